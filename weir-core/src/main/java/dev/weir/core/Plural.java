@@ -1,0 +1,32 @@
+package dev.weir.core;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+
+/** Writes counts for people. */
+public final class Plural {
+  private Plural() {}
+
+  /** Such as "1 row", "1,200 rows" or "2 deliveries". */
+  public static String of(long count, String noun) {
+    String plural = noun.endsWith("ry") ? noun.substring(0, noun.length() - 1) + "ies" : noun + "s";
+    return number(count) + " " + (count == 1 ? noun : plural);
+  }
+
+  public static String number(long count) {
+    StringBuilder digits = new StringBuilder(Long.toString(count));
+    for (int at = digits.length() - 3; at > (count < 0 ? 1 : 0); at -= 3) {
+      digits.insert(at, ',');
+    }
+    return digits.toString();
+  }
+
+  /** A share of a whole with three significant digits, such as "0.0125%". */
+  public static String percent(long part, long whole) {
+    BigDecimal share =
+        BigDecimal.valueOf(part * 100)
+            .divide(BigDecimal.valueOf(Math.max(1, whole)), new MathContext(3, RoundingMode.DOWN));
+    return share.stripTrailingZeros().toPlainString() + "%";
+  }
+}

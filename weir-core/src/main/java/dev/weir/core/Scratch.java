@@ -1,0 +1,49 @@
+package dev.weir.core;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A private folder for working files, removed on close. */
+public final class Scratch implements AutoCloseable {
+  private final Path folder;
+  private final AtomicLong files = new AtomicLong();
+
+  private Scratch(Path folder) {
+    this.folder = folder;
+  }
+
+  public static Scratch under(Path parent) {
+    try {
+      return new Scratch(
+          Files.createTempDirectory(Files.createDirectories(parent), "weir-").toAbsolutePath());
+    } catch (IOException e) {
+      throw WeirException.cannot("create a working folder in " + parent, e);
+    }
+  }
+
+  public static Scratch temporary() {
+    return under(Path.of(System.getProperty("java.io.tmpdir")));
+  }
+
+  /** A path that nothing uses yet. */
+  public Path newFile(String suffix) {
+    return folder.resolve(files.incrementAndGet() + "-" + suffix);
+  }
+
+  @Override
+  public void close() {
+    deleteTree(folder);
+  }
+
+  /** Removes what it can: a leftover working file must not fail work that is done. */
+  public static void deleteTree(Path root) {
+    java.io.File[] children = Files.isSymbolicLink(root) ? null : root.toFile().listFiles();
+    if (children != null) {
+      Arrays.stream(children).forEach(child -> deleteTree(child.toPath()));
+    }
+    root.toFile().delete();
+  }
+}

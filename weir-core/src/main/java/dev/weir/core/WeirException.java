@@ -1,0 +1,50 @@
+package dev.weir.core;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import org.jspecify.annotations.Nullable;
+
+/** An error for the user. Its message says where, what was found and what to do. */
+public class WeirException extends RuntimeException {
+  private final ExitCode exitCode;
+
+  public WeirException(ExitCode exitCode, String message, @Nullable Throwable cause) {
+    super(message, cause);
+    this.exitCode = exitCode;
+  }
+
+  /** The command or a contract is wrong. */
+  public static WeirException invalid(String message) {
+    return new WeirException(ExitCode.INVALID, message, null);
+  }
+
+  /** The data is wrong. The message must hold no value from it, which could be sensitive. */
+  public static WeirException badData(String message) {
+    return new WeirException(ExitCode.DATA_FAILED, message, null);
+  }
+
+  public static WeirException couldNotRun(String message) {
+    return new WeirException(ExitCode.COULD_NOT_RUN, message, null);
+  }
+
+  /** Reports a failed file operation; {@code action} completes "Cannot ...". */
+  public static WeirException cannot(String action, IOException cause) {
+    String why = cause.getMessage();
+    if (cause instanceof NoSuchFileException) {
+      why += " does not exist";
+    } else if (cause instanceof AccessDeniedException) {
+      why = "no permission for " + why;
+    }
+    return new WeirException(ExitCode.COULD_NOT_RUN, "Cannot " + action + ": " + why, cause);
+  }
+
+  public ExitCode exitCode() {
+    return exitCode;
+  }
+
+  @Override
+  public String getMessage() {
+    return String.valueOf(super.getMessage());
+  }
+}

@@ -1,0 +1,47 @@
+package dev.weir.core.engine;
+
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.StoredSchema;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Binds relations, runs queries and writes Parquet; all logic reaches it as a tree. Methods throw
+ * {@link EngineException}. Not for use by several threads.
+ */
+public interface Engine extends AutoCloseable {
+  /** Lets users' SQL read a relation by this name, in place of any bound before. */
+  void bind(TableName name, Relation relation);
+
+  Schema describe(Relation relation);
+
+  /** Streams the rows. The consumer must not call the engine. */
+  void query(Relation relation, Consumer<Row> rows);
+
+  /** Writes one Parquet file, with field ids if {@code ids} is given. */
+  WrittenFile write(Relation relation, Path file, @Nullable StoredSchema ids);
+
+  /** Parses a user's query without running it, and refuses all but a single one that only reads. */
+  SqlReads inspect(String query);
+
+  @Override
+  void close();
+
+  /** For results known to be small. */
+  default List<Row> rows(Relation relation) {
+    List<Row> rows = new ArrayList<>();
+    query(relation, rows::add);
+    return rows;
+  }
+
+  default long count(Relation relation) {
+    return relation instanceof Relation.Empty
+        ? 0
+        : rows(relation.select(Sql.COUNT_ROWS.as("n"))).get(0).count("n");
+  }
+}

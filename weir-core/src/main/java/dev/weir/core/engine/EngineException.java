@@ -1,0 +1,37 @@
+package dev.weir.core.engine;
+
+import dev.weir.core.ExitCode;
+import dev.weir.core.WeirException;
+import org.jspecify.annotations.Nullable;
+
+/** A query failed. The message is the engine's, and may quote data. */
+public final class EngineException extends WeirException {
+  /** Who can mend it. */
+  public enum Fault {
+    /** The query does not parse, or names or types in it do not fit. */
+    QUERY,
+    /** A value or a file could not be read. */
+    DATA,
+    /** Memory, disk or the engine itself. */
+    MACHINE
+  }
+
+  private final Fault fault;
+
+  public EngineException(Fault fault, String message, @Nullable Throwable cause) {
+    super(fault == Fault.QUERY ? ExitCode.INVALID : ExitCode.COULD_NOT_RUN, message, cause);
+    this.fault = fault;
+  }
+
+  public Fault fault() {
+    return fault;
+  }
+
+  /** The message, unless it could quote a sensitive value. */
+  public String describe(boolean sensitive) {
+    return sensitive && fault == Fault.DATA
+        ? "The engine failed on a value. Its message is hidden because it could quote a sensitive"
+            + " column."
+        : getMessage();
+  }
+}

@@ -1,0 +1,22 @@
+package dev.weir.core.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row of a result. A value is null, String, Boolean, Long, BigDecimal, Double, LocalDate,
+ * LocalDateTime, OffsetDateTime, or a List or Map of these.
+ */
+public record Row(Map<String, Integer> indexes, List<@Nullable Object> values) {
+  public @Nullable Object get(String column) {
+    return values.get(requireNonNull(indexes.get(column), column));
+  }
+
+  /** A whole number, and 0 for null. */
+  public long count(String column) {
+    return get(column) instanceof Number number ? number.longValue() : 0;
+  }
+}

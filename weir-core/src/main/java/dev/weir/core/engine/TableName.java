@@ -1,0 +1,17 @@
+package dev.weir.core.engine;
+
+/**
+ * A name by which users' SQL reads a table.
+ *
+ * @param namespace such as {@code quarantine}; empty for the user's own tables
+ */
+public record TableName(String namespace, String name) {
+  public static TableName of(String name) {
+    return new TableName("", name);
+  }
+
+  @Override
+  public String toString() {
+    return namespace.isEmpty() ? name : namespace + "." + name;
+  }
+}

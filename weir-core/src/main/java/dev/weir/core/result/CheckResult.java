@@ -1,0 +1,36 @@
+package dev.weir.core.result;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The outcome of one check on one batch. It holds no sensitive value.
+ *
+ * @param name unique within its table
+ * @param check the kind of check, such as {@code between}
+ * @param rule what was expected, as a sentence without a full stop
+ * @param finding what was found, in the same form
+ * @param rows null unless the check judges single rows
+ * @param observed the measured value, in a form that JSON can hold
+ * @param groups under {@code by}, failed ones first
+ */
+public record CheckResult(
+    String name,
+    String check,
+    List<String> columns,
+    String rule,
+    @Nullable String description,
+    Status status,
+    String finding,
+    @Nullable RowCounts rows,
+    @Nullable Object observed,
+    List<Sample> samples,
+    List<GroupResult> groups) {
+  /**
+   * The outcome of a test that every batch gets, such as whether its columns are the contract's.
+   */
+  public static CheckResult builtIn(String name, String rule, Status status, String finding) {
+    return new CheckResult(
+        name, name, List.of(), rule, null, status, finding, null, null, List.of(), List.of());
+  }
+}

@@ -1,0 +1,15 @@
+package dev.weir.core.result;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The outcome of a check for one value of its {@code by} columns.
+ *
+ * @param key by column
+ */
+public record GroupResult(
+    Map<String, @Nullable Object> key,
+    boolean passed,
+    @Nullable RowCounts rows,
+    @Nullable Object observed) {}

@@ -1,0 +1,49 @@
+package dev.weir.core.result;
+
+import dev.weir.core.ExitCode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What became of one delivery, or of one build of a product.
+ *
+ * @param delivery its number; null for a product
+ * @param path relative to the project; null for a product
+ * @param reason why it is blocked or held, or what it replaced, as a sentence; may be empty
+ * @param verdict null if it was not judged
+ * @param release the release that published it
+ * @param at when it reached this state, in ISO 8601 and UTC
+ */
+public record Outcome(
+    String table,
+    @Nullable Long delivery,
+    @Nullable String path,
+    State state,
+    String reason,
+    @Nullable Verdict verdict,
+    @Nullable Long release,
+    String at) {
+  public ExitCode exitCode() {
+    return state == State.BLOCKED && verdict != null ? verdict.exitCode() : ExitCode.PASSED;
+  }
+
+  /** What to do about a block, as a sentence; empty in any other state. */
+  public String nextStep() {
+    if (state != State.BLOCKED) {
+      return "";
+    }
+    String contract = "tables/" + table + ".yml";
+    return switch (exitCode()) {
+      case INVALID -> "Correct " + contract + ", then run again.";
+      case COULD_NOT_RUN -> "Remove the cause, then run again.";
+      case DATA_FAILED, PASSED ->
+          delivery == null
+              ? "Correct the data it is built from or change " + contract + ", then run again."
+              : "Put a corrected file at "
+                  + path
+                  + " or change "
+                  + contract
+                  + ", then run again. To give up on this delivery: weir skip "
+                  + delivery;
+    };
+  }
+}

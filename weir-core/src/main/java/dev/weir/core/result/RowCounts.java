@@ -1,0 +1,17 @@
+package dev.weir.core.result;
+
+/**
+ * What a check of single rows counted.
+ *
+ * @param total rows that passed the check's {@code where}
+ * @param skipped those that it does not judge, such as nulls
+ */
+public record RowCounts(long total, long skipped, long failed) {
+  public long judged() {
+    return total - skipped;
+  }
+
+  public RowCounts plus(RowCounts other) {
+    return new RowCounts(total + other.total, skipped + other.skipped, failed + other.failed);
+  }
+}

@@ -1,0 +1,20 @@
+package dev.weir.core.result;
+
+import dev.weir.core.ExitCode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one run did.
+ *
+ * @param release the release that it made, if it made one
+ * @param latestRelease the release that readers now see, or 0 if there is none
+ * @param outcomes none if there was nothing new
+ * @param notices sentences about what is not ready, such as a file that is still being written
+ */
+public record RunResult(
+    @Nullable Long release, long latestRelease, List<Outcome> outcomes, List<String> notices) {
+  public ExitCode exitCode() {
+    return ExitCode.worstOf(outcomes.stream().map(Outcome::exitCode));
+  }
+}

@@ -1,0 +1,21 @@
+package dev.weir.core.result;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One failing record.
+ *
+ * @param file null unless several files were checked together
+ * @param line its physical line, or its row in a file without lines; null if it is not from a file
+ * @param values by column, in forms that JSON can hold
+ * @param reason why it failed, where the records of one check fail for different reasons
+ */
+public record Sample(
+    @Nullable String file,
+    @Nullable Long line,
+    Map<String, @Nullable Object> values,
+    @Nullable String reason) {
+  /** Stands for the value of a sensitive column. */
+  public static final String HIDDEN = "(hidden)";
+}

@@ -1,0 +1,32 @@
+package dev.weir.core.result;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.weir.core.Names;
+
+/** Where a delivery, or a build of a product, stands. */
+public enum State {
+  /** Kept, and not judged yet. */
+  PENDING,
+  PUBLISHED,
+  /** It failed. Every run judges it again. */
+  BLOCKED,
+  /** It cannot be published until something else is no longer blocked. */
+  HELD,
+  /** It was never published, and a corrected file took its path. */
+  SUPERSEDED,
+  /** It was published, and a later delivery took the place of its rows. */
+  REPLACED,
+  /** The user gave up on it. */
+  SKIPPED;
+
+  /** Whether a run has yet to publish it. */
+  public boolean isOpen() {
+    return this == PENDING || this == BLOCKED || this == HELD;
+  }
+
+  @JsonValue
+  @Override
+  public String toString() {
+    return Names.of(this);
+  }
+}

@@ -1,0 +1,50 @@
+package dev.weir.core.result;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.weir.core.ExitCode;
+import dev.weir.core.Names;
+import java.util.Arrays;
+
+/** How one check ended, from the best to the worst. */
+public enum Status {
+  PASSED(ExitCode.PASSED),
+  /** Rows failed and were set aside, within the limit. */
+  QUARANTINED(ExitCode.PASSED),
+  WARNED(ExitCode.PASSED),
+  FAILED(ExitCode.DATA_FAILED),
+  /** It could not run. */
+  ERROR(ExitCode.COULD_NOT_RUN),
+  /** It could not run because it is written wrongly. */
+  INVALID(ExitCode.INVALID);
+
+  private final ExitCode exitCode;
+
+  Status(ExitCode exitCode) {
+    this.exitCode = exitCode;
+  }
+
+  public static Status of(ExitCode code) {
+    return Arrays.stream(values())
+        .filter(status -> status.exitCode == code)
+        .findFirst()
+        .orElseThrow();
+  }
+
+  public ExitCode exitCode() {
+    return exitCode;
+  }
+
+  public boolean blocks() {
+    return exitCode != ExitCode.PASSED;
+  }
+
+  public boolean couldNotRun() {
+    return this == ERROR || this == INVALID;
+  }
+
+  @JsonValue
+  @Override
+  public String toString() {
+    return Names.of(this);
+  }
+}

@@ -1,0 +1,47 @@
+package dev.weir.core.result;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.weir.core.Names;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one table stands.
+ *
+ * @param reason why it is in this condition, as a sentence; empty if it is simply published
+ * @param nextStep what to do, as a sentence; empty if nothing
+ * @param inputs the tables that a product was built from
+ * @param rows published rows
+ * @param quarantined records now in quarantine
+ * @param release the last release that changed it
+ * @param outcomes all that are open and the most recent others, the newest first
+ */
+public record TableStatus(
+    String table,
+    @Nullable String description,
+    @Nullable String owner,
+    boolean product,
+    List<String> inputs,
+    Condition condition,
+    String reason,
+    String nextStep,
+    long rows,
+    long quarantined,
+    @Nullable Long release,
+    List<Outcome> outcomes) {
+  /** From the best to the worst. */
+  public enum Condition {
+    PUBLISHED,
+    /** Nothing has been delivered, or deliveries wait for a run or for another table. */
+    WAITING,
+    /** A product that is older than its inputs or its definition. */
+    STALE,
+    BLOCKED;
+
+    @JsonValue
+    @Override
+    public String toString() {
+      return Names.of(this);
+    }
+  }
+}

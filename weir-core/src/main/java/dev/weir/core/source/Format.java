@@ -1,0 +1,40 @@
+package dev.weir.core.source;
+
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Workbench;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.ServiceLoader;
+
+/** Turns files of one kind into records. Found by {@link java.util.ServiceLoader}. */
+public interface Format {
+  /** In lower case, without the dot. */
+  List<String> extensions();
+
+  /**
+   * Reads one or more files as one batch.
+   *
+   * @throws WeirException with {@code DATA_FAILED} if they cannot be read as a whole
+   */
+  Records read(List<DataFile> files, ReadOptions options, Workbench bench);
+
+  /** The format that a file's extension names. */
+  static Format of(DataFile file) {
+    String name = file.name().toLowerCase(Locale.ROOT);
+    List<String> known = new ArrayList<>();
+    for (Format format : ServiceLoader.load(Format.class, Format.class.getClassLoader())) {
+      if (format.extensions().stream().anyMatch(extension -> name.endsWith("." + extension))) {
+        return format;
+      }
+      known.addAll(format.extensions());
+    }
+    throw WeirException.invalid(
+        "Cannot tell the format of "
+            + file.name()
+            + " from its name. It must end in one of: "
+            + Names.list(known)
+            + ".");
+  }
+}

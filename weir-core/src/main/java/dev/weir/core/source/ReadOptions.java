@@ -1,0 +1,19 @@
+package dev.weir.core.source;
+
+import java.nio.charset.Charset;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a contract says about reading its files. What it leaves out, the reader works out.
+ *
+ * @param expectedColumns the names that help to find a header below title rows; may be empty
+ */
+public record ReadOptions(
+    @Nullable Character delimiter, @Nullable Charset encoding, List<String> expectedColumns) {
+  public static final ReadOptions NONE = new ReadOptions(null, null, List.of());
+
+  public ReadOptions expecting(List<String> columns) {
+    return new ReadOptions(delimiter, encoding, columns);
+  }
+}

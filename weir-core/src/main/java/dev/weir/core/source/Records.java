@@ -1,0 +1,48 @@
+package dev.weir.core.source;
+
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Type;
+import java.util.List;
+
+/**
+ * What a format found in a batch of files: every record, either in {@code rows} or in {@code
+ * malformed}.
+ *
+ * @param rows {@link Position#COLUMN} and the columns of {@code schema}
+ * @param schema named as the files name them, and no two equal but for case
+ * @param count the number of {@code rows}, counted apart from the engine where the format can
+ * @param malformed records that could not be split: {@link Position#COLUMN}, {@link #RAW} and
+ *     {@link #REASON}
+ * @param untyped whether the columns are text only because the format has no types
+ * @param notes what the reader decided or passed over, as short phrases that hold no data values
+ */
+public record Records(
+    Relation rows,
+    Schema schema,
+    long count,
+    Relation malformed,
+    long malformedCount,
+    boolean untyped,
+    List<String> notes,
+    RawText rawText) {
+  public static final String RAW = "raw";
+  public static final String REASON = "reason";
+  public static final Relation NONE_MALFORMED =
+      new Relation.Empty(
+          new Schema(
+              List.of(
+                  new Field(Position.COLUMN, Type.BIGINT),
+                  new Field(RAW, Type.TEXT),
+                  new Field(REASON, Type.TEXT))));
+
+  /**
+   * Finds records again as they were delivered, which is cheaper than carrying their text along.
+   */
+  public interface RawText {
+    /** Returns {@link Position#COLUMN} and {@link #RAW} for the positions in the given relation. */
+    Relation of(Relation positions);
+  }
+}

@@ -1,0 +1,113 @@
+package dev.weir.core.sql;
+
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Prints the tree. It knows the SQL that all engines share; a subclass adds its engine's own. */
+public abstract class Dialect implements Expr.Visitor<String>, Relation.Visitor<String> {
+  /** Quotes a name. */
+  public abstract String name(String name);
+
+  public abstract String type(Type type);
+
+  public final String print(Expr expr) {
+    return expr.accept(this);
+  }
+
+  /** Prints a whole query. */
+  public final String print(Relation relation) {
+    return relation.accept(this);
+  }
+
+  protected final String join(String separator, List<Expr> operands) {
+    StringJoiner joined = new StringJoiner(separator);
+    operands.forEach(operand -> joined.add(print(operand)));
+    return joined.toString();
+  }
+
+  protected final String infix(String operator, List<Expr> operands) {
+    return "(" + join(" " + operator + " ", operands) + ")";
+  }
+
+  protected final String function(String name, List<Expr> operands) {
+    return name + "(" + join(", ", operands) + ")";
+  }
+
+  @Override
+  public String column(Expr.Column column) {
+    return name(column.name());
+  }
+
+  @Override
+  public String lookup(Expr.Lookup lookup) {
+    List<Expr> keys = lookup.operands();
+    if (keys.size() == 1) {
+      return "coalesce(" + print(keys.get(0)) + " IN (" + print(lookup.keys()) + "), false)";
+    }
+    Expr same =
+        Sql.and(
+            IntStream.range(0, keys.size())
+                .mapToObj(i -> Sql.call(Fn.SAME, Sql.column(Sql.keyName(i)), keys.get(i))));
+    return "EXISTS (" + print(lookup.keys().where(same)) + ")";
+  }
+
+  @Override
+  public String userSql(Expr.UserSql sql) {
+    // The line break ends a trailing comment.
+    return "(" + sql.text() + "\n)";
+  }
+
+  @Override
+  public String select(Select select) {
+    StringJoiner items = new StringJoiner(", ").setEmptyValue("*");
+    select.items().forEach(item -> items.add(print(item.value()) + " AS " + name(item.name())));
+    StringBuilder sql =
+        new StringBuilder("SELECT " + items + " FROM " + nested(select.source(), "t"));
+    if (!select.filter().equals(Sql.TRUE)) {
+      sql.append(" WHERE ").append(print(select.filter()));
+    }
+    if (!select.groups().isEmpty()) {
+      sql.append(" GROUP BY ").append(join(", ", select.groups()));
+    }
+    if (!select.order().isEmpty()) {
+      sql.append(" ORDER BY ").append(join(" NULLS LAST, ", select.order())).append(" NULLS LAST");
+    }
+    return select.limit() < 0 ? sql.toString() : sql + " LIMIT " + select.limit();
+  }
+
+  @Override
+  public String union(Relation.Union union) {
+    return union.parts().stream()
+        .map(part -> "(" + print(part) + ")")
+        .collect(Collectors.joining(" UNION ALL "));
+  }
+
+  @Override
+  public String leftJoin(Relation.LeftJoin join) {
+    return "SELECT * FROM "
+        + nested(join.left(), "l")
+        + " LEFT JOIN "
+        + nested(join.right(), "r")
+        + " USING ("
+        + join(", ", Sql.columns(join.using()))
+        + ")";
+  }
+
+  @Override
+  public String userQuery(Relation.UserQuery query) {
+    return query.text() + "\n";
+  }
+
+  @Override
+  public String empty(Relation.Empty empty) {
+    return empty.schema().fields().stream()
+        .map(field -> "CAST(NULL AS " + type(field.type()) + ") AS " + name(field.name()))
+        .collect(Collectors.joining(", ", "SELECT ", " WHERE false"));
+  }
+
+  private String nested(Relation relation, String alias) {
+    return "(" + print(relation) + ") AS " + name(Position.RESERVED_PREFIX + alias);
+  }
+}

@@ -1,0 +1,151 @@
+package dev.weir.core.sql;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A value computed from a row. Nodes are records, so equal expressions are equal map keys. */
+public sealed interface Expr {
+  <T> T accept(Visitor<T> visitor);
+
+  /** The expressions directly below this one. */
+  default List<Expr> operands() {
+    return List.of();
+  }
+
+  /** This expression and all below it. */
+  default Stream<Expr> walk() {
+    return Stream.concat(Stream.of(this), operands().stream().flatMap(Expr::walk));
+  }
+
+  /** Has no default methods, so that a new node stops each dialect from compiling. */
+  interface Visitor<T> {
+    T column(Column column);
+
+    T literal(Literal literal);
+
+    T call(Call call);
+
+    T cast(Cast cast);
+
+    T struct(Struct struct);
+
+    T aggregate(Aggregate aggregate);
+
+    T lookup(Lookup lookup);
+
+    T userSql(UserSql sql);
+  }
+
+  /** A column by its whole name, in which a dot means nothing. */
+  record Column(String name) implements Expr {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.column(this);
+    }
+  }
+
+  /**
+   * A String, Boolean, Long, BigDecimal, Double, LocalDate, LocalDateTime, OffsetDateTime or null.
+   */
+  record Literal(@Nullable Object value) implements Expr {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.literal(this);
+    }
+  }
+
+  record Call(Fn fn, List<Expr> operands) implements Expr {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.call(this);
+    }
+  }
+
+  /** Gives null for a value that does not convert. It may round: guard it where that matters. */
+  record Cast(Expr value, Type type) implements Expr {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.cast(this);
+    }
+
+    @Override
+    public List<Expr> operands() {
+      return List.of(value);
+    }
+  }
+
+  record Struct(List<String> names, List<Expr> operands) implements Expr {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.struct(this);
+    }
+  }
+
+  record Aggregate(Agg agg, List<Expr> operands) implements Expr {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.aggregate(this);
+    }
+  }
+
+  /**
+   * Whether a relation has these keys, in columns named by {@link Sql#keyName}. It is never null. A
+   * lone null key is not found; within several, null equals null.
+   */
+  record Lookup(List<Expr> operands, Relation keys) implements Expr {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.lookup(this);
+    }
+  }
+
+  /** An expression that a user wrote, in their engine's dialect. */
+  record UserSql(String text) implements Expr {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.userSql(this);
+    }
+  }
+
+  default Expr eq(Expr other) {
+    return Sql.call(Fn.EQ, this, other);
+  }
+
+  default Expr gt(Expr other) {
+    return Sql.call(Fn.GT, this, other);
+  }
+
+  default Expr isNull() {
+    return Sql.call(Fn.IS_NULL, this);
+  }
+
+  default Expr isNotNull() {
+    return Sql.not(isNull());
+  }
+
+  /** False where this condition is null. */
+  default Expr isTrue() {
+    return this instanceof Literal literal
+        ? Sql.literal(Objects.equals(literal.value(), true))
+        : Sql.call(Fn.COALESCE, this, Sql.FALSE);
+  }
+
+  default Expr cast(Type type) {
+    return new Cast(this, type);
+  }
+
+  /** This value where the condition is true, and null elsewhere. */
+  default Expr onlyIf(Expr condition) {
+    return Sql.ifElse(condition, this, Sql.NULL);
+  }
+
+  default Expr fullMatch(String regex) {
+    return Sql.call(Fn.FULL_MATCH, this, Sql.literal(regex));
+  }
+
+  default Select.Item as(String name) {
+    return new Select.Item(name, this);
+  }
+}

@@ -1,0 +1,25 @@
+package dev.weir.core.sql;
+
+/** Where a record starts, as one ordered number: its file's index, then its line in that file. */
+public final class Position {
+  /** Starts the name of every column that Weir adds for itself. */
+  public static final String RESERVED_PREFIX = "_weir_";
+
+  public static final String COLUMN = RESERVED_PREFIX + "position";
+  public static final Expr VALUE = new Expr.Column(COLUMN);
+  public static final long LINES_PER_FILE = 1L << 40;
+
+  private Position() {}
+
+  public static long of(int fileIndex, long line) {
+    return fileIndex * LINES_PER_FILE + line;
+  }
+
+  public static int fileIndex(long position) {
+    return (int) (position / LINES_PER_FILE);
+  }
+
+  public static long line(long position) {
+    return position % LINES_PER_FILE;
+  }
+}

@@ -1,0 +1,122 @@
+package dev.weir.core.sql;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/** Rows that an engine can produce. Building one reads nothing. */
+public sealed interface Relation
+    permits Select,
+        Relation.Union,
+        Relation.LeftJoin,
+        Relation.ParquetFiles,
+        Relation.StoredFiles,
+        Relation.TextFile,
+        Relation.UserQuery,
+        Relation.Empty {
+  <T> T accept(Visitor<T> visitor);
+
+  /** Has no default methods, so that a new node stops each dialect from compiling. */
+  interface Visitor<T> {
+    T select(Select select);
+
+    T union(Union union);
+
+    T leftJoin(LeftJoin join);
+
+    T parquetFiles(ParquetFiles files);
+
+    T storedFiles(StoredFiles files);
+
+    T textFile(TextFile file);
+
+    T userQuery(UserQuery query);
+
+    T empty(Empty empty);
+  }
+
+  /** All rows of parts whose columns agree by position. */
+  record Union(List<Relation> parts) implements Relation {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.union(this);
+    }
+  }
+
+  /** Joins on equal values in the named columns, which the result has once. */
+  record LeftJoin(Relation left, Relation right, List<String> using) implements Relation {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.leftJoin(this);
+    }
+  }
+
+  /**
+   * Parquet files whose columns match by name.
+   *
+   * @param numbered whether to add {@link Position#COLUMN}, counting each file's rows from 1
+   */
+  record ParquetFiles(List<Path> files, boolean numbered) implements Relation {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.parquetFiles(this);
+    }
+  }
+
+  /** One or more data files of a table, whose columns match by id. */
+  record StoredFiles(List<Path> files, StoredSchema schema) implements Relation {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.storedFiles(this);
+    }
+  }
+
+  /**
+   * Delimited text that we wrote, and so is sound: UTF-8, LF, no header, no blank lines, quotes as
+   * in RFC 4180. Each record is its {@link Position} and then one field for each column. The
+   * columns are text, and an empty field, quoted or not, is null.
+   *
+   * @param multiline whether any field holds CR or LF
+   */
+  record TextFile(Path file, char delimiter, List<String> columns, boolean multiline)
+      implements Relation {
+    /** The longest record, in bytes, that engines must take. */
+    public static final int MAX_RECORD_BYTES = 8 << 20;
+
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.textFile(this);
+    }
+  }
+
+  /** A query that a user wrote, in their engine's dialect, over tables bound by name. */
+  record UserQuery(String text) implements Relation {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.userQuery(this);
+    }
+  }
+
+  record Empty(Schema schema) implements Relation {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.empty(this);
+    }
+  }
+
+  default Relation where(Expr condition) {
+    return condition.equals(Sql.TRUE) ? this : Select.from(this).filter(condition);
+  }
+
+  default Select select(List<Select.Item> items) {
+    return Select.from(this).items(items);
+  }
+
+  default Select select(Select.Item... items) {
+    return select(List.of(items));
+  }
+
+  /** Only the named columns. */
+  default Select columns(List<String> names) {
+    return select(Sql.keep(names));
+  }
+}

@@ -1,0 +1,24 @@
+package dev.weir.core.sql;
+
+import java.util.List;
+import java.util.Optional;
+
+/** Columns in their order. */
+public record Schema(List<Field> fields) {
+  public Schema {
+    fields = List.copyOf(fields);
+  }
+
+  public List<String> names() {
+    return fields.stream().map(Field::name).toList();
+  }
+
+  public Optional<Field> find(String name) {
+    for (Field field : fields) {
+      if (field.name().equals(name)) {
+        return Optional.of(field);
+      }
+    }
+    return Optional.empty();
+  }
+}

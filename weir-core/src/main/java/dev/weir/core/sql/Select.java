@@ -1,0 +1,47 @@
+package dev.weir.core.sql;
+
+import java.util.List;
+
+/**
+ * One SELECT.
+ *
+ * @param items none means all columns
+ * @param limit negative means no limit
+ */
+public record Select(
+    Relation source, List<Item> items, Expr filter, List<Expr> groups, List<Expr> order, long limit)
+    implements Relation {
+  /** An output column. */
+  public record Item(String name, Expr value) {}
+
+  public static Select from(Relation source) {
+    return new Select(source, List.of(), Sql.TRUE, List.of(), List.of(), -1);
+  }
+
+  Select items(List<Item> chosen) {
+    return new Select(source, List.copyOf(chosen), filter, groups, order, limit);
+  }
+
+  /** Keeps the source rows for which the condition is true. */
+  public Select filter(Expr condition) {
+    return new Select(source, items, Sql.and(filter, condition), groups, order, limit);
+  }
+
+  public Select groupBy(List<Expr> keys) {
+    return new Select(source, items, filter, List.copyOf(keys), order, limit);
+  }
+
+  /** Ascending, with nulls last. */
+  public Select orderBy(List<Expr> keys) {
+    return new Select(source, items, filter, groups, List.copyOf(keys), limit);
+  }
+
+  public Select first(long rows) {
+    return new Select(source, items, filter, groups, order, rows);
+  }
+
+  @Override
+  public <T> T accept(Visitor<T> visitor) {
+    return visitor.select(this);
+  }
+}

@@ -1,0 +1,142 @@
+package dev.weir.core.sql;
+
+import dev.weir.core.Names;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * A column's type, the same on every engine.
+ *
+ * @param members a struct's fields, or a list's one element
+ * @param foreignName the engine's name for a type of kind {@link Kind#FOREIGN}, otherwise empty
+ */
+public record Type(Kind kind, int precision, int scale, List<Field> members, String foreignName) {
+  /** The last three kinds occur in sources only; no table stores them. */
+  public enum Kind {
+    TEXT,
+    BOOLEAN,
+    INT,
+    BIGINT,
+    DOUBLE,
+    DECIMAL,
+    DATE,
+    TIMESTAMP,
+    TIMESTAMPTZ,
+    LIST,
+    STRUCT,
+    FLOAT,
+    TIMESTAMP_NS,
+    FOREIGN
+  }
+
+  public static final int MAX_PRECISION = 38;
+  public static final String ELEMENT = "element";
+
+  public static final Type TEXT = of(Kind.TEXT);
+  public static final Type BOOLEAN = of(Kind.BOOLEAN);
+  public static final Type INT = of(Kind.INT);
+  public static final Type BIGINT = of(Kind.BIGINT);
+  public static final Type DOUBLE = of(Kind.DOUBLE);
+  public static final Type DATE = of(Kind.DATE);
+  public static final Type TIMESTAMP = of(Kind.TIMESTAMP);
+  public static final Type TIMESTAMPTZ = of(Kind.TIMESTAMPTZ);
+
+  public static Type of(Kind kind) {
+    return new Type(kind, 0, 0, List.of(), "");
+  }
+
+  public static Type decimal(int precision, int scale) {
+    return new Type(Kind.DECIMAL, precision, scale, List.of(), "");
+  }
+
+  public static Type list(Type element) {
+    return new Type(Kind.LIST, 0, 0, List.of(new Field(ELEMENT, element)), "");
+  }
+
+  public static Type struct(List<Field> fields) {
+    return new Type(Kind.STRUCT, 0, 0, List.copyOf(fields), "");
+  }
+
+  public static Type foreign(String name) {
+    return new Type(Kind.FOREIGN, 0, 0, List.of(), name);
+  }
+
+  public boolean isText() {
+    return kind == Kind.TEXT;
+  }
+
+  public boolean isInteger() {
+    return kind == Kind.INT || kind == Kind.BIGINT;
+  }
+
+  public boolean isExact() {
+    return isInteger() || kind == Kind.DECIMAL;
+  }
+
+  public boolean isFloating() {
+    return kind == Kind.DOUBLE || kind == Kind.FLOAT;
+  }
+
+  public boolean isNumber() {
+    return isExact() || isFloating();
+  }
+
+  public boolean isTime() {
+    return kind == Kind.DATE
+        || kind == Kind.TIMESTAMP
+        || kind == Kind.TIMESTAMPTZ
+        || kind == Kind.TIMESTAMP_NS;
+  }
+
+  public boolean isNested() {
+    return kind == Kind.LIST || kind == Kind.STRUCT;
+  }
+
+  /** The type of a list's elements. */
+  public Type element() {
+    return members.get(0).type();
+  }
+
+  /** Whether a table's files of this type can be read, unchanged, as the other. */
+  public boolean widensTo(Type other) {
+    return equals(other)
+        || (kind == Kind.INT && other.kind == Kind.BIGINT)
+        || (kind == Kind.DECIMAL
+            && other.kind == kind
+            && scale == other.scale
+            && precision <= other.precision);
+  }
+
+  /** The type that a table keeps these values in, if there is one. */
+  public Optional<Type> stored() {
+    List<Field> storedMembers =
+        members.stream()
+            .flatMap(
+                member ->
+                    member.type().stored().map(type -> new Field(member.name(), type)).stream())
+            .toList();
+    if (kind == Kind.FOREIGN || storedMembers.size() < members.size()) {
+      return Optional.empty();
+    }
+    Kind storedKind =
+        kind == Kind.FLOAT ? Kind.DOUBLE : kind == Kind.TIMESTAMP_NS ? Kind.TIMESTAMP : kind;
+    return Optional.of(new Type(storedKind, precision, scale, storedMembers, ""));
+  }
+
+  /** As a contract spells it. */
+  @Override
+  public String toString() {
+    return switch (kind) {
+      case DECIMAL -> "decimal(" + precision + "," + scale + ")";
+      case LIST -> "list<" + element() + ">";
+      case STRUCT ->
+          members.stream()
+              .map(field -> field.name() + " " + field.type())
+              .collect(Collectors.joining(", ", "struct<", ">"));
+      case FOREIGN -> foreignName.toLowerCase(Locale.ROOT);
+      default -> Names.of(kind);
+    };
+  }
+}

@@ -1,0 +1,107 @@
+package dev.weir.core.sql;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A regular expression that a user wrote. It means what it does in Python: classes such as {@code
+ * \w} know Unicode, and {@code $} also matches before a final line feed.
+ */
+public final class UserRegex {
+  private static final String WORD = "\\p{L}\\p{N}_";
+  private static final String SPACE = "\\t\\n\\x0B\\f\\r\\x1C-\\x1F\\x{85}\\p{Z}";
+
+  private UserRegex() {}
+
+  /** The members of the class that a letter stands for after a backslash, or null. */
+  public static @Nullable String classMembers(char letter) {
+    return switch (Character.toLowerCase(letter)) {
+      case 'w' -> WORD;
+      case 'd' -> "\\p{Nd}";
+      case 's' -> SPACE;
+      default -> null;
+    };
+  }
+
+  /**
+   * Splits a regex into escapes, whole classes, group openings, counted repeats and single
+   * characters, so that a dialect can translate it.
+   */
+  public static List<String> tokens(String regex) {
+    return Syntax.TOKEN.matcher(regex).results().map(java.util.regex.MatchResult::group).toList();
+  }
+
+  /** Splits the inside of a class into escapes and single characters. */
+  public static List<String> classTokens(String members) {
+    return Syntax.MEMBER
+        .matcher(members)
+        .results()
+        .map(java.util.regex.MatchResult::group)
+        .toList();
+  }
+
+  /** Compiles for Java, or throws {@link PatternSyntaxException}. */
+  public static Pattern compile(String regex) {
+    StringBuilder java = new StringBuilder();
+    for (String token : tokens(regex)) {
+      java.append(
+          token.startsWith("[") && token.length() > 1 ? javaClass(token) : javaToken(token));
+    }
+    return Pattern.compile(
+        java.toString(),
+        Pattern.UNIX_LINES | Pattern.UNICODE_CASE | Pattern.UNICODE_CHARACTER_CLASS);
+  }
+
+  private static String javaClass(String token) {
+    StringBuilder members = new StringBuilder("[");
+    for (String member : classTokens(token.substring(1, token.length() - 1))) {
+      // In Java these nest and intersect classes; in Python they are plain characters.
+      members.append(
+          member.equals("[") || member.equals("&")
+              ? "\\" + member
+              : member.equals("\\b") ? "\\x08" : javaEscape(member));
+    }
+    return members.append(']').toString();
+  }
+
+  private static String javaToken(String token) {
+    if (token.startsWith("(?P<")) {
+      return "(?<" + groupName(token) + ">";
+    }
+    if (token.startsWith("(?P=")) {
+      return "\\k<" + groupName(token) + ">";
+    }
+    if (token.startsWith("{")) {
+      return token.length() == 1 ? "\\{" : token.replace("{,", "{0,");
+    }
+    return javaEscape(token);
+  }
+
+  /** Java allows no underscore in the name of a group. */
+  private static String groupName(String token) {
+    return "g" + token.substring(4, token.length() - 1).replace("_", "U");
+  }
+
+  private static String javaEscape(String token) {
+    if (token.length() != 2 || token.charAt(0) != '\\') {
+      return token;
+    }
+    char letter = token.charAt(1);
+    String members = classMembers(letter);
+    if (members != null) {
+      return (Character.isUpperCase(letter) ? "[^" : "[") + members + "]";
+    }
+    return letter == 'Z' ? "\\z" : letter == 'v' ? "\\x0B" : token;
+  }
+
+  private static final class Syntax {
+    static final String ESCAPE = "\\\\[pPx]\\{[^}]*}|\\\\.";
+    static final Pattern MEMBER = Pattern.compile(ESCAPE + "|.", Pattern.DOTALL);
+    static final Pattern TOKEN =
+        Pattern.compile(
+            ESCAPE
+                + "|\\[\\^?+]?+(?:\\\\.|[^]\\\\])*+]|\\(\\?P<\\w+>|\\(\\?P=\\w+\\)|\\(\\?[a-zA-Z-]*[:)]|\\(\\?|\\{(?:\\d+,?\\d*|,\\d+)}|.",
+            Pattern.DOTALL);
+  }
+}
