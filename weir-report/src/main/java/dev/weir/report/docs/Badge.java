@@ -1,0 +1,57 @@
+package dev.weir.report.docs;
+
+import dev.weir.core.Names;
+import dev.weir.core.result.State;
+import dev.weir.core.result.Status;
+import dev.weir.core.result.TableStatus.Condition;
+
+/** A state as a word, with the tone that gives it a colour and a symbol. */
+record Badge(String label, Tone tone) {
+  /** Each is a class in the stylesheet. */
+  enum Tone {
+    GOOD,
+    QUIET,
+    WAIT,
+    WARN,
+    UNKNOWN,
+    BAD
+  }
+
+  static Badge of(Condition condition) {
+    return switch (condition) {
+      case PUBLISHED -> of(State.PUBLISHED);
+      case WAITING -> new Badge("Waiting", Tone.WAIT);
+      case STALE -> new Badge("Stale", Tone.WARN);
+      case BLOCKED -> of(State.BLOCKED);
+    };
+  }
+
+  static Badge of(State state) {
+    return switch (state) {
+      case PENDING -> new Badge("Pending", Tone.WAIT);
+      case PUBLISHED -> new Badge("Published", Tone.GOOD);
+      case BLOCKED -> new Badge("Blocked", Tone.BAD);
+      case HELD -> new Badge("Held", Tone.WAIT);
+      case SUPERSEDED -> new Badge("Superseded", Tone.QUIET);
+      case REPLACED -> new Badge("Replaced", Tone.QUIET);
+      case SKIPPED -> new Badge("Skipped", Tone.QUIET);
+    };
+  }
+
+  /** Records reach quarantine only with a release, so the word depends on the batch's state. */
+  static Badge of(Status status, State batch) {
+    return switch (status) {
+      case PASSED -> new Badge("Passed", Tone.GOOD);
+      case QUARANTINED ->
+          new Badge(Outcomes.wasLoaded(batch) ? "Quarantined" : "Would quarantine", Tone.WARN);
+      case WARNED -> new Badge("Warning", Tone.WARN);
+      case FAILED -> new Badge("Failed", Tone.BAD);
+      case ERROR -> new Badge("Could not run", Tone.UNKNOWN);
+      case INVALID -> new Badge("Written wrongly", Tone.UNKNOWN);
+    };
+  }
+
+  String style() {
+    return Names.of(tone);
+  }
+}

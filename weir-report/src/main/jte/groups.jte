@@ -1,0 +1,30 @@
+@import dev.weir.core.Plural
+@import dev.weir.core.result.GroupResult
+@import java.util.List
+@param List<GroupResult> groups
+!{var shown = Display.firstRows(groups);}
+!{var columns = Display.columns(shown, GroupResult::key);}
+!{var hasRows = shown.stream().anyMatch(group -> group.rows() != null);}
+!{var hasObserved = shown.stream().anyMatch(group -> group.observed() != null);}
+<div class="data groups" tabindex="0" role="group" aria-label="Groups">
+<table>
+<caption>By group</caption>
+<thead><tr>
+@for(var column : columns)<th scope="col">${Display.value(column)}</th>@endfor
+<th scope="col">Result</th>
+@if(hasRows)<th scope="col" class="number">Failing rows</th>@endif
+@if(hasObserved)<th scope="col">Observed</th>@endif
+</tr></thead>
+<tbody>
+@for(var group : shown)
+<tr>
+@template.cells(columns, group.key())
+<td>@if(group.passed())Passed@else<b>Failed</b>@endif</td>
+@if(hasRows)<td class="number">@if(group.rows() != null)${Plural.number(group.rows().failed())} of ${Plural.number(group.rows().judged())}@endif</td>@endif
+@if(hasObserved)<td>@template.value(Value.of(group.observed()))</td>@endif
+</tr>
+@endfor
+</tbody>
+</table>
+@template.more(groups.size() - shown.size(), "group")
+</div>

@@ -1,0 +1,2 @@
+@param String table
+<a href="#${Display.anchor(table)}">${table}</a>

@@ -1,0 +1,2 @@
+@param String iso
+<time datetime="${iso}">${Display.time(iso)}</time>

@@ -1,0 +1,2 @@
+@param Value value
+@if(value.marker())<i class="marker">${value.text()}</i>@else<samp>${value.text()}</samp>@endif
