@@ -1,0 +1,180 @@
+package dev.weir.formats.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.core.Names;
+import dev.weir.core.Plural;
+import dev.weir.core.WeirException;
+import dev.weir.core.source.ReadOptions;
+import dev.weir.core.sql.Position;
+import dev.weir.formats.csv.Dialect.Padding;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A file whose dialect and header have been worked out.
+ *
+ * @param records is at the header, so that its next record is the first below it
+ * @param blankLines those above the header
+ */
+record CsvFile(Dialect dialect, Header header, Splitter records, long titleLines, long blankLines) {
+  static final int MAX_COLUMNS = 10_000;
+  private static final int NUL_SAMPLE_BYTES = 8192;
+  private static final int LONGEST_HINT = 64;
+  private static final int FEWEST_USUAL = 3;
+
+  static CsvFile open(Utf8Input input, ReadOptions options) {
+    Window window = new Window(input);
+    refuseBinary(window);
+    char hinted = hintedSeparator(window);
+    Head head = readHead(window, hinted, options);
+    if (head.lines.isEmpty()) {
+      throw WeirException.badData(
+          input.file().name() + " is empty, or starts with blank lines only: it needs a header.");
+    }
+    HeadLine top = head.header();
+    Fields names = head.split(top);
+    Dialect dialect = new Dialect(head.separator, padding(top, names));
+    Header header = header(head, names, input);
+
+    // Titles are split again as the head was, so that the count of lines is exact.
+    int start = hinted == 0 ? 0 : window.afterBreak(window.lineEnd(0));
+    long firstLine = hinted == 0 ? 1 : 2;
+    Splitter above = new Splitter(window, new Dialect(head.separator), null, start, firstLine);
+    long blankLines = 0;
+    while (above.next() && above.line < top.line()) {
+      blankLines += above.isBlank() ? 1 : 0;
+    }
+    if (Splitter.HOLDS_NUL.equals(above.fault)) {
+      throw input.notText(top.line());
+    }
+    if (above.fault != null) {
+      throw input.refusal(top.line(), "the header " + above.fault + ". Close or remove it.");
+    }
+    long below = top.line() + window.breaksBefore(top.end()) + 1;
+    Splitter records = new Splitter(window, dialect, header, window.afterBreak(top.end()), below);
+    window.slide();
+    return new CsvFile(dialect, header, records, top.line() - firstLine - blankLines, blankLines);
+  }
+
+  private static Head readHead(Window window, char hinted, ReadOptions options) {
+    Set<String> expected = new HashSet<>();
+    for (String name : options.expectedColumns()) {
+      expected.add(Names.loose(name));
+    }
+    Character declared = options.delimiter();
+    if (hinted != 0) {
+      int start = window.afterBreak(window.lineEnd(0));
+      return new Head(window, declared == null ? hinted : declared, start, 2, expected);
+    }
+    return declared == null
+        ? SeparatorChoice.choose(window, expected)
+        : new Head(window, declared, 0, 1, expected);
+  }
+
+  /** UTF-16 has a NUL in each line end. Rarer ones cost only their records. */
+  private static void refuseBinary(Window window) {
+    int nuls = 0;
+    int breaks = 0;
+    int firstNul = 0;
+    for (int at = Math.min(window.limit, NUL_SAMPLE_BYTES) - 1; at >= 0; at--) {
+      breaks += Window.isBreak(window.bytes[at]) ? 1 : 0;
+      if (window.bytes[at] == 0) {
+        nuls++;
+        firstNul = at;
+      }
+    }
+    if (nuls * 2 > breaks) {
+      throw window.input.notText(1L + window.breaksBefore(firstNul));
+    }
+  }
+
+  /** The character in a first line such as Excel's {@code sep=;}, or 0. */
+  private static char hintedSeparator(Window window) {
+    int end = window.lineEnd(0);
+    String line = end > LONGEST_HINT ? "" : new String(window.bytes, 0, end, UTF_8);
+    String hint = line.replace("\"", "");
+    int at = "sep=".length();
+    if (hint.length() <= at || !hint.regionMatches(true, 0, "sep=", 0, at)) {
+      return 0;
+    }
+    char separator = hint.charAt(at);
+    if (!hint.substring(at).replace(separator, ' ').isBlank() || !Dialect.canSeparate(separator)) {
+      return 0;
+    }
+    window.validate(end, 1);
+    return separator;
+  }
+
+  private static Padding padding(HeadLine top, Fields names) {
+    if (!top.spaced()) {
+      return Padding.NONE;
+    }
+    for (int field = 1; field < top.reach(); field++) {
+      boolean spaceBefore =
+          !names.isBlank(field - 1) && names.bytes[names.end(field - 1) - 1] == ' ';
+      if (spaceBefore || names.spacesBefore(field) > 1) {
+        return Padding.ALIGNED;
+      }
+    }
+    return Padding.ONE_SPACE;
+  }
+
+  private static Header header(Head head, Fields fields, Utf8Input input) {
+    HeadLine top = head.header();
+    if (top.width() > MAX_COLUMNS) {
+      throw input.refusal(
+          top.line(),
+          "the header has "
+              + Plural.of(top.width(), "column")
+              + ", and the limit is "
+              + Plural.number(MAX_COLUMNS)
+              + ". Split the table, or check the file's line ends.");
+    }
+    List<String> names = new ArrayList<>();
+    for (int field = 0; field < top.width(); field++) {
+      names.add(fields.trimmed(field));
+    }
+    int multiline = 0;
+    for (HeadLine row : head.rows()) {
+      multiline += row.multiline() && row.fits(top) ? 1 : 0;
+    }
+    boolean usual = multiline >= FEWEST_USUAL && multiline * 4 >= head.rows().size();
+    Header header = new Header(names, top.reach(), head.isCertain(), usual);
+    refuseBadNames(header, top.line(), input);
+    return header;
+  }
+
+  private static void refuseBadNames(Header header, long line, Utf8Input input) {
+    Map<String, Integer> seen = new HashMap<>();
+    for (int column = 0; column < header.width(); column++) {
+      String name = header.names().get(column).toLowerCase(Locale.ROOT);
+      if (name.startsWith(Position.RESERVED_PREFIX)) {
+        throw input.refusal(
+            line,
+            "the name of column "
+                + (column + 1)
+                + " starts with "
+                + Position.RESERVED_PREFIX
+                + ", which Weir keeps for itself. Rename it.");
+      }
+      Integer earlier = name.isEmpty() ? null : seen.put(name, column);
+      if (earlier != null) {
+        throw input.refusal(
+            line,
+            "columns "
+                + (earlier + 1)
+                + " and "
+                + (column + 1)
+                + " of the header have the same name"
+                + (header.certain() ? ", " + header.cite(List.of(column)) : "")
+                + ". Rename one, or add a header if this line is data.");
+      }
+    }
+  }
+}

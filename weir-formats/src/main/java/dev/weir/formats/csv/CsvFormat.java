@@ -1,0 +1,94 @@
+package dev.weir.formats.csv;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Progress;
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.source.DataFile;
+import dev.weir.core.source.Format;
+import dev.weir.core.source.ReadOptions;
+import dev.weir.core.source.Records;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Splits delimited text as people save it into one strict staging file. All columns are text. */
+public final class CsvFormat implements Format {
+  @Override
+  public List<String> extensions() {
+    return List.of("csv", "tsv", "txt");
+  }
+
+  @Override
+  public Records read(List<DataFile> files, ReadOptions options, Workbench bench) {
+    Character delimiter = options.delimiter();
+    if (delimiter != null && !Dialect.canSeparate(delimiter)) {
+      throw WeirException.invalid(
+          "`delimiter` cannot be a quote, a line end or NUL. Set it to a character such as ';'.");
+    }
+    AtomicLong bytesRead = track(files, bench.progress());
+    Notes notes = new Notes();
+    Columns columns = null;
+    ReadOptions later = options;
+    try (RowFile rows = new RowFile(bench.scratch().newFile("rows.csv"));
+        Malformed malformed = new Malformed(bench.scratch())) {
+      for (int index = 0; index < files.size(); index++) {
+        try (Utf8Input input = new Utf8Input(files.get(index), options.encoding(), bytesRead)) {
+          CsvFile file = CsvFile.open(input, later);
+          if (columns == null) {
+            columns = new Columns(input.file().name(), file.header());
+            rows.delimitBy(file.dialect().stagedAs());
+            later = options.expecting(file.header().named());
+          }
+          long blankLines = new FileStager(index, file, columns, rows, malformed).stage();
+          notes.add(file, input.charset(), blankLines);
+        }
+      }
+      List<String> kept = requireNonNull(columns, "A batch has at least one file").kept();
+      return new Records(
+          keptRows(rows, columns.staged(), kept),
+          asText(kept),
+          rows.count(),
+          malformed.relation(),
+          malformed.count(),
+          /* untyped= */ true,
+          notes.list(),
+          new RawRecords(List.copyOf(files), options, later, bench));
+    }
+  }
+
+  private static AtomicLong track(List<DataFile> files, Progress progress) {
+    long bytes = 0;
+    for (DataFile file : files) {
+      bytes += Utf8Input.storedSize(file);
+    }
+    double total = (double) Math.max(1, bytes);
+    AtomicLong bytesRead = new AtomicLong();
+    progress.track(() -> Math.min(1, bytesRead.doubleValue() / total));
+    return bytesRead;
+  }
+
+  /** That an unnamed column is empty is known only once it has been staged. */
+  private static Relation keptRows(RowFile rows, List<String> staged, List<String> kept) {
+    if (kept.size() == staged.size()) {
+      return rows.relation(staged);
+    }
+    List<String> selected = new ArrayList<>(kept);
+    selected.add(0, Position.COLUMN);
+    return rows.relation(staged).columns(selected);
+  }
+
+  private static Schema asText(List<String> names) {
+    List<Field> fields = new ArrayList<>();
+    for (String name : names) {
+      fields.add(new Field(name, Type.TEXT));
+    }
+    return new Schema(fields);
+  }
+}

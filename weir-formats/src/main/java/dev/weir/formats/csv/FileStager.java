@@ -1,0 +1,142 @@
+package dev.weir.formats.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.core.Plural;
+import dev.weir.core.sql.Position;
+
+/** Sorts each line below one file's header into rows, malformed records and blank lines. */
+final class FileStager {
+  private final int fileIndex;
+  private final CsvFile file;
+  private final Header header;
+  private final Splitter record;
+  private final Columns columns;
+  private final RowFile rows;
+  private final Malformed malformed;
+  private final RepeatedHeader repeatedHeader;
+  private final int[] order;
+  private final boolean copyable;
+
+  /** The unnamed fields in which no value has been seen, in ascending order. */
+  private final int[] unused;
+
+  private int unusedCount;
+  private long blankLines;
+
+  /** Empty lines in a file of one column, which are nulls if a record follows. */
+  private long pendingNulls;
+
+  FileStager(int fileIndex, CsvFile file, Columns columns, RowFile rows, Malformed malformed) {
+    this.fileIndex = fileIndex;
+    this.file = file;
+    this.header = file.header();
+    this.record = file.records();
+    this.columns = columns;
+    this.rows = rows;
+    this.malformed = malformed;
+    repeatedHeader = new RepeatedHeader(header, file.dialect());
+    order = columns.fieldsIn(name(), header);
+    boolean inOrder = true;
+    for (int column = 0; column < order.length; column++) {
+      inOrder &= order[column] == (column < header.width() ? column : Columns.ABSENT);
+    }
+    copyable = inOrder && file.dialect().stagedAs() == rows.delimiter();
+    unused = new int[header.width()];
+    for (int field = 0; field < unused.length; field++) {
+      if (header.names().get(field).isEmpty()) {
+        unused[unusedCount++] = field;
+      }
+    }
+  }
+
+  /** Returns the number of blank lines. */
+  long stage() {
+    while (record.next()) {
+      sort();
+    }
+    setTotalsAside();
+    return blankLines + pendingNulls;
+  }
+
+  private void sort() {
+    if (record.isBlank() && !isLoneValue()) {
+      if (header.reach() == 1 && unusedCount == header.width() - 1) {
+        pendingNulls++;
+      } else {
+        blankLines += 1 + pendingNulls;
+        pendingNulls = 0;
+      }
+      return;
+    }
+    long position = Position.of(fileIndex, record.line);
+    for (; pendingNulls > 0; pendingNulls--) {
+      rows.copy(position - pendingNulls, record.window.bytes, 0, 0, order.length - 1);
+      record.window.release();
+    }
+    int surplus = Math.max(0, record.fieldCount - header.width());
+    if (record.fault != null) {
+      malformed.add(position, record.raw(), record.fault);
+    } else if (!fits(surplus)) {
+      String fields = Plural.of(record.fieldCount, "field");
+      int width = surplus > 0 ? header.width() : header.reach();
+      malformed.add(position, record.raw(), "has " + fields + ", the header has " + width);
+    } else if (repeatedHeader.matches(record)) {
+      malformed.add(position, record.raw(), RepeatedHeader.REASON);
+    } else {
+      addRow(position);
+    }
+  }
+
+  /** Where there is one column, {@code ""} is how writers spell a null, and spaces are a value. */
+  private boolean isLoneValue() {
+    return header.width() == 1 && record.fieldCount == 1 && record.end > record.window.start;
+  }
+
+  private boolean fits(int surplus) {
+    return surplus == 0
+        ? record.fieldCount >= header.reach()
+        : record.endsInSeparators(surplus) || header.fits(record.fields());
+  }
+
+  private void addRow(long position) {
+    if (unusedCount > 0 && !record.endsInSeparators(record.fieldCount - unused[0])) {
+      keepUsedFields();
+    }
+    Window window = record.window;
+    int surplus = Math.max(0, record.fieldCount - order.length);
+    if (copyable && record.endsInSeparators(surplus)) {
+      int missing = order.length + surplus - record.fieldCount;
+      rows.copy(position, window.bytes, window.start, record.end - surplus, missing);
+    } else {
+      rows.rewrite(position, record, order);
+    }
+    window.hold(record.end);
+  }
+
+  private void keepUsedFields() {
+    Fields fields = record.fields();
+    int still = 0;
+    for (int at = 0; at < unusedCount; at++) {
+      if (fields.isBlank(unused[at])) {
+        unused[still++] = unused[at];
+      } else {
+        columns.keep(name(), header, unused[at]);
+      }
+    }
+    unusedCount = still;
+  }
+
+  private void setTotalsAside() {
+    byte[] last = record.window.held();
+    Fields fields = new Fields(file.dialect());
+    fields.splitRecord(last, 0, last.length);
+    if (TotalsRow.matches(fields)) {
+      malformed.add(rows.retract(), new String(last, UTF_8), TotalsRow.REASON);
+    }
+  }
+
+  private String name() {
+    return record.window.input.file().name();
+  }
+}

@@ -1,0 +1,42 @@
+package dev.weir.formats.csv;
+
+import dev.weir.core.Scratch;
+import dev.weir.core.source.Records;
+import dev.weir.core.source.StagingWriter;
+import dev.weir.core.sql.Relation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Collects malformed records, in a file that exists only if there are any. */
+final class Malformed implements AutoCloseable {
+  private final Scratch scratch;
+  private @Nullable StagingWriter writer;
+  private long count;
+
+  Malformed(Scratch scratch) {
+    this.scratch = scratch;
+  }
+
+  void add(long position, String raw, String reason) {
+    if (writer == null) {
+      writer = new StagingWriter(scratch, List.of(Records.RAW, Records.REASON));
+    }
+    writer.add(position, List.of(raw, reason));
+    count++;
+  }
+
+  long count() {
+    return count;
+  }
+
+  Relation relation() {
+    return writer == null ? Records.NONE_MALFORMED : writer.relation();
+  }
+
+  @Override
+  public void close() {
+    if (writer != null) {
+      writer.close();
+    }
+  }
+}

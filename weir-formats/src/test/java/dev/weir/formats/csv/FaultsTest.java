@@ -1,0 +1,120 @@
+package dev.weir.formats.csv;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FaultsTest {
+  private static final String HEADER = "id,name,note\n";
+
+  @Test
+  void aWrongFieldCountCostsTheWholeRecord() {
+    Reading reading = Reading.of(HEADER + "1,\"a\r\nb\",c,d\n2,x\n3,x,y\n");
+    assertThat(reading.reasons())
+        .containsExactly(
+            entry(2L, "has 4 fields, the header has 3"),
+            entry(4L, "has 2 fields, the header has 3"));
+    assertThat(reading.raw()).containsEntry(2L, "1,\"a\r\nb\",c,d");
+    assertThat(reading.rows()).containsOnlyKeys(5L);
+  }
+
+  @Test
+  void aQuoteInsideAnUnquotedFieldIsText() {
+    assertThat(Reading.of(HEADER + "1,5\" disk,a \"b\"\n").table()).endsWith(" 1/5\" disk/a \"b\"");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "1,\"a,x\n2,b,y\n3,c,z",
+        "1,\"a\"b,x\n2,b,y\n3,c,z",
+        "1,\"a,x\n2,b,y\n3,\"c\",z",
+        "1,\"a,x\n2,\"\",y\n3,\",c\",z",
+        "1,\"a,x\n2,b,y\n3,5\",z",
+        "1,\"a,x\n2,5\",y\n3,c,z",
+        "1,a,\"x\n2,b,y\n3,c,5\"",
+        "\"1,a,x\n2,b,y\n3,c,5\"",
+        "1,\"a\n2,b,y\n3,c,5\"",
+        "1,\"a,x\n2,b,y\n3,c,\"two\nlines\""
+      })
+  void aStrayQuoteCostsItsLineAlone(String lines) {
+    Reading reading = Reading.of(HEADER + lines);
+    assertThat(reading.reasons()).containsExactly(entry(2L, Splitter.BROKEN_QUOTE));
+    assertThat(reading.rows()).containsOnlyKeys(3L, 4L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "1,\"pasted:\n2,b,y\n3,c,z\",x",
+        "1,a,\"pasted:\n2,b,y\n3,c,z\nthanks\"",
+        "1,a,\"pasted:\n2,b,y\n3,c,z\n\"",
+        "1,a,\"Main St\nSpringfield, IL, US\"",
+        "\"1\",\"a\",\"pasted:\n2,b,y\n3,c,z\"",
+        "\"two\nlines\",a,x"
+      })
+  void textThatResemblesRowsStaysOneRecord(String record) {
+    assertThat(Reading.of(HEADER + record + "\n9,a,b\n").raw().values())
+        .containsExactly(record, "9,a,b");
+  }
+
+  @Test
+  void rowLikeTextIsBelievedWhereItIsUsual() {
+    Reading reading = Reading.of(HEADER + "1,a,\"x\n2,b,y\n3,c,z\"\n".repeat(5));
+    assertThat(reading.rows()).hasSize(5);
+    assertThat(reading.reasons()).isEmpty();
+  }
+
+  @Test
+  void aQuoteThatNeverClosesIsNoLongRecord() {
+    Reading reading =
+        Reading.of(HEADER + "1,\"a,x\n" + ("2,b," + "y".repeat(99) + "\n").repeat(30_000));
+    assertThat(reading.reasons()).containsOnlyKeys(2L);
+    assertThat(reading.rows()).hasSize(30_000);
+  }
+
+  @Test
+  void linesThatEachCloseAndReopenAQuoteAreEachMalformed() {
+    assertThat(Reading.of(HEADER + "a\",b,\"c\n".repeat(50_000)).reasons()).hasSize(50_000);
+  }
+
+  @Test
+  void limitsTheSizeOfARecord() {
+    String longest = "1,a,b" + "\"".repeat(Splitter.MAX_RECORD_BYTES - 5);
+    assertThat(Reading.of(HEADER + longest).rows()).hasSize(1);
+    assertThat(Reading.refusal(() -> Reading.of(HEADER + longest + "x\n")))
+        .contains("line 2", "2 MiB");
+    String text = "1,a,\"" + "some words\n".repeat(300_000) + "\"\n";
+    assertThat(Reading.refusal(() -> Reading.of(HEADER + text))).contains("line 2", "2 MiB");
+  }
+
+  @Test
+  void aRareNulCostsItsRecord() {
+    assertThat(Reading.of(HEADER + "1,a\0,x\n2,b,y\n").reasons())
+        .containsExactly(entry(2L, Splitter.HOLDS_NUL));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"id,name,note", "ID,Name,Note,", "\uFEFF\"id\",\"name\",\"note\""})
+  void aRepeatedHeaderIsMalformed(String again) {
+    assertThat(Reading.of(HEADER + "1,a,x\n" + again + "\n2,b,y\n").reasons())
+        .containsExactly(entry(3L, RepeatedHeader.REASON));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Total,,3", ",ИТОГО:,\"1 234,50\"", "Grand total,-1.5e3,$4"})
+  void aLastTotalsRowIsMalformed(String totals) {
+    Reading reading = Reading.of(HEADER + "1,a,3\n" + totals + "\n,,".repeat(100_000));
+    assertThat(reading.reasons()).containsExactly(entry(3L, TotalsRow.REASON));
+    assertThat(reading.rows()).containsOnlyKeys(2L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Total,oil,3", "Total SA,1,3", "Total,2024-01-01,3", "Total,1,3\n2,b,y"})
+  void otherRowsThatSayTotalAreData(String rows) {
+    assertThat(Reading.of(HEADER + "1,a,3\n" + rows).reasons()).isEmpty();
+  }
+}
