@@ -1,7 +1,9 @@
 package dev.weir.core;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -26,6 +28,10 @@ public final class Names {
   /** The name of an enum constant as users write it. */
   public static String of(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT);
+  }
+
+  public static List<String> all(Class<? extends Enum<?>> choices) {
+    return Arrays.stream(choices.getEnumConstants()).map(Names::of).toList();
   }
 
   /** The known name that is most likely meant, if any is close. */

@@ -27,11 +27,12 @@ public final class EngineException extends WeirException {
     return fault;
   }
 
-  /** The message, unless it could quote a sensitive value. */
-  public String describe(boolean sensitive) {
-    return sensitive && fault == Fault.DATA
-        ? "The engine failed on a value. Its message is hidden because it could quote a sensitive"
-            + " column."
-        : getMessage();
+  /** Any error as a finding, without an engine's message if that could quote a sensitive value. */
+  public static String finding(WeirException error, boolean sensitive) {
+    boolean quotesData = error instanceof EngineException failure && failure.fault == Fault.DATA;
+    return sensitive && quotesData
+        ? "the engine failed on a value; its message is hidden because it could quote a sensitive"
+            + " column"
+        : error.getMessage().replaceFirst("\\.$", "");
   }
 }

@@ -6,7 +6,15 @@ import dev.weir.core.sql.Relation;
 import java.util.List;
 
 /** What any piece of work on data needs. */
-public record Workbench(Engine engine, Scratch scratch, Progress progress) {
+public record Workbench(Engine engine, Scratch scratch, Progress progress)
+    implements AutoCloseable {
+  @Override
+  public void close() {
+    try (scratch) {
+      engine.close();
+    }
+  }
+
   /** Computes a relation once, so that it is cheap and the same each time it is read. */
   public Kept keep(Relation relation) {
     WrittenFile file = engine.write(relation, scratch.newFile("kept.parquet"), null);

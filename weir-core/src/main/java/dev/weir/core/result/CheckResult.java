@@ -26,11 +26,19 @@ public record CheckResult(
     @Nullable Object observed,
     List<Sample> samples,
     List<GroupResult> groups) {
+  /** The finding for, say, the mean of no rows. */
+  public static final String NO_VALUE = "there is no value to measure";
+
   /**
    * The outcome of a test that every batch gets, such as whether its columns are the contract's.
    */
   public static CheckResult builtIn(String name, String rule, Status status, String finding) {
     return new CheckResult(
         name, name, List.of(), rule, null, status, finding, null, null, List.of(), List.of());
+  }
+
+  /** False if something stopped the check before it had a count or a value. */
+  public boolean wasMeasured() {
+    return rows != null || observed != null || !groups.isEmpty() || finding.equals(NO_VALUE);
   }
 }

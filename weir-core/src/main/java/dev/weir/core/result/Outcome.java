@@ -1,6 +1,8 @@
 package dev.weir.core.result;
 
 import dev.weir.core.ExitCode;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,26 @@ public record Outcome(
     @Nullable Verdict verdict,
     @Nullable Long release,
     String at) {
+  public static Outcome ofProduct(
+      String table, State state, String reason, @Nullable Verdict verdict) {
+    return new Outcome(table, null, null, state, reason, verdict, null, now());
+  }
+
+  /** The present moment, as results write it. */
+  public static String now() {
+    return Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+  }
+
+  /** This outcome, as part of a release. */
+  public Outcome in(long publishedIn) {
+    return new Outcome(table, delivery, path, state, reason, verdict, publishedIn, at);
+  }
+
+  /** Whether the products built from its table must wait. */
+  public boolean holdsProducts() {
+    return state == State.BLOCKED || (state == State.HELD && delivery == null);
+  }
+
   public ExitCode exitCode() {
     return state == State.BLOCKED && verdict != null ? verdict.exitCode() : ExitCode.PASSED;
   }

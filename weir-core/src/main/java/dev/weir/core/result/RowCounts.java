@@ -1,5 +1,7 @@
 package dev.weir.core.result;
 
+import dev.weir.core.Plural;
+
 /**
  * What a check of single rows counted.
  *
@@ -13,5 +15,15 @@ public record RowCounts(long total, long skipped, long failed) {
 
   public RowCounts plus(RowCounts other) {
     return new RowCounts(total + other.total, skipped + other.skipped, failed + other.failed);
+  }
+
+  /** Such as "3 of 200 rows failed (1.5%)". */
+  public String failures() {
+    return Plural.number(failed)
+        + " of "
+        + Plural.of(judged(), "row")
+        + " failed ("
+        + Plural.percent(failed, judged())
+        + ")";
   }
 }

@@ -17,4 +17,9 @@ public record RunResult(
   public ExitCode exitCode() {
     return ExitCode.worstOf(outcomes.stream().map(Outcome::exitCode));
   }
+
+  /** Whether the run found anything to do or to wait for. */
+  public boolean hasNews() {
+    return !outcomes.isEmpty() || !notices.isEmpty();
+  }
 }

@@ -18,4 +18,13 @@ public record Sample(
     @Nullable String reason) {
   /** Stands for the value of a sensitive column. */
   public static final String HIDDEN = "(hidden)";
+
+  private static final int LONGEST_TEXT = 1_000;
+
+  /** The value, cut short if it is a very long text. */
+  public static @Nullable Object shortened(@Nullable Object value) {
+    return value instanceof String text && text.codePointCount(0, text.length()) > LONGEST_TEXT
+        ? text.substring(0, text.offsetByCodePoints(0, LONGEST_TEXT)) + "…"
+        : value;
+  }
 }

@@ -1,6 +1,5 @@
 package dev.weir.core.result;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import dev.weir.core.Names;
 
 /** Where a delivery, or a build of a product, stands. */
@@ -24,7 +23,6 @@ public enum State {
     return this == PENDING || this == BLOCKED || this == HELD;
   }
 
-  @JsonValue
   @Override
   public String toString() {
     return Names.of(this);

@@ -1,6 +1,5 @@
 package dev.weir.core.result;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import java.util.Arrays;
@@ -42,7 +41,6 @@ public enum Status {
     return this == ERROR || this == INVALID;
   }
 
-  @JsonValue
   @Override
   public String toString() {
     return Names.of(this);

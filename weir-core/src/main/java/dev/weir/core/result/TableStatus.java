@@ -1,6 +1,5 @@
 package dev.weir.core.result;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import dev.weir.core.Names;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +37,6 @@ public record TableStatus(
     STALE,
     BLOCKED;
 
-    @JsonValue
     @Override
     public String toString() {
       return Names.of(this);

@@ -1,6 +1,7 @@
 package dev.weir.core.result;
 
 import dev.weir.core.ExitCode;
+import dev.weir.core.Names;
 import dev.weir.core.sql.Sql;
 import java.util.Comparator;
 import java.util.List;
@@ -14,13 +15,37 @@ import java.util.List;
  */
 public record Verdict(
     long delivered, long accepted, long rejected, List<String> notes, List<CheckResult> checks) {
+  private static final String READABLE = "readable";
+
   /** A batch that was stopped before its records could be counted. */
-  public static Verdict stoppedBy(CheckResult failure) {
-    return new Verdict(0, 0, 0, List.of(), List.of(failure));
+  public static Verdict stopped(Status status, String finding) {
+    return new Verdict(
+        0,
+        0,
+        0,
+        List.of(),
+        List.of(CheckResult.builtIn(READABLE, "the data must be readable", status, finding)));
   }
 
   public Verdict with(List<CheckResult> more) {
     return new Verdict(delivered, accepted, rejected, notes, Sql.concat(checks, more));
+  }
+
+  /** False if it was stopped before its records could be counted. */
+  public boolean isCounted() {
+    return delivered > 0 || checks.stream().noneMatch(check -> check.check().equals(READABLE));
+  }
+
+  /** Why it is blocked, as a sentence; empty if it is not. */
+  public String reason() {
+    List<CheckResult> blocking =
+        failuresFirst().stream().filter(check -> check.status().blocks()).toList();
+    if (blocking.isEmpty()) {
+      return "";
+    }
+    return (blocking.get(0).status().couldNotRun() ? "Could not pass: " : "Failed: ")
+        + Names.list(blocking.stream().map(CheckResult::name).toList())
+        + ".";
   }
 
   public boolean blocked() {

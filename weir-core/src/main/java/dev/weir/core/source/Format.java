@@ -20,12 +20,16 @@ public interface Format {
    */
   Records read(List<DataFile> files, ReadOptions options, Workbench bench);
 
+  default boolean reads(DataFile file) {
+    return extensions().stream()
+        .anyMatch(extension -> file.name().toLowerCase(Locale.ROOT).endsWith("." + extension));
+  }
+
   /** The format that a file's extension names. */
   static Format of(DataFile file) {
-    String name = file.name().toLowerCase(Locale.ROOT);
     List<String> known = new ArrayList<>();
     for (Format format : ServiceLoader.load(Format.class, Format.class.getClassLoader())) {
-      if (format.extensions().stream().anyMatch(extension -> name.endsWith("." + extension))) {
+      if (format.reads(file)) {
         return format;
       }
       known.addAll(format.extensions());

@@ -1,9 +1,12 @@
 package dev.weir.core.source;
 
+import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import java.util.List;
 
@@ -44,5 +47,24 @@ public record Records(
   public interface RawText {
     /** Returns {@link Position#COLUMN} and {@link #RAW} for the positions in the given relation. */
     Relation of(Relation positions);
+  }
+
+  /** Rows that have their types already. Their raw text is each row as JSON. */
+  public static Records typed(Relation rows, Schema schema, long count) {
+    Expr json =
+        Sql.call(Fn.TO_JSON, new Expr.Struct(schema.names(), Sql.columns(schema.names())))
+            .cast(Type.TEXT);
+    List<Expr> position = List.of(Position.VALUE);
+    return new Records(
+        rows,
+        schema,
+        count,
+        NONE_MALFORMED,
+        0,
+        false,
+        List.of(),
+        wanted ->
+            rows.where(Sql.foundIn(position, wanted, position))
+                .select(Position.VALUE.as(Position.COLUMN), json.as(RAW)));
   }
 }

@@ -1,5 +1,7 @@
 package dev.weir.core.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -57,6 +59,11 @@ public sealed interface Expr {
   }
 
   record Call(Fn fn, List<Expr> operands) implements Expr {
+    /** The last operand, where the operation takes a literal there. */
+    public <T> T constant(Class<T> type) {
+      return type.cast(requireNonNull(((Literal) operands.get(operands.size() - 1)).value()));
+    }
+
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.call(this);

@@ -41,12 +41,16 @@ public enum Fn {
   REMOVE_MATCHES,
   /** Text, and a literal {@link UserRegex} to find anywhere in it. */
   SEARCH,
+  /** Text, and a literal {@link TextTest}. */
+  TEST,
   /**
    * Text, and a literal {@link TimePattern}: the instant, in UTC unless it has an offset, or null.
    */
   PARSE_TIME,
-  /** A list of the operands that are not null. */
-  LIST_OF_PRESENT,
+  /** A list of the operands, nulls included. */
+  LIST,
+  /** A list without its nulls. */
+  WITHOUT_NULLS,
   /** One row for each element of a list. It may only stand alone in a select list. */
   EXPLODE,
   /** A struct, and the literal name of its field. */

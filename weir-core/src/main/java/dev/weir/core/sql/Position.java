@@ -1,5 +1,7 @@
 package dev.weir.core.sql;
 
+import java.util.Locale;
+
 /** Where a record starts, as one ordered number: its file's index, then its line in that file. */
 public final class Position {
   /** Starts the name of every column that Weir adds for itself. */
@@ -10,6 +12,10 @@ public final class Position {
   public static final long LINES_PER_FILE = 1L << 40;
 
   private Position() {}
+
+  public static boolean isReserved(String column) {
+    return column.toLowerCase(Locale.ROOT).startsWith(RESERVED_PREFIX);
+  }
 
   public static long of(int fileIndex, long line) {
     return fileIndex * LINES_PER_FILE + line;

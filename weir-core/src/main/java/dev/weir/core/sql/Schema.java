@@ -5,6 +5,8 @@ import java.util.Optional;
 
 /** Columns in their order. */
 public record Schema(List<Field> fields) {
+  public static final Schema NONE = new Schema(List.of());
+
   public Schema {
     fields = List.copyOf(fields);
   }

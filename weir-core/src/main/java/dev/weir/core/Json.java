@@ -1,0 +1,140 @@
+package dev.weir.core;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.lang.reflect.RecordComponent;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** JSON for results. Records become objects with keys in snake_case. */
+public final class Json {
+  public static final JsonFactory FACTORY = new JsonFactory();
+
+  private Json() {}
+
+  public static String compact(@Nullable Object value) {
+    return write(value, generator -> {});
+  }
+
+  public static String pretty(@Nullable Object value) {
+    return write(value, JsonGenerator::useDefaultPrettyPrinter);
+  }
+
+  /** Reads back a record that {@link #compact} wrote. */
+  public static <T> T read(String json, Class<T> type) {
+    try {
+      return Binder.MAPPER.readValue(json, type);
+    } catch (JsonProcessingException e) {
+      throw new WeirException(
+          ExitCode.COULD_NOT_RUN, "Cannot read a stored result: " + e.getOriginalMessage(), e);
+    }
+  }
+
+  /** A value from an engine in a form that JSON holds without loss; times become ISO 8601. */
+  public static @Nullable Object plain(@Nullable Object value) {
+    if (value instanceof Collection<?> items) {
+      return items.stream().map(Json::plain).toList();
+    }
+    if (value instanceof Map<?, ?> map) {
+      Map<String, @Nullable Object> plain = new LinkedHashMap<>();
+      map.forEach((key, member) -> plain.put(String.valueOf(plain(key)), plain(member)));
+      return plain;
+    }
+    if (value instanceof LocalDateTime || value instanceof OffsetDateTime) {
+      // Unlike toString, these never drop the seconds.
+      return (value instanceof LocalDateTime
+              ? DateTimeFormatter.ISO_LOCAL_DATE_TIME
+              : DateTimeFormatter.ISO_OFFSET_DATE_TIME)
+          .format((TemporalAccessor) value);
+    }
+    return value instanceof TemporalAccessor
+            || (value instanceof Double number && !Double.isFinite(number))
+        ? value.toString()
+        : value;
+  }
+
+  /** A value as people read it: text bare, and lists and maps as JSON. */
+  public static String text(@Nullable Object value) {
+    Object plain = plain(value);
+    return plain instanceof String text ? text : compact(plain);
+  }
+
+  /** A record's components, by their keys. */
+  public static Map<String, @Nullable Object> fields(Record record) {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    for (RecordComponent component : record.getClass().getRecordComponents()) {
+      try {
+        fields.put(
+            component.getName().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT),
+            component.getAccessor().invoke(record));
+      } catch (ReflectiveOperationException e) {
+        throw new IllegalArgumentException("Not a public record: " + record.getClass(), e);
+      }
+    }
+    return fields;
+  }
+
+  // Streaming spares each command the tenth of a second that it takes to start an ObjectMapper.
+  private static String write(@Nullable Object value, Consumer<JsonGenerator> style) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator out = FACTORY.createGenerator(text)) {
+      style.accept(out);
+      write(value, out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+
+  private static void write(@Nullable Object value, JsonGenerator out) throws IOException {
+    if (value instanceof Record record) {
+      write(fields(record), out);
+    } else if (value instanceof Map<?, ?> map) {
+      out.writeStartObject();
+      for (Map.Entry<?, ?> entry : map.entrySet()) {
+        out.writeFieldName(text(entry.getKey()));
+        write(entry.getValue(), out);
+      }
+      out.writeEndObject();
+    } else if (value instanceof Collection<?> items) {
+      out.writeStartArray();
+      for (Object item : items) {
+        write(item, out);
+      }
+      out.writeEndArray();
+    } else if (value instanceof BigDecimal number) {
+      out.writeNumber(number.toPlainString());
+    } else {
+      out.writeObject(value instanceof Enum<?> constant ? Names.of(constant) : plain(value));
+    }
+  }
+
+  private static final class Binder {
+    static final ObjectMapper MAPPER =
+        JsonMapper.builder()
+            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .enable(
+                DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,
+                DeserializationFeature.USE_LONG_FOR_INTS)
+            .enable(com.fasterxml.jackson.databind.MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .build();
+  }
+}

@@ -1,0 +1,17 @@
+package dev.weir.core;
+
+import java.time.Duration;
+
+/** Sleeps. */
+public final class Pause {
+  private Pause() {}
+
+  public static void of(Duration length) {
+    try {
+      Thread.sleep(length.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new WeirException(ExitCode.COULD_NOT_RUN, "Interrupted while waiting.", e);
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package dev.weir.core.check;
+
+import dev.weir.core.Json;
+import dev.weir.core.Plural;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.plan.Measurements;
+import dev.weir.core.plan.Metric;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.GroupResult;
+import dev.weir.core.result.RowCounts;
+import dev.weir.core.result.Sample;
+import dev.weir.core.result.Status;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One check on its way to a result: it asks for metrics, and then judges them. */
+abstract class Assessment {
+  static final int MAX_SAMPLES = 20;
+  private static final int MAX_GROUPS_KEPT = 1_000;
+
+  final Check check;
+  final Scope scope;
+  final Binding binding;
+
+  Assessment(Check check, Scope scope, Binding binding) {
+    this.check = check;
+    this.scope = scope;
+    this.binding = binding;
+  }
+
+  static Assessment of(Check check, Scope scope, Binding binding) {
+    Rule rule = check.type().rule(binding);
+    if (rule instanceof Rule.PerRow perRow) {
+      return new RowAssessment(check, scope, binding, perRow);
+    }
+    if (rule instanceof Rule.Query query) {
+      return check.onFail() == OnFail.QUARANTINE
+          ? RowAssessment.ofRowsIn(query, check, scope, binding)
+          : new QueryAssessment(check, scope, binding, query);
+    }
+    return new MeasureAssessment(check, scope, binding, (Rule.Measure) rule);
+  }
+
+  abstract List<Metric> metrics();
+
+  abstract CheckResult judge(Measurements measured, Engine engine);
+
+  /** The values of metrics for one group. */
+  static Rule.Measured in(Measurements measured, List<@Nullable Object> group) {
+    return metric -> measured.of(metric).get(group);
+  }
+
+  /** The groups in which a count is not zero; without {@code by}, the one group of all rows. */
+  List<List<@Nullable Object>> groups(Measurements measured, Metric count) {
+    return measured.of(count).keySet().stream()
+        .filter(group -> check.by().isEmpty() || in(measured, group).count(count) > 0)
+        .toList();
+  }
+
+  Map<String, @Nullable Object> label(List<@Nullable Object> group, Set<String> sensitive) {
+    return shown(check.by().stream().map(Ref.Column::name).toList(), group, sensitive);
+  }
+
+  static Map<String, @Nullable Object> shown(
+      List<String> names, List<@Nullable Object> values, Set<String> sensitive) {
+    Map<String, @Nullable Object> shown = new LinkedHashMap<>();
+    for (int i = 0; i < names.size(); i++) {
+      shown.put(
+          names.get(i),
+          sensitive.contains(names.get(i))
+              ? Sample.HIDDEN
+              : Sample.shortened(Json.plain(values.get(i))));
+    }
+    return shown;
+  }
+
+  /** Adds how many groups failed to a finding. */
+  String inGroups(String finding, List<GroupResult> groups) {
+    long failed = groups.stream().filter(group -> !group.passed()).count();
+    return check.by().isEmpty() || failed == 0
+        ? finding
+        : finding + " in " + Plural.of(failed, "group");
+  }
+
+  CheckResult result(
+      List<GroupResult> groups,
+      String finding,
+      @Nullable RowCounts rows,
+      @Nullable Object observed,
+      List<Sample> samples) {
+    boolean passed = groups.stream().allMatch(GroupResult::passed);
+    boolean setsAside = check.onFail() == OnFail.QUARANTINE && rows != null && rows.failed() > 0;
+    Status status = !passed ? failure(check) : setsAside ? Status.QUARANTINED : Status.PASSED;
+    List<GroupResult> kept =
+        check.by().isEmpty()
+            ? List.of()
+            : groups.stream()
+                .sorted(Comparator.comparing(GroupResult::passed))
+                .limit(MAX_GROUPS_KEPT)
+                .toList();
+    return new CheckResult(
+        check.name(),
+        check.type().name(),
+        check.columns(),
+        check.sentence(),
+        check.description(),
+        status,
+        finding,
+        rows,
+        observed,
+        samples,
+        kept);
+  }
+
+  static Status failure(Check check) {
+    return check.onFail() == OnFail.WARN ? Status.WARNED : Status.FAILED;
+  }
+
+  /** Ends a finding with the limit that its failures kept or broke. */
+  String againstLimit(List<GroupResult> groups) {
+    String limit = check.tolerance().describe(check.onFail());
+    boolean passed = groups.stream().allMatch(GroupResult::passed);
+    return limit.isEmpty() || (passed && !check.tolerance().isGiven())
+        ? ""
+        : (passed ? ", within " : ", beyond ") + limit;
+  }
+}

@@ -1,0 +1,117 @@
+package dev.weir.core.check;
+
+import dev.weir.core.config.Node;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A range, open at either end. */
+public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, boolean strictMax) {
+  public static final Param<Optional<Node>> MIN =
+      Param.value("min", "Lowest accepted value.").optional();
+  public static final Param<Optional<Node>> MAX =
+      Param.value("max", "Highest accepted value.").optional();
+  public static final Param<Boolean> STRICT_MIN =
+      Param.flag("strict_min", "Whether `min` itself fails.", false);
+  public static final Param<Boolean> STRICT_MAX =
+      Param.flag("strict_max", "Whether `max` itself fails.", false);
+  static final List<Param<?>> PARAMS = List.of(MIN, MAX, STRICT_MIN, STRICT_MAX);
+
+  private static final Type EXACT = Type.decimal(Type.MAX_PRECISION, 12);
+
+  public static Bounds of(Args args) {
+    return new Bounds(
+        args.get(MIN).orElse(null),
+        args.get(MAX).orElse(null),
+        args.get(STRICT_MIN),
+        args.get(STRICT_MAX));
+  }
+
+  /** What is wrong with the range, if anything. */
+  Optional<String> flaw() {
+    if (min == null || max == null) {
+      return min == null && max == null ? Optional.of("give min, max or both.") : Optional.empty();
+    }
+    Type type = isNumeric() ? EXACT : Type.TIMESTAMP;
+    boolean descending =
+        Values.as(min, type)
+            .flatMap(low -> Values.as(max, type).map(high -> Values.compare(low, high) > 0))
+            .orElse(false);
+    return descending
+        ? Optional.of("min (" + min + ") is greater than max (" + max + ").")
+        : Optional.empty();
+  }
+
+  public boolean isNumeric() {
+    return Stream.of(min, max)
+        .filter(Objects::nonNull)
+        .allMatch(bound -> bound.kind() == Node.Kind.NUMBER);
+  }
+
+  /** This range, which must be of numbers. */
+  public Bounds numeric() {
+    Stream.of(min, max).filter(Objects::nonNull).forEach(Node::number);
+    return this;
+  }
+
+  /** The column as this range sees it: text is parsed if the bounds are numbers. */
+  public Operand view(Operand column) {
+    Operand seen = column.type().isText() && isNumeric() ? column.numeric() : column;
+    Stream.of(min, max).filter(Objects::nonNull).forEach(bound -> Values.require(bound, seen));
+    return seen;
+  }
+
+  /** Whether a column's value lies in the range. */
+  public Expr contain(Operand column) {
+    if (column.type().isText() && isNumeric()) {
+      return Sql.call(
+          Fn.COALESCE, onlyNumbers(column.parsedAs(EXACT)), onlyNumbers(column.numeric()));
+    }
+    return Sql.and(
+        min == null ? Sql.TRUE : Values.compare(column, strictMin ? Fn.GT : Fn.GE, min),
+        max == null ? Sql.TRUE : Values.compare(column, strictMax ? Fn.LT : Fn.LE, max));
+  }
+
+  private Expr onlyNumbers(Operand parsed) {
+    return contain(parsed).onlyIf(parsed.value().isNotNull());
+  }
+
+  /** Whether a measured value lies in the range. Null and NaN lie in none. */
+  public boolean contain(@Nullable Object measured) {
+    if (measured == null || (measured instanceof Double number && number.isNaN())) {
+      return false;
+    }
+    return (min == null || order(measured, min) >= (strictMin ? 1 : 0))
+        && (max == null || order(measured, max) <= (strictMax ? -1 : 0));
+  }
+
+  private static int order(Object measured, Node bound) {
+    Object value =
+        measured instanceof Number
+            ? bound.number()
+            : measured instanceof java.time.temporal.Temporal
+                ? Values.time(bound.text()).orElseThrow(() -> bound.expected("a date or a time"))
+                : bound.text();
+    return Integer.signum(Values.compare(measured, value));
+  }
+
+  /** Completes "must be ...". */
+  @Override
+  public String toString() {
+    if (min != null && max != null && !strictMin && !strictMax) {
+      return min.text().equals(max.text()) ? min.text() : "between " + min + " and " + max;
+    }
+    return Stream.of(
+            min == null ? null : (strictMin ? "above " : "at least ") + min,
+            max == null ? null : (strictMax ? "below " : "at most ") + max)
+        .filter(Objects::nonNull)
+        .collect(Collectors.joining(" and "));
+  }
+}

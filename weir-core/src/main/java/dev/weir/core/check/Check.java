@@ -1,0 +1,96 @@
+package dev.weir.core.check;
+
+import dev.weir.core.Names;
+import dev.weir.core.config.Node;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.sql.Sql;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One check of one table.
+ *
+ * @param name unique within the table
+ * @param place where it is written
+ */
+public record Check(
+    String name,
+    CheckType type,
+    Args args,
+    @Nullable String description,
+    @Nullable RowFilter where,
+    List<Ref.Column> by,
+    Tolerance tolerance,
+    OnFail onFail,
+    Node place) {
+  /** Names each check that has an empty name after its columns and its kind. */
+  public static List<Check> withNames(List<Check> checks) {
+    Set<String> taken = new HashSet<>();
+    for (Check check : checks) {
+      if (!check.name.isEmpty() && !taken.add(check.name)) {
+        throw check.place.error("another check is also named '" + check.name + "'. Rename one.");
+      }
+    }
+    List<Check> named = new ArrayList<>();
+    for (Check check : checks) {
+      String stem = String.join("_", Sql.concat(check.columns(), List.of(check.type.name())));
+      String name = check.name.isEmpty() ? stem : check.name;
+      for (int copy = 2; check.name.isEmpty() && !taken.add(name); copy++) {
+        name = stem + "_" + copy;
+      }
+      named.add(
+          new Check(
+              name,
+              check.type,
+              check.args,
+              check.description,
+              check.where,
+              check.by,
+              check.tolerance,
+              check.onFail,
+              check.place));
+    }
+    return named;
+  }
+
+  /** The tables that it reads by name, each one of those known. */
+  public Set<String> tables(Engine engine, Set<String> known) {
+    Set<String> tables = new TreeSet<>();
+    refs(Ref.Other.class).forEach(ref -> tables.add(ref.tableAmong(known)));
+    refs(Ref.Code.class)
+        .forEach(code -> tables.addAll(UserCode.inspect(engine, code).tables(known)));
+    return tables;
+  }
+
+  /** Whether it weighs this whole table against others, and so can judge only a finished state. */
+  public boolean spansTables(Engine engine, String table, Set<String> known) {
+    boolean readsBatch =
+        refs(Ref.Code.class).stream().anyMatch(code -> UserCode.inspect(engine, code).readsBatch());
+    return type.judges() == CheckType.Judges.QUERY
+        && !readsBatch
+        && tables(engine, known).stream().anyMatch(other -> !other.equals(table));
+  }
+
+  /** What it expects, as a sentence without a full stop. */
+  public String sentence() {
+    return type.sentence(args)
+        + (where == null ? "" : " where " + where)
+        + (by.isEmpty() ? "" : " for each " + Names.list(by));
+  }
+
+  /** The columns that it judges. */
+  public List<String> columns() {
+    return args.refs().filter(Ref.Column.class::isInstance).map(Ref::toString).toList();
+  }
+
+  /** All it points at of one kind, {@code where} and {@code by} included. */
+  public <T extends Ref> List<T> refs(Class<T> kind) {
+    Stream<Ref> others = Sql.<Ref>concat(where == null ? List.of() : where.refs(), by).stream();
+    return Stream.concat(args.refs(), others).filter(kind::isInstance).map(kind::cast).toList();
+  }
+}

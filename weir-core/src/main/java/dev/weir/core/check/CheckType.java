@@ -1,0 +1,183 @@
+package dev.weir.core.check;
+
+import dev.weir.core.config.Node;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Sql;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * The one declaration of a kind of check. Its parser, its reference entry, its wording in reports
+ * and its SQL on every engine all come from here.
+ */
+public final class CheckType {
+  /** What a check judges, which decides when it runs. */
+  public enum Judges {
+    /** Each delivered row by itself. */
+    ROWS,
+    /** Each row against the table as it would be published, or against another. */
+    RELATED_ROWS,
+    /** A value measured over the rows that are not quarantined. */
+    MEASURE,
+    /** The rows that a query returns. */
+    QUERY
+  }
+
+  /**
+   * A use of the check, which the reference shows and a test runs.
+   *
+   * @param yaml an entry of a contract's top-level {@code checks}
+   * @param passing CSV on which it passes, with a semicolon for each line break
+   * @param failing the same on which it fails
+   * @param other the same for a table named {@code other}, or empty
+   */
+  public record Example(String yaml, String passing, String failing, String other) {}
+
+  private final Builder declared;
+  private final Judges judges;
+  private final Function<Binding, ? extends Rule> logic;
+
+  private CheckType(Builder declared, Judges judges, Function<Binding, ? extends Rule> logic) {
+    this.declared = declared;
+    this.judges = judges;
+    this.logic = logic;
+  }
+
+  /** Starts a declaration; the summary is a sentence for the reference page. */
+  public static Builder named(String name, String summary) {
+    return new Builder(name, summary);
+  }
+
+  public String name() {
+    return declared.name;
+  }
+
+  public String summary() {
+    return declared.summary;
+  }
+
+  public List<Param<?>> params() {
+    return List.copyOf(declared.params);
+  }
+
+  public List<Example> examples() {
+    return List.copyOf(declared.examples);
+  }
+
+  public Judges judges() {
+    return judges;
+  }
+
+  /** Reads arguments by name; errors that concern no single one point at {@code place}. */
+  public Args args(Map<String, Node> given, Node place) {
+    Map<String, Object> values = new LinkedHashMap<>();
+    for (Param<?> param : declared.params) {
+      Node node = given.get(param.name());
+      Object value = node == null || node.isNull() ? param.fallback() : param.reader().apply(node);
+      if (value == null) {
+        throw place.error(name() + " needs '" + param.name() + "'. " + param.doc());
+      }
+      values.put(param.name(), value);
+    }
+    Args args = new Args(values);
+    for (Function<Args, Optional<String>> flaw : declared.flaws) {
+      flaw.apply(args)
+          .ifPresent(
+              message -> {
+                throw place.error(name() + ": " + message);
+              });
+    }
+    return args;
+  }
+
+  String sentence(Args args) {
+    return declared.sentence.apply(args);
+  }
+
+  Rule rule(Binding binding) {
+    return logic.apply(binding);
+  }
+
+  /** Collects a declaration. One of the methods that take its logic ends it. */
+  public static final class Builder {
+    private final String name;
+    private final String summary;
+    private final List<Param<?>> params = new ArrayList<>();
+    private final List<Function<Args, Optional<String>>> flaws = new ArrayList<>();
+    private final List<Example> examples = new ArrayList<>();
+    private Function<Args, String> sentence;
+
+    private Builder(String name, String summary) {
+      this.name = name;
+      this.summary = summary;
+      this.sentence = args -> name + " must pass";
+    }
+
+    public Builder params(Param<?>... more) {
+      params.addAll(List.of(more));
+      return this;
+    }
+
+    /** Adds the parameters of {@link Bounds}. */
+    public Builder bounded() {
+      params.addAll(Bounds.PARAMS);
+      flaws.add(args -> Bounds.of(args).flaw());
+      return this;
+    }
+
+    /** Refuses arguments that do not meet a condition; the message says what to do. */
+    public Builder requires(Predicate<Args> condition, String message) {
+      flaws.add(args -> condition.test(args) ? Optional.empty() : Optional.of(message));
+      return this;
+    }
+
+    /** Words the expectation for reports, as a sentence without a full stop. */
+    public Builder says(Function<Args, String> wording) {
+      sentence = wording;
+      return this;
+    }
+
+    public Builder example(String yaml, String passing, String failing) {
+      return example(yaml, passing, failing, "");
+    }
+
+    public Builder example(String yaml, String passing, String failing, String other) {
+      examples.add(new Example(yaml, passing, failing, other));
+      return this;
+    }
+
+    /** Judges the values of one column: nulls are skipped, and NaN always fails. */
+    public CheckType perValue(BiFunction<Binding, Operand, Expr> accepts) {
+      return perRow(
+          on -> {
+            Operand column = on.column();
+            return on.rule(
+                column.value().isNotNull(),
+                Sql.and(Sql.not(column.isNaN()), accepts.apply(on, column)),
+                List.of(column));
+          });
+    }
+
+    public CheckType perRow(Function<Binding, Rule.PerRow> rule) {
+      return new CheckType(this, Judges.ROWS, rule);
+    }
+
+    public CheckType perRelatedRow(Function<Binding, Rule.PerRow> rule) {
+      return new CheckType(this, Judges.RELATED_ROWS, rule);
+    }
+
+    public CheckType measure(Function<Binding, Rule.Measure> rule) {
+      return new CheckType(this, Judges.MEASURE, rule);
+    }
+
+    public CheckType query(Function<Binding, Rule.Query> rule) {
+      return new CheckType(this, Judges.QUERY, rule);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.weir.core.check;
+
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import java.util.Set;
+
+/**
+ * Typed rows that checks can read.
+ *
+ * @param sensitive the columns whose values no result may hold
+ */
+public record Dataset(Relation rows, Schema schema, Set<String> sensitive) {
+  public Dataset with(Relation otherRows) {
+    return new Dataset(otherRows, schema, sensitive);
+  }
+
+  /** The schema's columns alone, without any that Weir added. */
+  public Relation visible() {
+    return rows instanceof Relation.Empty
+        ? new Relation.Empty(schema)
+        : rows.columns(schema.names());
+  }
+
+  /** These rows under a later schema, which may have added and widened columns. */
+  public Relation as(Schema later) {
+    if (rows instanceof Relation.Empty) {
+      return new Relation.Empty(later);
+    }
+    return rows.select(
+        later.fields().stream()
+            .map(
+                field ->
+                    schema
+                        .find(field.name())
+                        .map(own -> Sql.column(own.name()))
+                        .orElse(Sql.NULL)
+                        .cast(field.type())
+                        .as(field.name()))
+            .toList());
+  }
+
+  /** The column, or an error that fails the check and names the nearest. */
+  public Operand column(String name) {
+    Field field =
+        schema
+            .find(name)
+            .orElseThrow(
+                () ->
+                    WeirException.badData(
+                        "there is no column '"
+                            + name
+                            + "'. "
+                            + Names.suggest(name, schema.names())));
+    return new Operand(name, Sql.column(name), field.type());
+  }
+}

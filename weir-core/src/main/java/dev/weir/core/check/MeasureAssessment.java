@@ -1,0 +1,77 @@
+package dev.weir.core.check;
+
+import dev.weir.core.Json;
+import dev.weir.core.Names;
+import dev.weir.core.Plural;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.plan.Measurements;
+import dev.weir.core.plan.Metric;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.GroupResult;
+import dev.weir.core.result.Sample;
+import dev.weir.core.sql.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Judges a measured value, for each group if there are any. */
+final class MeasureAssessment extends Assessment {
+  private final Rule.Measure rule;
+  private final Metric rows;
+
+  MeasureAssessment(Check check, Scope scope, Binding binding, Rule.Measure rule) {
+    super(check, scope, binding);
+    this.rule = rule;
+    this.rows = binding.count(Sql.TRUE);
+  }
+
+  @Override
+  List<Metric> metrics() {
+    return Sql.concat(List.of(rows), rule.metrics());
+  }
+
+  @Override
+  CheckResult judge(Measurements measured, Engine engine) {
+    Set<String> sensitive = scope.batch().sensitive();
+    boolean secret =
+        check.columns().stream().anyMatch(sensitive::contains)
+            || check.refs(Ref.Other.class).stream().anyMatch(this::isSensitive);
+    List<GroupResult> groups = new ArrayList<>();
+    String finding = "";
+    for (List<@Nullable Object> group : groups(measured, rows)) {
+      Rule.Observation seen = rule.judge().apply(in(measured, group));
+      Object value = secret && seen.telling() ? Sample.HIDDEN : Json.plain(seen.value());
+      groups.add(new GroupResult(label(group, sensitive), seen.passed(), null, value));
+      finding =
+          seen.finding() != null
+              ? seen.finding()
+              : value == null ? CheckResult.NO_VALUE : "found " + brief(value);
+    }
+    if (check.by().isEmpty()) {
+      return result(groups, finding, null, groups.get(0).observed(), List.of());
+    }
+    long failed = groups.stream().filter(group -> !group.passed()).count();
+    return result(
+        groups,
+        failed == 0
+            ? Plural.of(groups.size(), "group") + " passed"
+            : Plural.number(failed) + " of " + Plural.of(groups.size(), "group") + " failed",
+        null,
+        null,
+        List.of());
+  }
+
+  private boolean isSensitive(Ref.Other ref) {
+    return binding
+        .table(ref)
+        .filter(table -> ref.column() != null && table.sensitive().contains(ref.column()))
+        .isPresent();
+  }
+
+  private static String brief(Object value) {
+    return value instanceof List<?> items
+        ? Names.list(items.stream().map(Json::text).toList())
+        : Json.text(value);
+  }
+}

@@ -1,0 +1,74 @@
+package dev.weir.core.check;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import dev.weir.core.typing.Spelling;
+
+/** A column, or a value computed from one, with its type. */
+public record Operand(String name, Expr value, Type type) {
+  public Expr isNaN() {
+    return type.isFloating() ? Sql.call(Fn.IS_NAN, value) : Sql.FALSE;
+  }
+
+  /** Null or NaN. */
+  public Expr isMissing() {
+    return Sql.or(value.isNull(), isNaN());
+  }
+
+  /** The value, with null for NaN, as aggregates take it. */
+  public Expr present() {
+    return value.onlyIf(Sql.not(isNaN()));
+  }
+
+  public Expr text() {
+    return type.isText() ? value : value.cast(Type.TEXT);
+  }
+
+  /** As a number: text is parsed, and gives null where it is none. */
+  public Operand numeric() {
+    if (!type.isText() && !type.isNumber()) {
+      throw mismatch("numbers");
+    }
+    return type.isText() ? parsedAs(Type.DOUBLE) : this;
+  }
+
+  /** This text in a type, and null where it does not convert exactly. */
+  public Operand parsedAs(Type target) {
+    return new Operand(
+        name, Spelling.plain(target).value(Sql.call(Fn.TRIM, value), target), target);
+  }
+
+  /** This in a type that compares with the other's: text is parsed, and null if it is not one. */
+  public Operand comparableTo(Operand other) {
+    Type theirs = other.type;
+    if (type.isText() && (theirs.isNumber() || theirs.isTime() || theirs.equals(Type.BOOLEAN))) {
+      return parsedAs(theirs);
+    }
+    if (type.kind() == Type.Kind.FOREIGN) {
+      return new Operand(name, text(), Type.TEXT);
+    }
+    boolean comparable =
+        theirs.isText()
+            || type.kind() == theirs.kind()
+            || (type.isNumber() && theirs.isNumber())
+            || (type.isTime() && theirs.isTime())
+            || type.isText();
+    if (!comparable) {
+      throw mismatch("values that compare with " + other.name + " (" + theirs + ")");
+    }
+    return this;
+  }
+
+  public WeirException mismatch(String needed) {
+    return WeirException.badData(
+        "the check needs " + needed + ", but " + name + " is " + type + ".");
+  }
+
+  public Select.Item item() {
+    return value.as(name);
+  }
+}

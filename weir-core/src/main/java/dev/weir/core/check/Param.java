@@ -1,0 +1,112 @@
+package dev.weir.core.check;
+
+import dev.weir.core.Names;
+import dev.weir.core.config.Node;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One argument of a kind of check.
+ *
+ * @param doc a sentence for the reference page and for editors
+ * @param choices the words allowed, if the shape is {@link Shape#CHOICE}
+ * @param fallback the value if the argument is left out; null if it is required
+ */
+public record Param<T>(
+    String name,
+    String doc,
+    Shape shape,
+    List<String> choices,
+    Function<Node, T> reader,
+    @Nullable T fallback) {
+  /** How an argument is written. */
+  public enum Shape {
+    TEXT,
+    TEXTS,
+    NUMBER,
+    FLAG,
+    VALUE,
+    VALUES,
+    CHOICE,
+    ANY
+  }
+
+  /** Filled in for a check that stands under a column. */
+  public static final Param<Ref.Column> COLUMN = column("column", "The column to check.");
+
+  /** As {@link #COLUMN}, for a check that reads its values as text. */
+  public static final Param<Ref.Column> TEXT_COLUMN =
+      of("column", "The column to check.", Shape.TEXT, node -> new Ref.Column(node, true));
+
+  /** As {@link #COLUMN}, for a check of one or more. */
+  public static final Param<List<Ref.Column>> COLUMNS =
+      columns("columns", "One or more columns, taken together.");
+
+  public static <T> Param<T> of(String name, String doc, Shape shape, Function<Node, T> reader) {
+    return new Param<>(name, doc, shape, List.of(), reader, null);
+  }
+
+  public static Param<Ref.Column> column(String name, String doc) {
+    return of(name, doc, Shape.TEXT, node -> new Ref.Column(single(node), false));
+  }
+
+  public static Param<List<Ref.Column>> columns(String name, String doc) {
+    return of(
+        name,
+        doc,
+        Shape.TEXTS,
+        node ->
+            node.oneOrMore().stream().map(item -> new Ref.Column(single(item), false)).toList());
+  }
+
+  /** A number, text, date or boolean, which is read once the column's type is known. */
+  public static Param<Node> value(String name, String doc) {
+    return of(name, doc, Shape.VALUE, Param::single);
+  }
+
+  public static Param<List<Node>> values(String name, String doc) {
+    return of(
+        name,
+        doc,
+        Shape.VALUES,
+        node -> node.items().stream().map(item -> item.isNull() ? item : single(item)).toList());
+  }
+
+  public static Param<Boolean> flag(String name, String doc, boolean fallback) {
+    return of(name, doc, Shape.FLAG, Node::bool).orElse(fallback);
+  }
+
+  public static <E extends Enum<E>> Param<E> choice(String name, String doc, Class<E> choices) {
+    return new Param<>(
+        name,
+        doc,
+        Shape.CHOICE,
+        Names.all(choices),
+        node -> node.oneOf("'" + name + "'", choices),
+        null);
+  }
+
+  private static Node single(Node node) {
+    var unused = node.text();
+    return node;
+  }
+
+  public Param<Optional<T>> optional() {
+    return new Param<>(name, doc, shape, choices, reader.andThen(Optional::of), Optional.empty());
+  }
+
+  public Param<T> orElse(T value) {
+    return new Param<>(name, doc, shape, choices, reader, value);
+  }
+
+  public boolean isRequired() {
+    return fallback == null;
+  }
+
+  /** Whether a check that stands under a column gets that column here. */
+  public boolean isSubject() {
+    return name.equals(COLUMN.name) || name.equals(COLUMNS.name);
+  }
+}

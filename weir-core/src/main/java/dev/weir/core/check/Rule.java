@@ -1,0 +1,87 @@
+package dev.weir.core.check;
+
+import dev.weir.core.plan.Metric;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A check bound to data: what to measure, and how to judge it. */
+public sealed interface Rule {
+  /**
+   * Judges rows one by one.
+   *
+   * @param rows the batch, perhaps with helper columns
+   * @param included whether a row passes the check's {@code where}
+   * @param judged whether an included row is judged; never null
+   * @param accepted whether a judged row passes; null counts as false
+   * @param shown what samples show of a row
+   * @param shortcut a cheaper count of the failing rows, if there is one
+   */
+  record PerRow(
+      Relation rows,
+      Expr included,
+      Expr judged,
+      Expr accepted,
+      List<Select.Item> shown,
+      @Nullable Metric shortcut)
+      implements Rule {
+    /** Never null. An excluded row is not evaluated, so {@code where} can guard a user's cast. */
+    public Expr fails() {
+      return Sql.ifElse(included, Sql.and(judged, Sql.not(accepted.isTrue())), Sql.FALSE);
+    }
+
+    public PerRow countedBy(Metric failures) {
+      return new PerRow(rows, included, judged, accepted, shown, failures);
+    }
+
+    public PerRow over(Relation withHelpers) {
+      return new PerRow(withHelpers, included, judged, accepted, shown, shortcut);
+    }
+  }
+
+  /** Judges measured values; under {@code by}, once for each group. */
+  record Measure(List<Metric> metrics, Function<Measured, Observation> judge) implements Rule {}
+
+  /**
+   * Fails for each row that a query returns.
+   *
+   * @param sensitive the columns of the result whose values must stay hidden
+   */
+  record Query(Relation violations, Schema schema, Set<String> sensitive) implements Rule {}
+
+  /** The values of a check's metrics, for one group. */
+  interface Measured {
+    @Nullable Object value(Metric metric);
+
+    default long count(Metric metric) {
+      return value(metric) instanceof Number number ? number.longValue() : 0;
+    }
+  }
+
+  /**
+   * A measured value, judged.
+   *
+   * @param telling whether the value could give away one of the column's, as a count cannot
+   * @param finding what to report instead of the value; it must hold no value from the data
+   */
+  record Observation(
+      boolean passed, @Nullable Object value, boolean telling, @Nullable String finding) {
+    public static Observation of(boolean passed, @Nullable Object value) {
+      return new Observation(passed, value, true, null);
+    }
+
+    public static Observation harmless(boolean passed, @Nullable Object value) {
+      return new Observation(passed, value, false, null);
+    }
+
+    public Observation saying(String text) {
+      return new Observation(passed, value, telling, text);
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package dev.weir.core.check;
+
+import dev.weir.core.result.Sample;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Sql;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The data that checks judge.
+ *
+ * @param table the name by which SQL reads the table
+ * @param batch the new rows, with {@link Position#COLUMN}
+ * @param earlier the rows that the table keeps beside them, in the batch's columns
+ * @param files the names of the batch's files, by index; empty if it comes from none
+ * @param spelled the typed columns whose delivered text the batch also has, by {@link #textColumn}
+ */
+public record Scope(
+    String table,
+    Dataset batch,
+    Relation earlier,
+    Tables others,
+    List<String> files,
+    Set<String> spelled) {
+  /** Rows that are a whole table and come from no file. */
+  public static Scope of(String table, Dataset rows, Tables others) {
+    return new Scope(table, rows, new Relation.Empty(rows.schema()), others, List.of(), Set.of());
+  }
+
+  public static String textColumn(String column) {
+    return Position.RESERVED_PREFIX + "text_" + column;
+  }
+
+  public Scope with(Relation rows) {
+    return new Scope(table, batch.with(rows), earlier, others, files, spelled);
+  }
+
+  public Scope with(Tables otherTables) {
+    return new Scope(table, batch, earlier, otherTables, files, spelled);
+  }
+
+  /** The table as it would be published. */
+  public Dataset whole() {
+    return batch.with(Sql.union(List.of(earlier, batch.visible())));
+  }
+
+  /** All tables by name, this one as it would be published. */
+  public Tables tables() {
+    return others.with(Tables.lazy(Set.of(table), unused -> Optional.of(whole())));
+  }
+
+  /** A sample of the record at a position. */
+  public Sample sample(
+      long position, Map<String, @Nullable Object> values, @Nullable String reason) {
+    return new Sample(
+        files.size() > 1 ? files.get(Position.fileIndex(position)) : null,
+        files.isEmpty() ? null : Position.line(position),
+        values,
+        reason);
+  }
+}

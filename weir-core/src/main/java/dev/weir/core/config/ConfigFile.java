@@ -1,0 +1,33 @@
+package dev.weir.core.config;
+
+import dev.weir.core.WeirException;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Reads the text of a contract or of settings. */
+public final class ConfigFile {
+  static final int MAX_BYTES = 16 << 20;
+  static final int MAX_DEPTH = 64;
+
+  private ConfigFile() {}
+
+  /** Reads a file that errors call {@code name}. */
+  public static String read(Path file, String name) {
+    try {
+      if (!Files.isRegularFile(file)) {
+        throw WeirException.invalid(name + ": no such file.");
+      }
+      if (Files.size(file) > MAX_BYTES) {
+        throw WeirException.invalid(
+            name + ": the file is over " + (MAX_BYTES >> 20) + " MiB, too large for a contract.");
+      }
+      return Files.readString(file);
+    } catch (CharacterCodingException e) {
+      throw WeirException.invalid(name + ": the file is not UTF-8 text. Save it as UTF-8.");
+    } catch (IOException e) {
+      throw WeirException.cannot("read " + name, e);
+    }
+  }
+}

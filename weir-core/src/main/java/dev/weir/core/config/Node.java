@@ -1,0 +1,231 @@
+package dev.weir.core.config;
+
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** A value in a YAML or JSON file, which knows where it stands so that errors can point at it. */
+public final class Node {
+  /** What the file holds at this place. */
+  public enum Kind {
+    NULL,
+    BOOLEAN,
+    NUMBER,
+    TEXT,
+    LIST,
+    MAP
+  }
+
+  private static final Pattern DURATION = Pattern.compile("([0-9]{1,9}) ?(ms|s|m|h|d)");
+  private static final int MAX_EXPONENT = 400;
+
+  private final String location;
+  private final Kind kind;
+  // As written, so that 007 and 1.10 stay what they are.
+  private final String text;
+  private final List<Node> items;
+  private final Map<String, Entry> entries;
+
+  /** One key of a map, with its value. */
+  public record Entry(Node key, Node value) {}
+
+  private Node(
+      String location, Kind kind, String text, List<Node> items, Map<String, Entry> entries) {
+    this.location = location;
+    this.kind = kind;
+    this.text = text;
+    this.items = items;
+    this.entries = entries;
+  }
+
+  public static Node scalar(String location, Kind kind, String text) {
+    return new Node(location, kind, text, List.of(), Map.of());
+  }
+
+  public static Node list(String location, List<Node> items) {
+    return new Node(location, Kind.LIST, "", List.copyOf(items), Map.of());
+  }
+
+  public static Node map(String location, List<Entry> entries) {
+    Map<String, Entry> byKey = new LinkedHashMap<>();
+    for (Entry entry : entries) {
+      if (byKey.put(entry.key().text(), entry) != null) {
+        throw entry.key().error("the key '" + entry.key().text() + "' appears twice. Keep one.");
+      }
+    }
+    return new Node(location, Kind.MAP, "", List.of(), byKey);
+  }
+
+  /** File and line. */
+  public String location() {
+    return location;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  public boolean isNull() {
+    return kind == Kind.NULL;
+  }
+
+  public WeirException error(String message) {
+    return WeirException.invalid(location + ": " + message);
+  }
+
+  public WeirException expected(String what) {
+    String found =
+        switch (kind) {
+          case NULL -> "nothing";
+          case LIST -> "a list";
+          case MAP -> "a map";
+          case BOOLEAN, NUMBER, TEXT -> "'" + text + "'";
+        };
+    return error("expected " + what + ", found " + found + ".");
+  }
+
+  /** Any single value, as it was written. */
+  public String text() {
+    if (kind == Kind.NULL || kind == Kind.LIST || kind == Kind.MAP) {
+      throw expected("a single value");
+    }
+    return text;
+  }
+
+  /** As {@link #text}, where the words for null are text too. */
+  public String spelling() {
+    return isNull() ? text : text();
+  }
+
+  public boolean bool() {
+    if (kind != Kind.BOOLEAN) {
+      throw expected("true or false");
+    }
+    return Boolean.parseBoolean(text);
+  }
+
+  /** The number that this value spells, in quotes or not. */
+  public Optional<BigDecimal> asNumber() {
+    try {
+      // An enormous exponent would cost minutes to expand.
+      return Optional.of(new BigDecimal(text))
+          .filter(number -> Math.abs(number.scale()) < MAX_EXPONENT);
+    } catch (NumberFormatException e) {
+      return Optional.empty();
+    }
+  }
+
+  public BigDecimal number() {
+    return asNumber().orElseThrow(() -> expected("a number"));
+  }
+
+  public long count() {
+    return asNumber()
+        .filter(
+            number ->
+                number.signum() >= 0
+                    && number.compareTo(BigDecimal.valueOf(number.longValue())) == 0)
+        .orElseThrow(() -> expected("a whole number from 0 up"))
+        .longValue();
+  }
+
+  public Duration duration() {
+    Matcher parts = DURATION.matcher(text.equals("0") ? "0s" : text);
+    if (!parts.matches()) {
+      throw expected("a length of time such as 500ms, 2s, 10m, 12h or 7d");
+    }
+    ChronoUnit unit =
+        switch (parts.group(2)) {
+          case "ms" -> ChronoUnit.MILLIS;
+          case "s" -> ChronoUnit.SECONDS;
+          case "m" -> ChronoUnit.MINUTES;
+          case "h" -> ChronoUnit.HOURS;
+          default -> ChronoUnit.DAYS;
+        };
+    return Duration.of(Long.parseLong(parts.group(1)), unit);
+  }
+
+  /** This text, which must be one of those known; {@code what} names it in the error. */
+  public String oneOf(String what, Collection<String> known) {
+    if (!known.contains(text())) {
+      throw error("unknown " + what + " '" + text + "'. " + Names.suggest(text, known));
+    }
+    return text;
+  }
+
+  public <E extends Enum<E>> E oneOf(String what, Class<E> choices) {
+    return Enum.valueOf(choices, oneOf(what, Names.all(choices)).toUpperCase(Locale.ROOT));
+  }
+
+  /** A list's items; nothing counts as an empty list. */
+  public List<Node> items() {
+    if (kind != Kind.LIST && kind != Kind.NULL) {
+      throw expected("a list");
+    }
+    return items;
+  }
+
+  public List<Node> oneOrMore() {
+    if (kind == Kind.LIST && items.isEmpty()) {
+      throw error("the list is empty. Give at least one value.");
+    }
+    return kind == Kind.LIST ? items : List.of(this);
+  }
+
+  /** A map's entries; nothing counts as an empty map. */
+  public Collection<Entry> entries() {
+    if (kind != Kind.MAP && kind != Kind.NULL) {
+      throw expected("a map of keys and values");
+    }
+    return entries.values();
+  }
+
+  /** This map, which must have no other keys than these. */
+  public Node allowing(Collection<String> keys) {
+    entries().forEach(entry -> entry.key().oneOf("key", keys));
+    return this;
+  }
+
+  public boolean has(String key) {
+    return entries.containsKey(key);
+  }
+
+  /** The value of a key; empty also if the key has no value. */
+  public Optional<Node> get(String key) {
+    return Optional.ofNullable(entries.get(key)).map(Entry::value).filter(value -> !value.isNull());
+  }
+
+  public Node require(String key) {
+    return get(key)
+        .orElseThrow(
+            () ->
+                kind == Kind.MAP
+                    ? error("'" + key + "' is missing.")
+                    : expected("a map with the key '" + key + "'"));
+  }
+
+  /** The value, for sentences. */
+  @Override
+  public String toString() {
+    return switch (kind) {
+      case NULL -> "null";
+      case LIST -> "(" + Names.list(items) + ")";
+      case MAP ->
+          entries.values().stream()
+              .map(entry -> entry.key() + ": " + entry.value())
+              .collect(Collectors.joining(", ", "{", "}"));
+      case BOOLEAN, NUMBER, TEXT -> text;
+    };
+  }
+}

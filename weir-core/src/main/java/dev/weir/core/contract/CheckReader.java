@@ -1,0 +1,151 @@
+package dev.weir.core.contract;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Names;
+import dev.weir.core.check.Args;
+import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckType;
+import dev.weir.core.check.OnFail;
+import dev.weir.core.check.Param;
+import dev.weir.core.check.Ref;
+import dev.weir.core.check.RowFilter;
+import dev.weir.core.check.Tolerance;
+import dev.weir.core.config.Node;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the entries of a {@code checks} list, by the declarations of their kinds. */
+final class CheckReader {
+  static final List<String> OPTIONS =
+      List.of("name", "description", "where", "by", "mostly", "max_failures", "on_fail", "enabled");
+
+  private final Map<String, CheckType> types;
+  private final List<Check> checks = new ArrayList<>();
+
+  CheckReader(Map<String, CheckType> types) {
+    this.types = types;
+  }
+
+  /** Reads a list; {@code column} is the name of the column that it stands under, if any. */
+  void read(Node list, @Nullable Node column) {
+    for (Node entry : list.kind() == Node.Kind.TEXT ? List.of(list) : list.items()) {
+      Check check =
+          entry.kind() == Node.Kind.MAP ? withOptions(entry, column) : bare(entry, column);
+      if (entry.get("enabled").map(Node::bool).orElse(true)) {
+        checks.add(check);
+      }
+    }
+  }
+
+  /** Adds a check that the contract implies, unless it has that check already. */
+  void imply(String kind, List<Node> columns) {
+    List<String> names = columns.stream().map(Node::text).toList();
+    if (checks.stream()
+        .noneMatch(
+            check ->
+                check.type().name().equals(kind)
+                    && check.columns().equals(names)
+                    && check.where() == null)) {
+      String location = columns.get(0).location();
+      checks.add(
+          bare(
+              Node.scalar(location, Node.Kind.TEXT, kind),
+              columns.size() == 1 ? columns.get(0) : Node.list(location, columns)));
+    }
+  }
+
+  List<Check> checks() {
+    return Check.withNames(checks);
+  }
+
+  private Check bare(Node name, @Nullable Node column) {
+    CheckType type = requireNonNull(types.get(name.oneOf("check", types.keySet())));
+    return new Check(
+        "",
+        type,
+        args(type, Node.scalar(name.location(), Node.Kind.NULL, ""), column),
+        null,
+        null,
+        List.of(),
+        Tolerance.NONE,
+        OnFail.BLOCK,
+        name);
+  }
+
+  private Check withOptions(Node entry, @Nullable Node column) {
+    List<Node.Entry> kinds =
+        entry.entries().stream().filter(member -> !OPTIONS.contains(member.key().text())).toList();
+    boolean hasKind = kinds.stream().anyMatch(kind -> types.containsKey(kind.key().text()));
+    kinds.stream()
+        .filter(kind -> !types.containsKey(kind.key().text()))
+        .forEach(
+            kind ->
+                kind.key().oneOf(hasKind ? "key" : "check", hasKind ? OPTIONS : types.keySet()));
+    if (kinds.size() != 1) {
+      throw kinds.isEmpty()
+          ? entry.error("this entry names no check. Add one, such as not_null or between.")
+          : kinds
+              .get(1)
+              .key()
+              .error(
+                  "one entry has two checks, "
+                      + kinds.get(0).key()
+                      + " and "
+                      + kinds.get(1).key()
+                      + ". Start each with its own '-'.");
+    }
+    CheckType type = requireNonNull(types.get(kinds.get(0).key().text()));
+    OnFail onFail =
+        entry.get("on_fail").map(node -> node.oneOf("on_fail", OnFail.class)).orElse(OnFail.BLOCK);
+    Tolerance tolerance =
+        new Tolerance(
+            entry.get("mostly").map(Tolerance::share).orElse(null),
+            entry.get("max_failures").map(Node::count).orElse(null));
+    if (type.judges() == CheckType.Judges.MEASURE
+        && (tolerance.isGiven() || onFail == OnFail.QUARANTINE)) {
+      throw entry.error(
+          type.name()
+              + " judges one measured value and no single rows, so it takes neither mostly,"
+              + " max_failures nor on_fail: quarantine.");
+    }
+    return new Check(
+        entry.get("name").map(Node::text).orElse(""),
+        type,
+        args(type, kinds.get(0).value(), column),
+        entry.get("description").map(Node::text).orElse(null),
+        entry.get("where").map(node -> new RowFilter.InSql(Ref.Code.of(node, false))).orElse(null),
+        entry.get("by").map(Param.COLUMNS.reader()).orElse(List.of()),
+        tolerance,
+        onFail,
+        kinds.get(0).key());
+  }
+
+  private static Args args(CheckType type, Node value, @Nullable Node column) {
+    Map<String, Node> given = new HashMap<>();
+    List<Param<?>> open = new ArrayList<>();
+    for (Param<?> param : type.params()) {
+      var unused =
+          column != null && param.isSubject() ? given.put(param.name(), column) : open.add(param);
+    }
+    List<String> names = open.stream().map(Param::name).toList();
+    List<Param<?>> required = open.stream().filter(Param::isRequired).toList();
+    if (value.kind() == Node.Kind.MAP) {
+      value
+          .allowing(names)
+          .entries()
+          .forEach(entry -> given.put(entry.key().text(), entry.value()));
+    } else if (required.size() == 1 && !value.isNull()) {
+      given.put(required.get(0).name(), value);
+    } else if (!value.isNull() && !(value.kind() == Node.Kind.BOOLEAN && value.bool())) {
+      throw value.expected(
+          names.isEmpty()
+              ? "nothing after " + type.name() + " (to turn a check off, add enabled: false)"
+              : "a map with the keys of " + type.name() + " (" + Names.list(names) + ")");
+    }
+    return type.args(given, value);
+  }
+}

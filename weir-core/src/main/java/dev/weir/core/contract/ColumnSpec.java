@@ -1,0 +1,18 @@
+package dev.weir.core.contract;
+
+import dev.weir.core.config.Node;
+import dev.weir.core.sql.Type;
+import dev.weir.core.typing.Spelling;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a contract says of one column. What it leaves out is null.
+ *
+ * @param type if null, the published table's, or else the delivery's own
+ */
+public record ColumnSpec(
+    String name,
+    @Nullable Type type,
+    @Nullable Spelling spelling,
+    @Nullable Boolean sensitive,
+    Node place) {}

@@ -1,0 +1,104 @@
+package dev.weir.core.contract;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.check.Check;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.source.Origin;
+import dev.weir.core.source.Product;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table: where it comes from, its columns and its checks.
+ *
+ * @param origin null in a contract that only {@code weir check} uses
+ * @param missing the texts that stand for a missing value, beside the empty one
+ * @param definition the text it was read from, to tell whether it changed
+ */
+public record Contract(
+    String table,
+    @Nullable String description,
+    @Nullable String owner,
+    @Nullable Origin origin,
+    List<ColumnSpec> columns,
+    ExtraColumns extraColumns,
+    List<String> missing,
+    InvalidLimit maxInvalid,
+    Redelivery redelivery,
+    List<Check> checks,
+    String definition) {
+  /** What to do with a delivered column that the contract does not declare. */
+  public enum ExtraColumns {
+    BLOCK,
+    IGNORE,
+    KEEP
+  }
+
+  /** What new bytes at a loaded path, or loaded bytes at a new path, mean. */
+  public enum Redelivery {
+    BLOCK,
+    REPLACE,
+    APPEND
+  }
+
+  /** A contract with checks alone, for data of any columns. */
+  public static Contract of(String table, List<Check> checks) {
+    return new Contract(
+        table,
+        null,
+        null,
+        null,
+        List.of(),
+        ExtraColumns.KEEP,
+        List.of(),
+        InvalidLimit.NONE,
+        Redelivery.BLOCK,
+        checks,
+        "");
+  }
+
+  public boolean isProduct() {
+    return origin instanceof Product;
+  }
+
+  public Optional<ColumnSpec> column(String name) {
+    return columns.stream().filter(column -> column.name().equals(name)).findFirst();
+  }
+
+  /** Whether the table has no columns but those declared. */
+  public boolean listsAllColumns() {
+    return !columns.isEmpty() && extraColumns != ExtraColumns.KEEP;
+  }
+
+  /** The table without rows, if the contract alone gives its schema. */
+  public Optional<Dataset> declared() {
+    if (!listsAllColumns() || columns.stream().anyMatch(column -> column.type() == null)) {
+      return Optional.empty();
+    }
+    Schema schema =
+        new Schema(
+            columns.stream()
+                .map(column -> new Field(column.name(), requireNonNull(column.type())))
+                .toList());
+    return Optional.of(new Dataset(new Relation.Empty(schema), schema, sensitive(Set.of())));
+  }
+
+  /** The sensitive columns, given those that are so by what they are built from. */
+  public Set<String> sensitive(Set<String> inherited) {
+    Set<String> sensitive = new HashSet<>(inherited);
+    for (ColumnSpec column : columns) {
+      if (column.sensitive() != null) {
+        var unused =
+            column.sensitive() ? sensitive.add(column.name()) : sensitive.remove(column.name());
+      }
+    }
+    return sensitive;
+  }
+}

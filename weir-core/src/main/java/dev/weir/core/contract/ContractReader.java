@@ -1,0 +1,168 @@
+package dev.weir.core.contract;
+
+import dev.weir.core.Names;
+import dev.weir.core.catalog.Catalogue;
+import dev.weir.core.check.CheckType;
+import dev.weir.core.check.Ref;
+import dev.weir.core.config.ConfigFile;
+import dev.weir.core.config.Node;
+import dev.weir.core.config.Yaml;
+import dev.weir.core.source.Origin;
+import dev.weir.core.source.OriginType;
+import dev.weir.core.source.Product;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import dev.weir.core.typing.Spelling;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Reads a contract from its YAML. */
+public final class ContractReader {
+  static final List<String> KEYS =
+      List.of(
+          "description",
+          "owner",
+          "from",
+          "load",
+          "key",
+          "max_invalid",
+          "extra_columns",
+          "missing",
+          "redelivery",
+          "columns",
+          "checks");
+  static final List<String> COLUMN_KEYS =
+      List.of("type", "description", "parse", "sensitive", "checks");
+
+  private ContractReader() {}
+
+  /** Reads the contract of a table from a file that errors call {@code name}. */
+  public static Contract read(Path file, String name) {
+    String text = ConfigFile.read(file, name);
+    return read(tableOf(file), Yaml.parse(text, name), text);
+  }
+
+  /** The file's name without its extension. */
+  public static String tableOf(Path file) {
+    return String.valueOf(file.getFileName()).replaceFirst("\\.[^.]*$", "");
+  }
+
+  public static Contract read(String table, Node root, String definition) {
+    List<OriginType> origins = OriginType.all();
+    for (Node.Entry entry : root.entries()) {
+      if (origins.stream().anyMatch(type -> keysOf(type).contains(entry.key().text()))) {
+        throw entry.key().error("'" + entry.key() + "' belongs under 'from'. Indent it there.");
+      }
+    }
+    root.allowing(KEYS);
+    root.get("load").ifPresent(load -> load.oneOf("load", List.of("append")));
+    Origin origin = root.get("from").map(from -> origin(from, origins)).orElse(null);
+    CheckReader checks = new CheckReader(Catalogue.types());
+    List<ColumnSpec> columns =
+        root.get("columns").map(node -> columns(node, checks)).orElse(List.of());
+    root.get("checks").ifPresent(list -> checks.read(list, null));
+    root.get("key")
+        .map(Node::oneOrMore)
+        .ifPresent(
+            key -> {
+              key.forEach(column -> checks.imply("not_null", List.of(column)));
+              checks.imply("unique", key);
+            });
+    Contract contract =
+        new Contract(
+            table,
+            root.get("description").map(Node::text).orElse(null),
+            root.get("owner").map(Node::text).orElse(null),
+            origin,
+            columns,
+            root.get("extra_columns")
+                .map(node -> node.oneOf("extra_columns", Contract.ExtraColumns.class))
+                .orElse(
+                    origin instanceof Product
+                        ? Contract.ExtraColumns.KEEP
+                        : Contract.ExtraColumns.BLOCK),
+            root.get("missing")
+                .map(node -> node.oneOrMore().stream().map(Node::spelling).toList())
+                .orElse(List.of()),
+            root.get("max_invalid").map(InvalidLimit::of).orElse(InvalidLimit.NONE),
+            root.get("redelivery")
+                .map(node -> node.oneOf("redelivery", Contract.Redelivery.class))
+                .orElse(Contract.Redelivery.BLOCK),
+            checks.checks(),
+            definition);
+    if (contract.listsAllColumns()) {
+      List<String> names = columns.stream().map(ColumnSpec::name).toList();
+      contract.checks().stream()
+          .filter(check -> check.type().judges() != CheckType.Judges.QUERY)
+          .flatMap(check -> check.refs(Ref.Column.class).stream())
+          .forEach(column -> column.node().oneOf("column", names));
+    }
+    return contract;
+  }
+
+  private static List<String> keysOf(OriginType type) {
+    return Sql.concat(List.of(type.key()), type.options());
+  }
+
+  private static Origin origin(Node from, List<OriginType> types) {
+    List<OriginType> chosen = types.stream().filter(type -> from.has(type.key())).toList();
+    if (chosen.size() != 1) {
+      from.allowing(types.stream().flatMap(type -> keysOf(type).stream()).toList());
+      throw from.error(
+          "'from' needs exactly one of: "
+              + Names.list(types.stream().map(OriginType::key).toList())
+              + ".");
+    }
+    return chosen.get(0).configure(from.allowing(keysOf(chosen.get(0))));
+  }
+
+  private static List<ColumnSpec> columns(Node map, CheckReader checks) {
+    Map<String, ColumnSpec> columns = new LinkedHashMap<>();
+    for (Node.Entry entry : map.entries()) {
+      String name = entry.key().text();
+      if (name.isBlank() || Position.isReserved(name)) {
+        throw entry
+            .key()
+            .error(
+                "a column's name cannot be empty or start with " + Position.RESERVED_PREFIX + ".");
+      }
+      ColumnSpec twin =
+          columns.put(name.toLowerCase(Locale.ROOT), column(entry.key(), entry.value()));
+      if (twin != null) {
+        throw entry
+            .key()
+            .error(
+                "'"
+                    + name
+                    + "' and '"
+                    + twin.name()
+                    + "' differ only in case, which SQL ignores. Rename one.");
+      }
+      entry.value().get("checks").ifPresent(list -> checks.read(list, entry.key()));
+    }
+    return List.copyOf(columns.values());
+  }
+
+  private static ColumnSpec column(Node name, Node spec) {
+    if (spec.kind() == Node.Kind.TEXT) {
+      return new ColumnSpec(name.text(), TypeReader.read(spec), null, null, name);
+    }
+    // Before the keys, because an unquoted decimal(12,2) inside braces leaves a stray key.
+    Type type = spec.get("type").map(TypeReader::read).orElse(null);
+    spec.allowing(COLUMN_KEYS);
+    Node parse = spec.get("parse").orElse(null);
+    if (parse != null && type == null) {
+      throw parse.error("'parse' needs a 'type' beside it.");
+    }
+    return new ColumnSpec(
+        name.text(),
+        type,
+        parse == null || type == null ? null : Spelling.declared(parse, type),
+        spec.get("sensitive").map(Node::bool).orElse(null),
+        name);
+  }
+}

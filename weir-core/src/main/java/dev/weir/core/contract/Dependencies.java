@@ -1,0 +1,160 @@
+package dev.weir.core.contract;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.catalog.KeyChecks;
+import dev.weir.core.check.Check;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Scope;
+import dev.weir.core.check.Tables;
+import dev.weir.core.check.Validator;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.source.Product;
+import dev.weir.core.sql.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Which tables each table reads, and so the order in which to work on them. */
+public final class Dependencies {
+  private final Project project;
+  private final Map<String, List<String>> inputs = new HashMap<>();
+  private final Map<String, Set<String>> reads = new HashMap<>();
+  private final Set<String> order = new LinkedHashSet<>();
+
+  private Dependencies(Project project) {
+    this.project = project;
+  }
+
+  /** Also verifies each check against the declared columns, before any data is read. */
+  public static Dependencies of(Project project, Engine engine) {
+    Dependencies found = new Dependencies(project);
+    Map<String, Dataset> declared = new HashMap<>();
+    project
+        .contracts()
+        .forEach(
+            (table, contract) ->
+                contract.declared().ifPresent(empty -> declared.put(table, empty)));
+    project.contracts().values().forEach(contract -> found.inspect(contract, engine, declared));
+    project
+        .contracts()
+        .keySet()
+        .forEach(table -> found.refuseCycle(table, new ArrayList<>(), new HashSet<>()));
+    project.contracts().keySet().forEach(table -> found.place(table, new HashSet<>()));
+    return found;
+  }
+
+  /** The tables that a product is built from. */
+  public List<String> inputs(String table) {
+    return inputs.getOrDefault(table, List.of());
+  }
+
+  /** The other tables that a table is built from or checked against. */
+  public Set<String> reads(String table) {
+    return reads.getOrDefault(table, Set.of());
+  }
+
+  /** The products, each after its inputs. */
+  public List<Contract> products() {
+    return order.stream().map(project::contract).filter(Contract::isProduct).toList();
+  }
+
+  /** The delivered tables, in groups that checks link, each after those that it references. */
+  public List<List<Contract>> linkedSources() {
+    List<String> sources =
+        order.stream().filter(table -> !project.contract(table).isProduct()).toList();
+    Map<String, String> groupOf = new HashMap<>();
+    sources.forEach(table -> groupOf.put(table, table));
+    for (String table : sources) {
+      for (String other : reads(table)) {
+        String from = groupOf.get(other);
+        String to = requireNonNull(groupOf.get(table));
+        groupOf.replaceAll((member, group) -> group.equals(from) ? to : group);
+      }
+    }
+    return List.copyOf(
+        sources.stream()
+            .map(project::contract)
+            .collect(
+                Collectors.groupingBy(
+                    contract -> groupOf.get(contract.table()),
+                    LinkedHashMap::new,
+                    Collectors.toList()))
+            .values());
+  }
+
+  private void inspect(Contract contract, Engine engine, Map<String, Dataset> declared) {
+    Set<String> known = project.contracts().keySet();
+    List<String> built =
+        contract.origin() instanceof Product product ? product.inputs(engine, known) : List.of();
+    Set<String> read = new TreeSet<>(built);
+    Dataset own = declared.get(contract.table());
+    for (Check check : contract.checks()) {
+      Set<String> tables = check.tables(engine, known);
+      read.addAll(tables);
+      if (own != null && declared.keySet().containsAll(tables)) {
+        var unused =
+            new Validator(engine).bind(check, Scope.of(contract.table(), own, Tables.of(declared)));
+      }
+    }
+    read.remove(contract.table());
+    inputs.put(contract.table(), built);
+    reads.put(contract.table(), read);
+  }
+
+  private void refuseCycle(String table, List<String> path, Set<String> sound) {
+    if (path.contains(table)) {
+      String cycle =
+          String.join(
+              " -> ", Sql.concat(path.subList(path.indexOf(table), path.size()), List.of(table)));
+      throw WeirException.invalid(
+          Settings.TABLES
+              + "/"
+              + table
+              + ".yml: products are built from each other in a cycle: "
+              + cycle
+              + ". Change one of their queries.");
+    }
+    if (sound.add(table)) {
+      inputs(table).forEach(input -> refuseCycle(input, Sql.concat(path, List.of(table)), sound));
+    }
+  }
+
+  /** Inputs and parents must come first. Any other table that a check reads does if it can. */
+  private void place(String table, Set<String> entered) {
+    if (order.contains(table) || !entered.add(table)) {
+      return;
+    }
+    needs(table).forEach(other -> place(other, entered));
+    reads(table).stream()
+        .filter(other -> !needsAny(other, entered, new HashSet<>()))
+        .forEach(other -> place(other, entered));
+    order.add(table);
+  }
+
+  private Stream<String> needs(String table) {
+    Stream<String> parents =
+        project.contract(table).checks().stream()
+            .filter(
+                check ->
+                    check.type() == KeyChecks.REFERENCES && !project.contract(table).isProduct())
+            .map(check -> check.args().get(KeyChecks.TO).get(0).table());
+    return Stream.concat(
+        inputs(table).stream(), parents.filter(parent -> !project.contract(parent).isProduct()));
+  }
+
+  private boolean needsAny(String table, Set<String> entered, Set<String> seen) {
+    return !order.contains(table)
+        && (entered.contains(table)
+            || (seen.add(table) && needs(table).anyMatch(other -> needsAny(other, entered, seen))));
+  }
+}

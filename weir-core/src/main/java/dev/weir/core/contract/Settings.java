@@ -1,0 +1,48 @@
+package dev.weir.core.contract;
+
+import dev.weir.core.Progress;
+import dev.weir.core.WeirException;
+import dev.weir.core.config.ConfigFile;
+import dev.weir.core.config.Node;
+import dev.weir.core.config.Yaml;
+import dev.weir.core.engine.EngineSettings;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A project's folder and its {@code weir.yml}, which is all that reading its lake needs. */
+public record Settings(Path root, Path lake, EngineSettings engine) {
+  public static final String FILE = "weir.yml";
+  public static final String TABLES = "tables";
+
+  public static boolean isProject(Path folder) {
+    return Files.exists(folder.resolve(FILE)) || Files.isDirectory(folder.resolve(TABLES));
+  }
+
+  /** Reads them; what {@code overrides} sets wins over the file. */
+  public static Settings read(Path folder, EngineSettings overrides) {
+    Path root = folder.toAbsolutePath().normalize();
+    if (!isProject(root)) {
+      throw WeirException.invalid(
+          root
+              + " is not a Weir project: it has no "
+              + FILE
+              + ". Name the project with -C DIR, or start one with: weir init");
+    }
+    Node file =
+        Yaml.parse(
+                Files.exists(root.resolve(FILE)) ? ConfigFile.read(root.resolve(FILE), FILE) : "",
+                FILE)
+            .allowing(List.of("lake", "engine", "memory"));
+    String lake = file.get("lake").map(Node::text).orElse("lake");
+    if (lake.contains("://") || root.startsWith(root.resolve(lake).normalize())) {
+      throw file.require("lake").expected("a local folder of its own, such as lake");
+    }
+    EngineSettings engine =
+        new EngineSettings(
+            file.get("engine").map(Node::text).orElse(null),
+            file.get("memory").map(EngineSettings::memory).orElse(0L),
+            Progress.NONE);
+    return new Settings(root, root.resolve(lake).normalize(), overrides.or(engine));
+  }
+}

@@ -1,0 +1,55 @@
+package dev.weir.core.engine;
+
+import dev.weir.core.Progress;
+import dev.weir.core.Scratch;
+import dev.weir.core.config.Node;
+import java.util.Locale;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which engine to use, and how.
+ *
+ * @param name null for the default
+ * @param memoryBytes the most memory for the engine, or 0 to let it choose
+ */
+public record EngineSettings(@Nullable String name, long memoryBytes, Progress progress) {
+  public static final EngineSettings DEFAULT = new EngineSettings(null, 0, Progress.NONE);
+
+  private static final Pattern SIZE =
+      Pattern.compile("(?i)([0-9]{1,6}(?:\\.[0-9]+)?) ?([MGT])i?B?");
+  private static final long LEAST_MEMORY = 128L << 20;
+
+  /** These settings, with what they leave open taken from others. */
+  public EngineSettings or(EngineSettings others) {
+    return new EngineSettings(
+        name != null ? name : others.name,
+        memoryBytes != 0 ? memoryBytes : others.memoryBytes,
+        progress);
+  }
+
+  /** Starts work in a scratch folder; closing the bench removes that. */
+  public Workbench open(Supplier<Scratch> folder) {
+    EngineProvider provider = EngineProvider.named(name == null ? EngineProvider.DEFAULT : name);
+    Scratch scratch = folder.get();
+    return new Workbench(
+        new LazyEngine(() -> provider.open(scratch, memoryBytes, progress)), scratch, progress);
+  }
+
+  /** Reads an amount of memory such as 2GB. */
+  public static long memory(Node size) {
+    Matcher parts = SIZE.matcher(size.text());
+    long bytes =
+        parts.matches()
+            ? (long)
+                (Double.parseDouble(parts.group(1))
+                    * Math.pow(1024, 2 + "MGT".indexOf(parts.group(2).toUpperCase(Locale.ROOT))))
+            : 0;
+    if (bytes < LEAST_MEMORY) {
+      throw size.expected("an amount of memory from 128MB up, such as 2GB");
+    }
+    return bytes;
+  }
+}

@@ -1,0 +1,61 @@
+package dev.weir.core.engine;
+
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.StoredSchema;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Opens an engine when it is first used, so that work without a query does not pay for one. */
+public final class LazyEngine implements Engine {
+  private final Supplier<Engine> opener;
+  private final Map<String, SqlReads> inspected = new HashMap<>();
+  private @Nullable Engine engine;
+
+  public LazyEngine(Supplier<Engine> opener) {
+    this.opener = opener;
+  }
+
+  private Engine engine() {
+    if (engine == null) {
+      engine = opener.get();
+    }
+    return engine;
+  }
+
+  @Override
+  public void bind(TableName name, Relation relation) {
+    engine().bind(name, relation);
+  }
+
+  @Override
+  public Schema describe(Relation relation) {
+    return engine().describe(relation);
+  }
+
+  @Override
+  public void query(Relation relation, Consumer<Row> rows) {
+    engine().query(relation, rows);
+  }
+
+  @Override
+  public WrittenFile write(Relation relation, Path file, @Nullable StoredSchema ids) {
+    return engine().write(relation, file, ids);
+  }
+
+  @Override
+  public SqlReads inspect(String query) {
+    return inspected.computeIfAbsent(query, engine()::inspect);
+  }
+
+  @Override
+  public void close() {
+    if (engine != null) {
+      engine.close();
+    }
+  }
+}

@@ -1,0 +1,9 @@
+package dev.weir.core.engine;
+
+/** Receives the rows of one result. */
+public interface RowSink {
+  void row(Row row);
+
+  /** Called after the last row. */
+  void finish();
+}

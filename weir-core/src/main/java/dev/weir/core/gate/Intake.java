@@ -1,0 +1,211 @@
+package dev.weir.core.gate;
+
+import dev.weir.core.Plural;
+import dev.weir.core.WeirException;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Ref;
+import dev.weir.core.check.Scope;
+import dev.weir.core.contract.ColumnSpec;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.WrittenFile;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Status;
+import dev.weir.core.source.DataFile;
+import dev.weir.core.source.Format;
+import dev.weir.core.source.ReadOptions;
+import dev.weir.core.source.Records;
+import dev.weir.core.source.Source;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import dev.weir.core.typing.Typist;
+import dev.weir.core.typing.Wanted;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Turns files, or a product's rows, into a typed batch under a contract. */
+public final class Intake {
+  private final Workbench bench;
+  private final Contract contract;
+
+  public Intake(Workbench bench, Contract contract) {
+    this.bench = bench;
+    this.contract = contract;
+  }
+
+  /**
+   * Reads files of one format to check them, leaving typed columns as they are unless declared.
+   *
+   * @throws WeirException with {@code DATA_FAILED} if they cannot be read at all
+   */
+  public Batch read(List<DataFile> files) {
+    return read(files, Schema.NONE, UnaryOperator.identity());
+  }
+
+  /** Reads a delivery to store it; {@code known} settles what the contract leaves open. */
+  public Batch load(DataFile file, Schema known) {
+    return read(List.of(file), known, Intake::storable);
+  }
+
+  private static Type storable(Type type) {
+    return type.stored().orElse(type);
+  }
+
+  private Batch read(List<DataFile> files, Schema known, UnaryOperator<Type> undeclared) {
+    Format format = Format.of(files.get(0));
+    for (DataFile file : files) {
+      if (!format.reads(file)) {
+        throw WeirException.invalid(
+            files.get(0).name()
+                + " and "
+                + file.name()
+                + " are not in one format. Choose files with a pattern, such as '*."
+                + format.extensions().get(0)
+                + "'.");
+      }
+    }
+    List<String> declared = contract.columns().stream().map(ColumnSpec::name).toList();
+    List<String> expected =
+        contract.listsAllColumns()
+            ? declared
+            : Sql.concat(known.names(), declared).stream().distinct().toList();
+    List<String> hints =
+        expected.isEmpty()
+            ? contract.checks().stream()
+                .flatMap(check -> check.columns().stream())
+                .distinct()
+                .toList()
+            : expected;
+    ReadOptions options =
+        contract.origin() instanceof Source source ? source.readOptions() : ReadOptions.NONE;
+    bench
+        .progress()
+        .step(
+            "Reading "
+                + (files.size() == 1 ? files.get(0).name() : Plural.of(files.size(), "file")));
+    Records records = format.read(files, options.expecting(hints), bench);
+    return type(
+        records,
+        expected,
+        known,
+        undeclared,
+        Set.of(),
+        files.stream().map(DataFile::name).toList());
+  }
+
+  /** Computes a product's rows once, so that what is checked is what is published. */
+  public Batch build(Dataset product) {
+    bench.progress().step("Building " + contract.table());
+    // Engines write some types, such as the 128-bit sum of integers, as something else unless told.
+    Relation typed =
+        product
+            .rows()
+            .select(
+                product.schema().fields().stream()
+                    .map(
+                        field ->
+                            (field.type().stored().isPresent()
+                                    ? Sql.column(field.name()).cast(field.type())
+                                    : Sql.column(field.name()))
+                                .as(field.name()))
+                    .toList());
+    WrittenFile file = bench.keep(typed).file();
+    Records records =
+        Records.typed(
+            new Relation.ParquetFiles(List.of(file.path()), true), product.schema(), file.rows());
+    return type(
+        records,
+        contract.columns().stream().map(ColumnSpec::name).toList(),
+        Schema.NONE,
+        Intake::storable,
+        product.sensitive(),
+        List.of());
+  }
+
+  private Batch type(
+      Records records,
+      List<String> expected,
+      Schema known,
+      UnaryOperator<Type> undeclared,
+      Set<String> inherited,
+      List<String> files) {
+    ColumnMatch match = new ColumnMatch(contract, expected, records.schema());
+    Set<String> readAsText =
+        contract.checks().stream()
+            .flatMap(check -> check.refs(Ref.Column.class).stream())
+            .filter(Ref.Column::asText)
+            .map(Ref.Column::name)
+            .collect(Collectors.toSet());
+    List<Wanted> wanted = new ArrayList<>();
+    List<Select.Item> texts = new ArrayList<>();
+    Set<String> spelled = new HashSet<>();
+    match
+        .pairs()
+        .forEach(
+            (name, source) -> {
+              Optional<ColumnSpec> spec = contract.column(name);
+              Type type =
+                  spec.map(ColumnSpec::type)
+                      .or(() -> known.find(name).map(Field::type))
+                      .orElse(records.untyped() ? null : undeclared.apply(source.type()));
+              Expr value = present(source);
+              wanted.add(
+                  new Wanted(
+                      name,
+                      value,
+                      source.type(),
+                      type,
+                      spec.map(ColumnSpec::spelling).orElse(null)));
+              if (records.untyped()
+                  && readAsText.contains(name)
+                  && spec.map(ColumnSpec::type).isEmpty()) {
+                spelled.add(name);
+                texts.add(value.as(Scope.textColumn(name)));
+              }
+            });
+    Typist.Typed typed = Typist.type(bench, records, wanted, texts);
+    List<CheckResult> findings = new ArrayList<>(match.failure().stream().toList());
+    if (!typed.doubts().isEmpty()) {
+      findings.add(
+          CheckResult.builtIn(
+              "spelling",
+              "each column must have one clear spelling",
+              Status.FAILED,
+              String.join("; ", typed.doubts())));
+    }
+    List<String> notes =
+        Stream.of(records.notes(), match.notes(), typed.notes()).flatMap(List::stream).toList();
+    Batch batch =
+        new Batch(
+            new Dataset(typed.rows(), typed.schema(), contract.sensitive(inherited)),
+            records,
+            typed.rejects(),
+            typed.rejected() + records.malformedCount(),
+            notes,
+            findings,
+            files,
+            spelled);
+    return batch.invalid() == 0
+        ? batch
+        : batch.with(List.of(new InvalidRecords(bench.engine(), contract, batch).result()));
+  }
+
+  private Expr present(Field source) {
+    Expr value = Sql.column(source.name());
+    return !source.type().isText() || contract.missing().isEmpty()
+        ? value
+        : value.onlyIf(
+            Sql.not(Sql.in(value, contract.missing().stream().map(Sql::literal).toList())));
+  }
+}

@@ -1,0 +1,31 @@
+package dev.weir.core.plan;
+
+import dev.weir.core.WeirException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the planner measured. */
+public final class Measurements {
+  private final Map<Metric, Map<List<@Nullable Object>, @Nullable Object>> values = new HashMap<>();
+  private final Map<Metric, WeirException> failures = new HashMap<>();
+
+  void put(Metric metric, List<@Nullable Object> group, @Nullable Object value) {
+    values.computeIfAbsent(metric, unused -> new LinkedHashMap<>()).put(group, value);
+  }
+
+  void fail(Metric metric, WeirException failure) {
+    failures.put(metric, failure);
+  }
+
+  /** By group, in their order; without groups, under the empty list. Throws what stopped it. */
+  public Map<List<@Nullable Object>, @Nullable Object> of(Metric metric) {
+    WeirException failure = failures.get(metric);
+    if (failure != null) {
+      throw failure;
+    }
+    return values.getOrDefault(metric, Map.of());
+  }
+}

@@ -1,0 +1,132 @@
+package dev.weir.core.source;
+
+import dev.weir.core.WeirException;
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/** A file, a folder or a glob. Wildcards ignore letter case, and never find unfinished files. */
+public final class FilePattern {
+  private static final Pattern WILDCARDS = Pattern.compile("[*?\\[{](?:.*[*?\\]}])?");
+
+  private final String pattern;
+
+  public FilePattern(String pattern) {
+    this.pattern = pattern;
+  }
+
+  /**
+   * The files, named as the pattern would name them and sorted by that, but none in the excluded
+   * folder.
+   */
+  public List<DataFile> find(Path root, @Nullable Path excluded) {
+    Path literal = root.resolve(pattern);
+    if (Files.isRegularFile(literal)) {
+      return List.of(new DataFile(literal, Path.of(pattern).normalize().toString()));
+    }
+    Matcher wildcards = WILDCARDS.matcher(pattern);
+    boolean isGlob = !Files.isDirectory(literal) && wildcards.find();
+    int cut = isGlob ? pattern.lastIndexOf('/', wildcards.start()) + 1 : pattern.length();
+    try {
+      return walk(
+          root,
+          Path.of(pattern.substring(0, cut)),
+          isGlob ? pattern.substring(cut) : "**",
+          excluded);
+    } catch (PatternSyntaxException e) {
+      throw WeirException.invalid(
+          "'" + pattern + "' is not a valid file pattern: " + e.getDescription() + ".");
+    } catch (IOException e) {
+      throw WeirException.cannot("list " + pattern, e);
+    }
+  }
+
+  /** What the wildcards stand for in the name of a file that was found. */
+  public String variablePart(String name) {
+    String normal = Path.of(pattern).normalize().toString();
+    Matcher wildcards = WILDCARDS.matcher(normal);
+    if (!wildcards.find()) {
+      return name.substring(Math.min(name.length(), normal.length()));
+    }
+    int start = Math.min(name.length(), wildcards.start());
+    return name.substring(
+        start, Math.max(start, name.length() - (normal.length() - wildcards.end())));
+  }
+
+  private static List<DataFile> walk(Path root, Path base, String glob, @Nullable Path excluded)
+      throws IOException {
+    Path start = root.resolve(base).toAbsolutePath().normalize();
+    // To Java, "**/" is at least one folder; to a shell it may be none.
+    PathMatcher matcher =
+        FileSystems.getDefault()
+            .getPathMatcher("glob:" + glob.toLowerCase(Locale.ROOT).replace("**/", "{**/,}"));
+    int depth = glob.contains("**") ? Integer.MAX_VALUE : glob.split("/", -1).length;
+    List<DataFile> found = new ArrayList<>();
+    Files.walkFileTree(
+        start,
+        Set.of(FileVisitOption.FOLLOW_LINKS),
+        depth,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+            return folder.equals(excluded) || (!folder.equals(start) && isUnfinished(folder))
+                ? FileVisitResult.SKIP_SUBTREE
+                : FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            Path relative = start.relativize(file);
+            if (attributes.isRegularFile()
+                && !isUnfinished(file)
+                && matcher.matches(Path.of(relative.toString().toLowerCase(Locale.ROOT)))) {
+              found.add(new DataFile(file, base.resolve(relative).normalize().toString()));
+            }
+            return FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFileFailed(Path file, IOException failure)
+              throws IOException {
+            if (failure instanceof NoSuchFileException) {
+              return FileVisitResult.CONTINUE;
+            }
+            throw failure;
+          }
+        });
+    found.sort(Comparator.comparing(DataFile::name));
+    return found;
+  }
+
+  /** Hidden files, uploads in progress, and the markers that Spark and Office leave. */
+  private static boolean isUnfinished(Path path) {
+    String name = String.valueOf(path.getFileName()).toLowerCase(Locale.ROOT);
+    return name.startsWith(".")
+        || name.startsWith("~$")
+        || name.endsWith(".tmp")
+        || name.endsWith(".part")
+        || name.equals("_success")
+        || name.equals("_temporary");
+  }
+
+  @Override
+  public String toString() {
+    return pattern;
+  }
+}

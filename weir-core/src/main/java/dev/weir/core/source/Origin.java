@@ -1,0 +1,4 @@
+package dev.weir.core.source;
+
+/** What a contract's {@code from} describes: a {@link Source} or a {@link Product}. */
+public interface Origin {}

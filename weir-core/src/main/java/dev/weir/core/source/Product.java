@@ -1,0 +1,17 @@
+package dev.weir.core.source;
+
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Tables;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.Workbench;
+import java.util.List;
+import java.util.Set;
+
+/** Builds a table from other tables. */
+public interface Product extends Origin {
+  /** The tables that it is built from, each one of those known. */
+  List<String> inputs(Engine engine, Set<String> known);
+
+  /** The table's rows. They may be lazy, and valid only until other tables are bound. */
+  Dataset build(Workbench bench, Tables tables);
+}

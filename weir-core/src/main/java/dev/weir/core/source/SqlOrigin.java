@@ -1,0 +1,58 @@
+package dev.weir.core.source;
+
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Ref;
+import dev.weir.core.check.Tables;
+import dev.weir.core.check.UserCode;
+import dev.weir.core.config.Node;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Schema;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** {@code from: sql}. */
+public final class SqlOrigin implements OriginType {
+  @Override
+  public String key() {
+    return "sql";
+  }
+
+  @Override
+  public List<String> options() {
+    return List.of();
+  }
+
+  @Override
+  public Origin configure(Node from) {
+    return new SqlProduct(Ref.Code.of(from.require(key()), true));
+  }
+
+  private record SqlProduct(Ref.Code code) implements Product {
+    @Override
+    public List<String> inputs(Engine engine, Set<String> known) {
+      return UserCode.inspect(engine, code).tables(known);
+    }
+
+    @Override
+    public Dataset build(Workbench bench, Tables tables) {
+      UserCode query = UserCode.inspect(bench.engine(), code);
+      Set<String> sensitive = query.bind(bench.engine(), tables);
+      Schema schema = UserCode.describe(bench.engine(), code, query.query());
+      Set<String> seen = new HashSet<>();
+      for (String name : schema.names()) {
+        if (!seen.add(name.toLowerCase(Locale.ROOT)) || Position.isReserved(name)) {
+          throw code.node()
+              .error(
+                  "the query returns the column '"
+                      + name
+                      + "' twice, or under a reserved name. Rename it with AS.");
+        }
+      }
+      return new Dataset(query.query(), schema, query.tainted(schema, sensitive));
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package dev.weir.core.sql;
+
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** A {@link UserRegex} that an engine's own regular expressions cannot express. */
+public record JavaRegex(String regex) implements TextTest {
+  private static final long BASE_STEPS = 10_000_000;
+  private static final long STEPS_PER_CHARACTER = 1_000;
+
+  @Override
+  public Predicate<String> compile() {
+    Pattern pattern = UserRegex.compile(regex);
+    return text -> {
+      try {
+        return pattern.matcher(new Metered(text)).find();
+      } catch (StackOverflowError e) {
+        throw tooCostly();
+      }
+    };
+  }
+
+  private IllegalStateException tooCostly() {
+    return new IllegalStateException(
+        "the regular expression "
+            + regex
+            + " backtracks too much on a value; simplify its nested repeats");
+  }
+
+  /** Ends a match that would otherwise backtrack for hours. */
+  private final class Metered implements CharSequence {
+    private final String text;
+    private long stepsLeft;
+
+    Metered(String text) {
+      this.text = text;
+      this.stepsLeft = BASE_STEPS + STEPS_PER_CHARACTER * text.length();
+    }
+
+    @Override
+    public char charAt(int index) {
+      if (--stepsLeft < 0) {
+        throw tooCostly();
+      }
+      return text.charAt(index);
+    }
+
+    @Override
+    public int length() {
+      return text.length();
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return text.subSequence(start, end);
+    }
+
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
+}

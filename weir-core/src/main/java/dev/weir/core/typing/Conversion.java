@@ -1,0 +1,113 @@
+package dev.weir.core.typing;
+
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.time.LocalDate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one source column becomes a typed one, without loss or not at all.
+ *
+ * @param source the value as delivered, null where it is missing
+ * @param attempt a cheap first try, which {@code value} may test and use
+ * @param value from the attempt's result, the typed value; null where the source does not convert
+ * @param fallible whether some source value might not convert
+ * @param expectation completes "the value is not ..."
+ * @param note how the column is spelled, if not in the plain way
+ */
+public record Conversion(
+    Type type,
+    Expr source,
+    Expr attempt,
+    UnaryOperator<Expr> value,
+    boolean fallible,
+    String expectation,
+    @Nullable String note) {
+  /** A conversion that cannot fail. */
+  public static Conversion total(Type type, Expr source, Expr value) {
+    return new Conversion(
+        type, source, value, UnaryOperator.identity(), false, type.toString(), null);
+  }
+
+  /** Between two types of one family: a value converts if converting it back gives it again. */
+  public static Conversion between(Expr source, Type from, Type to) {
+    if (from.kind() == Type.Kind.FLOAT && to.kind() == Type.Kind.DOUBLE) {
+      // By its digits, or 0.1 would become 0.10000000149.
+      return total(to, source, source.cast(Type.TEXT).cast(to));
+    }
+    if (from.widensTo(to) || to.isText()) {
+      return total(to, source, from.equals(to) ? source : source.cast(to));
+    }
+    return new Conversion(
+        to,
+        source,
+        source.cast(to),
+        typed -> typed.onlyIf(typed.cast(from).eq(source)),
+        true,
+        "a value that " + to + " holds exactly",
+        null);
+  }
+
+  /** Reads text by its spelling. */
+  public static Conversion spelled(Expr text, Spelling spelling, Type type) {
+    Expr trimmed = Sql.call(Fn.TRIM, text);
+    Expr careful = spelling.value(trimmed, type);
+    String note = spelling.isPlain() ? null : spelling.label();
+    boolean printsAsRead =
+        spelling.isPlain()
+            && (type.isExact() || type.equals(Type.DATE) || type.equals(Type.TIMESTAMP));
+    if (!printsAsRead) {
+      return new Conversion(
+          type, text, careful, UnaryOperator.identity(), true, spelling.expectation(type), note);
+    }
+    // Most values print as they were written, which is far cheaper to test than a pattern.
+    return new Conversion(
+        type,
+        text,
+        text.cast(type),
+        typed ->
+            Sql.ifElse(
+                Sql.and(typed.cast(Type.TEXT).eq(text), isOrdinary(typed, type)), typed, careful),
+        true,
+        spelling.expectation(type),
+        note);
+  }
+
+  /** Rules out infinity and years without four digits, which also print as they were written. */
+  private static Expr isOrdinary(Expr typed, Type type) {
+    return !type.isTime()
+        ? Sql.TRUE
+        : Sql.and(
+            Sql.call(Fn.GE, typed, Sql.literal(LocalDate.of(1, 1, 1))),
+            Sql.call(Fn.LT, typed, Sql.literal(LocalDate.of(9999, 12, 31))));
+  }
+
+  /** The same, but only for source values that meet a condition. */
+  public Conversion onlyIf(Expr condition) {
+    return new Conversion(
+        type,
+        source,
+        attempt,
+        typed -> value.apply(typed).onlyIf(condition),
+        true,
+        expectation,
+        note);
+  }
+
+  public Conversion noted(String text) {
+    return new Conversion(type, source, attempt, value, fallible, expectation, text);
+  }
+
+  /** Whether a source value is there, and yet gave no typed value. Spaces alone are missing. */
+  public Expr failed(Expr typed) {
+    return !fallible
+        ? Sql.FALSE
+        : Sql.ifElse(
+            Sql.and(typed.isNull(), source.isNotNull()),
+            Sql.call(Fn.NE, Sql.call(Fn.TRIM, source.cast(Type.TEXT)), Sql.literal("")),
+            Sql.FALSE);
+  }
+}

@@ -1,0 +1,164 @@
+package dev.weir.core.typing;
+
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds, for text columns with no declared type, a type that holds every value without loss. */
+final class Inference {
+  private static final int SHORT_PRECISION = 18;
+  private static final Expr TEXT = Survey.TEXT;
+  private static final Expr BOOLEANS = SpellingChoice.fitting(BooleanSpelling.STRICT);
+  private static final Expr DATES = count(TimeSpelling.ISO_DATE, Type.DATE);
+  private static final Expr TIMES = count(TimeSpelling.ISO_LOCAL, Type.TIMESTAMP);
+  private static final Expr ZONED_TIMES = count(TimeSpelling.ISO_ZONED, Type.TIMESTAMPTZ);
+  private static final Expr SPELLED =
+      Sql.countIf(TEXT.fullMatch("-?[0-9][0-9.,/: '\u00A0\u202F-]*(?:[AP]M)?"));
+  private static final Expr WITH_TIME = Sql.countIf(TEXT.fullMatch(".*:.*"));
+  private static final Expr WITH_SEPARATOR = Sql.countIf(TEXT.fullMatch(".*[./-].*"));
+
+  private Inference() {}
+
+  /** Returns one conversion for each column; null for a column with no values. */
+  static List<@Nullable Conversion> infer(Survey survey, List<Expr> columns) {
+    Digits plain = Digits.of(NumberSpelling.PLAIN);
+    List<Survey.Tally> tallies =
+        survey.tally(
+            columns,
+            Sql.concat(plain.all(), List.of(BOOLEANS, DATES, TIMES, ZONED_TIMES, SPELLED)));
+    List<@Nullable Conversion> conversions = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      conversions.add(
+          tallies.get(i).values() == 0
+              ? null
+              : infer(survey, columns.get(i), tallies.get(i), plain));
+    }
+    return conversions;
+  }
+
+  private static Conversion infer(Survey survey, Expr column, Survey.Tally tally, Digits plain) {
+    Optional<Type> number = plain.type(tally);
+    if (number.isPresent()) {
+      return number(column, NumberSpelling.PLAIN, number.get());
+    }
+    if (tally.isAll(BOOLEANS)) {
+      return Conversion.spelled(column, BooleanSpelling.STRICT, Type.BOOLEAN);
+    }
+    Type time =
+        tally.isAll(DATES)
+            ? Type.DATE
+            : tally.isAll(TIMES)
+                ? Type.TIMESTAMP
+                : tally.isAll(ZONED_TIMES) ? Type.TIMESTAMPTZ : null;
+    if (time != null) {
+      return Conversion.spelled(column, TimeSpelling.ISO, time);
+    }
+    return tally.isAll(SPELLED) ? otherSpelling(survey, column) : text(column);
+  }
+
+  private static Conversion otherSpelling(Survey survey, Expr column) {
+    SpellingChoice choice = SpellingChoice.of(survey, column, Type.DOUBLE);
+    if (!choice.fitsAll()) {
+      choice = SpellingChoice.of(survey, column, Type.TIMESTAMP);
+    }
+    if (!choice.fitsAll() || choice.best().isPlain()) {
+      return text(column);
+    }
+    if (choice.rival() != null) {
+      return text(column)
+          .noted(
+              "text, because it could be "
+                  + choice.best().label()
+                  + " or "
+                  + choice.rival().label()
+                  + " (a contract's type and parse settle it)");
+    }
+    if (choice.best() instanceof NumberSpelling spelling) {
+      Digits digits = Digits.of(spelling);
+      // Grouped digits with no fraction anywhere may as well be telephone numbers or addresses.
+      return digits
+          .type(survey.tally(column, digits.all()))
+          .filter(type -> type.scale() > 0)
+          .map(type -> number(column, spelling, type))
+          .orElse(text(column));
+    }
+    Expr real = Sql.aggregate(Agg.COUNT, choice.best().value(TEXT, Type.TIMESTAMP));
+    Survey.Tally tally = survey.tally(column, List.of(real, WITH_TIME, WITH_SEPARATOR));
+    return tally.isAll(real) && tally.isAll(WITH_SEPARATOR)
+        ? Conversion.spelled(
+            column, choice.best(), tally.of(WITH_TIME) > 0 ? Type.TIMESTAMP : Type.DATE)
+        : text(column);
+  }
+
+  static Conversion text(Expr column) {
+    return Conversion.total(Type.TEXT, column, column);
+  }
+
+  private static Conversion number(Expr column, NumberSpelling spelling, Type type) {
+    return Conversion.spelled(column, spelling, type).onlyIf(Sql.not(isCode(column)));
+  }
+
+  /** A leading plus or zero would be lost in a number. */
+  private static Expr isCode(Expr text) {
+    return text.fullMatch(" *(?:[+]|-?0[0-9]).*");
+  }
+
+  private static Expr count(String regex, Type type) {
+    return Sql.countIf(
+        Sql.ifElse(
+            TEXT.fullMatch(regex), TimeSpelling.ISO.value(TEXT, type).isNotNull(), Sql.FALSE));
+  }
+
+  /** The aggregates that tell which number type a column needs. */
+  private record Digits(Expr numbers, Expr exponents, Expr bigints, Expr whole, Expr fraction) {
+    static Digits of(NumberSpelling spelling) {
+      Expr isNumber = Sql.and(spelling.fits(TEXT), Sql.not(isCode(TEXT)));
+      Expr plain = spelling.plain(TEXT);
+      return new Digits(
+          Sql.countIf(
+              Sql.ifElse(isNumber, spelling.value(TEXT, Type.DOUBLE).isNotNull(), Sql.FALSE)),
+          Sql.countIf(TEXT.fullMatch(".*[eE].*")),
+          Sql.countIf(
+              Sql.ifElse(
+                  plain.fullMatch("-?[0-9]+"), plain.cast(Type.BIGINT).isNotNull(), Sql.FALSE)),
+          longest(plain, "^-|[.].*", isNumber),
+          longest(plain, "^[^.]*[.]?", isNumber));
+    }
+
+    private static Expr longest(Expr text, String without, Expr isNumber) {
+      return Sql.aggregate(
+          Agg.MAX,
+          Sql.call(Fn.LENGTH, Sql.call(Fn.REMOVE_MATCHES, text, Sql.literal(without)))
+              .onlyIf(isNumber));
+    }
+
+    List<Expr> all() {
+      return List.of(numbers, exponents, bigints, whole, fraction);
+    }
+
+    Optional<Type> type(Survey.Tally tally) {
+      if (!tally.isAll(numbers)) {
+        return Optional.empty();
+      }
+      if (tally.isAll(bigints)) {
+        return Optional.of(Type.BIGINT);
+      }
+      if (tally.of(exponents) > 0) {
+        return Optional.of(Type.DOUBLE);
+      }
+      long precision = tally.of(whole) + tally.of(fraction);
+      return precision > Type.MAX_PRECISION
+          ? Optional.empty()
+          : Optional.of(
+              Type.decimal(
+                  precision <= SHORT_PRECISION ? SHORT_PRECISION : Type.MAX_PRECISION,
+                  (int) tally.of(fraction)));
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.weir.core.typing;
+
+import dev.weir.core.Plural;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+
+/** Decimal marks and digit groups. */
+public enum NumberSpelling implements Spelling {
+  PLAIN("1234.56", '.', ""),
+  POINT("1,234.56", '.', ", '\u00A0\u202F"),
+  COMMA("1 234,56", ',', " '\u00A0\u202F"),
+  POINTS_AND_COMMA("1.234,56", ',', ". '\u00A0\u202F");
+
+  private final String label;
+  private final char mark;
+  private final String groupMarks;
+
+  NumberSpelling(String label, char mark, String groupMarks) {
+    this.label = label;
+    this.mark = mark;
+    this.groupMarks = groupMarks;
+  }
+
+  /** The spelling of an example, whose last point or comma is its decimal mark. */
+  static NumberSpelling like(String example) {
+    if (!example.matches("[0-9#., ']*[.,][0-9#]{1,2}")) {
+      throw new IllegalArgumentException(
+          "write an example with two decimals, such as '1,234.56' or '1.234,56'");
+    }
+    return example.lastIndexOf('.') > example.lastIndexOf(',') ? POINT : POINTS_AND_COMMA;
+  }
+
+  @Override
+  public String label() {
+    return label;
+  }
+
+  @Override
+  public boolean isPlain() {
+    return this == PLAIN;
+  }
+
+  @Override
+  public Expr fits(Expr text) {
+    String whole =
+        isPlain() ? "[0-9]+" : "(?:[0-9]+|[1-9][0-9]{0,2}(?:[" + groupMarks + "][0-9]{3})+)";
+    return text.fullMatch(
+        "[+-]?(?:" + whole + "(?:[" + mark + "][0-9]*)?|[" + mark + "][0-9]+)(?:[eE][+-]?[0-9]+)?");
+  }
+
+  @Override
+  public Expr proves(Expr text) {
+    // 1.234 alone is a plain fraction. Only a second point or a comma makes that point a group
+    // mark.
+    return this == POINTS_AND_COMMA
+        ? Sql.and(fits(text), text.fullMatch(".*[.].*[.,].*"))
+        : fits(text);
+  }
+
+  /** Text that fits this spelling, in the plain one. */
+  Expr plain(Expr text) {
+    if (isPlain()) {
+      return text;
+    }
+    Expr ungrouped = Sql.call(Fn.REMOVE_MATCHES, text, Sql.literal("[" + groupMarks + "]"));
+    return mark == '.'
+        ? ungrouped
+        : Sql.call(Fn.REPLACE, ungrouped, Sql.literal(","), Sql.literal("."));
+  }
+
+  @Override
+  public Expr value(Expr text, Type type) {
+    Expr digits = plain(text);
+    Expr typed = digits.cast(type);
+    if (type.isFloating()) {
+      Expr underflow =
+          Sql.ifElse(typed.eq(Sql.literal(0)), digits.fullMatch("[^eE]*[1-9].*"), Sql.FALSE);
+      return typed.onlyIf(Sql.and(fits(text), Sql.call(Fn.IS_FINITE, typed), Sql.not(underflow)));
+    }
+    // 5.0 is whole, but 5.000 could be five thousand.
+    String exact =
+        type.isInteger()
+            ? "[+-]?(?:0|[1-9][0-9]*)(?:[.](?:00?|0000+))?"
+            : "[+-]?[0-9]*(?:[.][0-9]{0," + type.scale() + "}0*)?";
+    return typed.onlyIf(Sql.and(fits(text), digits.fullMatch(exact)));
+  }
+
+  @Override
+  public String expectation(Type type) {
+    String written = isPlain() ? "" : ", written as " + label;
+    if (type.isInteger()) {
+      String range =
+          type.equals(Type.INT)
+              ? "an int (a whole number within ±2,147,483,647"
+              : "a bigint (a whole number within ±9.2e18";
+      return range + " with no leading zero" + written + ")";
+    }
+    return type.isFloating()
+        ? "a double (a finite number" + written + ")"
+        : "a "
+            + type
+            + " (at most "
+            + Plural.of(type.precision() - type.scale(), "digit")
+            + " before the point and "
+            + type.scale()
+            + " after"
+            + written
+            + ")";
+  }
+}

@@ -1,0 +1,62 @@
+package dev.weir.core.typing;
+
+import dev.weir.core.config.Node;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Type;
+import java.util.List;
+
+/** One way of writing a kind of value as text. A column has one, never one for each value. */
+public interface Spelling {
+  /** What {@code parse} says to choose it. */
+  String label();
+
+  /** Whether it is the standard spelling, which is preferred to any other that fits as well. */
+  boolean isPlain();
+
+  /** Whether trimmed text is written in this way, whatever its size or precision. */
+  Expr fits(Expr text);
+
+  /** Whether trimmed text shows that this spelling is in use, and could not be another. */
+  default Expr proves(Expr text) {
+    return fits(text);
+  }
+
+  /** The value of trimmed text, or null unless it fits and the type holds it exactly. */
+  Expr value(Expr text, Type type);
+
+  /** Completes "the value is not ...". */
+  String expectation(Type type);
+
+  /** The standard spelling of a number, a time or a boolean. */
+  static Spelling plain(Type type) {
+    return type.isNumber()
+        ? NumberSpelling.PLAIN
+        : type.isTime() ? TimeSpelling.ISO : BooleanSpelling.USUAL;
+  }
+
+  /** The spellings that a column of this type may turn out to have, the plain one first. */
+  static List<? extends Spelling> candidates(Type type) {
+    return type.isNumber()
+        ? List.of(NumberSpelling.values())
+        : type.isTime() ? TimeSpelling.candidates() : List.of(BooleanSpelling.USUAL);
+  }
+
+  /** Reads a contract's {@code parse}. */
+  static Spelling declared(Node parse, Type type) {
+    try {
+      if (type.isNumber()) {
+        return NumberSpelling.like(parse.text());
+      }
+      if (type.isTime()) {
+        return TimeSpelling.declared(parse.text(), type);
+      }
+      if (type.equals(Type.BOOLEAN)) {
+        return BooleanSpelling.of(parse.text());
+      }
+      throw new IllegalArgumentException(
+          "it applies to numbers, dates, times and booleans, not to " + type);
+    } catch (IllegalArgumentException e) {
+      throw parse.error("cannot use 'parse: " + parse.text() + "': " + e.getMessage() + ".");
+    }
+  }
+}

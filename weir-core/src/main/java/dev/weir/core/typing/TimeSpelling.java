@@ -1,0 +1,126 @@
+package dev.weir.core.typing;
+
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.TimePattern;
+import dev.weir.core.sql.Type;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A way of writing dates and times.
+ *
+ * @param patterns the forms that may occur together in one column; none for ISO 8601
+ */
+record TimeSpelling(String label, List<TimePattern> patterns) implements Spelling {
+  static final TimeSpelling ISO = new TimeSpelling("yyyy-MM-dd", List.of());
+
+  static final String ISO_DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2}";
+  private static final String MINUTES = "[ T](?:[01]?[0-9]|2[0-3]):[0-5][0-9]";
+  private static final String SECONDS = ":[0-5][0-9](?:[.][0-9]{1,6}0*)?";
+  static final String ISO_LOCAL = ISO_DATE + "(?:" + MINUTES + "(?:" + SECONDS + ")?)?";
+  static final String ISO_ZONED =
+      ISO_DATE + MINUTES + SECONDS + "(?:Z|[+-][0-9]{2}(?::?[0-9]{2})?)";
+
+  private static final List<String> TIMES =
+      List.of("", " HH:mm:ss", " HH:mm", " HH:mm:ss.SSS", " hh:mm:ss a", " hh:mm a");
+
+  static List<TimeSpelling> candidates() {
+    return Known.ALL;
+  }
+
+  static TimeSpelling declared(String pattern, Type type) {
+    TimePattern parsed = TimePattern.of(pattern);
+    if (parsed.has(TimePattern.Unit.OFFSET) && !type.equals(Type.TIMESTAMPTZ)) {
+      throw new IllegalArgumentException(
+          "a " + type + " would lose the offset; declare timestamptz");
+    }
+    boolean hasTime = parsed.has(TimePattern.Unit.HOUR, TimePattern.Unit.HALF_DAY_HOUR);
+    return hasTime ? new TimeSpelling(pattern, List.of(parsed)) : withAnyTime(pattern);
+  }
+
+  private static TimeSpelling withAnyTime(String date) {
+    return new TimeSpelling(date, TIMES.stream().map(time -> TimePattern.of(date + time)).toList());
+  }
+
+  @Override
+  public boolean isPlain() {
+    return patterns.isEmpty();
+  }
+
+  @Override
+  public Expr fits(Expr text) {
+    return text.fullMatch(
+        isPlain()
+            ? ISO_LOCAL + "|" + ISO_ZONED
+            : patterns.stream().map(TimePattern::regex).collect(Collectors.joining("|")));
+  }
+
+  @Override
+  public Expr value(Expr text, Type type) {
+    Expr time = isPlain() ? iso(text, type) : patterned(text);
+    // A date may come with a time only if that is midnight.
+    return type.equals(Type.DATE)
+        ? time.cast(type).onlyIf(time.cast(type).eq(time))
+        : time.cast(type);
+  }
+
+  private static Expr iso(Expr text, Type type) {
+    boolean zoned = type.equals(Type.TIMESTAMPTZ);
+    Expr valid =
+        Sql.and(text.fullMatch(zoned ? ISO_ZONED : ISO_LOCAL), text.gt(Sql.literal("0001")));
+    return text.cast(zoned ? type : Type.TIMESTAMP).onlyIf(valid);
+  }
+
+  private Expr patterned(Expr text) {
+    Expr time = Sql.NULL;
+    for (int i = patterns.size() - 1; i >= 0; i--) {
+      TimePattern pattern = patterns.get(i);
+      time =
+          Sql.ifElse(
+              text.fullMatch(pattern.regex()),
+              Sql.call(Fn.PARSE_TIME, text, Sql.literal(pattern)),
+              time);
+    }
+    return time;
+  }
+
+  @Override
+  public String expectation(Type type) {
+    if (!isPlain()) {
+      return "a " + type + " written as " + label;
+    }
+    return type.equals(Type.DATE)
+        ? "a date (a real day, written as 2026-01-31)"
+        : type.equals(Type.TIMESTAMP)
+            ? "a timestamp (a real time with no zone, written as 2026-01-31 23:59:00)"
+            : "a timestamptz (a real time with its offset, written as 2026-01-31 23:59:00+03:00)";
+  }
+
+  private static final class Known {
+    // Years of two digits, and months first between points, are never guessed.
+    static final List<TimeSpelling> ALL =
+        Sql.concat(
+            List.of(ISO),
+            Stream.of(
+                    "dd.MM.yyyy",
+                    "dd/MM/yyyy",
+                    "MM/dd/yyyy",
+                    "dd-MM-yyyy",
+                    "MM-dd-yyyy",
+                    "yyyy/MM/dd",
+                    "yyyy.MM.dd",
+                    "yyyy-M-d",
+                    "yyyyMMdd",
+                    "dd-MMM-yyyy",
+                    "dd MMM yyyy",
+                    "dd MMMM yyyy",
+                    "MMM dd, yyyy",
+                    "MMM dd yyyy",
+                    "MMMM dd, yyyy")
+                .map(TimeSpelling::withAnyTime)
+                .toList());
+  }
+}

@@ -1,0 +1,245 @@
+package dev.weir.core.typing;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Plural;
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.source.Records;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Types records, the same way for every format and engine. It decides each column's spelling, and
+ * any undeclared type, from the first rows, and decides again from all if a later value disagrees.
+ */
+public final class Typist {
+  private static final int FIRST_ROWS = 2_000;
+
+  private final Workbench bench;
+  private final Records records;
+  private final List<Wanted> columns;
+  private final Map<String, Conversion> conversions = new HashMap<>();
+  private final Map<String, String> doubts = new LinkedHashMap<>();
+  // Undeclared columns that the rows seen so far leave open: with no values, or oddly spelled.
+  private final Set<String> unsettled = new HashSet<>();
+
+  /**
+   * Typed records.
+   *
+   * @param rows {@link Position#COLUMN}, the schema's columns, and the extra ones asked for
+   * @param rejects {@link Position#COLUMN} and {@link Errors#COLUMN} of records that did not
+   *     convert
+   * @param doubts a sentence for each column whose spelling is ambiguous
+   */
+  public record Typed(
+      Relation rows,
+      Schema schema,
+      Relation rejects,
+      long rejected,
+      List<String> notes,
+      List<String> doubts) {}
+
+  private Typist(Workbench bench, Records records, List<Wanted> columns) {
+    this.bench = bench;
+    this.records = records;
+    this.columns = columns;
+  }
+
+  /** Types the columns, and carries the extra items along unchanged. */
+  public static Typed type(
+      Workbench bench, Records records, List<Wanted> columns, List<Select.Item> extra) {
+    return new Typist(bench, records, columns)
+        .type(Sql.concat(List.of(Position.VALUE.as(Position.COLUMN)), extra));
+  }
+
+  private Typed type(List<Select.Item> carried) {
+    columns.stream()
+        .filter(column -> !column.isOpen())
+        .forEach(column -> conversions.put(column.name(), declared(column)));
+    List<Wanted> open = columns.stream().filter(Wanted::isOpen).toList();
+    if (records.count() <= FIRST_ROWS || open.isEmpty()) {
+      decide(open, records.rows());
+      return convert(carried);
+    }
+    decide(open, bench.keep(Select.from(records.rows()).first(FIRST_ROWS)).rows());
+    decide(
+        open.stream()
+            .filter(
+                column -> doubts.containsKey(column.name()) || unsettled.contains(column.name()))
+            .toList(),
+        records.rows());
+    Typed first = convert(carried);
+    List<Wanted> contested = first.rejected() == 0 ? List.of() : contested(open, first.rejects());
+    if (contested.isEmpty()) {
+      return first;
+    }
+    decide(contested, records.rows());
+    return convert(carried);
+  }
+
+  private static Conversion declared(Wanted column) {
+    Type type = requireNonNull(column.type());
+    return column.isSpelled()
+        ? Conversion.spelled(column.text(), requireNonNull(column.spelling()), type)
+        : Conversion.between(column.source(), column.sourceType(), type);
+  }
+
+  private void decide(List<Wanted> open, Relation rows) {
+    Survey survey = new Survey(bench.engine(), rows);
+    open.forEach(column -> doubts.remove(column.name()));
+    List<Wanted> untyped = open.stream().filter(column -> column.type() == null).toList();
+    List<@Nullable Conversion> inferred =
+        Inference.infer(survey, untyped.stream().map(Wanted::text).toList());
+    for (int i = 0; i < untyped.size(); i++) {
+      Wanted column = untyped.get(i);
+      Conversion conversion = inferred.get(i);
+      if (conversion == null || conversion.note() != null) {
+        unsettled.add(column.name());
+      }
+      conversions.put(
+          column.name(), conversion == null ? Inference.text(column.text()) : conversion);
+    }
+    List<Wanted> typed = open.stream().filter(column -> column.type() != null).toList();
+    List<Survey.Tally> tallies =
+        survey.tally(
+            typed.stream().map(Wanted::text).toList(),
+            typed.stream().map(column -> SpellingChoice.fitting(plain(column))).toList());
+    for (int i = 0; i < typed.size(); i++) {
+      Wanted column = typed.get(i);
+      Spelling spelling = plain(column);
+      if (!tallies.get(i).isAll(SpellingChoice.fitting(spelling))) {
+        SpellingChoice choice =
+            SpellingChoice.of(survey, column.text(), requireNonNull(column.type()));
+        spelling = choice.best();
+        if (choice.rival() != null) {
+          doubts.put(column.name(), choice.doubt(column.name()));
+        }
+      }
+      conversions.put(
+          column.name(),
+          Conversion.spelled(column.text(), spelling, requireNonNull(column.type())));
+    }
+  }
+
+  private static Spelling plain(Wanted column) {
+    return Spelling.plain(requireNonNull(column.type()));
+  }
+
+  /** The columns with rejected values that another type or spelling might have read. */
+  private List<Wanted> contested(List<Wanted> open, Relation rejects) {
+    Relation errors = Errors.each(rejects);
+    Set<Object> rejected = new HashSet<>();
+    bench
+        .engine()
+        .query(
+            errors.select(Errors.FAILED_COLUMN.as("name")).groupBy(List.of(Errors.FAILED_COLUMN)),
+            row -> rejected.add(row.get("name")));
+    Survey survey = new Survey(bench.engine(), errors);
+    return open.stream()
+        .filter(column -> rejected.contains(column.name()))
+        .filter(column -> column.type() == null || fitsAnother(survey, column, column.type()))
+        .toList();
+  }
+
+  private boolean fitsAnother(Survey rejected, Wanted column, Type type) {
+    Expr fitsPresent =
+        requireNonNull(conversions.get(column.name())).note() == null
+            ? plain(column).fits(Survey.TEXT)
+            : Sql.FALSE;
+    Expr count =
+        Sql.countIf(
+            Sql.and(
+                Sql.not(fitsPresent),
+                Sql.or(
+                    Spelling.candidates(type).stream()
+                        .map(spelling -> spelling.fits(Survey.TEXT)))));
+    return rejected
+            .tally(
+                Errors.VALUE.onlyIf(Errors.FAILED_COLUMN.eq(Sql.literal(column.name()))),
+                List.of(count))
+            .of(count)
+        > 0;
+  }
+
+  private Typed convert(List<Select.Item> carried) {
+    List<Conversion> chosen =
+        columns.stream().map(column -> requireNonNull(conversions.get(column.name()))).toList();
+    List<Field> fields = new ArrayList<>();
+    List<String> notes = new ArrayList<>();
+    List<Select.Item> direct = new ArrayList<>(carried);
+    for (int i = 0; i < columns.size(); i++) {
+      String name = columns.get(i).name();
+      fields.add(new Field(name, chosen.get(i).type()));
+      direct.add(chosen.get(i).attempt().as(name));
+      if (chosen.get(i).note() != null) {
+        notes.add(name + " read as " + chosen.get(i).note());
+      }
+    }
+    Schema schema = new Schema(fields);
+    List<String> ambiguous = List.copyOf(doubts.values());
+    if (!records.untyped() && chosen.stream().noneMatch(Conversion::fallible)) {
+      return new Typed(records.rows().select(direct), schema, Errors.NONE, 0, notes, ambiguous);
+    }
+    Workbench.Kept staged = bench.keep(withErrors(chosen, carried));
+    if (staged.file().rows() != records.count()) {
+      throw WeirException.couldNotRun(
+          "The engine read "
+              + Plural.of(staged.file().rows(), "record")
+              + " of "
+              + Plural.number(records.count())
+              + ", so nothing was loaded. This is a fault in Weir; please report it.");
+    }
+    Expr clean = Errors.LIST.isNull();
+    Relation rejects =
+        staged.rows().where(Sql.not(clean)).columns(List.of(Position.COLUMN, Errors.COLUMN));
+    long rejected = bench.engine().count(rejects);
+    Relation rows =
+        (rejected == 0 ? staged.rows() : staged.rows().where(clean))
+            .columns(direct.stream().map(Select.Item::name).toList());
+    return new Typed(
+        rows, schema, rejected == 0 ? Errors.NONE : rejects, rejected, notes, ambiguous);
+  }
+
+  /** Three layers, so that each cast is computed once: attempts, values, and errors. */
+  private Relation withErrors(List<Conversion> chosen, List<Select.Item> carried) {
+    List<Select.Item> sources =
+        Sql.keep(Sql.concat(List.of(Position.COLUMN), records.schema().names()));
+    List<Select.Item> attempts = new ArrayList<>(sources);
+    List<Select.Item> values = new ArrayList<>(sources);
+    List<Select.Item> output = new ArrayList<>(carried);
+    List<Errors.Cause> causes = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      Conversion conversion = chosen.get(i);
+      String name = columns.get(i).name();
+      Expr typed = Sql.column(Sql.keyName(i));
+      attempts.add(conversion.attempt().as(Sql.keyName(i)));
+      values.add(conversion.value().apply(typed).as(Sql.keyName(i)));
+      output.add(typed.as(name));
+      if (conversion.fallible()) {
+        causes.add(
+            new Errors.Cause(
+                conversion.failed(typed),
+                name,
+                conversion.source(),
+                "not " + conversion.expectation()));
+      }
+    }
+    output.add(Errors.list(causes).onlyIf(Errors.any(causes)).as(Errors.COLUMN));
+    return records.rows().select(attempts).select(values).select(output);
+  }
+}

@@ -1,0 +1,36 @@
+package dev.weir.core.typing;
+
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source column and what it should become.
+ *
+ * @param source its value, null where it is missing
+ * @param type null to infer one from text
+ * @param spelling null to find it in the data
+ */
+public record Wanted(
+    String name, Expr source, Type sourceType, @Nullable Type type, @Nullable Spelling spelling) {
+  /** Whether the values go through text, as all do that change their family of type. */
+  boolean isSpelled() {
+    if (type == null) {
+      return true;
+    }
+    boolean sameFamily =
+        sourceType.equals(type)
+            || (sourceType.isNumber() && type.isNumber())
+            || (sourceType.isTime() && type.isTime());
+    return !sameFamily && !type.isText() && !type.isNested();
+  }
+
+  /** Whether the data has a say in how the column is read. */
+  boolean isOpen() {
+    return isSpelled() && spelling == null;
+  }
+
+  Expr text() {
+    return sourceType.isText() ? source : source.cast(Type.TEXT);
+  }
+}

@@ -1,0 +1,302 @@
+package dev.weir.duckdb;
+
+import dev.weir.core.Json;
+import dev.weir.core.Names;
+import dev.weir.core.sql.Dialect;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.JavaRegex;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.StoredSchema;
+import dev.weir.core.sql.TextTest;
+import dev.weir.core.sql.TimePattern;
+import dev.weir.core.sql.Type;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** DuckDB's SQL. */
+final class DuckDbDialect extends Dialect {
+  private static final String POSITION = '"' + Position.COLUMN + '"';
+
+  private final JavaFunctions functions;
+
+  DuckDbDialect(JavaFunctions functions) {
+    this.functions = functions;
+  }
+
+  @Override
+  public String name(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  static String text(String value) {
+    String quoted = "'" + value.replace("'", "''") + "'";
+    // The parser would take a NUL for the end of the query.
+    return value.indexOf(0) < 0 ? quoted : "(" + quoted.replace("\0", "' || chr(0) || '") + ")";
+  }
+
+  @Override
+  public String type(Type type) {
+    return switch (type.kind()) {
+      case TEXT -> "VARCHAR";
+      case BOOLEAN, INT, BIGINT, DOUBLE, FLOAT, DATE, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS ->
+          type.kind().name();
+      case DECIMAL -> "DECIMAL(" + type.precision() + "," + type.scale() + ")";
+      case LIST -> type(type.element()) + "[]";
+      case STRUCT ->
+          type.members().stream()
+              .map(field -> name(field.name()) + " " + type(field.type()))
+              .collect(Collectors.joining(", ", "STRUCT(", ")"));
+      case FOREIGN -> type.foreignName();
+    };
+  }
+
+  @Override
+  public String literal(Expr.Literal literal) {
+    Object value = literal.value();
+    if (value == null || value instanceof Boolean || value instanceof Long) {
+      return "(" + value + ")";
+    }
+    if (value instanceof BigDecimal number) {
+      // Typed, because a bare literal of many digits is read as a double.
+      BigDecimal plain = number.setScale(Math.max(0, number.scale()));
+      return plain.scale() == 0 && plain.precision() < 19
+          ? "(" + plain + ")"
+          : text(plain.toPlainString())
+              + "::"
+              + type(Type.decimal(Math.max(plain.precision(), plain.scale()), plain.scale()));
+    }
+    if (value instanceof String string) {
+      return text(string);
+    }
+    Type type =
+        value instanceof Double
+            ? Type.DOUBLE
+            : value instanceof LocalDate
+                ? Type.DATE
+                : value instanceof LocalDateTime time
+                    ? (time.equals(time.truncatedTo(ChronoUnit.MICROS))
+                        ? Type.TIMESTAMP
+                        : Type.of(Type.Kind.TIMESTAMP_NS))
+                    : Type.TIMESTAMPTZ;
+    return text(value instanceof Double ? value.toString() : Json.text(value)) + "::" + type(type);
+  }
+
+  @Override
+  public String call(Expr.Call call) {
+    List<Expr> operands = call.operands();
+    return switch (call.fn()) {
+      case EQ -> infix("=", operands);
+      case NE -> infix("<>", operands);
+      case LT -> infix("<", operands);
+      case LE -> infix("<=", operands);
+      case GT -> infix(">", operands);
+      case GE -> infix(">=", operands);
+      case SAME -> infix("IS NOT DISTINCT FROM", operands);
+      case AND -> infix("AND", operands);
+      case OR -> infix("OR", operands);
+      case ADD -> infix("+", operands);
+      case SUBTRACT -> infix("-", operands);
+      case MULTIPLY -> infix("*", operands);
+      case NOT -> "(NOT " + first(call) + ")";
+      case IS_NULL -> "(" + first(call) + " IS NULL)";
+      case IS_NAN -> function("isnan", operands);
+      case IS_FINITE -> function("isfinite", operands);
+      case IN ->
+          "(" + first(call) + " IN " + function("", operands.subList(1, operands.size())) + ")";
+      case IF ->
+          "CASE WHEN "
+              + first(call)
+              + " THEN "
+              + print(operands.get(1))
+              + " ELSE "
+              + print(operands.get(2))
+              + " END";
+      case COALESCE, ABS, LENGTH, LOWER, REPLACE, TO_JSON ->
+          function(Names.of(call.fn()), operands);
+      case TRIM -> "trim(" + first(call) + ", ' \t\u00A0')";
+      case FULL_MATCH -> function("regexp_full_match", operands);
+      case REMOVE_MATCHES -> "regexp_replace(" + join(", ", operands) + ", '', 'g')";
+      case SEARCH -> search(first(call), call.constant(String.class));
+      case TEST -> functions.nameOf(call.constant(TextTest.class)) + "(" + first(call) + ")";
+      case PARSE_TIME ->
+          "try_strptime("
+              + first(call)
+              + ", "
+              + text(strptime(call.constant(TimePattern.class)))
+              + ")";
+      case LIST -> "[" + join(", ", operands) + "]";
+      case WITHOUT_NULLS ->
+          "list_filter(" + first(call) + ", lambda _weir_item: _weir_item IS NOT NULL)";
+      case EXPLODE -> function("unnest", operands);
+      case FIELD -> function("struct_extract", operands);
+    };
+  }
+
+  private String first(Expr.Call call) {
+    return print(call.operands().get(0));
+  }
+
+  private String search(String value, String regex) {
+    Re2 re2 = Re2.translate(regex).orElse(null);
+    String fast = re2 == null ? "" : "regexp_matches(" + value + ", " + text(re2.pattern()) + ")";
+    if (re2 != null && !re2.asciiOnly()) {
+      return fast;
+    }
+    String exact = functions.nameOf(new JavaRegex(regex)) + "(" + value + ")";
+    return re2 == null
+        ? exact
+        : "CASE WHEN strlen("
+            + value
+            + ") > length("
+            + value
+            + ") THEN "
+            + exact
+            + " ELSE "
+            + fast
+            + " END";
+  }
+
+  private static String strptime(TimePattern pattern) {
+    return pattern.parts().stream()
+        .map(
+            part ->
+                switch (part.unit()) {
+                  case TEXT -> part.text().replace("%", "%%");
+                  case YEAR -> "%Y";
+                  case SHORT_YEAR -> "%y";
+                  case MONTH -> "%m";
+                  case SHORT_MONTH_NAME -> "%b";
+                  case MONTH_NAME -> "%B";
+                  case DAY -> "%d";
+                  case HOUR -> "%H";
+                  case HALF_DAY_HOUR -> "%I";
+                  case HALF_DAY -> "%p";
+                  case MINUTE -> "%M";
+                  case SECOND -> "%S";
+                  case FRACTION -> "%f";
+                  case OFFSET -> "%z";
+                })
+        .collect(Collectors.joining());
+  }
+
+  @Override
+  public String cast(Expr.Cast cast) {
+    return "TRY_CAST(" + print(cast.value()) + " AS " + type(cast.type()) + ")";
+  }
+
+  @Override
+  public String struct(Expr.Struct struct) {
+    return IntStream.range(0, struct.names().size())
+        .mapToObj(i -> name(struct.names().get(i)) + ": " + print(struct.operands().get(i)))
+        .collect(Collectors.joining(", ", "{", "}"));
+  }
+
+  @Override
+  public String aggregate(Expr.Aggregate aggregate) {
+    List<Expr> operands = aggregate.operands();
+    return switch (aggregate.agg()) {
+      case COUNT_ROWS -> "count(*)";
+      case COUNT_IF -> "coalesce(" + function("count_if", operands) + ", 0)";
+      case COUNT, SUM, MIN, MAX -> function(Names.of(aggregate.agg()), operands);
+    };
+  }
+
+  @Override
+  public String parquetFiles(Relation.ParquetFiles parquet) {
+    boolean several = parquet.files().size() > 1;
+    // By name, or later files would be cast to the first one's types, with rounding.
+    String scan =
+        " FROM read_parquet("
+            + paths(parquet.files())
+            + ", hive_partitioning = false"
+            + (several ? ", union_by_name = true)" : ")");
+    String file = several ? "file_index::BIGINT * " + Position.LINES_PER_FILE + " + " : "";
+    return "SELECT *"
+        + (parquet.numbered() ? ", " + file + "file_row_number + 1 AS " + POSITION : "")
+        + scan;
+  }
+
+  @Override
+  public String storedFiles(Relation.StoredFiles stored) {
+    String columns =
+        stored.schema().schema().fields().stream()
+            .map(
+                field ->
+                    stored.schema().id(List.of(field.name()))
+                        + ": {name: "
+                        + text(field.name())
+                        + ", type: "
+                        + text(type(field.type()))
+                        + ", default_value: NULL}")
+            .collect(Collectors.joining(", "));
+    return "SELECT * FROM read_parquet("
+        + paths(stored.files())
+        + ", hive_partitioning = false, schema = MAP {"
+        + columns
+        + "})";
+  }
+
+  @Override
+  public String textFile(Relation.TextFile file) {
+    String columns =
+        file.columns().stream()
+            .map(column -> ", " + text(column) + ": 'VARCHAR'")
+            .collect(Collectors.joining());
+    return "SELECT * FROM read_csv("
+        + paths(List.of(file.file()))
+        + ", auto_detect = false, header = false, hive_partitioning = false, new_line = '\\n"
+        + "', quote = '\"', escape = '\"', delim = "
+        + text(String.valueOf(file.delimiter()))
+        + ", max_line_size = "
+        + Relation.TextFile.MAX_RECORD_BYTES
+        + ", buffer_size = "
+        + 2 * Relation.TextFile.MAX_RECORD_BYTES
+        // A parallel scan can mistake text after a quoted line break for a record.
+        + ", parallel = "
+        + !file.multiline()
+        + ", columns = {"
+        + text(Position.COLUMN)
+        + ": 'BIGINT'"
+        + columns
+        + "})";
+  }
+
+  /** DuckDB reads every path as a pattern. */
+  private static String paths(List<Path> files) {
+    return files.stream()
+        .map(file -> text(file.toString().replaceAll("[*?\\[]", "[$0]")))
+        .collect(Collectors.joining(", ", "[", "]"));
+  }
+
+  String fieldIds(StoredSchema stored) {
+    return "{" + fieldIds(stored, List.of(), stored.schema().fields()) + "}";
+  }
+
+  private String fieldIds(StoredSchema stored, List<String> parent, List<Field> fields) {
+    StringJoiner ids = new StringJoiner(", ");
+    for (Field field : fields) {
+      List<String> path = Sql.concat(parent, List.of(field.name()));
+      ids.add(
+          name(field.name())
+              + ": "
+              + (field.type().isNested()
+                  ? "{__duckdb_field_id: "
+                      + stored.id(path)
+                      + ", "
+                      + fieldIds(stored, path, field.type().members())
+                      + "}"
+                  : stored.id(path)));
+    }
+    return ids.toString();
+  }
+}

@@ -1,0 +1,178 @@
+package dev.weir.duckdb;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Progress;
+import dev.weir.core.Scratch;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.Row;
+import dev.weir.core.engine.SqlReads;
+import dev.weir.core.engine.TableName;
+import dev.weir.core.engine.WrittenFile;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.StoredSchema;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.function.Consumer;
+import org.duckdb.DuckDBDriver;
+import org.duckdb.DuckDBPreparedStatement;
+import org.jspecify.annotations.Nullable;
+
+/** An in-memory DuckDB that spills to the scratch folder and loads nothing from the network. */
+final class DuckDbEngine implements Engine {
+  private final Connection connection;
+  private final DuckDbDialect dialect;
+  private final Progress progress;
+
+  DuckDbEngine(Scratch scratch, long memoryBytes, Progress progress) {
+    Properties settings = new Properties();
+    settings.setProperty("autoinstall_known_extensions", "false");
+    settings.setProperty("autoload_known_extensions", "false");
+    // It would keep in memory every byte read, which the operating system caches anyway.
+    settings.setProperty("enable_external_file_cache", "false");
+    settings.setProperty("temp_directory", scratch.newFile("spill").toString());
+    settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+    if (memoryBytes > 0) {
+      settings.setProperty("memory_limit", memoryBytes + "B");
+    }
+    try {
+      this.connection = requireNonNull(new DuckDBDriver().connect("jdbc:duckdb:", settings));
+    } catch (SQLException e) {
+      throw DuckDbErrors.translate(e);
+    }
+    this.dialect = new DuckDbDialect(new JavaFunctions(connection));
+    this.progress = progress;
+    execute("SET TimeZone = 'UTC'");
+    if (progress != Progress.NONE) {
+      execute(
+          "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET"
+              + " progress_bar_time = 0");
+    }
+  }
+
+  @Override
+  public void bind(TableName name, Relation relation) {
+    String schema = dialect.name(name.namespace().isEmpty() ? "main" : name.namespace());
+    execute(
+        "CREATE SCHEMA IF NOT EXISTS "
+            + schema
+            + "; CREATE OR REPLACE VIEW "
+            + schema
+            + "."
+            + dialect.name(name.name())
+            + " AS "
+            + dialect.print(relation));
+  }
+
+  @Override
+  public Schema describe(Relation relation) {
+    return prepared(
+        dialect.print(relation),
+        statement -> {
+          ResultSetMetaData columns = statement.getMetaData();
+          List<Field> fields = new ArrayList<>();
+          for (int i = 1; i <= columns.getColumnCount(); i++) {
+            fields.add(
+                new Field(
+                    columns.getColumnName(i), DuckDbTypes.read(columns.getColumnTypeName(i))));
+          }
+          return new Schema(fields);
+        });
+  }
+
+  @Override
+  public void query(Relation relation, Consumer<Row> rows) {
+    var unused =
+        prepared(
+            dialect.print(relation),
+            statement -> {
+              try (ResultSet result = statement.executeQuery()) {
+                DuckDbValues.read(result, rows);
+              }
+              return true;
+            });
+  }
+
+  @Override
+  public WrittenFile write(Relation relation, Path file, @Nullable StoredSchema ids) {
+    String options = ids == null ? "" : ", FIELD_IDS " + dialect.fieldIds(ids);
+    long rows =
+        prepared(
+            "COPY ("
+                + dialect.print(relation)
+                + ") TO "
+                + DuckDbDialect.text(file.toString())
+                + " (FORMAT parquet"
+                + options
+                + ")",
+            statement -> {
+              if (!statement.execute()) {
+                return statement.getLargeUpdateCount();
+              }
+              try (ResultSet count = statement.getResultSet()) {
+                return count.next() ? count.getLong(1) : 0;
+              }
+            });
+    return new WrittenFile(file, rows, file.toFile().length());
+  }
+
+  @Override
+  public SqlReads inspect(String query) {
+    return QueryInspector.inspect(
+        query,
+        sql ->
+            String.valueOf(
+                rows(new Relation.UserQuery(
+                        "SELECT json_serialize_sql("
+                            + DuckDbDialect.text(sql)
+                            + ", skip_null := true, skip_empty := true) AS tree"))
+                    .get(0)
+                    .get("tree")));
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      throw DuckDbErrors.translate(e);
+    }
+  }
+
+  private interface Work<T> {
+    T on(DuckDBPreparedStatement statement) throws SQLException;
+  }
+
+  private void execute(String sql) {
+    var unused = prepared(sql, DuckDBPreparedStatement::execute);
+  }
+
+  private <T> T prepared(String sql, Work<T> work) {
+    try (DuckDBPreparedStatement statement =
+        (DuckDBPreparedStatement) connection.prepareStatement(sql)) {
+      progress.track(() -> fractionDone(statement));
+      return work.on(statement);
+    } catch (SQLException e) {
+      throw DuckDbErrors.translate(e);
+    } finally {
+      progress.track(() -> -1);
+    }
+  }
+
+  private static double fractionDone(DuckDBPreparedStatement statement) {
+    try {
+      var done = statement.getQueryProgress();
+      return done == null ? -1 : done.getPercentage() / 100;
+    } catch (SQLException closedMeanwhile) {
+      return -1;
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package dev.weir.duckdb;
+
+import dev.weir.core.engine.EngineException;
+import java.sql.SQLException;
+
+/** Sorts DuckDB's errors by who can mend them. */
+final class DuckDbErrors {
+  private DuckDbErrors() {}
+
+  static EngineException translate(SQLException e) {
+    // The excerpt after LINE shows our own SQL, which means nothing to the user.
+    String message =
+        String.valueOf(e.getMessage())
+            .replaceFirst("(?s)^.*closed pending query result\\s+Error: ", "")
+            .replaceFirst("(?s)\\s+LINE \\d+:.*", "")
+            .strip();
+    String kind = message.replaceFirst("(?s) Error:.*", "");
+    return switch (kind) {
+      case "Parser", "Binder", "Catalog", "Not implemented" ->
+          new EngineException(
+              EngineException.Fault.QUERY,
+              oneLine(
+                  message
+                      .substring(message.indexOf(':') + 1)
+                      .replaceFirst("(?s)\\s+Candidate functions:.*", "")),
+              e);
+      case "Out of Memory" ->
+          new EngineException(
+              EngineException.Fault.MACHINE,
+              message.lines().findFirst().orElse("")
+                  + ". Allow more with --memory, or free disk space for spilling.",
+              e);
+      case "IO", "INTERNAL", "FATAL" ->
+          new EngineException(
+              EngineException.Fault.MACHINE, message.lines().findFirst().orElse(""), e);
+      default -> new EngineException(EngineException.Fault.DATA, oneLine(message), e);
+    };
+  }
+
+  private static String oneLine(String message) {
+    return message.strip().replaceAll("\\s*\\R\\s*", " ");
+  }
+}

@@ -1,0 +1,94 @@
+package dev.weir.duckdb;
+
+import dev.weir.core.engine.Row;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.duckdb.DuckDBArray;
+import org.duckdb.DuckDBStruct;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the driver's values into those of a {@link Row}. */
+final class DuckDbValues {
+  private DuckDbValues() {}
+
+  static void read(ResultSet result, Consumer<Row> rows) throws SQLException {
+    ResultSetMetaData columns = result.getMetaData();
+    int width = columns.getColumnCount();
+    Map<String, Integer> indexes = new HashMap<>();
+    boolean[] isLocalTime = new boolean[width];
+    for (int i = 0; i < width; i++) {
+      indexes.put(columns.getColumnName(i + 1), i);
+      isLocalTime[i] = columns.getColumnTypeName(i + 1).matches("TIMESTAMP(_.*)?");
+    }
+    while (result.next()) {
+      List<@Nullable Object> values = new ArrayList<>(width);
+      for (int i = 0; i < width; i++) {
+        // Not by java.sql.Timestamp, which moves a time that the JVM's zone skips.
+        values.add(
+            isLocalTime[i]
+                ? result.getObject(i + 1, LocalDateTime.class)
+                : value(result.getObject(i + 1)));
+      }
+      rows.accept(new Row(indexes, values));
+    }
+  }
+
+  private static @Nullable Object value(@Nullable Object value) throws SQLException {
+    if (value == null
+        || value instanceof String
+        || value instanceof Long
+        || value instanceof Double
+        || value instanceof BigDecimal
+        || value instanceof Boolean
+        || value instanceof LocalDate
+        || value instanceof LocalDateTime) {
+      return value;
+    }
+    if (value instanceof BigInteger whole) {
+      return whole.bitLength() < Long.SIZE ? (Object) whole.longValue() : new BigDecimal(whole);
+    }
+    if (value instanceof Number number) {
+      return number instanceof Float
+          ? (Object) Double.valueOf(number.toString())
+          : number.longValue();
+    }
+    if (value instanceof OffsetDateTime time) {
+      return time.withOffsetSameInstant(ZoneOffset.UTC);
+    }
+    if (value instanceof java.sql.Timestamp time) {
+      return time.toLocalDateTime();
+    }
+    if (value instanceof java.sql.Blob bytes) {
+      return "\\x" + HexFormat.of().formatHex(bytes.getBytes(1, (int) bytes.length()));
+    }
+    if (value instanceof DuckDBArray array) {
+      List<@Nullable Object> items = new ArrayList<>();
+      for (Object item : (Object[]) array.getArray()) {
+        items.add(value(item));
+      }
+      return items;
+    }
+    if ((value instanceof DuckDBStruct struct ? struct.getMap() : value) instanceof Map<?, ?> map) {
+      Map<@Nullable Object, @Nullable Object> members = new LinkedHashMap<>();
+      for (Map.Entry<?, ?> member : map.entrySet()) {
+        members.put(value(member.getKey()), value(member.getValue()));
+      }
+      return members;
+    }
+    return value.toString();
+  }
+}

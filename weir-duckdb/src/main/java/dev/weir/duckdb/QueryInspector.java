@@ -1,0 +1,141 @@
+package dev.weir.duckdb;
+
+import dev.weir.core.config.JsonText;
+import dev.weir.core.config.Node;
+import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.SqlReads;
+import dev.weir.core.engine.TableName;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds what a user's query reads, from the tree that DuckDB's own parser makes of it. */
+final class QueryInspector {
+  private static final Set<String> HARMLESS_FUNCTIONS =
+      Set.of("range", "generate_series", "unnest", "json_each", "json_tree");
+  private static final Pattern ENDING = Pattern.compile(";(?:[;\\s]|--.*|/\\*(?s:.*?)\\*/)*+\\z");
+
+  private final Set<TableName> tables = new LinkedHashSet<>();
+  private final Set<String> columns = new HashSet<>();
+  private final Set<String> rowNames = new HashSet<>();
+  private final Set<String> bareNames = new HashSet<>();
+  private final Set<String> outside = new TreeSet<>();
+  private boolean star;
+  private boolean byPosition;
+  private boolean unnamed;
+
+  private QueryInspector() {}
+
+  /** Inspects a query, given a way to have DuckDB parse one into JSON. */
+  static SqlReads inspect(String query, UnaryOperator<String> parser) {
+    Node tree = JsonText.parse(parser.apply(query), "SQL");
+    List<Node> statements = tree.get("statements").map(Node::items).orElse(List.of());
+    if (statements.size() != 1) {
+      boolean isSyntax =
+          tree.get("error_type").filter(type -> type.text().equals("parser")).isPresent();
+      throw new EngineException(
+          EngineException.Fault.QUERY,
+          isSyntax
+              ? tree.require("error_message").text()
+              : "only a single SELECT is allowed; tables change only through weir run",
+          null);
+    }
+    QueryInspector found = new QueryInspector();
+    found.visit(statements.get(0), Set.of());
+    boolean wholeRows =
+        found.unnamed
+            || (found.star && found.byPosition)
+            || !Collections.disjoint(found.rowNames, found.bareNames);
+    return new SqlReads(
+        found.tables, found.columns, wholeRows, found.outside, withoutEnding(query, parser));
+  }
+
+  private static String withoutEnding(String query, UnaryOperator<String> parser) {
+    Matcher ending = ENDING.matcher(query);
+    // A semicolon may also stand in a string or a comment; only the parser can tell.
+    for (int from = 0; ending.find(from); from = ending.start() + 1) {
+      String statement = query.substring(0, ending.start());
+      if (JsonText.parse(parser.apply("SELECT * FROM (" + statement + "\n)"), "SQL")
+          .has("statements")) {
+        return statement;
+      }
+    }
+    return query;
+  }
+
+  private void visit(Node node, Set<String> outerCtes) {
+    if (node.kind() == Node.Kind.LIST) {
+      node.items().forEach(item -> visit(item, outerCtes));
+    } else if (node.kind() == Node.Kind.MAP) {
+      Set<String> ctes = new HashSet<>(outerCtes);
+      if (text(node, "type").equals("recursive_cte_node")) {
+        ctes.add(text(node, "cte_name"));
+      }
+      // Each sees only those before it, so "with orders as (from orders)" reads the table.
+      for (Node cte :
+          node.get("cte_map").flatMap(map -> map.get("map")).map(Node::items).orElse(List.of())) {
+        visit(cte.require("value"), ctes);
+        ctes.add(text(cte, "key"));
+      }
+      note(node, ctes);
+      node.entries().stream()
+          .filter(entry -> !entry.key().text().equals("cte_map"))
+          .forEach(entry -> visit(entry.value(), ctes));
+    }
+  }
+
+  private void note(Node node, Set<String> ctes) {
+    byPosition |= node.has("column_name_alias") || node.has("aliases");
+    switch (text(node, "type")) {
+      case "base_table" -> {
+        String schema = text(node, "schema_name");
+        String name = text(node, "table_name");
+        if (!schema.isEmpty() || !ctes.contains(name)) {
+          tables.add(new TableName(schema.equals("main") ? "" : schema, name));
+        }
+        rowNames.add(node.has("alias") ? text(node, "alias") : name);
+      }
+      case "subquery" -> rowNames.add(text(node, "alias"));
+      case "table_function" ->
+          node.get("function")
+              .map(call -> text(call, "function_name"))
+              .filter(name -> !HARMLESS_FUNCTIONS.contains(name))
+              .ifPresent(outside::add);
+      case "show_ref" -> {
+        unnamed = true;
+        if (!node.has("query")) {
+          outside.add("show");
+        }
+      }
+      case "column_ref" -> {
+        List<String> parts =
+            node.require("column_names").items().stream()
+                .map(part -> part.text().toLowerCase(Locale.ROOT))
+                .toList();
+        columns.addAll(parts);
+        bareNames.add(parts.get(parts.size() - 1));
+      }
+      case "star" -> {
+        star = true;
+        unnamed |= text(node, "columns").equals("true") || node.has("rename_list");
+      }
+      case "set_operation_node", "recursive_cte_node" -> byPosition = true;
+      case "pivot", "positional_reference" -> unnamed = true;
+      default -> {}
+    }
+  }
+
+  private static String text(Node node, String key) {
+    return node.get(key)
+        .filter(value -> value.kind() != Node.Kind.MAP && value.kind() != Node.Kind.LIST)
+        .map(value -> value.text().toLowerCase(Locale.ROOT))
+        .orElse("");
+  }
+}

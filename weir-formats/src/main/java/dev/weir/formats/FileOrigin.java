@@ -1,0 +1,85 @@
+package dev.weir.formats;
+
+import dev.weir.core.Names;
+import dev.weir.core.config.Node;
+import dev.weir.core.source.FilePattern;
+import dev.weir.core.source.Origin;
+import dev.weir.core.source.OriginType;
+import dev.weir.core.source.ReadOptions;
+import dev.weir.core.source.Source;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/** {@code from: files}. */
+public final class FileOrigin implements OriginType {
+  private static final Duration DEFAULT_SETTLE = Duration.ofSeconds(2);
+
+  @Override
+  public String key() {
+    return "files";
+  }
+
+  @Override
+  public List<String> options() {
+    return List.of("delimiter", "encoding", "settle");
+  }
+
+  @Override
+  public Origin configure(Node from) {
+    Node files = from.require(key());
+    if (files.text().isBlank() || files.text().contains("://") || files.text().indexOf(0) >= 0) {
+      throw files.expected("a local path or pattern, such as inbox/*/orders.csv");
+    }
+    ReadOptions options =
+        new ReadOptions(
+            from.get("delimiter").map(FileOrigin::delimiter).orElse(null),
+            from.get("encoding").map(FileOrigin::encoding).orElse(null),
+            List.of());
+    return new FileSource(
+        new FilePattern(files.text()),
+        options,
+        from.get("settle").map(Node::duration).orElse(DEFAULT_SETTLE));
+  }
+
+  private static char delimiter(Node node) {
+    String text =
+        node.text().equals("\\t") || node.text().equalsIgnoreCase("tab") ? "\t" : node.text();
+    if (!text.matches("[\\x01-\\x7F&&[^\\p{Alnum}\"\\r\\n]]")) {
+      throw node.expected(
+          "one ASCII character that is no letter, digit or quote, such as ';' or tab");
+    }
+    return text.charAt(0);
+  }
+
+  private static Charset encoding(Node node) {
+    try {
+      return Charset.forName(node.text());
+    } catch (IllegalArgumentException e) {
+      throw node.error(
+          "unknown encoding '"
+              + node.text()
+              + "'. "
+              + Names.suggest(
+                  node.text(),
+                  List.of(
+                      "utf-8", "utf-16", "windows-1251", "windows-1252", "iso-8859-1", "koi8-r")));
+    }
+  }
+
+  private record FileSource(FilePattern pattern, ReadOptions readOptions, Duration settle)
+      implements Source {
+    @Override
+    public List<Arrival> arrivals(Path project, Path lake) {
+      return pattern.find(project, lake).stream()
+          .<Arrival>map(file -> new FileArrival(file, pattern.variablePart(file.name()), settle))
+          .toList();
+    }
+
+    @Override
+    public String whereabouts() {
+      return pattern.toString();
+    }
+  }
+}

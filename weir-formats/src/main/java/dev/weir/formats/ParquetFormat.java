@@ -1,0 +1,51 @@
+package dev.weir.formats;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.source.DataFile;
+import dev.weir.core.source.Format;
+import dev.weir.core.source.ReadOptions;
+import dev.weir.core.source.Records;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Parquet, which every engine reads itself. */
+public final class ParquetFormat implements Format {
+  @Override
+  public List<String> extensions() {
+    return List.of("parquet", "pq");
+  }
+
+  @Override
+  public Records read(List<DataFile> files, ReadOptions options, Workbench bench) {
+    List<Path> paths = files.stream().map(file -> file.path().toAbsolutePath()).toList();
+    Relation plain = new Relation.ParquetFiles(paths, false);
+    try {
+      Schema schema = bench.engine().describe(plain);
+      schema.names().stream()
+          .filter(Position::isReserved)
+          .findFirst()
+          .ifPresent(
+              name -> {
+                throw WeirException.badData(
+                    "the column '" + name + "' has a name that Weir reserves. Rename it.");
+              });
+      return Records.typed(
+          new Relation.ParquetFiles(paths, true), schema, bench.engine().count(plain));
+    } catch (EngineException e) {
+      if (e.fault() == EngineException.Fault.MACHINE) {
+        throw e;
+      }
+      String message = e.getMessage();
+      for (int i = 0; i < files.size(); i++) {
+        message = message.replace(paths.get(i).toString(), files.get(i).name());
+      }
+      throw WeirException.badData(
+          "this is not whole Parquet (" + message + "). Have it written or sent again.");
+    }
+  }
+}
