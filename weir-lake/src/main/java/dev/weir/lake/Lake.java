@@ -1,0 +1,189 @@
+package dev.weir.lake;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Progress;
+import dev.weir.core.Scratch;
+import dev.weir.core.WeirException;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Tables;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.Project;
+import dev.weir.core.contract.Settings;
+import dev.weir.core.engine.TableName;
+import dev.weir.lake.catalog.Database;
+import dev.weir.lake.catalog.Deliveries;
+import dev.weir.lake.catalog.History;
+import dev.weir.lake.catalog.Layout;
+import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.iceberg.Warehouse;
+import dev.weir.lake.store.RawStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An open lake: its folder and its catalog. */
+public final class Lake implements AutoCloseable {
+  private static final String CATALOG = "catalog.db";
+  private static final String WORK = "work";
+
+  private final Path root;
+  private final Database database;
+  private @Nullable Warehouse warehouse;
+
+  private Lake(Path root) {
+    this.root = root;
+    this.database = Database.open(root.resolve(CATALOG));
+  }
+
+  /** Opens the lake in a folder, and first creates it there if there is none. */
+  public static Lake create(Path folder) {
+    try {
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(requireNonNull(folder.getParent()));
+        boolean isPosix = folder.getFileSystem().supportedFileAttributeViews().contains("posix");
+        var unused =
+            isPosix
+                ? Files.createDirectories(
+                    folder,
+                    PosixFilePermissions.asFileAttribute(
+                        PosixFilePermissions.fromString("rwx------")))
+                : Files.createDirectories(folder);
+      }
+      Lake lake = new Lake(folder.toRealPath());
+      lake.database.transaction(
+          () -> {
+            if (!Layout.exists(lake.database)) {
+              Layout.create(lake.database, lake.root);
+              lake.warehouse = new Warehouse(lake.database, lake.root, true);
+            }
+          });
+      return lake.verified();
+    } catch (IOException e) {
+      throw WeirException.cannot("create the lake", e);
+    }
+  }
+
+  /** Empty if no run has created it yet. */
+  public static Optional<Lake> open(Path folder) {
+    if (!Files.exists(folder.resolve(CATALOG))) {
+      if (Files.isDirectory(folder) && !Files.isExecutable(folder)) {
+        throw WeirException.couldNotRun(
+            "Cannot open the lake " + folder + ": it belongs to another user.");
+      }
+      return Optional.empty();
+    }
+    try {
+      Lake lake = new Lake(folder.toRealPath());
+      if (Layout.exists(lake.database)) {
+        return Optional.of(lake.verified());
+      }
+      lake.close();
+      return Optional.empty();
+    } catch (IOException e) {
+      throw WeirException.cannot("open the lake", e);
+    }
+  }
+
+  public static Lake require(Path folder) {
+    return open(folder)
+        .orElseThrow(
+            () ->
+                WeirException.invalid(
+                    "There is no lake at " + folder + " yet. To create it: weir run"));
+  }
+
+  /**
+   * A project's published tables, for checking files against. Nothing is opened until one is
+   * needed.
+   */
+  public static Tables publishedIn(Settings settings) {
+    return Tables.lazy(
+        Project.tableNames(settings),
+        name -> {
+          Project project = Project.read(settings);
+          try (Lake lake = open(settings.lake()).orElse(null)) {
+            return lake == null
+                ? project.contract(name).declared()
+                : lake.published(project).find(name);
+          }
+        });
+  }
+
+  public static TableName quarantine(String table) {
+    return new TableName("quarantine", table);
+  }
+
+  private Lake verified() {
+    try {
+      Layout.verify(database, root);
+      return this;
+    } catch (WeirException e) {
+      close();
+      throw e;
+    }
+  }
+
+  public Lease lock(Progress progress) {
+    return Lease.acquire(database, progress);
+  }
+
+  /**
+   * For the holder of the lock. It is in the lake so that finished files move into place without a
+   * copy.
+   */
+  public Scratch scratch() {
+    Scratch.deleteTree(root.resolve(WORK));
+    return Scratch.under(root.resolve(WORK));
+  }
+
+  public Deliveries deliveries() {
+    return new Deliveries(database);
+  }
+
+  public History history() {
+    return new History(database);
+  }
+
+  public RawStore raw() {
+    return new RawStore(root);
+  }
+
+  /** Opened on first use, because a run with nothing new never needs Iceberg. */
+  public Warehouse warehouse() {
+    if (warehouse == null) {
+      warehouse = new Warehouse(database, root, false);
+    }
+    return warehouse;
+  }
+
+  /** The project's tables in the latest release; one that is not published yet has no rows. */
+  public Tables published(Project project) {
+    long release = history().latestRelease();
+    Map<String, History.Table> tables = history().tables();
+    return Tables.lazy(
+        project.contracts().keySet(),
+        name -> {
+          Contract contract = project.contract(name);
+          History.Table table = tables.get(name);
+          if (table == null) {
+            return contract.declared();
+          }
+          Set<String> sensitive =
+              contract.sensitive(contract.isProduct() ? Set.copyOf(table.sensitive()) : Set.of());
+          return warehouse()
+              .read(TableName.of(name), release)
+              .map(contents -> new Dataset(contents.rows(), contents.schema(), sensitive));
+        });
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+}

@@ -1,0 +1,154 @@
+package dev.weir.lake.catalog;
+
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.State;
+import dev.weir.core.result.Verdict;
+import dev.weir.core.source.Source;
+import dev.weir.lake.store.RawStore;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The catalog's record of deliveries, and of what was last seen at each path. */
+public final class Deliveries {
+  private static final String OPEN = "state IN ('pending', 'blocked', 'held')";
+  private static final String IN_ORDER = " ORDER BY arrival, path, delivery";
+
+  private final Database database;
+
+  /** What was last at a path of a source. */
+  public record Seen(String version, String sha256) {}
+
+  public Deliveries(Database database) {
+    this.database = database;
+  }
+
+  /** By path. */
+  public Map<String, Seen> seen(String table) {
+    Map<String, Seen> seen = new HashMap<>();
+    database.forEach(
+        "SELECT path, version, sha256 FROM weir_files WHERE table_name = ?",
+        row -> Map.entry(row.getString(1), new Seen(row.getString(2), row.getString(3))),
+        file -> seen.put(file.getKey(), file.getValue()),
+        table);
+    return seen;
+  }
+
+  public void see(String table, String path, Seen seen) {
+    database.update(
+        "INSERT INTO weir_files VALUES (?, ?, ?, ?) ON CONFLICT (table_name, path) DO UPDATE SET"
+            + " version = excluded.version, sha256 = excluded.sha256",
+        table,
+        path,
+        seen.version(),
+        seen.sha256());
+  }
+
+  public long nextArrival() {
+    return database.number("SELECT max(arrival) FROM weir_deliveries") + 1;
+  }
+
+  public void add(String table, Source.Arrival arrival, long order, RawStore.Copy copy) {
+    long id = database.number("SELECT max(delivery) FROM weir_deliveries") + 1;
+    String now = Outcome.now();
+    database.update(
+        "INSERT INTO weir_deliveries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '', ?, NULL, NULL, NULL,"
+            + " NULL)",
+        id,
+        table,
+        arrival.path(),
+        arrival.batch(),
+        order,
+        copy.sha256(),
+        copy.bytes(),
+        copy.path(),
+        now,
+        State.PENDING,
+        now);
+  }
+
+  /** Records a delivery's new state. Its counts stay if it was not judged again. */
+  public void update(Outcome outcome) {
+    Verdict verdict = outcome.verdict();
+    Verdict published = outcome.release() != null ? verdict : null;
+    database.update(
+        """
+        UPDATE weir_deliveries SET changed_at = CASE WHEN state = ? THEN changed_at ELSE ? END,
+          state = ?, reason = ?, release = coalesce(?, release), delivered = coalesce(?, delivered),
+          loaded = coalesce(?, loaded), quarantined = coalesce(?, quarantined)
+        WHERE delivery = ?\
+        """,
+        outcome.state(),
+        outcome.at(),
+        outcome.state(),
+        outcome.reason(),
+        outcome.release(),
+        verdict == null ? null : verdict.delivered(),
+        published == null ? null : published.accepted(),
+        published == null ? null : published.rejected(),
+        outcome.delivery());
+  }
+
+  /** Those that a run has yet to publish, in the order in which they apply. */
+  public List<Delivery> open(String table) {
+    return where("table_name = ? AND " + OPEN + IN_ORDER, table);
+  }
+
+  public List<Delivery> open() {
+    return where(OPEN + IN_ORDER);
+  }
+
+  public List<Delivery> published(String table) {
+    return where("table_name = ? AND state = 'published'" + IN_ORDER, table);
+  }
+
+  /** The oldest first. */
+  public List<Delivery> at(String table, String path) {
+    return where("table_name = ? AND path = ? ORDER BY delivery", table, path);
+  }
+
+  /** All that are open and the latest others, the newest first. */
+  public List<Delivery> recent(String table, int closed) {
+    return where(
+        "table_name = ? AND ("
+            + OPEN
+            + " OR delivery IN (SELECT delivery FROM weir_deliveries WHERE table_name = ? AND NOT "
+            + OPEN
+            + " ORDER BY delivery DESC LIMIT ?)) ORDER BY arrival DESC, path DESC, delivery DESC",
+        table,
+        table,
+        closed);
+  }
+
+  public List<Delivery> all() {
+    return where("true ORDER BY delivery");
+  }
+
+  private List<Delivery> where(String condition, Object... parameters) {
+    return database.query(
+        "SELECT * FROM weir_deliveries WHERE " + condition, Deliveries::read, parameters);
+  }
+
+  private static Delivery read(ResultSet row) throws SQLException {
+    return new Delivery(
+        row.getLong("delivery"),
+        row.getString("table_name"),
+        row.getString("path"),
+        row.getString("batch"),
+        row.getLong("arrival"),
+        row.getString("sha256"),
+        row.getLong("bytes"),
+        row.getString("raw"),
+        row.getString("arrived_at"),
+        State.valueOf(row.getString("state").toUpperCase(Locale.ROOT)),
+        row.getString("reason"),
+        row.getString("changed_at"),
+        Database.optionalLong(row, "release"),
+        Database.optionalLong(row, "delivered"),
+        Database.optionalLong(row, "loaded"),
+        Database.optionalLong(row, "quarantined"));
+  }
+}

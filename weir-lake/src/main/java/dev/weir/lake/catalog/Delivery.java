@@ -1,0 +1,43 @@
+package dev.weir.lake.catalog;
+
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.State;
+import dev.weir.core.result.Verdict;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One kept batch from a source.
+ *
+ * @param batch see {@link dev.weir.core.source.Source.Arrival#batch}
+ * @param arrival orders deliveries by the run that first saw their path
+ * @param raw its copy, relative to the lake
+ * @param delivered its number of records, once it has been read
+ * @param loaded null until it is published, like {@code quarantined} and {@code release}
+ */
+public record Delivery(
+    long id,
+    String table,
+    String path,
+    String batch,
+    long arrival,
+    String sha256,
+    long bytes,
+    String raw,
+    String arrivedAt,
+    State state,
+    String reason,
+    String changedAt,
+    @Nullable Long release,
+    @Nullable Long delivered,
+    @Nullable Long loaded,
+    @Nullable Long quarantined) {
+  public Outcome outcome(State now, String why, @Nullable Verdict verdict) {
+    return new Outcome(table, id, path, now, why, verdict, null, Outcome.now());
+  }
+
+  /** For sentences. */
+  @Override
+  public String toString() {
+    return "delivery " + id + " (" + path + ")";
+  }
+}

@@ -1,0 +1,140 @@
+package dev.weir.lake.catalog;
+
+import dev.weir.core.Json;
+import dev.weir.core.config.JsonText;
+import dev.weir.core.config.Node;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.Release;
+import dev.weir.core.result.Verdict;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The catalog's record of releases, of the tables they left, and of every verdict. */
+public final class History {
+  private final Database database;
+
+  /**
+   * A published table.
+   *
+   * @param release the last that changed it
+   * @param definition for a product, a digest of what it was built by
+   * @param sensitive its sensitive columns when it was written
+   */
+  public record Table(
+      String name,
+      long release,
+      long rows,
+      long quarantined,
+      @Nullable String definition,
+      List<String> sensitive) {}
+
+  /** An outcome with the run that reached it. */
+  public record Judged(long run, Outcome outcome) {}
+
+  public History(Database database) {
+    this.database = database;
+  }
+
+  /** 0 before the first. */
+  public long latestRelease() {
+    return database.number("SELECT max(release) FROM weir_releases");
+  }
+
+  /** The newest first. */
+  public List<Release> releases(long most) {
+    return database.query(
+        "SELECT release, published_at, tables FROM weir_releases ORDER BY release DESC LIMIT ?",
+        row -> new Release(row.getLong(1), row.getString(2), names(row.getString(3))),
+        most);
+  }
+
+  /** By name. */
+  public Map<String, Table> tables() {
+    Map<String, Table> tables = new TreeMap<>();
+    database.forEach(
+        "SELECT table_name, release, row_count, quarantined, definition, sensitive FROM"
+            + " weir_tables",
+        row ->
+            new Table(
+                row.getString(1),
+                row.getLong(2),
+                row.getLong(3),
+                row.getLong(4),
+                row.getString(5),
+                names(row.getString(6))),
+        table -> tables.put(table.name(), table));
+    return tables;
+  }
+
+  public void addRelease(long release, List<Table> changed) {
+    database.update(
+        "INSERT INTO weir_releases VALUES (?, ?, ?)",
+        release,
+        Outcome.now(),
+        Json.compact(changed.stream().map(Table::name).toList()));
+    for (Table table : changed) {
+      database.update("DELETE FROM weir_tables WHERE table_name = ?", table.name());
+      database.update(
+          "INSERT INTO weir_tables VALUES (?, ?, ?, ?, ?, ?)",
+          table.name(),
+          release,
+          table.rows(),
+          table.quarantined(),
+          table.definition(),
+          Json.compact(table.sensitive()));
+    }
+  }
+
+  /** Keeps those of a run's outcomes that have a verdict. */
+  public void addRun(List<Outcome> outcomes) {
+    long run = database.number("SELECT max(run) FROM weir_outcomes") + 1;
+    outcomes.stream()
+        .filter(outcome -> outcome.verdict() != null)
+        .forEach(
+            outcome ->
+                database.update(
+                    "INSERT INTO weir_outcomes VALUES (?, ?, ?, ?)",
+                    run,
+                    outcome.table(),
+                    outcome.delivery(),
+                    Json.compact(outcome)));
+  }
+
+  /** The last verdict on a delivery. */
+  public Optional<Verdict> verdict(Delivery delivery) {
+    return outcomes(
+            "table_name = ? AND delivery = ? ORDER BY run DESC LIMIT 1",
+            delivery.table(),
+            delivery.id())
+        .stream()
+        .findFirst()
+        .map(Outcome::verdict);
+  }
+
+  /** The latest builds of a product, the newest first. */
+  public List<Outcome> builds(String table, int most) {
+    return outcomes("table_name = ? AND delivery IS NULL ORDER BY run DESC LIMIT ?", table, most);
+  }
+
+  public void forEachOutcome(Consumer<Judged> consumer) {
+    database.forEach(
+        "SELECT run, outcome FROM weir_outcomes ORDER BY run",
+        row -> new Judged(row.getLong(1), Json.read(row.getString(2), Outcome.class)),
+        consumer);
+  }
+
+  private List<Outcome> outcomes(String condition, Object... parameters) {
+    return database.query(
+        "SELECT outcome FROM weir_outcomes WHERE " + condition,
+        row -> Json.read(row.getString(1), Outcome.class),
+        parameters);
+  }
+
+  private static List<String> names(String json) {
+    return JsonText.parse(json, "the catalog").items().stream().map(Node::text).toList();
+  }
+}

@@ -1,0 +1,18 @@
+package dev.weir.lake.iceberg;
+
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.StoredSchema;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A table's schema and data files at one moment. */
+public record Contents(StoredSchema stored, List<Path> files) {
+  public Schema schema() {
+    return stored.schema();
+  }
+
+  public Relation rows() {
+    return files.isEmpty() ? new Relation.Empty(schema()) : new Relation.StoredFiles(files, stored);
+  }
+}

@@ -1,0 +1,43 @@
+package dev.weir.lake.iceberg;
+
+import dev.weir.lake.store.Durable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+
+/** Iceberg's access to a local folder, without Hadoop. It remembers what it has yet to sync. */
+final class LocalFiles implements FileIO {
+  private final transient Set<Path> written = ConcurrentHashMap.newKeySet();
+
+  @Override
+  public InputFile newInputFile(String location) {
+    return org.apache.iceberg.Files.localInput(location);
+  }
+
+  @Override
+  public OutputFile newOutputFile(String location) {
+    written.add(Path.of(location));
+    return org.apache.iceberg.Files.localOutput(location);
+  }
+
+  @Override
+  public void deleteFile(String location) {
+    Path.of(location).toFile().delete();
+  }
+
+  @Override
+  public Map<String, String> properties() {
+    return Map.of();
+  }
+
+  void sync() throws IOException {
+    Durable.sync(written.stream().filter(Files::exists).toList());
+    written.clear();
+  }
+}

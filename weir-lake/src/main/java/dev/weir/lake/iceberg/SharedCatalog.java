@@ -1,0 +1,64 @@
+package dev.weir.lake.iceberg;
+
+import dev.weir.lake.catalog.Database;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.iceberg.jdbc.JdbcClientPool;
+import org.apache.iceberg.metrics.MetricsReporter;
+
+/** Iceberg's JDBC catalog on our own connection, so that its commits join our transaction. */
+final class SharedCatalog extends JdbcCatalog {
+  /** Other engines must use this name too: it is part of each table's key. */
+  private static final String NAME = "weir";
+
+  SharedCatalog(Database database, Path root, LocalFiles files, boolean create) {
+    super(properties -> files, properties -> new OneConnection(database), create);
+    initialize(
+        NAME,
+        Map.of(
+            CatalogProperties.URI,
+            database.url(),
+            CatalogProperties.WAREHOUSE_LOCATION,
+            root.toString(),
+            "jdbc.schema-version",
+            "V1"));
+  }
+
+  TableOperations operations(TableIdentifier table) {
+    return newTableOps(table);
+  }
+
+  @Override
+  protected MetricsReporter metricsReporter() {
+    return report -> {};
+  }
+
+  private static final class OneConnection extends JdbcClientPool {
+    private final Connection connection;
+
+    OneConnection(Database database) {
+      super(1, database.url(), Map.of());
+      this.connection = database.connection();
+    }
+
+    @Override
+    public <R> R run(Action<R, Connection, SQLException> action) throws SQLException {
+      return action.run(connection);
+    }
+
+    @Override
+    public <R> R run(Action<R, Connection, SQLException> action, boolean retry)
+        throws SQLException {
+      return action.run(connection);
+    }
+
+    @Override
+    public void close() {}
+  }
+}

@@ -1,0 +1,150 @@
+package dev.weir.lake.iceberg;
+
+import dev.weir.core.ExitCode;
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.TableName;
+import dev.weir.lake.catalog.Database;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.util.SnapshotUtil;
+
+/** The lake's Iceberg tables. Each release is a tag on every one of them. */
+public final class Warehouse {
+  private static final String USER_NAMESPACE = "tables";
+
+  private final LocalFiles files = new LocalFiles();
+  private final SharedCatalog catalog;
+
+  /** With {@code create}, adds Iceberg's own tables to the database. */
+  public Warehouse(Database database, Path root, boolean create) {
+    this.catalog = new SharedCatalog(database, root, files, create);
+  }
+
+  static String tag(long release) {
+    return "release_" + release;
+  }
+
+  /** Empty if the table was not in that release. */
+  public Optional<Contents> read(TableName name, long release) {
+    return guarded(
+        "read " + name,
+        () ->
+            load(name)
+                .filter(table -> table.snapshot(tag(release)) != null)
+                .map(table -> contents(table, table.snapshot(tag(release)))));
+  }
+
+  /** Starts a change to a table, which need not exist yet, on top of the latest release. */
+  public StagedTable stage(TableName name, long latestRelease) {
+    return guarded(
+        "open " + name,
+        () -> {
+          Table table = load(name).orElse(null);
+          if (table != null
+              && !Objects.equals(table.currentSnapshot(), table.snapshot(tag(latestRelease)))) {
+            throw WeirException.couldNotRun(
+                "Something other than Weir wrote to "
+                    + name
+                    + " after release "
+                    + latestRelease
+                    + ", so a new release would publish unchecked rows. With that engine, roll the"
+                    + " table back to its tag "
+                    + tag(latestRelease)
+                    + ".");
+          }
+          return new StagedTable(catalog, identifier(name), table);
+        });
+  }
+
+  /** Makes staged tables current. Call it in the catalog's transaction, which makes that atomic. */
+  public void commit(List<StagedTable> tables) {
+    var unused =
+        guarded(
+            "publish",
+            () -> {
+              tables.forEach(StagedTable::commit);
+              files.sync();
+              return true;
+            });
+  }
+
+  private Optional<Table> load(TableName name) {
+    try {
+      return Optional.of(catalog.loadTable(identifier(name)));
+    } catch (NoSuchTableException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static TableIdentifier identifier(TableName name) {
+    return TableIdentifier.of(
+        name.namespace().isEmpty() ? USER_NAMESPACE : name.namespace(), name.name());
+  }
+
+  private static Contents contents(Table table, Snapshot snapshot) {
+    List<Path> paths =
+        dataFiles(table, snapshot).stream().map(file -> Path.of(file.location())).toList();
+    return new Contents(
+        Schemas.fromIceberg(SnapshotUtil.schemaFor(table, snapshot.snapshotId())), paths);
+  }
+
+  /** In the order in which they were loaded. */
+  static List<org.apache.iceberg.DataFile> dataFiles(Table table, Snapshot snapshot) {
+    List<org.apache.iceberg.DataFile> found = new ArrayList<>();
+    try (CloseableIterable<FileScanTask> tasks =
+        table.newScan().useSnapshot(snapshot.snapshotId()).planFiles()) {
+      for (FileScanTask task : tasks) {
+        if (!task.deletes().isEmpty()) {
+          throw WeirException.couldNotRun(
+              table.name() + " has delete files, which Weir did not write and cannot read.");
+        }
+        found.add(task.file());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    found.sort(
+        Comparator.comparing((org.apache.iceberg.DataFile file) -> file.dataSequenceNumber())
+            .thenComparing(file -> file.location()));
+    return found;
+  }
+
+  interface Work<T> {
+    T run() throws IOException;
+  }
+
+  /**
+   * Iceberg reports missing files, a full disk and a lost race as unchecked exceptions of many
+   * kinds.
+   */
+  static <T> T guarded(String action, Work<T> work) {
+    try {
+      return work.run();
+    } catch (IOException e) {
+      throw WeirException.cannot(action, e);
+    } catch (WeirException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      throw new WeirException(
+          ExitCode.COULD_NOT_RUN,
+          "Cannot "
+              + action
+              + ": "
+              + e.getMessage()
+              + (e.getCause() == null ? "" : " (" + e.getCause().getMessage() + ")"),
+          e);
+    }
+  }
+}

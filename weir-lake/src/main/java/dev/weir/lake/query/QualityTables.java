@@ -1,0 +1,176 @@
+package dev.weir.lake.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Json;
+import dev.weir.core.Scratch;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.GroupResult;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.Release;
+import dev.weir.core.result.RowCounts;
+import dev.weir.core.result.Sample;
+import dev.weir.core.result.Status;
+import dev.weir.core.source.StagingWriter;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.History;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The catalog's records as the tables {@code quality.*}. They always hold the whole history. */
+record QualityTables(Lake lake, Scratch scratch) {
+  static final String NAMESPACE = "quality";
+  static final List<String> NAMES = List.of("deliveries", "results", "releases");
+
+  private static final Set<String> COUNTS =
+      Set.of(
+          "delivery",
+          "release",
+          "run",
+          "bytes",
+          "delivered",
+          "loaded",
+          "quarantined",
+          "rows_checked",
+          "rows_skipped",
+          "rows_failed");
+
+  Relation read(String name) {
+    return switch (name) {
+      case "deliveries" ->
+          table(
+              "delivery table_name path state reason release delivered loaded quarantined bytes"
+                  + " sha256 raw arrived_at",
+              rows ->
+                  lake.deliveries()
+                      .all()
+                      .forEach(
+                          delivery ->
+                              rows.accept(
+                                  Arrays.asList(
+                                      delivery.id(),
+                                      delivery.table(),
+                                      delivery.path(),
+                                      delivery.state(),
+                                      delivery.reason(),
+                                      delivery.release(),
+                                      delivery.delivered(),
+                                      delivery.loaded(),
+                                      delivery.quarantined(),
+                                      delivery.bytes(),
+                                      delivery.sha256(),
+                                      delivery.raw(),
+                                      delivery.arrivedAt()))));
+      case "results" ->
+          table(
+              "run checked_at release table_name delivery check_name check_type column_name"
+                  + " group_key status rows_checked rows_skipped rows_failed observed rule finding",
+              rows -> lake.history().forEachOutcome(judged -> results(judged, rows)));
+      default ->
+          table(
+              "release published_at tables",
+              rows ->
+                  lake.history().releases(Long.MAX_VALUE).stream()
+                      .sorted(Comparator.comparing(Release::release))
+                      .forEach(
+                          release ->
+                              rows.accept(
+                                  List.of(
+                                      release.release(),
+                                      release.publishedAt(),
+                                      String.join(", ", release.tables())))));
+    };
+  }
+
+  private static void results(
+      History.Judged judged, Consumer<List<? extends @Nullable Object>> rows) {
+    Outcome outcome = judged.outcome();
+    for (CheckResult check : requireNonNull(outcome.verdict()).checks()) {
+      List<@Nullable Object> head =
+          Arrays.asList(
+              judged.run(),
+              outcome.at(),
+              outcome.release(),
+              outcome.table(),
+              outcome.delivery(),
+              check.name(),
+              check.check(),
+              String.join(", ", check.columns()));
+      rows.accept(
+          Sql.concat(
+              head,
+              tail(
+                  null,
+                  check.status(),
+                  check.rows(),
+                  check.observed(),
+                  check.rule(),
+                  check.finding())));
+      for (GroupResult group : check.groups()) {
+        Status status =
+            !group.passed()
+                ? check.status()
+                : check.status() == Status.QUARANTINED
+                        && group.rows() != null
+                        && group.rows().failed() > 0
+                    ? Status.QUARANTINED
+                    : Status.PASSED;
+        rows.accept(
+            Sql.concat(
+                head,
+                tail(
+                    Json.compact(group.key()),
+                    status,
+                    group.rows(),
+                    group.observed(),
+                    check.rule(),
+                    null)));
+      }
+    }
+  }
+
+  private static List<@Nullable Object> tail(
+      @Nullable String group,
+      Status status,
+      @Nullable RowCounts rows,
+      @Nullable Object observed,
+      String rule,
+      @Nullable String finding) {
+    return Arrays.asList(
+        group,
+        status,
+        rows == null ? null : rows.judged(),
+        rows == null ? null : rows.skipped(),
+        rows == null ? null : rows.failed(),
+        observed == null ? null : Sample.shortened(Json.text(observed)),
+        rule,
+        finding);
+  }
+
+  private Relation table(String header, Consumer<Consumer<List<? extends @Nullable Object>>> fill) {
+    List<String> columns = List.of(header.split(" "));
+    try (StagingWriter staged = new StagingWriter(scratch, columns)) {
+      fill.accept(row -> staged.add(0, row));
+      return staged
+          .relation()
+          .select(
+              columns.stream()
+                  .map(
+                      name ->
+                          Sql.column(name)
+                              .cast(
+                                  COUNTS.contains(name)
+                                      ? Type.BIGINT
+                                      : name.endsWith("_at") ? Type.TIMESTAMPTZ : Type.TEXT)
+                              .as(name))
+                  .toList());
+    }
+  }
+}

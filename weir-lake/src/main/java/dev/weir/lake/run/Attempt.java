@@ -1,0 +1,178 @@
+package dev.weir.lake.run;
+
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import dev.weir.core.check.Check;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Tables;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.gate.Batch;
+import dev.weir.core.gate.Gate;
+import dev.weir.core.gate.Intake;
+import dev.weir.core.gate.Sifting;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.State;
+import dev.weir.core.result.Verdict;
+import dev.weir.core.sql.Schema;
+import dev.weir.lake.catalog.Delivery;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * One try at loading deliveries of linked tables together. It ends at the first that is blocked.
+ */
+final class Attempt {
+  private final Context run;
+  private final Map<Delivery, Batch> parsed;
+  private final Changes changes = new Changes();
+  private final Map<String, Redeliveries> redeliveries = new HashMap<>();
+  private final List<Loaded> loaded = new ArrayList<>();
+
+  /**
+   * A delivery that failed.
+   *
+   * @param together whether the fault may as well lie in its table's earlier pending deliveries
+   */
+  record Block(Delivery delivery, Verdict verdict, boolean together) {}
+
+  private record Loaded(Delivery delivery, Gate gate, Sifting sifting, List<Delivery> replaced) {}
+
+  /** Attempts share {@code parsed}, so that no file is read twice. */
+  Attempt(Context run, Map<Delivery, Batch> parsed) {
+    this.run = run;
+    this.parsed = parsed;
+  }
+
+  /** What to publish, if {@link #load} found no block. */
+  Changes changes() {
+    return changes;
+  }
+
+  /** Loads deliveries, given table by table with parents first. */
+  Optional<Block> load(List<Delivery> deliveries) {
+    for (Delivery delivery : deliveries) {
+      Optional<Block> block = guarded(delivery, () -> stage(delivery));
+      if (block.isPresent()) {
+        return block;
+      }
+    }
+    for (Loaded staged : loaded) {
+      Optional<Block> block = guarded(staged.delivery(), () -> conclude(staged));
+      if (block.isPresent()) {
+        return block;
+      }
+    }
+    loaded.forEach(
+        staged ->
+            staged
+                .replaced()
+                .forEach(
+                    old ->
+                        changes.outcomes.add(
+                            old.outcome(
+                                State.REPLACED,
+                                "Delivery " + staged.delivery().id() + " took its place.",
+                                null))));
+    return Optional.empty();
+  }
+
+  private Optional<Block> guarded(Delivery delivery, Supplier<Optional<Block>> step) {
+    try {
+      return step.get();
+    } catch (WeirException e) {
+      return Optional.of(
+          new Block(delivery, Gate.stopped(e, run.project().contract(delivery.table())), false));
+    }
+  }
+
+  private Optional<Block> stage(Delivery delivery) {
+    Contract contract = run.project().contract(delivery.table());
+    Draft draft =
+        changes.drafts.computeIfAbsent(
+            contract.table(), unused -> new Draft(contract, run.lake(), run.bench()));
+    Schema known = draft.current().map(Dataset::schema).orElse(Schema.NONE);
+    Batch batch =
+        parsed.computeIfAbsent(
+            delivery,
+            unused ->
+                Storability.checked(
+                    new Intake(run.bench(), contract).load(run.lake().raw().file(delivery), known),
+                    known,
+                    contract));
+    Redeliveries earlier =
+        redeliveries.computeIfAbsent(
+            contract.table(), unused -> new Redeliveries(contract, run.lake()));
+    Redeliveries.Decision decision = earlier.decide(delivery, batch.delivered());
+    if (!decision.findings().isEmpty()) {
+      // Its checks would only add noise, such as every key being a duplicate.
+      return Optional.of(new Block(delivery, batch.with(decision.findings()).unchecked(), false));
+    }
+    decision.replaced().forEach(old -> draft.remove(old.id()));
+    Gate gate = new Gate(run.bench(), contract);
+    Sifting sifting = gate.sift(batch, draft.current().orElse(null), tables());
+    if (sifting.isBlocked()) {
+      return Optional.of(
+          new Block(
+              delivery,
+              gate.conclude(sifting, tables(), check -> !spansTables(check, contract)),
+              false));
+    }
+    draft.add(delivery.id(), delivery.id(), sifting);
+    earlier.load(delivery, decision);
+    loaded.add(new Loaded(delivery, gate, sifting, decision.replaced()));
+    return Optional.empty();
+  }
+
+  private Optional<Block> conclude(Loaded staged) {
+    Delivery delivery = staged.delivery();
+    Contract contract = staged.gate().contract();
+    List<Loaded> ofTable =
+        loaded.stream().filter(other -> other.delivery().table().equals(delivery.table())).toList();
+    boolean isLast = ofTable.get(ofTable.size() - 1).delivery().equals(delivery);
+    Verdict verdict =
+        staged
+            .gate()
+            .conclude(staged.sifting(), tables(), check -> isLast || !spansTables(check, contract));
+    if (!staged.replaced().isEmpty()) {
+      verdict =
+          verdict.with(
+              new Orphans(run.project(), run.bench().engine(), run.published(), tables())
+                  .of(delivery.table()));
+    }
+    if (verdict.blocked()) {
+      Set<String> failed =
+          verdict.checks().stream()
+              .filter(result -> result.status().blocks())
+              .map(CheckResult::name)
+              .collect(Collectors.toSet());
+      return Optional.of(
+          new Block(
+              delivery,
+              verdict,
+              contract.checks().stream()
+                  .anyMatch(
+                      check -> failed.contains(check.name()) && spansTables(check, contract))));
+    }
+    changes.outcomes.add(
+        delivery.outcome(
+            State.PUBLISHED,
+            staged.replaced().isEmpty() ? "" : "It replaces " + Names.list(staged.replaced()) + ".",
+            verdict));
+    return Optional.empty();
+  }
+
+  private boolean spansTables(Check check, Contract contract) {
+    return check.spansTables(
+        run.bench().engine(), contract.table(), run.project().contracts().keySet());
+  }
+
+  private Tables tables() {
+    return Draft.over(run.published(), changes.drafts);
+  }
+}

@@ -1,0 +1,24 @@
+package dev.weir.lake.run;
+
+import dev.weir.core.result.Outcome;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What a run has decided so far: the tables to publish, and what became of each delivery. */
+final class Changes {
+  final Map<String, Draft> drafts = new TreeMap<>();
+  final List<Outcome> outcomes = new ArrayList<>();
+
+  void addAll(Changes more) {
+    drafts.putAll(more.drafts);
+    outcomes.addAll(more.outcomes);
+  }
+
+  /** Whether the table has a delivery or a build that is blocked, or is a product that is held. */
+  boolean isStuck(String table) {
+    return outcomes.stream()
+        .anyMatch(outcome -> outcome.table().equals(table) && outcome.holdsProducts());
+  }
+}

@@ -1,0 +1,65 @@
+package dev.weir.lake.run;
+
+import dev.weir.core.contract.Contract;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Status;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.store.RawStore;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Decides what a delivery means that repeats the path or the bytes of one of its table's. */
+final class Redeliveries {
+  private final Contract contract;
+  private final RawStore raw;
+  private final List<Delivery> loaded;
+
+  Redeliveries(Contract contract, Lake lake) {
+    this.contract = contract;
+    this.raw = lake.raw();
+    this.loaded = new ArrayList<>(lake.deliveries().published(contract.table()));
+  }
+
+  /** The loaded deliveries whose rows this one replaces, or a finding if that is unclear. */
+  Decision decide(Delivery delivery, long records) {
+    List<Delivery> samePath =
+        loaded.stream().filter(other -> other.path().equals(delivery.path())).toList();
+    Delivery last = samePath.isEmpty() ? null : samePath.get(samePath.size() - 1);
+    if (last != null && raw.hasGrown(last, delivery.raw())) {
+      return new Decision(List.of(last), List.of());
+    }
+    // Every night without records looks the same.
+    List<Delivery> rivals =
+        last != null
+            ? samePath
+            : loaded.stream()
+                .filter(other -> records > 0 && other.sha256().equals(delivery.sha256()))
+                .toList();
+    if (rivals.isEmpty() || contract.redelivery() != Contract.Redelivery.BLOCK) {
+      return new Decision(
+          contract.redelivery() == Contract.Redelivery.REPLACE ? rivals : List.of(), List.of());
+    }
+    String found =
+        last != null
+            ? "other bytes were loaded from this path as delivery " + last.id()
+            : "the same bytes were loaded as " + rivals.get(0);
+    return new Decision(
+        List.of(),
+        List.of(
+            CheckResult.builtIn(
+                "redelivery",
+                "a delivery must be new",
+                Status.FAILED,
+                found
+                    + ". In the contract, set 'redelivery: replace' if this one takes its place, or"
+                    + " 'redelivery: append' if it adds rows")));
+  }
+
+  void load(Delivery delivery, Decision decision) {
+    loaded.removeAll(decision.replaced());
+    loaded.add(delivery);
+  }
+
+  record Decision(List<Delivery> replaced, List<CheckResult> findings) {}
+}

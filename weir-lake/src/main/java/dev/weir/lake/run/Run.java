@@ -1,0 +1,136 @@
+package dev.weir.lake.run;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.Dependencies;
+import dev.weir.core.contract.Project;
+import dev.weir.core.contract.Settings;
+import dev.weir.core.engine.TableName;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.ProjectStatus;
+import dev.weir.core.result.RunResult;
+import dev.weir.core.result.State;
+import dev.weir.core.source.Source;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.History;
+import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.iceberg.StagedTable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Takes what is new, checks it, builds products, and publishes at most one release. */
+public final class Run {
+  private final Context run;
+  private final Lease lease;
+
+  private Run(Context run, Lease lease) {
+    this.run = run;
+    this.lease = lease;
+  }
+
+  /** Hears of a run while the lake is still locked, so that reports are written in order. */
+  public interface Reporter {
+    void report(RunResult result, Supplier<ProjectStatus> status);
+  }
+
+  public static RunResult execute(Project project, Reporter reporter) {
+    Settings settings = project.settings();
+    try (Lake lake = Lake.create(settings.lake());
+        Lease lease = lake.lock(settings.engine().progress());
+        Workbench bench = settings.engine().open(lake::scratch)) {
+      Dependencies dependencies = Dependencies.of(project, bench.engine());
+      RunResult result =
+          new Run(new Context(project, dependencies, lake, bench, lake.published(project)), lease)
+              .execute();
+      reporter.report(result, () -> new StatusReader(project, dependencies, lake).read());
+      return result;
+    }
+  }
+
+  private RunResult execute() {
+    Map<String, History.Table> tables = run.lake().history().tables();
+    Collector collector = new Collector(run.lake(), lease, run.bench(), run.project().settings());
+    for (Contract contract : run.project().contracts().values()) {
+      refuseConflict(contract, tables.values());
+    }
+    for (Contract contract : run.project().contracts().values()) {
+      if (contract.origin() instanceof Source source) {
+        collector.collect(contract, source);
+      }
+    }
+    Changes changes = new Changes();
+    run.dependencies()
+        .linkedSources()
+        .forEach(linked -> changes.addAll(new LinkedTables(run, linked).load()));
+    new Products(run, new Freshness(run.project(), run.dependencies(), tables), changes).build();
+    return publish(changes, tables.keySet(), collector.notices());
+  }
+
+  private static void refuseConflict(Contract contract, Collection<History.Table> published) {
+    for (History.Table table : published) {
+      boolean isSame = table.name().equals(contract.table());
+      if (isSame
+          ? contract.isProduct() != (table.definition() != null)
+          : table.name().equalsIgnoreCase(contract.table())) {
+        throw WeirException.invalid(
+            Settings.TABLES
+                + "/"
+                + contract.table()
+                + ".yml: the lake has a "
+                + (table.definition() != null ? "product" : "delivered table")
+                + " named "
+                + table.name()
+                + ". Give this table another name.");
+      }
+    }
+  }
+
+  private RunResult publish(Changes changes, Set<String> published, List<String> notices) {
+    Lake lake = run.lake();
+    long latest = lake.history().latestRelease();
+    Long release = changes.drafts.isEmpty() ? null : latest + 1;
+    List<Outcome> outcomes =
+        changes.outcomes.stream()
+            .map(outcome -> outcome.state() == State.PUBLISHED ? outcome.in(latest + 1) : outcome)
+            .toList();
+    List<StagedTable> staged = release == null ? List.of() : prepare(changes, published, release);
+    if (!outcomes.isEmpty()) {
+      lease.write(
+          () -> {
+            if (release != null) {
+              lake.warehouse().commit(staged);
+              lake.history()
+                  .addRelease(
+                      release,
+                      changes.drafts.values().stream()
+                          .map(draft -> draft.record(release))
+                          .toList());
+            }
+            outcomes.stream()
+                .filter(outcome -> outcome.delivery() != null)
+                .forEach(lake.deliveries()::update);
+            lake.history().addRun(outcomes);
+          });
+    }
+    return new RunResult(release, release == null ? latest : release, outcomes, notices);
+  }
+
+  /** Unchanged tables get the tag too: it is what makes a release one consistent state. */
+  private List<StagedTable> prepare(Changes changes, Set<String> published, long release) {
+    run.bench().progress().step("Publishing release " + release);
+    List<StagedTable> staged = new ArrayList<>();
+    changes.drafts.values().forEach(draft -> staged.addAll(draft.staged()));
+    published.stream()
+        .filter(table -> !changes.drafts.containsKey(table))
+        .flatMap(table -> Stream.of(TableName.of(table), Lake.quarantine(table)))
+        .forEach(name -> staged.add(run.lake().warehouse().stage(name, release - 1)));
+    staged.forEach(table -> table.prepare(release));
+    return staged;
+  }
+}

@@ -1,0 +1,215 @@
+package dev.weir.lake.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Names;
+import dev.weir.core.Plural;
+import dev.weir.core.Scratch;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.Dependencies;
+import dev.weir.core.contract.Project;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.ProjectStatus;
+import dev.weir.core.result.State;
+import dev.weir.core.result.TableStatus;
+import dev.weir.core.result.TableStatus.Condition;
+import dev.weir.core.source.Source;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Deliveries;
+import dev.weir.lake.catalog.History;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out where each table stands, without taking the lock. */
+public final class StatusReader {
+  private static final int RECENT = 10;
+  private static final String RUN = "Run: weir run";
+
+  private final Project project;
+  private final Dependencies dependencies;
+  private final @Nullable Lake lake;
+  private final Freshness freshness;
+  private final Map<String, TableStatus> statuses = new TreeMap<>();
+
+  private record Standing(Condition condition, String reason, String nextStep) {
+    static final Standing PUBLISHED = new Standing(Condition.PUBLISHED, "", "");
+
+    static Standing blocked(Outcome outcome) {
+      return new Standing(
+          Condition.BLOCKED,
+          outcome.delivery() == null
+              ? outcome.reason()
+              : "Delivery "
+                  + outcome.delivery()
+                  + " ("
+                  + outcome.path()
+                  + ") is blocked. "
+                  + outcome.reason(),
+          outcome.nextStep());
+    }
+  }
+
+  StatusReader(Project project, Dependencies dependencies, @Nullable Lake lake) {
+    this.project = project;
+    this.dependencies = dependencies;
+    this.lake = lake;
+    this.freshness =
+        new Freshness(project, dependencies, lake == null ? Map.of() : lake.history().tables());
+  }
+
+  public static ProjectStatus of(Project project) {
+    try (Workbench bench = project.settings().engine().open(Scratch::temporary);
+        Lake lake = Lake.open(project.settings().lake()).orElse(null)) {
+      return new StatusReader(project, Dependencies.of(project, bench.engine()), lake).read();
+    }
+  }
+
+  ProjectStatus read() {
+    for (Contract contract : project.contracts().values()) {
+      if (contract.origin() instanceof Source source) {
+        List<Outcome> outcomes = deliveries(contract.table());
+        add(contract, standing(contract, source, outcomes), outcomes);
+      }
+    }
+    dependencies.products().forEach(this::addProduct);
+    return new ProjectStatus(
+        String.valueOf(project.settings().root().getFileName()),
+        List.copyOf(statuses.values()),
+        lake == null ? List.of() : lake.history().releases(RECENT));
+  }
+
+  private List<Outcome> deliveries(String table) {
+    Lake open = lake;
+    if (open == null) {
+      return List.of();
+    }
+    return open.deliveries().recent(table, RECENT).stream()
+        .map(
+            delivery ->
+                new Outcome(
+                    table,
+                    delivery.id(),
+                    delivery.path(),
+                    delivery.state(),
+                    delivery.reason(),
+                    delivery.state() == State.HELD
+                        ? null
+                        : open.history().verdict(delivery).orElse(null),
+                    delivery.release(),
+                    delivery.changedAt()))
+        .toList();
+  }
+
+  private Standing standing(Contract contract, Source source, List<Outcome> newestFirst) {
+    List<Outcome> open = newestFirst.stream().filter(outcome -> outcome.state().isOpen()).toList();
+    Optional<Outcome> blocked =
+        open.stream()
+            .filter(outcome -> outcome.state() == State.BLOCKED)
+            .reduce((newer, older) -> older);
+    if (blocked.isPresent()) {
+      return Standing.blocked(blocked.get());
+    }
+    if (!open.isEmpty()) {
+      Outcome first = open.get(open.size() - 1);
+      return new Standing(
+          Condition.WAITING,
+          Plural.of(open.size(), "delivery")
+              + " not published yet, from "
+              + first.path()
+              + " on. "
+              + first.reason(),
+          first.state() == State.HELD ? "Clear that block, then run: weir run" : RUN);
+    }
+    Map<String, Deliveries.Seen> seen =
+        lake == null ? Map.of() : lake.deliveries().seen(contract.table());
+    List<String> fresh =
+        source.arrivals(project.settings().root(), project.settings().lake()).stream()
+            .filter(
+                offer ->
+                    !seen.containsKey(offer.path())
+                        || !seen.get(offer.path()).version().equals(offer.version()))
+            .map(Source.Arrival::path)
+            .toList();
+    if (!fresh.isEmpty()) {
+      return new Standing(
+          Condition.WAITING,
+          Plural.of(fresh.size(), "new file") + ", from " + fresh.get(0) + " on.",
+          RUN);
+    }
+    return freshness.tables().containsKey(contract.table())
+        ? Standing.PUBLISHED
+        : new Standing(
+            Condition.WAITING,
+            "Nothing has been published yet.",
+            "Deliver a file at " + source.whereabouts() + ", then run: weir run");
+  }
+
+  private void addProduct(Contract product) {
+    List<Outcome> builds =
+        lake == null ? List.of() : lake.history().builds(product.table(), RECENT);
+    Optional<String> stale = freshness.staleness(product, Set.of());
+    List<String> stuck =
+        dependencies.inputs(product.table()).stream()
+            .filter(input -> isStuck(requireNonNull(statuses.get(input))))
+            .toList();
+    List<String> absent = freshness.absentInputs(product, Set.of());
+    boolean isBlocked =
+        stale.isPresent() && !builds.isEmpty() && builds.get(0).state() == State.BLOCKED;
+    // A failed build is history once a later one has come, or none is needed any longer.
+    List<Outcome> outcomes =
+        new ArrayList<>(
+            IntStream.range(0, builds.size())
+                .filter(i -> builds.get(i).state() != State.BLOCKED || (i == 0 && isBlocked))
+                .mapToObj(builds::get)
+                .toList());
+    Standing standing;
+    if (isBlocked) {
+      standing = Standing.blocked(builds.get(0));
+    } else if (!stuck.isEmpty()) {
+      standing =
+          new Standing(
+              Condition.WAITING,
+              "It waits for " + Names.list(stuck) + ".",
+              "Clear that block, then run: weir run");
+      outcomes.add(0, Outcome.ofProduct(product.table(), State.HELD, standing.reason(), null));
+    } else if (!absent.isEmpty()) {
+      standing =
+          new Standing(
+              Condition.WAITING, "It waits for the first rows of " + Names.list(absent) + ".", "");
+    } else {
+      standing =
+          stale.map(why -> new Standing(Condition.STALE, why, RUN)).orElse(Standing.PUBLISHED);
+    }
+    add(product, standing, outcomes);
+  }
+
+  private static boolean isStuck(TableStatus input) {
+    return input.outcomes().stream().anyMatch(Outcome::holdsProducts);
+  }
+
+  private void add(Contract contract, Standing standing, List<Outcome> outcomes) {
+    History.Table table = freshness.tables().get(contract.table());
+    statuses.put(
+        contract.table(),
+        new TableStatus(
+            contract.table(),
+            contract.description(),
+            contract.owner(),
+            contract.isProduct(),
+            dependencies.inputs(contract.table()),
+            standing.condition(),
+            standing.reason().strip(),
+            standing.nextStep(),
+            table == null ? 0 : table.rows(),
+            table == null ? 0 : table.quarantined(),
+            table == null ? null : table.release(),
+            outcomes));
+  }
+}

@@ -1,0 +1,60 @@
+package dev.weir.lake.run;
+
+import dev.weir.core.contract.Contract;
+import dev.weir.core.gate.Batch;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Status;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Type;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Tests that a batch's columns can be stored, and stored beside the rows that a table has. */
+final class Storability {
+  private Storability() {}
+
+  /** The batch, with a finding if they cannot. */
+  static Batch checked(Batch batch, Schema published, Contract contract) {
+    List<String> problems = new ArrayList<>();
+    for (Field field : batch.data().schema().fields()) {
+      Type before = published.find(field.name()).map(Field::type).orElse(field.type());
+      if (field.type().stored().isEmpty()) {
+        problems.add(
+            field.name()
+                + " is "
+                + field.type()
+                + ", which no table stores; declare it as text, or leave it out with extra_columns:"
+                + " ignore");
+      } else if (!before.widensTo(field.type())) {
+        problems.add(
+            field.name()
+                + " is published as "
+                + before
+                + " and cannot become "
+                + field.type()
+                + "; only int to bigint and more digits before a decimal's point can change in"
+                + " place");
+      }
+    }
+    if (contract.listsAllColumns()) {
+      published.names().stream()
+          .filter(name -> contract.column(name).isEmpty())
+          .forEach(
+              name ->
+                  problems.add(
+                      name
+                          + " is published and cannot be removed or renamed; put it back in the"
+                          + " contract"));
+    }
+    return problems.isEmpty()
+        ? batch
+        : batch.with(
+            List.of(
+                CheckResult.builtIn(
+                    "schema",
+                    "the contract must fit the stored table",
+                    Status.INVALID,
+                    String.join("; ", problems))));
+  }
+}

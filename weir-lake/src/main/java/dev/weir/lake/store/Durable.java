@@ -1,0 +1,59 @@
+package dev.weir.lake.store;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Puts files where a power cut cannot take them back. */
+public final class Durable {
+  private Durable() {}
+
+  /** Moves a finished file into the lake in one step. */
+  public static void move(Path file, Path target) throws IOException {
+    Path folder = requireNonNull(target.getParent());
+    Files.createDirectories(folder);
+    force(file);
+    Files.move(file, target, StandardCopyOption.ATOMIC_MOVE);
+    syncFolders(List.of(target));
+  }
+
+  public static void sync(Collection<Path> files) throws IOException {
+    for (Path file : files) {
+      force(file);
+    }
+    syncFolders(files);
+  }
+
+  /** A file's name is in its folder, and a new folder's name is in the one above. */
+  private static void syncFolders(Collection<Path> files) throws IOException {
+    if (FileSystems.getDefault().supportedFileAttributeViews().contains("posix")) {
+      for (Path folder :
+          files.stream()
+              .flatMap(
+                  file ->
+                      Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent).limit(3))
+              .distinct()
+              .toList()) {
+        force(folder);
+      }
+    }
+  }
+
+  private static void force(Path path) throws IOException {
+    try (FileChannel channel =
+        FileChannel.open(
+            path, Files.isDirectory(path) ? StandardOpenOption.READ : StandardOpenOption.WRITE)) {
+      channel.force(true);
+    }
+  }
+}

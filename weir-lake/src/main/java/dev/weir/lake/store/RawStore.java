@@ -1,0 +1,86 @@
+package dev.weir.lake.store;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.source.DataFile;
+import dev.weir.core.source.Source;
+import dev.weir.lake.catalog.Delivery;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Optional;
+
+/** Keeps each delivery byte for byte, as {@code raw/TABLE/SHA-256/NAME}. */
+public final class RawStore {
+  private final Path lake;
+
+  /**
+   * A kept file.
+   *
+   * @param path relative to the lake
+   */
+  public record Copy(String sha256, long bytes, String path) {}
+
+  public RawStore(Path lake) {
+    this.lake = lake;
+  }
+
+  /** Empty if the bytes changed while they were being copied. */
+  public Optional<Copy> keep(String table, Source.Arrival arrival, Workbench bench) {
+    bench.progress().step("Keeping " + arrival.path());
+    Path partial = bench.scratch().newFile("raw");
+    MessageDigest digest = sha256();
+    try {
+      try (OutputStream out = new DigestOutputStream(Files.newOutputStream(partial), digest)) {
+        if (!arrival.copyTo(out, bench.progress())) {
+          return Optional.empty();
+        }
+      }
+      String sha256 = HexFormat.of().formatHex(digest.digest());
+      Copy copy =
+          new Copy(
+              sha256,
+              Files.size(partial),
+              "raw/" + table + "/" + sha256 + "/" + Path.of(arrival.path()).getFileName());
+      Durable.move(partial, lake.resolve(copy.path()));
+      return Optional.of(copy);
+    } catch (IOException e) {
+      throw WeirException.cannot("keep a copy of " + arrival.path(), e);
+    }
+  }
+
+  public DataFile file(Delivery delivery) {
+    Path copy = lake.resolve(delivery.raw());
+    if (copy.toFile().length() != delivery.bytes() || !Files.exists(copy)) {
+      throw WeirException.couldNotRun(
+          "the kept copy of "
+              + delivery
+              + " is missing or was changed. Put the original back at "
+              + copy
+              + ".");
+    }
+    return new DataFile(copy, delivery.path());
+  }
+
+  /** Whether a later copy is an earlier delivery with more bytes at its end. */
+  public boolean hasGrown(Delivery earlier, String laterRaw) {
+    try {
+      return Files.mismatch(file(earlier).path(), lake.resolve(laterRaw)) == earlier.bytes();
+    } catch (IOException e) {
+      throw WeirException.cannot("compare a new file with " + earlier, e);
+    }
+  }
+
+  public static MessageDigest sha256() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("Every Java has SHA-256", e);
+    }
+  }
+}
