@@ -3,8 +3,7 @@
 @param Outcome outcome
 !{var verdict = outcome.verdict();}
 !{var loaded = Outcomes.wasLoaded(outcome.state());}
-<%-- A batch that was stopped before its records were counted reports 0, which is not its size. --%>
-!{var counted = verdict != null && (loaded || verdict.delivered() > 0);}
+!{var counted = verdict != null && verdict.isCounted();}
 @if(counted || !loaded)
   <p class="accounting">
     @if(!loaded)

@@ -1,3 +1,4 @@
+@import dev.weir.report.Commands
 @import dev.weir.core.Plural
 @import dev.weir.core.result.TableStatus
 @param TableStatus table
@@ -18,7 +19,7 @@
     @template.inputs(table.inputs())
   </p>
   @if(table.quarantined() > 0)
-    <p class="quarantine"><span><b>${Plural.of(table.quarantined(), "record")} in quarantine.</b> To see what and why:</span> <code>${Display.quarantineCommand(table.table())}</code></p>
+    <p class="quarantine"><span><b>${Plural.of(table.quarantined(), "record")} in quarantine.</b> To see what and why:</span> <code>${Commands.quarantine(table.table())}</code></p>
   @endif
   @if(table.outcomes().isEmpty())
     <p class="muted">No ${table.product() ? "builds" : "deliveries"} yet.</p>

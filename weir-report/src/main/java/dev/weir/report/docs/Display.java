@@ -16,7 +16,7 @@ final class Display {
   private static final int LONGEST_PROSE = 1_000;
   private static final int MOST_ROWS = 20;
   private static final int WIDEST_PLAIN_SCALE = 38;
-  private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_]\\w*");
+
   private static final Pattern UTC_TIME = Pattern.compile("^([\\d-]+)T(\\d\\d:\\d\\d)[\\d:.]*Z$");
   private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}]");
 
@@ -40,15 +40,6 @@ final class Display {
 
   static String anchor(String table) {
     return "table-" + URLEncoder.encode(table, UTF_8);
-  }
-
-  /** People paste this into a shell, so an unusual name is quoted for SQL and for the shell. */
-  static String quarantineCommand(String table) {
-    String query = "select * from quarantine.";
-    if (PLAIN_NAME.matcher(table).matches()) {
-      return "weir sql \"" + query + table + "\"";
-    }
-    return "weir sql '" + query + '"' + table.replace("\"", "\"\"").replace("'", "'\\''") + "\"'";
   }
 
   /** As many as a table of examples or groups shows. */

@@ -87,7 +87,7 @@ class DataDocsTest {
     Document page =
         pageOf(
             outcome(State.HELD, null),
-            outcome(State.BLOCKED, Verdict.stoppedBy(check(Status.FAILED))));
+            outcome(State.BLOCKED, Verdict.stopped(Status.FAILED, "the file is empty")));
 
     assertThat(page.select(".accounting").eachText())
         .containsExactly(
@@ -256,7 +256,7 @@ class DataDocsTest {
             .map(value -> new Sample(null, 4012L, Collections.singletonMap("v", value), null))
             .toList();
     CheckResult check = check("text", Status.FAILED, samples, List.of());
-    return pageOf(outcome(State.BLOCKED, Verdict.stoppedBy(check)));
+    return pageOf(outcome(State.BLOCKED, new Verdict(1, 1, 0, List.of(), List.of(check))));
   }
 
   private static List<String> structure(Document page) {

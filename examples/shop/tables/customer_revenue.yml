@@ -1,0 +1,17 @@
+description: Completed orders and revenue for each customer
+owner: finance
+from:
+  sql: |
+    select c.customer_id, c.country, count(*) as orders, sum(o.amount) as revenue
+    from customers c join orders o using (customer_id)
+    where o.status = 'completed'
+    group by 1, 2
+checks:
+  - unique: customer_id
+  - name: revenue_adds_up
+    description: Revenue equals the total of all completed orders
+    sql: |
+      select * from
+        (select sum(revenue) as revenue from customer_revenue),
+        (select sum(amount) as ordered from orders where status = 'completed')
+      where revenue is distinct from ordered

@@ -1,0 +1,1 @@
+# Nothing to set: the lake goes to ./lake, and the engine is DuckDB.

@@ -1,0 +1,65 @@
+package dev.weir.cli;
+
+import dev.weir.core.ExitCode;
+import dev.weir.core.Scratch;
+import dev.weir.core.check.Tables;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.ContractReader;
+import dev.weir.core.contract.Settings;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.gate.FileCheck;
+import dev.weir.core.result.Verdict;
+import dev.weir.lake.Lake;
+import dev.weir.report.json.ValidationJson;
+import dev.weir.report.text.CheckText;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description =
+        "Check a file, a folder or a glob against a contract. It needs no project, and loads"
+            + " nothing.",
+    footer = {
+      "",
+      "Examples:",
+      "  weir check orders.csv --suite tables/orders.yml",
+      "  weir check 'exports/*.parquet' --suite orders.yml --json",
+      "  weir check orders.csv --suite orders.yml --table customers=customers.csv",
+      "",
+      "In a project, checks read its other tables from the latest release."
+    })
+final class CheckCommand implements Subcommand {
+  @Parameters(paramLabel = "DATA", description = "CSV or Parquet.")
+  String data = "";
+
+  @Option(names = "--suite", paramLabel = "FILE", required = true, description = "The contract.")
+  Path suite = Path.of("");
+
+  @Option(
+      names = "--table",
+      paramLabel = "NAME=FILE",
+      description = "Another table that checks read.")
+  Map<String, String> tables = new LinkedHashMap<>();
+
+  @Override
+  public ExitCode run(Weir weir) {
+    Contract contract = ContractReader.read(suite, suite.toString());
+    boolean inProject = weir.project != null || Files.exists(Path.of(Settings.FILE));
+    Settings settings = inProject ? weir.settings() : null;
+    try (Workbench bench =
+        (settings == null ? weir.engineSettings() : settings.engine()).open(Scratch::temporary)) {
+      Tables others =
+          FileCheck.withFiles(
+              bench, tables, settings == null ? Tables.NONE : Lake.publishedIn(settings));
+      Verdict verdict = FileCheck.run(bench, data, contract, others);
+      weir.print(
+          () -> ValidationJson.of(contract, verdict), style -> CheckText.of(data, verdict, style));
+      return verdict.exitCode();
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package dev.weir.cli;
+
+import dev.weir.core.ExitCode;
+import dev.weir.lake.query.LakeQuery;
+import dev.weir.report.text.RowPrinter;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description =
+        "Query one release: its tables, quarantine.TABLE, quality.deliveries, quality.results and"
+            + " quality.releases.",
+    footer = {
+      "",
+      "Examples:",
+      "  weir sql \"select count(*) from orders\"",
+      "  weir sql \"select line, raw, errors from quarantine.orders\"",
+      "  weir sql \"select * from orders\" --release 1 --format csv"
+    })
+final class SqlCommand implements Subcommand {
+  @Parameters(paramLabel = "QUERY", description = "One SELECT, in the engine's SQL.")
+  String query = "";
+
+  @Option(names = "--release", paramLabel = "N", description = "Default: the latest.")
+  @Nullable Long release;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table (the default), csv or json.")
+  RowPrinter.Format format = RowPrinter.Format.TABLE;
+
+  @Override
+  public ExitCode run(Weir weir) {
+    LakeQuery.execute(
+        weir.settings(),
+        query,
+        release,
+        columns ->
+            RowPrinter.start(
+                weir.json ? RowPrinter.Format.JSON : format, columns, weir.out(), weir.style()));
+    return ExitCode.PASSED;
+  }
+}

@@ -1,0 +1,31 @@
+package dev.weir.report;
+
+import java.util.regex.Matcher;
+
+/** Command lines that people paste into a shell. */
+public final class Commands {
+  private Commands() {}
+
+  /** Shows a table's quarantine. An unusual name is quoted for SQL and for the shell. */
+  public static String quarantine(String table) {
+    String query = "select * from quarantine.";
+    return "weir sql "
+        + (table.matches("[A-Za-z_][A-Za-z0-9_]*")
+            ? '"' + query + table + '"'
+            : word(query + '"' + table.replace("\"", "\"\"") + '"'));
+  }
+
+  /** Text as one argument. */
+  public static String word(String text) {
+    return text.matches("[\\p{L}\\p{N}_./][\\p{L}\\p{N}_./-]*")
+        ? text
+        : "'" + text.replace("'", "'\\''") + "'";
+  }
+
+  /**
+   * Advice that ends in a command, with that command as the user must call it from where they are.
+   */
+  public static String addressed(String advice, String command) {
+    return advice.replaceFirst("(^|: )weir(?= )", "$1" + Matcher.quoteReplacement(command));
+  }
+}

@@ -1,0 +1,60 @@
+package dev.weir.report.text;
+
+import dev.weir.core.Plural;
+import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Words the result of {@code weir check}. */
+public final class CheckText {
+  private CheckText() {}
+
+  public static String of(String data, Verdict verdict, Style style) {
+    StringBuilder out = new StringBuilder();
+    String word =
+        switch (verdict.exitCode()) {
+          case PASSED -> style.good("PASSED");
+          case DATA_FAILED -> style.bad("FAILED");
+          case COULD_NOT_RUN, INVALID -> style.bad("INCOMPLETE");
+        };
+    out.append(word)
+        .append(' ')
+        .append(style.bold(Style.inert(data)))
+        .append(": ")
+        .append(tally(verdict))
+        .append('\n');
+    if (verdict.isCounted()) {
+      out.append(
+              verdict.rejected() == 0
+                  ? Plural.of(verdict.delivered(), "record")
+                  : VerdictText.accounting(verdict, "accepted", "rejected"))
+          .append('\n');
+    }
+    StringBuilder details = new StringBuilder();
+    new VerdictText(style, details, "").write(verdict);
+    return (details.isEmpty() ? out : out.append('\n').append(details)).toString();
+  }
+
+  private static String tally(Verdict verdict) {
+    Map<String, Long> counts =
+        verdict.failuresFirst().stream()
+            .collect(
+                Collectors.groupingBy(
+                    check ->
+                        check.status().couldNotRun()
+                            ? "could not run"
+                            : check.status() == Status.QUARANTINED
+                                ? "set rows aside"
+                                : check.status().toString(),
+                    LinkedHashMap::new,
+                    Collectors.counting()));
+    String all = Plural.of(verdict.checks().size(), "check");
+    return counts.isEmpty()
+        ? "its columns and types are the contract's"
+        : counts.entrySet().stream()
+            .map(count -> count.getValue() + " " + count.getKey())
+            .collect(Collectors.joining(", ", "of " + all + ", ", ""));
+  }
+}

@@ -1,0 +1,167 @@
+package dev.weir.report.text;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Names;
+import dev.weir.core.Plural;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.RunResult;
+import dev.weir.core.result.State;
+import dev.weir.core.result.Verdict;
+import dev.weir.report.Commands;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Words a run for someone on call: the verdict, then what is blocked, then what was published. */
+public final class RunText {
+  private final Style style;
+  private final String command;
+  private final StringBuilder out = new StringBuilder();
+
+  private RunText(Style style, String command) {
+    this.style = style;
+    this.command = command;
+  }
+
+  /**
+   * The {@code command} is how the user calls Weir on this project, such as {@code weir -C shop}.
+   */
+  public static String of(RunResult run, Path docs, String command, Style style) {
+    return new RunText(style, command).write(run, docs);
+  }
+
+  private String write(RunResult run, Path docs) {
+    List<Outcome> blocked = in(run, State.BLOCKED);
+    List<Outcome> published = in(run, State.PUBLISHED);
+    headline(run, blocked, published);
+    blocked.forEach(this::blocked);
+    List<Outcome> held = in(run, State.HELD);
+    if (!held.isEmpty()) {
+      out.append('\n');
+      held.stream()
+          .collect(Collectors.groupingBy(Outcome::table, LinkedHashMap::new, Collectors.toList()))
+          .values()
+          .forEach(this::held);
+    }
+    if (!published.isEmpty()) {
+      out.append('\n');
+      int width =
+          published.stream().mapToInt(outcome -> Style.width(subject(outcome))).max().orElse(0);
+      published.forEach(outcome -> published(outcome, width));
+    }
+    run.notices()
+        .forEach(
+            notice ->
+                out.append(style.warning("note"))
+                    .append(' ')
+                    .append(Style.inert(notice))
+                    .append('\n'));
+    if (!run.outcomes().isEmpty()) {
+      out.append('\n');
+      published.stream()
+          .filter(outcome -> rejected(outcome) > 0)
+          .findFirst()
+          .ifPresent(
+              outcome ->
+                  out.append("Quarantined records: ")
+                      .append(Commands.addressed(Commands.quarantine(outcome.table()), command))
+                      .append('\n'));
+      out.append("Report: ").append(Style.inert(docs.toString())).append('\n');
+    }
+    return out.toString();
+  }
+
+  private void headline(RunResult run, List<Outcome> blocked, List<Outcome> published) {
+    String unchanged =
+        run.latestRelease() == 0
+            ? "Nothing has been published yet."
+            : "Readers see release " + run.latestRelease() + ".";
+    String release =
+        "Release "
+            + run.release()
+            + " has new data for "
+            + Names.list(published.stream().map(Outcome::table).distinct().toList())
+            + ".";
+    if (!blocked.isEmpty()) {
+      out.append(
+              style.bad(
+                  "BLOCKED "
+                      + Names.list(blocked.stream().map(Outcome::table).distinct().toList())
+                      + "."))
+          .append(' ')
+          .append(
+              run.release() != null
+                  ? release
+                  : run.latestRelease() == 0 ? unchanged : "No table changed. " + unchanged);
+    } else if (run.release() != null) {
+      long rejected = published.stream().mapToLong(RunText::rejected).sum();
+      out.append(style.good("PUBLISHED."))
+          .append(' ')
+          .append(release)
+          .append(
+              rejected == 0 ? "" : " " + Plural.of(rejected, "record") + " went to quarantine.");
+    } else {
+      out.append("Nothing new. ").append(unchanged);
+    }
+    out.append('\n');
+  }
+
+  private void blocked(Outcome outcome) {
+    Verdict verdict = requireNonNull(outcome.verdict());
+    out.append('\n').append(style.bad("BLOCKED")).append(' ').append(style.bold(subject(outcome)));
+    out.append(
+        verdict.isCounted()
+            ? "  "
+                + Plural.number(verdict.delivered())
+                + (outcome.delivery() == null ? " built" : " delivered")
+                + ", none loaded\n"
+            : "\n");
+    new VerdictText(style, out, "  ").write(verdict);
+    out.append("  Next: ")
+        .append(Style.inert(Commands.addressed(outcome.nextStep(), command)))
+        .append('\n');
+  }
+
+  private void held(List<Outcome> ofTable) {
+    Outcome first = ofTable.get(0);
+    out.append(style.warning("held"))
+        .append(' ')
+        .append(subject(first))
+        .append(ofTable.size() > 1 ? " and " + (ofTable.size() - 1) + " more" : "")
+        .append(": ")
+        .append(Style.inert(first.reason()))
+        .append('\n');
+  }
+
+  private void published(Outcome outcome, int width) {
+    Verdict verdict = requireNonNull(outcome.verdict());
+    String counts =
+        outcome.delivery() == null && verdict.rejected() == 0
+            ? Plural.of(verdict.accepted(), "row") + " built"
+            : VerdictText.accounting(verdict, "loaded", "quarantined");
+    out.append(style.good("published"))
+        .append(' ')
+        .append(Style.pad(subject(outcome), width))
+        .append("  ")
+        .append(counts)
+        .append('\n');
+    if (!outcome.reason().isEmpty()) {
+      out.append("  ").append(Style.inert(outcome.reason())).append('\n');
+    }
+    new VerdictText(style, out, "  ").write(verdict);
+  }
+
+  private static List<Outcome> in(RunResult run, State state) {
+    return run.outcomes().stream().filter(outcome -> outcome.state() == state).toList();
+  }
+
+  private static long rejected(Outcome outcome) {
+    return outcome.verdict() == null ? 0 : outcome.verdict().rejected();
+  }
+
+  private static String subject(Outcome outcome) {
+    return Style.inert(outcome.table() + (outcome.path() == null ? "" : " " + outcome.path()));
+  }
+}

@@ -1,0 +1,73 @@
+package dev.weir.report.text;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Plural;
+import dev.weir.core.result.ProjectStatus;
+import dev.weir.core.result.State;
+import dev.weir.core.result.TableStatus;
+import dev.weir.report.Commands;
+import java.util.Comparator;
+import java.util.List;
+
+/** Words the result of {@code weir status}. */
+public final class StatusText {
+  private StatusText() {}
+
+  /** The {@code command} is as for {@link RunText#of}. */
+  public static String of(ProjectStatus status, String command, Style style) {
+    List<TableStatus> tables =
+        status.tables().stream()
+            .sorted(Comparator.comparing(TableStatus::condition).reversed())
+            .toList();
+    StringBuilder out = new StringBuilder();
+    out.append(
+            status.releases().isEmpty()
+                ? "Nothing has been published yet."
+                : "Readers see release "
+                    + status.releases().get(0).release()
+                    + ", published "
+                    + status.releases().get(0).publishedAt()
+                    + ".")
+        .append("\n\n");
+    List<List<String>> rows =
+        tables.stream()
+            .map(
+                table ->
+                    List.of(
+                        table.table(),
+                        table.condition().toString(),
+                        Plural.number(table.rows()),
+                        Plural.number(table.quarantined()),
+                        table.release() == null ? "" : table.release().toString()))
+            .toList();
+    new Grid(
+            List.of("table", "state", "rows", "quarantined", "release"),
+            List.of(false, false, true, true, true),
+            rows)
+        .write(out, style);
+    for (TableStatus table : tables) {
+      if (table.condition() != TableStatus.Condition.PUBLISHED) {
+        boolean isBlocked = table.condition() == TableStatus.Condition.BLOCKED;
+        out.append('\n')
+            .append(isBlocked ? style.bad("BLOCKED") : style.warning(table.condition().toString()))
+            .append(' ')
+            .append(style.bold(table.table()))
+            .append(": ")
+            .append(Style.inert(table.reason()))
+            .append('\n');
+        table.outcomes().stream()
+            .filter(outcome -> outcome.state() == State.BLOCKED)
+            .forEach(
+                outcome ->
+                    new VerdictText(style, out, "  ").write(requireNonNull(outcome.verdict())));
+        if (!table.nextStep().isEmpty()) {
+          out.append("  Next: ")
+              .append(Style.inert(Commands.addressed(table.nextStep(), command)))
+              .append('\n');
+        }
+      }
+    }
+    return out.toString();
+  }
+}

@@ -1,0 +1,65 @@
+package dev.weir.report.text;
+
+import java.util.HexFormat;
+
+/** Colour for a terminal, or none for a log. The words say the same either way. */
+public record Style(boolean colour) {
+  String bold(String text) {
+    return paint("1", text);
+  }
+
+  String dim(String text) {
+    return paint("2", text);
+  }
+
+  String good(String text) {
+    return paint("32", text);
+  }
+
+  String warning(String text) {
+    return paint("33", text);
+  }
+
+  String bad(String text) {
+    return paint("1;31", text);
+  }
+
+  private String paint(String code, String text) {
+    return colour && !text.isEmpty() ? "\033[" + code + "m" + text + "\033[0m" : text;
+  }
+
+  /** Text from data, on one line and unable to move the cursor or to reorder what is around it. */
+  public static String inert(String text) {
+    StringBuilder shown = new StringBuilder();
+    text.codePoints()
+        .forEach(
+            c -> {
+              boolean isBidi = (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+              if (Character.isISOControl(c) || isBidi) {
+                shown.append(
+                    c == '\n'
+                        ? "\\n"
+                        : c == '\r'
+                            ? "\\r"
+                            : c == '\t' ? "\\t" : "\\u" + HexFormat.of().toHexDigits((char) c));
+              } else {
+                shown.appendCodePoint(c);
+              }
+            });
+    return shown.toString();
+  }
+
+  static int width(String text) {
+    return text.codePointCount(0, text.length());
+  }
+
+  static String cut(String text, int width) {
+    return width(text) <= width
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, width - 1)) + "…";
+  }
+
+  static String pad(String text, int width) {
+    return text + " ".repeat(Math.max(0, width - width(text)));
+  }
+}

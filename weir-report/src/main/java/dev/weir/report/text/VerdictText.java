@@ -1,0 +1,101 @@
+package dev.weir.report.text;
+
+import dev.weir.core.Json;
+import dev.weir.core.Names;
+import dev.weir.core.Plural;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.GroupResult;
+import dev.weir.core.result.Sample;
+import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Words the checks that did not simply pass, the worst first. */
+record VerdictText(Style style, StringBuilder out, String indent) {
+  private static final int EXAMPLES = 3;
+  private static final int GROUPS = 5;
+  private static final int VALUE_WIDTH = 80;
+
+  /** The sum that accounts for every record. */
+  static String accounting(Verdict verdict, String accepted, String rejected) {
+    return Plural.number(verdict.delivered())
+        + " delivered = "
+        + Plural.number(verdict.accepted())
+        + " "
+        + accepted
+        + " + "
+        + Plural.number(verdict.rejected())
+        + " "
+        + rejected;
+  }
+
+  void write(Verdict verdict) {
+    verdict.failuresFirst().stream()
+        .filter(check -> check.status() != Status.PASSED)
+        .forEach(this::write);
+    if (!verdict.notes().isEmpty()) {
+      line(style.dim("read with: " + Style.inert(String.join("; ", verdict.notes()))));
+    }
+  }
+
+  private void write(CheckResult check) {
+    line(
+        label(check.status())
+            + " "
+            + style.bold(Style.inert(check.name()))
+            + ": "
+            + Style.inert(check.description() != null ? check.description() : check.rule()));
+    line("    " + Style.inert(check.finding()));
+    List<GroupResult> failed = check.groups().stream().filter(group -> !group.passed()).toList();
+    failed.stream()
+        .limit(GROUPS)
+        .forEach(
+            group ->
+                line(
+                    "    for "
+                        + values(group.key())
+                        + ": "
+                        + (group.rows() != null
+                            ? group.rows().failures()
+                            : "found " + value(group.observed()))));
+    check.samples().stream().limit(EXAMPLES).forEach(sample -> line("    " + sample(sample)));
+  }
+
+  private String label(Status status) {
+    return switch (status) {
+      case FAILED -> style.bad("FAILED");
+      case ERROR, INVALID -> style.bad("COULD NOT RUN");
+      case WARNED -> style.warning("warning");
+      case QUARANTINED -> style.warning("quarantined");
+      case PASSED -> style.good("passed");
+    };
+  }
+
+  private String sample(Sample sample) {
+    String file = sample.file() == null ? "" : Style.inert(sample.file()) + " ";
+    String where =
+        sample.line() == null ? "" : style.dim(file + "line " + sample.line() + ":") + " ";
+    return where
+        + values(sample.values())
+        + (sample.reason() == null ? "" : " - " + Style.inert(sample.reason()));
+  }
+
+  private static String values(Map<String, @Nullable Object> values) {
+    return Names.list(
+        values.entrySet().stream()
+            .map(entry -> Style.inert(entry.getKey()) + " = " + value(entry.getValue()))
+            .toList());
+  }
+
+  /** Text is quoted, so that spaces at its ends and the word null show for what they are. */
+  private static String value(@Nullable Object value) {
+    String text = Style.cut(Style.inert(Json.text(value)), VALUE_WIDTH);
+    return value instanceof String && !value.equals(Sample.HIDDEN) ? "'" + text + "'" : text;
+  }
+
+  private void line(String text) {
+    out.append(indent).append(text).append('\n');
+  }
+}
