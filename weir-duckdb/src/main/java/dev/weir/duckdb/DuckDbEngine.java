@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An in-memory DuckDB that spills to the scratch folder and loads nothing from the network. */
 final class DuckDbEngine implements Engine {
+  private static final boolean LOGS_SQL = "sql".equals(System.getenv("WEIR_DEBUG"));
+
   private final Connection connection;
   private final DuckDbDialect dialect;
   private final Progress progress;
@@ -156,6 +158,7 @@ final class DuckDbEngine implements Engine {
   }
 
   private <T> T prepared(String sql, Work<T> work) {
+    long started = System.nanoTime();
     try (DuckDBPreparedStatement statement =
         (DuckDBPreparedStatement) connection.prepareStatement(sql)) {
       progress.track(() -> fractionDone(statement));
@@ -164,6 +167,9 @@ final class DuckDbEngine implements Engine {
       throw DuckDbErrors.translate(e);
     } finally {
       progress.track(() -> -1);
+      if (LOGS_SQL) {
+        System.err.println("-- " + (System.nanoTime() - started) / 1_000_000 + " ms\n" + sql + ";");
+      }
     }
   }
 
