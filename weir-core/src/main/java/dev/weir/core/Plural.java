@@ -3,6 +3,9 @@ package dev.weir.core;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.stream.Stream;
 
 /** Writes counts for people. */
 public final class Plural {
@@ -12,6 +15,16 @@ public final class Plural {
   public static String of(long count, String noun) {
     String plural = noun.endsWith("ry") ? noun.substring(0, noun.length() - 1) + "ies" : noun + "s";
     return number(count) + " " + (count == 1 ? noun : plural);
+  }
+
+  /** In the largest unit that divides it, such as "26 hours". */
+  public static String of(Duration length) {
+    ChronoUnit unit =
+        Stream.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES)
+            .filter(large -> length.toSeconds() % large.getDuration().toSeconds() == 0)
+            .findFirst()
+            .orElse(ChronoUnit.SECONDS);
+    return of(length.dividedBy(unit.getDuration()), Names.of(unit).replaceFirst("s$", ""));
   }
 
   public static String number(long count) {

@@ -107,6 +107,12 @@ final class DuckDbDialect extends Dialect {
       case ADD -> infix("+", operands);
       case SUBTRACT -> infix("-", operands);
       case MULTIPLY -> infix("*", operands);
+      case DIVIDE -> "(" + first(call) + "::DOUBLE / nullif(" + print(operands.get(1)) + ", 0))";
+      case EPOCH_MICROS -> function("epoch_us", operands);
+      case HASH -> "(" + function("hash", operands) + " >> 1)::BIGINT";
+      case LIKE -> infix("LIKE", operands);
+      case SIZE -> function("len", operands);
+      case FIRST_ELEMENT -> function("list_first", operands);
       case NOT -> "(NOT " + first(call) + ")";
       case IS_NULL -> "(" + first(call) + " IS NULL)";
       case IS_NAN -> function("isnan", operands);
@@ -121,7 +127,7 @@ final class DuckDbDialect extends Dialect {
               + " ELSE "
               + print(operands.get(2))
               + " END";
-      case COALESCE, ABS, LENGTH, LOWER, REPLACE, TO_JSON ->
+      case COALESCE, ABS, SQRT, LENGTH, LOWER, REPLACE, TO_JSON ->
           function(Names.of(call.fn()), operands);
       case TRIM -> "trim(" + first(call) + ", ' \t\u00A0')";
       case FULL_MATCH -> function("regexp_full_match", operands);
@@ -207,6 +213,22 @@ final class DuckDbDialect extends Dialect {
     return switch (aggregate.agg()) {
       case COUNT_ROWS -> "count(*)";
       case COUNT_IF -> "coalesce(" + function("count_if", operands) + ", 0)";
+      case COUNT_DISTINCT -> "count(DISTINCT " + join(", ", operands) + ")";
+      case COUNT_DISTINCT_BETWEEN ->
+          "coalesce(bit_count(" + function("bitstring_agg", operands) + "), 0)";
+      case MEAN -> function("avg", operands);
+      case STDEV -> function("stddev_samp", operands);
+      case CORRELATION -> function("corr", operands);
+      case QUANTILES ->
+          "quantile_disc("
+              + print(operands.get(0))
+              + ", ["
+              + join(", ", operands.subList(1, operands.size()))
+              + "])";
+      case DISTINCT_VALUES -> "min(DISTINCT " + join(", ", operands) + ")";
+      case CONCAT_LISTS -> "flatten(" + function("list", operands) + ")";
+      case PREVIOUS -> function("lag", operands);
+      case NEXT -> function("lead", operands);
       case COUNT, SUM, MIN, MAX -> function(Names.of(aggregate.agg()), operands);
     };
   }
@@ -272,7 +294,7 @@ final class DuckDbDialect extends Dialect {
   }
 
   /** DuckDB reads every path as a pattern. */
-  private static String paths(List<Path> files) {
+  static String paths(List<Path> files) {
     return files.stream()
         .map(file -> text(file.toString().replaceAll("[*?\\[]", "[$0]")))
         .collect(Collectors.joining(", ", "[", "]"));

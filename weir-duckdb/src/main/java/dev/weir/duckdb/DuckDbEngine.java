@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
+import dev.weir.core.engine.ColumnStatistics;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Row;
 import dev.weir.core.engine.SqlReads;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.engine.WrittenFile;
+import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -20,6 +22,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.function.Consumer;
 import org.duckdb.DuckDBDriver;
@@ -31,6 +34,7 @@ final class DuckDbEngine implements Engine {
   private static final boolean LOGS_SQL = "sql".equals(System.getenv("WEIR_DEBUG"));
 
   private final Connection connection;
+  private final JavaFunctions functions;
   private final DuckDbDialect dialect;
   private final Progress progress;
 
@@ -50,9 +54,10 @@ final class DuckDbEngine implements Engine {
     } catch (SQLException e) {
       throw DuckDbErrors.translate(e);
     }
-    this.dialect = new DuckDbDialect(new JavaFunctions(connection));
+    this.functions = new JavaFunctions(connection);
+    this.dialect = new DuckDbDialect(functions);
     this.progress = progress;
-    execute("SET TimeZone = 'UTC'");
+    execute("SET TimeZone = 'UTC'; SET parquet_metadata_cache = true");
     if (progress != Progress.NONE) {
       execute(
           "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET"
@@ -138,6 +143,30 @@ final class DuckDbEngine implements Engine {
                             + ", skip_null := true, skip_empty := true) AS tree"))
                     .get(0)
                     .get("tree")));
+  }
+
+  @Override
+  public String print(Expr expr) {
+    return dialect.print(expr);
+  }
+
+  @Override
+  public void streamLongs(Relation rows, Expr value, LongSink sink) {
+    // Through a function, because the driver's chunked result takes an error midway for the end.
+    var unused =
+        rows(
+            new Relation.UserQuery(
+                "SELECT count("
+                    + functions.nameOf(sink)
+                    + "(v)) FROM ("
+                    + dialect.print(rows.select(value.as("v")))
+                    + ")"));
+  }
+
+  @Override
+  public Map<String, ColumnStatistics> statistics(
+      Relation.ParquetFiles files, List<Field> columns) {
+    return Footers.read(this, DuckDbDialect.paths(files.files()), columns);
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.weir.duckdb;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.engine.Engine;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.TextTest;
 import java.sql.Connection;
@@ -10,12 +13,19 @@ import java.util.function.Predicate;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBReadableVector;
+import org.duckdb.DuckDBScalarFunction;
 import org.duckdb.DuckDBScalarFunctionBuilder;
+import org.jspecify.annotations.Nullable;
 
-/** Lets SQL call tests written in Java. */
+/** Lets SQL call Java. DuckDB calls these functions on its own threads, a vector at a time. */
 final class JavaFunctions {
+  private static final String SINK = Position.RESERVED_PREFIX + "sink";
+
   private final Connection connection;
-  private final Map<TextTest, String> names = new HashMap<>();
+  private final Map<TextTest, String> tests = new HashMap<>();
+  // DuckDB keeps a function for good, so this one holds each sink only until the next.
+  private Engine.@Nullable LongSink sink;
+  private long[] longs = new long[0];
 
   JavaFunctions(Connection connection) {
     this.connection = connection;
@@ -23,28 +33,53 @@ final class JavaFunctions {
 
   /** The name of a function from text to boolean. */
   String nameOf(TextTest test) {
-    return names.computeIfAbsent(
-        test, unused -> register(Position.RESERVED_PREFIX + "test" + names.size(), test.compile()));
-  }
-
-  private String register(String name, Predicate<String> test) {
-    try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
-      builder
-          .withName(name)
-          .withParameter(DuckDBColumnType.VARCHAR)
-          .withReturnType(DuckDBColumnType.BOOLEAN)
-          .withVectorizedFunction(
+    return tests.computeIfAbsent(
+        test,
+        unused -> {
+          Predicate<String> predicate = test.compile();
+          return register(
+              Position.RESERVED_PREFIX + "test" + tests.size(),
+              DuckDBColumnType.VARCHAR,
               (input, output) -> {
                 DuckDBReadableVector texts = input.vector(0);
-                for (long row = 0; row < input.rowCount(); row++) {
+                for (long row = 0; row < texts.rowCount(); row++) {
                   if (texts.isNull(row)) {
                     output.setNull(row);
                   } else {
-                    output.setBoolean(row, test.test(texts.getString(row)));
+                    output.setBoolean(row, predicate.test(texts.getString(row)));
                   }
                 }
-              })
-          .register(connection);
+              });
+        });
+  }
+
+  /** The name of a function that hands each bigint to the sink, and whose result means nothing. */
+  synchronized String nameOf(Engine.LongSink newSink) {
+    boolean isFirst = sink == null;
+    sink = newSink;
+    return isFirst
+        ? register(SINK, DuckDBColumnType.BIGINT, (input, output) -> drain(input.vector(0)))
+        : SINK;
+  }
+
+  private synchronized void drain(DuckDBReadableVector vector) {
+    int count = (int) vector.rowCount();
+    longs = longs.length < count ? new long[count] : longs;
+    for (int i = 0; i < count; i++) {
+      longs[i] = vector.getLong(i);
+    }
+    requireNonNull(sink).accept(longs, count);
+  }
+
+  private String register(String name, DuckDBColumnType parameter, DuckDBScalarFunction function) {
+    try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
+      builder
+          .withName(name)
+          .withParameter(parameter)
+          .withReturnType(DuckDBColumnType.BOOLEAN)
+          .withVectorizedFunction(function);
+      // Or it would be called once for a constant, or once for each entry of a dictionary.
+      (name.equals(SINK) ? builder.withVolatile() : builder).register(connection);
       return name;
     } catch (SQLException e) {
       throw DuckDbErrors.translate(e);

@@ -1,25 +1,57 @@
 package dev.weir.core.catalog;
 
+import dev.weir.core.WeirException;
 import dev.weir.core.check.CheckType;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Every kind of check, by name. */
 public final class Catalogue {
-  private static final Map<String, CheckType> TYPES = new LinkedHashMap<>();
+  private static final List<CheckType> BUILT_IN =
+      Stream.of(
+              ValueChecks.ALL,
+              TextChecks.ALL,
+              RowChecks.ALL,
+              KeyChecks.ALL,
+              SequenceChecks.ALL,
+              OutlierChecks.ALL,
+              MeasureChecks.ALL,
+              DistributionChecks.ALL,
+              List.of(Divergence.TYPE),
+              TableChecks.ALL,
+              CrossTableChecks.ALL,
+              SqlChecks.ALL)
+          .flatMap(List::stream)
+          .toList();
 
-  static {
-    Stream.of(ValueChecks.ALL, TextChecks.ALL, KeyChecks.ALL, MeasureChecks.ALL, SqlChecks.ALL)
-        .flatMap(List::stream)
-        .forEach(type -> TYPES.put(type.name(), type));
-  }
+  private static @Nullable Map<String, CheckType> types;
 
   private Catalogue() {}
 
-  public static Map<String, CheckType> types() {
-    return Collections.unmodifiableMap(TYPES);
+  /** Weir's own, and those of every {@link CheckProvider}. */
+  public static synchronized Map<String, CheckType> types() {
+    if (types == null) {
+      Map<String, CheckType> all = new LinkedHashMap<>();
+      BUILT_IN.forEach(type -> all.put(type.name(), type));
+      for (CheckProvider provider :
+          ServiceLoader.load(CheckProvider.class, CheckProvider.class.getClassLoader())) {
+        for (CheckType type : provider.types()) {
+          if (all.putIfAbsent(type.name(), type) != null) {
+            throw WeirException.invalid(
+                provider.getClass().getName()
+                    + " adds a check named '"
+                    + type.name()
+                    + "', and there is one already. Rename it.");
+          }
+        }
+      }
+      types = Collections.unmodifiableMap(all);
+    }
+    return types;
   }
 }

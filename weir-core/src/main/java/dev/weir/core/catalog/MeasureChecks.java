@@ -7,30 +7,34 @@ import dev.weir.core.check.Binding;
 import dev.weir.core.check.Bounds;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Operand;
+import dev.weir.core.check.Param;
+import dev.weir.core.check.Ref;
 import dev.weir.core.check.Rule;
-import dev.weir.core.check.Values;
 import dev.weir.core.plan.Metric;
 import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Order;
 import dev.weir.core.sql.Sql;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Checks of a value measured over all rows. */
+/** Checks of a number measured over one or two columns. */
 final class MeasureChecks {
-  static final CheckType ROW_COUNT =
-      CheckType.named("row_count", "The number of rows lies in a range.")
-          .bounded()
-          .says(args -> "the number of rows must be " + Bounds.of(args))
-          .example("row_count: {min: 2}", "id;1;2", "id;1")
-          .measure(on -> counted(on, on.count(Sql.TRUE)));
+  private static final Param<Ref.Column> WITH = Param.column("with", "The other column.");
+  private static final Param<Duration> MAX_AGE =
+      Param.duration("max_age", "How old the latest value may be, such as `26h`.");
 
-  static final CheckType MEAN =
-      ofColumn("mean", "mean")
-          .example("mean: {column: amount, min: 10, max: 20}", "amount;5;25", "amount;5;45")
-          .measure(MeasureChecks::mean);
+  // Just past the middle is the upper of two middle values, in any table of under 10^12 rows.
+  private static final Expr[] MIDDLES = {
+    Sql.literal(new BigDecimal("0.5")), Sql.literal(new BigDecimal("0.5000000000001"))
+  };
 
   static final CheckType MIN =
       ofColumn("min", "least value")
@@ -42,24 +46,146 @@ final class MeasureChecks {
           .example("max: {column: amount, max: 99.99}", "amount;99.99", "amount;100")
           .measure(on -> extreme(on, Agg.MAX));
 
-  static final List<CheckType> ALL = List.of(ROW_COUNT, MEAN, MIN, MAX);
+  static final CheckType SUM =
+      ofColumn("sum", "sum")
+          .example("sum: {column: amount, min: 0.3, max: 0.3}", "amount;0.1;0.2", "amount;0.1;0.21")
+          .measure(on -> aggregated(on, on.column().numeric(), Agg.SUM));
+
+  static final CheckType MEAN =
+      ofColumn("mean", "mean")
+          .example("mean: {column: amount, min: 10, max: 20}", "amount;5;25", "amount;5;45")
+          .measure(MeasureChecks::mean);
+
+  static final CheckType MEDIAN =
+      ofColumn("median", "median")
+          .example(
+              "median: {column: amount, min: 2.5, max: 2.5}", "amount;1;2;3;90", "amount;1;2;90")
+          .measure(MeasureChecks::median);
+
+  static final CheckType STDEV =
+      ofColumn("stdev", "standard deviation")
+          .example("stdev: {column: amount, max: 1}", "amount;1;2;3", "amount;1;2;4")
+          .measure(on -> aggregated(on, on.column().numeric(), Agg.STDEV));
+
+  static final CheckType PRESENT_SHARE =
+      ofColumn("present_share", "share of values that are not missing")
+          .example(
+              "present_share: {column: email, min: 0.5}", "id,email;1,a;2,", "id,email;1,a;2,;3,")
+          .measure(on -> share(on, on.count(Sql.not(on.column().isMissing())), on.count(Sql.TRUE)));
+
+  static final CheckType DISTINCT_COUNT =
+      ofColumn("distinct_count", "number of distinct values")
+          .example("distinct_count: {column: shop, min: 2}", "shop;a;b;a", "shop;a;a")
+          .measure(
+              on ->
+                  TableChecks.counted(on, on.aggregate(Agg.COUNT_DISTINCT, on.column().present())));
+
+  static final CheckType DISTINCT_SHARE =
+      ofColumn("distinct_share", "ratio of distinct values to values")
+          .example("distinct_share: {column: id, min: 0.6}", "id;1;2;2", "id;1;1;1")
+          .measure(
+              on ->
+                  share(
+                      on,
+                      on.aggregate(Agg.COUNT_DISTINCT, on.column().present()),
+                      on.count(Sql.not(on.column().isMissing()))));
+
+  static final CheckType CORRELATION =
+      CheckType.named(
+              "correlation",
+              "Pearson's correlation of two columns lies in a range. Rows with a missing value are"
+                  + " left out.")
+          .params(COLUMN, WITH)
+          .bounded()
+          .says(
+              args ->
+                  "the correlation of "
+                      + args.get(COLUMN)
+                      + " with "
+                      + args.get(WITH)
+                      + " must be "
+                      + Bounds.of(args))
+          .example(
+              "correlation: {column: price, with: weight, min: 0.9}",
+              "price,weight;1,10;2,19;3,31",
+              "price,weight;1,30;2,10;3,20")
+          .measure(
+              on -> {
+                Operand column = on.column().numeric();
+                Operand other = on.column(on.get(WITH));
+                Metric correlation =
+                    on.aggregate(Agg.CORRELATION, column.present(), other.numeric().present());
+                return parsed(
+                    on,
+                    other,
+                    other.numeric(),
+                    bounded(
+                        on,
+                        column,
+                        List.of(correlation),
+                        measured ->
+                            measured.value(correlation) instanceof Double value && !value.isNaN()
+                                ? value
+                                : null));
+              });
+
+  static final CheckType FRESHNESS =
+      CheckType.named(
+              "freshness",
+              "The latest date or time is recent. A date counts until its end, a time without a"
+                  + " zone as UTC, and a value over a day ahead not at all.")
+          .params(COLUMN, MAX_AGE)
+          .says(
+              args ->
+                  "the latest "
+                      + args.get(COLUMN)
+                      + " must be at most "
+                      + Plural.of(args.get(MAX_AGE))
+                      + " old")
+          .example(
+              "freshness: {column: day, max_age: 36500d}",
+              "day;2026-01-01",
+              "day;1900-01-01;2999-01-01")
+          .measure(MeasureChecks::freshness);
+
+  static final List<CheckType> ALL =
+      List.of(
+          MIN,
+          MAX,
+          SUM,
+          MEAN,
+          MEDIAN,
+          STDEV,
+          PRESENT_SHARE,
+          DISTINCT_COUNT,
+          DISTINCT_SHARE,
+          CORRELATION,
+          FRESHNESS);
 
   private MeasureChecks() {}
 
-  static CheckType.Builder ofColumn(String name, String measure) {
-    return CheckType.named(name, "The " + measure + " of a column lies in a range.")
+  private static CheckType.Builder ofColumn(String name, String measure) {
+    return CheckType.named(name, "In a column, the " + measure + " lies in a range.")
         .params(COLUMN)
         .bounded()
-        .says(args -> "the " + measure + " of " + args.get(COLUMN) + " must be " + Bounds.of(args));
+        .says(
+            args ->
+                "the "
+                    + measure
+                    + (measure.contains(" of ") ? " in " : " of ")
+                    + args.get(COLUMN)
+                    + " must be "
+                    + Bounds.of(args));
   }
 
-  static Rule.Measure counted(Binding on, Metric count) {
+  private static Rule.Measure share(Binding on, Metric part, Metric whole) {
     Bounds bounds = Bounds.of(on.args()).numeric();
     return new Rule.Measure(
-        List.of(count),
-        measured ->
-            Rule.Observation.harmless(
-                bounds.contain(measured.count(count)), measured.count(count)));
+        List.of(part, whole),
+        measured -> {
+          double share = (double) measured.count(part) / Math.max(1, measured.count(whole));
+          return Rule.Observation.harmless(bounds.contain(share), share);
+        });
   }
 
   private static Rule.Measure mean(Binding on) {
@@ -70,49 +196,117 @@ final class MeasureChecks {
         on,
         column,
         List.of(sum, count),
+        measured ->
+            measured.value(sum) instanceof Number total
+                ? divided(total, measured.count(count))
+                : null);
+  }
+
+  private static Rule.Measure median(Binding on) {
+    Operand column = on.column().numeric();
+    Metric middles = on.aggregate(Agg.QUANTILES, column.present(), MIDDLES);
+    return bounded(
+        on,
+        column,
+        List.of(middles),
         measured -> {
-          Object total = measured.value(sum);
-          if (total instanceof Double inexact) {
-            return inexact / measured.count(count);
+          if (!(measured.value(middles) instanceof List<?> both
+              && both.get(0) instanceof Number low
+              && both.get(1) instanceof Number high)) {
+            return null;
           }
-          return total == null
-              ? null
-              : Values.decimal((Number) total)
-                  .divide(BigDecimal.valueOf(measured.count(count)), MathContext.DECIMAL128);
+          return low instanceof Double
+              ? (Object) (low.doubleValue() / 2 + high.doubleValue() / 2)
+              : divided(Order.decimal(low).add(Order.decimal(high)), 2);
         });
   }
 
-  private static Rule.Measure extreme(Binding on, Agg agg) {
-    Operand column = Bounds.of(on.args()).view(on.column());
-    Metric extreme = on.aggregate(agg, column.present());
-    return bounded(on, column, List.of(extreme), measured -> measured.value(extreme));
+  /** Exact numbers stay exact, as far as 34 digits. */
+  private static Number divided(Number total, long count) {
+    return total instanceof Double inexact
+        ? (Number) (inexact / count)
+        : Order.decimal(total).divide(BigDecimal.valueOf(count), MathContext.DECIMAL128);
   }
 
-  /** Judges a value measured from the column as {@code seen}, and fails if text did not parse. */
-  static Rule.Measure bounded(
+  private static Rule.Measure extreme(Binding on, Agg agg) {
+    return aggregated(on, Bounds.of(on.args()).view(on.column()), agg);
+  }
+
+  private static Rule.Measure aggregated(Binding on, Operand column, Agg agg) {
+    Metric metric = on.aggregate(agg, column.present());
+    return bounded(on, column, List.of(metric), measured -> measured.value(metric));
+  }
+
+  private static Rule.Measure freshness(Binding on) {
+    Operand column = on.column().temporal();
+    Instant now = Instant.now();
+    Metric latest =
+        on.aggregate(
+            Agg.MAX,
+            column
+                .value()
+                .onlyIf(
+                    Sql.call(Fn.LE, column.value(), column.literal(now.plus(Duration.ofDays(1))))));
+    return parsed(
+        on,
+        on.column(),
+        column,
+        new Rule.Measure(
+            List.of(latest),
+            measured -> {
+              Object value = measured.value(latest);
+              return Rule.Observation.of(
+                  value != null
+                      && !Order.instant(value instanceof LocalDate day ? day.plusDays(1) : value)
+                          .plus(on.get(MAX_AGE))
+                          .isBefore(now),
+                  value);
+            }));
+  }
+
+  private static Rule.Measure bounded(
       Binding on,
       Operand seen,
       List<Metric> metrics,
       Function<Rule.Measured, @Nullable Object> measure) {
     Bounds bounds = Bounds.of(on.args());
     bounds.view(seen);
-    Metric unparsed =
-        on.count(
-            seen.equals(on.column())
-                ? Sql.FALSE
-                : Sql.and(on.column().value().isNotNull(), seen.value().isNull()));
+    return parsed(
+        on,
+        on.column(),
+        seen,
+        new Rule.Measure(
+            metrics,
+            measured -> {
+              Object value = measure.apply(measured);
+              return Rule.Observation.of(bounds.contain(value), value);
+            }));
+  }
+
+  /**
+   * Makes a measure fail if a text column, which it has {@code seen} parsed, has values that do not
+   * parse.
+   */
+  static Rule.Measure parsed(Binding on, Operand column, Operand seen, Rule.Measure measure) {
+    if (seen.equals(column)) {
+      return measure;
+    }
+    Metric unparsed = on.count(Sql.and(column.value().isNotNull(), seen.value().isNull()));
     return new Rule.Measure(
-        Sql.concat(metrics, List.of(unparsed)),
+        Sql.concat(measure.metrics(), List.of(unparsed)),
         measured -> {
-          Object value = measure.apply(measured);
-          long notNumbers = measured.count(unparsed);
-          return notNumbers == 0
-              ? Rule.Observation.of(bounds.contain(value), value)
-              : Rule.Observation.of(false, value)
+          Rule.Observation observed = measure.judge().apply(measured);
+          long count = measured.count(unparsed);
+          return count == 0
+              ? observed
+              : Rule.Observation.of(false, observed.value())
                   .saying(
-                      "found "
-                          + Plural.of(notNumbers, "value")
-                          + " of text where a number should be");
-        });
+                      column.name()
+                          + " has "
+                          + Plural.of(count, "value")
+                          + " that cannot be read as "
+                          + (seen.type().isNumber() ? "a number" : "a time"));
+        },
+        measure.population());
   }
 }

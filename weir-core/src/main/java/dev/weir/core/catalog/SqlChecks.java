@@ -1,13 +1,22 @@
 package dev.weir.core.catalog;
 
+import dev.weir.core.Plural;
+import dev.weir.core.check.Binding;
+import dev.weir.core.check.Bounds;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Param;
 import dev.weir.core.check.Ref;
+import dev.weir.core.check.Rule;
+import dev.weir.core.plan.Metric;
+import dev.weir.core.result.Sample;
+import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Sql;
 import java.util.List;
 
 /** Checks that users write in their engine's SQL. */
-final class SqlChecks {
+public final class SqlChecks {
   private static final Param<Ref.Code> CONDITION =
       Param.of(
           "condition",
@@ -20,6 +29,12 @@ final class SqlChecks {
           "A SELECT that returns the violating rows.",
           Param.Shape.TEXT,
           node -> Ref.Code.of(node, true));
+  private static final Param<Ref.Code> VALUE_QUERY =
+      Param.of(
+          "query",
+          "A SELECT that returns one number.",
+          Param.Shape.TEXT,
+          node -> Ref.Code.of(node, true));
 
   static final CheckType HOLDS =
       CheckType.named(
@@ -28,11 +43,7 @@ final class SqlChecks {
           .params(CONDITION)
           .says(args -> args.get(CONDITION) + " must hold")
           .example("holds: shipped >= ordered", "ordered,shipped;1,2;3,", "ordered,shipped;2,1")
-          .perRow(
-              on -> {
-                Expr condition = on.condition(on.get(CONDITION));
-                return on.rule(condition.isNotNull(), condition, on.mentioned(on.get(CONDITION)));
-              });
+          .perRow(on -> holds(on, on.get(CONDITION)));
 
   static final CheckType SQL =
       CheckType.named(
@@ -45,9 +56,62 @@ final class SqlChecks {
               "sql: select day from {batch} group by day having sum(amount) < 0",
               "day,amount;1,5;1,-2",
               "day,amount;1,5;1,-7")
-          .query(on -> on.violations(on.get(QUERY)));
+          .query(on -> on.query(on.get(QUERY)));
 
-  static final List<CheckType> ALL = List.of(HOLDS, SQL);
+  static final CheckType SQL_VALUE =
+      CheckType.named(
+              "sql_value",
+              "The one number that a query returns lies in a range. The query reads tables as for"
+                  + " `sql`.")
+          .params(VALUE_QUERY)
+          .bounded()
+          .says(args -> "the query's value must be " + Bounds.of(args))
+          .example(
+              "sql_value: {query: 'select max(b) - min(a) from {batch}', max: 5}",
+              "a,b;1,6",
+              "a,b;1,7")
+          .reconcile(SqlChecks::value);
+
+  static final List<CheckType> ALL = List.of(HOLDS, SQL, SQL_VALUE);
 
   private SqlChecks() {}
+
+  public static Rule.PerRow holds(Binding on, Ref.Code code) {
+    Expr condition = on.condition(code);
+    return on.rule(condition.isNotNull(), condition, on.mentioned(code));
+  }
+
+  private static Rule.Measure value(Binding on) {
+    Rule.Query query = on.query(on.get(VALUE_QUERY));
+    List<Field> columns = query.schema().fields();
+    if (columns.size() != 1
+        || !columns.get(0).type().isNumber()
+        || !on.groups().isEmpty()
+        || on.isFiltered()) {
+      throw on.get(VALUE_QUERY)
+          .node()
+          .error(
+              "the query must return one column of numbers, and 'where' and 'by' belong inside"
+                  + " it.");
+    }
+    Bounds bounds = Bounds.of(on.args()).numeric();
+    Metric rows = new Metric(query.violations(), List.of(), Sql.COUNT_ROWS);
+    Metric value =
+        new Metric(
+            query.violations(),
+            List.of(),
+            Sql.aggregate(Agg.MIN, Sql.column(columns.get(0).name())));
+    return new Rule.Measure(
+        List.of(rows, value),
+        measured ->
+            measured.count(rows) == 1
+                ? Rule.Observation.harmless(
+                    bounds.contain(measured.value(value)),
+                    query.sensitive().isEmpty() ? measured.value(value) : Sample.HIDDEN)
+                : Rule.Observation.harmless(false, null)
+                    .saying(
+                        "the query returned "
+                            + Plural.of(measured.count(rows), "row")
+                            + " instead of one"));
+  }
 }

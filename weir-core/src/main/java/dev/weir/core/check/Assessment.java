@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -26,23 +27,28 @@ abstract class Assessment {
   final Scope scope;
   final Binding binding;
 
-  Assessment(Check check, Scope scope, Binding binding) {
-    this.check = check;
-    this.scope = scope;
+  Assessment(Binding binding) {
+    this.check = binding.check;
+    this.scope = binding.scope;
     this.binding = binding;
   }
 
-  static Assessment of(Check check, Scope scope, Binding binding) {
-    Rule rule = check.type().rule(binding);
+  static Assessment of(Binding binding) {
+    Rule rule = binding.check.type().rule(binding);
     if (rule instanceof Rule.PerRow perRow) {
-      return new RowAssessment(check, scope, binding, perRow);
+      return new RowAssessment(binding, perRow);
     }
     if (rule instanceof Rule.Query query) {
-      return check.onFail() == OnFail.QUARANTINE
-          ? RowAssessment.ofRowsIn(query, check, scope, binding)
-          : new QueryAssessment(check, scope, binding, query);
+      return binding.check.onFail() == OnFail.QUARANTINE
+          ? RowAssessment.ofRowsIn(query, binding)
+          : new QueryAssessment(binding, query);
     }
-    return new MeasureAssessment(check, scope, binding, (Rule.Measure) rule);
+    return new MeasureAssessment(binding, (Rule.Measure) rule);
+  }
+
+  /** The failing rows to fetch before {@link #judge}. */
+  Optional<Sampler.Request> samplesWanted(Measurements measured) {
+    return Optional.empty();
   }
 
   abstract List<Metric> metrics();

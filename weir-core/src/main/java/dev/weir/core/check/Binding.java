@@ -1,37 +1,54 @@
 package dev.weir.core.check;
 
+import dev.weir.core.config.Node;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.plan.Metric;
+import dev.weir.core.plan.Planner;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What a declaration sees of one check and its data. It applies {@code where} and {@code by}. */
 public final class Binding {
-  private static final String COPIES_NAME = Position.RESERVED_PREFIX + "copies";
+  /** What becomes of a listed value that the column's type cannot hold. */
+  enum Values {
+    /** It is an error, where the contract itself declares the type. */
+    STRICT,
+    /** It matches nothing. */
+    LENIENT
+  }
 
-  /** In {@link #frequencies}, how many rows have a key. */
-  public static final Expr COPIES = Sql.column(COPIES_NAME);
-
-  private final Check check;
-  private final Scope scope;
+  final Check check;
+  final Scope scope;
+  private final Tables tables;
   private final Engine engine;
+  private final Planner planner;
+  private final Values values;
   private final List<Operand> groups;
   private final Expr included;
+  private final Set<String> sensitiveShown;
   private boolean readsSensitive;
 
-  Binding(Check check, Scope scope, Engine engine) {
+  Binding(Check check, Scope scope, Engine engine, Planner planner, Values values) {
     this.check = check;
-    this.scope = scope;
+    this.tables = scope.tables();
+    this.scope =
+        scope.withPaths(check.refs(Ref.Column.class).stream().map(Ref.Column::name).toList());
     this.engine = engine;
-    this.readsSensitive = !scope.batch().sensitive().isEmpty();
+    this.planner = planner;
+    this.values = values;
+    this.sensitiveShown = new HashSet<>(this.scope.batch().sensitive());
+    this.readsSensitive = !sensitiveShown.isEmpty();
     this.groups =
         check.by().stream()
             .filter(column -> check.type().judges() != CheckType.Judges.QUERY)
@@ -58,19 +75,56 @@ public final class Binding {
   }
 
   public Operand column(Ref.Column ref) {
-    Operand column = scope.batch().column(ref.name());
-    return ref.asText() && scope.spelled().contains(ref.name())
+    Operand column = column(ref.name());
+    return ref.asText() && isInferred(ref)
         ? new Operand(ref.name(), Sql.column(Scope.textColumn(ref.name())), Type.TEXT)
         : column;
+  }
+
+  public Operand column(String name) {
+    return scope.batch().column(name);
   }
 
   public List<Operand> columns(List<Ref.Column> refs) {
     return refs.stream().map(this::column).toList();
   }
 
+  /** Whether a column that is read as text has its type only by inference from that text. */
+  public boolean isInferred(Ref.Column ref) {
+    return scope.spelled().contains(ref.name());
+  }
+
+  /** The listed values that the column could hold, as literals. Null has no effect. */
+  public List<Expr> members(List<Node> listed, Operand column) {
+    return listed.stream()
+        .filter(value -> !value.isNull())
+        .flatMap(value -> member(value, column).stream())
+        .distinct()
+        .toList();
+  }
+
+  public Optional<Expr> member(Node value, Operand column) {
+    return Literals.member(
+        values == Values.STRICT
+            ? Optional.of(Literals.require(value, column))
+            : Literals.as(value, column.type()),
+        column.type());
+  }
+
   /** The values of the {@code by} columns. */
   public List<Expr> groups() {
     return groups.stream().map(Operand::value).toList();
+  }
+
+  /** The same columns of another table. */
+  public List<Expr> groupsIn(Dataset other) {
+    return groups.stream()
+        .map(group -> other.column(group.name()).comparableTo(group).value())
+        .toList();
+  }
+
+  public boolean isFiltered() {
+    return check.where() != null;
   }
 
   /** The new rows that pass {@code where}. */
@@ -85,12 +139,32 @@ public final class Binding {
         : scope.earlier().where(included);
   }
 
+  /** The columns and the groups, of the new rows with their position and the earlier with none. */
+  public Relation withEarlier(List<Operand> columns) {
+    List<Select.Item> items = carried(columns);
+    Relation fresh = rows().select(Sql.concat(items, List.of(Position.VALUE.as(Position.COLUMN))));
+    return earlier() instanceof Relation.Empty
+        ? fresh
+        : Sql.union(
+            List.of(
+                fresh,
+                earlier()
+                    .select(
+                        Sql.concat(
+                            items, List.of(Sql.NULL.cast(Type.BIGINT).as(Position.COLUMN))))));
+  }
+
+  private List<Select.Item> carried(List<Operand> columns) {
+    return Sql.keep(Sql.concat(columns, groups).stream().map(Operand::name).distinct().toList());
+  }
+
   /** Any table, this one as it would be published; empty if it has not even columns yet. */
   public Optional<Dataset> table(Ref.Other ref) {
-    Tables tables = scope.tables();
     Optional<Dataset> table = tables.find(ref.tableAmong(tables.names()));
     readsSensitive |= table.isPresent() && !table.get().sensitive().isEmpty();
-    return table;
+    return ref.column() == null
+        ? table
+        : table.map(found -> found.withPaths(List.of(ref.column())));
   }
 
   public Rule.PerRow rule(Expr judged, Expr accepted, List<Operand> shown) {
@@ -103,6 +177,45 @@ public final class Binding {
         null);
   }
 
+  /**
+   * A rule that compares each row with others, through windows.
+   *
+   * @param rows those to compare, from {@link #rows} or {@link #withEarlier}; only new ones are
+   *     judged
+   * @param windows each becomes a column that {@code accepted} may read
+   */
+  public Rule.PerRow rule(
+      Relation rows, List<Operand> shown, List<Select.Item> windows, Expr accepted) {
+    List<Select.Item> items =
+        Stream.of(carried(shown), Sql.keep(List.of(Position.COLUMN)), windows)
+            .flatMap(List::stream)
+            .toList();
+    return new Rule.PerRow(
+        rows.select(items).where(Position.VALUE.isNotNull()),
+        Sql.TRUE,
+        Sql.TRUE,
+        accepted,
+        shown.stream().map(Operand::item).toList(),
+        null);
+  }
+
+  /**
+   * Has a rule's samples show a further value, which is as sensitive as the column that it comes
+   * from.
+   */
+  public Rule.PerRow showing(Rule.PerRow rule, Select.Item item, Operand origin) {
+    if (sensitiveShown.contains(origin.name())) {
+      sensitiveShown.add(item.name());
+    }
+    return new Rule.PerRow(
+        rule.rows(),
+        rule.included(),
+        rule.judged(),
+        rule.accepted(),
+        Sql.concat(rule.shown(), List.of(item)),
+        rule.shortcut());
+  }
+
   /** Counts the rows that meet a condition. */
   public Metric count(Expr condition) {
     return new Metric(
@@ -111,41 +224,31 @@ public final class Binding {
         Sql.countIf(condition.equals(Sql.TRUE) ? included : condition.onlyIf(included)));
   }
 
-  /** Aggregates a value over the rows; further operands are constants. */
-  public Metric aggregate(Agg agg, Expr value, Expr... constants) {
+  /** Aggregates a value over the rows; further operands are passed as they are. */
+  public Metric aggregate(Agg agg, Expr value, Expr... more) {
     return new Metric(
         scope.batch().rows(),
         groups(),
-        new Expr.Aggregate(agg, Sql.concat(List.of(value.onlyIf(included)), List.of(constants))));
+        new Expr.Aggregate(agg, Sql.concat(List.of(value.onlyIf(included)), List.of(more))));
   }
 
   /**
-   * One row for each distinct key among the rows that meet a condition: the keys and then the
-   * groups, named by {@link Sql#keyName}, and {@link #COPIES}.
+   * The keys that repeat within a group, among the rows that meet a condition: see {@link
+   * Frequencies#of}.
    */
-  public Relation frequencies(List<Expr> keys, Expr condition) {
-    List<Expr> all = Sql.concat(keys, groups());
-    return rows()
-        .where(condition)
-        .select(Sql.asKeys(all))
-        .select(
-            Sql.concat(
-                Sql.asKeys(Sql.keyColumns(all.size())), List.of(Sql.COUNT_ROWS.as(COPIES_NAME))))
-        .groupBy(Sql.keyColumns(all.size()));
+  public Relation repeatedKeys(List<Expr> keys, Expr condition) {
+    return planner.repeatedKeys(rows().where(condition), Sql.concat(keys, groups()));
   }
 
-  /** Aggregates over {@link #frequencies} of so many keys, or over a subset of them. */
-  public Metric over(Relation frequencies, int keys, Expr aggregate) {
-    return new Metric(
-        frequencies,
-        Sql.keyColumns(keys + groups.size()).subList(keys, keys + groups.size()),
-        aggregate);
+  /** The columns that stand for the groups in a relation where they follow so many keys. */
+  public List<Expr> groupsAfter(int keys) {
+    return Sql.keyColumns(keys + groups.size()).subList(keys, keys + groups.size());
   }
 
   /** A user's condition on one row. */
   public Expr condition(Ref.Code code) {
     readsSensitive |= !UserCode.inspect(engine, code).bind(engine, scope).isEmpty();
-    Expr condition = new Expr.UserSql(code.sql());
+    Expr condition = new Expr.UserSql(code.sql(engine));
     if (check.type().judges() != CheckType.Judges.QUERY) {
       Type type =
           UserCode.describe(engine, code, scope.batch().visible().select(condition.as("condition")))
@@ -162,19 +265,25 @@ public final class Binding {
 
   /** The columns that a user's SQL names. */
   public List<Operand> mentioned(Ref.Code code) {
-    return UserCode.inspect(engine, code).mentioned(schema()).stream()
-        .map(scope.batch()::column)
-        .toList();
+    return UserCode.inspect(engine, code).mentioned(schema()).stream().map(this::column).toList();
   }
 
-  /** The rows of a user's query that pass {@code where}. */
-  public Rule.Query violations(Ref.Code code) {
+  /** The rows of a user's query. Where that is the check itself, those that pass {@code where}. */
+  public Rule.Query query(Ref.Code code) {
     UserCode query = UserCode.inspect(engine, code);
     Set<String> sensitive = query.bind(engine, scope);
     readsSensitive |= !sensitive.isEmpty();
-    Relation rows = query.query().where(included);
+    Relation rows =
+        check.type().judges() == CheckType.Judges.QUERY
+            ? query.query().where(included)
+            : query.query();
     Schema schema = UserCode.describe(engine, code, rows);
     return new Rule.Query(rows, schema, query.tainted(schema, sensitive));
+  }
+
+  /** The names under which samples would show something sensitive. */
+  Set<String> sensitiveShown() {
+    return sensitiveShown;
   }
 
   /** Whether the engine's errors could quote a sensitive value. */

@@ -3,6 +3,7 @@ package dev.weir.core.check;
 import dev.weir.core.config.Node;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Order;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import java.util.List;
@@ -26,6 +27,16 @@ public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, 
 
   private static final Type EXACT = Type.decimal(Type.MAX_PRECISION, 12);
 
+  /** An infinite bound on its own side is no bound. */
+  public Bounds {
+    min = isInfinite(min, Double.NEGATIVE_INFINITY) ? null : min;
+    max = isInfinite(max, Double.POSITIVE_INFINITY) ? null : max;
+  }
+
+  private static boolean isInfinite(@Nullable Node bound, double infinity) {
+    return bound != null && bound.asDouble().filter(value -> value == infinity).isPresent();
+  }
+
   public static Bounds of(Args args) {
     return new Bounds(
         args.get(MIN).orElse(null),
@@ -35,14 +46,20 @@ public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, 
   }
 
   /** What is wrong with the range, if anything. */
-  Optional<String> flaw() {
+  static Optional<String> flaw(Args args) {
+    return args.get(MIN).isEmpty() && args.get(MAX).isEmpty()
+        ? Optional.of("give min, max or both.")
+        : of(args).disorder();
+  }
+
+  private Optional<String> disorder() {
     if (min == null || max == null) {
-      return min == null && max == null ? Optional.of("give min, max or both.") : Optional.empty();
+      return Optional.empty();
     }
     Type type = isNumeric() ? EXACT : Type.TIMESTAMP;
     boolean descending =
-        Values.as(min, type)
-            .flatMap(low -> Values.as(max, type).map(high -> Values.compare(low, high) > 0))
+        Literals.as(min, type)
+            .flatMap(low -> Literals.as(max, type).map(high -> Order.compare(low, high) > 0))
             .orElse(false);
     return descending
         ? Optional.of("min (" + min + ") is greater than max (" + max + ").")
@@ -50,9 +67,10 @@ public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, 
   }
 
   public boolean isNumeric() {
-    return Stream.of(min, max)
-        .filter(Objects::nonNull)
-        .allMatch(bound -> bound.kind() == Node.Kind.NUMBER);
+    return (min != null || max != null)
+        && Stream.of(min, max)
+            .filter(Objects::nonNull)
+            .allMatch(bound -> bound.kind() == Node.Kind.NUMBER);
   }
 
   /** This range, which must be of numbers. */
@@ -64,7 +82,7 @@ public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, 
   /** The column as this range sees it: text is parsed if the bounds are numbers. */
   public Operand view(Operand column) {
     Operand seen = column.type().isText() && isNumeric() ? column.numeric() : column;
-    Stream.of(min, max).filter(Objects::nonNull).forEach(bound -> Values.require(bound, seen));
+    Stream.of(min, max).filter(Objects::nonNull).forEach(bound -> Literals.require(bound, seen));
     return seen;
   }
 
@@ -75,8 +93,8 @@ public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, 
           Fn.COALESCE, onlyNumbers(column.parsedAs(EXACT)), onlyNumbers(column.numeric()));
     }
     return Sql.and(
-        min == null ? Sql.TRUE : Values.compare(column, strictMin ? Fn.GT : Fn.GE, min),
-        max == null ? Sql.TRUE : Values.compare(column, strictMax ? Fn.LT : Fn.LE, max));
+        min == null ? Sql.TRUE : Literals.compare(column, strictMin ? Fn.GT : Fn.GE, min),
+        max == null ? Sql.TRUE : Literals.compare(column, strictMax ? Fn.LT : Fn.LE, max));
   }
 
   private Expr onlyNumbers(Operand parsed) {
@@ -97,14 +115,17 @@ public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, 
         measured instanceof Number
             ? bound.number()
             : measured instanceof java.time.temporal.Temporal
-                ? Values.time(bound.text()).orElseThrow(() -> bound.expected("a date or a time"))
+                ? Literals.time(bound.text()).orElseThrow(() -> bound.expected("a date or a time"))
                 : bound.text();
-    return Integer.signum(Values.compare(measured, value));
+    return Integer.signum(Order.compare(measured, value));
   }
 
   /** Completes "must be ...". */
   @Override
   public String toString() {
+    if (min == null && max == null) {
+      return "any value";
+    }
     if (min != null && max != null && !strictMin && !strictMax) {
       return min.text().equals(max.text()) ? min.text() : "between " + min + " and " + max;
     }

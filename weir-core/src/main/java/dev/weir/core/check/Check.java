@@ -71,7 +71,8 @@ public record Check(
   public boolean spansTables(Engine engine, String table, Set<String> known) {
     boolean readsBatch =
         refs(Ref.Code.class).stream().anyMatch(code -> UserCode.inspect(engine, code).readsBatch());
-    return type.judges() == CheckType.Judges.QUERY
+    return (type.judges() == CheckType.Judges.QUERY
+            || type.judges() == CheckType.Judges.RECONCILIATION)
         && !readsBatch
         && tables(engine, known).stream().anyMatch(other -> !other.equals(table));
   }

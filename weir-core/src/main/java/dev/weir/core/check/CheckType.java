@@ -25,8 +25,15 @@ public final class CheckType {
     RELATED_ROWS,
     /** A value measured over the rows that are not quarantined. */
     MEASURE,
+    /** A value measured over the table as it would be published, and over others. */
+    RECONCILIATION,
     /** The rows that a query returns. */
-    QUERY
+    QUERY;
+
+    /** Whether there are no single rows to tolerate or to quarantine. */
+    public boolean isOneValue() {
+      return this == MEASURE || this == RECONCILIATION;
+    }
   }
 
   /**
@@ -86,6 +93,7 @@ public final class CheckType {
       values.put(param.name(), value);
     }
     Args args = new Args(values);
+    declared.derived.forEach((name, derive) -> values.put(name, derive.apply(args)));
     for (Function<Args, Optional<String>> flaw : declared.flaws) {
       flaw.apply(args)
           .ifPresent(
@@ -111,6 +119,7 @@ public final class CheckType {
     private final List<Param<?>> params = new ArrayList<>();
     private final List<Function<Args, Optional<String>>> flaws = new ArrayList<>();
     private final List<Example> examples = new ArrayList<>();
+    private final Map<String, Function<Args, ?>> derived = new LinkedHashMap<>();
     private Function<Args, String> sentence;
 
     private Builder(String name, String summary) {
@@ -124,10 +133,16 @@ public final class CheckType {
       return this;
     }
 
+    /** Adds an argument that users do not give, but that follows from the others. */
+    public <T> Builder derives(Param<T> param, Function<Args, T> derive) {
+      derived.put(param.name(), derive);
+      return this;
+    }
+
     /** Adds the parameters of {@link Bounds}. */
     public Builder bounded() {
       params.addAll(Bounds.PARAMS);
-      flaws.add(args -> Bounds.of(args).flaw());
+      flaws.add(Bounds::flaw);
       return this;
     }
 
@@ -174,6 +189,10 @@ public final class CheckType {
 
     public CheckType measure(Function<Binding, Rule.Measure> rule) {
       return new CheckType(this, Judges.MEASURE, rule);
+    }
+
+    public CheckType reconcile(Function<Binding, Rule.Measure> rule) {
+      return new CheckType(this, Judges.RECONCILIATION, rule);
     }
 
     public CheckType query(Function<Binding, Rule.Query> rule) {

@@ -6,6 +6,7 @@ import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -41,6 +42,22 @@ public record Dataset(Relation rows, Schema schema, Set<String> sensitive) {
                         .cast(field.type())
                         .as(field.name()))
             .toList());
+  }
+
+  /** With a column for each of the names that is a {@link ColumnPath}. */
+  public Dataset withPaths(List<String> names) {
+    return withPaths(names, List.of());
+  }
+
+  Dataset withPaths(List<String> names, List<String> carried) {
+    Dataset result = this;
+    for (String name : names) {
+      if (schema.find(name).isEmpty()) {
+        ColumnPath path = ColumnPath.of(name, schema.names()).orElse(null);
+        result = path == null ? result : path.addTo(result, carried);
+      }
+    }
+    return result;
   }
 
   /** The column, or an error that fails the check and names the nearest. */

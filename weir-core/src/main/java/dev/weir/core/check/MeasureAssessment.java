@@ -10,6 +10,8 @@ import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.GroupResult;
 import dev.weir.core.result.Sample;
 import dev.weir.core.sql.Sql;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -17,13 +19,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges a measured value, for each group if there are any. */
 final class MeasureAssessment extends Assessment {
+  private static final int SHOWN_DECIMALS = 12;
+
   private final Rule.Measure rule;
   private final Metric rows;
 
-  MeasureAssessment(Check check, Scope scope, Binding binding, Rule.Measure rule) {
-    super(check, scope, binding);
+  MeasureAssessment(Binding binding, Rule.Measure rule) {
+    super(binding);
     this.rule = rule;
-    this.rows = binding.count(Sql.TRUE);
+    this.rows = rule.population() != null ? rule.population() : binding.count(Sql.TRUE);
   }
 
   @Override
@@ -71,7 +75,9 @@ final class MeasureAssessment extends Assessment {
 
   private static String brief(Object value) {
     return value instanceof List<?> items
-        ? Names.list(items.stream().map(Json::text).toList())
-        : Json.text(value);
+        ? items.isEmpty() ? "no values" : Names.list(items.stream().map(Json::text).toList())
+        : value instanceof BigDecimal exact && exact.scale() > SHOWN_DECIMALS
+            ? "about " + exact.setScale(SHOWN_DECIMALS, RoundingMode.HALF_EVEN).toPlainString()
+            : Json.text(value);
   }
 }

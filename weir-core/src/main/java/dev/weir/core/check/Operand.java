@@ -7,6 +7,10 @@ import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.core.typing.Spelling;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 
 /** A column, or a value computed from one, with its type. */
 public record Operand(String name, Expr value, Type type) {
@@ -51,16 +55,33 @@ public record Operand(String name, Expr value, Type type) {
     if (type.kind() == Type.Kind.FOREIGN) {
       return new Operand(name, text(), Type.TEXT);
     }
-    boolean comparable =
-        theirs.isText()
-            || type.kind() == theirs.kind()
-            || (type.isNumber() && theirs.isNumber())
-            || (type.isTime() && theirs.isTime())
-            || type.isText();
-    if (!comparable) {
+    if (!comparesWith(other)) {
       throw mismatch("values that compare with " + other.name + " (" + theirs + ")");
     }
     return this;
+  }
+
+  public boolean comparesWith(Operand other) {
+    Type theirs = other.type;
+    boolean isFlat = !type.isNested() && !theirs.isNested();
+    return type.kind() == theirs.kind()
+        || (isFlat && (type.isText() || theirs.isText()))
+        || (type.isNumber() && theirs.isNumber())
+        || (type.isTime() && theirs.isTime());
+  }
+
+  /** As a date or a time: text is parsed, and gives null where it is none. */
+  public Operand temporal() {
+    if (!type.isText() && !type.isTime()) {
+      throw mismatch("dates or times");
+    }
+    return type.isText() ? parsedAs(Type.TIMESTAMP) : this;
+  }
+
+  /** A moment, to compare with this date or time. */
+  public Expr literal(Instant moment) {
+    OffsetDateTime time = moment.truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC);
+    return Sql.literal(type.equals(Type.TIMESTAMPTZ) ? time : time.toLocalDateTime());
   }
 
   public WeirException mismatch(String needed) {

@@ -2,6 +2,8 @@ package dev.weir.core.check;
 
 import dev.weir.core.Names;
 import dev.weir.core.config.Node;
+import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -72,6 +74,18 @@ public record Param<T>(
         doc,
         Shape.VALUES,
         node -> node.items().stream().map(item -> item.isNull() ? item : single(item)).toList());
+  }
+
+  public static Param<List<String>> texts(String name, String doc) {
+    return of(name, doc, Shape.TEXTS, node -> node.oneOrMore().stream().map(Node::text).toList());
+  }
+
+  public static Param<BigDecimal> number(String name, String doc) {
+    return of(name, doc, Shape.NUMBER, Node::number);
+  }
+
+  public static Param<Duration> duration(String name, String doc) {
+    return of(name, doc, Shape.VALUE, Node::duration);
   }
 
   public static Param<Boolean> flag(String name, String doc, boolean fallback) {

@@ -21,8 +21,8 @@ final class QueryAssessment extends Assessment {
   private final Metric violations;
   private final Metric tableRows;
 
-  QueryAssessment(Check check, Scope scope, Binding binding, Rule.Query query) {
-    super(check, scope, binding);
+  QueryAssessment(Binding binding, Rule.Query query) {
+    super(binding);
     this.query = query;
     List<Expr> groups =
         check.by().stream()

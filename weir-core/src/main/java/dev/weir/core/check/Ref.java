@@ -1,8 +1,18 @@
 package dev.weir.core.check;
 
 import dev.weir.core.config.Node;
+import dev.weir.core.engine.Engine;
 import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Sql;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An argument that points at something, which the framework must know of before a check runs. */
@@ -49,23 +59,68 @@ public sealed interface Ref {
     }
   }
 
-  /** SQL that a user wrote: a whole query, or an expression over one row. */
-  record Code(Node node, boolean isQuery) implements Ref {
-    /** Stands in a query for the rows being checked. */
-    public static final String BATCH = "{batch}";
+  /**
+   * SQL that a user wrote: a whole query, or an expression over one row.
+   *
+   * @param arguments what its placeholders stand for: each a {@link Ref}, a {@link Node} or a list
+   *     of nodes
+   */
+  record Code(Node node, boolean isQuery, Map<String, Object> arguments) implements Ref {
+    public static final Pattern PLACEHOLDER = Pattern.compile("\\{([A-Za-z_]\\w*)}");
 
+    /** What {@code {batch}} becomes: the rows being checked. */
     static final String BATCH_TABLE = Position.RESERVED_PREFIX + "batch";
 
     public static Code of(Node node, boolean isQuery) {
       if (node.text().isBlank()) {
         throw node.expected("SQL");
       }
-      return new Code(node, isQuery);
+      return new Code(node, isQuery, Map.of());
     }
 
-    /** The SQL as an engine runs it. */
-    public String sql() {
-      return node.text().replace(BATCH, BATCH_TABLE);
+    public Code with(Map<String, Object> values) {
+      return new Code(node, isQuery, values);
+    }
+
+    /** The SQL as an engine runs it. Its dialect quotes each argument, so none can become code. */
+    String sql(Engine engine) {
+      Map<String, Object> all = new HashMap<>(arguments);
+      all.put("batch", BATCH_TABLE);
+      return fill(
+          node.text(), all, value -> value instanceof String name ? name : quoted(value, engine));
+    }
+
+    /** Replaces those placeholders that have a value. */
+    public static String fill(
+        String text, Map<String, Object> values, Function<Object, String> spell) {
+      return PLACEHOLDER
+          .matcher(text)
+          .replaceAll(
+              found ->
+                  Matcher.quoteReplacement(
+                      Optional.ofNullable(values.get(found.group(1)))
+                          .map(spell)
+                          .orElse(found.group())));
+    }
+
+    private static String quoted(Object value, Engine engine) {
+      if (value instanceof List<?> items) {
+        return items.isEmpty()
+            ? "(NULL)"
+            : items.stream()
+                .map(item -> quoted(item, engine))
+                .collect(Collectors.joining(", ", "(", ")"));
+      }
+      if (!(value instanceof Node literal)) {
+        return engine.print(Sql.column(value.toString()));
+      }
+      return engine.print(
+          switch (literal.kind()) {
+            case NUMBER -> Sql.literal(literal.number());
+            case BOOLEAN -> Sql.literal(literal.bool());
+            case NULL -> Sql.NULL;
+            case TEXT, LIST, MAP -> Sql.literal(literal.text());
+          });
     }
 
     @Override

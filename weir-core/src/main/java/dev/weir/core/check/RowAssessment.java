@@ -7,13 +7,11 @@ import dev.weir.core.plan.Metric;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.GroupResult;
 import dev.weir.core.result.RowCounts;
-import dev.weir.core.result.Sample;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Position;
-import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the rows that fail a rule, and fetches the first few. */
@@ -23,8 +21,10 @@ final class RowAssessment extends Assessment {
   private final Metric judged;
   private final Metric failed;
 
-  RowAssessment(Check check, Scope scope, Binding binding, Rule.PerRow rule) {
-    super(check, scope, binding);
+  private Sampler.@Nullable Request request;
+
+  RowAssessment(Binding binding, Rule.PerRow rule) {
+    super(binding);
     this.rule = rule;
     this.total = binding.count(Sql.TRUE);
     this.judged =
@@ -35,7 +35,9 @@ final class RowAssessment extends Assessment {
   }
 
   /** Fails each new row that agrees with a row of the query in all the columns that they share. */
-  static RowAssessment ofRowsIn(Rule.Query query, Check check, Scope scope, Binding binding) {
+  static RowAssessment ofRowsIn(Rule.Query query, Binding binding) {
+    Check check = binding.check;
+    Scope scope = binding.scope;
     List<Operand> shared =
         query.schema().names().stream()
             .filter(name -> scope.batch().schema().find(name).isPresent())
@@ -52,8 +54,6 @@ final class RowAssessment extends Assessment {
     List<Expr> keys = Sql.concat(shared.stream().map(Operand::value).toList(), List.of(Sql.TRUE));
     Expr accepted = Sql.not(Sql.foundIn(keys, query.violations(), keys));
     return new RowAssessment(
-        check,
-        scope,
         binding,
         new Rule.PerRow(
             scope.batch().rows(),
@@ -99,31 +99,18 @@ final class RowAssessment extends Assessment {
     if (all.skipped() > 0) {
       finding += "; " + Plural.number(all.skipped()) + " with nothing to judge";
     }
-    return result(
-        groups,
-        finding,
-        all,
-        null,
-        all.failed() == 0 ? List.of() : samples(engine, Math.min(all.failed(), MAX_SAMPLES)));
+    return result(groups, finding, all, null, request == null ? List.of() : request.samples(scope));
   }
 
-  private List<Sample> samples(Engine engine, long count) {
-    List<String> names = rule.shown().stream().map(Select.Item::name).toList();
-    List<Expr> values =
-        Sql.concat(rule.shown().stream().map(Select.Item::value).toList(), List.of(Position.VALUE));
-    Select first =
-        rule.rows()
-            .select(Sql.asKeys(values))
-            .filter(rule.fails())
-            .orderBy(List.of(Position.VALUE))
-            .first(count);
-    return engine.rows(first).stream()
-        .map(
-            row ->
-                scope.sample(
-                    row.count(Sql.keyName(names.size())),
-                    shown(names, row.values(), scope.batch().sensitive()),
-                    null))
-        .toList();
+  @Override
+  Optional<Sampler.Request> samplesWanted(Measurements measured) {
+    if (measured.has(failed)) {
+      long count =
+          measured.of(failed).keySet().stream()
+              .mapToLong(group -> in(measured, group).count(failed))
+              .sum();
+      request = new Sampler.Request(check.name(), rule, binding.sensitiveShown(), count);
+    }
+    return Optional.ofNullable(request);
   }
 }

@@ -39,14 +39,17 @@ public sealed interface Rule {
     public PerRow countedBy(Metric failures) {
       return new PerRow(rows, included, judged, accepted, shown, failures);
     }
-
-    public PerRow over(Relation withHelpers) {
-      return new PerRow(withHelpers, included, judged, accepted, shown, shortcut);
-    }
   }
 
   /** Judges measured values; under {@code by}, once for each group. */
-  record Measure(List<Metric> metrics, Function<Measured, Observation> judge) implements Rule {}
+  record Measure(
+      List<Metric> metrics, Function<Measured, Observation> judge, @Nullable Metric population)
+      implements Rule {
+    /** The groups are those of the batch, not those that a {@code population} counts. */
+    public Measure(List<Metric> metrics, Function<Measured, Observation> judge) {
+      this(metrics, judge, null);
+    }
+  }
 
   /**
    * Fails for each row that a query returns.

@@ -1,5 +1,6 @@
 package dev.weir.core.check;
 
+import dev.weir.core.plan.Base;
 import dev.weir.core.result.Sample;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param table the name by which SQL reads the table
  * @param batch the new rows, with {@link Position#COLUMN}
+ * @param size their number, or somewhat more
  * @param earlier the rows that the table keeps beside them, in the batch's columns
  * @param files the names of the batch's files, by index; empty if it comes from none
  * @param spelled the typed columns whose delivered text the batch also has, by {@link #textColumn}
@@ -22,13 +24,15 @@ import org.jspecify.annotations.Nullable;
 public record Scope(
     String table,
     Dataset batch,
+    long size,
     Relation earlier,
     Tables others,
     List<String> files,
     Set<String> spelled) {
   /** Rows that are a whole table and come from no file. */
   public static Scope of(String table, Dataset rows, Tables others) {
-    return new Scope(table, rows, new Relation.Empty(rows.schema()), others, List.of(), Set.of());
+    return new Scope(
+        table, rows, 0, new Relation.Empty(rows.schema()), others, List.of(), Set.of());
   }
 
   public static String textColumn(String column) {
@@ -36,11 +40,35 @@ public record Scope(
   }
 
   public Scope with(Relation rows) {
-    return new Scope(table, batch.with(rows), earlier, others, files, spelled);
+    return new Scope(table, batch.with(rows), size, earlier, others, files, spelled);
   }
 
   public Scope with(Tables otherTables) {
-    return new Scope(table, batch, earlier, otherTables, files, spelled);
+    return new Scope(table, batch, size, earlier, otherTables, files, spelled);
+  }
+
+  /** With a column for each of the names that is a {@link ColumnPath}. */
+  Scope withPaths(List<String> names) {
+    if (names.stream().allMatch(name -> batch.schema().find(name).isPresent())) {
+      return this;
+    }
+    List<String> carried =
+        batch.rows() instanceof Relation.Empty
+            ? List.of()
+            : Sql.concat(
+                List.of(Position.COLUMN), spelled.stream().map(Scope::textColumn).toList());
+    return new Scope(
+        table,
+        batch.withPaths(names, carried),
+        size,
+        batch.with(earlier).withPaths(names).rows(),
+        others,
+        files,
+        spelled);
+  }
+
+  Base base() {
+    return new Base(batch.rows(), batch.schema(), size);
   }
 
   /** The table as it would be published. */

@@ -28,7 +28,8 @@ public final class UserCode {
   public static UserCode inspect(Engine engine, Ref.Code code) {
     SqlReads reads;
     try {
-      reads = engine.inspect(code.isQuery() ? code.sql() : "SELECT (" + code.sql() + "\n)");
+      reads =
+          engine.inspect(code.isQuery() ? code.sql(engine) : "SELECT (" + code.sql(engine) + "\n)");
     } catch (EngineException e) {
       throw located(code, e);
     }

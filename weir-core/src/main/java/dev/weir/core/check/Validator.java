@@ -1,25 +1,38 @@
 package dev.weir.core.check;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.plan.Base;
 import dev.weir.core.plan.Measurements;
-import dev.weir.core.plan.Metric;
 import dev.weir.core.plan.Planner;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs checks together. One that is broken is reported as such, and does not sink the others. */
 public final class Validator {
   private final Engine engine;
+  private final Function<Base, Planner> planners;
 
+  /** For binding checks, or for running them by the plain plan. */
   public Validator(Engine engine) {
     this.engine = engine;
+    this.planners = base -> new Planner(engine, base);
+  }
+
+  public Validator(Workbench bench) {
+    this.engine = bench.engine();
+    this.planners = base -> new Planner(bench, base);
   }
 
   /**
@@ -31,25 +44,38 @@ public final class Validator {
 
   /** Returns one result for each check, in their order. */
   public List<Judged> judge(List<Check> checks, Scope scope) {
-    List<Metric> metrics = new ArrayList<>();
-    List<Function<Measurements, Judged>> pending = new ArrayList<>();
+    Planner planner = planners.apply(scope.base());
+    Map<String, Judged> judged = new HashMap<>();
+    List<Assessment> assessments = new ArrayList<>();
     for (Check check : checks) {
       try {
-        Assessment assessment = Assessment.of(check, scope, new Binding(check, scope, engine));
-        metrics.addAll(assessment.metrics());
-        pending.add(measured -> judge(assessment, measured));
+        assessments.add(
+            Assessment.of(new Binding(check, scope, engine, planner, Binding.Values.LENIENT)));
       } catch (WeirException e) {
-        pending.add(measured -> broken(check, e, true));
+        judged.put(check.name(), broken(check, e, !scope.batch().sensitive().isEmpty()));
       }
     }
-    Measurements measured = new Planner(engine).measure(metrics);
-    return pending.stream().map(judge -> judge.apply(measured)).toList();
+    Measurements measured =
+        planner.measure(
+            assessments.stream().flatMap(assessment -> assessment.metrics().stream()).toList());
+    new Sampler(engine, planner, scope)
+        .fetch(
+            assessments.stream()
+                .flatMap(assessment -> assessment.samplesWanted(measured).stream())
+                .toList());
+    assessments.forEach(
+        assessment -> judged.put(assessment.check.name(), judge(assessment, measured)));
+    return checks.stream().map(check -> requireNonNull(judged.get(check.name()))).toList();
   }
 
   /** Binds a check without reading data, and throws if it cannot apply to these columns. */
   public Rule bind(Check check, Scope scope) {
     try {
-      return check.type().rule(new Binding(check, scope, engine));
+      return check
+          .type()
+          .rule(
+              new Binding(
+                  check, scope, engine, new Planner(engine, scope.base()), Binding.Values.STRICT));
     } catch (WeirException e) {
       throw e.exitCode() == ExitCode.DATA_FAILED ? check.place().error(e.getMessage()) : e;
     }
@@ -69,7 +95,6 @@ public final class Validator {
   private static Judged broken(Check check, WeirException e, boolean sensitive) {
     Status status =
         e.exitCode() == ExitCode.DATA_FAILED ? Assessment.failure(check) : Status.of(e.exitCode());
-
     return new Judged(
         check,
         new CheckResult(

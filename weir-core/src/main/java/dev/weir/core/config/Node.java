@@ -126,6 +126,15 @@ public final class Node {
     }
   }
 
+  /** As {@link #asNumber}, but also infinity as JSON from Python and YAML spell it. */
+  public Optional<Double> asDouble() {
+    boolean isInfinite =
+        text.length() < 10 && text.toLowerCase(Locale.ROOT).matches("[+-]?(?:infinity|\\.inf)");
+    return isInfinite
+        ? Optional.of(text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY)
+        : asNumber().map(BigDecimal::doubleValue);
+  }
+
   public BigDecimal number() {
     return asNumber().orElseThrow(() -> expected("a number"));
   }

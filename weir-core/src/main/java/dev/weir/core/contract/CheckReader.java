@@ -105,8 +105,7 @@ final class CheckReader {
         new Tolerance(
             entry.get("mostly").map(Tolerance::share).orElse(null),
             entry.get("max_failures").map(Node::count).orElse(null));
-    if (type.judges() == CheckType.Judges.MEASURE
-        && (tolerance.isGiven() || onFail == OnFail.QUARANTINE)) {
+    if (type.judges().isOneValue() && (tolerance.isGiven() || onFail == OnFail.QUARANTINE)) {
       throw entry.error(
           type.name()
               + " judges one measured value and no single rows, so it takes neither mostly,"

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.check.Check;
 import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Margin;
 import dev.weir.core.source.Origin;
 import dev.weir.core.source.Product;
 import dev.weir.core.sql.Field;
@@ -30,7 +31,7 @@ public record Contract(
     List<ColumnSpec> columns,
     ExtraColumns extraColumns,
     List<String> missing,
-    InvalidLimit maxInvalid,
+    Margin maxInvalid,
     Redelivery redelivery,
     List<Check> checks,
     String definition) {
@@ -58,7 +59,7 @@ public record Contract(
         List.of(),
         ExtraColumns.KEEP,
         List.of(),
-        InvalidLimit.NONE,
+        Margin.NONE,
         Redelivery.BLOCK,
         checks,
         "");

@@ -3,6 +3,8 @@ package dev.weir.core.contract;
 import dev.weir.core.Names;
 import dev.weir.core.catalog.Catalogue;
 import dev.weir.core.check.CheckType;
+import dev.weir.core.check.ColumnPath;
+import dev.weir.core.check.Margin;
 import dev.weir.core.check.Ref;
 import dev.weir.core.config.ConfigFile;
 import dev.weir.core.config.Node;
@@ -33,6 +35,7 @@ public final class ContractReader {
           "extra_columns",
           "missing",
           "redelivery",
+          "define",
           "columns",
           "checks");
   static final List<String> COLUMN_KEYS =
@@ -41,9 +44,13 @@ public final class ContractReader {
   private ContractReader() {}
 
   /** Reads the contract of a table from a file that errors call {@code name}. */
-  public static Contract read(Path file, String name) {
+  public static Contract read(Path file, String name, Map<String, CheckType> types) {
     String text = ConfigFile.read(file, name);
-    return read(tableOf(file), Yaml.parse(text, name), text);
+    return read(tableOf(file), Yaml.parse(text, name), text, types);
+  }
+
+  public static Contract read(Path file, String name) {
+    return read(file, name, Catalogue.types());
   }
 
   /** The file's name without its extension. */
@@ -52,6 +59,12 @@ public final class ContractReader {
   }
 
   public static Contract read(String table, Node root, String definition) {
+    return read(table, root, definition, Catalogue.types());
+  }
+
+  /** The {@code types} are the kinds of check that it may use beside those that it defines. */
+  public static Contract read(
+      String table, Node root, String definition, Map<String, CheckType> types) {
     List<OriginType> origins = OriginType.all();
     for (Node.Entry entry : root.entries()) {
       if (origins.stream().anyMatch(type -> keysOf(type).contains(entry.key().text()))) {
@@ -61,7 +74,7 @@ public final class ContractReader {
     root.allowing(KEYS);
     root.get("load").ifPresent(load -> load.oneOf("load", List.of("append")));
     Origin origin = root.get("from").map(from -> origin(from, origins)).orElse(null);
-    CheckReader checks = new CheckReader(Catalogue.types());
+    CheckReader checks = new CheckReader(Definitions.addTo(types, root.get("define")));
     List<ColumnSpec> columns =
         root.get("columns").map(node -> columns(node, checks)).orElse(List.of());
     root.get("checks").ifPresent(list -> checks.read(list, null));
@@ -88,7 +101,7 @@ public final class ContractReader {
             root.get("missing")
                 .map(node -> node.oneOrMore().stream().map(Node::spelling).toList())
                 .orElse(List.of()),
-            root.get("max_invalid").map(InvalidLimit::of).orElse(InvalidLimit.NONE),
+            root.get("max_invalid").map(Margin::of).orElse(Margin.NONE),
             root.get("redelivery")
                 .map(node -> node.oneOf("redelivery", Contract.Redelivery.class))
                 .orElse(Contract.Redelivery.BLOCK),
@@ -99,6 +112,7 @@ public final class ContractReader {
       contract.checks().stream()
           .filter(check -> check.type().judges() != CheckType.Judges.QUERY)
           .flatMap(check -> check.refs(Ref.Column.class).stream())
+          .filter(column -> ColumnPath.of(column.name(), names).isEmpty())
           .forEach(column -> column.node().oneOf("column", names));
     }
     return contract;

@@ -3,6 +3,7 @@ package dev.weir.core.contract;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.WeirException;
+import dev.weir.core.check.CheckType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,9 +30,10 @@ public record Project(Settings settings, Map<String, Contract> contracts) {
   public static Project read(Settings settings) {
     Map<String, Contract> contracts = new TreeMap<>();
     List<String> errors = new ArrayList<>();
+    Map<String, CheckType> types = settings.checkTypes();
     for (Path file : contractFiles(settings.root().resolve(Settings.TABLES))) {
       try {
-        Contract contract = read(file, contracts.keySet());
+        Contract contract = read(file, contracts.keySet(), types);
         contracts.put(contract.table(), contract);
       } catch (WeirException e) {
         errors.add(e.getMessage());
@@ -60,7 +62,7 @@ public record Project(Settings settings, Map<String, Contract> contracts) {
     return requireNonNull(contracts.get(table), table);
   }
 
-  private static Contract read(Path file, Set<String> taken) {
+  private static Contract read(Path file, Set<String> taken, Map<String, CheckType> types) {
     String name = Settings.TABLES + "/" + file.getFileName();
     String table = ContractReader.tableOf(file);
     if (!TABLE_NAME.matcher(table).matches()) {
@@ -73,7 +75,7 @@ public record Project(Settings settings, Map<String, Contract> contracts) {
       throw WeirException.invalid(
           name + ": another contract is also for the table '" + table + "'. Remove or rename one.");
     }
-    Contract contract = ContractReader.read(file, name);
+    Contract contract = ContractReader.read(file, name, types);
     if (contract.origin() == null) {
       throw WeirException.invalid(
           name

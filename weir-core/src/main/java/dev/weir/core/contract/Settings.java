@@ -2,6 +2,8 @@ package dev.weir.core.contract;
 
 import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
+import dev.weir.core.catalog.Catalogue;
+import dev.weir.core.check.CheckType;
 import dev.weir.core.config.ConfigFile;
 import dev.weir.core.config.Node;
 import dev.weir.core.config.Yaml;
@@ -9,9 +11,12 @@ import dev.weir.core.engine.EngineSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A project's folder and its {@code weir.yml}, which is all that reading its lake needs. */
-public record Settings(Path root, Path lake, EngineSettings engine) {
+public record Settings(Path root, Path lake, EngineSettings engine, @Nullable Node definitions) {
   public static final String FILE = "weir.yml";
   public static final String TABLES = "tables";
 
@@ -33,7 +38,7 @@ public record Settings(Path root, Path lake, EngineSettings engine) {
         Yaml.parse(
                 Files.exists(root.resolve(FILE)) ? ConfigFile.read(root.resolve(FILE), FILE) : "",
                 FILE)
-            .allowing(List.of("lake", "engine", "memory"));
+            .allowing(List.of("lake", "engine", "memory", "define"));
     String lake = file.get("lake").map(Node::text).orElse("lake");
     if (lake.contains("://") || root.startsWith(root.resolve(lake).normalize())) {
       throw file.require("lake").expected("a local folder of its own, such as lake");
@@ -43,6 +48,15 @@ public record Settings(Path root, Path lake, EngineSettings engine) {
             file.get("engine").map(Node::text).orElse(null),
             file.get("memory").map(EngineSettings::memory).orElse(0L),
             Progress.NONE);
-    return new Settings(root, root.resolve(lake).normalize(), overrides.or(engine));
+    return new Settings(
+        root,
+        root.resolve(lake).normalize(),
+        overrides.or(engine),
+        file.get("define").orElse(null));
+  }
+
+  /** The kinds of check that the project's contracts may use. */
+  public Map<String, CheckType> checkTypes() {
+    return Definitions.addTo(Catalogue.types(), Optional.ofNullable(definitions));
   }
 }

@@ -1,5 +1,7 @@
 package dev.weir.core.engine;
 
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
@@ -7,6 +9,7 @@ import dev.weir.core.sql.StoredSchema;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,20 @@ public interface Engine extends AutoCloseable {
 
   /** Parses a user's query without running it, and refuses all but a single one that only reads. */
   SqlReads inspect(String query);
+
+  /** An expression in the engine's SQL, for a user's template. */
+  String print(Expr expr);
+
+  /** Receives values in pieces: the first {@code count} of an array that is then used again. */
+  interface LongSink {
+    void accept(long[] values, int count);
+  }
+
+  /** Streams a bigint that is never null, in any order, far faster than {@link #query}. */
+  void streamLongs(Relation rows, Expr value, LongSink sink);
+
+  /** What the files' footers say, by column, of those that they say enough about. */
+  Map<String, ColumnStatistics> statistics(Relation.ParquetFiles files, List<Field> columns);
 
   @Override
   void close();

@@ -1,10 +1,13 @@
 package dev.weir.core.engine;
 
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.StoredSchema;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -50,6 +53,22 @@ public final class LazyEngine implements Engine {
   @Override
   public SqlReads inspect(String query) {
     return inspected.computeIfAbsent(query, engine()::inspect);
+  }
+
+  @Override
+  public String print(Expr expr) {
+    return engine().print(expr);
+  }
+
+  @Override
+  public void streamLongs(Relation rows, Expr value, LongSink sink) {
+    engine().streamLongs(rows, value, sink);
+  }
+
+  @Override
+  public Map<String, ColumnStatistics> statistics(
+      Relation.ParquetFiles files, List<Field> columns) {
+    return engine().statistics(files, columns);
   }
 
   @Override

@@ -6,8 +6,17 @@ import dev.weir.core.sql.Relation;
 import java.util.List;
 
 /** What any piece of work on data needs. */
-public record Workbench(Engine engine, Scratch scratch, Progress progress)
+public record Workbench(Engine engine, Scratch scratch, Progress progress, Planning planning)
     implements AutoCloseable {
+  public Workbench(Engine engine, Scratch scratch, Progress progress) {
+    this(engine, scratch, progress, Planning.DEFAULT);
+  }
+
+  /** The same engine and folder, with checks planned in another way. */
+  public Workbench with(Planning other) {
+    return new Workbench(engine, scratch, progress, other);
+  }
+
   @Override
   public void close() {
     try (scratch) {

@@ -36,7 +36,7 @@ public record Batch(
   }
 
   Scope scope(String table, Relation earlier, Tables others) {
-    return new Scope(table, data, earlier, others, files, spelled);
+    return new Scope(table, data, records.count(), earlier, others, files, spelled);
   }
 
   /** The verdict on a batch whose findings leave no point in running its checks. */

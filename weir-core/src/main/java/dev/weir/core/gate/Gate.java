@@ -50,7 +50,7 @@ public record Gate(Workbench bench, Contract contract) {
         contract.checks().stream()
             .filter(check -> !results.containsKey(check.name()) && selected.test(check))
             .toList();
-    new Validator(bench.engine())
+    new Validator(bench)
         .judge(remaining, sifting.scope().with(others))
         .forEach(judged -> results.put(judged.check().name(), judged.result()));
     Batch batch = sifting.batch();

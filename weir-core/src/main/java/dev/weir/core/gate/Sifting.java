@@ -15,6 +15,7 @@ import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.RowCounts;
 import dev.weir.core.result.Status;
 import dev.weir.core.source.Records;
+import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
@@ -27,6 +28,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -87,7 +89,7 @@ public final class Sifting {
 
   private void judge(List<Check> checks) {
     Map<Relation, List<Errors.Cause>> byRows = new LinkedHashMap<>();
-    for (Validator.Judged judged : new Validator(bench.engine()).judge(checks, scope)) {
+    for (Validator.Judged judged : new Validator(bench).judge(checks, scope)) {
       CheckResult result =
           results.merge(
               judged.check().name(),
@@ -103,7 +105,9 @@ public final class Sifting {
             .add(cause(judged.check(), rule));
       }
     }
-    byRows.forEach(this::setAside);
+    if (!byRows.isEmpty()) {
+      setAside(byRows);
+    }
   }
 
   private static Errors.Cause cause(Check check, Rule.PerRow rule) {
@@ -122,12 +126,28 @@ public final class Sifting {
         check.name() + ": " + check.sentence());
   }
 
-  private void setAside(Relation rows, List<Errors.Cause> causes) {
-    Expr isNew = aside.isEmpty() ? Sql.TRUE : Sql.not(isAside());
+  private void setAside(Map<Relation, List<Errors.Cause>> byRows) {
+    Relation errors =
+        Sql.union(
+            byRows.entrySet().stream()
+                .<Relation>map(
+                    rule ->
+                        rule.getKey()
+                            .where(Errors.any(rule.getValue()))
+                            .select(
+                                Position.VALUE.as(Position.COLUMN),
+                                Errors.list(rule.getValue()).as(Errors.COLUMN)))
+                .toList());
+    // A record can fail in several relations, and in several elements of a list.
     Workbench.Kept failing =
         bench.keep(
-            rows.where(Sql.and(Errors.any(causes), isNew))
-                .select(Position.VALUE.as(Position.COLUMN), Errors.list(causes).as(Errors.COLUMN)));
+            byRows.keySet().equals(Set.of(scope.batch().rows()))
+                ? errors
+                : errors
+                    .select(
+                        Position.VALUE.as(Position.COLUMN),
+                        Sql.aggregate(Agg.CONCAT_LISTS, Errors.LIST).as(Errors.COLUMN))
+                    .groupBy(List.of(Position.VALUE)));
     aside.add(failing.rows());
     setAside += failing.file().rows();
     scope = scope.with(batch.data().rows().where(Sql.not(isAside())));

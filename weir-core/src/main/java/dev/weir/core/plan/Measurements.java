@@ -20,6 +20,10 @@ public final class Measurements {
     failures.put(metric, failure);
   }
 
+  public boolean has(Metric metric) {
+    return !failures.containsKey(metric);
+  }
+
   /** By group, in their order; without groups, under the empty list. Throws what stopped it. */
   public Map<List<@Nullable Object>, @Nullable Object> of(Metric metric) {
     WeirException failure = failures.get(metric);

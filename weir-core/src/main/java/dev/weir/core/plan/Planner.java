@@ -1,67 +1,168 @@
 package dev.weir.core.plan;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Row;
+import dev.weir.core.engine.Workbench;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Computes each metric once, in as few scans as it can. */
+/** Computes each metric once, reading each column as seldom as it can. */
 public final class Planner {
   static final int MAX_GROUPS = 100_000;
 
-  private final Engine engine;
+  /** An engine plans a long query slowly, and columns that are stored apart cost no more apart. */
+  private static final int METRICS_PER_SCAN = 200;
 
-  public Planner(Engine engine) {
-    this.engine = engine;
+  private final Engine engine;
+  private final Base base;
+  private final @Nullable Workbench shortcuts;
+  private final Consumer<String> explainer;
+
+  private record Source(Relation rows, List<Expr> groups) {}
+
+  /** A planner that takes no shortcuts, and so reads nothing until it measures. */
+  public Planner(Engine engine, Base base) {
+    this(engine, base, null, step -> {});
   }
 
-  private record Scan(Relation rows, List<Expr> groups) {}
+  public Planner(Workbench bench, Base base) {
+    this(
+        bench.engine(),
+        base,
+        base.size() >= bench.planning().leastRows() ? bench : null,
+        bench.planning().explainer());
+  }
+
+  private Planner(
+      Engine engine, Base base, @Nullable Workbench shortcuts, Consumer<String> explainer) {
+    this.engine = engine;
+    this.base = base;
+    this.shortcuts = shortcuts;
+    this.explainer = explainer;
+  }
+
+  /** The keys that repeat among some of the base rows, as {@link Frequencies#of} gives them. */
+  public Relation repeatedKeys(Relation rows, List<Expr> keys) {
+    if (shortcuts == null) {
+      return Frequencies.repeated(rows, keys);
+    }
+    List<String> names =
+        keys.stream()
+            .flatMap(
+                key ->
+                    key instanceof Expr.Column column ? Stream.of(column.name()) : Stream.empty())
+            .toList();
+    boolean isInteger =
+        keys.size() == 1
+            && names.size() == 1
+            && base.schema().find(names.get(0)).filter(key -> key.type().isInteger()).isPresent();
+    return explained(
+        "stream "
+            + (isInteger ? "" : "hashes of ")
+            + Names.list(names)
+            + " through partitioned hash tables to find repeats",
+        () -> new RepeatedKeys(requireNonNull(shortcuts), base.size()).find(rows, keys, isInteger));
+  }
 
   public Measurements measure(Collection<Metric> metrics) {
-    Map<Scan, Set<Metric>> scans = new LinkedHashMap<>();
+    Map<Source, Set<Metric>> bySource = new LinkedHashMap<>();
     metrics.forEach(
         metric ->
-            scans
+            bySource
                 .computeIfAbsent(
-                    new Scan(metric.rows(), metric.groups()), unused -> new LinkedHashSet<>())
+                    new Source(metric.rows(), metric.groups()), unused -> new LinkedHashSet<>())
                 .add(metric));
     Measurements measured = new Measurements();
-    scans.forEach((scan, shared) -> run(scan, List.copyOf(shared), measured));
+    bySource.forEach(
+        (source, shared) -> steps(source, shared, measured).forEach(step -> run(step, measured)));
     return measured;
   }
 
-  /** After a failure it tries each half, so that one broken metric does not sink the others. */
-  private void run(Scan scan, List<Metric> metrics, Measurements measured) {
-    List<Expr> outputs =
-        Sql.concat(scan.groups(), metrics.stream().map(Metric::aggregate).toList());
-    int groups = scan.groups().size();
+  private List<Step> steps(Source source, Set<Metric> metrics, Measurements measured) {
+    if (shortcuts != null && source.equals(new Source(base.rows(), List.of()))) {
+      try {
+        return new Shortcuts(engine, shortcuts.planning(), base, metrics, measured).plan();
+      } catch (EngineException e) {
+        explainer.accept("no shortcuts: a first look at the data failed");
+      }
+    }
+    return scans(metrics, Metric::aggregate);
+  }
+
+  /** Scans for metrics of one source, with those of a column side by side. */
+  static List<Step> scans(Collection<Metric> metrics, Function<Metric, Expr> output) {
+    Map<String, List<Metric>> byColumn =
+        metrics.stream()
+            .collect(
+                Collectors.groupingBy(
+                    metric -> Step.columnsOf(metric).findFirst().orElse(""),
+                    LinkedHashMap::new,
+                    Collectors.toList()));
+    List<Step> steps = new ArrayList<>();
+    Map<Metric, Expr> outputs = new LinkedHashMap<>();
+    for (Metric metric : byColumn.values().stream().flatMap(List::stream).toList()) {
+      if (steps.isEmpty() || outputs.size() == METRICS_PER_SCAN) {
+        outputs = new LinkedHashMap<>();
+        steps.add(new Step("scan", metric.rows(), metric.groups(), outputs));
+      }
+      outputs.put(metric, output.apply(metric));
+    }
+    return steps;
+  }
+
+  /**
+   * After a failure it tries each half plainly, so that one broken metric does not sink the others.
+   */
+  private void run(Step step, Measurements measured) {
+    List<Metric> metrics = step.metrics();
+    int groups = step.groups().size();
+    Select query =
+        step.rows()
+            .select(Sql.asKeys(Sql.concat(step.groups(), List.copyOf(step.outputs().values()))));
     List<Row> rows;
     try {
-      Select query = scan.rows().select(Sql.asKeys(outputs));
       rows =
-          engine.rows(
-              groups == 0
-                  ? query
-                  : query.groupBy(scan.groups()).orderBy(scan.groups()).first(MAX_GROUPS + 1));
+          explained(
+              step,
+              () ->
+                  engine.rows(
+                      groups == 0
+                          ? query
+                          : query
+                              .groupBy(step.groups())
+                              .orderBy(step.groups())
+                              .first(MAX_GROUPS + 1)));
     } catch (EngineException e) {
-      if (metrics.size() == 1) {
+      if (metrics.size() == 1 && step.equals(Step.plain(metrics))) {
         measured.fail(metrics.get(0), e);
       } else {
-        run(scan, metrics.subList(0, metrics.size() / 2), measured);
-        run(scan, metrics.subList(metrics.size() / 2, metrics.size()), measured);
+        Stream.of(
+                metrics.subList(0, metrics.size() / 2),
+                metrics.subList(metrics.size() / 2, metrics.size()))
+            .filter(half -> !half.isEmpty())
+            .forEach(half -> run(Step.plain(half), measured));
       }
       return;
     }
@@ -75,11 +176,19 @@ public final class Planner {
       return;
     }
     for (Row row : rows) {
-      List<@Nullable Object> group =
-          IntStream.range(0, groups).mapToObj(i -> row.get(Sql.keyName(i))).toList();
+      List<@Nullable Object> group = new ArrayList<>(row.values().subList(0, groups));
       for (int i = 0; i < metrics.size(); i++) {
-        measured.put(metrics.get(i), group, row.get(Sql.keyName(groups + i)));
+        measured.put(metrics.get(i), group, row.values().get(groups + i));
       }
     }
+  }
+
+  /** Does a step of the plan, and says so with the time that it took. */
+  public <T> T explained(Object step, Supplier<T> work) {
+    long started = System.nanoTime();
+    T result = work.get();
+    explainer.accept(
+        step + " (" + Duration.ofNanos(System.nanoTime() - started).toMillis() + " ms)");
+    return result;
   }
 }

@@ -54,6 +54,26 @@ public abstract class Dialect implements Expr.Visitor<String>, Relation.Visitor<
   }
 
   @Override
+  public String window(Expr.Window window) {
+    String frame =
+        switch (window.frame()) {
+          case ALL -> "";
+          case UP_TO_ROW -> " ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW";
+          case BEFORE_ROW -> " ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING";
+        };
+    return print(window.aggregate())
+        + " OVER ("
+        + (window.partition().isEmpty() ? "" : "PARTITION BY " + join(", ", window.partition()))
+        + orderBy(window.order())
+        + frame
+        + ")";
+  }
+
+  private String orderBy(List<Expr> keys) {
+    return keys.isEmpty() ? "" : " ORDER BY " + join(" NULLS LAST, ", keys) + " NULLS LAST";
+  }
+
+  @Override
   public String userSql(Expr.UserSql sql) {
     // The line break ends a trailing comment.
     return "(" + sql.text() + "\n)";
@@ -71,9 +91,7 @@ public abstract class Dialect implements Expr.Visitor<String>, Relation.Visitor<
     if (!select.groups().isEmpty()) {
       sql.append(" GROUP BY ").append(join(", ", select.groups()));
     }
-    if (!select.order().isEmpty()) {
-      sql.append(" ORDER BY ").append(join(" NULLS LAST, ", select.order())).append(" NULLS LAST");
-    }
+    sql.append(orderBy(select.order()));
     return select.limit() < 0 ? sql.toString() : sql + " LIMIT " + select.limit();
   }
 

@@ -2,9 +2,9 @@ package dev.weir.core.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A value computed from a row. Nodes are records, so equal expressions are equal map keys. */
@@ -17,8 +17,12 @@ public sealed interface Expr {
   }
 
   /** This expression and all below it. */
-  default Stream<Expr> walk() {
-    return Stream.concat(Stream.of(this), operands().stream().flatMap(Expr::walk));
+  default List<Expr> parts() {
+    List<Expr> parts = new ArrayList<>(List.of(this));
+    for (int i = 0; i < parts.size(); i++) {
+      parts.addAll(parts.get(i).operands());
+    }
+    return parts;
   }
 
   /** Has no default methods, so that a new node stops each dialect from compiling. */
@@ -34,6 +38,8 @@ public sealed interface Expr {
     T struct(Struct struct);
 
     T aggregate(Aggregate aggregate);
+
+    T window(Window window);
 
     T lookup(Lookup lookup);
 
@@ -94,6 +100,31 @@ public sealed interface Expr {
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.aggregate(this);
+    }
+  }
+
+  /** An aggregate over a row's neighbours. It may stand only in a select list. */
+  record Window(Expr aggregate, List<Expr> partition, List<Expr> order, Frame frame)
+      implements Expr {
+    /** Which rows of the partition, in their order, the aggregate sees. */
+    public enum Frame {
+      ALL,
+      UP_TO_ROW,
+      BEFORE_ROW
+    }
+
+    public static Window over(Expr aggregate, List<Expr> partition) {
+      return new Window(aggregate, partition, List.of(), Frame.ALL);
+    }
+
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.window(this);
+    }
+
+    @Override
+    public List<Expr> operands() {
+      return Sql.concat(List.of(aggregate), Sql.concat(partition, order));
     }
   }
 

@@ -24,7 +24,16 @@ public enum Fn {
   ADD,
   SUBTRACT,
   MULTIPLY,
+  /** In doubles; null for a divisor of zero. */
+  DIVIDE,
   ABS,
+  SQRT,
+  /** Of a date or a time, since 1970. */
+  EPOCH_MICROS,
+  /** A bigint, never null, that is equal for equal operands. Engines differ in it. */
+  HASH,
+  /** Text and a pattern of {@code %} and {@code _}, with no escape. */
+  LIKE,
   /** In code points. */
   LENGTH,
   LOWER,
@@ -49,6 +58,9 @@ public enum Fn {
   PARSE_TIME,
   /** A list of the operands, nulls included. */
   LIST,
+  /** The number of a list's elements. */
+  SIZE,
+  FIRST_ELEMENT,
   /** A list without its nulls. */
   WITHOUT_NULLS,
   /** One row for each element of a list. It may only stand alone in a select list. */

@@ -36,6 +36,18 @@ public record Select(
     return new Select(source, items, filter, groups, List.copyOf(keys), limit);
   }
 
+  /** Whether it only leaves out or reorders columns. */
+  public boolean isPlainProjection() {
+    return filter.equals(Sql.TRUE)
+        && groups.isEmpty()
+        && limit < 0
+        && items.stream()
+            .allMatch(
+                item ->
+                    item.value() instanceof Expr.Column column
+                        && column.name().equals(item.name()));
+  }
+
   public Select first(long rows) {
     return new Select(source, items, filter, groups, order, rows);
   }

@@ -193,7 +193,15 @@ public final class Typist {
     Schema schema = new Schema(fields);
     List<String> ambiguous = List.copyOf(doubts.values());
     if (!records.untyped() && chosen.stream().noneMatch(Conversion::fallible)) {
-      return new Typed(records.rows().select(direct), schema, Errors.NONE, 0, notes, ambiguous);
+      boolean isUnchanged =
+          schema.equals(records.schema()) && records.rows().select(direct).isPlainProjection();
+      return new Typed(
+          isUnchanged ? records.rows() : records.rows().select(direct),
+          schema,
+          Errors.NONE,
+          0,
+          notes,
+          ambiguous);
     }
     Workbench.Kept staged = bench.keep(withErrors(chosen, carried));
     if (staged.file().rows() != records.count()) {

@@ -8,6 +8,7 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
+import dev.weir.core.engine.ColumnStatistics;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Row;
 import dev.weir.core.engine.SqlReads;
@@ -17,6 +18,8 @@ import dev.weir.core.engine.WrittenFile;
 import dev.weir.core.source.DataFile;
 import dev.weir.core.source.ReadOptions;
 import dev.weir.core.source.Records;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -129,6 +132,22 @@ record Reading(
 
     @Override
     public void bind(TableName name, Relation relation) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public String print(Expr expr) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void streamLongs(Relation rows, Expr value, LongSink sink) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Map<String, ColumnStatistics> statistics(
+        Relation.ParquetFiles files, List<Field> columns) {
       throw new UnsupportedOperationException();
     }
 

@@ -9,27 +9,27 @@ import dev.weir.core.sql.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 
-/** Reads the values that a contract gives as a column's type, and compares measured values. */
-public final class Values {
-  private Values() {}
+/** Reads the values that a contract gives as values of a column's type. */
+public final class Literals {
+  private Literals() {}
 
   /**
    * The value as something that compares with the type: a number stays exact, as it was written.
    */
   public static Optional<Object> as(Node value, Type type) {
+    if (value.isNull() || type.isNested()) {
+      return Optional.empty();
+    }
     if (type.isNumber()) {
       return type.isFloating()
-          ? value.asNumber().map(BigDecimal::doubleValue)
+          ? value.asDouble().map(Object.class::cast)
           : value.asNumber().map(Object.class::cast);
     }
     if (type.isTime()) {
@@ -37,9 +37,11 @@ public final class Values {
           .map(time -> type.equals(Type.TIMESTAMPTZ) ? time : time.toLocalDateTime());
     }
     if (type.equals(Type.BOOLEAN)) {
-      return value.kind() == Node.Kind.BOOLEAN ? Optional.of(value.bool()) : Optional.empty();
+      return value.text().matches("(?i)true|false|1|0")
+          ? Optional.of(value.text().matches("(?i)true|1"))
+          : Optional.empty();
     }
-    return type.isNested() ? Optional.empty() : Optional.of(value.text());
+    return Optional.of(value.text());
   }
 
   /** As {@link #as}, or an error that says what does not fit. */
@@ -75,32 +77,31 @@ public final class Values {
     }
   }
 
-  /** Literals for the members that the column could hold. Null and all others have no effect. */
-  public static List<Expr> members(List<Node> values, Operand column) {
-    Type type = column.type();
-    return values.stream()
-        .filter(value -> !value.isNull())
-        .map(value -> require(value, column))
+  /** A literal for a value from {@link #as}, unless it has more digits than the type holds. */
+  static Optional<Expr> member(Optional<Object> value, Type type) {
+    return value
         .filter(
-            value ->
-                !(value instanceof BigDecimal number)
+            member ->
+                !(member instanceof BigDecimal number)
                     || (number.stripTrailingZeros().scale() <= type.scale()
                         && isWithin(number, type)))
         .map(
-            value ->
-                Sql.literal(
-                    value instanceof BigDecimal number
+            member ->
+                literal(
+                    member instanceof BigDecimal number
                         ? number.setScale(type.scale(), RoundingMode.UNNECESSARY)
-                        : value))
-        .distinct()
-        .toList();
+                        : member,
+                    type));
   }
 
-  /** Compares a column with a value exactly, whatever the value's size and precision. */
+  /**
+   * Compares a column with a value by one of LT, LE, GT and GE: exactly, whatever the value's size
+   * and precision.
+   */
   public static Expr compare(Operand column, Fn comparison, Node value) {
     Object bound = require(value, column);
     if (!(bound instanceof BigDecimal number)) {
-      return Sql.call(comparison, column.value(), Sql.literal(bound));
+      return Sql.call(comparison, column.value(), literal(bound, column.type()));
     }
     boolean upward = comparison == Fn.GE || comparison == Fn.GT;
     // Rounded to the column's scale, so that no engine has to widen either side.
@@ -110,7 +111,16 @@ public final class Values {
             comparison == Fn.GE || comparison == Fn.LT ? RoundingMode.CEILING : RoundingMode.FLOOR);
     return isWithin(rounded, column.type())
         ? Sql.call(comparison, column.value(), Sql.literal(rounded))
-        : Sql.literal(upward == (number.signum() < 0));
+        : Sql.literal(upward == (number.signum() < 0)).onlyIf(column.value().isNotNull());
+  }
+
+  /** As a double, a float's 0.1 would be 0.10000000149 and miss the bound 0.1. */
+  private static Expr literal(Object value, Type type) {
+    return type.kind() == Type.Kind.FLOAT
+            && value instanceof Double number
+            && Float.isFinite(number.floatValue())
+        ? Sql.literal(value).cast(type)
+        : Sql.literal(value);
   }
 
   private static boolean isWithin(BigDecimal number, Type type) {
@@ -119,32 +129,5 @@ public final class Values {
             ? String.valueOf(Long.MAX_VALUE).length()
             : type.precision() - type.scale();
     return number.abs().compareTo(BigDecimal.ONE.movePointRight(wholeDigits)) < 0;
-  }
-
-  /** Orders two values of one family: numbers, times, booleans, or text by code point. */
-  public static int compare(Object a, Object b) {
-    if (a instanceof Number x && b instanceof Number y) {
-      // Adding zero makes -0.0 equal 0.0.
-      return x instanceof Double || y instanceof Double
-          ? Double.compare(x.doubleValue() + 0.0, y.doubleValue() + 0.0)
-          : decimal(x).compareTo(decimal(y));
-    }
-    if (a instanceof java.time.temporal.Temporal) {
-      return instant(a).compareTo(instant(b));
-    }
-    return Arrays.compare(a.toString().codePoints().toArray(), b.toString().codePoints().toArray());
-  }
-
-  public static BigDecimal decimal(Number number) {
-    return number instanceof BigDecimal exact ? exact : new BigDecimal(number.toString());
-  }
-
-  /** A date, or a time with or without a zone, taken in UTC. */
-  public static Instant instant(Object time) {
-    if (time instanceof OffsetDateTime zoned) {
-      return zoned.toInstant();
-    }
-    return (time instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) time)
-        .toInstant(ZoneOffset.UTC);
   }
 }

@@ -1,0 +1,105 @@
+package dev.weir.core.check;
+
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * A way into a nested column, such as {@code address.city} or {@code items[].sku}. A column that
+ * has the whole text as its name always wins, so a dot in a plain name means nothing.
+ */
+public record ColumnPath(String root, List<String> steps) {
+  /** The step into each element of a list. */
+  static final String EACH = "[]";
+
+  private static final Pattern STEP = Pattern.compile("\\[]|\\.([^.\\[]+)");
+
+  /** Empty unless the text goes on from one of the names. */
+  public static Optional<ColumnPath> of(String text, Collection<String> names) {
+    if (names.contains(text)) {
+      return Optional.empty();
+    }
+    return names.stream()
+        .filter(
+            name ->
+                text.startsWith(name)
+                    && STEP.matcher(text.substring(name.length())).replaceAll("").isEmpty())
+        .max(Comparator.comparingInt(String::length))
+        .map(
+            root ->
+                new ColumnPath(
+                    root,
+                    STEP.matcher(text.substring(root.length()))
+                        .results()
+                        .map(step -> step.group(1) == null ? EACH : step.group(1))
+                        .toList()));
+  }
+
+  /** Adds a column for each stretch of the path; one into a list makes a row of each element. */
+  Dataset addTo(Dataset data, List<String> carried) {
+    Dataset result = data;
+    String name = root;
+    for (String step : steps) {
+      Operand parent = result.column(name);
+      name += step.equals(EACH) ? EACH : "." + step;
+      if (result.schema().find(name).isEmpty()) {
+        Field member = member(parent, step);
+        Expr value =
+            step.equals(EACH)
+                ? Sql.call(Fn.EXPLODE, parent.value())
+                : Sql.field(parent.value(), step);
+        Schema schema =
+            new Schema(
+                Sql.concat(result.schema().fields(), List.of(new Field(name, member.type()))));
+        Relation rows =
+            result.rows() instanceof Relation.Empty && carried.isEmpty()
+                ? new Relation.Empty(schema)
+                : result
+                    .rows()
+                    .select(
+                        Sql.concat(
+                            Sql.keep(Sql.concat(result.schema().names(), carried)),
+                            List.of(value.as(name))));
+        Set<String> sensitive = new HashSet<>(result.sensitive());
+        if (sensitive.contains(root)) {
+          sensitive.add(name);
+        }
+        result = new Dataset(rows, schema, sensitive);
+      }
+    }
+    return result;
+  }
+
+  private static Field member(Operand parent, String step) {
+    if (parent.type().kind() != (step.equals(EACH) ? Type.Kind.LIST : Type.Kind.STRUCT)) {
+      throw parent.mismatch(
+          step.equals(EACH) ? "a list" : "a struct with the field '" + step + "'");
+    }
+    Schema members = new Schema(parent.type().members());
+    return step.equals(EACH)
+        ? members.fields().get(0)
+        : members
+            .find(step)
+            .orElseThrow(
+                () ->
+                    WeirException.badData(
+                        parent.name()
+                            + " has no field '"
+                            + step
+                            + "'. "
+                            + Names.suggest(step, members.names())));
+  }
+}

@@ -1,0 +1,169 @@
+package dev.weir.core.check;
+
+import dev.weir.core.Names;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.Planning;
+import dev.weir.core.engine.Row;
+import dev.weir.core.plan.Planner;
+import dev.weir.core.result.Sample;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fetches the first failing rows of many checks in few queries, each of which stops once it has
+ * them.
+ */
+final class Sampler {
+  private static final int CHECKS_PER_QUERY = 50;
+  private static final int SIMILAR_RATE = 4;
+
+  private final Engine engine;
+  private final Planner planner;
+  private final Scope scope;
+
+  Sampler(Engine engine, Planner planner, Scope scope) {
+    this.engine = engine;
+    this.planner = planner;
+    this.scope = scope;
+  }
+
+  /** One check's need, and what has been found for it. */
+  static final class Request {
+    private final String check;
+    private final Rule.PerRow rule;
+    private final Set<String> sensitive;
+    private final long failed;
+    private final List<Map.Entry<Long, Map<String, @Nullable Object>>> found = new ArrayList<>();
+    private @Nullable EngineException failure;
+
+    Request(String check, Rule.PerRow rule, Set<String> sensitive, long failed) {
+      this.check = check;
+      this.rule = rule;
+      this.sensitive = sensitive;
+      this.failed = failed;
+    }
+
+    private int wanted() {
+      return (int) Math.min(failed, Assessment.MAX_SAMPLES);
+    }
+
+    List<Sample> samples(Scope scope) {
+      if (failure != null) {
+        throw failure;
+      }
+      return found.stream()
+          .sorted(Map.Entry.comparingByKey())
+          .map(row -> scope.sample(row.getKey(), row.getValue(), null))
+          .toList();
+    }
+  }
+
+  /** Checks share a query only if they fail about as often: a rare failure makes it read far. */
+  void fetch(List<Request> requests) {
+    List<Request> together = new ArrayList<>();
+    for (Request request :
+        requests.stream()
+            .filter(request -> request.failed > 0)
+            .sorted(Comparator.comparingLong(request -> -request.failed))
+            .toList()) {
+      if (!together.isEmpty()
+          && (together.size() == CHECKS_PER_QUERY || !fits(together.get(0), request))) {
+        fetchTogether(together);
+        together = new ArrayList<>();
+      }
+      together.add(request);
+    }
+    fetchTogether(together);
+  }
+
+  private boolean fits(Request first, Request next) {
+    return first.rule.rows().equals(next.rule.rows())
+        && (next.failed * SIMILAR_RATE >= first.failed
+            || scope.size() < Planning.DEFAULT.leastRows());
+  }
+
+  private void fetchTogether(List<Request> requests) {
+    if (requests.isEmpty()) {
+      return;
+    }
+    try {
+      List<Row> rows =
+          planner.explained(
+              "fetch examples for "
+                  + Names.list(requests.stream().map(request -> request.check).toList()),
+              () -> engine.rows(query(requests)));
+      List<Request> wanting = deal(rows, requests);
+      if (wanting.size() < requests.size()) {
+        fetchTogether(wanting);
+      } else if (requests.size() > 1) {
+        requests.forEach(request -> fetchTogether(List.of(request)));
+      }
+    } catch (EngineException e) {
+      if (requests.size() == 1) {
+        requests.get(0).failure = e;
+      } else {
+        requests.forEach(request -> fetchTogether(List.of(request)));
+      }
+    }
+  }
+
+  /** The position, and then for each check whether it fails and what it shows. */
+  private Relation query(List<Request> requests) {
+    List<Expr> outputs = new ArrayList<>(List.of(Position.VALUE));
+    for (Request request : requests) {
+      outputs.add(request.rule.fails());
+      request.rule.shown().forEach(item -> outputs.add(item.value()));
+    }
+    Request rarest = requests.get(requests.size() - 1);
+    long limit =
+        requests.size() == 1
+            ? rarest.wanted()
+            : 2
+                * Math.min(
+                    requests.stream().mapToLong(request -> request.failed).sum(),
+                    Math.max(1, scope.size()))
+                * Assessment.MAX_SAMPLES
+                / Math.max(rarest.failed, Assessment.MAX_SAMPLES);
+    // Not sorted, which would read everything. Engines return a file's rows in its order.
+    return rarest
+        .rule
+        .rows()
+        .select(Sql.asKeys(outputs))
+        .filter(Sql.or(requests.stream().map(request -> request.rule.fails())))
+        .first(Math.min(limit, 4L * CHECKS_PER_QUERY * Assessment.MAX_SAMPLES));
+  }
+
+  /** Returns the requests that got less than they want. */
+  private static List<Request> deal(List<Row> rows, List<Request> requests) {
+    int column = 1;
+    for (Request request : requests) {
+      List<String> names = request.rule.shown().stream().map(Select.Item::name).toList();
+      request.found.clear();
+      for (Row row : rows) {
+        if (Objects.equals(row.values().get(column), true)
+            && request.found.size() < request.wanted()) {
+          request.found.add(
+              Map.entry(
+                  row.count(Sql.keyName(0)),
+                  Assessment.shown(
+                      names,
+                      row.values().subList(column + 1, column + 1 + names.size()),
+                      request.sensitive)));
+        }
+      }
+      column += 1 + names.size();
+    }
+    return requests.stream().filter(request -> request.found.size() < request.wanted()).toList();
+  }
+}

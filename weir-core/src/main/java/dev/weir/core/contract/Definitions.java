@@ -1,0 +1,120 @@
+package dev.weir.core.contract;
+
+import dev.weir.core.Names;
+import dev.weir.core.catalog.SqlChecks;
+import dev.weir.core.check.Args;
+import dev.weir.core.check.CheckType;
+import dev.weir.core.check.Param;
+import dev.weir.core.check.Ref;
+import dev.weir.core.config.Node;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Reads {@code define}: kinds of check that users write as a SQL template. */
+public final class Definitions {
+  /** What a template's parameter stands for. */
+  private enum Kind {
+    COLUMN,
+    TABLE,
+    VALUE,
+    VALUES
+  }
+
+  private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_]*");
+  private static final String TEMPLATE = "";
+
+  private Definitions() {}
+
+  /** The known kinds of check, and those that a map defines. */
+  public static Map<String, CheckType> addTo(
+      Map<String, CheckType> known, Optional<Node> definitions) {
+    Map<String, CheckType> types = new LinkedHashMap<>(known);
+    for (Node.Entry entry : definitions.map(Node::entries).orElse(List.of())) {
+      String name = entry.key().text();
+      if (!NAME.matcher(name).matches()
+          || CheckReader.OPTIONS.contains(name)
+          || types.putIfAbsent(name, define(name, entry.value())) != null) {
+        throw entry
+            .key()
+            .error(
+                "'"
+                    + name
+                    + "' is taken, or is not in lower-case letters, digits and _. Choose another"
+                    + " name.");
+      }
+    }
+    return types;
+  }
+
+  private static CheckType define(String name, Node node) {
+    node.allowing(List.of("description", "params", "holds", "sql"));
+    if (node.has("holds") == node.has("sql")) {
+      throw node.error(
+          "give either 'holds', a condition on each row, or 'sql', a query for the violating"
+              + " rows.");
+    }
+    Ref.Code template =
+        Ref.Code.of(node.require(node.has("sql") ? "sql" : "holds"), node.has("sql"));
+    Map<String, Param<?>> params = new LinkedHashMap<>();
+    if (template.node().text().contains("{column}")) {
+      params.put(Param.COLUMN.name(), Param.COLUMN);
+    }
+    for (Node.Entry param : node.get("params").map(Node::entries).orElse(List.of())) {
+      params.put(
+          param.key().text(),
+          param(param.key().text(), param.value().oneOf("kind of parameter", Kind.class)));
+    }
+    Ref.Code.PLACEHOLDER
+        .matcher(template.node().text())
+        .results()
+        .map(found -> found.group(1))
+        .filter(used -> !used.equals("batch") && !params.containsKey(used))
+        .findFirst()
+        .ifPresent(
+            used -> {
+              throw template
+                  .node()
+                  .error(
+                      "{"
+                          + used
+                          + "} is not one of 'params'. "
+                          + Names.suggest(used, params.keySet()));
+            });
+    Function<Args, Map<String, Object>> values =
+        args ->
+            params.values().stream()
+                .collect(Collectors.toMap(Param::name, param -> args.get(param)));
+    Param<Ref.Code> code = Param.of(TEMPLATE, "", Param.Shape.TEXT, unused -> template);
+    String wording =
+        node.get("description")
+            .map(Node::text)
+            .orElse(
+                template.isQuery()
+                    ? "the query of " + name + " must find no rows"
+                    : template + " must hold");
+    CheckType.Builder builder =
+        CheckType.named(name, wording)
+            .params(params.values().toArray(Param<?>[]::new))
+            .derives(code, args -> template.with(values.apply(args)))
+            .says(args -> Ref.Code.fill(wording, values.apply(args), String::valueOf));
+    return template.isQuery()
+        ? builder.query(on -> on.query(on.get(code)))
+        : builder.perRow(on -> SqlChecks.holds(on, on.get(code)));
+  }
+
+  private static Param<?> param(String name, Kind kind) {
+    String doc = "It is a " + Names.of(kind) + ".";
+    return switch (kind) {
+      case COLUMN -> Param.column(name, doc);
+      case TABLE ->
+          Param.of(name, doc, Param.Shape.TEXT, node -> new Ref.Other(node, node.text(), null));
+      case VALUE -> Param.value(name, doc);
+      case VALUES -> Param.values(name, "It is a list of values.");
+    };
+  }
+}

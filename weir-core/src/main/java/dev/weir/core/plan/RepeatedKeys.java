@@ -1,0 +1,66 @@
+package dev.weir.core.plan;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.source.StagingWriter;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/** Finds the keys that repeat among many rows, several times faster than grouping them all. */
+record RepeatedKeys(Workbench bench, long size) {
+  private static final int MOST_REPEATED = 500_000;
+
+  /** As {@link Frequencies#repeated}, but computed now. A lone integer key is never null. */
+  Relation find(Relation rows, List<Expr> keys, boolean isInteger) {
+    Expr word = isInteger ? keys.get(0).cast(Type.BIGINT) : new Expr.Call(Fn.HASH, keys);
+    Map<Long, Long> repeats;
+    try (KeyCounter counter =
+        new KeyCounter(size, bench.planning().keyBytes(), bench.scratch().newFile("keys"))) {
+      bench.engine().streamLongs(rows, word, counter::add);
+      repeats = counter.repeats(MOST_REPEATED).orElse(null);
+    } catch (IOException e) {
+      throw WeirException.cannot("write keys to disk", e);
+    }
+    if (repeats == null) {
+      return bench.keep(Frequencies.repeated(rows, keys)).rows();
+    }
+    Relation repeated = staged(repeats);
+    if (isInteger) {
+      return repeated;
+    }
+    // Equal hashes only suggest equal keys, so those rows get a second look.
+    return bench
+        .keep(
+            Frequencies.repeated(
+                rows.where(Sql.foundIn(List.of(word), repeated, Sql.keyColumns(1))), keys))
+        .rows();
+  }
+
+  private Relation staged(Map<Long, Long> repeats) {
+    if (repeats.isEmpty()) {
+      return new Relation.Empty(
+          new Schema(
+              List.of(
+                  new Field(Sql.keyName(0), Type.BIGINT),
+                  new Field(Frequencies.COPIES_NAME, Type.BIGINT))));
+    }
+    try (StagingWriter staged =
+        new StagingWriter(bench.scratch(), List.of(Frequencies.COPIES_NAME))) {
+      repeats.forEach((key, copies) -> staged.add(key, List.of(copies)));
+      return staged
+          .relation()
+          .select(
+              Position.VALUE.as(Sql.keyName(0)),
+              Frequencies.COPIES.cast(Type.BIGINT).as(Frequencies.COPIES_NAME));
+    }
+  }
+}

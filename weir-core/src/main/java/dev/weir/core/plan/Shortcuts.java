@@ -1,0 +1,189 @@
+package dev.weir.core.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.engine.ColumnStatistics;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.Planning;
+import dev.weir.core.engine.Row;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Chooses, from what the data looks like, cheaper ways to the same metrics. */
+final class Shortcuts {
+  private static final int PROBED_ROWS = 20_000;
+  private static final int LEAST_ROWS_PER_VALUE = 20;
+  private static final long MOST_GROUPED_VALUES = 1_000_000;
+  private static final long MOST_BITS = 1L << 28;
+  private static final int MOST_BITS_PER_ROW = 64;
+  private static final int BYTES_PER_QUANTILE_ROW = 8;
+
+  private final Engine engine;
+  private final Planning planning;
+  private final Base base;
+  private final Measurements measured;
+  private final Map<Field, List<Metric>> byColumn = new LinkedHashMap<>();
+  private final Set<Metric> open;
+
+  Shortcuts(
+      Engine engine,
+      Planning planning,
+      Base base,
+      Collection<Metric> metrics,
+      Measurements measured) {
+    this.engine = engine;
+    this.planning = planning;
+    this.base = base;
+    this.measured = measured;
+    this.open = new LinkedHashSet<>(metrics);
+    metrics.forEach(
+        metric ->
+            base.soleColumn(metric)
+                .ifPresent(
+                    column ->
+                        byColumn.computeIfAbsent(column, unused -> new ArrayList<>()).add(metric)));
+  }
+
+  /** The steps for all metrics that the footers did not settle. */
+  List<Step> plan() {
+    Map<String, ColumnStatistics> footers =
+        byColumn.isEmpty()
+            ? Map.of()
+            : base.files()
+                .map(files -> engine.statistics(files, List.copyOf(byColumn.keySet())))
+                .orElse(Map.of());
+    settleFromFooters(footers);
+    List<Step> steps = new ArrayList<>();
+    for (Field column : worthGrouping()) {
+      Step step = ValueCounts.of(base.rows(), column, openOf(column));
+      open.removeAll(step.outputs().keySet());
+      steps.add(step);
+    }
+    steps.addAll(
+        Planner.scans(
+            open,
+            metric ->
+                base.soleColumn(metric)
+                    .map(column -> footers.get(column.name()))
+                    .flatMap(column -> asBitmap(metric.aggregate(), column))
+                    .orElse(metric.aggregate())));
+    return steps;
+  }
+
+  private void settleFromFooters(Map<String, ColumnStatistics> footers) {
+    Map<Metric, Expr> settled = new LinkedHashMap<>();
+    byColumn.forEach(
+        (column, metrics) -> {
+          ColumnStatistics statistics = footers.get(column.name());
+          for (Metric metric : statistics == null ? List.<Metric>of() : metrics) {
+            FooterCounts.of(metric.aggregate(), requireNonNull(statistics))
+                .ifPresent(
+                    count -> {
+                      measured.put(metric, List.of(), count);
+                      settled.put(metric, metric.aggregate());
+                    });
+          }
+        });
+    open.removeAll(settled.keySet());
+    if (!settled.isEmpty()) {
+      planning
+          .explainer()
+          .accept(new Step("read from the footers", base.rows(), List.of(), settled).toString());
+    }
+  }
+
+  private List<Metric> openOf(Field column) {
+    return byColumn.getOrDefault(column, List.of()).stream().filter(open::contains).toList();
+  }
+
+  private List<Field> worthGrouping() {
+    List<Field> candidates =
+        byColumn.keySet().stream()
+            .filter(
+                column ->
+                    openOf(column).stream().anyMatch(metric -> ValueCounts.gains(metric, column)))
+            .toList();
+    if (candidates.isEmpty()) {
+      return candidates;
+    }
+    List<String> names = candidates.stream().map(Field::name).toList();
+    List<Expr> counts =
+        Sql.columns(names).stream()
+            .flatMap(
+                column ->
+                    Stream.of(
+                        Sql.aggregate(Agg.COUNT, column),
+                        Sql.aggregate(Agg.COUNT_DISTINCT, column)))
+            .toList();
+    Row probe =
+        engine
+            .rows(base.rows().columns(names).first(PROBED_ROWS).select(Sql.asKeys(counts)))
+            .get(0);
+    return IntStream.range(0, candidates.size())
+        .filter(
+            i ->
+                hasFewValues(probe.count(Sql.keyName(2 * i)), probe.count(Sql.keyName(2 * i + 1)))
+                    || needsToSpill(candidates.get(i)))
+        .mapToObj(candidates::get)
+        .toList();
+  }
+
+  /** Among n values drawn from d, about n * n / 2d repeat an earlier one. */
+  private boolean hasFewValues(long values, long distinct) {
+    double estimate =
+        distinct * 2 <= values
+            ? distinct
+            : (double) values * values / Math.max(1, 2 * (values - distinct));
+    return estimate <= Math.min(MOST_GROUPED_VALUES, (double) base.size() / LEAST_ROWS_PER_VALUE);
+  }
+
+  /** An engine holds all values in memory for a quantile, but can group and sort on disk. */
+  private boolean needsToSpill(Field column) {
+    return base.size() * BYTES_PER_QUANTILE_ROW > planning.keyBytes()
+        && openOf(column).stream()
+            .anyMatch(
+                metric ->
+                    metric.aggregate() instanceof Expr.Aggregate aggregate
+                        && aggregate.agg() == Agg.QUANTILES);
+  }
+
+  /** Distinct integers of a narrow range are counted as bits. */
+  private Optional<Expr> asBitmap(Expr metric, ColumnStatistics column) {
+    if (metric instanceof Expr.Aggregate count
+        && count.agg() == Agg.COUNT_DISTINCT
+        && count.operands().get(0) instanceof Expr.Column value
+        && column.low() instanceof Long low
+        && column.high() instanceof Long high
+        && (double) high - low < Math.min(MOST_BITS, base.size() * MOST_BITS_PER_ROW)) {
+      planning
+          .explainer()
+          .accept(
+              "count the distinct values of "
+                  + value.name()
+                  + " as bits, from "
+                  + low
+                  + " to "
+                  + high);
+      return Optional.of(
+          Sql.aggregate(
+              Agg.COUNT_DISTINCT_BETWEEN,
+              value.cast(Type.BIGINT),
+              Sql.literal(low),
+              Sql.literal(high)));
+    }
+    return Optional.empty();
+  }
+}
