@@ -12,7 +12,13 @@ public final class Catalogue {
   private static final Map<String, CheckType> TYPES = new LinkedHashMap<>();
 
   static {
-    Stream.of(ValueChecks.ALL, TextChecks.ALL, KeyChecks.ALL, MeasureChecks.ALL, SqlChecks.ALL)
+    Stream.of(
+            ValueChecks.ALL,
+            TextChecks.ALL,
+            FormatChecks.ALL,
+            KeyChecks.ALL,
+            MeasureChecks.ALL,
+            SqlChecks.ALL)
         .flatMap(List::stream)
         .forEach(type -> TYPES.put(type.name(), type));
   }

@@ -1,0 +1,46 @@
+package dev.weir.core.text;
+
+import java.time.Month;
+import java.time.Year;
+import java.util.List;
+
+/** The names and the dates that Python knows. */
+final class EnglishCalendar {
+  static final List<String> MONTHS =
+      List.of(
+          "january",
+          "february",
+          "march",
+          "april",
+          "may",
+          "june",
+          "july",
+          "august",
+          "september",
+          "october",
+          "november",
+          "december");
+  static final List<String> WEEKDAYS =
+      List.of("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday");
+
+  private EnglishCalendar() {}
+
+  /** The place, from 1, of a lower-case name or its first three letters; 0 if it has none. */
+  static int number(List<String> names, String word) {
+    for (int i = 0; i < names.size(); i++) {
+      if (word.length() == 3 ? names.get(i).startsWith(word) : names.get(i).equals(word)) {
+        return i + 1;
+      }
+    }
+    return 0;
+  }
+
+  static boolean has(int year, int month, int day) {
+    return year >= 1
+        && year <= 9999
+        && month >= 1
+        && month <= 12
+        && day >= 1
+        && day <= Month.of(month).length(Year.isLeap(year));
+  }
+}
