@@ -19,8 +19,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the entries of a {@code checks} list, by the declarations of their kinds. */
-final class CheckReader {
-  static final List<String> OPTIONS =
+public final class CheckReader {
+  public static final List<String> OPTIONS =
       List.of("name", "description", "where", "by", "mostly", "max_failures", "on_fail", "enabled");
 
   private final Map<String, CheckType> types;

@@ -22,7 +22,7 @@ import java.util.Map;
 
 /** Reads a contract from its YAML. */
 public final class ContractReader {
-  static final List<String> KEYS =
+  public static final List<String> KEYS =
       List.of(
           "description",
           "owner",
@@ -35,7 +35,7 @@ public final class ContractReader {
           "redelivery",
           "columns",
           "checks");
-  static final List<String> COLUMN_KEYS =
+  public static final List<String> COLUMN_KEYS =
       List.of("type", "description", "parse", "sensitive", "checks");
 
   private ContractReader() {}

@@ -1,0 +1,124 @@
+package dev.weir.core.reference;
+
+import static dev.weir.core.reference.Shapes.anyOf;
+import static dev.weir.core.reference.Shapes.closed;
+import static dev.weir.core.reference.Shapes.listOf;
+import static dev.weir.core.reference.Shapes.not;
+import static dev.weir.core.reference.Shapes.oneOfWords;
+import static dev.weir.core.reference.Shapes.ref;
+import static dev.weir.core.reference.Shapes.type;
+import static dev.weir.core.reference.Shapes.with;
+
+import dev.weir.core.Json;
+import dev.weir.core.catalog.Catalogue;
+import dev.weir.core.check.CheckType;
+import dev.weir.core.check.Param;
+import dev.weir.core.contract.CheckReader;
+import dev.weir.core.source.OriginType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The JSON Schema of a contract, in draft 7, which editors support best. */
+public final class ContractSchema {
+  /** Where a check stands, which decides whether it names its own column. */
+  private enum Place {
+    COLUMN,
+    TABLE;
+
+    List<Param<?>> open(CheckType type) {
+      return type.params().stream().filter(param -> this == TABLE || !param.isSubject()).toList();
+    }
+
+    List<Param<?>> required(CheckType type) {
+      return open(type).stream().filter(Param::isRequired).toList();
+    }
+  }
+
+  private ContractSchema() {}
+
+  public static String json() {
+    Map<String, Object> schema = new LinkedHashMap<>();
+    schema.put("$schema", "http://json-schema.org/draft-07/schema#");
+    schema.put("title", "Weir contract");
+    schema.putAll(closed(Keys.ofContract(), List.of()));
+    schema.put("definitions", definitions());
+    return Json.pretty(schema).replace(System.lineSeparator(), "\n") + "\n";
+  }
+
+  private static Map<String, Object> definitions() {
+    Map<String, Object> all = new LinkedHashMap<>();
+    all.put("from", anyOf(Keys.origins().stream().map(ContractSchema::origin).toList()));
+    all.put("column", anyOf(List.of(type("string", "null"), closed(Keys.ofColumn(), List.of()))));
+    all.put(
+        "definition",
+        with(
+            closed(Keys.ofDefinition(), List.of()),
+            "oneOf",
+            List.of(Map.of("required", List.of("holds")), Map.of("required", List.of("sql")))));
+    all.put("optionName", oneOfWords(CheckReader.OPTIONS));
+    all.put("ownCheckName", with(type("string"), "not", oneOfWords(Catalogue.types().keySet())));
+    all.put("entry", entry());
+    all.put("columnChecks", checks(Place.COLUMN));
+    all.put("tableChecks", checks(Place.TABLE));
+    return all;
+  }
+
+  private static Map<String, Object> origin(OriginType origin) {
+    return closed(Keys.ofOrigin(origin), List.of(origin.key()));
+  }
+
+  /** Options and a check. An unknown key can only be a user's check, and not beside a known one. */
+  private static Map<String, Object> entry() {
+    Map<String, Object> alone = new LinkedHashMap<>();
+    for (String name : Catalogue.types().keySet()) {
+      alone.put(
+          name, Map.of("propertyNames", anyOf(List.of(ref("optionName"), Map.of("const", name)))));
+    }
+    Map<String, Object> entry = new LinkedHashMap<>(type("object"));
+    entry.put("properties", Shapes.properties(Keys.ofCheck()));
+    entry.put("not", Map.of("propertyNames", ref("optionName")));
+    entry.put("dependencies", alone);
+    return entry;
+  }
+
+  private static Map<String, Object> checks(Place place) {
+    List<String> bare = new ArrayList<>();
+    List<Key> keys = new ArrayList<>();
+    for (CheckType type : Catalogue.types().values()) {
+      keys.add(new Key(type.name(), ReferencePage.lead(type), arguments(type, place)));
+      if (place.required(type).isEmpty()) {
+        bare.add(type.name());
+      }
+    }
+    Map<String, Object> name =
+        anyOf(
+            bare.isEmpty()
+                ? List.of(ref("ownCheckName"))
+                : List.of(oneOfWords(bare), ref("ownCheckName")));
+    Map<String, Object> map =
+        with(Map.of("allOf", List.of(ref("entry"))), "properties", Shapes.properties(keys));
+    return anyOf(List.of(type("null"), name, listOf(anyOf(List.of(name, map)))));
+  }
+
+  private static Map<String, Object> arguments(CheckType type, Place place) {
+    List<Param<?>> required = place.required(type);
+    List<Map<String, Object>> forms = new ArrayList<>();
+    forms.add(
+        closed(
+            place.open(type).stream()
+                .map(param -> new Key(param.name(), param.doc(), Shapes.of(param)))
+                .toList(),
+            required.stream().map(Param::name).toList()));
+    if (required.isEmpty()) {
+      forms.add(type("null"));
+      forms.add(Map.of("const", true));
+    } else if (required.size() == 1) {
+      // A map is always read as the arguments by name.
+      Param<?> only = required.get(0);
+      forms.add(only.shape() == Param.Shape.ANY ? not(type("object", "null")) : Shapes.of(only));
+    }
+    return anyOf(forms);
+  }
+}
