@@ -16,6 +16,7 @@ public final class Catalogue {
       Stream.of(
               ValueChecks.ALL,
               TextChecks.ALL,
+              FormatChecks.ALL,
               RowChecks.ALL,
               KeyChecks.ALL,
               SequenceChecks.ALL,
