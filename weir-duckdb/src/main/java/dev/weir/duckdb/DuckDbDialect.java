@@ -8,6 +8,7 @@ import dev.weir.core.sql.Field;
 import dev.weir.core.sql.JavaRegex;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.StoredSchema;
 import dev.weir.core.sql.TextTest;
@@ -20,6 +21,7 @@ import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -29,8 +31,11 @@ final class DuckDbDialect extends Dialect {
 
   private final JavaFunctions functions;
 
-  DuckDbDialect(JavaFunctions functions) {
+  private final Function<Relation, Schema> describer;
+
+  DuckDbDialect(JavaFunctions functions, Function<Relation, Schema> describer) {
     this.functions = functions;
+    this.describer = describer;
   }
 
   @Override
@@ -242,9 +247,32 @@ final class DuckDbDialect extends Dialect {
             + paths(parquet.files())
             + ", hive_partitioning = false"
             + (several ? ", union_by_name = true)" : ")");
-    String file = several ? "file_index::BIGINT * " + Position.LINES_PER_FILE + " + " : "";
-    return "SELECT *"
-        + (parquet.numbered() ? ", " + file + "file_row_number + 1 AS " + POSITION : "")
+    if (!parquet.numbered()) {
+      return "SELECT *" + scan;
+    }
+    Schema schema = describer.apply(new Relation.ParquetFiles(parquet.files(), false));
+    if (schema.names().stream()
+        .anyMatch(
+            name ->
+                name.equalsIgnoreCase("file_row_number") || name.equalsIgnoreCase("file_index"))) {
+      // The files' own columns hide DuckDB's of the same name.
+      return IntStream.range(0, parquet.files().size())
+          .mapToObj(
+              i ->
+                  "SELECT *, "
+                      + Position.of(i, 0)
+                      + " + row_number() OVER () AS "
+                      + POSITION
+                      + " FROM ("
+                      + parquetFiles(
+                          new Relation.ParquetFiles(List.of(parquet.files().get(i)), false))
+                      + ")")
+          .collect(Collectors.joining(" UNION ALL BY NAME "));
+    }
+    return "SELECT *, "
+        + (several ? "file_index::BIGINT * " + Position.LINES_PER_FILE + " + " : "")
+        + "file_row_number + 1 AS "
+        + POSITION
         + scan;
   }
 

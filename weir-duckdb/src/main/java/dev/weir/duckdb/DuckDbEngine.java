@@ -21,10 +21,13 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 final class DuckDbEngine implements Engine {
   private static final boolean LOGS_SQL = "sql".equals(System.getenv("WEIR_DEBUG"));
 
+  private static final int PAGE_ROWS = 122_880;
+
+  private final Map<Relation, Schema> fileSchemas = new HashMap<>();
   private final Connection connection;
   private final JavaFunctions functions;
   private final DuckDbDialect dialect;
@@ -45,7 +51,7 @@ final class DuckDbEngine implements Engine {
     // It would keep in memory every byte read, which the operating system caches anyway.
     settings.setProperty("enable_external_file_cache", "false");
     settings.setProperty("temp_directory", scratch.newFile("spill").toString());
-    settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+
     if (memoryBytes > 0) {
       settings.setProperty("memory_limit", memoryBytes + "B");
     }
@@ -55,7 +61,7 @@ final class DuckDbEngine implements Engine {
       throw DuckDbErrors.translate(e);
     }
     this.functions = new JavaFunctions(connection);
-    this.dialect = new DuckDbDialect(functions);
+    this.dialect = new DuckDbDialect(functions, this::describe);
     this.progress = progress;
     execute("SET TimeZone = 'UTC'; SET parquet_metadata_cache = true");
     if (progress != Progress.NONE) {
@@ -81,6 +87,12 @@ final class DuckDbEngine implements Engine {
 
   @Override
   public Schema describe(Relation relation) {
+    return relation instanceof Relation.ParquetFiles files && !files.numbered()
+        ? fileSchemas.computeIfAbsent(relation, this::prepare)
+        : prepare(relation);
+  }
+
+  private Schema prepare(Relation relation) {
     return prepared(
         dialect.print(relation),
         statement -> {
@@ -95,11 +107,48 @@ final class DuckDbEngine implements Engine {
         });
   }
 
+  /**
+   * By way of a table, which can spill: the driver's own streaming takes a late error for the end.
+   */
   @Override
   public void query(Relation relation, Consumer<Row> rows) {
+    List<String> names = describe(relation).names();
+    List<String> slots = IntStream.range(0, names.size()).mapToObj(i -> "c" + i).toList();
+    String columns =
+        IntStream.range(0, names.size())
+            .mapToObj(i -> slots.get(i) + " AS " + dialect.name(names.get(i)))
+            .collect(Collectors.joining(", "));
+    execute(
+        "CREATE OR REPLACE TEMP TABLE _weir_result AS SELECT * FROM ("
+            + dialect.print(relation)
+            + ") AS t("
+            + String.join(", ", slots)
+            + ")");
+    long count = count(new Relation.UserQuery("FROM _weir_result"));
+    for (long first = 0; first < count; first += PAGE_ROWS) {
+      read(
+          "SELECT "
+              + columns
+              + " FROM _weir_result AS r WHERE r.rowid >= "
+              + first
+              + " AND r.rowid < "
+              + (first + PAGE_ROWS),
+          rows);
+    }
+    execute("DROP TABLE _weir_result");
+  }
+
+  @Override
+  public List<Row> rows(Relation relation) {
+    List<Row> rows = new ArrayList<>();
+    read(dialect.print(relation), rows::add);
+    return rows;
+  }
+
+  private void read(String sql, Consumer<Row> rows) {
     var unused =
         prepared(
-            dialect.print(relation),
+            sql,
             statement -> {
               try (ResultSet result = statement.executeQuery()) {
                 DuckDbValues.read(result, rows);

@@ -92,6 +92,7 @@ final class QueryInspector {
   }
 
   private void note(Node node, Set<String> ctes) {
+    unnamed |= node.has("column_name_alias") && text(node, "type").equals("base_table");
     byPosition |= node.has("column_name_alias") || node.has("aliases");
     switch (text(node, "type")) {
       case "base_table" -> {

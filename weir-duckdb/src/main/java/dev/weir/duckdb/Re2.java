@@ -28,9 +28,10 @@ record Re2(String pattern, boolean asciiOnly) {
       pattern.append(translated);
     }
     boolean asciiOnly = Pattern.compile("\\\\[wWdDsSbB]|\\(\\?[a-z]*i").matcher(regex).find();
+    // In a group, or DuckDB rewrites a simple pattern as LIKE and misplaces its anchors.
     return repeats(tokens) > MAX_REPEAT
         ? Optional.empty()
-        : Optional.of(new Re2(pattern.toString(), asciiOnly));
+        : Optional.of(new Re2("(" + pattern + ")", asciiOnly));
   }
 
   private static @Nullable String token(List<String> tokens, int index) {
@@ -49,6 +50,7 @@ record Re2(String pattern, boolean asciiOnly) {
     if (token.startsWith("(?")) {
       return token.matches("\\(\\?[is]*[:)]") ? token : token.startsWith("(?P<") ? "(?:" : null;
     }
+
     if (token.equals("$")) {
       return endsThePattern(tokens, index) ? "\\n?\\z" : null;
     }

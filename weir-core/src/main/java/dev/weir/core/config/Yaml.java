@@ -29,6 +29,9 @@ public final class Yaml {
   private static final Pattern NUMBER =
       Pattern.compile("[-+]?(\\.[0-9]+|[0-9]+(\\.[0-9]*)?)([eE][-+]?[0-9]+)?");
 
+  /** Between braces, YAML ends a value at any comma, and so cuts decimal(12,2) in two. */
+  private static final Pattern CUT_TYPE = Pattern.compile("(?i)decimal ?\\( ?[0-9]+,[0-9]+ ?\\)");
+
   private final String name;
   private final Iterator<Event> events;
   private final Map<String, Anchored> anchors = new HashMap<>();
@@ -126,12 +129,21 @@ public final class Yaml {
     for (Event next = events.next(); !(next instanceof MappingEndEvent); next = events.next()) {
       Node key = node(next, depth + 1);
       // A key is a name, even if it is spelled null.
-      entries.add(
-          new Node.Entry(
-              next instanceof ScalarEvent name
-                  ? Node.scalar(key.location(), Node.Kind.TEXT, name.getValue())
-                  : key,
-              node(events.next(), depth + 1)));
+      Node name =
+          next instanceof ScalarEvent scalar
+              ? Node.scalar(key.location(), Node.Kind.TEXT, scalar.getValue())
+              : key;
+      Node value = node(events.next(), depth + 1);
+      Node.Entry last = entries.isEmpty() ? null : entries.get(entries.size() - 1);
+      if (last != null && value.isNull() && CUT_TYPE.matcher(last.value() + "," + name).matches()) {
+        entries.set(
+            entries.size() - 1,
+            new Node.Entry(
+                last.key(),
+                Node.scalar(last.value().location(), Node.Kind.TEXT, last.value() + "," + name)));
+      } else {
+        entries.add(new Node.Entry(name, value));
+      }
     }
     return Node.map(location, entries);
   }

@@ -165,7 +165,7 @@ public final class ContractReader {
     if (spec.kind() == Node.Kind.TEXT) {
       return new ColumnSpec(name.text(), TypeReader.read(spec), null, null, name);
     }
-    // Before the keys, because an unquoted decimal(12,2) inside braces leaves a stray key.
+    // Before the keys, because an unquoted struct type inside braces leaves stray ones.
     Type type = spec.get("type").map(TypeReader::read).orElse(null);
     spec.allowing(COLUMN_KEYS);
     Node parse = spec.get("parse").orElse(null);

@@ -7,7 +7,6 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.StoredSchema;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -23,7 +22,7 @@ public interface Engine extends AutoCloseable {
 
   Schema describe(Relation relation);
 
-  /** Streams the rows. The consumer must not call the engine. */
+  /** Hands over any number of rows in bounded memory. The consumer must not call the engine. */
   void query(Relation relation, Consumer<Row> rows);
 
   /** Writes one Parquet file, with field ids if {@code ids} is given. */
@@ -50,11 +49,7 @@ public interface Engine extends AutoCloseable {
   void close();
 
   /** For results known to be small. */
-  default List<Row> rows(Relation relation) {
-    List<Row> rows = new ArrayList<>();
-    query(relation, rows::add);
-    return rows;
-  }
+  List<Row> rows(Relation relation);
 
   default long count(Relation relation) {
     return relation instanceof Relation.Empty

@@ -46,6 +46,11 @@ public final class LazyEngine implements Engine {
   }
 
   @Override
+  public List<Row> rows(Relation relation) {
+    return engine().rows(relation);
+  }
+
+  @Override
   public WrittenFile write(Relation relation, Path file, @Nullable StoredSchema ids) {
     return engine().write(relation, file, ids);
   }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds, for text columns with no declared type, a type that holds every value without loss. */
 final class Inference {
   private static final int SHORT_PRECISION = 18;
+  private static final int DOUBLE_DIGITS = 17;
   private static final Expr TEXT = Survey.TEXT;
   private static final Expr BOOLEANS = SpellingChoice.fitting(BooleanSpelling.STRICT);
   private static final Expr DATES = count(TimeSpelling.ISO_DATE, Type.DATE);
@@ -116,7 +117,8 @@ final class Inference {
   }
 
   /** The aggregates that tell which number type a column needs. */
-  private record Digits(Expr numbers, Expr exponents, Expr bigints, Expr whole, Expr fraction) {
+  private record Digits(
+      Expr numbers, Expr exponents, Expr bigints, Expr whole, Expr fraction, Expr significant) {
     static Digits of(NumberSpelling spelling) {
       Expr isNumber = Sql.and(spelling.fits(TEXT), Sql.not(isCode(TEXT)));
       Expr plain = spelling.plain(TEXT);
@@ -128,7 +130,8 @@ final class Inference {
               Sql.ifElse(
                   plain.fullMatch("-?[0-9]+"), plain.cast(Type.BIGINT).isNotNull(), Sql.FALSE)),
           longest(plain, "^-|[.].*", isNumber),
-          longest(plain, "^[^.]*[.]?", isNumber));
+          longest(plain, "^[^.]*[.]?", isNumber),
+          longest(plain, "^[-0.]+|[.]|[eE].*", isNumber));
     }
 
     private static Expr longest(Expr text, String without, Expr isNumber) {
@@ -139,7 +142,7 @@ final class Inference {
     }
 
     List<Expr> all() {
-      return List.of(numbers, exponents, bigints, whole, fraction);
+      return List.of(numbers, exponents, bigints, whole, fraction, significant);
     }
 
     Optional<Type> type(Survey.Tally tally) {
@@ -150,7 +153,7 @@ final class Inference {
         return Optional.of(Type.BIGINT);
       }
       if (tally.of(exponents) > 0) {
-        return Optional.of(Type.DOUBLE);
+        return tally.of(significant) <= DOUBLE_DIGITS ? Optional.of(Type.DOUBLE) : Optional.empty();
       }
       long precision = tally.of(whole) + tally.of(fraction);
       return precision > Type.MAX_PRECISION

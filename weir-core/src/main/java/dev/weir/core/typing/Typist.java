@@ -146,9 +146,8 @@ public final class Typist {
     Set<Object> rejected = new HashSet<>();
     bench
         .engine()
-        .query(
-            errors.select(Errors.FAILED_COLUMN.as("name")).groupBy(List.of(Errors.FAILED_COLUMN)),
-            row -> rejected.add(row.get("name")));
+        .rows(errors.select(Errors.FAILED_COLUMN.as("name")).groupBy(List.of(Errors.FAILED_COLUMN)))
+        .forEach(row -> rejected.add(row.get("name")));
     Survey survey = new Survey(bench.engine(), errors);
     return open.stream()
         .filter(column -> rejected.contains(column.name()))

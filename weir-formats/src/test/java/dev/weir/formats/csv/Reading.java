@@ -152,6 +152,11 @@ record Reading(
     }
 
     @Override
+    public List<Row> rows(Relation relation) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
     public Schema describe(Relation relation) {
       throw new UnsupportedOperationException();
     }

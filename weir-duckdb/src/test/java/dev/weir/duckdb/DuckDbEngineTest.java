@@ -1,0 +1,172 @@
+package dev.weir.duckdb;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.core.ExitCode;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.TableName;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DuckDbEngineTest {
+  private final Bench bench = new Bench();
+  private final Engine engine = bench.work.engine();
+
+  @AfterEach
+  void close() {
+    bench.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          select * from a join main.B using (id) where x in (from quarantine.c)   | a, b, quarantine.c
+          with a as (select * from a), b as (from a) from b                       | a
+          with recursive r as (select 1 union all select 1 from r, a) from r      | a
+          select (with a as (select 1) from a) from a                             | a
+          from 'secret.csv'                                                       | secret.csv
+          """)
+  void findsTheTablesThatAQueryReads(String query, String tables) {
+    assertThat(engine.inspect(query).tables())
+        .extracting(TableName::toString)
+        .containsExactlyInAnyOrder(tables.split(", "));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          select * from a                          | false
+          select count(*), a.x from a              | false
+          select a from a                          | true
+          select to_json(t) from a t               | true
+          select #2 from a                         | true
+          select upper(columns('e.*')) from a      | true
+          select x from a t(x, y)                  | true
+          with t(x, y) as (from a) select y from t | true
+          from b union all from a                  | true
+          select * rename (x as y) from a          | true
+          select row(*columns(*)) from a           | true
+          unpivot a on columns(*)                  | true
+          """)
+  void knowsWhenColumnsMayLeaveUnderOtherNames(String query, boolean wholeRows) {
+    assertThat(engine.inspect(query).wholeRows()).isEqualTo(wholeRows);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "drop table a",
+        "select 1; select 2",
+        "copy (select 1) to 'x.csv'",
+        "set threads = 1",
+        "with d as (delete from a returning 1) select 1",
+        ""
+      })
+  void refusesAllButOneSelect(String statement) {
+    assertThatThrownBy(() -> engine.inspect(statement))
+        .isInstanceOfSatisfying(
+            EngineException.class, e -> assertThat(e.exitCode()).isEqualTo(ExitCode.INVALID));
+  }
+
+  @Test
+  void dropsOnlyAClosingSemicolon() {
+    assertThat(engine.inspect("select ';' ; -- done;\n").statement()).isEqualTo("select ';' ");
+    assertThat(engine.inspect("select '; -- x'").statement()).isEqualTo("select '; -- x'");
+    assertThat(engine.inspect("from read_csv('x'), range(3)").outside())
+        .containsExactly("read_csv");
+  }
+
+  @Test
+  void anErrorLateInAResultIsNotTakenForItsEnd() {
+    Relation rows =
+        new Relation.UserQuery(
+            "SELECT if(i < 900000, i::TEXT, 'x')::BIGINT AS v FROM range(1000000) t(i)");
+
+    assertThatThrownBy(() -> engine.query(rows, row -> {}))
+        .isInstanceOfSatisfying(
+            EngineException.class,
+            e -> assertThat(e.fault()).isEqualTo(EngineException.Fault.DATA));
+    assertThatThrownBy(() -> engine.streamLongs(rows, Sql.column("v"), (values, count) -> {}))
+        .isInstanceOf(EngineException.class);
+  }
+
+  @Test
+  void streamsEveryRowOfAConstantOrDictionaryColumn() {
+    AtomicLong streamed = new AtomicLong();
+    engine.streamLongs(
+        new Relation.ParquetFiles(
+            List.of(bench.parquet("SELECT 7::BIGINT AS v FROM range(9000)")), false),
+        Sql.column("v"),
+        (values, count) -> streamed.addAndGet(Arrays.stream(values, 0, count).sum()));
+
+    assertThat(streamed).hasValue(63_000);
+  }
+
+  @Test
+  void namesAndTextsStayWhatTheyAre() {
+    String odd = "O'Neil \"x\" \\ $1 ? ; -- \n{}";
+    Relation row = new Relation.UserQuery("SELECT 1").select(Sql.literal(odd + "\0").as(odd));
+
+    assertThat(engine.rows(row).get(0).get(odd)).isEqualTo(odd + "\0");
+  }
+
+  @Test
+  void aPathIsNeitherAPatternNorAPartition() throws IOException {
+    Path folder = Files.createDirectories(bench.work.scratch().newFile("data").resolve("id=9"));
+    Files.move(bench.parquet("SELECT 1 AS id"), folder.resolve("g1.parquet"));
+    Path wanted = Files.move(bench.parquet("SELECT 2 AS id"), folder.resolve("g[1].parquet"));
+
+    assertThat(engine.rows(new Relation.ParquetFiles(List.of(wanted), false)))
+        .extracting(row -> row.get("id"))
+        .containsExactly(2L);
+  }
+
+  @Test
+  void aColumnNamedLikeTheRowNumberDoesNotChangeLines() {
+    Path file = bench.parquet("SELECT 99 AS file_row_number, 'x' AS file_index");
+
+    assertThat(engine.rows(new Relation.ParquetFiles(List.of(file, file), true)))
+        .extracting(row -> row.get(Position.COLUMN))
+        .containsExactly(Position.of(0, 1), Position.of(1, 1));
+  }
+
+  @Test
+  void describesNestedTypesWithOddNames() {
+    Schema schema =
+        engine.describe(
+            new Relation.UserQuery(
+                "SELECT [{'a, \"b\")': 1.5, c: [DATE '2026-01-01']}] AS v, MAP {1: 2} AS m"));
+
+    assertThat(schema.fields().get(0).type())
+        .isEqualTo(
+            Type.list(
+                Type.struct(
+                    List.of(
+                        new Field("a, \"b\")", Type.decimal(2, 1)),
+                        new Field("c", Type.list(Type.DATE))))));
+    assertThat(schema.fields().get(1).type().stored()).isEmpty();
+  }
+}
