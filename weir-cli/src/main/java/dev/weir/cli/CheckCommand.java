@@ -2,10 +2,11 @@ package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.Scratch;
+import dev.weir.core.catalog.Catalogue;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.ContractReader;
 import dev.weir.core.contract.Settings;
+import dev.weir.core.contract.Suites;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.result.Verdict;
@@ -37,8 +38,18 @@ final class CheckCommand implements Subcommand {
   @Parameters(paramLabel = "DATA", description = "CSV or Parquet.")
   String data = "";
 
-  @Option(names = "--suite", paramLabel = "FILE", required = true, description = "The contract.")
+  @Option(
+      names = "--suite",
+      paramLabel = "FILE",
+      required = true,
+      description = "A contract, or a Great Expectations suite.")
   Path suite = Path.of("");
+
+  @Option(
+      names = "--param",
+      paramLabel = "NAME=VALUE",
+      description = "A value for the suite's $PARAMETER: JSON, or else text.")
+  Map<String, String> parameters = new LinkedHashMap<>();
 
   @Option(
       names = "--table",
@@ -48,7 +59,7 @@ final class CheckCommand implements Subcommand {
 
   @Override
   public ExitCode run(Weir weir) {
-    Contract contract = ContractReader.read(suite, suite.toString());
+    Contract contract = Suites.read(suite, parameters, Catalogue.types());
     boolean inProject = weir.project != null || Files.exists(Path.of(Settings.FILE));
     Settings settings = inProject ? weir.settings() : null;
     try (Workbench bench =

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name unique within the table
  * @param place where it is written
+ * @param expectation null unless it comes from a Great Expectations suite
  */
 public record Check(
     String name,
@@ -27,7 +28,23 @@ public record Check(
     List<Ref.Column> by,
     Tolerance tolerance,
     OnFail onFail,
-    Node place) {
+    Node place,
+    @Nullable Expectation expectation) {
+
+  /** A check as a contract writes it. */
+  public Check(
+      String name,
+      CheckType type,
+      Args args,
+      @Nullable String description,
+      @Nullable RowFilter where,
+      List<Ref.Column> by,
+      Tolerance tolerance,
+      OnFail onFail,
+      Node place) {
+    this(name, type, args, description, where, by, tolerance, onFail, place, null);
+  }
+
   /** Names each check that has an empty name after its columns and its kind. */
   public static List<Check> withNames(List<Check> checks) {
     Set<String> taken = new HashSet<>();
@@ -53,7 +70,8 @@ public record Check(
               check.by,
               check.tolerance,
               check.onFail,
-              check.place));
+              check.place,
+              check.expectation));
     }
     return named;
   }

@@ -1,6 +1,7 @@
 package dev.weir.report.json;
 
 import dev.weir.core.check.Check;
+import dev.weir.core.config.Node;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.RowCounts;
@@ -65,35 +66,40 @@ public final class ValidationJson {
         result.status().couldNotRun()
             || (check != null && result.status() != Status.PASSED && !result.wasMeasured());
     return object(
-        "success", result.status() == Status.PASSED,
-        "expectation_config", config(result),
+        "success",
+        result.status() == Status.PASSED,
+        "expectation_config",
+        check != null && check.expectation() != null
+            ? plain(check.expectation().config())
+            : config(result),
         "result",
-            result.rows() != null
-                ? rows(result, result.rows())
-                : result.wasMeasured() ? object("observed_value", result.observed()) : Map.of(),
-        "meta", Map.of(),
+        result.rows() != null
+            ? rows(result, result.rows())
+            : result.wasMeasured() ? object("observed_value", result.observed()) : Map.of(),
+        "meta",
+        Map.of(),
         "exception_info",
-            object(
-                "raised_exception",
-                raised,
-                "exception_traceback",
-                null,
-                "exception_message",
-                raised ? result.finding() : null),
+        object(
+            "raised_exception",
+            raised,
+            "exception_traceback",
+            null,
+            "exception_message",
+            raised ? result.finding() : null),
         "weir",
-            object(
-                "name",
-                result.name(),
-                "status",
-                result.status(),
-                "rule",
-                result.rule(),
-                "finding",
-                result.finding(),
-                "samples",
-                result.samples(),
-                "groups",
-                result.groups()));
+        object(
+            "name",
+            result.name(),
+            "status",
+            result.status(),
+            "rule",
+            result.rule(),
+            "finding",
+            result.finding(),
+            "samples",
+            result.samples(),
+            "groups",
+            result.groups()));
   }
 
   private static Map<String, @Nullable Object> config(CheckResult result) {
@@ -132,6 +138,21 @@ public final class ValidationJson {
                 .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
                 .map(count -> object("value", count.getKey(), "count", count.getValue()))
                 .toList());
+  }
+
+  private static @Nullable Object plain(Node node) {
+    return switch (node.kind()) {
+      case NULL -> null;
+      case BOOLEAN -> node.bool();
+      case NUMBER -> node.asNumber().isPresent() ? node.number() : node.text();
+      case TEXT -> node.text();
+      case LIST -> node.items().stream().map(ValidationJson::plain).toList();
+      case MAP -> {
+        Map<String, @Nullable Object> members = new LinkedHashMap<>();
+        node.entries().forEach(entry -> members.put(entry.key().text(), plain(entry.value())));
+        yield members;
+      }
+    };
   }
 
   private static @Nullable Double percent(long part, long whole) {

@@ -1,0 +1,154 @@
+package dev.weir.core.gx;
+
+import dev.weir.core.check.Bounds;
+import dev.weir.core.config.Node;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One row of {@link Expectations}: the check that an expectation spells, and its arguments. */
+final class Translation {
+  final String expectation;
+  final String check;
+
+  private final List<Argument> arguments = new ArrayList<>();
+  private final Map<String, String> defaults = new LinkedHashMap<>();
+  private final Set<String> required = new LinkedHashSet<>();
+  private final Set<String> inert = new LinkedHashSet<>();
+  private @Nullable Vacuous vacuous;
+
+  /** Several kwargs give a list. */
+  private record Argument(List<String> kwargs, String param, UnaryOperator<Node> convert) {}
+
+  private record Vacuous(String kwarg, Translation instead) {}
+
+  Translation(String expectation, String check) {
+    this.expectation = expectation;
+    this.check = check;
+  }
+
+  Translation takes(String kwarg, String param) {
+    return takes(kwarg, param, UnaryOperator.identity());
+  }
+
+  Translation takes(String kwarg, String param, UnaryOperator<Node> convert) {
+    arguments.add(new Argument(List.of(kwarg), param, convert));
+    return this;
+  }
+
+  /** A kwarg that is one of some words, each of which stands for one of ours. */
+  Translation takes(String kwarg, String param, Map<String, String> words) {
+    return takes(
+        kwarg,
+        param,
+        word ->
+            Nodes.text(
+                word, words.getOrDefault(word.oneOf(kwarg, new TreeSet<>(words.keySet())), "")));
+  }
+
+  Translation needs(String kwarg, String param) {
+    return needs(kwarg, param, UnaryOperator.identity());
+  }
+
+  Translation needs(String kwarg, String param, UnaryOperator<Node> convert) {
+    required.add(kwarg);
+    return takes(kwarg, param, convert);
+  }
+
+  /** Several kwargs that together give a list. */
+  Translation needs(List<String> kwargs, String param) {
+    required.addAll(kwargs);
+    arguments.add(new Argument(kwargs, param, UnaryOperator.identity()));
+    return this;
+  }
+
+  /** The argument's value unless a kwarg gives it: a word, true, -Infinity or []. */
+  Translation sets(String param, String value) {
+    defaults.put(param, value);
+    return this;
+  }
+
+  /** Kwargs that cannot change the verdict. */
+  Translation ignores(String... kwargs) {
+    inert.addAll(List.of(kwargs));
+    return this;
+  }
+
+  Translation bounds() {
+    return takes("min_value", Bounds.MIN.name())
+        .takes("max_value", Bounds.MAX.name())
+        .takes("strict_min", Bounds.STRICT_MIN.name())
+        .takes("strict_max", Bounds.STRICT_MAX.name());
+  }
+
+  /** Bounds that may both be left out, to have the value only measured. */
+  Translation optionalBounds() {
+    return bounds().sets(Bounds.MIN.name(), "-Infinity");
+  }
+
+  Translation exactly(String kwarg) {
+    return needs(kwarg, Bounds.MIN.name()).needs(kwarg, Bounds.MAX.name());
+  }
+
+  /** What the expectation means if a kwarg is written as null. */
+  Translation ifNull(String kwarg, Translation instead) {
+    vacuous = new Vacuous(kwarg, instead);
+    return this;
+  }
+
+  /** This, or what takes its place for these kwargs. */
+  Translation applied(Node kwargs) {
+    return vacuous != null && kwargs.has(vacuous.kwarg) && kwargs.get(vacuous.kwarg).isEmpty()
+        ? vacuous.instead.applied(kwargs)
+        : this;
+  }
+
+  /** The kwargs of its own. */
+  Set<String> kwargs() {
+    Set<String> names = new LinkedHashSet<>();
+    for (Argument argument : arguments) {
+      names.addAll(argument.kwargs);
+    }
+    names.addAll(inert);
+    return names;
+  }
+
+  /** The check's arguments, by name. */
+  Map<String, Node> arguments(Node kwargs) {
+    for (String kwarg : required) {
+      if (kwargs.get(kwarg).isEmpty()) {
+        throw kwargs.error(expectation + " needs '" + kwarg + "' among its kwargs.");
+      }
+    }
+    Map<String, Node> given = new HashMap<>();
+    defaults.forEach((param, value) -> given.put(param, constant(kwargs, value)));
+    for (Argument argument : arguments) {
+      List<Node> values = new ArrayList<>();
+      for (String kwarg : argument.kwargs) {
+        kwargs.get(kwarg).ifPresent(values::add);
+      }
+      if (!values.isEmpty()) {
+        given.put(
+            argument.param,
+            argument.convert.apply(
+                argument.kwargs.size() == 1 ? values.get(0) : Nodes.list(kwargs, values)));
+      }
+    }
+    return given;
+  }
+
+  private static Node constant(Node at, String value) {
+    return switch (value) {
+      case "true" -> Nodes.flag(at, true);
+      case "[]" -> Nodes.list(at, List.of());
+      default -> Nodes.text(at, value);
+    };
+  }
+}
