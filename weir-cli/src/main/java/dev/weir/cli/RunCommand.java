@@ -1,15 +1,12 @@
 package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
-import dev.weir.core.WeirException;
 import dev.weir.core.contract.Project;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.result.RunResult;
 import dev.weir.lake.run.Run;
-import dev.weir.report.docs.DataDocs;
 import dev.weir.report.text.RunText;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -26,20 +23,14 @@ final class RunCommand implements Subcommand {
   @Override
   public ExitCode run(Weir weir) {
     Settings settings = weir.settings();
-    Path docs = settings.lake().resolve("docs");
-    Path page = docs.resolve("index.html");
+    ReportPage page = new ReportPage(weir, settings);
     RunResult result =
         Run.execute(
             Project.read(settings),
             (run, status) -> {
-              weir.print(() -> run, style -> RunText.of(run, page, weir.command(), style));
-              if (run.hasNews() || !Files.exists(page)) {
-                try {
-                  DataDocs.write(status.get(), docs);
-                } catch (WeirException e) {
-                  // The release stands, so the exit code must not say otherwise.
-                  weir.warn("The report was not written. " + e.getMessage());
-                }
+              weir.print(() -> run, style -> RunText.of(run, page.path(), weir.command(), style));
+              if (run.hasNews() || !Files.exists(page.path())) {
+                page.write(status);
               }
             });
     return result.exitCode();

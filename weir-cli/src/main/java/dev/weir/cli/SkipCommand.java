@@ -1,8 +1,11 @@
 package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
+import dev.weir.core.contract.Project;
+import dev.weir.core.contract.Settings;
 import dev.weir.core.result.Outcome;
 import dev.weir.lake.run.Skip;
+import dev.weir.lake.run.StatusReader;
 import dev.weir.report.text.Style;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -18,7 +21,11 @@ final class SkipCommand implements Subcommand {
 
   @Override
   public ExitCode run(Weir weir) {
-    Outcome skipped = Skip.execute(weir.settings(), delivery);
+    Settings settings = weir.settings();
+    ReportPage page = new ReportPage(weir, settings);
+    Outcome skipped =
+        Skip.execute(
+            settings, delivery, () -> page.write(() -> StatusReader.of(Project.read(settings))));
     weir.print(
         () -> skipped,
         style ->

@@ -15,7 +15,7 @@ import picocli.CommandLine.Command;
       "  weir status",
       "  weir status -C examples/shop --json",
       "",
-      "Exits as the last run did for as long as something is blocked."
+      "It changes nothing. While something is blocked, it exits as the last run did."
     })
 final class StatusCommand implements Subcommand {
   @Override

@@ -25,6 +25,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An open lake: its folder and its catalog. */
@@ -55,6 +56,7 @@ public final class Lake implements AutoCloseable {
                         PosixFilePermissions.fromString("rwx------")))
                 : Files.createDirectories(folder);
       }
+      refuseForeign(folder);
       Lake lake = new Lake(folder.toRealPath());
       lake.database.transaction(
           () -> {
@@ -66,6 +68,31 @@ public final class Lake implements AutoCloseable {
       return lake.verified();
     } catch (IOException e) {
       throw WeirException.cannot("create the lake", e);
+    }
+  }
+
+  /** A run empties {@code work} and overwrites {@code docs}, so the folder must be Weir's alone. */
+  private static void refuseForeign(Path folder) throws IOException {
+    Optional<String> other;
+    try (Stream<Path> entries = Files.list(folder)) {
+      other =
+          entries
+              .map(entry -> String.valueOf(entry.getFileName()))
+              .filter(name -> !name.startsWith(".") && !name.equals("lost+found"))
+              .sorted()
+              .findFirst();
+    }
+    // Looked for last, because another run may be creating the lake just now.
+    if (other.isPresent() && !Files.exists(folder.resolve(CATALOG))) {
+      throw WeirException.invalid(
+          "Cannot start a lake in "
+              + folder
+              + ": it holds '"
+              + other.get()
+              + "' and no "
+              + CATALOG
+              + ". Set 'lake' in weir.yml to an empty or new folder, or restore the catalog if this"
+              + " was a lake.");
     }
   }
 

@@ -47,8 +47,13 @@ public final class Deliveries {
         seen.sha256());
   }
 
+  /** A run that stopped before it judged anything must not split a drop in two. */
   public long nextArrival() {
-    return database.number("SELECT max(arrival) FROM weir_deliveries") + 1;
+    long last = database.number("SELECT max(arrival) FROM weir_deliveries");
+    long unjudged =
+        database.number(
+            "SELECT count(*) FROM weir_deliveries WHERE arrival = ? AND state = 'pending'", last);
+    return unjudged > 0 ? last : last + 1;
   }
 
   public void add(String table, Source.Arrival arrival, long order, RawStore.Copy copy) {

@@ -9,8 +9,10 @@ import dev.weir.core.result.Verdict;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The catalog's record of releases, of the tables they left, and of every verdict. */
@@ -125,6 +127,34 @@ public final class History {
         "SELECT run, outcome FROM weir_outcomes ORDER BY run",
         row -> new Judged(row.getLong(1), Json.read(row.getString(2), Outcome.class)),
         consumer);
+  }
+
+  /** The columns, as table and name, whose values no kept verdict holds. */
+  public Set<List<String>> sensitive() {
+    return Set.copyOf(
+        database.query(
+            "SELECT table_name, column_name FROM weir_sensitive",
+            row -> List.of(row.getString(1), row.getString(2))));
+  }
+
+  public void setSensitive(Set<List<String>> columns) {
+    database.update("DELETE FROM weir_sensitive");
+    columns.forEach(
+        column -> database.update("INSERT INTO weir_sensitive VALUES (?, ?)", column.toArray()));
+  }
+
+  /** Changes every kept outcome of a table, and returns their number. */
+  public int rewrite(String table, UnaryOperator<Outcome> change) {
+    List<Long> ids =
+        database.query(
+            "SELECT rowid FROM weir_outcomes WHERE table_name = ?", row -> row.getLong(1), table);
+    for (long id : ids) {
+      database.update(
+          "UPDATE weir_outcomes SET outcome = ? WHERE rowid = ?",
+          Json.compact(change.apply(outcomes("rowid = ?", id).get(0))),
+          id);
+    }
+    return ids.size();
   }
 
   private List<Outcome> outcomes(String condition, Object... parameters) {

@@ -32,6 +32,7 @@ public final class Layout {
         run BIGINT NOT NULL, table_name TEXT NOT NULL, delivery BIGINT, outcome TEXT NOT NULL);
       CREATE INDEX weir_outcomes_by_delivery ON weir_outcomes (table_name, delivery, run);
       CREATE INDEX weir_outcomes_by_run ON weir_outcomes (run);
+      CREATE TABLE weir_sensitive (table_name TEXT NOT NULL, column_name TEXT NOT NULL);
       INSERT INTO weir_lock VALUES ('', 0)\
       """;
 

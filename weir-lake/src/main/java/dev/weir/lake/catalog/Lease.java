@@ -24,6 +24,9 @@ public final class Lease implements AutoCloseable {
   private final ScheduledExecutorService heartbeat =
       Executors.newSingleThreadScheduledExecutor(Lease::daemon);
 
+  private boolean held;
+  private boolean followsCrash;
+
   private Lease(Database database) {
     this.database = database;
   }
@@ -31,12 +34,7 @@ public final class Lease implements AutoCloseable {
   /** Waits until the lake is free, and takes it. */
   public static Lease acquire(Database database, Progress progress) {
     Lease lease = new Lease(database);
-    while (database.update(
-            "UPDATE weir_lock SET holder = ?, expires_at = ? WHERE expires_at < ?",
-            lease.holder,
-            expiry(),
-            System.currentTimeMillis())
-        == 0) {
+    while (!lease.take()) {
       progress.step("Waiting for another run to finish");
       Pause.of(POLL);
     }
@@ -46,18 +44,44 @@ public final class Lease implements AutoCloseable {
     return lease;
   }
 
+  private boolean take() {
+    database.transaction(
+        () -> {
+          followsCrash = database.number("SELECT count(*) FROM weir_lock WHERE holder <> ''") > 0;
+          held =
+              database.update(
+                      "UPDATE weir_lock SET holder = ?, expires_at = ? WHERE expires_at < ?",
+                      holder,
+                      expiry(),
+                      System.currentTimeMillis())
+                  == 1;
+        });
+    return held;
+  }
+
+  /** Whether the holder before this one died or stalled instead of letting go. */
+  public boolean followsCrash() {
+    return followsCrash;
+  }
+
   /** Runs work in one transaction, unless another run has taken the lake. */
   public void write(Runnable work) {
     database.transaction(
         () -> {
+          requireHeld();
           work.run();
-          if (!renew(database)) {
-            throw WeirException.couldNotRun(
-                "This run stalled for over "
-                    + TERM.toSeconds()
-                    + " seconds, and another took over the lake. It published nothing; run again.");
-          }
+          // Again, because the heartbeat could not write meanwhile.
+          requireHeld();
         });
+  }
+
+  private void requireHeld() {
+    if (!renew(database)) {
+      throw WeirException.couldNotRun(
+          "This run stalled for over "
+              + TERM.toSeconds()
+              + " seconds, and another took over the lake. It published nothing; run again.");
+    }
   }
 
   private void beat() {

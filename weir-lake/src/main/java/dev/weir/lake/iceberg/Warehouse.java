@@ -100,7 +100,7 @@ public final class Warehouse {
         Schemas.fromIceberg(SnapshotUtil.schemaFor(table, snapshot.snapshotId())), paths);
   }
 
-  /** In the order in which they were loaded. */
+  /** By release, and within one by delivery number. */
   static List<org.apache.iceberg.DataFile> dataFiles(Table table, Snapshot snapshot) {
     List<org.apache.iceberg.DataFile> found = new ArrayList<>();
     try (CloseableIterable<FileScanTask> tasks =

@@ -1,5 +1,7 @@
 package dev.weir.lake.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
@@ -11,12 +13,15 @@ import dev.weir.core.gate.Gate;
 import dev.weir.core.gate.Intake;
 import dev.weir.core.gate.Sifting;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Schema;
 import dev.weir.lake.catalog.Delivery;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,6 +38,8 @@ final class Attempt {
   private final Changes changes = new Changes();
   private final Map<String, Redeliveries> redeliveries = new HashMap<>();
   private final List<Loaded> loaded = new ArrayList<>();
+  private final Map<String, Delivery> last = new HashMap<>();
+  private final Map<Delivery, Outcome> passed = new HashMap<>();
 
   /**
    * A delivery that failed.
@@ -56,18 +63,36 @@ final class Attempt {
 
   /** Loads deliveries, given table by table with parents first. */
   Optional<Block> load(List<Delivery> deliveries) {
+    deliveries.forEach(delivery -> last.put(delivery.table(), delivery));
+    Set<String> toCome = new HashSet<>(last.keySet());
+    List<Loaded> deferred = new ArrayList<>();
     for (Delivery delivery : deliveries) {
       Optional<Block> block = guarded(delivery, () -> stage(delivery));
       if (block.isPresent()) {
         return block;
       }
+      if (isLast(delivery)) {
+        toCome.remove(delivery.table());
+      }
+      // At once if nothing to come can change the verdict, so that no work goes into held nights.
+      Loaded staged = loaded.get(loaded.size() - 1);
+      if (staged.replaced().isEmpty()
+          && Collections.disjoint(run.dependencies().reads(delivery.table()), toCome)) {
+        block = guarded(delivery, () -> conclude(staged));
+        if (block.isPresent()) {
+          return block;
+        }
+      } else {
+        deferred.add(staged);
+      }
     }
-    for (Loaded staged : loaded) {
+    for (Loaded staged : deferred) {
       Optional<Block> block = guarded(staged.delivery(), () -> conclude(staged));
       if (block.isPresent()) {
         return block;
       }
     }
+    loaded.forEach(staged -> changes.outcomes.add(requireNonNull(passed.get(staged.delivery()))));
     loaded.forEach(
         staged ->
             staged
@@ -113,6 +138,12 @@ final class Attempt {
       // Its checks would only add noise, such as every key being a duplicate.
       return Optional.of(new Block(delivery, batch.with(decision.findings()).unchecked(), false));
     }
+    if (contract.columns().stream()
+            .anyMatch(column -> batch.data().schema().find(column.name()).isEmpty())
+        && batch.unchecked().blocked()) {
+      // Checks on a missing column would fail as if the contract were wrong, and bury the cause.
+      return Optional.of(new Block(delivery, batch.unchecked(), false));
+    }
     decision.replaced().forEach(old -> draft.remove(old.id()));
     Gate gate = new Gate(run.bench(), contract);
     Sifting sifting = gate.sift(batch, draft.current().orElse(null), tables());
@@ -132,13 +163,13 @@ final class Attempt {
   private Optional<Block> conclude(Loaded staged) {
     Delivery delivery = staged.delivery();
     Contract contract = staged.gate().contract();
-    List<Loaded> ofTable =
-        loaded.stream().filter(other -> other.delivery().table().equals(delivery.table())).toList();
-    boolean isLast = ofTable.get(ofTable.size() - 1).delivery().equals(delivery);
     Verdict verdict =
         staged
             .gate()
-            .conclude(staged.sifting(), tables(), check -> isLast || !spansTables(check, contract));
+            .conclude(
+                staged.sifting(),
+                tables(),
+                check -> isLast(delivery) || !spansTables(check, contract));
     if (!staged.replaced().isEmpty()) {
       verdict =
           verdict.with(
@@ -159,12 +190,17 @@ final class Attempt {
                   .anyMatch(
                       check -> failed.contains(check.name()) && spansTables(check, contract))));
     }
-    changes.outcomes.add(
+    passed.put(
+        delivery,
         delivery.outcome(
             State.PUBLISHED,
             staged.replaced().isEmpty() ? "" : "It replaces " + Names.list(staged.replaced()) + ".",
             verdict));
     return Optional.empty();
+  }
+
+  private boolean isLast(Delivery delivery) {
+    return delivery.equals(last.get(delivery.table()));
   }
 
   private boolean spansTables(Check check, Contract contract) {

@@ -1,5 +1,6 @@
 package dev.weir.lake.run;
 
+import dev.weir.core.Names;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.engine.Workbench;
@@ -11,8 +12,13 @@ import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Lease;
 import dev.weir.lake.store.RawStore;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a raw copy of whatever is new at a table's source, and enters it as a delivery. */
 final class Collector {
@@ -23,6 +29,7 @@ final class Collector {
   private final Deliveries deliveries;
   private final long arrival;
   private final List<String> notices = new ArrayList<>();
+  private final Set<String> unfinished = new HashSet<>();
 
   Collector(Lake lake, Lease lease, Workbench bench, Settings settings) {
     this.lake = lake;
@@ -35,6 +42,29 @@ final class Collector {
 
   List<String> notices() {
     return notices;
+  }
+
+  /**
+   * The open deliveries of linked tables. While one of their files is still being written the new
+   * drop is not whole, and its children would be taken for orphans.
+   */
+  List<Delivery> ready(List<Contract> linked) {
+    List<String> tables = linked.stream().map(Contract::table).toList();
+    boolean isWhole = tables.size() == 1 || Collections.disjoint(tables, unfinished);
+    if (!isWhole) {
+      notices.add(
+          "The new files of " + Names.list(tables) + " publish together, so they all wait.");
+    }
+    return tables.stream()
+        .flatMap(
+            table ->
+                deliveries.open(table).stream()
+                    .takeWhile(
+                        delivery ->
+                            isWhole
+                                || delivery.state() != State.PENDING
+                                || delivery.arrival() < arrival))
+        .toList();
   }
 
   void collect(Contract contract, Source source) {
@@ -55,6 +85,7 @@ final class Collector {
               : null;
       if (copy == null) {
         // Later files wait too, or they would overtake it.
+        unfinished.add(contract.table());
         notices.add(
             contract.table()
                 + ": "
@@ -78,11 +109,20 @@ final class Collector {
   private void enter(Contract contract, Source.Arrival offer, RawStore.Copy copy) {
     long order = arrival;
     Delivery standing = null;
+    Delivery loaded = null;
     for (Delivery earlier : deliveries.at(contract.table(), offer.path())) {
-      if (earlier.state().isOpen() && isCorrectedBy(earlier, copy, contract)) {
+      if (earlier.state() == State.PUBLISHED) {
+        loaded = earlier;
+        standing = earlier;
+      } else if (earlier.state().isOpen() && isCorrectedBy(earlier, loaded, copy, contract)) {
         deliveries.update(earlier.outcome(State.SUPERSEDED, "A newer file took its path.", null));
+        notices.add(
+            contract.table()
+                + ": a newer file took the place of "
+                + earlier
+                + ", which was never published.");
         order = Math.min(order, earlier.arrival());
-      } else if (earlier.state().isOpen() || earlier.state() == State.PUBLISHED) {
+      } else if (earlier.state().isOpen()) {
         standing = earlier;
       }
     }
@@ -92,10 +132,29 @@ final class Collector {
     }
   }
 
-  /** Where each file at a path is a batch of its own, one that only waits must not be lost. */
-  private boolean isCorrectedBy(Delivery earlier, RawStore.Copy copy, Contract contract) {
-    return earlier.state() == State.BLOCKED
-        || contract.redelivery() != Contract.Redelivery.APPEND
-        || lake.raw().hasGrown(earlier, copy.path());
+  /**
+   * Where each file at a path is a batch of its own, or may yet be declared one, a delivery that
+   * only waits must not be lost to the next night's.
+   */
+  private boolean isCorrectedBy(
+      Delivery open, @Nullable Delivery loaded, RawStore.Copy copy, Contract contract) {
+    return contract.redelivery() == Contract.Redelivery.REPLACE
+        || (contract.redelivery() == Contract.Redelivery.BLOCK && loaded == null)
+        || hasFailed(open)
+        || restores(loaded, copy)
+        || lake.raw().hasGrown(open, copy.path());
+  }
+
+  /** A delivery that is blocked only as a redelivery has not been judged. */
+  private boolean hasFailed(Delivery open) {
+    return open.state() == State.BLOCKED
+        && lake.history().verdict(open).filter(Redeliveries::isOnlyDoubt).isEmpty();
+  }
+
+  private boolean restores(@Nullable Delivery loaded, RawStore.Copy copy) {
+    // Every night's file starts with the header, so one without records proves nothing.
+    return loaded != null
+        && !Objects.equals(loaded.delivered(), 0L)
+        && (loaded.sha256().equals(copy.sha256()) || lake.raw().hasGrown(loaded, copy.path()));
   }
 }

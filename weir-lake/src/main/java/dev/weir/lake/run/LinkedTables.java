@@ -1,6 +1,5 @@
 package dev.weir.lake.run;
 
-import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
@@ -10,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Loads the open deliveries of tables that checks link. A block holds its table's later deliveries,
@@ -19,14 +19,15 @@ final class LinkedTables {
   private final Context run;
   private final List<Delivery> open = new ArrayList<>();
   private final List<Outcome> stopped = new ArrayList<>();
+  private final Map<Delivery, Batch> parsed = new HashMap<>();
 
-  LinkedTables(Context run, List<Contract> tables) {
+  /** Takes the deliveries table by table, with parents first. */
+  LinkedTables(Context run, List<Delivery> deliveries) {
     this.run = run;
-    tables.forEach(contract -> open.addAll(run.lake().deliveries().open(contract.table())));
+    open.addAll(deliveries);
   }
 
   Changes load() {
-    Map<Delivery, Batch> parsed = new HashMap<>();
     while (true) {
       Attempt attempt = new Attempt(run, parsed);
       Optional<Attempt.Block> block = attempt.load(open);
@@ -34,25 +35,37 @@ final class LinkedTables {
         attempt.changes().outcomes.addAll(stopped);
         return attempt.changes();
       }
-      hold(block.get());
+      hold(block.get().together() ? earliest(block.get()) : block.get());
     }
+  }
+
+  /** A check across tables judges only the end state, so the night at fault is found by halving. */
+  private Attempt.Block earliest(Attempt.Block last) {
+    List<Delivery> own = ofTable(last.delivery().table());
+    Attempt.Block block = last;
+    int sound = 0;
+    while (sound < own.indexOf(block.delivery())) {
+      int middle = (sound + own.indexOf(block.delivery()) + 1) / 2;
+      Optional<Attempt.Block> sooner =
+          new Attempt(run, parsed)
+              .load(before(own.get(middle)))
+              .filter(found -> own.contains(found.delivery()));
+      if (sooner.isPresent()) {
+        block = sooner.get();
+      } else {
+        sound = middle;
+      }
+    }
+    return block;
   }
 
   private void hold(Attempt.Block block) {
     Delivery blocked = block.delivery();
-    List<Delivery> earlier =
-        block.together()
-            ? List.of()
-            : open.subList(0, open.indexOf(blocked)).stream()
-                .filter(other -> other.table().equals(blocked.table()))
-                .toList();
     stopped.add(blocked.outcome(State.BLOCKED, block.verdict().reason(), block.verdict()));
-    List<Delivery> free = new ArrayList<>();
+    Set<Delivery> free = Set.copyOf(before(blocked));
     for (Delivery other : open) {
-      boolean isOwn = other.table().equals(blocked.table());
-      if (isOwn ? earlier.contains(other) : cameBefore(other, blocked, earlier)) {
-        free.add(other);
-      } else if (!other.equals(blocked)) {
+      if (!free.contains(other) && !other.equals(blocked)) {
+        boolean isOwn = other.table().equals(blocked.table());
         stopped.add(
             other.outcome(
                 State.HELD,
@@ -65,17 +78,52 @@ final class LinkedTables {
     open.retainAll(free);
   }
 
-  /** Whether a linked table's delivery is known to be of an earlier drop than the blocked one. */
-  private boolean cameBefore(Delivery other, Delivery blocked, List<Delivery> earlier) {
-    return other.arrival() < blocked.arrival()
-        || open.subList(open.indexOf(other), open.size()).stream()
-            .anyMatch(
-                same ->
-                    same.table().equals(other.table())
-                        && earlier.stream()
-                            .anyMatch(
-                                free ->
-                                    free.arrival() == same.arrival()
-                                        && free.batch().equals(same.batch())));
+  /**
+   * What can be published without a delivery: of each table, those known to be of earlier drops.
+   */
+  private List<Delivery> before(Delivery cut) {
+    List<Delivery> own = ofTable(cut.table());
+    List<Delivery> earlier = own.subList(0, own.indexOf(cut));
+    return open.stream()
+        .map(Delivery::table)
+        .distinct()
+        .flatMap(
+            table ->
+                (table.equals(cut.table()) ? earlier : before(cut, earlier, ofTable(table)))
+                    .stream())
+        .toList();
+  }
+
+  private static List<Delivery> before(
+      Delivery cut, List<Delivery> earlier, List<Delivery> linked) {
+    int end = linked.size();
+    while (end > 0 && !cameBefore(linked.get(end - 1), cut, earlier)) {
+      end--;
+    }
+    return linked.subList(0, end);
+  }
+
+  private static boolean cameBefore(Delivery other, Delivery cut, List<Delivery> earlier) {
+    if (earlier.stream().anyMatch(free -> isSameDrop(free, other))) {
+      return true;
+    }
+    // Names that differ only in their digits, such as two dates, are in the order of their drops.
+    boolean isComparable = !cut.batch().isEmpty() && shape(other).equals(shape(cut));
+    return isComparable
+        ? other.arrival() <= cut.arrival() && other.batch().compareTo(cut.batch()) < 0
+        : other.arrival() < cut.arrival();
+  }
+
+  private static boolean isSameDrop(Delivery one, Delivery other) {
+    return one.batch().equals(other.batch())
+        && (!one.batch().isEmpty() || one.arrival() == other.arrival());
+  }
+
+  private static String shape(Delivery delivery) {
+    return delivery.batch().replaceAll("[0-9]", "0");
+  }
+
+  private List<Delivery> ofTable(String table) {
+    return open.stream().filter(delivery -> delivery.table().equals(table)).toList();
   }
 }

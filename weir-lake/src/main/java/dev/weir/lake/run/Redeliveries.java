@@ -3,6 +3,7 @@ package dev.weir.lake.run;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.store.RawStore;
@@ -11,6 +12,8 @@ import java.util.List;
 
 /** Decides what a delivery means that repeats the path or the bytes of one of its table's. */
 final class Redeliveries {
+  private static final String CHECK = "redelivery";
+
   private final Contract contract;
   private final RawStore raw;
   private final List<Delivery> loaded;
@@ -48,12 +51,19 @@ final class Redeliveries {
         List.of(),
         List.of(
             CheckResult.builtIn(
-                "redelivery",
+                CHECK,
                 "a delivery must be new",
                 Status.FAILED,
                 found
                     + ". In the contract, set 'redelivery: replace' if this one takes its place, or"
                     + " 'redelivery: append' if it adds rows")));
+  }
+
+  /** Whether nothing blocks but the doubt about what the delivery means. */
+  static boolean isOnlyDoubt(Verdict verdict) {
+    return verdict.checks().stream()
+        .filter(result -> result.status().blocks())
+        .allMatch(result -> result.check().equals(CHECK));
   }
 
   void load(Delivery delivery, Decision decision) {

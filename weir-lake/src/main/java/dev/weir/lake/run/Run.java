@@ -55,6 +55,12 @@ public final class Run {
 
   private RunResult execute() {
     Map<String, History.Table> tables = run.lake().history().tables();
+    List<String> notices = new ArrayList<>();
+    if (lease.followsCrash()) {
+      notices.add(
+          "The run before this one did not finish. It published a whole release or nothing.");
+    }
+    Redaction.apply(run, lease).ifPresent(notices::add);
     Collector collector = new Collector(run.lake(), lease, run.bench(), run.project().settings());
     for (Contract contract : run.project().contracts().values()) {
       refuseConflict(contract, tables.values());
@@ -67,9 +73,10 @@ public final class Run {
     Changes changes = new Changes();
     run.dependencies()
         .linkedSources()
-        .forEach(linked -> changes.addAll(new LinkedTables(run, linked).load()));
+        .forEach(linked -> changes.addAll(new LinkedTables(run, collector.ready(linked)).load()));
     new Products(run, new Freshness(run.project(), run.dependencies(), tables), changes).build();
-    return publish(changes, tables.keySet(), collector.notices());
+    notices.addAll(collector.notices());
+    return publish(changes, tables.keySet(), notices);
   }
 
   private static void refuseConflict(Contract contract, Collection<History.Table> published) {
