@@ -48,11 +48,25 @@ public abstract class RowPrinter implements RowSink {
   @Override
   public final void row(Row row) {
     print(row.values());
-    // PrintWriter swallows errors, and a closed pipe or a full disk must end the query.
-    if (++rows % ROWS_BETWEEN_CHECKS == 0 && out.checkError()) {
+    if (++rows % ROWS_BETWEEN_CHECKS == 0) {
+      requireWritten();
+    }
+  }
+
+  @Override
+  public final void finish() {
+    printEnd();
+    requireWritten();
+  }
+
+  /** PrintWriter swallows errors, and a closed pipe or a full disk must fail the query. */
+  private void requireWritten() {
+    if (out.checkError()) {
       throw WeirException.couldNotRun("Cannot write the result: the output was closed or is full.");
     }
   }
+
+  abstract void printEnd();
 
   abstract void print(List<@Nullable Object> values);
 
@@ -96,7 +110,7 @@ public abstract class RowPrinter implements RowSink {
     }
 
     @Override
-    public void finish() {
+    void printEnd() {
       flush();
       out.println(style.dim("(" + Plural.of(rows, "row") + ")"));
     }
@@ -105,7 +119,11 @@ public abstract class RowPrinter implements RowSink {
   private static final class AsCsv extends RowPrinter {
     private static final Pattern FORMULA =
         Pattern.compile("(?s)[=@\\t\\r].*|[+-](?![0-9 ().,-]*$).*");
-    private static final Pattern NEEDS_QUOTES = Pattern.compile("[,\"\\r\\n]|^$");
+
+    /**
+     * Spreadsheets also split at semicolons and tabs, which could start a formula in a new cell.
+     */
+    private static final Pattern NEEDS_QUOTES = Pattern.compile("[,;\\t\"\\r\\n]|^$");
 
     AsCsv(PrintWriter out, Schema columns) {
       super(out, columns);
@@ -133,7 +151,7 @@ public abstract class RowPrinter implements RowSink {
     }
 
     @Override
-    public void finish() {}
+    void printEnd() {}
   }
 
   private static final class AsJson extends RowPrinter {
@@ -160,7 +178,7 @@ public abstract class RowPrinter implements RowSink {
     }
 
     @Override
-    public void finish() {
+    void printEnd() {
       out.println(rows == 0 ? "[]" : "\n]");
     }
   }

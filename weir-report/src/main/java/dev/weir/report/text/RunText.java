@@ -7,15 +7,22 @@ import dev.weir.core.Plural;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.result.State;
+import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.report.Commands;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Words a run for someone on call: the verdict, then what is blocked, then what was published. */
 public final class RunText {
+  /** A table with more published deliveries than this is summed up. */
+  private static final int MOST_LISTED = 5;
+
   private final Style style;
   private final String command;
   private final StringBuilder out = new StringBuilder();
@@ -40,16 +47,22 @@ public final class RunText {
     List<Outcome> held = in(run, State.HELD);
     if (!held.isEmpty()) {
       out.append('\n');
-      held.stream()
-          .collect(Collectors.groupingBy(Outcome::table, LinkedHashMap::new, Collectors.toList()))
-          .values()
-          .forEach(this::held);
+      byTable(held).forEach(this::held);
     }
     if (!published.isEmpty()) {
       out.append('\n');
       int width =
           published.stream().mapToInt(outcome -> Style.width(subject(outcome))).max().orElse(0);
-      published.forEach(outcome -> published(outcome, width));
+      for (List<Outcome> ofTable : byTable(published)) {
+        if (ofTable.size() > MOST_LISTED) {
+          backlog(ofTable);
+        } else {
+          ofTable.forEach(outcome -> published(outcome, width));
+        }
+      }
+    }
+    if (!run.notices().isEmpty()) {
+      out.append('\n');
     }
     run.notices()
         .forEach(
@@ -151,6 +164,56 @@ public final class RunText {
       out.append("  ").append(Style.inert(outcome.reason())).append('\n');
     }
     new VerdictText(style, out, "  ").write(verdict);
+  }
+
+  /** One sum, and each check that did not pass as it last ended. */
+  private void backlog(List<Outcome> ofTable) {
+    long delivered = 0;
+    long rejected = 0;
+    Map<String, List<Outcome>> byCheck = new LinkedHashMap<>();
+    for (Outcome outcome : ofTable) {
+      Verdict verdict = requireNonNull(outcome.verdict());
+      delivered += verdict.delivered();
+      rejected += verdict.rejected();
+      verdict.checks().stream()
+          .filter(check -> check.status() != Status.PASSED)
+          .forEach(
+              check ->
+                  byCheck.computeIfAbsent(check.name(), unused -> new ArrayList<>()).add(outcome));
+    }
+    Verdict sum = new Verdict(delivered, delivered - rejected, rejected, List.of(), List.of());
+    out.append(style.good("published"))
+        .append(' ')
+        .append(subject(ofTable.get(0)))
+        .append(" and " + (ofTable.size() - 1) + " more  ")
+        .append(VerdictText.accounting(sum, "loaded", "quarantined"))
+        .append('\n');
+    long replacing = ofTable.stream().filter(outcome -> !outcome.reason().isEmpty()).count();
+    if (replacing > 0) {
+      out.append("  " + replacing + " of them replaced an earlier delivery.\n");
+    }
+    byCheck.forEach(
+        (name, outcomes) -> {
+          Outcome last = outcomes.get(outcomes.size() - 1);
+          out.append("  in " + Plural.of(outcomes.size(), "delivery") + ", last in ")
+              .append(Style.inert(String.valueOf(last.path())))
+              .append(":\n");
+          requireNonNull(last.verdict()).checks().stream()
+              .filter(check -> check.name().equals(name))
+              .forEach(new VerdictText(style, out, "    ")::write);
+        });
+    new VerdictText(style, out, "  ")
+        .notes(
+            ofTable.stream()
+                .flatMap(outcome -> requireNonNull(outcome.verdict()).notes().stream())
+                .distinct()
+                .toList());
+  }
+
+  private static Collection<List<Outcome>> byTable(List<Outcome> outcomes) {
+    return outcomes.stream()
+        .collect(Collectors.groupingBy(Outcome::table, LinkedHashMap::new, Collectors.toList()))
+        .values();
   }
 
   private static List<Outcome> in(RunResult run, State state) {

@@ -35,12 +35,16 @@ record VerdictText(Style style, StringBuilder out, String indent) {
     verdict.failuresFirst().stream()
         .filter(check -> check.status() != Status.PASSED)
         .forEach(this::write);
-    if (!verdict.notes().isEmpty()) {
-      line(style.dim("read with: " + Style.inert(String.join("; ", verdict.notes()))));
+    notes(verdict.notes());
+  }
+
+  void notes(List<String> notes) {
+    if (!notes.isEmpty()) {
+      line(style.dim("read with: " + Style.inert(String.join("; ", notes))));
     }
   }
 
-  private void write(CheckResult check) {
+  void write(CheckResult check) {
     line(
         label(check.status())
             + " "
