@@ -1,0 +1,58 @@
+package dev.weir.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ShopExampleTest {
+  private static final Path SHOP = Path.of("../examples/shop");
+  private static final String COUNTS =
+      "select (select count(*) from orders), (select count(*) from order_lines), (select count(*)"
+          + " from customers)";
+
+  private TempProject shop;
+
+  private void copy(String from, String to) throws IOException {
+    try (Stream<Path> files = Files.walk(SHOP.resolve(from))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        shop.write(to + "/" + SHOP.resolve(from).relativize(file), Files.readAllBytes(file));
+      }
+    }
+  }
+
+  @BeforeEach
+  void publishThenAddTheBadNight(@TempDir Path temp) throws IOException {
+    shop = new TempProject(temp);
+    copy("tables", "tables");
+    copy("inbox", "inbox");
+    shop.run(0).says("14 records went to quarantine");
+    copy("bad-night", "inbox");
+    shop.run(1)
+        .says("BLOCKED orders. No table changed.", "order_id = 5070", "status = 'lost'", "skip 14");
+    assertThat(shop.rows(COUNTS)).containsExactly("173|327|44");
+  }
+
+  @Test
+  void correctedNightPublishes() {
+    String file = "inbox/2026-03-04/orders.csv";
+    shop.write(
+        file, shop.read(file).replace(",lost,", ",refunded,").replaceAll("(?m)^5070,.*\n", ""));
+    shop.run(0).says("Release 2");
+    assertThat(shop.rows(COUNTS)).containsExactly("193|368|49");
+    assertThat(shop.rows(COUNTS, "--release", "1")).containsExactly("173|327|44");
+  }
+
+  @Test
+  void skippedNightLeavesItsCustomers() {
+    shop.weir("skip", "inbox/2026-03-04/orders.csv").exits(0);
+    shop.weir("skip", "inbox/2026-03-04/order_lines.csv").exits(0);
+    shop.run(0);
+    assertThat(shop.rows(COUNTS)).containsExactly("173|327|49");
+  }
+}
