@@ -23,6 +23,7 @@
     <module>weir-lake</module>
     <module>weir-report</module>
     <module>weir-cli</module>
+    <module>weir-bench</module>
   </modules>
 
   <properties>

@@ -1,5 +1,9 @@
 package dev.weir.cli;
 
+import java.util.ArrayList;
+import java.util.List;
+import dev.weir.core.engine.Planning;
+
 import dev.weir.core.ExitCode;
 import dev.weir.core.Scratch;
 import dev.weir.core.catalog.Catalogue;
@@ -57,17 +61,21 @@ final class CheckCommand implements Subcommand {
       description = "Another table that checks read.")
   Map<String, String> tables = new LinkedHashMap<>();
 
+  @Option(names = "--explain", description = "Also print the plan, with the time of each step. With --json it goes to stderr.")
+  boolean explain;
+
   @Override
   public ExitCode run(Weir weir) {
-    Contract contract = Suites.read(suite, parameters, Catalogue.types());
     boolean inProject = weir.project != null || Files.exists(Path.of(Settings.FILE));
     Settings settings = inProject ? weir.settings() : null;
-    try (Workbench bench =
-        (settings == null ? weir.engineSettings() : settings.engine()).open(Scratch::temporary)) {
-      Tables others =
-          FileCheck.withFiles(
-              bench, tables, settings == null ? Tables.NONE : Lake.publishedIn(settings));
-      Verdict verdict = FileCheck.run(bench, data, contract, others);
+    Contract contract = Suites.read(suite, parameters, settings == null ? Catalogue.types() : settings.checkTypes());
+    List<String> plan = new ArrayList<>();
+    try (Workbench bench = (settings == null ? weir.engineSettings() : settings.engine()).open(Scratch::temporary)) {
+      Tables others = FileCheck.withFiles(bench, tables, settings == null ? Tables.NONE : Lake.publishedIn(settings));
+      Verdict verdict = FileCheck.run(explain ? bench.with(Planning.DEFAULT.explainedTo(plan::add)) : bench, data, contract, others);
+      if (explain) {
+        weir.aside(CheckText.plan(plan));
+      }
       weir.print(
           () -> ValidationJson.of(contract, verdict), style -> CheckText.of(data, verdict, style));
       return verdict.exitCode();

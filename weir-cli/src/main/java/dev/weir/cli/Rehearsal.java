@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.core.engine.EngineProvider;
+
 import dev.weir.core.Scratch;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -14,12 +16,29 @@ import java.util.Map;
  * in an archive, from which later starts are several times faster.
  */
 public final class Rehearsal {
+  private static final String SUITE = """
+      {"name": "starter", "expectations": [
+        {"type": "expect_column_values_to_not_be_null", "kwargs": {"column": "amount"}},
+        {"type": "expect_column_values_to_be_unique", "kwargs": {"column": "status"}},
+        {"type": "expect_column_values_to_match_regex",
+         "kwargs": {"column": "status", "regex": "^[\\\\w-]{8}$", "mostly": 0.5}},
+        {"type": "expect_column_value_lengths_to_be_between",
+         "kwargs": {"column": "status", "min_value": 1}},
+        {"type": "expect_column_pair_values_a_to_be_greater_than_b",
+         "kwargs": {"column_A": "amount", "column_B": "order_id"}},
+        {"type": "expect_column_median_to_be_between", "kwargs": {"column": "amount", "min_value": 1}},
+        {"type": "expect_column_mean_to_be_between", "kwargs": {"column": "amount", "min_value": 1}},
+        {"type": "expect_column_distinct_values_to_be_in_set",
+         "kwargs": {"column": "status", "value_set": ["pending"]}},
+        {"type": "expect_table_columns_to_match_set", "kwargs": {"column_set": ["status"]}}]}""";
+
   private Rehearsal() {}
 
   public static void main(String[] args) throws IOException {
     PrintWriter silence = new PrintWriter(Writer.nullWriter());
     Terminal terminal = new Terminal(silence, silence, false, true, Map.of());
     Terminal.system().out().flush();
+    EngineProvider.named(EngineProvider.DEFAULT).warmUp();
     try (Scratch scratch = Scratch.temporary()) {
       Path folder = scratch.newFile("starter");
       String project = "-C=" + folder;
@@ -39,6 +58,10 @@ public final class Rehearsal {
       Weir.run(terminal, "check", second.toString(), suite);
       Weir.run(
           terminal, "check", folder.resolve("lake/tables/orders/data").toString(), suite, "--json");
+      Path expectations = Files.writeString(scratch.newFile("suite.json"), SUITE);
+      String parquet = folder.resolve("lake/tables/orders/data").toString();
+      Weir.run(terminal, "check", parquet, "--suite=" + expectations, "--json");
+      Weir.run(terminal, "check", second.toString(), "--suite=" + expectations);
       Weir.run(terminal, "--help");
     }
   }

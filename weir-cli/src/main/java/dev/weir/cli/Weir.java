@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.core.engine.EngineProvider;
+
 import dev.weir.core.ExitCode;
 import dev.weir.core.Json;
 import dev.weir.core.Progress;
@@ -86,6 +88,10 @@ public final class Weir {
   }
 
   public static void main(String[] args) {
+    // The engine loads on one core while the other reads the command line and the contracts.
+    Thread warmUp = new Thread(() -> EngineProvider.named(EngineProvider.DEFAULT).warmUp());
+    warmUp.setDaemon(true);
+    warmUp.start();
     System.exit(run(Terminal.system(), args));
   }
 
@@ -163,6 +169,12 @@ public final class Weir {
   /** Prints a result in the form that was asked for. */
   void print(Supplier<?> asJson, Function<Style, String> asText) {
     out().print(json ? Json.pretty(asJson.get()) + "\n" : asText.apply(style()));
+  }
+
+  /** Prints text that goes with a result, but must stay out of its JSON. */
+  void aside(String text) {
+    PrintWriter out = out();
+    (json ? terminal.err() : out).print(text);
   }
 
   Style style() {

@@ -1,5 +1,7 @@
 package dev.weir.duckdb;
 
+import java.util.concurrent.ConcurrentHashMap;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Progress;
@@ -32,43 +34,23 @@ import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
 
-/** An in-memory DuckDB that spills to the scratch folder and loads nothing from the network. */
+/** Runs the SQL tree on an embedded DuckDB. */
 final class DuckDbEngine implements Engine {
   private static final boolean LOGS_SQL = "sql".equals(System.getenv("WEIR_DEBUG"));
 
   private static final int PAGE_ROWS = 122_880;
 
-  private final Map<Relation, Schema> fileSchemas = new HashMap<>();
-  private final Connection connection;
+  private final Map<Relation, Schema> fileSchemas = new ConcurrentHashMap<>();
+  private final Connections connections;
   private final JavaFunctions functions;
   private final DuckDbDialect dialect;
   private final Progress progress;
 
   DuckDbEngine(Scratch scratch, long memoryBytes, Progress progress) {
-    Properties settings = new Properties();
-    settings.setProperty("autoinstall_known_extensions", "false");
-    settings.setProperty("autoload_known_extensions", "false");
-    // It would keep in memory every byte read, which the operating system caches anyway.
-    settings.setProperty("enable_external_file_cache", "false");
-    settings.setProperty("temp_directory", scratch.newFile("spill").toString());
-
-    if (memoryBytes > 0) {
-      settings.setProperty("memory_limit", memoryBytes + "B");
-    }
-    try {
-      this.connection = requireNonNull(new DuckDBDriver().connect("jdbc:duckdb:", settings));
-    } catch (SQLException e) {
-      throw DuckDbErrors.translate(e);
-    }
-    this.functions = new JavaFunctions(connection);
+    this.connections = new Connections(scratch, memoryBytes, progress != Progress.NONE);
+    this.functions = new JavaFunctions(connections);
     this.dialect = new DuckDbDialect(functions, this::describe);
     this.progress = progress;
-    execute("SET TimeZone = 'UTC'; SET parquet_metadata_cache = true");
-    if (progress != Progress.NONE) {
-      execute(
-          "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET"
-              + " progress_bar_time = 0");
-    }
   }
 
   @Override
@@ -119,7 +101,7 @@ final class DuckDbEngine implements Engine {
             .mapToObj(i -> slots.get(i) + " AS " + dialect.name(names.get(i)))
             .collect(Collectors.joining(", "));
     execute(
-        "CREATE OR REPLACE TEMP TABLE _weir_result AS SELECT * FROM ("
+        "CREATE OR REPLACE TABLE _weir_result AS SELECT * FROM ("
             + dialect.print(relation)
             + ") AS t("
             + String.join(", ", slots)
@@ -220,11 +202,7 @@ final class DuckDbEngine implements Engine {
 
   @Override
   public void close() {
-    try {
-      connection.close();
-    } catch (SQLException e) {
-      throw DuckDbErrors.translate(e);
-    }
+    connections.close();
   }
 
   private interface Work<T> {
@@ -237,12 +215,13 @@ final class DuckDbEngine implements Engine {
 
   private <T> T prepared(String sql, Work<T> work) {
     long started = System.nanoTime();
-    try (DuckDBPreparedStatement statement =
-        (DuckDBPreparedStatement) connection.prepareStatement(sql)) {
-      progress.track(() -> fractionDone(statement));
-      return work.on(statement);
-    } catch (SQLException e) {
-      throw DuckDbErrors.translate(e);
+    try {
+      return connections.use(connection -> {
+        try (DuckDBPreparedStatement statement = (DuckDBPreparedStatement) connection.prepareStatement(sql)) {
+          progress.track(() -> fractionDone(statement));
+          return work.on(statement);
+        }
+      });
     } finally {
       progress.track(() -> -1);
       if (LOGS_SQL) {

@@ -1,5 +1,7 @@
 package dev.weir.duckdb;
 
+import dev.weir.core.sql.Position;
+
 import dev.weir.core.engine.EngineException;
 import java.sql.SQLException;
 
@@ -12,7 +14,7 @@ final class DuckDbErrors {
     String message =
         String.valueOf(e.getMessage())
             .replaceFirst("(?s)^.*closed pending query result\\s+Error: ", "")
-            .replaceFirst("(?s)\\s+LINE \\d+:.*", "")
+            .replaceFirst("(?s)\\s+LINE \\d+:.*", "").replaceAll("(?:, )?\"" + Position.RESERVED_PREFIX + "[^\"]*\"(?=[,\\s]|$)", "").replace(": , ", ": ")
             .strip();
     String kind = message.replaceFirst("(?s) Error:.*", "");
     return switch (kind) {

@@ -13,6 +13,11 @@ public final class DuckDbProvider implements EngineProvider {
   }
 
   @Override
+  public void warmUp() {
+    Connections.loadDriver();
+  }
+
+  @Override
   public Engine open(Scratch scratch, long memoryBytes, Progress progress) {
     return new DuckDbEngine(scratch, memoryBytes, progress);
   }

@@ -21,18 +21,18 @@ import org.jspecify.annotations.Nullable;
 final class JavaFunctions {
   private static final String SINK = Position.RESERVED_PREFIX + "sink";
 
-  private final Connection connection;
+  private final Connections connections;
   private final Map<TextTest, String> tests = new HashMap<>();
   // DuckDB keeps a function for good, so this one holds each sink only until the next.
   private Engine.@Nullable LongSink sink;
   private long[] longs = new long[0];
 
-  JavaFunctions(Connection connection) {
-    this.connection = connection;
+  JavaFunctions(Connections connections) {
+    this.connections = connections;
   }
 
   /** The name of a function from text to boolean. */
-  String nameOf(TextTest test) {
+  synchronized String nameOf(TextTest test) {
     return tests.computeIfAbsent(
         test,
         unused -> {
@@ -72,17 +72,13 @@ final class JavaFunctions {
   }
 
   private String register(String name, DuckDBColumnType parameter, DuckDBScalarFunction function) {
-    try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
-      builder
-          .withName(name)
-          .withParameter(parameter)
-          .withReturnType(DuckDBColumnType.BOOLEAN)
-          .withVectorizedFunction(function);
-      // Or it would be called once for a constant, or once for each entry of a dictionary.
-      (name.equals(SINK) ? builder.withVolatile() : builder).register(connection);
-      return name;
-    } catch (SQLException e) {
-      throw DuckDbErrors.translate(e);
-    }
+    return connections.use(connection -> {
+      try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
+        builder.withName(name).withParameter(parameter).withReturnType(DuckDBColumnType.BOOLEAN).withVectorizedFunction(function);
+        // Or it would be called once for a constant, or once for each entry of a dictionary.
+        (name.equals(SINK) ? builder.withVolatile() : builder).register(connection);
+        return name;
+      }
+    });
   }
 }

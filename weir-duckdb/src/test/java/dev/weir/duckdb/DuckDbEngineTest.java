@@ -1,5 +1,7 @@
 package dev.weir.duckdb;
 
+import dev.weir.core.sql.Expr;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -123,6 +125,15 @@ class DuckDbEngineTest {
         (values, count) -> streamed.addAndGet(Arrays.stream(values, 0, count).sum()));
 
     assertThat(streamed).hasValue(63_000);
+  }
+
+  @Test
+  void withinSeveralKeysNullEqualsNull() {
+    Relation rows = new Relation.UserQuery("FROM (VALUES (1, NULL), (1, 2), (NULL, NULL), (2, NULL)) t(a, b)");
+    Relation keys = new Relation.UserQuery("FROM (VALUES (1.0, NULL::INT), (NULL, NULL), (2, 2)) t(a, b)");
+    List<Expr> both = Sql.columns(List.of("a", "b"));
+
+    assertThat(engine.rows(rows.select(Sql.foundIn(both, keys, both).as("found")))).extracting(row -> row.get("found")).containsExactly(true, false, true, false);
   }
 
   @Test

@@ -15,6 +15,9 @@ import java.util.List;
 
 /** Parquet, which every engine reads itself. */
 public final class ParquetFormat implements Format {
+  private static final int MANY_FILES = 16;
+  private static final long SMALL_FILE_BYTES = 256 << 10;
+
   @Override
   public List<String> extensions() {
     return List.of("parquet", "pq");
@@ -24,6 +27,7 @@ public final class ParquetFormat implements Format {
   public Records read(List<DataFile> files, ReadOptions options, Workbench bench) {
     List<Path> paths = files.stream().map(file -> file.path().toAbsolutePath()).toList();
     Relation plain = new Relation.ParquetFiles(paths, false);
+    Relation numbered = new Relation.ParquetFiles(paths, true);
     try {
       Schema schema = bench.engine().describe(plain);
       schema.names().stream()
@@ -34,8 +38,12 @@ public final class ParquetFormat implements Format {
                 throw WeirException.badData(
                     "the column '" + name + "' has a name that Weir reserves. Rename it.");
               });
-      return Records.typed(
-          new Relation.ParquetFiles(paths, true), schema, bench.engine().count(plain));
+      if (paths.size() >= MANY_FILES && paths.stream().mapToLong(path -> path.toFile().length()).sum() < paths.size() * SMALL_FILE_BYTES) {
+        // Opening them costs more than reading them, and each query would open them again.
+        Workbench.Kept joined = bench.keep(numbered);
+        return Records.typed(joined.rows(), schema, joined.file().rows());
+      }
+      return Records.typed(numbered, schema, bench.engine().count(plain));
     } catch (EngineException e) {
       if (e.fault() == EngineException.Fault.MACHINE) {
         throw e;

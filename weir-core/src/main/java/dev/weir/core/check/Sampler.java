@@ -1,6 +1,7 @@
 package dev.weir.core.check;
 
 import dev.weir.core.Names;
+import dev.weir.core.Parallel;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Planning;
@@ -13,6 +14,7 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -71,24 +73,25 @@ final class Sampler {
 
   /** Checks share a query only if they fail about as often: a rare failure makes it read far. */
   void fetch(List<Request> requests) {
-    List<Request> together = new ArrayList<>();
+    List<List<Request>> queries = new ArrayList<>();
     for (Request request :
         requests.stream()
             .filter(request -> request.failed > 0)
             .sorted(Comparator.comparingLong(request -> -request.failed))
             .toList()) {
-      if (!together.isEmpty()
-          && (together.size() == CHECKS_PER_QUERY || !fits(together.get(0), request))) {
-        fetchTogether(together);
-        together = new ArrayList<>();
+      if (queries.isEmpty() || !fits(queries.get(queries.size() - 1), request)) {
+        queries.add(new ArrayList<>());
       }
-      together.add(request);
+      queries.get(queries.size() - 1).add(request);
     }
-    fetchTogether(together);
+    Collections.reverse(queries);
+    Parallel.forEach(queries, this::fetchTogether);
   }
 
-  private boolean fits(Request first, Request next) {
-    return first.rule.rows().equals(next.rule.rows())
+  private boolean fits(List<Request> together, Request next) {
+    Request first = together.get(0);
+    return together.size() < CHECKS_PER_QUERY
+        && first.rule.rows().equals(next.rule.rows())
         && (next.failed * SIMILAR_RATE >= first.failed
             || scope.size() < Planning.DEFAULT.leastRows());
   }

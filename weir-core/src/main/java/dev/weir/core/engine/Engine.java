@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Binds relations, runs queries and writes Parquet; all logic reaches it as a tree. Methods throw
- * {@link EngineException}. Not for use by several threads.
+ * {@link EngineException}. Several threads may call {@link #rows} at once, but nothing else.
  */
 public interface Engine extends AutoCloseable {
   /** Lets users' SQL read a relation by this name, in place of any bound before. */

@@ -22,6 +22,9 @@ public interface EngineProvider {
    */
   Engine open(Scratch scratch, long memoryBytes, Progress progress);
 
+  /** Does the slow part of a first {@link #open} ahead of time. Another thread may call it. */
+  default void warmUp() {}
+
   static EngineProvider named(String name) {
     List<String> known = new ArrayList<>();
     for (EngineProvider provider :

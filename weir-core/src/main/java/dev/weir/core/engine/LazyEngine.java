@@ -23,7 +23,7 @@ public final class LazyEngine implements Engine {
     this.opener = opener;
   }
 
-  private Engine engine() {
+  private synchronized Engine engine() {
     if (engine == null) {
       engine = opener.get();
     }
@@ -77,7 +77,7 @@ public final class LazyEngine implements Engine {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     if (engine != null) {
       engine.close();
     }

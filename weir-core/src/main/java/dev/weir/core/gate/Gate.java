@@ -54,10 +54,19 @@ public record Gate(Workbench bench, Contract contract) {
         .judge(remaining, sifting.scope().with(others))
         .forEach(judged -> results.put(judged.check().name(), judged.result()));
     Batch batch = sifting.batch();
+    // SQL that names a column which the delivery lacks is not the contract's fault.
+    boolean lacksColumns =
+        contract.columns().stream()
+            .anyMatch(column -> batch.data().schema().find(column.name()).isEmpty());
     List<CheckResult> inOrder =
         contract.checks().stream()
             .map(check -> results.get(check.name()))
             .filter(Objects::nonNull)
+            .map(
+                result ->
+                    lacksColumns && result.status() == Status.INVALID
+                        ? result.as(Status.FAILED)
+                        : result)
             .toList();
     return new Verdict(
         batch.delivered(),

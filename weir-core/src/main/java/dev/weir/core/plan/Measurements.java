@@ -12,11 +12,11 @@ public final class Measurements {
   private final Map<Metric, Map<List<@Nullable Object>, @Nullable Object>> values = new HashMap<>();
   private final Map<Metric, WeirException> failures = new HashMap<>();
 
-  void put(Metric metric, List<@Nullable Object> group, @Nullable Object value) {
+  synchronized void put(Metric metric, List<@Nullable Object> group, @Nullable Object value) {
     values.computeIfAbsent(metric, unused -> new LinkedHashMap<>()).put(group, value);
   }
 
-  void fail(Metric metric, WeirException failure) {
+  synchronized void fail(Metric metric, WeirException failure) {
     failures.put(metric, failure);
   }
 

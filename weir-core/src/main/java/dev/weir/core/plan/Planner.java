@@ -1,8 +1,7 @@
 package dev.weir.core.plan;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.core.Names;
+import dev.weir.core.Parallel;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Engine;
@@ -10,6 +9,7 @@ import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Row;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
@@ -74,6 +74,14 @@ public final class Planner {
                 key ->
                     key instanceof Expr.Column column ? Stream.of(column.name()) : Stream.empty())
             .toList();
+    Workbench bench = shortcuts;
+    // Where most keys repeat, the engine's own table is small and hashing would only come on top.
+    if (Cardinality.of(engine, rows, base.size(), List.of(new Expr.Call(Fn.HASH, keys)))[0] * 2
+        < base.size()) {
+      return explained(
+          "group " + Names.list(names) + ", where most keys repeat",
+          () -> bench.keep(Frequencies.repeated(rows, keys)).rows());
+    }
     boolean isInteger =
         keys.size() == 1
             && names.size() == 1
@@ -83,7 +91,7 @@ public final class Planner {
             + (isInteger ? "" : "hashes of ")
             + Names.list(names)
             + " through partitioned hash tables to find repeats",
-        () -> new RepeatedKeys(requireNonNull(shortcuts), base.size()).find(rows, keys, isInteger));
+        () -> new RepeatedKeys(bench, base.size()).find(rows, keys, isInteger));
   }
 
   public Measurements measure(Collection<Metric> metrics) {
@@ -95,8 +103,11 @@ public final class Planner {
                     new Source(metric.rows(), metric.groups()), unused -> new LinkedHashSet<>())
                 .add(metric));
     Measurements measured = new Measurements();
-    bySource.forEach(
-        (source, shared) -> steps(source, shared, measured).forEach(step -> run(step, measured)));
+    Parallel.forEach(
+        bySource.entrySet().stream()
+            .flatMap(shared -> steps(shared.getKey(), shared.getValue(), measured).stream())
+            .toList(),
+        step -> run(step, measured));
     return measured;
   }
 
@@ -187,8 +198,10 @@ public final class Planner {
   public <T> T explained(Object step, Supplier<T> work) {
     long started = System.nanoTime();
     T result = work.get();
-    explainer.accept(
-        step + " (" + Duration.ofNanos(System.nanoTime() - started).toMillis() + " ms)");
+    synchronized (this) {
+      explainer.accept(
+          step + " (" + Duration.ofNanos(System.nanoTime() - started).toMillis() + " ms)");
+    }
     return result;
   }
 }

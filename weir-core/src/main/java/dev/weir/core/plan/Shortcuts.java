@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.engine.ColumnStatistics;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Planning;
-import dev.weir.core.engine.Row;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -20,11 +19,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Chooses, from what the data looks like, cheaper ways to the same metrics. */
 final class Shortcuts {
-  private static final int PROBED_ROWS = 20_000;
+
   private static final int LEAST_ROWS_PER_VALUE = 20;
   private static final long MOST_GROUPED_VALUES = 1_000_000;
   private static final long MOST_BITS = 1L << 28;
@@ -72,7 +70,9 @@ final class Shortcuts {
       open.removeAll(step.outputs().keySet());
       steps.add(step);
     }
+    // The long scans go first, so that the short steps fill the time beside them.
     steps.addAll(
+        0,
         Planner.scans(
             open,
             metric ->
@@ -116,38 +116,17 @@ final class Shortcuts {
                 column ->
                     openOf(column).stream().anyMatch(metric -> ValueCounts.gains(metric, column)))
             .toList();
-    if (candidates.isEmpty()) {
-      return candidates;
-    }
-    List<String> names = candidates.stream().map(Field::name).toList();
-    List<Expr> counts =
-        Sql.columns(names).stream()
-            .flatMap(
-                column ->
-                    Stream.of(
-                        Sql.aggregate(Agg.COUNT, column),
-                        Sql.aggregate(Agg.COUNT_DISTINCT, column)))
-            .toList();
-    Row probe =
-        engine
-            .rows(base.rows().columns(names).first(PROBED_ROWS).select(Sql.asKeys(counts)))
-            .get(0);
+    double[] distinct =
+        Cardinality.of(
+            engine,
+            base.rows(),
+            base.size(),
+            Sql.columns(candidates.stream().map(Field::name).toList()));
+    double few = Math.min(MOST_GROUPED_VALUES, (double) base.size() / LEAST_ROWS_PER_VALUE);
     return IntStream.range(0, candidates.size())
-        .filter(
-            i ->
-                hasFewValues(probe.count(Sql.keyName(2 * i)), probe.count(Sql.keyName(2 * i + 1)))
-                    || needsToSpill(candidates.get(i)))
+        .filter(i -> distinct[i] <= few || needsToSpill(candidates.get(i)))
         .mapToObj(candidates::get)
         .toList();
-  }
-
-  /** Among n values drawn from d, about n * n / 2d repeat an earlier one. */
-  private boolean hasFewValues(long values, long distinct) {
-    double estimate =
-        distinct * 2 <= values
-            ? distinct
-            : (double) values * values / Math.max(1, 2 * (values - distinct));
-    return estimate <= Math.min(MOST_GROUPED_VALUES, (double) base.size() / LEAST_ROWS_PER_VALUE);
   }
 
   /** An engine holds all values in memory for a quantile, but can group and sort on disk. */

@@ -41,4 +41,9 @@ public record CheckResult(
   public boolean wasMeasured() {
     return rows != null || observed != null || !groups.isEmpty() || finding.equals(NO_VALUE);
   }
+
+  public CheckResult as(Status other) {
+    return new CheckResult(
+        name, check, columns, rule, description, other, finding, rows, observed, samples, groups);
+  }
 }

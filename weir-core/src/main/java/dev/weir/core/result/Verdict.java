@@ -24,7 +24,14 @@ public record Verdict(
         0,
         0,
         List.of(),
-        List.of(CheckResult.builtIn(READABLE, "the data must be readable", status, finding)));
+        List.of(
+            CheckResult.builtIn(
+                READABLE,
+                status.couldNotRun()
+                    ? "the data must be read and written to its end"
+                    : "the data must be readable",
+                status,
+                finding)));
   }
 
   public Verdict with(List<CheckResult> more) {

@@ -1,5 +1,8 @@
 package dev.weir.report.text;
 
+import java.util.stream.IntStream;
+import java.util.List;
+
 import dev.weir.core.Plural;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
@@ -35,6 +38,11 @@ public final class CheckText {
     StringBuilder details = new StringBuilder();
     new VerdictText(style, details, "").write(verdict);
     return (details.isEmpty() ? out : out.append('\n').append(details)).toString();
+  }
+
+  /** Words the steps of {@code --explain}. */
+  public static String plan(List<String> steps) {
+    return IntStream.range(0, steps.size()).mapToObj(i -> "  " + (i + 1) + ". " + Style.inert(steps.get(i)) + "\n").collect(Collectors.joining("", "Plan:\n", "\n"));
   }
 
   private static String tally(Verdict verdict) {

@@ -1,0 +1,19 @@
+package dev.weir.bench;
+
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+
+/**
+ * One job, done by Weir and by hand.
+ *
+ * @param exitCode how Weir must end
+ * @param leftovers what Weir writes, to remove before each run; null if nothing
+ */
+record Case(List<String> weir, int exitCode, List<String> byHand, @Nullable Path leftovers) {
+  /** Generates a case's data. */
+  interface Recipe {
+    Case prepare(Workshop shop) throws IOException, InterruptedException;
+  }
+}
