@@ -69,7 +69,8 @@ final class CheckCommand implements Subcommand {
               bench, tables, settings == null ? Tables.NONE : Lake.publishedIn(settings));
       Verdict verdict = FileCheck.run(bench, data, contract, others);
       weir.print(
-          () -> ValidationJson.of(contract, verdict), style -> CheckText.of(data, verdict, style));
+          () -> ValidationJson.of(data, contract, verdict),
+          style -> CheckText.of(data, verdict, style));
       return verdict.exitCode();
     }
   }

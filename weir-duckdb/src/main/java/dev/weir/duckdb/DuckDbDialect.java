@@ -230,6 +230,7 @@ final class DuckDbDialect extends Dialect {
               + ", ["
               + join(", ", operands.subList(1, operands.size()))
               + "])";
+      case INTERPOLATED_QUANTILE -> function("quantile_cont", operands);
       case DISTINCT_VALUES -> "min(DISTINCT " + join(", ", operands) + ")";
       case CONCAT_LISTS -> "flatten(" + function("list", operands) + ")";
       case PREVIOUS -> function("lag", operands);

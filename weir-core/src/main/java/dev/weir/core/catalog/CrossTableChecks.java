@@ -25,6 +25,7 @@ import dev.weir.core.sql.Sql;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
@@ -329,7 +330,15 @@ final class CrossTableChecks {
         measured -> {
           long longer = Math.max(measured.count(self), measured.count(other));
           double share = longer == 0 ? 1 : (double) measured.count(shared) / longer;
-          return Rule.Observation.harmless(share >= on.get(SHARE), share)
+          Map<String, Long> found =
+              Map.of(
+                  "self",
+                  measured.count(self),
+                  "other",
+                  measured.count(other),
+                  "both",
+                  measured.count(shared));
+          return Rule.Observation.harmless(share >= on.get(SHARE), new TreeMap<>(found))
               .saying(
                   Plural.of(measured.count(shared), "row")
                       + " in both, "

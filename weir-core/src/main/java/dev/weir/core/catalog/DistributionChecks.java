@@ -59,6 +59,7 @@ final class DistributionChecks {
               "distinct_values",
               "The set of a column's values is within, contains or equals a list.")
           .params(COLUMN, VALUES, MUST)
+          .derives(COLUMN, ValueChecks::asListed)
           .says(
               args ->
                   "the values of "
@@ -79,6 +80,7 @@ final class DistributionChecks {
   static final CheckType MOST_COMMON =
       CheckType.named("most_common", "The most frequent value is among those listed.")
           .params(COLUMN, VALUES, TIES)
+          .derives(COLUMN, ValueChecks::asListed)
           .says(
               args ->
                   "the most common "

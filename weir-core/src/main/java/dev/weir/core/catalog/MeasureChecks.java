@@ -38,11 +38,13 @@ final class MeasureChecks {
 
   static final CheckType MIN =
       ofColumn("min", "least value")
+          .params(AsTime.PARAM)
           .example("min: {column: day, min: 2026-01-01}", "day;2026-01-01", "day;2025-12-31")
           .measure(on -> extreme(on, Agg.MIN));
 
   static final CheckType MAX =
       ofColumn("max", "greatest value")
+          .params(AsTime.PARAM)
           .example("max: {column: amount, max: 99.99}", "amount;99.99", "amount;100")
           .measure(on -> extreme(on, Agg.MAX));
 
@@ -229,7 +231,7 @@ final class MeasureChecks {
   }
 
   private static Rule.Measure extreme(Binding on, Agg agg) {
-    return aggregated(on, Bounds.of(on.args()).view(on.column()), agg);
+    return aggregated(on, Bounds.of(on.args()).view(AsTime.view(on, on.column())), agg);
   }
 
   private static Rule.Measure aggregated(Binding on, Operand column, Agg agg) {

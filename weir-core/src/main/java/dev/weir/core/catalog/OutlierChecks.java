@@ -37,7 +37,10 @@ final class OutlierChecks {
               Method.class)
           .orElse(Method.IQR);
   private static final Param<BigDecimal> MULTIPLIER =
-      Param.number("multiplier", "How many of those a value may lie away.")
+      Param.number(
+              "multiplier",
+              "How many of those make an outlier: more than so many with `iqr`, at least so many"
+                  + " with `std`.")
           .orElse(new BigDecimal("1.5"));
 
   private static final String FIRST = Position.RESERVED_PREFIX + "first";
@@ -71,7 +74,12 @@ final class OutlierChecks {
               on -> {
                 Expr multiplier = Sql.literal(on.get(MULTIPLIER).doubleValue());
                 return on.get(METHOD) == Method.STD
-                    ? byDeviation(on, score -> Sql.call(Fn.LE, Sql.call(Fn.ABS, score), multiplier))
+                    ? byDeviation(
+                        on,
+                        score ->
+                            Sql.or(
+                                score.eq(Sql.literal(0)),
+                                Sql.call(Fn.LT, Sql.call(Fn.ABS, score), multiplier)))
                     : byQuartiles(on, multiplier);
               });
 
@@ -92,8 +100,8 @@ final class OutlierChecks {
 
   private static Rule.PerRow byQuartiles(Binding on, Expr multiplier) {
     Expr value = value(on);
-    Expr low = Sql.call(Fn.FIRST_ELEMENT, Sql.column(FIRST));
-    Expr high = Sql.call(Fn.FIRST_ELEMENT, Sql.column(SECOND));
+    Expr low = Sql.column(FIRST);
+    Expr high = Sql.column(SECOND);
     Expr reach = Sql.call(Fn.MULTIPLY, multiplier, Sql.call(Fn.SUBTRACT, high, low));
     Expr within =
         Sql.and(
@@ -103,7 +111,8 @@ final class OutlierChecks {
   }
 
   private static Expr quantile(Expr value, String fraction) {
-    return Sql.aggregate(Agg.QUANTILES, finite(value), Sql.literal(new BigDecimal(fraction)));
+    return Sql.aggregate(
+        Agg.INTERPOLATED_QUANTILE, finite(value), Sql.literal(new BigDecimal(fraction)));
   }
 
   private static Expr value(Binding on) {

@@ -56,7 +56,7 @@ final class RowChecks {
 
   static final CheckType GREATER =
       CheckType.named("greater", "A column is greater than another in each row.")
-          .params(Param.COLUMN, THAN, OR_EQUAL, SkipIf.PARAM)
+          .params(Param.COLUMN, THAN, OR_EQUAL, SkipIf.PARAM, AsTime.PARAM)
           .says(
               args ->
                   args.get(Param.COLUMN)
@@ -72,7 +72,11 @@ final class RowChecks {
                   rule(
                       on,
                       List.of(on.column(), on.column(on.get(THAN))),
-                      pair -> compare(on.get(OR_EQUAL) ? Fn.GE : Fn.GT, pair.get(0), pair.get(1))));
+                      pair ->
+                          compare(
+                              on.get(OR_EQUAL) ? Fn.GE : Fn.GT,
+                              AsTime.view(on, pair.get(0)),
+                              AsTime.view(on, pair.get(1)))));
 
   static final CheckType COMBINATION_IN =
       several("combination_in", "The values of several columns are one of the listed combinations.")

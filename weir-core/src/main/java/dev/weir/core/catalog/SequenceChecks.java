@@ -55,7 +55,7 @@ final class SequenceChecks {
       CheckType.named(
               "increasing",
               "Each value is at least the one before it in the file. Nulls are passed over.")
-          .params(COLUMN, STRICTLY, PER)
+          .params(COLUMN, STRICTLY, PER, AsTime.PARAM)
           .says(
               args ->
                   args.get(COLUMN)
@@ -70,7 +70,7 @@ final class SequenceChecks {
       CheckType.named(
               "decreasing",
               "Each value is at most the one before it in the file. Nulls are passed over.")
-          .params(COLUMN, STRICTLY, PER)
+          .params(COLUMN, STRICTLY, PER, AsTime.PARAM)
           .says(
               args ->
                   args.get(COLUMN)
@@ -144,7 +144,7 @@ final class SequenceChecks {
   }
 
   private static Rule.PerRow monotonic(Binding on, Fn comparison) {
-    Operand column = on.column();
+    Operand column = AsTime.view(on, on.column());
     Expr before = Sql.column(BEFORE);
     Select.Item previous =
         window(
@@ -154,11 +154,11 @@ final class SequenceChecks {
             Expr.Window.Frame.ALL,
             BEFORE);
     return on.rule(
-        on.rows().where(column.value().isNotNull()),
-        shown(on, column),
+        on.rows().where(on.column().value().isNotNull()),
+        shown(on, on.column()),
         List.of(previous),
         Sql.and(
-            Sql.not(column.isNaN()),
+            Sql.not(column.isMissing()),
             Sql.or(before.isNull(), Sql.call(comparison, column.value(), before))));
   }
 

@@ -3,11 +3,14 @@ package dev.weir.core.catalog;
 import static dev.weir.core.check.Param.COLUMN;
 
 import dev.weir.core.Names;
+import dev.weir.core.check.Args;
 import dev.weir.core.check.Binding;
 import dev.weir.core.check.Bounds;
 import dev.weir.core.check.CheckType;
+import dev.weir.core.check.Literals;
 import dev.weir.core.check.Operand;
 import dev.weir.core.check.Param;
+import dev.weir.core.check.Ref;
 import dev.weir.core.config.Node;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
@@ -45,13 +48,15 @@ final class ValueChecks {
       CheckType.named("between", "Values lie in a range of numbers, dates, times or text.")
           .params(COLUMN)
           .bounded()
+          .params(AsTime.PARAM)
           .says(args -> args.get(COLUMN) + " must be " + Bounds.of(args))
           .example("between: {column: age, min: 0, max: 120}", "age;0;120", "age;0;121")
-          .perValue((on, column) -> Bounds.of(on.args()).contain(column));
+          .perValue((on, column) -> Bounds.of(on.args()).contain(AsTime.view(on, column)));
 
   static final CheckType IN =
       CheckType.named("in", "Values are among those listed.")
           .params(COLUMN, VALUES)
+          .derives(COLUMN, ValueChecks::asListed)
           .says(args -> args.get(COLUMN) + " must be one of " + Names.list(args.get(VALUES)))
           .example("in: {column: country, values: [NO, SE]}", "country;NO;SE", "country;NO;se")
           .perValue(ValueChecks::isListed);
@@ -59,6 +64,7 @@ final class ValueChecks {
   static final CheckType NOT_IN =
       CheckType.named("not_in", "Values are not among those listed.")
           .params(COLUMN, VALUES)
+          .derives(COLUMN, ValueChecks::asListed)
           .says(args -> args.get(COLUMN) + " must be none of " + Names.list(args.get(VALUES)))
           .example("not_in: {column: id, values: [0, -1]}", "id;1", "id;1;-1")
           .perValue((on, column) -> Sql.not(isListed(on, column)));
@@ -80,6 +86,11 @@ final class ValueChecks {
   static final List<CheckType> ALL = List.of(NOT_NULL, IS_NULL, BETWEEN, IN, NOT_IN, NOT_IN_FUTURE);
 
   private ValueChecks() {}
+
+  /** The column, read as text if that is how the list spells its values. */
+  static Ref.Column asListed(Args args) {
+    return new Ref.Column(args.get(COLUMN).node(), Literals.areOnlyText(args.get(VALUES)));
+  }
 
   static Expr isListed(Binding on, Operand column) {
     return Sql.in(column.value(), on.members(on.get(VALUES), column));

@@ -49,7 +49,16 @@ public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, 
   static Optional<String> flaw(Args args) {
     return args.get(MIN).isEmpty() && args.get(MAX).isEmpty()
         ? Optional.of("give min, max or both.")
-        : of(args).disorder();
+        : Optional.empty();
+  }
+
+  /** Refuses a range in which nothing can lie, if the check has one. */
+  public static void requireOrder(CheckType type, Args args, Node place) {
+    Optional<String> disorder =
+        type.params().contains(MIN) ? of(args).disorder() : Optional.empty();
+    if (disorder.isPresent()) {
+      throw place.error(type.name() + ": " + disorder.get());
+    }
   }
 
   private Optional<String> disorder() {
@@ -79,9 +88,12 @@ public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, 
     return this;
   }
 
-  /** The column as this range sees it: text is parsed if the bounds are numbers. */
+  /** The column as this range sees it: text and booleans become numbers if the bounds are. */
   public Operand view(Operand column) {
-    Operand seen = column.type().isText() && isNumeric() ? column.numeric() : column;
+    Operand seen =
+        (column.type().isText() || column.type().equals(Type.BOOLEAN)) && isNumeric()
+            ? column.numeric()
+            : column;
     Stream.of(min, max).filter(Objects::nonNull).forEach(bound -> Literals.require(bound, seen));
     return seen;
   }
@@ -91,6 +103,9 @@ public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, 
     if (column.type().isText() && isNumeric()) {
       return Sql.call(
           Fn.COALESCE, onlyNumbers(column.parsedAs(EXACT)), onlyNumbers(column.numeric()));
+    }
+    if (column.type().equals(Type.BOOLEAN) && isNumeric()) {
+      return contain(column.numeric());
     }
     return Sql.and(
         min == null ? Sql.TRUE : Literals.compare(column, strictMin ? Fn.GT : Fn.GE, min),

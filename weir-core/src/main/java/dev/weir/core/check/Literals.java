@@ -14,6 +14,7 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Optional;
 
 /** Reads the values that a contract gives as values of a column's type. */
@@ -37,8 +38,8 @@ public final class Literals {
           .map(time -> type.equals(Type.TIMESTAMPTZ) ? time : time.toLocalDateTime());
     }
     if (type.equals(Type.BOOLEAN)) {
-      return value.text().matches("(?i)true|false|1|0")
-          ? Optional.of(value.text().matches("(?i)true|1"))
+      return value.text().matches("(?i)true|false|[01](\\.0+)?")
+          ? Optional.of(value.text().matches("(?i)true|1.*"))
           : Optional.empty();
     }
     return Optional.of(value.text());
@@ -59,8 +60,32 @@ public final class Literals {
                         + "."));
   }
 
+  /**
+   * Whether listed values can only mean a column's text as it was delivered, as {@code 01.03.2026}
+   * or {@code yes} do, whatever type is inferred from that text.
+   */
+  public static boolean areOnlyText(List<Node> values) {
+    boolean hasOtherSpelling = false;
+    for (Node value : values) {
+      if (!value.isNull() && value.kind() != Node.Kind.TEXT) {
+        return false;
+      }
+      hasOtherSpelling = hasOtherSpelling || (!value.isNull() && !isPlainValue(value));
+    }
+    return hasOtherSpelling;
+  }
+
+  private static boolean isPlainValue(Node value) {
+    String text = value.text();
+    return text.equalsIgnoreCase("true")
+        || text.equalsIgnoreCase("false")
+        || (!text.isEmpty()
+            && !Character.isLetter(text.charAt(0))
+            && (value.asNumber().isPresent() || time(text).isPresent()));
+  }
+
   /** An ISO 8601 date or time, in UTC. */
-  static Optional<OffsetDateTime> time(String text) {
+  public static Optional<OffsetDateTime> time(String text) {
     try {
       if (text.length() <= "yyyy-MM-dd".length()) {
         return Optional.of(LocalDate.parse(text).atStartOfDay().atOffset(ZoneOffset.UTC));

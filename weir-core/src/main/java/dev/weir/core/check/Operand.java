@@ -32,8 +32,11 @@ public record Operand(String name, Expr value, Type type) {
     return type.isText() ? value : value.cast(Type.TEXT);
   }
 
-  /** As a number: text is parsed, and gives null where it is none. */
+  /** As a number: true is 1, and text is parsed and gives null where it is none. */
   public Operand numeric() {
+    if (type.equals(Type.BOOLEAN)) {
+      return new Operand(name, value.cast(Type.INT), Type.INT);
+    }
     if (!type.isText() && !type.isNumber()) {
       throw mismatch("numbers");
     }

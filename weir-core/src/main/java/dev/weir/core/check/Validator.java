@@ -108,7 +108,8 @@ public final class Validator {
             null,
             null,
             List.of(),
-            List.of()),
+            List.of(),
+            true),
         null);
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
 import dev.weir.core.check.Args;
+import dev.weir.core.check.Bounds;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.OnFail;
@@ -145,6 +146,8 @@ public final class CheckReader {
               ? "nothing after " + type.name() + " (to turn a check off, add enabled: false)"
               : "a map with the keys of " + type.name() + " (" + Names.list(names) + ")");
     }
-    return type.args(given, value);
+    Args args = type.args(given, value);
+    Bounds.requireOrder(type, args, value);
+    return args;
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.core.contract;
 
 import dev.weir.core.Names;
 import dev.weir.core.catalog.Catalogue;
+import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.ColumnPath;
 import dev.weir.core.check.Margin;
@@ -36,6 +37,7 @@ public final class ContractReader {
           "missing",
           "redelivery",
           "define",
+          "suite",
           "columns",
           "checks");
   public static final List<String> COLUMN_KEYS =
@@ -46,7 +48,8 @@ public final class ContractReader {
   /** Reads the contract of a table from a file that errors call {@code name}. */
   public static Contract read(Path file, String name, Map<String, CheckType> types) {
     String text = ConfigFile.read(file, name);
-    return read(tableOf(file), Yaml.parse(text, name), text, types);
+    return read(
+        tableOf(file), Yaml.parse(text, name), text, types, new Suites.Finder(file, Map.of()));
   }
 
   public static Contract read(Path file, String name) {
@@ -65,6 +68,15 @@ public final class ContractReader {
   /** The {@code types} are the kinds of check that it may use beside those that it defines. */
   public static Contract read(
       String table, Node root, String definition, Map<String, CheckType> types) {
+    return read(table, root, definition, types, new Suites.Finder(Path.of("contract"), Map.of()));
+  }
+
+  static Contract read(
+      String table,
+      Node root,
+      String definition,
+      Map<String, CheckType> types,
+      Suites.Finder suites) {
     List<OriginType> origins = OriginType.all();
     for (Node.Entry entry : root.entries()) {
       if (origins.stream().anyMatch(type -> keysOf(type).contains(entry.key().text()))) {
@@ -85,6 +97,8 @@ public final class ContractReader {
               key.forEach(column -> checks.imply("not_null", List.of(column)));
               checks.imply("unique", key);
             });
+    Suites.Included suite =
+        root.get("suite").map(path -> suites.read(path, types)).orElse(Suites.Included.NONE);
     Contract contract =
         new Contract(
             table,
@@ -105,8 +119,8 @@ public final class ContractReader {
             root.get("redelivery")
                 .map(node -> node.oneOf("redelivery", Contract.Redelivery.class))
                 .orElse(Contract.Redelivery.BLOCK),
-            checks.checks(),
-            definition);
+            Check.withNames(Sql.concat(checks.checks(), suite.checks())),
+            definition + suite.text());
     if (contract.listsAllColumns()) {
       List<String> names = columns.stream().map(ColumnSpec::name).toList();
       contract.checks().stream()

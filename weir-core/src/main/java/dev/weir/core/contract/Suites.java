@@ -8,8 +8,12 @@ import dev.weir.core.config.JsonText;
 import dev.weir.core.config.Node;
 import dev.weir.core.config.Yaml;
 import dev.weir.core.gx.GxSuite;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /** Reads what {@code weir check --suite} names, and tells its kind by its content. */
@@ -27,15 +31,55 @@ public final class Suites {
     if (GxSuite.isOne(root)) {
       return Contract.of(GX_TABLE, Check.withNames(GxSuite.read(root, values(parameters), types)));
     }
-    return ContractReader.read(ContractReader.tableOf(file), root, text, types);
+    return ContractReader.read(
+        ContractReader.tableOf(file), root, text, types, new Finder(file, parameters));
+  }
+
+  /** The suite that a contract applies as well. Its checks have no names yet. */
+  record Included(List<Check> checks, String text) {
+    static final Included NONE = new Included(List.of(), "");
+  }
+
+  /** Finds the suite that a contract names: in its project, or else beside it. */
+  record Finder(Path contract, Map<String, String> parameters) {
+
+    Included read(Node path, Map<String, CheckType> types) {
+      String text = ConfigFile.read(find(path), path.text());
+      Node root = parse(text, path.text());
+      if (!GxSuite.isOne(root)) {
+        throw path.error(path + " is not a Great Expectations suite: it has no 'expectations'.");
+      }
+      return new Included(GxSuite.read(root, values(parameters), types), text);
+    }
+
+    private Path find(Node path) {
+      Path folder = contract.toAbsolutePath().resolveSibling("").normalize();
+      List<Path> bases =
+          folder.endsWith(Settings.TABLES)
+              ? List.of(folder.resolveSibling(""), folder)
+              : List.of(folder);
+      try {
+        return bases.stream()
+            .map(base -> base.resolve(path.text()))
+            .filter(Files::isRegularFile)
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    path.error(
+                        "there is no file "
+                            + path
+                            + ". Give the suite's path from the project or from this contract."));
+      } catch (InvalidPathException e) {
+        throw path.expected("the path of a file");
+      }
+    }
   }
 
   /** JSON does not go through the YAML parser, which is slow to load. */
-  static Node parse(String text, String name) {
+  private static Node parse(String text, String name) {
+    String lower = name.toLowerCase(Locale.ROOT);
     String content = (text.startsWith("\uFEFF") ? text.substring(1) : text).stripLeading();
-    boolean isJson =
-        name.endsWith(".json")
-            || (content.startsWith("{") && !name.endsWith(".yml") && !name.endsWith(".yaml"));
+    boolean isJson = content.startsWith("{") && !lower.endsWith(".yml") && !lower.endsWith(".yaml");
     return isJson ? JsonText.parse(text, name) : Yaml.parse(text, name);
   }
 

@@ -74,13 +74,14 @@ final class Expectations {
     column("values_to_be_null", "is_null");
     column("values_to_not_be_null", "not_null");
     add("expect_column_values_to_be_unique", "unique").needs("column", "columns");
-    column("values_to_be_between", "between").bounds();
-    column("values_to_be_in_set", "in")
+    column("values_to_be_between", "between").bounds().mayParseTimes();
+    Translation anyValue = instead("not_in").needs("column", "column").sets("values", "[]");
+    column("values_to_be_in_set", "in").needs("value_set", "values").ifNull("value_set", anyValue);
+    column("values_to_not_be_in_set", "not_in")
         .needs("value_set", "values")
-        .ifNull("value_set", instead("not_in").needs("column", "column").sets("values", "[]"));
-    column("values_to_not_be_in_set", "not_in").needs("value_set", "values");
-    column("values_to_be_increasing", "increasing").takes("strictly", "strictly");
-    column("values_to_be_decreasing", "decreasing").takes("strictly", "strictly");
+        .ifNull("value_set", anyValue);
+    column("values_to_be_increasing", "increasing").takes("strictly", "strictly").mayParseTimes();
+    column("values_to_be_decreasing", "decreasing").takes("strictly", "strictly").mayParseTimes();
     column("value_z_scores_to_be_less_than", "z_score")
         .needs("threshold", "below")
         .takes("double_sided", "two_sided");
@@ -119,8 +120,8 @@ final class Expectations {
   }
 
   private static void measures() {
-    column("min_to_be_between", "min").optionalBounds();
-    column("max_to_be_between", "max").optionalBounds();
+    column("min_to_be_between", "min").optionalBounds().mayParseTimes();
+    column("max_to_be_between", "max").optionalBounds().mayParseTimes();
     column("sum_to_be_between", "sum").optionalBounds();
     column("mean_to_be_between", "mean").optionalBounds();
     column("median_to_be_between", "median").optionalBounds();
@@ -128,7 +129,9 @@ final class Expectations {
     column("unique_value_count_to_be_between", "distinct_count").optionalBounds();
     column("proportion_of_unique_values_to_be_between", "distinct_share").optionalBounds();
     column("proportion_of_non_null_values_to_be_between", "present_share").optionalBounds();
-    distinct("to_be_in_set", "within")
+    column("distinct_values_to_be_in_set", "distinct_values")
+        .takes("value_set", "values")
+        .sets("must", "within")
         .ifNull(
             "value_set",
             instead("distinct_values")
@@ -157,7 +160,8 @@ final class Expectations {
     pair("a_to_be_greater_than_b", "greater")
         .needs("column_A", "column")
         .needs("column_B", "than")
-        .takes("or_equal", "or_equal");
+        .takes("or_equal", "or_equal")
+        .mayParseTimes();
     pair("to_be_in_set", "combination_in")
         .needs(pair, "columns")
         .needs("value_pairs_set", "values");
@@ -179,19 +183,15 @@ final class Expectations {
     add("expect_table_column_count_to_equal", "column_count").exactly("value");
     add("expect_table_column_count_to_be_between", "column_count").optionalBounds();
     add("expect_table_columns_to_match_ordered_list", "has_columns")
-        .needs("column_list", "names")
+        .takes("column_list", "names")
         .sets("must", "ordered")
         .ifNull("column_list", anyColumns);
     add("expect_table_columns_to_match_set", "has_columns")
-        .needs("column_set", "names")
+        .takes("column_set", "names")
+        .sets("names", "[]")
         .takes(
             "exact_match", "must", exact -> Nodes.text(exact, exact.bool() ? "equal" : "contain"))
-        .ifNull(
-            "exact_match",
-            instead("has_columns")
-                .takes("column_set", "names")
-                .sets("names", "[]")
-                .sets("must", "contain"));
+        .nullIsFalse("exact_match");
     add("unexpected_rows_expectation", "sql")
         .needs("unexpected_rows_query", "query", Expectations::query);
     add("expect_query_results_to_match_comparison", "same_rows")

@@ -2,15 +2,20 @@ package dev.weir.core.gx;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.check.Args;
+import dev.weir.core.check.Bounds;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Expectation;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.check.Tolerance;
 import dev.weir.core.config.Node;
+import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -54,15 +59,16 @@ public final class GxSuite {
           "include_rendered_content",
           "output_strftime_format",
           "profiler_config",
+          "allow_cross_type_comparisons",
           "condition_parser");
 
   /** Switches of version 0.18, which it wrote out even where they were off. */
-  private static final List<String> OLD_SWITCHES =
-      List.of("parse_strings_as_datetimes", "allow_cross_type_comparisons", "auto");
+  private static final List<String> OLD_SWITCHES = List.of(Translation.PARSE_TIMES, "auto");
 
   private final String name;
   private final Map<String, CheckType> types;
   private final Map<String, Node> parameters = new LinkedHashMap<>();
+  private final Parameters filler = new Parameters(parameters);
 
   private GxSuite(Node root, Map<String, Node> given, Map<String, CheckType> types) {
     this.name = either(root, "name", "expectation_suite_name").map(Node::text).orElse("");
@@ -99,17 +105,22 @@ public final class GxSuite {
     }
     Node typeName = entry.get("expectation_type").orElseGet(() -> entry.require("type"));
     Translation listed = Expectations.named(typeName);
-    Node kwargs = entry.get("kwargs").orElse(Nodes.map(entry, Map.of()));
+    Node kwargs = filler.fill(entry.get("kwargs").orElse(Nodes.map(entry, Map.of())));
     Translation translation = listed.applied(kwargs);
-    CheckType type = requireNonNull(types.get(typeName(translation, typeName)));
+    CheckType type = requireNonNull(types.get(translation.check), translation.check);
     boolean hasRows = type.judges() != CheckType.Judges.QUERY && !type.judges().isOneValue();
     verifyNames(kwargs, listed, type, hasRows);
+    Args args = type.args(translation.arguments(kwargs), typeName);
+    // Any other expectation with a reversed range runs in Great Expectations, and fails.
+    if (translation.check.equals("between")) {
+      Bounds.requireOrder(type, args, typeName);
+    }
     return new Check(
         "",
         type,
-        type.args(translation.arguments(kwargs), typeName),
+        args,
         label(entry, kwargs, "description").map(Node::text).orElse(null),
-        null,
+        RowConditions.read(kwargs),
         List.of(),
         new Tolerance(
             hasRows ? kwargs.get("mostly").map(Tolerance::share).orElse(null) : null, null),
@@ -118,15 +129,14 @@ public final class GxSuite {
         new Expectation(config(entry, listed, kwargs), name, parameters));
   }
 
-  private String typeName(Translation translation, Node at) {
-    return Nodes.text(at, translation.check).oneOf("check", types.keySet());
-  }
-
   private static void verifyNames(
       Node kwargs, Translation translation, CheckType type, boolean hasRows) {
     Set<String> known = translation.kwargs();
     if (hasRows) {
       known.add("mostly");
+    }
+    if (type.judges() != CheckType.Judges.QUERY) {
+      known.add(RowConditions.KEY);
     }
     for (Node.Entry kwarg : kwargs.entries()) {
       String key = kwarg.key().text();
@@ -137,16 +147,15 @@ public final class GxSuite {
     }
   }
 
-  private static void requireKnown(
-      Node.Entry member, String what, java.util.Collection<String> known) {
+  private static void requireKnown(Node.Entry member, String what, Collection<String> known) {
     String key = member.key().text();
     if (!member.value().isNull() && !known.contains(key) && !LABELS.contains(key)) {
-      member.key().oneOf(what, dev.weir.core.sql.Sql.concat(List.copyOf(known), LABELS));
+      member.key().oneOf(what, Sql.concat(List.copyOf(known), LABELS));
     }
   }
 
   private static OnFail onFail(Node severity) {
-    Node word = Nodes.text(severity, severity.text().toLowerCase(java.util.Locale.ROOT));
+    Node word = Nodes.text(severity, severity.text().toLowerCase(Locale.ROOT));
     return word.oneOf("severity", List.of("critical", "warning", "info")).equals("critical")
         ? OnFail.BLOCK
         : OnFail.WARN;

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One row of {@link Expectations}: the check that an expectation spells, and its arguments. */
 final class Translation {
+  static final String PARSE_TIMES = "parse_strings_as_datetimes";
+
   final String expectation;
   final String check;
 
@@ -22,6 +24,7 @@ final class Translation {
   private final Map<String, String> defaults = new LinkedHashMap<>();
   private final Set<String> required = new LinkedHashSet<>();
   private final Set<String> inert = new LinkedHashSet<>();
+  private final Set<String> nullIsFalse = new LinkedHashSet<>();
   private @Nullable Vacuous vacuous;
 
   /** Several kwargs give a list. */
@@ -81,6 +84,12 @@ final class Translation {
     return this;
   }
 
+  /** A switch that is on if it is left out, but off if it is null. */
+  Translation nullIsFalse(String kwarg) {
+    nullIsFalse.add(kwarg);
+    return this;
+  }
+
   Translation bounds() {
     return takes("min_value", Bounds.MIN.name())
         .takes("max_value", Bounds.MAX.name())
@@ -93,11 +102,15 @@ final class Translation {
     return bounds().sets(Bounds.MIN.name(), "-Infinity");
   }
 
+  Translation mayParseTimes() {
+    return takes(PARSE_TIMES, "as_time");
+  }
+
   Translation exactly(String kwarg) {
     return needs(kwarg, Bounds.MIN.name()).needs(kwarg, Bounds.MAX.name());
   }
 
-  /** What the expectation means if a kwarg is written as null. */
+  /** What the expectation means if a kwarg is null or, unless it is needed, left out. */
   Translation ifNull(String kwarg, Translation instead) {
     vacuous = new Vacuous(kwarg, instead);
     return this;
@@ -105,8 +118,10 @@ final class Translation {
 
   /** This, or what takes its place for these kwargs. */
   Translation applied(Node kwargs) {
-    return vacuous != null && kwargs.has(vacuous.kwarg) && kwargs.get(vacuous.kwarg).isEmpty()
-        ? vacuous.instead.applied(kwargs)
+    return vacuous != null
+            && kwargs.get(vacuous.kwarg).isEmpty()
+            && (kwargs.has(vacuous.kwarg) || !required.contains(vacuous.kwarg))
+        ? vacuous.instead
         : this;
   }
 
@@ -133,6 +148,11 @@ final class Translation {
       List<Node> values = new ArrayList<>();
       for (String kwarg : argument.kwargs) {
         kwargs.get(kwarg).ifPresent(values::add);
+      }
+      if (values.isEmpty()
+          && kwargs.has(argument.kwargs.get(0))
+          && nullIsFalse.contains(argument.kwargs.get(0))) {
+        values.add(Nodes.flag(kwargs, false));
       }
       if (!values.isEmpty()) {
         given.put(

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows null unless the check judges single rows
  * @param observed the measured value, in a form that JSON can hold
  * @param groups under {@code by}, failed ones first
+ * @param stopped whether an error, such as a missing column, came before any count or value
  */
 public record CheckResult(
     String name,
@@ -25,7 +26,37 @@ public record CheckResult(
     @Nullable RowCounts rows,
     @Nullable Object observed,
     List<Sample> samples,
-    List<GroupResult> groups) {
+    List<GroupResult> groups,
+    boolean stopped) {
+
+  /** The outcome of a check that ran to its end. */
+  public CheckResult(
+      String name,
+      String check,
+      List<String> columns,
+      String rule,
+      @Nullable String description,
+      Status status,
+      String finding,
+      @Nullable RowCounts rows,
+      @Nullable Object observed,
+      List<Sample> samples,
+      List<GroupResult> groups) {
+    this(
+        name,
+        check,
+        columns,
+        rule,
+        description,
+        status,
+        finding,
+        rows,
+        observed,
+        samples,
+        groups,
+        false);
+  }
+
   /** The finding for, say, the mean of no rows. */
   public static final String NO_VALUE = "there is no value to measure";
 
@@ -35,10 +66,5 @@ public record CheckResult(
   public static CheckResult builtIn(String name, String rule, Status status, String finding) {
     return new CheckResult(
         name, name, List.of(), rule, null, status, finding, null, null, List.of(), List.of());
-  }
-
-  /** False if something stopped the check before it had a count or a value. */
-  public boolean wasMeasured() {
-    return rows != null || observed != null || !groups.isEmpty() || finding.equals(NO_VALUE);
   }
 }

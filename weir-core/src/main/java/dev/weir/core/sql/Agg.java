@@ -18,6 +18,8 @@ public enum Agg {
   CORRELATION,
   /** A value, and literal fractions: a list with the {@code percentile_disc} at each. */
   QUANTILES,
+  /** A value, and a literal fraction: its {@code percentile_cont}. */
+  INTERPOLATED_QUANTILE,
   /** A value, and a literal limit: a list of the least so many distinct values, in order. */
   DISTINCT_VALUES,
   /** One list of the elements of all lists. */
