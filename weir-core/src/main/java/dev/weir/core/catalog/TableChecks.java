@@ -117,12 +117,22 @@ final class TableChecks {
       CheckType.named(
               "of_type",
               "A column has one of some types. In a text file that is the type inferred from its"
-                  + " values, except that dates and times are text there unless the contract"
-                  + " declares them.")
+                  + " values.")
           .params(TEXT_COLUMN, TYPES)
           .says(args -> args.get(TEXT_COLUMN) + " must be of type " + Names.list(args.get(TYPES)))
           .example("of_type: {column: id, types: int}", "id;1", "id;1a")
-          .measure(TableChecks::ofType);
+          .measure(
+              on -> {
+                Type type = on.column(on.get(TEXT_COLUMN).name()).type();
+                return known(
+                    Rule.Observation.harmless(
+                        on.get(TYPES).stream()
+                            .anyMatch(
+                                name ->
+                                    TypeFamily.includes(
+                                        name, type, on.isInferred(on.get(TEXT_COLUMN)))),
+                        type.toString()));
+              });
 
   static final List<CheckType> ALL =
       List.of(ROW_COUNT, COLUMN_COUNT, HAS_COLUMN, HAS_COLUMNS, OF_TYPE);
@@ -140,21 +150,6 @@ final class TableChecks {
 
   private static Rule.Measure known(Rule.Observation observation) {
     return new Rule.Measure(List.of(), measured -> observation);
-  }
-
-  private static Rule.Measure ofType(Binding on) {
-    Type found = on.column(on.get(TEXT_COLUMN).name()).type();
-    boolean isInferred = on.isInferred(on.get(TEXT_COLUMN));
-    // As in Great Expectations, where pandas leaves the dates of a text file as strings.
-    Type type = isInferred && found.isTime() ? Type.TEXT : found;
-    Rule.Observation seen =
-        Rule.Observation.harmless(
-            on.get(TYPES).stream().anyMatch(name -> TypeFamily.includes(name, type, isInferred)),
-            type.toString());
-    return known(
-        type.equals(found)
-            ? seen
-            : seen.saying("found text, which a contract could declare as " + found));
   }
 
   private static Rule.Measure hasColumns(Binding on) {

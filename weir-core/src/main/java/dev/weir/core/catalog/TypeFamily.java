@@ -36,13 +36,13 @@ enum TypeFamily {
 
   /** Whether a column of a type has the type that a user names. */
   static boolean includes(Node name, Type type, boolean isInferred) {
-    // From text, pandas reads fractions as floats.
+    // From text, pandas reads fractions as floats and leaves dates as strings.
     return switch (of(name)) {
       case INTEGER -> type.isInteger();
       case FLOATING -> type.isFloating() || (isInferred && type.kind() == Type.Kind.DECIMAL);
       case DECIMAL ->
           type.kind() == Type.Kind.DECIMAL || (type.isNumber() && bare(name).equals("number"));
-      case TEXT -> type.isText();
+      case TEXT -> type.isText() || (isInferred && type.isTime());
       case BOOLEAN -> type.equals(Type.BOOLEAN);
       case DATE -> type.equals(Type.DATE);
       case TIMESTAMP -> type.isTime() && !type.equals(Type.DATE);

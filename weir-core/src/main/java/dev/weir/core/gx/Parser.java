@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 
 /** Parses Python expressions. As in a pandas query, {@code &} and {@code |} bind as and and or. */
 final class Parser {
-  static final int MAX_DEPTH = 64;
+  private static final int MAX_DEPTH = 64;
   private static final int MAX_TERMS = 100_000;
   static final List<String> COMPARISONS = List.of("==", "!=", "<", "<=", ">", ">=", "in");
   private static final List<String> RESERVED = List.of("and", "or", "not", "in");

@@ -19,10 +19,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.PatternSyntaxException;
 
-/**
- * A row condition as a pandas query or in the {@code col("x")} syntax. As in SQL, a comparison with
- * a missing value is neither true nor false.
- */
+/** A row condition as a pandas query or in the {@code col("x")} syntax. */
 final class Query implements RowFilter {
   private static final List<String> METHODS =
       List.of(
@@ -39,19 +36,39 @@ final class Query implements RowFilter {
           "str.len",
           "str.lower");
 
+  /** What a comparison with a missing value gives. */
+  enum Logic {
+    /** False, so that its negation keeps the row. */
+    PANDAS,
+    /** Neither true nor false, so that the row is dropped either way. */
+    SQL
+  }
+
   private final String source;
+  private final Logic logic;
   private final QueryValues values;
   private final Function<Binding, Expr> condition;
 
-  private Query(String source, Node place) {
+  private Query(String source, Node place, Term whole, Logic logic) {
+    this.logic = logic;
     this.source = source;
     this.values = new QueryValues(source, place, this::condition);
-    this.condition = condition(Parser.parse(source, place));
+    this.condition = condition(whole);
   }
 
   /** All that can be wrong with it whatever the data is found here. */
-  static Query of(String source, Node place) {
-    return new Query(source, place);
+  static Query of(String source, Node place, Logic logic) {
+    return new Query(source, place, Parser.parse(source, place), logic);
+  }
+
+  /** In the logic that its syntax belongs to. */
+  static Query of(Node source) {
+    Term whole = Parser.parse(source.text(), source);
+    return new Query(source.text(), source, whole, usesCol(whole) ? Logic.SQL : Logic.PANDAS);
+  }
+
+  private static boolean usesCol(Term term) {
+    return term.is(Kind.FUNCTION, "col") || term.operands().stream().anyMatch(Query::usesCol);
   }
 
   @Override
@@ -76,7 +93,7 @@ final class Query implements RowFilter {
     if (term.kind() == Kind.OPERATOR && !QueryValues.isValue(term)) {
       return Parser.COMPARISONS.contains(term.text())
           ? comparison(term.text(), term.operand(0), term.operand(1))
-          : logic(term);
+          : combination(term);
     }
     if (term.kind() != Kind.BOOLEAN && !QueryValues.isColumn(term)) {
       var unused = values.of(term);
@@ -93,10 +110,10 @@ final class Query implements RowFilter {
             });
   }
 
-  private Function<Binding, Expr> logic(Term term) {
+  private Function<Binding, Expr> combination(Term term) {
     List<Function<Binding, Expr>> parts = term.operands().stream().map(this::condition).toList();
     return switch (term.text()) {
-      case "not" -> parts.get(0).andThen(Sql::not);
+      case "not" -> parts.get(0).andThen(this::not);
       case "and" -> on -> Sql.and(parts.stream().map(part -> part.apply(on)));
       default -> on -> Sql.or(parts.stream().map(part -> part.apply(on)));
     };
@@ -108,10 +125,7 @@ final class Query implements RowFilter {
       return comparison(mirrored, right, left);
     }
     if (sign.equals("!=")) {
-      // In pandas only a missing value differs from itself.
-      return left.equals(right)
-          ? values.of(left).andThen(Operand::isMissing)
-          : comparison("==", left, right).andThen(Sql::not);
+      return comparison("==", left, right).andThen(this::not);
     }
     if (sign.equals("in") || (sign.equals("==") && QueryValues.isConstant(right))) {
       return among(left, right);
@@ -224,6 +238,10 @@ final class Query implements RowFilter {
     }
     Expr ifMissing = Sql.literal(isOn(call, "na"));
     return found.andThen(result -> Sql.call(Fn.COALESCE, result, ifMissing));
+  }
+
+  private Expr not(Expr test) {
+    return Sql.not(logic == Logic.PANDAS ? test.isTrue() : test);
   }
 
   private boolean isOn(Call call, String flag) {

@@ -32,29 +32,32 @@ final class RowConditions {
     }
     String parser =
         kwargs.get("condition_parser").map(name -> name.oneOf("parser", PARSERS)).orElse("");
-    if (condition.kind() != Node.Kind.MAP) {
-      return parser.equals("spark") ? spark(condition) : Query.of(condition.text(), condition);
+    boolean isObject = condition.kind() == Node.Kind.MAP;
+    if (isObject && !type(condition).equals(PASS_THROUGH)) {
+      return Query.of(source(condition), condition, Query.Logic.SQL);
     }
-    if (!type(condition).equals(PASS_THROUGH) || parser.equals("pandas")) {
-      return Query.of(source(condition), condition);
+    Node text = isObject ? filter(condition) : condition;
+    if (parser.equals("spark")) {
+      // Spark puts text in double quotes and names in backticks, which other SQL would misread.
+      boolean isQuoted = text.text().contains("\"") || text.text().contains("`");
+      return isQuoted ? queryOrSql(text, Query.Logic.SQL) : sql(text);
     }
-    // It was written for pandas or for Spark, and the suite may not say which.
-    return parser.equals("spark") ? spark(filter(condition)) : queryOrSql(filter(condition));
+    // What is passed through was written for pandas or for Spark, and the suite may not say which.
+    return isObject && !parser.equals("pandas")
+        ? queryOrSql(text, Query.Logic.PANDAS)
+        : Query.of(text);
   }
 
-  /** Spark puts text in double quotes and names in backticks, which other SQL would misread. */
-  private static RowFilter spark(Node condition) {
-    return condition.text().contains("\"") || condition.text().contains("`")
-        ? queryOrSql(condition)
-        : new RowFilter.InSql(Ref.Code.of(condition, false));
-  }
-
-  private static RowFilter queryOrSql(Node condition) {
+  private static RowFilter queryOrSql(Node condition, Query.Logic logic) {
     try {
-      return Query.of(condition.text(), condition);
+      return Query.of(condition.text(), condition, logic);
     } catch (WeirException notQuery) {
-      return new RowFilter.InSql(Ref.Code.of(condition, false));
+      return sql(condition);
     }
+  }
+
+  private static RowFilter sql(Node condition) {
+    return new RowFilter.InSql(Ref.Code.of(condition, false));
   }
 
   /** A condition object in Great Expectations' own syntax, which also words it for reports. */

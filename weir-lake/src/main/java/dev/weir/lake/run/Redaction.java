@@ -90,7 +90,10 @@ final class Redaction {
   }
 
   private static CheckResult hidden(CheckResult check) {
-    boolean onlyCounts = check.rows() != null || (check.columns().isEmpty() && (check.observed() != null || !check.groups().isEmpty()));
+    boolean onlyCounts =
+        check.rows() != null
+            || (check.columns().isEmpty()
+                && (check.observed() != null || !check.groups().isEmpty()));
     return new CheckResult(
         check.name(),
         check.check(),
@@ -114,7 +117,9 @@ final class Redaction {
                         hidden(group.key()),
                         group.passed(),
                         group.rows(),
-                        onlyCounts ? group.observed() : Sample.HIDDEN)).toList(), check.stopped());
+                        onlyCounts ? group.observed() : Sample.HIDDEN))
+            .toList(),
+        check.stopped());
   }
 
   private static Map<String, @Nullable Object> hidden(Map<String, @Nullable Object> values) {

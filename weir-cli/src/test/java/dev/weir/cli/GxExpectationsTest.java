@@ -1,0 +1,74 @@
+package dev.weir.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.cli.TempProject.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvFileSource;
+
+class GxExpectationsTest extends GxTest {
+
+  @ParameterizedTest(name = "{0} {1}")
+  @CsvFileSource(resources = "expectations.txt", delimiter = '|', quoteCharacter = '~')
+  void passesAndFails(String type, String kwargs, String passing, String failing) {
+    String suite = suite(expect(type, kwargs));
+    String other = "--table=people=" + folder.write("people.csv", PEOPLE);
+    check(passing.replace(';', '\n') + "\n", suite, other).exits(0);
+    Result failed = check(failing.replace(';', '\n') + "\n", suite, other).exits(1);
+    assertThat(failed.json().get("results")).hasSize(1);
+    assertThat(first(failed, "/exception_info/raised_exception")).isEqualTo("false");
+  }
+
+  @Test
+  void everyDocumentedExpectationHasACase() throws IOException {
+    String cases = Files.readString(Path.of("src/test/resources/dev/weir/cli/expectations.txt"));
+    assertThat(
+            Pattern.compile("(?m)^\\| `(?:expect_)?(\\w+)` \\| `\\w+` \\|$")
+                .matcher(Files.readString(Path.of("../docs/gx.md")))
+                .results()
+                .map(row -> row.group(1)))
+        .isNotEmpty()
+        .allSatisfy(name -> assertThat(cases).contains("\n" + name + " |"));
+  }
+
+  @Test
+  void setOrListThatIsNullOnlyMeasures() {
+    Result result =
+        check(
+                PEOPLE,
+                suite(
+                    expect("column_distinct_values_to_be_in_set", "'column': 'age'"),
+                    expect("column_values_to_be_in_set", "'column': 'age', 'value_set': null"),
+                    expect(
+                        "column_values_to_be_in_type_list", "'column': 'age', 'type_list': null"),
+                    expect("table_columns_to_match_ordered_list", "")))
+            .exits(0);
+    assertThat(first(result, "/result/observed_value")).isEqualTo("[10,20,30]");
+  }
+
+  @Test
+  void textIsOrderedAsTimesIfTheSuiteAsks() {
+    Path data =
+        parquet(
+            "from (values ('2026-01-01 10:00:00', '2026-01-01'),"
+                + " ('2026-01-01T09:00:00', '2026-01-01 09:30:00')) t(a, b)");
+    String parse = ", 'parse_strings_as_datetimes': ";
+    for (String[] each :
+        new String[][] {
+          {"column_values_to_be_decreasing", "'column': 'a'"},
+          {"column_min_to_be_between", "'column': 'a', 'max_value': '2026-01-01 09:00:00'"},
+          {"column_values_to_be_between", "'column': 'a', 'max_value': '2026-01-01 10:00:00'"},
+        }) {
+      check(data, suite(expect(each[0], each[1] + parse + "true"))).exits(0);
+      check(data, suite(expect(each[0], each[1] + parse + "false"))).exits(1);
+    }
+    String pair = "'column_A': 'a', 'column_B': 'b'" + parse + "true";
+    Result result = check(data, suite(expect("column_pair_values_a_to_be_greater_than_b", pair)));
+    assertThat(first(result.exits(1), "/result/partial_unexpected_index_list")).isEqualTo("[1]");
+  }
+}
