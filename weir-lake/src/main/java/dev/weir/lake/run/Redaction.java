@@ -90,7 +90,10 @@ final class Redaction {
   }
 
   private static CheckResult hidden(CheckResult check) {
-    boolean onlyCounts = check.rows() != null || (check.columns().isEmpty() && check.wasMeasured());
+    boolean onlyCounts =
+        check.rows() != null
+            || (check.columns().isEmpty()
+                && (check.observed() != null || !check.groups().isEmpty()));
     return new CheckResult(
         check.name(),
         check.check(),
@@ -115,7 +118,8 @@ final class Redaction {
                         group.passed(),
                         group.rows(),
                         onlyCounts ? group.observed() : Sample.HIDDEN))
-            .toList());
+            .toList(),
+        check.stopped());
   }
 
   private static Map<String, @Nullable Object> hidden(Map<String, @Nullable Object> values) {
