@@ -1,9 +1,5 @@
 package dev.weir.cli;
 
-import java.util.ArrayList;
-import java.util.List;
-import dev.weir.core.engine.Planning;
-
 import dev.weir.core.ExitCode;
 import dev.weir.core.Scratch;
 import dev.weir.core.catalog.Catalogue;
@@ -11,6 +7,7 @@ import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.contract.Suites;
+import dev.weir.core.engine.Planning;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.result.Verdict;
@@ -19,7 +16,9 @@ import dev.weir.report.json.ValidationJson;
 import dev.weir.report.text.CheckText;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -61,18 +60,31 @@ final class CheckCommand implements Subcommand {
       description = "Another table that checks read.")
   Map<String, String> tables = new LinkedHashMap<>();
 
-  @Option(names = "--explain", description = "Also print the plan, with the time of each step. With --json it goes to stderr.")
+  @Option(
+      names = "--explain",
+      description =
+          "Also print the plan, with the time of each step. With --json it goes to stderr.")
   boolean explain;
 
   @Override
   public ExitCode run(Weir weir) {
     boolean inProject = weir.project != null || Files.exists(Path.of(Settings.FILE));
     Settings settings = inProject ? weir.settings() : null;
-    Contract contract = Suites.read(suite, parameters, settings == null ? Catalogue.types() : settings.checkTypes());
+    Contract contract =
+        Suites.read(
+            suite, parameters, settings == null ? Catalogue.types() : settings.checkTypes());
     List<String> plan = new ArrayList<>();
-    try (Workbench bench = (settings == null ? weir.engineSettings() : settings.engine()).open(Scratch::temporary)) {
-      Tables others = FileCheck.withFiles(bench, tables, settings == null ? Tables.NONE : Lake.publishedIn(settings));
-      Verdict verdict = FileCheck.run(explain ? bench.with(Planning.DEFAULT.explainedTo(plan::add)) : bench, data, contract, others);
+    try (Workbench bench =
+        (settings == null ? weir.engineSettings() : settings.engine()).open(Scratch::temporary)) {
+      Tables others =
+          FileCheck.withFiles(
+              bench, tables, settings == null ? Tables.NONE : Lake.publishedIn(settings));
+      Verdict verdict =
+          FileCheck.run(
+              explain ? bench.with(Planning.DEFAULT.explainedTo(plan::add)) : bench,
+              data,
+              contract,
+              others);
       if (explain) {
         weir.aside(CheckText.plan(plan));
       }

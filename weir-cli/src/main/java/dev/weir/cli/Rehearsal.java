@@ -1,8 +1,7 @@
 package dev.weir.cli;
 
-import dev.weir.core.engine.EngineProvider;
-
 import dev.weir.core.Scratch;
+import dev.weir.core.engine.EngineProvider;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -16,7 +15,8 @@ import java.util.Map;
  * in an archive, from which later starts are several times faster.
  */
 public final class Rehearsal {
-  private static final String SUITE = """
+  private static final String SUITE =
+      """
       {"name": "starter", "expectations": [
         {"type": "expect_column_values_to_not_be_null", "kwargs": {"column": "amount"}},
         {"type": "expect_column_values_to_be_unique", "kwargs": {"column": "status"}},
@@ -30,7 +30,8 @@ public final class Rehearsal {
         {"type": "expect_column_mean_to_be_between", "kwargs": {"column": "amount", "min_value": 1}},
         {"type": "expect_column_distinct_values_to_be_in_set",
          "kwargs": {"column": "status", "value_set": ["pending"]}},
-        {"type": "expect_table_columns_to_match_set", "kwargs": {"column_set": ["status"]}}]}""";
+        {"type": "expect_table_columns_to_match_set", "kwargs": {"column_set": ["status"]}}]}\
+      """;
 
   private Rehearsal() {}
 

@@ -1,18 +1,21 @@
 package dev.weir.duckdb;
 
-import java.util.ArrayDeque;
-import java.sql.Connection;
-import java.util.Deque;
-import java.util.Properties;
-import java.sql.SQLException;
-import dev.weir.core.Scratch;
-import java.sql.Statement;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Scratch;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Properties;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 
-/** Connections to one in-memory DuckDB that spills to a scratch folder and loads nothing from the network. */
+/**
+ * Connections to one in-memory DuckDB that spills to a scratch folder and loads nothing from the
+ * network.
+ */
 final class Connections implements AutoCloseable {
   private final DuckDBConnection first;
   private final boolean tracksProgress;
@@ -34,7 +37,8 @@ final class Connections implements AutoCloseable {
     }
     this.tracksProgress = tracksProgress;
     try {
-      this.first = (DuckDBConnection) requireNonNull(new DuckDBDriver().connect("jdbc:duckdb:", settings));
+      this.first =
+          (DuckDBConnection) requireNonNull(new DuckDBDriver().connect("jdbc:duckdb:", settings));
       idle.add(configured(first));
     } catch (SQLException e) {
       throw DuckDbErrors.translate(e);
@@ -75,7 +79,12 @@ final class Connections implements AutoCloseable {
 
   private Connection configured(Connection connection) throws SQLException {
     try (Statement statement = connection.createStatement()) {
-      statement.execute("SET TimeZone = 'UTC'; SET parquet_metadata_cache = true" + (tracksProgress ? "; SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET progress_bar_time = 0" : ""));
+      statement.execute(
+          "SET TimeZone = 'UTC'; SET parquet_metadata_cache = true"
+              + (tracksProgress
+                  ? "; SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET"
+                      + " progress_bar_time = 0"
+                  : ""));
     }
     return connection;
   }

@@ -200,12 +200,20 @@ final class DuckDbDialect extends Dialect {
         .collect(Collectors.joining());
   }
 
-  /** EXISTS would first collect every distinct key of the outer rows. Within structs, null equals null. */
+  /**
+   * EXISTS would first collect every distinct key of the outer rows. Within structs, null equals
+   * null.
+   */
   @Override
   public String lookup(Expr.Lookup lookup) {
     List<Expr> keys = lookup.operands();
     List<String> names = IntStream.range(0, keys.size()).mapToObj(Sql::keyName).toList();
-    return super.lookup(keys.size() == 1 ? lookup : new Expr.Lookup(List.of(new Expr.Struct(names, keys)), lookup.keys().select(new Expr.Struct(names, Sql.columns(names)).as("whole"))));
+    return super.lookup(
+        keys.size() == 1
+            ? lookup
+            : new Expr.Lookup(
+                List.of(new Expr.Struct(names, keys)),
+                lookup.keys().select(new Expr.Struct(names, Sql.columns(names)).as("whole"))));
   }
 
   @Override

@@ -1,9 +1,5 @@
 package dev.weir.duckdb;
 
-import java.util.concurrent.ConcurrentHashMap;
-
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
 import dev.weir.core.engine.ColumnStatistics;
@@ -18,19 +14,16 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.StoredSchema;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
 
@@ -216,12 +209,14 @@ final class DuckDbEngine implements Engine {
   private <T> T prepared(String sql, Work<T> work) {
     long started = System.nanoTime();
     try {
-      return connections.use(connection -> {
-        try (DuckDBPreparedStatement statement = (DuckDBPreparedStatement) connection.prepareStatement(sql)) {
-          progress.track(() -> fractionDone(statement));
-          return work.on(statement);
-        }
-      });
+      return connections.use(
+          connection -> {
+            try (DuckDBPreparedStatement statement =
+                (DuckDBPreparedStatement) connection.prepareStatement(sql)) {
+              progress.track(() -> fractionDone(statement));
+              return work.on(statement);
+            }
+          });
     } finally {
       progress.track(() -> -1);
       if (LOGS_SQL) {

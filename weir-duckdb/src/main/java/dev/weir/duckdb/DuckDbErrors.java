@@ -1,8 +1,7 @@
 package dev.weir.duckdb;
 
-import dev.weir.core.sql.Position;
-
 import dev.weir.core.engine.EngineException;
+import dev.weir.core.sql.Position;
 import java.sql.SQLException;
 
 /** Sorts DuckDB's errors by who can mend them. */
@@ -14,7 +13,9 @@ final class DuckDbErrors {
     String message =
         String.valueOf(e.getMessage())
             .replaceFirst("(?s)^.*closed pending query result\\s+Error: ", "")
-            .replaceFirst("(?s)\\s+LINE \\d+:.*", "").replaceAll("(?:, )?\"" + Position.RESERVED_PREFIX + "[^\"]*\"(?=[,\\s]|$)", "").replace(": , ", ": ")
+            .replaceFirst("(?s)\\s+LINE \\d+:.*", "")
+            .replaceAll("(?:, )?\"" + Position.RESERVED_PREFIX + "[^\"]*\"(?=[,\\s]|$)", "")
+            .replace(": , ", ": ")
             .strip();
     String kind = message.replaceFirst("(?s) Error:.*", "");
     return switch (kind) {

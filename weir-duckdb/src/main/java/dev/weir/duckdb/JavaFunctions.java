@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.TextTest;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -72,13 +70,18 @@ final class JavaFunctions {
   }
 
   private String register(String name, DuckDBColumnType parameter, DuckDBScalarFunction function) {
-    return connections.use(connection -> {
-      try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
-        builder.withName(name).withParameter(parameter).withReturnType(DuckDBColumnType.BOOLEAN).withVectorizedFunction(function);
-        // Or it would be called once for a constant, or once for each entry of a dictionary.
-        (name.equals(SINK) ? builder.withVolatile() : builder).register(connection);
-        return name;
-      }
-    });
+    return connections.use(
+        connection -> {
+          try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
+            builder
+                .withName(name)
+                .withParameter(parameter)
+                .withReturnType(DuckDBColumnType.BOOLEAN)
+                .withVectorizedFunction(function);
+            // Or it would be called once for a constant, or once for each entry of a dictionary.
+            (name.equals(SINK) ? builder.withVolatile() : builder).register(connection);
+            return name;
+          }
+        });
   }
 }

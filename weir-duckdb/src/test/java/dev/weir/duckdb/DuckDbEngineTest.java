@@ -1,7 +1,5 @@
 package dev.weir.duckdb;
 
-import dev.weir.core.sql.Expr;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +7,7 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.TableName;
+import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
@@ -129,11 +128,15 @@ class DuckDbEngineTest {
 
   @Test
   void withinSeveralKeysNullEqualsNull() {
-    Relation rows = new Relation.UserQuery("FROM (VALUES (1, NULL), (1, 2), (NULL, NULL), (2, NULL)) t(a, b)");
-    Relation keys = new Relation.UserQuery("FROM (VALUES (1.0, NULL::INT), (NULL, NULL), (2, 2)) t(a, b)");
+    Relation rows =
+        new Relation.UserQuery("FROM (VALUES (1, NULL), (1, 2), (NULL, NULL), (2, NULL)) t(a, b)");
+    Relation keys =
+        new Relation.UserQuery("FROM (VALUES (1.0, NULL::INT), (NULL, NULL), (2, 2)) t(a, b)");
     List<Expr> both = Sql.columns(List.of("a", "b"));
 
-    assertThat(engine.rows(rows.select(Sql.foundIn(both, keys, both).as("found")))).extracting(row -> row.get("found")).containsExactly(true, false, true, false);
+    assertThat(engine.rows(rows.select(Sql.foundIn(both, keys, both).as("found"))))
+        .extracting(row -> row.get("found"))
+        .containsExactly(true, false, true, false);
   }
 
   @Test

@@ -38,7 +38,9 @@ public final class ParquetFormat implements Format {
                 throw WeirException.badData(
                     "the column '" + name + "' has a name that Weir reserves. Rename it.");
               });
-      if (paths.size() >= MANY_FILES && paths.stream().mapToLong(path -> path.toFile().length()).sum() < paths.size() * SMALL_FILE_BYTES) {
+      if (paths.size() >= MANY_FILES
+          && paths.stream().mapToLong(path -> path.toFile().length()).sum()
+              < paths.size() * SMALL_FILE_BYTES) {
         // Opening them costs more than reading them, and each query would open them again.
         Workbench.Kept joined = bench.keep(numbered);
         return Records.typed(joined.rows(), schema, joined.file().rows());

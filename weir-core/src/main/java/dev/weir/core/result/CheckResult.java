@@ -69,6 +69,18 @@ public record CheckResult(
   }
 
   public CheckResult as(Status other) {
-    return new CheckResult(name, check, columns, rule, description, other, finding, rows, observed, samples, groups, stopped);
+    return new CheckResult(
+        name,
+        check,
+        columns,
+        rule,
+        description,
+        other,
+        finding,
+        rows,
+        observed,
+        samples,
+        groups,
+        stopped);
   }
 }

@@ -1,14 +1,13 @@
 package dev.weir.report.text;
 
-import java.util.stream.IntStream;
-import java.util.List;
-
 import dev.weir.core.Plural;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Words the result of {@code weir check}. */
 public final class CheckText {
@@ -42,7 +41,9 @@ public final class CheckText {
 
   /** Words the steps of {@code --explain}. */
   public static String plan(List<String> steps) {
-    return IntStream.range(0, steps.size()).mapToObj(i -> "  " + (i + 1) + ". " + Style.inert(steps.get(i)) + "\n").collect(Collectors.joining("", "Plan:\n", "\n"));
+    return IntStream.range(0, steps.size())
+        .mapToObj(i -> "  " + (i + 1) + ". " + Style.inert(steps.get(i)) + "\n")
+        .collect(Collectors.joining("", "Plan:\n", "\n"));
   }
 
   private static String tally(Verdict verdict) {
