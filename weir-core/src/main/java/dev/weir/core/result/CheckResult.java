@@ -67,4 +67,9 @@ public record CheckResult(
     return new CheckResult(
         name, name, List.of(), rule, null, status, finding, null, null, List.of(), List.of());
   }
+
+  public CheckResult as(Status other) {
+    return new CheckResult(
+        name, check, columns, rule, description, other, finding, rows, observed, samples, groups, stopped);
+  }
 }
