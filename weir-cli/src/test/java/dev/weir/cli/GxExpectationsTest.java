@@ -52,6 +52,31 @@ class GxExpectationsTest extends GxTest {
   }
 
   @Test
+  void oddValuesAreJudgedWithoutAnError() {
+    String id = "28d61b68-ad30-4869-9457-77f577b98cd8";
+    Path data =
+        parquet(
+            "select '"
+                + id
+                + "'::uuid u, * from (values (1::double, '9'), (2, '10'), ('inf'::double, '8'))"
+                + " t(x, n)");
+    Result stdev =
+        check(data, suite(expect("column_stdev_to_be_between", "'column': 'x'"))).exits(1);
+    assertThat(first(stdev, "/result")).isEqualTo("{'observed_value':null}");
+    String ranges = "{'quantiles': [0, 1], 'value_ranges': [[null, null], [10, 10]]}";
+    check(
+            data,
+            suite(
+                expect(
+                    "column_values_to_be_in_set", "'column': 'u', 'value_set': ['', '" + id + "']"),
+                expect("column_values_to_not_be_in_set", "'column': 'u', 'value_set': ['none']"),
+                expect(
+                    "column_quantile_values_to_be_between",
+                    "'column': 'n', 'quantile_ranges': " + ranges)))
+        .exits(0);
+  }
+
+  @Test
   void textIsOrderedAsTimesIfTheSuiteAsks() {
     Path data =
         parquet(

@@ -187,7 +187,10 @@ final class DistributionChecks {
 
   private static Rule.Measure quantiles(Binding on) {
     List<Quantile> ranges = on.get(RANGES);
-    Operand column = ranges.stream().map(range -> range.bounds().view(on.column())).toList().get(0);
+    Operand column =
+        ranges.stream()
+            .map(range -> range.bounds().view(on.column()))
+            .reduce(on.column(), (seen, next) -> seen.equals(on.column()) ? next : seen);
     Metric quantiles =
         on.aggregate(
             Agg.QUANTILES,

@@ -214,12 +214,12 @@ final class Divergence {
     Operand column = on.column();
     List<Metric> listed =
         expected.values().stream()
-            .map(value -> on.count(Sql.in(column.value(), on.members(List.of(value), column))))
+            .map(value -> on.count(column.isAmong(on.members(List.of(value), column))))
             .toList();
     Expr isOther =
         Sql.and(
             Sql.not(column.isMissing()),
-            Sql.not(Sql.in(column.value(), on.members(expected.values(), column))));
+            Sql.not(column.isAmong(on.members(expected.values(), column))));
     // The other values share the holdout evenly, so it is enough to know how many there are of each
     // count.
     Relation others =

@@ -67,7 +67,7 @@ final class MeasureChecks {
   static final CheckType STDEV =
       ofColumn("stdev", "standard deviation")
           .example("stdev: {column: amount, max: 1}", "amount;1;2;3", "amount;1;2;4")
-          .measure(on -> aggregated(on, on.column().numeric(), Agg.STDEV));
+          .measure(MeasureChecks::stdev);
 
   static final CheckType PRESENT_SHARE =
       ofColumn("present_share", "share of values that are not missing")
@@ -202,6 +202,22 @@ final class MeasureChecks {
             measured.value(sum) instanceof Number total
                 ? divided(total, measured.count(count))
                 : null);
+  }
+
+  /** There is none if a value is infinite, on which an engine may raise an error. */
+  private static Rule.Measure stdev(Binding on) {
+    Operand column = on.column().numeric();
+    if (!column.type().isFloating()) {
+      return aggregated(on, column, Agg.STDEV);
+    }
+    Expr isFinite = Sql.call(Fn.IS_FINITE, column.value());
+    Metric stdev = on.aggregate(Agg.STDEV, column.value().onlyIf(isFinite));
+    Metric infinite = on.count(Sql.not(Sql.or(isFinite, column.isNaN())));
+    return bounded(
+        on,
+        column,
+        List.of(stdev, infinite),
+        measured -> measured.count(infinite) == 0 ? measured.value(stdev) : null);
   }
 
   private static Rule.Measure median(Binding on) {

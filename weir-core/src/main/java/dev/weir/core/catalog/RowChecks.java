@@ -109,11 +109,12 @@ final class RowChecks {
                                               IntStream.range(0, columns.size())
                                                   .mapToObj(
                                                       i ->
-                                                          Sql.in(
-                                                              columns.get(i).value(),
-                                                              on.members(
-                                                                  values.subList(i, i + 1),
-                                                                  columns.get(i)))))))));
+                                                          columns
+                                                              .get(i)
+                                                              .isAmong(
+                                                                  on.members(
+                                                                      values.subList(i, i + 1),
+                                                                      columns.get(i)))))))));
 
   static final CheckType ADDS_UP =
       several("adds_up", "Columns add up to a total in each row.")

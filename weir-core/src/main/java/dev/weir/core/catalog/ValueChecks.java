@@ -93,6 +93,6 @@ final class ValueChecks {
   }
 
   static Expr isListed(Binding on, Operand column) {
-    return Sql.in(column.value(), on.members(on.get(VALUES), column));
+    return column.isAmong(on.members(on.get(VALUES), column));
   }
 }

@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 
 /** A column, or a value computed from one, with its type. */
 public record Operand(String name, Expr value, Type type) {
@@ -26,6 +27,15 @@ public record Operand(String name, Expr value, Type type) {
   /** The value, with null for NaN, as aggregates take it. */
   public Expr present() {
     return value.onlyIf(Sql.not(isNaN()));
+  }
+
+  /**
+   * Whether it is one of some literals. One that a foreign type such as UUID cannot hold is none.
+   */
+  public Expr isAmong(List<Expr> members) {
+    return type.kind() == Type.Kind.FOREIGN
+        ? Sql.in(value, members.stream().map(member -> member.cast(type)).toList()).isTrue()
+        : Sql.in(value, members);
   }
 
   public Expr text() {

@@ -167,7 +167,7 @@ final class Query implements RowFilter {
       Operand value = subject.apply(on);
       // A value of another type would select no rows, on which most checks pass.
       members.forEach(member -> Literals.require(member, value));
-      Expr isListed = Sql.in(value.value(), on.members(members, value));
+      Expr isListed = value.isAmong(on.members(members, value));
       return takesMissing
           ? Sql.or(value.isMissing(), isListed)
           : isListed.onlyIf(Sql.not(value.isMissing()));

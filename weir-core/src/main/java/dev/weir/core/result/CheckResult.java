@@ -70,6 +70,17 @@ public record CheckResult(
 
   public CheckResult as(Status other) {
     return new CheckResult(
-        name, check, columns, rule, description, other, finding, rows, observed, samples, groups, stopped);
+        name,
+        check,
+        columns,
+        rule,
+        description,
+        other,
+        finding,
+        rows,
+        observed,
+        samples,
+        groups,
+        stopped);
   }
 }
