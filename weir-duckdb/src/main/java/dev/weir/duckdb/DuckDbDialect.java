@@ -136,7 +136,10 @@ final class DuckDbDialect extends Dialect {
       case TEST -> functions.nameOf(call.constant(TextTest.class)) + "(" + first(call) + ")";
       case PARSE_TIME ->
           "try_strptime("
-              + first(call)
+              // Its %z does not know Z.
+              + (call.constant(TimePattern.class).has(TimePattern.Unit.OFFSET)
+                  ? "regexp_replace(" + first(call) + ", 'Z$', '+00')"
+                  : first(call))
               + ", "
               + text(strptime(call.constant(TimePattern.class)))
               + ")";

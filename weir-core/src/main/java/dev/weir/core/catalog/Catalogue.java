@@ -34,6 +34,11 @@ public final class Catalogue {
 
   private Catalogue() {}
 
+  /** Weir's own alone, whatever is on the class path. */
+  public static List<CheckType> builtIn() {
+    return BUILT_IN;
+  }
+
   /** Weir's own, and those of every {@link CheckProvider}. */
   public static synchronized Map<String, CheckType> types() {
     if (types == null) {

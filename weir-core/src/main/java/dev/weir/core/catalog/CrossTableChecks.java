@@ -25,6 +25,8 @@ import dev.weir.core.sql.Sql;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
@@ -116,19 +118,24 @@ final class CrossTableChecks {
               on -> {
                 Dataset other = other(on, on.get(OTHER_COLUMN));
                 Operand ours = on.column().numeric();
-                Operand theirs =
-                    other.column(requireNonNull(on.get(OTHER_COLUMN).column())).numeric();
+                Operand given = other.column(requireNonNull(on.get(OTHER_COLUMN).column()));
+                Operand theirs = given.numeric();
                 return MeasureChecks.parsed(
                     on,
                     on.column(),
                     ours,
-                    reconcile(
+                    readable(
                         on,
-                        on.withEarlier(List.of(on.column())),
-                        ours.present(),
                         other,
-                        theirs.present(),
-                        Rule.Observation::of));
+                        given,
+                        theirs,
+                        reconcile(
+                            on,
+                            on.withEarlier(List.of(on.column())),
+                            ours.present(),
+                            other,
+                            theirs.present(),
+                            Rule.Observation::of)));
               });
 
   static final CheckType DRIFT =
@@ -183,6 +190,16 @@ final class CrossTableChecks {
   private static Dataset other(Binding on, Ref.Other ref) {
     return on.table(ref)
         .orElseThrow(() -> WeirException.badData(ref.table() + " has no published rows yet."));
+  }
+
+  /** Fails a measure that would leave out values of the other table because they do not parse. */
+  private static Rule.Measure readable(
+      Binding on, Dataset other, Operand column, Operand seen, Rule.Measure measure) {
+    return MeasureChecks.parsed(
+        new Operand("the other table's " + column.name(), column.value(), column.type()),
+        seen,
+        measure,
+        condition -> new Metric(other.rows(), on.groupsIn(other), Sql.countIf(condition)));
   }
 
   /** The rows of both sides: their keys, and one weight each, which is 0 for the other side. */
@@ -278,22 +295,40 @@ final class CrossTableChecks {
         on,
         on.column(),
         ours,
-        new Rule.Measure(
-            List.of(gap),
-            measured -> {
-              // Rounded, so that the order of addition cannot decide a verdict at the limit.
-              Double distance =
-                  measured.value(gap) instanceof Double value
-                      ? Math.rint((isOrdered ? value : value / 2) * 1e12) / 1e12
-                      : null;
-              return Rule.Observation.harmless(
-                  distance != null && distance <= on.get(MAX), distance);
-            }));
+        readable(
+            on,
+            other,
+            reference,
+            theirs,
+            new Rule.Measure(
+                List.of(gap),
+                measured -> {
+                  // Rounded, so that the order of addition cannot decide a verdict at the limit.
+                  Double distance =
+                      measured.value(gap) instanceof Double value
+                          ? Math.rint((isOrdered ? value : value / 2) * 1e12) / 1e12
+                          : null;
+                  return Rule.Observation.harmless(
+                      distance != null && distance <= on.get(MAX), distance);
+                })));
+  }
+
+  /** Columns are read by name, so the second of two with one name would never be compared. */
+  private static Rule.Query compared(Binding on, Ref.Code code) {
+    Rule.Query query = on.query(code);
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (String name : query.schema().names()) {
+      if (!seen.add(name)) {
+        throw code.node()
+            .error("the query has two columns named '" + name + "'. Rename one with AS.");
+      }
+    }
+    return query;
   }
 
   private static Rule.Measure sameRows(Binding on) {
-    Rule.Query ours = on.query(on.get(QUERY));
-    Rule.Query theirs = on.query(on.get(OTHER_QUERY));
+    Rule.Query ours = compared(on, on.get(QUERY));
+    Rule.Query theirs = compared(on, on.get(OTHER_QUERY));
     int width = ours.schema().fields().size();
     if (width != theirs.schema().fields().size() || !on.groups().isEmpty() || on.isFiltered()) {
       throw on.get(OTHER_QUERY)

@@ -288,10 +288,15 @@ final class MeasureChecks {
    * parse.
    */
   static Rule.Measure parsed(Binding on, Operand column, Operand seen, Rule.Measure measure) {
-    if (seen.equals(column)) {
+    return parsed(column, seen, measure, on::count);
+  }
+
+  static Rule.Measure parsed(
+      Operand column, Operand seen, Rule.Measure measure, Function<Expr, Metric> counter) {
+    if (seen.value().equals(column.value())) {
       return measure;
     }
-    Metric unparsed = on.count(Sql.and(column.value().isNotNull(), seen.value().isNull()));
+    Metric unparsed = counter.apply(Sql.and(column.value().isNotNull(), seen.value().isNull()));
     return new Rule.Measure(
         Sql.concat(measure.metrics(), List.of(unparsed)),
         measured -> {

@@ -22,6 +22,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
 /** Checks that compare each row with its neighbours. */
 final class SequenceChecks {
@@ -129,14 +130,18 @@ final class SequenceChecks {
     return args.get(PER).isEmpty() ? "" : " for the same " + Names.list(args.get(PER));
   }
 
-  private static Select.Item window(
-      Binding on, Expr aggregate, List<Expr> order, Expr.Window.Frame frame, String name) {
+  /** What the rows of one sequence have in common. */
+  private static List<Expr> sequence(Binding on) {
+    return Sql.concat(on.columns(on.get(PER)).stream().map(Operand::value).toList(), on.groups());
+  }
+
+  private static Select.Item previous(Binding on, Operand column, List<Expr> order) {
     return new Expr.Window(
-            aggregate,
-            Sql.concat(on.columns(on.get(PER)).stream().map(Operand::value).toList(), on.groups()),
+            Sql.aggregate(Agg.PREVIOUS, column.present()),
+            sequence(on),
             order,
-            frame)
-        .as(name);
+            Expr.Window.Frame.ALL)
+        .as(BEFORE);
   }
 
   private static List<Operand> shown(Binding on, Operand... columns) {
@@ -146,13 +151,7 @@ final class SequenceChecks {
   private static Rule.PerRow monotonic(Binding on, Fn comparison) {
     Operand column = on.column();
     Expr before = Sql.column(BEFORE);
-    Select.Item previous =
-        window(
-            on,
-            Sql.aggregate(Agg.PREVIOUS, column.present()),
-            List.of(Position.VALUE),
-            Expr.Window.Frame.ALL,
-            BEFORE);
+    Select.Item previous = previous(on, column, List.of(Position.VALUE));
     return on.rule(
         on.rows().where(column.value().isNotNull()),
         shown(on, column),
@@ -167,12 +166,7 @@ final class SequenceChecks {
     Expr before = Sql.column(BEFORE);
     // Among equal values a published one comes first, so that only a new gap is reported.
     Select.Item previous =
-        window(
-            on,
-            Sql.aggregate(Agg.PREVIOUS, column.present()),
-            List.of(column.present(), Position.VALUE.isNotNull(), Position.VALUE),
-            Expr.Window.Frame.ALL,
-            BEFORE);
+        previous(on, column, List.of(column.present(), Position.VALUE.isNotNull(), Position.VALUE));
     Expr isNear =
         column.type().isTime()
             ? Sql.call(
@@ -186,15 +180,32 @@ final class SequenceChecks {
             : Sql.call(
                 Fn.LE,
                 Sql.call(Fn.SUBTRACT, widened(column.value(), column.type()), before),
-                Sql.literal(on.get(STEP).map(Node::number).orElse(BigDecimal.ONE)));
+                withRounding(
+                    Sql.literal(on.get(STEP).map(Node::number).orElse(BigDecimal.ONE)),
+                    column,
+                    before));
     List<Operand> shown = shown(on, on.column());
     Rule.PerRow rule =
         on.rule(
             on.withEarlier(shown).where(on.column().value().isNotNull()),
             shown,
             List.of(previous),
-            Sql.and(Sql.not(column.isMissing()), Sql.or(before.isNull(), isNear)));
+            Sql.and(
+                column.type().isFloating()
+                    ? Sql.call(Fn.IS_FINITE, column.value())
+                    : column.value().isNotNull(),
+                Sql.or(before.isNull(), isNear)));
     return on.showing(rule, before.as("previous " + column.name()), column);
+  }
+
+  /** In floating point, 0.8 - 0.7 is a little more than 0.1. */
+  private static Expr withRounding(Expr step, Operand column, Expr before) {
+    if (!column.type().isFloating()) {
+      return step;
+    }
+    double precision = column.type().equals(Type.DOUBLE) ? Math.ulp(1.0) : Math.ulp(1.0f);
+    Expr size = Sql.call(Fn.ADD, Sql.call(Fn.ABS, column.value()), Sql.call(Fn.ABS, before));
+    return Sql.call(Fn.ADD, step, Sql.call(Fn.MULTIPLY, size, Sql.literal(precision)));
   }
 
   /** The distance between two integers may not fit their type. */
@@ -205,25 +216,29 @@ final class SequenceChecks {
   private static Rule.PerRow noOverlaps(Binding on) {
     Operand from = on.column(on.get(FROM));
     Operand to = on.column(on.get(TO));
-    Expr start = from.comparableTo(to).value();
-    Expr end = to.comparableTo(from).value();
+    Expr start = from.comparableTo(to).present();
+    Expr end = to.comparableTo(from).present();
+    Expr isRange =
+        Sql.and(
+            start.isNotNull(), Sql.or(to.value().isNull(), Sql.call(Fn.LE, start, end).isTrue()));
+    // What is no range fails by itself, and is kept apart so that it takes no other with it.
+    List<Expr> partition = Sql.concat(sequence(on), List.of(isRange));
     List<Expr> order = List.of(start, end, Position.VALUE);
+    BiFunction<Expr, Expr.Window.Frame, Expr> window =
+        (aggregate, frame) -> new Expr.Window(aggregate, partition, order, frame);
     List<Select.Item> neighbours =
         List.of(
-            window(on, Sql.aggregate(Agg.MAX, end), order, Expr.Window.Frame.BEFORE_ROW, BEFORE),
-            window(
-                on,
-                Sql.aggregate(Agg.MAX, end.isNull()),
-                order,
-                Expr.Window.Frame.BEFORE_ROW,
-                ENDLESS),
-            window(on, Sql.aggregate(Agg.NEXT, start), order, Expr.Window.Frame.ALL, AFTER));
+            window.apply(Sql.aggregate(Agg.MAX, end), Expr.Window.Frame.BEFORE_ROW).as(BEFORE),
+            window
+                .apply(Sql.aggregate(Agg.MAX, end.isNull()), Expr.Window.Frame.BEFORE_ROW)
+                .as(ENDLESS),
+            window.apply(Sql.aggregate(Agg.NEXT, start), Expr.Window.Frame.ALL).as(AFTER));
     Fn clear = on.get(INCLUSIVE) ? Fn.LT : Fn.LE;
     Expr before = Sql.column(BEFORE);
     Expr after = Sql.column(AFTER);
     Expr accepted =
         Sql.and(
-            Sql.or(to.value().isNull(), Sql.call(Fn.LE, start, end)),
+            isRange,
             Sql.not(Sql.column(ENDLESS).isTrue()),
             Sql.or(before.isNull(), Sql.call(clear, before, start)),
             Sql.or(after.isNull(), Sql.call(clear, end, after)));

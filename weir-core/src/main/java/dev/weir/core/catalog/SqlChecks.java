@@ -1,9 +1,11 @@
 package dev.weir.core.catalog;
 
 import dev.weir.core.Plural;
+import dev.weir.core.check.Args;
 import dev.weir.core.check.Binding;
 import dev.weir.core.check.Bounds;
 import dev.weir.core.check.CheckType;
+import dev.weir.core.check.Operand;
 import dev.weir.core.check.Param;
 import dev.weir.core.check.Ref;
 import dev.weir.core.check.Rule;
@@ -13,7 +15,10 @@ import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** Checks that users write in their engine's SQL. */
 public final class SqlChecks {
@@ -32,9 +37,13 @@ public final class SqlChecks {
   private static final Param<Ref.Code> VALUE_QUERY =
       Param.of(
           "query",
-          "A SELECT that returns one number.",
+          "A SELECT that returns one number, or a boolean, which counts as 1 or 0.",
           Param.Shape.TEXT,
           node -> Ref.Code.of(node, true));
+  private static final Param<Optional<Ref.Column>> SUBJECT =
+      Param.column("column", "What `{column}` stands for in the query.").optional();
+  public static final Param<Boolean> OUTSIDE =
+      Param.flag("outside", "Whether the value must lie outside the range instead.", false);
 
   static final CheckType HOLDS =
       CheckType.named(
@@ -63,9 +72,18 @@ public final class SqlChecks {
               "sql_value",
               "The one number that a query returns lies in a range. The query reads tables as for"
                   + " `sql`.")
-          .params(VALUE_QUERY)
+          .params(VALUE_QUERY, SUBJECT)
           .bounded()
-          .says(args -> "the query's value must be " + Bounds.of(args))
+          .params(OUTSIDE)
+          .derives(
+              VALUE_QUERY,
+              args ->
+                  args.get(VALUE_QUERY)
+                      .with(
+                          args.get(SUBJECT)
+                              .map(column -> Map.<String, Object>of("column", column))
+                              .orElse(Map.of())))
+          .says(args -> "the query's value" + demand(args))
           .example(
               "sql_value: {query: 'select max(b) - min(a) from {batch}', max: 5}",
               "a,b;1,6",
@@ -81,32 +99,40 @@ public final class SqlChecks {
     return on.rule(condition.isNotNull(), condition, on.mentioned(code));
   }
 
+  /** Words a range that may be {@link #OUTSIDE}, after its subject. */
+  public static String demand(Args args) {
+    return (args.get(OUTSIDE) ? " must not be " : " must be ") + Bounds.of(args);
+  }
+
   private static Rule.Measure value(Binding on) {
     Rule.Query query = on.query(on.get(VALUE_QUERY));
     List<Field> columns = query.schema().fields();
     if (columns.size() != 1
-        || !columns.get(0).type().isNumber()
+        || !(columns.get(0).type().isNumber() || columns.get(0).type().equals(Type.BOOLEAN))
         || !on.groups().isEmpty()
         || on.isFiltered()) {
       throw on.get(VALUE_QUERY)
           .node()
           .error(
-              "the query must return one column of numbers, and 'where' and 'by' belong inside"
-                  + " it.");
+              "the query must return one column of numbers or booleans, and 'where' and 'by' belong"
+                  + " inside it.");
     }
     Bounds bounds = Bounds.of(on.args()).numeric();
     Metric rows = new Metric(query.violations(), List.of(), Sql.COUNT_ROWS);
-    Metric value =
-        new Metric(
-            query.violations(),
-            List.of(),
-            Sql.aggregate(Agg.MIN, Sql.column(columns.get(0).name())));
+    Field field = columns.get(0);
+    Expr column = Sql.column(field.name());
+    Expr number =
+        field.type().isNumber()
+            ? new Operand(field.name(), column, field.type()).present()
+            : column.cast(Type.BIGINT);
+    Metric value = new Metric(query.violations(), List.of(), Sql.aggregate(Agg.MIN, number));
     return new Rule.Measure(
         List.of(rows, value),
         measured ->
             measured.count(rows) == 1
                 ? Rule.Observation.harmless(
-                    bounds.contain(measured.value(value)),
+                    measured.value(value) != null
+                        && bounds.contain(measured.value(value)) != on.get(OUTSIDE),
                     query.sensitive().isEmpty() ? measured.value(value) : Sample.HIDDEN)
                 : Rule.Observation.harmless(false, null)
                     .saying(

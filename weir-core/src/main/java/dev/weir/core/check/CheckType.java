@@ -104,11 +104,11 @@ public final class CheckType {
     return args;
   }
 
-  String sentence(Args args) {
+  public String sentence(Args args) {
     return declared.sentence.apply(args);
   }
 
-  Rule rule(Binding binding) {
+  public Rule rule(Binding binding) {
     return logic.apply(binding);
   }
 

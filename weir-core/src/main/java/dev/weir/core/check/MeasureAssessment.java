@@ -13,6 +13,7 @@ import dev.weir.core.sql.Sql;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -41,12 +42,17 @@ final class MeasureAssessment extends Assessment {
     boolean secret =
         check.columns().stream().anyMatch(sensitive::contains)
             || check.refs(Ref.Other.class).stream().anyMatch(this::isSensitive);
+    // A group may come from the other table alone.
+    Set<String> hiddenLabels = new HashSet<>(sensitive);
+    for (Ref.Other other : check.refs(Ref.Other.class)) {
+      binding.table(other).ifPresent(table -> hiddenLabels.addAll(table.sensitive()));
+    }
     List<GroupResult> groups = new ArrayList<>();
     String finding = "";
     for (List<@Nullable Object> group : groups(measured, rows)) {
       Rule.Observation seen = rule.judge().apply(in(measured, group));
       Object value = secret && seen.telling() ? Sample.HIDDEN : Json.plain(seen.value());
-      groups.add(new GroupResult(label(group, sensitive), seen.passed(), null, value));
+      groups.add(new GroupResult(label(group, hiddenLabels), seen.passed(), null, value));
       finding =
           seen.finding() != null
               ? seen.finding()

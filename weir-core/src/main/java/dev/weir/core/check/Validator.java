@@ -51,7 +51,7 @@ public final class Validator {
       try {
         assessments.add(
             Assessment.of(new Binding(check, scope, engine, planner, Binding.Values.LENIENT)));
-      } catch (WeirException e) {
+      } catch (RuntimeException e) {
         judged.put(check.name(), broken(check, e, !scope.batch().sensitive().isEmpty()));
       }
     }
@@ -87,12 +87,18 @@ public final class Validator {
           assessment.check,
           assessment.judge(measured, engine),
           assessment instanceof RowAssessment rows ? rows.rule : null);
-    } catch (WeirException e) {
+    } catch (RuntimeException e) {
       return broken(assessment.check, e, assessment.binding.readsSensitive());
     }
   }
 
-  private static Judged broken(Check check, WeirException e, boolean sensitive) {
+  private static Judged broken(Check check, RuntimeException cause, boolean sensitive) {
+    WeirException e =
+        cause instanceof WeirException known
+            ? known
+            : WeirException.couldNotRun(
+                "the check's own code failed with "
+                    + (sensitive ? cause.getClass().getName() : cause));
     Status status =
         e.exitCode() == ExitCode.DATA_FAILED ? Assessment.failure(check) : Status.of(e.exitCode());
     return new Judged(

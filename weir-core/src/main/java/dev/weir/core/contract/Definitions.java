@@ -11,7 +11,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -26,6 +28,12 @@ public final class Definitions {
   }
 
   private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_]*");
+  // Possessive and without alternatives inside a repeat, so that long text needs no stack.
+  private static final Pattern PLACEHOLDER_OR_QUOTED =
+      Pattern.compile(
+          Ref.Code.PLACEHOLDER.pattern()
+              + "|'[^']*+'|\"[^\"]*+\"|`[^`]*+`|--.*+|(?s:/\\*.*?\\*/|(\\$\\w*+\\$).*?\\2)");
+  private static final String BATCH = "batch";
   private static final String TEMPLATE = "";
 
   private Definitions() {}
@@ -65,26 +73,14 @@ public final class Definitions {
       params.put(Param.COLUMN.name(), Param.COLUMN);
     }
     for (Node.Entry param : node.get("params").map(Node::entries).orElse(List.of())) {
+      if (param.key().text().equals(BATCH)) {
+        throw param.key().error("{batch} stands for the rows being checked. Choose another name.");
+      }
       params.put(
           param.key().text(),
           param(param.key().text(), param.value().oneOf("kind of parameter", Kind.class)));
     }
-    Ref.Code.PLACEHOLDER
-        .matcher(template.node().text())
-        .results()
-        .map(found -> found.group(1))
-        .filter(used -> !used.equals("batch") && !params.containsKey(used))
-        .findFirst()
-        .ifPresent(
-            used -> {
-              throw template
-                  .node()
-                  .error(
-                      "{"
-                          + used
-                          + "} is not one of 'params'. "
-                          + Names.suggest(used, params.keySet()));
-            });
+    verifyPlaceholders(template.node(), params.keySet());
     Function<Args, Map<String, Object>> values =
         args ->
             params.values().stream()
@@ -107,6 +103,39 @@ public final class Definitions {
         : builder.perRow(on -> SqlChecks.holds(on, on.get(code)));
   }
 
+  /** An argument brings its own quotes, which inside others would turn it into code. */
+  private static void verifyPlaceholders(Node sql, Set<String> params) {
+    for (MatchResult found : PLACEHOLDER_OR_QUOTED.matcher(sql.text()).results().toList()) {
+      String used = found.group(1);
+      if (used != null && !used.equals(BATCH) && !params.contains(used)) {
+        throw sql.error("{" + used + "} is not one of 'params'. " + Names.suggest(used, params));
+      }
+      for (String param : params) {
+        if (used == null && found.group().contains("{" + param + "}")) {
+          throw sql.error(
+              "{"
+                  + param
+                  + "} stands inside quotes or a comment. Weir quotes it itself: write, for"
+                  + " example, {"
+                  + param
+                  + "} || '%'.");
+        }
+      }
+    }
+  }
+
+  /** After IN, a null or an empty list makes a mismatch NULL, and so the check could not fail. */
+  private static List<Node> present(Node list) {
+    List<Node> values =
+        Param.values("", "").reader().apply(list).stream()
+            .filter(value -> !value.isNull())
+            .toList();
+    if (values.isEmpty()) {
+      throw list.error("the list is empty. Give at least one value.");
+    }
+    return values;
+  }
+
   private static Param<?> param(String name, Kind kind) {
     String doc = "It is a " + Names.of(kind) + ".";
     return switch (kind) {
@@ -114,7 +143,8 @@ public final class Definitions {
       case TABLE ->
           Param.of(name, doc, Param.Shape.TEXT, node -> new Ref.Other(node, node.text(), null));
       case VALUE -> Param.value(name, doc);
-      case VALUES -> Param.values(name, "It is a list of values.");
+      case VALUES ->
+          Param.of(name, "It is a list of values.", Param.Shape.VALUES, Definitions::present);
     };
   }
 }

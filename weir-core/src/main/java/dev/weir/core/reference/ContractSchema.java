@@ -58,7 +58,12 @@ public final class ContractSchema {
             "oneOf",
             List.of(Map.of("required", List.of("holds")), Map.of("required", List.of("sql")))));
     all.put("optionName", oneOfWords(CheckReader.OPTIONS));
-    all.put("ownCheckName", with(type("string"), "not", oneOfWords(Catalogue.types().keySet())));
+    all.put(
+        "ownCheckName",
+        with(
+            type("string"),
+            "not",
+            oneOfWords(Catalogue.builtIn().stream().map(CheckType::name).toList())));
     all.put("entry", entry());
     all.put("columnChecks", checks(Place.COLUMN));
     all.put("tableChecks", checks(Place.TABLE));
@@ -72,7 +77,7 @@ public final class ContractSchema {
   /** Options and a check. An unknown key can only be a user's check, and not beside a known one. */
   private static Map<String, Object> entry() {
     Map<String, Object> alone = new LinkedHashMap<>();
-    for (String name : Catalogue.types().keySet()) {
+    for (String name : Catalogue.builtIn().stream().map(CheckType::name).toList()) {
       alone.put(
           name, Map.of("propertyNames", anyOf(List.of(ref("optionName"), Map.of("const", name)))));
     }
@@ -86,7 +91,7 @@ public final class ContractSchema {
   private static Map<String, Object> checks(Place place) {
     List<String> bare = new ArrayList<>();
     List<Key> keys = new ArrayList<>();
-    for (CheckType type : Catalogue.types().values()) {
+    for (CheckType type : Catalogue.builtIn()) {
       keys.add(new Key(type.name(), ReferencePage.lead(type), arguments(type, place)));
       if (place.required(type).isEmpty()) {
         bare.add(type.name());

@@ -62,7 +62,7 @@ public final class ReferencePage {
   }
 
   private String write() {
-    Collection<CheckType> types = Catalogue.types().values();
+    Collection<CheckType> types = Catalogue.builtIn();
     block(INTRODUCTION);
     table(
         List.of("Check", "Passes if"),
