@@ -1,0 +1,152 @@
+package dev.weir.core.odcs;
+
+import dev.weir.core.Names;
+import dev.weir.core.config.Node;
+import dev.weir.core.sql.Sql;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A schema object, one of its properties at any depth, or the items of an array.
+ *
+ * @param path the column or the path into one; empty for an object
+ * @param parent the path of what holds it
+ */
+record Element(Node node, String path, String parent) {
+  static final String EACH = "[]";
+  private static final List<String> SHARED_KEYS =
+      List.of(
+          "id",
+          "name",
+          "physicalName",
+          "logicalType",
+          "physicalType",
+          "description",
+          "businessName",
+          "authoritativeDefinitions",
+          "tags",
+          "customProperties",
+          "properties",
+          "relationships",
+          "quality");
+  private static final List<String> OBJECT_KEYS =
+      Sql.concat(SHARED_KEYS, List.of("dataGranularityDescription"));
+  private static final List<String> PROPERTY_KEYS =
+      Sql.concat(
+          SHARED_KEYS,
+          List.of(
+              "primaryKey",
+              "primaryKeyPosition",
+              "logicalTypeOptions",
+              "required",
+              "unique",
+              "partitioned",
+              "partitionKeyPosition",
+              "classification",
+              "encryptedName",
+              "transformSourceObjects",
+              "transformLogic",
+              "transformDescription",
+              "examples",
+              "criticalDataElement",
+              "items"));
+
+  static Element object(Node node) {
+    return new Element(node.allowing(OBJECT_KEYS), "", "");
+  }
+
+  boolean isObject() {
+    return path.isEmpty();
+  }
+
+  boolean isColumn() {
+    return !isObject() && parent.isEmpty();
+  }
+
+  String name() {
+    return node.require("name").text();
+  }
+
+  String physicalName() {
+    return physicalName(node);
+  }
+
+  private static String physicalName(Node node) {
+    Node name = node.get("physicalName").orElseGet(() -> node.require("name"));
+    if (name.text().isBlank()) {
+      throw name.expected("a name");
+    }
+    return name.text();
+  }
+
+  List<String> names() {
+    return List.of(name(), physicalName());
+  }
+
+  /** What SQL and references call an object. A dot would part it into a schema and a table. */
+  String table() {
+    return physicalName().contains(".") ? name().replace('.', '_') : physicalName();
+  }
+
+  boolean flag(String key) {
+    return node.get(key).map(Node::bool).orElse(false);
+  }
+
+  List<Node> list(String key) {
+    return node.get(key).map(Node::items).orElse(List.of());
+  }
+
+  List<Element> properties() {
+    return list("properties").stream()
+        .map(
+            child ->
+                new Element(
+                    child.allowing(PROPERTY_KEYS),
+                    (isObject() ? "" : path + ".") + physicalName(child),
+                    path))
+        .toList();
+  }
+
+  Optional<Element> items() {
+    return node.get("items")
+        .map(items -> new Element(items.allowing(PROPERTY_KEYS), path + EACH, path));
+  }
+
+  List<Element> withDescendants() {
+    return Stream.concat(
+            Stream.of(this),
+            Stream.concat(properties().stream(), items().stream())
+                .flatMap(child -> child.withDescendants().stream()))
+        .toList();
+  }
+
+  /** A property of this, or of its items, by either of its names or by its id. */
+  Element property(String name, Node place) {
+    return items()
+        .map(items -> items.property(name, place))
+        .orElseGet(() -> among(properties(), name, "property", place));
+  }
+
+  static Optional<Element> find(List<Element> elements, String name) {
+    return Stream.of("name", "id", "physicalName")
+        .flatMap(
+            key ->
+                elements.stream()
+                    .filter(one -> one.node.get(key).map(Node::text).equals(Optional.of(name))))
+        .findFirst();
+  }
+
+  static Element among(List<Element> elements, String name, String what, Node place) {
+    return find(elements, name)
+        .orElseThrow(
+            () ->
+                place.error(
+                    "unknown "
+                        + what
+                        + " '"
+                        + name
+                        + "'. "
+                        + Names.suggest(name, elements.stream().map(Element::name).toList())));
+  }
+}

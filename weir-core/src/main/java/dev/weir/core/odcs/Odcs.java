@@ -1,0 +1,110 @@
+package dev.weir.core.odcs;
+
+import dev.weir.core.Names;
+import dev.weir.core.check.CheckType;
+import dev.weir.core.config.Node;
+import dev.weir.core.contract.Contract;
+import java.util.List;
+import java.util.Map;
+
+/** Reads a contract in the Open Data Contract Standard 3.x as one of ours. */
+public final class Odcs {
+  private static final List<String> KEYS =
+      List.of(
+          "apiVersion",
+          "kind",
+          "id",
+          "name",
+          "version",
+          "status",
+          "tenant",
+          "tags",
+          "domain",
+          "dataProduct",
+          "description",
+          "servers",
+          "schema",
+          "support",
+          "price",
+          "team",
+          "roles",
+          "slaDefaultElement",
+          "slaProperties",
+          "authoritativeDefinitions",
+          "customProperties",
+          "contractCreatedTs");
+
+  private Odcs() {}
+
+  /** Whether a file claims to follow the standard, in any version. */
+  public static boolean is(Node root) {
+    return root.has("apiVersion")
+        || root.get("kind").filter(kind -> kind.toString().equals("DataContract")).isPresent();
+  }
+
+  /**
+   * The contract of one schema object: the only one, or else the one named {@code dataName}.
+   *
+   * @param definition the text that {@code root} was read from
+   */
+  public static Contract read(
+      Node root, String definition, String dataName, Map<String, CheckType> types) {
+    return translate(root, dataName, types).contract(definition);
+  }
+
+  /** A line for each part that states an expectation in words, and so gives no check. */
+  public static List<String> notes(Node root, String dataName, Map<String, CheckType> types) {
+    return translate(root, dataName, types).notes();
+  }
+
+  private static Suite translate(Node root, String dataName, Map<String, CheckType> types) {
+    Node version = root.require("apiVersion");
+    if (!version.text().matches("v?3(?:\\.[0-9]+)*")) {
+      throw version.expected("version 3 of ODCS, such as v3.1.0");
+    }
+    root.allowing(KEYS).get("kind").ifPresent(kind -> kind.oneOf("kind", List.of("DataContract")));
+    if (root.get("schema").map(Node::items).orElse(List.of()).isEmpty()) {
+      throw root.error("the contract has no objects under 'schema', so there is nothing to check.");
+    }
+    List<Element> objects = root.require("schema").items().stream().map(Element::object).toList();
+    Element object = choose(objects, dataName, root.require("schema"));
+    Suite suite = new Suite(object, types);
+    new Properties(suite, version.text().matches("v?3\\.0.*")).read(object);
+    Relationships relationships = new Relationships(suite, objects, object);
+    for (Element element : object.withDescendants()) {
+      element.list("relationships").forEach(link -> relationships.read(link, element));
+      element.list("quality").forEach(rule -> Quality.read(rule, element, suite));
+    }
+    root.get("slaProperties")
+        .filter(levels -> !levels.items().isEmpty())
+        .ifPresent(levels -> suite.note(levels, "slaProperties are not checked"));
+    return suite;
+  }
+
+  private static Element choose(List<Element> objects, String dataName, Node place) {
+    if (objects.size() == 1) {
+      return objects.get(0);
+    }
+    List<Element> exact = objects.stream().filter(one -> one.names().contains(dataName)).toList();
+    List<Element> found =
+        !exact.isEmpty()
+            ? exact
+            : objects.stream()
+                .filter(
+                    one ->
+                        one.names().stream()
+                            .map(Names::loose)
+                            .anyMatch(Names.loose(dataName)::equals))
+                .toList();
+    if (found.size() != 1) {
+      throw place.error(
+          (found.isEmpty() ? "no object" : "more than one object")
+              + " is named '"
+              + dataName
+              + "', as the data is. Name the data after one of: "
+              + Names.list(objects.stream().map(Element::name).toList())
+              + ".");
+    }
+    return found.get(0);
+  }
+}

@@ -1,0 +1,201 @@
+package dev.weir.core.odcs;
+
+import static dev.weir.core.check.Param.COLUMN;
+import static dev.weir.core.check.Param.COLUMNS;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import dev.weir.core.catalog.SqlChecks;
+import dev.weir.core.check.Args;
+import dev.weir.core.check.Binding;
+import dev.weir.core.check.Bounds;
+import dev.weir.core.check.CheckType;
+import dev.weir.core.check.Operand;
+import dev.weir.core.check.Param;
+import dev.weir.core.check.Rule;
+import dev.weir.core.config.Node;
+import dev.weir.core.config.Yaml;
+import dev.weir.core.contract.Definitions;
+import dev.weir.core.plan.Frequencies;
+import dev.weir.core.plan.Metric;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** What the standard asks for and the catalogue lacks, built on the catalogue where it can be. */
+final class OdcsChecks {
+  private static final Param<List<Node>> VALUES = Param.values("values", "The values.");
+  private static final Param<Boolean> PERCENT =
+      Param.flag("percent", "Whether the count is taken as a percentage of all rows.", false);
+
+  // Through text, so that a double counts as the digits that it prints.
+  private static final Map<String, CheckType> TEMPLATES =
+      Definitions.addTo(
+          Map.of(),
+          Optional.of(
+              Yaml.parse(
+                  """
+                  multiple_of:
+                    description: '{column} must be a multiple of {step}'
+                    params: {step: value}
+                    holds: >
+                      case when {column} is not null then coalesce(
+                      try_cast(cast({column} as string) as decimal(38,12)) % {step} = 0, false) end
+                  unique_items:
+                    description: the items of each {column} must differ
+                    holds: list_unique({column}) = list_count({column})
+                  """,
+                  "ODCS")));
+  static final CheckType MULTIPLE_OF = requireNonNull(TEMPLATES.get("multiple_of"));
+  static final CheckType UNIQUE_ITEMS = requireNonNull(TEMPLATES.get("unique_items"));
+
+  static final CheckType NUMBER =
+      readable("number", "a number", column -> column.numeric().value().isNotNull());
+  static final CheckType MOMENT =
+      readable(
+          "timestamp",
+          "a date or a timestamp",
+          column ->
+              Sql.or(
+                  column.temporal().value().isNotNull(),
+                  column.type().isText()
+                      ? column.parsedAs(Type.TIMESTAMPTZ).value().isNotNull()
+                      : Sql.FALSE));
+
+  static final CheckType NOT_MISSING =
+      CheckType.named("not_missing", "No value is null or listed.")
+          .params(COLUMN, VALUES)
+          .says(
+              args ->
+                  args.get(COLUMN) + " must be neither missing nor " + Names.list(args.get(VALUES)))
+          .perRow(
+              on -> {
+                Operand column = on.column();
+                Expr listed = Sql.in(column.value(), on.members(on.get(VALUES), column));
+                return on.rule(
+                    Sql.TRUE, Sql.not(Sql.or(column.isMissing(), listed)), List.of(column));
+              });
+
+  static final CheckType ROW_COUNT =
+      counting(
+          CheckType.named("row_count", "The number of rows meets a condition."),
+          args -> "rows",
+          on -> on.count(Sql.TRUE));
+
+  static final CheckType DUPLICATES =
+      counting(
+          CheckType.named("duplicate_count", "The number of surplus copies meets a condition.")
+              .params(COLUMNS),
+          args -> "rows that repeat an earlier " + Names.list(args.get(COLUMNS)),
+          on -> {
+            List<Expr> keys = on.columns(on.get(COLUMNS)).stream().map(Operand::value).toList();
+            return new Metric(
+                on.repeatedKeys(keys, Sql.or(keys.stream().map(Expr::isNotNull))),
+                List.of(),
+                Sql.aggregate(Agg.SUM, Sql.call(Fn.SUBTRACT, Frequencies.COPIES, Sql.literal(1))));
+          });
+
+  private OdcsChecks() {}
+
+  /** For a type that leaves open which of ours holds its values without loss. */
+  private static CheckType readable(String name, String noun, Function<Operand, Expr> accepts) {
+    return CheckType.named(name, "Each value is " + noun + ".")
+        .params(COLUMN)
+        .says(args -> args.get(COLUMN) + " must be " + noun)
+        .perRow(
+            on ->
+                on.rule(
+                    on.column().value().isNotNull(),
+                    accepts.apply(on.column()),
+                    List.of(on.column())));
+  }
+
+  /** A field of a struct, which is required only where the struct is there. */
+  static CheckType requiredIn(String parent) {
+    return CheckType.named("not_null", "No field is missing from a struct.")
+        .params(COLUMN)
+        .says(args -> args.get(COLUMN) + " must not be missing where there is a " + parent)
+        .perRow(
+            on ->
+                on.rule(
+                    on.column(parent).value().isNotNull(),
+                    Sql.not(on.column().isMissing()),
+                    List.of(on.column())));
+  }
+
+  /** Two checks of the same column's values as one, so that a value fails once at most. */
+  static CheckType both(CheckType first, CheckType second) {
+    return CheckType.named("valid", "Values pass two checks.")
+        .params(Sql.concat(first.params(), second.params()).toArray(Param<?>[]::new))
+        .says(args -> first.sentence(args) + " and " + second.sentence(args))
+        .perRow(
+            on ->
+                on.rule(
+                    on.column().value().isNotNull(),
+                    Sql.not(Sql.or(fails(first, on), fails(second, on))),
+                    List.of(on.column())));
+  }
+
+  /** Judges how many rows fail a check of single rows. */
+  static CheckType failures(CheckType check) {
+    return counting(
+        CheckType.named(check.name() + "_failures", "The number of failures meets a condition.")
+            .params(check.params().toArray(Param<?>[]::new)),
+        args -> "rows that break the rule that " + check.sentence(args) + ",",
+        on -> on.count(fails(check, on)));
+  }
+
+  private static Expr fails(CheckType check, Binding on) {
+    return ((Rule.PerRow) check.rule(on)).fails();
+  }
+
+  private static CheckType counting(
+      CheckType.Builder declared, Function<Args, String> what, Function<Binding, Metric> counter) {
+    return declared
+        .params(PERCENT, SqlChecks.OUTSIDE)
+        .bounded()
+        .says(
+            args ->
+                (args.get(PERCENT) ? "the percentage of " : "the number of ")
+                    + what.apply(args)
+                    + SqlChecks.demand(args))
+        .measure(
+            on -> {
+              Metric count = counter.apply(on);
+              Metric all = on.count(Sql.TRUE);
+              return new Rule.Measure(
+                  List.of(count, all),
+                  measured -> {
+                    Number value =
+                        on.get(PERCENT)
+                            ? percent(measured.count(count), measured.count(all))
+                            : (Number) measured.count(count);
+                    return Rule.Observation.harmless(
+                        Bounds.of(on.args()).contain(value) != on.get(SqlChecks.OUTSIDE), value);
+                  });
+            });
+  }
+
+  private static BigDecimal percent(long part, long whole) {
+    return BigDecimal.valueOf(part * 100)
+        .divide(BigDecimal.valueOf(Math.max(1, whole)), MathContext.DECIMAL128);
+  }
+
+  static CheckType unsupported(String why) {
+    return CheckType.named("unsupported", "A rule that Weir cannot run.")
+        .says(args -> "the contract's rule must be met")
+        .measure(
+            on -> {
+              throw WeirException.couldNotRun(why);
+            });
+  }
+}

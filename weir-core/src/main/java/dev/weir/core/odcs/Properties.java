@@ -1,0 +1,119 @@
+package dev.weir.core.odcs;
+
+import dev.weir.core.config.Node;
+import dev.weir.core.odcs.PropertyType.Logical;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Translates an object's properties: their types, keys and classification. */
+record Properties(Suite suite, boolean isVersion30) {
+  private static final Pattern SENSITIVE =
+      Pattern.compile(
+          "(?i)(?<!no[nt]?[ _-])(?<![a-z])"
+              + "(?:confidential|restricted|sensitive|secret|private|personal|pii|phi|pci)(?![a-z])");
+
+  void read(Element object) {
+    List<Element> all = object.withDescendants().stream().skip(1).toList();
+    Map<String, List<String>> keys = primaryKeys(all);
+    for (Element property : all) {
+      PropertyType type = new PropertyType(property, isVersion30);
+      if (property.isColumn()) {
+        column(property, type);
+      }
+      kind(property, type);
+      if (property.flag("required") || property.flag("primaryKey")) {
+        required(suite, property.node(), property.path(), property.parent());
+      }
+      if (property.flag("unique") && !keys.containsValue(List.of(property.path()))) {
+        suite.add(property.node(), "unique", Map.of("columns", property.path()));
+      }
+      type.logical().ifPresent(new TypeOptions(suite, property, type)::read);
+    }
+    keys.values().forEach(key -> suite.add(object.node(), "unique", Map.of("columns", key)));
+  }
+
+  /** By the list that they are in. The key of a list's items goes on from that of the rows. */
+  private static Map<String, List<String>> primaryKeys(List<Element> all) {
+    Map<String, List<String>> keys = new LinkedHashMap<>();
+    all.stream()
+        .filter(property -> property.flag("primaryKey"))
+        .sorted(Comparator.comparing(Properties::list).thenComparingLong(Properties::position))
+        .forEach(
+            part ->
+                keys.computeIfAbsent(
+                        list(part), unused -> new ArrayList<>(keys.getOrDefault("", List.of())))
+                    .add(part.path()));
+    return keys;
+  }
+
+  private static String list(Element property) {
+    return property.path().substring(0, property.path().lastIndexOf(Element.EACH) + 1);
+  }
+
+  private static long position(Element part) {
+    return part.node()
+        .get("primaryKeyPosition")
+        .map(position -> position.number().longValue())
+        .filter(position -> position > 0)
+        .orElse(Long.MAX_VALUE);
+  }
+
+  static void required(Suite suite, Node place, String path, String parent) {
+    boolean isField = !parent.isEmpty() && !path.endsWith(Element.EACH);
+    suite.add(
+        place,
+        isField ? OdcsChecks.requiredIn(parent) : suite.type("not_null"),
+        Map.of("column", path),
+        Map.of());
+  }
+
+  private void column(Element column, PropertyType type) {
+    Map<String, Object> spec = new HashMap<>();
+    type.declared().ifPresent(declared -> spec.put("type", declared.toString()));
+    type.timeFormat().ifPresent(format -> spec.put("parse", format));
+    spec.put("sensitive", column.withDescendants().stream().anyMatch(this::isSensitive));
+    suite.column(column, spec);
+  }
+
+  private boolean isSensitive(Element property) {
+    return Stream.concat(
+                property.node().get("classification").stream(), property.list("tags").stream())
+            .anyMatch(label -> SENSITIVE.matcher(label.text()).find())
+        || new PropertyType(property, isVersion30)
+            .option("format")
+            .filter(format -> format.text().equals("password"))
+            .isPresent();
+  }
+
+  /** Checks the type of whatever is not a column with a declared one. */
+  private void kind(Element property, PropertyType type) {
+    Logical logical = type.logical().orElse(null);
+    if (logical == null || (property.isColumn() && type.declared().isPresent())) {
+      return;
+    }
+    List<String> types =
+        switch (logical) {
+          case STRING -> List.of("text", "uuid", "json", "enum", "blob");
+          case INTEGER -> List.of("int");
+          case BOOLEAN -> List.of("boolean");
+          case TIME -> List.of("time", "text");
+          case ARRAY -> List.of("list");
+          // Catalogues export every type that they do not know as an object without properties.
+          case OBJECT, NUMBER, DATE, TIMESTAMP -> List.of();
+        };
+    Map<String, Object> column = Map.of("column", property.path());
+    if (!types.isEmpty()) {
+      suite.add(property.node(), "of_type", Map.of("column", property.path(), "types", types));
+    } else if (logical == Logical.NUMBER) {
+      suite.add(property.node(), OdcsChecks.NUMBER, column, Map.of());
+    } else if (logical == Logical.DATE || logical == Logical.TIMESTAMP) {
+      suite.add(property.node(), OdcsChecks.MOMENT, column, Map.of());
+    }
+  }
+}

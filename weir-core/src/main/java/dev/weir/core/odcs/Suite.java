@@ -1,0 +1,112 @@
+package dev.weir.core.odcs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.check.CheckType;
+import dev.weir.core.config.Node;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.ContractReader;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Writes one of our contracts, each part of which stands at the line that it came from. */
+final class Suite {
+  private final Element object;
+  private final Map<String, CheckType> types;
+  private final List<Node.Entry> columns = new ArrayList<>();
+  private final List<Node> checks = new ArrayList<>();
+  private final Set<String> names = new HashSet<>();
+  private final List<String> notes = new ArrayList<>();
+
+  Suite(Element object, Map<String, CheckType> types) {
+    this.object = object;
+    this.types = new LinkedHashMap<>(types);
+  }
+
+  CheckType type(String name) {
+    return requireNonNull(types.get(name), name);
+  }
+
+  void column(Element column, Map<String, ?> spec) {
+    columns.add(new Node.Entry(node(column.node(), column.path()), node(column.node(), spec)));
+  }
+
+  void add(Node place, String kind, Map<String, ?> args) {
+    add(place, type(kind), args, Map.of());
+  }
+
+  void add(Node place, CheckType type, Map<String, ?> args, Map<String, Object> options) {
+    // No name that a user defines has a dot.
+    String key = type.equals(types.get(type.name())) ? type.name() : "odcs." + checks.size();
+    types.put(key, type);
+    add(place, Map.of(key, args), options);
+  }
+
+  /** Adds a check as a contract spells it; its own options win over those given. */
+  void add(Node place, Map<String, ?> check, Map<String, Object> options) {
+    Map<String, Object> entry = new LinkedHashMap<>(options);
+    entry.putAll(check);
+    entry.computeIfPresent("name", (key, name) -> unused(name.toString()));
+    checks.add(node(place, entry));
+  }
+
+  /** The standard lets rules share a name. */
+  private String unused(String stem) {
+    String name = stem;
+    for (int copy = 2; !names.add(name); copy++) {
+      name = stem + "_" + copy;
+    }
+    return name;
+  }
+
+  /** Adds a check that ends as "could not run", so that the rest still do. */
+  void cannotRun(Node place, String name, String why, Map<String, Object> options) {
+    Map<String, Object> named = new LinkedHashMap<>(options);
+    named.putIfAbsent("name", name);
+    add(place, OdcsChecks.unsupported(place.location() + ": " + why), Map.of(), named);
+  }
+
+  void note(Node place, String text) {
+    notes.add(place.location() + ": " + text);
+  }
+
+  List<String> notes() {
+    return List.copyOf(notes);
+  }
+
+  Contract contract(String definition) {
+    Map<String, Object> root = new LinkedHashMap<>();
+    object.node().get("description").ifPresent(text -> root.put("description", text));
+    root.put("extra_columns", "keep");
+    root.put("columns", Node.map(object.node().location(), columns));
+    root.put("checks", checks);
+    return ContractReader.read(object.table(), node(object.node(), root), definition, types);
+  }
+
+  static Node node(Node place, Object value) {
+    if (value instanceof Node given) {
+      return given;
+    }
+    if (value instanceof List<?> items) {
+      return Node.list(place.location(), items.stream().map(item -> node(place, item)).toList());
+    }
+    if (value instanceof Map<?, ?> map) {
+      return Node.map(
+          place.location(),
+          map.entrySet().stream()
+              .map(
+                  entry ->
+                      new Node.Entry(node(place, entry.getKey()), node(place, entry.getValue())))
+              .toList());
+    }
+    Node.Kind kind =
+        value instanceof Boolean
+            ? Node.Kind.BOOLEAN
+            : value instanceof Number ? Node.Kind.NUMBER : Node.Kind.TEXT;
+    return Node.scalar(place.location(), kind, value.toString());
+  }
+}
