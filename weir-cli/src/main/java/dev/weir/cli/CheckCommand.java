@@ -1,11 +1,16 @@
 package dev.weir.cli;
 
+import java.util.ArrayList;
+import java.util.List;
+import dev.weir.core.engine.Planning;
+
 import dev.weir.core.ExitCode;
 import dev.weir.core.Scratch;
+import dev.weir.core.catalog.Catalogue;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.ContractReader;
 import dev.weir.core.contract.Settings;
+import dev.weir.core.contract.Suites;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.result.Verdict;
@@ -37,8 +42,18 @@ final class CheckCommand implements Subcommand {
   @Parameters(paramLabel = "DATA", description = "CSV or Parquet.")
   String data = "";
 
-  @Option(names = "--suite", paramLabel = "FILE", required = true, description = "The contract.")
+  @Option(
+      names = "--suite",
+      paramLabel = "FILE",
+      required = true,
+      description = "A contract, or a Great Expectations suite.")
   Path suite = Path.of("");
+
+  @Option(
+      names = "--param",
+      paramLabel = "NAME=VALUE",
+      description = "A value for the suite's $PARAMETER: JSON, or else text.")
+  Map<String, String> parameters = new LinkedHashMap<>();
 
   @Option(
       names = "--table",
@@ -46,17 +61,21 @@ final class CheckCommand implements Subcommand {
       description = "Another table that checks read.")
   Map<String, String> tables = new LinkedHashMap<>();
 
+  @Option(names = "--explain", description = "Also print the plan, with the time of each step. With --json it goes to stderr.")
+  boolean explain;
+
   @Override
   public ExitCode run(Weir weir) {
-    Contract contract = ContractReader.read(suite, suite.toString());
     boolean inProject = weir.project != null || Files.exists(Path.of(Settings.FILE));
     Settings settings = inProject ? weir.settings() : null;
-    try (Workbench bench =
-        (settings == null ? weir.engineSettings() : settings.engine()).open(Scratch::temporary)) {
-      Tables others =
-          FileCheck.withFiles(
-              bench, tables, settings == null ? Tables.NONE : Lake.publishedIn(settings));
-      Verdict verdict = FileCheck.run(bench, data, contract, others);
+    Contract contract = Suites.read(suite, parameters, settings == null ? Catalogue.types() : settings.checkTypes());
+    List<String> plan = new ArrayList<>();
+    try (Workbench bench = (settings == null ? weir.engineSettings() : settings.engine()).open(Scratch::temporary)) {
+      Tables others = FileCheck.withFiles(bench, tables, settings == null ? Tables.NONE : Lake.publishedIn(settings));
+      Verdict verdict = FileCheck.run(explain ? bench.with(Planning.DEFAULT.explainedTo(plan::add)) : bench, data, contract, others);
+      if (explain) {
+        weir.aside(CheckText.plan(plan));
+      }
       weir.print(
           () -> ValidationJson.of(contract, verdict), style -> CheckText.of(data, verdict, style));
       return verdict.exitCode();

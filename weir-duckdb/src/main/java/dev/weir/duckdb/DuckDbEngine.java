@@ -1,5 +1,7 @@
 package dev.weir.duckdb;
 
+import java.util.concurrent.ConcurrentHashMap;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Progress;
@@ -21,48 +23,34 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
 
-/** An in-memory DuckDB that spills to the scratch folder and loads nothing from the network. */
+/** Runs the SQL tree on an embedded DuckDB. */
 final class DuckDbEngine implements Engine {
   private static final boolean LOGS_SQL = "sql".equals(System.getenv("WEIR_DEBUG"));
 
-  private final Connection connection;
+  private static final int PAGE_ROWS = 122_880;
+
+  private final Map<Relation, Schema> fileSchemas = new ConcurrentHashMap<>();
+  private final Connections connections;
   private final JavaFunctions functions;
   private final DuckDbDialect dialect;
   private final Progress progress;
 
   DuckDbEngine(Scratch scratch, long memoryBytes, Progress progress) {
-    Properties settings = new Properties();
-    settings.setProperty("autoinstall_known_extensions", "false");
-    settings.setProperty("autoload_known_extensions", "false");
-    // It would keep in memory every byte read, which the operating system caches anyway.
-    settings.setProperty("enable_external_file_cache", "false");
-    settings.setProperty("temp_directory", scratch.newFile("spill").toString());
-    settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
-    if (memoryBytes > 0) {
-      settings.setProperty("memory_limit", memoryBytes + "B");
-    }
-    try {
-      this.connection = requireNonNull(new DuckDBDriver().connect("jdbc:duckdb:", settings));
-    } catch (SQLException e) {
-      throw DuckDbErrors.translate(e);
-    }
-    this.functions = new JavaFunctions(connection);
-    this.dialect = new DuckDbDialect(functions);
+    this.connections = new Connections(scratch, memoryBytes, progress != Progress.NONE);
+    this.functions = new JavaFunctions(connections);
+    this.dialect = new DuckDbDialect(functions, this::describe);
     this.progress = progress;
-    execute("SET TimeZone = 'UTC'; SET parquet_metadata_cache = true");
-    if (progress != Progress.NONE) {
-      execute(
-          "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET"
-              + " progress_bar_time = 0");
-    }
   }
 
   @Override
@@ -81,6 +69,12 @@ final class DuckDbEngine implements Engine {
 
   @Override
   public Schema describe(Relation relation) {
+    return relation instanceof Relation.ParquetFiles files && !files.numbered()
+        ? fileSchemas.computeIfAbsent(relation, this::prepare)
+        : prepare(relation);
+  }
+
+  private Schema prepare(Relation relation) {
     return prepared(
         dialect.print(relation),
         statement -> {
@@ -95,11 +89,48 @@ final class DuckDbEngine implements Engine {
         });
   }
 
+  /**
+   * By way of a table, which can spill: the driver's own streaming takes a late error for the end.
+   */
   @Override
   public void query(Relation relation, Consumer<Row> rows) {
+    List<String> names = describe(relation).names();
+    List<String> slots = IntStream.range(0, names.size()).mapToObj(i -> "c" + i).toList();
+    String columns =
+        IntStream.range(0, names.size())
+            .mapToObj(i -> slots.get(i) + " AS " + dialect.name(names.get(i)))
+            .collect(Collectors.joining(", "));
+    execute(
+        "CREATE OR REPLACE TABLE _weir_result AS SELECT * FROM ("
+            + dialect.print(relation)
+            + ") AS t("
+            + String.join(", ", slots)
+            + ")");
+    long count = count(new Relation.UserQuery("FROM _weir_result"));
+    for (long first = 0; first < count; first += PAGE_ROWS) {
+      read(
+          "SELECT "
+              + columns
+              + " FROM _weir_result AS r WHERE r.rowid >= "
+              + first
+              + " AND r.rowid < "
+              + (first + PAGE_ROWS),
+          rows);
+    }
+    execute("DROP TABLE _weir_result");
+  }
+
+  @Override
+  public List<Row> rows(Relation relation) {
+    List<Row> rows = new ArrayList<>();
+    read(dialect.print(relation), rows::add);
+    return rows;
+  }
+
+  private void read(String sql, Consumer<Row> rows) {
     var unused =
         prepared(
-            dialect.print(relation),
+            sql,
             statement -> {
               try (ResultSet result = statement.executeQuery()) {
                 DuckDbValues.read(result, rows);
@@ -171,11 +202,7 @@ final class DuckDbEngine implements Engine {
 
   @Override
   public void close() {
-    try {
-      connection.close();
-    } catch (SQLException e) {
-      throw DuckDbErrors.translate(e);
-    }
+    connections.close();
   }
 
   private interface Work<T> {
@@ -188,12 +215,13 @@ final class DuckDbEngine implements Engine {
 
   private <T> T prepared(String sql, Work<T> work) {
     long started = System.nanoTime();
-    try (DuckDBPreparedStatement statement =
-        (DuckDBPreparedStatement) connection.prepareStatement(sql)) {
-      progress.track(() -> fractionDone(statement));
-      return work.on(statement);
-    } catch (SQLException e) {
-      throw DuckDbErrors.translate(e);
+    try {
+      return connections.use(connection -> {
+        try (DuckDBPreparedStatement statement = (DuckDBPreparedStatement) connection.prepareStatement(sql)) {
+          progress.track(() -> fractionDone(statement));
+          return work.on(statement);
+        }
+      });
     } finally {
       progress.track(() -> -1);
       if (LOGS_SQL) {

@@ -23,7 +23,7 @@ public final class LazyEngine implements Engine {
     this.opener = opener;
   }
 
-  private Engine engine() {
+  private synchronized Engine engine() {
     if (engine == null) {
       engine = opener.get();
     }
@@ -43,6 +43,11 @@ public final class LazyEngine implements Engine {
   @Override
   public void query(Relation relation, Consumer<Row> rows) {
     engine().query(relation, rows);
+  }
+
+  @Override
+  public List<Row> rows(Relation relation) {
+    return engine().rows(relation);
   }
 
   @Override
@@ -72,7 +77,7 @@ public final class LazyEngine implements Engine {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     if (engine != null) {
       engine.close();
     }
