@@ -167,6 +167,8 @@ class OdcsTest {
           type: sql, query: 'select count(*) > 9 from t', mustBe: true | FAILED | 0
           type: custom, engine: weir, implementation: {not_placeholder: v} | FAILED | lines 8
           type: custom, engine: weir, implementation: 'not_placeholder: v' | FAILED | lines 8
+          engine: greatExpectations, implementation: '{type: expect_table_row_count_to_be_between, kwargs: {minValue: 9}}' | FAILED | 8
+          engine: greatExpectations, implementation: {type: expect_column_values_to_not_be_null}, severity: warning | WARNED | lines 6 7
           """)
   void aQualityRuleIsJudged(String rule, Status status, String found) {
     CheckResult result = only(run(property("quality: [{" + rule + "}]"), rows("a;a;a;b;;;N/A;c")));
@@ -241,6 +243,7 @@ class OdcsTest {
           quality: [{type: text, mustBe: 0}] | unknown key 'mustBe'
           relationships: [to: t.w] | unknown property 'w'
           relationships: [to: t] | object.property
+          quality: [{engine: gx, implementation: {type: expect_column_to_exsit}}] | expect_column_to_exist
           """)
   void aMistakeIsRefusedAtItsLine(String keys, String message) {
     assertThatThrownBy(() -> read(property(keys), "t"))

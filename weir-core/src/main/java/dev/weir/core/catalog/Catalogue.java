@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,8 +45,7 @@ public final class Catalogue {
     if (types == null) {
       Map<String, CheckType> all = new LinkedHashMap<>();
       BUILT_IN.forEach(type -> all.put(type.name(), type));
-      for (CheckProvider provider :
-          ServiceLoader.load(CheckProvider.class, CheckProvider.class.getClassLoader())) {
+      for (CheckProvider provider : providers()) {
         for (CheckType type : provider.types()) {
           if (all.putIfAbsent(type.name(), type) != null) {
             throw WeirException.invalid(
@@ -59,5 +59,18 @@ public final class Catalogue {
       types = Collections.unmodifiableMap(all);
     }
     return types;
+  }
+
+  private static List<CheckProvider> providers() {
+    try {
+      return ServiceLoader.load(CheckProvider.class, CheckProvider.class.getClassLoader()).stream()
+          .map(ServiceLoader.Provider::get)
+          .toList();
+    } catch (ServiceConfigurationError | LinkageError e) {
+      throw WeirException.couldNotRun(
+          "Cannot load the checks of a jar on the class path: "
+              + e.getMessage()
+              + ". Mend the jar, or take it out of WEIR_CLASSPATH.");
+    }
   }
 }

@@ -65,6 +65,21 @@ public record Contract(
         "");
   }
 
+  public Contract with(List<Check> otherChecks) {
+    return new Contract(
+        table,
+        description,
+        owner,
+        origin,
+        columns,
+        extraColumns,
+        missing,
+        maxInvalid,
+        redelivery,
+        otherChecks,
+        definition);
+  }
+
   public boolean isProduct() {
     return origin instanceof Product;
   }

@@ -1,5 +1,6 @@
 package dev.weir.core.odcs;
 
+import dev.weir.core.Names;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.config.Node;
 import dev.weir.core.config.Yaml;
@@ -8,6 +9,7 @@ import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -265,20 +267,45 @@ final class Quality {
     allow(List.of("engine", "implementation"));
     Node engine = rule.require("engine");
     Node code = rule.require("implementation");
-    if (!engine.text().equalsIgnoreCase("weir")) {
-      suite.cannotRun(
-          engine,
-          engine.text(),
-          "Weir cannot run a rule for the engine '"
-              + engine.text()
-              + "'. Write it as a library or sql rule, or for the engine weir",
-          options);
-      return;
+    switch (Names.loose(engine.text())) {
+      case "weir" -> suite.add(code, members(code), options);
+      case "greatexpectations", "gx" -> expectation(code);
+      default ->
+          suite.cannotRun(
+              engine,
+              engine.text(),
+              "Weir cannot run a rule for the engine '"
+                  + engine.text()
+                  + "'. Write it as a library or sql rule, or for the engine weir",
+              options);
     }
-    Map<String, Node> check = new LinkedHashMap<>();
+  }
+
+  /** Of a map, or of YAML text that holds one. */
+  private static Map<String, Object> members(Node code) {
+    Map<String, Object> members = new LinkedHashMap<>();
     (code.kind() == Node.Kind.TEXT ? Yaml.parse(code.text(), code.location()) : code)
         .entries()
-        .forEach(entry -> check.put(entry.key().text(), entry.value()));
-    suite.add(code, check, options);
+        .forEach(entry -> members.put(entry.key().text(), entry.value()));
+    return members;
+  }
+
+  private void expectation(Node code) {
+    Map<String, Object> expectation = members(code);
+    Map<String, Object> kwargs = new LinkedHashMap<>();
+    String type =
+        String.valueOf(expectation.getOrDefault("type", expectation.get("expectation_type")));
+    if (!element.isObject() && type.matches("expect_column_(?!pair_).*")) {
+      kwargs.put("column", element.path());
+    }
+    if (expectation.get("kwargs") instanceof Node given) {
+      // The standard's example spells min_value as minValue.
+      members(given)
+          .forEach(
+              (name, value) ->
+                  kwargs.put(name.replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT), value));
+    }
+    expectation.put("kwargs", kwargs);
+    suite.expect(Suite.node(code, Map.of("expectations", List.of(expectation))), options);
   }
 }

@@ -2,10 +2,14 @@ package dev.weir.core.odcs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
+import dev.weir.core.check.OnFail;
 import dev.weir.core.config.Node;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractReader;
+import dev.weir.core.gx.GxSuite;
+import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -19,6 +23,7 @@ final class Suite {
   private final Map<String, CheckType> types;
   private final List<Node.Entry> columns = new ArrayList<>();
   private final List<Node> checks = new ArrayList<>();
+  private final List<Check> expectations = new ArrayList<>();
   private final Set<String> names = new HashSet<>();
   private final List<String> notes = new ArrayList<>();
 
@@ -54,6 +59,24 @@ final class Suite {
     checks.add(node(place, entry));
   }
 
+  /** Adds the checks of a Great Expectations suite, under a rule's name and severity. */
+  void expect(Node suite, Map<String, Object> options) {
+    for (Check check : GxSuite.read(suite, Map.of(), types)) {
+      expectations.add(
+          new Check(
+              options.get("name") instanceof String name ? unused(name) : "",
+              check.type(),
+              check.args(),
+              options.get("description") instanceof Node text ? text.text() : check.description(),
+              check.where(),
+              check.by(),
+              check.tolerance(),
+              options.containsKey("on_fail") ? OnFail.WARN : check.onFail(),
+              check.place(),
+              check.expectation()));
+    }
+  }
+
   /** The standard lets rules share a name. */
   private String unused(String stem) {
     String name = stem;
@@ -84,7 +107,9 @@ final class Suite {
     root.put("extra_columns", "keep");
     root.put("columns", Node.map(object.node().location(), columns));
     root.put("checks", checks);
-    return ContractReader.read(object.table(), node(object.node(), root), definition, types);
+    Contract read =
+        ContractReader.read(object.table(), node(object.node(), root), definition, types);
+    return read.with(Check.withNames(Sql.concat(read.checks(), expectations)));
   }
 
   static Node node(Node place, Object value) {
