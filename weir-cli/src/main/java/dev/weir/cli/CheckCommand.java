@@ -77,7 +77,8 @@ final class CheckCommand implements Subcommand {
         weir.aside(CheckText.plan(plan));
       }
       weir.print(
-          () -> ValidationJson.of(contract, verdict), style -> CheckText.of(data, verdict, style));
+          () -> ValidationJson.of(data, contract, verdict),
+          style -> CheckText.of(data, verdict, style));
       return verdict.exitCode();
     }
   }
