@@ -1,5 +1,8 @@
 package dev.weir.core.contract;
 
+import java.util.function.Consumer;
+import dev.weir.core.odcs.Odcs;
+
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
@@ -23,13 +26,23 @@ public final class Suites {
 
   private Suites() {}
 
-  /** Each of the {@code parameters} is JSON, or else text. */
-  public static Contract read(
-      Path file, Map<String, String> parameters, Map<String, CheckType> types) {
+  /**
+   * Reads a suite of any kind.
+   *
+   * @param data the path being checked, whose name chooses among an ODCS contract's tables
+   * @param parameters each is JSON, or else text
+   * @param notes hears of what the suite says in words only, and so gives no check
+   */
+  public static Contract read(Path file, String data, Map<String, String> parameters, Map<String, CheckType> types, Consumer<String> notes) {
     String text = ConfigFile.read(file, file.toString());
     Node root = parse(text, file.toString());
     if (GxSuite.isOne(root)) {
       return Contract.of(GX_TABLE, Check.withNames(GxSuite.read(root, values(parameters), types)));
+    }
+    if (Odcs.is(root)) {
+      String dataName = data.replaceFirst("/+$", "").replaceFirst(".*/", "").replaceFirst("(?:\\.[^.]*)+$", "");
+      Odcs.notes(root, dataName, types).forEach(notes);
+      return Odcs.read(root, text, dataName, types);
     }
     return ContractReader.read(
         ContractReader.tableOf(file), root, text, types, new Finder(file, parameters));
