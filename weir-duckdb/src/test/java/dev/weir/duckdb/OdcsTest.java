@@ -303,6 +303,13 @@ class OdcsTest {
   }
 
   @Test
+  void textInPlaceOfAnArrayIsTheDatasFault() {
+    Verdict verdict =
+        run(property("logicalType: array, logicalTypeOptions: {uniqueItems: true}"), "v;a");
+    assertThat(verdict.checks()).extracting(CheckResult::status).containsExactly(FAILED, FAILED);
+  }
+
+  @Test
   void aDeclaredPropertyMustBeThere() {
     assertThat(only(run(property("logicalType: string"), "w;1")).finding())
         .startsWith("missing: v");

@@ -74,12 +74,14 @@ class ReconciliationTest {
     String check =
         "same_rows: {query: 'select a, b from data', as: 'select x, y from other', share: %s}";
     CheckResult result = TRIALS.check(check.formatted(1), "a,b;1,;1,;2,x;3,y", "x,y;1,;2,x;4,z");
-    assertValue(result, FAILED, "0.5");
+    assertValue(result, FAILED, "4 vs 3");
     assertThat(result.finding())
         .isEqualTo("2 rows in both, 2 only in the first and 1 only in the second");
     assertValue(
-        TRIALS.check(check.formatted(0.5), "a,b;1,;1,;2,x;3,y", "x,y;1,;2,x;4,z"), PASSED, "0.5");
-    assertValue(TRIALS.check(check.formatted(1), "a,b", "x,y"), PASSED, "1.0");
+        TRIALS.check(check.formatted(0.5), "a,b;1,;1,;2,x;3,y", "x,y;1,;2,x;4,z"),
+        PASSED,
+        "4 vs 3");
+    assertValue(TRIALS.check(check.formatted(1), "a,b", "x,y"), PASSED, "0 vs 0");
   }
 
   @Test

@@ -179,6 +179,7 @@ class RowRulesTest {
   @Test
   void outliersLieBeyondTheFences() {
     // The quartiles are 10 and 14, so the fences are 4 and 20.
-    assertRows(TRIALS.check("no_outliers: x", "x;3;4;10;11;12;12;13;13;14;20;20;21"), 12, 0, 2, 13);
+    assertRows(
+        TRIALS.check("no_outliers: x", "x;3;4;9;10;11;12;12;13;13;14;20;20;21"), 13, 0, 2, 14);
   }
 }

@@ -2,7 +2,6 @@ package dev.weir.core.odcs;
 
 import static dev.weir.core.check.Param.COLUMN;
 import static dev.weir.core.check.Param.COLUMNS;
-import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
@@ -13,10 +12,9 @@ import dev.weir.core.check.Bounds;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Operand;
 import dev.weir.core.check.Param;
+import dev.weir.core.check.Ref;
 import dev.weir.core.check.Rule;
 import dev.weir.core.config.Node;
-import dev.weir.core.config.Yaml;
-import dev.weir.core.contract.Definitions;
 import dev.weir.core.plan.Frequencies;
 import dev.weir.core.plan.Metric;
 import dev.weir.core.sql.Agg;
@@ -28,7 +26,6 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 
 /** What the standard asks for and the catalogue lacks, built on the catalogue where it can be. */
@@ -38,25 +35,9 @@ final class OdcsChecks {
       Param.flag("percent", "Whether the count is taken as a percentage of all rows.", false);
 
   // Through text, so that a double counts as the digits that it prints.
-  private static final Map<String, CheckType> TEMPLATES =
-      Definitions.addTo(
-          Map.of(),
-          Optional.of(
-              Yaml.parse(
-                  """
-                  multiple_of:
-                    description: '{column} must be a multiple of {step}'
-                    params: {step: value}
-                    holds: >
-                      case when {column} is not null then coalesce(
-                      try_cast(cast({column} as string) as decimal(38,12)) % {step} = 0, false) end
-                  unique_items:
-                    description: the items of each {column} must differ
-                    holds: list_unique({column}) = list_count({column})
-                  """,
-                  "ODCS")));
-  static final CheckType MULTIPLE_OF = requireNonNull(TEMPLATES.get("multiple_of"));
-  static final CheckType UNIQUE_ITEMS = requireNonNull(TEMPLATES.get("unique_items"));
+  private static final String IS_MULTIPLE =
+      "case when {column} is not null then coalesce("
+          + "try_cast(cast({column} as string) as decimal(38,12)) % {step} = 0, false) end";
 
   static final CheckType NUMBER =
       readable("number", "a number", column -> column.numeric().value().isNotNull());
@@ -117,6 +98,35 @@ final class OdcsChecks {
                     on.column().value().isNotNull(),
                     accepts.apply(on.column()),
                     List.of(on.column())));
+  }
+
+  static CheckType multipleOf(Node step) {
+    return CheckType.named("multiple_of", "Values are multiples of a number.")
+        .params(COLUMN)
+        .says(args -> args.get(COLUMN) + " must be a multiple of " + step)
+        .perRow(on -> holds(on, step, IS_MULTIPLE, Map.of("column", on.get(COLUMN), "step", step)));
+  }
+
+  static CheckType uniqueItems(Node place) {
+    return CheckType.named("unique_items", "No list has an element twice.")
+        .params(COLUMN)
+        .says(args -> "the items of each " + args.get(COLUMN) + " must differ")
+        .perRow(
+            on -> {
+              if (on.column().type().kind() != Type.Kind.LIST) {
+                throw on.column().mismatch("a list");
+              }
+              return holds(
+                  on,
+                  place,
+                  "list_unique({column}) = list_count({column})",
+                  Map.of("column", on.get(COLUMN)));
+            });
+  }
+
+  private static Rule.PerRow holds(Binding on, Node place, String sql, Map<String, Object> args) {
+    Expr condition = on.condition(Ref.Code.of(Suite.node(place, sql), false).with(args));
+    return on.rule(condition.isNotNull(), condition, List.of(on.column()));
   }
 
   /** A field of a struct, which is required only where the struct is there. */

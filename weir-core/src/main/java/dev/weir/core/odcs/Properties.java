@@ -104,7 +104,7 @@ record Properties(Suite suite, boolean isVersion30) {
           case BOOLEAN -> List.of("boolean");
           case TIME -> List.of("time", "text");
           case ARRAY -> List.of("list");
-          // Catalogues export every type that they do not know as an object without properties.
+          // Only its properties show that an object is a struct: exports call any unknown type so.
           case OBJECT, NUMBER, DATE, TIMESTAMP -> List.of();
         };
     Map<String, Object> column = Map.of("column", property.path());

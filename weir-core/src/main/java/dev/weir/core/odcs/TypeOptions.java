@@ -111,8 +111,8 @@ record TypeOptions(Suite suite, Element property, PropertyType type) {
     }
     suite.add(
         step,
-        OdcsChecks.MULTIPLE_OF,
-        Map.of("column", property.path(), "step", step.number()),
+        OdcsChecks.multipleOf(Suite.node(step, step.number())),
+        Map.of("column", property.path()),
         Map.of());
   }
 
@@ -188,7 +188,10 @@ record TypeOptions(Suite suite, Element property, PropertyType type) {
         .ifPresent(
             place ->
                 suite.add(
-                    place, OdcsChecks.UNIQUE_ITEMS, Map.of("column", property.path()), Map.of()));
+                    place,
+                    OdcsChecks.uniqueItems(place),
+                    Map.of("column", property.path()),
+                    Map.of()));
   }
 
   private void object() {
