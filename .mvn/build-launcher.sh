@@ -38,6 +38,10 @@ cp "$made"/weir-cli-*.jar "$made"/lib/*.jar "$app/lib" || fail "cannot write to 
 "$java" -cp "$made/classes:$made/lib/*" dev.weir.cli.NativeLibraries "$app"/lib/duckdb_jdbc-*.jar \
   "$app/native" || fail "cannot unpack the native libraries into $app."
 
-"$java" "${options[@]}" "-XX:ArchiveClassesAtExit=$app/classes.jsa" -cp "$app/lib/*" \
-  dev.weir.cli.Rehearsal >>"$build/build.log" 2>&1 || echo "weir: starts will be slower; see $build/build.log"
+# A static archive, because a dynamic one leaves out classes as old as picocli's.
+{
+  "$java" "${options[@]}" "-XX:DumpLoadedClassList=$app/classes.list" -cp "$app/lib/*" dev.weir.cli.Rehearsal &&
+    "$java" -Xshare:dump "-XX:SharedClassListFile=$app/classes.list" \
+      "-XX:SharedArchiveFile=$app/classes.jsa" -cp "$app/lib/*"
+} >>"$build/build.log" 2>&1 || echo "weir: starts will be slower; see $build/build.log" 2>&1 || echo "weir: starts will be slower; see $build/build.log"
 mv "$build/started" "$app/built"

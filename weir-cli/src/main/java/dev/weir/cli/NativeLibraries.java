@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import java.nio.charset.Charset;
+
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -42,6 +44,18 @@ public final class NativeLibraries {
         }
         Files.delete(library);
       }
+      withoutFlightRecorder(jar.getPath("org/duckdb/JfrMemoryMonitor.class"));
+    }
+  }
+
+  /**
+   * The driver starts Flight Recorder wherever it finds that class, for a tenth of a second and an
+   * event that Weir never enables. Under another name of the same length it finds none.
+   */
+  private static void withoutFlightRecorder(Path monitor) throws IOException {
+    if (Files.exists(monitor)) {
+      Charset bytes = java.nio.charset.StandardCharsets.ISO_8859_1;
+      Files.writeString(monitor, Files.readString(monitor, bytes).replace("jdk.jfr.FlightRecorder", "no.such.FlightRecorder"), bytes);
     }
   }
 

@@ -39,7 +39,7 @@ public final class Rehearsal {
     PrintWriter silence = new PrintWriter(Writer.nullWriter());
     Terminal terminal = new Terminal(silence, silence, false, true, Map.of());
     Terminal.system().out().flush();
-    EngineProvider.named(EngineProvider.DEFAULT).warmUp();
+    new WarmUp().run();
     try (Scratch scratch = Scratch.temporary()) {
       Path folder = scratch.newFile("starter");
       String project = "-C=" + folder;

@@ -87,10 +87,7 @@ public final class Weir {
   }
 
   public static void main(String[] args) {
-    // The engine loads on one core while the other reads the command line and the contracts.
-    Thread warmUp = new Thread(() -> EngineProvider.named(EngineProvider.DEFAULT).warmUp());
-    warmUp.setDaemon(true);
-    warmUp.start();
+    WarmUp.start();
     System.exit(run(Terminal.system(), args));
   }
 
