@@ -1,16 +1,17 @@
 package dev.weir.bench;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Times each case by Weir and by hand in turn, and prints a Markdown table of the medians. */
 public final class Benchmark {
@@ -23,28 +24,44 @@ public final class Benchmark {
   /** Takes the checkout, the folder of the orders benchmark, a folder for data, and any cases. */
   public static void main(String[] args) throws IOException, InterruptedException {
     Map<String, Case.Recipe> cases = Cases.all();
-    List<String> chosen = args.length > 3 ? List.of(args).subList(3, args.length) : List.copyOf(cases.keySet());
+    List<String> chosen =
+        args.length > 3 ? List.of(args).subList(3, args.length) : List.copyOf(cases.keySet());
     if (args.length < 3 || !cases.keySet().containsAll(chosen)) {
-      System.err.println("Usage: ./benchmark KIT_DIR DATA_DIR [CASE...]\nCases: " + String.join(" ", cases.keySet()) + ". All of them need about 15 GB in DATA_DIR.");
+      System.err.println(
+          "Usage: ./benchmark KIT_DIR DATA_DIR [CASE...]\nCases: "
+              + String.join(" ", cases.keySet())
+              + ". All of them need about 15 GB in DATA_DIR.");
       System.exit(2);
     }
-    Workshop shop = new Workshop(Path.of(args[0]), Path.of(args[1]).toAbsolutePath(), Path.of(args[2]).toAbsolutePath());
+    Workshop shop =
+        new Workshop(
+            Path.of(args[0]), Path.of(args[1]).toAbsolutePath(), Path.of(args[2]).toAbsolutePath());
     System.out.println("| Case | Weir | By hand | Ratio |\n|---|---|---|---|");
     for (String name : chosen) {
       compare(name, requireNonNull(cases.get(name)).prepare(shop), shop);
     }
   }
 
-  private static void compare(String name, Case job, Workshop shop) throws IOException, InterruptedException {
+  private static void compare(String name, Case job, Workshop shop)
+      throws IOException, InterruptedException {
     List<Timing> weir = new ArrayList<>();
     List<Timing> byHand = new ArrayList<>();
-    while (weir.size() < LEAST_RUNS || (weir.size() < MOST_RUNS && Stream.concat(weir.stream(), byHand.stream()).mapToDouble(Timing::seconds).sum() < SECONDS_PER_CASE)) {
+    while (weir.size() < LEAST_RUNS
+        || (weir.size() < MOST_RUNS
+            && Stream.concat(weir.stream(), byHand.stream()).mapToDouble(Timing::seconds).sum()
+                < SECONDS_PER_CASE)) {
       byHand.add(Timing.of(job.byHand(), 0, shop.log()));
       remove(job.leftovers());
       weir.add(Timing.of(job.weir(), job.exitCode(), shop.log()));
     }
     remove(job.leftovers());
-    System.out.printf(Locale.ROOT, "| %s | %s | %s | %.2f |%n", name, Timing.typical(weir), Timing.typical(byHand), Timing.typical(weir).seconds() / Timing.typical(byHand).seconds());
+    System.out.printf(
+        Locale.ROOT,
+        "| %s | %s | %s | %.2f |%n",
+        name,
+        Timing.typical(weir),
+        Timing.typical(byHand),
+        Timing.typical(weir).seconds() / Timing.typical(byHand).seconds());
   }
 
   private static void remove(@Nullable Path folder) throws IOException {

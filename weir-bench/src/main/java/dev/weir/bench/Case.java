@@ -1,9 +1,9 @@
 package dev.weir.bench;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 
 /**
  * One job, done by Weir and by hand.

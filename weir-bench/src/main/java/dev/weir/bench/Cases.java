@@ -1,19 +1,20 @@
 package dev.weir.bench;
 
-import java.util.stream.Collectors;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The jobs to time. */
 final class Cases {
   private static final long TEN_MILLION = 10_000_000;
   private static final int WIDE_COLUMNS = 500;
 
-  private static final String LOAD_CONTRACT = """
+  private static final String LOAD_CONTRACT =
+      """
       from: {files: 'FILE', settle: 0s}
       columns:
         order_id: {type: bigint, checks: [not_null]}
@@ -38,7 +39,9 @@ final class Cases {
     Map<String, Case.Recipe> cases = new LinkedHashMap<>();
     cases.put("10k", shop -> orders(shop, shop.orders(10_000, true) + ".parquet"));
     cases.put("10m", shop -> orders(shop, shop.orders(TEN_MILLION, true) + ".parquet"));
-    cases.put("100m", shop -> orders(shop, shop.orders(10 * TEN_MILLION, false) + ".parquet", "--memory=2GB"));
+    cases.put(
+        "100m",
+        shop -> orders(shop, shop.orders(10 * TEN_MILLION, false) + ".parquet", "--memory=2GB"));
     cases.put("csv", shop -> orders(shop, shop.orders(TEN_MILLION, true) + ".csv"));
     cases.put("files", Cases::smallFiles);
     cases.put("wide", Cases::wide);
@@ -49,12 +52,23 @@ final class Cases {
   }
 
   private static Case orders(Workshop shop, String data, String... options) {
-    Object[] arguments = Stream.concat(Stream.of("check", data, "--json", "--suite", shop.kit.resolve("orders-suite.json")), Stream.of(options)).toArray();
-    return new Case(shop.weir(arguments), 1, shop.sql(shop.kit.resolve("hand-fused.sql"), "data=" + data), null);
+    Object[] arguments =
+        Stream.concat(
+                Stream.of(
+                    "check", data, "--json", "--suite", shop.kit.resolve("orders-suite.json")),
+                Stream.of(options))
+            .toArray();
+    return new Case(
+        shop.weir(arguments),
+        1,
+        shop.sql(shop.kit.resolve("hand-fused.sql"), "data=" + data),
+        null);
   }
 
   private static Case smallFiles(Workshop shop) throws IOException, InterruptedException {
-    String script = "COPY (SELECT *, (row_number() OVER () - 1) // 200 AS part FROM '${in}') TO '${out}' (FORMAT parquet, PARTITION_BY part, OVERWRITE);\n";
+    String script =
+        "COPY (SELECT *, (row_number() OVER () - 1) // 200 AS part FROM '${in}') TO '${out}'"
+            + " (FORMAT parquet, PARTITION_BY part, OVERWRITE);\n";
     Path folder = shop.data("files", script, "in=" + shop.orders(1_000_000, false) + ".parquet");
     return orders(shop, folder + "/*/*.parquet");
   }
@@ -67,18 +81,53 @@ final class Cases {
     for (int i = 0; i < WIDE_COLUMNS; i++) {
       Kind kind = Kind.values()[i % Kind.values().length];
       String name = "c" + i;
-      columns.add("if(hash(i, -" + i + ") % 50 = 0, NULL, " + kind.value.replace("#", "hash(i, " + i + ")") + ") AS " + name);
+      columns.add(
+          "if(hash(i, -"
+              + i
+              + ") % 50 = 0, NULL, "
+              + kind.value.replace("#", "hash(i, " + i + ")")
+              + ") AS "
+              + name);
       checks.add("{not_null: " + name + ", mostly: 0.9}").add(kind.checks.replace("#", name));
       metrics.add("count(" + name + "), " + kind.metrics.replace("#", name));
     }
-    return custom(shop, "wide", shop.data("wide.parquet", "COPY (SELECT " + columns + " FROM range(500000) t(i)) TO '${out}' (ROW_GROUP_SIZE 61440);\n"), checks.toString(), 0, "SELECT count(*), " + metrics + " FROM '${data}';\n");
+    return custom(
+        shop,
+        "wide",
+        shop.data(
+            "wide.parquet",
+            "COPY (SELECT "
+                + columns
+                + " FROM range(500000) t(i)) TO '${out}' (ROW_GROUP_SIZE 61440);\n"),
+        checks.toString(),
+        0,
+        "SELECT count(*), " + metrics + " FROM '${data}';\n");
   }
 
   private enum Kind {
-    COUNT("(# % 1000)::INT", "between: {column: #, min: 0, max: 999}\n- mean: {column: #, min: 1}\n- max: {column: #, max: 1000}", "count_if(# NOT BETWEEN 0 AND 999), avg(#), max(#)"),
-    AMOUNT("(# % 10000000) / 100", "between: {column: #, min: 0}\n- stdev: {column: #, min: 1}\n- min: {column: #, min: 0}", "count_if(# < 0), stddev_samp(#), min(#)"),
-    LABEL("'v' || # % 4", "in: {column: #, values: [v0, v1, v2, v3]}\n- length: {column: #, max: 2}\n- distinct_count: {column: #, max: 4}", "count_if(# NOT IN ('v0', 'v1', 'v2', 'v3')), count_if(length(#) > 2), count(DISTINCT #)"),
-    CODE("'K-' || # % 5000", "matches: {column: #, regex: '^K-[0-9]+$'}\n- not_in: {column: #, values: [K-]}\n- length: {column: #, min: 3}", "count_if(NOT regexp_matches(#, '^K-[0-9]+$')), count_if(# = 'K-'), count_if(length(#) < 3)");
+    COUNT(
+        "(# % 1000)::INT",
+        "between: {column: #, min: 0, max: 999}\n"
+            + "- mean: {column: #, min: 1}\n"
+            + "- max: {column: #, max: 1000}",
+        "count_if(# NOT BETWEEN 0 AND 999), avg(#), max(#)"),
+    AMOUNT(
+        "(# % 10000000) / 100",
+        "between: {column: #, min: 0}\n- stdev: {column: #, min: 1}\n- min: {column: #, min: 0}",
+        "count_if(# < 0), stddev_samp(#), min(#)"),
+    LABEL(
+        "'v' || # % 4",
+        "in: {column: #, values: [v0, v1, v2, v3]}\n"
+            + "- length: {column: #, max: 2}\n"
+            + "- distinct_count: {column: #, max: 4}",
+        "count_if(# NOT IN ('v0', 'v1', 'v2', 'v3')), count_if(length(#) > 2), count(DISTINCT #)"),
+    CODE(
+        "'K-' || # % 5000",
+        "matches: {column: #, regex: '^K-[0-9]+$'}\n"
+            + "- not_in: {column: #, values: [K-]}\n"
+            + "- length: {column: #, min: 3}",
+        "count_if(NOT regexp_matches(#, '^K-[0-9]+$')), count_if(# = 'K-'), count_if(length(#) <"
+            + " 3)");
 
     private final String value;
     private final String checks;
@@ -93,13 +142,29 @@ final class Cases {
 
   /** A UUID, a text and a compound key, each with a few repeats. */
   private static Case keys(Workshop shop) throws IOException, InterruptedException {
-    Path data = shop.data("keys.parquet", "COPY (SELECT md5(k::TEXT)::UUID AS id, 'doc-' || md5((-k)::TEXT) AS code, k // 5 AS basket, (k % 5)::INT AS line FROM (SELECT if(i % 200000 = 7, i - 5, i) AS k FROM range(" + TEN_MILLION + ") t(i))) TO '${out}';\n");
-    String sql = Stream.of("id", "code", "basket, line").map(key -> "SELECT sum(n) FROM (SELECT count(*) AS n FROM '${data}' GROUP BY " + key + " HAVING n > 1);\n").collect(Collectors.joining());
-    return custom(shop, "keys", data, "unique: id\n- unique: code\n- unique: [basket, line]", 1, sql);
+    Path data =
+        shop.data(
+            "keys.parquet",
+            "COPY (SELECT md5(k::TEXT)::UUID AS id, 'doc-' || md5((-k)::TEXT) AS code, k // 5 AS"
+                + " basket, (k % 5)::INT AS line FROM (SELECT if(i % 200000 = 7, i - 5, i) AS k"
+                + " FROM range("
+                + TEN_MILLION
+                + ") t(i))) TO '${out}';\n");
+    String sql =
+        Stream.of("id", "code", "basket, line")
+            .map(
+                key ->
+                    "SELECT sum(n) FROM (SELECT count(*) AS n FROM '${data}' GROUP BY "
+                        + key
+                        + " HAVING n > 1);\n")
+            .collect(Collectors.joining());
+    return custom(
+        shop, "keys", data, "unique: id\n- unique: code\n- unique: [basket, line]", 1, sql);
   }
 
   private static Case allFailing(Workshop shop) throws IOException, InterruptedException {
-    String checks = """
+    String checks =
+        """
         is_null: order_id
         - unique: sku
         - unique: customer_id
@@ -108,25 +173,46 @@ final class Cases {
         - in: {column: status, values: [gone]}
         - matches: {column: email, regex: '^\\d+$'}
         - length: {column: country, min: 3}
-        - greater: {column: created_at, than: shipped_at}""";
-    String sql = """
+        - greater: {column: created_at, than: shipped_at}\
+        """;
+    String sql =
+        """
         SELECT count(order_id), count_if(amount < 5000), count_if(quantity > 0), count_if(status <> 'gone'),
           count_if(NOT regexp_matches(email, '^\\d+$')), count_if(length(country) < 3),
           count_if(created_at > shipped_at IS NOT TRUE) FROM '${data}';
         SELECT sum(n) FROM (SELECT count(*) AS n FROM '${data}' GROUP BY sku HAVING n > 1);
         SELECT sum(n) FROM (SELECT count(customer_id) AS n FROM '${data}' GROUP BY customer_id HAVING n > 1);
         """;
-    return custom(shop, "failing", Path.of(shop.orders(TEN_MILLION, true) + ".parquet"), checks, 1, sql);
+    return custom(
+        shop, "failing", Path.of(shop.orders(TEN_MILLION, true) + ".parquet"), checks, 1, sql);
   }
 
-  private static Case custom(Workshop shop, String name, Path data, String checks, int exitCode, String sql) throws IOException {
-    return new Case(shop.weir("check", data, "--json", "--suite", shop.text(name + ".yml", "checks:\n- " + checks + "\n")), exitCode, shop.sql(shop.text(name + ".sql", sql), "data=" + data), null);
+  private static Case custom(
+      Workshop shop, String name, Path data, String checks, int exitCode, String sql)
+      throws IOException {
+    return new Case(
+        shop.weir(
+            "check",
+            data,
+            "--json",
+            "--suite",
+            shop.text(name + ".yml", "checks:\n- " + checks + "\n")),
+        exitCode,
+        shop.sql(shop.text(name + ".sql", sql), "data=" + data),
+        null);
   }
 
   private static Case load(Workshop shop) throws IOException, InterruptedException {
     String csv = shop.orders(TEN_MILLION, true) + ".csv";
     shop.text("project/tables/orders.yml", LOAD_CONTRACT.replace("FILE", csv.replace("'", "''")));
     Path project = shop.folder.resolve("project");
-    return new Case(shop.weir("run", "-C", project), 0, shop.sql(shop.kit.resolve("hand-load.sql"), "data=" + csv, "out=" + shop.folder.resolve("loaded.parquet")), project.resolve("lake"));
+    return new Case(
+        shop.weir("run", "-C", project),
+        0,
+        shop.sql(
+            shop.kit.resolve("hand-load.sql"),
+            "data=" + csv,
+            "out=" + shop.folder.resolve("loaded.parquet")),
+        project.resolve("lake"));
   }
 }

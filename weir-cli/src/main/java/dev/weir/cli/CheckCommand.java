@@ -71,7 +71,12 @@ final class CheckCommand implements Subcommand {
     boolean inProject = weir.project != null || Files.exists(Path.of(Settings.FILE));
     Settings settings = inProject ? weir.settings() : null;
     Contract contract =
-        Suites.read(suite, data, parameters, settings == null ? Catalogue.types() : settings.checkTypes(), weir::warn);
+        Suites.read(
+            suite,
+            data,
+            parameters,
+            settings == null ? Catalogue.types() : settings.checkTypes(),
+            weir::warn);
     List<String> plan = new ArrayList<>();
     try (Workbench bench =
         (settings == null ? weir.engineSettings() : settings.engine()).open(Scratch::temporary)) {

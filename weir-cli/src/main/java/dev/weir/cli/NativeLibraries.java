@@ -1,11 +1,10 @@
 package dev.weir.cli;
 
-import java.nio.charset.Charset;
-
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -55,7 +54,11 @@ public final class NativeLibraries {
   private static void withoutFlightRecorder(Path monitor) throws IOException {
     if (Files.exists(monitor)) {
       Charset bytes = java.nio.charset.StandardCharsets.ISO_8859_1;
-      Files.writeString(monitor, Files.readString(monitor, bytes).replace("jdk.jfr.FlightRecorder", "no.such.FlightRecorder"), bytes);
+      Files.writeString(
+          monitor,
+          Files.readString(monitor, bytes)
+              .replace("jdk.jfr.FlightRecorder", "no.such.FlightRecorder"),
+          bytes);
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.weir.cli;
 
 import dev.weir.core.Scratch;
-import dev.weir.core.engine.EngineProvider;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;

@@ -1,15 +1,15 @@
 package dev.weir.cli;
 
+import dev.weir.core.Json;
 import dev.weir.core.catalog.Catalogue;
 import dev.weir.core.engine.EngineProvider;
-import java.util.HashSet;
-import dev.weir.core.Json;
-import java.util.List;
-import java.util.Map;
 import dev.weir.core.plan.Metric;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 
 /** Loads, on a second core, what a command needs as soon as it has read its command line. */
@@ -34,7 +34,9 @@ final class WarmUp implements Runnable {
   }
 
   private static Metric metric() {
-    Relation rows = new Relation.ParquetFiles(List.of(), true).select(Sql.NULL.cast(Type.decimal(1, 0)).as("value"));
+    Relation rows =
+        new Relation.ParquetFiles(List.of(), true)
+            .select(Sql.NULL.cast(Type.decimal(1, 0)).as("value"));
     return new Metric(rows, List.of(), Sql.countIf(Sql.column("value").isNull()));
   }
 }

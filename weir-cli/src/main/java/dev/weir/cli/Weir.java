@@ -6,7 +6,6 @@ import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Node;
 import dev.weir.core.contract.Settings;
-import dev.weir.core.engine.EngineProvider;
 import dev.weir.core.engine.EngineSettings;
 import dev.weir.report.Commands;
 import dev.weir.report.text.ProgressBar;

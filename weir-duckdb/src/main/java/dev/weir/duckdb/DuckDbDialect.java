@@ -132,7 +132,7 @@ final class DuckDbDialect extends Dialect {
               + " ELSE "
               + print(operands.get(2))
               + " END";
-      case COALESCE, ABS, SQRT, LENGTH, LOWER, REPLACE, TO_JSON ->
+      case COALESCE, STARTS_WITH, ABS, SQRT, LENGTH, LOWER, REPLACE, TO_JSON ->
           function(Names.of(call.fn()), operands);
       case TRIM -> "trim(" + first(call) + ", ' \t\u00A0')";
       case FULL_MATCH -> function("regexp_full_match", operands);

@@ -134,7 +134,11 @@ final class DuckDbEngine implements Engine {
 
   @Override
   public WrittenFile write(Relation relation, Path file, @Nullable StoredSchema ids) {
-    String options = ids == null ? "" : ", FIELD_IDS " + dialect.fieldIds(ids);
+    // A working file is read once or twice, so it is not worth compressing.
+    String options =
+        ids == null
+            ? ", COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 1000"
+            : ", FIELD_IDS " + dialect.fieldIds(ids);
     long rows =
         prepared(
             "COPY ("

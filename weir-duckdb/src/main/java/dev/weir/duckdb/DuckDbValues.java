@@ -32,7 +32,7 @@ final class DuckDbValues {
     boolean[] isLocalTime = new boolean[width];
     for (int i = 0; i < width; i++) {
       indexes.put(columns.getColumnName(i + 1), i);
-      isLocalTime[i] = columns.getColumnTypeName(i + 1).matches("TIMESTAMP(_.*)?");
+      isLocalTime[i] = columns.getColumnTypeName(i + 1).matches("TIMESTAMP(_[A-Z]+)?");
     }
     while (result.next()) {
       List<@Nullable Object> values = new ArrayList<>(width);

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.core.ExitCode;
+import dev.weir.core.Json;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.Row;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -137,6 +139,22 @@ class DuckDbEngineTest {
     assertThat(engine.rows(rows.select(Sql.foundIn(both, keys, both).as("found"))))
         .extracting(row -> row.get("found"))
         .containsExactly(true, false, true, false);
+  }
+
+  @Test
+  void readsTimesOfEveryPrecisionInsideLists() {
+    Row row =
+        engine
+            .rows(
+                new Relation.UserQuery(
+                    "SELECT ['2026-03-29 02:30:00.000000001'::TIMESTAMP_NS] AS a, ['2026-03-29"
+                        + " 02:30:00'::TIMESTAMP_S, NULL] AS b, [{t: '1500-01-01'::TIMESTAMP}] AS"
+                        + " c"))
+            .get(0);
+
+    assertThat(Json.compact(row.values()))
+        .isEqualTo(
+            "[[\"2026-03-29T02:30:00.000000001\"],[\"2026-03-29T02:30:00\",null],[{\"t\":\"1500-01-01T00:00:00\"}]]");
   }
 
   @Test

@@ -122,6 +122,6 @@ class ReferenceTest {
   }
 
   private static boolean fits(String contract) {
-    return SCHEMA.test(Json.compact(JsonSchemaMatch.plain(Yaml.parse(contract, "data.yml"))));
+    return SCHEMA.test(Json.compact(Yaml.parse(contract, "data.yml").plain()));
   }
 }

@@ -5,11 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
+import dev.weir.core.source.Records;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -18,6 +23,7 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.Size;
 import net.jqwik.api.lifecycle.AfterContainer;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -218,6 +224,29 @@ class TypingTest {
                             "{type: '" + type + "'}",
                             bench().parquet("SELECT unnest(" + values + ") AS v"))))
         .containsExactly(expected);
+  }
+
+  @Test
+  void rawTextIsFoundFarIntoADirtyFile() {
+    List<String> lines =
+        IntStream.range(0, 60_000)
+            .mapToObj(
+                i ->
+                    i % 977 == 0
+                        ? i + ",\"stray"
+                        : i % 501 == 0
+                            ? "\"a\r\n b\",x" + i
+                            : i % 313 == 0 ? "я,bad" + i : i + ",5")
+            .toList();
+    Batch batch =
+        bench()
+            .read("{type: int}", bench().save("data.csv", "id,v\r\n" + String.join("\r\n", lines)));
+    Relation raw = batch.records().rawText().of(batch.rejects().columns(List.of(Position.COLUMN)));
+
+    assertThat(bench().work.engine().rows(Select.from(raw).orderBy(List.of(Position.VALUE))))
+        .extracting(row -> row.get(Records.RAW))
+        .isEqualTo(
+            lines.stream().filter(line -> line.contains(",x") || line.contains("bad")).toList());
   }
 
   @Property(tries = 40, seed = "1")

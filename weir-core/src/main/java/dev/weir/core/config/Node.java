@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A value in a YAML or JSON file, which knows where it stands so that errors can point at it. */
 public final class Node {
@@ -222,6 +223,22 @@ public final class Node {
                 kind == Kind.MAP
                     ? error("'" + key + "' is missing.")
                     : expected("a map with the key '" + key + "'"));
+  }
+
+  /** As the maps, lists and values that JSON holds; infinity stays text. */
+  public @Nullable Object plain() {
+    return switch (kind) {
+      case NULL -> null;
+      case BOOLEAN -> bool();
+      case NUMBER -> asNumber().map(Object.class::cast).orElse(text);
+      case TEXT -> text;
+      case LIST -> items.stream().map(Node::plain).toList();
+      case MAP -> {
+        Map<String, @Nullable Object> members = new LinkedHashMap<>();
+        entries.forEach((key, entry) -> members.put(key, entry.value().plain()));
+        yield members;
+      }
+    };
   }
 
   /** The value, for sentences. */

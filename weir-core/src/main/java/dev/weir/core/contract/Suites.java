@@ -1,8 +1,5 @@
 package dev.weir.core.contract;
 
-import java.util.function.Consumer;
-import dev.weir.core.odcs.Odcs;
-
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
@@ -11,6 +8,7 @@ import dev.weir.core.config.JsonText;
 import dev.weir.core.config.Node;
 import dev.weir.core.config.Yaml;
 import dev.weir.core.gx.GxSuite;
+import dev.weir.core.odcs.Odcs;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -18,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Reads what {@code weir check --suite} names, and tells its kind by its content. */
 public final class Suites {
@@ -33,14 +32,20 @@ public final class Suites {
    * @param parameters each is JSON, or else text
    * @param notes hears of what the suite says in words only, and so gives no check
    */
-  public static Contract read(Path file, String data, Map<String, String> parameters, Map<String, CheckType> types, Consumer<String> notes) {
+  public static Contract read(
+      Path file,
+      String data,
+      Map<String, String> parameters,
+      Map<String, CheckType> types,
+      Consumer<String> notes) {
     String text = ConfigFile.read(file, file.toString());
     Node root = parse(text, file.toString());
     if (GxSuite.isOne(root)) {
       return Contract.of(GX_TABLE, Check.withNames(GxSuite.read(root, values(parameters), types)));
     }
     if (Odcs.is(root)) {
-      String dataName = data.replaceFirst("/+$", "").replaceFirst(".*/", "").replaceFirst("(?:\\.[^.]*)+$", "");
+      String dataName =
+          data.replaceFirst("/+$", "").replaceFirst(".*/", "").replaceFirst("(?:\\.[^.]*)+$", "");
       Odcs.notes(root, dataName, types).forEach(notes);
       return Odcs.read(root, text, dataName, types);
     }

@@ -25,7 +25,7 @@ public interface Engine extends AutoCloseable {
   /** Hands over any number of rows in bounded memory. The consumer must not call the engine. */
   void query(Relation relation, Consumer<Row> rows);
 
-  /** Writes one Parquet file, with field ids if {@code ids} is given. */
+  /** Writes one Parquet file: a table's if {@code ids} is given, and otherwise a working file. */
   WrittenFile write(Relation relation, Path file, @Nullable StoredSchema ids);
 
   /** Parses a user's query without running it, and refuses all but a single one that only reads. */

@@ -2,7 +2,6 @@ package dev.weir.core.gx;
 
 import dev.weir.core.Json;
 import dev.weir.core.WeirException;
-import dev.weir.core.check.Expectation;
 import dev.weir.core.check.Ref;
 import dev.weir.core.check.RowFilter;
 import dev.weir.core.config.Node;
@@ -71,7 +70,7 @@ final class RowConditions {
             " ",
             column(condition),
             operator.toLowerCase(Locale.ROOT).replace('_', ' '),
-            Json.compact(Expectation.plain(condition.require("parameter"))));
+            Json.compact(condition.require("parameter").plain()));
       }
       case "nullity" -> {
         condition.allowing(List.of("type", "column", "is_null"));

@@ -37,6 +37,7 @@ public enum Fn {
   /** In code points. */
   LENGTH,
   LOWER,
+  STARTS_WITH,
   /** Without spaces, tabs and no-break spaces at either end. */
   TRIM,
   /** Text, what to find, what to put in its place. */

@@ -15,12 +15,9 @@ import dev.weir.core.config.JsonText;
 import dev.weir.core.config.Node;
 import dev.weir.core.sql.JavaRegex;
 import dev.weir.core.sql.TextTest;
-import java.util.LinkedHashMap;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.PatternSyntaxException;
-import org.jspecify.annotations.Nullable;
 
 /** JSON that a schema, given as JSON text, accepts. */
 public record JsonSchemaMatch(String schema) implements TextTest {
@@ -33,7 +30,7 @@ public record JsonSchemaMatch(String schema) implements TextTest {
     if (schema.kind() != Node.Kind.MAP && schema.kind() != Node.Kind.BOOLEAN) {
       throw node.expected("a JSON Schema such as {type: object}");
     }
-    JsonSchemaMatch match = new JsonSchemaMatch(Json.compact(plain(schema)));
+    JsonSchemaMatch match = new JsonSchemaMatch(Json.compact(schema.plain()));
     try {
       match.verify();
       return match;
@@ -42,22 +39,6 @@ public record JsonSchemaMatch(String schema) implements TextTest {
     } catch (StackOverflowError e) {
       throw node.error("this JSON Schema is nested too deeply, or a $ref in it leads to itself.");
     }
-  }
-
-  /** A node as the maps, lists and values that {@link Json} writes. */
-  public static @Nullable Object plain(Node node) {
-    return switch (node.kind()) {
-      case NULL -> null;
-      case BOOLEAN -> node.bool();
-      case NUMBER -> node.number();
-      case TEXT -> node.text();
-      case LIST -> node.items().stream().map(JsonSchemaMatch::plain).toList();
-      case MAP -> {
-        Map<String, @Nullable Object> members = new LinkedHashMap<>();
-        node.entries().forEach(entry -> members.put(entry.key().text(), plain(entry.value())));
-        yield members;
-      }
-    };
   }
 
   @Override

@@ -70,10 +70,15 @@ public record Conversion(
         text.cast(type),
         typed ->
             Sql.ifElse(
-                Sql.and(typed.cast(Type.TEXT).eq(text), isOrdinary(typed, type)), typed, careful),
+                Sql.and(printsAs(typed, type, text), isOrdinary(typed, type)), typed, careful),
         true,
         spelling.expectation(type),
         note);
+  }
+
+  /** A decimal may print with more zeros at its end. */
+  private static Expr printsAs(Expr typed, Type type, Expr text) {
+    return Sql.call(type.scale() > 0 ? Fn.STARTS_WITH : Fn.EQ, typed.cast(Type.TEXT), text);
   }
 
   /** Rules out infinity and years without four digits, which also print as they were written. */

@@ -34,6 +34,7 @@ public final class CsvFormat implements Format {
     }
     AtomicLong bytesRead = track(files, bench.progress());
     Notes notes = new Notes();
+    Landmarks landmarks = new Landmarks();
     Columns columns = null;
     ReadOptions later = options;
     try (RowFile rows = new RowFile(bench.scratch().newFile("rows.csv"));
@@ -46,7 +47,7 @@ public final class CsvFormat implements Format {
             rows.delimitBy(file.dialect().stagedAs());
             later = options.expecting(file.header().named());
           }
-          long blankLines = new FileStager(index, file, columns, rows, malformed).stage();
+          long blankLines = new FileStager(index, file, columns, rows, malformed).stage(landmarks);
           notes.add(file, input.charset(), blankLines);
         }
       }
@@ -59,7 +60,7 @@ public final class CsvFormat implements Format {
           malformed.count(),
           /* untyped= */ true,
           notes.list(),
-          new RawRecords(List.copyOf(files), options, later, bench));
+          new RawRecords(List.copyOf(files), options, later, landmarks, bench));
     }
   }
 

@@ -51,8 +51,9 @@ final class FileStager {
   }
 
   /** Returns the number of blank lines. */
-  long stage() {
+  long stage(Landmarks landmarks) {
     while (record.next()) {
+      landmarks.offer(Position.of(fileIndex, record.line), record);
       sort();
     }
     setTotalsAside();

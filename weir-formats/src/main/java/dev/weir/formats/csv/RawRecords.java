@@ -19,7 +19,12 @@ import org.jspecify.annotations.Nullable;
  * @param first what the first file was read with
  * @param later what the others were read with
  */
-record RawRecords(List<DataFile> files, ReadOptions first, ReadOptions later, Workbench bench)
+record RawRecords(
+    List<DataFile> files,
+    ReadOptions first,
+    ReadOptions later,
+    Landmarks landmarks,
+    Workbench bench)
     implements Records.RawText {
   @Override
   public Relation of(Relation positions) {
@@ -55,6 +60,7 @@ record RawRecords(List<DataFile> files, ReadOptions first, ReadOptions later, Wo
         input = new Utf8Input(files.get(index), options.encoding(), new AtomicLong());
         records = CsvFile.open(input, options).records();
       }
+      landmarks.approach(position, records);
       long line = Position.line(position);
       while (records.line != line) {
         if (!records.next() || records.line > line) {

@@ -1,10 +1,10 @@
 package dev.weir.formats.csv;
 
 import dev.weir.core.WeirException;
+import dev.weir.core.WriteBehind;
 import dev.weir.core.sql.Relation;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.List;
 /** Writes a batch's staging file from bytes. The latest row can be taken back. */
 final class RowFile implements AutoCloseable {
   private static final int FIRST_SIZE = 8 << 10;
-  private static final int FLUSH_SIZE = 256 << 10;
+  private static final int FLUSH_SIZE = 1 << 20;
   private static final int POSITION_DIGITS = 19;
 
   private final Path path;
@@ -30,7 +30,7 @@ final class RowFile implements AutoCloseable {
   RowFile(Path path) {
     this.path = path;
     try {
-      out = Files.newOutputStream(path);
+      out = new WriteBehind(path);
     } catch (IOException e) {
       throw cannotWrite(e);
     }

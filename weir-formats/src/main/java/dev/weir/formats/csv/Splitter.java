@@ -86,6 +86,19 @@ final class Splitter {
     return true;
   }
 
+  /** Whether the current record splits the same way without those before it. */
+  boolean startsAfresh() {
+    return line >= singleLinesUntil;
+  }
+
+  /** Makes the record at an offset the next one, if that is ahead. */
+  void skipTo(long offset, long itsLine) {
+    if (itsLine > nextLine) {
+      nextStart = window.skipTo(offset);
+      nextLine = itsLine;
+    }
+  }
+
   private boolean splitCarefully() {
     splitLine();
     if (window.start == window.limit) {

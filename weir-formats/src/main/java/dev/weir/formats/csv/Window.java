@@ -31,6 +31,7 @@ final class Window {
   private final CharBuffer discarded = CharBuffer.allocate(512);
   private ByteBuffer validated = words;
   private boolean sliding;
+  private long dropped;
   private byte[] held = NOTHING;
   private int heldFrom;
   private int heldTo;
@@ -46,6 +47,22 @@ final class Window {
     sliding = true;
   }
 
+  /** Of {@link #start}, in the whole text. */
+  long offset() {
+    return dropped + start;
+  }
+
+  /**
+   * Reads on to an earlier {@link #offset} of the same text, and returns its place in the window.
+   */
+  int skipTo(long offset) {
+    while (offset > dropped + limit && !atEnd) {
+      start = limit;
+      readMore();
+    }
+    return (int) Math.min(limit, offset - dropped);
+  }
+
   /** Whether what was scanned up to this offset could turn out otherwise with more bytes. */
   boolean needsMore(int offset) {
     return offset + LONGEST_BREAK > limit && !atEnd;
@@ -56,6 +73,7 @@ final class Window {
       held = held();
       heldTo = 0;
       System.arraycopy(bytes, start, bytes, 0, limit - start);
+      dropped += start;
       limit -= start;
       start = 0;
     }

@@ -1,6 +1,7 @@
 package dev.weir.lake.store;
 
 import dev.weir.core.WeirException;
+import dev.weir.core.WriteBehind;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.source.DataFile;
 import dev.weir.core.source.Source;
@@ -36,7 +37,7 @@ public final class RawStore {
     Path partial = bench.scratch().newFile("raw");
     MessageDigest digest = sha256();
     try {
-      try (OutputStream out = new DigestOutputStream(Files.newOutputStream(partial), digest)) {
+      try (OutputStream out = new DigestOutputStream(new WriteBehind(partial), digest)) {
         if (!arrival.copyTo(out, bench.progress())) {
           return Optional.empty();
         }

@@ -33,7 +33,7 @@ public final class ValidationJson {
             expectation ->
                 expectation
                     .parameters()
-                    .forEach((name, value) -> parameters.put(name, Expectation.plain(value))));
+                    .forEach((name, value) -> parameters.put(name, value.plain())));
     Map<String, Check> checks =
         contract.checks().stream().collect(Collectors.toMap(Check::name, check -> check));
     long all = verdict.checks().size();
@@ -88,7 +88,7 @@ public final class ValidationJson {
         result.status() == Status.PASSED,
         "expectation_config",
         check != null && check.expectation() != null
-            ? Expectation.plain(check.expectation().config())
+            ? check.expectation().config().plain()
             : config(result),
         "result",
         ResultFields.of(result, check, data),
