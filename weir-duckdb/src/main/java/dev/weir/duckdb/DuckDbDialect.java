@@ -151,6 +151,15 @@ final class DuckDbDialect extends Dialect {
       case LIST -> "[" + join(", ", operands) + "]";
       case WITHOUT_NULLS ->
           "list_filter(" + first(call) + ", lambda _weir_item: _weir_item IS NOT NULL)";
+      case TRANSFORM ->
+          "list_transform(" + first(call) + ", lambda " + join(": ", operands.subList(1, 3)) + ")";
+      case CONTAINS -> function("list_contains", operands);
+      case FLATTEN -> function("flatten", operands);
+      case PARSE_JSON -> JsonSql.parse(first(call));
+      case JSON_ELEMENTS -> JsonSql.elements(first(call));
+      case JSON_KEYS -> JsonSql.keys(first(call));
+      case JSON_MEMBER -> JsonSql.member(first(call), call.constant(String.class));
+      case JSON_TEXT -> JsonSql.text(first(call));
       case EXPLODE -> function("unnest", operands);
       case FIELD -> function("struct_extract", operands);
     };
@@ -334,6 +343,7 @@ final class DuckDbDialect extends Dialect {
         // A parallel scan can mistake text after a quoted line break for a record.
         + ", parallel = "
         + !file.multiline()
+        + (file.sparse() ? ", allow_quoted_nulls = false, null_padding = true" : "")
         + ", columns = {"
         + text(Position.COLUMN)
         + ": 'BIGINT'"

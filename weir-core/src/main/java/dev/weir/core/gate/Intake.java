@@ -15,6 +15,7 @@ import dev.weir.core.source.DataFile;
 import dev.weir.core.source.Format;
 import dev.weir.core.source.ReadOptions;
 import dev.weir.core.source.Records;
+import dev.weir.core.source.Shape;
 import dev.weir.core.source.Source;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -155,9 +156,11 @@ public final class Intake {
         .forEach(
             (name, source) -> {
               Optional<ColumnSpec> spec = contract.column(name);
+              Shape shape = records.shape(source.name());
               Type type =
                   spec.map(ColumnSpec::type)
                       .or(() -> known.find(name).map(Field::type))
+                      .or(() -> Optional.ofNullable(shape.type()).map(undeclared))
                       .orElse(records.untyped() ? null : undeclared.apply(source.type()));
               Expr value = present(source);
               wanted.add(
@@ -166,7 +169,7 @@ public final class Intake {
                       value,
                       source.type(),
                       type,
-                      spec.map(ColumnSpec::spelling).orElse(null)));
+                      spec.map(ColumnSpec::spelling).orElse(null), shape));
               if (records.untyped()
                   && readAsText.contains(name)
                   && spec.map(ColumnSpec::type).isEmpty()) {

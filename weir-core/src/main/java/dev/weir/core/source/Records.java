@@ -9,6 +9,7 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What a format found in a batch of files: every record, either in {@code rows} or in {@code
@@ -21,6 +22,7 @@ import java.util.List;
  *     {@link #REASON}
  * @param untyped whether the columns are text only because the format has no types
  * @param notes what the reader decided or passed over, as short phrases that hold no data values
+ * @param shapes by column, what the format knows about text that stands for typed or nested values
  */
 public record Records(
     Relation rows,
@@ -30,7 +32,8 @@ public record Records(
     long malformedCount,
     boolean untyped,
     List<String> notes,
-    RawText rawText) {
+    RawText rawText,
+    Map<String, Shape> shapes) {
   public static final String RAW = "raw";
   public static final String REASON = "reason";
   public static final Relation NONE_MALFORMED =
@@ -40,6 +43,14 @@ public record Records(
                   new Field(Position.COLUMN, Type.BIGINT),
                   new Field(RAW, Type.TEXT),
                   new Field(REASON, Type.TEXT))));
+
+  public Records(Relation rows, Schema schema, long count, Relation malformed, long malformedCount, boolean untyped, List<String> notes, RawText rawText) {
+    this(rows, schema, count, malformed, malformedCount, untyped, notes, rawText, Map.of());
+  }
+
+  public Shape shape(String column) {
+    return shapes.getOrDefault(column, Shape.empty(false));
+  }
 
   /**
    * Finds records again as they were delivered, which is cheaper than carrying their text along.

@@ -64,6 +64,25 @@ public enum Fn {
   FIRST_ELEMENT,
   /** A list without its nulls. */
   WITHOUT_NULLS,
+  /** A list, a column that names each element in turn, and what that element becomes. */
+  TRANSFORM,
+  /** A list, and a value to find in it. */
+  CONTAINS,
+  /** The elements of a list of lists; a null among those lists has none. */
+  FLATTEN,
+  /**
+   * Text as a value for the other JSON operations, in which numbers keep their digits. It is null
+   * if the text is no JSON. In all of them, JSON's null is null.
+   */
+  PARSE_JSON,
+  /** The list of an array's elements; null for any other value. */
+  JSON_ELEMENTS,
+  /** The list of an object's keys; null for any other value, or if a key is repeated. */
+  JSON_KEYS,
+  /** An object, and the literal key of its member. */
+  JSON_MEMBER,
+  /** A string's text, or the JSON of any other value. */
+  JSON_TEXT,
   /** One row for each element of a list. It may only stand alone in a select list. */
   EXPLODE,
   /** A struct, and the literal name of its field. */

@@ -26,30 +26,30 @@ final class Inference {
 
   private Inference() {}
 
-  /** Returns one conversion for each column; null for a column with no values. */
-  static List<@Nullable Conversion> infer(Survey survey, List<Expr> columns) {
+  /** Returns one reading for each column; null for a column with no values. */
+  static List<@Nullable Reading> infer(Survey survey, List<Expr> columns) {
     Digits plain = Digits.of(NumberSpelling.PLAIN);
     List<Survey.Tally> tallies =
         survey.tally(
             columns,
             Sql.concat(plain.all(), List.of(BOOLEANS, DATES, TIMES, ZONED_TIMES, SPELLED)));
-    List<@Nullable Conversion> conversions = new ArrayList<>();
+    List<@Nullable Reading> readings = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
-      conversions.add(
+      readings.add(
           tallies.get(i).values() == 0
               ? null
               : infer(survey, columns.get(i), tallies.get(i), plain));
     }
-    return conversions;
+    return readings;
   }
 
-  private static Conversion infer(Survey survey, Expr column, Survey.Tally tally, Digits plain) {
+  private static Reading infer(Survey survey, Expr column, Survey.Tally tally, Digits plain) {
     Optional<Type> number = plain.type(tally);
     if (number.isPresent()) {
-      return number(column, NumberSpelling.PLAIN, number.get());
+      return number(NumberSpelling.PLAIN, number.get());
     }
     if (tally.isAll(BOOLEANS)) {
-      return Conversion.spelled(column, BooleanSpelling.STRICT, Type.BOOLEAN);
+      return Reading.spelled(BooleanSpelling.STRICT, Type.BOOLEAN);
     }
     Type time =
         tally.isAll(DATES)
@@ -58,27 +58,27 @@ final class Inference {
                 ? Type.TIMESTAMP
                 : tally.isAll(ZONED_TIMES) ? Type.TIMESTAMPTZ : null;
     if (time != null) {
-      return Conversion.spelled(column, TimeSpelling.ISO, time);
+      return Reading.spelled(TimeSpelling.ISO, time);
     }
-    return tally.isAll(SPELLED) ? otherSpelling(survey, column) : text(column);
+    return tally.isAll(SPELLED) ? otherSpelling(survey, column) : Reading.TEXT;
   }
 
-  private static Conversion otherSpelling(Survey survey, Expr column) {
+  private static Reading otherSpelling(Survey survey, Expr column) {
     SpellingChoice choice = SpellingChoice.of(survey, column, Type.DOUBLE);
     if (!choice.fitsAll()) {
       choice = SpellingChoice.of(survey, column, Type.TIMESTAMP);
     }
     if (!choice.fitsAll() || choice.best().isPlain()) {
-      return text(column);
+      return Reading.TEXT;
     }
     if (choice.rival() != null) {
-      return text(column)
-          .noted(
+      String note =
               "text, because it could be "
                   + choice.best().label()
                   + " or "
                   + choice.rival().label()
-                  + " (a contract's type and parse settle it)");
+                  + " (a contract's type and parse settle it)";
+      return text -> Reading.TEXT.of(text).noted(note);
     }
     if (choice.best() instanceof NumberSpelling spelling) {
       Digits digits = Digits.of(spelling);
@@ -86,23 +86,18 @@ final class Inference {
       return digits
           .type(survey.tally(column, digits.all()))
           .filter(type -> type.scale() > 0)
-          .map(type -> number(column, spelling, type))
-          .orElse(text(column));
+          .map(type -> number(spelling, type))
+          .orElse(Reading.TEXT);
     }
     Expr real = Sql.aggregate(Agg.COUNT, choice.best().value(TEXT, Type.TIMESTAMP));
     Survey.Tally tally = survey.tally(column, List.of(real, WITH_TIME, WITH_SEPARATOR));
     return tally.isAll(real) && tally.isAll(WITH_SEPARATOR)
-        ? Conversion.spelled(
-            column, choice.best(), tally.of(WITH_TIME) > 0 ? Type.TIMESTAMP : Type.DATE)
-        : text(column);
+        ? Reading.spelled(choice.best(), tally.of(WITH_TIME) > 0 ? Type.TIMESTAMP : Type.DATE)
+        : Reading.TEXT;
   }
 
-  static Conversion text(Expr column) {
-    return Conversion.total(Type.TEXT, column, column);
-  }
-
-  private static Conversion number(Expr column, NumberSpelling spelling, Type type) {
-    return Conversion.spelled(column, spelling, type).onlyIf(Sql.not(isCode(column)));
+  private static Reading number(NumberSpelling spelling, Type type) {
+    return text -> Conversion.spelled(text, spelling, type).onlyIf(Sql.not(isCode(text)));
   }
 
   /** A leading plus or zero would be lost in a number. */

@@ -23,8 +23,19 @@ final class Survey {
 
   private final Engine engine;
   private final Relation rows;
+  private final boolean lists;
 
   Survey(Engine engine, Relation rows) {
+    this(engine, rows, false);
+  }
+
+  /** Counts columns that hold a list of texts in each row. */
+  static Survey ofLists(Engine engine, Relation rows) {
+    return new Survey(engine, rows, true);
+  }
+
+  private Survey(Engine engine, Relation rows, boolean lists) {
+    this.lists = lists;
     this.engine = engine;
     this.rows = rows;
   }
@@ -61,11 +72,13 @@ final class Survey {
                         List.of("col", "text"), List.of(Sql.literal(i), columns.get(i))))
             .toList();
     Expr cell = Sql.column("cell");
+    Expr text = Sql.field(cell, "text");
     Relation stacked =
         rows.select(Sql.call(Fn.EXPLODE, new Expr.Call(Fn.LIST, cells)).as("cell"))
             .select(
                 Sql.field(cell, "col").as("col"),
-                Sql.call(Fn.TRIM, Sql.field(cell, "text")).as("text"));
+                (lists ? Sql.call(Fn.EXPLODE, text) : text).as("text"))
+            .select(COLUMN.as("col"), Sql.call(Fn.TRIM, TEXT).as("text"));
     Select counted =
         stacked
             .select(Sql.concat(List.of(COLUMN.as("col")), Sql.asKeys(aggregates)))

@@ -100,44 +100,21 @@ public final class Typist {
   }
 
   private void decide(List<Wanted> open, Relation rows) {
-    Survey survey = new Survey(bench.engine(), rows);
-    open.forEach(column -> doubts.remove(column.name()));
-    List<Wanted> untyped = open.stream().filter(column -> column.type() == null).toList();
-    List<@Nullable Conversion> inferred =
-        Inference.infer(survey, untyped.stream().map(Wanted::text).toList());
-    for (int i = 0; i < untyped.size(); i++) {
-      Wanted column = untyped.get(i);
-      Conversion conversion = inferred.get(i);
-      if (conversion == null || conversion.note() != null) {
+    Map<String, Decision> flat =
+        Decision.of(
+            new Survey(bench.engine(), rows),
+            open.stream().filter(column -> !column.isNested()).toList());
+    for (Wanted column : open) {
+      Decision decision =
+          column.isNested()
+              ? Nesting.decide(bench, rows, column)
+              : requireNonNull(flat.get(column.name()));
+      conversions.put(column.name(), decision.reading().of(column.text()));
+      doubts.compute(column.name(), (name, earlier) -> decision.doubt());
+      if (!decision.settled()) {
         unsettled.add(column.name());
       }
-      conversions.put(
-          column.name(), conversion == null ? Inference.text(column.text()) : conversion);
     }
-    List<Wanted> typed = open.stream().filter(column -> column.type() != null).toList();
-    List<Survey.Tally> tallies =
-        survey.tally(
-            typed.stream().map(Wanted::text).toList(),
-            typed.stream().map(column -> SpellingChoice.fitting(plain(column))).toList());
-    for (int i = 0; i < typed.size(); i++) {
-      Wanted column = typed.get(i);
-      Spelling spelling = plain(column);
-      if (!tallies.get(i).isAll(SpellingChoice.fitting(spelling))) {
-        SpellingChoice choice =
-            SpellingChoice.of(survey, column.text(), requireNonNull(column.type()));
-        spelling = choice.best();
-        if (choice.rival() != null) {
-          doubts.put(column.name(), choice.doubt(column.name()));
-        }
-      }
-      conversions.put(
-          column.name(),
-          Conversion.spelled(column.text(), spelling, requireNonNull(column.type())));
-    }
-  }
-
-  private static Spelling plain(Wanted column) {
-    return Spelling.plain(requireNonNull(column.type()));
   }
 
   /** The columns with rejected values that another type or spelling might have read. */
@@ -151,14 +128,14 @@ public final class Typist {
     Survey survey = new Survey(bench.engine(), errors);
     return open.stream()
         .filter(column -> rejected.contains(column.name()))
-        .filter(column -> column.type() == null || fitsAnother(survey, column, column.type()))
+        .filter(column -> column.type() == null || column.isNested() || fitsAnother(survey, column, column.type()))
         .toList();
   }
 
   private boolean fitsAnother(Survey rejected, Wanted column, Type type) {
     Expr fitsPresent =
         requireNonNull(conversions.get(column.name())).note() == null
-            ? plain(column).fits(Survey.TEXT)
+            ? column.plain().fits(Survey.TEXT)
             : Sql.FALSE;
     Expr count =
         Sql.countIf(

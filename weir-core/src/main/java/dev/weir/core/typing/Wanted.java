@@ -1,5 +1,8 @@
 package dev.weir.core.typing;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.source.Shape;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Type;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +15,16 @@ import org.jspecify.annotations.Nullable;
  * @param spelling null to find it in the data
  */
 public record Wanted(
-    String name, Expr source, Type sourceType, @Nullable Type type, @Nullable Spelling spelling) {
+    String name, Expr source, Type sourceType, @Nullable Type type, @Nullable Spelling spelling, Shape shape) {
+  /** Whether it is text to be read as JSON, into lists and structs. */
+  boolean isNested() {
+    return type == null ? shape.isNested() : type.isNested() && sourceType.isText();
+  }
+
+  Spelling plain() {
+    return Spelling.plain(requireNonNull(type));
+  }
+
   /** Whether the values go through text, as all do that change their family of type. */
   boolean isSpelled() {
     if (type == null) {
@@ -27,7 +39,7 @@ public record Wanted(
 
   /** Whether the data has a say in how the column is read. */
   boolean isOpen() {
-    return isSpelled() && spelling == null;
+    return isNested() || (isSpelled() && spelling == null);
   }
 
   Expr text() {

@@ -1,0 +1,93 @@
+package dev.weir.core.typing;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Function;
+
+/** Reads a column of JSON text as lists and structs, with a decision for each leaf. */
+final class Nesting {
+  private static final String TEXTS = "texts";
+
+  private Nesting() {}
+
+  static Decision decide(Workbench bench, Relation rows, Wanted column) {
+    Part root = Layout.of(column);
+    if (root instanceof Part.Leaf) {
+      return new Decision(Reading.TEXT, null, true);
+    }
+    List<Part.Values> leaves = root.leaves(Sql.call(Fn.LIST, Sql.column(TEXTS)));
+    List<Wanted> wanted = new ArrayList<>();
+    for (Part.Values values : leaves) {
+      Part.Leaf leaf = values.leaf();
+      // By number, because a key with a dot can give two leaves one path.
+      String name = String.valueOf(wanted.size());
+      wanted.add(new Wanted(name, values.texts(), Type.TEXT, leaf.declared(), null, leaf.shape()));
+    }
+    Relation texts = bench.keep(rows.select(texts(root, column, column.text()).as(TEXTS))).rows();
+    Map<String, Decision> decisions = Decision.of(Survey.ofLists(bench.engine(), texts), wanted);
+    Map<Part.Leaf, Reading> readings = new HashMap<>();
+    StringJoiner spellings = new StringJoiner(", ");
+    StringJoiner doubts = new StringJoiner("; ");
+    for (int i = 0; i < leaves.size(); i++) {
+      Part.Leaf leaf = leaves.get(i).leaf();
+      Decision decision = requireNonNull(decisions.get(wanted.get(i).name()));
+      readings.put(leaf, decision.reading());
+      String note = decision.reading().of(Sql.NULL).note();
+      if (decision.doubt() != null) {
+        doubts.add(
+            leaf.path()
+                + " can be read in two ways. Deliver it in the plain spelling, or declare it as text");
+      } else if (note != null) {
+        spellings.add(note + " in " + leaf.path());
+      }
+    }
+    return new Decision(
+        text -> {
+          Conversion conversion =
+              conversion(root, column, text, leaf -> requireNonNull(readings.get(leaf)));
+          return spellings.length() == 0 ? conversion : conversion.noted(spellings.toString());
+        },
+        doubts.length() == 0 ? null : doubts.toString(),
+        decisions.values().stream().allMatch(Decision::settled));
+  }
+
+  private static Conversion conversion(
+      Part root, Wanted column, Expr text, Function<Part.Leaf, Reading> readings) {
+    Type type = root.type(Sql.NULL, readings).type();
+    return new Conversion(
+        type,
+        text,
+        texts(root, column, text),
+        texts -> {
+          Part.Typed typed = root.type(texts, readings);
+          return typed.value().onlyIf(Sql.not(typed.fails()));
+        },
+        true,
+        "a " + type + " (that shape, with no other field and no value that its type would change)",
+        null);
+  }
+
+  /** Null where the text is no JSON of the column's shape. */
+  private static Expr texts(Part root, Wanted column, Expr text) {
+    Expr json = Sql.call(Fn.PARSE_JSON, text);
+    if (column.shape().isMarkup()) {
+      Expr lone = Sql.call(Fn.PARSE_JSON, Sql.call(Fn.TO_JSON, text).cast(Type.TEXT));
+      json =
+          column.shape().isNested()
+              ? Sql.call(Fn.COALESCE, json.onlyIf(text.fullMatch("(?s)[\\[{].*")), lone)
+              : lone;
+    }
+    return Part.with(json, 0, value -> root.texts(value).onlyIf(root.fits(value)));
+  }
+}

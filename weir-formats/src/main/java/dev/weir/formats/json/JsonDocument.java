@@ -1,0 +1,134 @@
+package dev.weir.formats.json;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.weir.core.WeirException;
+import dev.weir.formats.keyed.KeyedFormat;
+import dev.weir.formats.keyed.KeyedRow;
+import dev.weir.formats.keyed.RecordReader;
+import dev.weir.formats.keyed.Tape;
+import java.io.IOException;
+import java.util.List;
+
+/** The records at a path in each of a file's values: an array's elements, or else what is there. */
+final class JsonDocument implements RecordReader {
+  private final Tape tape;
+  private final JsonParser parser;
+  private final List<String> path;
+  private final boolean guessed;
+  private int depth;
+  private boolean inArray;
+  private boolean found;
+  private long line;
+  private long start;
+  private long end;
+
+  JsonDocument(Tape tape, List<String> path, boolean guessed) {
+    this.tape = tape;
+    this.parser = parser(tape);
+    this.path = path;
+    this.guessed = guessed;
+  }
+
+  static JsonParser parser(Tape tape) {
+    try {
+      return KeyedRow.JSON.createParser(tape);
+    } catch (IOException e) {
+      throw WeirException.cannot("read JSON", e);
+    }
+  }
+
+  static WeirException broken(Tape tape, JsonParser parser, IOException failure) {
+    JsonLocation location = parser.currentLocation();
+    return tape.refusal(
+        location.getLineNr(),
+        "the JSON "
+            + JsonRecord.problem(failure, location.getColumnNr())
+            + ", so no record of it can be trusted. Have the file sent again, whole and valid.");
+  }
+
+  @Override
+  public boolean next(KeyedRow row) {
+    try {
+      if (!toRecord()) {
+        return false;
+      }
+      start = parser.currentTokenLocation().getByteOffset();
+      tape.hold(start);
+      line = tape.line();
+      JsonRecord.read(parser, row);
+      end = parser.currentLocation().getByteOffset();
+      tape.release(end);
+      return true;
+    } catch (IOException e) {
+      throw broken(tape, parser, e);
+    }
+  }
+
+  private boolean toRecord() throws IOException {
+    for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+      if (inArray) {
+        inArray = token != JsonToken.END_ARRAY;
+        if (inArray) {
+          return true;
+        }
+      } else if (token == JsonToken.END_OBJECT) {
+        depth--;
+        requireFound(depth == 0);
+      } else if (token == JsonToken.FIELD_NAME) {
+        if (!parser.currentName().equals(path.get(depth - 1))) {
+          parser.nextToken();
+          parser.skipChildren();
+        }
+      } else if (depth == path.size()) {
+        found = true;
+        inArray = token == JsonToken.START_ARRAY;
+        if (!inArray) {
+          return true;
+        }
+      } else if (token == JsonToken.START_OBJECT) {
+        found &= depth > 0;
+        depth++;
+      } else {
+        found &= depth > 0;
+        requireFound(true);
+        parser.skipChildren();
+      }
+    }
+    if (!found) {
+      throw tape.refusal(1, "the file is empty. JSON with no records is [].");
+    }
+    return false;
+  }
+
+  private void requireFound(boolean now) {
+    if (now && !found) {
+      throw tape.refusal(
+          parser.currentLocation().getLineNr(),
+          "found nothing at '"
+              + String.join(".", path)
+              + "'. Set `record` to the keys that lead to the records, such as data.orders.");
+    }
+  }
+
+  @Override
+  public long line() {
+    return line;
+  }
+
+  @Override
+  public String raw() {
+    return tape.text(start, end);
+  }
+
+  @Override
+  public List<String> notes() {
+    return KeyedFormat.notes(tape, guessed ? path : List.of());
+  }
+
+  @Override
+  public void close() {
+    tape.close();
+  }
+}

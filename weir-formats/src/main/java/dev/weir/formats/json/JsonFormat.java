@@ -1,0 +1,79 @@
+package dev.weir.formats.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.core.source.ReadOptions;
+import dev.weir.formats.keyed.KeyedFormat;
+import dev.weir.formats.keyed.RecordReader;
+import dev.weir.formats.keyed.Tape;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** JSON and JSON Lines, which are often named as each other. */
+public final class JsonFormat extends KeyedFormat {
+  private static final Pattern NAMED_LINES = Pattern.compile("(?i)[.](?:jsonl|ndjson)(?:[.]\\w{2,4})?$");
+  private static final Pattern OPENS_DOCUMENT = Pattern.compile("(?s)[\\[{]|\\[\\s*[{\\]].*");
+  private static final int HEAD_LINES = 100;
+
+  @Override
+  public List<String> extensions() {
+    return List.of("json", "jsonl", "ndjson");
+  }
+
+  @Override
+  protected boolean isMarkup() {
+    return false;
+  }
+
+  @Override
+  protected RecordReader open(Text text, ReadOptions options) {
+    List<String> path = options.record();
+    if (path == null || path.isEmpty()) {
+      if (isLines(text, options)) {
+        return new JsonLines(text.open(options.encoding()));
+      }
+    }
+    if (path != null) {
+      return new JsonDocument(text.open(options.encoding()), path, false);
+    }
+    try (Tape preview = text.preview(options.encoding())) {
+      List<String> found = Envelope.find(preview, options.expectedColumns());
+      return new JsonDocument(text.open(options.encoding()), found, true);
+    }
+  }
+
+  private static boolean isLines(Text text, ReadOptions options) {
+    List<String> lines;
+    try (Tape preview = text.preview(options.encoding())) {
+      lines = head(preview);
+    }
+    // No document goes on after its first value, or has two objects with no comma between them.
+    boolean afterObject = false;
+    for (int i = 0; i < lines.size(); i++) {
+      boolean isObject = JsonLines.isObject(lines.get(i));
+      if (afterObject && (isObject || i == 1)) {
+        return true;
+      }
+      afterObject = isObject;
+    }
+    return NAMED_LINES.matcher(text.file().name()).find()
+        && (lines.isEmpty() || !OPENS_DOCUMENT.matcher(lines.get(0)).matches());
+  }
+
+  /** The first lines, of which the last may be cut. */
+  private static List<String> head(Tape tape) {
+    byte[] head = new byte[Tape.MOST_RECORD_BYTES + HEAD_LINES];
+    int size = 0;
+    int breaks = 0;
+    for (int b = tape.read(); b >= 0 && size < head.length && breaks < HEAD_LINES; b = tape.read()) {
+      head[size++] = (byte) b;
+      breaks += b == '\n' ? 1 : 0;
+    }
+    return new String(head, 0, size, UTF_8)
+        .lines()
+        .map(String::strip)
+        .filter(line -> !line.isEmpty())
+        .limit(HEAD_LINES)
+        .toList();
+  }
+}

@@ -1,0 +1,81 @@
+package dev.weir.formats.json;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import dev.weir.core.source.Shape;
+import dev.weir.formats.keyed.KeyedRow;
+import dev.weir.formats.keyed.RecordReader;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.HashSet;
+import java.util.Set;
+
+/** Turns one JSON value into a row. */
+final class JsonRecord {
+  private JsonRecord() {}
+
+  /** Reads the whole of the value that starts at the parser's token. */
+  static void read(JsonParser parser, KeyedRow row) throws IOException {
+    if (parser.currentToken() != JsonToken.START_OBJECT) {
+      parser.skipChildren().finishToken();
+      row.fail("is not a JSON object");
+      return;
+    }
+    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      JsonToken token = parser.nextToken();
+      if (token == JsonToken.VALUE_NULL) {
+        row.putNull(key);
+      } else if (token.isStructStart()) {
+        StringWriter json = new StringWriter();
+        try (JsonGenerator out = KeyedRow.JSON.createGenerator(json)) {
+          copy(parser, out, row);
+        }
+        row.putJson(key, json.toString());
+      } else {
+        char[] text = parser.getTextCharacters();
+        row.put(key, Shape.scalar(parser), text, parser.getTextOffset(), parser.getTextLength());
+      }
+    }
+  }
+
+  private static void copy(JsonParser parser, JsonGenerator out, KeyedRow row) throws IOException {
+    JsonToken token = parser.currentToken();
+    if (token == JsonToken.START_OBJECT) {
+      out.writeStartObject();
+      Set<String> keys = new HashSet<>();
+      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+        if (!keys.add(key)) {
+          row.fail("has a key twice in a nested object");
+        }
+        out.writeFieldName(key);
+        parser.nextToken();
+        copy(parser, out, row);
+      }
+      out.writeEndObject();
+    } else if (token == JsonToken.START_ARRAY) {
+      out.writeStartArray();
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        copy(parser, out, row);
+      }
+      out.writeEndArray();
+    } else if (token.isNumeric()) {
+      out.writeNumber(parser.getText());
+    } else {
+      out.copyCurrentEvent(parser);
+    }
+  }
+
+  /** Completes "the JSON ...". The parser's own message would quote data, which may be sensitive. */
+  static String problem(IOException failure, int column) {
+    if (failure instanceof StreamConstraintsException) {
+      return "is nested more than " + RecordReader.DEEPEST + " deep, or has an overlong key";
+    }
+    return failure instanceof JsonEOFException
+            || String.valueOf(failure.getMessage()).startsWith("Unexpected end-of-input")
+        ? "is cut short"
+        : "is not valid near column " + column;
+  }
+}

@@ -1,0 +1,198 @@
+package dev.weir.formats.keyed;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.core.Plural;
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.source.DataFile;
+import dev.weir.core.source.Format;
+import dev.weir.core.source.ReadOptions;
+import dev.weir.core.source.Records;
+import dev.weir.core.source.Shape;
+import dev.weir.core.source.StagingWriter;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Type;
+import dev.weir.formats.csv.CsvFormat;
+import dev.weir.formats.csv.Malformed;
+import dev.weir.formats.csv.Utf8Input;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** A text format whose records name their own values. It stages them under the union of names. */
+public abstract class KeyedFormat implements Format {
+  private static final int BUFFER = 256 << 10;
+
+  /** Whether all values are text, and a list is only a name that is repeated. */
+  protected abstract boolean isMarkup();
+
+  protected abstract RecordReader open(Text text, ReadOptions options);
+
+  /** A file that can be opened more than once. */
+  public record Text(DataFile file, AtomicLong bytesRead) {
+    /** For a look ahead, which does not count as progress. */
+    public Tape preview(@Nullable Charset encoding) {
+      return new Tape(new Utf8Input(file, encoding, new AtomicLong()));
+    }
+
+    public Tape open(@Nullable Charset encoding) {
+      return new Tape(new Utf8Input(file, encoding, bytesRead));
+    }
+  }
+
+  /** The notes of a reader that found its records at a path, which may be empty. */
+  public static List<String> notes(Tape tape, List<String> foundPath) {
+    Set<String> notes = new LinkedHashSet<>();
+    if (!tape.charset().equals(UTF_8)) {
+      notes.add("encoding " + tape.charset().name());
+    }
+    if (!foundPath.isEmpty()) {
+      notes.add("records at " + String.join(".", foundPath));
+    }
+    return List.copyOf(notes);
+  }
+
+  @Override
+  public final Records read(List<DataFile> files, ReadOptions options, Workbench bench) {
+    Path staged = bench.scratch().newFile("rows.csv");
+    long count = 0;
+    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(staged), BUFFER);
+        Malformed malformed = new Malformed(bench.scratch());
+        Cursor cursor = new Cursor(files, options, CsvFormat.track(files, bench.progress()))) {
+      while (cursor.next()) {
+        String fault = cursor.row.fault();
+        if (fault == null) {
+          cursor.row.write(cursor.position, out);
+          count++;
+        } else {
+          malformed.add(cursor.position, cursor.raw(), fault);
+        }
+      }
+      Map<String, Shape> shapes = cursor.row.shapes();
+      List<String> names = count == 0 ? options.expectedColumns() : List.copyOf(shapes.keySet());
+      if (names.isEmpty() && count > 0) {
+        throw WeirException.badData(files.get(0).name() + ": the records are all empty.");
+      }
+      return new Records(
+          new Relation.TextFile(staged, ',', names, cursor.row.isMultiline(), /* sparse= */ true),
+          new Schema(names.stream().map(name -> new Field(name, Type.TEXT)).toList()),
+          count,
+          malformed.relation(),
+          malformed.count(),
+          /* untyped= */ true,
+          List.copyOf(cursor.notes),
+          positions -> rawText(files, options, bench, positions),
+          shapes);
+    } catch (IOException e) {
+      throw WeirException.cannot("write " + staged, e);
+    }
+  }
+
+  private Relation rawText(
+      List<DataFile> files, ReadOptions options, Workbench bench, Relation positions) {
+    try (StagingWriter out = new StagingWriter(bench.scratch(), List.of(Records.RAW));
+        Cursor cursor = new Cursor(files, options, new AtomicLong())) {
+      bench
+          .engine()
+          .query(
+              Select.from(positions).orderBy(List.of(Position.VALUE)),
+              row -> {
+                long position = row.count(Position.COLUMN);
+                if (position != cursor.position) {
+                  cursor.seek(position);
+                  out.add(position, List.of(cursor.raw()));
+                }
+              });
+      return out.relation();
+    }
+  }
+
+  /** Goes through the records of all files, and gives each a position of its own. */
+  private final class Cursor implements AutoCloseable {
+    final KeyedRow row = new KeyedRow(isMarkup());
+    final Set<String> notes = new LinkedHashSet<>();
+    long position;
+
+    private final List<DataFile> files;
+    private final ReadOptions options;
+    private final AtomicLong bytesRead;
+    private @Nullable RecordReader reader;
+    private int index;
+    private boolean sharesLines;
+
+    Cursor(List<DataFile> files, ReadOptions options, AtomicLong bytesRead) {
+      this.files = files;
+      this.options = options;
+      this.bytesRead = bytesRead;
+    }
+
+    boolean next() {
+      for (row.clear(); index < files.size(); index++) {
+        if (reader == null) {
+          reader = open(new Text(files.get(index), bytesRead), options);
+        }
+        if (reader.next(row)) {
+          place(reader.line());
+          return true;
+        }
+        notes.addAll(reader.notes());
+        close();
+      }
+      if (sharesLines) {
+        notes.add("records share lines, so each counts as a line");
+      }
+      return false;
+    }
+
+    private void place(long line) {
+      if (row.isTooWide()) {
+        throw WeirException.badData(
+            files.get(index).name()
+                + ", line "
+                + line
+                + ": the records have more than "
+                + Plural.of(KeyedRow.MOST_COLUMNS, "key")
+                + " between them, which is the limit on columns.");
+      }
+      long physical = Position.of(index, line);
+      sharesLines |= physical <= position;
+      position = Math.max(physical, position + 1);
+    }
+
+    void seek(long wanted) {
+      while (position != wanted) {
+        if (!next() || position > wanted) {
+          throw WeirException.couldNotRun(
+              files.get(Position.fileIndex(wanted)).name()
+                  + " changed while it was being read. Run again once it is complete.");
+        }
+      }
+    }
+
+    String raw() {
+      return reader == null ? "" : reader.raw();
+    }
+
+    @Override
+    public void close() {
+      if (reader != null) {
+        reader.close();
+        reader = null;
+      }
+    }
+  }
+}

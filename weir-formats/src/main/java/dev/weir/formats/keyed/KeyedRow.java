@@ -1,0 +1,259 @@
+package dev.weir.formats.keyed;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import dev.weir.core.source.Shape;
+import dev.weir.core.sql.Position;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The record being read, and the columns of all records so far. A record with a fault leaves no
+ * trace in those.
+ */
+public final class KeyedRow {
+  /** Numbers are only ever copied, so their length needs no limit of its own. */
+  public static final JsonFactory JSON =
+      JsonFactory.builder()
+          .disable(JsonFactory.Feature.CHARSET_DETECTION)
+          .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxNestingDepth(RecordReader.DEEPEST)
+                  .maxNumberLength(2 * Tape.MOST_RECORD_BYTES)
+                  .build())
+          .build();
+
+  static final int MOST_COLUMNS = 10_000;
+  private static final int POSITION_DIGITS = 19;
+
+  private final boolean markup;
+  private final List<Column> columns = new ArrayList<>();
+  private final Map<String, Column> byName = new HashMap<>();
+  private final byte[] digits = new byte[POSITION_DIGITS];
+  private byte[] values = new byte[1024];
+  private int size;
+  private int keptColumns;
+  private int likelyNext;
+  private int width;
+  private long record;
+  private boolean multiline;
+  private boolean tooWide;
+  private @Nullable String fault;
+
+  private static final class Column {
+    final String name;
+    final int index;
+    final Shape shape;
+    long record = -1;
+    int start;
+    int end;
+    Shape.@Nullable Kind kind;
+    @Nullable String json;
+
+    Column(String name, int index, Shape shape) {
+      this.name = name;
+      this.index = index;
+      this.shape = shape;
+    }
+  }
+
+  KeyedRow(boolean markup) {
+    this.markup = markup;
+  }
+
+  /** Forgets the last record, and the columns that it alone had unless it was written. */
+  void clear() {
+    while (columns.size() > keptColumns) {
+      byName.remove(columns.remove(columns.size() - 1).name.toLowerCase(Locale.ROOT));
+    }
+    record++;
+    size = 0;
+    width = 0;
+    likelyNext = 0;
+    fault = null;
+  }
+
+  /** Makes the record malformed. The first reason stays. */
+  public void fail(String reason) {
+    if (fault == null) {
+      fault = reason;
+    }
+  }
+
+  @Nullable String fault() {
+    return fault;
+  }
+
+  boolean isTooWide() {
+    return tooWide;
+  }
+
+  boolean isMultiline() {
+    return multiline;
+  }
+
+  public void putNull(String key) {
+    claim(key);
+  }
+
+  /** Sets a list or an object. */
+  public void putJson(String key, String json) {
+    Column column = claim(key);
+    if (column != null) {
+      column.json = json;
+      append(column, json.toCharArray(), 0, json.length());
+    }
+  }
+
+  public void put(String key, Shape.Kind kind, char[] text, int offset, int length) {
+    Column column = claim(key);
+    if (column != null) {
+      column.kind = kind;
+      append(column, text, offset, offset + length);
+    }
+  }
+
+  private @Nullable Column claim(String key) {
+    Column column =
+        likelyNext < columns.size() && columns.get(likelyNext).name.equals(key)
+            ? columns.get(likelyNext)
+            : find(key.isBlank() ? "unnamed" : key);
+    if (column == null) {
+      return null;
+    }
+    if (column.record == record) {
+      fail("has the key '" + column.name + "' twice, in the same or another letter case");
+      return null;
+    }
+    column.record = record;
+    column.start = size;
+    column.end = size;
+    column.kind = null;
+    column.json = null;
+    likelyNext = column.index + 1;
+    width = Math.max(width, likelyNext);
+    return column;
+  }
+
+  private @Nullable Column find(String key) {
+    String folded = key.toLowerCase(Locale.ROOT);
+    Column column = byName.get(folded);
+    if (column != null) {
+      return column;
+    }
+    if (Position.isReserved(key) || key.codePoints().anyMatch(KeyedRow::isNoName)) {
+      fail("has a key that starts with " + Position.RESERVED_PREFIX + " or is not text");
+      return null;
+    }
+    if (columns.size() == MOST_COLUMNS) {
+      tooWide = true;
+      return null;
+    }
+    column = new Column(key, columns.size(), Shape.empty(markup));
+    columns.add(column);
+    byName.put(folded, column);
+    return column;
+  }
+
+  private static boolean isNoName(int codePoint) {
+    return codePoint == 0 || Character.getType(codePoint) == Character.SURROGATE;
+  }
+
+  /** As a quoted field in UTF-8. */
+  private void append(Column column, char[] text, int from, int to) {
+    int needed = size + 3 * (to - from) + 2;
+    if (needed > values.length) {
+      values = Arrays.copyOf(values, 2 * needed);
+    }
+    byte[] out = values;
+    int at = size;
+    out[at++] = '"';
+    for (int i = from; i < to; i++) {
+      char c = text[i];
+      if (c < 0x80) {
+        out[at++] = (byte) c;
+        if (c == '"') {
+          out[at++] = '"';
+        } else if (c == '\n' || c == '\r') {
+          multiline = true;
+        }
+      } else if (c < 0x800) {
+        out[at++] = (byte) (0xC0 | c >> 6);
+        out[at++] = continuation(c);
+      } else if (!Character.isSurrogate(c)) {
+        out[at++] = (byte) (0xE0 | c >> 12);
+        out[at++] = continuation(c >> 6);
+        out[at++] = continuation(c);
+      } else if (i + 1 < to && Character.isSurrogatePair(c, text[i + 1])) {
+        int point = Character.toCodePoint(c, text[++i]);
+        out[at++] = (byte) (0xF0 | point >> 18);
+        out[at++] = continuation(point >> 12);
+        out[at++] = continuation(point >> 6);
+        out[at++] = continuation(point);
+      } else {
+        fail("has half of a surrogate pair, which is no character");
+      }
+    }
+    out[at++] = '"';
+    size = at;
+    column.end = at;
+  }
+
+  private static byte continuation(int bits) {
+    return (byte) (0x80 | (bits & 0x3F));
+  }
+
+  /** Writes the record, which has no fault, as a line of a sparse staging file. */
+  void write(long position, OutputStream out) throws IOException {
+    keptColumns = columns.size();
+    int needed = 2 * size + POSITION_DIGITS + width + 1;
+    if (needed > values.length) {
+      values = Arrays.copyOf(values, 2 * needed);
+    }
+    int first = POSITION_DIGITS;
+    for (long rest = position; rest > 0; rest /= 10) {
+      digits[--first] = (byte) ('0' + rest % 10);
+    }
+    System.arraycopy(digits, first, values, size, POSITION_DIGITS - first);
+    int at = size + POSITION_DIGITS - first;
+    for (int i = 0; i < width; i++) {
+      Column column = columns.get(i);
+      values[at++] = ',';
+      if (column.record == record) {
+        System.arraycopy(values, column.start, values, at, column.end - column.start);
+        at += column.end - column.start;
+        noteShape(column);
+      }
+    }
+    values[at++] = '\n';
+    out.write(values, size, at - size);
+  }
+
+  private static void noteShape(Column column) throws IOException {
+    if (column.kind != null) {
+      column.shape.add(column.kind);
+    } else if (column.json != null) {
+      try (JsonParser value = JSON.createParser(column.json)) {
+        value.nextToken();
+        column.shape.add(value);
+      }
+    }
+  }
+
+  /** The columns of the written records, in the order in which they first came. */
+  Map<String, Shape> shapes() {
+    Map<String, Shape> shapes = new LinkedHashMap<>();
+    columns.subList(0, keptColumns).forEach(column -> shapes.put(column.name, column.shape));
+    return shapes;
+  }
+}

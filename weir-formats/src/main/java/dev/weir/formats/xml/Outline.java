@@ -1,0 +1,164 @@
+package dev.weir.formats.xml;
+
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import dev.weir.core.sql.Sql;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import javax.xml.stream.XMLStreamConstants;
+
+/** All the elements at one path of a document, from which to tell which are the records. */
+final class Outline {
+  private static final int MOST_NAMES = 100_000;
+
+  private final List<String> path;
+  private final Map<String, Outline> children = new LinkedHashMap<>();
+  private final Set<String> attributes = new HashSet<>();
+  private long count;
+
+  private Outline(List<String> path) {
+    this.path = path;
+  }
+
+  /** Reads a whole document, and returns its root. */
+  static Outline of(XmlEvents events) {
+    Deque<Outline> open = new ArrayDeque<>(List.of(new Outline(List.of())));
+    int names = 0;
+    for (int event = events.next(); event != XMLStreamConstants.END_DOCUMENT; event = events.next()) {
+      if (event == XMLStreamConstants.END_ELEMENT) {
+        open.pop();
+      } else if (event == XMLStreamConstants.START_ELEMENT) {
+        Outline parent = open.element();
+        String name = events.reader.getLocalName();
+        Outline child = parent.children.get(name);
+        if (child == null) {
+          child = new Outline(Sql.concat(parent.path, List.of(name)));
+          parent.children.put(name, child);
+          names++;
+        }
+        child.count++;
+        for (int i = 0; i < events.reader.getAttributeCount(); i++) {
+          if (events.isData(i) && child.attributes.add(events.reader.getAttributeLocalName(i))) {
+            names++;
+          }
+        }
+        if (names > MOST_NAMES) {
+          throw events.refusal("the file has more than 100,000 different names. Set `record`.");
+        }
+        open.push(child);
+      }
+    }
+    return open.element().children.values().iterator().next();
+  }
+
+  /** The path of the records under this root; empty if there are none. */
+  List<String> records(List<String> expectedColumns, XmlEvents events) {
+    Set<String> expected = new HashSet<>(expectedColumns.stream().map(Names::loose).toList());
+    long best = all().mapToLong(outline -> outline.matches(expected)).max().orElse(0);
+    List<Outline> matching = all().filter(outline -> outline.matches(expected) == best).toList();
+    // Checks may name just one column, and a nested element can have a field of that name too.
+    if (matching.size() == 1 && best > 1 && 2 * best > expected.size()) {
+      return matching.get(0).path;
+    }
+    return isEmpty() ? List.of() : byStructure(events).path;
+  }
+
+  /** Whether no element is inside this one. */
+  boolean isEmpty() {
+    return children.isEmpty();
+  }
+
+  /** Whether an element that would hold the records at this path is there, and empty. */
+  boolean hasEmptyParent(List<String> records) {
+    List<String> parent = records.subList(0, records.size() - 1);
+    return isEmpty()
+        || (!parent.isEmpty()
+            && all().anyMatch(outline -> outline.isEmpty() && endsWith(outline.path, parent)));
+  }
+
+  static boolean endsWith(List<String> path, List<String> end) {
+    return path.size() >= end.size() && path.subList(path.size() - end.size(), path.size()).equals(end);
+  }
+
+  private Outline byStructure(XmlEvents events) {
+    List<Outline> repeated = repeated().toList();
+    List<Outline> named = children.values().stream().filter(this::isPluralOf).toList();
+    if (named.size() == 1 && repeated.stream().allMatch(named.get(0)::holds)) {
+      return named.get(0);
+    }
+    if (repeated.size() > 1) {
+      throw ambiguous(repeated, events);
+    }
+    Outline only = children.size() == 1 ? children.values().iterator().next() : null;
+    if (repeated.isEmpty()) {
+      if (only == null || (!only.hasFields() && only.count == 1)) {
+        return this;
+      }
+      return only.count > 1 || only.hasValues() ? only : only.byStructure(events);
+    }
+    Outline records = repeated.get(0);
+    Outline holder = children.values().stream().filter(child -> child.holds(records)).findAny().orElseThrow();
+    if (holder.equals(records)) {
+      return records;
+    }
+    // One order with its lines looks just like an envelope with its records.
+    if (holder.equals(only) && holder.children.values().stream().anyMatch(child -> !child.hasFields())) {
+      throw ambiguous(List.of(holder, records), events);
+    }
+    return holder.byStructure(events);
+  }
+
+  /** The outermost elements below this one that are repeated and could be records. */
+  private Stream<Outline> repeated() {
+    return children.values().stream()
+        .flatMap(child -> child.count > 1 && child.hasFields() ? Stream.of(child) : child.repeated());
+  }
+
+  private boolean isPluralOf(Outline child) {
+    String single = child.name();
+    return child.hasFields()
+        && List.of(single + "s", single + "es", single.replaceFirst("y$", "ies"), single + "list", "arrayof" + single).contains(name())
+        && !name().equals(single);
+  }
+
+  private String name() {
+    return Names.loose(path.get(path.size() - 1));
+  }
+
+  private boolean holds(Outline other) {
+    return all().anyMatch(other::equals);
+  }
+
+  private boolean hasFields() {
+    return !children.isEmpty() || !attributes.isEmpty();
+  }
+
+  private boolean hasValues() {
+    return !attributes.isEmpty() || children.size() > 1 || children.values().stream().anyMatch(child -> !child.hasFields());
+  }
+
+  private long matches(Set<String> expected) {
+    return Stream.concat(children.keySet().stream(), attributes.stream())
+        .filter(name -> expected.contains(Names.loose(name)))
+        .count();
+  }
+
+  private Stream<Outline> all() {
+    return Stream.concat(Stream.of(this), children.values().stream().flatMap(Outline::all));
+  }
+
+  private static WeirException ambiguous(List<Outline> candidates, XmlEvents events) {
+    return events.tape.refusal(
+        1,
+        "the records could be any of "
+            + Names.list(candidates.stream().map(outline -> String.join(".", outline.path)).toList())
+            + ". Set `record` to one of them.");
+  }
+}

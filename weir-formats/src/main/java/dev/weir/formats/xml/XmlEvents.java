@@ -1,0 +1,109 @@
+package dev.weir.formats.xml;
+
+import com.fasterxml.aalto.stax.InputFactoryImpl;
+import dev.weir.core.WeirException;
+import dev.weir.formats.keyed.RecordReader;
+import dev.weir.formats.keyed.Tape;
+import javax.xml.XMLConstants;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamConstants;
+import javax.xml.stream.XMLStreamException;
+import org.codehaus.stax2.XMLInputFactory2;
+import org.codehaus.stax2.XMLStreamReader2;
+
+/** A document's events, within the limits and with no DTD. */
+final class XmlEvents implements AutoCloseable {
+  final Tape tape;
+  final XMLStreamReader2 reader;
+  private boolean inRecord;
+
+  XmlEvents(Tape tape) {
+    this.tape = tape;
+    XMLInputFactory factory = new InputFactoryImpl();
+    factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+    factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
+    // Or text would be parsed only when asked for, and its faults thrown unchecked.
+    factory.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);
+    try {
+      Declaration.blank(tape);
+      reader = (XMLStreamReader2) factory.createXMLStreamReader(tape);
+    } catch (XMLStreamException e) {
+      tape.close();
+      throw broken(e);
+    } catch (WeirException e) {
+      tape.close();
+      throw e;
+    }
+  }
+
+  int next() {
+    try {
+      if (!inRecord) {
+        // No single tag or text may be longer than a record, wherever it stands.
+        tape.hold(reader.getLocationInfo().getEndingByteOffset());
+      }
+      int event = reader.next();
+      if (event == XMLStreamConstants.DTD) {
+        throw refusal("the file has a DOCTYPE, and Weir reads no DTD or entities. Remove it.");
+      }
+      if (event == XMLStreamConstants.START_ELEMENT && reader.getDepth() > RecordReader.DEEPEST) {
+        throw refusal("elements are nested deeper than the limit of " + RecordReader.DEEPEST + ".");
+      }
+      return event;
+    } catch (XMLStreamException e) {
+      throw broken(e);
+    }
+  }
+
+  /** At a record's start tag, returns its offset. */
+  long startRecord() {
+    inRecord = true;
+    long start = reader.getLocationInfo().getStartingByteOffset();
+    tape.hold(start);
+    return start;
+  }
+
+  /** At a record's end tag, returns the offset after it. */
+  long endRecord() {
+    inRecord = false;
+    try {
+      long end = reader.getLocationInfo().getEndingByteOffset();
+      tape.release(end);
+      return end;
+    } catch (XMLStreamException e) {
+      throw broken(e);
+    }
+  }
+
+  /** Whether an attribute holds data, and is not a hint for a validator. */
+  boolean isData(int attribute) {
+    return !XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI.equals(
+            reader.getAttributeNamespace(attribute))
+        || reader.getAttributeLocalName(attribute).equals("type");
+  }
+
+  WeirException refusal(String problem) {
+    return tape.refusal(reader.getLocation().getLineNumber(), problem);
+  }
+
+  /** The parser's own message would quote data, which may be sensitive. */
+  private WeirException broken(XMLStreamException failure) {
+    String message = String.valueOf(failure.getMessage());
+    String problem =
+        message.contains("end-of-input") || message.contains("EOF")
+            ? "is cut short"
+            : message.contains("entity")
+                ? "has an unknown entity, or an & that is not written as &amp;"
+                : message.contains("end tag") ? "has an end tag that does not match" : "is not well-formed";
+    return tape.refusal(
+        failure.getLocation() == null ? tape.line() : failure.getLocation().getLineNumber(),
+        "the XML "
+            + problem
+            + ", so no record of it can be trusted. Have the file sent again, whole and valid.");
+  }
+
+  @Override
+  public void close() {
+    tape.close();
+  }
+}

@@ -1,0 +1,138 @@
+package dev.weir.formats.xml;
+
+import dev.weir.core.Names;
+import dev.weir.core.source.ReadOptions;
+import dev.weir.core.sql.Sql;
+import dev.weir.formats.keyed.KeyedFormat;
+import dev.weir.formats.keyed.KeyedRow;
+import dev.weir.formats.keyed.RecordReader;
+import dev.weir.formats.keyed.Tape;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import javax.xml.stream.XMLStreamConstants;
+import org.jspecify.annotations.Nullable;
+
+/** XML whose records are the elements at one path. Names are local, without their namespace. */
+public final class XmlFormat extends KeyedFormat {
+  @Override
+  public List<String> extensions() {
+    return List.of("xml");
+  }
+
+  @Override
+  protected boolean isMarkup() {
+    return true;
+  }
+
+  @Override
+  protected RecordReader open(Text text, ReadOptions options) {
+    Charset encoding = options.encoding();
+    if (encoding == null) {
+      try (Tape preview = text.preview(null)) {
+        encoding = Declaration.encoding(preview);
+      }
+    }
+    List<String> given = options.record();
+    if (given != null) {
+      return new Elements(text, encoding, given, false);
+    }
+    try (XmlEvents preview = new XmlEvents(text.preview(encoding))) {
+      List<String> found = Outline.of(preview).records(options.expectedColumns(), preview);
+      return new Elements(text, encoding, found, true);
+    }
+  }
+
+  private static final class Elements implements RecordReader {
+    private static final int MOST_SKIPPED = 20;
+
+    private final Text text;
+    private final @Nullable Charset encoding;
+    private final List<String> path;
+    private final boolean guessed;
+    private final XmlEvents events;
+    private final List<String> open = new ArrayList<>();
+    private final Set<String> skipped = new LinkedHashSet<>();
+    private long line;
+    private long start;
+    private long end;
+
+    Elements(Text text, @Nullable Charset encoding, List<String> path, boolean guessed) {
+      this.text = text;
+      this.encoding = encoding;
+      this.path = path;
+      this.guessed = guessed;
+      this.events = new XmlEvents(text.open(encoding));
+    }
+
+    @Override
+    public boolean next(KeyedRow row) {
+      for (int event = events.next(); event != XMLStreamConstants.END_DOCUMENT; event = events.next()) {
+        if (event == XMLStreamConstants.END_ELEMENT) {
+          open.remove(open.size() - 1);
+        } else if (event == XMLStreamConstants.START_ELEMENT && enter()) {
+          start = events.startRecord();
+          line = events.tape.line();
+          XmlRecord record = XmlRecord.read(events);
+          end = events.endRecord();
+          record.fill(row, open.remove(open.size() - 1));
+          return true;
+        }
+      }
+      if (line == 0 && !guessed) {
+        requireEmpty();
+      }
+      return false;
+    }
+
+    /** Tells whether the element that starts is a record. */
+    private boolean enter() {
+      String name = events.reader.getLocalName();
+      boolean besidePath = open.size() < path.size() && open.equals(path.subList(0, open.size()));
+      open.add(name);
+      if (guessed ? open.equals(path) : Outline.endsWith(open, path)) {
+        return true;
+      }
+      if (guessed && besidePath && !name.equals(path.get(open.size() - 1)) && skipped.size() < MOST_SKIPPED) {
+        skipped.add(name);
+      }
+      return false;
+    }
+
+    private void requireEmpty() {
+      try (XmlEvents preview = new XmlEvents(text.preview(encoding))) {
+        if (!Outline.of(preview).hasEmptyParent(path)) {
+          throw preview.tape.refusal(
+              1,
+              "found no element '"
+                  + String.join(".", path)
+                  + "'. Set `record` to the element of one record, such as orders.order.");
+        }
+      }
+    }
+
+    @Override
+    public long line() {
+      return line;
+    }
+
+    @Override
+    public String raw() {
+      return events.tape.text(start, end);
+    }
+
+    @Override
+    public List<String> notes() {
+      return Sql.concat(
+          KeyedFormat.notes(events.tape, guessed ? path : List.of()),
+          skipped.isEmpty() ? List.of() : List.of("skipped beside them: " + Names.list(skipped)));
+    }
+
+    @Override
+    public void close() {
+      events.close();
+    }
+  }
+}
