@@ -23,7 +23,7 @@ public final class FileOrigin implements OriginType {
 
   @Override
   public List<String> options() {
-    return List.of("delimiter", "encoding", "settle");
+    return List.of("delimiter", "encoding", "record", "settle");
   }
 
   @Override
@@ -36,7 +36,8 @@ public final class FileOrigin implements OriginType {
         new ReadOptions(
             from.get("delimiter").map(FileOrigin::delimiter).orElse(null),
             from.get("encoding").map(FileOrigin::encoding).orElse(null),
-            List.of());
+            List.of(),
+            from.get("record").map(FileOrigin::recordPath).orElse(null));
     return new FileSource(
         new FilePattern(files.text()),
         options,
@@ -51,6 +52,19 @@ public final class FileOrigin implements OriginType {
           "one ASCII character that is no letter, digit or quote, such as ';' or tab");
     }
     return text.charAt(0);
+  }
+
+  private static List<String> recordPath(Node node) {
+    if (node.text().equals("$")) {
+      return List.of();
+    }
+    // JSONPath's and XPath's ways of writing the same are taken too.
+    String path = node.text().replaceAll("^[$][.]|^/+|\\[[*]?]$", "");
+    List<String> names = List.of(path.split(node.text().startsWith("/") ? "/" : "[.]", -1));
+    if (names.contains("")) {
+      throw node.expected("names with dots between them, such as data.orders");
+    }
+    return names;
   }
 
   private static Charset encoding(Node node) {

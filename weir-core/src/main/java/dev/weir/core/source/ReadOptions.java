@@ -8,12 +8,17 @@ import org.jspecify.annotations.Nullable;
  * What a contract says about reading its files. What it leaves out, the reader works out.
  *
  * @param expectedColumns the names that help to find a header below title rows; may be empty
+ * @param record the names that lead to the records in JSON or XML; none for the top of the file
  */
 public record ReadOptions(
-    @Nullable Character delimiter, @Nullable Charset encoding, List<String> expectedColumns) {
+    @Nullable Character delimiter, @Nullable Charset encoding, List<String> expectedColumns, @Nullable List<String> record) {
   public static final ReadOptions NONE = new ReadOptions(null, null, List.of());
 
+  public ReadOptions(@Nullable Character delimiter, @Nullable Charset encoding, List<String> expectedColumns) {
+    this(delimiter, encoding, expectedColumns, null);
+  }
+
   public ReadOptions expecting(List<String> columns) {
-    return new ReadOptions(delimiter, encoding, columns);
+    return new ReadOptions(delimiter, encoding, columns, record);
   }
 }

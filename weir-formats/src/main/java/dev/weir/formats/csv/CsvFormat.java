@@ -64,7 +64,8 @@ public final class CsvFormat implements Format {
     }
   }
 
-  private static AtomicLong track(List<DataFile> files, Progress progress) {
+  /** Shows progress by the bytes that readers add to the result. */
+  public static AtomicLong track(List<DataFile> files, Progress progress) {
     long bytes = 0;
     for (DataFile file : files) {
       bytes += Utf8Input.storedSize(file);

@@ -8,16 +8,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Collects malformed records, in a file that exists only if there are any. */
-final class Malformed implements AutoCloseable {
+public final class Malformed implements AutoCloseable {
   private final Scratch scratch;
   private @Nullable StagingWriter writer;
   private long count;
 
-  Malformed(Scratch scratch) {
+  public Malformed(Scratch scratch) {
     this.scratch = scratch;
   }
 
-  void add(long position, String raw, String reason) {
+  public void add(long position, String raw, String reason) {
     if (writer == null) {
       writer = new StagingWriter(scratch, List.of(Records.RAW, Records.REASON));
     }
@@ -25,11 +25,11 @@ final class Malformed implements AutoCloseable {
     count++;
   }
 
-  long count() {
+  public long count() {
     return count;
   }
 
-  Relation relation() {
+  public Relation relation() {
     return writer == null ? Records.NONE_MALFORMED : writer.relation();
   }
 

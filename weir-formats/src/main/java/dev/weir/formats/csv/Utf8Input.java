@@ -16,13 +16,13 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** A file's text as UTF-8 bytes, not yet validated, without its byte-order mark. */
-final class Utf8Input implements AutoCloseable {
+public final class Utf8Input implements AutoCloseable {
   private final DataFile file;
   private final InputStream text;
   private final Charset charset;
 
   /** Adds the stored bytes that it reads to {@code progress}. */
-  Utf8Input(DataFile file, @Nullable Charset declared, AtomicLong progress) {
+  public Utf8Input(DataFile file, @Nullable Charset declared, AtomicLong progress) {
     this.file = file;
     PushbackInputStream bytes = new PushbackInputStream(open(file, progress), 3);
     try {
@@ -76,12 +76,12 @@ final class Utf8Input implements AutoCloseable {
     return file;
   }
 
-  Charset charset() {
+  public Charset charset() {
     return charset;
   }
 
   /** Reads fewer than {@code length} bytes only at the end. */
-  int read(byte[] into, int offset, int length) {
+  public int read(byte[] into, int offset, int length) {
     try {
       return text.readNBytes(into, offset, length);
     } catch (IOException e) {
@@ -89,11 +89,11 @@ final class Utf8Input implements AutoCloseable {
     }
   }
 
-  WeirException refusal(long line, String problem) {
+  public WeirException refusal(long line, String problem) {
     return WeirException.badData(file.name() + ", line " + line + ": " + problem);
   }
 
-  WeirException undecodable(long line) {
+  public WeirException undecodable(long line) {
     return refusal(
         line,
         "the bytes are not "
@@ -102,7 +102,7 @@ final class Utf8Input implements AutoCloseable {
             + " or save it as UTF-8.");
   }
 
-  WeirException notText(long line) {
+  public WeirException notText(long line) {
     return refusal(
         line,
         "found NUL bytes, so this is a binary file or UTF-16 without a byte-order mark. If it is"

@@ -1,0 +1,100 @@
+package dev.weir.duckdb;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.core.WeirException;
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.lifecycle.AfterContainer;
+
+class KeyedPropertiesTest {
+  private static final Bench BENCH = new Bench();
+  private static final String TEXTS = "extra_columns: keep\ncolumns: {a: text}";
+  private static final String OBJECT = "{\"a\":\"é\",\"b\":1.50,\"c\":[{\"d\":null}]}";
+
+  @AfterContainer
+  static void close() {
+    BENCH.close();
+  }
+
+  @Provide
+  Arbitrary<String> texts() {
+    return Arbitraries.of("\"", "\\", "#", "1.0", "-", ",", "\n", "\r", "\0", "[", "{", "é", "😀", " ", "null")
+        .list()
+        .ofMaxSize(6)
+        .map(parts -> String.join("", parts));
+  }
+
+  @Property(tries = 25, seed = "1")
+  void nestedStringsAndNumbersArriveUnchanged(@ForAll("texts") String text) {
+    String quoted = TextNode.valueOf(text).toString();
+    String json = "{" + quoted + ":[" + quoted + ",1.10,-0.0,1E+400,true]}";
+    Loaded loaded =
+        Loaded.of(
+            BENCH,
+            "t.jsonl",
+            "columns: {f: text, v: 'struct<s text, j text>'}",
+            "{\"f\":" + quoted + ",\"v\":{\"s\":" + quoted + ",\"j\":" + json + "}}");
+    var row = BENCH.work.engine().rows(loaded.batch().data().rows()).get(0);
+    assertThat(row.get("f")).isEqualTo(text);
+    assertThat(row.get("v")).isEqualTo(Map.of("s", text, "j", json));
+  }
+
+  @Property(tries = 40, seed = "2")
+  void everyLineIsLoadedOrQuarantined(@ForAll long seed) {
+    byte[] bytes = damaged((OBJECT + "\n").repeat(5), seed);
+    long lines = new String(bytes, UTF_8).lines().filter(line -> !line.matches("[ \t]*")).count();
+    Loaded loaded = loadOrRefuse("t.jsonl", bytes);
+    if (loaded != null) {
+      assertThat(loaded.rows().size() + loaded.batch().invalid()).isEqualTo(lines);
+    }
+  }
+
+  @Property(tries = 150, seed = "3")
+  void damagedDocumentAddsUpOrIsRefused(@ForAll long seed, @ForAll boolean isXml) {
+    String text =
+        isXml
+            ? "<r>" + "<o a='é'><b>1.50</b><c><d/></c></o>\n".repeat(3) + "</r>"
+            : "{\"r\":[" + String.join(",\n", OBJECT, OBJECT, OBJECT) + "]}";
+    Loaded loaded = loadOrRefuse(isXml ? "t.xml" : "t.json", damaged(text, seed));
+    if (loaded != null) {
+      assertThat(loaded.rows().size() + loaded.batch().invalid()).isEqualTo(loaded.batch().delivered());
+      assertThat(loaded.raw(loaded.batch().data().rows()))
+          .hasSameSizeAs(loaded.rows())
+          .allMatch(raw -> raw.matches("(?s)[0-9]+[|][<{].*[>}]"));
+    }
+  }
+
+  private static Loaded loadOrRefuse(String name, byte[] bytes) {
+    try {
+      return Loaded.of(BENCH, name, TEXTS, bytes);
+    } catch (WeirException refusal) {
+      assertThat(refusal).hasMessageMatching("(?s)t[.]\\w+, line [1-9][0-9]*: .*");
+      return null;
+    }
+  }
+
+  private static byte[] damaged(String text, long seed) {
+    Random random = new Random(seed);
+    List<Character> marks = List.of('"', '\n', '\r', '{', '}', ']', ',', '<', '&', '\\', '\0', '1');
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    for (byte b : text.getBytes(UTF_8)) {
+      switch (random.nextInt(2 * text.length())) {
+        case 0 -> out.write(random.nextInt(256));
+        case 1, 2 -> out.write(marks.get(random.nextInt(marks.size())));
+        case 3 -> {}
+        default -> out.write(b);
+      }
+    }
+    return out.toByteArray();
+  }
+}
