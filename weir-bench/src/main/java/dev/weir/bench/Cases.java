@@ -88,7 +88,9 @@ final class Cases {
               + kind.value.replace("#", "hash(i, " + i + ")")
               + ") AS "
               + name);
-      checks.add("{not_null: " + name + ", mostly: 0.9}").add(kind.checks.replace("#", name));
+      checks
+          .add("{not_null: " + name + ", mostly: 0.9}")
+          .add(kind.checks.replace("#", name).replace("; ", "\n- "));
       metrics.add("count(" + name + "), " + kind.metrics.replace("#", name));
     }
     return custom(
@@ -107,25 +109,22 @@ final class Cases {
   private enum Kind {
     COUNT(
         "(# % 1000)::INT",
-        "between: {column: #, min: 0, max: 999}\n"
-            + "- mean: {column: #, min: 1}\n"
-            + "- max: {column: #, max: 1000}",
+        "between: {column: #, min: 0, max: 999}; mean: {column: #, min: 1}; max: {column: #, max:"
+            + " 1000}",
         "count_if(# NOT BETWEEN 0 AND 999), avg(#), max(#)"),
     AMOUNT(
         "(# % 10000000) / 100",
-        "between: {column: #, min: 0}\n- stdev: {column: #, min: 1}\n- min: {column: #, min: 0}",
+        "between: {column: #, min: 0}; stdev: {column: #, min: 1}; min: {column: #, min: 0}",
         "count_if(# < 0), stddev_samp(#), min(#)"),
     LABEL(
         "'v' || # % 4",
-        "in: {column: #, values: [v0, v1, v2, v3]}\n"
-            + "- length: {column: #, max: 2}\n"
-            + "- distinct_count: {column: #, max: 4}",
+        "in: {column: #, values: [v0, v1, v2, v3]}; length: {column: #, max: 2}; distinct_count:"
+            + " {column: #, max: 4}",
         "count_if(# NOT IN ('v0', 'v1', 'v2', 'v3')), count_if(length(#) > 2), count(DISTINCT #)"),
     CODE(
         "'K-' || # % 5000",
-        "matches: {column: #, regex: '^K-[0-9]+$'}\n"
-            + "- not_in: {column: #, values: [K-]}\n"
-            + "- length: {column: #, min: 3}",
+        "matches: {column: #, regex: '^K-[0-9]+$'}; not_in: {column: #, values: [K-]}; length:"
+            + " {column: #, min: 3}",
         "count_if(NOT regexp_matches(#, '^K-[0-9]+$')), count_if(# = 'K-'), count_if(length(#) <"
             + " 3)");
 

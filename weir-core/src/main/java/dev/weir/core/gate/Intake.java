@@ -175,6 +175,9 @@ public final class Intake {
               }
             });
     Typist.Typed typed = Typist.type(bench, records, wanted, texts);
+    typed.schema().fields().stream()
+        .filter(field -> field.type().isText())
+        .forEach(field -> spelled.remove(field.name()));
     List<CheckResult> findings = new ArrayList<>(match.failure().stream().toList());
     if (!typed.doubts().isEmpty()) {
       findings.add(

@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +61,10 @@ public final class Typist {
     this.columns = columns;
   }
 
-  /** Types the columns, and carries the extra items along unchanged. */
+  /**
+   * Types the columns. Each extra item is a column's source, and is kept if that does not stay
+   * text.
+   */
   public static Typed type(
       Workbench bench, Records records, List<Wanted> columns, List<Select.Item> extra) {
     return new Typist(bench, records, columns)
@@ -175,9 +179,16 @@ public final class Typist {
         > 0;
   }
 
-  private Typed convert(List<Select.Item> carried) {
+  private Typed convert(List<Select.Item> extra) {
     List<Conversion> chosen =
         columns.stream().map(column -> requireNonNull(conversions.get(column.name()))).toList();
+    Set<Expr> stillText =
+        chosen.stream()
+            .filter(conversion -> conversion.type().isText())
+            .map(Conversion::source)
+            .collect(Collectors.toSet());
+    List<Select.Item> carried =
+        extra.stream().filter(item -> !stillText.contains(item.value())).toList();
     List<Field> fields = new ArrayList<>();
     List<String> notes = new ArrayList<>();
     List<Select.Item> direct = new ArrayList<>(carried);
