@@ -10,7 +10,6 @@ import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
-import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import java.io.IOException;
@@ -68,7 +67,7 @@ record Loaded(Bench bench, Batch batch) {
     return bench
         .work
         .engine()
-        .rows(Select.from(relation).items(Sql.asKeys(texts)).orderBy(List.of(Position.VALUE)))
+        .rows(relation.select(Sql.asKeys(texts)).orderBy(List.of(Position.VALUE)))
         .stream()
         .map(
             row ->

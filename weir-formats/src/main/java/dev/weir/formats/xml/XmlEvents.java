@@ -83,7 +83,7 @@ final class XmlEvents implements AutoCloseable {
   }
 
   WeirException refusal(String problem) {
-    return tape.refusal(reader.getLocation().getLineNumber(), problem);
+    return tape.refusal(reader.getLocationInfo().getCurrentLocation().getLineNumber(), problem);
   }
 
   /** The parser's own message would quote data, which may be sensitive. */
