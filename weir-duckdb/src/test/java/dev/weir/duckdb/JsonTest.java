@@ -90,10 +90,10 @@ class JsonTest {
 
   @Test
   void brokenLineCostsItselfAndAddsNoColumn() {
-    Loaded loaded = load("t.jsonl", "", "{'z':1,'a~{'a':1}~~[1]~{'a':1,'a':2}~{'a':NaN}~{'a':{'b':1,'b':1}}~{'a':2}");
-    assertThat(loaded.rows()).containsExactly("2|1", "8|2");
+    Loaded loaded = load("t.jsonl", "", "{'z':1,'a~{'a':1}~~[1]~{'a':1,'a':2}~{'a':NaN}~{'a':{'b':1,'b':1}}~{'a':2} \t~{'a':3}x~{'a':4}");
+    assertThat(loaded.rows()).containsExactly("2|1", "8|2", "10|4");
     assertThat(loaded.malformed())
-        .hasSize(5)
+        .hasSize(6)
         .startsWith("1|{\"z\":1,\"a|the JSON is cut short", "4|[1]|is not a JSON object");
   }
 

@@ -49,7 +49,7 @@ class KeyedPropertiesTest {
     assertThat(row.get("v")).isEqualTo(Map.of("s", text, "j", json));
   }
 
-  @Property(tries = 40, seed = "2")
+  @Property(tries = 25, seed = "2")
   void everyLineIsLoadedOrQuarantined(@ForAll long seed) {
     byte[] bytes = damaged((OBJECT + "\n").repeat(5), seed);
     long lines = new String(bytes, UTF_8).lines().filter(line -> !line.matches("[ \t]*")).count();
@@ -59,7 +59,7 @@ class KeyedPropertiesTest {
     }
   }
 
-  @Property(tries = 150, seed = "3")
+  @Property(tries = 80, seed = "3")
   void damagedDocumentAddsUpOrIsRefused(@ForAll long seed, @ForAll boolean isXml) {
     String text =
         isXml

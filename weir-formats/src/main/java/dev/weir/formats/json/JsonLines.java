@@ -5,16 +5,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.weir.core.WeirException;
 import dev.weir.formats.keyed.KeyedFormat;
 import dev.weir.formats.keyed.KeyedRow;
 import dev.weir.formats.keyed.RecordReader;
 import dev.weir.formats.keyed.Tape;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** One record on each line. Each has its own parser, so that none can damage the next. */
+/** One record on each line. The parser never sees past the line, and is replaced after a fault. */
 final class JsonLines implements RecordReader {
   private final Tape tape;
+  private Feed feed = new Feed();
+  private @Nullable JsonParser parser;
 
   JsonLines(Tape tape) {
     this.tape = tape;
@@ -25,21 +30,75 @@ final class JsonLines implements RecordReader {
     if (!tape.nextLine()) {
       return false;
     }
-    int length = tape.lineEnd() - tape.lineStart();
-    try (JsonParser parser = KeyedRow.JSON.createParser(tape.bytes(), tape.lineStart(), length)) {
+    long before = feed.start();
+    try {
+      if (parser == null) {
+        parser = KeyedRow.JSON.createParser(feed);
+      }
       parser.nextToken();
       JsonRecord.read(parser, row);
-      if (parser.nextToken() != null) {
-        row.fail("has more than one JSON value");
+      if (parser.currentLocation().getByteOffset() < before + feed.length) {
+        row.fail("has more on its line than one JSON value");
       }
     } catch (IOException e) {
-      int column =
-          e instanceof JsonProcessingException located && located.getLocation() != null
-              ? located.getLocation().getColumnNr()
-              : 1;
-      row.fail("the JSON " + JsonRecord.problem(e, column));
+      long offset = parser == null ? before : parser.currentLocation().getByteOffset();
+      row.fail("the JSON " + JsonRecord.problem(e, (int) Math.max(1, offset - before)));
+    }
+    if (row.fault() != null) {
+      discardParser();
     }
     return true;
+  }
+
+  private void discardParser() {
+    try {
+      if (parser != null) {
+        parser.close();
+      }
+    } catch (IOException e) {
+      throw WeirException.cannot("read JSON", e);
+    }
+    parser = null;
+    feed = new Feed();
+  }
+
+  /** Gives the current line, without its trailing spaces, and then seems to end. */
+  private final class Feed extends InputStream {
+    private long given;
+    private int next;
+    private int length;
+
+    /** Moves to the tape's line, and returns the number of bytes that came before it. */
+    long start() {
+      next = 0;
+      length = tape.lineEnd() - tape.lineStart();
+      while (isSpace(tape.bytes()[tape.lineStart() + length - 1])) {
+        length--;
+      }
+      return given;
+    }
+
+    private static boolean isSpace(byte b) {
+      return b == ' ' || b == '\t';
+    }
+
+    @Override
+    public int read() {
+      byte[] one = new byte[1];
+      return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int most) {
+      if (next == length) {
+        return -1;
+      }
+      int count = Math.min(most, length - next);
+      System.arraycopy(tape.bytes(), tape.lineStart() + next, into, offset, count);
+      next += count;
+      given += count;
+      return count;
+    }
   }
 
   static boolean isObject(String line) {

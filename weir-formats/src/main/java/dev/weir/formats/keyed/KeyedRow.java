@@ -33,6 +33,10 @@ public final class KeyedRow {
                   .build())
           .build();
 
+  // A parser that meets a new key copies its factory's table of all keys, unless there is none.
+  private static final JsonFactory VALUES =
+      JSON.rebuild().disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES).build();
+
   static final int MOST_COLUMNS = 10_000;
   private static final int POSITION_DIGITS = 19;
 
@@ -90,7 +94,7 @@ public final class KeyedRow {
     }
   }
 
-  @Nullable String fault() {
+  public @Nullable String fault() {
     return fault;
   }
 
@@ -243,7 +247,7 @@ public final class KeyedRow {
     if (column.kind != null) {
       column.shape.add(column.kind);
     } else if (column.json != null) {
-      try (JsonParser value = JSON.createParser(column.json)) {
+      try (JsonParser value = VALUES.createParser(column.json)) {
         value.nextToken();
         column.shape.add(value);
       }
