@@ -187,6 +187,14 @@ class JsonTest {
   }
 
   @Test
+  void numberWithAnExponentIsTakenIfItIsExact() {
+    Loaded money = column("decimal(12,2)", "7.25E+00", "1.0E7", "5e-2", "-0.0", "1005e-3", "1.005e0", "1e10", "1e-400");
+    assertThat(money.rows()).containsExactly("1|7.25", "2|10000000.00", "3|0.05", "4|0.00");
+    assertThat(column("list<int>", "[7.000,1.5e1]", "[1.55e1]").rows()).containsExactly("1|[7, 15]");
+    assertThat(column("int", "'1e3'").rows()).isEmpty();
+  }
+
+  @Test
   void lateLeafChangesAnInferredType() {
     Loaded loaded = load("t.jsonl", "", "{'v':{'a':[1]}}~".repeat(2500) + "{'v':{'a':[0.5]}}");
     assertThat(loaded.types()).isEqualTo("v struct<a list<decimal(18,1)>>");

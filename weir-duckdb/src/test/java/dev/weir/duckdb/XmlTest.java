@@ -54,6 +54,8 @@ class XmlTest {
   @Test
   void emptyRootHasNoRecords() {
     assertThat(load("columns: {a: int}", "<r/>").rows()).isEmpty();
+    assertThat(load("columns: {a: int}", "<r n='0'><os/></r>").batch().delivered()).isZero();
+    assertThat(load("columns: {a: int}", "<o a='5'/>").rows()).containsExactly("1|5");
     assertThat(load("from: {files: x, record: o}\ncolumns: {a: int}", "<r/>").rows()).isEmpty();
   }
 

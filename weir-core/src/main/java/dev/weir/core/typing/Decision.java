@@ -67,6 +67,9 @@ record Decision(Reading reading, @Nullable String doubt, boolean settled) {
 
   private static Decision spelled(Survey survey, Wanted column, Survey.Tally tally) {
     Type type = requireNonNull(column.type());
+    if (type.isExact() && column.shape().kinds().equals(Set.of(Shape.Kind.NUMBER))) {
+      return new Decision(Reading.spelled(new JsonNumber(), type), null, true);
+    }
     if (tally.isAll(SpellingChoice.fitting(column.plain()))) {
       return new Decision(Reading.spelled(column.plain(), type), null, true);
     }

@@ -21,6 +21,7 @@ final class Outline {
   private final Map<String, Outline> children = new LinkedHashMap<>();
   private final Set<String> attributes = new HashSet<>();
   private long count;
+  private boolean hasText;
 
   private Outline(List<String> path) {
     this.path = path;
@@ -33,6 +34,8 @@ final class Outline {
     for (int event = events.next(); event != XMLStreamConstants.END_DOCUMENT; event = events.next()) {
       if (event == XMLStreamConstants.END_ELEMENT) {
         open.pop();
+      } else if (event == XMLStreamConstants.CHARACTERS || event == XMLStreamConstants.CDATA) {
+        open.element().hasText = open.element().hasText || !events.reader.isWhiteSpace();
       } else if (event == XMLStreamConstants.START_ELEMENT) {
         Outline parent = open.element();
         String name = events.reader.getLocalName();
@@ -66,11 +69,15 @@ final class Outline {
     if (matching.size() == 1 && best > 1 && 2 * best > expected.size()) {
       return matching.get(0).path;
     }
-    return isEmpty() ? List.of() : byStructure(events).path;
+    boolean isHollow =
+        best == 0
+            && all().noneMatch(one -> one.hasText || one.count > 1)
+            && all().skip(1).allMatch(one -> one.attributes.isEmpty());
+    return isHollow ? List.of() : byStructure(events).path;
   }
 
   /** Whether no element is inside this one. */
-  boolean isEmpty() {
+  private boolean isEmpty() {
     return children.isEmpty();
   }
 

@@ -25,6 +25,9 @@ final class XmlEvents implements AutoCloseable {
     // Or text would be parsed only when asked for, and its faults thrown unchecked.
     factory.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);
     try {
+      if (!tape.head().hasRemaining()) {
+        throw tape.refusal(1, "the file is empty. XML with no records has an empty root element.");
+      }
       Declaration.blank(tape);
       reader = (XMLStreamReader2) factory.createXMLStreamReader(tape);
     } catch (XMLStreamException e) {
