@@ -11,8 +11,13 @@ public final class Scratch implements AutoCloseable {
   private final Path folder;
   private final AtomicLong files = new AtomicLong();
 
+  private final Thread onInterrupt;
+
   private Scratch(Path folder) {
     this.folder = folder;
+    // After Ctrl-C, gigabytes of a user's data would otherwise stay behind.
+    this.onInterrupt = new Thread(() -> deleteTree(folder));
+    Runtime.getRuntime().addShutdownHook(onInterrupt);
   }
 
   public static Scratch under(Path parent) {
@@ -36,6 +41,11 @@ public final class Scratch implements AutoCloseable {
   @Override
   public void close() {
     deleteTree(folder);
+    try {
+      Runtime.getRuntime().removeShutdownHook(onInterrupt);
+    } catch (IllegalStateException shuttingDown) {
+      // The hook is running, and has nothing left to do.
+    }
   }
 
   /** Removes what it can: a leftover working file must not fail work that is done. */

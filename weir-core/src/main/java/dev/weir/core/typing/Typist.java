@@ -196,7 +196,7 @@ public final class Typist {
       String name = columns.get(i).name();
       fields.add(new Field(name, chosen.get(i).type()));
       direct.add(chosen.get(i).attempt().as(name));
-      if (chosen.get(i).note() != null) {
+      if (chosen.get(i).note() != null && !doubts.containsKey(name)) {
         notes.add(name + " read as " + chosen.get(i).note());
       }
     }
