@@ -16,9 +16,11 @@ class JsonAndXmlTest extends ProjectTest {
           json  | [{"id":1,"p":[1.5]},     | {"id":2,"p":[1.005]}       | ]
           xml   | <r><o id="1"><p>1.5</p></o> | <o id="2"><p>1.005</p></o> | </r>
           """)
-  void invalidRecordIsQuarantinedWithItsLineAndText(String format, String good, String bad, String end) {
+  void invalidRecordIsQuarantinedWithItsLineAndText(
+      String format, String good, String bad, String end) {
     project.contract(
-        "t", "from: {files: 'inbox/*'}\nmax_invalid: 1\ncolumns: {id: int, p: 'list<decimal(8,2)>'}");
+        "t",
+        "from: {files: 'inbox/*'}\nmax_invalid: 1\ncolumns: {id: int, p: 'list<decimal(8,2)>'}");
     project.write("inbox/t." + format, String.join("\n", good, bad, end));
     project.run(0).says("2 delivered = 1 loaded + 1 quarantined");
     assertThat(project.rows("select id, p[1]::text from t")).containsExactly("1|1.50");

@@ -65,16 +65,19 @@ class JsonTest {
 
   @Test
   void columnsAreTheUnionAndEmptyTextIsNotNull() {
-    Loaded loaded = load("t.jsonl", "", "{}~{'a':''}~{'b':1.10,'a':'x\\n\\'é😀'}~{'a':null,'c':'12'}");
+    Loaded loaded =
+        load("t.jsonl", "", "{}~{'a':''}~{'b':1.10,'a':'x\\n\\'é😀'}~{'a':null,'c':'12'}");
     assertThat(loaded.types()).isEqualTo("a text, b decimal(18,2), c text");
     assertThat(loaded.rows())
-        .containsExactly("1|null|null|null", "2||null|null", "3|x\n\"é😀|1.10|null", "4|null|null|12");
+        .containsExactly(
+            "1|null|null|null", "2||null|null", "3|x\n\"é😀|1.10|null", "4|null|null|12");
   }
 
   @Test
   void keyThatFirstComesAfterManyBuffersIsAColumn() {
     String filler = "{'a':'" + "x".repeat(100) + "'}~";
-    Loaded loaded = load("t.jsonl", "columns: {a: text, b: int}", filler.repeat(60_000) + "{'b':1.5}~{'b':2}");
+    Loaded loaded =
+        load("t.jsonl", "columns: {a: text, b: int}", filler.repeat(60_000) + "{'b':1.5}~{'b':2}");
     assertThat(loaded.rejected()).containsExactly("60001|{\"b\":1.5}");
     assertThat(BENCH.work.engine().count(loaded.batch().data().rows())).isEqualTo(60_001);
   }
@@ -90,7 +93,12 @@ class JsonTest {
 
   @Test
   void brokenLineCostsItselfAndAddsNoColumn() {
-    Loaded loaded = load("t.jsonl", "", "{'z':1,'a~{'a':1}~~[1]~{'a':1,'a':2}~{'a':NaN}~{'a':{'b':1,'b':1}}~{'a':2} \t~{'a':3}x~{'a':4}");
+    Loaded loaded =
+        load(
+            "t.jsonl",
+            "",
+            "{'z':1,'a~{'a':1}~~[1]~{'a':1,'a':2}~{'a':NaN}~{'a':{'b':1,'b':1}}~{'a':2} "
+                + "\t~{'a':3}x~{'a':4}");
     assertThat(loaded.rows()).containsExactly("2|1", "8|2", "10|4");
     assertThat(loaded.malformed())
         .hasSize(6)
@@ -124,7 +132,8 @@ class JsonTest {
   void encodingIsAsForCsv() {
     String text = "[\n{\"a\":\"Щука\"}]";
     byte[] windows = text.getBytes(Charset.forName("windows-1251"));
-    assertThat(Loaded.of(BENCH, "t.json", "", text.getBytes(UTF_16)).rows()).containsExactly("2|Щука");
+    assertThat(Loaded.of(BENCH, "t.json", "", text.getBytes(UTF_16)).rows())
+        .containsExactly("2|Щука");
     assertThat(Loaded.of(BENCH, "t.json", "from: {files: x, encoding: cp1251}", windows).rows())
         .containsExactly("2|Щука");
     assertThatThrownBy(() -> Loaded.of(BENCH, "t.json", "", windows))
@@ -133,7 +142,8 @@ class JsonTest {
 
   @Test
   void limitsAreRefused() {
-    String wide = IntStream.range(0, 10_001).mapToObj(i -> "{'k" + i + "':1}~").collect(Collectors.joining());
+    String wide =
+        IntStream.range(0, 10_001).mapToObj(i -> "{'k" + i + "':1}~").collect(Collectors.joining());
     assertThatThrownBy(() -> load("t.jsonl", "", wide)).hasMessageContaining("10,000 keys");
     String big = "{'a':'" + "x".repeat(3 << 20) + "'}";
     assertThatThrownBy(() -> load("t.jsonl", "", big)).hasMessageContaining("2 MiB");
@@ -188,9 +198,20 @@ class JsonTest {
 
   @Test
   void numberWithAnExponentIsTakenIfItIsExact() {
-    Loaded money = column("decimal(12,2)", "7.25E+00", "1.0E7", "5e-2", "-0.0", "1005e-3", "1.005e0", "1e10", "1e-400");
+    Loaded money =
+        column(
+            "decimal(12,2)",
+            "7.25E+00",
+            "1.0E7",
+            "5e-2",
+            "-0.0",
+            "1005e-3",
+            "1.005e0",
+            "1e10",
+            "1e-400");
     assertThat(money.rows()).containsExactly("1|7.25", "2|10000000.00", "3|0.05", "4|0.00");
-    assertThat(column("list<int>", "[7.000,1.5e1]", "[1.55e1]").rows()).containsExactly("1|[7, 15]");
+    assertThat(column("list<int>", "[7.000,1.5e1]", "[1.55e1]").rows())
+        .containsExactly("1|[7, 15]");
     assertThat(column("int", "'1e3'").rows()).isEmpty();
   }
 
@@ -204,7 +225,8 @@ class JsonTest {
   @Test
   void deepValuesBecomeJsonBelowTheDeepestType() {
     Loaded loaded = column("", "{'a':[".repeat(20) + "1.0" + "]}".repeat(20));
-    assertThat(loaded.types()).isEqualTo("v " + "struct<a list<".repeat(4) + "text" + ">>".repeat(4));
+    assertThat(loaded.types())
+        .isEqualTo("v " + "struct<a list<".repeat(4) + "text" + ">>".repeat(4));
     assertThat(loaded.rows()).singleElement().asString().contains("[1.0]");
   }
 

@@ -28,7 +28,8 @@ class KeyedPropertiesTest {
 
   @Provide
   Arbitrary<String> texts() {
-    return Arbitraries.of("\"", "\\", "#", "1.0", "-", ",", "\n", "\r", "\0", "[", "{", "é", "😀", " ", "null")
+    return Arbitraries.of(
+            "\"", "\\", "#", "1.0", "-", ",", "\n", "\r", "\0", "[", "{", "é", "😀", " ", "null")
         .list()
         .ofMaxSize(6)
         .map(parts -> String.join("", parts));
@@ -67,7 +68,8 @@ class KeyedPropertiesTest {
             : "{\"r\":[" + String.join(",\n", OBJECT, OBJECT, OBJECT) + "]}";
     Loaded loaded = loadOrRefuse(isXml ? "t.xml" : "t.json", damaged(text, seed));
     if (loaded != null) {
-      assertThat(loaded.rows().size() + loaded.batch().invalid()).isEqualTo(loaded.batch().delivered());
+      assertThat(loaded.rows().size() + loaded.batch().invalid())
+          .isEqualTo(loaded.batch().delivered());
       assertThat(loaded.raw(loaded.batch().data().rows()))
           .hasSameSizeAs(loaded.rows())
           .allMatch(raw -> raw.matches("(?s)[0-9]+[|][<{].*[>}]"));

@@ -70,10 +70,12 @@ class XmlTest {
             <o><t>c</t><p>2</p><at/></o>
             </r>
             """);
-    assertThat(loaded.types()).isEqualTo("t list<text>, p struct<c text, text decimal(18,2)>, at struct<zip text>");
+    assertThat(loaded.types())
+        .isEqualTo("t list<text>, p struct<c text, text decimal(18,2)>, at struct<zip text>");
     assertThat(loaded.rows())
         .containsExactly(
-            "2|[a, b]|{'c': EUR, 'text': 1.10}|{'zip': 007}", "3|[c]|{'c': NULL, 'text': 2.00}|null");
+            "2|[a, b]|{'c': EUR, 'text': 1.10}|{'zip': 007}",
+            "3|[c]|{'c': NULL, 'text': 2.00}|null");
   }
 
   @Test
@@ -90,7 +92,8 @@ class XmlTest {
   @Test
   void rawTextIsRightAfterManyBuffers() {
     String filler = "<o><a>1</a><b>" + "é".repeat(50) + "</b></o>\r\n";
-    Loaded loaded = load("columns: {a: int, b: text}", "<r>" + filler.repeat(50_000) + "<o a='x'/></r>");
+    Loaded loaded =
+        load("columns: {a: int, b: text}", "<r>" + filler.repeat(50_000) + "<o a='x'/></r>");
     assertThat(loaded.rejected()).containsExactly("50001|<o a='x'/>");
   }
 
@@ -98,7 +101,8 @@ class XmlTest {
   void declarationGivesTheEncoding() {
     String text = "<?xml version='1.0' encoding='windows-1251'?>\n<r><o имя='Щука'/></r>";
     for (Charset charset : new Charset[] {Charset.forName("windows-1251"), UTF_16}) {
-      assertThat(Loaded.of(BENCH, "t.xml", "", text.getBytes(charset)).rows()).containsExactly("2|Щука");
+      assertThat(Loaded.of(BENCH, "t.xml", "", text.getBytes(charset)).rows())
+          .containsExactly("2|Щука");
     }
   }
 

@@ -169,7 +169,8 @@ public final class Intake {
                       value,
                       source.type(),
                       type,
-                      spec.map(ColumnSpec::spelling).orElse(null), shape));
+                      spec.map(ColumnSpec::spelling).orElse(null),
+                      shape));
               if (records.untyped()
                   && readAsText.contains(name)
                   && spec.map(ColumnSpec::type).isEmpty()) {

@@ -11,10 +11,14 @@ import org.jspecify.annotations.Nullable;
  * @param record the names that lead to the records in JSON or XML; none for the top of the file
  */
 public record ReadOptions(
-    @Nullable Character delimiter, @Nullable Charset encoding, List<String> expectedColumns, @Nullable List<String> record) {
+    @Nullable Character delimiter,
+    @Nullable Charset encoding,
+    List<String> expectedColumns,
+    @Nullable List<String> record) {
   public static final ReadOptions NONE = new ReadOptions(null, null, List.of());
 
-  public ReadOptions(@Nullable Character delimiter, @Nullable Charset encoding, List<String> expectedColumns) {
+  public ReadOptions(
+      @Nullable Character delimiter, @Nullable Charset encoding, List<String> expectedColumns) {
     this(delimiter, encoding, expectedColumns, null);
   }
 

@@ -44,7 +44,15 @@ public record Records(
                   new Field(RAW, Type.TEXT),
                   new Field(REASON, Type.TEXT))));
 
-  public Records(Relation rows, Schema schema, long count, Relation malformed, long malformedCount, boolean untyped, List<String> notes, RawText rawText) {
+  public Records(
+      Relation rows,
+      Schema schema,
+      long count,
+      Relation malformed,
+      long malformedCount,
+      boolean untyped,
+      List<String> notes,
+      RawText rawText) {
     this(rows, schema, count, malformed, malformedCount, untyped, notes, rawText, Map.of());
   }
 

@@ -79,7 +79,8 @@ public sealed interface Relation
    * @param sparse whether, instead, a quoted empty field is an empty text, and a record may leave
    *     out its last fields, which are then null
    */
-  record TextFile(Path file, char delimiter, List<String> columns, boolean multiline, boolean sparse)
+  record TextFile(
+      Path file, char delimiter, List<String> columns, boolean multiline, boolean sparse)
       implements Relation {
     /** The longest record, in bytes, that engines must take. */
     public static final int MAX_RECORD_BYTES = 8 << 20;

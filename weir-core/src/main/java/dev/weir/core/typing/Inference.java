@@ -73,11 +73,11 @@ final class Inference {
     }
     if (choice.rival() != null) {
       String note =
-              "text, because it could be "
-                  + choice.best().label()
-                  + " or "
-                  + choice.rival().label()
-                  + " (a contract's type and parse settle it)";
+          "text, because it could be "
+              + choice.best().label()
+              + " or "
+              + choice.rival().label()
+              + " (a contract's type and parse settle it)";
       return text -> Reading.TEXT.of(text).noted(note);
     }
     if (choice.best() instanceof NumberSpelling spelling) {

@@ -47,7 +47,8 @@ final class Nesting {
       if (decision.doubt() != null) {
         doubts.add(
             leaf.path()
-                + " can be read in two ways. Deliver it in the plain spelling, or declare it as text");
+                + " can be read in two ways. Deliver it in the plain spelling, or declare it as"
+                + " text");
       } else if (note != null) {
         spellings.add(note + " in " + leaf.path());
       }

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Types records, the same way for every format and engine. It decides each column's spelling, and
@@ -132,7 +131,11 @@ public final class Typist {
     Survey survey = new Survey(bench.engine(), errors);
     return open.stream()
         .filter(column -> rejected.contains(column.name()))
-        .filter(column -> column.type() == null || column.isNested() || fitsAnother(survey, column, column.type()))
+        .filter(
+            column ->
+                column.type() == null
+                    || column.isNested()
+                    || fitsAnother(survey, column, column.type()))
         .toList();
   }
 

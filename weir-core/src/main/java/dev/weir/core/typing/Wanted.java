@@ -15,7 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param spelling null to find it in the data
  */
 public record Wanted(
-    String name, Expr source, Type sourceType, @Nullable Type type, @Nullable Spelling spelling, Shape shape) {
+    String name,
+    Expr source,
+    Type sourceType,
+    @Nullable Type type,
+    @Nullable Spelling spelling,
+    Shape shape) {
   /** Whether it is text to be read as JSON, into lists and structs. */
   boolean isNested() {
     return type == null ? shape.isNested() : type.isNested() && sourceType.isText();

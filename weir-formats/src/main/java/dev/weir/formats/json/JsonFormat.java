@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 
 /** JSON and JSON Lines, which are often named as each other. */
 public final class JsonFormat extends KeyedFormat {
-  private static final Pattern NAMED_LINES = Pattern.compile("(?i)[.](?:jsonl|ndjson)(?:[.]\\w{2,4})?$");
+  private static final Pattern NAMED_LINES =
+      Pattern.compile("(?i)[.](?:jsonl|ndjson)(?:[.]\\w{2,4})?$");
   private static final Pattern OPENS_DOCUMENT = Pattern.compile("(?s)[\\[{]|\\[\\s*[{\\]].*");
   private static final int HEAD_LINES = 100;
 
@@ -65,7 +66,9 @@ public final class JsonFormat extends KeyedFormat {
     byte[] head = new byte[Tape.MOST_RECORD_BYTES + HEAD_LINES];
     int size = 0;
     int breaks = 0;
-    for (int b = tape.read(); b >= 0 && size < head.length && breaks < HEAD_LINES; b = tape.read()) {
+    for (int b = tape.read();
+        b >= 0 && size < head.length && breaks < HEAD_LINES;
+        b = tape.read()) {
       head[size++] = (byte) b;
       breaks += b == '\n' ? 1 : 0;
     }

@@ -3,7 +3,6 @@ package dev.weir.formats.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.weir.core.WeirException;
 import dev.weir.formats.keyed.KeyedFormat;

@@ -68,7 +68,9 @@ final class JsonRecord {
     }
   }
 
-  /** Completes "the JSON ...". The parser's own message would quote data, which may be sensitive. */
+  /**
+   * Completes "the JSON ...". The parser's own message would quote data, which may be sensitive.
+   */
   static String problem(IOException failure, int column) {
     if (failure instanceof StreamConstraintsException) {
       return "is nested more than " + RecordReader.DEEPEST + " deep, or has an overlong key";

@@ -143,7 +143,8 @@ public final class Tape extends InputStream {
   private WeirException tooLong() {
     return refusal(
         line,
-        "a record is longer than the limit of 2 MiB. If it holds the records, set `record` to their path.");
+        "a record is longer than the limit of 2 MiB. If it holds the records, set `record` to their"
+            + " path.");
   }
 
   /** CRLF and CR CR LF are one line end each. */
@@ -210,7 +211,10 @@ public final class Tape extends InputStream {
       if (result.isError()) {
         int after = unchecked.position() + result.length();
         int lead = bytes[unchecked.position()] & 0xFF;
-        if (lead < 0xC2 || lead > 0xF4 || after == limit || (bytes[after] != '\n' && bytes[after] != '\r')) {
+        if (lead < 0xC2
+            || lead > 0xF4
+            || after == limit
+            || (bytes[after] != '\n' && bytes[after] != '\r')) {
           countTo(unchecked.position());
           throw input.undecodable(line);
         }

@@ -31,7 +31,9 @@ final class Outline {
   static Outline of(XmlEvents events) {
     Deque<Outline> open = new ArrayDeque<>(List.of(new Outline(List.of())));
     int names = 0;
-    for (int event = events.next(); event != XMLStreamConstants.END_DOCUMENT; event = events.next()) {
+    for (int event = events.next();
+        event != XMLStreamConstants.END_DOCUMENT;
+        event = events.next()) {
       if (event == XMLStreamConstants.END_ELEMENT) {
         open.pop();
       } else if (event == XMLStreamConstants.CHARACTERS || event == XMLStreamConstants.CDATA) {
@@ -90,7 +92,8 @@ final class Outline {
   }
 
   static boolean endsWith(List<String> path, List<String> end) {
-    return path.size() >= end.size() && path.subList(path.size() - end.size(), path.size()).equals(end);
+    return path.size() >= end.size()
+        && path.subList(path.size() - end.size(), path.size()).equals(end);
   }
 
   private Outline byStructure(XmlEvents events) {
@@ -110,12 +113,14 @@ final class Outline {
       return only.count > 1 || only.hasValues() ? only : only.byStructure(events);
     }
     Outline records = repeated.get(0);
-    Outline holder = children.values().stream().filter(child -> child.holds(records)).findAny().orElseThrow();
+    Outline holder =
+        children.values().stream().filter(child -> child.holds(records)).findAny().orElseThrow();
     if (holder.equals(records)) {
       return records;
     }
     // One order with its lines looks just like an envelope with its records.
-    if (holder.equals(only) && holder.children.values().stream().anyMatch(child -> !child.hasFields())) {
+    if (holder.equals(only)
+        && holder.children.values().stream().anyMatch(child -> !child.hasFields())) {
       throw ambiguous(List.of(holder, records), events);
     }
     return holder.byStructure(events);
@@ -124,13 +129,20 @@ final class Outline {
   /** The outermost elements below this one that are repeated and could be records. */
   private Stream<Outline> repeated() {
     return children.values().stream()
-        .flatMap(child -> child.count > 1 && child.hasFields() ? Stream.of(child) : child.repeated());
+        .flatMap(
+            child -> child.count > 1 && child.hasFields() ? Stream.of(child) : child.repeated());
   }
 
   private boolean isPluralOf(Outline child) {
     String single = child.name();
     return child.hasFields()
-        && List.of(single + "s", single + "es", single.replaceFirst("y$", "ies"), single + "list", "arrayof" + single).contains(name())
+        && List.of(
+                single + "s",
+                single + "es",
+                single.replaceFirst("y$", "ies"),
+                single + "list",
+                "arrayof" + single)
+            .contains(name())
         && !name().equals(single);
   }
 
@@ -147,7 +159,9 @@ final class Outline {
   }
 
   private boolean hasValues() {
-    return !attributes.isEmpty() || children.size() > 1 || children.values().stream().anyMatch(child -> !child.hasFields());
+    return !attributes.isEmpty()
+        || children.size() > 1
+        || children.values().stream().anyMatch(child -> !child.hasFields());
   }
 
   private long matches(Set<String> expected) {
@@ -164,7 +178,8 @@ final class Outline {
     return events.tape.refusal(
         1,
         "the records could be any of "
-            + Names.list(candidates.stream().map(outline -> String.join(".", outline.path)).toList())
+            + Names.list(
+                candidates.stream().map(outline -> String.join(".", outline.path)).toList())
             + ". Set `record` to one of them.");
   }
 }

@@ -97,7 +97,9 @@ final class XmlEvents implements AutoCloseable {
             ? "is cut short"
             : message.contains("entity")
                 ? "has an unknown entity, or an & that is not written as &amp;"
-                : message.contains("end tag") ? "has an end tag that does not match" : "is not well-formed";
+                : message.contains("end tag")
+                    ? "has an end tag that does not match"
+                    : "is not well-formed";
     return tape.refusal(
         failure.getLocation() == null ? tape.line() : failure.getLocation().getLineNumber(),
         "the XML "

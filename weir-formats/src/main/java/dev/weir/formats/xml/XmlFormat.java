@@ -69,7 +69,9 @@ public final class XmlFormat extends KeyedFormat {
 
     @Override
     public boolean next(KeyedRow row) {
-      for (int event = events.next(); event != XMLStreamConstants.END_DOCUMENT; event = events.next()) {
+      for (int event = events.next();
+          event != XMLStreamConstants.END_DOCUMENT;
+          event = events.next()) {
         if (event == XMLStreamConstants.END_ELEMENT) {
           open.remove(open.size() - 1);
         } else if (event == XMLStreamConstants.START_ELEMENT && enter()) {
@@ -95,7 +97,10 @@ public final class XmlFormat extends KeyedFormat {
       if (guessed ? open.equals(path) : Outline.endsWith(open, path)) {
         return true;
       }
-      if (guessed && besidePath && !name.equals(path.get(open.size() - 1)) && skipped.size() < MOST_SKIPPED) {
+      if (guessed
+          && besidePath
+          && !name.equals(path.get(open.size() - 1))
+          && skipped.size() < MOST_SKIPPED) {
         skipped.add(name);
       }
       return false;

@@ -20,15 +20,23 @@ record XmlRecord(String text, Map<String, List<XmlRecord>> members) {
     Map<String, List<XmlRecord>> members = new LinkedHashMap<>();
     for (int i = 0; i < events.reader.getAttributeCount(); i++) {
       if (events.isData(i)) {
-        add(members, events.reader.getAttributeLocalName(i), of(events.reader.getAttributeValue(i)));
+        add(
+            members,
+            events.reader.getAttributeLocalName(i),
+            of(events.reader.getAttributeValue(i)));
       }
     }
     StringBuilder text = new StringBuilder();
-    for (int event = events.next(); event != XMLStreamConstants.END_ELEMENT; event = events.next()) {
+    for (int event = events.next();
+        event != XMLStreamConstants.END_ELEMENT;
+        event = events.next()) {
       if (event == XMLStreamConstants.START_ELEMENT) {
         add(members, events.reader.getLocalName(), read(events));
       } else if (event == XMLStreamConstants.CHARACTERS || event == XMLStreamConstants.CDATA) {
-        text.append(events.reader.getTextCharacters(), events.reader.getTextStart(), events.reader.getTextLength());
+        text.append(
+            events.reader.getTextCharacters(),
+            events.reader.getTextStart(),
+            events.reader.getTextLength());
       }
     }
     String own = text.toString();
@@ -75,7 +83,8 @@ record XmlRecord(String text, Map<String, List<XmlRecord>> members) {
     }
   }
 
-  private static void write(List<XmlRecord> values, JsonGenerator out, int depth, KeyedRow row) throws IOException {
+  private static void write(List<XmlRecord> values, JsonGenerator out, int depth, KeyedRow row)
+      throws IOException {
     boolean isList = values.size() > 1;
     int inner = depth + (isList ? 2 : 1);
     if (inner > RecordReader.DEEPEST) {
