@@ -125,7 +125,7 @@ final class Sampler {
   private Relation query(List<Request> requests) {
     List<Expr> outputs = new ArrayList<>(List.of(Position.VALUE));
     for (Request request : requests) {
-      outputs.add(request.rule.fails());
+      outputs.add(requests.size() == 1 ? Sql.TRUE : request.rule.fails());
       request.rule.shown().forEach(item -> outputs.add(item.value()));
     }
     Request rarest = requests.get(requests.size() - 1);

@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 final class Shortcuts {
 
   private static final int LEAST_ROWS_PER_VALUE = 20;
-  private static final long MOST_GROUPED_VALUES = 1_000_000;
+  private static final long MOST_GROUPED_VALUES = 250_000;
   private static final long MOST_BITS = 1L << 28;
   private static final int MOST_BITS_PER_ROW = 64;
   private static final int BYTES_PER_QUANTILE_ROW = 8;
