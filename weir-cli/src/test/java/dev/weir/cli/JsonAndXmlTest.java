@@ -52,6 +52,6 @@ class JsonAndXmlTest extends ProjectTest {
         {"address":{"city":"Oslo"},"items":[{"sku":"a"}]}
         {"address":{"city":"Riga"},"items":[{"sku":"b"},{"n":1}]}
         """);
-    project.run(1).says("items[].sku", "1 of 2");
+    project.run(1).says("1 of 3", "line 2: items[].sku = null");
   }
 }
