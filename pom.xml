@@ -19,6 +19,7 @@
   <modules>
     <module>weir-core</module>
     <module>weir-formats</module>
+    <module>weir-orc</module>
     <module>weir-duckdb</module>
     <module>weir-lake</module>
     <module>weir-report</module>

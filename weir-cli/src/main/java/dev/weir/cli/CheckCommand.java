@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.weir.core.ExitCode;
 import dev.weir.core.Scratch;
 import dev.weir.core.catalog.Catalogue;
@@ -34,12 +36,16 @@ import picocli.CommandLine.Parameters;
       "  weir check orders.csv --suite tables/orders.yml",
       "  weir check 'exports/*.parquet' --suite orders.yml --json",
       "  weir check orders.csv --suite orders.yml --table customers=customers.csv",
+      "  cat orders.csv.gz | weir check - --suite orders.yml",
       "",
       "In a project, checks read its other tables from the latest release."
     })
 final class CheckCommand implements Subcommand {
-  @Parameters(paramLabel = "DATA", description = "CSV or Parquet.")
+  @Parameters(paramLabel = "DATA", description = "CSV, JSON, XML, xlsx, Parquet, Avro or ORC, plain or in gzip, zstd or zip; - for standard input.")
   String data = "";
+
+  @Option(names = "--input-format", paramLabel = "FORMAT", description = "The format of DATA, such as csv or jsonl, whatever its name says.")
+  @Nullable String inputFormat;
 
   @Option(
       names = "--suite",
@@ -81,7 +87,7 @@ final class CheckCommand implements Subcommand {
       Verdict verdict =
           FileCheck.run(
               explain ? bench.with(Planning.DEFAULT.explainedTo(plan::add)) : bench,
-              data,
+              data, inputFormat,
               contract,
               others);
       if (explain) {

@@ -23,7 +23,7 @@ public final class FileOrigin implements OriginType {
 
   @Override
   public List<String> options() {
-    return List.of("delimiter", "encoding", "settle");
+    return List.of("delimiter", "encoding", "sheet", "settle");
   }
 
   @Override
@@ -36,7 +36,8 @@ public final class FileOrigin implements OriginType {
         new ReadOptions(
             from.get("delimiter").map(FileOrigin::delimiter).orElse(null),
             from.get("encoding").map(FileOrigin::encoding).orElse(null),
-            List.of());
+            List.of(),
+ from.get("sheet").map(Node::text).orElse(null), List.of());
     return new FileSource(
         new FilePattern(files.text()),
         options,

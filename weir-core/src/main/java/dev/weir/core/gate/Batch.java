@@ -44,6 +44,10 @@ public record Batch(
     return new Verdict(delivered(), delivered() - invalid, invalid, notes, findings);
   }
 
+  Batch noting(List<String> first) {
+    return new Batch(data, records, rejects, invalid, Sql.concat(first, notes), findings, files, spelled);
+  }
+
   public Batch with(List<CheckResult> more) {
     return new Batch(
         data, records, rejects, invalid, notes, Sql.concat(findings, more), files, spelled);

@@ -1,5 +1,11 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.source.Format;
+import java.util.Locale;
+import dev.weir.core.Names;
+import org.jspecify.annotations.Nullable;
+import dev.weir.core.source.Pipes;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.ExitCode;
@@ -23,13 +29,18 @@ import java.util.Optional;
 public final class FileCheck {
   private FileCheck() {}
 
-  /** Checks a file, a folder or a glob, relative to the current folder. */
+  /** Checks a file, a folder or a glob, relative to the current folder, or a pipe. */
   public static Verdict run(Workbench bench, String data, Contract contract, Tables others) {
+    return run(bench, data, null, contract, others);
+  }
+
+  /** The same, for data in the format that this extension names, whatever its own name says. */
+  public static Verdict run(Workbench bench, String data, @Nullable String format, Contract contract, Tables others) {
     if (contract.checks().isEmpty() && contract.columns().isEmpty()) {
       throw WeirException.invalid(
           "The suite '" + contract.table() + "' has no checks, so nothing could fail. Add some.");
     }
-    List<DataFile> files = find(data);
+    List<DataFile> files = find(bench, data, format);
     try {
       return new Gate(bench, contract).judge(new Intake(bench, contract).read(files), others);
     } catch (WeirException e) {
@@ -48,7 +59,7 @@ public final class FileCheck {
             name -> {
               Batch batch =
                   new Intake(bench, Contract.of(name, List.of()))
-                      .read(find(requireNonNull(files.get(name))));
+                      .read(find(bench, requireNonNull(files.get(name)), null));
               if (batch.invalid() > 0) {
                 throw WeirException.couldNotRun(
                     files.get(name)
@@ -60,6 +71,17 @@ public final class FileCheck {
               }
               return Optional.of(batch.data());
             }));
+  }
+
+  private static List<DataFile> find(Workbench bench, String data, @Nullable String format) {
+    String extension = format == null ? null : format.toLowerCase(Locale.ROOT);
+    if (extension != null && !Format.allExtensions().contains(extension)) {
+      throw WeirException.invalid(
+          "There is no format '" + format + "'. Give one of: " + Names.list(Format.allExtensions())
+              + ". Compression is found without help.");
+    }
+    List<DataFile> files = Pipes.isPipe(data) ? List.of(Pipes.drain(data, bench)) : find(data);
+    return extension == null ? files : files.stream().map(file -> file.as(extension)).toList();
   }
 
   private static List<DataFile> find(String data) {

@@ -1,5 +1,7 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.source.Unpacker;
+
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
@@ -63,6 +65,22 @@ public final class Intake {
   }
 
   private Batch read(List<DataFile> files, Schema known, UnaryOperator<Type> undeclared) {
+    List<String> notes = new ArrayList<>();
+    return readPlain(Unpacker.plain(files, bench, notes::add), known, undeclared).noting(notes);
+  }
+
+  /** Those without a {@code parse}, which would say how their numbers spell a date. */
+  private List<String> dateColumns() {
+    List<String> names = new ArrayList<>();
+    for (ColumnSpec column : contract.columns()) {
+      if (column.type() != null && column.type().isTime() && column.spelling() == null) {
+        names.add(column.name());
+      }
+    }
+    return names;
+  }
+
+  private Batch readPlain(List<DataFile> files, Schema known, UnaryOperator<Type> undeclared) {
     Format format = Format.of(files.get(0));
     for (DataFile file : files) {
       if (!format.reads(file)) {
@@ -94,7 +112,7 @@ public final class Intake {
         .step(
             "Reading "
                 + (files.size() == 1 ? files.get(0).name() : Plural.of(files.size(), "file")));
-    Records records = format.read(files, options.expecting(hints), bench);
+    Records records = format.read(files, options.expecting(hints).withDates(dateColumns()), bench);
     return type(
         records,
         expected,

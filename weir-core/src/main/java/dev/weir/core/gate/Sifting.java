@@ -52,6 +52,11 @@ public final class Sifting {
     this.scope = scope;
   }
 
+  /** The files that the batch was read from; none for a product. */
+  public List<String> files() {
+    return batch.files();
+  }
+
   void run(List<Check> checks) {
     if (checks.stream().noneMatch(check -> check.onFail() == OnFail.QUARANTINE)) {
       return;

@@ -1,5 +1,7 @@
 package dev.weir.core.source;
 
+import dev.weir.core.sql.Sql;
+
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Workbench;
@@ -21,24 +23,29 @@ public interface Format {
   Records read(List<DataFile> files, ReadOptions options, Workbench bench);
 
   default boolean reads(DataFile file) {
-    return extensions().stream()
-        .anyMatch(extension -> file.name().toLowerCase(Locale.ROOT).endsWith("." + extension));
+    return extensions().contains(file.extension());
   }
 
   /** The format that a file's extension names. */
   static Format of(DataFile file) {
-    List<String> known = new ArrayList<>();
     for (Format format : ServiceLoader.load(Format.class, Format.class.getClassLoader())) {
       if (format.reads(file)) {
         return format;
       }
-      known.addAll(format.extensions());
     }
     throw WeirException.invalid(
         "Cannot tell the format of "
             + file.name()
             + " from its name. It must end in one of: "
-            + Names.list(known)
+            + Names.list(Sql.concat(allExtensions(), Unpacker.EXTENSIONS))
             + ".");
+  }
+
+  static List<String> allExtensions() {
+    List<String> known = new ArrayList<>();
+    for (Format format : ServiceLoader.load(Format.class, Format.class.getClassLoader())) {
+      known.addAll(format.extensions());
+    }
+    return known;
   }
 }

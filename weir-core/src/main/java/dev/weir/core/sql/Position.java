@@ -1,5 +1,7 @@
 package dev.weir.core.sql;
 
+import java.util.function.IntFunction;
+
 import java.util.Locale;
 
 /** Where a record starts, as one ordered number: its file's index, then its line in that file. */
@@ -23,6 +25,16 @@ public final class Position {
 
   public static int fileIndex(long position) {
     return (int) (position / LINES_PER_FILE);
+  }
+
+  /** For each record, the value that belongs to its file, which is one of {@code [from, to)}. */
+  public static Expr byFile(int from, int to, IntFunction<Object> value) {
+    if (to - from <= 1) {
+      return Sql.literal(value.apply(from));
+    }
+    int middle = (from + to) / 2;
+    return Sql.ifElse(
+        Sql.call(Fn.LT, VALUE, Sql.literal(of(middle, 0))), byFile(from, middle, value), byFile(middle, to, value));
   }
 
   public static long line(long position) {

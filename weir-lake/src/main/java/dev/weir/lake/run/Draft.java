@@ -1,5 +1,7 @@
 package dev.weir.lake.run;
 
+import dev.weir.core.sql.Fn;
+
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
@@ -34,7 +36,7 @@ final class Draft {
               new Field("delivery", Type.BIGINT),
               new Field("line", Type.BIGINT),
               new Field(Records.RAW, Type.TEXT),
-              new Field("errors", Errors.TYPE)));
+              new Field("errors", Errors.TYPE), new Field("file", Type.TEXT)));
 
   private final String table;
   private final Workbench bench;
@@ -76,14 +78,17 @@ final class Draft {
     quarantine.evolve(QUARANTINE);
     rows.add(part, sifted.accepted(), bench);
     if (sifted.rejected() > 0) {
+      List<String> files = sifted.files();
+      Expr start = Position.byFile(0, files.size(), index -> Position.of(index, 0));
+      Expr file = files.isEmpty() ? Sql.NULL : Position.byFile(0, files.size(), files::get);
       Relation records =
           sifted
               .quarantine()
               .select(
                   new Expr.Literal(delivery).as("delivery"),
-                  Position.VALUE.as("line"),
+                  Sql.call(Fn.SUBTRACT, Position.VALUE, start).cast(Type.BIGINT).as("line"),
                   Sql.column(Records.RAW).as(Records.RAW),
-                  Errors.LIST.as("errors"))
+                  Errors.LIST.as("errors"), file.cast(Type.TEXT).as("file"))
               .orderBy(List.of(Position.VALUE));
       quarantine.add(part, new Dataset(records, QUARANTINE, Set.of()), bench);
     }

@@ -1,0 +1,88 @@
+package dev.weir.cli;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.apache.avro.Schema;
+import org.apache.avro.file.CodecFactory;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.DecoderFactory;
+
+class AvroTest extends DeliveryTest {
+  private static final String ORDERS = "{'name':'id','type':'long'},{'name':'amount','type':'double'}";
+
+  /** Fields and rows are in Avro's JSON, with single quotes. Each row gets its own block. */
+  private static byte[] avro(String codec, String fields, String... rows) throws IOException {
+    Schema schema =
+        new Schema.Parser().parse(("{'type':'record','name':'r','fields':[" + fields + "]}").replace('\'', '"'));
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (DataFileWriter<Object> out = new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
+      out.setCodec(CodecFactory.fromString(codec)).create(schema, bytes);
+      for (String row : rows) {
+        out.append(new GenericDatumReader<>(schema).read(null, DecoderFactory.get().jsonDecoder(schema, row.replace('\'', '"'))));
+        out.sync();
+      }
+    }
+    return bytes.toByteArray();
+  }
+
+  @Test
+  void declaredTypeTakesOnlyWhatItHoldsExactly() throws IOException {
+    byte[] file = avro("null", ORDERS, "{'id':1,'amount':10.0}", "{'id':2,'amount':2.5}");
+    load("o.avro", file, "max_invalid: 1\n" + COLUMNS).exits(0);
+    assertThat(project.ids()).containsExactly("1");
+    assertThat(quarantine()).containsExactly("2|{\"id\":2,\"amount\":2.5}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"null", "deflate", "snappy", "zstandard", "bzip2", "xz"})
+  void wholeFileIsReadAndCutFileBlocks(String codec) throws IOException {
+    byte[] file = avro(codec, ORDERS, "{'id':1,'amount':1.0}", "{'id':2,'amount':2.0}");
+    pipe(file).exits(0);
+    for (int lost : new int[] {1, 16, 20, 26}) {
+      check("o.avro", cut(file, lost)).exits(1).says("not whole Avro");
+    }
+  }
+
+  @Test
+  void undeclaredColumnsKeepTheirTypes() throws IOException {
+    String fields =
+        """
+        {'name':'s','type':['null','string']},
+        {'name':'e','type':{'type':'enum','name':'e','symbols':['A']}},
+        {'name':'f','type':'float'},
+        {'name':'d','type':{'type':'int','logicalType':'date'}},
+        {'name':'t','type':{'type':'long','logicalType':'timestamp-micros'}},
+        {'name':'n','type':{'type':'record','name':'n','fields':[
+          {'name':'p','type':{'type':'bytes','logicalType':'decimal','precision':22,'scale':2}},
+          {'name':'l','type':{'type':'array','items':['null','string']}}]}},
+        {'name':'m','type':{'type':'map','values':'double'}},
+        {'name':'u','type':['int','string']}
+        """;
+    String row =
+        "{'s':%s,'e':'A','f':0.1,'d':%d,'t':-1,'m':{'k':0.5},'u':{'int':7},"
+            + "'n':{'p':'\\u0001aaaaaaaa','l':[{'string':''},null,{'string':'NULL'},{'string':'a,\\n]'}]}}";
+    byte[] file =
+        avro("null", fields, row.formatted("{'string':''}", 1), row.formatted("null", 2),
+            row.formatted("{'string':'\\u00010'}", 3), row.formatted("null", Integer.MAX_VALUE));
+    load("o.avro", file, "max_invalid: 1\nchecks: [{not_null: {column: e}}]").exits(0);
+    assertThat(project.rows("select s from orders order by d")).containsExactly("", "null", "\1" + "0");
+    assertThat(project.rows("select distinct e, f, epoch_us(t), n.p::text, n.l, m[1].value, u.int from orders"))
+        .containsExactly("A|0.1|-1|254637408390029888.97|[\"\",null,\"NULL\",\"a,\\n]\"]|0.5|7");
+    assertThat(project.rows("select distinct typeof(d), typeof(t), typeof(n.p) from orders"))
+        .containsExactly("DATE|TIMESTAMP WITH TIME ZONE|DECIMAL(22,2)");
+    assertThat(project.rows("select line, errors[1].reason from quarantine.orders"))
+        .containsExactly("4|has a date outside the years 1 to 9999 in d");
+  }
+
+  @Test
+  void typeThatHoldsItselfIsRefused() throws IOException {
+    check("o.avro", avro("null", "{'name':'next','type':['null','r']}")).exits(1).says("holds itself");
+  }
+}

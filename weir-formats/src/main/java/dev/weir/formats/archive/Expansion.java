@@ -1,0 +1,64 @@
+package dev.weir.formats.archive;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import dev.weir.core.WeirException;
+
+/** The limit on what compressed bytes may grow to, and the copying that is held to it. */
+final class Expansion {
+  private static final long FREE_MIB = 256;
+  private static final long MOST_TIMES = 500;
+
+  private Expansion() {}
+
+  static void check(String name, long packed, long unpacked) {
+    if (unpacked < 0 || unpacked > Math.max(FREE_MIB << 20, packed * MOST_TIMES)) {
+      throw WeirException.badData(
+          name
+              + " expands to over "
+              + FREE_MIB
+              + " MiB and over "
+              + MOST_TIMES
+              + " times its size, which is the limit. If it is real data, send it uncompressed.");
+    }
+  }
+
+  /** Told how many bytes have come out so far. */
+  interface Watch {
+    void reached(long bytes) throws IOException;
+  }
+
+  /**
+   * Copies to a file, or nowhere, and returns the number of bytes.
+   *
+   * @throws IOException only for a failure to read, which unlike a full disk is the data's fault
+   */
+  static long copy(InputStream in, @Nullable Path target, Watch watch) throws IOException {
+    byte[] buffer = new byte[1 << 16];
+    long total = 0;
+    boolean reading = false;
+    try (OutputStream out =
+        target == null ? OutputStream.nullOutputStream() : Files.newOutputStream(target)) {
+      while (true) {
+        reading = true;
+        int read = in.readNBytes(buffer, 0, buffer.length);
+        total += read;
+        watch.reached(total);
+        reading = false;
+        if (read == 0) {
+          return total;
+        }
+        out.write(buffer, 0, read);
+      }
+    } catch (IOException e) {
+      if (reading) {
+        throw e;
+      }
+      throw WeirException.cannot("write " + target, e);
+    }
+  }
+}

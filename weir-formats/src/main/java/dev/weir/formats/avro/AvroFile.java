@@ -1,0 +1,54 @@
+package dev.weir.formats.avro;
+
+import dev.weir.formats.archive.Damage;
+import dev.weir.core.source.DataFile;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import dev.weir.core.source.Records;
+import dev.weir.formats.typed.SchemaLimits;
+import dev.weir.formats.typed.TypedBatch;
+import dev.weir.core.engine.Workbench;
+
+import org.apache.avro.file.DataFileReader;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumReader;
+
+/** Reads Avro container files to their very end. */
+final class AvroFile {
+  private AvroFile() {}
+
+  static Records read(List<DataFile> files, Workbench bench) {
+    try (TypedBatch batch = new TypedBatch(bench)) {
+      for (DataFile file : files) {
+        try {
+          add(file, batch);
+        } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
+          // The library allocates whatever a corrupt length asks for.
+          throw Damage.of(file, "Avro", e);
+        }
+      }
+      return batch.finish();
+    }
+  }
+
+  private static void add(DataFile file, TypedBatch batch) throws IOException {
+    // The fast reader would load classes that a file's schema names.
+    GenericData data = new GenericData().setFastReaderEnabled(false);
+    GenericDatumReader<Object> records =
+        new GenericDatumReader<>(null, null, data) {
+          @Override
+          protected Class<?> findStringClass(org.apache.avro.Schema schema) {
+            // Keeps the bytes, which a String would repair in silence.
+            return CharSequence.class;
+          }
+        };
+    try (DataFileReader<Object> reader = new DataFileReader<>(file.path().toFile(), records)) {
+      batch.add(file, new AvroShapes(new SchemaLimits(file)).columns(reader.getSchema()), reader);
+      // The library takes a block that is cut short for the end of the file.
+      if (reader.previousSync() != Files.size(file.path())) {
+        throw new IOException("the last block is not whole");
+      }
+    }
+  }
+}

@@ -1,0 +1,172 @@
+package dev.weir.formats.avro;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.function.Function;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.weir.formats.typed.SchemaLimits;
+import dev.weir.formats.typed.Shape;
+import dev.weir.core.sql.Type;
+import dev.weir.formats.typed.TypedBatch;
+import dev.weir.formats.typed.Values;
+
+import java.time.Instant;
+import java.util.UUID;
+import org.apache.avro.LogicalType;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericFixed;
+import org.apache.avro.generic.IndexedRecord;
+import org.apache.avro.util.Utf8;
+
+/** Avro's types as Weir's. */
+record AvroShapes(SchemaLimits limits) {
+  Map<String, Shape<Object>> columns(Schema schema) {
+    return schema.getType() == Schema.Type.RECORD
+        ? members(schema, 0)
+        : Map.of(TypedBatch.LONE_COLUMN, shape(schema, 0));
+  }
+
+  private Map<String, Shape<Object>> members(Schema record, int depth) {
+    limits.admit(record.getFields().stream().map(Schema.Field::name).toList());
+    Map<String, Shape<Object>> members = new LinkedHashMap<>();
+    for (Schema.Field field : record.getFields()) {
+      members.put(
+          field.name(),
+          shape(field.schema(), depth + 1).within(row -> ((IndexedRecord) row).get(field.pos())));
+    }
+    return members;
+  }
+
+  private Shape<Object> shape(Schema schema, int depth) {
+    limits.enter(depth);
+    Shape<Object> logical = logical(schema);
+    if (logical != null) {
+      return logical;
+    }
+    return switch (schema.getType()) {
+      case NULL, ENUM -> Shape.of(Type.TEXT, Object::toString);
+      case STRING -> Shape.of(Type.TEXT, AvroShapes::text);
+      case BOOLEAN -> Shape.of(Type.BOOLEAN, Object::toString);
+      case INT -> Shape.of(Type.INT, Object::toString);
+      case LONG -> Shape.of(Type.BIGINT, Object::toString);
+      case FLOAT -> Shape.of(Type.of(Type.Kind.FLOAT), Object::toString);
+      case DOUBLE -> Shape.of(Type.DOUBLE, Object::toString);
+      case BYTES, FIXED -> Shape.of(Type.TEXT, AvroShapes::binary);
+      case RECORD -> Shape.struct(members(schema, depth));
+      case ARRAY -> list(shape(schema.getElementType(), depth + 1), value -> (Collection<?>) value);
+      case MAP -> list(entry(schema, depth), value -> ((Map<?, ?>) value).entrySet());
+      case UNION -> union(schema, depth);
+    };
+  }
+
+  private static Shape<Object> list(Shape<Object> element, Function<Object, Collection<?>> items) {
+    return Shape.list(element, value -> items.apply(value).stream().map(element::read).toList());
+  }
+
+  private Shape<Object> entry(Schema map, int depth) {
+    Map<String, Shape<Object>> members = new LinkedHashMap<>();
+    members.put("key", Shape.of(Type.TEXT, entry -> text(((Map.Entry<?, ?>) entry).getKey())));
+    members.put(
+        "value",
+        shape(map.getValueType(), depth + 1).within(entry -> ((Map.Entry<?, ?>) entry).getValue()));
+    return Shape.struct(members);
+  }
+
+  private Shape<Object> union(Schema union, int depth) {
+    List<Schema> branches =
+        union.getTypes().stream().filter(branch -> branch.getType() != Schema.Type.NULL).toList();
+    if (branches.size() == 1) {
+      return shape(branches.get(0), depth);
+    }
+    limits.admit(branches.stream().map(Schema::getFullName).toList());
+    boolean distinct = branches.stream().map(Schema::getName).distinct().count() == branches.size();
+    Map<String, Shape<Object>> members = new LinkedHashMap<>();
+    for (Schema branch : branches) {
+      int index = union.getTypes().indexOf(branch);
+      members.put(
+          distinct ? branch.getName() : branch.getFullName(),
+          shape(branch, depth + 1)
+              .within(value -> GenericData.get().resolveUnion(union, value) == index ? value : null));
+    }
+    return Shape.struct(members);
+  }
+
+  private static @Nullable Shape<Object> logical(Schema schema) {
+    LogicalType logical = schema.getLogicalType();
+    if (logical instanceof LogicalTypes.Decimal decimal) {
+      return Shape.decimal(
+          decimal.getPrecision(),
+          decimal.getScale(),
+          value -> new BigDecimal(new BigInteger(bytes(value)), decimal.getScale()));
+    }
+    return switch (logical == null ? "" : logical.getName()) {
+      case "date" -> Shape.of(Type.DATE, value -> Values.date(whole(value)));
+      case "time-millis" -> timeOfDay(1_000_000);
+      case "time-micros" -> timeOfDay(1_000);
+      case "timestamp-millis" -> timestamps(Type.TIMESTAMPTZ, 1_000);
+      case "timestamp-micros" -> timestamps(Type.TIMESTAMPTZ, 1_000_000);
+      case "timestamp-nanos" -> timestamps(Type.TIMESTAMPTZ, 1_000_000_000);
+      case "local-timestamp-millis" -> timestamps(Type.TIMESTAMP, 1_000);
+      case "local-timestamp-micros" -> timestamps(Type.TIMESTAMP, 1_000_000);
+      case "local-timestamp-nanos" -> timestamps(Type.TIMESTAMP, 1_000_000_000);
+      case "uuid" -> Shape.of(Type.TEXT, AvroShapes::uuid);
+      default -> null;
+    };
+  }
+
+  private static Shape<Object> timeOfDay(long nanosEach) {
+    // Clamped, so that a wild value cannot overflow into the day.
+    return Shape.of(
+        Type.TEXT,
+        value -> Values.timeOfDay(Math.max(-1, Math.min(whole(value), 1L << 40)) * nanosEach));
+  }
+
+  private static Shape<Object> timestamps(Type type, long perSecond) {
+    return Values.timestamps(
+        type,
+        value ->
+            Instant.ofEpochSecond(
+                Math.floorDiv(whole(value), perSecond),
+                Math.floorMod(whole(value), perSecond) * (1_000_000_000 / perSecond)));
+  }
+
+  private static long whole(Object value) {
+    return ((Number) value).longValue();
+  }
+
+  private static String text(Object value) {
+    return value instanceof Utf8 utf8
+        ? Values.text(utf8.getBytes(), 0, utf8.getByteLength())
+        : value.toString();
+  }
+
+  private static String uuid(Object value) {
+    if (value instanceof GenericFixed fixed) {
+      ByteBuffer halves = ByteBuffer.wrap(fixed.bytes());
+      return new UUID(halves.getLong(), halves.getLong()).toString();
+    }
+    return text(value);
+  }
+
+  private static String binary(Object value) {
+    byte[] bytes = bytes(value);
+    return Values.binary(bytes, 0, bytes.length);
+  }
+
+  private static byte[] bytes(Object value) {
+    if (value instanceof GenericFixed fixed) {
+      return fixed.bytes();
+    }
+    ByteBuffer buffer = ((ByteBuffer) value).duplicate();
+    byte[] bytes = new byte[buffer.remaining()];
+    buffer.get(bytes);
+    return bytes;
+  }
+}

@@ -1,0 +1,95 @@
+package dev.weir.formats.xlsx;
+
+import dev.weir.core.sql.Expr;
+import java.nio.file.Files;
+import dev.weir.core.sql.Fn;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.WeirException;
+import java.io.Writer;
+
+/** A sheet as CSV in which each row is on the line of its number. */
+final class SheetText implements AutoCloseable {
+  // Stand-ins for line breaks in cells. XML, and so a workbook, cannot hold these two.
+  private static final char FOR_LF = '\uffff';
+  private static final char FOR_CR = '\ufffe';
+
+  private final Path file;
+  private final int width;
+  private final Writer out;
+  private final StringBuilder text = new StringBuilder();
+  private long line;
+  private boolean hasBreaks;
+
+  SheetText(Path file, int width) {
+    this.file = file;
+    this.width = width;
+    try {
+      out = Files.newBufferedWriter(file);
+    } catch (IOException e) {
+      throw WeirException.cannot("write " + file, e);
+    }
+  }
+
+  /** Rows with no values are left for the next to fill in, so those at the end cost nothing. */
+  void add(long number, List<String> cells) {
+    int reach = cells.size();
+    while (reach > 0 && cells.get(reach - 1).isEmpty()) {
+      reach--;
+    }
+    if (reach == 0) {
+      return;
+    }
+    text.setLength(0);
+    for (int column = 0; column < Math.max(width, reach); column++) {
+      if (column > 0) {
+        text.append(',');
+      }
+      append(column < reach ? cells.get(column) : "");
+    }
+    try {
+      while (++line < number) {
+        out.write('\n');
+      }
+      out.append(text.append('\n'));
+    } catch (IOException e) {
+      throw WeirException.cannot("write " + file, e);
+    }
+  }
+
+  private void append(String cell) {
+    String value = cell.replace('\n', FOR_LF).replace('\r', FOR_CR);
+    hasBreaks |= !value.equals(cell);
+    if (value.contains(",") || value.contains("\"") || value.startsWith(" ") || value.endsWith(" ")) {
+      text.append('"').append(value.replace("\"", "\"\"")).append('"');
+    } else {
+      text.append(value);
+    }
+  }
+
+  boolean hasBreaks() {
+    return hasBreaks;
+  }
+
+  static Select.Item withBreaks(String column) {
+    Expr lf = Sql.call(Fn.REPLACE, Sql.column(column), Sql.literal("" + FOR_LF), Sql.literal("\n"));
+    return Sql.call(Fn.REPLACE, lf, Sql.literal("" + FOR_CR), Sql.literal("\r")).as(name(column));
+  }
+
+  /** A header that wraps in its cell names a column on one line. */
+  static String name(String column) {
+    return column.replaceAll(" *[" + FOR_LF + FOR_CR + "]+ *", " ").strip();
+  }
+
+  @Override
+  public void close() {
+    try {
+      out.close();
+    } catch (IOException e) {
+      throw WeirException.cannot("write " + file, e);
+    }
+  }
+}

@@ -1,0 +1,233 @@
+package dev.weir.formats.xlsx;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import dev.weir.formats.csv.CsvFormat;
+import dev.weir.formats.archive.Damage;
+import dev.weir.core.source.DataFile;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import dev.weir.core.Names;
+import java.nio.file.Path;
+import dev.weir.core.sql.Position;
+import dev.weir.core.source.ReadOptions;
+import dev.weir.core.source.Records;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
+import java.util.Set;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.source.StagingWriter;
+import java.util.stream.Stream;
+import dev.weir.core.sql.Type;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Workbench;
+import dev.weir.formats.archive.Zip;
+
+import javax.xml.stream.XMLStreamException;
+import org.dhatim.fastexcel.reader.Cell;
+import org.dhatim.fastexcel.reader.CellAddress;
+import org.dhatim.fastexcel.reader.ReadableWorkbook;
+import org.dhatim.fastexcel.reader.ReadingOptions;
+import org.dhatim.fastexcel.reader.Row;
+
+/** Reads one sheet of each workbook by handing its rows to the CSV reader, whose rules it shares. */
+final class Workbooks {
+  private static final long MOST_ROWS = 1 << 24;
+
+  private final ReadOptions options;
+  private final ReadOptions asCsv;
+  private final Workbench bench;
+  private final Set<String> notes = new java.util.LinkedHashSet<>();
+  private boolean hasBreaks;
+  private boolean hasFaults;
+
+  Workbooks(ReadOptions options, Workbench bench) {
+    this.options = options;
+    this.asCsv = new ReadOptions(',', UTF_8, options.expectedColumns());
+    this.bench = bench;
+  }
+
+  Records read(List<DataFile> files) {
+    List<DataFile> sheets = new ArrayList<>();
+    Relation faulty;
+    try (StagingWriter faults = new StagingWriter(bench.scratch(), List.of(Records.REASON))) {
+      for (DataFile file : files) {
+        sheets.add(convert(file, sheets.size(), faults));
+      }
+      faulty = faults.relation();
+    }
+    Records records = new CsvFormat().read(sheets, asCsv, bench);
+    return finish(hasFaults ? setAside(records, faulty) : records);
+  }
+
+  private DataFile convert(DataFile file, int index, StagingWriter faults) {
+    try {
+      refuseOldFormat(file);
+      try (Zip zip = new Zip(file)) {
+        zip.verify();
+        ReadingOptions reading = new ReadingOptions(zip.has("xl/styles.xml"), true);
+        try (ReadableWorkbook book = new ReadableWorkbook(file.path().toFile(), reading)) {
+          Cells cells = new Cells(book.isDate1904());
+          SheetHead head = SheetHead.choose(file.name(), book, cells, options);
+          if (book.getSheets().count() > 1) {
+            notes.add("sheet '" + head.sheet().getName() + "'");
+          }
+          Path text = bench.scratch().newFile("sheet.csv");
+          BitSet dates = dateColumns(file, head);
+          try (SheetText out = new SheetText(text, head.width())) {
+            copy(head, cells, dates, new Uncomputed(zip, head.sheet()), out, index, faults);
+            hasBreaks |= out.hasBreaks();
+          }
+          return new DataFile(text, file.name(), "csv");
+        }
+      }
+    } catch (IOException | XMLStreamException | RuntimeException e) {
+      if (String.valueOf(e.getMessage()).equals("Unknown cell type : d")) {
+        throw WeirException.badData(
+            file.name() + " is a Strict Open XML workbook. Save it as an ordinary .xlsx.");
+      }
+      throw Damage.of(file, "xlsx", e);
+    }
+  }
+
+  private static void refuseOldFormat(DataFile file) throws IOException {
+    try (InputStream in = Files.newInputStream(file.path())) {
+      byte[] start = Arrays.copyOf(in.readNBytes(8), 8);
+      if (ReadableWorkbook.isOLE2Header(start)
+          || (file.extension().equals("xls") && !ReadableWorkbook.isOOXMLZipHeader(start))) {
+        throw WeirException.badData(
+            file.name()
+                + " is in Excel's old .xls format or has a password, and Weir reads neither. Save"
+                + " it as .xlsx or CSV, with no password.");
+      }
+    }
+  }
+
+  /** Where the columns declared as dates are, under the header that the CSV reader finds. */
+  private BitSet dateColumns(DataFile file, SheetHead head) {
+    BitSet columns = new BitSet();
+    if (options.dateColumns().isEmpty()) {
+      return columns;
+    }
+    Path top = bench.scratch().newFile("head.csv");
+    try (SheetText out = new SheetText(top, head.width())) {
+      head.rows().forEach(out::add);
+    }
+    Records found = new CsvFormat().read(List.of(new DataFile(top, file.name())), asCsv, bench);
+    List<String> header = head.rowMostLike(found.schema().names());
+    List<String> dates = options.dateColumns().stream().map(Names::loose).toList();
+    for (int column = 0; column < header.size(); column++) {
+      // Names such as "paid" and "paid %" are loosely equal, so an exact one goes first.
+      String name = header.get(column).strip();
+      int date = dates.indexOf(Names.loose(name));
+      columns.set(
+          column,
+          options.dateColumns().contains(name)
+              || (date >= 0 && !header.contains(options.dateColumns().get(date))));
+    }
+    return columns;
+  }
+
+  private void copy(
+      SheetHead head,
+      Cells cells,
+      BitSet dates,
+      Uncomputed uncomputed,
+      SheetText out,
+      int index,
+      StagingWriter faults)
+      throws IOException, XMLStreamException {
+    try (Stream<Row> rows = head.sheet().openStream()) {
+      long number = 0;
+      for (Iterator<Row> each = rows.iterator(); each.hasNext(); ) {
+        Row row = each.next();
+        number = SheetHead.numberOf(row, number);
+        if (number > MOST_ROWS) {
+          throw new IOException("a row number that no sheet has");
+        }
+        List<String> texts = new ArrayList<>(row.getCellCount());
+        List<String> reasons = new ArrayList<>();
+        for (Cell cell : row) {
+          if (cell != null && uncomputed.is(cell)) {
+            reasons.add("has a formula with no saved value in " + address(cell, number));
+            texts.add("=" + cell.getFormula());
+          } else if (cell != null && Cells.isError(cell)) {
+            reasons.add("has an error in " + address(cell, number));
+            texts.add(String.valueOf(cell.getRawValue()));
+          } else {
+            texts.add(cells.text(cell, dates.get(texts.size())));
+          }
+        }
+        out.add(number, texts);
+        if (!reasons.isEmpty()) {
+          faults.add(Position.of(index, number), List.of(String.join("; ", reasons)));
+          hasFaults = true;
+        }
+      }
+    }
+  }
+
+  private static String address(Cell cell, long row) {
+    return "cell " + new CellAddress((int) row - 1, cell.getColumnIndex());
+  }
+
+  /** Faults in titles, and in records that are malformed already, change nothing. */
+  private Records setAside(Records records, Relation faults) {
+    List<Expr> position = List.of(Position.VALUE);
+    Expr isFaulty = Sql.foundIn(position, faults, position);
+    Workbench.Kept aside = bench.keep(records.rows().where(isFaulty).columns(List.of(Position.COLUMN)));
+    long count = aside.file().rows();
+    Relation malformed =
+        new Relation.LeftJoin(records.rawText().of(aside.rows()), faults, List.of(Position.COLUMN))
+            .columns(List.of(Position.COLUMN, Records.RAW, Records.REASON));
+    return new Records(
+        bench.keep(Select.from(records.rows().where(Sql.not(isFaulty))).orderBy(position)).rows(),
+        records.schema(),
+        records.count() - count,
+        Sql.union(List.of(records.malformed(), malformed)),
+        records.malformedCount() + count,
+        /* untyped= */ true,
+        records.notes(),
+        records.rawText());
+  }
+
+  private Records finish(Records records) {
+    List<String> names = records.schema().names();
+    List<Field> fields = new ArrayList<>();
+    for (String name : names) {
+      fields.add(new Field(hasBreaks ? SheetText.name(name) : name, Type.TEXT));
+    }
+    if (fields.stream().map(field -> field.name().toLowerCase(Locale.ROOT)).distinct().count()
+        < fields.size()) {
+      throw WeirException.badData(
+          "two columns of the header have the same name but for a line break. Rename one.");
+    }
+    return new Records(
+        withBreaks(records.rows(), names),
+        new Schema(fields),
+        records.count(),
+        withBreaks(records.malformed(), List.of(Records.RAW, Records.REASON)),
+        records.malformedCount(),
+        /* untyped= */ true,
+        Sql.concat(List.copyOf(notes), records.notes()),
+        positions -> withBreaks(records.rawText().of(positions), List.of(Records.RAW)));
+  }
+
+  private Relation withBreaks(Relation relation, List<String> columns) {
+    return !hasBreaks
+        ? relation
+        : relation.select(
+            Sql.concat(
+                List.of(Position.VALUE.as(Position.COLUMN)),
+                columns.stream().map(SheetText::withBreaks).toList()));
+  }
+}

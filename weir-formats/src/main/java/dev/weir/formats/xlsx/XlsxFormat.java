@@ -1,0 +1,21 @@
+package dev.weir.formats.xlsx;
+
+import dev.weir.core.source.DataFile;
+import dev.weir.core.source.Format;
+import java.util.List;
+import dev.weir.core.source.ReadOptions;
+import dev.weir.core.source.Records;
+import dev.weir.core.engine.Workbench;
+
+/** Excel workbooks. Apart from its reader, so that listing the formats loads no library. */
+public final class XlsxFormat implements Format {
+  @Override
+  public List<String> extensions() {
+    return List.of("xlsx", "xlsm", "xls");
+  }
+
+  @Override
+  public Records read(List<DataFile> files, ReadOptions options, Workbench bench) {
+    return new Workbooks(options, bench).read(files);
+  }
+}

@@ -1,0 +1,21 @@
+package dev.weir.formats.orc;
+
+import dev.weir.core.source.DataFile;
+import dev.weir.core.source.Format;
+import java.util.List;
+import dev.weir.core.source.ReadOptions;
+import dev.weir.core.source.Records;
+import dev.weir.core.engine.Workbench;
+
+/** ORC files. Apart from its reader, so that listing the formats loads no library. */
+public final class OrcFormat implements Format {
+  @Override
+  public List<String> extensions() {
+    return List.of("orc");
+  }
+
+  @Override
+  public Records read(List<DataFile> files, ReadOptions options, Workbench bench) {
+    return OrcRows.read(files, bench);
+  }
+}

@@ -1,0 +1,101 @@
+package dev.weir.formats.orc;
+
+import dev.weir.formats.archive.Damage;
+import dev.weir.core.source.DataFile;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import dev.weir.core.source.Records;
+import dev.weir.formats.typed.SchemaLimits;
+import dev.weir.formats.typed.TypedBatch;
+import java.io.UncheckedIOException;
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Workbench;
+
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.StructColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.orc.OrcFile;
+import org.apache.orc.Reader;
+import org.apache.orc.RecordReader;
+import org.apache.orc.TypeDescription;
+
+/** The rows of one ORC file. Each holds only until the next is asked for. */
+final class OrcRows implements Iterator<Slot> {
+  private final RecordReader reader;
+  private final VectorizedRowBatch batch;
+  private final ColumnVector root;
+  private int next;
+  private long count;
+
+  private OrcRows(RecordReader reader, TypeDescription schema) {
+    this.reader = reader;
+    batch = schema.createRowBatch();
+    batch.size = 0;
+    root =
+        schema.getCategory() == TypeDescription.Category.STRUCT
+            ? new StructColumnVector(batch.getMaxSize(), batch.cols)
+            : batch.cols[0];
+  }
+
+  static Records read(List<DataFile> files, Workbench bench) {
+    try (TypedBatch batch = new TypedBatch(bench)) {
+      for (DataFile file : files) {
+        try {
+          add(file, batch);
+        } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
+          // The library allocates whatever a corrupt length asks for.
+          throw Damage.of(file, "ORC", e);
+        }
+      }
+      return batch.finish();
+    }
+  }
+
+  private static void add(DataFile file, TypedBatch batch) throws IOException {
+    // A file system of our own keeps Hadoop from looking for its settings and its user.
+    Configuration settings = new Configuration(false);
+    try (RawLocalFileSystem disk = new RawLocalFileSystem()) {
+      disk.initialize(disk.getUri(), settings);
+      OrcFile.ReaderOptions options =
+          OrcFile.readerOptions(settings)
+              .filesystem(disk)
+              .useUTCTimestamp(true)
+              .convertToProlepticGregorian(true);
+      org.apache.hadoop.fs.Path path = new org.apache.hadoop.fs.Path(file.path().toUri());
+      try (Reader orc = OrcFile.createReader(path, options);
+          RecordReader reader = orc.rows()) {
+        if (orc.getColumnEncryptionKeys().length > 0) {
+          throw WeirException.badData(
+              file.name() + " has encrypted columns. Have it written without encryption.");
+        }
+        OrcRows rows = new OrcRows(reader, orc.getSchema());
+        batch.add(file, new OrcShapes(new SchemaLimits(file)).columns(orc.getSchema()), rows);
+        if (rows.count != orc.getNumberOfRows()) {
+          throw new IOException("the stripes and the footer differ in their number of rows");
+        }
+      }
+    }
+  }
+
+  @Override
+  public boolean hasNext() {
+    if (next < batch.size) {
+      return true;
+    }
+    next = 0;
+    try {
+      return reader.nextBatch(batch);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public Slot next() {
+    count++;
+    return new Slot(root, next++);
+  }
+}

@@ -1,0 +1,14 @@
+package dev.weir.formats.orc;
+
+import org.jspecify.annotations.Nullable;
+
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
+
+/** The place of one value in a batch. */
+record Slot(ColumnVector vector, int row) {
+  /** Null if the value is. */
+  static @Nullable Slot of(ColumnVector vector, int row) {
+    int at = vector.isRepeating ? 0 : row;
+    return vector.noNulls || !vector.isNull[at] ? new Slot(vector, at) : null;
+  }
+}
