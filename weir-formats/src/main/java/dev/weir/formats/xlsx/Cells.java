@@ -6,6 +6,7 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.math.MathContext;
 import org.jspecify.annotations.Nullable;
@@ -63,11 +64,11 @@ final class Cells {
       return text.contains("_x") ? ESCAPE.matcher(text).replaceAll(Cells::unescaped) : text;
     }
     Style style = style(cell);
-    String time = style != Style.NUMBER || inDateColumn ? time(number.doubleValue(), style) : null;
+    String time = style != Style.NUMBER || inDateColumn ? time(Double.parseDouble(cell.getRawValue()), style) : null;
     return time == null ? shown(number) : time;
   }
 
-  private static String unescaped(java.util.regex.MatchResult escape) {
+  private static String unescaped(MatchResult escape) {
     return Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16)));
   }
 
@@ -101,11 +102,14 @@ final class Cells {
 
   /** The hours go beyond 23 for a duration. */
   private static String clock(long millis) {
-    long hours = millis / 3_600_000;
-    String rest =
-        java.time.format.DateTimeFormatter.ISO_LOCAL_TIME.format(
-            LocalTime.ofNanoOfDay(millis % 3_600_000 * 1_000_000));
-    return (hours < 10 ? "0" : "") + hours + rest.substring(2);
+    StringBuilder text = new StringBuilder();
+    for (long part : new long[] {millis / 3_600_000, millis / 60_000 % 60, millis / 1000 % 60}) {
+      text.append(text.isEmpty() ? "" : ":").append(part < 10 ? "0" : "").append(part);
+    }
+    if (millis % 1000 != 0) {
+      text.append('.').append(Long.toString(1000 + millis % 1000), 1, 4);
+    }
+    return text.toString();
   }
 
   private Style style(Cell cell) {

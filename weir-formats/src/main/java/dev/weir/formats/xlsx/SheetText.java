@@ -61,13 +61,18 @@ final class SheetText implements AutoCloseable {
   }
 
   private void append(String cell) {
+    boolean plain = !cell.startsWith(" ") && !cell.endsWith(" ");
+    for (int at = 0; plain && at < cell.length(); at++) {
+      char next = cell.charAt(at);
+      plain = next != ',' && next != '"' && next != '\n' && next != '\r';
+    }
+    if (plain) {
+      text.append(cell);
+      return;
+    }
     String value = cell.replace('\n', FOR_LF).replace('\r', FOR_CR);
     hasBreaks |= !value.equals(cell);
-    if (value.contains(",") || value.contains("\"") || value.startsWith(" ") || value.endsWith(" ")) {
-      text.append('"').append(value.replace("\"", "\"\"")).append('"');
-    } else {
-      text.append(value);
-    }
+    text.append('"').append(value.replace("\"", "\"\"")).append('"');
   }
 
   boolean hasBreaks() {

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import dev.weir.core.Names;
@@ -46,7 +47,7 @@ final class Workbooks {
   private final ReadOptions options;
   private final ReadOptions asCsv;
   private final Workbench bench;
-  private final Set<String> notes = new java.util.LinkedHashSet<>();
+  private final Set<String> notes = new LinkedHashSet<>();
   private boolean hasBreaks;
   private boolean hasFaults;
 

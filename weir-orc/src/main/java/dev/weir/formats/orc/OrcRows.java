@@ -20,6 +20,7 @@ import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
+import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
 
 /** The rows of one ORC file. Each holds only until the next is asked for. */
@@ -73,8 +74,8 @@ final class OrcRows implements Iterator<Slot> {
         }
         OrcRows rows = new OrcRows(reader, orc.getSchema());
         batch.add(file, new OrcShapes(new SchemaLimits(file)).columns(orc.getSchema()), rows);
-        if (rows.count != orc.getNumberOfRows()) {
-          throw new IOException("the stripes and the footer differ in their number of rows");
+        if (rows.count != orc.getStripes().stream().mapToLong(StripeInformation::getNumberOfRows).sum()) {
+          throw new IOException("the stripes gave fewer rows than they have");
         }
       }
     }
