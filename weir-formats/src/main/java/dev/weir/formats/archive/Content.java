@@ -52,11 +52,6 @@ final class Content {
   private static String ofText(String head) {
     // Without byte-order marks and NULs, UTF-8 and UTF-16 start alike.
     String text = head.replace("\0", "").replaceFirst("^[\\xEF\\xBB\\xBF\\xFE\\xFF\\s]+", "");
-    if (text.startsWith("{")) {
-      boolean linePerRecord = text.lines().skip(1).anyMatch(line -> line.startsWith("{"));
-      boolean firstIsWhole = text.lines().findFirst().orElse("").strip().endsWith("}");
-      return linePerRecord && firstIsWhole ? "jsonl" : "json";
-    }
-    return text.startsWith("[") ? "json" : text.startsWith("<") ? "xml" : "csv";
+    return text.startsWith("{") || text.startsWith("[") ? "json" : text.startsWith("<") ? "xml" : "csv";
   }
 }
