@@ -1,7 +1,5 @@
 package dev.weir.cli;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.weir.core.ExitCode;
 import dev.weir.core.Scratch;
 import dev.weir.core.catalog.Catalogue;
@@ -22,6 +20,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -41,10 +40,17 @@ import picocli.CommandLine.Parameters;
       "In a project, checks read its other tables from the latest release."
     })
 final class CheckCommand implements Subcommand {
-  @Parameters(paramLabel = "DATA", description = "CSV, JSON, XML, xlsx, Parquet, Avro or ORC, plain or in gzip, zstd or zip; - for standard input.")
+  @Parameters(
+      paramLabel = "DATA",
+      description =
+          "CSV, JSON, XML, xlsx, Parquet, Avro or ORC, plain or in gzip, zstd or zip; - for"
+              + " standard input.")
   String data = "";
 
-  @Option(names = "--input-format", paramLabel = "FORMAT", description = "The format of DATA, such as csv or jsonl, whatever its name says.")
+  @Option(
+      names = "--input-format",
+      paramLabel = "FORMAT",
+      description = "The format of DATA, such as csv or jsonl, whatever its name says.")
   @Nullable String inputFormat;
 
   @Option(
@@ -92,7 +98,8 @@ final class CheckCommand implements Subcommand {
       Verdict verdict =
           FileCheck.run(
               explain ? bench.with(Planning.DEFAULT.explainedTo(plan::add)) : bench,
-              data, inputFormat,
+              data,
+              inputFormat,
               contract,
               others);
       if (explain) {

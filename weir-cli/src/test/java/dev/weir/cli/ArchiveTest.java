@@ -1,22 +1,22 @@
 package dev.weir.cli;
 
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.io.OutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchiveTest extends DeliveryTest {
   private static final String CSV = "id,amount\n1,10\n2,x\n3,30\n";
@@ -72,8 +72,19 @@ class ArchiveTest extends DeliveryTest {
   @Test
   void entriesAreOneBatchAndRecordsNameTheirs() throws IOException {
     byte[] zip =
-        zip("d/", "", "../b.csv", "amount;id\n\ny;4\n50;5\n", "d/a.csv", CSV, "__MACOSX/d/a.csv", "\0",
-            "d/.DS_Store", "\0", "README.txt", "Hello");
+        zip(
+            "d/",
+            "",
+            "../b.csv",
+            "amount;id\n\ny;4\n50;5\n",
+            "d/a.csv",
+            CSV,
+            "__MACOSX/d/a.csv",
+            "\0",
+            "d/.DS_Store",
+            "\0",
+            "README.txt",
+            "Hello");
     load("o.zip", zip, "max_invalid: 2\n" + COLUMNS).exits(0);
     assertThat(project.ids()).containsExactly("1", "3", "5");
     assertThat(project.rows("select file, line, raw from quarantine.orders order by file"))
@@ -99,7 +110,8 @@ class ArchiveTest extends DeliveryTest {
       }
     }
     check("o.csv.zst", bytes.toByteArray()).exits(1).says("500 times");
-    Object[] many = IntStream.range(0, 5001).boxed().flatMap(n -> Stream.of(n + ".csv", "")).toArray();
+    Object[] many =
+        IntStream.range(0, 5001).boxed().flatMap(n -> Stream.of(n + ".csv", "")).toArray();
     check("o.zip", zip(many)).exits(1).says("5,001 files");
   }
 

@@ -1,31 +1,35 @@
 package dev.weir.cli;
 
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.io.DecoderFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AvroTest extends DeliveryTest {
-  private static final String ORDERS = "{'name':'id','type':'long'},{'name':'amount','type':'double'}";
+  private static final String ORDERS =
+      "{'name':'id','type':'long'},{'name':'amount','type':'double'}";
 
   /** Fields and rows are in Avro's JSON, with single quotes. Each row gets its own block. */
   private static byte[] avro(String codec, String fields, String... rows) throws IOException {
     Schema schema =
-        new Schema.Parser().parse(("{'type':'record','name':'r','fields':[" + fields + "]}").replace('\'', '"'));
+        new Schema.Parser()
+            .parse(("{'type':'record','name':'r','fields':[" + fields + "]}").replace('\'', '"'));
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (DataFileWriter<Object> out = new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
       out.setCodec(CodecFactory.fromString(codec)).create(schema, bytes);
       for (String row : rows) {
-        out.append(new GenericDatumReader<>(schema).read(null, DecoderFactory.get().jsonDecoder(schema, row.replace('\'', '"'))));
+        out.append(
+            new GenericDatumReader<>(schema)
+                .read(null, DecoderFactory.get().jsonDecoder(schema, row.replace('\'', '"'))));
         out.sync();
       }
     }
@@ -66,14 +70,22 @@ class AvroTest extends DeliveryTest {
         {'name':'u','type':['int','string']}
         """;
     String row =
-        "{'s':%s,'e':'A','f':0.1,'d':%d,'t':-1,'m':{'k':0.5},'u':{'int':7},"
-            + "'n':{'p':'\\u0001aaaaaaaa','l':[{'string':''},null,{'string':'NULL'},{'string':'a,\\n]'}]}}";
+        "{'s':%s,'e':'A','f':0.1,'d':%d,'t':-1,'m':{'k':0.5},'u':{'int':7},'n':{'p':'\\u0001aaaaaaaa','l':[{'string':''},null,{'string':'NULL'},{'string':'a,\\n"
+            + "]'}]}}";
     byte[] file =
-        avro("null", fields, row.formatted("{'string':''}", 1), row.formatted("null", 2),
-            row.formatted("{'string':'\\u00010'}", 3), row.formatted("null", Integer.MAX_VALUE));
+        avro(
+            "null",
+            fields,
+            row.formatted("{'string':''}", 1),
+            row.formatted("null", 2),
+            row.formatted("{'string':'\\u00010'}", 3),
+            row.formatted("null", Integer.MAX_VALUE));
     load("o.avro", file, "max_invalid: 1\nchecks: [{not_null: {column: e}}]").exits(0);
-    assertThat(project.rows("select s from orders order by d")).containsExactly("", "null", "\1" + "0");
-    assertThat(project.rows("select distinct e, f, epoch_us(t), n.p::text, n.l, m[1].value, u.int from orders"))
+    assertThat(project.rows("select s from orders order by d"))
+        .containsExactly("", "null", "\1" + "0");
+    assertThat(
+            project.rows(
+                "select distinct e, f, epoch_us(t), n.p::text, n.l, m[1].value, u.int from orders"))
         .containsExactly("A|0.1|-1|254637408390029888.97|[\"\",null,\"NULL\",\"a,\\n]\"]|0.5|7");
     assertThat(project.rows("select distinct typeof(d), typeof(t), typeof(n.p) from orders"))
         .containsExactly("DATE|TIMESTAMP WITH TIME ZONE|DECIMAL(22,2)");
@@ -83,6 +95,8 @@ class AvroTest extends DeliveryTest {
 
   @Test
   void typeThatHoldsItselfIsRefused() throws IOException {
-    check("o.avro", avro("null", "{'name':'next','type':['null','r']}")).exits(1).says("holds itself");
+    check("o.avro", avro("null", "{'name':'next','type':['null','r']}"))
+        .exits(1)
+        .says("holds itself");
   }
 }

@@ -1,13 +1,14 @@
 package dev.weir.cli;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
@@ -56,7 +57,10 @@ abstract class DeliveryTest extends ProjectTest {
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
       for (int at = 0; at < entries.length; at += 2) {
         zip.putNextEntry(new ZipEntry((String) entries[at]));
-        zip.write(entries[at + 1] instanceof String text ? text.getBytes(UTF_8) : (byte[]) entries[at + 1]);
+        zip.write(
+            entries[at + 1] instanceof String text
+                ? text.getBytes(UTF_8)
+                : (byte[]) entries[at + 1]);
       }
     }
     return bytes.toByteArray();

@@ -1,14 +1,13 @@
 package dev.weir.cli;
 
-import java.util.function.Consumer;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Timestamp;
 import java.time.Instant;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
@@ -23,6 +22,7 @@ import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcFile;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
+import org.junit.jupiter.api.Test;
 
 class OrcTest extends DeliveryTest {
   /** A file of two rows. */
@@ -36,8 +36,13 @@ class OrcTest extends DeliveryTest {
     try (RawLocalFileSystem disk = new RawLocalFileSystem()) {
       disk.initialize(disk.getUri(), settings);
       OrcFile.WriterOptions options =
-          OrcFile.writerOptions(settings).fileSystem(disk).setSchema(schema).useUTCTimestamp(true).overwrite(true);
-      try (Writer out = OrcFile.createWriter(new org.apache.hadoop.fs.Path(file.toUri()), options)) {
+          OrcFile.writerOptions(settings)
+              .fileSystem(disk)
+              .setSchema(schema)
+              .useUTCTimestamp(true)
+              .overwrite(true);
+      try (Writer out =
+          OrcFile.createWriter(new org.apache.hadoop.fs.Path(file.toUri()), options)) {
         out.addRowBatch(batch);
       }
     }
@@ -79,7 +84,8 @@ class OrcTest extends DeliveryTest {
               columns[0].noNulls = false;
               columns[0].isNull[1] = true;
               columns[1].isRepeating = true;
-              ((DecimalColumnVector) columns[1]).set(0, HiveDecimal.create("12345678901234567890.1"));
+              ((DecimalColumnVector) columns[1])
+                  .set(0, HiveDecimal.create("12345678901234567890.1"));
               TimestampColumnVector times = (TimestampColumnVector) columns[2];
               times.set(0, Timestamp.from(Instant.parse("1500-01-01T10:00:00.000001Z")));
               times.set(1, Timestamp.from(Instant.parse("9999-12-31T00:00:00Z")));

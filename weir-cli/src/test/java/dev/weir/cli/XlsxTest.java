@@ -1,17 +1,18 @@
 package dev.weir.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.HexFormat;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class XlsxTest extends DeliveryTest {
   private static final String HEADER = row(1, text("id"), text("amount"));
@@ -61,7 +62,11 @@ class XlsxTest extends DeliveryTest {
         "<Relationships>" + links + "</Relationships>",
         "xl/workbook.xml",
         "<workbook xmlns:r='http://schemas.openxmlformats.org/officeDocument/2006/relationships'>"
-            + ("<workbookPr date1904='" + from1904 + "'/><sheets>" + names + "</sheets></workbook>"));
+            + ("<workbookPr date1904='"
+                + from1904
+                + "'/><sheets>"
+                + names
+                + "</sheets></workbook>"));
     return zip(parts.toArray());
   }
 
@@ -76,7 +81,8 @@ class XlsxTest extends DeliveryTest {
             + row(8, number("4"), "><f>B4*2</f><v/>")
             + row(9, number("5"), "><f>B4*2</f><v>20</v>", "t='str'><f>T(1)</f><v></v>")
             + row(10, text("Total"), number("30"));
-    String contract = "max_invalid: 4\ncolumns: {id: {type: int}, amount: {type: int}, our_note: {type: text}}";
+    String contract =
+        "max_invalid: 4\ncolumns: {id: {type: int}, amount: {type: int}, our_note: {type: text}}";
     load("o.xlsx", book(false, sheet), contract).exits(0);
     assertThat(project.rows("select id, amount, our_note from orders order by id"))
         .containsExactly("1|10|two\r\nlines", "5|20|null");
@@ -91,12 +97,29 @@ class XlsxTest extends DeliveryTest {
   void cellsAreWhatTheyShow(boolean from1904) throws IOException {
     String day = from1904 ? "44591" : "46053";
     String sheet =
-        row(1, Stream.of("a", "b", "c", "due", "e", "f", "g", "h").map(XlsxTest::text).toArray(String[]::new))
-            + row(2, styled(1, day), styled(2, day + ".999988425923"), styled(3, "0.5"), number(day),
-                number("0.30000000000000004"), text("007"), styled(4, "1.5"), number("1234567890123456789"));
-    load("o.xlsx", book(from1904, sheet), "columns: {a: {}, b: {}, c: {}, due: {type: date}, e: {}, f: {}, g: {}, h: {}}").exits(0);
+        row(
+                1,
+                Stream.of("a", "b", "c", "due", "e", "f", "g", "h")
+                    .map(XlsxTest::text)
+                    .toArray(String[]::new))
+            + row(
+                2,
+                styled(1, day),
+                styled(2, day + ".999988425923"),
+                styled(3, "0.5"),
+                number(day),
+                number("0.30000000000000004"),
+                text("007"),
+                styled(4, "1.5"),
+                number("1234567890123456789"));
+    load(
+            "o.xlsx",
+            book(from1904, sheet),
+            "columns: {a: {}, b: {}, c: {}, due: {type: date}, e: {}, f: {}, g: {}, h: {}}")
+        .exits(0);
     assertThat(project.rows("select concat_ws('|', a, b, c, due, e, f, g, h) from orders"))
-        .containsExactly("2026-01-31|2026-01-31 23:59:59|12:00:00|2026-01-31|0.3|007|1.5|1234567890123456789");
+        .containsExactly(
+            "2026-01-31|2026-01-31 23:59:59|12:00:00|2026-01-31|0.3|007|1.5|1234567890123456789");
   }
 
   @Test

@@ -37,7 +37,8 @@ public final class FileOrigin implements OriginType {
             from.get("delimiter").map(FileOrigin::delimiter).orElse(null),
             from.get("encoding").map(FileOrigin::encoding).orElse(null),
             List.of(),
- from.get("sheet").map(Node::text).orElse(null), List.of());
+            from.get("sheet").map(Node::text).orElse(null),
+            List.of());
     return new FileSource(
         new FilePattern(files.text()),
         options,

@@ -45,7 +45,8 @@ public record Batch(
   }
 
   Batch noting(List<String> first) {
-    return new Batch(data, records, rejects, invalid, Sql.concat(first, notes), findings, files, spelled);
+    return new Batch(
+        data, records, rejects, invalid, Sql.concat(first, notes), findings, files, spelled);
   }
 
   public Batch with(List<CheckResult> more) {

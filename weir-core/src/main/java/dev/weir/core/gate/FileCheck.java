@@ -1,14 +1,9 @@
 package dev.weir.core.gate;
 
-import dev.weir.core.source.Format;
-import java.util.Locale;
-import dev.weir.core.Names;
-import org.jspecify.annotations.Nullable;
-import dev.weir.core.source.Pipes;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.ExitCode;
+import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Tables;
@@ -18,10 +13,14 @@ import dev.weir.core.engine.Workbench;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.source.DataFile;
 import dev.weir.core.source.FilePattern;
+import dev.weir.core.source.Format;
+import dev.weir.core.source.Pipes;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks files without loading them, and gives the verdict that a run would give a first delivery.
@@ -35,7 +34,8 @@ public final class FileCheck {
   }
 
   /** The same, for data in the format that this extension names, whatever its own name says. */
-  public static Verdict run(Workbench bench, String data, @Nullable String format, Contract contract, Tables others) {
+  public static Verdict run(
+      Workbench bench, String data, @Nullable String format, Contract contract, Tables others) {
     if (contract.checks().isEmpty() && contract.columns().isEmpty()) {
       throw WeirException.invalid(
           "The suite '" + contract.table() + "' has no checks, so nothing could fail. Add some.");
@@ -77,7 +77,10 @@ public final class FileCheck {
     String extension = format == null ? null : format.toLowerCase(Locale.ROOT);
     if (extension != null && !Format.allExtensions().contains(extension)) {
       throw WeirException.invalid(
-          "There is no format '" + format + "'. Give one of: " + Names.list(Format.allExtensions())
+          "There is no format '"
+              + format
+              + "'. Give one of: "
+              + Names.list(Format.allExtensions())
               + ". Compression is found without help.");
     }
     List<DataFile> files = Pipes.isPipe(data) ? List.of(Pipes.drain(data, bench)) : find(data);

@@ -1,7 +1,5 @@
 package dev.weir.core.gate;
 
-import dev.weir.core.source.Unpacker;
-
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
@@ -18,6 +16,7 @@ import dev.weir.core.source.Format;
 import dev.weir.core.source.ReadOptions;
 import dev.weir.core.source.Records;
 import dev.weir.core.source.Source;
+import dev.weir.core.source.Unpacker;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;

@@ -90,7 +90,8 @@ final class Keys {
         new Key("files", "A path or a pattern in the project, such as `inbox/*/orders.csv`.", TEXT),
         new Key("delimiter", "The character between fields, or `tab`. Found if left out.", TEXT),
         new Key("encoding", "The encoding of the text, such as `windows-1251`.", TEXT),
-        new Key("sheet", "The sheet of a workbook to read. Found by its columns if left out.", TEXT),
+        new Key(
+            "sheet", "The sheet of a workbook to read. Found by its columns if left out.", TEXT),
         new Key(
             "settle",
             "How long a file must be still before it is taken. The default is `2s`.",

@@ -1,8 +1,8 @@
 package dev.weir.core.source;
 
+import java.nio.file.Path;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 
 /**
  * A file to read.

@@ -1,13 +1,11 @@
 package dev.weir.core.source;
 
-import dev.weir.core.sql.Sql;
-
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.ServiceLoader;
 
 /** Turns files of one kind into records. Found by {@link java.util.ServiceLoader}. */

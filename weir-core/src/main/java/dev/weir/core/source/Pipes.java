@@ -1,11 +1,11 @@
 package dev.weir.core.source;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Path;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Workbench;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** Standard input and other data that can be read only once, and has no telling name. */
 public final class Pipes {

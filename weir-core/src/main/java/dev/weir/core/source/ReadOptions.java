@@ -11,10 +11,15 @@ import org.jspecify.annotations.Nullable;
  * @param dateColumns those declared as dates or times, for formats that keep these as numbers
  */
 public record ReadOptions(
-    @Nullable Character delimiter, @Nullable Charset encoding, List<String> expectedColumns, @Nullable String sheet, List<String> dateColumns) {
+    @Nullable Character delimiter,
+    @Nullable Charset encoding,
+    List<String> expectedColumns,
+    @Nullable String sheet,
+    List<String> dateColumns) {
   public static final ReadOptions NONE = new ReadOptions(null, null, List.of());
 
-  public ReadOptions(@Nullable Character delimiter, @Nullable Charset encoding, List<String> expectedColumns) {
+  public ReadOptions(
+      @Nullable Character delimiter, @Nullable Charset encoding, List<String> expectedColumns) {
     this(delimiter, encoding, expectedColumns, null, List.of());
   }
 

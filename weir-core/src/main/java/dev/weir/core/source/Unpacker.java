@@ -1,10 +1,10 @@
 package dev.weir.core.source;
 
+import dev.weir.core.engine.Workbench;
 import java.util.ArrayList;
-import java.util.function.Consumer;
 import java.util.List;
 import java.util.ServiceLoader;
-import dev.weir.core.engine.Workbench;
+import java.util.function.Consumer;
 
 /** Opens compressed files, so that formats see only plain ones. Found by {@link ServiceLoader}. */
 public interface Unpacker {

@@ -1,8 +1,7 @@
 package dev.weir.core.sql;
 
-import java.util.function.IntFunction;
-
 import java.util.Locale;
+import java.util.function.IntFunction;
 
 /** Where a record starts, as one ordered number: its file's index, then its line in that file. */
 public final class Position {
@@ -34,7 +33,9 @@ public final class Position {
     }
     int middle = (from + to) / 2;
     return Sql.ifElse(
-        Sql.call(Fn.LT, VALUE, Sql.literal(of(middle, 0))), byFile(from, middle, value), byFile(middle, to, value));
+        Sql.call(Fn.LT, VALUE, Sql.literal(of(middle, 0))),
+        byFile(from, middle, value),
+        byFile(middle, to, value));
   }
 
   public static long line(long position) {

@@ -1,21 +1,20 @@
 package dev.weir.formats.archive;
 
-import java.util.ArrayList;
-import java.io.BufferedInputStream;
-import java.util.function.Consumer;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.Format;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.Set;
-import dev.weir.core.source.Unpacker;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Workbench;
-
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.weir.core.source.DataFile;
+import dev.weir.core.source.Format;
+import dev.weir.core.source.Unpacker;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.input.BoundedInputStream;
@@ -120,7 +119,9 @@ public final class Archives implements Unpacker {
         content = zip.isWorkbook() || extension.equals("xlsx") ? "xlsx" : content;
       }
     }
-    if (EXTENSIONS.contains(content) || content.equals("tar") || OTHER_ARCHIVES.contains(extension)) {
+    if (EXTENSIONS.contains(content)
+        || content.equals("tar")
+        || OTHER_ARCHIVES.contains(extension)) {
       throw WeirException.badData(
           archive.name()
               + " holds another archive, which Weir does not open. Have the data files"

@@ -1,10 +1,11 @@
 package dev.weir.formats.archive;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.weir.core.WeirException;
 import dev.weir.core.source.DataFile;
 import java.io.IOException;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.RandomAccessFile;
-import dev.weir.core.WeirException;
 
 /** Tells what a file is from its bytes. */
 final class Content {
@@ -52,6 +53,8 @@ final class Content {
   private static String ofText(String head) {
     // Without byte-order marks and NULs, UTF-8 and UTF-16 start alike.
     String text = head.replace("\0", "").replaceFirst("^[\\xEF\\xBB\\xBF\\xFE\\xFF\\s]+", "");
-    return text.startsWith("{") || text.startsWith("[") ? "json" : text.startsWith("<") ? "xml" : "csv";
+    return text.startsWith("{") || text.startsWith("[")
+        ? "json"
+        : text.startsWith("<") ? "xml" : "csv";
   }
 }

@@ -1,9 +1,9 @@
 package dev.weir.formats.archive;
 
-import dev.weir.core.source.DataFile;
 import dev.weir.core.ExitCode;
-import java.nio.file.Files;
 import dev.weir.core.WeirException;
+import dev.weir.core.source.DataFile;
+import java.nio.file.Files;
 
 /** The one way to say that a binary file is cut short or corrupt. */
 public final class Damage {

@@ -1,12 +1,12 @@
 package dev.weir.formats.archive;
 
-import java.nio.file.Files;
+import dev.weir.core.WeirException;
 import java.io.IOException;
 import java.io.InputStream;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.weir.core.WeirException;
+import org.jspecify.annotations.Nullable;
 
 /** The limit on what compressed bytes may grow to, and the copying that is held to it. */
 final class Expansion {

@@ -1,21 +1,20 @@
 package dev.weir.formats.archive;
 
-import java.util.Collections;
-import java.util.Comparator;
-import dev.weir.core.source.DataFile;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
-
+import dev.weir.core.source.DataFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
 /** A zip file that is within the limits, and whose entries are verified as they are read. */
 public final class Zip implements AutoCloseable {

@@ -1,15 +1,14 @@
 package dev.weir.formats.avro;
 
-import dev.weir.formats.archive.Damage;
+import dev.weir.core.engine.Workbench;
 import dev.weir.core.source.DataFile;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
 import dev.weir.core.source.Records;
+import dev.weir.formats.archive.Damage;
 import dev.weir.formats.typed.SchemaLimits;
 import dev.weir.formats.typed.TypedBatch;
-import dev.weir.core.engine.Workbench;
-
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;

@@ -1,22 +1,20 @@
 package dev.weir.formats.avro;
 
+import dev.weir.core.sql.Type;
+import dev.weir.formats.typed.SchemaLimits;
+import dev.weir.formats.typed.Shape;
+import dev.weir.formats.typed.TypedBatch;
+import dev.weir.formats.typed.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.Collection;
-import java.util.function.Function;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.weir.formats.typed.SchemaLimits;
-import dev.weir.formats.typed.Shape;
-import dev.weir.core.sql.Type;
-import dev.weir.formats.typed.TypedBatch;
-import dev.weir.formats.typed.Values;
-
-import java.time.Instant;
 import java.util.UUID;
+import java.util.function.Function;
 import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -24,6 +22,7 @@ import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericFixed;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.avro.util.Utf8;
+import org.jspecify.annotations.Nullable;
 
 /** Avro's types as Weir's. */
 record AvroShapes(SchemaLimits limits) {
@@ -93,7 +92,8 @@ record AvroShapes(SchemaLimits limits) {
       members.put(
           distinct ? branch.getName() : branch.getFullName(),
           shape(branch, depth + 1)
-              .within(value -> GenericData.get().resolveUnion(union, value) == index ? value : null));
+              .within(
+                  value -> GenericData.get().resolveUnion(union, value) == index ? value : null));
     }
     return Shape.struct(members);
   }

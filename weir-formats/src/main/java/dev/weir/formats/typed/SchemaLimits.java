@@ -1,13 +1,13 @@
 package dev.weir.formats.typed;
 
+import dev.weir.core.Plural;
+import dev.weir.core.WeirException;
 import dev.weir.core.source.DataFile;
+import dev.weir.core.sql.Position;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import dev.weir.core.Plural;
-import dev.weir.core.sql.Position;
 import java.util.Set;
-import dev.weir.core.WeirException;
 
 /** Refuses a file's schema if no table could have it. */
 public final class SchemaLimits {

@@ -1,16 +1,15 @@
 package dev.weir.formats.typed;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
 import dev.weir.core.sql.Field;
-import java.util.function.Function;
+import dev.weir.core.sql.Type;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.weir.core.sql.Type;
-
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The type of a column or of a part of one, and how to take its values from a library's objects.

@@ -1,30 +1,29 @@
 package dev.weir.formats.typed;
 
-import java.util.ArrayList;
-import java.util.BitSet;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.WrittenFile;
 import dev.weir.core.source.DataFile;
+import dev.weir.core.source.Records;
+import dev.weir.core.source.StagingWriter;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.weir.core.sql.Position;
-import dev.weir.core.source.Records;
-import dev.weir.core.sql.Relation;
-import dev.weir.core.sql.Schema;
-import dev.weir.core.sql.Select;
-import dev.weir.core.sql.Sql;
-import dev.weir.core.source.StagingWriter;
-import dev.weir.core.sql.Type;
-import dev.weir.core.WeirException;
-import dev.weir.core.engine.Workbench;
-import dev.weir.core.engine.WrittenFile;
-
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 
 /** Hands the rows of files that have a schema to the engine, with their types. */
 public final class TypedBatch implements AutoCloseable {
@@ -73,7 +72,9 @@ public final class TypedBatch implements AutoCloseable {
     WrittenFile kept = bench.keep(staged.select(items)).file();
     if (kept.rows() != count - expected) {
       throw WeirException.couldNotRun(
-          "The engine lost rows of " + file.name() + ". This is a fault in Weir; please report it.");
+          "The engine lost rows of "
+              + file.name()
+              + ". This is a fault in Weir; please report it.");
     }
     parts.add(kept.path());
   }
@@ -94,7 +95,12 @@ public final class TypedBatch implements AutoCloseable {
       try {
         value = shapes.get(column).read(row);
       } catch (UnfitValue e) {
-        fault = (fault == null ? "" : fault + "; ") + "has " + e.getMessage() + " in " + names.get(column);
+        fault =
+            (fault == null ? "" : fault + "; ")
+                + "has "
+                + e.getMessage()
+                + " in "
+                + names.get(column);
       }
       String text = value == null ? null : value instanceof String plain ? plain : json(value);
       if (text != null && (text.isEmpty() || text.contains(MARK))) {
@@ -113,10 +119,13 @@ public final class TypedBatch implements AutoCloseable {
     Map<String, @Nullable Object> record = new LinkedHashMap<>();
     names.forEach(name -> record.put(name, values.get(record.size())));
     String raw = json(record);
-    int end = raw.offsetByCodePoints(0, Math.min(MOST_RAW_CHARACTERS, raw.codePointCount(0, raw.length())));
+    int end =
+        raw.offsetByCodePoints(
+            0, Math.min(MOST_RAW_CHARACTERS, raw.codePointCount(0, raw.length())));
     malformed.add(
         position,
-        List.of(raw.substring(0, end), fault == null ? "is longer than the limit of 2 MiB" : fault));
+        List.of(
+            raw.substring(0, end), fault == null ? "is longer than the limit of 2 MiB" : fault));
     malformedCount++;
   }
 

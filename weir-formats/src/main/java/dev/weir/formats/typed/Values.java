@@ -1,14 +1,14 @@
 package dev.weir.formats.typed;
 
-import java.nio.ByteBuffer;
-import java.util.function.Function;
-import java.util.HexFormat;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import dev.weir.core.sql.Type;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.core.sql.Type;
+import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.HexFormat;
+import java.util.function.Function;
 
 /** Spells binary values as text that loses nothing. */
 public final class Values {
@@ -79,7 +79,8 @@ public final class Values {
 
     void admit(long seconds, int nanos) {
       boolean fine = hasNanos || nanos % 1000 != 0;
-      boolean distant = hasDistant || Math.abs(seconds) >= Long.MAX_VALUE / 1_000_000_000 - DAY_SECONDS;
+      boolean distant =
+          hasDistant || Math.abs(seconds) >= Long.MAX_VALUE / 1_000_000_000 - DAY_SECONDS;
       if (fine && distant) {
         throw new UnfitValue("a time that mixes nanoseconds with years outside 1678 to 2261");
       }

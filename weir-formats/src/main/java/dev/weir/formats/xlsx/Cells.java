@@ -1,19 +1,17 @@
 package dev.weir.formats.xlsx;
 
 import java.math.BigDecimal;
-import java.util.HashMap;
+import java.math.MathContext;
 import java.time.LocalDate;
-import java.time.LocalTime;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
-import java.math.MathContext;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellType;
+import org.jspecify.annotations.Nullable;
 
 /** Spells the cells of one workbook as plain text. */
 final class Cells {
@@ -64,7 +62,10 @@ final class Cells {
       return text.contains("_x") ? ESCAPE.matcher(text).replaceAll(Cells::unescaped) : text;
     }
     Style style = style(cell);
-    String time = style != Style.NUMBER || inDateColumn ? time(Double.parseDouble(cell.getRawValue()), style) : null;
+    String time =
+        style != Style.NUMBER || inDateColumn
+            ? time(Double.parseDouble(cell.getRawValue()), style)
+            : null;
     return time == null ? shown(number) : time;
   }
 
@@ -130,7 +131,8 @@ final class Cells {
     }
     String letters = DECORATION.matcher(code.toLowerCase(Locale.ROOT)).replaceAll("");
     boolean time = letters.contains("h") || letters.contains("s");
-    boolean date = letters.contains("y") || letters.contains("d") || (!time && letters.contains("m"));
+    boolean date =
+        letters.contains("y") || letters.contains("d") || (!time && letters.contains("m"));
     if (date) {
       return time ? Style.DATE_AND_TIME : Style.DATE;
     }

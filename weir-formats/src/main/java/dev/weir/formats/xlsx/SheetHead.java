@@ -1,18 +1,17 @@
 package dev.weir.formats.xlsx;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import dev.weir.core.source.ReadOptions;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.weir.core.Names;
-import dev.weir.core.source.ReadOptions;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.weir.core.WeirException;
-
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.Row;
 import org.dhatim.fastexcel.reader.Sheet;
@@ -40,7 +39,8 @@ record SheetHead(Sheet sheet, Map<Long, List<String>> rows) {
         continue;
       }
       SheetHead head = of(sheet, cells);
-      long matches = matches(head.rowMostLike(options.expectedColumns()), options.expectedColumns());
+      long matches =
+          matches(head.rowMostLike(options.expectedColumns()), options.expectedColumns());
       if (!head.rows.isEmpty() && matches >= most) {
         if (matches > most) {
           best.clear();

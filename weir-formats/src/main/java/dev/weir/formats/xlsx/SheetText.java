@@ -1,15 +1,15 @@
 package dev.weir.formats.xlsx;
 
+import dev.weir.core.WeirException;
 import dev.weir.core.sql.Expr;
-import java.nio.file.Files;
 import dev.weir.core.sql.Fn;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
-import dev.weir.core.WeirException;
+import java.io.IOException;
 import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 
 /** A sheet as CSV in which each row is on the line of its number. */
 final class SheetText implements AutoCloseable {

@@ -1,22 +1,22 @@
 package dev.weir.formats.xlsx;
 
-import java.util.BitSet;
-import java.util.function.Consumer;
-import java.util.HashMap;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.weir.formats.archive.Zip;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.aalto.stax.InputFactoryImpl;
+import dev.weir.formats.archive.Zip;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellAddress;
 import org.dhatim.fastexcel.reader.Sheet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells a formula that was never computed from one that gave empty text. The library reports both
@@ -51,7 +51,8 @@ final class Uncomputed {
     each(
         "xl/_rels/workbook.xml.rels",
         "Relationship",
-        xml -> targets.put(xml.getAttributeValue(null, "Id"), xml.getAttributeValue(null, "Target")));
+        xml ->
+            targets.put(xml.getAttributeValue(null, "Id"), xml.getAttributeValue(null, "Target")));
     String target = requireNonNull(targets.get(sheet.getId()));
     Map<Integer, BitSet> found = new HashMap<>();
     each(

@@ -1,38 +1,38 @@
 package dev.weir.formats.xlsx;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.source.DataFile;
+import dev.weir.core.source.ReadOptions;
+import dev.weir.core.source.Records;
+import dev.weir.core.source.StagingWriter;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import dev.weir.formats.archive.Damage;
+import dev.weir.formats.archive.Zip;
+import dev.weir.formats.csv.CsvFormat;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import dev.weir.formats.csv.CsvFormat;
-import dev.weir.formats.archive.Damage;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Field;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import dev.weir.core.Names;
-import java.nio.file.Path;
-import dev.weir.core.sql.Position;
-import dev.weir.core.source.ReadOptions;
-import dev.weir.core.source.Records;
-import dev.weir.core.sql.Relation;
-import dev.weir.core.sql.Schema;
-import dev.weir.core.sql.Select;
 import java.util.Set;
-import dev.weir.core.sql.Sql;
-import dev.weir.core.source.StagingWriter;
 import java.util.stream.Stream;
-import dev.weir.core.sql.Type;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.weir.core.WeirException;
-import dev.weir.core.engine.Workbench;
-import dev.weir.formats.archive.Zip;
-
 import javax.xml.stream.XMLStreamException;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellAddress;
@@ -40,7 +40,9 @@ import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Row;
 
-/** Reads one sheet of each workbook by handing its rows to the CSV reader, whose rules it shares. */
+/**
+ * Reads one sheet of each workbook by handing its rows to the CSV reader, whose rules it shares.
+ */
 final class Workbooks {
   private static final long MOST_ROWS = 1 << 24;
 
@@ -185,7 +187,8 @@ final class Workbooks {
   private Records setAside(Records records, Relation faults) {
     List<Expr> position = List.of(Position.VALUE);
     Expr isFaulty = Sql.foundIn(position, faults, position);
-    Workbench.Kept aside = bench.keep(records.rows().where(isFaulty).columns(List.of(Position.COLUMN)));
+    Workbench.Kept aside =
+        bench.keep(records.rows().where(isFaulty).columns(List.of(Position.COLUMN)));
     long count = aside.file().rows();
     Relation malformed =
         new Relation.LeftJoin(records.rawText().of(aside.rows()), faults, List.of(Position.COLUMN))

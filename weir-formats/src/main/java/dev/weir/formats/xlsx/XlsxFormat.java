@@ -1,11 +1,11 @@
 package dev.weir.formats.xlsx;
 
+import dev.weir.core.engine.Workbench;
 import dev.weir.core.source.DataFile;
 import dev.weir.core.source.Format;
-import java.util.List;
 import dev.weir.core.source.ReadOptions;
 import dev.weir.core.source.Records;
-import dev.weir.core.engine.Workbench;
+import java.util.List;
 
 /** Excel workbooks. Apart from its reader, so that listing the formats loads no library. */
 public final class XlsxFormat implements Format {

@@ -1,7 +1,5 @@
 package dev.weir.lake.run;
 
-import dev.weir.core.sql.Fn;
-
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
@@ -13,6 +11,7 @@ import dev.weir.core.gate.Sifting;
 import dev.weir.core.source.Records;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -36,7 +35,8 @@ final class Draft {
               new Field("delivery", Type.BIGINT),
               new Field("line", Type.BIGINT),
               new Field(Records.RAW, Type.TEXT),
-              new Field("errors", Errors.TYPE), new Field("file", Type.TEXT)));
+              new Field("errors", Errors.TYPE),
+              new Field("file", Type.TEXT)));
 
   private final String table;
   private final Workbench bench;
@@ -88,7 +88,8 @@ final class Draft {
                   new Expr.Literal(delivery).as("delivery"),
                   Sql.call(Fn.SUBTRACT, Position.VALUE, start).cast(Type.BIGINT).as("line"),
                   Sql.column(Records.RAW).as(Records.RAW),
-                  Errors.LIST.as("errors"), file.cast(Type.TEXT).as("file"))
+                  Errors.LIST.as("errors"),
+                  file.cast(Type.TEXT).as("file"))
               .orderBy(List.of(Position.VALUE));
       quarantine.add(part, new Dataset(records, QUARANTINE, Set.of()), bench);
     }

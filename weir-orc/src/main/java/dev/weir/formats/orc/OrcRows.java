@@ -1,17 +1,16 @@
 package dev.weir.formats.orc;
 
-import dev.weir.formats.archive.Damage;
-import dev.weir.core.source.DataFile;
-import java.io.IOException;
-import java.util.Iterator;
-import java.util.List;
-import dev.weir.core.source.Records;
-import dev.weir.formats.typed.SchemaLimits;
-import dev.weir.formats.typed.TypedBatch;
-import java.io.UncheckedIOException;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Workbench;
-
+import dev.weir.core.source.DataFile;
+import dev.weir.core.source.Records;
+import dev.weir.formats.archive.Damage;
+import dev.weir.formats.typed.SchemaLimits;
+import dev.weir.formats.typed.TypedBatch;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Iterator;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
@@ -74,7 +73,8 @@ final class OrcRows implements Iterator<Slot> {
         }
         OrcRows rows = new OrcRows(reader, orc.getSchema());
         batch.add(file, new OrcShapes(new SchemaLimits(file)).columns(orc.getSchema()), rows);
-        if (rows.count != orc.getStripes().stream().mapToLong(StripeInformation::getNumberOfRows).sum()) {
+        if (rows.count
+            != orc.getStripes().stream().mapToLong(StripeInformation::getNumberOfRows).sum()) {
           throw new IOException("the stripes gave fewer rows than they have");
         }
       }

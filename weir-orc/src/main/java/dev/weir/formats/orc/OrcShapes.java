@@ -1,19 +1,17 @@
 package dev.weir.formats.orc;
 
-import java.util.ArrayList;
+import dev.weir.core.sql.Type;
+import dev.weir.formats.typed.SchemaLimits;
+import dev.weir.formats.typed.Shape;
+import dev.weir.formats.typed.TypedBatch;
+import dev.weir.formats.typed.Values;
 import java.math.BigDecimal;
-import java.util.function.Function;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.weir.formats.typed.SchemaLimits;
-import dev.weir.formats.typed.Shape;
-import dev.weir.core.sql.Type;
-import dev.weir.formats.typed.TypedBatch;
-import dev.weir.formats.typed.Values;
-
-import java.time.Instant;
+import java.util.function.Function;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.DecimalColumnVector;
@@ -26,6 +24,7 @@ import org.apache.hadoop.hive.ql.exec.vector.StructColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.UnionColumnVector;
 import org.apache.orc.TypeDescription;
+import org.jspecify.annotations.Nullable;
 
 /** ORC's types as Weir's. */
 record OrcShapes(SchemaLimits limits) {
@@ -42,7 +41,10 @@ record OrcShapes(SchemaLimits limits) {
       int index = members.size();
       members.put(
           name,
-          part(struct.getChildren().get(index), depth, all -> ((StructColumnVector) all).fields[index]));
+          part(
+              struct.getChildren().get(index),
+              depth,
+              all -> ((StructColumnVector) all).fields[index]));
     }
     return members;
   }
@@ -68,7 +70,8 @@ record OrcShapes(SchemaLimits limits) {
       case STRING, VARCHAR, CHAR -> bytes(Values::text);
       case BINARY, Geometry, Geography -> bytes(Values::binary);
       case STRUCT -> Shape.struct(members(type, depth));
-      case LIST -> list(part(type.getChildren().get(0), depth, all -> ((ListColumnVector) all).child));
+      case LIST ->
+          list(part(type.getChildren().get(0), depth, all -> ((ListColumnVector) all).child));
       case MAP -> list(entry(type.getChildren(), depth));
       case UNION -> union(type.getChildren(), depth);
     };
@@ -101,7 +104,9 @@ record OrcShapes(SchemaLimits limits) {
       members.put(
           "field" + tag,
           part(branch, depth, union -> ((UnionColumnVector) union).fields[tag])
-              .within(slot -> ((UnionColumnVector) slot.vector()).tags[slot.row()] == tag ? slot : null));
+              .within(
+                  slot ->
+                      ((UnionColumnVector) slot.vector()).tags[slot.row()] == tag ? slot : null));
     }
     return Shape.struct(members);
   }
@@ -116,7 +121,9 @@ record OrcShapes(SchemaLimits limits) {
         slot -> {
           BytesColumnVector all = (BytesColumnVector) slot.vector();
           int row = slot.row();
-          return all.length[row] == 0 ? "" : speller.spell(all.vector[row], all.start[row], all.length[row]);
+          return all.length[row] == 0
+              ? ""
+              : speller.spell(all.vector[row], all.start[row], all.length[row]);
         });
   }
 
@@ -129,11 +136,15 @@ record OrcShapes(SchemaLimits limits) {
   }
 
   private static BigDecimal decimal(Slot slot) {
-    return ((DecimalColumnVector) slot.vector()).vector[slot.row()].getHiveDecimal().bigDecimalValue();
+    return ((DecimalColumnVector) slot.vector())
+        .vector[slot.row()]
+        .getHiveDecimal()
+        .bigDecimalValue();
   }
 
   private static Instant instant(Slot slot) {
     TimestampColumnVector times = (TimestampColumnVector) slot.vector();
-    return Instant.ofEpochSecond(Math.floorDiv(times.time[slot.row()], 1000), times.nanos[slot.row()]);
+    return Instant.ofEpochSecond(
+        Math.floorDiv(times.time[slot.row()], 1000), times.nanos[slot.row()]);
   }
 }

@@ -1,8 +1,7 @@
 package dev.weir.formats.orc;
 
-import org.jspecify.annotations.Nullable;
-
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
+import org.jspecify.annotations.Nullable;
 
 /** The place of one value in a batch. */
 record Slot(ColumnVector vector, int row) {
