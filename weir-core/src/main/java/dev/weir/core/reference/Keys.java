@@ -95,6 +95,8 @@ final class Keys {
             "The path to the records in JSON or XML, such as `data.orders`. Found if left out.",
             TEXT),
         new Key(
+            "sheet", "The sheet of a workbook to read. Found by its columns if left out.", TEXT),
+        new Key(
             "settle",
             "How long a file must be still before it is taken. The default is `2s`.",
             TEXT),
