@@ -11,8 +11,6 @@ import java.util.regex.Pattern;
 
 /** JSON and JSON Lines, which are often named as each other. */
 public final class JsonFormat extends KeyedFormat {
-  private static final Pattern NAMED_LINES =
-      Pattern.compile("(?i)[.](?:jsonl|ndjson)(?:[.]\\w{2,4})?$");
   private static final Pattern OPENS_DOCUMENT = Pattern.compile("(?s)[\\[{]|\\[\\s*[{\\]].*");
   private static final int HEAD_LINES = 100;
 
@@ -57,7 +55,7 @@ public final class JsonFormat extends KeyedFormat {
       }
       afterObject = isObject;
     }
-    return NAMED_LINES.matcher(text.file().name()).find()
+    return !text.file().extension().equals("json")
         && (lines.isEmpty() || !OPENS_DOCUMENT.matcher(lines.get(0)).matches());
   }
 
