@@ -12,7 +12,7 @@ final class SeparatorChoice {
 
   static Head choose(Window window, Set<String> expected) {
     Head oneColumn = new Head(window, Dialect.NO_SEPARATOR, 0, 1, expected);
-    boolean tsv = window.input.file().name().toLowerCase(Locale.ROOT).endsWith(".tsv");
+    boolean tsv = window.input.file().extension().equals("tsv");
     Head best = null;
     Head tied = null;
     for (int at = 0; at < CANDIDATES.length(); at++) {
