@@ -9,7 +9,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The subcommands, and what to say when a command line is wrong. */
 final class Usage {
   private static final List<String> NAMES =
-      List.of("init", "check", "run", "status", "sql", "skip");
+      List.of("init", "check", "run", "status", "sql", "rows", "replay", "skip");
 
   private Usage() {}
 
@@ -30,6 +30,8 @@ final class Usage {
       case "run" -> new RunCommand();
       case "status" -> new StatusCommand();
       case "sql" -> new SqlCommand();
+      case "rows" -> new RowsCommand();
+      case "replay" -> new ReplayCommand();
       default -> new SkipCommand();
     };
   }

@@ -28,13 +28,15 @@ final class FileArrival implements Source.Arrival {
   private final DataFile file;
   private final String batch;
   private final Duration settle;
+  private final boolean hasManifest;
   private final Instant listed = Instant.now();
   private String version;
 
-  FileArrival(DataFile file, String batch, Duration settle) {
+  FileArrival(DataFile file, String batch, Duration settle, boolean hasManifest) {
     this.file = file;
     this.batch = batch;
     this.settle = settle;
+    this.hasManifest = hasManifest;
     this.version = look();
   }
 
@@ -54,13 +56,30 @@ final class FileArrival implements Source.Arrival {
   }
 
   @Override
+  public boolean exists() {
+    return !version.equals(GONE) && Files.isRegularFile(file.path());
+  }
+
+  @Override
+  public boolean hasSettled(Progress progress) {
+    Instant still = stillAt(listed);
+    if (still.isAfter(Instant.now().plus(PATIENCE))) {
+      return false;
+    }
+    pauseUntil(still, progress);
+    return look().equals(version);
+  }
+
+  @Override
   public boolean awaitComplete(Progress progress) {
+    if (hasManifest) {
+      version = look();
+      return exists();
+    }
     Instant giveUp = Instant.now().plus(settle).plus(PATIENCE);
-    // A sender's clock may be ahead, so what we have seen ourselves counts too.
     Instant unchangedSince = listed;
     while (!version.equals(GONE) && Instant.now().isBefore(giveUp)) {
-      Instant modified = Instant.ofEpochMilli(file.path().toFile().lastModified());
-      pauseUntil(Collections.min(List.of(modified, unchangedSince)).plus(settle), progress);
+      pauseUntil(stillAt(unchangedSince), progress);
       String now = look();
       if (now.equals(version)) {
         return true;
@@ -86,6 +105,12 @@ final class FileArrival implements Source.Arrival {
       return false;
     }
     return look().equals(version);
+  }
+
+  /** A sender's clock may be ahead, so what we have seen ourselves counts too. */
+  private Instant stillAt(Instant unchangedSince) {
+    Instant modified = Instant.ofEpochMilli(file.path().toFile().lastModified());
+    return Collections.min(List.of(modified, unchangedSince)).plus(settle);
   }
 
   /** The time of the last status change, which no copying tool can preserve, is part of it. */

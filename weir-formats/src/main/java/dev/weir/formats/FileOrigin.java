@@ -23,7 +23,7 @@ public final class FileOrigin implements OriginType {
 
   @Override
   public List<String> options() {
-    return List.of("delimiter", "encoding", "settle");
+    return List.of("delimiter", "encoding", "settle", "manifest");
   }
 
   @Override
@@ -40,7 +40,8 @@ public final class FileOrigin implements OriginType {
     return new FileSource(
         new FilePattern(files.text()),
         options,
-        from.get("settle").map(Node::duration).orElse(DEFAULT_SETTLE));
+        from.get("settle").map(Node::duration).orElse(DEFAULT_SETTLE),
+        from.get("manifest").map(FileSource::manifestName).orElse(null));
   }
 
   private static char delimiter(Node node) {
@@ -65,21 +66,6 @@ public final class FileOrigin implements OriginType {
                   node.text(),
                   List.of(
                       "utf-8", "utf-16", "windows-1251", "windows-1252", "iso-8859-1", "koi8-r")));
-    }
-  }
-
-  private record FileSource(FilePattern pattern, ReadOptions readOptions, Duration settle)
-      implements Source {
-    @Override
-    public List<Arrival> arrivals(Path project, Path lake) {
-      return pattern.find(project, lake).stream()
-          .<Arrival>map(file -> new FileArrival(file, pattern.variablePart(file.name()), settle))
-          .toList();
-    }
-
-    @Override
-    public String whereabouts() {
-      return pattern.toString();
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.weir.lake;
 
+import java.util.function.LongPredicate;
+import dev.weir.lake.catalog.Manifests;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Progress;
@@ -177,6 +179,10 @@ public final class Lake implements AutoCloseable {
     return new History(database);
   }
 
+  public Manifests manifests() {
+    return new Manifests(database);
+  }
+
   public RawStore raw() {
     return new RawStore(root);
   }
@@ -191,7 +197,11 @@ public final class Lake implements AutoCloseable {
 
   /** The project's tables in the latest release; one that is not published yet has no rows. */
   public Tables published(Project project) {
-    long release = history().latestRelease();
+    return published(project, history().latestRelease(), part -> true);
+  }
+
+  /** The tables in one release, with the rows of the chosen deliveries alone. */
+  public Tables published(Project project, long release, LongPredicate parts) {
     Map<String, History.Table> tables = history().tables();
     return Tables.lazy(
         project.contracts().keySet(),
@@ -205,7 +215,8 @@ public final class Lake implements AutoCloseable {
               contract.sensitive(contract.isProduct() ? Set.copyOf(table.sensitive()) : Set.of());
           return warehouse()
               .read(TableName.of(name), release)
-              .map(contents -> new Dataset(contents.rows(), contents.schema(), sensitive));
+              .map(contents -> new Dataset(contents.only(parts).rows(), contents.schema(), sensitive))
+              .or(contract::declared);
         });
   }
 

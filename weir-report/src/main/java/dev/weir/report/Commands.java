@@ -1,5 +1,6 @@
 package dev.weir.report;
 
+import dev.weir.core.result.Outcome;
 import java.util.regex.Matcher;
 
 /** Command lines that people paste into a shell. */
@@ -13,6 +14,15 @@ public final class Commands {
         + (table.matches("[A-Za-z_][A-Za-z0-9_]*")
             ? '"' + query + table + '"'
             : word(query + '"' + table.replace("\"", "\"\"") + '"'));
+  }
+
+  /** Shows all the rows that failed a check in one delivery, or in a product. */
+  public static String rows(Outcome outcome, String check) {
+    return "weir rows "
+        + word(outcome.table())
+        + " "
+        + word(check)
+        + (outcome.delivery() == null ? "" : " --delivery " + outcome.delivery());
   }
 
   /** Text as one argument. */

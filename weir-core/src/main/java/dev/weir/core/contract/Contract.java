@@ -1,5 +1,6 @@
 package dev.weir.core.contract;
 
+import java.time.Duration;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.check.Check;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param origin null in a contract that only {@code weir check} uses
  * @param missing the texts that stand for a missing value, beside the empty one
+ * @param maxWait how long a delivery may wait for a file before it is blocked
  * @param definition the text it was read from, to tell whether it changed
  */
 public record Contract(
@@ -33,8 +35,11 @@ public record Contract(
     List<String> missing,
     Margin maxInvalid,
     Redelivery redelivery,
+    Duration maxWait,
     List<Check> checks,
     String definition) {
+  static final Duration DEFAULT_MAX_WAIT = Duration.ofDays(7);
+
   /** What to do with a delivered column that the contract does not declare. */
   public enum ExtraColumns {
     BLOCK,
@@ -61,6 +66,7 @@ public record Contract(
         List.of(),
         Margin.NONE,
         Redelivery.BLOCK,
+        DEFAULT_MAX_WAIT,
         checks,
         "");
   }
@@ -76,6 +82,7 @@ public record Contract(
         missing,
         maxInvalid,
         redelivery,
+        maxWait,
         otherChecks,
         definition);
   }

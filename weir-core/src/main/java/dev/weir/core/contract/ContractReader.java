@@ -36,6 +36,7 @@ public final class ContractReader {
           "extra_columns",
           "missing",
           "redelivery",
+          "max_wait",
           "define",
           "suite",
           "columns",
@@ -119,6 +120,7 @@ public final class ContractReader {
             root.get("redelivery")
                 .map(node -> node.oneOf("redelivery", Contract.Redelivery.class))
                 .orElse(Contract.Redelivery.BLOCK),
+            root.get("max_wait").map(Node::duration).orElse(Contract.DEFAULT_MAX_WAIT),
             Check.withNames(Sql.concat(checks.checks(), suite.checks())),
             definition + suite.text());
     if (contract.listsAllColumns()) {

@@ -1,5 +1,6 @@
 package dev.weir.core.gate;
 
+import org.jspecify.annotations.Nullable;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
@@ -38,8 +39,15 @@ import java.util.stream.Stream;
 public final class Intake {
   private final Workbench bench;
   private final Contract contract;
+  private final @Nullable Hindsight hindsight;
 
   public Intake(Workbench bench, Contract contract) {
+    this(bench, contract, null);
+  }
+
+  /** With {@code hindsight}, for a delivery that has been published before. */
+  public Intake(Workbench bench, Contract contract, @Nullable Hindsight hindsight) {
+    this.hindsight = hindsight;
     this.bench = bench;
     this.contract = contract;
   }
@@ -96,7 +104,7 @@ public final class Intake {
                 + (files.size() == 1 ? files.get(0).name() : Plural.of(files.size(), "file")));
     Records records = format.read(files, options.expecting(hints), bench);
     return type(
-        records,
+        hindsight == null ? records : hindsight.fit(records, contract, expected),
         expected,
         known,
         undeclared,

@@ -38,8 +38,8 @@ record InvalidRecords(Engine engine, Contract contract, Batch batch) {
             + " max_invalid: "
             + contract.maxInvalid();
     return new CheckResult(
-        "records",
-        "records",
+        Failures.RECORDS,
+        Failures.RECORDS,
         List.of(),
         "every record must parse into the columns' types",
         null,

@@ -56,6 +56,11 @@ final class Keys {
             "What new bytes at a loaded path, or loaded bytes at a new path, mean. The default is"
                 + " `block`.",
             oneOfWords(Names.all(Contract.Redelivery.class))),
+        new Key(
+            "max_wait",
+            "How long a delivery may wait for a file or a manifest before it is blocked. The"
+                + " default is `7d`.",
+            TEXT),
         new Key("columns", "The columns by name, each with a type or a map.", mapOf(ref("column"))),
         new Key("checks", "Checks of the table, which name their columns.", ref("tableChecks")),
         new Key("define", "Checks of your own, by name.", mapOf(ref("definition"))),
@@ -93,6 +98,11 @@ final class Keys {
         new Key(
             "settle",
             "How long a file must be still before it is taken. The default is `2s`.",
+            TEXT),
+        new Key(
+            "manifest",
+            "The name of a file beside each delivery that must list it, such as `manifest.json`,"
+                + " `SHA256SUMS` or `{file}.md5`.",
             TEXT),
         new Key("sql", "A query that builds this table, a product, from others.", TEXT));
   }

@@ -68,6 +68,14 @@ public record CheckResult(
         name, name, List.of(), rule, null, status, finding, null, null, List.of(), List.of());
   }
 
+  /** How many rows failed, or a query found; 0 for a measure. */
+  public long failedRows() {
+    if (rows != null) {
+      return rows.failed();
+    }
+    return !samples.isEmpty() && observed instanceof Number found ? found.longValue() : 0;
+  }
+
   public CheckResult as(Status other) {
     return new CheckResult(
         name,

@@ -6,9 +6,9 @@ import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What became of one delivery, or of one build of a product.
+ * What became of one delivery, of one build of a product, or of files that could not be taken.
  *
- * @param delivery its number; null for a product
+ * @param delivery its number; null for a product, and for files that could not be taken
  * @param path relative to the project; null for a product
  * @param reason why it is blocked or held, or what it replaced, as a sentence; may be empty
  * @param verdict null if it was not judged
@@ -54,8 +54,18 @@ public record Outcome(
       return "";
     }
     String contract = "tables/" + table + ".yml";
+    String skip = delivery == null ? "" : " To give up on this delivery: weir skip " + delivery;
+    if (failed(Verdict.MAX_WAIT)) {
+      return "Complete the delivery or raise max_wait in " + contract + ", then run again." + skip;
+    }
+    if (failed(Verdict.MANIFEST)) {
+      return "Deliver the right file or a corrected manifest, then run again." + skip;
+    }
     return switch (exitCode()) {
-      case INVALID -> "Correct " + contract + ", then run again.";
+      case INVALID ->
+          failed(Verdict.COLUMNS_CHANGED)
+              ? "Undo the change to " + contract + ", or rebuild the table: weir replay " + table
+              : "Correct " + contract + ", then run again.";
       case COULD_NOT_RUN -> "Remove the cause, then run again.";
       case DATA_FAILED, PASSED ->
           delivery == null
@@ -64,8 +74,12 @@ public record Outcome(
                   + path
                   + " or change "
                   + contract
-                  + ", then run again. To give up on this delivery: weir skip "
-                  + delivery;
+                  + ", then run again."
+                  + skip;
     };
+  }
+
+  private boolean failed(String builtIn) {
+    return verdict != null && verdict.failed(builtIn);
   }
 }

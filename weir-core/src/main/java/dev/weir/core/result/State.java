@@ -6,6 +6,8 @@ import dev.weir.core.Names;
 public enum State {
   /** Kept, and not judged yet. */
   PENDING,
+  /** A file or a manifest that it needs, or that one before it needs, has not come yet. */
+  WAITING,
   PUBLISHED,
   /** It failed. Every run judges it again. */
   BLOCKED,
@@ -20,7 +22,7 @@ public enum State {
 
   /** Whether a run has yet to publish it. */
   public boolean isOpen() {
-    return this == PENDING || this == BLOCKED || this == HELD;
+    return this == PENDING || this == WAITING || this == BLOCKED || this == HELD;
   }
 
   @Override

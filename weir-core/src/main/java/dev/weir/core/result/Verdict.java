@@ -1,5 +1,6 @@
 package dev.weir.core.result;
 
+import java.util.Set;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.sql.Sql;
@@ -15,7 +16,17 @@ import java.util.List;
  */
 public record Verdict(
     long delivered, long accepted, long rejected, List<String> notes, List<CheckResult> checks) {
+  public static final String MANIFEST = "manifest";
+  public static final String MAX_WAIT = "max_wait";
+  public static final String COLUMNS_CHANGED = "columns_changed";
+
   private static final String READABLE = "readable";
+  private static final Set<String> BEFORE_COUNTING = Set.of(READABLE, MANIFEST, MAX_WAIT);
+
+  /** A delivery that failed before it was read. */
+  public static Verdict unread(CheckResult finding) {
+    return new Verdict(0, 0, 0, List.of(), List.of(finding));
+  }
 
   /** A batch that was stopped before its records could be counted. */
   public static Verdict stopped(Status status, String finding) {
@@ -40,7 +51,12 @@ public record Verdict(
 
   /** False if it was stopped before its records could be counted. */
   public boolean isCounted() {
-    return delivered > 0 || checks.stream().noneMatch(check -> check.check().equals(READABLE));
+    return delivered > 0 || checks.stream().noneMatch(check -> BEFORE_COUNTING.contains(check.check()));
+  }
+
+  /** Whether a check of this kind blocks. */
+  public boolean failed(String kind) {
+    return checks.stream().anyMatch(check -> check.check().equals(kind) && check.status().blocks());
   }
 
   /** Why it is blocked, as a sentence; empty if it is not. */

@@ -57,6 +57,24 @@ public final class FilePattern {
     }
   }
 
+  /** Whether {@link #find} would find a file of this name. */
+  public boolean matches(String name) {
+    Path normal = Path.of(pattern).normalize();
+    Path file = Path.of(name);
+    if (file.equals(normal) || isUnfinished(file)) {
+      return file.equals(normal);
+    }
+    return WILDCARDS.matcher(pattern).find()
+        ? matcher(normal.toString()).matches(Path.of(name.toLowerCase(Locale.ROOT)))
+        : file.startsWith(normal);
+  }
+
+  private static PathMatcher matcher(String glob) {
+    // To Java, "**/" is at least one folder; to a shell it may be none.
+    return FileSystems.getDefault()
+        .getPathMatcher("glob:" + glob.toLowerCase(Locale.ROOT).replace("**/", "{**/,}"));
+  }
+
   /** What the wildcards stand for in the name of a file that was found. */
   public String variablePart(String name) {
     String normal = Path.of(pattern).normalize().toString();
@@ -72,10 +90,7 @@ public final class FilePattern {
   private static List<DataFile> walk(Path root, Path base, String glob, @Nullable Path excluded)
       throws IOException {
     Path start = root.resolve(base).toAbsolutePath().normalize();
-    // To Java, "**/" is at least one folder; to a shell it may be none.
-    PathMatcher matcher =
-        FileSystems.getDefault()
-            .getPathMatcher("glob:" + glob.toLowerCase(Locale.ROOT).replace("**/", "{**/,}"));
+    PathMatcher matcher = matcher(glob);
     int depth = glob.contains("**") ? Integer.MAX_VALUE : glob.split("/", -1).length;
     List<DataFile> found = new ArrayList<>();
     Files.walkFileTree(

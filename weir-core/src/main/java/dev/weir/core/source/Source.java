@@ -1,5 +1,6 @@
 package dev.weir.core.source;
 
+import java.util.Optional;
 import dev.weir.core.Progress;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -17,6 +18,18 @@ public interface Source extends Origin {
   /** Says where deliveries are expected, for someone who wonders why none came. */
   String whereabouts();
 
+  /** What is at a path, which need not exist or be one that {@link #arrivals} offers. */
+  Arrival at(Path project, String path);
+
+  /** Whether {@link #arrivals} would offer what is at this path. */
+  boolean takes(String path);
+
+  /** The path of the manifest that must list a delivery; empty if the source declares none. */
+  Optional<String> manifestOf(String path);
+
+  /** The paths of the manifests that are there now, whether or not their files are. */
+  List<String> manifests(Path project, Path lake);
+
   /** Bytes that a source offers. */
   interface Arrival {
     /** Its name within the source; the extension gives the format. */
@@ -27,6 +40,11 @@ public interface Source extends Origin {
 
     /** Differs whenever the bytes may differ, and is cheap to get. */
     String version();
+
+    boolean exists();
+
+    /** Whether its sender seems to have finished. It waits for that only if it is seconds away. */
+    boolean hasSettled(Progress progress);
 
     /** Waits a while for it to be complete, and tells whether it is. */
     boolean awaitComplete(Progress progress);

@@ -1,5 +1,8 @@
 package dev.weir.lake.catalog;
 
+import dev.weir.core.Json;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
@@ -14,7 +17,7 @@ import java.util.Map;
 
 /** The catalog's record of deliveries, and of what was last seen at each path. */
 public final class Deliveries {
-  private static final String OPEN = "state IN ('pending', 'blocked', 'held')";
+  private static final String OPEN = "state IN ('pending', 'waiting', 'blocked', 'held')";
   private static final String IN_ORDER = " ORDER BY arrival, path, delivery";
 
   private final Database database;
@@ -35,6 +38,15 @@ public final class Deliveries {
         file -> seen.put(file.getKey(), file.getValue()),
         table);
     return seen;
+  }
+
+  public boolean hasSeen(String table, Source.Arrival arrival) {
+    return database.number(
+            "SELECT count(*) FROM weir_files WHERE table_name = ? AND path = ? AND version = ?",
+            table,
+            arrival.path(),
+            arrival.version())
+        > 0;
   }
 
   public void see(String table, String path, Seen seen) {
@@ -73,6 +85,50 @@ public final class Deliveries {
         now,
         State.PENDING,
         now);
+  }
+
+  /** Enters a file that a manifest lists and that has not come, so that none overtakes it. */
+  public void announce(String table, Source.Arrival arrival, long order) {
+    see(table, arrival.path(), new Seen("", ""));
+    add(table, arrival, order, new RawStore.Copy("", 0, ""));
+  }
+
+  /** Gives an announced delivery its bytes. */
+  public void fill(Delivery announced, RawStore.Copy copy) {
+    database.update(
+        "UPDATE weir_deliveries SET sha256 = ?, bytes = ?, raw = ?, state = ?, reason = '' WHERE delivery = ?",
+        copy.sha256(),
+        copy.bytes(),
+        copy.path(),
+        State.PENDING,
+        announced.id());
+  }
+
+  /** Takes back an announcement. The next manifest that lists the file makes it anew. */
+  public void withdraw(Delivery announced) {
+    update(announced.outcome(State.SUPERSEDED, "No manifest lists it any longer.", null));
+    database.update(
+        "DELETE FROM weir_files WHERE table_name = ? AND path = ?",
+        announced.table(),
+        announced.path());
+  }
+
+  /** Why the last run could not take all of a table's files. */
+  public Optional<Outcome> stall(String table) {
+    return database
+        .query(
+            "SELECT outcome FROM weir_stalls WHERE table_name = ?",
+            row -> Json.read(row.getString(1), Outcome.class),
+            table)
+        .stream()
+        .findFirst();
+  }
+
+  public void setStall(String table, @Nullable Outcome stall) {
+    database.update("DELETE FROM weir_stalls WHERE table_name = ?", table);
+    if (stall != null) {
+      database.update("INSERT INTO weir_stalls VALUES (?, ?)", table, Json.compact(stall));
+    }
   }
 
   /** Records a delivery's new state. Its counts stay if it was not judged again. */
@@ -126,6 +182,10 @@ public final class Deliveries {
         table,
         table,
         closed);
+  }
+
+  public List<Delivery> all(String table) {
+    return where("table_name = ?" + IN_ORDER, table);
   }
 
   public List<Delivery> all() {

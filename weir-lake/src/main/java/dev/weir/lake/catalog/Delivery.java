@@ -35,6 +35,11 @@ public record Delivery(
     return new Outcome(table, id, path, now, why, verdict, null, Outcome.now());
   }
 
+  /** Whether a manifest announced it, and its bytes have not come. */
+  public boolean isAbsent() {
+    return raw.isEmpty();
+  }
+
   /** For sentences. */
   @Override
   public String toString() {

@@ -28,6 +28,13 @@ public final class Layout {
         quarantined BIGINT);
       CREATE INDEX weir_deliveries_by_state ON weir_deliveries (table_name, state);
       CREATE INDEX weir_deliveries_by_path ON weir_deliveries (table_name, path);
+      CREATE TABLE weir_manifest_files (
+        path TEXT PRIMARY KEY, version TEXT NOT NULL, sha256 TEXT NOT NULL, raw TEXT NOT NULL);
+      CREATE TABLE weir_manifests (
+        delivery BIGINT PRIMARY KEY, path TEXT NOT NULL, version TEXT NOT NULL,
+        sha256 TEXT NOT NULL, raw TEXT NOT NULL, row_count BIGINT, watermark TEXT,
+        confirmed INTEGER NOT NULL);
+      CREATE TABLE weir_stalls (table_name TEXT PRIMARY KEY, outcome TEXT NOT NULL);
       CREATE TABLE weir_outcomes (
         run BIGINT NOT NULL, table_name TEXT NOT NULL, delivery BIGINT, outcome TEXT NOT NULL);
       CREATE INDEX weir_outcomes_by_delivery ON weir_outcomes (table_name, delivery, run);

@@ -1,5 +1,6 @@
 package dev.weir.lake.iceberg;
 
+import java.util.function.LongPredicate;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.StoredSchema;
@@ -10,6 +11,12 @@ import java.util.List;
 public record Contents(StoredSchema stored, List<Path> files) {
   public Schema schema() {
     return stored.schema();
+  }
+
+  /** The files of some parts; see {@link StagedTable}. */
+  public Contents only(LongPredicate parts) {
+    return new Contents(
+        stored, files.stream().filter(file -> parts.test(StagedTable.partOf(file))).toList());
   }
 
   public Relation rows() {

@@ -206,6 +206,12 @@ public final class StagedTable {
     return metadata == null ? null : metadata.metadataFileLocation();
   }
 
+  /** -1 for a file that Weir did not name. */
+  static long partOf(Path file) {
+    String name = String.valueOf(file.getFileName());
+    return name.matches("[0-9]{10}-.*") ? Long.parseLong(name.substring(0, 10)) : -1;
+  }
+
   private static String prefix(long part) {
     return String.format(Locale.ROOT, "%010d-", part);
   }

@@ -1,5 +1,6 @@
 package dev.weir.lake.query;
 
+import dev.weir.lake.catalog.Manifests;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Json;
@@ -47,7 +48,7 @@ record QualityTables(Lake lake, Scratch scratch) {
       case "deliveries" ->
           table(
               "delivery table_name path state reason release delivered loaded quarantined bytes"
-                  + " sha256 raw arrived_at",
+                  + " sha256 raw arrived_at manifest watermark",
               rows ->
                   lake.deliveries()
                       .all()
@@ -67,7 +68,9 @@ record QualityTables(Lake lake, Scratch scratch) {
                                       delivery.bytes(),
                                       delivery.sha256(),
                                       delivery.raw(),
-                                      delivery.arrivedAt()))));
+                                      delivery.arrivedAt(),
+ lake.manifests().of(delivery).map(listing -> listing.manifest().raw()).orElse(null),
+ lake.manifests().of(delivery).map(Manifests.Listing::watermark).orElse(null)))));
       case "results" ->
           table(
               "run checked_at release table_name delivery check_name check_type column_name"

@@ -1,5 +1,7 @@
 package dev.weir.lake.run;
 
+import dev.weir.core.ExitCode;
+import dev.weir.core.Plural;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
@@ -76,7 +78,7 @@ final class Attempt {
       }
       // At once if nothing to come can change the verdict, so that no work goes into held nights.
       Loaded staged = loaded.get(loaded.size() - 1);
-      if (staged.replaced().isEmpty()
+      if (!removesRows(staged)
           && Collections.disjoint(run.dependencies().reads(delivery.table()), toCome)) {
         block = guarded(delivery, () -> conclude(staged));
         if (block.isPresent()) {
@@ -118,18 +120,22 @@ final class Attempt {
 
   private Optional<Block> stage(Delivery delivery) {
     Contract contract = run.project().contract(delivery.table());
+    boolean restarts =
+        contract.table().equals(run.replayed()) && !changes.drafts.containsKey(contract.table());
     Draft draft =
         changes.drafts.computeIfAbsent(
             contract.table(), unused -> new Draft(contract, run.lake(), run.bench()));
-    Schema known = draft.current().map(Dataset::schema).orElse(Schema.NONE);
+    Schema known =
+ restarts ? Schema.NONE : draft.current().map(Dataset::schema).orElse(Schema.NONE);
     Batch batch =
         parsed.computeIfAbsent(
             delivery,
             unused ->
-                Storability.checked(
-                    new Intake(run.bench(), contract).load(run.lake().raw().file(delivery), known),
-                    known,
-                    contract));
+                Storability.checked(run.read(delivery, known), known, contract));
+    Optional<CheckResult> miscount = miscount(delivery, batch);
+    if (miscount.isPresent()) {
+      return Optional.of(new Block(delivery, batch.with(List.of(miscount.get())).unchecked(), false));
+    }
     Redeliveries earlier =
         redeliveries.computeIfAbsent(
             contract.table(), unused -> new Redeliveries(contract, run.lake()));
@@ -143,6 +149,13 @@ final class Attempt {
         && batch.unchecked().blocked()) {
       // Checks on a missing column would fail as if the contract were wrong, and bury the cause.
       return Optional.of(new Block(delivery, batch.unchecked(), false));
+    }
+    if (batch.unchecked().exitCode() == ExitCode.INVALID) {
+      // The table's rows cannot be read in these columns, so no check can be trusted.
+      return Optional.of(new Block(delivery, batch.unchecked(), false));
+    }
+    if (restarts) {
+      draft.restart(batch.data().schema(), null);
     }
     decision.replaced().forEach(old -> draft.remove(old.id()));
     Gate gate = new Gate(run.bench(), contract);
@@ -160,6 +173,29 @@ final class Attempt {
     return Optional.empty();
   }
 
+  private Optional<CheckResult> miscount(Delivery delivery, Batch batch) {
+    return run.lake()
+        .manifests()
+        .of(delivery)
+        .filter(listing -> listing.rows() != null && listing.rows() != batch.delivered())
+        .map(
+            listing ->
+                ManifestCheck.finding(
+                    delivery.path()
+                        + " has "
+                        + Plural.of(batch.delivered(), "record")
+                        + ", but "
+                        + listing.manifest().path()
+                        + " says "
+                        + Plural.number(requireNonNull(listing.rows()))));
+  }
+
+  /** Whether rows that were published may be gone once it is. */
+  private boolean removesRows(Loaded staged) {
+    return !staged.replaced().isEmpty()
+        || (staged.delivery().table().equals(run.replayed()) && isLast(staged.delivery()));
+  }
+
   private Optional<Block> conclude(Loaded staged) {
     Delivery delivery = staged.delivery();
     Contract contract = staged.gate().contract();
@@ -170,7 +206,7 @@ final class Attempt {
                 staged.sifting(),
                 tables(),
                 check -> isLast(delivery) || !spansTables(check, contract));
-    if (!staged.replaced().isEmpty()) {
+    if (removesRows(staged)) {
       verdict =
           verdict.with(
               new Orphans(run.project(), run.bench().engine(), run.published(), tables())

@@ -1,5 +1,10 @@
 package dev.weir.lake.run;
 
+import dev.weir.core.gate.Gate;
+import java.io.IOException;
+import dev.weir.core.result.Outcome;
+import java.util.TreeMap;
+import dev.weir.core.WeirException;
 import dev.weir.core.Names;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.Settings;
@@ -17,7 +22,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a raw copy of whatever is new at a table's source, and enters it as a delivery. */
@@ -29,13 +34,15 @@ final class Collector {
   private final Deliveries deliveries;
   private final long arrival;
   private final List<String> notices = new ArrayList<>();
-  private final Set<String> unfinished = new HashSet<>();
+  private final Map<String, Outcome> unfinished = new TreeMap<>();
+  private final Context run;
 
-  Collector(Lake lake, Lease lease, Workbench bench, Settings settings) {
-    this.lake = lake;
+  Collector(Context run, Lease lease) {
+    this.run = run;
+    this.lake = run.lake();
     this.lease = lease;
-    this.bench = bench;
-    this.settings = settings;
+    this.bench = run.bench();
+    this.settings = run.project().settings();
     this.deliveries = lake.deliveries();
     this.arrival = deliveries.nextArrival();
   }
@@ -44,13 +51,18 @@ final class Collector {
     return notices;
   }
 
+  /** For each table whose files could not be read, or have been written for too long. */
+  List<Outcome> blocks() {
+    return unfinished.values().stream().filter(stall -> stall.state() == State.BLOCKED).toList();
+  }
+
   /**
    * The open deliveries of linked tables. While one of their files is still being written the new
    * drop is not whole, and its children would be taken for orphans.
    */
   List<Delivery> ready(List<Contract> linked) {
     List<String> tables = linked.stream().map(Contract::table).toList();
-    boolean isWhole = tables.size() == 1 || Collections.disjoint(tables, unfinished);
+    boolean isWhole = tables.size() == 1 || Collections.disjoint(tables, unfinished.keySet());
     if (!isWhole) {
       notices.add(
           "The new files of " + Names.list(tables) + " publish together, so they all wait.");
@@ -67,7 +79,46 @@ final class Collector {
         .toList();
   }
 
-  void collect(Contract contract, Source source) {
+  /** Takes all files, and then their manifests. Returns what those hold up, by delivery. */
+  Map<Long, Holdup> collect() {
+    ManifestFiles manifests = new ManifestFiles(run, lease, arrival);
+    forEachSource(this::collect);
+    forEachSource((contract, source) -> manifests.discover(contract.table(), source));
+    for (String table : run.project().contracts().keySet()) {
+      if (unfinished.containsKey(table) || deliveries.stall(table).isPresent()) {
+        lease.write(() -> deliveries.setStall(table, unfinished.get(table)));
+      }
+    }
+    return new ManifestCheck(run, lease, manifests).apply();
+  }
+
+  /** What cannot be read stops its own table alone. */
+  private void forEachSource(BiConsumer<Contract, Source> step) {
+    for (Contract contract : run.project().contracts().values()) {
+      if (contract.origin() instanceof Source source) {
+        try {
+          step.accept(contract, source);
+        } catch (WeirException e) {
+          if (!(e.getCause() instanceof IOException)) {
+            throw e;
+          }
+          unfinished.put(contract.table(), unreadable(contract, source, e));
+        }
+      }
+    }
+  }
+
+  static Outcome unreadable(Contract contract, Source source, WeirException cause) {
+    Holdup holdup = Holdup.blocked(Gate.stopped(cause, false));
+    return stall(contract, source.whereabouts(), holdup, Outcome.now());
+  }
+
+  private static Outcome stall(Contract contract, String path, Holdup holdup, String since) {
+    return new Outcome(
+        contract.table(), null, path, holdup.state(), holdup.reason(), holdup.verdict(), null, since);
+  }
+
+  private void collect(Contract contract, Source source) {
     Map<String, Deliveries.Seen> seen = deliveries.seen(contract.table());
     List<Source.Arrival> offered = source.arrivals(settings.root(), settings.lake());
     if (offered.isEmpty() && seen.isEmpty()) {
@@ -85,7 +136,14 @@ final class Collector {
               : null;
       if (copy == null) {
         // Later files wait too, or they would overtake it.
-        unfinished.add(contract.table());
+        String since =
+            deliveries
+                .stall(contract.table())
+                .filter(stall -> offer.path().equals(stall.path()))
+                .map(Outcome::at)
+                .orElse(Outcome.now());
+        Holdup holdup = Holdup.waiting("the rest of " + offer.path(), since, contract);
+        unfinished.put(contract.table(), stall(contract, offer.path(), holdup, since));
         notices.add(
             contract.table()
                 + ": "
@@ -111,7 +169,10 @@ final class Collector {
     Delivery standing = null;
     Delivery loaded = null;
     for (Delivery earlier : deliveries.at(contract.table(), offer.path())) {
-      if (earlier.state() == State.PUBLISHED) {
+      if (earlier.isAbsent() && earlier.state().isOpen()) {
+        deliveries.fill(earlier, copy);
+        return;
+      } else if (earlier.state() == State.PUBLISHED) {
         loaded = earlier;
         standing = earlier;
       } else if (earlier.state().isOpen() && isCorrectedBy(earlier, loaded, copy, contract)) {
@@ -140,6 +201,7 @@ final class Collector {
       Delivery open, @Nullable Delivery loaded, RawStore.Copy copy, Contract contract) {
     return contract.redelivery() == Contract.Redelivery.REPLACE
         || (contract.redelivery() == Contract.Redelivery.BLOCK && loaded == null)
+        || lake.manifests().isUnconfirmed(open)
         || hasFailed(open)
         || restores(loaded, copy)
         || lake.raw().hasGrown(open, copy.path());

@@ -1,5 +1,17 @@
 package dev.weir.lake.run;
 
+import dev.weir.core.gate.Batch;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.check.Dataset;
+import dev.weir.lake.catalog.Delivery;
+import java.util.HashSet;
+import dev.weir.core.gate.Hindsight;
+import dev.weir.core.gate.Intake;
+import dev.weir.core.Names;
+import org.jspecify.annotations.Nullable;
+import dev.weir.core.sql.Schema;
+import java.util.Set;
+import dev.weir.core.WeirException;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Dependencies;
 import dev.weir.core.contract.Project;
@@ -10,6 +22,44 @@ import dev.weir.lake.Lake;
  * What every step of a run works with.
  *
  * @param published the tables as the latest release left them
+ * @param replayed the table that is being rebuilt from its deliveries, if any
  */
 record Context(
-    Project project, Dependencies dependencies, Lake lake, Workbench bench, Tables published) {}
+    Project project, Dependencies dependencies, Lake lake, Workbench bench, Tables published, @Nullable String replayed) {
+  static Context of(Project project, Lake lake, Workbench bench, @Nullable String replayed) {
+    return new Context(
+        project,
+        Dependencies.of(project, bench.engine()),
+        lake,
+        bench,
+        lake.published(project),
+        replayed);
+  }
+
+  /** The contract of a table that a user named. */
+  static Contract contractNamed(Project project, String table) {
+    if (!project.contracts().containsKey(table)) {
+      throw WeirException.invalid(
+          "There is no table '" + table + "'. " + Names.suggest(table, project.contracts().keySet()));
+    }
+    return project.contract(table);
+  }
+
+  /** Parses a delivery's raw copy; {@code known} settles what the contract leaves open. */
+  Batch read(Delivery delivery, Schema known) {
+    Contract contract = project.contract(delivery.table());
+    return new Intake(bench, contract, delivery.release() == null ? null : hindsight(contract))
+        .load(lake.raw().file(delivery), known);
+  }
+
+  private Hindsight hindsight(Contract contract) {
+    Set<String> stored =
+        Set.copyOf(published.find(contract.table()).map(Dataset::schema).orElse(Schema.NONE).names());
+    Set<String> added = new HashSet<>(stored);
+    // A column that is not published yet can only come with a delivery that is not.
+    if (!lake.deliveries().open(contract.table()).isEmpty()) {
+      contract.columns().forEach(column -> added.add(column.name()));
+    }
+    return new Hindsight(stored, added);
+  }
+}

@@ -57,8 +57,8 @@ final class Draft {
         .map(contents -> new Dataset(contents.rows(), contents.schema(), sensitive));
   }
 
-  /** Drops all rows, for a product that is built anew. */
-  void restart(Schema schema, String newDefinition) {
+  /** Drops all rows, for a table that is built anew. Only a product has a definition. */
+  void restart(Schema schema, @Nullable String newDefinition) {
     rows.replace(schema);
     quarantine.replace(QUARANTINE);
     definition = newDefinition;

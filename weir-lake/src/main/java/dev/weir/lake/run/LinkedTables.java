@@ -1,5 +1,10 @@
 package dev.weir.lake.run;
 
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.weir.core.result.Verdict;
+import static java.util.Objects.requireNonNull;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
@@ -12,7 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Loads the open deliveries of tables that checks link. A block holds its table's later deliveries,
+ * Loads the open deliveries of tables that checks or manifests link. One that is blocked or waits holds its table's later deliveries,
  * and the linked tables' from the same drop on, so that no reader sees orders without their lines.
  */
 final class LinkedTables {
@@ -21,13 +26,18 @@ final class LinkedTables {
   private final List<Outcome> stopped = new ArrayList<>();
   private final Map<Delivery, Batch> parsed = new HashMap<>();
 
+  private final Drops drops;
+
   /** Takes the deliveries table by table, with parents first. */
-  LinkedTables(Context run, List<Delivery> deliveries) {
+  LinkedTables(Context run, Drops drops, List<Delivery> deliveries) {
     this.run = run;
+    this.drops = drops;
     open.addAll(deliveries);
   }
 
-  Changes load() {
+  /** The {@code holdups} are by delivery. */
+  Changes load(Map<Long, Holdup> holdups) {
+    holdUp(holdups);
     while (true) {
       Attempt attempt = new Attempt(run, parsed);
       Optional<Attempt.Block> block = attempt.load(open);
@@ -35,8 +45,63 @@ final class LinkedTables {
         attempt.changes().outcomes.addAll(stopped);
         return attempt.changes();
       }
-      hold(block.get().together() ? earliest(block.get()) : block.get());
+      if (block.get().delivery().table().equals(run.replayed())) {
+        return failedReplay(block.get());
+      }
+      Attempt.Block first = block.get().together() ? earliest(block.get()) : block.get();
+      hold(first.delivery(), Holdup.blocked(first.verdict()));
     }
+  }
+
+  private void holdUp(Map<Long, Holdup> holdups) {
+    // Blocks first, so that none hides behind a file that is merely late.
+    List<Delivery> heldUp =
+        open.stream()
+            .filter(delivery -> holdups.containsKey(delivery.id()))
+            .sorted(
+                Comparator.comparing(
+                    delivery -> requireNonNull(holdups.get(delivery.id())).verdict() == null))
+            .toList();
+    for (Delivery delivery : heldUp) {
+      Holdup holdup = requireNonNull(holdups.get(delivery.id()));
+      if (open.contains(delivery)) {
+        hold(delivery, holdup);
+      } else {
+        stopped.replaceAll(
+            outcome ->
+                Objects.equals(outcome.delivery(), delivery.id())
+                    ? delivery.outcome(holdup.state(), holdup.reason(), holdup.verdict())
+                    : outcome);
+      }
+    }
+    for (Delivery torn = torn(open); torn != null; torn = torn(open)) {
+      hold(torn, new Holdup("It waits for the other files of its manifest.", null));
+    }
+  }
+
+  /** Nothing will be published, so the other deliveries are judged only to report them too. */
+  private Changes failedReplay(Attempt.Block first) {
+    Changes failures = new Changes();
+    Optional<Attempt.Block> block = Optional.of(first);
+    while (block.isPresent()) {
+      Delivery failed = block.get().delivery();
+      Verdict verdict = block.get().verdict();
+      failures.outcomes.add(failed.outcome(State.BLOCKED, verdict.reason(), verdict));
+      open.remove(failed);
+      block =
+          failures.outcomes.size() == Replay.MOST_FAILURES || failsAsWhole(block.get())
+              ? Optional.empty()
+              : new Attempt(run, parsed)
+                  .load(open)
+                  .filter(next -> next.delivery().table().equals(failed.table()))
+                  .filter(next -> !failsAsWhole(next));
+    }
+    return failures;
+  }
+
+  /** Such a failure says nothing once a delivery has been left out. */
+  private static boolean failsAsWhole(Attempt.Block block) {
+    return block.together() || block.verdict().failed(Orphans.CHECK);
   }
 
   /** A check across tables judges only the end state, so the night at fault is found by halving. */
@@ -59,19 +124,19 @@ final class LinkedTables {
     return block;
   }
 
-  private void hold(Attempt.Block block) {
-    Delivery blocked = block.delivery();
-    stopped.add(blocked.outcome(State.BLOCKED, block.verdict().reason(), block.verdict()));
+  private void hold(Delivery blocked, Holdup holdup) {
+    boolean waits = holdup.verdict() == null;
+    stopped.add(blocked.outcome(holdup.state(), holdup.reason(), holdup.verdict()));
     Set<Delivery> free = Set.copyOf(before(blocked));
     for (Delivery other : open) {
       if (!free.contains(other) && !other.equals(blocked)) {
         boolean isOwn = other.table().equals(blocked.table());
         stopped.add(
             other.outcome(
-                State.HELD,
+                waits ? State.WAITING : State.HELD,
                 (isOwn ? "It waits for " : "It publishes together with " + blocked.table() + " ")
                     + blocked
-                    + ", which is blocked.",
+                    + (waits ? ", which is not complete." : ", which is blocked."),
                 null));
       }
     }
@@ -82,6 +147,23 @@ final class LinkedTables {
    * What can be published without a delivery: of each table, those known to be of earlier drops.
    */
   private List<Delivery> before(Delivery cut) {
+    List<Delivery> free = new ArrayList<>(earlierThan(cut));
+    for (Delivery torn = torn(free); torn != null; torn = torn(free)) {
+      free.retainAll(Set.copyOf(earlierThan(torn)));
+    }
+    return free;
+  }
+
+  /** The first of these deliveries that would publish without another of its manifest. */
+  private @Nullable Delivery torn(List<Delivery> deliveries) {
+    Set<Delivery> all = Set.copyOf(deliveries);
+    return deliveries.stream()
+        .filter(delivery -> !all.containsAll(drops.mates(delivery)))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private List<Delivery> earlierThan(Delivery cut) {
     List<Delivery> own = ofTable(cut.table());
     List<Delivery> earlier = own.subList(0, own.indexOf(cut));
     return open.stream()
@@ -104,7 +186,7 @@ final class LinkedTables {
   }
 
   private static boolean cameBefore(Delivery other, Delivery cut, List<Delivery> earlier) {
-    if (earlier.stream().anyMatch(free -> isSameDrop(free, other))) {
+    if (other.state() == State.PUBLISHED || earlier.stream().anyMatch(free -> isSameDrop(free, other))) {
       return true;
     }
     // Names that differ only in their digits, such as two dates, are in the order of their drops.

@@ -1,5 +1,6 @@
 package dev.weir.lake.run;
 
+import dev.weir.core.WeirException;
 import dev.weir.core.Plural;
 import dev.weir.core.catalog.KeyChecks;
 import dev.weir.core.check.Check;
@@ -22,6 +23,8 @@ import java.util.List;
 
 /** Finds the rows of other tables that would lose their parent when rows of one are replaced. */
 record Orphans(Project project, Engine engine, Tables before, Tables after) {
+  static final String CHECK = "orphans";
+
   List<CheckResult> of(String parent) {
     List<CheckResult> findings = new ArrayList<>();
     for (Contract child : project.contracts().values()) {
@@ -36,7 +39,7 @@ record Orphans(Project project, Engine engine, Tables before, Tables after) {
         if (orphans > 0) {
           findings.add(
               CheckResult.builtIn(
-                  "orphans",
+                  CHECK,
                   "no published row may lose its parent",
                   Status.FAILED,
                   Plural.of(orphans, "row")
@@ -57,8 +60,15 @@ record Orphans(Project project, Engine engine, Tables before, Tables after) {
     return engine.count(
         children
             .rows()
-            .where(
-                Sql.and(fails(check, children, after), Sql.not(fails(check, children, before)))));
+            .where(Sql.and(fails(check, children, after), Sql.not(failed(check, children)))));
+  }
+
+  private Expr failed(Check check, Dataset children) {
+    try {
+      return fails(check, children, before);
+    } catch (WeirException replayChangesTheColumn) {
+      return Sql.FALSE;
+    }
   }
 
   private Expr fails(Check check, Dataset children, Tables parents) {

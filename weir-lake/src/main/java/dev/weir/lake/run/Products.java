@@ -1,5 +1,6 @@
 package dev.weir.lake.run;
 
+import java.util.Collections;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
@@ -28,8 +29,12 @@ record Products(Context run, Freshness freshness, Changes changes) {
   void build() {
     for (Contract product : run.dependencies().products()) {
       Set<String> changing = changes.drafts.keySet();
+      if (run.replayed() != null
+          && Collections.disjoint(run.dependencies().reads(product.table()), changing)) {
+        continue;
+      }
       List<String> stuck =
-          run.dependencies().inputs(product.table()).stream().filter(changes::isStuck).toList();
+          run.dependencies().inputs(product.table()).stream().filter(this::isStuck).toList();
       if (!stuck.isEmpty()) {
         changes.outcomes.add(
             Outcome.ofProduct(
@@ -45,6 +50,15 @@ record Products(Context run, Freshness freshness, Changes changes) {
                 verdict));
       }
     }
+  }
+
+  /** A replay does not judge the deliveries of unrelated tables again, but their blocks stand. */
+  private boolean isStuck(String input) {
+    return changes.isStuck(input)
+        || (run.replayed() != null
+            && !changes.drafts.containsKey(input)
+            && run.lake().deliveries().open(input).stream()
+                .anyMatch(delivery -> delivery.state() == State.BLOCKED));
   }
 
   private Verdict build(Contract contract) {

@@ -1,5 +1,6 @@
 package dev.weir.lake.run;
 
+import dev.weir.core.result.State;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
@@ -26,6 +27,10 @@ final class Redeliveries {
 
   /** The loaded deliveries whose rows this one replaces, or a finding if that is unclear. */
   Decision decide(Delivery delivery, long records) {
+    if (delivery.state() == State.PUBLISHED) {
+      // It is being replayed, and its meaning was settled when it came.
+      return new Decision(List.of(), List.of());
+    }
     List<Delivery> samePath =
         loaded.stream().filter(other -> other.path().equals(delivery.path())).toList();
     Delivery last = samePath.isEmpty() ? null : samePath.get(samePath.size() - 1);
@@ -68,7 +73,9 @@ final class Redeliveries {
 
   void load(Delivery delivery, Decision decision) {
     loaded.removeAll(decision.replaced());
-    loaded.add(delivery);
+    if (delivery.state() != State.PUBLISHED) {
+      loaded.add(delivery);
+    }
   }
 
   record Decision(List<Delivery> replaced, List<CheckResult> findings) {}

@@ -29,7 +29,7 @@ public final class Run {
   private final Context run;
   private final Lease lease;
 
-  private Run(Context run, Lease lease) {
+  Run(Context run, Lease lease) {
     this.run = run;
     this.lease = lease;
   }
@@ -44,11 +44,9 @@ public final class Run {
     try (Lake lake = Lake.create(settings.lake());
         Lease lease = lake.lock(settings.engine().progress());
         Workbench bench = settings.engine().open(lake::scratch)) {
-      Dependencies dependencies = Dependencies.of(project, bench.engine());
-      RunResult result =
-          new Run(new Context(project, dependencies, lake, bench, lake.published(project)), lease)
-              .execute();
-      reporter.report(result, () -> new StatusReader(project, dependencies, lake).read());
+      Context run = Context.of(project, lake, bench, null);
+      RunResult result = new Run(run, lease).execute();
+      reporter.report(result, () -> new StatusReader(project, run.dependencies(), lake).read());
       return result;
     }
   }
@@ -61,25 +59,23 @@ public final class Run {
           "The run before this one did not finish. It published a whole release or nothing.");
     }
     Redaction.apply(run, lease).ifPresent(notices::add);
-    Collector collector = new Collector(run.lake(), lease, run.bench(), run.project().settings());
+    Collector collector = new Collector(run, lease);
     for (Contract contract : run.project().contracts().values()) {
       refuseConflict(contract, tables.values());
     }
-    for (Contract contract : run.project().contracts().values()) {
-      if (contract.origin() instanceof Source source) {
-        collector.collect(contract, source);
-      }
-    }
+    Map<Long, Holdup> holdups = collector.collect();
     Changes changes = new Changes();
-    run.dependencies()
-        .linkedSources()
-        .forEach(linked -> changes.addAll(new LinkedTables(run, collector.ready(linked)).load()));
+    changes.outcomes.addAll(collector.blocks());
+    Drops drops = new Drops(run);
+    for (List<Contract> linked : drops.groups()) {
+      changes.addAll(new LinkedTables(run, drops, collector.ready(linked)).load(holdups));
+    }
     new Products(run, new Freshness(run.project(), run.dependencies(), tables), changes).build();
     notices.addAll(collector.notices());
     return publish(changes, tables.keySet(), notices);
   }
 
-  private static void refuseConflict(Contract contract, Collection<History.Table> published) {
+  static void refuseConflict(Contract contract, Collection<History.Table> published) {
     for (History.Table table : published) {
       boolean isSame = table.name().equals(contract.table());
       if (isSame
@@ -98,7 +94,7 @@ public final class Run {
     }
   }
 
-  private RunResult publish(Changes changes, Set<String> published, List<String> notices) {
+  RunResult publish(Changes changes, Set<String> published, List<String> notices) {
     Lake lake = run.lake();
     long latest = lake.history().latestRelease();
     Long release = changes.drafts.isEmpty() ? null : latest + 1;

@@ -1,5 +1,7 @@
 package dev.weir.lake.run;
 
+import java.io.IOException;
+import dev.weir.core.WeirException;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
@@ -74,8 +76,7 @@ public final class StatusReader {
   ProjectStatus read() {
     for (Contract contract : project.contracts().values()) {
       if (contract.origin() instanceof Source source) {
-        List<Outcome> outcomes = deliveries(contract.table());
-        add(contract, standing(contract, source, outcomes), outcomes);
+        addDelivered(contract, source);
       }
     }
     dependencies.products().forEach(this::addProduct);
@@ -83,6 +84,22 @@ public final class StatusReader {
         String.valueOf(project.settings().root().getFileName()),
         List.copyOf(statuses.values()),
         lake == null ? List.of() : lake.history().releases(RECENT));
+  }
+
+  private void addDelivered(Contract contract, Source source) {
+    List<Outcome> outcomes = new ArrayList<>(deliveries(contract.table()));
+    if (lake != null) {
+      lake.deliveries().stall(contract.table()).ifPresent(stall -> outcomes.add(0, stall));
+    }
+    try {
+      add(contract, standing(contract, source, outcomes), outcomes);
+    } catch (WeirException e) {
+      if (!(e.getCause() instanceof IOException)) {
+        throw e;
+      }
+      outcomes.add(0, Collector.unreadable(contract, source, e));
+      add(contract, Standing.blocked(outcomes.get(0)), outcomes);
+    }
   }
 
   private List<Outcome> deliveries(String table) {
@@ -99,7 +116,7 @@ public final class StatusReader {
                     delivery.path(),
                     delivery.state(),
                     delivery.reason(),
-                    delivery.state() == State.HELD
+                    delivery.state() == State.HELD || delivery.state() == State.WAITING || delivery.state() == State.PENDING
                         ? null
                         : open.history().verdict(delivery).orElse(null),
                     delivery.release(),
@@ -125,7 +142,9 @@ public final class StatusReader {
               + first.path()
               + " on. "
               + first.reason(),
-          first.state() == State.HELD ? "Clear that block, then run: weir run" : RUN);
+          first.state() == State.HELD
+              ? "Clear that block, then run: weir run"
+              : first.state() == State.WAITING ? "When it has come, run: weir run" : RUN);
     }
     Map<String, Deliveries.Seen> seen =
         lake == null ? Map.of() : lake.deliveries().seen(contract.table());

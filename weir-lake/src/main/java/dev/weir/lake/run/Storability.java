@@ -1,5 +1,6 @@
 package dev.weir.lake.run;
 
+import dev.weir.core.result.Verdict;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.result.CheckResult;
@@ -17,6 +18,7 @@ final class Storability {
   /** The batch, with a finding if they cannot. */
   static Batch checked(Batch batch, Schema published, Contract contract) {
     List<String> problems = new ArrayList<>();
+    List<String> changes = new ArrayList<>();
     for (Field field : batch.data().schema().fields()) {
       Type before = published.find(field.name()).map(Field::type).orElse(field.type());
       if (field.type().stored().isEmpty()) {
@@ -27,25 +29,29 @@ final class Storability {
                 + ", which no table stores; declare it as text, or leave it out with extra_columns:"
                 + " ignore");
       } else if (!before.widensTo(field.type())) {
-        problems.add(
+        changes.add(
             field.name()
                 + " is published as "
                 + before
                 + " and cannot become "
                 + field.type()
-                + "; only int to bigint and more digits before a decimal's point can change in"
-                + " place");
+                + " in place");
       }
     }
     if (contract.listsAllColumns()) {
       published.names().stream()
           .filter(name -> contract.column(name).isEmpty())
           .forEach(
-              name ->
-                  problems.add(
-                      name
-                          + " is published and cannot be removed or renamed; put it back in the"
-                          + " contract"));
+              name -> changes.add(name + " is published and cannot be removed or renamed in place"));
+    }
+    if (problems.isEmpty() && !changes.isEmpty()) {
+      return batch.with(
+          List.of(
+              CheckResult.builtIn(
+                  Verdict.COLUMNS_CHANGED,
+                  "a contract may only add and widen columns, unless the table is replayed",
+                  Status.INVALID,
+                  String.join("; ", changes) + "; weir replay " + contract.table() + " can do it")));
     }
     return problems.isEmpty()
         ? batch

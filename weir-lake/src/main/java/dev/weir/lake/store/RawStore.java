@@ -1,5 +1,6 @@
 package dev.weir.lake.store;
 
+import java.io.InputStream;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.source.DataFile;
@@ -57,14 +58,41 @@ public final class RawStore {
   public DataFile file(Delivery delivery) {
     Path copy = lake.resolve(delivery.raw());
     if (copy.toFile().length() != delivery.bytes() || !Files.exists(copy)) {
-      throw WeirException.couldNotRun(
-          "the kept copy of "
-              + delivery
-              + " is missing or was changed. Put the original back at "
-              + copy
-              + ".");
+      throw changed(delivery);
     }
     return new DataFile(copy, delivery.path());
+  }
+
+  /** Reads the whole copy, to prove that it is what was delivered. */
+  public void verify(Delivery delivery) {
+    if (!digest(file(delivery).path(), "SHA-256").equals(delivery.sha256())) {
+      throw changed(delivery);
+    }
+  }
+
+  private WeirException changed(Delivery delivery) {
+    return WeirException.couldNotRun(
+        "the kept copy of "
+            + delivery
+            + " is missing or was changed. Put the original back at "
+            + resolve(delivery.raw())
+            + ".");
+  }
+
+  public Path resolve(String raw) {
+    return lake.resolve(raw);
+  }
+
+  public static String digest(Path file, String algorithm) {
+    try (InputStream in = Files.newInputStream(file)) {
+      MessageDigest digest = MessageDigest.getInstance(algorithm);
+      in.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+      return HexFormat.of().formatHex(digest.digest());
+    } catch (IOException e) {
+      throw WeirException.cannot("read " + file, e);
+    } catch (NoSuchAlgorithmException e) {
+      throw WeirException.couldNotRun("This Java has no " + algorithm + ".");
+    }
   }
 
   /** Whether a later copy is an earlier delivery with more bytes at its end. */

@@ -20,7 +20,7 @@ record Badge(String label, Tone tone) {
   static Badge of(Condition condition) {
     return switch (condition) {
       case PUBLISHED -> of(State.PUBLISHED);
-      case WAITING -> new Badge("Waiting", Tone.WAIT);
+      case WAITING -> of(State.WAITING);
       case STALE -> new Badge("Stale", Tone.WARN);
       case BLOCKED -> of(State.BLOCKED);
     };
@@ -29,6 +29,7 @@ record Badge(String label, Tone tone) {
   static Badge of(State state) {
     return switch (state) {
       case PENDING -> new Badge("Pending", Tone.WAIT);
+      case WAITING -> new Badge("Waiting", Tone.WAIT);
       case PUBLISHED -> new Badge("Published", Tone.GOOD);
       case BLOCKED -> new Badge("Blocked", Tone.BAD);
       case HELD -> new Badge("Held", Tone.WAIT);

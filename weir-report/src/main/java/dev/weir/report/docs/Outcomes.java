@@ -13,7 +13,7 @@ final class Outcomes {
 
   static String title(Outcome outcome) {
     Long delivery = outcome.delivery();
-    return delivery == null ? "Build" : "Delivery " + delivery;
+    return delivery != null ? "Delivery " + delivery : outcome.path() == null ? "Build" : "Inbox";
   }
 
   /** Its own reason, or else what its state means. */
@@ -24,6 +24,7 @@ final class Outcomes {
     return switch (outcome.state()) {
       case PUBLISHED, BLOCKED -> "";
       case PENDING -> "The next run will check it.";
+      case WAITING -> "It waits for a file or a manifest.";
       case HELD -> "It waits for another block to be lifted.";
       case SUPERSEDED -> "A corrected file took its path before it was published.";
       case REPLACED -> "It was published, and a later delivery took the place of its rows.";

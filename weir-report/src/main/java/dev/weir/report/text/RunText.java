@@ -1,5 +1,7 @@
 package dev.weir.report.text;
 
+import dev.weir.core.ExitCode;
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
@@ -27,7 +29,12 @@ public final class RunText {
   private final String command;
   private final StringBuilder out = new StringBuilder();
 
-  private RunText(Style style, String command) {
+  private final @Nullable String replayed;
+  private final boolean isUnpublished;
+
+  private RunText(RunResult run, Style style, String command, @Nullable String replayed) {
+    this.replayed = replayed;
+    this.isUnpublished = replayed != null && run.release() == null;
     this.style = style;
     this.command = command;
   }
@@ -36,18 +43,29 @@ public final class RunText {
    * The {@code command} is how the user calls Weir on this project, such as {@code weir -C shop}.
    */
   public static String of(RunResult run, Path docs, String command, Style style) {
-    return new RunText(style, command).write(run, docs);
+    return new RunText(run, style, command, null).write(run, docs);
+  }
+
+  /** Words the replay of a table, or a dry run of it. */
+  public static String ofReplay(String table, RunResult run, Path docs, String command, Style style) {
+    return new RunText(run, style, command, table).write(run, docs);
   }
 
   private String write(RunResult run, Path docs) {
     List<Outcome> blocked = in(run, State.BLOCKED);
     List<Outcome> published = in(run, State.PUBLISHED);
-    headline(run, blocked, published);
+    if (replayed == null) {
+      headline(run, blocked, published);
+    } else {
+      replayHeadline(replayed, run, published);
+    }
     blocked.forEach(this::blocked);
-    List<Outcome> held = in(run, State.HELD);
-    if (!held.isEmpty()) {
-      out.append('\n');
-      byTable(held).forEach(this::held);
+    for (State state : List.of(State.HELD, State.WAITING)) {
+      List<Outcome> held = in(run, state);
+      if (!held.isEmpty()) {
+        out.append('\n');
+        byTable(held).forEach(this::held);
+      }
     }
     if (!published.isEmpty()) {
       out.append('\n');
@@ -71,7 +89,7 @@ public final class RunText {
                     .append(' ')
                     .append(Style.inert(notice))
                     .append('\n'));
-    if (!run.outcomes().isEmpty()) {
+    if (!run.outcomes().isEmpty() && !isUnpublished) {
       out.append('\n');
       published.stream()
           .filter(outcome -> rejected(outcome) > 0)
@@ -115,10 +133,36 @@ public final class RunText {
           .append(release)
           .append(
               rejected == 0 ? "" : " " + Plural.of(rejected, "record") + " went to quarantine.");
+    } else if (!in(run, State.WAITING).isEmpty()) {
+      out.append(style.warning("WAITING.")).append(' ').append(unchanged);
     } else {
       out.append("Nothing new. ").append(unchanged);
     }
     out.append('\n');
+  }
+
+  private void replayHeadline(String table, RunResult run, List<Outcome> published) {
+    long own = published.stream().filter(outcome -> outcome.table().equals(table)).count();
+    String subject = Style.inert(table) + " from " + Plural.of(own, "delivery") + ".";
+    if (own == 0) {
+      out.append(style.bad("NOT REPLAYED " + Style.inert(table) + ".")).append(" Nothing changed.");
+    } else if (isUnpublished) {
+      out.append(style.good("DRY RUN."))
+          .append(" A replay would rebuild " + subject + " Nothing changed.");
+    } else {
+      out.append(style.good("REPLAYED.")).append(" Release " + run.release() + " rebuilds " + subject);
+    }
+    out.append('\n');
+  }
+
+  private String publishedLabel() {
+    return style.good(isUnpublished ? "passed" : "published");
+  }
+
+  private String nextStep(Outcome outcome) {
+    return outcome.table().equals(replayed) && outcome.exitCode() == ExitCode.DATA_FAILED
+        ? "Change tables/" + replayed + ".yml, or skip the delivery if it is unpublished, then: weir replay " + replayed
+        : outcome.nextStep();
   }
 
   private void blocked(Outcome outcome) {
@@ -131,15 +175,15 @@ public final class RunText {
                 + (outcome.delivery() == null ? " built" : " delivered")
                 + ", none loaded\n"
             : "\n");
-    new VerdictText(style, out, "  ").write(verdict);
+    new VerdictText(style, out, "  ").of(outcome, command).write(verdict);
     out.append("  Next: ")
-        .append(Style.inert(Commands.addressed(outcome.nextStep(), command)))
+        .append(Style.inert(Commands.addressed(nextStep(outcome), command)))
         .append('\n');
   }
 
   private void held(List<Outcome> ofTable) {
     Outcome first = ofTable.get(0);
-    out.append(style.warning("held"))
+    out.append(style.warning(first.state().toString()))
         .append(' ')
         .append(subject(first))
         .append(ofTable.size() > 1 ? " and " + (ofTable.size() - 1) + " more" : "")
@@ -154,7 +198,7 @@ public final class RunText {
         outcome.delivery() == null && verdict.rejected() == 0
             ? Plural.of(verdict.accepted(), "row") + " built"
             : VerdictText.accounting(verdict, "loaded", "quarantined");
-    out.append(style.good("published"))
+    out.append(publishedLabel())
         .append(' ')
         .append(Style.pad(subject(outcome), width))
         .append("  ")
@@ -163,7 +207,7 @@ public final class RunText {
     if (!outcome.reason().isEmpty()) {
       out.append("  ").append(Style.inert(outcome.reason())).append('\n');
     }
-    new VerdictText(style, out, "  ").write(verdict);
+    new VerdictText(style, out, "  ").of(outcome, command).write(verdict);
   }
 
   /** One sum, and each check that did not pass as it last ended. */
@@ -182,7 +226,7 @@ public final class RunText {
                   byCheck.computeIfAbsent(check.name(), unused -> new ArrayList<>()).add(outcome));
     }
     Verdict sum = new Verdict(delivered, delivered - rejected, rejected, List.of(), List.of());
-    out.append(style.good("published"))
+    out.append(publishedLabel())
         .append(' ')
         .append(subject(ofTable.get(0)))
         .append(" and " + (ofTable.size() - 1) + " more  ")
@@ -200,7 +244,7 @@ public final class RunText {
               .append(":\n");
           requireNonNull(last.verdict()).checks().stream()
               .filter(check -> check.name().equals(name))
-              .forEach(new VerdictText(style, out, "    ")::write);
+              .forEach(new VerdictText(style, out, "    ").of(last, command)::write);
         });
     new VerdictText(style, out, "  ")
         .notes(

@@ -1,5 +1,8 @@
 package dev.weir.report.text;
 
+import dev.weir.report.Commands;
+import dev.weir.core.result.Outcome;
+import java.util.function.UnaryOperator;
 import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
@@ -12,11 +15,26 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Words the checks that did not simply pass, the worst first. */
-record VerdictText(Style style, StringBuilder out, String indent) {
+/**
+ * Words the checks that did not simply pass, the worst first.
+ *
+ * @param allRows gives the command that shows all of a check's failing rows, if there is one
+ */
+record VerdictText(
+    Style style, StringBuilder out, String indent, @Nullable UnaryOperator<String> allRows) {
   private static final int EXAMPLES = 3;
   private static final int GROUPS = 5;
   private static final int VALUE_WIDTH = 80;
+
+  VerdictText(Style style, StringBuilder out, String indent) {
+    this(style, out, indent, null);
+  }
+
+  /** For the checks of an outcome in the lake; {@code command} is how the user calls Weir. */
+  VerdictText of(Outcome outcome, String command) {
+    return new VerdictText(
+        style, out, indent, check -> Commands.addressed(Commands.rows(outcome, check), command));
+  }
 
   /** The sum that accounts for every record. */
   static String accounting(Verdict verdict, String accepted, String rejected) {
@@ -65,6 +83,9 @@ record VerdictText(Style style, StringBuilder out, String indent) {
                             ? group.rows().failures()
                             : "found " + value(group.observed()))));
     check.samples().stream().limit(EXAMPLES).forEach(sample -> line("    " + sample(sample)));
+    if (allRows != null && check.failedRows() > Math.min(EXAMPLES, check.samples().size())) {
+      line("    All rows: " + Style.inert(allRows.apply(check.name())));
+    }
   }
 
   private String label(Status status) {

@@ -1,0 +1,45 @@
+package dev.weir.cli;
+
+import picocli.CommandLine.Command;
+import dev.weir.core.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import dev.weir.core.contract.Project;
+import dev.weir.lake.run.Replay;
+import dev.weir.report.text.RunText;
+import dev.weir.core.contract.Settings;
+@Command(
+    description = "Rebuild a table from its kept deliveries under today's contract, in one release.",
+    footer = {
+      "",
+      "Examples:",
+      "  weir replay orders --dry-run",
+      "  weir replay orders",
+      "",
+      "If one of the table's deliveries fails, nothing changes."
+    })
+final class ReplayCommand implements Subcommand {
+  @Parameters(paramLabel = "TABLE", description = "A delivered table.")
+  String table = "";
+
+  @Option(names = "--dry-run", description = "Only judge the deliveries, and change nothing.")
+  boolean dryRun;
+
+  @Override
+  public ExitCode run(Weir weir) {
+    Settings settings = weir.settings();
+    ReportPage page = new ReportPage(weir, settings);
+    return Replay.execute(
+            Project.read(settings),
+            table,
+            dryRun ? Replay.Mode.DRY_RUN : Replay.Mode.PUBLISH,
+            (run, status) -> {
+              weir.print(
+                  () -> run, style -> RunText.ofReplay(table, run, page.path(), weir.command(), style));
+              if (run.release() != null) {
+                page.write(status);
+              }
+            })
+        .exitCode();
+  }
+}

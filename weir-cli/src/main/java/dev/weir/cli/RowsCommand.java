@@ -1,0 +1,56 @@
+package dev.weir.cli;
+
+import picocli.CommandLine.Command;
+import dev.weir.core.ExitCode;
+import dev.weir.lake.run.FailingRows;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import dev.weir.core.contract.Project;
+import dev.weir.report.text.RowPrinter;
+@Command(
+    description = "Show all the rows that failed a check, with their delivery and line.",
+    footer = {
+      "",
+      "Examples:",
+      "  weir rows orders amount_between",
+      "  weir rows orders records --delivery 13 --format csv",
+      "",
+      "It shows sensitive values as they are."
+    })
+final class RowsCommand implements Subcommand {
+  @Parameters(index = "0", paramLabel = "TABLE", description = "A delivered table or a product.")
+  String table = "";
+
+  @Parameters(
+      index = "1",
+      paramLabel = "CHECK",
+      description = "A check's name, or records for those that did not parse.")
+  String check = "";
+
+  @Option(
+      names = "--delivery",
+      paramLabel = "N",
+      description = "Default: the blocked one, else all that are published.")
+  @Nullable Long delivery;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table (the default), csv or json.")
+  RowPrinter.Format format = RowPrinter.Format.TABLE;
+
+  @Override
+  public ExitCode run(Weir weir) {
+    FailingRows.execute(
+            Project.read(weir.settings()),
+            table,
+            check,
+            delivery,
+            columns ->
+                RowPrinter.start(
+                    weir.json ? RowPrinter.Format.JSON : format, columns, weir.out(), weir.style()))
+        .forEach(weir::warn);
+    return ExitCode.PASSED;
+  }
+}

@@ -1,0 +1,98 @@
+package dev.weir.cli;
+
+import java.util.stream.IntStream;
+import java.util.List;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+class RowsTest {
+  private final TempProject project;
+
+  RowsTest(@TempDir Path folder) {
+    project = new TempProject(folder);
+  }
+
+  private List<String> rows(String... args) {
+    TempProject.Result result =
+        project.weir(Stream.concat(Stream.of("rows", "--format", "csv"), Stream.of(args)).toArray(String[]::new)).exits(0);
+    assertThat(result.err()).isEmpty();
+    return result.out().lines().toList();
+  }
+
+  @Test
+  void showsEveryFailingRowOfTheBlockedDelivery() {
+    project.contract("orders", TempProject.ORDERS + "checks: [{row_count: {min: 1}}]\n");
+    project.orders(1, "0,10");
+    project.run(0);
+    assertThat(rows("orders", "amount_between")).containsExactly("delivery,line,id,amount");
+    project.orders(2, IntStream.range(0, 50).mapToObj(id -> id + ",-1").toArray(String[]::new));
+    project.run(1).says(" rows orders amount_between --delivery 2");
+    project.weir("status").exits(1).says(" rows orders amount_between --delivery 2");
+    assertThat(rows("orders", "amount_between")).hasSize(51).endsWith("2,51,49,-1");
+    assertThat(rows("orders", "id_unique")).containsExactly("delivery,line,id,amount", "2,2,0,-1");
+    assertThat(rows("orders", "id_unique", "--delivery", "1")).hasSize(1);
+    project.weir("rows", "orders", "row_count").exits(2).says("has no failing rows");
+    project.weir("rows", "orders", "amount_betwen").exits(2).says("'amount_between'?");
+    project.weir("rows", "order", "records").exits(2).says("'orders'?");
+    project.weir("rows", "orders", "records", "--delivery", "7").exits(2).says("no delivery 7");
+  }
+
+  @Test
+  void showsWhatWasQuarantinedOrWarnedOfInPublishedDeliveries() {
+    project.contract(
+        "orders",
+        """
+        from: {files: 'inbox/*/orders.csv'}
+        max_invalid: 5
+        columns:
+          id: {type: int, checks: [{unique: true, on_fail: quarantine, max_failures: 9}]}
+          amount:
+            type: int
+            sensitive: true
+            checks:
+              - {between: {min: 0}, on_fail: quarantine, max_failures: 9}
+              - {name: small, between: {max: 50}, on_fail: warn}
+        checks:
+          - {name: large, sql: 'select id from orders where amount > 50', on_fail: warn}
+        """);
+    project.contract(
+        "doubled",
+        "from: {sql: 'select id, amount * 2 as twice from orders'}\nchecks: [{name: low, holds: twice < 150, on_fail: warn}]\n");
+    project.orders(1, "1,60", "", "2,-1", "=x,1");
+    project.orders(2, "1,5", "2,80", "3,3,3");
+    project.run(0);
+    assertThat(rows("orders", "amount_between")).containsExactly("delivery,line,id,amount", "1,4,2,-1");
+    assertThat(rows("orders", "small")).endsWith("1,2,1,60", "2,3,2,80").hasSize(3);
+    assertThat(rows("orders", "id_unique")).endsWith("2,2,1,5").hasSize(2);
+    assertThat(rows("orders", "large")).containsExactlyInAnyOrder("delivery,id", "2,1", "2,2");
+    assertThat(rows("doubled", "low")).containsExactly("id,twice", "2,160");
+    List<String> records = rows("orders", "records");
+    assertThat(records).hasSize(3).startsWith("delivery,line,raw,errors");
+    assertThat(records.get(1)).startsWith("1,5,\"'=x,1\"");
+    assertThat(records.get(2)).startsWith("2,4,\"3,3,3\"");
+  }
+
+  @Test
+  void judgesChildrenAgainstTheParentsThatTheyMet() {
+    project.contract("orders", TempProject.ORDERS);
+    project.contract(
+        "lines",
+        """
+        from: {files: 'inbox/*/lines.csv'}
+        columns:
+          line: {type: int, checks: [{name: parent, references: orders.id, max_failures: 1}]}
+        """);
+    project.orders(1, "1,10");
+    project.deliver(1, "lines", "line", "1", "2");
+    project.run(0);
+    project.orders(2, "2,10");
+    project.run(0);
+    assertThat(rows("lines", "parent")).containsExactly("delivery,_weir_line,line", "1,3,2");
+    project.orders(3, "3,10");
+    project.deliver(3, "lines", "line", "3", "8", "9");
+    project.run(1);
+    assertThat(rows("lines", "parent")).endsWith("4,3,8", "4,4,9").hasSize(3);
+  }
+}

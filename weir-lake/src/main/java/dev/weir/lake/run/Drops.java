@@ -1,0 +1,73 @@
+package dev.weir.lake.run;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import dev.weir.core.contract.Contract;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.core.contract.Dependencies;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import dev.weir.lake.catalog.Manifests;
+import java.util.Map;
+import java.util.Set;
+import static java.util.Objects.requireNonNull;
+/** Which open deliveries share a manifest, and so publish together or not at all. */
+final class Drops {
+  private final Map<Delivery, Manifests.Kept> manifests = new HashMap<>();
+  private final Map<String, List<Delivery>> byPath = new HashMap<>();
+  private final Set<List<String>> copies = new HashSet<>();
+  private final Dependencies dependencies;
+
+  Drops(Context run) {
+    this.dependencies = run.dependencies();
+    for (Delivery delivery : run.lake().deliveries().open()) {
+      if (run.project().contracts().containsKey(delivery.table())) {
+        run.lake().manifests().of(delivery).ifPresent(listing -> add(delivery, listing.manifest()));
+      }
+    }
+  }
+
+  private void add(Delivery delivery, Manifests.Kept manifest) {
+    manifests.put(delivery, manifest);
+    byPath.computeIfAbsent(manifest.path(), unused -> new ArrayList<>()).add(delivery);
+    copies.add(List.of(delivery.table(), manifest.sha256()));
+  }
+
+  /** Those that must publish with a delivery. */
+  List<Delivery> mates(Delivery delivery) {
+    Manifests.Kept own = manifests.get(delivery);
+    if (own == null) {
+      return List.of();
+    }
+    return requireNonNull(byPath.get(own.path())).stream()
+        .filter(other -> !other.equals(delivery) && isSameDrop(delivery, other))
+        .toList();
+  }
+
+  /** One path may serve night after night, and then the manifests' bytes tell the drops apart. */
+  private boolean isSameDrop(Delivery one, Delivery other) {
+    String first = requireNonNull(manifests.get(one)).sha256();
+    String second = requireNonNull(manifests.get(other)).sha256();
+    return first.equals(second)
+        || !(copies.contains(List.of(one.table(), second))
+            || copies.contains(List.of(other.table(), first)));
+  }
+
+  /** The delivered tables, in groups that checks or manifests link, with parents first. */
+  List<List<Contract>> groups() {
+    List<List<Contract>> groups = new ArrayList<>(dependencies.linkedSources());
+    for (List<Delivery> drop : byPath.values()) {
+      Set<String> tables = drop.stream().map(Delivery::table).collect(Collectors.toSet());
+      List<List<Contract>> joined =
+          groups.stream()
+              .filter(group -> group.stream().map(Contract::table).anyMatch(tables::contains))
+              .toList();
+      if (joined.size() > 1) {
+        groups.set(groups.indexOf(joined.get(0)), joined.stream().flatMap(List::stream).toList());
+        groups.removeAll(joined);
+      }
+    }
+    return groups;
+  }
+}

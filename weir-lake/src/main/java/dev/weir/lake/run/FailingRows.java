@@ -1,0 +1,296 @@
+package dev.weir.lake.run;
+
+import java.util.ArrayList;
+import dev.weir.core.gate.Batch;
+import dev.weir.core.check.Check;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.check.CheckType;
+import java.util.stream.Collectors;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.check.Dataset;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.core.gate.Failures;
+import java.util.function.Function;
+import dev.weir.core.gate.Gate;
+import java.util.HashSet;
+import dev.weir.core.gate.Intake;
+import dev.weir.lake.Lake;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.weir.core.Names;
+import org.jspecify.annotations.Nullable;
+import dev.weir.core.check.OnFail;
+import java.util.Optional;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.Plural;
+import dev.weir.core.source.Product;
+import dev.weir.core.contract.Project;
+import dev.weir.core.check.Ref;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.engine.RowSink;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.Scratch;
+import java.util.Set;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.result.State;
+import dev.weir.core.check.Tables;
+import dev.weir.core.check.UserCode;
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Workbench;
+import static java.util.Objects.requireNonNull;
+/**
+ * Finds all the rows that failed one check again, from the raw copies. It takes no lock and writes
+ * nothing to the lake.
+ */
+public final class FailingRows {
+  private final Context run;
+  private final Contract contract;
+  private final String name;
+  private final @Nullable Check check;
+  private final Gate gate;
+  private final FailureOutput output;
+  private final List<String> notices = new ArrayList<>();
+
+  private FailingRows(Context run, Contract contract, String name, Function<Schema, RowSink> sinks) {
+    this.run = run;
+    this.contract = contract;
+    this.name = name;
+    this.check =
+        contract.checks().stream().filter(own -> own.name().equals(name)).findFirst().orElse(null);
+    this.gate = new Gate(run.bench(), contract);
+    this.output = new FailureOutput(run.bench().engine(), sinks);
+  }
+
+  /** Hands over the rows, of one delivery if that is given, and returns any notices about them. */
+  public static List<String> execute(
+      Project project,
+      String table,
+      String check,
+      @Nullable Long delivery,
+      Function<Schema, RowSink> sinks) {
+    Contract contract = Context.contractNamed(project, table);
+    requireRows(contract, check);
+    try (Lake lake = Lake.require(project.settings().lake());
+        Workbench bench = project.settings().engine().open(Scratch::temporary)) {
+      return new FailingRows(Context.of(project, lake, bench, null), contract, check, sinks)
+          .find(delivery);
+    }
+  }
+
+  private static void requireRows(Contract contract, String name) {
+    List<String> known =
+        Sql.concat(contract.checks().stream().map(Check::name).toList(), List.of(Failures.RECORDS));
+    if (!known.contains(name)) {
+      throw WeirException.invalid(
+          contract.table() + " has no check '" + name + "' with rows. " + Names.suggest(name, known));
+    }
+    for (Check check : contract.checks()) {
+      if (check.name().equals(name) && check.type().judges().isOneValue()) {
+        throw Failures.measure(check);
+      }
+    }
+  }
+
+  private List<String> find(@Nullable Long number) {
+    Schema stored = schemaOf(contract.table());
+    if (!contract.isProduct()) {
+      output.expect(check == null || contract.listsAllColumns() ? Schema.NONE : stored);
+      (number == null ? judged() : List.of(numbered(number))).forEach(this::ofDelivery);
+    } else if (number == null) {
+      ofProduct();
+    } else {
+      throw WeirException.invalid(
+          contract.table() + " is a product, so it has no deliveries. Leave out --delivery.");
+    }
+    output.finish(check == null ? Failures.UNPARSED : stored, !contract.isProduct());
+    return notices;
+  }
+
+  private Delivery numbered(long number) {
+    List<Delivery> own =
+        run.lake().deliveries().all(contract.table()).stream()
+            .filter(delivery -> !delivery.isAbsent())
+            .toList();
+    return own.stream()
+        .filter(delivery -> delivery.id() == number)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                WeirException.invalid(
+                    contract.table()
+                        + " has no delivery "
+                        + number
+                        + ". "
+                        + (own.isEmpty() ? "It has none." : "It has: " + Names.list(own) + ".")));
+  }
+
+  /** The blocked delivery, or else the published ones in which the check found rows. */
+  private List<Delivery> judged() {
+    Optional<Delivery> blocked =
+        run.lake().deliveries().open(contract.table()).stream()
+            .filter(delivery -> delivery.state() == State.BLOCKED && !delivery.isAbsent())
+            .findFirst();
+    if (blocked.isPresent()) {
+      return List.of(blocked.get());
+    }
+    List<Delivery> published = run.lake().deliveries().published(contract.table());
+    List<Delivery> checked = published.stream().filter(each -> result(each).isPresent()).toList();
+    if (check != null && checked.isEmpty() && !published.isEmpty()) {
+      notices.add(
+          name
+              + " has not judged any published delivery. To judge them: weir replay "
+              + contract.table()
+              + " --dry-run");
+    }
+    return (queriesWholeTable() ? checked.stream().skip(Math.max(0, checked.size() - 1)) : checked.stream())
+        .filter(delivery -> result(delivery).orElseThrow().failedRows() > 0)
+        .toList();
+  }
+
+  /** Then its last result covers the earlier deliveries too. */
+  private boolean queriesWholeTable() {
+    return check != null
+        && check.type().judges() == CheckType.Judges.QUERY
+        && check.onFail() != OnFail.QUARANTINE
+        && check.refs(Ref.Code.class).stream()
+            .noneMatch(code -> UserCode.inspect(run.bench().engine(), code).readsBatch());
+  }
+
+  private Optional<CheckResult> result(Delivery delivery) {
+    return run.lake().history().verdict(delivery).stream()
+        .flatMap(verdict -> verdict.checks().stream())
+        .filter(result -> result.name().equals(name))
+        .findFirst();
+  }
+
+  private void ofDelivery(Delivery delivery) {
+    Tables tables = surroundings(delivery);
+    Dataset earlier = tables.find(contract.table()).orElse(null);
+    Batch batch = run.read(delivery, earlier == null ? Schema.NONE : earlier.schema());
+    long found = output.add(failures(batch, earlier, tables), delivery.id());
+    result(delivery)
+        .filter(result -> !result.stopped() && result.failedRows() != found)
+        .ifPresent(
+            result ->
+                notices.add(
+                    "In "
+                        + delivery
+                        + ", "
+                        + name
+                        + " counted "
+                        + Plural.of(result.failedRows(), "failure")
+                        + "; today's contract finds "
+                        + Plural.of(found, "row")
+                        + "."));
+  }
+
+  private Failures failures(Batch batch, @Nullable Dataset earlier, Tables tables) {
+    return check == null
+        ? Failures.unparsed(gate, batch)
+        : Failures.of(check, gate, batch, earlier, tables);
+  }
+
+  /** The tables as the delivery met them: its own just before it, and the others with its drop. */
+  private Tables surroundings(Delivery delivery) {
+    Long release = delivery.release();
+    if (release == null) {
+      return unpublished(delivery);
+    }
+    Set<Long> later =
+        run.lake().deliveries().all(contract.table()).stream()
+            .dropWhile(other -> other.id() != delivery.id())
+            .filter(other -> release.equals(other.release()))
+            .map(Delivery::id)
+            .collect(Collectors.toSet());
+    return run.lake().published(run.project(), release, part -> !later.contains(part));
+  }
+
+  /** The latest release, with the open deliveries that a run loads before this one. */
+  private Tables unpublished(Delivery delivery) {
+    Set<Long> replaced = new HashSet<>();
+    Map<Delivery, Batch> ahead = new LinkedHashMap<>();
+    for (Contract linked : linkedTo(contract)) {
+      Redeliveries redeliveries = new Redeliveries(linked, run.lake());
+      boolean isOwn = linked.table().equals(contract.table());
+      for (Delivery open : run.lake().deliveries().open(linked.table())) {
+        if (open.isAbsent() || (!isOwn && !isReady(open))) {
+          break;
+        }
+        Redeliveries.Decision decision = redeliveries.decide(open, 1);
+        decision.replaced().forEach(old -> replaced.add(old.id()));
+        if (isOwn && (open.id() == delivery.id() || !delivery.state().isOpen())) {
+          break;
+        }
+        redeliveries.load(open, decision);
+        ahead.put(open, run.read(open, schemaOf(linked.table())));
+      }
+    }
+    Tables tables =
+        run.lake()
+            .published(
+                run.project(), run.lake().history().latestRelease(), part -> !replaced.contains(part));
+    for (Map.Entry<Delivery, Batch> next : ahead.entrySet()) {
+      if (!replaced.contains(next.getKey().id())) {
+        tables = with(tables, run.project().contract(next.getKey().table()), next.getValue());
+      }
+    }
+    return tables;
+  }
+
+  /** Only the tables that the contract's checks can reach, with parents first. */
+  private List<Contract> linkedTo(Contract own) {
+    Set<String> reached = new HashSet<>(Set.of(own.table()));
+    boolean isAlone = check == null || (check.type().judges() == CheckType.Judges.ROWS && check.tables(run.bench().engine(), run.project().contracts().keySet()).isEmpty());
+    for (int size = 0; !isAlone && size < reached.size(); ) {
+      size = reached.size();
+      List.copyOf(reached).forEach(table -> reached.addAll(run.dependencies().reads(table)));
+    }
+    return isAlone
+        ? List.of()
+        : run.dependencies().linkedSources().stream()
+            .flatMap(List::stream)
+            .filter(other -> reached.contains(other.table()))
+            .toList();
+  }
+
+  private boolean isReady(Delivery open) {
+    return open.state() == State.HELD && !run.lake().manifests().isUnconfirmed(open);
+  }
+
+  private Tables with(Tables tables, Contract other, Batch batch) {
+    Optional<Dataset> before = tables.find(other.table());
+    Dataset accepted = new Gate(run.bench(), other).sift(batch, before.orElse(null), tables).accepted();
+    // Kept, because the SQL of its checks holds only until other tables are bound.
+    Relation added = run.bench().keep(accepted.visible()).rows();
+    return tables.with(
+        Tables.of(
+            Map.of(
+                other.table(),
+                accepted.with(
+                    before
+                        .map(rows -> Sql.union(List.of(rows.as(accepted.schema()), added)))
+                        .orElse(added)))));
+  }
+
+  /** Builds it again from the release that its last build read. */
+  private void ofProduct() {
+    List<Outcome> builds = run.lake().history().builds(contract.table(), 1);
+    if (builds.isEmpty()) {
+      notices.add(contract.table() + " has not been built yet.");
+      return;
+    }
+    Long release = builds.get(0).release();
+    Tables tables =
+        release == null
+            ? run.published()
+            : run.lake().published(run.project(), release, part -> true);
+    Dataset rows = ((Product) requireNonNull(contract.origin())).build(run.bench(), tables);
+    var unused =
+        output.add(failures(new Intake(run.bench(), contract).build(rows), null, tables), null);
+  }
+
+  private Schema schemaOf(String table) {
+    return run.published().find(table).map(Dataset::schema).orElse(Schema.NONE);
+  }
+}

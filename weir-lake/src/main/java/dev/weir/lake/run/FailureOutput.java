@@ -1,0 +1,90 @@
+package dev.weir.lake.run;
+
+import java.util.ArrayList;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.gate.Failures;
+import dev.weir.core.sql.Field;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.weir.core.sql.Position;
+import dev.weir.core.engine.Row;
+import dev.weir.core.engine.RowSink;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Streams the failing rows of many batches as one result, each with where it came from. */
+final class FailureOutput {
+  private final Engine engine;
+  private final Function<Schema, RowSink> sinks;
+  private final Map<String, Integer> indexes = new HashMap<>();
+  private Schema expected = Schema.NONE;
+  private List<String> shown = List.of();
+  private @Nullable RowSink sink;
+
+  FailureOutput(Engine engine, Function<Schema, RowSink> sinks) {
+    this.engine = engine;
+    this.sinks = sinks;
+  }
+
+  /** Names columns that later batches may have though the first does not. */
+  void expect(Schema columns) {
+    expected = columns;
+  }
+
+  /** Returns the number of rows. A product has no delivery. */
+  long add(Failures failures, @Nullable Long delivery) {
+    boolean hasLine = delivery != null && failures.positioned();
+    List<Field> later =
+        expected.fields().stream()
+            .filter(field -> failures.positioned() && failures.schema().find(field.name()).isEmpty())
+            .toList();
+    RowSink out =
+        start(
+            new Schema(Sql.concat(failures.schema().fields(), later)),
+            List.of("delivery", "line").subList(0, hasLine ? 2 : delivery != null ? 1 : 0));
+    AtomicLong found = new AtomicLong();
+    engine.query(
+        failures.rows(),
+        row -> {
+          if (failures.wanted().test(row)) {
+            List<@Nullable Object> values = new ArrayList<>();
+            if (delivery != null) {
+              values.add(delivery);
+            }
+            if (hasLine) {
+              values.add(Position.line(row.count(Position.COLUMN)));
+            }
+            shown.forEach(name -> values.add(row.indexes().containsKey(name) ? row.get(name) : null));
+            out.row(new Row(indexes, values));
+            found.incrementAndGet();
+          }
+        });
+    return found.get();
+  }
+
+  /** The columns are for the header, if there was no batch. */
+  void finish(Schema columns, boolean delivered) {
+    start(columns, delivered ? List.of("delivery", "line") : List.of()).finish();
+  }
+
+  private RowSink start(Schema columns, List<String> origin) {
+    if (sink == null) {
+      shown = columns.names();
+      List<Field> fields = new ArrayList<>();
+      for (String name : origin) {
+        // The table may have a column of that name.
+        boolean isTaken = shown.stream().anyMatch(name::equalsIgnoreCase);
+        fields.add(new Field(isTaken ? Position.RESERVED_PREFIX + name : name, Type.BIGINT));
+      }
+      fields.addAll(columns.fields());
+      fields.forEach(field -> indexes.put(field.name(), indexes.size()));
+      sink = sinks.apply(new Schema(fields));
+    }
+    return sink;
+  }
+}

@@ -1,0 +1,38 @@
+package dev.weir.lake.run;
+
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.contract.Contract;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import dev.weir.core.Plural;
+import dev.weir.core.result.State;
+import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
+/**
+ * Why a delivery cannot be judged yet.
+ *
+ * @param verdict null while it merely waits
+ */
+record Holdup(String reason, @Nullable Verdict verdict) {
+  /** It waits for something, which completes "waited for", until {@code max_wait} is over. */
+  static Holdup waiting(String what, String since, Contract contract) {
+    String sentence = "has waited since " + since + " for " + what;
+    return Instant.parse(since).plus(contract.maxWait()).isAfter(Instant.now())
+        ? new Holdup("It " + sentence + ".", null)
+        : blocked(
+            Verdict.unread(
+                CheckResult.builtIn(
+                    Verdict.MAX_WAIT,
+                    "a delivery must be complete within " + Plural.of(contract.maxWait()),
+                    Status.FAILED,
+                    "it " + sentence)));
+  }
+
+  static Holdup blocked(Verdict verdict) {
+    return new Holdup(verdict.reason(), verdict);
+  }
+
+  State state() {
+    return verdict == null ? State.WAITING : State.BLOCKED;
+  }
+}

@@ -1,0 +1,337 @@
+package dev.weir.lake.run;
+
+import java.util.ArrayList;
+import dev.weir.core.result.CheckResult;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.core.ExitCode;
+import java.nio.file.Files;
+import dev.weir.core.gate.Gate;
+import java.util.HashMap;
+import java.io.IOException;
+import dev.weir.lake.catalog.Lease;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.weir.core.source.Manifest;
+import dev.weir.lake.catalog.Manifests;
+import java.util.Map;
+import dev.weir.core.Names;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.weir.lake.store.RawStore;
+import java.util.Set;
+import dev.weir.core.source.Source;
+import dev.weir.core.result.State;
+import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
+import dev.weir.core.WeirException;
+import static java.util.Objects.requireNonNull;
+/** Compares the open deliveries with their manifests, before any of them is parsed. */
+final class ManifestCheck {
+  private final Context run;
+  private final Lease lease;
+  private final ManifestFiles files;
+  private final Path root;
+  private final Manifests catalog;
+  private final Map<List<Object>, String> digests = new HashMap<>();
+
+  ManifestCheck(Context run, Lease lease, ManifestFiles files) {
+    this.run = run;
+    this.lease = lease;
+    this.files = files;
+    this.root = run.project().settings().root();
+    this.catalog = run.lake().manifests();
+  }
+
+  static CheckResult finding(String text) {
+    return CheckResult.builtIn(
+        Verdict.MANIFEST, "a delivery must be as its manifest says", Status.FAILED, text);
+  }
+
+  /** Records each open delivery's manifest, and returns those that cannot be judged, by number. */
+  Map<Long, Holdup> apply() {
+    Map<Long, Holdup> holdups = new HashMap<>();
+    Map<Long, Manifests.Kept> own = new HashMap<>();
+    for (Delivery delivery : open()) {
+      files
+          .pathFor(delivery, source(delivery))
+          .ifPresent(
+              path -> {
+                try {
+                  own.put(delivery.id(), choose(delivery, path));
+                } catch (WeirException e) {
+                  own.put(delivery.id(), Manifests.Kept.absent(path));
+                  holdups.put(delivery.id(), Holdup.blocked(Gate.stopped(e, false)));
+                }
+              });
+    }
+    // A table that declares no manifest still belongs to one that lists its file.
+    Map<String, Manifests.Kept> listing = new HashMap<>();
+    Set.copyOf(own.values())
+        .forEach(kept -> files.paths(kept).forEach(path -> listing.put(path, kept)));
+    Map<Delivery, Manifests.@Nullable Listing> changed = new LinkedHashMap<>();
+    List<Delivery> withdrawn = new ArrayList<>();
+    for (Delivery delivery : open()) {
+      Manifests.Kept kept = own.getOrDefault(delivery.id(), listing.get(delivery.path()));
+      Manifests.Listing before = catalog.of(delivery).orElse(null);
+      if (delivery.isAbsent() && isWithdrawn(delivery, kept)) {
+        withdrawn.add(delivery);
+      } else if (kept != null) {
+        boolean isKnown = before != null && before.confirmed() && before.manifest().equals(kept);
+        if (!isKnown && !holdups.containsKey(delivery.id())) {
+          judge(delivery, kept).ifPresent(holdup -> holdups.put(delivery.id(), holdup));
+        }
+        Manifests.Listing now = listing(delivery, kept, !holdups.containsKey(delivery.id()));
+        if (!now.equals(before)) {
+          changed.put(delivery, now);
+        }
+      } else if (before != null) {
+        changed.put(delivery, null);
+      }
+    }
+    if (!changed.isEmpty() || !withdrawn.isEmpty()) {
+      lease.write(
+          () -> {
+            changed.forEach(catalog::set);
+            withdrawn.forEach(run.lake().deliveries()::withdraw);
+          });
+    }
+    return holdups;
+  }
+
+  private List<Delivery> open() {
+    return run.lake().deliveries().open().stream()
+        .filter(delivery -> run.project().contracts().containsKey(delivery.table()))
+        .filter(delivery -> !run.project().contract(delivery.table()).isProduct())
+        .toList();
+  }
+
+  private Source source(Delivery delivery) {
+    return (Source) requireNonNull(run.project().contract(delivery.table()).origin());
+  }
+
+  /** Whether no manifest announces an absent file any longer. */
+  private boolean isWithdrawn(Delivery absent, Manifests.@Nullable Kept kept) {
+    return kept == null
+        || (!files.paths(kept).isEmpty() && !files.paths(kept).contains(absent.path()))
+        || !source(absent).takes(absent.path());
+  }
+
+  /** A delivery keeps the manifest that confirmed it when the next drop's takes that path. */
+  private Manifests.Kept choose(Delivery delivery, String path) {
+    Manifests.Kept now = files.current(delivery.table(), source(delivery), path);
+    Manifests.Listing before =
+        catalog.of(delivery).filter(old -> old.manifest().path().equals(path)).orElse(null);
+    if (before == null || before.manifest().equals(now)) {
+      return now;
+    }
+    if (!before.confirmed()) {
+      return now.isAbsent() && !Files.exists(root.resolve(path)) ? before.manifest() : now;
+    }
+    Manifest.Entry entry = entry(now, delivery).orElse(null);
+    boolean corrects =
+        entry != null
+            && latest(delivery.table(), delivery.path()).filter(delivery::equals).isPresent()
+            && (entry.digest() == null
+                ? delivery.state() == State.BLOCKED
+                    && run.lake()
+                        .history()
+                        .verdict(delivery)
+                        .filter(verdict -> verdict.failed(Verdict.MANIFEST))
+                        .isPresent()
+                : entry.digest().equals(digest(delivery, entry)));
+    return corrects ? now : before.manifest();
+  }
+
+  private Optional<Manifest.Entry> entry(Manifests.Kept kept, Delivery delivery) {
+    return files.paths(kept).contains(delivery.path())
+        ? files.read(kept).map(manifest -> manifest.files().get(delivery.path()))
+        : Optional.empty();
+  }
+
+  private Manifests.Listing listing(Delivery delivery, Manifests.Kept kept, boolean confirmed) {
+    Optional<Manifest.Entry> entry = entry(kept, delivery);
+    return new Manifests.Listing(
+        kept,
+        entry.map(Manifest.Entry::rows).orElse(null),
+        entry.flatMap(listed -> files.read(kept)).map(Manifest::watermark).orElse(null),
+        confirmed);
+  }
+
+  private Optional<Holdup> judge(Delivery delivery, Manifests.Kept kept) {
+    try {
+      return compare(delivery, kept);
+    } catch (WeirException e) {
+      return Optional.of(
+          e.exitCode() == ExitCode.COULD_NOT_RUN
+              ? Holdup.blocked(Gate.stopped(e, false))
+              : wrong(delivery, kept, kept.path(), e.getMessage()));
+    }
+  }
+
+  private Optional<Holdup> compare(Delivery delivery, Manifests.Kept kept) {
+    Manifest manifest = files.read(kept).orElse(null);
+    if (manifest == null) {
+      return waiting(delivery, (kept.isAbsent() ? "" : "the rest of ") + kept.path());
+    }
+    Manifest.Entry own = manifest.files().get(delivery.path());
+    if (own == null) {
+      boolean stopsInItsName =
+          manifest.files().keySet().stream()
+              .anyMatch(path -> delivery.path().startsWith(path) && !Files.exists(root.resolve(path)));
+      return stopsInItsName
+          ? waiting(delivery, "the rest of " + kept.path())
+          : Optional.of(
+              wrong(
+                  delivery,
+                  kept,
+                  delivery.path(),
+                  kept.path()
+                      + " does not list "
+                      + delivery.path()
+                      + "; it lists "
+                      + (manifest.files().isEmpty()
+                          ? "nothing"
+                          : Names.list(manifest.files().keySet()))));
+    }
+    if (delivery.isAbsent()) {
+      return waiting(delivery, delivery.path() + ", which " + kept.path() + " lists");
+    }
+    Optional<Holdup> holdup = compareOwn(delivery, kept, own);
+    return holdup.isPresent() ? holdup : compareOthers(delivery, kept, manifest);
+  }
+
+  private Optional<Holdup> compareOwn(Delivery delivery, Manifests.Kept kept, Manifest.Entry own) {
+    if (own.digest() != null) {
+      return mismatch(delivery, kept, own, digest(delivery, own));
+    }
+    // Without a checksum, only a manifest written after the file says that the file is whole.
+    boolean isNewer =
+        root.resolve(own.path()).toFile().lastModified()
+            > root.resolve(kept.path()).toFile().lastModified();
+    if ((isNewer && !source(delivery).at(root, own.path()).hasSettled(run.bench().progress()))
+        || hasChanged(delivery)) {
+      return waiting(delivery, "the rest of " + delivery.path());
+    }
+    boolean isUsed =
+        run.lake().deliveries().at(delivery.table(), delivery.path()).stream()
+            .filter(other -> other.id() != delivery.id() && other.state() != State.SUPERSEDED)
+            .flatMap(other -> catalog.of(other).stream())
+            .anyMatch(old -> old.confirmed() && old.manifest().equals(kept));
+    return isUsed
+        ? waiting(delivery, "a new " + kept.path() + ", as the one there came with an earlier file")
+        : Optional.empty();
+  }
+
+  /** Files that are open deliveries answer for themselves, and hold this one if they must. */
+  private Optional<Holdup> compareOthers(
+      Delivery delivery, Manifests.Kept kept, Manifest manifest) {
+    List<String> missing = new ArrayList<>();
+    Optional<Holdup> holdup = Optional.empty();
+    for (Manifest.Entry entry : manifest.files().values()) {
+      Delivery other = taken(entry.path());
+      Path file = root.resolve(entry.path());
+      if (other != null && other.state() == State.SKIPPED) {
+        continue;
+      }
+      if (other == null ? !Files.isRegularFile(file) : other.isAbsent()) {
+        missing.add(entry.path());
+      } else if (holdup.isEmpty() && (other == null || !other.state().isOpen())) {
+        if (other == null) {
+          requireInside(file, kept, entry);
+        }
+        if (entry.digest() != null) {
+          holdup =
+              mismatch(
+                  delivery, kept, entry, other == null ? digest(file, entry) : digest(other, entry));
+        }
+      }
+    }
+    return missing.isEmpty()
+        ? holdup
+        : waiting(delivery, Names.list(missing) + ", which " + kept.path() + " lists");
+  }
+
+  private void requireInside(Path file, Manifests.Kept kept, Manifest.Entry entry) {
+    try {
+      Path folder = requireNonNull(root.resolve(kept.path()).getParent());
+      if (!file.toRealPath().startsWith(folder.toRealPath())) {
+        throw WeirException.badData(
+            kept.path() + " lists " + entry.path() + ", which is a link out of its folder");
+      }
+    } catch (IOException e) {
+      throw WeirException.cannot("read " + entry.path(), e);
+    }
+  }
+
+  private Optional<Holdup> mismatch(
+      Delivery delivery, Manifests.Kept kept, Manifest.Entry entry, String found) {
+    return found.equals(entry.digest())
+        ? Optional.empty()
+        : Optional.of(
+            wrong(
+                delivery,
+                kept,
+                entry.path(),
+                entry.path()
+                    + " has the "
+                    + entry.algorithm()
+                    + " checksum "
+                    + found
+                    + ", but "
+                    + kept.path()
+                    + " says "
+                    + entry.digest()));
+  }
+
+  /** It may be an upload in progress until the file and the manifest have both been still. */
+  private Holdup wrong(Delivery delivery, Manifests.Kept kept, String path, String finding) {
+    Source source = source(delivery);
+    Source.Arrival manifest = source.at(root, kept.path());
+    Delivery taken = taken(path);
+    boolean isSettled =
+        source.at(root, path).hasSettled(run.bench().progress())
+            && manifest.hasSettled(run.bench().progress())
+            && (!manifest.exists() || manifest.version().equals(kept.version()))
+            && (taken == null || !hasChanged(taken));
+    return isSettled
+        ? Holdup.blocked(Verdict.unread(finding(finding)))
+        : waiting(delivery, "an upload to end: " + finding).orElseThrow();
+  }
+
+  private Optional<Holdup> waiting(Delivery delivery, String what) {
+    return Optional.of(
+        Holdup.waiting(what, delivery.arrivedAt(), run.project().contract(delivery.table())));
+  }
+
+  private boolean hasChanged(Delivery delivery) {
+    Source.Arrival now = source(delivery).at(root, delivery.path());
+    return now.exists() && !run.lake().deliveries().hasSeen(delivery.table(), now);
+  }
+
+  /** The delivery that stands for a path, in any table. */
+  private @Nullable Delivery taken(String path) {
+    return run.project().contracts().values().stream()
+        .filter(contract -> !contract.isProduct())
+        .flatMap(contract -> latest(contract.table(), path).stream())
+        .findFirst()
+        .orElse(null);
+  }
+
+  private Optional<Delivery> latest(String table, String path) {
+    return run.lake().deliveries().at(table, path).stream()
+        .filter(delivery -> delivery.state() != State.SUPERSEDED)
+        .reduce((older, newer) -> newer);
+  }
+
+  private String digest(Delivery delivery, Manifest.Entry entry) {
+    return entry.algorithm().equals("SHA-256")
+        ? delivery.sha256()
+        : digest(run.lake().raw().file(delivery).path(), entry);
+  }
+
+  private String digest(Path file, Manifest.Entry entry) {
+    return digests.computeIfAbsent(
+        List.of(file, entry.algorithm()), unused -> RawStore.digest(file, entry.algorithm()));
+  }
+}
