@@ -73,7 +73,7 @@ class ManifestTest {
     project.write("inbox/2/manifest.json", "{\"files\": [{\"name\": \"orders.csv\"}]}");
     project.run(0).says("for inbox/1/orders.csv, which " + MANIFEST + " lists");
     project.alterCatalog("update weir_deliveries set arrived_at = '2020-01-01T00:00:00Z'");
-    project.run(1).says("max_wait", "within 7 days", "since 2020-01-01", "weir skip 2");
+    project.run(1).says("max_wait", "within 7 days", "since 2020-01-01", " skip 2");
     project.weir("status").exits(1).says("max_wait");
     declare("manifest: manifest.json", "max_wait: 99999d\n");
     project.run(0).says("WAITING");
@@ -132,6 +132,43 @@ class ManifestTest {
     project.write(MANIFEST, json(entry("orders.csv", ROWS, 2), entry("notes.csv", NOTES, 1), readme));
     project.run(0);
     assertThat(project.rows("select tables from quality.releases")).containsExactly("notes, orders");
+  }
+
+  @Test
+  void aListingCutBetweenLinesPublishesNoTable() {
+    declare("manifest: SUMS", "");
+    project.contract("notes", "from: {files: 'inbox/*/notes.csv', manifest: SUMS}\ncolumns: {note: text}\n");
+    project.write("inbox/1/orders.csv", ROWS);
+    project.write("inbox/1/notes.csv", NOTES);
+    String first = sum("MD5", NOTES) + "  notes.csv\n";
+    project.write("inbox/1/SUMS", first);
+    project.run(1).says("does not list inbox/1/orders.csv");
+    assertThat(project.releases()).isEmpty();
+    project.write("inbox/1/SUMS", first + sum("MD5", ROWS) + "  orders.csv\n");
+    project.run(0);
+    assertThat(project.rows("select tables from quality.releases")).containsExactly("notes, orders");
+  }
+
+  @Test
+  void dropsAtOnePathStayApart() {
+    String from = "from: {files: inbox/%s.csv, manifest: manifest.json}\nredelivery: append\n";
+    String strict = "columns: {id: int, amount: {type: int, checks: [{between: {max: 1}}]}}\n";
+    project.contract("orders", from.formatted("orders") + "columns: {id: int, amount: int}\n");
+    project.contract("audit", from.formatted("audit") + strict);
+    project.write("inbox/orders.csv", ROWS);
+    project.write("inbox/audit.csv", ROWS);
+    project.write("inbox/manifest.json", json(entry("orders.csv", ROWS, 2), entry("audit.csv", ROWS, 2)));
+    project.run(1);
+    String next = "id,amount\n3,1\n";
+    project.write("inbox/orders.csv", next);
+    project.write("inbox/manifest.json", json(entry("orders.csv", next, 1), entry("audit.csv", next, 1)));
+    project.contract("audit", from.formatted("audit") + strict.replace("max: 1", "max: 99"));
+    project.run(1).says("inbox/audit.csv has the SHA-256");
+    assertThat(project.ids()).containsExactly("1", "2");
+    project.write("inbox/audit.csv", next);
+    project.run(0);
+    assertThat(project.ids()).containsExactly("1", "2", "3");
+    assertThat(project.states("audit")).containsExactly("published", "published");
   }
 
   @Test

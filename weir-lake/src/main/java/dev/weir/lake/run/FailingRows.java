@@ -132,6 +132,9 @@ public final class FailingRows {
             .filter(delivery -> delivery.state() == State.BLOCKED && !delivery.isAbsent())
             .findFirst();
     if (blocked.isPresent()) {
+      if (result(blocked.get()).filter(result -> result.failedRows() > 0).isEmpty()) {
+        notices.add("Only " + blocked.get() + ", which is blocked, was read. For another, use --delivery.");
+      }
       return List.of(blocked.get());
     }
     List<Delivery> published = run.lake().deliveries().published(contract.table());

@@ -33,6 +33,8 @@ final class ManifestCheck {
   private final ManifestFiles files;
   private final Path root;
   private final Manifests catalog;
+  private final Map<String, Optional<Delivery>> taken = new HashMap<>();
+  private final Map<Long, Boolean> answering = new HashMap<>();
   private final Map<List<Object>, String> digests = new HashMap<>();
 
   ManifestCheck(Context run, Lease lease, ManifestFiles files) {
@@ -133,14 +135,17 @@ final class ManifestCheck {
         entry != null
             && latest(delivery.table(), delivery.path()).filter(delivery::equals).isPresent()
             && (entry.digest() == null
-                ? delivery.state() == State.BLOCKED
-                    && run.lake()
-                        .history()
-                        .verdict(delivery)
-                        .filter(verdict -> verdict.failed(Verdict.MANIFEST))
-                        .isPresent()
+                ? wasDisputed(before.manifest())
                 : entry.digest().equals(digest(delivery, entry)));
     return corrects ? now : before.manifest();
+  }
+
+  private boolean wasDisputed(Manifests.Kept manifest) {
+    return open().stream()
+        .filter(delivery -> delivery.state() == State.BLOCKED)
+        .filter(delivery -> catalog.of(delivery).filter(its -> its.manifest().equals(manifest)).isPresent())
+        .flatMap(delivery -> run.lake().history().verdict(delivery).stream())
+        .anyMatch(verdict -> verdict.failed(Verdict.MANIFEST));
   }
 
   private Optional<Manifest.Entry> entry(Manifests.Kept kept, Delivery delivery) {
@@ -236,7 +241,7 @@ final class ManifestCheck {
       }
       if (other == null ? !Files.isRegularFile(file) : other.isAbsent()) {
         missing.add(entry.path());
-      } else if (holdup.isEmpty() && (other == null || !other.state().isOpen())) {
+      } else if (holdup.isEmpty() && (other == null || !answersForItself(other))) {
         if (other == null) {
           requireInside(file, kept, entry);
         }
@@ -250,6 +255,15 @@ final class ManifestCheck {
     return missing.isEmpty()
         ? holdup
         : waiting(delivery, Names.list(missing) + ", which " + kept.path() + " lists");
+  }
+
+  /** One that is closed or confirmed may be of the drop before, at the same path. */
+  private boolean answersForItself(Delivery other) {
+    return answering.computeIfAbsent(
+        other.id(),
+        unused ->
+            other.state().isOpen()
+                && catalog.of(other).filter(Manifests.Listing::confirmed).isEmpty());
   }
 
   private void requireInside(Path file, Manifests.Kept kept, Manifest.Entry entry) {
@@ -288,12 +302,12 @@ final class ManifestCheck {
   private Holdup wrong(Delivery delivery, Manifests.Kept kept, String path, String finding) {
     Source source = source(delivery);
     Source.Arrival manifest = source.at(root, kept.path());
-    Delivery taken = taken(path);
+    Delivery copied = taken(path);
     boolean isSettled =
         source.at(root, path).hasSettled(run.bench().progress())
             && manifest.hasSettled(run.bench().progress())
             && (!manifest.exists() || manifest.version().equals(kept.version()))
-            && (taken == null || !hasChanged(taken));
+            && (copied == null || !hasChanged(copied));
     return isSettled
         ? Holdup.blocked(Verdict.unread(finding(finding)))
         : waiting(delivery, "an upload to end: " + finding).orElseThrow();
@@ -311,10 +325,10 @@ final class ManifestCheck {
 
   /** The delivery that stands for a path, in any table. */
   private @Nullable Delivery taken(String path) {
-    return run.project().contracts().values().stream()
+    return taken.computeIfAbsent(path, unused -> run.project().contracts().values().stream()
         .filter(contract -> !contract.isProduct())
         .flatMap(contract -> latest(contract.table(), path).stream())
-        .findFirst()
+        .findFirst())
         .orElse(null);
   }
 
