@@ -1,15 +1,17 @@
 package dev.weir.cli;
 
-import picocli.CommandLine.Command;
 import dev.weir.core.ExitCode;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import dev.weir.core.contract.Project;
+import dev.weir.core.contract.Settings;
 import dev.weir.lake.run.Replay;
 import dev.weir.report.text.RunText;
-import dev.weir.core.contract.Settings;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
 @Command(
-    description = "Rebuild a table from its kept deliveries under today's contract, in one release.",
+    description =
+        "Rebuild a table from its kept deliveries under today's contract, in one release.",
     footer = {
       "",
       "Examples:",
@@ -35,7 +37,8 @@ final class ReplayCommand implements Subcommand {
             dryRun ? Replay.Mode.DRY_RUN : Replay.Mode.PUBLISH,
             (run, status) -> {
               weir.print(
-                  () -> run, style -> RunText.ofReplay(table, run, page.path(), weir.command(), style));
+                  () -> run,
+                  style -> RunText.ofReplay(table, run, page.path(), weir.command(), style));
               if (run.release() != null) {
                 page.write(status);
               }

@@ -1,13 +1,14 @@
 package dev.weir.cli;
 
-import picocli.CommandLine.Command;
 import dev.weir.core.ExitCode;
+import dev.weir.core.contract.Project;
 import dev.weir.lake.run.FailingRows;
+import dev.weir.report.text.RowPrinter;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import dev.weir.core.contract.Project;
-import dev.weir.report.text.RowPrinter;
+
 @Command(
     description = "Show all the rows that failed a check, with their delivery and line.",
     footer = {

@@ -1,16 +1,18 @@
 package dev.weir.cli;
 
-import java.nio.file.Files;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.util.List;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class ManifestTest {
   private static final String ROWS = "id,amount\n1,10\n2,20\n";
   private static final String NOTES = "note\nhello\n";
@@ -24,19 +26,22 @@ class ManifestTest {
   }
 
   private void declare(String options, String more) {
-    project.contract("orders", TempProject.ORDERS.replace(".csv'}", ".csv', " + options + "}") + more);
+    project.contract(
+        "orders", TempProject.ORDERS.replace(".csv'}", ".csv', " + options + "}") + more);
   }
 
   private static String sum(String algorithm, String text) {
     try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance(algorithm).digest(text.getBytes(UTF_8)));
+      return HexFormat.of()
+          .formatHex(MessageDigest.getInstance(algorithm).digest(text.getBytes(UTF_8)));
     } catch (NoSuchAlgorithmException e) {
       throw new AssertionError(e);
     }
   }
 
   private static String entry(String name, String text, int rows) {
-    return "{\"name\": \"%s\", \"sha256\": \"%s\", \"rows\": %d}".formatted(name, sum("SHA-256", text), rows);
+    return "{\"name\": \"%s\", \"sha256\": \"%s\", \"rows\": %d}"
+        .formatted(name, sum("SHA-256", text), rows);
   }
 
   private static String json(String... entries) {
@@ -110,7 +115,9 @@ class ManifestTest {
     project.write("inbox/2/manifest.json", json(entry("other.csv", ROWS, 2)));
     project.run(1).says("does not list inbox/2/orders.csv; it lists inbox/2/other.csv");
     assertThat(project.ids()).containsExactly("1", "2");
-    project.write("inbox/2/manifest.json", json("{\"name\": \"orders.csv\"}", "{\"name\": \"../1/orders.csv\"}"));
+    project.write(
+        "inbox/2/manifest.json",
+        json("{\"name\": \"orders.csv\"}", "{\"name\": \"../1/orders.csv\"}"));
     project.run(1).says("within the manifest's folder");
     project.write("inbox/2/manifest.json", "{\"files\": [{\"name\": \"orders.csv\",}]}");
     project.run(1).says("inbox/2/manifest.json:1", "not valid JSON");
@@ -121,7 +128,8 @@ class ManifestTest {
     project.contract("notes", "from: {files: 'inbox/*/notes.csv'}\ncolumns: {note: text}\n");
     project.write("inbox/1/orders.csv", ROWS);
     String readme = entry("readme.txt", "read me", 0);
-    project.write(MANIFEST, json(entry("orders.csv", ROWS, 2), entry("notes.csv", NOTES, 5), readme));
+    project.write(
+        MANIFEST, json(entry("orders.csv", ROWS, 2), entry("notes.csv", NOTES, 5), readme));
     project.run(0).says("inbox/1/notes.csv, inbox/1/readme.txt, which");
     project.write("inbox/1/notes.csv", NOTES);
     project.write("inbox/1/readme.txt", "read");
@@ -129,15 +137,18 @@ class ManifestTest {
     project.write("inbox/1/readme.txt", "read me");
     project.run(1).says("has 1 record, but", "publishes together with notes");
     assertThat(project.releases()).isEmpty();
-    project.write(MANIFEST, json(entry("orders.csv", ROWS, 2), entry("notes.csv", NOTES, 1), readme));
+    project.write(
+        MANIFEST, json(entry("orders.csv", ROWS, 2), entry("notes.csv", NOTES, 1), readme));
     project.run(0);
-    assertThat(project.rows("select tables from quality.releases")).containsExactly("notes, orders");
+    assertThat(project.rows("select tables from quality.releases"))
+        .containsExactly("notes, orders");
   }
 
   @Test
   void aListingCutBetweenLinesPublishesNoTable() {
     declare("manifest: SUMS", "");
-    project.contract("notes", "from: {files: 'inbox/*/notes.csv', manifest: SUMS}\ncolumns: {note: text}\n");
+    project.contract(
+        "notes", "from: {files: 'inbox/*/notes.csv', manifest: SUMS}\ncolumns: {note: text}\n");
     project.write("inbox/1/orders.csv", ROWS);
     project.write("inbox/1/notes.csv", NOTES);
     String first = sum("MD5", NOTES) + "  notes.csv\n";
@@ -146,7 +157,8 @@ class ManifestTest {
     assertThat(project.releases()).isEmpty();
     project.write("inbox/1/SUMS", first + sum("MD5", ROWS) + "  orders.csv\n");
     project.run(0);
-    assertThat(project.rows("select tables from quality.releases")).containsExactly("notes, orders");
+    assertThat(project.rows("select tables from quality.releases"))
+        .containsExactly("notes, orders");
   }
 
   @Test
@@ -157,11 +169,13 @@ class ManifestTest {
     project.contract("audit", from.formatted("audit") + strict);
     project.write("inbox/orders.csv", ROWS);
     project.write("inbox/audit.csv", ROWS);
-    project.write("inbox/manifest.json", json(entry("orders.csv", ROWS, 2), entry("audit.csv", ROWS, 2)));
+    project.write(
+        "inbox/manifest.json", json(entry("orders.csv", ROWS, 2), entry("audit.csv", ROWS, 2)));
     project.run(1);
     String next = "id,amount\n3,1\n";
     project.write("inbox/orders.csv", next);
-    project.write("inbox/manifest.json", json(entry("orders.csv", next, 1), entry("audit.csv", next, 1)));
+    project.write(
+        "inbox/manifest.json", json(entry("orders.csv", next, 1), entry("audit.csv", next, 1)));
     project.contract("audit", from.formatted("audit") + strict.replace("max: 1", "max: 99"));
     project.run(1).says("inbox/audit.csv has the SHA-256");
     assertThat(project.ids()).containsExactly("1", "2");
@@ -175,7 +189,12 @@ class ManifestTest {
   void readsListingsAsToolsWriteThem() {
     declare("manifest: '{file}.sum'", "");
     List<String> forms =
-        List.of("%s  orders.csv\n", "%S *./orders.csv\r\n", "\uFEFFSHA256 (orders.csv) = %s", "# sums\n\nMD5 (orders.csv) = %S\r\n", "%s  orders.csv\n");
+        List.of(
+            "%s  orders.csv\n",
+            "%S *./orders.csv\r\n",
+            "\uFEFFSHA256 (orders.csv) = %s",
+            "# sums\n\nMD5 (orders.csv) = %S\r\n",
+            "%s  orders.csv\n");
     for (int night = 0; night < forms.size(); night++) {
       String rows = "id,amount\n" + night + ",1\n";
       project.write("inbox/" + night + "/orders.csv", rows);
@@ -194,7 +213,8 @@ class ManifestTest {
   @Test
   void anOldManifestDoesNotSpeakForANewFileAndIsNoDelivery() {
     project.contract(
-        "orders", "from: {files: inbox, manifest: manifest.json}\nredelivery: append\ncolumns: {id: int}\n");
+        "orders",
+        "from: {files: inbox, manifest: manifest.json}\nredelivery: append\ncolumns: {id: int}\n");
     String manifest = "{\"files\": [{\"name\": \"orders.csv\"}]}";
     project.write("inbox/orders.csv", "id\n1\n");
     project.write("inbox/manifest.json", manifest);

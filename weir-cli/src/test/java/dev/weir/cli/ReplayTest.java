@@ -1,16 +1,19 @@
 package dev.weir.cli;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class ReplayTest {
   private static final String FROM = "from: {files: 'inbox/*/orders.csv'}\n";
   private static final String LINES =
-      "from: {files: 'inbox/*/lines.csv'}\ncolumns: {order_id: {type: int, checks: [{references: orders.id}]}}\n";
+      "from: {files: 'inbox/*/lines.csv'}\n"
+          + "columns: {order_id: {type: int, checks: [{references: orders.id}]}}\n";
 
   private final TempProject project;
 
@@ -42,8 +45,10 @@ class ReplayTest {
     assertThat(project.rows("select * from quarantine.orders")).isEmpty();
     assertThat(project.rows("select state, loaded, quarantined, release from quality.deliveries"))
         .containsExactly("published|2|0|2", "skipped|null|null|null", "published|1|0|2");
-    assertThat(project.rows("select id + 1, amount from orders", "--release", "1")).containsExactly("2|10");
-    assertThat(project.rows("select line from quarantine.orders", "--release", "1")).containsExactly("3");
+    assertThat(project.rows("select id + 1, amount from orders", "--release", "1"))
+        .containsExactly("2|10");
+    assertThat(project.rows("select line from quarantine.orders", "--release", "1"))
+        .containsExactly("3");
     project.orders(4, "A4,1");
     project.run(0);
     assertThat(project.ids()).hasSize(4);
@@ -57,7 +62,10 @@ class ReplayTest {
     project.orders(3, "3,11");
     project.run(0);
     project.contract("orders", TempProject.ORDERS.replace("min: 0", "min: 20"));
-    project.weir("replay", "orders").exits(1).says("NOT REPLAYED", "inbox/1/orders.csv", "inbox/3/orders.csv");
+    project
+        .weir("replay", "orders")
+        .exits(1)
+        .says("NOT REPLAYED", "inbox/1/orders.csv", "inbox/3/orders.csv");
     assertThat(project.releases()).containsExactly("1");
     assertThat(project.states("orders")).containsOnly("published");
     project.weir("status").exits(0);
@@ -81,7 +89,8 @@ class ReplayTest {
     project.run(0);
     project.contract("orders", FROM + "columns: {id: text, day: date}\n");
     project.weir("replay", "orders").exits(0).says("null for day", "ignored 1 column: amount");
-    assertThat(project.rows("select * from orders order by id")).containsExactly("1|null", "2|2026-01-31");
+    assertThat(project.rows("select * from orders order by id"))
+        .containsExactly("1|null", "2|2026-01-31");
   }
 
   @Test
@@ -92,7 +101,8 @@ class ReplayTest {
     project.deliver(1, "lines", "order_id", "2");
     project.run(0);
     project.contract(
-        "orders", TempProject.ORDERS.replace("{min: 0}", "{max: 50}, on_fail: quarantine, max_failures: 1"));
+        "orders",
+        TempProject.ORDERS.replace("{min: 0}", "{max: 50}, on_fail: quarantine, max_failures: 1"));
     project.weir("replay", "orders").exits(1).says("1 row of lines would no longer meet");
 
     project.contract("orders", FROM + "columns: {id: int, amount: text}\n");

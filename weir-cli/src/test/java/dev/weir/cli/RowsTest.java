@@ -1,12 +1,14 @@
 package dev.weir.cli;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class RowsTest {
   private final TempProject project;
 
@@ -16,7 +18,11 @@ class RowsTest {
 
   private List<String> rows(String... args) {
     TempProject.Result result =
-        project.weir(Stream.concat(Stream.of("rows", "--format", "csv"), Stream.of(args)).toArray(String[]::new)).exits(0);
+        project
+            .weir(
+                Stream.concat(Stream.of("rows", "--format", "csv"), Stream.of(args))
+                    .toArray(String[]::new))
+            .exits(0);
     assertThat(result.err()).isEmpty();
     return result.out().lines().toList();
   }
@@ -59,11 +65,13 @@ class RowsTest {
         """);
     project.contract(
         "doubled",
-        "from: {sql: 'select id, amount * 2 as twice from orders'}\nchecks: [{name: low, holds: twice < 150, on_fail: warn}]\n");
+        "from: {sql: 'select id, amount * 2 as twice from orders'}\n"
+            + "checks: [{name: low, holds: twice < 150, on_fail: warn}]\n");
     project.orders(1, "1,60", "", "2,-1", "=x,1");
     project.orders(2, "1,5", "2,80", "3,3,3");
     project.run(0);
-    assertThat(rows("orders", "amount_between")).containsExactly("delivery,line,id,amount", "1,4,2,-1");
+    assertThat(rows("orders", "amount_between"))
+        .containsExactly("delivery,line,id,amount", "1,4,2,-1");
     assertThat(rows("orders", "small")).endsWith("1,2,1,60", "2,3,2,80").hasSize(3);
     assertThat(rows("orders", "id_unique")).endsWith("2,2,1,5").hasSize(2);
     assertThat(rows("orders", "large")).containsExactlyInAnyOrder("delivery,id", "2,1", "2,2");

@@ -6,9 +6,7 @@ import dev.weir.core.source.FilePattern;
 import dev.weir.core.source.Origin;
 import dev.weir.core.source.OriginType;
 import dev.weir.core.source.ReadOptions;
-import dev.weir.core.source.Source;
 import java.nio.charset.Charset;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 

@@ -1,17 +1,18 @@
 package dev.weir.formats;
 
-import dev.weir.core.source.DataFile;
-import java.time.Duration;
-import dev.weir.core.source.FilePattern;
-import java.nio.file.Files;
-import java.util.List;
 import dev.weir.core.config.Node;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
+import dev.weir.core.source.DataFile;
+import dev.weir.core.source.FilePattern;
 import dev.weir.core.source.ReadOptions;
 import dev.weir.core.source.Source;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The files that a pattern finds.
  *

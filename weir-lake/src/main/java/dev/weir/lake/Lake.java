@@ -1,7 +1,5 @@
 package dev.weir.lake;
 
-import java.util.function.LongPredicate;
-import dev.weir.lake.catalog.Manifests;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Progress;
@@ -18,6 +16,7 @@ import dev.weir.lake.catalog.Deliveries;
 import dev.weir.lake.catalog.History;
 import dev.weir.lake.catalog.Layout;
 import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.catalog.Manifests;
 import dev.weir.lake.iceberg.Warehouse;
 import dev.weir.lake.store.RawStore;
 import java.io.IOException;
@@ -27,6 +26,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -215,7 +215,9 @@ public final class Lake implements AutoCloseable {
               contract.sensitive(contract.isProduct() ? Set.copyOf(table.sensitive()) : Set.of());
           return warehouse()
               .read(TableName.of(name), release)
-              .map(contents -> new Dataset(contents.only(parts).rows(), contents.schema(), sensitive))
+              .map(
+                  contents ->
+                      new Dataset(contents.only(parts).rows(), contents.schema(), sensitive))
               .or(contract::declared);
         });
   }

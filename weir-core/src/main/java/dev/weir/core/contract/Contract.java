@@ -1,6 +1,5 @@
 package dev.weir.core.contract;
 
-import java.time.Duration;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.check.Check;
@@ -11,6 +10,7 @@ import dev.weir.core.source.Product;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;

@@ -1,31 +1,33 @@
 package dev.weir.core.gate;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.ExitCode;
+import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
-import dev.weir.core.result.CheckResult;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Dataset;
-import dev.weir.core.typing.Errors;
-import dev.weir.core.ExitCode;
+import dev.weir.core.check.OnFail;
+import dev.weir.core.check.Rule;
+import dev.weir.core.check.Tables;
+import dev.weir.core.check.Validator;
+import dev.weir.core.engine.Row;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.source.Records;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.weir.core.check.OnFail;
 import dev.weir.core.sql.Position;
-import java.util.function.Predicate;
-import dev.weir.core.source.Records;
 import dev.weir.core.sql.Relation;
-import dev.weir.core.engine.Row;
-import dev.weir.core.check.Rule;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
-import dev.weir.core.check.Tables;
 import dev.weir.core.sql.Type;
-import dev.weir.core.check.Validator;
-import dev.weir.core.WeirException;
-import static java.util.Objects.requireNonNull;
+import dev.weir.core.typing.Errors;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /**
  * All the rows of one batch that fail a check, found by the rules that the gate judges by.
  *

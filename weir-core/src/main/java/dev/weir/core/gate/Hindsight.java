@@ -1,21 +1,22 @@
 package dev.weir.core.gate;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.weir.core.contract.ColumnSpec;
-import dev.weir.core.contract.Contract;
-import dev.weir.core.sql.Field;
-import java.util.List;
-import java.util.Map;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
-import dev.weir.core.sql.Position;
+import dev.weir.core.contract.ColumnSpec;
+import dev.weir.core.contract.Contract;
 import dev.weir.core.source.Records;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
-import java.util.Set;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
 /**
  * Fits a delivery that was published under an earlier contract to today's columns.
  *
@@ -59,7 +60,10 @@ public record Hindsight(Set<String> stored, Set<String> added) {
     }
     if (!extra.isEmpty()) {
       notes.add(
-          "ignored " + Plural.of(extra.size(), "column") + ": " + Names.list(new Schema(extra).names()));
+          "ignored "
+              + Plural.of(extra.size(), "column")
+              + ": "
+              + Names.list(new Schema(extra).names()));
     }
     return new Records(
         records.rows().select(items),

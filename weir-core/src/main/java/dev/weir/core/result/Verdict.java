@@ -1,11 +1,11 @@
 package dev.weir.core.result;
 
-import java.util.Set;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.sql.Sql;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 
 /**
  * What the gate made of one batch. Always, delivered = accepted + rejected.
@@ -51,7 +51,8 @@ public record Verdict(
 
   /** False if it was stopped before its records could be counted. */
   public boolean isCounted() {
-    return delivered > 0 || checks.stream().noneMatch(check -> BEFORE_COUNTING.contains(check.check()));
+    return delivered > 0
+        || checks.stream().noneMatch(check -> BEFORE_COUNTING.contains(check.check()));
   }
 
   /** Whether a check of this kind blocks. */

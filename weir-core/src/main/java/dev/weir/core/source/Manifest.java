@@ -1,20 +1,21 @@
 package dev.weir.core.source;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
 import dev.weir.core.config.JsonText;
+import dev.weir.core.config.Node;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import dev.weir.core.Names;
-import dev.weir.core.config.Node;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.weir.core.WeirException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.charset.StandardCharsets.UTF_16;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A sender's list of the files of one drop: JSON, or the output of {@code sha256sum} or {@code
@@ -47,8 +48,7 @@ public record Manifest(Map<String, Entry> files, @Nullable String watermark) {
    */
   public static Optional<Manifest> parse(byte[] bytes, String path) {
     boolean isUtf16 = bytes.length > 1 && (bytes[0] & 0xFE) == 0xFE && (bytes[1] & 0xFE) == 0xFE;
-    String text =
-        new String(bytes, isUtf16 ? UTF_16 : UTF_8).replaceFirst("^\\uFEFF", "");
+    String text = new String(bytes, isUtf16 ? UTF_16 : UTF_8).replaceFirst("^\\uFEFF", "");
     if (text.isBlank()) {
       return Optional.empty();
     }

@@ -1,11 +1,11 @@
 package dev.weir.core.source;
 
-import java.util.Optional;
 import dev.weir.core.Progress;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** Something outside the lake that makes deliveries. */
 public interface Source extends Origin {

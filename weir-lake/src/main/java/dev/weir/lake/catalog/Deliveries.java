@@ -1,8 +1,6 @@
 package dev.weir.lake.catalog;
 
 import dev.weir.core.Json;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
@@ -14,6 +12,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The catalog's record of deliveries, and of what was last seen at each path. */
 public final class Deliveries {
@@ -96,7 +96,8 @@ public final class Deliveries {
   /** Gives an announced delivery its bytes. */
   public void fill(Delivery announced, RawStore.Copy copy) {
     database.update(
-        "UPDATE weir_deliveries SET sha256 = ?, bytes = ?, raw = ?, state = ?, reason = '' WHERE delivery = ?",
+        "UPDATE weir_deliveries SET sha256 = ?, bytes = ?, raw = ?, state = ?, reason = '' WHERE"
+            + " delivery = ?",
         copy.sha256(),
         copy.bytes(),
         copy.path(),

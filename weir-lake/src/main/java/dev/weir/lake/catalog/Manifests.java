@@ -1,9 +1,9 @@
 package dev.weir.lake.catalog;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The catalog's record of manifests, and of the deliveries that each must list. */
 public record Manifests(Database database) {

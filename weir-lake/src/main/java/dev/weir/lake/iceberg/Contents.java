@@ -1,11 +1,11 @@
 package dev.weir.lake.iceberg;
 
-import java.util.function.LongPredicate;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.StoredSchema;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.LongPredicate;
 
 /** A table's schema and data files at one moment. */
 public record Contents(StoredSchema stored, List<Path> files) {

@@ -1,6 +1,5 @@
 package dev.weir.lake.query;
 
-import dev.weir.lake.catalog.Manifests;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Json;
@@ -18,6 +17,7 @@ import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.History;
+import dev.weir.lake.catalog.Manifests;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -69,8 +69,14 @@ record QualityTables(Lake lake, Scratch scratch) {
                                       delivery.sha256(),
                                       delivery.raw(),
                                       delivery.arrivedAt(),
- lake.manifests().of(delivery).map(listing -> listing.manifest().raw()).orElse(null),
- lake.manifests().of(delivery).map(Manifests.Listing::watermark).orElse(null)))));
+                                      lake.manifests()
+                                          .of(delivery)
+                                          .map(listing -> listing.manifest().raw())
+                                          .orElse(null),
+                                      lake.manifests()
+                                          .of(delivery)
+                                          .map(Manifests.Listing::watermark)
+                                          .orElse(null)))));
       case "results" ->
           table(
               "run checked_at release table_name delivery check_name check_type column_name"

@@ -1,10 +1,10 @@
 package dev.weir.lake.run;
 
-import dev.weir.core.ExitCode;
-import dev.weir.core.Plural;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
+import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.Dataset;
@@ -12,7 +12,6 @@ import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.Gate;
-import dev.weir.core.gate.Intake;
 import dev.weir.core.gate.Sifting;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Outcome;
@@ -126,15 +125,14 @@ final class Attempt {
         changes.drafts.computeIfAbsent(
             contract.table(), unused -> new Draft(contract, run.lake(), run.bench()));
     Schema known =
- restarts ? Schema.NONE : draft.current().map(Dataset::schema).orElse(Schema.NONE);
+        restarts ? Schema.NONE : draft.current().map(Dataset::schema).orElse(Schema.NONE);
     Batch batch =
         parsed.computeIfAbsent(
-            delivery,
-            unused ->
-                Storability.checked(run.read(delivery, known), known, contract));
+            delivery, unused -> Storability.checked(run.read(delivery, known), known, contract));
     Optional<CheckResult> miscount = miscount(delivery, batch);
     if (miscount.isPresent()) {
-      return Optional.of(new Block(delivery, batch.with(List.of(miscount.get())).unchecked(), false));
+      return Optional.of(
+          new Block(delivery, batch.with(List.of(miscount.get())).unchecked(), false));
     }
     Redeliveries earlier =
         redeliveries.computeIfAbsent(

@@ -1,14 +1,12 @@
 package dev.weir.lake.run;
 
-import dev.weir.core.gate.Gate;
-import java.io.IOException;
-import dev.weir.core.result.Outcome;
-import java.util.TreeMap;
-import dev.weir.core.WeirException;
 import dev.weir.core.Names;
+import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.gate.Gate;
+import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
 import dev.weir.core.source.Source;
 import dev.weir.lake.Lake;
@@ -16,12 +14,13 @@ import dev.weir.lake.catalog.Deliveries;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Lease;
 import dev.weir.lake.store.RawStore;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -115,7 +114,14 @@ final class Collector {
 
   private static Outcome stall(Contract contract, String path, Holdup holdup, String since) {
     return new Outcome(
-        contract.table(), null, path, holdup.state(), holdup.reason(), holdup.verdict(), null, since);
+        contract.table(),
+        null,
+        path,
+        holdup.state(),
+        holdup.reason(),
+        holdup.verdict(),
+        null,
+        since);
   }
 
   private void collect(Contract contract, Source source) {

@@ -1,22 +1,22 @@
 package dev.weir.lake.run;
 
-import dev.weir.core.gate.Batch;
-import dev.weir.core.contract.Contract;
-import dev.weir.core.check.Dataset;
-import dev.weir.lake.catalog.Delivery;
-import java.util.HashSet;
-import dev.weir.core.gate.Hindsight;
-import dev.weir.core.gate.Intake;
 import dev.weir.core.Names;
-import org.jspecify.annotations.Nullable;
-import dev.weir.core.sql.Schema;
-import java.util.Set;
 import dev.weir.core.WeirException;
+import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
+import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.Dependencies;
 import dev.weir.core.contract.Project;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.gate.Batch;
+import dev.weir.core.gate.Hindsight;
+import dev.weir.core.gate.Intake;
+import dev.weir.core.sql.Schema;
 import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Delivery;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What every step of a run works with.
@@ -25,7 +25,12 @@ import dev.weir.lake.Lake;
  * @param replayed the table that is being rebuilt from its deliveries, if any
  */
 record Context(
-    Project project, Dependencies dependencies, Lake lake, Workbench bench, Tables published, @Nullable String replayed) {
+    Project project,
+    Dependencies dependencies,
+    Lake lake,
+    Workbench bench,
+    Tables published,
+    @Nullable String replayed) {
   static Context of(Project project, Lake lake, Workbench bench, @Nullable String replayed) {
     return new Context(
         project,
@@ -40,7 +45,10 @@ record Context(
   static Contract contractNamed(Project project, String table) {
     if (!project.contracts().containsKey(table)) {
       throw WeirException.invalid(
-          "There is no table '" + table + "'. " + Names.suggest(table, project.contracts().keySet()));
+          "There is no table '"
+              + table
+              + "'. "
+              + Names.suggest(table, project.contracts().keySet()));
     }
     return project.contract(table);
   }
@@ -54,7 +62,8 @@ record Context(
 
   private Hindsight hindsight(Contract contract) {
     Set<String> stored =
-        Set.copyOf(published.find(contract.table()).map(Dataset::schema).orElse(Schema.NONE).names());
+        Set.copyOf(
+            published.find(contract.table()).map(Dataset::schema).orElse(Schema.NONE).names());
     Set<String> added = new HashSet<>(stored);
     // A column that is not published yet can only come with a delivery that is not.
     if (!lake.deliveries().open(contract.table()).isEmpty()) {

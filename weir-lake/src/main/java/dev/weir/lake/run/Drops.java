@@ -1,17 +1,19 @@
 package dev.weir.lake.run;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.contract.Contract;
-import dev.weir.lake.catalog.Delivery;
 import dev.weir.core.contract.Dependencies;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.Manifests;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import dev.weir.lake.catalog.Manifests;
 import java.util.Map;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
+
 /** Which open deliveries share a manifest, and so publish together or not at all. */
 final class Drops {
   private final Map<Delivery, Manifests.Kept> manifests = new HashMap<>();

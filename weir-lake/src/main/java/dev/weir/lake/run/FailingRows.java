@@ -1,44 +1,46 @@
 package dev.weir.lake.run;
 
-import java.util.ArrayList;
-import dev.weir.core.gate.Batch;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Names;
+import dev.weir.core.Plural;
+import dev.weir.core.Scratch;
+import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
-import dev.weir.core.result.CheckResult;
 import dev.weir.core.check.CheckType;
-import java.util.stream.Collectors;
-import dev.weir.core.contract.Contract;
 import dev.weir.core.check.Dataset;
-import dev.weir.lake.catalog.Delivery;
+import dev.weir.core.check.OnFail;
+import dev.weir.core.check.Ref;
+import dev.weir.core.check.Tables;
+import dev.weir.core.check.UserCode;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.Project;
+import dev.weir.core.engine.RowSink;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.Failures;
-import java.util.function.Function;
 import dev.weir.core.gate.Gate;
-import java.util.HashSet;
 import dev.weir.core.gate.Intake;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.State;
+import dev.weir.core.source.Product;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
 import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Delivery;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.weir.core.Names;
-import org.jspecify.annotations.Nullable;
-import dev.weir.core.check.OnFail;
 import java.util.Optional;
-import dev.weir.core.result.Outcome;
-import dev.weir.core.Plural;
-import dev.weir.core.source.Product;
-import dev.weir.core.contract.Project;
-import dev.weir.core.check.Ref;
-import dev.weir.core.sql.Relation;
-import dev.weir.core.engine.RowSink;
-import dev.weir.core.sql.Schema;
-import dev.weir.core.Scratch;
 import java.util.Set;
-import dev.weir.core.sql.Sql;
-import dev.weir.core.result.State;
-import dev.weir.core.check.Tables;
-import dev.weir.core.check.UserCode;
-import dev.weir.core.WeirException;
-import dev.weir.core.engine.Workbench;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds all the rows that failed one check again, from the raw copies. It takes no lock and writes
  * nothing to the lake.
@@ -52,7 +54,8 @@ public final class FailingRows {
   private final FailureOutput output;
   private final List<String> notices = new ArrayList<>();
 
-  private FailingRows(Context run, Contract contract, String name, Function<Schema, RowSink> sinks) {
+  private FailingRows(
+      Context run, Contract contract, String name, Function<Schema, RowSink> sinks) {
     this.run = run;
     this.contract = contract;
     this.name = name;
@@ -83,7 +86,11 @@ public final class FailingRows {
         Sql.concat(contract.checks().stream().map(Check::name).toList(), List.of(Failures.RECORDS));
     if (!known.contains(name)) {
       throw WeirException.invalid(
-          contract.table() + " has no check '" + name + "' with rows. " + Names.suggest(name, known));
+          contract.table()
+              + " has no check '"
+              + name
+              + "' with rows. "
+              + Names.suggest(name, known));
     }
     for (Check check : contract.checks()) {
       if (check.name().equals(name) && check.type().judges().isOneValue()) {
@@ -133,7 +140,8 @@ public final class FailingRows {
             .findFirst();
     if (blocked.isPresent()) {
       if (result(blocked.get()).filter(result -> result.failedRows() > 0).isEmpty()) {
-        notices.add("Only " + blocked.get() + ", which is blocked, was read. For another, use --delivery.");
+        notices.add(
+            "Only " + blocked.get() + ", which is blocked, was read. For another, use --delivery.");
       }
       return List.of(blocked.get());
     }
@@ -146,7 +154,9 @@ public final class FailingRows {
               + contract.table()
               + " --dry-run");
     }
-    return (queriesWholeTable() ? checked.stream().skip(Math.max(0, checked.size() - 1)) : checked.stream())
+    return (queriesWholeTable()
+            ? checked.stream().skip(Math.max(0, checked.size() - 1))
+            : checked.stream())
         .filter(delivery -> result(delivery).orElseThrow().failedRows() > 0)
         .toList();
   }
@@ -232,7 +242,9 @@ public final class FailingRows {
     Tables tables =
         run.lake()
             .published(
-                run.project(), run.lake().history().latestRelease(), part -> !replaced.contains(part));
+                run.project(),
+                run.lake().history().latestRelease(),
+                part -> !replaced.contains(part));
     for (Map.Entry<Delivery, Batch> next : ahead.entrySet()) {
       if (!replaced.contains(next.getKey().id())) {
         tables = with(tables, run.project().contract(next.getKey().table()), next.getValue());
@@ -244,7 +256,12 @@ public final class FailingRows {
   /** Only the tables that the contract's checks can reach, with parents first. */
   private List<Contract> linkedTo(Contract own) {
     Set<String> reached = new HashSet<>(Set.of(own.table()));
-    boolean isAlone = check == null || (check.type().judges() == CheckType.Judges.ROWS && check.tables(run.bench().engine(), run.project().contracts().keySet()).isEmpty());
+    boolean isAlone =
+        check == null
+            || (check.type().judges() == CheckType.Judges.ROWS
+                && check
+                    .tables(run.bench().engine(), run.project().contracts().keySet())
+                    .isEmpty());
     for (int size = 0; !isAlone && size < reached.size(); ) {
       size = reached.size();
       List.copyOf(reached).forEach(table -> reached.addAll(run.dependencies().reads(table)));
@@ -263,7 +280,8 @@ public final class FailingRows {
 
   private Tables with(Tables tables, Contract other, Batch batch) {
     Optional<Dataset> before = tables.find(other.table());
-    Dataset accepted = new Gate(run.bench(), other).sift(batch, before.orElse(null), tables).accepted();
+    Dataset accepted =
+        new Gate(run.bench(), other).sift(batch, before.orElse(null), tables).accepted();
     // Kept, because the SQL of its checks holds only until other tables are bound.
     Relation added = run.bench().keep(accepted.visible()).rows();
     return tables.with(

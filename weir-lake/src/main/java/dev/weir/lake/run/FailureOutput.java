@@ -1,21 +1,21 @@
 package dev.weir.lake.run;
 
-import java.util.ArrayList;
 import dev.weir.core.engine.Engine;
-import dev.weir.core.gate.Failures;
-import dev.weir.core.sql.Field;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.weir.core.sql.Position;
 import dev.weir.core.engine.Row;
 import dev.weir.core.engine.RowSink;
+import dev.weir.core.gate.Failures;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Streams the failing rows of many batches as one result, each with where it came from. */
 final class FailureOutput {
@@ -41,7 +41,8 @@ final class FailureOutput {
     boolean hasLine = delivery != null && failures.positioned();
     List<Field> later =
         expected.fields().stream()
-            .filter(field -> failures.positioned() && failures.schema().find(field.name()).isEmpty())
+            .filter(
+                field -> failures.positioned() && failures.schema().find(field.name()).isEmpty())
             .toList();
     RowSink out =
         start(
@@ -59,7 +60,8 @@ final class FailureOutput {
             if (hasLine) {
               values.add(Position.line(row.count(Position.COLUMN)));
             }
-            shown.forEach(name -> values.add(row.indexes().containsKey(name) ? row.get(name) : null));
+            shown.forEach(
+                name -> values.add(row.indexes().containsKey(name) ? row.get(name) : null));
             out.row(new Row(indexes, values));
             found.incrementAndGet();
           }

@@ -1,13 +1,14 @@
 package dev.weir.lake.run;
 
-import dev.weir.core.result.CheckResult;
-import dev.weir.core.contract.Contract;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import dev.weir.core.Plural;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Why a delivery cannot be judged yet.
  *

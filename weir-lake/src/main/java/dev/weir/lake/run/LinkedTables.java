@@ -1,24 +1,26 @@
 package dev.weir.lake.run;
 
-import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.weir.core.result.Verdict;
 import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.gate.Batch;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
+import dev.weir.core.result.Verdict;
 import dev.weir.lake.catalog.Delivery;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Loads the open deliveries of tables that checks or manifests link. One that is blocked or waits holds its table's later deliveries,
- * and the linked tables' from the same drop on, so that no reader sees orders without their lines.
+ * Loads the open deliveries of tables that checks or manifests link. One that is blocked or waits
+ * holds its table's later deliveries, and the linked tables' from the same drop on, so that no
+ * reader sees orders without their lines.
  */
 final class LinkedTables {
   private final Context run;
@@ -186,7 +188,8 @@ final class LinkedTables {
   }
 
   private static boolean cameBefore(Delivery other, Delivery cut, List<Delivery> earlier) {
-    if (other.state() == State.PUBLISHED || earlier.stream().anyMatch(free -> isSameDrop(free, other))) {
+    if (other.state() == State.PUBLISHED
+        || earlier.stream().anyMatch(free -> isSameDrop(free, other))) {
       return true;
     }
     // Names that differ only in their digits, such as two dates, are in the order of their drops.

@@ -1,31 +1,33 @@
 package dev.weir.lake.run;
 
-import java.util.ArrayList;
-import dev.weir.core.result.CheckResult;
-import dev.weir.lake.catalog.Delivery;
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.ExitCode;
-import java.nio.file.Files;
-import dev.weir.core.gate.Gate;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.weir.lake.catalog.Lease;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.weir.core.source.Manifest;
-import dev.weir.lake.catalog.Manifests;
-import java.util.Map;
 import dev.weir.core.Names;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.weir.lake.store.RawStore;
-import java.util.Set;
-import dev.weir.core.source.Source;
+import dev.weir.core.WeirException;
+import dev.weir.core.gate.Gate;
+import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.WeirException;
-import static java.util.Objects.requireNonNull;
+import dev.weir.core.source.Manifest;
+import dev.weir.core.source.Source;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.catalog.Manifests;
+import dev.weir.lake.store.RawStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** Compares the open deliveries with their manifests, before any of them is parsed. */
 final class ManifestCheck {
   private final Context run;
@@ -143,7 +145,9 @@ final class ManifestCheck {
   private boolean wasDisputed(Manifests.Kept manifest) {
     return open().stream()
         .filter(delivery -> delivery.state() == State.BLOCKED)
-        .filter(delivery -> catalog.of(delivery).filter(its -> its.manifest().equals(manifest)).isPresent())
+        .filter(
+            delivery ->
+                catalog.of(delivery).filter(its -> its.manifest().equals(manifest)).isPresent())
         .flatMap(delivery -> run.lake().history().verdict(delivery).stream())
         .anyMatch(verdict -> verdict.failed(Verdict.MANIFEST));
   }
@@ -183,7 +187,8 @@ final class ManifestCheck {
     if (own == null) {
       boolean stopsInItsName =
           manifest.files().keySet().stream()
-              .anyMatch(path -> delivery.path().startsWith(path) && !Files.exists(root.resolve(path)));
+              .anyMatch(
+                  path -> delivery.path().startsWith(path) && !Files.exists(root.resolve(path)));
       return stopsInItsName
           ? waiting(delivery, "the rest of " + kept.path())
           : Optional.of(
@@ -248,7 +253,10 @@ final class ManifestCheck {
         if (entry.digest() != null) {
           holdup =
               mismatch(
-                  delivery, kept, entry, other == null ? digest(file, entry) : digest(other, entry));
+                  delivery,
+                  kept,
+                  entry,
+                  other == null ? digest(file, entry) : digest(other, entry));
         }
       }
     }
@@ -325,10 +333,14 @@ final class ManifestCheck {
 
   /** The delivery that stands for a path, in any table. */
   private @Nullable Delivery taken(String path) {
-    return taken.computeIfAbsent(path, unused -> run.project().contracts().values().stream()
-        .filter(contract -> !contract.isProduct())
-        .flatMap(contract -> latest(contract.table(), path).stream())
-        .findFirst())
+    return taken
+        .computeIfAbsent(
+            path,
+            unused ->
+                run.project().contracts().values().stream()
+                    .filter(contract -> !contract.isProduct())
+                    .flatMap(contract -> latest(contract.table(), path).stream())
+                    .findFirst())
         .orElse(null);
   }
 

@@ -1,22 +1,23 @@
 package dev.weir.lake.run;
 
+import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.source.Manifest;
+import dev.weir.core.source.Source;
 import dev.weir.lake.catalog.Deliveries;
 import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.catalog.Manifests;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import dev.weir.lake.catalog.Lease;
 import java.util.Locale;
-import dev.weir.core.source.Manifest;
-import dev.weir.lake.catalog.Manifests;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
-import dev.weir.core.source.Source;
-import dev.weir.core.WeirException;
+
 /** Finds the manifests at the sources, and keeps a raw copy of each once in a run. */
 final class ManifestFiles {
   private final Context run;

@@ -1,7 +1,7 @@
 package dev.weir.lake.run;
 
-import dev.weir.core.WeirException;
 import dev.weir.core.Plural;
+import dev.weir.core.WeirException;
 import dev.weir.core.catalog.KeyChecks;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.Dataset;

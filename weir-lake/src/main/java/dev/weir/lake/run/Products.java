@@ -1,6 +1,5 @@
 package dev.weir.lake.run;
 
-import java.util.Collections;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
@@ -17,6 +16,7 @@ import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.source.Product;
 import dev.weir.core.sql.Schema;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 

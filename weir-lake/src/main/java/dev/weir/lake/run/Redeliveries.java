@@ -1,8 +1,8 @@
 package dev.weir.lake.run;
 
-import dev.weir.core.result.State;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.Lake;

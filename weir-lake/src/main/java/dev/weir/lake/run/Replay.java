@@ -1,24 +1,25 @@
 package dev.weir.lake.run;
 
-import java.util.ArrayList;
+import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
-import dev.weir.lake.catalog.Deliveries;
-import dev.weir.lake.catalog.Delivery;
-import java.util.HashMap;
-import dev.weir.lake.catalog.History;
-import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.Lease;
-import java.util.List;
-import java.util.Map;
-import dev.weir.core.result.Outcome;
 import dev.weir.core.contract.Project;
-import dev.weir.core.result.RunResult;
 import dev.weir.core.contract.Settings;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.RunResult;
+import dev.weir.core.result.State;
 import dev.weir.core.source.Source;
 import dev.weir.core.sql.Sql;
-import dev.weir.core.result.State;
-import dev.weir.core.WeirException;
-import dev.weir.core.engine.Workbench;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Deliveries;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.History;
+import dev.weir.lake.catalog.Lease;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
 /**
  * Rebuilds a table from its kept deliveries under today's contract. It is a run that takes nothing
  * new, starts that table empty, and publishes nothing if one of its deliveries fails.
@@ -96,7 +97,8 @@ public final class Replay {
     Deliveries catalog = run.lake().deliveries();
     List<Delivery> own = Sql.concat(catalog.published(table), catalog.open(table));
     if (own.isEmpty()) {
-      throw WeirException.invalid(table + " has no kept deliveries to replay. To take some: weir run");
+      throw WeirException.invalid(
+          table + " has no kept deliveries to replay. To take some: weir run");
     }
     List<String> linked =
         drops.groups().stream()

@@ -2,7 +2,6 @@ package dev.weir.lake.run;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Dependencies;
 import dev.weir.core.contract.Project;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.engine.TableName;
@@ -11,7 +10,6 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.result.State;
-import dev.weir.core.source.Source;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.History;
 import dev.weir.lake.catalog.Lease;

@@ -1,12 +1,11 @@
 package dev.weir.lake.run;
 
-import java.io.IOException;
-import dev.weir.core.WeirException;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.Scratch;
+import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.Dependencies;
 import dev.weir.core.contract.Project;
@@ -20,6 +19,7 @@ import dev.weir.core.source.Source;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Deliveries;
 import dev.weir.lake.catalog.History;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -116,7 +116,9 @@ public final class StatusReader {
                     delivery.path(),
                     delivery.state(),
                     delivery.reason(),
-                    delivery.state() == State.HELD || delivery.state() == State.WAITING || delivery.state() == State.PENDING
+                    delivery.state() == State.HELD
+                            || delivery.state() == State.WAITING
+                            || delivery.state() == State.PENDING
                         ? null
                         : open.history().verdict(delivery).orElse(null),
                     delivery.release(),

@@ -1,10 +1,10 @@
 package dev.weir.lake.run;
 
-import dev.weir.core.result.Verdict;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Type;
@@ -42,7 +42,8 @@ final class Storability {
       published.names().stream()
           .filter(name -> contract.column(name).isEmpty())
           .forEach(
-              name -> changes.add(name + " is published and cannot be removed or renamed in place"));
+              name ->
+                  changes.add(name + " is published and cannot be removed or renamed in place"));
     }
     if (problems.isEmpty() && !changes.isEmpty()) {
       return batch.with(
@@ -51,7 +52,10 @@ final class Storability {
                   Verdict.COLUMNS_CHANGED,
                   "a contract may only add and widen columns, unless the table is replayed",
                   Status.INVALID,
-                  String.join("; ", changes) + "; weir replay " + contract.table() + " can do it")));
+                  String.join("; ", changes)
+                      + "; weir replay "
+                      + contract.table()
+                      + " can do it")));
     }
     return problems.isEmpty()
         ? batch

@@ -1,6 +1,5 @@
 package dev.weir.lake.store;
 
-import java.io.InputStream;
 import dev.weir.core.WeirException;
 import dev.weir.core.WriteBehind;
 import dev.weir.core.engine.Workbench;
@@ -8,6 +7,7 @@ import dev.weir.core.source.DataFile;
 import dev.weir.core.source.Source;
 import dev.weir.lake.catalog.Delivery;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,9 +1,8 @@
 package dev.weir.report.text;
 
-import dev.weir.core.ExitCode;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.result.Outcome;
@@ -19,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Words a run for someone on call: the verdict, then what is blocked, then what was published. */
 public final class RunText {
@@ -47,7 +47,8 @@ public final class RunText {
   }
 
   /** Words the replay of a table, or a dry run of it. */
-  public static String ofReplay(String table, RunResult run, Path docs, String command, Style style) {
+  public static String ofReplay(
+      String table, RunResult run, Path docs, String command, Style style) {
     return new RunText(run, style, command, table).write(run, docs);
   }
 
@@ -150,7 +151,8 @@ public final class RunText {
       out.append(style.good("DRY RUN."))
           .append(" A replay would rebuild " + subject + " Nothing changed.");
     } else {
-      out.append(style.good("REPLAYED.")).append(" Release " + run.release() + " rebuilds " + subject);
+      out.append(style.good("REPLAYED."))
+          .append(" Release " + run.release() + " rebuilds " + subject);
     }
     out.append('\n');
   }
@@ -161,7 +163,10 @@ public final class RunText {
 
   private String nextStep(Outcome outcome) {
     return outcome.table().equals(replayed) && outcome.exitCode() == ExitCode.DATA_FAILED
-        ? "Change tables/" + replayed + ".yml, or skip the delivery if it is unpublished, then: weir replay " + replayed
+        ? "Change tables/"
+            + replayed
+            + ".yml, or skip the delivery if it is unpublished, then: weir replay "
+            + replayed
         : outcome.nextStep();
   }
 

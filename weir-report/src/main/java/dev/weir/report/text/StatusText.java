@@ -60,7 +60,9 @@ public final class StatusText {
             .filter(outcome -> outcome.state() == State.BLOCKED)
             .forEach(
                 outcome ->
-                    new VerdictText(style, out, "  ").of(outcome, command).write(requireNonNull(outcome.verdict())));
+                    new VerdictText(style, out, "  ")
+                        .of(outcome, command)
+                        .write(requireNonNull(outcome.verdict())));
         if (!table.nextStep().isEmpty()) {
           out.append("  Next: ")
               .append(Style.inert(Commands.addressed(table.nextStep(), command)))

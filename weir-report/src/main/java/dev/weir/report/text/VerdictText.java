@@ -1,18 +1,18 @@
 package dev.weir.report.text;
 
-import dev.weir.report.Commands;
-import dev.weir.core.result.Outcome;
-import java.util.function.UnaryOperator;
 import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.GroupResult;
+import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Sample;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
+import dev.weir.report.Commands;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
