@@ -12,8 +12,10 @@ import org.junit.jupiter.api.io.TempDir;
 class ReplayTest {
   private static final String FROM = "from: {files: 'inbox/*/orders.csv'}\n";
   private static final String LINES =
-      "from: {files: 'inbox/*/lines.csv'}\n"
-          + "columns: {order_id: {type: int, checks: [{references: orders.id}]}}\n";
+      """
+      from: {files: 'inbox/*/lines.csv'}
+      columns: {order_id: {type: int, checks: [{references: orders.id}]}}
+      """;
 
   private final TempProject project;
 
