@@ -65,8 +65,10 @@ class RowsTest {
         """);
     project.contract(
         "doubled",
-        "from: {sql: 'select id, amount * 2 as twice from orders'}\n"
-            + "checks: [{name: low, holds: twice < 150, on_fail: warn}]\n");
+        """
+        from: {sql: 'select id, amount * 2 as twice from orders'}
+        checks: [{name: low, holds: twice < 150, on_fail: warn}]
+        """);
     project.orders(1, "1,60", "", "2,-1", "=x,1");
     project.orders(2, "1,5", "2,80", "3,3,3");
     project.run(0);
