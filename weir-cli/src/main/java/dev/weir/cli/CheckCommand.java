@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -34,12 +35,23 @@ import picocli.CommandLine.Parameters;
       "  weir check orders.csv --suite tables/orders.yml",
       "  weir check 'exports/*.parquet' --suite orders.yml --json",
       "  weir check orders.csv --suite orders.yml --table customers=customers.csv",
+      "  cat orders.csv.gz | weir check - --suite orders.yml",
       "",
       "In a project, checks read its other tables from the latest release."
     })
 final class CheckCommand implements Subcommand {
-  @Parameters(paramLabel = "DATA", description = "CSV or Parquet.")
+  @Parameters(
+      paramLabel = "DATA",
+      description =
+          "CSV, JSON, XML, xlsx, Parquet, Avro or ORC, plain or in gzip, zstd or zip; - for"
+              + " standard input.")
   String data = "";
+
+  @Option(
+      names = "--input-format",
+      paramLabel = "FORMAT",
+      description = "The format of DATA, such as csv or jsonl, whatever its name says.")
+  @Nullable String inputFormat;
 
   @Option(
       names = "--suite",
@@ -87,6 +99,7 @@ final class CheckCommand implements Subcommand {
           FileCheck.run(
               explain ? bench.with(Planning.DEFAULT.explainedTo(plan::add)) : bench,
               data,
+              inputFormat,
               contract,
               others);
       if (explain) {

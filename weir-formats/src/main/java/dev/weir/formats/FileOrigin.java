@@ -21,7 +21,7 @@ public final class FileOrigin implements OriginType {
 
   @Override
   public List<String> options() {
-    return List.of("delimiter", "encoding", "settle", "manifest");
+    return List.of("delimiter", "encoding", "sheet", "settle", "manifest");
   }
 
   @Override
@@ -34,6 +34,8 @@ public final class FileOrigin implements OriginType {
         new ReadOptions(
             from.get("delimiter").map(FileOrigin::delimiter).orElse(null),
             from.get("encoding").map(FileOrigin::encoding).orElse(null),
+            List.of(),
+            from.get("sheet").map(Node::text).orElse(null),
             List.of());
     return new FileSource(
         new FilePattern(files.text()),

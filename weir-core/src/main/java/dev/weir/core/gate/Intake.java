@@ -16,6 +16,7 @@ import dev.weir.core.source.Format;
 import dev.weir.core.source.ReadOptions;
 import dev.weir.core.source.Records;
 import dev.weir.core.source.Source;
+import dev.weir.core.source.Unpacker;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
@@ -71,6 +72,22 @@ public final class Intake {
   }
 
   private Batch read(List<DataFile> files, Schema known, UnaryOperator<Type> undeclared) {
+    List<String> notes = new ArrayList<>();
+    return readPlain(Unpacker.plain(files, bench, notes::add), known, undeclared).noting(notes);
+  }
+
+  /** Those without a {@code parse}, which would say how their numbers spell a date. */
+  private List<String> dateColumns() {
+    List<String> names = new ArrayList<>();
+    for (ColumnSpec column : contract.columns()) {
+      if (column.type() != null && column.type().isTime() && column.spelling() == null) {
+        names.add(column.name());
+      }
+    }
+    return names;
+  }
+
+  private Batch readPlain(List<DataFile> files, Schema known, UnaryOperator<Type> undeclared) {
     Format format = Format.of(files.get(0));
     for (DataFile file : files) {
       if (!format.reads(file)) {
@@ -102,7 +119,7 @@ public final class Intake {
         .step(
             "Reading "
                 + (files.size() == 1 ? files.get(0).name() : Plural.of(files.size(), "file")));
-    Records records = format.read(files, options.expecting(hints), bench);
+    Records records = format.read(files, options.expecting(hints).withDates(dateColumns()), bench);
     return type(
         hindsight == null ? records : hindsight.fit(records, contract, expected),
         expected,

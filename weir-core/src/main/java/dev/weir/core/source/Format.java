@@ -3,9 +3,9 @@ package dev.weir.core.source;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.ServiceLoader;
 
 /** Turns files of one kind into records. Found by {@link java.util.ServiceLoader}. */
@@ -21,24 +21,29 @@ public interface Format {
   Records read(List<DataFile> files, ReadOptions options, Workbench bench);
 
   default boolean reads(DataFile file) {
-    return extensions().stream()
-        .anyMatch(extension -> file.name().toLowerCase(Locale.ROOT).endsWith("." + extension));
+    return extensions().contains(file.extension());
   }
 
   /** The format that a file's extension names. */
   static Format of(DataFile file) {
-    List<String> known = new ArrayList<>();
     for (Format format : ServiceLoader.load(Format.class, Format.class.getClassLoader())) {
       if (format.reads(file)) {
         return format;
       }
-      known.addAll(format.extensions());
     }
     throw WeirException.invalid(
         "Cannot tell the format of "
             + file.name()
             + " from its name. It must end in one of: "
-            + Names.list(known)
+            + Names.list(Sql.concat(allExtensions(), Unpacker.EXTENSIONS))
             + ".");
+  }
+
+  static List<String> allExtensions() {
+    List<String> known = new ArrayList<>();
+    for (Format format : ServiceLoader.load(Format.class, Format.class.getClassLoader())) {
+      known.addAll(format.extensions());
+    }
+    return known;
   }
 }
