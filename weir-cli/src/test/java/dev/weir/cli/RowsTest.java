@@ -1,11 +1,16 @@
 package dev.weir.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -82,6 +87,23 @@ class RowsTest {
     assertThat(records).hasSize(3).startsWith("delivery,line,raw,errors");
     assertThat(records.get(1)).startsWith("1,5,\"'=x,1\"");
     assertThat(records.get(2)).startsWith("2,4,\"3,3,3\"");
+  }
+
+  @Test
+  void namesTheEntryOfAZip() throws IOException {
+    project.contract("orders", TempProject.ORDERS.replace(".csv", ".zip"));
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+      for (int part = 1; part <= 2; part++) {
+        zip.putNextEntry(new ZipEntry(part + ".csv"));
+        zip.write(("id,amount\n" + part + ",-1\n").getBytes(UTF_8));
+      }
+    }
+    project.write("inbox/1/orders.zip", bytes.toByteArray());
+    project.run(1);
+    List<String> rows = rows("orders", "amount_between");
+    assertThat(rows).hasSize(3).startsWith("delivery,line,file,id,amount");
+    assertThat(rows.get(2)).startsWith("1,2,").contains("2.csv");
   }
 
   @Test

@@ -34,6 +34,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -103,7 +104,12 @@ public final class FailingRows {
     Schema stored = schemaOf(contract.table());
     if (!contract.isProduct()) {
       output.expect(check == null || contract.listsAllColumns() ? Schema.NONE : stored);
-      (number == null ? judged() : List.of(numbered(number))).forEach(this::ofDelivery);
+      List<Delivery> deliveries = number == null ? judged() : List.of(numbered(number));
+      if (deliveries.stream()
+          .anyMatch(each -> each.path().toLowerCase(Locale.ROOT).endsWith(".zip"))) {
+        output.nameFiles();
+      }
+      deliveries.forEach(this::ofDelivery);
     } else if (number == null) {
       ofProduct();
     } else {
@@ -181,7 +187,7 @@ public final class FailingRows {
     Tables tables = surroundings(delivery);
     Dataset earlier = tables.find(contract.table()).orElse(null);
     Batch batch = run.read(delivery, earlier == null ? Schema.NONE : earlier.schema());
-    long found = output.add(failures(batch, earlier, tables), delivery.id());
+    long found = output.add(failures(batch, earlier, tables), delivery.id(), batch.files());
     result(delivery)
         .filter(result -> !result.stopped() && result.failedRows() != found)
         .ifPresent(
@@ -308,7 +314,8 @@ public final class FailingRows {
             : run.lake().published(run.project(), release, part -> true);
     Dataset rows = ((Product) requireNonNull(contract.origin())).build(run.bench(), tables);
     var unused =
-        output.add(failures(new Intake(run.bench(), contract).build(rows), null, tables), null);
+        output.add(
+            failures(new Intake(run.bench(), contract).build(rows), null, tables), null, List.of());
   }
 
   private Schema schemaOf(String table) {

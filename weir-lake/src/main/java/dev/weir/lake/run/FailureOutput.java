@@ -19,11 +19,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams the failing rows of many batches as one result, each with where it came from. */
 final class FailureOutput {
+  private static final String FILE = "file";
+
   private final Engine engine;
   private final Function<Schema, RowSink> sinks;
   private final Map<String, Integer> indexes = new HashMap<>();
   private Schema expected = Schema.NONE;
   private List<String> shown = List.of();
+  private boolean namesFiles;
   private @Nullable RowSink sink;
 
   FailureOutput(Engine engine, Function<Schema, RowSink> sinks) {
@@ -36,8 +39,13 @@ final class FailureOutput {
     expected = columns;
   }
 
+  /** For archives, in which a line alone does not say where a record is. */
+  void nameFiles() {
+    namesFiles = true;
+  }
+
   /** Returns the number of rows. A product has no delivery. */
-  long add(Failures failures, @Nullable Long delivery) {
+  long add(Failures failures, @Nullable Long delivery, List<String> files) {
     boolean hasLine = delivery != null && failures.positioned();
     List<Field> later =
         expected.fields().stream()
@@ -47,7 +55,8 @@ final class FailureOutput {
     RowSink out =
         start(
             new Schema(Sql.concat(failures.schema().fields(), later)),
-            List.of("delivery", "line").subList(0, hasLine ? 2 : delivery != null ? 1 : 0));
+            List.of("delivery", "line", FILE)
+                .subList(0, hasLine ? (namesFiles ? 3 : 2) : delivery != null ? 1 : 0));
     AtomicLong found = new AtomicLong();
     engine.query(
         failures.rows(),
@@ -59,6 +68,9 @@ final class FailureOutput {
             }
             if (hasLine) {
               values.add(Position.line(row.count(Position.COLUMN)));
+            }
+            if (hasLine && namesFiles) {
+              values.add(files.get(Position.fileIndex(row.count(Position.COLUMN))));
             }
             shown.forEach(
                 name -> values.add(row.indexes().containsKey(name) ? row.get(name) : null));
@@ -81,7 +93,10 @@ final class FailureOutput {
       for (String name : origin) {
         // The table may have a column of that name.
         boolean isTaken = shown.stream().anyMatch(name::equalsIgnoreCase);
-        fields.add(new Field(isTaken ? Position.RESERVED_PREFIX + name : name, Type.BIGINT));
+        fields.add(
+            new Field(
+                isTaken ? Position.RESERVED_PREFIX + name : name,
+                name.equals(FILE) ? Type.TEXT : Type.BIGINT));
       }
       fields.addAll(columns.fields());
       fields.forEach(field -> indexes.put(field.name(), indexes.size()));
