@@ -6,9 +6,7 @@ import dev.weir.core.source.FilePattern;
 import dev.weir.core.source.Origin;
 import dev.weir.core.source.OriginType;
 import dev.weir.core.source.ReadOptions;
-import dev.weir.core.source.Source;
 import java.nio.charset.Charset;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
@@ -23,7 +21,7 @@ public final class FileOrigin implements OriginType {
 
   @Override
   public List<String> options() {
-    return List.of("delimiter", "encoding", "record", "sheet", "settle");
+    return List.of("delimiter", "encoding", "record", "sheet", "settle", "manifest");
   }
 
   @Override
@@ -43,7 +41,8 @@ public final class FileOrigin implements OriginType {
     return new FileSource(
         new FilePattern(files.text()),
         options,
-        from.get("settle").map(Node::duration).orElse(DEFAULT_SETTLE));
+        from.get("settle").map(Node::duration).orElse(DEFAULT_SETTLE),
+        from.get("manifest").map(FileSource::manifestName).orElse(null));
   }
 
   private static char delimiter(Node node) {
@@ -81,21 +80,6 @@ public final class FileOrigin implements OriginType {
                   node.text(),
                   List.of(
                       "utf-8", "utf-16", "windows-1251", "windows-1252", "iso-8859-1", "koi8-r")));
-    }
-  }
-
-  private record FileSource(FilePattern pattern, ReadOptions readOptions, Duration settle)
-      implements Source {
-    @Override
-    public List<Arrival> arrivals(Path project, Path lake) {
-      return pattern.find(project, lake).stream()
-          .<Arrival>map(file -> new FileArrival(file, pattern.variablePart(file.name()), settle))
-          .toList();
-    }
-
-    @Override
-    public String whereabouts() {
-      return pattern.toString();
     }
   }
 }

@@ -35,13 +35,21 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns files, or a product's rows, into a typed batch under a contract. */
 public final class Intake {
   private final Workbench bench;
   private final Contract contract;
+  private final @Nullable Hindsight hindsight;
 
   public Intake(Workbench bench, Contract contract) {
+    this(bench, contract, null);
+  }
+
+  /** With {@code hindsight}, for a delivery that has been published before. */
+  public Intake(Workbench bench, Contract contract, @Nullable Hindsight hindsight) {
+    this.hindsight = hindsight;
     this.bench = bench;
     this.contract = contract;
   }
@@ -114,7 +122,7 @@ public final class Intake {
                 + (files.size() == 1 ? files.get(0).name() : Plural.of(files.size(), "file")));
     Records records = format.read(files, options.expecting(hints).withDates(dateColumns()), bench);
     return type(
-        records,
+        hindsight == null ? records : hindsight.fit(records, contract, expected),
         expected,
         known,
         undeclared,

@@ -16,6 +16,7 @@ import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.source.Product;
 import dev.weir.core.sql.Schema;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 
@@ -28,8 +29,12 @@ record Products(Context run, Freshness freshness, Changes changes) {
   void build() {
     for (Contract product : run.dependencies().products()) {
       Set<String> changing = changes.drafts.keySet();
+      if (run.replayed() != null
+          && Collections.disjoint(run.dependencies().reads(product.table()), changing)) {
+        continue;
+      }
       List<String> stuck =
-          run.dependencies().inputs(product.table()).stream().filter(changes::isStuck).toList();
+          run.dependencies().inputs(product.table()).stream().filter(this::isStuck).toList();
       if (!stuck.isEmpty()) {
         changes.outcomes.add(
             Outcome.ofProduct(
@@ -45,6 +50,15 @@ record Products(Context run, Freshness freshness, Changes changes) {
                 verdict));
       }
     }
+  }
+
+  /** A replay does not judge the deliveries of unrelated tables again, but their blocks stand. */
+  private boolean isStuck(String input) {
+    return changes.isStuck(input)
+        || (run.replayed() != null
+            && !changes.drafts.containsKey(input)
+            && run.lake().deliveries().open(input).stream()
+                .anyMatch(delivery -> delivery.state() == State.BLOCKED));
   }
 
   private Verdict build(Contract contract) {

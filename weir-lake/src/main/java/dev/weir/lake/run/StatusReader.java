@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.Scratch;
+import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.Dependencies;
 import dev.weir.core.contract.Project;
@@ -18,6 +19,7 @@ import dev.weir.core.source.Source;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Deliveries;
 import dev.weir.lake.catalog.History;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -74,8 +76,7 @@ public final class StatusReader {
   ProjectStatus read() {
     for (Contract contract : project.contracts().values()) {
       if (contract.origin() instanceof Source source) {
-        List<Outcome> outcomes = deliveries(contract.table());
-        add(contract, standing(contract, source, outcomes), outcomes);
+        addDelivered(contract, source);
       }
     }
     dependencies.products().forEach(this::addProduct);
@@ -83,6 +84,22 @@ public final class StatusReader {
         String.valueOf(project.settings().root().getFileName()),
         List.copyOf(statuses.values()),
         lake == null ? List.of() : lake.history().releases(RECENT));
+  }
+
+  private void addDelivered(Contract contract, Source source) {
+    List<Outcome> outcomes = new ArrayList<>(deliveries(contract.table()));
+    if (lake != null) {
+      lake.deliveries().stall(contract.table()).ifPresent(stall -> outcomes.add(0, stall));
+    }
+    try {
+      add(contract, standing(contract, source, outcomes), outcomes);
+    } catch (WeirException e) {
+      if (!(e.getCause() instanceof IOException)) {
+        throw e;
+      }
+      outcomes.add(0, Collector.unreadable(contract, source, e));
+      add(contract, Standing.blocked(outcomes.get(0)), outcomes);
+    }
   }
 
   private List<Outcome> deliveries(String table) {
@@ -100,6 +117,8 @@ public final class StatusReader {
                     delivery.state(),
                     delivery.reason(),
                     delivery.state() == State.HELD
+                            || delivery.state() == State.WAITING
+                            || delivery.state() == State.PENDING
                         ? null
                         : open.history().verdict(delivery).orElse(null),
                     delivery.release(),
@@ -125,7 +144,9 @@ public final class StatusReader {
               + first.path()
               + " on. "
               + first.reason(),
-          first.state() == State.HELD ? "Clear that block, then run: weir run" : RUN);
+          first.state() == State.HELD
+              ? "Clear that block, then run: weir run"
+              : first.state() == State.WAITING ? "When it has come, run: weir run" : RUN);
     }
     Map<String, Deliveries.Seen> seen =
         lake == null ? Map.of() : lake.deliveries().seen(contract.table());
