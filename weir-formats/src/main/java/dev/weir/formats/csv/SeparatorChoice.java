@@ -1,7 +1,6 @@
 package dev.weir.formats.csv;
 
 import java.util.Arrays;
-import java.util.Locale;
 import java.util.Set;
 
 /** Decides a file's separator by how good a table each candidate makes of its head. */
