@@ -43,6 +43,7 @@ final class Cases {
         "100m",
         shop -> orders(shop, shop.orders(10 * TEN_MILLION, false) + ".parquet", "--memory=2GB"));
     cases.put("csv", shop -> orders(shop, shop.orders(TEN_MILLION, true) + ".csv"));
+    cases.put("jsonl", Cases::jsonLines);
     cases.put("files", Cases::smallFiles);
     cases.put("wide", Cases::wide);
     cases.put("keys", Cases::keys);
@@ -63,6 +64,16 @@ final class Cases {
         1,
         shop.sql(shop.kit.resolve("hand-fused.sql"), "data=" + data),
         null);
+  }
+
+  private static Case jsonLines(Workshop shop) throws IOException, InterruptedException {
+    return orders(
+        shop,
+        shop.data(
+                "orders.jsonl",
+                "COPY (FROM '${in}') TO '${out}' (FORMAT json);\n",
+                "in=" + shop.orders(1_000_000, false) + ".parquet")
+            .toString());
   }
 
   private static Case smallFiles(Workshop shop) throws IOException, InterruptedException {

@@ -3,9 +3,9 @@ package dev.weir.cli;
 import dev.weir.core.ExitCode;
 import dev.weir.core.contract.Project;
 import dev.weir.lake.run.FailingRows;
-import dev.weir.report.text.RowPrinter;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -35,22 +35,11 @@ final class RowsCommand implements Subcommand {
       description = "Default: the blocked one, else all that are published.")
   @Nullable Long delivery;
 
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      description = "table (the default), csv or json.")
-  RowPrinter.Format format = RowPrinter.Format.TABLE;
+  @Mixin RowOutput output = new RowOutput();
 
   @Override
   public ExitCode run(Weir weir) {
-    FailingRows.execute(
-            Project.read(weir.settings()),
-            table,
-            check,
-            delivery,
-            columns ->
-                RowPrinter.start(
-                    weir.json ? RowPrinter.Format.JSON : format, columns, weir.out(), weir.style()))
+    FailingRows.execute(Project.read(weir.settings()), table, check, delivery, output.to(weir))
         .forEach(weir::warn);
     return ExitCode.PASSED;
   }

@@ -2,9 +2,9 @@ package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
 import dev.weir.lake.query.LakeQuery;
-import dev.weir.report.text.RowPrinter;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -26,21 +26,11 @@ final class SqlCommand implements Subcommand {
   @Option(names = "--release", paramLabel = "N", description = "Default: the latest.")
   @Nullable Long release;
 
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      description = "table (the default), csv or json.")
-  RowPrinter.Format format = RowPrinter.Format.TABLE;
+  @Mixin RowOutput output = new RowOutput();
 
   @Override
   public ExitCode run(Weir weir) {
-    LakeQuery.execute(
-        weir.settings(),
-        query,
-        release,
-        columns ->
-            RowPrinter.start(
-                weir.json ? RowPrinter.Format.JSON : format, columns, weir.out(), weir.style()));
+    LakeQuery.execute(weir.settings(), query, release, output.to(weir));
     return ExitCode.PASSED;
   }
 }

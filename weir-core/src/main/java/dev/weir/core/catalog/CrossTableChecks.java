@@ -61,14 +61,9 @@ final class CrossTableChecks {
               Param.Shape.NUMBER,
               Tolerance::share)
           .orElse(0.1);
-  private static final Param<Ref.Code> QUERY =
-      Param.of("query", "A SELECT.", Param.Shape.TEXT, node -> Ref.Code.of(node, true));
+  private static final Param<Ref.Code> QUERY = Param.query("query", "A SELECT.");
   private static final Param<Ref.Code> OTHER_QUERY =
-      Param.of(
-          "as",
-          "Another, whose columns match by position.",
-          Param.Shape.TEXT,
-          node -> Ref.Code.of(node, true));
+      Param.query("as", "Another, whose columns match by position.");
   private static final Param<Double> SHARE =
       Param.of(
               "share",

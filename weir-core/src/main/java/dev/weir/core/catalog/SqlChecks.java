@@ -29,17 +29,10 @@ public final class SqlChecks {
           Param.Shape.TEXT,
           node -> Ref.Code.of(node, false));
   private static final Param<Ref.Code> QUERY =
-      Param.of(
-          "query",
-          "A SELECT that returns the violating rows.",
-          Param.Shape.TEXT,
-          node -> Ref.Code.of(node, true));
+      Param.query("query", "A SELECT that returns the violating rows.");
   private static final Param<Ref.Code> VALUE_QUERY =
-      Param.of(
-          "query",
-          "A SELECT that returns one number, or a boolean, which counts as 1 or 0.",
-          Param.Shape.TEXT,
-          node -> Ref.Code.of(node, true));
+      Param.query(
+          "query", "A SELECT that returns one number, or a boolean, which counts as 1 or 0.");
   private static final Param<Optional<Ref.Column>> SUBJECT =
       Param.column("column", "What `{column}` stands for in the query.").optional();
   public static final Param<Boolean> OUTSIDE =

@@ -4,7 +4,6 @@ import dev.weir.core.Names;
 import dev.weir.core.config.Node;
 import dev.weir.core.sql.Type;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 
 /** The names that engines and libraries have for the same kinds of value. */
@@ -63,22 +62,7 @@ enum TypeFamily {
         .orElseThrow(
             () ->
                 name.error(
-                    "unknown type '"
-                        + name
-                        + "'. "
-                        + Names.suggest(
-                            name.text(),
-                            List.of(
-                                "text",
-                                "boolean",
-                                "int",
-                                "bigint",
-                                "double",
-                                "decimal",
-                                "date",
-                                "timestamp",
-                                "list",
-                                "struct"))));
+                    "unknown type '" + name + "'. " + Names.suggest(name.text(), Type.NAMES)));
   }
 
   /** Without sizes, spaces, and the ending of Spark's names. */

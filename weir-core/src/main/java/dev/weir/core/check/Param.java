@@ -80,6 +80,11 @@ public record Param<T>(
     return of(name, doc, Shape.TEXTS, node -> node.oneOrMore().stream().map(Node::text).toList());
   }
 
+  /** A SELECT in the engine's SQL. */
+  public static Param<Ref.Code> query(String name, String doc) {
+    return of(name, doc, Shape.TEXT, node -> Ref.Code.of(node, true));
+  }
+
   public static Param<BigDecimal> number(String name, String doc) {
     return of(name, doc, Shape.NUMBER, Node::number);
   }

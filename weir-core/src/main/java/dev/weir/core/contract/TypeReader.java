@@ -18,19 +18,7 @@ import java.util.stream.Collectors;
 
 /** Reads a contract's {@code type}. */
 final class TypeReader {
-  private static final List<String> NAMES =
-      List.of(
-          "text",
-          "boolean",
-          "int",
-          "bigint",
-          "double",
-          "decimal",
-          "date",
-          "timestamp",
-          "timestamptz",
-          "list",
-          "struct");
+
   private static final Map<String, String> ELSEWHERE =
       Map.of(
           "string",
@@ -75,14 +63,14 @@ final class TypeReader {
 
   private Type type(int depth) {
     String name = next().toLowerCase(Locale.ROOT);
-    if (!NAMES.contains(name)) {
+    if (!Type.NAMES.contains(name)) {
       throw node.error(
           "unknown type '"
               + name
               + "'. "
               + (ELSEWHERE.containsKey(name)
                   ? "Did you mean '" + ELSEWHERE.get(name) + "'?"
-                  : Names.suggest(name, NAMES)));
+                  : Names.suggest(name, Type.NAMES)));
     }
     if (depth > MAX_NESTING) {
       throw node.error("the type is nested deeper than " + MAX_NESTING + " levels.");

@@ -31,6 +31,21 @@ public record Type(Kind kind, int precision, int scale, List<Field> members, Str
     FOREIGN
   }
 
+  /** What a contract's types start with. */
+  public static final List<String> NAMES =
+      List.of(
+          "text",
+          "boolean",
+          "int",
+          "bigint",
+          "double",
+          "decimal",
+          "date",
+          "timestamp",
+          "timestamptz",
+          "list",
+          "struct");
+
   public static final int MAX_PRECISION = 38;
   public static final String ELEMENT = "element";
 
