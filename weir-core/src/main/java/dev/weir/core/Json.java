@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
@@ -26,6 +27,20 @@ import org.jspecify.annotations.Nullable;
 /** JSON for results. Records become objects with keys in snake_case. */
 public final class Json {
   public static final JsonFactory FACTORY = new JsonFactory();
+
+  private static final ClassValue<Map<String, Method>> ACCESSORS =
+      new ClassValue<>() {
+        @Override
+        protected Map<String, Method> computeValue(Class<?> record) {
+          Map<String, Method> byKey = new LinkedHashMap<>();
+          for (RecordComponent component : record.getRecordComponents()) {
+            byKey.put(
+                component.getName().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT),
+                component.getAccessor());
+          }
+          return byKey;
+        }
+      };
 
   private Json() {}
 
@@ -79,11 +94,9 @@ public final class Json {
   /** A record's components, by their keys. */
   public static Map<String, @Nullable Object> fields(Record record) {
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-    for (RecordComponent component : record.getClass().getRecordComponents()) {
+    for (Map.Entry<String, Method> accessor : ACCESSORS.get(record.getClass()).entrySet()) {
       try {
-        fields.put(
-            component.getName().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT),
-            component.getAccessor().invoke(record));
+        fields.put(accessor.getKey(), accessor.getValue().invoke(record));
       } catch (ReflectiveOperationException e) {
         throw new IllegalArgumentException("Not a public record: " + record.getClass(), e);
       }

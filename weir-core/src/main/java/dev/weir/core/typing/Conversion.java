@@ -53,8 +53,12 @@ public record Conversion(
 
   /** Reads text by its spelling. */
   public static Conversion spelled(Expr text, Spelling spelling, Type type) {
-    Expr trimmed = Sql.call(Fn.TRIM, text);
-    Expr careful = spelling.value(trimmed, type);
+    return spelled(text, spelling, type, Sql.TRUE);
+  }
+
+  /** The same, but text that does not print as it was written must also meet a condition. */
+  static Conversion spelled(Expr text, Spelling spelling, Type type, Expr condition) {
+    Expr careful = spelling.value(Sql.call(Fn.TRIM, text), type).onlyIf(condition);
     String note = spelling.isPlain() ? null : spelling.label();
     boolean printsAsRead =
         spelling.isPlain()
@@ -88,18 +92,6 @@ public record Conversion(
         : Sql.and(
             Sql.call(Fn.GE, typed, Sql.literal(LocalDate.of(1, 1, 1))),
             Sql.call(Fn.LT, typed, Sql.literal(LocalDate.of(9999, 12, 31))));
-  }
-
-  /** The same, but only for source values that meet a condition. */
-  public Conversion onlyIf(Expr condition) {
-    return new Conversion(
-        type,
-        source,
-        attempt,
-        typed -> value.apply(typed).onlyIf(condition),
-        true,
-        expectation,
-        note);
   }
 
   public Conversion noted(String text) {

@@ -97,7 +97,7 @@ final class Inference {
   }
 
   private static Reading number(NumberSpelling spelling, Type type) {
-    return text -> Conversion.spelled(text, spelling, type).onlyIf(Sql.not(isCode(text)));
+    return text -> Conversion.spelled(text, spelling, type, Sql.not(isCode(text)));
   }
 
   /** A leading plus or zero would be lost in a number. */
