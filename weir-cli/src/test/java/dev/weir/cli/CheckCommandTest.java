@@ -1,0 +1,69 @@
+package dev.weir.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.cli.TempProject.Result;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+class CheckCommandTest extends GxTest {
+  private static final String UNIQUE_ID =
+      suite(expect("column_values_to_be_unique", "'column': 'id'"));
+
+  private Result checkWith(String csv, String contract) {
+    return TempProject.command(
+        "check",
+        folder.write("data.csv", csv).toString(),
+        "--suite=" + folder.write("data.yml", contract));
+  }
+
+  @Test
+  void explainsThePlanWithoutSpoilingTheJson() {
+    Path data = parquet("select if(i = 250000, 7, i) as id from range(300000) t(i)");
+    Result result = check(data, UNIQUE_ID, "--explain").exits(1);
+
+    assertThat(first(result, "/result/partial_unexpected_list")).isEqualTo("[7,7]");
+    assertThat(result.err())
+        .contains(
+            "Plan:", "stream id through", "read from the footers", "fetch examples for id_unique");
+  }
+
+  @Test
+  void manySmallFilesKeepTheirNamesAndRows() {
+    Path parts = temp.resolve("parts");
+    TempProject.execute(
+        "jdbc:duckdb:",
+        "copy (select if(i = 95, 3, i) as id, i // 5 + 10 as part from range(100) t(i)) to '"
+            + parts
+            + "' (format parquet, partition_by part)");
+    Result result = check(parts, UNIQUE_ID).exits(1);
+
+    assertThat(first(result, "/result/element_count")).isEqualTo("100");
+    assertThat(first(result, "/weir/samples"))
+        .containsPattern("part=10/[^']*','line':4,.*part=29/[^']*','line':1,");
+  }
+
+  @Test
+  void sqlOnAColumnThatTheFileLacksIsTheDatasFault() {
+    checkWith("id,pya\n1,2\n", "columns: {id: int, pay: int}\nchecks: [{holds: pay > id}]")
+        .exits(1)
+        .says("missing: pay (the nearest is 'pya')");
+  }
+
+  @Test
+  void anOdcsContractIsASuite() {
+    String contract =
+        """
+        apiVersion: v3.1.0
+        kind: DataContract
+        schema:
+          - name: other
+            properties: [{name: code, required: true}]
+          - name: data
+            properties: [{name: id, logicalType: integer, unique: true}]
+        """;
+
+    checkWith("id\n1\n1\n", contract).exits(1).says("line 3: id = 1");
+    checkWith("id\n1\n2\n", contract).exits(0);
+  }
+}
