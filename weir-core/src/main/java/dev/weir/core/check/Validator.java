@@ -7,7 +7,6 @@ import dev.weir.core.WeirException;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.plan.Base;
 import dev.weir.core.plan.Measurements;
 import dev.weir.core.plan.Planner;
 import dev.weir.core.result.CheckResult;
@@ -16,23 +15,16 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs checks together. One that is broken is reported as such, and does not sink the others. */
 public final class Validator {
+  private final Workbench bench;
   private final Engine engine;
-  private final Function<Base, Planner> planners;
-
-  /** For binding checks, or for running them by the plain plan. */
-  public Validator(Engine engine) {
-    this.engine = engine;
-    this.planners = base -> new Planner(engine, base);
-  }
 
   public Validator(Workbench bench) {
+    this.bench = bench;
     this.engine = bench.engine();
-    this.planners = base -> new Planner(bench, base);
   }
 
   /**
@@ -44,7 +36,7 @@ public final class Validator {
 
   /** Returns one result for each check, in their order. */
   public List<Judged> judge(List<Check> checks, Scope scope) {
-    Planner planner = planners.apply(scope.base());
+    Planner planner = new Planner(bench, scope.base());
     Map<String, Judged> judged = new HashMap<>();
     List<Assessment> assessments = new ArrayList<>();
     for (Check check : checks) {
@@ -69,7 +61,7 @@ public final class Validator {
   }
 
   /** Binds a check without reading data, and throws if it cannot apply to these columns. */
-  public Rule bind(Check check, Scope scope) {
+  public static Rule bind(Engine engine, Check check, Scope scope) {
     try {
       return check
           .type()

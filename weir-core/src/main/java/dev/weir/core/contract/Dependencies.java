@@ -103,7 +103,7 @@ public final class Dependencies {
       read.addAll(tables);
       if (own != null && declared.keySet().containsAll(tables)) {
         var unused =
-            new Validator(engine).bind(check, Scope.of(contract.table(), own, Tables.of(declared)));
+            Validator.bind(engine, check, Scope.of(contract.table(), own, Tables.of(declared)));
       }
     }
     read.remove(contract.table());

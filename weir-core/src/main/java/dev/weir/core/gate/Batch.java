@@ -3,6 +3,7 @@ package dev.weir.core.gate;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Scope;
 import dev.weir.core.check.Tables;
+import dev.weir.core.contract.Contract;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.source.Records;
@@ -31,6 +32,12 @@ public record Batch(
     List<CheckResult> findings,
     List<String> files,
     Set<String> spelled) {
+  /** Whether a column that the contract declares was not delivered. */
+  public boolean lacksColumnOf(Contract contract) {
+    return contract.columns().stream()
+        .anyMatch(column -> data.schema().find(column.name()).isEmpty());
+  }
+
   public long delivered() {
     return records.count() + records.malformedCount();
   }

@@ -82,8 +82,8 @@ public record Failures(Relation rows, Schema schema, boolean positioned, Predica
                   && errors.stream()
                       .anyMatch(error -> reason.equals(((Map<?, ?>) error).get("reason"))));
     }
-    Validator validator = new Validator(gate.bench().engine());
-    Validator.Judged judged = validator.judge(List.of(check), sifting.scope()).get(0);
+    Validator.Judged judged =
+        new Validator(gate.bench()).judge(List.of(check), sifting.scope()).get(0);
     requireRun(judged.result());
     Rule.PerRow rule = judged.rule();
     if (rule != null) {
@@ -95,7 +95,7 @@ public record Failures(Relation rows, Schema schema, boolean positioned, Predica
           data.schema(),
           row -> true);
     }
-    if (validator.bind(check, sifting.scope()) instanceof Rule.Query query) {
+    if (Validator.bind(gate.bench().engine(), check, sifting.scope()) instanceof Rule.Query query) {
       return new Failures(query.violations(), query.schema(), false, row -> true);
     }
     throw measure(check);

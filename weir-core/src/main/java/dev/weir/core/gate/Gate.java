@@ -55,9 +55,7 @@ public record Gate(Workbench bench, Contract contract) {
         .forEach(judged -> results.put(judged.check().name(), judged.result()));
     Batch batch = sifting.batch();
     // SQL that names a column which the delivery lacks is not the contract's fault.
-    boolean lacksColumns =
-        contract.columns().stream()
-            .anyMatch(column -> batch.data().schema().find(column.name()).isEmpty());
+    boolean lacksColumns = batch.lacksColumnOf(contract);
     List<CheckResult> inOrder =
         contract.checks().stream()
             .map(check -> results.get(check.name()))

@@ -3,7 +3,6 @@ package dev.weir.formats.avro;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.source.DataFile;
 import dev.weir.core.source.Records;
-import dev.weir.formats.archive.Damage;
 import dev.weir.formats.typed.SchemaLimits;
 import dev.weir.formats.typed.TypedBatch;
 import java.io.IOException;
@@ -18,17 +17,7 @@ final class AvroFile {
   private AvroFile() {}
 
   static Records read(List<DataFile> files, Workbench bench) {
-    try (TypedBatch batch = new TypedBatch(bench)) {
-      for (DataFile file : files) {
-        try {
-          add(file, batch);
-        } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
-          // The library allocates whatever a corrupt length asks for.
-          throw Damage.of(file, "Avro", e);
-        }
-      }
-      return batch.finish();
-    }
+    return TypedBatch.read(files, "Avro", bench, AvroFile::add);
   }
 
   private static void add(DataFile file, TypedBatch batch) throws IOException {

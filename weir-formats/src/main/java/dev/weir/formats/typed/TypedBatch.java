@@ -16,6 +16,8 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.formats.archive.Damage;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -44,7 +46,7 @@ public final class TypedBatch implements AutoCloseable {
   private long count;
   private long malformedCount;
 
-  public TypedBatch(Workbench bench) {
+  private TypedBatch(Workbench bench) {
     this.bench = bench;
     malformed = new StagingWriter(bench.scratch(), List.of(Records.RAW, Records.REASON));
   }
@@ -171,7 +173,7 @@ public final class TypedBatch implements AutoCloseable {
   }
 
   /** The files' columns match by name, as those of Parquet files do. */
-  public Records finish() {
+  private Records finish() {
     malformed.close();
     Relation rows = new Relation.ParquetFiles(List.copyOf(parts), false);
     List<Field> fields = bench.engine().describe(rows).fields();
@@ -190,5 +192,26 @@ public final class TypedBatch implements AutoCloseable {
   @Override
   public void close() {
     malformed.close();
+  }
+
+  /** Adds one file's rows with a format's library. */
+  public interface FileReader {
+    void add(DataFile file, TypedBatch batch) throws IOException;
+  }
+
+  /** Reads files as one batch; {@code format} names them when one turns out to be damaged. */
+  public static Records read(
+      List<DataFile> files, String format, Workbench bench, FileReader reader) {
+    try (TypedBatch batch = new TypedBatch(bench)) {
+      for (DataFile file : files) {
+        try {
+          reader.add(file, batch);
+        } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
+          // The libraries allocate whatever a corrupt length asks for.
+          throw Damage.of(file, format, e);
+        }
+      }
+      return batch.finish();
+    }
   }
 }

@@ -142,9 +142,7 @@ final class Attempt {
       // Its checks would only add noise, such as every key being a duplicate.
       return Optional.of(new Block(delivery, batch.with(decision.findings()).unchecked(), false));
     }
-    if (contract.columns().stream()
-            .anyMatch(column -> batch.data().schema().find(column.name()).isEmpty())
-        && batch.unchecked().blocked()) {
+    if (batch.lacksColumnOf(contract) && batch.unchecked().blocked()) {
       // Checks on a missing column would fail as if the contract were wrong, and bury the cause.
       return Optional.of(new Block(delivery, batch.unchecked(), false));
     }

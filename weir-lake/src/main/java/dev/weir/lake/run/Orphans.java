@@ -74,8 +74,7 @@ record Orphans(Project project, Engine engine, Tables before, Tables after) {
   private Expr fails(Check check, Dataset children, Tables parents) {
     // Under no name of their own, so that a table that references itself is seen as it was.
     return ((Rule.PerRow)
-            new Validator(engine)
-                .bind(check, Scope.of(Position.RESERVED_PREFIX, children, parents)))
+            Validator.bind(engine, check, Scope.of(Position.RESERVED_PREFIX, children, parents)))
         .fails();
   }
 }

@@ -4,7 +4,6 @@ import dev.weir.core.WeirException;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.source.DataFile;
 import dev.weir.core.source.Records;
-import dev.weir.formats.archive.Damage;
 import dev.weir.formats.typed.SchemaLimits;
 import dev.weir.formats.typed.TypedBatch;
 import java.io.IOException;
@@ -41,17 +40,7 @@ final class OrcRows implements Iterator<Slot> {
   }
 
   static Records read(List<DataFile> files, Workbench bench) {
-    try (TypedBatch batch = new TypedBatch(bench)) {
-      for (DataFile file : files) {
-        try {
-          add(file, batch);
-        } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
-          // The library allocates whatever a corrupt length asks for.
-          throw Damage.of(file, "ORC", e);
-        }
-      }
-      return batch.finish();
-    }
+    return TypedBatch.read(files, "ORC", bench, OrcRows::add);
   }
 
   private static void add(DataFile file, TypedBatch batch) throws IOException {
