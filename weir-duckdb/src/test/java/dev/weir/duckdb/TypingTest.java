@@ -2,7 +2,10 @@ package dev.weir.duckdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.core.check.Dataset;
+import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Batch;
+import dev.weir.core.gate.Intake;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.source.Records;
@@ -14,6 +17,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -247,6 +251,24 @@ class TypingTest {
         .extracting(row -> row.get(Records.RAW))
         .isEqualTo(
             lines.stream().filter(line -> line.contains(",x") || line.contains("bad")).toList());
+  }
+
+  @Test
+  void aProductsSumBeyondItsTypeIsInvalidAndNeverNull() {
+    String greatest = "9".repeat(38);
+    Relation sums =
+        new Relation.UserQuery(
+            "SELECT unnest(['-7', NULL, '"
+                + greatest
+                + "', '1"
+                + "0".repeat(38)
+                + "']::HUGEINT[]) AS v");
+    Dataset product = new Dataset(sums, bench().work.engine().describe(sums), Set.of());
+    Batch batch = new Intake(bench().work, Contract.of("sums", List.of())).build(product);
+
+    assertThat(batch.data().schema()).isEqualTo(product.schema());
+    assertThat(bench().values(batch)).containsExactly("-7", "null", greatest);
+    assertThat(batch.invalid()).isEqualTo(1);
   }
 
   @Property(tries = 40, seed = "1")

@@ -133,12 +133,22 @@ public final class Intake {
   /** Computes a product's rows once, so that what is checked is what is published. */
   public Batch build(Dataset product) {
     bench.progress().step("Building " + contract.table());
-    // Engines write some types, such as the 128-bit sum of integers, as something else unless told.
+    // An engine's 128-bit sum of integers may have a digit more than its type, and a cast would
+    // make that null. As text it is typed strictly, like a delivered value.
+    List<Field> wide =
+        product.schema().fields().stream()
+            .filter(field -> field.type().equals(Type.decimal(Type.MAX_PRECISION, 0)))
+            .toList();
+    Schema written =
+        new Schema(
+            product.schema().fields().stream()
+                .map(field -> wide.contains(field) ? new Field(field.name(), Type.TEXT) : field)
+                .toList());
     Relation typed =
         product
             .rows()
             .select(
-                product.schema().fields().stream()
+                written.fields().stream()
                     .map(
                         field ->
                             (field.type().stored().isPresent()
@@ -148,12 +158,11 @@ public final class Intake {
                     .toList());
     WrittenFile file = bench.keep(typed).file();
     Records records =
-        Records.typed(
-            new Relation.ParquetFiles(List.of(file.path()), true), product.schema(), file.rows());
+        Records.typed(new Relation.ParquetFiles(List.of(file.path()), true), written, file.rows());
     return type(
         records,
         contract.columns().stream().map(ColumnSpec::name).toList(),
-        Schema.NONE,
+        new Schema(wide),
         Intake::storable,
         product.sensitive(),
         List.of());
