@@ -135,8 +135,8 @@ class LakeSafetyTest extends ProjectTest {
   @Test
   void otherFormatVersionIsRefused() {
     publishFirstNight();
-    project.alterCatalog("UPDATE weir_lake SET format_version = 2");
-    project.run(3).says("format version 2");
+    project.alterCatalog("UPDATE weir_lake SET format_version = 3");
+    project.run(3).says("format version 3");
     project.weir("status").exits(3);
     project.weir("sql", "from orders").exits(3);
   }

@@ -184,6 +184,7 @@ public final class Lake implements AutoCloseable {
     try {
       // Another folder may have taken the catalog over during the wait.
       bond.claim(database);
+      bond.migrate(database, lease);
     } catch (WeirException e) {
       lease.close();
       throw e;

@@ -35,6 +35,7 @@ public final class Bond {
   private final @Nullable BucketBond remote;
 
   private @Nullable String claimedAt;
+  private boolean hasTemporaryTables;
 
   public Bond(Settings settings, Path root) {
     this.settings = settings;
@@ -98,6 +99,10 @@ public final class Bond {
     closingOnFailure(
         database,
         () -> {
+          hasTemporaryTables = Migration.isDue(database);
+          if (hasTemporaryTables) {
+            Migration.createTemporaryTables(database);
+          }
           database.beginSnapshot();
           exists.set(Layout.exists(database));
           if (exists.get()) {
@@ -107,7 +112,23 @@ public final class Bond {
             database.close();
           }
         });
+    if (hasTemporaryTables && !Migration.isDue(database)) {
+      // A run has migrated the catalog just now, and the temporary tables would hide its own.
+      database.close();
+      return openAnywhere();
+    }
     return exists.get() ? Optional.of(database) : Optional.empty();
+  }
+
+  /** Brings the catalog to today's format. */
+  public void migrate(Database database, Lease lease) {
+    if (hasTemporaryTables) {
+      Migration.dropTemporaryTables(database);
+      hasTemporaryTables = false;
+    }
+    if (Migration.isDue(database)) {
+      lease.write(() -> Migration.apply(database));
+    }
   }
 
   public String root() {

@@ -6,8 +6,9 @@ import java.util.UUID;
 
 /** Weir's own tables in the catalog, and the version of the lake's format. */
 public final class Layout {
-  public static final int FORMAT_VERSION = 1;
+  public static final int FORMAT_VERSION = 2;
 
+  /** Those of format 1. {@link Migration} adds the later ones. */
   private static final String TABLES =
       """
       CREATE TABLE weir_lake (format_version INTEGER NOT NULL, id TEXT NOT NULL, root TEXT NOT NULL);
@@ -110,14 +111,19 @@ public final class Layout {
     if (exists(database)) {
       return false;
     }
-    String all = ICEBERG_TABLES + TABLES.replace(" TEXT", " " + database.server().text());
+    String all = ICEBERG_TABLES + inDialect(TABLES, database);
     Arrays.stream(all.split(";")).forEach(database::update);
-    database.update(
-        "INSERT INTO weir_lake VALUES (?, ?, ?)",
-        FORMAT_VERSION,
-        UUID.randomUUID().toString(),
-        root);
+    database.update("INSERT INTO weir_lake VALUES (1, ?, ?)", UUID.randomUUID().toString(), root);
+    Migration.apply(database);
     return true;
+  }
+
+  static String inDialect(String tables, Database database) {
+    return tables.replace(" TEXT", " " + database.server().text());
+  }
+
+  static long version(Database database) {
+    return database.number("SELECT format_version FROM weir_lake");
   }
 
   static String id(Database database) {
@@ -134,14 +140,14 @@ public final class Layout {
 
   /** Refuses a lake that this code would misread. */
   static void verifyVersion(Database database, String root) {
-    long version = database.number("SELECT format_version FROM weir_lake");
-    if (version != FORMAT_VERSION) {
+    long version = version(database);
+    if (version > FORMAT_VERSION) {
       throw WeirException.couldNotRun(
           "The lake at "
               + root
               + " has format version "
               + version
-              + ", and this Weir reads version "
+              + ", and this Weir reads versions up to "
               + FORMAT_VERSION
               + ". Use a newer Weir.");
     }

@@ -26,6 +26,7 @@ public final class Relocate {
         bond.refuseShared(database);
       }
       try (Lease lease = Lease.acquire(database, settings.engine().progress())) {
+        bond.migrate(database, lease);
         String from = bond.recordedRoot(database);
         settings.engine().progress().step("Rewriting the tables' paths");
         lake.warehouse().repoint(from).apply(lease, () -> bond.adopt(database));

@@ -1,0 +1,41 @@
+package dev.weir.lake.catalog;
+
+import java.util.List;
+
+/**
+ * Takes a catalog from format 1 to format 2, which only adds tables. The first command that takes
+ * the lake's lock migrates it. A command that only reads sees the new tables as empty temporary
+ * ones, so it changes nothing.
+ */
+final class Migration {
+  /** One CREATE TABLE statement each, without a semicolon. */
+  private static final List<String> ADDED_TABLES = List.of();
+
+  private static final String CREATE = "CREATE TABLE ";
+
+  private Migration() {}
+
+  static boolean isDue(Database database) {
+    return Layout.exists(database) && Layout.version(database) == 1;
+  }
+
+  /** Call it in a transaction. */
+  static void apply(Database database) {
+    ADDED_TABLES.forEach(table -> database.update(Layout.inDialect(table, database)));
+    database.update("UPDATE weir_lake SET format_version = 2");
+  }
+
+  static void createTemporaryTables(Database database) {
+    ADDED_TABLES.forEach(
+        table ->
+            database.update(
+                Layout.inDialect(table, database).replace(CREATE, "CREATE TEMPORARY TABLE ")));
+  }
+
+  /** SQLite and PostgreSQL both look for a name among the temporary tables first. */
+  static void dropTemporaryTables(Database database) {
+    ADDED_TABLES.forEach(
+        table ->
+            database.update("DROP TABLE " + table.substring(CREATE.length()).split(" ", 2)[0]));
+  }
+}
