@@ -152,8 +152,8 @@ class LakeSafetyTest extends ProjectTest {
     publishFirstNight();
     project.alterCatalog(change);
     project.orders(2, "7,7");
-    project.run(3).says("not those of lake format 1", "Restore the catalog");
-    project.weir("status").exits(3).says("not those of lake format 1");
+    project.run(3).says("not those of lake format 2", "Restore the catalog");
+    project.weir("status").exits(3).says("not those of lake format 2");
   }
 
   @Test
