@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,7 @@ final class DuckDbEngine implements Engine {
   private final JavaFunctions functions;
   private final DuckDbDialect dialect;
   private final Progress progress;
+  private final SqlClock clock = new SqlClock(this::execute);
 
   DuckDbEngine(Scratch scratch, long memoryBytes, Progress progress) {
     this.connections = new Connections(scratch, memoryBytes, progress != Progress.NONE);
@@ -58,6 +60,11 @@ final class DuckDbEngine implements Engine {
             + dialect.name(name.name())
             + " AS "
             + dialect.print(relation));
+  }
+
+  @Override
+  public void setTime(Instant now) {
+    clock.set(now);
   }
 
   @Override

@@ -216,7 +216,7 @@ public final class Lake implements AutoCloseable {
   }
 
   public Deliveries deliveries() {
-    return new Deliveries(database);
+    return new Deliveries(database, bond.clock());
   }
 
   public History history() {

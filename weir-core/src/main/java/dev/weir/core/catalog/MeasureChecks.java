@@ -257,7 +257,7 @@ final class MeasureChecks {
 
   private static Rule.Measure freshness(Binding on) {
     Operand column = on.column().temporal();
-    Instant now = Instant.now();
+    Instant now = on.now();
     Metric latest =
         on.aggregate(
             Agg.MAX,

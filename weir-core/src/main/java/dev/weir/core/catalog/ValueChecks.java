@@ -16,7 +16,6 @@ import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 
 /** Checks of one column's values, one at a time. */
@@ -81,7 +80,7 @@ final class ValueChecks {
                   Sql.call(
                       Fn.LE,
                       column.temporal().value(),
-                      column.temporal().literal(Instant.now().plus(on.get(GRACE)))));
+                      column.temporal().literal(on.now().plus(on.get(GRACE)))));
 
   static final List<CheckType> ALL = List.of(NOT_NULL, IS_NULL, BETWEEN, IN, NOT_IN, NOT_IN_FUTURE);
 

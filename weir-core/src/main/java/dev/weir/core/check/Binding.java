@@ -15,6 +15,7 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -37,12 +38,14 @@ public final class Binding {
   private final Engine engine;
   private final Planner planner;
   private final Values values;
+  private final Instant now;
   private final List<Operand> groups;
   private final Expr included;
   private final Set<String> sensitiveShown;
   private boolean readsSensitive;
 
-  Binding(Check check, Scope scope, Engine engine, Planner planner, Values values) {
+  Binding(Check check, Scope scope, Engine engine, Planner planner, Values values, Instant now) {
+    this.now = now;
     this.check = check;
     this.tables = scope.tables();
     this.scope =
@@ -81,7 +84,12 @@ public final class Binding {
             check.tolerance(),
             check.onFail(),
             check.place());
-    return type.rule(new Binding(other, scope, engine, planner, values));
+    return type.rule(new Binding(other, scope, engine, planner, values, now));
+  }
+
+  /** The moment as of which the check is judged. */
+  public Instant now() {
+    return now;
   }
 
   public Schema schema() {

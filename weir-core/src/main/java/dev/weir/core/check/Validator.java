@@ -11,6 +11,7 @@ import dev.weir.core.plan.Measurements;
 import dev.weir.core.plan.Planner;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,13 +37,17 @@ public final class Validator {
 
   /** Returns one result for each check, in their order. */
   public List<Judged> judge(List<Check> checks, Scope scope) {
+    Instant now = bench.now();
+    if (checks.stream().anyMatch(check -> !check.refs(Ref.Code.class).isEmpty())) {
+      engine.setTime(now);
+    }
     Planner planner = new Planner(bench, scope.base());
     Map<String, Judged> judged = new HashMap<>();
     List<Assessment> assessments = new ArrayList<>();
     for (Check check : checks) {
       try {
         assessments.add(
-            Assessment.of(new Binding(check, scope, engine, planner, Binding.Values.LENIENT)));
+            Assessment.of(new Binding(check, scope, engine, planner, Binding.Values.LENIENT, now)));
       } catch (RuntimeException e) {
         judged.put(check.name(), broken(check, e, !scope.batch().sensitive().isEmpty()));
       }
@@ -72,7 +77,12 @@ public final class Validator {
           .type()
           .rule(
               new Binding(
-                  check, scope, engine, new Planner(engine, scope.base()), Binding.Values.STRICT));
+                  check,
+                  scope,
+                  engine,
+                  new Planner(engine, scope.base()),
+                  Binding.Values.STRICT,
+                  Instant.now()));
     } catch (WeirException e) {
       throw e.exitCode() == ExitCode.DATA_FAILED ? check.place().error(e.getMessage()) : e;
     }

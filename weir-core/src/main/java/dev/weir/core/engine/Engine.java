@@ -6,6 +6,7 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +19,12 @@ import java.util.function.Consumer;
 public interface Engine extends AutoCloseable {
   /** Lets users' SQL read a relation by this name, in place of any bound before. */
   void bind(TableName name, Relation relation);
+
+  /**
+   * Makes users' SQL take this moment for now, until another is set. An engine that never judges a
+   * lake's past may keep its own clock.
+   */
+  default void setTime(Instant now) {}
 
   Schema describe(Relation relation);
 

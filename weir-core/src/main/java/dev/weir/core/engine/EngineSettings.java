@@ -5,6 +5,7 @@ import dev.weir.core.Scratch;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
 import dev.weir.core.store.ObjectStore;
+import java.time.Clock;
 import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -17,9 +18,14 @@ import org.jspecify.annotations.Nullable;
  * @param name null for the default
  * @param memoryBytes the most memory for the engine, or 0 to let it choose
  * @param objects opens the store for data at {@code s3://} locations
+ * @param clock gives the time to checks, to users' SQL and to deliveries as they arrive
  */
 public record EngineSettings(
-    @Nullable String name, long memoryBytes, Progress progress, Supplier<ObjectStore> objects) {
+    @Nullable String name,
+    long memoryBytes,
+    Progress progress,
+    Supplier<ObjectStore> objects,
+    Clock clock) {
   public static final EngineSettings DEFAULT = new EngineSettings(null, 0, Progress.NONE);
 
   private static final Pattern SIZE =
@@ -35,8 +41,17 @@ public record EngineSettings(
         () -> ObjectStore.open(new Environment(System.getenv()), null));
   }
 
+  public EngineSettings(
+      @Nullable String name, long memoryBytes, Progress progress, Supplier<ObjectStore> objects) {
+    this(name, memoryBytes, progress, objects, Clock.systemUTC());
+  }
+
   public EngineSettings with(Supplier<ObjectStore> store) {
-    return new EngineSettings(name, memoryBytes, progress, store);
+    return new EngineSettings(name, memoryBytes, progress, store, clock);
+  }
+
+  public EngineSettings with(Clock other) {
+    return new EngineSettings(name, memoryBytes, progress, objects, other);
   }
 
   /** These settings, with what they leave open taken from others. */
@@ -45,7 +60,8 @@ public record EngineSettings(
         name != null ? name : others.name,
         memoryBytes != 0 ? memoryBytes : others.memoryBytes,
         progress,
-        objects);
+        objects,
+        clock);
   }
 
   /** Starts work in a scratch folder; closing the bench removes that. */
@@ -57,7 +73,8 @@ public record EngineSettings(
         scratch,
         progress,
         Planning.DEFAULT,
-        objects);
+        objects,
+        clock);
   }
 
   /** Reads an amount of memory such as 2GB. */

@@ -5,6 +5,7 @@ import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,11 @@ public final class LazyEngine implements Engine {
   @Override
   public void bind(TableName name, Relation relation) {
     engine().bind(name, relation);
+  }
+
+  @Override
+  public void setTime(Instant now) {
+    engine().setTime(now);
   }
 
   @Override

@@ -6,6 +6,10 @@ import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
 import dev.weir.core.store.ObjectStore;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -15,15 +19,37 @@ public record Workbench(
     Scratch scratch,
     Progress progress,
     Planning planning,
-    Supplier<ObjectStore> objects)
+    Supplier<ObjectStore> objects,
+    Clock clock)
     implements AutoCloseable {
+
+  public Workbench(
+      Engine engine,
+      Scratch scratch,
+      Progress progress,
+      Planning planning,
+      Supplier<ObjectStore> objects) {
+    this(engine, scratch, progress, planning, objects, Clock.systemUTC());
+  }
+
   public Workbench(Engine engine, Scratch scratch, Progress progress) {
     this(engine, scratch, progress, Planning.DEFAULT, EngineSettings.DEFAULT.objects());
   }
 
   /** The same engine and folder, with checks planned in another way. */
   public Workbench with(Planning other) {
-    return new Workbench(engine, scratch, progress, other, objects);
+    return new Workbench(engine, scratch, progress, other, objects, clock);
+  }
+
+  /** The same engine and folder, on which checks and users' SQL take this moment for now. */
+  public Workbench at(Instant moment) {
+    return new Workbench(
+        engine, scratch, progress, planning, objects, Clock.fixed(moment, ZoneOffset.UTC));
+  }
+
+  /** To the microsecond, which is as fine as a timestamp column. */
+  public Instant now() {
+    return clock.instant().truncatedTo(ChronoUnit.MICROS);
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.weir.lake.store.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,10 @@ public final class Bond {
             ? null
             : new BucketBond(
                 bucket, database -> server == null ? root.toString() : markOf(database));
+  }
+
+  public Clock clock() {
+    return settings.engine().clock();
   }
 
   public Storage storage() {

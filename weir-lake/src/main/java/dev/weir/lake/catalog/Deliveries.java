@@ -10,6 +10,8 @@ import dev.weir.core.source.Source;
 import dev.weir.lake.store.RawStore;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Clock;
+import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -29,11 +31,13 @@ public final class Deliveries {
           .thenComparingLong(Delivery::id);
 
   private final Database database;
+  private final Clock clock;
 
   /** What was last at a path of a source. */
   public record Seen(String version, String sha256) {}
 
-  public Deliveries(Database database) {
+  public Deliveries(Database database, Clock clock) {
+    this.clock = clock;
     this.database = database;
   }
 
@@ -99,7 +103,7 @@ public final class Deliveries {
 
   public void add(String table, String path, String batch, long order, RawStore.Copy copy) {
     long id = database.number("SELECT max(delivery) FROM weir_deliveries") + 1;
-    String now = Outcome.now();
+    String now = now();
     database.update(
         "INSERT INTO weir_deliveries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '', ?, NULL, NULL, NULL,"
             + " NULL, NULL)",
@@ -116,6 +120,10 @@ public final class Deliveries {
         now);
   }
 
+  private String now() {
+    return clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
+  }
+
   /** Enters a file that a manifest lists and that has not come, so that none overtakes it. */
   public void announce(String table, Source.Arrival arrival, long order) {
     see(table, arrival.path(), new Seen("", ""));
@@ -125,11 +133,12 @@ public final class Deliveries {
   /** Gives an announced delivery its bytes. */
   public void fill(Delivery announced, RawStore.Copy copy) {
     database.update(
-        "UPDATE weir_deliveries SET sha256 = ?, bytes = ?, raw = ?, state = ?, reason = '' WHERE"
-            + " delivery = ?",
+        "UPDATE weir_deliveries SET sha256 = ?, bytes = ?, raw = ?, arrived_at = ?, state = ?,"
+            + " reason = '' WHERE delivery = ?",
         copy.sha256(),
         copy.bytes(),
         copy.path(),
+        now(),
         State.PENDING,
         announced.id());
   }

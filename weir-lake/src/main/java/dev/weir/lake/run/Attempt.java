@@ -183,13 +183,13 @@ final class Attempt {
             run.bench(), rule -> isLast(delivery) || !Violations.isWhole(contract, rule, engine));
     Gate gate =
         new Gate(
-            run.bench(),
+            run.benchFor(delivery),
             isLast(delivery) ? contract : pastParents.lenient(delivery, contract),
             seen);
     Sifting sifting = staging.stage(read, draft, gate, pastParents.of(delivery, tables()));
     if (sifting.isBlocked()) {
       Verdict verdict =
-          new Gate(run.bench(), contract)
+          new Gate(run.benchFor(delivery), contract)
               .conclude(sifting, tables(), check -> !spansTables(check, contract));
       return Optional.of(
           new Block(

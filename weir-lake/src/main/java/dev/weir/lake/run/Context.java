@@ -19,6 +19,8 @@ import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Manifests;
 import dev.weir.lake.catalog.Mark;
 import dev.weir.lake.catalog.TableState;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -89,6 +91,12 @@ record Context(
             lake.raw().file(delivery),
             known,
             delivery.state() == State.PENDING ? null : project.settings());
+  }
+
+  /** The bench on which a delivery is judged. Its clock stands at the delivery's arrival. */
+  Workbench benchFor(Delivery delivery) {
+    // The catalog keeps whole seconds, and no row that had come by then may seem to be ahead.
+    return bench.at(Instant.parse(delivery.arrivedAt()).plusSeconds(1).minus(1, ChronoUnit.MICROS));
   }
 
   /** The watermark that a delivery's manifest gives, if it is a time or a number. */
