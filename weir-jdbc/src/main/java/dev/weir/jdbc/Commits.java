@@ -1,15 +1,8 @@
 package dev.weir.jdbc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.weir.core.Json;
-import dev.weir.core.config.JsonText;
-import dev.weir.core.config.Node;
 import dev.weir.core.engine.Row;
+import dev.weir.core.gate.DatabaseCheck.Selection;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -24,95 +17,62 @@ import java.util.stream.Stream;
  *
  * <p>That errs only toward taking too much: after a rewrite of the table, or where the 32-bit id of
  * a frozen row has come round again. Then fewer rows count as old than there were, which shows.
+ *
+ * <p>A change of the catalog can give rows other values without writing them. A merge then takes
+ * all rows of the parts whose {@link Definitions} or layout changed. An append keeps rows as they
+ * were delivered, and takes no notice.
  */
 final class Commits {
   private static final String WRITER = "xmin::text::int8";
   private static final long IDS = 1L << 32;
 
-  /**
-   * What a snapshot saw of a table.
-   *
-   * @param identity the server and the columns. Another server may have reused transaction ids.
-   * @param seen the writers, from {@code xmin} on, of {@code seenRows} of the rows
-   */
-  private record Cursor(
-      String identity,
-      List<Long> parts,
-      long xmin,
-      long xmax,
-      long rows,
-      List<Long> seen,
-      long seenRows) {
-    static Cursor read(String text) {
-      Node json = JsonText.parse(text, "the cursor");
-      return new Cursor(
-          json.require("identity").text(),
-          numbers(json.require("parts")),
-          json.require("xmin").count(),
-          json.require("xmax").count(),
-          json.require("rows").count(),
-          numbers(json.require("seen")),
-          json.require("seen_rows").count());
-    }
+  private final Heap table;
+  private final List<PostgresColumn> columns;
+  private final Definitions definitions;
+  private final PostgresSnapshot database;
 
-    String text() {
-      return Json.compact(
-          Map.of(
-              "identity",
-              identity,
-              "parts",
-              parts,
-              "xmin",
-              xmin,
-              "xmax",
-              xmax,
-              "rows",
-              rows,
-              "seen",
-              seen,
-              "seen_rows",
-              seenRows));
-    }
-
-    private static List<Long> numbers(Node list) {
-      return list.items().stream().map(Node::count).toList();
-    }
-  }
-
-  private Commits() {}
-
-  /** Under {@code appends}, equal rows must be counted, so a doubt makes the whole table due. */
-  static Increment since(
-      String cursor,
+  Commits(
       Heap table,
       List<PostgresColumn> columns,
-      boolean appends,
+      Definitions definitions,
       PostgresSnapshot database) {
+    this.table = table;
+    this.columns = columns;
+    this.definitions = definitions;
+    this.database = database;
+  }
+
+  Increment since(String cursor, boolean appends) {
     Row now =
         database
             .rows(
                 "SELECT txid_snapshot_xmin(s) AS low, txid_snapshot_xmax(s) AS high,"
-                    + " pg_postmaster_start_time()::text || current_database() AS server FROM"
-                    + " txid_current_snapshot() s")
+                    + " pg_postmaster_start_time()::text || current_database() AS server,"
+                    + " d.oid::text AS database FROM txid_current_snapshot() s, pg_database d WHERE"
+                    + " datname = current_database()")
             .get(0);
     long xmin = now.count("low");
     long xmax = now.count("high");
-    String identity =
-        UUID.nameUUIDFromBytes((now.get("server") + " " + columns).getBytes(UTF_8)).toString();
-    Cursor before =
-        Optional.of(cursor)
-            // Anything else was noted by a whole read.
-            .filter(text -> text.startsWith("{"))
-            .map(Cursor::read)
+    String identity = Definitions.digest(now.get("server") + " " + columns);
+    String databaseId = String.valueOf(now.get("database"));
+    List<String> defined =
+        table.layouts().stream()
+            .map(layout -> Definitions.digest(layout + definitions.version()))
+            .toList();
+    CommitCursor before =
+        CommitCursor.read(cursor)
             .filter(
                 last ->
                     last.identity().equals(identity)
+                        && (last.database().isEmpty() || last.database().equals(databaseId))
                         && last.xmax() <= xmax
                         && xmax - last.xmin() < IDS / 2)
             .orElse(null);
-
     // A partition that was attached brings rows of any age.
-    String known = before == null ? "false" : among("tableoid::int8", before.parts());
+    String known =
+        before == null
+            ? "false"
+            : among("tableoid::int8", appends ? before.parts() : before.partsDefinedAs(defined));
     String recent =
         before == null
             ? "true"
@@ -130,9 +90,12 @@ final class Commits {
             ? Stream.of(list.split(",")).map(Long::valueOf).toList()
             : List.of();
     String next =
-        new Cursor(
+        new CommitCursor(
                 identity,
+                databaseId,
                 table.parts(),
+                defined,
+                appends,
                 xmin,
                 xmax,
                 counts.count("total"),
@@ -140,19 +103,31 @@ final class Commits {
                 counts.count("open"))
             .text();
     if (before == null) {
-      return new Increment("", true, next);
+      return Increment.allRows(definitions, next);
     }
 
     // A frozen row may have lent its id to a transaction that was still running, and has added
     // rows.
     boolean isSeenAsBefore = counts.count("seen") == before.seenRows();
     long due = counts.count("recent") - (isSeenAsBefore ? before.seenRows() : 0);
-    if (due == 0) {
-      return new Increment("false", false, next);
-    }
-    boolean mayRepeat = counts.count("total") - due != before.rows();
-    String condition = isSeenAsBefore ? recent + " AND NOT " + seen : recent;
-    return new Increment(mayRepeat && appends && !table.hasKey() ? "" : condition, mayRepeat, next);
+    boolean hasLostRows = counts.count("total") - due != before.rows();
+    String condition = due == 0 ? "false" : isSeenAsBefore ? recent + " AND NOT " + seen : recent;
+    return new Increment(
+        condition,
+        hasLostRows && due > 0,
+        appends && (hasLostRows || !before.appends()) ? otherRows(condition) : null,
+        definitions,
+        next);
+  }
+
+  /** A key is enough to tell which rows are still there. */
+  private Selection otherRows(String condition) {
+    String identifying =
+        table.key().isEmpty()
+            ? "*"
+            : table.key().stream().map(PostgresColumn::quoted).collect(Collectors.joining(", "));
+    return Selection.query(
+        "SELECT " + identifying + " FROM " + table.sql() + " WHERE NOT (" + condition + ")");
   }
 
   private static String writtenBetween(long from, long to) {

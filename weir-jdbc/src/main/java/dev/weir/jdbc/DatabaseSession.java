@@ -19,13 +19,9 @@ record DatabaseSession(Snapshot snapshot, Workbench bench) implements Feed.Sessi
             ? Increment.UNKNOWN
             : snapshot.since(feed.rows(), past == null ? "" : past.cursor(), appends);
     SnapshotWriter writer = new SnapshotWriter(out);
-    if (appends && past != null && increment.mayRepeat()) {
-      writer.doubt(snapshot.primaryKey(feed.rows()));
-      UnseenRows.write(
-          snapshot.save(feed.rows(), increment.condition(), bench),
-          past.deliveries().get(),
-          writer,
-          bench);
+    Feed.Removed removed = Feed.Removed.NONE;
+    if (appends) {
+      removed = new AppendRead(snapshot, feed.rows(), bench).write(increment, past, writer);
     } else {
       snapshot.write(feed.rows(), increment.condition(), writer);
     }
@@ -34,7 +30,7 @@ record DatabaseSession(Snapshot snapshot, Workbench bench) implements Feed.Sessi
         past == null
             || ((feed.isWhole() || writer.rows() > 0)
                 && (appends || !writer.fingerprint().equals(past.fingerprint())));
-    return new Feed.Taken(isNew, increment.cursor(), writer.fingerprint());
+    return new Feed.Taken(isNew, increment.cursor(), writer.fingerprint(), removed);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.weir.jdbc;
 
 import dev.weir.core.engine.Row;
+import dev.weir.core.gate.DatabaseCheck.Selection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -10,9 +11,11 @@ import java.util.Optional;
  * trusted. A view has none, and Greenplum and its like number them on each segment apart.
  *
  * @param parts the ids of the table and of its partitions or children, in order
- * @param hasKey whether a primary key keeps all its rows distinct
+ * @param layouts for each part, its id and what decides how its stored rows are read: its columns,
+ *     and when it was attached
+ * @param key the columns of a primary key that keeps all its rows distinct, if there is one
  */
-record Heap(String sql, List<Long> parts, boolean hasKey) {
+record Heap(String sql, List<Long> parts, List<String> layouts, List<String> key) {
   /** Row security can show a row later that nobody has written since. */
   private static final String PARTS =
       """
@@ -22,7 +25,13 @@ record Heap(String sql, List<Long> parts, boolean hasKey) {
       SELECT id::int8, relkind = 'p' AS divided,
         relkind IN ('r', 'p') AND relam IN (0, 2) AND NOT row_security_active(id) AS plain,
         has_table_privilege(id, 'SELECT') AS readable, id = %<s::regclass AS root,
-        EXISTS (SELECT FROM pg_index WHERE indrelid = id AND indisprimary AND indisvalid) AS keyed
+        EXISTS (SELECT FROM pg_index WHERE indrelid = id AND indisprimary AND indisvalid) AS keyed,
+        concat_ws(' ', id, (SELECT string_agg(xmin::text, ',') FROM pg_inherits WHERE inhrelid = id),
+          (SELECT string_agg(
+              concat_ws(':', attnum, attname, atttypid, atttypmod, adbin), ',' ORDER BY attnum)
+            FROM pg_attribute a LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum
+              AND to_jsonb(a) ->> 'attgenerated' = 'v'
+            WHERE attrelid = id AND attnum > 0)) AS layout
       FROM part JOIN pg_class ON oid = id
       WHERE NOT EXISTS (SELECT FROM pg_extension WHERE extname IN ('citus', 'timescaledb'))
       ORDER BY id\
@@ -45,7 +54,10 @@ record Heap(String sql, List<Long> parts, boolean hasKey) {
                 new Heap(
                     table.sql(),
                     parts.stream().map(part -> part.count("id")).toList(),
-                    is(root, "keyed") && (parts.size() == 1 || is(root, "divided"))));
+                    parts.stream().map(part -> String.valueOf(part.get("layout"))).toList(),
+                    is(root, "keyed") && (parts.size() == 1 || is(root, "divided"))
+                        ? database.primaryKey(Selection.table(table.sql()))
+                        : List.of()));
   }
 
   private static boolean is(Row row, String column) {

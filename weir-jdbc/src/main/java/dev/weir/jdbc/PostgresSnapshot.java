@@ -166,9 +166,14 @@ final class PostgresSnapshot extends Snapshot {
 
   @Override
   Increment since(Selection rows, String cursor, boolean appends) {
-    return heap(rows)
-        .map(heap -> Commits.since(cursor, heap, columns(rows), appends, this))
-        .orElse(Increment.UNKNOWN);
+    Optional<Heap> heap = heap(rows);
+    if (heap.isEmpty() && !appends) {
+      return Increment.UNKNOWN;
+    }
+    List<PostgresColumn> columns = columns(rows);
+    Definitions definitions = Definitions.of(rows, columns, this);
+    return heap.map(table -> new Commits(table, columns, definitions, this).since(cursor, appends))
+        .orElse(Increment.allRows(definitions, ""));
   }
 
   @Override

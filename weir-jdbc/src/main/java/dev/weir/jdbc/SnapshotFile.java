@@ -28,7 +28,8 @@ record SnapshotFile(
     long count,
     boolean multiline,
     boolean hasMarks,
-    List<String> keyInDoubt) {
+    List<String> keyInDoubt,
+    Definitions definitions) {
   static final char MARK = 1;
 
   private static final String SUMMARY = "\n0,\"";
@@ -59,7 +60,25 @@ record SnapshotFile(
         summary.require("rows").count(),
         summary.require("multiline").bool(),
         summary.require("marks").bool(),
-        summary.require("key_in_doubt").items().stream().map(Node::text).toList());
+        summary.require("key_in_doubt").items().stream().map(Node::text).toList(),
+        summary.get("definitions").map(Definitions::read).orElse(Definitions.NONE));
+  }
+
+  SnapshotFile under(Definitions known) {
+    return new SnapshotFile(path, columns, count, multiline, hasMarks, keyInDoubt, known);
+  }
+
+  /** The columns in which a row that nobody has changed has the same text in both files. */
+  List<String> columnsAlikeIn(SnapshotFile other) {
+    return columns.stream()
+        .filter(column -> other.columns.stream().anyMatch(column::isSpelledAs))
+        .map(SnapshotColumn::name)
+        .filter(name -> definitions.agreeOn(name, other.definitions))
+        .toList();
+  }
+
+  Expr text(String column) {
+    return text(columns.stream().map(SnapshotColumn::name).toList().indexOf(column));
   }
 
   /**

@@ -35,6 +35,7 @@ final class SnapshotWriter {
   private boolean multiline;
   private boolean hasMarks;
   private List<String> keyInDoubt = List.of();
+  private Definitions definitions = Definitions.NONE;
 
   SnapshotWriter(OutputStream out) {
     this.out = out;
@@ -131,6 +132,11 @@ final class SnapshotWriter {
     keyInDoubt = key;
   }
 
+  /** Kept so that a later read knows in which columns it can be compared with this one. */
+  void define(Definitions known) {
+    definitions = known;
+  }
+
   void finish(List<SnapshotColumn> columns) throws IOException {
     List<Map<String, Object>> described = columns.stream().map(SnapshotColumn::toJson).toList();
     digest(Json.compact(described).getBytes(UTF_8));
@@ -147,6 +153,8 @@ final class SnapshotWriter {
             hasMarks,
             "key_in_doubt",
             keyInDoubt,
+            "definitions",
+            definitions.facts(),
             "read_at",
             Instant.now().toString());
     put(

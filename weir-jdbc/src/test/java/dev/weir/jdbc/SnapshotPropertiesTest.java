@@ -49,7 +49,15 @@ class SnapshotPropertiesTest {
       throws IOException {
     List<List<String>> now = Sql.concat(added, Sql.concat(old, old));
     DataFile unseen =
-        file(writer -> UnseenRows.write(write(now), List.of(write(old)), writer, Loader.BENCH));
+        file(
+            writer ->
+                RowPairing.pair(
+                        SnapshotRows.all(write(now)),
+                        List.of(SnapshotRows.all(write(old))),
+                        column -> true,
+                        Loader.BENCH)
+                    .read()
+                    .copyTo(writer, Loader.BENCH));
     assertThat(read(unseen)).containsExactlyInAnyOrderElementsOf(Sql.concat(added, old));
   }
 

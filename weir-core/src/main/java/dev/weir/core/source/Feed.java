@@ -5,7 +5,9 @@ import dev.weir.core.contract.Settings;
 import dev.weir.core.engine.Workbench;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -53,9 +55,27 @@ public interface Feed extends Origin {
    * Where a table's deliveries left off.
    *
    * @param fingerprint of the last one
-   * @param deliveries the raw copies of all whose records count as taken
+   * @param deliveries those whose records count as taken, the oldest first
    */
-  record Past(String cursor, String fingerprint, Supplier<List<DataFile>> deliveries) {}
+  record Past(String cursor, String fingerprint, Supplier<List<Delivered>> deliveries) {}
+
+  /**
+   * An earlier delivery.
+   *
+   * @param removed the numbers of its rows that a later read did not find at the source
+   */
+  record Delivered(long id, DataFile copy, BitSet removed) {}
+
+  /**
+   * The delivered rows that a read is the first not to find.
+   *
+   * @param rows their numbers, by delivery
+   * @param areChanged whether the read delivers some of them with other values. If that delivery is
+   *     given up because the change was taken back, they were never removed.
+   */
+  record Removed(Map<Long, BitSet> rows, boolean areChanged) {
+    public static final Removed NONE = new Removed(Map.of(), false);
+  }
 
   /**
    * What a session wrote.
@@ -63,5 +83,5 @@ public interface Feed extends Origin {
    * @param isNew false if the table would gain nothing by it; the cursor moves on all the same
    * @param fingerprint equal for equal records, in whatever order
    */
-  record Taken(boolean isNew, String cursor, String fingerprint) {}
+  record Taken(boolean isNew, String cursor, String fingerprint, Removed removed) {}
 }

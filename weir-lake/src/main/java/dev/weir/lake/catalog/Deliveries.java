@@ -71,6 +71,10 @@ public final class Deliveries {
         seen.sha256());
   }
 
+  public RemovedRows removedRows() {
+    return new RemovedRows(database);
+  }
+
   /** How far a table's topic has been taken. */
   public Optional<String> cursor(String table) {
     return database

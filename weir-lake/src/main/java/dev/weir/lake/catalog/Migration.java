@@ -9,7 +9,14 @@ import java.util.List;
  */
 final class Migration {
   /** One CREATE TABLE statement each, without a semicolon. */
-  private static final List<String> ADDED_TABLES = List.of();
+  private static final List<String> ADDED_TABLES =
+      List.of(
+          """
+          CREATE TABLE weir_removed_rows (
+            table_name TEXT NOT NULL, noted_with BIGINT NOT NULL, delivery BIGINT NOT NULL,
+            first_row BIGINT NOT NULL, row_ranges TEXT NOT NULL,
+            PRIMARY KEY (table_name, noted_with, delivery, first_row))\
+          """);
 
   private static final String CREATE = "CREATE TABLE ";
 

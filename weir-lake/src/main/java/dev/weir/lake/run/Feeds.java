@@ -15,9 +15,11 @@ import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Lease;
 import dev.weir.lake.store.RawStore;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -138,14 +140,24 @@ final class Feeds {
       if (followsSkip() && !last.version().equals(terms)) {
         return null;
       }
-      return new Feed.Past(
-          last.version(),
-          last.sha256(),
-          () ->
-              standing.stream()
-                  .filter(delivery -> delivery.state() != State.REPLACED)
-                  .map(run.lake().raw()::file)
-                  .toList());
+      return new Feed.Past(last.version(), last.sha256(), this::delivered);
+    }
+
+    /** A delivery whose rows are all gone from the source is left out, and so is never fetched. */
+    private List<Feed.Delivered> delivered() {
+      Map<Long, BitSet> removed =
+          deliveries
+              .removedRows()
+              .of(table, standing.stream().map(Delivery::id).collect(Collectors.toSet()));
+      List<Feed.Delivered> delivered = new ArrayList<>();
+      for (Delivery delivery : standing) {
+        BitSet gone = removed.getOrDefault(delivery.id(), new BitSet());
+        if (delivery.state() != State.REPLACED
+            && !Objects.equals(delivery.delivered(), (long) gone.cardinality())) {
+          delivered.add(new Feed.Delivered(delivery.id(), run.lake().raw().file(delivery), gone));
+        }
+      }
+      return delivered;
     }
 
     private boolean followsSkip() {
@@ -169,8 +181,10 @@ final class Feeds {
 
     void enter() {
       Feed.Taken now = requireNonNull(taken);
+      retaken.forEach(old -> deliveries.removedRows().forget(table, old.id()));
       if (isUnchanged(now)) {
         advance(retaken.get(0), now);
+        noteRemoved(now.removed(), retaken.get(0).path());
         return;
       }
       retaken.forEach(
@@ -191,6 +205,18 @@ final class Feeds {
                   + " change.");
         }
       }
+      noteRemoved(now.removed(), path);
+    }
+
+    private void noteRemoved(Feed.Removed removed, String readAs) {
+      removed
+          .rows()
+          .forEach(
+              (delivery, rows) -> {
+                long notedWith =
+                    removed.areChanged() ? deliveries.at(table, readAs).get(0).id() : delivery;
+                deliveries.removedRows().add(table, delivery, notedWith, rows);
+              });
     }
 
     private void advance(Delivery last, Feed.Taken now) {

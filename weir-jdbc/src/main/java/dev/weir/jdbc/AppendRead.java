@@ -1,0 +1,95 @@
+package dev.weir.jdbc;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.gate.DatabaseCheck.Selection;
+import dev.weir.core.source.Feed;
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One read of a table that is appended to the lake. It delivers the rows that the table has and did
+ * not have at the read before. What it had then is all that was delivered, less the rows that a
+ * read has found removed; so each read also reports those.
+ */
+final class AppendRead {
+  private final Snapshot snapshot;
+  private final Selection rows;
+  private final Workbench bench;
+
+  AppendRead(Snapshot snapshot, Selection rows, Workbench bench) {
+    this.snapshot = snapshot;
+    this.rows = rows;
+    this.bench = bench;
+  }
+
+  Feed.Removed write(Increment increment, Feed.@Nullable Past past, SnapshotWriter out)
+      throws IOException {
+    out.define(increment.definitions());
+    Selection unwritten = increment.unwritten();
+    if (past == null || (!increment.mayRepeat() && unwritten == null)) {
+      snapshot.write(rows, increment.condition(), out);
+      return Feed.Removed.NONE;
+    }
+    List<Feed.Delivered> delivered = past.deliveries().get();
+    List<SnapshotRows> missing =
+        delivered.stream()
+            .map(delivery -> SnapshotRows.all(delivery.copy()).without(delivery.removed()))
+            .toList();
+    if (unwritten != null) {
+      missing = pair(save(unwritten, "", increment), missing, column -> true).earlier();
+    }
+    boolean hasChangedRows = false;
+    if (increment.mayRepeat()) {
+      SnapshotRows read = save(rows, increment.condition(), increment);
+      requireComparable(read, missing);
+      RowPairing.Unpaired unpaired = pair(read, missing, column -> true);
+      missing = unpaired.earlier();
+      List<String> key = snapshot.primaryKey(rows);
+      hasChangedRows = !key.isEmpty() && shareAKey(unpaired, key);
+      out.doubt(hasChangedRows ? key : List.of());
+      unpaired.read().copyTo(out, bench);
+    } else {
+      snapshot.write(rows, increment.condition(), out);
+    }
+    Map<Long, BitSet> removed = new TreeMap<>();
+    for (int i = 0; i < delivered.size(); i++) {
+      if (!missing.get(i).isEmpty()) {
+        removed.put(delivered.get(i).id(), missing.get(i).numbers());
+      }
+    }
+    return new Feed.Removed(removed, hasChangedRows);
+  }
+
+  private SnapshotRows save(Selection from, String condition, Increment increment) {
+    SnapshotRows read = SnapshotRows.all(snapshot.save(from, condition, bench));
+    return new SnapshotRows(read.file().under(increment.definitions()), read.numbers());
+  }
+
+  private RowPairing.Unpaired pair(
+      SnapshotRows read, List<SnapshotRows> earlier, Predicate<String> isCompared) {
+    bench.progress().step("Finding the new rows of " + Snapshot.name(rows));
+    return RowPairing.pair(read, earlier, isCompared, bench);
+  }
+
+  /** A new row with the key of a removed one is that row, changed. */
+  private boolean shareAKey(RowPairing.Unpaired rest, List<String> key) {
+    return !pair(rest.read(), rest.earlier(), key::contains).read().equals(rest.read());
+  }
+
+  private void requireComparable(SnapshotRows read, List<SnapshotRows> earlier) {
+    if (!read.isEmpty()
+        && earlier.stream()
+            .anyMatch(old -> !old.isEmpty() && read.file().columnsAlikeIn(old.file()).isEmpty())) {
+      throw WeirException.invalid(
+          Snapshot.name(rows)
+              + " has none of the columns that it had, so its new rows cannot be told from the"
+              + " loaded ones. Use load: replace or merge.");
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package dev.weir.jdbc;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.source.DataFile;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Sql;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Some rows of a snapshot file.
+ *
+ * @param numbers those of the rows, from 1. They must not be changed afterwards.
+ */
+record SnapshotRows(SnapshotFile file, BitSet numbers) {
+  static SnapshotRows all(DataFile copy) {
+    SnapshotFile file = SnapshotFile.read(copy);
+    BitSet numbers = new BitSet();
+    numbers.set(1, Math.toIntExact(file.count() + 1));
+    return new SnapshotRows(file, numbers);
+  }
+
+  boolean isEmpty() {
+    return numbers.isEmpty();
+  }
+
+  SnapshotRows without(BitSet others) {
+    BitSet rest = (BitSet) numbers.clone();
+    rest.andNot(others);
+    return new SnapshotRows(file, rest);
+  }
+
+  /** As {@link SnapshotFile#texts}. The engine is told of these rows or of the rest, if fewer. */
+  Relation texts(Workbench bench) {
+    if (numbers.cardinality() == file.count()) {
+      return file.texts();
+    }
+    boolean areFew = numbers.cardinality() <= file.count() / 2;
+    Path list = bench.scratch().newFile("numbers.csv");
+    try (Writer out = Files.newBufferedWriter(list)) {
+      for (int number = 1; number <= file.count(); number++) {
+        if (numbers.get(number) == areFew) {
+          out.write(number + "\n");
+        }
+      }
+    } catch (IOException e) {
+      throw WeirException.cannot("write " + list, e);
+    }
+    Expr isListed =
+        Sql.foundIn(
+            List.of(Position.VALUE),
+            new Relation.TextFile(list, ',', List.of(), false),
+            List.of(Position.VALUE));
+    return file.texts().where(areFew ? isListed : Sql.not(isListed));
+  }
+
+  /** Adds the rows to a writer, in their order, and finishes it. */
+  void copyTo(SnapshotWriter out, Workbench bench) throws IOException {
+    List<Expr> values =
+        IntStream.range(0, file.columns().size()).mapToObj(i -> SnapshotFile.text(i)).toList();
+    try {
+      if (!isEmpty()) {
+        bench
+            .engine()
+            .query(
+                texts(bench).select(Sql.asKeys(values)).orderBy(List.of(Position.VALUE)),
+                row -> {
+                  try {
+                    out.add(row.values());
+                  } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                  }
+                });
+      }
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+    out.finish(file.columns());
+  }
+}
