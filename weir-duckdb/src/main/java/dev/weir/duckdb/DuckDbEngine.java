@@ -2,6 +2,8 @@ package dev.weir.duckdb;
 
 import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
+import dev.weir.core.config.JsonText;
+import dev.weir.core.engine.ClockUse;
 import dev.weir.core.engine.ColumnStatistics;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Row;
@@ -190,16 +192,24 @@ final class DuckDbEngine implements Engine {
 
   @Override
   public SqlReads inspect(String query) {
-    return QueryInspector.inspect(
-        query,
-        sql ->
-            String.valueOf(
-                rows(new Relation.UserQuery(
-                        "SELECT json_serialize_sql("
-                            + DuckDbDialect.text(sql)
-                            + ", skip_null := true, skip_empty := true) AS tree"))
-                    .get(0)
-                    .get("tree")));
+    return QueryInspector.inspect(query, this::parseTree);
+  }
+
+  @Override
+  public ClockUse clockUse(String query) {
+    return ClockUse.atMost(query) == ClockUse.NONE
+        ? ClockUse.NONE
+        : SqlClock.useIn(JsonText.parse(parseTree(query), "SQL"));
+  }
+
+  private String parseTree(String sql) {
+    return String.valueOf(
+        rows(new Relation.UserQuery(
+                "SELECT json_serialize_sql("
+                    + DuckDbDialect.text(sql)
+                    + ", skip_null := true, skip_empty := true) AS tree"))
+            .get(0)
+            .get("tree"));
   }
 
   @Override

@@ -3,14 +3,20 @@ package dev.weir.core.catalog;
 import static dev.weir.core.check.Param.COLUMN;
 
 import dev.weir.core.Plural;
+import dev.weir.core.check.Args;
 import dev.weir.core.check.Binding;
 import dev.weir.core.check.Bounds;
 import dev.weir.core.check.CheckType;
+import dev.weir.core.check.Literals;
 import dev.weir.core.check.Operand;
 import dev.weir.core.check.Param;
 import dev.weir.core.check.Ref;
 import dev.weir.core.check.Rule;
+import dev.weir.core.engine.ClockUse;
 import dev.weir.core.plan.Metric;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.GroupResult;
+import dev.weir.core.result.Status;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
@@ -21,8 +27,10 @@ import java.math.MathContext;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks of a number measured over one or two columns. */
@@ -137,6 +145,7 @@ final class MeasureChecks {
               "The latest date or time is recent. A date counts until its end, a time without a"
                   + " zone as UTC, and a value over a day ahead not at all.")
           .params(COLUMN, MAX_AGE)
+          .expires(MeasureChecks::freshUntil)
           .says(
               args ->
                   "the latest "
@@ -280,6 +289,33 @@ final class MeasureChecks {
                           .isBefore(now),
                   value);
             }));
+  }
+
+  /**
+   * When the first group grows too old. If the result hides or omits a value, that may be at once.
+   */
+  private static Instant freshUntil(Args args, CheckResult result, Instant moment) {
+    if (result.status() != Status.PASSED) {
+      // A value that lies over a day ahead comes to count in time.
+      return ClockUse.DAY.expiry(moment);
+    }
+    if (result.groups().size() >= CheckResult.MOST_GROUPS) {
+      return moment;
+    }
+    Stream<@Nullable Object> latest =
+        result.groups().isEmpty()
+            ? Stream.of(result.observed())
+            : result.groups().stream().map(GroupResult::observed);
+    return latest
+        .map(String::valueOf)
+        .map(
+            text ->
+                Literals.time(text)
+                    .map(time -> text.contains(":") ? time : time.plusDays(1))
+                    .map(time -> time.toInstant().plus(args.get(MAX_AGE)))
+                    .orElse(moment))
+        .min(Comparator.naturalOrder())
+        .orElse(moment);
   }
 
   private static Rule.Measure bounded(

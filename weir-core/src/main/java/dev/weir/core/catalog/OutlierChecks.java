@@ -55,6 +55,7 @@ final class OutlierChecks {
           .says(args -> "the z-score of " + args.get(COLUMN) + " must be below " + args.get(BELOW))
           .example(
               "z_score: {column: amount, below: 1.7}", "amount;1;2;3;4;5", "amount;1;2;3;4;500")
+          .amongNewRows()
           .perRow(
               on ->
                   byDeviation(
@@ -70,6 +71,7 @@ final class OutlierChecks {
           .params(COLUMN, METHOD, MULTIPLIER)
           .says(args -> args.get(COLUMN) + " must have no outliers")
           .example("no_outliers: amount", "amount;1;2;3;4;5", "amount;1;2;3;4;500")
+          .amongNewRows()
           .perRow(
               on -> {
                 Expr multiplier = Sql.literal(on.get(MULTIPLIER).doubleValue());

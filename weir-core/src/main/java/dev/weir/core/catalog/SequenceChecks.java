@@ -65,6 +65,7 @@ public final class SequenceChecks {
                       + " from row to row"
                       + per(args))
           .example("increasing: reading", "reading;1;1;5", "reading;1;5;4")
+          .amongNewRows()
           .perRow(on -> monotonic(on, on.get(STRICTLY) ? Fn.GT : Fn.GE));
 
   static final CheckType DECREASING =
@@ -80,6 +81,7 @@ public final class SequenceChecks {
                       + " from row to row"
                       + per(args))
           .example("decreasing: {column: balance, strictly: true}", "balance;9;3", "balance;9;9")
+          .amongNewRows()
           .perRow(on -> monotonic(on, on.get(STRICTLY) ? Fn.LT : Fn.LE));
 
   public static final CheckType NO_GAPS =

@@ -16,6 +16,7 @@ import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 
 /** Checks of one column's values, one at a time. */
@@ -75,6 +76,7 @@ final class ValueChecks {
           .params(COLUMN, GRACE)
           .says(args -> args.get(COLUMN) + " must not be in the future")
           .example("not_in_future: born_on", "born_on;1999-12-31", "born_on;2999-12-31")
+          .expires((args, result, moment) -> result.failedRows() == 0 ? Instant.MAX : moment)
           .perValue(
               (on, column) ->
                   Sql.call(

@@ -30,6 +30,10 @@ public final class Args {
     return (T) requireNonNull(values.get(param.name()), param.name());
   }
 
+  boolean isCode(String param) {
+    return refsIn(requireNonNull(values.get(param))).anyMatch(Ref.Code.class::isInstance);
+  }
+
   /** What the arguments point at. */
   Stream<Ref> refs() {
     return values.values().stream().flatMap(Args::refsIn);

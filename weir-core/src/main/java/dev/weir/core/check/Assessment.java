@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 /** One check on its way to a result: it asks for metrics, and then judges them. */
 abstract class Assessment {
   static final int MAX_SAMPLES = 20;
-  private static final int MAX_GROUPS_KEPT = 1_000;
 
   final Check check;
   final Scope scope;
@@ -107,7 +106,7 @@ abstract class Assessment {
             ? List.of()
             : groups.stream()
                 .sorted(Comparator.comparing(GroupResult::passed))
-                .limit(MAX_GROUPS_KEPT)
+                .limit(CheckResult.MOST_GROUPS)
                 .toList();
     return new CheckResult(
         check.name(),

@@ -2,18 +2,26 @@ package dev.weir.core.check;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.core.Fingerprint;
 import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.catalog.Catalogue;
 import dev.weir.core.config.Node;
+import dev.weir.core.engine.ClockUse;
 import dev.weir.core.engine.Engine;
+import dev.weir.core.result.CheckResult;
 import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.SqlText;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -87,18 +95,89 @@ public record Check(
 
   /** The same check, with another consequence and no limit on its failures. */
   public Check unlimited(OnFail consequence) {
+    return with(new Tolerance(null, Long.MAX_VALUE), consequence);
+  }
+
+  public Check with(Tolerance limit, OnFail consequence) {
+    return new Check(
+        name, type, args, description, where, by, limit, consequence, place, expectation, named);
+  }
+
+  /** The check with the arguments that its suite computes from this moment. */
+  Check at(Instant now) {
+    Expectation.Timed timed = timed();
+    if (timed == null) {
+      return this;
+    }
+    Check then = timed.checkAt().apply(now);
     return new Check(
         name,
         type,
-        args,
+        then.args,
         description,
-        where,
+        then.where,
         by,
-        new Tolerance(null, Long.MAX_VALUE),
-        consequence,
+        tolerance,
+        onFail,
         place,
-        expectation,
+        then.expectation,
         named);
+  }
+
+  private Expectation.@Nullable Timed timed() {
+    return expectation == null ? null : expectation.timed();
+  }
+
+  /**
+   * Changes with anything that could change its result, a {@code define}'s SQL included. Its name,
+   * descriptions and comments do not count.
+   */
+  public String fingerprint() {
+    Expectation.Timed timed = timed();
+    Map<String, @Nullable Object> given = new TreeMap<>();
+    args.written()
+        .forEach((param, value) -> given.put(param, args.isCode(param) ? null : value.plain()));
+    return Fingerprint.of(
+        Arrays.asList(
+            type.name(),
+            timed != null ? timed.kwargs().plain() : given,
+            refs(Ref.Code.class).stream()
+                .map(code -> SqlText.withoutComments(code.node().text()))
+                .toList(),
+            expectation == null || timed != null
+                ? null
+                : expectation
+                    .config()
+                    .require("kwargs")
+                    .get("row_condition")
+                    .map(Node::plain)
+                    .orElse(null),
+            by.stream().map(Ref.Column::name).toList(),
+            tolerance,
+            onFail));
+  }
+
+  /** How its SQL, or a parameter of its suite, reads the clock. */
+  public ClockUse clockUse(Engine engine) {
+    return refs(Ref.Code.class).stream()
+        .map(code -> code.clockUse(engine))
+        .reduce(timed() == null ? ClockUse.NONE : ClockUse.MOMENT, ClockUse::or);
+  }
+
+  /** Unlike {@link #clockUse}, this parses nothing, and so cannot fail. */
+  boolean mayReadClockInSql() {
+    return refs(Ref.Code.class).stream()
+        .anyMatch(code -> ClockUse.atMost(code.node().text()) != ClockUse.NONE);
+  }
+
+  public boolean readsClock(Engine engine) {
+    return type.expiry().isPresent() || clockUse(engine) != ClockUse.NONE;
+  }
+
+  /** The first moment at which the same rows may give another result than at {@code moment}. */
+  public Instant expiry(Engine engine, CheckResult result, Instant moment) {
+    Instant own = type.expiry().map(when -> when.of(args, result, moment)).orElse(Instant.MAX);
+    return Collections.min(List.of(own, clockUse(engine).expiry(moment)));
   }
 
   /**
@@ -106,12 +185,13 @@ public record Check(
    */
   public String version() {
     java.util.zip.CRC32 digest = new java.util.zip.CRC32();
+    Expectation.Timed timed = timed();
     digest.update(
         Json.compact(
                 Arrays.asList(
                     type.name(),
-                    args.definition(),
-                    sentence(),
+                    timed != null ? timed.kwargs().plain() : args.definition(),
+                    timed != null ? "" : sentence(),
                     tolerance.mostly(),
                     tolerance.maxFailures()))
             .getBytes(UTF_8));

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one declaration of a kind of check. Its parser, its reference entry, its wording in reports
@@ -91,6 +92,16 @@ public final class CheckType {
     return declared.needsHistory;
   }
 
+  /** Whether a row's result depends on which others came in its delivery, or on their order. */
+  public boolean comparesNewRows() {
+    return declared.comparesNewRows;
+  }
+
+  /** Empty unless it reads {@link Binding#now}. */
+  public Optional<Expiry> expiry() {
+    return Optional.ofNullable(declared.expiry);
+  }
+
   /** Reads arguments by name; errors that concern no single one point at {@code place}. */
   public Args args(Map<String, Node> given, Node place) {
     Map<String, Object> values = new LinkedHashMap<>();
@@ -137,6 +148,8 @@ public final class CheckType {
     private Function<Args, String> sentence;
     private boolean needsHistory;
     private boolean isPerValue;
+    private boolean comparesNewRows;
+    private @Nullable Expiry expiry;
 
     private Builder(String name, String summary) {
       this.name = name;
@@ -171,6 +184,18 @@ public final class CheckType {
     /** Words the expectation for reports, as a sentence without a full stop. */
     public Builder says(Function<Args, String> wording) {
       sentence = wording;
+      return this;
+    }
+
+    /** Declares that it reads {@link Binding#now}. */
+    public Builder expires(Expiry when) {
+      expiry = when;
+      return this;
+    }
+
+    /** Declares that it judges each row against the others of its delivery. */
+    public Builder amongNewRows() {
+      comparesNewRows = true;
       return this;
     }
 

@@ -1,6 +1,7 @@
 package dev.weir.core.check;
 
 import dev.weir.core.config.Node;
+import dev.weir.core.engine.ClockUse;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Sql;
@@ -88,6 +89,15 @@ public sealed interface Ref {
       all.put("batch", BATCH_TABLE);
       return fill(
           node.text(), all, value -> value instanceof String name ? name : quoted(value, engine));
+    }
+
+    /** As a whole query, which an engine can parse. */
+    String asQuery(Engine engine) {
+      return isQuery ? sql(engine) : "SELECT (" + sql(engine) + "\n)";
+    }
+
+    public ClockUse clockUse(Engine engine) {
+      return engine.clockUse(asQuery(engine));
     }
 
     /** Replaces those placeholders that have a value. */

@@ -28,8 +28,7 @@ public final class UserCode {
   public static UserCode inspect(Engine engine, Ref.Code code) {
     SqlReads reads;
     try {
-      reads =
-          engine.inspect(code.isQuery() ? code.sql(engine) : "SELECT (" + code.sql(engine) + "\n)");
+      reads = engine.inspect(code.asQuery(engine));
     } catch (EngineException e) {
       throw located(code, e);
     }

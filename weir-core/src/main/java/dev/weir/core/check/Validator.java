@@ -38,14 +38,16 @@ public final class Validator {
   /** Returns one result for each check, in their order. */
   public List<Judged> judge(List<Check> checks, Scope scope) {
     Instant now = bench.now();
-    if (checks.stream().anyMatch(check -> !check.refs(Ref.Code.class).isEmpty())) {
+    if (checks.stream().anyMatch(Check::mayReadClockInSql)) {
       engine.setTime(now);
     }
     Planner planner = new Planner(bench, scope.base());
     Map<String, Judged> judged = new HashMap<>();
     List<Assessment> assessments = new ArrayList<>();
-    for (Check check : checks) {
+    for (Check written : checks) {
+      Check check = written;
       try {
+        check = written.at(now);
         assessments.add(
             Assessment.of(new Binding(check, scope, engine, planner, Binding.Values.LENIENT, now)));
       } catch (RuntimeException e) {

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param origin null in a contract that only {@code weir check} uses
  * @param missing the texts that stand for a missing value, beside the empty one
  * @param maxWait how long a delivery may wait for a file before it is blocked
- * @param definition the text it was read from, to tell whether it changed
+ * @param definition the text it was read from, with that of its suite
+ * @param terms a fingerprint of what it says about its rows, apart from its checks
  */
 public record Contract(
     String table,
@@ -38,7 +39,8 @@ public record Contract(
     Redelivery redelivery,
     Duration maxWait,
     List<Check> checks,
-    String definition) {
+    String definition,
+    String terms) {
   static final Duration DEFAULT_MAX_WAIT = Duration.ofDays(7);
 
   /** What to do with a delivered column that the contract does not declare. */
@@ -70,6 +72,7 @@ public record Contract(
         Redelivery.BLOCK,
         DEFAULT_MAX_WAIT,
         checks,
+        "",
         "");
   }
 
@@ -95,7 +98,8 @@ public record Contract(
         redelivery,
         maxWait,
         otherChecks,
-        definition);
+        definition,
+        terms);
   }
 
   /** The name of the table that keeps a named rule's violations. It names a folder too. */

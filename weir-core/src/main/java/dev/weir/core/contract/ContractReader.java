@@ -148,7 +148,8 @@ public final class ContractReader {
                     Sql.concat(checks.checks(), suite.checks()).stream()
                         .map(check -> isTopic ? forMessages(check) : check)
                         .toList())),
-            definition + suite.text());
+            definition + suite.text(),
+            Terms.of(root));
     if (contract.listsAllColumns()) {
       List<String> names = columns.stream().map(ColumnSpec::name).toList();
       contract.checks().stream()

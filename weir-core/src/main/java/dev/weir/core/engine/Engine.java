@@ -42,6 +42,11 @@ public interface Engine extends AutoCloseable {
   /** Parses a user's query without running it, and refuses all but a single one that only reads. */
   SqlReads inspect(String query);
 
+  /** How a user's query, which {@link #inspect} has accepted, reads the clock. */
+  default ClockUse clockUse(String query) {
+    return ClockUse.atMost(query);
+  }
+
   /** An expression in the engine's SQL, for a user's template. */
   String print(Expr expr);
 

@@ -19,6 +19,7 @@ public final class LazyEngine implements Engine {
   private final Supplier<Engine> opener;
   private final boolean isCluster;
   private final Map<String, SqlReads> inspected = new HashMap<>();
+  private final Map<String, ClockUse> clockUses = new HashMap<>();
   private @Nullable Engine engine;
 
   public LazyEngine(Supplier<Engine> opener) {
@@ -75,6 +76,11 @@ public final class LazyEngine implements Engine {
   @Override
   public SqlReads inspect(String query) {
     return inspected.computeIfAbsent(query, engine()::inspect);
+  }
+
+  @Override
+  public ClockUse clockUse(String query) {
+    return clockUses.computeIfAbsent(query, engine()::clockUse);
   }
 
   @Override

@@ -11,11 +11,11 @@ import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Computes a {@code $PARAMETER} expression over numbers, times and lengths of time. */
 final class Formula {
@@ -44,16 +44,12 @@ final class Formula {
 
   private final Node place;
   private final Map<String, Node> parameters;
-  private final LocalDateTime now;
+  private final Supplier<LocalDateTime> clock;
 
-  Formula(Node place, Map<String, Node> parameters, LocalDateTime now) {
+  Formula(Node place, Map<String, Node> parameters, Supplier<LocalDateTime> clock) {
     this.place = place;
     this.parameters = parameters;
-    this.now = now;
-  }
-
-  static LocalDateTime now() {
-    return LocalDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS);
+    this.clock = clock;
   }
 
   Node result() {
@@ -161,7 +157,7 @@ final class Formula {
       case "round" -> round(new Call(term, List.of("number", "ndigits"), this::error));
       case "now" -> {
         var unused = new Call(term, List.of(), this::error);
-        yield now;
+        yield clock.get();
       }
       case "datetime" -> datetime(new Call(term, TIME_PARTS, this::error));
       case "timedelta" -> timedelta(new Call(term, SPAN_PARTS, this::error));

@@ -11,6 +11,7 @@ import dev.weir.core.check.OnFail;
 import dev.weir.core.check.Tolerance;
 import dev.weir.core.config.Node;
 import dev.weir.core.sql.Sql;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -69,7 +70,6 @@ public final class GxSuite {
   private final String name;
   private final Map<String, CheckType> types;
   private final Map<String, Node> parameters = new LinkedHashMap<>();
-  private final Parameters filler = new Parameters(parameters);
 
   private GxSuite(Node root, Map<String, Node> given, Map<String, CheckType> types) {
     this.name = either(root, "name", "expectation_suite_name").map(Node::text).orElse("");
@@ -87,9 +87,10 @@ public final class GxSuite {
   /** The suite's checks, still without names; the {@code given} parameters override its own. */
   public static List<Check> read(Node root, Map<String, Node> given, Map<String, CheckType> types) {
     GxSuite suite = new GxSuite(root.allowing(SUITE_KEYS), given, types);
+    Instant now = Instant.now();
     List<Check> checks = new ArrayList<>();
     for (Node entry : root.get("expectations").map(Node::items).orElse(List.of())) {
-      checks.add(suite.check(entry));
+      checks.add(suite.check(entry, now));
     }
     if (checks.isEmpty()) {
       throw root.error("the suite has no expectations, so nothing could fail. Add some.");
@@ -97,13 +98,20 @@ public final class GxSuite {
     return checks;
   }
 
-  private Check check(Node entry) {
+  private Check check(Node entry, Instant now) {
     for (Node.Entry member : entry.entries()) {
       requireKnown(member, "key", EXPECTATION_KEYS);
     }
     Node typeName = entry.get("expectation_type").orElseGet(() -> entry.require("type"));
     Translation listed = Expectations.named(typeName);
-    Node kwargs = filler.fill(entry.get("kwargs").orElse(Nodes.map(entry, Map.of())));
+    Node written = entry.get("kwargs").orElse(Nodes.map(entry, Map.of()));
+    Parameters filler = new Parameters(parameters, now);
+    Node kwargs = filler.fill(written);
+    Expectation.Timed timed =
+        filler.hasReadClock()
+            ? new Expectation.Timed(
+                new Parameters(parameters, Instant.EPOCH).fill(written), then -> check(entry, then))
+            : null;
     Translation translation = listed.applied(kwargs);
     CheckType type = requireNonNull(types.get(translation.check), translation.check);
     boolean hasRows = type.judges() != CheckType.Judges.QUERY && !type.judges().isOneValue();
@@ -124,7 +132,7 @@ public final class GxSuite {
             hasRows ? kwargs.get("mostly").map(Tolerance::share).orElse(null) : null, null),
         label(entry, kwargs, "severity").map(GxSuite::onFail).orElse(OnFail.BLOCK),
         typeName,
-        new Expectation(config(entry, listed, kwargs), name, parameters),
+        new Expectation(config(entry, listed, kwargs), name, parameters, timed),
         false);
   }
 

@@ -3,11 +3,13 @@ package dev.weir.core.gx;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Node;
+import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Puts values in the place of each {@code {"$PARAMETER": ...}}. */
 final class Parameters {
@@ -15,11 +17,22 @@ final class Parameters {
 
   private final Map<String, Node> values;
 
-  /** One moment for the whole suite. */
-  private @Nullable LocalDateTime now;
+  private final Instant now;
+  private boolean hasReadClock;
 
-  Parameters(Map<String, Node> values) {
+  Parameters(Map<String, Node> values, Instant now) {
     this.values = values;
+    this.now = now;
+  }
+
+  /** Whether a value that it has filled in came from {@code now()}. */
+  boolean hasReadClock() {
+    return hasReadClock;
+  }
+
+  private LocalDateTime readClock() {
+    hasReadClock = true;
+    return LocalDateTime.ofInstant(now.truncatedTo(ChronoUnit.MICROS), ZoneOffset.UTC);
   }
 
   Node fill(Node node) {
@@ -56,8 +69,8 @@ final class Parameters {
     if (name.startsWith("urn:")) {
       throw missing(name, values, expression);
     }
-    now = now == null ? Formula.now() : now;
-    return new Formula(expression, values, now).result();
+
+    return new Formula(expression, values, this::readClock).result();
   }
 
   static WeirException missing(String name, Map<String, Node> known, Node place) {

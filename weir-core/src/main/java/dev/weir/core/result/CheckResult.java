@@ -63,6 +63,9 @@ public record CheckResult(
         null);
   }
 
+  /** How many groups a result lists. */
+  public static final int MOST_GROUPS = 1_000;
+
   /** The finding for, say, the mean of no rows. */
   public static final String NO_VALUE = "there is no value to measure";
 

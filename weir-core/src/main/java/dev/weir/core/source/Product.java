@@ -3,6 +3,7 @@ package dev.weir.core.source;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
 import dev.weir.core.config.Node;
+import dev.weir.core.engine.ClockUse;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Workbench;
 import java.util.List;
@@ -30,6 +31,11 @@ public interface Product extends Origin {
    */
   default boolean readsLogs() {
     return false;
+  }
+
+  /** How its rows depend on the clock. */
+  default ClockUse clockUse(Engine engine) {
+    return ClockUse.NONE;
   }
 
   /** The table's rows. They may be lazy, and valid only until other tables are bound. */

@@ -5,6 +5,7 @@ import dev.weir.core.check.Ref;
 import dev.weir.core.check.Tables;
 import dev.weir.core.check.UserCode;
 import dev.weir.core.config.Node;
+import dev.weir.core.engine.ClockUse;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.sql.Position;
@@ -37,7 +38,15 @@ public final class SqlOrigin implements OriginType {
     }
 
     @Override
+    public ClockUse clockUse(Engine engine) {
+      return code.clockUse(engine);
+    }
+
+    @Override
     public Dataset build(Workbench bench, Tables tables, Past past) {
+      if (clockUse(bench.engine()) != ClockUse.NONE) {
+        bench.engine().setTime(bench.now());
+      }
       UserCode query = UserCode.inspect(bench.engine(), code);
       Set<String> sensitive = query.bind(bench.engine(), tables);
       Schema schema = UserCode.describe(bench.engine(), code, query.query());
