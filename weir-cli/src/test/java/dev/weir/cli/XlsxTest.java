@@ -18,11 +18,11 @@ class XlsxTest extends DeliveryTest {
   private static final String HEADER = row(1, text("id"), text("amount"));
   static final String TABLE = HEADER + row(2, number("1"), number("10"));
 
-  private static String text(String value) {
+  static String text(String value) {
     return "t='inlineStr'><is><t>" + value + "</t></is>";
   }
 
-  private static String number(String value) {
+  static String number(String value) {
     return "><v>" + value + "</v>";
   }
 
@@ -31,7 +31,7 @@ class XlsxTest extends DeliveryTest {
     return "s='" + style + "'" + number(value);
   }
 
-  private static String row(int number, String... cells) {
+  static String row(int number, String... cells) {
     return IntStream.range(0, cells.length)
         .mapToObj(at -> "<c r='" + (char) ('A' + at) + number + "' " + cells[at] + "</c>")
         .collect(Collectors.joining("", "<row r='" + number + "'>", "</row>"));

@@ -237,7 +237,7 @@ class JsonTest {
     assertThat(column("struct<day date>", "{'day':'01/02/2026'}").batch().findings())
         .singleElement()
         .asString()
-        .contains("v.day can be read in two ways");
+        .contains("v.day can be read as dd/MM/yyyy or as MM/dd/yyyy");
   }
 
   @Test

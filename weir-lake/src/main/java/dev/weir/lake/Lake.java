@@ -24,6 +24,7 @@ import dev.weir.lake.catalog.History;
 import dev.weir.lake.catalog.Lease;
 import dev.weir.lake.catalog.Loads;
 import dev.weir.lake.catalog.Manifests;
+import dev.weir.lake.catalog.Spellings;
 import dev.weir.lake.catalog.StoredOutbox;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.catalog.Tally;
@@ -233,6 +234,10 @@ public final class Lake implements AutoCloseable {
 
   public Outbox outbox(Lease lease) {
     return new StoredOutbox(database, lease);
+  }
+
+  public Spellings spellings() {
+    return new Spellings(database);
   }
 
   public Loads loads() {

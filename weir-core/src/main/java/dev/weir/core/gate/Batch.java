@@ -15,6 +15,7 @@ import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.typing.Errors;
+import dev.weir.core.typing.SpellingMemory;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param findings what is wrong with the delivery's columns and records, if anything
  * @param files see {@link Scope}
  * @param spelled see {@link Scope}
+ * @param spellings what its table remembers once it is loaded
  * @param messages null unless it comes from a topic
  * @param deletions its tombstones, which count as loaded and are not in {@code data}
  * @param repeatedKeys at least the merge keys that {@code data} has twice; null if not known yet
@@ -42,6 +44,7 @@ public record Batch(
     List<CheckResult> findings,
     List<String> files,
     Set<String> spelled,
+    SpellingMemory spellings,
     @Nullable Messages messages,
     Deletions deletions,
     @Nullable Relation repeatedKeys) {
@@ -54,7 +57,8 @@ public record Batch(
       List<String> notes,
       List<CheckResult> findings,
       List<String> files,
-      Set<String> spelled) {
+      Set<String> spelled,
+      SpellingMemory spellings) {
     this(
         data,
         records,
@@ -64,6 +68,7 @@ public record Batch(
         findings,
         files,
         spelled,
+        spellings,
         null,
         Deletions.NONE,
         null);
@@ -93,6 +98,7 @@ public record Batch(
         findings,
         files,
         spelled,
+        spellings,
         read,
         found,
         repeatedKeys);
@@ -139,6 +145,7 @@ public record Batch(
         findings,
         files,
         spelled,
+        spellings,
         messages,
         deletions,
         repeatedKeys);
@@ -154,7 +161,8 @@ public record Batch(
         List.of(),
         List.of(),
         List.of(),
-        Set.of());
+        Set.of(),
+        SpellingMemory.NONE);
   }
 
   public long delivered() {
@@ -172,8 +180,8 @@ public record Batch(
 
   Batch withRepeatedKeys(Relation keys) {
     return new Batch(
-        data, records, rejects, invalid, notes, findings, files, spelled, messages, deletions,
-        keys);
+        data, records, rejects, invalid, notes, findings, files, spelled, spellings, messages,
+        deletions, keys);
   }
 
   Batch noting(List<String> first) {
@@ -186,6 +194,7 @@ public record Batch(
         findings,
         files,
         spelled,
+        spellings,
         messages,
         deletions,
         repeatedKeys);
@@ -201,6 +210,7 @@ public record Batch(
         Sql.concat(findings, more),
         files,
         spelled,
+        spellings,
         messages,
         deletions,
         repeatedKeys);

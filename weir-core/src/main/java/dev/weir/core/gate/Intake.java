@@ -32,6 +32,7 @@ import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.core.typing.JsonNumber;
 import dev.weir.core.typing.Spelling;
+import dev.weir.core.typing.SpellingMemory;
 import dev.weir.core.typing.Typist;
 import dev.weir.core.typing.Wanted;
 import java.util.ArrayList;
@@ -49,6 +50,7 @@ public final class Intake {
   private final Workbench bench;
   private final Contract contract;
   private final @Nullable Hindsight hindsight;
+  private final SpellingMemory memory;
 
   public Intake(Workbench bench, Contract contract) {
     this(bench, contract, null);
@@ -56,6 +58,13 @@ public final class Intake {
 
   /** With {@code hindsight}, for a delivery that has been published before. */
   public Intake(Workbench bench, Contract contract, @Nullable Hindsight hindsight) {
+    this(bench, contract, hindsight, SpellingMemory.NONE);
+  }
+
+  /** With a {@code memory}, for a table whose earlier deliveries have settled spellings. */
+  public Intake(
+      Workbench bench, Contract contract, @Nullable Hindsight hindsight, SpellingMemory memory) {
+    this.memory = memory;
     this.hindsight = hindsight;
     this.bench = bench;
     this.contract = contract;
@@ -259,7 +268,9 @@ public final class Intake {
                       spec.map(ColumnSpec::spelling)
                           .orElse(messages == null ? null : plainSpelling(type)),
                       shape,
-                      missing));
+                      missing,
+                      name,
+                      memory));
               if (records.untyped()
                   && readAsText.contains(name)
                   && spec.map(ColumnSpec::type).isEmpty()) {
@@ -293,7 +304,8 @@ public final class Intake {
             notes,
             findings,
             files,
-            spelled);
+            spelled,
+            typed.after(memory));
     if (contract.load().mode() == Load.Mode.MERGE && batch.hasColumnsOf(contract.load())) {
       batch =
           messages == null

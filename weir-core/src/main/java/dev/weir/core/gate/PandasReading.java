@@ -91,12 +91,18 @@ record PandasReading(List<String> gappy, List<String> padded, Map<String, String
     List<String> texts =
         records.schema().names().stream().filter(name -> isUntypedText(records, name)).toList();
     List<String> withWords =
-        where(
-            engine,
-            Select.from(records.rows()).first(FIRST_ROWS),
-            texts,
-            text -> Sql.and(Sql.not(isMissing(text)), Sql.not(text.fullMatch(NUMBER_OR_DATE))));
-    return texts.stream().filter(name -> !withWords.contains(name)).toList();
+        where(engine, Select.from(records.rows()).first(FIRST_ROWS), texts, PandasReading::isWord);
+    // One word anywhere decides, so the first rows can rule a column out but never in.
+    List<String> rest = texts.stream().filter(name -> !withWords.contains(name)).toList();
+    List<String> withLateWords =
+        records.count() <= FIRST_ROWS
+            ? List.of()
+            : where(engine, records.rows(), rest, PandasReading::isWord);
+    return rest.stream().filter(name -> !withLateWords.contains(name)).toList();
+  }
+
+  private static Expr isWord(Expr text) {
+    return Sql.and(Sql.not(isMissing(text)), Sql.not(text.fullMatch(NUMBER_OR_DATE)));
   }
 
   private static boolean isUntypedText(Records records, String column) {

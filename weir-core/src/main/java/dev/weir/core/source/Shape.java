@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class Shape implements Serializable {
   /** The member that holds the text of an XML element with attributes or children. */
   public static final String OWN_TEXT = "text";
+
+  /** A fraction if it is a number, but possibly a whole number of thousands if it is text. */
+  public static final Pattern LIKE_THOUSANDS = Pattern.compile("-?[1-9][0-9]{0,2}[.][0-9]{3}");
 
   private static final int MOST_MEMBERS = 500;
   private static final int DEEPEST = 8;
@@ -45,6 +49,9 @@ public final class Shape implements Serializable {
   private @Nullable Shape element;
   private int membersOfColumn;
   private boolean unbounded;
+  private boolean hasNumbers;
+  private boolean hasNumberLikeThousands;
+  private boolean hasTextLikeThousands;
   private @Nullable Type type;
   private @Nullable PlainValues plain;
 
@@ -63,6 +70,11 @@ public final class Shape implements Serializable {
   public static Shape of(Type type) {
     Shape shape = empty(false);
     shape.type = type;
+    if (type.kind() == Type.Kind.STRUCT) {
+      type.members().forEach(member -> shape.members.put(member.name(), of(member.type())));
+    } else if (type.isNested()) {
+      shape.element = of(type.element());
+    }
     return shape;
   }
 
@@ -73,6 +85,46 @@ public final class Shape implements Serializable {
 
   public void add(Kind kind) {
     kinds.add(kind);
+  }
+
+  /** Takes note of a value that is a number in its file. */
+  public void addNumber(String text) {
+    hasNumbers = true;
+    hasNumberLikeThousands = hasNumberLikeThousands || isLikeThousands(text);
+  }
+
+  /** Takes note of a value that is text, in a file that can also hold numbers. */
+  public void addText(String text) {
+    hasTextLikeThousands = hasTextLikeThousands || isLikeThousands(text);
+  }
+
+  /** Takes over what another shape has noted of numbers and text. */
+  public void addNumbersOf(Shape other) {
+    hasNumbers |= other.hasNumbers;
+    hasNumberLikeThousands |= other.hasNumberLikeThousands;
+    hasTextLikeThousands |= other.hasTextLikeThousands;
+  }
+
+  public static boolean isLikeThousands(String text) {
+    int point = text.length() - 4;
+    return point > 0 && text.charAt(point) == '.' && LIKE_THOUSANDS.matcher(text).matches();
+  }
+
+  /** Whether some value is a number in its file, and so has no spelling. */
+  public boolean hasNumbers() {
+    return hasNumbers || kinds.contains(Kind.NUMBER);
+  }
+
+  public boolean hasOnlyNumbers() {
+    return type != null ? type.isNumber() : kinds.equals(EnumSet.of(Kind.NUMBER));
+  }
+
+  public boolean hasNumberLikeThousands() {
+    return hasNumberLikeThousands;
+  }
+
+  public boolean hasTextLikeThousands() {
+    return hasTextLikeThousands;
   }
 
   /** Takes note of the value that starts at the parser's token. */
@@ -98,6 +150,11 @@ public final class Shape implements Serializable {
       }
     } else if (token != JsonToken.VALUE_NULL) {
       kinds.add(markup ? Kind.UNTYPED : scalar(value));
+      if (token.isNumeric()) {
+        addNumber(value.getText());
+      } else {
+        addText(value.getText());
+      }
     }
   }
 

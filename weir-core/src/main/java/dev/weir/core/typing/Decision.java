@@ -9,59 +9,97 @@ import dev.weir.core.sql.Type;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How some rows say that a column is to be read.
  *
  * @param doubt a sentence, if its spelling is ambiguous
- * @param settled false if further rows could change it though they all convert: these have no
- *     values, or fit two spellings
+ * @param settled false if further rows could change it though they all convert
+ * @param shown the spellings for the table to remember, by column or by the path of a leaf
  */
-record Decision(Reading reading, @Nullable String doubt, boolean settled) {
+record Decision(
+    Reading reading, @Nullable String doubt, boolean settled, Map<String, Spelling> shown) {
   static final Decision TEXT = settled(Reading.TEXT);
-  static final Decision NO_VALUES = new Decision(Reading.TEXT, null, false);
+  static final Decision NO_VALUES = open(Reading.TEXT);
 
   static Decision settled(Reading reading) {
-    return new Decision(reading, null, true);
+    return new Decision(reading, null, true, Map.of());
+  }
+
+  static Decision open(Reading reading) {
+    return new Decision(reading, null, false, Map.of());
+  }
+
+  /** Returns this decision with a spelling to remember for the column. */
+  Decision showing(Wanted column, Spelling spelling) {
+    return new Decision(reading, doubt, settled, Map.of(column.path(), spelling));
   }
 
   /** Decides flat columns, or the leaves of nested ones, and returns them by name. */
   static Map<String, Decision> of(Survey survey, List<Wanted> columns) {
     Map<String, Decision> decisions = new HashMap<>();
-    columns.stream()
-        .filter(Decision::staysText)
-        .forEach(column -> decisions.put(column.name(), TEXT));
-    for (Wanted column : columns) {
-      PlainValues plain = column.shape().plain();
-      if (column.type() == null
-          && plain != null
-          && plain.complete()
-          && column.missing().isEmpty()) {
-        // Inference would find just this type, since every value is plainly of it.
-        Type type = plain.column().type();
-        decisions.putIfAbsent(
-            column.name(),
-            inferred(column.shape(), settled(Reading.spelled(Spelling.plain(type), type))));
-      }
-    }
+    columns.forEach(
+        column -> withoutRows(column).ifPresent(found -> decisions.put(column.name(), found)));
     List<Wanted> open =
         columns.stream().filter(column -> !decisions.containsKey(column.name())).toList();
     List<Wanted> untyped = open.stream().filter(column -> column.type() == null).toList();
-    List<Decision> inferred = Inference.infer(survey, untyped.stream().map(Wanted::text).toList());
+    List<Decision> inferred = Inference.infer(survey, untyped);
     for (int i = 0; i < untyped.size(); i++) {
       decisions.put(untyped.get(i).name(), inferred(untyped.get(i).shape(), inferred.get(i)));
     }
     List<Wanted> typed = open.stream().filter(column -> column.type() != null).toList();
     List<Survey.Tally> tallies =
         survey.tally(
-            typed.stream().map(Wanted::text).toList(),
-            typed.stream().map(column -> SpellingChoice.fitting(column.plain())).toList());
+            typed.stream().map(Wanted::evidence).toList(),
+            typed.stream()
+                .flatMap(
+                    column ->
+                        Stream.of(
+                            SpellingChoice.fitting(column.plain()),
+                            SpellingChoice.showing(column.plain())))
+                .toList());
     for (int i = 0; i < typed.size(); i++) {
       decisions.put(typed.get(i).name(), spelled(survey, typed.get(i), tallies.get(i)));
     }
     return decisions;
+  }
+
+  /** Returns the decision, if the contract and what the format saw of every value give it. */
+  static Optional<Decision> withoutRows(Wanted column) {
+    if (staysText(column)) {
+      return Optional.of(TEXT);
+    }
+    Type type = column.type();
+    if (type != null && type.isNumber() && column.shape().hasOnlyNumbers()) {
+      return Optional.of(settled(Reading.spelled(JsonNumber.forType(type), type)));
+    }
+    if (type != null && column.spelling() != null) {
+      Decision declared = read(column, column.spelling(), type);
+      return Optional.of(
+          type.isNumber() || type.isTime()
+              ? declared.showing(column, column.spelling())
+              : declared);
+    }
+    PlainValues plain = column.shape().plain();
+    if (plain == null
+        || (type == null ? !plain.complete() || !column.missing().isEmpty() : !plain.isAll(type))) {
+      return Optional.empty();
+    }
+    // Inference would find just this type, since every value is plainly of it.
+    Type own = plain.column().type();
+    Type found = type == null ? own : type;
+    Decision decision = settled(Reading.spelled(Spelling.plain(found), found));
+    if (own.scale() > 0 && column.hasSpelledText()) {
+      if (column.expectsDecimalComma()) {
+        return Optional.empty();
+      }
+      decision = decision.showing(column, NumberSpelling.PLAIN);
+    }
+    return Optional.of(type == null ? inferred(column.shape(), decision) : decision);
   }
 
   /** Any other type would lose the difference between 1 and "1", or between "" and null. */
@@ -82,19 +120,41 @@ record Decision(Reading reading, @Nullable String doubt, boolean settled) {
 
   private static Decision spelled(Survey survey, Wanted column, Survey.Tally tally) {
     Type type = requireNonNull(column.type());
-    if (column.spelling() != null) {
-      return settled(Reading.spelled(column.spelling(), type));
+    Spelling plain = column.plain();
+    boolean hasPoint = type.isNumber() && tally.of(SpellingChoice.showing(plain)) > 0;
+    if (tally.isAll(SpellingChoice.fitting(plain)) && !(hasPoint && column.expectsDecimalComma())) {
+      Decision decision = read(column, plain, type);
+      // Without a fraction, these rows do not tell which decimal mark the others have.
+      return !type.isNumber() || type.isInteger()
+          ? decision
+          : hasPoint ? decision.showing(column, plain) : open(decision.reading());
     }
-    if (type.isExact() && column.shape().kinds().equals(Set.of(Shape.Kind.NUMBER))) {
-      return settled(Reading.spelled(new JsonNumber(), type));
-    }
-    if (tally.isAll(SpellingChoice.fitting(column.plain()))) {
-      return settled(Reading.spelled(column.plain(), type));
-    }
-    SpellingChoice choice = SpellingChoice.of(survey, column.text(), type);
+    SpellingChoice choice =
+        SpellingChoice.of(survey, column.evidence(), type, column.earlier(type));
+    Decision decision = read(column, choice.best(), type);
     return new Decision(
-        Reading.spelled(choice.best(), type),
-        choice.rival() == null ? null : choice.doubt(column.name()),
-        choice.isClear());
+        decision.reading(),
+        choice.rival() == null ? decision.doubt() : choice.doubt(column.path()),
+        choice.isClear() && (choice.isShown() || !type.isNumber()),
+        choice.isShown() ? Map.of(column.path(), choice.best()) : Map.of());
+  }
+
+  /** Reads the column's text by a spelling, and any numbers among it as they are. */
+  static Decision read(Wanted column, Spelling spelling, Type type) {
+    Shape shape = column.shape();
+    // A workbook's numbers come in the plain spelling, but those of JSON may have exponents.
+    boolean isPlainEnough = spelling.isPlain() && !shape.kinds().contains(Shape.Kind.NUMBER);
+    if (!type.isNumber() || !shape.hasNumbers() || isPlainEnough) {
+      return settled(Reading.spelled(spelling, type));
+    }
+    return new Decision(
+        Reading.spelled(NumbersAmongText.of(spelling, shape), type),
+        NumbersAmongText.isAmbiguous(spelling, shape)
+            ? column.path()
+                + " has both numbers with three decimals and text in which a point groups"
+                + " thousands. Have the file sent with numbers alone in that column"
+            : null,
+        true,
+        Map.of());
   }
 }

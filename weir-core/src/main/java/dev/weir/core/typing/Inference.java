@@ -1,5 +1,6 @@
 package dev.weir.core.typing;
 
+import dev.weir.core.source.Shape;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
@@ -25,12 +26,14 @@ final class Inference {
 
   private Inference() {}
 
-  /** Returns one decision for each column. */
-  static List<Decision> infer(Survey survey, List<Expr> columns) {
-    Digits plain = Digits.of(NumberSpelling.PLAIN);
+  /**
+   * Returns one decision for each column. Only text is settled, since it stays text in any case.
+   */
+  static List<Decision> infer(Survey survey, List<Wanted> columns) {
+    Digits plain = Digits.of(NumberSpelling.PLAIN, TEXT);
     List<Survey.Tally> tallies =
         survey.tally(
-            columns,
+            columns.stream().map(Wanted::text).toList(),
             Sql.concat(plain.all(), List.of(BOOLEANS, DATES, TIMES, ZONED_TIMES, SPELLED)));
     List<Decision> decisions = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
@@ -42,10 +45,13 @@ final class Inference {
     return decisions;
   }
 
-  private static Decision infer(Survey survey, Expr column, Survey.Tally tally, Digits plain) {
-    Optional<Type> number = plain.type(tally);
-    if (number.isPresent()) {
-      return Decision.settled(number(NumberSpelling.PLAIN, number.get()));
+  private static Decision infer(Survey survey, Wanted column, Survey.Tally tally, Digits plain) {
+    Type number = plain.type(tally).orElse(null);
+    boolean showsPoint =
+        number != null && tally.of(plain.fraction()) > 0 && column.hasSpelledText();
+    if (number != null && !(showsPoint && column.expectsDecimalComma())) {
+      Decision decision = Decision.open(number(NumberSpelling.PLAIN, number));
+      return showsPoint ? decision.showing(column, NumberSpelling.PLAIN) : decision;
     }
     if (tally.isAll(BOOLEANS)) {
       return Decision.settled(Reading.spelled(BooleanSpelling.STRICT, Type.BOOLEAN));
@@ -57,23 +63,21 @@ final class Inference {
                 ? Type.TIMESTAMP
                 : tally.isAll(ZONED_TIMES) ? Type.TIMESTAMPTZ : null;
     if (time != null) {
-      return Decision.settled(Reading.spelled(TimeSpelling.ISO, time));
+      return Decision.open(Reading.spelled(TimeSpelling.ISO, time));
     }
     return tally.isAll(SPELLED) ? otherSpelling(survey, column) : Decision.TEXT;
   }
 
-  private static Decision otherSpelling(Survey survey, Expr column) {
-    SpellingChoice choice = SpellingChoice.of(survey, column, Type.DOUBLE);
+  private static Decision otherSpelling(Survey survey, Wanted column) {
+    SpellingChoice choice =
+        SpellingChoice.of(survey, column.evidence(), Type.DOUBLE, column.earlier(Type.DOUBLE));
     if (!choice.fitsAll()) {
-      choice = SpellingChoice.of(survey, column, Type.TIMESTAMP);
+      choice =
+          SpellingChoice.of(survey, column.text(), Type.TIMESTAMP, column.earlier(Type.TIMESTAMP));
     }
-    if (!choice.fitsAll() || choice.best().isPlain()) {
-      return Decision.TEXT;
+    if (!choice.fitsAll()) {
+      return Decision.open(Reading.TEXT);
     }
-    return new Decision(spelled(survey, column, choice), null, choice.isClear());
-  }
-
-  private static Reading spelled(Survey survey, Expr column, SpellingChoice choice) {
     if (choice.rival() != null) {
       String note =
           "text, because it could be "
@@ -81,25 +85,50 @@ final class Inference {
               + " or "
               + choice.rival().label()
               + " (a contract's type and parse settle it)";
-      return text -> Reading.TEXT.of(text).noted(note);
+      return Decision.open(text -> Reading.TEXT.of(text).noted(note));
     }
-    if (choice.best() instanceof NumberSpelling spelling) {
-      Digits digits = Digits.of(spelling);
-      // Grouped digits with no fraction anywhere may as well be telephone numbers or addresses.
-      return digits
-          .type(survey.tally(column, digits.all()))
-          .filter(type -> type.scale() > 0)
-          .map(type -> number(spelling, type))
-          .orElse(Reading.TEXT);
-    }
-    Expr real = Sql.aggregate(Agg.COUNT, choice.best().value(TEXT, Type.TIMESTAMP));
-    Survey.Tally tally = survey.tally(column, List.of(real, WITH_TIME, WITH_SEPARATOR));
-    return tally.isAll(real) && tally.isAll(WITH_SEPARATOR)
-        ? Reading.spelled(choice.best(), tally.of(WITH_TIME) > 0 ? Type.TIMESTAMP : Type.DATE)
-        : Reading.TEXT;
+    Spelling best = choice.best();
+    Optional<Reading> reading =
+        best.isPlain()
+            ? Optional.empty()
+            : best instanceof NumberSpelling digits
+                ? spelledNumber(survey, column, digits)
+                : spelledTime(survey, column.text(), best);
+    Decision decision = Decision.open(reading.orElse(Reading.TEXT));
+    return reading.isPresent() && choice.isShown() ? decision.showing(column, best) : decision;
   }
 
-  private static Reading number(NumberSpelling spelling, Type type) {
+  private static Optional<Reading> spelledNumber(
+      Survey survey, Wanted column, NumberSpelling spelling) {
+    Shape shape = column.shape();
+    if (NumbersAmongText.isAmbiguous(spelling, shape)) {
+      return Optional.empty();
+    }
+    NumbersAmongText mixed = NumbersAmongText.of(spelling, shape);
+    Spelling read = shape.hasNumbers() ? mixed : spelling;
+    Digits digits =
+        Digits.of(
+            read,
+            shape.hasNumbers()
+                ? Sql.ifElse(mixed.isNumber(TEXT), TEXT, spelling.plain(TEXT))
+                : spelling.plain(TEXT));
+    // Grouped digits with no fraction anywhere may as well be telephone numbers or addresses.
+    return digits
+        .type(survey.tally(column.text(), digits.all()))
+        .filter(type -> type.scale() > 0 || column.earlier(type) != null)
+        .map(type -> number(read, type));
+  }
+
+  private static Optional<Reading> spelledTime(Survey survey, Expr column, Spelling spelling) {
+    Expr real = Sql.aggregate(Agg.COUNT, spelling.value(TEXT, Type.TIMESTAMP));
+    Survey.Tally tally = survey.tally(column, List.of(real, WITH_TIME, WITH_SEPARATOR));
+    return tally.isAll(real) && tally.isAll(WITH_SEPARATOR)
+        ? Optional.of(
+            Reading.spelled(spelling, tally.of(WITH_TIME) > 0 ? Type.TIMESTAMP : Type.DATE))
+        : Optional.empty();
+  }
+
+  private static Reading number(Spelling spelling, Type type) {
     return text -> Conversion.spelled(text, spelling, type, Sql.not(isCode(text)));
   }
 
@@ -117,9 +146,10 @@ final class Inference {
   /** The aggregates that tell which number type a column needs. */
   private record Digits(
       Expr numbers, Expr exponents, Expr bigints, Expr whole, Expr fraction, Expr significant) {
-    static Digits of(NumberSpelling spelling) {
+    /** {@code plain} is the text with its digits in the plain spelling. */
+    static Digits of(Spelling spelling, Expr plain) {
       Expr isNumber = Sql.and(spelling.fits(TEXT), Sql.not(isCode(TEXT)));
-      Expr plain = spelling.plain(TEXT);
+
       return new Digits(
           Sql.countIf(
               Sql.ifElse(isNumber, spelling.value(TEXT, Type.DOUBLE).isNotNull(), Sql.FALSE)),

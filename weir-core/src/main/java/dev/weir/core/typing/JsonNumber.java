@@ -10,7 +10,12 @@ import dev.weir.core.sql.Type;
  * and {@code 1.2E+11} an id that a spreadsheet rounded, but here each means just what it says.
  */
 public record JsonNumber() implements Spelling {
-  private static final String GRAMMAR = "-?(?:0|[1-9][0-9]*)(?:[.][0-9]+)?(?:[eE][+-]?[0-9]+)?";
+  static final String GRAMMAR = "-?(?:0|[1-9][0-9]*)(?:[.][0-9]+)?(?:[eE][+-]?[0-9]+)?";
+
+  /** Returns the reading of values that are numbers in their file. */
+  static Spelling forType(Type type) {
+    return type.isExact() ? new JsonNumber() : NumberSpelling.PLAIN;
+  }
 
   @Override
   public String label() {

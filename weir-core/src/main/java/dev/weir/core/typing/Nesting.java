@@ -6,6 +6,7 @@ import dev.weir.core.engine.Workbench;
 import dev.weir.core.source.Shape;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
@@ -25,14 +26,14 @@ final class Nesting {
   static Decision decide(Workbench bench, Relation rows, Wanted column) {
     Part root = Layout.of(column);
     if (root instanceof Part.Leaf) {
-      return new Decision(Reading.TEXT, null, true);
+      return Decision.TEXT;
     }
     List<Part.Values> leaves = root.leaves(Sql.call(Fn.LIST, Sql.column(TEXTS)));
     List<Wanted> wanted = new ArrayList<>();
     for (Part.Values values : leaves) {
       Part.Leaf leaf = values.leaf();
       // By number, because a key with a dot can give two leaves one path.
-      String name = String.valueOf(wanted.size());
+      String name = Position.RESERVED_PREFIX + wanted.size();
       Spelling parse = column.spelling();
       boolean isParsed = parse != null && leaf.declared() != null && parse.suits(leaf.declared());
       wanted.add(
@@ -43,24 +44,24 @@ final class Nesting {
               leaf.declared(),
               isParsed ? parse : null,
               leaf.shape(),
-              List.of()));
+              List.of(),
+              leaf.path(),
+              column.memory()));
     }
     Relation texts = bench.keep(rows.select(texts(root, column, column.text()).as(TEXTS))).rows();
     Map<String, Decision> decisions = Decision.of(Survey.ofLists(bench.engine(), texts), wanted);
     Map<Part.Leaf, Reading> readings = new HashMap<>();
+    Map<String, Spelling> shown = new HashMap<>();
     StringJoiner spellings = new StringJoiner(", ");
     StringJoiner doubts = new StringJoiner("; ");
     for (int i = 0; i < leaves.size(); i++) {
       Part.Leaf leaf = leaves.get(i).leaf();
       Decision decision = requireNonNull(decisions.get(wanted.get(i).name()));
       readings.put(leaf, decision.reading());
+      shown.putAll(decision.shown());
       String note = decision.reading().of(Sql.NULL).note();
       if (decision.doubt() != null) {
-        doubts.add(
-            leaf.path()
-                + " can be read in two ways. Say which with `parse` on "
-                + column.name()
-                + ", or declare it as text");
+        doubts.add(decision.doubt() + ". The `parse` for it goes on " + column.name());
       } else if (note != null) {
         spellings.add(note + " in " + leaf.path());
       }
@@ -72,7 +73,8 @@ final class Nesting {
           return spellings.length() == 0 ? conversion : conversion.noted(spellings.toString());
         },
         doubts.length() == 0 ? null : doubts.toString(),
-        decisions.values().stream().allMatch(Decision::settled));
+        decisions.values().stream().allMatch(Decision::settled),
+        shown);
   }
 
   private static Conversion conversion(

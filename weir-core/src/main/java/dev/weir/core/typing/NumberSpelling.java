@@ -39,6 +39,18 @@ public enum NumberSpelling implements Spelling {
   }
 
   @Override
+  public Convention convention() {
+    return mark == '.' ? Convention.DECIMAL_POINT : Convention.DECIMAL_COMMA;
+  }
+
+  /** Whether it reads all that the other reads, and in the same way. */
+  boolean includes(Spelling other) {
+    return other instanceof NumberSpelling number
+        && number.mark == mark
+        && number.groupMarks.length() <= groupMarks.length();
+  }
+
+  @Override
   public boolean isPlain() {
     return this == PLAIN;
   }

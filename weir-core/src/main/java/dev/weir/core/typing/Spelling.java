@@ -7,9 +7,28 @@ import dev.weir.core.sql.Type;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One way of writing a kind of value as text. A column has one, never one for each value. */
 public interface Spelling {
+  /** A habit of a sender, by which the same text means one value or another. */
+  enum Convention {
+    DECIMAL_POINT,
+    DECIMAL_COMMA,
+    DAY_FIRST,
+    MONTH_FIRST
+  }
+
+  /** Null if no other spelling reads this one's values differently. */
+  default @Nullable Convention convention() {
+    return null;
+  }
+
+  /** Whether the two have different decimal marks, or different orders of day and month. */
+  default boolean contradicts(Spelling other) {
+    return convention() != null && other.convention() != null && convention() != other.convention();
+  }
+
   /** What {@code parse} says to choose it. */
   String label();
 

@@ -6,53 +6,61 @@ import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.core.typing.SpellingMemory.Earlier;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The spelling that fits most of a column's values.
+ * Answers how a column of one file is spelled. It is the spelling that fits most of its values. If
+ * two fit equally, what the table's earlier deliveries settled decides. A file that contradicts
+ * those deliveries, or stays ambiguous, has a rival and is refused.
  *
- * @param rival one that reads some values otherwise and is about as likely
+ * @param rival one that reads some values otherwise and is about as likely, or the table's own
  * @param isClear whether no other is about as likely, so that further values could make no rival
+ * @param isChange whether the rival is the table's spelling, which this file contradicts
+ * @param isShown whether some value shows the decimal mark or the day order of {@code best}
  */
-record SpellingChoice(Spelling best, boolean fitsAll, @Nullable Spelling rival, boolean isClear) {
+record SpellingChoice(
+    Spelling best,
+    boolean fitsAll,
+    @Nullable Spelling rival,
+    boolean isClear,
+    boolean isChange,
+    boolean isShown) {
   /** A rival is a few typing errors, not another reading, below this share of the evidence. */
   private static final int CLEAR_MAJORITY = 10;
 
-  static SpellingChoice of(Survey survey, Expr column, Type type) {
+  static SpellingChoice of(Survey survey, Expr column, Type type, @Nullable Earlier earlier) {
     List<? extends Spelling> candidates = Spelling.candidates(type);
     Survey.Tally tally =
         survey.tally(
             column,
             candidates.stream()
-                .flatMap(spelling -> Stream.of(fitting(spelling), proving(spelling)))
+                .flatMap(
+                    spelling -> Stream.of(fitting(spelling), proving(spelling), showing(spelling)))
                 .toList());
     List<? extends Spelling> seen =
-        candidates.stream().filter(spelling -> tally.of(proving(spelling)) > 0).toList();
-    Spelling best = candidates.get(0);
-    for (Spelling spelling : seen) {
-      if (tally.of(fitting(spelling)) > tally.of(fitting(best))) {
-        best = spelling;
-      }
-    }
-    Spelling winner = best;
-    List<? extends Spelling> others =
-        seen.stream().filter(spelling -> !spelling.equals(winner)).toList();
+        candidates.stream()
+            .filter(spelling -> tally.of(proving(spelling)) > 0 || agrees(spelling, earlier))
+            .toList();
+    Spelling settled = earlier != null && earlier.certain() ? earlier.spelling() : null;
+    Spelling best = best(tally, candidates.get(0), seen, settled);
     boolean fitsAll = tally.isAll(fitting(best));
-    return others.isEmpty()
-        ? new SpellingChoice(best, fitsAll, null, true)
-        : among(survey, column, type, best, fitsAll, others);
-  }
-
-  private static SpellingChoice among(
-      Survey survey,
-      Expr column,
-      Type type,
-      Spelling best,
-      boolean fitsAll,
-      List<? extends Spelling> others) {
-    Survey.Tally tally =
+    // 7.0 in a column of whole numbers says little about the sender, and 7.000 is invalid there.
+    boolean isShown =
+        best.convention() != null
+            && tally.of(showing(best)) > 0
+            && !(best.isPlain() && type.isInteger());
+    if (settled != null && isShown && best.contradicts(settled)) {
+      return new SpellingChoice(best, fitsAll, settled, false, true, true);
+    }
+    List<? extends Spelling> others =
+        seen.stream().filter(spelling -> !spelling.equals(best)).toList();
+    if (others.isEmpty()) {
+      return new SpellingChoice(best, fitsAll, null, true, false, isShown);
+    }
+    Survey.Tally pairs =
         survey.tally(
             column,
             others.stream()
@@ -61,20 +69,51 @@ record SpellingChoice(Spelling best, boolean fitsAll, @Nullable Spelling rival, 
                         Stream.of(
                             disputed(best, other, type), only(best, other), only(other, best)))
                 .toList());
+    boolean isSettled =
+        best.equals(settled) || (settled instanceof NumberSpelling number && number.includes(best));
     List<? extends Spelling> likely =
         others.stream()
             .filter(
                 other ->
-                    tally.of(only(best, other)) <= CLEAR_MAJORITY * tally.of(only(other, best)))
+                    pairs.of(only(best, other)) <= CLEAR_MAJORITY * pairs.of(only(other, best)))
+            .filter(other -> !isSettled || pairs.of(only(other, best)) > 0)
             .toList();
-    return new SpellingChoice(
-        best,
-        fitsAll,
+    Spelling rival =
         likely.stream()
-            .filter(other -> tally.of(disputed(best, other, type)) > 0)
+            .filter(other -> pairs.of(disputed(best, other, type)) > 0)
             .findFirst()
-            .orElse(null),
-        likely.isEmpty());
+            .orElse(null);
+    return new SpellingChoice(best, fitsAll, rival, likely.isEmpty(), false, isShown);
+  }
+
+  private static boolean agrees(Spelling spelling, @Nullable Earlier earlier) {
+    return earlier != null && spelling.convention() == earlier.spelling().convention();
+  }
+
+  private static Spelling best(
+      Survey.Tally tally,
+      Spelling plain,
+      List<? extends Spelling> seen,
+      @Nullable Spelling settled) {
+    Spelling best = plain;
+    for (Spelling spelling : seen) {
+      if (tally.of(fitting(spelling)) > tally.of(fitting(best))) {
+        best = spelling;
+      }
+    }
+    return settled != null
+            && best.contradicts(settled)
+            && tally.of(fitting(settled)) == tally.of(fitting(best))
+        ? settled
+        : best;
+  }
+
+  /** Counts the values that a sender with the other convention would have written otherwise. */
+  static Expr showing(Spelling spelling) {
+    return spelling instanceof NumberSpelling
+        ? Sql.countIf(
+            Sql.ifElse(Survey.TEXT.fullMatch(".*[.,].*"), spelling.fits(Survey.TEXT), Sql.FALSE))
+        : fitting(spelling);
   }
 
   static Expr fitting(Spelling spelling) {
@@ -98,6 +137,20 @@ record SpellingChoice(Spelling best, boolean fitsAll, @Nullable Spelling rival, 
   /** Says why the column cannot be read, and how to settle it. */
   String doubt(String column) {
     String other = requireNonNull(rival).label();
+    if (isChange) {
+      String kept = rival == NumberSpelling.COMMA ? NumberSpelling.POINTS_AND_COMMA.label() : other;
+      return column
+          + " was written as "
+          + other
+          + " in the table's earlier deliveries, but looks like "
+          + best.label()
+          + " in this one. Have the file sent again in the old way, or say in its contract how to"
+          + " read it: parse: '"
+          + best.label()
+          + "' if the sender has changed, or parse: '"
+          + kept
+          + "' if not";
+    }
     return column
         + " can be read as "
         + best.label()

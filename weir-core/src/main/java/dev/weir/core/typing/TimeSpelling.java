@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A way of writing dates and times.
@@ -44,6 +45,15 @@ record TimeSpelling(String label, List<TimePattern> patterns) implements Spellin
 
   private static TimeSpelling withAnyTime(String date) {
     return new TimeSpelling(date, TIMES.stream().map(time -> TimePattern.of(date + time)).toList());
+  }
+
+  @Override
+  public @Nullable Convention convention() {
+    return switch (label) {
+      case "dd/MM/yyyy", "dd-MM-yyyy" -> Convention.DAY_FIRST;
+      case "MM/dd/yyyy", "MM-dd-yyyy" -> Convention.MONTH_FIRST;
+      default -> null;
+    };
   }
 
   @Override

@@ -21,14 +21,15 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Types records, the same way for every format and engine. It decides each column's spelling, and
- * any undeclared type, from the first rows, and decides again from all if a later value disagrees.
+ * Types records, the same way for every format and engine. The result is always what all rows give,
+ * in any order. The first rows are a shortcut only where no later value could change their decision
+ * without failing to convert, and such a failure has all rows decide again.
  */
 public final class Typist {
   private static final int FIRST_ROWS = 2_000;
@@ -38,6 +39,7 @@ public final class Typist {
   private final List<Wanted> columns;
   private final Map<String, Conversion> conversions = new HashMap<>();
   private final Map<String, String> doubts = new LinkedHashMap<>();
+  private final Map<String, Map<String, Spelling>> shown = new HashMap<>();
   // Columns that the rows seen so far leave open.
   private final Set<String> unsettled = new HashSet<>();
 
@@ -47,6 +49,7 @@ public final class Typist {
    * @param rows {@link Position#COLUMN}, the schema's columns, and the extra ones asked for
    * @param rejects the same and {@link Errors#COLUMN}, of the records that did not convert
    * @param doubts a sentence for each column whose spelling is ambiguous
+   * @param shown the spellings that the values or the contract settled, by {@link Wanted#path}
    */
   public record Typed(
       Relation rows,
@@ -54,7 +57,13 @@ public final class Typist {
       Relation rejects,
       long rejected,
       List<String> notes,
-      List<String> doubts) {}
+      List<String> doubts,
+      Map<String, Spelling> shown) {
+    /** Returns what a table remembers once it has loaded these records. */
+    public SpellingMemory after(SpellingMemory memory) {
+      return memory.with(shown);
+    }
+  }
 
   private Typist(Workbench bench, Records records, List<Wanted> columns) {
     this.bench = bench;
@@ -73,20 +82,35 @@ public final class Typist {
   }
 
   private Typed type(List<Select.Item> carried) {
-    columns.stream()
-        .filter(column -> !column.isOpen())
-        .forEach(column -> conversions.put(column.name(), declared(column)));
-    List<Wanted> open = columns.stream().filter(Wanted::isOpen).toList();
+    List<Wanted> open = new ArrayList<>();
+    for (Wanted column : columns) {
+      if (!column.isNested() && !column.isSpelled()) {
+        conversions.put(
+            column.name(),
+            Conversion.between(
+                column.source(), column.sourceType(), requireNonNull(column.type())));
+      } else {
+        Optional<Decision> known =
+            column.isNested() ? Optional.empty() : Decision.withoutRows(column);
+        known.ifPresentOrElse(decision -> take(column, decision), () -> open.add(column));
+      }
+    }
     if (records.count() <= FIRST_ROWS || open.isEmpty()) {
       decide(open, records.rows());
       return convert(carried);
     }
     decide(open, bench.keep(Select.from(records.rows()).first(FIRST_ROWS)).rows());
-    decide(
-        open.stream().filter(column -> unsettled.contains(column.name())).toList(), records.rows());
-    open.forEach(this::allowForLongerFractions);
+    List<Wanted> fromAll = new ArrayList<>();
+    for (Wanted column : open) {
+      if (unsettled.contains(column.name()) && !inferFromLongerFractions(column)) {
+        fromAll.add(column);
+      }
+    }
+    open.removeIf(column -> unsettled.contains(column.name()));
+    decide(fromAll, records.rows());
     Typed first = convert(carried);
-    List<Wanted> contested = first.rejected() == 0 ? List.of() : contested(open, first.rejects());
+    List<Wanted> contested =
+        first.rejected() == 0 || open.isEmpty() ? List.of() : contested(open, first.rejects());
     if (contested.isEmpty()) {
       return first;
     }
@@ -95,47 +119,44 @@ public final class Typist {
   }
 
   /**
-   * A few late numbers with more places, such as float noise, decide an undeclared column's type by
-   * themselves. That spares a conversion that would reject them, and a survey of all the rest.
+   * A few numbers with more places than those that the format parsed, such as float noise, decide
+   * an undeclared column's type by themselves. That spares a survey of all the rest.
    */
-  private void allowForLongerFractions(Wanted column) {
+  private boolean inferFromLongerFractions(Wanted column) {
     PlainValues plain = column.shape().plain();
     if (column.type() != null
+        || column.isNested()
+        || column.expectsDecimalComma()
         || plain == null
-        || plain.complete()
-        || !plain.column().type().isExact()
-        || !plain.column().type().equals(requireNonNull(conversions.get(column.name())).type())) {
-      return;
+        || !plain.column().type().isExact()) {
+      return false;
     }
     Relation rest = records.rows().where(Sql.column(plain.column().name()).isNull());
-    Survey others = new Survey(bench.engine(), rest);
-    Conversion found =
-        requireNonNull(Decision.of(others, List.of(column)).get(column.name()))
-            .reading()
-            .of(column.text());
-    if (found.note() == null && found.type().kind() == Type.Kind.DECIMAL) {
-      Stream.of(found.type(), Type.decimal(Type.MAX_PRECISION, found.type().scale()))
-          .filter(plain::fitsIn)
-          .findFirst()
-          .map(type -> Conversion.spelled(column.text(), Spelling.plain(type), type).using(plain))
-          .ifPresent(
-              wider -> {
-                Expr value = wider.value().apply(wider.attempt());
-                // Proved on those few, it needs no second copy of the rows to hold its errors.
-                if (bench.engine().count(rest.where(wider.failed(value))) == 0) {
-                  conversions.put(
-                      column.name(), Conversion.total(wider.type(), wider.source(), value));
-                }
-              });
+    Decision decision =
+        requireNonNull(
+            Decision.of(new Survey(bench.engine(), rest), List.of(column)).get(column.name()));
+    Conversion found = decision.reading().of(column.text());
+    if (found.note() != null || found.type().kind() != Type.Kind.DECIMAL) {
+      return false;
     }
-  }
-
-  private static Conversion declared(Wanted column) {
-    Type type = requireNonNull(column.type());
-    return column.isSpelled()
-        ? Conversion.spelled(
-            column.text(), Objects.requireNonNullElseGet(column.spelling(), column::plain), type)
-        : Conversion.between(column.source(), column.sourceType(), type);
+    Optional<Conversion> wider =
+        Stream.of(found.type(), Type.decimal(Type.MAX_PRECISION, found.type().scale()))
+            .filter(plain::fitsIn)
+            .findFirst()
+            .map(
+                type -> Conversion.spelled(column.text(), Spelling.plain(type), type).using(plain));
+    if (wider.isEmpty()) {
+      return false;
+    }
+    Expr value = wider.get().value().apply(wider.get().attempt());
+    // Proved on those few, it needs no second copy of the rows to hold its errors.
+    if (bench.engine().count(rest.where(wider.get().failed(value))) > 0) {
+      return false;
+    }
+    take(column, decision);
+    conversions.put(
+        column.name(), Conversion.total(wider.get().type(), wider.get().source(), value));
+    return true;
   }
 
   private void decide(List<Wanted> open, Relation rows) {
@@ -148,11 +169,16 @@ public final class Typist {
           column.isNested()
               ? Nesting.decide(bench, rows, column)
               : requireNonNull(flat.get(column.name()));
-      conversions.put(column.name(), decision.reading().of(column.text()));
-      doubts.compute(column.name(), (name, earlier) -> decision.doubt());
-      if (!decision.settled()) {
-        unsettled.add(column.name());
-      }
+      take(column, decision);
+    }
+  }
+
+  private void take(Wanted column, Decision decision) {
+    conversions.put(column.name(), decision.reading().of(column.text()));
+    doubts.compute(column.name(), (name, earlier) -> decision.doubt());
+    shown.put(column.name(), decision.shown());
+    if (!decision.settled()) {
+      unsettled.add(column.name());
     }
   }
 
@@ -222,6 +248,8 @@ public final class Typist {
     }
     Schema schema = new Schema(fields);
     List<String> ambiguous = List.copyOf(doubts.values());
+    Map<String, Spelling> spellings = new HashMap<>();
+    shown.values().forEach(spellings::putAll);
     if ((!records.untyped() || isParquet(records.rows()))
         && chosen.stream().noneMatch(Conversion::fallible)) {
       boolean isUnchanged =
@@ -234,7 +262,8 @@ public final class Typist {
           Errors.NONE,
           0,
           notes,
-          ambiguous);
+          ambiguous,
+          spellings);
     }
     Workbench.Kept staged = bench.keep(withErrors(chosen, carried));
     if (staged.file().rows() != records.count()) {
@@ -252,7 +281,7 @@ public final class Typist {
         (rejected == 0 ? staged.rows() : staged.rows().where(clean))
             .columns(direct.stream().map(Select.Item::name).toList());
     return new Typed(
-        rows, schema, rejected == 0 ? Errors.NONE : rejects, rejected, notes, ambiguous);
+        rows, schema, rejected == 0 ? Errors.NONE : rejects, rejected, notes, ambiguous, spellings);
   }
 
   /** Whether it is cheap to read again and again. */

@@ -44,9 +44,13 @@ final class NestedValue {
       }
       case VALUE_STRING -> {
         note(Shape.scalar(parser) == Shape.Kind.STRING ? 0 : 1);
+        note(Shape.isLikeThousands(parser.getText()) ? 1 : 0);
         quote(parser.getText());
       }
-      default -> json.append(parser.getText());
+      default -> {
+        note(Shape.isLikeThousands(parser.getText()) ? 1 : 0);
+        json.append(parser.getText());
+      }
     }
   }
 

@@ -291,9 +291,19 @@ public final class KeyedRow {
     out.add(values, size, at, ',', width);
   }
 
-  private static void noteShape(Column column) throws IOException {
+  private void noteShape(Column column) throws IOException {
     if (column.kind != null) {
       column.shape.add(column.kind);
+      // Only a short value with three digits after its point is worth decoding.
+      int length = column.end - column.start - 2;
+      if (length > 4 && length < 9 && values[column.end - 5] == '.') {
+        String text = new String(values, column.start + 1, length, UTF_8);
+        if (column.kind == Shape.Kind.NUMBER) {
+          column.shape.addNumber(text);
+        } else {
+          column.shape.addText(text);
+        }
+      }
     } else if (column.json != null && isNewOutline(column)) {
       try (JsonParser value = VALUES.createParser(column.json)) {
         value.nextToken();

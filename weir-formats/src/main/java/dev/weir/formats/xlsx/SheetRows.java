@@ -1,9 +1,12 @@
 package dev.weir.formats.xlsx;
 
+import dev.weir.core.source.Shape;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import javax.xml.stream.XMLStreamException;
 
@@ -15,6 +18,9 @@ final class SheetRows implements AutoCloseable {
 
   long number;
   List<String> texts = List.of();
+
+  /** By column, which kinds of cell the rows so far have had. */
+  final Map<Integer, Shape> shapes = new HashMap<>();
 
   /** Why the row is malformed, if it is. */
   final List<String> faults = new ArrayList<>();
@@ -102,14 +108,22 @@ final class SheetRows implements AutoCloseable {
     if (type.equals("e") || (formula != null && Cells.isError(value))) {
       return fault("an error", column, value);
     }
-    return switch (type) {
-      case "str", "inlineStr" -> Cells.unescape(value);
-      case "s" -> book.strings.get(Integer.parseInt(value.strip()));
-      case "b" -> String.valueOf(Set.of("1", "true").contains(value.strip()));
-      case "d" -> Cells.iso(value.strip(), style(style));
-      case "", "n" -> cells.number(value.strip(), style(style), dateColumns.get(column));
-      default -> throw new IOException("a cell of no known type");
-    };
+    String text =
+        switch (type) {
+          case "str", "inlineStr" -> Cells.unescape(value);
+          case "s" -> book.strings.get(Integer.parseInt(value.strip()));
+          case "b" -> String.valueOf(Set.of("1", "true").contains(value.strip()));
+          case "d" -> Cells.iso(value.strip(), style(style));
+          case "", "n" -> cells.number(value.strip(), style(style), dateColumns.get(column));
+          default -> throw new IOException("a cell of no known type");
+        };
+    Shape shape = shapes.computeIfAbsent(column, unused -> Shape.empty(false));
+    if (type.isEmpty() || type.equals("n")) {
+      shape.addNumber(text);
+    } else {
+      shape.addText(text.strip());
+    }
+    return text;
   }
 
   private Cells.Style style(String index) {

@@ -8,6 +8,7 @@ import dev.weir.core.engine.Workbench;
 import dev.weir.core.source.DataFile;
 import dev.weir.core.source.ReadOptions;
 import dev.weir.core.source.Records;
+import dev.weir.core.source.Shape;
 import dev.weir.core.source.StagingWriter;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -26,11 +27,13 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import javax.xml.stream.XMLStreamException;
 
 /**
@@ -42,6 +45,7 @@ final class Workbooks implements Serializable {
   private final ReadOptions asCsv;
   private final Workbench bench;
   private final Set<String> notes = new LinkedHashSet<>();
+  private final Map<String, Shape> numbers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private boolean hasBreaks;
   private boolean hasFaults;
 
@@ -56,6 +60,9 @@ final class Workbooks implements Serializable {
   /** The sheets as text, with the reader that has taken note of them. */
   private record Split(Workbooks reader, Records records, Relation faults) {}
 
+  /** One sheet as CSV, with the kinds of cell that each of its columns has. */
+  private record Converted(DataFile text, SheetHead head, Map<Integer, Shape> shapes) {}
+
   Records read(List<DataFile> files) {
     Split split = bench.nearData(unused -> split(files));
     Workbooks reader = split.reader();
@@ -64,18 +71,38 @@ final class Workbooks implements Serializable {
   }
 
   private Split split(List<DataFile> files) {
-    List<DataFile> sheets = new ArrayList<>();
+
+    List<Converted> converted = new ArrayList<>();
     Relation faulty;
     try (StagingWriter faults = new StagingWriter(bench.scratch(), List.of(Records.REASON))) {
       for (DataFile file : files) {
-        sheets.add(convert(file, sheets.size(), faults));
+        converted.add(convert(file, converted.size(), faults));
       }
       faulty = faults.relation();
     }
-    return new Split(this, new CsvFormat().read(sheets, asCsv, bench), faulty);
+    Records records =
+        new CsvFormat().read(converted.stream().map(Converted::text).toList(), asCsv, bench);
+    converted.forEach(sheet -> noteNumbers(records.schema().names(), sheet.head(), sheet.shapes()));
+    return new Split(this, records, faulty);
   }
 
-  private DataFile convert(DataFile file, int index, StagingWriter faults) {
+  /** The CSV reader sees only text, so it cannot tell which cells were numbers. */
+  private void noteNumbers(List<String> names, SheetHead head, Map<Integer, Shape> shapes) {
+    List<String> header = head.rowMostLike(names);
+    shapes.forEach(
+        (column, shape) -> {
+          String name =
+              column < header.size()
+                  ? header.get(column).replaceAll(" *[\r\n]+ *", " ").strip()
+                  : "";
+          numbers
+              .computeIfAbsent(
+                  name.isEmpty() ? "column " + (column + 1) : name, unused -> Shape.empty(false))
+              .addNumbersOf(shape);
+        });
+  }
+
+  private Converted convert(DataFile file, int index, StagingWriter faults) {
     String content = Content.of(file);
     if (content.equals("xls")) {
       throw WeirException.badData(
@@ -106,8 +133,8 @@ final class Workbooks implements Serializable {
           }
         }
         hasBreaks |= out.hasBreaks();
+        return new Converted(new DataFile(text, file.name(), "csv"), head, row.shapes);
       }
-      return new DataFile(text, file.name(), "csv");
     } catch (IOException | XMLStreamException | RuntimeException | StackOverflowError e) {
       throw Damage.of(file, "xlsx", e);
     } catch (OutOfMemoryError e) {
@@ -169,8 +196,13 @@ final class Workbooks implements Serializable {
   private Records finish(Records records) {
     List<String> names = records.schema().names();
     List<Field> fields = new ArrayList<>();
+    Map<String, Shape> shapes = new HashMap<>();
     for (String name : names) {
-      fields.add(new Field(hasBreaks ? SheetText.name(name) : name, Type.TEXT));
+      String column = hasBreaks ? SheetText.name(name) : name;
+      fields.add(new Field(column, Type.TEXT));
+      Shape shape = hasBreaks ? Shape.empty(false) : records.shape(name);
+      shape.addNumbersOf(numbers.getOrDefault(column, Shape.empty(false)));
+      shapes.put(column, shape);
     }
     if (fields.stream().map(field -> field.name().toLowerCase(Locale.ROOT)).distinct().count()
         < fields.size()) {
@@ -186,7 +218,7 @@ final class Workbooks implements Serializable {
         /* untyped= */ true,
         Sql.concat(List.copyOf(notes), records.notes()),
         positions -> withBreaks(records.rawText().of(positions), List.of(Records.RAW)),
-        hasBreaks ? Map.of() : records.shapes());
+        shapes);
   }
 
   private Relation withBreaks(Relation relation, List<String> columns) {

@@ -12,6 +12,11 @@ final class Migration {
   private static final List<String> ADDED_TABLES =
       List.of(
           """
+          CREATE TABLE weir_spellings (
+            table_name TEXT NOT NULL, release BIGINT NOT NULL, place BIGINT NOT NULL,
+            delivery BIGINT NOT NULL, memory TEXT NOT NULL, PRIMARY KEY (table_name, release, place))\
+          """,
+          """
           CREATE TABLE weir_removed_rows (
             table_name TEXT NOT NULL, noted_with BIGINT NOT NULL, delivery BIGINT NOT NULL,
             first_row BIGINT NOT NULL, row_ranges TEXT NOT NULL,

@@ -170,6 +170,7 @@ final class Attempt {
     Staging.Read read =
         staging.read(
             delivery,
+            draft.spellings(),
             restarts || draft.isBlank() ? Schema.NONE : draft.schema(),
             () -> restarts ? Optional.empty() : draft.current());
     if (read.isHopeless(contract)) {

@@ -85,8 +85,18 @@ record Context(
 
   /** Parses a delivery's raw copy; {@code known} settles what the contract leaves open. */
   Batch read(Delivery delivery, Schema known) {
+    return read(
+        delivery, known, new DraftSpellings(lake.spellings(), project.contract(delivery.table())));
+  }
+
+  /** The same, after the deliveries that a draft has loaded. */
+  Batch read(Delivery delivery, Schema known, DraftSpellings spellings) {
     Contract contract = project.contract(delivery.table());
-    return new Intake(bench, contract, delivery.release() == null ? null : hindsight(contract))
+    return new Intake(
+            bench,
+            contract,
+            delivery.release() == null ? null : hindsight(contract),
+            spellings.before(delivery))
         .load(
             lake.raw().file(delivery),
             known,

@@ -48,6 +48,7 @@ final class Draft {
   private final Versions versions;
   private final Violations violations;
   private final Ledger ledger;
+  private final DraftSpellings spellings;
   private Set<String> sensitive;
   private @Nullable String definition;
   private @Nullable Mark cutoff;
@@ -78,6 +79,7 @@ final class Draft {
     this.ledger = new Ledger(run.lake().loads(), table, release - 1);
     this.sensitive = contract.sensitive(Set.of());
     this.rank = before.rank();
+    this.spellings = new DraftSpellings(run.lake().spellings(), contract);
   }
 
   private StagedTable stage(TableName name) {
@@ -94,6 +96,10 @@ final class Draft {
 
   Violations violations() {
     return violations;
+  }
+
+  DraftSpellings spellings() {
+    return spellings;
   }
 
   Ledger ledger() {

@@ -145,6 +145,7 @@ public final class Run {
         () -> {
           if (release != null) {
             lake.history().addRelease(release, states, null);
+            changes.drafts.values().forEach(draft -> draft.spellings().record(release));
             changes.baselines.forEach(entry -> lake.baselines().add(release, entry));
             changes
                 .drafts

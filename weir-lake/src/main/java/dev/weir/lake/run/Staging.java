@@ -53,11 +53,16 @@ final class Staging {
     }
   }
 
-  Read read(Delivery delivery, Schema known, Supplier<Optional<Dataset>> table) {
+  Read read(
+      Delivery delivery,
+      DraftSpellings spellings,
+      Schema known,
+      Supplier<Optional<Dataset>> table) {
     Contract contract = run.project().contract(delivery.table());
     Batch batch =
         parsed.computeIfAbsent(
-            delivery, unused -> Storability.checked(run.read(delivery, known), known, contract));
+            delivery,
+            unused -> Storability.checked(run.read(delivery, known, spellings), known, contract));
     // Offsets keep messages from being delivered twice.
     Redeliveries.Decision decision =
         batch.messages() != null
@@ -95,6 +100,7 @@ final class Staging {
                 : Sql.literal(rank),
             tables);
     if (!sifting.isBlocked()) {
+      draft.spellings().add(read.delivery(), read.batch().spellings());
       draft.add(read.delivery(), rank, run.statedMark(read.delivery()), sifting);
       if (!isOfMessages) {
         earlier(contract).load(read.delivery(), read.decision());

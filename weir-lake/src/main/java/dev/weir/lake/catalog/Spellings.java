@@ -1,0 +1,138 @@
+package dev.weir.lake.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Json;
+import dev.weir.core.config.JsonText;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.State;
+import dev.weir.core.typing.SpellingMemory;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The catalog's record of what a table remembered of spellings after each delivery. A row counts
+ * only while the delivery is loaded by the release that wrote it, so a rollback takes it back.
+ */
+public record Spellings(Database database) {
+  // Format 1 kept spellings only in the notes of its verdicts, in these two forms.
+  private static final Pattern OLD_NOTE = Pattern.compile("(?s)(.+) read as (.+)");
+  private static final Pattern OLD_LEAF = Pattern.compile("(?s)(.+?) in (.+)");
+
+  /** Returns what the table remembers in the latest release. */
+  public SpellingMemory ofTable(String table) {
+    return first(
+            "SELECT s.memory FROM weir_spellings s JOIN weir_deliveries d ON d.delivery ="
+                + " s.delivery AND d.release = s.release WHERE s.table_name = ? AND d.state IN (?,"
+                + " ?) ORDER BY s.release DESC, s.place DESC LIMIT 1",
+            table,
+            State.PUBLISHED,
+            State.REPLACED)
+        .orElseGet(() -> fromNotes(table));
+  }
+
+  /** Returns how a delivery was read when it was loaded, so that it is read that way again. */
+  public SpellingMemory ofLoaded(Delivery delivery, SpellingMemory table) {
+    Map<String, SpellingMemory.Entry> columns = uncertain(table.columns());
+    columns.putAll(
+        first(
+                "SELECT memory FROM weir_spellings WHERE table_name = ? AND release = ? AND"
+                    + " delivery = ?",
+                delivery.table(),
+                requireNonNull(delivery.release()),
+                delivery.id())
+            .map(SpellingMemory::columns)
+            .orElseGet(
+                () ->
+                    new History(database)
+                        .verdict(delivery)
+                        .map(verdict -> noted(verdict.notes()))
+                        .orElse(Map.of())));
+    return new SpellingMemory(columns);
+  }
+
+  /** Adds what was remembered after each delivery of a release, in the order of their loading. */
+  public void add(long release, String table, Map<Long, SpellingMemory> byDelivery) {
+    int place = 0;
+    for (Map.Entry<Long, SpellingMemory> entry : byDelivery.entrySet()) {
+      database.update(
+          "INSERT INTO weir_spellings VALUES (?, ?, ?, ?, ?)",
+          table,
+          release,
+          place++,
+          entry.getKey(),
+          Json.compact(entry.getValue().columns()));
+    }
+  }
+
+  private Optional<SpellingMemory> first(String query, Object... parameters) {
+    return database.query(query, row -> parse(row.getString(1)), parameters).stream().findFirst();
+  }
+
+  /** Not by {@link Json#read}, which would add a tenth of a second to every run that loads. */
+  private static SpellingMemory parse(String json) {
+    Map<String, SpellingMemory.Entry> columns = new TreeMap<>();
+    JsonText.parse(json, "the catalog")
+        .members()
+        .forEach(
+            (column, entry) ->
+                columns.put(
+                    column,
+                    new SpellingMemory.Entry(
+                        entry.require("label").text(), entry.require("certain").bool())));
+    return new SpellingMemory(columns);
+  }
+
+  /**
+   * The memory of a table whose deliveries were all loaded under format 1. Its notes leave out the
+   * plain spelling, so only those of the last delivery are certain.
+   */
+  private SpellingMemory fromNotes(String table) {
+    Map<String, SpellingMemory.Entry> columns = new TreeMap<>();
+    database.forEach(
+        "SELECT o.outcome FROM weir_deliveries d JOIN weir_outcomes o ON o.table_name ="
+            + " d.table_name AND o.delivery = d.delivery WHERE d.table_name = ? AND d.state IN (?,"
+            + " ?) ORDER BY o.run, o.place",
+        row -> Json.read(row.getString(1), Outcome.class),
+        outcome -> {
+          if (outcome.state() == State.PUBLISHED && outcome.verdict() != null) {
+            columns.putAll(uncertain(columns));
+            columns.putAll(noted(outcome.verdict().notes()));
+          }
+        },
+        table,
+        State.PUBLISHED,
+        State.REPLACED);
+    return new SpellingMemory(columns);
+  }
+
+  private static Map<String, SpellingMemory.Entry> uncertain(
+      Map<String, SpellingMemory.Entry> columns) {
+    Map<String, SpellingMemory.Entry> doubted = new TreeMap<>(columns);
+    doubted.replaceAll((column, entry) -> new SpellingMemory.Entry(entry.label(), false));
+    return doubted;
+  }
+
+  private static Map<String, SpellingMemory.Entry> noted(List<String> notes) {
+    Map<String, SpellingMemory.Entry> columns = new TreeMap<>();
+    for (String text : notes) {
+      Matcher note = OLD_NOTE.matcher(text);
+      if (note.matches()) {
+        for (String part : note.group(2).split(", ", -1)) {
+          Matcher leaf = OLD_LEAF.matcher(part);
+          boolean isLeaf = leaf.matches();
+          String label = isLeaf ? leaf.group(1) : part;
+          if (SpellingMemory.named(label).isPresent()) {
+            columns.put(
+                isLeaf ? leaf.group(2) : note.group(1), new SpellingMemory.Entry(label, true));
+          }
+        }
+      }
+    }
+    return columns;
+  }
+}
