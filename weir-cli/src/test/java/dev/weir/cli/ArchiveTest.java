@@ -33,6 +33,14 @@ class ArchiveTest extends DeliveryTest {
     return bytes.toByteArray();
   }
 
+  @Test
+  void zipsThatWereJoinedAreRefused() throws IOException {
+    ByteArrayOutputStream joined = new ByteArrayOutputStream();
+    joined.write(zip("a.csv", GOOD));
+    joined.write(zip("b.csv", GOOD));
+    pipe(joined.toByteArray()).exits(1).says("several archives");
+  }
+
   private static byte[] packed(String extension, String text) throws IOException {
     return switch (extension) {
       case "gz" -> gzip(text.substring(0, 12), text.substring(12));

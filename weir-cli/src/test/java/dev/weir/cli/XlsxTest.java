@@ -123,6 +123,21 @@ class XlsxTest extends DeliveryTest {
   }
 
   @Test
+  void recordsOnAnotherSheetAreNeverPassedOver() throws IOException {
+    String columns = "columns: {id: int, qty: int, amount: int}";
+    String record = row(2, number("1"), number("5"), number("10"));
+    String table = row(1, text("id"), text("qty"), text("amount")) + record;
+    String misspelt = row(1, text("id"), text("qty"), text("amont")) + record;
+    for (String other : List.of(misspelt, record)) {
+      checkAt(project.write("a.xlsx", book(false, table, other)).toString(), columns)
+          .exits(1)
+          .says("'S1', 'S2'");
+    }
+    String summary = row(1, text("qty"), text("amount")) + row(2, number("5"), number("10"));
+    checkAt(project.write("a.xlsx", book(false, table, summary)).toString(), columns).exits(0);
+  }
+
+  @Test
   void sheetIsFoundByItsColumnsOrByItsName() throws IOException {
     pipe(book(false, row(1, text("Notes")), "", TABLE)).exits(0).says("sheet 'S3'");
     String twice = project.write("two.xlsx", book(false, TABLE, TABLE)).toString();

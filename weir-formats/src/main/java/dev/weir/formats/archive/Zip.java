@@ -21,6 +21,7 @@ import org.apache.commons.compress.archivers.zip.ZipFile;
 /** A zip file that is within the limits, and whose entries are verified as they are read. */
 public final class Zip implements AutoCloseable {
   private static final int MOST_ENTRIES = 5_000;
+  private static final int SPLIT_MARK_BYTES = 4;
 
   private final DataFile file;
   private final ZipFile zip;
@@ -47,6 +48,12 @@ public final class Zip implements AutoCloseable {
               + ", and the limit is "
               + Plural.number(MOST_ENTRIES)
               + ". Send them in several archives.");
+    }
+    // Only the last directory of a file is read, so the entries before its own would be lost.
+    if (zip.getFirstLocalFileHeaderOffset() > SPLIT_MARK_BYTES && Content.of(file).equals("zip")) {
+      throw WeirException.badData(
+          file.name()
+              + " is several archives joined into one file. Send each as a file of its own.");
     }
     long packed = Files.size(file.path());
     long total = 0;

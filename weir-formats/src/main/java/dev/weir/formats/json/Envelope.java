@@ -3,29 +3,49 @@ package dev.weir.formats.json;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.weir.core.Names;
+import dev.weir.core.WeirException;
 import dev.weir.core.sql.Sql;
+import dev.weir.formats.RecordNames;
 import dev.weir.formats.keyed.Tape;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Finds the records in a document that does not say where they are. */
 final class Envelope {
-  private static final int MOST_PATHS = 100;
+  private static final int MOST_ARRAYS = 100;
+  private static final int MOST_KEYS = 10_000;
 
   private final JsonParser parser;
+  private final List<String> columns;
   private final Set<String> expected;
-  private final Set<String> atTop = new HashSet<>();
-  private final Set<String> inArrays = new HashSet<>();
-  private final List<List<String>> filled = new ArrayList<>();
-  private final List<List<String>> empty = new ArrayList<>();
-  private long topKeys;
+  private final List<Part> objects = new ArrayList<>();
+  private final List<Part> filled = new ArrayList<>();
+  private final List<Part> empty = new ArrayList<>();
+
+  /** An object, or an array with the keys of all its objects. */
+  private record Part(List<String> path, Set<String> keys) {
+    Part(List<String> path) {
+      this(path, new LinkedHashSet<>());
+    }
+
+    void add(String key) {
+      if (keys.size() < MOST_KEYS) {
+        keys.add(key);
+      }
+    }
+
+    String label() {
+      return path.isEmpty() ? "$" : String.join(".", path);
+    }
+  }
 
   private Envelope(JsonParser parser, List<String> columns) {
     this.parser = parser;
+    this.columns = columns;
     this.expected = columns.stream().map(Names::loose).collect(Collectors.toSet());
   }
 
@@ -45,64 +65,87 @@ final class Envelope {
   }
 
   private void object(List<String> path) throws IOException {
+    Part object = new Part(path);
+    if (objects.size() < MOST_KEYS) {
+      objects.add(object);
+    }
     for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-      if (path.isEmpty()) {
-        topKeys++;
-        match(key, atTop);
-      }
+      object.add(key);
       JsonToken token = parser.nextToken();
       if (token == JsonToken.START_OBJECT) {
         object(Sql.concat(path, List.of(key)));
       } else if (token == JsonToken.START_ARRAY) {
-        array(Sql.concat(path, List.of(key)));
+        Part array = new Part(Sql.concat(path, List.of(key)));
+        boolean isEmpty = parser.nextToken() == JsonToken.END_ARRAY;
+        List<Part> kind = isEmpty ? empty : filled;
+        if ((isEmpty || elements(array)) && kind.size() < MOST_ARRAYS) {
+          kind.add(array);
+        }
       }
     }
   }
 
-  private void array(List<String> path) throws IOException {
-    boolean isEmpty = true;
+  /** Reads an array from its first element on, and tells whether it has objects at any depth. */
+  private boolean elements(Part array) throws IOException {
     boolean hasObject = false;
-    while (parser.nextToken() != JsonToken.END_ARRAY) {
-      isEmpty = false;
-      if (hasObject || parser.currentToken() != JsonToken.START_OBJECT) {
-        parser.skipChildren();
-        continue;
-      }
-      hasObject = true;
-      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-        match(key, inArrays);
+    for (JsonToken token = parser.currentToken();
+        token != JsonToken.END_ARRAY;
+        token = parser.nextToken()) {
+      if (token == JsonToken.START_OBJECT) {
+        hasObject = true;
+        for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+          array.add(key);
+          parser.nextToken();
+          parser.skipChildren();
+        }
+      } else if (token == JsonToken.START_ARRAY) {
         parser.nextToken();
-        parser.skipChildren();
+        hasObject |= elements(array);
       }
     }
-    List<List<String>> paths = isEmpty ? empty : filled;
-    if ((isEmpty || hasObject) && paths.size() < MOST_PATHS) {
-      paths.add(path);
-    }
+    return hasObject;
   }
 
-  private void match(String key, Set<String> matches) {
-    if (expected.contains(Names.loose(key))) {
-      matches.add(Names.loose(key));
-    }
+  private long matches(Part part) {
+    return part.keys().stream().map(Names::loose).distinct().filter(expected::contains).count();
   }
 
   private List<String> choose(Tape tape) {
-    if (2 * atTop.size() > expected.size() && atTop.size() > inArrays.size()) {
+    Part top = objects.get(0);
+    long atTop = matches(top);
+    boolean topFits = 2 * atTop > expected.size();
+    if (topFits && filled.stream().allMatch(array -> matches(array) < atTop)) {
       return List.of();
     }
     if (filled.size() > 1) {
-      throw tape.refusal(
-          1,
-          "the records could be in any of "
-              + Names.list(filled.stream().map(path -> String.join(".", path)).toList())
-              + ". Set `record` to one of them, or to $ if the whole object is one record.");
-    }
-    if (filled.size() == 1) {
-      return filled.get(0);
+      throw ambiguous(tape, filled);
     }
     // An object with an empty array is an empty delivery only if it is clearly no record itself.
-    boolean isNoRecord = topKeys == 1 || (!expected.isEmpty() && atTop.isEmpty());
-    return isNoRecord && empty.size() == 1 ? empty.get(0) : List.of();
+    boolean isNoRecord = top.keys().size() == 1 || (!expected.isEmpty() && atTop == 0);
+    if (filled.isEmpty() && !(isNoRecord && empty.size() == 1)) {
+      return List.of();
+    }
+    Part array = filled.isEmpty() ? empty.get(0) : filled.get(0);
+    // One order with its lines looks just like an envelope with its records.
+    RecordNames records =
+        new RecordNames(
+            matches(array) > 0 || expected.isEmpty() ? array.keys() : List.of(), columns);
+    List<Part> rivals =
+        objects.stream()
+            .filter(object -> (topFits && object.equals(top)) || records.areIn(object.keys()))
+            .limit(MOST_ARRAYS)
+            .toList();
+    if (!rivals.isEmpty()) {
+      throw ambiguous(tape, Sql.concat(List.of(array), rivals));
+    }
+    return array.path();
+  }
+
+  private static WeirException ambiguous(Tape tape, List<Part> parts) {
+    return tape.refusal(
+        1,
+        "the records could be in any of "
+            + Names.list(parts.stream().map(Part::label).toList())
+            + ". Set `record` to one of them, or to $ if the whole object is one record.");
   }
 }

@@ -41,7 +41,7 @@ final class RecordPath {
           return Stop.NOTHING_AT_PATH;
         }
       } else if (token == JsonToken.FIELD_NAME) {
-        if (!parser.currentName().equals(path.get(depth - 1))) {
+        if (!parser.currentName().equalsIgnoreCase(path.get(depth - 1))) {
           parser.nextToken();
           parser.skipChildren();
         }

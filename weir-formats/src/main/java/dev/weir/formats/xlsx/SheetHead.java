@@ -3,6 +3,7 @@ package dev.weir.formats.xlsx;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.source.ReadOptions;
+import dev.weir.formats.RecordNames;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -21,21 +22,24 @@ import javax.xml.stream.XMLStreamException;
  */
 record SheetHead(Book.Sheet sheet, Map<Long, List<String>> rows) {
   private static final int MOST_ROWS = 100;
+  private static final String DIGITS = "digits";
 
   /** The sheet that the options name, or else the one that has the most expected columns. */
   static SheetHead choose(String file, Book book, ReadOptions options)
       throws IOException, XMLStreamException {
     String named = options.sheet();
+    List<SheetHead> all = new ArrayList<>();
     List<SheetHead> best = new ArrayList<>();
     long most = 0;
     for (Book.Sheet sheet : book.sheets) {
-      if (named == null ? sheet.hidden() : !sheet.name().strip().equalsIgnoreCase(named.strip())) {
+      if (named != null && !sheet.name().strip().equalsIgnoreCase(named.strip())) {
         continue;
       }
       SheetHead head = of(book, sheet);
+      all.add(head);
       long matches =
           matches(head.rowMostLike(options.expectedColumns()), options.expectedColumns());
-      if (!head.rows.isEmpty() && matches >= most) {
+      if (!head.rows.isEmpty() && matches >= most && (named != null || !sheet.hidden())) {
         if (matches > most) {
           best.clear();
         }
@@ -44,7 +48,14 @@ record SheetHead(Book.Sheet sheet, Map<Long, List<String>> rows) {
       }
     }
     if (best.size() == 1) {
-      return best.get(0);
+      SheetHead chosen = best.get(0);
+      all.stream()
+          .filter(
+              other -> !other.equals(chosen) && chosen.goesOnIn(other, options.expectedColumns()))
+          .forEach(best::add);
+      if (best.size() == 1) {
+        return chosen;
+      }
     }
     if (best.isEmpty()) {
       throw WeirException.badData(
@@ -61,8 +72,33 @@ record SheetHead(Book.Sheet sheet, Map<Long, List<String>> rows) {
             + ". Name one with `sheet` in `from`.");
   }
 
+  /** Whether another sheet has a header like this one's, or starts with a row like its records. */
+  private boolean goesOnIn(SheetHead other, List<String> expected) {
+    List<List<String>> own = List.copyOf(rows.values());
+    List<String> header =
+        expected.isEmpty()
+            ? own.stream().filter(row -> row.size() == width()).findFirst().orElseThrow()
+            : rowMostLike(expected);
+    RecordNames names = new RecordNames(header, expected);
+    List<String> record = kinds(own.get(Math.min(own.indexOf(header) + 1, own.size() - 1)));
+    return other.rows.values().stream().anyMatch(names::areIn)
+        // A label beside a number, as on a cover sheet, is no record.
+        || (record.size() > 1
+            && record.contains(DIGITS)
+            && (record.size() > 2 || record.get(0).equals(DIGITS))
+            && other.rows.values().stream()
+                .limit(1)
+                .map(SheetHead::kinds)
+                .anyMatch(record::equals));
+  }
+
+  private static List<String> kinds(List<String> row) {
+    return row.stream().map(cell -> cell.matches("-?[0-9][0-9.: -]*") ? DIGITS : "text").toList();
+  }
+
   private static String names(Stream<Book.Sheet> sheets) {
-    return Names.list(sheets.map(sheet -> "'" + sheet.name() + "'").toList());
+    return Names.list(
+        sheets.map(sheet -> "'" + sheet.name() + (sheet.hidden() ? "' (hidden)" : "'")).toList());
   }
 
   private static SheetHead of(Book book, Book.Sheet sheet) throws IOException, XMLStreamException {

@@ -3,23 +3,29 @@ package dev.weir.formats.xml;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.sql.Sql;
+import dev.weir.formats.RecordNames;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.xml.stream.XMLStreamConstants;
+import org.jspecify.annotations.Nullable;
 
 /** All the elements at one path of a document, from which to tell which are the records. */
 final class Outline {
   private static final int MOST_NAMES = 100_000;
+  private static final String ANY_NAME = "*";
 
   private final List<String> path;
   private final Map<String, Outline> children = new LinkedHashMap<>();
-  private final Set<String> attributes = new HashSet<>();
+  private final Set<String> attributes = new LinkedHashSet<>();
   private long count;
   private boolean hasText;
 
@@ -41,10 +47,12 @@ final class Outline {
       } else if (event == XMLStreamConstants.START_ELEMENT) {
         Outline parent = open.element();
         String name = events.reader.getLocalName();
-        Outline child = parent.children.get(name);
+        // Like the names of columns, those of records are the same in any letter case.
+        String folded = name.toLowerCase(Locale.ROOT);
+        Outline child = parent.children.get(folded);
         if (child == null) {
           child = new Outline(Sql.concat(parent.path, List.of(name)));
-          parent.children.put(name, child);
+          parent.children.put(folded, child);
           names++;
         }
         child.count++;
@@ -64,18 +72,53 @@ final class Outline {
 
   /** The path of the records under this root; empty if there are none. */
   List<String> records(List<String> expectedColumns, XmlEvents events) {
+    Outline records = likeliest(expectedColumns, events);
+    if (records == null) {
+      return List.of();
+    }
+    RecordNames names = new RecordNames(records.fields(), expectedColumns);
+    List<Outline> rivals =
+        outside(records)
+            .filter(other -> names.areIn(other.fields()) || records.isNamesake(other))
+            .toList();
+    if (!rivals.isEmpty()) {
+      throw ambiguous(Sql.concat(List.of(records), rivals), events);
+    }
+    return records.path;
+  }
+
+  /** This element and those below it, without the records and their fields. */
+  private Stream<Outline> outside(Outline records) {
+    return equals(records)
+        ? Stream.empty()
+        : Stream.concat(
+            Stream.of(this), children.values().stream().flatMap(child -> child.outside(records)));
+  }
+
+  /** Whether the other is the same kind of element, in another place. */
+  private boolean isNamesake(Outline other) {
+    return name().equals(other.name())
+        && !other.holds(this)
+        && (hasFields() ? !Collections.disjoint(fields(), other.fields()) : other.hasText);
+  }
+
+  private List<String> fields() {
+    return Sql.concat(List.copyOf(attributes), List.copyOf(children.keySet()));
+  }
+
+  private @Nullable Outline likeliest(List<String> expectedColumns, XmlEvents events) {
     Set<String> expected = new HashSet<>(expectedColumns.stream().map(Names::loose).toList());
     long best = all().mapToLong(outline -> outline.matches(expected)).max().orElse(0);
     List<Outline> matching = all().filter(outline -> outline.matches(expected) == best).toList();
     // Checks may name just one column, and a nested element can have a field of that name too.
     if (matching.size() == 1 && best > 1 && 2 * best > expected.size()) {
-      return matching.get(0).path;
+      return matching.get(0);
     }
     boolean isHollow =
         best == 0
             && all().noneMatch(one -> one.hasText || one.count > 1)
             && all().skip(1).allMatch(one -> one.attributes.isEmpty());
-    return isHollow ? List.of() : byStructure(events).path;
+    return isHollow ? null : byStructure(events);
   }
 
   /** Whether no element is inside this one. */
@@ -92,8 +135,13 @@ final class Outline {
   }
 
   static boolean endsWith(List<String> path, List<String> end) {
-    return path.size() >= end.size()
-        && path.subList(path.size() - end.size(), path.size()).equals(end);
+    int offset = path.size() - end.size();
+    for (int i = 0; offset >= 0 && i < end.size(); i++) {
+      if (!end.get(i).equalsIgnoreCase(path.get(offset + i)) && !end.get(i).equals(ANY_NAME)) {
+        return false;
+      }
+    }
+    return offset >= 0;
   }
 
   private Outline byStructure(XmlEvents events) {
@@ -165,9 +213,7 @@ final class Outline {
   }
 
   private long matches(Set<String> expected) {
-    return Stream.concat(children.keySet().stream(), attributes.stream())
-        .filter(name -> expected.contains(Names.loose(name)))
-        .count();
+    return fields().stream().filter(name -> expected.contains(Names.loose(name))).count();
   }
 
   private Stream<Outline> all() {
@@ -180,6 +226,7 @@ final class Outline {
         "the records could be any of "
             + Names.list(
                 candidates.stream().map(outline -> String.join(".", outline.path)).toList())
-            + ". Set `record` to one of them.");
+            + ". Set `record` to one of them, with * in place of a name to take elements of any"
+            + " name there.");
   }
 }

@@ -92,14 +92,15 @@ public final class XmlFormat extends KeyedFormat {
     /** Tells whether the element that starts is a record. */
     private boolean enter() {
       String name = events.reader.getLocalName();
-      boolean besidePath = open.size() < path.size() && open.equals(path.subList(0, open.size()));
+      boolean besidePath =
+          open.size() < path.size() && Outline.endsWith(open, path.subList(0, open.size()));
       open.add(name);
-      if (guessed ? open.equals(path) : Outline.endsWith(open, path)) {
+      if ((!guessed || open.size() == path.size()) && Outline.endsWith(open, path)) {
         return true;
       }
       if (guessed
           && besidePath
-          && !name.equals(path.get(open.size() - 1))
+          && !name.equalsIgnoreCase(path.get(open.size() - 1))
           && skipped.size() < MOST_SKIPPED) {
         skipped.add(name);
       }

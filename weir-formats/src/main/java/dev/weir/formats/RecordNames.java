@@ -1,0 +1,53 @@
+package dev.weir.formats;
+
+import dev.weir.core.Names;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Tells whether another part of a file could hold the table's records too: an object of JSON, an
+ * element of XML, or a sheet. A reader that finds one refuses the file, so that no record is passed
+ * over.
+ */
+public final class RecordNames {
+  private final List<String> names;
+
+  /**
+   * Describes the records that a reader has chosen.
+   *
+   * @param fields the names in those records, in their order
+   * @param expected the table's columns, if any are known; other fields then do not count
+   */
+  public RecordNames(Collection<String> fields, Collection<String> expected) {
+    Set<String> columns = loose(expected);
+    List<String> all =
+        fields.stream().map(Names::loose).filter(name -> !name.isEmpty()).distinct().toList();
+    List<String> wanted = all.stream().filter(columns::contains).toList();
+    this.names =
+        !wanted.isEmpty()
+            ? wanted
+            : all.isEmpty() ? expected.stream().map(Names::loose).toList() : all;
+  }
+
+  /**
+   * Whether a part with these fields has most of the records' names. It must have the first, which
+   * is usually the id, because a summary repeats the others. One shared name is enough only if the
+   * part has no further field.
+   */
+  public boolean areIn(Collection<String> fields) {
+    Set<String> other = loose(fields);
+    long shared = names.stream().filter(other::contains).count();
+    return 2 * shared > names.size()
+        && other.contains(names.get(0))
+        && (shared > 1 || other.size() == 1);
+  }
+
+  private static Set<String> loose(Collection<String> names) {
+    return names.stream()
+        .map(Names::loose)
+        .filter(name -> !name.isEmpty())
+        .collect(Collectors.toSet());
+  }
+}
