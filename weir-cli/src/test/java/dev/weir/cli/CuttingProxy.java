@@ -79,7 +79,7 @@ final class CuttingProxy implements AutoCloseable {
   }
 
   /** Each thread ends with its socket, whose closing is no failure. */
-  private static void background(Callable<Void> work) {
+  static void background(Callable<Void> work) {
     Thread thread = new Thread(new java.util.concurrent.FutureTask<>(work));
     thread.setDaemon(true);
     thread.start();

@@ -16,7 +16,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -91,12 +90,6 @@ class ObjectStoreTest {
           ObjectStore.open(
               new Environment(S3Server.environment("AWS_ENDPOINT_URL", endpoint)), null);
 
-      assertThatThrownBy(
-              () ->
-                  flaky.copy(
-                      new ObjectStore.Entry("s3://bucket/a", 10, Instant.EPOCH, ""),
-                      OutputStream.nullOutputStream()))
-          .hasMessageContaining("Cannot read s3://bucket/a");
       assertThat(flaky.get("s3://bucket/a", folder.resolve("down"))).isTrue();
       assertThat(folder.resolve("down")).hasContent("0123456789");
       assertThat(downloads).hasValue(3);

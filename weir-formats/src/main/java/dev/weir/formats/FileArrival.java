@@ -49,6 +49,11 @@ final class FileArrival implements Source.Arrival {
   }
 
   @Override
+  public boolean hasVersion(String noted) {
+    return seen.map(look -> file.isSameVersion(look, noted)).orElse(noted.equals(GONE));
+  }
+
+  @Override
   public boolean exists() {
     return seen.isPresent();
   }

@@ -20,6 +20,11 @@ interface InboxFile {
 
   Optional<Look> look();
 
+  /** Whether a look found what an earlier one did, whose version was noted. */
+  default boolean isSameVersion(Look look, String noted) {
+    return look.version().equals(noted);
+  }
+
   /** Copies the bytes, and tells whether they were those of that look throughout. */
   boolean copyTo(Look expected, OutputStream out, Progress progress) throws IOException;
 

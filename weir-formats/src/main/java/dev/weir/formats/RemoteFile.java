@@ -35,7 +35,10 @@ final class RemoteFile implements InboxFile {
 
   @Override
   public Optional<Look> look() {
-    last = store.find(name).orElse(null);
+    ObjectStore.Entry now = store.find(name).orElse(null);
+    if (now == null || last == null || !now.isSameAs(last)) {
+      last = now;
+    }
     return Optional.ofNullable(last).map(RemoteFile::lookOf);
   }
 
@@ -43,6 +46,16 @@ final class RemoteFile implements InboxFile {
   private static Look lookOf(ObjectStore.Entry object) {
     return new Look(
         object.tag() + " " + object.bytes() + " " + object.modified(), object.modified());
+  }
+
+  @Override
+  public boolean isSameVersion(Look look, String noted) {
+    // As Entry.isSameAs, which allows for a time that was rounded the other way.
+    String content = look.version().substring(0, look.version().lastIndexOf(' ') + 1);
+    return look.version().equals(noted)
+        || (noted.startsWith(content)
+            && (noted.equals(content + look.modified().minusSeconds(1))
+                || noted.equals(content + look.modified().plusSeconds(1))));
   }
 
   /** Looks again afterwards, because a store that is backed by files may mix two versions. */

@@ -2,18 +2,27 @@ package dev.weir.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Plural;
+import dev.weir.core.Watchdog;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
 import dev.weir.core.config.PostgresUrl;
+import dev.weir.core.config.TimeLimit;
 import dev.weir.core.engine.EngineException;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -28,13 +37,27 @@ final class Address {
   private static final List<String> USER = List.of("user", "username");
   private static final List<String> DATABASE = List.of("database", "dbname");
   private static final List<String> KEYS =
-      Stream.of(URL, USER, List.of("password", "properties", "type", "host", "port"), DATABASE)
+      Stream.of(
+              URL,
+              USER,
+              List.of("password", "properties", "type", "host", "port"),
+              DATABASE,
+              List.of("timeout", "query_timeout"))
           .flatMap(List::stream)
           .toList();
 
   /** A password before the host, up to any sign at which a driver may split it. */
   private static final Pattern LOGIN = Pattern.compile("//[^/:@?;]*:([^:/?,@]++)[^?;]*@");
 
+  static final String IF_SILENT =
+      "See that the server is running and can be reached. If it is only slow, raise 'timeout' of"
+          + " the connection in weir.yml";
+
+  private static final int MYSQL_LOCK_WAIT_TIMEOUT = 1205;
+  private static final int SQLITE_BUSY = 5;
+
+  private final Duration timeout;
+  private final Duration queryTimeout;
   private final Node setting;
   private final Environment environment;
   private final String url;
@@ -43,6 +66,9 @@ final class Address {
   Address(Node setting, Environment environment) {
     this.setting = setting.kind() == Node.Kind.MAP ? setting.allowing(KEYS) : setting;
     this.environment = environment;
+    Node limits = setting.kind() == Node.Kind.MAP ? setting : Node.map("", List.of());
+    timeout = TimeLimit.read(limits, "timeout", Duration.ofMinutes(1), environment);
+    queryTimeout = TimeLimit.read(limits, "query_timeout", Duration.ofHours(1), environment);
     String given =
         setting.kind() == Node.Kind.MAP
             ? value(URL).orElseGet(this::fromParts)
@@ -56,13 +82,15 @@ final class Address {
               + ", or a JDBC URL such as jdbc:mysql://host/shop.");
     }
     if (isPostgres()) {
-      properties.putAll(
-          Map.of("ApplicationName", "weir", "tcpKeepAlive", "true", "loginTimeout", "60"));
+      properties.putAll(Map.of("ApplicationName", "weir", "tcpKeepAlive", "true"));
       set("user", environment.get("PGUSER"));
       set("password", environment.get("PGPASSWORD"));
       set("sslmode", environment.get("PGSSLMODE"));
     } else if (isMySql()) {
       properties.putAll(MySqlSnapshot.PROPERTIES);
+      properties.setProperty("connectTimeout", String.valueOf(2 * timeout.toMillis()));
+    } else if (isSqlite()) {
+      properties.setProperty("busy_timeout", String.valueOf(timeout.toMillis()));
     }
     set("user", Optional.ofNullable(postgres).map(PostgresUrl::user));
     set("password", Optional.ofNullable(postgres).map(PostgresUrl::password));
@@ -123,12 +151,75 @@ final class Address {
     return url.startsWith("jdbc:clickhouse:") || url.startsWith("jdbc:ch:");
   }
 
+  private boolean isSqlite() {
+    return url.startsWith("jdbc:sqlite:");
+  }
+
+  /** How long to wait for a connection or a lock. */
+  Duration timeout() {
+    return timeout;
+  }
+
+  /** How long a query may send nothing. */
+  Duration queryTimeout() {
+    return queryTimeout;
+  }
+
   Connection connect() {
+    String failure;
     try {
-      return requireNonNull(driver().connect(url, properties));
+      return connectInTime();
     } catch (SQLException e) {
-      throw WeirException.couldNotRun(
-          "cannot connect to the database of " + setting.location() + ": " + explain(e));
+      failure = explain(e);
+    } catch (TimeoutException e) {
+      failure = "no answer within " + Plural.of(timeout) + ". " + IF_SILENT;
+    }
+    throw WeirException.couldNotRun(
+        "cannot connect to the database of " + setting.location() + ": " + failure);
+  }
+
+  /** Whether the server is still there. To refuse a login, it must be. */
+  boolean answers() {
+    try {
+      Connection second = connectInTime();
+      Watchdog.inBackground(() -> closeUnused(second));
+      return true;
+    } catch (SQLException e) {
+      return !(e.getCause() instanceof IOException);
+    } catch (TimeoutException e) {
+      return false;
+    }
+  }
+
+  private Connection connectInTime() throws SQLException, TimeoutException {
+    java.sql.Driver driver = driver();
+    CompletableFuture<Connection> connected = new CompletableFuture<>();
+    Watchdog.inBackground(
+        () -> {
+          try {
+            Connection connection = requireNonNull(driver.connect(url, properties));
+            if (!connected.complete(connection)) {
+              closeUnused(connection);
+            }
+          } catch (SQLException | RuntimeException | Error e) {
+            connected.completeExceptionally(e);
+          }
+        });
+    try {
+      return connected.orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS).join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof TimeoutException late) {
+        throw late;
+      }
+      throw e.getCause() instanceof SQLException refusal ? refusal : new SQLException(e.getCause());
+    }
+  }
+
+  private static void closeUnused(Connection connection) {
+    try {
+      connection.close();
+    } catch (SQLException lost) {
+      // Nothing was done on it.
     }
   }
 
@@ -148,14 +239,31 @@ final class Address {
   /** Sorts an error by who can mend it; {@code doing} completes "cannot ...", or is empty. */
   EngineException failure(String doing, SQLException e) {
     String state = String.valueOf(e.getSQLState());
+    if (state.equals("55P03")
+        || (isMySql() && e.getErrorCode() == MYSQL_LOCK_WAIT_TIMEOUT)
+        || (isSqlite() && e.getErrorCode() == SQLITE_BUSY)) {
+      return unanswered(
+          doing,
+          "another session has kept it locked for "
+              + Plural.of(timeout)
+              + ". Run again when that session has finished, or raise 'timeout' of the connection"
+              + " in weir.yml");
+    }
     EngineException.Fault fault =
-        state.matches("(?:08|25|28|40|5[3578]|XX)...|42501|55P03")
+        state.matches("(?:08|25|28|40|5[3578]|XX)...|42501")
             ? EngineException.Fault.MACHINE
             : state.matches("(?:42|3F|0A)...")
                 ? EngineException.Fault.QUERY
                 : EngineException.Fault.DATA;
     return new EngineException(
         fault, (doing.isEmpty() ? "" : "cannot " + doing + ": ") + explain(e), e);
+  }
+
+  static EngineException unanswered(String doing, String why) {
+    return new EngineException(
+        EngineException.Fault.MACHINE,
+        (doing.isEmpty() ? "" : "cannot " + doing + ": ") + why,
+        null);
   }
 
   private String explain(SQLException e) {

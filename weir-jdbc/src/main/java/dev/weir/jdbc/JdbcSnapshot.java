@@ -34,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 class JdbcSnapshot extends Snapshot {
   static final int FETCH_ROWS = 2_000;
 
+  volatile @Nullable Statement running;
+
   JdbcSnapshot(Address address) {
     super(address);
   }
@@ -60,7 +62,19 @@ class JdbcSnapshot extends Snapshot {
   }
 
   @Override
+  void cancel() throws SQLException {
+    Statement statement = running;
+    if (statement != null) {
+      statement.cancel();
+    }
+  }
+
+  @Override
   Map<String, Selection> tablesBeside(Selection rows) {
+    return calls.make("list the tables", this::tables);
+  }
+
+  private Map<String, Selection> tables() throws SQLException {
     Map<String, Selection> tables = new TreeMap<>();
     try (ResultSet found =
         connection
@@ -70,8 +84,6 @@ class JdbcSnapshot extends Snapshot {
         String name = found.getString("TABLE_NAME");
         tables.put(name, Selection.table(quoted(name)));
       }
-    } catch (SQLException e) {
-      throw address.failure("list the tables", e);
     }
     return tables;
   }
@@ -96,16 +108,18 @@ class JdbcSnapshot extends Snapshot {
 
   @Override
   void write(Selection rows, String condition, SnapshotWriter out) throws IOException {
-    try {
-      write(rows.isQuery() ? statement(rows) : "SELECT * FROM " + identifier(rows.text()), out);
-    } catch (SQLException e) {
-      throw address.failure("read " + name(rows), e);
-    }
+    stream(
+        "read " + name(rows),
+        () -> {
+          write(rows.isQuery() ? statement(rows) : "SELECT * FROM " + identifier(rows.text()), out);
+          return true;
+        });
   }
 
   void write(String query, SnapshotWriter out) throws SQLException, IOException {
     try (Statement statement = connection.createStatement()) {
       statement.setFetchSize(FETCH_ROWS);
+      running = statement;
       try (ResultSet result = statement.executeQuery(query)) {
         copy(result, columns(result.getMetaData()), out);
       }
@@ -122,7 +136,7 @@ class JdbcSnapshot extends Snapshot {
     return columns;
   }
 
-  static void copy(ResultSet result, List<SnapshotColumn> columns, SnapshotWriter out)
+  final void copy(ResultSet result, List<SnapshotColumn> columns, SnapshotWriter out)
       throws SQLException, IOException {
     while (result.next()) {
       List<@Nullable String> values = new ArrayList<>();
@@ -130,6 +144,7 @@ class JdbcSnapshot extends Snapshot {
         values.add(text(result, i, columns.get(i - 1).type()));
       }
       out.add(values);
+      calls.progress();
     }
     out.finish(columns);
   }

@@ -19,8 +19,7 @@ final class MySqlSnapshot extends JdbcSnapshot {
   static final Map<String, String> PROPERTIES =
       Map.of(
           "tinyInt1isBit", "false",
-          "useServerPrepStmts", "true",
-          "connectTimeout", "60000");
+          "useServerPrepStmts", "true");
 
   private static final Pattern UNLIMITED_ORDER =
       Pattern.compile("(?is)\\border\\s+by\\b(?!.*\\b(?:limit|fetch)\\b)");
@@ -33,8 +32,18 @@ final class MySqlSnapshot extends JdbcSnapshot {
   void begin(List<Selection> toRead) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.execute("SET time_zone = '+00:00'");
+      limitLockWaits(statement);
     }
     super.begin(toRead);
+  }
+
+  /** By default a read waits behind LOCK TABLES or ALTER TABLE for a day, or in MySQL a year. */
+  private void limitLockWaits(Statement statement) {
+    try {
+      statement.execute("SET lock_wait_timeout = " + address.timeout().toSeconds());
+    } catch (SQLException unknownSetting) {
+      // Other servers speak this protocol too. For them, query_timeout ends the wait.
+    }
   }
 
   /** What stands before a table's name is a database, which the drivers call a catalog. */
@@ -66,6 +75,7 @@ final class MySqlSnapshot extends JdbcSnapshot {
           connection.getMetaData().getDriverName().startsWith("MySQL")
               ? Integer.MIN_VALUE
               : FETCH_ROWS);
+      running = statement;
       try (ResultSet result = statement.executeQuery()) {
         copy(result, columns, out);
       }

@@ -4,7 +4,6 @@ import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Row;
 import dev.weir.core.gate.DatabaseCheck.Selection;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -25,11 +24,8 @@ final class PostgresSnapshot extends Snapshot {
   /** So that values are spelled alike, and rows come in one order, whatever the server's habits. */
   private static final String SETTINGS =
       "SET LOCAL TimeZone = 'UTC'; SET LOCAL IntervalStyle = postgres; SET LOCAL bytea_output ="
-          + " hex; SET LOCAL extra_float_digits = 3; SET LOCAL synchronize_seqscans = off; SET"
-          + " LOCAL lock_timeout = '60s'";
+          + " hex; SET LOCAL extra_float_digits = 3; SET LOCAL synchronize_seqscans = off";
 
-  private static final String BEGIN =
-      "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; " + SETTINGS;
   private static final String UNDO = "ROLLBACK TO SAVEPOINT weir";
 
   private List<PostgresTable> tables = List.of();
@@ -55,14 +51,27 @@ final class PostgresSnapshot extends Snapshot {
     for (Selection rows : toRead) {
       read.addAll(rows.isQuery() ? tablesIn(rows) : List.of(table(rows)));
     }
-    execute(BEGIN);
+    startTransaction();
     read.forEach(this::lock);
     execute("SELECT 1");
   }
 
+  private void startTransaction() {
+    execute(
+        "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; "
+            + SETTINGS
+            + "; SET LOCAL lock_timeout = "
+            + address.timeout().toMillis());
+  }
+
+  @Override
+  void cancel() throws SQLException {
+    connection.unwrap(PGConnection.class).cancelQuery();
+  }
+
   /** Those that the server locks to plan a query. Asking fixes a snapshot, so it has its own. */
   private List<PostgresTable> tablesIn(Selection query) throws SQLException {
-    execute(BEGIN);
+    startTransaction();
     try {
       var unused = columns(query);
       List<Row> locked =
@@ -191,23 +200,18 @@ final class PostgresSnapshot extends Snapshot {
                         + source(rows)
                         + (condition.isEmpty() ? "" : " WHERE " + condition)
                         + ") TO STDOUT (FORMAT csv)"));
-    try {
-      var unused = run(sql, "read " + name(rows), statement -> copy(sql, out));
-    } catch (UncheckedIOException e) {
-      throw e.getCause();
-    }
+    stream("read " + name(rows), () -> runNow(sql, statement -> copy(sql, out)));
     out.finish(columns.stream().map(PostgresColumn::described).toList());
   }
 
-  private boolean copy(String sql, SnapshotWriter out) throws SQLException {
+  private boolean copy(String sql, SnapshotWriter out) throws SQLException, IOException {
     CopyOut copy = connection.unwrap(PGConnection.class).getCopyAPI().copyOut(sql);
     try {
       for (byte[] row = copy.readFromCopy(); row != null; row = copy.readFromCopy()) {
         out.add(row);
+        calls.progress();
       }
       return true;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     } finally {
       if (copy.isActive()) {
         // The driver would wait forever for the copy to end before it sent a rollback.
@@ -217,10 +221,14 @@ final class PostgresSnapshot extends Snapshot {
   }
 
   private interface Work<T> {
-    T on(Statement statement) throws SQLException;
+    T on(Statement statement) throws SQLException, IOException;
   }
 
-  private synchronized <T> T run(String sql, String doing, Work<T> work) {
+  private <T> T run(String sql, String doing, Work<T> work) {
+    return calls.make(doing, () -> runNow(sql, work));
+  }
+
+  private <T> T runNow(String sql, Work<T> work) throws SQLException, IOException {
     long started = System.nanoTime();
     try (Statement statement = connection.createStatement()) {
       statement.setEscapeProcessing(false);
@@ -231,7 +239,7 @@ final class PostgresSnapshot extends Snapshot {
       } catch (SQLException alsoLost) {
         e.addSuppressed(alsoLost);
       }
-      throw address.failure(doing, e);
+      throw e;
     } finally {
       if (LOGS_SQL) {
         System.err.println(

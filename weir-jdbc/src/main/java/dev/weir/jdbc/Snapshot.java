@@ -2,12 +2,14 @@ package dev.weir.jdbc;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.WriteBehind;
+import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.DatabaseCheck.Selection;
 import dev.weir.core.source.DataFile;
 import dev.weir.core.source.Feed;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -21,10 +23,12 @@ import org.jspecify.annotations.Nullable;
 abstract class Snapshot implements AutoCloseable {
   final Address address;
   final Connection connection;
+  final Calls calls;
 
   Snapshot(Address address) {
     this.address = address;
     this.connection = address.connect();
+    this.calls = new Calls(address, connection, this::cancel);
   }
 
   static Snapshot open(Address address, List<Selection> toRead) {
@@ -38,11 +42,14 @@ abstract class Snapshot implements AutoCloseable {
                     : new JdbcSnapshot(address);
     boolean hasBegun = false;
     try {
-      snapshot.begin(toRead);
-      hasBegun = true;
+      hasBegun =
+          snapshot.calls.make(
+              "start a snapshot",
+              () -> {
+                snapshot.begin(toRead);
+                return true;
+              });
       return snapshot;
-    } catch (SQLException e) {
-      throw address.failure("start a snapshot", e);
     } finally {
       if (!hasBegun) {
         snapshot.close();
@@ -51,6 +58,9 @@ abstract class Snapshot implements AutoCloseable {
   }
 
   abstract void begin(List<Selection> toRead) throws SQLException;
+
+  /** Stops the running query, from another thread. */
+  abstract void cancel() throws SQLException;
 
   /** The tables that checks may name, by those names. */
   abstract Map<String, Selection> tablesBeside(Selection rows);
@@ -62,21 +72,20 @@ abstract class Snapshot implements AutoCloseable {
 
   /** Empty if there is none, or the driver does not tell. */
   List<String> primaryKey(Selection rows) {
+    return rows.isQuery()
+        ? List.of()
+        : calls.make("find the primary key of " + name(rows), () -> primaryKey(spelling(rows)));
+  }
+
+  private List<String> primaryKey(Name name) throws SQLException {
     List<String> key = new ArrayList<>();
-    if (!rows.isQuery()) {
-      try {
-        Name name = spelling(rows);
-        try (ResultSet columns =
-            connection.getMetaData().getPrimaryKeys(name.catalog(), name.schema(), name.table())) {
-          while (columns.next()) {
-            key.add(columns.getString("COLUMN_NAME"));
-          }
-        }
-      } catch (java.sql.SQLFeatureNotSupportedException untold) {
-        return List.of();
-      } catch (SQLException e) {
-        throw address.failure("find the primary key of " + name(rows), e);
+    try (ResultSet columns =
+        connection.getMetaData().getPrimaryKeys(name.catalog(), name.schema(), name.table())) {
+      while (columns.next()) {
+        key.add(columns.getString("COLUMN_NAME"));
       }
+    } catch (java.sql.SQLFeatureNotSupportedException untold) {
+      return List.of();
     }
     return key;
   }
@@ -86,6 +95,15 @@ abstract class Snapshot implements AutoCloseable {
 
   /** Writes the rows that meet the condition of an {@link Increment}, and finishes the writer. */
   abstract void write(Selection rows, String condition, SnapshotWriter out) throws IOException;
+
+  /** Makes a call that writes the rows which it reads. */
+  final void stream(String doing, Calls.Call<?> call) throws IOException {
+    try {
+      var unused = calls.make(doing, call);
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+  }
 
   /** As {@link #write}, to a working file. */
   final DataFile save(Selection rows, String condition, Workbench bench) {
@@ -109,10 +127,18 @@ abstract class Snapshot implements AutoCloseable {
 
   @Override
   public final void close() {
-    try (connection) {
-      // Some drivers commit when they are closed.
-      connection.rollback();
-    } catch (SQLException lost) {
+    try {
+      var unused =
+          calls.make(
+              "",
+              () -> {
+                try (connection) {
+                  // Some drivers commit when they are closed.
+                  connection.rollback();
+                }
+                return true;
+              });
+    } catch (EngineException lost) {
       // What was read stands, and the server ends the transaction by itself.
     }
   }

@@ -1,7 +1,10 @@
 package dev.weir.s3;
 
+import dev.weir.core.Plural;
+import dev.weir.core.Watchdog;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
+import dev.weir.core.config.TimeLimit;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -9,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -16,18 +20,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.ProfileCredentialsProvider;
 import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.SdkClientException;
-import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.profiles.ProfileFile;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 
 /** Which server to ask, and as whom. What is not set is empty, and so is Amazon's endpoint. */
-record Access(String endpoint, String region, Identity identity, boolean pathStyle) {
+record Access(
+    String endpoint, String region, Identity identity, boolean pathStyle, Duration timeout) {
   private static final List<String> KEYS =
       List.of(
           "endpoint",
@@ -37,6 +42,7 @@ record Access(String endpoint, String region, Identity identity, boolean pathSty
           "session_token",
           "profile",
           "path_style",
+          "timeout",
           "folder",
           "cache");
 
@@ -64,7 +70,8 @@ record Access(String endpoint, String region, Identity identity, boolean pathSty
             .or(() -> identity.ofProfile("region"))
             .orElse(endpoint.isEmpty() ? "" : ANY_REGION),
         identity,
-        map.get("path_style").map(Node::bool).orElse(!endpoint.isEmpty()));
+        map.get("path_style").map(Node::bool).orElse(!endpoint.isEmpty()),
+        TimeLimit.read(map, "timeout", Duration.ofMinutes(1), environment));
   }
 
   static Optional<String> variable(Environment environment, String name) {
@@ -92,8 +99,7 @@ record Access(String endpoint, String region, Identity identity, boolean pathSty
                 })
             .defaultsMode(DefaultsMode.STANDARD)
             .overrideConfiguration(all -> all.defaultProfileFile(ProfileFile.aggregator().build()))
-            .httpClientBuilder(
-                UrlConnectionHttpClient.builder().socketTimeout(Duration.ofSeconds(60)))
+            .httpClientBuilder(new WatchedHttpClient.Builder(timeout))
             .forcePathStyle(pathStyle);
     if (!endpoint.isEmpty()) {
       // Many other stores answer the SDK's trailing checksums with an error.
@@ -105,9 +111,18 @@ record Access(String endpoint, String region, Identity identity, boolean pathSty
     return builder.build();
   }
 
-  private static AwsCredentials resolve(AwsCredentialsProvider keys) {
+  private AwsCredentials resolve(AwsCredentialsProvider keys) {
     try {
-      return keys.resolveCredentials();
+      // A profile may name a program, for which the SDK would wait without end.
+      return keys instanceof ProfileCredentialsProvider
+          ? new Watchdog(timeout).call(keys::resolveCredentials)
+          : keys.resolveCredentials();
+    } catch (TimeoutException | IOException e) {
+      throw SdkClientException.create(
+          "the AWS profile gave no keys within "
+              + Plural.of(timeout)
+              + ". See whether its credential_process waits for input, or raise 'timeout' under s3"
+              + " in weir.yml.");
     } catch (RuntimeException e) {
       // Without its cause, which would be taken for the store's failure.
       throw SdkClientException.create(

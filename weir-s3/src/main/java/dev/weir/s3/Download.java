@@ -12,6 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.function.LongSupplier;
 import java.util.stream.LongStream;
 import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.sync.ResponseTransformer;
@@ -20,10 +22,14 @@ import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
-/** Receives an object as a file: a large one in ranges, side by side. */
-record Download(S3Client client, Address from, Path file) {
+/**
+ * Receives an object as a file: a large one in ranges, side by side.
+ *
+ * @param length asks the store for the object's size, for an answer that does not tell it
+ */
+record Download(S3Client client, Address from, Path file, LongSupplier length) {
   private static final long RANGE_BYTES = 16 << 20;
-  private static final int RANGE_NOT_SATISFIABLE = 416;
+  static final int RANGE_NOT_SATISFIABLE = 416;
 
   /** False if there is no such object. */
   boolean receive() throws IOException {
@@ -41,8 +47,7 @@ record Download(S3Client client, Address from, Path file) {
       }
       return true;
     }
-    String range = first.contentRange();
-    long bytes = range == null ? 0 : Long.parseLong(range.substring(range.indexOf('/') + 1));
+    long bytes = first.contentRange() == null ? 0 : objectLength(first).orElseGet(length);
     Parallel.forEach(
         LongStream.iterate(RANGE_BYTES, start -> start < bytes, start -> start + RANGE_BYTES)
             .boxed()
@@ -64,7 +69,11 @@ record Download(S3Client client, Address from, Path file) {
               OutputStream out =
                   new BufferedOutputStream(
                       Channels.newOutputStream(channel.position(start)), 1 << 18)) {
-            requireWhole(in.transferTo(out), head);
+            long copied = in.transferTo(out);
+            long expected = answerLength(head, start);
+            if (copied != expected) {
+              throw brokeOff(copied, expected);
+            }
           } catch (IOException e) {
             throw RetryableException.create("The download failed.", e);
           }
@@ -75,10 +84,31 @@ record Download(S3Client client, Address from, Path file) {
         request -> request.bucket(from.bucket()).key(from.key()).range(range), toFile);
   }
 
-  static void requireWhole(long copied, GetObjectResponse head) throws IOException {
-    if (copied != head.contentLength()) {
-      throw new IOException(
-          "the download broke off after " + copied + " of " + head.contentLength() + " bytes.");
+  /** A proxy may send an answer in chunks, without its length. */
+  private long answerLength(GetObjectResponse head, long start) {
+    if (head.contentLength() != null) {
+      return head.contentLength();
     }
+    long bytes = objectLength(head).orElseGet(length);
+    return head.contentRange() == null ? bytes : Math.min(RANGE_BYTES, bytes - start);
+  }
+
+  /** The size of the whole object, if the answer tells it. */
+  static OptionalLong objectLength(GetObjectResponse head) {
+    String range = head.contentRange();
+    String bytes =
+        range == null
+            ? String.valueOf(head.contentLength())
+            : range.substring(range.indexOf('/') + 1);
+    return bytes.matches("\\d+") ? OptionalLong.of(Long.parseLong(bytes)) : OptionalLong.empty();
+  }
+
+  static IOException brokeOff(long copied, long expected) {
+    return new IOException(
+        "the download broke off after "
+            + copied
+            + " of "
+            + expected
+            + " bytes, and trying again did not help. Check the store and the network.");
   }
 }

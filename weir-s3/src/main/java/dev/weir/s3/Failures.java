@@ -32,6 +32,9 @@ final class Failures {
             + ": "
             + cause.getMessage()
             + "). Check the endpoint, and that the server is running."
+            + (cause instanceof SocketTimeoutException
+                ? " If it is only slow, raise 'timeout' under s3 in weir.yml."
+                : "")
         : String.valueOf(cause.getMessage());
   }
 

@@ -10,16 +10,15 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.aws.s3.S3FileIOProperties;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
-import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.EncodingType;
-import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
@@ -78,6 +77,10 @@ final class S3Store implements ObjectStore {
           try {
             HeadObjectResponse head =
                 s3.headObject(request -> request.bucket(at.bucket()).key(at.key()));
+            if (head.contentLength() == null || head.lastModified() == null) {
+              // A key is listed before all others that start with it.
+              return list(location).findFirst().filter(first -> first.location().equals(location));
+            }
             return Optional.of(
                 entry(location, head.contentLength(), head.lastModified(), head.eTag()));
           } catch (NoSuchKeyException e) {
@@ -87,7 +90,7 @@ final class S3Store implements ObjectStore {
   }
 
   /** A listing and a header must agree, but only one has fractions, and not all stores quote. */
-  private static Entry entry(String location, long bytes, Instant modified, @Nullable String tag) {
+  static Entry entry(String location, long bytes, Instant modified, @Nullable String tag) {
     return new Entry(
         location,
         bytes,
@@ -97,29 +100,14 @@ final class S3Store implements ObjectStore {
 
   @Override
   public boolean copy(Entry object, OutputStream out) {
-    Address at = Address.of(object.location());
-    return ask(
-        "read " + object.location(),
-        s3 -> {
-          try (ResponseInputStream<GetObjectResponse> in =
-              s3.getObject(request -> request.bucket(at.bucket()).key(at.key()))) {
-            GetObjectResponse head = in.response();
-            if (!object.equals(
-                entry(object.location(), head.contentLength(), head.lastModified(), head.eTag()))) {
-              in.abort();
-              return false;
-            }
-            Download.requireWhole(in.transferTo(out), head);
-            return true;
-          } catch (NoSuchKeyException e) {
-            return false;
-          }
-        });
+    return ask("read " + object.location(), s3 -> new Copy(s3, object, out).write());
   }
 
   @Override
   public boolean get(String location, Path file) {
-    return ask("read " + location, s3 -> new Download(s3, Address.of(location), file).receive());
+    LongSupplier length = () -> find(location).map(Entry::bytes).orElse(0L);
+    return ask(
+        "read " + location, s3 -> new Download(s3, Address.of(location), file, length).receive());
   }
 
   @Override

@@ -52,6 +52,11 @@ public interface Source extends Origin {
     /** Differs whenever the bytes may differ, and is cheap to get. */
     String version();
 
+    /** Whether it is as it was when this version was noted. Two versions may mean the same. */
+    default boolean hasVersion(String noted) {
+      return version().equals(noted);
+    }
+
     boolean exists();
 
     /** When it was last written, by its source's clock; empty if that is not known. */

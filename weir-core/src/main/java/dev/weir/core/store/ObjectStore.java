@@ -36,7 +36,14 @@ public interface ObjectStore {
    * @param modified in whole seconds
    * @param tag differs whenever the bytes do
    */
-  record Entry(String location, long bytes, Instant modified, String tag) {}
+  record Entry(String location, long bytes, Instant modified, String tag) {
+    /** A store may round a time up in a listing and down in a header, or the other way round. */
+    public boolean isSameAs(Entry other) {
+      return tag.equals(other.tag)
+          && bytes == other.bytes
+          && Math.abs(modified.getEpochSecond() - other.modified.getEpochSecond()) <= 1;
+    }
+  }
 
   static boolean isRemote(String location) {
     return location.startsWith(SCHEME);

@@ -53,12 +53,14 @@ public final class Deliveries {
   }
 
   public boolean hasSeen(String table, Source.Arrival arrival) {
-    return database.number(
-            "SELECT count(*) FROM weir_files WHERE table_name = ? AND path = ? AND version = ?",
+    return database
+        .query(
+            "SELECT version FROM weir_files WHERE table_name = ? AND path = ?",
+            row -> row.getString(1),
             table,
-            arrival.path(),
-            arrival.version())
-        > 0;
+            arrival.path())
+        .stream()
+        .anyMatch(arrival::hasVersion);
   }
 
   public void see(String table, String path, Seen seen) {

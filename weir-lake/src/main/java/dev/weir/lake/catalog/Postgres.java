@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
 import dev.weir.core.config.PostgresUrl;
+import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -119,6 +120,11 @@ final class Postgres implements Server {
 
   @Override
   public String explain(SQLException failure) {
+    if (failure.getCause() instanceof SocketTimeoutException) {
+      return "it did not answer in time. See that the server is running, and that no session keeps"
+          + " Weir's tables locked. To wait longer than 120 seconds, add ?socketTimeout=SECONDS to"
+          + " its URL";
+    }
     String message =
         environment.hide(
             setting, String.valueOf(failure.getMessage()).lines().findFirst().orElse(""));

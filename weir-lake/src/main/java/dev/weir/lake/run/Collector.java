@@ -144,7 +144,7 @@ final class Collector {
     }
     for (Source.Arrival offer : offered) {
       Deliveries.Seen before = seen.get(offer.path());
-      if (before != null && before.version().equals(offer.version())) {
+      if (before != null && offer.hasVersion(before.version())) {
         continue;
       }
       RawStore.Copy copy =

@@ -210,7 +210,7 @@ final class ManifestComparison {
     boolean isSettled =
         at(delivery, path).hasSettled(run.bench().progress())
             && manifest.hasSettled(run.bench().progress())
-            && (!manifest.exists() || manifest.version().equals(kept.version()))
+            && (!manifest.exists() || manifest.hasVersion(kept.version()))
             && (copied == null || !hasChanged(copied));
     return isSettled
         ? Holdup.blocked(Verdict.unread(finding(finding)))

@@ -101,7 +101,7 @@ final class ManifestFiles {
     return run.lake()
         .manifests()
         .last(offer.path())
-        .filter(kept -> kept.version().equals(offer.version()));
+        .filter(kept -> offer.hasVersion(kept.version()));
   }
 
   private Optional<Manifests.Kept> keep(String table, Source.Arrival offer) {

@@ -168,7 +168,7 @@ public final class StatusReader {
             .filter(
                 offer ->
                     !seen.containsKey(offer.path())
-                        || !seen.get(offer.path()).version().equals(offer.version()))
+                        || !offer.hasVersion(seen.get(offer.path()).version()))
             .map(Source.Arrival::path)
             .toList();
     if (!fresh.isEmpty()) {

@@ -184,6 +184,7 @@ final class Mail implements Sender {
     set.accept("quitwait", false);
     set.accept("connectiontimeout", timeout.toMillis());
     set.accept("timeout", timeout.toMillis());
+    set.accept("writetimeout", timeout.toMillis());
     return properties;
   }
 
