@@ -16,6 +16,7 @@ import dev.weir.core.journal.Outbox;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Baselines;
+import dev.weir.lake.catalog.Bases;
 import dev.weir.lake.catalog.Bond;
 import dev.weir.lake.catalog.Database;
 import dev.weir.lake.catalog.Deliveries;
@@ -226,6 +227,10 @@ public final class Lake implements AutoCloseable {
 
   public Baselines baselines() {
     return new Baselines(database);
+  }
+
+  public Bases bases() {
+    return new Bases(database);
   }
 
   public Digests digests() {

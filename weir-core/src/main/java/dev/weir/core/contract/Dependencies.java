@@ -80,6 +80,13 @@ public final class Dependencies {
     return found;
   }
 
+  /** Whether a table is a product that reads another, itself or through further products. */
+  public boolean isBuiltFrom(String product, String table) {
+    return !product.equals(table)
+        && project.contract(product).isProduct()
+        && upstream(product).contains(table);
+  }
+
   /** The inputs that a product reads as of one moment. */
   public List<String> aligned(String table) {
     return project.contract(table).origin() instanceof Product product
@@ -115,7 +122,7 @@ public final class Dependencies {
     Map<String, String> groupOf = new HashMap<>();
     sources.forEach(table -> groupOf.put(table, table));
     for (String table : sources) {
-      for (String other : reads(table)) {
+      for (String other : linked(table)) {
         String from = groupOf.get(other);
         String to = requireNonNull(groupOf.get(table));
         groupOf.replaceAll((member, group) -> group.equals(from) ? to : group);
@@ -130,6 +137,20 @@ public final class Dependencies {
                     LinkedHashMap::new,
                     Collectors.toList()))
             .values());
+  }
+
+  /** What a table reads, and the tables with which it reads through products in both directions. */
+  private Set<String> linked(String table) {
+    Set<String> linked = new TreeSet<>(reads(table));
+    upstream(table).stream()
+        .filter(other -> leadsTo(other, table, new HashSet<>()))
+        .forEach(linked::add);
+    return linked;
+  }
+
+  private boolean leadsTo(String from, String table, Set<String> seen) {
+    return from.equals(table)
+        || (seen.add(from) && reads(from).stream().anyMatch(next -> leadsTo(next, table, seen)));
   }
 
   private void inspect(Contract contract, Engine engine, Map<String, Dataset> declared) {

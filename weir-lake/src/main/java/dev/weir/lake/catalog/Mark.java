@@ -7,12 +7,14 @@ import dev.weir.core.sql.Sql;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +81,29 @@ public record Mark(BigDecimal value, boolean isTime) implements Comparable<Mark>
             || (first != null && first.isTime == second.isTime && first.compareTo(second) >= 0)
         ? first
         : second;
+  }
+
+  /** Whether a manifest spells its watermark as a date, with no time. */
+  public static boolean isDate(String text) {
+    return text.strip().matches("[0-9]{4}-[0-9]{2}-[0-9]{2}");
+  }
+
+  public Mark plus(Duration time) {
+    return of(instant().plus(time).atOffset(ZoneOffset.UTC));
+  }
+
+  /** In UTC. */
+  public Mark startOfDay() {
+    return of(instant().truncatedTo(ChronoUnit.DAYS).atOffset(ZoneOffset.UTC));
+  }
+
+  public boolean isMidnight() {
+    return compareTo(startOfDay()) == 0;
+  }
+
+  /** The day's last microsecond. */
+  public Mark endOfDay() {
+    return startOfDay().plus(Duration.ofDays(1).minus(1, ChronoUnit.MICROS));
   }
 
   /** Whether a row was written by then. One that does not say when always was. */

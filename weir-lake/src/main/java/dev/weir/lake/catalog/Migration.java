@@ -17,6 +17,12 @@ final class Migration {
             delivery BIGINT NOT NULL, memory TEXT NOT NULL, PRIMARY KEY (table_name, release, place))\
           """,
           """
+          CREATE TABLE weir_bases (
+            table_name TEXT NOT NULL, release BIGINT NOT NULL, bases TEXT NOT NULL,
+            PRIMARY KEY (table_name, release))\
+          """,
+          "CREATE TABLE weir_moments (delivery BIGINT PRIMARY KEY, moment TEXT NOT NULL)",
+          """
           CREATE TABLE weir_removed_rows (
             table_name TEXT NOT NULL, noted_with BIGINT NOT NULL, delivery BIGINT NOT NULL,
             first_row BIGINT NOT NULL, row_ranges TEXT NOT NULL,

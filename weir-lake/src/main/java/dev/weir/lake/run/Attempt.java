@@ -31,7 +31,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +51,10 @@ final class Attempt {
   private final Changes changes = new Changes();
   private final Precedents precedents;
   private final PastParents pastParents;
+  private final Lookahead lookahead;
+
+  private List<Delivery> taken = List.of();
+  private @Nullable Map<String, Draft> unsifted;
 
   /**
    * What failed.
@@ -76,6 +79,8 @@ final class Attempt {
     this.barred = barred;
     this.precedents = new Precedents(run, changes);
     this.pastParents = new PastParents(run);
+    this.lookahead = new Lookahead(run, run.soFar());
+
     this.staging = new Staging(run, parsed);
   }
 
@@ -85,6 +90,7 @@ final class Attempt {
   }
 
   Optional<Block> load(List<Delivery> deliveries) {
+    taken = deliveries;
     deliveries.forEach(delivery -> last.put(delivery.table(), delivery));
     Set<String> toCome = new HashSet<>(last.keySet());
     tables.stream().filter(this::hasWaiting).forEach(toCome::add);
@@ -187,11 +193,12 @@ final class Attempt {
             run.benchFor(delivery),
             isLast(delivery) ? contract : pastParents.lenient(delivery, contract),
             seen);
-    Sifting sifting = staging.stage(read, draft, gate, pastParents.of(delivery, tables()));
+    Tables others = tablesForSifting(contract);
+    Sifting sifting = staging.stage(read, draft, gate, pastParents.of(delivery, others));
     if (sifting.isBlocked()) {
       Verdict verdict =
           new Gate(run.benchFor(delivery), contract)
-              .conclude(sifting, tables(), check -> !spansTables(check, contract));
+              .conclude(sifting, others, check -> !spansTables(check, contract));
       return Optional.of(
           new Block(
               delivery,
@@ -208,6 +215,7 @@ final class Attempt {
     Loaded staged = loaded.get(loaded.size() - 1);
     String table = staged.delivery().table();
     if (Collections.disjoint(run.dependencies().reads(table), toCome)
+        && !lookahead.isNeededBy(table)
         && !(isLast(staged.delivery()) && orphans().endangers(draft(table)))) {
       return conclude(staged);
     }
@@ -223,7 +231,7 @@ final class Attempt {
             .gate()
             .conclude(
                 staged.sifting(),
-                tables(),
+                lookahead.tables(delivery.table(), drafts),
                 check -> isLast(delivery) || !awaitsEnd(check, contract));
     verdict = precedents.judge(delivery, staged.replaced(), staged.sifting(), tables(), verdict);
     if (isLast(delivery)) {
@@ -249,7 +257,8 @@ final class Attempt {
           failed.contains(Orphans.CHECK)
               || contract.checks().stream()
                   .anyMatch(check -> failed.contains(check.name()) && awaitsEnd(check, contract));
-      return Optional.of(new Block(delivery, verdict, together));
+      return Optional.of(
+          new Block(delivery, lookahead.explain(delivery.table(), verdict), together));
     }
     passed.put(
         delivery,
@@ -278,7 +287,7 @@ final class Attempt {
               Admission admission =
                   admissions.computeIfAbsent(table, unused -> new Admission(run, draft(table)));
               // Rows that it admits may supersede others that wait.
-              while (admission.admit(tables())) {
+              while (admission.admit(lookahead.tables(table, drafts))) {
                 unreviewed.add(table);
               }
               return Optional.empty();
@@ -316,7 +325,7 @@ final class Attempt {
               .filter(check -> check.judgesWholeTable(engine))
               .toList();
       verdict =
-          Reviews.judge(run, draft, whole, tables(), UnaryOperator.identity())
+          Reviews.judge(run, draft, whole, lookahead.tables(table, drafts))
               .with(orphans().leftBy(draft));
     }
     changes.outcomes.add(Outcome.ofTable(table, State.PUBLISHED, admission.sentence(), verdict));
@@ -364,6 +373,21 @@ final class Attempt {
 
   private Orphans orphans() {
     return new Orphans(run, tables());
+  }
+
+  private Tables tablesForSifting(Contract contract) {
+    String table = contract.table();
+    if (!lookahead.siftsInCircle(contract)) {
+      return contract.checks().stream().anyMatch(check -> check.onFail().setsAside())
+          ? lookahead.tables(table, drafts)
+          : tables();
+    }
+    if (unsifted == null) {
+      Attempt trial = new Attempt(lookahead.withoutCircles(), tables, barred, new HashMap<>());
+      var unused = trial.load(taken);
+      unsifted = trial.drafts;
+    }
+    return Draft.over(lookahead.tables(table, unsifted), drafts);
   }
 
   private Tables tables() {

@@ -2,10 +2,14 @@ package dev.weir.lake.run;
 
 import dev.weir.core.result.Outcome;
 import dev.weir.lake.catalog.Baselines;
+import dev.weir.lake.catalog.Basis;
 import dev.weir.lake.catalog.TableState;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -15,10 +19,32 @@ final class Changes {
   final List<Outcome> outcomes = new ArrayList<>();
   final List<Baselines.Entry> baselines = new ArrayList<>();
 
+  final List<String> notices = new ArrayList<>();
+
+  /** By table, what its rows were built or judged on; see {@link Fingerprints}. */
+  final Map<String, Map<String, Basis>> bases = new TreeMap<>();
+
+  /** The products that have had their turn, whether or not they were built. */
+  final Set<String> settled = new HashSet<>();
+
+  Changes copy() {
+    Changes copy = new Changes();
+    copy.addAll(this);
+    copy.settled.addAll(settled);
+    return copy;
+  }
+
+  /** The versions that the new release would have. */
+  Fingerprints.TableVersions versions(Context run) {
+    return table -> Optional.ofNullable(state(table, run)).map(TableState::release).orElse(0L);
+  }
+
   void addAll(Changes more) {
     drafts.putAll(more.drafts);
     outcomes.addAll(more.outcomes);
     baselines.addAll(more.baselines);
+    notices.addAll(more.notices);
+    bases.putAll(more.bases);
   }
 
   /** The table as the new release would leave it; null if it has never been published. */

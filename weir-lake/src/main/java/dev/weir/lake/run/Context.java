@@ -20,7 +20,6 @@ import dev.weir.lake.catalog.Manifests;
 import dev.weir.lake.catalog.Mark;
 import dev.weir.lake.catalog.TableState;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -34,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param states the same release's record of each table, by name
  * @param holds what the last run left blocked or waiting without a delivery, by table
  * @param replayed the tables that are being rebuilt from their deliveries
+ * @param soFar what the run had decided when this step began
  */
 record Context(
     Project project,
@@ -43,17 +43,67 @@ record Context(
     Tables published,
     Map<String, TableState> states,
     Map<String, Outcome> holds,
-    Set<String> replayed) {
+    Set<String> replayed,
+    Fingerprints fingerprints,
+    Changes soFar) {
+
   static Context of(Project project, Lake lake, Workbench bench, Set<String> replayed) {
+    return of(project, Dependencies.of(project, bench.engine()), lake, bench, replayed);
+  }
+
+  private static Context of(
+      Project project,
+      Dependencies dependencies,
+      Lake lake,
+      Workbench bench,
+      Set<String> replayed) {
+    Map<String, TableState> states = lake.history().tables();
     return new Context(
         project,
-        Dependencies.of(project, bench.engine()),
+        dependencies,
         lake,
         bench,
         lake.published(project),
-        lake.history().tables(),
+        states,
         lake.loads().holds(),
-        replayed);
+        replayed,
+        new Fingerprints(project, dependencies, bench.engine(), lake, states),
+        new Changes());
+  }
+
+  /** With the lake as it is now, once the run has published. */
+  Context reread() {
+    return of(project, dependencies, lake, bench, replayed);
+  }
+
+  /** With a clock that stands still, so that all products and checks see one moment. */
+  Context at(Instant now) {
+    return new Context(
+        project,
+        dependencies,
+        lake,
+        bench.at(now),
+        published,
+        states,
+        holds,
+        replayed,
+        fingerprints,
+        soFar);
+  }
+
+  /** With contracts that read no other tables than the project's own do. */
+  Context under(Map<String, Contract> contracts) {
+    return new Context(
+        new Project(project.settings(), contracts),
+        dependencies,
+        lake,
+        bench,
+        published,
+        states,
+        holds,
+        replayed,
+        fingerprints,
+        soFar);
   }
 
   /** In which the products that have been built in this run count as published. */
@@ -68,7 +118,9 @@ record Context(
         Draft.over(published, products),
         states,
         holds,
-        replayed);
+        replayed,
+        fingerprints,
+        changes);
   }
 
   /** The contract of a table that a user named. */
@@ -103,10 +155,9 @@ record Context(
             delivery.state() == State.PENDING ? null : project.settings());
   }
 
-  /** The bench on which a delivery is judged. Its clock stands at the delivery's arrival. */
+  /** The bench on which a delivery is judged. Its clock stands where {@link DeliveryClock} says. */
   Workbench benchFor(Delivery delivery) {
-    // The catalog keeps whole seconds, and no row that had come by then may seem to be ahead.
-    return bench.at(Instant.parse(delivery.arrivedAt()).plusSeconds(1).minus(1, ChronoUnit.MICROS));
+    return bench.at(new DeliveryClock(this).momentOf(delivery));
   }
 
   /** The watermark that a delivery's manifest gives, if it is a time or a number. */
@@ -116,10 +167,6 @@ record Context(
         .map(Manifests.Listing::watermark)
         .flatMap(Mark::parse)
         .orElse(null);
-  }
-
-  Freshness freshness() {
-    return new Freshness(project, dependencies, states);
   }
 
   private Hindsight hindsight(Contract contract) {

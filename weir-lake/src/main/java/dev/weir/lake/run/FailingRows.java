@@ -25,14 +25,17 @@ import dev.weir.core.gate.Intake;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
+import dev.weir.core.result.Status;
 import dev.weir.core.source.Product;
 import dev.weir.core.source.Topic;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Basis;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.TableState;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -56,7 +59,7 @@ public final class FailingRows {
   private final Contract contract;
   private final String name;
   private final @Nullable Check check;
-  private final Gate gate;
+
   private final FailureOutput output;
   private final List<String> notices = new ArrayList<>();
 
@@ -67,7 +70,7 @@ public final class FailingRows {
     this.name = name;
     this.check =
         contract.checks().stream().filter(own -> own.name().equals(name)).findFirst().orElse(null);
-    this.gate = new Gate(run.bench(), contract);
+
     this.output = new FailureOutput(run.bench().engine(), sinks);
   }
 
@@ -112,6 +115,19 @@ public final class FailingRows {
         ofWholeTable(check);
         return notices;
       }
+      Optional<Failures> reviewed =
+          number == null
+                  && check != null
+                  && isSettled()
+                  && isFoundByReview(check)
+                  && !judgesEachRowAlone()
+              ? new PublishedRows(run, new Changes(), contract).failures(check)
+              : Optional.empty();
+      if (reviewed.isPresent()) {
+        var unused = output.add(reviewed.get(), null, List.of());
+        output.finish(reviewed.get().schema(), false);
+        return notices;
+      }
       if (contract.origin() instanceof Topic) {
         output.nameMessages();
       }
@@ -138,9 +154,27 @@ public final class FailingRows {
             .noneMatch(open -> open.state() == State.BLOCKED && !open.isUndone());
   }
 
+  /**
+   * Whether it found rows when it judged the published ones again, which no delivery's verdict has.
+   */
+  private boolean isFoundByReview(Check own) {
+    Basis basis = run.fingerprints().recorded(contract.table()).get(own.name());
+    return basis != null
+        && (basis.status() == Status.FAILED
+            || (basis.status() == Status.WARNED
+                && Reach.of(own, run.bench().engine()) == Reach.ROWS));
+  }
+
+  private boolean judgesEachRowAlone() {
+    return check == null
+        || (check.type().judges() == CheckType.Judges.ROWS
+            && check.tables(run.bench().engine(), run.project().contracts().keySet()).isEmpty());
+  }
+
   /** On the latest release, since another table's change may have made or mended a violation. */
   private void ofWholeTable(Check query) {
     Dataset table = run.published().find(contract.table()).orElseThrow();
+    run.bench().engine().setTime(run.bench().now());
     Rule.Query rule =
         (Rule.Query)
             Validator.bind(
@@ -190,6 +224,9 @@ public final class FailingRows {
       return List.of(blocked.get());
     }
     List<Delivery> published = run.lake().deliveries().published(contract.table());
+    if (check != null && isFoundByReview(check)) {
+      return published;
+    }
     List<Delivery> checked = published.stream().filter(each -> result(each).isPresent()).toList();
     if (check != null && checked.isEmpty() && !published.isEmpty()) {
       notices.add(
@@ -218,7 +255,8 @@ public final class FailingRows {
     Tables tables = surroundings(delivery);
     Dataset earlier = tables.find(contract.table()).orElse(null);
     Batch batch = run.read(delivery, earlier == null ? Schema.NONE : earlier.schema());
-    long found = output.add(failures(batch, earlier, tables), delivery.id(), batch);
+    Workbench then = run.bench().at(new DeliveryClock(run).recorded(delivery));
+    long found = output.add(failures(then, batch, earlier, tables), delivery.id(), batch);
     result(delivery)
         .filter(result -> !result.stopped() && result.failedRows() != found)
         .ifPresent(
@@ -235,7 +273,9 @@ public final class FailingRows {
                         + "."));
   }
 
-  private Failures failures(Batch batch, @Nullable Dataset earlier, Tables tables) {
+  private Failures failures(
+      Workbench bench, Batch batch, @Nullable Dataset earlier, Tables tables) {
+    Gate gate = new Gate(bench, contract);
     return check == null
         ? Failures.unparsed(gate, batch)
         : Failures.of(check, gate, batch, earlier, tables);
@@ -306,12 +346,7 @@ public final class FailingRows {
   /** Only the tables that the contract's checks can reach, with parents first. */
   private List<Contract> linkedTo(Contract own) {
     Set<String> reached = new HashSet<>(Set.of(own.table()));
-    boolean isAlone =
-        check == null
-            || (check.type().judges() == CheckType.Judges.ROWS
-                && check
-                    .tables(run.bench().engine(), run.project().contracts().keySet())
-                    .isEmpty());
+    boolean isAlone = judgesEachRowAlone();
     for (int size = 0; !isAlone && size < reached.size(); ) {
       size = reached.size();
       List.copyOf(reached).forEach(table -> reached.addAll(run.dependencies().reads(table)));
@@ -359,22 +394,29 @@ public final class FailingRows {
     Map<String, TableState> states = run.lake().history().tables(release);
     Function<String, Timeline> timelines =
         input -> Timeline.of(run.lake(), run.project().contract(input), release);
+    Tables published = run.lake().published(run.project(), release, Set.of());
     Tables tables =
         Alignment.of(
                 contract.table(),
-                run.project(),
-                run.dependencies(),
-                input -> states.getOrDefault(input, TableState.empty(input, release, false)))
-            .apply(run.lake().published(run.project(), release, Set.of()), timelines);
+                run,
+                input -> states.getOrDefault(input, TableState.empty(input, release, false)),
+                published)
+            .apply(published, timelines);
+    Basis built = run.fingerprints().recorded(contract.table()).get(Fingerprints.BUILD);
+    boolean isPast =
+        builds.get(0).release() != null && built != null && !built.until().equals(Instant.MAX);
+    Workbench then = run.bench().at(isPast ? requireNonNull(built).from() : run.bench().now());
     Dataset rows =
         ((Product) requireNonNull(contract.origin()))
             .build(
-                run.bench(),
+                then,
                 tables,
                 new LakePast(run, contract.table(), tables, timelines, new TreeMap<>()));
     var unused =
         output.add(
-            failures(new Intake(run.bench(), contract).build(rows), null, tables), null, List.of());
+            failures(then, new Intake(run.bench(), contract).build(rows), null, tables),
+            null,
+            List.of());
   }
 
   private Schema schemaOf(String table) {

@@ -42,8 +42,7 @@ record LakePast(
 
   @Override
   public boolean isRedefined() {
-    return new Freshness(run.project(), run.dependencies(), run.states())
-        .isRedefined(run.project().contract(product));
+    return run.fingerprints().isRedefined(run.project().contract(product));
   }
 
   @Override

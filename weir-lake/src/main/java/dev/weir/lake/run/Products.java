@@ -1,30 +1,20 @@
 package dev.weir.lake.run;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
-import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.Gate;
-import dev.weir.core.gate.Intake;
-import dev.weir.core.gate.Sifting;
-import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.source.Product;
-import dev.weir.core.sql.Schema;
-import dev.weir.lake.catalog.Mark;
+import dev.weir.lake.catalog.Basis;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -35,13 +25,11 @@ final class Products {
   private final Context run;
   private final Changes changes;
   private final Standstills standstills;
-  private final List<Contract> unvisited;
 
   Products(Context run, Changes changes, Standstills standstills) {
     this.run = run;
     this.changes = changes;
     this.standstills = standstills;
-    this.unvisited = new ArrayList<>(run.dependencies().products());
   }
 
   /**
@@ -68,22 +56,38 @@ final class Products {
 
   /** Builds those that have not had their turn. */
   void build() {
-    unvisited.forEach(product -> update(product).ifPresent(changes.outcomes::add));
+    build(run.dependencies().products());
+    // A product's checks have seen those after it on trial, and these now have their versions.
+    for (Contract product : run.dependencies().products()) {
+      Basis basis = changes.bases.getOrDefault(product.table(), Map.of()).get(Fingerprints.BUILD);
+      if (basis != null && changes.drafts.containsKey(product.table())) {
+        Basis last = run.fingerprints().ofBuild(product, changes.versions(run));
+        changes.bases.put(product.table(), Map.of(Fingerprints.BUILD, basis.on(last.versions())));
+      }
+    }
+  }
+
+  /** Builds those of these products that have not had their turn, in this order. */
+  void build(List<Contract> products) {
+    for (Contract product : products) {
+      if (changes.settled.add(product.table())) {
+        update(product).ifPresent(changes.outcomes::add);
+      }
+    }
   }
 
   private void buildBefore(List<Contract> group, List<Contract> toCome) {
-    for (Contract product : List.copyOf(unvisited)) {
-      if (reads(group, List.of(product)) && !reads(List.of(product), toCome)) {
+    for (Contract product : run.dependencies().products()) {
+      if (reads(group, List.of(product))
+          && !reads(List.of(product), toCome)
+          && changes.settled.add(product.table())) {
         Optional<Outcome> outcome = update(product);
         // The rows that it would orphan may leave with the group's deliveries.
-        if (outcome
-            .map(Outcome::verdict)
-            .filter(found -> found.failed(Orphans.CHECK))
-            .isPresent()) {
+        if (outcome.filter(found -> found.failed(Orphans.CHECK)).isPresent()) {
+          changes.settled.remove(product.table());
           return;
         }
         outcome.ifPresent(changes.outcomes::add);
-        unvisited.remove(product);
       }
     }
   }
@@ -96,23 +100,48 @@ final class Products {
 
   /** Empty if it is up to date, or lacks an input. */
   private Optional<Outcome> update(Contract product) {
-    Set<String> changing = changes.drafts.keySet();
+    String table = product.table();
     if (!run.replayed().isEmpty()
-        && Collections.disjoint(run.dependencies().reads(product.table()), changing)) {
+        && Collections.disjoint(run.dependencies().upstream(table), changes.drafts.keySet())) {
       return Optional.empty();
     }
+    List<String> inputs = run.dependencies().inputs(table);
     List<String> stuck =
-        run.dependencies().inputs(product.table()).stream().filter(this::isStuck).toList();
+        inputs.stream().filter(input -> isStuck(input) && !mustFollow(table, input)).toList();
     if (!stuck.isEmpty()) {
       return Optional.of(
-          Outcome.ofTable(
-              product.table(), State.HELD, "It waits for " + Names.list(stuck) + ".", null));
+          Outcome.ofTable(table, State.HELD, "It waits for " + Names.list(stuck) + ".", null));
     }
-    Freshness freshness = run.freshness();
-    return freshness.absentInputs(product, changing).isEmpty()
-            && freshness.staleness(product, changing).isPresent()
-        ? Optional.of(standstills.build(run, product, changes, () -> build(product)))
-        : Optional.empty();
+    if (inputs.stream().anyMatch(input -> changes.state(input, run) == null)) {
+      return Optional.empty();
+    }
+    Fingerprints.Cause cause = cause(product);
+    // After a block, only a published build shows that the product has recovered.
+    boolean mayStay = cause == Fingerprints.Cause.CLOCK && !wasBlocked(table);
+    return cause == null || (mayStay && !standstills.isClockDue(table, run.bench().now()))
+        ? Optional.empty()
+        : standstills.build(run, product, changes, () -> build(product, mayStay));
+  }
+
+  /** Why it must be built, counting the products that its checks read and that come after it. */
+  private Fingerprints.@Nullable Cause cause(Contract product) {
+    Fingerprints.Cause own = cause(product, changes);
+    Lookahead lookahead = new Lookahead(run, changes);
+    return (own == null || own == Fingerprints.Cause.CLOCK) && lookahead.isNeededBy(product.table())
+        ? cause(product, lookahead.changes(product.table(), Map.of()))
+        : own;
+  }
+
+  private Fingerprints.@Nullable Cause cause(Contract product, Changes release) {
+    return run.fingerprints()
+        .change(product, release.versions(run), run.bench().now())
+        .map(Fingerprints.Change::cause)
+        .orElse(null);
+  }
+
+  private boolean wasBlocked(String product) {
+    return run.lake().history().builds(product, 1).stream()
+        .anyMatch(build -> build.state() == State.BLOCKED);
   }
 
   /** A replay does not judge the deliveries of unrelated tables again, but their blocks stand. */
@@ -124,35 +153,51 @@ final class Products {
                 .anyMatch(delivery -> delivery.state() == State.BLOCKED));
   }
 
-  private Outcome build(Contract contract) {
-    Tables tables = tables();
+  /**
+   * Whether deliveries that this release publishes passed against the product as built with them.
+   * It must then be built, although a later delivery of theirs is blocked.
+   */
+  private boolean mustFollow(String product, String input) {
+    return run.dependencies().linkedSources().stream()
+        .map(group -> group.stream().map(Contract::table).toList())
+        .filter(group -> group.contains(input))
+        .flatMap(List::stream)
+        .anyMatch(
+            table ->
+                changes.drafts.containsKey(table)
+                    && run.dependencies().upstream(table).contains(product));
+  }
+
+  /** Empty if it {@code mayStay} as it is published, and a build shows that it can. */
+  private Optional<Outcome> build(Contract contract, boolean mayStay) {
     try {
-      Alignment alignment =
-          Alignment.of(
-              contract.table(),
-              run.project(),
-              run.dependencies(),
-              input -> requireNonNull(changes.state(input, run)));
+      ProductBuild build = new ProductBuild(run, changes, contract);
+      Alignment alignment = build.alignment();
       if (alignment.obstacle() != null) {
-        return waiting(contract, alignment.obstacle());
+        return Optional.of(waiting(contract, alignment.obstacle()));
       }
-      Verdict verdict =
-          build(contract, alignment.apply(tables, this::timeline), alignment.cutoff());
-      return verdict.blocked()
-          ? blocked(contract, verdict)
-          : Outcome.ofTable(contract.table(), State.PUBLISHED, alignment.sentence(), verdict);
+      Optional<Basis> same = mayStay ? build.unchanged() : Optional.empty();
+      if (same.isPresent()) {
+        changes.bases.put(contract.table(), Map.of(Fingerprints.BUILD, same.get()));
+        return Optional.empty();
+      }
+      Verdict verdict = build.publish();
+      return Optional.of(
+          verdict.blocked()
+              ? blocked(contract, verdict)
+              : Outcome.ofTable(contract.table(), State.PUBLISHED, alignment.sentence(), verdict));
     } catch (WeirException e) {
-      boolean sensitive =
-          !contract.sensitive(Set.of()).isEmpty()
-              || run.dependencies().inputs(contract.table()).stream()
-                  .anyMatch(
-                      input ->
-                          tables
-                              .find(input)
-                              .filter(table -> !table.sensitive().isEmpty())
-                              .isPresent());
-      return blocked(contract, Gate.stopped(e, sensitive));
+      return Optional.of(blocked(contract, Gate.stopped(e, readsSensitive(contract))));
     }
+  }
+
+  private boolean readsSensitive(Contract contract) {
+    Tables tables = Draft.over(run.published(), changes.drafts);
+    return !contract.sensitive(Set.of()).isEmpty()
+        || run.dependencies().inputs(contract.table()).stream()
+            .anyMatch(
+                input ->
+                    tables.find(input).filter(table -> !table.sensitive().isEmpty()).isPresent());
   }
 
   /** Its hold from the last run tells since when. */
@@ -171,53 +216,7 @@ final class Products {
         : Outcome.ofTable(product.table(), State.WAITING, obstacle, null);
   }
 
-  private Tables tables() {
-    return Draft.over(run.published(), changes.drafts);
-  }
-
   private static Outcome blocked(Contract contract, Verdict verdict) {
     return Outcome.ofTable(contract.table(), State.BLOCKED, verdict.reason(), verdict);
-  }
-
-  private Timeline timeline(String input) {
-    Draft draft = changes.drafts.get(input);
-    return draft != null
-        ? draft.timeline()
-        : Timeline.of(
-            run.lake(), run.project().contract(input), run.lake().history().latestRelease());
-  }
-
-  private Verdict build(Contract contract, Tables tables, @Nullable Mark cutoff) {
-    LakePast past = new LakePast(run, contract.table(), tables, this::timeline, new TreeMap<>());
-    Dataset rows = ((Product) requireNonNull(contract.origin())).build(run.bench(), tables, past);
-    Batch batch =
-        Storability.checked(new Intake(run.bench(), contract).build(rows), Schema.NONE, contract);
-    Sightings seen = new Sightings(run.bench(), rule -> true);
-    Gate gate = new Gate(run.bench(), contract, seen);
-    Sifting sifting = gate.sift(batch, null, tables);
-    Changes measured = new Changes();
-    Verdict verdict =
-        new Precedents(run, measured)
-            .judge(
-                contract,
-                changes.outcomes,
-                sifting,
-                tables,
-                gate.conclude(sifting, tables, check -> true));
-    if (verdict.blocked()) {
-      return verdict;
-    }
-    Draft draft = new Draft(run, contract);
-    draft.build(sifting, run.freshness().definition(contract), cutoff);
-    List<CheckResult> orphans =
-        new Orphans(run, Draft.over(tables(), Map.of(contract.table(), draft))).leftBy(draft);
-    if (!orphans.isEmpty()) {
-      return verdict.with(orphans);
-    }
-    past.attached().forEach((name, from) -> draft.attach(name, from.apply(sifting.accepted())));
-    Verdict kept = draft.violations().keep(verdict, seen);
-    changes.drafts.put(contract.table(), draft);
-    changes.addAll(measured);
-    return kept;
   }
 }

@@ -59,7 +59,7 @@ public final class Replay {
     try (Lake lake = Lake.require(settings);
         Lease lease = lake.lock(settings.engine().progress());
         Workbench bench = settings.engine().open(lake::scratch)) {
-      Context run = Context.of(project, lake, bench, tables);
+      Context run = Context.of(project, lake, bench, tables).at(bench.now());
       RunResult result = new Replay(run, lease).execute(mode);
       reporter.report(result, Reports.journal(run, lease).after(result));
       return result;
@@ -82,7 +82,9 @@ public final class Replay {
             run.lake().raw().verify(delivery);
           }
         }
-        changes.addAll(new LinkedTables(run, drops, linked, deliveries).load(holdups(deliveries)));
+        changes.addAll(
+            new LinkedTables(run.after(changes), drops, linked, deliveries)
+                .load(holdups(deliveries)));
       }
     }
     long latest = run.lake().history().latestRelease();
@@ -97,7 +99,7 @@ public final class Replay {
       return new RunResult(null, latest, stopped, notices);
     }
     new Products(run, changes, new Standstills()).build();
-    new Reviews(run, changes).update();
+    new Reviews(run, changes).update(new Standstills());
     if (mode == Mode.DRY_RUN) {
       return new RunResult(null, latest, changes.outcomes, notices);
     }

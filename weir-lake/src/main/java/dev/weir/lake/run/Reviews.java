@@ -2,13 +2,14 @@ package dev.weir.lake.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
-import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Scope;
 import dev.weir.core.check.Tables;
+import dev.weir.core.check.Validator;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.Engine;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Outcome;
@@ -17,115 +18,193 @@ import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
-import dev.weir.core.sql.Schema;
+import dev.weir.lake.catalog.Basis;
 import dev.weir.lake.catalog.TableState;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
-/** Judges a table's rules for the whole of it again, when no delivery of its own does. */
+/**
+ * Judges a delivered table's checks again, on its published rows, where their {@link Fingerprints}
+ * have changed. No delivery is at fault then, so a failure warns and blocks nothing; the table is
+ * not ready until the check passes.
+ */
 record Reviews(Context run, Changes changes) {
-  /** The verdict of these checks, whose violations are kept unless it blocks. */
-  static Verdict judge(
-      Context run,
-      Draft draft,
-      List<Check> checks,
-      Tables tables,
-      UnaryOperator<CheckResult> soften) {
+  /** Judges checks of a whole table, and keeps their violations unless they block. */
+  static Verdict judge(Context run, Draft draft, List<Check> checks, Tables tables) {
     Sightings seen = new Sightings(run.bench(), check -> true);
     Dataset table = draft.current().orElseThrow();
-    Schema positioned = table.schema().with(Position.FIELD);
     Scope scope =
         new Scope(
             draft.contract().table(),
-            table.with(new Relation.Empty(positioned)),
+            table.with(new Relation.Empty(table.schema().with(Position.FIELD))),
             0,
             table.rows(),
             tables,
             List.of(),
             Set.of());
-    List<CheckResult> results =
-        new Gate(run.bench(), draft.contract(), seen)
-            .judge(checks, scope).stream().map(judged -> soften.apply(judged.result())).toList();
-    Verdict verdict = new Verdict(0, 0, 0, List.of(), results);
+    Verdict verdict =
+        verdictOf(
+            new Gate(run.bench(), draft.contract(), seen)
+                .judge(checks, scope).stream().map(Validator.Judged::result).toList());
     return verdict.blocked() ? verdict : draft.violations().keep(verdict, seen);
   }
 
-  /** For named rules whose logic, or another table that they read, has changed. */
-  void update() {
+  private static Verdict verdictOf(List<CheckResult> results) {
+    return new Verdict(0, 0, 0, List.of(), results);
+  }
+
+  /** False also for a table that a rollback has emptied. */
+  static boolean hasDeliveries(@Nullable TableState table) {
+    return table != null && table.rank() > 0;
+  }
+
+  void update(Standstills standstills) {
     Set<String> changed = Set.copyOf(changes.drafts.keySet());
     for (Contract contract : run.project().contracts().values()) {
-      if (!contract.isProduct()
-          && (changed.contains(contract.table()) || run.states().containsKey(contract.table()))) {
-        List<Check> due =
-            contract.checks().stream().filter(check -> isDue(contract, check, changed)).toList();
-        if (!due.isEmpty()) {
-          update(contract, due);
-        }
+      String table = contract.table();
+      boolean isConcerned =
+          run.replayed().isEmpty()
+              || changed.contains(table)
+              || !Collections.disjoint(run.dependencies().reads(table), changed);
+      if (!contract.isProduct() && isConcerned && hasDeliveries(changes.state(table, run))) {
+        update(contract, standstills);
       }
     }
   }
 
-  private boolean isDue(Contract contract, Check rule, Set<String> changed) {
-    if (!rule.named() || rule.type().judges() != CheckType.Judges.QUERY) {
-      return false;
+  private void update(Contract contract, Standstills standstills) {
+    StandingResults standing = new StandingResults(run, changes, contract);
+    Map<String, Basis> bases = new TreeMap<>();
+    Map<Check, Fingerprints.Cause> due = new LinkedHashMap<>();
+    for (Check check : contract.checks()) {
+      Basis known = standing.of(check);
+      if (known != null) {
+        bases.put(check.name(), known);
+      }
+      Fingerprints.change(known, present(contract, check), run.bench().now())
+          .ifPresent(change -> due.put(check, change.cause()));
     }
-    Draft draft = changes.drafts.get(contract.table());
-    TableState.Ruling last =
-        (draft != null
-                ? draft.violations().rulings()
-                : requireNonNull(run.states().get(contract.table())).rules())
-            .get(rule.name());
-    boolean isNew =
-        last == null
-            || !last.version().equals(rule.version())
-            || (draft == null && blockedLastRun(contract, rule));
-    Engine engine = run.bench().engine();
-    // Its own delivery has seen the other delivered tables as they end up, but no product.
-    return (isNew ? run.replayed().isEmpty() : !changed.isEmpty())
-        && rule.judgesWholeTable(engine)
-        && (isNew
-            || rule.tables(engine, run.project().contracts().keySet()).stream()
-                .anyMatch(
-                    table ->
-                        changed.contains(table)
-                            && (draft == null || run.project().contract(table).isProduct())));
+    boolean isOnlyClock =
+        !changes.drafts.containsKey(contract.table())
+            && due.values().stream().allMatch(Fingerprints.Cause.CLOCK::equals);
+    if (!due.isEmpty()
+        && (!isOnlyClock || standstills.isClockDue(contract.table(), run.bench().now()))) {
+      review(contract, due, standing, bases);
+    }
+    changes.bases.put(contract.table(), bases);
+    List<String> unmet =
+        bases.keySet().stream()
+            .filter(name -> requireNonNull(bases.get(name)).status() == Status.FAILED)
+            .toList();
+    if (!unmet.isEmpty()) {
+      changes.notices.add(
+          contract.table()
+              + " is not ready, because its published rows do not meet "
+              + Names.list(unmet)
+              + ".");
+    }
   }
 
-  private boolean blockedLastRun(Contract contract, Check rule) {
-    return Stream.ofNullable(run.holds().get(contract.table()))
-        .flatMap(hold -> Stream.ofNullable(hold.verdict()))
-        .flatMap(verdict -> verdict.checks().stream())
-        .anyMatch(result -> result.name().equals(rule.name()) && result.stopped());
+  private Basis present(Contract contract, Check check) {
+    return run.fingerprints().ofCheck(contract, check, changes.versions(run));
   }
 
-  /** No delivery is at fault here, so a failure is reported and blocks nothing. */
-  private void update(Contract contract, List<Check> due) {
-    Draft draft =
-        Objects.requireNonNullElseGet(
-            changes.drafts.get(contract.table()), () -> new Draft(run, contract));
-    // SQL that names a column which the contract has just gained must wait for a delivery.
-    if (contract.columns().stream()
-        .anyMatch(column -> draft.schema().find(column.name()).isEmpty())) {
+  /** Judges the checks that are due, updates their bases, and reports the results that are news. */
+  private void review(
+      Contract contract,
+      Map<Check, Fingerprints.Cause> due,
+      StandingResults standing,
+      Map<String, Basis> bases) {
+    Sightings seen = new Sightings(run.bench(), check -> keepsViolations(contract, check));
+    List<CheckResult> results;
+    try {
+      results = new PublishedRows(run, changes, contract).judge(List.copyOf(due.keySet()), seen);
+    } catch (WeirException e) {
+      due.keySet().forEach(check -> bases.remove(check.name()));
+      changes.outcomes.add(blocked(contract, Gate.stopped(e, contract)));
       return;
     }
-    Verdict verdict =
-        judge(
-            run,
-            draft,
-            due,
-            Draft.over(run.published(), changes.drafts),
-            result -> result.status() == Status.FAILED ? result.as(Status.WARNED) : result);
-    if (!verdict.blocked()) {
-      changes.drafts.put(contract.table(), draft);
+    List<Check> told = new ArrayList<>();
+    List<CheckResult> news = new ArrayList<>();
+    List<String> postponed = new ArrayList<>();
+    due.forEach(
+        (check, cause) -> {
+          CheckResult result =
+              results.stream()
+                  .filter(each -> each.name().equals(check.name()))
+                  .findAny()
+                  .orElse(null);
+          Basis present = present(contract, check);
+          Basis before = bases.put(check.name(), present);
+          boolean isEdited = cause.compareTo(Fingerprints.Cause.DEFINITION) <= 0;
+          if (result == null) {
+            if (isEdited && !check.type().needsHistory() && !standing.isDelivered(check)) {
+              postponed.add(check.name());
+            }
+            return;
+          }
+          Basis after = run.fingerprints().judged(present, check, result, run.bench().now());
+          bases.put(check.name(), after);
+          // A rule's violations are kept for each release that changes what it reads.
+          boolean isKept =
+              keepsViolations(contract, check)
+                  && cause != Fingerprints.Cause.CLOCK
+                  && !standing.isDelivered(check);
+          if (isKept
+              || !after.findings().equals(before == null || isEdited ? "" : before.findings())) {
+            told.add(check);
+            news.add(result.status() == Status.FAILED ? result.as(Status.WARNED) : result);
+          }
+        });
+    if (!postponed.isEmpty()) {
+      changes.notices.add(
+          contract.table()
+              + ": "
+              + Names.list(postponed)
+              + " will judge the next delivery. To judge the earlier ones: weir replay "
+              + contract.table()
+              + " --dry-run");
+    }
+    Verdict verdict = verdictOf(news);
+    if (verdict.blocked()) {
+      // Without a basis, the next run tries them again.
+      told.forEach(check -> bases.remove(check.name()));
+      changes.outcomes.add(blocked(contract, verdict));
+    } else if (!news.isEmpty()) {
+      report(contract, told, verdict, seen);
+    }
+  }
+
+  private void report(Contract contract, List<Check> told, Verdict verdict, Sightings seen) {
+    Verdict kept = verdict;
+    if (told.stream().anyMatch(check -> seen.of(check).isPresent())) {
+      seen.retain(told);
+      kept =
+          changes
+              .drafts
+              .computeIfAbsent(contract.table(), unused -> new Draft(run, contract))
+              .violations()
+              .keep(verdict, seen);
     }
     changes.outcomes.add(
         Outcome.ofTable(
-            contract.table(),
-            verdict.blocked() ? State.BLOCKED : State.PUBLISHED,
-            verdict.blocked() ? verdict.reason() : "Its rules were judged again.",
-            verdict));
+            contract.table(), State.PUBLISHED, "Its published rows were judged again.", kept));
+  }
+
+  private static Outcome blocked(Contract contract, Verdict verdict) {
+    return Outcome.ofTable(contract.table(), State.BLOCKED, verdict.reason(), verdict);
+  }
+
+  private boolean keepsViolations(Contract contract, Check check) {
+    return check.named()
+        && !check.type().judges().isOneValue()
+        && !check.onFail().setsAside()
+        && Violations.isWhole(contract, check, run.bench().engine());
   }
 }

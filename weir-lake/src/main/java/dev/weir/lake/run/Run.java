@@ -11,7 +11,9 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
+import dev.weir.core.sql.Sql;
 import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Basis;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Lease;
 import dev.weir.lake.catalog.TableState;
@@ -81,6 +83,12 @@ public final class Run {
     run.lake().deliveries().open().stream()
         .filter(Delivery::isUndone)
         .forEach(undone -> holdups.put(undone.id(), Holdup.blocked(Rollback.verdict())));
+    // The clock stops only now, so that no row which has just been taken lies in its future.
+    return new Run(run.at(run.bench().now()), lease).evaluate(round, collector, holdups, notices);
+  }
+
+  private RunResult evaluate(
+      Round round, Collector collector, Map<Long, Holdup> holdups, List<String> notices) {
     Changes changes = new Changes();
     changes.outcomes.addAll(collector.blocks());
     Drops drops = new Drops(run);
@@ -94,7 +102,7 @@ public final class Run {
                   .standstills()
                   .load(run, changes, linked, ready, holdups, () -> tables.load(holdups));
             });
-    new Reviews(run, changes).update();
+    new Reviews(run, changes).update(round.standstills());
     notices.addAll(collector.notices());
     for (Contract contract : run.project().contracts().values()) {
       TableState table = changes.state(contract.table(), run);
@@ -135,14 +143,22 @@ public final class Run {
     Long release = changes.drafts.isEmpty() ? null : latest + 1;
     List<Outcome> outcomes =
         changes.outcomes.stream()
-            .map(outcome -> outcome.state() == State.PUBLISHED ? outcome.in(latest + 1) : outcome)
+            .map(
+                outcome ->
+                    outcome.state() == State.PUBLISHED
+                            && (outcome.delivery() != null
+                                || changes.drafts.containsKey(outcome.table()))
+                        ? outcome.in(latest + 1)
+                        : outcome)
             .toList();
     Commit commit = release == null ? null : prepare(changes, release);
     List<TableState> states = changes.drafts.values().stream().map(Draft::state).toList();
     List<Outcome> holds = holds(outcomes);
     List<Outcome> news = standstills.news(outcomes);
+    Map<TableState, Map<String, Basis>> bases = newBases(changes);
     Runnable record =
         () -> {
+          new DeliveryClock(run).record(news);
           if (release != null) {
             lake.history().addRelease(release, states, null);
             changes.drafts.values().forEach(draft -> draft.spellings().record(release));
@@ -157,6 +173,7 @@ public final class Run {
                             .changes()
                             .forEach(tally -> lake.loads().add(release, tally)));
           }
+          bases.forEach(lake.bases()::put);
           if (run.replayed().isEmpty()) {
             lake.loads().setHolds(holds);
           }
@@ -167,10 +184,30 @@ public final class Run {
         };
     if (commit != null) {
       commit.apply(lease, record);
-    } else if (!outcomes.isEmpty() || !run.holds().isEmpty()) {
+    } else if (!outcomes.isEmpty() || !run.holds().isEmpty() || !bases.isEmpty()) {
       lease.write(record);
     }
-    return new RunResult(release, release == null ? latest : release, outcomes, notices);
+    return new RunResult(
+        release,
+        release == null ? latest : release,
+        outcomes,
+        Sql.concat(notices, changes.notices));
+  }
+
+  /** What each table now stands on, where the catalog does not have that yet. */
+  private Map<TableState, Map<String, Basis>> newBases(Changes changes) {
+    Map<TableState, Map<String, Basis>> all = new HashMap<>();
+    for (String table : run.project().contracts().keySet()) {
+      TableState state = changes.state(table, run);
+      Map<String, Basis> bases = changes.bases.get(table);
+      if (bases == null) {
+        bases = changes.drafts.containsKey(table) ? Map.of() : run.fingerprints().recorded(table);
+      }
+      if (state != null && !run.fingerprints().isStored(state, bases)) {
+        all.put(state, bases);
+      }
+    }
+    return all;
   }
 
   /**

@@ -52,6 +52,11 @@ final class Sightings implements Witness {
         (first, more) -> first.with(Sql.union(List.of(first.rows(), more.rows()))));
   }
 
+  /** Forgets the rows of all other rules. */
+  void retain(List<Check> rules) {
+    byRule.keySet().retainAll(rules.stream().map(Check::name).toList());
+  }
+
   /** Empty if the rule was not judged, or has no rows. */
   Optional<Dataset> of(Check check) {
     return Optional.ofNullable(byRule.get(check.name()));

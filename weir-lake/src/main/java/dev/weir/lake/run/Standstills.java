@@ -10,13 +10,13 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * What was held up in a follower's last batch. While nothing that it depends on changes, it is
@@ -27,6 +27,7 @@ final class Standstills {
   private static final Duration LASTS = Duration.ofMinutes(1);
 
   private final Map<List<String>, Memo> memos = new HashMap<>();
+  private final Map<String, Instant> clockLooks = new HashMap<>();
   private Set<List<?>> told = Set.of();
   private Set<String> notices = Set.of();
 
@@ -49,7 +50,7 @@ final class Standstills {
                         Arrays.asList(
                             each.id(), each.sha256(), each.release(), holdups.get(each.id())))
                 .toList(),
-            states(run, soFar, tables),
+            versions(run, soFar, tables),
             run.lake().loads().abandoned());
     Changes changes = new Changes();
     Optional<List<Outcome>> same = recall(tables, circumstances);
@@ -61,27 +62,41 @@ final class Standstills {
   }
 
   /** What building a product gives. */
-  Outcome build(Context run, Contract product, Changes changes, Supplier<Outcome> work) {
+  Optional<Outcome> build(
+      Context run, Contract product, Changes changes, Supplier<Optional<Outcome>> work) {
     List<String> table = List.of(product.table());
-    if (!Collections.disjoint(run.dependencies().reads(product.table()), changes.drafts.keySet())) {
+    if (!Collections.disjoint(
+        run.dependencies().upstream(product.table()), changes.drafts.keySet())) {
       return work.get();
     }
-    List<?> circumstances = states(run, changes, table);
+    List<?> circumstances = List.of(versions(run, changes, table));
     return recall(table, circumstances)
         .map(outcomes -> outcomes.get(0))
-        .orElseGet(
+        .or(
             () -> {
-              Outcome outcome = work.get();
-              keep(table, circumstances, List.of(outcome));
+              Optional<Outcome> outcome = work.get();
+              outcome.ifPresent(found -> keep(table, circumstances, List.of(found)));
               return outcome;
             });
   }
 
-  private static List<?> states(Context run, Changes changes, List<String> tables) {
-    return tables.stream()
-        .flatMap(table -> Stream.concat(Stream.of(table), run.dependencies().reads(table).stream()))
-        .map(table -> changes.state(table, run))
-        .toList();
+  /**
+   * Whether to look again at a table of which only the clock has moved. Asking counts as a look.
+   */
+  boolean isClockDue(String table, Instant now) {
+    Instant last = clockLooks.get(table);
+    boolean isDue = last == null || Duration.between(last, now).abs().compareTo(LASTS) >= 0;
+    if (isDue) {
+      clockLooks.put(table, now);
+    }
+    return isDue;
+  }
+
+  /** The part of a fingerprint that can change while a follower keeps one project. */
+  private static Map<String, Long> versions(Context run, Changes changes, List<String> tables) {
+    Set<String> read = new HashSet<>(tables);
+    tables.forEach(table -> read.addAll(run.dependencies().upstream(table)));
+    return Fingerprints.select(read, changes.versions(run));
   }
 
   private Optional<List<Outcome>> recall(List<String> tables, List<?> circumstances) {

@@ -33,12 +33,13 @@ import org.jspecify.annotations.Nullable;
 /** Works out where each table stands, without taking the lock. */
 public final class StatusReader {
   private static final int RECENT = 10;
-  private static final String RUN = "Run: weir run";
+  private static final String RUN = Staleness.RUN;
 
   private final Project project;
   private final Dependencies dependencies;
   private final @Nullable Lake lake;
-  private final Freshness freshness;
+  private final @Nullable Staleness staleness;
+  private final Map<String, TableState> tables;
   private final boolean isBrief;
   private final Map<String, Outcome> holds;
   private final Map<String, TableStatus> statuses = new TreeMap<>();
@@ -66,27 +67,29 @@ public final class StatusReader {
    * new files.
    */
   private StatusReader(
-      Project project, Dependencies dependencies, @Nullable Lake lake, boolean isBrief) {
+      Project project, Dependencies dependencies, @Nullable Context run, boolean isBrief) {
     this.isBrief = isBrief;
     this.project = project;
     this.dependencies = dependencies;
-    this.lake = lake;
-    this.holds = lake == null ? Map.of() : lake.loads().holds();
-    this.freshness =
-        new Freshness(project, dependencies, lake == null ? Map.of() : lake.history().tables());
+    this.lake = run == null ? null : run.lake();
+    this.holds = run == null ? Map.of() : run.holds();
+    this.tables = run == null ? Map.of() : run.states();
+    this.staleness = run == null ? null : new Staleness(run.at(run.bench().now()), !isBrief);
   }
 
   public static ProjectStatus of(Project project) {
     try (Workbench bench = project.settings().engine().open(Scratch::temporary);
         Lake lake = Lake.open(project.settings()).orElse(null)) {
-      return new StatusReader(project, Dependencies.of(project, bench.engine()), lake, false)
-          .read();
+      Context run = lake == null ? null : Context.of(project, lake, bench, Set.of());
+      Dependencies dependencies =
+          run == null ? Dependencies.of(project, bench.engine()) : run.dependencies();
+      return new StatusReader(project, dependencies, run, false).read();
     }
   }
 
   /** The lake alone, for reports: a run has just listed the sources. */
   static ProjectStatus brief(Context run) {
-    return new StatusReader(run.project(), run.dependencies(), run.lake(), true).read();
+    return new StatusReader(run.project(), run.dependencies(), run.reread(), true).read();
   }
 
   ProjectStatus read() {
@@ -177,15 +180,18 @@ public final class StatusReader {
           Plural.of(fresh.size(), "new file") + ", from " + fresh.get(0) + " on.",
           RUN);
     }
-    TableState table = freshness.tables().get(contract.table());
+    TableState table = tables.get(contract.table());
     if (lake != null && table != null && table.waiting() > 0) {
       return new Standing(
           Condition.WAITING,
           Waits.of(contract, lake.loads().waiting(contract.table()).values()).sentence() + ".",
           "When the parents have come, run: weir run");
     }
-    return table != null
-        ? Standing.PUBLISHED
+    return table != null && staleness != null
+        ? staleness
+            .ofDelivered(contract)
+            .map(stale -> new Standing(Condition.STALE, stale.why(), stale.nextStep()))
+            .orElse(Standing.PUBLISHED)
         : new Standing(
             Condition.WAITING,
             "Nothing has been published yet.",
@@ -197,19 +203,23 @@ public final class StatusReader {
   private void addProduct(Contract product) {
     List<Outcome> builds =
         lake == null ? List.of() : lake.history().builds(product.table(), isBrief ? 1 : RECENT);
-    Optional<String> stale = freshness.staleness(product, Set.of());
+
     List<String> stuck =
         dependencies.inputs(product.table()).stream()
             .filter(input -> isStuck(requireNonNull(statuses.get(input))))
             .toList();
-    List<String> absent = freshness.absentInputs(product, Set.of());
+    List<String> absent =
+        dependencies.inputs(product.table()).stream()
+            .filter(input -> !tables.containsKey(input))
+            .toList();
     Outcome hold = holds.get(product.table());
     boolean waitsAgain = hold != null && hold.state() == State.WAITING;
     boolean isBlocked =
-        stale.isPresent()
-            && !waitsAgain
+        !waitsAgain
             && !builds.isEmpty()
-            && builds.get(0).state() == State.BLOCKED;
+            && builds.get(0).state() == State.BLOCKED
+            && staleness != null
+            && staleness.isDue(product);
     // A failed build is history once a later one has come, or none is needed any longer.
     List<Outcome> outcomes =
         new ArrayList<>(
@@ -232,14 +242,19 @@ public final class StatusReader {
           new Standing(
               Condition.WAITING, "It waits for the first rows of " + Names.list(absent) + ".", "");
     } else {
-      standing = built(product, stale);
+      standing = built(product);
     }
     add(product, standing, outcomes);
   }
 
   /** Of a product whose inputs are all published. */
-  private Standing built(Contract product, Optional<String> stale) {
-    Alignment alignment = Alignment.of(product.table(), project, dependencies, this::state);
+  private Standing built(Contract product) {
+    if (staleness == null) {
+      return new Standing(Condition.STALE, Staleness.UNBUILT, RUN);
+    }
+    Optional<String> stale = staleness.ofProduct(product);
+    Context run = staleness.run();
+    Alignment alignment = Alignment.of(product.table(), run, this::state, run.published());
     TableState lagging = alignment.lagging();
     String since =
         lagging == null || lake == null
@@ -258,7 +273,7 @@ public final class StatusReader {
   }
 
   private TableState state(String table) {
-    return freshness.tables().getOrDefault(table, TableState.empty(table, 0, false));
+    return tables.getOrDefault(table, TableState.empty(table, 0, false));
   }
 
   private static boolean isStuck(TableStatus input) {
@@ -266,7 +281,7 @@ public final class StatusReader {
   }
 
   private void add(Contract contract, Standing standing, List<Outcome> outcomes) {
-    TableState table = freshness.tables().get(contract.table());
+    TableState table = tables.get(contract.table());
     statuses.put(
         contract.table(),
         new TableStatus(

@@ -1,0 +1,80 @@
+package dev.weir.lake.catalog;
+
+import dev.weir.core.Names;
+import dev.weir.core.config.Node;
+import dev.weir.core.result.Status;
+import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The fingerprint of a product's build or of a check's result: all that it depends on, and what it
+ * came to.
+ *
+ * @param definition a digest of what the contract says, with its defines and suite expanded
+ * @param versions for each table that it reads, the release that last changed that table
+ * @param from the moment as of which it was built or judged
+ * @param until the first moment at which the clock may change it; {@link Instant#MAX} if never
+ * @param status of a check; {@code UNDECIDED} if it could not be judged on the published rows
+ * @param findings a digest of what the checks found, to tell whether new findings are news
+ */
+public record Basis(
+    String definition,
+    Map<String, Long> versions,
+    Instant from,
+    Instant until,
+    Status status,
+    String findings) {
+
+  /** Of something that has not been built or judged on it yet. */
+  public static Basis of(String definition, Map<String, Long> versions) {
+    return new Basis(definition, versions, Instant.EPOCH, Instant.MAX, Status.UNDECIDED, "");
+  }
+
+  public Basis on(Map<String, Long> otherVersions) {
+    return new Basis(definition, otherVersions, from, until, status, findings);
+  }
+
+  public Basis during(Instant start, Instant end) {
+    return new Basis(
+        definition,
+        versions,
+        end.equals(Instant.MAX) ? Instant.EPOCH : start,
+        end,
+        status,
+        findings);
+  }
+
+  public Basis finding(Status found, String digest) {
+    return new Basis(definition, versions, from, until, found, digest);
+  }
+
+  public boolean holdsAt(Instant now) {
+    return until.equals(Instant.MAX) || (!now.isBefore(from) && now.isBefore(until));
+  }
+
+  Map<String, Object> stored() {
+    Map<String, Object> stored = new TreeMap<>();
+    stored.putAll(Map.of("definition", definition, "versions", versions));
+    stored.putAll(Map.of("status", status, "findings", findings));
+    if (!until.equals(Instant.MAX)) {
+      stored.putAll(Map.of("from", from.toString(), "until", until.toString()));
+    }
+    return stored;
+  }
+
+  static Basis read(Node stored) {
+    Map<String, Long> versions = new TreeMap<>();
+    stored.require("versions").members().forEach((table, at) -> versions.put(table, at.count()));
+    Basis basis =
+        of(stored.require("definition").text(), versions)
+            .finding(
+                Names.constant(Status.class, stored.require("status").text()),
+                stored.require("findings").text());
+    return stored.has("until")
+        ? basis.during(
+            Instant.parse(stored.require("from").text()),
+            Instant.parse(stored.require("until").text()))
+        : basis;
+  }
+}
