@@ -19,9 +19,15 @@ class AvroTest extends DeliveryTest {
 
   /** Fields and rows are in Avro's JSON, with single quotes. Each row gets its own block. */
   static byte[] avro(String codec, String fields, String... rows) throws IOException {
-    Schema schema =
-        new Schema.Parser()
-            .parse(("{'type':'record','name':'r','fields':[" + fields + "]}").replace('\'', '"'));
+    return ofSchema(codec, record("r", fields), rows);
+  }
+
+  private static String record(String name, String fields) {
+    return "{'type':'record','name':'" + name + "','fields':[" + fields + "]}";
+  }
+
+  private static byte[] ofSchema(String codec, String rowSchema, String... rows) throws IOException {
+    Schema schema = new Schema.Parser().parse(rowSchema.replace('\'', '"'));
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (DataFileWriter<Object> out = new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
       out.setCodec(CodecFactory.fromString(codec)).create(schema, bytes);
@@ -97,5 +103,54 @@ class AvroTest extends DeliveryTest {
     check("o.avro", avro("null", "{'name':'next','type':['null','r']}"))
         .exits(1)
         .says("holds itself");
+  }
+
+
+  @Test
+  void aUnionOfRecordsHasTheFieldsOfAll() throws IOException {
+    String at = "{'name':'at','type':{'type':'long','logicalType':'timestamp-nanos'}}";
+    String schema =
+        "[%s,%s,%s]"
+            .formatted(
+                record("Placed", "{'name':'id','type':'int'},{'name':'x','type':{'type':'array','items':'int'}}," + at),
+                record("Paid", at + ",{'name':'x','type':'string'},{'name':'id','type':'long'}"),
+                record("Dropped", "{'name':'id','type':['null','int']}"));
+    byte[] file =
+        ofSchema(
+            "null",
+            schema,
+            "{'Placed':{'id':1,'x':[7],'at':1000}}",
+            "{'Paid':{'id':4294967296,'x':'a','at':2000}}",
+            "{'Dropped':{'id':{'int':3}}}");
+    load("o.avro", file, "checks: [not_null: id]").exits(0);
+    assertThat(project.rows("select record_type, id, x, epoch_us(\"at\") from orders order by id"))
+        .containsExactly(
+            "Placed|1|{\"Placed\":[7],\"Paid\":null}|1",
+            "Dropped|3|null|null",
+            "Paid|4294967296|{\"Placed\":null,\"Paid\":\"a\"}|2");
+  }
+
+  @Test
+  void aRecordThatMayBeNullHasItsOwnFields() throws IOException {
+    byte[] file =
+        ofSchema(
+            "null", "['null'," + record("r", ORDERS) + "]", "{'r':{'id':1,'amount':2.0}}", "null");
+    load("o.avro", file, "").exits(0);
+    assertThat(project.rows("from orders order by id")).containsExactly("1|2.0", "null|null");
+  }
+
+  @Test
+  void aFieldKeepsItsNameAndItsNanosecondsInAUnion() throws IOException {
+    String fields =
+        "{'name':'record_type','type':{'type':'long','logicalType':'timestamp-nanos'}}";
+    byte[] file =
+        ofSchema(
+            "null",
+            "[" + record("a.r", fields) + "," + record("b.r", fields) + "]",
+            "{'a.r':{'record_type':1000}}",
+            "{'b.r':{'record_type':1001}}");
+    load("o.avro", file, "columns: {record_type_: text, record_type: text}").exits(0);
+    assertThat(project.rows("from orders order by all"))
+        .containsExactly("a.r|1970-01-01 00:00:00.000001+00", "b.r|1970-01-01 00:00:00.000001001+00");
   }
 }

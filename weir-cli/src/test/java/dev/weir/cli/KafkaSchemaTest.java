@@ -275,4 +275,22 @@ class KafkaSchemaTest extends TopicTest {
     project.run(0);
     assertThat(clicks()).containsExactly("1|null");
   }
+
+
+  @Test
+  void aUnionOfReferencedRecordsHasTheFieldsOfAll() {
+    registry.add(
+        "/subjects/Opened/versions/1", "AVRO", record("Opened", "id 'long'", "page 'string'"));
+    registry.add("/subjects/Closed/versions/1", "AVRO", record("Closed", "id 'int'"));
+    registry.add(1, "AVRO", "['Opened', 'Closed']", "Opened", "Closed");
+    project.contract(
+        "clicks",
+        topic.from(registry.setting()) + "columns: {id: bigint, record_type: text, page: text}");
+    send(1, "00 02 0241");
+    send(1, "02 04");
+    send(1, "04 06");
+    project.run(0);
+    assertThat(clicks()).containsExactly("1|Opened|A", "2|Closed|null");
+    assertThat(quarantine()).containsExactly("0|2|has bytes that are no value of schema 1");
+  }
 }

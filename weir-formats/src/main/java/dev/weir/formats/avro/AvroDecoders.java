@@ -27,9 +27,26 @@ import org.jspecify.annotations.Nullable;
 /** Avro's types as Weir's. */
 record AvroDecoders(SchemaLimits limits) {
   Map<String, Decoder<Object>> columns(Schema schema) {
-    return schema.getType() == Schema.Type.RECORD
-        ? members(schema, 0)
-        : Map.of(TypedBatch.LONE_COLUMN, decoder(schema, 0));
+    List<Schema> rows = schema.isUnion() ? branches(schema) : List.of(schema);
+    if (rows.isEmpty() || rows.stream().anyMatch(row -> row.getType() != Schema.Type.RECORD)) {
+      return Map.of(TypedBatch.LONE_COLUMN, decoder(schema, 0));
+    }
+    return rows.size() == 1
+        ? members(rows.get(0), 0)
+        : new RecordUnion(rows, field -> decoder(field, 1)).columns(limits);
+  }
+
+  private static List<Schema> branches(Schema union) {
+    return union.getTypes().stream()
+        .filter(branch -> branch.getType() != Schema.Type.NULL)
+        .toList();
+  }
+
+  /** A branch goes by its short name, unless two share one. */
+  static Function<Schema, String> branchNames(List<Schema> branches) {
+    return branches.stream().map(Schema::getName).distinct().count() == branches.size()
+        ? Schema::getName
+        : Schema::getFullName;
   }
 
   private Map<String, Decoder<Object>> members(Schema record, int depth) {
@@ -82,18 +99,17 @@ record AvroDecoders(SchemaLimits limits) {
   }
 
   private Decoder<Object> union(Schema union, int depth) {
-    List<Schema> branches =
-        union.getTypes().stream().filter(branch -> branch.getType() != Schema.Type.NULL).toList();
+    List<Schema> branches = branches(union);
     if (branches.size() == 1) {
       return decoder(branches.get(0), depth);
     }
     limits.admit(branches.stream().map(Schema::getFullName).toList());
-    boolean distinct = branches.stream().map(Schema::getName).distinct().count() == branches.size();
+    Function<Schema, String> names = branchNames(branches);
     Map<String, Decoder<Object>> members = new LinkedHashMap<>();
     for (Schema branch : branches) {
       int index = union.getTypes().indexOf(branch);
       members.put(
-          distinct ? branch.getName() : branch.getFullName(),
+          names.apply(branch),
           decoder(branch, depth + 1)
               .within(
                   value -> GenericData.get().resolveUnion(union, value) == index ? value : null));
