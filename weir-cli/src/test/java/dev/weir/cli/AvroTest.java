@@ -26,7 +26,8 @@ class AvroTest extends DeliveryTest {
     return "{'type':'record','name':'" + name + "','fields':[" + fields + "]}";
   }
 
-  private static byte[] ofSchema(String codec, String rowSchema, String... rows) throws IOException {
+  private static byte[] ofSchema(String codec, String rowSchema, String... rows)
+      throws IOException {
     Schema schema = new Schema.Parser().parse(rowSchema.replace('\'', '"'));
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (DataFileWriter<Object> out = new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
@@ -105,14 +106,16 @@ class AvroTest extends DeliveryTest {
         .says("holds itself");
   }
 
-
   @Test
   void aUnionOfRecordsHasTheFieldsOfAll() throws IOException {
     String at = "{'name':'at','type':{'type':'long','logicalType':'timestamp-nanos'}}";
     String schema =
         "[%s,%s,%s]"
             .formatted(
-                record("Placed", "{'name':'id','type':'int'},{'name':'x','type':{'type':'array','items':'int'}}," + at),
+                record(
+                    "Placed",
+                    "{'name':'id','type':'int'},{'name':'x','type':{'type':'array','items':'int'}},"
+                        + at),
                 record("Paid", at + ",{'name':'x','type':'string'},{'name':'id','type':'long'}"),
                 record("Dropped", "{'name':'id','type':['null','int']}"));
     byte[] file =
@@ -141,8 +144,7 @@ class AvroTest extends DeliveryTest {
 
   @Test
   void aFieldKeepsItsNameAndItsNanosecondsInAUnion() throws IOException {
-    String fields =
-        "{'name':'record_type','type':{'type':'long','logicalType':'timestamp-nanos'}}";
+    String fields = "{'name':'record_type','type':{'type':'long','logicalType':'timestamp-nanos'}}";
     byte[] file =
         ofSchema(
             "null",
@@ -151,6 +153,7 @@ class AvroTest extends DeliveryTest {
             "{'b.r':{'record_type':1001}}");
     load("o.avro", file, "columns: {record_type_: text, record_type: text}").exits(0);
     assertThat(project.rows("from orders order by all"))
-        .containsExactly("a.r|1970-01-01 00:00:00.000001+00", "b.r|1970-01-01 00:00:00.000001001+00");
+        .containsExactly(
+            "a.r|1970-01-01 00:00:00.000001+00", "b.r|1970-01-01 00:00:00.000001001+00");
   }
 }

@@ -276,7 +276,6 @@ class KafkaSchemaTest extends TopicTest {
     assertThat(clicks()).containsExactly("1|null");
   }
 
-
   @Test
   void aUnionOfReferencedRecordsHasTheFieldsOfAll() {
     registry.add(

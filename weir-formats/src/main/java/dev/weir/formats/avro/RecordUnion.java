@@ -1,23 +1,24 @@
 package dev.weir.formats.avro;
 
-import org.apache.avro.generic.IndexedRecord;
 import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Type;
+import dev.weir.formats.typed.Decoder;
+import dev.weir.formats.typed.SchemaLimits;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
-import java.util.Collection;
-import java.util.Optional;
-import dev.weir.core.sql.Type;
-import java.util.function.Function;
-import dev.weir.formats.typed.Decoder;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Set;
-import dev.weir.formats.typed.SchemaLimits;
+import org.apache.avro.generic.IndexedRecord;
+
 /**
- * The columns of rows that may each be one of several records, as the events of one topic are. There
- * is a column for each name of a field, which is null in a row whose record lacks it.
+ * The columns of rows that may each be one of several records, as the events of one topic are.
+ * There is a column for each name of a field, which is null in a row whose record lacks it.
  */
 final class RecordUnion {
   /** Names each row's record, since two records may have the same fields. */
@@ -43,7 +44,8 @@ final class RecordUnion {
                 names.apply(record),
                 decoders
                     .apply(field.schema())
-                    .within(row -> isA(record, row) ? ((IndexedRecord) row).get(field.pos()) : null));
+                    .within(
+                        row -> isA(record, row) ? ((IndexedRecord) row).get(field.pos()) : null));
       }
     }
     limits.admit(List.copyOf(byFieldAndRecord.keySet()));
