@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AlignTest extends ProjectTest {
@@ -140,6 +141,45 @@ class AlignTest extends ProjectTest {
     assertThat(report()).isEqualTo(load.equals("append") ? List.of("1|1", "2|2") : List.of("1|2"));
     send(4, "slow", "last night", "");
     project.run(1).says("'last night', which is neither a time");
+  }
+
+  /** Each side has 1 on the 3rd and 100 on the 4th, and the second has a part of the 5th. */
+  @ParameterizedTest
+  @CsvSource({
+    "date, , timestamp, , 101",
+    "date, , timestamptz, , 101",
+    "date, , timestamp, 2026-03-04T10:00:00Z, 1",
+    "date, , timestamp, 2026-03-04T23:59:59Z, 101",
+    "date, , timestamp, 2026-03-04, 101",
+    "date, 2026-03-04T12:00:00Z, timestamp, , 1",
+    "text, 2026-03-04, timestamp, , 101"
+  })
+  void datesAndTimesAreCutAtTheEndOfOneDay(
+      String days, String daysMark, String times, String timesMark, int sum) {
+    side("days", days, daysMark, "2026-03-03,1\n2026-03-04,100");
+    String rows = "2026-03-03 10:00,1\n2026-03-04 10:00,100\n2026-03-05 09:00,7";
+    side("times", times, timesMark, times.endsWith("tz") ? rows.replace(",", ":00+02:00,") : rows);
+    project.contract(
+        "report",
+        """
+        from:
+          sql: select (select sum(v) from days) as id, (select sum(v) from times) as other
+          align: [days, times]
+        """);
+    project.run(0);
+    assertThat(report()).containsExactly(sum + "|" + sum);
+  }
+
+  private void side(String table, String type, String mark, String rows) {
+    project.contract(
+        table,
+        "from: {files: 'inbox/*/%s.csv'%s}\ncolumns: {id: %s, v: int}\n%s"
+            .formatted(
+                table,
+                mark == null ? "" : ", manifest: " + table + ".json",
+                type,
+                type.equals("text") ? "" : "watermark: id\n"));
+    send(1, table, mark, rows);
   }
 
   private void send(int night, String table, String mark, String row) {

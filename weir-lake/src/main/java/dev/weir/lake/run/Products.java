@@ -127,9 +127,14 @@ final class Products {
   private Fingerprints.@Nullable Cause cause(Contract product) {
     Fingerprints.Cause own = cause(product, changes);
     Lookahead lookahead = new Lookahead(run, changes);
-    return (own == null || own == Fingerprints.Cause.CLOCK) && lookahead.isNeededBy(product.table())
-        ? cause(product, lookahead.changes(product.table(), Map.of()))
-        : own;
+    if ((own != null && own != Fingerprints.Cause.CLOCK)
+        || !lookahead.isNeededBy(product.table())) {
+      return own;
+    }
+    // The status cannot look ahead, so only a new build tells it that the block is over.
+    return wasBlocked(product.table())
+        ? Fingerprints.Cause.TABLES
+        : cause(product, lookahead.changes(product.table(), Map.of()));
   }
 
   private Fingerprints.@Nullable Cause cause(Contract product, Changes release) {
