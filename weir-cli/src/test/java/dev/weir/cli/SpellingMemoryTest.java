@@ -52,15 +52,15 @@ class SpellingMemoryTest {
   void changeOfSpellingIsBlockedUntilParseSettlesItAndAReplayReadsEachFileAsBefore() {
     deliver(1, "1.234,5");
     deliver(2, "2.500");
-    deliver(3, "3.5");
-    project.run(1).says("earlier deliveries", "parse: '1234.56'");
+    project.deliver(3, "pay", "id;amount", "3;3.5", "3;3.500");
+project.run(1).says("earlier deliveries", "parse: '1234.56'");
     project.contract("pay", PAY.replace("3)'}", "3)', parse: '1234.56'}"));
     project.run(0);
     project.contract("pay", PAY);
     project.weir("replay", "pay").exits(0);
     deliver(4, "4.500");
     project.run(0);
-    assertThat(amounts()).containsExactly("1234.5", "2500.0", "3.5", "4.5");
+    assertThat(amounts()).containsExactly("1234.5", "2500.0", "3.5", "3.5", "4.5");
   }
 
   @Test
@@ -71,9 +71,7 @@ class SpellingMemoryTest {
     project.run(0);
     project.weir("rollback", "1").exits(0);
     project.weir("skip", "2").exits(0);
-    deliver(3, "3.5");
-    project.run(0);
-    assertThat(amounts()).containsExactly("750.0", "3.5");
+    deliver(3, "3.500"); project.run(0); assertThat(amounts()).containsExactly("750.0", "3.5");
   }
 
   @Test

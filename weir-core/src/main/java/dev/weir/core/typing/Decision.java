@@ -1,5 +1,6 @@
 package dev.weir.core.typing;
 
+import dev.weir.core.typing.SpellingMemory.Shown;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.source.PlainValues;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param shown the spellings for the table to remember, by column or by the path of a leaf
  */
 record Decision(
-    Reading reading, @Nullable String doubt, boolean settled, Map<String, Spelling> shown) {
+    Reading reading, @Nullable String doubt, boolean settled, Map<String, Shown> shown) {
   static final Decision TEXT = settled(Reading.TEXT);
   static final Decision NO_VALUES = open(Reading.TEXT);
 
@@ -36,7 +37,7 @@ record Decision(
 
   /** Returns this decision with a spelling to remember for the column. */
   Decision showing(Wanted column, Spelling spelling) {
-    return new Decision(reading, doubt, settled, Map.of(column.path(), spelling));
+    return new Decision(reading, doubt, settled, Map.of(column.path(), new Shown(spelling, column.spelling() != null)));
   }
 
   /** Decides flat columns, or the leaves of nested ones, and returns them by name. */
@@ -136,7 +137,7 @@ record Decision(
         decision.reading(),
         choice.rival() == null ? decision.doubt() : choice.doubt(column.path()),
         choice.isClear() && (choice.isShown() || !type.isNumber()),
-        choice.isShown() ? Map.of(column.path(), choice.best()) : Map.of());
+        choice.isShown() ? Map.of(column.path(), new Shown(choice.best(), false)) : Map.of());
   }
 
   /** Reads the column's text by a spelling, and any numbers among it as they are. */

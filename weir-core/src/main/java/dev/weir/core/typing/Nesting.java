@@ -1,5 +1,6 @@
 package dev.weir.core.typing;
 
+import dev.weir.core.typing.SpellingMemory.Shown;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.engine.Workbench;
@@ -51,7 +52,7 @@ final class Nesting {
     Relation texts = bench.keep(rows.select(texts(root, column, column.text()).as(TEXTS))).rows();
     Map<String, Decision> decisions = Decision.of(Survey.ofLists(bench.engine(), texts), wanted);
     Map<Part.Leaf, Reading> readings = new HashMap<>();
-    Map<String, Spelling> shown = new HashMap<>();
+    Map<String, Shown> shown = new HashMap<>();
     StringJoiner spellings = new StringJoiner(", ");
     StringJoiner doubts = new StringJoiner("; ");
     for (int i = 0; i < leaves.size(); i++) {

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Answers how a column of one file is spelled. It is the spelling that fits most of its values. If
- * two fit equally, what the table's earlier deliveries settled decides. A file that contradicts
- * those deliveries, or stays ambiguous, has a rival and is refused.
+ * two fit equally, what the table's earlier deliveries settled decides. A file is refused if it
+ * stays ambiguous, or if its own spelling and the table's read one of its values differently.
  *
  * @param rival one that reads some values otherwise and is about as likely, or the table's own
  * @param isClear whether no other is about as likely, so that further values could make no rival
@@ -52,9 +52,7 @@ record SpellingChoice(
         best.convention() != null
             && tally.of(showing(best)) > 0
             && !(best.isPlain() && type.isInteger());
-    if (settled != null && isShown && best.contradicts(settled)) {
-      return new SpellingChoice(best, fitsAll, settled, false, true, true);
-    }
+    boolean isOther = settled != null && isShown && best.contradicts(settled);
     List<? extends Spelling> others =
         seen.stream().filter(spelling -> !spelling.equals(best)).toList();
     if (others.isEmpty()) {
@@ -69,7 +67,10 @@ record SpellingChoice(
                         Stream.of(
                             disputed(best, other, type), only(best, other), only(other, best)))
                 .toList());
-    boolean isSettled =
+    if (isOther && others.stream().anyMatch(other -> agrees(other, earlier) && pairs.of(disputed(best, other, type)) > 0)) {
+  return new SpellingChoice(best, fitsAll, settled, false, true, true);
+}
+boolean isSettled =
         best.equals(settled) || (settled instanceof NumberSpelling number && number.includes(best));
     List<? extends Spelling> likely =
         others.stream()
@@ -83,7 +84,7 @@ record SpellingChoice(
             .filter(other -> pairs.of(disputed(best, other, type)) > 0)
             .findFirst()
             .orElse(null);
-    return new SpellingChoice(best, fitsAll, rival, likely.isEmpty(), false, isShown);
+    return new SpellingChoice(best, fitsAll, rival, likely.isEmpty() && !isOther, false, isShown);
   }
 
   private static boolean agrees(Spelling spelling, @Nullable Earlier earlier) {

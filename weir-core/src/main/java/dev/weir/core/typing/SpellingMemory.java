@@ -1,5 +1,7 @@
 package dev.weir.core.typing;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 import dev.weir.core.sql.Type;
 import java.util.Map;
 import java.util.Optional;
@@ -19,15 +21,18 @@ public record SpellingMemory(Map<String, Entry> columns) {
    * One column's spelling.
    *
    * @param label see {@link Spelling#label}
-   * @param certain false if deliveries whose spelling is not known have come since. It then settles
-   *     nothing, but a value that it would read differently is ambiguous.
+   * @param certain false if the table has also had the other decimal mark or day order, or may have
+   *     had. It then settles nothing, but a value that it would read differently is ambiguous.
    */
   public record Entry(String label, boolean certain) {}
 
   /** An entry with its spelling looked up. */
   record Earlier(Spelling spelling, boolean certain) {}
 
-  /** Returns the spelling with this label, if it is one that another can contradict. */
+  /** A spelling that a file's values have shown, or that its contract declares. */
+public record Shown(Spelling spelling, boolean isDeclared) {}
+
+/** Returns the spelling with this label, if it is one that another can contradict. */
   public static Optional<Spelling> named(String label) {
     return Stream.of(Type.DOUBLE, Type.DATE)
         .<Spelling>flatMap(type -> Spelling.candidates(type).stream())
@@ -35,11 +40,10 @@ public record SpellingMemory(Map<String, Entry> columns) {
         .findFirst();
   }
 
-  /** Returns this memory with what the other is certain of. */
-  public SpellingMemory updatedBy(SpellingMemory other) {
+  /** Returns this memory with the other's further columns, and with those that it is to replace. */
+  public SpellingMemory updatedBy(SpellingMemory other, Predicate<String> replaces) {
     Map<String, Entry> next = new TreeMap<>(columns);
-    other.columns.forEach(
-        (column, entry) -> next.merge(column, entry, (old, now) -> now.certain() ? now : old));
+    other.columns.forEach((column, entry) -> next.merge(column, entry, (old, now) -> replaces.test(column) ? now : old));
     return new SpellingMemory(next);
   }
 
@@ -51,20 +55,27 @@ public record SpellingMemory(Map<String, Entry> columns) {
   }
 
   /** Returns this memory once a delivery has shown these spellings. */
-  SpellingMemory with(Map<String, Spelling> shown) {
+  SpellingMemory with(Map<String, Shown> shown) {
     Map<String, Entry> next = new TreeMap<>(columns);
-    shown.forEach(
-        (column, spelling) -> {
-          // A file of small numbers does not show that the sender has stopped grouping digits.
-          Spelling kept =
-              of(column, Type.DOUBLE)
-                  .map(Earlier::spelling)
-                  .filter(old -> old instanceof NumberSpelling number && number.includes(spelling))
-                  .orElse(spelling);
-          if (named(kept.label()).isPresent()) {
-            next.put(column, new Entry(kept.label(), true));
-          }
-        });
+    shown.forEach((column, now) -> {
+      if (now.spelling().convention() != null) {
+        Type type = now.spelling().suits(Type.DOUBLE) ? Type.DOUBLE : Type.DATE;
+        next.put(column, after(now.isDeclared() ? null : of(column, type).orElse(null), now.spelling()));
+      }
+    });
     return new SpellingMemory(next);
+  }
+
+  private static Entry after(@Nullable Earlier earlier, Spelling now) {
+    if (earlier == null) {
+      return new Entry(now.label(), true);
+    }
+    Spelling old = earlier.spelling();
+    if (old.contradicts(now)) {
+      // A decimal point is always considered, so of the two marks the comma must be remembered.
+      return new Entry((now.contradicts(NumberSpelling.PLAIN) ? now : old).label(), false);
+    }
+    // A file of small numbers does not show that the sender has stopped grouping digits.
+    return new Entry((old instanceof NumberSpelling number && number.includes(now) ? old : now).label(), earlier.certain());
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.core.typing;
 
+import dev.weir.core.typing.SpellingMemory.Shown;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Plural;
@@ -39,7 +40,7 @@ public final class Typist {
   private final List<Wanted> columns;
   private final Map<String, Conversion> conversions = new HashMap<>();
   private final Map<String, String> doubts = new LinkedHashMap<>();
-  private final Map<String, Map<String, Spelling>> shown = new HashMap<>();
+  private final Map<String, Map<String, Shown>> shown = new HashMap<>();
   // Columns that the rows seen so far leave open.
   private final Set<String> unsettled = new HashSet<>();
 
@@ -58,7 +59,7 @@ public final class Typist {
       long rejected,
       List<String> notes,
       List<String> doubts,
-      Map<String, Spelling> shown) {
+      Map<String, Shown> shown) {
     /** Returns what a table remembers once it has loaded these records. */
     public SpellingMemory after(SpellingMemory memory) {
       return memory.with(shown);
@@ -248,7 +249,7 @@ public final class Typist {
     }
     Schema schema = new Schema(fields);
     List<String> ambiguous = List.copyOf(doubts.values());
-    Map<String, Spelling> spellings = new HashMap<>();
+    Map<String, Shown> spellings = new HashMap<>();
     shown.values().forEach(spellings::putAll);
     if ((!records.untyped() || isParquet(records.rows()))
         && chosen.stream().noneMatch(Conversion::fallible)) {

@@ -1,5 +1,6 @@
 package dev.weir.lake.catalog;
 
+import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Json;
@@ -41,7 +42,7 @@ public record Spellings(Database database) {
     columns.putAll(
         first(
                 "SELECT memory FROM weir_spellings WHERE table_name = ? AND release = ? AND"
-                    + " delivery = ?",
+                    + " delivery = ? ORDER BY place",
                 delivery.table(),
                 requireNonNull(delivery.release()),
                 delivery.id())
@@ -55,17 +56,17 @@ public record Spellings(Database database) {
     return new SpellingMemory(columns);
   }
 
-  /** Adds what was remembered after each delivery of a release, in the order of their loading. */
-  public void add(long release, String table, Map<Long, SpellingMemory> byDelivery) {
-    int place = 0;
-    for (Map.Entry<Long, SpellingMemory> entry : byDelivery.entrySet()) {
-      database.update(
-          "INSERT INTO weir_spellings VALUES (?, ?, ?, ?, ?)",
-          table,
-          release,
-          place++,
-          entry.getKey(),
-          Json.compact(entry.getValue().columns()));
+  /**
+   * Adds what was remembered after each delivery of a release, in the order of their loading. The
+   * last row is the table's memory, which needs a row of its own after a replay.
+   */
+  public void add(long release, String table, Map<Long, SpellingMemory> byDelivery, SpellingMemory ofTable) {
+    List<Map.Entry<Long, SpellingMemory>> rows = new ArrayList<>(byDelivery.entrySet());
+    if (!rows.isEmpty() && !rows.get(rows.size() - 1).getValue().equals(ofTable)) {
+      rows.add(Map.entry(rows.get(rows.size() - 1).getKey(), ofTable));
+    }
+    for (int place = 0; place < rows.size(); place++) {
+      database.update("INSERT INTO weir_spellings VALUES (?, ?, ?, ?, ?)", table, release, place, rows.get(place).getKey(), Json.compact(rows.get(place).getValue().columns()));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.lake.run;
 
+import java.util.regex.Pattern;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.source.Source;
 import dev.weir.core.typing.SpellingMemory;
@@ -35,16 +36,20 @@ final class DraftSpellings {
   /** Takes note of a delivery that the draft has loaded. */
   void add(Delivery delivery, SpellingMemory after) {
     if (readsFiles()) {
-      latest = latest == null ? after : latest.updatedBy(after);
+      // A delivery that is loaded again tells nothing new, unless `parse` now says how to read it.
+latest = latest == null || delivery.release() == null ? after : latest.updatedBy(after, this::isDeclared);
       afterEach.remove(delivery.id());
-      afterEach.put(delivery.id(), latest);
+      afterEach.put(delivery.id(), after);
     }
   }
 
   /** Call it in the transaction that publishes the release. */
   void record(long release) {
-    catalog.add(release, contract.table(), afterEach);
-  }
+    if (latest != null) { catalog.add(release, contract.table(), afterEach, latest); } }
+
+private boolean isDeclared(String path) {
+  return contract.columns().stream().anyMatch(column -> column.spelling() != null && path.matches("(?s)" + Pattern.quote(column.name()) + "([.\\[].*)?"));
+}
 
   /** Databases and topics spell their values in one way only. */
   private boolean readsFiles() {
