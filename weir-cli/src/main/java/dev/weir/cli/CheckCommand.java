@@ -3,6 +3,7 @@ package dev.weir.cli;
 import dev.weir.core.ExitCode;
 import dev.weir.core.catalog.Catalogue;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.Outputs;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.contract.Suites;
 import dev.weir.core.engine.Planning;
@@ -99,6 +100,14 @@ final class CheckCommand implements Subcommand {
 
   @Override
   public ExitCode run(Weir weir) {
+    Outputs outputs =
+        weir.outputs()
+            .option("--html", html)
+            .option("--junit", junit)
+            .readingData(data)
+            .readingContract(suite);
+    tables.forEach(table -> outputs.readingData(table.substring(table.indexOf('=') + 1)));
+    outputs.verify();
     DataArgument argument = DataArgument.of(weir);
     Settings settings = argument.settings();
     CheckedData checked = new CheckedData(this, argument);
@@ -108,7 +117,9 @@ final class CheckCommand implements Subcommand {
             checked.name(),
             parameters,
             settings == null ? Catalogue.types() : settings.checkTypes(),
+            weir.environment(),
             weir::warn);
+    input.requireEffect(List.of(data));
     List<String> plan = new ArrayList<>();
     try (Workbench bench = argument.open()) {
       Verdict verdict =

@@ -62,6 +62,8 @@ final class CompatCommand implements Subcommand {
 
   private static Contract read(Weir weir, String name) {
     return ContractCommand.read(
-        weir, name, (file, types) -> Suites.read(file, name, Map.of(), types, weir::warn));
+        weir,
+        name,
+        (file, types) -> Suites.read(file, name, Map.of(), types, weir.environment(), weir::warn));
   }
 }

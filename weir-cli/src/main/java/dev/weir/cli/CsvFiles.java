@@ -4,10 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
+import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.Row;
 import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.core.text.SpreadsheetText;
 import dev.weir.entities.Listing;
 import dev.weir.report.Drafts;
 import dev.weir.report.text.RowPrinter;
@@ -18,35 +22,28 @@ import java.io.StringWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** The files that {@code weir resolve} writes. */
 final class CsvFiles {
   private CsvFiles() {}
 
-  /** Refuses to write one file twice, or over one that is read. */
-  static void requireApart(List<Path> written, List<Path> read) {
-    Set<Path> taken = new HashSet<>(read.stream().map(CsvFiles::real).toList());
-    for (Path file : written) {
-      if (!taken.add(real(file))) {
-        throw WeirException.invalid(
-            file + " is named twice, and writing it would lose what it holds. Give another file.");
-      }
-      if (Files.isDirectory(file)) {
-        throw WeirException.invalid(file + " is a folder. Give the name of a file to write.");
-      }
-    }
-  }
-
-  private static Path real(Path file) {
-    try {
-      return file.toRealPath();
-    } catch (IOException notThereYet) {
-      return file.toAbsolutePath().normalize();
-    }
+  /** Returns the rows of such a file without the apostrophes that kept ids from being formulas. */
+  static Dataset unescaped(Dataset file) {
+    return file.with(
+        file.rows()
+            .select(
+                Sql.concat(
+                    List.of(Position.VALUE.as(Position.COLUMN)),
+                    file.schema().fields().stream()
+                        .map(
+                            field ->
+                                (field.type().isText()
+                                        ? SpreadsheetText.unescape(Sql.column(field.name()))
+                                        : Sql.column(field.name()))
+                                    .as(field.name()))
+                        .toList())));
   }
 
   static boolean startsWith(Path file, List<String> columns) {
@@ -82,7 +79,7 @@ final class CsvFiles {
   private static void print(Listing listing, Writer out) {
     Schema columns =
         new Schema(listing.columns().stream().map(name -> new Field(name, Type.TEXT)).toList());
-    RowPrinter printer = RowPrinter.csv(columns, listing.ids(), new PrintWriter(out));
+    RowPrinter printer = RowPrinter.csv(columns, new PrintWriter(out));
     listing.rows().forEach(values -> printer.row(new Row(Map.of(), values)));
     printer.finish();
   }

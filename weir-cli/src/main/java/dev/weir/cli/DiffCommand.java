@@ -89,6 +89,7 @@ final class DiffCommand implements Subcommand {
   @Override
   public ExitCode run(Weir weir) {
     DiffOptions options = new DiffOptions(key, rtol, atol, ordered, ignored, sensitive, examples);
+    input.requireEffect(List.of(first, second));
     DataArgument data = DataArgument.of(weir);
     try (Workbench bench = data.open()) {
       Difference difference =

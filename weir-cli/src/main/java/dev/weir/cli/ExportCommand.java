@@ -1,8 +1,6 @@
 package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
-import dev.weir.core.WeirException;
-import dev.weir.core.config.ConfigFile;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractReader;
 import dev.weir.core.export.Export;
@@ -46,23 +44,17 @@ final class ExportCommand implements Subcommand {
 
   @Override
   public ExitCode run(Weir weir) {
+    weir.outputs().option("--out", out).readingContract(Path.of(contract)).verify();
     Contract read =
         ContractCommand.read(
             weir, contract, (file, types) -> ContractReader.read(file, contract, types));
     Export export = Export.of(read, format.toLowerCase(Locale.ROOT));
     if (out != null) {
-      refuseToOverwrite(out, read);
+
       Drafts.write(out, export.text());
     }
     weir.print(() -> export, style -> out == null ? export.text() : "");
     export.notes().forEach(weir::warn);
     return ExitCode.PASSED;
-  }
-
-  private static void refuseToOverwrite(Path file, Contract source) {
-    if (file.toFile().length() > 0
-        && source.definition().startsWith(ConfigFile.read(file, file.toString()))) {
-      throw WeirException.invalid(file + " is the contract itself. Name another file for --out.");
-    }
   }
 }

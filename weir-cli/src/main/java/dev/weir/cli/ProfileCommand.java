@@ -1,11 +1,9 @@
 package dev.weir.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
-import dev.weir.core.contract.Settings;
+import dev.weir.core.contract.ContractFiles;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.profile.ColumnProfile;
@@ -69,6 +67,12 @@ final class ProfileCommand implements Subcommand {
 
   @Override
   public ExitCode run(Weir weir) {
+    if (force && out == null) {
+      throw WeirException.invalid(
+          "--force lets --out overwrite a file. Add --out FILE, or remove --force.");
+    }
+    weir.outputs().contractOption("--out", out).readingData(data).verify();
+    input.requireEffect(List.of(data));
     if (out != null && !force && out.toFile().length() > 0) {
       throw WeirException.invalid(
           out + " exists already. Name a new file, or add --force to overwrite it.");
@@ -102,11 +106,10 @@ final class ProfileCommand implements Subcommand {
 
   /** A contract in {@code tables/} names its files from the project's folder. */
   private String fromProject() {
-    Path folder = out == null ? null : out.toAbsolutePath().normalize().getParent();
-    if (folder == null || !folder.endsWith(Settings.TABLES) || data.contains("://")) {
-      return data;
-    }
-    Path project = requireNonNull(folder.getParent());
-    return new FilePattern(data).from(project);
+    return Optional.ofNullable(out)
+        .filter(unused -> !data.contains("://"))
+        .flatMap(ContractFiles::projectOf)
+        .map(new FilePattern(data)::from)
+        .orElse(data);
   }
 }

@@ -4,18 +4,19 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.config.Node;
+import dev.weir.core.contract.Outputs;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.source.InputHints;
 import dev.weir.entities.Input;
 import dev.weir.entities.Resolution;
 import dev.weir.entities.Rules;
 import dev.weir.entities.match.Evidence;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -111,14 +112,17 @@ final class ResolveCommand implements Subcommand {
       throw WeirException.invalid(
           "Say where the result goes, with --out FILE. See: weir resolve --help");
     }
-    CsvFiles.requireApart(
-        Stream.of(out, golden, doubts, changes).filter(Objects::nonNull).toList(),
-        Stream.concat(
-                data.stream().map(Path::of), Stream.of(rules, decisions).filter(Objects::nonNull))
-            .toList());
-    CsvFiles.requireApart(
-        Stream.of(golden, doubts, changes).filter(Objects::nonNull).toList(),
-        Stream.ofNullable(previous).toList());
+    if (changes != null && out == null && previous == null) {
+      throw WeirException.invalid(
+          "--changes lists what changed since an earlier result. Name that result with --out or"
+              + " --previous.");
+    }
+    Path changeLog =
+        changes != null || out == null
+            ? changes
+            : Path.of(out.toString().replaceFirst("\\.csv$", "") + ".changes.csv");
+    verifyOutputs(weir, changeLog);
+    input.requireEffect(data);
     Resolution resolution = resolve(weir);
     Evidence evidence =
         explain.isEmpty() ? null : resolution.explain(explain.get(0), explain.get(1));
@@ -130,11 +134,8 @@ final class ResolveCommand implements Subcommand {
       CsvFiles.write(doubts, resolution.doubts());
     }
     // Before the result, which is what the next run would find no changes against.
-    if (changes != null || (out != null && summary.merges() + summary.splits() > 0)) {
-      changes =
-          changes != null
-              ? changes
-              : Path.of(String.valueOf(out).replaceFirst("\\.csv$", "") + ".changes.csv");
+    if (changeLog != null && (changes != null || summary.merges() + summary.splits() > 0)) {
+      changes = changeLog;
       CsvFiles.append(changes, resolution.changes(Instant.now()));
     }
     if (out != null) {
@@ -147,6 +148,34 @@ final class ResolveCommand implements Subcommand {
       weir.print(() -> summary, style -> ResolveText.of(summary, doubts, changes));
     }
     return ExitCode.PASSED;
+  }
+
+  private void verifyOutputs(Weir weir, @Nullable Path changeLog) {
+    Stream.of(out, golden, doubts, changes)
+        .filter(file -> file != null && Files.isDirectory(file))
+        .findFirst()
+        .ifPresent(
+            folder -> {
+              throw WeirException.invalid(
+                  folder + " is a folder. Give the name of a file to write.");
+            });
+    Outputs outputs =
+        weir.outputs()
+            .option("--out", out)
+            .option("--golden", golden)
+            .option("--doubts", doubts)
+            .option("--changes", changeLog)
+            .reading("the file of --rules", rules)
+            .reading("the file of --decisions", decisions);
+    data.forEach(outputs::readingData);
+    outputs.verify();
+    // The new result may take the place of the earlier one.
+    weir.outputs()
+        .option("--golden", golden)
+        .option("--doubts", doubts)
+        .option("--changes", changeLog)
+        .reading("the file of --previous", previous)
+        .verify();
   }
 
   private Resolution resolve(Weir weir) {
@@ -178,10 +207,13 @@ final class ResolveCommand implements Subcommand {
               : given.withSource(Node.scalar("--source", Node.Kind.TEXT, source)),
           decisions == null
               ? null
-              : Input.read(bench, decisions.toString(), InputHints.NONE, weir::warn),
+              : CsvFiles.unescaped(
+                  Input.read(bench, decisions.toString(), InputHints.NONE, weir::warn)),
           earlier == null
               ? null
-              : Input.read(bench, earlier.toString(), new InputHints("csv", Map.of()), weir::warn),
+              : CsvFiles.unescaped(
+                  Input.read(
+                      bench, earlier.toString(), new InputHints("csv", Map.of()), weir::warn)),
           weir::warn);
     }
   }

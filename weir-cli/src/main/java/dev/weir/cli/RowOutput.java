@@ -1,9 +1,11 @@
 package dev.weir.cli;
 
+import dev.weir.core.WeirException;
 import dev.weir.core.engine.RowSink;
 import dev.weir.core.sql.Schema;
 import dev.weir.report.text.RowPrinter;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The option of the commands that print rows. */
@@ -12,11 +14,14 @@ final class RowOutput {
       names = "--format",
       paramLabel = "FORMAT",
       description = "table (the default), csv or json.")
-  RowPrinter.Format format = RowPrinter.Format.TABLE;
+  RowPrinter.@Nullable Format format;
 
   Function<Schema, RowSink> to(Weir weir) {
-    return columns ->
-        RowPrinter.start(
-            weir.json ? RowPrinter.Format.JSON : format, columns, weir.out(), weir.style());
+    RowPrinter.Format usual = weir.json ? RowPrinter.Format.JSON : RowPrinter.Format.TABLE;
+    RowPrinter.Format chosen = format == null ? usual : format;
+    if (weir.json && chosen != usual) {
+      throw WeirException.invalid("--json and --format ask for different formats. Remove one.");
+    }
+    return columns -> RowPrinter.start(chosen, columns, weir.out(), weir.style());
   }
 }

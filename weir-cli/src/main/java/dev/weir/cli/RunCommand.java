@@ -2,6 +2,7 @@ package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
+import dev.weir.core.contract.Outputs;
 import dev.weir.core.contract.Project;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.result.RunResult;
@@ -69,6 +70,10 @@ final class RunCommand implements Subcommand {
     } else if (interval != null || poll != null || listen != null) {
       throw WeirException.invalid("--interval, --poll and --listen need --follow.");
     }
+    // Before the try, whose failure is written to that file.
+    if (junit != null) {
+      outputs(weir).option("--junit", junit).verify();
+    }
     try {
       return follow ? new Following(weir, noDocs).follow(interval, poll, listen) : runOnce(weir);
     } catch (OnSpark.Needed e) {
@@ -79,6 +84,16 @@ final class RunCommand implements Subcommand {
       weir.save(junit, () -> JunitXml.ofFailure(message));
       tellFailure(weir, message);
       throw e;
+    }
+  }
+
+  private static Outputs outputs(Weir weir) {
+    try {
+      Outputs notified = Actions.outputs(weir.settings());
+      notified.verify();
+      return notified;
+    } catch (WeirException reportedByTheRun) {
+      return weir.outputs();
     }
   }
 

@@ -6,6 +6,7 @@ import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
+import dev.weir.core.contract.Outputs;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.engine.EngineProvider;
 import dev.weir.core.engine.EngineSettings;
@@ -236,6 +237,11 @@ public final class Weir {
 
   Environment environment() {
     return new Environment(terminal.environment());
+  }
+
+  /** Starts the list of the files that this command is to write. */
+  Outputs outputs() {
+    return new Outputs(folder(), environment());
   }
 
   Settings settings() {

@@ -179,7 +179,7 @@ class ExportTest {
     project
         .weir("contract", "export", "orders", "--format", "odcs", "--out", contract)
         .exits(2)
-        .says("the contract itself");
+        .says("will not write there");
     project
         .weir("contract", "export", "orders", "--format", "jsonschema")
         .exits(2)

@@ -248,7 +248,7 @@ class ProfileCommandTest {
     TempProject.command("profile", data, "--sensitive", "hunhc")
         .exits(2)
         .says("Did you mean 'hunch'?");
-    TempProject.command("profile", data, "--out", data).exits(2).says("--force");
+    TempProject.command("profile", data, "--out", data).exits(2).says("will not write there");
   }
 
   @Test

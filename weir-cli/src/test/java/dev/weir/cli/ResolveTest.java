@@ -434,10 +434,10 @@ class ResolveTest {
   }
 
   @Test
-  void formulasAreDefusedExceptInIds() {
+  void formulasAreDefusedInIdsToo() {
     files.write("in.csv", "id,=note\n=1+1,@SUM(A1)\n");
     resolve("--golden golden.csv").exits(0);
-    assertThat(entities()).containsOnlyKeys("=1+1");
+    assertThat(entities()).containsOnlyKeys("'=1+1");
     assertThat(files.read("golden.csv"))
         .contains("entity_id,'=note,'=note_from", ",'@SUM(A1),=1+1");
   }
@@ -453,7 +453,7 @@ class ResolveTest {
   @Test
   void badInputIsNamed() {
     command("in.csv --id nam --out out.csv").exits(2).says("no column 'nam'", "'name'");
-    command("in.csv --id id --out in.csv").exits(2).says("named twice");
+    command("in.csv --id id --out in.csv").exits(2).says("will not write there");
     command("in.csv --id id").exits(2).says("--out");
     command("in.csv --id phone --out out.csv").exits(1).says("repeats an earlier id");
     files.write("rules.yml", "golden: {nme: longest}");

@@ -53,7 +53,7 @@ class SpellingMemoryTest {
     deliver(1, "1.234,5");
     deliver(2, "2.500");
     project.deliver(3, "pay", "id;amount", "3;3.5", "3;3.500");
-project.run(1).says("earlier deliveries", "parse: '1234.56'");
+    project.run(1).says("earlier deliveries", "parse: '1234.56'");
     project.contract("pay", PAY.replace("3)'}", "3)', parse: '1234.56'}"));
     project.run(0);
     project.contract("pay", PAY);
@@ -71,7 +71,9 @@ project.run(1).says("earlier deliveries", "parse: '1234.56'");
     project.run(0);
     project.weir("rollback", "1").exits(0);
     project.weir("skip", "2").exits(0);
-    deliver(3, "3.500"); project.run(0); assertThat(amounts()).containsExactly("750.0", "3.5");
+    deliver(3, "3.500");
+    project.run(0);
+    assertThat(amounts()).containsExactly("750.0", "3.5");
   }
 
   @Test

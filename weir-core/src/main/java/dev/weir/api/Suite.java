@@ -5,12 +5,15 @@ import dev.weir.core.WeirException;
 import dev.weir.core.catalog.Catalogue;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.config.ConfigFile;
+import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
 import dev.weir.core.config.Yaml;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.ContractFiles;
 import dev.weir.core.contract.Definitions;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.contract.Suites;
+import dev.weir.core.contract.Variables;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.source.OriginType;
 import java.nio.file.Files;
@@ -38,7 +41,14 @@ public final class Suite {
       Map<String, String> parameters,
       Map<String, CheckType> types) {
     this.contract =
-        Suites.read(withoutUnknownSource(root), text, file, table, parameters, types, notes::add);
+        Suites.read(
+            Variables.inSuite(withoutUnknownSource(root), environment()),
+            text,
+            file,
+            table,
+            parameters,
+            types,
+            notes::add);
     FileCheck.requireChecks(contract);
   }
 
@@ -74,16 +84,18 @@ public final class Suite {
     return Path.of(table + ".yml");
   }
 
+  private static Environment environment() {
+    return new Environment(System.getenv());
+  }
+
   private static Map<String, CheckType> checkTypesFor(Path file) {
-    Path folder = file.toAbsolutePath().normalize().resolveSibling("");
-    return folder.endsWith(Settings.TABLES) && Files.exists(folder.resolveSibling(Settings.FILE))
-        ? Definitions.addTo(
-            Catalogue.types(),
-            Yaml.parse(
-                    ConfigFile.read(folder.resolveSibling(Settings.FILE), Settings.FILE),
-                    Settings.FILE)
-                .get("define"))
-        : Catalogue.types();
+    return Definitions.addTo(
+        Catalogue.types(),
+        ContractFiles.projectOf(file)
+            .map(project -> project.resolve(Settings.FILE))
+            .filter(Files::exists)
+            .map(settings -> Yaml.parse(ConfigFile.read(settings, Settings.FILE), Settings.FILE))
+            .flatMap(settings -> Variables.inSettings(settings, environment()).get("define")));
   }
 
   /** The caller brings the data, so a contract must load without the module of its source. */

@@ -57,17 +57,23 @@ class SpellingPropertiesTest {
           .isEqualTo(amounts.stream().map(BigDecimal::toString).toList());
       memory = batch.spellings();
     }
-    List<String> changed = List.of(spell(new BigDecimal("12.5"), !comma), comma ? "1.500" : "1,500");
+    List<String> changed =
+        List.of(spell(new BigDecimal("12.5"), !comma), comma ? "1.500" : "1,500");
     assertThat(csv(AMOUNT, memory, changed).findings())
         .singleElement()
         .asString()
         .contains("earlier deliveries", "parse: ");
-// A file that cannot be mistaken is loaded, and the table then knows two spellings.
-Batch clear = csv(AMOUNT, memory, changed.subList(0, 1));
-assertThat(clear.findings()).isEmpty();
-assertThat(bench.values(clear)).containsExactly("12.500");
-memory = csv(AMOUNT, clear.spellings(), List.of(spell(new BigDecimal("1234.5"), comma))).spellings();
-assertThat(csv(AMOUNT, memory, List.of("1.500")).findings()).singleElement().asString().contains("can be read as"); }
+    // A file that cannot be mistaken is loaded, and the table then knows two spellings.
+    Batch clear = csv(AMOUNT, memory, changed.subList(0, 1));
+    assertThat(clear.findings()).isEmpty();
+    assertThat(bench.values(clear)).containsExactly("12.500");
+    memory =
+        csv(AMOUNT, clear.spellings(), List.of(spell(new BigDecimal("1234.5"), comma))).spellings();
+    assertThat(csv(AMOUNT, memory, List.of("1.500")).findings())
+        .singleElement()
+        .asString()
+        .contains("can be read as");
+  }
 
   @Property(tries = 8, seed = "2", shrinking = ShrinkingMode.OFF)
   void daysAreReadInTheOrderOfTheFirstDelivery(@ForAll long seed) {

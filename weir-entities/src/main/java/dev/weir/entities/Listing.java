@@ -7,12 +7,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Rows of text that a resolution reports.
- *
- * @param ids the columns that name records or entities, which must be written as they are
- */
-public record Listing(List<String> columns, Set<String> ids, Stream<List<@Nullable Object>> rows) {
+/** Rows of text that a resolution reports. */
+public record Listing(List<String> columns, Stream<List<@Nullable Object>> rows) {
   static List<@Nullable Object> row(@Nullable Object... values) {
     return Arrays.asList(values);
   }

@@ -205,7 +205,6 @@ public final class Resolution {
     List<String> columns = pool.idsRepeat ? Sql.concat(COLUMNS, List.of(SOURCE)) : COLUMNS;
     return new Listing(
         columns,
-        Set.copyOf(columns),
         IntStream.range(0, pool.size())
             .mapToObj(
                 record ->
@@ -232,7 +231,6 @@ public final class Resolution {
     List<String> names = goldenColumns(List.of(ENTITY_ID));
     return new Listing(
         Sql.concat(List.of(ENTITY_ID), names),
-        Set.copyOf(Sql.concat(List.of(ENTITY_ID), names.subList(pickers.size(), names.size()))),
         Arrays.stream(members)
             .map(
                 records -> {
@@ -253,7 +251,6 @@ public final class Resolution {
   public Listing changes(Instant now) {
     return new Listing(
         List.of("changed_at", "change", "from_entity_id", "to_entity_id", "records"),
-        Set.of("from_entity_id", "to_entity_id"),
         ids.changes().stream()
             .map(
                 change ->
@@ -273,7 +270,6 @@ public final class Resolution {
   Listing doubts(IntFunction<String> name) {
     return new Listing(
         Sql.concat(Decisions.COLUMNS, List.of("probability", "same_entity")),
-        Set.of("a", "b"),
         matching.doubts().stream()
             .map(
                 doubt ->

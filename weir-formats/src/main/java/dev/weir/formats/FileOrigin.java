@@ -59,6 +59,22 @@ public final class FileOrigin implements OriginType {
       throw files.expected(
           "a path or pattern, such as inbox/*/orders.csv or s3://bucket/inbox/*/orders.csv");
     }
+    for (Node.Entry entry : from.entries()) {
+      String key = entry.key().text();
+      // With a variable, the same contract may take other formats elsewhere.
+      if (!entry.value().isNull() && !ReadOptions.mayApply(key, files.written())) {
+        throw entry
+            .key()
+            .error(
+                "'"
+                    + key
+                    + "' is for "
+                    + ReadOptions.purposeOf(key)
+                    + ", and "
+                    + files
+                    + " finds none. Remove it, or let 'files' match such files too.");
+      }
+    }
     Optional<String> manifest = from.get("manifest").map(FileSource::manifestName);
     return new FileSource(
         new FilePattern(files.text()),

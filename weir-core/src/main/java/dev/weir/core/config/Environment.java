@@ -2,12 +2,23 @@ package dev.weir.core.config;
 
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The variables that {@code ${env:NAME}} stands for. Their values may be secrets. */
+/**
+ * The variables that {@code ${env:NAME}} and {@code ${env:NAME:-default}} stand for. Their values
+ * may be secrets.
+ */
 public final class Environment {
-  private static final Pattern VARIABLE = Pattern.compile("\\$\\{env:([^}]*)}");
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\{env:([^}]*?)(?::-([^}]*))?}");
+
+  /** Attempts at a variable, such as {@code ${ENV:NAME}} or a leading {@code ${NAME}}. */
+  private static final Pattern MISSPELT =
+      Pattern.compile("(?i)\\$\\{ *env *[:.]|^\\$\\{\\w+(:-[^}]*)?}");
+
+  /** A shorter value is more likely a word or a number of the message itself. */
+  private static final int SHORTEST_QUOTED = 4;
 
   private final Map<String, String> variables;
 
@@ -22,27 +33,75 @@ public final class Environment {
   /** A setting's text with its variables filled in. Never print or store the result. */
   public String resolve(Node setting) {
     return VARIABLE
-        .matcher(setting.text())
-        .replaceAll(found -> Matcher.quoteReplacement(value(setting, found.group(1))));
+        .matcher(setting.written())
+        .replaceAll(found -> Matcher.quoteReplacement(value(setting, found)));
+  }
+
+  /**
+   * As {@link #resolve}, for a setting that is no password. There, an empty or misspelt variable
+   * would silently name another place.
+   */
+  String resolveStrictly(Node setting) {
+    String written = setting.written();
+    if (MISSPELT.matcher(VARIABLE.matcher(written).replaceAll("_")).find()) {
+      throw setting.error(
+          "write an environment variable as ${env:NAME}, or as ${env:NAME:-default}.");
+    }
+    for (MatchResult found : VARIABLE.matcher(written).results().toList()) {
+      if (found.group(2) == null && value(setting, found).isEmpty()) {
+        throw setting.error(
+            "the environment variable "
+                + found.group(1)
+                + " is empty. Give it a value, or write ${env:"
+                + found.group(1)
+                + ":-} if it may be empty.");
+      }
+    }
+    return resolve(setting);
+  }
+
+  /** Whether every variable of a text is set or has a default. */
+  boolean canResolve(String text) {
+    return VARIABLE
+        .matcher(text)
+        .results()
+        .allMatch(found -> found.group(2) != null || variables.containsKey(found.group(1)));
   }
 
   /**
    * A message from elsewhere, such as a driver's, without the values of the setting's variables.
    */
   public String hide(Node setting, String message) {
+    return hide(setting, message, 1);
+  }
+
+  /** The same for one of Weir's own messages. */
+  String hideQuoted(Node setting, String message) {
+    return hide(setting, message, SHORTEST_QUOTED);
+  }
+
+  private String hide(Node setting, String message, int shortest) {
     String hidden = message;
     for (Matcher found = VARIABLE.matcher(setting.toString()); found.find(); ) {
       String value = get(found.group(1)).orElse("");
-      hidden = value.isEmpty() ? hidden : hidden.replace(value, found.group());
+      hidden =
+          value.length() < shortest
+              ? hidden
+              : hidden.replace(value, "${env:" + found.group(1) + "}");
     }
     return hidden;
   }
 
-  private String value(Node setting, String name) {
-    return get(name)
-        .orElseThrow(
-            () ->
-                setting.error(
-                    "the environment variable " + name + " is not set. Set it and run again."));
+  /** As in a shell, the default also stands for a variable that is set and empty. */
+  private String value(Node setting, MatchResult variable) {
+    String name = variable.group(1);
+    String fallback = variable.group(2);
+    return fallback != null
+        ? get(name).filter(value -> !value.isEmpty()).orElse(fallback)
+        : get(name)
+            .orElseThrow(
+                () ->
+                    setting.error(
+                        "the environment variable " + name + " is not set. Set it and run again."));
   }
 }

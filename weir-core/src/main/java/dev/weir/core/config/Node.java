@@ -28,6 +28,15 @@ public final class Node {
     MAP
   }
 
+  /** When {@link #text} gives the values of environment variables, and not their names. */
+  public enum Filling {
+    ALWAYS,
+    /** Unless one is not set. */
+    IF_SET,
+    /** Never, as for a password. Numbers, choices and {@link #filled} still have the values. */
+    ON_REQUEST
+  }
+
   private static final Pattern DURATION = Pattern.compile("([0-9]{1,9}) ?(ms|s|m|h|d)");
   private static final int MAX_EXPONENT = 400;
 
@@ -37,12 +46,27 @@ public final class Node {
   private final String text;
   private final List<Node> items;
   private final Map<String, Entry> entries;
+  private final @Nullable Environment environment;
+  private final Filling filling;
 
   /** One key of a map, with its value. */
   public record Entry(Node key, Node value) {}
 
   private Node(
       String location, Kind kind, String text, List<Node> items, Map<String, Entry> entries) {
+    this(location, kind, text, items, entries, null, Filling.ON_REQUEST);
+  }
+
+  private Node(
+      String location,
+      Kind kind,
+      String text,
+      List<Node> items,
+      Map<String, Entry> entries,
+      @Nullable Environment environment,
+      Filling filling) {
+    this.environment = environment;
+    this.filling = filling;
     this.location = location;
     this.kind = kind;
     this.text = text;
@@ -68,6 +92,25 @@ public final class Node {
     return new Node(location, Kind.MAP, "", List.of(), byKey);
   }
 
+  /** Returns this value with environment variables in it. Messages still show their names. */
+  public Node with(Environment variables, Filling when) {
+    if (kind != Kind.LIST && kind != Kind.MAP && !text.contains("${")) {
+      return this;
+    }
+    Map<String, Entry> members = new LinkedHashMap<>();
+    entries.forEach(
+        (key, entry) ->
+            members.put(key, new Entry(entry.key(), entry.value().with(variables, when))));
+    return new Node(
+        location,
+        kind,
+        text,
+        items.stream().map(item -> item.with(variables, when)).toList(),
+        members,
+        variables,
+        when);
+  }
+
   /** File and line. */
   public String location() {
     return location;
@@ -82,10 +125,14 @@ public final class Node {
   }
 
   public WeirException error(String message) {
-    return WeirException.invalid(location + ": " + message);
+    return WeirException.invalid(
+        location + ": " + (environment == null ? message : environment.hideQuoted(this, message)));
   }
 
   public WeirException expected(String what) {
+    if (filling == Filling.IF_SET) { // An unset variable is the real cause.
+      var unused = value();
+    }
     String found =
         switch (kind) {
           case NULL -> "nothing";
@@ -96,8 +143,28 @@ public final class Node {
     return error("expected " + what + ", found " + found + ".");
   }
 
-  /** Any single value, as it was written. */
+  /** Any single value, as it was written but for the variables that its {@link Filling} fills. */
   public String text() {
+    String written = written();
+    return environment != null
+            && (filling == Filling.ALWAYS
+                || (filling == Filling.IF_SET && environment.canResolve(written)))
+        ? value()
+        : written;
+  }
+
+  /** Any single value with its variables filled in, for one that is no secret. */
+  public String filled() {
+    var unused = written();
+    return value();
+  }
+
+  private String value() {
+    return environment == null || kind != Kind.TEXT ? text : environment.resolveStrictly(this);
+  }
+
+  /** Any single value, with the names of its variables. */
+  public String written() {
     if (kind == Kind.NULL || kind == Kind.LIST || kind == Kind.MAP) {
       throw expected("a single value");
     }
@@ -110,17 +177,17 @@ public final class Node {
   }
 
   public boolean bool() {
-    if (kind != Kind.BOOLEAN) {
+    if (kind != Kind.BOOLEAN && (environment == null || !value().matches("(?i)true|false"))) {
       throw expected("true or false");
     }
-    return Boolean.parseBoolean(text);
+    return Boolean.parseBoolean(value());
   }
 
   /** The number that this value spells, in quotes or not. */
   public Optional<BigDecimal> asNumber() {
     try {
       // An enormous exponent would cost minutes to expand.
-      return Optional.of(new BigDecimal(text))
+      return Optional.of(new BigDecimal(value()))
           .filter(number -> Math.abs(number.scale()) < MAX_EXPONENT);
     } catch (NumberFormatException e) {
       return Optional.empty();
@@ -151,7 +218,7 @@ public final class Node {
   }
 
   public Duration duration() {
-    Matcher parts = DURATION.matcher(text.equals("0") ? "0s" : text);
+    Matcher parts = DURATION.matcher(value().equals("0") ? "0s" : value());
     if (!parts.matches()) {
       throw expected("a length of time such as 500ms, 2s, 10m, 12h or 7d");
     }
@@ -168,10 +235,10 @@ public final class Node {
 
   /** This text, which must be one of those known; {@code what} names it in the error. */
   public String oneOf(String what, Collection<String> known) {
-    if (!known.contains(text())) {
+    if (!known.contains(filled())) {
       throw error("unknown " + what + " '" + text + "'. " + Names.suggest(text, known));
     }
-    return text;
+    return value();
   }
 
   public <E extends Enum<E>> E oneOf(String what, Class<E> choices) {
@@ -238,7 +305,7 @@ public final class Node {
       case NULL -> null;
       case BOOLEAN -> bool();
       case NUMBER -> asNumber().map(Object.class::cast).orElse(text);
-      case TEXT -> text;
+      case TEXT -> text();
       case LIST -> items.stream().map(Node::plain).toList();
       case MAP -> {
         Map<String, @Nullable Object> members = new LinkedHashMap<>();

@@ -54,10 +54,14 @@ public record Settings(
               + ". Name the project with -C DIR, or start one with: weir init");
     }
     Node file =
-        Yaml.parse(
-                Files.exists(root.resolve(FILE)) ? ConfigFile.read(root.resolve(FILE), FILE) : "",
-                FILE)
-            .allowing(KEYS);
+        Variables.inSettings(
+            Yaml.parse(
+                    Files.exists(root.resolve(FILE))
+                        ? ConfigFile.read(root.resolve(FILE), FILE)
+                        : "",
+                    FILE)
+                .allowing(KEYS),
+            environment);
     Path lake = lakeFolder(root, file);
     EngineSettings engine =
         new EngineSettings(
@@ -93,7 +97,7 @@ public record Settings(
       }
       named = file.get("s3").flatMap(s3 -> s3.get("folder"));
     }
-    String name = named.map(Node::text).orElse("lake");
+    String name = named.map(Node::filled).orElse("lake");
     Path folder = root.resolve(name).normalize();
     if (name.contains("://") || root.startsWith(folder)) {
       throw named.orElseThrow().expected("a local folder of its own, such as lake");

@@ -4,6 +4,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.config.ConfigFile;
+import dev.weir.core.config.Environment;
 import dev.weir.core.config.JsonText;
 import dev.weir.core.config.Node;
 import dev.weir.core.config.Yaml;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Reads what {@code weir check --suite} names, and tells its kind by its content. */
 public final class Suites {
@@ -38,8 +40,26 @@ public final class Suites {
       Map<String, String> parameters,
       Map<String, CheckType> types,
       Consumer<String> notes) {
+    return read(file, data, parameters, types, new Environment(System.getenv()), notes);
+  }
+
+  /** The same, with the variables that a contract's {@code from} may name. */
+  public static Contract read(
+      Path file,
+      String data,
+      Map<String, String> parameters,
+      Map<String, CheckType> types,
+      Environment environment,
+      Consumer<String> notes) {
     String text = ConfigFile.read(file, file.toString());
-    return read(parse(text, file.toString()), text, file, data, parameters, types, notes);
+    Node root = Variables.inSuite(parse(text, file.toString()), environment);
+    if (!parameters.isEmpty() && !GxSuite.isOne(root) && !root.has("suite")) {
+      throw WeirException.invalid(
+          "--param fills the $PARAMETERs of a Great Expectations suite, and "
+              + file
+              + " neither is one nor names one. Remove --param.");
+    }
+    return read(root, text, file, data, parameters, types, notes);
   }
 
   /** The same, of a suite that has been parsed already. */
@@ -82,17 +102,8 @@ public final class Suites {
     }
 
     private Path find(Node path) {
-      // A contract that came through a pipe has no folder of its own.
-      Path folder =
-          Files.exists(contract) && !Files.isRegularFile(contract)
-              ? Path.of("").toAbsolutePath()
-              : contract.toAbsolutePath().resolveSibling("").normalize();
-      List<Path> bases =
-          folder.endsWith(Settings.TABLES)
-              ? List.of(folder.resolveSibling(""), folder)
-              : List.of(folder);
       try {
-        return bases.stream()
+        return folders(contract).stream()
             .map(base -> base.resolve(path.text()))
             .filter(Files::isRegularFile)
             .findFirst()
@@ -106,6 +117,17 @@ public final class Suites {
         throw path.expected("the path of a file");
       }
     }
+  }
+
+  /** Returns the folders in which a contract's suite is looked for, in order. */
+  static List<Path> folders(Path contract) {
+    // A contract that came through a pipe has no folder of its own.
+    Path file =
+        Files.exists(contract) && !Files.isRegularFile(contract) ? Path.of("contract") : contract;
+    return Stream.concat(
+            ContractFiles.projectOf(file).stream(),
+            Stream.of(file.toAbsolutePath().resolveSibling("").normalize()))
+        .toList();
   }
 
   /** JSON does not go through the YAML parser, which is slow to load. */

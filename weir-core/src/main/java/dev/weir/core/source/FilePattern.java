@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -63,6 +64,24 @@ public final class FilePattern {
     } catch (IOException e) {
       throw WeirException.cannot("list " + pattern, e);
     }
+  }
+
+  /**
+   * Whether {@link #find} would find a file at this path, if there were one.
+   *
+   * @param real follows the links in a path, as has been done for {@code file}
+   */
+  public boolean wouldFind(Path root, Path file, UnaryOperator<Path> real) {
+    Optional<Path> literal = FileNames.path(pattern).map(root::resolve).map(real);
+    Matcher wildcards = WILDCARDS.matcher(pattern);
+    boolean isGlob = literal.filter(Files::exists).isEmpty() && wildcards.find();
+    int cut = isGlob ? pattern.lastIndexOf('/', wildcards.start()) + 1 : pattern.length();
+    Path base = real.apply(root.resolve(pattern.substring(0, cut)));
+    return file.equals(base)
+        || (file.startsWith(base)
+            && isFound(
+                matcher(isGlob ? pattern.substring(cut) : "**"),
+                FileNames.of(base.relativize(file))));
   }
 
   /** The same files, named from another folder than the current one. */

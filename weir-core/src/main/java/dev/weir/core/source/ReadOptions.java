@@ -31,6 +31,36 @@ public record ReadOptions(
     this(delimiter, encoding, expectedColumns, null, List.of(), null, false);
   }
 
+  /** The formats on which a key of {@code from} has an effect. */
+  private record Use(String purpose, String extensions) {
+    static final String CSV = "csv|tsv|txt";
+    static final String KEYED = "json|jsonl|ndjson|xml";
+    static final String WORKBOOK = "xlsx|xlsm|xls";
+    static final String ALL = String.join("|", CSV, KEYED, WORKBOOK, "parquet|pq|avro|orc");
+
+    static Use of(String key) {
+      return switch (key) {
+        case "delimiter" -> new Use("CSV files", CSV);
+        case "encoding" -> new Use("CSV, JSON and XML files", CSV + "|" + KEYED);
+        case "record" -> new Use("JSON and XML files", KEYED);
+        case "sheet" -> new Use("workbooks", WORKBOOK);
+        case "totals" -> new Use("CSV files and workbooks", CSV + "|" + WORKBOOK);
+        default -> new Use("files", ALL);
+      };
+    }
+  }
+
+  /** False if a file's name, or a pattern, ends in a format on which the key has no effect. */
+  public static boolean mayApply(String key, String name) {
+    String extension = DataFile.extensionOf(name.replaceFirst("(?i)[.](gz|gzip|zst|zstd)$", ""));
+    return !extension.matches(Use.ALL) || extension.matches(Use.of(key).extensions());
+  }
+
+  /** Completes "the key is for ...". */
+  public static String purposeOf(String key) {
+    return Use.of(key).purpose();
+  }
+
   public ReadOptions withDates(List<String> columns) {
     return new ReadOptions(
         delimiter, encoding, expectedColumns, sheet, columns, record, totalsAreData);

@@ -1,12 +1,12 @@
 package dev.weir.core.typing;
 
-import dev.weir.core.typing.SpellingMemory.Shown;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.source.PlainValues;
 import dev.weir.core.source.Shape;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.core.typing.SpellingMemory.Shown;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +37,11 @@ record Decision(
 
   /** Returns this decision with a spelling to remember for the column. */
   Decision showing(Wanted column, Spelling spelling) {
-    return new Decision(reading, doubt, settled, Map.of(column.path(), new Shown(spelling, column.spelling() != null)));
+    return new Decision(
+        reading,
+        doubt,
+        settled,
+        Map.of(column.path(), new Shown(spelling, column.spelling() != null)));
   }
 
   /** Decides flat columns, or the leaves of nested ones, and returns them by name. */

@@ -89,7 +89,9 @@ final class Inference {
     }
     Spelling best = choice.best();
     Optional<Reading> reading =
-        best instanceof NumberSpelling digits ? spelledNumber(survey, column, digits) : best.isPlain() ? Optional.empty() : spelledTime(survey, column.text(), best);
+        best instanceof NumberSpelling digits
+            ? spelledNumber(survey, column, digits)
+            : best.isPlain() ? Optional.empty() : spelledTime(survey, column.text(), best);
     Decision decision = Decision.open(reading.orElse(Reading.TEXT));
     return reading.isPresent() && choice.isShown() ? decision.showing(column, best) : decision;
   }

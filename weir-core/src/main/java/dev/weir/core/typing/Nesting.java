@@ -1,6 +1,5 @@
 package dev.weir.core.typing;
 
-import dev.weir.core.typing.SpellingMemory.Shown;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.engine.Workbench;
@@ -11,6 +10,7 @@ import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.core.typing.SpellingMemory.Shown;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -67,10 +67,13 @@ record SpellingChoice(
                         Stream.of(
                             disputed(best, other, type), only(best, other), only(other, best)))
                 .toList());
-    if (isOther && others.stream().anyMatch(other -> agrees(other, earlier) && pairs.of(disputed(best, other, type)) > 0)) {
-  return new SpellingChoice(best, fitsAll, settled, false, true, true);
-}
-boolean isSettled =
+    if (isOther
+        && others.stream()
+            .anyMatch(
+                other -> agrees(other, earlier) && pairs.of(disputed(best, other, type)) > 0)) {
+      return new SpellingChoice(best, fitsAll, settled, false, true, true);
+    }
+    boolean isSettled =
         best.equals(settled) || (settled instanceof NumberSpelling number && number.includes(best));
     List<? extends Spelling> likely =
         others.stream()

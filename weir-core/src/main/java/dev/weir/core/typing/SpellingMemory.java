@@ -1,12 +1,12 @@
 package dev.weir.core.typing;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
 import dev.weir.core.sql.Type;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The decimal marks and day orders that a table's deliveries have settled. {@link SpellingChoice}
@@ -30,9 +30,9 @@ public record SpellingMemory(Map<String, Entry> columns) {
   record Earlier(Spelling spelling, boolean certain) {}
 
   /** A spelling that a file's values have shown, or that its contract declares. */
-public record Shown(Spelling spelling, boolean isDeclared) {}
+  public record Shown(Spelling spelling, boolean isDeclared) {}
 
-/** Returns the spelling with this label, if it is one that another can contradict. */
+  /** Returns the spelling with this label, if it is one that another can contradict. */
   public static Optional<Spelling> named(String label) {
     return Stream.of(Type.DOUBLE, Type.DATE)
         .<Spelling>flatMap(type -> Spelling.candidates(type).stream())
@@ -43,7 +43,9 @@ public record Shown(Spelling spelling, boolean isDeclared) {}
   /** Returns this memory with the other's further columns, and with those that it is to replace. */
   public SpellingMemory updatedBy(SpellingMemory other, Predicate<String> replaces) {
     Map<String, Entry> next = new TreeMap<>(columns);
-    other.columns.forEach((column, entry) -> next.merge(column, entry, (old, now) -> replaces.test(column) ? now : old));
+    other.columns.forEach(
+        (column, entry) ->
+            next.merge(column, entry, (old, now) -> replaces.test(column) ? now : old));
     return new SpellingMemory(next);
   }
 
@@ -57,12 +59,15 @@ public record Shown(Spelling spelling, boolean isDeclared) {}
   /** Returns this memory once a delivery has shown these spellings. */
   SpellingMemory with(Map<String, Shown> shown) {
     Map<String, Entry> next = new TreeMap<>(columns);
-    shown.forEach((column, now) -> {
-      if (now.spelling().convention() != null) {
-        Type type = now.spelling().suits(Type.DOUBLE) ? Type.DOUBLE : Type.DATE;
-        next.put(column, after(now.isDeclared() ? null : of(column, type).orElse(null), now.spelling()));
-      }
-    });
+    shown.forEach(
+        (column, now) -> {
+          if (now.spelling().convention() != null) {
+            Type type = now.spelling().suits(Type.DOUBLE) ? Type.DOUBLE : Type.DATE;
+            next.put(
+                column,
+                after(now.isDeclared() ? null : of(column, type).orElse(null), now.spelling()));
+          }
+        });
     return new SpellingMemory(next);
   }
 
@@ -76,6 +81,8 @@ public record Shown(Spelling spelling, boolean isDeclared) {}
       return new Entry((now.contradicts(NumberSpelling.PLAIN) ? now : old).label(), false);
     }
     // A file of small numbers does not show that the sender has stopped grouping digits.
-    return new Entry((old instanceof NumberSpelling number && number.includes(now) ? old : now).label(), earlier.certain());
+    return new Entry(
+        (old instanceof NumberSpelling number && number.includes(now) ? old : now).label(),
+        earlier.certain());
   }
 }

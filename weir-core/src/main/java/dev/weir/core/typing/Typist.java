@@ -1,6 +1,5 @@
 package dev.weir.core.typing;
 
-import dev.weir.core.typing.SpellingMemory.Shown;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Plural;
@@ -16,6 +15,7 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.core.typing.SpellingMemory.Shown;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

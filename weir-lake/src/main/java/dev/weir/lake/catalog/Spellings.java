@@ -1,6 +1,5 @@
 package dev.weir.lake.catalog;
 
-import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Json;
@@ -8,6 +7,7 @@ import dev.weir.core.config.JsonText;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
 import dev.weir.core.typing.SpellingMemory;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -60,13 +60,20 @@ public record Spellings(Database database) {
    * Adds what was remembered after each delivery of a release, in the order of their loading. The
    * last row is the table's memory, which needs a row of its own after a replay.
    */
-  public void add(long release, String table, Map<Long, SpellingMemory> byDelivery, SpellingMemory ofTable) {
+  public void add(
+      long release, String table, Map<Long, SpellingMemory> byDelivery, SpellingMemory ofTable) {
     List<Map.Entry<Long, SpellingMemory>> rows = new ArrayList<>(byDelivery.entrySet());
     if (!rows.isEmpty() && !rows.get(rows.size() - 1).getValue().equals(ofTable)) {
       rows.add(Map.entry(rows.get(rows.size() - 1).getKey(), ofTable));
     }
     for (int place = 0; place < rows.size(); place++) {
-      database.update("INSERT INTO weir_spellings VALUES (?, ?, ?, ?, ?)", table, release, place, rows.get(place).getKey(), Json.compact(rows.get(place).getValue().columns()));
+      database.update(
+          "INSERT INTO weir_spellings VALUES (?, ?, ?, ?, ?)",
+          table,
+          release,
+          place,
+          rows.get(place).getKey(),
+          Json.compact(rows.get(place).getValue().columns()));
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.weir.lake.run;
 
-import java.util.regex.Pattern;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.source.Source;
 import dev.weir.core.typing.SpellingMemory;
@@ -8,6 +7,7 @@ import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Spellings;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a table's spellings from each delivery of a draft to the next, and into the release. */
@@ -37,7 +37,10 @@ final class DraftSpellings {
   void add(Delivery delivery, SpellingMemory after) {
     if (readsFiles()) {
       // A delivery that is loaded again tells nothing new, unless `parse` now says how to read it.
-latest = latest == null || delivery.release() == null ? after : latest.updatedBy(after, this::isDeclared);
+      latest =
+          latest == null || delivery.release() == null
+              ? after
+              : latest.updatedBy(after, this::isDeclared);
       afterEach.remove(delivery.id());
       afterEach.put(delivery.id(), after);
     }
@@ -45,11 +48,18 @@ latest = latest == null || delivery.release() == null ? after : latest.updatedBy
 
   /** Call it in the transaction that publishes the release. */
   void record(long release) {
-    if (latest != null) { catalog.add(release, contract.table(), afterEach, latest); } }
+    if (latest != null) {
+      catalog.add(release, contract.table(), afterEach, latest);
+    }
+  }
 
-private boolean isDeclared(String path) {
-  return contract.columns().stream().anyMatch(column -> column.spelling() != null && path.matches("(?s)" + Pattern.quote(column.name()) + "([.\\[].*)?"));
-}
+  private boolean isDeclared(String path) {
+    return contract.columns().stream()
+        .anyMatch(
+            column ->
+                column.spelling() != null
+                    && path.matches("(?s)" + Pattern.quote(column.name()) + "([.\\[].*)?"));
+  }
 
   /** Databases and topics spell their values in one way only. */
   private boolean readsFiles() {

@@ -7,6 +7,7 @@ import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
+import dev.weir.core.contract.Outputs;
 import dev.weir.core.contract.Project;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.journal.Journal;
@@ -52,7 +53,34 @@ public final class Actions {
     for (Node entry : notify.kind() == Node.Kind.MAP ? List.of(notify) : notify.items()) {
       actions.add(kindOf(entry), entry, project);
     }
+    outputs(project.settings()).verify();
     return actions;
+  }
+
+  /** Returns the files that {@code notify} has a run write. */
+  public static Outputs outputs(Settings settings) {
+    Outputs outputs = new Outputs(settings.root(), settings.environment());
+    for (Node entry :
+        settings
+            .file()
+            .get("notify")
+            .map(notify -> notify.kind() == Node.Kind.LIST ? notify.items() : List.of(notify))
+            .orElse(List.of())) {
+      for (String kind : List.of("junit", "prometheus")) {
+        entry
+            .get(kind)
+            .ifPresent(
+                target -> {
+                  try {
+                    outputs.setting(target, settings.root().resolve(target.filled()));
+                  } catch (
+                      WeirException
+                          toldWhenItIsWritten) { // A report that cannot be written stops no run.
+                  }
+                });
+      }
+    }
+    return outputs;
   }
 
   private static String kindOf(Node entry) {
@@ -102,12 +130,12 @@ public final class Actions {
               new Channel(
                   kind,
                   entry,
-                  new Lineage(entry.get("namespace").map(Node::text).orElse("weir")),
+                  new Lineage(entry.get("namespace").map(Node::filled).orElse("weir")),
                   new Http(target, entry, environment)));
       default -> {
         String unused = target.text();
         Consumer<String> file =
-            text -> Drafts.write(settings.root().resolve(environment.resolve(target)), text);
+            text -> Drafts.write(settings.root().resolve(target.filled()), text);
         if (kind.equals("junit")) {
           files.add((run, journal) -> file.accept(JunitXml.of(run)));
           failureFiles.add(message -> file.accept(JunitXml.ofFailure(message)));

@@ -4,6 +4,7 @@ import dev.weir.core.Fingerprint;
 import dev.weir.core.Parallel;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Node;
+import dev.weir.core.contract.Outputs;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.store.ObjectStore;
 import dev.weir.report.Drafts;
@@ -55,6 +56,10 @@ public final class Publisher {
         || folder.equals(settings.root())) {
       throw place.expected("s3://bucket/prefix, or a folder of its own outside the lake");
     }
+    new Outputs(settings.root(), settings.environment())
+        .setting(place, folder.resolve(DataDocs.INDEX))
+        .setting(place, folder.resolve(MARK))
+        .verify();
     return new Publisher(folder.toString(), settings);
   }
 

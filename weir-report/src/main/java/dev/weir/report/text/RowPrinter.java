@@ -6,15 +6,14 @@ import dev.weir.core.WeirException;
 import dev.weir.core.engine.Row;
 import dev.weir.core.engine.RowSink;
 import dev.weir.core.sql.Schema;
+import dev.weir.core.text.SpreadsheetText;
 import java.io.PrintWriter;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -42,16 +41,14 @@ public abstract class RowPrinter implements RowSink {
   public static RowPrinter start(Format format, Schema columns, PrintWriter out, Style style) {
     return switch (format) {
       case TABLE -> new AsTable(out, columns, style);
-      case CSV -> csv(columns, Set.of(), out);
+      case CSV -> csv(columns, out);
       case JSON -> new AsJson(out, columns);
     };
   }
 
-  /**
-   * CSV in which the {@code verbatim} columns are never changed to keep them from being formulas.
-   */
-  public static RowPrinter csv(Schema columns, Set<String> verbatim, PrintWriter out) {
-    return new AsCsv(out, columns, verbatim);
+  /** CSV in which no field starts a formula. */
+  public static RowPrinter csv(Schema columns, PrintWriter out) {
+    return new AsCsv(out, columns);
   }
 
   @Override
@@ -126,42 +123,31 @@ public abstract class RowPrinter implements RowSink {
   }
 
   private static final class AsCsv extends RowPrinter {
-    private static final Pattern FORMULA =
-        Pattern.compile("(?s)[=@\\t\\r].*|[+-](?![0-9 ().,-]*$).*");
-
     /**
      * Spreadsheets also split at semicolons and tabs, which could start a formula in a new cell.
      */
     private static final Pattern NEEDS_QUOTES = Pattern.compile("[,;\\t\"\\r\\n]|^$");
 
-    private final List<Boolean> verbatim;
-
-    AsCsv(PrintWriter out, Schema columns, Set<String> verbatimColumns) {
+    AsCsv(PrintWriter out, Schema columns) {
       super(out, columns);
-      verbatim = columns.names().stream().map(verbatimColumns::contains).toList();
-      line(columns.names(), Collections.nCopies(verbatim.size(), false));
+      line(columns.names());
     }
 
     @Override
     void print(List<@Nullable Object> values) {
-      line(values, verbatim);
+      line(values);
     }
 
-    private void line(List<? extends @Nullable Object> values, List<Boolean> asItIs) {
+    private void line(List<? extends @Nullable Object> values) {
       StringJoiner line = new StringJoiner(",", "", "\n");
-      for (int i = 0; i < values.size(); i++) {
-        Object value = values.get(i);
-        line.add(value == null ? "" : field(value, asItIs.get(i)));
+      for (Object value : values) {
+        line.add(value == null ? "" : field(value));
       }
       out.append(line.toString());
     }
 
-    /** A spreadsheet would run text that starts like a formula; an apostrophe keeps it text. */
-    private static String field(Object value, boolean asItIs) {
-      String text =
-          !asItIs && value instanceof String string && FORMULA.matcher(string).matches()
-              ? "'" + string
-              : cell(value);
+    private static String field(Object value) {
+      String text = value instanceof Number ? cell(value) : SpreadsheetText.escape(cell(value));
       return NEEDS_QUOTES.matcher(text).find() ? '"' + text.replace("\"", "\"\"") + '"' : text;
     }
 
