@@ -439,7 +439,11 @@ class ResolveTest {
     resolve("--golden golden.csv").exits(0);
     assertThat(entities()).containsOnlyKeys("'=1+1");
     assertThat(files.read("golden.csv"))
-        .contains("entity_id,'=note,'=note_from", ",'@SUM(A1),=1+1");
+        .contains("entity_id,'=note,'=note_from", ",'@SUM(A1),'=1+1");
+    // The escaped id is still the record's, so its entity keeps the id that it had.
+    files.write("out.csv", "id,entity_id\n'=1+1,kept\n");
+    resolve("").exits(0);
+    assertThat(entities()).containsEntry("'=1+1", "kept");
   }
 
   @ParameterizedTest

@@ -64,6 +64,19 @@ class SpellingMemoryTest {
   }
 
   @Test
+  void laterFileExposesAFirstOneThatWasMisreadAndAReplayMendsIt() {
+    deliver(1, "1.500");
+    deliver(2, "1.234,5");
+    project.run(1).says("misread", "parse: '1.234,56'");
+    project.contract("pay", PAY.replace("3)'}", "3)', parse: '1.234,56'}"));
+    project.weir("replay", "pay").exits(0);
+    project.contract("pay", PAY);
+    deliver(3, "3.500");
+    project.run(0);
+    assertThat(amounts()).containsExactly("1500.0", "1234.5", "3500.0");
+  }
+
+  @Test
   void rollbackForgetsWhatTheUndoneDeliveriesSettled() {
     deliver(1, "750");
     project.run(0);

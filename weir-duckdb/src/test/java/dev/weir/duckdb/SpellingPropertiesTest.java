@@ -178,7 +178,7 @@ class SpellingPropertiesTest {
         batch.data().schema(),
         batch.invalid(),
         batch.findings().size(),
-        batch.spellings(),
+        batch.spellings().columns().values().stream().map(SpellingMemory.Entry::label).toList(),
         bench.values(batch).stream().distinct().sorted().toList());
   }
 

@@ -41,7 +41,16 @@ record Decision(
         reading,
         doubt,
         settled,
-        Map.of(column.path(), new Shown(spelling, column.spelling() != null)));
+        Map.of(column.path(), new Shown(spelling, column.spelling() != null, false)));
+  }
+
+  /** The same for the plain spelling, which only a value unlike 1.500 proves. */
+  Decision showingPoint(Wanted column, boolean isProven) {
+    return new Decision(
+        reading,
+        doubt,
+        settled && isProven,
+        Map.of(column.path(), new Shown(NumberSpelling.PLAIN, false, !isProven)));
   }
 
   /** Decides flat columns, or the leaves of nested ones, and returns them by name. */
@@ -65,7 +74,8 @@ record Decision(
                     column ->
                         Stream.of(
                             SpellingChoice.fitting(column.plain()),
-                            SpellingChoice.showing(column.plain())))
+                            SpellingChoice.showing(column.plain()),
+                            SpellingChoice.PROVEN_POINTS))
                 .toList());
     for (int i = 0; i < typed.size(); i++) {
       decisions.put(typed.get(i).name(), spelled(survey, typed.get(i), tallies.get(i)));
@@ -102,7 +112,7 @@ record Decision(
       if (column.expectsDecimalComma()) {
         return Optional.empty();
       }
-      decision = decision.showing(column, NumberSpelling.PLAIN);
+      decision = decision.showingPoint(column, own.scale() != 3 || plain.largest() >= 1_000_000);
     }
     return Optional.of(type == null ? inferred(column.shape(), decision) : decision);
   }
@@ -126,13 +136,14 @@ record Decision(
   private static Decision spelled(Survey survey, Wanted column, Survey.Tally tally) {
     Type type = requireNonNull(column.type());
     Spelling plain = column.plain();
+    boolean isProven = tally.of(SpellingChoice.PROVEN_POINTS) > 0;
     boolean hasPoint = type.isNumber() && tally.of(SpellingChoice.showing(plain)) > 0;
     if (tally.isAll(SpellingChoice.fitting(plain)) && !(hasPoint && column.expectsDecimalComma())) {
       Decision decision = read(column, plain, type);
       // Without a fraction, these rows do not tell which decimal mark the others have.
       return !type.isNumber() || type.isInteger()
           ? decision
-          : hasPoint ? decision.showing(column, plain) : open(decision.reading());
+          : hasPoint ? decision.showingPoint(column, isProven) : open(decision.reading());
     }
     SpellingChoice choice =
         SpellingChoice.of(survey, column.evidence(), type, column.earlier(type));
@@ -141,7 +152,11 @@ record Decision(
         decision.reading(),
         choice.rival() == null ? decision.doubt() : choice.doubt(column.path()),
         choice.isClear() && (choice.isShown() || !type.isNumber()),
-        choice.isShown() ? Map.of(column.path(), new Shown(choice.best(), false)) : Map.of());
+        choice.isShown()
+            ? Map.of(
+                column.path(),
+                new Shown(choice.best(), false, choice.best().isPlain() && !isProven))
+            : Map.of());
   }
 
   /** Reads the column's text by a spelling, and any numbers among it as they are. */

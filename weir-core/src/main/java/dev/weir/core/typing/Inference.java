@@ -34,7 +34,10 @@ final class Inference {
     List<Survey.Tally> tallies =
         survey.tally(
             columns.stream().map(Wanted::text).toList(),
-            Sql.concat(plain.all(), List.of(BOOLEANS, DATES, TIMES, ZONED_TIMES, SPELLED)));
+            Sql.concat(
+                plain.all(),
+                List.of(
+                    BOOLEANS, DATES, TIMES, ZONED_TIMES, SPELLED, SpellingChoice.PROVEN_POINTS)));
     List<Decision> decisions = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
       decisions.add(
@@ -51,7 +54,9 @@ final class Inference {
         number != null && tally.of(plain.fraction()) > 0 && column.hasSpelledText();
     if (number != null && !(showsPoint && column.expectsDecimalComma())) {
       Decision decision = Decision.open(number(NumberSpelling.PLAIN, number));
-      return showsPoint ? decision.showing(column, NumberSpelling.PLAIN) : decision;
+      return showsPoint
+          ? decision.showingPoint(column, tally.of(SpellingChoice.PROVEN_POINTS) > 0)
+          : decision;
     }
     if (tally.isAll(BOOLEANS)) {
       return Decision.settled(Reading.spelled(BooleanSpelling.STRICT, Type.BOOLEAN));

@@ -31,6 +31,14 @@ record SpellingChoice(
   /** A rival is a few typing errors, not another reading, below this share of the evidence. */
   private static final int CLEAR_MAJORITY = 10;
 
+  /** Counts the values whose point cannot be a mark between thousands. */
+  static final Expr PROVEN_POINTS =
+      Sql.countIf(
+          Sql.ifElse(
+              Survey.TEXT.fullMatch("[+-]?[0-9]*[.][0-9]+"),
+              Sql.not(NumberSpelling.POINTS_AND_COMMA.fits(Survey.TEXT)),
+              Sql.FALSE));
+
   static SpellingChoice of(Survey survey, Expr column, Type type, @Nullable Earlier earlier) {
     List<? extends Spelling> candidates = Spelling.candidates(type);
     Survey.Tally tally =
@@ -53,6 +61,9 @@ record SpellingChoice(
             && tally.of(showing(best)) > 0
             && !(best.isPlain() && type.isInteger());
     boolean isOther = settled != null && isShown && best.contradicts(settled);
+    if (isOther && requireNonNull(earlier).assumed()) {
+      return new SpellingChoice(best, fitsAll, settled, false, true, true);
+    }
     List<? extends Spelling> others =
         seen.stream().filter(spelling -> !spelling.equals(best)).toList();
     if (others.isEmpty()) {
@@ -144,16 +155,15 @@ record SpellingChoice(
     if (isChange) {
       String kept = rival == NumberSpelling.COMMA ? NumberSpelling.POINTS_AND_COMMA.label() : other;
       return column
-          + " was written as "
+          + " was read as "
           + other
           + " in the table's earlier deliveries, but looks like "
           + best.label()
-          + " in this one. Have the file sent again in the old way, or say in its contract how to"
-          + " read it: parse: '"
+          + " in this one. Say in its contract how to read this file: parse: '"
           + best.label()
-          + "' if the sender has changed, or parse: '"
+          + "' or parse: '"
           + kept
-          + "' if not";
+          + "'. If the earlier deliveries were misread, replay the table with that";
     }
     return column
         + " can be read as "

@@ -23,14 +23,20 @@ public record SpellingMemory(Map<String, Entry> columns) {
    * @param label see {@link Spelling#label}
    * @param certain false if the table has also had the other decimal mark or day order, or may have
    *     had. It then settles nothing, but a value that it would read differently is ambiguous.
+   * @param assumed whether every point so far could have grouped thousands, as in 1.500. A file
+   *     with a decimal comma then suggests that those values were misread.
    */
-  public record Entry(String label, boolean certain) {}
+  public record Entry(String label, boolean certain, boolean assumed) {
+    public Entry(String label, boolean certain) {
+      this(label, certain, false);
+    }
+  }
 
   /** An entry with its spelling looked up. */
-  record Earlier(Spelling spelling, boolean certain) {}
+  record Earlier(Spelling spelling, boolean certain, boolean assumed) {}
 
   /** A spelling that a file's values have shown, or that its contract declares. */
-  public record Shown(Spelling spelling, boolean isDeclared) {}
+  public record Shown(Spelling spelling, boolean isDeclared, boolean isAssumed) {}
 
   /** Returns the spelling with this label, if it is one that another can contradict. */
   public static Optional<Spelling> named(String label) {
@@ -52,7 +58,10 @@ public record SpellingMemory(Map<String, Entry> columns) {
   /** Returns what is known of a column, unless it held another kind of value then. */
   Optional<Earlier> of(String column, Type type) {
     return Optional.ofNullable(columns.get(column))
-        .flatMap(entry -> named(entry.label()).map(found -> new Earlier(found, entry.certain())))
+        .flatMap(
+            entry ->
+                named(entry.label())
+                    .map(found -> new Earlier(found, entry.certain(), entry.assumed())))
         .filter(earlier -> earlier.spelling().suits(type));
   }
 
@@ -63,17 +72,16 @@ public record SpellingMemory(Map<String, Entry> columns) {
         (column, now) -> {
           if (now.spelling().convention() != null) {
             Type type = now.spelling().suits(Type.DOUBLE) ? Type.DOUBLE : Type.DATE;
-            next.put(
-                column,
-                after(now.isDeclared() ? null : of(column, type).orElse(null), now.spelling()));
+            next.put(column, after(now.isDeclared() ? null : of(column, type).orElse(null), now));
           }
         });
     return new SpellingMemory(next);
   }
 
-  private static Entry after(@Nullable Earlier earlier, Spelling now) {
+  private static Entry after(@Nullable Earlier earlier, Shown shown) {
+    Spelling now = shown.spelling();
     if (earlier == null) {
-      return new Entry(now.label(), true);
+      return new Entry(now.label(), true, shown.isAssumed());
     }
     Spelling old = earlier.spelling();
     if (old.contradicts(now)) {
@@ -83,6 +91,7 @@ public record SpellingMemory(Map<String, Entry> columns) {
     // A file of small numbers does not show that the sender has stopped grouping digits.
     return new Entry(
         (old instanceof NumberSpelling number && number.includes(now) ? old : now).label(),
-        earlier.certain());
+        earlier.certain(),
+        earlier.assumed() && shown.isAssumed());
   }
 }

@@ -91,7 +91,9 @@ public record Spellings(Database database) {
                 columns.put(
                     column,
                     new SpellingMemory.Entry(
-                        entry.require("label").text(), entry.require("certain").bool())));
+                        entry.require("label").text(),
+                        entry.require("certain").bool(),
+                        entry.require("assumed").bool())));
     return new SpellingMemory(columns);
   }
 
