@@ -3,6 +3,8 @@ package dev.weir.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,6 +16,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.inmemory.InMemoryInputFile;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
@@ -28,7 +31,12 @@ class StockIcebergTest extends ProjectTest {
   private static final class LocalFiles implements FileIO {
     @Override
     public InputFile newInputFile(String path) {
-      return org.apache.iceberg.Files.localInput(path);
+      // Iceberg's local file would forget the scheme of its location.
+      try (InputStream in = org.apache.iceberg.Files.localInput(path).newStream()) {
+        return new InMemoryInputFile(path, in.readAllBytes());
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
 
     @Override
@@ -57,7 +65,7 @@ class StockIcebergTest extends ProjectTest {
               .newScan()
               .useRef("release_" + release)
               .planFiles()) {
-        assertThat(Path.of(task.file().location()))
+        assertThat(Path.of(task.file().location().replaceFirst("^file:", "")))
             .startsWith(project.root())
             .hasSize(task.file().fileSizeInBytes());
         records += task.file().recordCount();

@@ -31,7 +31,7 @@ final class DuckDbDialect extends Dialect {
 
   DuckDbDialect(JavaFunctions functions, Function<Relation, Schema> describer) {
     this.functions = functions;
-    this.files = new DuckDbFiles(this, describer);
+    this.files = new DuckDbFiles(this, describer, new StoredScans());
   }
 
   @Override

@@ -53,6 +53,8 @@ final class DuckDbEngine implements Engine {
   @Override
   public void bind(TableName name, Relation relation) {
     String schema = dialect.name(name.namespace().isEmpty() ? "main" : name.namespace());
+    String query = dialect.print(relation);
+    dialect.files().scans().bind(query);
     execute(
         "CREATE SCHEMA IF NOT EXISTS "
             + schema
@@ -61,7 +63,20 @@ final class DuckDbEngine implements Engine {
             + "."
             + dialect.name(name.name())
             + " AS "
-            + dialect.print(relation));
+            + query);
+  }
+
+  /** The SQL of a query that is about to run, once the stored bytes that it reads are verified. */
+  private String verified(Relation relation) {
+    String query = dialect.print(relation);
+    dialect.files().scans().verify(query, this::plan);
+    return query;
+  }
+
+  private String plan(String query) {
+    StringBuilder plan = new StringBuilder();
+    read("EXPLAIN (FORMAT json) " + query, row -> plan.append(row.get("explain_value")));
+    return plan.toString();
   }
 
   @Override
@@ -104,7 +119,7 @@ final class DuckDbEngine implements Engine {
             .collect(Collectors.joining(", "));
     execute(
         "CREATE OR REPLACE TABLE _weir_result AS SELECT * FROM ("
-            + dialect.print(relation)
+            + verified(relation)
             + ") AS t("
             + String.join(", ", slots)
             + ")");
@@ -125,7 +140,7 @@ final class DuckDbEngine implements Engine {
   @Override
   public List<Row> rows(Relation relation) {
     List<Row> rows = new ArrayList<>();
-    read(dialect.print(relation), rows::add);
+    read(verified(relation), rows::add);
     return rows;
   }
 
@@ -169,7 +184,7 @@ final class DuckDbEngine implements Engine {
   private List<WrittenFile> copy(Relation relation, Path target, String options) {
     return prepared(
         "COPY ("
-            + dialect.print(relation)
+            + verified(relation)
             + ") TO "
             + DuckDbDialect.text(target.toString())
             + " (FORMAT parquet, RETURN_STATS, "

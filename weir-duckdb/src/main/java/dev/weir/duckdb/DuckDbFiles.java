@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** DuckDB's SQL for reading files, and for the field ids of those that it writes. */
-record DuckDbFiles(Dialect dialect, Function<Relation, Schema> describer) {
+record DuckDbFiles(Dialect dialect, Function<Relation, Schema> describer, StoredScans scans) {
   private static final String POSITION = '"' + Position.COLUMN + '"';
 
   String parquetFiles(Relation.ParquetFiles parquet) {
@@ -58,6 +58,7 @@ record DuckDbFiles(Dialect dialect, Function<Relation, Schema> describer) {
   }
 
   String storedFiles(Relation.StoredFiles stored) {
+    String prefix = scans.open(stored);
     StringJoiner columns = new StringJoiner(", ");
     StringJoiner items = new StringJoiner(", ");
     for (Field field : stored.schema().schema().fields()) {
@@ -65,12 +66,13 @@ record DuckDbFiles(Dialect dialect, Function<Relation, Schema> describer) {
       int id = stored.schema().id(List.of(field.name()));
       columns.add(
           id
-              + ": {name: 'c"
+              + ": {name: '"
+              + prefix
               + id
               + "', type: "
               + text(dialect.type(field.type()))
               + ", default_value: NULL}");
-      items.add("c" + id + " AS " + dialect.name(field.name()));
+      items.add(prefix + id + " AS " + dialect.name(field.name()));
     }
     if (stored.numbered()) {
       items.add(

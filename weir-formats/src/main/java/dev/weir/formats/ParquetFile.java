@@ -9,12 +9,16 @@ import java.io.RandomAccessFile;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.zip.CRC32;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 
 /** What Weir reads of a Parquet file without an engine. */
@@ -23,18 +27,46 @@ public final class ParquetFile {
   private static final int HEAD_BYTES = 4;
 
   /** The footer's length, and "PAR1". */
-  private static final int TAIL_BYTES = 8;
+  public static final int TAIL_BYTES = 8;
 
   private static final int BUFFER_BYTES = 1 << 16;
 
   private ParquetFile() {}
 
   public static FileMetaData footer(Path file) throws IOException {
+    try (FileChannel channel = FileChannel.open(file)) {
+      return Util.readFileMetaData(from(channel, footerStart(file)));
+    }
+  }
+
+  public static long footerStart(Path file) throws IOException {
     try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
       long end = in.length() - TAIL_BYTES;
       in.seek(end);
-      return Util.readFileMetaData(from(in.getChannel(), end - Integer.reverseBytes(in.readInt())));
+      return end - Integer.reverseBytes(in.readInt());
     }
+  }
+
+  /** The offset of a chunk's first page. */
+  public static long start(ColumnMetaData chunk) {
+    long dictionary = chunk.getDictionary_page_offset();
+    long data = chunk.getData_page_offset();
+    return dictionary > 0 ? Math.min(dictionary, data) : data;
+  }
+
+  /** The chunks, in all row groups, of the top-level columns that have these field ids. */
+  public static List<ColumnMetaData> chunks(FileMetaData footer, Set<Integer> ids) {
+    // Ids are unique in a file. A nested field that has a column's name only adds that column.
+    Set<String> names =
+        footer.getSchema().stream()
+            .filter(field -> field.isSetField_id() && ids.contains(field.getField_id()))
+            .map(SchemaElement::getName)
+            .collect(Collectors.toSet());
+    return footer.getRow_groups().stream()
+        .flatMap(group -> group.getColumns().stream())
+        .map(ColumnChunk::getMeta_data)
+        .filter(chunk -> names.contains(chunk.getPath_in_schema().get(0)))
+        .toList();
   }
 
   /**
@@ -75,14 +107,10 @@ public final class ParquetFile {
   }
 
   private static boolean isSound(DataFile file, ColumnMetaData chunk) {
-    long dictionary = chunk.getDictionary_page_offset();
-    long data = chunk.getData_page_offset();
     byte[] buffer = new byte[BUFFER_BYTES];
     try (FileChannel channel = FileChannel.open(file.path())) {
       BoundedInputStream pages =
-          BoundedInputStream.builder()
-              .setInputStream(from(channel, dictionary > 0 ? Math.min(dictionary, data) : data))
-              .get();
+          BoundedInputStream.builder().setInputStream(from(channel, start(chunk))).get();
       while (pages.getCount() < chunk.getTotal_compressed_size()) {
         PageHeader page = Util.readPageHeader(pages);
         CRC32 sum = new CRC32();

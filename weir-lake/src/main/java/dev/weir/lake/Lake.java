@@ -25,10 +25,13 @@ import dev.weir.lake.catalog.History;
 import dev.weir.lake.catalog.Lease;
 import dev.weir.lake.catalog.Loads;
 import dev.weir.lake.catalog.Manifests;
+import dev.weir.lake.catalog.Pointers;
 import dev.weir.lake.catalog.Spellings;
 import dev.weir.lake.catalog.StoredOutbox;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.catalog.Tally;
+import dev.weir.lake.iceberg.DamageLog;
+import dev.weir.lake.iceberg.Suspects;
 import dev.weir.lake.iceberg.Warehouse;
 import dev.weir.lake.store.Bucket;
 import dev.weir.lake.store.RawStore;
@@ -57,6 +60,8 @@ public final class Lake implements AutoCloseable {
   private final Path root;
   private final Bond bond;
   private final Database database;
+  private final RawStore raw;
+  private final DamageLog damage = new DamageLog();
   private @Nullable Warehouse warehouse;
 
   private long turn;
@@ -65,6 +70,7 @@ public final class Lake implements AutoCloseable {
     this.bond = bond;
     this.root = root;
     this.database = database;
+    this.raw = new RawStore(bond.storage());
   }
 
   /** Opens the lake in a folder, and first creates it there if there is none. */
@@ -187,6 +193,10 @@ public final class Lake implements AutoCloseable {
       // Another folder may have taken the catalog over during the wait.
       bond.claim(database);
       bond.migrate(database, lease);
+      Set<Pointers.Key> unrecorded = new Suspects(database, bond.storage()).unrecorded();
+      if (!unrecorded.isEmpty()) {
+        warehouse().recordChecksums(unrecorded, lease, progress);
+      }
     } catch (WeirException e) {
       lease.close();
       throw e;
@@ -254,13 +264,17 @@ public final class Lake implements AutoCloseable {
   }
 
   public RawStore raw() {
-    return new RawStore(bond.storage());
+    return raw;
+  }
+
+  public DamageLog damage() {
+    return damage;
   }
 
   /** Opened on first use, because a run with nothing new never needs Iceberg. */
   public Warehouse warehouse() {
     if (warehouse == null) {
-      warehouse = new Warehouse(database, bond.storage());
+      warehouse = new Warehouse(database, bond.storage(), damage);
     }
     return warehouse;
   }

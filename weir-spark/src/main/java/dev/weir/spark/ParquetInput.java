@@ -80,6 +80,7 @@ final class ParquetInput {
   }
 
   Dataset<Row> read(Relation.StoredFiles files) {
+    files.verifier().verify(files.files());
     return read(
         files.files(),
         files.numbered(),

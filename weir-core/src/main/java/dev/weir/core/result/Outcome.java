@@ -79,6 +79,9 @@ public record Outcome(
     }
     String contract = "tables/" + table + ".yml";
     String skip = delivery == null ? "" : " To give up on this delivery: weir skip " + delivery;
+    if (failed(Verdict.DAMAGED)) {
+      return "Restore what is damaged and run again, or rebuild the table: weir replay " + table;
+    }
     if (failed(Verdict.UNDONE)) {
       return "To load it again: weir replay " + table + "." + skip;
     }

@@ -30,8 +30,10 @@ public record Verdict(
   public static final String COLUMNS_CHANGED = "columns_changed";
 
   public static final String UNDONE = "undone";
+  public static final String DAMAGED = "damaged";
   static final String READABLE = "readable";
-  private static final Set<String> BEFORE_COUNTING = Set.of(READABLE, MANIFEST, MAX_WAIT, UNDONE);
+  private static final Set<String> BEFORE_COUNTING =
+      Set.of(READABLE, MANIFEST, MAX_WAIT, UNDONE, DAMAGED);
 
   /** Where no record waits or is superseded. */
   public Verdict(

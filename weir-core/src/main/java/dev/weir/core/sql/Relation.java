@@ -2,6 +2,7 @@ package dev.weir.core.sql;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 
 /** Rows that an engine can produce. Building one reads nothing. */
 public sealed interface Relation
@@ -68,7 +69,25 @@ public sealed interface Relation
    *
    * @param numbered as in {@link ParquetFiles}
    */
-  record StoredFiles(List<Path> files, StoredSchema schema, boolean numbered) implements Relation {
+  record StoredFiles(List<Path> files, StoredSchema schema, boolean numbered, Verifier verifier)
+      implements Relation {
+    /** Throws if bytes are not those that were written. An engine must ask before it reads any. */
+    public interface Verifier {
+      /** For files that this process has just written. */
+      Verifier NONE = files -> {};
+
+      void verify(List<Path> files);
+
+      /** The files' footers, and the top-level columns with these ids. */
+      default void verify(List<Path> files, Set<Integer> columnIds) {
+        verify(files);
+      }
+    }
+
+    public StoredFiles(List<Path> files, StoredSchema schema, boolean numbered) {
+      this(files, schema, numbered, Verifier.NONE);
+    }
+
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.storedFiles(this);

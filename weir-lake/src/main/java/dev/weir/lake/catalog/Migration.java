@@ -27,6 +27,16 @@ final class Migration {
             table_name TEXT NOT NULL, noted_with BIGINT NOT NULL, delivery BIGINT NOT NULL,
             first_row BIGINT NOT NULL, row_ranges TEXT NOT NULL,
             PRIMARY KEY (table_name, noted_with, delivery, first_row))\
+          """,
+          """
+          CREATE TABLE weir_checksums (
+            path TEXT PRIMARY KEY, bytes BIGINT NOT NULL, crc32c TEXT NOT NULL,
+            recorded_at BIGINT NOT NULL)\
+          """,
+          """
+          CREATE TABLE weir_damage (
+            table_name TEXT PRIMARY KEY, path TEXT NOT NULL, finding TEXT NOT NULL,
+            repair TEXT NOT NULL)\
           """);
 
   private static final String CREATE = "CREATE TABLE ";

@@ -16,6 +16,21 @@ public record Pointers(Database database) {
 
   /** A table's key. */
   public record Key(String namespace, String table) {
+    /** That of the table whose folder has a path of the lake. */
+    public static Optional<Key> holding(String path) {
+      String[] parts = path.split("/", 3);
+      return parts.length < 2 ? Optional.empty() : Optional.of(new Key(parts[0], parts[1]));
+    }
+
+    /** Within the lake. */
+    public String folder() {
+      return namespace + "/" + table;
+    }
+
+    public boolean holds(String path) {
+      return path.startsWith(folder() + "/");
+    }
+
     @Override
     public String toString() {
       return namespace + "." + table;
@@ -26,10 +41,23 @@ public record Pointers(Database database) {
   public record Move(Key key, @Nullable String from, String to) {}
 
   public Optional<String> of(Key key) {
+    return location("metadata_location", key);
+  }
+
+  /** The metadata file before the current one. */
+  public Optional<String> previous(Key key) {
+    return location("previous_metadata_location", key);
+  }
+
+  private Optional<String> location(String column, Key key) {
     return database
         .query(
-            "SELECT metadata_location FROM iceberg_tables WHERE catalog_name = ? AND"
-                + " table_namespace = ? AND table_name = ?",
+            "SELECT "
+                + column
+                + " FROM iceberg_tables WHERE catalog_name = ? AND"
+                + " table_namespace = ? AND table_name = ? AND "
+                + column
+                + " IS NOT NULL",
             row -> row.getString(1),
             CATALOG,
             key.namespace(),
@@ -42,7 +70,8 @@ public record Pointers(Database database) {
     Map<Key, String> all = new LinkedHashMap<>();
     database.forEach(
         "SELECT table_namespace, table_name, metadata_location FROM iceberg_tables WHERE"
-            + " catalog_name = ? AND coalesce(iceberg_type, 'TABLE') = 'TABLE' ORDER BY 1, 2",
+            + " catalog_name = ? AND coalesce(iceberg_type, 'TABLE') = 'TABLE'"
+            + " AND metadata_location IS NOT NULL ORDER BY 1, 2",
         row -> Map.entry(new Key(row.getString(1), row.getString(2)), row.getString(3)),
         pointer -> all.put(pointer.getKey(), pointer.getValue()),
         CATALOG);

@@ -1,57 +1,70 @@
 package dev.weir.lake.iceberg;
 
-import dev.weir.core.Parallel;
 import dev.weir.core.WeirException;
-import dev.weir.core.store.ObjectStore;
 import dev.weir.lake.catalog.Lease;
 import dev.weir.lake.catalog.Pointers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.jspecify.annotations.Nullable;
 
 /**
  * New metadata for several tables. It is written and synced first, so that the transaction which
- * makes it current only moves pointers.
+ * makes it current only moves pointers and records checksums.
  */
 public final class Commit {
+  private static final Pattern VERSION = Pattern.compile("^[0-9]{1,18}(?=-)");
+
   private final LakeFiles files;
   private final Pointers pointers;
   private final List<Pointers.Move> moves = Collections.synchronizedList(new ArrayList<>());
 
-  /** Each lists all releases before it, so kept for ever they would grow with their square. */
-  private final List<String> forgotten = Collections.synchronizedList(new ArrayList<>());
+  /** The paths of the files to delete once it stands. */
+  private final Set<String> obsolete = ConcurrentHashMap.newKeySet();
 
   Commit(LakeFiles files, Pointers pointers) {
     this.files = files;
     this.pointers = pointers;
   }
 
-  /** Writes what is to follow {@code base}, which is null for a new table. */
-  void add(Pointers.Key table, @Nullable TableMetadata base, TableMetadata next) {
-    write(table, base == null ? null : base.metadataFileLocation(), next);
-    if (base != null) {
-      base.previousFiles().stream()
-          .filter(previous -> !next.previousFiles().contains(previous))
-          .forEach(previous -> forgotten.add(previous.file()));
-    }
-  }
-
-  void write(Pointers.Key table, @Nullable String base, TableMetadata next) {
-    long version = base == null ? 0 : Long.parseLong(Warehouse.fileName(base).split("-", 2)[0]) + 1;
+  /**
+   * Writes what is to follow a table's metadata.
+   *
+   * @param pointer where the catalog has that; null for a new table
+   * @param base what {@code next} was built from, if anything
+   * @return true
+   */
+  boolean add(
+      Pointers.Key table,
+      @Nullable String pointer,
+      @Nullable TableMetadata base,
+      TableMetadata next) {
+    Matcher number = VERSION.matcher(pointer == null ? "" : Locations.fileName(pointer));
+    long version = number.find() ? Long.parseLong(number.group()) + 1 : 0;
+    String folder = files.locations().uri(table.folder());
     String location =
         String.format(
-            Locale.ROOT,
-            "%s/metadata/%05d-%s.metadata.json",
-            next.location(),
-            version,
-            UUID.randomUUID());
-    TableMetadataParser.overwrite(next, files.newOutputFile(location));
-    moves.add(new Pointers.Move(table, base, location));
+            Locale.ROOT, "%s/metadata/%05d-%s.metadata.json", folder, version, UUID.randomUUID());
+    TableMetadataParser.overwrite(
+        PartitionNames.distinct(next.updateLocation(folder)), files.newOutputFile(location));
+    moves.add(new Pointers.Move(table, pointer, location));
+    if (base != null) {
+      // Each lists all releases before it, so kept for ever they would grow with their square.
+      base.previousFiles().stream()
+          .filter(previous -> !next.previousFiles().contains(previous))
+          .flatMap(previous -> files.locations().path(previous.file()).stream())
+          .filter(path -> table.holds(path) && path.endsWith(".metadata.json"))
+          .forEach(obsolete::add);
+    }
+    return true;
   }
 
   /** Makes the tables current in one transaction with other work, once all their files are safe. */
@@ -66,10 +79,11 @@ public final class Commit {
     lease.write(
         () -> {
           pointers.move(moves);
+          files.saveChecksums(obsolete);
           alongside.run();
         });
     try {
-      Parallel.forEach(forgotten, ObjectStore.TRANSFERS, files::deleteFile);
+      files.delete(obsolete);
     } catch (WeirException afterTheCommit) { // It stands, and weir clean deletes what is left.
     }
   }

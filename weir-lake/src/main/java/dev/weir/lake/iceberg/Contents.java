@@ -12,10 +12,13 @@ import dev.weir.core.sql.StoredSchema;
 import dev.weir.core.sql.Type;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.apache.iceberg.DataFile;
 
 /** A table's schema and data files at one moment. The files are fetched only if rows are read. */
 public final class Contents {
@@ -25,12 +28,41 @@ public final class Contents {
   private final StoredSchema stored;
   private final long count;
   private final Supplier<List<Path>> files;
+  private final DataFileVerifier verifier;
 
-  Contents(
-      StoredSchema stored, List<org.apache.iceberg.DataFile> entries, Supplier<List<Path>> files) {
+  private Contents(
+      StoredSchema stored, long count, Supplier<List<Path>> files, DataFileVerifier verifier) {
     this.stored = stored;
-    this.count = entries.stream().mapToLong(file -> file.recordCount()).sum();
+    this.count = count;
     this.files = files;
+    this.verifier = verifier;
+  }
+
+  /** Files that are not published yet are read at their places in {@code unpublished}. */
+  static Contents of(
+      org.apache.iceberg.Schema schema,
+      List<DataFile> entries,
+      DataFileVerifier verifier,
+      Map<String, Path> unpublished) {
+    return new Contents(
+        Schemas.fromIceberg(schema),
+        entries.stream().mapToLong(DataFile::recordCount).sum(),
+        () -> {
+          Iterator<Path> published =
+              verifier
+                  .open(
+                      entries.stream()
+                          .filter(file -> !unpublished.containsKey(file.location()))
+                          .toList())
+                  .iterator();
+          return entries.stream()
+              .map(
+                  file ->
+                      Objects.requireNonNullElseGet(
+                          unpublished.get(file.location()), published::next))
+              .toList();
+        },
+        verifier);
   }
 
   /** The columns that a data file holds: the table's, and the {@link Rank}. */
@@ -51,7 +83,7 @@ public final class Contents {
   public Relation rows() {
     return count == 0
         ? new Relation.Empty(schema())
-        : new Relation.StoredFiles(files.get(), stored, false);
+        : new Relation.StoredFiles(files.get(), stored, false, verifier);
   }
 
   /** The rows, each with its {@link Rank} and its {@link Position} among these files. */
@@ -60,7 +92,7 @@ public final class Contents {
     return new Dataset(
         count == 0
             ? new Relation.Empty(all)
-            : new Relation.StoredFiles(files.get(), withRank(stored), true),
+            : new Relation.StoredFiles(files.get(), withRank(stored), true, verifier),
         all,
         Set.of());
   }

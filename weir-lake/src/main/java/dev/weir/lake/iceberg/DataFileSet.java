@@ -1,5 +1,7 @@
 package dev.weir.lake.iceberg;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
@@ -17,7 +19,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -31,6 +32,7 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
@@ -44,14 +46,16 @@ final class DataFileSet {
   private static final long SMALL_BYTES = 4 << 20;
 
   private final LakeFiles storage;
+  private final DataFileVerifier verifier;
   private final List<DataFile> files;
   private final List<DataFile> removed = new ArrayList<>();
   // By the location that each will have once it is published.
   private final Map<String, Path> unpublished = new HashMap<>();
   private int written;
 
-  DataFileSet(LakeFiles storage, List<DataFile> published) {
+  DataFileSet(LakeFiles storage, DataFileVerifier verifier, List<DataFile> published) {
     this.storage = storage;
+    this.verifier = verifier;
     this.files = new ArrayList<>(published);
   }
 
@@ -64,21 +68,7 @@ final class DataFileSet {
   }
 
   private Contents contents(Table table, List<DataFile> chosen) {
-    Map<String, Path> known = new HashMap<>(unpublished);
-    return new Contents(
-        Schemas.fromIceberg(table.schema()),
-        chosen,
-        () -> {
-          List<String> locations = chosen.stream().map(DataFile::location).toList();
-          Iterator<Path> fetched =
-              storage
-                  .readable(
-                      locations.stream().filter(location -> !known.containsKey(location)).toList())
-                  .iterator();
-          return locations.stream()
-              .map(location -> known.containsKey(location) ? known.get(location) : fetched.next())
-              .toList();
-        });
+    return Contents.of(table.schema(), chosen, verifier, Map.copyOf(unpublished));
   }
 
   void add(Table table, Dataset rows, long count, Workbench bench) {
@@ -186,22 +176,58 @@ final class DataFileSet {
             ? partitions.of(made.stream().map(WrittenFile::path).toList(), stored, bench.engine())
             : List.of();
     for (int i = 0; i < made.size(); i++) {
-      // Numbered, so that a release's files are read in the order in which they were written.
-      String location =
-          String.format(
-              Locale.ROOT,
-              "%s/data/%06d-%s.parquet",
-              table.location(),
-              written++,
-              UUID.randomUUID());
+      String location = nextLocation(table);
+      ParquetConformance.apply(made.get(i).path());
       DataFiles.Builder file =
           DataFiles.builder(table.spec())
               .withPath(location)
               .withFormat(FileFormat.PARQUET)
               .withRecordCount(made.get(i).rows())
-              .withFileSizeInBytes(made.get(i).bytes());
+              .withFileSizeInBytes(made.get(i).path().toFile().length());
       files.add((isPartitioned ? file.withPartition(values.get(i)) : file).build());
       unpublished.put(location, made.get(i).path());
+    }
+  }
+
+  /** Numbered, so that a release's files are read in the order in which they were written. */
+  private String nextLocation(Table table) {
+    String folder = storage.locations().uri(storage.path(table.location()));
+    return String.format(
+        Locale.ROOT, "%s/data/%06d-%s.parquet", folder, written++, UUID.randomUUID());
+  }
+
+  /**
+   * Replaces each file that marks one of these columns as a 32-bit integer, as format 1 did. Spark
+   * cannot read such a file once the column is wider. The copy keeps the file's place in the list,
+   * so positions that have been found stay true.
+   */
+  void replaceAnnotated(Table table, Set<Integer> columnIds, Workbench bench) {
+    for (int i = 0; i < files.size(); i++) {
+      DataFile file = files.get(i);
+      if (unpublished.containsKey(file.location())) {
+        continue;
+      }
+      List<Path> place = verifier.open(List.of(file));
+      verifier.verify(place, Set.of());
+      Path copy = bench.scratch().newFile("part.parquet");
+      if (ParquetConformance.annotatesInteger(place.get(0), columnIds)) {
+        verifier.verify(place);
+        ParquetConformance.copy(place.get(0), copy);
+        String location = nextLocation(table);
+        PartitionSpec spec = requireNonNull(table.specs().get(file.specId()));
+        DataFiles.Builder entry =
+            DataFiles.builder(spec)
+                .withPath(location)
+                .withFormat(FileFormat.PARQUET)
+                .withRecordCount(file.recordCount())
+                .withFileSizeInBytes(copy.toFile().length());
+        if (spec.isPartitioned()) {
+          entry.withPartition(Partitions.widened(spec, file.partition()));
+        }
+        files.set(i, entry.build());
+        removed.add(file);
+        unpublished.put(location, copy);
+      }
     }
   }
 

@@ -3,7 +3,6 @@ package dev.weir.lake.iceberg;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.metrics.MetricsReporter;
 
@@ -11,7 +10,7 @@ import org.apache.iceberg.metrics.MetricsReporter;
  * One state of a table, for Iceberg to read or to build on. Only a {@link Commit} publishes:
  * Iceberg's own commit would replay a change onto rows that nobody checked.
  */
-record Detached(TableMetadata current, FileIO io) implements TableOperations {
+record Detached(TableMetadata current, LakeFiles io) implements TableOperations {
   static final MetricsReporter SILENT = report -> {};
 
   @Override
@@ -26,7 +25,7 @@ record Detached(TableMetadata current, FileIO io) implements TableOperations {
 
   @Override
   public String metadataFileLocation(String fileName) {
-    return current.location() + "/metadata/" + fileName;
+    return io.locations().uri(io.path(current.location())) + "/metadata/" + fileName;
   }
 
   @Override

@@ -1,21 +1,25 @@
 package dev.weir.lake.iceberg;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.Names;
-import dev.weir.core.Parallel;
-import dev.weir.core.store.ObjectStore;
+import dev.weir.lake.catalog.Checksums;
+import dev.weir.lake.catalog.Damage;
 import dev.weir.lake.catalog.Lease;
 import dev.weir.lake.catalog.Pointers;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongPredicate;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
@@ -23,57 +27,131 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.io.CloseableIterable;
+import org.jspecify.annotations.Nullable;
 
-/** Takes releases out of all tables, and finds the files that nothing needs after that. */
+/**
+ * Takes releases out of Weir's tables, and finds the files in their folders that nothing needs
+ * after that. A table that cannot be read to its end keeps every file.
+ */
 public final class Expiry {
+  private static final String ID = "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}";
 
-  private static final Pattern TABLE_FILE =
-      Pattern.compile("[^/]+/(data/.+\\.parquet|metadata/[^/]+\\.(avro|metadata\\.json))");
+  /** Other engines give their data files other names. */
+  private static final Pattern DATA_FILE =
+      Pattern.compile("[^/]+/[^/]+/data/[0-9]{6,}-" + ID + "\\.parquet");
 
+  private static final Pattern METADATA_FILE =
+      Pattern.compile(
+          "[^/]+/[^/]+/metadata/((snap-([0-9]+-[0-9]+-)?)?ID(-m[0-9]+)?\\.avro|[0-9]{5,}-ID\\.metadata\\.json)"
+              .replace("ID", ID));
+
+  private final PublishedTables tables;
+  private final Inspector inspector;
   private final LakeFiles files;
-  private final Pointers pointers;
-  private final Map<Pointers.Key, String> current;
-  private final Map<Pointers.Key, TableMetadata> revised = new LinkedHashMap<>();
+  private final Checksums checksums;
+  private final List<Revision> revisions = new ArrayList<>();
+  private final List<Damage> damage = new ArrayList<>();
 
-  /** By name alone, which is unique and which no way of spelling a folder can disguise. */
-  private final Set<String> needed = new HashSet<>();
-
+  /** The sizes of the files to delete, by path. */
   private final Map<String, Long> unneeded = new TreeMap<>();
 
+  /** The paths that have a checksum and are not needed, whether or not their files are there. */
+  private final Set<String> forgotten = new HashSet<>();
+
+  private record Revision(Pointers.Key table, String from, TableMetadata to) {}
+
   /** The lake must be locked, or the files of a run in progress would look like leftovers. */
-  Expiry(LakeFiles files, Pointers pointers, String root, LongPredicate isExpired)
-      throws IOException {
-    this.files = files;
-    this.pointers = pointers;
-    this.current = pointers.all();
-    for (String namespace : Names.all(Namespace.class)) {
-      String folder = root + "/" + namespace + "/";
-      files
-          .list(folder)
-          .forEach(
-              (location, bytes) -> {
-                if (TABLE_FILE.matcher(location.substring(folder.length())).matches()) {
-                  unneeded.put(location, bytes);
-                }
-              });
-    }
-    for (Map.Entry<Pointers.Key, String> table : current.entrySet()) {
-      TableMetadata metadata = TableMetadataParser.read(files, table.getValue());
-      TableMetadata kept = without(metadata, isExpired);
-      if (!kept.changes().isEmpty()) {
-        revised.put(table.getKey(), kept);
-      }
-      need(table.getValue());
-      needFilesOf(kept);
-    }
-    unneeded.keySet().removeIf(location -> needed.contains(Warehouse.fileName(location)));
+  Expiry(
+      PublishedTables tables, Inspector inspector, LongPredicate isExpired, Set<String> declared) {
+    this.tables = tables;
+    this.inspector = inspector;
+    this.files = tables.files();
+    this.checksums = new Checksums(tables.pointers().database());
+    Map<Pointers.Key, Map<String, Long>> folders = folders();
+    Map<Pointers.Key, @Nullable String> own = tables.expected();
+    own.forEach(
+        (key, location) -> {
+          try {
+            var unused = tables.version(key, tables.latestRelease());
+            expire(key, requireNonNull(location), folders.getOrDefault(key, Map.of()), isExpired);
+          } catch (DamageException e) {
+            damage.add(e.damage());
+          }
+        });
+    Map<Pointers.Key, String> foreign = tables.pointers().all();
+    foreign.keySet().removeAll(own.keySet());
+    Owners owners = new Owners(declared);
+    folders.forEach(
+        (key, present) -> {
+          if (owners.of(key).isPresent()
+              && !own.containsKey(key)
+              && !foreign.containsKey(key)
+              && checksums.of(key).isEmpty()
+              && present.keySet().stream().allMatch(Expiry::isNamedByWeir)) {
+            // The first run of a table failed before its commit.
+            unneeded.putAll(present);
+          }
+        });
+    foreign.values().forEach(this::spareFilesOf);
   }
 
-  /** A table with no release, and a tag of another name, are somebody else's and stay. */
-  private static TableMetadata without(TableMetadata metadata, LongPredicate isExpired) {
-    if (metadata.refs().keySet().stream().allMatch(name -> Warehouse.releaseOf(name).isEmpty())) {
-      return metadata;
+  /** The sizes of the files in each table's folder, by path. */
+  private Map<Pointers.Key, Map<String, Long>> folders() {
+    Map<Pointers.Key, Map<String, Long>> folders = new HashMap<>();
+    for (String namespace : Names.all(Namespace.class)) {
+      files
+          .list(namespace)
+          .forEach(
+              (path, bytes) ->
+                  Pointers.Key.holding(path)
+                      .ifPresent(
+                          key ->
+                              folders
+                                  .computeIfAbsent(key, unused -> new HashMap<>())
+                                  .put(path, bytes)));
     }
+    return folders;
+  }
+
+  private static boolean isNamedByWeir(String path) {
+    return DATA_FILE.matcher(path).matches() || METADATA_FILE.matcher(path).matches();
+  }
+
+  private void expire(
+      Pointers.Key key, String location, Map<String, Long> present, LongPredicate isExpired) {
+    TableMetadata table = tables.metadata(key, location);
+    TableMetadata kept =
+        without(Tags.with(table, tables.missedTags(key, table, tables.latestRelease())), isExpired);
+    // By name alone, which is unique and which no way of spelling a folder can disguise.
+    Set<String> needed = new HashSet<>(Set.of(Locations.fileName(location)));
+    // A reader may have learnt of one of these a moment ago.
+    kept.previousFiles().forEach(previous -> needed.add(Locations.fileName(previous.file())));
+    boolean isComplete = true;
+    Set<String> read = new HashSet<>();
+    for (Snapshot snapshot : kept.snapshots()) {
+      try {
+        needed.addAll(namesOf(table, snapshot, present, read));
+      } catch (DamageException e) {
+        if (!Tags.isBeforeRebuild(kept, snapshot)) {
+          throw e;
+        }
+        isComplete = false;
+      }
+    }
+    if (!kept.refs().equals(table.refs()) || kept.snapshots().size() < table.snapshots().size()) {
+      revisions.add(new Revision(key, location, kept));
+    }
+    if (isComplete) {
+      Predicate<String> isUnneeded = path -> !needed.contains(Locations.fileName(path));
+      present.keySet().stream()
+          .filter(isUnneeded.and(Expiry::isNamedByWeir))
+          .forEach(path -> unneeded.put(path, present.get(path)));
+      checksums.of(key).keySet().stream().filter(isUnneeded).forEach(forgotten::add);
+    }
+  }
+
+  /** A tag of another name is somebody else's, and keeps its snapshot. */
+  private static TableMetadata without(TableMetadata metadata, LongPredicate isExpired) {
     TableMetadata.Builder kept = TableMetadata.buildFrom(metadata);
     Set<Long> unheld =
         metadata.snapshots().stream()
@@ -83,7 +161,7 @@ public final class Expiry {
         .refs()
         .forEach(
             (name, ref) -> {
-              if (Warehouse.releaseOf(name).stream().anyMatch(isExpired)) {
+              if (Tags.releaseOf(name).stream().anyMatch(isExpired)) {
                 kept.removeRef(name);
               } else {
                 unheld.remove(ref.snapshotId());
@@ -92,26 +170,56 @@ public final class Expiry {
     return kept.removeSnapshots(unheld).build();
   }
 
-  private void needFilesOf(TableMetadata table) throws IOException {
-    // A reader may have learnt of one of these a moment ago.
-    table.previousFiles().forEach(previous -> need(previous.file()));
-    for (Snapshot snapshot : table.snapshots()) {
-      need(snapshot.manifestListLocation());
-      for (ManifestFile manifest : snapshot.allManifests(files)) {
-        if (need(manifest.path())) {
-          try (CloseableIterable<? extends ContentFile<?>> live =
-              manifest.content() == ManifestContent.DATA
-                  ? ManifestFiles.read(manifest, files, table.specsById())
-                  : ManifestFiles.readDeleteManifest(manifest, files, table.specsById())) {
-            live.forEach(file -> need(file.location()));
+  /** The names of a snapshot's files, but for those in manifests that have been {@code read}. */
+  private List<String> namesOf(
+      TableMetadata table, Snapshot snapshot, Map<String, Long> present, Set<String> read) {
+    List<String> locations = new ArrayList<>(List.of(snapshot.manifestListLocation()));
+    for (ManifestFile manifest : tables.snapshots().manifests(table, snapshot)) {
+      if (!read.contains(manifest.path())) {
+        locations.add(manifest.path());
+        if (manifest.content() == ManifestContent.DATA) {
+          List<DataFile> entries = tables.snapshots().dataFiles(table, snapshot, manifest);
+          // A changed name in a manifest without a checksum would make its file look unneeded.
+          inspector.requirePresent(entries, present);
+          entries.forEach(entry -> locations.add(entry.location()));
+        }
+        read.add(manifest.path());
+      }
+    }
+    return locations.stream().map(Locations::fileName).toList();
+  }
+
+  /** A table that another tool made from one of Weir's, without a copy, shares its files. */
+  private void spareFilesOf(String location) {
+    if (files.locations().path(location).isEmpty()) {
+      return;
+    }
+    Set<String> needed = new HashSet<>(Set.of(location));
+    try {
+      TableMetadata table = TableMetadataParser.read(files, location);
+      for (Snapshot snapshot : table.snapshots()) {
+        needed.add(snapshot.manifestListLocation());
+        for (ManifestFile manifest : snapshot.dataManifests(files)) {
+          if (needed.add(manifest.path())) {
+            try (CloseableIterable<String> paths =
+                ManifestFiles.readPaths(manifest, files, table.specsById())) {
+              paths.forEach(needed::add);
+            }
           }
         }
       }
+    } catch (IOException | RuntimeException notForWeirToJudge) {
+      // What could be read of it stays.
     }
+    List<String> paths =
+        needed.stream().flatMap(uri -> files.locations().path(uri).stream()).toList();
+    paths.forEach(unneeded::remove);
+    paths.forEach(forgotten::remove);
   }
 
-  private boolean need(String location) {
-    return needed.add(Warehouse.fileName(location));
+  /** That of the tables which it leaves as they are. */
+  public List<Damage> damage() {
+    return damage;
   }
 
   public long files() {
@@ -127,15 +235,19 @@ public final class Expiry {
    * listed, and no later run can come to need one of them.
    */
   public void apply(Lease lease, Runnable alongside) {
-    Commit commit = new Commit(files, pointers);
+    Commit commit = new Commit(files, tables.pointers());
     var unused =
         Warehouse.guarded(
             "expire releases",
             () -> {
-              revised.forEach((table, kept) -> commit.write(table, current.get(table), kept));
-              commit.apply(lease, alongside);
-              Parallel.forEach(
-                  List.copyOf(unneeded.keySet()), ObjectStore.TRANSFERS, files::deleteFile);
+              revisions.forEach(next -> commit.add(next.table(), next.from(), null, next.to()));
+              commit.apply(
+                  lease,
+                  () -> {
+                    checksums.remove(forgotten);
+                    alongside.run();
+                  });
+              files.delete(unneeded.keySet());
               return true;
             });
   }

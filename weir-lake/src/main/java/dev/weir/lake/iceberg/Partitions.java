@@ -1,6 +1,5 @@
 package dev.weir.lake.iceberg;
 
-import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Load;
@@ -62,16 +61,21 @@ record Partitions(PartitionSpec spec) {
     }
     UpdatePartitionSpec update = table.updateSpec();
     surplus.values().forEach(update::removeField);
-    missing.forEach(partition -> update.addField(name(partition), term(partition)));
+    missing.forEach(
+        partition -> update.addField(PartitionNames.of(table.table(), partition), term(partition)));
     update.commit();
     return true;
   }
 
-  /** Iceberg's own name, such as {@code paid_year}, may be or become that of a column. */
-  private static String name(Load.Partition partition) {
-    return partition.grain() == Load.Grain.VALUE
-        ? partition.column()
-        : Position.RESERVED_PREFIX + partition.column() + "_" + Names.of(partition.grain());
+  /** A file's partition, after an int among its columns has become a bigint. */
+  static StructLike widened(PartitionSpec spec, StructLike partition) {
+    PartitionKey key = new PartitionKey(spec, spec.schema());
+    for (int i = 0; i < partition.size(); i++) {
+      Object value = partition.get(i, Object.class);
+      boolean isLong = spec.javaClasses()[i].equals(Long.class);
+      key.set(i, isLong && value instanceof Integer narrow ? (Object) narrow.longValue() : value);
+    }
+    return key;
   }
 
   private static Term term(Load.Partition partition) {
@@ -83,7 +87,7 @@ record Partitions(PartitionSpec spec) {
     };
   }
 
-  private static Load.Grain grain(PartitionField field) {
+  static Load.Grain grain(PartitionField field) {
     return field.transform().isIdentity()
         ? Load.Grain.VALUE
         : Load.Grain.valueOf(field.transform().toString().toUpperCase(Locale.ROOT));

@@ -6,9 +6,12 @@ import dev.weir.core.WeirException;
 import dev.weir.lake.catalog.Pointers;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileStream;
@@ -16,6 +19,11 @@ import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.ManifestContent;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.util.JsonUtil;
@@ -27,9 +35,8 @@ import org.apache.iceberg.util.JsonUtil;
 final class Repointing {
   private static final int DELETED = 2;
 
+  private final PublishedTables tables;
   private final LakeFiles files;
-  private final String from;
-  private final String to;
   private final Map<String, Copy> manifests = new HashMap<>();
   private Map<String, Long> present = Map.of();
 
@@ -39,34 +46,62 @@ final class Repointing {
     void apply(GenericRecord row) throws IOException;
   }
 
-  Repointing(LakeFiles files, String from, String to) {
-    this.files = files;
-    this.from = from + "/";
-    this.to = to + "/";
+  Repointing(PublishedTables tables) {
+    this.tables = tables;
+    this.files = tables.files();
   }
 
-  Commit of(Pointers pointers) throws IOException {
-    Commit commit = new Commit(files, pointers);
-    for (Map.Entry<Pointers.Key, String> table : pointers.all().entrySet()) {
-      String file = moved(table.getValue());
-      present = files.list(file.substring(0, file.lastIndexOf("metadata/")));
-      manifests.clear();
-      ObjectNode metadata;
-      try (InputStream in = open(table.getValue())) {
-        metadata = (ObjectNode) JsonUtil.mapper().readTree(in);
+  /** Other tools' tables stay as they are. */
+  Commit commit() throws IOException {
+    Commit commit = new Commit(files, tables.pointers());
+    try {
+      for (Map.Entry<Pointers.Key, String> table : tables.all().entrySet()) {
+        repoint(table.getKey(), table.getValue(), commit);
       }
-      metadata.put("location", moved(metadata.path("location").asText()));
-      metadata.remove(List.of("metadata-log", "statistics", "partition-statistics"));
-      for (JsonNode snapshot : metadata.path("snapshots")) {
-        ((ObjectNode) snapshot)
-            .put(
-                "manifest-list",
-                copy(snapshot.path("manifest-list").asText(), "snap-", this::repointManifest)
-                    .location());
-      }
-      commit.write(table.getKey(), table.getValue(), TableMetadataParser.fromJson(metadata));
+    } catch (DamageException e) {
+      throw incomplete(e.damage().finding());
     }
     return commit;
+  }
+
+  private void repoint(Pointers.Key key, String location, Commit commit) throws IOException {
+    var unused = tables.version(key, tables.latestRelease());
+    TableMetadata table = tables.metadata(key, location);
+    present = files.list(key.folder());
+    manifests.clear();
+    Map<Long, String> lists = new HashMap<>();
+    List<Long> lost = new ArrayList<>();
+    Set<String> verified = new HashSet<>();
+    for (Snapshot snapshot : table.snapshots()) {
+      try {
+        for (ManifestFile manifest : tables.snapshots().manifests(table, snapshot)) {
+          if (manifest.content() == ManifestContent.DATA && verified.add(manifest.path())) {
+            files.lookUp(
+                tables.snapshots().dataFiles(table, snapshot, manifest).stream()
+                    .map(DataFile::location)
+                    .toList());
+          }
+        }
+        lists.put(
+            snapshot.snapshotId(),
+            copy(snapshot.manifestListLocation(), "snap-", this::repointManifest).location());
+      } catch (DamageException e) {
+        if (!Tags.isBeforeRebuild(table, snapshot)) {
+          throw e;
+        }
+        lost.add(snapshot.snapshotId());
+      }
+    }
+    String kept =
+        TableMetadataParser.toJson(TableMetadata.buildFrom(table).removeSnapshots(lost).build());
+    ObjectNode metadata = (ObjectNode) JsonUtil.mapper().readTree(kept);
+    metadata.put("location", moved(table.location()));
+    metadata.remove(List.of("metadata-log", "statistics", "partition-statistics"));
+    for (JsonNode snapshot : metadata.path("snapshots")) {
+      ((ObjectNode) snapshot)
+          .put("manifest-list", lists.get(snapshot.path("snapshot-id").asLong()));
+    }
+    commit.add(key, location, null, TableMetadataParser.fromJson(metadata));
   }
 
   private void repointManifest(GenericRecord listed) throws IOException {
@@ -87,9 +122,11 @@ final class Repointing {
   private void repointDataFile(GenericRecord entry) {
     GenericRecord file = (GenericRecord) entry.get("data_file");
     String location = moved(file.get("file_path").toString());
-    if (!entry.get("status").equals(DELETED)
-        && !file.get("file_size_in_bytes").equals(present.get(location))) {
-      throw incomplete(location);
+    if (!entry.get("status").equals(DELETED)) {
+      if (!file.get("file_size_in_bytes").equals(present.get(files.path(location)))) {
+        throw files.damaged(location, "is missing or cut short");
+      }
+      files.record(location);
     }
     file.put("file_path", location);
   }
@@ -102,7 +139,7 @@ final class Repointing {
                 + prefix
                 + UUID.randomUUID()
                 + ".avro");
-    try (InputStream in = open(original);
+    try (InputStream in = files.newInputFile(original).newStream();
         DataFileStream<GenericRecord> rows = new DataFileStream<>(in, new GenericDatumReader<>());
         DataFileWriter<GenericRecord> out =
             new DataFileWriter<>(new GenericDatumWriter<GenericRecord>())) {
@@ -116,31 +153,17 @@ final class Repointing {
         out.append(row);
       }
     }
-    return new Copy(copy.location(), copy.toInputFile().getLength());
-  }
-
-  private InputStream open(String original) {
-    String location = moved(original);
-    if (!present.containsKey(location)) {
-      throw incomplete(location);
-    }
-    return files.newInputFile(location).newStream();
+    return new Copy(copy.location(), files.checksum(copy.location()).orElseThrow().bytes());
   }
 
   private String moved(String location) {
-    if (!location.startsWith(from)) {
-      throw WeirException.couldNotRun(
-          "The catalog names "
-              + location
-              + ", which is outside the lake. Drop that table with the engine that made it.");
-    }
-    return to + location.substring(from.length());
+    return files.locations().uri(files.path(location));
   }
 
-  private static WeirException incomplete(String location) {
+  private static WeirException incomplete(String finding) {
     return WeirException.couldNotRun(
-        location
-            + " is missing or cut short, so nothing was changed. Copy the lake and its catalog"
-            + " again, while no run is going on.");
+        finding
+            + " Nothing was changed. Copy the lake and its catalog again, while no run is going on."
+            + " If the original is damaged too, first rebuild the table there with weir replay.");
   }
 }

@@ -10,8 +10,11 @@ import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.StoredSchema;
+import dev.weir.core.sql.Type;
 import dev.weir.lake.catalog.Pointers;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,11 +23,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.BaseTransaction;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SortOrder;
-import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
@@ -40,21 +43,45 @@ public final class StagedTable {
           TableProperties.MANIFEST_MIN_MERGE_COUNT, "8");
 
   private final LakeFiles storage;
+  private final DataFileVerifier verifier;
   private final Pointers.Key key;
-  private final String location;
-  private final @Nullable BaseTable published;
+  private final @Nullable String pointer;
+  private final @Nullable TableMetadata base;
+  private final Map<String, String> properties = new HashMap<>(PROPERTIES);
+
+  /** The ids of the columns that have gone from int to bigint since rows were last added. */
+  private final Set<Integer> widened = new HashSet<>();
+
+  private DataFileSet files;
   private @Nullable Transaction transaction;
-  private @Nullable DataFileSet files;
-  private @Nullable TableMetadata metadata;
+  private @Nullable TableMetadata restored;
   private @Nullable Set<String> sensitive;
   private boolean isReshaped;
 
-  StagedTable(LakeFiles storage, Pointers.Key key, String location, @Nullable BaseTable published) {
+  /**
+   * Starts from some metadata and its data files.
+   *
+   * @param pointer the table's metadata file in the catalog, which need not be that of {@code base}
+   *     if it is damaged
+   */
+  StagedTable(
+      LakeFiles storage,
+      DataFileVerifier verifier,
+      Pointers.Key key,
+      @Nullable String pointer,
+      @Nullable TableMetadata base,
+      List<DataFile> published) {
     this.storage = storage;
+    this.verifier = verifier;
     this.key = key;
-    this.location = location;
-    this.published = published;
-    this.transaction = published == null ? null : published.newTransaction();
+    this.pointer = pointer;
+    this.base = base;
+    this.files = new DataFileSet(storage, verifier, published);
+    this.transaction =
+        base == null
+            ? null
+            : new BaseTable(new Detached(base, storage), key.toString(), Detached.SILENT)
+                .newTransaction();
   }
 
   public boolean exists() {
@@ -62,12 +89,12 @@ public final class StagedTable {
   }
 
   public boolean isChanged() {
-    return isReshaped || (files != null && files.isChanged());
+    return isReshaped || files.isChanged();
   }
 
   /** The table as it would be published; empty if it has no schema yet. */
   public Optional<Contents> contents() {
-    return exists() ? Optional.of(files().contents(open().table())) : Optional.empty();
+    return exists() ? Optional.of(files.contents(open().table())) : Optional.empty();
   }
 
   public long rows() {
@@ -81,39 +108,41 @@ public final class StagedTable {
             "create " + key.table(),
             () -> {
               var columns = Schemas.toIceberg(schema);
-              TableMetadata base = base();
+              String location = storage.locations().uri(key.folder());
               TableMetadata start =
                   base == null
                       ? TableMetadata.newTableMetadata(
-                          columns, PartitionSpec.unpartitioned(), location, PROPERTIES)
+                          columns, PartitionSpec.unpartitioned(), location, properties)
                       : withoutRetyped(base, schema)
                           .buildReplacement(
                               columns,
                               PartitionSpec.unpartitioned(),
                               SortOrder.unsorted(),
                               location,
-                              PROPERTIES);
+                              properties);
               return Transactions.createOrReplaceTableTransaction(
                   key.toString(), new Detached(start, storage), start, Detached.SILENT);
             });
-    files = new DataFileSet(storage, List.of());
+    files = new DataFileSet(storage, verifier, List.of());
     isReshaped = true;
   }
 
+  /** Starts a damaged table afresh in a release, with the columns that it is known to have had. */
+  void rebuild(long release) {
+    properties.put(Tags.REBUILT_IN, Long.toString(release));
+    replace(base == null ? Schema.NONE : Schemas.fromIceberg(base.schema()).schema());
+  }
+
   /**
-   * Iceberg would keep a column's id by its name. Under another type, the bounds of earlier
-   * releases would then be misread. A partition's column must keep its id, or older versions of
-   * Iceberg cannot load the table.
+   * Iceberg would keep a column's id by its name. Under another type, the bounds and partitions of
+   * earlier releases would then be misread.
    */
   private static TableMetadata withoutRetyped(TableMetadata table, Schema next) {
     Set<String> retyped =
         Schemas.fromIceberg(table.schema()).schema().fields().stream()
             .filter(old -> next.names().contains(old.name()) && !next.fields().contains(old))
             .map(Field::name)
-            .collect(Collectors.toCollection(HashSet::new));
-    table.specs().stream()
-        .flatMap(spec -> spec.fields().stream())
-        .forEach(field -> retyped.remove(table.schema().findColumnName(field.sourceId())));
+            .collect(Collectors.toSet());
     return retyped.isEmpty()
         ? table
         : TableMetadata.buildFrom(table)
@@ -135,6 +164,13 @@ public final class StagedTable {
         .schema()
         .fields()
         .containsAll(schema.fields())) {
+      StoredSchema before = Schemas.fromIceberg(open().table().schema());
+      for (Field old : before.schema().fields()) {
+        if (old.type().equals(Type.INT)
+            && schema.fields().contains(new Field(old.name(), Type.BIGINT))) {
+          widened.add(before.id(List.of(old.name())));
+        }
+      }
       open().updateSchema().unionByNameWith(Schemas.toIceberg(schema)).commit();
       isReshaped = true;
     }
@@ -161,8 +197,12 @@ public final class StagedTable {
 
   /** Writes rows, whose columns are the table's by name, and proves that there are so many. */
   public void add(Dataset rows, long count, Workbench bench) {
+    if (!widened.isEmpty()) {
+      files.replaceAnnotated(open().table(), widened, bench);
+      widened.clear();
+    }
     if (count > 0) {
-      files().add(open().table(), rows, count, bench);
+      files.add(open().table(), rows, count, bench);
     }
   }
 
@@ -175,60 +215,37 @@ public final class StagedTable {
 
   /** The same, where their positions have been {@code found} already. */
   public long delete(Relation found, Expr condition, Workbench bench) {
-    return files().delete(open().table(), found, condition, bench);
+    return files.delete(open().table(), found, condition, bench);
   }
 
-  /** Goes back to the rows and columns of a release; to no rows, if it was not in that. */
-  public void restore(long release) {
-    Table table = requireNonNull(published);
-    Snapshot snapshot = table.snapshot(Warehouse.tag(release));
-    if (snapshot == null) {
-      replace(Schemas.fromIceberg(table.schema()).schema());
-      return;
-    }
-    metadata =
-        Warehouse.guarded(
-            "restore " + key.table(),
-            () ->
-                TableMetadata.buildFrom(requireNonNull(base()))
-                    // Today's may name a column that it lacks. The next delivery sets them again.
-                    .setDefaultPartitionSpec(PartitionSpec.unpartitioned())
-                    .setCurrentSchema(snapshot.schemaId())
-                    .setBranchSnapshot(snapshot.snapshotId(), SnapshotRef.MAIN_BRANCH)
-                    .build());
+  /** Goes back to the rows and columns of one of its snapshots. */
+  void restore(Snapshot snapshot) {
+    restored =
+        TableMetadata.buildFrom(requireNonNull(base))
+            // Today's may name a column that it lacks. The next delivery sets them again.
+            .setDefaultPartitionSpec(PartitionSpec.unpartitioned())
+            .setCurrentSchema(snapshot.schemaId())
+            .setBranchSnapshot(snapshot.snapshotId(), SnapshotRef.MAIN_BRANCH)
+            .build();
   }
 
-  /** Moves the new files into place, and adds the table to a release's commit. */
-  void prepare(Commit commit, long release) throws IOException {
+  /** Moves the new files into place, and returns the metadata that a release is to tag. */
+  TableMetadata finish() throws IOException {
     // Even with no files: a tag has its snapshot's schema.
     if (isChanged()) {
-      files()
-          .commitTo(
-              open(),
-              sensitive == null
-                  ? List.of()
-                  : ColumnBounds.columns(open().table().schema(), sensitive));
+      files.commitTo(
+          open(),
+          sensitive == null ? List.of() : ColumnBounds.columns(open().table().schema(), sensitive));
     }
-    TableMetadata staged =
-        metadata != null ? metadata : ((BaseTransaction) open()).currentMetadata();
-    commit.add(key, base(), Warehouse.tagged(staged, release));
+    return restored != null ? restored : ((BaseTransaction) open()).currentMetadata();
   }
 
-  private @Nullable TableMetadata base() {
-    return published == null ? null : published.operations().current();
+  @Nullable String pointer() {
+    return pointer;
   }
 
-  private DataFileSet files() {
-    if (files == null) {
-      Table table = requireNonNull(published);
-      files =
-          new DataFileSet(
-              storage,
-              Warehouse.guarded(
-                  "read " + key.table(),
-                  () -> Warehouse.dataFiles(table, table.currentSnapshot())));
-    }
-    return files;
+  @Nullable TableMetadata base() {
+    return base;
   }
 
   private Transaction open() {

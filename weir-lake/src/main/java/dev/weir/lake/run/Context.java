@@ -123,6 +123,12 @@ record Context(
         changes);
   }
 
+  /** Whether a table is damaged, or is built from or checked against one that is. */
+  boolean readsDamaged(String table) {
+    return lake.damage().isStopped(table)
+        || dependencies.reads(table).stream().anyMatch(lake.damage()::isStopped);
+  }
+
   /** The contract of a table that a user named. */
   static Contract contractNamed(Project project, String table) {
     if (!project.contracts().containsKey(table)) {

@@ -224,7 +224,7 @@ public final class Follower {
       if (releases >= EXPIRY_RELEASES || (releases > 0 && Instant.now().isAfter(expiry))) {
         releases = 0;
         expiry = Instant.now().plus(EXPIRY_INTERVAL);
-        var unused = Clean.execute(project.settings(), retention, false, new Waiting());
+        var unused = Clean.executeAroundDamage(project.settings(), retention, new Waiting());
       }
     }
 

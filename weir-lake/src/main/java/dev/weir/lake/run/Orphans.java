@@ -161,6 +161,9 @@ record Orphans(Context run, Tables after) {
   }
 
   private Expr failed(Check check, Dataset children) {
+    if (run.lake().warehouse().isDiscarded(parentOf(check))) {
+      return Sql.FALSE;
+    }
     try {
       return fails(check, children, run.published());
     } catch (WeirException replayChangesTheColumn) {

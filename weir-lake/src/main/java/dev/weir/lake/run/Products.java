@@ -101,13 +101,20 @@ final class Products {
   /** Empty if it is up to date, or lacks an input. */
   private Optional<Outcome> update(Contract product) {
     String table = product.table();
-    if (!run.replayed().isEmpty()
-        && Collections.disjoint(run.dependencies().upstream(table), changes.drafts.keySet())) {
+    if (run.lake().damage().isStopped(table)
+        || (!run.replayed().isEmpty()
+            && !run.replayed().contains(table)
+            && Collections.disjoint(run.dependencies().upstream(table), changes.drafts.keySet()))) {
       return Optional.empty();
     }
     List<String> inputs = run.dependencies().inputs(table);
     List<String> stuck =
-        inputs.stream().filter(input -> isStuck(input) && !mustFollow(table, input)).toList();
+        inputs.stream()
+            .filter(
+                input ->
+                    run.lake().damage().isStopped(input)
+                        || (isStuck(input) && !mustFollow(table, input)))
+            .toList();
     if (!stuck.isEmpty()) {
       return Optional.of(
           Outcome.ofTable(table, State.HELD, "It waits for " + Names.list(stuck) + ".", null));
@@ -115,7 +122,8 @@ final class Products {
     if (inputs.stream().anyMatch(input -> changes.state(input, run) == null)) {
       return Optional.empty();
     }
-    Fingerprints.Cause cause = cause(product);
+    Fingerprints.Cause cause =
+        run.replayed().contains(table) ? Fingerprints.Cause.TABLES : cause(product);
     // After a block, only a published build shows that the product has recovered.
     boolean mayStay = cause == Fingerprints.Cause.CLOCK && !wasBlocked(table);
     return cause == null || (mayStay && !standstills.isClockDue(table, run.bench().now()))

@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Rebuilds tables from their kept deliveries under today's contracts. It is a run that takes
@@ -47,26 +48,24 @@ public final class Replay {
 
   public static RunResult execute(
       Project project, Set<String> tables, Mode mode, Run.Reporter reporter) {
-    for (String table : tables) {
-      if (Context.contractNamed(project, table).isProduct()) {
-        throw WeirException.invalid(
-            table
-                + " is a product, so it has no deliveries. weir run rebuilds it when its contract"
-                + " or an input changes.");
-      }
-    }
+    tables.forEach(table -> Context.contractNamed(project, table));
     Settings settings = project.settings();
     try (Lake lake = Lake.require(settings);
         Lease lease = lake.lock(settings.engine().progress());
         Workbench bench = settings.engine().open(lake::scratch)) {
-      Context run = Context.of(project, lake, bench, tables).at(bench.now());
-      RunResult result = new Replay(run, lease).execute(mode);
+      DamagedTables damaged = new DamagedTables(lake, lease);
+      damaged.recheck();
+      Rebuilds rebuilds = Rebuilds.of(project, tables, lake, bench);
+      Context run = Context.of(project, lake, bench, rebuilds.tables()).at(bench.now());
+      RunResult result =
+          damaged.around(() -> new Replay(run, lease).execute(mode, rebuilds.notices()));
+      damaged.afterRepair();
       reporter.report(result, Reports.journal(run, lease).after(result));
       return result;
     }
   }
 
-  private RunResult execute(Mode mode) {
+  private RunResult execute(Mode mode, List<String> repairs) {
     run.project()
         .contracts()
         .values()
@@ -89,8 +88,16 @@ public final class Replay {
     }
     long latest = run.lake().history().latestRelease();
     List<String> notices = new ArrayList<>();
+    Predicate<String> hasFailed =
+        table -> changes.isStuck(table) || !changes.drafts.containsKey(table);
     if (run.replayed().stream()
-        .anyMatch(table -> changes.isStuck(table) || !changes.drafts.containsKey(table))) {
+        .filter(table -> !run.project().contract(table).isProduct())
+        .noneMatch(hasFailed)) {
+      new Products(run, changes, new Standstills()).build();
+    }
+    run.lake().damage().requireNoNews();
+    if (run.replayed().stream().anyMatch(hasFailed)) {
+      run.replayed().forEach(table -> changes.outcomes.addAll(damagedInputs(table)));
       List<Outcome> stopped =
           changes.outcomes.stream().filter(outcome -> outcome.state().isOpen()).toList();
       if (stopped.stream().filter(Outcome::holdsProducts).count() == MOST_FAILURES) {
@@ -98,13 +105,21 @@ public final class Replay {
       }
       return new RunResult(null, latest, stopped, notices);
     }
-    new Products(run, changes, new Standstills()).build();
     new Reviews(run, changes).update(new Standstills());
+    run.lake().damage().requireNoNews();
+    notices.addAll(repairs);
     if (mode == Mode.DRY_RUN) {
       return new RunResult(null, latest, changes.outcomes, notices);
     }
     Redaction.apply(run, lease).ifPresent(notices::add);
     return new Run(run, lease).publish(changes, notices, new Standstills());
+  }
+
+  private List<Outcome> damagedInputs(String table) {
+    return run.lake().damage().all().values().stream()
+        .filter(damage -> run.dependencies().upstream(table).contains(damage.table()))
+        .map(DamagedTables::outcome)
+        .toList();
   }
 
   /** With the open deliveries of linked tables, since the table's own must not publish alone. */

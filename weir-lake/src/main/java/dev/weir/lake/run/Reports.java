@@ -23,7 +23,11 @@ public final class Reports {
         Workbench bench = settings.engine().open(lake::scratch)) {
       Context run = Context.of(project, lake, bench, Set.of());
       Optional<String> unused = Redaction.apply(run, lease);
+      DamagedTables damaged = new DamagedTables(lake, lease);
+      damaged.search();
       reporter.accept(journal(run, lease));
+      damaged.stop();
+      lake.damage().requireNone();
     }
   }
 

@@ -72,7 +72,10 @@ record Reviews(Context run, Changes changes) {
           run.replayed().isEmpty()
               || changed.contains(table)
               || !Collections.disjoint(run.dependencies().reads(table), changed);
-      if (!contract.isProduct() && isConcerned && hasDeliveries(changes.state(table, run))) {
+      if (!contract.isProduct()
+          && isConcerned
+          && !run.readsDamaged(table)
+          && hasDeliveries(changes.state(table, run))) {
         update(contract, standstills);
       }
     }

@@ -42,7 +42,9 @@ public final class Rollback {
     try (Lake lake = Lake.require(settings);
         Lease lease = lake.lock(settings.engine().progress())) {
       lake.history().requireKept(target);
-      return new Rollback(lake, target).publish(lease);
+      Result result = new Rollback(lake, target).publish(lease);
+      new DamagedTables(lake, lease).afterRepair();
+      return result;
     }
   }
 
@@ -59,9 +61,7 @@ public final class Rollback {
   private Result publish(Lease lease) {
     Map<TableName, StagedTable> staged = new LinkedHashMap<>();
     for (TableName name : lake.warehouse().names()) {
-      StagedTable table = lake.warehouse().stage(name, release - 1);
-      table.restore(target);
-      staged.put(name, table);
+      staged.put(name, lake.warehouse().restore(name, target, release - 1));
     }
     Map<String, TableState> then = lake.history().tables(target);
     List<TableState> changed = new ArrayList<>();

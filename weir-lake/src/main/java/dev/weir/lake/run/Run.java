@@ -56,19 +56,22 @@ public final class Run {
         Lease lease = lake.lock(round.waiting());
         Workbench bench = settings.engine().open(lake::scratch)) {
       Context run = Context.of(project, lake, bench, Set.of());
+      DamagedTables damaged = new DamagedTables(lake, lease);
       RunResult result;
       try {
-        result = new Run(run, lease).execute(round);
+        damaged.recheck();
+        result = new Run(run, lease).execute(round, damaged);
       } catch (WeirException e) {
         throw lease.explain(e);
       }
       reporter.report(result, Reports.journal(run, lease).after(round.standstills().news(result)));
       round.standstills().remember(result);
+      damaged.reportNews();
       return result;
     }
   }
 
-  private RunResult execute(Round round) {
+  private RunResult execute(Round round, DamagedTables damaged) {
 
     List<String> notices = new ArrayList<>();
     if (lease.followsCrash()) {
@@ -84,12 +87,25 @@ public final class Run {
         .filter(Delivery::isUndone)
         .forEach(undone -> holdups.put(undone.id(), Holdup.blocked(Rollback.verdict())));
     // The clock stops only now, so that no row which has just been taken lies in its future.
-    return new Run(run.at(run.bench().now()), lease).evaluate(round, collector, holdups, notices);
+    Run stopped = new Run(run.at(run.bench().now()), lease);
+    return damaged.around(
+        () ->
+            stopped.evaluate(
+                round,
+                collector,
+                holdups,
+                damaged.blocks(run.project()),
+                new ArrayList<>(notices)));
   }
 
   private RunResult evaluate(
-      Round round, Collector collector, Map<Long, Holdup> holdups, List<String> notices) {
+      Round round,
+      Collector collector,
+      Map<Long, Holdup> holdups,
+      List<Outcome> damage,
+      List<String> notices) {
     Changes changes = new Changes();
+    changes.outcomes.addAll(damage);
     changes.outcomes.addAll(collector.blocks());
     Drops drops = new Drops(run);
     new Products(run, changes, round.standstills())
@@ -139,6 +155,7 @@ public final class Run {
 
   RunResult publish(Changes changes, List<String> notices, Standstills standstills) {
     Lake lake = run.lake();
+    lake.damage().requireNoNews();
     long latest = lake.history().latestRelease();
     Long release = changes.drafts.isEmpty() ? null : latest + 1;
     List<Outcome> outcomes =
@@ -217,7 +234,7 @@ public final class Run {
   private List<Outcome> holds(List<Outcome> outcomes) {
     List<Outcome> holds = new ArrayList<>();
     for (Outcome outcome : outcomes) {
-      if (outcome.path() != null) {
+      if (outcome.path() != null || outcome.failed(Verdict.DAMAGED)) {
         continue;
       }
       if (!run.project().contract(outcome.table()).isProduct()) {
@@ -239,6 +256,7 @@ public final class Run {
       draft.finish(product -> Optional.ofNullable(changes.state(product, run)));
       opened.putAll(draft.staged());
     }
+    run.lake().damage().requireNoNews();
     return run.lake().warehouse().prepare(opened, release);
   }
 }

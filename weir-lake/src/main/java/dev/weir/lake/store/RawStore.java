@@ -21,15 +21,23 @@ import java.security.NoSuchAlgorithmException;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Keeps each delivery byte for byte, as {@code raw/TABLE/SHA-256/NAME}. */
 public final class RawStore {
   private static final int LONGEST_NAME_BYTES = 255;
+  private static final Pattern SHA_256_IN_PATH =
+      Pattern.compile("raw/[^/]+/(?:[0-9-]+/)?([0-9a-f]{64})[/.]");
 
   private final Storage storage;
+
+  /** The copies that this command has written or has read whole, which need no second proof. */
+  private final Set<String> proved = ConcurrentHashMap.newKeySet();
 
   /**
    * A kept file.
@@ -80,40 +88,52 @@ public final class RawStore {
       String sha256 = HexFormat.of().formatHex(digest.digest());
       Copy copy = new Copy(sha256, Files.size(partial), "raw/" + place.apply(sha256));
       storage.adopt(partial, location(copy.path()));
+      proved.add(copy.path());
       return Optional.of(copy);
     } catch (IOException e) {
       throw WeirException.cannot("keep a copy of " + path, e);
     }
   }
 
+  /** The copy, once it is proved to be what was delivered. */
   public DataFile file(Delivery delivery) {
-    Path copy = storage.find(location(delivery.raw())).orElse(null);
-    if (copy == null || copy.toFile().length() != delivery.bytes()) {
-      throw changed(delivery);
-    }
-    return new DataFile(copy, delivery.path());
+    return new DataFile(proved(delivery.raw(), delivery.toString()), delivery.path());
   }
 
-  /** Reads the whole copy, to prove that it is what was delivered. */
   public void verify(Delivery delivery) {
-    if (!digest(file(delivery).path(), "SHA-256").equals(delivery.sha256())) {
-      throw changed(delivery);
-    }
+    var unused = file(delivery);
   }
 
-  private WeirException changed(Delivery delivery) {
-    storage.forget(location(delivery.raw()));
-    return WeirException.couldNotRun(
-        "the kept copy of "
-            + delivery
-            + " is missing or was changed. Put the original back at "
-            + location(delivery.raw())
-            + ".");
-  }
-
-  /** Where a copy can be read. */
+  /** Where a copy can be read, once it is proved to be what was delivered. */
   public Path resolve(String raw) {
-    return storage.readable(List.of(location(raw))).get(0);
+    return proved(raw, DataFile.baseName(raw));
+  }
+
+  private Path proved(String raw, String name) {
+    // A second try, because in a bucket the first may have found a damaged copy in the cache.
+    return findSound(raw)
+        .or(() -> storage instanceof Bucket ? findSound(raw) : Optional.empty())
+        .orElseThrow(
+            () ->
+                WeirException.couldNotRun(
+                    "the kept copy of "
+                        + name
+                        + " is missing or was changed. Put the original back at "
+                        + location(raw)
+                        + "."));
+  }
+
+  private Optional<Path> findSound(String raw) {
+    Matcher stated = SHA_256_IN_PATH.matcher(raw);
+    Optional<Path> copy =
+        storage
+            .find(location(raw))
+            .filter(
+                file ->
+                    proved.contains(raw)
+                        || (stated.lookingAt() && digest(file, "SHA-256").equals(stated.group(1))));
+    copy.ifPresentOrElse(unused -> proved.add(raw), () -> storage.forget(location(raw)));
+    return copy;
   }
 
   private String location(String raw) {

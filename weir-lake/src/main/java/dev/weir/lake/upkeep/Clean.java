@@ -1,8 +1,11 @@
 package dev.weir.lake.upkeep;
 
 import dev.weir.core.Progress;
+import dev.weir.core.WeirException;
+import dev.weir.core.contract.Project;
 import dev.weir.core.contract.Settings;
 import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Damage;
 import dev.weir.lake.catalog.History;
 import dev.weir.lake.catalog.Lease;
 import dev.weir.lake.iceberg.Expiry;
@@ -10,6 +13,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 
 /** Expires old releases, and deletes the tables' files that no kept release needs. */
 public final class Clean {
@@ -30,12 +34,34 @@ public final class Clean {
       long files,
       long bytes) {}
 
+  /** Changes nothing if a table is damaged, since an old release may be the way to repair it. */
   public static Result execute(Settings settings, Retention retention, boolean dryRun) {
-    return execute(settings, retention, dryRun, settings.engine().progress());
+    return execute(
+        settings,
+        retention,
+        dryRun,
+        settings.engine().progress(),
+        damage -> {
+          throw WeirException.couldNotRun(
+              damage.finding() + " Nothing was expired or deleted. " + damage.repair());
+        });
   }
 
-  public static Result execute(
-      Settings settings, Retention retention, boolean dryRun, Progress progress) {
+  /**
+   * For a follower, whose other tables must not pile up releases. A damaged table keeps all of its
+   * files.
+   */
+  public static Result executeAroundDamage(
+      Settings settings, Retention retention, Progress progress) {
+    return execute(settings, retention, false, progress, damage -> {});
+  }
+
+  private static Result execute(
+      Settings settings,
+      Retention retention,
+      boolean dryRun,
+      Progress progress,
+      Consumer<Damage> onDamage) {
     try (Lake lake = Lake.require(settings);
         Lease lease = lake.lock(progress)) {
       History history = lake.history();
@@ -46,7 +72,11 @@ public final class Clean {
       expired.forEach(kept::remove);
       progress.step("Finding unneeded files");
       Expiry expiry =
-          lake.warehouse().expire(release -> release < latest && !kept.contains(release));
+          lake.warehouse()
+              .expire(
+                  release -> release < latest && !kept.contains(release),
+                  Project.tableNames(settings));
+      expiry.damage().forEach(onDamage);
       Result result =
           new Result(
               dryRun,

@@ -1,0 +1,267 @@
+package dev.weir.lake.iceberg;
+
+import dev.weir.core.WeirException;
+import dev.weir.lake.catalog.Checksums;
+import dev.weir.lake.catalog.Damage;
+import dev.weir.lake.catalog.Database;
+import dev.weir.lake.catalog.History;
+import dev.weir.lake.catalog.Pointers;
+import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.store.Storage;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Weir's own Iceberg tables, and the snapshot that each has in a release. Whatever it finds is
+ * compared with the catalog's record of that release.
+ */
+final class PublishedTables {
+  private final Pointers pointers;
+  private final History history;
+  private final DamageLog log;
+  private final LakeFiles files;
+  private final Snapshots snapshots;
+  private final Map<String, TableMetadata> parsed = new ConcurrentHashMap<>();
+  private final Map<Long, Map<String, TableState>> states = new ConcurrentHashMap<>();
+
+  PublishedTables(Database database, Storage storage, String recordedRoot, DamageLog log) {
+    this.pointers = new Pointers(database);
+    this.history = new History(database);
+    this.log = log;
+    this.files = new LakeFiles(storage, recordedRoot, new Checksums(database), this::damaged);
+    this.snapshots = new Snapshots(files);
+  }
+
+  LakeFiles files() {
+    return files;
+  }
+
+  Snapshots snapshots() {
+    return snapshots;
+  }
+
+  Pointers pointers() {
+    return pointers;
+  }
+
+  long latestRelease() {
+    return history.latestRelease();
+  }
+
+  private Map<String, TableState> states(long release) {
+    return states.computeIfAbsent(release, history::tables);
+  }
+
+  Owners owners() {
+    return new Owners(states(latestRelease()).keySet());
+  }
+
+  /** The metadata file of each. Other tools' tables are left out. */
+  Map<Pointers.Key, String> all() {
+    Map<Pointers.Key, String> all = pointers.all();
+    Owners owners = owners();
+    all.keySet().removeIf(key -> owners.of(key).isEmpty());
+    files.lookUp(all.values());
+    all.entrySet().removeIf(table -> isLookalike(table.getKey(), table.getValue()));
+    return all;
+  }
+
+  /** The same, and null for a table that the catalog should have and has lost. */
+  Map<Pointers.Key, @Nullable String> expected() {
+    Map<Pointers.Key, @Nullable String> all = new LinkedHashMap<>(all());
+    for (TableState state : states(latestRelease()).values()) {
+      for (Namespace kind : Namespace.values()) {
+        if (kind == Namespace.TABLES || rowsOf(kind, state).orElse(0) > 0) {
+          all.putIfAbsent(kind.key(state.name()), null);
+        }
+      }
+    }
+    return all;
+  }
+
+  /** The metadata file of one; empty if the catalog has none, or has another tool's. */
+  Optional<String> location(Pointers.Key key) {
+    return pointers
+        .of(key)
+        .filter(location -> owners().of(key).isPresent() && !isLookalike(key, location));
+  }
+
+  /** Another tool's table may have a name that Weir could have used, such as history.orders. */
+  private boolean isLookalike(Pointers.Key key, String location) {
+    if (Namespace.isAlwaysWritten(key)) {
+      return false;
+    }
+    return files.locations().path(location).isEmpty()
+        || (files.checksum(location).isEmpty() && hasNoRelease(location));
+  }
+
+  private boolean hasNoRelease(String location) {
+    try {
+      return Tags.last(TableMetadataParser.read(files, location)) == 0;
+    } catch (RuntimeException reportedWhenItIsUsed) {
+      return false;
+    }
+  }
+
+  TableMetadata metadata(Pointers.Key key, String location) {
+    if (files.locations().path(location).filter(key::holds).isEmpty()) {
+      throw damaged(key.folder(), "is no longer the folder that the catalog has for " + key);
+    }
+    TableMetadata known = parsed.get(location);
+    if (known != null) {
+      return known;
+    }
+    TableMetadata table =
+        files.parsed(
+            location,
+            () -> {
+              TableMetadata read = TableMetadataParser.read(files, location);
+              read.snapshots().forEach(snapshot -> Snapshots.schema(read, snapshot));
+              return read;
+            });
+    if (!files.locations().path(table.location()).equals(Optional.of(key.folder()))) {
+      throw files.damaged(location, "names another folder than the table's");
+    }
+    parsed.put(location, table);
+    return table;
+  }
+
+  /** A table in one release. */
+  record Version(TableMetadata table, Snapshot snapshot, List<DataFile> dataFiles) {
+    long rows() {
+      return dataFiles.stream().mapToLong(DataFile::recordCount).sum();
+    }
+  }
+
+  /** Empty if the table was not in that release. */
+  Optional<Version> version(Pointers.Key key, long release) {
+    String location = location(key).orElse(null);
+    TableState state = owners().of(key).map(states(release)::get).orElse(null);
+    if (state == null) {
+      return Optional.empty();
+    }
+    OptionalLong rows = rowsOf(Namespace.named(key.namespace()).orElseThrow(), state);
+    boolean isExpected = rows.orElse(0) > 0 || key.equals(Namespace.TABLES.key(state.name()));
+    if (location == null) {
+      if (isExpected) {
+        throw damaged(key.folder(), "is no longer in the catalog as " + key);
+      }
+      return Optional.empty();
+    }
+    TableMetadata table = metadata(key, location);
+    Snapshot snapshot = snapshot(key, table, release).orElse(null);
+    if (snapshot == null) {
+      if (release < Tags.rebuiltIn(table)) {
+        throw WeirException.couldNotRun(
+            "The metadata of "
+                + key
+                + " in release "
+                + release
+                + " was lost to damage. Release "
+                + Tags.rebuiltIn(table)
+                + " rebuilt the table; use that or a later one.");
+      }
+      if (isExpected || release > Tags.last(table)) {
+        throw files.damaged(location, "lacks the tag " + Tags.of(release));
+      }
+      return Optional.empty();
+    }
+    Version version = new Version(table, snapshot, snapshots.dataFiles(table, snapshot));
+    if (rows.isPresent() && rows.getAsLong() != version.rows()) {
+      throw files.damaged(location, Snapshots.miscount(version.rows(), rows.getAsLong()));
+    }
+    return Optional.of(version);
+  }
+
+  private static OptionalLong rowsOf(Namespace kind, TableState state) {
+    return switch (kind) {
+      case TABLES -> OptionalLong.of(state.rows());
+      case QUARANTINE -> OptionalLong.of(state.quarantined() - state.waiting());
+      case WAITING -> OptionalLong.of(state.waiting());
+      case HISTORY, VIOLATIONS, ENTITIES -> OptionalLong.empty();
+    };
+  }
+
+  /** By its tag, or by the table's last if it has missed the release and has not changed since. */
+  private Optional<Snapshot> snapshot(Pointers.Key key, TableMetadata table, long release) {
+    Optional<Snapshot> tagged = Tags.snapshot(table, release);
+    if (tagged.isPresent()) {
+      return tagged;
+    }
+    long last = Tags.last(table);
+    String owner = owners().of(key).orElseThrow();
+    return release > last && Objects.equals(states(last).get(owner), states(release).get(owner))
+        ? Tags.snapshot(table, last)
+        : Optional.empty();
+  }
+
+  /** The snapshot's id for each kept release that the table has missed. */
+  Map<Long, Long> missedTags(Pointers.Key key, TableMetadata table, long latest) {
+    Map<Long, Long> missed = new TreeMap<>();
+    for (long release = Tags.last(table); release < latest; ) {
+      release = history.keptFrom(release + 1);
+      Snapshot snapshot = snapshot(key, table, release).orElse(null);
+      if (snapshot == null) {
+        break;
+      }
+      missed.put(release, snapshot.snapshotId());
+    }
+    return missed;
+  }
+
+  /** Proves that a new release can start from the table. */
+  void requireAt(long latest, Pointers.Key key, TableMetadata table) {
+    Snapshot released =
+        snapshot(key, table, latest)
+            .orElseThrow(
+                () ->
+                    files.damaged(
+                        table.metadataFileLocation(), "lacks the tag " + Tags.of(latest)));
+    if (!released.equals(table.currentSnapshot())) {
+      String owner = owners().of(key).orElseThrow();
+      throw log.add(
+          new Damage(
+              owner,
+              key.folder(),
+              "Something other than Weir wrote to "
+                  + Namespace.nameOf(key)
+                  + " after release "
+                  + Tags.last(table)
+                  + ", so a new release would publish unchecked rows.",
+              "With that engine, roll the table back to its tag "
+                  + Tags.of(Tags.last(table))
+                  + ", or rebuild it: weir replay "
+                  + owner));
+    }
+  }
+
+  private DamageException damaged(String path, String problem) {
+    Optional<String> owner = Pointers.Key.holding(path).flatMap(owners()::of);
+    String table = owner.orElse(path);
+    Damage damage =
+        new Damage(
+            table,
+            path,
+            "The table "
+                + table
+                + " is damaged: "
+                + files.locations().location(path)
+                + " "
+                + problem
+                + ".",
+            "Restore it from a backup, or rebuild the table in a new release: weir replay "
+                + table);
+    return owner.isPresent() ? log.add(damage) : new DamageException(damage);
+  }
+}
