@@ -78,6 +78,24 @@ class ClockTest {
   }
 
   @Test
+  void aLateCorrectionIsAsFreshAsTheFileThatItCorrects() {
+    project.contract(
+        "events", EVENTS + "checks: [{not_null: id}, {freshness: {column: ts, max_age: 1d}}]\n");
+    events(1, ",#1 11:00");
+    timed.run(DATA_FAILED);
+    timed.pass(ofDays(3));
+    events(1, "1,#1 11:00");
+    timed.run(PASSED);
+    assertThat(timed.isReady("events")).isFalse();
+    events(4, "4,#4 11:00");
+    timed.run(PASSED);
+    assertThat(timed.isReady("events")).isTrue();
+    assertThat(timed.replay("events").exitCode()).isEqualTo(PASSED);
+    events(5, "5,#2 11:00");
+    timed.run(DATA_FAILED);
+  }
+
+  @Test
   void aDeliveryThatCameTooEarlyPassesInTimeAndCanBeReplayed() {
     project.contract("events", EVENTS + "checks:\n  - holds: ts::date <= current_date\n");
     events(1, "1,#2 01:00");

@@ -54,6 +54,16 @@ class StoredFormatTest {
   }
 
   @Test
+  void isNotStaleMerelyByTheUpgrade() throws IOException {
+    for (String table : List.of("clicks", "stock")) {
+      Files.delete(project.root().resolve("tables/" + table + ".yml"));
+    }
+    assertThat(project.weir("status").exits(1).out()).doesNotContain("stale");
+    project.weir("run", "--no-docs").exits(1).says("No table changed");
+    assertThat(project.weir("status").exits(1).out()).doesNotContain("stale");
+  }
+
+  @Test
   void takesFurtherDeliveries() throws IOException {
     // Their servers are gone.
     for (String table : List.of("clicks", "stock")) {

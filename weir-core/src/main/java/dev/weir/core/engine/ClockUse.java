@@ -15,7 +15,7 @@ public enum ClockUse {
   private static final Pattern WORDS =
       Pattern.compile(
           "(?i)\\b(?:(?:get_)?current_(?:local)?(?:date|time)\\w*|localtime\\w*|pg_\\w+_time"
-              + "|(?:now|today|curdate|age|ago|transaction_timestamp|unix_timestamp)\\W*?\\()");
+              + "|(?:now|today|curdate|age|ago|transaction_timestamp|unix_timestamp)\\W*?(?:\\(|/\\*|--))");
 
   /** The most that a query can use, judged by its words alone. */
   public static ClockUse atMost(String query) {

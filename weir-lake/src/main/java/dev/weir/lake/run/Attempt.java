@@ -226,13 +226,18 @@ final class Attempt {
   private Optional<Block> conclude(Loaded staged) {
     Delivery delivery = staged.delivery();
     Contract contract = staged.gate().contract();
-    Verdict verdict =
-        staged
-            .gate()
-            .conclude(
+    Function<Gate, Verdict> judge =
+        gate ->
+            gate.conclude(
                 staged.sifting(),
                 lookahead.tables(delivery.table(), drafts),
                 check -> isLast(delivery) || !awaitsEnd(check, contract));
+    Verdict verdict =
+        new DeliveryClock(run)
+            .allowingForDelay(
+                delivery,
+                judge.apply(staged.gate()),
+                then -> judge.apply(new Gate(then, contract)));
     verdict = precedents.judge(delivery, staged.replaced(), staged.sifting(), tables(), verdict);
     if (isLast(delivery)) {
       verdict = verdict.with(orphans().leftBy(draft(delivery.table())));

@@ -1,8 +1,11 @@
 package dev.weir.lake.run;
 
 import dev.weir.core.check.Check;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.journal.Days;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Outcome;
+import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.catalog.Delivery;
@@ -10,6 +13,10 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Decides the moment that a delivery's checks take for now.
@@ -40,6 +47,52 @@ record DeliveryClock(Context run) {
   /** The moment as of which it was last judged. */
   Instant recorded(Delivery delivery) {
     return run.lake().bases().judgedAsOf(delivery).orElseGet(() -> arrival(delivery));
+  }
+
+  /**
+   * Passes those checks that a correction fails only because it came later than what it corrects.
+   * Otherwise Monday's file could not be corrected on Thursday.
+   */
+  Verdict allowingForDelay(Delivery delivery, Verdict verdict, Function<Workbench, Verdict> judge) {
+    Set<String> timed =
+        timedChecks(delivery.table()).stream().map(Check::name).collect(Collectors.toSet());
+    Predicate<CheckResult> isLate =
+        result ->
+            timed.contains(result.name())
+                && (result.status() == Status.FAILED || result.status() == Status.WARNED);
+    Instant first =
+        verdict.checks().stream().anyMatch(isLate) ? firstArrival(delivery).orElse(null) : null;
+    if (first == null) {
+      return verdict;
+    }
+    List<CheckResult> then = judge.apply(run.bench().at(first)).checks();
+    return verdict.map(
+        result ->
+            then.stream()
+                .filter(
+                    other -> other.name().equals(result.name()) && other.status() == Status.PASSED)
+                .filter(other -> isLate.test(result))
+                .findFirst()
+                .orElse(result));
+  }
+
+  /** The earliest moment as of which one of its checks may have passed. */
+  Instant earliestMomentOf(Delivery delivery) {
+    return firstArrival(delivery).orElseGet(() -> momentOf(delivery));
+  }
+
+  /** When the file that a delivery corrects came; empty if it corrects none. */
+  private Optional<Instant> firstArrival(Delivery delivery) {
+    // A path without a date may bring the next day's data, unless its file was never published.
+    boolean isDated = Days.in(delivery.path()).isPresent();
+    Delivery first = null;
+    for (Delivery earlier : run.lake().deliveries().at(delivery.table(), delivery.path())) {
+      if (earlier.id() < delivery.id()) {
+        boolean isCorrected = isDated || earlier.state() == State.SUPERSEDED;
+        first = !isCorrected ? null : first == null ? earlier : first;
+      }
+    }
+    return Optional.ofNullable(first).map(DeliveryClock::arrival);
   }
 
   /** Call it in the run's transaction, before the catalog has these outcomes. */

@@ -87,7 +87,8 @@ final class StandingResults {
     Instant moment =
         judged.delivery() == null || !check.readsClock(engine)
             ? now
-            : run.benchFor(run.lake().deliveries().numbered(judged.delivery())).now();
+            : new DeliveryClock(run)
+                .earliestMomentOf(run.lake().deliveries().numbered(judged.delivery()));
     Basis basis = run.fingerprints().judged(present, check, judged.result(), moment);
     return moment.isAfter(now) ? basis.during(now, basis.until()) : basis;
   }

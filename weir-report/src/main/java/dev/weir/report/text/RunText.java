@@ -118,7 +118,12 @@ public final class RunText {
         "Release "
             + run.release()
             + " has new data for "
-            + Names.list(published.stream().map(Outcome::table).distinct().toList())
+            + Names.list(
+                published.stream()
+                    .filter(outcome -> outcome.release() != null)
+                    .map(Outcome::table)
+                    .distinct()
+                    .toList())
             + ".";
     if (!blocked.isEmpty()) {
       out.append(
