@@ -98,7 +98,7 @@ class ParquetTest extends ProjectTest {
   }
 
   @Test
-  void aNumberBeyondTheFootersBoundsBlocks() throws IOException {
+  void aNumberBeyondTheFootersBoundsIsJudged() throws IOException {
     Path file = project.write("t.parquet", "");
     TempProject.execute(
         "jdbc:duckdb:",
@@ -107,10 +107,11 @@ class ParquetTest extends ProjectTest {
       bytes.seek(1000);
       bytes.writeLong(0x7F7F7F7F7F7F7F7FL);
     }
-    String suite = project.write("s.yml", "columns: {v: {checks: [unique]}}").toString();
+    String suite =
+        project.write("s.yml", "columns: {v: {checks: [{between: {max: 299}}]}}").toString();
     TempProject.command("check", file.toString(), "--suite", suite)
         .exits(1)
-        .says("cannot be read to its end");
+        .says("FAILED v_between");
   }
 
   @Test

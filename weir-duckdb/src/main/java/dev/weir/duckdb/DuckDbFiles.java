@@ -28,10 +28,14 @@ record DuckDbFiles(Dialect dialect, Function<Relation, Schema> describer, Stored
             + paths(parquet.files())
             + ", hive_partitioning = false"
             + (several ? ", union_by_name = true)" : ")");
+    // DuckDB has no setting to ignore statistics. But it knows none of an expression inside TRY, so
+    // it neither skips row groups nor answers from the footer.
+    String select = parquet.outside() ? "SELECT TRY(COLUMNS(*))" : "SELECT *";
     if (!parquet.numbered()) {
-      return "SELECT *" + scan;
+      return select + scan;
     }
-    Schema schema = describer.apply(new Relation.ParquetFiles(parquet.files(), false));
+    Schema schema =
+        describer.apply(new Relation.ParquetFiles(parquet.files(), false, parquet.outside()));
     if (schema.names().stream()
         .anyMatch(
             name ->
@@ -46,11 +50,13 @@ record DuckDbFiles(Dialect dialect, Function<Relation, Schema> describer, Stored
                       + POSITION
                       + " FROM ("
                       + parquetFiles(
-                          new Relation.ParquetFiles(List.of(parquet.files().get(i)), false))
+                          new Relation.ParquetFiles(
+                              List.of(parquet.files().get(i)), false, parquet.outside()))
                       + ")")
           .collect(Collectors.joining(" UNION ALL BY NAME "));
     }
-    return "SELECT *, "
+    return select
+        + ", "
         + (several ? "file_index::BIGINT * " + Position.LINES_PER_FILE + " + " : "")
         + "file_row_number + 1 AS "
         + POSITION

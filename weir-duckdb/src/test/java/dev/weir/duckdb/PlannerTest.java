@@ -14,12 +14,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.lifecycle.AfterProperty;
 
@@ -139,15 +141,50 @@ class PlannerTest {
     steps.clear();
     Path file = bench.parquet(data(seed, rows, values, nullPercent));
     assertSameAsPlain(
-        (footers ? file : withoutStatistics(file)).toString(), low, high, spills ? 512 : 1 << 20);
+        (footers ? rewritten(file) : file).toString(), low, high, spills ? 512 : 1 << 20);
     if (!footers) {
-      assertThat(steps).noneMatch(step -> step.contains("footers") || step.contains("bits"));
+      assertThat(steps).noneMatch(step -> step.contains("footers"));
     }
+  }
+
+  @Property(tries = 4, seed = "5", shrinking = ShrinkingMode.OFF)
+  void falseStatisticsChangeNoResult(@ForAll int seed) throws IOException {
+    Random random = new Random(seed);
+    Path file = bench.parquet(data(seed, 5_000, 40, 5));
+    // Those of a few other rows, which have narrow bounds and either no nulls or only nulls.
+    Path other = bench.parquet(data(seed, 2, 1, random.nextInt(4) == 0 ? 100 : 0));
+    Path lying =
+        ParquetFooter.withStatisticsOf(other, file, bench.work.scratch().newFile("lying.parquet"));
+    String contract =
+        CHECKS.replace("LOW", "0").replace("HIGH", "20")
+            + "- sql: select * from data where small > 30 or word is null\n"
+            + "- max: {column: wide, max: 5}\n";
+    List<String> truth = results(Planning.PLAIN, file.toString(), contract);
+    assertThat(results(Planning.PLAIN, lying.toString(), contract)).isEqualTo(truth);
+    assertThat(results(new Planning(0, 1 << 20, step -> {}), lying.toString(), contract))
+        .isEqualTo(truth);
+  }
+
+  @Example
+  void falseRowCountRefusesTheFile() throws IOException {
+    Path lying =
+        ParquetFooter.withOneRowLess(
+            bench.parquet(data(1, 10, 5, 0)), bench.work.scratch().newFile("short.parquet"));
+    Verdict verdict =
+        FileCheck.run(
+            bench.work,
+            lying.toString(),
+            CsvTrial.read("checks: [{not_null: small}]"),
+            Tables.NONE);
+    assertThat(verdict.checks())
+        .singleElement()
+        .asString()
+        .contains("disagree on the number of rows");
   }
 
   @Example
   void eachShortcutIsTakenWhereItPays() {
-    assertSameAsPlain(bench.parquet(data(1, 5_000, 10, 5)).toString(), -6, 31, 1 << 20);
+    assertSameAsPlain(rewritten(bench.parquet(data(1, 5_000, 10, 5))).toString(), -6, 31, 1 << 20);
 
     assertThat(String.join("\n", steps))
         .containsPattern("read from the footers: .*small.*wide.*day")
@@ -185,9 +222,15 @@ class PlannerTest {
     return Arbitraries.of(0, 0, 5, 60, 100);
   }
 
-  private Path withoutStatistics(Path file) {
+  /** Weir joins many small files into one of its own, whose footer it believes. */
+  private Path rewritten(Path file) {
     try {
-      return ParquetFooter.withoutStatistics(file, bench.work.scratch().newFile("bare.parquet"));
+      Path folder = Files.createDirectory(bench.work.scratch().newFile("parts"));
+      Path empty = bench.parquet("FROM '" + file + "' LIMIT 0");
+      for (int part = 0; part < 16; part++) {
+        Files.copy(part == 0 ? file : empty, folder.resolve(part + ".parquet"));
+      }
+      return folder;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -10,14 +10,17 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.zip.CRC32;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 
@@ -67,6 +70,78 @@ public final class ParquetFile {
         .map(ColumnChunk::getMeta_data)
         .filter(chunk -> names.contains(chunk.getPath_in_schema().get(0)))
         .toList();
+  }
+
+  /**
+   * Engines read as many rows as the footer gives for each row group, so too low a number would
+   * drop rows. The headers of one column's pages tell the true number, and reading them skips all
+   * data.
+   */
+  static void verifyRowCounts(DataFile file) {
+    try (FileChannel channel = FileChannel.open(file.path())) {
+      FileMetaData footer = footer(file.path());
+      // A field at the top of the schema that is not repeated has one value in each row.
+      Set<String> flat =
+          footer.getSchema().stream()
+              .filter(
+                  field ->
+                      field.isSetType()
+                          && field.getRepetition_type() != FieldRepetitionType.REPEATED)
+              .map(SchemaElement::getName)
+              .collect(Collectors.toSet());
+      long rows = 0;
+      boolean agrees = true;
+      for (RowGroup group : footer.getRow_groups()) {
+        rows += group.getNum_rows();
+        List<ColumnMetaData> chunks =
+            group.getColumns().stream()
+                .map(ColumnChunk::getMeta_data)
+                .filter(
+                    chunk ->
+                        chunk.getPath_in_schema().size() == 1
+                            && flat.contains(chunk.getPath_in_schema().get(0)))
+                .toList();
+        agrees =
+            agrees
+                && chunks.stream().allMatch(chunk -> chunk.getNum_values() == group.getNum_rows())
+                && (chunks.isEmpty()
+                    || chunks.get(0).getData_page_offset() == 0
+                    || valuesInPages(channel, chunks.get(0)).orElse(group.getNum_rows())
+                        == group.getNum_rows());
+      }
+      if (!agrees || rows != footer.getNum_rows()) {
+        throw WeirException.badData(
+            file.name()
+                + " is damaged: its footer and its pages disagree on the number of rows. Have it"
+                + " written or sent again.");
+      }
+    } catch (IOException e) {
+      throw WeirException.badData(
+          file.name() + " is damaged: its footer cannot be read. Have it sent again.");
+    }
+  }
+
+  /** Empty if a header cannot be read, which the engine reports once it meets that page. */
+  private static OptionalLong valuesInPages(FileChannel channel, ColumnMetaData chunk) {
+    long values = 0;
+    long end = start(chunk) + chunk.getTotal_compressed_size();
+    try {
+      for (long at = start(chunk); at < end; ) {
+        BoundedInputStream header =
+            BoundedInputStream.builder().setInputStream(from(channel, at)).get();
+        PageHeader page = Util.readPageHeader(header);
+        values +=
+            page.isSetData_page_header()
+                ? page.getData_page_header().getNum_values()
+                : page.isSetData_page_header_v2()
+                    ? page.getData_page_header_v2().getNum_values()
+                    : 0;
+        at += header.getCount() + Math.max(0, page.getCompressed_page_size());
+      }
+    } catch (IOException | IllegalArgumentException unreadableHeader) {
+      return OptionalLong.empty();
+    }
+    return OptionalLong.of(values);
   }
 
   /**

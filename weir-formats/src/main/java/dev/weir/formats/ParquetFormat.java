@@ -26,8 +26,8 @@ public final class ParquetFormat implements Format {
   @Override
   public Records read(List<DataFile> files, ReadOptions options, Workbench bench) {
     List<Path> paths = files.stream().map(file -> file.path().toAbsolutePath()).toList();
-    Relation plain = new Relation.ParquetFiles(paths, false);
-    Relation numbered = new Relation.ParquetFiles(paths, true);
+    Relation plain = new Relation.ParquetFiles(paths, false, /* outside= */ true);
+    Relation numbered = new Relation.ParquetFiles(paths, true, /* outside= */ true);
     try {
       Schema schema = bench.engine().describe(plain);
       schema.names().stream()
@@ -38,6 +38,7 @@ public final class ParquetFormat implements Format {
                 throw WeirException.badData(
                     "the column '" + name + "' has a name that Weir reserves. Rename it.");
               });
+      files.forEach(ParquetFile::verifyRowCounts);
       // A cluster's workers verify the pages that they read.
       if (bench.engine().cluster().isEmpty()) {
         files.forEach(ParquetFile::verifyChecksums);

@@ -35,6 +35,18 @@ import org.apache.spark.sql.types.StructType;
 final class ParquetInput {
   private static final int POSITION_DIGITS = 19;
 
+  /** Keeps Parquet's reader from skipping row groups and pages on the word of a file's writer. */
+  private static final Map<String, String> NO_STATISTICS =
+      Map.of(
+          "parquet.filter.stats.enabled",
+          "false",
+          "parquet.filter.columnindex.enabled",
+          "false",
+          "parquet.filter.bloom.enabled",
+          "false",
+          "parquet.filter.dictionary.enabled",
+          "false");
+
   private final SparkSession spark;
   private final Scratch scratch;
   private final Map<List<SchemaElement>, StructType> sparkSchemas = new HashMap<>();
@@ -73,6 +85,7 @@ final class ParquetInput {
     return read(
         files.files(),
         files.numbered(),
+        files.outside() ? NO_STATISTICS : Map.of(),
         footer ->
             footer.columns().stream()
                 .map(column -> expr(value(column)).as(column.top().getName()))
@@ -84,6 +97,7 @@ final class ParquetInput {
     return read(
         files.files(),
         files.numbered(),
+        Map.of(),
         footer -> {
           Map<Integer, String> byId = new HashMap<>();
           footer.columns().forEach(column -> byId.put(column.top().getField_id(), value(column)));
@@ -101,7 +115,10 @@ final class ParquetInput {
   }
 
   private Dataset<Row> read(
-      List<Path> files, boolean numbered, Function<ParquetFooter, List<Column>> columns) {
+      List<Path> files,
+      boolean numbered,
+      Map<String, String> options,
+      Function<ParquetFooter, List<Column>> columns) {
     List<Dataset<Row>> frames = new ArrayList<>();
     for (Group group : link(files)) {
       String folder = pattern(group.links());
@@ -112,6 +129,7 @@ final class ParquetInput {
           spark
               .read()
               .option("parquet.page.verify-checksum.enabled", true)
+              .options(options)
               .schema(schema)
               .parquet(folder);
       List<Column> items = new ArrayList<>(columns.apply(group.first()));

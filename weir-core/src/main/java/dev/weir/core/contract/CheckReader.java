@@ -51,7 +51,8 @@ public final class CheckReader {
             check ->
                 check.type().name().equals(kind)
                     && check.columns().equals(names)
-                    && check.where() == null)) {
+                    && check.where() == null
+                    && check.by().isEmpty())) {
       String location = columns.get(0).location();
       checks.add(
           bare(

@@ -23,6 +23,18 @@ import java.util.Set;
  * @param size their number, or somewhat more
  */
 public record Base(Relation rows, Schema schema, long size) {
+  /**
+   * Whether the rows come straight from Parquet files from outside, whose columns are cheap to
+   * scan.
+   */
+  boolean isOutsideParquet() {
+    Relation source = rows;
+    while (source instanceof Select select && select.keepsAllRows()) {
+      source = select.source();
+    }
+    return source instanceof Relation.ParquetFiles files && files.outside();
+  }
+
   /** The one scalar column that a metric depends on, if it depends on nothing else. */
   Optional<Field> soleColumn(Metric metric) {
     Set<String> names = new HashSet<>();
@@ -43,7 +55,7 @@ public record Base(Relation rows, Schema schema, long size) {
 
   /**
    * What footers say of the columns, where these rows are all of some files' and the column is at
-   * most renamed.
+   * most renamed. Those of files from outside are not believed.
    */
   Map<String, ColumnStatistics> footers(Engine engine, Collection<Field> columns) {
     Map<Field, String> stored = new HashMap<>();
@@ -63,7 +75,7 @@ public record Base(Relation rows, Schema schema, long size) {
       source = select.source();
     }
     Map<String, ColumnStatistics> footers = new HashMap<>();
-    if (source instanceof Relation.ParquetFiles files && !stored.isEmpty()) {
+    if (source instanceof Relation.ParquetFiles files && !files.outside() && !stored.isEmpty()) {
       Map<String, ColumnStatistics> found =
           engine.statistics(
               files,

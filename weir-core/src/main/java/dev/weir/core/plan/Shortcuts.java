@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.engine.ColumnStatistics;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Planning;
+import dev.weir.core.engine.Row;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -72,8 +73,7 @@ final class Shortcuts {
             open,
             metric ->
                 base.soleColumn(metric)
-                    .map(column -> footers.get(column.name()))
-                    .flatMap(column -> asBitmap(metric.aggregate(), column))
+                    .flatMap(column -> asBitmap(metric.aggregate(), column, footers))
                     .orElse(metric.aggregate())));
     return steps;
   }
@@ -134,11 +134,35 @@ final class Shortcuts {
                         && aggregate.agg() == Agg.QUANTILES);
   }
 
+  /** Reading an integer column for its true bounds costs far less than the bitmap saves. */
+  private ColumnStatistics measure(Expr column) {
+    Expr value = column.cast(Type.BIGINT);
+    Row found =
+        engine
+            .rows(
+                base.rows()
+                    .select(
+                        Sql.COUNT_ROWS.as("rows"),
+                        Sql.countIf(column.isNull()).as("nulls"),
+                        Sql.aggregate(Agg.MIN, value).as("low"),
+                        Sql.aggregate(Agg.MAX, value).as("high")))
+            .get(0);
+    return new ColumnStatistics(
+        found.count("rows"), found.count("nulls"), found.get("low"), found.get("high"));
+  }
+
   /** Distinct integers of a narrow range are counted as bits. */
-  private Optional<Expr> asBitmap(Expr metric, ColumnStatistics column) {
-    if (metric instanceof Expr.Aggregate count
+  private Optional<Expr> asBitmap(Expr metric, Field field, Map<String, ColumnStatistics> footers) {
+    if (!(metric instanceof Expr.Aggregate count
         && count.agg() == Agg.COUNT_DISTINCT
-        && count.operands().get(0) instanceof Expr.Column value
+        && count.operands().get(0) instanceof Expr.Column value)) {
+      return Optional.empty();
+    }
+    ColumnStatistics column =
+        base.isOutsideParquet() && field.type().isInteger()
+            ? measure(value)
+            : footers.get(field.name());
+    if (column != null
         && column.low() instanceof Long low
         && column.high() instanceof Long high
         && (double) high - low < Math.min(MOST_BITS, base.size() * MOST_BITS_PER_ROW)) {

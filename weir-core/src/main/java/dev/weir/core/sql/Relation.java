@@ -55,8 +55,14 @@ public sealed interface Relation
    * Parquet files whose columns match by name.
    *
    * @param numbered whether to add {@link Position#COLUMN}, counting each file's rows from 1
+   * @param outside whether someone else wrote them, so that no result may rest on their statistics
    */
-  record ParquetFiles(List<Path> files, boolean numbered) implements Relation {
+  record ParquetFiles(List<Path> files, boolean numbered, boolean outside) implements Relation {
+    /** Files that Weir wrote. */
+    public ParquetFiles(List<Path> files, boolean numbered) {
+      this(files, numbered, false);
+    }
+
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.parquetFiles(this);

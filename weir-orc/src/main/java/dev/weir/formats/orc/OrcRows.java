@@ -62,9 +62,10 @@ final class OrcRows implements Iterator<Slot> {
         }
         OrcRows rows = new OrcRows(reader, orc.getSchema());
         batch.add(file, new OrcDecoders(new SchemaLimits(file)).columns(orc.getSchema()), rows);
-        if (rows.count
-            != orc.getStripes().stream().mapToLong(StripeInformation::getNumberOfRows).sum()) {
-          throw new IOException("the stripes gave fewer rows than they have");
+        if (rows.count != orc.getNumberOfRows()
+            || rows.count
+                != orc.getStripes().stream().mapToLong(StripeInformation::getNumberOfRows).sum()) {
+          throw new IOException("its stripes and its footer disagree on the number of rows");
         }
       }
     }
