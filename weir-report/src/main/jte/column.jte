@@ -5,7 +5,7 @@
 <article class="card column" data-item>
 <div class="title"><h3>${Display.value(column.name())}</h3><span class="aside path">${Display.value(column.type())}</span></div>
 @if(column.description() != null)<p class="muted">${Display.prose(column.description())}</p>@endif
-@if(column.sensitive())<p class="veiled">Sensitive: its values are not shown.</p>
+@if(column.whyHidden() != null)<p class="veiled">Its values are hidden: ${Display.prose(column.whyHidden())}.</p>
 @elseif(profile != null && profile.histogram().size() > 1)@template.chart(Chart.ofHistogram(profile.histogram()), "small")
 @elseif(profile != null && !profile.common().isEmpty())@template.shares(profile, rows)
 @endif

@@ -12,5 +12,6 @@
 </div>
 @if(!check.samples().isEmpty())@template.samples(check.samples(), check.status().blocks() || view.isCheck())@endif
 @if(!check.groups().isEmpty())@template.groups(check.groups(), check.status().blocks())@endif
+@for(String why : check.whyHidden())<p class="muted">${Display.prose(why)}</p>@endfor
 @if(finding.command() != null)@template.command("All rows", finding.command())@endif
 </article>

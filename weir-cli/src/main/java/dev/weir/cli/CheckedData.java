@@ -91,7 +91,8 @@ final class CheckedData {
                     "Say what to check in the database, with --db-table TABLE or --query SQL."));
   }
 
-  Verdict judge(Workbench bench, Contract contract) {
+  Verdict judge(Workbench bench, Contract suite) {
+    Contract contract = argument.sensitivity().applyTo(suite);
     Tables published = settings == null ? Tables.NONE : NamedTable.all(settings);
     if (!isDatabase()) {
       return FileCheck.run(
@@ -99,19 +100,18 @@ final class CheckedData {
           command.data,
           command.input.hints(),
           contract,
-          FileCheck.withFiles(bench, files, published));
+          FileCheck.withFiles(bench, files, contract, published));
     }
     Node data = Node.scalar("the command line", Node.Kind.TEXT, command.data);
     Node connection = isUrl || settings == null ? data : settings.connection(data);
     return DatabaseCheck.find()
-        .hiding(argument.sensitive())
         .run(
             bench,
             connection,
             argument.weir().environment(),
             rows(contract),
             contract,
-            FileCheck.withFiles(bench, files, Tables.NONE),
+            FileCheck.withFiles(bench, files, contract, Tables.NONE),
             published);
   }
 }

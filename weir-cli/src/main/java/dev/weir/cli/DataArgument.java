@@ -2,7 +2,8 @@ package dev.weir.cli;
 
 import dev.weir.core.Scratch;
 import dev.weir.core.check.Dataset;
-import dev.weir.core.contract.Project;
+import dev.weir.core.contract.Sensitivity;
+import dev.weir.core.contract.SensitivityMemory;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.source.FileNames;
@@ -10,8 +11,7 @@ import dev.weir.lake.query.NamedTable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,13 +29,17 @@ record DataArgument(Weir weir, @Nullable Settings settings) {
     return (settings == null ? weir.engineSettings() : settings.engine()).open(Scratch::temporary);
   }
 
-  /** The project's sensitive columns, which stay hidden in files that may be its deliveries. */
-  Set<String> sensitive() {
-    return settings == null || Project.tableNames(settings).isEmpty()
-        ? Set.of()
-        : Project.read(settings).contracts().values().stream()
-            .flatMap(contract -> contract.sensitive(Set.of()).stream())
-            .collect(Collectors.toSet());
+  /** What the project hides, which stays hidden in files that may be its deliveries or exports. */
+  Sensitivity sensitivity() {
+    return settings == null
+        ? new Sensitivity(SensitivityMemory.EMPTY)
+        : NamedTable.sensitivity(settings);
+  }
+
+  /** Marks the sensitive columns of a file. */
+  UnaryOperator<Dataset> hiding(String file) {
+    Sensitivity sensitivity = sensitivity();
+    return rows -> sensitivity.applyTo(file, rows);
   }
 
   Optional<Dataset> table(String name) {

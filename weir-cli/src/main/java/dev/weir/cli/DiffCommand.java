@@ -107,6 +107,6 @@ final class DiffCommand implements Subcommand {
     }
     return table
         .map(rows -> DiffInput.table(name, rows))
-        .orElseGet(() -> DiffInput.files(bench, name, input.hints(), data.sensitive()));
+        .orElseGet(() -> DiffInput.files(bench, name, input.hints(), data.hiding(name)));
   }
 }

@@ -86,7 +86,7 @@ final class ProfileCommand implements Subcommand {
               : TableDraft.of(
                   bench,
                   FileCheck.find(bench, data, input.hints()),
-                  rows -> rows.hiding(sensitive).hidingAny(argument.sensitive()));
+                  rows -> argument.hiding(data).apply(rows.hiding(sensitive)));
       String contract =
           draft.contract(
               table.isPresent() || Pipes.isPipe(data) ? null : fromProject(), input.hints());
@@ -98,6 +98,7 @@ final class ProfileCommand implements Subcommand {
           () -> new Result(data, profile.rows(), profile.columns(), draft.notes(), contract),
           style ->
               ProfileText.of(data, profile, draft.notes(), style)
+                  + ProfileText.hidden(draft.hidden(), style)
                   + "\n"
                   + (out == null ? contract : "Wrote the draft contract to " + out + ".\n"));
       return ExitCode.PASSED;

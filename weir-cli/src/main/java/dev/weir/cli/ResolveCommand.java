@@ -191,7 +191,7 @@ final class ResolveCommand implements Subcommand {
                 .orElseGet(
                     () ->
                         Input.read(bench, name, input.hints(), weir::warn)
-                            .hidingAny(argument.sensitive()));
+                            .hidingAny(argument.sensitivity().byName()));
         inputs.add(
             Input.of(names.get(inputs.size()), rows, Node.scalar("--id", Node.Kind.TEXT, id)));
       }

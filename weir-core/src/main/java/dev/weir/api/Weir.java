@@ -16,7 +16,7 @@ import dev.weir.core.source.InputHints;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * Checks data from Java, with the verdict that {@code weir check} gives. For Spark, see {@code
@@ -51,8 +51,8 @@ public final class Weir {
     try (Workbench bench = EngineSettings.DEFAULT.open(Scratch::temporary)) {
       return DiffInput.compare(
           bench,
-          DiffInput.files(bench, first.toString(), InputHints.NONE, Set.of()),
-          DiffInput.files(bench, second.toString(), InputHints.NONE, Set.of()),
+          DiffInput.files(bench, first.toString(), InputHints.NONE, UnaryOperator.identity()),
+          DiffInput.files(bench, second.toString(), InputHints.NONE, UnaryOperator.identity()),
           options,
           note -> {});
     }

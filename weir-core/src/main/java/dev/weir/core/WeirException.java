@@ -39,6 +39,29 @@ public class WeirException extends RuntimeException {
     return new WeirException(ExitCode.COULD_NOT_RUN, "Cannot " + action + ": " + why, cause);
   }
 
+  /**
+   * As {@link #badData}, for a message that quotes values. Results hide it if they may be
+   * sensitive.
+   */
+  public static WeirException quotingData(String message) {
+    return new WeirException(ExitCode.DATA_FAILED, message, null) {
+      @Override
+      public boolean mayQuoteData() {
+        return true;
+      }
+    };
+  }
+
+  /** Whether its message may hold a value from the data. */
+  public boolean mayQuoteData() {
+    return false;
+  }
+
+  /** Its message as a check's finding, which has no full stop. */
+  public String finding() {
+    return getMessage().replaceFirst("\\.$", "");
+  }
+
   public ExitCode exitCode() {
     return exitCode;
   }

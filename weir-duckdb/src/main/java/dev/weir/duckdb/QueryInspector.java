@@ -5,7 +5,6 @@ import dev.weir.core.config.Node;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.SqlReads;
 import dev.weir.core.engine.TableName;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,12 +20,8 @@ final class QueryInspector {
 
   private final Set<TableName> tables = new LinkedHashSet<>();
   private final Set<String> columns = new HashSet<>();
-  private final Set<String> rowNames = new HashSet<>();
-  private final Set<String> bareNames = new HashSet<>();
+
   private final Set<String> outside = new TreeSet<>();
-  private boolean star;
-  private boolean byPosition;
-  private boolean unnamed;
 
   private QueryInspector() {}
 
@@ -46,14 +41,11 @@ final class QueryInspector {
     }
     QueryInspector found = new QueryInspector();
     found.visit(statements.get(0), Set.of());
-    boolean wholeRows =
-        found.unnamed
-            || (found.star && found.byPosition)
-            || !Collections.disjoint(found.rowNames, found.bareNames);
+
     return new SqlReads(
         found.tables,
         found.columns,
-        wholeRows,
+        QueryTrees.ofStatement(statements.get(0)),
         found.outside,
         SqlReads.withoutEnding(
             query, sql -> JsonText.parse(parser.apply(sql), "SQL").has("statements")));
@@ -81,8 +73,7 @@ final class QueryInspector {
   }
 
   private void note(Node node, Set<String> ctes) {
-    unnamed |= node.has("column_name_alias") && text(node, "type").equals("base_table");
-    byPosition |= node.has("column_name_alias") || node.has("aliases");
+
     switch (text(node, "type")) {
       case "base_table" -> {
         String schema = text(node, "schema_name");
@@ -90,34 +81,21 @@ final class QueryInspector {
         if (!schema.isEmpty() || !ctes.contains(name)) {
           tables.add(new TableName(schema.equals("main") ? "" : schema, name));
         }
-        rowNames.add(node.has("alias") ? text(node, "alias") : name);
       }
-      case "subquery" -> rowNames.add(text(node, "alias"));
       case "table_function" ->
           node.get("function")
               .map(call -> text(call, "function_name"))
               .filter(name -> !HARMLESS_FUNCTIONS.contains(name))
               .ifPresent(outside::add);
       case "show_ref" -> {
-        unnamed = true;
         if (!node.has("query")) {
           outside.add("show");
         }
       }
-      case "column_ref" -> {
-        List<String> parts =
-            node.require("column_names").items().stream()
-                .map(part -> part.text().toLowerCase(Locale.ROOT))
-                .toList();
-        columns.addAll(parts);
-        bareNames.add(parts.get(parts.size() - 1));
-      }
-      case "star" -> {
-        star = true;
-        unnamed |= text(node, "columns").equals("true") || node.has("rename_list");
-      }
-      case "set_operation_node", "recursive_cte_node" -> byPosition = true;
-      case "pivot", "positional_reference" -> unnamed = true;
+      case "column_ref" ->
+          node.require("column_names")
+              .items()
+              .forEach(part -> columns.add(part.text().toLowerCase(Locale.ROOT)));
       default -> {}
     }
   }

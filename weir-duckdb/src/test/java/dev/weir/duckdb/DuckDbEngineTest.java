@@ -56,29 +56,6 @@ class DuckDbEngineTest {
   }
 
   @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '`',
-      textBlock =
-          """
-          select * from a                          | false
-          select count(*), a.x from a              | false
-          select a from a                          | true
-          select to_json(t) from a t               | true
-          select #2 from a                         | true
-          select upper(columns('e.*')) from a      | true
-          select x from a t(x, y)                  | true
-          with t(x, y) as (from a) select y from t | true
-          from b union all from a                  | true
-          select * rename (x as y) from a          | true
-          select row(*columns(*)) from a           | true
-          unpivot a on columns(*)                  | true
-          """)
-  void knowsWhenColumnsMayLeaveUnderOtherNames(String query, boolean wholeRows) {
-    assertThat(engine.inspect(query).wholeRows()).isEqualTo(wholeRows);
-  }
-
-  @ParameterizedTest
   @ValueSource(
       strings = {
         "drop table a",

@@ -126,7 +126,9 @@ class NestedColumnsTest {
     assertThat(verdict.checks())
         .extracting(CheckResult::status)
         .containsExactly(FAILED, FAILED, FAILED, FAILED, PASSED, FAILED, FAILED, FAILED);
-    assertThat(verdict.toString()).contains(Sample.HIDDEN).doesNotContain("Oslo", "95", "59");
+    assertThat(verdict.map(check -> check.under(null)).toString())
+        .contains(Sample.HIDDEN)
+        .doesNotContain("Oslo", "95", "59");
   }
 
   @Test

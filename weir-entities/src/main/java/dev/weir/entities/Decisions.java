@@ -51,9 +51,10 @@ record Decisions(List<Long> together, List<Long> apart) {
         continue;
       }
       if (!word.equals("same") && !word.equals("different")) {
-        throw WeirException.badData(
-            "A decision must be 'same', 'different' or empty"
-                + (table.sensitive().isEmpty() ? ", but one is '" + word + "'." : "."));
+        String demand = "A decision must be 'same', 'different' or empty";
+        throw table.sensitive().isEmpty()
+            ? WeirException.quotingData(demand + ", but one is '" + word + "'.")
+            : WeirException.badData(demand + ".");
       }
       int a = pool.find(String.valueOf(row.get("a")));
       int b = pool.find(String.valueOf(row.get("b")));
@@ -82,14 +83,17 @@ record Decisions(List<Long> together, List<Long> apart) {
       if (matching.entity(Pairs.first(pair)) == matching.entity(Pairs.second(pair))) {
         boolean isHidden =
             pool.data.sensitive().contains(Pool.ID) || pool.data.sensitive().contains(Pool.SOURCE);
-        throw WeirException.badData(
+        String message =
             "The decisions contradict each other: "
                 + (isHidden
                     ? "two records"
                     : pool.reference(Pairs.first(pair))
                         + " and "
                         + pool.reference(Pairs.second(pair)))
-                + " are 'different', but others make them the same. Remove one.");
+                + " are 'different', but others make them the same. Remove one.";
+        throw pool.data.sensitive().isEmpty()
+            ? WeirException.quotingData(message)
+            : WeirException.badData(message);
       }
     }
   }

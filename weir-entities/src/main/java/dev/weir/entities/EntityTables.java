@@ -2,6 +2,7 @@ package dev.weir.entities;
 
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.source.Attachment;
 import dev.weir.core.source.Past;
 import dev.weir.core.source.StagingWriter;
@@ -17,7 +18,7 @@ import dev.weir.core.sql.Type;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -88,28 +89,25 @@ record EntityTables(Workbench bench, Resolution resolution) {
             Map.of("changed_at", Type.TIMESTAMPTZ, "records", Type.BIGINT));
     past.attach(Attachment.CHANGES, accepted -> changes);
 
-    Set<String> sensitive = new HashSet<>();
+    Map<String, Set<ColumnName>> lineage = new HashMap<>();
     List<String> inherited = Sql.concat(List.of(Pool.SOURCE, Pool.ID), pool.data.schema().names());
     Schema schema = new Schema(Sql.concat(texts(OWN), values));
     for (int i = 0; i < inherited.size(); i++) {
-      if (pool.data.sensitive().contains(inherited.get(i))) {
-        sensitive.add(schema.names().get(i + 1));
-      }
+      lineage.put(
+          schema.names().get(i + 1), pool.data.lineage().getOrDefault(inherited.get(i), Set.of()));
     }
-    if (sensitive.contains(RECORD_ID)) {
-      // A guess at a record's id could be tested against the hash of it.
-      sensitive.add(Resolution.ENTITY_ID);
-    }
+    // A guess at a record's id could be tested against the hash of it.
+    lineage.put(Resolution.ENTITY_ID, pool.data.lineage().getOrDefault(Pool.ID, Set.of()));
     Relation records =
         picks.select(
             Sql.column(ENTITY).as(Resolution.ENTITY_ID),
             Sql.column(Pool.SOURCE).as(Resolution.SOURCE),
             Sql.column(Pool.ID).as(RECORD_ID));
-    return new Dataset(
+    return Dataset.built(
         new Relation.LeftJoin(records, golden, List.of(Resolution.ENTITY_ID))
             .columns(schema.names()),
         schema,
-        sensitive);
+        lineage);
   }
 
   private static String flag(int column) {

@@ -2,6 +2,7 @@ package dev.weir.entities;
 
 import dev.weir.core.Names;
 import dev.weir.core.check.Dataset;
+import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;
@@ -10,10 +11,12 @@ import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Which columns of different inputs hold the same thing. Only names count, so that the columns of
@@ -65,7 +68,7 @@ final class Headings {
             input -> {
               List<String> parts = parts(input);
               return someHasOne && !parts.isEmpty() && !hasBirthDate(input, parts)
-                  ? new Input(input.name(), joined(input.data(), parts), input.id())
+                  ? new Input(input.name(), joined(input.name(), input.data(), parts), input.id())
                   : input;
             })
         .toList();
@@ -91,7 +94,7 @@ final class Headings {
     return found.size() == PARTS.size() && !found.contains(input.id()) ? found : List.of();
   }
 
-  private static Dataset joined(Dataset data, List<String> parts) {
+  private static Dataset joined(String table, Dataset data, List<String> parts) {
     Expr date = Sql.literal("{0}-{1}-{2}");
     for (int i = 0; i < parts.size(); i++) {
       date = Sql.call(Fn.REPLACE, date, Sql.literal("{" + i + "}"), whole(parts.get(i)));
@@ -107,11 +110,14 @@ final class Headings {
         items.add(Sql.column(field.name()).as(field.name()));
       }
     }
-    Set<String> sensitive = new HashSet<>(data.sensitive());
-    if (sensitive.removeAll(parts)) {
-      sensitive.add(JOINED);
-    }
-    return new Dataset(data.rows().select(items), new Schema(fields), sensitive);
+    Map<String, String> hidden = new HashMap<>(data.hidden());
+    parts.stream()
+        .filter(data.hidden()::containsKey)
+        .forEach(part -> hidden.put(JOINED, data.hidden().get(part)));
+    Set<ColumnName> sources =
+        parts.stream().map(part -> new ColumnName(table, part)).collect(Collectors.toSet());
+    return new Dataset(
+        data.rows().select(items), new Schema(fields), hidden, Map.of(JOINED, sources));
   }
 
   /** Data frames write the numbers of a column with gaps as 7.0. */

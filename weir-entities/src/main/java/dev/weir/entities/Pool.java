@@ -5,6 +5,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.Engine;
+import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
@@ -89,7 +90,8 @@ final class Pool {
   private static Dataset union(
       List<Input> inputs, @Nullable Node source, Map<String, String> aliases) {
     Map<String, Field> fields = new LinkedHashMap<>();
-    Set<String> sensitive = new HashSet<>();
+    Map<String, String> hidden = new HashMap<>();
+    Map<String, Set<ColumnName>> lineage = new HashMap<>();
     List<Map<String, Expr>> values = new ArrayList<>();
     for (Input input : inputs) {
       Map<String, Expr> own = new HashMap<>();
@@ -114,9 +116,15 @@ final class Pool {
           aliases.putIfAbsent(field.name(), name);
         }
         own.put(name, value);
-        if (input.data().sensitive().contains(field.name())) {
-          sensitive.add(name);
-        }
+        hidden.computeIfAbsent(name, unused -> input.data().hidden().get(field.name()));
+        lineage
+            .computeIfAbsent(name, unused -> new HashSet<>())
+            .addAll(
+                input
+                    .data()
+                    .lineage()
+                    .getOrDefault(
+                        field.name(), Set.of(new ColumnName(input.name(), field.name()))));
       }
       values.add(own);
     }
@@ -141,7 +149,7 @@ final class Pool {
                                   .as(field.name()))
                       .toList()));
     }
-    return new Dataset(Sql.union(parts), new Schema(List.copyOf(fields.values())), sensitive);
+    return new Dataset(Sql.union(parts), new Schema(List.copyOf(fields.values())), hidden, lineage);
   }
 
   private void requireSoundIds(List<Input> inputs) {
@@ -168,14 +176,17 @@ final class Pool {
             .filter(i -> ids[i].equals(ids[i - 1]) && sources.codes()[i] == sources.codes()[i - 1])
             .toArray();
     if (repeats.length > 0) {
-      throw WeirException.badData(
+      String example =
+          data.sensitive().isEmpty()
+              ? ", such as '" + ids[repeats[0]] + "' in " + sources.get(repeats[0])
+              : "";
+      String message =
           column
               + " repeats an earlier id in "
               + Plural.of(repeats.length, "record")
-              + (data.sensitive().isEmpty()
-                  ? ", such as '" + ids[repeats[0]] + "' in " + sources.get(repeats[0])
-                  : "")
-              + ". Each record of a source needs its own.");
+              + example
+              + ". Each record of a source needs its own.";
+      throw example.isEmpty() ? WeirException.badData(message) : WeirException.quotingData(message);
     }
   }
 

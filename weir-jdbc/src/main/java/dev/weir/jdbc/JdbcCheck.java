@@ -1,7 +1,6 @@
 package dev.weir.jdbc;
 
 import dev.weir.core.ExitCode;
-import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
@@ -25,35 +24,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /** Checks a table or a query of a database. */
 public final class JdbcCheck implements DatabaseCheck {
-  private final Set<String> hidden;
-
-  public JdbcCheck() {
-    this(Set.of());
-  }
-
-  private JdbcCheck(Set<String> hidden) {
-    this.hidden = hidden;
-  }
-
+  /** The contract now brings these names with it. */
   @Override
   public DatabaseCheck hiding(Set<String> columns) {
-    return new JdbcCheck(columns);
+    return this;
   }
 
   /** By name, because SQL can reach the checked table again, as schema.table or through a view. */
-  private Dataset withSensitive(Dataset table, Contract contract) {
-    Set<String> names =
-        contract.sensitive(hidden).stream().map(Names::loose).collect(Collectors.toSet());
-    return new Dataset(
-        table.rows(),
-        table.schema(),
-        table.schema().names().stream()
-            .filter(name -> names.contains(Names.loose(name)))
-            .collect(Collectors.toSet()));
+  private static Dataset withSensitive(Dataset table, Contract contract) {
+    return new Dataset(table.rows(), table.schema(), contract.hiddenAmong(table.schema().names()));
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.weir.core.engine.TableName;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.engine.WrittenFile;
 import dev.weir.core.gate.DatabaseCheck.Selection;
+import dev.weir.core.lineage.QueryTree;
 import dev.weir.core.source.Records;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -341,7 +342,11 @@ final class PostgresEngine implements Engine {
             .filter(OWN_TABLE_FUNCTIONS.asMatchPredicate().negate())
             .collect(Collectors.toSet());
     return new SqlReads(
-        reads.tables(), reads.columns(), reads.wholeRows(), outside, reads.statement());
+        reads.tables(),
+        reads.columns(),
+        new QueryTree.UsingFirst(reads.tree()),
+        outside,
+        reads.statement());
   }
 
   /** The embedded engine's parser descends from PostgreSQL's, but has no ? among its operators. */
@@ -354,7 +359,7 @@ final class PostgresEngine implements Engine {
       return new SqlReads(
           reads.tables(),
           reads.columns(),
-          true,
+          new QueryTree.Unknown(),
           reads.outside(),
           query.substring(0, reads.statement().length()));
     }

@@ -1,6 +1,5 @@
 package dev.weir.lake;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
@@ -33,12 +32,13 @@ import dev.weir.lake.catalog.Tally;
 import dev.weir.lake.iceberg.DamageLog;
 import dev.weir.lake.iceberg.Suspects;
 import dev.weir.lake.iceberg.Warehouse;
+import dev.weir.lake.journal.Disclosure;
 import dev.weir.lake.store.Bucket;
+import dev.weir.lake.store.OwnerOnly;
 import dev.weir.lake.store.RawStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -99,18 +99,11 @@ public final class Lake implements AutoCloseable {
   }
 
   private static Path prepare(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      Files.createDirectories(requireNonNull(folder.getParent()));
-      boolean isPosix = folder.getFileSystem().supportedFileAttributeViews().contains("posix");
-      var unused =
-          isPosix
-              ? Files.createDirectories(
-                  folder,
-                  PosixFilePermissions.asFileAttribute(
-                      PosixFilePermissions.fromString("rwx------")))
-              : Files.createDirectories(folder);
-    }
+    Files.createDirectories(folder);
     refuseForeign(folder);
+    if (!Bond.isLake(folder)) {
+      OwnerOnly.close(folder);
+    }
     return folder.toRealPath();
   }
 
@@ -287,23 +280,26 @@ public final class Lake implements AutoCloseable {
   /** The tables in one release, without the rows of some deliveries. */
   public Tables published(Project project, long release, Set<Long> leftOut) {
     Map<String, TableState> tables = history().tables(release);
+    Project guarded = Disclosure.of(project, this).project();
     return Tables.lazy(
         project.contracts().keySet(),
         name -> {
-          Contract contract = project.contract(name);
+          Contract contract = guarded.contract(name);
           TableState table = tables.get(name);
           if (table == null) {
             return contract.declared();
           }
-          Set<String> sensitive =
-              contract.sensitive(contract.isProduct() ? Set.copyOf(table.sensitive()) : Set.of());
+
           Expr isLeftOut =
               leftOut.isEmpty() ? Sql.FALSE : isOf(leftOut, loads().of(name, release).values());
           return warehouse()
               .read(TableName.of(name), release)
               .map(
                   contents ->
-                      new Dataset(contents.without(isLeftOut), contents.schema(), sensitive))
+                      new Dataset(
+                          contents.without(isLeftOut),
+                          contents.schema(),
+                          contract.hiddenAmong(contents.schema().names())))
               .or(contract::declared);
         });
   }

@@ -29,9 +29,6 @@ final class SparkQueryReads {
   private final Set<TableName> tables = new LinkedHashSet<>();
   private final Set<String> columns = new HashSet<>();
   private final Set<String> outside = new TreeSet<>();
-  private boolean star;
-  private boolean byPosition;
-  private boolean unnamed;
 
   private SparkQueryReads() {}
 
@@ -39,13 +36,10 @@ final class SparkQueryReads {
   static SqlReads of(String query, Function<String, Object> parser) {
     SparkQueryReads found = new SparkQueryReads();
     String statement = SqlReads.withoutEnding(query, sql -> parses(sql, parser));
-    found.visit(parser.apply(statement), Set.of(), false);
+    Object plan = parser.apply(statement);
+    found.visit(plan, Set.of());
     return new SqlReads(
-        found.tables,
-        found.columns,
-        found.unnamed || (found.star && found.byPosition),
-        found.outside,
-        statement);
+        found.tables, found.columns, SparkQueryTrees.of(plan), found.outside, statement);
   }
 
   private static boolean parses(String sql, Function<String, Object> parser) {
@@ -56,7 +50,7 @@ final class SparkQueryReads {
     }
   }
 
-  private void visit(Object node, Set<String> outerCtes, boolean inCall) {
+  private void visit(Object node, Set<String> outerCtes) {
     String kind = node == null ? "" : node.getClass().getSimpleName();
     List<Object> parts = Plans.parts(node);
     Set<String> ctes = outerCtes;
@@ -65,7 +59,7 @@ final class SparkQueryReads {
         // Each sees only those before it, so "with orders as (from orders)" reads the table.
         ctes = new HashSet<>(outerCtes);
         for (Object cte : Plans.parts(parts.get(1))) {
-          visit(Plans.parts(cte).get(1), ctes, false);
+          visit(Plans.parts(cte).get(1), ctes);
           ctes.add(lower(Plans.parts(cte).get(0)));
         }
         parts = parts.subList(0, 1);
@@ -88,16 +82,10 @@ final class SparkQueryReads {
       case "ScriptTransformation" -> outside.add("transform");
       case "PlanWithUnresolvedIdentifier", "ExpressionWithUnresolvedIdentifier" ->
           outside.add("identifier");
-      case "UnresolvedSubqueryColumnAliases", "Union", "Except", "Intersect" -> byPosition = true;
-      case "Pivot", "Unpivot" -> unnamed = true;
-      default -> {
-        star |= kind.startsWith("UnresolvedStar");
-        unnamed |= inCall && kind.startsWith("UnresolvedStar");
-      }
+      default -> {}
     }
-    boolean isCall = kind.equals("UnresolvedFunction") || kind.equals("CreateNamedStruct");
     for (Object part : parts) {
-      visit(part, ctes, isCall || (inCall && node instanceof scala.collection.Iterable));
+      visit(part, ctes);
     }
   }
 

@@ -23,6 +23,8 @@ import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.gate.Intake;
 import dev.weir.core.gate.Sifting;
+import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.lineage.ColumnTracer;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.source.DataFile;
 import dev.weir.core.source.StagingWriter;
@@ -46,6 +48,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -274,6 +277,61 @@ class SparkEngineTest {
   }
 
   @Test
+  void columnsAreFollowedThroughAQuery() {
+    Engine engine = SPARK.engine();
+    Map<String, List<ColumnName>> tables = new HashMap<>();
+    Map.of("people", List.of("city", "email", "id"), "orders", List.of("contact", "id"))
+        .forEach(
+            (table, columns) -> {
+              engine.bind(
+                  TableName.of(table),
+                  new Relation.Empty(
+                      new Schema(
+                          columns.stream().map(name -> new Field(name, Type.TEXT)).toList())));
+              tables.put(table, columns.stream().map(name -> new ColumnName(table, name)).toList());
+            });
+    // An x for each column that may hold people.email.
+    String cases =
+        """
+        .x. select * from people
+        x... select email, count(*), count(distinct email), max(city) from people group by 1 having count(*) > 1 order by 1 limit 3
+        ..x. select * from people join orders using (id)
+        ..x. select * from people natural left join orders
+        x. select contact, o.id from orders o join people p on lower(contact) = p.email
+        x. select * from orders where contact in (select email from people)
+        x. select * from orders where exists (select 1 from people where email = contact)
+        x. select * from orders left semi join people on contact = email
+        x. with t(a, b) as (select email, city from people) select distinct * from t
+        .x select * from orders union all select city, email from people
+        x. select b, c from people as t(a, b, c)
+        xx. select to_json(struct(*)), hash(p.*), case when id = '1' then city end from people p
+        x. select transform(array(id), v -> concat(v, email)), transform(array(id), v -> v) from people
+        .x select row_number() over (order by email), lag(id, 1, email) over (order by id) from people
+        x. select s.e, c from (select named_struct('e', email) s, city c from people)
+        .x. select id, explode(array(email)), current_date from people
+        x. select (select max(email) from people), (select count(email) from people)
+        xx select id, e from people lateral view explode(array(email)) t as e
+        """;
+    for (String line : cases.lines().toList()) {
+      String query = line.split(" ", 2)[1];
+      String hidden =
+          ColumnTracer.sources(
+                  engine.inspect(query).tree(),
+                  tables,
+                  engine.describe(new Relation.UserQuery(query)).names())
+              .stream()
+              .map(
+                  sources ->
+                      sources.contains(new ColumnName("people", "email"))
+                              || sources.contains(ColumnName.anyOf("people"))
+                          ? "x"
+                          : ".")
+              .collect(Collectors.joining());
+      assertThat(hidden + " " + query).isEqualTo(line);
+    }
+  }
+
+  @Test
   void queriesTellWhatTheyRead() {
     Engine engine = SPARK.engine();
     SqlReads reads =
@@ -285,15 +343,7 @@ class SparkEngineTest {
         .containsExactlyInAnyOrder(TableName.of("orders"), new TableName("lake", "b"));
     assertThat(reads.columns()).containsExactlyInAnyOrder("id", "x");
     assertThat(reads.statement()).endsWith("from orders o");
-    assertThat(reads.wholeRows()).isFalse();
-    for (String query :
-        List.of(
-            "select to_json(struct(*)) from a",
-            "select * from a as t(x)",
-            "select 1 union select * from a",
-            "select hash(*) from a")) {
-      assertThat(engine.inspect(query).wholeRows()).as(query).isTrue();
-    }
+
     assertThat(engine.inspect("select reflect('java.lang.System', 'getenv', 'X')").outside())
         .containsExactly("reflect");
     assertThatThrownBy(() -> engine.inspect("drop table a"))

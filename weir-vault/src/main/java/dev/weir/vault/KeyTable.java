@@ -4,6 +4,7 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Operand;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.source.Feed;
 import dev.weir.core.source.Past;
 import dev.weir.core.sql.Agg;
@@ -15,8 +16,10 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -36,7 +39,7 @@ final class KeyTable extends VaultTable {
     List<Dataset> offered =
         feeds.stream().map(feed -> offer(feed, past.log(feed.table().text()))).toList();
     List<Field> fields = new ArrayList<>(offered.get(0).schema().fields());
-    Set<String> sensitive = new HashSet<>();
+    Map<String, Set<ColumnName>> lineage = new HashMap<>();
     for (int feed = 0; feed < offered.size(); feed++) {
       List<Field> own = offered.get(feed).schema().fields();
       if (own.size() != fields.size()) {
@@ -48,9 +51,9 @@ final class KeyTable extends VaultTable {
       }
       for (int i = 0; i < own.size(); i++) {
         fields.set(i, fields.get(i).holdingAlso(own.get(i)));
-        if (offered.get(feed).sensitive().contains(own.get(i).name())) {
-          sensitive.add(fields.get(i).name());
-        }
+        lineage
+            .computeIfAbsent(fields.get(i).name(), unused -> new HashSet<>())
+            .addAll(offered.get(feed).lineage().getOrDefault(own.get(i).name(), Set.of()));
       }
     }
     Schema schema = new Schema(fields);
@@ -72,13 +75,13 @@ final class KeyTable extends VaultTable {
     Expr isFirst =
         new Expr.Window(Sql.aggregate(Agg.PREVIOUS, Sql.TRUE), hash, order, Expr.Window.Frame.ALL)
             .isNull();
-    return new Dataset(
+    return Dataset.built(
         fresh
             .columns(schema.names(), isFirst.as(IS_FIRST))
             .where(Sql.column(IS_FIRST))
             .columns(schema.names()),
         schema,
-        sensitive);
+        lineage);
   }
 
   /** Each key of a source, which is hashed once however many rows have it. */
@@ -96,7 +99,17 @@ final class KeyTable extends VaultTable {
         Sql.concat(List.of(keys.hash(source)), isLink ? keys.hubHashes(source) : read);
     List<Operand> columns = Sql.concat(made, origin(feed));
     List<Select.Item> items = Sql.asKeys(columns.stream().map(Operand::value).toList());
-    return new Dataset(distinct.select(items), schemaOf(columns), hiddenIf(source, read, made));
+    Map<String, Set<ColumnName>> lineage = newLineage();
+    lineage.put(made.get(0).name(), sourcesOf(feed, read));
+    if (isLink) {
+      keys.parts()
+          .forEach(
+              (hub, key) ->
+                  lineage.put(Keys.hashColumn(hub), sourcesOf(feed, Keys.columns(source, key))));
+    } else {
+      read.forEach(column -> lineage.put(column.name(), sourcesOf(feed, List.of(column))));
+    }
+    return Dataset.built(distinct.select(items), schemaOf(columns), lineage);
   }
 
   private static Relation renamed(Dataset offer, Schema schema) {

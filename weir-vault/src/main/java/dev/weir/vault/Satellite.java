@@ -10,6 +10,7 @@ import dev.weir.core.config.Node;
 import dev.weir.core.contract.Load;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.source.Feed;
 import dev.weir.core.source.Past;
 import dev.weir.core.sql.Agg;
@@ -25,9 +26,9 @@ import dev.weir.core.sql.Type;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -71,17 +72,15 @@ final class Satellite extends VaultTable {
             .flatMap(List::stream)
             .toList();
     Schema schema = schemaOf(columns);
-    Set<String> sensitive = new HashSet<>(hiddenIf(source, keys.columns(source), List.of(hash)));
-    sensitive.addAll(hiddenIf(source, attributes, List.of(diff)));
-    sensitive.addAll(hiddenIf(source, watermark, effective));
-    attributes.stream()
-        .map(Operand::name)
-        .filter(source.sensitive()::contains)
-        .forEach(sensitive::add);
+    Map<String, Set<ColumnName>> lineage = newLineage();
+    lineage.put(hash.name(), sourcesOf(feed, keys.columns(source)));
+    lineage.put(HASH_DIFF, sourcesOf(feed, attributes));
+    effective.forEach(column -> lineage.put(column.name(), sourcesOf(feed, watermark)));
+    attributes.forEach(column -> lineage.put(column.name(), sourcesOf(feed, List.of(column))));
     if (schema.names().stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count()
         < columns.size()) {
       // The caller names the clash.
-      return new Dataset(new Relation.Empty(schema), schema, sensitive);
+      return Dataset.built(new Relation.Empty(schema), schema, lineage);
     }
 
     Relation versions = source.rows().select(columns.stream().map(Operand::item).toList());
@@ -119,7 +118,7 @@ final class Satellite extends VaultTable {
                     .as(NEIGHBOUR))
             .where(Sql.not(Sql.call(Fn.SAME, Sql.column(HASH_DIFF), Sql.column(NEIGHBOUR))))
             .columns(schema.names());
-    return new Dataset(changes, schema, sensitive);
+    return Dataset.built(changes, schema, lineage);
   }
 
   private static Expr isUnseen() {

@@ -7,6 +7,7 @@ import dev.weir.core.check.Tables;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.source.Past;
 import dev.weir.core.source.Product;
 import dev.weir.core.sql.Field;
@@ -15,7 +16,7 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import java.util.Collections;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,13 +85,8 @@ abstract class VaultTable implements Product {
     Sql.concat(published.schema().fields(), added.schema().fields())
         .forEach(field -> fields.merge(field.name(), field, Field::holdingAlso));
     Schema schema = new Schema(List.copyOf(fields.values()));
-    Set<String> sensitive = new HashSet<>(added.sensitive());
-    // Nothing tells any longer where an attribute that the contract has dropped came from.
-    published.sensitive().stream()
-        .filter(name -> added.schema().find(name).isEmpty())
-        .forEach(sensitive::add);
-    return new Dataset(
-        Sql.union(List.of(published.as(schema), added.as(schema))), schema, sensitive);
+    return Dataset.built(
+        Sql.union(List.of(published.as(schema), added.as(schema))), schema, added.lineage());
   }
 
   /** The published rows, if there are any. */
@@ -135,11 +131,18 @@ abstract class VaultTable implements Product {
             + " cannot change. Undo the change, or give the contract's file a new name.");
   }
 
-  /** A hash of a sensitive value can be guessed, so it is sensitive too. */
-  static Set<String> hiddenIf(Dataset source, List<Operand> read, List<Operand> made) {
-    return read.stream().map(Operand::name).anyMatch(source.sensitive()::contains)
-        ? made.stream().map(Operand::name).collect(Collectors.toSet())
-        : Set.of();
+  /**
+   * The sources of a column that is made of these. A hash counts, because its value can be guessed.
+   */
+  static Set<ColumnName> sourcesOf(Feed feed, List<Operand> read) {
+    return read.stream()
+        .map(column -> new ColumnName(feed.table().text(), column.name()))
+        .collect(Collectors.toSet());
+  }
+
+  /** A lineage that has the columns of {@link #origin}, which hold nothing of the data. */
+  static Map<String, Set<ColumnName>> newLineage() {
+    return new HashMap<>(Map.of(LOAD_TIME.name(), Set.of(), RECORD_SOURCE.name(), Set.of()));
   }
 
   static Schema schemaOf(List<Operand> columns) {

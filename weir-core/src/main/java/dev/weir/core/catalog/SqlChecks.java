@@ -10,7 +10,6 @@ import dev.weir.core.check.Param;
 import dev.weir.core.check.Ref;
 import dev.weir.core.check.Rule;
 import dev.weir.core.plan.Metric;
-import dev.weir.core.result.Sample;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -123,10 +122,10 @@ public final class SqlChecks {
         List.of(rows, value),
         measured ->
             measured.count(rows) == 1
-                ? Rule.Observation.harmless(
+                ? Rule.Observation.of(
                     measured.value(value) != null
                         && bounds.contain(measured.value(value)) != on.get(OUTSIDE),
-                    query.sensitive().isEmpty() ? measured.value(value) : Sample.HIDDEN)
+                    measured.value(value))
                 : Rule.Observation.harmless(false, null)
                     .saying(
                         "the query returned "

@@ -15,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One check on its way to a result: it asks for metrics, and then judges them. */
@@ -66,19 +65,14 @@ abstract class Assessment {
         .toList();
   }
 
-  Map<String, @Nullable Object> label(List<@Nullable Object> group, Set<String> sensitive) {
-    return shown(check.by().stream().map(Ref.Column::name).toList(), group, sensitive);
+  Map<String, @Nullable Object> label(List<@Nullable Object> group) {
+    return shown(check.by().stream().map(Ref.Column::name).toList(), group);
   }
 
-  static Map<String, @Nullable Object> shown(
-      List<String> names, List<@Nullable Object> values, Set<String> sensitive) {
+  static Map<String, @Nullable Object> shown(List<String> names, List<@Nullable Object> values) {
     Map<String, @Nullable Object> shown = new LinkedHashMap<>();
     for (int i = 0; i < names.size(); i++) {
-      shown.put(
-          names.get(i),
-          sensitive.contains(names.get(i))
-              ? Sample.HIDDEN
-              : Sample.shortened(Json.plain(values.get(i))));
+      shown.put(names.get(i), Sample.shortened(Json.plain(values.get(i))));
     }
     return shown;
   }

@@ -16,10 +16,8 @@ import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** What a declaration sees of one check and its data. It applies {@code where} and {@code by}. */
@@ -41,10 +39,20 @@ public final class Binding {
   private final Instant now;
   private final List<Operand> groups;
   private final Expr included;
-  private final Set<String> sensitiveShown;
-  private boolean readsSensitive;
+  private final CheckSources sources;
 
   Binding(Check check, Scope scope, Engine engine, Planner planner, Values values, Instant now) {
+    this(check, scope, engine, planner, values, now, new CheckSources(check, scope));
+  }
+
+  Binding(
+      Check check,
+      Scope scope,
+      Engine engine,
+      Planner planner,
+      Values values,
+      Instant now,
+      CheckSources sources) {
     this.now = now;
     this.check = check;
     this.tables = scope.tables();
@@ -53,8 +61,7 @@ public final class Binding {
     this.engine = engine;
     this.planner = planner;
     this.values = values;
-    this.sensitiveShown = new HashSet<>(this.scope.batch().sensitive());
-    this.readsSensitive = !sensitiveShown.isEmpty();
+    this.sources = sources;
     this.groups =
         check.by().stream()
             .filter(column -> check.type().judges() != CheckType.Judges.QUERY)
@@ -84,7 +91,7 @@ public final class Binding {
             check.tolerance(),
             check.onFail(),
             check.place());
-    return type.rule(new Binding(other, scope, engine, planner, values, now));
+    return type.rule(new Binding(other, scope, engine, planner, values, now, sources));
   }
 
   /** The moment as of which the check is judged. */
@@ -188,7 +195,7 @@ public final class Binding {
   /** Any table, this one as it would be published; empty if it has not even columns yet. */
   public Optional<Dataset> table(Ref.Other ref) {
     Optional<Dataset> table = tables.find(ref.tableAmong(tables.names()));
-    readsSensitive |= table.isPresent() && !table.get().sensitive().isEmpty();
+    table.ifPresent(found -> sources.addOther(ref, found.schema()));
     return ref.column() == null
         ? table
         : table.map(found -> found.withPaths(List.of(ref.column())));
@@ -231,9 +238,7 @@ public final class Binding {
    * from.
    */
   public Rule.PerRow showing(Rule.PerRow rule, Select.Item item, Operand origin) {
-    if (sensitiveShown.contains(origin.name())) {
-      sensitiveShown.add(item.name());
-    }
+    sources.addLabel(item.name(), origin.name());
     return new Rule.PerRow(
         rule.rows(),
         rule.included(),
@@ -284,11 +289,13 @@ public final class Binding {
 
   /** A user's condition on one row. */
   public Expr condition(Ref.Code code) {
-    readsSensitive |= !UserCode.inspect(engine, code).bind(engine, scope).isEmpty();
+    UserCode sql = UserCode.inspect(engine, code);
+    sql.bind(engine, scope);
+    sources.addInputs(sql.anyInput());
     Expr condition = new Expr.UserSql(code.sql(engine));
     if (check.type().judges() != CheckType.Judges.QUERY) {
       Type type =
-          UserCode.describe(engine, code, scope.batch().visible().select(condition.as("condition")))
+          sql.describe(engine, scope.batch().visible().select(condition.as("condition")))
               .fields()
               .get(0)
               .type();
@@ -308,23 +315,19 @@ public final class Binding {
   /** The rows of a user's query. Where that is the check itself, those that pass {@code where}. */
   public Rule.Query query(Ref.Code code) {
     UserCode query = UserCode.inspect(engine, code);
-    Set<String> sensitive = query.bind(engine, scope);
-    readsSensitive |= !sensitive.isEmpty();
+    query.bind(engine, scope);
+    sources.addInputs(query.anyInput());
     Relation rows =
         check.type().judges() == CheckType.Judges.QUERY
             ? query.query().where(included)
             : query.query();
-    Schema schema = UserCode.describe(engine, code, rows);
-    return new Rule.Query(rows, schema, query.tainted(schema, sensitive));
+    Schema schema = query.describe(engine, rows);
+    Rule.Query found = new Rule.Query(rows, schema, query.lineage(schema));
+    sources.addQuery(found);
+    return found;
   }
 
-  /** The names under which samples would show something sensitive. */
-  Set<String> sensitiveShown() {
-    return sensitiveShown;
-  }
-
-  /** Whether the engine's errors could quote a sensitive value. */
-  boolean readsSensitive() {
-    return readsSensitive;
+  CheckSources sources() {
+    return sources;
   }
 }

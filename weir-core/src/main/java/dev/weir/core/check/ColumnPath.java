@@ -11,10 +11,10 @@ import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -87,11 +87,9 @@ public record ColumnPath(String root, List<String> steps) {
                 : result
                     .rows()
                     .columns(Sql.concat(result.schema().names(), carried), value.as(name));
-        Set<String> sensitive = new HashSet<>(result.sensitive());
-        if (sensitive.contains(root)) {
-          sensitive.add(name);
-        }
-        result = new Dataset(rows, schema, sensitive);
+        Map<String, String> hidden = new HashMap<>(result.hidden());
+        hidden.computeIfAbsent(name, unused -> data.hidden().get(root));
+        result = new Dataset(rows, schema, hidden);
       }
     }
     return result;

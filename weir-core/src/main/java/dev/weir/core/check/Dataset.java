@@ -2,23 +2,64 @@ package dev.weir.core.check;
 
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
+import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.result.ValueFilter;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
-import java.util.HashSet;
+import dev.weir.core.text.PersonalText;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
  * Typed rows that checks can read.
  *
- * @param sensitive the columns whose values no result may hold
+ * @param hidden the columns whose values no result may hold, each with the reason
+ * @param lineage for a product's new rows, the columns of its inputs that each column comes from
  */
-public record Dataset(Relation rows, Schema schema, Set<String> sensitive) {
+public record Dataset(
+    Relation rows,
+    Schema schema,
+    Map<String, String> hidden,
+    Map<String, Set<ColumnName>> lineage) {
+  private static final String MARKED = "it is marked as sensitive";
+
+  public Dataset(Relation rows, Schema schema, Map<String, String> hidden) {
+    this(rows, schema, hidden, Map.of());
+  }
+
+  public Dataset(Relation rows, Schema schema, Set<String> sensitive) {
+    this(rows, schema, sensitive.stream().collect(Collectors.toMap(name -> name, name -> MARKED)));
+  }
+
+  /** The new rows of a product. A column that the lineage lacks may hold anything of the inputs. */
+  public static Dataset built(Relation rows, Schema schema, Map<String, Set<ColumnName>> lineage) {
+    return new Dataset(rows, schema, Map.of(), lineage);
+  }
+
+  public Set<String> sensitive() {
+    return hidden.keySet();
+  }
+
+  /** As {@link ValueFilter#whyHidden}, for one of its columns or for any. */
+  public Optional<String> whyHidden(ColumnName column) {
+    return column.isAny()
+        ? ValueFilter.anyOf(hidden)
+        : Optional.ofNullable(
+            hidden.get(
+                ColumnPath.of(column.column(), schema.names())
+                    .map(ColumnPath::root)
+                    .orElse(column.column())));
+  }
+
   public Dataset with(Relation otherRows) {
-    return new Dataset(otherRows, schema, sensitive);
+    return new Dataset(otherRows, schema, hidden, lineage);
   }
 
   /** Whether these are the files of a lake's table. */
@@ -28,13 +69,13 @@ public record Dataset(Relation rows, Schema schema, Set<String> sensitive) {
 
   /** With further sensitive columns, which it must have. */
   public Dataset hiding(Set<String> columns) {
-    Set<String> all = new HashSet<>(sensitive);
+    Map<String, String> all = new HashMap<>(hidden);
     for (String name : columns) {
       if (schema.find(name).isEmpty()) {
         throw WeirException.invalid(
             "There is no column '" + name + "' to hide. " + Names.suggest(name, schema.names()));
       }
-      all.add(name);
+      all.putIfAbsent(name, MARKED);
     }
     return new Dataset(rows, schema, all);
   }
@@ -43,12 +84,31 @@ public record Dataset(Relation rows, Schema schema, Set<String> sensitive) {
    * With those of its columns sensitive that have one of the names, whatever its case and
    * punctuation.
    */
-  public Dataset hidingAny(Set<String> names) {
-    Set<String> loose = names.stream().map(Names::loose).collect(Collectors.toSet());
-    return hiding(
-        schema.names().stream()
-            .filter(name -> loose.contains(Names.loose(name)))
-            .collect(Collectors.toSet()));
+  public Dataset hidingAny(Map<String, String> reasons) {
+    Map<String, String> loose = new HashMap<>();
+    new TreeMap<>(reasons).forEach((name, why) -> loose.putIfAbsent(Names.loose(name), why));
+    Map<String, String> all = new HashMap<>(hidden);
+    for (String name : schema.names()) {
+      all.computeIfAbsent(name, unused -> loose.get(Names.loose(name)));
+    }
+    return new Dataset(rows, schema, all);
+  }
+
+  /** Refuses rows whose header is a record, before a report can print its values as names. */
+  public void requireNamesAreNoValues(String source) {
+    for (int i = 0; i < schema.fields().size(); i++) {
+      Optional<String> kind = PersonalText.in(schema.fields().get(i).name());
+      if (kind.isPresent()) {
+        throw WeirException.invalid(
+            "The name of column "
+                + (i + 1)
+                + " of "
+                + source
+                + " holds "
+                + kind.get()
+                + ", so a record seems to stand in place of the header. Add a header.");
+      }
+    }
   }
 
   /** The schema's columns alone, without any that Weir added. */

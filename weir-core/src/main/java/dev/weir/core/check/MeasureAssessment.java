@@ -4,19 +4,18 @@ import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.engine.Engine;
+import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.plan.Measurements;
 import dev.weir.core.plan.Metric;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.GroupResult;
-import dev.weir.core.result.Sample;
 import dev.weir.core.result.Status;
 import dev.weir.core.sql.Sql;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Judges a measured value, for each group if there are any. */
@@ -50,32 +49,31 @@ final class MeasureAssessment extends Assessment {
             null,
             result.observed(),
             List.of())
-        .as(Status.UNDECIDED);
+        .as(Status.UNDECIDED)
+        .repeating(result);
   }
 
   private CheckResult measure(Measurements measured) {
-    Set<String> sensitive = scope.batch().sensitive();
-    boolean secret =
-        check.columns().stream().anyMatch(sensitive::contains)
-            || check.refs(Ref.Other.class).stream().anyMatch(this::isSensitive);
-    // A group may come from the other table alone.
-    Set<String> hiddenLabels = new HashSet<>(sensitive);
-    for (Ref.Other other : check.refs(Ref.Other.class)) {
-      binding.table(other).ifPresent(table -> hiddenLabels.addAll(table.sensitive()));
-    }
+    boolean isTelling = false;
     List<GroupResult> groups = new ArrayList<>();
     String finding = "";
+    boolean quotesValue = false;
     for (List<@Nullable Object> group : groups(measured, rows)) {
       Rule.Observation seen = rule.judge().apply(in(measured, group));
-      Object value = secret && seen.telling() ? Sample.HIDDEN : Json.plain(seen.value());
-      groups.add(new GroupResult(label(group, hiddenLabels), seen.passed(), null, value));
+      Object value = Json.plain(seen.value());
+      isTelling |= seen.telling() && value != null;
+      quotesValue = seen.finding() == null;
+      groups.add(new GroupResult(label(group), seen.passed(), null, value));
       finding =
           seen.finding() != null
               ? seen.finding()
               : value == null ? CheckResult.NO_VALUE : "found " + brief(value);
     }
+    List<ColumnName> sources = isTelling ? binding.sources().measured() : List.of();
     if (check.by().isEmpty()) {
-      return result(groups, finding, null, groups.get(0).observed(), List.of());
+      return result(groups, finding, null, groups.get(0).observed(), List.of())
+          .from(Map.of(CheckResult.OBSERVED, sources))
+          .from(Map.of(CheckResult.FINDING, quotesValue ? sources : List.of()));
     }
     // No rows make no group, and must not pass what they would fail without groups.
     if (groups.isEmpty()
@@ -85,20 +83,14 @@ final class MeasureAssessment extends Assessment {
     }
     long failed = groups.stream().filter(group -> !group.passed()).count();
     return result(
-        groups,
-        failed == 0
-            ? Plural.of(groups.size(), "group") + " passed"
-            : Plural.number(failed) + " of " + Plural.of(groups.size(), "group") + " failed",
-        null,
-        null,
-        List.of());
-  }
-
-  private boolean isSensitive(Ref.Other ref) {
-    return binding
-        .table(ref)
-        .filter(table -> ref.column() != null && table.sensitive().contains(ref.column()))
-        .isPresent();
+            groups,
+            failed == 0
+                ? Plural.of(groups.size(), "group") + " passed"
+                : Plural.number(failed) + " of " + Plural.of(groups.size(), "group") + " failed",
+            null,
+            null,
+            List.of())
+        .from(Map.of(CheckResult.OBSERVED, sources));
   }
 
   private static String brief(Object value) {

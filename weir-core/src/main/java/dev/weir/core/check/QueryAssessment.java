@@ -50,7 +50,7 @@ final class QueryAssessment extends Assessment {
       long count = in(measured, group).count(violations);
       boolean passed =
           check.tolerance().allows(new RowCounts(Math.max(rows, count), 0, count), check.onFail());
-      groups.add(new GroupResult(label(group, query.sensitive()), passed, null, count));
+      groups.add(new GroupResult(label(group), passed, null, count));
       found += count;
     }
     if (found == 0) {
@@ -58,13 +58,7 @@ final class QueryAssessment extends Assessment {
     }
     List<Sample> samples =
         engine.rows(Select.from(query.violations()).first(MAX_SAMPLES)).stream()
-            .map(
-                row ->
-                    new Sample(
-                        null,
-                        null,
-                        shown(query.schema().names(), row.values(), query.sensitive()),
-                        null))
+            .map(row -> new Sample(null, null, shown(query.schema().names(), row.values()), null))
             .toList();
     return result(
         groups,

@@ -86,10 +86,7 @@ final class RowAssessment extends Assessment {
               values.count(failed));
       groups.add(
           new GroupResult(
-              label(group, scope.batch().sensitive()),
-              check.tolerance().allows(rows, check.onFail()),
-              rows,
-              null));
+              label(group), check.tolerance().allows(rows, check.onFail()), rows, null));
       all = all.plus(rows);
     }
     String finding =
@@ -109,7 +106,7 @@ final class RowAssessment extends Assessment {
           measured.of(failed).keySet().stream()
               .mapToLong(group -> in(measured, group).count(failed))
               .sum();
-      request = new Sampler.Request(check.name(), rule, binding.sensitiveShown(), count);
+      request = new Sampler.Request(check.name(), rule, count);
     }
     return Optional.ofNullable(request);
   }

@@ -1,5 +1,6 @@
 package dev.weir.core.check;
 
+import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.plan.Metric;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Relation;
@@ -7,6 +8,7 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -54,9 +56,10 @@ public sealed interface Rule {
   /**
    * Fails for each row that a query returns.
    *
-   * @param sensitive the columns of the result whose values must stay hidden
+   * @param sources the columns of tables that each of its columns comes from
    */
-  record Query(Relation violations, Schema schema, Set<String> sensitive) implements Rule {}
+  record Query(Relation violations, Schema schema, Map<String, Set<ColumnName>> sources)
+      implements Rule {}
 
   /** The values of a check's metrics, for one group. */
   interface Measured {

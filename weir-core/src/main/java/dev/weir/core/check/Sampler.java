@@ -22,7 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,15 +46,15 @@ final class Sampler {
   static final class Request {
     private final String check;
     private final Rule.PerRow rule;
-    private final Set<String> sensitive;
+
     private final long failed;
     private final List<Map.Entry<Long, Map<String, @Nullable Object>>> found = new ArrayList<>();
     private @Nullable EngineException failure;
 
-    Request(String check, Rule.PerRow rule, Set<String> sensitive, long failed) {
+    Request(String check, Rule.PerRow rule, long failed) {
       this.check = check;
       this.rule = rule;
-      this.sensitive = sensitive;
+
       this.failed = failed;
     }
 
@@ -180,9 +179,7 @@ final class Sampler {
               Map.entry(
                   row.count(Sql.keyName(0)),
                   Assessment.shown(
-                      names,
-                      row.values().subList(column + 1, column + 1 + names.size()),
-                      request.sensitive)));
+                      names, row.values().subList(column + 1, column + 1 + names.size()))));
         }
       }
       column += 1 + names.size();

@@ -2,6 +2,7 @@ package dev.weir.core.check;
 
 import dev.weir.core.plan.Base;
 import dev.weir.core.result.Sample;
+import dev.weir.core.result.ValueFilter;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
@@ -75,6 +76,12 @@ public record Scope(
   /** All tables by name, this one as it would be published. */
   public Tables tables() {
     return others.with(Tables.lazy(Set.of(table), unused -> Optional.of(whole())));
+  }
+
+  /** Hides what the batch and the other tables call hidden. */
+  public ValueFilter filter() {
+    return column ->
+        column.table().equals(table) ? batch.whyHidden(column) : others.filter().whyHidden(column);
   }
 
   /** A sample of the record at a position. */

@@ -1,5 +1,6 @@
 package dev.weir.core.check;
 
+import dev.weir.core.result.ValueFilter;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -39,6 +40,11 @@ public interface Tables {
         return table;
       }
     };
+  }
+
+  /** Hides what these tables call hidden. */
+  default ValueFilter filter() {
+    return column -> find(column.table()).flatMap(table -> table.whyHidden(column));
   }
 
   /** These tables, and others that take the place of any with the same name. */

@@ -7,18 +7,28 @@ import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.SqlReads;
 import dev.weir.core.engine.TableName;
+import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.lineage.ColumnTracer;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.TreeSet;
 
 /** SQL from a contract, parsed and confined to the tables that it may read. */
 public final class UserCode {
   private final Ref.Code code;
   private final SqlReads reads;
+
+  /** The columns of the tables that are bound, by the names that the query has for those. */
+  private final Map<String, List<ColumnName>> bound = new HashMap<>();
+
+  private final List<Dataset> inputs = new ArrayList<>();
 
   private UserCode(Ref.Code code, SqlReads reads) {
     this.code = code;
@@ -43,11 +53,14 @@ public final class UserCode {
   }
 
   /** The columns of a relation that holds the code, with any error pointed at that. */
-  public static Schema describe(Engine engine, Ref.Code code, Relation relation) {
+  public Schema describe(Engine engine, Relation relation) {
     try {
       return engine.describe(relation);
     } catch (EngineException e) {
-      throw located(code, e);
+      WeirException error = located(code, e);
+      // The engine lists a struct's fields when one is misspelled.
+      String message = StructKeys.of(inputs, code.node().text()).hideIn(error.getMessage());
+      throw message.equals(error.getMessage()) ? error : WeirException.invalid(message);
     }
   }
 
@@ -100,18 +113,15 @@ public final class UserCode {
   }
 
   /** Binds the rows being checked as well. */
-  Set<String> bind(Engine engine, Scope scope) {
-    Set<String> sensitive = bind(engine, scope.tables());
+  void bind(Engine engine, Scope scope) {
+    bind(engine, scope.tables());
     if (readsBatch()) {
-      engine.bind(TableName.of(Ref.Code.BATCH_TABLE), scope.batch().visible());
-      sensitive.addAll(scope.batch().sensitive());
+      bind(engine, Ref.Code.BATCH_TABLE, scope.table(), scope.batch());
     }
-    return sensitive;
   }
 
-  /** Binds the tables that it reads, and returns their sensitive columns. */
-  public Set<String> bind(Engine engine, Tables tables) {
-    Set<String> sensitive = new HashSet<>();
+  /** Binds the tables that it reads. */
+  public void bind(Engine engine, Tables tables) {
     for (String name : tables(tables.names())) {
       Dataset table =
           tables
@@ -122,24 +132,35 @@ public final class UserCode {
                           name
                               + " has no published rows yet, and its contract does not declare its"
                               + " columns."));
-      engine.bind(TableName.of(name), table.visible());
-      sensitive.addAll(table.sensitive());
+      bind(engine, name, name, table);
     }
-    return sensitive;
   }
 
-  /**
-   * The columns of the result that could hold something of the sensitive inputs. Once the query
-   * names one, that is all of them; through a plain {@code *} they keep their names.
-   */
-  public Set<String> tainted(Schema result, Set<String> sensitiveInputs) {
-    List<String> inputs =
-        sensitiveInputs.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
-    boolean all =
-        !inputs.isEmpty()
-            && (reads.wholeRows() || inputs.stream().anyMatch(reads.columns()::contains));
-    return result.names().stream()
-        .filter(name -> all || inputs.stream().anyMatch(name.toLowerCase(Locale.ROOT)::startsWith))
-        .collect(Collectors.toSet());
+  private void bind(Engine engine, String name, String table, Dataset data) {
+    engine.bind(TableName.of(name), data.visible());
+    inputs.add(data);
+    bound.put(
+        name.toLowerCase(Locale.ROOT),
+        data.schema().names().stream().map(column -> new ColumnName(table, column)).toList());
+  }
+
+  /** Any column of the tables that are bound. */
+  List<ColumnName> anyInput() {
+    return bound.values().stream()
+        .flatMap(columns -> columns.stream().limit(1))
+        .map(column -> ColumnName.anyOf(column.table()))
+        .toList();
+  }
+
+  /** The columns of the bound tables that each column of the query's result comes from. */
+  public Map<String, Set<ColumnName>> lineage(Schema result) {
+    List<Set<ColumnName>> sources = ColumnTracer.sources(reads.tree(), bound, result.names());
+    Map<String, Set<ColumnName>> byName = new LinkedHashMap<>();
+    for (int i = 0; i < sources.size(); i++) {
+      byName
+          .computeIfAbsent(result.fields().get(i).name(), unused -> new TreeSet<>())
+          .addAll(sources.get(i));
+    }
+    return byName;
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Engine;
-import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.plan.Measurements;
 import dev.weir.core.plan.Planner;
@@ -46,12 +45,14 @@ public final class Validator {
     List<Assessment> assessments = new ArrayList<>();
     for (Check written : checks) {
       Check check = written;
+      CheckSources sources = new CheckSources(written, scope);
       try {
         check = written.at(now);
         assessments.add(
-            Assessment.of(new Binding(check, scope, engine, planner, Binding.Values.LENIENT, now)));
+            Assessment.of(
+                new Binding(check, scope, engine, planner, Binding.Values.LENIENT, now, sources)));
       } catch (RuntimeException e) {
-        judged.put(check.name(), broken(check, e, !scope.batch().sensitive().isEmpty()));
+        judged.put(check.name(), broken(check, e, sources));
       }
     }
     Measurements measured =
@@ -68,7 +69,10 @@ public final class Validator {
         .map(check -> requireNonNull(judged.get(check.name())))
         .map(
             each ->
-                new Judged(each.check(), each.result().under(each.check().version()), each.rule()))
+                new Judged(
+                    each.check(),
+                    scope.filter().apply(each.result().under(each.check().version())),
+                    each.rule()))
         .toList();
   }
 
@@ -94,39 +98,45 @@ public final class Validator {
     try {
       return new Judged(
           assessment.check,
-          assessment.judge(measured, engine),
+          assessment.binding.sources().label(assessment.judge(measured, engine)),
           assessment instanceof RowAssessment rows ? rows.rule : null);
     } catch (RuntimeException e) {
-      return broken(assessment.check, e, assessment.binding.readsSensitive());
+      return broken(assessment.check, e, assessment.binding.sources());
     }
   }
 
-  private static Judged broken(Check check, RuntimeException cause, boolean sensitive) {
+  private static Judged broken(Check check, RuntimeException cause, CheckSources sources) {
     WeirException e =
         cause instanceof WeirException known
             ? known
-            : WeirException.couldNotRun(
-                "the check's own code failed with "
-                    + (sensitive ? cause.getClass().getName() : cause));
+            : WeirException.couldNotRun("the check's own code failed with " + cause);
     Status status =
         e.exitCode() == ExitCode.DATA_FAILED ? Assessment.failure(check) : Status.of(e.exitCode());
     return new Judged(
         check,
         new CheckResult(
-            check.name(),
-            check.type().name(),
-            check.columns(),
-            check.sentence(),
-            check.description(),
-            status,
-            EngineException.finding(e, sensitive),
-            null,
-            null,
-            List.of(),
-            List.of(),
-            true,
-            null,
-            null),
+                check.name(),
+                check.type().name(),
+                check.columns(),
+                check.sentence(),
+                check.description(),
+                status,
+                e.finding(),
+                null,
+                null,
+                List.of(),
+                List.of(),
+                true,
+                null,
+                null,
+                Map.of(),
+                Map.of())
+            .from(
+                Map.of(
+                    CheckResult.FINDING,
+                    e.mayQuoteData() || !(cause instanceof WeirException)
+                        ? sources.inputs()
+                        : List.of())),
         null);
   }
 }

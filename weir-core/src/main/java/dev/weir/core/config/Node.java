@@ -39,6 +39,7 @@ public final class Node {
 
   private static final Pattern DURATION = Pattern.compile("([0-9]{1,9}) ?(ms|s|m|h|d)");
   private static final int MAX_EXPONENT = 400;
+  private static final String NOT_SHOWN = "(not shown, as it may be a secret)";
 
   private final String location;
   private final Kind kind;
@@ -48,6 +49,9 @@ public final class Node {
   private final Map<String, Entry> entries;
   private final @Nullable Environment environment;
   private final Filling filling;
+
+  /** Whether errors must not quote it. */
+  private boolean isSecret;
 
   /** One key of a map, with its value. */
   public record Entry(Node key, Node value) {}
@@ -101,14 +105,16 @@ public final class Node {
     entries.forEach(
         (key, entry) ->
             members.put(key, new Entry(entry.key(), entry.value().with(variables, when))));
-    return new Node(
-        location,
-        kind,
-        text,
-        items.stream().map(item -> item.with(variables, when)).toList(),
-        members,
-        variables,
-        when);
+    Node filled =
+        new Node(
+            location,
+            kind,
+            text,
+            items.stream().map(item -> item.with(variables, when)).toList(),
+            members,
+            variables,
+            when);
+    return isSecret ? filled.secret() : filled;
   }
 
   /** File and line. */
@@ -124,9 +130,22 @@ public final class Node {
     return kind == Kind.NULL;
   }
 
+  /** A message that quotes a secret loses that part. */
   public WeirException error(String message) {
+    String shown = mayBeSecret() ? message.replace("'" + text + "'", NOT_SHOWN) : message;
     return WeirException.invalid(
-        location + ": " + (environment == null ? message : environment.hideQuoted(this, message)));
+        location + ": " + (environment == null ? shown : environment.hideQuoted(this, shown)));
+  }
+
+  /** Only the parser calls it, before anything else has the node. */
+  Node secret() {
+    isSecret = true;
+    return this;
+  }
+
+  /** Whether it may be a password or an address with one, by its place or by its text. */
+  public boolean mayBeSecret() {
+    return (isSecret && !text.matches("\\$\\{env:\\w+}")) || Secrets.mayBeIn(text);
   }
 
   public WeirException expected(String what) {

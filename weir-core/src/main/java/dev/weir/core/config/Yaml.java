@@ -33,23 +33,37 @@ public final class Yaml {
   private static final Pattern CUT_TYPE = Pattern.compile("(?i)decimal ?\\( ?[0-9]+,[0-9]+ ?\\)");
 
   private final String name;
+  private final boolean isSettings;
   private final Iterator<Event> events;
   private final Map<String, Anchored> anchors = new HashMap<>();
   private long nodes;
 
   private record Anchored(Node node, long size) {}
 
-  private Yaml(String name, Iterator<Event> events) {
+  private Yaml(String name, boolean isSettings, Iterator<Event> events) {
+    this.isSettings = isSettings;
     this.name = name;
     this.events = events;
   }
 
   /** Reads one document from a file that errors call {@code name}. */
   public static Node parse(String text, String name) {
+    return parse(text, name, false);
+  }
+
+  /** The same for a project's settings, where a slip can put a password anywhere. */
+  public static Node parseSettings(String text, String name) {
+    return parse(text, name, true);
+  }
+
+  private static Node parse(String text, String name, boolean isSettings) {
+    // The parser's own words can quote a tag or a few characters of a value.
+    boolean quotes = !isSettings && !Secrets.mayBeIn(text);
     try {
       LoadSettings settings =
           LoadSettings.builder().setCodePointLimit(ConfigFile.MAX_BYTES).build();
-      return new Yaml(name, new Parse(settings).parseString(text).iterator()).document();
+      return new Yaml(name, isSettings, new Parse(settings).parseString(text).iterator())
+          .document();
     } catch (MarkedYamlEngineException e) {
       String context =
           e.getContextMark()
@@ -57,13 +71,14 @@ public final class Yaml {
               .orElse("");
       throw WeirException.invalid(
           location(name, e.getProblemMark())
-              + ": this is not valid YAML: "
-              + e.getProblem()
+              + ": this is not valid YAML"
+              + (quotes ? ": " + e.getProblem() : "")
               + context
               + ". Check the indentation, and put text that holds : # [ ] { } or starts with * in"
               + " single quotes.");
     } catch (YamlEngineException e) {
-      throw WeirException.invalid(name + ": this is not valid YAML: " + e.getMessage());
+      throw WeirException.invalid(
+          name + ": this is not valid YAML" + (quotes ? ": " + e.getMessage() : "."));
     }
   }
 
@@ -76,13 +91,13 @@ public final class Yaml {
               location(name, start.getStartMark())
                   + ": a second YAML document starts here. Keep one in a file.");
         }
-        root = node(events.next(), 0);
+        root = node(events.next(), 0, isSettings);
       }
     }
     return root == null ? Node.scalar(name + ":1", Node.Kind.NULL, "") : root;
   }
 
-  private Node node(Event event, int depth) {
+  private Node node(Event event, int depth, boolean isSecret) {
     String location = location(name, event.getStartMark());
     long before = nodes++;
     if (depth > ConfigFile.MAX_DEPTH || nodes > MAX_NODES) {
@@ -99,8 +114,8 @@ public final class Yaml {
       if (target == null) {
         throw WeirException.invalid(
             location
-                + ": *"
-                + alias.getAlias()
+                + ": "
+                + (isSecret || isSettings ? "a value that starts with *" : "*" + alias.getAlias())
                 + " names no earlier anchor. If it is text, put it in single quotes.");
       }
       nodes += target.size();
@@ -109,31 +124,42 @@ public final class Yaml {
     Node node =
         event instanceof ScalarEvent scalar
             ? Node.scalar(location, kind(scalar), scalar.getValue())
-            : event instanceof SequenceStartEvent ? list(location, depth) : map(location, depth);
+            : event instanceof SequenceStartEvent
+                ? list(location, depth, isSecret)
+                : map(location, depth, isSecret);
+    node = isSecret ? node.secret() : node;
+    Node anchored = node;
     ((NodeEvent) event)
         .getAnchor()
-        .ifPresent(anchor -> anchors.put(anchor.getValue(), new Anchored(node, nodes - before)));
+        .ifPresent(
+            anchor -> anchors.put(anchor.getValue(), new Anchored(anchored, nodes - before)));
     return node;
   }
 
-  private Node list(String location, int depth) {
+  private Node list(String location, int depth, boolean isSecret) {
     List<Node> items = new ArrayList<>();
     for (Event next = events.next(); !(next instanceof SequenceEndEvent); next = events.next()) {
-      items.add(node(next, depth + 1));
+      items.add(node(next, depth + 1, isSecret));
     }
     return Node.list(location, items);
   }
 
-  private Node map(String location, int depth) {
+  private Node map(String location, int depth, boolean isSecret) {
     List<Node.Entry> entries = new ArrayList<>();
     for (Event next = events.next(); !(next instanceof MappingEndEvent); next = events.next()) {
-      Node key = node(next, depth + 1);
+      Node key = node(next, depth + 1, isSecret);
       // A key is a name, even if it is spelled null.
       Node name =
           next instanceof ScalarEvent scalar
               ? Node.scalar(key.location(), Node.Kind.TEXT, scalar.getValue())
               : key;
-      Node value = node(events.next(), depth + 1);
+      // At the top of the settings, each key says anew what is under it.
+      Node value =
+          node(
+              events.next(),
+              depth + 1,
+              Secrets.areUnder(name.toString(), isSecret && depth > 0, isSettings));
+      name = isSecret && !Secrets.isPlainKey(name.toString(), value, depth) ? name.secret() : name;
       Node.Entry last = entries.isEmpty() ? null : entries.get(entries.size() - 1);
       if (last != null && value.isNull() && CUT_TYPE.matcher(last.value() + "," + name).matches()) {
         entries.set(

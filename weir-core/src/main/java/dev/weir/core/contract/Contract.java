@@ -5,16 +5,19 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Margin;
+import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.source.Origin;
 import dev.weir.core.source.Product;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * @param maxWait how long a delivery may wait for a file before it is blocked
  * @param definition the text it was read from, with that of its suite
  * @param terms a fingerprint of what it says about its rows, apart from its checks
+ * @param inherited the columns that are hidden by their past or by their sources, each with the
+ *     reason; see {@link Sensitivity#applyTo}
  */
 public record Contract(
     String table,
@@ -40,7 +45,8 @@ public record Contract(
     Duration maxWait,
     List<Check> checks,
     String definition,
-    String terms) {
+    String terms,
+    Map<String, String> inherited) {
   static final Duration DEFAULT_MAX_WAIT = Duration.ofDays(7);
 
   /** What to do with a delivered column that the contract does not declare. */
@@ -73,18 +79,23 @@ public record Contract(
         DEFAULT_MAX_WAIT,
         checks,
         "",
-        "");
+        "",
+        Map.of());
   }
 
   public Contract with(List<Check> otherChecks) {
-    return with(load, otherChecks);
+    return with(load, otherChecks, inherited);
   }
 
   public Contract with(Load otherLoad) {
-    return with(otherLoad, checks);
+    return with(otherLoad, checks, inherited);
   }
 
-  private Contract with(Load otherLoad, List<Check> otherChecks) {
+  public Contract inheriting(Map<String, String> hidden) {
+    return with(load, checks, hidden);
+  }
+
+  private Contract with(Load otherLoad, List<Check> otherChecks, Map<String, String> hidden) {
     return new Contract(
         table,
         description,
@@ -99,7 +110,8 @@ public record Contract(
         maxWait,
         otherChecks,
         definition,
-        terms);
+        terms,
+        hidden);
   }
 
   /** The name of the table that keeps a named rule's violations. It names a folder too. */
@@ -134,18 +146,52 @@ public record Contract(
             columns.stream()
                 .map(column -> new Field(column.name(), requireNonNull(column.type())))
                 .toList());
-    return Optional.of(new Dataset(new Relation.Empty(schema), schema, sensitive(Set.of())));
+    return Optional.of(
+        new Dataset(new Relation.Empty(schema), schema, hiddenAmong(schema.names())));
   }
 
-  /** The sensitive columns, given those that are so by what they are built from. */
-  public Set<String> sensitive(Set<String> inherited) {
-    Set<String> sensitive = new HashSet<>(inherited);
+  /**
+   * The columns whose values are hidden, each with the reason. The table need not have them all.
+   */
+  public Map<String, String> hidden() {
+    return hidden(inherited);
+  }
+
+  /** What the contract says of a column overrides what that has from elsewhere. */
+  public Map<String, String> hidden(Map<String, String> fromElsewhere) {
+    Map<String, String> hidden = new TreeMap<>(fromElsewhere);
     for (ColumnSpec column : columns) {
       if (column.sensitive() != null) {
-        var unused =
-            column.sensitive() ? sensitive.add(column.name()) : sensitive.remove(column.name());
+        hidden.compute(
+            column.name(),
+            (name, unused) ->
+                Boolean.TRUE.equals(column.sensitive())
+                    ? Sensitivity.reasonFor(new ColumnName(table, name))
+                    : null);
       }
     }
-    return sensitive;
+    return hidden;
+  }
+
+  /** Those of these columns that are {@link #hidden}, however their names are spelled. */
+  public Map<String, String> hiddenAmong(Collection<String> names) {
+    Map<String, String> all = hidden();
+    Map<String, String> found = new TreeMap<>();
+    for (String name : all.isEmpty() ? List.<String>of() : names) {
+      if (!isPublic(name)) {
+        Sensitivity.find(all, name).ifPresent(why -> found.put(name, why));
+      }
+    }
+    return found;
+  }
+
+  /** The columns that the contract itself calls sensitive. */
+  public Set<String> sensitive() {
+    return hidden(Map.of()).keySet();
+  }
+
+  /** Whether it says {@code sensitive: false} of a column. */
+  public boolean isPublic(String name) {
+    return column(name).map(ColumnSpec::sensitive).equals(Optional.of(false));
   }
 }

@@ -149,7 +149,8 @@ public final class ContractReader {
                         .map(check -> isTopic ? forMessages(check) : check)
                         .toList())),
             definition + suite.text(),
-            Terms.of(root));
+            Terms.of(root),
+            Map.of());
     if (contract.listsAllColumns()) {
       List<String> names = columns.stream().map(ColumnSpec::name).toList();
       contract.checks().stream()

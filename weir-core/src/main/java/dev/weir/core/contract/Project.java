@@ -66,6 +66,11 @@ public record Project(Settings settings, Map<String, Contract> contracts) {
     return new Project(settings, Collections.unmodifiableMap(contracts));
   }
 
+  /** As {@link #read}, for a command that also works where there are no contracts. */
+  public static Project readIfAny(Settings settings) {
+    return tableNames(settings).isEmpty() ? new Project(settings, Map.of()) : read(settings);
+  }
+
   public static Set<String> tableNames(Settings settings) {
     return contractFiles(settings.root().resolve(Settings.TABLES)).stream()
         .map(ContractReader::tableOf)

@@ -55,7 +55,7 @@ public record Settings(
     }
     Node file =
         Variables.inSettings(
-            Yaml.parse(
+            Yaml.parseSettings(
                     Files.exists(root.resolve(FILE))
                         ? ConfigFile.read(root.resolve(FILE), FILE)
                         : "",
@@ -119,7 +119,7 @@ public record Settings(
                     name.error(
                         FILE
                             + " has no 'connections'. Add one there, such as connections: {"
-                            + name.text()
+                            + (name.mayBeSecret() ? "shop" : name.text())
                             + ": 'postgresql://reader@host/db'}"));
     return all.require(
         name.oneOf("connection", all.entries().stream().map(entry -> entry.key().text()).toList()));

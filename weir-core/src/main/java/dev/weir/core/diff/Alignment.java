@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -25,9 +26,14 @@ import java.util.stream.Stream;
  * Two datasets in the same columns and types.
  *
  * @param slots the columns of both relations, which are named by {@link Sql#keyName}
+ * @param hidden why the values of some of them are not shown
  */
 record Alignment(
-    Relation first, Relation second, List<Slot> slots, List<Difference.ColumnChange> changes) {
+    Relation first,
+    Relation second,
+    List<Slot> slots,
+    List<Difference.ColumnChange> changes,
+    Map<String, String> hidden) {
   /** What reports call a row's place, where rows are paired by their order. */
   private static final String ROW = "(row)";
 
@@ -45,6 +51,19 @@ record Alignment(
     Set<String> sensitive = named(options.sensitive(), all, "to hide");
     Stream.of(a, b).forEach(side -> sensitive.addAll(side.data().sensitive()));
     Set<String> hidden = withPartners(sensitive, pairs);
+    Map<String, String> reasons = new TreeMap<>();
+    pairs.forEach(
+        (x, y) -> {
+          if (hidden.contains(x.name())) {
+            reasons.put(
+                x.name(),
+                a.data()
+                    .hidden()
+                    .getOrDefault(
+                        x.name(),
+                        b.data().hidden().getOrDefault(y.name(), "it is marked as sensitive")));
+          }
+        });
     pairs.keySet().removeIf(field -> ignored.contains(field.name()));
     Set<String> key =
         withPartners(
@@ -77,7 +96,8 @@ record Alignment(
         a.data().rows().select(Sql.asKeys(ours)),
         b.data().rows().select(Sql.asKeys(theirs)),
         pairs.isEmpty() ? List.of() : slots,
-        changes(a, b, ignored));
+        changes(a, b, ignored, hidden),
+        reasons);
   }
 
   /**
@@ -103,7 +123,8 @@ record Alignment(
     return pairs;
   }
 
-  static List<Difference.ColumnChange> changes(Side a, Side b, Set<String> ignored) {
+  static List<Difference.ColumnChange> changes(
+      Side a, Side b, Set<String> ignored, Set<String> hidden) {
     Map<Field, Field> pairs = pairs(a.data().schema(), b.data().schema());
     boolean comparesTypes = a.isTyped() && b.isTyped();
     List<Difference.ColumnChange> changes = new ArrayList<>();
@@ -117,8 +138,8 @@ record Alignment(
         changes.add(
             new Difference.ColumnChange(
                 partner == null ? Difference.Kind.REMOVED : Difference.Kind.CHANGED,
-                Difference.Column.of(field),
-                partner == null ? null : Difference.Column.of(partner)));
+                Difference.Column.of(field, hidden),
+                partner == null ? null : Difference.Column.of(partner, hidden)));
       }
     }
     Set<Field> paired = new HashSet<>(pairs.values());
@@ -128,7 +149,7 @@ record Alignment(
             field ->
                 changes.add(
                     new Difference.ColumnChange(
-                        Difference.Kind.ADDED, null, Difference.Column.of(field))));
+                        Difference.Kind.ADDED, null, Difference.Column.of(field, hidden))));
     return changes;
   }
 

@@ -47,7 +47,7 @@ public final class DataAssertions {
   /** The same columns and types, in any order. */
   public static void assertSameColumns(Schema expected, Schema actual) {
     List<Difference.ColumnChange> changes =
-        Alignment.changes(side(expected), side(actual), Set.of());
+        Alignment.changes(side(expected), side(actual), Set.of(), Set.of());
     if (!changes.isEmpty()) {
       throw failure(
           Stream.concat(

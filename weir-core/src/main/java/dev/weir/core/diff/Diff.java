@@ -4,6 +4,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Row;
+import dev.weir.core.result.ValueFilter;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
@@ -45,8 +46,8 @@ public final class Diff {
       return diff.compare(extent(engine, first), extent(engine, second));
     } catch (EngineException e) {
       boolean sensitive = diff.sides.slots().stream().anyMatch(Alignment.Slot::sensitive);
-      throw sensitive
-          ? WeirException.couldNotRun("Cannot compare: " + EngineException.finding(e, true) + ".")
+      throw sensitive && e.mayQuoteData()
+          ? WeirException.couldNotRun("Cannot compare: " + ValueFilter.HIDDEN_MESSAGE + ".")
           : e;
     }
   }
@@ -80,7 +81,7 @@ public final class Diff {
                 }
               });
     }
-    return findings.result(first, second, sides.changes());
+    return findings.result(first, second, sides.changes(), sides.hidden());
   }
 
   /** Where only equal rows are partners, the engine counts, and only the examples leave it. */

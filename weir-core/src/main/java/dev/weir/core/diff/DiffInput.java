@@ -3,6 +3,7 @@ package dev.weir.core.diff;
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
+import dev.weir.core.check.StructKeys;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.FileCheck;
@@ -18,6 +19,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** What a command line names as one side of a diff: a table that is open already, or files. */
@@ -46,11 +48,11 @@ public final class DiffInput {
   /**
    * Reads a file, a folder, a glob or a pipe.
    *
-   * @param sensitive the columns to hide, if it has them
+   * @param hide marks its sensitive columns
    */
   public static DiffInput files(
-      Workbench bench, String name, InputHints hints, Set<String> sensitive) {
-    return read(bench, name, FileCheck.find(bench, name, hints), Set.of(), sensitive);
+      Workbench bench, String name, InputHints hints, UnaryOperator<Dataset> hide) {
+    return read(bench, name, FileCheck.find(bench, name, hints), Set.of(), hide);
   }
 
   /** Compares two inputs; {@code notes} hears what their readers decided or passed over. */
@@ -74,7 +76,7 @@ public final class DiffInput {
       String name,
       List<DataFile> files,
       Set<String> asText,
-      Set<String> sensitive) {
+      UnaryOperator<Dataset> hide) {
     FileReading reading;
     try {
       reading = FileReading.of(bench, files, asText);
@@ -85,6 +87,8 @@ public final class DiffInput {
           : e;
     }
     Batch batch = reading.batch();
+    Dataset data = batch.hidingShifted(hide.apply(batch.data()), column -> false);
+    StructKeys keys = StructKeys.of(List.of(data), "");
     if (batch.invalid() > 0) {
       throw WeirException.couldNotRun(
           name
@@ -93,10 +97,10 @@ public final class DiffInput {
               + ", so its rows are not known. Mend the file first.");
     }
     return new DiffInput(
-        new Side(name, batch.data().hidingAny(sensitive), typing(batch.records())),
-        columns -> read(bench, name, files, columns, sensitive),
+        new Side(name, data, typing(batch.records())),
+        columns -> read(bench, name, files, columns, hide),
         column -> reading.spelling(column).isPresent(),
-        batch.notes());
+        batch.notes().stream().map(keys::hideIn).toList());
   }
 
   private static Side.Typing typing(Records records) {

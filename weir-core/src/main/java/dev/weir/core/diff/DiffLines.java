@@ -69,6 +69,9 @@ public final class DiffLines {
     examples(difference, Difference.Kind.REMOVED, difference.removed(), lines);
     examples(difference, Difference.Kind.ADDED, difference.added(), lines);
     examples(difference, Difference.Kind.CHANGED, difference.changed(), lines);
+    if (!difference.examples().isEmpty()) {
+      difference.hidden().forEach((column, why) -> lines.add(plain(column + " is hidden: " + why)));
+    }
     return lines;
   }
 

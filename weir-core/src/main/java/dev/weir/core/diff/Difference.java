@@ -1,9 +1,11 @@
 package dev.weir.core.diff;
 
 import dev.weir.core.ExitCode;
+import dev.weir.core.check.StructKeys;
 import dev.weir.core.sql.Field;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param changed always 0 unless rows are paired by a key or by their order
  * @param changedColumns for each column that changed, in how many rows
  * @param repeatedKeys how many of the keys with a difference have several rows on one side
+ * @param hidden for each column whose values are not shown, the reason
  */
 public record Difference(
     boolean same,
@@ -26,7 +29,8 @@ public record Difference(
     long changed,
     Map<String, Long> changedColumns,
     long repeatedKeys,
-    List<Example> examples) {
+    List<Example> examples,
+    Map<String, String> hidden) {
 
   /** What became of a row or a column of the first dataset. */
   public enum Kind {
@@ -43,8 +47,12 @@ public record Difference(
 
   /** A column, with its type as a contract spells it. */
   public record Column(String name, String type) {
-    static Column of(Field field) {
-      return new Column(field.name(), field.type().toString());
+    static Column of(Field field, Set<String> hidden) {
+      return new Column(
+          field.name(),
+          hidden.contains(field.name())
+              ? StructKeys.outline(field.type())
+              : field.type().toString());
     }
   }
 

@@ -63,7 +63,10 @@ final class Findings {
   }
 
   Difference result(
-      Difference.Extent first, Difference.Extent second, List<Difference.ColumnChange> schema) {
+      Difference.Extent first,
+      Difference.Extent second,
+      List<Difference.ColumnChange> schema,
+      Map<String, String> hidden) {
     Map<String, Long> changedColumns = new LinkedHashMap<>();
     slots.stream()
         .filter(slot -> changesBySlot[slot.index()] > 0)
@@ -82,7 +85,8 @@ final class Findings {
         changed,
         changedColumns,
         repeatedKeys,
-        examples.stream().sorted(Comparator.comparing(Difference.Example::kind)).toList());
+        examples.stream().sorted(Comparator.comparing(Difference.Example::kind)).toList(),
+        hidden);
   }
 
   /** Returns whether there is room for an example. */

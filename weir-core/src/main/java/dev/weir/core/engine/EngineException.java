@@ -27,12 +27,9 @@ public final class EngineException extends WeirException {
     return fault;
   }
 
-  /** Any error as a finding, without an engine's message if that could quote a sensitive value. */
-  public static String finding(WeirException error, boolean sensitive) {
-    boolean quotesData = error instanceof EngineException failure && failure.fault == Fault.DATA;
-    return sensitive && quotesData
-        ? "the engine failed on a value; its message is hidden because it could quote a sensitive"
-            + " column"
-        : error.getMessage().replaceFirst("\\.$", "");
+  /** An engine can refuse a query for a value too, such as the name of a time zone. */
+  @Override
+  public boolean mayQuoteData() {
+    return fault != Fault.MACHINE;
   }
 }

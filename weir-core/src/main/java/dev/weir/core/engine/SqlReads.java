@@ -1,5 +1,6 @@
 package dev.weir.core.engine;
 
+import dev.weir.core.lineage.QueryTree;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -9,14 +10,14 @@ import java.util.regex.Pattern;
  * What a user's query refers to, with names in lower case.
  *
  * @param columns the column names that it mentions
- * @param wholeRows whether it may also read columns that it does not name, as {@code *} does
+ * @param tree where the values of its result come from not name, as {@code *} does
  * @param outside the functions by which it could read anything but tables
  * @param statement the query without its closing semicolon, so that it can stand inside another
  */
 public record SqlReads(
     Set<TableName> tables,
     Set<String> columns,
-    boolean wholeRows,
+    QueryTree tree,
     Set<String> outside,
     String statement) {
   private static final Pattern ENDING = Pattern.compile(";(?:[;\\s]|--.*|/\\*(?s:.*?)\\*/)*+\\z");

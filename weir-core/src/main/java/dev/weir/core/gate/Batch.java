@@ -2,22 +2,29 @@ package dev.weir.core.gate;
 
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Scope;
+import dev.weir.core.check.StructKeys;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.Load;
+import dev.weir.core.contract.Sensitivity;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.ValueFilter;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.source.Messages;
 import dev.weir.core.source.Records;
 import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.typing.Errors;
 import dev.weir.core.typing.SpellingMemory;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -182,6 +189,52 @@ public record Batch(
     return new Batch(
         data, records, rejects, invalid, notes, findings, files, spelled, spellings, messages,
         deletions, keys);
+  }
+
+  /** The columns that may hold a value of another one, which a typed column would have refused. */
+  public List<String> shiftedColumns() {
+    return !records.mayBeShifted()
+        ? List.of()
+        : data.schema().fields().stream()
+            .filter(field -> field.type().isText())
+            .map(Field::name)
+            .toList();
+  }
+
+  /**
+   * Its rows, or those with more hidden columns, where the {@link #shiftedColumns} are hidden if
+   * any is.
+   */
+  public Dataset hidingShifted(Dataset rows, Predicate<String> isPublic) {
+    Map<String, String> hidden = new HashMap<>(rows.hidden());
+    ValueFilter.anyOf(rows.hidden())
+        .ifPresent(
+            why ->
+                shiftedColumns().stream()
+                    .filter(isPublic.negate())
+                    .forEach(name -> hidden.putIfAbsent(name, why + Sensitivity.SHIFTED)));
+    return new Dataset(rows.rows(), rows.schema(), hidden);
+  }
+
+  /**
+   * With shifted columns hidden, and without the keys inside sensitive columns, which its notes and
+   * findings may have in paths.
+   */
+  Batch guarded(Contract contract) {
+    StructKeys keys = StructKeys.of(List.of(data), contract.definition());
+    return new Batch(
+        hidingShifted(data, contract::isPublic),
+        records,
+        rejects,
+        invalid,
+        notes.stream().map(keys::hideIn).toList(),
+        findings.stream().map(keys::hideIn).toList(),
+        files,
+        spelled,
+        spellings,
+        messages,
+        deletions,
+        repeatedKeys);
   }
 
   Batch noting(List<String> first) {

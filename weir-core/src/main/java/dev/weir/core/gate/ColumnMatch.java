@@ -3,10 +3,14 @@ package dev.weir.core.gate;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
+import dev.weir.core.result.ValueFilter;
+import dev.weir.core.source.Records;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Pairs a delivery's columns with a table's by name, whatever their order, case and spacing. */
 final class ColumnMatch {
@@ -24,10 +29,15 @@ final class ColumnMatch {
   private final Map<String, Field> pairs = new LinkedHashMap<>();
   private final List<String> missing = new ArrayList<>();
   private final List<String> extra;
+  private final Schema delivered;
+
+  /** Whether the supposed names may be a record's values, some of which are sensitive. */
+  private final boolean mayBeData;
 
   /** Matches the expected names; with none expected, the table takes the delivery's columns. */
-  ColumnMatch(Contract contract, List<String> expected, Schema delivered) {
+  ColumnMatch(Contract contract, List<String> expected, Records records) {
     this.contract = contract;
+    this.delivered = records.schema();
     Map<String, List<Field>> unclaimed = new HashMap<>();
     Set<String> exact = new HashSet<>(expected);
     delivered.fields().stream()
@@ -45,11 +55,23 @@ final class ColumnMatch {
         missing.add(name);
       }
     }
+    mayBeData =
+        !contract.hidden().isEmpty()
+            && records.untyped()
+            && !isHeader(expected, claimed.size(), records);
     boolean keepsExtra =
         expected.isEmpty() || contract.extraColumns() == Contract.ExtraColumns.KEEP;
     // A table that keeps undeclared columns has them in the delivery's order.
     (keepsExtra ? delivered.fields() : claimed.keySet())
-        .forEach(field -> pairs.put(claimed.getOrDefault(field, field.name()), field));
+        .forEach(
+            field ->
+                pairs.put(
+                    claimed.getOrDefault(
+                        field,
+                        mayBeData && (expected.isEmpty() || !missing.isEmpty())
+                            ? byPlace(field.name())
+                            : field.name()),
+                    field));
     this.extra =
         keepsExtra
             ? List.of()
@@ -57,6 +79,72 @@ final class ColumnMatch {
                 .filter(field -> !claimed.containsKey(field))
                 .map(Field::name)
                 .toList();
+  }
+
+  /**
+   * One value of a record may well be a column's name, but two hardly. A header that has run into
+   * the first record has more names than it should, and no record then fits it.
+   */
+  private boolean isHeader(List<String> expected, int matches, Records records) {
+    if (expected.isEmpty()) {
+      Set<String> checked =
+          contract.checks().stream()
+              .flatMap(check -> check.columns().stream())
+              .map(name -> Names.loose(name.split("[.\\[]", 2)[0]))
+              .collect(Collectors.toSet());
+      return !contract.hiddenAmong(delivered.names()).isEmpty()
+          || (checked.isEmpty()
+              ? delivered.names().stream().allMatch(ColumnMatch::isWords)
+              : delivered.names().stream()
+                  .map(name -> Names.loose(name.split("[.\\[]", 2)[0]))
+                  .anyMatch(checked::contains));
+    }
+    return (records.count() > 0 || records.malformedCount() == 0)
+        && (missing.isEmpty() || (matches > 1 && delivered.fields().size() <= expected.size()));
+  }
+
+  private static boolean isWords(String name) {
+    return name.matches("[\\p{L}_][\\p{L}\\p{N}_ -]*");
+  }
+
+  private String byPlace(String name) {
+    return "column " + (delivered.names().indexOf(name) + 1);
+  }
+
+  /** An undeclared column's name, or else its place if that name could be a sensitive value. */
+  private String cite(String name) {
+    boolean isMisspelled =
+        missing.stream()
+            .anyMatch(
+                wanted ->
+                    Math.abs(wanted.length() - name.length()) <= 2
+                        && Names.nearest(wanted, List.of(name)).isPresent());
+    return contract.hidden().isEmpty() || (isWords(name) && (isMisspelled || !mayBeData))
+        ? name
+        : byPlace(name);
+  }
+
+  private String citeExtra() {
+    return Names.list(extra.stream().map(this::cite).toList());
+  }
+
+  /**
+   * The hidden columns of the batch, with those that the delivery has beside them or lacks.
+   *
+   * @param inherited those of a product that are built from hidden ones
+   */
+  Map<String, String> hidden(Schema typed, Map<String, String> inherited) {
+    Map<String, String> hidden = contract.hidden(inherited);
+    hidden.putAll(contract.hiddenAmong(Sql.concat(typed.names(), extra)));
+    if (mayBeData || !contract.hiddenAmong(missing).isEmpty()) {
+      // A sensitive column may have come under another name.
+      String why = ValueFilter.anyOf(contract.hidden()).orElseThrow();
+      hidden.put(ColumnName.ANY, why);
+      typed.names().stream()
+          .filter(name -> contract.column(name).isEmpty())
+          .forEach(name -> hidden.putIfAbsent(name, why));
+    }
+    return hidden;
   }
 
   /** The delivery's column for each of the table's that it has. */
@@ -67,7 +155,7 @@ final class ColumnMatch {
   List<String> notes() {
     return extra.isEmpty() || contract.extraColumns() != Contract.ExtraColumns.IGNORE
         ? List.of()
-        : List.of("ignored " + Plural.of(extra.size(), "column") + ": " + Names.list(extra));
+        : List.of("ignored " + Plural.of(extra.size(), "column") + ": " + citeExtra());
   }
 
   Optional<CheckResult> failure() {
@@ -81,27 +169,22 @@ final class ColumnMatch {
                           name ->
                               name
                                   + Names.nearest(name, extra)
-                                      .filter(near -> !isHeaderless())
+                                      .filter(near -> cite(near).equals(near))
                                       .map(near -> " (the nearest is '" + near + "')")
                                       .orElse(""))
                       .toList()));
     }
-    if (isHeaderless()) {
+    if (mayBeData && !missing.isEmpty() && delivered.fields().size() == extra.size()) {
       problems.add("the header is not there, or has other names");
     } else if (!extra.isEmpty() && contract.extraColumns() == Contract.ExtraColumns.BLOCK) {
       problems.add(
           "not in the contract: "
-              + Names.list(extra)
+              + citeExtra()
               + " (declare what you want, or set extra_columns: ignore)");
     }
     return problems.isEmpty()
         ? Optional.empty()
         : Optional.of(failure(String.join("; ", problems)));
-  }
-
-  /** Then the supposed names may be a record's values, which could be sensitive. */
-  private boolean isHeaderless() {
-    return pairs.isEmpty() && !missing.isEmpty() && !contract.sensitive(Set.of()).isEmpty();
   }
 
   static CheckResult failure(String finding) {

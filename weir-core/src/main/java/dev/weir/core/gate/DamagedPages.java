@@ -15,7 +15,6 @@ import dev.weir.core.source.Unpacker;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Sql;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Parquet's pages are first read by the checks, whose queries read other tables too. So only
@@ -48,12 +47,13 @@ public final class DamagedPages {
         }
       } catch (WeirException e) {
         if (e instanceof EngineException failure && failure.fault() == EngineException.Fault.DATA) {
-          String cause = EngineException.finding(e, !contract.sensitive(Set.of()).isEmpty());
-          return Verdict.stopped(
-              Status.FAILED,
-              file.name()
-                  + " cannot be read to its end: "
-                  + cause.replace(file.path().toAbsolutePath().toString(), file.name()));
+          return Gate.quoting(
+              Verdict.stopped(
+                  Status.FAILED,
+                  file.name()
+                      + " cannot be read to its end: "
+                      + e.finding().replace(file.path().toAbsolutePath().toString(), file.name())),
+              List.of(contract));
         }
       }
     }

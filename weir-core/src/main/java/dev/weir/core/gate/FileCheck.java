@@ -64,12 +64,18 @@ public final class FileCheck {
 
   /** Adds tables read from files, each when it is first needed, to others. */
   public static Tables withFiles(Workbench bench, Map<String, String> files, Tables others) {
+    return withFiles(bench, files, Contract.of("", List.of()), others);
+  }
+
+  /** The same, where they hide the columns whose names a suite hides. */
+  public static Tables withFiles(
+      Workbench bench, Map<String, String> files, Contract suite, Tables others) {
     return others.with(
         Tables.lazy(
             files.keySet(),
             name -> {
               Batch batch =
-                  new Intake(bench, Contract.of(name, List.of()))
+                  new Intake(bench, Contract.of(name, List.of()).inheriting(suite.hidden()))
                       .read(find(bench, requireNonNull(files.get(name)), InputHints.NONE));
               if (batch.invalid() > 0) {
                 throw WeirException.couldNotRun(

@@ -4,13 +4,15 @@ import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Scope;
+import dev.weir.core.check.StructKeys;
 import dev.weir.core.check.Tables;
 import dev.weir.core.check.Validator;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
+import dev.weir.core.result.ValueFilter;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
@@ -21,7 +23,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -89,28 +90,70 @@ public record Gate(Workbench bench, Contract contract, Witness witness) {
                         ? result.as(Status.FAILED)
                         : result)
             .toList();
-    return batch.located(
-        new Verdict(
-            batch.delivered(),
-            batch.delivered() - sifting.rejected(),
-            sifting.rejected(),
-            sifting.waiting(),
-            sifting.placement().superseded(),
-            batch.notes(),
-            Sql.concat(sifting.findings(), inOrder)));
+    StructKeys keys = StructKeys.of(List.of(batch.data()), contract.definition());
+    return batch
+        .located(
+            new Verdict(
+                batch.delivered(),
+                batch.delivered() - sifting.rejected(),
+                sifting.rejected(),
+                sifting.waiting(),
+                sifting.placement().superseded(),
+                batch.notes(),
+                Sql.concat(sifting.findings(), inOrder)))
+        .map(keys::hideIn)
+        .map(result -> batch.records().mayBeShifted() ? fromAnyColumn(result) : result);
+  }
+
+  /**
+   * Where fields may be out of place, any value that is shown as it was delivered may be any
+   * column's.
+   */
+  private CheckResult fromAnyColumn(CheckResult result) {
+    List<ColumnName> any = List.of(ColumnName.anyOf(contract.table()));
+    Map<String, List<ColumnName>> sources = new LinkedHashMap<>();
+    result.labels().forEach(label -> sources.put(label, any));
+    Objects.requireNonNullElse(result.sources(), Map.<String, List<ColumnName>>of())
+        .keySet()
+        .stream()
+        .filter(key -> !(result.observed() instanceof Number))
+        .forEach(key -> sources.put(key, any));
+    return result.from(sources);
   }
 
   /** Judges a batch that is the whole table. */
   public Verdict judge(Batch batch, Tables others) {
-    return conclude(sift(batch, null, others), others, check -> true);
+    return batch
+        .scope(contract.table(), batch.data().rows(), others)
+        .filter()
+        .apply(conclude(sift(batch, null, others), others, check -> true));
   }
 
   /** The verdict on a batch that could not be taken as far as its checks. */
-  public static Verdict stopped(WeirException cause, boolean sensitive) {
-    return Verdict.stopped(Status.of(cause.exitCode()), EngineException.finding(cause, sensitive));
+  public static Verdict stopped(WeirException cause) {
+    return stopped(cause, List.of());
   }
 
+  /** The same, where the error may quote a value of this table. */
   public static Verdict stopped(WeirException cause, Contract contract) {
-    return stopped(cause, !contract.sensitive(Set.of()).isEmpty());
+    return stopped(cause, List.of(contract));
+  }
+
+  /** The same, where the error may quote a value of any of these tables. */
+  public static Verdict stopped(WeirException cause, List<Contract> tables) {
+    return quoting(
+        Verdict.stopped(Status.of(cause.exitCode()), cause.finding()),
+        cause.mayQuoteData() ? tables : List.of());
+  }
+
+  static Verdict quoting(Verdict verdict, List<Contract> tables) {
+    List<ColumnName> sources =
+        tables.stream().map(table -> ColumnName.anyOf(table.table())).toList();
+    Verdict traced = verdict.map(check -> check.from(Map.of(CheckResult.FINDING, sources)));
+    for (Contract table : tables) {
+      ValueFilter filter = column -> ValueFilter.anyOf(table.hidden());
+      traced = filter.apply(traced);
+    }
+    return traced;
   }
 }

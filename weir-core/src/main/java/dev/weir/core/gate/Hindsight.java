@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 public record Hindsight(Set<String> stored, Set<String> added) {
   /** With nulls for added columns and without removed ones, unless that could empty a column. */
   Records fit(Records records, Contract contract, List<String> expected) {
-    Map<String, Field> pairs = new ColumnMatch(contract, expected, records.schema()).pairs();
+    Map<String, Field> pairs = new ColumnMatch(contract, expected, records).pairs();
     List<String> missing = expected.stream().filter(name -> !pairs.containsKey(name)).toList();
     List<Field> extra =
         records.schema().fields().stream().filter(field -> !pairs.containsValue(field)).toList();

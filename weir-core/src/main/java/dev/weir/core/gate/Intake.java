@@ -38,6 +38,7 @@ import dev.weir.core.typing.Wanted;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -86,7 +87,7 @@ public final class Intake {
         contract.columns().stream().map(ColumnSpec::name).toList(),
         Schema.NONE,
         UnaryOperator.identity(),
-        Set.of(),
+        Map.of(),
         List.of());
   }
 
@@ -109,7 +110,7 @@ public final class Intake {
           expected,
           known,
           Intake::storable,
-          Set.of(),
+          Map.of(),
           List.of(file.name()),
           messages);
     }
@@ -174,7 +175,7 @@ public final class Intake {
         expected,
         known,
         undeclared,
-        Set.of(),
+        Map.of(),
         files.stream().map(DataFile::name).toList());
   }
 
@@ -212,7 +213,7 @@ public final class Intake {
         contract.columns().stream().map(ColumnSpec::name).toList(),
         new Schema(wide),
         Intake::storable,
-        product.sensitive(),
+        product.hidden(),
         List.of());
   }
 
@@ -221,7 +222,7 @@ public final class Intake {
       List<String> expected,
       Schema known,
       UnaryOperator<Type> undeclared,
-      Set<String> inherited,
+      Map<String, String> inherited,
       List<String> files) {
     return type(records, expected, known, undeclared, inherited, files, null);
   }
@@ -231,10 +232,10 @@ public final class Intake {
       List<String> expected,
       Schema known,
       UnaryOperator<Type> undeclared,
-      Set<String> inherited,
+      Map<String, String> inherited,
       List<String> files,
       @Nullable Messages messages) {
-    ColumnMatch match = new ColumnMatch(contract, expected, records.schema());
+    ColumnMatch match = new ColumnMatch(contract, expected, records);
     PandasReading pandas = PandasReading.of(bench.engine(), contract, records);
     Set<String> readAsText =
         contract.checks().stream()
@@ -297,7 +298,7 @@ public final class Intake {
             .toList();
     Batch batch =
         new Batch(
-            new Dataset(typed.rows(), typed.schema(), contract.sensitive(inherited)),
+            new Dataset(typed.rows(), typed.schema(), match.hidden(typed.schema(), inherited)),
             records,
             typed.rejects(),
             typed.rejected() + records.malformedCount(),
@@ -316,6 +317,7 @@ public final class Intake {
       batch = batch.of(messages, bench, contract.load());
     }
     batch = batch.with(LoadColumns.misfit(contract, batch).stream().toList());
+    batch = batch.guarded(contract);
     return batch.invalid() == 0
         ? batch
         : batch.with(List.of(new InvalidRecords(bench.engine(), contract, batch).result()));

@@ -3,25 +3,29 @@ package dev.weir.core.gate;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.check.Scope;
+import dev.weir.core.check.StructKeys;
 import dev.weir.core.check.Tables;
+import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.Load;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Row;
+import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.RowCounts;
 import dev.weir.core.result.Sample;
 import dev.weir.core.result.Status;
+import dev.weir.core.result.ValueFilter;
 import dev.weir.core.source.Records;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
 import dev.weir.core.typing.Errors;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -38,34 +42,58 @@ record InvalidRecords(Engine engine, Contract contract, Batch batch) {
             + (allowed ? ", within" : ", beyond")
             + " max_invalid: "
             + contract.maxInvalid();
-    return new CheckResult(
-        Failures.RECORDS,
-        Failures.RECORDS,
-        List.of(),
-        "every record must parse into the columns' types"
-            + (contract.load().mode() == Load.Mode.MERGE
-                ? ", and be one clear version of a key"
-                : ""),
-        null,
-        allowed ? Status.QUARANTINED : Status.FAILED,
-        finding,
-        counts,
-        null,
-        samples(),
-        List.of());
+    Map<String, List<ColumnName>> sources = new LinkedHashMap<>();
+    CheckResult result =
+        new CheckResult(
+            Failures.RECORDS,
+            Failures.RECORDS,
+            List.of(),
+            "every record must parse into the columns' types"
+                + (contract.load().mode() == Load.Mode.MERGE
+                    ? ", and be one clear version of a key"
+                    : ""),
+            null,
+            allowed ? Status.QUARANTINED : Status.FAILED,
+            finding,
+            counts,
+            null,
+            samples(sources),
+            List.of());
+    ValueFilter filter = batch.data()::whyHidden;
+    return filter.apply(result.from(sources));
   }
 
-  private List<Sample> samples() {
+  /**
+   * A record that does not parse may have its fields out of place, unless the format types them.
+   */
+  private List<ColumnName> sourceOf(String column) {
+    boolean isKnown = !batch.records().untyped() && batch.data().schema().find(column).isPresent();
+    return List.of(
+        isKnown ? new ColumnName(contract.table(), column) : ColumnName.anyOf(contract.table()));
+  }
+
+  /** The reason spells the column's type, whose fields are then the keys of delivered objects. */
+  private boolean hasInferredKeys(String column) {
+    return contract.column(column).map(ColumnSpec::type).isEmpty()
+        && batch
+            .data()
+            .schema()
+            .find(column)
+            .filter(field -> StructKeys.areIn(field.type()))
+            .isPresent();
+  }
+
+  private List<Sample> samples(Map<String, List<ColumnName>> sources) {
     Scope scope = batch.scope(contract.table(), batch.data().rows(), Tables.NONE);
-    Set<String> sensitive = batch.data().sensitive();
+
     Map<Long, Sample> samples = new TreeMap<>();
     for (Row row : first(batch.records().malformed())) {
-      Object raw = sensitive.isEmpty() ? row.get(Records.RAW) : Sample.HIDDEN;
+      sources.put(Records.RAW, List.of(ColumnName.anyOf(contract.table())));
       samples.put(
           row.count(Position.COLUMN),
           scope.sample(
               row.count(Position.COLUMN),
-              Collections.singletonMap(Records.RAW, Sample.shortened(raw)),
+              Collections.singletonMap(Records.RAW, Sample.shortened(row.get(Records.RAW))),
               (String) row.get(Records.REASON)));
     }
     for (Row row : first(batch.rejects())) {
@@ -74,12 +102,12 @@ record InvalidRecords(Engine engine, Contract contract, Batch batch) {
       for (Object item : (List<?>) requireNonNull(row.get(Errors.COLUMN))) {
         Map<?, ?> error = (Map<?, ?>) item;
         String column = String.valueOf(error.get("column"));
-        // An error of several columns, such as a compound key's, has the values of them all.
-        boolean isHidden =
-            batch.data().schema().find(column).isPresent()
-                ? sensitive.contains(column)
-                : !sensitive.isEmpty();
-        values.put(column, isHidden ? Sample.HIDDEN : Sample.shortened(error.get("value")));
+        values.put(column, Sample.shortened(error.get("value")));
+        sources.putIfAbsent(column, sourceOf(column));
+        if (hasInferredKeys(column)) {
+          sources.merge(
+              CheckResult.REASON, List.of(new ColumnName(contract.table(), column)), Sql::concat);
+        }
         reasons.add(String.valueOf(error.get("reason")));
       }
       samples.put(

@@ -236,7 +236,13 @@ public final class Sifting {
             null,
             first.samples().isEmpty() ? later.samples() : first.samples(),
             first.groups())
-        .under(first.version());
+        .under(first.version())
+        .repeating(first)
+        .repeating(later);
+  }
+
+  public List<String> shiftedColumns() {
+    return batch.shiftedColumns();
   }
 
   Batch batch() {

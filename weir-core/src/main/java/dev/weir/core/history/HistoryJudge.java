@@ -1,23 +1,31 @@
 package dev.weir.core.history;
 
+import dev.weir.core.Fingerprint;
+import dev.weir.core.Json;
 import dev.weir.core.Plural;
 import dev.weir.core.catalog.HistoryChecks;
 import dev.weir.core.check.Args;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.config.JsonText;
+import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.GroupResult;
 import dev.weir.core.result.Sample;
 import dev.weir.core.result.Status;
+import dev.weir.core.result.ValueFilter;
 import dev.weir.core.result.Verdict;
+import dev.weir.core.sql.Sql;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +42,7 @@ public final class HistoryJudge {
   private final CheckResult measured;
   private final List<String> columns;
   private final boolean isSecret;
+  private final @Nullable CheckResult source;
   private final Map<String, Gauge.Value> values;
   private final @Nullable CheckResult settled;
 
@@ -42,15 +51,31 @@ public final class HistoryJudge {
       Gauge gauge, CheckResult measured, Verdict verdict, Function<Check, CheckResult> unhidden) {
     this.gauge = gauge;
     this.measured = measured;
-    CheckResult source = gauge.resultIn(verdict).orElse(null);
+    source = gauge.resultIn(verdict).orElse(null);
     columns = source == null ? measured.columns() : source.columns();
     isSecret = source != null && observed(source).anyMatch(Sample.HIDDEN::equals);
+    CheckType.Judges judges = gauge.source().type().judges();
     CheckResult open =
-        isSecret && gauge.source().type().judges() == CheckType.Judges.MEASURE
-            ? unhidden.apply(gauge.source())
+        source != null
+                && (isSecret || Gauge.hidesLabels(source))
+                && judges != CheckType.Judges.QUERY
+                && judges != CheckType.Judges.RECONCILIATION
+            ? withDigestedLabels(unhidden.apply(gauge.source()), source.hidden().keySet())
             : source;
     settled = measured.status() != Status.UNDECIDED ? measured : obstacle(source, open);
     values = settled == null ? gauge.read(verdict, open) : Map.of();
+  }
+
+  /** The catalog keeps each group's label, so a hidden one is kept as its fingerprint. */
+  private static CheckResult withDigestedLabels(CheckResult open, Set<String> hidden) {
+    List<GroupResult> groups = new ArrayList<>();
+    for (GroupResult group : open.groups()) {
+      Map<String, @Nullable Object> key = new LinkedHashMap<>(group.key());
+      key.replaceAll(
+          (column, value) -> hidden.contains(column) ? Fingerprint.of(Json.text(value)) : value);
+      groups.add(new GroupResult(key, group.passed(), group.rows(), group.observed()));
+    }
+    return open.withGroups(groups);
   }
 
   private static Stream<@Nullable Object> observed(CheckResult result) {
@@ -64,7 +89,7 @@ public final class HistoryJudge {
           Status.UNDECIDED, gauge.source().name() + " has no result here", null, List.of());
     }
     String cause =
-        Gauge.hidesLabels(source)
+        Gauge.hidesLabels(open)
             ? "its groups are by a sensitive column, so they cannot be told apart"
             : source.groups().size() >= MOST_GROUPS
                 ? "it follows fewer than " + Plural.of(MOST_GROUPS, "group")
@@ -214,18 +239,36 @@ public final class HistoryJudge {
 
   private CheckResult result(
       Status status, String finding, @Nullable Object observed, List<GroupResult> groups) {
-    return new CheckResult(
-            measured.name(),
-            measured.check(),
-            columns,
-            measured.rule(),
-            measured.description(),
-            status,
-            finding,
-            null,
-            observed,
-            List.of(),
-            groups)
-        .under(measured.version());
+    CheckResult result =
+        new CheckResult(
+                measured.name(),
+                measured.check(),
+                columns,
+                measured.rule(),
+                measured.description(),
+                status,
+                finding,
+                null,
+                observed,
+                List.of(),
+                groups)
+            .under(measured.version());
+    if (source == null) {
+      return result;
+    }
+    Map<String, List<ColumnName>> sources =
+        new HashMap<>(Objects.requireNonNullElse(source.sources(), Map.of()));
+    // A finding on a hidden value says only whether that was above or below.
+    sources.put(
+        CheckResult.FINDING,
+        isSecret || observed == null
+            ? List.of()
+            : sources.getOrDefault(CheckResult.OBSERVED, List.of()));
+    sources
+        .keySet()
+        .retainAll(Sql.concat(result.labels(), List.of(CheckResult.OBSERVED, CheckResult.FINDING)));
+    Map<String, String> reasons = new LinkedHashMap<>(source.hidden());
+    reasons.keySet().retainAll(Sql.concat(result.labels(), List.of(CheckResult.OBSERVED)));
+    return ValueFilter.hide(result.from(sources), reasons);
   }
 }

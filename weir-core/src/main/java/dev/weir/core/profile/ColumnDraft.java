@@ -1,6 +1,7 @@
 package dev.weir.core.profile;
 
 import dev.weir.core.Plural;
+import dev.weir.core.check.StructKeys;
 import dev.weir.core.config.YamlText;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -190,6 +191,9 @@ record ColumnDraft(
   }
 
   void write(StringBuilder out) {
+    // The fields of a sensitive struct may be keys that are data.
+    Type type =
+        personal != null && this.type != null && StructKeys.areIn(this.type) ? null : this.type;
     out.append("  ").append(YamlText.scalar(name)).append(":\n");
     out.append(
         type == null

@@ -1,6 +1,9 @@
 package dev.weir.core.profile;
 
+import dev.weir.core.text.PersonalText;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,4 +37,15 @@ public record ColumnProfile(
 
   /** The number of values from {@code from} up to, but without, {@code to}. */
   public record Bin(Object from, Object to, long count) {}
+
+  /** What its first personal or secret value is, of those that it shows. Its type may show keys. */
+  public Optional<String> personal() {
+    return Stream.concat(Stream.of(min, max, type), common.stream().map(Common::value))
+        .flatMap(
+            value ->
+                value instanceof String text
+                    ? PersonalText.in(text).stream()
+                    : Stream.<String>empty())
+        .findFirst();
+  }
 }

@@ -1,10 +1,13 @@
 package dev.weir.core.profile;
 
+import dev.weir.core.check.ColumnPath;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Type;
+import dev.weir.core.text.PersonalText;
 import dev.weir.core.text.TextFormat;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -19,6 +22,10 @@ final class Personal {
           + " ?name|surname|login|birth ?(?:date|day)|date of"
           + " birth|dob|born|address|addr|street|ip|password|passwd|secret|salary|diagnosis|vorname|nachname|geburtsdatum|telefon|adresse|фио|фамилия|имя|отчество|телефон|почта|адрес|паспорт|снилс|инн|дата"
           + " рождения|зарплата";
+
+  private static final String SECRETS =
+      "(?:api|access|private|secret|license|encryption|signing)"
+          + " ?key|token|credentials?|pwd|passphrase|pin|cookie|session id|authorization";
 
   /** Names such as {@code email_status} are about a personal value, and do not hold one. */
   private static final String ABOUT =
@@ -58,13 +65,39 @@ final class Personal {
     return reasons;
   }
 
+  /**
+   * The reason for each column of which a profile or a draft would print a personal or secret
+   * value.
+   */
+  static Map<String, String> inPrinted(Evidence evidence) {
+    Map<String, String> reasons = new HashMap<>();
+    List<String> names = evidence.data().schema().names();
+    for (ColumnProfile column : evidence.profile().columns()) {
+      String root = ColumnPath.of(column.name(), names).map(ColumnPath::root).orElse(column.name());
+      column.personal().ifPresent(kind -> reasons.putIfAbsent(root, "it holds " + kind));
+    }
+    for (Evidence.Column column : evidence.columns()) {
+      // A draft's value set may have more values than the profile.
+      if (!column.profile().sensitive()
+          && column.type().isText()
+          && column.distinct() > column.profile().common().size()
+          && column.distinct() <= TextRules.MOST_IN_SET) {
+        Tally.all(evidence.engine(), evidence.data().rows(), evidence.data().column(column.name()))
+            .stream()
+            .flatMap(common -> PersonalText.in(common.value().toString()).stream())
+            .forEach(kind -> reasons.putIfAbsent(column.name(), "it holds " + kind));
+      }
+    }
+    return reasons;
+  }
+
   private static boolean isNamedSo(Field field) {
     Words words = Words.of(field.name());
     boolean isAboutIt =
         field.type().equals(Type.BOOLEAN)
             || words.endsIn(ABOUT)
             || words.endsIn("(?:address|e ?mail|phone) id");
-    return (words.has(NAMES) && !isAboutIt)
+    return ((words.has(NAMES) || words.endsIn(SECRETS)) && !isAboutIt)
         || field.type().members().stream()
             .anyMatch(
                 member -> isNamedSo(member) || (words.has(PEOPLE) && member.name().equals("name")));

@@ -6,6 +6,7 @@ import dev.weir.core.Names;
 import dev.weir.core.Parallel;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Operand;
+import dev.weir.core.check.StructKeys;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.plan.Base;
@@ -160,7 +161,7 @@ public final class Profiler {
     Tally tally = subject.type().isNested() ? null : tally(subject, values);
     return new ColumnProfile(
         subject.operand.name(),
-        subject.declared.toString(),
+        subject.sensitive ? StructKeys.outline(subject.declared) : subject.declared.toString(),
         subject.sensitive,
         rows - values,
         tally == null ? null : tally.distinct(),

@@ -12,6 +12,7 @@ import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.core.text.PersonalText;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -107,6 +108,7 @@ record Strays(Type type, List<String> texts) {
                 .allMatch(
                     text ->
                         text.matches("[^@]{1,20}")
+                            && PersonalText.in(text).isEmpty()
                             && !text.matches(".*(?:[0-9].*){5}|\\p{Lu}\\p{Ll}+ \\p{Lu}.*"));
     return "numbers but for "
         + (areShown

@@ -6,6 +6,7 @@ import dev.weir.core.Parallel;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
+import dev.weir.core.check.StructKeys;
 import dev.weir.core.config.YamlText;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.Batch;
@@ -19,7 +20,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +39,8 @@ public final class TableDraft {
   private final @Nullable KeyChoice key;
   private final Map<String, ColumnDraft> columns = new ConcurrentHashMap<>();
   private final boolean separately;
+  private final Map<String, String> hidden;
+  private final StructKeys keys;
 
   private TableDraft(
       Workbench bench,
@@ -46,23 +51,33 @@ public final class TableDraft {
       Map<String, Strays> strays,
       boolean separately) {
     bench.progress().step("Profiling " + table);
+    data.requireNamesAreNoValues(table);
     Map<String, Glimpse> glimpses = Glimpse.of(bench.engine(), data);
     Map<String, String> personal = new HashMap<>();
     Personal.of(table, data.schema(), glimpses)
         .forEach((column, why) -> personal.put(column, "likely personal: " + why));
-    data.sensitive().forEach(column -> personal.put(column, ""));
-    Dataset hidden = new Dataset(data.rows(), data.schema(), personal.keySet());
+    data.hidden().forEach(personal::put);
     this.table = table;
     this.reading = reading;
     this.missing = missing;
     this.separately = separately;
-    this.evidence =
-        new Evidence(
-            bench.engine(),
-            hidden,
-            Profiler.of(bench.engine(), hidden),
-            glimpses,
-            reading == null ? 0 : fileCount(reading));
+    Supplier<Evidence> examine =
+        () -> {
+          Dataset hidden = new Dataset(data.rows(), data.schema(), personal.keySet());
+          return new Evidence(
+              bench.engine(),
+              hidden,
+              Profiler.of(bench.engine(), hidden),
+              glimpses,
+              reading == null ? 0 : fileCount(reading));
+        };
+    Evidence first = examine.get();
+    Map<String, String> printed = Personal.inPrinted(first);
+    printed.forEach((column, why) -> personal.put(column, "likely personal: " + why));
+    this.evidence = printed.isEmpty() ? first : examine.get();
+    this.hidden = new TreeMap<>(personal);
+    hidden.keySet().retainAll(data.schema().names());
+    this.keys = StructKeys.of(List.of(evidence.data()), "");
     this.key = KeyChoice.of(table, evidence, separately).orElse(null);
     List<String> keyNames = key == null || key.repeats() > 0 ? List.of() : key.names();
     Parallel.forEach(
@@ -131,7 +146,18 @@ public final class TableDraft {
     if (isOneBatchEach && reading.batch().records().untyped()) {
       data = MixedSpellings.resolve(bench, data, files, missing);
     }
-    return new TableDraft(bench, table, hide.apply(data), reading, missing, strays, separately);
+    Dataset rows = reading.batch().hidingShifted(hide.apply(data), name -> false);
+    if (!rows.hidden().isEmpty()
+        && reading.batch().records().count() == 0
+        && reading.batch().invalid() > 0) {
+      // The header may have run into the first record.
+      throw WeirException.badData(
+          files.get(0).name()
+              + " has "
+              + reading.invalidRecords()
+              + " and no others. Check its header.");
+    }
+    return new TableDraft(bench, table, rows, reading, missing, strays, separately);
   }
 
   private static int fileCount(FileReading reading) {
@@ -148,10 +174,18 @@ public final class TableDraft {
       return List.of();
     }
     return Sql.concat(
-        reading.batch().notes(),
-        reading.batch().invalid() == 0
-            ? List.of()
-            : List.of("left out " + reading.invalidRecords()));
+            reading.batch().notes(),
+            reading.batch().invalid() == 0
+                ? List.of()
+                : List.of("left out " + reading.invalidRecords()))
+        .stream()
+        .map(keys::hideIn)
+        .toList();
+  }
+
+  /** Why the values of some columns are not shown, by column. */
+  public Map<String, String> hidden() {
+    return hidden;
   }
 
   String invalidRecords() {
@@ -183,11 +217,11 @@ public final class TableDraft {
 
   /** The contract as commented YAML; {@code files} is its pattern of files, if it has one. */
   public String contract(@Nullable String files, InputHints hints) {
-    StringBuilder keys = new StringBuilder();
+    StringBuilder more = new StringBuilder();
     hints
         .keys()
-        .forEach((key, text) -> keys.append("  " + key + ": " + YamlText.scalar(text) + "\n"));
-    return contract(files, keys.toString());
+        .forEach((key, text) -> more.append("  " + key + ": " + YamlText.scalar(text) + "\n"));
+    return contract(files, more.toString());
   }
 
   /** The same, with further lines after that of {@code files}. */

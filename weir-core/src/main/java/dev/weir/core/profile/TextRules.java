@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Value sets, well-known formats and patterns. */
 final class TextRules {
-  private static final int MOST_IN_SET = 25;
+  static final int MOST_IN_SET = 25;
   private static final int MOST_CHOSEN = 12;
   private static final int ROWS_TO_TRUST_WORDS = 200;
   private static final int LONGEST_IN_SET = 60;

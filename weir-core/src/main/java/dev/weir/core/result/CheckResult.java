@@ -1,6 +1,14 @@
 package dev.weir.core.result;
 
+import dev.weir.core.Names;
+import dev.weir.core.lineage.ColumnName;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +24,10 @@ import org.jspecify.annotations.Nullable;
  * @param stopped whether an error, such as a missing column, came before any count or value
  * @param version of the check's logic; null for a test that every batch gets
  * @param violations null unless it is a named rule whose violations were published
+ * @param sources the columns that each of its values comes from: by its name in samples and groups,
+ *     or under {@link #OBSERVED}, {@link #FINDING} or {@link #REASON}. Null in a result that format
+ *     1 of the lake stored.
+ * @param hidden why values are hidden, under the same keys
  */
 public record CheckResult(
     String name,
@@ -31,7 +43,21 @@ public record CheckResult(
     List<GroupResult> groups,
     boolean stopped,
     @Nullable String version,
-    @Nullable Trend violations) {
+    @Nullable Trend violations,
+    @Nullable Map<String, List<ColumnName>> sources,
+    Map<String, String> hidden) {
+  /** Stands for the measured value, that of each group too. */
+  public static final String OBSERVED = "(observed)";
+
+  public static final String FINDING = "(finding)";
+
+  /** Stands for the reasons of samples. */
+  public static final String REASON = "(reason)";
+
+  public CheckResult {
+    // Format 1 did not store it.
+    hidden = Objects.requireNonNullElse(hidden, Map.of());
+  }
 
   /** The outcome of a check that ran to its end. */
   public CheckResult(
@@ -60,7 +86,9 @@ public record CheckResult(
         groups,
         false,
         null,
-        null);
+        null,
+        Map.of(),
+        Map.of());
   }
 
   /** How many groups a result lists. */
@@ -127,6 +155,139 @@ public record CheckResult(
         groups,
         stopped,
         ruleVersion,
-        trend);
+        trend,
+        sources,
+        hidden);
+  }
+
+  /** With more columns that its values may come from. */
+  public CheckResult from(Map<String, List<ColumnName>> more) {
+    Map<String, List<ColumnName>> all =
+        new LinkedHashMap<>(Objects.requireNonNullElse(sources, Map.of()));
+    more.forEach(
+        (key, columns) -> {
+          if (!columns.isEmpty()) {
+            all.merge(
+                key,
+                columns,
+                (some, others) ->
+                    Stream.concat(some.stream(), others.stream()).distinct().toList());
+          }
+        });
+    return explained(all, hidden);
+  }
+
+  /** For a result that repeats values of another, hidden or not. */
+  public CheckResult repeating(CheckResult other) {
+    Map<String, String> reasons = new LinkedHashMap<>(hidden);
+    reasons.putAll(other.hidden);
+    return explained(sources, reasons).from(Objects.requireNonNullElse(other.sources, Map.of()));
+  }
+
+  public CheckResult withGroups(List<GroupResult> others) {
+    return new CheckResult(
+        name,
+        check,
+        columns,
+        rule,
+        description,
+        status,
+        finding,
+        rows,
+        observed,
+        samples,
+        others,
+        stopped,
+        version,
+        violations,
+        sources,
+        hidden);
+  }
+
+  private CheckResult explained(
+      @Nullable Map<String, List<ColumnName>> columns, Map<String, String> reasons) {
+    return new CheckResult(
+        name,
+        check,
+        this.columns,
+        rule,
+        description,
+        status,
+        finding,
+        rows,
+        observed,
+        samples,
+        groups,
+        stopped,
+        version,
+        violations,
+        columns,
+        reasons);
+  }
+
+  /** The names under which its samples and groups have values. */
+  public List<String> labels() {
+    return Stream.concat(
+            samples.stream().map(Sample::values), groups.stream().map(GroupResult::key))
+        .flatMap(values -> values.keySet().stream())
+        .distinct()
+        .toList();
+  }
+
+  /** Why values are hidden, as phrases such as "email is hidden: comes from people.email". */
+  public List<String> whyHidden() {
+    Map<String, List<String>> byReason = new LinkedHashMap<>();
+    hidden.forEach(
+        (key, why) ->
+            byReason
+                .computeIfAbsent(why, unused -> new ArrayList<>())
+                .add(
+                    switch (key) {
+                      case OBSERVED, FINDING -> "what was found";
+                      case REASON -> "the reason";
+                      default -> key;
+                    }));
+    return byReason.entrySet().stream()
+        .map(
+            entry -> {
+              List<String> names = entry.getValue().stream().distinct().toList();
+              return Names.list(names)
+                  + (names.size() == 1 ? " is" : " are")
+                  + " hidden: "
+                  + entry.getKey();
+            })
+        .toList();
+  }
+
+  /** With a change to the texts of its finding and its measured value. */
+  public CheckResult reworded(UnaryOperator<String> change) {
+    return new CheckResult(
+        name,
+        check,
+        columns,
+        rule,
+        description,
+        status,
+        change.apply(finding),
+        rows,
+        reworded(observed, change),
+        samples,
+        groups,
+        stopped,
+        version,
+        violations,
+        sources,
+        hidden);
+  }
+
+  private static @Nullable Object reworded(@Nullable Object value, UnaryOperator<String> change) {
+    if (value instanceof Map<?, ?> map) {
+      Map<Object, @Nullable Object> changed = new LinkedHashMap<>();
+      map.forEach((key, member) -> changed.put(key, reworded(member, change)));
+      return changed;
+    }
+    return value instanceof List<?> items
+        ? items.stream().map(item -> reworded(item, change)).toList()
+        : value instanceof String text ? change.apply(text) : value;
   }
 }

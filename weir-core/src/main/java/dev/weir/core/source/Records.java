@@ -55,6 +55,13 @@ public record Records(
     this(rows, schema, count, malformed, malformedCount, untyped, notes, rawText, Map.of());
   }
 
+  /**
+   * Whether some records have more fields than others, so that values may be in the wrong column.
+   */
+  public boolean mayBeShifted() {
+    return shapes.values().stream().anyMatch(Shape::mayBeShifted);
+  }
+
   public Shape shape(String column) {
     return shapes.getOrDefault(column, Shape.empty(false));
   }

@@ -49,6 +49,7 @@ public final class Shape implements Serializable {
   private @Nullable Shape element;
   private int membersOfColumn;
   private boolean unbounded;
+  private boolean mayBeShifted;
   private boolean hasNumbers;
   private boolean hasNumberLikeThousands;
   private boolean hasTextLikeThousands;
@@ -188,6 +189,15 @@ public final class Shape implements Serializable {
 
   private static boolean isSpace(char c) {
     return c <= ' ' || c == '\u00A0';
+  }
+
+  /** See {@link Records#mayBeShifted}. */
+  public boolean mayBeShifted() {
+    return mayBeShifted;
+  }
+
+  public void setMayBeShifted() {
+    mayBeShifted = true;
   }
 
   public boolean isMarkup() {

@@ -48,8 +48,8 @@ public final class SqlOrigin implements OriginType {
         bench.engine().setTime(bench.now());
       }
       UserCode query = UserCode.inspect(bench.engine(), code);
-      Set<String> sensitive = query.bind(bench.engine(), tables);
-      Schema schema = UserCode.describe(bench.engine(), code, query.query());
+      query.bind(bench.engine(), tables);
+      Schema schema = query.describe(bench.engine(), query.query());
       Set<String> seen = new HashSet<>();
       for (String name : schema.names()) {
         if (!seen.add(name.toLowerCase(Locale.ROOT)) || Position.isReserved(name)) {
@@ -60,7 +60,7 @@ public final class SqlOrigin implements OriginType {
                       + "' twice, or under a reserved name. Rename it with AS.");
         }
       }
-      return new Dataset(query.query(), schema, query.tainted(schema, sensitive));
+      return Dataset.built(query.query(), schema, query.lineage(schema));
     }
   }
 }

@@ -65,6 +65,7 @@ public final class CsvFormat implements Format, Serializable {
     Notes notes = new Notes();
     Landmarks landmarks = new Landmarks();
     Columns columns = null;
+    boolean isUneven = false;
     ReadOptions later = options;
     try (Staging staging = stagings.apply(bench.scratch());
         Malformed malformed = new Malformed(bench.scratch())) {
@@ -81,6 +82,7 @@ public final class CsvFormat implements Format, Serializable {
               new FileStager(
                   index, file, columns, rows, malformed, totals.getOrDefault(index, Set.of()));
           notes.add(file, input.charset(), stager.stage(landmarks));
+          isUneven |= stager.isUneven();
           if (!options.totalsAreData() && stager.setLastTotalAside() && totals.isEmpty()) {
             found.put(index, totalsIn(files.get(index), index == 0 ? options : later));
           }
@@ -93,6 +95,9 @@ public final class CsvFormat implements Format, Serializable {
       List<String> kept = requireNonNull(columns, "A batch has at least one file").kept();
       Map<String, Shape> shapes = new HashMap<>();
       kept.forEach(name -> shapes.put(name, Shape.empty(false)));
+      if (isUneven) {
+        shapes.values().forEach(Shape::setMayBeShifted);
+      }
       rows.flush();
       return new Records(
           staging.finish(columns.staged(), shapes),

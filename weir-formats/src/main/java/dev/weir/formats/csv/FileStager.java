@@ -26,6 +26,9 @@ final class FileStager {
 
   private int unusedCount;
   private long blankLines;
+  private int rowWidth;
+  private long rowCount;
+  private boolean isUneven;
 
   /** Empty lines in a file of one column, which are nulls if a record follows. */
   private long pendingNulls;
@@ -71,6 +74,14 @@ final class FileStager {
     return blankLines + pendingNulls;
   }
 
+  /**
+   * Whether its rows differ in their number of fields, as empty ones at their ends let them. A lone
+   * row can only differ from the header.
+   */
+  boolean isUneven() {
+    return isUneven || (rowCount == 1 && rowWidth != header.width());
+  }
+
   private void sort() {
     if (record.isBlank() && !isLoneValue()) {
       if (header.reach() == 1 && unusedCount == header.width() - 1) {
@@ -98,6 +109,9 @@ final class FileStager {
     } else if (!totals.isEmpty() && totals.contains(record.line)) {
       malformed.add(position, record.raw(), TotalsRow.REASON);
     } else {
+      isUneven |= rowWidth != 0 && rowWidth != record.fieldCount;
+      rowWidth = record.fieldCount;
+      rowCount++;
       watch.see(record);
       addRow(position);
     }

@@ -6,6 +6,7 @@ import dev.weir.core.contract.Settings;
 import dev.weir.lake.store.Bucket;
 import dev.weir.lake.store.Durable;
 import dev.weir.lake.store.Folder;
+import dev.weir.lake.store.OwnerOnly;
 import dev.weir.lake.store.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -132,6 +133,7 @@ public final class Bond {
       hasTemporaryTables = false;
     }
     if (Migration.isDue(database)) {
+      OwnerOnly.closeIfOpenToAll(root);
       lease.write(() -> Migration.apply(database));
     }
   }

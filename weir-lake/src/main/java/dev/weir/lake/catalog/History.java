@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -234,36 +235,26 @@ public final class History {
         consumer);
   }
 
-  /** The columns, as table and name, whose values no kept verdict holds. */
-  public Set<List<String>> sensitive() {
-    return Set.copyOf(
-        database.query(
-            "SELECT table_name, column_name FROM weir_sensitive",
-            row -> List.of(row.getString(1), row.getString(2))));
-  }
-
-  public void setSensitive(Set<List<String>> columns) {
-    database.update("DELETE FROM weir_sensitive");
-    columns.forEach(
-        column -> database.update("INSERT INTO weir_sensitive VALUES (?, ?)", column.toArray()));
-  }
-
-  /** Changes every kept outcome of a table, and returns their number. */
-  public int rewrite(String table, UnaryOperator<Outcome> change) {
-    List<List<Long>> keys =
-        database.query(
-            "SELECT run, place FROM weir_outcomes WHERE table_name = ?",
-            row -> List.of(row.getLong(1), row.getLong(2)),
-            table);
+  /** Changes every kept outcome, and returns the tables of those that then differ. */
+  public Set<String> rewrite(UnaryOperator<Outcome> change) {
+    Set<String> tables = new TreeSet<>();
     String at = "run = ? AND place = ?";
-    for (List<Long> key : keys) {
-      database.update(
-          "UPDATE weir_outcomes SET outcome = ? WHERE " + at,
-          Json.compact(change.apply(outcomes(at, key.toArray()).get(0))),
-          key.get(0),
-          key.get(1));
+    for (List<Long> key :
+        database.query(
+            "SELECT run, place FROM weir_outcomes",
+            row -> List.of(row.getLong(1), row.getLong(2)))) {
+      Outcome kept = outcomes(at, key.toArray()).get(0);
+      Outcome changed = change.apply(kept);
+      if (!changed.equals(kept)) {
+        database.update(
+            "UPDATE weir_outcomes SET outcome = ? WHERE " + at,
+            Json.compact(changed),
+            key.get(0),
+            key.get(1));
+        tables.add(kept.table());
+      }
     }
-    return keys.size();
+    return tables;
   }
 
   private List<Outcome> outcomes(String condition, Object... parameters) {

@@ -37,6 +37,15 @@ final class Migration {
           CREATE TABLE weir_damage (
             table_name TEXT PRIMARY KEY, path TEXT NOT NULL, finding TEXT NOT NULL,
             repair TEXT NOT NULL)\
+          """,
+          """
+          CREATE TABLE weir_markings (
+            table_name TEXT NOT NULL, column_name TEXT NOT NULL, marking TEXT NOT NULL)\
+          """,
+          """
+          CREATE TABLE weir_lineage (
+            table_name TEXT NOT NULL, column_name TEXT NOT NULL, source_table TEXT NOT NULL,
+            source_column TEXT NOT NULL)\
           """);
 
   private static final String CREATE = "CREATE TABLE ";

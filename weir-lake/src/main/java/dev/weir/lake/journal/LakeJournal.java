@@ -1,6 +1,5 @@
 package dev.weir.lake.journal;
 
-import dev.weir.core.Fingerprint;
 import dev.weir.core.contract.Dependencies;
 import dev.weir.core.contract.Project;
 import dev.weir.core.engine.Workbench;
@@ -19,7 +18,6 @@ import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Digests;
 import dev.weir.lake.catalog.Lease;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -39,6 +37,8 @@ public final class LakeJournal implements Journal {
   private final Supplier<ProjectStatus> reader;
   private @Nullable RunResult made;
   private @Nullable ProjectStatus status;
+  private @Nullable Project guarded;
+  private @Nullable Disclosure disclosure;
   private @Nullable String secrecy;
   private boolean isSummarised;
 
@@ -75,7 +75,10 @@ public final class LakeJournal implements Journal {
 
   @Override
   public Project project() {
-    return project;
+    if (guarded == null) {
+      guarded = disclosure().project();
+    }
+    return guarded;
   }
 
   @Override
@@ -104,20 +107,16 @@ public final class LakeJournal implements Journal {
   @Override
   public String secrecy() {
     if (secrecy == null) {
-      secrecy =
-          Fingerprint.of(
-              project.contracts().values().stream()
-                  .flatMap(
-                      contract ->
-                          contract.columns().stream()
-                              .filter(column -> column.sensitive() != null)
-                              .map(
-                                  column ->
-                                      Arrays.asList(
-                                          contract.table(), column.name(), column.sensitive())))
-                  .toList());
+      secrecy = disclosure().sensitivity().fingerprint();
     }
     return secrecy;
+  }
+
+  private Disclosure disclosure() {
+    if (disclosure == null) {
+      disclosure = Disclosure.of(project, lake);
+    }
+    return disclosure;
   }
 
   @Override
@@ -126,11 +125,13 @@ public final class LakeJournal implements Journal {
       return made;
     }
     RunResult rest = summaries().restOf(number);
-    return new RunResult(
-        rest.release(),
-        rest.latestRelease(),
-        Sql.concat(lake.history().outcomesOf(number), rest.outcomes()),
-        rest.notices());
+    return disclosure()
+        .ofKept(
+            new RunResult(
+                rest.release(),
+                rest.latestRelease(),
+                Sql.concat(lake.history().outcomesOf(number), rest.outcomes()),
+                rest.notices()));
   }
 
   @Override
@@ -169,7 +170,8 @@ public final class LakeJournal implements Journal {
 
   @Override
   public Outcome outcome(Digest digest) {
-    return lake.history().outcome(digest.run(), digest.table(), digest.delivery());
+    return disclosure()
+        .ofKept(lake.history().outcome(digest.run(), digest.table(), digest.delivery()));
   }
 
   @Override

@@ -1,12 +1,16 @@
 package dev.weir.lake.journal;
 
+import dev.weir.core.check.ColumnPath;
 import dev.weir.core.check.Dataset;
+import dev.weir.core.check.StructKeys;
+import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.journal.Survey;
+import dev.weir.core.profile.Profile;
 import dev.weir.core.profile.Profiler;
-import dev.weir.core.result.TableStatus;
+import dev.weir.core.result.Sample;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Relation;
@@ -22,11 +26,12 @@ import dev.weir.lake.run.Quarantine;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Profiles published tables, and groups their quarantine by reason. */
 record Surveyor(Journal journal, Lake lake, Lease lease, Workbench bench, Survey.Effort effort) {
@@ -87,7 +92,9 @@ record Surveyor(Journal journal, Lake lake, Lease lease, Workbench bench, Survey
 
   private Survey survey(TableState table, Contents contents, int mostColumns) {
     Schema schema = new Schema(contents.schema().fields().stream().limit(mostColumns).toList());
-    Dataset data = new Dataset(contents.rows(), schema, sensitive(table, schema));
+    Map<String, String> hidden =
+        journal.project().contract(table.name()).hiddenAmong(contents.schema().names());
+    Dataset data = new Dataset(contents.rows(), schema, hidden);
     long most = isQuick() ? QUICK_QUARANTINE : Long.MAX_VALUE;
     long refused = Math.min(most, table.quarantined() - table.waiting());
     long waiting = Math.min(most, table.waiting());
@@ -101,39 +108,12 @@ record Surveyor(Journal journal, Lake lake, Lease lease, Workbench bench, Survey
     }
     return new Survey(
         table.release(),
-        isQuick() ? Profiler.quick(bench, data, table.rows()) : Profiler.of(bench.engine(), data),
+        profile(table, data),
         schema.equals(contents.schema()),
-        aside.isEmpty() ? List.of() : reasons(Sql.union(aside)),
+        aside.isEmpty() ? List.of() : reasons(Sql.union(aside), keyed(table, contents.schema())),
         table.quarantined(),
         refused + waiting,
-        EntitySurveyor.of(
-            lake, bench.engine(), table, contents.schema(), sensitive(table, contents.schema())));
-  }
-
-  private Set<String> sensitive(TableState table, Schema schema) {
-    Contract contract = journal.project().contract(table.name());
-    if (!contract.isProduct()) {
-      return contract.sensitive(Set.of());
-    }
-    return readsSensitive(table.name(), new HashSet<>()) && awaitsBuild(table.name())
-        ? Set.copyOf(schema.names())
-        : contract.sensitive(Set.copyOf(table.sensitive()));
-  }
-
-  /** Only its next build, and its inputs', tell a product which columns have become sensitive. */
-  private boolean awaitsBuild(String name) {
-    return journal.status().tables().stream()
-        .filter(table -> table.table().equals(name) && table.product())
-        .anyMatch(
-            table ->
-                table.condition() != TableStatus.Condition.PUBLISHED
-                    || table.inputs().stream().anyMatch(this::awaitsBuild));
-  }
-
-  private boolean readsSensitive(String table, Set<String> seen) {
-    return seen.add(table)
-        && (!journal.project().contract(table).sensitive(Set.of()).isEmpty()
-            || journal.reads(table).stream().anyMatch(other -> readsSensitive(other, seen)));
+        EntitySurveyor.of(lake, bench.engine(), table, contents.schema(), hidden.keySet()));
   }
 
   private static Relation errors(Relation quarantine, long records) {
@@ -143,7 +123,40 @@ record Surveyor(Journal journal, Lake lake, Lease lease, Workbench bench, Survey
         .select(Sql.call(Fn.EXPLODE, Sql.column("errors")).as("error"));
   }
 
-  private List<Survey.Reason> reasons(Relation errors) {
+  /** A sensitive value may have slipped into another column of its table, and passed there. */
+  private Profile profile(TableState table, Dataset data) {
+    Profile profile =
+        isQuick() ? Profiler.quick(bench, data, table.rows()) : Profiler.of(bench.engine(), data);
+    if (data.hidden().isEmpty()) {
+      return profile;
+    }
+    Contract contract = journal.project().contract(table.name());
+    Set<String> personal =
+        profile.columns().stream()
+            .filter(column -> column.personal().isPresent())
+            .map(
+                column ->
+                    ColumnPath.of(column.name(), data.schema().names())
+                        .map(ColumnPath::root)
+                        .orElse(column.name()))
+            .filter(
+                name ->
+                    contract.column(name).map(ColumnSpec::sensitive).isEmpty()
+                        && !data.hidden().containsKey(name))
+            .collect(Collectors.toSet());
+    return personal.isEmpty() ? profile : profile(table, data.hiding(personal));
+  }
+
+  /** Whether the reasons for a column may spell a type whose fields are hidden keys. */
+  private Predicate<String> keyed(TableState table, Schema schema) {
+    Contract contract = journal.project().contract(table.name());
+    return column ->
+        !contract.hiddenAmong(List.of(column)).isEmpty()
+            && contract.column(column).map(ColumnSpec::type).isEmpty()
+            && schema.find(column).map(field -> StructKeys.areIn(field.type())).orElse(true);
+  }
+
+  private List<Survey.Reason> reasons(Relation errors, Predicate<String> keyed) {
     Expr column = Sql.field(Sql.column("error"), "column");
     Expr reason = Sql.field(Sql.column("error"), "reason");
     Relation counted =
@@ -162,7 +175,9 @@ record Surveyor(Journal journal, Lake lake, Lease lease, Workbench bench, Survey
             row ->
                 new Survey.Reason(
                     (String) row.get("column"),
-                    String.valueOf(row.get("reason")),
+                    row.get("column") instanceof String name && keyed.test(name)
+                        ? Sample.HIDDEN
+                        : String.valueOf(row.get("reason")),
                     row.count("records")))
         .toList();
   }

@@ -28,11 +28,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a user's query on one release. It takes no lock, and never waits for a run. */
 public final class LakeQuery {
+  private final Settings settings;
   private final Lake lake;
   private final Workbench bench;
   private final long release;
 
-  private LakeQuery(Lake lake, Workbench bench, long release) {
+  private LakeQuery(Settings settings, Lake lake, Workbench bench, long release) {
+    this.settings = settings;
     this.lake = lake;
     this.bench = bench;
     this.release = release;
@@ -47,7 +49,7 @@ public final class LakeQuery {
       if (release != null) {
         lake.history().requireKept(release);
       }
-      new LakeQuery(lake, bench, release == null ? latest : release).run(sql, sinks);
+      new LakeQuery(settings, lake, bench, release == null ? latest : release).run(sql, sinks);
     }
   }
 
@@ -113,7 +115,7 @@ public final class LakeQuery {
 
   private Optional<Relation> find(TableName name) {
     if (name.namespace().equals(QualityTables.NAMESPACE)) {
-      return Optional.of(new QualityTables(lake, bench.scratch()).read(name.name()));
+      return Optional.of(new QualityTables(settings, lake, bench.scratch()).read(name.name()));
     }
     Optional<Contents> rows = read(name);
     Optional<Contents> waiting =

@@ -5,9 +5,12 @@ import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Project;
+import dev.weir.core.contract.Sensitivity;
+import dev.weir.core.contract.SensitivityMemory;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.engine.TableName;
 import dev.weir.lake.Lake;
+import dev.weir.lake.journal.Disclosure;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -50,6 +53,15 @@ public final class NamedTable {
           }
           return lake.published(project, release, Set.of()).find(table);
         });
+  }
+
+  /** What is hidden in a project, by its contracts and by its lake if it has one. */
+  public static Sensitivity sensitivity(Settings settings) {
+    Project project = Project.readIfAny(settings);
+    return Lake.open(settings)
+        .map(lake -> lake.closeCatalogAfter(() -> Disclosure.of(project, lake).sensitivity()))
+        .orElseGet(
+            () -> new Sensitivity(SensitivityMemory.EMPTY.with(project.contracts().values())));
   }
 
   /**

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Json;
 import dev.weir.core.Scratch;
+import dev.weir.core.contract.Project;
+import dev.weir.core.contract.Settings;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.GroupResult;
 import dev.weir.core.result.Outcome;
@@ -18,11 +20,12 @@ import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.History;
 import dev.weir.lake.catalog.Manifests;
 import dev.weir.lake.catalog.Tally;
+import dev.weir.lake.journal.Disclosure;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,7 +34,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The catalog's records as the tables {@code quality.*}. They always hold the whole history. */
-record QualityTables(Lake lake, Scratch scratch) {
+record QualityTables(Settings settings, Lake lake, Scratch scratch) {
   static final String NAMESPACE = "quality";
   static final List<String> NAMES = List.of("deliveries", "results", "releases");
 
@@ -66,7 +69,7 @@ record QualityTables(Lake lake, Scratch scratch) {
               "run checked_at release table_name delivery check_name check_type column_name"
                   + " group_key status rows_checked rows_skipped rows_failed observed rule finding"
                   + " rule_version violations_new violations_open violations_fixed",
-              rows -> lake.history().forEachOutcome(judged -> results(judged, rows)));
+              this::results);
       default -> table("release published_at tables expired_at restores", this::releases);
     };
   }
@@ -88,6 +91,7 @@ record QualityTables(Lake lake, Scratch scratch) {
 
   private void deliveries(Consumer<List<? extends @Nullable Object>> rows) {
     Map<Long, Tally> tallies = lake.loads().all(Long.MAX_VALUE);
+    Map<String, Boolean> hidesMark = new HashMap<>();
     for (Delivery delivery : lake.deliveries().all()) {
       Optional<Manifests.Listing> listing = lake.manifests().of(delivery);
       Optional<Tally> tally =
@@ -109,19 +113,37 @@ record QualityTables(Lake lake, Scratch scratch) {
               delivery.raw(),
               delivery.arrivedAt(),
               listing.map(found -> found.manifest().raw()).orElse(null),
-              listing.map(Manifests.Listing::watermark).orElse(null),
+              listing
+                  .map(Manifests.Listing::watermark)
+                  .map(
+                      mark ->
+                          hidesMark.computeIfAbsent(
+                                  delivery.table(), table -> disclosure().hidesWatermark(table))
+                              ? Sample.HIDDEN
+                              : mark)
+                  .orElse(null),
               tally.map(Tally::waiting).orElse(null),
               tally.map(Tally::superseded).orElse(null)));
     }
   }
 
+  /** Only the contracts tell whether a column has become sensitive since the last run. */
+  private Disclosure disclosure() {
+    return Disclosure.of(Project.readIfAny(settings), lake);
+  }
+
+  private void results(Consumer<List<? extends @Nullable Object>> rows) {
+    Disclosure disclosure = disclosure();
+    lake.history()
+        .forEachOutcome(judged -> results(judged.run(), disclosure.ofKept(judged.outcome()), rows));
+  }
+
   private static void results(
-      History.Judged judged, Consumer<List<? extends @Nullable Object>> rows) {
-    Outcome outcome = judged.outcome();
+      long run, Outcome outcome, Consumer<List<? extends @Nullable Object>> rows) {
     for (CheckResult check : requireNonNull(outcome.verdict()).checks()) {
       List<@Nullable Object> head =
           Arrays.asList(
-              judged.run(),
+              run,
               outcome.at(),
               outcome.release(),
               outcome.table(),

@@ -30,7 +30,6 @@ import dev.weir.core.typing.Errors;
 import dev.weir.lake.catalog.Tally;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Judges a table's waiting rows again. Each is loaded if its parents have come, superseded if a
@@ -154,7 +153,8 @@ final class Admission {
     Sifting sifting =
         gate.sift(
             Batch.of(
-                new Dataset(rows, table, draft.contract().sensitive(Set.of())), engine.count(rows)),
+                new Dataset(rows, table, draft.contract().hiddenAmong(table.names())),
+                engine.count(rows)),
             draft.ranked().orElseThrow(),
             Rank.VALUE,
             tables);

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -149,7 +150,15 @@ record Alignment(
     Contract contract = project.contract(table);
     String column = contract.load().watermark();
     return (column != null
-            && contract.sensitive(Set.copyOf(states.apply(table).sensitive())).contains(column))
+            && (!contract.hiddenAmong(List.of(column)).isEmpty()
+                // A product that this run has built may have a column that its contract does not
+                // know of yet.
+                || contract
+                    .hidden(
+                        states.apply(table).sensitive().stream()
+                            .filter(name -> contract.isProduct())
+                            .collect(Collectors.toMap(name -> name, name -> "")))
+                    .containsKey(column)))
         || dependencies.aligned(table).stream()
             .anyMatch(input -> hasSensitiveMark(input, project, dependencies, states));
   }

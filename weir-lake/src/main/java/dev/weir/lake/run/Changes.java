@@ -1,5 +1,6 @@
 package dev.weir.lake.run;
 
+import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.Outcome;
 import dev.weir.lake.catalog.Baselines;
 import dev.weir.lake.catalog.Basis;
@@ -27,8 +28,22 @@ final class Changes {
   /** The products that have had their turn, whether or not they were built. */
   final Set<String> settled = new HashSet<>();
 
+  /**
+   * Of the products that were built, whether they passed or not. A copy adds to it too, as results
+   * may quote a trial build.
+   */
+  final Map<ColumnName, Set<ColumnName>> lineage;
+
+  Changes() {
+    this(new TreeMap<>());
+  }
+
+  private Changes(Map<ColumnName, Set<ColumnName>> lineage) {
+    this.lineage = lineage;
+  }
+
   Changes copy() {
-    Changes copy = new Changes();
+    Changes copy = new Changes(lineage);
     copy.addAll(this);
     copy.settled.addAll(settled);
     return copy;
@@ -40,6 +55,7 @@ final class Changes {
   }
 
   void addAll(Changes more) {
+    lineage.putAll(more.lineage);
     drafts.putAll(more.drafts);
     outcomes.addAll(more.outcomes);
     baselines.addAll(more.baselines);

@@ -119,7 +119,7 @@ final class Collector {
   }
 
   static Outcome unreadable(Contract contract, Source source, WeirException cause) {
-    Holdup holdup = Holdup.blocked(Gate.stopped(cause, false));
+    Holdup holdup = Holdup.blocked(Gate.stopped(cause));
     return stall(contract, source.whereabouts(), holdup, Outcome.now());
   }
 

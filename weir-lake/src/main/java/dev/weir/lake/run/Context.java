@@ -19,6 +19,7 @@ import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Manifests;
 import dev.weir.lake.catalog.Mark;
 import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.journal.Disclosure;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -52,11 +53,12 @@ record Context(
   }
 
   private static Context of(
-      Project project,
+      Project written,
       Dependencies dependencies,
       Lake lake,
       Workbench bench,
       Set<String> replayed) {
+    Project project = Disclosure.of(written, lake).project();
     Map<String, TableState> states = lake.history().tables();
     return new Context(
         project,

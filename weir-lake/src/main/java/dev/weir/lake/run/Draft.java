@@ -9,6 +9,7 @@ import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.Placement;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.gate.Sifting;
+import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
 import dev.weir.core.source.Attachment;
@@ -32,7 +33,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One table and all that belongs to it, as the release being made would leave them. */
@@ -49,7 +53,12 @@ final class Draft {
   private final Violations violations;
   private final Ledger ledger;
   private final DraftSpellings spellings;
-  private Set<String> sensitive;
+
+  /** The columns that its new rows came with as hidden. */
+  private final Map<String, String> hidden = new TreeMap<>();
+
+  private final Set<String> shifted = new TreeSet<>();
+
   private @Nullable String definition;
   private @Nullable Mark cutoff;
   private @Nullable Instant lastLoadTime;
@@ -77,7 +86,7 @@ final class Draft {
     this.versions = new Versions(run, contract, before, stage(Namespace.HISTORY.of(table)));
     this.violations = new Violations(bench, contract, before.rules(), release, this::stage);
     this.ledger = new Ledger(run.lake().loads(), table, release - 1);
-    this.sensitive = contract.sensitive(Set.of());
+
     this.rank = before.rank();
     this.spellings = new DraftSpellings(run.lake().spellings(), contract);
   }
@@ -122,7 +131,13 @@ final class Draft {
 
   Optional<Dataset> current() {
     return rows.contents()
-        .map(contents -> new Dataset(contents.rows(), contents.schema(), sensitive));
+        .map(contents -> new Dataset(contents.rows(), contents.schema(), hidden()));
+  }
+
+  private Map<String, String> hidden() {
+    Map<String, String> all = contract.hiddenAmong(schema().names());
+    all.putAll(hidden);
+    return all;
   }
 
   /** Its rows with their ranks and positions, for the gate. */
@@ -279,7 +294,8 @@ final class Draft {
     place(sifted, rankOfRow, stated);
     quarantine.add(
         delivery, rankOfRow, sifted, new WaitStart(since, repeatedWaits, contract.load().key()));
-    sensitive = sifted.accepted().sensitive();
+    hidden.putAll(sifted.accepted().hidden());
+    shifted.addAll(sifted.shiftedColumns());
   }
 
   /** Takes the accepted rows into the table, in place of those that they displace. */
@@ -330,9 +346,20 @@ final class Draft {
 
   /** Writes what had to wait until the run's last verdict, given each product's new state. */
   void finish(Function<String, Optional<TableState>> products) {
-    rows.boundAllBut(sensitive);
+    rows.boundAllBut(hidden().keySet());
     violations.write();
     versions.prune(this::timeline, state(), products);
+  }
+
+  /**
+   * A column into which another's value may have slipped has any column of its table as a source.
+   */
+  Map<ColumnName, Set<ColumnName>> lineageOfShifted() {
+    return shifted.stream()
+        .collect(
+            Collectors.toMap(
+                name -> new ColumnName(contract.table(), name),
+                name -> Set.of(ColumnName.anyOf(contract.table()))));
   }
 
   /** The Iceberg tables that it has opened. */
@@ -348,7 +375,7 @@ final class Draft {
         quarantine.count(),
         quarantine.waiting(),
         definition,
-        sensitive.stream().sorted().toList(),
+        List.copyOf(hidden().keySet()),
         rank,
         versions.mark(),
         versions.horizon(),

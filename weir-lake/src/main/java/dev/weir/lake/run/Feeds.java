@@ -20,7 +20,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -76,9 +75,7 @@ final class Feeds {
                   run.bench())) {
         readings.forEach(reading -> reading.take(session));
       } catch (WeirException e) {
-        boolean isSensitive =
-            group.stream().anyMatch(contract -> !contract.sensitive(Set.of()).isEmpty());
-        Holdup holdup = Holdup.blocked(Gate.stopped(e, isSensitive));
+        Holdup holdup = Holdup.blocked(Gate.stopped(e, group));
         group.forEach(
             contract ->
                 stalls.add(

@@ -178,7 +178,7 @@ final class Fingerprints {
 
   String sensitiveInputs(Contract product) {
     return dependencies.inputs(product.table()).stream()
-        .map(input -> new TreeSet<>(project.contract(input).sensitive(Set.of())).toString())
+        .map(input -> new TreeSet<>(project.contract(input).sensitive()).toString())
         .collect(Collectors.joining());
   }
 

@@ -74,7 +74,7 @@ record LakePast(
           new Relation.LeftJoin(timeline.versions(), loadTimes(timeline), List.of(Rank.COLUMN))
               .columns(schema.names());
     }
-    return new Log(new Dataset(rows, schema, table.sensitive()), contract.load());
+    return new Log(new Dataset(rows, schema, table.hidden()), contract.load());
   }
 
   @Override

@@ -51,7 +51,7 @@ final class ManifestCheck {
                 } catch (WeirException e) {
                   own.put(delivery.id(), Manifests.Kept.absent(path));
                   unread.add(delivery.id());
-                  holdups.put(delivery.id(), Holdup.blocked(Gate.stopped(e, false)));
+                  holdups.put(delivery.id(), Holdup.blocked(Gate.stopped(e)));
                 }
               });
     }

@@ -63,7 +63,7 @@ final class ManifestComparison {
     } catch (WeirException e) {
       return Optional.of(
           e.exitCode() == ExitCode.COULD_NOT_RUN
-              ? Holdup.blocked(Gate.stopped(e, false))
+              ? Holdup.blocked(Gate.stopped(e))
               : wrong(delivery, kept, kept.path(), e.getMessage()));
     }
   }

@@ -11,6 +11,7 @@ import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.gate.Intake;
 import dev.weir.core.gate.Sifting;
+import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.source.Product;
@@ -27,7 +28,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One build of a product, from the tables as the release being made would have them. */
@@ -78,7 +82,8 @@ final class ProductBuild {
     if (sifting == null) {
       Dataset rows = ((Product) requireNonNull(contract.origin())).build(run.bench(), inputs, past);
       Batch batch =
-          Storability.checked(new Intake(run.bench(), contract).build(rows), Schema.NONE, contract);
+          Storability.checked(
+              new Intake(run.bench(), contract).build(traced(rows)), Schema.NONE, contract);
       Tables tables = inputs;
       if (lookahead.siftsInCircle(contract)) {
         Gate lenient = new Gate(run.bench(), lookahead.withoutCircle(contract));
@@ -89,6 +94,23 @@ final class ProductBuild {
       sifting = gate.sift(batch, null, tables);
     }
     return sifting;
+  }
+
+  /** Notes where its columns come from, and hides those that come from hidden ones. */
+  private Dataset traced(Dataset rows) {
+    Map<String, String> hidden = new HashMap<>(rows.hidden());
+    Set<ColumnName> anyInput =
+        run.dependencies().inputs(contract.table()).stream()
+            .map(ColumnName::anyOf)
+            .collect(Collectors.toSet());
+    for (String name : rows.schema().names()) {
+      Set<ColumnName> sources = new TreeSet<>(rows.lineage().getOrDefault(name, anyInput));
+      inputs.filter().whyHidden(sources).ifPresent(why -> hidden.putIfAbsent(name, why));
+      ColumnName column = new ColumnName(contract.table(), name);
+      sources.add(column);
+      changes.lineage.put(column, sources);
+    }
+    return new Dataset(rows.rows(), rows.schema(), hidden);
   }
 
   private Draft draftOf(Sifting rows) {

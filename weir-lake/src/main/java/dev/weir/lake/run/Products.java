@@ -2,19 +2,18 @@ package dev.weir.lake.run;
 
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
-import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
+import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Basis;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -200,17 +199,14 @@ final class Products {
               ? blocked(contract, verdict)
               : Outcome.ofTable(contract.table(), State.PUBLISHED, alignment.sentence(), verdict));
     } catch (WeirException e) {
-      return Optional.of(blocked(contract, Gate.stopped(e, readsSensitive(contract))));
+      return Optional.of(blocked(contract, Gate.stopped(e, withInputs(contract))));
     }
   }
 
-  private boolean readsSensitive(Contract contract) {
-    Tables tables = Draft.over(run.published(), changes.drafts);
-    return !contract.sensitive(Set.of()).isEmpty()
-        || run.dependencies().inputs(contract.table()).stream()
-            .anyMatch(
-                input ->
-                    tables.find(input).filter(table -> !table.sensitive().isEmpty()).isPresent());
+  private List<Contract> withInputs(Contract product) {
+    return Sql.concat(
+        List.of(product),
+        run.dependencies().inputs(product.table()).stream().map(run.project()::contract).toList());
   }
 
   /** Its hold from the last run tells since when. */

@@ -54,7 +54,7 @@ record Ranges(Context run, Lease lease, long arrival, Round round) {
                               Collector.stall(
                                   contract,
                                   topic,
-                                  Holdup.blocked(Gate.stopped(cause, false)),
+                                  Holdup.blocked(Gate.stopped(cause)),
                                   Outcome.now())));
             });
     return stalls;

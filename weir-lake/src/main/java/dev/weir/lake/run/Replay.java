@@ -16,6 +16,7 @@ import dev.weir.lake.catalog.Deliveries;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Lease;
 import dev.weir.lake.catalog.Tally;
+import dev.weir.lake.journal.Disclosure;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -99,7 +100,7 @@ public final class Replay {
     if (run.replayed().stream().anyMatch(hasFailed)) {
       run.replayed().forEach(table -> changes.outcomes.addAll(damagedInputs(table)));
       List<Outcome> stopped =
-          changes.outcomes.stream().filter(outcome -> outcome.state().isOpen()).toList();
+          shown(changes).stream().filter(outcome -> outcome.state().isOpen()).toList();
       if (stopped.stream().filter(Outcome::holdsProducts).count() == MOST_FAILURES) {
         notices.add("The replay stopped after " + MOST_FAILURES + " deliveries had failed.");
       }
@@ -109,9 +110,9 @@ public final class Replay {
     run.lake().damage().requireNoNews();
     notices.addAll(repairs);
     if (mode == Mode.DRY_RUN) {
-      return new RunResult(null, latest, changes.outcomes, notices);
+      return new RunResult(null, latest, shown(changes), notices);
     }
-    Redaction.apply(run, lease).ifPresent(notices::add);
+
     return new Run(run, lease).publish(changes, notices, new Standstills());
   }
 
@@ -119,6 +120,12 @@ public final class Replay {
     return run.lake().damage().all().values().stream()
         .filter(damage -> run.dependencies().upstream(table).contains(damage.table()))
         .map(DamagedTables::outcome)
+        .toList();
+  }
+
+  private List<Outcome> shown(Changes changes) {
+    return changes.outcomes.stream()
+        .map(Disclosure.of(run.project(), run.lake(), changes.lineage)::ofNew)
         .toList();
   }
 

@@ -6,6 +6,7 @@ import dev.weir.core.engine.Workbench;
 import dev.weir.core.journal.Journal;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.journal.Disclosure;
 import dev.weir.lake.journal.LakeJournal;
 import java.util.Optional;
 import java.util.Set;
@@ -22,7 +23,7 @@ public final class Reports {
         Lease lease = lake.lock(settings.engine().progress());
         Workbench bench = settings.engine().open(lake::scratch)) {
       Context run = Context.of(project, lake, bench, Set.of());
-      Optional<String> unused = Redaction.apply(run, lease);
+      Optional<String> unused = Disclosure.of(project, lake).remember(lease);
       DamagedTables damaged = new DamagedTables(lake, lease);
       damaged.search();
       reporter.accept(journal(run, lease));

@@ -20,6 +20,7 @@ import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.catalog.Tally;
 import dev.weir.lake.iceberg.Commit;
 import dev.weir.lake.iceberg.StagedTable;
+import dev.weir.lake.journal.Disclosure;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -55,12 +56,14 @@ public final class Run {
     try (Lake lake = Lake.create(settings);
         Lease lease = lake.lock(round.waiting());
         Workbench bench = settings.engine().open(lake::scratch)) {
+      // First, so that the lake knows what is sensitive even if the contracts then prove wrong.
+      Optional<String> redacted = Disclosure.of(project, lake).remember(lease);
       Context run = Context.of(project, lake, bench, Set.of());
       DamagedTables damaged = new DamagedTables(lake, lease);
       RunResult result;
       try {
         damaged.recheck();
-        result = new Run(run, lease).execute(round, damaged);
+        result = new Run(run, lease).execute(round, damaged, redacted);
       } catch (WeirException e) {
         throw lease.explain(e);
       }
@@ -71,13 +74,13 @@ public final class Run {
     }
   }
 
-  private RunResult execute(Round round, DamagedTables damaged) {
+  private RunResult execute(Round round, DamagedTables damaged, Optional<String> redacted) {
 
     List<String> notices = new ArrayList<>();
     if (lease.followsCrash()) {
       notices.add(RunResult.AFTER_CRASH);
     }
-    Redaction.apply(run, lease).ifPresent(notices::add);
+    redacted.ifPresent(notices::add);
     Collector collector = new Collector(run, lease, round);
     for (Contract contract : run.project().contracts().values()) {
       refuseConflict(contract, run.states().values());
@@ -158,8 +161,13 @@ public final class Run {
     lake.damage().requireNoNews();
     long latest = lake.history().latestRelease();
     Long release = changes.drafts.isEmpty() ? null : latest + 1;
+    changes.drafts.values().forEach(draft -> changes.lineage.putAll(draft.lineageOfShifted()));
+    // Before anything is published, so that no release has a product whose sources are unknown.
+    Disclosure disclosure = Disclosure.of(run.project(), lake, changes.lineage);
+    disclosure.remember(lease).ifPresent(notices::add);
     List<Outcome> outcomes =
         changes.outcomes.stream()
+            .map(disclosure::ofNew)
             .map(
                 outcome ->
                     outcome.state() == State.PUBLISHED

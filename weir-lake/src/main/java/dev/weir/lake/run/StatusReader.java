@@ -19,6 +19,7 @@ import dev.weir.core.source.Source;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Deliveries;
 import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.journal.Disclosure;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,6 +41,7 @@ public final class StatusReader {
   private final @Nullable Lake lake;
   private final @Nullable Staleness staleness;
   private final Map<String, TableState> tables;
+  private final @Nullable Disclosure disclosure;
   private final boolean isBrief;
   private final Map<String, Outcome> holds;
   private final Map<String, TableStatus> statuses = new TreeMap<>();
@@ -69,7 +71,8 @@ public final class StatusReader {
   private StatusReader(
       Project project, Dependencies dependencies, @Nullable Context run, boolean isBrief) {
     this.isBrief = isBrief;
-    this.project = project;
+    this.project = run == null ? project : run.project();
+    this.disclosure = run == null ? null : Disclosure.of(project, run.lake());
     this.dependencies = dependencies;
     this.lake = run == null ? null : run.lake();
     this.holds = run == null ? Map.of() : run.holds();
@@ -299,9 +302,8 @@ public final class StatusReader {
             table == null || table.mark() == null
                 ? null
                 : Alignment.shown(
-                    table.mark(),
-                    Alignment.hasSensitiveMark(table.name(), project, dependencies, this::state)),
+                    table.mark(), disclosure != null && disclosure.hidesWatermark(table.name())),
             table == null ? null : table.release(),
-            outcomes));
+            disclosure == null ? outcomes : outcomes.stream().map(disclosure::ofKept).toList()));
   }
 }

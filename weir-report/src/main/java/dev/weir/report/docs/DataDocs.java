@@ -67,7 +67,7 @@ public final class DataDocs {
 
   /** False after a change to a contract, and after a run that did not get as far as its pages. */
   public boolean isCurrent() {
-    return state.is(SiteState.BASIS, basis()) && Files.exists(index(folder));
+    return state.is(SiteState.BASIS, basis()) && keepsSecrets() && Files.exists(index(folder));
   }
 
   /** False if its pages were written before the last change to {@code sensitive}. */
@@ -89,8 +89,9 @@ public final class DataDocs {
    */
   public void update(Survey.Effort effort, Consumer<String> warn) {
     Set<String> tables = journal.project().contracts().keySet();
+    boolean hidesMore = !keepsSecrets();
     boolean isOutdated =
-        !keepsSecrets() || !tables.containsAll(state.tables()) || state.run() > journal.latestRun();
+        hidesMore || !tables.containsAll(state.tables()) || state.run() > journal.latestRun();
     if (isOutdated) {
       // Before anything can fail: these pages may show what is now sensitive.
       pages(folder).forEach(page -> Scratch.deleteTree(folder.resolve(page)));
@@ -107,7 +108,9 @@ public final class DataDocs {
     try (Press press = new Press(folder, state::wrote)) {
       print(press, changed);
     }
-    state.finish(journal.latestRun(), journal.secrecy(), basis());
+    // Until every copy has been renewed, each run tries again.
+    boolean isSafe = !hidesMore || new Copies(folder).renew(journal.project().settings(), warn);
+    state.finish(journal.latestRun(), isSafe ? journal.secrecy() : "", basis());
   }
 
   private void print(Press press, Set<String> changed) {

@@ -68,6 +68,20 @@ public final class Publisher {
     return location + DataDocs.INDEX;
   }
 
+  /** Writes an earlier copy anew, unless its mark is gone. */
+  static void renew(String location, Path site, Settings settings) {
+    Publisher copy = new Publisher(location, settings);
+    if (copy.isMarked()) {
+      copy.mirror(site);
+    }
+  }
+
+  private boolean isMarked() {
+    return isRemote()
+        ? settings.objects().find(location + MARK).isPresent()
+        : Files.exists(Path.of(location + MARK));
+  }
+
   String id() {
     return Fingerprint.of(location);
   }
@@ -75,9 +89,7 @@ public final class Publisher {
   /** Sends all pages, and removes those that the site no longer has. */
   public void mirror(Path site) {
     List<String> there = isRemote() ? remotePages() : DataDocs.pages(Path.of(location));
-    if (!(isRemote()
-        ? settings.objects().find(location + MARK).isPresent()
-        : Files.exists(Path.of(location + MARK)))) {
+    if (!isMarked()) {
       if (!there.isEmpty()) {
         throw WeirException.invalid(
             "Cannot publish to "
@@ -91,6 +103,7 @@ public final class Publisher {
           "Weir replaces and removes the pages here when it publishes its Data Docs.\n");
       send(site, List.of(MARK));
     }
+    new Copies(site).add(location);
     List<String> pages = DataDocs.pages(site);
     Set<String> kept = Set.copyOf(pages);
     for (String page : there) {

@@ -88,7 +88,7 @@ final class TableView {
   record Column(
       String name,
       String type,
-      boolean sensitive,
+      @Nullable String whyHidden,
       @Nullable String description,
       @Nullable ColumnProfile profile) {}
 
@@ -101,7 +101,12 @@ final class TableView {
           new Column(
               profile.name(),
               profile.type(),
-              profile.sensitive(),
+              whyHidden(profile.name())
+                  .orElse(
+                      profile.sensitive()
+                          ? "one of them looks personal, and may have slipped in from a sensitive"
+                                + " column"
+                          : null),
               contract.column(profile.name()).map(ColumnSpec::description).orElse(null),
               profile));
     }
@@ -111,11 +116,15 @@ final class TableView {
           new Column(
               spec.name(),
               Objects.toString(spec.type(), ""),
-              Boolean.TRUE.equals(spec.sensitive()),
+              whyHidden(spec.name()).orElse(null),
               spec.description(),
               null));
     }
     return List.copyOf(columns.values());
+  }
+
+  private Optional<String> whyHidden(String column) {
+    return Optional.ofNullable(contract.hiddenAmong(List.of(column)).get(column));
   }
 
   /** Says which rows the profile is of. */

@@ -9,6 +9,7 @@ import dev.weir.core.check.Margin;
 import dev.weir.core.check.Tolerance;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.Load;
+import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.source.Feed;
 import dev.weir.core.source.Source;
 import dev.weir.core.source.Topic;
@@ -81,7 +82,8 @@ final class Terms {
                 case KEEP -> ". One that is not declared is kept.";
               });
     }
-    Set<String> sensitive = new TreeSet<>(contract.sensitive(Set.of()));
+    Set<String> sensitive = new TreeSet<>(contract.hidden().keySet());
+    sensitive.remove(ColumnName.ANY);
     if (!sensitive.isEmpty()) {
       terms.add("No report shows a value of " + Names.list(sensitive) + ".");
     }

@@ -8,6 +8,7 @@ import dev.weir.core.profile.ProjectDraft;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,15 @@ public final class ProfileText {
             profile.columns().stream().map(column -> row(column, profile.examined())).toList())
         .write(out.append('\n'), style);
     return out.toString();
+  }
+
+  /** A line for each column whose values are not shown, with the reason. */
+  public static String hidden(Map<String, String> reasons, Style style) {
+    return reasons.entrySet().stream()
+        .map(
+            entry ->
+                style.dim(Style.inert(entry.getKey() + " is hidden: " + entry.getValue())) + "\n")
+        .collect(Collectors.joining());
   }
 
   public static String of(ProjectDraft project, Style style) {

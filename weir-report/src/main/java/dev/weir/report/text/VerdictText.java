@@ -99,6 +99,7 @@ record VerdictText(
                             ? group.rows().failures()
                             : "found " + value(group.observed()))));
     check.samples().stream().limit(EXAMPLES).forEach(sample -> line("    " + sample(sample)));
+    check.whyHidden().forEach(why -> line("    " + style.dim(Style.inert(why))));
     if (allRows != null && check.failedRows() > Math.min(EXAMPLES, check.samples().size())) {
       line("    All rows: " + Style.inert(allRows.apply(check.name())));
     }

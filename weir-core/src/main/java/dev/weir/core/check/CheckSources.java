@@ -1,0 +1,104 @@
+package dev.weir.core.check;
+
+import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.sql.Schema;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Collects, while a check is bound, which columns the values in its result come from. */
+final class CheckSources {
+  private final Check check;
+  private final Scope scope;
+
+  /** Those of the values that samples show beside the batch's own columns. */
+  private final Map<String, ColumnName> labels = new HashMap<>();
+
+  private final List<Rule.Query> queries = new ArrayList<>();
+  private final Set<ColumnName> otherColumns = new TreeSet<>();
+  private final Map<String, Schema> otherTables = new TreeMap<>();
+  private final Set<ColumnName> inputs = new TreeSet<>();
+
+  CheckSources(Check check, Scope scope) {
+    this.check = check;
+    this.scope = scope;
+    inputs.add(ColumnName.anyOf(scope.table()));
+  }
+
+  void addLabel(String label, String column) {
+    labels.put(label, own(column));
+  }
+
+  void addQuery(Rule.Query query) {
+    queries.add(query);
+  }
+
+  void addOther(Ref.Other ref, Schema schema) {
+    otherTables.put(ref.table(), schema);
+    inputs.add(ColumnName.anyOf(ref.table()));
+    if (ref.column() != null) {
+      otherColumns.add(rootOf(ref.table(), ref.column(), schema));
+    }
+  }
+
+  void addInputs(List<ColumnName> columns) {
+    inputs.addAll(columns);
+  }
+
+  /** All that the check reads, which an error could quote. */
+  List<ColumnName> inputs() {
+    return List.copyOf(inputs);
+  }
+
+  /** Those of a measured value. */
+  List<ColumnName> measured() {
+    Set<ColumnName> found = new TreeSet<>(otherColumns);
+    queries.forEach(query -> query.sources().values().forEach(found::addAll));
+    if (queries.isEmpty()) {
+      check.columns().forEach(column -> found.add(own(column)));
+    }
+    return List.copyOf(found);
+  }
+
+  /** Adds the sources of a result's samples and group labels to it. */
+  CheckResult label(CheckResult result) {
+    Map<String, List<ColumnName>> byLabel = new LinkedHashMap<>();
+    result.labels().forEach(label -> byLabel.put(label, ofLabel(label, result.rows() != null)));
+    return result.from(byLabel);
+  }
+
+  private List<ColumnName> ofLabel(String label, boolean isOfRow) {
+    Set<ColumnName> found = new TreeSet<>();
+    List<Set<ColumnName>> queried =
+        queries.stream().map(query -> query.sources().get(label)).filter(Objects::nonNull).toList();
+    queried.forEach(found::addAll);
+    if (labels.containsKey(label)) {
+      found.add(labels.get(label));
+    } else if (isOfRow || queried.isEmpty()) {
+      ColumnName column = own(label);
+      found.addAll(
+          scope.batch().schema().find(column.column()).isPresent() ? List.of(column) : inputs);
+    }
+    if (!isOfRow) {
+      // A group may come from the other table alone.
+      otherTables.forEach((table, schema) -> found.add(rootOf(table, label, schema)));
+    }
+    return List.copyOf(found);
+  }
+
+  private ColumnName own(String name) {
+    return rootOf(scope.table(), name, scope.batch().schema());
+  }
+
+  private static ColumnName rootOf(String table, String name, Schema schema) {
+    return new ColumnName(
+        table, ColumnPath.of(name, schema.names()).map(ColumnPath::root).orElse(name));
+  }
+}

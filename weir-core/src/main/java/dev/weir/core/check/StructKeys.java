@@ -1,0 +1,69 @@
+package dev.weir.core.check;
+
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Sample;
+import dev.weir.core.sql.Type;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The names of the fields inside sensitive columns. Where a type was inferred from JSON they are
+ * the objects' keys, which can be data, and messages that spell a type or a path would show them.
+ */
+public record StructKeys(List<String> keys) {
+  /** Leaves out the names that the user has {@code written}, in a contract or a query. */
+  public static StructKeys of(List<Dataset> tables, String written) {
+    return new StructKeys(
+        tables.stream()
+            .flatMap(
+                table ->
+                    table.schema().fields().stream()
+                        .filter(field -> table.hidden().containsKey(field.name())))
+            .flatMap(field -> in(field.type()))
+            .distinct()
+            .filter(key -> !key.isBlank() && !word(key).matcher(written).find())
+            .sorted(Comparator.comparing(String::length).reversed())
+            .toList());
+  }
+
+  private static Stream<String> in(Type type) {
+    return type.members().stream()
+        .flatMap(
+            member ->
+                Stream.concat(
+                    Stream.of(member.name()).filter(unused -> type.kind() == Type.Kind.STRUCT),
+                    in(member.type())));
+  }
+
+  /** Whether a value of this type has named fields, at any depth. */
+  public static boolean areIn(Type type) {
+    return in(type).findAny().isPresent();
+  }
+
+  /** A type as reports spell it for a sensitive column: without the names of any fields. */
+  public static String outline(Type type) {
+    return !areIn(type)
+        ? type.toString()
+        : type.kind() == Type.Kind.LIST ? "list<" + outline(type.element()) + ">" : "struct";
+  }
+
+  private static Pattern word(String key) {
+    return Pattern.compile("(?<![\\p{L}\\p{N}_])" + Pattern.quote(key) + "(?![\\p{L}\\p{N}_])");
+  }
+
+  public String hideIn(String text) {
+    String hidden = text;
+    for (String key : keys) {
+      hidden = word(key).matcher(hidden).replaceAll(Matcher.quoteReplacement(Sample.HIDDEN));
+    }
+    return hidden;
+  }
+
+  /** Hides them in what a check says of a type. One that counts rows says nothing of any. */
+  public CheckResult hideIn(CheckResult check) {
+    return keys.isEmpty() || check.rows() != null ? check : check.reworded(this::hideIn);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.weir.core.contract;
+
+import dev.weir.core.catalog.KeyChecks;
+import dev.weir.core.check.Check;
+import dev.weir.core.check.Ref;
+import dev.weir.core.lineage.ColumnName;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What contracts have said of columns, now or earlier, and which columns have held the values of
+ * which others. A lake keeps it, because its tables and results outlive a contract's words.
+ *
+ * @param lineage by column, its direct sources. A product's column is always among its own, which
+ *     shows that it has been followed.
+ */
+public record SensitivityMemory(
+    Map<ColumnName, Marking> markings, Map<ColumnName, Set<ColumnName>> lineage) {
+  public static final SensitivityMemory EMPTY = new SensitivityMemory(Map.of(), Map.of());
+
+  /** What a column's contract says, and said before. */
+  public enum Marking {
+    UNMARKED,
+    /** {@code sensitive: false}. */
+    PUBLIC,
+    SENSITIVE,
+    /** It was sensitive, and the contract has it without the flag. */
+    UNFLAGGED,
+    /** It was sensitive, and the contract no longer has it. */
+    DROPPED;
+
+    boolean hides() {
+      return this != UNMARKED && this != PUBLIC;
+    }
+  }
+
+  /** With what these contracts say today. */
+  public SensitivityMemory with(Collection<Contract> contracts) {
+    Map<ColumnName, Marking> now = new TreeMap<>();
+    markings.forEach(
+        (column, marking) -> {
+          if (marking.hides()) {
+            now.put(column, Marking.DROPPED);
+          }
+        });
+    Map<ColumnName, Set<ColumnName>> more = new HashMap<>();
+    for (Contract contract : contracts) {
+      List<ColumnName> left = leaving(contract);
+      for (ColumnSpec spec : contract.columns()) {
+        ColumnName column = new ColumnName(contract.table(), spec.name());
+        now.put(column, marking(spec.sensitive(), now.containsKey(column)));
+        // A column that comes as a sensitive one goes may be that one under a new name.
+        if (!left.isEmpty() && !markings.containsKey(column)) {
+          more.put(column, new TreeSet<>(left));
+        }
+      }
+      contract.checks().stream()
+          .filter(check -> check.type() == KeyChecks.REFERENCES)
+          .forEach(check -> addParents(contract, check, more));
+    }
+    return new SensitivityMemory(now, lineage).withLineage(more);
+  }
+
+  private static Marking marking(@Nullable Boolean flag, boolean wasSensitive) {
+    if (flag == null) {
+      return wasSensitive ? Marking.UNFLAGGED : Marking.UNMARKED;
+    }
+    return flag ? Marking.SENSITIVE : Marking.PUBLIC;
+  }
+
+  /** The sensitive columns that a delivered table's contract had last time, and has no longer. */
+  private List<ColumnName> leaving(Contract contract) {
+    return markings.entrySet().stream()
+        .filter(entry -> entry.getValue().hides() && entry.getValue() != Marking.DROPPED)
+        .map(Map.Entry::getKey)
+        .filter(
+            column ->
+                column.table().equals(contract.table())
+                    && contract.column(column.column()).isEmpty())
+        .toList();
+  }
+
+  /** A child column holds its parent's values. */
+  private static void addParents(
+      Contract child, Check reference, Map<ColumnName, Set<ColumnName>> lineage) {
+    List<Ref.Other> parents = reference.args().get(KeyChecks.TO);
+    for (int i = 0; i < parents.size(); i++) {
+      String name = reference.columns().get(i);
+      Ref.Other parent = parents.get(i);
+      lineage
+          .computeIfAbsent(new ColumnName(child.table(), name), unused -> new TreeSet<>())
+          .add(new ColumnName(parent.table(), String.valueOf(parent.column())));
+    }
+  }
+
+  /**
+   * With more sources. None is ever forgotten, because old releases and results may hold its
+   * values.
+   */
+  public SensitivityMemory withLineage(Map<ColumnName, Set<ColumnName>> more) {
+    Map<ColumnName, Set<ColumnName>> all = new TreeMap<>(lineage);
+    more.forEach(
+        (column, sources) -> {
+          Set<ColumnName> both = new TreeSet<>(sources);
+          both.addAll(lineage.getOrDefault(column, Set.of()));
+          all.put(column, both);
+        });
+    return new SensitivityMemory(markings, all);
+  }
+}

@@ -1,0 +1,65 @@
+package dev.weir.core.lineage;
+
+import java.util.List;
+
+/**
+ * A user's query, reduced to what decides where the values of its result come from. Each engine
+ * makes one from its own parse tree, and gives {@link Unknown} for a node that it does not know.
+ */
+public sealed interface QueryTree {
+  /** The source of a SELECT without FROM. */
+  QueryTree NO_COLUMNS = new Values(List.of());
+
+  /** A table or, unless its name is qualified, a common table expression. */
+  record Table(String name, boolean isQualified) implements QueryTree {}
+
+  /** A relation under another name, perhaps with new names for its first columns. */
+  record Aliased(QueryTree relation, String alias, List<String> columns) implements QueryTree {}
+
+  /** The {@code conditions} are those of WHERE, HAVING and QUALIFY. */
+  record Project(QueryTree from, List<Item> items, List<Term> conditions) implements QueryTree {}
+
+  /** One entry of a select list. Its alias is empty if it has none. */
+  record Item(Term term, String alias) {}
+
+  /** With {@code leftOnly}, a semi or anti join. */
+  record Join(
+      QueryTree left,
+      QueryTree right,
+      List<String> using,
+      boolean natural,
+      boolean leftOnly,
+      List<Term> conditions)
+      implements QueryTree {}
+
+  /** UNION, INTERSECT or EXCEPT. */
+  record SetOperation(QueryTree left, QueryTree right, boolean byName) implements QueryTree {}
+
+  /** One common table expression, and the query that may read it. */
+  record With(String name, QueryTree definition, QueryTree body) implements QueryTree {}
+
+  /** A recursive common table expression, whose {@code step} reads it by its name. */
+  record Recursive(String name, QueryTree start, QueryTree step) implements QueryTree {}
+
+  /** VALUES. */
+  record Values(List<List<Term>> rows) implements QueryTree {}
+
+  /** A table function, all of whose columns come from its arguments. */
+  record Generated(Term arguments) implements QueryTree {}
+
+  /**
+   * PIVOT or UNPIVOT: the columns that are kept, and then any number that are made.
+   *
+   * @param groups the columns that are kept; if empty, all that the other two do not name
+   * @param keys what only chooses among the new columns
+   * @param values what the new columns hold
+   */
+  record Pivot(QueryTree source, List<String> groups, Term keys, Term values)
+      implements QueryTree {}
+
+  /** A query in a dialect whose {@code *} lists the columns of USING before all others. */
+  record UsingFirst(QueryTree query) implements QueryTree {}
+
+  /** Any number of columns, each of which may hold anything that the query reads. */
+  record Unknown() implements QueryTree {}
+}

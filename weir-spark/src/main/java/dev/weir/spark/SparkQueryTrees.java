@@ -1,0 +1,193 @@
+package dev.weir.spark;
+
+import dev.weir.core.lineage.QueryTree;
+import dev.weir.core.lineage.Term;
+import dev.weir.core.sql.Sql;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.analysis.Star;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.trees.TreeNode;
+
+/**
+ * Reduces Spark's unresolved plan to a {@link QueryTree}. It follows selects, joins, set
+ * operations, subqueries and common table expressions. Anything else, such as PIVOT or LATERAL
+ * VIEW, is unknown.
+ */
+final class SparkQueryTrees {
+  private static final Set<String> COUNTS = Set.of("count", "count_if", "approx_count_distinct");
+  private static final Set<String> GENERATORS =
+      Set.of(
+          "explode",
+          "explode_outer",
+          "posexplode",
+          "posexplode_outer",
+          "inline",
+          "inline_outer",
+          "stack",
+          "json_tuple");
+  private static final Term UNKNOWN = new Term.Subquery(new QueryTree.Unknown());
+
+  private SparkQueryTrees() {}
+
+  static QueryTree of(Object plan) {
+    return new QueryTree.UsingFirst(query(plan, List.of()));
+  }
+
+  /** The {@code conditions} are those of a HAVING above the node. */
+  private static QueryTree query(Object node, List<Term> conditions) {
+    List<Object> parts = Plans.parts(node);
+    return switch (kind(node)) {
+      case "Project" -> project(parts.get(0), parts.get(1), conditions);
+      case "Aggregate" -> project(parts.get(1), parts.get(2), conditions);
+      case "UnresolvedHaving" -> query(parts.get(1), List.of(term(parts.get(0))));
+      case "Sort",
+          "Distinct",
+          "GlobalLimit",
+          "LocalLimit",
+          "Offset",
+          "UnresolvedHint",
+          "WithWindowDefinition",
+          "Sample" ->
+          query(children(node).get(0), conditions);
+      case "OneRowRelation" -> QueryTree.NO_COLUMNS;
+      case "UnresolvedRelation" -> {
+        List<String> name = names(parts.get(0));
+        yield name.size() > 1
+            ? new QueryTree.Unknown()
+            : new QueryTree.Aliased(
+                new QueryTree.Table(name.get(0), false), name.get(0), List.of());
+      }
+      case "SubqueryAlias" ->
+          new QueryTree.Aliased(
+              query(parts.get(1), List.of()),
+              Plans.parts(parts.get(0)).get(0).toString(),
+              List.of());
+      case "UnresolvedSubqueryColumnAliases" ->
+          new QueryTree.Aliased(query(parts.get(1), List.of()), "", names(parts.get(0)));
+      case "Join" -> join(parts);
+      case "Union", "Except", "Intersect" ->
+          children(node).stream()
+              .map(branch -> query(branch, List.of()))
+              .reduce((left, right) -> new QueryTree.SetOperation(left, right, false))
+              .orElseThrow();
+      case "UnresolvedWith" -> with(parts);
+      default -> new QueryTree.Unknown();
+    };
+  }
+
+  private static QueryTree project(Object list, Object source, List<Term> having) {
+    boolean isFiltered = kind(source).equals("Filter");
+    List<Object> filter = Plans.parts(source);
+    return new QueryTree.Project(
+        query(isFiltered ? filter.get(1) : source, List.of()),
+        Plans.parts(list).stream().map(SparkQueryTrees::item).toList(),
+        Sql.concat(having, isFiltered ? List.of(term(filter.get(0))) : List.<Term>of()));
+  }
+
+  private static QueryTree.Item item(Object node) {
+    List<Object> parts = Plans.parts(node);
+    return switch (kind(node)) {
+      case "Alias" -> new QueryTree.Item(term(parts.get(0)), parts.get(1).toString());
+      case "UnresolvedAlias" -> new QueryTree.Item(term(parts.get(0)), "");
+      case "MultiAlias" -> new QueryTree.Item(new Term.Spread(term(parts.get(0))), "");
+      case "UnresolvedAttribute" -> new QueryTree.Item(term(node), "");
+      default ->
+          new QueryTree.Item(
+              term(node) instanceof Term.Star star ? star : new Term.Spread(term(node)), "");
+    };
+  }
+
+  private static QueryTree join(List<Object> parts) {
+    Object type = parts.get(2);
+    boolean isWrapped = kind(type).equals("UsingJoin") || kind(type).equals("NaturalJoin");
+    String side = kind(isWrapped ? Plans.parts(type).get(0) : type);
+    return new QueryTree.Join(
+        query(parts.get(0), List.of()),
+        query(parts.get(1), List.of()),
+        kind(type).equals("UsingJoin") ? names(Plans.parts(type).get(1)) : List.of(),
+        kind(type).equals("NaturalJoin"),
+        side.equals("LeftSemi$") || side.equals("LeftAnti$"),
+        Plans.parts(parts.get(3)).stream().map(SparkQueryTrees::term).toList());
+  }
+
+  private static QueryTree with(List<Object> parts) {
+    // From Spark 4 on, a third part says whether they may be recursive.
+    if (parts.size() > 2 && Boolean.TRUE.equals(parts.get(2))) {
+      return new QueryTree.Unknown();
+    }
+    QueryTree tree = query(parts.get(0), List.of());
+    List<Object> ctes = Plans.parts(parts.get(1));
+    for (int i = ctes.size() - 1; i >= 0; i--) {
+      List<Object> cte = Plans.parts(ctes.get(i));
+      tree = new QueryTree.With(cte.get(0).toString(), query(cte.get(1), List.of()), tree);
+    }
+    return tree;
+  }
+
+  private static Term term(Object node) {
+    List<Object> parts = Plans.parts(node);
+    return switch (kind(node)) {
+      case "UnresolvedAttribute", "UnresolvedNamedLambdaVariable" ->
+          new Term.Name(names(parts.get(0)));
+      case "UnresolvedStar" -> {
+        List<String> target =
+            Plans.parts(parts.get(0)).stream().flatMap(name -> names(name).stream()).toList();
+        yield target.size() > 1
+            ? new Term.Spread(new Term.Name(target))
+            : Term.Star.of(String.join("", target));
+      }
+      case "UnresolvedFunction" -> {
+        String name = String.join(".", names(parts.get(0))).toLowerCase(Locale.ROOT);
+        Term call = new Term.Call(operands(node));
+        yield COUNTS.contains(name)
+            ? new Term.Count(call)
+            : GENERATORS.contains(name) ? new Term.Spread(call) : call;
+      }
+      case "WindowExpression", "UnresolvedWindowExpression" -> term(parts.get(0));
+      case "LambdaFunction" ->
+          new Term.Lambda(
+              Plans.parts(parts.get(1)).stream()
+                  .map(variable -> names(Plans.parts(variable).get(0)).get(0))
+                  .toList(),
+              term(parts.get(0)));
+      case "EqualTo", "EqualNullSafe", "Like", "ILike" ->
+          new Term.Match(term(parts.get(0)), term(parts.get(1)));
+      case "InSubquery" ->
+          new Term.Match(
+              new Term.Tuple(
+                  Plans.parts(parts.get(0)).stream().map(SparkQueryTrees::term).toList()),
+              term(parts.get(1)));
+      case "ScalarSubquery", "ListQuery" -> new Term.Subquery(query(parts.get(0), List.of()));
+      case "Exists" -> new Term.Count(new Term.Subquery(query(parts.get(0), List.of())));
+      case "Literal" -> Term.CONSTANT;
+      default ->
+          // Any other leaf or star may read columns in a way of its own, and so may a subquery.
+          node instanceof Star
+              ? new Term.Spread(UNKNOWN)
+              : parts.stream().anyMatch(LogicalPlan.class::isInstance)
+                      || (operands(node).isEmpty()
+                          && !parts.isEmpty()
+                          && !kind(node).startsWith("Current"))
+                  ? UNKNOWN
+                  : new Term.Call(operands(node));
+    };
+  }
+
+  private static List<Term> operands(Object node) {
+    return children(node).stream().map(SparkQueryTrees::term).toList();
+  }
+
+  private static List<Object> children(Object node) {
+    return Plans.parts(((TreeNode<?>) node).children());
+  }
+
+  private static String kind(Object node) {
+    return node.getClass().getSimpleName();
+  }
+
+  private static List<String> names(Object sequence) {
+    return Plans.parts(sequence).stream().map(Object::toString).toList();
+  }
+}
