@@ -165,15 +165,19 @@ final class Fingerprints {
     return found.isEmpty() ? "" : Fingerprint.of(found);
   }
 
-  /** It covers what is sensitive in the inputs, because that decides what the product hides. */
   String definition(Contract product) {
+    return definition(product, sensitiveInputs(product));
+  }
+
+  /** It covers what is sensitive in the inputs, because that decides what the product hides. */
+  static String definition(Contract product, String sensitiveInputs) {
     return Fingerprint.of(
         List.of(
             product.terms(),
             product.checks().stream()
                 .map(check -> List.of(check.name(), check.named(), check.fingerprint()))
                 .toList(),
-            sensitiveInputs(product)));
+            sensitiveInputs));
   }
 
   String sensitiveInputs(Contract product) {

@@ -81,11 +81,13 @@ final class Standstills {
   }
 
   /**
-   * Whether to look again at a table of which only the clock has moved. Asking counts as a look.
+   * Whether to look again at a table of which only the clock has moved. Each run that does counts
+   * as one look.
    */
   boolean isClockDue(String table, Instant now) {
     Instant last = clockLooks.get(table);
-    boolean isDue = last == null || Duration.between(last, now).abs().compareTo(LASTS) >= 0;
+    boolean isDue =
+        last == null || last.equals(now) || Duration.between(last, now).abs().compareTo(LASTS) >= 0;
     if (isDue) {
       clockLooks.put(table, now);
     }
