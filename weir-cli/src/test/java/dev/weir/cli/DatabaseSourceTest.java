@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -227,5 +228,24 @@ class DatabaseSourceTest extends DatabaseProject {
     project.contract(
         "orders", "from: {database: {connection: shop, query: \"select nextval('numbers')\"}}");
     project.run(3).says("read-only");
+  }
+
+
+  @Test
+  @EnabledIfSystemProperty(named = "weir.mysql", matches = ".+")
+  void aTableIsNotSwappedDuringAReadInMySql() {
+    String url = System.getProperty("weir.mysql");
+    project.write("weir.yml", "connections: {shop: '" + url + "'}");
+    TempProject.execute(url, "drop table if exists customers, orders, standby, gone");
+    for (String name : List.of("customers", "orders", "standby")) {
+      TempProject.execute(url, "create table " + name + " as select 1 as id");
+    }
+    table("customers");
+    table("orders");
+    String swap = "rename table orders nowait to gone, standby to orders";
+    project.runPausedAt(
+        "Keeping shop/orders",
+        () -> assertThatThrownBy(() -> TempProject.execute(url, swap)).hasMessageContaining("Lock"));
+    assertThat(project.ids()).containsExactly("1");
   }
 }

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * a frozen row has come round again. Then fewer rows count as old than there were, which shows.
  *
  * <p>A change of the catalog can give rows other values without writing them. A merge then takes
- * all rows of the parts whose {@link Definitions} or layout changed. An append keeps rows as they
+ * all rows of the parts whose {@link ColumnDefinitions} or layout changed. An append keeps rows as they
  * were delivered, and takes no notice.
  */
 final class Commits {
@@ -28,13 +28,13 @@ final class Commits {
 
   private final Heap table;
   private final List<PostgresColumn> columns;
-  private final Definitions definitions;
+  private final ColumnDefinitions definitions;
   private final PostgresSnapshot database;
 
   Commits(
       Heap table,
       List<PostgresColumn> columns,
-      Definitions definitions,
+      ColumnDefinitions definitions,
       PostgresSnapshot database) {
     this.table = table;
     this.columns = columns;
@@ -42,22 +42,14 @@ final class Commits {
     this.database = database;
   }
 
-  Increment since(String cursor, boolean appends) {
-    Row now =
-        database
-            .rows(
-                "SELECT txid_snapshot_xmin(s) AS low, txid_snapshot_xmax(s) AS high,"
-                    + " pg_postmaster_start_time()::text || current_database() AS server,"
-                    + " d.oid::text AS database FROM txid_current_snapshot() s, pg_database d WHERE"
-                    + " datname = current_database()")
-            .get(0);
-    long xmin = now.count("low");
-    long xmax = now.count("high");
-    String identity = Definitions.digest(now.get("server") + " " + columns);
-    String databaseId = String.valueOf(now.get("database"));
+  Increment since(String cursor, Moment now, boolean appends) {
+    long xmin = now.xmin();
+    long xmax = now.xmax();
+    String identity = ColumnDefinitions.digest(now.server() + " " + columns);
+    String databaseId = now.database();
     List<String> defined =
         table.layouts().stream()
-            .map(layout -> Definitions.digest(layout + definitions.version()))
+            .map(layout -> ColumnDefinitions.digest(layout + definitions.version()))
             .toList();
     CommitCursor before =
         CommitCursor.read(cursor)

@@ -15,11 +15,11 @@ record Increment(
     String condition,
     boolean mayRepeat,
     @Nullable Selection unwritten,
-    Definitions definitions,
+    ColumnDefinitions definitions,
     String cursor) {
-  static final Increment UNKNOWN = allRows(Definitions.NONE, "");
+  static final Increment UNKNOWN = allRows(ColumnDefinitions.NONE, "");
 
-  static Increment allRows(Definitions definitions, String cursor) {
+  static Increment allRows(ColumnDefinitions definitions, String cursor) {
     return new Increment("", true, null, definitions, cursor);
   }
 }

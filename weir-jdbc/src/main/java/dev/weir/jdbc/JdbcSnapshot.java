@@ -150,7 +150,7 @@ class JdbcSnapshot extends Snapshot {
   }
 
   /** As written if that is SQL already, so that the database folds its case. */
-  private String identifier(String table) throws SQLException {
+  final String identifier(String table) throws SQLException {
     if (table.matches("[\\p{L}\\p{N}_$.]+|(?s).*[\"`\\[].*")) {
       return table;
     }

@@ -35,6 +35,22 @@ final class MySqlSnapshot extends JdbcSnapshot {
       limitLockWaits(statement);
     }
     super.begin(toRead);
+    for (Selection rows : toRead) {
+      if (!rows.isQuery()) {
+        var unused = calls.make("read " + name(rows), () -> lock(rows));
+      }
+    }
+  }
+
+  /**
+   * Keeps a table from being swapped or altered, and reads no row, which would fix the snapshot. A
+   * table that was swapped in after that would look empty.
+   */
+  private boolean lock(Selection table) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      running = statement;
+      return statement.execute("SELECT 1 FROM " + identifier(table.text()) + " LIMIT 0");
+    }
   }
 
   /** By default a read waits behind LOCK TABLES or ALTER TABLE for a day, or in MySQL a year. */

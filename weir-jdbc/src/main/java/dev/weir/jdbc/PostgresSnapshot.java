@@ -1,5 +1,6 @@
 package dev.weir.jdbc;
 
+import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Row;
 import dev.weir.core.gate.DatabaseCheck.Selection;
@@ -176,13 +177,23 @@ final class PostgresSnapshot extends Snapshot {
   @Override
   Increment since(Selection rows, String cursor, boolean appends) {
     Optional<Heap> heap = heap(rows);
-    if (heap.isEmpty() && !appends) {
+    if (!isPlainPostgres || (heap.isEmpty() && !appends)) {
       return Increment.UNKNOWN;
     }
     List<PostgresColumn> columns = columns(rows);
-    Definitions definitions = Definitions.of(rows, columns, this);
-    return heap.map(table -> new Commits(table, columns, definitions, this).since(cursor, appends))
-        .orElse(Increment.allRows(definitions, ""));
+    ColumnDefinitions definitions = ColumnDefinitions.of(rows, columns, this);
+    Moment now = Moment.of(this);
+    if (appends && CommitCursor.read(cursor).filter(now::isBehind).isPresent()) {
+      // The rows that it lacks would count as removed, and then be delivered again.
+      throw WeirException.couldNotRun(
+          "cannot read "
+              + name(rows)
+              + ": this replica is behind the server that the last run read. Run again when it has"
+              + " caught up. If the database was restored or moved, read from its primary once.");
+    }
+    return heap.map(
+            table -> new Commits(table, columns, definitions, this).since(cursor, now, appends))
+        .orElse(Increment.allRows(definitions, now.cursor().text()));
   }
 
   @Override

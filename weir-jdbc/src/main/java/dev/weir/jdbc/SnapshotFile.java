@@ -29,7 +29,7 @@ record SnapshotFile(
     boolean multiline,
     boolean hasMarks,
     List<String> keyInDoubt,
-    Definitions definitions) {
+    ColumnDefinitions definitions) {
   static final char MARK = 1;
 
   private static final String SUMMARY = "\n0,\"";
@@ -61,10 +61,10 @@ record SnapshotFile(
         summary.require("multiline").bool(),
         summary.require("marks").bool(),
         summary.require("key_in_doubt").items().stream().map(Node::text).toList(),
-        summary.get("definitions").map(Definitions::read).orElse(Definitions.NONE));
+        summary.get("definitions").map(ColumnDefinitions::read).orElse(ColumnDefinitions.NONE));
   }
 
-  SnapshotFile under(Definitions known) {
+  SnapshotFile under(ColumnDefinitions known) {
     return new SnapshotFile(path, columns, count, multiline, hasMarks, keyInDoubt, known);
   }
 

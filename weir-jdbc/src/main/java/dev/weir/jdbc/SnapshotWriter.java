@@ -35,7 +35,7 @@ final class SnapshotWriter {
   private boolean multiline;
   private boolean hasMarks;
   private List<String> keyInDoubt = List.of();
-  private Definitions definitions = Definitions.NONE;
+  private ColumnDefinitions definitions = ColumnDefinitions.NONE;
 
   SnapshotWriter(OutputStream out) {
     this.out = out;
@@ -133,7 +133,7 @@ final class SnapshotWriter {
   }
 
   /** Kept so that a later read knows in which columns it can be compared with this one. */
-  void define(Definitions known) {
+  void define(ColumnDefinitions known) {
     definitions = known;
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.jdbc;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.Expect;
@@ -30,5 +31,16 @@ class LibraryDatabaseTest {
 
     assertThat(table.check("customer_references").rows()).isEqualTo(new RowCounts(3, 0, 2));
     assertThat(query.orThrow().records()).isEqualTo(1);
+  }
+
+
+  @Test
+  void theTimeOutIsNotTheDriversProperty() {
+    Suite suite = Suite.named("orders").check(Expect.rowCount(1, null)).build();
+    assertThatThrownBy(
+            () ->
+                Weir.checkQuery(
+                    "jdbc:duckdb:", Map.of("query_timeout", "soon"), "select 1", suite))
+        .hasMessageContaining("a length of time");
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.core.gate;
 
+import java.util.ArrayList;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Tables;
 import dev.weir.core.config.Environment;
@@ -52,15 +53,14 @@ public interface DatabaseCheck {
 
   /** A JDBC or {@code postgresql://} URL, with the driver's properties such as {@code user}. */
   static Node connection(String url, Map<String, String> properties) {
-    return map(
-        List.of(
-            new Node.Entry(text("url"), text(url)),
-            new Node.Entry(
-                text("properties"),
-                map(
-                    properties.entrySet().stream()
-                        .map(entry -> new Node.Entry(text(entry.getKey()), text(entry.getValue())))
-                        .toList()))));
+    List<Node.Entry> own = new ArrayList<>(List.of(new Node.Entry(text("url"), text(url))));
+    List<Node.Entry> drivers = new ArrayList<>();
+    properties.forEach(
+        (name, value) ->
+            (name.equals("query_timeout") ? own : drivers)
+                .add(new Node.Entry(text(name), text(value))));
+    own.add(new Node.Entry(text("properties"), map(drivers)));
+    return map(own);
   }
 
   private static Node map(List<Node.Entry> entries) {

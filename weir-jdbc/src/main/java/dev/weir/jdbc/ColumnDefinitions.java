@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param facts for each column's name, a short digest of each fact by that fact's name
  * @param version differs if any of the facts has been altered, even if it was altered back
  */
-record Definitions(Map<String, Map<String, String>> facts, String version) {
-  static final Definitions NONE = new Definitions(Map.of(), "");
+record ColumnDefinitions(Map<String, Map<String, String>> facts, String version) {
+  static final ColumnDefinitions NONE = new ColumnDefinitions(Map.of(), "");
 
   /**
    * Follows each column's type into domains, arrays, composites and ranges. A type that prints the
@@ -54,8 +54,8 @@ record Definitions(Map<String, Map<String, String>> facts, String version) {
       SELECT name, fact, value, version FROM facts ORDER BY name, fact\
       """;
 
-  static Definitions of(Selection rows, List<PostgresColumn> columns, PostgresSnapshot database) {
-    if (!database.isPlainPostgres() || columns.isEmpty()) {
+  static ColumnDefinitions of(Selection rows, List<PostgresColumn> columns, PostgresSnapshot database) {
+    if (columns.isEmpty()) {
       return NONE;
     }
     String types =
@@ -76,10 +76,10 @@ record Definitions(Map<String, Map<String, String>> facts, String version) {
           .put(String.valueOf(fact.get("fact")), digest(fact.get("value")).substring(0, 8));
       versions.append(fact.values());
     }
-    return new Definitions(facts, digest(versions));
+    return new ColumnDefinitions(facts, digest(versions));
   }
 
-  static Definitions read(Node json) {
+  static ColumnDefinitions read(Node json) {
     Map<String, Map<String, String>> facts = new TreeMap<>();
     json.members()
         .forEach(
@@ -88,11 +88,11 @@ record Definitions(Map<String, Map<String, String>> facts, String version) {
               own.members().forEach((fact, digest) -> digests.put(fact, digest.text()));
               facts.put(column, digests);
             });
-    return new Definitions(facts, "");
+    return new ColumnDefinitions(facts, "");
   }
 
   /** A fact that only one side knows, such as a new label, changes no value. */
-  boolean agreeOn(String column, Definitions other) {
+  boolean agreeOn(String column, ColumnDefinitions other) {
     Map<String, String> theirs = other.facts.getOrDefault(column, Map.of());
     return facts.getOrDefault(column, Map.of()).entrySet().stream()
         .allMatch(

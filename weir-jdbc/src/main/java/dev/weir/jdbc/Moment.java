@@ -1,0 +1,41 @@
+package dev.weir.jdbc;
+
+import java.util.Objects;
+import java.util.List;
+import dev.weir.core.engine.Row;
+/**
+ * Where a PostgreSQL snapshot stands in its database's history.
+ *
+ * @param server differs after a restart, and between a primary and each replica
+ * @param database its id
+ */
+record Moment(String server, String database, long xmin, long xmax, boolean isReplica) {
+  static Moment of(PostgresSnapshot snapshot) {
+    Row now =
+        snapshot
+            .rows(
+                """
+                SELECT txid_snapshot_xmin(s) AS low, txid_snapshot_xmax(s) AS high,
+                  pg_postmaster_start_time()::text || current_database() AS server,
+                  d.oid::text AS database, pg_is_in_recovery() AS replica
+                FROM txid_current_snapshot() s, pg_database d WHERE datname = current_database()\
+                """)
+            .get(0);
+    return new Moment(
+        String.valueOf(now.get("server")),
+        String.valueOf(now.get("database")),
+        now.count("low"),
+        now.count("high"),
+        Objects.equals(now.get("replica"), true));
+  }
+
+  /** Whether this is a replica that has yet to get what an earlier read saw on another server. */
+  boolean isBehind(CommitCursor last) {
+    return isReplica && database.equals(last.database()) && xmax < last.xmax();
+  }
+
+  /** For rows whose writers are not known. It only tells a later read whether it is behind. */
+  CommitCursor cursor() {
+    return new CommitCursor("", database, List.of(), List.of(), true, xmin, xmax, 0, List.of(), 0);
+  }
+}
