@@ -1,6 +1,5 @@
 package dev.weir.cli;
 
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -21,6 +20,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -230,7 +230,6 @@ class DatabaseSourceTest extends DatabaseProject {
     project.run(3).says("read-only");
   }
 
-
   @Test
   @EnabledIfSystemProperty(named = "weir.mysql", matches = ".+")
   void aTableIsNotSwappedDuringAReadInMySql() {
@@ -245,7 +244,8 @@ class DatabaseSourceTest extends DatabaseProject {
     String swap = "rename table orders nowait to gone, standby to orders";
     project.runPausedAt(
         "Keeping shop/orders",
-        () -> assertThatThrownBy(() -> TempProject.execute(url, swap)).hasMessageContaining("Lock"));
+        () ->
+            assertThatThrownBy(() -> TempProject.execute(url, swap)).hasMessageContaining("Lock"));
     assertThat(project.ids()).containsExactly("1");
   }
 }

@@ -159,6 +159,7 @@ final class DuckDbDialect extends Dialect {
               + ", "
               + text(Json.compact(type(call.constant(Type.class))))
               + ")";
+      case MAP_ENTRIES -> function("map_entries", operands);
       case EXPLODE -> function("unnest", operands);
       case FIELD -> function("struct_extract", operands);
     };

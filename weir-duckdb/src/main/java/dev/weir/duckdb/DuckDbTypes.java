@@ -20,6 +20,10 @@ final class DuckDbTypes {
           ? Type.struct(members.stream().map(DuckDbTypes::field).toList())
           : Type.foreign(name);
     }
+    if (name.startsWith("MAP(")) {
+      List<String> entry = arguments(name);
+      return Type.map(name, read(entry.get(0)), read(entry.get(1)));
+    }
     if (name.startsWith("DECIMAL(")) {
       List<String> sizes = arguments(name);
       return Type.decimal(Integer.parseInt(sizes.get(0)), Integer.parseInt(sizes.get(1)));

@@ -119,6 +119,10 @@ class OdcsTest {
           integer | format: u64 | -1;18446744073709551615;18446744073709551616 | 2 4
           integer | format: i128, maximum: 5 | -1;6 | 3
           number | multipleOf: 0.1 | 0.3;0.35;-7; | 3
+          number | multipleOf: 1 | 2;1.0000000000001;1.000000000000000000001 | 3 4
+          number | multipleOf: 0.5 | 1e0;1.00000000000001e0;1e30 | 3
+          number | multipleOf: 0.0000000000002 | 0.0000000000004;0.0000000000003 | 3
+          integer | format: u128, multipleOf: 2 | 1000000000000000000000000000002;1000000000000000000000000000001 | 3
           number | multipleOf: 0.01 | 1234567.01e0;1e-3 | 3
           date | format: dd/MM/yyyy, minimum: 2026-02-01 | 01/02/2026;02/01/2026;2026-03-01 | 3 4
           timestamp | format: yyyy-MM-ddTHH:mm:ssZ | 2026-01-01T10:00:00Z;2026-01-01T10:00:00+10:00;2026-01-01 | 4
@@ -364,5 +368,11 @@ class OdcsTest {
     assertValue(named(verdict, "total"), PASSED, "5");
     assertThat(named(verdict, "address.zip_not_null").samples().get(0).values())
         .containsValue(Sample.HIDDEN);
+  }
+
+  @Test
+  void aPatternEndsWhereTheValueDoes() {
+    String keys = "logicalType: string, logicalTypeOptions: {pattern: '^[A-Z$]{2}$'}";
+    assertThat(failingLines(run(property(keys), rows("U$;\"US\n\"")))).isEqualTo("3");
   }
 }

@@ -54,7 +54,8 @@ record ColumnDefinitions(Map<String, Map<String, String>> facts, String version)
       SELECT name, fact, value, version FROM facts ORDER BY name, fact\
       """;
 
-  static ColumnDefinitions of(Selection rows, List<PostgresColumn> columns, PostgresSnapshot database) {
+  static ColumnDefinitions of(
+      Selection rows, List<PostgresColumn> columns, PostgresSnapshot database) {
     if (columns.isEmpty()) {
       return NONE;
     }

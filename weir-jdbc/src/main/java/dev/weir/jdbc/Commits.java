@@ -19,8 +19,8 @@ import java.util.stream.Stream;
  * a frozen row has come round again. Then fewer rows count as old than there were, which shows.
  *
  * <p>A change of the catalog can give rows other values without writing them. A merge then takes
- * all rows of the parts whose {@link ColumnDefinitions} or layout changed. An append keeps rows as they
- * were delivered, and takes no notice.
+ * all rows of the parts whose {@link ColumnDefinitions} or layout changed. An append keeps rows as
+ * they were delivered, and takes no notice.
  */
 final class Commits {
   private static final String WRITER = "xmin::text::int8";

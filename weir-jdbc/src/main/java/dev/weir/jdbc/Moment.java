@@ -1,8 +1,9 @@
 package dev.weir.jdbc;
 
-import java.util.Objects;
-import java.util.List;
 import dev.weir.core.engine.Row;
+import java.util.List;
+import java.util.Objects;
+
 /**
  * Where a PostgreSQL snapshot stands in its database's history.
  *

@@ -1,7 +1,7 @@
 package dev.weir.jdbc;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.api.Expect;
 import dev.weir.api.Suite;
@@ -33,14 +33,12 @@ class LibraryDatabaseTest {
     assertThat(query.orThrow().records()).isEqualTo(1);
   }
 
-
   @Test
   void theTimeOutIsNotTheDriversProperty() {
     Suite suite = Suite.named("orders").check(Expect.rowCount(1, null)).build();
     assertThatThrownBy(
             () ->
-                Weir.checkQuery(
-                    "jdbc:duckdb:", Map.of("query_timeout", "soon"), "select 1", suite))
+                Weir.checkQuery("jdbc:duckdb:", Map.of("query_timeout", "soon"), "select 1", suite))
         .hasMessageContaining("a length of time");
   }
 }

@@ -139,7 +139,7 @@ final class SparkDialect extends Dialect {
               + " ELSE "
               + print(operands.get(2))
               + " END";
-      case COALESCE, ABS, SQRT, LENGTH, REPLACE, SIZE, EXPLODE ->
+      case COALESCE, ABS, SQRT, LENGTH, REPLACE, SIZE, MAP_ENTRIES, EXPLODE ->
           function(Names.of(call.fn()), operands);
       case STARTS_WITH -> function("startswith", operands);
       case LOWER -> function(functions.lower(), operands);

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
 
@@ -27,6 +28,9 @@ final class SparkTypes {
     }
     if (type instanceof ArrayType list) {
       return Type.list(read(list.elementType()));
+    }
+    if (type instanceof MapType map) {
+      return Type.map(type.sql(), read(map.keyType()), read(map.valueType()));
     }
     if (type instanceof DecimalType decimal) {
       return Type.decimal(decimal.precision(), decimal.scale());

@@ -53,7 +53,7 @@ public final class Suites {
       Consumer<String> notes) {
     String text = ConfigFile.read(file, file.toString());
     Node root = Variables.inSuite(parse(text, file.toString()), environment);
-    if (!parameters.isEmpty() && !GxSuite.isOne(root) && !root.has("suite")) {
+    if (!parameters.isEmpty() && !GxSuite.isOne(root) && !root.has("suite") && !Odcs.is(root)) {
       throw WeirException.invalid(
           "--param fills the $PARAMETERs of a Great Expectations suite, and "
               + file
@@ -77,8 +77,9 @@ public final class Suites {
     if (Odcs.is(root)) {
       String dataName =
           data.replaceFirst("/+$", "").replaceFirst(".*/", "").replaceFirst("(?:\\.[^.]*)+$", "");
-      Odcs.notes(root, dataName, types).forEach(notes);
-      return Odcs.read(root, text, dataName, types);
+      Node filled = Odcs.withVariables(root, parameters, notes);
+      Odcs.notes(filled, dataName, types).forEach(notes);
+      return Odcs.read(filled, text, dataName, types);
     }
     return ContractReader.read(
         ContractReader.tableOf(file), root, text, types, new Finder(file, parameters));

@@ -125,6 +125,12 @@ final class OdcsContract {
     if (!definitions.isEmpty()) {
       keys.put("define", definitions);
     }
+    if (contract.checks().stream()
+        .filter(check -> check.is("matches"))
+        .anyMatch(check -> Remainder.argument(check, "regex").toString().contains("$"))) {
+      // In ECMA-262 it does not match before a final line feed.
+      keys.put(Odcs.PATTERNS, Odcs.WEIR);
+    }
     return keys;
   }
 
@@ -219,7 +225,7 @@ final class OdcsContract {
     Map<String, Object> options = new LinkedHashMap<>();
     if (type.isText()) {
       options.putAll(rest.takeLength(path, "Length"));
-      rest.takePattern(path, regex -> EcmaRegex.translate(regex).equals(regex))
+      rest.takePattern(path, EcmaRegex::hasSameClasses)
           .ifPresent(regex -> options.put("pattern", regex));
       rest.take(
               "format",

@@ -1,6 +1,5 @@
 package dev.weir.core.gate;
 
-import java.util.ArrayList;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Tables;
 import dev.weir.core.config.Environment;
@@ -8,6 +7,7 @@ import dev.weir.core.config.Node;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.result.Verdict;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

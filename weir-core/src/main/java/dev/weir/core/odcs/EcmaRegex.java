@@ -5,7 +5,10 @@ import dev.weir.core.sql.UserRegex;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** ODCS patterns are ECMA-262's, whose classes know only ASCII where Weir's know Unicode. */
+/**
+ * ODCS patterns are ECMA-262's, whose classes know only ASCII where Weir's know Unicode, and whose
+ * {@code $} does not match before a final line feed.
+ */
 public final class EcmaRegex {
   private static final String WORD = "[A-Za-z0-9_]";
 
@@ -21,9 +24,17 @@ public final class EcmaRegex {
 
   private EcmaRegex() {}
 
+  /** Whether one of Weir's patterns finds the same characters when it is read as ECMA-262's. */
+  public static boolean hasSameClasses(String regex) {
+    return UserRegex.tokens(regex).stream().allMatch(token -> token(token).equals(token));
+  }
+
   /** Weir's spelling of the same. */
-  public static String translate(String regex) {
-    return UserRegex.tokens(regex).stream().map(EcmaRegex::token).collect(Collectors.joining());
+  private static String translate(String regex) {
+    boolean isMultiline = regex.matches("(?s).*\\(\\?[a-z]*m.*");
+    return UserRegex.tokens(regex).stream()
+        .map(token -> token.equals("$") && !isMultiline ? "\\Z" : token(token))
+        .collect(Collectors.joining());
   }
 
   static Node translate(Node regex) {

@@ -10,7 +10,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A schema object, one of its properties at any depth, or the items of an array.
+ * A schema object, one of its properties at any depth, the items of an array, or the keys or the
+ * values of a map.
  *
  * @param path the column or the path into one; empty for an object
  * @param parent the path of what holds it
@@ -26,6 +27,8 @@ record Element(Node node, String path, String parent) {
           "physicalType",
           "description",
           "businessName",
+          "synonyms",
+          "deprecated",
           "authoritativeDefinitions",
           "tags",
           "customProperties",
@@ -33,7 +36,7 @@ record Element(Node node, String path, String parent) {
           "relationships",
           "quality");
   private static final List<String> OBJECT_KEYS =
-      Sql.concat(SHARED_KEYS, List.of("dataGranularityDescription"));
+      Sql.concat(SHARED_KEYS, List.of("dataGranularityDescription", "context"));
   private static final List<String> PROPERTY_KEYS =
       Sql.concat(
           SHARED_KEYS,
@@ -52,6 +55,9 @@ record Element(Node node, String path, String parent) {
               "transformDescription",
               "examples",
               "criticalDataElement",
+              "semanticType",
+              "enum",
+              "map",
               "items"));
 
   static Element object(Node node) {
@@ -126,10 +132,26 @@ record Element(Node node, String path, String parent) {
         .map(items -> new Element(items.allowing(PROPERTY_KEYS), path + EACH, path));
   }
 
+  /** The key and the value of a map, which a path reaches as the fields of its entries. */
+  private Stream<Element> entryFields() {
+    List<String> fields = List.of("key", "value");
+    return node.get("map").stream()
+        .flatMap(
+            map ->
+                fields.stream()
+                    .map(
+                        field ->
+                            new Element(
+                                map.allowing(fields).require(field).allowing(PROPERTY_KEYS),
+                                path + EACH + "." + field,
+                                path + EACH)));
+  }
+
   List<Element> withDescendants() {
     return Stream.concat(
             Stream.of(this),
-            Stream.concat(properties().stream(), items().stream())
+            Stream.of(properties().stream(), items().stream(), entryFields())
+                .flatMap(children -> children)
                 .flatMap(child -> child.withDescendants().stream()))
         .toList();
   }

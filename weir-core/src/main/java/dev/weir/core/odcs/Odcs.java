@@ -6,11 +6,16 @@ import dev.weir.core.config.Node;
 import dev.weir.core.contract.Contract;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Reads a contract in the Open Data Contract Standard 3.x as one of ours. */
 public final class Odcs {
   /** Our name as the engine of a rule, and as a custom property. */
   public static final String WEIR = "weir";
+
+  /** Among our own keys, the one that says in whose spelling an object's patterns are. */
+  public static final String PATTERNS = "patterns";
 
   private static final List<String> KEYS =
       List.of(
@@ -25,6 +30,7 @@ public final class Odcs {
           "domain",
           "dataProduct",
           "description",
+          "context",
           "servers",
           "schema",
           "support",
@@ -43,6 +49,24 @@ public final class Odcs {
   public static boolean is(Node root) {
     return root.has("apiVersion")
         || root.get("kind").filter(kind -> kind.toString().equals("DataContract")).isPresent();
+  }
+
+  /** The contract with values for its variables, which versions before 3.2 do not have. */
+  public static Node withVariables(
+      Node root, Map<String, String> parameters, Consumer<String> notes) {
+    if (root.require("apiVersion").text().matches("v?3(?:\\.[01](?:\\..*)?)?")) {
+      return root;
+    }
+    OdcsVariables variables = new OdcsVariables(parameters, notes);
+    return Node.map(
+        root.location(),
+        root.entries().stream()
+            .map(
+                entry ->
+                    entry.key().text().equals("schema")
+                        ? new Node.Entry(entry.key(), variables.fillIn(entry.value()))
+                        : entry)
+            .toList());
   }
 
   /**
@@ -81,6 +105,9 @@ public final class Odcs {
     root.get("slaProperties")
         .filter(levels -> !levels.items().isEmpty())
         .ifPresent(levels -> suite.note(levels, "slaProperties are not checked"));
+    Stream.of(root, object.node())
+        .flatMap(owner -> owner.get("context").flatMap(words -> words.get("constraints")).stream())
+        .forEach(words -> suite.note(words, "the constraints of a context are not checked"));
     return suite;
   }
 

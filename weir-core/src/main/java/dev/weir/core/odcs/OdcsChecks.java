@@ -34,10 +34,14 @@ final class OdcsChecks {
   private static final Param<Boolean> PERCENT =
       Param.flag("percent", "Whether the count is taken as a percentage of all rows.", false);
 
-  // Through text, so that a double counts as the digits that it prints.
+  /**
+   * Through text, so that a double counts as the digits that it prints. A value that the decimal
+   * would round has more places than the step, and so is no multiple.
+   */
   private static final String IS_MULTIPLE =
-      "case when {column} is not null then coalesce("
-          + "try_cast(cast({column} as string) as decimal(38,12)) % {step} = 0, false) end";
+      "case when {column} is not null then coalesce(DECIMAL % {step} = 0 and"
+          + " try_cast(cast(DECIMAL as string) as double) = try_cast(cast({column} as string) as"
+          + " double), false) end";
 
   static final CheckType NUMBER =
       readable("number", "a number", column -> column.numeric().value().isNotNull());
@@ -104,7 +108,18 @@ final class OdcsChecks {
     return CheckType.named("multiple_of", "Values are multiples of a number.")
         .params(COLUMN)
         .says(args -> args.get(COLUMN) + " must be a multiple of " + step)
-        .perRow(on -> holds(on, step, IS_MULTIPLE, Map.of("column", on.get(COLUMN), "step", step)));
+        .perRow(
+            on -> {
+              int places = Math.max(on.column().type().scale(), step.number().scale());
+              String decimal =
+                  "try_cast(cast({column} as string) as decimal(38,%d))"
+                      .formatted(Math.min(Type.MAX_PRECISION, places));
+              return holds(
+                  on,
+                  step,
+                  IS_MULTIPLE.replace("DECIMAL", decimal),
+                  Map.of("column", on.get(COLUMN), "step", step));
+            });
   }
 
   static CheckType uniqueItems(Node place) {
@@ -121,6 +136,38 @@ final class OdcsChecks {
                   place,
                   "list_unique({column}) = list_count({column})",
                   Map.of("column", on.get(COLUMN)));
+            });
+  }
+
+  /** Rounding to 16 bits moves a length by up to 0.4 percent. */
+  static CheckType normalized(Node place) {
+    return CheckType.named("normalized", "Each vector has the Euclidean length 1.")
+        .params(COLUMN)
+        .says(args -> "each " + args.get(COLUMN) + " must have a Euclidean length of 0.99 to 1.01")
+        .perRow(
+            on ->
+                holds(
+                    on,
+                    place,
+                    "sqrt(list_sum([x::double * x::double for x in {column}])) between 0.99 and"
+                        + " 1.01",
+                    Map.of("column", on.get(COLUMN))));
+  }
+
+  /** NaN and infinity fit every format, and engines sort both above the greatest double. */
+  static CheckType fitsFloat(String format, double greatest) {
+    return CheckType.named("fits_" + format, "Values are in the range of a number format.")
+        .params(COLUMN)
+        .says(args -> args.get(COLUMN) + " must be in the range of " + format)
+        .perRow(
+            on -> {
+              Expr size = Sql.call(Fn.ABS, on.column().numeric().value().cast(Type.DOUBLE));
+              return on.rule(
+                  size.isNotNull(),
+                  Sql.or(
+                      Sql.not(size.gt(Sql.literal(greatest))),
+                      size.gt(Sql.literal(Double.MAX_VALUE))),
+                  List.of(on.column()));
             });
   }
 

@@ -18,8 +18,25 @@ record Properties(Suite suite, boolean isVersion30) {
           "(?i)(?<!no[nt]?[ _-])(?<![a-z])"
               + "(?:confidential|restricted|sensitive|secret|private|personal|pii|phi|pci)(?![a-z])");
 
+  private static final List<String> ENUM_KEYS =
+      List.of(
+          "value",
+          "label",
+          "id",
+          "description",
+          "tags",
+          "customProperties",
+          "authoritativeDefinitions");
+
   void read(Element object) {
-    List<Element> all = object.withDescendants().stream().skip(1).toList();
+    List<Element> all = new ArrayList<>();
+    for (Element column : object.properties()) {
+      if (isOnlyAFormula(column)) {
+        suite.note(column.node(), column.path() + " is computed, so the data need not have it");
+      } else {
+        all.addAll(column.withDescendants());
+      }
+    }
     Map<String, List<String>> keys = primaryKeys(all);
     for (Element property : all) {
       PropertyType type = new PropertyType(property, isVersion30);
@@ -33,9 +50,51 @@ record Properties(Suite suite, boolean isVersion30) {
       if (property.flag("unique") && !keys.containsValue(List.of(property.path()))) {
         suite.add(property.node(), "unique", Map.of("columns", property.path()));
       }
+      property
+          .node()
+          .get("enum")
+          .ifPresent(
+              entries ->
+                  suite.add(
+                      entries,
+                      "in",
+                      Map.of("column", property.path(), "values", enumValues(entries))));
       type.logical().ifPresent(new TypeOptions(suite, property, type)::read);
     }
     keys.values().forEach(key -> suite.add(object.node(), "unique", Map.of("columns", key)));
+  }
+
+  /** A measure or a dimension with a formula, of which the contract demands nothing else. */
+  private boolean isOnlyAFormula(Element column) {
+    Node node = column.node();
+    String role =
+        node.get("semanticType")
+            .map(given -> given.oneOf("semanticType", List.of("column", "measure", "dimension")))
+            .orElse("column");
+    return !role.equals("column")
+        && node.has("transformLogic")
+        && column.withDescendants().size() == 1
+        && !isSensitive(column)
+        && Stream.of("required", "unique", "primaryKey").noneMatch(column::flag)
+        && Stream.of("enum", "logicalTypeOptions", "quality", "relationships").noneMatch(node::has);
+  }
+
+  static List<Node> enumValues(Node entries) {
+    if (entries.items().isEmpty()) {
+      throw entries.expected("at least one entry, such as {value: open}");
+    }
+    List<Node> values = new ArrayList<>();
+    for (Node entry : entries.items()) {
+      if (entry.kind() != Node.Kind.MAP) {
+        values.add(entry);
+      } else if (!entry.allowing(ENUM_KEYS).members().containsKey("value")) {
+        throw entry.error("an entry of 'enum' needs a 'value'.");
+      } else {
+        // Only 'required' decides about null.
+        entry.get("value").ifPresent(values::add);
+      }
+    }
+    return values;
   }
 
   /** By the list that they are in. The key of a list's items goes on from that of the rows. */
@@ -104,7 +163,9 @@ record Properties(Suite suite, boolean isVersion30) {
           case INTEGER -> List.of("int");
           case BOOLEAN -> List.of("boolean");
           case TIME -> List.of("time", "text");
-          case ARRAY -> List.of("list");
+          case ARRAY, VECTOR -> List.of("list");
+          // Avro and ORC give a list of entries, and JSON gives a struct.
+          case MAP -> List.of("map", "list", "struct");
           // Only its properties show that an object is a struct: exports call any unknown type so.
           case OBJECT, NUMBER, DATE, TIMESTAMP -> List.of();
         };

@@ -30,7 +30,17 @@ final class PropertyType {
     TIMESTAMP("timestamp.*|datetime.*", ranged("timezone", "defaultTimezone")),
     TIME("time", ranged("timezone", "defaultTimezone")),
     ARRAY("array|list", List.of("minItems", "maxItems", "uniqueItems")),
-    OBJECT("struct|record", List.of("minProperties", "maxProperties", "required"));
+    OBJECT("struct|record", List.of("minProperties", "maxProperties", "required")),
+    MAP("(?!)", List.of()),
+    VECTOR(
+        "(?!)",
+        List.of(
+            "dimensions",
+            "elementType",
+            "normalized",
+            "distanceMetric",
+            "embeddingModel",
+            "embeddingModelVersion"));
 
     private final String physical;
 
@@ -113,7 +123,8 @@ final class PropertyType {
               case INTEGER -> decimal().or(() -> Optional.of(integer()));
               case NUMBER -> decimal().or(this::floating);
               case DATE, TIMESTAMP -> moment(type);
-              case ARRAY, OBJECT -> Optional.empty();
+              case VECTOR -> Optional.of(Type.list(Type.DOUBLE));
+              case ARRAY, OBJECT, MAP -> Optional.empty();
             });
   }
 

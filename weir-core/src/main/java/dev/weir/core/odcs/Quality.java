@@ -230,11 +230,19 @@ final class Quality {
   private CheckType valid(Map<String, Object> args) {
     Map<String, Node> given = arguments("validValues", "pattern");
     if (given.isEmpty()) {
-      throw rule.error("invalidValues needs 'validValues' or 'pattern' under 'arguments'.");
+      element
+          .node()
+          .get("enum")
+          .ifPresent(
+              list -> given.put("validValues", Suite.node(list, Properties.enumValues(list))));
+    }
+    if (given.isEmpty()) {
+      throw rule.error(
+          "invalidValues needs 'validValues' or 'pattern' under 'arguments', or an 'enum'.");
     }
     Optional.ofNullable(given.get("validValues")).ifPresent(values -> args.put("values", values));
     Optional.ofNullable(given.get("pattern"))
-        .ifPresent(regex -> args.put("regex", EcmaRegex.translate(regex)));
+        .ifPresent(regex -> args.put("regex", suite.pattern(regex)));
     return given.size() == 2
         ? OdcsChecks.both(suite.type("in"), suite.type("matches"))
         : suite.type(given.containsKey("pattern") ? "matches" : "in");

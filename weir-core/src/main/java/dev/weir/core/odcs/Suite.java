@@ -19,6 +19,18 @@ import java.util.Set;
 
 /** Writes one of our contracts, each part of which stands at the line that it came from. */
 final class Suite {
+  private static final List<String> OWN_KEYS =
+      List.of(
+          "extra_columns",
+          "missing",
+          "max_invalid",
+          "load",
+          "key",
+          "watermark",
+          "partition_by",
+          "define",
+          Odcs.PATTERNS);
+
   private final Element object;
   private final Map<String, CheckType> types;
   private final List<Node.Entry> columns = new ArrayList<>();
@@ -34,6 +46,16 @@ final class Suite {
 
   CheckType type(String name) {
     return requireNonNull(types.get(name), name);
+  }
+
+  /** A contract that Weir exported may say that its patterns are spelled as Weir's are. */
+  Node pattern(Node regex) {
+    Node spelling = object.ownKeys(OWN_KEYS).get(Odcs.PATTERNS);
+    if (spelling == null) {
+      return EcmaRegex.translate(regex);
+    }
+    var unused = spelling.oneOf(Odcs.PATTERNS, List.of(Odcs.WEIR));
+    return regex;
   }
 
   void column(Element column, Map<String, ?> spec) {
@@ -106,17 +128,8 @@ final class Suite {
     Map<String, Object> root = new LinkedHashMap<>();
     object.node().get("description").ifPresent(text -> root.put("description", text));
     root.put("extra_columns", "keep");
-    root.putAll(
-        object.ownKeys(
-            List.of(
-                "extra_columns",
-                "missing",
-                "max_invalid",
-                "load",
-                "key",
-                "watermark",
-                "partition_by",
-                "define")));
+    root.putAll(object.ownKeys(OWN_KEYS));
+    root.remove(Odcs.PATTERNS);
     root.put("columns", Node.map(object.node().location(), columns));
     root.put("checks", checks);
     Contract read =

@@ -1,5 +1,7 @@
 package dev.weir.core.odcs;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.Names;
 import dev.weir.core.check.Literals;
 import dev.weir.core.config.Node;
@@ -14,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
 /** Translates a property's {@code logicalTypeOptions}. */
@@ -38,6 +41,22 @@ record TypeOptions(Suite suite, Element property, PropertyType type) {
   private static final List<String> NUMBER_FORMATS =
       List.of("i8", "i16", "i32", "i64", "i128", "u8", "u16", "u32", "u64", "u128", "f32", "f64");
 
+  /** The greatest number that rounds to a finite value of each format. */
+  private static final Map<String, Double> GREATEST_FLOATS =
+      Map.of("f16", 65_519.0, "bf16", 3.396e38, "f32", 3.40282356e38);
+
+  /** A vector's element types, as number formats. */
+  private static final Map<String, String> ELEMENT_FORMATS =
+      new TreeMap<>(
+          Map.of(
+              "binary", "u1",
+              "int8", "i8",
+              "uint8", "u8",
+              "bfloat16", "bf16",
+              "float16", "f16",
+              "float32", "f32",
+              "float64", "f64"));
+
   void read(Logical logical) {
     switch (logical) {
       case STRING -> text();
@@ -46,6 +65,8 @@ record TypeOptions(Suite suite, Element property, PropertyType type) {
       case TIME -> timeOfDay();
       case ARRAY -> array();
       case OBJECT -> object();
+      case VECTOR -> vector();
+      case MAP -> property.node().require("map");
       case BOOLEAN -> {}
     }
   }
@@ -70,7 +91,7 @@ record TypeOptions(Suite suite, Element property, PropertyType type) {
       type.maxLength().ifPresent(most -> add(property.node(), "length", Map.of("max", most)));
     }
     type.option("pattern")
-        .ifPresent(regex -> add(regex, "matches", Map.of("regex", EcmaRegex.translate(regex))));
+        .ifPresent(regex -> add(regex, "matches", Map.of("regex", suite.pattern(regex))));
     type.option("format").ifPresent(this::textFormat);
   }
 
@@ -102,8 +123,56 @@ record TypeOptions(Suite suite, Element property, PropertyType type) {
     range(bound -> Suite.node(bound, bound.number()));
     type.option("multipleOf").ifPresent(this::multipleOf);
     type.option("format")
-        .filter(format -> !format.oneOf("format", NUMBER_FORMATS).startsWith("f"))
-        .ifPresent(this::bits);
+        .ifPresent(
+            format -> width(format, format.oneOf("format", NUMBER_FORMATS), property.path()));
+  }
+
+  /** The range of a number format such as i8 or f32. Any double is an f64. */
+  private void width(Node place, String format, String path) {
+    if (GREATEST_FLOATS.containsKey(format)) {
+      suite.add(
+          place,
+          OdcsChecks.fitsFloat(format, requireNonNull(GREATEST_FLOATS.get(format))),
+          Map.of("column", path),
+          Map.of());
+    } else if (!format.equals("f64")) {
+      BigInteger size = BigInteger.ONE.shiftLeft(Integer.parseInt(format.substring(1)));
+      BigInteger min = format.startsWith("u") ? BigInteger.ZERO : size.shiftRight(1).negate();
+      suite.add(
+          place,
+          "between",
+          Map.of("column", path, "min", min, "max", min.add(size).subtract(BigInteger.ONE)));
+    }
+  }
+
+  private void vector() {
+    Node dimensions = property.node().require("logicalTypeOptions").require("dimensions");
+    if (dimensions.count() == 0) {
+      throw dimensions.expected("a number above 0");
+    }
+    add(dimensions, "length", Map.of("min", dimensions.count(), "max", dimensions.count()));
+    String elements = property.path() + Element.EACH;
+    Map<String, Object> each = Map.of("column", elements);
+    Node given = type.option("elementType").orElse(Suite.node(dimensions, "float32"));
+    String format =
+        requireNonNull(ELEMENT_FORMATS.get(given.oneOf("elementType", ELEMENT_FORMATS.keySet())));
+    boolean isWhole = format.matches("[iu].*");
+    suite.add(dimensions, "not_null", each);
+    width(given, format, elements);
+    if (isWhole) {
+      suite.add(given, OdcsChecks.multipleOf(Suite.node(given, 1)), each, Map.of());
+    }
+    Node normalized = type.option("normalized").filter(Node::bool).orElse(null);
+    if (normalized != null && isWhole) {
+      cannotRun(
+          normalized, "normalized", "Weir cannot tell whether quantized vectors were normalized");
+    } else if (normalized != null) {
+      suite.add(
+          normalized,
+          OdcsChecks.normalized(normalized),
+          Map.of("column", property.path()),
+          Map.of());
+    }
   }
 
   private void multipleOf(Node step) {
@@ -115,12 +184,6 @@ record TypeOptions(Suite suite, Element property, PropertyType type) {
         OdcsChecks.multipleOf(Suite.node(step, step.number())),
         Map.of("column", property.path()),
         Map.of());
-  }
-
-  private void bits(Node format) {
-    BigInteger size = BigInteger.ONE.shiftLeft(Integer.parseInt(format.text().substring(1)));
-    BigInteger min = format.text().startsWith("u") ? BigInteger.ZERO : size.shiftRight(1).negate();
-    add(format, "between", Map.of("min", min, "max", min.add(size).subtract(BigInteger.ONE)));
   }
 
   /** In 3.0 an exclusive bound is a flag on the plain one; in 3.1 it is a value of its own. */

@@ -83,6 +83,8 @@ public enum Fn {
    * Every scalar in it is a string or null, and an absent field is null.
    */
   FROM_JSON,
+  /** A map as a list of structs of {@code key} and {@code value}. */
+  MAP_ENTRIES,
   /** One row for each element of a list. It may only stand alone in a select list. */
   EXPLODE,
   /** A struct, and the literal name of its field. */

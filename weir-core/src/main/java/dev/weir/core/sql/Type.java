@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 /**
  * A column's type, the same on every engine.
  *
- * @param members a struct's fields, or a list's one element
+ * @param members a struct's fields, a list's one element, or a map's key and value
  * @param foreignName the engine's name for a type of kind {@link Kind#FOREIGN}, otherwise empty
  */
 public record Type(Kind kind, int precision, int scale, List<Field> members, String foreignName) {
@@ -77,6 +77,16 @@ public record Type(Kind kind, int precision, int scale, List<Field> members, Str
 
   public static Type foreign(String name) {
     return new Type(Kind.FOREIGN, 0, 0, List.of(), name);
+  }
+
+  /** No table stores a map, so it is foreign; but checks can reach its entries. */
+  public static Type map(String name, Type key, Type value) {
+    return new Type(
+        Kind.FOREIGN, 0, 0, List.of(new Field("key", key), new Field("value", value)), name);
+  }
+
+  public boolean isMap() {
+    return kind == Kind.FOREIGN && !members.isEmpty();
   }
 
   public boolean isText() {

@@ -1,0 +1,150 @@
+package dev.weir.cli;
+
+import dev.weir.cli.TempProject.Result;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What version 3.2 of ODCS adds. */
+class Odcs32Test {
+  @TempDir Path folder;
+
+  /** Checks a file against a contract whose one object has these properties. */
+  private Result check(Path data, String properties, String... options) {
+    Path contract =
+        new TempProject(folder)
+            .write(
+                "c.odcs.yaml",
+                """
+                apiVersion: v3.2.0
+                kind: DataContract
+                context: {instructions: Ask, constraints: [{constraint: Never join on names}]}
+                servers: [{type: postgres, port: '${UNSET_PORT}'}]
+                schema:
+                - name: t
+                  context: Orders
+                  deprecated: false
+                  synonyms: [{synonym: sales}]
+                  description: For ${UNSET_STAGE}
+                  properties: [%s]
+                """
+                    .formatted(properties));
+    return TempProject.command(
+        Stream.concat(Stream.of("check", "" + data, "--suite", "" + contract), Stream.of(options))
+            .toArray(String[]::new));
+  }
+
+  /** The first value must pass, and each of the others must fail. */
+  private void assertOnlyTheFirstPasses(String keys, String values, Function<String, Path> file) {
+    List<String> each = List.of(values.split(";", -1));
+    for (String value : each) {
+      check(file.apply(value), "{name: v, deprecated: true, " + keys + "}")
+          .exits(value.equals(each.get(0)) ? 0 : 1);
+    }
+  }
+
+  private Path csv(String value) {
+    return new TempProject(folder).write("t.csv", "id,v\n1,\"" + value + "\"\n2,\n");
+  }
+
+  private Path parquet(String value) {
+    Path file = folder.resolve("t.parquet");
+    TempProject.execute(
+        "jdbc:duckdb:", "copy (select " + value + " as v union all select null) to '" + file + "'");
+    return file;
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          enum: [{value: open, label: Open, tags: [a]}, {value: null}] | open;Open
+          logicalType: string, enum: [{value: NO}, {value: 07}] | 07;7;false
+          logicalType: string, enum: [{value: 1.50}] | 1.50;1.5
+          enum: [a], quality: [{metric: invalidValues, mustBeLessThan: 1, unit: percent}] | a;b
+          logicalType: integer, enum: [1, 2] | 2;3
+          logicalType: boolean, enum: [{value: true}] | true;false
+          logicalType: date, enum: [{value: 2026-01-31}] | 2026-01-31;2026-01-30
+          semanticType: measure, logicalType: integer | 1;x
+          semanticType: dimension, transformLogic: upper(x), enum: [{value: A}] | A;a
+          logicalType: number, logicalTypeOptions: {format: f32} | 3.4028235e38;-1e39
+          logicalType: vector, logicalTypeOptions: {dimensions: 2} | [1,2.5];[1];[1,null];[1,1e39];x
+          """)
+  void judgesText(String keys, String values) {
+    assertOnlyTheFirstPasses(keys, values, this::csv);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          normalized: true, distanceMetric: cosine | [0.6, 0.8]::float[];[0.6, 0.9]::float[]
+          elementType: int8 | [-128, 127];[1, 128];[1, 0.5]
+          elementType: binary | [0, 1];[0, 2]
+          elementType: float16 | [0.1, 65504];[0, 70000];[1, 2, 3]
+          """)
+  void judgesVectors(String options, String values) {
+    assertOnlyTheFirstPasses(
+        "logicalType: vector, logicalTypeOptions: {dimensions: 2, " + options + "}",
+        values,
+        this::parquet);
+  }
+
+  @Test
+  void aFormulaNeedsNoColumnUnlessSomethingIsDemandedOfIt() {
+    String total =
+        "{name: id, required: true}, {name: total, semanticType: measure, transformLogic:"
+            + " SUM(id)%s}";
+    check(csv(""), total.formatted(""))
+        .exits(0)
+        .says("total is computed", "constraints of a context are not checked");
+    check(csv(""), total.formatted(", required: true")).exits(1).says("total");
+  }
+
+  @Test
+  void variablesComeFromParameters() {
+    String keys =
+        "{name: '${COLUMN}', enum: [{value: '${STATE:-open}'}], quality: [{type: sql, query:"
+            + " 'select count(${property}) from ${object}', mustBe: 1}]}";
+    check(csv("open"), keys).exits(2).says("c.odcs.yaml:11", "--param COLUMN=VALUE");
+    check(csv("open"), keys, "--param=COLUMN=v").exits(0).says("STATE, so its default is used");
+    check(csv("open"), keys, "--param=COLUMN=v", "--param=STATE=shut").exits(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          enum: [] | at least one entry
+          enum: [{label: Open}] | needs a 'value'
+          enum: [{value: a, valeu: b}] | valeu
+          semanticType: metric | unknown semanticType
+          logicalType: map | 'map'
+          logicalType: map, map: {key: {}} | 'value'
+          logicalType: vector, logicalTypeOptions: {elementType: int8} | 'dimensions'
+          """)
+  void aWrongKeyIsRefusedAtItsLine(String keys, String message) {
+    check(csv("a"), "{name: v, " + keys + "}").exits(2).says("c.odcs.yaml:11", message);
+  }
+
+  @Test
+  void anExportedPatternKeepsItsMeaning() {
+    TempProject project = new TempProject(folder);
+    String own =
+        "" + project.write("t.yml", "columns: {v: {type: text, checks: [matches: '^a$']}}");
+    String odcs = TempProject.command("contract", "export", own, "--format=odcs").exits(0).out();
+    TempProject.command("contract", "compat", own, "" + project.write("t.odcs.yaml", odcs))
+        .exits(0)
+        .says("0 changes");
+  }
+}
