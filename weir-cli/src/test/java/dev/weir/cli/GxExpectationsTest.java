@@ -96,4 +96,25 @@ class GxExpectationsTest extends GxTest {
     Result result = check(data, suite(expect("column_pair_values_a_to_be_greater_than_b", pair)));
     assertThat(first(result.exits(1), "/result/partial_unexpected_index_list")).isEqualTo("[1]");
   }
+
+
+  @Test
+  void anObservedTimeKeepsSixDecimals() {
+    Path data =
+        parquet(
+            "select t::timestamp t, t as written from (values ('2026-01-01T10:00:33.31123'),"
+                + " ('2026-01-01T10:00:00')) v(t)");
+    String none = ", 'value_set': []";
+    for (String[] each :
+        new String[][] {
+          {"column_max_to_be_between", "'column': 't'", "observed_value", "33.311230"},
+          {"column_min_to_be_between", "'column': 't'", "observed_value", "00"},
+          {"column_distinct_values_to_be_in_set", "'column': 't'" + none, "observed_value/1", "33.311230"},
+          {"column_values_to_be_in_set", "'column': 't'" + none, "partial_unexpected_list/0", "33.311230"},
+          {"column_values_to_be_in_set", "'column': 'written'" + none, "partial_unexpected_list/0", "33.31123"}
+        }) {
+      assertThat(first(check(data, suite(expect(each[0], each[1]))), "/result/" + each[2]))
+          .isEqualTo("'2026-01-01T10:00:" + each[3] + "'");
+    }
+  }
 }

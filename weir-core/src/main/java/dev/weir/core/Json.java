@@ -72,12 +72,16 @@ public final class Json {
 
   /** A value from an engine in a form that JSON holds without loss; times become ISO 8601. */
   public static @Nullable Object plain(@Nullable Object value) {
+    return plain(value, false);
+  }
+
+  private static @Nullable Object plain(@Nullable Object value, boolean padsTimes) {
     if (value instanceof Collection<?> items) {
-      return items.stream().map(Json::plain).toList();
+      return items.stream().map(item -> plain(item, padsTimes)).toList();
     }
     if (value instanceof Map<?, ?> map) {
       Map<String, @Nullable Object> plain = new LinkedHashMap<>();
-      map.forEach((key, member) -> plain.put(String.valueOf(plain(key)), plain(member)));
+      map.forEach((key, member) -> plain.put(String.valueOf(plain(key)), plain(member, padsTimes)));
       return plain;
     }
     if (value instanceof TemporalAccessor time
@@ -87,15 +91,26 @@ public final class Json {
     }
     if (value instanceof LocalDateTime || value instanceof OffsetDateTime) {
       // Unlike toString, these never drop the seconds.
-      return (value instanceof LocalDateTime
+      String text = (value instanceof LocalDateTime
               ? DateTimeFormatter.ISO_LOCAL_DATE_TIME
               : DateTimeFormatter.ISO_OFFSET_DATE_TIME)
           .format((TemporalAccessor) value);
+      int nanos = ((TemporalAccessor) value).get(ChronoField.NANO_OF_SECOND);
+      String fraction = String.valueOf(1_000_000_000 + nanos).substring(1, nanos % 1000 == 0 ? 7 : 10);
+      return padsTimes ? text.replaceFirst("\\.\\d+", "." + fraction) : text;
     }
     return value instanceof TemporalAccessor
             || (value instanceof Double number && !Double.isFinite(number))
         ? value.toString()
         : value;
+  }
+
+  /**
+   * As {@link #plain}, for what a check saw. A time with a fraction has six decimals, or nine, as
+   * Great Expectations prints it.
+   */
+  public static @Nullable Object observed(@Nullable Object value) {
+    return plain(value, true);
   }
 
   /** A value as people read it: text bare, and lists and maps as JSON. */

@@ -72,7 +72,7 @@ abstract class Assessment {
   static Map<String, @Nullable Object> shown(List<String> names, List<@Nullable Object> values) {
     Map<String, @Nullable Object> shown = new LinkedHashMap<>();
     for (int i = 0; i < names.size(); i++) {
-      shown.put(names.get(i), Sample.shortened(Json.plain(values.get(i))));
+      shown.put(names.get(i), Sample.shortened(Json.observed(values.get(i))));
     }
     return shown;
   }

@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
  * has the whole text as its name always wins, so a dot in a plain name means nothing.
  */
 public record ColumnPath(String root, List<String> steps) {
-  /** The step into each element of a list. */
+  /** The step into each element of a list, or each entry of a map. */
   public static final String EACH = "[]";
 
   private static final Pattern STEP = Pattern.compile("\\[]|\\.([^.\\[]+)");
@@ -69,8 +69,9 @@ public record ColumnPath(String root, List<String> steps) {
   Dataset addTo(Dataset data, List<String> carried) {
     Dataset result = data;
     String name = root;
-    for (String step : steps) {
-      Operand parent = result.column(name);
+    for (int at = 0; at < steps.size(); at++) {
+      String step = steps.get(at);
+      Operand parent = MapEntries.asList(result.column(name), steps.subList(at, steps.size()));
       name += step.equals(EACH) ? EACH : "." + step;
       if (result.schema().find(name).isEmpty()) {
         Field member = member(parent, step);

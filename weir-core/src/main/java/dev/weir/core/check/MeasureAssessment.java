@@ -60,7 +60,7 @@ final class MeasureAssessment extends Assessment {
     boolean quotesValue = false;
     for (List<@Nullable Object> group : groups(measured, rows)) {
       Rule.Observation seen = rule.judge().apply(in(measured, group));
-      Object value = Json.plain(seen.value());
+      Object value = Json.observed(seen.value());
       isTelling |= seen.telling() && value != null;
       quotesValue = seen.finding() == null;
       groups.add(new GroupResult(label(group), seen.passed(), null, value));
