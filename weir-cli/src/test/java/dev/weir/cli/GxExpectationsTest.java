@@ -97,7 +97,6 @@ class GxExpectationsTest extends GxTest {
     assertThat(first(result.exits(1), "/result/partial_unexpected_index_list")).isEqualTo("[1]");
   }
 
-
   @Test
   void anObservedTimeKeepsSixDecimals() {
     Path data =
@@ -109,9 +108,24 @@ class GxExpectationsTest extends GxTest {
         new String[][] {
           {"column_max_to_be_between", "'column': 't'", "observed_value", "33.311230"},
           {"column_min_to_be_between", "'column': 't'", "observed_value", "00"},
-          {"column_distinct_values_to_be_in_set", "'column': 't'" + none, "observed_value/1", "33.311230"},
-          {"column_values_to_be_in_set", "'column': 't'" + none, "partial_unexpected_list/0", "33.311230"},
-          {"column_values_to_be_in_set", "'column': 'written'" + none, "partial_unexpected_list/0", "33.31123"}
+          {
+            "column_distinct_values_to_be_in_set",
+            "'column': 't'" + none,
+            "observed_value/1",
+            "33.311230"
+          },
+          {
+            "column_values_to_be_in_set",
+            "'column': 't'" + none,
+            "partial_unexpected_list/0",
+            "33.311230"
+          },
+          {
+            "column_values_to_be_in_set",
+            "'column': 'written'" + none,
+            "partial_unexpected_list/0",
+            "33.31123"
+          }
         }) {
       assertThat(first(check(data, suite(expect(each[0], each[1]))), "/result/" + each[2]))
           .isEqualTo("'2026-01-01T10:00:" + each[3] + "'");

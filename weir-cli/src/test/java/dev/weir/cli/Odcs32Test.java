@@ -1,15 +1,17 @@
 package dev.weir.cli;
 
-import java.util.List;
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.cli.TempProject.Result;
 import java.nio.file.Path;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import java.util.stream.Stream;
-import java.util.function.Function;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.weir.cli.TempProject.Result;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** What version 3.2 of ODCS adds. */
 class Odcs32Test {
   @TempDir Path folder;
@@ -60,8 +62,7 @@ class Odcs32Test {
   private Path parquet(String value) {
     Path file = folder.resolve("t.parquet");
     TempProject.execute(
-        "jdbc:duckdb:",
-        "copy (select " + value + " as v union all select null) to '" + file + "'");
+        "jdbc:duckdb:", "copy (select " + value + " as v union all select null) to '" + file + "'");
     return file;
   }
 
@@ -111,11 +112,15 @@ class Odcs32Test {
   @Test
   void judgesAMapInEachOfItsForms() {
     assertOnlyTheFirstPasses(
-        COUNTS, "map {'a': 0, 'b': null};map {'c': 0};map {'a': -1};map {'a': 'x'};1", this::parquet);
+        COUNTS,
+        "map {'a': 0, 'b': null};map {'c': 0};map {'a': -1};map {'a': 'x'};1",
+        this::parquet);
     assertOnlyTheFirstPasses(
         COUNTS, "[{key: 'a', value: 0}];[{key: 'a', value: -1}];[1]", this::parquet);
     assertOnlyTheFirstPasses(
-        COUNTS, "{'a': 0, 'b': 4294967296};{'c': 0};{'a': 0, 'b': -1};{'a': 0, 'b': 'x'}", this::json);
+        COUNTS,
+        "{'a': 0, 'b': 4294967296};{'c': 0};{'a': 0, 'b': -1};{'a': 0, 'b': 'x'}",
+        this::json);
     assertOnlyTheFirstPasses(
         "logicalType: map, map: {key: {}, value: {properties: [{name: n, required: true}]}}",
         "map {1: {n: 1}, 2: null};map {1: {n: null::int}}",
@@ -125,13 +130,16 @@ class Odcs32Test {
   @Test
   void aSensitiveValueHidesItsMap() {
     String keys = COUNTS.replace("integer,", "integer, classification: pii,");
-    assertThat(check(parquet("map {'a': -4711}"), "{name: v, " + keys + "}", "--json").exits(1).out())
+    assertThat(
+            check(parquet("map {'a': -4711}"), "{name: v, " + keys + "}", "--json").exits(1).out())
         .doesNotContain("-4711");
   }
 
   @Test
   void aFormulaNeedsNoColumnUnlessSomethingIsDemandedOfIt() {
-    String total = "{name: id, required: true}, {name: total, semanticType: measure, transformLogic: SUM(id)%s}";
+    String total =
+        "{name: id, required: true}, {name: total, semanticType: measure, transformLogic:"
+            + " SUM(id)%s}";
     check(csv(""), total.formatted(""))
         .exits(0)
         .says("total is computed", "constraints of a context are not checked");
@@ -141,8 +149,8 @@ class Odcs32Test {
   @Test
   void variablesComeFromParameters() {
     String keys =
-        "{name: '${COLUMN}', enum: [{value: '${STATE:-open}'}], quality: [{type: sql, query: 'select"
-            + " count(${property}) from ${object}', mustBe: 1}]}";
+        "{name: '${COLUMN}', enum: [{value: '${STATE:-open}'}], quality: [{type: sql, query:"
+            + " 'select count(${property}) from ${object}', mustBe: 1}]}";
     check(csv("open"), keys).exits(2).says("c.odcs.yaml:11", "--param COLUMN=VALUE");
     check(csv("open"), keys, "--param=COLUMN=v").exits(0).says("STATE, so its default is used");
     check(csv("open"), keys, "--param=COLUMN=v", "--param=STATE=shut").exits(1);
@@ -166,11 +174,11 @@ class Odcs32Test {
     check(csv("a"), "{name: v, " + keys + "}").exits(2).says("c.odcs.yaml:11", message);
   }
 
-
   @Test
   void anExportedPatternKeepsItsMeaning() {
     TempProject project = new TempProject(folder);
-    String own = "" + project.write("t.yml", "columns: {v: {type: text, checks: [matches: '^a$']}}");
+    String own =
+        "" + project.write("t.yml", "columns: {v: {type: text, checks: [matches: '^a$']}}");
     String odcs = TempProject.command("contract", "export", own, "--format=odcs").exits(0).out();
     TempProject.command("contract", "compat", own, "" + project.write("t.odcs.yaml", odcs))
         .exits(0)

@@ -91,12 +91,14 @@ public final class Json {
     }
     if (value instanceof LocalDateTime || value instanceof OffsetDateTime) {
       // Unlike toString, these never drop the seconds.
-      String text = (value instanceof LocalDateTime
-              ? DateTimeFormatter.ISO_LOCAL_DATE_TIME
-              : DateTimeFormatter.ISO_OFFSET_DATE_TIME)
-          .format((TemporalAccessor) value);
+      String text =
+          (value instanceof LocalDateTime
+                  ? DateTimeFormatter.ISO_LOCAL_DATE_TIME
+                  : DateTimeFormatter.ISO_OFFSET_DATE_TIME)
+              .format((TemporalAccessor) value);
       int nanos = ((TemporalAccessor) value).get(ChronoField.NANO_OF_SECOND);
-      String fraction = String.valueOf(1_000_000_000 + nanos).substring(1, nanos % 1000 == 0 ? 7 : 10);
+      String fraction =
+          String.valueOf(1_000_000_000 + nanos).substring(1, nanos % 1000 == 0 ? 7 : 10);
       return padsTimes ? text.replaceFirst("\\.\\d+", "." + fraction) : text;
     }
     return value instanceof TemporalAccessor

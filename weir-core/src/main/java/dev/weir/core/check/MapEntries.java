@@ -1,22 +1,25 @@
 package dev.weir.core.check;
 
-import java.util.ArrayList;
+import dev.weir.core.WeirException;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
-import dev.weir.core.sql.Type;
-import dev.weir.core.WeirException;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.ArrayList;
 import java.util.List;
-/** Gives a map as a list of {@code key} and {@code value}, which is how Avro and ORC deliver one. */
+
+/**
+ * Gives a map as a list of {@code key} and {@code value}, which is how Avro and ORC deliver one.
+ */
 final class MapEntries {
   private static final List<String> FIELDS = List.of("key", "value");
 
   private MapEntries() {}
 
   /**
-   * Anything but a map is returned as it is. JSON gives a map as a struct, so a struct counts as one
-   * where a path goes on to a key or a value.
+   * Anything but a map is returned as it is. JSON gives a map as a struct, so a struct counts as
+   * one where a path goes on to a key or a value.
    *
    * @param rest the steps of a path that follow this operand
    */
