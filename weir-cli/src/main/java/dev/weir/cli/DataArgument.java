@@ -1,6 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.core.Scratch;
+import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Sensitivity;
 import dev.weir.core.contract.SensitivityMemory;
@@ -31,9 +32,18 @@ record DataArgument(Weir weir, @Nullable Settings settings) {
 
   /** What the project hides, which stays hidden in files that may be its deliveries or exports. */
   Sensitivity sensitivity() {
-    return settings == null
-        ? new Sensitivity(SensitivityMemory.EMPTY)
-        : NamedTable.sensitivity(settings);
+    if (settings == null) {
+      return new Sensitivity(SensitivityMemory.EMPTY);
+    }
+    try {
+      return NamedTable.sensitivity(settings);
+    } catch (WeirException e) {
+      // A file can be judged without the project, but nothing then tells which values may be shown.
+      return Sensitivity.unknown(
+          "the project cannot tell what is sensitive ("
+              + e.finding().lines().findFirst().orElse("")
+              + ")");
+    }
   }
 
   /** Marks the sensitive columns of a file. */

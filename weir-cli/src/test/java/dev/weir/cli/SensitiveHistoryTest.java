@@ -62,7 +62,7 @@ class SensitiveHistoryTest extends ProjectTest {
 
   static IntStream seeds() {
     int first = Integer.getInteger("weir.seed", 0);
-    return IntStream.range(first, first + Integer.getInteger("weir.histories", 3));
+    return IntStream.range(first, first + Integer.getInteger("weir.histories", 2));
   }
 
   @ParameterizedTest

@@ -2,6 +2,10 @@ package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -128,5 +132,168 @@ class SensitiveTest extends ProjectTest {
     project.orders(1, "1,1");
     deliver();
     assertThat(everythingShown(0)).doesNotContain(SECRET);
+  }
+
+  private static final String CONTACTS =
+      """
+      from: {files: 'inbox/*/people.csv'}
+      columns:
+        id: int
+        email: {type: text, sensitive: true}
+        city: {type: text, checks: [{in: [x], on_fail: warn}]}
+      """;
+
+  private void deliverContacts(int night) {
+    project.deliver(night, "people", "id,email,city", night + ",e73519,Oslo");
+  }
+
+  @Test
+  void valuesBesideASensitiveColumnAreShownAndTheHiddenSayWhy() {
+    project.contract("people", CONTACTS);
+    project.contract(
+        "totals",
+        """
+        from: {sql: 'select upper(email) as who, count(*) + 40 as n from people group by 1'}
+        checks: [{holds: who = n::text, on_fail: warn}]
+        """);
+    deliverContacts(1);
+    project
+        .run(0)
+        .says("who = (hidden), n = 41", "who is hidden: comes from people.email", "city = 'Oslo'");
+    assertThat(project.docs())
+        .contains("hidden: comes from people.email")
+        .doesNotContain("e73519", "E73519");
+  }
+
+  @Test
+  void onlyAnExplicitFalseShowsWhatWasSensitive() {
+    String checked = CONTACTS + "checks: [{holds: email = '', on_fail: warn}]";
+    project.contract("people", checked);
+    deliverContacts(1);
+    project.run(0);
+    project.contract("people", checked.replace(", sensitive: true", ""));
+    deliverContacts(2);
+    assertThat(project.run(0).says("people.email, which was sensitive").out())
+        .doesNotContain("e73519");
+    project.contract("people", checked.replace("true", "false"));
+    deliverContacts(3);
+    project.run(0).says("e73519");
+  }
+
+  @Test
+  void declaringItLaterKeepsTheValuesOfOtherColumns() {
+    project.contract(
+        "people", CONTACTS.replace(", sensitive: true", "") + "checks: [{holds: email = city}]");
+    deliverContacts(1);
+    project.run(1).says("e73519");
+    project.contract("people", CONTACTS);
+    project.weir("status").says("email = (hidden), city = 'Oslo'");
+  }
+
+  @Test
+  void historyIsFollowedByGroupsWhoseLabelsAreHidden() {
+    project.contract(
+        "people", CONTACTS + "checks: [{change: {metric: row_count, max: 10%}, by: email}]");
+    deliverContacts(1);
+    project.run(0);
+    project.deliver(2, "people", "id,email,city", "2,e73519,Oslo", "3,e73519,Oslo");
+    assertThat(project.run(1).says("for email = (hidden): found 2").out()).doesNotContain("e73519");
+  }
+
+  @Test
+  void keysInsideASensitiveColumnAppearNowhere() {
+    project.contract(
+        "people",
+        """
+        from: {files: 'inbox/*/people.jsonl'}
+        max_invalid: 1
+        columns: {id: int, contacts: {sensitive: true}}
+        checks:
+          - {sql: 'select unnest(contacts) from people', on_fail: warn}
+          - {between: {column: contacts, max: 1}, on_fail: warn}
+          - {not_null: contacts.absent, on_fail: warn}
+        """);
+    project.contract("flat", "from: {sql: 'select id, contacts.* from people'}");
+    project.contract("wrong", "from: {sql: 'select contacts.absent from people'}");
+    project.write(
+        "inbox/1/people.jsonl",
+        "{\"id\":1,\"contacts\":{\"k73519\":\"31.12.2026\"}}\n{\"id\":2}\n");
+    project.write(
+        "inbox/2/people.jsonl",
+        "{\"id\":3,\"contacts\":{\"o73519\":\"x\"}}\n{\"id\":4,\"contacts\":null}\n");
+    assertThat(everythingShown(2) + project.weir("profile", "people", "--json").exits(0))
+        .contains("Declare that column's type")
+        .doesNotContain("k73519", "o73519");
+  }
+
+  @Test
+  void fileIsCheckedWithoutValuesWhileTheProjectCannotBeRead() {
+    project.contract("people", "columns: [");
+    deliverContacts(1);
+    Path suite = project.write("suite.yml", "checks: [{holds: email = ''}]");
+    assertThat(
+            project
+                .weir(
+                    "check",
+                    project.root().resolve("inbox/1/people.csv").toString(),
+                    "--suite",
+                    suite.toString())
+                .exits(1)
+                .says("cannot tell what is sensitive")
+                .out())
+        .doesNotContain("e73519");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ann.lee@mail.test",
+        "sk_live_4eC39HqLyjWD",
+        "postgresql://u:hunter2@db/x",
+        "4111 1111 1111 1111"
+      })
+  void profileTestsEachValueThatItPrints(String value) {
+    Path file = project.write("a.csv", "n,comment\n" + "1,ok\n".repeat(600) + "2," + value + "\n");
+    assertThat(
+            TempProject.command("profile", file.toString(), "--json")
+                .exits(0)
+                .says("likely personal")
+                .out())
+        .doesNotContain(value);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "notify: ['https://hooks.invalid/T0/pw73519']",
+        "notify: https://hooks.invalid/T0/pw73519",
+        "notify: [{webhook:https://hooks.invalid/pw73519}]",
+        "notify: [{webhook: 'https://hooks.invalid/', headers: Bearer pw73519}]",
+        "https://hooks.invalid/T0/pw73519",
+        "lake: postgresql://u:pw73519@db/x",
+        "docs: {url: 'ftp://u:pw73519@host'}",
+        "connections: pw73519",
+        "connections: {shop: {url: 'jdbc:none:x', password: *pw73519}}",
+        "connections: {shop: {url: 'jdbc:none:x', password: !pw73519!x }}",
+        "connections: {shop: {url: 'jdbc:none:x', password: a,pw73519}}",
+        "connections: {shop: {url: 'jdbc:none:x', password:pw73519}}",
+        "connections: {shop: {url: 'jdbc:none:x', properties: pw73519}}",
+        "connections: {shop: {password: a,pw73519,pw73519}}"
+      })
+  void errorInTheSettingsQuotesNoSecret(String settings) {
+    project.write("weir.yml", settings);
+    project.contract("people", "from: {database: {connection: shop, table: people}}");
+    TempProject.Result result = project.weir("run").says("weir.yml:1");
+    assertThat(result.exit()).isEqualTo(2);
+    assertThat(result.toString()).doesNotContain("pw73519");
+  }
+
+  @Test
+  void folderThatExistedAlreadyBecomesPrivate() throws IOException {
+    Path lake = Files.createDirectories(project.root().resolve("lake"));
+    Files.setPosixFilePermissions(lake, PosixFilePermissions.fromString("rwxr-xr-x"));
+    project.run(0);
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(lake)))
+        .isEqualTo("rwx------");
   }
 }

@@ -21,17 +21,11 @@ import dev.weir.core.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Checks a table or a query of a database. */
 public final class JdbcCheck implements DatabaseCheck {
-  /** The contract now brings these names with it. */
-  @Override
-  public DatabaseCheck hiding(Set<String> columns) {
-    return this;
-  }
 
   /** By name, because SQL can reach the checked table again, as schema.table or through a view. */
   private static Dataset withSensitive(Dataset table, Contract contract) {

@@ -89,7 +89,8 @@ public record Dataset(
     new TreeMap<>(reasons).forEach((name, why) -> loose.putIfAbsent(Names.loose(name), why));
     Map<String, String> all = new HashMap<>(hidden);
     for (String name : schema.names()) {
-      all.computeIfAbsent(name, unused -> loose.get(Names.loose(name)));
+      all.computeIfAbsent(
+          name, unused -> loose.getOrDefault(Names.loose(name), loose.get(ColumnName.ANY)));
     }
     return new Dataset(rows, schema, all);
   }

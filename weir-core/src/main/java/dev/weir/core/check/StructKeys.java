@@ -62,8 +62,19 @@ public record StructKeys(List<String> keys) {
     return hidden;
   }
 
-  /** Hides them in what a check says of a type. One that counts rows says nothing of any. */
+  /**
+   * Hides them in what a check says of a type, and where a query has made them the names of
+   * columns.
+   */
   public CheckResult hideIn(CheckResult check) {
-    return keys.isEmpty() || check.rows() != null ? check : check.reworded(this::hideIn);
+    if (keys.isEmpty() || check.rows() != null) {
+      return check;
+    }
+    return check.reworded(
+        this::hideIn,
+        label ->
+            keys.contains(label) && check.hidden().containsKey(label)
+                ? "field " + (keys.indexOf(label) + 1)
+                : label);
   }
 }

@@ -27,6 +27,8 @@ public final class Sensitivity implements ValueFilter {
   public static final String SHIFTED =
       ", as records with differing numbers of fields were delivered";
 
+  private static final ColumnName EVERYTHING = ColumnName.anyOf(ColumnName.ANY);
+
   private final SensitivityMemory memory;
 
   /** By table, the hidden columns with their reasons. */
@@ -62,6 +64,11 @@ public final class Sensitivity implements ValueFilter {
                 .orElse(false);
       }
     }
+  }
+
+  /** Hides every column of every file. */
+  public static Sensitivity unknown(String why) {
+    return new Sensitivity(SensitivityMemory.EMPTY, Map.of(EVERYTHING, why));
   }
 
   static String reasonFor(ColumnName sensitive) {
@@ -131,7 +138,9 @@ public final class Sensitivity implements ValueFilter {
   public Map<String, String> byName() {
     Map<String, String> all = new TreeMap<>();
     hidden.values().forEach(columns -> columns.forEach(all::putIfAbsent));
-    all.remove(ColumnName.ANY);
+    if (!hidden.containsKey(EVERYTHING.table())) {
+      all.remove(ColumnName.ANY);
+    }
     return all;
   }
 

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
-import java.util.Set;
 
 /**
  * Checks a table or a query of a database in one read-only snapshot: inside PostgreSQL, and through
@@ -32,9 +31,6 @@ public interface DatabaseCheck {
       Contract contract,
       Tables given,
       Tables fallback);
-
-  /** The same, where columns of these names are sensitive in the other tables that checks read. */
-  DatabaseCheck hiding(Set<String> columns);
 
   /** The rows that a contract's {@code from} names, if they are a database's. */
   Optional<Selection> sourceOf(Contract contract);

@@ -136,7 +136,10 @@ record Properties(Suite suite, boolean isVersion30) {
     Map<String, Object> spec = new HashMap<>();
     type.declared().ifPresent(declared -> spec.put("type", declared.toString()));
     type.timeFormat().ifPresent(format -> spec.put("parse", format));
-    spec.put("sensitive", column.withDescendants().stream().anyMatch(this::isSensitive));
+    // False would show values that the column has from a sensitive one, or from its past.
+    if (column.withDescendants().stream().anyMatch(this::isSensitive)) {
+      spec.put("sensitive", true);
+    }
     spec.putAll(column.ownKeys(List.of("type", "parse")));
     suite.column(column, spec);
   }

@@ -259,8 +259,11 @@ public record CheckResult(
         .toList();
   }
 
-  /** With a change to the texts of its finding and its measured value. */
-  public CheckResult reworded(UnaryOperator<String> change) {
+  /**
+   * With a change to the texts of its finding and its measured value, and to the names in its
+   * samples.
+   */
+  public CheckResult reworded(UnaryOperator<String> change, UnaryOperator<String> rename) {
     return new CheckResult(
         name,
         check,
@@ -271,13 +274,28 @@ public record CheckResult(
         change.apply(finding),
         rows,
         reworded(observed, change),
-        samples,
+        samples.stream()
+            .map(
+                sample ->
+                    new Sample(
+                        sample.file(),
+                        sample.line(),
+                        renamed(sample.values(), rename),
+                        sample.reason()))
+            .toList(),
         groups,
         stopped,
         version,
         violations,
-        sources,
-        hidden);
+        sources == null ? null : renamed(sources, rename),
+        renamed(hidden, rename));
+  }
+
+  private static <T extends @Nullable Object> Map<String, T> renamed(
+      Map<String, T> values, UnaryOperator<String> rename) {
+    Map<String, T> changed = new LinkedHashMap<>();
+    values.forEach((key, value) -> changed.put(rename.apply(key), value));
+    return changed;
   }
 
   private static @Nullable Object reworded(@Nullable Object value, UnaryOperator<String> change) {

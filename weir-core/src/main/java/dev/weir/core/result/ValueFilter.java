@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public interface ValueFilter {
   /** Stands for an error's message. */
   String HIDDEN_MESSAGE =
-      "it failed on a value; the message is hidden because it could quote a sensitive column";
+      "its message is hidden because it could quote a value of a sensitive column";
 
   /**
    * Empty if the column's values may be shown; otherwise a phrase such as "comes from

@@ -2,8 +2,10 @@ package dev.weir.lake.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Operand;
+import dev.weir.core.check.StructKeys;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Engine;
@@ -98,6 +100,7 @@ final class ProductBuild {
 
   /** Notes where its columns come from, and hides those that come from hidden ones. */
   private Dataset traced(Dataset rows) {
+    refuseKeysAsNames(rows);
     Map<String, String> hidden = new HashMap<>(rows.hidden());
     Set<ColumnName> anyInput =
         run.dependencies().inputs(contract.table()).stream()
@@ -111,6 +114,30 @@ final class ProductBuild {
       changes.lineage.put(column, sources);
     }
     return new Dataset(rows.rows(), rows.schema(), hidden);
+  }
+
+  /** Every report shows the names of columns, and {@code unnest} makes names of a struct's keys. */
+  private void refuseKeysAsNames(Dataset rows) {
+    for (String input : run.dependencies().inputs(contract.table())) {
+      List<Dataset> table =
+          inputs.find(input).stream().filter(found -> !found.hidden().isEmpty()).toList();
+      if (table.isEmpty()) {
+        continue;
+      }
+      String written =
+          run.project().contracts().values().stream()
+              .map(Contract::definition)
+              .collect(Collectors.joining("\n"));
+      List<String> keys = StructKeys.of(table, written).keys();
+      if (rows.schema().names().stream()
+          .anyMatch(name -> keys.contains(name) && table.get(0).schema().find(name).isEmpty())) {
+        throw WeirException.invalid(
+            "the query makes column names of the keys inside a sensitive column of "
+                + input
+                + ", and those may be data. Declare that column's type, or select its fields by"
+                + " name.");
+      }
+    }
   }
 
   private Draft draftOf(Sifting rows) {

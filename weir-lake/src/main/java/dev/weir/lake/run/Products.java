@@ -4,17 +4,21 @@ import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Gate;
+import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Basis;
+import dev.weir.lake.journal.Disclosure;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -216,16 +220,31 @@ final class Products {
         ? blocked(
             product,
             Holdup.overdue(
-                "its aligned inputs must reach a common mark",
-                product,
-                "it could not be built since "
-                    + hold.at()
-                    + ". "
-                    + obstacle.replaceAll("\\.$", "")))
+                    "its aligned inputs must reach a common mark",
+                    product,
+                    "it could not be built since "
+                        + hold.at()
+                        + ". "
+                        + obstacle.replaceAll("\\.$", ""))
+                .map(check -> check.from(Map.of(CheckResult.FINDING, shownWatermarks(product)))))
         : Outcome.ofTable(product.table(), State.WAITING, obstacle, null);
   }
 
   private static Outcome blocked(Contract contract, Verdict verdict) {
     return Outcome.ofTable(contract.table(), State.BLOCKED, verdict.reason(), verdict);
+  }
+
+  /** The columns whose values an obstacle quotes, which may yet become sensitive. */
+  private List<ColumnName> shownWatermarks(Contract product) {
+    List<Contract> aligned =
+        run.dependencies().aligned(product.table()).stream().map(run.project()::contract).toList();
+    return Disclosure.of(run.project(), run.lake()).hidesWatermark(product.table())
+        ? List.of()
+        : aligned.stream()
+            .flatMap(
+                input ->
+                    Stream.ofNullable(input.load().watermark())
+                        .map(column -> new ColumnName(input.table(), column)))
+            .toList();
   }
 }

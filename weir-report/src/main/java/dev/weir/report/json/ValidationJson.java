@@ -115,7 +115,9 @@ public final class ValidationJson {
             "samples",
             result.samples(),
             "groups",
-            result.groups()));
+            result.groups(),
+            "hidden",
+            result.hidden()));
   }
 
   private static Map<String, @Nullable Object> config(CheckResult result) {
