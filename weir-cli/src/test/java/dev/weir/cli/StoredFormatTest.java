@@ -23,8 +23,12 @@ class StoredFormatTest {
   @BeforeEach
   void unpack(@TempDir Path folder) throws IOException {
     project = new TempProject(folder);
+    unpack(project);
+  }
+
+  static void unpack(TempProject project) throws IOException {
     try (ZipInputStream zip =
-        new ZipInputStream(getClass().getResourceAsStream("lake-format-1.zip"), UTF_8)) {
+        new ZipInputStream(StoredFormatTest.class.getResourceAsStream("lake-format-1.zip"), UTF_8)) {
       for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
         project.write(entry.getName(), zip.readAllBytes());
       }

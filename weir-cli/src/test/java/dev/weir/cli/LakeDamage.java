@@ -1,0 +1,85 @@
+package dev.weir.cli;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import org.apache.iceberg.BaseTable;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.Files;
+import java.io.IOException;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+import java.util.List;
+import java.nio.file.Path;
+import java.util.Random;
+import java.io.RandomAccessFile;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.Table;
+
+/** Finds a table's files as another engine would, and damages them as a disk or a copy might. */
+final class LakeDamage {
+  enum Kind {
+    METADATA,
+    MANIFEST_LIST,
+    MANIFEST,
+    DATA
+  }
+
+  enum Harm {
+    LAST_BYTE_CUT,
+    CUT,
+    EMPTIED,
+    BIT_FLIPPED,
+    DELETED
+  }
+
+  /** A damaged file, and what it held. */
+  record Harmed(Path file, byte[] whole) {
+    void restore() throws IOException {
+      Files.write(file, whole);
+    }
+  }
+
+  private LakeDamage() {}
+
+  /** The files of one kind that the latest release of a table, such as tables.orders, needs. */
+  static List<Path> files(TempProject project, String name, Kind kind) {
+    try (JdbcCatalog catalog = StockIcebergTest.open(project)) {
+      Table table = catalog.loadTable(TableIdentifier.parse(name));
+      List<String> found = new ArrayList<>();
+      switch (kind) {
+        case METADATA -> found.add(((BaseTable) table).operations().current().metadataFileLocation());
+        case MANIFEST_LIST -> found.add(table.currentSnapshot().manifestListLocation());
+        case MANIFEST -> table.currentSnapshot().allManifests(table.io()).forEach(each -> found.add(each.path()));
+        case DATA -> table.newScan().planFiles().forEach(task -> found.add(task.file().location()));
+      }
+      return found.stream().map(uri -> Path.of(uri.replaceFirst("^file:", ""))).sorted().toList();
+    }
+  }
+
+  static Harmed harm(TempProject project, String table, Kind kind, Harm harm) throws IOException {
+    return harm(files(project, table, kind).get(0), harm, new Random(1));
+  }
+
+  /** A flipped bit leaves the file's size and time as they were. */
+  static Harmed harm(Path file, Harm harm, Random random) throws IOException {
+    byte[] whole = Files.readAllBytes(file);
+    switch (harm) {
+      case LAST_BYTE_CUT -> Files.write(file, Arrays.copyOf(whole, whole.length - 1));
+      case CUT -> Files.write(file, Arrays.copyOf(whole, random.nextInt(whole.length)));
+      case EMPTIED -> Files.write(file, new byte[0]);
+      case BIT_FLIPPED -> flip(file, random.nextInt(whole.length));
+      case DELETED -> Files.delete(file);
+    }
+    return new Harmed(file, whole);
+  }
+
+  static void flip(Path file, long offset) throws IOException {
+    FileTime time = Files.getLastModifiedTime(file);
+    try (RandomAccessFile bytes = new RandomAccessFile(file.toFile(), "rw")) {
+      bytes.seek(offset);
+      int value = bytes.read();
+      bytes.seek(offset);
+      bytes.write(value ^ 1);
+    }
+    Files.setLastModifiedTime(file, time);
+  }
+}

@@ -1,0 +1,230 @@
+package dev.weir.cli;
+
+import java.util.ArrayList;
+import org.apache.parquet.format.ConvertedType;
+import java.nio.file.Files;
+import java.util.function.Function;
+import java.io.IOException;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+import java.util.List;
+import java.util.Map;
+import dev.weir.formats.ParquetFile;
+import java.nio.file.Path;
+import java.util.Random;
+import org.apache.parquet.format.SchemaElement;
+import dev.weir.core.sql.Sql;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import java.util.TreeMap;
+import static org.assertj.core.api.Assertions.assertThat;
+/**
+ * Widens, retypes, drops and repartitions the columns of a merged table and of its product, with
+ * rollbacks and cleaning in between. Every kept release must keep its rows. More: -Dweir.steps=100
+ * -Dweir.seed=2.
+ *
+ * <p>With -Dweir.lakes=DIR the lakes stay there, each with the answers that Spark must give.
+ */
+class TypeChangeModelTest {
+  private static final List<String> NUMBERS =
+      List.of("text", "int", "bigint", "decimal(9,0)", "decimal(18,0)", "decimal(25,0)");
+
+  /** The empty type stands for a column that the contract has dropped. */
+  private static final List<String> DAYS = List.of("text", "date", "timestamp", "");
+
+  private static final Map<String, String> WIDER =
+      Map.of("int", "bigint", "decimal(9,0)", "decimal(18,0)", "decimal(18,0)", "decimal(25,0)");
+
+  private record Columns(String number, String day, List<String> partitions) {}
+
+  /** The rows are each key's number. A key's day follows from that. */
+  private record State(Columns columns, Map<Integer, Integer> rows) {}
+
+  private final Random random = new Random(Long.getLong("weir.seed", 1));
+  private final TreeMap<Long, State> releases = new TreeMap<>();
+  private final List<String> answers = new ArrayList<>();
+  private Map<Integer, Integer> rows = new TreeMap<>();
+  private Columns columns;
+  private TempProject project;
+  private int night;
+  @TempDir Path temp;
+
+  private void start(String name) {
+    project = new TempProject(Path.of(System.getProperty("weir.lakes", temp.toString()), name));
+  }
+
+  @Test
+  void everyReleaseKeepsItsRows() {
+    start("evolved");
+    deliver(new Columns("text", "date", List.of("v", "month(d)")));
+    replay(new Columns("int", "text", List.of("v")));
+    deliver(new Columns("bigint", "text", List.of("v")));
+    rollback(1);
+    deliver(columns);
+    for (int step = 0; step < Integer.getInteger("weir.steps", 6); step++) {
+      switch (random.nextInt(6)) {
+        case 0, 1 -> deliver(partitioned(WIDER.getOrDefault(columns.number(), columns.number()), columns.day()));
+        case 2, 3 -> replay(partitioned(any(NUMBERS), any(DAYS)));
+        case 4 -> rollback(any(List.copyOf(releases.keySet())));
+        default -> clean(8);
+      }
+    }
+    replay(new Columns("decimal(18,0)", "date", List.of("v")));
+    deliver(new Columns("decimal(25,0)", "date", List.of("v")));
+    clean(releases.size());
+    releases.forEach(this::assertHolds);
+    project.write("answers.tsv", String.join("\n", answers));
+  }
+
+  @Test
+  void filesOfFormatOneLoseTheirAnnotationWhenTheirColumnIsWidened() throws IOException {
+    start("format-1");
+    StoredFormatTest.unpack(project);
+    for (String table : List.of("clicks", "stock")) {
+      Files.delete(project.root().resolve("tables/" + table + ".yml"));
+    }
+    List<String> before = project.rows("select id, country from customers order by id");
+    assertThat(annotations()).contains(ConvertedType.INT_32);
+    project.contract("customers", project.read("tables/customers.yml").replaceFirst("\\bint\\b", "bigint"));
+    StoredLake.customers(project, 4, "9,c@example.com,FR,2026-01-04");
+    StoredLake.orders(project, 4, "7,1,1.00,2026-01-04");
+    project.weir("run", "--no-docs").exits(0);
+
+    assertThat(annotations()).containsOnlyNulls();
+    long latest = project.releases().size();
+    expect(latest, "select id, country from customers {} order by id", Sql.concat(before, List.of("9|FR")));
+    expect(latest - 1, "select id, country from customers {} order by id", before);
+    project.write("answers.tsv", String.join("\n", answers));
+  }
+
+  private List<ConvertedType> annotations() throws IOException {
+    List<ConvertedType> found = new ArrayList<>();
+    for (Path file : LakeDamage.files(project, "tables.customers", LakeDamage.Kind.DATA)) {
+      found.add(ParquetFile.footer(file).getSchema().get(1).getConverted_type());
+    }
+    return found;
+  }
+
+  @Test
+  void filesHaveTheTypesOfIcebergsSpec() throws IOException {
+    start("types");
+    String columns =
+        "range::int as i, range as l, ((range - 70000) * 100000000000000.25)::decimal(22,2) as many,"
+            + " if(range % 5 = 0, null, range % 3 - 1)::decimal(30,0) as few, 'k' || range % 4 as t,"
+            + " [{p: (-range)::decimal(19,0)}, null] as nested, 1::decimal(38,0) as widest";
+    String query = "select " + columns + " from range(140000)";
+    project.contract("kinds", "from: {sql: \"" + query + "\"}");
+    project.weir("run", "--no-docs").exits(0);
+
+    Path file = LakeDamage.files(project, "tables.kinds", LakeDamage.Kind.DATA).get(0);
+    assertThat(ParquetFile.footer(file).getSchema())
+        .filteredOn(SchemaElement::isSetType)
+        .extracting(field -> field.getName() + " " + field.getConverted_type() + " " + field.getType_length())
+        .containsExactly("i null 0", "l null 0", "many DECIMAL 10", "few DECIMAL 13", "t UTF8 0", "p DECIMAL 9", "widest DECIMAL 16", "_weir_rank null 0");
+    assertThat(project.rows("select count(*) from (from kinds intersect all " + query + ")")).containsExactly("140000");
+    expect(1, "select count(*) from kinds {} where few = -1 and t = 'k1'", List.of("9333"));
+    expect(1, "select i, cast(many as string) from kinds {} where many < -6999900000000017500", List.of("0|-7000000000000017500.00"));
+    project.write("answers.tsv", String.join("\n", answers));
+    try (JdbcCatalog catalog = StockIcebergTest.open(project)) {
+      org.apache.iceberg.Table table = catalog.loadTable(TableIdentifier.of("tables", "kinds"));
+      assertThat(
+              List.of(
+                  table.location(),
+                  table.currentSnapshot().manifestListLocation(),
+                  table.currentSnapshot().allManifests(table.io()).get(0).path(),
+                  table.newScan().planFiles().iterator().next().file().location()))
+          .allMatch(uri -> uri.startsWith("file:/"));
+    }
+  }
+
+  private <T> T any(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+
+  private Columns partitioned(String number, String day) {
+    List<String> partitions = new ArrayList<>(random.nextBoolean() ? List.of("v") : List.of());
+    if (!day.isEmpty() && random.nextBoolean()) {
+      partitions.add(day.equals("text") ? "d" : any(List.of("day(d)", "month(d)", "year(d)")));
+    }
+    return new Columns(number, day, partitions);
+  }
+
+  private void declare(Columns next) {
+    columns = next;
+    String partitions = next.partitions().isEmpty() ? "" : "partition_by: " + next.partitions() + "\n";
+    project.contract(
+        "t",
+        "from: {files: 'inbox/*/t.csv'}\nload: merge\nkey: [id]\nextra_columns: ignore\n"
+            + partitions
+            + "columns: {id: int, v: '"
+            + next.number()
+            + (next.day().isEmpty() ? "'}" : "', d: " + next.day() + "}"));
+    project.contract("copy", partitions + "from: {sql: 'select * from t'}");
+  }
+
+  private void deliver(Columns next) {
+    declare(next);
+    List<String> lines = new ArrayList<>(List.of("id,v,d"));
+    night++;
+    for (int id : List.of(night + 2, 1 + random.nextInt(night + 1))) {
+      rows.put(id, 1 + random.nextInt(3));
+      lines.add(id + "," + rows.get(id) + "," + day(rows.get(id)));
+    }
+    project.deliver(night, "t", lines.toArray(String[]::new));
+    publish("run", "--no-docs");
+  }
+
+  private static String day(int number) {
+    return "2026-0" + number + "-01";
+  }
+
+  private void replay(Columns next) {
+    declare(next);
+    publish("replay", "t");
+  }
+
+  private void rollback(long release) {
+    declare(releases.get(release).columns());
+    rows = new TreeMap<>(releases.get(release).rows());
+    publish("rollback", "" + release);
+    for (String undone : project.rows("select delivery from quality.deliveries where state = 'blocked'")) {
+      project.weir("skip", undone).exits(0);
+    }
+  }
+
+  private void clean(int keep) {
+    project.weir("clean", "--keep", "" + keep).exits(0);
+    releases.headMap(releases.lastKey() - keep, true).clear();
+  }
+
+  private void publish(String... command) {
+    project.weir(command).exits(0);
+    releases.put(releases.isEmpty() ? 1 : releases.lastKey() + 1, new State(columns, new TreeMap<>(rows)));
+  }
+
+  private void assertHolds(long release, State state) {
+    boolean hasDay = !state.columns().day().isEmpty();
+    String values = "id, cast(v as int) as n" + (hasDay ? ", substr(cast(d as string), 1, 10) as s" : "");
+    Function<Map.Entry<Integer, Integer>, String> text = row -> row.getKey() + "|" + row.getValue() + (hasDay ? "|" + day(row.getValue()) : "");
+    for (String table : List.of("t", "copy")) {
+      expect(release, "select " + values + " from " + table + " {} order by id", state.rows().entrySet().stream().map(text).toList());
+      assertThat(StockIcebergTest.records(project, "tables." + table, release)).isEqualTo(state.rows().size());
+    }
+    // Other engines skip files by their partitions and bounds.
+    answers.add(
+        answer(
+            release,
+            "select " + values + " from t {} where v = " + (state.columns().number().equals("text") ? "'2'" : "2") + " order by id",
+            state.rows().entrySet().stream().filter(row -> row.getValue() == 2).map(text).toList()));
+  }
+
+  /** In the query, {} stands where another engine names the release. */
+  private void expect(long release, String query, List<String> expected) {
+    assertThat(project.rows(query.replace("{}", ""), "--release", "" + release)).as("release %d: %s", release, query).isEqualTo(expected);
+    answers.add(answer(release, query, expected));
+  }
+
+  private static String answer(long release, String query, List<String> rows) {
+    return query.replace("{}", "version as of 'release_" + release + "'") + "\t" + String.join(" ", rows);
+  }
+}
