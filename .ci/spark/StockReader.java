@@ -41,7 +41,8 @@ public final class StockReader {
         }
       }
     }
-    System.out.printf("Spark %s: %d of %d answers are right.%n", root.version(), asked - wrong, asked);
+    System.out.printf(
+        "Spark %s: %d of %d answers are right.%n", root.version(), asked - wrong, asked);
     root.stop();
     System.exit(wrong == 0 && asked > 0 ? 0 : 1);
   }

@@ -1,18 +1,18 @@
 package dev.weir.cli;
 
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.apache.iceberg.BaseTable;
-import java.nio.file.attribute.FileTime;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.apache.iceberg.jdbc.JdbcCatalog;
 import java.util.List;
-import java.nio.file.Path;
 import java.util.Random;
-import java.io.RandomAccessFile;
-import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.jdbc.JdbcCatalog;
 
 /** Finds a table's files as another engine would, and damages them as a disk or a copy might. */
 final class LakeDamage {
@@ -31,11 +31,15 @@ final class LakeDamage {
     DELETED
   }
 
-  /** A damaged file, and what it held. */
-  record Harmed(Path file, byte[] whole) {
+  /** A damaged file, and the way to put back what it held. */
+  record Harmed(Path file, Backup backup) {
     void restore() throws IOException {
-      Files.write(file, whole);
+      backup.restore();
     }
+  }
+
+  interface Backup {
+    void restore() throws IOException;
   }
 
   private LakeDamage() {}
@@ -46,9 +50,14 @@ final class LakeDamage {
       Table table = catalog.loadTable(TableIdentifier.parse(name));
       List<String> found = new ArrayList<>();
       switch (kind) {
-        case METADATA -> found.add(((BaseTable) table).operations().current().metadataFileLocation());
+        case METADATA ->
+            found.add(((BaseTable) table).operations().current().metadataFileLocation());
         case MANIFEST_LIST -> found.add(table.currentSnapshot().manifestListLocation());
-        case MANIFEST -> table.currentSnapshot().allManifests(table.io()).forEach(each -> found.add(each.path()));
+        case MANIFEST ->
+            table
+                .currentSnapshot()
+                .allManifests(table.io())
+                .forEach(each -> found.add(each.path()));
         case DATA -> table.newScan().planFiles().forEach(task -> found.add(task.file().location()));
       }
       return found.stream().map(uri -> Path.of(uri.replaceFirst("^file:", ""))).sorted().toList();
@@ -69,7 +78,7 @@ final class LakeDamage {
       case BIT_FLIPPED -> flip(file, random.nextInt(whole.length));
       case DELETED -> Files.delete(file);
     }
-    return new Harmed(file, whole);
+    return new Harmed(file, () -> Files.write(file, whole));
   }
 
   static void flip(Path file, long offset) throws IOException {

@@ -7,6 +7,7 @@ import dev.weir.core.Scratch;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.store.ObjectStore;
 import dev.weir.lake.query.NamedTable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -97,6 +98,43 @@ class S3LakeTest {
     project
         .weir("check", project.write("bad.csv", "order\n3\n").toString(), "--suite", suite)
         .exits(1);
+  }
+
+  @Test
+  void aDamagedCopyIsFetchedAgainAndADamagedObjectStopsItsTable() throws IOException {
+    project.contract("other", "{from: {files: 'inbox/*/other.csv'}, columns: {id: int}}");
+    project.run(0);
+    for (Path copy : project.files("lake/cache").keySet()) {
+      if (Files.size(copy) > 10) {
+        LakeDamage.flip(copy, 10);
+      }
+    }
+    assertThat(project.ids()).containsExactly("1");
+    project.weir("replay", "orders", "--dry-run").exits(0);
+
+    int night = 1;
+    for (String ending : List.of(".parquet", ".avro", ".metadata.json")) {
+      S3Server.store()
+          .list(lake + "/tables/orders/")
+          .map(ObjectStore.Entry::location)
+          .filter(location -> location.endsWith(ending))
+          .toList()
+          .forEach(
+              ending.equals(".avro")
+                  ? S3Server.store()::delete
+                  : location -> S3Server.write(location, "other"));
+      dropCache();
+      night++;
+      project.orders(night, night + ",10");
+      project.deliver(night, "other", "id", "" + night);
+      project.weir("sql", "from orders").exits(3).says("The table orders is damaged: " + lake);
+      project.run(3).says("The table orders is damaged");
+      assertThat(project.rows("from other")).hasSize(night - 1);
+      project.weir("status", "orders", "--ready").exits(3).says("is damaged");
+      project.weir("replay", "orders").exits(0);
+      project.weir("status", "orders", "--ready").exits(0);
+      assertThat(project.ids()).hasSize(night);
+    }
   }
 
   @Test

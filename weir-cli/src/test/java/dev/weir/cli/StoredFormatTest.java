@@ -28,7 +28,8 @@ class StoredFormatTest {
 
   static void unpack(TempProject project) throws IOException {
     try (ZipInputStream zip =
-        new ZipInputStream(StoredFormatTest.class.getResourceAsStream("lake-format-1.zip"), UTF_8)) {
+        new ZipInputStream(
+            StoredFormatTest.class.getResourceAsStream("lake-format-1.zip"), UTF_8)) {
       for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
         project.write(entry.getName(), zip.readAllBytes());
       }

@@ -1,23 +1,25 @@
 package dev.weir.cli;
 
-import java.util.ArrayList;
-import org.apache.parquet.format.ConvertedType;
-import java.nio.file.Files;
-import java.util.function.Function;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.core.sql.Sql;
+import dev.weir.formats.ParquetFile;
 import java.io.IOException;
-import org.apache.iceberg.jdbc.JdbcCatalog;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.weir.formats.ParquetFile;
-import java.nio.file.Path;
 import java.util.Random;
-import org.apache.parquet.format.SchemaElement;
-import dev.weir.core.sql.Sql;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.function.Function;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.SchemaElement;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /**
  * Widens, retypes, drops and repartitions the columns of a merged table and of its product, with
  * rollbacks and cleaning in between. Every kept release must keep its rows. More: -Dweir.steps=100
@@ -63,7 +65,9 @@ class TypeChangeModelTest {
     deliver(columns);
     for (int step = 0; step < Integer.getInteger("weir.steps", 6); step++) {
       switch (random.nextInt(6)) {
-        case 0, 1 -> deliver(partitioned(WIDER.getOrDefault(columns.number(), columns.number()), columns.day()));
+        case 0, 1 ->
+            deliver(
+                partitioned(WIDER.getOrDefault(columns.number(), columns.number()), columns.day()));
         case 2, 3 -> replay(partitioned(any(NUMBERS), any(DAYS)));
         case 4 -> rollback(any(List.copyOf(releases.keySet())));
         default -> clean(8);
@@ -85,14 +89,18 @@ class TypeChangeModelTest {
     }
     List<String> before = project.rows("select id, country from customers order by id");
     assertThat(annotations()).contains(ConvertedType.INT_32);
-    project.contract("customers", project.read("tables/customers.yml").replaceFirst("\\bint\\b", "bigint"));
+    project.contract(
+        "customers", project.read("tables/customers.yml").replaceFirst("\\bint\\b", "bigint"));
     StoredLake.customers(project, 4, "9,c@example.com,FR,2026-01-04");
     StoredLake.orders(project, 4, "7,1,1.00,2026-01-04");
     project.weir("run", "--no-docs").exits(0);
 
     assertThat(annotations()).containsOnlyNulls();
     long latest = project.releases().size();
-    expect(latest, "select id, country from customers {} order by id", Sql.concat(before, List.of("9|FR")));
+    expect(
+        latest,
+        "select id, country from customers {} order by id",
+        Sql.concat(before, List.of("9|FR")));
     expect(latest - 1, "select id, country from customers {} order by id", before);
     project.write("answers.tsv", String.join("\n", answers));
   }
@@ -109,9 +117,9 @@ class TypeChangeModelTest {
   void filesHaveTheTypesOfIcebergsSpec() throws IOException {
     start("types");
     String columns =
-        "range::int as i, range as l, ((range - 70000) * 100000000000000.25)::decimal(22,2) as many,"
-            + " if(range % 5 = 0, null, range % 3 - 1)::decimal(30,0) as few, 'k' || range % 4 as t,"
-            + " [{p: (-range)::decimal(19,0)}, null] as nested, 1::decimal(38,0) as widest";
+        "range::int as i, range as l, ((range - 70000) * 100000000000000.25)::decimal(22,2) as"
+            + " many, if(range % 5 = 0, null, range % 3 - 1)::decimal(30,0) as few, 'k' || range %"
+            + " 4 as t, [{p: (-range)::decimal(19,0)}, null] as nested, 1::decimal(38,0) as widest";
     String query = "select " + columns + " from range(140000)";
     project.contract("kinds", "from: {sql: \"" + query + "\"}");
     project.weir("run", "--no-docs").exits(0);
@@ -119,11 +127,25 @@ class TypeChangeModelTest {
     Path file = LakeDamage.files(project, "tables.kinds", LakeDamage.Kind.DATA).get(0);
     assertThat(ParquetFile.footer(file).getSchema())
         .filteredOn(SchemaElement::isSetType)
-        .extracting(field -> field.getName() + " " + field.getConverted_type() + " " + field.getType_length())
-        .containsExactly("i null 0", "l null 0", "many DECIMAL 10", "few DECIMAL 13", "t UTF8 0", "p DECIMAL 9", "widest DECIMAL 16", "_weir_rank null 0");
-    assertThat(project.rows("select count(*) from (from kinds intersect all " + query + ")")).containsExactly("140000");
+        .extracting(
+            field ->
+                field.getName() + " " + field.getConverted_type() + " " + field.getType_length())
+        .containsExactly(
+            "i null 0",
+            "l null 0",
+            "many DECIMAL 10",
+            "few DECIMAL 13",
+            "t UTF8 0",
+            "p DECIMAL 9",
+            "widest DECIMAL 16",
+            "_weir_rank null 0");
+    assertThat(project.rows("select count(*) from (from kinds intersect all " + query + ")"))
+        .containsExactly("140000");
     expect(1, "select count(*) from kinds {} where few = -1 and t = 'k1'", List.of("9333"));
-    expect(1, "select i, cast(many as string) from kinds {} where many < -6999900000000017500", List.of("0|-7000000000000017500.00"));
+    expect(
+        1,
+        "select i, cast(many as string) from kinds {} where many < -6999900000000017500",
+        List.of("0|-7000000000000017500.00"));
     project.write("answers.tsv", String.join("\n", answers));
     try (JdbcCatalog catalog = StockIcebergTest.open(project)) {
       org.apache.iceberg.Table table = catalog.loadTable(TableIdentifier.of("tables", "kinds"));
@@ -151,7 +173,8 @@ class TypeChangeModelTest {
 
   private void declare(Columns next) {
     columns = next;
-    String partitions = next.partitions().isEmpty() ? "" : "partition_by: " + next.partitions() + "\n";
+    String partitions =
+        next.partitions().isEmpty() ? "" : "partition_by: " + next.partitions() + "\n";
     project.contract(
         "t",
         "from: {files: 'inbox/*/t.csv'}\nload: merge\nkey: [id]\nextra_columns: ignore\n"
@@ -187,7 +210,8 @@ class TypeChangeModelTest {
     declare(releases.get(release).columns());
     rows = new TreeMap<>(releases.get(release).rows());
     publish("rollback", "" + release);
-    for (String undone : project.rows("select delivery from quality.deliveries where state = 'blocked'")) {
+    for (String undone :
+        project.rows("select delivery from quality.deliveries where state = 'blocked'")) {
       project.weir("skip", undone).exits(0);
     }
   }
@@ -199,32 +223,50 @@ class TypeChangeModelTest {
 
   private void publish(String... command) {
     project.weir(command).exits(0);
-    releases.put(releases.isEmpty() ? 1 : releases.lastKey() + 1, new State(columns, new TreeMap<>(rows)));
+    releases.put(
+        releases.isEmpty() ? 1 : releases.lastKey() + 1, new State(columns, new TreeMap<>(rows)));
   }
 
   private void assertHolds(long release, State state) {
     boolean hasDay = !state.columns().day().isEmpty();
-    String values = "id, cast(v as int) as n" + (hasDay ? ", substr(cast(d as string), 1, 10) as s" : "");
-    Function<Map.Entry<Integer, Integer>, String> text = row -> row.getKey() + "|" + row.getValue() + (hasDay ? "|" + day(row.getValue()) : "");
+    String values =
+        "id, cast(v as int) as n" + (hasDay ? ", substr(cast(d as string), 1, 10) as s" : "");
+    Function<Map.Entry<Integer, Integer>, String> text =
+        row -> row.getKey() + "|" + row.getValue() + (hasDay ? "|" + day(row.getValue()) : "");
     for (String table : List.of("t", "copy")) {
-      expect(release, "select " + values + " from " + table + " {} order by id", state.rows().entrySet().stream().map(text).toList());
-      assertThat(StockIcebergTest.records(project, "tables." + table, release)).isEqualTo(state.rows().size());
+      expect(
+          release,
+          "select " + values + " from " + table + " {} order by id",
+          state.rows().entrySet().stream().map(text).toList());
+      assertThat(StockIcebergTest.records(project, "tables." + table, release))
+          .isEqualTo(state.rows().size());
     }
     // Other engines skip files by their partitions and bounds.
     answers.add(
         answer(
             release,
-            "select " + values + " from t {} where v = " + (state.columns().number().equals("text") ? "'2'" : "2") + " order by id",
-            state.rows().entrySet().stream().filter(row -> row.getValue() == 2).map(text).toList()));
+            "select "
+                + values
+                + " from t {} where v = "
+                + (state.columns().number().equals("text") ? "'2'" : "2")
+                + " order by id",
+            state.rows().entrySet().stream()
+                .filter(row -> row.getValue() == 2)
+                .map(text)
+                .toList()));
   }
 
   /** In the query, {} stands where another engine names the release. */
   private void expect(long release, String query, List<String> expected) {
-    assertThat(project.rows(query.replace("{}", ""), "--release", "" + release)).as("release %d: %s", release, query).isEqualTo(expected);
+    assertThat(project.rows(query.replace("{}", ""), "--release", "" + release))
+        .as("release %d: %s", release, query)
+        .isEqualTo(expected);
     answers.add(answer(release, query, expected));
   }
 
   private static String answer(long release, String query, List<String> rows) {
-    return query.replace("{}", "version as of 'release_" + release + "'") + "\t" + String.join(" ", rows);
+    return query.replace("{}", "version as of 'release_" + release + "'")
+        + "\t"
+        + String.join(" ", rows);
   }
 }

@@ -54,7 +54,8 @@ public final class Commit {
         String.format(
             Locale.ROOT, "%s/metadata/%05d-%s.metadata.json", folder, version, UUID.randomUUID());
     TableMetadataParser.overwrite(
-        PartitionHistory.keptReadable(base, next.updateLocation(folder)), files.newOutputFile(location));
+        PartitionHistory.keptReadable(base, next.updateLocation(folder)),
+        files.newOutputFile(location));
     moves.add(new Pointers.Move(table, pointer, location));
     if (base != null) {
       // Each lists all releases before it, so kept for ever they would grow with their square.

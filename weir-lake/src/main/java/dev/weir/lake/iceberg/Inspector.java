@@ -82,8 +82,11 @@ final class Inspector {
           }
         }
         files.record(snapshot.manifestListLocation());
-      } catch (DamageException foundAgainByItsReaders) {
+      } catch (DamageException e) {
         // A checksum of damaged bytes would refuse the file once it has been restored.
+        if (snapshot.equals(table.currentSnapshot())) {
+          throw e;
+        }
       }
     }
     long latest = tables.latestRelease();

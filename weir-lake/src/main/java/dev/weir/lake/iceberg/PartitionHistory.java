@@ -1,20 +1,21 @@
 package dev.weir.lake.iceberg;
 
-import java.util.stream.Collectors;
 import com.fasterxml.jackson.databind.JsonNode;
-import org.apache.iceberg.util.JsonUtil;
-import dev.weir.core.contract.Load;
-import dev.weir.core.Names;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.core.Names;
+import dev.weir.core.contract.Load;
+import dev.weir.core.sql.Position;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
-import dev.weir.core.sql.Position;
-import java.util.function.Predicate;
-import java.util.Set;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.util.JsonUtil;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Keeps the partitions of earlier releases readable when their columns change. Iceberg 1.10 reads
  * every partition spec by the table's current schema, even for an old tag, and takes the values of
@@ -36,7 +37,10 @@ final class PartitionHistory {
             partition.grain() == Load.Grain.VALUE
                 ? partition.column()
                 // Iceberg's own name, such as paid_year, may be or become that of a column.
-                : Position.RESERVED_PREFIX + partition.column() + "_" + Names.of(partition.grain()));
+                : Position.RESERVED_PREFIX
+                    + partition.column()
+                    + "_"
+                    + Names.of(partition.grain()));
   }
 
   /**
@@ -45,7 +49,8 @@ final class PartitionHistory {
    * It also renames a partition that has another column's name, which Iceberg 1.10 refuses.
    */
   static TableMetadata keptReadable(@Nullable TableMetadata base, TableMetadata next) {
-    Set<Integer> retired = fieldIds(next, field -> isRetyped(field, base == null ? next : base, next));
+    Set<Integer> retired =
+        fieldIds(next, field -> isRetyped(field, base == null ? next : base, next));
     Set<Integer> renamed = fieldIds(next, field -> isNamedAsAnother(field, next));
     if (retired.isEmpty() && renamed.isEmpty()) {
       return next;
@@ -54,7 +59,9 @@ final class PartitionHistory {
         next.spec().fields().stream().anyMatch(field -> retired.contains(field.fieldId()));
     TableMetadata table =
         losesDefault
-            ? TableMetadata.buildFrom(next).setDefaultPartitionSpec(PartitionSpec.unpartitioned()).build()
+            ? TableMetadata.buildFrom(next)
+                .setDefaultPartitionSpec(PartitionSpec.unpartitioned())
+                .build()
             : next;
     // Iceberg has no call that changes a spec which is in use.
     JsonNode json = JsonUtil.parse(TableMetadataParser.toJson(table), node -> node);

@@ -62,7 +62,8 @@ record Partitions(PartitionSpec spec) {
     UpdatePartitionSpec update = table.updateSpec();
     surplus.values().forEach(update::removeField);
     missing.forEach(
-        partition -> update.addField(PartitionHistory.name(table.table(), partition), term(partition)));
+        partition ->
+            update.addField(PartitionHistory.name(table.table(), partition), term(partition)));
     update.commit();
     return true;
   }

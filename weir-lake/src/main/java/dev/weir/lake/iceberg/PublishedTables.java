@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.DataFile;
@@ -34,6 +35,9 @@ final class PublishedTables {
   private final Snapshots snapshots;
   private final Map<String, TableMetadata> parsed = new ConcurrentHashMap<>();
   private final Map<Long, Map<String, TableState>> states = new ConcurrentHashMap<>();
+
+  /** For messages about data files, which a reader may meet after it has closed the catalog. */
+  private volatile Owners lastOwners = new Owners(Set.of());
 
   PublishedTables(Database database, Storage storage, String recordedRoot, DamageLog log) {
     this.pointers = new Pointers(database);
@@ -64,7 +68,8 @@ final class PublishedTables {
   }
 
   Owners owners() {
-    return new Owners(states(latestRelease()).keySet());
+    lastOwners = new Owners(states(latestRelease()).keySet());
+    return lastOwners;
   }
 
   /** The metadata file of each. Other tools' tables are left out. */
@@ -247,7 +252,7 @@ final class PublishedTables {
   }
 
   private DamageException damaged(String path, String problem) {
-    Optional<String> owner = Pointers.Key.holding(path).flatMap(owners()::of);
+    Optional<String> owner = Pointers.Key.holding(path).flatMap(lastOwners::of);
     String table = owner.orElse(path);
     Damage damage =
         new Damage(

@@ -2,6 +2,7 @@ package dev.weir.lake.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Load;
 import dev.weir.core.engine.Workbench;
@@ -103,6 +104,12 @@ public final class StagedTable {
 
   /** Starts the table afresh under any schema. Earlier releases keep their rows. */
   public void replace(Schema schema) {
+    if (pointer != null && base == null && !properties.containsKey(Tags.REBUILT_IN)) {
+      throw WeirException.invalid(
+          "The catalog has another tool's table named "
+              + key
+              + ". Rename or drop it with that tool, or give Weir's table another name.");
+    }
     transaction =
         Warehouse.guarded(
             "create " + key.table(),

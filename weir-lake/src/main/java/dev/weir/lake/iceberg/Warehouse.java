@@ -132,12 +132,6 @@ public final class Warehouse {
             return table;
           }
           PublishedTables.Version now = inspected(key, latestRelease, file -> false).orElse(null);
-          if (now == null && tables.pointers().of(key).isPresent()) {
-            throw WeirException.invalid(
-                "The catalog has another tool's table named "
-                    + key
-                    + ". Rename or drop it with that tool, or give Weir's table another name.");
-          }
           return now == null
               ? staged(key, null, List.of())
               : staged(key, now.table(), now.dataFiles());
@@ -308,18 +302,24 @@ public final class Warehouse {
         });
   }
 
-  /** Gives a repaired table the tags of the releases that it has missed. */
+  /**
+   * Gives a repaired table the tags of the releases that it has missed, and the checksums that it
+   * lacks.
+   */
   public void catchUp(String table, Lease lease) {
     Commit commit = new Commit(files, tables.pointers());
     for (Pointers.Key key : partsOf(table)) {
       String location = tables.location(key).orElseThrow();
       TableMetadata now = tables.metadata(key, location);
+      inspector.record(key, location);
       Map<Long, Long> missed = tables.missedTags(key, now, tables.latestRelease());
       if (!missed.isEmpty()) {
         var unused =
             guarded("tag " + key, () -> commit.add(key, location, now, Tags.with(now, missed)));
       }
     }
+    // Damage in earlier releases stops nothing.
+    log.forget(table);
     commit.apply(lease, () -> {});
   }
 

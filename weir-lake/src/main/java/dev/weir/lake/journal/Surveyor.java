@@ -21,6 +21,7 @@ import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Lease;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.iceberg.Contents;
+import dev.weir.lake.iceberg.DamageException;
 import dev.weir.lake.iceberg.Namespace;
 import dev.weir.lake.run.Quarantine;
 import java.util.ArrayList;
@@ -48,15 +49,20 @@ record Surveyor(Journal journal, Lake lake, Lease lease, Workbench bench, Survey
     int columnsLeft = isQuick() ? QUICK_COLUMNS : Integer.MAX_VALUE;
     for (Iterator<TableState> tables = due().iterator(); tables.hasNext() && columnsLeft > 0; ) {
       TableState table = tables.next();
-      Contents contents =
-          read(Namespace.TABLES, table, isQuick() ? Profiler.QUICK_ROWS : Long.MAX_VALUE);
-      int columns = contents.schema().fields().size();
-      if (columns <= columnsLeft || made.isEmpty()) {
-        bench.progress().step("Profiling " + table.name());
-        made.put(table.name(), survey(table, contents, columnsLeft));
+      try {
+        Contents contents =
+            read(Namespace.TABLES, table, isQuick() ? Profiler.QUICK_ROWS : Long.MAX_VALUE);
+        int columns = contents.schema().fields().size();
+        if (columns <= columnsLeft || made.isEmpty()) {
+          bench.progress().step("Profiling " + table.name());
+          made.put(table.name(), survey(table, contents, columnsLeft));
+        }
+        columnsLeft -= columns;
+      } catch (DamageException reportedByTheCommand) {
+        // The other tables get their pages.
       }
-      columnsLeft -= columns;
     }
+    made.keySet().removeAll(lake.damage().all().keySet());
     if (!made.isEmpty()) {
       lease.write(
           () ->
@@ -75,6 +81,7 @@ record Surveyor(Journal journal, Lake lake, Lease lease, Workbench bench, Survey
     Map<String, Long> surveyed = lake.digests().surveyed(journal.secrecy());
     return lake.history().tables().values().stream()
         .filter(table -> journal.project().contracts().containsKey(table.name()))
+        .filter(table -> !lake.damage().isStopped(table.name()))
         .filter(
             table ->
                 surveyed.getOrDefault(table.name(), 0L) != table.release()

@@ -1,5 +1,6 @@
 package dev.weir.lake.run;
 
+import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Project;
 import dev.weir.core.result.CheckResult;
@@ -15,6 +16,7 @@ import dev.weir.lake.iceberg.DamageException;
 import dev.weir.lake.iceberg.DamageLog;
 import dev.weir.lake.iceberg.Suspects;
 import dev.weir.lake.store.Bucket;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -93,6 +95,14 @@ final class DamagedTables {
     lake.warehouse().takeDiscarded().forEach(damage -> all.putIfAbsent(damage.table(), damage));
     all.values().forEach(damage -> lake.warehouse().inspect(damage.table(), Set.of(damage.path())));
     stop();
+    all.keySet().removeIf(log::isStopped);
+    if (!all.isEmpty()) {
+      // Such as the block of waiting records that could not be read.
+      List<Outcome> holds = new ArrayList<>(lake.loads().holds().values());
+      holds.removeIf(
+          hold -> all.containsKey(hold.table()) && hold.exitCode() == ExitCode.COULD_NOT_RUN);
+      lease.write(() -> lake.loads().setHolds(holds));
+    }
   }
 
   /** Stops the tables in which damage has been found, and records them. */

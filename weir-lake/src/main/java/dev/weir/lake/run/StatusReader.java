@@ -15,8 +15,11 @@ import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.result.State;
 import dev.weir.core.result.TableStatus;
 import dev.weir.core.result.TableStatus.Condition;
+import dev.weir.core.result.Verdict;
 import dev.weir.core.source.Source;
+import dev.weir.core.sql.Sql;
 import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Damage;
 import dev.weir.lake.catalog.Deliveries;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.journal.Disclosure;
@@ -44,6 +47,7 @@ public final class StatusReader {
   private final @Nullable Disclosure disclosure;
   private final boolean isBrief;
   private final Map<String, Outcome> holds;
+  private final Map<String, Damage> damage;
   private final Map<String, TableStatus> statuses = new TreeMap<>();
 
   private record Standing(Condition condition, String reason, String nextStep) {
@@ -76,6 +80,8 @@ public final class StatusReader {
     this.dependencies = dependencies;
     this.lake = run == null ? null : run.lake();
     this.holds = run == null ? Map.of() : run.holds();
+    this.damage =
+        lake == null ? Map.of() : isBrief ? lake.damage().all() : DamagedTables.find(lake);
     this.tables = run == null ? Map.of() : run.states();
     this.staleness = run == null ? null : new Staleness(run.at(run.bench().now()), !isBrief);
   }
@@ -97,11 +103,19 @@ public final class StatusReader {
 
   ProjectStatus read() {
     for (Contract contract : project.contracts().values()) {
-      if (!contract.isProduct()) {
+      if (damage.containsKey(contract.table())) {
+        Outcome block = DamagedTables.outcome(damage.get(contract.table()));
+        add(
+            contract,
+            Standing.blocked(block),
+            Sql.concat(List.of(block), deliveries(contract.table())));
+      } else if (!contract.isProduct()) {
         addDelivered(contract, contract.origin() instanceof Source source ? source : null);
       }
     }
-    dependencies.products().forEach(this::addProduct);
+    dependencies.products().stream()
+        .filter(product -> !damage.containsKey(product.table()))
+        .forEach(this::addProduct);
     return new ProjectStatus(
         String.valueOf(project.settings().root().getFileName()),
         List.copyOf(statuses.values()),
@@ -221,6 +235,7 @@ public final class StatusReader {
         !waitsAgain
             && !builds.isEmpty()
             && builds.get(0).state() == State.BLOCKED
+            && !builds.get(0).failed(Verdict.DAMAGED)
             && staleness != null
             && staleness.isDue(product);
     // A failed build is history once a later one has come, or none is needed any longer.
