@@ -125,7 +125,6 @@ class LakeDamageTest extends ProjectTest {
   /** Format 1 wrote no checksums. */
   @Test
   void filesWithoutChecksumsAreComparedWithTheirCountsAndThenGetOne() throws IOException {
-    project.contract("other", "from: {sql: 'select 1 as one'}");
     for (Kind kind : Kind.values()) {
       Path file = LakeDamage.files(project, "tables.orders", kind).get(0);
       project.alterCatalog("DELETE FROM weir_checksums");
