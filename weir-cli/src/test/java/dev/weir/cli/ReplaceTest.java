@@ -187,11 +187,8 @@ class ReplaceTest extends ProjectTest {
     project.deliver(2, "part-00000-a1", "id,age", "1,11");
     project.deliver(3, "part-00000-b2", "id,age", "1,12");
     project.deliver(3, "part-00001-b2", "id,age", "2,22");
-    project.run(1).says("inbox/3/part-00001-b2.csv", "parts of one table");
-    assertThat(table()).containsExactly("1|11");
-    project.contract("customers", contract + "allow_loss: true\n");
     project.run(0);
-    assertThat(table()).containsExactly("2|22");
+    assertThat(table()).containsExactly("1|12", "2|22");
   }
 
   @Test
@@ -199,9 +196,9 @@ class ReplaceTest extends ProjectTest {
     project.write("inbox/2026-03-02/customers.csv", "id,age\n1,12\n");
     project.run(0);
     project.write("inbox/2026-03-01/customers.csv", "id,age\n1,11\n");
-    project.run(1).says("it is of 2026-03-01", "inbox/2026-03-02/customers.csv");
+    project.run(0).says("older snapshot", "inbox/2026-03-02/customers.csv");
     assertThat(table()).containsExactly("1|12");
-    project.weir("skip", "inbox/2026-03-01/customers.csv").exits(0);
+
     project.write("inbox/2026-03-02/customers.csv", "id,age\n1,13\n");
     project.run(0);
     assertThat(table()).containsExactly("1|13");

@@ -1,6 +1,7 @@
 package dev.weir.formats;
 
 import dev.weir.core.config.Node;
+import dev.weir.core.source.FileOrder;
 import dev.weir.core.source.FilePattern;
 import dev.weir.core.source.Origin;
 import dev.weir.core.source.OriginType;
@@ -37,6 +38,11 @@ public final class FileOrigin implements OriginType {
             "totals",
             Value.TEXT,
             "What a totals row in a CSV file or a sheet is: `invalid` (the default) or `data`."),
+        new Key(
+            "order",
+            Value.TEXT,
+            "How dates and numbers in paths order the files: `auto` (the default), `day_first`,"
+                + " `month_first`, `year_first`, `path` or `arrival`."),
         new Key(
             "settle",
             Value.TEXT,
@@ -81,6 +87,7 @@ public final class FileOrigin implements OriginType {
         ReadOptions.NONE.with(from::get),
         from.get("settle").map(Node::duration).orElse(DEFAULT_SETTLE),
         manifest.filter(name -> !name.equals(NO_MANIFEST)).orElse(null),
-        manifest.equals(Optional.of(NO_MANIFEST)));
+        manifest.equals(Optional.of(NO_MANIFEST)),
+        from.get("order").map(node -> node.oneOf("order", FileOrder.class)).orElse(FileOrder.AUTO));
   }
 }

@@ -3,6 +3,7 @@ package dev.weir.formats;
 import dev.weir.core.config.Node;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.source.DataFile;
+import dev.weir.core.source.FileOrder;
 import dev.weir.core.source.FilePattern;
 import dev.weir.core.source.ReadOptions;
 import dev.weir.core.source.Source;
@@ -26,7 +27,8 @@ record FileSource(
     ReadOptions readOptions,
     Duration settle,
     @Nullable String manifest,
-    boolean refusesManifests)
+    boolean refusesManifests,
+    FileOrder order)
     implements Source {
   /** In a manifest's name, stands for the name of the file that it lists. */
   private static final String FILE = "{file}";

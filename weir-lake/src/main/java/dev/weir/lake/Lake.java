@@ -1,6 +1,5 @@
 package dev.weir.lake;
 
-
 import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
@@ -21,6 +20,7 @@ import dev.weir.lake.catalog.Database;
 import dev.weir.lake.catalog.Deliveries;
 import dev.weir.lake.catalog.Digests;
 import dev.weir.lake.catalog.History;
+import dev.weir.lake.catalog.Identities;
 import dev.weir.lake.catalog.Lease;
 import dev.weir.lake.catalog.Loads;
 import dev.weir.lake.catalog.Manifests;
@@ -250,6 +250,10 @@ public final class Lake implements AutoCloseable {
 
   public Loads loads() {
     return new Loads(database);
+  }
+
+  public Identities identities() {
+    return new Identities(database);
   }
 
   public Manifests manifests() {

@@ -2,6 +2,7 @@ package dev.weir.core.contract;
 
 import dev.weir.core.Names;
 import dev.weir.core.config.Node;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key the columns that identify a row; may be empty
  * @param watermark the column that says when a row was written
- * @param allowsLoss whether a replacement may drop rows that the sender may not have meant to
+ * @param allowsLoss whether to publish a delivery that may lose rows or undo updates by accident
  */
 public record Load(
     Mode mode,
@@ -21,6 +22,9 @@ public record Load(
     List<Partition> partitions,
     boolean allowsLoss) {
   public static final Load APPEND = new Load(Mode.APPEND, List.of(), null, List.of(), false);
+
+  /** Data cannot be from so long after its arrival, and a year that is one too high exceeds it. */
+  public static final Duration FAR_AHEAD = Duration.ofDays(300);
 
   /** What {@code load} says. */
   public enum Mode {
@@ -57,15 +61,12 @@ public record Load(
           .error("a merge needs a 'key': the columns that identify a row, such as key: [order_id]");
     }
     if (mode != Mode.APPEND && contract.get("redelivery").isPresent()) {
-      throw contract
-          .require("redelivery")
-          .error(
-              "'redelivery' is for load: append. Under "
-                  + Names.of(mode)
-                  + ", new bytes are simply the next delivery. Remove it.");
+      throw contract.require("redelivery").error("'redelivery' is for load: append. Remove it.");
     }
-    if (mode != Mode.REPLACE && contract.get("allow_loss").isPresent()) {
-      throw contract.require("allow_loss").error("'allow_loss' is for load: replace. Remove it.");
+    if (mode == Mode.APPEND && contract.get("allow_loss").isPresent()) {
+      throw contract
+          .require("allow_loss")
+          .error("'allow_loss' is for load: replace or merge. Remove it.");
     }
     return new Load(
         mode,

@@ -237,7 +237,7 @@ public record Batch(
         repeatedKeys);
   }
 
-  Batch noting(List<String> first) {
+  public Batch noting(List<String> first) {
     return new Batch(
         data,
         records,

@@ -37,15 +37,16 @@ public record Gate(Workbench bench, Contract contract, Witness witness) {
 
   /** Sets aside what the contract says to; {@code earlier} is what the table has. */
   public Sifting sift(Batch batch, @Nullable Dataset earlier, Tables others) {
-    return sift(batch, earlier, Rank.LAST, others);
+    return sift(batch, earlier, Rank.LAST, Precedence.AS_LOADED, others);
   }
 
   /**
    * For rows of some {@link Rank}. The {@code earlier} rows have theirs, and a {@link Position}.
    */
-  public Sifting sift(Batch batch, @Nullable Dataset earlier, Expr rank, Tables others) {
+  public Sifting sift(
+      Batch batch, @Nullable Dataset earlier, Expr rank, Precedence precedence, Tables others) {
     bench.progress().step("Checking " + contract.table());
-    Sifting sifting = new Sifting(this, batch, earlier, rank);
+    Sifting sifting = new Sifting(this, batch, earlier, rank, precedence);
     sifting.run(others);
     return sifting;
   }

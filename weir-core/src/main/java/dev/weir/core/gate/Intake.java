@@ -93,11 +93,12 @@ public final class Intake {
 
   /** Reads a delivery to store it; {@code known} settles what the contract leaves open. */
   public Batch load(DataFile file, Schema known) {
-    return load(file, known, null);
+    return load(List.of(file), known, null);
   }
 
   /** With a {@code project}, messages may get schemas that its registry has gained since. */
-  public Batch load(DataFile file, Schema known, @Nullable Settings project) {
+  public Batch load(List<DataFile> files, Schema known, @Nullable Settings project) {
+    DataFile file = files.get(0);
     if (file.extension().equals(Topic.EXTENSION)
         && Format.of(file) instanceof MessageFormat format) {
       bench.progress().step("Reading " + file.name());
@@ -114,7 +115,7 @@ public final class Intake {
           List.of(file.name()),
           messages);
     }
-    return read(List.of(file), known, Intake::storable);
+    return read(files, known, Intake::storable);
   }
 
   private static Type storable(Type type) {
@@ -307,6 +308,7 @@ public final class Intake {
             files,
             spelled,
             typed.after(memory));
+    batch = LoadColumns.withoutFutureWatermarks(bench, contract, batch);
     if (contract.load().mode() == Load.Mode.MERGE && batch.hasColumnsOf(contract.load())) {
       batch =
           messages == null

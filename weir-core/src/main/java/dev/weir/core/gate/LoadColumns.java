@@ -1,13 +1,18 @@
 package dev.weir.core.gate;
 
 import dev.weir.core.Names;
+import dev.weir.core.check.Operand;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.Load;
+import dev.weir.core.engine.Workbench;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Type;
+import dev.weir.core.typing.Errors;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -75,5 +80,27 @@ final class LoadColumns {
             "the key, the watermark and the partitions need fitting columns",
             status,
             found));
+  }
+
+  /** One mistyped year would outrank every later version of its key, and hold the table's mark. */
+  static Batch withoutFutureWatermarks(Workbench bench, Contract contract, Batch batch) {
+    String name = contract.load().watermark();
+    if (name == null
+        || contract.isProduct()
+        || batch.data().schema().find(name).filter(field -> field.type().isTime()).isEmpty()) {
+      return batch;
+    }
+    Operand column = batch.data().column(name);
+    Instant limit = bench.now().plus(Load.FAR_AHEAD).truncatedTo(ChronoUnit.DAYS);
+    return batch.rejecting(
+        bench,
+        List.of(
+            new Errors.Cause(
+                column.value().gt(column.literal(limit)).isTrue(),
+                name,
+                column.text(),
+                "a watermark must not be more than "
+                    + Load.FAR_AHEAD.toDays()
+                    + " days after its delivery came")));
   }
 }

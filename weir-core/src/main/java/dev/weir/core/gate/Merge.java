@@ -21,7 +21,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * {@code load: merge}: of a key's versions the greatest watermark wins, and then the later rank.
+ * {@code load: merge}: of a key's versions the greatest watermark wins, and then the delivery that
+ * applies later; see {@link Precedence}.
  */
 public final class Merge implements Placement.Strategy {
   private static final String BETTER = Position.RESERVED_PREFIX + "better";
@@ -32,17 +33,20 @@ public final class Merge implements Placement.Strategy {
   private final Load load;
   private final List<Expr> key;
   private final Expr rank;
+  private final Precedence precedence;
   private final Relation repeated;
   private final Relation rivals;
   private final Expr isNear;
   private final Deletions deletions;
 
   /** The table's {@code earlier} rows have {@link Rank} and {@link Position}. */
-  Merge(Workbench bench, Load load, Batch batch, Relation earlier, Expr rank) {
+  Merge(
+      Workbench bench, Load load, Batch batch, Relation earlier, Expr rank, Precedence precedence) {
     this.bench = bench;
+    this.precedence = precedence;
     this.load = load;
     this.key = Sql.columns(load.key());
-    this.rank = rank;
+    this.rank = precedence.place(rank);
     this.repeated = repeatedKeys(bench, load, batch);
     this.deletions = batch.deletions();
     Relation rows =
@@ -161,8 +165,11 @@ public final class Merge implements Placement.Strategy {
       return Position.NONE;
     }
     List<Select.Item> theirs = new ArrayList<>(Sql.keep(load.key()));
-    theirs.add(Rank.VALUE.as(RIVAL_RANK));
-    Expr loses = Sql.column(RIVAL_RANK).gt(rank);
+    theirs.add(precedence.place(Rank.VALUE).as(RIVAL_RANK));
+    Expr loses =
+        Sql.or(
+            Sql.column(RIVAL_RANK).gt(rank),
+            Sql.and(Sql.column(RIVAL_RANK).isNotNull(), precedence.isRepeated()));
     for (String watermark : watermark(load)) {
       Expr own = Sql.column(watermark);
       Expr rival = Sql.column(RIVAL_MARK);
@@ -176,10 +183,10 @@ public final class Merge implements Placement.Strategy {
   }
 
   /** Each key's winning version among rows that have a {@link Rank}. */
-  public static Relation newest(Load load, Dataset rows) {
+  public static Relation newest(Load load, Dataset rows, Precedence precedence) {
     List<String> names = rows.schema().names();
     return rows.rows()
-        .columns(names, hasBetter(load, Rank.VALUE, List.of()).as(BETTER))
+        .columns(names, hasBetter(load, precedence.place(Rank.VALUE), List.of()).as(BETTER))
         .where(Sql.not(Sql.column(BETTER)))
         .columns(names);
   }

@@ -53,7 +53,7 @@ public final class Sifting {
   private final SetAside waiting = new SetAside();
   private @Nullable Placement placement;
 
-  Sifting(Gate gate, Batch batch, @Nullable Dataset table, Expr rank) {
+  Sifting(Gate gate, Batch batch, @Nullable Dataset table, Expr rank, Precedence precedence) {
     this.gate = gate;
     this.bench = gate.bench();
     this.batch = batch;
@@ -66,7 +66,7 @@ public final class Sifting {
         switch (load.mode()) {
           case APPEND -> (rows, keys) -> Placement.appending(rows);
           case REPLACE -> new Replacement(bench, load, earlier);
-          case MERGE -> new Merge(bench, load, batch, earlier, rank);
+          case MERGE -> new Merge(bench, load, batch, earlier, rank, precedence);
         };
   }
 

@@ -53,8 +53,9 @@ final class Keys {
             TEXTS),
         new Key(
             "allow_loss",
-            "Under `load: replace`, whether to publish an empty delivery, or one whose set-aside"
-                + " rows cannot keep their published versions.",
+            "Under `load: replace` or `merge`, whether to publish a delivery that may lose rows or"
+                + " undo updates by accident, such as an empty snapshot or a file that looks cut"
+                + " off.",
             FLAG),
         new Key(
             "max_invalid",

@@ -94,6 +94,9 @@ public record Outcome(
     if (failed(Verdict.MANIFEST)) {
       return "Deliver the right file or a corrected manifest, then run again." + skip;
     }
+    if (failed(Verdict.ORDER)) {
+      return "Settle its place as the finding says, then run again." + skip;
+    }
     if (delivery != null && repeatsMostKeys()) {
       return "If its rows update published ones, set load: merge in "
           + contract

@@ -13,8 +13,12 @@ public enum State {
   BLOCKED,
   /** It cannot be published until something else is no longer blocked. */
   HELD,
-  /** It was never published, and a corrected file took its path. */
+  /** It was never published, because a corrected file or a later snapshot took its place. */
   SUPERSEDED,
+  /** It has the content of another delivery, and was not loaded again. */
+  DUPLICATE,
+  /** It is one file of a snapshot, and another delivery loaded all of those files together. */
+  JOINED,
   /** It was published, and a later delivery took the place of its rows. */
   REPLACED,
   /** The user gave up on it. */

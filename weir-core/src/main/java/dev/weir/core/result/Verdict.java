@@ -30,6 +30,8 @@ public record Verdict(
   public static final String COLUMNS_CHANGED = "columns_changed";
 
   public static final String UNDONE = "undone";
+  public static final String REDELIVERY = "redelivery";
+  public static final String ORDER = "order";
   public static final String DAMAGED = "damaged";
   static final String READABLE = "readable";
   private static final Set<String> BEFORE_COUNTING =

@@ -17,6 +17,9 @@ public interface Source extends Origin {
   /** How to read what it delivered. */
   ReadOptions readOptions();
 
+  /** What the dates and numbers in its paths say about the order of its files. */
+  FileOrder order();
+
   /** Says where deliveries are expected, for someone who wonders why none came. */
   String whereabouts();
 

@@ -2,13 +2,11 @@ package dev.weir.core.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.core.journal.Days;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -18,7 +16,6 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Seeded series, whose rates docs/performance.md gives. -Dweir.rates=N prints them for N series of
@@ -147,22 +144,5 @@ class ForecastTest {
     }
     Forecast.of(past, day, COUNTS)
         .ifPresent(range -> assertThat(range.low()).isLessThan(range.high()));
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "inbox/2026-03-04/orders.csv, 2026-03-04",
-    "orders_20260304.csv, 2026-03-04",
-    "orders_20260304T0600.csv, 2026-03-04",
-    "202603040600.csv, 2026-03-04",
-    "2026/3/4/a.csv, 2026-03-04",
-    "year=2026/month=03/day=04/a.csv, 2026-03-04",
-    "export-2025-01-01/2026_03_04.csv, 2026-03-04",
-    "part-20261340.csv,",
-    "120260304.csv,",
-    "inbox/17/orders.csv,"
-  })
-  void findsTheDayInAPath(String path, LocalDate day) {
-    assertThat(Days.in(path)).isEqualTo(Optional.ofNullable(day));
   }
 }

@@ -103,11 +103,12 @@ public final class Deliveries {
     return unjudged > 0 ? last : last + 1;
   }
 
-  public void add(String table, Source.Arrival arrival, long order, RawStore.Copy copy) {
-    add(table, arrival.path(), arrival.batch(), order, copy);
+  /** Returns the new delivery's number. */
+  public long add(String table, Source.Arrival arrival, long order, RawStore.Copy copy) {
+    return add(table, arrival.path(), arrival.batch(), order, copy);
   }
 
-  public void add(String table, String path, String batch, long order, RawStore.Copy copy) {
+  public long add(String table, String path, String batch, long order, RawStore.Copy copy) {
     long id = database.number("SELECT max(delivery) FROM weir_deliveries") + 1;
     String now = now();
     database.update(
@@ -124,6 +125,7 @@ public final class Deliveries {
         now,
         State.PENDING,
         now);
+    return id;
   }
 
   private String now() {

@@ -3,6 +3,8 @@ package dev.weir.lake.catalog;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
+import dev.weir.core.source.Source;
+import dev.weir.lake.store.RawStore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,28 @@ public record Delivery(
     @Nullable Long delivered,
     @Nullable Long loaded,
     @Nullable Long quarantined) {
+  /** A file that has been kept, and is not entered in the catalog yet. */
+  public static Delivery unnumbered(String table, Source.Arrival file, RawStore.Copy copy) {
+    String now = Outcome.now();
+    return new Delivery(
+        0,
+        table,
+        file.path(),
+        file.batch(),
+        0,
+        copy.sha256(),
+        copy.bytes(),
+        copy.path(),
+        now,
+        State.PENDING,
+        "",
+        now,
+        null,
+        null,
+        null,
+        null);
+  }
+
   public Outcome outcome(State now, String why, @Nullable Verdict verdict) {
     return new Outcome(table, id, path, now, why, verdict, null, Outcome.now());
   }

@@ -2,6 +2,8 @@ package dev.weir.lake.catalog;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +63,34 @@ public record Manifests(Database database) {
             delivery.id())
         .stream()
         .findFirst();
+  }
+
+  /** By delivery, the watermarks of a table's manifests that are times or numbers. */
+  public Map<Long, Mark> marks(String table) {
+    Map<Long, Mark> marks = new HashMap<>();
+    byDelivery("watermark", table)
+        .forEach((delivery, text) -> Mark.parse(text).ifPresent(mark -> marks.put(delivery, mark)));
+    return marks;
+  }
+
+  /** By delivery, the SHA-256 of the manifest that lists it. */
+  public Map<Long, String> digests(String table) {
+    return byDelivery("sha256", table);
+  }
+
+  private Map<Long, String> byDelivery(String column, String table) {
+    Map<Long, String> values = new HashMap<>();
+    database.forEach(
+        "SELECT delivery, m."
+            + column
+            + " FROM weir_manifests m JOIN weir_deliveries USING (delivery)"
+            + " WHERE table_name = ? AND m."
+            + column
+            + " <> ''",
+        row -> Map.entry(row.getLong(1), row.getString(2)),
+        value -> values.put(value.getKey(), value.getValue()),
+        table);
+    return values;
   }
 
   /** Whether a delivery's bytes may be those of an unfinished upload. */

@@ -122,7 +122,8 @@ public record Mark(BigDecimal value, boolean isTime) implements Comparable<Mark>
         watermark.value().gt(isTime ? watermark.literal(instant()) : Sql.literal(value)).isTrue());
   }
 
-  private Instant instant() {
+  /** Only for a mark that is a time. */
+  public Instant instant() {
     BigDecimal seconds = value.movePointLeft(6).setScale(0, RoundingMode.FLOOR);
     return Instant.ofEpochSecond(
         seconds.longValue(), value.subtract(seconds.movePointRight(6)).longValue() * 1_000);

@@ -11,6 +11,10 @@ final class Migration {
   /** One CREATE TABLE statement each, without a semicolon. */
   private static final List<String> ADDED_TABLES =
       List.of(
+          Identities.CONTENTS,
+          Identities.FILE_TIMES,
+          Identities.CORRECTIONS,
+          Identities.PARTS,
           """
           CREATE TABLE weir_spellings (
             table_name TEXT NOT NULL, release BIGINT NOT NULL, place BIGINT NOT NULL,

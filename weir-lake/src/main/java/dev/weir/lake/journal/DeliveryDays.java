@@ -1,9 +1,12 @@
 package dev.weir.lake.journal;
 
-import dev.weir.core.journal.Days;
+import dev.weir.core.source.FileOrder;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Manifests;
+import dev.weir.lake.order.DeliveryOrder;
+import dev.weir.lake.order.PathPosition;
+import dev.weir.lake.order.PathTimes;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -14,11 +17,18 @@ import java.util.Optional;
  */
 public record DeliveryDays(Lake lake) {
   /** The date in its path, or else in its manifest's watermark. */
-  public Optional<LocalDate> stated(Delivery delivery) {
-    return Days.in(delivery.batch().isEmpty() ? "" : delivery.path())
+  private Optional<LocalDate> stated(Delivery delivery) {
+    PathPosition path = PathPosition.of(delivery);
+    if (path.readings().size() > 1) {
+      path = DeliveryOrder.of(lake, delivery.table(), FileOrder.AUTO).path(delivery);
+    }
+    return (path.readings().size() == 1 ? path.day() : Optional.<LocalDate>empty())
         .or(
             () ->
-                lake.manifests().of(delivery).map(Manifests.Listing::watermark).flatMap(Days::in));
+                lake.manifests()
+                    .of(delivery)
+                    .map(Manifests.Listing::watermark)
+                    .flatMap(PathTimes::dayIn));
   }
 
   /** The day that it states, or else the one on which it came. */

@@ -157,6 +157,7 @@ final class Admission {
                 engine.count(rows)),
             draft.ranked().orElseThrow(),
             Rank.VALUE,
+            draft.precedence(),
             tables);
     if (sifting.isBlocked()) {
       Verdict verdict = gate.conclude(sifting, tables, check -> false);

@@ -38,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 final class Attempt {
   private final Context run;
   private final Engine engine;
+  private final Map<String, LoadPlan> plans;
   private final List<String> tables;
   private final Set<String> barred;
   private final Staging staging;
@@ -55,6 +56,7 @@ final class Attempt {
 
   private List<Delivery> taken = List.of();
   private @Nullable Map<String, Draft> unsifted;
+  private @Nullable Delivery retraction;
 
   /**
    * What failed.
@@ -71,17 +73,22 @@ final class Attempt {
   private record Loaded(
       Delivery delivery, Gate gate, Sightings seen, Sifting sifting, List<Delivery> replaced) {}
 
-  /** The {@code tables} have parents first. Those that are {@code barred} admit no waiting rows. */
-  Attempt(Context run, List<String> tables, Set<String> barred, Map<Delivery, Batch> parsed) {
+  /**
+   * The {@code plans} are by table, with parents first. Tables that are {@code barred} admit no
+   * waiting rows.
+   */
+  Attempt(
+      Context run, Map<String, LoadPlan> plans, Set<String> barred, Map<Delivery, Batch> parsed) {
     this.run = run;
     this.engine = run.bench().engine();
-    this.tables = tables;
+    this.plans = plans;
+    this.tables = List.copyOf(plans.keySet());
     this.barred = barred;
     this.precedents = new Precedents(run, changes);
     this.pastParents = new PastParents(run);
     this.lookahead = new Lookahead(run, run.soFar());
 
-    this.staging = new Staging(run, parsed);
+    this.staging = new Staging(run, this::plan, parsed);
   }
 
   /** What to publish, if {@link #load} found no block. */
@@ -123,6 +130,15 @@ final class Attempt {
                             staged.delivery().table(), staged.delivery(), () -> conclude(staged))))
         .or(() -> first(tables, table -> guarded(table, null, () -> review(table))))
         .or(this::finish);
+  }
+
+  /** The correction that ended the attempt, because a merge cannot take rows back in place. */
+  Optional<Delivery> retraction() {
+    return Optional.ofNullable(retraction);
+  }
+
+  private LoadPlan plan(String table) {
+    return requireNonNull(plans.get(table));
   }
 
   /** The verdict on a table's records that have waited too long, once the others are loaded. */
@@ -202,11 +218,15 @@ final class Attempt {
       return Optional.of(
           new Block(
               delivery,
-              precedents.judge(delivery, read.decision().replaced(), sifting, tables(), verdict),
+              precedents.judge(delivery, read.replaced(), sifting, tables(), verdict),
               false));
     }
+    if (draft.holdsRowsOf(read.replaced())) {
+      retraction = delivery;
+      return Optional.of(new Block(delivery, read.batch().unchecked(), false));
+    }
     pastParents.add(delivery, draft);
-    loaded.add(new Loaded(delivery, gate, seen, sifting, read.decision().replaced()));
+    loaded.add(new Loaded(delivery, gate, seen, sifting, read.replaced()));
     return Optional.empty();
   }
 
@@ -360,7 +380,8 @@ final class Attempt {
   }
 
   private Draft draft(String table) {
-    return drafts.computeIfAbsent(table, unused -> new Draft(run, run.project().contract(table)));
+    return drafts.computeIfAbsent(
+        table, unused -> new Draft(run, run.project().contract(table), plan(table)::order));
   }
 
   private boolean isLast(Delivery delivery) {
@@ -388,7 +409,7 @@ final class Attempt {
           : tables();
     }
     if (unsifted == null) {
-      Attempt trial = new Attempt(lookahead.withoutCircles(), tables, barred, new HashMap<>());
+      Attempt trial = new Attempt(lookahead.withoutCircles(), plans, barred, new HashMap<>());
       var unused = trial.load(taken);
       unsifted = trial.drafts;
     }

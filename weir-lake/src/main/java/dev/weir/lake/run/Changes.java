@@ -4,6 +4,7 @@ import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.Outcome;
 import dev.weir.lake.catalog.Baselines;
 import dev.weir.lake.catalog.Basis;
+import dev.weir.lake.catalog.Identities;
 import dev.weir.lake.catalog.TableState;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,6 +22,7 @@ final class Changes {
   final List<Baselines.Entry> baselines = new ArrayList<>();
 
   final List<String> notices = new ArrayList<>();
+  final List<Identities.Findings> identities = new ArrayList<>();
 
   /** By table, what its rows were built or judged on; see {@link Fingerprints}. */
   final Map<String, Map<String, Basis>> bases = new TreeMap<>();
@@ -60,6 +62,7 @@ final class Changes {
     outcomes.addAll(more.outcomes);
     baselines.addAll(more.baselines);
     notices.addAll(more.notices);
+    identities.addAll(more.identities);
     bases.putAll(more.bases);
   }
 

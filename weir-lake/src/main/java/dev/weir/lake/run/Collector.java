@@ -19,10 +19,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import org.jspecify.annotations.Nullable;
 
 /** Keeps a raw copy of whatever is new at a table's source, and enters it as a delivery. */
 final class Collector {
@@ -168,75 +167,47 @@ final class Collector {
                 + " is still being written. A later run takes it.");
         return;
       }
+      Runnable entry =
+          before != null && before.sha256().equals(copy.sha256())
+              ? () -> {}
+              : entry(contract, offer, copy);
       lease.write(
           () -> {
             deliveries.see(
                 contract.table(),
                 offer.path(),
                 new Deliveries.Seen(offer.version(), copy.sha256()));
-            if (before == null || !before.sha256().equals(copy.sha256())) {
-              enter(contract, offer, copy);
-            }
+            entry.run();
           });
     }
   }
 
-  private void enter(Contract contract, Source.Arrival offer, RawStore.Copy copy) {
-    long order = arrival;
-    Delivery standing = null;
-    Delivery loaded = null;
-    for (Delivery earlier : deliveries.at(contract.table(), offer.path())) {
-      if (earlier.isAbsent() && earlier.state().isOpen()) {
-        deliveries.fill(earlier, copy);
-        return;
-      } else if (earlier.state() == State.PUBLISHED) {
-        loaded = earlier;
-        standing = earlier;
-      } else if (earlier.state().isOpen() && isCorrectedBy(earlier, loaded, copy, contract)) {
-        deliveries.update(earlier.outcome(State.SUPERSEDED, "A newer file took its path.", null));
+  /** Returns what to write to the catalog. Files are compared first, because that can take long. */
+  private Runnable entry(Contract contract, Source.Arrival offer, RawStore.Copy copy) {
+    List<Delivery> earlier = deliveries.at(contract.table(), offer.path());
+    for (Delivery announced : earlier) {
+      if (announced.isAbsent() && announced.state().isOpen()) {
+        return () -> deliveries.fill(announced, copy);
+      }
+    }
+    Overwrite overwrite = new Overwrite(run, contract, earlier, offer, copy);
+    return () -> {
+      for (Delivery old : overwrite.superseded()) {
+        deliveries.update(old.outcome(State.SUPERSEDED, "A newer file took its path.", null));
         notices.add(
             contract.table()
                 + ": a newer file took the place of "
-                + earlier
+                + old
                 + ", which was never published.");
-        order = Math.min(order, earlier.arrival());
-      } else if (earlier.state().isOpen()) {
-        standing = earlier;
       }
-    }
-    // Putting back the bytes that were loaded withdraws a change; it is no new delivery.
-    if (standing == null || !standing.sha256().equals(copy.sha256())) {
-      deliveries.add(contract.table(), offer, order, copy);
-    }
-  }
-
-  /**
-   * Where each file at a path is a batch of its own, or may yet be declared one, a delivery that
-   * only waits must not be lost to the next night's.
-   */
-  private boolean isCorrectedBy(
-      Delivery open, @Nullable Delivery loaded, RawStore.Copy copy, Contract contract) {
-    if (open.isUndone()) {
-      return false;
-    }
-    return contract.redelivery() == Contract.Redelivery.REPLACE
-        || (contract.redelivery() == Contract.Redelivery.BLOCK && loaded == null)
-        || lake.manifests().isUnconfirmed(open)
-        || hasFailed(open)
-        || restores(loaded, copy)
-        || lake.raw().hasGrown(open, copy.path());
-  }
-
-  /** A delivery that is blocked only as a redelivery has not been judged. */
-  private boolean hasFailed(Delivery open) {
-    return open.state() == State.BLOCKED
-        && lake.history().verdict(open).filter(Redeliveries::isOnlyDoubt).isEmpty();
-  }
-
-  private boolean restores(@Nullable Delivery loaded, RawStore.Copy copy) {
-    // Every night's file starts with the header, so one without records proves nothing.
-    return loaded != null
-        && !Objects.equals(loaded.delivered(), 0L)
-        && (loaded.sha256().equals(copy.sha256()) || lake.raw().hasGrown(loaded, copy.path()));
+      if (overwrite.isNewDelivery()) {
+        Optional<Delivery> first = overwrite.superseded().stream().findFirst();
+        long id =
+            deliveries.add(
+                contract.table(), offer, first.map(Delivery::arrival).orElse(arrival), copy);
+        offer.modified().ifPresent(time -> lake.identities().setModified(id, time));
+        first.ifPresent(old -> lake.identities().setCorrection(id, old.id()));
+      }
+    };
   }
 }

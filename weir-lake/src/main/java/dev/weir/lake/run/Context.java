@@ -13,6 +13,7 @@ import dev.weir.core.gate.Hindsight;
 import dev.weir.core.gate.Intake;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
+import dev.weir.core.source.DataFile;
 import dev.weir.core.sql.Schema;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
@@ -23,6 +24,7 @@ import dev.weir.lake.journal.Disclosure;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -108,6 +110,14 @@ record Context(
         soFar);
   }
 
+  /** In which these tables too are rebuilt from their deliveries. */
+  Context replaying(Set<String> tables) {
+    Set<String> all = new HashSet<>(replayed);
+    all.addAll(tables);
+    return new Context(
+        project, dependencies, lake, bench, published, states, holds, all, fingerprints, soFar);
+  }
+
   /** In which the products that have been built in this run count as published. */
   Context after(Changes changes) {
     Map<String, Draft> products = new HashMap<>(changes.drafts);
@@ -145,22 +155,20 @@ record Context(
 
   /** Parses a delivery's raw copy; {@code known} settles what the contract leaves open. */
   Batch read(Delivery delivery, Schema known) {
-    return read(
-        delivery, known, new DraftSpellings(lake.spellings(), project.contract(delivery.table())));
+    Contract contract = project.contract(delivery.table());
+    return LoadPlan.of(this, contract, List.of(), Map.of())
+        .read(delivery, known, new DraftSpellings(lake.spellings(), contract));
   }
 
-  /** The same, after the deliveries that a draft has loaded. */
-  Batch read(Delivery delivery, Schema known, DraftSpellings spellings) {
+  /** Parses the files of a delivery, after the deliveries that a draft has loaded. */
+  Batch read(Delivery delivery, List<DataFile> files, Schema known, DraftSpellings spellings) {
     Contract contract = project.contract(delivery.table());
     return new Intake(
-            bench,
+            bench.at(Instant.parse(delivery.arrivedAt())),
             contract,
             delivery.release() == null ? null : hindsight(contract),
             spellings.before(delivery))
-        .load(
-            lake.raw().file(delivery),
-            known,
-            delivery.state() == State.PENDING ? null : project.settings());
+        .load(files, known, delivery.state() == State.PENDING ? null : project.settings());
   }
 
   /** The bench on which a delivery is judged. Its clock stands where {@link DeliveryClock} says. */

@@ -2,13 +2,13 @@ package dev.weir.lake.run;
 
 import dev.weir.core.check.Check;
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.journal.Days;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.order.PathPosition;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -84,7 +84,7 @@ record DeliveryClock(Context run) {
   /** When the file that a delivery corrects came; empty if it corrects none. */
   private Optional<Instant> firstArrival(Delivery delivery) {
     // A path without a date may bring the next day's data, unless its file was never published.
-    boolean isDated = Days.in(delivery.path()).isPresent();
+    boolean isDated = PathPosition.of(delivery).isDated();
     Delivery first = null;
     for (Delivery earlier : run.lake().deliveries().at(delivery.table(), delivery.path())) {
       if (earlier.id() < delivery.id()) {

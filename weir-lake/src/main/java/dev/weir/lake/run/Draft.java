@@ -7,6 +7,7 @@ import dev.weir.core.contract.Load;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.Placement;
+import dev.weir.core.gate.Precedence;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.gate.Sifting;
 import dev.weir.core.lineage.ColumnName;
@@ -25,6 +26,7 @@ import dev.weir.lake.catalog.Tally;
 import dev.weir.lake.iceberg.Contents;
 import dev.weir.lake.iceberg.Namespace;
 import dev.weir.lake.iceberg.StagedTable;
+import dev.weir.lake.order.DeliveryOrder;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
@@ -36,6 +38,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +55,7 @@ final class Draft {
   private final Versions versions;
   private final Violations violations;
   private final Ledger ledger;
+  private final Supplier<DeliveryOrder> order;
   private final DraftSpellings spellings;
 
   /** The columns that its new rows came with as hidden. */
@@ -70,6 +74,11 @@ final class Draft {
   private boolean updatesRows;
 
   Draft(Context run, Contract contract) {
+    this(run, contract, () -> DeliveryOrder.of(run.lake(), contract));
+  }
+
+  Draft(Context run, Contract contract, Supplier<DeliveryOrder> order) {
+    this.order = order;
     String table = contract.table();
     this.run = run;
     this.contract = contract;
@@ -147,7 +156,39 @@ final class Draft {
 
   Timeline timeline() {
     return new Timeline(
-        contract.load(), rows.contents().orElseThrow(), versions.history(), ledger.timeline());
+        contract.load(),
+        rows.contents().orElseThrow(),
+        versions.history(),
+        ledger.timeline(),
+        this::precedence);
+  }
+
+  Precedence precedence() {
+    return Timeline.precedence(contract, this::deliveriesByRank, order);
+  }
+
+  /** Those that it holds or has replaced. */
+  Map<Long, Long> deliveriesByRank() {
+    return Timeline.byRank(
+        isRestarted
+            ? ledger.changes().stream().filter(Tally::isLoaded).toList()
+            : ledger.timeline());
+  }
+
+  /** Whether rows of these replaced deliveries are left, which no later version has displaced. */
+  boolean holdsRowsOf(List<Delivery> replaced) {
+    List<Expr> ranks =
+        replaced.stream()
+            .filter(delivery -> contract.load().mode() == Load.Mode.MERGE && isLoaded(delivery))
+            .map(delivery -> Sql.literal(ledger.of(delivery.id()).rank()))
+            .toList();
+    return !ranks.isEmpty()
+        && bench.engine().count(ranked().orElseThrow().rows().where(Sql.in(Rank.VALUE, ranks))) > 0;
+  }
+
+  /** A table that has started anew never takes the published deliveries that others replace. */
+  private boolean isLoaded(Delivery replaced) {
+    return !isRestarted || replaced.state() != State.PUBLISHED;
   }
 
   /** Whether no aligned product will read a waiting row that something newer has superseded. */
@@ -197,15 +238,12 @@ final class Draft {
     repeatedWaits = repeats && quarantine.waiting() > 0 ? quarantine.waitingRows() : null;
     for (Delivery delivery : replaced) {
       Tally old = ledger.of(delivery.id());
-      if (contract.load().mode() == Load.Mode.APPEND) {
+      if (contract.load().mode() == Load.Mode.APPEND && isLoaded(delivery)) {
         Expr isOld = Rank.VALUE.eq(Sql.literal(old.rank()));
         Dataset earlier = ranked().orElseThrow();
         long gone = rows.delete(isOld, bench);
         versions.withdraw(earlier.with(earlier.rows().where(isOld)), gone, next, schema());
         losesKeys |= gone > 0;
-      } else if (contract.load().mode() == Load.Mode.MERGE && old.rank() < rank) {
-        // It repeats the old rows, which must not undo what later deliveries did.
-        next = old.rank();
       }
       quarantine.remove(delivery.id());
       ledger.put(old.withdrawn(State.REPLACED));
@@ -215,7 +253,7 @@ final class Draft {
 
   /** Writes a delivery's records. Each write proves its count, so that together they are all. */
   void add(Delivery delivery, long ownRank, @Nullable Mark stated, Sifting sifted) {
-    rank = Math.max(rank, ownRank);
+    rank = ownRank;
     Tally replayed = delivery.state() == State.PUBLISHED ? ledger.of(delivery.id()) : null;
     String since = replayed != null && replayed.waiting() > 0 ? replayed.since() : Outcome.now();
     write(delivery.id(), sifted.rank(), stated, sifted, since);
@@ -230,7 +268,7 @@ final class Draft {
             State.PUBLISHED,
             release,
             ownRank,
-            markOf(ownRank, stated),
+            markOf(stated),
             sifted.delivered() - sifted.rejected(),
             sifted.rejected(),
             sifted.waiting(),
@@ -243,16 +281,9 @@ final class Draft {
   }
 
   /** The mark from which an aligned product reads a delivery. */
-  private @Nullable Mark markOf(long ownRank, @Nullable Mark stated) {
-    if (ownRank < rank) {
-      return ledger.timeline().stream()
-          .filter(tally -> tally.rank() == ownRank)
-          .findFirst()
-          .orElseThrow()
-          .mark();
-    }
-    // Appended rows depend on no others, so a late or corrected night counts from its own mark.
-    return stated != null && contract.load().mode() == Load.Mode.APPEND ? stated : versions.mark();
+  private @Nullable Mark markOf(@Nullable Mark stated) {
+    // A late or corrected night counts from its own mark. Snapshots are never loaded late.
+    return stated != null && contract.load().mode() != Load.Mode.REPLACE ? stated : versions.mark();
   }
 
   /** Later than any before it, whatever the clocks of the machines that run Weir say. */

@@ -35,6 +35,7 @@ import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Basis;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.catalog.Tally;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -288,15 +289,11 @@ public final class FailingRows {
       return unpublished(delivery);
     }
     long release = kept(loadedIn);
+    long rank = run.lake().loads().of(delivery.id(), release).rank();
     Set<Long> later =
-        run.lake().deliveries().all(contract.table()).stream()
-            .dropWhile(other -> other.id() != delivery.id())
-            .filter(
-                other ->
-                    other.release() != null
-                        && other.release() >= loadedIn
-                        && other.release() <= release)
-            .map(Delivery::id)
+        run.lake().loads().of(contract.table(), release).values().stream()
+            .filter(other -> other.release() >= loadedIn && other.rank() >= rank)
+            .map(Tally::delivery)
             .collect(Collectors.toSet());
     return run.lake().published(run.project(), release, later);
   }
@@ -318,18 +315,24 @@ public final class FailingRows {
     Set<Long> replaced = new HashSet<>();
     Map<Delivery, Batch> ahead = new LinkedHashMap<>();
     for (Contract linked : linkedTo(contract)) {
-      Redeliveries redeliveries = new Redeliveries(linked, run.lake());
+      LoadPlan plan =
+          LoadPlan.of(
+              run,
+              linked,
+              run.lake().deliveries().open(linked.table()).stream()
+                  .takeWhile(open -> !open.isAbsent())
+                  .toList(),
+              Map.of());
       boolean isOwn = linked.table().equals(contract.table());
-      for (Delivery open : run.lake().deliveries().open(linked.table())) {
-        if (open.isAbsent() || (!isOwn && !isReady(open))) {
+      for (Delivery open : plan.deliveries()) {
+        if (!isOwn && !isReady(open)) {
           break;
         }
-        Redeliveries.Decision decision = redeliveries.decide(open, 1);
-        decision.replaced().forEach(old -> replaced.add(old.id()));
+        plan.replaced(open).forEach(old -> replaced.add(old.id()));
         if (isOwn && (open.id() == delivery.id() || !delivery.state().isOpen())) {
           break;
         }
-        redeliveries.load(open, decision);
+
         ahead.put(open, run.read(open, schemaOf(linked.table())));
       }
     }

@@ -10,10 +10,13 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.order.Comparison;
+import dev.weir.lake.order.PathPosition;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,6 +40,8 @@ final class LinkedTables {
 
   private final List<String> tables;
   private final Set<String> barred = new HashSet<>();
+  private final Map<String, LoadPlan> plans = new LinkedHashMap<>();
+  private final Attempts attempts;
 
   /** Takes the tables with parents first, and their deliveries in the same order. */
   LinkedTables(Context run, Drops drops, List<Contract> linked, List<Delivery> deliveries) {
@@ -44,15 +49,31 @@ final class LinkedTables {
     this.run = run;
     this.drops = drops;
     open.addAll(deliveries);
+    this.attempts = new Attempts(run, plans, barred, parsed);
   }
 
   /** The {@code holdups} are by delivery. */
   Changes load(Map<Long, Holdup> holdups) {
-    holdUp(holdups);
+    Map<Long, Holdup> all = new HashMap<>();
+    for (String table : tables) {
+      LoadPlan plan = LoadPlan.of(run, run.project().contract(table), ofTable(table), holdups);
+      plans.put(table, plan);
+      all.putAll(plan.holdups());
+    }
+    open.clear();
+    plans.values().forEach(plan -> open.addAll(plan.deliveries()));
+    holdUp(all);
+    Changes changes = loadPlanned();
+    plans.values().forEach(plan -> plan.report(changes));
+    return changes;
+  }
+
+  private Changes loadPlanned() {
     Map<String, Verdict> overdue = new TreeMap<>();
     while (true) {
-      Attempt attempt = attempt();
-      Attempt.Block block = attempt.load(open).orElse(null);
+      Attempts.Result result = attempts.load(open);
+      Attempt attempt = result.attempt();
+      Attempt.Block block = result.block().orElse(null);
       if (block == null) {
         int before = open.size();
         tables.stream()
@@ -84,6 +105,13 @@ final class LinkedTables {
                 State.BLOCKED,
                 "Its waiting records cannot be loaded. " + block.verdict().reason(),
                 block.verdict()));
+      } else if (block.verdict().failed(SnapshotAge.OUTDATED)) {
+        open.remove(block.delivery());
+        planOf(block.delivery())
+            .close(
+                block.delivery(),
+                State.SUPERSEDED,
+                "Its watermarks show it to be an older snapshot.");
       } else if (run.replayed().contains(block.table())) {
         return failedReplay(block);
       } else {
@@ -93,8 +121,8 @@ final class LinkedTables {
     }
   }
 
-  private Attempt attempt() {
-    return new Attempt(run, tables, barred, parsed);
+  private LoadPlan planOf(Delivery delivery) {
+    return requireNonNull(plans.get(delivery.table()));
   }
 
   private void holdOverdue(String table, Verdict verdict, Map<String, Verdict> overdue) {
@@ -151,8 +179,9 @@ final class LinkedTables {
       block =
           failures.outcomes.size() == Replay.MOST_FAILURES || block.get().together()
               ? Optional.empty()
-              : attempt()
+              : attempts
                   .load(open)
+                  .block()
                   .filter(next -> next.delivery() != null && next.table().equals(failed.table()))
                   // Such a failure says nothing once a delivery has been left out.
                   .filter(next -> !next.together());
@@ -168,8 +197,9 @@ final class LinkedTables {
     while (sound < own.indexOf(block.delivery())) {
       int middle = (sound + own.indexOf(block.delivery()) + 1) / 2;
       Optional<Attempt.Block> sooner =
-          attempt()
+          attempts
               .load(before(own.get(middle)))
+              .block()
               .filter(found -> found.delivery() != null && own.contains(found.delivery()));
       if (sooner.isPresent()) {
         block = sooner.get();
@@ -196,7 +226,7 @@ final class LinkedTables {
     Attempt.Block failure = block;
     for (int failing = suspects.size(); sound + 1 < failing; ) {
       int middle = (sound + failing) / 2;
-      Attempt.Block found = attempt().load(before(suspects.get(middle))).orElse(null);
+      Attempt.Block found = attempts.load(before(suspects.get(middle))).block().orElse(null);
       if (found == null) {
         sound = middle;
       } else {
@@ -263,7 +293,10 @@ final class LinkedTables {
   private @Nullable Delivery torn(List<Delivery> deliveries) {
     Set<Delivery> all = Set.copyOf(deliveries);
     return deliveries.stream()
-        .filter(delivery -> !all.containsAll(drops.mates(delivery)))
+        .filter(
+            delivery ->
+                drops.mates(delivery).stream()
+                    .anyMatch(mate -> !all.contains(mate) && !planOf(mate).isSettled(mate)))
         .findFirst()
         .orElse(null);
   }
@@ -299,9 +332,16 @@ final class LinkedTables {
   }
 
   static boolean isOfEarlierDrop(Delivery other, Delivery cut) {
-    // Names that differ only in their digits, such as two dates, are in the order of their drops.
+    // Names that differ only in their digits, such as two versions, are in the order of their
+    // drops.
     boolean isComparable = !cut.batch().isEmpty() && shape(other).equals(shape(cut));
-    return isComparable
+    PathPosition theirs = PathPosition.of(other);
+    Comparison byDate =
+        theirs.isDated() ? theirs.comparedTo(PathPosition.of(cut)) : Comparison.UNRELATED;
+    if (byDate == Comparison.EARLIER || byDate == Comparison.LATER) {
+      return other.arrival() <= cut.arrival() && byDate == Comparison.EARLIER;
+    }
+    return (isComparable && byDate != Comparison.UNCLEAR)
         ? other.arrival() <= cut.arrival() && NaturalOrder.compare(other.batch(), cut.batch()) < 0
         : other.arrival() < cut.arrival();
   }

@@ -14,7 +14,6 @@ import dev.weir.core.gate.Sifting;
 import dev.weir.core.history.Gauge;
 import dev.weir.core.history.HistoryJudge;
 import dev.weir.core.history.Measurement;
-import dev.weir.core.journal.Days;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
@@ -25,6 +24,7 @@ import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Baselines;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.journal.DeliveryDays;
+import dev.weir.lake.order.PathTimes;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Comparator;
@@ -186,7 +186,7 @@ final class Precedents {
                     .rows()
                     .select(Sql.aggregate(Agg.MAX, Sql.column(column.text())).as("latest")))
         .map(latest -> run.bench().engine().rows(latest).get(0).get("latest"))
-        .flatMap(latest -> Days.in(Json.text(latest)));
+        .flatMap(latest -> PathTimes.dayIn(Json.text(latest)));
   }
 
   private Map<Long, Measurement> stored(Contract contract, Gauge gauge) {

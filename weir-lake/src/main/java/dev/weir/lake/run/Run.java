@@ -199,6 +199,7 @@ public final class Run {
                             .forEach(tally -> lake.loads().add(release, tally)));
           }
           bases.forEach(lake.bases()::put);
+          changes.identities.forEach(lake.identities()::add);
           if (run.replayed().isEmpty()) {
             lake.loads().setHolds(holds);
           }

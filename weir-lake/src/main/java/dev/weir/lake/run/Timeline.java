@@ -5,7 +5,9 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.Load;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.gate.Merge;
+import dev.weir.core.gate.Precedence;
 import dev.weir.core.gate.Rank;
+import dev.weir.core.source.Source;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;
@@ -19,9 +21,13 @@ import dev.weir.lake.catalog.Mark;
 import dev.weir.lake.catalog.Tally;
 import dev.weir.lake.iceberg.Contents;
 import dev.weir.lake.iceberg.Namespace;
+import dev.weir.lake.order.DeliveryOrder;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /**
  * A table through time, which can be read as of a watermark.
@@ -29,7 +35,12 @@ import java.util.Set;
  * @param history its superseded versions; see {@link #UNTIL}
  * @param deliveries those that it holds or has replaced, one for each rank and in their order
  */
-record Timeline(Load load, Contents rows, Optional<Contents> history, List<Tally> deliveries) {
+record Timeline(
+    Load load,
+    Contents rows,
+    Optional<Contents> history,
+    List<Tally> deliveries,
+    Supplier<Precedence> precedence) {
   /** The rank of the delivery that superseded a version; 0 if the table never held it. */
   static final Field UNTIL = new Field(Position.RESERVED_PREFIX + "until", Type.BIGINT);
 
@@ -37,11 +48,30 @@ record Timeline(Load load, Contents rows, Optional<Contents> history, List<Tally
 
   static Timeline of(Lake lake, Contract contract, long release) {
     String table = contract.table();
+    List<Tally> deliveries = new Ledger(lake.loads(), table, release).timeline();
     return new Timeline(
         contract.load(),
         lake.warehouse().read(TableName.of(table), release).orElseThrow(),
         lake.warehouse().read(Namespace.HISTORY.of(table), release),
-        new Ledger(lake.loads(), table, release).timeline());
+        deliveries,
+        () ->
+            precedence(contract, () -> byRank(deliveries), () -> DeliveryOrder.of(lake, contract)));
+  }
+
+  /** Only files can come late, and only a merge must then let earlier rows win. */
+  static Precedence precedence(
+      Contract contract,
+      Supplier<Map<Long, Long>> deliveriesByRank,
+      Supplier<DeliveryOrder> order) {
+    return contract.load().mode() == Load.Mode.MERGE && contract.origin() instanceof Source
+        ? order.get().precedence(deliveriesByRank.get())
+        : Precedence.AS_LOADED;
+  }
+
+  static Map<Long, Long> byRank(List<Tally> deliveries) {
+    Map<Long, Long> byRank = new TreeMap<>();
+    deliveries.forEach(tally -> byRank.put(tally.rank(), tally.delivery()));
+    return byRank;
   }
 
   /** Each row in the version that it had at the mark. */
@@ -68,7 +98,11 @@ record Timeline(Load load, Contents rows, Optional<Contents> history, List<Tally
               .ranked()
               .as(ranked)
               .where(Sql.and(isWritten, Sql.foundIn(key, base.where(Sql.not(isWritten)), key)));
-      then = Sql.union(List.of(then, Merge.newest(load, new Dataset(older, ranked, Set.of()))));
+      then =
+          Sql.union(
+              List.of(
+                  then,
+                  Merge.newest(load, new Dataset(older, ranked, Set.of()), precedence.get())));
     }
     return then.columns(rows.schema().names());
   }
@@ -121,7 +155,7 @@ record Timeline(Load load, Contents rows, Optional<Contents> history, List<Tally
         deliveries.stream()
             .filter(
                 tally ->
-                    load.mode() == Load.Mode.APPEND && tally.rank() > last && isBy(tally, mark))
+                    load.mode() != Load.Mode.REPLACE && tally.rank() > last && isBy(tally, mark))
             .<Expr>map(tally -> Sql.literal(tally.rank()))
             .toList();
     return Sql.or(Sql.not(rank.gt(Sql.literal(last))), Sql.in(rank, late));

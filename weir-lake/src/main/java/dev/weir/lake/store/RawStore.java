@@ -163,15 +163,6 @@ public final class RawStore {
     }
   }
 
-  /** Whether a later copy is an earlier delivery with more bytes at its end. */
-  public boolean hasGrown(Delivery earlier, String laterRaw) {
-    try {
-      return Files.mismatch(file(earlier).path(), resolve(laterRaw)) == earlier.bytes();
-    } catch (IOException e) {
-      throw WeirException.cannot("compare a new file with " + earlier, e);
-    }
-  }
-
   public static MessageDigest sha256() {
     return digester("SHA-256");
   }

@@ -44,6 +44,8 @@ record Badge(String label, Tone tone) {
       case BLOCKED -> new Badge("Blocked", Tone.BAD);
       case HELD -> new Badge("Held", Tone.WAIT);
       case SUPERSEDED -> new Badge("Superseded", Tone.QUIET);
+      case DUPLICATE -> new Badge("Duplicate", Tone.QUIET);
+      case JOINED -> new Badge("Joined", Tone.QUIET);
       case REPLACED -> new Badge("Replaced", Tone.QUIET);
       case SKIPPED -> new Badge("Skipped", Tone.QUIET);
     };

@@ -33,6 +33,8 @@ final class Outcomes {
       case WAITING -> "It waits for a file or a manifest.";
       case HELD -> "It waits for another block to be lifted.";
       case SUPERSEDED -> "A corrected file took its path before it was published.";
+      case DUPLICATE -> "It has the same content as another delivery.";
+      case JOINED -> "It was loaded together with the other files of its snapshot.";
       case REPLACED -> "It was published, and a later delivery took the place of its rows.";
       case SKIPPED -> "It was given up with weir skip.";
     };

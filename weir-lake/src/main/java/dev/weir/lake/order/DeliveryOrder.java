@@ -1,0 +1,417 @@
+package dev.weir.lake.order;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.NaturalOrder;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.Load;
+import dev.weir.core.gate.Precedence;
+import dev.weir.core.result.State;
+import dev.weir.core.source.FileOrder;
+import dev.weir.core.source.Source;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.Mark;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts a table's deliveries in the order in which they apply. A delivery's position is its
+ * manifest's watermark, else the date or sequence number in its path, else its arrival. A
+ * correction has the position of what it corrects.
+ */
+public final class DeliveryOrder {
+
+  /** Enough for any time zone, and for a file that is named for tomorrow. */
+  private static final Duration JUST_AHEAD = Duration.ofDays(2);
+
+  /** A late number that is further below the next may be a random id, or a counter's restart. */
+  private static final BigInteger WIDEST_GAP = BigInteger.TEN;
+
+  /** Files that were written closer together may have been copied in any order. */
+  private static final Duration ONE_COPY = Duration.ofSeconds(1);
+
+  private final FileOrder declared;
+  private final Map<Long, Delivery> deliveries = new TreeMap<>();
+  private final Map<Long, Mark> marks;
+  private final Map<Long, Instant> modified;
+  private final Map<Long, Long> corrected;
+  private final Map<Long, PathPosition> paths = new HashMap<>();
+  private final Map<String, Delivery> firstAtPath = new HashMap<>();
+  private final Set<Long> leftOut = new HashSet<>();
+  private @Nullable Map<String, Set<FileOrder>> ordersByStyle;
+  private @Nullable Sorted sorted;
+
+  /**
+   * Takes all of a table's deliveries. The maps are by delivery: the watermark of its manifest,
+   * when its file was written, and the delivery that it corrects.
+   */
+  public DeliveryOrder(
+      FileOrder declared,
+      List<Delivery> all,
+      Map<Long, Mark> marks,
+      Map<Long, Instant> modified,
+      Map<Long, Long> corrected) {
+    this.declared = declared;
+    this.marks = marks;
+    this.modified = modified;
+    this.corrected = new HashMap<>(corrected);
+    all.forEach(delivery -> deliveries.put(delivery.id(), delivery));
+    deliveries.values().stream()
+        .filter(delivery -> delivery.release() != null && delivery.state() != State.SKIPPED)
+        .forEach(delivery -> firstAtPath.putIfAbsent(delivery.path(), delivery));
+  }
+
+  public static DeliveryOrder of(Lake lake, Contract contract) {
+    return of(
+        lake,
+        contract.table(),
+        contract.origin() instanceof Source source ? source.order() : FileOrder.ARRIVAL);
+  }
+
+  public static DeliveryOrder of(Lake lake, String table, FileOrder declared) {
+    return new DeliveryOrder(
+        declared,
+        lake.deliveries().all(table),
+        lake.manifests().marks(table),
+        lake.identities().modified(table),
+        lake.identities().corrections(table));
+  }
+
+  /** In the order in which they were entered. */
+  public Collection<Delivery> all() {
+    return deliveries.values();
+  }
+
+  public Delivery numbered(long id) {
+    return requireNonNull(deliveries.get(id));
+  }
+
+  /** When its file was last written; empty if that is not known. */
+  public Optional<Instant> modified(Delivery delivery) {
+    return Optional.ofNullable(modified.get(delivery.id()));
+  }
+
+  public Optional<Mark> mark(Delivery delivery) {
+    return Optional.ofNullable(marks.get(delivery.id()));
+  }
+
+  public void addCorrection(Delivery correction, Delivery earlier) {
+    corrected.put(correction.id(), earlier.id());
+    sorted = null;
+  }
+
+  /** Takes an open delivery that will not be loaded out of the order. */
+  public void leaveOut(Delivery delivery) {
+    leftOut.add(delivery.id());
+    sorted = null;
+  }
+
+  /** Which of these deliveries, by their ranks, wins over which in a merge. */
+  public Precedence precedence(Map<Long, Long> deliveriesByRank) {
+    Sorted all = sorted();
+    return Precedence.of(
+        deliveriesByRank.entrySet().stream()
+            .sorted(Comparator.comparingInt(entry -> all.place(entry.getValue())))
+            .map(Map.Entry::getKey)
+            .toList());
+  }
+
+  /** The first of a line of corrections. */
+  public Delivery original(Delivery delivery) {
+    long id = delivery.id();
+    while (corrected.containsKey(id)) {
+      id = corrected.get(id);
+    }
+    return deliveries.getOrDefault(id, delivery);
+  }
+
+  /** What its path states, with dates read in the way that the table's other paths allow. */
+  public PathPosition path(Delivery delivery) {
+    PathPosition own = spelled(delivery);
+    if (!own.dependsOnOrder()) {
+      return own;
+    }
+    return own.readAs(
+        PathTimes.ORDERS.contains(declared)
+            ? Set.of(declared)
+            : ordersByStyle().getOrDefault(own.style(), Set.of()));
+  }
+
+  private PathPosition spelled(Delivery delivery) {
+    return paths.computeIfAbsent(
+        delivery.id(),
+        unused -> position(delivery.path(), delivery.batch(), Instant.parse(delivery.arrivedAt())));
+  }
+
+  /** The same of a file that is no delivery yet. */
+  public PathPosition position(String path, String variable, Instant arrived) {
+    PathPosition position = PathPosition.of(path, variable, arrived);
+    return declared == FileOrder.ARRIVAL
+        ? new PathPosition(Map.of(), List.of(), 0, "", false, position.part(), "")
+        : position;
+  }
+
+  /** One path such as 31-01-2026 settles how all of its style are read. */
+  private Map<String, Set<FileOrder>> ordersByStyle() {
+    if (ordersByStyle == null) {
+      ordersByStyle = new HashMap<>();
+      for (Delivery delivery : all()) {
+        PathPosition path = spelled(delivery);
+        if (path.dependsOnOrder() && delivery.state() != State.SKIPPED) {
+          ordersByStyle
+              .computeIfAbsent(path.style(), unused -> EnumSet.copyOf(PathTimes.ORDERS))
+              .retainAll(path.times().keySet());
+        }
+      }
+    }
+    return ordersByStyle;
+  }
+
+  /** The part of its path that counts for its position. */
+  private PathPosition position(Delivery delivery) {
+    Delivery original = original(delivery);
+    PathPosition path = path(original);
+    Delivery first = firstAtPath.getOrDefault(original.path(), original);
+    // A number that comes round again with other records, as in a ring of seven files, is no count.
+    boolean isReused = !path.isDated() && first.id() < original.id();
+    return isReused
+            || path.earliest().filter(time -> isAhead(time, original, Load.FAR_AHEAD)).isPresent()
+        ? PathPosition.NONE
+        : path;
+  }
+
+  private static boolean isAhead(Instant time, Delivery delivery, Duration allowed) {
+    return time.isAfter(Instant.parse(delivery.arrivedAt()).plus(allowed));
+  }
+
+  /** Where one delivery stands against another. */
+  public Comparison compare(Delivery one, Delivery other) {
+    Comparison byMark = byMark(one, other);
+    Comparison byPath = position(one).comparedTo(position(other));
+    return byMark == Comparison.UNRELATED
+            || (byMark == Comparison.SAME && byPath != Comparison.UNRELATED)
+        ? byPath
+        : byMark;
+  }
+
+  private Comparison byMark(Delivery one, Delivery other) {
+    Mark own = believedMark(one);
+    Mark theirs = believedMark(other);
+    return own == null || theirs == null || own.isTime() != theirs.isTime()
+        ? Comparison.UNRELATED
+        : Comparison.of(own.compareTo(theirs));
+  }
+
+  private @Nullable Mark believedMark(Delivery delivery) {
+    Mark mark = marks.get(delivery.id());
+    return mark != null && mark.isTime() && isAhead(mark.instant(), delivery, Load.FAR_AHEAD)
+        ? null
+        : mark;
+  }
+
+  /** Whether both state that they are from one day or drop, whatever else their paths add. */
+  public boolean statesSameDrop(Delivery one, Delivery other) {
+    Comparison byMark = byMark(one, other);
+    if (byMark != Comparison.UNRELATED && byMark != Comparison.SAME) {
+      return false;
+    }
+    boolean bothState = path(one).isStated() && path(other).isStated();
+    return bothState ? drop(one).equals(drop(other)) : byMark == Comparison.SAME;
+  }
+
+  /** The first date or number of its path; empty if it has none. */
+  public String drop(Delivery delivery) {
+    PathPosition path = path(delivery);
+    return path.earliest()
+        .map(Instant::toString)
+        .orElseGet(() -> path.numbers().stream().findFirst().map(String::valueOf).orElse(""));
+  }
+
+  /** Whether both state a position, and these differ. */
+  public boolean statesOtherPosition(Delivery one, Delivery other) {
+    Comparison byMark = byMark(one, other);
+    boolean isOtherPath =
+        path(one).isStated()
+            && path(other).isStated()
+            && path(one).comparedTo(path(other)) != Comparison.SAME;
+    return isOtherPath || (byMark != Comparison.UNRELATED && byMark != Comparison.SAME);
+  }
+
+  /** The deliveries that have been loaded or may yet be, in the order in which they apply. */
+  public Sorted sorted() {
+    if (sorted == null) {
+      sorted =
+          sort(
+              all().stream()
+                  .filter(delivery -> !leftOut.contains(delivery.id()))
+                  .filter(
+                      delivery ->
+                          delivery.state().isOpen()
+                              || delivery.state() == State.PUBLISHED
+                              || delivery.state() == State.REPLACED)
+                  .toList());
+    }
+    return sorted;
+  }
+
+  private Sorted sort(Collection<Delivery> some) {
+    List<Delivery> sorted = new ArrayList<>();
+    Map<Delivery, String> doubts = new HashMap<>();
+    for (Delivery delivery : byArrival(some)) {
+      int place = sorted.size();
+      boolean isStated = position(delivery).isStated() || marks.containsKey(delivery.id());
+      for (int i = sorted.size() - 1; i >= 0 && isStated; i--) {
+        Comparison order = compare(delivery, sorted.get(i));
+        if (order == Comparison.UNCLEAR) {
+          doubts.put(delivery, unclearDates(sorted.get(i)));
+          doubts.putIfAbsent(sorted.get(i), unclearDates(delivery));
+        }
+        if (order == Comparison.EARLIER) {
+          place = i;
+        } else if (order != Comparison.UNRELATED) {
+          break;
+        }
+      }
+      if (place < sorted.size()) {
+        doubtAboutLate(delivery, sorted.get(place), sorted.get(sorted.size() - 1))
+            .ifPresent(doubt -> doubts.putIfAbsent(delivery, doubt));
+      }
+      sorted.add(place, delivery);
+    }
+    Map<Long, Integer> places = new HashMap<>();
+    sorted.forEach(delivery -> places.put(delivery.id(), places.size()));
+    return new Sorted(places, doubts);
+  }
+
+  /**
+   * Deliveries in their order.
+   *
+   * @param places by delivery
+   * @param doubts for those whose place is unclear, why that is and how to settle it
+   */
+  public record Sorted(Map<Long, Integer> places, Map<Delivery, String> doubts)
+      implements Comparator<Delivery> {
+    public int place(long delivery) {
+      return places.getOrDefault(delivery, -1);
+    }
+
+    @Override
+    public int compare(Delivery one, Delivery other) {
+      return Integer.compare(place(one.id()), place(other.id()));
+    }
+  }
+
+  /** By the run that first saw them, then by when they were written, and then by path. */
+  private List<Delivery> byArrival(Collection<Delivery> some) {
+    Map<Delivery, Instant> copies = new HashMap<>();
+    Instant start = Instant.MIN;
+    Instant last = Instant.MIN;
+    for (Delivery delivery : some.stream().sorted(Comparator.comparing(this::written)).toList()) {
+      start = written(delivery).isAfter(last.plus(ONE_COPY)) ? written(delivery) : start;
+      last = written(delivery);
+      copies.put(delivery, start);
+    }
+    return some.stream()
+        .sorted(
+            Comparator.<Delivery>comparingLong(delivery -> original(delivery).arrival())
+                .thenComparing(copies::get)
+                .thenComparing(delivery -> original(delivery).path(), NaturalOrder::compare)
+                .thenComparingLong(delivery -> original(delivery).id())
+                .thenComparingLong(Delivery::id))
+        .toList();
+  }
+
+  private Instant written(Delivery delivery) {
+    // Files that state a position keep the order of their names wherever that position is equal.
+    Delivery original = original(delivery);
+    return path(original).isStated()
+        ? Instant.EPOCH
+        : modified.getOrDefault(original.id(), Instant.EPOCH);
+  }
+
+  private static String unclearDates(Delivery other) {
+    return "whether it comes before or after "
+        + other
+        + " depends on how the dates in their paths are read. Under 'from' in the contract, set"
+        + " 'order: day_first', 'order: month_first' or 'order: year_first'";
+  }
+
+  /** Whether a delivery that came after the {@code next} one can be trusted to belong before it. */
+  private Optional<String> doubtAboutLate(Delivery late, Delivery next, Delivery latest) {
+    if (next.arrival() >= late.arrival() || declared != FileOrder.AUTO) {
+      return Optional.empty();
+    }
+    if (time(latest).filter(time -> isAhead(time, late, JUST_AHEAD)).isPresent()) {
+      return Optional.of(
+          "it belongs before "
+              + latest
+              + ", whose date has not come yet. If that date is mistyped, undo that delivery with"
+              + " weir rollback and weir skip, and deliver it with the right date. If files are"
+              + " dated ahead on purpose, set 'order: path' under 'from' in the contract");
+    }
+    PathPosition own = position(late);
+    PathPosition theirs = position(next);
+    boolean isFar =
+        !own.isDated()
+            && byMark(late, next) != Comparison.EARLIER
+            && !corrected.containsKey(late.id())
+            && gap(own.numbers(), theirs.numbers()).compareTo(WIDEST_GAP) > 0;
+    return isFar
+        ? Optional.of(
+            "the number in its path is far below that of "
+                + next
+                + ", which came earlier. Under 'from' in the contract, set 'order: path' if these"
+                + " numbers give the order of the files, or 'order: arrival' if they do not")
+        : Optional.empty();
+  }
+
+  private static BigInteger gap(List<BigInteger> lower, List<BigInteger> higher) {
+    return IntStream.range(0, Math.min(lower.size(), higher.size()))
+        .mapToObj(i -> higher.get(i).subtract(lower.get(i)))
+        .filter(gap -> gap.signum() != 0)
+        .findFirst()
+        .orElse(BigInteger.ZERO);
+  }
+
+  /** The moment that its manifest states, or else its path. */
+  public Optional<Instant> time(Delivery delivery) {
+    return mark(delivery)
+        .filter(Mark::isTime)
+        .map(Mark::instant)
+        .or(() -> path(delivery).earliest());
+  }
+
+  /** Why the moment that it states must be mistyped, if it is far ahead of its arrival. */
+  public Optional<String> doubtAboutFuture(Delivery delivery) {
+    return time(delivery)
+        .filter(time -> isAhead(time, delivery, Load.FAR_AHEAD))
+        .map(
+            time ->
+                "its "
+                    + (mark(delivery).filter(Mark::isTime).isPresent() ? "manifest" : "path")
+                    + " dates it "
+                    + LocalDate.ofInstant(time, ZoneOffset.UTC)
+                    + ", more than "
+                    + Load.FAR_AHEAD.toDays()
+                    + " days after it came, so it would outrank all that follows. Correct that"
+                    + " date. If dates in paths mean something else, set 'order: arrival' under"
+                    + " 'from' in the contract");
+  }
+}

@@ -1,0 +1,114 @@
+package dev.weir.lake.run;
+
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.Load;
+import dev.weir.core.result.State;
+import dev.weir.core.result.Verdict;
+import dev.weir.core.source.Source;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.order.PathPosition;
+import dev.weir.lake.store.RawStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A new file at a path that has had deliveries. It supersedes an open one only if it corrects that:
+ * where each night's file has the same path, a blocked night must not be lost to the next.
+ */
+final class Overwrite {
+  private final Context run;
+  private final Contract contract;
+  private final DeliveryContents contents;
+  private final Delivery file;
+  private final List<Delivery> superseded = new ArrayList<>();
+  private @Nullable Delivery loaded;
+  private @Nullable Delivery standing;
+
+  /** The {@code earlier} deliveries at its path have the oldest first. */
+  Overwrite(
+      Context run,
+      Contract contract,
+      List<Delivery> earlier,
+      Source.Arrival arrival,
+      RawStore.Copy copy) {
+    this.run = run;
+    this.contract = contract;
+    this.contents = new DeliveryContents(run, contract);
+    this.file = Delivery.unnumbered(contract.table(), arrival, copy);
+    for (Delivery delivery : earlier) {
+      if (delivery.state() == State.PUBLISHED || delivery.state() == State.JOINED) {
+        loaded = delivery;
+        standing = delivery;
+      } else if (delivery.state().isOpen() && supersedes(delivery)) {
+        superseded.add(delivery);
+      } else if (delivery.state().isOpen()) {
+        standing = delivery;
+      }
+    }
+  }
+
+  List<Delivery> superseded() {
+    return superseded;
+  }
+
+  /** Putting back the bytes that were loaded withdraws a change, and is no new delivery. */
+  boolean isNewDelivery() {
+    return standing == null || !standing.sha256().equals(file.sha256());
+  }
+
+  private boolean supersedes(Delivery open) {
+    if (open.isUndone()) {
+      return false;
+    }
+    if (contract.redelivery() == Contract.Redelivery.REPLACE
+        || run.lake().manifests().isUnconfirmed(open)
+        || restoresLoaded()
+        || contents.hasGrown(open, file)) {
+      return true;
+    }
+    boolean isOnlyFile = contract.redelivery() == Contract.Redelivery.BLOCK && loaded == null;
+    if (!isOnlyFile && !hasFailed(open)) {
+      return false;
+    }
+    if (contract.load().mode() == Load.Mode.REPLACE) {
+      return true;
+    }
+    if (PathPosition.of(file).isStated() && (loaded == null || corrects(loaded).orElse(false))) {
+      return true;
+    }
+    // Nothing shows whose records a file had that cannot be read.
+    return corrects(open).orElse(loaded == null);
+  }
+
+  /** Empty if their records cannot be compared. */
+  private Optional<Boolean> corrects(Delivery earlier) {
+    return contents.of(earlier).bytes() == 0
+        ? Optional.of(true)
+        : contents
+            .overlap(List.of(earlier), file)
+            .map(overlap -> overlap.earlier() == 0 || overlap.isCorrection());
+  }
+
+  /** A delivery that is blocked only as a redelivery has not been judged. */
+  private boolean hasFailed(Delivery open) {
+    return open.state() == State.BLOCKED
+        && run.lake().history().verdict(open).filter(Overwrite::isOnlyRedelivery).isEmpty();
+  }
+
+  private static boolean isOnlyRedelivery(Verdict verdict) {
+    return verdict.checks().stream()
+        .filter(result -> result.status().blocks())
+        .allMatch(result -> result.check().equals(Verdict.REDELIVERY));
+  }
+
+  private boolean restoresLoaded() {
+    // Every night's file starts with the header, so one without records proves nothing.
+    return loaded != null
+        && !Objects.equals(loaded.delivered(), 0L)
+        && (contents.of(loaded).sha256().equals(contents.of(file).sha256())
+            || contents.hasGrown(loaded, file));
+  }
+}
