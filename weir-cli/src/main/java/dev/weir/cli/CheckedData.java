@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Tables;
 import dev.weir.core.config.Node;
@@ -12,9 +13,12 @@ import dev.weir.core.gate.FileCheck;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.query.NamedTable;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** What the arguments of {@code weir check} name: files, or rows of a database. */
@@ -34,7 +38,10 @@ final class CheckedData {
     for (String table : command.tables) {
       String[] parts = table.split("=", 2);
       if (parts.length == 2) {
-        files.put(parts[0], parts[1]);
+        if (files.put(parts[0], parts[1]) != null) {
+          throw WeirException.invalid(
+              "--table names " + parts[0] + " twice. Give several files as a folder or a glob.");
+        }
       } else {
         selections.add(Selection.table(table));
       }
@@ -91,9 +98,32 @@ final class CheckedData {
                     "Say what to check in the database, with --db-table TABLE or --query SQL."));
   }
 
+  /** Under a mistyped name, the checks would silently read the project's table instead. */
+  private void refuseUnreadTables(Workbench bench, Contract contract, Tables published) {
+    if (files.isEmpty()) {
+      return;
+    }
+    Set<String> known = new HashSet<>(files.keySet());
+    known.addAll(published.names());
+    known.add(contract.table());
+    Set<String> unread = new TreeSet<>(files.keySet());
+    try {
+      contract.checks().forEach(check -> unread.removeAll(check.tables(bench.engine(), known)));
+    } catch (WeirException reportedByThatCheck) {
+      return;
+    }
+    if (!unread.isEmpty()) {
+      throw WeirException.invalid(
+          "No check reads the table "
+              + Names.list(unread)
+              + " of --table. Correct the name, or remove the option.");
+    }
+  }
+
   Verdict judge(Workbench bench, Contract suite) {
     Contract contract = argument.sensitivity().applyTo(suite);
     Tables published = settings == null ? Tables.NONE : NamedTable.all(settings);
+    refuseUnreadTables(bench, contract, published);
     if (!isDatabase()) {
       return FileCheck.run(
           bench,

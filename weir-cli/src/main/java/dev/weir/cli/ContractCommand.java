@@ -36,7 +36,7 @@ final class ContractCommand implements Subcommand {
         throw WeirException.invalid(
             "There is no file or table '" + name + "'. " + Names.suggest(name, tables));
       }
-      return Project.read(project).contract(name);
+      return Project.readIfAny(project).contract(name);
     }
     return reader.apply(Path.of(name), project == null ? Catalogue.types() : project.checkTypes());
   }

@@ -3,6 +3,7 @@ package dev.weir.cli;
 import dev.weir.core.ExitCode;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractReader;
+import dev.weir.core.contract.Variables;
 import dev.weir.core.export.Export;
 import dev.weir.report.Drafts;
 import java.nio.file.Path;
@@ -47,7 +48,11 @@ final class ExportCommand implements Subcommand {
     weir.outputs().option("--out", out).readingContract(Path.of(contract)).verify();
     Contract read =
         ContractCommand.read(
-            weir, contract, (file, types) -> ContractReader.read(file, contract, types));
+            weir,
+            contract,
+            (file, types) ->
+                ContractReader.read(
+                    file, contract, types, root -> Variables.inSuite(root, weir.environment())));
     Export export = Export.of(read, format.toLowerCase(Locale.ROOT));
     if (out != null) {
 

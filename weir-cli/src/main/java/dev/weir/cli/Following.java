@@ -124,7 +124,10 @@ final class Following implements Follower.Listener {
           .print(
               weir.json
                   ? Json.compact(news) + "\n"
-                  : BatchText.of(news, docs.path(), weir.command(), weir.style()));
+                  : journal
+                      .project()
+                      .withRealFiles(
+                          BatchText.of(news, docs.path(), weir.command(), weir.style())));
     }
     if (standing != ExitCode.PASSED && run.exitCode() == ExitCode.PASSED) {
       weir.warn("Nothing is blocked any longer.");

@@ -27,9 +27,13 @@ final class OnSpark {
   static final class Needed extends RuntimeException {}
 
   static void requireIfNamed(EngineSettings engine) {
-    if (ENGINE.equals(engine.name()) && !IS_DRIVER) {
+    if (isNamed(engine) && !IS_DRIVER) {
       throw new Needed();
     }
+  }
+
+  static boolean isNamed(EngineSettings engine) {
+    return ENGINE.equals(engine.name());
   }
 
   /** The exit code of a process whose command gave this one. */

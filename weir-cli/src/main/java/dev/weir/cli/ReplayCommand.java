@@ -43,7 +43,11 @@ final class ReplayCommand implements Subcommand {
             (run, journal) -> {
               weir.print(
                   () -> run,
-                  style -> RunText.ofReplay(tables, run, page.path(), weir.command(), style));
+                  style ->
+                      journal
+                          .project()
+                          .withRealFiles(
+                              RunText.ofReplay(tables, run, page.path(), weir.command(), style)));
               if (run.release() != null) {
                 page.update(run, journal);
               }

@@ -115,7 +115,10 @@ final class RunCommand implements Subcommand {
         Run.execute(
             project,
             (run, journal) -> {
-              weir.print(() -> run, style -> RunText.of(run, page.path(), weir.command(), style));
+              weir.print(
+                  () -> run,
+                  style ->
+                      project.withRealFiles(RunText.of(run, page.path(), weir.command(), style)));
               if (noDocs) {
                 page.protect(journal);
               } else {

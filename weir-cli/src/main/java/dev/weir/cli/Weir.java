@@ -150,7 +150,7 @@ public final class Weir {
     if (command.isAlwaysEmbedded()) {
       engine = EngineProvider.DEFAULT;
     }
-    OnSpark.requireIfNamed(engineSettings());
+    requireEngine(engineSettings());
     return command.run(this);
   }
 
@@ -246,7 +246,16 @@ public final class Weir {
 
   Settings settings() {
     Settings settings = Settings.read(folder(), engineSettings(), environment());
-    OnSpark.requireIfNamed(settings.engine());
+    requireEngine(settings.engine());
     return settings;
+  }
+
+  private void requireEngine(EngineSettings chosen) {
+    if (memory != null && OnSpark.isNamed(chosen)) {
+      throw WeirException.invalid(
+          "--memory has no effect on Spark. Remove it, and give Spark's own options in"
+              + " WEIR_SPARK_OPTS.");
+    }
+    OnSpark.requireIfNamed(chosen);
   }
 }

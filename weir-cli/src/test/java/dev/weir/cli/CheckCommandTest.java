@@ -23,9 +23,7 @@ class CheckCommandTest extends GxTest {
     Result result = check(data, UNIQUE_ID, "--explain").exits(1);
 
     assertThat(first(result, "/result/partial_unexpected_list")).isEqualTo("[7,7]");
-    assertThat(result.err())
-        .contains(
-            "Plan:", "stream id through", "read from the footers", "fetch examples for id_unique");
+    assertThat(result.err()).contains("Plan:", "stream id through", "fetch examples for id_unique");
   }
 
   @Test

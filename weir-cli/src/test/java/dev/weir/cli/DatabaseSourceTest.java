@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.core.ExitCode;
 import dev.weir.testkit.PostgresServer;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -32,6 +33,22 @@ class DatabaseSourceTest extends DatabaseProject {
         "create table orders (id int primary key, customer int, amount int)");
     table("customers");
     table("orders", "extra_columns: keep", "columns:", "  amount: {checks: [{between: {min: 0}}]}");
+  }
+
+  @Test
+  void variableOfAQueryIsFilledInButNeverShownOrStored() throws IOException {
+    String from = "from: {database: {connection: shop, query: \"select %s as v\"}}";
+    project.contract("salted", from.formatted("length(concat('${env:SHOP_PASSWORD}'))"));
+    project.run(0);
+    assertThat(project.rows("select v from salted"))
+        .containsExactly("" + PostgresServer.PASSWORD.length());
+    project.contract("salted", from.formatted("'${env:SHOP_PASSWORD}'::int"));
+    TempProject.Result failed = project.weir("run").says("${env:SHOP_PASSWORD}");
+    assertThat(failed.out() + failed.err()).doesNotContain(PostgresServer.PASSWORD);
+    for (Path file : project.files("lake").keySet()) {
+      assertThat(Files.readString(file, StandardCharsets.ISO_8859_1))
+          .doesNotContain(PostgresServer.PASSWORD);
+    }
   }
 
   @Test

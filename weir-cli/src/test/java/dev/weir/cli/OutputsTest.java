@@ -96,6 +96,7 @@ class OutputsTest {
           profile ~/data/a.csv --force                                  | Add --out
           resolve ~/data/a.csv --id id --golden ~/g.csv --changes ~/c.csv | --previous
           sql select -C ~ --json --format csv                           | different formats
+          run -C ~ --engine spark --memory 1GB | no effect on Spark
           """)
   void optionWithoutEffectIsRefused(String line, String reason) {
     command(line).exits(2).says(reason);

@@ -3,6 +3,7 @@ package dev.weir.core;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** An error for the user. Its message says where, what was found and what to do. */
@@ -50,6 +51,20 @@ public class WeirException extends RuntimeException {
         return true;
       }
     };
+  }
+
+  /** Returns the same error with its message changed, or this one if nothing changes. */
+  public WeirException reworded(UnaryOperator<String> change) {
+    String message = change.apply(getMessage());
+    boolean quotesData = mayQuoteData();
+    return message.equals(getMessage())
+        ? this
+        : new WeirException(exitCode, message, null) {
+          @Override
+          public boolean mayQuoteData() {
+            return quotesData;
+          }
+        };
   }
 
   /** Whether its message may hold a value from the data. */

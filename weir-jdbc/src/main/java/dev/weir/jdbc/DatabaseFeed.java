@@ -14,9 +14,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table or a query of a connection.
  *
+ * @param written the contract's `table` or `query`
  * @param incremental as the contract gives it, if it does
  */
-record DatabaseFeed(Node connection, Selection rows, @Nullable Node incremental, Load.Mode mode)
+record DatabaseFeed(
+    Node connection, Selection rows, Node written, @Nullable Node incremental, Load.Mode mode)
     implements Feed {
   @Override
   public String group() {
@@ -36,6 +38,11 @@ record DatabaseFeed(Node connection, Selection rows, @Nullable Node incremental,
                     .flatMap(all -> all.get(group()))
                     .orElse(connection),
                 rows.text()));
+  }
+
+  @Override
+  public String hideVariables(String message) {
+    return written.hideVariables(message);
   }
 
   @Override
@@ -71,7 +78,7 @@ record DatabaseFeed(Node connection, Selection rows, @Nullable Node incremental,
                   : "under load: append, each whole read would add all rows again.")
               + " Remove 'incremental' or 'load'.");
     }
-    return new DatabaseFeed(connection, rows, incremental, load);
+    return new DatabaseFeed(connection, rows, written, incremental, load);
   }
 
   @Override

@@ -45,6 +45,10 @@ public final class DatabaseOrigin implements OriginType {
             .map(table -> Selection.table(table.text()))
             .orElseGet(() -> Selection.query(database.require("query").text()));
     return new DatabaseFeed(
-        connection, rows, database.get("incremental").orElse(null), Load.Mode.REPLACE);
+        connection,
+        rows,
+        database.get("table").orElseGet(() -> database.require("query")),
+        database.get("incremental").orElse(null),
+        Load.Mode.REPLACE);
   }
 }

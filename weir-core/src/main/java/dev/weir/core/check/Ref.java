@@ -135,7 +135,7 @@ public sealed interface Ref {
 
     @Override
     public String toString() {
-      return node.text().strip().replaceAll("\\s+", " ");
+      return node.written().strip().replaceAll("\\s+", " ");
     }
   }
 }

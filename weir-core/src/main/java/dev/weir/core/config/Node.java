@@ -133,8 +133,12 @@ public final class Node {
   /** A message that quotes a secret loses that part. */
   public WeirException error(String message) {
     String shown = mayBeSecret() ? message.replace("'" + text + "'", NOT_SHOWN) : message;
-    return WeirException.invalid(
-        location + ": " + (environment == null ? shown : environment.hideQuoted(this, shown)));
+    return WeirException.invalid(location + ": " + hideVariables(shown));
+  }
+
+  /** Returns a message with the names of this value's variables in place of their values. */
+  public String hideVariables(String message) {
+    return environment == null ? message : environment.hideQuoted(this, message);
   }
 
   /** Only the parser calls it, before anything else has the node. */

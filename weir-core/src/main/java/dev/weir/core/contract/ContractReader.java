@@ -26,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** Reads a contract from its YAML. */
 public final class ContractReader {
@@ -54,10 +55,15 @@ public final class ContractReader {
   private ContractReader() {}
 
   /** Reads the contract of a table from a file that errors call {@code name}. */
-  public static Contract read(Path file, String name, Map<String, CheckType> types) {
+  public static Contract read(
+      Path file, String name, Map<String, CheckType> types, UnaryOperator<Node> withVariables) {
     String text = ConfigFile.read(file, name);
     return read(
-        tableOf(file), Yaml.parse(text, name), text, types, new Suites.Finder(file, Map.of()));
+        tableOf(file),
+        withVariables.apply(Yaml.parse(text, name)),
+        text,
+        types,
+        new Suites.Finder(file, Map.of()));
   }
 
   /** The file's name without its extension. */
@@ -89,6 +95,7 @@ public final class ContractReader {
     }
     root.allowing(KEYS);
     Origin given = root.get("from").map(from -> origin(from, origins)).orElse(null);
+    IdleKeys.refuse(root, given);
     Load load =
         Load.read(
             root,
@@ -168,7 +175,7 @@ public final class ContractReader {
                       .oneOf("column", names));
     }
     if (contract.isProduct()) {
-      refuseForProduct(root, contract);
+      refuseForProduct(contract);
     }
     return contract;
   }
@@ -180,11 +187,7 @@ public final class ContractReader {
         : check;
   }
 
-  private static void refuseForProduct(Node root, Contract product) {
-    if (product.load().mode() == Load.Mode.MERGE) {
-      throw root.require("load")
-          .error("a product is always built anew, so it cannot be merged. Remove 'load'.");
-    }
+  private static void refuseForProduct(Contract product) {
     for (Check check : product.checks()) {
       if (check.onFail() == OnFail.WAIT) {
         throw check

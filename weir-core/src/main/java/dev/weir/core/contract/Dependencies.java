@@ -183,10 +183,8 @@ public final class Dependencies {
       throw aligned.error(
           aligned
               + " has no watermark to align by. In "
-              + Settings.TABLES
-              + "/"
-              + aligned
-              + ".yml, name a column as 'watermark', or declare a manifest that has one.");
+              + project.fileOf(input.table())
+              + ", name a column as 'watermark', or declare a manifest that has one.");
     }
   }
 
@@ -196,10 +194,8 @@ public final class Dependencies {
           String.join(
               " -> ", Sql.concat(path.subList(path.indexOf(table), path.size()), List.of(table)));
       throw WeirException.invalid(
-          Settings.TABLES
-              + "/"
-              + table
-              + ".yml: products are built from each other in a cycle: "
+          project.fileOf(table)
+              + ": products are built from each other in a cycle: "
               + cycle
               + ". Change one of their queries.");
     }

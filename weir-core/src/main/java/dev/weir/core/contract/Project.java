@@ -5,8 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.weir.core.config.Node;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,26 +14,48 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * A project's settings and contracts.
  *
  * @param contracts by table, in the order of their names
+ * @param files by table, its contract's path from the project's folder
  */
-public record Project(Settings settings, Map<String, Contract> contracts) {
+public record Project(
+    Settings settings, Map<String, Contract> contracts, Map<String, String> files) {
+  private static final Pattern USUAL_FILE =
+      Pattern.compile(Settings.TABLES + "/([\\p{L}\\p{N}_-]+)[.]yml");
   private static final Pattern TABLE_NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}_-]{0,99}");
+
+  /** One whose contracts all lie in their usual places. */
+  public Project(Settings settings, Map<String, Contract> contracts) {
+    this(settings, contracts, Map.of());
+  }
 
   /** Reads every contract, and reports the first error of each together. */
   public static Project read(Settings settings) {
+    return read(settings, Node.Filling.ALWAYS);
+  }
+
+  private static Project read(Settings settings, Node.Filling variables) {
+    Map<String, String> files = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     Map<String, Contract> contracts = new TreeMap<>();
     List<String> errors = new ArrayList<>();
     Map<String, CheckType> types = settings.checkTypes();
-    for (Path file : contractFiles(settings.root().resolve(Settings.TABLES))) {
+    for (Path file : ContractFiles.of(settings)) {
       try {
-        Contract contract = read(file, contracts.keySet(), types);
+        String name = ContractFiles.name(settings, file);
+        claim(files, ContractReader.tableOf(file), name);
+        Contract contract =
+            ContractReader.read(
+                file,
+                name,
+                types,
+                root -> Variables.inContract(root, settings.environment(), variables));
+        requireOrigin(contract, name);
         contracts.put(contract.table(), contract);
       } catch (WeirException e) {
         errors.add(e.getMessage());
@@ -63,16 +84,21 @@ public record Project(Settings settings, Map<String, Contract> contracts) {
         }
       }
     }
-    return new Project(settings, Collections.unmodifiableMap(contracts));
+    return new Project(settings, Collections.unmodifiableMap(contracts), files);
   }
 
-  /** As {@link #read}, for a command that also works where there are no contracts. */
+  /**
+   * As {@link #read}, for a command that also works where there are no contracts. It takes no
+   * deliveries, so their variables need not be set.
+   */
   public static Project readIfAny(Settings settings) {
-    return tableNames(settings).isEmpty() ? new Project(settings, Map.of()) : read(settings);
+    return tableNames(settings).isEmpty()
+        ? new Project(settings, Map.of())
+        : read(settings, Node.Filling.IF_SET);
   }
 
   public static Set<String> tableNames(Settings settings) {
-    return contractFiles(settings.root().resolve(Settings.TABLES)).stream()
+    return ContractFiles.of(settings).stream()
         .map(ContractReader::tableOf)
         .collect(Collectors.toCollection(TreeSet::new));
   }
@@ -81,42 +107,49 @@ public record Project(Settings settings, Map<String, Contract> contracts) {
     return requireNonNull(contracts.get(table), table);
   }
 
-  private static Contract read(Path file, Set<String> taken, Map<String, CheckType> types) {
-    String name = Settings.TABLES + "/" + file.getFileName();
-    String table = ContractReader.tableOf(file);
+  /** Returns the path of a table's contract from the project's folder. */
+  public String fileOf(String table) {
+    return files.getOrDefault(table, Settings.TABLES + "/" + table + ".yml");
+  }
+
+  /**
+   * Results know no paths, so their advice names a contract's usual file. This gives the real one.
+   */
+  public String withRealFiles(String advice) {
+    return USUAL_FILE
+        .matcher(advice)
+        .replaceAll(usual -> Matcher.quoteReplacement(fileOf(usual.group(1))));
+  }
+
+  private static void claim(Map<String, String> files, String table, String name) {
     if (!TABLE_NAME.matcher(table).matches()) {
       throw WeirException.invalid(
           name
               + ": the file's name is the table's name, which may have up to 100 letters, digits, _"
               + " and -. Rename the file.");
     }
-    if (taken.stream().anyMatch(table::equalsIgnoreCase)) {
+    String other = files.putIfAbsent(table, name);
+    if (other != null) {
       throw WeirException.invalid(
-          name + ": another contract is also for the table '" + table + "'. Remove or rename one.");
+          name
+              + ": another contract, "
+              + other
+              + ", is also for the table '"
+              + table
+              + "'. Remove or rename one.");
     }
-    Contract contract = ContractReader.read(file, name, types);
+  }
+
+  private static void requireOrigin(Contract contract, String name) {
     if (contract.origin() == null) {
       throw WeirException.invalid(
           name
               + ":1: 'from' is missing. Say where the table comes from, such as from: {files:"
               + " 'inbox/*/"
-              + table
-              + ".csv'}");
-    }
-    return contract;
-  }
-
-  private static List<Path> contractFiles(Path folder) {
-    if (!Files.isDirectory(folder)) {
-      return List.of();
-    }
-    try (Stream<Path> files = Files.list(folder)) {
-      return files
-          .filter(file -> String.valueOf(file.getFileName()).matches("(?i)[^.].*\\.ya?ml"))
-          .sorted()
-          .toList();
-    } catch (IOException e) {
-      throw WeirException.cannot("list " + folder, e);
+              + contract.table()
+              + ".csv'}. If the file is no table's contract, move it out of "
+              + Settings.TABLES
+              + "/.");
     }
   }
 }

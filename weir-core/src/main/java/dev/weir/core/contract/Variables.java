@@ -27,17 +27,12 @@ public final class Variables {
                 SECRET_SETTINGS.contains(key) ? Node.Filling.ON_REQUEST : Node.Filling.ALWAYS));
   }
 
-  /** Returns a project's contract with its variables, which must be set. */
-  static Node inContract(Node contract, Environment environment) {
-    return inContract(contract, environment, Node.Filling.ALWAYS);
-  }
-
-  /** The same for a command that takes no deliveries, and so can do without their place. */
+  /** Returns a contract with its variables, for a command that can do without its deliveries. */
   public static Node inSuite(Node contract, Environment environment) {
     return inContract(contract, environment, Node.Filling.IF_SET);
   }
 
-  private static Node inContract(Node contract, Environment environment, Node.Filling filling) {
+  static Node inContract(Node contract, Environment environment, Node.Filling filling) {
     return withValues(
         contract, (key, value) -> key.equals("from") ? inFrom(value, environment, filling) : value);
   }

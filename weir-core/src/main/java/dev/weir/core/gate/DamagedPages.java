@@ -12,8 +12,6 @@ import dev.weir.core.source.Format;
 import dev.weir.core.source.ReadOptions;
 import dev.weir.core.source.Records;
 import dev.weir.core.source.Unpacker;
-import dev.weir.core.sql.Field;
-import dev.weir.core.sql.Sql;
 import java.util.List;
 
 /**
@@ -36,14 +34,6 @@ public final class DamagedPages {
         if (format.extensions().contains("parquet")) {
           Records records = format.read(plain, ReadOptions.NONE, bench);
           var unused = bench.keep(records.rows());
-          // Grouping trusts the footer's bounds, and so meets the numbers that damage moved.
-          for (Field column : records.schema().fields()) {
-            if (column.type().isInteger()) {
-              List<String> name = List.of(column.name());
-              var unusedCount =
-                  bench.engine().count(records.rows().columns(name).groupBy(Sql.columns(name)));
-            }
-          }
         }
       } catch (WeirException e) {
         if (e instanceof EngineException failure && failure.fault() == EngineException.Fault.DATA) {

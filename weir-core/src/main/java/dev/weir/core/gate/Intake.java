@@ -206,7 +206,12 @@ public final class Intake {
                                     : Sql.column(field.name()))
                                 .as(field.name()))
                     .toList());
-    WrittenFile file = bench.keep(typed).file();
+    WrittenFile file;
+    try {
+      file = bench.keep(typed).file();
+    } catch (WeirException e) {
+      throw contract.origin() == null ? e : e.reworded(contract.origin()::hideVariables);
+    }
     Records records =
         Records.typed(new Relation.ParquetFiles(List.of(file.path()), true), written, file.rows());
     return type(

@@ -20,6 +20,11 @@ public interface Origin {
    */
   record Name(@Nullable String server, String name) {}
 
+  /** Returns an error of its query without the values of the query's environment variables. */
+  default String hideVariables(String message) {
+    return message;
+  }
+
   /** Empty for files and products, whose places are known. */
   default Optional<Name> lineageName(Settings project, String table) {
     return Optional.empty();

@@ -33,6 +33,11 @@ public final class SqlOrigin implements OriginType {
 
   private record SqlProduct(Ref.Code code, List<Node> aligned) implements Product {
     @Override
+    public String hideVariables(String message) {
+      return code.node().hideVariables(message);
+    }
+
+    @Override
     public List<String> inputs(Engine engine, Set<String> known) {
       return UserCode.inspect(engine, code).tables(known);
     }

@@ -65,6 +65,16 @@ public record SpellingMemory(Map<String, Entry> columns) {
         .filter(earlier -> earlier.spelling().suits(type));
   }
 
+  /** Returns this memory once a delivery was read in the other's spellings. */
+  public SpellingMemory followedBy(SpellingMemory delivery) {
+    Map<String, Shown> shown = new TreeMap<>();
+    delivery.columns.forEach(
+        (column, entry) ->
+            named(entry.label())
+                .ifPresent(spelling -> shown.put(column, new Shown(spelling, false, false))));
+    return with(shown);
+  }
+
   /** Returns this memory once a delivery has shown these spellings. */
   SpellingMemory with(Map<String, Shown> shown) {
     Map<String, Entry> next = new TreeMap<>(columns);

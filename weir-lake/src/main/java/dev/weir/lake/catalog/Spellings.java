@@ -102,7 +102,7 @@ public record Spellings(Database database) {
    * plain spelling, so only those of the last delivery are certain.
    */
   private SpellingMemory fromNotes(String table) {
-    Map<String, SpellingMemory.Entry> columns = new TreeMap<>();
+    List<Map<String, SpellingMemory.Entry>> deliveries = new ArrayList<>();
     database.forEach(
         "SELECT o.outcome FROM weir_deliveries d JOIN weir_outcomes o ON o.table_name ="
             + " d.table_name AND o.delivery = d.delivery WHERE d.table_name = ? AND d.state IN (?,"
@@ -110,14 +110,18 @@ public record Spellings(Database database) {
         row -> Json.read(row.getString(1), Outcome.class),
         outcome -> {
           if (outcome.state() == State.PUBLISHED && outcome.verdict() != null) {
-            columns.putAll(uncertain(columns));
-            columns.putAll(noted(outcome.verdict().notes()));
+            deliveries.add(noted(outcome.verdict().notes()));
           }
         },
         table,
         State.PUBLISHED,
         State.REPLACED);
-    return new SpellingMemory(columns);
+    SpellingMemory memory = SpellingMemory.NONE;
+    for (Map<String, SpellingMemory.Entry> noted : deliveries) {
+      memory = memory.followedBy(new SpellingMemory(noted));
+    }
+    return new SpellingMemory(uncertain(memory.columns()))
+        .updatedBy(memory, column -> deliveries.get(deliveries.size() - 1).containsKey(column));
   }
 
   private static Map<String, SpellingMemory.Entry> uncertain(

@@ -66,7 +66,9 @@ final class Edits {
     List<String> texts = new ArrayList<>(List.of(Json.compact(project.settings().file().plain())));
     project
         .contracts()
-        .forEach((table, contract) -> texts.addAll(List.of(table, contract.definition())));
+        .forEach(
+            (table, contract) ->
+                texts.addAll(List.of(project.fileOf(table), contract.definition())));
     return texts;
   }
 }

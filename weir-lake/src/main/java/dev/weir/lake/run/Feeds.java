@@ -75,7 +75,11 @@ final class Feeds {
                   run.bench())) {
         readings.forEach(reading -> reading.take(session));
       } catch (WeirException e) {
-        Holdup holdup = Holdup.blocked(Gate.stopped(e, group));
+        WeirException told = e;
+        for (Contract contract : group) {
+          told = told.reworded(feed(contract)::hideVariables);
+        }
+        Holdup holdup = Holdup.blocked(Gate.stopped(told, group));
         group.forEach(
             contract ->
                 stalls.add(

@@ -70,7 +70,7 @@ public final class Replay {
     run.project()
         .contracts()
         .values()
-        .forEach(each -> Run.refuseConflict(each, run.states().values()));
+        .forEach(each -> Run.refuseConflict(run.project(), each, run.states().values()));
     Drops drops = new Drops(run);
     Changes changes = new Changes();
     for (List<Contract> linked : drops.groups()) {

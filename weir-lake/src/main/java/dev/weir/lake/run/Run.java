@@ -81,9 +81,10 @@ public final class Run {
       notices.add(RunResult.AFTER_CRASH);
     }
     redacted.ifPresent(notices::add);
+    notices.addAll(OrphanedTables.notices(run.project(), run.states().values()));
     Collector collector = new Collector(run, lease, round);
     for (Contract contract : run.project().contracts().values()) {
-      refuseConflict(contract, run.states().values());
+      refuseConflict(run.project(), contract, run.states().values());
     }
     Map<Long, Holdup> holdups = new HashMap<>(collector.collect());
     run.lake().deliveries().open().stream()
@@ -137,17 +138,15 @@ public final class Run {
     return publish(changes, notices, round.standstills());
   }
 
-  static void refuseConflict(Contract contract, Collection<TableState> published) {
+  static void refuseConflict(Project project, Contract contract, Collection<TableState> published) {
     for (TableState table : published) {
       boolean isSame = table.name().equals(contract.table());
       if (isSame
           ? contract.isProduct() != (table.definition() != null)
           : table.name().equalsIgnoreCase(contract.table())) {
         throw WeirException.invalid(
-            Settings.TABLES
-                + "/"
-                + contract.table()
-                + ".yml: the lake has a "
+            project.fileOf(contract.table())
+                + ": the lake has a "
                 + (table.definition() != null ? "product" : "delivered table")
                 + " named "
                 + table.name()

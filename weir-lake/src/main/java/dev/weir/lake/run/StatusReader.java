@@ -116,6 +116,11 @@ public final class StatusReader {
     dependencies.products().stream()
         .filter(product -> !damage.containsKey(product.table()))
         .forEach(this::addProduct);
+    // Reports have a page for each contract, and none for these.
+    if (!isBrief) {
+      OrphanedTables.of(project, tables.values())
+          .forEach(table -> statuses.put(table.table(), table));
+    }
     return new ProjectStatus(
         String.valueOf(project.settings().root().getFileName()),
         List.copyOf(statuses.values()),
@@ -310,7 +315,7 @@ public final class StatusReader {
             dependencies.inputs(contract.table()),
             standing.condition(),
             standing.reason().strip(),
-            standing.nextStep(),
+            project.withRealFiles(standing.nextStep()),
             table == null ? 0 : table.rows(),
             table == null ? 0 : table.quarantined(),
             table == null ? 0 : table.waiting(),

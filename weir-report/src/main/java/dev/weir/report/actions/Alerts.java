@@ -139,7 +139,7 @@ record Alerts(Set<Alert.Event> events, Set<String> tables, @Nullable String docs
                 outcome.path(),
                 verdict != null && verdict.isCounted() ? verdict.delivered() : null,
                 checks,
-                outcome.nextStep()));
+                project.withRealFiles(outcome.nextStep())));
       }
     }
     return items;
