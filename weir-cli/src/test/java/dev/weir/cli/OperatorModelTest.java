@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * each step, whatever is ready must be what a model computes from the published rows.
  */
 class OperatorModelTest {
-  private static final int SEEDS = Integer.getInteger("weir.operator.seeds", 2);
+  private static final int SEEDS = Integer.getInteger("weir.operator.seeds", 3);
   private static final int FIRST_SEED = Integer.getInteger("weir.operator.first", 0);
   private static final int STEPS = 14;
 
@@ -31,6 +31,7 @@ class OperatorModelTest {
   private TempProject project;
   private TimedProject timed;
   private Random random;
+  private String load;
   private int night;
   private int ids;
   private int defined = 100;
@@ -55,6 +56,7 @@ class OperatorModelTest {
     project = new TempProject(root);
     timed = new TimedProject(project);
     random = new Random(seed * 7_919L);
+    load = List.of("append", "merge\nkey: amount", "replace\nallow_loss: true").get(seed % 3);
     write();
     deliver(true, true);
     timed.run(ExitCode.PASSED);
@@ -74,7 +76,7 @@ class OperatorModelTest {
   }
 
   private void act() {
-    switch (random.nextInt(13)) {
+    switch (random.nextInt(14)) {
       case 0 -> story.add("define " + (defined = pick(30, 60, 100)));
       case 1 -> story.add("suite " + (expected = pick(30, 60, 100)));
       case 2 -> story.add("least " + (least = pick(0, 20, 40)));
@@ -88,6 +90,13 @@ class OperatorModelTest {
         story.add("now " + timed.now());
       }
       case 10 -> story.add("replay " + timed.replay("orders").exitCode());
+      case 11 -> {
+        long release = 1 + random.nextInt((int) timed.status().releases().get(0).release());
+        story.add("rollback " + release + ": " + project.weir("rollback", "" + release).exit());
+        if (random.nextBoolean()) {
+          story.add("replay " + timed.replay("orders", "ledger").exitCode());
+        }
+      }
       default -> deliver(random.nextInt(4) > 0, random.nextInt(4) > 0);
     }
   }
@@ -109,7 +118,7 @@ class OperatorModelTest {
   }
 
   private void write() {
-    String columns = "columns: {id: int, amount: int, ts: timestamptz}\n";
+    String columns = "load: " + load + "\ncolumns: {id: int, amount: int, ts: timestamptz}\n";
     String overBudget = "  - sql: from totals where total > " + budget + "\n";
     project.write(
         "weir.yml",

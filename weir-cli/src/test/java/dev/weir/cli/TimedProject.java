@@ -56,8 +56,8 @@ final class TimedProject {
     return result;
   }
 
-  RunResult replay(String table) {
-    return Replay.execute(read(), Set.of(table), Replay.Mode.PUBLISH, (result, journal) -> {});
+  RunResult replay(String... tables) {
+    return Replay.execute(read(), Set.of(tables), Replay.Mode.PUBLISH, (result, journal) -> {});
   }
 
   ProjectStatus status() {

@@ -10,6 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class VaultTest extends ProjectTest {
   private static final String CUSTOMERS =
@@ -31,6 +32,27 @@ class VaultTest extends ProjectTest {
   private List<String> history() {
     return project.rows(
         "select h.id, s.city from sat s join hub h using (customer_hk) order by h.id, s.load_time");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aLateFileDoesNotTakeASatelliteBackInTime(boolean inOneRun) {
+    project.contract(
+        "customers",
+        "from: {files: 'inbox/*/customers.csv'}\n"
+            + "watermark: day\n"
+            + "columns: {id: text, city: text, day: int}\n");
+    vault("sat", "satellite: customer, of: customers, key: id");
+    List<String> nights = List.of("a,Rome,1", "a,Rome,5", "a,Oslo,3", "a,Rome,6");
+    for (int night = 0; night < nights.size(); night++) {
+      project.deliver(night, "customers", "id,city,day", nights.get(night));
+      if (!inOneRun) {
+        project.run(0);
+      }
+    }
+    project.run(0);
+    assertThat(project.rows("select city, effective_at from sat order by load_time, effective_at"))
+        .containsExactly("Rome|1", "Oslo|3", "Rome|5");
   }
 
   @ParameterizedTest

@@ -84,6 +84,11 @@ final class Satellite extends VaultTable {
     }
 
     Relation versions = source.rows().select(columns.stream().map(Operand::item).toList());
+    if (log.load().mode() == Load.Mode.APPEND && !effective.isEmpty()) {
+      versions =
+          new LateVersions(bench, schema, hash.name(), EFFECTIVE_AT, order(schema))
+              .withRepeats(versions);
+    }
     Dataset published = kept(past).orElse(null);
     Relation last =
         published == null ? null : last(published, hash.name(), effective, attributes, keys);

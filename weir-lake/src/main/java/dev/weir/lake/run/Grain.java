@@ -66,6 +66,9 @@ enum Grain {
       return ROW_TIMES;
     }
     Dataset table = tables.find(contract.table()).orElseThrow();
+    if (table.schema().find(column).filter(field -> field.type().isTime()).isEmpty()) {
+      return ROW_TIMES;
+    }
     Operand time = table.column(column);
     Engine engine = run.bench().engine();
     Expr hasTime = Sql.not(time.value().cast(Type.DATE).cast(time.type()).eq(time.value()));
