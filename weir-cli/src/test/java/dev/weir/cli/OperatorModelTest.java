@@ -91,7 +91,7 @@ class OperatorModelTest {
       }
       case 10 -> story.add("replay " + timed.replay("orders").exitCode());
       case 11 -> {
-        long release = 1 + random.nextInt((int) timed.status().releases().get(0).release());
+        long release = 1L + random.nextInt((int) timed.status().releases().get(0).release());
         story.add("rollback " + release + ": " + project.weir("rollback", "" + release).exit());
         if (random.nextBoolean()) {
           story.add("replay " + timed.replay("orders", "ledger").exitCode());

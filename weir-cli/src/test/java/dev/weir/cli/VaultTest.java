@@ -39,9 +39,11 @@ class VaultTest extends ProjectTest {
   void aLateFileDoesNotTakeASatelliteBackInTime(boolean inOneRun) {
     project.contract(
         "customers",
-        "from: {files: 'inbox/*/customers.csv'}\n"
-            + "watermark: day\n"
-            + "columns: {id: text, city: text, day: int}\n");
+        """
+        from: {files: 'inbox/*/customers.csv'}
+        watermark: day
+        columns: {id: text, city: text, day: int}
+        """);
     vault("sat", "satellite: customer, of: customers, key: id");
     List<String> nights = List.of("a,Rome,1", "a,Rome,5", "a,Oslo,3", "a,Rome,6");
     for (int night = 0; night < nights.size(); night++) {

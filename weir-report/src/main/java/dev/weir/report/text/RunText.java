@@ -150,6 +150,8 @@ public final class RunText {
               waiting == 0 ? "" : " " + Plural.of(waiting, "record") + " must wait for a parent.");
     } else if (!in(run, State.WAITING).isEmpty()) {
       out.append(style.warning("WAITING.")).append(' ').append(unchanged);
+    } else if (!published.isEmpty()) {
+      out.append(style.warning("JUDGED AGAIN.")).append(" No table changed. ").append(unchanged);
     } else {
       out.append("Nothing new. ").append(unchanged);
     }
