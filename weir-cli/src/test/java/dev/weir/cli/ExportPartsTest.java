@@ -24,6 +24,9 @@ class ExportPartsTest extends InboxTest {
     "17/a.csv, 17/b.csv",
     "data_0_0_0.csv, data_0_1_0.csv",
     "country=DE/part-00000.csv, country=FR/part-00000.csv",
+    "2026-03-01/shard0/a.csv, 2026-03-01/shard1/a.csv",
+    "day=2026-03-01/part-0-3f2a1b20-2603-4a11-8b22-1c2603140600.csv,"
+        + " day=2026-03-02/part-0-3f2a1b20-2603-4a11-8b22-1c2603140600.csv",
     "stock-00000-of-00002.csv, stock-00001-of-00002.csv"
   })
   void theFilesOfOneExportAreJudgedAndPublishedTogether(String first, String second) {
@@ -97,6 +100,7 @@ class ExportPartsTest extends InboxTest {
   @ParameterizedTest
   @CsvSource({
     "east.csv, west.csv",
+    "day=2026-03-01/a.csv, day=2026-03-02/a.csv",
     "orders_1.csv, orders_2.csv",
     "2026-03-01_01.csv, 2026-03-01_02.csv"
   })
@@ -105,5 +109,8 @@ class ExportPartsTest extends InboxTest {
     send(second, "4,1 5,1 6,1");
     project.run(1).says("may be parts of one table");
     assertThat(project.releases()).isEmpty();
+    contract("replace", "  order: path");
+    project.run(0);
+    assertTable("4,1 5,1 6,1");
   }
 }

@@ -3,13 +3,10 @@ package dev.weir.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
-import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,11 +25,7 @@ class RepeatedFilesTest extends InboxTest {
     move("a.csv", "done/2026-03-09/z.csv");
     project.run(0).says("same content as delivery 1");
     send("a (1).csv", "1,10");
-    ByteArrayOutputStream packed = new ByteArrayOutputStream();
-    try (OutputStream out = new GZIPOutputStream(packed)) {
-      out.write("id,v\n1,10\n".getBytes(UTF_8));
-    }
-    project.write("in/a.csv.gz", packed.toByteArray());
+    project.write("in/a.csv.gz", CarelessSender.gzip("id,v\n1,10\n".getBytes(UTF_8)));
     project.run(0);
     assertThat(project.states("t"))
         .containsExactly("published", "published", "duplicate", "duplicate", "duplicate");
@@ -66,6 +59,19 @@ class RepeatedFilesTest extends InboxTest {
     Files.setLastModifiedTime(send("a.csv", "1,1"), old);
     project.run(1).says("with its old time");
     assertTable("1,2");
+  }
+
+  @Test
+  void aFileThatIsCompressedAgainAtItsPathIsNotLoadedAgain() {
+    contract("append", "redelivery: append");
+    byte[] packed = CarelessSender.gzip("id,v\n1,10\n".getBytes(UTF_8));
+    project.write("in/a.csv.gz", packed);
+    project.run(0);
+    // The header has the time of compression.
+    packed[4]++;
+    project.write("in/a.csv.gz", packed);
+    project.run(0);
+    assertTable("1,10");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.weir.lake.order;
 
+import dev.weir.core.source.DataFile;
 import dev.weir.core.source.FileOrder;
 import dev.weir.lake.catalog.Delivery;
 import java.math.BigInteger;
@@ -17,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -49,9 +51,10 @@ public record PathPosition(
    *
    * @param export what the paths of all parts share
    * @param number as its name spells it
+   * @param job the id in its name, which Spark gives all files of one output; may be empty
    * @param total how many parts there are; 0 unless the name says so
    */
-  public record Part(String export, String number, int total) {}
+  public record Part(String export, String number, int total, String job) {}
 
   /** As Spark, Hadoop, Hive, Beam, Redshift, Snowflake and BigQuery name their parts. */
   private static final Pattern PART =
@@ -73,10 +76,14 @@ public record PathPosition(
       Pattern.compile(
           "store|shop|branch|site|region|area|zone|plant|warehouse|device|sensor|station|customer"
               + "|client|account|tenant|vendor|supplier|user|node|host|server|worker|partition|bucket"
-              + "|id|utf|cp|latin|s");
+              + "|part|shard|chunk|slice|id|utf|cp|latin|s");
 
   private static final Pattern COUNTER =
       Pattern.compile("|day|night|week|month|run|seq|snapshot|drop|delivery|release|v|ver|version");
+  private static final Pattern COLUMN_OF_TIME =
+      Pattern.compile(COUNTER + "|year|hour|hr|minute|batch|sequence|offset");
+  private static final Pattern JOB =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
   private static final Pattern COPY_NUMBER = Pattern.compile("\\(\\d+\\)");
   private static final Pattern CLOCK_TIME =
       Pattern.compile("(0[1-9]|1\\d|2[0-3])[0-5]\\d([0-5]\\d)?");
@@ -113,7 +120,12 @@ public record PathPosition(
     Matcher found = NUMBER.matcher(rest).region(0, part == null ? rest.length() : parts.start());
     while (found.find()) {
       String label = Objects.requireNonNullElse(found.group("label"), "");
-      if (found.end() <= start || found.start() >= end || THING.matcher(label).matches()) {
+      // A folder such as category=3/ divides a table by one of its columns.
+      boolean isColumn = found.group().contains("=") && !COLUMN_OF_TIME.matcher(label).matches();
+      if (found.end() <= start
+          || found.start() >= end
+          || isColumn
+          || THING.matcher(label).matches()) {
         continue;
       }
       boolean isFirst = numbers.isEmpty() && dates.readings().isEmpty();
@@ -135,7 +147,15 @@ public record PathPosition(
     // Folders such as country=DE/ divide one export.
     String export = path.substring(0, found.start()).replaceAll("([^/=]+=)[^/\\d]+/", "$1/");
     String total = found.group("total");
-    return new Part(export, found.group(), total == null ? 0 : Integer.parseInt(total));
+    return new Part(
+        export,
+        found.group(),
+        total == null ? 0 : Integer.parseInt(total),
+        JOB.matcher(DataFile.baseName(path))
+            .results()
+            .map(MatchResult::group)
+            .findFirst()
+            .orElse(""));
   }
 
   private static List<BigInteger> values(Matcher found) {

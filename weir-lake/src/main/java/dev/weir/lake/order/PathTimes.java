@@ -51,6 +51,9 @@ public record PathTimes(Map<FileOrder, List<Instant>> readings, String style, St
   private static final String DAY = "(?<d>\\d\\d?)(?:st|nd|rd|th)?";
   private static final String NAME_GAP = "[-_./, ]{0,2}";
 
+  /** Every date has them. Most paths have none left once their one date has been found. */
+  private static final Pattern TWO_DIGITS = Pattern.compile("\\d\\d");
+
   /** Letters and digits that look random, such as a UUID, whose digits mean nothing. */
   private static final Pattern HASH =
       Pattern.compile(
@@ -116,6 +119,9 @@ public record PathTimes(Map<FileOrder, List<Instant>> readings, String style, St
     List<Map<FileOrder, Instant>> dates = new ArrayList<>();
     String style = "";
     for (Spelling spelling : SPELLINGS) {
+      if (!TWO_DIGITS.matcher(text).find()) {
+        break;
+      }
       Matcher found = spelling.pattern().matcher(text.toString());
       for (int from = 0; from < text.length() && found.find(from); ) {
         Map<FileOrder, LocalDateTime> days = days(spelling, found, arrived);

@@ -14,7 +14,6 @@ import dev.weir.lake.order.DeliveryOrder;
 import dev.weir.lake.order.PathPosition;
 import dev.weir.lake.order.PathWords;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -280,11 +279,7 @@ final class Corrections {
             && own.bytes() + 2 < contents.of(last(standing).orElseThrow()).bytes();
     int needed = shrinks ? 1 : 2;
     long ended =
-        order.all().stream()
-            .filter(other -> other.id() < delivery.id())
-            .filter(other -> other.release() != null || standing.contains(other))
-            .sorted(Comparator.comparingLong(Delivery::id).reversed())
-            .limit(needed)
+        standing.subList(Math.max(0, standing.size() - needed), standing.size()).stream()
             .filter(other -> contents.of(other).ending() == Identities.Ending.LINE_BREAK)
             .count();
     if (ended == needed && !isConfirmed(delivery) && !contract.load().allowsLoss()) {

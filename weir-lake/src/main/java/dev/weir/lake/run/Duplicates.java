@@ -33,13 +33,17 @@ final class Duplicates {
     Set<Delivery> open = Set.copyOf(plan.open());
     Map<String, List<Delivery>> byContent = new HashMap<>();
     Map<String, Delivery> loadedAtPath = new HashMap<>();
+    Map<String, Delivery> lastAtPath = new HashMap<>();
     for (Delivery delivery : open.isEmpty() ? List.<Delivery>of() : order.all()) {
       List<Delivery> twins =
           byContent.computeIfAbsent(
               plan.contents().of(delivery).sha256(), unused -> new ArrayList<>());
       if (open.contains(delivery) && !delivery.isUndone() && !twins.isEmpty()) {
         Delivery atPath = loadedAtPath.get(delivery.path());
-        if (atPath == null) {
+        Delivery last = lastAtPath.get(delivery.path());
+        if (last != null && twins.contains(last) && !order.statesOtherPosition(delivery, last)) {
+          close(delivery, last);
+        } else if (atPath == null) {
           settle(delivery, twins);
         } else {
           doubtIfRestored(delivery, atPath, twins);
@@ -47,6 +51,9 @@ final class Duplicates {
       }
       if (!plan.isSettled(delivery) && !delivery.isAbsent()) {
         twins.add(0, delivery);
+        if (counts(delivery) && delivery.state() != State.DUPLICATE) {
+          lastAtPath.put(delivery.path(), delivery);
+        }
       }
       if (delivery.state() == State.PUBLISHED || delivery.state() == State.JOINED) {
         loadedAtPath.put(delivery.path(), delivery);
@@ -73,8 +80,12 @@ final class Duplicates {
         plan.place(delivery, original);
       }
     } else {
-      plan.close(delivery, State.DUPLICATE, "It has the same content as " + original + ".");
+      close(delivery, original);
     }
+  }
+
+  private void close(Delivery copy, Delivery original) {
+    plan.close(copy, State.DUPLICATE, "It has the same content as " + original + ".");
   }
 
   /** Whether a delivery's records are in the table or on their way there. */
@@ -88,17 +99,19 @@ final class Duplicates {
             && order.modified(twin).equals(order.modified(delivery))
             && order.mark(twin).equals(order.mark(delivery))
             && plan.isGone(twin);
+    boolean isElsewhere = order.statesOtherPosition(delivery, twin);
+    if (isElsewhere && !order.statesSameDrop(delivery, twin)) {
+      return isMoved && counts(twin);
+    }
     PathWords own = PathWords.of(delivery.path());
     PathWords theirs = PathWords.of(twin.path());
     boolean isPart = plan.mode() == Load.Mode.REPLACE && order.path(delivery).part() != null;
     // An unchanged part of the next export differs only in that export's id.
     boolean resembles = theirs.resembles(own) && (!isPart || theirs.hasSameNumbers(own));
-    if (order.statesOtherPosition(delivery, twin)) {
+    if (isElsewhere) {
       // An archive may add the day of archiving to a path.
       boolean isArchived =
-          resembles
-              && order.statesSameDrop(delivery, twin)
-              && order.path(delivery).numbers().equals(order.path(twin).numbers());
+          resembles && order.path(delivery).numbers().equals(order.path(twin).numbers());
       return isArchived || (isMoved && counts(twin));
     }
     if (isMoved) {

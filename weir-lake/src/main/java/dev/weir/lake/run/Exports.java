@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,9 @@ final class Exports {
   private final Lake lake;
   private final Map<Long, String> manifests;
 
+  /** The ids of the jobs that wrote an output into several folders, such as one for each day. */
+  private final Set<String> partitionedJobs = new HashSet<>();
+
   Exports(LoadPlan plan) {
     this.plan = plan;
     this.order = plan.order();
@@ -50,6 +54,13 @@ final class Exports {
   }
 
   void join() {
+    Map<String, String> folders = new HashMap<>();
+    for (Delivery delivery : plan.deliveries()) {
+      String folder = DataFile.beside(delivery.path(), "");
+      job(delivery)
+          .filter(job -> !folders.computeIfAbsent(job, unused -> folder).equals(folder))
+          .ifPresent(partitionedJobs::add);
+    }
     Map<List<?>, List<Delivery>> open = new LinkedHashMap<>();
     plan.deliveries().stream()
         .filter(delivery -> delivery.state().isOpen() && !delivery.isUndone())
@@ -73,10 +84,21 @@ final class Exports {
             join(deliveries, previous.get(snapshot));
           }
         });
+    doubtPartitioned();
+  }
+
+  private Optional<String> job(Delivery file) {
+    return Optional.ofNullable(order.path(file).part())
+        .map(PathPosition.Part::job)
+        .filter(job -> !job.isEmpty());
   }
 
   /** What the files of one snapshot share; empty if nothing tells. */
   private List<?> snapshot(Delivery delivery) {
+    Optional<String> job = job(delivery).filter(partitionedJobs::contains);
+    if (job.isPresent()) {
+      return List.of(job.get());
+    }
     List<?> stated = snapshot(order.path(delivery));
     Optional<Mark> mark = order.mark(delivery);
     if (mark.isPresent()) {
@@ -209,6 +231,11 @@ final class Exports {
             .collect(Collectors.groupingBy(this::output, LinkedHashMap::new, Collectors.toList()));
     List<Delivery> siblings =
         Objects.requireNonNullElse(outputs.remove(output(delivery)), List.of());
+    if (!siblings.isEmpty()
+        && areAllWhole()
+        && plan.contents().overlap(siblings, delivery).filter(Overlap::sharesKeys).isPresent()) {
+      return siblings;
+    }
     if (!siblings.isEmpty() || outputs.isEmpty()) {
       return rewritten(delivery, siblings);
     }
@@ -227,7 +254,9 @@ final class Exports {
   /** What the files share that a manifest or their names show to be parts of one output. */
   private String output(Delivery file) {
     PathPosition.Part part = order.path(file).part();
-    return part != null ? part.export() : manifests.getOrDefault(file.id(), file.path());
+    return job(file)
+        .filter(partitionedJobs::contains)
+        .orElse(part != null ? part.export() : manifests.getOrDefault(file.id(), file.path()));
   }
 
   /** A part's number that comes again under another name starts a new output. */
@@ -269,7 +298,7 @@ final class Exports {
                 || order.path(delivery).mayBeTime()
             : order.path(delivery).mayBeTime() && first.arrival() < delivery.arrival();
     boolean isUnclear = !isSure && (overlap != null || order.path(delivery).mayBeTime());
-    if (isUnclear && !plan.contract().load().allowsLoss()) {
+    if (isUnclear && !areAllWhole()) {
       doubtParts(delivery, first);
       return false;
     }
@@ -312,33 +341,54 @@ final class Exports {
 
   /** Files that came together, state no position and share no key may be parts or snapshots. */
   private void doubtUnnamed(List<Delivery> deliveries) {
-    if (plan.contract().load().allowsLoss() || plan.source().order() != FileOrder.AUTO) {
-      return;
-    }
     for (int i = 1; i < deliveries.size(); i++) {
-      Delivery first = deliveries.get(i - 1);
-      Delivery next = deliveries.get(i);
-      if (first.arrival() == next.arrival()
-          && !first.path().equals(next.path())
-          && Stream.of(first, next).noneMatch(each -> plan.holdups().containsKey(each.id()))
-          && plan.contents()
-              .overlap(List.of(first), next)
-              .filter(overlap -> Math.min(overlap.earlier(), overlap.later()) > 0)
-              .filter(overlap -> overlap.recurring() == 0)
-              .isPresent()) {
-        doubtParts(first, next);
+      if (mayBeParts(deliveries.get(i - 1), deliveries.get(i))) {
+        doubtParts(deliveries.get(i - 1), deliveries.get(i));
         return;
       }
     }
+  }
+
+  /** Folders such as day=2026-03-01/ may hold a snapshot each, or divide one by its column day. */
+  private void doubtPartitioned() {
+    List<Delivery> first =
+        plan.open().stream()
+            .filter(file -> !file.isUndone() && order.mark(file).isEmpty())
+            .filter(file -> DataFile.beside(file.path(), "").contains("="))
+            .sorted(order.sorted())
+            .limit(2)
+            .toList();
+    if (first.size() == 2 && mayBeParts(first.get(0), first.get(1))) {
+      doubtParts(first.get(0), first.get(1));
+    }
+  }
+
+  /** Whether the contract says that files which may be versions are versions. */
+  private boolean areAllWhole() {
+    return plan.contract().load().allowsLoss()
+        || List.of(FileOrder.PATH, FileOrder.ARRIVAL).contains(plan.source().order());
+  }
+
+  private boolean mayBeParts(Delivery first, Delivery next) {
+    return !areAllWhole()
+        && first.arrival() == next.arrival()
+        && !first.path().equals(next.path())
+        && Stream.of(first, next).noneMatch(each -> plan.holdups().containsKey(each.id()))
+        && plan.contents()
+            .overlap(plan.files(first), next)
+            .filter(overlap -> Math.min(overlap.earlier(), overlap.later()) > 0)
+            .filter(
+                overlap -> (overlap.isKeyKnown() ? overlap.recurring() : overlap.repeated()) == 0)
+            .isPresent();
   }
 
   private void doubtParts(Delivery delivery, Delivery other) {
     doubt(
         delivery,
         other,
-        "may be parts of one table, or two versions of it. If they are parts, name them part-1,"
-            + " part-2 and so on, or deliver them as one zip. If each is the whole table, set"
-            + " 'allow_loss: true' in the contract");
+        "may be parts of one table, or two versions of it. If they are parts, deliver them as one"
+            + " zip, or in one folder as part-1, part-2 and so on. If each is the whole table, set"
+            + " 'order: path' under 'from' in the contract");
   }
 
   private void doubt(Delivery delivery, Delivery other, String finding) {

@@ -2,6 +2,7 @@ package dev.weir.lake.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.Load;
@@ -23,9 +24,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,12 +35,14 @@ import org.jspecify.annotations.Nullable;
  * what; close it without loading it; or block it, because its identity or position is unclear.
  */
 final class LoadPlan {
+  private static final int MOST_NOTICES = 5;
+
   private final Context run;
   private final Contract contract;
   private final DeliveryContents contents;
   private final List<Delivery> deliveries;
   private final Map<Long, Holdup> holdups;
-  private final List<Outcome> closed = new ArrayList<>();
+  private final Map<Long, Outcome> closed = new TreeMap<>();
   private final Map<Long, CheckResult> doubts = new HashMap<>();
   private final Map<Long, List<Delivery>> replaced = new HashMap<>();
   private final Map<Long, Long> corrections = new HashMap<>();
@@ -168,10 +171,10 @@ final class LoadPlan {
   void close(Delivery delivery, State state, String reason) {
     deliveries.remove(delivery);
     order().leaveOut(delivery);
-    closed.add(delivery.outcome(state, reason, null));
+    closed.put(delivery.id(), delivery.outcome(state, reason, null));
     for (Delivery part : parts(delivery)) {
       if (openParts.remove(part.id())) {
-        closed.add(part.outcome(state, reason, null));
+        closed.put(part.id(), part.outcome(state, reason, null));
       }
     }
   }
@@ -245,8 +248,7 @@ final class LoadPlan {
 
   /** Whether an open delivery will not be loaded on its own, and so holds back no other. */
   boolean isSettled(Delivery delivery) {
-    return openParts.contains(delivery.id())
-        || closed.stream().anyMatch(outcome -> Objects.equals(outcome.delivery(), delivery.id()));
+    return openParts.contains(delivery.id()) || closed.containsKey(delivery.id());
   }
 
   /** Adds what became of the deliveries that were not loaded on their own. */
@@ -259,10 +261,17 @@ final class LoadPlan {
             .forEach(part -> changes.outcomes.add(outcomeOfPart(part, delivery, whole.state())));
       }
     }
-    for (Outcome outcome : closed) {
-      changes.outcomes.add(outcome);
+    changes.outcomes.addAll(closed.values());
+    closed.values().stream()
+        .limit(MOST_NOTICES)
+        .map(outcome -> outcome.path() + " was not loaded. " + outcome.reason())
+        .forEach(notice -> changes.notices.add(contract.table() + ": " + notice));
+    if (closed.size() > MOST_NOTICES) {
       changes.notices.add(
-          contract.table() + ": " + outcome.path() + " was not loaded. " + outcome.reason());
+          contract.table()
+              + ": "
+              + Plural.of(closed.size(), "file")
+              + " in all were not loaded. quality.deliveries has the reason for each.");
     }
     changes.identities.add(new Identities.Findings(contents.measured(), corrections, joined));
   }

@@ -75,7 +75,7 @@ class PathPositionTest {
 
   @ParameterizedTest
   @CsvSource({
-    "part-20261340.csv, 20261340",
+    "batch-20261340.csv, 20261340",
     "120260304.csv, 120260304",
     "inbox/17/orders.csv, 17",
     "changes_000123.csv, 123",
