@@ -200,9 +200,15 @@ class StockIcebergTest extends ProjectTest {
           .deleteFromRowFilter(Expressions.alwaysTrue())
           .commit();
     }
+    project.run(0);
+    project.weir("status").exits(3).says("Something other than Weir wrote to orders");
     project.orders(3, "4,40");
-    project.run(3).says("Something other than Weir wrote to orders");
+    project.contract("fixed", "from: {sql: 'select 2 as two'}");
+    project.run(3).says("Something other than Weir wrote to orders", "tag release_2");
     assertThat(project.ids()).containsExactly("1", "2", "3");
+    assertThat(project.rows("from fixed")).containsExactly("2");
+    project.weir("replay", "orders").exits(0);
+    assertThat(StockIcebergTest.records(project, "tables.orders", 4)).isEqualTo(4);
   }
 
   /** The row counts of the files that another engine would open. */

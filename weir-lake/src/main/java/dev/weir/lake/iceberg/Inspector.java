@@ -91,6 +91,7 @@ final class Inspector {
     }
     long latest = tables.latestRelease();
     var unused = tables.version(key, latest);
+    tables.requireAt(latest, key, table);
     files.record(location);
   }
 
