@@ -106,18 +106,28 @@ final class CheckedData {
     Set<String> known = new HashSet<>(files.keySet());
     known.addAll(published.names());
     known.add(contract.table());
-    Set<String> unread = new TreeSet<>(files.keySet());
+    Set<String> read = new TreeSet<>();
     try {
-      contract.checks().forEach(check -> unread.removeAll(check.tables(bench.engine(), known)));
+      contract.checks().forEach(check -> read.addAll(check.tables(bench.engine(), known)));
     } catch (WeirException reportedByThatCheck) {
       return;
     }
-    if (!unread.isEmpty()) {
-      throw WeirException.invalid(
-          "No check reads the table "
-              + Names.list(unread)
-              + " of --table. Correct the name, or remove the option.");
+    List<String> unread = files.keySet().stream().filter(name -> !read.contains(name)).toList();
+    if (unread.isEmpty()) {
+      return;
     }
+    String problem = "No check reads the table " + Names.list(unread) + " of --table.";
+    read.removeAll(files.keySet());
+    read.remove(contract.table());
+    if (!read.isEmpty()) {
+      throw WeirException.invalid(
+          problem
+              + " The checks read "
+              + Names.list(read)
+              + ". Correct the name, or remove the option.");
+    }
+    // A script may offer the same tables to several suites, and no verdict can be wrong for it.
+    argument.weir().warn(problem);
   }
 
   Verdict judge(Workbench bench, Contract suite) {

@@ -79,7 +79,12 @@ class ProjectLayoutTest {
   @Test
   void tableThatNoCheckReadsIsRefused() {
     String data = project.root().resolve("inbox/1/orders.csv").toString();
-    String suite = project.root().resolve("tables/orders.yml").toString();
+    project.contract("customers", TempProject.ORDERS);
+    String suite =
+        project
+            .write(
+                "suite.yml", "columns: {id: {checks: [{references: customers.id}]}, amount: int}")
+            .toString();
     project
         .weir("check", data, "--suite", suite, "--table", "custmers=" + data)
         .exits(2)

@@ -63,9 +63,12 @@ class StoredFormatTest {
     for (String table : List.of("clicks", "stock")) {
       Files.delete(project.root().resolve("tables/" + table + ".yml"));
     }
-    assertThat(project.weir("status").exits(1).out()).doesNotContain("stale");
+    String[] status = {
+      "status", "orders", "customers", "prices", "revenue", "hub_customer", "people"
+    };
+    assertThat(project.weir(status).exits(1).out()).doesNotContain("stale");
     project.weir("run", "--no-docs").exits(1).says("No table changed");
-    assertThat(project.weir("status").exits(1).out()).doesNotContain("stale");
+    assertThat(project.weir(status).exits(1).out()).doesNotContain("stale");
   }
 
   @Test
