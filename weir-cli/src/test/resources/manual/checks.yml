@@ -1,7 +1,9 @@
 scenarios:
   - steps:
       - use: orders
-      - {use: parquet, block: weir check orders.csv}
+      - use: parquet
+        write: {linked.yml: 'checks: [{sql: select * from customers where false}]'}
+        block: weir check orders.csv
       - write:
           a.csv: "country,status,amount\nNO,paid,5\nNO,paid,-1\nDE,refunded,-1\n"
         block: 'max_failures: 20'
