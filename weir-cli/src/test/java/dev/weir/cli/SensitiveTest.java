@@ -9,6 +9,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SensitiveTest extends ProjectTest {
@@ -224,6 +225,10 @@ class SensitiveTest extends ProjectTest {
     assertThat(everythingShown(2) + project.weir("profile", "people", "--json").exits(0))
         .contains("Declare that column's type")
         .doesNotContain("k73519", "o73519");
+    project.contract(
+        "people", "from: {files: 'inbox/*/people.jsonl'}\ncolumns: {id: int, contacts: text}");
+    project.write("inbox/3/people.jsonl", "{\"id\":5,\"contacts\":null}\n{\"id\":6}\n");
+    assertThat(everythingShown(2)).contains("is published as struct and").doesNotContain("k73519");
   }
 
   @Test
@@ -295,5 +300,18 @@ class SensitiveTest extends ProjectTest {
     project.run(0);
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(lake)))
         .isEqualTo("rwx------");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "csv | n73519,n73519,x\\n1,2,3",
+        "json | {\"a73519\":[{\"id\":1}],\"b73519\":[{\"id\":2}]}"
+      })
+  void fileThatCannotBeReadHasNoNameQuoted(String format, String text) {
+    project.contract("people", CONTACTS.replace("csv", format));
+    project.write("inbox/1/people." + format, text.replace("\\n", "\n"));
+    assertThat(everythingShown(1)).contains("line 1").doesNotContain(SECRET);
   }
 }

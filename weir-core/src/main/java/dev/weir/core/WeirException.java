@@ -57,6 +57,7 @@ public class WeirException extends RuntimeException {
   public WeirException reworded(UnaryOperator<String> change) {
     String message = change.apply(getMessage());
     boolean quotesData = mayQuoteData();
+    WeirException original = this;
     return message.equals(getMessage())
         ? this
         : new WeirException(exitCode, message, null) {
@@ -64,7 +65,34 @@ public class WeirException extends RuntimeException {
           public boolean mayQuoteData() {
             return quotesData;
           }
+
+          @Override
+          public WeirException withoutData() {
+            return original.withoutData().reworded(change);
+          }
         };
+  }
+
+  /**
+   * The same error, whose message quotes names that may be data, with one that does without them.
+   */
+  public WeirException orWithoutData(WeirException plain) {
+    return new WeirException(exitCode, getMessage(), getCause()) {
+      @Override
+      public boolean mayQuoteData() {
+        return true;
+      }
+
+      @Override
+      public WeirException withoutData() {
+        return plain;
+      }
+    };
+  }
+
+  /** For a table with hidden columns. It is the same error unless that has a second wording. */
+  public WeirException withoutData() {
+    return this;
   }
 
   /** Whether its message may hold a value from the data. */

@@ -13,7 +13,8 @@ import java.util.function.Function;
 
 /** Finds what a user's query reads, from the tree that Spark's own parser makes of it. */
 final class SparkQueryReads {
-  private static final Set<String> HARMLESS_TABLE_FUNCTIONS =
+  /** They make rows of their arguments alone, also in a select list. */
+  static final Set<String> HARMLESS_TABLE_FUNCTIONS =
       Set.of(
           "range",
           "explode",
@@ -24,6 +25,7 @@ final class SparkQueryReads {
           "inline_outer",
           "stack",
           "json_tuple");
+
   private static final Set<String> CALLS_JAVA = Set.of("reflect", "try_reflect", "java_method");
 
   private final Set<TableName> tables = new LinkedHashSet<>();

@@ -17,16 +17,7 @@ import org.apache.spark.sql.catalyst.trees.TreeNode;
  */
 final class SparkQueryTrees {
   private static final Set<String> COUNTS = Set.of("count", "count_if", "approx_count_distinct");
-  private static final Set<String> GENERATORS =
-      Set.of(
-          "explode",
-          "explode_outer",
-          "posexplode",
-          "posexplode_outer",
-          "inline",
-          "inline_outer",
-          "stack",
-          "json_tuple");
+
   private static final Term UNKNOWN = new Term.Subquery(new QueryTree.Unknown());
 
   private SparkQueryTrees() {}
@@ -143,7 +134,9 @@ final class SparkQueryTrees {
         Term call = new Term.Call(operands(node));
         yield COUNTS.contains(name)
             ? new Term.Count(call)
-            : GENERATORS.contains(name) ? new Term.Spread(call) : call;
+            : SparkQueryReads.HARMLESS_TABLE_FUNCTIONS.contains(name)
+                ? new Term.Spread(call)
+                : call;
       }
       case "WindowExpression", "UnresolvedWindowExpression" -> term(parts.get(0));
       case "LambdaFunction" ->

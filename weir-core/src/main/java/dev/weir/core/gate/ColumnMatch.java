@@ -34,6 +34,12 @@ final class ColumnMatch {
   /** Whether the supposed names may be a record's values, some of which are sensitive. */
   private final boolean mayBeData;
 
+  /** Whether they may be values at all. A column may become sensitive later. */
+  private final boolean isDoubtful;
+
+  /** Whether even a table without sensitive columns does better without those names. */
+  private final boolean looksLikeData;
+
   /** Matches the expected names; with none expected, the table takes the delivery's columns. */
   ColumnMatch(Contract contract, List<String> expected, Records records) {
     this.contract = contract;
@@ -55,10 +61,13 @@ final class ColumnMatch {
         missing.add(name);
       }
     }
-    mayBeData =
-        !contract.hidden().isEmpty()
-            && records.untyped()
-            && !isHeader(expected, claimed.size(), records);
+    isDoubtful = records.untyped() && !isHeader(expected, claimed.size(), records);
+    mayBeData = isDoubtful && !contract.hidden().isEmpty();
+    looksLikeData =
+        isDoubtful
+            && !missing.isEmpty()
+            && ((records.count() == 0 && records.malformedCount() > 0)
+                || delivered.names().stream().anyMatch(name -> name.matches("[-+]?[0-9].*")));
     boolean keepsExtra =
         expected.isEmpty() || contract.extraColumns() == Contract.ExtraColumns.KEEP;
     // A table that keeps undeclared columns has them in the delivery's order.
@@ -68,7 +77,7 @@ final class ColumnMatch {
                 pairs.put(
                     claimed.getOrDefault(
                         field,
-                        mayBeData && (expected.isEmpty() || !missing.isEmpty())
+                        looksLikeData || (mayBeData && (expected.isEmpty() || !missing.isEmpty()))
                             ? byPlace(field.name())
                             : field.name()),
                     field));
@@ -155,7 +164,10 @@ final class ColumnMatch {
   List<String> notes() {
     return extra.isEmpty() || contract.extraColumns() != Contract.ExtraColumns.IGNORE
         ? List.of()
-        : List.of("ignored " + Plural.of(extra.size(), "column") + ": " + citeExtra());
+        : List.of(
+            "ignored "
+                + Plural.of(extra.size(), "column")
+                + (looksLikeData ? "" : ": " + citeExtra()));
   }
 
   Optional<CheckResult> failure() {
@@ -184,7 +196,14 @@ final class ColumnMatch {
     }
     return problems.isEmpty()
         ? Optional.empty()
-        : Optional.of(failure(String.join("; ", problems)));
+        : Optional.of(
+            failure(String.join("; ", problems))
+                .from(
+                    Map.of(
+                        CheckResult.FINDING,
+                        isDoubtful && !mayBeData
+                            ? List.of(ColumnName.anyOf(contract.table()))
+                            : List.of())));
   }
 
   static CheckResult failure(String finding) {

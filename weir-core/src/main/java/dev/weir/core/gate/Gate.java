@@ -142,9 +142,11 @@ public record Gate(Workbench bench, Contract contract, Witness witness) {
 
   /** The same, where the error may quote a value of any of these tables. */
   public static Verdict stopped(WeirException cause, List<Contract> tables) {
+    WeirException shown =
+        tables.stream().allMatch(table -> table.hidden().isEmpty()) ? cause : cause.withoutData();
     return quoting(
-        Verdict.stopped(Status.of(cause.exitCode()), cause.finding()),
-        cause.mayQuoteData() ? tables : List.of());
+        Verdict.stopped(Status.of(shown.exitCode()), shown.finding()),
+        shown.mayQuoteData() ? tables : List.of());
   }
 
   static Verdict quoting(Verdict verdict, List<Contract> tables) {

@@ -151,7 +151,7 @@ record CsvFile(Dialect dialect, Header header, Splitter records, long titleLines
       multiline += row.multiline() && row.fits(top) ? 1 : 0;
     }
     boolean usual = multiline >= FEWEST_USUAL && multiline * 4 >= head.rows().size();
-    Header header = new Header(names, top.reach(), head.isCertain(), usual);
+    Header header = new Header(names, top.reach(), head.mayBeQuoted(), usual);
     refuseBadNames(header, top.line(), input);
     return header;
   }

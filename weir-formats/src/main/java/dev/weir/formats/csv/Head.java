@@ -30,10 +30,12 @@ final class Head {
 
   private final Window window;
   private final Fields fields;
+  private final int expectedCount;
 
   /** The expected names are in the form of {@link Names#loose}. */
   Head(Window window, char separator, int start, long line, Set<String> expected) {
     this.window = window;
+    this.expectedCount = expected.size();
     this.separator = separator;
     Dialect dialect = new Dialect(separator);
     fields = new Fields(dialect);
@@ -66,6 +68,11 @@ final class Head {
   /** Whether the header is told from the rows by more than its place. */
   boolean isCertain() {
     return (matches > 0 && !header().likeData()) || standsOverNumbers(index);
+  }
+
+  /** Whether messages may quote the header. A record, too, can stand over numbers. */
+  boolean mayBeQuoted() {
+    return isCertain() && matches >= Math.min(1, expectedCount);
   }
 
   /**

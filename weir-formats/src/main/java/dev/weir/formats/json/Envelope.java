@@ -3,6 +3,7 @@ package dev.weir.formats.json;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.weir.core.Names;
+import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.sql.Sql;
 import dev.weir.formats.RecordNames;
@@ -142,10 +143,18 @@ final class Envelope {
   }
 
   private static WeirException ambiguous(Tape tape, List<Part> parts) {
+    String advice = ". Set `record` to one of them, or to $ if the whole object is one record.";
     return tape.refusal(
-        1,
-        "the records could be in any of "
-            + Names.list(parts.stream().map(Part::label).toList())
-            + ". Set `record` to one of them, or to $ if the whole object is one record.");
+            1,
+            "the records could be in any of "
+                + Names.list(parts.stream().map(Part::label).toList())
+                + advice)
+        .orWithoutData(
+            tape.refusal(
+                1,
+                "the records could be in any of "
+                    + Plural.of(parts.size(), "place")
+                    + ", whose keys are not shown as they may be sensitive"
+                    + advice));
   }
 }

@@ -12,6 +12,7 @@ import dev.weir.core.profile.Profile;
 import dev.weir.core.profile.Profiler;
 import dev.weir.core.result.Sample;
 import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -30,6 +31,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -159,8 +161,17 @@ record Surveyor(Journal journal, Lake lake, Lease lease, Workbench bench, Survey
     Contract contract = journal.project().contract(table.name());
     return column ->
         !contract.hiddenAmong(List.of(column)).isEmpty()
-            && contract.column(column).map(ColumnSpec::type).isEmpty()
-            && schema.find(column).map(field -> StructKeys.areIn(field.type())).orElse(true);
+            && schema
+                .find(column)
+                .map(Field::type)
+                .map(
+                    type ->
+                        StructKeys.areIn(type)
+                            && !contract
+                                .column(column)
+                                .map(ColumnSpec::type)
+                                .equals(Optional.of(type)))
+                .orElse(true);
   }
 
   private List<Survey.Reason> reasons(Relation errors, Predicate<String> keyed) {

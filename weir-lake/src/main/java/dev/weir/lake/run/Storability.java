@@ -1,5 +1,6 @@
 package dev.weir.lake.run;
 
+import dev.weir.core.check.StructKeys;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.result.CheckResult;
@@ -10,6 +11,7 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** Tests that a batch's columns can be stored, and stored beside the rows that a table has. */
 final class Storability {
@@ -21,20 +23,23 @@ final class Storability {
     List<String> changes = new ArrayList<>();
     for (Field field : batch.data().schema().fields()) {
       Type before = published.find(field.name()).map(Field::type).orElse(field.type());
+      // The fields of a sensitive struct may be keys that are data.
+      Function<Type, String> spelled =
+          batch.data().hidden().containsKey(field.name()) ? StructKeys::outline : Type::toString;
       if (field.type().stored().isEmpty()) {
         problems.add(
             field.name()
                 + " is "
-                + field.type()
+                + spelled.apply(field.type())
                 + ", which no table stores; declare it as text, or leave it out with extra_columns:"
                 + " ignore");
       } else if (!before.widensTo(field.type())) {
         changes.add(
             field.name()
                 + " is published as "
-                + before
+                + spelled.apply(before)
                 + " and cannot become "
-                + field.type()
+                + spelled.apply(field.type())
                 + " in place");
       }
     }
