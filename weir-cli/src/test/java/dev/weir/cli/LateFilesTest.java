@@ -136,6 +136,23 @@ class LateFilesTest extends InboxTest {
     project.run(1).says("whose date has not come yet");
   }
 
+  @Test
+  void onlyTheLatestFileMustBeFresh() {
+    project.contract(
+        "t",
+        "from: {files: 'in/*'}\n"
+            + "columns: {id: int, v: int, at: {type: date, checks: [{freshness: {max_age: 3d}}]}}");
+    sendTimed("3.csv", "3,3," + LocalDate.now(ZoneOffset.UTC));
+    sendTimed("2.csv", "2,2,2020-01-02");
+    project.run(0);
+    sendTimed("1.csv", "1,1,2020-01-01");
+    project.run(0);
+    assertLastingTable("1,1 2,2 3,3");
+    project.weir("status", "--ready").exits(0);
+    sendTimed("4.csv", "4,4,2020-01-04");
+    project.run(1).says("freshness");
+  }
+
   private void timed(String load) {
     project.contract(
         "t",

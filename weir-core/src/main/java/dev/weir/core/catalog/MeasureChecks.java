@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks of a number measured over one or two columns. */
-final class MeasureChecks {
+public final class MeasureChecks {
   private static final Param<Ref.Column> WITH = Param.column("with", "The other column.");
   private static final Param<Duration> MAX_AGE =
       Param.duration("max_age", "How old the latest value may be, such as `26h`.");
@@ -139,7 +139,7 @@ final class MeasureChecks {
                                 : null));
               });
 
-  static final CheckType FRESHNESS =
+  public static final CheckType FRESHNESS =
       CheckType.named(
               "freshness",
               "The latest date or time is recent. A date counts until its end, a time without a"

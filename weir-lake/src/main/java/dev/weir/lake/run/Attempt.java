@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
+import dev.weir.core.catalog.MeasureChecks;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
@@ -251,7 +252,9 @@ final class Attempt {
             gate.conclude(
                 staged.sifting(),
                 lookahead.tables(delivery.table(), drafts),
-                check -> isLast(delivery) || !awaitsEnd(check, contract));
+                check ->
+                    (isLast(delivery) || !awaitsEnd(check, contract))
+                        && !isWaived(check, delivery));
     Verdict verdict =
         new DeliveryClock(run)
             .allowingForDelay(
@@ -382,6 +385,11 @@ final class Attempt {
   private Draft draft(String table) {
     return drafts.computeIfAbsent(
         table, unused -> new Draft(run, run.project().contract(table), plan(table)::order));
+  }
+
+  /** A backfill is old by its nature, so only the latest delivery must be fresh. */
+  private boolean isWaived(Check check, Delivery delivery) {
+    return check.type() == MeasureChecks.FRESHNESS && plan(delivery.table()).isBackfill(delivery);
   }
 
   private boolean isLast(Delivery delivery) {

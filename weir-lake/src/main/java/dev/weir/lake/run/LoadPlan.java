@@ -17,6 +17,7 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Identities;
+import dev.weir.lake.order.Comparison;
 import dev.weir.lake.order.DeliveryOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -147,6 +148,17 @@ final class LoadPlan {
 
   List<Delivery> published() {
     return order().all().stream().filter(each -> each.state() == State.PUBLISHED).toList();
+  }
+
+  /** Whether a file of a later position had come by the time this one did. */
+  boolean isBackfill(Delivery delivery) {
+    return contract.origin() instanceof Source
+        && order().all().stream()
+            .filter(other -> other.arrival() <= delivery.arrival())
+            .anyMatch(
+                other ->
+                    order().compare(delivery, other) == Comparison.EARLIER
+                        && !order().statesSameDrop(delivery, other));
   }
 
   /** By delivery, why one cannot be judged yet. */
