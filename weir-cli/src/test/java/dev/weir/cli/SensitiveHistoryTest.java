@@ -99,7 +99,7 @@ class SensitiveHistoryTest extends ProjectTest {
       TempProject.Result run = project.weir("run", random.nextBoolean() ? "--json" : "--no-docs");
       search(run + readers() + files("out"));
       // A wrong contract stops a run before its pages.
-      if (!run.err().contains("tables/people.yml:")) {
+      if (!run.err().contains("weir: tables/")) {
         search(files("lake/docs") + files("site") + files("once"));
       }
       if (random.nextBoolean()) {
