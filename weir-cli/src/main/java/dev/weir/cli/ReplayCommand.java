@@ -26,7 +26,7 @@ final class ReplayCommand implements Subcommand {
   @Parameters(
       paramLabel = "TABLE",
       arity = "1..*",
-      description = "A delivered table. Several are rebuilt together.")
+      description = "A delivered table, or a damaged product. Several are rebuilt together.")
   Set<String> tables = new LinkedHashSet<>();
 
   @Option(names = "--dry-run", description = "Only judge the deliveries, and change nothing.")

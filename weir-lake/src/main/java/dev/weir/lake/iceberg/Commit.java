@@ -40,9 +40,8 @@ public final class Commit {
    *
    * @param pointer where the catalog has that; null for a new table
    * @param base what {@code next} was built from, if anything
-   * @return true
    */
-  boolean add(
+  void add(
       Pointers.Key table,
       @Nullable String pointer,
       @Nullable TableMetadata base,
@@ -65,18 +64,11 @@ public final class Commit {
           .filter(path -> table.holds(path) && path.endsWith(".metadata.json"))
           .forEach(obsolete::add);
     }
-    return true;
   }
 
   /** Makes the tables current in one transaction with other work, once all their files are safe. */
   public void apply(Lease lease, Runnable alongside) {
-    var unused =
-        Warehouse.guarded(
-            "write the tables' metadata",
-            () -> {
-              files.sync();
-              return true;
-            });
+    Warehouse.perform("write the tables' metadata", files::sync);
     lease.write(
         () -> {
           pointers.move(moves);

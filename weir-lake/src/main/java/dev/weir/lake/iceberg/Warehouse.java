@@ -314,8 +314,7 @@ public final class Warehouse {
       inspector.record(key, location);
       Map<Long, Long> missed = tables.missedTags(key, now, tables.latestRelease());
       if (!missed.isEmpty()) {
-        var unused =
-            guarded("tag " + key, () -> commit.add(key, location, now, Tags.with(now, missed)));
+        perform("tag " + key, () -> commit.add(key, location, now, Tags.with(now, missed)));
       }
     }
     // Damage in earlier releases stops nothing.
@@ -342,38 +341,32 @@ public final class Warehouse {
         ObjectStore.TRANSFERS,
         key -> {
           StagedTable table = staged.get(key);
-          var unused =
-              guarded(
-                  "write " + Namespace.nameOf(key),
-                  () ->
-                      table == null
-                          ? addUnchanged(commit, key, requireNonNull(locations.get(key)), release)
-                          : table.exists()
-                              && add(
-                                  commit,
-                                  key,
-                                  table.pointer(),
-                                  table.base(),
-                                  table.finish(),
-                                  release));
+          perform(
+              "write " + Namespace.nameOf(key),
+              () -> {
+                if (table == null) {
+                  addUnchanged(commit, key, requireNonNull(locations.get(key)), release);
+                } else if (table.exists()) {
+                  add(commit, key, table.pointer(), table.base(), table.finish(), release);
+                }
+              });
         });
     return commit;
   }
 
-  private boolean addUnchanged(Commit commit, Pointers.Key key, String location, long release) {
+  private void addUnchanged(Commit commit, Pointers.Key key, String location, long release) {
     try {
       TableMetadata table = tables.metadata(key, location);
       tables.requireAt(release - 1, key, table);
-      return add(commit, key, location, table, table, release);
+      add(commit, key, location, table, table, release);
     } catch (DamageException e) {
       if (!log.isStopped(e.damage().table())) {
         throw e;
       }
-      return false;
     }
   }
 
-  private boolean add(
+  private void add(
       Commit commit,
       Pointers.Key key,
       @Nullable String pointer,
@@ -383,7 +376,22 @@ public final class Warehouse {
     Map<Long, Long> tags =
         base == null ? new TreeMap<>() : tables.missedTags(key, base, release - 1);
     tags.put(release, next.currentSnapshot().snapshotId());
-    return commit.add(key, pointer, base, Tags.with(next, tags));
+    commit.add(key, pointer, base, Tags.with(next, tags));
+  }
+
+  interface Step {
+    void run() throws IOException;
+  }
+
+  /** As {@link #guarded}, for work without a result. */
+  static void perform(String action, Step step) {
+    var unused =
+        guarded(
+            action,
+            () -> {
+              step.run();
+              return true;
+            });
   }
 
   interface Work<T> {
