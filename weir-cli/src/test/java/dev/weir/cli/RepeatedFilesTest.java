@@ -153,6 +153,16 @@ class RepeatedFilesTest extends InboxTest {
   }
 
   @Test
+  void theNextWindowOfAFeedDoesNotClearABlock() {
+    contract("merge");
+    send("changes.csv", "1,1 2,1 3,1 4,x");
+    project.run(1);
+    send("changes.csv", "2,1 3,1 4,1 5,1");
+    project.run(1);
+    assertThat(project.states("t")).containsExactly("blocked", "held");
+  }
+
+  @Test
   void theNextDaysFileDoesNotClearABlock() {
     contract("merge");
     load("changes.csv", "1,10");

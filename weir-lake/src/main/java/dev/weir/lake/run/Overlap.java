@@ -23,11 +23,18 @@ import java.util.stream.Stream;
  *
  * @param recurring the earlier records whose key the later file has
  * @param repeated the earlier records that the later file has unchanged
+ * @param unreadKeys the earlier records whose key is null, which {@code earlier} leaves out
  * @param isKeyKnown false if the key is only guessed, or is the whole record
  * @param isRepeated whether a record of the later file is one of the earlier ones
  */
 record Overlap(
-    long earlier, long later, long recurring, long repeated, boolean isKeyKnown, Expr isRepeated) {
+    long earlier,
+    long later,
+    long recurring,
+    long repeated,
+    long unreadKeys,
+    boolean isKeyKnown,
+    Expr isRepeated) {
   private static final Pattern ID = Pattern.compile("(?i:(.*[^a-z])?(id|key|sku))|.*[a-z]I[dD]");
 
   /** Empty if either side cannot be read, or they have no column in common. */
@@ -59,12 +66,14 @@ record Overlap(
         key.equals(columns) && !isDeclared && !isFirstUnique
             ? old
             : old.where(Sql.and(Sql.columns(key).stream().map(Expr::isNotNull)));
+    long keyedCount = engine.count(keyed);
     return Optional.of(
         new Overlap(
-            engine.count(keyed),
+            keyedCount,
             newCount,
             engine.count(keyed.where(isIn(key, now))),
             engine.count(keyed.where(isIn(columns, now))),
+            oldCount - keyedCount,
             isDeclared || (isFirstUnique && ID.matcher(first.get(0)).matches()),
             isIn(columns, old)));
   }
@@ -107,6 +116,11 @@ record Overlap(
   /** Whether at least half of the earlier keys recur, and at least half of those unchanged. */
   boolean repeatsMost() {
     return repeated > 0 && recurring * 2 >= earlier && repeated * 2 >= recurring;
+  }
+
+  /** Whether each side has keys that the other lacks. */
+  boolean exchangesKeys() {
+    return isKeyKnown && recurring < earlier && recurring + unreadKeys < later;
   }
 
   /** Whether at least half of the keys of the smaller side are on the other too. */

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,32 +77,41 @@ final class Overwrite {
     if (contract.load().mode() == Load.Mode.REPLACE) {
       return true;
     }
-    if (PathPosition.of(file).isStated() && (loaded == null || corrects(loaded).orElse(false))) {
+    if (PathPosition.of(file).isStated()
+        && (loaded == null || compare(loaded, Overlap::isCorrection).orElse(false))) {
       return true;
     }
     // Nothing shows whose records a file had that cannot be read.
-    return corrects(open).orElse(loaded == null);
+    return isMended(open).orElse(loaded == null);
+  }
+
+  /** The next window of a feed repeats most records too, but it drops some keys and adds others. */
+  private Optional<Boolean> isMended(Delivery blocked) {
+    return compare(blocked, overlap -> overlap.isCorrection() && !overlap.exchangesKeys());
   }
 
   /** Empty if their records cannot be compared. */
-  private Optional<Boolean> corrects(Delivery earlier) {
+  private Optional<Boolean> compare(Delivery earlier, Predicate<Overlap> isCorrection) {
     return contents.of(earlier).bytes() == 0
         ? Optional.of(true)
         : contents
             .overlap(List.of(earlier), file)
-            .map(overlap -> overlap.earlier() == 0 || overlap.isCorrection());
+            .map(overlap -> overlap.earlier() == 0 || isCorrection.test(overlap));
   }
 
-  /** A delivery that is blocked only as a redelivery has not been judged. */
+  /**
+   * A delivery that is blocked only as a redelivery, or for damage to its table, has not been
+   * judged.
+   */
   private boolean hasFailed(Delivery open) {
     return open.state() == State.BLOCKED
-        && run.lake().history().verdict(open).filter(Overwrite::isOnlyRedelivery).isEmpty();
+        && run.lake().history().verdict(open).filter(Overwrite::isUnjudged).isEmpty();
   }
 
-  private static boolean isOnlyRedelivery(Verdict verdict) {
+  private static boolean isUnjudged(Verdict verdict) {
     return verdict.checks().stream()
         .filter(result -> result.status().blocks())
-        .allMatch(result -> result.check().equals(Verdict.REDELIVERY));
+        .allMatch(result -> List.of(Verdict.REDELIVERY, Verdict.DAMAGED).contains(result.check()));
   }
 
   private boolean restoresLoaded() {

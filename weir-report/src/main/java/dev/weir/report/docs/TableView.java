@@ -105,7 +105,7 @@ final class TableView {
                   .orElse(
                       profile.sensitive()
                           ? "one of them looks personal, and may have slipped in from a sensitive"
-                                + " column"
+                              + " column"
                           : null),
               contract.column(profile.name()).map(ColumnSpec::description).orElse(null),
               profile));
