@@ -64,6 +64,38 @@ class ExportPartsTest extends InboxTest {
   }
 
   @Test
+  void aManifestListsTheSnapshotWithItsUnchangedFiles() {
+    contract("replace", "  manifest: m.json");
+    String manifest =
+        "{\"files\": [{\"name\": \"1.csv\"}, {\"name\": \"2.csv\"}], \"watermark\": %d}";
+    send("2.csv", "1,2");
+    for (int night = 1; night <= 2; night++) {
+      send("1.csv", "1," + night * 10);
+      project.write("in/m.json", manifest.formatted(night));
+      project.run(0);
+      assertLastingTable("1,2 1," + night * 10);
+    }
+  }
+
+  @Test
+  void aPartThatWasMovedStaysInItsSnapshot() throws IOException {
+    send("2026-03-01/part-0.csv", "1,1 2,1");
+    send("2026-03-01/part-1.csv", "3,1");
+    load("2026-03-01/part-2.csv", "4,1");
+    move("2026-03-01/part-0.csv", "done/2026-03-01/part-0.csv");
+    project.run(0);
+    load("2026-03-01/part-2.csv", "4,2");
+    assertLastingTable("1,1 2,1 3,1 4,2");
+  }
+
+  @Test
+  void theFilesOfTwoStoresAreNoVersionsOfEachOther() {
+    send("2026-03-01/store_01.csv", "1,1 2,1");
+    load("2026-03-01/store_02.csv", "1,2 2,2");
+    assertTable("1,1 1,2 2,1 2,2");
+  }
+
+  @Test
   void aBadPartHoldsTheOthersAndIsSkippedWithThem() {
     load("1/a.csv", "1,1 2,1 3,1");
     send("2/part-0.csv", "1,2 2,2 3,2");
@@ -88,7 +120,7 @@ class ExportPartsTest extends InboxTest {
   @ParameterizedTest
   @CsvSource({
     "2026-03-01_06.csv, 2026-03-01_18.csv",
-    "2026-03-01/stock.csv, 2026-03-01/stock_late.csv",
+    "2026-03-01/stock.csv, 2026-03-01/stock_final.csv",
     "2026-03-01/run1/a.csv, 2026-03-01/run2/a.csv"
   })
   void twoVersionsOfOneDayAreNotJoined(String first, String second) {
@@ -100,6 +132,8 @@ class ExportPartsTest extends InboxTest {
   @ParameterizedTest
   @CsvSource({
     "east.csv, west.csv",
+    "eu_20260301_020001.csv, us_20260301_020007.csv",
+    "000.csv, 001.csv",
     "day=2026-03-01/a.csv, day=2026-03-02/a.csv",
     "orders_1.csv, orders_2.csv",
     "2026-03-01_01.csv, 2026-03-01_02.csv"

@@ -116,6 +116,30 @@ class LateFilesTest extends InboxTest {
   }
 
   @Test
+  void aRingOfNamesWithTheSameKeysBlocksUntilDeclared() {
+    contract("merge");
+    load("rates_1.csv", "1,1");
+    load("rates_2.csv", "1,2");
+    send("rates_1.csv", "1,3");
+    project.run(1).says("order: arrival");
+    contract("merge", "  order: arrival");
+    project.run(0);
+    assertLastingTable("1,3");
+  }
+
+  @Test
+  void aManifestThatIsDatedFarAheadCanBeCorrected() {
+    contract("merge", "  manifest: m.json");
+    String manifest = "{\"files\": [{\"name\": \"a.csv\"}], \"watermark\": \"%s-03-02\"}";
+    send("a.csv", "1,1");
+    project.write("in/m.json", manifest.formatted(2206));
+    project.run(1).says("its manifest dates it 2206-03-02");
+    project.write("in/m.json", manifest.formatted(2026));
+    project.run(0);
+    assertTable("1,1");
+  }
+
+  @Test
   void aDateFarAheadBlocksUntilTheFileIsRenamed() throws IOException {
     contract("replace");
     load("2026-03-01.csv", "1,1");

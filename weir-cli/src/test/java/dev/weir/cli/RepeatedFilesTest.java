@@ -3,10 +3,15 @@ package dev.weir.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -149,7 +154,69 @@ class RepeatedFilesTest extends InboxTest {
     contract("append");
     load("1.csv", "1,1 2,1");
     send("2.csv", "1,1 2,1 3,1");
-    project.run(1).says("begins with all records of delivery 1");
+    project.run(1).says("repeats records of delivery 1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"changes_v2.csv", "changes_2026.csv", "changes_2026-03.csv"})
+  void aNumberThatNeverChangesMakesNoCorrection(String path) {
+    contract("merge");
+    load(path, "1,1 2,1 3,1");
+    load(path, "2,1 3,1 4,1");
+    assertTable("1,1 2,1 3,1 4,1");
+  }
+
+  @Test
+  void newReadingsForTheSameIdsAreNoCorrection() {
+    contract("append");
+    load("2026-03-01.csv", "1,1 2,1");
+    send("2026-03-01.csv", "1,2 2,2");
+    project.run(1).says("redelivery: append");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"append", "merge", "replace"})
+  void anOriginalThatComesAfterItsCorrectionIsNotLoaded(String load) {
+    contract(load);
+    load("2026-03-01_corrected.csv", "1,1 2,2");
+    load("2026-03-01.csv", "1,1 2,9");
+    assertLastingTable("1,1 2,2");
+  }
+
+  @Test
+  void aFileIsCorrectedAtThePathToWhichItWasMoved() throws IOException {
+    contract("append");
+    load("a.csv", "1,1 2,9");
+    move("a.csv", "2026-03-10/b.csv");
+    project.run(0);
+    load("2026-03-10/b.csv", "1,1 2,2");
+    assertLastingTable("1,1 2,2");
+  }
+
+  @Test
+  void aZipOfLoadedFilesIsNotLoaded() throws IOException {
+    contract("append");
+    List<Path> files = List.of(send("1.csv", "1,1"), send("2.csv", "2,2"));
+    project.run(0);
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+      for (Path file : files) {
+        zip.putNextEntry(new ZipEntry(file.getFileName().toString()));
+        Files.copy(file, zip);
+      }
+    }
+    project.write("in/archive.zip", bytes.toByteArray());
+    project.run(0).says("have all come before");
+    assertTable("1,1 2,2");
+  }
+
+  @Test
+  void aSmallFileMayLackItsLastLineBreak() {
+    contract("replace");
+    load("1.csv", "1,10 2,20 3,30");
+    project.write("in/2.csv", "id,v\n1,11\n2,21");
+    project.run(0);
+    assertTable("1,11 2,21");
   }
 
   @Test

@@ -99,8 +99,8 @@ final class LoadColumns {
                 column.value().gt(column.literal(limit)).isTrue(),
                 name,
                 column.text(),
-                "a watermark must not be more than "
+                "a watermark in the future must not be more than "
                     + Load.FAR_AHEAD.toDays()
-                    + " days after its delivery came")));
+                    + " days after the date of its delivery")));
   }
 }

@@ -59,7 +59,10 @@ public record Identities(Database database) {
     database.update("INSERT INTO weir_file_times VALUES (?, ?)", delivery, modified.toString());
   }
 
-  /** For each correction, the delivery that it corrects. */
+  /**
+   * For each correction, the delivery that it corrects; for each duplicate, the one that it
+   * repeats.
+   */
   public Map<Long, Long> corrections(String table) {
     return byDelivery("weir_corrections", table, row -> row.getLong("corrects"));
   }

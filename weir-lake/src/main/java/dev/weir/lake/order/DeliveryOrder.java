@@ -12,7 +12,6 @@ import dev.weir.core.source.Source;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Mark;
-import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -28,7 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +40,8 @@ public final class DeliveryOrder {
   /** Enough for any time zone, and for a file that is named for tomorrow. */
   private static final Duration JUST_AHEAD = Duration.ofDays(2);
 
-  /** A late number that is further below the next may be a random id, or a counter's restart. */
-  private static final BigInteger WIDEST_GAP = BigInteger.TEN;
+  /** A late number that is below all others may be only so far below them. */
+  private static final int WIDEST_FIRST_GAP = 3;
 
   /** Files that were written closer together may have been copied in any order. */
   private static final Duration ONE_COPY = Duration.ofSeconds(1);
@@ -54,6 +53,9 @@ public final class DeliveryOrder {
   private final Map<Long, Long> corrected;
   private final Map<Long, PathPosition> paths = new HashMap<>();
   private final Map<String, Delivery> firstAtPath = new HashMap<>();
+  private final Map<Long, PathWords> words = new HashMap<>();
+  private final Map<Long, PathPosition> positions = new HashMap<>();
+  private final Map<Long, List<Delivery>> copies = new HashMap<>();
   private final Set<Long> leftOut = new HashSet<>();
   private @Nullable Map<String, Set<FileOrder>> ordersByStyle;
   private @Nullable Sorted sorted;
@@ -73,6 +75,11 @@ public final class DeliveryOrder {
     this.modified = modified;
     this.corrected = new HashMap<>(corrected);
     all.forEach(delivery -> deliveries.put(delivery.id(), delivery));
+    for (Delivery copy : deliveries.values()) {
+      if (copy.state() == State.DUPLICATE && corrected.containsKey(copy.id())) {
+        addCopy(copy, numbered(corrected.get(copy.id())));
+      }
+    }
     deliveries.values().stream()
         .filter(delivery -> delivery.release() != null && delivery.state() != State.SKIPPED)
         .forEach(delivery -> firstAtPath.putIfAbsent(delivery.path(), delivery));
@@ -117,6 +124,21 @@ public final class DeliveryOrder {
     sorted = null;
   }
 
+  public void addCopy(Delivery copy, Delivery original) {
+    copies.computeIfAbsent(original.id(), unused -> new ArrayList<>()).add(copy);
+    positions.clear();
+    sorted = null;
+  }
+
+  /** A delivery, and those that only brought its content again under other paths. */
+  public List<Delivery> withCopies(Delivery delivery) {
+    return Stream.concat(
+            Stream.of(delivery),
+            copies.getOrDefault(delivery.id(), List.of()).stream()
+                .flatMap(copy -> withCopies(copy).stream()))
+        .toList();
+  }
+
   /** Takes an open delivery that will not be loaded out of the order. */
   public void leaveOut(Delivery delivery) {
     leftOut.add(delivery.id());
@@ -145,6 +167,17 @@ public final class DeliveryOrder {
   /** What its path states, with dates read in the way that the table's other paths allow. */
   public PathPosition path(Delivery delivery) {
     PathPosition own = spelled(delivery);
+    if (!own.isStated() && copies.containsKey(delivery.id())) {
+      // A dated copy of latest.csv tells its day, unless that is only the day of archiving.
+      own =
+          withCopies(delivery).stream()
+              .map(this::spelled)
+              .filter(
+                  copy ->
+                      copy.start().filter(day -> !isAhead(day, delivery, JUST_AHEAD)).isPresent())
+              .findFirst()
+              .orElse(own);
+    }
     if (!own.dependsOnOrder()) {
       return own;
     }
@@ -163,9 +196,7 @@ public final class DeliveryOrder {
   /** The same of a file that is no delivery yet. */
   public PathPosition position(String path, String variable, Instant arrived) {
     PathPosition position = PathPosition.of(path, variable, arrived);
-    return declared == FileOrder.ARRIVAL
-        ? new PathPosition(Map.of(), List.of(), 0, "", false, position.part(), "")
-        : position;
+    return declared == FileOrder.ARRIVAL ? position.unordered() : position;
   }
 
   /** One path such as 31-01-2026 settles how all of its style are read. */
@@ -187,6 +218,10 @@ public final class DeliveryOrder {
   /** The part of its path that counts for its position. */
   private PathPosition position(Delivery delivery) {
     Delivery original = original(delivery);
+    return positions.computeIfAbsent(original.id(), unused -> believedPath(original));
+  }
+
+  private PathPosition believedPath(Delivery original) {
     PathPosition path = path(original);
     Delivery first = firstAtPath.getOrDefault(original.path(), original);
     // A number that comes round again with other records, as in a ring of seven files, is no count.
@@ -205,10 +240,25 @@ public final class DeliveryOrder {
   public Comparison compare(Delivery one, Delivery other) {
     Comparison byMark = byMark(one, other);
     Comparison byPath = position(one).comparedTo(position(other));
-    return byMark == Comparison.UNRELATED
-            || (byMark == Comparison.SAME && byPath != Comparison.UNRELATED)
-        ? byPath
-        : byMark;
+    Comparison stated =
+        (byMark == Comparison.UNRELATED
+                || (byMark == Comparison.SAME && byPath != Comparison.UNRELATED))
+            ? byPath
+            : byMark;
+    return stated == Comparison.SAME ? byRevision(one, other) : stated;
+  }
+
+  /** A file that is named as a correction follows its original, whichever came first. */
+  private Comparison byRevision(Delivery one, Delivery other) {
+    PathWords own = words(original(one));
+    PathWords theirs = words(original(other));
+    return own.namesSameFile(theirs)
+        ? Comparison.of(Boolean.compare(own.isRevised(), theirs.isRevised()))
+        : Comparison.SAME;
+  }
+
+  public PathWords words(Delivery delivery) {
+    return words.computeIfAbsent(delivery.id(), unused -> PathWords.of(delivery.path()));
   }
 
   private Comparison byMark(Delivery one, Delivery other) {
@@ -234,6 +284,21 @@ public final class DeliveryOrder {
     }
     boolean bothState = path(one).isStated() && path(other).isStated();
     return bothState ? drop(one).equals(drop(other)) : byMark == Comparison.SAME;
+  }
+
+  /**
+   * Whether its path or manifest belongs to one batch of data alone. The number in changes_v2.csv
+   * or changes_001.csv may never change, so it counts only once another file has another.
+   */
+  public boolean namesOneDrop(Delivery delivery) {
+    PathPosition path = path(delivery);
+    return path.isDated()
+        || path.isCounted()
+        || marks.containsKey(delivery.id())
+        || (path.isStated()
+            && all().stream()
+                .map(other -> path.comparedTo(path(other)))
+                .anyMatch(other -> other == Comparison.EARLIER || other == Comparison.LATER));
   }
 
   /** The first date or number of its path; empty if it has none. */
@@ -289,11 +354,11 @@ public final class DeliveryOrder {
           break;
         }
       }
-      if (place < sorted.size()) {
-        doubtAboutLate(delivery, sorted.get(place), sorted.get(sorted.size() - 1))
-            .ifPresent(doubt -> doubts.putIfAbsent(delivery, doubt));
-      }
-      sorted.add(place, delivery);
+      Optional<String> doubt =
+          place < sorted.size() ? doubtAboutLate(delivery, sorted, place) : Optional.empty();
+      doubt.ifPresent(text -> doubts.putIfAbsent(delivery, text));
+      // Format 1 loaded such a file as it came, and a replay must not undo that on a guess.
+      sorted.add(doubt.isPresent() && delivery.release() != null ? sorted.size() : place, delivery);
     }
     Map<Long, Integer> places = new HashMap<>();
     sorted.forEach(delivery -> places.put(delivery.id(), places.size()));
@@ -339,11 +404,7 @@ public final class DeliveryOrder {
   }
 
   private Instant written(Delivery delivery) {
-    // Files that state a position keep the order of their names wherever that position is equal.
-    Delivery original = original(delivery);
-    return path(original).isStated()
-        ? Instant.EPOCH
-        : modified.getOrDefault(original.id(), Instant.EPOCH);
+    return modified.getOrDefault(original(delivery).id(), Instant.EPOCH);
   }
 
   private static String unclearDates(Delivery other) {
@@ -353,8 +414,11 @@ public final class DeliveryOrder {
         + " 'order: day_first', 'order: month_first' or 'order: year_first'";
   }
 
-  /** Whether a delivery that came after the {@code next} one can be trusted to belong before it. */
-  private Optional<String> doubtAboutLate(Delivery late, Delivery next, Delivery latest) {
+  /** Whether a delivery that came after the sorted ones can be trusted to belong at this place. */
+  private Optional<String> doubtAboutLate(Delivery late, List<Delivery> sorted, int place) {
+    Delivery next = sorted.get(place);
+    Delivery latest = sorted.get(sorted.size() - 1);
+    boolean isFirst = place == 0;
     if (next.arrival() >= late.arrival() || declared != FileOrder.AUTO) {
       return Optional.empty();
     }
@@ -372,7 +436,7 @@ public final class DeliveryOrder {
         !own.isDated()
             && byMark(late, next) != Comparison.EARLIER
             && !corrected.containsKey(late.id())
-            && gap(own.numbers(), theirs.numbers()).compareTo(WIDEST_GAP) > 0;
+            && own.gapTo(theirs) > (isFirst ? WIDEST_FIRST_GAP : PathPosition.WIDEST_GAP);
     return isFar
         ? Optional.of(
             "the number in its path is far below that of "
@@ -382,20 +446,9 @@ public final class DeliveryOrder {
         : Optional.empty();
   }
 
-  private static BigInteger gap(List<BigInteger> lower, List<BigInteger> higher) {
-    return IntStream.range(0, Math.min(lower.size(), higher.size()))
-        .mapToObj(i -> higher.get(i).subtract(lower.get(i)))
-        .filter(gap -> gap.signum() != 0)
-        .findFirst()
-        .orElse(BigInteger.ZERO);
-  }
-
   /** The moment that its manifest states, or else its path. */
   public Optional<Instant> time(Delivery delivery) {
-    return mark(delivery)
-        .filter(Mark::isTime)
-        .map(Mark::instant)
-        .or(() -> path(delivery).earliest());
+    return mark(delivery).filter(Mark::isTime).map(Mark::instant).or(() -> path(delivery).start());
   }
 
   /** Why the moment that it states must be mistyped, if it is far ahead of its arrival. */

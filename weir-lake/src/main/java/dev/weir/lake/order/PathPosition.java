@@ -4,6 +4,7 @@ import dev.weir.core.source.DataFile;
 import dev.weir.core.source.FileOrder;
 import dev.weir.lake.catalog.Delivery;
 import java.math.BigInteger;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -21,6 +22,7 @@ import java.util.TreeMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param times see {@link PathTimes#readings}
  * @param numbers the sequence numbers that are not part of a date, from left to right
+ * @param things the numbers that name things, as in {@code store_7}
  * @param certain how many of the first numbers surely count deliveries, as in {@code 17/} or {@code
  *     v17.csv}; the 2 of {@code orders_2.csv} may as well count the parts of one export
  * @param label the word before the first number; numbers under other labels do not compare
@@ -38,13 +41,19 @@ import org.jspecify.annotations.Nullable;
  */
 public record PathPosition(
     Map<FileOrder, List<Instant>> times,
+    boolean hasDay,
     List<BigInteger> numbers,
+    List<String> things,
     int certain,
     String label,
     boolean mayBeTime,
     @Nullable Part part,
     String style) {
-  static final PathPosition NONE = new PathPosition(Map.of(), List.of(), 0, "", false, null, "");
+  static final PathPosition NONE =
+      new PathPosition(Map.of(), false, List.of(), List.of(), 0, "", false, null, "");
+
+  /** A number that is further from the next may be a random id, or a counter that began anew. */
+  static final int WIDEST_GAP = 10;
 
   /**
    * One of the files into which a tool has cut its output.
@@ -69,7 +78,7 @@ public record PathPosition(
               + PathTimes.MONTH_NAME
               + ")(?:[-_"
               + " ]?(?<after>\\d\\d?))?(?![\\p{L}\\d])|(?<![\\p{L}\\d])(?:(?<label>\\p{L}+)[-_="
-              + " .]?)?(?<number>\\d+)(?=\\p{L}*(?![\\p{L}\\d]))");
+              + " .]?)?(?<number>\\d+)(?![\\p{L}\\d])");
 
   /** A number behind such a word names a thing, and says nothing about time. */
   private static final Pattern THING =
@@ -114,6 +123,7 @@ public record PathPosition(
     Part part = parts.find() && parts.end() > start ? part(path, parts) : null;
 
     List<BigInteger> numbers = new ArrayList<>();
+    List<String> things = new ArrayList<>();
     int certain = 0;
     String first = "";
     boolean mayBeTime = false;
@@ -122,10 +132,11 @@ public record PathPosition(
       String label = Objects.requireNonNullElse(found.group("label"), "");
       // A folder such as category=3/ divides a table by one of its columns.
       boolean isColumn = found.group().contains("=") && !COLUMN_OF_TIME.matcher(label).matches();
-      if (found.end() <= start
-          || found.start() >= end
-          || isColumn
-          || THING.matcher(label).matches()) {
+      if (found.end() <= start || found.start() >= end) {
+        continue;
+      }
+      if (isColumn || THING.matcher(label).matches()) {
+        things.add(found.group());
         continue;
       }
       boolean isFirst = numbers.isEmpty() && dates.readings().isEmpty();
@@ -140,7 +151,15 @@ public record PathPosition(
       mayBeTime |= !isCertain && found.group("number") != null && mayBeTime(rest, found);
     }
     return new PathPosition(
-        dates.readings(), numbers, certain, first, mayBeTime, part, dates.style());
+        dates.readings(),
+        dates.hasDay(),
+        numbers,
+        things,
+        certain,
+        first,
+        mayBeTime,
+        part,
+        dates.style());
   }
 
   private static Part part(String path, Matcher found) {
@@ -193,7 +212,7 @@ public record PathPosition(
     kept.keySet().retainAll(orders);
     return kept.isEmpty()
         ? this
-        : new PathPosition(kept, numbers, certain, label, mayBeTime, part, style);
+        : new PathPosition(kept, hasDay, numbers, things, certain, label, mayBeTime, part, style);
   }
 
   /** Whether it matters in which order its dates are read. */
@@ -239,6 +258,37 @@ public record PathPosition(
                   }
                 }));
     Comparison byTime = answers.size() == 1 ? answers.iterator().next() : Comparison.UNCLEAR;
-    return byTime == Comparison.SAME ? Comparison.of(numbers, other.numbers) : byTime;
+    // Behind one date, numbers that are far apart are ids, unless they look like times.
+    boolean areIds =
+        !numbers.isEmpty()
+            && !other.numbers.isEmpty()
+            && !(mayBeTime && other.mayBeTime)
+            && Math.min(certain, other.certain) == 0
+            && (!label.equals(other.label) || gapTo(other) > WIDEST_GAP);
+    return byTime == Comparison.SAME && !areIds ? Comparison.of(numbers, other.numbers) : byTime;
+  }
+
+  /** How far apart the first numbers are that differ. */
+  double gapTo(PathPosition other) {
+    return IntStream.range(0, Math.min(numbers.size(), other.numbers.size()))
+        .mapToDouble(i -> other.numbers.get(i).subtract(numbers.get(i)).abs().doubleValue())
+        .filter(gap -> gap > 0)
+        .findFirst()
+        .orElse(0);
+  }
+
+  /** The same path, for a table whose contract says that paths state no position. */
+  PathPosition unordered() {
+    return new PathPosition(Map.of(), false, List.of(), things, 0, "", false, part, "");
+  }
+
+  /** Whether it has a number of its own, as in {@code 17/} or {@code day17.csv}, and no version. */
+  public boolean isCounted() {
+    return certain > 0 && !label.startsWith("v");
+  }
+
+  /** The start of what it states, to within a quarter of a year if that is a period. */
+  public Optional<Instant> start() {
+    return earliest().map(time -> hasDay ? time : time.minus(Duration.ofDays(92)));
   }
 }

@@ -27,10 +27,12 @@ import java.util.regex.Pattern;
  *
  * @param readings each has the earliest time first, because data is older than the moments at which
  *     it was exported or archived; empty if the path has no date
+ * @param hasDay false if it spells only a month, a quarter or a week, which stands for its last day
  * @param style how a date with several readings is spelled; dates of one style are read alike
  * @param rest the path in lower case, with {@link #TIME} or {@link #MONTH} in place of each date
  */
-public record PathTimes(Map<FileOrder, List<Instant>> readings, String style, String rest) {
+public record PathTimes(
+    Map<FileOrder, List<Instant>> readings, boolean hasDay, String style, String rest) {
   static final char TIME = '\u0001';
 
   /** Stands for a month, a quarter or a week, which a day's number may follow. */
@@ -39,16 +41,30 @@ public record PathTimes(Map<FileOrder, List<Instant>> readings, String style, St
   static final List<FileOrder> ORDERS =
       List.of(FileOrder.YEAR_FIRST, FileOrder.DAY_FIRST, FileOrder.MONTH_FIRST);
 
-  private static final String MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec";
-  static final String MONTH_NAME =
-      "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-          + "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?";
+  /** In English, German, French and Spanish. */
+  private static final List<String> MONTHS =
+      List.of(
+          "january|januar|janvier|enero|jan",
+          "february|februar|f[eé]vrier|febrero|feb",
+          "march|m(?:ä|ae)rz|mars|marzo|mar",
+          "april|avril|abril|apr",
+          "mayo|may|mai",
+          "junio|june|juni|juin|jun",
+          "julio|july|juli|juillet|jul",
+          "august|ao[uû]t|agosto|aug",
+          "september|septembre|septiembre|sept|sep",
+          "october|oktober|octobre|octubre|o[ck]t",
+          "november|novembre|noviembre|nov",
+          "de[cz]ember|d[eé]cembre|diciembre|de[cz]");
+
+  static final String MONTH_NAME = String.join("|", MONTHS);
 
   private static final String GAP = "[-_./ ]";
   private static final String YEAR = "(?<y>(?:19|2\\d)\\d\\d)";
   private static final String SHORT_YEAR = "(?<y>(?:19|2\\d)?\\d\\d)";
   private static final String NAME = "(?<![a-z])(?<m>" + MONTH_NAME + ")(?![a-z])";
   private static final String DAY = "(?<d>\\d\\d?)(?:st|nd|rd|th)?";
+  private static final Pattern RANGE_GAP = Pattern.compile("[-_ ]{1,3}(to[-_ ])?");
   private static final String NAME_GAP = "[-_./, ]{0,2}";
 
   /** Every date has them. Most paths have none left once their one date has been found. */
@@ -88,6 +104,7 @@ public record PathTimes(Map<FileOrder, List<Instant>> readings, String style, St
           Spelling.ofDay(
               "(?<a>\\d\\d?)(?<gap>" + GAP + ")(?<b>\\d\\d?)\\k<gap>" + YEAR + "(?!\\d)"),
           Spelling.ofDay("(?<a>\\d\\d)(?<b>\\d\\d)" + YEAR + "(?=(?:\\d\\d){0,3}(?!\\d))"),
+          Spelling.ofDay(YEAR + GAP + "(?<m>\\d\\d)(?<d>\\d\\d)(?!\\d)"),
           Spelling.ofDay(DAY + NAME_GAP + NAME + NAME_GAP + YEAR + "(?!\\d)"),
           Spelling.ofDay(NAME + NAME_GAP + DAY + NAME_GAP + YEAR + "(?!\\d)"),
           Spelling.ofDay(YEAR + NAME_GAP + NAME + NAME_GAP + DAY + "(?!\\d)"),
@@ -118,6 +135,7 @@ public record PathTimes(Map<FileOrder, List<Instant>> readings, String style, St
     HASH.matcher(text.toString()).results().forEach(hash -> blank(text, hash.start(), hash.end()));
     List<Map<FileOrder, Instant>> dates = new ArrayList<>();
     String style = "";
+    boolean hasDay = false;
     for (Spelling spelling : SPELLINGS) {
       if (!TWO_DIGITS.matcher(text).find()) {
         break;
@@ -131,7 +149,12 @@ public record PathTimes(Map<FileOrder, List<Instant>> readings, String style, St
         }
         TimeOfDay time =
             spelling.hasDay() ? TimeOfDay.after(text, found.end()) : TimeOfDay.none(found.end());
-        if (found.start() < end && time.end() > start) {
+        // A folder for the month adds nothing to a day, and a range of days is as new as its end.
+        boolean addsNothing =
+            (hasDay && !spelling.hasDay())
+                || (time.end() == found.end() && startsRange(spelling, text, found.end()));
+        if (found.start() < end && time.end() > start && !addsNothing) {
+          hasDay |= spelling.hasDay();
           Map<FileOrder, Instant> date = new EnumMap<>(FileOrder.class);
           days.forEach(
               (order, day) -> date.put(order, day.toInstant(ZoneOffset.UTC).plus(time.offset())));
@@ -149,7 +172,7 @@ public record PathTimes(Map<FileOrder, List<Instant>> readings, String style, St
         readings.put(order, dates.stream().map(date -> date.get(order)).sorted().toList());
       }
     }
-    return new PathTimes(readings, style, text.toString());
+    return new PathTimes(readings, hasDay, style, text.toString());
   }
 
   /** The day that a value such as 2026-03-04T06:00 or 20260304 stands for, if that is clear. */
@@ -160,6 +183,14 @@ public record PathTimes(Map<FileOrder, List<Instant>> readings, String style, St
         .values()
         .forEach(times -> days.add(LocalDate.ofInstant(times.get(0), ZoneOffset.UTC)));
     return days.size() == 1 ? days.stream().findFirst() : Optional.empty();
+  }
+
+  private static boolean startsRange(Spelling spelling, CharSequence text, int endOfDate) {
+    Matcher gap = RANGE_GAP.matcher(text).region(endOfDate, text.length());
+    Matcher next = spelling.pattern().matcher(text);
+    return gap.lookingAt()
+        && next.region(gap.end(), text.length()).lookingAt()
+        && TimeOfDay.after(text, next.end()).end() == next.end();
   }
 
   /** Keeps the text's length, so that indexes into the path stay valid. */
@@ -224,22 +255,25 @@ public record PathTimes(Map<FileOrder, List<Instant>> readings, String style, St
           january
               .withDayOfMonth(4)
               .with(IsoFields.WEEK_OF_WEEK_BASED_YEAR, number.applyAsInt("w"))
-              .with(DayOfWeek.MONDAY);
+              .with(DayOfWeek.SUNDAY);
     } else if (spelling.has("q")) {
-      day = january.with(IsoFields.QUARTER_OF_YEAR, number.applyAsInt("q"));
-    } else {
       day =
           january
-              .withMonth(month(found.group("m")))
-              .withDayOfMonth(spelling.has("d") ? number.applyAsInt("d") : 1);
+              .with(IsoFields.QUARTER_OF_YEAR, number.applyAsInt("q"))
+              .plusMonths(3)
+              .minusDays(1);
+    } else {
+      LocalDate first = january.withMonth(month(found.group("m")));
+      day =
+          first.withDayOfMonth(spelling.has("d") ? number.applyAsInt("d") : first.lengthOfMonth());
     }
     return day.atStartOfDay();
   }
 
-  /** The number of a month that is given by its number or its English name. */
+  /** The number of a month that is given by its number or its name. */
   static int month(String text) {
     return Character.isDigit(text.charAt(0))
         ? Integer.parseInt(text)
-        : MONTHS.indexOf(text.substring(0, 3)) / 4 + 1;
+        : 1 + (int) MONTHS.stream().takeWhile(names -> !text.matches(names)).count();
   }
 }

@@ -23,7 +23,7 @@ public record PathWords(List<String> words, List<String> revision) {
   private static final Pattern WORD =
       Pattern.compile(
           "(?<revision>(?<!\\p{L})(?:(?:v|ver|version|rev)[-_"
-              + " ]?\\d+|(?:correct(?:ed|ion)|fix(?:ed)?"
+              + " ]?\\d+|(?:correct(?:ed|ions?)|fix(?:ed)?"
               + "|final|revised|amended|re-?sen[dt]|rerun|redo)(?!\\p{L})))|\\p{L}+|\\d+");
 
   public static PathWords of(String path) {
@@ -48,6 +48,10 @@ public record PathWords(List<String> words, List<String> revision) {
   /** Whether the paths differ at most in their extensions and their marks of a revision. */
   public boolean namesSameFile(PathWords other) {
     return words.equals(other.words);
+  }
+
+  public boolean isRevised() {
+    return !revision.isEmpty();
   }
 
   public boolean differsOnlyInNumbers(PathWords other) {

@@ -20,6 +20,11 @@ record TimeOfDay(Duration offset, int end) {
   private static final String END = "(?!\\d)";
   private static final String HALF = "(?:[-_ ]?(?<half>[ap])m(?![a-z]))";
 
+  /** Its digits would read as a time shortly after 20:00. */
+  private static final Pattern NEXT_DATE =
+      Pattern.compile(
+          "[-_ ./]20\\d\\d(?:([-_./])[01]\\d\\1[0-3]\\d|[01]\\d[0-3]\\d(?!\\d(?!\\d{3})))");
+
   /** A bare number of two digits is left alone, because it may as well number a part. */
   private static final List<Pattern> SPELLINGS =
       Stream.of(
@@ -44,6 +49,9 @@ record TimeOfDay(Duration offset, int end) {
 
   /** The path must be in lower case. */
   static TimeOfDay after(CharSequence path, int endOfDate) {
+    if (NEXT_DATE.matcher(path).region(endOfDate, path.length()).lookingAt()) {
+      return none(endOfDate);
+    }
     for (Pattern spelling : SPELLINGS) {
       Matcher found = spelling.matcher(path).region(endOfDate, path.length());
       if (found.lookingAt()) {

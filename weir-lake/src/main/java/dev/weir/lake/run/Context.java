@@ -6,6 +6,7 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.Dependencies;
+import dev.weir.core.contract.Load;
 import dev.weir.core.contract.Project;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.Batch;
@@ -21,7 +22,11 @@ import dev.weir.lake.catalog.Manifests;
 import dev.weir.lake.catalog.Mark;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.journal.Disclosure;
+import dev.weir.lake.order.PathPosition;
 import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -164,7 +169,7 @@ record Context(
   Batch read(Delivery delivery, List<DataFile> files, Schema known, DraftSpellings spellings) {
     Contract contract = project.contract(delivery.table());
     return new Intake(
-            bench.at(Instant.parse(delivery.arrivedAt())),
+            bench.at(dateOf(delivery, contract)),
             contract,
             delivery.release() == null ? null : hindsight(contract),
             spellings.before(delivery))
@@ -183,6 +188,23 @@ record Context(
         .map(Manifests.Listing::watermark)
         .flatMap(Mark::parse)
         .orElse(null);
+  }
+
+  /**
+   * The moment against which its watermarks are far ahead: its arrival, or the day in its path, as
+   * long as that rejects no watermark which had passed by then.
+   */
+  private static Instant dateOf(Delivery delivery, Contract contract) {
+    Instant arrived = Instant.parse(delivery.arrivedAt());
+    Instant earliest = arrived.minus(Load.FAR_AHEAD).plus(3, ChronoUnit.DAYS);
+    return contract.load().watermark() == null
+        ? arrived
+        : PathPosition.of(delivery)
+            .day()
+            .map(day -> day.atStartOfDay(ZoneOffset.UTC).toInstant())
+            .filter(arrived::isAfter)
+            .map(day -> Collections.max(List.of(day, earliest)))
+            .orElse(arrived);
   }
 
   private Hindsight hindsight(Contract contract) {

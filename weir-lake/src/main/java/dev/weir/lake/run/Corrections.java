@@ -1,14 +1,13 @@
 package dev.weir.lake.run;
 
-import dev.weir.core.Plural;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.Load;
 import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
+import dev.weir.core.source.DataFile;
+import dev.weir.core.source.FileOrder;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Identities;
-import dev.weir.lake.catalog.Manifests;
 import dev.weir.lake.order.Comparison;
 import dev.weir.lake.order.DeliveryOrder;
 import dev.weir.lake.order.PathPosition;
@@ -18,14 +17,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Compares each open delivery with the earlier versions of its file. It may have grown, correct one
  * of them, be cut off, or be a further batch under the same name.
  */
 final class Corrections {
-  /** So few records may leave the end of a snapshot while nothing else in it changes. */
-  private static final int FEW_RECORDS = 10;
 
   /** Each costs reading a file. */
   private static final int MOST_COMPARED = 3;
@@ -34,38 +34,50 @@ final class Corrections {
   private final DeliveryOrder order;
   private final DeliveryContents contents;
   private final Contract contract;
+  private final CutFiles cuts;
 
   /** Published, or planned before the delivery at hand; the latest last. */
   private final List<Delivery> standing = new ArrayList<>();
 
   private final Map<String, List<Delivery>> byPath = new HashMap<>();
   private final Map<String, List<Delivery>> byDrop = new HashMap<>();
-  private final Map<Long, PathWords> words = new HashMap<>();
 
   Corrections(LoadPlan plan) {
     this.plan = plan;
     this.order = plan.order();
     this.contents = plan.contents();
     this.contract = plan.contract();
+    this.cuts = new CutFiles(plan);
   }
 
   void find() {
-    List<Delivery> open = plan.open();
+    List<Delivery> open = plan.open().stream().sorted(order.sorted()).toList();
     if (!open.isEmpty()) {
-      plan.published().stream().sorted(order.sorted()).forEach(this::add);
+      order.all().stream()
+          .filter(each -> each.state() == State.PUBLISHED || each.state() == State.JOINED)
+          .sorted(order.sorted())
+          .forEach(this::add);
     }
     for (Delivery delivery : open) {
       compare(delivery);
       plan.replaced(delivery).forEach(this::remove);
-      add(delivery);
+      if (!plan.isSettled(delivery)) {
+        add(delivery);
+      }
     }
   }
 
   private List<List<Delivery>> listsOf(Delivery delivery) {
-    return List.of(
-        standing,
-        byPath.computeIfAbsent(delivery.path(), unused -> new ArrayList<>()),
-        byDrop.computeIfAbsent(order.drop(delivery), unused -> new ArrayList<>()));
+    List<List<Delivery>> lists = new ArrayList<>(List.of(standing));
+    lists.add(byDrop.computeIfAbsent(order.drop(delivery), unused -> new ArrayList<>()));
+    paths(delivery)
+        .forEach(path -> lists.add(byPath.computeIfAbsent(path, unused -> new ArrayList<>())));
+    return lists;
+  }
+
+  /** A file that was moved may be corrected at its new path. */
+  private Set<String> paths(Delivery delivery) {
+    return order.withCopies(delivery).stream().map(Delivery::path).collect(Collectors.toSet());
   }
 
   private void add(Delivery delivery) {
@@ -83,10 +95,17 @@ final class Corrections {
   private void compare(Delivery delivery) {
     List<Delivery> atPath = List.copyOf(byPath.getOrDefault(delivery.path(), List.of()));
     for (Delivery earlier : Sql.concat(last(atPath).stream().toList(), namesakes(delivery))) {
-      if (isCutOff(delivery, earlier, order.statesSameDrop(delivery, earlier))) {
+      boolean isSameFile =
+          atPath.contains(earlier) || order.words(delivery).namesSameFile(order.words(earlier));
+      if (cuts.isCutOff(delivery, earlier, isSameFile && order.statesSameDrop(delivery, earlier))) {
         return;
       }
-      if (corrects(delivery, earlier)) {
+      if (!atPath.contains(earlier) && order.compare(delivery, earlier) == Comparison.EARLIER) {
+        if (corrects(earlier, delivery) && !delivery.isUndone()) {
+          plan.close(delivery, State.SUPERSEDED, "It was corrected by " + earlier + ".");
+          return;
+        }
+      } else if (corrects(delivery, earlier)) {
         if (earlier.state().isOpen() && !earlier.isUndone()) {
           remove(earlier);
           plan.close(earlier, State.SUPERSEDED, "It was corrected by " + delivery + ".");
@@ -95,7 +114,8 @@ final class Corrections {
         } else {
           plan.place(delivery, earlier);
           plan.replace(delivery, List.of(earlier));
-          doubtIfLastLineIsCut(delivery);
+          cuts.doubtLastLine(delivery, standing);
+          doubtIfNameCameRound(delivery, earlier);
         }
         return;
       }
@@ -105,26 +125,36 @@ final class Corrections {
     } else if (plan.mode() == Load.Mode.REPLACE) {
       last(standing).ifPresent(current -> compareSnapshot(delivery, current, last(atPath)));
     }
-    doubtIfLastLineIsCut(delivery);
+    cuts.doubtLastLine(delivery, standing);
   }
 
   /** The deliveries of the same drop under a similar name, the latest first. */
   private List<Delivery> namesakes(Delivery delivery) {
+    return sameDrop(delivery, other -> order.words(other).resembles(order.words(delivery)));
+  }
+
+  private List<Delivery> sameDrop(Delivery delivery, Predicate<Delivery> isWanted) {
     List<Delivery> found = new ArrayList<>();
     List<Delivery> drop = byDrop.getOrDefault(order.drop(delivery), List.of());
     for (int i = drop.size() - 1; i >= 0 && found.size() < MOST_COMPARED && !addsRows(); i--) {
       Delivery other = drop.get(i);
-      if (!other.path().equals(delivery.path())
-          && words(other).resembles(words(delivery))
-          && order.compare(delivery, other) != Comparison.EARLIER) {
+      if (isWanted.test(other) && !paths(other).contains(delivery.path())) {
         found.add(other);
       }
     }
     return found;
   }
 
-  private PathWords words(Delivery delivery) {
-    return words.computeIfAbsent(delivery.id(), unused -> PathWords.of(delivery.path()));
+  /** As orders_fixed.csv and corrections/orders.csv are of daily/orders.csv. */
+  private boolean isRevision(Delivery delivery, Delivery earlier) {
+    return order.words(delivery).isRevised()
+        && !order.words(delivery).revision().equals(order.words(earlier).revision())
+        && fileName(delivery).namesSameFile(fileName(earlier))
+        && order.path(delivery).things().equals(order.path(earlier).things());
+  }
+
+  private static PathWords fileName(Delivery delivery) {
+    return PathWords.of(DataFile.baseName(delivery.path()));
   }
 
   private boolean addsRows() {
@@ -132,23 +162,85 @@ final class Corrections {
   }
 
   private boolean corrects(Delivery delivery, Delivery earlier) {
-    boolean isSamePath = earlier.path().equals(delivery.path());
+    boolean isSamePath = paths(earlier).contains(delivery.path());
     if (contents.hasGrown(earlier, delivery)) {
-      // The snapshot of an export has more rows than its last file.
-      return plan.parts(earlier).isEmpty() && (isSamePath || contents.count(earlier) > 0);
+      // The files of a snapshot are put together later.
+      return earlier.state() != State.JOINED
+          && plan.parts(earlier).isEmpty()
+          && (isSamePath || contents.count(earlier) > 0);
     }
-    boolean isRevision = !isSamePath && words(delivery).namesSameFile(words(earlier));
+    boolean isRevision = !isSamePath && isRevision(delivery, earlier);
+    boolean isSameFile = isSamePath || order.words(delivery).namesSameFile(order.words(earlier));
     // A path with no date or number may serve every night, with the last few days' records in it.
     if (plan.mode() == Load.Mode.REPLACE
         || addsRows()
-        || !(order.statesSameDrop(delivery, earlier)
-            || (isRevision && !words(delivery).revision().isEmpty()))) {
+        || !(isRevision
+            || (isSameFile
+                && order.statesSameDrop(delivery, earlier)
+                && order.namesOneDrop(earlier)))) {
       return false;
     }
+    // So may one that names only a month, whose keys then move on from night to night.
+    PathPosition path = order.path(earlier);
+    boolean mayExchangeKeys = isRevision || path.hasDay() || path.isCounted();
     return contents
         .overlap(List.of(earlier), delivery)
-        .filter(isSamePath || isRevision ? Overlap::isCorrection : Overlap::repeatsMost)
+        .filter(
+            overlap -> overlap.isCorrection() || (isRevision && overlap.mends(overlap.earlier())))
+        .filter(overlap -> mayExchangeKeys || !overlap.exchangesKeys())
         .isPresent();
+  }
+
+  /** In a ring of names such as rates_1 to rates_7, new values for the same keys are the latest. */
+  private void doubtIfNameCameRound(Delivery delivery, Delivery earlier) {
+    PathPosition path = order.path(delivery);
+    boolean mayBeRing =
+        plan.mode() == Load.Mode.MERGE
+            && plan.source().order() == FileOrder.AUTO
+            && contract.load().watermark() == null
+            && path.isStated()
+            && !path.isDated()
+            && !path.isCounted()
+            && earlier.path().equals(delivery.path())
+            && standing.stream()
+                .anyMatch(other -> order.compare(earlier, other) == Comparison.EARLIER);
+    if (mayBeRing && shares(earlier, delivery, overlap -> overlap.repeated() == 0)) {
+      plan.doubtOrder(
+          delivery,
+          "it has the path of "
+              + earlier
+              + " and none of its records. Under 'from' in the contract, set 'order: path' if it"
+              + " corrects that file, or 'order: arrival' if names are used again for new data");
+    }
+  }
+
+  /** Another file of the same day that mostly repeats an earlier one may be its correction. */
+  private Optional<Delivery> nearCopy(Delivery delivery) {
+    Optional<Delivery> revised =
+        namesakes(delivery).stream()
+            .filter(
+                other ->
+                    isRevision(delivery, other) && shares(other, delivery, Overlap::sharesKeys))
+            .findFirst();
+    if (revised.isPresent()
+        || order.path(delivery).part() != null
+        || !order.path(delivery).hasDay()) {
+      return revised;
+    }
+    return sameDrop(
+            delivery,
+            other ->
+                other.arrival() < delivery.arrival()
+                    && order.path(other).things().equals(order.path(delivery).things())
+                    && (fileName(other).resembles(fileName(delivery))
+                        || fileName(other).differsOnlyInNumbers(fileName(delivery))))
+        .stream()
+        .filter(other -> shares(other, delivery, Overlap::repeatsMost))
+        .findFirst();
+  }
+
+  private boolean shares(Delivery earlier, Delivery later, Predicate<Overlap> enough) {
+    return contents.overlap(List.of(earlier), later).filter(enough).isPresent();
   }
 
   private void compareAppended(Delivery delivery, List<Delivery> atPath) {
@@ -161,6 +253,7 @@ final class Corrections {
             ? atPath
             : last(standing)
                 .filter(latest -> contents.hasGrown(latest, delivery) && contents.count(latest) > 1)
+                .or(() -> nearCopy(delivery))
                 .stream()
                 .toList();
     if (rivals.isEmpty()) {
@@ -174,7 +267,7 @@ final class Corrections {
           plan,
           delivery,
           atPath.isEmpty()
-              ? "it begins with all records of " + rival
+              ? "it repeats records of " + rival
               : "other bytes were loaded from this path as delivery " + rival.id());
     }
   }
@@ -195,7 +288,7 @@ final class Corrections {
       return;
     }
     PathPosition path = order.path(delivery);
-    if (isCutOff(delivery, current, false)
+    if (cuts.isCutOff(delivery, current, false)
         || path.isDated()
         || path.part() != null
         || order.mark(delivery).isPresent()
@@ -232,75 +325,5 @@ final class Corrections {
         .overlap(List.of(earlier), later)
         .map(Overlap::difference)
         .orElse(Long.MAX_VALUE);
-  }
-
-  /** Blocks a delivery that is only the beginning of an earlier one, unless that may be meant. */
-  private boolean isCutOff(Delivery delivery, Delivery earlier, boolean isSameDrop) {
-    DeliveryContents.Shortfall cut = contents.shortfall(earlier, delivery).orElse(null);
-    if (cut == null || isConfirmed(delivery)) {
-      return false;
-    }
-    String found = "it is only the beginning of " + earlier + ", and ";
-    if (cut.endsInsideLine()) {
-      doubtCut(delivery, found + "ends inside a line. Have the whole file sent again");
-      return true;
-    }
-    // A file without records has its own rules, and under append so has any other at a loaded path.
-    boolean losesMany =
-        isSameDrop
-            ? cut.missingLines() >= Math.max(1, Math.min(2, cut.lines() - 1))
-            : cut.missingLines() >= FEW_RECORDS && plan.mode() == Load.Mode.REPLACE;
-    if (!losesMany
-        || cut.lines() < 2
-        || contract.load().allowsLoss()
-        || (plan.mode() == Load.Mode.APPEND
-            && contract.redelivery() != Contract.Redelivery.BLOCK)) {
-      return false;
-    }
-    doubtCut(
-        delivery,
-        found
-            + "lacks the last "
-            + Plural.of(cut.missingLines(), "line")
-            + ". Have the whole file sent again. If those records are meant to go, set '"
-            + (plan.mode() == Load.Mode.APPEND ? "redelivery: replace" : "allow_loss: true")
-            + "' in the contract");
-    return true;
-  }
-
-  /** A sender that ends every file with a line break has not finished one that lacks it. */
-  private void doubtIfLastLineIsCut(Delivery delivery) {
-    Identities.Content own = contents.of(delivery);
-    if (own.ending() != Identities.Ending.NO_LINE_BREAK || standing.isEmpty()) {
-      return;
-    }
-    boolean shrinks =
-        plan.mode() == Load.Mode.REPLACE
-            && own.bytes() + 2 < contents.of(last(standing).orElseThrow()).bytes();
-    int needed = shrinks ? 1 : 2;
-    long ended =
-        standing.subList(Math.max(0, standing.size() - needed), standing.size()).stream()
-            .filter(other -> contents.of(other).ending() == Identities.Ending.LINE_BREAK)
-            .count();
-    if (ended == needed && !isConfirmed(delivery) && !contract.load().allowsLoss()) {
-      doubtCut(
-          delivery,
-          "its last line has no line break, unlike that of the files before it, so it may be cut"
-              + " off. Have the whole file sent again or, if it is whole, end it with a line"
-              + " break");
-    }
-  }
-
-  private boolean isConfirmed(Delivery delivery) {
-    return plan.run()
-        .lake()
-        .manifests()
-        .of(delivery)
-        .filter(Manifests.Listing::confirmed)
-        .isPresent();
-  }
-
-  private void doubtCut(Delivery delivery, String finding) {
-    plan.doubt(delivery, "cut_off", "a file must be whole", finding);
   }
 }

@@ -19,6 +19,7 @@ import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -38,6 +39,7 @@ final class DeliveryContents {
   private final Contract contract;
   private final Map<Long, Unpacked> unpacked = new HashMap<>();
   private final Map<Long, Optional<Batch>> records = new HashMap<>();
+  private final Map<Long, List<String>> entries = new HashMap<>();
   private final Map<Long, Content> measured = new HashMap<>();
   private @Nullable Map<Long, Content> stored;
 
@@ -141,6 +143,15 @@ final class DeliveryContents {
     return found.orElse(kept);
   }
 
+  /** The SHA-256 of each file in an open delivery; none unless it is an archive of several. */
+  List<String> entries(Delivery archive) {
+    if (!entries.containsKey(archive.id()) && isPacked(archive) && single(archive).isEmpty()) {
+      var unused = ifReadable(() -> measure(archive));
+    }
+    List<String> digests = entries.getOrDefault(archive.id(), List.of());
+    return digests.size() > 1 ? digests : List.of();
+  }
+
   private static boolean isPacked(Delivery delivery) {
     return Unpacker.EXTENSIONS.contains(DataFile.extensionOf(delivery.path()));
   }
@@ -162,6 +173,7 @@ final class DeliveryContents {
       }
     }
     Collections.sort(digests);
+    entries.put(delivery.id(), digests);
     return new Content(
         digests.size() == 1
             ? digests.get(0)
@@ -255,6 +267,19 @@ final class DeliveryContents {
       }
     }
     return new Shortfall(lines, missing, isInsideLine);
+  }
+
+  /** The lines in the first bytes of a file, with one character for each byte. */
+  List<String> firstLines(Delivery delivery, int bytes) {
+    Path file = single(delivery).orElse(null);
+    if (file == null) {
+      return List.of();
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      return new String(in.readNBytes(bytes), StandardCharsets.ISO_8859_1).lines().toList();
+    } catch (IOException e) {
+      throw WeirException.cannot("read " + delivery, e);
+    }
   }
 
   private Optional<Path> single(Delivery delivery) {

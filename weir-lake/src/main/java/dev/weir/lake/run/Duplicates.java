@@ -3,6 +3,7 @@ package dev.weir.lake.run;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.Load;
 import dev.weir.core.result.State;
+import dev.weir.core.result.Verdict;
 import dev.weir.core.source.DataFile;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.order.DeliveryOrder;
@@ -42,12 +43,15 @@ final class Duplicates {
         Delivery atPath = loadedAtPath.get(delivery.path());
         Delivery last = lastAtPath.get(delivery.path());
         if (last != null && twins.contains(last) && !order.statesOtherPosition(delivery, last)) {
-          close(delivery, last);
+          plan.closeAsCopy(delivery, last);
         } else if (atPath == null) {
           settle(delivery, twins);
         } else {
           doubtIfRestored(delivery, atPath, twins);
         }
+      }
+      if (open.contains(delivery) && !delivery.isUndone() && twins.isEmpty()) {
+        settleArchive(delivery, byContent);
       }
       if (!plan.isSettled(delivery) && !delivery.isAbsent()) {
         twins.add(0, delivery);
@@ -79,13 +83,64 @@ final class Duplicates {
       if (!order.path(delivery).isStated()) {
         plan.place(delivery, original);
       }
+    } else if (isRedated(delivery, original)) {
+      doubtIfOld(delivery, "it is the file of " + original + " under another date");
     } else {
-      close(delivery, original);
+      plan.closeAsCopy(delivery, original);
     }
   }
 
-  private void close(Delivery copy, Delivery original) {
-    plan.close(copy, State.DUPLICATE, "It has the same content as " + original + ".");
+  /** Whether a rename would move a loaded file past others. It may mend a date, or be a slip. */
+  private boolean isRedated(Delivery delivery, Delivery original) {
+    return plan.mode() != Load.Mode.APPEND
+        && order.path(delivery).isDated()
+        && order.path(original).isDated()
+        && order.words(delivery).differsOnlyInNumbers(order.words(original))
+        && order.words(delivery).words().size() == order.words(original).words().size()
+        && plan.published().stream()
+            .filter(other -> !other.equals(original))
+            .anyMatch(other -> order.compare(delivery, other) != order.compare(original, other));
+  }
+
+  /** A zip may only collect files that have come one by one. */
+  private void settleArchive(Delivery archive, Map<String, List<Delivery>> byContent) {
+    List<String> entries = plan.contents().entries(archive);
+    List<Delivery> known =
+        entries.stream()
+            .flatMap(
+                entry ->
+                    byContent.getOrDefault(entry, List.of()).stream()
+                        .filter(twin -> counts(twin) && plan.contents().count(twin) > 0)
+                        .limit(1))
+            .toList();
+    List<Delivery> loaded = new ArrayList<>();
+    for (Delivery twin : known) {
+      if (twin.state().isOpen() && !twin.isUndone() && plan.isGone(twin)) {
+        plan.close(twin, State.SUPERSEDED, "Its file is now in " + archive + ".");
+      } else {
+        loaded.add(twin);
+      }
+    }
+    if (loaded.isEmpty()) {
+      return;
+    }
+    if (loaded.size() == entries.size()) {
+      plan.close(
+          archive,
+          State.DUPLICATE,
+          "Its files have all come before, such as " + loaded.get(0) + ".");
+    } else if (plan.mode() == Load.Mode.MERGE) {
+      doubtIfOld(archive, "it holds new files, and also the file of " + loaded.get(0));
+    } else if (plan.mode() == Load.Mode.APPEND
+        && contract.redelivery() != Contract.Redelivery.APPEND) {
+      plan.doubt(
+          archive,
+          Verdict.REDELIVERY,
+          "a delivery must be new",
+          "it holds new files, and also the file of "
+              + loaded.get(0)
+              + ". Deliver it without that file");
+    }
   }
 
   /** Whether a delivery's records are in the table or on their way there. */
@@ -103,8 +158,8 @@ final class Duplicates {
     if (isElsewhere && !order.statesSameDrop(delivery, twin)) {
       return isMoved && counts(twin);
     }
-    PathWords own = PathWords.of(delivery.path());
-    PathWords theirs = PathWords.of(twin.path());
+    PathWords own = order.words(delivery);
+    PathWords theirs = order.words(twin);
     boolean isPart = plan.mode() == Load.Mode.REPLACE && order.path(delivery).part() != null;
     // An unchanged part of the next export differs only in that export's id.
     boolean resembles = theirs.resembles(own) && (!isPart || theirs.hasSameNumbers(own));

@@ -1,20 +1,27 @@
 package dev.weir.lake.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.Plural;
+import dev.weir.core.WeirException;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
 import dev.weir.core.source.DataFile;
 import dev.weir.core.source.FileOrder;
+import dev.weir.core.source.Manifest;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.Manifests;
 import dev.weir.lake.catalog.Mark;
 import dev.weir.lake.order.Comparison;
 import dev.weir.lake.order.DeliveryOrder;
 import dev.weir.lake.order.PathPosition;
 import dev.weir.lake.order.PathTimes;
 import dev.weir.lake.order.PathWords;
+import java.io.IOException;
 import java.math.BigInteger;
+import java.nio.file.Files;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -42,6 +49,7 @@ final class Exports {
   private final DeliveryOrder order;
   private final Lake lake;
   private final Map<Long, String> manifests;
+  private final Map<String, List<String>> listings = new HashMap<>();
 
   /** The ids of the jobs that wrote an output into several folders, such as one for each day. */
   private final Set<String> partitionedJobs = new HashSet<>();
@@ -78,13 +86,11 @@ final class Exports {
     }
     open.forEach(
         (snapshot, deliveries) -> {
-          if (snapshot.isEmpty()) {
-            doubtUnnamed(deliveries);
-          } else if (!waits(snapshot, deliveries)) {
+          if (!snapshot.isEmpty() && !waits(snapshot, deliveries) && !joinListed(deliveries)) {
             join(deliveries, previous.get(snapshot));
           }
         });
-    doubtPartitioned();
+    doubtNeighbours();
   }
 
   private Optional<String> job(Delivery file) {
@@ -95,6 +101,9 @@ final class Exports {
 
   /** What the files of one snapshot share; empty if nothing tells. */
   private List<?> snapshot(Delivery delivery) {
+    if (listed(delivery).size() > 1) {
+      return List.of(requireNonNull(manifests.get(delivery.id())));
+    }
     Optional<String> job = job(delivery).filter(partitionedJobs::contains);
     if (job.isPresent()) {
       return List.of(job.get());
@@ -120,6 +129,70 @@ final class Exports {
     Instant time = path.earliest().orElseThrow();
     boolean isOfFolder = PathTimes.dayIn(part.export()).isPresent();
     return List.of(Set.of(List.of(isOfFolder ? time : time.truncatedTo(ChronoUnit.DAYS))), numbers);
+  }
+
+  /** The paths of this table that the manifest of an open delivery lists. */
+  private List<String> listed(Delivery delivery) {
+    String digest = manifests.get(delivery.id());
+    if (digest == null || !delivery.state().isOpen()) {
+      return List.of();
+    }
+    return listings.computeIfAbsent(
+        digest,
+        unused -> {
+          Manifests.Kept kept = lake.manifests().of(delivery).orElseThrow().manifest();
+          try {
+            return Manifest.parse(Files.readAllBytes(lake.raw().resolve(kept.raw())), kept.path())
+                .stream()
+                .flatMap(manifest -> manifest.files().keySet().stream())
+                .filter(plan.source()::takes)
+                .toList();
+          } catch (IOException | WeirException reportedWithTheDelivery) {
+            return List.of();
+          }
+        });
+  }
+
+  /** A manifest that lists several files is the snapshot, with those that have not changed. */
+  private boolean joinListed(List<Delivery> open) {
+    Delivery last = open.get(open.size() - 1);
+    List<String> paths = listed(last);
+    if (paths.size() < 2) {
+      return false;
+    }
+    List<Delivery> parts = new ArrayList<>();
+    for (String path : paths) {
+      open.stream()
+          .filter(file -> file.path().equals(path))
+          .reduce((older, newer) -> newer)
+          .or(
+              () ->
+                  lake.deliveries().at(last.table(), path).stream()
+                      .filter(
+                          file ->
+                              isSkippedMate(file, last)
+                                  || (file.id() < last.id() && !file.isAbsent()))
+                      .reduce((older, newer) -> newer))
+          .filter(file -> !file.equals(last))
+          .ifPresent(parts::add);
+    }
+    Delivery skipped =
+        parts.stream().filter(file -> isSkippedMate(file, last)).findFirst().orElse(null);
+    if (skipped != null) {
+      open.forEach(file -> closeAsPartOf(file, skipped));
+    } else {
+      plan.join(last, parts);
+    }
+    return true;
+  }
+
+  private boolean isSkippedMate(Delivery file, Delivery other) {
+    return file.state() == State.SKIPPED
+        && Objects.equals(manifests.get(file.id()), manifests.get(other.id()));
+  }
+
+  private void closeAsPartOf(Delivery file, Delivery skipped) {
+    plan.close(file, State.SKIPPED, "It is a part of " + skipped + ", which was skipped.");
   }
 
   /** Has all files of a snapshot wait while one of them is not complete. */
@@ -161,7 +234,7 @@ final class Exports {
     List<Delivery> files = new ArrayList<>(previous == null ? List.of() : plan.files(previous));
     for (Delivery delivery : open) {
       if (previous != null && previous.state() == State.SKIPPED && files.contains(delivery)) {
-        plan.close(delivery, State.SKIPPED, "It is a part of " + previous + ", which was skipped.");
+        closeAsPartOf(delivery, previous);
         continue;
       }
       List<Delivery> ended = endedBy(delivery, files);
@@ -174,7 +247,12 @@ final class Exports {
         plan.closeOutdated(delivery, newer);
         continue;
       }
-      if (ended.size() == files.size()) {
+      // A correction under another name leaves no reason to judge the file that it corrects.
+      boolean corrects =
+          order.words(delivery).isRevised()
+              && ended.stream()
+                  .anyMatch(file -> order.words(file).namesSameFile(order.words(delivery)));
+      if (ended.size() == files.size() && !corrects) {
         load(files, previous);
         files.clear();
       } else {
@@ -220,9 +298,14 @@ final class Exports {
 
   /** Those of a snapshot's files so far of which a delivery is a new version. */
   private List<Delivery> endedBy(Delivery delivery, List<Delivery> files) {
-    PathWords words = PathWords.of(delivery.path());
+    PathWords words = order.words(delivery);
     List<Delivery> namesakes =
-        files.stream().filter(file -> PathWords.of(file.path()).namesSameFile(words)).toList();
+        files.stream()
+            .filter(
+                file ->
+                    order.withCopies(file).stream()
+                        .anyMatch(name -> order.words(name).namesSameFile(words)))
+            .toList();
     if (!namesakes.isEmpty()) {
       return namesakes;
     }
@@ -281,22 +364,33 @@ final class Exports {
         .map(part -> DataFile.beside(file.path(), part.number()));
   }
 
+  /** Whether its number is as low as that of the second part of an export. */
+  private boolean isSecond(Delivery file) {
+    List<BigInteger> numbers = order.path(file).numbers();
+    return numbers.get(numbers.size() - 1).compareTo(BigInteger.TWO) <= 0;
+  }
+
   private boolean isVersion(Delivery delivery, List<Delivery> output, boolean mayShareKeys) {
     Delivery first = output.get(0);
+    if (!order.path(delivery).things().equals(order.path(first).things())) {
+      return false;
+    }
     Overlap overlap =
         mayShareKeys
             ? plan.contents().overlap(output, delivery).filter(Overlap::sharesKeys).orElse(null)
             : null;
-    PathWords own = PathWords.of(delivery.path());
-    PathWords theirs = PathWords.of(first.path());
+    PathWords own = order.words(delivery);
+    PathWords theirs = order.words(first);
     boolean isSure =
         overlap != null
             ? overlap.repeatsMost()
                 || !Overlap.declaredKey(plan.contract()).isEmpty()
-                || own.resembles(theirs)
+                || (own.isRevised() && own.resembles(theirs))
                 || (overlap.isKeyKnown() && own.differsOnlyInNumbers(theirs))
                 || order.path(delivery).mayBeTime()
-            : order.path(delivery).mayBeTime() && first.arrival() < delivery.arrival();
+            : order.path(delivery).mayBeTime()
+                && first.arrival() < delivery.arrival()
+                && !isSecond(delivery);
     boolean isUnclear = !isSure && (overlap != null || order.path(delivery).mayBeTime());
     if (isUnclear && !areAllWhole()) {
       doubtParts(delivery, first);
@@ -313,7 +407,7 @@ final class Exports {
     List<Delivery> fresh = files.stream().filter(file -> file.state() == State.PENDING).toList();
     List<Delivery> earlier = files.stream().filter(file -> file.state() != State.PENDING).toList();
     List<Delivery> gone =
-        files.size() == 1 ? List.of() : earlier.stream().filter(plan::isGone).toList();
+        files.size() == 1 ? List.of() : earlier.stream().filter(plan::isGoneEverywhere).toList();
     if (gone.isEmpty()) {
       return gone;
     }
@@ -324,8 +418,12 @@ final class Exports {
     // One part of a dated export may be corrected alone, while an undated one comes anew each
     // night.
     boolean isNewExport = rewritten > (order.path(gone.get(0)).isStated() ? 1 : 0);
-    if (gone.size() < earlier.size() || isNewExport) {
+    if (isNewExport) {
       return gone;
+    }
+    if (gone.size() < earlier.size()) {
+      // While parts are only being added, loaded ones may be cleared away one after another.
+      return gone.stream().filter(file -> rewritten > 0 || file.state().isOpen()).toList();
     }
     return rewritten == 0
         ? List.of()
@@ -339,27 +437,18 @@ final class Exports {
             .toList();
   }
 
-  /** Files that came together, state no position and share no key may be parts or snapshots. */
-  private void doubtUnnamed(List<Delivery> deliveries) {
-    for (int i = 1; i < deliveries.size(); i++) {
-      if (mayBeParts(deliveries.get(i - 1), deliveries.get(i))) {
-        doubtParts(deliveries.get(i - 1), deliveries.get(i));
-        return;
-      }
-    }
-  }
-
-  /** Folders such as day=2026-03-01/ may hold a snapshot each, or divide one by its column day. */
-  private void doubtPartitioned() {
-    List<Delivery> first =
+  /** Blocks the first of two snapshots that came together, if they may be parts of one. */
+  private void doubtNeighbours() {
+    List<Delivery> open =
         plan.open().stream()
             .filter(file -> !file.isUndone() && order.mark(file).isEmpty())
-            .filter(file -> DataFile.beside(file.path(), "").contains("="))
             .sorted(order.sorted())
-            .limit(2)
             .toList();
-    if (first.size() == 2 && mayBeParts(first.get(0), first.get(1))) {
-      doubtParts(first.get(0), first.get(1));
+    for (int i = 1; i < open.size() && !areAllWhole(); i++) {
+      if (mayBeParts(open.get(i - 1), open.get(i))) {
+        doubtParts(open.get(i - 1), open.get(i));
+        return;
+      }
     }
   }
 
@@ -369,17 +458,30 @@ final class Exports {
         || List.of(FileOrder.PATH, FileOrder.ARRIVAL).contains(plan.source().order());
   }
 
+  /** Two versions of a table have keys in common, and two parts of it have none. */
   private boolean mayBeParts(Delivery first, Delivery next) {
-    return !areAllWhole()
-        && first.arrival() == next.arrival()
-        && !first.path().equals(next.path())
-        && Stream.of(first, next).noneMatch(each -> plan.holdups().containsKey(each.id()))
-        && plan.contents()
-            .overlap(plan.files(first), next)
-            .filter(overlap -> Math.min(overlap.earlier(), overlap.later()) > 0)
-            .filter(
-                overlap -> (overlap.isKeyKnown() ? overlap.recurring() : overlap.repeated()) == 0)
-            .isPresent();
+    PathPosition path = order.path(first);
+    // Folders such as day=2026-03-01/ may hold a snapshot each, or divide one by its column day.
+    boolean areOfTwoDays =
+        path.isDated()
+            && !path.day().equals(order.path(next).day())
+            && !DataFile.beside(first.path(), "").contains("=");
+    if (areOfTwoDays || first.arrival() != next.arrival() || first.path().equals(next.path())) {
+      return false;
+    }
+    // Numbers that count deliveries are doubted only if they start at 0, as those of parts do, or
+    // if the files are too large to differ in every key by chance.
+    boolean isCounted = !path.isDated() && path.certain() > 0 && path.numbers().get(0).signum() > 0;
+    return plan.contents()
+        .overlap(plan.files(first), next)
+        .filter(overlap -> Math.min(overlap.earlier(), overlap.later()) >= (isCounted ? 3 : 1))
+        .filter(
+            overlap ->
+                ((overlap.isKeyKnown() || path.isStated())
+                        ? overlap.recurring()
+                        : overlap.repeated())
+                    == 0)
+        .isPresent();
   }
 
   private void doubtParts(Delivery delivery, Delivery other) {

@@ -175,6 +175,11 @@ final class LoadPlan {
     }
   }
 
+  /** The same of a file and of all its copies. */
+  boolean isGoneEverywhere(Delivery delivery) {
+    return order().withCopies(delivery).stream().allMatch(this::isGone);
+  }
+
   Source source() {
     return (Source) requireNonNull(contract.origin());
   }
@@ -189,6 +194,12 @@ final class LoadPlan {
         closed.put(part.id(), part.outcome(state, reason, null));
       }
     }
+  }
+
+  void closeAsCopy(Delivery copy, Delivery original) {
+    close(copy, State.DUPLICATE, "It has the same content as " + original + ".");
+    corrections.put(copy.id(), original.id());
+    order().addCopy(copy, original);
   }
 
   void closeOutdated(Delivery snapshot, Delivery current) {
@@ -227,7 +238,7 @@ final class LoadPlan {
   void join(Delivery delivery, List<Delivery> parts) {
     joined.put(delivery.id(), parts.stream().map(Delivery::id).toList());
     for (Delivery part : parts) {
-      if (part.state().isOpen()) {
+      if (part.state().isOpen() && !part.isUndone() && !isSettled(part)) {
         deliveries.remove(part);
         order().leaveOut(part);
         openParts.add(part.id());
@@ -285,7 +296,15 @@ final class LoadPlan {
               + Plural.of(closed.size(), "file")
               + " in all were not loaded. quality.deliveries has the reason for each.");
     }
-    changes.identities.add(new Identities.Findings(contents.measured(), corrections, joined));
+    // One that stays open is planned again, perhaps under another contract.
+    Map<Long, Long> settled = new HashMap<>(corrections);
+    for (Outcome outcome : changes.outcomes) {
+      Long corrected = corrections.get(outcome.delivery());
+      if (corrected != null && outcome.state().isOpen() && !closed.containsKey(corrected)) {
+        settled.remove(outcome.delivery());
+      }
+    }
+    changes.identities.add(new Identities.Findings(contents.measured(), settled, joined));
   }
 
   private static Outcome outcomeOfPart(Delivery part, Delivery whole, State state) {

@@ -160,7 +160,7 @@ final class ManifestCheck {
             delivery ->
                 catalog.of(delivery).filter(its -> its.manifest().equals(manifest)).isPresent())
         .flatMap(delivery -> run.lake().history().verdict(delivery).stream())
-        .anyMatch(verdict -> verdict.failed(Verdict.MANIFEST));
+        .anyMatch(verdict -> verdict.failed(Verdict.MANIFEST) || verdict.failed(Verdict.ORDER));
   }
 
   private Optional<Manifest.Entry> entry(Manifests.Kept kept, Delivery delivery) {

@@ -33,6 +33,7 @@ record Overlap(
     long recurring,
     long repeated,
     long unreadKeys,
+    boolean isKeyDeclared,
     boolean isKeyKnown,
     Expr isRepeated) {
   private static final Pattern ID = Pattern.compile("(?i:(.*[^a-z])?(id|key|sku))|.*[a-z]I[dD]");
@@ -74,6 +75,7 @@ record Overlap(
             engine.count(keyed.where(isIn(key, now))),
             engine.count(keyed.where(isIn(columns, now))),
             oldCount - keyedCount,
+            isDeclared,
             isDeclared || (isFirstUnique && ID.matcher(first.get(0)).matches()),
             isIn(columns, old)));
   }
@@ -108,14 +110,24 @@ record Overlap(
     return Sql.foundIn(values, rows, values);
   }
 
-  /** Whether the later file has every earlier key, or repeats most of the earlier records. */
+  /**
+   * Whether the later file has every earlier value of the declared key, or repeats most of the
+   * earlier records.
+   */
   boolean isCorrection() {
-    return (isKeyKnown && earlier > 0 && recurring == earlier) || repeatsMost();
+    return (isKeyDeclared && earlier > 0 && recurring == earlier) || repeatsMost();
   }
 
   /** Whether at least half of the earlier keys recur, and at least half of those unchanged. */
   boolean repeatsMost() {
     return repeated > 0 && recurring * 2 >= earlier && repeated * 2 >= recurring;
+  }
+
+  /** Whether the later file keeps the keys, and changes little beyond so many failed records. */
+  boolean mends(long failed) {
+    boolean keepsGoodRecords =
+        isKeyKnown && recurring == earlier && repeated * 2 >= recurring - failed;
+    return (isCorrection() || keepsGoodRecords) && !exchangesKeys();
   }
 
   /** Whether each side has keys that the other lacks. */

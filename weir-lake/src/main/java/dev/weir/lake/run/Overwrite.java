@@ -2,11 +2,12 @@ package dev.weir.lake.run;
 
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.Load;
+import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.source.Source;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.order.PathPosition;
+import dev.weir.lake.order.DeliveryOrder;
 import dev.weir.lake.store.RawStore;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,7 +78,10 @@ final class Overwrite {
     if (contract.load().mode() == Load.Mode.REPLACE) {
       return true;
     }
-    if (PathPosition.of(file).isStated()
+    // The next drop may come under a new manifest, which has not been read yet.
+    DeliveryOrder order = DeliveryOrder.of(run.lake(), contract);
+    if (order.path(open).isStated()
+        && order.namesOneDrop(open)
         && (loaded == null || compare(loaded, Overlap::isCorrection).orElse(false))) {
       return true;
     }
@@ -87,7 +91,13 @@ final class Overwrite {
 
   /** The next window of a feed repeats most records too, but it drops some keys and adds others. */
   private Optional<Boolean> isMended(Delivery blocked) {
-    return compare(blocked, overlap -> overlap.isCorrection() && !overlap.exchangesKeys());
+    long failed =
+        run.lake().history().verdict(blocked).stream()
+            .flatMap(verdict -> verdict.checks().stream())
+            .filter(result -> result.status().blocks())
+            .mapToLong(CheckResult::failedRows)
+            .sum();
+    return compare(blocked, overlap -> overlap.mends(failed));
   }
 
   /** Empty if their records cannot be compared. */

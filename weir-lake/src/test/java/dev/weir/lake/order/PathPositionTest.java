@@ -58,14 +58,20 @@ class PathPositionTest {
           2026-03-14_6h.csv | 2026-03-14T06:00
           dump_1773446400.json | 2026-03-14T00:00
           dump_1773446400500.json | 2026-03-14T00:00:00.5
-          feb2026.csv | 2026-02-01T00:00
-          sales_2026-03.csv | 2026-03-01T00:00
-          sales_202603.csv | 2026-03-01T00:00
-          sales_03-2026.csv | 2026-03-01T00:00
-          year=2026/month=3/a.csv | 2026-03-01T00:00
-          Q2-2026.csv | 2026-04-01T00:00
-          2026-W11.csv | 2026-03-09T00:00
+          feb2026.csv | 2026-02-28T00:00
+          sales_2026-03.csv | 2026-03-31T00:00
+          sales_202603.csv | 2026-03-31T00:00
+          sales_03-2026.csv | 2026-03-31T00:00
+          year=2026/month=3/a.csv | 2026-03-31T00:00
+          Q2-2026.csv | 2026-06-30T00:00
+          2026-W11.csv | 2026-03-15T00:00
+          2026-03/o_2026-03-14.csv | 2026-03-14T00:00
+          o_2026-03-01_to_2026-03-31.csv | 2026-03-31T00:00
           archive/2026-03-19/orders_2026-03-14.csv | 2026-03-14T00:00
+          31. März 2026.csv | 2026-03-31T00:00
+          o_2026-03-01_2026-03-31.csv | 2026-03-31T00:00
+          o_2026-03-01_20260302T0100.csv | 2026-03-01T00:00
+          o_20260301_202611.csv | 2026-03-01T20:26:11
           2206-03-14.csv | 2206-03-14T00:00
           """)
   void readsTheTimeInAPath(String path, LocalDateTime time) {
@@ -86,6 +92,7 @@ class PathPositionTest {
     "part-00003-c000.csv, ''",
     "3f2a1b20-2603-4a11-8b22-202603140600.csv, ''",
     "export_9c1e4d7a.csv, ''",
+    "export_7kqzt.csv, ''",
     "04mar.csv, 3 4"
   })
   void readsOtherDigitsAsNumbersOrNotAtAll(String path, String numbers) {
@@ -103,6 +110,7 @@ class PathPositionTest {
     "2026-03-14.csv, 2026-03-14_v2.csv, EARLIER",
     "2026-03-14_09.csv, 2026-03-14_10.csv, EARLIER",
     "2026-03-14/a.csv, b_14Mar2026.csv, SAME",
+    "2026-03-14_88213.csv, 2026-03-14_10442.csv, SAME",
     "2026-03-14.csv, 7.csv, UNRELATED",
     "east1.csv, west2.csv, UNRELATED"
   })
