@@ -57,6 +57,23 @@ class VaultTest extends ProjectTest {
         .containsExactly("Rome|1", "Oslo|3", "Rome|5");
   }
 
+  @Test
+  void withoutAWatermarkALateFileChangesOnlyTheKeysThatNoLaterFileHas() {
+    project.contract(
+        "customers", "from: {files: 'inbox/*/customers.csv'}\ncolumns: {id: text, city: text}\n");
+    vault("sat", "satellite: customer, of: customers, key: id");
+    project.deliver(1, "customers", "id,city", "a,Rome", "b,Bern");
+    project.deliver(3, "customers", "id,city", "a,Oslo");
+    project.run(0);
+    project.deliver(2, "customers", "id,city", "a,Kyiv", "b,Riga");
+    project.run(0);
+    project.weir("replay", "customers").exits(0);
+    project.deliver(4, "customers", "id,city", "b,Graz");
+    project.run(0);
+    assertThat(project.rows("select city from sat order by load_time, city"))
+        .containsExactly("Bern", "Rome", "Oslo", "Riga", "Graz");
+  }
+
   @ParameterizedTest
   @CsvSource({"append,true", "merge,true", "merge,false", "replace,true", "replace,false"})
   void aSatelliteHasEachChangeOnceHoweverTheNightsFallIntoRuns(String load, boolean inOneRun) {

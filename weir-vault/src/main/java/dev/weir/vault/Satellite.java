@@ -83,7 +83,7 @@ final class Satellite extends VaultTable {
       return Dataset.built(new Relation.Empty(schema), schema, lineage);
     }
 
-    Relation versions = source.rows().select(columns.stream().map(Operand::item).toList());
+    Relation versions = withoutOvertaken(source, hash).select(columns.stream().map(Operand::item).toList());
     if (log.load().mode() == Load.Mode.APPEND && !effective.isEmpty()) {
       versions =
           new LateVersions(bench, schema, hash.name(), EFFECTIVE_AT, order(schema))
@@ -124,6 +124,24 @@ final class Satellite extends VaultTable {
             .where(Sql.not(Sql.call(Fn.SAME, Sql.column(HASH_DIFF), Sql.column(NEIGHBOUR))))
             .columns(schema.names());
     return Dataset.built(changes, schema, lineage);
+  }
+
+  /** Leaves out a late file's version of a key that a later file has brought before it. */
+  private static Relation withoutOvertaken(Dataset source, Operand hash) {
+    if (source.schema().find(Past.PLACE).isEmpty()) {
+      return source.rows();
+    }
+    Expr place = Sql.column(Past.PLACE);
+    Expr furthest =
+        new Expr.Window(
+            Sql.aggregate(Agg.MAX, place),
+            List.of(hash.value()),
+            List.of(Sql.column(Past.LOADED_AT), place),
+            Expr.Window.Frame.UP_TO_ROW);
+    return source
+        .rows()
+        .columns(source.schema().names(), furthest.as(NEIGHBOUR))
+        .where(place.eq(Sql.column(NEIGHBOUR)));
   }
 
   private static Expr isUnseen() {

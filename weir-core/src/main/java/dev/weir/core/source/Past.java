@@ -13,6 +13,12 @@ public interface Past {
   String LOADED_AT = Position.RESERVED_PREFIX + "loaded_at";
 
   /**
+   * The column of a {@link Log} that is greater for the delivery that applies later. Only appended
+   * files without a watermark have it, since nothing else tells that one of those came late.
+   */
+  String PLACE = Position.RESERVED_PREFIX + "delivery_place";
+
+  /**
    * A table's rows, with every version that it has held since the product was last built.
    *
    * @param versions with {@link #LOADED_AT}, which rises from delivery to delivery and survives a

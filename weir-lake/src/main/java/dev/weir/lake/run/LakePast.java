@@ -17,6 +17,9 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.core.contract.Load;
+import dev.weir.lake.order.DeliveryOrder;
+import dev.weir.core.source.Source;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -70,9 +73,20 @@ record LakePast(
               .select(Sql.concat(Sql.keep(table.schema().names()), List.of(now.as(LOADED_AT))));
     } else {
       Timeline timeline = timelines.apply(input);
-      rows =
-          new Relation.LeftJoin(timeline.versions(), loadTimes(timeline), List.of(Rank.COLUMN))
-              .columns(schema.names());
+      Relation timed =
+          new Relation.LeftJoin(timeline.versions(), loadTimes(timeline), List.of(Rank.COLUMN));
+      if (contract.origin() instanceof Source
+          && contract.load().mode() == Load.Mode.APPEND
+          && contract.load().watermark() == null) {
+        Expr place =
+            DeliveryOrder.of(run.lake(), contract)
+                .precedence(Timeline.byRank(timeline.deliveries()))
+                .place(Rank.VALUE);
+        rows = timed.columns(schema.names(), place.as(PLACE));
+        schema = schema.with(new Field(PLACE, Type.BIGINT));
+      } else {
+        rows = timed.columns(schema.names());
+      }
     }
     return new Log(new Dataset(rows, schema, table.hidden()), contract.load());
   }
