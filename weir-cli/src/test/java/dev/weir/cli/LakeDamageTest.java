@@ -66,6 +66,35 @@ class LakeDamageTest extends ProjectTest {
   }
 
   @Test
+  void rollbackStartsFromTheMetadataBeforeADamagedOne() throws IOException {
+    LakeDamage.harm(project, "tables.orders", Kind.METADATA, Harm.CUT);
+    project.weir("rollback", "2").exits(3).says(DAMAGED);
+    project.weir("rollback", "1").exits(0);
+    assertThat(project.ids()).containsExactly("1");
+    project.weir("sql", "from orders", "--release", "2").exits(3).says("was lost to damage");
+    project.weir("clean").exits(0);
+    project.weir("replay", "orders").exits(0);
+    assertThat(project.ids()).containsExactly("1", "2");
+  }
+
+  @Test
+  void rollbackGoesOnAroundADamagedTableThatItDoesNotChange() throws IOException {
+    project.contract("one", "from: {sql: 'select 1 as n'}");
+    project.run(0);
+    project.orders(3, "3,30");
+    project.run(0);
+    LakeDamage.harm(project, "tables.one", Kind.METADATA, Harm.CUT);
+    project.weir("rollback", "3").exits(0);
+    assertThat(project.ids()).containsExactly("1", "2");
+    assertThat(project.rows("from one")).containsExactly("1");
+
+    LakeDamage.flip(LakeDamage.files(project, "tables.one", Kind.DATA).get(0), 20);
+    project.weir("rollback", "4").exits(0).says("The table one is damaged");
+    assertThat(project.ids()).containsExactly("1", "2", "3");
+    project.weir("status", "one", "--ready").exits(3);
+  }
+
+  @Test
   void replayKeepsTheReleasesThatEarlierMetadataHas() throws IOException {
     LakeDamage.harm(project, "tables.orders", Kind.METADATA, Harm.CUT);
     project.weir("replay", "orders", "--dry-run").exits(0);

@@ -83,7 +83,8 @@ final class Satellite extends VaultTable {
       return Dataset.built(new Relation.Empty(schema), schema, lineage);
     }
 
-    Relation versions = withoutOvertaken(source, hash).select(columns.stream().map(Operand::item).toList());
+    Relation versions =
+        withoutOvertaken(source, hash).select(columns.stream().map(Operand::item).toList());
     if (log.load().mode() == Load.Mode.APPEND && !effective.isEmpty()) {
       versions =
           new LateVersions(bench, schema, hash.name(), EFFECTIVE_AT, order(schema))

@@ -151,7 +151,11 @@ final class PublishedTables {
 
   /** Empty if the table was not in that release. */
   Optional<Version> version(Pointers.Key key, long release) {
-    String location = location(key).orElse(null);
+    return version(key, release, location(key).orElse(null));
+  }
+
+  /** The same, as this metadata file has it. */
+  Optional<Version> version(Pointers.Key key, long release, @Nullable String location) {
     TableState state = owners().of(key).map(states(release)::get).orElse(null);
     if (state == null) {
       return Optional.empty();

@@ -136,8 +136,13 @@ public final class StagedTable {
 
   /** Starts a damaged table afresh in a release, with the columns that it is known to have had. */
   void rebuild(long release) {
-    properties.put(Tags.REBUILT_IN, Long.toString(release));
+    markRepaired(release);
     replace(base == null ? Schema.NONE : Schemas.fromIceberg(base.schema()).schema());
+  }
+
+  /** Records that the releases before this one may have been lost to damage. */
+  void markRepaired(long release) {
+    properties.put(Tags.REBUILT_IN, Long.toString(release));
   }
 
   /**
@@ -227,11 +232,13 @@ public final class StagedTable {
 
   /** Goes back to the rows and columns of one of its snapshots. */
   void restore(Snapshot snapshot) {
+    String repairedIn = properties.get(Tags.REBUILT_IN);
     restored =
         TableMetadata.buildFrom(requireNonNull(base))
             // Today's may name a column that it lacks. The next delivery sets them again.
             .setDefaultPartitionSpec(PartitionSpec.unpartitioned())
             .setCurrentSchema(snapshot.schemaId())
+            .setProperties(repairedIn == null ? Map.of() : Map.of(Tags.REBUILT_IN, repairedIn))
             .setBranchSnapshot(snapshot.snapshotId(), SnapshotRef.MAIN_BRANCH)
             .build();
   }

@@ -147,20 +147,25 @@ public final class Warehouse {
     return guarded(
         "restore " + name,
         () -> {
-          PublishedTables.Version then = tables.version(key, release).orElse(null);
           String location = tables.location(key).orElse(null);
           if (location == null) {
             // The catalog has lost it, which this reports.
             var unused = tables.version(key, latestRelease);
           }
-          TableMetadata now = tables.metadata(key, requireNonNull(location));
-          tables.requireAt(latestRelease, key, now);
+          String sound = soundLocation(key, requireNonNull(location), release);
+          TableMetadata now = tables.metadata(key, sound);
+          PublishedTables.Version then = tables.version(key, release, sound).orElse(null);
           StagedTable table = staged(key, now, List.of());
+          if (sound.equals(location)) {
+            tables.requireAt(latestRelease, key, now);
+          } else {
+            table.markRepaired(latestRelease + 1);
+          }
           if (then == null) {
             table.replace(Schemas.fromIceberg(now.schema()).schema());
           } else {
             boolean isBack = !then.snapshot().equals(now.currentSnapshot());
-            Set<String> kept = isBack ? soundLocations(now) : Set.of();
+            Set<String> kept = isBack ? soundDataFiles(now) : Set.of();
             Set<String> suspects = suspects();
             inspector.inspect(
                 key,
@@ -174,7 +179,20 @@ public final class Warehouse {
         });
   }
 
-  private Set<String> soundLocations(TableMetadata table) {
+  /** The current metadata file; if that is damaged, the one before, provided it has the release. */
+  private String soundLocation(Pointers.Key key, String current, long release) {
+    try {
+      var unused = tables.metadata(key, current);
+      return current;
+    } catch (DamageException e) {
+      if (salvage(key).filter(earlier -> Tags.last(earlier) >= release).isEmpty()) {
+        throw log.add(e.damage());
+      }
+      return tables.pointers().previous(key).orElseThrow();
+    }
+  }
+
+  private Set<String> soundDataFiles(TableMetadata table) {
     try {
       return tables.snapshots().dataFiles(table, table.currentSnapshot()).stream()
           .map(DataFile::location)

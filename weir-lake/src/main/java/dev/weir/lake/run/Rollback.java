@@ -12,6 +12,7 @@ import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Lease;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.catalog.Tally;
+import dev.weir.lake.iceberg.DamageException;
 import dev.weir.lake.iceberg.StagedTable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -59,10 +60,6 @@ public final class Rollback {
   }
 
   private Result publish(Lease lease) {
-    Map<TableName, StagedTable> staged = new LinkedHashMap<>();
-    for (TableName name : lake.warehouse().names()) {
-      staged.put(name, lake.warehouse().restore(name, target, release - 1));
-    }
     Map<String, TableState> then = lake.history().tables(target);
     List<TableState> changed = new ArrayList<>();
     for (TableState now : lake.history().tables().values()) {
@@ -73,6 +70,7 @@ public final class Rollback {
         changed.add(restored);
       }
     }
+    Map<TableName, StagedTable> staged = restoreTables(changed);
     List<Outcome> undone = new ArrayList<>();
     lake.warehouse()
         .prepare(staged, release)
@@ -85,6 +83,23 @@ public final class Rollback {
               lake.loads().setHolds(List.of());
             });
     return new Result(release, target, undone);
+  }
+
+  /** A damaged table that has not changed since the target stays as it is, and stops no other. */
+  private Map<TableName, StagedTable> restoreTables(List<TableState> changed) {
+    Map<TableName, StagedTable> staged = new LinkedHashMap<>();
+    for (TableName name : lake.warehouse().names()) {
+      try {
+        staged.put(name, lake.warehouse().restore(name, target, release - 1));
+      } catch (DamageException e) {
+        if (changed.isEmpty()
+            || changed.stream().anyMatch(table -> table.name().equals(e.damage().table()))) {
+          throw e;
+        }
+      }
+    }
+    lake.damage().stopAll();
+    return staged;
   }
 
   /** Returns the outcomes of those that it undid. */
