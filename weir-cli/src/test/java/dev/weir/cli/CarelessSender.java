@@ -172,6 +172,7 @@ final class CarelessSender {
 
   private void send(int day, String text) {
     String path = paths.computeIfAbsent(day, unused -> stem(day) + ".csv");
+    collected.remove(day);
     log.add("write " + path + ": " + text.replace('\n', ' '));
     project.write(path, path.endsWith(".gz") ? gzip(text.getBytes(UTF_8)) : text.getBytes(UTF_8));
   }

@@ -80,6 +80,18 @@ class RepeatedFilesTest extends InboxTest {
   }
 
   @Test
+  void aHeldFileThatIsMovedIsStillLoaded() throws IOException {
+    contract("append");
+    send("1.csv", "1,x");
+    send("2.csv", "2,2");
+    project.run(1);
+    move("2.csv", "done/2.csv");
+    project.run(1);
+    load("1.csv", "1,1");
+    assertTable("1,1 2,2");
+  }
+
+  @Test
   void aSkippedFileStaysOutWhenItIsMoved() throws IOException {
     contract("append");
     load("1.csv", "1,1");

@@ -115,6 +115,11 @@ public record PathPosition(
     start = folder < 0 ? start : folder + 1;
     int end = start + variable.length();
     PathTimes dates = PathTimes.of(path, start, end, arrived);
+    if (dates.hasDay() && dates.rest().chars().noneMatch(Character::isDigit)) {
+      // The usual path needs no more, and each run reads all paths of the tables that it loads.
+      return new PathPosition(
+          dates.readings(), true, List.of(), List.of(), 0, "", false, null, dates.style());
+    }
     // A browser or a file manager numbers copies in brackets.
     String rest =
         COPY_NUMBER.matcher(dates.rest()).replaceAll(copy -> "#".repeat(copy.group().length()));

@@ -96,7 +96,9 @@ final class Corrections {
     List<Delivery> atPath = List.copyOf(byPath.getOrDefault(delivery.path(), List.of()));
     for (Delivery earlier : Sql.concat(last(atPath).stream().toList(), namesakes(delivery))) {
       boolean isSameFile =
-          atPath.contains(earlier) || order.words(delivery).namesSameFile(order.words(earlier));
+          atPath.contains(earlier)
+              || order.words(delivery).namesSameFile(order.words(earlier))
+              || isRenamed(delivery, earlier);
       if (cuts.isCutOff(delivery, earlier, isSameFile && order.statesSameDrop(delivery, earlier))) {
         return;
       }
@@ -130,7 +132,11 @@ final class Corrections {
 
   /** The deliveries of the same drop under a similar name, the latest first. */
   private List<Delivery> namesakes(Delivery delivery) {
-    return sameDrop(delivery, other -> order.words(other).resembles(order.words(delivery)));
+    return sameDrop(
+        delivery,
+        other ->
+            order.withCopies(other).stream()
+                .anyMatch(name -> order.words(name).resembles(order.words(delivery))));
   }
 
   private List<Delivery> sameDrop(Delivery delivery, Predicate<Delivery> isWanted) {
@@ -151,6 +157,15 @@ final class Corrections {
         && !order.words(delivery).revision().equals(order.words(earlier).revision())
         && fileName(delivery).namesSameFile(fileName(earlier))
         && order.path(delivery).things().equals(order.path(earlier).things());
+  }
+
+  /** Whether a file of a similar name has come in place of one that is gone. */
+  private boolean isRenamed(Delivery delivery, Delivery earlier) {
+    return earlier.arrival() < delivery.arrival()
+        && order.path(delivery).things().equals(order.path(earlier).things())
+        && order.withCopies(earlier).stream()
+            .anyMatch(
+                name -> order.words(name).resembles(order.words(delivery)) && plan.isGone(name));
   }
 
   private static PathWords fileName(Delivery delivery) {
@@ -175,9 +190,9 @@ final class Corrections {
     if (plan.mode() == Load.Mode.REPLACE
         || addsRows()
         || !(isRevision
-            || (isSameFile
-                && order.statesSameDrop(delivery, earlier)
-                && order.namesOneDrop(earlier)))) {
+            || (order.statesSameDrop(delivery, earlier)
+                && order.namesOneDrop(earlier)
+                && (isSameFile || isRenamed(delivery, earlier))))) {
       return false;
     }
     // So may one that names only a month, whose keys then move on from night to night.
@@ -187,6 +202,7 @@ final class Corrections {
         .overlap(List.of(earlier), delivery)
         .filter(
             overlap -> overlap.isCorrection() || (isRevision && overlap.mends(overlap.earlier())))
+        .filter(overlap -> isSameFile || isRevision || overlap.repeatsMost())
         .filter(overlap -> mayExchangeKeys || !overlap.exchangesKeys())
         .isPresent();
   }

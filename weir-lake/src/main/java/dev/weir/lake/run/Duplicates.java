@@ -68,7 +68,11 @@ final class Duplicates {
   /** The {@code twins} have its content, and the latest comes first. */
   private void settle(Delivery delivery, List<Delivery> twins) {
     List<Delivery> elsewhere =
-        twins.stream().filter(twin -> !twin.path().equals(delivery.path())).toList();
+        twins.stream()
+            .filter(twin -> !twin.path().equals(delivery.path()))
+            // One that an earlier run has planned may be the very file that superseded its twin.
+            .filter(twin -> counts(twin) || delivery.state() == State.PENDING)
+            .toList();
     Delivery original =
         elsewhere.stream().filter(twin -> isCopy(delivery, twin)).findFirst().orElse(null);
     if (original == null) {
@@ -87,6 +91,26 @@ final class Duplicates {
       doubtIfOld(delivery, "it is the file of " + original + " under another date");
     } else {
       plan.closeAsCopy(delivery, original);
+      withdrawChanges(delivery, original);
+    }
+  }
+
+  /** The loaded file is back under a new name, in place of a blocked change to it. */
+  private void withdrawChanges(Delivery copy, Delivery original) {
+    for (Delivery change : plan.open()) {
+      if (original.release() != null
+          && change.state() == State.BLOCKED
+          && !change.isUndone()
+          && order.statesSameDrop(change, copy)
+          && order.words(change).resembles(order.words(copy))
+          && order.namesOneDrop(change)
+          && order
+              .modified(copy)
+              .flatMap(own -> order.modified(change).map(own::isAfter))
+              .orElse(false)
+          && plan.isGone(change)) {
+        plan.close(change, State.SUPERSEDED, "The loaded file came again as " + copy + ".");
+      }
     }
   }
 

@@ -90,7 +90,6 @@ final class Exports {
             join(deliveries, previous.get(snapshot));
           }
         });
-    doubtNeighbours();
   }
 
   private Optional<String> job(Delivery file) {
@@ -252,7 +251,11 @@ final class Exports {
           order.words(delivery).isRevised()
               && ended.stream()
                   .anyMatch(file -> order.words(file).namesSameFile(order.words(delivery)));
-      if (ended.size() == files.size() && !corrects) {
+      boolean mends =
+          !ended.isEmpty()
+              && ended.stream()
+                  .allMatch(file -> file.state() == State.BLOCKED && plan.isGone(file));
+      if (ended.size() == files.size() && !corrects && !mends) {
         load(files, previous);
         files.clear();
       } else {
@@ -438,7 +441,7 @@ final class Exports {
   }
 
   /** Blocks the first of two snapshots that came together, if they may be parts of one. */
-  private void doubtNeighbours() {
+  void doubtNeighbours() {
     List<Delivery> open =
         plan.open().stream()
             .filter(file -> !file.isUndone() && order.mark(file).isEmpty())

@@ -73,10 +73,11 @@ final class LoadPlan {
     if (contract.origin() instanceof Source && !deliveries.isEmpty()) {
       new Duplicates(plan).find();
       new Corrections(plan).find();
-      if (plan.mode() == Load.Mode.REPLACE) {
-        new Exports(plan).join();
-      }
+      Optional<Exports> exports =
+          plan.mode() == Load.Mode.REPLACE ? Optional.of(new Exports(plan)) : Optional.empty();
+      exports.ifPresent(Exports::join);
       plan.settleOrder();
+      exports.ifPresent(Exports::doubtNeighbours);
     }
     return plan;
   }
