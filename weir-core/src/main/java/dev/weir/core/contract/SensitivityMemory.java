@@ -86,16 +86,22 @@ public record SensitivityMemory(
         .toList();
   }
 
-  /** A child column holds its parent's values. */
+  /**
+   * A child column holds its parent's values, and a parent those of a sensitive child. A child that
+   * is hidden for another reason leaves its parent alone, or one shifted file would hide every key.
+   */
   private static void addParents(
       Contract child, Check reference, Map<ColumnName, Set<ColumnName>> lineage) {
     List<Ref.Other> parents = reference.args().get(KeyChecks.TO);
     for (int i = 0; i < parents.size(); i++) {
       String name = reference.columns().get(i);
-      Ref.Other parent = parents.get(i);
-      lineage
-          .computeIfAbsent(new ColumnName(child.table(), name), unused -> new TreeSet<>())
-          .add(new ColumnName(parent.table(), String.valueOf(parent.column())));
+      ColumnName column = new ColumnName(child.table(), name);
+      ColumnName parent =
+          new ColumnName(parents.get(i).table(), String.valueOf(parents.get(i).column()));
+      lineage.computeIfAbsent(column, unused -> new TreeSet<>()).add(parent);
+      if (child.sensitive().contains(name)) {
+        lineage.computeIfAbsent(parent, unused -> new TreeSet<>()).add(column);
+      }
     }
   }
 
