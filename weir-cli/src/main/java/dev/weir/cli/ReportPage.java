@@ -48,6 +48,11 @@ record ReportPage(Weir weir, Settings settings, Optional<Publisher> copy) {
         });
   }
 
+  /** After a run that an error stopped before it could write its pages. */
+  void withdraw(String secrecy) {
+    guarded(() -> DataDocs.withdraw(folder(), secrecy, settings, weir::warn));
+  }
+
   /** After any other change to the lake. */
   void update() {
     guarded(() -> Reports.read(Project.read(settings), journal -> write(journal, true)));

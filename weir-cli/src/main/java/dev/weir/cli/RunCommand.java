@@ -5,6 +5,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.contract.Outputs;
 import dev.weir.core.contract.Project;
 import dev.weir.core.contract.Settings;
+import dev.weir.core.journal.Journal;
 import dev.weir.core.result.RunResult;
 import dev.weir.lake.run.Run;
 import dev.weir.report.actions.Actions;
@@ -114,7 +115,14 @@ final class RunCommand implements Subcommand {
     RunResult result =
         Run.execute(
             project,
-            (run, journal) -> {
+            new Run.Reporter() {
+              @Override
+              public void stopped(String secrecy) {
+                page.withdraw(secrecy);
+              }
+
+              @Override
+              public void report(RunResult run, Journal journal) {
               weir.print(
                   () -> run,
                   style ->
@@ -126,7 +134,7 @@ final class RunCommand implements Subcommand {
               }
               actions.ifPresent(each -> each.recover(weir::warn));
               actions.ifPresent(each -> each.perform(run, journal, weir::warn));
-            });
+            }});
     weir.save(junit, () -> JunitXml.of(result));
     return result.exitCode();
   }

@@ -97,11 +97,7 @@ class SensitiveHistoryTest extends ProjectTest {
       }
       deliver();
       TempProject.Result run = project.weir("run", random.nextBoolean() ? "--json" : "--no-docs");
-      search(run + readers() + files("out"));
-      // A wrong contract stops a run before its pages.
-      if (!run.err().contains("weir: tables/")) {
-        search(files("lake/docs") + files("site") + files("once"));
-      }
+      search(run + readers() + files("out") + files("lake/docs") + files("site") + files("once"));
       if (random.nextBoolean()) {
         project
             .rows("select delivery from quality.deliveries where state = 'blocked'")

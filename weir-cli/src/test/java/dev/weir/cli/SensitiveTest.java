@@ -135,6 +135,44 @@ class SensitiveTest extends ProjectTest {
     assertThat(everythingShown(0)).doesNotContain(SECRET);
   }
 
+  @Test
+  void theParentOfASensitiveColumnIsHiddenUnlessItIsDeclaredPublic() {
+    String parent = "from: {files: 'inbox/*/people.csv'}\ncolumns: {code: {type: text%s}}";
+    project.contract("people", parent.formatted(""));
+    project.contract(
+        "visits",
+        "from: {files: 'inbox/*/visits.csv'}\n"
+            + "columns: {who: {type: text, sensitive: true, checks: [{references: people.code}]}}");
+    project.deliver(1, "people", "code", "c73519");
+    project.deliver(1, "visits", "who", "c73519");
+    assertThat(everythingShown(0)).doesNotContain(SECRET).contains("comes from visits.who");
+
+    project.contract("people", parent.formatted(", sensitive: false"));
+    assertThat(project.weir("profile", "people").toString()).contains(SECRET);
+    assertThat(project.weir("profile", "visits").toString()).doesNotContain(SECRET);
+  }
+
+  @Test
+  void aRunThatIsStoppedRemovesPagesOnlyIfTheyShowWhatIsNowHidden() {
+    String people = "from: {files: 'inbox/*/people.csv'}\ncolumns: {code: {type: text%s}}";
+    project.write("weir.yml", "docs: {publish: site}");
+    project.contract("people", people.formatted(""));
+    project.deliver(1, "people", "code", "c73519");
+    project.weir("run").exits(0);
+    project.contract("wrong", "from: {sql: from nowhere}");
+    project.weir("run").exits(2);
+    assertThat(project.read("site/tables/people.html")).contains(SECRET);
+
+    project.contract("people", people.formatted(", sensitive: true"));
+    project.weir("run").exits(2);
+    assertThat(project.root().resolve("site/tables/people.html")).doesNotExist();
+    assertThat(project.root().resolve("lake/docs/tables/people.html")).doesNotExist();
+
+    project.contract("wrong", "from: {sql: from people}");
+    project.weir("run").exits(0);
+    assertThat(project.read("site/tables/people.html")).doesNotContain(SECRET);
+  }
+
   private static final String CONTACTS =
       """
       from: {files: 'inbox/*/people.csv'}

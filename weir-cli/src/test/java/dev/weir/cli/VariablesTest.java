@@ -91,6 +91,7 @@ class VariablesTest {
           from: {sql: "select '${env:SECRET}'::int + id as n from orders"}        | 3
           from: {files: in, encoding: '${env:SECRET}'}                            | 2
           {from: {sql: "select md5(concat('${env:SECRET}', id)) as h from orders"}, checks: [salted]} | 0
+          {from: {sql: "select id as h from orders"}, checks: [salted]}           | 3
           """)
   void valueReachesNoMessageAndNoFileOfTheLake(String contract, int exit) throws IOException {
     project.write("weir.yml", "define: {salted: {holds: \"h <> '${env:SECRET}'\"}}");

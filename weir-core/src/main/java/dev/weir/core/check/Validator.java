@@ -110,6 +110,9 @@ public final class Validator {
         cause instanceof WeirException known
             ? known
             : WeirException.couldNotRun("the check's own code failed with " + cause);
+    for (Ref.Code code : check.refs(Ref.Code.class)) {
+      e = e.reworded(code.node()::hideVariables);
+    }
     Status status =
         e.exitCode() == ExitCode.DATA_FAILED ? Assessment.failure(check) : Status.of(e.exitCode());
     return new Judged(

@@ -43,6 +43,9 @@ public final class Run {
   /** Hears of a run while the lake is still locked, so that reports are written in order. */
   public interface Reporter {
     void report(RunResult result, Journal journal);
+
+    /** An error has stopped the run. The text is what {@link Journal#secrecy} would give. */
+    default void stopped(String secrecy) {}
   }
 
   public static RunResult execute(Project project, Reporter reporter) {
@@ -57,14 +60,17 @@ public final class Run {
         Lease lease = lake.lock(round.waiting());
         Workbench bench = settings.engine().open(lake::scratch)) {
       // First, so that the lake knows what is sensitive even if the contracts then prove wrong.
-      Optional<String> redacted = Disclosure.of(project, lake).remember(lease);
-      Context run = Context.of(project, lake, bench, Set.of());
+      Disclosure disclosure = Disclosure.of(project, lake);
+      Optional<String> redacted = disclosure.remember(lease);
+      Context run;
       DamagedTables damaged = new DamagedTables(lake, lease);
       RunResult result;
       try {
+        run = Context.of(project, lake, bench, Set.of());
         damaged.recheck();
         result = new Run(run, lease).execute(round, damaged, redacted);
       } catch (WeirException e) {
+        reporter.stopped(disclosure.sensitivity().fingerprint());
         throw lease.explain(e);
       }
       reporter.report(result, Reports.journal(run, lease).after(round.standstills().news(result)));

@@ -4,6 +4,7 @@ import dev.weir.core.Fingerprint;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.Settings;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.journal.RunSummary;
 import dev.weir.core.journal.Survey;
@@ -75,6 +76,22 @@ public final class DataDocs {
     return !Files.exists(folder) || state.is(SiteState.SECRECY, journal.secrecy());
   }
 
+  /** Removes a site's pages, and those of its copies, if they may show what is now hidden. */
+  public static void withdraw(
+      Path folder, String secrecy, Settings settings, Consumer<String> warn) {
+    if (!pages(folder).isEmpty() && !SiteState.in(folder).is(SiteState.SECRECY, secrecy)) {
+      removePages(folder);
+      warn.accept(
+          "The Data Docs may show values that are now hidden, so they are removed until a run"
+              + " finishes.");
+      var unused = new Copies(folder).renew(settings, warn);
+    }
+  }
+
+  private static void removePages(Path folder) {
+    pages(folder).forEach(page -> Scratch.deleteTree(folder.resolve(page)));
+  }
+
   private String basis() {
     return Fingerprint.of(
         List.of(
@@ -94,7 +111,7 @@ public final class DataDocs {
         hidesMore || !tables.containsAll(state.tables()) || state.run() > journal.latestRun();
     if (isOutdated) {
       // Before anything can fail: these pages may show what is now sensitive.
-      pages(folder).forEach(page -> Scratch.deleteTree(folder.resolve(page)));
+      removePages(folder);
     }
     if (isOutdated || effort == Survey.Effort.WHOLE || !Files.exists(index(folder))) {
       state.restart();
