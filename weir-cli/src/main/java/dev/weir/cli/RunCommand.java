@@ -123,18 +123,19 @@ final class RunCommand implements Subcommand {
 
               @Override
               public void report(RunResult run, Journal journal) {
-              weir.print(
-                  () -> run,
-                  style ->
-                      project.withRealFiles(RunText.of(run, page.path(), weir.command(), style)));
-              if (noDocs) {
-                page.protect(journal);
-              } else {
-                page.update(run, journal);
+                weir.print(
+                    () -> run,
+                    style ->
+                        project.withRealFiles(RunText.of(run, page.path(), weir.command(), style)));
+                if (noDocs) {
+                  page.protect(journal);
+                } else {
+                  page.update(run, journal);
+                }
+                actions.ifPresent(each -> each.recover(weir::warn));
+                actions.ifPresent(each -> each.perform(run, journal, weir::warn));
               }
-              actions.ifPresent(each -> each.recover(weir::warn));
-              actions.ifPresent(each -> each.perform(run, journal, weir::warn));
-            }});
+            });
     weir.save(junit, () -> JunitXml.of(result));
     return result.exitCode();
   }

@@ -173,6 +173,32 @@ class SensitiveTest extends ProjectTest {
     assertThat(project.read("site/tables/people.html")).doesNotContain(SECRET);
   }
 
+  @Test
+  void keysInsideAStructAreHiddenInOldResultsAndInChecksOfOtherTables() {
+    String people =
+        """
+        from: {files: 'inbox/*/people.jsonl'}
+        columns: {contacts: {%s}}
+        checks:
+          - {of_type: {column: contacts, types: [int]}, on_fail: warn}
+          - {mean: {column: contacts, max: 1}, on_fail: warn}
+          - {not_null: contacts.absent, on_fail: warn}
+          - {sql: 'select contacts.* from people', on_fail: warn}
+        """;
+    project.contract("people", people.formatted(""));
+    project.contract(
+        "orders",
+        TempProject.ORDERS + "checks: [{sql: 'select contacts.* from people', on_fail: warn}]");
+    project.write("inbox/1/people.jsonl", "{\"contacts\": {\"k73519\": \"friend\"}}\n");
+    project.orders(1, "1,1");
+    assertThat(project.weir("run").exits(0).toString()).contains(SECRET);
+
+    project.contract("people", people.formatted("sensitive: true"));
+    assertThat(project.weir("status", "--json").toString()).doesNotContain("k" + SECRET);
+    project.orders(2, "2,1");
+    assertThat(everythingShown(0)).doesNotContain(SECRET).contains("field 1");
+  }
+
   private static final String CONTACTS =
       """
       from: {files: 'inbox/*/people.csv'}

@@ -291,7 +291,7 @@ public final class Binding {
   public Expr condition(Ref.Code code) {
     UserCode sql = UserCode.inspect(engine, code);
     sql.bind(engine, scope);
-    sources.addInputs(sql.anyInput());
+    sources.addInputs(sql.inputs());
     Expr condition = new Expr.UserSql(code.sql(engine));
     if (check.type().judges() != CheckType.Judges.QUERY) {
       Type type =
@@ -316,7 +316,7 @@ public final class Binding {
   public Rule.Query query(Ref.Code code) {
     UserCode query = UserCode.inspect(engine, code);
     query.bind(engine, scope);
-    sources.addInputs(query.anyInput());
+    sources.addInputs(query.inputs());
     Relation rows =
         check.type().judges() == CheckType.Judges.QUERY
             ? query.query().where(included)

@@ -2,6 +2,7 @@ package dev.weir.core.check;
 
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Collects, while a check is bound, which columns the values in its result come from. */
 final class CheckSources {
@@ -24,12 +26,12 @@ final class CheckSources {
   private final List<Rule.Query> queries = new ArrayList<>();
   private final Set<ColumnName> otherColumns = new TreeSet<>();
   private final Map<String, Schema> otherTables = new TreeMap<>();
-  private final Set<ColumnName> inputs = new TreeSet<>();
+  private final Map<String, Schema> inputs = new TreeMap<>();
 
   CheckSources(Check check, Scope scope) {
     this.check = check;
     this.scope = scope;
-    inputs.add(ColumnName.anyOf(scope.table()));
+    inputs.put(scope.table(), scope.batch().schema());
   }
 
   void addLabel(String label, String column) {
@@ -42,19 +44,19 @@ final class CheckSources {
 
   void addOther(Ref.Other ref, Schema schema) {
     otherTables.put(ref.table(), schema);
-    inputs.add(ColumnName.anyOf(ref.table()));
+    inputs.putIfAbsent(ref.table(), schema);
     if (ref.column() != null) {
       otherColumns.add(rootOf(ref.table(), ref.column(), schema));
     }
   }
 
-  void addInputs(List<ColumnName> columns) {
-    inputs.addAll(columns);
+  void addInputs(Map<String, Dataset> tables) {
+    tables.forEach((table, data) -> inputs.putIfAbsent(table, data.schema()));
   }
 
   /** All that the check reads, which an error could quote. */
   List<ColumnName> inputs() {
-    return List.copyOf(inputs);
+    return inputs.keySet().stream().map(ColumnName::anyOf).toList();
   }
 
   /** Those of a measured value. */
@@ -71,7 +73,39 @@ final class CheckSources {
   CheckResult label(CheckResult result) {
     Map<String, List<ColumnName>> byLabel = new LinkedHashMap<>();
     result.labels().forEach(label -> byLabel.put(label, ofLabel(label, result.rows() != null)));
-    return result.from(byLabel);
+    return traceKeys(result.from(byLabel));
+  }
+
+  /**
+   * Adds the struct columns whose keys a result spells, as those may be data. The gate takes out
+   * the keys of the table's own columns that are hidden already.
+   */
+  CheckResult traceKeys(CheckResult result) {
+    CheckResult traced = result;
+    for (Map.Entry<String, Schema> table : inputs.entrySet()) {
+      Schema schema = table.getValue();
+      boolean isOwn = table.getKey().equals(scope.table());
+      for (Field field : schema.fields()) {
+        if (result.rows() != null
+            || !StructKeys.areIn(field.type())
+            || (isOwn && scope.batch().hidden().containsKey(field.name()))) {
+          continue;
+        }
+        String written =
+            check.sentence()
+                + check.refs(Ref.Code.class).stream().map(code -> code.node().written()).toList();
+        StructKeys keys = StructKeys.among(Stream.of(field), written);
+        List<ColumnName> column = List.of(new ColumnName(table.getKey(), field.name()));
+        if (keys.occurIn(result.finding())) {
+          traced = traced.from(Map.of(CheckResult.FINDING, column, CheckResult.OBSERVED, column));
+        }
+        if (result.labels().stream()
+            .anyMatch(label -> keys.keys().contains(label) && schema.find(label).isEmpty())) {
+          traced = traced.from(Map.of(CheckResult.LABELS, column));
+        }
+      }
+    }
+    return traced;
   }
 
   private List<ColumnName> ofLabel(String label, boolean isOfRow) {
@@ -84,7 +118,7 @@ final class CheckSources {
     } else if (isOfRow || queried.isEmpty()) {
       ColumnName column = own(label);
       found.addAll(
-          scope.batch().schema().find(column.column()).isPresent() ? List.of(column) : inputs);
+          scope.batch().schema().find(column.column()).isPresent() ? List.of(column) : inputs());
     }
     if (!isOfRow) {
       // A group may come from the other table alone.

@@ -2,6 +2,7 @@ package dev.weir.core.check;
 
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Sample;
+import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Type;
 import java.util.Comparator;
 import java.util.List;
@@ -16,15 +17,21 @@ import java.util.stream.Stream;
 public record StructKeys(List<String> keys) {
   /** Leaves out the names that the user has {@code written}, in a contract or a query. */
   public static StructKeys of(List<Dataset> tables, String written) {
-    return new StructKeys(
+    return among(
         tables.stream()
             .flatMap(
                 table ->
                     table.schema().fields().stream()
-                        .filter(field -> table.hidden().containsKey(field.name())))
+                        .filter(field -> table.hidden().containsKey(field.name()))),
+        written);
+  }
+
+  static StructKeys among(Stream<Field> columns, String written) {
+    return new StructKeys(
+        columns
             .flatMap(field -> in(field.type()))
             .distinct()
-            .filter(key -> !key.isBlank() && !word(key).matcher(written).find())
+            .filter(key -> !key.isBlank() && !isIn(key, written))
             .sorted(Comparator.comparing(String::length).reversed())
             .toList());
   }
@@ -52,6 +59,14 @@ public record StructKeys(List<String> keys) {
 
   private static Pattern word(String key) {
     return Pattern.compile("(?<![\\p{L}\\p{N}_])" + Pattern.quote(key) + "(?![\\p{L}\\p{N}_])");
+  }
+
+  private static boolean isIn(String key, String text) {
+    return text.contains(key) && word(key).matcher(text).find();
+  }
+
+  boolean occurIn(String text) {
+    return keys.stream().anyMatch(key -> isIn(key, text));
   }
 
   public String hideIn(String text) {

@@ -11,7 +11,6 @@ import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.lineage.ColumnTracer;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +27,7 @@ public final class UserCode {
   /** The columns of the tables that are bound, by the names that the query has for those. */
   private final Map<String, List<ColumnName>> bound = new HashMap<>();
 
-  private final List<Dataset> inputs = new ArrayList<>();
+  private final Map<String, Dataset> inputs = new LinkedHashMap<>();
 
   private UserCode(Ref.Code code, SqlReads reads) {
     this.code = code;
@@ -59,7 +58,9 @@ public final class UserCode {
     } catch (EngineException e) {
       WeirException error = located(code, e);
       // The engine lists a struct's fields when one is misspelled.
-      String message = StructKeys.of(inputs, code.node().text()).hideIn(error.getMessage());
+      String message =
+          StructKeys.of(List.copyOf(inputs.values()), code.node().text())
+              .hideIn(error.getMessage());
       throw message.equals(error.getMessage()) ? error : WeirException.invalid(message);
     }
   }
@@ -138,18 +139,15 @@ public final class UserCode {
 
   private void bind(Engine engine, String name, String table, Dataset data) {
     engine.bind(TableName.of(name), data.visible());
-    inputs.add(data);
+    inputs.put(table, data);
     bound.put(
         name.toLowerCase(Locale.ROOT),
         data.schema().names().stream().map(column -> new ColumnName(table, column)).toList());
   }
 
-  /** Any column of the tables that are bound. */
-  List<ColumnName> anyInput() {
-    return bound.values().stream()
-        .flatMap(columns -> columns.stream().limit(1))
-        .map(column -> ColumnName.anyOf(column.table()))
-        .toList();
+  /** The tables that are bound. */
+  Map<String, Dataset> inputs() {
+    return inputs;
   }
 
   /** The columns of the bound tables that each column of the query's result comes from. */

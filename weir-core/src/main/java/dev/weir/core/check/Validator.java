@@ -117,23 +117,25 @@ public final class Validator {
         e.exitCode() == ExitCode.DATA_FAILED ? Assessment.failure(check) : Status.of(e.exitCode());
     return new Judged(
         check,
-        new CheckResult(
-                check.name(),
-                check.type().name(),
-                check.columns(),
-                check.sentence(),
-                check.description(),
-                status,
-                e.finding(),
-                null,
-                null,
-                List.of(),
-                List.of(),
-                true,
-                null,
-                null,
-                Map.of(),
-                Map.of())
+        sources
+            .traceKeys(
+                new CheckResult(
+                    check.name(),
+                    check.type().name(),
+                    check.columns(),
+                    check.sentence(),
+                    check.description(),
+                    status,
+                    e.finding(),
+                    null,
+                    null,
+                    List.of(),
+                    List.of(),
+                    true,
+                    null,
+                    null,
+                    Map.of(),
+                    Map.of()))
             .from(
                 Map.of(
                     CheckResult.FINDING,

@@ -54,6 +54,9 @@ public record CheckResult(
   /** Stands for the reasons of samples. */
   public static final String REASON = "(reason)";
 
+  /** Stands for the names of the values in samples, where a query made them of a struct's keys. */
+  public static final String LABELS = "(labels)";
+
   public CheckResult {
     // Format 1 did not store it.
     hidden = Objects.requireNonNullElse(hidden, Map.of());

@@ -46,7 +46,14 @@ public interface ValueFilter {
     Map<String, String> reasons = new LinkedHashMap<>();
     Objects.requireNonNullElse(check.sources(), Map.<String, List<ColumnName>>of())
         .forEach((key, columns) -> whyHidden(columns).ifPresent(why -> reasons.put(key, why)));
-    return hide(check, reasons);
+    if (reasons.remove(CheckResult.LABELS) == null) {
+      return hide(check, reasons);
+    }
+    List<String> labels = check.labels().stream().filter(reasons::containsKey).toList();
+    return hide(check, reasons)
+        .reworded(
+            UnaryOperator.identity(),
+            label -> labels.contains(label) ? "field " + (labels.indexOf(label) + 1) : label);
   }
 
   /** Hides the values under these keys of {@link CheckResult#sources}, each for its reason. */
