@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -71,11 +72,21 @@ class RecordLevelTest {
           {'rows':[{#1}],'more':[[{#2}]]}                                | rows, more
           <r><order>#1</order><order>#2</order><rush>#3</rush></r>       | r.order, r.rush
           <r><o>#1</o><o>#2</o><rush><id>3</id><qty>1</qty></rush></r>   | r.o, r.rush
+          <r><o><qty>1</qty><id>1</id><amount>1</amount></o><o>#2</o><rush><id>3</id><amount>1</amount></rush></r> | r.o, r.rush
           <r><o>#1</o><o>#2</o><old><o><amount>3</amount></o></old></r>  | r.o, r.old.o
           <orders><order>#1</order><late><order>#2</order></late></orders> | orders.late.order
           <order>#1<line>#8</line><line>#9</line></order>                | order.line, order
           """)
   void refusesADocumentWithRecordsInTwoPlaces(String document, String places) {
     assertThatThrownBy(() -> load(null, document)).hasMessageContainingAll(places, "`record`");
+  }
+
+  @Test
+  void refusesAnElementThatCouldBeARecordWithoutItsNulls() {
+    String full = "<o><id>1</id><a>1</a><b>1</b><c>1</c><d>1</d></o>";
+    String document = "<r>" + full + full + "<rush><id>3</id><c>1</c></rush></r>";
+    String contract = "columns: {id: int, a: int, b: int, c: int, d: int}";
+    assertThatThrownBy(() -> Loaded.of(BENCH, "t.xml", contract, document))
+        .hasMessageContaining("r.o, r.rush");
   }
 }
