@@ -68,12 +68,23 @@ class ProjectLayoutTest {
           {from: {sql: from orders}, redelivery: replace}            | 'redelivery' has no effect
           {from: {sql: from orders}, max_wait: 1d}                   | without 'align'
           {from: {sql: from orders}, extra_columns: block}           | declares no 'columns'
+          {from: {sql: from orders}, missing: ['${env:NULLS}']}      | only under 'from'
+          {from: {sql: from orders}, checks: [{holds: "'${env:A:-b}' > ''"}]} | only under 'from'
           {from: {files: '*.parquet', delimiter: ';'}}               | 'delimiter' is for CSV files
           {from: {files: '*.CSV.gz', sheet: Orders}}                 | 'sheet' is for workbooks
           """)
   void keyWithoutEffectIsRefused(String contract, String reason) {
     project.write("tables/sub/other.yml", contract);
     project.run(2).says("tables/sub/other.yml:1", reason);
+  }
+
+  @Test
+  void productMaySayThatItIsReplaced() {
+    project.contract("few", "{from: {sql: select count(*) as n from orders}, load: replace}");
+    project.run(0);
+    project.orders(2, "3,30");
+    project.run(0);
+    assertThat(project.rows("select n from few")).isEqualTo(project.rows("select count(*) from orders"));
   }
 
   @Test

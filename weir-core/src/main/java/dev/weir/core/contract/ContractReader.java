@@ -66,6 +66,12 @@ public final class ContractReader {
         new Suites.Finder(file, Map.of()));
   }
 
+  private static Node without(Node map, String key) {
+    return Node.map(
+        map.location(),
+        map.entries().stream().filter(entry -> !entry.key().text().equals(key)).toList());
+  }
+
   /** The file's name without its extension. */
   public static String tableOf(Path file) {
     return String.valueOf(file.getFileName()).replaceFirst("\\.[^.]*$", "");
@@ -98,7 +104,8 @@ public final class ContractReader {
     IdleKeys.refuse(root, given);
     Load load =
         Load.read(
-            root,
+            // A product is always built whole, so `load: replace` on one changes nothing.
+            given instanceof Product ? without(root, "load") : root,
             given instanceof Feed feed
                 ? feed.usualLoad(root.get("key").isPresent())
                 : Load.Mode.APPEND);

@@ -4,21 +4,29 @@ import dev.weir.core.config.Node;
 import dev.weir.core.source.Origin;
 import dev.weir.core.source.Product;
 import dev.weir.core.source.Topic;
-import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses the keys of a contract that its kind of table would ignore. */
+/** Refuses the keys and variables of a contract that would have no effect. */
 final class IdleKeys {
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\{env:\\w+(:-[^}]*)?}");
+
   private IdleKeys() {}
 
   static void refuse(Node contract, @Nullable Origin origin) {
+    contract.entries().stream()
+        .filter(entry -> !entry.key().text().equals("from"))
+        .forEach(IdleKeys::refuseVariables);
     if (origin instanceof Topic) {
       refuse(contract, "redelivery", "a topic, whose offsets keep a message from coming twice");
     }
     if (origin instanceof Product product) {
-      for (String key : List.of("load", "allow_loss", "redelivery")) {
-        refuse(contract, key, "a product, because each build replaces all its rows");
+      String replacing = "a product, because each build replaces all its rows";
+      if (contract.get("load").filter(load -> load.text().equals("replace")).isEmpty()) {
+        refuse(contract, "load", replacing);
       }
+      refuse(contract, "allow_loss", replacing);
+      refuse(contract, "redelivery", replacing);
       if (product.aligned().isEmpty()) {
         refuse(contract, "max_wait", "a product without 'align', which waits for no watermark");
       }
@@ -29,6 +37,25 @@ final class IdleKeys {
               .isPresent()) {
         refuse(contract, "extra_columns", "a product that declares no 'columns'");
       }
+    }
+  }
+
+  private static void refuseVariables(Node.Entry entry) {
+    if (!entry.key().text().equals("description")) {
+      refuseVariables(entry.value());
+    }
+  }
+
+  /** A check whose {@code where} took a variable's name for text would judge no row, and pass. */
+  private static void refuseVariables(Node node) {
+    if (node.kind() == Node.Kind.MAP) {
+      node.entries().forEach(IdleKeys::refuseVariables);
+    } else if (node.kind() == Node.Kind.LIST) {
+      node.items().forEach(IdleKeys::refuseVariables);
+    } else if (node.kind() == Node.Kind.TEXT && VARIABLE.matcher(node.text()).find()) {
+      throw node.error(
+          "a contract's variables are filled in only under 'from'. Write the value here, or move"
+              + " the check to 'define' in weir.yml.");
     }
   }
 
