@@ -101,13 +101,14 @@ class GxExpectationsTest extends GxTest {
   void anObservedTimeKeepsSixDecimals() {
     Path data =
         parquet(
-            "select t::timestamp t, t as written from (values ('2026-01-01T10:00:33.31123'),"
-                + " ('2026-01-01T10:00:00')) v(t)");
+            "select t::timestamp t, (t || 'Z')::timestamptz z, t as written from (values"
+                + " ('2026-01-01T10:00:33.31123'), ('2026-01-01T10:00:00')) v(t)");
     String none = ", 'value_set': []";
     for (String[] each :
         new String[][] {
           {"column_max_to_be_between", "'column': 't'", "observed_value", "33.311230"},
           {"column_min_to_be_between", "'column': 't'", "observed_value", "00"},
+          {"column_min_to_be_between", "'column': 'z'", "observed_value", "00+00:00"},
           {
             "column_distinct_values_to_be_in_set",
             "'column': 't'" + none,

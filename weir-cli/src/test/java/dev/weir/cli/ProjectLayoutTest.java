@@ -84,7 +84,8 @@ class ProjectLayoutTest {
     project.run(0);
     project.orders(2, "3,30");
     project.run(0);
-    assertThat(project.rows("select n from few")).isEqualTo(project.rows("select count(*) from orders"));
+    assertThat(project.rows("select n from few"))
+        .isEqualTo(project.rows("select count(*) from orders"));
   }
 
   @Test

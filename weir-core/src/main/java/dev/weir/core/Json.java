@@ -75,13 +75,13 @@ public final class Json {
     return plain(value, false);
   }
 
-  private static @Nullable Object plain(@Nullable Object value, boolean padsTimes) {
+  private static @Nullable Object plain(@Nullable Object value, boolean asGx) {
     if (value instanceof Collection<?> items) {
-      return items.stream().map(item -> plain(item, padsTimes)).toList();
+      return items.stream().map(item -> plain(item, asGx)).toList();
     }
     if (value instanceof Map<?, ?> map) {
       Map<String, @Nullable Object> plain = new LinkedHashMap<>();
-      map.forEach((key, member) -> plain.put(String.valueOf(plain(key)), plain(member, padsTimes)));
+      map.forEach((key, member) -> plain.put(String.valueOf(plain(key)), plain(member, asGx)));
       return plain;
     }
     if (value instanceof TemporalAccessor time
@@ -99,7 +99,7 @@ public final class Json {
       int nanos = ((TemporalAccessor) value).get(ChronoField.NANO_OF_SECOND);
       String fraction =
           String.valueOf(1_000_000_000 + nanos).substring(1, nanos % 1000 == 0 ? 7 : 10);
-      return padsTimes ? text.replaceFirst("\\.\\d+", "." + fraction) : text;
+      return asGx ? text.replaceFirst("\\.\\d+", "." + fraction).replace("Z", "+00:00") : text;
     }
     return value instanceof TemporalAccessor
             || (value instanceof Double number && !Double.isFinite(number))
@@ -108,8 +108,8 @@ public final class Json {
   }
 
   /**
-   * As {@link #plain}, for what a check saw. A time with a fraction has six decimals, or nine, as
-   * Great Expectations prints it.
+   * As {@link #plain}, for what a check saw. Times are as Great Expectations prints them: a
+   * fraction has six decimals, or nine, and UTC is +00:00.
    */
   public static @Nullable Object observed(@Nullable Object value) {
     return plain(value, true);

@@ -79,7 +79,11 @@ final class Outline {
     RecordNames names = new RecordNames(records.fields(), expectedColumns);
     List<Outline> rivals =
         outside(records)
-            .filter(other -> names.areIn(other.fields()) || names.include(other.fields()) || records.isNamesake(other))
+            .filter(
+                other ->
+                    names.areIn(other.fields())
+                        || names.include(other.fields())
+                        || records.isNamesake(other))
             .toList();
     if (!rivals.isEmpty()) {
       throw ambiguous(Sql.concat(List.of(records), rivals), events);
