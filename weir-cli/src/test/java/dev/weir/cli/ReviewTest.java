@@ -95,6 +95,23 @@ class ReviewTest extends ProjectTest {
   }
 
   @Test
+  void aReconciliationThatFormatOneLeftBrokenIsNotReady() {
+    checks("{same_count: ledger}");
+    project.contract("ledger", PLAIN.replace("orders", "ledger"));
+    project.orders(1, "1,1");
+    project.deliver(1, "ledger", "id,amount", "1,1");
+    run(0);
+    project.alterCatalog("DELETE FROM weir_bases");
+    ready(0);
+    checks();
+    project.deliver(2, "ledger", "id,amount", "2,1");
+    run(0);
+    checks("{same_count: ledger}");
+    project.alterCatalog("DELETE FROM weir_bases");
+    ready(1).says("do not meet same_count");
+  }
+
+  @Test
   void commentsAndDescriptionsRebuildNothing() {
     checks();
     project.write("weir.yml", "define: {small: {holds: '{column} < 99'}}\n");

@@ -2,6 +2,7 @@ package dev.weir.lake.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.catalog.KeyChecks;
 import dev.weir.core.check.Check;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Engine;
@@ -79,7 +80,11 @@ record InferredBases(Fingerprints fingerprints, Lake lake, Engine engine, TableS
                 .ofCheck(contract, check, fingerprints.published())
                 .finding(Status.PASSED, "");
         boolean followsClock = Reach.of(check, engine) == Reach.TABLE && check.readsClock(engine);
-        bases.put(check.name(), followsClock ? basis.during(Instant.EPOCH, Instant.EPOCH) : basis);
+        // Format 1 let another table's change break any check but a reference, and stayed ready.
+        boolean followsOthers = basis.versions().size() > 1 && check.type() != KeyChecks.REFERENCES;
+        bases.put(
+            check.name(),
+            followsClock || followsOthers ? basis.during(Instant.EPOCH, Instant.EPOCH) : basis);
       }
     }
     return bases;
