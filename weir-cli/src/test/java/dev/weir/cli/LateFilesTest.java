@@ -177,6 +177,21 @@ class LateFilesTest extends InboxTest {
     project.run(1).says("freshness");
   }
 
+  @Test
+  void aDayWithoutRecordsNeedNotBeFresh() {
+    project.contract(
+        "t",
+        "from: {files: 'in/*'}\n"
+            + "columns: {id: int, v: int, at: {type: date, checks: [{freshness: {max_age: 3d}}]}}");
+    project.write("in/1.csv", "id,v,at\n");
+    project.run(0);
+    project.weir("status", "--ready").exits(1);
+    sendTimed("2.csv", "2,2," + LocalDate.now(ZoneOffset.UTC));
+    project.write("in/3.csv", "id,at,v\n");
+    project.run(0);
+    project.weir("status", "--ready").exits(0);
+  }
+
   private void timed(String load) {
     project.contract(
         "t",

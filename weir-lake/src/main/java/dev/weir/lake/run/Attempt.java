@@ -9,6 +9,7 @@ import dev.weir.core.catalog.MeasureChecks;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.Load;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.DamagedPages;
@@ -253,8 +254,7 @@ final class Attempt {
                 staged.sifting(),
                 lookahead.tables(delivery.table(), drafts),
                 check ->
-                    (isLast(delivery) || !awaitsEnd(check, contract))
-                        && !isWaived(check, delivery));
+                    (isLast(delivery) || !awaitsEnd(check, contract)) && !isWaived(check, staged));
     Verdict verdict =
         new DeliveryClock(run)
             .allowingForDelay(
@@ -387,9 +387,18 @@ final class Attempt {
         table, unused -> new Draft(run, run.project().contract(table), plan(table)::order));
   }
 
-  /** A backfill is old by its nature, so only the latest delivery must be fresh. */
-  private boolean isWaived(Check check, Delivery delivery) {
-    return check.type() == MeasureChecks.FRESHNESS && plan(delivery.table()).isBackfill(delivery);
+  /**
+   * A backfill is old by its nature, and a day without records has no age. The table's own
+   * freshness is still judged.
+   */
+  private boolean isWaived(Check check, Loaded staged) {
+    Delivery delivery = staged.delivery();
+    boolean changesNothing =
+        staged.sifting().delivered() == 0
+            && staged.replaced().isEmpty()
+            && staged.gate().contract().load().mode() != Load.Mode.REPLACE;
+    return check.type() == MeasureChecks.FRESHNESS
+        && (changesNothing || plan(delivery.table()).isBackfill(delivery));
   }
 
   private boolean isLast(Delivery delivery) {
