@@ -199,6 +199,17 @@ class SensitiveTest extends ProjectTest {
     assertThat(everythingShown(0)).doesNotContain(SECRET).contains("field 1");
   }
 
+  @Test
+  void aColumnStaysHiddenWhenItsTableIsRenamed() throws IOException {
+    String people = "from: {files: 'inbox/*/people.csv'}\ncolumns: {city: text, code: {%s}}";
+    project.contract("people", people.formatted("sensitive: true"));
+    project.deliver(1, "people", "city,code", "Oslo,c73519");
+    project.weir("run").exits(0);
+    Files.delete(project.root().resolve("tables/people.yml"));
+    project.contract("persons", people.formatted(""));
+    assertThat(everythingShown(0)).doesNotContain(SECRET).contains("Oslo");
+  }
+
   private static final String CONTACTS =
       """
       from: {files: 'inbox/*/people.csv'}

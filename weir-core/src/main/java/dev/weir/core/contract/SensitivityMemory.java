@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -50,14 +51,19 @@ public record SensitivityMemory(
           }
         });
     Map<ColumnName, Set<ColumnName>> more = new HashMap<>();
+    Map<String, Contract> byTable = new HashMap<>();
+    contracts.forEach(contract -> byTable.put(contract.table(), contract));
+    List<ColumnName> left = leaving(byTable);
     for (Contract contract : contracts) {
-      List<ColumnName> left = leaving(contract);
       for (ColumnSpec spec : contract.columns()) {
         ColumnName column = new ColumnName(contract.table(), spec.name());
         now.put(column, marking(spec.sensitive(), now.containsKey(column)));
-        // A column that comes as a sensitive one goes may be that one under a new name.
-        if (!left.isEmpty() && !markings.containsKey(column)) {
-          more.put(column, new TreeSet<>(left));
+        // A column that comes as a sensitive one goes may be that one, renamed or in a renamed
+        // table.
+        for (ColumnName gone : markings.containsKey(column) ? List.<ColumnName>of() : left) {
+          if (gone.table().equals(column.table()) || gone.column().equals(column.column())) {
+            more.computeIfAbsent(column, unused -> new TreeSet<>()).add(gone);
+          }
         }
       }
       contract.checks().stream()
@@ -74,15 +80,16 @@ public record SensitivityMemory(
     return flag ? Marking.SENSITIVE : Marking.PUBLIC;
   }
 
-  /** The sensitive columns that a delivered table's contract had last time, and has no longer. */
-  private List<ColumnName> leaving(Contract contract) {
+  /** The sensitive columns that the contracts had last time, and have no longer. */
+  private List<ColumnName> leaving(Map<String, Contract> contracts) {
     return markings.entrySet().stream()
         .filter(entry -> entry.getValue().hides() && entry.getValue() != Marking.DROPPED)
         .map(Map.Entry::getKey)
         .filter(
             column ->
-                column.table().equals(contract.table())
-                    && contract.column(column.column()).isEmpty())
+                Optional.ofNullable(contracts.get(column.table()))
+                    .flatMap(contract -> contract.column(column.column()))
+                    .isEmpty())
         .toList();
   }
 
