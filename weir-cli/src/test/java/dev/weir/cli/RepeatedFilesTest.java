@@ -92,6 +92,30 @@ class RepeatedFilesTest extends InboxTest {
   }
 
   @Test
+  void aCorrectionOfAHeldCorrectionReplacesTheLoadedFile() {
+    contract("append");
+    load("2.csv", "2,1 3,1");
+    send("1.csv", "1,x");
+    send("2.csv", "2,1 3,2");
+    project.run(1);
+    send("2.csv", "2,1 3,3");
+    load("1.csv", "1,1");
+    assertLastingTable("1,1 2,1 3,3");
+  }
+
+  @Test
+  void aDeliveryThatWasUndoneCanBeCorrectedBeforeItsReplay() {
+    contract("merge");
+    load("1.csv", "1,1");
+    load("2.csv", "1,2 2,2 3,2");
+    project.weir("rollback", "1").exits(0);
+    send("2.csv", "2,2 3,2");
+    project.run(1);
+    project.weir("replay", "t").exits(0);
+    assertLastingTable("1,1 2,2 3,2");
+  }
+
+  @Test
   void aSkippedFileStaysOutWhenItIsMoved() throws IOException {
     contract("append");
     load("1.csv", "1,1");

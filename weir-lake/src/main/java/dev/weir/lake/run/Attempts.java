@@ -2,7 +2,6 @@ package dev.weir.lake.run;
 
 import dev.weir.core.gate.Batch;
 import dev.weir.core.result.CheckResult;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
@@ -58,14 +57,14 @@ final class Attempts {
     return new Result(attempt, block.map(found -> blaming(rebuilt.get(found.table()), found)));
   }
 
-  /** A table that starts empty does not load the published deliveries that others replace. */
+  /** A table that starts empty does not load again the deliveries that others replace. */
   private static Stream<Delivery> toLoad(LoadPlan plan, List<Delivery> all, boolean isRebuilt) {
     List<Delivery> own =
         all.stream().filter(each -> each.table().equals(plan.contract().table())).toList();
     Set<Delivery> replaced =
         own.stream()
             .flatMap(delivery -> plan.replaced(delivery).stream())
-            .filter(delivery -> delivery.state() == State.PUBLISHED)
+            .filter(delivery -> delivery.release() != null)
             .collect(Collectors.toSet());
     return (isRebuilt
             ? Sql.concat(plan.published(), own).stream().sorted(plan.inOrder())

@@ -112,7 +112,13 @@ final class Corrections {
           remove(earlier);
           plan.close(earlier, State.SUPERSEDED, "It was corrected by " + delivery + ".");
           plan.place(delivery, earlier);
-          compare(delivery);
+          // It takes over what the superseded file would have replaced.
+          plan.replace(delivery, plan.replaced(earlier));
+          if (plan.replaced(delivery).isEmpty()) {
+            compare(delivery);
+          } else {
+            cuts.doubtLastLine(delivery, standing);
+          }
         } else {
           plan.place(delivery, earlier);
           plan.replace(delivery, List.of(earlier));

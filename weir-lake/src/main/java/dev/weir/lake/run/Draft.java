@@ -186,9 +186,9 @@ final class Draft {
         && bench.engine().count(ranked().orElseThrow().rows().where(Sql.in(Rank.VALUE, ranks))) > 0;
   }
 
-  /** A table that has started anew never takes the published deliveries that others replace. */
+  /** A table that has started anew does not load again the deliveries that others replace. */
   private boolean isLoaded(Delivery replaced) {
-    return !isRestarted || replaced.state() != State.PUBLISHED;
+    return !isRestarted || replaced.release() == null;
   }
 
   /** Whether no aligned product will read a waiting row that something newer has superseded. */
