@@ -93,6 +93,8 @@ class ExportPartsTest extends InboxTest {
     send("2026-03-01/store_01.csv", "1,1 2,1");
     load("2026-03-01/store_02.csv", "1,2 2,2");
     assertTable("1,1 1,2 2,1 2,2");
+    load("2026-03-01/store_03.csv", "1,2 2,2");
+    assertTable("1,1 1,2 1,2 2,1 2,2 2,2");
   }
 
   @Test

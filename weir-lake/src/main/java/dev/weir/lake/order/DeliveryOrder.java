@@ -2,7 +2,6 @@ package dev.weir.lake.order;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.core.NaturalOrder;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.Load;
 import dev.weir.core.gate.Precedence;
@@ -38,13 +37,7 @@ import org.jspecify.annotations.Nullable;
 public final class DeliveryOrder {
 
   /** Enough for any time zone, and for a file that is named for tomorrow. */
-  private static final Duration JUST_AHEAD = Duration.ofDays(2);
-
-  /** A late number that is below all others may be only so far below them. */
-  private static final int WIDEST_FIRST_GAP = 3;
-
-  /** Files that were written closer together may have been copied in any order. */
-  private static final Duration ONE_COPY = Duration.ofSeconds(1);
+  static final Duration JUST_AHEAD = Duration.ofDays(2);
 
   private final FileOrder declared;
   private final Map<Long, Delivery> deliveries = new TreeMap<>();
@@ -216,7 +209,7 @@ public final class DeliveryOrder {
   }
 
   /** The part of its path that counts for its position. */
-  private PathPosition position(Delivery delivery) {
+  PathPosition position(Delivery delivery) {
     Delivery original = original(delivery);
     return positions.computeIfAbsent(original.id(), unused -> believedPath(original));
   }
@@ -232,7 +225,7 @@ public final class DeliveryOrder {
         : path;
   }
 
-  private static boolean isAhead(Instant time, Delivery delivery, Duration allowed) {
+  static boolean isAhead(Instant time, Delivery delivery, Duration allowed) {
     return time.isAfter(Instant.parse(delivery.arrivedAt()).plus(allowed));
   }
 
@@ -261,7 +254,7 @@ public final class DeliveryOrder {
     return words.computeIfAbsent(delivery.id(), unused -> PathWords.of(delivery.path()));
   }
 
-  private Comparison byMark(Delivery one, Delivery other) {
+  Comparison byMark(Delivery one, Delivery other) {
     Mark own = believedMark(one);
     Mark theirs = believedMark(other);
     return own == null || theirs == null || own.isTime() != theirs.isTime()
@@ -323,46 +316,18 @@ public final class DeliveryOrder {
   public Sorted sorted() {
     if (sorted == null) {
       sorted =
-          sort(
-              all().stream()
-                  .filter(delivery -> !leftOut.contains(delivery.id()))
-                  .filter(
-                      delivery ->
-                          delivery.state().isOpen()
-                              || delivery.state() == State.PUBLISHED
-                              || delivery.state() == State.REPLACED)
-                  .toList());
+          new DeliverySorter(this, declared)
+              .sort(
+                  all().stream()
+                      .filter(delivery -> !leftOut.contains(delivery.id()))
+                      .filter(
+                          delivery ->
+                              delivery.state().isOpen()
+                                  || delivery.state() == State.PUBLISHED
+                                  || delivery.state() == State.REPLACED)
+                      .toList());
     }
     return sorted;
-  }
-
-  private Sorted sort(Collection<Delivery> some) {
-    List<Delivery> sorted = new ArrayList<>();
-    Map<Delivery, String> doubts = new HashMap<>();
-    for (Delivery delivery : byArrival(some)) {
-      int place = sorted.size();
-      boolean isStated = position(delivery).isStated() || marks.containsKey(delivery.id());
-      for (int i = sorted.size() - 1; i >= 0 && isStated; i--) {
-        Comparison order = compare(delivery, sorted.get(i));
-        if (order == Comparison.UNCLEAR) {
-          doubts.put(delivery, unclearDates(sorted.get(i)));
-          doubts.putIfAbsent(sorted.get(i), unclearDates(delivery));
-        }
-        if (order == Comparison.EARLIER) {
-          place = i;
-        } else if (order != Comparison.UNRELATED) {
-          break;
-        }
-      }
-      Optional<String> doubt =
-          place < sorted.size() ? doubtAboutLate(delivery, sorted, place) : Optional.empty();
-      doubt.ifPresent(text -> doubts.putIfAbsent(delivery, text));
-      // Format 1 loaded such a file as it came, and a replay must not undo that on a guess.
-      sorted.add(doubt.isPresent() && delivery.release() != null ? sorted.size() : place, delivery);
-    }
-    Map<Long, Integer> places = new HashMap<>();
-    sorted.forEach(delivery -> places.put(delivery.id(), places.size()));
-    return new Sorted(places, doubts);
   }
 
   /**
@@ -381,69 +346,6 @@ public final class DeliveryOrder {
     public int compare(Delivery one, Delivery other) {
       return Integer.compare(place(one.id()), place(other.id()));
     }
-  }
-
-  /** By the run that first saw them, then by when they were written, and then by path. */
-  private List<Delivery> byArrival(Collection<Delivery> some) {
-    Map<Delivery, Instant> copies = new HashMap<>();
-    Instant start = Instant.MIN;
-    Instant last = Instant.MIN;
-    for (Delivery delivery : some.stream().sorted(Comparator.comparing(this::written)).toList()) {
-      start = written(delivery).isAfter(last.plus(ONE_COPY)) ? written(delivery) : start;
-      last = written(delivery);
-      copies.put(delivery, start);
-    }
-    return some.stream()
-        .sorted(
-            Comparator.<Delivery>comparingLong(delivery -> original(delivery).arrival())
-                .thenComparing(copies::get)
-                .thenComparing(delivery -> original(delivery).path(), NaturalOrder::compare)
-                .thenComparingLong(delivery -> original(delivery).id())
-                .thenComparingLong(Delivery::id))
-        .toList();
-  }
-
-  private Instant written(Delivery delivery) {
-    return modified.getOrDefault(original(delivery).id(), Instant.EPOCH);
-  }
-
-  private static String unclearDates(Delivery other) {
-    return "whether it comes before or after "
-        + other
-        + " depends on how the dates in their paths are read. Under 'from' in the contract, set"
-        + " 'order: day_first', 'order: month_first' or 'order: year_first'";
-  }
-
-  /** Whether a delivery that came after the sorted ones can be trusted to belong at this place. */
-  private Optional<String> doubtAboutLate(Delivery late, List<Delivery> sorted, int place) {
-    Delivery next = sorted.get(place);
-    Delivery latest = sorted.get(sorted.size() - 1);
-    boolean isFirst = place == 0;
-    if (next.arrival() >= late.arrival() || declared != FileOrder.AUTO) {
-      return Optional.empty();
-    }
-    if (time(latest).filter(time -> isAhead(time, late, JUST_AHEAD)).isPresent()) {
-      return Optional.of(
-          "it belongs before "
-              + latest
-              + ", whose date has not come yet. If that date is mistyped, undo that delivery with"
-              + " weir rollback and weir skip, and deliver it with the right date. If files are"
-              + " dated ahead on purpose, set 'order: path' under 'from' in the contract");
-    }
-    PathPosition own = position(late);
-    PathPosition theirs = position(next);
-    boolean isFar =
-        !own.isDated()
-            && byMark(late, next) != Comparison.EARLIER
-            && !corrected.containsKey(late.id())
-            && own.gapTo(theirs) > (isFirst ? WIDEST_FIRST_GAP : PathPosition.WIDEST_GAP);
-    return isFar
-        ? Optional.of(
-            "the number in its path is far below that of "
-                + next
-                + ", which came earlier. Under 'from' in the contract, set 'order: path' if these"
-                + " numbers give the order of the files, or 'order: arrival' if they do not")
-        : Optional.empty();
   }
 
   /** The moment that its manifest states, or else its path. */

@@ -199,6 +199,9 @@ final class Duplicates {
     if (plan.mode() == Load.Mode.APPEND && contract.redelivery() == Contract.Redelivery.APPEND) {
       return resembles && plan.isGone(twin);
     }
+    if (plan.mode() == Load.Mode.REPLACE && namesOtherThing(delivery, twin)) {
+      return false;
+    }
     if (resembles || !counts(twin)) {
       return resembles;
     }
@@ -215,6 +218,11 @@ final class Duplicates {
         : order.path(twin).isStated() || isLatestBefore(delivery, twin);
   }
 
+  /** Two stores may well have the same stock. */
+  private boolean namesOtherThing(Delivery delivery, Delivery twin) {
+    return !order.path(delivery).things().equals(order.path(twin).things());
+  }
+
   private boolean isLatestBefore(Delivery delivery, Delivery twin) {
     return order.all().stream()
         .noneMatch(
@@ -229,7 +237,9 @@ final class Duplicates {
   private void doubt(Delivery delivery, Delivery twin) {
     String same = "the same bytes were " + (twin.release() == null ? "sent" : "loaded") + " as ";
     if (plan.mode() != Load.Mode.APPEND) {
-      if (!order.statesOtherPosition(delivery, twin) && order.path(delivery).part() == null) {
+      if (!order.statesOtherPosition(delivery, twin)
+          && order.path(delivery).part() == null
+          && !namesOtherThing(delivery, twin)) {
         doubtIfOld(delivery, same + twin + ", and later deliveries have come since");
       }
     } else if (contract.redelivery() == Contract.Redelivery.BLOCK) {

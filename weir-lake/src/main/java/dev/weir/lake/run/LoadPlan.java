@@ -73,11 +73,14 @@ final class LoadPlan {
     if (contract.origin() instanceof Source && !deliveries.isEmpty()) {
       new Duplicates(plan).find();
       new Corrections(plan).find();
-      Optional<Exports> exports =
-          plan.mode() == Load.Mode.REPLACE ? Optional.of(new Exports(plan)) : Optional.empty();
-      exports.ifPresent(Exports::join);
-      plan.settleOrder();
-      exports.ifPresent(Exports::doubtNeighbours);
+      if (plan.mode() == Load.Mode.REPLACE) {
+        SnapshotGroups groups = new SnapshotGroups(plan);
+        new Exports(plan, groups).join();
+        plan.settleOrder();
+        new SnapshotVersions(plan, groups).doubtNeighbours();
+      } else {
+        plan.settleOrder();
+      }
     }
     return plan;
   }
