@@ -117,7 +117,7 @@ class CarelessHistoryTest {
 
   private void run() {
     log.add("run");
-    TempProject.Result result = project.weir("run");
+    TempProject.Result result = project.weir("run", "--no-docs");
     sender.collected();
     if (isRolledBack || sender.hasBrokenFile()) {
       assertThat(result.exit()).as(result.out() + result.err()).isIn(0, 1);

@@ -4,6 +4,7 @@ import dev.weir.core.config.Node;
 import dev.weir.core.source.Origin;
 import dev.weir.core.source.Product;
 import dev.weir.core.source.Topic;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +42,8 @@ final class IdleKeys {
   }
 
   private static void refuseVariables(Node.Entry entry) {
-    if (!entry.key().text().equals("description")) {
+    // The values of an `in` check are data, and one that was meant as a variable fails loudly.
+    if (!List.of("description", "in").contains(entry.key().text())) {
       refuseVariables(entry.value());
     }
   }
