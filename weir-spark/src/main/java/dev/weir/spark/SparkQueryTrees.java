@@ -172,8 +172,13 @@ final class SparkQueryTrees {
     return children(node).stream().map(SparkQueryTrees::term).toList();
   }
 
+  /** By reflection, because the method returns another kind of Seq in each version of Scala. */
   private static List<Object> children(Object node) {
-    return Plans.parts(((TreeNode<?>) node).children());
+    try {
+      return Plans.parts(TreeNode.class.getMethod("children").invoke(node));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Spark's TreeNode has no children()", e);
+    }
   }
 
   private static String kind(Object node) {

@@ -1,6 +1,5 @@
 package dev.weir.lake.run;
 
-
 import dev.weir.core.Plural;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.result.Outcome;
