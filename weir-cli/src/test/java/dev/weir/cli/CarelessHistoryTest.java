@@ -34,7 +34,7 @@ class CarelessHistoryTest {
   private boolean isRolledBack;
 
   static IntStream seeds() {
-    String[] range = System.getProperty("weir.histories", "1-9").split("-", -1);
+    String[] range = System.getProperty("weir.histories", "1741-1749").split("-", -1);
     return IntStream.rangeClosed(Integer.parseInt(range[0]), Integer.parseInt(range[1]));
   }
 

@@ -98,7 +98,7 @@ final class Duplicates {
   /** The loaded file is back under a new name, in place of a blocked change to it. */
   private void withdrawChanges(Delivery copy, Delivery original) {
     for (Delivery change : plan.open()) {
-      if (original.release() != null
+      if ((original.release() != null || original.state() == State.DUPLICATE)
           && change.state() == State.BLOCKED
           && !change.isUndone()
           && order.statesSameDrop(change, copy)
