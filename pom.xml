@@ -18,19 +18,21 @@
 
   <modules>
     <module>weir-core</module>
-    <module>weir-formats</module>
-    <module>weir-orc</module>
-    <module>weir-duckdb</module>
-    <module>weir-testkit</module>
-    <module>weir-jdbc</module>
-    <module>weir-kafka</module>
+    <module>connectors/formats</module>
+    <module>connectors/orc</module>
+    <module>engines/duckdb</module>
+    <module>testing/testkit</module>
+    <module>connectors/jdbc</module>
+    <module>connectors/kafka</module>
     <module>weir-lake</module>
-    <module>weir-s3</module>
-    <module>weir-vault</module>
-    <module>weir-entities</module>
+    <module>weir-pipeline</module>
+    <module>connectors/s3</module>
+    <module>products/vault</module>
+    <module>products/entities</module>
     <module>weir-report</module>
+    <module>weir-notify</module>
     <module>weir-cli</module>
-    <module>weir-bench</module>
+    <module>testing/bench</module>
   </modules>
 
   <properties>
@@ -169,7 +171,7 @@
         </property>
       </activation>
       <modules>
-        <module>weir-spark</module>
+        <module>engines/spark</module>
       </modules>
     </profile>
     <profile>

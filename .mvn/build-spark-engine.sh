@@ -3,7 +3,7 @@
 # sources this one, and sets root and app.
 jdk=${JAVA_HOME:+$JAVA_HOME/bin/}
 made=$(mktemp -d "$app/spark.XXXXXX")
-sources=$root/weir-spark/src/main
+sources=$root/engines/spark/src/main
 "${jdk}javac" -nowarn -proc:none -encoding UTF-8 --release 17 -d "$made/classes" \
   -cp "$app/lib/*:$SPARK_HOME/jars/*" "$sources"/java/dev/weir/spark/*.java >"$made/log" 2>&1 || {
   tail -n 20 "$made/log"

@@ -42,5 +42,5 @@ spark_41() {
 
 # Prints the jar that `mvn package` has made.
 weir_jar() {
-  ls "$PWD"/weir-spark/target/weir-spark-*.jar | grep -Ev -- '-(engine|sources|javadoc)\.jar$'
+  ls "$PWD"/engines/spark/target/weir-spark-*.jar | grep -Ev -- '-(engine|sources|javadoc)\.jar$'
 }

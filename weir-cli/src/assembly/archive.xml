@@ -12,13 +12,13 @@
   </dependencySets>
   <files>
     <file>
-      <source>../weir-spark/target/weir-spark-${project.version}-engine.jar</source>
+      <source>../engines/spark/target/weir-spark-${project.version}-engine.jar</source>
       <outputDirectory>libexec</outputDirectory>
       <destName>spark-engine.jar</destName>
       <fileMode>0644</fileMode>
     </file>
     <file>
-      <source>../weir-spark/target/weir-spark-${project.version}.jar</source>
+      <source>../engines/spark/target/weir-spark-${project.version}.jar</source>
       <outputDirectory>library</outputDirectory>
       <fileMode>0644</fileMode>
     </file>
@@ -48,7 +48,7 @@
       <fileMode>0644</fileMode>
     </fileSet>
     <fileSet>
-      <directory>../weir-spark/target</directory>
+      <directory>../engines/spark/target</directory>
       <outputDirectory>library</outputDirectory>
       <includes>
         <include>weir-spark-${project.version}-sources.jar</include>

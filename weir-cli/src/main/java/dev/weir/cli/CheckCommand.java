@@ -9,7 +9,7 @@ import dev.weir.core.contract.Suites;
 import dev.weir.core.engine.Planning;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.result.Verdict;
-import dev.weir.report.actions.JunitXml;
+import dev.weir.notify.JunitXml;
 import dev.weir.report.docs.DataDocs;
 import dev.weir.report.json.ValidationJson;
 import dev.weir.report.text.CheckText;

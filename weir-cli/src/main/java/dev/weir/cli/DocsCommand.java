@@ -7,7 +7,7 @@ import dev.weir.core.config.Node;
 import dev.weir.core.contract.Project;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.journal.Survey;
-import dev.weir.lake.run.Reports;
+import dev.weir.pipeline.run.Reports;
 import dev.weir.report.docs.DataDocs;
 import dev.weir.report.docs.Publisher;
 import dev.weir.report.text.Style;

@@ -3,7 +3,7 @@ package dev.weir.cli;
 import dev.weir.core.ExitCode;
 import dev.weir.core.contract.Project;
 import dev.weir.core.contract.Settings;
-import dev.weir.lake.run.Replay;
+import dev.weir.pipeline.run.Replay;
 import dev.weir.report.text.RunText;
 import java.util.LinkedHashSet;
 import java.util.Set;

@@ -6,7 +6,7 @@ import dev.weir.core.contract.Settings;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.journal.Survey;
 import dev.weir.core.result.RunResult;
-import dev.weir.lake.run.Reports;
+import dev.weir.pipeline.run.Reports;
 import dev.weir.report.docs.DataDocs;
 import dev.weir.report.docs.Publisher;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
-import dev.weir.lake.run.Skip;
+import dev.weir.pipeline.run.Skip;
 import dev.weir.report.text.Style;
 import java.util.ArrayList;
 import java.util.List;

@@ -12,7 +12,7 @@ import dev.weir.core.contract.Project;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.result.RunResult;
-import dev.weir.lake.run.Run;
+import dev.weir.pipeline.run.Run;
 import dev.weir.testkit.PostgresServer;
 import java.io.IOException;
 import java.io.PrintWriter;

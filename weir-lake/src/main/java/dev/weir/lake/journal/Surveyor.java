@@ -24,7 +24,7 @@ import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.iceberg.Contents;
 import dev.weir.lake.iceberg.DamageException;
 import dev.weir.lake.iceberg.Namespace;
-import dev.weir.lake.run.Quarantine;
+import dev.weir.pipeline.run.Quarantine;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -1,0 +1,157 @@
+package dev.weir.notify;
+
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.RunResult;
+import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
+import dev.weir.report.text.Style;
+import java.io.StringWriter;
+import java.util.List;
+import java.util.regex.Pattern;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
+
+/** Results as JUnit's XML: a suite for each delivery or build, and a test case for each check. */
+public final class JunitXml {
+  private static final Pattern NOT_IN_XML = Pattern.compile("[\\p{Cs}\\uFFFE\\uFFFF]");
+
+  private final XMLStreamWriter out;
+
+  private record Suite(String name, String at, List<Case> cases) {}
+
+  /** The {@code element} says how it ended, and is empty for a pass. */
+  private record Case(String name, String element, String type, String message, String detail) {
+    static Case of(CheckResult check) {
+      Status status = check.status();
+      String element =
+          status.couldNotRun()
+              ? "error"
+              : status.blocks()
+                  ? "failure"
+                  : status.flags() ? "system-out" : status == Status.PASSED ? "" : "skipped";
+      return new Case(
+          check.name(),
+          element,
+          check.check(),
+          check.finding(),
+          status + ": " + check.rule() + "; " + check.finding());
+    }
+  }
+
+  private JunitXml(XMLStreamWriter out) {
+    this.out = out;
+  }
+
+  /** The result of {@code weir check}. */
+  public static String of(String data, Verdict verdict) {
+    return write(List.of(new Suite(data, Outcome.now(), cases(verdict))));
+  }
+
+  public static String of(RunResult run) {
+    List<Suite> suites =
+        run.outcomes().stream()
+            .filter(outcome -> outcome.verdict() != null || outcome.state().isOpen())
+            .map(
+                outcome ->
+                    new Suite(
+                        outcome.table()
+                            + (outcome.path() == null ? "" : " (" + outcome.path() + ")"),
+                        outcome.at(),
+                        outcome.verdict() != null
+                            ? cases(outcome.verdict())
+                            : List.of(new Case("checks", "skipped", "", outcome.reason(), ""))))
+            .toList();
+    // Jenkins fails a build whose report has no test case.
+    return suites.isEmpty() ? ofRun(new Case("nothing new", "", "", "", "")) : write(suites);
+  }
+
+  /** For a run that failed as a whole, so that no earlier file passes for its result. */
+  public static String ofFailure(String message) {
+    return ofRun(new Case("run", "error", "run", message, message));
+  }
+
+  private static String ofRun(Case only) {
+    return write(List.of(new Suite("weir run", Outcome.now(), List.of(only))));
+  }
+
+  /** A contract without checks has still matched its columns and types. */
+  private static List<Case> cases(Verdict verdict) {
+    return verdict.checks().isEmpty()
+        ? List.of(new Case("columns", "", "", "", ""))
+        : verdict.checks().stream().map(Case::of).toList();
+  }
+
+  private static String write(List<Suite> suites) {
+    StringWriter text = new StringWriter();
+    try {
+      new JunitXml(XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text))
+          .document(suites);
+    } catch (XMLStreamException e) {
+      throw new IllegalStateException("Writing to memory cannot fail", e);
+    }
+    return text + "\n";
+  }
+
+  private void document(List<Suite> suites) throws XMLStreamException {
+    out.writeStartDocument("UTF-8", "1.0");
+    start("testsuites", "name", "weir");
+    counts(suites.stream().flatMap(suite -> suite.cases().stream()).toList());
+    for (Suite suite : suites) {
+      start("testsuite", "name", suite.name());
+      counts(suite.cases());
+      attribute("skipped", count(suite.cases(), "skipped"));
+      attribute("timestamp", suite.at().replace("Z", ""));
+      for (Case test : suite.cases()) {
+        testCase(suite, test);
+      }
+      out.writeEndElement();
+    }
+    out.writeEndDocument();
+    out.close();
+  }
+
+  private void testCase(Suite suite, Case test) throws XMLStreamException {
+    start("testcase", "name", test.name());
+    attribute("classname", suite.name());
+    attribute("time", "0");
+    if (!test.element().isEmpty()) {
+      out.writeStartElement(test.element());
+      if (!test.element().equals("system-out")) {
+        attribute("message", test.message());
+      }
+      if (test.element().equals("failure") || test.element().equals("error")) {
+        attribute("type", test.type());
+      }
+      out.writeCharacters(clean(test.detail()));
+      out.writeEndElement();
+    }
+    out.writeEndElement();
+  }
+
+  private void counts(List<Case> cases) throws XMLStreamException {
+    attribute("tests", String.valueOf(cases.size()));
+    attribute("failures", count(cases, "failure"));
+    attribute("errors", count(cases, "error"));
+    attribute("time", "0");
+  }
+
+  private static String count(List<Case> cases, String element) {
+    return String.valueOf(cases.stream().filter(test -> test.element().equals(element)).count());
+  }
+
+  private void start(String element, String key, String value) throws XMLStreamException {
+    out.writeCharacters("\n");
+    out.writeStartElement(element);
+    attribute(key, value);
+  }
+
+  private void attribute(String key, String value) throws XMLStreamException {
+    out.writeAttribute(key, clean(value));
+  }
+
+  private static String clean(String text) {
+    return NOT_IN_XML.matcher(Style.inert(text)).replaceAll("\uFFFD");
+  }
+}

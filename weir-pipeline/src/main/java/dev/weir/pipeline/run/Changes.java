@@ -1,0 +1,80 @@
+package dev.weir.pipeline.run;
+
+import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.result.Outcome;
+import dev.weir.lake.catalog.Baselines;
+import dev.weir.lake.catalog.Basis;
+import dev.weir.lake.catalog.Identities;
+import dev.weir.lake.catalog.TableState;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What a run has decided so far: the tables to publish, and what became of each delivery. */
+final class Changes {
+  final Map<String, Draft> drafts = new TreeMap<>();
+  final List<Outcome> outcomes = new ArrayList<>();
+  final List<Baselines.Entry> baselines = new ArrayList<>();
+
+  final List<String> notices = new ArrayList<>();
+  final List<Identities.Findings> identities = new ArrayList<>();
+
+  /** By table, what its rows were built or judged on; see {@link Fingerprints}. */
+  final Map<String, Map<String, Basis>> bases = new TreeMap<>();
+
+  /** The products that have had their turn, whether or not they were built. */
+  final Set<String> settled = new HashSet<>();
+
+  /**
+   * Of the products that were built, whether they passed or not. A copy adds to it too, as results
+   * may quote a trial build.
+   */
+  final Map<ColumnName, Set<ColumnName>> lineage;
+
+  Changes() {
+    this(new TreeMap<>());
+  }
+
+  private Changes(Map<ColumnName, Set<ColumnName>> lineage) {
+    this.lineage = lineage;
+  }
+
+  Changes copy() {
+    Changes copy = new Changes(lineage);
+    copy.addAll(this);
+    copy.settled.addAll(settled);
+    return copy;
+  }
+
+  /** The versions that the new release would have. */
+  Fingerprints.TableVersions versions(Context run) {
+    return table -> Optional.ofNullable(state(table, run)).map(TableState::release).orElse(0L);
+  }
+
+  void addAll(Changes more) {
+    lineage.putAll(more.lineage);
+    drafts.putAll(more.drafts);
+    outcomes.addAll(more.outcomes);
+    baselines.addAll(more.baselines);
+    notices.addAll(more.notices);
+    identities.addAll(more.identities);
+    bases.putAll(more.bases);
+  }
+
+  /** The table as the new release would leave it; null if it has never been published. */
+  @Nullable TableState state(String table, Context run) {
+    Draft draft = drafts.get(table);
+    return draft != null ? draft.state() : run.states().get(table);
+  }
+
+  /** Whether the table has a delivery or a build that is blocked, or is a product that is held. */
+  boolean isStuck(String table) {
+    return outcomes.stream()
+        .anyMatch(outcome -> outcome.table().equals(table) && outcome.holdsProducts());
+  }
+}

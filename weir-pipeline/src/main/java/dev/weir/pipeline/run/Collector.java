@@ -1,0 +1,213 @@
+package dev.weir.pipeline.run;
+
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.Settings;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.gate.Gate;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.State;
+import dev.weir.core.source.Source;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Deliveries;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.store.RawStore;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+
+/** Keeps a raw copy of whatever is new at a table's source, and enters it as a delivery. */
+final class Collector {
+  private final Lake lake;
+  private final Lease lease;
+  private final Workbench bench;
+  private final Settings settings;
+  private final Deliveries deliveries;
+  private final long arrival;
+  private final List<String> notices = new ArrayList<>();
+  private final Map<String, Outcome> unfinished = new TreeMap<>();
+  private final Context run;
+
+  private final Round round;
+
+  Collector(Context run, Lease lease, Round round) {
+    this.round = round;
+    this.run = run;
+    this.lake = run.lake();
+    this.lease = lease;
+    this.bench = run.bench();
+    this.settings = run.project().settings();
+    this.deliveries = lake.deliveries();
+    this.arrival = deliveries.nextArrival();
+  }
+
+  List<String> notices() {
+    return notices;
+  }
+
+  /** For each table whose files could not be read, or have been written for too long. */
+  List<Outcome> blocks() {
+    return unfinished.values().stream().filter(stall -> stall.state() == State.BLOCKED).toList();
+  }
+
+  /**
+   * The open deliveries of linked tables. While one of their files is still being written the new
+   * drop is not whole, and its children would be taken for orphans.
+   */
+  List<Delivery> ready(List<Contract> linked) {
+    List<String> tables = linked.stream().map(Contract::table).toList();
+    boolean isWhole = tables.size() == 1 || Collections.disjoint(tables, unfinished.keySet());
+    if (!isWhole && tables.stream().anyMatch(table -> !deliveries.open(table).isEmpty())) {
+      notices.add(
+          "The new files of " + Names.list(tables) + " publish together, so they all wait.");
+    }
+    return tables.stream()
+        .flatMap(
+            table ->
+                deliveries.open(table).stream()
+                    .takeWhile(
+                        delivery ->
+                            isWhole
+                                || delivery.state() != State.PENDING
+                                || delivery.arrival() < arrival))
+        .toList();
+  }
+
+  /** Takes all files, and then their manifests. Returns what those hold up, by delivery. */
+  Map<Long, Holdup> collect() {
+    ManifestFiles manifests = new ManifestFiles(run, lease, arrival);
+    forEachSource(this::collect);
+    new Feeds(run, lease, arrival, notices::add)
+        .collect(round.reads())
+        .forEach(stall -> unfinished.put(stall.table(), stall));
+    new Ranges(run, lease, arrival, round)
+        .collect()
+        .forEach(stall -> unfinished.put(stall.table(), stall));
+    forEachSource((contract, source) -> manifests.discover(contract.table(), source));
+    for (String table : run.project().contracts().keySet()) {
+      if (!round.reads().test(run.project().contract(table))) {
+        deliveries.stall(table).ifPresent(stall -> unfinished.put(table, stall));
+      } else if (unfinished.containsKey(table) || deliveries.stall(table).isPresent()) {
+        lease.write(() -> deliveries.setStall(table, unfinished.get(table)));
+      }
+    }
+    return new ManifestCheck(run, lease, manifests).apply();
+  }
+
+  /** What cannot be read stops its own table alone. */
+  private void forEachSource(BiConsumer<Contract, Source> step) {
+    for (Contract contract : run.project().contracts().values()) {
+      if (contract.origin() instanceof Source source && round.reads().test(contract)) {
+        try {
+          step.accept(contract, source);
+        } catch (WeirException e) {
+          if (!(e.getCause() instanceof IOException)) {
+            throw e;
+          }
+          unfinished.put(contract.table(), unreadable(contract, source, e));
+        }
+      }
+    }
+  }
+
+  static Outcome unreadable(Contract contract, Source source, WeirException cause) {
+    Holdup holdup = Holdup.blocked(Gate.stopped(cause));
+    return stall(contract, source.whereabouts(), holdup, Outcome.now());
+  }
+
+  static Outcome stall(Contract contract, String path, Holdup holdup, String since) {
+    return new Outcome(
+        contract.table(),
+        null,
+        path,
+        holdup.state(),
+        holdup.reason(),
+        holdup.verdict(),
+        null,
+        since);
+  }
+
+  private void collect(Contract contract, Source source) {
+    Map<String, Deliveries.Seen> seen = deliveries.seen(contract.table());
+    List<Source.Arrival> offered = source.arrivals(settings);
+    if (offered.isEmpty() && seen.isEmpty()) {
+      notices.add(
+          contract.table() + ": nothing has been delivered at " + source.whereabouts() + " yet.");
+    }
+    for (Source.Arrival offer : offered) {
+      Deliveries.Seen before = seen.get(offer.path());
+      if (before != null && offer.hasVersion(before.version())) {
+        continue;
+      }
+      RawStore.Copy copy =
+          (!round.isFollowing() || offer.seemsComplete()) && offer.awaitComplete(bench.progress())
+              ? lake.raw().keep(contract.table(), offer, bench).orElse(null)
+              : null;
+      if (copy == null) {
+        // Later files wait too, or they would overtake it.
+        String since =
+            deliveries
+                .stall(contract.table())
+                .filter(stall -> offer.path().equals(stall.path()))
+                .map(Outcome::at)
+                .orElse(Outcome.now());
+        Holdup holdup = Holdup.waiting("the rest of " + offer.path(), since, contract);
+        unfinished.put(contract.table(), stall(contract, offer.path(), holdup, since));
+        notices.add(
+            contract.table()
+                + ": "
+                + offer.path()
+                + " is still being written. A later run takes it.");
+        return;
+      }
+      Runnable entry =
+          before != null && before.sha256().equals(copy.sha256())
+              ? () -> {}
+              : entry(contract, offer, copy);
+      lease.write(
+          () -> {
+            deliveries.see(
+                contract.table(),
+                offer.path(),
+                new Deliveries.Seen(offer.version(), copy.sha256()));
+            entry.run();
+          });
+    }
+  }
+
+  /** Returns what to write to the catalog. Files are compared first, because that can take long. */
+  private Runnable entry(Contract contract, Source.Arrival offer, RawStore.Copy copy) {
+    List<Delivery> earlier = deliveries.at(contract.table(), offer.path());
+    for (Delivery announced : earlier) {
+      if (announced.isAbsent() && announced.state().isOpen()) {
+        return () -> deliveries.fill(announced, copy);
+      }
+    }
+    Overwrite overwrite = new Overwrite(run, contract, earlier, offer, copy);
+    return () -> {
+      for (Delivery old : overwrite.superseded()) {
+        deliveries.update(old.outcome(State.SUPERSEDED, "A newer file took its path.", null));
+        notices.add(
+            contract.table()
+                + ": a newer file took the place of "
+                + old
+                + ", which was never published.");
+      }
+      if (overwrite.isNewDelivery()) {
+        Optional<Delivery> first = overwrite.superseded().stream().findFirst();
+        long id =
+            deliveries.add(
+                contract.table(), offer, first.map(Delivery::arrival).orElse(arrival), copy);
+        offer.modified().ifPresent(time -> lake.identities().setModified(id, time));
+        first.ifPresent(old -> lake.identities().setCorrection(id, old.id()));
+      }
+    };
+  }
+}

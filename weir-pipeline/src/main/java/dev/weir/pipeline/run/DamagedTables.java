@@ -1,0 +1,148 @@
+package dev.weir.pipeline.run;
+
+import dev.weir.core.ExitCode;
+import dev.weir.core.WeirException;
+import dev.weir.core.contract.Project;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.RunResult;
+import dev.weir.core.result.State;
+import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Damage;
+import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.iceberg.DamageException;
+import dev.weir.lake.iceberg.DamageLog;
+import dev.weir.lake.iceberg.Suspects;
+import dev.weir.lake.store.Bucket;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/**
+ * Lets a run go on around damaged tables. A pass that meets new damage publishes nothing, and is
+ * repeated with that table stopped. The catalog remembers the table until a later run finds it
+ * sound.
+ */
+final class DamagedTables {
+  private final Lake lake;
+  private final Lease lease;
+  private final DamageLog log;
+  private Map<String, Damage> recorded;
+
+  DamagedTables(Lake lake, Lease lease) {
+    this.lake = lake;
+    this.lease = lease;
+    this.log = lake.damage();
+    this.recorded = Damage.recorded(lake.database());
+  }
+
+  /** The damage in the latest release, for a reader. Only a lake on a disk is looked at afresh. */
+  static Map<String, Damage> find(Lake lake) {
+    Map<String, Damage> recorded = Damage.recorded(lake.database());
+    if (lake.bond().storage() instanceof Bucket) {
+      return recorded;
+    }
+    Map<String, Set<String>> suspects = new Suspects(lake.database(), lake.bond().storage()).find();
+    recorded.forEach(
+        (table, damage) ->
+            suspects.computeIfAbsent(table, unused -> new HashSet<>()).add(damage.path()));
+    Map<String, Damage> found = new TreeMap<>();
+    suspects.forEach(
+        (table, paths) ->
+            lake.warehouse().inspect(table, paths).ifPresent(damage -> found.put(table, damage)));
+    return found;
+  }
+
+  static Outcome outcome(Damage damage) {
+    return Outcome.ofTable(
+        damage.table(),
+        State.BLOCKED,
+        damage.finding(),
+        Verdict.unread(
+            CheckResult.builtIn(
+                Verdict.DAMAGED,
+                "a table's files must be as Weir wrote them",
+                Status.ERROR,
+                damage.finding().replaceFirst("\\.$", ""))));
+  }
+
+  /** Stops the tables that are still damaged, and lets the others go on. */
+  void recheck() {
+    for (Damage damage : recorded.values()) {
+      if (lake.warehouse().inspect(damage.table(), Set.of(damage.path())).isEmpty()) {
+        lake.warehouse().catchUp(damage.table(), lease);
+      }
+    }
+    stop();
+  }
+
+  /** The same, after a quick look at all tables. */
+  void search() {
+    var unused = find(lake);
+    recheck();
+  }
+
+  /** Looks again at the damage that a replay or a rollback may have left behind. */
+  void afterRepair() {
+    Map<String, Damage> all = new TreeMap<>(recorded);
+    lake.warehouse().takeDiscarded().forEach(damage -> all.putIfAbsent(damage.table(), damage));
+    all.values().forEach(damage -> lake.warehouse().inspect(damage.table(), Set.of(damage.path())));
+    stop();
+    all.keySet().removeIf(log::isStopped);
+    if (!all.isEmpty()) {
+      // Such as the block of waiting records that could not be read.
+      List<Outcome> holds = new ArrayList<>(lake.loads().holds().values());
+      holds.removeIf(
+          hold -> all.containsKey(hold.table()) && hold.exitCode() == ExitCode.COULD_NOT_RUN);
+      lease.write(() -> lake.loads().setHolds(holds));
+    }
+  }
+
+  /** Stops the tables in which damage has been found, and records them. */
+  void stop() {
+    log.stopAll();
+    Map<String, Damage> found = log.all();
+    if (!found.equals(recorded)) {
+      lease.write(() -> Damage.record(lake.database(), found.values()));
+      recorded = found;
+    }
+  }
+
+  /** Repeats a pass, which must call {@link DamageLog#requireNoNews} before it publishes. */
+  RunResult around(Supplier<RunResult> pass) {
+    while (true) {
+      try {
+        return pass.get();
+      } catch (WeirException e) {
+        if (log.news().isEmpty()) {
+          throw e;
+        }
+      }
+      stop();
+    }
+  }
+
+  /** Records and throws what a report has met, after the run itself was done. */
+  void reportNews() {
+    Optional<Damage> news = log.news();
+    if (news.isPresent()) {
+      stop();
+      throw new DamageException(news.get());
+    }
+  }
+
+  /** A block for each of the project's tables that is stopped. */
+  List<Outcome> blocks(Project project) {
+    return log.all().values().stream()
+        .filter(damage -> project.contracts().containsKey(damage.table()))
+        .map(DamagedTables::outcome)
+        .toList();
+  }
+}

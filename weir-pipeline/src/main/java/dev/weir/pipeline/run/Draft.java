@@ -1,0 +1,426 @@
+package dev.weir.pipeline.run;
+
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Tables;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.Load;
+import dev.weir.core.engine.TableName;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.gate.Placement;
+import dev.weir.core.gate.Precedence;
+import dev.weir.core.gate.Rank;
+import dev.weir.core.gate.Sifting;
+import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.State;
+import dev.weir.core.source.Attachment;
+import dev.weir.core.source.Topic;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.Mark;
+import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.catalog.Tally;
+import dev.weir.lake.iceberg.Contents;
+import dev.weir.lake.iceberg.Namespace;
+import dev.weir.lake.iceberg.StagedTable;
+import dev.weir.pipeline.order.DeliveryOrder;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One table and all that belongs to it, as the release being made would leave them. */
+final class Draft {
+  private final Context run;
+  private final Contract contract;
+  private final Workbench bench;
+  private final long release;
+  private final TableState before;
+  private final Map<TableName, StagedTable> staged = new LinkedHashMap<>();
+  private final StagedTable rows;
+  private final Quarantine quarantine;
+  private final Versions versions;
+  private final Violations violations;
+  private final Ledger ledger;
+  private final Supplier<DeliveryOrder> order;
+  private final DraftSpellings spellings;
+
+  /** The columns that its new rows came with as hidden. */
+  private final Map<String, String> hidden = new TreeMap<>();
+
+  private final Set<String> shifted = new TreeSet<>();
+
+  private @Nullable String definition;
+  private @Nullable Mark cutoff;
+  private @Nullable Instant lastLoadTime;
+  private @Nullable Dataset repeatedWaits;
+  private long rank;
+  private boolean isChanged;
+  private boolean isRestarted;
+  private boolean losesKeys;
+  private boolean updatesRows;
+
+  Draft(Context run, Contract contract) {
+    this(run, contract, () -> DeliveryOrder.of(run.lake(), contract));
+  }
+
+  Draft(Context run, Contract contract, Supplier<DeliveryOrder> order) {
+    this.order = order;
+    String table = contract.table();
+    this.run = run;
+    this.contract = contract;
+    this.bench = run.bench();
+    this.release = run.lake().history().latestRelease() + 1;
+    this.before = run.states().getOrDefault(table, TableState.empty(table, release, false));
+    this.rows = stage(TableName.of(table));
+    this.quarantine =
+        new Quarantine(
+            bench,
+            stage(Namespace.QUARANTINE.of(table)),
+            stage(Namespace.WAITING.of(table)),
+            contract.origin() instanceof Topic);
+    this.versions = new Versions(run, contract, before, stage(Namespace.HISTORY.of(table)));
+    this.violations = new Violations(bench, contract, before.rules(), release, this::stage);
+    this.ledger = new Ledger(run.lake().loads(), table, release - 1);
+
+    this.rank = before.rank();
+    this.spellings = new DraftSpellings(run.lake().spellings(), contract);
+  }
+
+  private StagedTable stage(TableName name) {
+    return staged.computeIfAbsent(name, unused -> run.lake().warehouse().stage(name, release - 1));
+  }
+
+  Contract contract() {
+    return contract;
+  }
+
+  Quarantine quarantine() {
+    return quarantine;
+  }
+
+  Violations violations() {
+    return violations;
+  }
+
+  DraftSpellings spellings() {
+    return spellings;
+  }
+
+  Ledger ledger() {
+    return ledger;
+  }
+
+  /** {@link Schema#NONE} before its first rows. */
+  Schema schema() {
+    return rows.contents().map(Contents::schema).orElse(Schema.NONE);
+  }
+
+  /** Whether it has had no record yet. A header alone does not tell the columns' types. */
+  boolean isBlank() {
+    return rows.rows() + quarantine.waiting() + versions.history().map(Contents::count).orElse(0L)
+            == 0
+        && (isRestarted
+            || !rows.exists()
+            || ledger.loaded().stream().allMatch(tally -> tally.loaded() == 0));
+  }
+
+  Optional<Dataset> current() {
+    return rows.contents()
+        .map(contents -> new Dataset(contents.rows(), contents.schema(), hidden()));
+  }
+
+  private Map<String, String> hidden() {
+    Map<String, String> all = contract.hiddenAmong(schema().names());
+    all.putAll(hidden);
+    return all;
+  }
+
+  /** Its rows with their ranks and positions, for the gate. */
+  Optional<Dataset> ranked() {
+    return rows.contents().map(Contents::ranked);
+  }
+
+  Timeline timeline() {
+    return new Timeline(
+        contract.load(),
+        rows.contents().orElseThrow(),
+        versions.history(),
+        ledger.timeline(),
+        this::precedence);
+  }
+
+  Precedence precedence() {
+    return Timeline.precedence(contract, this::deliveriesByRank, order);
+  }
+
+  /** Those that it holds or has replaced. */
+  Map<Long, Long> deliveriesByRank() {
+    return Timeline.byRank(
+        isRestarted
+            ? ledger.changes().stream().filter(Tally::isLoaded).toList()
+            : ledger.timeline());
+  }
+
+  /** Whether rows of these replaced deliveries are left, which no later version has displaced. */
+  boolean holdsRowsOf(List<Delivery> replaced) {
+    List<Expr> ranks =
+        replaced.stream()
+            .filter(delivery -> contract.load().mode() == Load.Mode.MERGE && isLoaded(delivery))
+            .map(delivery -> Sql.literal(ledger.of(delivery.id()).rank()))
+            .toList();
+    return !ranks.isEmpty()
+        && bench.engine().count(ranked().orElseThrow().rows().where(Sql.in(Rank.VALUE, ranks))) > 0;
+  }
+
+  /** A table that has started anew does not load again the deliveries that others replace. */
+  private boolean isLoaded(Delivery replaced) {
+    return !isRestarted || replaced.release() == null;
+  }
+
+  /** Whether no aligned product will read a waiting row that something newer has superseded. */
+  Expr isPassed() {
+    return versions.isPassed(this::timeline);
+  }
+
+  /** Gives earlier snapshots these rows of theirs, each of which the next snapshot has ended. */
+  void complete(Dataset late) {
+    Schema schema = late.schema();
+    versions.supersede(
+        Rank.of(late.rows(), schema, Rank.VALUE),
+        bench.engine().count(late.rows()),
+        Timeline.NEXT_RANK,
+        schema);
+  }
+
+  /** That of its last delivery. */
+  long rank() {
+    return rank;
+  }
+
+  /** Whether a delivery or a build was added, or rows stopped waiting. */
+  boolean isChanged() {
+    return isChanged;
+  }
+
+  /** Whether a value of these columns that the table had may be gone. */
+  boolean mayLose(List<String> columns) {
+    return losesKeys || (updatesRows && !contract.load().key().containsAll(columns));
+  }
+
+  /** Drops all rows, for a table that is built anew. */
+  void restart(Schema schema) {
+    rows.replace(schema);
+    quarantine.restart(schema);
+    versions.restart(schema);
+    rank = 0;
+    isRestarted = true;
+    losesKeys = true;
+  }
+
+  /** Makes way for a delivery that replaces others, and returns its rank. */
+  long withdraw(List<Delivery> replaced) {
+    long next = rank + 1;
+    boolean repeats = !replaced.isEmpty() || contract.load().mode() == Load.Mode.REPLACE;
+    repeatedWaits = repeats && quarantine.waiting() > 0 ? quarantine.waitingRows() : null;
+    for (Delivery delivery : replaced) {
+      Tally old = ledger.of(delivery.id());
+      if (contract.load().mode() == Load.Mode.APPEND && isLoaded(delivery)) {
+        Expr isOld = Rank.VALUE.eq(Sql.literal(old.rank()));
+        Dataset earlier = ranked().orElseThrow();
+        long gone = rows.delete(isOld, bench);
+        versions.withdraw(earlier.with(earlier.rows().where(isOld)), gone, next, schema());
+        losesKeys |= gone > 0;
+      }
+      quarantine.remove(delivery.id());
+      ledger.put(old.withdrawn(State.REPLACED));
+    }
+    return next;
+  }
+
+  /** Writes a delivery's records. Each write proves its count, so that together they are all. */
+  void add(Delivery delivery, long ownRank, @Nullable Mark stated, Sifting sifted) {
+    rank = ownRank;
+    Tally replayed = delivery.state() == State.PUBLISHED ? ledger.of(delivery.id()) : null;
+    String since = replayed != null && replayed.waiting() > 0 ? replayed.since() : Outcome.now();
+    write(delivery.id(), sifted.rank(), stated, sifted, since);
+    if (repeatedWaits != null) {
+      since = quarantine.waitingSince().getOrDefault(delivery.id(), since);
+    }
+    Instant loadedAt = replayed != null ? replayed.loadedAt() : nextLoadTime();
+    ledger.put(
+        new Tally(
+            delivery.id(),
+            contract.table(),
+            State.PUBLISHED,
+            release,
+            ownRank,
+            markOf(stated),
+            sifted.delivered() - sifted.rejected(),
+            sifted.rejected(),
+            sifted.waiting(),
+            sifted.placement().superseded(),
+            since,
+            loadedAt));
+    if (sifted.deletions().count() > 0 && quarantine.waiting() > 0) {
+      new Admission(run, this).delete(sifted);
+    }
+  }
+
+  /** The mark from which an aligned product reads a delivery. */
+  private @Nullable Mark markOf(@Nullable Mark stated) {
+    // A late or corrected night counts from its own mark. Snapshots are never loaded late.
+    return stated != null && contract.load().mode() != Load.Mode.REPLACE ? stated : versions.mark();
+  }
+
+  /** Later than any before it, whatever the clocks of the machines that run Weir say. */
+  private Instant nextLoadTime() {
+    Instant last =
+        lastLoadTime != null ? lastLoadTime : run.lake().loads().lastLoadTime(contract.table());
+    lastLoadTime =
+        Collections.max(
+            List.of(Instant.now().truncatedTo(ChronoUnit.MICROS), last.plus(1, ChronoUnit.MICROS)));
+    return lastLoadTime;
+  }
+
+  /** Makes these all the rows of a product. */
+  void build(Sifting sifted, String newDefinition, @Nullable Mark asOf) {
+    restart(sifted.accepted().schema());
+    definition = newDefinition;
+    cutoff = asOf;
+    write(null, Sql.literal(0), asOf, sifted, Outcome.now());
+  }
+
+  /** Keeps another table beside a product. */
+  void attach(Attachment name, Dataset attached) {
+    StagedTable table = stage(Namespace.ENTITIES.of(name.of(contract.table())));
+    if (name == Attachment.CHANGES) {
+      table.evolve(attached.schema());
+    } else {
+      table.replace(attached.schema());
+    }
+    table.add(attached, bench.engine().count(attached.rows()), bench);
+  }
+
+  private void write(
+      @Nullable Long delivery,
+      Expr rankOfRow,
+      @Nullable Mark stated,
+      Sifting sifted,
+      String since) {
+    bench.progress().step("Writing " + contract.table());
+    place(sifted, rankOfRow, stated);
+    quarantine.add(
+        delivery, rankOfRow, sifted, new WaitStart(since, repeatedWaits, contract.load().key()));
+    hidden.putAll(sifted.accepted().hidden());
+    shifted.addAll(sifted.shiftedColumns());
+  }
+
+  /** Takes the accepted rows into the table, in place of those that they displace. */
+  void place(Sifting sifted, Expr rankOfRow, @Nullable Mark stated) {
+    isChanged = true;
+    Schema schema = sifted.accepted().schema();
+    Placement placement = sifted.placement();
+    rows.reshape(schema);
+    // Waiting rows are older than a column that the contract has gained.
+    rows.partitionBy(
+        contract.load().partitions().stream()
+            .filter(partition -> schema.find(partition.column()).isPresent())
+            .toList());
+    if (stated == null && versions.mark() == null && rows.rows() > 0) {
+      versions.begin(current().orElseThrow());
+    }
+    // A snapshot is as new as its newest row, whether or not that row's parent has come.
+    versions.advance(
+        stated,
+        contract.load().mode() == Load.Mode.REPLACE ? sifted.unquarantined() : sifted.accepted());
+    if (!(placement.displaced() instanceof Relation.Empty)) {
+      Dataset earlier = ranked().orElseThrow();
+      long displaced = rows.delete(placement.displaced(), placement.isDisplaced(), bench);
+      versions.supersede(
+          earlier.with(earlier.rows().where(placement.isDisplaced())),
+          displaced,
+          Sql.literal(rank),
+          schema);
+      updatesRows |= displaced > 0;
+      losesKeys |=
+          displaced > 0
+              && (contract.load().mode() == Load.Mode.REPLACE || sifted.deletions().count() > 0);
+    }
+    versions.supersede(
+        Rank.of(placement.losers(), schema, rankOfRow),
+        placement.superseded(),
+        Sql.literal(0),
+        schema);
+    versions.delete(sifted.deletions(), rankOfRow);
+    rows.add(
+        Rank.of(placement.added(), schema, rankOfRow),
+        sifted.delivered()
+            - sifted.rejected()
+            - placement.superseded()
+            - sifted.deletions().count(),
+        bench);
+  }
+
+  /** Writes what had to wait until the run's last verdict, given each product's new state. */
+  void finish(Function<String, Optional<TableState>> products) {
+    rows.boundAllBut(hidden().keySet());
+    violations.write();
+    versions.prune(this::timeline, state(), products);
+  }
+
+  /**
+   * A column into which another's value may have slipped has any column of its table as a source.
+   */
+  Map<ColumnName, Set<ColumnName>> lineageOfShifted() {
+    return shifted.stream()
+        .collect(
+            Collectors.toMap(
+                name -> new ColumnName(contract.table(), name),
+                name -> Set.of(ColumnName.anyOf(contract.table()))));
+  }
+
+  /** The Iceberg tables that it has opened. */
+  Map<TableName, StagedTable> staged() {
+    return staged;
+  }
+
+  TableState state() {
+    return new TableState(
+        contract.table(),
+        isChanged ? release : before.release(),
+        rows.rows(),
+        quarantine.count(),
+        quarantine.waiting(),
+        definition,
+        List.copyOf(hidden().keySet()),
+        rank,
+        versions.mark(),
+        versions.horizon(),
+        cutoff,
+        violations.rulings());
+  }
+
+  /** Tables as these drafts would leave them, and the others as they are. */
+  static Tables over(Tables published, Map<String, Draft> drafts) {
+    return Tables.lazy(
+        published.names(),
+        name ->
+            Optional.ofNullable(drafts.get(name))
+                .flatMap(Draft::current)
+                .or(() -> published.find(name)));
+  }
+}

@@ -1,0 +1,83 @@
+package dev.weir.pipeline.run;
+
+import dev.weir.core.result.State;
+import dev.weir.lake.catalog.Loads;
+import dev.weir.lake.catalog.Tally;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a draft makes of its table's deliveries. The catalog is read only if that is needed. */
+final class Ledger {
+  private final Loads loads;
+  private final String table;
+  private final long release;
+  private final Map<Long, Tally> changed = new TreeMap<>();
+  private @Nullable Map<Long, Tally> known;
+
+  /** On top of this release. */
+  Ledger(Loads loads, String table, long release) {
+    this.loads = loads;
+    this.table = table;
+    this.release = release;
+  }
+
+  Tally of(long delivery) {
+    Tally own = changed.get(delivery);
+    return own != null ? own : loads.of(delivery, release);
+  }
+
+  /** Those of which records wait, if it is on top of the latest release. */
+  List<Tally> waiting() {
+    return over(loads.waiting(table)).filter(tally -> tally.waiting() > 0).toList();
+  }
+
+  /** The deliveries that the table holds, in their order. */
+  List<Tally> loaded() {
+    return over(known())
+        .filter(Tally::isLoaded)
+        .sorted(Comparator.comparingLong(Tally::rank))
+        .toList();
+  }
+
+  /** The same, with the replaced ones whose ranks earlier versions of rows may have. */
+  List<Tally> timeline() {
+    TreeMap<Long, Tally> byRank = new TreeMap<>();
+    over(known())
+        .filter(tally -> tally.state() == State.REPLACED)
+        .forEach(tally -> byRank.put(tally.rank(), tally));
+    // A replay or a rollback gives ranks out anew.
+    long last = 0;
+    for (Tally tally : loaded()) {
+      byRank.put(tally.rank(), tally);
+      last = tally.rank();
+    }
+    return List.copyOf(byRank.headMap(last, true).values());
+  }
+
+  void put(Tally tally) {
+    changed.put(tally.delivery(), tally);
+  }
+
+  Collection<Tally> changes() {
+    return changed.values();
+  }
+
+  /** Stored tallies, with the draft's in their place. */
+  private Stream<Tally> over(Map<Long, Tally> stored) {
+    Map<Long, Tally> all = new TreeMap<>(stored);
+    all.putAll(changed);
+    return all.values().stream();
+  }
+
+  private Map<Long, Tally> known() {
+    if (known == null) {
+      known = loads.of(table, release);
+    }
+    return known;
+  }
+}

@@ -1,0 +1,143 @@
+package dev.weir.pipeline.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.gate.Gate;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.State;
+import dev.weir.core.source.DataFile;
+import dev.weir.core.source.Topic;
+import dev.weir.lake.catalog.Deliveries;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.store.RawStore;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes what is new from topics. A range's delivery and the cursor after it are entered in one
+ * transaction, once its copy is safe, so that no crash repeats or loses a message.
+ */
+record Ranges(Context run, Lease lease, long arrival, Round round) {
+  /** Behind a block, messages are kept before they expire, but not as a delivery each second. */
+  private static final Duration REST = Duration.ofMinutes(1);
+
+  /** Each tap has a shorter limit of its own. */
+  private static final Duration NO_LIMIT = Duration.ofDays(1);
+
+  /** Returns why a topic could not be read, for each such table. */
+  List<Outcome> collect() {
+    if (!round.isFollowing()) {
+      round.taps().look(NO_LIMIT);
+    }
+    List<Outcome> stalls = new ArrayList<>();
+    round
+        .taps()
+        .watches()
+        .forEach(
+            (table, watch) -> {
+              Contract contract = run.project().contract(table);
+              String topic = ((Topic) requireNonNull(contract.origin())).name();
+              watch.extent().ifPresent(extent -> collect(table, topic, watch, extent));
+              watch
+                  .failure()
+                  .ifPresent(
+                      cause ->
+                          stalls.add(
+                              Collector.stall(
+                                  contract,
+                                  topic,
+                                  Holdup.blocked(Gate.stopped(cause)),
+                                  Outcome.now())));
+            });
+    return stalls;
+  }
+
+  private void collect(String table, String topic, Taps.Watch watch, Topic.Extent extent) {
+    Deliveries deliveries = run.lake().deliveries();
+    List<Delivery> open = deliveries.open(table);
+    boolean isHeldUp = open.stream().anyMatch(delivery -> delivery.state() != State.PENDING);
+    boolean rests =
+        round.isFollowing()
+            && isHeldUp
+            && Instant.parse(open.get(open.size() - 1).arrivedAt())
+                .plus(REST)
+                .isAfter(Instant.now());
+    String cursor = deliveries.cursor(table).orElse(null);
+    Optional<Delivery> doubt = open.stream().filter(Ranges::isRestart).findFirst();
+    boolean goesOn = doubt.isPresent() || (!rests && extent.isBeyond(cursor));
+    while (goesOn) {
+      Taken taken = new Taken();
+      Instant start = Instant.now();
+      try {
+        taken.keep(table, topic, extent, cursor);
+      } catch (WeirException e) {
+        watch.fail(e, Duration.between(start, Instant.now()));
+        break;
+      }
+      lease.write(() -> taken.enter(table));
+      String before = cursor;
+      cursor = deliveries.cursor(table).orElse(null);
+      goesOn =
+          !Objects.equals(cursor, before)
+              && extent.isBeyond(cursor)
+              && (!round.isFollowing() || isHeldUp);
+    }
+    watch.standAt(cursor, isHeldUp);
+  }
+
+  private static boolean isRestart(Delivery delivery) {
+    return DataFile.baseName(delivery.path()).startsWith(Topic.RESTART)
+        && delivery.path().endsWith(Topic.EXTENSION);
+  }
+
+  /** One range, and its copy if it is a delivery. */
+  private final class Taken {
+    private Topic.@Nullable Range range;
+    private RawStore.@Nullable Copy copy;
+
+    void keep(String table, String topic, Topic.Extent extent, @Nullable String cursor) {
+      RawStore.Bytes bytes =
+          out -> {
+            range = extent.take(cursor, out);
+            return range.kind() == Topic.Kind.RESTART
+                ? entered(table, range).isEmpty()
+                : range.kind() != Topic.Kind.NOTHING;
+          };
+      copy = run.lake().raw().keepRange(table, topic, bytes, run.bench()).orElse(null);
+    }
+
+    private Optional<Delivery> entered(String table, Topic.Range restart) {
+      return run.lake().deliveries().at(table, restart.path()).stream()
+          .filter(delivery -> delivery.state() != State.SUPERSEDED)
+          .findFirst();
+    }
+
+    void enter(String table) {
+      Topic.Range taken = requireNonNull(range);
+      Deliveries deliveries = run.lake().deliveries();
+      for (Delivery open : deliveries.open(table)) {
+        if (isRestart(open) && !open.path().equals(taken.path())) {
+          deliveries.update(
+              open.outcome(State.SUPERSEDED, "The topic is no longer that one.", null));
+        }
+      }
+      if (copy != null) {
+        deliveries.add(table, taken.path(), "", arrival, copy);
+      }
+      if (taken.kind() != Topic.Kind.RESTART
+          || entered(table, taken)
+              .filter(restart -> restart.state() == State.SKIPPED)
+              .isPresent()) {
+        deliveries.setCursor(table, taken.cursor());
+      }
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package dev.weir.pipeline.run;
+
+import dev.weir.core.contract.Project;
+import dev.weir.core.contract.Settings;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.journal.Journal;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.journal.Disclosure;
+import dev.weir.lake.journal.LakeJournal;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Opens a lake for reports. */
+public final class Reports {
+  private Reports() {}
+
+  /** Takes the lock, and first hides whatever has become sensitive since the last run. */
+  public static void read(Project project, Consumer<Journal> reporter) {
+    Settings settings = project.settings();
+    try (Lake lake = Lake.require(settings);
+        Lease lease = lake.lock(settings.engine().progress());
+        Workbench bench = settings.engine().open(lake::scratch)) {
+      Context run = Context.of(project, lake, bench, Set.of());
+      Optional<String> unused = Disclosure.of(project, lake).remember(lease);
+      DamagedTables damaged = new DamagedTables(lake, lease);
+      damaged.search();
+      reporter.accept(journal(run, lease));
+      damaged.stop();
+      lake.damage().requireNone();
+    }
+  }
+
+  static LakeJournal journal(Context run, Lease lease) {
+    return new LakeJournal(
+        run.project(),
+        run.dependencies(),
+        run.lake(),
+        lease,
+        run.bench(),
+        () -> StatusReader.brief(run));
+  }
+}

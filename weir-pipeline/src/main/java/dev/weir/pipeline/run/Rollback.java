@@ -1,0 +1,130 @@
+package dev.weir.pipeline.run;
+
+import dev.weir.core.contract.Settings;
+import dev.weir.core.engine.TableName;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.State;
+import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.catalog.Tally;
+import dev.weir.lake.iceberg.DamageException;
+import dev.weir.lake.iceberg.StagedTable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Publishes an earlier release's tables, quarantine and watermarks again, as a new release. */
+public final class Rollback {
+  private final Lake lake;
+  private final long target;
+  private final long release;
+
+  /**
+   * What a rollback did.
+   *
+   * @param release the new one
+   * @param undone the deliveries that now hold their tables
+   */
+  public record Result(long release, long restored, List<Outcome> undone) {}
+
+  private Rollback(Lake lake, long target) {
+    this.lake = lake;
+    this.target = target;
+    this.release = lake.history().latestRelease() + 1;
+  }
+
+  public static Result execute(Settings settings, long target) {
+    try (Lake lake = Lake.require(settings);
+        Lease lease = lake.lock(settings.engine().progress())) {
+      lake.history().requireKept(target);
+      Result result = new Rollback(lake, target).publish(lease);
+      new DamagedTables(lake, lease).afterRepair();
+      return result;
+    }
+  }
+
+  /** Why a delivery that a rollback undid is blocked. */
+  static Verdict verdict() {
+    return Verdict.unread(
+        CheckResult.builtIn(
+            Verdict.UNDONE,
+            "a delivery that was undone must be replayed or skipped",
+            Status.FAILED,
+            "weir rollback took its records out of the table"));
+  }
+
+  private Result publish(Lease lease) {
+    Map<String, TableState> then = lake.history().tables(target);
+    List<TableState> changed = new ArrayList<>();
+    for (TableState now : lake.history().tables().values()) {
+      TableState restored =
+          then.getOrDefault(
+              now.name(), TableState.empty(now.name(), release, now.definition() != null));
+      if (!restored.equals(now)) {
+        changed.add(restored);
+      }
+    }
+    Map<TableName, StagedTable> staged = restoreTables(changed);
+    List<Outcome> undone = new ArrayList<>();
+    lake.warehouse()
+        .prepare(staged, release)
+        .apply(
+            lease,
+            () -> {
+              lake.history().addRelease(release, changed, target);
+              undone.addAll(restoreDeliveries());
+              lake.history().addRun(undone);
+              lake.loads().setHolds(List.of());
+            });
+    return new Result(release, target, undone);
+  }
+
+  /** A damaged table that has not changed since the target stays as it is, and stops no other. */
+  private Map<TableName, StagedTable> restoreTables(List<TableState> changed) {
+    Map<TableName, StagedTable> staged = new LinkedHashMap<>();
+    for (TableName name : lake.warehouse().names()) {
+      try {
+        staged.put(name, lake.warehouse().restore(name, target, release - 1));
+      } catch (DamageException e) {
+        if (changed.isEmpty()
+            || changed.stream().anyMatch(table -> table.name().equals(e.damage().table()))) {
+          throw e;
+        }
+      }
+    }
+    lake.damage().stopAll();
+    return staged;
+  }
+
+  /** Returns the outcomes of those that it undid. */
+  private List<Outcome> restoreDeliveries() {
+    Map<Long, Tally> then = lake.loads().changed(target, target);
+    Map<Long, Tally> now = lake.loads().changed(target, release);
+    List<Outcome> undone = new ArrayList<>();
+    for (Tally is : now.values()) {
+      Tally was = then.get(is.delivery());
+      if (is.equals(was)) {
+        continue;
+      }
+      Delivery delivery = lake.deliveries().numbered(is.delivery());
+      if (was != null && (was.isLoaded() || (was.state() == State.REPLACED && is.isLoaded()))) {
+        lake.loads().add(release, was);
+        lake.deliveries()
+            .update(
+                delivery.outcome(
+                    was.state(), was.isLoaded() ? "" : "A later delivery took its place.", null));
+      } else if (is.isLoaded()) {
+        lake.loads().add(release, is.withdrawn(State.BLOCKED));
+        lake.deliveries().update(delivery.outcome(State.BLOCKED, verdict().reason(), null));
+        undone.add(delivery.outcome(State.BLOCKED, verdict().reason(), verdict()));
+      }
+    }
+    return undone;
+  }
+}

@@ -1,0 +1,276 @@
+package dev.weir.pipeline.run;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.Project;
+import dev.weir.core.contract.Settings;
+import dev.weir.core.engine.TableName;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.journal.Journal;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.RunResult;
+import dev.weir.core.result.State;
+import dev.weir.core.result.Verdict;
+import dev.weir.core.sql.Sql;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Basis;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.catalog.Tally;
+import dev.weir.lake.iceberg.Commit;
+import dev.weir.lake.iceberg.StagedTable;
+import dev.weir.lake.journal.Disclosure;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Takes what is new, checks it, builds products, and publishes at most one release. */
+public final class Run {
+  private final Context run;
+  private final Lease lease;
+
+  Run(Context run, Lease lease) {
+    this.run = run;
+    this.lease = lease;
+  }
+
+  /** Hears of a run while the lake is still locked, so that reports are written in order. */
+  public interface Reporter {
+    void report(RunResult result, Journal journal);
+
+    /** An error has stopped the run. The text is what {@link Journal#secrecy} would give. */
+    default void stopped(String secrecy) {}
+  }
+
+  public static RunResult execute(Project project, Reporter reporter) {
+    try (Taps taps = new Taps(project)) {
+      return execute(project, Round.whole(project, taps), reporter);
+    }
+  }
+
+  static RunResult execute(Project project, Round round, Reporter reporter) {
+    Settings settings = project.settings();
+    try (Lake lake = Lake.create(settings);
+        Lease lease = lake.lock(round.waiting());
+        Workbench bench = settings.engine().open(lake::scratch)) {
+      // First, so that the lake knows what is sensitive even if the contracts then prove wrong.
+      Disclosure disclosure = Disclosure.of(project, lake);
+      Optional<String> redacted = disclosure.remember(lease);
+      Context run;
+      DamagedTables damaged = new DamagedTables(lake, lease);
+      RunResult result;
+      try {
+        run = Context.of(project, lake, bench, Set.of());
+        damaged.recheck();
+        result = new Run(run, lease).execute(round, damaged, redacted);
+      } catch (WeirException e) {
+        reporter.stopped(disclosure.sensitivity().fingerprint());
+        throw lease.explain(e);
+      }
+      reporter.report(result, Reports.journal(run, lease).after(round.standstills().news(result)));
+      round.standstills().remember(result);
+      damaged.reportNews();
+      return result;
+    }
+  }
+
+  private RunResult execute(Round round, DamagedTables damaged, Optional<String> redacted) {
+
+    List<String> notices = new ArrayList<>();
+    if (lease.followsCrash()) {
+      notices.add(RunResult.AFTER_CRASH);
+    }
+    redacted.ifPresent(notices::add);
+    notices.addAll(OrphanedTables.notices(run.project(), run.states().values()));
+    Collector collector = new Collector(run, lease, round);
+    for (Contract contract : run.project().contracts().values()) {
+      refuseConflict(run.project(), contract, run.states().values());
+    }
+    Map<Long, Holdup> holdups = new HashMap<>(collector.collect());
+    run.lake().deliveries().open().stream()
+        .filter(Delivery::isUndone)
+        .forEach(undone -> holdups.put(undone.id(), Holdup.blocked(Rollback.verdict())));
+    // The clock stops only now, so that no row which has just been taken lies in its future.
+    Run stopped = new Run(run.at(run.bench().now()), lease);
+    return damaged.around(
+        () ->
+            stopped.evaluate(
+                round,
+                collector,
+                holdups,
+                damaged.blocks(run.project()),
+                new ArrayList<>(notices)));
+  }
+
+  private RunResult evaluate(
+      Round round,
+      Collector collector,
+      Map<Long, Holdup> holdups,
+      List<Outcome> damage,
+      List<String> notices) {
+    Changes changes = new Changes();
+    changes.outcomes.addAll(damage);
+    changes.outcomes.addAll(collector.blocks());
+    Drops drops = new Drops(run);
+    new Products(run, changes, round.standstills())
+        .buildAround(
+            drops.groups(),
+            linked -> {
+              List<Delivery> ready = collector.ready(linked);
+              LinkedTables tables = new LinkedTables(run.after(changes), drops, linked, ready);
+              return round
+                  .standstills()
+                  .load(run, changes, linked, ready, holdups, () -> tables.load(holdups));
+            });
+    new Reviews(run, changes).update(round.standstills());
+    notices.addAll(collector.notices());
+    for (Contract contract : run.project().contracts().values()) {
+      TableState table = changes.state(contract.table(), run);
+      if (table != null && table.waiting() > 0 && !changes.isStuck(table.name())) {
+        Draft draft = changes.drafts.get(table.name());
+        Collection<Tally> tallies =
+            draft != null
+                ? draft.ledger().waiting()
+                : run.lake().loads().waiting(table.name()).values();
+        notices.add(table.name() + ": " + Waits.of(contract, tallies).sentence() + ".");
+      }
+    }
+    return publish(changes, notices, round.standstills());
+  }
+
+  static void refuseConflict(Project project, Contract contract, Collection<TableState> published) {
+    for (TableState table : published) {
+      boolean isSame = table.name().equals(contract.table());
+      if (isSame
+          ? contract.isProduct() != (table.definition() != null)
+          : table.name().equalsIgnoreCase(contract.table())) {
+        throw WeirException.invalid(
+            project.fileOf(contract.table())
+                + ": the lake has a "
+                + (table.definition() != null ? "product" : "delivered table")
+                + " named "
+                + table.name()
+                + ". Give this table another name.");
+      }
+    }
+  }
+
+  RunResult publish(Changes changes, List<String> notices, Standstills standstills) {
+    Lake lake = run.lake();
+    lake.damage().requireNoNews();
+    long latest = lake.history().latestRelease();
+    Long release = changes.drafts.isEmpty() ? null : latest + 1;
+    changes.drafts.values().forEach(draft -> changes.lineage.putAll(draft.lineageOfShifted()));
+    // Before anything is published, so that no release has a product whose sources are unknown.
+    Disclosure disclosure = Disclosure.of(run.project(), lake, changes.lineage);
+    disclosure.remember(lease).ifPresent(notices::add);
+    List<Outcome> outcomes =
+        changes.outcomes.stream()
+            .map(disclosure::ofNew)
+            .map(
+                outcome ->
+                    outcome.state() == State.PUBLISHED
+                            && (outcome.delivery() != null
+                                || changes.drafts.containsKey(outcome.table()))
+                        ? outcome.in(latest + 1)
+                        : outcome)
+            .toList();
+    Commit commit = release == null ? null : prepare(changes, release);
+    List<TableState> states = changes.drafts.values().stream().map(Draft::state).toList();
+    List<Outcome> holds = holds(outcomes);
+    List<Outcome> news = standstills.news(outcomes);
+    Map<TableState, Map<String, Basis>> bases = newBases(changes);
+    Runnable record =
+        () -> {
+          new DeliveryClock(run).record(news);
+          if (release != null) {
+            lake.history().addRelease(release, states, null);
+            changes.drafts.values().forEach(draft -> draft.spellings().record(release));
+            changes.baselines.forEach(entry -> lake.baselines().add(release, entry));
+            changes
+                .drafts
+                .values()
+                .forEach(
+                    draft ->
+                        draft
+                            .ledger()
+                            .changes()
+                            .forEach(tally -> lake.loads().add(release, tally)));
+          }
+          bases.forEach(lake.bases()::put);
+          changes.identities.forEach(lake.identities()::add);
+          if (run.replayed().isEmpty()) {
+            lake.loads().setHolds(holds);
+          }
+          news.stream()
+              .filter(outcome -> outcome.delivery() != null)
+              .forEach(lake.deliveries()::update);
+          lake.history().addRun(news);
+        };
+    if (commit != null) {
+      commit.apply(lease, record);
+    } else if (!outcomes.isEmpty() || !run.holds().isEmpty() || !bases.isEmpty()) {
+      lease.write(record);
+    }
+    return new RunResult(
+        release,
+        release == null ? latest : release,
+        outcomes,
+        Sql.concat(notices, changes.notices));
+  }
+
+  /** What each table now stands on, where the catalog does not have that yet. */
+  private Map<TableState, Map<String, Basis>> newBases(Changes changes) {
+    Map<TableState, Map<String, Basis>> all = new HashMap<>();
+    for (String table : run.project().contracts().keySet()) {
+      TableState state = changes.state(table, run);
+      Map<String, Basis> bases = changes.bases.get(table);
+      if (bases == null) {
+        bases = changes.drafts.containsKey(table) ? Map.of() : run.fingerprints().recorded(table);
+      }
+      if (state != null && !run.fingerprints().isStored(state, bases)) {
+        all.put(state, bases);
+      }
+    }
+    return all;
+  }
+
+  /**
+   * What later runs and the status must know: the blocks that no delivery has, and since when a
+   * product waits.
+   */
+  private List<Outcome> holds(List<Outcome> outcomes) {
+    List<Outcome> holds = new ArrayList<>();
+    for (Outcome outcome : outcomes) {
+      if (outcome.path() != null || outcome.failed(Verdict.DAMAGED)) {
+        continue;
+      }
+      if (!run.project().contract(outcome.table()).isProduct()) {
+        if (outcome.state() == State.BLOCKED) {
+          holds.add(outcome);
+        }
+      } else if (outcome.state() == State.WAITING || outcome.failed(Verdict.MAX_WAIT)) {
+        Outcome earlier = run.holds().get(outcome.table());
+        holds.add(earlier == null ? outcome : outcome.since(earlier.at()));
+      }
+    }
+    return holds;
+  }
+
+  private Commit prepare(Changes changes, long release) {
+    run.bench().progress().step("Publishing release " + release);
+    Map<TableName, StagedTable> opened = new LinkedHashMap<>();
+    for (Draft draft : changes.drafts.values()) {
+      draft.finish(product -> Optional.ofNullable(changes.state(product, run)));
+      opened.putAll(draft.staged());
+    }
+    run.lake().damage().requireNoNews();
+    return run.lake().warehouse().prepare(opened, release);
+  }
+}

@@ -1,0 +1,176 @@
+package dev.weir.pipeline.run;
+
+import dev.weir.core.check.Dataset;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.Load;
+import dev.weir.core.gate.Deletions;
+import dev.weir.core.gate.Rank;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import dev.weir.lake.catalog.Mark;
+import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.iceberg.Contents;
+import dev.weir.lake.iceberg.StagedTable;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table's watermark, and the superseded versions that products have yet to read: as of an earlier
+ * mark, or one by one.
+ */
+final class Versions {
+  private final Context run;
+  private final Contract contract;
+  private final StagedTable history;
+  private final List<String> aligning;
+  private final List<String> following;
+  private @Nullable Mark mark;
+  private @Nullable Mark horizon;
+  private @Nullable Mark reach;
+
+  Versions(Context run, Contract contract, TableState before, StagedTable history) {
+    this.run = run;
+    this.contract = contract;
+    this.history = history;
+    this.aligning = run.dependencies().aligning(contract.table());
+    this.following = run.dependencies().following(contract.table());
+    this.mark = before.mark();
+    this.horizon = before.horizon();
+  }
+
+  @Nullable Mark mark() {
+    return mark;
+  }
+
+  @Nullable Mark horizon() {
+    return horizon;
+  }
+
+  Optional<Contents> history() {
+    return history.contents();
+  }
+
+  void restart(Schema schema) {
+    mark = null;
+    horizon = null;
+    if (history.exists()) {
+      history.replace(schema.with(Timeline.UNTIL));
+    }
+  }
+
+  /** Moves the mark to the one that a manifest states, or else to the greatest among new rows. */
+  void advance(@Nullable Mark stated, Dataset rows) {
+    Load load = contract.load();
+    boolean isFirst = mark == null;
+    Mark greatest = null;
+    if (load.watermark() != null && rows.schema().find(load.watermark()).isPresent()) {
+      Object found =
+          run.bench()
+              .engine()
+              .rows(
+                  rows.rows()
+                      .select(Sql.aggregate(Agg.MAX, Sql.column(load.watermark())).as("mark")))
+              .get(0)
+              .get("mark");
+      greatest = found == null ? null : Mark.of(found);
+    }
+    mark = Mark.greatest(mark, stated != null ? stated : greatest);
+    reach = Mark.greatest(Mark.greatest(reach, greatest), mark);
+    if (isFirst && load.mode() == Load.Mode.REPLACE && load.watermark() == null) {
+      // Nothing tells what the table held before its first snapshot.
+      horizon = mark;
+    }
+  }
+
+  /** Takes the mark of rows that were loaded before the contract named its watermark. */
+  void begin(Dataset rows) {
+    advance(null, rows);
+    if (contract.load().mode() != Load.Mode.APPEND) {
+      horizon = mark;
+    }
+  }
+
+  /** Takes note of versions, each with its rank, that the delivery of a rank superseded. */
+  void supersede(Dataset versions, long count, Expr until, Schema schema) {
+    if (count == 0) {
+      return;
+    }
+    if (aligning.isEmpty() && following.isEmpty()) {
+      horizon = Mark.greatest(horizon, reach);
+      return;
+    }
+    Schema stored = schema.with(Timeline.UNTIL);
+    history.reshape(stored);
+    Relation rows =
+        versions
+            .as(Rank.addTo(schema))
+            .columns(Rank.addTo(schema).names(), until.cast(Type.BIGINT).as(Timeline.UNTIL.name()));
+    history.add(
+        new Dataset(rows, Rank.addTo(schema).with(Timeline.UNTIL), Set.of()), count, run.bench());
+  }
+
+  /** A tombstone has no watermark, so no read as of any mark finds what it ended. */
+  void delete(Deletions deletions, Expr rankOfRow) {
+    if (deletions.count() > 0 && history.rows() > 0) {
+      history.delete(
+          deletions.ends(run.bench(), history.contents().orElseThrow().ranked().rows(), rankOfRow),
+          run.bench());
+    }
+  }
+
+  /** The same of appended rows that a redelivery replaces, if they do not tell their own time. */
+  void withdraw(Dataset rows, long count, long until, Schema schema) {
+    if (contract.load().watermark() == null && !aligning.isEmpty()) {
+      supersede(rows, count, Sql.literal(until), schema);
+    }
+  }
+
+  Expr isPassed(Supplier<Timeline> timeline) {
+    if (aligning.isEmpty() || contract.load().mode() == Load.Mode.APPEND) {
+      return Sql.TRUE;
+    }
+    List<Mark> cutoffs = cutoffs(product -> Optional.ofNullable(run.states().get(product)));
+    return cutoffs.size() < aligning.size()
+        ? Sql.FALSE
+        : timeline.get().isPassed(Collections.min(cutoffs));
+  }
+
+  private List<Mark> cutoffs(Function<String, Optional<TableState>> products) {
+    return aligning.stream()
+        .flatMap(product -> products.apply(product).map(TableState::cutoff).stream())
+        .toList();
+  }
+
+  /** Drops the versions that all products have left behind, once the table is in this state. */
+  void prune(
+      Supplier<Timeline> timeline,
+      TableState table,
+      Function<String, Optional<TableState>> products) {
+    List<Mark> cutoffs = cutoffs(products);
+    boolean isFollowed =
+        following.stream()
+            .allMatch(
+                product ->
+                    products
+                        .apply(product)
+                        .filter(built -> built.release() >= table.release())
+                        .isPresent());
+    if (history.rows() == 0 || cutoffs.size() < aligning.size() || !isFollowed) {
+      return;
+    }
+    Mark oldest = cutoffs.isEmpty() ? null : Collections.min(cutoffs);
+    if (history.delete(oldest == null ? Sql.TRUE : timeline.get().isObsolete(oldest), run.bench())
+        > 0) {
+      horizon = Mark.greatest(horizon, oldest == null ? Mark.greatest(reach, mark) : oldest);
+    }
+  }
+}

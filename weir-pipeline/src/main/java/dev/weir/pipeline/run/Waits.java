@@ -1,0 +1,61 @@
+package dev.weir.pipeline.run;
+
+import dev.weir.core.Names;
+import dev.weir.core.Plural;
+import dev.weir.core.catalog.KeyChecks;
+import dev.weir.core.check.OnFail;
+import dev.weir.core.check.Ref;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.result.Verdict;
+import dev.weir.lake.catalog.Tally;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Words what a table's waiting records wait for, and since when. */
+record Waits(Contract contract, List<Tally> deliveries) {
+  static Waits of(Contract contract, Collection<Tally> tallies) {
+    return new Waits(
+        contract,
+        tallies.stream()
+            .filter(tally -> tally.waiting() > 0)
+            .sorted(Comparator.comparing(Tally::since).thenComparingLong(Tally::rank))
+            .toList());
+  }
+
+  /** Such as "3 records wait for customers.id, since ...". There must be some. */
+  String sentence() {
+    long count = deliveries.stream().mapToLong(Tally::waiting).sum();
+    List<Ref.Other> parents =
+        contract.checks().stream()
+            .filter(check -> check.onFail() == OnFail.WAIT)
+            .flatMap(check -> check.args().get(KeyChecks.TO).stream())
+            .toList();
+    return Plural.of(count, "record")
+        + (count == 1 ? " has" : " have")
+        + " waited for "
+        + (parents.isEmpty() ? "a run" : Names.list(parents))
+        + " since "
+        + deliveries.get(0).since();
+  }
+
+  /** The verdict on those that have waited longer than {@code max_wait}, if any has. */
+  Optional<Verdict> overdue() {
+    List<Tally> late =
+        deliveries.stream().filter(tally -> Holdup.isOverdue(tally.since(), contract)).toList();
+    return late.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Holdup.overdue(
+                "a record's parent must come",
+                contract,
+                new Waits(contract, late).sentence()
+                    + ". To leave them in quarantine: weir skip "
+                    + late.stream()
+                        .map(tally -> String.valueOf(tally.delivery()))
+                        .limit(20)
+                        .collect(Collectors.joining(" "))));
+  }
+}
