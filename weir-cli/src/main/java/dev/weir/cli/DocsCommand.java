@@ -1,6 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
+import dev.weir.core.Printable;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
@@ -10,7 +11,6 @@ import dev.weir.core.journal.Survey;
 import dev.weir.pipeline.run.Reports;
 import dev.weir.report.docs.DataDocs;
 import dev.weir.report.docs.Publisher;
-import dev.weir.report.text.Style;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -69,10 +69,10 @@ final class DocsCommand implements Subcommand {
         () -> new TreeMap<>(Map.of("index", page.path().toString(), "published", copies)),
         style ->
             "Data Docs: "
-                + Style.inert(page.path().toString())
+                + Printable.of(page.path().toString())
                 + "\n"
                 + copies.stream()
-                    .map(copy -> "Published: " + Style.inert(copy) + "\n")
+                    .map(copy -> "Published: " + Printable.of(copy) + "\n")
                     .collect(Collectors.joining()));
     if (open) {
       show(page.path(), settings.environment());

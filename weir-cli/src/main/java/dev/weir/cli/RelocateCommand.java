@@ -1,8 +1,8 @@
 package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
+import dev.weir.core.Printable;
 import dev.weir.lake.upkeep.Relocate;
-import dev.weir.report.text.Style;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -28,7 +28,7 @@ final class RelocateCommand implements Subcommand {
     weir.print(
         () -> result,
         style ->
-            Style.inert(
+            Printable.of(
                     result.changed()
                         ? "The lake is now usable at " + result.to() + "."
                         : "The lake at " + result.to() + " was not moved.")

@@ -1,6 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.core.Plural;
+import dev.weir.core.Printable;
 import dev.weir.entities.Resolution;
 import dev.weir.entities.match.Evidence;
 import dev.weir.report.text.Grid;
@@ -48,7 +49,7 @@ final class ResolveText {
           Plural.of(summary.doubtfulPairs(), "doubtful pair")
               + (doubts == null ? ". To list them, add --doubts FILE." : " in " + doubts + "."));
     }
-    return lines.stream().map(line -> Style.inert(line) + "\n").collect(Collectors.joining());
+    return lines.stream().map(line -> Printable.of(line) + "\n").collect(Collectors.joining());
   }
 
   static String of(String a, String b, Evidence evidence, Style style) {
@@ -56,7 +57,7 @@ final class ResolveText {
     for (Evidence.Line line : evidence.fields()) {
       rows.add(
           Stream.of(line.field(), line.a(), line.b(), line.comparison(), bits(line.weight()))
-              .map(Style::inert)
+              .map(Printable::of)
               .toList());
     }
     rows.add(List.of("any two records", "", "", "", bits(evidence.prior())));
@@ -69,7 +70,7 @@ final class ResolveText {
             bits(evidence.rival())));
     StringBuilder text = new StringBuilder();
     new Grid(
-            List.of("field", Style.inert(a), Style.inert(b), "comparison", "bits"),
+            List.of("field", Printable.of(a), Printable.of(b), "comparison", "bits"),
             List.of(false, false, false, false, true),
             rows)
         .write(text, style);

@@ -1,11 +1,11 @@
 package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
+import dev.weir.core.Printable;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.State;
 import dev.weir.pipeline.run.Skip;
-import dev.weir.report.text.Style;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -41,7 +41,7 @@ final class SkipCommand implements Subcommand {
                                 + "delivery "
                                 + each.delivery()
                                 + " ("
-                                + Style.inert(String.valueOf(each.path()))
+                                + Printable.of(String.valueOf(each.path()))
                                 + ").")
                     .collect(Collectors.joining("\n"))
                 + " To publish what "

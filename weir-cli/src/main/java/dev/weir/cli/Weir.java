@@ -2,6 +2,7 @@ package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.Json;
+import dev.weir.core.Printable;
 import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Environment;
@@ -171,7 +172,7 @@ public final class Weir {
 
   void warn(String message) {
     out().flush();
-    terminal.err().println("weir: " + Style.inert(message));
+    terminal.err().println("weir: " + Printable.of(message));
   }
 
   void flush() {

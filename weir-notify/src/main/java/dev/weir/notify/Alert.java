@@ -1,10 +1,10 @@
 package dev.weir.notify;
 
 import dev.weir.core.Plural;
+import dev.weir.core.Printable;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.RowCounts;
 import dev.weir.core.result.Status;
-import dev.weir.report.text.Style;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -58,14 +58,14 @@ public record Alert(
     String text() {
       StringJoiner lines = new StringJoiner("\n");
       lines.add(
-          Style.inert(
+          Printable.of(
               table
                   + (delivery == null ? "" : ", delivery " + delivery)
                   + (path == null ? "" : " (" + path + ")")
                   + (owner == null ? "" : ". Owner: " + owner)));
-      checks.forEach(check -> lines.add("- " + Style.inert(check.text())));
+      checks.forEach(check -> lines.add("- " + Printable.of(check.text())));
       if (!nextStep.isEmpty()) {
-        lines.add("Next step: " + Style.inert(nextStep));
+        lines.add("Next step: " + Printable.of(nextStep));
       }
       return lines.toString();
     }

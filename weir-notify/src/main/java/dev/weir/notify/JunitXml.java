@@ -1,11 +1,11 @@
 package dev.weir.notify;
 
+import dev.weir.core.Printable;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
-import dev.weir.report.text.Style;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -152,6 +152,6 @@ public final class JunitXml {
   }
 
   private static String clean(String text) {
-    return NOT_IN_XML.matcher(Style.inert(text)).replaceAll("\uFFFD");
+    return NOT_IN_XML.matcher(Printable.of(text)).replaceAll("\uFFFD");
   }
 }

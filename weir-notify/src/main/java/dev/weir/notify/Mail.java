@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.Json;
 import dev.weir.core.Plural;
+import dev.weir.core.Printable;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
 import dev.weir.core.sql.Sql;
-import dev.weir.report.text.Style;
 import jakarta.mail.Address;
 import jakarta.mail.AuthenticationFailedException;
 import jakarta.mail.Message;
@@ -202,10 +202,10 @@ final class Mail implements Sender {
         entry.require("email").oneOrMore().stream()
             .flatMap(to -> addresses(to).stream())
             .toArray(InternetAddress[]::new));
-    message.setSubject("[Weir] " + Style.inert(alert.summary()), UTF_8.name());
+    message.setSubject("[Weir] " + Printable.of(alert.summary()), UTF_8.name());
     message.setSentDate(Date.from(Instant.parse(alert.at())));
     message.setHeader("Auto-Submitted", "auto-generated");
-    StringJoiner body = new StringJoiner("\n\n", "", "\n").add(Style.inert(alert.summary()) + ".");
+    StringJoiner body = new StringJoiner("\n\n", "", "\n").add(Printable.of(alert.summary()) + ".");
     alert.tables().stream().limit(MOST_ITEMS).forEach(item -> body.add(item.text()));
     if (alert.tables().size() > MOST_ITEMS) {
       body.add("And " + (alert.tables().size() - MOST_ITEMS) + " more.");

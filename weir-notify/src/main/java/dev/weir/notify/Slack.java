@@ -1,7 +1,7 @@
 package dev.weir.notify;
 
 import dev.weir.core.Json;
-import dev.weir.report.text.Style;
+import dev.weir.core.Printable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +19,7 @@ final class Slack {
   private Slack() {}
 
   static String message(Alert alert) {
-    String summary = Style.inert(alert.summary());
+    String summary = Printable.of(alert.summary());
     List<Object> blocks = new ArrayList<>();
     blocks.add(block("header", summary, LONGEST_HEADER));
     alert.tables().stream()

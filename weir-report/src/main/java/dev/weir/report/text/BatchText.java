@@ -1,6 +1,7 @@
 package dev.weir.report.text;
 
 import dev.weir.core.Names;
+import dev.weir.core.Printable;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.result.State;
@@ -28,7 +29,7 @@ public final class BatchText {
                   : style.good("release " + outcome.release()));
       out.append(' ')
           .append(
-              Style.inert(
+              Printable.of(
                   outcome.table()
                       + (outcome.path() == null ? "" : " " + outcome.path())
                       + "  "
@@ -37,7 +38,7 @@ public final class BatchText {
     }
     news.notices()
         .forEach(
-            notice -> out.append(now + style.warning("note") + " " + Style.inert(notice) + "\n"));
+            notice -> out.append(now + style.warning("note") + " " + Printable.of(notice) + "\n"));
     return out.toString();
   }
 

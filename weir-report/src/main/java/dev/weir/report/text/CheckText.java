@@ -1,6 +1,7 @@
 package dev.weir.report.text;
 
 import dev.weir.core.Plural;
+import dev.weir.core.Printable;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import java.util.LinkedHashMap;
@@ -23,7 +24,7 @@ public final class CheckText {
         };
     out.append(word)
         .append(' ')
-        .append(style.bold(Style.inert(data)))
+        .append(style.bold(Printable.of(data)))
         .append(": ")
         .append(tally(verdict))
         .append('\n');
@@ -42,7 +43,7 @@ public final class CheckText {
   /** Words the steps of {@code --explain}. */
   public static String plan(List<String> steps) {
     return IntStream.range(0, steps.size())
-        .mapToObj(i -> "  " + (i + 1) + ". " + Style.inert(steps.get(i)) + "\n")
+        .mapToObj(i -> "  " + (i + 1) + ". " + Printable.of(steps.get(i)) + "\n")
         .collect(Collectors.joining("", "Plan:\n", "\n"));
   }
 

@@ -2,6 +2,7 @@ package dev.weir.report.text;
 
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
+import dev.weir.core.Printable;
 import dev.weir.core.compat.Change;
 import dev.weir.core.compat.Compatibility;
 import dev.weir.core.compat.Direction;
@@ -24,9 +25,9 @@ public final class CompatibilityText {
               INDENT.length());
       out.append(change.compatibility().meets(required) ? style.good(label) : style.bad(label))
           .append(
-              style.bold(Style.inert(change.subject()))
+              style.bold(Printable.of(change.subject()))
                   + ": "
-                  + Style.inert(change.change())
+                  + Printable.of(change.change())
                   + "\n")
           .append(reason("backward", change.backward()))
           .append(reason("forward", change.forward()));
@@ -35,7 +36,7 @@ public final class CompatibilityText {
             INDENT
                 + style.warning("needs weir replay")
                 + ": "
-                + Style.inert(change.replay())
+                + Printable.of(change.replay())
                 + "\n");
       }
     }
@@ -67,7 +68,7 @@ public final class CompatibilityText {
             + (effect.isCompatible() ? "" : "not ")
             + direction
             + ": "
-            + Style.inert(effect.reason())
+            + Printable.of(effect.reason())
             + "\n";
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.report.text;
 
+import dev.weir.core.Printable;
 import dev.weir.core.diff.DiffLines;
 import dev.weir.core.diff.Difference;
 
@@ -10,7 +11,7 @@ public final class DiffText {
   public static String of(Difference difference, Style style) {
     StringBuilder out = new StringBuilder();
     for (DiffLines.Line line : DiffLines.of(difference)) {
-      String text = Style.inert(line.text());
+      String text = Printable.of(line.text());
       if (line.kind() == null) {
         out.append(out.isEmpty() ? style.bold(text) : text);
       } else {

@@ -2,6 +2,7 @@ package dev.weir.report.text;
 
 import dev.weir.core.Json;
 import dev.weir.core.Plural;
+import dev.weir.core.Printable;
 import dev.weir.core.profile.ColumnProfile;
 import dev.weir.core.profile.Profile;
 import dev.weir.core.profile.ProjectDraft;
@@ -24,9 +25,9 @@ public final class ProfileText {
 
   public static String of(String data, Profile profile, List<String> notes, Style style) {
     StringBuilder out =
-        new StringBuilder(style.bold(Style.inert(data) + ": " + Plural.of(profile.rows(), "row")))
+        new StringBuilder(style.bold(Printable.of(data) + ": " + Plural.of(profile.rows(), "row")))
             .append('\n');
-    notes.forEach(note -> out.append(style.dim("  " + Style.inert(note))).append('\n'));
+    notes.forEach(note -> out.append(style.dim("  " + Printable.of(note))).append('\n'));
     new Grid(
             List.of("column", "type", "nulls", "distinct", "min", "max", "mean", "values"),
             List.of(false, false, true, true, false, false, true, false),
@@ -40,7 +41,7 @@ public final class ProfileText {
     return reasons.entrySet().stream()
         .map(
             entry ->
-                style.dim(Style.inert(entry.getKey() + " is hidden: " + entry.getValue())) + "\n")
+                style.dim(Printable.of(entry.getKey() + " is hidden: " + entry.getValue())) + "\n")
         .collect(Collectors.joining());
   }
 
@@ -54,7 +55,7 @@ public final class ProfileText {
                     table ->
                         List.of(
                             table.table(),
-                            Style.inert(table.pattern()),
+                            Printable.of(table.pattern()),
                             Plural.number(table.files()),
                             Plural.number(table.rows())))
                 .toList())
@@ -64,8 +65,8 @@ public final class ProfileText {
 
   private static List<String> row(ColumnProfile column, long rows) {
     return List.of(
-        Style.inert(column.name()),
-        Style.cut(Style.inert(column.type()), VALUE_WIDTH),
+        Printable.of(column.name()),
+        Style.cut(Printable.of(column.type()), VALUE_WIDTH),
         column.nulls() == 0 ? "0" : Plural.percent(column.nulls(), rows),
         column.distinct() == null ? "" : Plural.number(column.distinct()),
         value(column.min()),
@@ -104,6 +105,6 @@ public final class ProfileText {
   }
 
   private static String value(@Nullable Object value) {
-    return value == null ? "" : Style.cut(Style.inert(Json.text(value)), VALUE_WIDTH);
+    return value == null ? "" : Style.cut(Printable.of(Json.text(value)), VALUE_WIDTH);
   }
 }

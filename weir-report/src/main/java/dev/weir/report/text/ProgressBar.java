@@ -1,6 +1,7 @@
 package dev.weir.report.text;
 
 import dev.weir.core.Pause;
+import dev.weir.core.Printable;
 import dev.weir.core.Progress;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -63,7 +64,7 @@ public final class ProgressBar implements Progress, AutoCloseable {
                 + "] "
                 + (int) Math.min(100, fraction * 100)
                 + "%";
-    return Style.cut(Style.inert(label), LABEL_WIDTH) + bar + " " + elapsed.toSeconds() + "s";
+    return Style.cut(Printable.of(label), LABEL_WIDTH) + bar + " " + elapsed.toSeconds() + "s";
   }
 
   private synchronized boolean paint(String line) {

@@ -1,5 +1,6 @@
 package dev.weir.report.text;
 
+import dev.weir.core.Printable;
 import dev.weir.core.result.Outcome;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -29,7 +30,7 @@ public final class RollbackText {
                 "  "
                     + outcome.delivery()
                     + "  "
-                    + Style.inert(outcome.table() + " " + outcome.path())
+                    + Printable.of(outcome.table() + " " + outcome.path())
                     + "\n"));
     String tables = undone.stream().map(Outcome::table).distinct().collect(Collectors.joining(" "));
     String numbers =

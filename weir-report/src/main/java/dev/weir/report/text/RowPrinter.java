@@ -2,6 +2,7 @@ package dev.weir.report.text;
 
 import dev.weir.core.Json;
 import dev.weir.core.Plural;
+import dev.weir.core.Printable;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Row;
 import dev.weir.core.engine.RowSink;
@@ -101,13 +102,15 @@ public abstract class RowPrinter implements RowSink {
         flush();
       }
       page.add(
-          values.stream().map(value -> value == null ? "NULL" : Style.inert(cell(value))).toList());
+          values.stream()
+              .map(value -> value == null ? "NULL" : Printable.of(cell(value)))
+              .toList());
     }
 
     private void flush() {
       StringBuilder text = new StringBuilder();
       new Grid(
-              columns.names().stream().map(Style::inert).toList(),
+              columns.names().stream().map(Printable::of).toList(),
               columns.fields().stream().map(field -> field.type().isNumber()).toList(),
               page)
           .write(text, style);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
+import dev.weir.core.Printable;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.result.State;
@@ -92,7 +93,7 @@ public final class RunText {
             notice ->
                 out.append(style.warning("note"))
                     .append(' ')
-                    .append(Style.inert(notice))
+                    .append(Printable.of(notice))
                     .append('\n'));
     if (!run.outcomes().isEmpty() && !isUnpublished) {
       out.append('\n');
@@ -104,7 +105,7 @@ public final class RunText {
                   out.append("Quarantined records: ")
                       .append(Commands.addressed(Commands.quarantine(outcome.table()), command))
                       .append('\n'));
-      out.append("Report: ").append(Style.inert(docs.toString())).append('\n');
+      out.append("Report: ").append(Printable.of(docs.toString())).append('\n');
     }
     return out.toString();
   }
@@ -163,9 +164,10 @@ public final class RunText {
         published.stream()
             .filter(outcome -> replayed.contains(outcome.table()) && outcome.delivery() != null)
             .count();
-    String subject = Style.inert(table) + " from " + Plural.of(own, "delivery") + ".";
+    String subject = Printable.of(table) + " from " + Plural.of(own, "delivery") + ".";
     if (own == 0) {
-      out.append(style.bad("NOT REPLAYED " + Style.inert(table) + ".")).append(" Nothing changed.");
+      out.append(style.bad("NOT REPLAYED " + Printable.of(table) + "."))
+          .append(" Nothing changed.");
     } else if (isUnpublished) {
       out.append(style.good("DRY RUN."))
           .append(" A replay would rebuild " + subject + " Nothing changed.");
@@ -201,7 +203,7 @@ public final class RunText {
             : "\n");
     new VerdictText(style, out, "  ").of(outcome, command).write(verdict);
     out.append("  Next: ")
-        .append(Style.inert(Commands.addressed(nextStep(outcome), command)))
+        .append(Printable.of(Commands.addressed(nextStep(outcome), command)))
         .append('\n');
   }
 
@@ -212,7 +214,7 @@ public final class RunText {
         .append(subject(first))
         .append(ofTable.size() > 1 ? " and " + (ofTable.size() - 1) + " more" : "")
         .append(": ")
-        .append(Style.inert(first.reason()))
+        .append(Printable.of(first.reason()))
         .append('\n');
   }
 
@@ -226,10 +228,10 @@ public final class RunText {
         .append(' ')
         .append(Style.pad(subject(outcome), width))
         .append("  ")
-        .append(isAboutPublishedRows(outcome) ? Style.inert(outcome.reason()) : counts)
+        .append(isAboutPublishedRows(outcome) ? Printable.of(outcome.reason()) : counts)
         .append('\n');
     if (!outcome.reason().isEmpty() && !isAboutPublishedRows(outcome)) {
-      out.append("  ").append(Style.inert(outcome.reason())).append('\n');
+      out.append("  ").append(Printable.of(outcome.reason())).append('\n');
     }
     new VerdictText(style, out, "  ").of(outcome, command).write(verdict);
   }
@@ -277,7 +279,7 @@ public final class RunText {
         (name, outcomes) -> {
           Outcome last = outcomes.get(outcomes.size() - 1);
           out.append("  in " + Plural.of(outcomes.size(), "delivery") + ", last in ")
-              .append(Style.inert(String.valueOf(last.path())))
+              .append(Printable.of(String.valueOf(last.path())))
               .append(":\n");
           requireNonNull(last.verdict()).checks().stream()
               .filter(check -> check.name().equals(name))
@@ -306,6 +308,6 @@ public final class RunText {
   }
 
   private static String subject(Outcome outcome) {
-    return Style.inert(outcome.table() + (outcome.path() == null ? "" : " " + outcome.path()));
+    return Printable.of(outcome.table() + (outcome.path() == null ? "" : " " + outcome.path()));
   }
 }

@@ -3,6 +3,7 @@ package dev.weir.report.text;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Plural;
+import dev.weir.core.Printable;
 import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.result.State;
 import dev.weir.core.result.TableStatus;
@@ -62,7 +63,7 @@ public final class StatusText {
             .append(' ')
             .append(style.bold(table.table()))
             .append(": ")
-            .append(Style.inert(table.reason()))
+            .append(Printable.of(table.reason()))
             .append('\n');
         Set<Verdict> shown = new HashSet<>();
         table.outcomes().stream()
@@ -76,7 +77,7 @@ public final class StatusText {
                         .write(requireNonNull(outcome.verdict())));
         if (!table.nextStep().isEmpty()) {
           out.append("  Next: ")
-              .append(Style.inert(Commands.addressed(table.nextStep(), command)))
+              .append(Printable.of(Commands.addressed(table.nextStep(), command)))
               .append('\n');
         }
       }

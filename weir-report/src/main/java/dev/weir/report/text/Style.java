@@ -1,7 +1,5 @@
 package dev.weir.report.text;
 
-import java.util.HexFormat;
-
 /** Colour for a terminal, or none for a log. The words say the same either way. */
 public record Style(boolean colour) {
   String bold(String text) {
@@ -26,27 +24,6 @@ public record Style(boolean colour) {
 
   private String paint(String code, String text) {
     return colour && !text.isEmpty() ? "\033[" + code + "m" + text + "\033[0m" : text;
-  }
-
-  /** Text from data, on one line and unable to move the cursor or to reorder what is around it. */
-  public static String inert(String text) {
-    StringBuilder shown = new StringBuilder();
-    text.codePoints()
-        .forEach(
-            c -> {
-              boolean isBidi = (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
-              if (Character.isISOControl(c) || isBidi) {
-                shown.append(
-                    c == '\n'
-                        ? "\\n"
-                        : c == '\r'
-                            ? "\\r"
-                            : c == '\t' ? "\\t" : "\\u" + HexFormat.of().toHexDigits((char) c));
-              } else {
-                shown.appendCodePoint(c);
-              }
-            });
-    return shown.toString();
   }
 
   static int width(String text) {

@@ -3,6 +3,7 @@ package dev.weir.report.text;
 import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
+import dev.weir.core.Printable;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.GroupResult;
 import dev.weir.core.result.Outcome;
@@ -63,7 +64,7 @@ record VerdictText(
 
   void notes(List<String> notes) {
     if (!notes.isEmpty()) {
-      line(style.dim("read with: " + Style.inert(String.join("; ", notes))));
+      line(style.dim("read with: " + Printable.of(String.join("; ", notes))));
     }
   }
 
@@ -71,10 +72,10 @@ record VerdictText(
     line(
         label(check.status())
             + " "
-            + style.bold(Style.inert(check.name()))
+            + style.bold(Printable.of(check.name()))
             + ": "
-            + Style.inert(check.description() != null ? check.description() : check.rule()));
-    line("    " + Style.inert(check.finding()));
+            + Printable.of(check.description() != null ? check.description() : check.rule()));
+    line("    " + Printable.of(check.finding()));
     Trend trend = check.violations();
     if (trend != null && trend.stillOpen() != null && trend.fixed() != null) {
       line(
@@ -99,9 +100,9 @@ record VerdictText(
                             ? group.rows().failures()
                             : "found " + value(group.observed()))));
     check.samples().stream().limit(EXAMPLES).forEach(sample -> line("    " + sample(sample)));
-    check.whyHidden().forEach(why -> line("    " + style.dim(Style.inert(why))));
+    check.whyHidden().forEach(why -> line("    " + style.dim(Printable.of(why))));
     if (allRows != null && check.failedRows() > Math.min(EXAMPLES, check.samples().size())) {
-      line("    All rows: " + Style.inert(allRows.apply(check.name())));
+      line("    All rows: " + Printable.of(allRows.apply(check.name())));
     }
   }
 
@@ -118,26 +119,26 @@ record VerdictText(
   }
 
   private String sample(Sample sample) {
-    String file = sample.file() == null ? "" : Style.inert(sample.file()) + " ";
+    String file = sample.file() == null ? "" : Printable.of(sample.file()) + " ";
     String where =
         sample.line() != null
             ? style.dim(file + "line " + sample.line() + ":") + " "
             : file.isEmpty() ? "" : style.dim(file.strip() + ":") + " ";
     return where
         + values(sample.values())
-        + (sample.reason() == null ? "" : " - " + Style.inert(sample.reason()));
+        + (sample.reason() == null ? "" : " - " + Printable.of(sample.reason()));
   }
 
   private static String values(Map<String, @Nullable Object> values) {
     return Names.list(
         values.entrySet().stream()
-            .map(entry -> Style.inert(entry.getKey()) + " = " + value(entry.getValue()))
+            .map(entry -> Printable.of(entry.getKey()) + " = " + value(entry.getValue()))
             .toList());
   }
 
   /** Text is quoted, so that spaces at its ends and the word null show for what they are. */
   private static String value(@Nullable Object value) {
-    String text = Style.cut(Style.inert(Json.text(value)), VALUE_WIDTH);
+    String text = Style.cut(Printable.of(Json.text(value)), VALUE_WIDTH);
     return value instanceof String && !value.equals(Sample.HIDDEN) ? "'" + text + "'" : text;
   }
 
