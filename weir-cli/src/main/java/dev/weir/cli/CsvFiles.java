@@ -2,6 +2,7 @@ package dev.weir.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.core.AtomicFiles;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
@@ -13,7 +14,6 @@ import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.core.text.SpreadsheetText;
 import dev.weir.entities.Listing;
-import dev.weir.report.Drafts;
 import dev.weir.report.text.RowPrinter;
 import java.io.IOException;
 import java.io.InputStream;
@@ -60,7 +60,7 @@ final class CsvFiles {
   }
 
   static void write(Path file, Listing listing) {
-    Drafts.write(file, out -> print(listing, out));
+    AtomicFiles.write(file, out -> print(listing, out));
   }
 
   /** Keeps the rows that the file has. */
@@ -70,7 +70,8 @@ final class CsvFiles {
     String text = rows.toString();
     try {
       String earlier = Files.isRegularFile(file) ? Files.readString(file).stripTrailing() : "";
-      Drafts.write(file, earlier.isEmpty() ? text : earlier + text.substring(text.indexOf('\n')));
+      AtomicFiles.write(
+          file, earlier.isEmpty() ? text : earlier + text.substring(text.indexOf('\n')));
     } catch (IOException e) {
       throw WeirException.cannot("read " + file, e);
     }

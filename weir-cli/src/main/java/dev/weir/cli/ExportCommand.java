@@ -1,11 +1,11 @@
 package dev.weir.cli;
 
+import dev.weir.core.AtomicFiles;
 import dev.weir.core.ExitCode;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractReader;
 import dev.weir.core.contract.Variables;
 import dev.weir.core.export.Export;
-import dev.weir.report.Drafts;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +56,7 @@ final class ExportCommand implements Subcommand {
     Export export = Export.of(read, format.toLowerCase(Locale.ROOT));
     if (out != null) {
 
-      Drafts.write(out, export.text());
+      AtomicFiles.write(out, export.text());
     }
     weir.print(() -> export, style -> out == null ? export.text() : "");
     export.notes().forEach(weir::warn);

@@ -13,10 +13,10 @@ import dev.weir.core.contract.Settings;
 import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.result.RunResult;
-import dev.weir.pipeline.run.Follower;
 import dev.weir.lake.upkeep.Retention;
-import dev.weir.notify.Actions;
-import dev.weir.notify.Monitor;
+import dev.weir.notify.MonitoringServer;
+import dev.weir.notify.Notifier;
+import dev.weir.pipeline.run.Follower;
 import dev.weir.report.text.BatchText;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -34,9 +34,9 @@ final class Following implements Follower.Listener {
 
   private final Weir weir;
   private final boolean noDocs;
-  private @Nullable Monitor monitor;
+  private @Nullable MonitoringServer monitor;
   private @Nullable ReportPage page;
-  private @Nullable Actions actions;
+  private @Nullable Notifier actions;
   private Instant docsDue = Instant.MIN;
   private List<String> told = List.of();
   private boolean hasStaleDocs;
@@ -61,7 +61,7 @@ final class Following implements Follower.Listener {
             () -> Project.read(Settings.read(weir.folder(), engine, weir.environment())),
             pace,
             this);
-    try (Monitor served = "off".equals(listen) ? null : serve(listen)) {
+    try (MonitoringServer served = "off".equals(listen) ? null : serve(listen)) {
       monitor = served;
       Signals.onStop(follower::stop);
       follower.follow();
@@ -76,10 +76,10 @@ final class Following implements Follower.Listener {
   }
 
   /** Another follower may have the usual port, and then any will do. */
-  private Monitor serve(@Nullable String listen) {
-    InetSocketAddress address = Monitor.address(option("--listen", listen, USUAL_PORT));
+  private MonitoringServer serve(@Nullable String listen) {
+    InetSocketAddress address = MonitoringServer.address(option("--listen", listen, USUAL_PORT));
     try {
-      return new Monitor(address);
+      return new MonitoringServer(address);
     } catch (IOException e) {
       if (listen != null) {
         throw WeirException.cannot("listen at " + listen, e);
@@ -93,7 +93,7 @@ final class Following implements Follower.Listener {
     Settings settings = project.settings();
     ReportPage newPage = new ReportPage(weir, settings);
     actions =
-        settings.file().get("notify").map(notify -> Actions.read(notify, project)).orElse(null);
+        settings.file().get("notify").map(notify -> Notifier.read(notify, project)).orElse(null);
     weir.warn(
         page != null
             ? "Took up the changes to the project."

@@ -3,6 +3,7 @@ package dev.weir.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.AtomicFiles;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
@@ -11,7 +12,6 @@ import dev.weir.core.engine.Workbench;
 import dev.weir.core.profile.ProjectDraft;
 import dev.weir.core.source.DataFile;
 import dev.weir.report.Commands;
-import dev.weir.report.Drafts;
 import dev.weir.report.text.ProfileText;
 import java.io.IOException;
 import java.io.InputStream;
@@ -133,7 +133,7 @@ final class InitCommand implements Subcommand {
   }
 
   private static void write(Path file, String text) {
-    Drafts.write(file, text);
+    AtomicFiles.write(file, text);
     try {
       // It is complete, so the first run need not wait for it to be still.
       Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(Duration.ofMinutes(1))));

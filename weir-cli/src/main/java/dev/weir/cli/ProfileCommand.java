@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.core.AtomicFiles;
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
@@ -11,7 +12,6 @@ import dev.weir.core.profile.Profile;
 import dev.weir.core.profile.TableDraft;
 import dev.weir.core.source.FilePattern;
 import dev.weir.core.source.Pipes;
-import dev.weir.report.Drafts;
 import dev.weir.report.text.ProfileText;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -91,7 +91,7 @@ final class ProfileCommand implements Subcommand {
           draft.contract(
               table.isPresent() || Pipes.isPipe(data) ? null : fromProject(), input.hints());
       if (out != null) {
-        Drafts.write(out, contract);
+        AtomicFiles.write(out, contract);
       }
       Profile profile = draft.profile();
       weir.print(

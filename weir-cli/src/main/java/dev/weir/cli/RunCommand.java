@@ -7,9 +7,9 @@ import dev.weir.core.contract.Project;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.result.RunResult;
-import dev.weir.pipeline.run.Run;
-import dev.weir.notify.Actions;
 import dev.weir.notify.JunitXml;
+import dev.weir.notify.Notifier;
+import dev.weir.pipeline.run.Run;
 import dev.weir.report.text.RunText;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -90,7 +90,7 @@ final class RunCommand implements Subcommand {
 
   private static Outputs outputs(Weir weir) {
     try {
-      Outputs notified = Actions.outputs(weir.settings());
+      Outputs notified = Notifier.outputs(weir.settings());
       notified.verify();
       return notified;
     } catch (WeirException reportedByTheRun) {
@@ -100,7 +100,7 @@ final class RunCommand implements Subcommand {
 
   static void tellFailure(Weir weir, String message) {
     try {
-      Actions.fail(weir.settings(), message, weir::warn);
+      Notifier.fail(weir.settings(), message, weir::warn);
     } catch (WeirException | OnSpark.Needed noSettingsToTellBy) {
       // The command's own message says what is wrong with them.
     }
@@ -110,8 +110,8 @@ final class RunCommand implements Subcommand {
     Settings settings = weir.settings();
     Project project = Project.read(settings);
     ReportPage page = new ReportPage(weir, settings);
-    Optional<Actions> actions =
-        settings.file().get("notify").map(notify -> Actions.read(notify, project));
+    Optional<Notifier> actions =
+        settings.file().get("notify").map(notify -> Notifier.read(notify, project));
     RunResult result =
         Run.execute(
             project,

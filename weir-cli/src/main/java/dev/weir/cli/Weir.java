@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.core.AtomicFiles;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Json;
 import dev.weir.core.Printable;
@@ -13,7 +14,6 @@ import dev.weir.core.engine.EngineProvider;
 import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.store.ObjectStore;
 import dev.weir.report.Commands;
-import dev.weir.report.Drafts;
 import dev.weir.report.text.ProgressBar;
 import dev.weir.report.text.Style;
 import java.io.PrintWriter;
@@ -197,7 +197,7 @@ public final class Weir {
   void save(@Nullable Path file, Supplier<String> text) {
     try {
       if (file != null) {
-        Drafts.write(file, text.get());
+        AtomicFiles.write(file, text.get());
       }
     } catch (WeirException e) {
       warn(e.getMessage());

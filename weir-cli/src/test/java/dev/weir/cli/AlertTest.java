@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.core.Progress;
 import dev.weir.core.contract.Project;
 import dev.weir.core.source.Origin;
+import dev.weir.notify.Notifier;
 import dev.weir.pipeline.run.Run;
-import dev.weir.notify.Actions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -162,7 +162,7 @@ class AlertTest extends ProjectTest {
     hook.retryAfter = "Fri, 01 Jan 2100 00:00:00 GMT";
     hook.answer(429);
     Project read = Project.read(project.settings(Progress.NONE));
-    Actions actions = Actions.read(read.settings().file().require("notify"), read);
+    Notifier actions = Notifier.read(read.settings().file().require("notify"), read);
     for (int batch = 0; batch < 2; batch++) {
       Run.execute(read, (run, journal) -> actions.perform(run, journal, warning -> {}));
     }

@@ -3,6 +3,8 @@ package dev.weir.kafka;
 import dev.weir.core.config.Node;
 import dev.weir.core.source.Origin;
 import dev.weir.core.source.OriginType;
+import dev.weir.kafka.broker.KafkaTopic;
+import dev.weir.kafka.registry.SchemaRegistrySettings;
 import java.time.Duration;
 import java.util.List;
 
@@ -70,7 +72,7 @@ public final class KafkaOrigin implements OriginType {
         topic.text(),
         servers,
         kafka.get("properties").map(KafkaOrigin::properties).orElse(List.of()),
-        kafka.get("schema_registry").map(RegistryAddress::read).orElse(null),
+        kafka.get("schema_registry").map(SchemaRegistrySettings::read).orElse(null),
         kafka
             .get("start")
             .map(start -> start.oneOf("start", List.of("earliest", "latest")))

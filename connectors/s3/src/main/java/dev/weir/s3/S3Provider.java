@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps one client for each set of settings, because a client takes long to build. */
 public final class S3Provider implements ObjectStore.Provider {
-  private static final Map<Access, S3Store> STORES = new ConcurrentHashMap<>();
+  private static final Map<S3ClientSettings, S3Store> STORES = new ConcurrentHashMap<>();
 
   @Override
   public ObjectStore open(Environment environment, @Nullable Node settings) {
-    return STORES.computeIfAbsent(Access.read(environment, settings), S3Store::new);
+    return STORES.computeIfAbsent(S3ClientSettings.read(environment, settings), S3Store::new);
   }
 }

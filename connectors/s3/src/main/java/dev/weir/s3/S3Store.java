@@ -25,17 +25,17 @@ import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 
 /** The store through the AWS SDK, which retries a request that fails for a passing reason. */
 final class S3Store implements ObjectStore {
-  private final Access access;
+  private final S3ClientSettings access;
   private @Nullable S3Client client;
   private volatile @Nullable AwsCredentials keys;
 
-  S3Store(Access access) {
+  S3Store(S3ClientSettings access) {
     this.access = access;
   }
 
   @Override
   public Stream<Entry> list(String prefix) {
-    Address start = Address.of(prefix);
+    S3Location start = S3Location.of(prefix);
     return Stream.iterate(
             Optional.of(page(prefix, null)),
             Optional::isPresent,
@@ -54,7 +54,7 @@ final class S3Store implements ObjectStore {
   }
 
   private ListObjectsV2Response page(String prefix, @Nullable String token) {
-    Address start = Address.of(prefix);
+    S3Location start = S3Location.of(prefix);
     // Encoded, because XML cannot carry every character that a key can.
     return ask(
         "list " + prefix,
@@ -70,7 +70,7 @@ final class S3Store implements ObjectStore {
 
   @Override
   public Optional<Entry> find(String location) {
-    Address at = Address.of(location);
+    S3Location at = S3Location.of(location);
     return ask(
         "read " + location,
         s3 -> {
@@ -100,14 +100,15 @@ final class S3Store implements ObjectStore {
 
   @Override
   public boolean copy(Entry object, OutputStream out) {
-    return ask("read " + object.location(), s3 -> new Copy(s3, object, out).write());
+    return ask("read " + object.location(), s3 -> new ResumableDownload(s3, object, out).write());
   }
 
   @Override
   public boolean get(String location, Path file) {
     LongSupplier length = () -> find(location).map(Entry::bytes).orElse(0L);
     return ask(
-        "read " + location, s3 -> new Download(s3, Address.of(location), file, length).receive());
+        "read " + location,
+        s3 -> new ParallelDownload(s3, S3Location.of(location), file, length).receive());
   }
 
   @Override
@@ -116,14 +117,14 @@ final class S3Store implements ObjectStore {
         ask(
             "write " + location,
             s3 -> {
-              new Upload(s3, file, Address.of(location)).send();
+              new FileUpload(s3, file, S3Location.of(location)).send();
               return true;
             });
   }
 
   @Override
   public void delete(String location) {
-    Address at = Address.of(location);
+    S3Location at = S3Location.of(location);
     var unused =
         ask(
             "delete " + location,
@@ -153,7 +154,8 @@ final class S3Store implements ObjectStore {
       return request.send(client());
     } catch (IOException | UncheckedIOException | SdkException | IllegalArgumentException e) {
       // Without its cause, whose message a stack trace would print as it is.
-      throw WeirException.cannot(action, new IOException(Failures.hide(keys, Failures.explain(e))));
+      throw WeirException.cannot(
+          action, new IOException(S3ErrorMessages.hide(keys, S3ErrorMessages.explain(e))));
     }
   }
 

@@ -1,9 +1,9 @@
 package dev.weir.report.docs;
 
+import dev.weir.core.AtomicFiles;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.sql.Sql;
-import dev.weir.report.Drafts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +26,8 @@ record Copies(Path site) {
 
   void add(String location) {
     if (!locations().contains(location)) {
-      Drafts.write(file(), String.join("\n", Sql.concat(locations(), List.of(location))) + "\n");
+      AtomicFiles.write(
+          file(), String.join("\n", Sql.concat(locations(), List.of(location))) + "\n");
     }
   }
 

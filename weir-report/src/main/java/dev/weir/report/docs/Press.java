@@ -1,6 +1,6 @@
 package dev.weir.report.docs;
 
-import dev.weir.report.Drafts;
+import dev.weir.core.AtomicFiles;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -32,7 +32,7 @@ final class Press implements AutoCloseable {
     finishAllBut(MOST_WAITING);
     waiting.add(
         CompletableFuture.runAsync(
-            () -> Drafts.write(folder.resolve(page), Html.render(template, view)), thread));
+            () -> AtomicFiles.write(folder.resolve(page), Html.render(template, view)), thread));
     listener.accept(page);
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.report.docs;
 
+import dev.weir.core.AtomicFiles;
 import dev.weir.core.Fingerprint;
 import dev.weir.core.Parallel;
 import dev.weir.core.WeirException;
@@ -7,7 +8,6 @@ import dev.weir.core.config.Node;
 import dev.weir.core.contract.Outputs;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.store.ObjectStore;
-import dev.weir.report.Drafts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -98,7 +98,7 @@ public final class Publisher {
                 + there.get(0)
                 + ", which Weir did not write. Choose an empty place.");
       }
-      Drafts.write(
+      AtomicFiles.write(
           site.resolve(MARK),
           "Weir replaces and removes the pages here when it publishes its Data Docs.\n");
       send(site, List.of(MARK));
@@ -123,7 +123,7 @@ public final class Publisher {
     }
     for (String page : pages) {
       try {
-        Drafts.write(Path.of(location + page), Files.readString(site.resolve(page)));
+        AtomicFiles.write(Path.of(location + page), Files.readString(site.resolve(page)));
       } catch (IOException e) {
         throw WeirException.cannot("read " + site.resolve(page), e);
       }

@@ -1,7 +1,7 @@
 package dev.weir.report.docs;
 
+import dev.weir.core.AtomicFiles;
 import dev.weir.core.Scratch;
-import dev.weir.report.Drafts;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;
@@ -107,6 +107,6 @@ final class SiteState {
     StringWriter text = new StringWriter();
     values.forEach(
         (key, value) -> text.append(key.toString().replace(":", "\\:") + "=" + value + "\n"));
-    Drafts.write(file, text.toString());
+    AtomicFiles.write(file, text.toString());
   }
 }

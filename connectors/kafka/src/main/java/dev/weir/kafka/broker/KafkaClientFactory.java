@@ -1,0 +1,164 @@
+package dev.weir.kafka.broker;
+
+import dev.weir.core.Names;
+import dev.weir.core.Plural;
+import dev.weir.core.WeirException;
+import dev.weir.core.config.Node;
+import dev.weir.core.contract.Settings;
+import dev.weir.core.source.Topic;
+import dev.weir.core.sql.Sql;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/** Makes Kafka's clients for a topic, and words their failures without secrets. */
+record KafkaClientFactory(KafkaTopic topic, Settings project) {
+  private static final int HELD_BYTES = 16 << 20;
+  private static final int USUAL_FETCH = 1 << 20;
+  private static final int LEAST_FETCH = 16 << 10;
+
+  static Topic.Tap tap(KafkaTopic topic, Settings project) {
+    return new KafkaConnection(new KafkaClientFactory(topic, project));
+  }
+
+  Admin admin() {
+    return Admin.create(settings(Map.of()));
+  }
+
+  /** A fetch of each partition is held at once, so many partitions get small ones. */
+  KafkaConsumer<byte[], byte[]> consumer(int partitions) {
+    int fetch = Math.max(LEAST_FETCH, Math.min(USUAL_FETCH, HELD_BYTES / partitions));
+    return new KafkaConsumer<>(
+        settings(
+            Map.of(
+                "enable.auto.commit",
+                "false",
+                "auto.offset.reset",
+                "none",
+                "isolation.level",
+                "read_committed",
+                "allow.auto.create.topics",
+                "false",
+                // It fetches only what is known to be there, and a waiting fetch holds up the next.
+                "fetch.max.wait.ms",
+                "10",
+                "max.partition.fetch.bytes",
+                String.valueOf(fetch),
+                "max.poll.records",
+                "100000",
+                "receive.buffer.bytes",
+                "-1")),
+        new ByteArrayDeserializer(),
+        new ByteArrayDeserializer());
+  }
+
+  private Map<String, Object> settings(Map<String, String> own) {
+    Map<String, Object> all = new HashMap<>(own);
+    String millis = String.valueOf(topic.timeout().toMillis());
+    all.putAll(
+        Map.of(
+            "bootstrap.servers",
+            resolve(topic.servers()),
+            "client.id",
+            "weir",
+            "request.timeout.ms",
+            millis,
+            "default.api.timeout.ms",
+            millis,
+            "enable.metrics.push",
+            "false",
+            "metric.reporters",
+            ""));
+    for (Node.Entry property : topic.properties()) {
+      String key = property.key().text();
+      String value = resolve(property.value().oneOrMore());
+      all.put(key, key.endsWith(".location") ? project.root().resolve(value).toString() : value);
+    }
+    return all;
+  }
+
+  private String resolve(List<Node> values) {
+    return values.stream()
+        .map(value -> value.isNull() ? "" : project.environment().resolve(value))
+        .collect(Collectors.joining(","));
+  }
+
+  WeirException failure(Throwable thrown) {
+    Throwable root = thrown;
+    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+      if (cause instanceof WeirException known) {
+        return known;
+      }
+      root = cause;
+      if (cause instanceof AuthenticationException || cause instanceof TimeoutException) {
+        break;
+      }
+    }
+    String where = "Kafka at " + Names.list(topic.servers());
+    if (root instanceof TimeoutException) {
+      return WeirException.couldNotRun(
+          where
+              + " did not answer within "
+              + Plural.of(topic.timeout())
+              + ". See that it is up, and that 'servers' and any security.protocol under"
+              + " 'properties' are right.");
+    }
+    if (root instanceof UnknownTopicOrPartitionException) {
+      return WeirException.couldNotRun(
+          where
+              + " has no topic '"
+              + topic.name()
+              + "', and Weir creates none. Create it, or correct 'topic'.");
+    }
+    String said = hidden(root);
+    if (root instanceof AuthenticationException || root instanceof AuthorizationException) {
+      return WeirException.couldNotRun(
+          where
+              + " refused access: "
+              + said
+              + ". Correct the settings under 'properties', or allow Describe and Read on the"
+              + " topic.");
+    }
+    // A host that cannot be found may be an outage of DNS.
+    boolean isWrong =
+        (root instanceof ConfigException && !said.contains("resolvable")) || isOfJaas(root);
+    return isWrong
+        ? topic.servers().get(0).error("Kafka's client refuses its settings: " + said + ".")
+        : WeirException.couldNotRun(
+            "Cannot read " + topic.name() + " from " + where + ": " + said + ".");
+  }
+
+  private static boolean isOfJaas(Throwable cause) {
+    return Arrays.stream(cause.getStackTrace())
+        .anyMatch(frame -> frame.getClassName().endsWith(".JaasConfig"));
+  }
+
+  private String hidden(Throwable cause) {
+    if (isOfJaas(cause)) {
+      // Its parser quotes the piece at which it stopped, which may be half a password.
+      return "sasl.jaas.config must be a login module, its options in double quotes, and a final"
+          + " ';'";
+    }
+    String message =
+        cause instanceof KafkaException ? String.valueOf(cause.getMessage()) : cause.toString();
+    if (cause.getCause() != null) {
+      message += " (" + cause.getCause().getMessage() + ")";
+    }
+    for (Node setting :
+        Sql.concat(topic.servers(), topic.properties().stream().map(Node.Entry::value).toList())) {
+      message = project.environment().hide(setting, message);
+    }
+    return message.replaceFirst("\\.$", "");
+  }
+}

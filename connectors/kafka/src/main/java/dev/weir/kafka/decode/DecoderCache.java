@@ -1,0 +1,101 @@
+package dev.weir.kafka.decode;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.source.DataFile;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.formats.avro.AvroValues;
+import dev.weir.formats.typed.SchemaLimits;
+import dev.weir.formats.typed.UnfitValue;
+import dev.weir.kafka.raw.SchemaIdPrefix;
+import dev.weir.kafka.registry.RegisteredSchema;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The codecs of one raw copy, each made once. */
+public final class DecoderCache {
+  private final DataFile file;
+  private final Map<String, RegisteredSchema> schemas;
+  private final Map<List<?>, MessageDecoder> made = new HashMap<>();
+
+  /** The {@code schemas} may grow as the copy is read. */
+  public DecoderCache(DataFile file, Map<String, RegisteredSchema> schemas) {
+    this.file = file;
+    this.schemas = schemas;
+  }
+
+  /**
+   * Reads the rest of a frame.
+   *
+   * @throws UnfitValue if it names no known schema, or no message of one
+   * @throws WeirException if the schema itself cannot be read
+   */
+  public MessageDecoder of(SchemaIdPrefix frame) {
+    RegisteredSchema schema = schemas.get(frame.id());
+    if (schema == null) {
+      throw new UnfitValue("the schema id " + frame.id() + ", which no 'schema_registry' knew");
+    }
+    try {
+      List<Integer> indexes = schema.type().equals("PROTOBUF") ? frame.indexes() : List.of();
+      return made.computeIfAbsent(List.of(frame.id(), indexes), unused -> make(schema, indexes));
+    } catch (IOException e) {
+      throw new UnfitValue(e.getMessage() + " after its schema id");
+    }
+  }
+
+  private MessageDecoder make(RegisteredSchema schema, List<Integer> indexes) {
+    String name = "schema " + schema.id();
+    SchemaLimits limits = new SchemaLimits(new DataFile(file.path(), name));
+    try {
+      return switch (schema.type()) {
+        case "AVRO" -> new AvroCodec(schema, limits);
+        case "PROTOBUF" -> new ProtobufDecoder(ProtobufLinker.message(schema, indexes), limits);
+        case "JSON" -> new JsonSchemaDecoder(schema);
+        default -> throw new IllegalArgumentException("Weir reads AVRO, PROTOBUF and JSON");
+      };
+    } catch (WeirException | UnfitValue e) {
+      throw e;
+    } catch (IOException | RuntimeException e) {
+      throw WeirException.badData(
+          name + " cannot be read as " + schema.type() + ": " + e.getMessage());
+    }
+  }
+
+  private static final class AvroCodec implements MessageDecoder {
+    private final AvroValues values;
+
+    AvroCodec(RegisteredSchema schema, SchemaLimits limits) {
+      this.values =
+          new AvroValues(
+              Sql.concat(
+                  schema.references().stream().map(RegisteredSchema.Reference::schema).toList(),
+                  List.of(schema.schema())),
+              limits);
+    }
+
+    @Override
+    public Schema fields() {
+      return new Schema(
+          values.columns().entrySet().stream()
+              .map(column -> new Field(column.getKey(), column.getValue().type().get()))
+              .toList());
+    }
+
+    @Override
+    public Map<String, @Nullable Object> read(byte[] bytes, int from) throws IOException {
+      Object value = values.read(bytes, from);
+      Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+      try {
+        values.columns().forEach((name, column) -> fields.put(name, column.read(value)));
+      } catch (NumberFormatException emptyDecimal) {
+        throw new IOException(emptyDecimal);
+      }
+      return fields;
+    }
+  }
+}

@@ -1,0 +1,182 @@
+package dev.weir.kafka.decode;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.EnumValueDescriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.DynamicMessage;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Type;
+import dev.weir.formats.typed.Decoder;
+import dev.weir.formats.typed.SchemaLimits;
+import dev.weir.formats.typed.UnfitValue;
+import dev.weir.formats.typed.Values;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Protobuf's types as Weir's. A field that can tell that it is unset is then null. */
+final class ProtobufDecoder implements MessageDecoder {
+  private static final Pattern WRAPPER =
+      Pattern.compile("google\\.protobuf\\.(Double|Float|U?Int32|U?Int64|Bool|String|Bytes)Value");
+  private static final int MOST_SCALE = 1_000;
+
+  private final Descriptor descriptor;
+  private final SchemaLimits limits;
+  private final Map<String, Decoder<Object>> columns;
+  // Those that are being built, to find a message that holds itself.
+  private final Map<Descriptor, Map<String, Decoder<Object>>> open = new HashMap<>();
+
+  ProtobufDecoder(Descriptor descriptor, SchemaLimits limits) {
+    this.descriptor = descriptor;
+    this.limits = limits;
+    this.columns = members(descriptor);
+  }
+
+  @Override
+  public Schema fields() {
+    return new Schema(
+        columns.entrySet().stream()
+            .map(column -> new Field(column.getKey(), column.getValue().type().get()))
+            .toList());
+  }
+
+  @Override
+  public Map<String, @Nullable Object> read(byte[] bytes, int from) throws IOException {
+    DynamicMessage.Builder message =
+        DynamicMessage.newBuilder(descriptor).mergeFrom(bytes, from, bytes.length - from);
+    if (!message.isInitialized()) {
+      throw new IOException("a required field is missing");
+    }
+    return values(columns, message.build());
+  }
+
+  private static Map<String, @Nullable Object> values(
+      Map<String, Decoder<Object>> members, Object message) {
+    if (!((DynamicMessage) message).getUnknownFields().asMap().isEmpty()) {
+      throw new UnfitValue("a field that its schema does not describe");
+    }
+    Map<String, @Nullable Object> values = new LinkedHashMap<>();
+    members.forEach((name, member) -> values.put(name, member.read(message)));
+    return values;
+  }
+
+  private Map<String, Decoder<Object>> members(Descriptor message) {
+    limits.enter(open.size());
+    limits.admit(message.getFields().stream().map(FieldDescriptor::getName).toList());
+    Map<String, Decoder<Object>> members = new LinkedHashMap<>();
+    open.put(message, members);
+    for (FieldDescriptor field : message.getFields()) {
+      Decoder<Object> one = decoder(field);
+      Decoder<Object> whole =
+          field.isRepeated()
+              ? Decoder.list(one, items -> ((List<?>) items).stream().map(one::read).toList())
+              : one;
+      members.put(field.getName(), whole.within(parent -> valueOf((DynamicMessage) parent, field)));
+    }
+    open.remove(message);
+    return members;
+  }
+
+  private static @Nullable Object valueOf(DynamicMessage message, FieldDescriptor field) {
+    boolean isUnset =
+        field.hasPresence()
+            && !message.hasField(field)
+            && !field.hasDefaultValue()
+            && !message.getDescriptorForType().getOptions().getMapEntry();
+    return isUnset ? null : message.getField(field);
+  }
+
+  private Decoder<Object> decoder(FieldDescriptor field) {
+    return switch (field.getType()) {
+      case BOOL -> Decoder.of(Type.BOOLEAN, Object::toString);
+      case INT32, SINT32, SFIXED32 -> Decoder.of(Type.INT, Object::toString);
+      case INT64, SINT64, SFIXED64 -> Decoder.of(Type.BIGINT, Object::toString);
+      case UINT32, FIXED32 ->
+          Decoder.of(Type.BIGINT, value -> Integer.toUnsignedString((Integer) value));
+      case UINT64, FIXED64 ->
+          Decoder.of(Type.decimal(20, 0), value -> Long.toUnsignedString((Long) value));
+      case FLOAT, DOUBLE -> Decoder.of(Type.DOUBLE, Object::toString);
+      case STRING -> Decoder.of(Type.TEXT, Object::toString);
+      case BYTES ->
+          Decoder.of(
+              Type.TEXT,
+              value ->
+                  Values.binary(
+                      ((ByteString) value).toByteArray(), 0, ((ByteString) value).size()));
+      case ENUM ->
+          Decoder.of(
+              Type.TEXT,
+              value ->
+                  ((EnumValueDescriptor) value).getIndex() < 0
+                      ? String.valueOf(((EnumValueDescriptor) value).getNumber())
+                      : ((EnumValueDescriptor) value).getName());
+      case MESSAGE, GROUP -> message(field.getMessageType());
+    };
+  }
+
+  private Decoder<Object> message(Descriptor type) {
+    if (WRAPPER.matcher(type.getFullName()).matches()) {
+      return decoder(type.findFieldByNumber(1)).within(wrapper -> part(wrapper, 1));
+    }
+    return switch (type.getFullName()) {
+      case "google.protobuf.Timestamp" ->
+          Values.timestamps(Type.TIMESTAMPTZ, ProtobufDecoder::instant);
+      case "google.type.Date" -> Decoder.of(Type.DATE, ProtobufDecoder::date);
+      case "confluent.type.Decimal" -> Decoder.of(ANY, ProtobufDecoder::decimal);
+      default -> struct(type);
+    };
+  }
+
+  /** No type holds itself, so from there on it is JSON text. */
+  private Decoder<Object> struct(Descriptor type) {
+    Map<String, Decoder<Object>> around = open.get(type);
+    if (around != null) {
+      return Decoder.of(Type.TEXT, value -> values(around, value));
+    }
+    Map<String, Decoder<Object>> members = members(type);
+    return new Decoder<>(Decoder.struct(members).type(), value -> values(members, value));
+  }
+
+  private static Object part(Object message, int number) {
+    DynamicMessage whole = (DynamicMessage) message;
+    return whole.getField(whole.getDescriptorForType().findFieldByNumber(number));
+  }
+
+  private static Instant instant(Object time) {
+    try {
+      return Instant.ofEpochSecond((Long) part(time, 1), (Integer) part(time, 2));
+    } catch (DateTimeException | ArithmeticException e) {
+      throw new UnfitValue("a time outside the years 1 to 9999");
+    }
+  }
+
+  private static String date(Object date) {
+    return String.format(
+        Locale.ROOT,
+        "%04d-%02d-%02d",
+        (Integer) part(date, 1),
+        (Integer) part(date, 2),
+        (Integer) part(date, 3));
+  }
+
+  private static String decimal(Object decimal) {
+    byte[] digits = ((ByteString) part(decimal, 1)).toByteArray();
+    int scale = (Integer) part(decimal, 3);
+    if (scale > MOST_SCALE || scale < -MOST_SCALE || digits.length > MOST_SCALE) {
+      throw new UnfitValue("a decimal with more digits than any type");
+    }
+    return new BigDecimal(digits.length == 0 ? BigInteger.ZERO : new BigInteger(digits), scale)
+        .toPlainString();
+  }
+}

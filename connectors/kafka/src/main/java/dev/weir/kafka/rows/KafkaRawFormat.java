@@ -1,0 +1,111 @@
+package dev.weir.kafka.rows;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.Settings;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.source.DataFile;
+import dev.weir.core.source.MessageFormat;
+import dev.weir.core.source.Messages;
+import dev.weir.core.source.ReadOptions;
+import dev.weir.core.source.Records;
+import dev.weir.core.source.Shape;
+import dev.weir.core.source.Topic;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.formats.keyed.KeyedFormat;
+import dev.weir.formats.keyed.RecordReader;
+import dev.weir.kafka.broker.KafkaTopic;
+import dev.weir.kafka.registry.RegisteredSchema;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The raw copy of a range of messages. It needs neither a broker nor a registry. */
+public final class KafkaRawFormat implements MessageFormat {
+  @Override
+  public List<String> extensions() {
+    return List.of(Topic.EXTENSION);
+  }
+
+  @Override
+  public Records read(List<DataFile> files, ReadOptions options, Workbench bench) {
+    return new Rows(TargetTable.of(Contract.of("", List.of()), List.of(), Set.of()), Map.of())
+        .read(files, options, bench);
+  }
+
+  @Override
+  public Messages read(
+      DataFile file,
+      Contract contract,
+      List<String> expected,
+      Set<String> removed,
+      @Nullable Settings project,
+      Workbench bench) {
+    TargetTable target = TargetTable.of(contract, expected, removed);
+    LateRegisteredSchemas late =
+        project != null && contract.origin() instanceof KafkaTopic topic
+            ? LateRegisteredSchemas.of(file, topic, project)
+            : LateRegisteredSchemas.NONE;
+    RawCopySummary found;
+    try {
+      found = new RawCopySummary(file, contract, target, late.found());
+    } catch (WeirException misfit) {
+      if (late.found().isEmpty()) {
+        throw misfit;
+      }
+      // A stray id may since have gone to another topic's schema, which must not block for ever.
+      found = new RawCopySummary(file, contract, target, Map.of());
+      late = new LateRegisteredSchemas(Map.of(), List.of(misfit.getMessage()));
+    }
+    Records read =
+        new Rows(target, late.found())
+            .read(List.of(file), ReadOptions.NONE.expecting(expected), bench);
+    Map<String, Shape> shapes = new HashMap<>(read.shapes());
+    found.types().forEach((column, type) -> shapes.put(column, Shape.of(type)));
+    Records records =
+        new Records(
+            read.rows(),
+            read.schema(),
+            read.count(),
+            read.malformed(),
+            read.malformedCount(),
+            read.untyped(),
+            Sql.concat(found.notes(), late.notes()),
+            read.rawText(),
+            shapes);
+    MessageLocator places = new MessageLocator(file, bench);
+    return new Messages(
+        records,
+        found.hasTombstones() ? places.tombstones() : new Relation.Empty(Schema.NONE),
+        places);
+  }
+
+  private static final class Rows extends KeyedFormat {
+    private final TargetTable target;
+    private final Map<String, RegisteredSchema> late;
+
+    Rows(TargetTable target, Map<String, RegisteredSchema> late) {
+      this.late = late;
+      this.target = target;
+    }
+
+    @Override
+    public List<String> extensions() {
+      return List.of(Topic.EXTENSION);
+    }
+
+    @Override
+    protected boolean isMarkup() {
+      return false;
+    }
+
+    @Override
+    protected RecordReader open(Text text, ReadOptions options) {
+      return new MessageRowReader(text.file(), target, late);
+    }
+  }
+}

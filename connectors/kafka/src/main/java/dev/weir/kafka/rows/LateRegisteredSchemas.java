@@ -1,0 +1,65 @@
+package dev.weir.kafka.rows;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.contract.Settings;
+import dev.weir.core.source.DataFile;
+import dev.weir.kafka.broker.KafkaTopic;
+import dev.weir.kafka.raw.KafkaMessage;
+import dev.weir.kafka.raw.RawCopyReader;
+import dev.weir.kafka.raw.SchemaIdPrefix;
+import dev.weir.kafka.registry.RegisteredSchema;
+import dev.weir.kafka.registry.SchemaRegistryClient;
+import dev.weir.kafka.registry.SchemaRegistrySettings;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The schemas that no registry knew when a range was taken, and that one knows now.
+ *
+ * @param found by id
+ */
+record LateRegisteredSchemas(Map<String, RegisteredSchema> found, List<String> notes) {
+  static final LateRegisteredSchemas NONE = new LateRegisteredSchemas(Map.of(), List.of());
+
+  /** A registry that is down only leaves a note, since a replay must work without one. */
+  static LateRegisteredSchemas of(DataFile file, KafkaTopic topic, Settings project) {
+    SchemaRegistrySettings address = topic.registry();
+    if (address == null) {
+      return NONE;
+    }
+    SchemaRegistryClient registry = new SchemaRegistryClient(address, project, topic.timeout());
+    Map<String, RegisteredSchema> found = new HashMap<>();
+    for (Map.Entry<String, String> id : lacking(file, topic).entrySet()) {
+      try {
+        registry
+            .schema(id.getKey(), id.getValue())
+            .ifPresent(schema -> found.put(schema.id(), schema));
+      } catch (WeirException down) {
+        return new LateRegisteredSchemas(
+            found, List.of("the registry could not be asked again for schema " + id.getKey()));
+      }
+    }
+    return new LateRegisteredSchemas(found, List.of());
+  }
+
+  /** Each id with its subject. */
+  private static Map<String, String> lacking(DataFile file, KafkaTopic topic) {
+    Map<String, String> ids = new LinkedHashMap<>();
+    try (RawCopyReader range = new RawCopyReader(file)) {
+      for (KafkaMessage message = range.next(); message != null; message = range.next()) {
+        SchemaIdPrefix value = SchemaIdPrefix.ofValue(message);
+        if (value != null) {
+          ids.put(value.id(), topic.valueSubject());
+        }
+        SchemaIdPrefix key = topic.hasIntegerKeys() ? null : SchemaIdPrefix.ofKey(message);
+        if (key != null) {
+          ids.putIfAbsent(key.id(), topic.keySubject());
+        }
+      }
+      ids.keySet().removeAll(range.schemas().keySet());
+    }
+    return ids;
+  }
+}

@@ -1,0 +1,83 @@
+package dev.weir.kafka.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.engine.Errand;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.source.DataFile;
+import dev.weir.core.source.Messages;
+import dev.weir.core.source.StagingWriter;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import dev.weir.kafka.raw.KafkaMessage;
+import dev.weir.kafka.raw.RawCopyReader;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+
+/** Finds messages in a raw copy again. */
+record MessageLocator(DataFile file, Workbench bench) implements Messages.Locator {
+  @Override
+  public Relation places(Relation positions) {
+    return bench
+        .nearData(positions, this::write)
+        .select(
+            Position.VALUE.as(Position.COLUMN),
+            Sql.column(Messages.PARTITION).cast(Type.INT).as(Messages.PARTITION),
+            Sql.column(Messages.OFFSET).cast(Type.BIGINT).as(Messages.OFFSET));
+  }
+
+  private Relation write(Errand.Positions positions) {
+    try (StagingWriter out =
+        new StagingWriter(bench.scratch(), List.of(Messages.PARTITION, Messages.OFFSET))) {
+      find(
+          positions,
+          (position, message) -> out.add(position, List.of(message.partition(), message.offset())));
+      return out.relation();
+    }
+  }
+
+  @Override
+  public Map<Long, Messages.Place> places(Set<Long> positions) {
+    Map<Long, Messages.Place> places = new HashMap<>();
+    find(
+        action -> positions.stream().sorted().forEach(action::accept),
+        (position, message) ->
+            places.put(position, new Messages.Place(message.partition(), message.offset())));
+    return places;
+  }
+
+  private void find(Errand.Positions positions, BiConsumer<Long, KafkaMessage> found) {
+    try (RawCopyReader range = new RawCopyReader(file)) {
+      positions.forEach(
+          position -> {
+            while (range.position() < position) {
+              KafkaMessage message = requireNonNull(range.next());
+              if (range.position() == position) {
+                found.accept(position, message);
+              }
+            }
+          });
+    }
+  }
+
+  /** The positions of the messages without a value. */
+  Relation tombstones() {
+    return bench.nearData(
+        unused -> {
+          try (StagingWriter out = new StagingWriter(bench.scratch(), List.of(Messages.OFFSET));
+              RawCopyReader range = new RawCopyReader(file)) {
+            for (KafkaMessage message = range.next(); message != null; message = range.next()) {
+              if (message.value() == null) {
+                out.add(range.position(), List.of(message.offset()));
+              }
+            }
+            return out.relation();
+          }
+        });
+  }
+}

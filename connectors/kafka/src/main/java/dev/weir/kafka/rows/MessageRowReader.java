@@ -1,0 +1,296 @@
+package dev.weir.kafka.rows;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Json;
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.result.Sample;
+import dev.weir.core.source.DataFile;
+import dev.weir.core.source.Shape;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Type;
+import dev.weir.formats.json.JsonValue;
+import dev.weir.formats.keyed.KeyedRow;
+import dev.weir.formats.keyed.RecordReader;
+import dev.weir.formats.keyed.Tape;
+import dev.weir.formats.typed.TypedBatch;
+import dev.weir.formats.typed.UnfitValue;
+import dev.weir.formats.typed.Values;
+import dev.weir.kafka.decode.DecoderCache;
+import dev.weir.kafka.decode.MessageDecoder;
+import dev.weir.kafka.raw.KafkaMessage;
+import dev.weir.kafka.raw.RawCopyReader;
+import dev.weir.kafka.raw.SchemaIdPrefix;
+import dev.weir.kafka.registry.RegisteredSchema;
+import dev.weir.kafka.registry.SchemaRegistryClient;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Turns each message of a raw copy into a row of its table, or says why it is none. */
+final class MessageRowReader implements RecordReader {
+  private static final int MOST_RAW_CHARACTERS = 1 << 20;
+  private static final int MOST_REMEMBERED = 10_000;
+
+  private final RawCopyReader range;
+  private final TargetTable target;
+  private final DecoderCache codecs;
+  private final List<String> envelope;
+  private final JsonValue json = new JsonValue();
+  private final Map<String, Optional<String>> columnOfKey = new HashMap<>();
+  private final Map<MessageDecoder, Schema> fieldsOf = new HashMap<>();
+  private @Nullable KafkaMessage message;
+  // Of the latest message, as far as it was decoded.
+  private @Nullable Map<String, @Nullable Object> decoded;
+  private int jsonStart;
+
+  MessageRowReader(DataFile file, TargetTable target, Map<String, RegisteredSchema> late) {
+    this.range = new RawCopyReader(file, late);
+    this.target = target;
+    this.codecs = new DecoderCache(file, range.schemas());
+    this.envelope = TargetTable.ENVELOPE.stream().filter(target.columns()::contains).toList();
+  }
+
+  @Override
+  public boolean next(KeyedRow row) {
+    if (range.position() == 0) {
+      row.fit(target.columns(), key -> column(key, row));
+    }
+    KafkaMessage next = range.next();
+    if (next == null) {
+      return false;
+    }
+    message = next;
+    decoded = null;
+    jsonStart = 0;
+    try {
+      byte[] value = next.value();
+      if (value == null) {
+        readTombstone(next, row);
+      } else {
+        read(value, SchemaIdPrefix.ofValue(next), row);
+      }
+      for (String column : envelope) {
+        put(column, envelopeOf(next, column), row);
+      }
+    } catch (UnfitValue e) {
+      row.fail("has " + e.getMessage());
+    }
+    return true;
+  }
+
+  /** Null for a key that the table does not take. */
+  private @Nullable String column(String key, KeyedRow row) {
+    if (columnOfKey.size() > MOST_REMEMBERED) {
+      columnOfKey.clear();
+    }
+    String column =
+        columnOfKey
+            .computeIfAbsent(key, unused -> TargetTable.match(key, target.columns()))
+            .orElse(null);
+    boolean isOfKey = requireNonNull(message).value() == null;
+    if (column != null || target.extra() == Contract.ExtraColumns.KEEP) {
+      return column != null ? column : key;
+    }
+    if (target.extra() == Contract.ExtraColumns.BLOCK && !isOfKey) {
+      if (TargetTable.match(key, List.copyOf(target.removed())).isPresent()) {
+        throw WeirException.badData(
+            "the messages have '"
+                + key
+                + "', which the contract no longer declares. To leave it out, set extra_columns:"
+                + " ignore.");
+      }
+      row.fail("has the key '" + Sample.shortened(key) + "', which the contract does not declare");
+    }
+    return null;
+  }
+
+  private void read(byte[] bytes, @Nullable SchemaIdPrefix frame, KeyedRow row) {
+    if (bytes.length > Tape.MOST_RECORD_BYTES) {
+      throw new UnfitValue("more than the limit of 2 MiB");
+    }
+    MessageDecoder codec = frame == null ? null : codecs.of(frame);
+    if (frame == null || codec == null || codec.isJson()) {
+      jsonStart = frame == null ? 0 : frame.start();
+      json.read(bytes, jsonStart, bytes.length, row);
+      return;
+    }
+    Map<String, @Nullable Object> values = decode(codec, frame, bytes);
+    decoded = values;
+    for (Field field : fieldsOf.computeIfAbsent(codec, MessageDecoder::fields).fields()) {
+      String column = column(field.name(), row);
+      if (column != null) {
+        put(
+            column,
+            SchemaContractMatcher.spelled(
+                values.get(field.name()), field.type(), target.types().get(column)),
+            row);
+      }
+    }
+  }
+
+  private static Map<String, @Nullable Object> decode(
+      MessageDecoder codec, SchemaIdPrefix frame, byte[] bytes) {
+    try {
+      return codec.read(bytes, frame.start());
+    } catch (IOException mayQuoteData) {
+      throw new UnfitValue("bytes that are no value of schema " + frame.id());
+    }
+  }
+
+  /** Its key gives the table's: by the names of its fields, or as the value of the one column. */
+  private void readTombstone(KafkaMessage tombstone, KeyedRow row) {
+    byte[] key = tombstone.key();
+    if (target.key().isEmpty() || key == null) {
+      throw new UnfitValue(
+          key == null
+              ? "neither a key nor a value"
+              : "no value, and only load: merge takes that for a deletion");
+    }
+    List<String> wanted =
+        target.key().stream().filter(column -> !envelope.contains(column)).toList();
+    if (wanted.isEmpty()) {
+      return;
+    }
+    SchemaIdPrefix frame = target.hasIntegerKeys() ? null : SchemaIdPrefix.ofKey(tombstone);
+    Object lone = keyOf(tombstone);
+    if (lone instanceof Map<?, ?> || (lone instanceof String text && text.startsWith("{"))) {
+      read(key, frame, row);
+    } else if (wanted.size() == 1) {
+      put(wanted.get(0), lone, row);
+    } else {
+      throw new UnfitValue("no value, and a key that is no record of " + Names.list(wanted));
+    }
+  }
+
+  /** Text, or the map of a record's fields. */
+  private @Nullable Object keyOf(KafkaMessage keyed) {
+    byte[] key = keyed.key();
+    if (key == null) {
+      return null;
+    }
+    if (target.hasIntegerKeys()) {
+      if (key.length != Integer.BYTES && key.length != Long.BYTES) {
+        throw new UnfitValue("a key of neither four nor eight bytes, under integer_keys");
+      }
+      return new BigInteger(key).toString();
+    }
+    SchemaIdPrefix frame = SchemaIdPrefix.ofKey(keyed);
+    if (frame == null || (!range.schemas().containsKey(frame.id()) && key.length == Long.BYTES)) {
+      if (!KafkaMessage.isText(key)) {
+        throw new UnfitValue("a key that is not text (for a binary number, set integer_keys)");
+      }
+      return unquoted(key);
+    }
+    MessageDecoder codec = codecs.of(frame);
+    if (codec.isJson() && frame.start() < key.length && key[frame.start()] == '{') {
+      return Values.text(key, frame.start(), key.length - frame.start());
+    }
+    Map<String, @Nullable Object> fields = decode(codec, frame, key);
+    return fields.keySet().equals(Set.of(TypedBatch.LONE_COLUMN))
+        ? fields.get(TypedBatch.LONE_COLUMN)
+        : fields;
+  }
+
+  /** Producers of JSON write a text key in quotes. */
+  private static String unquoted(byte[] key) {
+    String text = new String(key, UTF_8);
+    try {
+      return text.length() > 1 && text.startsWith("\"") && text.endsWith("\"")
+          ? SchemaRegistryClient.JSON
+              .readerFor(String.class)
+              .with(com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+              .readValue(text)
+          : text;
+    } catch (IOException notJson) {
+      return text;
+    }
+  }
+
+  private @Nullable Object envelopeOf(KafkaMessage of, String column) {
+    return switch (column) {
+      case TargetTable.PARTITION -> String.valueOf(of.partition());
+      case TargetTable.OFFSET -> String.valueOf(of.offset());
+      case TargetTable.TIMESTAMP ->
+          of.timestamp() < 0
+              ? null
+              : Instant.ofEpochMilli(of.timestamp())
+                  .toString()
+                  .replace("Z", Type.TIMESTAMP.equals(target.types().get(column)) ? "" : "Z");
+      case TargetTable.KEY -> shownKey(of);
+      default -> of.headers().stream().map(MessageRowReader::entry).toList();
+    };
+  }
+
+  /** As a column of its own, any key will do. */
+  private @Nullable Object shownKey(KafkaMessage keyed) {
+    try {
+      return keyOf(keyed);
+    } catch (UnfitValue binary) {
+      return KafkaMessage.text(requireNonNull(keyed.key()));
+    }
+  }
+
+  private static Map<String, @Nullable Object> entry(KafkaMessage.Header header) {
+    byte[] value = header.value();
+    Map<String, @Nullable Object> entry = new LinkedHashMap<>(Map.of("key", header.name()));
+    entry.put("value", value == null ? null : KafkaMessage.text(value));
+    return entry;
+  }
+
+  private static void put(String column, @Nullable Object value, KeyedRow row) {
+    if (value instanceof String text) {
+      row.put(column, Shape.Kind.STRING, text.toCharArray(), 0, text.length());
+    } else if (value != null) {
+      row.putJson(column, Json.compact(value), 0);
+    } else {
+      row.putNull(column);
+    }
+  }
+
+  @Override
+  public long line() {
+    return range.position();
+  }
+
+  /** The value, as JSON if it was decoded; for a tombstone, the key. */
+  @Override
+  public String raw() {
+    KafkaMessage latest = requireNonNull(message);
+    byte[] bytes = latest.value() != null ? latest.value() : latest.key();
+    String text =
+        decoded != null
+            ? Json.compact(decoded)
+            : bytes == null
+                ? ""
+                : KafkaMessage.text(
+                    Arrays.copyOfRange(
+                        bytes, jsonStart, Math.min(bytes.length, Tape.MOST_RECORD_BYTES)));
+    return text.length() <= MOST_RAW_CHARACTERS
+        ? text
+        : text.substring(
+            0, text.offsetByCodePoints(0, text.codePointCount(0, MOST_RAW_CHARACTERS) - 1));
+  }
+
+  @Override
+  public List<String> notes() {
+    return List.of();
+  }
+
+  @Override
+  public void close() {
+    range.close();
+  }
+}

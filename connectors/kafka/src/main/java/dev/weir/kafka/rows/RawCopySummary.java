@@ -1,0 +1,112 @@
+package dev.weir.kafka.rows;
+
+import dev.weir.core.Names;
+import dev.weir.core.Plural;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.source.DataFile;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Type;
+import dev.weir.formats.typed.UnfitValue;
+import dev.weir.kafka.decode.DecoderCache;
+import dev.weir.kafka.decode.MessageDecoder;
+import dev.weir.kafka.raw.KafkaMessage;
+import dev.weir.kafka.raw.RawCopyReader;
+import dev.weir.kafka.raw.SchemaIdPrefix;
+import dev.weir.kafka.registry.RegisteredSchema;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** What a range holds, found without decoding a value. It refuses a schema that does not fit. */
+final class RawCopySummary {
+  private static final int MOST_LISTED = 8;
+
+  private final Map<Integer, long[]> offsets = new TreeMap<>();
+  private final Map<String, Type> types =
+      new HashMap<>(
+          Map.of(
+              TargetTable.PARTITION,
+              Type.INT,
+              TargetTable.OFFSET,
+              Type.BIGINT,
+              TargetTable.TIMESTAMP,
+              Type.TIMESTAMPTZ,
+              TargetTable.KEY,
+              Type.TEXT));
+  private final Set<String> notes = new LinkedHashSet<>();
+  private long tombstones;
+
+  RawCopySummary(
+      DataFile file, Contract contract, TargetTable target, Map<String, RegisteredSchema> late) {
+    Set<MessageDecoder> fitted = new HashSet<>();
+    try (RawCopyReader range = new RawCopyReader(file, late)) {
+      DecoderCache codecs = new DecoderCache(file, range.schemas());
+      for (KafkaMessage message = range.next(); message != null; message = range.next()) {
+        long offset = message.offset();
+        offsets.computeIfAbsent(message.partition(), unused -> new long[] {offset, offset})[1] =
+            offset;
+        tombstones += message.value() == null && !target.key().isEmpty() ? 1 : 0;
+        SchemaIdPrefix frame = SchemaIdPrefix.ofValue(message);
+        try {
+          MessageDecoder codec = frame == null ? null : codecs.of(frame);
+          if (frame != null && codec != null && fitted.add(codec)) {
+            fit(frame.id(), codec, contract, target);
+          }
+        } catch (UnfitValue quarantinedWhenRead) {
+          // One message's fault, and not its schema's.
+        }
+      }
+    }
+    types.keySet().removeAll(target.types().keySet());
+  }
+
+  private void fit(String id, MessageDecoder codec, Contract contract, TargetTable target) {
+    List<String> lacking = SchemaContractMatcher.verify(id, codec, contract, target);
+    if (!lacking.isEmpty()) {
+      notes.add("null for " + Names.list(lacking) + ", which schema " + id + " does not have");
+    }
+    for (Field field : codec.fields().fields()) {
+      if (!codec.isJson() && field.type().stored().isPresent()) {
+        types.put(
+            TargetTable.match(field.name(), target.columns()).orElse(field.name()), field.type());
+      }
+    }
+  }
+
+  /** By column, the types that schemas give where the contract gives none. */
+  Map<String, Type> types() {
+    return types;
+  }
+
+  boolean hasTombstones() {
+    return tombstones > 0;
+  }
+
+  List<String> notes() {
+    List<String> all = new ArrayList<>();
+    offsets.entrySet().stream()
+        .limit(MOST_LISTED)
+        .forEach(
+            range ->
+                all.add(
+                    "partition "
+                        + range.getKey()
+                        + " offsets "
+                        + range.getValue()[0]
+                        + "-"
+                        + range.getValue()[1]));
+    if (offsets.size() > MOST_LISTED) {
+      all.add(Plural.of(offsets.size() - MOST_LISTED, "more partition"));
+    }
+    if (tombstones > 0) {
+      all.add(Plural.of(tombstones, "tombstone"));
+    }
+    all.addAll(notes);
+    return all;
+  }
+}

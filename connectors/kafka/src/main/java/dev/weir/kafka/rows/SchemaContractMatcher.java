@@ -1,0 +1,173 @@
+package dev.weir.kafka.rows;
+
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import dev.weir.core.check.OnFail;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Type;
+import dev.weir.kafka.decode.MessageDecoder;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Compares a registry's schema with a contract, before any message of it is read. */
+final class SchemaContractMatcher {
+  private final Contract contract;
+  private final TargetTable target;
+  private final List<String> problems = new ArrayList<>();
+
+  private SchemaContractMatcher(Contract contract, TargetTable target) {
+    this.contract = contract;
+    this.target = target;
+  }
+
+  /**
+   * Returns the columns that the schema lacks and that may be null, as those of an older version.
+   *
+   * @throws WeirException with {@code DATA_FAILED} if it does not fit
+   */
+  static List<String> verify(
+      String id, MessageDecoder codec, Contract contract, TargetTable target) {
+    SchemaContractMatcher fit = new SchemaContractMatcher(contract, target);
+    List<String> lacking = new ArrayList<>(target.columns());
+    lacking.removeAll(TargetTable.ENVELOPE);
+    for (Field field : codec.fields().fields()) {
+      TargetTable.match(field.name(), target.columns())
+          .ifPresentOrElse(
+              column -> {
+                lacking.remove(column);
+                contract
+                    .column(column)
+                    .ifPresent(
+                        spec ->
+                            fit.compare(
+                                field.name(), field.type(), spec.type(), spec.spelling() != null));
+              },
+              () -> fit.undeclared(field.name(), target.columns()));
+    }
+    if (codec.isJson()) {
+      // Its messages may have properties that it does not list.
+      lacking.clear();
+    }
+    lacking.stream()
+        .filter(fit::isRequired)
+        .forEach(
+            column -> fit.problems.add("it has no field '" + column + "', which must not be null"));
+    if (!fit.problems.isEmpty()) {
+      throw WeirException.badData(
+          "schema " + id + " does not fit the contract: " + String.join("; ", fit.problems) + ".");
+    }
+    return lacking;
+  }
+
+  private boolean isRequired(String column) {
+    return contract.load().key().contains(column)
+        || column.equals(contract.load().watermark())
+        || contract.checks().stream()
+            .anyMatch(
+                check ->
+                    check.type().name().equals("not_null")
+                        && check.onFail() != OnFail.WARN
+                        && check.where() == null
+                        && check.columns().equals(List.of(column)));
+  }
+
+  private void undeclared(String field, List<String> known) {
+    if (target.extra() == Contract.ExtraColumns.BLOCK) {
+      problems.add(
+          "its field '"
+              + field
+              + "' is not declared ("
+              + Names.nearest(field, known)
+                  .map(near -> "the nearest is '" + near + "'; ")
+                  .orElse("")
+              + "declare it, or set extra_columns: ignore)");
+    }
+  }
+
+  private void compare(String field, Type given, @Nullable Type wanted, boolean isSpelled) {
+    if (wanted == null || wanted.isText() || given.equals(MessageDecoder.ANY)) {
+      return;
+    }
+    if (given.kind() == Type.Kind.LIST && wanted.kind() == Type.Kind.LIST) {
+      compare(field, given.element(), wanted.element(), isSpelled);
+    } else if (given.kind() == Type.Kind.STRUCT && wanted.kind() == Type.Kind.STRUCT) {
+      Schema members = new Schema(wanted.members());
+      for (Field member : given.members()) {
+        TargetTable.match(member.name(), members.names())
+            .flatMap(members::find)
+            .ifPresentOrElse(
+                own -> compare(field + "." + member.name(), member.type(), own.type(), isSpelled),
+                () ->
+                    problems.add(
+                        "its field '"
+                            + field
+                            + "."
+                            + member.name()
+                            + "' is not declared in that struct"));
+      }
+    } else if (!converts(given, wanted, isSpelled)) {
+      problems.add(
+          "its field '"
+              + field
+              + "' is "
+              + (given.isNested() ? "a " + Names.of(given.kind()) : given)
+              + ", and the column is "
+              + wanted
+              + (given.isText() && !wanted.isNested()
+                  ? " (if that text spells one, say how with 'parse')"
+                  : given.isNumber() && wanted.isTime()
+                      ? " (if it counts from 1970, give its unit, as in parse: epoch_millis)"
+                      : ""));
+    }
+  }
+
+  /** Where only some values convert, as from bigint to int, the others are quarantined. */
+  private static boolean converts(Type given, Type wanted, boolean isSpelled) {
+    if (given.isNested() || wanted.isNested()) {
+      return false;
+    }
+    return isSpelled
+        || given.equals(wanted)
+        || (wanted.isTime()
+            && (given.isText() || (given.isTime() && wanted.kind() != Type.Kind.DATE)))
+        || (given.isNumber()
+            && wanted.isNumber()
+            && !(wanted.isInteger() && (given.isFloating() || given.scale() > 0)));
+  }
+
+  /** A decoded value, spelled as the column's type wants it. Times without a zone are in UTC. */
+  static @Nullable Object spelled(@Nullable Object value, Type given, @Nullable Type wanted) {
+    if (value == null || wanted == null || given.equals(wanted)) {
+      return value;
+    }
+    if (value instanceof List<?> items && wanted.kind() == Type.Kind.LIST) {
+      return items.stream().map(item -> spelled(item, given.element(), wanted.element())).toList();
+    }
+    if (value instanceof Map<?, ?> members && wanted.kind() == Type.Kind.STRUCT) {
+      Schema own = new Schema(wanted.members());
+      Map<String, @Nullable Object> all = new LinkedHashMap<>();
+      for (Field member : given.members()) {
+        Field field =
+            TargetTable.match(member.name(), own.names()).flatMap(own::find).orElse(member);
+        all.put(field.name(), spelled(members.get(member.name()), member.type(), field.type()));
+      }
+      return all;
+    }
+    if (value instanceof String text && given.isTime() && wanted.isTime()) {
+      String local = text.replace("+00", "") + (given.kind() == Type.Kind.DATE ? " 00:00:00" : "");
+      return wanted.kind() == Type.Kind.TIMESTAMPTZ ? local + "+00" : local;
+    }
+    return value instanceof String text
+            && given.isFloating()
+            && wanted.isExact()
+            && text.contains("E")
+        ? new BigDecimal(text).toPlainString()
+        : value;
+  }
+}

@@ -1,0 +1,64 @@
+package dev.weir.kafka.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Names;
+import dev.weir.core.contract.ColumnSpec;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.Load;
+import dev.weir.core.sql.Type;
+import dev.weir.kafka.broker.KafkaTopic;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * What a table wants of its messages.
+ *
+ * @param columns none if the first messages are to decide them
+ * @param types those that the contract declares, by column
+ * @param key under {@code load: merge}; otherwise none
+ * @param removed columns that the table has and its contract no longer declares
+ */
+record TargetTable(
+    List<String> columns,
+    Map<String, Type> types,
+    Contract.ExtraColumns extra,
+    List<String> key,
+    Set<String> removed,
+    boolean hasIntegerKeys)
+    implements Serializable {
+  static final String PARTITION = "kafka_partition";
+  static final String OFFSET = "kafka_offset";
+  static final String TIMESTAMP = "kafka_timestamp";
+  static final String KEY = "kafka_key";
+  static final String HEADERS = "kafka_headers";
+
+  /** The columns that are filled from a message itself, if a table has them. */
+  static final List<String> ENVELOPE = List.of(PARTITION, OFFSET, TIMESTAMP, KEY, HEADERS);
+
+  static TargetTable of(Contract contract, List<String> expected, Set<String> removed) {
+    return new TargetTable(
+        expected,
+        contract.columns().stream()
+            .filter(column -> column.type() != null)
+            .collect(Collectors.toMap(ColumnSpec::name, column -> requireNonNull(column.type()))),
+        expected.isEmpty() ? Contract.ExtraColumns.KEEP : contract.extraColumns(),
+        contract.load().mode() == Load.Mode.MERGE ? contract.load().key() : List.of(),
+        removed,
+        contract.origin() instanceof KafkaTopic topic && topic.hasIntegerKeys());
+  }
+
+  /** The column of a field, whatever its case and punctuation. */
+  static Optional<String> match(String field, List<String> names) {
+    if (names.contains(field)) {
+      return Optional.of(field);
+    }
+    List<String> alike =
+        names.stream().filter(name -> Names.loose(name).equals(Names.loose(field))).toList();
+    return alike.size() == 1 ? Optional.of(alike.get(0)) : Optional.empty();
+  }
+}

@@ -1,0 +1,57 @@
+package dev.weir.notify;
+
+import java.time.Duration;
+
+/** Takes one message to its destination, once. */
+interface MessageSender {
+  void send(String text, Duration timeout) throws Failure;
+
+  /** What to do after a failure. */
+  enum Remedy {
+    /** The cause may pass in a moment. */
+    RETRY,
+    /** No message will get through for now. */
+    STOP,
+    /** This message was refused, and others may not be. */
+    PASS_OVER,
+    /** It reached all who can be reached. */
+    NONE
+  }
+
+  /** Its message holds no secret, which the address may be. */
+  final class Failure extends Exception {
+    final Remedy remedy;
+    final Duration retryAfter;
+
+    Failure(String why, Remedy remedy) {
+      this(why, remedy, Duration.ZERO);
+    }
+
+    Failure(String why, Remedy remedy, Duration retryAfter) {
+      super(why);
+      this.remedy = remedy;
+      this.retryAfter = retryAfter;
+    }
+
+    /** Words a network's failure by its kind alone, since its own text may name the address. */
+    static Failure of(Throwable thrown, Duration timeout) {
+      for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+        if (cause instanceof java.util.concurrent.TimeoutException
+            || cause instanceof java.net.SocketTimeoutException) {
+          return new Failure("no answer within " + timeout.toMillis() + " ms", Remedy.RETRY);
+        }
+        if (cause instanceof java.net.UnknownHostException
+            || cause instanceof java.nio.channels.UnresolvedAddressException) {
+          return new Failure("the host is unknown", Remedy.RETRY);
+        }
+        if (cause instanceof javax.net.ssl.SSLException) {
+          return new Failure(
+              "TLS failed; the server's certificate may be for another name, or not trusted by"
+                  + " Java",
+              Remedy.STOP);
+        }
+      }
+      return new Failure("the connection was refused or broke", Remedy.RETRY);
+    }
+  }
+}

@@ -1,0 +1,183 @@
+package dev.weir.notify;
+
+import dev.weir.core.Json;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.Settings;
+import dev.weir.core.journal.Journal;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.State;
+import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
+import dev.weir.core.source.Origin;
+import dev.weir.core.source.Source;
+import dev.weir.core.sql.Sql;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * OpenLineage run events. Each delivery or build is a run of its table's job, and a run of that
+ * table's checks, which have the table as their input because only inputs carry assertions.
+ */
+record OpenLineageComposer(String namespace) implements NotificationChannel.Composer {
+  private static final String PRODUCER = "urn:weir";
+  private static final String SPEC = "https://openlineage.io/spec/";
+
+  @Override
+  public List<String> compose(UnreportedEvents news, Journal journal) {
+    return Sql.concat(news.published(), news.blocked()).stream()
+        .filter(outcome -> journal.project().contracts().containsKey(outcome.table()))
+        .flatMap(outcome -> events(outcome, journal))
+        .map(Json::compact)
+        .toList();
+  }
+
+  private Stream<Map<String, Object>> events(Outcome outcome, Journal journal) {
+    Verdict verdict = outcome.verdict();
+    Settings settings = journal.project().settings();
+    Map<String, Object> output = table(outcome.table(), settings);
+    Map<String, Object> facets =
+        new LinkedHashMap<>(schema(journal.project().contract(outcome.table())));
+    if (outcome.release() != null && verdict != null) {
+      facets.put(
+          "version",
+          facet(
+              "1-0-1",
+              "DatasetVersionDatasetFacet",
+              "datasetVersion",
+              "release_" + outcome.release()));
+      output.put(
+          "outputFacets",
+          Map.of(
+              "outputStatistics",
+              facet(
+                  "1-0-2", "OutputStatisticsOutputDatasetFacet", "rowCount", verdict.accepted())));
+    }
+    output.put("facets", facets);
+    String job = journal.status().project() + "." + outcome.table();
+    Stream<Map<String, Object>> load = run(job, outcome, inputs(outcome, journal), List.of(output));
+    if (verdict == null) {
+      return load;
+    }
+    Map<String, Object> checked = table(outcome.table(), settings);
+    checked.put(
+        "inputFacets",
+        Map.of(
+            "dataQualityAssertions",
+            facet(
+                "1-1-0",
+                "DataQualityAssertionsDatasetFacet",
+                "assertions",
+                verdict.checks().stream()
+                    .filter(check -> check.status() != Status.UNDECIDED)
+                    .map(OpenLineageComposer::assertion)
+                    .toList())));
+    return Stream.concat(load, run(job + ".checks", outcome, List.of(checked), List.of()));
+  }
+
+  private List<Map<String, Object>> inputs(Outcome outcome, Journal journal) {
+    Settings settings = journal.project().settings();
+    Origin origin = Objects.requireNonNull(journal.project().contract(outcome.table()).origin());
+    Origin.Name named = origin.lineageName(settings, outcome.table()).orElse(null);
+    if (named != null) {
+      return List.of(
+          Map.of(
+              "namespace",
+              Objects.requireNonNullElse(named.server(), namespace),
+              "name",
+              named.name()));
+    }
+    if (origin instanceof Source source) {
+      return List.of(dataset(source.whereabouts(), settings));
+    }
+    return journal.status().tables().stream()
+        .filter(table -> table.table().equals(outcome.table()))
+        .flatMap(table -> table.inputs().stream())
+        .map(input -> table(input, settings))
+        .toList();
+  }
+
+  private Stream<Map<String, Object>> run(
+      String job, Outcome outcome, List<?> inputs, List<?> outputs) {
+    String id = UUID.randomUUID().toString();
+    return Stream.of("START", outcome.state() == State.PUBLISHED ? "COMPLETE" : "FAIL")
+        .map(
+            type ->
+                Map.of(
+                    "eventType",
+                    type,
+                    "eventTime",
+                    outcome.at(),
+                    "producer",
+                    PRODUCER,
+                    "schemaURL",
+                    SPEC + "2-0-2/OpenLineage.json#/$defs/RunEvent",
+                    "run",
+                    Map.of("runId", id),
+                    "job",
+                    Map.of("namespace", namespace, "name", job),
+                    "inputs",
+                    type.equals("START") ? List.of() : inputs,
+                    "outputs",
+                    type.equals("START") ? List.of() : outputs));
+  }
+
+  private static Map<String, Object> table(String name, Settings settings) {
+    return dataset(
+        settings.remoteLake().orElse(settings.lake().toString()) + "/tables/" + name, settings);
+  }
+
+  /** Named as OpenLineage asks, so that other producers' events join these. */
+  private static Map<String, Object> dataset(String place, Settings settings) {
+    Matcher remote = Pattern.compile("(\\w+://[^/]+)/(.*)").matcher(place);
+    return new LinkedHashMap<>(
+        remote.matches()
+            ? Map.of("namespace", remote.group(1), "name", remote.group(2))
+            : Map.of("namespace", "file", "name", settings.root().resolve(place).toString()));
+  }
+
+  private static Map<String, Object> schema(Contract contract) {
+    return contract
+        .declared()
+        .map(
+            table ->
+                table.schema().fields().stream()
+                    .map(field -> Map.of("name", field.name(), "type", field.type().toString()))
+                    .toList())
+        .map(
+            fields ->
+                Map.<String, Object>of(
+                    "schema", facet("1-2-0", "SchemaDatasetFacet", "fields", fields)))
+        .orElse(Map.of());
+  }
+
+  private static Map<String, Object> assertion(CheckResult check) {
+    Map<String, Object> assertion = new LinkedHashMap<>();
+    assertion.put("assertion", check.check());
+    assertion.put("name", check.name());
+    assertion.put("success", check.status() == Status.PASSED);
+    if (check.status() != Status.PASSED) {
+      assertion.put("severity", check.status().blocks() ? "error" : "warn");
+    }
+    if (check.columns().size() == 1) {
+      assertion.put("column", check.columns().get(0));
+    }
+    return assertion;
+  }
+
+  private static Map<String, Object> facet(String version, String name, String key, Object value) {
+    return Map.of(
+        "_producer",
+        PRODUCER,
+        "_schemaURL",
+        SPEC + "facets/" + version + "/" + name + ".json#/$defs/" + name,
+        key,
+        value);
+  }
+}

@@ -1,0 +1,90 @@
+package dev.weir.notify;
+
+import dev.weir.core.Names;
+import dev.weir.core.journal.Journal;
+import dev.weir.core.journal.Total;
+import dev.weir.core.result.ProjectStatus;
+import dev.weir.core.result.Release;
+import dev.weir.core.result.TableStatus;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** A project's counters and gauges in Prometheus's text format. */
+public final class PrometheusMetrics {
+  private final StringBuilder out = new StringBuilder();
+  private final ProjectStatus status;
+
+  private PrometheusMetrics(ProjectStatus status) {
+    this.status = status;
+  }
+
+  static String of(Journal journal) {
+    return of(journal, Map.of());
+  }
+
+  /** With each topic's lag, by table. */
+  public static String of(Journal journal, Map<String, Long> lags) {
+    PrometheusMetrics metrics = new PrometheusMetrics(journal.status());
+    if (!lags.isEmpty()) {
+      metrics.declare("topic_lag_messages", "gauge", "Offsets that the last batch left untaken.");
+      lags.forEach(
+          (table, lag) -> metrics.sample("topic_lag_messages", ",table=" + quoted(table), lag));
+    }
+    Map<String, Map<Total, Long>> totals = journal.totals();
+    for (Total total : Total.values()) {
+      metrics.perTable(
+          Names.of(total) + "_total",
+          "counter",
+          total.meaning(),
+          table -> totals.getOrDefault(table.table(), Map.of()).getOrDefault(total, 0L));
+    }
+    metrics.perTable(
+        "table_blocked",
+        "gauge",
+        "1 while the table is blocked.",
+        table -> table.condition() == TableStatus.Condition.BLOCKED ? 1L : 0L);
+    metrics.perTable("table_rows", "gauge", "Published rows.", TableStatus::rows);
+    metrics.perTable(
+        "table_quarantined_records",
+        "gauge",
+        "Records now in quarantine.",
+        TableStatus::quarantined);
+    List<Release> releases = journal.status().releases();
+    metrics.single(
+        "release",
+        "The release that readers see.",
+        releases.isEmpty() ? 0 : releases.get(0).release());
+    metrics.single(
+        "last_run_timestamp_seconds",
+        "When a run last came to its end.",
+        Instant.now().getEpochSecond());
+    return metrics.out.toString();
+  }
+
+  private void perTable(String name, String type, String help, Function<TableStatus, Long> value) {
+    declare(name, type, help);
+    status
+        .tables()
+        .forEach(table -> sample(name, ",table=" + quoted(table.table()), value.apply(table)));
+  }
+
+  private void single(String name, String help, long value) {
+    declare(name, "gauge", help);
+    sample(name, "", value);
+  }
+
+  private void declare(String name, String type, String help) {
+    out.append("# HELP weir_" + name + " " + help + "\n# TYPE weir_" + name + " " + type + "\n");
+  }
+
+  private void sample(String name, String labels, long value) {
+    out.append(
+        "weir_" + name + "{project=" + quoted(status.project()) + labels + "} " + value + "\n");
+  }
+
+  private static String quoted(String label) {
+    return '"' + label.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
+  }
+}

@@ -1,0 +1,73 @@
+package dev.weir.notify;
+
+import dev.weir.core.AtomicFiles;
+import dev.weir.core.Json;
+import dev.weir.core.Scratch;
+import dev.weir.core.contract.Settings;
+import dev.weir.core.result.Outcome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Tells one channel that runs fail as a whole, and that they work again. The catalog may be the
+ * cause, so what it has told is kept in a file, and nothing goes through the outbox.
+ */
+record RunFailureAlerter(NotificationChannel channel, AlertComposer alerts, Settings settings) {
+  private static final Pattern PLACE =
+      Pattern.compile("(?:weir|tables/[\\p{L}\\p{N}_-]+)\\.ya?ml(?::[0-9]+)?(?=:)");
+
+  /** Of the message it sends only the place, as the rest may quote a value or an address. */
+  void begin(String message) {
+    Matcher place = PLACE.matcher(message);
+    String cause = place.lookingAt() ? " because of " + place.group() : "";
+    if (alerts.events().contains(Alert.Event.FAILURE) && !told().equals(Optional.of(cause))) {
+      send(Alert.Event.FAILURE, Alert.Event.FAILURE.words + cause);
+      // Only a run may create the folder, which is for its owner alone.
+      if (Files.isDirectory(settings.lake())) {
+        AtomicFiles.write(memory(), cause);
+      }
+    }
+  }
+
+  void end() {
+    if (told().isPresent()) {
+      if (alerts.events().contains(Alert.Event.RECOVERY)) {
+        send(Alert.Event.RECOVERY, "runs work again");
+      }
+      Scratch.deleteTree(memory());
+    }
+  }
+
+  private Path memory() {
+    return settings.lake().resolve(".failure-" + channel.id());
+  }
+
+  private Optional<String> told() {
+    try {
+      return Optional.of(Files.readString(memory()));
+    } catch (IOException nothingYet) {
+      return Optional.empty();
+    }
+  }
+
+  private void send(Alert.Event event, String words) {
+    String project = String.valueOf(settings.root().getFileName());
+    channel.sendNow(
+        Json.compact(
+            new Alert(
+                UUID.randomUUID().toString(),
+                event,
+                project,
+                project + ": " + words,
+                Outcome.now(),
+                null,
+                alerts.docs(),
+                List.of())));
+  }
+}

@@ -1,0 +1,87 @@
+package dev.weir.notify;
+
+import dev.weir.core.Fingerprint;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.journal.Journal;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.RunResult;
+import dev.weir.core.result.State;
+import dev.weir.core.result.TableStatus;
+import dev.weir.core.result.Verdict;
+import dev.weir.core.source.Feed;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+
+/**
+ * What a channel has not been told yet.
+ *
+ * @param published the deliveries and builds, in order
+ * @param blocked one outcome for each table whose block is new, or has a new cause
+ * @param recovered the tables that were blocked and are no longer
+ * @param memory what the channel knows once it has been told this
+ */
+public record UnreportedEvents(
+    List<Outcome> published, List<Outcome> blocked, List<String> recovered, Memory memory) {
+  /** A channel that was out of {@code weir.yml} for long must not be flooded on its return. */
+  private static final int MOST_RUNS = 20;
+
+  /**
+   * What a channel has been told.
+   *
+   * @param blocks the cause of each table's block
+   */
+  public record Memory(long run, Map<String, String> blocks) {
+    /** A new channel hears of this run, and of the blocks that stand. */
+    static Memory atFirst(RunResult run, Journal journal) {
+      return new Memory(journal.latestRun() - (run.release() == null ? 0 : 1), Map.of());
+    }
+  }
+
+  /** It reads the catalog, so what a killed run did not tell is told by the next. */
+  static UnreportedEvents since(Memory known, RunResult run, Journal journal) {
+    long latest = journal.latestRun();
+    if (known.run() == latest && known.blocks().isEmpty() && !run.hasNews()) {
+      return new UnreportedEvents(List.of(), List.of(), List.of(), known);
+    }
+    List<Outcome> published =
+        LongStream.rangeClosed(Math.max(known.run(), latest - MOST_RUNS) + 1, latest)
+            .mapToObj(journal::run)
+            .flatMap(each -> each.outcomes().stream())
+            .filter(outcome -> outcome.state() == State.PUBLISHED && outcome.verdict() != null)
+            .toList();
+    List<Outcome> blocked = new ArrayList<>();
+    List<String> recovered = new ArrayList<>();
+    Map<String, String> blocks = new TreeMap<>();
+    for (TableStatus table : journal.status().tables()) {
+      String before = known.blocks().get(table.table());
+      Outcome block = table.block().orElse(null);
+      if (block != null) {
+        String cause = cause(block, journal.project().contract(table.table()));
+        blocks.put(table.table(), cause);
+        if (!cause.equals(before)) {
+          blocked.add(block);
+        }
+      } else if (before != null
+          && table.outcomes().stream().anyMatch(outcome -> outcome.state().isOpen())) {
+        // What failed may only be out of sight, behind another block or a wait.
+        blocks.put(table.table(), before);
+      } else if (before != null) {
+        recovered.add(table.table());
+      }
+    }
+    return new UnreportedEvents(published, blocked, recovered, new Memory(latest, blocks));
+  }
+
+  /** A feed that is blocked is read anew by every run, so its delivery's number says nothing. */
+  private static String cause(Outcome block, Contract contract) {
+    Verdict verdict = block.verdict();
+    return Fingerprint.of(
+        Arrays.asList(
+            contract.origin() instanceof Feed ? null : block.delivery(),
+            verdict == null ? null : verdict.reason()));
+  }
+}
