@@ -77,7 +77,7 @@ final class CrossTableChecks {
   private static final Expr ONE = Sql.literal(1);
 
   static final CheckType SAME_COUNT =
-      CheckType.named(
+      CheckType.builtIn(
               "same_count", "The table, as it would be published, has as many rows as another.")
           .params(TABLE, WITHIN)
           .says(args -> "the number of rows must be that of " + args.get(TABLE) + within(args))
@@ -93,7 +93,7 @@ final class CrossTableChecks {
                       Rule.Observation::harmless));
 
   static final CheckType SAME_SUM =
-      CheckType.named(
+      CheckType.builtIn(
               "same_sum",
               "A column of the table, as it would be published, has the same sum as one of"
                   + " another.")
@@ -135,7 +135,7 @@ final class CrossTableChecks {
               });
 
   static final CheckType DRIFT =
-      CheckType.named(
+      CheckType.builtIn(
               "drift",
               "A column is distributed as a reference is. The distance is Kolmogorov-Smirnov's for"
                   + " numbers and times, and for others the share of rows that would have to change"
@@ -161,7 +161,7 @@ final class CrossTableChecks {
           .measure(CrossTableChecks::drift);
 
   static final CheckType SAME_ROWS =
-      CheckType.named(
+      CheckType.builtIn(
               "same_rows", "Two queries return the same rows, in any order, with copies counted.")
           .params(QUERY, OTHER_QUERY, SHARE)
           .says(

@@ -55,7 +55,7 @@ final class DistributionChecks {
   private static final int MOST_LISTED = 10_000;
 
   static final CheckType DISTINCT_VALUES =
-      CheckType.named(
+      CheckType.builtIn(
               "distinct_values",
               "The set of a column's values is within, contains or equals a list.")
           .params(COLUMN, VALUES, MUST)
@@ -78,7 +78,7 @@ final class DistributionChecks {
           .measure(DistributionChecks::distinctValues);
 
   static final CheckType MOST_COMMON =
-      CheckType.named("most_common", "The most frequent value is among those listed.")
+      CheckType.builtIn("most_common", "The most frequent value is among those listed.")
           .params(COLUMN, VALUES, TIES)
           .derives(COLUMN, ValueChecks::asListed)
           .says(
@@ -92,7 +92,7 @@ final class DistributionChecks {
           .measure(DistributionChecks::mostCommon);
 
   static final CheckType QUANTILES =
-      CheckType.named(
+      CheckType.builtIn(
               "quantiles",
               "Quantiles lie in ranges. Each is the least value that has at least that fraction of"
                   + " all at or below it.")

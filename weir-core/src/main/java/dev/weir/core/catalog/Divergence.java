@@ -59,7 +59,7 @@ final class Divergence {
   private static final double ROUNDING = 1e-5;
 
   static final CheckType TYPE =
-      CheckType.named(
+      CheckType.builtIn(
               "kl_divergence",
               "The Kullback-Leibler divergence of a column's values from expected weights is small."
                   + " It is infinite if a value falls where no weight is.")

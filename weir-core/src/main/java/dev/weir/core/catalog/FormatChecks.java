@@ -48,7 +48,7 @@ final class FormatChecks {
           Strptime::read);
 
   static final CheckType FORMAT =
-      CheckType.named(
+      CheckType.builtIn(
               "format",
               "Values are e-mail addresses, phone numbers, IBANs or of another well-known"
                   + " format.\n\n"
@@ -73,7 +73,7 @@ final class FormatChecks {
               (on, column) -> on.get(KIND).accepts(column.text(), on.get(REGION).orElse(null)));
 
   static final CheckType JSON =
-      CheckType.named(
+      CheckType.builtIn(
               "json",
               "Each value is JSON.\n\n"
                   + "As in Python, `NaN`, `Infinity` and `-Infinity` are numbers. A value fails if"
@@ -84,7 +84,7 @@ final class FormatChecks {
           .perValue((on, column) -> passes(column, new JsonSyntax()));
 
   static final CheckType JSON_SCHEMA =
-      CheckType.named(
+      CheckType.builtIn(
               "json_schema",
               "Each value is JSON that a JSON Schema accepts.\n\n"
                   + "The draft is 2020-12, unless `$schema` names draft 4, 6, 7 or 2019-09. A"
@@ -99,7 +99,7 @@ final class FormatChecks {
           .perValue((on, column) -> passes(column, on.get(SCHEMA)));
 
   static final CheckType DATE_LIKE =
-      CheckType.named(
+      CheckType.builtIn(
               "date_like",
               "Each value reads as a date or a time, in any usual spelling.\n\n"
                   + "It follows Python's dateutil: names are English, each value may have its own"
@@ -112,7 +112,7 @@ final class FormatChecks {
           .perValue((on, column) -> passes(column, new DateLike()));
 
   static final CheckType STRFTIME =
-      CheckType.named(
+      CheckType.builtIn(
               "strftime",
               "Each value is a real date or time in one format, as Python's `strptime` reads"
                   + " it.\n\n"

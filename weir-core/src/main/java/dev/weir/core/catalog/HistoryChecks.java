@@ -11,8 +11,6 @@ import dev.weir.core.check.Ref;
 import dev.weir.core.check.Rule;
 import dev.weir.core.config.Node;
 import dev.weir.core.history.Allowance;
-import dev.weir.core.history.Forecast;
-import dev.weir.core.history.HistoryJudge;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
@@ -26,7 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Checks of a metric against earlier deliveries. Here they only measure; {@link HistoryJudge}
+ * Checks of a metric against earlier deliveries. Here they only measure; {@code core.history}
  * compares, where there is a lake to remember.
  */
 public final class HistoryChecks {
@@ -45,6 +43,10 @@ public final class HistoryChecks {
 
   public static final String ROW_COUNT = "row_count";
   public static final String QUARANTINE_RATE = "quarantine_rate";
+
+  /** The most earlier values that a forecast uses. */
+  public static final int LONGEST_WINDOW = 700;
+
   private static final long LEAST_HISTORY = 4;
   private static final List<CheckType> OF_COLUMN =
       List.of(
@@ -117,7 +119,7 @@ public final class HistoryChecks {
           .orElse(1L);
 
   public static final CheckType ANOMALY =
-      CheckType.named(
+      CheckType.builtIn(
               "anomaly",
               "A metric stays in the range that earlier deliveries predict, as in `anomaly:"
                   + " row_count`.")
@@ -129,14 +131,13 @@ public final class HistoryChecks {
               "sensitivity must be from 1 to 10.")
           .requires(
               args ->
-                  args.get(MIN_HISTORY) >= LEAST_HISTORY
-                      && args.get(MIN_HISTORY) <= Forecast.LONGEST_WINDOW,
-              "min_history must be from " + LEAST_HISTORY + " to " + Forecast.LONGEST_WINDOW + ".")
+                  args.get(MIN_HISTORY) >= LEAST_HISTORY && args.get(MIN_HISTORY) <= LONGEST_WINDOW,
+              "min_history must be from " + LEAST_HISTORY + " to " + LONGEST_WINDOW + ".")
           .says(args -> subject(args) + " must be in line with its history")
           .overTime(HistoryChecks::measure);
 
   public static final CheckType CHANGE =
-      CheckType.named(
+      CheckType.builtIn(
               "change",
               "A metric stays close to that of the delivery before, or with `season: week` to that"
                   + " of its weekday, as in `change: {metric: row_count, max: 20%}`.")

@@ -36,7 +36,7 @@ public final class KeyChecks {
       Param.columns("on", "The columns that decide it.");
 
   public static final CheckType UNIQUE =
-      CheckType.named(
+      CheckType.builtIn(
               "unique",
               "No key occurs twice, in the delivery or beside the published rows. Every new copy"
                   + " fails.")
@@ -54,7 +54,7 @@ public final class KeyChecks {
               });
 
   static final CheckType NO_DUPLICATE_ROWS =
-      CheckType.named(
+      CheckType.builtIn(
               "no_duplicate_rows",
               "No row is equal to another in all columns. Every new copy fails.")
           .params(EXCEPT)
@@ -80,7 +80,7 @@ public final class KeyChecks {
               });
 
   public static final CheckType REFERENCES =
-      CheckType.named(
+      CheckType.builtIn(
               "references",
               "Each key is in a parent table, as that would be published. A key with a null is"
                   + " skipped.")
@@ -106,7 +106,7 @@ public final class KeyChecks {
           .perRelatedRow(KeyChecks::references);
 
   static final CheckType DEPENDS_ON =
-      CheckType.named(
+      CheckType.builtIn(
               "depends_on",
               "Rows that agree in some columns agree in this one too: a functional dependency. Rows"
                   + " with a null are skipped.")

@@ -101,7 +101,7 @@ public final class MeasureChecks {
                       on.count(Sql.not(on.column().isMissing()))));
 
   static final CheckType CORRELATION =
-      CheckType.named(
+      CheckType.builtIn(
               "correlation",
               "Pearson's correlation of two columns lies in a range. Rows with a missing value are"
                   + " left out.")
@@ -140,7 +140,7 @@ public final class MeasureChecks {
               });
 
   public static final CheckType FRESHNESS =
-      CheckType.named(
+      CheckType.builtIn(
               "freshness",
               "The latest date or time is recent. A date counts until its end, a time without a"
                   + " zone as UTC, and a value over a day ahead not at all.")
@@ -176,7 +176,7 @@ public final class MeasureChecks {
   private MeasureChecks() {}
 
   private static CheckType.Builder ofColumn(String name, String measure) {
-    return CheckType.named(name, "In a column, the " + measure + " lies in a range.")
+    return CheckType.builtIn(name, "In a column, the " + measure + " lies in a range.")
         .params(COLUMN)
         .bounded()
         .says(

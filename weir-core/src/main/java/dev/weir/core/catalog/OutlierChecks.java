@@ -47,7 +47,7 @@ final class OutlierChecks {
   private static final String SECOND = Position.RESERVED_PREFIX + "second";
 
   static final CheckType Z_SCORE =
-      CheckType.named(
+      CheckType.builtIn(
               "z_score",
               "Each value is less than so many standard deviations from the mean. Values that do"
                   + " not vary pass.")
@@ -67,7 +67,7 @@ final class OutlierChecks {
                               Sql.literal(on.get(BELOW).doubleValue()))));
 
   static final CheckType NO_OUTLIERS =
-      CheckType.named("no_outliers", "No value lies far outside the usual spread.")
+      CheckType.builtIn("no_outliers", "No value lies far outside the usual spread.")
           .params(COLUMN, METHOD, MULTIPLIER)
           .says(args -> args.get(COLUMN) + " must have no outliers")
           .example("no_outliers: amount", "amount;1;2;3;4;5", "amount;1;2;3;4;500")

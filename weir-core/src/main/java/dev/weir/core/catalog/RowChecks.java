@@ -55,7 +55,7 @@ final class RowChecks {
                                               other)))));
 
   static final CheckType GREATER =
-      CheckType.named("greater", "A column is greater than another in each row.")
+      CheckType.builtIn("greater", "A column is greater than another in each row.")
           .params(Param.COLUMN, THAN, OR_EQUAL, SkipIf.PARAM, AsTime.PARAM)
           .says(
               args ->
@@ -160,7 +160,7 @@ final class RowChecks {
   private RowChecks() {}
 
   private static CheckType.Builder several(String name, String summary) {
-    return CheckType.named(name, summary)
+    return CheckType.builtIn(name, summary)
         .params(COLUMNS, SkipIf.PARAM)
         .requires(
             args -> args.get(COLUMNS).size() > 1,

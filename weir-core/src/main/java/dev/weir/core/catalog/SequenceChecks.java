@@ -53,7 +53,7 @@ public final class SequenceChecks {
   private static final String ENDLESS = Position.RESERVED_PREFIX + "endless";
 
   static final CheckType INCREASING =
-      CheckType.named(
+      CheckType.builtIn(
               "increasing",
               "Each value is at least the one before it in the file. Nulls are passed over.")
           .params(COLUMN, STRICTLY, PER, AsTime.PARAM)
@@ -69,7 +69,7 @@ public final class SequenceChecks {
           .perRow(on -> monotonic(on, on.get(STRICTLY) ? Fn.GT : Fn.GE));
 
   static final CheckType DECREASING =
-      CheckType.named(
+      CheckType.builtIn(
               "decreasing",
               "Each value is at most the one before it in the file. Nulls are passed over.")
           .params(COLUMN, STRICTLY, PER, AsTime.PARAM)
@@ -85,7 +85,7 @@ public final class SequenceChecks {
           .perRow(on -> monotonic(on, on.get(STRICTLY) ? Fn.LT : Fn.LE));
 
   public static final CheckType NO_GAPS =
-      CheckType.named(
+      CheckType.builtIn(
               "no_gaps",
               "Numbers, dates or times, in any order and with the published rows, leave no gap. The"
                   + " first row after each gap fails.")
@@ -105,7 +105,7 @@ public final class SequenceChecks {
           .perRelatedRow(SequenceChecks::noGaps);
 
   static final CheckType NO_OVERLAPS =
-      CheckType.named(
+      CheckType.builtIn(
               "no_overlaps",
               "Ranges overlap neither each other nor the published ones. Both of a pair fail, and"
                   + " so does one that ends before it starts.")

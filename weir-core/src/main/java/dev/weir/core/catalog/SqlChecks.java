@@ -38,7 +38,7 @@ public final class SqlChecks {
       Param.flag("outside", "Whether the value must lie outside the range instead.", false);
 
   static final CheckType HOLDS =
-      CheckType.named(
+      CheckType.builtIn(
               "holds",
               "A SQL condition is true of each row. Rows where it is NULL are skipped and counted.")
           .params(CONDITION)
@@ -47,7 +47,7 @@ public final class SqlChecks {
           .perRow(on -> holds(on, on.get(CONDITION)));
 
   static final CheckType SQL =
-      CheckType.named(
+      CheckType.builtIn(
               "sql",
               "A query returns no rows. It reads any table as that would be published, and the new"
                   + " rows as `{batch}`.")
@@ -60,7 +60,7 @@ public final class SqlChecks {
           .query(on -> on.query(on.get(QUERY)));
 
   static final CheckType SQL_VALUE =
-      CheckType.named(
+      CheckType.builtIn(
               "sql_value",
               "The one number that a query returns lies in a range. The query reads tables as for"
                   + " `sql`.")

@@ -55,7 +55,7 @@ final class TableChecks {
           node -> node.oneOrMore().stream().map(TypeFamily::verified).toList());
 
   static final CheckType ROW_COUNT =
-      CheckType.named("row_count", "The number of rows lies in a range.")
+      CheckType.builtIn("row_count", "The number of rows lies in a range.")
           .bounded()
           .says(args -> "the number of rows must be " + Bounds.of(args))
           .example("row_count: {min: 2}", "id;1;2", "id;1")
@@ -63,7 +63,7 @@ final class TableChecks {
           .measure(on -> counted(on, on.count(Sql.TRUE)));
 
   static final CheckType COLUMN_COUNT =
-      CheckType.named("column_count", "The number of columns lies in a range.")
+      CheckType.builtIn("column_count", "The number of columns lies in a range.")
           .bounded()
           .says(args -> "the number of columns must be " + Bounds.of(args))
           .example("column_count: {max: 2}", "a,b;1,2", "a,b,c;1,2,3")
@@ -77,7 +77,7 @@ final class TableChecks {
                           (long) on.schema().fields().size())));
 
   static final CheckType HAS_COLUMN =
-      CheckType.named("has_column", "A column exists.")
+      CheckType.builtIn("has_column", "A column exists.")
           .params(NAME, INDEX)
           .says(
               args ->
@@ -99,7 +99,7 @@ final class TableChecks {
               });
 
   static final CheckType HAS_COLUMNS =
-      CheckType.named("has_columns", "The columns are those listed.")
+      CheckType.builtIn("has_columns", "The columns are those listed.")
           .params(NAMES, MUST)
           .says(
               args ->
@@ -114,7 +114,7 @@ final class TableChecks {
           .measure(TableChecks::hasColumns);
 
   static final CheckType OF_TYPE =
-      CheckType.named(
+      CheckType.builtIn(
               "of_type",
               "A column has one of some types. In a text file that is the type inferred from its"
                   + " values.")

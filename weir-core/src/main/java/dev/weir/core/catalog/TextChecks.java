@@ -78,7 +78,7 @@ final class TextChecks {
           "не указано");
 
   static final CheckType MATCHES =
-      CheckType.named(
+      CheckType.builtIn(
               "matches",
               "A regular expression is found in each value. Anchor it with `^` and `$` to match the"
                   + " whole.")
@@ -90,7 +90,7 @@ final class TextChecks {
           .perValue((on, column) -> matches(Fn.SEARCH, column, on.get(REGEX), on.get(MATCH)));
 
   static final CheckType NOT_MATCHES =
-      CheckType.named("not_matches", "No regular expression is found in any value.")
+      CheckType.builtIn("not_matches", "No regular expression is found in any value.")
           .params(TEXT_COLUMN, REGEX)
           .says(
               args ->
@@ -99,7 +99,7 @@ final class TextChecks {
           .perValue((on, column) -> Sql.not(matches(Fn.SEARCH, column, on.get(REGEX), Match.ANY)));
 
   static final CheckType LIKE =
-      CheckType.named(
+      CheckType.builtIn(
               "like", "Each value matches a SQL LIKE pattern as a whole, letter case included.")
           .params(TEXT_COLUMN, PATTERN, MATCH)
           .says(
@@ -111,7 +111,7 @@ final class TextChecks {
           .perValue((on, column) -> matches(Fn.LIKE, column, on.get(PATTERN), on.get(MATCH)));
 
   static final CheckType NOT_LIKE =
-      CheckType.named("not_like", "No value matches a SQL LIKE pattern.")
+      CheckType.builtIn("not_like", "No value matches a SQL LIKE pattern.")
           .params(TEXT_COLUMN, PATTERN)
           .says(
               args ->
@@ -122,7 +122,7 @@ final class TextChecks {
           .perValue((on, column) -> Sql.not(matches(Fn.LIKE, column, on.get(PATTERN), Match.ANY)));
 
   static final CheckType LENGTH =
-      CheckType.named(
+      CheckType.builtIn(
               "length",
               "The number of characters (code points) in each value, or of elements in each list,"
                   + " lies in a range.")
@@ -143,7 +143,7 @@ final class TextChecks {
                               Type.BIGINT)));
 
   static final CheckType NOT_BLANK =
-      CheckType.named("not_blank", "No value is missing, empty or only white space.")
+      CheckType.builtIn("not_blank", "No value is missing, empty or only white space.")
           .params(TEXT_COLUMN)
           .says(args -> args.get(TEXT_COLUMN) + " must not be blank")
           .example("not_blank: name", "id,name;1,a", "id,name;1,\"  \"")
@@ -158,7 +158,7 @@ final class TextChecks {
                       List.of(on.column())));
 
   static final CheckType NOT_PLACEHOLDER =
-      CheckType.named(
+      CheckType.builtIn(
               "not_placeholder",
               "No value is, in any letter case, a stand-in for a missing one: "
                   + PLACEHOLDERS.stream().collect(Collectors.joining("`, `", "`", "`.")))

@@ -28,14 +28,14 @@ final class ValueChecks {
           .orElse(Duration.ZERO);
 
   static final CheckType NOT_NULL =
-      CheckType.named("not_null", "No value is missing. Null and NaN are missing.")
+      CheckType.builtIn("not_null", "No value is missing. Null and NaN are missing.")
           .params(COLUMN)
           .says(args -> args.get(COLUMN) + " must not be missing")
           .example("not_null: id", "id,name;1,a;2,", "id,name;1,a;,b")
           .perRow(on -> on.rule(Sql.TRUE, Sql.not(on.column().isMissing()), List.of(on.column())));
 
   static final CheckType IS_NULL =
-      CheckType.named("is_null", "Every value is missing.")
+      CheckType.builtIn("is_null", "Every value is missing.")
           .params(COLUMN)
           .says(args -> args.get(COLUMN) + " must be missing")
           .example(
@@ -45,7 +45,7 @@ final class ValueChecks {
           .perRow(on -> on.rule(Sql.TRUE, on.column().isMissing(), List.of(on.column())));
 
   static final CheckType BETWEEN =
-      CheckType.named("between", "Values lie in a range of numbers, dates, times or text.")
+      CheckType.builtIn("between", "Values lie in a range of numbers, dates, times or text.")
           .params(COLUMN)
           .bounded()
           .params(AsTime.PARAM)
@@ -54,7 +54,7 @@ final class ValueChecks {
           .perValue((on, column) -> Bounds.of(on.args()).contain(AsTime.view(on, column)));
 
   static final CheckType IN =
-      CheckType.named("in", "Values are among those listed.")
+      CheckType.builtIn("in", "Values are among those listed.")
           .params(COLUMN, VALUES)
           .derives(COLUMN, ValueChecks::asListed)
           .says(args -> args.get(COLUMN) + " must be one of " + Names.list(args.get(VALUES)))
@@ -62,7 +62,7 @@ final class ValueChecks {
           .perValue(ValueChecks::isListed);
 
   static final CheckType NOT_IN =
-      CheckType.named("not_in", "Values are not among those listed.")
+      CheckType.builtIn("not_in", "Values are not among those listed.")
           .params(COLUMN, VALUES)
           .derives(COLUMN, ValueChecks::asListed)
           .says(args -> args.get(COLUMN) + " must be none of " + Names.list(args.get(VALUES)))
@@ -70,7 +70,7 @@ final class ValueChecks {
           .perValue((on, column) -> Sql.not(isListed(on, column)));
 
   static final CheckType NOT_IN_FUTURE =
-      CheckType.named(
+      CheckType.builtIn(
               "not_in_future",
               "No date or time is later than now. One without a zone counts as UTC.")
           .params(COLUMN, GRACE)

@@ -26,18 +26,18 @@ abstract class Assessment {
   final Binding binding;
 
   Assessment(Binding binding) {
-    this.check = binding.check;
-    this.scope = binding.scope;
+    this.check = binding.check();
+    this.scope = binding.scope();
     this.binding = binding;
   }
 
   static Assessment of(Binding binding) {
-    Rule rule = binding.check.type().rule(binding);
+    Rule rule = binding.rule();
     if (rule instanceof Rule.PerRow perRow) {
       return new RowAssessment(binding, perRow);
     }
     if (rule instanceof Rule.Query query) {
-      return binding.check.onFail() == OnFail.QUARANTINE
+      return binding.check().onFail() == OnFail.QUARANTINE
           ? RowAssessment.ofRowsIn(query, binding)
           : new QueryAssessment(binding, query);
     }
@@ -102,18 +102,7 @@ abstract class Assessment {
                 .sorted(Comparator.comparing(GroupResult::passed))
                 .limit(CheckResult.MOST_GROUPS)
                 .toList();
-    return new CheckResult(
-        check.name(),
-        check.type().name(),
-        check.columns(),
-        check.sentence(),
-        check.description(),
-        status,
-        finding,
-        rows,
-        observed,
-        samples,
-        kept);
+    return check.result(status, finding, rows, observed, samples, kept);
   }
 
   static Status failure(Check check) {

@@ -30,8 +30,8 @@ public final class Binding {
     LENIENT
   }
 
-  final Check check;
-  final Scope scope;
+  private final Check check;
+  private final Scope scope;
   private final Tables tables;
   private final Engine engine;
   private final Planner planner;
@@ -41,23 +41,20 @@ public final class Binding {
   private final Expr included;
   private final CheckSources sources;
 
-  Binding(Check check, Scope scope, Engine engine, Planner planner, Values values, Instant now) {
-    this(check, scope, engine, planner, values, now, new CheckSources(check, scope));
-  }
-
-  Binding(
+  /** Binds a check to the data whose columns {@code sources} traces. */
+  public Binding(
       Check check,
-      Scope scope,
+      CheckSources sources,
       Engine engine,
       Planner planner,
       Values values,
-      Instant now,
-      CheckSources sources) {
+      Instant now) {
+    Scope given = sources.scope();
     this.now = now;
     this.check = check;
-    this.tables = scope.tables();
+    this.tables = given.tables();
     this.scope =
-        scope.withPaths(check.refs(Ref.Column.class).stream().map(Ref.Column::name).toList());
+        given.withPaths(check.refs(Ref.Column.class).stream().map(Ref.Column::name).toList());
     this.engine = engine;
     this.planner = planner;
     this.values = values;
@@ -80,18 +77,7 @@ public final class Binding {
 
   /** The rule of another kind of check, on the same rows and in the same groups. */
   public Rule ruleOf(CheckType type, Args args) {
-    Check other =
-        new Check(
-            check.name(),
-            type,
-            args,
-            null,
-            check.where(),
-            check.by(),
-            check.tolerance(),
-            check.onFail(),
-            check.place());
-    return type.rule(new Binding(other, scope, engine, planner, values, now, sources));
+    return new Binding(check.as(type, args), sources, engine, planner, values, now).rule();
   }
 
   /** The moment as of which the check is judged. */
@@ -327,7 +313,20 @@ public final class Binding {
     return found;
   }
 
-  CheckSources sources() {
+  /** Runs the check's declaration on this binding. */
+  public Rule rule() {
+    return check.type().rule(this);
+  }
+
+  public Check check() {
+    return check;
+  }
+
+  public Scope scope() {
+    return scope;
+  }
+
+  public CheckSources sources() {
     return sources;
   }
 }

@@ -5,11 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.core.Fingerprint;
 import dev.weir.core.Json;
 import dev.weir.core.Names;
-import dev.weir.core.catalog.Catalogue;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.ClockUse;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.GroupResult;
+import dev.weir.core.result.RowCounts;
+import dev.weir.core.result.Sample;
+import dev.weir.core.result.Status;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.SqlText;
 import java.time.Instant;
@@ -47,6 +50,10 @@ public record Check(
     @Nullable Expectation expectation,
     boolean named) {
 
+  /** The keys that may stand beside any check in a contract. */
+  public static final List<String> OPTIONS =
+      List.of("name", "description", "where", "by", "mostly", "max_failures", "on_fail", "enabled");
+
   /** A check as a contract writes it. */
   public Check(
       String name,
@@ -76,19 +83,7 @@ public record Check(
       for (int copy = 2; check.name.isEmpty() && !taken.add(name); copy++) {
         name = stem + "_" + copy;
       }
-      named.add(
-          new Check(
-              name,
-              check.type,
-              check.args,
-              check.description,
-              check.where,
-              check.by,
-              check.tolerance,
-              check.onFail,
-              check.place,
-              check.expectation,
-              check.named));
+      named.add(check.copy(name, check, check.tolerance, check.onFail));
     }
     return named;
   }
@@ -99,29 +94,48 @@ public record Check(
   }
 
   public Check with(Tolerance limit, OnFail consequence) {
-    return new Check(
-        name, type, args, description, where, by, limit, consequence, place, expectation, named);
+    return copy(name, this, limit, consequence);
   }
 
-  /** The check with the arguments that its suite computes from this moment. */
-  Check at(Instant now) {
+  /** Returns a check of another kind, on the same rows and in the same groups. */
+  Check as(CheckType other, Args otherArgs) {
+    return new Check(name, other, otherArgs, null, where, by, tolerance, onFail, place);
+  }
+
+  /** Returns the check with the arguments that its suite computes from this moment. */
+  public Check at(Instant now) {
     Expectation.Timed timed = timed();
-    if (timed == null) {
-      return this;
-    }
-    Check then = timed.checkAt().apply(now);
+    return timed == null ? this : copy(name, timed.checkAt().apply(now), tolerance, onFail);
+  }
+
+  /** Copies this check, with the arguments, the filter and the expectation of {@code source}. */
+  private Check copy(String name, Check source, Tolerance limit, OnFail onFail) {
+    RowFilter where = source.where;
+    Expectation origin = source.expectation;
     return new Check(
+        name, type, source.args, description, where, by, limit, onFail, place, origin, named);
+  }
+
+  /** Returns a result of this check. */
+  public CheckResult result(
+      Status status,
+      String finding,
+      @Nullable RowCounts rows,
+      @Nullable Object observed,
+      List<Sample> samples,
+      List<GroupResult> groups) {
+    return new CheckResult(
         name,
-        type,
-        then.args,
+        type.name(),
+        columns(),
+        sentence(),
         description,
-        then.where,
-        by,
-        tolerance,
-        onFail,
-        place,
-        then.expectation,
-        named);
+        status,
+        finding,
+        rows,
+        observed,
+        samples,
+        groups);
   }
 
   private Expectation.@Nullable Timed timed() {
@@ -210,7 +224,7 @@ public record Check(
 
   /** Whether it is the catalogue's check of this name, and not a suite's variant of it. */
   public boolean is(String kind) {
-    return type.equals(Catalogue.types().get(kind));
+    return type.isBuiltIn() && type.name().equals(kind);
   }
 
   /** Whether its SQL reads the new rows as {@code {batch}}. */

@@ -34,6 +34,10 @@ final class CheckSources {
     inputs.put(scope.table(), scope.batch().schema());
   }
 
+  Scope scope() {
+    return scope;
+  }
+
   void addLabel(String label, String column) {
     labels.put(label, own(column));
   }

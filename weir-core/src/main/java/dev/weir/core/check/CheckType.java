@@ -59,7 +59,16 @@ public final class CheckType {
 
   /** Starts a declaration; the summary is a sentence for the reference page. */
   public static Builder named(String name, String summary) {
-    return new Builder(name, summary);
+    return new Builder(name, summary, false);
+  }
+
+  /** Starts the declaration of one of Weir's own checks, which {@link Check#is} recognises. */
+  public static Builder builtIn(String name, String summary) {
+    return new Builder(name, summary, true);
+  }
+
+  boolean isBuiltIn() {
+    return declared.isBuiltIn;
   }
 
   public String name() {
@@ -141,6 +150,7 @@ public final class CheckType {
   public static final class Builder {
     private final String name;
     private final String summary;
+    private final boolean isBuiltIn;
     private final List<Param<?>> params = new ArrayList<>();
     private final List<Function<Args, Optional<String>>> flaws = new ArrayList<>();
     private final List<Example> examples = new ArrayList<>();
@@ -151,7 +161,8 @@ public final class CheckType {
     private boolean comparesNewRows;
     private @Nullable Expiry expiry;
 
-    private Builder(String name, String summary) {
+    private Builder(String name, String summary, boolean isBuiltIn) {
+      this.isBuiltIn = isBuiltIn;
       this.name = name;
       this.summary = summary;
       this.sentence = args -> name + " must pass";

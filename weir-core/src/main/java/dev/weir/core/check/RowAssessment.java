@@ -36,8 +36,8 @@ final class RowAssessment extends Assessment {
 
   /** Fails each new row that agrees with a row of the query in all the columns that they share. */
   static RowAssessment ofRowsIn(Rule.Query query, Binding binding) {
-    Check check = binding.check;
-    Scope scope = binding.scope;
+    Check check = binding.check();
+    Scope scope = binding.scope();
     List<Operand> shared =
         query.schema().names().stream()
             .filter(name -> scope.batch().schema().find(name).isPresent())

@@ -6,6 +6,7 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.plan.Measurements;
 import dev.weir.core.plan.Planner;
 import dev.weir.core.result.CheckResult;
@@ -50,7 +51,7 @@ public final class Validator {
         check = written.at(now);
         assessments.add(
             Assessment.of(
-                new Binding(check, scope, engine, planner, Binding.Values.LENIENT, now, sources)));
+                new Binding(check, sources, engine, planner, Binding.Values.LENIENT, now)));
       } catch (RuntimeException e) {
         judged.put(check.name(), broken(check, e, sources));
       }
@@ -77,18 +78,12 @@ public final class Validator {
   }
 
   /** Binds a check without reading data, and throws if it cannot apply to these columns. */
-  public static Rule bind(Engine engine, Check check, Scope scope) {
+  public static Rule bind(Engine engine, Check check, Scope scope, Instant now) {
+    Planner planner = new Planner(engine, scope.base());
     try {
-      return check
-          .type()
-          .rule(
-              new Binding(
-                  check,
-                  scope,
-                  engine,
-                  new Planner(engine, scope.base()),
-                  Binding.Values.STRICT,
-                  Instant.now()));
+      return new Binding(
+              check, new CheckSources(check, scope), engine, planner, Binding.Values.STRICT, now)
+          .rule();
     } catch (WeirException e) {
       throw e.exitCode() == ExitCode.DATA_FAILED ? check.place().error(e.getMessage()) : e;
     }
@@ -115,33 +110,11 @@ public final class Validator {
     }
     Status status =
         e.exitCode() == ExitCode.DATA_FAILED ? Assessment.failure(check) : Status.of(e.exitCode());
+    CheckResult result =
+        check.result(status, e.finding(), null, null, List.of(), List.of()).asStopped();
+    boolean mayQuoteData = e.mayQuoteData() || !(cause instanceof WeirException);
+    List<ColumnName> quoted = mayQuoteData ? sources.inputs() : List.of();
     return new Judged(
-        check,
-        sources
-            .traceKeys(
-                new CheckResult(
-                    check.name(),
-                    check.type().name(),
-                    check.columns(),
-                    check.sentence(),
-                    check.description(),
-                    status,
-                    e.finding(),
-                    null,
-                    null,
-                    List.of(),
-                    List.of(),
-                    true,
-                    null,
-                    null,
-                    Map.of(),
-                    Map.of()))
-            .from(
-                Map.of(
-                    CheckResult.FINDING,
-                    e.mayQuoteData() || !(cause instanceof WeirException)
-                        ? sources.inputs()
-                        : List.of())),
-        null);
+        check, sources.traceKeys(result).from(Map.of(CheckResult.FINDING, quoted)), null);
   }
 }

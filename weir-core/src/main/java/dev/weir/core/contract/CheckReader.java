@@ -21,9 +21,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the entries of a {@code checks} list, by the declarations of their kinds. */
-public final class CheckReader {
-  public static final List<String> OPTIONS =
-      List.of("name", "description", "where", "by", "mostly", "max_failures", "on_fail", "enabled");
+final class CheckReader {
 
   private final Map<String, CheckType> types;
   private final List<Check> checks = new ArrayList<>();
@@ -81,13 +79,16 @@ public final class CheckReader {
 
   private Check withOptions(Node entry, @Nullable Node column) {
     List<Node.Entry> kinds =
-        entry.entries().stream().filter(member -> !OPTIONS.contains(member.key().text())).toList();
+        entry.entries().stream()
+            .filter(member -> !Check.OPTIONS.contains(member.key().text()))
+            .toList();
     boolean hasKind = kinds.stream().anyMatch(kind -> types.containsKey(kind.key().text()));
     kinds.stream()
         .filter(kind -> !types.containsKey(kind.key().text()))
         .forEach(
             kind ->
-                kind.key().oneOf(hasKind ? "key" : "check", hasKind ? OPTIONS : types.keySet()));
+                kind.key()
+                    .oneOf(hasKind ? "key" : "check", hasKind ? Check.OPTIONS : types.keySet()));
     if (kinds.size() != 1) {
       throw kinds.isEmpty()
           ? entry.error("this entry names no check. Add one, such as not_null or between.")

@@ -2,10 +2,13 @@ package dev.weir.core.contract;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Names;
 import dev.weir.core.check.Check;
+import dev.weir.core.check.ColumnPath;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Margin;
 import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.result.ValueFilter;
 import dev.weir.core.source.Origin;
 import dev.weir.core.source.Product;
 import dev.weir.core.sql.Field;
@@ -29,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param definition the text it was read from, with that of its suite
  * @param terms a fingerprint of what it says about its rows, apart from its checks
  * @param inherited the columns that are hidden by their past or by their sources, each with the
- *     reason; see {@link Sensitivity#applyTo}
+ *     reason
  */
 public record Contract(
     String table,
@@ -166,7 +169,7 @@ public record Contract(
             column.name(),
             (name, unused) ->
                 Boolean.TRUE.equals(column.sensitive())
-                    ? Sensitivity.reasonFor(new ColumnName(table, name))
+                    ? ValueFilter.reasonFor(new ColumnName(table, name))
                     : null);
       }
     }
@@ -179,10 +182,31 @@ public record Contract(
     Map<String, String> found = new TreeMap<>();
     for (String name : all.isEmpty() ? List.<String>of() : names) {
       if (!isPublic(name)) {
-        Sensitivity.find(all, name).ifPresent(why -> found.put(name, why));
+        whyHidden(all, name).ifPresent(why -> found.put(name, why));
       }
     }
     return found;
+  }
+
+  /**
+   * Looks a column up among a table's hidden columns, and returns the reason. Case and punctuation
+   * do not count, as when a file's columns are matched, and {@code address.city} stands for its
+   * column.
+   */
+  public static Optional<String> whyHidden(Map<String, String> hidden, String column) {
+    if (hidden.isEmpty() || hidden.containsKey(column)) {
+      return Optional.ofNullable(hidden.get(column));
+    }
+    String loose = Names.loose(column);
+    return hidden.entrySet().stream()
+        .filter(
+            entry ->
+                entry.getKey().equals(ColumnName.ANY)
+                    || Names.loose(entry.getKey()).equals(loose)
+                    || ColumnPath.of(entry.getKey(), List.of(column)).isPresent()
+                    || ColumnPath.of(column, List.of(entry.getKey())).isPresent())
+        .map(Map.Entry::getValue)
+        .findFirst();
   }
 
   /** The columns that the contract itself calls sensitive. */

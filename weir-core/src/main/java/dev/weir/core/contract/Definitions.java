@@ -3,6 +3,7 @@ package dev.weir.core.contract;
 import dev.weir.core.Names;
 import dev.weir.core.catalog.SqlChecks;
 import dev.weir.core.check.Args;
+import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Param;
 import dev.weir.core.check.Ref;
@@ -45,7 +46,7 @@ public final class Definitions {
     for (Node.Entry entry : definitions.map(Node::entries).orElse(List.of())) {
       String name = entry.key().text();
       if (!NAME.matcher(name).matches()
-          || CheckReader.OPTIONS.contains(name)
+          || Check.OPTIONS.contains(name)
           || types.putIfAbsent(name, define(name, entry.value())) != null) {
         throw entry
             .key()

@@ -14,6 +14,7 @@ import dev.weir.core.engine.Engine;
 import dev.weir.core.source.Product;
 import dev.weir.core.source.Source;
 import dev.weir.core.sql.Sql;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -166,8 +167,9 @@ public final class Dependencies {
       Set<String> tables = check.tables(engine, known);
       read.addAll(tables);
       if (own != null && declared.keySet().containsAll(tables)) {
-        var unused =
-            Validator.bind(engine, check, Scope.of(contract.table(), own, Tables.of(declared)));
+        Scope empty = Scope.of(contract.table(), own, Tables.of(declared));
+        // The rule is never run, so any moment serves.
+        var unused = Validator.bind(engine, check, empty, Instant.EPOCH);
       }
     }
     read.remove(contract.table());

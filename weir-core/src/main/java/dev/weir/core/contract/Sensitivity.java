@@ -3,7 +3,6 @@ package dev.weir.core.contract;
 import dev.weir.core.Fingerprint;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
-import dev.weir.core.check.ColumnPath;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.SensitivityMemory.Marking;
 import dev.weir.core.lineage.ColumnName;
@@ -49,7 +48,7 @@ public final class Sensitivity implements ValueFilter {
               if (marking.hides()) {
                 hide(
                     column,
-                    reasonFor(column)
+                    ValueFilter.reasonFor(column)
                         + (marking == Marking.SENSITIVE ? "" : ", which was sensitive"));
               }
             });
@@ -69,10 +68,6 @@ public final class Sensitivity implements ValueFilter {
   /** Hides every column of every file. */
   public static Sensitivity unknown(String why) {
     return new Sensitivity(SensitivityMemory.EMPTY, Map.of(EVERYTHING, why));
-  }
-
-  static String reasonFor(ColumnName sensitive) {
-    return "comes from " + sensitive;
   }
 
   /** Tells whether that is news. */
@@ -96,28 +91,7 @@ public final class Sensitivity implements ValueFilter {
     }
     return memory.markings().get(column) == Marking.PUBLIC
         ? Optional.empty()
-        : find(columns, column.column());
-  }
-
-  /**
-   * The reason why one of a table's columns is among those hidden. Case and punctuation do not
-   * count, as they do not when a file's columns are matched, and a path such as {@code
-   * address.city} stands for its column.
-   */
-  static Optional<String> find(Map<String, String> hidden, String column) {
-    if (hidden.isEmpty() || hidden.containsKey(column)) {
-      return Optional.ofNullable(hidden.get(column));
-    }
-    String loose = Names.loose(column);
-    return hidden.entrySet().stream()
-        .filter(
-            entry ->
-                entry.getKey().equals(ColumnName.ANY)
-                    || Names.loose(entry.getKey()).equals(loose)
-                    || ColumnPath.of(entry.getKey(), List.of(column)).isPresent()
-                    || ColumnPath.of(column, List.of(entry.getKey())).isPresent())
-        .map(Map.Entry::getValue)
-        .findFirst();
+        : Contract.whyHidden(columns, column.column());
   }
 
   /** The project, in which each contract knows all the columns of its table that are hidden. */

@@ -9,7 +9,6 @@ import dev.weir.core.check.Rule;
 import dev.weir.core.check.Scope;
 import dev.weir.core.check.Tables;
 import dev.weir.core.check.Validator;
-import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.source.Records;
@@ -88,7 +87,7 @@ public record Failures(Relation rows, Schema schema, boolean positioned) {
   }
 
   /** Empty for a measure, and for a check that could not run. */
-  static Optional<Failures> of(Validator.Judged judged, Scope scope, Engine engine) {
+  static Optional<Failures> of(Validator.Judged judged, Scope scope, Workbench bench) {
     Rule.PerRow rule = judged.rule();
     Dataset data = scope.batch();
     Failures found;
@@ -103,7 +102,8 @@ public record Failures(Relation rows, Schema schema, boolean positioned) {
               true);
     } else if (!judged.result().stopped()
         && judged.check().type().judges() == CheckType.Judges.QUERY
-        && Validator.bind(engine, judged.check(), scope) instanceof Rule.Query query) {
+        && Validator.bind(bench.engine(), judged.check(), scope, bench.now())
+            instanceof Rule.Query query) {
       found = new Failures(query.violations(), query.schema(), false);
     } else {
       return Optional.empty();

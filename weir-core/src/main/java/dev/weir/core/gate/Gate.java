@@ -56,7 +56,7 @@ public record Gate(Workbench bench, Contract contract, Witness witness) {
     List<Validator.Judged> all = new Validator(bench).judge(checks, scope);
     for (Validator.Judged judged : all) {
       if (witness.wants(judged.check())) {
-        Failures.of(judged, scope, bench.engine())
+        Failures.of(judged, scope, bench)
             .ifPresent(failures -> witness.saw(judged.check(), failures));
       }
     }

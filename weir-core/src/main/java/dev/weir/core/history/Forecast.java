@@ -4,6 +4,7 @@ import static dev.weir.core.history.Statistics.median;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Plural;
+import dev.weir.core.catalog.HistoryChecks;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.format.TextStyle;
@@ -27,9 +28,6 @@ public final class Forecast {
   private static final int LEVEL = 5;
   private static final int USUAL_WINDOW = 12 * WEEK;
   private static final int SETTLED_DAYS = 4 * WEEK;
-
-  /** The most earlier values that count. */
-  public static final int LONGEST_WINDOW = 700;
 
   private final int size;
   private final long today;
@@ -90,7 +88,10 @@ public final class Forecast {
     long recent =
         past.stream().filter(point -> !point.day().isBefore(day.minusDays(SETTLED_DAYS))).count();
     int window =
-        (int) Math.min(past.size(), Math.min(LONGEST_WINDOW, Math.max(USUAL_WINDOW, recent)));
+        (int)
+            Math.min(
+                past.size(),
+                Math.min(HistoryChecks.LONGEST_WINDOW, Math.max(USUAL_WINDOW, recent)));
     return new Forecast(past.subList(past.size() - window, past.size()), day, options)
         .range(day.getDayOfWeek());
   }

@@ -13,7 +13,6 @@ import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.GroupResult;
 import dev.weir.core.result.Sample;
 import dev.weir.core.result.Status;
-import dev.weir.core.result.ValueFilter;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Sql;
 import java.time.LocalDate;
@@ -23,7 +22,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -256,8 +254,7 @@ public final class HistoryJudge {
     if (source == null) {
       return result;
     }
-    Map<String, List<ColumnName>> sources =
-        new HashMap<>(Objects.requireNonNullElse(source.sources(), Map.of()));
+    Map<String, List<ColumnName>> sources = new HashMap<>(source.knownSources());
     // A finding on a hidden value says only whether that was above or below.
     sources.put(
         CheckResult.FINDING,
@@ -269,6 +266,6 @@ public final class HistoryJudge {
         .retainAll(Sql.concat(result.labels(), List.of(CheckResult.OBSERVED, CheckResult.FINDING)));
     Map<String, String> reasons = new LinkedHashMap<>(source.hidden());
     reasons.keySet().retainAll(Sql.concat(result.labels(), List.of(CheckResult.OBSERVED)));
-    return ValueFilter.hide(result.from(sources), reasons);
+    return result.from(sources).hiding(reasons);
   }
 }

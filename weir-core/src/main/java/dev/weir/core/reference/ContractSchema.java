@@ -11,9 +11,9 @@ import static dev.weir.core.reference.Shapes.with;
 
 import dev.weir.core.Json;
 import dev.weir.core.catalog.Catalogue;
+import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Param;
-import dev.weir.core.contract.CheckReader;
 import dev.weir.core.source.OriginType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -57,7 +57,7 @@ public final class ContractSchema {
             closed(Keys.ofDefinition(), List.of()),
             "oneOf",
             List.of(Map.of("required", List.of("holds")), Map.of("required", List.of("sql")))));
-    all.put("optionName", oneOfWords(CheckReader.OPTIONS));
+    all.put("optionName", oneOfWords(Check.OPTIONS));
     all.put(
         "ownCheckName",
         with(

@@ -13,8 +13,8 @@ import static dev.weir.core.reference.Shapes.type;
 import static dev.weir.core.reference.Shapes.with;
 
 import dev.weir.core.Names;
+import dev.weir.core.check.Check;
 import dev.weir.core.check.OnFail;
-import dev.weir.core.contract.CheckReader;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractReader;
 import dev.weir.core.contract.Load;
@@ -117,7 +117,7 @@ final class Keys {
 
   static List<Key> ofCheck() {
     return Key.select(
-        CheckReader.OPTIONS,
+        Check.OPTIONS,
         new Key(
             "name",
             "What reports call the check. The lake keeps the violating rows of a check that has"

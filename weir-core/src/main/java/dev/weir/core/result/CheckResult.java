@@ -2,11 +2,14 @@ package dev.weir.core.result;
 
 import dev.weir.core.Names;
 import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -127,105 +130,83 @@ public record CheckResult(
   }
 
   public CheckResult as(Status other) {
-    return with(other, samples, version, violations);
+    Copy copy = new Copy();
+    copy.status = other;
+    return copy.build();
+  }
+
+  /** Marks the result as that of a check that an error stopped. */
+  public CheckResult asStopped() {
+    Copy copy = new Copy();
+    copy.stopped = true;
+    return copy.build();
   }
 
   public CheckResult under(@Nullable String ruleVersion) {
-    return with(status, samples, ruleVersion, violations);
+    Copy copy = new Copy();
+    copy.version = ruleVersion;
+    return copy.build();
   }
 
   public CheckResult with(Trend trend) {
-    return with(status, samples, version, trend);
+    Copy copy = new Copy();
+    copy.violations = trend;
+    return copy.build();
   }
 
   public CheckResult with(List<Sample> others) {
-    return with(status, others, version, violations);
-  }
-
-  private CheckResult with(
-      Status other, List<Sample> shown, @Nullable String ruleVersion, @Nullable Trend trend) {
-    return new CheckResult(
-        name,
-        check,
-        columns,
-        rule,
-        description,
-        other,
-        finding,
-        rows,
-        observed,
-        shown,
-        groups,
-        stopped,
-        ruleVersion,
-        trend,
-        sources,
-        hidden);
+    Copy copy = new Copy();
+    copy.samples = others;
+    return copy.build();
   }
 
   /** With more columns that its values may come from. */
   public CheckResult from(Map<String, List<ColumnName>> more) {
-    Map<String, List<ColumnName>> all =
-        new LinkedHashMap<>(Objects.requireNonNullElse(sources, Map.of()));
+    Map<String, List<ColumnName>> all = new LinkedHashMap<>(knownSources());
     more.forEach(
         (key, columns) -> {
           if (!columns.isEmpty()) {
-            all.merge(
-                key,
-                columns,
-                (some, others) ->
-                    Stream.concat(some.stream(), others.stream()).distinct().toList());
+            all.merge(key, columns, (a, b) -> Sql.concat(a, b).stream().distinct().toList());
           }
         });
-    return explained(all, hidden);
+    Copy copy = new Copy();
+    copy.sources = all;
+    return copy.build();
+  }
+
+  /** Returns {@link #sources}, which are none for a result of format 1. */
+  public Map<String, List<ColumnName>> knownSources() {
+    return Objects.requireNonNullElse(sources, Map.of());
   }
 
   /** For a result that repeats values of another, hidden or not. */
   public CheckResult repeating(CheckResult other) {
-    Map<String, String> reasons = new LinkedHashMap<>(hidden);
-    reasons.putAll(other.hidden);
-    return explained(sources, reasons).from(Objects.requireNonNullElse(other.sources, Map.of()));
+    Copy copy = new Copy();
+    copy.hidden.putAll(other.hidden);
+    return copy.build().from(other.knownSources());
   }
 
   public CheckResult withGroups(List<GroupResult> others) {
-    return new CheckResult(
-        name,
-        check,
-        columns,
-        rule,
-        description,
-        status,
-        finding,
-        rows,
-        observed,
-        samples,
-        others,
-        stopped,
-        version,
-        violations,
-        sources,
-        hidden);
+    Copy copy = new Copy();
+    copy.groups = others;
+    return copy.build();
   }
 
-  private CheckResult explained(
-      @Nullable Map<String, List<ColumnName>> columns, Map<String, String> reasons) {
-    return new CheckResult(
-        name,
-        check,
-        this.columns,
-        rule,
-        description,
-        status,
-        finding,
-        rows,
-        observed,
-        samples,
-        groups,
-        stopped,
-        version,
-        violations,
-        columns,
-        reasons);
+  /** Hides the values under these keys of {@link #sources}, each for its reason. */
+  public CheckResult hiding(Map<String, String> reasons) {
+    if (reasons.isEmpty()) {
+      return this;
+    }
+    Copy copy = new Copy();
+    if (reasons.containsKey(FINDING)) {
+      copy.finding = observed != null ? "found " + Sample.HIDDEN : ValueFilter.HIDDEN_MESSAGE;
+    }
+    copy.observed = Sample.unlessHidden(observed, reasons.containsKey(OBSERVED));
+    copy.samples = samples.stream().map(sample -> sample.hiding(reasons.keySet())).toList();
+    copy.groups = groups.stream().map(group -> group.hiding(reasons.keySet())).toList();
+    copy.hidden = new LinkedHashMap<>(reasons);
+    copy.hidden.putAll(hidden);
+    return copy.build();
   }
 
   /** The names under which its samples and groups have values. */
@@ -239,27 +220,24 @@ public record CheckResult(
 
   /** Why values are hidden, as phrases such as "email is hidden: comes from people.email". */
   public List<String> whyHidden() {
-    Map<String, List<String>> byReason = new LinkedHashMap<>();
+    Map<String, Set<String>> byReason = new LinkedHashMap<>();
     hidden.forEach(
         (key, why) ->
-            byReason
-                .computeIfAbsent(why, unused -> new ArrayList<>())
-                .add(
-                    switch (key) {
-                      case OBSERVED, FINDING -> "what was found";
-                      case REASON -> "the reason";
-                      default -> key;
-                    }));
-    return byReason.entrySet().stream()
-        .map(
-            entry -> {
-              List<String> names = entry.getValue().stream().distinct().toList();
-              return Names.list(names)
-                  + (names.size() == 1 ? " is" : " are")
-                  + " hidden: "
-                  + entry.getKey();
-            })
-        .toList();
+            byReason.computeIfAbsent(why, unused -> new LinkedHashSet<>()).add(noun(key)));
+    List<String> phrases = new ArrayList<>();
+    byReason.forEach(
+        (why, names) ->
+            phrases.add(
+                Names.list(names) + (names.size() == 1 ? " is" : " are") + " hidden: " + why));
+    return phrases;
+  }
+
+  private static String noun(String key) {
+    return switch (key) {
+      case OBSERVED, FINDING -> "what was found";
+      case REASON -> "the reason";
+      default -> key;
+    };
   }
 
   /**
@@ -267,31 +245,13 @@ public record CheckResult(
    * samples.
    */
   public CheckResult reworded(UnaryOperator<String> change, UnaryOperator<String> rename) {
-    return new CheckResult(
-        name,
-        check,
-        columns,
-        rule,
-        description,
-        status,
-        change.apply(finding),
-        rows,
-        reworded(observed, change),
-        samples.stream()
-            .map(
-                sample ->
-                    new Sample(
-                        sample.file(),
-                        sample.line(),
-                        renamed(sample.values(), rename),
-                        sample.reason()))
-            .toList(),
-        groups,
-        stopped,
-        version,
-        violations,
-        sources == null ? null : renamed(sources, rename),
-        renamed(hidden, rename));
+    Copy copy = new Copy();
+    copy.finding = change.apply(finding);
+    copy.observed = reworded(observed, change);
+    copy.samples = samples.stream().map(each -> each.with(renamed(each.values(), rename))).toList();
+    copy.sources = sources == null ? null : renamed(sources, rename);
+    copy.hidden = renamed(hidden, rename);
+    return copy.build();
   }
 
   private static <T extends @Nullable Object> Map<String, T> renamed(
@@ -310,5 +270,39 @@ public record CheckResult(
     return value instanceof List<?> items
         ? items.stream().map(item -> reworded(item, change)).toList()
         : value instanceof String text ? change.apply(text) : value;
+  }
+
+  /** Holds the components that can change, while a changed copy of this result is made. */
+  private final class Copy {
+    Status status = status();
+    String finding = finding();
+    @Nullable Object observed = observed();
+    List<Sample> samples = samples();
+    List<GroupResult> groups = groups();
+    boolean stopped = stopped();
+    @Nullable String version = version();
+    @Nullable Trend violations = violations();
+    @Nullable Map<String, List<ColumnName>> sources = sources();
+    Map<String, String> hidden = new LinkedHashMap<>(hidden());
+
+    CheckResult build() {
+      return new CheckResult(
+          name,
+          check,
+          columns,
+          rule,
+          description,
+          status,
+          finding,
+          rows,
+          observed,
+          samples,
+          groups,
+          stopped,
+          version,
+          violations,
+          sources,
+          hidden);
+    }
   }
 }

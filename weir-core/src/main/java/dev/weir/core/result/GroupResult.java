@@ -1,6 +1,7 @@
 package dev.weir.core.result;
 
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,4 +13,9 @@ public record GroupResult(
     Map<String, @Nullable Object> key,
     boolean passed,
     @Nullable RowCounts rows,
-    @Nullable Object observed) {}
+    @Nullable Object observed) {
+  GroupResult hiding(Set<String> keys) {
+    Object shown = Sample.unlessHidden(observed, keys.contains(CheckResult.OBSERVED));
+    return new GroupResult(Sample.hide(key, keys), passed, rows, shown);
+  }
+}

@@ -1,7 +1,9 @@
 package dev.weir.core.result;
 
 import dev.weir.core.Names;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,5 +27,24 @@ public record Sample(
   /** The value, cut short if it is a very long text. */
   public static @Nullable Object shortened(@Nullable Object value) {
     return value instanceof String text ? Names.cut(text, LONGEST_TEXT) : value;
+  }
+
+  Sample with(Map<String, @Nullable Object> others) {
+    return new Sample(file, line, others, reason);
+  }
+
+  Sample hiding(Set<String> keys) {
+    boolean hidesReason = reason != null && keys.contains(CheckResult.REASON);
+    return new Sample(file, line, hide(values, keys), hidesReason ? HIDDEN : reason);
+  }
+
+  static Map<String, @Nullable Object> hide(Map<String, @Nullable Object> row, Set<String> keys) {
+    Map<String, @Nullable Object> shown = new LinkedHashMap<>(row);
+    shown.replaceAll((name, value) -> keys.contains(name) ? HIDDEN : value);
+    return shown;
+  }
+
+  static @Nullable Object unlessHidden(@Nullable Object value, boolean isHidden) {
+    return value != null && isHidden ? HIDDEN : value;
   }
 }

@@ -5,10 +5,8 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Takes out of results every value that may come from a sensitive column. It is applied when a
@@ -30,6 +28,11 @@ public interface ValueFilter {
     return columns.stream().flatMap(column -> whyHidden(column).stream()).findFirst();
   }
 
+  /** Returns the reason for hiding a value that comes from a sensitive column. */
+  static String reasonFor(ColumnName sensitive) {
+    return "comes from " + sensitive;
+  }
+
   /** The reason for a value that may come from any of these hidden columns, given their reasons. */
   static Optional<String> anyOf(Map<String, String> hidden) {
     return hidden.values().stream()
@@ -44,70 +47,17 @@ public interface ValueFilter {
 
   default CheckResult apply(CheckResult check) {
     Map<String, String> reasons = new LinkedHashMap<>();
-    Objects.requireNonNullElse(check.sources(), Map.<String, List<ColumnName>>of())
+    check
+        .knownSources()
         .forEach((key, columns) -> whyHidden(columns).ifPresent(why -> reasons.put(key, why)));
     if (reasons.remove(CheckResult.LABELS) == null) {
-      return hide(check, reasons);
+      return check.hiding(reasons);
     }
     List<String> labels = check.labels().stream().filter(reasons::containsKey).toList();
-    return hide(check, reasons)
+    return check
+        .hiding(reasons)
         .reworded(
             UnaryOperator.identity(),
             label -> labels.contains(label) ? "field " + (labels.indexOf(label) + 1) : label);
-  }
-
-  /** Hides the values under these keys of {@link CheckResult#sources}, each for its reason. */
-  static CheckResult hide(CheckResult check, Map<String, String> reasons) {
-    if (reasons.isEmpty()) {
-      return check;
-    }
-    UnaryOperator<@Nullable Object> observed =
-        value -> value != null && reasons.containsKey(CheckResult.OBSERVED) ? Sample.HIDDEN : value;
-    Map<String, String> all = new LinkedHashMap<>(reasons);
-    all.putAll(check.hidden());
-    return new CheckResult(
-        check.name(),
-        check.check(),
-        check.columns(),
-        check.rule(),
-        check.description(),
-        check.status(),
-        !reasons.containsKey(CheckResult.FINDING)
-            ? check.finding()
-            : check.observed() != null ? "found " + Sample.HIDDEN : HIDDEN_MESSAGE,
-        check.rows(),
-        observed.apply(check.observed()),
-        check.samples().stream()
-            .map(
-                sample ->
-                    new Sample(
-                        sample.file(),
-                        sample.line(),
-                        hide(sample.values(), reasons),
-                        sample.reason() != null && reasons.containsKey(CheckResult.REASON)
-                            ? Sample.HIDDEN
-                            : sample.reason()))
-            .toList(),
-        check.groups().stream()
-            .map(
-                group ->
-                    new GroupResult(
-                        hide(group.key(), reasons),
-                        group.passed(),
-                        group.rows(),
-                        observed.apply(group.observed())))
-            .toList(),
-        check.stopped(),
-        check.version(),
-        check.violations(),
-        check.sources(),
-        all);
-  }
-
-  private static Map<String, @Nullable Object> hide(
-      Map<String, @Nullable Object> values, Map<String, String> reasons) {
-    Map<String, @Nullable Object> shown = new LinkedHashMap<>(values);
-    shown.replaceAll((name, value) -> reasons.containsKey(name) ? Sample.HIDDEN : value);
-    return shown;
   }
 }

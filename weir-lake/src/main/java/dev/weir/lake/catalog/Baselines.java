@@ -1,7 +1,7 @@
 package dev.weir.lake.catalog;
 
 import dev.weir.core.Json;
-import dev.weir.core.history.Forecast;
+import dev.weir.core.catalog.HistoryChecks;
 import dev.weir.core.history.Measurement;
 import dev.weir.core.result.State;
 import java.util.HashMap;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The catalog's record of the metrics that history checks follow. */
 public final class Baselines {
-  private static final int MOST = 2 * Forecast.LONGEST_WINDOW;
+  private static final int MOST = 2 * HistoryChecks.LONGEST_WINDOW;
   private static final String NOT_UNDONE =
       " NOT EXISTS (SELECT 1 FROM weir_releases r WHERE r.release > own.release AND r.restores <"
           + " own.release)";

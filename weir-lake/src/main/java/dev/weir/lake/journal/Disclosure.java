@@ -14,7 +14,6 @@ import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.result.State;
-import dev.weir.core.result.ValueFilter;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.source.Product;
 import dev.weir.lake.Lake;
@@ -209,7 +208,7 @@ public final class Disclosure {
         reasons.put(CheckResult.FINDING, UNTRACED);
       }
     }
-    return ValueFilter.hide(check, reasons);
+    return check.hiding(reasons);
   }
 
   /**

@@ -179,7 +179,10 @@ public final class FailingRows {
     Rule.Query rule =
         (Rule.Query)
             Validator.bind(
-                run.bench().engine(), query, Scope.of(contract.table(), table, run.published()));
+                run.bench().engine(),
+                query,
+                Scope.of(contract.table(), table, run.published()),
+                run.bench().now());
     Long last =
         run.lake().deliveries().published(contract.table()).stream()
             .map(Delivery::id)

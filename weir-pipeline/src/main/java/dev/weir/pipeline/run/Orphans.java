@@ -175,7 +175,10 @@ record Orphans(Context run, Tables after) {
     // Under no name of their own, so that a table that references itself is seen as it was.
     return ((Rule.PerRow)
             Validator.bind(
-                run.bench().engine(), check, Scope.of(Position.RESERVED_PREFIX, children, parents)))
+                run.bench().engine(),
+                check,
+                Scope.of(Position.RESERVED_PREFIX, children, parents),
+                run.bench().now()))
         .fails();
   }
 }
