@@ -18,6 +18,9 @@
 
   <modules>
     <module>weir-core</module>
+    <module>weir-interop</module>
+    <module>weir-analysis</module>
+    <module>weir-api</module>
     <module>connectors/formats</module>
     <module>connectors/orc</module>
     <module>engines/duckdb</module>

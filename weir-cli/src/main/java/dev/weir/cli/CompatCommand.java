@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.core.compat.ContractComparison;
 import dev.weir.core.ExitCode;
 import dev.weir.core.compat.Change;
 import dev.weir.core.compat.Compatibility;
@@ -52,7 +53,7 @@ final class CompatCommand implements Subcommand {
 
   @Override
   public ExitCode run(Weir weir) {
-    Compatibility found = Compatibility.of(read(weir, old), read(weir, next));
+    Compatibility found = ContractComparison.of(read(weir, old), read(weir, next));
     boolean passed = found.direction().meets(required);
     weir.print(
         () -> new Result(found.direction(), required, passed, found.needsReplay(), found.changes()),

@@ -89,7 +89,7 @@ final class InitCommand implements Subcommand {
                     "files",
                     files.keySet())),
         style ->
-            (draft == null ? "" : ProfileText.of(draft, style) + "\n")
+            (draft == null ? "" : ProfileText.of(draft.tables(), style) + "\n")
                 + files.keySet().stream()
                     .map(name -> "created " + folder.resolve(name) + "\n")
                     .collect(Collectors.joining())

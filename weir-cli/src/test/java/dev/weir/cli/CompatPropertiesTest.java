@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.core.compat.ContractComparison;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.ExitCode;
@@ -226,9 +227,9 @@ class CompatPropertiesTest {
     int compared = 0;
     for (Contract old : versions) {
       for (Contract next : versions) {
-        Direction direction = Compatibility.of(old, next).direction();
+        Direction direction = ContractComparison.of(old, next).direction();
         String both = old.definition() + "---\n" + next.definition();
-        assertThat(Compatibility.of(next, old).direction().meets(Direction.FORWARD))
+        assertThat(ContractComparison.of(next, old).direction().meets(Direction.FORWARD))
             .as(both)
             .isEqualTo(direction.meets(Direction.BACKWARD));
         for (int i = 0; i < files.size(); i++) {
@@ -249,7 +250,7 @@ class CompatPropertiesTest {
             outcomes(
                 check(
                     bench,
-                    Odcs.read(Yaml.parse(odcs, "odcs"), odcs, "t", Catalogue.types()),
+                    new Odcs().read(Yaml.parse(odcs, "odcs"), odcs, "t", Map.of(), Catalogue.types(), note -> {}),
                     files)))
         .as(exported.definition() + odcs)
         .isEqualTo(outcomes(verdicts.get(exported)));

@@ -163,7 +163,7 @@ public final class Suite {
       Map<String, Object> all = new LinkedHashMap<>(Map.of("columns", columns, "checks", checks));
       all.putAll(keys);
       return new Suite(
-          node(Json.plain(all)), "", fileOf(table), table, Map.of(), Catalogue.types());
+          Node.of("the suite " + table, Json.plain(all)), "", fileOf(table), table, Map.of(), Catalogue.types());
     }
 
     private Builder describe(String column, String key, Object value) {
@@ -171,25 +171,6 @@ public final class Suite {
       return this;
     }
 
-    private Node node(@Nullable Object value) {
-      String place = "the suite " + table;
-      if (value instanceof Map<?, ?> map) {
-        return Node.map(
-            place,
-            map.entrySet().stream()
-                .map(entry -> new Node.Entry(node(entry.getKey()), node(entry.getValue())))
-                .toList());
-      }
-      if (value instanceof List<?> items) {
-        return Node.list(place, items.stream().map(this::node).toList());
-      }
-      Node.Kind kind =
-          value == null
-              ? Node.Kind.NULL
-              : value instanceof Boolean
-                  ? Node.Kind.BOOLEAN
-                  : value instanceof Number ? Node.Kind.NUMBER : Node.Kind.TEXT;
-      return Node.scalar(place, kind, String.valueOf(value));
     }
-  }
+
 }

@@ -1,5 +1,6 @@
 package dev.weir.core;
 
+import java.util.function.Predicate;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -23,6 +24,20 @@ public final class Names {
         .filter(Character::isLetterOrDigit)
         .forEach(letters::appendCodePoint);
     return letters.isEmpty() ? name.strip() : letters.toString();
+  }
+
+  /** Returns the name itself if it is known, and otherwise the known names with its loose form. */
+  public static List<String> matching(String name, List<String> known) {
+    return known.contains(name) ? List.of(name) : known.stream().filter(other -> loose(other).equals(loose(name))).toList();
+  }
+
+  /** Returns the first of {@code stem}, {@code stem_2}, {@code stem_3}... that can be claimed. */
+  public static String firstFree(String stem, Predicate<String> claim) {
+    String name = stem;
+    for (int copy = 2; !claim.test(name); copy++) {
+      name = stem + "_" + copy;
+    }
+    return name;
   }
 
   /** The name of an enum constant as users write it. */

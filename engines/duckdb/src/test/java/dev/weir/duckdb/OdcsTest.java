@@ -1,5 +1,7 @@
 package dev.weir.duckdb;
 
+import java.util.ArrayList;
+import java.util.function.Consumer;
 import static dev.weir.core.result.Status.ERROR;
 import static dev.weir.core.result.Status.FAILED;
 import static dev.weir.core.result.Status.PASSED;
@@ -40,7 +42,10 @@ class OdcsTest {
   private static final String HEAD = "apiVersion: v3.1.0\nkind: DataContract\nschema:\n";
 
   private static Contract read(String text, String dataName) {
-    return Odcs.read(Yaml.parse(text, "c.yaml"), text, dataName, Catalogue.types());
+    return read(text, dataName, note -> {}); }
+
+private static Contract read(String text, String dataName, Consumer<String> notes) {
+return new Odcs().read(Yaml.parse(text, "c.yaml"), text, dataName, Map.of(), Catalogue.types(), notes);
   }
 
   /** A contract whose one property, {@code v}, is on line 6. */
@@ -66,9 +71,9 @@ class OdcsTest {
 
   @Test
   void onlyTheStandardsFilesAreTakenForIt() {
-    assertThat(Odcs.is(Yaml.parse(HEAD, "c"))).isTrue();
+    assertThat(new Odcs().recognises(Yaml.parse(HEAD, "c"))).isTrue();
     assertThat(List.of("checks: []", "[1]", "", "{name: s, expectations: []}"))
-        .noneMatch(text -> Odcs.is(Yaml.parse(text, "c")));
+        .noneMatch(text -> new Odcs().recognises(Yaml.parse(text, "c")));
   }
 
   @ParameterizedTest
@@ -221,8 +226,8 @@ class OdcsTest {
   @Test
   void aTextRuleIsNotedAndPassesNothing() {
     String text = property("quality: [{type: text, description: Verified by mail}]");
-    assertThat(read(text, "t").checks()).isEmpty();
-    assertThat(Odcs.notes(Yaml.parse(text, "c.yaml"), "t", Catalogue.types()))
+    List<String> notes = new ArrayList<>();
+assertThat(read(text, "t", notes::add).checks()).isEmpty(); assertThat(notes)
         .containsExactly("c.yaml:6: a text rule is documentation, and is not checked");
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.duckdb;
 
+import dev.weir.core.profile.DatasetProfiler;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Json;
@@ -126,12 +127,12 @@ class ProfilerTest {
 
   @Test
   void theQuickProfileSaysHowMuchItRead() {
-    Profile profile = Profiler.quick(bench.work, data("SELECT i FROM range(50000) t(i)"), 50_000);
+    Profile profile = DatasetProfiler.find().quick(bench.work, data("SELECT i FROM range(50000) t(i)"), 50_000);
 
     assertThat(profile.rows()).isEqualTo(50_000);
-    assertThat(profile.examined()).isEqualTo(Profiler.QUICK_ROWS);
+    assertThat(profile.examined()).isEqualTo(DatasetProfiler.QUICK_ROWS);
     assertThat(
-            Profiler.quick(bench.work, data("SELECT 1 AS a WHERE false"), 0)
+            DatasetProfiler.find().quick(bench.work, data("SELECT 1 AS a WHERE false"), 0)
                 .columns()
                 .get(0)
                 .distinct())

@@ -48,6 +48,11 @@ public record ColumnPath(String root, List<String> steps) {
                         .toList()));
   }
 
+  /** Returns the column that a path starts at. Any other text is returned as it is. */
+  public static String rootOf(String text, Collection<String> names) {
+    return of(text, names).map(ColumnPath::root).orElse(text);
+  }
+
   /** The type at its end, given that of its column; empty if there is no such part. */
   public Optional<Type> within(Type column) {
     Optional<Type> type = Optional.of(column);

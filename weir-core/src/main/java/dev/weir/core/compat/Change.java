@@ -15,7 +15,7 @@ public record Change(
     Effect backward,
     Effect forward,
     @Nullable String replay) {
-  static Change of(String subject, String change, Effect backward, Effect forward) {
+  public static Change of(String subject, String change, Effect backward, Effect forward) {
     return new Change(
         subject,
         change,
@@ -25,7 +25,7 @@ public record Change(
         null);
   }
 
-  Change replaying(@Nullable String why) {
+  public Change replaying(@Nullable String why) {
     return new Change(subject, change, compatibility, backward, forward, why);
   }
 }

@@ -6,18 +6,6 @@ import java.util.stream.Stream;
 
 /** How two versions of a contract differ, judged from their text alone. */
 public record Compatibility(List<Change> changes) {
-  public static Compatibility of(Contract before, Contract after) {
-    Version old = new Version(before);
-    Version next = new Version(after);
-    return new Compatibility(
-        Stream.of(
-                ColumnChanges.of(old, next),
-                new TableChanges(old, next).all(),
-                CheckChanges.of(old, next))
-            .flatMap(List::stream)
-            .toList());
-  }
-
   public Direction direction() {
     return Direction.of(
         changes.stream().allMatch(change -> change.backward().isCompatible()),

@@ -2,7 +2,7 @@ package dev.weir.core.compat;
 
 /** What one contract makes of the data that another accepts, as far as one change goes. */
 public record Effect(Kind verdict, String reason) {
-  static final Effect NONE = accepts("");
+  public static final Effect NONE = accepts("");
 
   /** Only the first is compatible. */
   public enum Kind {
@@ -11,15 +11,15 @@ public record Effect(Kind verdict, String reason) {
     UNPROVED
   }
 
-  static Effect accepts(String reason) {
+  public static Effect accepts(String reason) {
     return new Effect(Kind.COMPATIBLE, reason);
   }
 
-  static Effect breaks(String reason) {
+  public static Effect breaks(String reason) {
     return new Effect(Kind.BREAKING, reason);
   }
 
-  static Effect unproved(String reason) {
+  public static Effect unproved(String reason) {
     return new Effect(
         Kind.UNPROVED, reason + "; that cannot be proved harmless, so it counts as breaking");
   }

@@ -1,5 +1,6 @@
 package dev.weir.core.config;
 
+import java.util.ArrayList;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import java.math.BigDecimal;
@@ -94,6 +95,28 @@ public final class Node {
       }
     }
     return new Node(location, Kind.MAP, "", List.of(), byKey);
+  }
+
+  /** Converts plain maps, lists and values, in which nodes may be mixed, to nodes at one place. */
+  public static Node of(String location, @Nullable Object value) {
+    if (value instanceof Node given) {
+      return given;
+    }
+    if (value instanceof List<?> items) {
+      return list(location, items.stream().map(item -> of(location, item)).toList());
+    }
+    if (value instanceof Map<?, ?> members) {
+      List<Entry> entries = new ArrayList<>();
+      members.forEach((key, member) -> entries.add(new Entry(of(location, key), of(location, member))));
+      return map(location, entries);
+    }
+    Kind kind = value instanceof Boolean ? Kind.BOOLEAN : value instanceof Number ? Kind.NUMBER : Kind.TEXT;
+    return scalar(location, value == null ? Kind.NULL : kind, String.valueOf(value));
+  }
+
+  /** Returns another value at this one's place, so that errors about it still point here. */
+  public Node withValue(Object value) {
+    return of(location, value);
   }
 
   /** Returns this value with environment variables in it. Messages still show their names. */

@@ -4,8 +4,6 @@ import dev.weir.core.WeirException;
 import dev.weir.core.config.ConfigFile;
 import dev.weir.core.config.Node;
 import dev.weir.core.config.Yaml;
-import dev.weir.core.gx.GxSuite;
-import dev.weir.core.odcs.Odcs;
 import dev.weir.core.source.FileNames;
 import java.io.IOException;
 import java.nio.file.FileSystemLoopException;
@@ -120,7 +118,7 @@ public final class ContractFiles {
         return false;
       }
       Node root = Yaml.parse(text, file.toString());
-      return !root.has("from") && (GxSuite.isOne(root) || Odcs.is(root));
+      return !root.has("from") && SuiteFormat.of(root).isPresent();
     } catch (WeirException reportedWhenItIsRead) {
       return false;
     }

@@ -1,5 +1,6 @@
 package dev.weir.core.contract;
 
+import java.util.Optional;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
@@ -8,8 +9,6 @@ import dev.weir.core.config.Environment;
 import dev.weir.core.config.JsonText;
 import dev.weir.core.config.Node;
 import dev.weir.core.config.Yaml;
-import dev.weir.core.gx.GxSuite;
-import dev.weir.core.odcs.Odcs;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -22,9 +21,6 @@ import java.util.stream.Stream;
 
 /** Reads what {@code weir check --suite} names, and tells its kind by its content. */
 public final class Suites {
-  /** Not the suite's name, which would hide another table of that name from its checks. */
-  private static final String GX_TABLE = "batch";
-
   private Suites() {}
 
   /**
@@ -53,7 +49,7 @@ public final class Suites {
       Consumer<String> notes) {
     String text = ConfigFile.read(file, file.toString());
     Node root = Variables.inSuite(parse(text, file.toString()), environment);
-    if (!parameters.isEmpty() && !GxSuite.isOne(root) && !root.has("suite") && !Odcs.is(root)) {
+    if (!parameters.isEmpty() && !root.has("suite") && SuiteFormat.of(root).isEmpty()) {
       throw WeirException.invalid(
           "--param fills the $PARAMETERs of a Great Expectations suite, and "
               + file
@@ -71,17 +67,10 @@ public final class Suites {
       Map<String, String> parameters,
       Map<String, CheckType> types,
       Consumer<String> notes) {
-    if (GxSuite.isOne(root)) {
-      return Contract.of(GX_TABLE, Check.withNames(GxSuite.read(root, values(parameters), types)));
-    }
-    if (Odcs.is(root)) {
-      String dataName =
-          data.replaceFirst("/+$", "").replaceFirst(".*/", "").replaceFirst("(?:\\.[^.]*)+$", "");
-      Node filled = Odcs.withVariables(root, parameters, notes);
-      Odcs.notes(filled, dataName, types).forEach(notes);
-      return Odcs.read(filled, text, dataName, types);
-    }
-    return ContractReader.read(
+    Optional<SuiteFormat> format = SuiteFormat.of(root);
+if (format.isPresent()) { return format.get().read(root, text, data, parameters, types, notes); }
+
+return ContractReader.read(
         ContractReader.tableOf(file), root, text, types, new Finder(file, parameters));
   }
 
@@ -96,13 +85,11 @@ public final class Suites {
     Included read(Node path, Map<String, CheckType> types) {
       String text = ConfigFile.read(find(path), path.text());
       Node root = parse(text, path.text());
-      if (!GxSuite.isOne(root)) {
-        throw path.error(path + " is not a Great Expectations suite: it has no 'expectations'.");
-      }
-      return new Included(GxSuite.read(root, values(parameters), types), text);
-    }
+      return SuiteFormat.of(root).flatMap(format -> format.included(root, parameters, types))
+.map(checks -> new Included(checks, text))
+.orElseThrow(() -> path.error(path + " is not a Great Expectations suite: it has no 'expectations'.")); }
 
-    private Path find(Node path) {
+private Path find(Node path) {
       try {
         return folders(contract).stream()
             .map(base -> base.resolve(path.text()))
@@ -139,19 +126,4 @@ public final class Suites {
     return isJson ? JsonText.parse(text, name) : Yaml.parse(text, name);
   }
 
-  private static Map<String, Node> values(Map<String, String> parameters) {
-    Map<String, Node> values = new LinkedHashMap<>();
-    parameters.forEach((name, text) -> values.put(name, value(text, "--param " + name)));
-    return values;
   }
-
-  private static Node value(String text, String place) {
-    try {
-      return text.isBlank()
-          ? Node.scalar(place, Node.Kind.TEXT, text)
-          : JsonText.parse(text, place);
-    } catch (WeirException notJson) {
-      return Node.scalar(place, Node.Kind.TEXT, text);
-    }
-  }
-}

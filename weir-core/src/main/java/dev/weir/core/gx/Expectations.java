@@ -190,7 +190,7 @@ final class Expectations {
         .takes("column_set", "names")
         .sets("names", "[]")
         .takes(
-            "exact_match", "must", exact -> Nodes.text(exact, exact.bool() ? "equal" : "contain"))
+            "exact_match", "must", exact -> exact.withValue(exact.bool() ? "equal" : "contain"))
         .nullIsFalse("exact_match");
     add("unexpected_rows_expectation", "sql")
         .needs("unexpected_rows_query", "query", Expectations::query);
@@ -234,7 +234,7 @@ final class Expectations {
 
   /** A query is a Python template, in which a brace is doubled. */
   private static Node query(Node template) {
-    return Nodes.text(template, template.text().replace("{{", "{").replace("}}", "}"));
+    return template.withValue(template.text().replace("{{", "{").replace("}}", "}"));
   }
 
   private static Node quantileRanges(Node both) {
@@ -251,10 +251,8 @@ final class Expectations {
         throw ranges.get(i).error("a range is [min, max], with null for an open end.");
       }
       joined.add(
-          Nodes.map(
-              ranges.get(i),
-              Map.of("at", quantiles.get(i), "min", ends.get(0), "max", ends.get(1))));
+          ranges.get(i).withValue(Map.of("at", quantiles.get(i), "min", ends.get(0), "max", ends.get(1))));
     }
-    return Nodes.list(both, joined);
+    return both.withValue(joined);
   }
 }

@@ -63,14 +63,14 @@ final class Formula {
       throw error("it gives a length of time. Add that to a time, or subtract it from one.");
     }
     return value instanceof BigDecimal number
-        ? Nodes.number(place, number.stripTrailingZeros().toPlainString())
-        : Nodes.text(place, Json.text(value));
+        ? Node.scalar(place.location(), Node.Kind.NUMBER, number.stripTrailingZeros().toPlainString())
+        : place.withValue(Json.text(value));
   }
 
   private Object value(Term term) {
     Object value =
         switch (term.kind()) {
-          case NUMBER -> Nodes.number(place, term.text()).number();
+          case NUMBER -> place.withValue(term.text()).number();
           case NAME -> named(term.text());
           case FUNCTION -> call(term);
           case OPERATOR -> operation(term);

@@ -80,10 +80,6 @@ public final class GxSuite {
     parameters.putAll(given);
   }
 
-  public static boolean isOne(Node root) {
-    return root.has("expectations") || root.has("expectation_suite_name");
-  }
-
   /** The suite's checks, still without names; the {@code given} parameters override its own. */
   public static List<Check> read(Node root, Map<String, Node> given, Map<String, CheckType> types) {
     GxSuite suite = new GxSuite(root.allowing(SUITE_KEYS), given, types);
@@ -104,7 +100,7 @@ public final class GxSuite {
     }
     Node typeName = entry.get("expectation_type").orElseGet(() -> entry.require("type"));
     Translation listed = Expectations.named(typeName);
-    Node written = entry.get("kwargs").orElse(Nodes.map(entry, Map.of()));
+    Node written = entry.get("kwargs").orElse(entry.withValue(Map.of()));
     Parameters filler = new Parameters(parameters, now);
     Node kwargs = filler.fill(written);
     Expectation.Timed timed =
@@ -162,7 +158,7 @@ public final class GxSuite {
   }
 
   private static OnFail onFail(Node severity) {
-    Node word = Nodes.text(severity, severity.text().toLowerCase(Locale.ROOT));
+    Node word = severity.withValue(severity.text().toLowerCase(Locale.ROOT));
     return word.oneOf("severity", List.of("critical", "warning", "info")).equals("critical")
         ? OnFail.BLOCK
         : OnFail.WARN;
@@ -170,13 +166,13 @@ public final class GxSuite {
 
   private static Node config(Node entry, Translation translation, Node kwargs) {
     Map<String, Node> config = new LinkedHashMap<>();
-    config.put("type", Nodes.text(entry, translation.expectation));
+    config.put("type", entry.withValue(translation.expectation));
     config.put("kwargs", kwargs);
-    config.put("meta", Nodes.map(entry, Map.of()));
+    config.put("meta", entry.withValue(Map.of()));
     for (String key : List.of("meta", "notes", "description", "id", "severity")) {
       label(entry, kwargs, key).ifPresent(value -> config.put(key, value));
     }
-    return Nodes.map(entry, config);
+    return entry.withValue(config);
   }
 
   private static Optional<Node> label(Node entry, Node kwargs, String key) {

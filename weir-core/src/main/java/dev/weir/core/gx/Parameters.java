@@ -44,7 +44,7 @@ final class Parameters {
       for (Node item : node.items()) {
         items.add(fill(item));
       }
-      return Nodes.list(node, items);
+      return node.withValue(items);
     }
     if (node.kind() == Node.Kind.MAP) {
       List<Node.Entry> entries = new ArrayList<>();

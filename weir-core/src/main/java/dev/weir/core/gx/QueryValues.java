@@ -64,9 +64,9 @@ final class QueryValues {
       return date;
     }
     return switch (term.kind()) {
-      case NUMBER -> Nodes.number(place, Nodes.number(place, term.text()).number().toString());
-      case TEXT -> Nodes.text(place, term.text());
-      case BOOLEAN -> Nodes.flag(place, term.text().equals("true"));
+      case NUMBER -> place.withValue(place.withValue(term.text()).number());
+      case TEXT -> place.withValue(term.text());
+      case BOOLEAN -> place.withValue(term.text().equals("true"));
       case NONE -> throw error("nothing compares with None. Use .isnull() or .notnull().");
       default ->
           throw error("a number, True, False or a text in quotes must stand for each value.");
@@ -127,7 +127,7 @@ final class QueryValues {
 
   private Node name(Term column) {
     return column.kind() == Kind.NAME
-        ? Nodes.text(place, column.text())
+        ? place.withValue(column.text())
         : constant(call(column, "name").require("name"));
   }
 

@@ -52,8 +52,7 @@ final class Translation {
         kwarg,
         param,
         word ->
-            Nodes.text(
-                word, words.getOrDefault(word.oneOf(kwarg, new TreeSet<>(words.keySet())), "")));
+            word.withValue(words.getOrDefault(word.oneOf(kwarg, new TreeSet<>(words.keySet())), "")));
   }
 
   Translation needs(String kwarg, String param) {
@@ -152,13 +151,13 @@ final class Translation {
       if (values.isEmpty()
           && kwargs.has(argument.kwargs.get(0))
           && nullIsFalse.contains(argument.kwargs.get(0))) {
-        values.add(Nodes.flag(kwargs, false));
+        values.add(kwargs.withValue(false));
       }
       if (!values.isEmpty()) {
         given.put(
             argument.param,
             argument.convert.apply(
-                argument.kwargs.size() == 1 ? values.get(0) : Nodes.list(kwargs, values)));
+                argument.kwargs.size() == 1 ? values.get(0) : kwargs.withValue(values)));
       }
     }
     return given;
@@ -166,9 +165,9 @@ final class Translation {
 
   private static Node constant(Node at, String value) {
     return switch (value) {
-      case "true" -> Nodes.flag(at, true);
-      case "[]" -> Nodes.list(at, List.of());
-      default -> Nodes.text(at, value);
+      case "true" -> at.withValue(true);
+      case "[]" -> at.withValue(List.of());
+      default -> at.withValue(value);
     };
   }
 }

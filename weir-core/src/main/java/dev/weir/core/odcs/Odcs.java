@@ -1,5 +1,6 @@
 package dev.weir.core.odcs;
 
+import dev.weir.core.contract.SuiteFormat;
 import dev.weir.core.Names;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.config.Node;
@@ -10,7 +11,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Reads a contract in the Open Data Contract Standard 3.x as one of ours. */
-public final class Odcs {
+public final class Odcs implements SuiteFormat {
   /** Our name as the engine of a rule, and as a custom property. */
   public static final String WEIR = "weir";
 
@@ -43,16 +44,14 @@ public final class Odcs {
           "customProperties",
           "contractCreatedTs");
 
-  private Odcs() {}
+  @Override public boolean recognises(Node root) {
 
-  /** Whether a file claims to follow the standard, in any version. */
-  public static boolean is(Node root) {
-    return root.has("apiVersion")
+return root.has("apiVersion")
         || root.get("kind").filter(kind -> kind.toString().equals("DataContract")).isPresent();
   }
 
   /** The contract with values for its variables, which versions before 3.2 do not have. */
-  public static Node withVariables(
+  private static Node withVariables(
       Node root, Map<String, String> parameters, Consumer<String> notes) {
     if (root.require("apiVersion").text().matches("v?3(?:\\.[01](?:\\..*)?)?")) {
       return root;
@@ -69,22 +68,16 @@ public final class Odcs {
             .toList());
   }
 
-  /**
-   * The contract of one schema object: the only one, or else the one named {@code dataName}.
-   *
-   * @param definition the text that {@code root} was read from
-   */
-  public static Contract read(
-      Node root, String definition, String dataName, Map<String, CheckType> types) {
-    return translate(root, dataName, types).contract(definition);
-  }
+  /** Translates one schema object: the only one, or else the one that the data is named after. */
+@Override public Contract read(Node root, String text, String data, Map<String, String> parameters,
+      Map<String, CheckType> types, Consumer<String> notes) {
+String dataName = data.replaceFirst("/+$", "").replaceFirst(".*/", "").replaceFirst("(?:\\.[^.]*)+$", "");
+Suite suite = translate(withVariables(root, parameters, notes), dataName, types);
+suite.notes().forEach(notes);
+return suite.contract(text);
+}
 
-  /** A line for each part that states an expectation in words, and so gives no check. */
-  public static List<String> notes(Node root, String dataName, Map<String, CheckType> types) {
-    return translate(root, dataName, types).notes();
-  }
-
-  private static Suite translate(Node root, String dataName, Map<String, CheckType> types) {
+private static Suite translate(Node root, String dataName, Map<String, CheckType> types) {
     Node version = root.require("apiVersion");
     if (!version.text().matches("v?3(?:\\.[0-9]+)*")) {
       throw version.expected("version 3 of ODCS, such as v3.1.0");

@@ -172,7 +172,7 @@ final class OdcsChecks {
   }
 
   private static Rule.PerRow holds(Binding on, Node place, String sql, Map<String, Object> args) {
-    Expr condition = on.condition(Ref.Code.of(Suite.node(place, sql), false).with(args));
+    Expr condition = on.condition(Ref.Code.of(place.withValue(sql), false).with(args));
     return on.rule(condition.isNotNull(), condition, List.of(on.column()));
   }
 

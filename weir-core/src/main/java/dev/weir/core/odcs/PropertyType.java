@@ -173,9 +173,7 @@ final class PropertyType {
         .filter(format -> logical.get() == Logical.DATE || logical.get() == Logical.TIMESTAMP)
         .map(
             format ->
-                Suite.node(
-                    format,
-                    format
+                format.withValue(format
                         .text()
                         .replace("YYYY", "yyyy")
                         .replace("DD", "dd")

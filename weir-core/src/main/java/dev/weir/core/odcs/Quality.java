@@ -120,7 +120,7 @@ final class Quality {
     }
     List<Condition> conditions =
         isOld && Condition.in(rule).isEmpty()
-            ? List.of(new Condition("mustBe", Suite.node(rule, 0)))
+            ? List.of(new Condition("mustBe", rule.withValue(0)))
             : conditions();
     for (Condition condition : conditions) {
       switch (metric) {
@@ -234,7 +234,7 @@ final class Quality {
           .node()
           .get("enum")
           .ifPresent(
-              list -> given.put("validValues", Suite.node(list, Properties.enumValues(list))));
+              list -> given.put("validValues", list.withValue(Properties.enumValues(list))));
     }
     if (given.isEmpty()) {
       throw rule.error(
@@ -265,7 +265,7 @@ final class Quality {
             .replaceAll(found -> found.group(2) == null ? "{column}" : "{batch}");
     for (Condition condition : conditions()) {
       Map<String, Object> args = new HashMap<>(condition.range());
-      args.put("query", Suite.node(query, text));
+      args.put("query", query.withValue(text));
       if (text.contains("{column}")) {
         args.put("column", column("{property}"));
       }
@@ -316,6 +316,6 @@ final class Quality {
                   kwargs.put(name.replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT), value));
     }
     expectation.put("kwargs", kwargs);
-    suite.expect(Suite.node(code, Map.of("expectations", List.of(expectation))), options);
+    suite.expect(code.withValue(Map.of("expectations", List.of(expectation))), options);
   }
 }

@@ -53,10 +53,10 @@ record Relationships(Suite suite, List<Element> objects, Element object) {
         end.text().indexOf('#') > 0
             || (!end.text().contains("/") && Element.find(objects, steps.get(0)).isEmpty());
     if (isElsewhere) {
-      return Suite.node(end, String.join(".", steps));
+      return end.withValue(String.join(".", steps));
     }
     Element parent = Element.among(objects, steps.get(0), "object", end);
-    return Suite.node(end, parent.table() + "." + path(parent, steps, end));
+    return end.withValue(parent.table() + "." + path(parent, steps, end));
   }
 
   private static String path(Element object, List<String> steps, Node place) {

@@ -59,7 +59,7 @@ final class Suite {
   }
 
   void column(Element column, Map<String, ?> spec) {
-    columns.add(new Node.Entry(node(column.node(), column.path()), node(column.node(), spec)));
+    columns.add(new Node.Entry(column.node().withValue(column.path()), column.node().withValue(spec)));
   }
 
   void add(Node place, String kind, Map<String, ?> args) {
@@ -78,7 +78,7 @@ final class Suite {
     Map<String, Object> entry = new LinkedHashMap<>(options);
     entry.putAll(check);
     entry.computeIfPresent("name", (key, name) -> unused(name.toString()));
-    checks.add(node(place, entry));
+    checks.add(place.withValue(entry));
   }
 
   /** Adds the checks of a Great Expectations suite, under a rule's name and severity. */
@@ -133,30 +133,8 @@ final class Suite {
     root.put("columns", Node.map(object.node().location(), columns));
     root.put("checks", checks);
     Contract read =
-        ContractReader.read(object.table(), node(object.node(), root), definition, types);
+        ContractReader.read(object.table(), object.node().withValue(root), definition, types);
     return read.with(Check.withNames(Sql.concat(read.checks(), expectations)));
   }
 
-  static Node node(Node place, Object value) {
-    if (value instanceof Node given) {
-      return given;
-    }
-    if (value instanceof List<?> items) {
-      return Node.list(place.location(), items.stream().map(item -> node(place, item)).toList());
-    }
-    if (value instanceof Map<?, ?> map) {
-      return Node.map(
-          place.location(),
-          map.entrySet().stream()
-              .map(
-                  entry ->
-                      new Node.Entry(node(place, entry.getKey()), node(place, entry.getValue())))
-              .toList());
-    }
-    Node.Kind kind =
-        value instanceof Boolean
-            ? Node.Kind.BOOLEAN
-            : value instanceof Number ? Node.Kind.NUMBER : Node.Kind.TEXT;
-    return Node.scalar(place.location(), kind, value.toString());
   }
-}

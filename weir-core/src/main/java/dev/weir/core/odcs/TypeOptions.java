@@ -120,7 +120,7 @@ record TypeOptions(Suite suite, Element property, PropertyType type) {
   }
 
   private void number() {
-    range(bound -> Suite.node(bound, bound.number()));
+    range(bound -> bound.withValue(bound.number()));
     type.option("multipleOf").ifPresent(this::multipleOf);
     type.option("format")
         .ifPresent(
@@ -153,14 +153,14 @@ record TypeOptions(Suite suite, Element property, PropertyType type) {
     add(dimensions, "length", Map.of("min", dimensions.count(), "max", dimensions.count()));
     String elements = property.path() + Element.EACH;
     Map<String, Object> each = Map.of("column", elements);
-    Node given = type.option("elementType").orElse(Suite.node(dimensions, "float32"));
+    Node given = type.option("elementType").orElse(dimensions.withValue("float32"));
     String format =
         requireNonNull(ELEMENT_FORMATS.get(given.oneOf("elementType", ELEMENT_FORMATS.keySet())));
     boolean isWhole = format.matches("[iu].*");
     suite.add(dimensions, "not_null", each);
     width(given, format, elements);
     if (isWhole) {
-      suite.add(given, OdcsChecks.multipleOf(Suite.node(given, 1)), each, Map.of());
+      suite.add(given, OdcsChecks.multipleOf(given.withValue(1)), each, Map.of());
     }
     Node normalized = type.option("normalized").filter(Node::bool).orElse(null);
     if (normalized != null && isWhole) {
@@ -181,7 +181,7 @@ record TypeOptions(Suite suite, Element property, PropertyType type) {
     }
     suite.add(
         step,
-        OdcsChecks.multipleOf(Suite.node(step, step.number())),
+        OdcsChecks.multipleOf(step.withValue(step.number())),
         Map.of("column", property.path()),
         Map.of());
   }
@@ -220,9 +220,7 @@ record TypeOptions(Suite suite, Element property, PropertyType type) {
         || type.option("defaultTimezone").isEmpty()) {
       return bound;
     }
-    return Suite.node(
-        bound,
-        hasOffset
+    return bound.withValue(hasOffset
             ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time.atZoneSameInstant(type.zone()))
             : DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time.atZoneSimilarLocal(type.zone())));
   }

@@ -28,9 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes a dataset: one scan for the totals of all columns, and then one grouping for each. */
 public final class Profiler {
-  /** The most rows that {@link #quick} reads. */
-  public static final int QUICK_ROWS = 20_000;
-
   private static final int LONGEST_TEXT = 200;
 
   private final Engine engine;
@@ -117,22 +114,11 @@ public final class Profiler {
     return new Profile(profiler.rows, profiler.rows, List.of(columns));
   }
 
-  /**
-   * Reads only the first {@link #QUICK_ROWS} of so many rows, so its cost does not grow with the
-   * data.
-   */
-  public static Profile quick(Workbench bench, Dataset data, long rows) {
-    if (rows <= QUICK_ROWS) {
-      return of(bench.engine(), data);
-    }
-    Profile first =
-        of(
-            bench.engine(),
-            data.with(bench.keep(Select.from(data.visible()).first(QUICK_ROWS)).rows()));
-    return new Profile(rows, first.examined(), first.columns());
-  }
+  /** Offers the profiler to modules that use only weir-core. */
+public static final class Service implements DatasetProfiler {
+@Override public Profile profile(Engine engine, Dataset data) { return of(engine, data); } }
 
-  private static Stream<Subject> subjects(String name, Expr value, Type type, boolean sensitive) {
+private static Stream<Subject> subjects(String name, Expr value, Type type, boolean sensitive) {
     Operand operand = new Operand(name, value, type);
     Subject own =
         new Subject(

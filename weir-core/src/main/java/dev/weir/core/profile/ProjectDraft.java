@@ -28,14 +28,11 @@ import java.util.stream.Stream;
  *
  * @param skipped a sentence for each feed that could not be read, or only in part
  */
-public record ProjectDraft(List<Table> tables, List<String> skipped) {
+public record ProjectDraft(List<DraftedTable> tables, List<String> skipped) {
   private static final String MANIFEST = "manifest.json";
   private static final Pattern NOT_DATA =
       Pattern.compile(
           "(?i)(?:.*/)?(?:node_modules/.*|(?:readme|license|notice|changelog|requirements)[^/]*|manifest\\.json|(?:package|package-lock|tsconfig|datapackage)\\.json|pom\\.xml)|tables/.*");
-
-  /** One table: its pattern, how much of it there is, and its contract as YAML. */
-  public record Table(String table, String pattern, int files, long rows, String contract) {}
 
   /** The files below a folder that could be data. */
   public static List<DataFile> dataIn(Path folder) {
@@ -77,11 +74,11 @@ public record ProjectDraft(List<Table> tables, List<String> skipped) {
       }
     }
     References.addTo(List.copyOf(drafts.values()));
-    List<Table> tables = new ArrayList<>();
+    List<DraftedTable> tables = new ArrayList<>();
     drafts.forEach(
         (feed, draft) ->
             tables.add(
-                new Table(
+                new DraftedTable(
                     feed.table(),
                     feed.pattern(),
                     feed.files().size(),

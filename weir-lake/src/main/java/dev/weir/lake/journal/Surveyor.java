@@ -1,5 +1,6 @@
 package dev.weir.lake.journal;
 
+import dev.weir.core.profile.DatasetProfiler;
 import dev.weir.core.check.ColumnPath;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.StructKeys;
@@ -9,7 +10,7 @@ import dev.weir.core.engine.Workbench;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.journal.Survey;
 import dev.weir.core.profile.Profile;
-import dev.weir.core.profile.Profiler;
+
 import dev.weir.core.result.Sample;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -53,7 +54,7 @@ record Surveyor(Journal journal, Lake lake, Lease lease, Workbench bench, Survey
       TableState table = tables.next();
       try {
         Contents contents =
-            read(Namespace.TABLES, table, isQuick() ? Profiler.QUICK_ROWS : Long.MAX_VALUE);
+            read(Namespace.TABLES, table, isQuick() ? DatasetProfiler.QUICK_ROWS : Long.MAX_VALUE);
         int columns = contents.schema().fields().size();
         if (columns <= columnsLeft || made.isEmpty()) {
           bench.progress().step("Profiling " + table.name());
@@ -135,7 +136,7 @@ record Surveyor(Journal journal, Lake lake, Lease lease, Workbench bench, Survey
   /** A sensitive value may have slipped into another column of its table, and passed there. */
   private Profile profile(TableState table, Dataset data) {
     Profile profile =
-        isQuick() ? Profiler.quick(bench, data, table.rows()) : Profiler.of(bench.engine(), data);
+        isQuick() ? DatasetProfiler.find().quick(bench, data, table.rows()) : DatasetProfiler.find().profile(bench.engine(), data);
     if (data.hidden().isEmpty()) {
       return profile;
     }

@@ -5,7 +5,7 @@ import dev.weir.core.Plural;
 import dev.weir.core.Printable;
 import dev.weir.core.profile.ColumnProfile;
 import dev.weir.core.profile.Profile;
-import dev.weir.core.profile.ProjectDraft;
+import dev.weir.core.profile.DraftedTable;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
@@ -45,12 +45,12 @@ public final class ProfileText {
         .collect(Collectors.joining());
   }
 
-  public static String of(ProjectDraft project, Style style) {
+  public static String of(List<DraftedTable> tables, Style style) {
     StringBuilder out = new StringBuilder();
     new Grid(
             List.of("table", "from", "files", "rows"),
             List.of(false, false, true, true),
-            project.tables().stream()
+            tables.stream()
                 .map(
                     table ->
                         List.of(

@@ -1,0 +1,19 @@
+package dev.weir.core.compat;
+
+import dev.weir.core.contract.Contract;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Compares two versions of a contract from their text alone, without any data. */
+public final class ContractComparison {
+  private ContractComparison() {}
+
+  public static Compatibility of(Contract before, Contract after) {
+    Version old = new Version(before);
+    Version next = new Version(after);
+    return new Compatibility(
+        Stream.of(ColumnChanges.of(old, next), new TableChanges(old, next).all(), CheckChanges.of(old, next))
+            .flatMap(List::stream)
+            .toList());
+  }
+}
