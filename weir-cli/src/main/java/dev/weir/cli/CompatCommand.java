@@ -1,12 +1,12 @@
 package dev.weir.cli;
 
-import dev.weir.core.compat.ContractComparison;
 import dev.weir.core.ExitCode;
-import dev.weir.core.compat.Change;
 import dev.weir.core.compat.Compatibility;
-import dev.weir.core.compat.Direction;
+import dev.weir.core.compat.CompatibilityLevel;
+import dev.weir.core.compat.ContractChange;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.Suites;
+import dev.weir.interop.compat.ContractComparison;
 import dev.weir.report.text.CompatibilityText;
 import java.util.List;
 import java.util.Map;
@@ -41,15 +41,15 @@ final class CompatCommand implements Subcommand {
       description =
           "Exit with 1 unless the change is compatible so: backward (default), forward, full or"
               + " none.")
-  Direction required = Direction.BACKWARD;
+  CompatibilityLevel required = CompatibilityLevel.BACKWARD;
 
   /** What {@code --json} prints. */
   public record Result(
-      Direction compatibility,
-      Direction required,
+      CompatibilityLevel compatibility,
+      CompatibilityLevel required,
       boolean passed,
       boolean needsReplay,
-      List<Change> changes) {}
+      List<ContractChange> changes) {}
 
   @Override
   public ExitCode run(Weir weir) {

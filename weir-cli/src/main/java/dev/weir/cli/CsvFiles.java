@@ -13,7 +13,7 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.core.text.SpreadsheetText;
-import dev.weir.entities.Listing;
+import dev.weir.entities.ResultRows;
 import dev.weir.report.text.RowPrinter;
 import java.io.IOException;
 import java.io.InputStream;
@@ -59,12 +59,12 @@ final class CsvFiles {
     }
   }
 
-  static void write(Path file, Listing listing) {
+  static void write(Path file, ResultRows listing) {
     AtomicFiles.write(file, out -> print(listing, out));
   }
 
   /** Keeps the rows that the file has. */
-  static void append(Path file, Listing listing) {
+  static void append(Path file, ResultRows listing) {
     StringWriter rows = new StringWriter();
     print(listing, rows);
     String text = rows.toString();
@@ -77,7 +77,7 @@ final class CsvFiles {
     }
   }
 
-  private static void print(Listing listing, Writer out) {
+  private static void print(ResultRows listing, Writer out) {
     Schema columns =
         new Schema(listing.columns().stream().map(name -> new Field(name, Type.TEXT)).toList());
     RowPrinter printer = RowPrinter.csv(columns, new PrintWriter(out));

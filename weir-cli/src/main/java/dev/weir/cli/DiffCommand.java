@@ -7,7 +7,6 @@ import dev.weir.core.diff.DiffInput;
 import dev.weir.core.diff.DiffOptions;
 import dev.weir.core.diff.Difference;
 import dev.weir.core.engine.Workbench;
-import dev.weir.report.text.DiffText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -5,7 +5,7 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractReader;
 import dev.weir.core.contract.Variables;
-import dev.weir.core.export.Export;
+import dev.weir.interop.export.ExportedContract;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +53,7 @@ final class ExportCommand implements Subcommand {
             (file, types) ->
                 ContractReader.read(
                     file, contract, types, root -> Variables.inSuite(root, weir.environment())));
-    Export export = Export.of(read, format.toLowerCase(Locale.ROOT));
+    ExportedContract export = ExportedContract.of(read, format.toLowerCase(Locale.ROOT));
     if (out != null) {
 
       AtomicFiles.write(out, export.text());

@@ -3,13 +3,13 @@ package dev.weir.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.analysis.profile.ProjectDraft;
 import dev.weir.core.AtomicFiles;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Settings;
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.profile.ProjectDraft;
 import dev.weir.core.source.DataFile;
 import dev.weir.report.Commands;
 import dev.weir.report.text.ProfileText;

@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.analysis.profile.TableDraft;
 import dev.weir.core.AtomicFiles;
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
@@ -9,7 +10,6 @@ import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.profile.ColumnProfile;
 import dev.weir.core.profile.Profile;
-import dev.weir.core.profile.TableDraft;
 import dev.weir.core.source.FilePattern;
 import dev.weir.core.source.Pipes;
 import dev.weir.report.text.ProfileText;

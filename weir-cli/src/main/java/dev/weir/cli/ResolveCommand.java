@@ -7,10 +7,10 @@ import dev.weir.core.config.Node;
 import dev.weir.core.contract.Outputs;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.source.InputHints;
-import dev.weir.entities.Input;
-import dev.weir.entities.Resolution;
-import dev.weir.entities.Rules;
-import dev.weir.entities.match.Evidence;
+import dev.weir.entities.EntityInput;
+import dev.weir.entities.EntityResolution;
+import dev.weir.entities.EntityRules;
+import dev.weir.entities.match.MatchExplanation;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -123,10 +123,10 @@ final class ResolveCommand implements Subcommand {
             : Path.of(out.toString().replaceFirst("\\.csv$", "") + ".changes.csv");
     verifyOutputs(weir, changeLog);
     input.requireEffect(data);
-    Resolution resolution = resolve(weir);
-    Evidence evidence =
+    EntityResolution resolution = resolve(weir);
+    MatchExplanation evidence =
         explain.isEmpty() ? null : resolution.explain(explain.get(0), explain.get(1));
-    Resolution.Summary summary = resolution.summary();
+    EntityResolution.Summary summary = resolution.summary();
     if (golden != null) {
       CsvFiles.write(golden, resolution.golden());
     }
@@ -178,28 +178,29 @@ final class ResolveCommand implements Subcommand {
         .verify();
   }
 
-  private Resolution resolve(Weir weir) {
-    Rules given = rules == null ? Rules.NONE : Rules.read(rules);
+  private EntityResolution resolve(Weir weir) {
+    EntityRules given = rules == null ? EntityRules.NONE : EntityRules.read(rules);
     DataArgument argument = DataArgument.of(weir);
     try (Workbench bench = argument.open()) {
-      List<String> names = Input.names(data);
-      List<Input> inputs = new ArrayList<>();
+      List<String> names = EntityInput.names(data);
+      List<EntityInput> inputs = new ArrayList<>();
       for (String name : data) {
         Dataset rows =
             argument
                 .table(name)
                 .orElseGet(
                     () ->
-                        Input.read(bench, name, input.hints(), weir::warn)
+                        EntityInput.read(bench, name, input.hints(), weir::warn)
                             .hidingAny(argument.sensitivity().byName()));
         inputs.add(
-            Input.of(names.get(inputs.size()), rows, Node.scalar("--id", Node.Kind.TEXT, id)));
+            EntityInput.of(
+                names.get(inputs.size()), rows, Node.scalar("--id", Node.Kind.TEXT, id)));
       }
       Path earlier =
-          previous == null && out != null && CsvFiles.startsWith(out, Resolution.COLUMNS)
+          previous == null && out != null && CsvFiles.startsWith(out, EntityResolution.COLUMNS)
               ? out
               : previous;
-      return new Resolution(
+      return new EntityResolution(
           bench,
           inputs,
           source == null
@@ -208,11 +209,11 @@ final class ResolveCommand implements Subcommand {
           decisions == null
               ? null
               : CsvFiles.unescaped(
-                  Input.read(bench, decisions.toString(), InputHints.NONE, weir::warn)),
+                  EntityInput.read(bench, decisions.toString(), InputHints.NONE, weir::warn)),
           earlier == null
               ? null
               : CsvFiles.unescaped(
-                  Input.read(
+                  EntityInput.read(
                       bench, earlier.toString(), new InputHints("csv", Map.of()), weir::warn)),
           weir::warn);
     }

@@ -2,8 +2,8 @@ package dev.weir.cli;
 
 import dev.weir.core.Plural;
 import dev.weir.core.Printable;
-import dev.weir.entities.Resolution;
-import dev.weir.entities.match.Evidence;
+import dev.weir.entities.EntityResolution;
+import dev.weir.entities.match.MatchExplanation;
 import dev.weir.report.text.Grid;
 import dev.weir.report.text.Style;
 import java.nio.file.Path;
@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class ResolveText {
   private ResolveText() {}
 
-  static String of(Resolution.Summary summary, @Nullable Path doubts, @Nullable Path changes) {
+  static String of(
+      EntityResolution.Summary summary, @Nullable Path doubts, @Nullable Path changes) {
     List<String> lines = new ArrayList<>();
     lines.add(
         "Found "
@@ -52,9 +53,9 @@ final class ResolveText {
     return lines.stream().map(line -> Printable.of(line) + "\n").collect(Collectors.joining());
   }
 
-  static String of(String a, String b, Evidence evidence, Style style) {
+  static String of(String a, String b, MatchExplanation evidence, Style style) {
     List<List<String>> rows = new ArrayList<>();
-    for (Evidence.Line line : evidence.fields()) {
+    for (MatchExplanation.Line line : evidence.fields()) {
       rows.add(
           Stream.of(line.field(), line.a(), line.b(), line.comparison(), bits(line.weight()))
               .map(Printable::of)
@@ -82,7 +83,7 @@ final class ResolveText {
     return text + verdict(evidence) + "\n";
   }
 
-  private static String verdict(Evidence evidence) {
+  private static String verdict(MatchExplanation evidence) {
     boolean isLikely = evidence.probability() > 0.5;
     if (evidence.sameEntity()) {
       return isLikely

@@ -1,6 +1,5 @@
 package dev.weir.cli;
 
-import dev.weir.core.compat.ContractComparison;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.ExitCode;
@@ -8,17 +7,17 @@ import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
 import dev.weir.core.catalog.Catalogue;
 import dev.weir.core.check.Tables;
-import dev.weir.core.compat.Compatibility;
-import dev.weir.core.compat.Direction;
+import dev.weir.core.compat.CompatibilityLevel;
 import dev.weir.core.config.Yaml;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractReader;
 import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.export.Export;
 import dev.weir.core.gate.FileCheck;
-import dev.weir.core.odcs.Odcs;
 import dev.weir.core.result.Verdict;
+import dev.weir.interop.compat.ContractComparison;
+import dev.weir.interop.export.ExportedContract;
+import dev.weir.interop.odcs.OdcsFormat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -227,14 +226,14 @@ class CompatPropertiesTest {
     int compared = 0;
     for (Contract old : versions) {
       for (Contract next : versions) {
-        Direction direction = ContractComparison.of(old, next).direction();
+        CompatibilityLevel direction = ContractComparison.of(old, next).direction();
         String both = old.definition() + "---\n" + next.definition();
-        assertThat(ContractComparison.of(next, old).direction().meets(Direction.FORWARD))
+        assertThat(ContractComparison.of(next, old).direction().meets(CompatibilityLevel.FORWARD))
             .as(both)
-            .isEqualTo(direction.meets(Direction.BACKWARD));
+            .isEqualTo(direction.meets(CompatibilityLevel.BACKWARD));
         for (int i = 0; i < files.size(); i++) {
           if (!old.definition().equals(next.definition())
-              && direction.meets(Direction.BACKWARD)
+              && direction.meets(CompatibilityLevel.BACKWARD)
               && loadsAll(verdicts.get(old).get(i))) {
             assertThat(loadsAll(verdicts.get(next).get(i)))
                 .as("%s---%n%s%s", both, Files.readString(files.get(i)), verdicts.get(next).get(i))
@@ -245,12 +244,19 @@ class CompatPropertiesTest {
       }
     }
     Contract exported = pick(versions, random);
-    String odcs = Export.of(exported, "odcs").text();
+    String odcs = ExportedContract.of(exported, "odcs").text();
     assertThat(
             outcomes(
                 check(
                     bench,
-                    new Odcs().read(Yaml.parse(odcs, "odcs"), odcs, "t", Map.of(), Catalogue.types(), note -> {}),
+                    new OdcsFormat()
+                        .read(
+                            Yaml.parse(odcs, "odcs"),
+                            odcs,
+                            "t",
+                            Map.of(),
+                            Catalogue.types(),
+                            note -> {}),
                     files)))
         .as(exported.definition() + odcs)
         .isEqualTo(outcomes(verdicts.get(exported)));

@@ -9,9 +9,9 @@ import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.source.InputHints;
 import dev.weir.core.sql.Relation;
-import dev.weir.entities.Input;
-import dev.weir.entities.Resolution;
-import dev.weir.entities.Rules;
+import dev.weir.entities.EntityInput;
+import dev.weir.entities.EntityResolution;
+import dev.weir.entities.EntityRules;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -241,11 +241,16 @@ class ResolveTest {
                     .count("n"))
             .isEqualTo(threads);
         Dataset data =
-            Input.read(
+            EntityInput.read(
                 bench, files.root().resolve("in.csv").toString(), InputHints.NONE, note -> {});
-        Resolution resolution =
-            new Resolution(
-                bench, List.of(new Input("in", data, "id")), Rules.NONE, null, null, note -> {});
+        EntityResolution resolution =
+            new EntityResolution(
+                bench,
+                List.of(new EntityInput("in", data, "id")),
+                EntityRules.NONE,
+                null,
+                null,
+                note -> {});
         results.add(
             Stream.concat(resolution.records().rows(), resolution.doubts().rows()).toList());
       }

@@ -1,12 +1,12 @@
 package dev.weir.core;
 
-import java.util.function.Predicate;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Compares names as people type them. */
@@ -28,7 +28,9 @@ public final class Names {
 
   /** Returns the name itself if it is known, and otherwise the known names with its loose form. */
   public static List<String> matching(String name, List<String> known) {
-    return known.contains(name) ? List.of(name) : known.stream().filter(other -> loose(other).equals(loose(name))).toList();
+    return known.contains(name)
+        ? List.of(name)
+        : known.stream().filter(other -> loose(other).equals(loose(name))).toList();
   }
 
   /** Returns the first of {@code stem}, {@code stem_2}, {@code stem_3}... that can be claimed. */

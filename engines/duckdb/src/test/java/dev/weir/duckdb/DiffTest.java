@@ -7,8 +7,8 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.diff.DataAssertions;
 import dev.weir.core.diff.Diff;
 import dev.weir.core.diff.DiffOptions;
+import dev.weir.core.diff.DiffSide;
 import dev.weir.core.diff.Difference;
-import dev.weir.core.diff.Side;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -39,7 +39,7 @@ class DiffTest {
   }
 
   private static Difference diff(String first, String second, DiffOptions options) {
-    return Diff.of(ENGINE, Side.of("a", data(first)), Side.of("b", data(second)), options);
+    return Diff.of(ENGINE, DiffSide.of("a", data(first)), DiffSide.of("b", data(second)), options);
   }
 
   /** Removed, added and changed. */
@@ -143,8 +143,8 @@ class DiffTest {
                             + ") GROUP BY hash(v) ORDER BY count(*) DESC LIMIT 1"))
                 .get(0)
                 .get("l");
-    Function<Object, Side> side =
-        text -> Side.of("", data("SELECT " + ENGINE.print(Sql.literal(text)) + " AS v"));
+    Function<Object, DiffSide> side =
+        text -> DiffSide.of("", data("SELECT " + ENGINE.print(Sql.literal(text)) + " AS v"));
 
     assertThat(Diff.of(ENGINE, side.apply(twins.get(0)), side.apply(twins.get(1)), EXACT).same())
         .isFalse();

@@ -1,7 +1,5 @@
 package dev.weir.duckdb;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import static dev.weir.core.result.Status.ERROR;
 import static dev.weir.core.result.Status.FAILED;
 import static dev.weir.core.result.Status.PASSED;
@@ -18,13 +16,15 @@ import dev.weir.core.WeirException;
 import dev.weir.core.catalog.Catalogue;
 import dev.weir.core.config.Yaml;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.odcs.Odcs;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Sample;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
+import dev.weir.interop.odcs.OdcsFormat;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -42,10 +42,12 @@ class OdcsTest {
   private static final String HEAD = "apiVersion: v3.1.0\nkind: DataContract\nschema:\n";
 
   private static Contract read(String text, String dataName) {
-    return read(text, dataName, note -> {}); }
+    return read(text, dataName, note -> {});
+  }
 
-private static Contract read(String text, String dataName, Consumer<String> notes) {
-return new Odcs().read(Yaml.parse(text, "c.yaml"), text, dataName, Map.of(), Catalogue.types(), notes);
+  private static Contract read(String text, String dataName, Consumer<String> notes) {
+    return new OdcsFormat()
+        .read(Yaml.parse(text, "c.yaml"), text, dataName, Map.of(), Catalogue.types(), notes);
   }
 
   /** A contract whose one property, {@code v}, is on line 6. */
@@ -71,9 +73,9 @@ return new Odcs().read(Yaml.parse(text, "c.yaml"), text, dataName, Map.of(), Cat
 
   @Test
   void onlyTheStandardsFilesAreTakenForIt() {
-    assertThat(new Odcs().recognises(Yaml.parse(HEAD, "c"))).isTrue();
+    assertThat(new OdcsFormat().recognises(Yaml.parse(HEAD, "c"))).isTrue();
     assertThat(List.of("checks: []", "[1]", "", "{name: s, expectations: []}"))
-        .noneMatch(text -> new Odcs().recognises(Yaml.parse(text, "c")));
+        .noneMatch(text -> new OdcsFormat().recognises(Yaml.parse(text, "c")));
   }
 
   @ParameterizedTest
@@ -227,8 +229,8 @@ return new Odcs().read(Yaml.parse(text, "c.yaml"), text, dataName, Map.of(), Cat
   void aTextRuleIsNotedAndPassesNothing() {
     String text = property("quality: [{type: text, description: Verified by mail}]");
     List<String> notes = new ArrayList<>();
-assertThat(read(text, "t", notes::add).checks()).isEmpty(); assertThat(notes)
-        .containsExactly("c.yaml:6: a text rule is documentation, and is not checked");
+    assertThat(read(text, "t", notes::add).checks()).isEmpty();
+    assertThat(notes).containsExactly("c.yaml:6: a text rule is documentation, and is not checked");
   }
 
   @ParameterizedTest

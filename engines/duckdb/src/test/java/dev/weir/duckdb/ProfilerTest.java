@@ -1,13 +1,13 @@
 package dev.weir.duckdb;
 
-import dev.weir.core.profile.DatasetProfiler;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.analysis.profile.Profiler;
 import dev.weir.core.Json;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.profile.ColumnProfile;
+import dev.weir.core.profile.DatasetProfiler;
 import dev.weir.core.profile.Profile;
-import dev.weir.core.profile.Profiler;
 import dev.weir.core.sql.Relation;
 import java.util.List;
 import java.util.Set;
@@ -127,12 +127,14 @@ class ProfilerTest {
 
   @Test
   void theQuickProfileSaysHowMuchItRead() {
-    Profile profile = DatasetProfiler.find().quick(bench.work, data("SELECT i FROM range(50000) t(i)"), 50_000);
+    Profile profile =
+        DatasetProfiler.find().quick(bench.work, data("SELECT i FROM range(50000) t(i)"), 50_000);
 
     assertThat(profile.rows()).isEqualTo(50_000);
     assertThat(profile.examined()).isEqualTo(DatasetProfiler.QUICK_ROWS);
     assertThat(
-            DatasetProfiler.find().quick(bench.work, data("SELECT 1 AS a WHERE false"), 0)
+            DatasetProfiler.find()
+                .quick(bench.work, data("SELECT 1 AS a WHERE false"), 0)
                 .columns()
                 .get(0)
                 .distinct())

@@ -8,8 +8,8 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.Load;
 import dev.weir.core.diff.Diff;
 import dev.weir.core.diff.DiffOptions;
+import dev.weir.core.diff.DiffSide;
 import dev.weir.core.diff.Difference;
-import dev.weir.core.diff.Side;
 import java.util.Map;
 import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
@@ -89,8 +89,8 @@ public final class WeirSpark {
     try (FrameCheck check = new FrameCheck(first.sparkSession())) {
       return Diff.of(
           check.engine(),
-          Side.of("first", check.table(first)),
-          Side.of("second", check.table(second)),
+          DiffSide.of("first", check.table(first)),
+          DiffSide.of("second", check.table(second)),
           options);
     }
   }

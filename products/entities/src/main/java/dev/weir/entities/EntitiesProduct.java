@@ -21,10 +21,14 @@ import org.jspecify.annotations.Nullable;
  * @param decisions the table that holds users' decisions
  */
 record EntitiesProduct(
-    List<Node> of, @Nullable Node id, @Nullable Node decisions, Rules rules, List<Node> aligned)
+    List<Node> of,
+    @Nullable Node id,
+    @Nullable Node decisions,
+    EntityRules rules,
+    List<Node> aligned)
     implements Product {
   static Product read(Node node, List<Node> aligned) {
-    node.allowing(Sql.concat(List.of("of", "id", "decisions"), Rules.KEYS));
+    node.allowing(Sql.concat(List.of("of", "id", "decisions"), EntityRules.KEYS));
     List<Node> of = node.require("of").oneOrMore();
     Set<String> names = new LinkedHashSet<>();
     for (Node table : of) {
@@ -37,7 +41,7 @@ record EntitiesProduct(
       id.allowing(names);
     }
     return new EntitiesProduct(
-        of, id, node.get("decisions").orElse(null), Rules.read(node), aligned);
+        of, id, node.get("decisions").orElse(null), EntityRules.read(node), aligned);
   }
 
   @Override
@@ -50,10 +54,10 @@ record EntitiesProduct(
 
   @Override
   public Dataset build(Workbench bench, Tables tables, Past past) {
-    List<Input> inputs =
+    List<EntityInput> inputs =
         of.stream().map(table -> input(table, tables.find(table.text()).orElseThrow())).toList();
-    Resolution resolution =
-        new Resolution(
+    EntityResolution resolution =
+        new EntityResolution(
             bench,
             inputs,
             rules,
@@ -63,14 +67,14 @@ record EntitiesProduct(
     return new EntityTables(bench, resolution).publish(past);
   }
 
-  private Input input(Node table, Dataset data) {
+  private EntityInput input(Node table, Dataset data) {
     Node named = id != null && id.kind() == Node.Kind.MAP ? id.get(table.text()).orElse(null) : id;
     if (named != null) {
-      return Input.of(table.text(), data, named);
+      return EntityInput.of(table.text(), data, named);
     }
     List<String> columns = data.schema().names();
     String column =
-        Rules.find("id", columns)
+        EntityRules.find("id", columns)
             .or(
                 () ->
                     columns.stream()
@@ -87,6 +91,6 @@ record EntitiesProduct(
                             + ". Name it beside 'of', as in id: {"
                             + table.text()
                             + ": COLUMN}."));
-    return new Input(table.text(), data, column);
+    return new EntityInput(table.text(), data, column);
   }
 }

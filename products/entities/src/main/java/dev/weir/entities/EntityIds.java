@@ -3,8 +3,8 @@ package dev.weir.entities;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Fingerprint;
-import dev.weir.entities.match.Pairs;
-import dev.weir.entities.values.Column;
+import dev.weir.entities.match.PackedPair;
+import dev.weir.entities.values.EncodedColumn;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -34,7 +34,7 @@ final class EntityIds {
    * @param earlier for each record, the id that it had
    * @param used ids that were given before, including those whose records are gone
    */
-  EntityIds(Pool pool, int[] entities, Column earlier, Set<String> used) {
+  EntityIds(RecordPool pool, int[] entities, EncodedColumn earlier, Set<String> used) {
     ids = new String[entities.length];
     List<Overlap> overlaps = overlaps(entities, earlier);
     Set<String> kept = new HashSet<>();
@@ -69,10 +69,10 @@ final class EntityIds {
   }
 
   /** The largest first. */
-  private static List<Overlap> overlaps(int[] entities, Column earlier) {
+  private static List<Overlap> overlaps(int[] entities, EncodedColumn earlier) {
     long[] pairs =
         IntStream.range(0, entities.length)
-            .filter(record -> earlier.codes()[record] != Column.MISSING)
+            .filter(record -> earlier.codes()[record] != EncodedColumn.MISSING)
             .mapToLong(record -> (long) earlier.codes()[record] << Integer.SIZE | entities[record])
             .sorted()
             .toArray();
@@ -81,8 +81,8 @@ final class EntityIds {
       if (end == pairs.length || pairs[end] != pairs[start]) {
         overlaps.add(
             new Overlap(
-                earlier.values()[Pairs.first(pairs[start])],
-                Pairs.second(pairs[start]),
+                earlier.values()[PackedPair.first(pairs[start])],
+                PackedPair.second(pairs[start]),
                 end - start));
         start = end;
       }

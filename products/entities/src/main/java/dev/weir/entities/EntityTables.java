@@ -26,12 +26,12 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** A resolution as the tables of a lake, whose golden values keep their types. */
-record EntityTables(Workbench bench, Resolution resolution) {
+record EntityTables(Workbench bench, EntityResolution resolution) {
   private static final String RECORD_ID = "record_id";
   private static final String ENTITY = Position.RESERVED_PREFIX + "entity";
   private static final String REFERENCE = Position.RESERVED_PREFIX + "reference";
   private static final List<String> OWN =
-      List.of(Resolution.ENTITY_ID, Resolution.SOURCE, RECORD_ID);
+      List.of(EntityResolution.ENTITY_ID, EntityResolution.SOURCE, RECORD_ID);
 
   /** Empty for rows that another kind of product left under this name. */
   static Optional<Dataset> asPrevious(Dataset published) {
@@ -46,7 +46,8 @@ record EntityTables(Workbench bench, Resolution resolution) {
     return Optional.of(
         new Dataset(
             rows,
-            new Schema(texts(Sql.concat(Resolution.COLUMNS, List.of(Resolution.SOURCE)))),
+            new Schema(
+                texts(Sql.concat(EntityResolution.COLUMNS, List.of(EntityResolution.SOURCE)))),
             Set.of()));
   }
 
@@ -56,7 +57,7 @@ record EntityTables(Workbench bench, Resolution resolution) {
 
   /** Attaches the other tables, and returns each record with its entity's golden values. */
   Dataset publish(Past past) {
-    Pool pool = resolution.pool;
+    RecordPool pool = resolution.pool;
     List<Field> columns = pool.data.schema().fields();
     List<String> names = resolution.goldenColumns(OWN);
     List<Field> values =
@@ -65,7 +66,7 @@ record EntityTables(Workbench bench, Resolution resolution) {
             .toList();
     Relation picks = bench.keep(picks()).rows();
     Relation golden = bench.keep(golden(picks, names)).rows();
-    Expr entity = Sql.column(Resolution.ENTITY_ID);
+    Expr entity = Sql.column(EntityResolution.ENTITY_ID);
     Schema goldenSchema =
         new Schema(
             Sql.concat(
@@ -90,21 +91,23 @@ record EntityTables(Workbench bench, Resolution resolution) {
     past.attach(Attachment.CHANGES, accepted -> changes);
 
     Map<String, Set<ColumnName>> lineage = new HashMap<>();
-    List<String> inherited = Sql.concat(List.of(Pool.SOURCE, Pool.ID), pool.data.schema().names());
+    List<String> inherited =
+        Sql.concat(List.of(RecordPool.SOURCE, RecordPool.ID), pool.data.schema().names());
     Schema schema = new Schema(Sql.concat(texts(OWN), values));
     for (int i = 0; i < inherited.size(); i++) {
       lineage.put(
           schema.names().get(i + 1), pool.data.lineage().getOrDefault(inherited.get(i), Set.of()));
     }
     // A guess at a record's id could be tested against the hash of it.
-    lineage.put(Resolution.ENTITY_ID, pool.data.lineage().getOrDefault(Pool.ID, Set.of()));
+    lineage.put(
+        EntityResolution.ENTITY_ID, pool.data.lineage().getOrDefault(RecordPool.ID, Set.of()));
     Relation records =
         picks.select(
-            Sql.column(ENTITY).as(Resolution.ENTITY_ID),
-            Sql.column(Pool.SOURCE).as(Resolution.SOURCE),
-            Sql.column(Pool.ID).as(RECORD_ID));
+            Sql.column(ENTITY).as(EntityResolution.ENTITY_ID),
+            Sql.column(RecordPool.SOURCE).as(EntityResolution.SOURCE),
+            Sql.column(RecordPool.ID).as(RECORD_ID));
     return Dataset.built(
-        new Relation.LeftJoin(records, golden, List.of(Resolution.ENTITY_ID))
+        new Relation.LeftJoin(records, golden, List.of(EntityResolution.ENTITY_ID))
             .columns(schema.names()),
         schema,
         lineage);
@@ -116,11 +119,11 @@ record EntityTables(Workbench bench, Resolution resolution) {
 
   /** Each record with its entity, and a {@link #flag} for each of its values that is golden. */
   private Relation picks() {
-    Pool pool = resolution.pool;
-    List<Golden> pickers = resolution.pickers();
+    RecordPool pool = resolution.pool;
+    List<GoldenValuePicker> pickers = resolution.pickers();
     List<String> names =
         Sql.concat(
-            List.of(ENTITY, Pool.SOURCE, Pool.ID, REFERENCE),
+            List.of(ENTITY, RecordPool.SOURCE, RecordPool.ID, REFERENCE),
             IntStream.range(0, pickers.size()).mapToObj(EntityTables::flag).toList());
     try (StagingWriter out = new StagingWriter(bench.scratch(), names)) {
       for (int[] members : resolution.members) {
@@ -143,19 +146,21 @@ record EntityTables(Workbench bench, Resolution resolution) {
 
   private Relation golden(Relation picks, List<String> names) {
     List<String> columns = resolution.pool.data.schema().names();
-    List<Select.Item> items = new ArrayList<>(List.of(Sql.column(ENTITY).as(Resolution.ENTITY_ID)));
+    List<Select.Item> items =
+        new ArrayList<>(List.of(Sql.column(ENTITY).as(EntityResolution.ENTITY_ID)));
     for (int i = 0; i < names.size(); i++) {
       Expr value = Sql.column(i < columns.size() ? columns.get(i) : REFERENCE);
       items.add(
           Sql.aggregate(Agg.MAX, value.onlyIf(Sql.column(flag(i % columns.size())).isNotNull()))
               .as(names.get(i)));
     }
-    return new Relation.LeftJoin(picks, resolution.pool.data.rows(), List.of(Pool.SOURCE, Pool.ID))
+    return new Relation.LeftJoin(
+            picks, resolution.pool.data.rows(), List.of(RecordPool.SOURCE, RecordPool.ID))
         .select(items)
         .groupBy(List.of(Sql.column(ENTITY)));
   }
 
-  private Dataset stage(Listing listing, Map<String, Type> types) {
+  private Dataset stage(ResultRows listing, Map<String, Type> types) {
     List<Field> fields =
         listing.columns().stream()
             .map(name -> new Field(name, types.getOrDefault(name, Type.TEXT)))

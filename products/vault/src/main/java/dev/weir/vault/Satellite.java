@@ -54,13 +54,13 @@ final class Satellite extends VaultTable {
   Dataset additions(Workbench bench, Past past) {
     Feed feed = feeds.get(0);
     Past.Log log = past.log(feed.table().text());
-    Keys keys = feed.keys().or(log.load(), feed.table());
+    HashKeys keys = feed.keys().or(log.load(), feed.table());
     Dataset source = log.versions();
     List<Operand> attributes = attributes(log, keys);
     Operand hash = keys.hash(source);
     Operand diff =
         new Operand(
-            HASH_DIFF, Digest.of(keys.algorithm(), Digest.Texts.KEPT, attributes), Type.TEXT);
+            HASH_DIFF, VaultHash.of(keys.algorithm(), VaultHash.Texts.KEPT, attributes), Type.TEXT);
     List<Operand> watermark =
         Stream.ofNullable(log.load().watermark()).map(source::column).toList();
     List<Operand> effective =
@@ -87,7 +87,7 @@ final class Satellite extends VaultTable {
         withoutOvertaken(source, hash).select(columns.stream().map(Operand::item).toList());
     if (log.load().mode() == Load.Mode.APPEND && !effective.isEmpty()) {
       versions =
-          new LateVersions(bench, schema, hash.name(), EFFECTIVE_AT, order(schema))
+          new LateVersionRepair(bench, schema, hash.name(), EFFECTIVE_AT, order(schema))
               .withRepeats(versions);
     }
     Dataset published = kept(past).orElse(null);
@@ -180,7 +180,7 @@ final class Satellite extends VaultTable {
         .select(items);
   }
 
-  private List<Operand> attributes(Past.Log log, Keys keys) {
+  private List<Operand> attributes(Past.Log log, HashKeys keys) {
     Dataset source = log.versions();
     List<Operand> key = keys.columns(source);
     List<Operand> attributes =
@@ -190,7 +190,7 @@ final class Satellite extends VaultTable {
                 .map(source::column)
                 .filter(column -> !key.contains(column))
                 .toList()
-            : Keys.columns(source, named);
+            : HashKeys.columns(source, named);
     if (attributes.isEmpty()) {
       throw feeds
           .get(0)
@@ -208,7 +208,7 @@ final class Satellite extends VaultTable {
       String hash,
       List<Operand> effective,
       List<Operand> attributes,
-      Keys keys) {
+      HashKeys keys) {
     List<Field> moment =
         effective.isEmpty()
             ? published.schema().find(EFFECTIVE_AT).stream().toList()
@@ -236,7 +236,7 @@ final class Satellite extends VaultTable {
             Sql.column(LOAD_TIME.name()).as(LAST_TIME),
             (moment.isEmpty() ? Sql.column(LOAD_TIME.name()) : Sql.column(EFFECTIVE_AT))
                 .as(LAST_EFFECTIVE),
-            Digest.of(keys.algorithm(), Digest.Texts.KEPT, attributes).as(LAST_DIFF));
+            VaultHash.of(keys.algorithm(), VaultHash.Texts.KEPT, attributes).as(LAST_DIFF));
   }
 
   /** A null watermark is the oldest, as in a merge. */

@@ -77,7 +77,7 @@ public final class VaultOrigin implements OriginType {
     return kind.equals("satellite")
         ? new Satellite(
             vault, feeds.get(0), vault.get("attributes").map(Node::oneOrMore).orElse(List.of()))
-        : new KeyTable(vault, feeds, byHubs);
+        : new HubOrLink(vault, feeds, byHubs);
   }
 
   private static VaultTable.Feed feed(
@@ -107,11 +107,11 @@ public final class VaultOrigin implements OriginType {
     boolean keepsCase = vault.get("case_sensitive").map(Node::bool).orElse(false);
     return new VaultTable.Feed(
         table,
-        new Keys(
+        new HashKeys(
             name,
             parts,
             requireNonNull(HASHES.get(hash)),
-            keepsCase ? Digest.Texts.TRIMMED : Digest.Texts.TRIMMED_IN_UPPER_CASE,
+            keepsCase ? VaultHash.Texts.TRIMMED : VaultHash.Texts.TRIMMED_IN_UPPER_CASE,
             vault.has("case_sensitive")));
   }
 }

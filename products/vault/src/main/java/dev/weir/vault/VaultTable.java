@@ -31,7 +31,7 @@ abstract class VaultTable implements Product {
   static final Field RECORD_SOURCE = new Field("record_source", Type.TEXT);
 
   /** One table that feeds it, under the name that the contract has for it. */
-  record Feed(Node table, Keys keys) {}
+  record Feed(Node table, HashKeys keys) {}
 
   final List<Feed> feeds;
   private final Node place;
@@ -62,7 +62,7 @@ abstract class VaultTable implements Product {
       requireSameKeys(published, bench.engine());
     }
     for (Feed feed : feeds) {
-      LetterCase letters = new LetterCase(feed, past.log(feed.table().text()), bench);
+      KeyCaseGuard letters = new KeyCaseGuard(feed, past.log(feed.table().text()), bench);
       letters.requireDecided();
       if (published != null && past.isRedefined() && letters.differsFrom(published)) {
         throw changed("case_sensitive");
@@ -95,9 +95,9 @@ abstract class VaultTable implements Product {
   }
 
   private void requireJoinable(String table, Product product) {
-    Keys own = feeds.get(0).keys();
+    HashKeys own = feeds.get(0).keys();
     if (product instanceof VaultTable other) {
-      Keys theirs = other.feeds.get(0).keys();
+      HashKeys theirs = other.feeds.get(0).keys();
       if (!Collections.disjoint(own.names(), theirs.names())
           && (!own.algorithm().equals(theirs.algorithm()) || own.texts() != theirs.texts())) {
         throw place.error(
@@ -109,9 +109,9 @@ abstract class VaultTable implements Product {
   }
 
   private void requireSameKeys(Dataset published, Engine engine) {
-    Keys keys = feeds.get(0).keys();
-    String column = Keys.hashColumn(keys.name());
-    int length = new Digest(keys.algorithm(), keys.texts(), List.of()).apply("[]").length();
+    HashKeys keys = feeds.get(0).keys();
+    String column = HashKeys.hashColumn(keys.name());
+    int length = new VaultHash(keys.algorithm(), keys.texts(), List.of()).apply("[]").length();
     if (published.schema().find(column).isEmpty()
         || String.valueOf(
                     engine

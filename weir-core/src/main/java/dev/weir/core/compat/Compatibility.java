@@ -1,13 +1,11 @@
 package dev.weir.core.compat;
 
-import dev.weir.core.contract.Contract;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** How two versions of a contract differ, judged from their text alone. */
-public record Compatibility(List<Change> changes) {
-  public Direction direction() {
-    return Direction.of(
+public record Compatibility(List<ContractChange> changes) {
+  public CompatibilityLevel direction() {
+    return CompatibilityLevel.of(
         changes.stream().allMatch(change -> change.backward().isCompatible()),
         changes.stream().allMatch(change -> change.forward().isCompatible()));
   }

@@ -1,11 +1,11 @@
 package dev.weir.core.config;
 
-import java.util.ArrayList;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -107,10 +107,12 @@ public final class Node {
     }
     if (value instanceof Map<?, ?> members) {
       List<Entry> entries = new ArrayList<>();
-      members.forEach((key, member) -> entries.add(new Entry(of(location, key), of(location, member))));
+      members.forEach(
+          (key, member) -> entries.add(new Entry(of(location, key), of(location, member))));
       return map(location, entries);
     }
-    Kind kind = value instanceof Boolean ? Kind.BOOLEAN : value instanceof Number ? Kind.NUMBER : Kind.TEXT;
+    Kind kind =
+        value instanceof Boolean ? Kind.BOOLEAN : value instanceof Number ? Kind.NUMBER : Kind.TEXT;
     return scalar(location, value == null ? Kind.NULL : kind, String.valueOf(value));
   }
 

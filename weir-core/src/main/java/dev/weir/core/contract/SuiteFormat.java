@@ -10,8 +10,8 @@ import java.util.ServiceLoader;
 import java.util.function.Consumer;
 
 /**
- * Reads another tool's files of checks, such as Great Expectations suites. Implementations are found
- * by {@link ServiceLoader}.
+ * Reads another tool's files of checks, such as Great Expectations suites. Implementations are
+ * found by {@link ServiceLoader}.
  */
 public interface SuiteFormat {
   /** Returns whether the parsed file claims to be in this format. */
@@ -24,11 +24,17 @@ public interface SuiteFormat {
    * @param data the path being checked, whose name chooses among several tables
    * @param notes is told about each part that gives no check
    */
-  Contract read(Node root, String text, String data, Map<String, String> parameters,
-      Map<String, CheckType> types, Consumer<String> notes);
+  Contract read(
+      Node root,
+      String text,
+      String data,
+      Map<String, String> parameters,
+      Map<String, CheckType> types,
+      Consumer<String> notes);
 
   /** Returns the file's checks, still unnamed, if a contract's {@code suite} may include it. */
-  default Optional<List<Check>> included(Node root, Map<String, String> parameters, Map<String, CheckType> types) {
+  default Optional<List<Check>> included(
+      Node root, Map<String, String> parameters, Map<String, CheckType> types) {
     return Optional.empty();
   }
 

@@ -1,6 +1,5 @@
 package dev.weir.core.contract;
 
-import java.util.Optional;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
@@ -12,10 +11,10 @@ import dev.weir.core.config.Yaml;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -68,9 +67,11 @@ public final class Suites {
       Map<String, CheckType> types,
       Consumer<String> notes) {
     Optional<SuiteFormat> format = SuiteFormat.of(root);
-if (format.isPresent()) { return format.get().read(root, text, data, parameters, types, notes); }
+    if (format.isPresent()) {
+      return format.get().read(root, text, data, parameters, types, notes);
+    }
 
-return ContractReader.read(
+    return ContractReader.read(
         ContractReader.tableOf(file), root, text, types, new Finder(file, parameters));
   }
 
@@ -85,11 +86,16 @@ return ContractReader.read(
     Included read(Node path, Map<String, CheckType> types) {
       String text = ConfigFile.read(find(path), path.text());
       Node root = parse(text, path.text());
-      return SuiteFormat.of(root).flatMap(format -> format.included(root, parameters, types))
-.map(checks -> new Included(checks, text))
-.orElseThrow(() -> path.error(path + " is not a Great Expectations suite: it has no 'expectations'.")); }
+      return SuiteFormat.of(root)
+          .flatMap(format -> format.included(root, parameters, types))
+          .map(checks -> new Included(checks, text))
+          .orElseThrow(
+              () ->
+                  path.error(
+                      path + " is not a Great Expectations suite: it has no 'expectations'."));
+    }
 
-private Path find(Node path) {
+    private Path find(Node path) {
       try {
         return folders(contract).stream()
             .map(base -> base.resolve(path.text()))
@@ -125,5 +131,4 @@ private Path find(Node path) {
     boolean isJson = content.startsWith("{") && !lower.endsWith(".yml") && !lower.endsWith(".yaml");
     return isJson ? JsonText.parse(text, name) : Yaml.parse(text, name);
   }
-
-  }
+}

@@ -1,6 +1,5 @@
 package dev.weir.lake.journal;
 
-import dev.weir.core.profile.DatasetProfiler;
 import dev.weir.core.check.ColumnPath;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.StructKeys;
@@ -9,8 +8,8 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.journal.Survey;
+import dev.weir.core.profile.DatasetProfiler;
 import dev.weir.core.profile.Profile;
-
 import dev.weir.core.result.Sample;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -136,7 +135,9 @@ record Surveyor(Journal journal, Lake lake, Lease lease, Workbench bench, Survey
   /** A sensitive value may have slipped into another column of its table, and passed there. */
   private Profile profile(TableState table, Dataset data) {
     Profile profile =
-        isQuick() ? DatasetProfiler.find().quick(bench, data, table.rows()) : DatasetProfiler.find().profile(bench.engine(), data);
+        isQuick()
+            ? DatasetProfiler.find().quick(bench, data, table.rows())
+            : DatasetProfiler.find().profile(bench.engine(), data);
     if (data.hidden().isEmpty()) {
       return profile;
     }

@@ -3,10 +3,10 @@ package dev.weir.report.text;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.Printable;
-import dev.weir.core.compat.Change;
+import dev.weir.core.compat.ChangeEffect;
 import dev.weir.core.compat.Compatibility;
-import dev.weir.core.compat.Direction;
-import dev.weir.core.compat.Effect;
+import dev.weir.core.compat.CompatibilityLevel;
+import dev.weir.core.compat.ContractChange;
 
 /** The changes to a contract, for a terminal. */
 public final class CompatibilityText {
@@ -14,12 +14,12 @@ public final class CompatibilityText {
 
   private CompatibilityText() {}
 
-  public static String of(Compatibility found, Direction required, Style style) {
+  public static String of(Compatibility found, CompatibilityLevel required, Style style) {
     StringBuilder out = new StringBuilder();
-    for (Change change : found.changes()) {
+    for (ContractChange change : found.changes()) {
       String label =
           Style.pad(
-              change.compatibility() == Direction.NONE
+              change.compatibility() == CompatibilityLevel.NONE
                   ? "breaking"
                   : Names.of(change.compatibility()),
               INDENT.length());
@@ -61,7 +61,7 @@ public final class CompatibilityText {
         + "\n";
   }
 
-  private static String reason(String direction, Effect effect) {
+  private static String reason(String direction, ChangeEffect effect) {
     return effect.reason().isEmpty()
         ? ""
         : INDENT

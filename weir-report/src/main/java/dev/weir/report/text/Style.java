@@ -2,7 +2,7 @@ package dev.weir.report.text;
 
 /** Colour for a terminal, or none for a log. The words say the same either way. */
 public record Style(boolean colour) {
-  String bold(String text) {
+  public String bold(String text) {
     return paint("1", text);
   }
 
@@ -10,15 +10,15 @@ public record Style(boolean colour) {
     return paint("2", text);
   }
 
-  String good(String text) {
+  public String good(String text) {
     return paint("32", text);
   }
 
-  String warning(String text) {
+  public String warning(String text) {
     return paint("33", text);
   }
 
-  String bad(String text) {
+  public String bad(String text) {
     return paint("1;31", text);
   }
 

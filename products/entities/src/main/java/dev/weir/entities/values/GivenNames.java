@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Common given names with their short forms, by {@link Latin#sounds}. */
+/** Common given names with their short forms, by {@link LatinText#sounds}. */
 public final class GivenNames {
   /** For each spelling, the lines of the list that it stands on. */
   private static final Map<String, Set<Integer>> LINES = read();
@@ -47,7 +47,7 @@ public final class GivenNames {
               .toList();
       Map<String, Set<Integer>> names = new HashMap<>();
       for (int i = 0; i < lines.size(); i++) {
-        for (String name : Latin.split(Latin.sounds(lines.get(i)))) {
+        for (String name : LatinText.split(LatinText.sounds(lines.get(i)))) {
           names.computeIfAbsent(name, unused -> new HashSet<>()).add(i);
         }
       }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** A person's name in its parts, each by {@link Latin#sounds} and empty if it is not known. */
+/** A person's name in its parts, each by {@link LatinText#sounds} and empty if it is not known. */
 record PersonName(String given, String middle, String family) {
   private static final Pattern JOINED_INITIALS =
       Pattern.compile("(?<=\\p{Ll} )(\\p{Lu})(\\p{Lu})$");
@@ -22,19 +22,20 @@ record PersonName(String given, String middle, String family) {
     String spaced = JOINED_INITIALS.matcher(text).replaceFirst("$1 $2");
     int comma = spaced.indexOf(',');
     boolean isInverted = comma > 0 && spaced.lastIndexOf(' ', comma) < 0;
-    return Phrases.TITLES.apply(
-        Latin.sounds(
+    return PhraseDictionary.TITLES.apply(
+        LatinText.sounds(
             isInverted ? spaced.substring(comma + 1) + " " + spaced.substring(0, comma) : spaced));
   }
 
   /** Puts together what a record has in columns for the parts and for the whole. */
   static PersonName of(String given, String middle, String family, String whole) {
     if (given.isEmpty() && family.isEmpty()) {
-      PersonName parsed = parse(Latin.split(whole));
+      PersonName parsed = parse(LatinText.split(whole));
       return middle.isEmpty() ? parsed : new PersonName(parsed.given, middle, parsed.family);
     }
-    List<String> givens = Latin.split(given);
-    List<String> parts = Sql.concat(givens, Sql.concat(Latin.split(middle), Latin.split(family)));
+    List<String> givens = LatinText.split(given);
+    List<String> parts =
+        Sql.concat(givens, Sql.concat(LatinText.split(middle), LatinText.split(family)));
     boolean isInOneColumn =
         whole.isEmpty()
             && middle.isEmpty()
@@ -51,7 +52,7 @@ record PersonName(String given, String middle, String family) {
     if (isInOneColumn || isShifted) {
       return parse(parts);
     }
-    List<String> rest = new ArrayList<>(Latin.split(whole));
+    List<String> rest = new ArrayList<>(LatinText.split(whole));
     parts.forEach(rest::remove);
     String first = !givens.isEmpty() ? givens.get(0) : rest.isEmpty() ? "" : rest.remove(0);
     String last = !family.isEmpty() || rest.isEmpty() ? family : rest.remove(rest.size() - 1);

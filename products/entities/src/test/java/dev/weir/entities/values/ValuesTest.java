@@ -14,8 +14,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ValuesTest {
-  private static Column column(String name, String... values) {
-    return Column.of(name, values.length, i -> values[i]);
+  private static EncodedColumn column(String name, String... values) {
+    return EncodedColumn.of(name, values.length, i -> values[i]);
   }
 
   @ParameterizedTest
@@ -43,8 +43,9 @@ class ValuesTest {
           LABEL|https://www.example.com/;WWW.example.com;example.com
           ADDRESS|12 North Main Street;12 N. Main St
           """)
-  void spellingsBecomeOneValue(Kind kind, String spellings) {
-    Column normalised = Normaliser.normalise(column("x", spellings.split(";", -1)), kind);
+  void spellingsBecomeOneValue(ValueKind kind, String spellings) {
+    EncodedColumn normalised =
+        ValueNormaliser.normalise(column("x", spellings.split(";", -1)), kind);
     assertThat(normalised.values()).hasSize(1);
     assertThat(normalised.codes()).containsOnly(0);
   }
@@ -60,8 +61,8 @@ class ValuesTest {
     "ADDRESS,-",
     "COMPANY,N/A"
   })
-  void placeholdersAreMissing(Kind kind, String value) {
-    assertThat(Normaliser.normalise(column("x", value), kind).values()).isEmpty();
+  void placeholdersAreMissing(ValueKind kind, String value) {
+    assertThat(ValueNormaliser.normalise(column("x", value), kind).values()).isEmpty();
   }
 
   @ParameterizedTest
@@ -107,40 +108,40 @@ class ValuesTest {
           ДатаРождения|BIRTH_DATE|01.02.1990
           email_verified|LABEL|yes;no
           """)
-  void columnIsRecognised(String name, Kind kind, String values) {
-    assertThat(Recogniser.kinds(List.of(column(name, values.split(";", -1))), Map.of()))
+  void columnIsRecognised(String name, ValueKind kind, String values) {
+    assertThat(ValueKindDetector.kinds(List.of(column(name, values.split(";", -1))), Map.of()))
         .containsEntry(name, kind);
   }
 
   @Test
   void neighboursDecideWhoseNameAColumnHolds() {
-    Column company = column("name", "ООО Вектор", "Acme Ltd");
-    Column contact = column("contact", "Иванов Пётр Ильич", "Anna Petrova");
-    assertThat(Recogniser.kinds(List.of(company, contact), Map.of()).values())
-        .containsExactly(Kind.COMPANY, Kind.LABEL);
-    assertThat(Recogniser.kinds(List.of(contact, company), Map.of()).values())
-        .containsExactly(Kind.FULL_NAME, Kind.COMPANY);
-    Column inn = column("inn", "7701234560", "5009876541");
-    assertThat(Recogniser.kinds(List.of(contact, company, inn), Map.of()).values())
-        .containsExactly(Kind.LABEL, Kind.COMPANY, Kind.IDENTIFIER);
+    EncodedColumn company = column("name", "ООО Вектор", "Acme Ltd");
+    EncodedColumn contact = column("contact", "Иванов Пётр Ильич", "Anna Petrova");
+    assertThat(ValueKindDetector.kinds(List.of(company, contact), Map.of()).values())
+        .containsExactly(ValueKind.COMPANY, ValueKind.LABEL);
+    assertThat(ValueKindDetector.kinds(List.of(contact, company), Map.of()).values())
+        .containsExactly(ValueKind.FULL_NAME, ValueKind.COMPANY);
+    EncodedColumn inn = column("inn", "7701234560", "5009876541");
+    assertThat(ValueKindDetector.kinds(List.of(contact, company, inn), Map.of()).values())
+        .containsExactly(ValueKind.LABEL, ValueKind.COMPANY, ValueKind.IDENTIFIER);
     assertThat(
-            Recogniser.kinds(
+            ValueKindDetector.kinds(
                 List.of(column("name", "Wei Zhang"), column("dob", "1990-01-02")), Map.of()))
-        .containsEntry("name", Kind.FULL_NAME);
+        .containsEntry("name", ValueKind.FULL_NAME);
   }
 
   @Test
   void managersNameIsNotTheCustomers() {
-    Column manager = column("ФИО менеджера", "Орлова Анна", "Орлова Анна", "Орлова Анна");
-    Column customer = column("ФИО", "Ким Олег", "Щукин Илья", "Белых Яна");
-    Column inLatin = column("fio", "Oleg Kim", "Ilya Shchukin", "Yana Belykh");
-    assertThat(Recogniser.kinds(List.of(manager, customer, inLatin), Map.of()).values())
-        .containsExactly(Kind.LABEL, Kind.FULL_NAME, Kind.FULL_NAME);
+    EncodedColumn manager = column("ФИО менеджера", "Орлова Анна", "Орлова Анна", "Орлова Анна");
+    EncodedColumn customer = column("ФИО", "Ким Олег", "Щукин Илья", "Белых Яна");
+    EncodedColumn inLatin = column("fio", "Oleg Kim", "Ilya Shchukin", "Yana Belykh");
+    assertThat(ValueKindDetector.kinds(List.of(manager, customer, inLatin), Map.of()).values())
+        .containsExactly(ValueKind.LABEL, ValueKind.FULL_NAME, ValueKind.FULL_NAME);
   }
 
-  private static List<Attribute> attributes(Column... columns) {
-    Column sources = Column.of("source", columns[0].size(), record -> "a");
-    return Attributes.of(new Values(List.of(columns), Map.of(), sources));
+  private static List<MatchField> attributes(EncodedColumn... columns) {
+    EncodedColumn sources = EncodedColumn.of("source", columns[0].size(), record -> "a");
+    return MatchFieldBuilder.of(new NormalisedColumns(List.of(columns), Map.of(), sources));
   }
 
   @Test
@@ -163,25 +164,28 @@ class ValuesTest {
 
   @Test
   void numberThatRelativesShareIsNoProof() {
-    Column numbers = Column.of("tax id", 40, i -> "7701" + (583_920 + i / 2 * 37));
-    assertThat(attributes(Column.of("first name", 40, i -> i % 2 == 0 ? "Ann" : "Bob"), numbers))
-        .extracting(Attribute::kind)
-        .containsExactly(Kind.GIVEN_NAME, Kind.CODE);
-    assertThat(attributes(Column.of("first name", 40, i -> i % 4 < 2 ? "Ann" : "Bob"), numbers))
-        .extracting(Attribute::kind)
-        .containsExactly(Kind.GIVEN_NAME, Kind.IDENTIFIER);
+    EncodedColumn numbers = EncodedColumn.of("tax id", 40, i -> "7701" + (583_920 + i / 2 * 37));
+    assertThat(
+            attributes(
+                EncodedColumn.of("first name", 40, i -> i % 2 == 0 ? "Ann" : "Bob"), numbers))
+        .extracting(MatchField::kind)
+        .containsExactly(ValueKind.GIVEN_NAME, ValueKind.CODE);
+    assertThat(
+            attributes(EncodedColumn.of("first name", 40, i -> i % 4 < 2 ? "Ann" : "Bob"), numbers))
+        .extracting(MatchField::kind)
+        .containsExactly(ValueKind.GIVEN_NAME, ValueKind.IDENTIFIER);
   }
 
   @Property(tries = 300, seed = "1")
-  void anyTextCanBeRecognisedAndNormalised(@ForAll("texts") String text, @ForAll Kind kind) {
-    Values values =
-        new Values(
+  void anyTextCanBeRecognisedAndNormalised(@ForAll("texts") String text, @ForAll ValueKind kind) {
+    NormalisedColumns values =
+        new NormalisedColumns(
             List.of(column("chosen", text), column("name", text)),
             Map.of("chosen", kind),
             column("source", "a"));
-    assertThat(Attributes.of(values))
+    assertThat(MatchFieldBuilder.of(values))
         .allSatisfy(attribute -> assertThat(attribute.column().get(0)).isNotBlank());
-    assertThat(Dates.moments(new String[] {text})[0]).isNotNaN();
+    assertThat(DateNormaliser.moments(new String[] {text})[0]).isNotNaN();
   }
 
   @Provide

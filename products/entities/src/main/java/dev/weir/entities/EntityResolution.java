@@ -1,0 +1,318 @@
+package dev.weir.entities;
+
+import dev.weir.core.Names;
+import dev.weir.core.Plural;
+import dev.weir.core.WeirException;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.config.Node;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import dev.weir.entities.match.MatchConstraints;
+import dev.weir.entities.match.MatchExplanation;
+import dev.weir.entities.match.MatchRecords;
+import dev.weir.entities.match.RecordMatcher;
+import dev.weir.entities.values.EncodedColumn;
+import dev.weir.entities.values.MatchField;
+import dev.weir.entities.values.MatchFieldBuilder;
+import dev.weir.entities.values.NormalisedColumns;
+import dev.weir.entities.values.ValueKind;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Which entity each record belongs to, and all that follows from it. */
+public final class EntityResolution {
+  public static final List<String> COLUMNS = List.of("id", "entity_id");
+  static final String ENTITY_ID = "entity_id";
+  static final String SOURCE = "source";
+  private static final String HIDDEN = "(hidden)";
+
+  /**
+   * What a resolution found.
+   *
+   * @param largest the most records in one entity
+   * @param columns what each column was taken for
+   */
+  public record Summary(
+      int records,
+      int entities,
+      int largest,
+      int doubtfulPairs,
+      long merges,
+      long splits,
+      Map<String, String> columns) {}
+
+  final RecordPool pool;
+  final EntityIds ids;
+  private final NormalisedColumns values;
+  private final EntityRules rules;
+  private final RecordMatcher matching;
+
+  /** The records of each entity, all in rising order. */
+  final int[][] members;
+
+  /**
+   * Resolves records.
+   *
+   * @param decisions with the columns of {@link UserDecisions}
+   * @param previous an earlier result: its {@link #COLUMNS}, and its source if it has one
+   */
+  public EntityResolution(
+      Workbench bench,
+      List<EntityInput> inputs,
+      EntityRules rules,
+      @Nullable Dataset decisions,
+      @Nullable Dataset previous,
+      Consumer<String> notes) {
+    this.rules = rules;
+    this.pool = new RecordPool(bench.engine(), inputs, rules.source());
+    bench.progress().step("Normalising " + Plural.of(pool.size(), "record"));
+    Map<String, ValueKind> chosen = new HashMap<>();
+    rules.kinds().forEach((name, kind) -> chosen.put(pool.column(name).name(), kind));
+    this.values = new NormalisedColumns(pool.columns, chosen, pool.sources);
+    requireSoundGoldenRules(inputs);
+    UserDecisions decided =
+        decisions == null
+            ? UserDecisions.NONE
+            : UserDecisions.read(bench.engine(), decisions, pool, notes);
+    Set<String> used = new HashSet<>();
+    EncodedColumn earlier = earlier(bench.engine(), previous, used, notes);
+    List<MatchField> attributes = MatchFieldBuilder.of(values);
+    if (attributes.isEmpty() && pool.size() > 1) {
+      notes.accept("No column has values to compare, so only rules and decisions join records.");
+    }
+    this.matching =
+        RecordMatcher.run(
+            bench,
+            new MatchRecords(
+                pool.size(),
+                attributes,
+                rules.source() != null || rules.deduplicated() ? pool.sources : null),
+            new MatchConstraints(
+                decided.together(),
+                decided.apart(),
+                rules.neverMatch().stream()
+                    .map(name -> values.normalised(pool.column(name)))
+                    .toList(),
+                rules.mustMatch().stream().map(this::together).toList()));
+    decided.requireObeyed(matching, pool);
+    this.members = matching.members();
+    int[] entities = new int[pool.size()];
+    for (int[] records : members) {
+      Arrays.stream(records).forEach(record -> entities[record] = records[0]);
+    }
+    this.ids = new EntityIds(pool, entities, earlier, used);
+  }
+
+  /** Before the long work, and whether or not golden records are asked for. */
+  private void requireSoundGoldenRules(List<EntityInput> inputs) {
+    rules
+        .golden()
+        .forEach(
+            (name, rule) -> {
+              if (!name.text().equals(EntityRules.OTHERS)) {
+                var unused = pool.column(name);
+              }
+              for (Node operand : rule.operands()) {
+                if (rule.choice() == GoldenRule.Choice.LATEST) {
+                  var unused = pool.column(operand);
+                } else if (rules.source() == null) {
+                  // A column's sources come and go with the data, but the inputs are known.
+                  operand.oneOf(SOURCE, inputs.stream().map(EntityInput::name).toList());
+                }
+              }
+            });
+  }
+
+  /** The values of several columns as one, which is missing if any of them is. */
+  private EncodedColumn together(List<Node> names) {
+    List<EncodedColumn> parts =
+        names.stream().map(name -> values.normalised(pool.column(name))).toList();
+    return EncodedColumn.of(
+        "",
+        pool.size(),
+        record ->
+            parts.stream().anyMatch(part -> part.get(record).isEmpty())
+                ? ""
+                : parts.stream().map(part -> part.codes()[record]).toList().toString());
+  }
+
+  private EncodedColumn earlier(
+      Engine engine, @Nullable Dataset previous, Set<String> used, Consumer<String> notes) {
+    String[] earlier = new String[pool.size()];
+    if (previous != null) {
+      if (!previous.schema().names().containsAll(COLUMNS)) {
+        throw WeirException.invalid(
+            "An earlier result must have the columns " + Names.list(COLUMNS) + ".");
+      }
+      boolean hasSource = previous.schema().find(SOURCE).isPresent();
+      AtomicInteger ambiguous = new AtomicInteger();
+      engine.query(
+          previous
+              .rows()
+              .select(
+                  Sql.column("id").cast(Type.TEXT).as("id"),
+                  Sql.column(ENTITY_ID).cast(Type.TEXT).as(ENTITY_ID),
+                  (hasSource ? Sql.column(SOURCE) : Sql.NULL).cast(Type.TEXT).as(SOURCE)),
+          row -> {
+            if (row.get("id") instanceof String id && row.get(ENTITY_ID) instanceof String entity) {
+              used.add(entity);
+              int record = pool.find((String) row.get(SOURCE), id);
+              if (record >= 0) {
+                earlier[record] = entity;
+              } else if (record == RecordPool.AMBIGUOUS) {
+                ambiguous.incrementAndGet();
+              }
+            }
+          });
+      if (ambiguous.get() > 0) {
+        notes.accept(
+            "The earlier result names no sources, so it was not used for "
+                + Plural.of(ambiguous.get(), "id")
+                + " that several now have.");
+      }
+    }
+    return EncodedColumn.of(ENTITY_ID, earlier.length, record -> earlier[record]);
+  }
+
+  public Summary summary() {
+    Map<String, String> kinds = new LinkedHashMap<>();
+    pool.columns.forEach(column -> kinds.put(column.name(), Names.of(values.kind(column))));
+    long merges = ids.changes().stream().filter(change -> change.kind().equals("merge")).count();
+    return new Summary(
+        pool.size(),
+        members.length,
+        Arrays.stream(members).mapToInt(records -> records.length).max().orElse(0),
+        matching.doubts().size(),
+        merges,
+        ids.changes().size() - merges,
+        kinds);
+  }
+
+  /** Each record with its entity, and with its source if two sources have the same id. */
+  public ResultRows records() {
+    List<String> columns = pool.idsRepeat ? Sql.concat(COLUMNS, List.of(SOURCE)) : COLUMNS;
+    return new ResultRows(
+        columns,
+        IntStream.range(0, pool.size())
+            .mapToObj(
+                record ->
+                    ResultRows.row(pool.ids[record], ids.of(record), pool.sources.get(record))
+                        .subList(0, columns.size())));
+  }
+
+  List<GoldenValuePicker> pickers() {
+    return GoldenValuePicker.of(pool, values, rules);
+  }
+
+  /** What the pool's columns are called beside those taken, and then their columns of sources. */
+  List<String> goldenColumns(List<String> taken) {
+    Set<String> names = new HashSet<>(taken);
+    List<String> own =
+        pool.columns.stream().map(column -> ResultRows.unused(column.name(), names)).toList();
+    return Sql.concat(
+        own, own.stream().map(name -> ResultRows.unused(name + "_from", names)).toList());
+  }
+
+  /** Each entity with its values, and then with the record that each came from. */
+  public ResultRows golden() {
+    List<GoldenValuePicker> pickers = pickers();
+    List<String> names = goldenColumns(List.of(ENTITY_ID));
+    return new ResultRows(
+        Sql.concat(List.of(ENTITY_ID), names),
+        Arrays.stream(members)
+            .map(
+                records -> {
+                  List<@Nullable Object> row = ResultRows.row(new Object[1 + names.size()]);
+                  row.set(0, ids.of(records[0]));
+                  for (int i = 0; i < pickers.size(); i++) {
+                    int record = pickers.get(i).pick(records);
+                    if (record != GoldenValuePicker.NONE) {
+                      row.set(1 + i, pool.columns.get(i).get(record));
+                      row.set(1 + pickers.size() + i, pool.reference(record));
+                    }
+                  }
+                  return row;
+                }));
+  }
+
+  /** Merges and splits since the previous result. */
+  public ResultRows changes(Instant now) {
+    return new ResultRows(
+        List.of("changed_at", "change", "from_entity_id", "to_entity_id", "records"),
+        ids.changes().stream()
+            .map(
+                change ->
+                    ResultRows.row(
+                        now.truncatedTo(ChronoUnit.SECONDS).toString(),
+                        change.kind(),
+                        change.from(),
+                        change.to(),
+                        change.records())));
+  }
+
+  /** In the form of {@link UserDecisions}, with the decisions left to make. */
+  public ResultRows doubts() {
+    return doubts(pool::reference);
+  }
+
+  ResultRows doubts(IntFunction<String> name) {
+    return new ResultRows(
+        Sql.concat(UserDecisions.COLUMNS, List.of("probability", "same_entity")),
+        matching.doubts().stream()
+            .map(
+                doubt ->
+                    ResultRows.row(
+                        name.apply(doubt.a()),
+                        name.apply(doubt.b()),
+                        null,
+                        Math.round(doubt.probability() * 1000) / 1000.0,
+                        doubt.sameEntity())));
+  }
+
+  /** For two records, each named by ID or SOURCE:ID. Sensitive values are hidden. */
+  public MatchExplanation explain(String a, String b) {
+    Set<String> hidden = new HashSet<>();
+    for (EncodedColumn column : pool.columns) {
+      if (pool.data.sensitive().contains(column.name())) {
+        ValueKind kind = values.kind(column);
+        hidden.add(Names.of(kind));
+        if (kind.isPersonName()) {
+          Stream.of(ValueKind.values())
+              .filter(part -> part.isPersonName() || part == ValueKind.SEX)
+              .forEach(part -> hidden.add(Names.of(part)));
+        }
+      }
+    }
+    return matching.explain(
+        record(a),
+        record(b),
+        (attribute, value) ->
+            hidden.contains(Names.of(attribute.kind())) && !value.isEmpty() ? HIDDEN : value);
+  }
+
+  private int record(String reference) {
+    int record = pool.find(reference);
+    if (record < 0) {
+      throw WeirException.invalid(
+          record == RecordPool.UNKNOWN
+              ? "No record has the id '" + reference + "'."
+              : "Several sources have the id '" + reference + "'. Write it as SOURCE:ID.");
+    }
+    return record;
+  }
+}

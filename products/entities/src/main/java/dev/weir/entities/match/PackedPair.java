@@ -1,0 +1,23 @@
+package dev.weir.entities.match;
+
+/** A pair of records, or of clusters, as one long with the lower number first. */
+public final class PackedPair {
+  static final long SPAN = 1L << Integer.SIZE;
+
+  /** An odd factor, which keeps numbers distinct and spreads their bits. */
+  static final long SCRAMBLE = 0x9E3779B97F4A7C15L;
+
+  private PackedPair() {}
+
+  public static long of(int a, int b) {
+    return Math.min(a, b) * SPAN + Math.max(a, b);
+  }
+
+  public static int first(long pair) {
+    return (int) (pair >> Integer.SIZE);
+  }
+
+  public static int second(long pair) {
+    return (int) pair;
+  }
+}

@@ -1,0 +1,97 @@
+package dev.weir.vault;
+
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Operand;
+import dev.weir.core.config.Node;
+import dev.weir.core.contract.Load;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Which columns of a source make a vault table's hash keys.
+ *
+ * @param name of the hub or link that the table is or describes
+ * @param parts a hub's business key under its name, or a link's for each of its hubs
+ * @param statesCase whether the contract has {@code case_sensitive}, and does not leave it open
+ */
+record HashKeys(
+    String name,
+    Map<String, List<Node>> parts,
+    String algorithm,
+    VaultHash.Texts texts,
+    boolean statesCase) {
+  static String hashColumn(String name) {
+    return name + "_hk";
+  }
+
+  /** These, or else the source's own key. */
+  HashKeys or(Load source, Node place) {
+    if (!parts.isEmpty()) {
+      return this;
+    }
+    if (source.key().isEmpty()) {
+      throw place.error(
+          place
+              + " has no 'key' in its contract. Name the business key here, such as key:"
+              + " [customer_id]");
+    }
+    return new HashKeys(
+        name,
+        Map.of(
+            name,
+            source.key().stream()
+                .map(column -> Node.scalar(place.location(), Node.Kind.TEXT, column))
+                .toList()),
+        algorithm,
+        texts,
+        statesCase);
+  }
+
+  boolean keepsCase() {
+    return texts == VaultHash.Texts.TRIMMED;
+  }
+
+  /** As if {@code case_sensitive} said the opposite. */
+  HashKeys withOtherCase() {
+    return new HashKeys(
+        name,
+        parts,
+        algorithm,
+        keepsCase() ? VaultHash.Texts.TRIMMED_IN_UPPER_CASE : VaultHash.Texts.TRIMMED,
+        statesCase);
+  }
+
+  /** The hubs and the link whose hash keys these make. */
+  List<String> names() {
+    return Sql.concat(List.of(name), List.copyOf(parts.keySet()));
+  }
+
+  List<Operand> columns(Dataset source) {
+    return parts.values().stream().flatMap(part -> columns(source, part).stream()).toList();
+  }
+
+  static List<Operand> columns(Dataset source, List<Node> names) {
+    List<String> known =
+        source.schema().names().stream().filter(name -> !Position.isReserved(name)).toList();
+    return names.stream().map(name -> source.column(name.oneOf("column", known))).toList();
+  }
+
+  /** Of all the parts together. */
+  Operand hash(Dataset source) {
+    return hash(name, columns(source));
+  }
+
+  /** Of each hub of a link. */
+  List<Operand> hubHashes(Dataset source) {
+    return parts.entrySet().stream()
+        .map(hub -> hash(hub.getKey(), columns(source, hub.getValue())))
+        .toList();
+  }
+
+  private Operand hash(String of, List<Operand> columns) {
+    return new Operand(hashColumn(of), VaultHash.of(algorithm, texts, columns), Type.TEXT);
+  }
+}

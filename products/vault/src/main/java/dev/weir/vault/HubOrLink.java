@@ -1,0 +1,128 @@
+package dev.weir.vault;
+
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Operand;
+import dev.weir.core.config.Node;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.source.Feed;
+import dev.weir.core.source.Past;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** A hub or a link: one row for each hash key, from the first load that had it. */
+final class HubOrLink extends VaultTable {
+  private static final String IS_FIRST = Position.RESERVED_PREFIX + "first";
+
+  private final boolean isLink;
+
+  HubOrLink(Node place, List<Feed> feeds, boolean isLink) {
+    super(place, feeds);
+    this.isLink = isLink;
+  }
+
+  @Override
+  Dataset additions(Workbench bench, Past past) {
+    List<Dataset> offered =
+        feeds.stream().map(feed -> offer(feed, past.log(feed.table().text()))).toList();
+    List<Field> fields = new ArrayList<>(offered.get(0).schema().fields());
+    Map<String, Set<ColumnName>> lineage = new HashMap<>();
+    for (int feed = 0; feed < offered.size(); feed++) {
+      List<Field> own = offered.get(feed).schema().fields();
+      if (own.size() != fields.size()) {
+        throw feeds
+            .get(feed)
+            .table()
+            .error(
+                "the key has another number of columns here than in " + feeds.get(0).table() + ".");
+      }
+      for (int i = 0; i < own.size(); i++) {
+        fields.set(i, fields.get(i).holdingAlso(own.get(i)));
+        lineage
+            .computeIfAbsent(fields.get(i).name(), unused -> new HashSet<>())
+            .addAll(offered.get(feed).lineage().getOrDefault(own.get(i).name(), Set.of()));
+      }
+    }
+    Schema schema = new Schema(fields);
+    List<Expr> hash = List.of(Sql.column(fields.get(0).name()));
+    Relation all =
+        bench.keep(Sql.union(offered.stream().map(rows -> renamed(rows, schema)).toList())).rows();
+    Dataset published = kept(past).orElse(null);
+    if (published != null && !published.schema().names().containsAll(schema.names())) {
+      throw changed("key");
+    }
+    Relation fresh =
+        published == null ? all : all.where(Sql.not(Sql.foundIn(hash, published.rows(), hash)));
+    // Then by every column, so that the spelling which is kept does not depend on the rows' order.
+    List<Expr> order =
+        Sql.columns(
+            Sql.concat(
+                List.of(LOAD_TIME.name(), RECORD_SOURCE.name()),
+                schema.names().subList(1, fields.size() - 2)));
+    Expr isFirst =
+        new Expr.Window(Sql.aggregate(Agg.PREVIOUS, Sql.TRUE), hash, order, Expr.Window.Frame.ALL)
+            .isNull();
+    return Dataset.built(
+        fresh
+            .columns(schema.names(), isFirst.as(IS_FIRST))
+            .where(Sql.column(IS_FIRST))
+            .columns(schema.names()),
+        schema,
+        lineage);
+  }
+
+  /** Each key of a source, which is hashed once however many rows have it. */
+  private Dataset offer(Feed feed, Past.Log log) {
+    HashKeys keys = feed.keys().or(log.load(), feed.table());
+    Dataset source = log.versions();
+    List<Operand> read = keys.columns(source);
+    List<String> names = read.stream().map(Operand::name).distinct().toList();
+    Relation distinct =
+        source
+            .rows()
+            .columns(names, Sql.aggregate(Agg.MIN, Sql.column(Past.LOADED_AT)).as(Past.LOADED_AT))
+            .groupBy(Sql.columns(names));
+    List<Operand> made =
+        Sql.concat(List.of(keys.hash(source)), isLink ? keys.hubHashes(source) : read);
+    List<Operand> columns = Sql.concat(made, origin(feed));
+    List<Select.Item> items = Sql.asKeys(columns.stream().map(Operand::value).toList());
+    Map<String, Set<ColumnName>> lineage = newLineage();
+    lineage.put(made.get(0).name(), sourcesOf(feed, read));
+    if (isLink) {
+      keys.parts()
+          .forEach(
+              (hub, key) ->
+                  lineage.put(
+                      HashKeys.hashColumn(hub), sourcesOf(feed, HashKeys.columns(source, key))));
+    } else {
+      read.forEach(column -> lineage.put(column.name(), sourcesOf(feed, List.of(column))));
+    }
+    return Dataset.built(distinct.select(items), schemaOf(columns), lineage);
+  }
+
+  private static Relation renamed(Dataset offer, Schema schema) {
+    return offer
+        .rows()
+        .select(
+            IntStream.range(0, schema.fields().size())
+                .mapToObj(
+                    i ->
+                        Sql.column(Sql.keyName(i))
+                            .cast(schema.fields().get(i).type())
+                            .as(schema.fields().get(i).name()))
+                .toList());
+  }
+}

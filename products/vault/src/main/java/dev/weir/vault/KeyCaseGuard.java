@@ -1,0 +1,93 @@
+package dev.weir.vault;
+
+import dev.weir.core.Plural;
+import dev.weir.core.WeirException;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Operand;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.source.Past;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Sql;
+import java.util.List;
+import java.util.Set;
+
+/** Keeps letter case from merging or forking the keys of one source unnoticed. */
+final class KeyCaseGuard {
+  private static final String OWN = "own";
+  private static final String OTHER = "other";
+
+  private final VaultTable.Feed feed;
+  private final Past.Log log;
+  private final Workbench bench;
+  private final HashKeys keys;
+  private final List<Operand> columns;
+  private final List<String> names;
+
+  KeyCaseGuard(VaultTable.Feed feed, Past.Log log, Workbench bench) {
+    this.feed = feed;
+    this.log = log;
+    this.bench = bench;
+    this.keys = feed.keys().or(log.load(), feed.table());
+    this.columns = keys.columns(log.versions());
+    this.names = columns.stream().map(Operand::name).distinct().toList();
+  }
+
+  /** Where the source's own key tells two rows apart, only the contract may make them one. */
+  void requireDecided() {
+    if (keys.statesCase()
+        || !Set.copyOf(names).equals(Set.copyOf(log.load().key()))
+        || columns.stream().noneMatch(column -> column.type().isText())) {
+      return;
+    }
+    List<Expr> folded =
+        columns.stream()
+            .map(one -> one.type().isText() ? Sql.call(Fn.LOWER, one.value()) : one.value())
+            .toList();
+    long shared =
+        bench
+            .engine()
+            .count(
+                distinctKeys()
+                    .select(Sql.aggregate(Agg.COUNT, Sql.TRUE).gt(Sql.literal(1)).as(OTHER))
+                    .groupBy(folded)
+                    .where(Sql.column(OTHER)));
+    if (shared > 0) {
+      throw WeirException.badData(
+          feed.table()
+              + " has keys that differ only in letter case, and they would become "
+              + Plural.of(shared, "key")
+              + " here. If they mean the same, set 'case_sensitive: false' under 'vault'."
+              + " Otherwise set it to true in each table with this hash key, and give those that"
+              + " are published a new file name.");
+    }
+  }
+
+  /** Whether the published hashes were made with the opposite {@code case_sensitive}. */
+  boolean differsFrom(Dataset published) {
+    Relation telling =
+        bench
+            .keep(
+                distinctKeys()
+                    .select(
+                        keys.hash(log.versions()).value().as(OWN),
+                        keys.withOtherCase().hash(log.versions()).value().as(OTHER)))
+            .rows()
+            .where(Sql.call(Fn.NE, Sql.column(OWN), Sql.column(OTHER)));
+    // Where case is kept, the hash of 'AB' is also the other hash of 'ab'.
+    return isAnyIn(published, telling, OTHER)
+        && !(keys.keepsCase() && isAnyIn(published, telling, OWN));
+  }
+
+  private boolean isAnyIn(Dataset published, Relation hashes, String column) {
+    List<Expr> stored = List.of(Sql.column(HashKeys.hashColumn(keys.name())));
+    Expr found = Sql.foundIn(List.of(Sql.column(column)), published.rows(), stored);
+    return bench.engine().count(hashes.where(found)) > 0;
+  }
+
+  private Relation distinctKeys() {
+    return log.versions().rows().columns(names).groupBy(Sql.columns(names));
+  }
+}

@@ -1,0 +1,76 @@
+package dev.weir.vault;
+
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import java.util.List;
+
+/**
+ * Keeps a late file of an appended source from taking a satellite back in time. Its old version of
+ * a key is history, so it is recorded, and the newest version is repeated after it.
+ *
+ * @param order that of a key's versions: by load time, and then by {@code effective}
+ */
+record LateVersionRepair(
+    Workbench bench, Schema schema, String hash, String effective, List<Expr> order) {
+  private static final String TIME = VaultTable.LOAD_TIME.name();
+  private static final String NEWEST = Position.RESERVED_PREFIX + "newest";
+  private static final String NEXT = Position.RESERVED_PREFIX + "next";
+  private static final String LATE_TIME = Position.RESERVED_PREFIX + "late_time";
+
+  /** The versions, and for each late delivery of a key, a copy of the newest one before it. */
+  Relation withRepeats(Relation versions) {
+    Workbench.Kept late = bench.keep(lateDeliveries(versions));
+    if (late.file().rows() == 0) {
+      return versions;
+    }
+    Expr time = Sql.column(TIME);
+    Expr lateTime = Sql.column(LATE_TIME);
+    // Of several versions with the same watermark, the one that was loaded last counts.
+    Expr next =
+        new Expr.Window(
+            Sql.aggregate(Agg.NEXT, Sql.TRUE),
+            List.of(Sql.column(hash), lateTime),
+            List.of(time),
+            Expr.Window.Frame.ALL);
+    Relation repeats =
+        new Relation.LeftJoin(versions, late.rows(), List.of(hash, effective))
+            .where(lateTime.gt(time))
+            .columns(Sql.concat(schema.names(), List.of(LATE_TIME)), next.as(NEXT))
+            .where(Sql.column(NEXT).isNull())
+            .select(
+                schema.names().stream()
+                    .map(name -> (name.equals(TIME) ? lateTime : Sql.column(name)).as(name))
+                    .toList());
+    return Sql.union(List.of(versions, repeats));
+  }
+
+  /**
+   * Each key and load time whose versions are all older than one before, with that one's watermark.
+   */
+  private Relation lateDeliveries(Relation versions) {
+    List<Expr> key = List.of(Sql.column(hash));
+    Expr time = Sql.column(TIME);
+    Expr own = Sql.column(effective);
+    Expr newest = Sql.column(NEWEST);
+    return versions
+        .select(
+            Sql.column(hash).as(hash),
+            time.as(TIME),
+            own.as(effective),
+            new Expr.Window(Sql.aggregate(Agg.MAX, own), key, order, Expr.Window.Frame.UP_TO_ROW)
+                .as(NEWEST),
+            new Expr.Window(Sql.aggregate(Agg.NEXT, time), key, order, Expr.Window.Frame.ALL)
+                .as(NEXT))
+        .where(
+            Sql.and(
+                Sql.not(Sql.call(Fn.SAME, Sql.column(NEXT), time)),
+                Sql.not(Sql.call(Fn.SAME, newest, own))))
+        .select(Sql.column(hash).as(hash), newest.as(effective), time.as(LATE_TIME));
+  }
+}

@@ -1,0 +1,204 @@
+package dev.weir.analysis.profile;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Names;
+import dev.weir.core.Parallel;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Operand;
+import dev.weir.core.check.StructKeys;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.plan.Base;
+import dev.weir.core.plan.Measurements;
+import dev.weir.core.plan.Metric;
+import dev.weir.core.plan.Planner;
+import dev.weir.core.profile.ColumnProfile;
+import dev.weir.core.profile.DatasetProfiler;
+import dev.weir.core.profile.Profile;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Describes a dataset: one scan for the totals of all columns, and then one grouping for each. */
+public final class Profiler {
+  private static final int LONGEST_TEXT = 200;
+
+  private final Engine engine;
+  private final Dataset data;
+  private final Measurements totals;
+  private final long rows;
+
+  /** A column, or a field of a struct. */
+  private record Subject(Operand operand, Type declared, boolean sensitive) {
+    Type type() {
+      return operand.type();
+    }
+
+    Expr count() {
+      return Sql.countIf(Sql.not(operand.isMissing()));
+    }
+
+    @Nullable Expr ordered(Agg agg) {
+      return sensitive || type().isNested() || type().equals(Type.BOOLEAN)
+          ? null
+          : Sql.aggregate(agg, operand.present());
+    }
+
+    /** The same, without the infinities. */
+    @Nullable Expr finite(Agg agg) {
+      return sensitive || !type().isFloating()
+          ? ordered(agg)
+          : Sql.aggregate(agg, operand.value().onlyIf(Sql.call(Fn.IS_FINITE, operand.value())));
+    }
+
+    @Nullable Expr mean() {
+      return type().isNumber() ? finite(Agg.MEAN) : null;
+    }
+
+    @Nullable Expr length(Agg agg) {
+      return sensitive || !(declared.isText() || type().kind() == Type.Kind.LIST)
+          ? null
+          : Sql.aggregate(agg, Sql.call(declared.isText() ? Fn.LENGTH : Fn.SIZE, operand.value()));
+    }
+
+    Stream<Expr> totals() {
+      return Stream.of(
+              count(),
+              ordered(Agg.MIN),
+              ordered(Agg.MAX),
+              finite(Agg.MIN),
+              finite(Agg.MAX),
+              mean(),
+              length(Agg.MIN),
+              length(Agg.MAX))
+          .filter(Objects::nonNull);
+    }
+  }
+
+  private Profiler(Engine engine, Dataset data, List<Subject> subjects) {
+    this.engine = engine;
+    this.data = data;
+    this.totals =
+        new Planner(engine, new Base(data.rows(), data.schema(), 0))
+            .measure(
+                Stream.concat(Stream.of(Sql.COUNT_ROWS), subjects.stream().flatMap(Subject::totals))
+                    .map(aggregate -> new Metric(data.rows(), List.of(), aggregate))
+                    .toList());
+    this.rows = requireNonNull(whole(Sql.COUNT_ROWS));
+  }
+
+  /** Reads every row. */
+  public static Profile of(Engine engine, Dataset data) {
+    List<Subject> subjects =
+        data.schema().fields().stream()
+            .flatMap(
+                field ->
+                    subjects(
+                        field.name(),
+                        Sql.column(field.name()),
+                        field.type(),
+                        data.sensitive().contains(field.name())))
+            .toList();
+    Profiler profiler = new Profiler(engine, data, subjects);
+    ColumnProfile[] columns = new ColumnProfile[subjects.size()];
+    Parallel.forEach(
+        IntStream.range(0, columns.length).boxed().toList(),
+        index -> columns[index] = profiler.column(subjects.get(index)));
+    return new Profile(profiler.rows, profiler.rows, List.of(columns));
+  }
+
+  /** Offers the profiler to modules that use only weir-core. */
+  public static final class Service implements DatasetProfiler {
+    @Override
+    public Profile profile(Engine engine, Dataset data) {
+      return of(engine, data);
+    }
+  }
+
+  private static Stream<Subject> subjects(String name, Expr value, Type type, boolean sensitive) {
+    Operand operand = new Operand(name, value, type);
+    Subject own =
+        new Subject(
+            type.kind() == Type.Kind.FOREIGN
+                ? new Operand(name, operand.text(), Type.TEXT)
+                : operand,
+            type,
+            sensitive);
+    // The names of a struct's fields may be data, such as the keys of a JSON object.
+    return type.kind() != Type.Kind.STRUCT || sensitive
+        ? Stream.of(own)
+        : Stream.concat(
+            Stream.of(own),
+            type.members().stream()
+                .flatMap(
+                    member ->
+                        subjects(
+                            name + "." + member.name(),
+                            Sql.field(value, member.name()),
+                            member.type(),
+                            false)));
+  }
+
+  private ColumnProfile column(Subject subject) {
+    long values = requireNonNull(whole(subject.count()));
+    ValueDistribution tally = subject.type().isNested() ? null : tally(subject, values);
+    return new ColumnProfile(
+        subject.operand.name(),
+        subject.sensitive ? StructKeys.outline(subject.declared) : subject.declared.toString(),
+        subject.sensitive,
+        rows - values,
+        tally == null ? null : tally.distinct(),
+        total(subject.ordered(Agg.MIN)).map(Profiler::cut).orElse(null),
+        total(subject.ordered(Agg.MAX)).map(Profiler::cut).orElse(null),
+        total(subject.mean())
+            .map(mean -> ((Number) mean).doubleValue())
+            .filter(Double::isFinite)
+            .orElse(null),
+        whole(subject.length(Agg.MIN)),
+        whole(subject.length(Agg.MAX)),
+        tally == null
+            ? List.of()
+            : tally.common().stream()
+                .map(common -> new ColumnProfile.Common(cut(common.value()), common.count()))
+                .toList(),
+        tally == null ? List.of() : tally.histogram());
+  }
+
+  private ValueDistribution tally(Subject subject, long values) {
+    if (values == 0) {
+      return new ValueDistribution(0, List.of(), List.of());
+    }
+    if (subject.sensitive) {
+      return ValueDistribution.blind(engine, data.rows(), subject.operand);
+    }
+    List<Object> edges =
+        total(subject.finite(Agg.MIN))
+            .map(
+                min ->
+                    HistogramEdges.of(
+                        subject.type(), min, total(subject.finite(Agg.MAX)).orElseThrow()))
+            .orElse(List.of());
+    return ValueDistribution.of(engine, data.rows(), subject.operand, values, edges);
+  }
+
+  private Optional<Object> total(@Nullable Expr aggregate) {
+    return Optional.ofNullable(aggregate)
+        .map(asked -> totals.of(new Metric(data.rows(), List.of(), asked)).get(List.of()));
+  }
+
+  private @Nullable Long whole(@Nullable Expr aggregate) {
+    return total(aggregate).map(number -> ((Number) number).longValue()).orElse(null);
+  }
+
+  private static Object cut(Object value) {
+    return value instanceof String text ? Names.cut(text, LONGEST_TEXT) : value;
+  }
+}

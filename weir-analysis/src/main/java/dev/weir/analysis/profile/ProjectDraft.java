@@ -1,0 +1,144 @@
+package dev.weir.analysis.profile;
+
+import dev.weir.core.Json;
+import dev.weir.core.WeirException;
+import dev.weir.core.config.ConfigFile;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.gate.FileReading;
+import dev.weir.core.profile.DraftedTable;
+import dev.weir.core.source.DataFile;
+import dev.weir.core.source.FilePattern;
+import dev.weir.core.source.Format;
+import dev.weir.core.source.Unpacker;
+import dev.weir.core.sql.Sql;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Contracts for all the data in a folder.
+ *
+ * @param skipped a sentence for each feed that could not be read, or only in part
+ */
+public record ProjectDraft(List<DraftedTable> tables, List<String> skipped) {
+  private static final String MANIFEST = "manifest.json";
+  private static final Pattern NOT_DATA =
+      Pattern.compile(
+          "(?i)(?:.*/)?(?:node_modules/.*|(?:readme|license|notice|changelog|requirements)[^/]*|manifest\\.json|(?:package|package-lock|tsconfig|datapackage)\\.json|pom\\.xml)|tables/.*");
+
+  /** The files below a folder that could be data. */
+  public static List<DataFile> dataIn(Path folder) {
+    List<String> extensions = Sql.concat(Format.allExtensions(), Unpacker.EXTENSIONS);
+    return new FilePattern("**")
+        .find(folder, folder.resolve("lake").toAbsolutePath().normalize()).stream()
+            .filter(
+                file ->
+                    extensions.contains(file.extension())
+                        && !NOT_DATA.matcher(file.name()).matches())
+            .toList();
+  }
+
+  public static ProjectDraft of(Workbench bench, List<DataFile> files) {
+    Map<TableFileGroup, TableDraft> drafts = new LinkedHashMap<>();
+    List<String> skipped = new ArrayList<>();
+    for (TableFileGroup feed : TableFileGroup.of(files, group -> haveOneHeader(bench, group))) {
+      try {
+        TableDraft draft =
+            TableDraft.of(bench, feed.table(), feed.files(), UnaryOperator.identity(), true);
+        drafts.put(feed, draft);
+        if (draft.isBroken()) {
+          skipped.add(
+              feed.pattern()
+                  + " has "
+                  + draft.invalidRecords()
+                  + ". It will be blocked until it is mended, or max_invalid allows them.");
+        }
+      } catch (WeirException e) {
+        skipped.add(
+            "no contract for "
+                + feed.pattern()
+                + ": "
+                + e.getMessage()
+                + " Draft one with weir profile, whose options can say how to read it, and --out"
+                + " tables/"
+                + feed.table()
+                + ".yml.");
+      }
+    }
+    ReferenceSuggester.addTo(List.copyOf(drafts.values()));
+    List<DraftedTable> tables = new ArrayList<>();
+    drafts.forEach(
+        (feed, draft) ->
+            tables.add(
+                new DraftedTable(
+                    feed.table(),
+                    feed.pattern(),
+                    feed.files().size(),
+                    draft.profile().rows(),
+                    draft.contract(feed.pattern(), delivery(feed, draft)))));
+    return new ProjectDraft(tables, skipped);
+  }
+
+  /** Judged by the first and the last, because reading each of thousands would take long. */
+  private static boolean haveOneHeader(Workbench bench, List<DataFile> files) {
+    try {
+      return Stream.of(files.get(0), files.get(files.size() - 1))
+              .map(
+                  file ->
+                      Set.copyOf(
+                          FileReading.of(bench, List.of(file), List.of())
+                              .batch()
+                              .data()
+                              .schema()
+                              .names()))
+              .distinct()
+              .count()
+          == 1;
+    } catch (WeirException unreadable) {
+      return false;
+    }
+  }
+
+  private static String delivery(TableFileGroup feed, TableDraft draft) {
+    boolean hasManifests = feed.files().stream().allMatch(ProjectDraft::isInManifest);
+    return (hasManifests ? "  manifest: " + MANIFEST + "\n" : "")
+        + (!draft.merges() && hasTwins(feed.files())
+            ? "redelivery: replace  # some files are copies of others; each is loaded once\n"
+            : "");
+  }
+
+  private static boolean isInManifest(DataFile file) {
+    Path manifest = file.path().resolveSibling(MANIFEST);
+    return Files.isRegularFile(manifest)
+        && ConfigFile.read(manifest, manifest.toString())
+            .contains(Json.compact(String.valueOf(file.path().getFileName())));
+  }
+
+  private static boolean hasTwins(List<DataFile> files) {
+    Map<Long, List<Path>> bySize = new HashMap<>();
+    try {
+      for (DataFile file : files) {
+        List<Path> alike =
+            bySize.computeIfAbsent(Files.size(file.path()), size -> new ArrayList<>());
+        for (Path other : alike) {
+          if (Files.mismatch(other, file.path()) < 0) {
+            return true;
+          }
+        }
+        alike.add(file.path());
+      }
+      return false;
+    } catch (IOException e) {
+      throw WeirException.cannot("compare the files", e);
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package dev.weir.analysis.profile;
+
+import dev.weir.core.Plural;
+import dev.weir.core.config.YamlText;
+import dev.weir.core.sql.Order;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Finds the columns that hold another table's keys. */
+final class ReferenceSuggester {
+  private static final double MOST_ORPHANS = 0.1;
+
+  /** Without a name to go by, fewer values may all be another table's keys by chance. */
+  private static final int LEAST_VALUES = 10;
+
+  private ReferenceSuggester() {}
+
+  static void addTo(List<TableDraft> tables) {
+    for (TableDraft child : tables) {
+      for (ProfiledTable.Column column : child.evidence().columns()) {
+        tables.stream()
+            .filter(parent -> !parent.equals(child) && column.values() > 0)
+            // Side tables share a key with the one that the column is named after.
+            .sorted(Comparator.comparing(parent -> !isNamedAfter(column, parent)))
+            .flatMap(
+                parent ->
+                    parent.soleKey().flatMap(key -> advice(child, column, parent, key)).stream())
+            .min(Comparator.comparing(advice -> !advice.sure()))
+            .ifPresent(advice -> child.add(column.name(), advice));
+      }
+    }
+  }
+
+  private static Optional<DraftCheck> advice(
+      TableDraft child, ProfiledTable.Column column, TableDraft parent, ProfiledTable.Column key) {
+    boolean areComparable =
+        column.type().isInteger()
+            ? key.type().isInteger()
+            : column.type().isText() && key.type().isText();
+    boolean isOwnKey = child.soleKey().filter(column::equals).isPresent();
+    boolean namesKey =
+        !isOwnKey
+            && !key.words().text().equals("id")
+            && column.words().endsIn(Pattern.quote(key.words().text()));
+    boolean isNamed = isNamedAfter(column, parent) || namesKey;
+    boolean staysComparable =
+        Type.TEXT.equals(child.declaredType(column.name()))
+            == Type.TEXT.equals(parent.declaredType(key.name()));
+    if (!areComparable
+        || !staysComparable
+        || !(isNamed || (!isOwnKey && liesWithin(column, key)))) {
+      return Optional.empty();
+    }
+    long orphans =
+        child
+            .evidence()
+            .count(
+                Sql.and(
+                    column.value().isNotNull(),
+                    Sql.not(
+                        Sql.foundIn(
+                            List.of(column.value()),
+                            parent.evidence().data().rows(),
+                            List.of(key.value())))));
+    if (orphans > (isNamed ? column.values() * MOST_ORPHANS : 0)) {
+      return Optional.empty();
+    }
+    String why =
+        orphans > 0
+            ? Plural.of(orphans, "row") + " without a parent today"
+            : isNamed ? "" : "all its values are keys there, though the names differ";
+    return Optional.of(
+        DraftCheck.of(
+            "references: " + YamlText.scalar(parent.table() + "." + key.name()),
+            why.isEmpty(),
+            why));
+  }
+
+  private static boolean isNamedAfter(ProfiledTable.Column column, TableDraft parent) {
+    String key = parent.soleKey().map(sole -> sole.words().text()).orElse("id");
+    return column
+        .words()
+        .endsIn(
+            Pattern.quote(NameWords.of(parent.table()).singular())
+                + "s?(?: ?(?:id|key|code|no|number|"
+                + Pattern.quote(key)
+                + "))?");
+  }
+
+  private static boolean liesWithin(ProfiledTable.Column column, ProfiledTable.Column key) {
+    return column.distinct() >= LEAST_VALUES
+        && column.distinct() <= key.distinct()
+        && column.profile().min() instanceof String least
+        && column.profile().max() instanceof String greatest
+        && key.profile().min() instanceof String from
+        && key.profile().max() instanceof String to
+        && Order.compare(from, least) <= 0
+        && Order.compare(greatest, to) <= 0;
+  }
+}

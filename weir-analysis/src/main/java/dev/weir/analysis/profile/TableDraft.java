@@ -1,0 +1,308 @@
+package dev.weir.analysis.profile;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Parallel;
+import dev.weir.core.Plural;
+import dev.weir.core.WeirException;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.StructKeys;
+import dev.weir.core.config.YamlText;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.gate.Batch;
+import dev.weir.core.gate.FileReading;
+import dev.weir.core.profile.Profile;
+import dev.weir.core.source.DataFile;
+import dev.weir.core.source.InputHints;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A profile of one table's data, and the contract that it suggests. */
+public final class TableDraft {
+  private static final int INVALID_ALLOWANCE = 2;
+  private static final int MOST_SLIPS = 5;
+  private static final double MOST_INVALID = 0.05;
+
+  private final String table;
+  private final ProfiledTable evidence;
+  private final @Nullable FileReading reading;
+  private final List<String> missing;
+  private final @Nullable KeyCandidate key;
+  private final Map<String, ColumnDraft> columns = new ConcurrentHashMap<>();
+  private final boolean separately;
+  private final Map<String, String> hidden;
+  private final StructKeys keys;
+
+  private TableDraft(
+      Workbench bench,
+      String table,
+      Dataset data,
+      @Nullable FileReading reading,
+      List<String> missing,
+      Map<String, StrayTexts> strays,
+      boolean separately) {
+    bench.progress().step("Profiling " + table);
+    data.requireNamesAreNoValues(table);
+    Map<String, FormatShares> glimpses = FormatShares.of(bench.engine(), data);
+    Map<String, String> personal = new HashMap<>();
+    PersonalDataDetector.of(table, data.schema(), glimpses)
+        .forEach((column, why) -> personal.put(column, "likely personal: " + why));
+    data.hidden().forEach(personal::put);
+    this.table = table;
+    this.reading = reading;
+    this.missing = missing;
+    this.separately = separately;
+    Supplier<ProfiledTable> examine =
+        () -> {
+          Dataset hidden = new Dataset(data.rows(), data.schema(), personal.keySet());
+          return new ProfiledTable(
+              bench.engine(),
+              hidden,
+              Profiler.of(bench.engine(), hidden),
+              glimpses,
+              reading == null ? 0 : fileCount(reading));
+        };
+    ProfiledTable first = examine.get();
+    Map<String, String> printed = PersonalDataDetector.inPrinted(first);
+    printed.forEach((column, why) -> personal.put(column, "likely personal: " + why));
+    this.evidence = printed.isEmpty() ? first : examine.get();
+    this.hidden = new TreeMap<>(personal);
+    hidden.keySet().retainAll(data.schema().names());
+    this.keys = StructKeys.of(List.of(evidence.data()), "");
+    this.key = KeyCandidate.of(table, evidence, separately).orElse(null);
+    List<String> keyNames = key == null || key.repeats() > 0 ? List.of() : key.names();
+    Parallel.forEach(
+        evidence.columns(),
+        column ->
+            columns.put(
+                column.name(),
+                ColumnDraft.of(
+                    evidence,
+                    column,
+                    reading != null && reading.batch().records().untyped(),
+                    reading == null ? null : reading.spelling(column.name()).orElse(null),
+                    personal.get(column.name()),
+                    keyNames.contains(column.name()))));
+    strays.forEach(
+        (name, found) ->
+            columns.computeIfPresent(
+                name, (unused, draft) -> draft.noting(found.note(personal.containsKey(name)))));
+    KeyCandidate.others(table, evidence, key)
+        .forEach(
+            column -> add(column.name(), DraftCheck.of("unique", true, "it identifies a row too")));
+  }
+
+  /** Drafts from rows that are typed already. */
+  public static TableDraft of(Workbench bench, String table, Dataset data) {
+    return new TableDraft(bench, table, data, null, List.of(), Map.of(), false);
+  }
+
+  /**
+   * Drafts from files that are checked as one table, and whose name gives the table's; {@code hide}
+   * marks sensitive columns.
+   */
+  public static TableDraft of(Workbench bench, List<DataFile> files, UnaryOperator<Dataset> hide) {
+    return of(bench, TableFileGroup.tableName(files.get(0).name()), files, hide, false);
+  }
+
+  /** With {@code separately}, each file will be a delivery of its own. */
+  static TableDraft of(
+      Workbench bench,
+      String table,
+      List<DataFile> files,
+      UnaryOperator<Dataset> hide,
+      boolean separately) {
+    FileReading reading = FileReading.of(bench, files, List.of());
+    List<String> missing =
+        reading.batch().records().untyped()
+            ? NullMarkerDetector.of(bench.engine(), reading.batch().data())
+            : List.of();
+    if (!missing.isEmpty()) {
+      reading = FileReading.of(bench, files, List.of(), missing);
+    }
+    Map<String, StrayTexts> strays =
+        reading.batch().records().untyped()
+            ? StrayTexts.in(bench.engine(), reading.batch().data())
+            : Map.of();
+    if (!strays.isEmpty()) {
+      Map<String, Type> types = new LinkedHashMap<>();
+      strays.forEach((name, found) -> types.put(name, found.type()));
+      reading = FileReading.typed(bench, files, types, missing);
+    }
+    Dataset data = reading.batch().data();
+    if (data.schema().fields().isEmpty()) {
+      throw WeirException.badData(files.get(0).name() + " has no columns to profile.");
+    }
+    boolean isOneBatchEach = separately && files.size() > 1 && files.size() == fileCount(reading);
+    if (isOneBatchEach && reading.batch().records().untyped()) {
+      data = MixedSpellingResolver.resolve(bench, data, files, missing);
+    }
+    Dataset rows = reading.batch().hidingShifted(hide.apply(data), name -> false);
+    if (!rows.hidden().isEmpty()
+        && reading.batch().records().count() == 0
+        && reading.batch().invalid() > 0) {
+      // The header may have run into the first record.
+      throw WeirException.badData(
+          files.get(0).name()
+              + " has "
+              + reading.invalidRecords()
+              + " and no others. Check its header.");
+    }
+    return new TableDraft(bench, table, rows, reading, missing, strays, separately);
+  }
+
+  private static int fileCount(FileReading reading) {
+    return reading.batch().files().size();
+  }
+
+  public Profile profile() {
+    return evidence.profile();
+  }
+
+  /** What the reader decided, passed over or could not read. */
+  public List<String> notes() {
+    if (reading == null) {
+      return List.of();
+    }
+    return Sql.concat(
+            reading.batch().notes(),
+            reading.batch().invalid() == 0
+                ? List.of()
+                : List.of("left out " + reading.invalidRecords()))
+        .stream()
+        .map(keys::hideIn)
+        .toList();
+  }
+
+  /** Why the values of some columns are not shown, by column. */
+  public Map<String, String> hidden() {
+    return hidden;
+  }
+
+  String invalidRecords() {
+    return requireNonNull(reading).invalidRecords();
+  }
+
+  String table() {
+    return table;
+  }
+
+  ProfiledTable evidence() {
+    return evidence;
+  }
+
+  /** The one column that identifies a row, or nearly does, if there is one. */
+  Optional<ProfiledTable.Column> soleKey() {
+    return key != null && key.columns().size() == 1
+        ? Optional.of(key.columns().get(0))
+        : Optional.empty();
+  }
+
+  @Nullable Type declaredType(String column) {
+    return requireNonNull(columns.get(column)).type();
+  }
+
+  void add(String column, DraftCheck check) {
+    columns.computeIfPresent(column, (name, draft) -> draft.with(check));
+  }
+
+  /** The contract as commented YAML; {@code files} is its pattern of files, if it has one. */
+  public String contract(@Nullable String files, InputHints hints) {
+    StringBuilder more = new StringBuilder();
+    hints
+        .keys()
+        .forEach((key, text) -> more.append("  " + key + ": " + YamlText.scalar(text) + "\n"));
+    return contract(files, more.toString());
+  }
+
+  /** The same, with further lines after that of {@code files}. */
+  String contract(@Nullable String files, String more) {
+    StringBuilder out =
+        new StringBuilder(
+            "# Drafted from "
+                + Plural.of(profile().rows(), "row")
+                + ". Review it: data shows what has happened, not what may.\n");
+    out.append(
+        "# A check with on_fail: warn rests on little evidence. Remove that line to make it"
+            + " block.\n");
+    if (files != null) {
+      out.append("from:\n  files: ").append(YamlText.scalar(files)).append('\n').append(more);
+    }
+    if (key != null && key.repeats() == 0) {
+      out.append(
+          key.perFile()
+              ? "load: merge  # later files send some keys again; the latest row wins\n"
+              : "");
+      out.append("key: ")
+          .append(YamlText.list(key.names()))
+          .append("  # never null, and never twice\n");
+    }
+    if (!missing.isEmpty()) {
+      out.append("missing: ")
+          .append(YamlText.list(missing))
+          .append("  # it means null in every column\n");
+    }
+    if (reading != null && isBroken()) {
+      out.append("# No max_invalid: ")
+          .append(Plural.of(reading.batch().invalid(), "record"))
+          .append(" did not parse, too many to be slips. They block until the file is mended.\n");
+    } else if (reading != null && reading.batch().invalid() > 0) {
+      out.append("max_invalid: ")
+          .append(invalidAllowed(reading.batch()))
+          .append(
+              YamlText.comment(
+                  Plural.of(reading.batch().invalid(), "record")
+                      + " did not parse; such go to quarantine"));
+    }
+    out.append("columns:\n");
+    evidence.data().schema().names().forEach(name -> requireNonNull(columns.get(name)).write(out));
+    out.append("checks:\n");
+    DraftCheck.of("row_count: {min: 1}", false, "").write(out, "  ");
+    if (key != null && key.repeats() > 0) {
+      nearlyUnique(key).write(out, "  ");
+    }
+    return out.toString();
+  }
+
+  /** Whether so many records do not parse that allowing them would lose data every day. */
+  boolean isBroken() {
+    return reading != null
+        && reading.batch().invalid() > MOST_SLIPS
+        && reading.batch().invalid() > reading.batch().delivered() * MOST_INVALID;
+  }
+
+  /** Where each file is judged alone, they may all be in the smallest. */
+  private String invalidAllowed(Batch batch) {
+    return separately && batch.files().size() > 1
+        ? Long.toString(batch.invalid() * INVALID_ALLOWANCE)
+        : Math.min(
+                100,
+                (long) Math.ceil(100.0 * INVALID_ALLOWANCE * batch.invalid() / batch.delivered()))
+            + "%";
+  }
+
+  private DraftCheck nearlyUnique(KeyCandidate nearly) {
+    long rows = profile().rows();
+    // The first copy fails too.
+    return DraftCheck.allowing(
+        "unique: " + YamlText.list(nearly.names()),
+        2.0 * nearly.repeats() / rows,
+        rows,
+        !separately || evidence.files() == 1,
+        "it looks like the key, but has " + Plural.of(nearly.repeats(), "repeat") + " today");
+  }
+
+  boolean merges() {
+    return key != null && key.perFile();
+  }
+}

@@ -1,0 +1,107 @@
+package dev.weir.analysis.profile;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.check.Operand;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.Row;
+import dev.weir.core.plan.Frequencies;
+import dev.weir.core.profile.ColumnProfile;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Order;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Sql;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Counts over a column's distinct values, all from one grouping. */
+record ValueDistribution(
+    long distinct, List<ColumnProfile.Common> common, List<ColumnProfile.Bin> histogram) {
+  static final int MOST_COMMON = 10;
+  private static final int ROWS_PER_COMMON_VALUE = 1_000;
+  private static final long NO_BIN = -1;
+  private static final Expr VALUE = Sql.column(Sql.keyName(0));
+
+  /** Only the number of distinct values. */
+  static ValueDistribution blind(Engine engine, Relation rows, Operand column) {
+    return new ValueDistribution(engine.count(counted(rows, column)), List.of(), List.of());
+  }
+
+  /** Of a column that has this many values, with a histogram between the edges. */
+  static ValueDistribution of(
+      Engine engine, Relation rows, Operand column, long values, List<Object> edges) {
+    Expr bin = edges.isEmpty() ? Sql.literal(NO_BIN) : bin(edges, 0, edges.size() - 1);
+    if (column.type().isFloating()) {
+      bin = Sql.ifElse(Sql.call(Fn.IS_FINITE, VALUE), bin, Sql.literal(NO_BIN));
+    }
+    // At most a thousand values are this frequent, so the result is small and needs no sort.
+    Expr isCommon = Frequencies.COPIES.gt(Sql.literal((values - 1) / ROWS_PER_COMMON_VALUE));
+    List<Row> groups =
+        engine.rows(
+            counted(rows, column)
+                .select(
+                    VALUE.onlyIf(isCommon).as("value"),
+                    bin.as("bin"),
+                    Frequencies.COPIES.as("copies"))
+                .select(
+                    Sql.column("value").as("value"),
+                    Sql.column("bin").as("bin"),
+                    Sql.COUNT_ROWS.as("distinct"),
+                    Sql.aggregate(Agg.SUM, Sql.column("copies")).as("rows"))
+                .groupBy(Sql.columns(List.of("value", "bin"))));
+    long distinct = groups.stream().mapToLong(group -> group.count("distinct")).sum();
+    List<ColumnProfile.Common> common = common(groups, "value", "rows");
+    if (distinct > MOST_COMMON) {
+      common = common.stream().filter(value -> value.count() > 1).limit(MOST_COMMON).toList();
+    } else if (common.size() < distinct) {
+      common = all(engine, rows, column);
+    }
+    return new ValueDistribution(distinct, common, histogram(groups, edges));
+  }
+
+  /** Every value of a column that is known to have few, the most frequent first. */
+  static List<ColumnProfile.Common> all(Engine engine, Relation rows, Operand column) {
+    return common(engine.rows(counted(rows, column)), Sql.keyName(0), Frequencies.COPIES_NAME);
+  }
+
+  private static Relation counted(Relation rows, Operand column) {
+    return Frequencies.of(rows.where(Sql.not(column.isMissing())), List.of(column.value()));
+  }
+
+  private static Expr bin(List<Object> edges, int from, int to) {
+    int middle = (from + to) / 2;
+    return to - from == 1
+        ? Sql.literal(from)
+        : Sql.ifElse(
+            Sql.call(Fn.LT, VALUE, Sql.literal(edges.get(middle))),
+            bin(edges, from, middle),
+            bin(edges, middle, to));
+  }
+
+  private static List<ColumnProfile.Common> common(List<Row> rows, String value, String count) {
+    return rows.stream()
+        .filter(row -> row.get(value) != null)
+        .map(row -> new ColumnProfile.Common(requireNonNull(row.get(value)), row.count(count)))
+        .sorted(
+            Comparator.comparingLong(ColumnProfile.Common::count)
+                .reversed()
+                .thenComparing(ColumnProfile.Common::value, Order::compare))
+        .toList();
+  }
+
+  private static List<ColumnProfile.Bin> histogram(List<Row> groups, List<Object> edges) {
+    Map<Long, Long> counts = new HashMap<>();
+    groups.forEach(group -> counts.merge(group.count("bin"), group.count("rows"), Long::sum));
+    return IntStream.range(1, edges.size())
+        .mapToObj(
+            i ->
+                new ColumnProfile.Bin(
+                    edges.get(i - 1), edges.get(i), counts.getOrDefault(i - 1L, 0L)))
+        .toList();
+  }
+}

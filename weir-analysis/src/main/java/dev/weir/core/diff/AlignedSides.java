@@ -1,0 +1,208 @@
+package dev.weir.core.diff;
+
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Two datasets in the same columns and types.
+ *
+ * @param slots the columns of both relations, which are named by {@link Sql#keyName}
+ * @param hidden why the values of some of them are not shown
+ */
+record AlignedSides(
+    Relation first,
+    Relation second,
+    List<Slot> slots,
+    List<Difference.ColumnChange> changes,
+    Map<String, String> hidden) {
+  /** What reports call a row's place, where rows are paired by their order. */
+  private static final String ROW = "(row)";
+
+  /** A column that is compared. */
+  record Slot(int index, String name, Type type, boolean key, boolean sensitive) {
+    Expr value() {
+      return Sql.column(Sql.keyName(index));
+    }
+  }
+
+  static AlignedSides of(Engine engine, DiffSide a, DiffSide b, DiffOptions options) {
+    Map<Field, Field> pairs = pairs(a.data().schema(), b.data().schema());
+    List<Field> all = Sql.concat(a.data().schema().fields(), b.data().schema().fields());
+    Set<String> ignored = withPartners(named(options.ignored(), all, "to ignore"), pairs);
+    Set<String> sensitive = named(options.sensitive(), all, "to hide");
+    Stream.of(a, b).forEach(side -> sensitive.addAll(side.data().sensitive()));
+    Set<String> hidden = withPartners(sensitive, pairs);
+    Map<String, String> reasons = new TreeMap<>();
+    pairs.forEach(
+        (x, y) -> {
+          if (hidden.contains(x.name())) {
+            reasons.put(
+                x.name(),
+                a.data()
+                    .hidden()
+                    .getOrDefault(
+                        x.name(),
+                        b.data().hidden().getOrDefault(y.name(), "it is marked as sensitive")));
+          }
+        });
+    pairs.keySet().removeIf(field -> ignored.contains(field.name()));
+    Set<String> key =
+        withPartners(
+            named(
+                options.key(),
+                Sql.concat(List.copyOf(pairs.keySet()), List.copyOf(pairs.values())),
+                "that both sides have, for the key"),
+            pairs);
+
+    List<Slot> slots = new ArrayList<>();
+    List<Expr> ours = new ArrayList<>();
+    List<Expr> theirs = new ArrayList<>();
+    pairs.forEach(
+        (x, y) -> {
+          boolean isKey = key.contains(x.name());
+          boolean rounds =
+              !isKey && (options.isTolerant() || !(x.type().isExact() ? a : b).isTyped());
+          CommonType common = CommonType.of(x.type(), y.type(), rounds);
+          slots.add(
+              new Slot(slots.size(), x.name(), common.type(), isKey, hidden.contains(x.name())));
+          ours.add(common.first().apply(value(x, b)));
+          theirs.add(common.second().apply(value(y, a)));
+        });
+    if (options.ordered()) {
+      slots.add(new Slot(slots.size(), ROW, Type.BIGINT, true, false));
+      ours.add(rowNumber(engine, a));
+      theirs.add(rowNumber(engine, b));
+    }
+    return new AlignedSides(
+        a.data().rows().select(Sql.asKeys(ours)),
+        b.data().rows().select(Sql.asKeys(theirs)),
+        pairs.isEmpty() ? List.of() : slots,
+        changes(a, b, ignored, hidden),
+        reasons);
+  }
+
+  /**
+   * The first schema's columns with their partners: by name, or else whatever its case and
+   * punctuation.
+   */
+  static Map<Field, Field> pairs(Schema first, Schema second) {
+    Map<String, List<Field>> ours = unpaired(first, second);
+    Map<String, List<Field>> theirs = unpaired(second, first);
+    Map<Field, Field> pairs = new LinkedHashMap<>();
+    for (Field field : first.fields()) {
+      String loose = Names.loose(field.name());
+      List<Field> alike = theirs.getOrDefault(loose, List.of());
+      second
+          .find(field.name())
+          .or(
+              () ->
+                  alike.size() == 1 && List.of(field).equals(ours.get(loose))
+                      ? Optional.of(alike.get(0))
+                      : Optional.empty())
+          .ifPresent(partner -> pairs.put(field, partner));
+    }
+    return pairs;
+  }
+
+  static List<Difference.ColumnChange> changes(
+      DiffSide a, DiffSide b, Set<String> ignored, Set<String> hidden) {
+    Map<Field, Field> pairs = pairs(a.data().schema(), b.data().schema());
+    boolean comparesTypes = a.isTyped() && b.isTyped();
+    List<Difference.ColumnChange> changes = new ArrayList<>();
+    for (Field field : a.data().schema().fields()) {
+      Field partner = pairs.get(field);
+      boolean isKept =
+          partner != null
+              && partner.name().equals(field.name())
+              && (!comparesTypes || partner.type().equals(field.type()));
+      if (!isKept && !ignored.contains(field.name())) {
+        changes.add(
+            new Difference.ColumnChange(
+                partner == null ? Difference.Kind.REMOVED : Difference.Kind.CHANGED,
+                Difference.Column.of(field, hidden),
+                partner == null ? null : Difference.Column.of(partner, hidden)));
+      }
+    }
+    Set<Field> paired = new HashSet<>(pairs.values());
+    b.data().schema().fields().stream()
+        .filter(field -> !paired.contains(field) && !ignored.contains(field.name()))
+        .forEach(
+            field ->
+                changes.add(
+                    new Difference.ColumnChange(
+                        Difference.Kind.ADDED, null, Difference.Column.of(field, hidden))));
+    return changes;
+  }
+
+  private static Map<String, List<Field>> unpaired(Schema schema, Schema other) {
+    Set<String> taken = new HashSet<>(other.names());
+    return schema.fields().stream()
+        .filter(field -> !taken.contains(field.name()))
+        .collect(Collectors.groupingBy(field -> Names.loose(field.name())));
+  }
+
+  private static Set<String> named(List<String> asked, List<Field> fields, String purpose) {
+    List<String> known = fields.stream().map(Field::name).distinct().toList();
+    Set<String> names = new HashSet<>();
+    for (String name : asked) {
+      List<String> meant =
+          known.contains(name)
+              ? List.of(name)
+              : known.stream()
+                  .filter(other -> Names.loose(other).equals(Names.loose(name)))
+                  .toList();
+      if (meant.isEmpty()) {
+        throw WeirException.invalid(
+            "There is no column '" + name + "' " + purpose + ". " + Names.suggest(name, known));
+      }
+      names.addAll(meant);
+    }
+    return names;
+  }
+
+  private static Set<String> withPartners(Set<String> names, Map<Field, Field> pairs) {
+    Set<String> both = new HashSet<>(names);
+    pairs.forEach(
+        (x, y) -> {
+          if (names.contains(x.name()) || names.contains(y.name())) {
+            both.addAll(List.of(x.name(), y.name()));
+          }
+        });
+    return both;
+  }
+
+  private static Expr value(Field field, DiffSide other) {
+    Expr value = Sql.column(field.name());
+    return field.type().isText() && other.typing() == DiffSide.Typing.FIELDS
+        ? value.onlyIf(Sql.call(Fn.NE, value, Sql.literal("")))
+        : value;
+  }
+
+  private static Expr rowNumber(Engine engine, DiffSide side) {
+    boolean isNumbered = engine.describe(side.data().rows()).find(Position.COLUMN).isPresent();
+    return new Expr.Window(
+        Sql.COUNT_ROWS,
+        List.of(),
+        isNumbered ? Position.KEY : List.of(),
+        Expr.Window.Frame.UP_TO_ROW);
+  }
+}

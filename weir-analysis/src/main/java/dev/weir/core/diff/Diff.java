@@ -1,0 +1,179 @@
+package dev.weir.core.diff;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.Row;
+import dev.weir.core.result.ValueFilter;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Order;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Compares the schemas and the rows of two datasets. */
+public final class Diff {
+  private static final Expr SURPLUS =
+      Sql.call(
+          Fn.SUBTRACT,
+          Sql.column(DifferingRowFinder.IN_FIRST),
+          Sql.column(DifferingRowFinder.IN_SECOND));
+  private static final int PROBED_ROWS = 2_000;
+
+  private final Engine engine;
+  private final DiffOptions options;
+  private final AlignedSides sides;
+  private final NumericTolerance closeness;
+  private final DifferenceCollector findings;
+
+  private Diff(Engine engine, DiffOptions options, AlignedSides sides) {
+    this.engine = engine;
+    this.options = options;
+    this.sides = sides;
+    this.closeness = new NumericTolerance(options.rtol(), options.atol());
+    this.findings = new DifferenceCollector(sides.slots(), options.examples());
+  }
+
+  public static Difference of(Engine engine, DiffSide first, DiffSide second, DiffOptions options) {
+    Diff diff = new Diff(engine, options, AlignedSides.of(engine, first, second, options));
+    try {
+      return diff.compare(extent(engine, first), extent(engine, second));
+    } catch (EngineException e) {
+      boolean sensitive = diff.sides.slots().stream().anyMatch(AlignedSides.Slot::sensitive);
+      throw sensitive && e.mayQuoteData()
+          ? WeirException.couldNotRun("Cannot compare: " + ValueFilter.HIDDEN_MESSAGE + ".")
+          : e;
+    }
+  }
+
+  private static Difference.Extent extent(Engine engine, DiffSide side) {
+    return new Difference.Extent(side.name(), engine.count(side.data().rows()));
+  }
+
+  private Difference compare(Difference.Extent first, Difference.Extent second) {
+    List<AlignedSides.Slot> slots = sides.slots();
+    boolean keyed = slots.stream().anyMatch(AlignedSides.Slot::key);
+    List<AlignedSides.Slot> together =
+        slots.stream()
+            .filter(
+                slot ->
+                    keyed
+                        ? slot.key()
+                        : !(options.isTolerant() && NumericTolerance.appliesTo(slot.type())))
+            .toList();
+    if (slots.isEmpty()) {
+      findings.total(Difference.Kind.REMOVED, first.rows());
+      findings.total(Difference.Kind.ADDED, second.rows());
+    } else {
+      DifferingRowFinder.of(engine, sides, together)
+          .ifPresent(
+              rows -> {
+                if (keyed || together.size() < slots.size()) {
+                  pair(rows, together, keyed);
+                } else {
+                  count(rows);
+                }
+              });
+    }
+    return findings.result(first, second, sides.changes(), sides.hidden());
+  }
+
+  /** Where only equal rows are partners, the engine counts, and only the examples leave it. */
+  private void count(Relation rows) {
+    List<Expr> side = List.of(SURPLUS.gt(Sql.literal(0)));
+    Expr total = Expr.Window.over(Sql.aggregate(Agg.SUM, Sql.call(Fn.ABS, SURPLUS)), side);
+    Expr rank =
+        new Expr.Window(
+            Sql.COUNT_ROWS,
+            side,
+            Sql.keyColumns(sides.slots().size()),
+            Expr.Window.Frame.UP_TO_ROW);
+    Relation ranked =
+        with(
+            rows.where(Sql.call(Fn.NE, SURPLUS, Sql.literal(0))),
+            total.as("total"),
+            rank.as("rank"));
+    List<Row> first =
+        engine.rows(
+            Select.from(ranked)
+                .filter(
+                    Sql.call(
+                        Fn.LE, Sql.column("rank"), Sql.literal(Math.max(1, options.examples()))))
+                .orderBy(List.of(Sql.column("rank"))));
+    for (Row row : first) {
+      CountedRow copies = new CountedRow(row);
+      findings.unpaired(copies);
+      findings.total(
+          copies.spareFirst > 0 ? Difference.Kind.REMOVED : Difference.Kind.ADDED,
+          row.count("total"));
+    }
+  }
+
+  private void pair(Relation rows, List<AlignedSides.Slot> together, boolean keyed) {
+    List<AlignedSides.Slot> others =
+        sides.slots().stream().filter(slot -> !together.contains(slot)).toList();
+    AlignedSides.Slot axis = keyed ? null : mostTelling(others);
+    Expr imbalance =
+        Expr.Window.over(
+            Sql.aggregate(Agg.MAX, Sql.call(Fn.ABS, SURPLUS)),
+            together.stream().map(AlignedSides.Slot::value).toList());
+    List<Expr> order =
+        Stream.of(together.stream(), Stream.ofNullable(axis), others.stream())
+            .flatMap(slots -> slots)
+            .distinct()
+            .map(AlignedSides.Slot::value)
+            .toList();
+    RowPairer pairing = new RowPairer(together, others, axis, closeness, findings);
+    engine.query(
+        Select.from(with(rows, imbalance.as("imbalance")))
+            .filter(Sql.column("imbalance").gt(Sql.literal(0)))
+            .orderBy(order),
+        pairing::row);
+    pairing.finish();
+  }
+
+  private Relation with(Relation rows, Select.Item... more) {
+    List<Select.Item> kept =
+        Sql.concat(
+            Sql.asKeys(Sql.keyColumns(sides.slots().size())),
+            Sql.keep(List.of(DifferingRowFinder.IN_FIRST, DifferingRowFinder.IN_SECOND)));
+    return rows.select(Sql.concat(kept, List.of(more)));
+  }
+
+  /** The number that best tells rows apart. Only speed depends on the choice. */
+  private AlignedSides.@Nullable Slot mostTelling(List<AlignedSides.Slot> slots) {
+    List<AlignedSides.Slot> numbers =
+        slots.stream().filter(slot -> slot.type().isNumber()).toList();
+    if (numbers.size() < 2) {
+      return numbers.isEmpty() ? null : numbers.get(0);
+    }
+    List<Row> probe =
+        engine.rows(
+            sides
+                .first()
+                .columns(numbers.stream().map(slot -> Sql.keyName(slot.index())).toList())
+                .first(PROBED_ROWS));
+    return Collections.max(numbers, Comparator.comparingLong(slot -> gaps(probe, slot)));
+  }
+
+  private long gaps(List<Row> rows, AlignedSides.Slot slot) {
+    List<Object> sorted =
+        rows.stream()
+            .map(row -> row.get(Sql.keyName(slot.index())))
+            .filter(Objects::nonNull)
+            .sorted(Order::compare)
+            .toList();
+    return IntStream.range(1, sorted.size())
+        .filter(i -> !closeness.holds(sorted.get(i - 1), sorted.get(i)))
+        .count();
+  }
+}

@@ -1,0 +1,116 @@
+package dev.weir.core.diff;
+
+import dev.weir.core.result.Sample;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Counts the rows that differ, and keeps the first of each kind. */
+final class DifferenceCollector {
+  private final List<AlignedSides.Slot> slots;
+  private final int mostExamples;
+  private final Map<Difference.Kind, Long> counts = new HashMap<>();
+  private final Map<Difference.Kind, Long> listed = new HashMap<>();
+  private final long[] changesBySlot;
+  private final List<Difference.Example> examples = new ArrayList<>();
+  private long repeatedKeys;
+
+  DifferenceCollector(List<AlignedSides.Slot> slots, int mostExamples) {
+    this.slots = slots;
+    this.mostExamples = mostExamples;
+    this.changesBySlot = new long[slots.size()];
+  }
+
+  /** Notes a row's copies that have no partner. */
+  void unpaired(CountedRow row) {
+    if (row.spareFirst > 0 && count(Difference.Kind.REMOVED, row.spareFirst)) {
+      examples.add(
+          new Difference.Example(
+              Difference.Kind.REMOVED, row.spareFirst, key(row), rest(row), Map.of()));
+    }
+    if (row.spareSecond > 0 && count(Difference.Kind.ADDED, row.spareSecond)) {
+      examples.add(
+          new Difference.Example(
+              Difference.Kind.ADDED, row.spareSecond, key(row), Map.of(), rest(row)));
+    }
+  }
+
+  void changed(CountedRow before, CountedRow after, long copies, List<AlignedSides.Slot> changed) {
+    changed.forEach(slot -> changesBySlot[slot.index()] += copies);
+    if (count(Difference.Kind.CHANGED, copies)) {
+      examples.add(
+          new Difference.Example(
+              Difference.Kind.CHANGED,
+              copies,
+              key(before),
+              shown(before, changed.stream()),
+              shown(after, changed.stream())));
+    }
+  }
+
+  /** Sets a count that includes rows which were not noted one by one. */
+  void total(Difference.Kind kind, long rows) {
+    counts.put(kind, rows);
+  }
+
+  void repeatedKey() {
+    repeatedKeys++;
+  }
+
+  Difference result(
+      Difference.Extent first,
+      Difference.Extent second,
+      List<Difference.ColumnChange> schema,
+      Map<String, String> hidden) {
+    Map<String, Long> changedColumns = new LinkedHashMap<>();
+    slots.stream()
+        .filter(slot -> changesBySlot[slot.index()] > 0)
+        .forEach(slot -> changedColumns.put(slot.name(), changesBySlot[slot.index()]));
+    long removed = counts.getOrDefault(Difference.Kind.REMOVED, 0L);
+    long added = counts.getOrDefault(Difference.Kind.ADDED, 0L);
+    long changed = counts.getOrDefault(Difference.Kind.CHANGED, 0L);
+    return new Difference(
+        schema.isEmpty() && removed + added + changed == 0,
+        first,
+        second,
+        schema,
+        first.rows() - removed - changed,
+        removed,
+        added,
+        changed,
+        changedColumns,
+        repeatedKeys,
+        examples.stream().sorted(Comparator.comparing(Difference.Example::kind)).toList(),
+        hidden);
+  }
+
+  /** Returns whether there is room for an example. */
+  private boolean count(Difference.Kind kind, long rows) {
+    counts.merge(kind, rows, Long::sum);
+    return listed.merge(kind, 1L, Long::sum) <= mostExamples;
+  }
+
+  private Map<String, @Nullable Object> key(CountedRow row) {
+    return shown(row, slots.stream().filter(AlignedSides.Slot::key));
+  }
+
+  private Map<String, @Nullable Object> rest(CountedRow row) {
+    return shown(row, slots.stream().filter(slot -> !slot.key()));
+  }
+
+  private static Map<String, @Nullable Object> shown(
+      CountedRow row, Stream<AlignedSides.Slot> chosen) {
+    Map<String, @Nullable Object> values = new LinkedHashMap<>();
+    chosen.forEach(
+        slot ->
+            values.put(
+                slot.name(),
+                slot.sensitive() ? Sample.HIDDEN : CommonType.shown(row.values.get(slot.index()))));
+    return values;
+  }
+}

@@ -1,0 +1,178 @@
+package dev.weir.api;
+
+import dev.weir.core.Json;
+import dev.weir.core.WeirException;
+import dev.weir.core.catalog.Catalogue;
+import dev.weir.core.check.CheckType;
+import dev.weir.core.config.ConfigFile;
+import dev.weir.core.config.Environment;
+import dev.weir.core.config.Node;
+import dev.weir.core.config.Yaml;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.ContractFiles;
+import dev.weir.core.contract.Definitions;
+import dev.weir.core.contract.Settings;
+import dev.weir.core.contract.Suites;
+import dev.weir.core.contract.Variables;
+import dev.weir.core.gate.FileCheck;
+import dev.weir.core.source.OriginType;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * What data must satisfy: a contract, a Great Expectations suite or an ODCS contract. It never
+ * changes, so threads may share it. One that is wrong throws {@link WeirException} when it is made.
+ */
+public final class Suite {
+  private final Contract contract;
+  private final List<String> notes = new ArrayList<>();
+
+  private Suite(
+      Node root,
+      String text,
+      Path file,
+      String table,
+      Map<String, String> parameters,
+      Map<String, CheckType> types) {
+    this.contract =
+        Suites.read(
+            Variables.inSuite(withoutUnknownSource(root), environment()),
+            text,
+            file,
+            table,
+            parameters,
+            types,
+            notes::add);
+    FileCheck.requireChecks(contract);
+  }
+
+  /** Reads a file of any of the three kinds. In a project, its {@code define} applies. */
+  public static Suite load(Path file) {
+    return load(file, "", Map.of());
+  }
+
+  /**
+   * As {@link #load(Path)}.
+   *
+   * @param table chooses among an ODCS contract's tables
+   * @param parameters a Great Expectations suite's {@code $PARAMETER}s: each is JSON, or else text
+   */
+  public static Suite load(Path file, String table, Map<String, String> parameters) {
+    String text = ConfigFile.read(file, file.toString());
+    return new Suite(
+        Suites.parse(text, file.toString()), text, file, table, parameters, checkTypesFor(file));
+  }
+
+  /** Reads YAML or JSON; {@code table} is the name by which its SQL reads the data. */
+  public static Suite parse(String table, String text) {
+    return new Suite(
+        Yaml.parse(text, table), text, fileOf(table), table, Map.of(), Catalogue.types());
+  }
+
+  /** Starts a suite in code; {@code table} is the name by which its SQL reads the data. */
+  public static Builder named(String table) {
+    return new Builder(table);
+  }
+
+  private static Path fileOf(String table) {
+    return Path.of(table + ".yml");
+  }
+
+  private static Environment environment() {
+    return new Environment(System.getenv());
+  }
+
+  private static Map<String, CheckType> checkTypesFor(Path file) {
+    return Definitions.addTo(
+        Catalogue.types(),
+        ContractFiles.projectOf(file)
+            .map(project -> project.resolve(Settings.FILE))
+            .filter(Files::exists)
+            .map(settings -> Yaml.parse(ConfigFile.read(settings, Settings.FILE), Settings.FILE))
+            .flatMap(settings -> Variables.inSettings(settings, environment()).get("define")));
+  }
+
+  /** The caller brings the data, so a contract must load without the module of its source. */
+  private static Node withoutUnknownSource(Node root) {
+    Node from = root.get("from").orElse(null);
+    return from == null || OriginType.all().stream().anyMatch(type -> from.has(type.key()))
+        ? root
+        : Node.map(
+            root.location(),
+            root.entries().stream().filter(entry -> !entry.key().text().equals("from")).toList());
+  }
+
+  /** What an ODCS contract says in words only, and so gives no check. */
+  public List<String> notes() {
+    return List.copyOf(notes);
+  }
+
+  /** For Weir's own modules. */
+  public Contract contract() {
+    return contract;
+  }
+
+  /** Collects what a contract's file would say. Columns that it does not name are let through. */
+  public static final class Builder {
+    private final String table;
+    private final Map<String, Object> keys = new LinkedHashMap<>(Map.of("extra_columns", "keep"));
+    private final Map<String, Map<String, Object>> columns = new LinkedHashMap<>();
+    private final Map<String, List<Object>> columnChecks = new LinkedHashMap<>();
+    private final List<Object> checks = new ArrayList<>();
+
+    private Builder(String table) {
+      this.table = table;
+    }
+
+    /** The column must be there, and pass these checks. */
+    public Builder column(String name, Expect... expected) {
+      List<Object> own = columnChecks.computeIfAbsent(name, unused -> new ArrayList<>());
+      Stream.of(expected).map(Expect::entry).forEach(own::add);
+      return describe(name, "checks", own);
+    }
+
+    /** Its values must also convert exactly to a contract's type, such as {@code decimal(12,2)}. */
+    public Builder column(String name, String type, Expect... expected) {
+      return describe(name, "type", type).column(name, expected);
+    }
+
+    /** No result or error will hold a value of this column. */
+    public Builder sensitive(String column) {
+      return describe(column, "sensitive", true);
+    }
+
+    /** Adds checks of the table, or of the columns that their parameters name. */
+    public Builder check(Expect... expected) {
+      Stream.of(expected).map(Expect::entry).forEach(checks::add);
+      return this;
+    }
+
+    /** Sets another key of a contract, such as {@code max_invalid} or {@code extra_columns}. */
+    public Builder set(String key, Object value) {
+      keys.put(key, value);
+      return this;
+    }
+
+    public Suite build() {
+      Map<String, Object> all = new LinkedHashMap<>(Map.of("columns", columns, "checks", checks));
+      all.putAll(keys);
+      return new Suite(
+          Node.of("the suite " + table, Json.plain(all)),
+          "",
+          fileOf(table),
+          table,
+          Map.of(),
+          Catalogue.types());
+    }
+
+    private Builder describe(String column, String key, Object value) {
+      columns.computeIfAbsent(column, unused -> new LinkedHashMap<>()).put(key, value);
+      return this;
+    }
+  }
+}

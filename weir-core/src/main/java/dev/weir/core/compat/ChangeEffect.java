@@ -1,0 +1,30 @@
+package dev.weir.core.compat;
+
+/** What one contract makes of the data that another accepts, as far as one change goes. */
+public record ChangeEffect(Kind verdict, String reason) {
+  public static final ChangeEffect NONE = accepts("");
+
+  /** Only the first is compatible. */
+  public enum Kind {
+    COMPATIBLE,
+    BREAKING,
+    UNPROVED
+  }
+
+  public static ChangeEffect accepts(String reason) {
+    return new ChangeEffect(Kind.COMPATIBLE, reason);
+  }
+
+  public static ChangeEffect breaks(String reason) {
+    return new ChangeEffect(Kind.BREAKING, reason);
+  }
+
+  public static ChangeEffect unproved(String reason) {
+    return new ChangeEffect(
+        Kind.UNPROVED, reason + "; that cannot be proved harmless, so it counts as breaking");
+  }
+
+  public boolean isCompatible() {
+    return verdict == Kind.COMPATIBLE;
+  }
+}

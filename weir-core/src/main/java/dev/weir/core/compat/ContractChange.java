@@ -1,0 +1,32 @@
+package dev.weir.core.compat;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One difference between two contracts.
+ *
+ * @param subject a column, a path, a check or a key of the contract
+ * @param replay why a published table must be replayed first; null if it need not
+ */
+public record ContractChange(
+    String subject,
+    String change,
+    CompatibilityLevel compatibility,
+    ChangeEffect backward,
+    ChangeEffect forward,
+    @Nullable String replay) {
+  public static ContractChange of(
+      String subject, String change, ChangeEffect backward, ChangeEffect forward) {
+    return new ContractChange(
+        subject,
+        change,
+        CompatibilityLevel.of(backward.isCompatible(), forward.isCompatible()),
+        backward,
+        forward,
+        null);
+  }
+
+  public ContractChange replaying(@Nullable String why) {
+    return new ContractChange(subject, change, compatibility, backward, forward, why);
+  }
+}

@@ -1,0 +1,188 @@
+package dev.weir.interop.compat;
+
+import dev.weir.core.Names;
+import dev.weir.core.check.ColumnPath;
+import dev.weir.core.compat.ChangeEffect;
+import dev.weir.core.compat.ContractChange;
+import dev.weir.core.contract.ColumnSpec;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Columns that come and go, and the types of those that stay. */
+final class ColumnChanges {
+  private final ContractVersion old;
+  private final ContractVersion next;
+  private final List<ContractChange> changes = new ArrayList<>();
+
+  private ColumnChanges(ContractVersion old, ContractVersion next) {
+    this.old = old;
+    this.next = next;
+  }
+
+  static List<ContractChange> of(ContractVersion old, ContractVersion next) {
+    ColumnChanges found = new ColumnChanges(old, next);
+    Map<String, ColumnSpec> left = new LinkedHashMap<>();
+    old.contract().columns().forEach(column -> left.put(column.name(), column));
+    for (ColumnSpec column : next.contract().columns()) {
+      old.column(column.name())
+          .filter(before -> next.column(before.name()).equals(Optional.of(column)))
+          .map(before -> left.remove(before.name()))
+          .ifPresentOrElse(before -> found.kept(before, column), () -> found.added(column));
+    }
+    left.values().forEach(found::removed);
+    return found.changes;
+  }
+
+  private void added(ColumnSpec column) {
+    changes.add(
+        ContractChange.of(
+                column.name(),
+                "column added" + (column.type() == null ? "" : " as " + column.type()),
+                absent(column, old, next),
+                undeclared(old))
+            .replaying(
+                old.extraColumns() == Contract.ExtraColumns.KEEP && column.type() != null
+                    ? "if the table has kept it with another type"
+                    : null));
+  }
+
+  private void removed(ColumnSpec column) {
+    changes.add(
+        ContractChange.of(
+                column.name(), "column removed", undeclared(next), absent(column, next, old))
+            .replaying(
+                next.contract().listsAllColumns()
+                    ? "a published column cannot be dropped in place"
+                    : null));
+  }
+
+  private static ChangeEffect absent(
+      ColumnSpec column, ContractVersion writer, ContractVersion reader) {
+    if (!reader.isStream()) {
+      return ChangeEffect.breaks(
+          "a file without it is blocked, nullable or not, so senders must add it first; rows that"
+              + " are published already get null");
+    }
+    return ChangeEffect.accepts(
+        "messages without it give null"
+            + (writer.extraColumns() == Contract.ExtraColumns.BLOCK
+                ? ""
+                : ", provided that none had an undeclared key '" + column.name() + "'"));
+  }
+
+  private static ChangeEffect undeclared(ContractVersion reader) {
+    return reader.extraColumns() == Contract.ExtraColumns.BLOCK
+        ? ChangeEffect.breaks("data that has it is refused under extra_columns: block")
+        : ChangeEffect.accepts(
+            "extra_columns: " + Names.of(reader.extraColumns()) + " lets it through");
+  }
+
+  private void kept(ColumnSpec before, ColumnSpec after) {
+    String name = after.name();
+    if (!before.name().equals(name)) {
+      ChangeEffect same =
+          ChangeEffect.accepts("case, spacing and punctuation do not count in a delivered name");
+      changes.add(
+          ContractChange.of(name, "renamed from " + before.name(), same, same)
+              .replaying("a published column cannot be renamed in place"));
+    }
+    Type from = before.type();
+    Type to = after.type();
+    type(
+        name,
+        from,
+        to,
+        to == null || (from != null && from.widensTo(to))
+            ? null
+            : from == null
+                ? "unless the column is published as " + to + ", or widens to it"
+                : "a published column cannot change its type in place");
+    if (!parse(before).equals(parse(after))) {
+      changes.add(
+          ContractChange.of(
+              name,
+              "parse: " + parse(before) + " -> " + parse(after),
+              spelled(after),
+              spelled(before)));
+    }
+    boolean isSensitive = Boolean.TRUE.equals(after.sensitive());
+    if (isSensitive != Boolean.TRUE.equals(before.sensitive())) {
+      changes.add(
+          ContractChange.of(
+              name,
+              isSensitive ? "now sensitive" : "no longer sensitive",
+              ChangeEffect.NONE,
+              ChangeEffect.NONE));
+    }
+  }
+
+  private static String parse(ColumnSpec column) {
+    return column.spelling() == null ? "none" : column.spelling().label();
+  }
+
+  private static ChangeEffect spelled(ColumnSpec reader) {
+    if (reader.type() == null || reader.type().isText()) {
+      return ChangeEffect.NONE;
+    }
+    return reader.spelling() == null
+        ? ChangeEffect.unproved("without 'parse', the spelling may be ambiguous or unknown")
+        : ChangeEffect.breaks("values that are not written as " + parse(reader) + " are invalid");
+  }
+
+  private void type(String path, @Nullable Type from, @Nullable Type to, @Nullable String replay) {
+    if (Objects.equals(from, to)) {
+      return;
+    }
+    if (from == null || to == null || from.kind() != to.kind() || !from.isNested()) {
+      changes.add(
+          ContractChange.of(
+                  path,
+                  "type: " + Objects.toString(from, "none") + " -> " + Objects.toString(to, "none"),
+                  TypeCompatibility.reading(from, to),
+                  TypeCompatibility.reading(to, from))
+              .replaying(replay));
+    } else if (from.kind() == Type.Kind.LIST) {
+      type(path + ColumnPath.EACH, from.element(), to.element(), replay);
+    } else {
+      fields(path, new Schema(from.members()), new Schema(to.members()), replay);
+    }
+  }
+
+  private void fields(String path, Schema from, Schema to, @Nullable String replay) {
+    ChangeEffect absent = ChangeEffect.accepts("a field that a value lacks is null");
+    ChangeEffect undeclared = ChangeEffect.breaks("a value with an undeclared field is invalid");
+    for (Field field : to.fields()) {
+      String inner = path + "." + field.name();
+      from.find(field.name())
+          .ifPresentOrElse(
+              before -> type(inner, before.type(), field.type(), replay),
+              () ->
+                  changes.add(
+                      ContractChange.of(inner, "field added as " + field.type(), absent, undeclared)
+                          .replaying(replay)));
+    }
+    from.names().stream()
+        .filter(name -> to.find(name).isEmpty())
+        .forEach(
+            name ->
+                changes.add(
+                    ContractChange.of(path + "." + name, "field removed", undeclared, absent)
+                        .replaying(replay)));
+    if (!from.names().equals(to.names())
+        && Set.copyOf(from.names()).equals(Set.copyOf(to.names()))) {
+      changes.add(
+          ContractChange.of(path, "fields reordered", ChangeEffect.NONE, ChangeEffect.NONE)
+              .replaying(replay));
+    }
+  }
+}

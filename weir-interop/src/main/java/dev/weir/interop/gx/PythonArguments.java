@@ -1,0 +1,51 @@
+package dev.weir.interop.gx;
+
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The arguments of a function or a method, matched with its parameters as Python does it. */
+final class PythonArguments {
+  private final String name;
+  private final Function<String, WeirException> error;
+  private final Map<String, PythonTerm> given = new HashMap<>();
+
+  PythonArguments(PythonTerm call, List<String> parameters, Function<String, WeirException> error) {
+    this.name = call.text() + "()";
+    this.error = error;
+    List<PythonTerm> arguments =
+        call.operands()
+            .subList(call.kind() == PythonTerm.Kind.METHOD ? 1 : 0, call.operands().size());
+    for (int i = 0; i < arguments.size(); i++) {
+      PythonTerm argument = arguments.get(i);
+      boolean isNamed = argument.kind() == PythonTerm.Kind.KEYWORD;
+      if (isNamed && !parameters.contains(argument.text())) {
+        throw error.apply(
+            name
+                + " has no argument '"
+                + argument.text()
+                + "'. "
+                + Names.suggest(argument.text(), parameters));
+      }
+      if (i >= parameters.size()
+          || given.put(
+                  isNamed ? argument.text() : parameters.get(i),
+                  isNamed ? argument.operand(0) : argument)
+              != null) {
+        throw error.apply(name + " has too many arguments.");
+      }
+    }
+  }
+
+  Optional<PythonTerm> get(String parameter) {
+    return Optional.ofNullable(given.get(parameter));
+  }
+
+  PythonTerm require(String parameter) {
+    return get(parameter).orElseThrow(() -> error.apply(name + " needs '" + parameter + "'."));
+  }
+}

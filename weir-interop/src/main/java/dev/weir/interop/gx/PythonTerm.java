@@ -1,0 +1,46 @@
+package dev.weir.interop.gx;
+
+import java.util.List;
+
+/**
+ * A parsed Python expression: a row condition, or what a {@code $PARAMETER} holds.
+ *
+ * @param text the name, the value, the operator, or the name of what is called
+ * @param depth the levels from here down
+ * @param size the terms from here down
+ */
+record PythonTerm(Kind kind, String text, List<PythonTerm> operands, int depth, long size) {
+
+  enum Kind {
+    NAME,
+    NUMBER,
+    TEXT,
+    BOOLEAN,
+    NONE,
+    LIST,
+    OPERATOR,
+    FUNCTION,
+    /** Its first operand is the receiver, and its text may be a path such as {@code str.len}. */
+    METHOD,
+    /** An argument given by name. */
+    KEYWORD
+  }
+
+  static PythonTerm of(Kind kind, String text, List<PythonTerm> operands) {
+    int depth = 0;
+    long size = 1;
+    for (PythonTerm operand : operands) {
+      depth = Math.max(depth, operand.depth);
+      size += operand.size;
+    }
+    return new PythonTerm(kind, text, List.copyOf(operands), depth + 1, size);
+  }
+
+  PythonTerm operand(int index) {
+    return operands.get(index);
+  }
+
+  boolean is(Kind wanted, String spelled) {
+    return kind == wanted && text.equals(spelled);
+  }
+}

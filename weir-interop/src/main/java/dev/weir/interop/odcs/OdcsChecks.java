@@ -1,0 +1,258 @@
+package dev.weir.interop.odcs;
+
+import static dev.weir.core.check.Param.COLUMN;
+import static dev.weir.core.check.Param.COLUMNS;
+
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import dev.weir.core.catalog.SqlChecks;
+import dev.weir.core.check.Args;
+import dev.weir.core.check.Binding;
+import dev.weir.core.check.Bounds;
+import dev.weir.core.check.CheckType;
+import dev.weir.core.check.Operand;
+import dev.weir.core.check.Param;
+import dev.weir.core.check.Ref;
+import dev.weir.core.check.Rule;
+import dev.weir.core.config.Node;
+import dev.weir.core.plan.Frequencies;
+import dev.weir.core.plan.Metric;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** What the standard asks for and the catalogue lacks, built on the catalogue where it can be. */
+final class OdcsChecks {
+  private static final Param<List<Node>> VALUES = Param.values("values", "The values.");
+  private static final Param<Boolean> PERCENT =
+      Param.flag("percent", "Whether the count is taken as a percentage of all rows.", false);
+
+  /**
+   * Through text, so that a double counts as the digits that it prints. A value that the decimal
+   * would round has more places than the step, and so is no multiple.
+   */
+  private static final String IS_MULTIPLE =
+      "case when {column} is not null then coalesce(DECIMAL % {step} = 0 and"
+          + " try_cast(cast(DECIMAL as string) as double) = try_cast(cast({column} as string) as"
+          + " double), false) end";
+
+  static final CheckType NUMBER =
+      readable("number", "a number", column -> column.numeric().value().isNotNull());
+  static final CheckType MOMENT =
+      readable(
+          "timestamp",
+          "a date or a timestamp",
+          column ->
+              Sql.or(
+                  column.temporal().value().isNotNull(),
+                  column.type().isText()
+                      ? column.parsedAs(Type.TIMESTAMPTZ).value().isNotNull()
+                      : Sql.FALSE));
+
+  static final CheckType NOT_MISSING =
+      CheckType.named("not_missing", "No value is null or listed.")
+          .params(COLUMN, VALUES)
+          .says(
+              args ->
+                  args.get(COLUMN) + " must be neither missing nor " + Names.list(args.get(VALUES)))
+          .perRow(
+              on -> {
+                Operand column = on.column();
+                Expr listed = Sql.in(column.value(), on.members(on.get(VALUES), column));
+                return on.rule(
+                    Sql.TRUE, Sql.not(Sql.or(column.isMissing(), listed)), List.of(column));
+              });
+
+  static final CheckType ROW_COUNT =
+      counting(
+          CheckType.named("row_count", "The number of rows meets a condition."),
+          args -> "rows",
+          on -> on.count(Sql.TRUE));
+
+  static final CheckType DUPLICATES =
+      counting(
+          CheckType.named("duplicate_count", "The number of surplus copies meets a condition.")
+              .params(COLUMNS),
+          args -> "rows that repeat an earlier " + Names.list(args.get(COLUMNS)),
+          on -> {
+            List<Expr> keys = on.columns(on.get(COLUMNS)).stream().map(Operand::value).toList();
+            return new Metric(
+                on.repeatedKeys(keys, Sql.or(keys.stream().map(Expr::isNotNull))),
+                List.of(),
+                Sql.aggregate(Agg.SUM, Sql.call(Fn.SUBTRACT, Frequencies.COPIES, Sql.literal(1))));
+          });
+
+  private OdcsChecks() {}
+
+  /** For a type that leaves open which of ours holds its values without loss. */
+  private static CheckType readable(String name, String noun, Function<Operand, Expr> accepts) {
+    return CheckType.named(name, "Each value is " + noun + ".")
+        .params(COLUMN)
+        .says(args -> args.get(COLUMN) + " must be " + noun)
+        .perRow(
+            on ->
+                on.rule(
+                    on.column().value().isNotNull(),
+                    accepts.apply(on.column()),
+                    List.of(on.column())));
+  }
+
+  static CheckType multipleOf(Node step) {
+    return CheckType.named("multiple_of", "Values are multiples of a number.")
+        .params(COLUMN)
+        .says(args -> args.get(COLUMN) + " must be a multiple of " + step)
+        .perRow(
+            on -> {
+              int places = Math.max(on.column().type().scale(), step.number().scale());
+              String decimal =
+                  "try_cast(cast({column} as string) as decimal(38,%d))"
+                      .formatted(Math.min(Type.MAX_PRECISION, places));
+              return holds(
+                  on,
+                  step,
+                  IS_MULTIPLE.replace("DECIMAL", decimal),
+                  Map.of("column", on.get(COLUMN), "step", step));
+            });
+  }
+
+  static CheckType uniqueItems(Node place) {
+    return CheckType.named("unique_items", "No list has an element twice.")
+        .params(COLUMN)
+        .says(args -> "the items of each " + args.get(COLUMN) + " must differ")
+        .perRow(
+            on -> {
+              if (on.column().type().kind() != Type.Kind.LIST) {
+                throw on.column().mismatch("a list");
+              }
+              return holds(
+                  on,
+                  place,
+                  "list_unique({column}) = list_count({column})",
+                  Map.of("column", on.get(COLUMN)));
+            });
+  }
+
+  /** Rounding to 16 bits moves a length by up to 0.4 percent. */
+  static CheckType normalized(Node place) {
+    return CheckType.named("normalized", "Each vector has the Euclidean length 1.")
+        .params(COLUMN)
+        .says(args -> "each " + args.get(COLUMN) + " must have a Euclidean length of 0.99 to 1.01")
+        .perRow(
+            on ->
+                holds(
+                    on,
+                    place,
+                    "sqrt(list_sum([x::double * x::double for x in {column}])) between 0.99 and"
+                        + " 1.01",
+                    Map.of("column", on.get(COLUMN))));
+  }
+
+  /** NaN and infinity fit every format, and engines sort both above the greatest double. */
+  static CheckType fitsFloat(String format, double greatest) {
+    return CheckType.named("fits_" + format, "Values are in the range of a number format.")
+        .params(COLUMN)
+        .says(args -> args.get(COLUMN) + " must be in the range of " + format)
+        .perRow(
+            on -> {
+              Expr size = Sql.call(Fn.ABS, on.column().numeric().value().cast(Type.DOUBLE));
+              return on.rule(
+                  size.isNotNull(),
+                  Sql.or(
+                      Sql.not(size.gt(Sql.literal(greatest))),
+                      size.gt(Sql.literal(Double.MAX_VALUE))),
+                  List.of(on.column()));
+            });
+  }
+
+  private static Rule.PerRow holds(Binding on, Node place, String sql, Map<String, Object> args) {
+    Expr condition = on.condition(Ref.Code.of(place.withValue(sql), false).with(args));
+    return on.rule(condition.isNotNull(), condition, List.of(on.column()));
+  }
+
+  /** A field of a struct, which is required only where the struct is there. */
+  static CheckType requiredIn(String parent) {
+    return CheckType.named("not_null", "No field is missing from a struct.")
+        .params(COLUMN)
+        .says(args -> args.get(COLUMN) + " must not be missing where there is a " + parent)
+        .perRow(
+            on ->
+                on.rule(
+                    on.column(parent).value().isNotNull(),
+                    Sql.not(on.column().isMissing()),
+                    List.of(on.column())));
+  }
+
+  /** Two checks of the same column's values as one, so that a value fails once at most. */
+  static CheckType both(CheckType first, CheckType second) {
+    return CheckType.named("valid", "Values pass two checks.")
+        .params(Sql.concat(first.params(), second.params()).toArray(Param<?>[]::new))
+        .says(args -> first.sentence(args) + " and " + second.sentence(args))
+        .perRow(
+            on ->
+                on.rule(
+                    on.column().value().isNotNull(),
+                    Sql.not(Sql.or(fails(first, on), fails(second, on))),
+                    List.of(on.column())));
+  }
+
+  /** Judges how many rows fail a check of single rows. */
+  static CheckType failures(CheckType check) {
+    return counting(
+        CheckType.named(check.name() + "_failures", "The number of failures meets a condition.")
+            .params(check.params().toArray(Param<?>[]::new)),
+        args -> "rows that break the rule that " + check.sentence(args) + ",",
+        on -> on.count(fails(check, on)));
+  }
+
+  private static Expr fails(CheckType check, Binding on) {
+    return ((Rule.PerRow) check.rule(on)).fails();
+  }
+
+  private static CheckType counting(
+      CheckType.Builder declared, Function<Args, String> what, Function<Binding, Metric> counter) {
+    return declared
+        .params(PERCENT, SqlChecks.OUTSIDE)
+        .bounded()
+        .says(
+            args ->
+                (args.get(PERCENT) ? "the percentage of " : "the number of ")
+                    + what.apply(args)
+                    + SqlChecks.demand(args))
+        .measure(
+            on -> {
+              Metric count = counter.apply(on);
+              Metric all = on.count(Sql.TRUE);
+              return new Rule.Measure(
+                  List.of(count, all),
+                  measured -> {
+                    Number value =
+                        on.get(PERCENT)
+                            ? percent(measured.count(count), measured.count(all))
+                            : (Number) measured.count(count);
+                    return Rule.Observation.harmless(
+                        Bounds.of(on.args()).contain(value) != on.get(SqlChecks.OUTSIDE), value);
+                  });
+            });
+  }
+
+  private static BigDecimal percent(long part, long whole) {
+    return BigDecimal.valueOf(part * 100)
+        .divide(BigDecimal.valueOf(Math.max(1, whole)), MathContext.DECIMAL128);
+  }
+
+  static CheckType unsupported(String why) {
+    return CheckType.named("unsupported", "A rule that Weir cannot run.")
+        .says(args -> "the contract's rule must be met")
+        .measure(
+            on -> {
+              throw WeirException.couldNotRun(why);
+            });
+  }
+}

@@ -1,0 +1,191 @@
+package dev.weir.interop.odcs;
+
+import dev.weir.core.Names;
+import dev.weir.core.config.Node;
+import dev.weir.core.sql.Sql;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A schema object, one of its properties at any depth, the items of an array, or the keys or the
+ * values of a map.
+ *
+ * @param path the column or the path into one; empty for an object
+ * @param parent the path of what holds it
+ */
+record SchemaElement(Node node, String path, String parent) {
+  static final String EACH = "[]";
+  private static final List<String> SHARED_KEYS =
+      List.of(
+          "id",
+          "name",
+          "physicalName",
+          "logicalType",
+          "physicalType",
+          "description",
+          "businessName",
+          "synonyms",
+          "deprecated",
+          "authoritativeDefinitions",
+          "tags",
+          "customProperties",
+          "properties",
+          "relationships",
+          "quality");
+  private static final List<String> OBJECT_KEYS =
+      Sql.concat(SHARED_KEYS, List.of("dataGranularityDescription", "context"));
+  private static final List<String> PROPERTY_KEYS =
+      Sql.concat(
+          SHARED_KEYS,
+          List.of(
+              "primaryKey",
+              "primaryKeyPosition",
+              "logicalTypeOptions",
+              "required",
+              "unique",
+              "partitioned",
+              "partitionKeyPosition",
+              "classification",
+              "encryptedName",
+              "transformSourceObjects",
+              "transformLogic",
+              "transformDescription",
+              "examples",
+              "criticalDataElement",
+              "semanticType",
+              "enum",
+              "map",
+              "items"));
+
+  static SchemaElement object(Node node) {
+    return new SchemaElement(node.allowing(OBJECT_KEYS), "", "");
+  }
+
+  boolean isObject() {
+    return path.isEmpty();
+  }
+
+  boolean isColumn() {
+    return !isObject() && parent.isEmpty();
+  }
+
+  String name() {
+    return node.require("name").text();
+  }
+
+  String physicalName() {
+    return physicalName(node);
+  }
+
+  private static String physicalName(Node node) {
+    Node name = node.get("physicalName").orElseGet(() -> node.require("name"));
+    if (name.text().isBlank()) {
+      throw name.expected("a name");
+    }
+    return name.text();
+  }
+
+  List<String> names() {
+    return List.of(name(), physicalName());
+  }
+
+  /** What SQL and references call an object. A dot would part it into a schema and a table. */
+  String table() {
+    return physicalName().contains(".") ? name().replace('.', '_') : physicalName();
+  }
+
+  boolean flag(String key) {
+    return node.get(key).map(Node::bool).orElse(false);
+  }
+
+  List<Node> list(String key) {
+    return node.get(key).map(Node::items).orElse(List.of());
+  }
+
+  /** The keys of a contract or a column that its custom property {@code weir} holds. */
+  Map<String, Node> ownKeys(List<String> allowed) {
+    Map<String, Node> keys = new LinkedHashMap<>();
+    for (Node custom : list("customProperties")) {
+      if (custom
+          .get("property")
+          .filter(name -> name.toString().equals(OdcsFormat.WEIR))
+          .isPresent()) {
+        keys.putAll(custom.require("value").allowing(allowed).members());
+      }
+    }
+    return keys;
+  }
+
+  List<SchemaElement> properties() {
+    return list("properties").stream()
+        .map(
+            child ->
+                new SchemaElement(
+                    child.allowing(PROPERTY_KEYS),
+                    (isObject() ? "" : path + ".") + physicalName(child),
+                    path))
+        .toList();
+  }
+
+  Optional<SchemaElement> items() {
+    return node.get("items")
+        .map(items -> new SchemaElement(items.allowing(PROPERTY_KEYS), path + EACH, path));
+  }
+
+  /** The key and the value of a map, which a path reaches as the fields of its entries. */
+  private Stream<SchemaElement> entryFields() {
+    List<String> fields = List.of("key", "value");
+    return node.get("map").stream()
+        .flatMap(
+            map ->
+                fields.stream()
+                    .map(
+                        field ->
+                            new SchemaElement(
+                                map.allowing(fields).require(field).allowing(PROPERTY_KEYS),
+                                path + EACH + "." + field,
+                                path + EACH)));
+  }
+
+  List<SchemaElement> withDescendants() {
+    return Stream.concat(
+            Stream.of(this),
+            Stream.of(properties().stream(), items().stream(), entryFields())
+                .flatMap(children -> children)
+                .flatMap(child -> child.withDescendants().stream()))
+        .toList();
+  }
+
+  /** A property of this, or of its items, by either of its names or by its id. */
+  SchemaElement property(String name, Node place) {
+    return items()
+        .map(items -> items.property(name, place))
+        .orElseGet(() -> among(properties(), name, "property", place));
+  }
+
+  static Optional<SchemaElement> find(List<SchemaElement> elements, String name) {
+    return Stream.of("name", "id", "physicalName")
+        .flatMap(
+            key ->
+                elements.stream()
+                    .filter(one -> one.node.get(key).map(Node::text).equals(Optional.of(name))))
+        .findFirst();
+  }
+
+  static SchemaElement among(List<SchemaElement> elements, String name, String what, Node place) {
+    return find(elements, name)
+        .orElseThrow(
+            () ->
+                place.error(
+                    "unknown "
+                        + what
+                        + " '"
+                        + name
+                        + "'. "
+                        + Names.suggest(
+                            name, elements.stream().map(SchemaElement::name).toList())));
+  }
+}
