@@ -45,6 +45,8 @@
     <iceberg.version>1.12.0</iceberg.version>
     <kafka.version>4.4.0</kafka.version>
     <jte.version>3.2.5</jte.version>
+    <!-- The scripts in .ci run the tests with this tag. -->
+    <excludedGroups>slow</excludedGroups>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
   </properties>
 

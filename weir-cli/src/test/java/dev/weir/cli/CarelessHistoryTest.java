@@ -22,6 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * more: {@code -Dweir.histories=FIRST-LAST}.
  */
 class CarelessHistoryTest {
+  private static final String ROWS = "select id, amount from orders order by id, amount";
   private static final int STEPS = 14;
   private static final Pattern NEW_RELEASE = Pattern.compile("Release (\\d+) (has new|rebuilds)");
 
@@ -57,8 +58,7 @@ class CarelessHistoryTest {
       if (isRolledBack) {
         replay();
       }
-      releases.forEach(
-          (release, rows) -> assertThat(rows("--release", release.toString())).isEqualTo(rows));
+      releases.forEach((release, rows) -> assertThat(project.rows(ROWS, release)).isEqualTo(rows));
     } catch (AssertionError e) {
       throw new AssertionError(
           mode + " history:\n" + String.join("\n", log) + "\n" + e.getMessage(), e.getCause());
@@ -111,10 +111,6 @@ class CarelessHistoryTest {
             .formatted(random.nextInt(9)));
   }
 
-  private List<String> rows(String... options) {
-    return project.rows("select id, amount from orders order by id, amount", options);
-  }
-
   private void run() {
     log.add("run");
     TempProject.Result result = project.weir("run", "--no-docs");
@@ -145,7 +141,7 @@ class CarelessHistoryTest {
   }
 
   private List<String> published(TempProject.Result result) {
-    List<String> rows = rows();
+    List<String> rows = project.rows(ROWS);
     Matcher release = NEW_RELEASE.matcher(result.out());
     if (release.find()) {
       releases.put(Long.valueOf(release.group(1)), rows);
@@ -157,7 +153,7 @@ class CarelessHistoryTest {
     long target = List.copyOf(releases.keySet()).get(random.nextInt(releases.size()));
     log.add("rollback " + target);
     project.weir("rollback", String.valueOf(target)).exits(0);
-    assertThat(rows()).isEqualTo(releases.get(target));
+    assertThat(project.rows(ROWS)).isEqualTo(releases.get(target));
     releases.put(releases.lastKey() + 1, releases.get(target));
     isRolledBack = true;
   }

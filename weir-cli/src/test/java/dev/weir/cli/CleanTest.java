@@ -61,10 +61,7 @@ class CleanTest extends ProjectTest {
     assertThat(project.files("lake/tables/total/data")).hasSize(2);
     assertThat(project.files("lake/raw")).isEqualTo(raw);
     assertThat(
-            project.rows(
-                "select count(*), min(t.amount), min(one) from orders, total t, fixed",
-                "--release",
-                "2"))
+            project.rows("select count(*), min(t.amount), min(one) from orders, total t, fixed", 2))
         .containsExactly("2|20|1");
     assertThat(StockIcebergTest.records(project, "tables.orders", 3)).isEqualTo(3);
     try (JdbcCatalog catalog = StockIcebergTest.open(project)) {
@@ -130,7 +127,7 @@ class CleanTest extends ProjectTest {
     assertThat(project.files("lake/tables/orders/metadata").keySet())
         .filteredOn(file -> file.toString().endsWith(".json"))
         .hasSize(11);
-    assertThat(project.rows("from total", "--release", "1")).containsExactly("10");
+    assertThat(project.rows("from total", 1)).containsExactly("10");
   }
 
   @Test

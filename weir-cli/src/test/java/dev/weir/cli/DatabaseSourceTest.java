@@ -20,8 +20,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -248,7 +248,8 @@ class DatabaseSourceTest extends DatabaseProject {
   }
 
   @Test
-  @EnabledIfSystemProperty(named = "weir.mysql", matches = ".+")
+  @Tag("slow")
+  @Tag("mariadb")
   void aTableIsNotSwappedDuringAReadInMySql() {
     String url = System.getProperty("weir.mysql");
     project.write("weir.yml", "connections: {shop: '" + url + "'}");

@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.TimeZone;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -183,7 +183,8 @@ class DatabaseTypesTest extends DatabaseProject {
 
   /** It needs a server and a driver: {@code -Dweir.mysql=URL} names a database to write in. */
   @Test
-  @EnabledIfSystemProperty(named = "weir.mysql", matches = ".+")
+  @Tag("slow")
+  @Tag("mariadb")
   void mySqlKeepsWhatItsDriversWouldChange() {
     String url = System.getProperty("weir.mysql");
     project.write("weir.yml", "connections: {shop: '" + url + "'}");

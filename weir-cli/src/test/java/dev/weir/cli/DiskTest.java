@@ -11,14 +11,15 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
 /**
  * Runs on the disk of {@code .ci/faulty-disk.c}, which {@code .ci/faults} loads into this process.
  */
-@EnabledIfEnvironmentVariable(named = "FAULTY_DISK", matches = ".+")
+@Tag("slow")
+@Tag("faulty-disk")
 @Timeout(600)
 class DiskTest {
   private static final long UNLIMITED = -1;

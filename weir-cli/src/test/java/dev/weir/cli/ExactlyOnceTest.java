@@ -3,6 +3,7 @@ package dev.weir.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Pause;
+import dev.weir.pipeline.fixture.Waiting;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -18,8 +19,8 @@ import java.util.Random;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Kills followers and the broker while messages come. {@code .ci/streams} does it at full size. */
 class ExactlyOnceTest extends TopicTest {
@@ -94,7 +95,7 @@ class ExactlyOnceTest extends TopicTest {
    * As when a replica that was behind becomes the leader: the broker loses the ends of two logs.
    */
   @Test
-  @EnabledIfSystemProperty(named = KillTest.THOROUGH, matches = ".+")
+  @Tag("slow")
   void aTruncatedLogBlocksEvenIfItHasGrownAgain() throws IOException {
     KafkaBroker.Stream regrown = broker.newTopic(1);
     project.contract("clicks", topic.from() + CLICKS);

@@ -3,6 +3,7 @@ package dev.weir.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.pipeline.fixture.Waiting;
 import dev.weir.testkit.PostgresServer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,8 +14,8 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 class FollowTest extends TopicTest {
   private final Receiver hook = new Receiver();
@@ -94,7 +95,7 @@ class FollowTest extends TopicTest {
   }
 
   @Test
-  @EnabledIfSystemProperty(named = KillTest.THOROUGH, matches = ".+")
+  @Tag("slow")
   void outlastsALostCatalogAndReadsDatabases() throws IOException {
     PostgresServer.Database database = project.usePostgres();
     project.write(

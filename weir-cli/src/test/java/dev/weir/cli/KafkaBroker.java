@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Scratch;
 import dev.weir.core.sql.Sql;
+import dev.weir.pipeline.fixture.Waiting;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

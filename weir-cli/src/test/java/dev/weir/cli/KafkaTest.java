@@ -9,6 +9,7 @@ import dev.weir.core.Pause;
 import dev.weir.core.Progress;
 import dev.weir.core.contract.Project;
 import dev.weir.core.source.Topic;
+import dev.weir.pipeline.fixture.Waiting;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

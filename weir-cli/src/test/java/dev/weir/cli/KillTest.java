@@ -26,9 +26,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -170,7 +170,7 @@ class KillTest extends ProjectTest {
   }
 
   @Test
-  @EnabledIfSystemProperty(named = THOROUGH, matches = ".+")
+  @Tag("slow")
   void killedRunsLoseNothingOnPostgres() throws Exception {
     killRuns(true);
   }
@@ -231,7 +231,7 @@ class KillTest extends ProjectTest {
   }
 
   @Test
-  @EnabledIfSystemProperty(named = THOROUGH, matches = ".+")
+  @Tag("slow")
   void killedCleanAndRelocateLeaveEveryKeptRelease() throws Exception {
     open(false);
     Random random = new Random(SEED);
@@ -260,7 +260,7 @@ class KillTest extends ProjectTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  @EnabledIfSystemProperty(named = THOROUGH, matches = ".+")
+  @Tag("slow")
   void pausedRunThatLostItsLeaseCannotCommit(boolean isOnPostgres) throws Exception {
     open(isOnPostgres);
     shop.deliver();
@@ -276,7 +276,7 @@ class KillTest extends ProjectTest {
   }
 
   @Test
-  @EnabledIfSystemProperty(named = THOROUGH, matches = ".+")
+  @Tag("slow")
   void runPausedInsideItsCommitIsOvertakenOnPostgres() throws Exception {
     open(true);
     shop.deliver();

@@ -100,7 +100,7 @@ class LakeDamageTest extends ProjectTest {
     project.weir("replay", "orders", "--dry-run").exits(0);
     project.weir("status").exits(3).says(DAMAGED);
     project.weir("replay", "orders").exits(0);
-    assertThat(project.rows("select id from orders", "--release", "1")).containsExactly("1");
+    assertThat(project.rows("select id from orders", 1)).containsExactly("1");
     project.weir("sql", "from orders", "--release", "2").exits(3).says("was lost to damage");
     project.weir("rollback", "2").exits(3).says("was lost to damage");
     project.weir("clean").exits(0);
@@ -141,13 +141,13 @@ class LakeDamageTest extends ProjectTest {
     project.weir("replay", "orders").exits(0);
     project.weir("clean").exits(0);
     list.restore();
-    assertThat(project.rows("from orders", "--release", "2")).hasSize(2);
+    assertThat(project.rows("from orders", 2)).hasSize(2);
 
     Files.delete(list.file());
     Files.move(home, moved.root());
     moved.weir("relocate").exits(0);
     assertThat(moved.ids()).containsExactly("1", "2");
-    assertThat(moved.rows("from orders", "--release", "1")).hasSize(1);
+    assertThat(moved.rows("from orders", 1)).hasSize(1);
     moved.weir("sql", "from orders", "--release", "2").exits(3).says("was lost to damage");
   }
 

@@ -242,14 +242,10 @@ class LakeModelTest {
 
   private void verify(int number) {
     Published release = releases.get(number - 1);
-    assertThat(project.rows("select * from orders", "--release", String.valueOf(number)))
+    assertThat(project.rows("select * from orders", number))
         .containsExactlyInAnyOrderElementsOf(
             rows(release.drops).stream().map(Row::toString).toList());
-    assertThat(
-            project.rows(
-                "select n, (select count(*) from customers) from total",
-                "--release",
-                String.valueOf(number)))
+    assertThat(project.rows("select n, (select count(*) from customers) from total", number))
         .containsExactly(
             release.total
                 + "|"

@@ -9,8 +9,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 class LostConnectionTest extends ProjectTest {
   private static final int STRIDE = 5;
@@ -57,7 +57,7 @@ class LostConnectionTest extends ProjectTest {
   }
 
   @Test
-  @EnabledIfSystemProperty(named = KillTest.THOROUGH, matches = ".+")
+  @Tag("slow")
   void lossAtAnyPointLeavesAWholeRelease() {
     shop.deliver();
     int failures = 0;

@@ -50,8 +50,7 @@ class MergeTest extends ProjectTest {
     project.run(0);
     assertThat(table()).containsExactly("1|5|10", "2|5|21", "3|6|31", "4|1|41", "5|1|50");
     assertThat(counts()).containsExactly("5|5|0|1", "5|5|0|2");
-    assertThat(project.rows("select amount from orders where id = 2", "--release", "1"))
-        .containsExactly("20");
+    assertThat(project.rows("select amount from orders where id = 2", 1)).containsExactly("20");
   }
 
   @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.result.TableStatus;
+import dev.weir.pipeline.fixture.TimedProject;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;

@@ -83,8 +83,7 @@ class QuarantineTest extends ProjectTest {
     project.deliver(1, "orders", "id,amount,note", "1,10,a", "2,1,a");
     project.run(0);
     assertThat(project.rows("from quarantine.orders")).isEmpty();
-    assertThat(project.rows("select line from quarantine.orders", "--release", "1"))
-        .containsExactly("3");
+    assertThat(project.rows("select line from quarantine.orders", 1)).containsExactly("3");
   }
 
   @Test

@@ -73,9 +73,7 @@ class ReleasePropertiesTest {
       play(Action.RUN, ++step, project, model);
       assertThat(project.releases()).hasSameSizeAs(model.releases);
       for (int release = 1; release <= model.releases.size(); release++) {
-        assertThat(
-                project.rows(
-                    "select id from orders order by id", "--release", String.valueOf(release)))
+        assertThat(project.rows("select id from orders order by id", release))
             .isEqualTo(model.releases.get(release - 1));
       }
       assertThat(project.rows("select coalesce(sum(loaded), 0) from quality.deliveries"))

@@ -47,9 +47,9 @@ class ReleaseTest extends ProjectTest {
 
     assertThat(project.rows("from orders")).containsExactly("1|10|null", "2|5000000000|big");
     assertThat(project.rows("from total")).containsExactly("big|2");
-    assertThat(project.rows("select *, typeof(amount) from orders", "--release", "1"))
+    assertThat(project.rows("select *, typeof(amount) from orders", 1))
         .containsExactly("1|10|INTEGER");
-    assertThat(project.rows("from total", "--release", "1")).containsExactly("10");
+    assertThat(project.rows("from total", 1)).containsExactly("10");
     project.weir("sql", "from orders", "--release", "3").exits(2).says("The releases are 1 to 2");
   }
 
@@ -88,7 +88,7 @@ class ReleaseTest extends ProjectTest {
     project.contract("notes", "from: {files: 'inbox/*/notes.csv'}");
     project.deliver(2, "notes", "a,b", "1,x");
     project.run(0);
-    assertThat(project.rows("from orders", "--release", "2")).containsExactly("1|10");
+    assertThat(project.rows("from orders", 2)).containsExactly("1|10");
     project.weir("sql", "from notes", "--release", "1").exits(2).says("not in release 1");
   }
 

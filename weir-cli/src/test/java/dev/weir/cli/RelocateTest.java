@@ -40,7 +40,7 @@ class RelocateTest extends ProjectTest {
     there.orders(3, "3,30");
     there.run(0);
     there.weir("clean").exits(0);
-    assertThat(there.rows("from orders, total", "--release", "1")).containsExactly("1|10|10");
+    assertThat(there.rows("from orders, total", 1)).containsExactly("1|10|10");
     assertThat(there.rows("from total")).containsExactly("60");
     for (int release = 1; release <= 3; release++) {
       assertThat(StockIcebergTest.records(there, "tables.orders", release)).isEqualTo(release);

@@ -47,10 +47,8 @@ class ReplayTest {
     assertThat(project.rows("select * from quarantine.orders")).isEmpty();
     assertThat(project.rows("select state, loaded, quarantined, release from quality.deliveries"))
         .containsExactly("published|2|0|2", "skipped|null|null|null", "published|1|0|2");
-    assertThat(project.rows("select id + 1, amount from orders", "--release", "1"))
-        .containsExactly("2|10");
-    assertThat(project.rows("select line from quarantine.orders", "--release", "1"))
-        .containsExactly("3");
+    assertThat(project.rows("select id + 1, amount from orders", 1)).containsExactly("2|10");
+    assertThat(project.rows("select line from quarantine.orders", 1)).containsExactly("3");
     project.orders(4, "A4,1");
     project.run(0);
     assertThat(project.ids()).hasSize(4);

@@ -35,8 +35,7 @@ class RollbackTest extends ProjectTest {
         .exits(0)
         .says("Release 3 has the state of release 1", "replay orders", "skip 2");
     assertThat(state()).isEqualTo("[1]|1|0|1");
-    assertThat(project.rows("select id from orders order by id", "--release", "2"))
-        .containsExactly("1", "2");
+    assertThat(project.rows("select id from orders order by id", 2)).containsExactly("1", "2");
     project.orders(3, "3,30");
     project.run(1).says("must be replayed or skipped");
     project.weir("status").exits(1);
@@ -83,7 +82,7 @@ columns: {id: text, amount: int, note: text}
     assertThat(project.rows("select typeof(id), * from orders order by id"))
         .containsExactly("INTEGER|1|10", "INTEGER|2|20");
     assertThat(project.rows("select * from more")).isEmpty();
-    assertThat(project.rows("select * from orders order by id", "--release", "" + latest))
+    assertThat(project.rows("select * from orders order by id", latest))
         .containsExactly("1|10|null", "2|20|null", "3|1|a", "x|1|null");
     project.weir("rollback", "" + latest).exits(0);
     project.deliver(4, "orders", "id,amount,note", "4,1,b");

@@ -79,7 +79,7 @@ class S3LakeTest {
         .doesNotContain("raw", "tables");
     dropCache();
     assertThat(project.ids()).containsExactly("1", "2");
-    assertThat(project.rows("select id from orders", "--release", "1")).containsExactly("1");
+    assertThat(project.rows("select id from orders", 1)).containsExactly("1");
     dropCache();
     project.weir("rows", "orders", "id_unique", "--format", "csv").says("1,30");
     project.weir("status").says("blocked");

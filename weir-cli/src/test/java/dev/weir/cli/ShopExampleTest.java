@@ -56,7 +56,7 @@ class ShopExampleTest {
         file, shop.read(file).replace(",lost,", ",refunded,").replaceAll("(?m)^5070,.*\n", ""));
     shop.run(0).says("Release 2");
     assertThat(shop.rows(COUNTS)).containsExactly("193|368|49");
-    assertThat(shop.rows(COUNTS, "--release", "1")).containsExactly("173|327|44");
+    assertThat(shop.rows(COUNTS, 1)).containsExactly("173|327|44");
   }
 
   @Test

@@ -157,7 +157,7 @@ class StockIcebergTest extends ProjectTest {
         "from: {files: 'inbox/*/orders.csv'}\ncolumns: {id: int}\nextra_columns: ignore\n");
     project.weir("replay", "orders").exits(0);
     for (int release = 4; release <= 6; release++) {
-      assertThat(project.rows("select id from orders", "--release", "" + release)).hasSize(6);
+      assertThat(project.rows("select id from orders", release)).hasSize(6);
     }
     project.weir("rollback", "4").exits(0);
     project.contract(
@@ -320,8 +320,7 @@ class StockIcebergTest extends ProjectTest {
       assertThat(orders.schema().findField("id")).isEqualTo(before.findField("id"));
       assertThat(before.findField(orders.schema().findField("amount").fieldId())).isNull();
     }
-    assertThat(project.rows("select sum(amount) from orders", "--release", "2"))
-        .containsExactly("60");
+    assertThat(project.rows("select sum(amount) from orders", 2)).containsExactly("60");
     assertThat(opened("tables.orders", Expressions.equal("amount", new BigDecimal("30.00"))))
         .containsExactly(2L);
   }

@@ -43,7 +43,8 @@ class StoredFormatTest {
     assertThat(answers).hasSize(47);
     for (String answer : answers) {
       List<String> lines = answer.strip().lines().toList();
-      assertThat(String.join("\n", project.rows(lines.get(1), lines.get(0))))
+      long release = Long.parseLong(lines.get(0).substring(StoredLake.RELEASE.length()));
+      assertThat(String.join("\n", project.rows(lines.get(1), release)))
           .as("%s %s", lines.get(0), lines.get(1))
           .isEqualTo(String.join("\n", lines.subList(2, lines.size())));
     }

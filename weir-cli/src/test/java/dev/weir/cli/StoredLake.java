@@ -18,6 +18,9 @@ import java.util.zip.ZipOutputStream;
 final class StoredLake {
   static final String ANSWERS = "answers.txt";
 
+  /** Precedes the number of the release in the first line of each answer. */
+  static final String RELEASE = "--release=";
+
   private static final Map<String, String> CONTRACTS =
       Map.of(
           "customers",
@@ -126,18 +129,18 @@ final class StoredLake {
     StringBuilder answers = new StringBuilder();
     List<String> releases = project.releases();
     for (String release : releases) {
-      String option = "--release=" + release;
+      long number = Long.parseLong(release);
       for (String table :
           "customers orders prices revenue hub_customer people clicks stock quarantine.orders quarantine.clicks violations.revenue__modest quality.deliveries quality.results quality.releases"
               .split(" ", -1)) {
         if (!table.startsWith("quality.") || release.equals(releases.get(releases.size() - 1))) {
           List<String> columns =
               project.rows(
-                  "select '\"' || column_name || '\"' from (describe " + table + ")", option);
+                  "select '\"' || column_name || '\"' from (describe " + table + ")", number);
           String query =
               "select " + String.join(", ", columns) + " from " + table + " order by all";
-          answers.append(option).append('\n').append(query).append('\n');
-          project.rows(query, option).forEach(row -> answers.append(row).append('\n'));
+          answers.append(RELEASE).append(release).append('\n').append(query).append('\n');
+          project.rows(query, number).forEach(row -> answers.append(row).append('\n'));
           answers.append('\n');
         }
       }

@@ -12,9 +12,9 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -62,7 +62,8 @@ class TimeoutTest extends DatabaseProject {
 
   /** {@code .ci/mariadb} runs this. */
   @Test
-  @EnabledIfSystemProperty(named = "weir.mysql", matches = ".+")
+  @Tag("slow")
+  @Tag("mariadb")
   void aLockInMySql() throws SQLException {
     String url = System.getProperty("weir.mysql");
     TempProject.execute(url, "drop table if exists orders");
@@ -70,7 +71,8 @@ class TimeoutTest extends DatabaseProject {
   }
 
   @Test
-  @EnabledIfSystemProperty(named = "weir.mysql", matches = ".+")
+  @Tag("slow")
+  @Tag("mariadb")
   void aQueryWithoutEndInMySql() {
     connectTo(System.getProperty("weir.mysql"), "query_timeout: 1s");
     query("select sleep(100) as id");

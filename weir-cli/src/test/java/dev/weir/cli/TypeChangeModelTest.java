@@ -258,7 +258,7 @@ class TypeChangeModelTest {
 
   /** In the query, {} stands where another engine names the release. */
   private void expect(long release, String query, List<String> expected) {
-    assertThat(project.rows(query.replace("{}", ""), "--release", "" + release))
+    assertThat(project.rows(query.replace("{}", ""), release))
         .as("release %d: %s", release, query)
         .isEqualTo(expected);
     answers.add(answer(release, query, expected));

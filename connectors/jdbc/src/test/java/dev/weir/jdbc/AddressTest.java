@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Yaml;
+import dev.weir.testkit.NeedsPostgres;
 import dev.weir.testkit.PostgresServer;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -15,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@NeedsPostgres
 class AddressTest {
   private static final String PASSWORD = "p@ss/w:rd#%+?";
   private static final PostgresServer.Database DATABASE = PostgresServer.newDatabase();

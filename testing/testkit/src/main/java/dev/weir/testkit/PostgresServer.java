@@ -17,22 +17,28 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Assumptions;
 
 /**
- * A real PostgreSQL on a free loopback port: one server for each JVM, and a new database for each
- * test. Its collation and time zone are not the neutral ones, so that code which relies on them
- * fails.
+ * Runs a real PostgreSQL on a free loopback port, with one server for each JVM and a new database
+ * for each test. Its collation and time zone are not the neutral ones, so that code which relies on
+ * them fails.
  */
 public final class PostgresServer {
   public static final String USER = "weir";
   public static final String PASSWORD = "pg-s3cret";
 
-  /** Waits on its standard input, so the server stops however the JVM ends. */
+  static final String NOT_INSTALLED =
+      "This needs PostgreSQL 15 or newer. Install it, and put initdb on PATH or name its folder"
+          + " with -Dweir.postgres.";
+
+  /** The script waits on its standard input, so the server stops however the JVM ends. */
   private static final String SCRIPT =
       """
       bin=$1 port=$2 home=$(mktemp -d)
@@ -56,7 +62,7 @@ public final class PostgresServer {
 
   /** One database of the server. */
   public record Database(int port, String name) {
-    /** Without user and password. */
+    /** Returns the URL without user and password. */
     public String jdbcUrl() {
       return "jdbc:postgresql://127.0.0.1:" + port + "/" + name;
     }
@@ -65,7 +71,7 @@ public final class PostgresServer {
       return jdbcUrl() + "?user=" + USER + "&password=" + PASSWORD;
     }
 
-    /** As {@code psql} takes it, with user and password. */
+    /** Returns the address as {@code psql} takes it, with user and password. */
     public String uri() {
       return "postgresql://" + USER + ":" + PASSWORD + "@127.0.0.1:" + port + "/" + name;
     }
@@ -86,7 +92,7 @@ public final class PostgresServer {
       }
     }
 
-    /** The first column of a query, as text. */
+    /** Returns the first column of a query, as text. */
     public List<String> column(String query) {
       try (Connection connection = connect();
           Statement statement = connection.createStatement();
@@ -120,9 +126,15 @@ public final class PostgresServer {
     }
   }
 
-  /** An empty database. The first call starts the server. */
+  /**
+   * Creates an empty database. The first call starts the server. Where PostgreSQL is not installed,
+   * the calling test is skipped.
+   */
   public static synchronized Database newDatabase() {
     if (running == null) {
+      if (!isInstalled()) {
+        Assumptions.abort(NOT_INSTALLED);
+      }
       try {
         running = new PostgresServer();
       } catch (IOException e) {
@@ -170,21 +182,31 @@ public final class PostgresServer {
     keeper.onExit().completeOnTimeout(keeper, 3, TimeUnit.SECONDS).join();
   }
 
-  /** The folder of {@code initdb} and {@code pg_ctl}, which Debian keeps off the path. */
+  /** Returns the folder of {@code initdb}, {@code pg_ctl} and {@code psql}. */
   public static Path programs() {
+    return findPrograms().orElseThrow(() -> new IllegalStateException(NOT_INSTALLED));
+  }
+
+  public static boolean isInstalled() {
+    return findPrograms().isPresent();
+  }
+
+  private static Optional<Path> findPrograms() {
+    String named = System.getProperty("weir.postgres");
+    return (named == null ? usualFolders() : Stream.of(Path.of(named)))
+        .filter(folder -> Files.isExecutable(folder.resolve("initdb")))
+        .findFirst();
+  }
+
+  /** Debian keeps the programs off the path, in a folder for each version. */
+  private static Stream<Path> usualFolders() {
     File[] versions = new File("/usr/lib/postgresql").listFiles();
     return Stream.concat(
-            Stream.of(Objects.requireNonNullElse(versions, new File[0]))
-                .sorted(Comparator.reverseOrder())
-                .map(version -> version.toPath().resolve("bin")),
-            Pattern.compile(File.pathSeparator)
-                .splitAsStream(System.getenv().getOrDefault("PATH", ""))
-                .map(Path::of))
-        .filter(folder -> Files.isExecutable(folder.resolve("initdb")))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalStateException(
-                    "These tests need PostgreSQL 15 or newer: install it, or put initdb on PATH."));
+        Stream.of(Objects.requireNonNullElse(versions, new File[0]))
+            .sorted(Comparator.reverseOrder())
+            .map(version -> version.toPath().resolve("bin")),
+        Pattern.compile(File.pathSeparator)
+            .splitAsStream(System.getenv().getOrDefault("PATH", ""))
+            .map(Path::of));
   }
 }

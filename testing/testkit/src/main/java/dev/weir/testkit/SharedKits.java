@@ -20,20 +20,22 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /**
  * The Great Expectations conformance kit and the pitfalls, from the folder that {@code
- * -Dweir.shared} names. {@code .ci/conformance} holds the embedded engine to their expected
- * answers.
+ * -Dweir.shared} names. Without that folder there are no cases. {@code .ci/conformance} holds the
+ * embedded engine to their expected answers.
  */
 public interface SharedKits extends EngineUnderTest {
   @TestFactory
-  @EnabledIfSystemProperty(named = "weir.shared", matches = ".+")
   default Stream<DynamicTest> sharedKits() throws IOException {
+    String shared = System.getProperty("weir.shared", "");
+    if (shared.isEmpty()) {
+      return Stream.empty();
+    }
     List<Path> folders = new ArrayList<>();
     for (String kit : List.of("gx-conformance", "pitfalls")) {
-      try (Stream<Path> entries = Files.list(Path.of(System.getProperty("weir.shared"), kit))) {
+      try (Stream<Path> entries = Files.list(Path.of(shared, kit))) {
         List<Path> cases =
             entries.filter(entry -> Files.exists(entry.resolve("suite.json"))).sorted().toList();
         assertThat(cases).as("the cases of %s", kit).isNotEmpty();
