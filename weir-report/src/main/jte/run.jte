@@ -1,12 +1,12 @@
 @import dev.weir.core.Plural
-@import dev.weir.core.result.State
+@import dev.weir.core.result.DeliveryState
 @import dev.weir.core.result.Status
 @import dev.weir.core.result.Verdict
 @param RunView view
 !{var site = view.site;}
 !{var sections = view.sections;}
-!{var counted = view.isCheck() ? view.batches.get(0).state() : State.PUBLISHED;}
-!{var withheld = view.isCheck() ? 0 : view.sum(State.BLOCKED, Verdict::delivered);}
+!{var counted = view.isCheck() ? view.batches.get(0).state() : DeliveryState.PUBLISHED;}
+!{var withheld = view.isCheck() ? 0 : view.sum(DeliveryState.BLOCKED, Verdict::delivered);}
 @template.layout(site = site, title = view.isCheck() ? view.headline() : "Run " + view.number + ": " + view.headline(), current = "", body = @`
 <header class="hero ${view.badge().style()}">
   <p class="eyebrow">@if(view.isCheck())Check@else Run ${view.number}@endif · @template.time(view.at())@if(view.number > site.expired() + 1) · <a href="${site.run(view.number - 1)}">the run before</a>@endif</p>
@@ -14,7 +14,7 @@
   <p>${Plural.number(view.checks(status -> status == Status.PASSED))} of ${Plural.of(view.checks(status -> true), "check")} passed.@if(!view.isCheck()) ${view.consequence()}@endif</p>
 </header>
 @if(!view.isCheck())
-@for(var block : view.in(State.BLOCKED).stream().limit(20).toList())
+@for(var block : view.in(DeliveryState.BLOCKED).stream().limit(20).toList())
   <article class="card alert bad" data-item="bad">
     <div class="title"><h2>@template.link(site, block.table())</h2>@template.badge(Badge.of(block))@if(block.path() != null)<span class="path">${Display.prose(block.path())}</span>@endif</div>
     <p>${Display.prose(Outcomes.reason(block))}@if(!Outcomes.isUndone(block)) Nothing of it was loaded.@endif</p>

@@ -2,20 +2,20 @@ package dev.weir.api;
 
 import dev.weir.core.Json;
 import dev.weir.core.WeirException;
-import dev.weir.core.catalog.Catalogue;
+import dev.weir.core.builtin.CheckRegistry;
+import dev.weir.core.builtin.SqlTemplateChecks;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.config.ConfigFile;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
-import dev.weir.core.config.Yaml;
+import dev.weir.core.config.YamlParser;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractFiles;
-import dev.weir.core.contract.Definitions;
-import dev.weir.core.contract.Settings;
-import dev.weir.core.contract.Suites;
-import dev.weir.core.contract.Variables;
+import dev.weir.core.contract.SuiteReader;
 import dev.weir.core.gate.FileCheck;
-import dev.weir.core.source.OriginType;
+import dev.weir.core.origin.OriginType;
+import dev.weir.core.settings.Settings;
+import dev.weir.core.settings.VariableExpansion;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -40,8 +40,8 @@ public final class Suite {
       Map<String, String> parameters,
       Map<String, CheckType> types) {
     this.contract =
-        Suites.read(
-            Variables.inSuite(withoutUnknownSource(root), environment()),
+        SuiteReader.read(
+            VariableExpansion.inSuite(withoutUnknownSource(root), environment()),
             text,
             file,
             table,
@@ -65,13 +65,18 @@ public final class Suite {
   public static Suite load(Path file, String table, Map<String, String> parameters) {
     String text = ConfigFile.read(file, file.toString());
     return new Suite(
-        Suites.parse(text, file.toString()), text, file, table, parameters, checkTypesFor(file));
+        SuiteReader.parse(text, file.toString()),
+        text,
+        file,
+        table,
+        parameters,
+        checkTypesFor(file));
   }
 
   /** Reads YAML or JSON; {@code table} is the name by which its SQL reads the data. */
   public static Suite parse(String table, String text) {
     return new Suite(
-        Yaml.parse(text, table), text, fileOf(table), table, Map.of(), Catalogue.types());
+        YamlParser.parse(text, table), text, fileOf(table), table, Map.of(), CheckRegistry.types());
   }
 
   /** Starts a suite in code; {@code table} is the name by which its SQL reads the data. */
@@ -88,13 +93,16 @@ public final class Suite {
   }
 
   private static Map<String, CheckType> checkTypesFor(Path file) {
-    return Definitions.addTo(
-        Catalogue.types(),
+    return SqlTemplateChecks.addTo(
+        CheckRegistry.types(),
         ContractFiles.projectOf(file)
             .map(project -> project.resolve(Settings.FILE))
             .filter(Files::exists)
-            .map(settings -> Yaml.parse(ConfigFile.read(settings, Settings.FILE), Settings.FILE))
-            .flatMap(settings -> Variables.inSettings(settings, environment()).get("define")));
+            .map(
+                settings ->
+                    YamlParser.parse(ConfigFile.read(settings, Settings.FILE), Settings.FILE))
+            .flatMap(
+                settings -> VariableExpansion.inSettings(settings, environment()).get("define")));
   }
 
   /** The caller brings the data, so a contract must load without the module of its source. */
@@ -167,7 +175,7 @@ public final class Suite {
           fileOf(table),
           table,
           Map.of(),
-          Catalogue.types());
+          CheckRegistry.types());
     }
 
     private Builder describe(String column, String key, Object value) {

@@ -12,7 +12,7 @@ import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.DatabaseCheck;
 import dev.weir.core.gate.FileCheck;
-import dev.weir.core.source.InputHints;
+import dev.weir.core.input.InputHints;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,14 +1,14 @@
 package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
-import dev.weir.core.catalog.Catalogue;
+import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Outputs;
-import dev.weir.core.contract.Settings;
-import dev.weir.core.contract.Suites;
+import dev.weir.core.contract.SuiteReader;
 import dev.weir.core.engine.Planning;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.project.OutputFileGuard;
 import dev.weir.core.result.Verdict;
+import dev.weir.core.settings.Settings;
 import dev.weir.notify.JunitXml;
 import dev.weir.report.docs.DataDocs;
 import dev.weir.report.json.ValidationJson;
@@ -100,7 +100,7 @@ final class CheckCommand implements Subcommand {
 
   @Override
   public ExitCode run(Weir weir) {
-    Outputs outputs =
+    OutputFileGuard outputs =
         weir.outputs()
             .option("--html", html)
             .option("--junit", junit)
@@ -112,11 +112,11 @@ final class CheckCommand implements Subcommand {
     Settings settings = argument.settings();
     CheckedData checked = new CheckedData(this, argument);
     Contract contract =
-        Suites.read(
+        SuiteReader.read(
             suite,
             checked.name(),
             parameters,
-            settings == null ? Catalogue.types() : settings.checkTypes(),
+            settings == null ? CheckRegistry.types() : settings.checkTypes(),
             weir.environment(),
             weir::warn);
     input.requireEffect(List.of(data));

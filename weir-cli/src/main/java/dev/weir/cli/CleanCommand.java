@@ -3,7 +3,7 @@ package dev.weir.cli;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Plural;
 import dev.weir.core.config.Node;
-import dev.weir.core.contract.Settings;
+import dev.weir.core.settings.Settings;
 import dev.weir.lake.upkeep.Clean;
 import dev.weir.lake.upkeep.Retention;
 import java.util.Optional;

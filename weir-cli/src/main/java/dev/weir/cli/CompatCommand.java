@@ -5,7 +5,7 @@ import dev.weir.core.compat.Compatibility;
 import dev.weir.core.compat.CompatibilityLevel;
 import dev.weir.core.compat.ContractChange;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Suites;
+import dev.weir.core.contract.SuiteReader;
 import dev.weir.interop.compat.ContractComparison;
 import dev.weir.report.text.CompatibilityText;
 import java.util.List;
@@ -65,6 +65,7 @@ final class CompatCommand implements Subcommand {
     return ContractCommand.read(
         weir,
         name,
-        (file, types) -> Suites.read(file, name, Map.of(), types, weir.environment(), weir::warn));
+        (file, types) ->
+            SuiteReader.read(file, name, Map.of(), types, weir.environment(), weir::warn));
   }
 }

@@ -3,11 +3,11 @@ package dev.weir.cli;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
-import dev.weir.core.catalog.Catalogue;
+import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Project;
-import dev.weir.core.contract.Settings;
+import dev.weir.core.project.Project;
+import dev.weir.core.settings.Settings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -38,6 +38,7 @@ final class ContractCommand implements Subcommand {
       }
       return Project.readIfAny(project).contract(name);
     }
-    return reader.apply(Path.of(name), project == null ? Catalogue.types() : project.checkTypes());
+    return reader.apply(
+        Path.of(name), project == null ? CheckRegistry.types() : project.checkTypes());
   }
 }

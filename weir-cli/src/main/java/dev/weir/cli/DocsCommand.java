@@ -5,9 +5,9 @@ import dev.weir.core.Printable;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
-import dev.weir.core.contract.Project;
-import dev.weir.core.contract.Settings;
-import dev.weir.core.journal.Survey;
+import dev.weir.core.journal.TableStatistics;
+import dev.weir.core.project.Project;
+import dev.weir.core.settings.Settings;
 import dev.weir.pipeline.run.Reports;
 import dev.weir.report.docs.DataDocs;
 import dev.weir.report.docs.Publisher;
@@ -59,7 +59,7 @@ final class DocsCommand implements Subcommand {
         Project.read(settings),
         journal -> {
           DataDocs site = DataDocs.of(journal, page.folder());
-          site.update(Survey.Effort.WHOLE, weir::warn);
+          site.update(TableStatistics.Effort.WHOLE, weir::warn);
           page.copy().ifPresent(site::keepPublished);
           once.ifPresent(copy -> copy.mirror(page.folder()));
         });

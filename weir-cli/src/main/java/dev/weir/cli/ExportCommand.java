@@ -4,7 +4,7 @@ import dev.weir.core.AtomicFiles;
 import dev.weir.core.ExitCode;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractReader;
-import dev.weir.core.contract.Variables;
+import dev.weir.core.settings.VariableExpansion;
 import dev.weir.interop.export.ExportedContract;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -52,7 +52,10 @@ final class ExportCommand implements Subcommand {
             contract,
             (file, types) ->
                 ContractReader.read(
-                    file, contract, types, root -> Variables.inSuite(root, weir.environment())));
+                    file,
+                    contract,
+                    types,
+                    root -> VariableExpansion.inSuite(root, weir.environment())));
     ExportedContract export = ExportedContract.of(read, format.toLowerCase(Locale.ROOT));
     if (out != null) {
 

@@ -1,11 +1,11 @@
 package dev.weir.cli;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.FilePattern;
-import dev.weir.core.source.InputHints;
-import dev.weir.core.source.Pipes;
-import dev.weir.core.source.ReadOptions;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.FilePattern;
+import dev.weir.core.input.InputHints;
+import dev.weir.core.input.Pipes;
+import dev.weir.core.input.ReadOptions;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.store.ObjectStore;
 import java.nio.file.Path;

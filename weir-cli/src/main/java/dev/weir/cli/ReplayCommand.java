@@ -1,8 +1,8 @@
 package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
-import dev.weir.core.contract.Project;
-import dev.weir.core.contract.Settings;
+import dev.weir.core.project.Project;
+import dev.weir.core.settings.Settings;
 import dev.weir.pipeline.run.Replay;
 import dev.weir.report.text.RunText;
 import java.util.LinkedHashSet;

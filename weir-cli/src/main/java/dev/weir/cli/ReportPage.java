@@ -1,11 +1,11 @@
 package dev.weir.cli;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.contract.Project;
-import dev.weir.core.contract.Settings;
 import dev.weir.core.journal.Journal;
-import dev.weir.core.journal.Survey;
+import dev.weir.core.journal.TableStatistics;
+import dev.weir.core.project.Project;
 import dev.weir.core.result.RunResult;
+import dev.weir.core.settings.Settings;
 import dev.weir.pipeline.run.Reports;
 import dev.weir.report.docs.DataDocs;
 import dev.weir.report.docs.Publisher;
@@ -61,7 +61,7 @@ record ReportPage(Weir weir, Settings settings, Optional<Publisher> copy) {
   private void write(Journal journal, boolean hasNews) {
     DataDocs site = DataDocs.of(journal, folder());
     if (hasNews || !site.isCurrent()) {
-      site.update(Survey.Effort.QUICK, weir::warn);
+      site.update(TableStatistics.Effort.QUICK, weir::warn);
     }
     copy.ifPresent(site::keepPublished);
   }

@@ -4,9 +4,9 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.config.Node;
-import dev.weir.core.contract.Outputs;
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.source.InputHints;
+import dev.weir.core.input.InputHints;
+import dev.weir.core.project.OutputFileGuard;
 import dev.weir.entities.EntityInput;
 import dev.weir.entities.EntityResolution;
 import dev.weir.entities.EntityRules;
@@ -159,7 +159,7 @@ final class ResolveCommand implements Subcommand {
               throw WeirException.invalid(
                   folder + " is a folder. Give the name of a file to write.");
             });
-    Outputs outputs =
+    OutputFileGuard outputs =
         weir.outputs()
             .option("--out", out)
             .option("--golden", golden)

@@ -1,7 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
-import dev.weir.core.contract.Settings;
+import dev.weir.core.settings.Settings;
 import dev.weir.pipeline.run.Rollback;
 import dev.weir.report.text.RollbackText;
 import picocli.CommandLine.Command;

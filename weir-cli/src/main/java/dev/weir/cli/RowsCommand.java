@@ -1,7 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
-import dev.weir.core.contract.Project;
+import dev.weir.core.project.Project;
 import dev.weir.pipeline.run.FailingRows;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

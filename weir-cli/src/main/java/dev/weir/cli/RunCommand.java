@@ -2,11 +2,11 @@ package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
-import dev.weir.core.contract.Outputs;
-import dev.weir.core.contract.Project;
-import dev.weir.core.contract.Settings;
 import dev.weir.core.journal.Journal;
+import dev.weir.core.project.OutputFileGuard;
+import dev.weir.core.project.Project;
 import dev.weir.core.result.RunResult;
+import dev.weir.core.settings.Settings;
 import dev.weir.notify.JunitXml;
 import dev.weir.notify.Notifier;
 import dev.weir.pipeline.run.Run;
@@ -88,9 +88,9 @@ final class RunCommand implements Subcommand {
     }
   }
 
-  private static Outputs outputs(Weir weir) {
+  private static OutputFileGuard outputs(Weir weir) {
     try {
-      Outputs notified = Notifier.outputs(weir.settings());
+      OutputFileGuard notified = Notifier.outputs(weir.settings());
       notified.verify();
       return notified;
     } catch (WeirException reportedByTheRun) {

@@ -2,9 +2,9 @@ package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.Printable;
-import dev.weir.core.contract.Settings;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
+import dev.weir.core.settings.Settings;
 import dev.weir.pipeline.run.Skip;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +37,9 @@ final class SkipCommand implements Subcommand {
                     .map(
                         each ->
                             "Skipped "
-                                + (each.state() == State.PUBLISHED ? "the waiting records of " : "")
+                                + (each.state() == DeliveryState.PUBLISHED
+                                    ? "the waiting records of "
+                                    : "")
                                 + "delivery "
                                 + each.delivery()
                                 + " ("

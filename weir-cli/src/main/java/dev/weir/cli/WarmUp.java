@@ -1,7 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.core.Json;
-import dev.weir.core.catalog.Catalogue;
+import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.engine.EngineProvider;
 import dev.weir.core.plan.Metric;
 import dev.weir.core.sql.Relation;
@@ -23,7 +23,7 @@ final class WarmUp implements Runnable {
   @Override
   public void run() {
     try {
-      Catalogue.types();
+      CheckRegistry.types();
       EngineProvider.named(EngineProvider.DEFAULT).warmUp();
       // Each kind of record links its equals and hashCode on first use, for milliseconds.
       var unused = new HashSet<>(List.of(metric(), metric()));

@@ -8,10 +8,10 @@ import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
-import dev.weir.core.contract.Outputs;
-import dev.weir.core.contract.Settings;
 import dev.weir.core.engine.EngineProvider;
 import dev.weir.core.engine.EngineSettings;
+import dev.weir.core.project.OutputFileGuard;
+import dev.weir.core.settings.Settings;
 import dev.weir.core.store.ObjectStore;
 import dev.weir.report.Commands;
 import dev.weir.report.text.ProgressBar;
@@ -241,8 +241,8 @@ public final class Weir {
   }
 
   /** Starts the list of the files that this command is to write. */
-  Outputs outputs() {
-    return new Outputs(folder(), environment());
+  OutputFileGuard outputs() {
+    return new OutputFileGuard(folder(), environment());
   }
 
   Settings settings() {

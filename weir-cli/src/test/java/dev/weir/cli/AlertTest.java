@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.core.Progress;
-import dev.weir.core.contract.Project;
-import dev.weir.core.source.Origin;
+import dev.weir.core.origin.Origin;
+import dev.weir.core.project.Project;
 import dev.weir.notify.Notifier;
 import dev.weir.pipeline.run.Run;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.core.contract.Load;
+import dev.weir.core.origin.Load;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

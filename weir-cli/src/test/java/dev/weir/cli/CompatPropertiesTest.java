@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
-import dev.weir.core.catalog.Catalogue;
+import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.check.Tables;
 import dev.weir.core.compat.CompatibilityLevel;
-import dev.weir.core.config.Yaml;
+import dev.weir.core.config.YamlParser;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractReader;
 import dev.weir.core.engine.EngineSettings;
@@ -251,11 +251,11 @@ class CompatPropertiesTest {
                     bench,
                     new OdcsFormat()
                         .read(
-                            Yaml.parse(odcs, "odcs"),
+                            YamlParser.parse(odcs, "odcs"),
                             odcs,
                             "t",
                             Map.of(),
-                            Catalogue.types(),
+                            CheckRegistry.types(),
                             note -> {}),
                     files)))
         .as(exported.definition() + odcs)
@@ -296,7 +296,7 @@ class CompatPropertiesTest {
       String yaml =
           "%s\ncolumns:\n  id: int\n  v: {type: %s, checks: [{%s%s}%s]}\n%s"
               .formatted(chosen[0], chosen[1], chosen[3], chosen[2], chosen[5], chosen[4]);
-      versions.add(ContractReader.read("t", Yaml.parse(yaml, "t.yml"), yaml));
+      versions.add(ContractReader.read("t", YamlParser.parse(yaml, "t.yml"), yaml));
     }
     return versions;
   }

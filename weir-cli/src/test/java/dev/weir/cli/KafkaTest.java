@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.core.Pause;
 import dev.weir.core.Progress;
-import dev.weir.core.contract.Project;
-import dev.weir.core.source.Topic;
+import dev.weir.core.origin.Topic;
+import dev.weir.core.project.Project;
 import dev.weir.pipeline.fixture.Waiting;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.weir.core.config.Environment;
-import dev.weir.core.config.Yaml;
+import dev.weir.core.config.YamlParser;
 import dev.weir.core.store.ObjectStore;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -239,7 +239,7 @@ class ObjectStoreTest {
       ObjectStore opened =
           ObjectStore.open(
               new Environment(environment),
-              settings == null ? null : Yaml.parse(settings, "weir.yml"));
+              settings == null ? null : YamlParser.parse(settings, "weir.yml"));
 
       if (expected.matches(".* (t|u|null)")) {
         assertThat(opened.list("s3://bucket/")).isEmpty();

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.core.Json;
 import dev.weir.core.WeirException;
-import dev.weir.core.catalog.Catalogue;
+import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.config.Node;
-import dev.weir.core.config.Yaml;
+import dev.weir.core.config.YamlParser;
 import dev.weir.core.contract.ContractReader;
 import dev.weir.core.reference.ContractSchema;
 import dev.weir.core.reference.ReferencePage;
@@ -63,7 +63,7 @@ class ReferenceTest {
 
   @Test
   void theSchemaAcceptsEveryExample() {
-    assertThat(Catalogue.types().values().stream().flatMap(type -> type.examples().stream()))
+    assertThat(CheckRegistry.types().values().stream().flatMap(type -> type.examples().stream()))
         .allMatch(example -> fits("checks:\n  - " + example.yaml().replace("\n", "\n    ")));
   }
 
@@ -123,10 +123,10 @@ class ReferenceTest {
   }
 
   private static void read(String contract) {
-    var unused = ContractReader.read("data", Yaml.parse(contract, "data.yml"), contract);
+    var unused = ContractReader.read("data", YamlParser.parse(contract, "data.yml"), contract);
   }
 
   private static boolean fits(String contract) {
-    return SCHEMA.test(Json.compact(Yaml.parse(contract, "data.yml").plain()));
+    return SCHEMA.test(Json.compact(YamlParser.parse(contract, "data.yml").plain()));
   }
 }

@@ -7,7 +7,7 @@ import dev.weir.core.Scratch;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.source.InputHints;
+import dev.weir.core.input.InputHints;
 import dev.weir.core.sql.Relation;
 import dev.weir.entities.EntityInput;
 import dev.weir.entities.EntityResolution;

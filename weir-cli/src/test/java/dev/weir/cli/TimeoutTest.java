@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.core.config.Environment;
-import dev.weir.core.config.Yaml;
+import dev.weir.core.config.YamlParser;
 import dev.weir.core.store.ObjectStore;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -145,7 +145,7 @@ class TimeoutTest extends DatabaseProject {
           ObjectStore.open(
               new Environment(
                   S3Server.environment("AWS_ENDPOINT_URL", "http://127.0.0.1:" + proxy.port())),
-              Yaml.parse("timeout: 1s", "weir.yml"));
+              YamlParser.parse("timeout: 1s", "weir.yml"));
       assertThatThrownBy(() -> store.put(large, "s3://bucket/large"))
           .hasMessageContaining("raise 'timeout' under s3");
     }

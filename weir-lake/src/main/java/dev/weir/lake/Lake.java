@@ -6,11 +6,11 @@ import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Project;
-import dev.weir.core.contract.Settings;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.gate.Rank;
-import dev.weir.core.journal.Outbox;
+import dev.weir.core.journal.AlertOutbox;
+import dev.weir.core.project.Project;
+import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Baselines;
@@ -240,7 +240,7 @@ public final class Lake implements AutoCloseable {
     return new Digests(database);
   }
 
-  public Outbox outbox(Lease lease) {
+  public AlertOutbox outbox(Lease lease) {
     return new StoredOutbox(database, lease);
   }
 

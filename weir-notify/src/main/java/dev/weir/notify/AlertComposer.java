@@ -5,11 +5,11 @@ import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.config.Node;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Project;
 import dev.weir.core.journal.Journal;
+import dev.weir.core.project.Project;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.ProjectStatus;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import java.util.ArrayList;
@@ -130,7 +130,7 @@ record AlertComposer(Set<Alert.Event> events, Set<String> tables, @Nullable Stri
                   .map(Alert.Failure::of)
                   .toList();
       if (tables.contains(outcome.table())
-          && (!checks.isEmpty() || outcome.state() != State.PUBLISHED)) {
+          && (!checks.isEmpty() || outcome.state() != DeliveryState.PUBLISHED)) {
         items.add(
             new Alert.Item(
                 outcome.table(),

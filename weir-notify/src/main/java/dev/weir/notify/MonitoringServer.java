@@ -7,9 +7,9 @@ import com.sun.net.httpserver.HttpServer;
 import dev.weir.core.Json;
 import dev.weir.core.config.Node;
 import dev.weir.core.journal.Journal;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
-import dev.weir.core.result.State;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -102,7 +102,7 @@ public final class MonitoringServer implements AutoCloseable {
       health.put(
           "blocked",
           run.outcomes().stream()
-              .filter(outcome -> outcome.state() == State.BLOCKED)
+              .filter(outcome -> outcome.state() == DeliveryState.BLOCKED)
               .map(Outcome::table)
               .distinct()
               .toList());

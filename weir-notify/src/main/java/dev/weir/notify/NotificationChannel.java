@@ -6,8 +6,8 @@ import dev.weir.core.Pause;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Node;
+import dev.weir.core.journal.AlertOutbox;
 import dev.weir.core.journal.Journal;
-import dev.weir.core.journal.Outbox;
 import dev.weir.core.result.RunResult;
 import java.time.Duration;
 import java.time.Instant;
@@ -82,16 +82,16 @@ final class NotificationChannel {
     }
   }
 
-  void flush(Outbox outbox, Consumer<String> warn) {
+  void flush(AlertOutbox outbox, Consumer<String> warn) {
     // A follower comes by each second, and must neither wait for a dead server nor press a busy
     // one.
     if (Instant.now().isBefore(restUntil)) {
       return;
     }
     String where = place().location() + ": ";
-    List<Outbox.Message> pending = new ArrayList<>(outbox.pending(id()));
+    List<AlertOutbox.Message> pending = new ArrayList<>(outbox.pending(id()));
     Instant oldest = Instant.now().minus(KEPT);
-    List<Outbox.Message> expired =
+    List<AlertOutbox.Message> expired =
         pending.stream()
             .filter(message -> Instant.parse(message.queuedAt()).isBefore(oldest))
             .toList();
@@ -108,7 +108,7 @@ final class NotificationChannel {
     }
     int unsent = pending.size();
     List<String> failures = new ArrayList<>();
-    for (Outbox.Message message : pending) {
+    for (AlertOutbox.Message message : pending) {
       try {
         send(message.text());
         outbox.remove(message);

@@ -8,11 +8,11 @@ import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
-import dev.weir.core.contract.Outputs;
-import dev.weir.core.contract.Project;
-import dev.weir.core.contract.Settings;
 import dev.weir.core.journal.Journal;
+import dev.weir.core.project.OutputFileGuard;
+import dev.weir.core.project.Project;
 import dev.weir.core.result.RunResult;
+import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,8 +58,8 @@ public final class Notifier {
   }
 
   /** Returns the files that {@code notify} has a run write. */
-  public static Outputs outputs(Settings settings) {
-    Outputs outputs = new Outputs(settings.root(), settings.environment());
+  public static OutputFileGuard outputs(Settings settings) {
+    OutputFileGuard outputs = new OutputFileGuard(settings.root(), settings.environment());
     for (Node entry :
         settings
             .file()

@@ -2,15 +2,15 @@ package dev.weir.notify;
 
 import dev.weir.core.Json;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Settings;
 import dev.weir.core.journal.Journal;
+import dev.weir.core.origin.Origin;
+import dev.weir.core.origin.Source;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.source.Origin;
-import dev.weir.core.source.Source;
+import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Sql;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -106,7 +106,7 @@ record OpenLineageComposer(String namespace) implements NotificationChannel.Comp
   private Stream<Map<String, Object>> run(
       String job, Outcome outcome, List<?> inputs, List<?> outputs) {
     String id = UUID.randomUUID().toString();
-    return Stream.of("START", outcome.state() == State.PUBLISHED ? "COMPLETE" : "FAIL")
+    return Stream.of("START", outcome.state() == DeliveryState.PUBLISHED ? "COMPLETE" : "FAIL")
         .map(
             type ->
                 Map.of(

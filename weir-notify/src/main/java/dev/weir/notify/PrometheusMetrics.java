@@ -2,7 +2,7 @@ package dev.weir.notify;
 
 import dev.weir.core.Names;
 import dev.weir.core.journal.Journal;
-import dev.weir.core.journal.Total;
+import dev.weir.core.journal.TableCounter;
 import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.result.Release;
 import dev.weir.core.result.TableStatus;
@@ -32,8 +32,8 @@ public final class PrometheusMetrics {
       lags.forEach(
           (table, lag) -> metrics.sample("topic_lag_messages", ",table=" + quoted(table), lag));
     }
-    Map<String, Map<Total, Long>> totals = journal.totals();
-    for (Total total : Total.values()) {
+    Map<String, Map<TableCounter, Long>> totals = journal.totals();
+    for (TableCounter total : TableCounter.values()) {
       metrics.perTable(
           Names.of(total) + "_total",
           "counter",

@@ -3,12 +3,12 @@ package dev.weir.notify;
 import dev.weir.core.Fingerprint;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.journal.Journal;
+import dev.weir.core.origin.Feed;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
-import dev.weir.core.result.State;
 import dev.weir.core.result.TableStatus;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.source.Feed;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -51,7 +51,8 @@ public record UnreportedEvents(
         LongStream.rangeClosed(Math.max(known.run(), latest - MOST_RUNS) + 1, latest)
             .mapToObj(journal::run)
             .flatMap(each -> each.outcomes().stream())
-            .filter(outcome -> outcome.state() == State.PUBLISHED && outcome.verdict() != null)
+            .filter(
+                outcome -> outcome.state() == DeliveryState.PUBLISHED && outcome.verdict() != null)
             .toList();
     List<Outcome> blocked = new ArrayList<>();
     List<String> recovered = new ArrayList<>();

@@ -1,7 +1,7 @@
 package dev.weir.report;
 
+import dev.weir.core.origin.Attachment;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.source.Attachment;
 import java.util.regex.Matcher;
 
 /** Command lines that people paste into a shell. */

@@ -2,7 +2,7 @@ package dev.weir.formats;
 
 import dev.weir.core.Pause;
 import dev.weir.core.Progress;
-import dev.weir.core.source.Source;
+import dev.weir.core.origin.Source;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;

@@ -1,11 +1,11 @@
 package dev.weir.formats;
 
 import dev.weir.core.config.Node;
-import dev.weir.core.source.FileOrder;
-import dev.weir.core.source.FilePattern;
-import dev.weir.core.source.Origin;
-import dev.weir.core.source.OriginType;
-import dev.weir.core.source.ReadOptions;
+import dev.weir.core.input.FilePattern;
+import dev.weir.core.input.ReadOptions;
+import dev.weir.core.origin.FileOrder;
+import dev.weir.core.origin.Origin;
+import dev.weir.core.origin.OriginType;
 import dev.weir.core.store.ObjectStore;
 import java.time.Duration;
 import java.util.List;

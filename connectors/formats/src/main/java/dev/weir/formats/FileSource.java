@@ -1,12 +1,12 @@
 package dev.weir.formats;
 
 import dev.weir.core.config.Node;
-import dev.weir.core.contract.Settings;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.FileOrder;
-import dev.weir.core.source.FilePattern;
-import dev.weir.core.source.ReadOptions;
-import dev.weir.core.source.Source;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.FilePattern;
+import dev.weir.core.input.ReadOptions;
+import dev.weir.core.origin.FileOrder;
+import dev.weir.core.origin.Source;
+import dev.weir.core.settings.Settings;
 import dev.weir.core.store.ObjectStore;
 import java.nio.file.Files;
 import java.time.Duration;

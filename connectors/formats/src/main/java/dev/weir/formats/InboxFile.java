@@ -28,6 +28,6 @@ interface InboxFile {
   /** Copies the bytes, and tells whether they were those of that look throughout. */
   boolean copyTo(Look expected, OutputStream out, Progress progress) throws IOException;
 
-  /** See {@link dev.weir.core.source.Source.Arrival#leadsAwayFrom}. */
+  /** See {@link dev.weir.core.origin.Source.Arrival#leadsAwayFrom}. */
   boolean leadsAwayFrom(String path);
 }

@@ -1,7 +1,7 @@
 package dev.weir.formats;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.source.DataFile;
+import dev.weir.core.input.DataFile;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

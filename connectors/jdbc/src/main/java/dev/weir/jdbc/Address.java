@@ -8,7 +8,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
 import dev.weir.core.config.PostgresUrl;
-import dev.weir.core.config.TimeLimit;
+import dev.weir.core.config.TimeoutSetting;
 import dev.weir.core.engine.EngineException;
 import java.io.IOException;
 import java.sql.Connection;
@@ -67,8 +67,8 @@ final class Address {
     this.setting = setting.kind() == Node.Kind.MAP ? setting.allowing(KEYS) : setting;
     this.environment = environment;
     Node limits = setting.kind() == Node.Kind.MAP ? setting : Node.map("", List.of());
-    timeout = TimeLimit.read(limits, "timeout", Duration.ofMinutes(1), environment);
-    queryTimeout = TimeLimit.read(limits, "query_timeout", Duration.ofHours(1), environment);
+    timeout = TimeoutSetting.read(limits, "timeout", Duration.ofMinutes(1), environment);
+    queryTimeout = TimeoutSetting.read(limits, "query_timeout", Duration.ofHours(1), environment);
     String given =
         setting.kind() == Node.Kind.MAP
             ? value(URL).orElseGet(this::fromParts)

@@ -3,7 +3,7 @@ package dev.weir.jdbc;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.DatabaseCheck.Selection;
-import dev.weir.core.source.Feed;
+import dev.weir.core.origin.Feed;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.weir.jdbc;
 
 import dev.weir.core.Json;
-import dev.weir.core.config.JsonText;
+import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.config.Node;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +36,7 @@ record CommitCursor(
     if (!text.startsWith("{")) {
       return Optional.empty();
     }
-    Node json = JsonText.parse(text, "the cursor");
+    Node json = JsonConfigParser.parse(text, "the cursor");
     return Optional.of(
         new CommitCursor(
             json.require("identity").text(),

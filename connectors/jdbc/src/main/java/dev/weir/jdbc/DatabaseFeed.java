@@ -1,12 +1,12 @@
 package dev.weir.jdbc;
 
 import dev.weir.core.config.Node;
-import dev.weir.core.contract.Load;
-import dev.weir.core.contract.Settings;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.DatabaseCheck.Selection;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.Feed;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.origin.Feed;
+import dev.weir.core.origin.Load;
+import dev.weir.core.settings.Settings;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.weir.jdbc;
 
 import dev.weir.core.config.Node;
-import dev.weir.core.contract.Load;
-import dev.weir.core.contract.Settings;
 import dev.weir.core.gate.DatabaseCheck.Selection;
-import dev.weir.core.source.Origin;
-import dev.weir.core.source.OriginType;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Origin;
+import dev.weir.core.origin.OriginType;
+import dev.weir.core.settings.Settings;
 import java.util.List;
 
 /** {@code from: database}. */

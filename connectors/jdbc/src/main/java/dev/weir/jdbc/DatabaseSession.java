@@ -1,8 +1,8 @@
 package dev.weir.jdbc;
 
-import dev.weir.core.contract.Load;
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.source.Feed;
+import dev.weir.core.origin.Feed;
+import dev.weir.core.origin.Load;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.weir.jdbc;
 
 import dev.weir.core.config.Node;
-import dev.weir.core.source.Origin;
+import dev.weir.core.origin.Origin;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;

@@ -1,12 +1,12 @@
 package dev.weir.jdbc;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.WriteBehind;
+import dev.weir.core.WriteBehindOutputStream;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.DatabaseCheck.Selection;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.Feed;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.origin.Feed;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -108,7 +108,7 @@ abstract class Snapshot implements AutoCloseable {
   /** As {@link #write}, to a working file. */
   final DataFile save(Selection rows, String condition, Workbench bench) {
     Path file = bench.scratch().newFile("rows." + Feed.SNAPSHOT);
-    try (OutputStream out = new WriteBehind(file)) {
+    try (OutputStream out = new WriteBehindOutputStream(file)) {
       write(rows, condition, new SnapshotWriter(out));
     } catch (IOException e) {
       throw WeirException.cannot("write " + file, e);

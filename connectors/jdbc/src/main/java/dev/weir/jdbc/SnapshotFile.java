@@ -3,9 +3,9 @@ package dev.weir.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.config.JsonText;
+import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.config.Node;
-import dev.weir.core.source.DataFile;
+import dev.weir.core.input.DataFile;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
@@ -52,7 +52,7 @@ record SnapshotFile(
           file.name() + " is not a whole snapshot of a database, as Weir writes one.");
     }
     Node summary =
-        JsonText.parse(
+        JsonConfigParser.parse(
             last.substring(SUMMARY.length(), last.length() - 2).replace("\"\"", "\""), file.name());
     return new SnapshotFile(
         file.path().toAbsolutePath(),

@@ -2,11 +2,11 @@ package dev.weir.jdbc;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.Feed;
-import dev.weir.core.source.Format;
-import dev.weir.core.source.ReadOptions;
-import dev.weir.core.source.Records;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.Format;
+import dev.weir.core.input.ReadOptions;
+import dev.weir.core.input.Records;
+import dev.weir.core.origin.Feed;
 import java.util.List;
 
 /**

@@ -2,7 +2,7 @@ package dev.weir.jdbc;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.source.DataFile;
+import dev.weir.core.input.DataFile;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;

@@ -10,7 +10,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Row;
 import dev.weir.core.gate.DatabaseCheck.Selection;
-import dev.weir.core.source.Records;
+import dev.weir.core.input.Records;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;

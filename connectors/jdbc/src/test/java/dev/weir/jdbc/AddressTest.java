@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.core.config.Environment;
-import dev.weir.core.config.Yaml;
+import dev.weir.core.config.YamlParser;
 import dev.weir.testkit.NeedsPostgres;
 import dev.weir.testkit.PostgresServer;
 import java.sql.Connection;
@@ -45,7 +45,8 @@ class AddressTest {
             .replace("NAME", DATABASE.name());
     Environment environment =
         new Environment(Map.of(yaml.contains("SECRET") ? "SECRET" : "PGPASSWORD", PASSWORD));
-    try (Connection connection = new Address(Yaml.parse(text, "weir.yml"), environment).connect()) {
+    try (Connection connection =
+        new Address(YamlParser.parse(text, "weir.yml"), environment).connect()) {
       assertThat(connection.getMetaData().getUserName()).isEqualTo("an@lyst");
       assertThat(connection.getCatalog()).isEqualTo(DATABASE.name());
     }
@@ -60,7 +61,8 @@ class AddressTest {
         "{password: hush}"
       })
   void refusesOthersWithoutRepeatingThem(String yaml) {
-    assertThatThrownBy(() -> new Address(Yaml.parse(yaml, "weir.yml"), new Environment(Map.of())))
+    assertThatThrownBy(
+            () -> new Address(YamlParser.parse(yaml, "weir.yml"), new Environment(Map.of())))
         .hasMessageContainingAll("weir.yml:1", "postgresql://reader")
         .hasMessageNotContaining("hush");
   }
@@ -69,7 +71,7 @@ class AddressTest {
   void heedsTheEnvironmentsDemandForTls() {
     Address address =
         new Address(
-            Yaml.parse(DATABASE.uri(), "weir.yml"),
+            YamlParser.parse(DATABASE.uri(), "weir.yml"),
             new Environment(Map.of("PGSSLMODE", "require")));
     assertThatThrownBy(address::connect).hasMessageContaining("does not support SSL");
   }
@@ -80,7 +82,7 @@ class AddressTest {
     "jdbc:clickhouse://HOST/db?password=a=hush, Invalid value in pair password=a=hush"
   })
   void repeatsNoPasswordThatADriverQuotes(String url, String said) {
-    Address address = new Address(Yaml.parse(url, "weir.yml"), new Environment(Map.of()));
+    Address address = new Address(YamlParser.parse(url, "weir.yml"), new Environment(Map.of()));
     assertThat(address.failure("", new SQLException(said)))
         .hasMessageContaining("password")
         .hasMessageNotContaining("hush");

@@ -1,7 +1,7 @@
 package dev.weir.jdbc;
 
 import dev.weir.core.Scratch;
-import dev.weir.core.check.Scope;
+import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.Tables;
 import dev.weir.core.config.Environment;
 import dev.weir.core.contract.Contract;
@@ -12,8 +12,8 @@ import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.DatabaseCheck;
 import dev.weir.core.gate.DatabaseCheck.Selection;
 import dev.weir.core.gate.Intake;
+import dev.weir.core.input.DataFile;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.source.DataFile;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
@@ -87,7 +87,8 @@ final class Loader {
       columns.add(PostgresColumn.quoted(field.name()) + " " + type);
       parameters.add("?::" + type);
       texts.add(
-          Sql.column(isSpelled ? Scope.textColumn(field.name()) : field.name()).cast(Type.TEXT));
+          Sql.column(isSpelled ? CheckScope.textColumn(field.name()) : field.name())
+              .cast(Type.TEXT));
     }
     try (Statement create = connection.createStatement();
         PreparedStatement insert =

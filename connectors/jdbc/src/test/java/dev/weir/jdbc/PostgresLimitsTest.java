@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
-import dev.weir.core.catalog.Catalogue;
+import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.check.CheckType;
-import dev.weir.core.config.Yaml;
+import dev.weir.core.config.YamlParser;
 import dev.weir.core.contract.ContractReader;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Relation;
@@ -36,7 +36,7 @@ class PostgresLimitsTest {
 
   @Test
   void theTableIsCurrent(@TempDir Path folder) throws IOException {
-    for (CheckType type : Catalogue.types().values()) {
+    for (CheckType type : CheckRegistry.types().values()) {
       for (CheckType.Example example : type.examples().stream().limit(1).toList()) {
         probe(folder, "`" + type.name() + "`", example.yaml(), example.failing(), example.other());
       }
@@ -91,7 +91,7 @@ class PostgresLimitsTest {
                 "other", Files.writeString(folder.resolve("other.csv"), other.replace(';', '\n')));
     Verdict verdict =
         database.check(
-            file, ContractReader.read("data", Yaml.parse(yaml, "data.yml"), yaml), others);
+            file, ContractReader.read("data", YamlParser.parse(yaml, "data.yml"), yaml), others);
     assertThat(verdict.exitCode()).as("%s", verdict).isIn(ExitCode.PASSED, ExitCode.DATA_FAILED);
     Matcher limit = Pattern.compile("because it cannot (.*)").matcher(verdict.notes().get(0));
     if (limit.find()) {

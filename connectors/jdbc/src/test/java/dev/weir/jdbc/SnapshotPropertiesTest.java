@@ -3,8 +3,8 @@ package dev.weir.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.engine.Row;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.Records;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.Records;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import java.io.IOException;

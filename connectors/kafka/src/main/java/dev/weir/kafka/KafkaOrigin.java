@@ -1,8 +1,8 @@
 package dev.weir.kafka;
 
 import dev.weir.core.config.Node;
-import dev.weir.core.source.Origin;
-import dev.weir.core.source.OriginType;
+import dev.weir.core.origin.Origin;
+import dev.weir.core.origin.OriginType;
 import dev.weir.kafka.broker.KafkaTopic;
 import dev.weir.kafka.registry.SchemaRegistrySettings;
 import java.time.Duration;

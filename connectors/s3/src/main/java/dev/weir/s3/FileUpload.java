@@ -1,7 +1,7 @@
 package dev.weir.s3;
 
 import dev.weir.core.Parallel;
-import dev.weir.core.source.DataFile;
+import dev.weir.core.input.DataFile;
 import dev.weir.core.store.ObjectStore;
 import java.io.BufferedInputStream;
 import java.io.IOException;

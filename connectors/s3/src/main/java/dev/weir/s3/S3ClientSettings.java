@@ -4,7 +4,7 @@ import dev.weir.core.Plural;
 import dev.weir.core.Watchdog;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
-import dev.weir.core.config.TimeLimit;
+import dev.weir.core.config.TimeoutSetting;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -71,7 +71,7 @@ record S3ClientSettings(
             .orElse(endpoint.isEmpty() ? "" : ANY_REGION),
         identity,
         map.get("path_style").map(Node::bool).orElse(!endpoint.isEmpty()),
-        TimeLimit.read(map, "timeout", Duration.ofMinutes(1), environment));
+        TimeoutSetting.read(map, "timeout", Duration.ofMinutes(1), environment));
   }
 
   static Optional<String> variable(Environment environment, String name) {

@@ -2,7 +2,7 @@ package dev.weir.duckdb;
 
 import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
-import dev.weir.core.config.JsonText;
+import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.engine.ClockUse;
 import dev.weir.core.engine.ColumnStatistics;
 import dev.weir.core.engine.Engine;
@@ -214,7 +214,7 @@ final class DuckDbEngine implements Engine {
   public ClockUse clockUse(String query) {
     return ClockUse.atMost(query) == ClockUse.NONE
         ? ClockUse.NONE
-        : SqlClock.useIn(JsonText.parse(parseTree(query), "SQL"));
+        : SqlClock.useIn(JsonConfigParser.parse(parseTree(query), "SQL"));
   }
 
   private String parseTree(String sql) {

@@ -1,6 +1,6 @@
 package dev.weir.duckdb;
 
-import dev.weir.core.config.JsonText;
+import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.SqlReads;
@@ -27,7 +27,7 @@ final class QueryInspector {
 
   /** Inspects a query, given a way to have DuckDB parse one into JSON. */
   static SqlReads inspect(String query, UnaryOperator<String> parser) {
-    Node tree = JsonText.parse(parser.apply(query), "SQL");
+    Node tree = JsonConfigParser.parse(parser.apply(query), "SQL");
     List<Node> statements = tree.get("statements").map(Node::items).orElse(List.of());
     if (statements.size() != 1) {
       boolean isSyntax =
@@ -48,7 +48,7 @@ final class QueryInspector {
         QueryTrees.ofStatement(statements.get(0)),
         found.outside,
         SqlReads.withoutEnding(
-            query, sql -> JsonText.parse(parser.apply(sql), "SQL").has("statements")));
+            query, sql -> JsonConfigParser.parse(parser.apply(sql), "SQL").has("statements")));
   }
 
   private void visit(Node node, Set<String> outerCtes) {

@@ -7,7 +7,7 @@ import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.Intake;
-import dev.weir.core.source.DataFile;
+import dev.weir.core.input.DataFile;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;

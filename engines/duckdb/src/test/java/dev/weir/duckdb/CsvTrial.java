@@ -2,7 +2,7 @@ package dev.weir.duckdb;
 
 import dev.weir.core.Scratch;
 import dev.weir.core.check.Tables;
-import dev.weir.core.config.Yaml;
+import dev.weir.core.config.YamlParser;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractReader;
 import dev.weir.core.engine.EngineSettings;
@@ -24,7 +24,7 @@ final class CsvTrial implements AutoCloseable {
   }
 
   static Contract read(String contract) {
-    return ContractReader.read("data", Yaml.parse(contract, "data.yml"), contract);
+    return ContractReader.read("data", YamlParser.parse(contract, "data.yml"), contract);
   }
 
   /** Judges CSV text; {@code other} is the table of that name, or empty. */

@@ -3,7 +3,7 @@ package dev.weir.duckdb;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import dev.weir.core.catalog.Catalogue;
+import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.CheckType.Example;
 import dev.weir.core.result.CheckResult;
@@ -17,7 +17,7 @@ import org.junit.jupiter.api.TestFactory;
 class ExamplesTest {
   @Test
   void everyDeclarationHasAnExample() {
-    assertThat(Catalogue.types().values())
+    assertThat(CheckRegistry.types().values())
         .filteredOn(type -> type.examples().isEmpty() && !type.needsHistory())
         .extracting(CheckType::name)
         .isEmpty();
@@ -25,7 +25,7 @@ class ExamplesTest {
 
   @TestFactory
   Stream<DynamicTest> examplesEndAsTheReferenceSays() {
-    return Catalogue.types().values().stream()
+    return CheckRegistry.types().values().stream()
         .flatMap(type -> type.examples().stream().flatMap(example -> trials(type, example)));
   }
 

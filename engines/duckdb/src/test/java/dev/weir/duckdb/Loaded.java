@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.Intake;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.Records;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.Records;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;

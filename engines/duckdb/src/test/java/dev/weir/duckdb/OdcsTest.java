@@ -13,8 +13,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
-import dev.weir.core.catalog.Catalogue;
-import dev.weir.core.config.Yaml;
+import dev.weir.core.builtin.CheckRegistry;
+import dev.weir.core.config.YamlParser;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Sample;
@@ -47,7 +47,13 @@ class OdcsTest {
 
   private static Contract read(String text, String dataName, Consumer<String> notes) {
     return new OdcsFormat()
-        .read(Yaml.parse(text, "c.yaml"), text, dataName, Map.of(), Catalogue.types(), notes);
+        .read(
+            YamlParser.parse(text, "c.yaml"),
+            text,
+            dataName,
+            Map.of(),
+            CheckRegistry.types(),
+            notes);
   }
 
   /** A contract whose one property, {@code v}, is on line 6. */
@@ -73,9 +79,9 @@ class OdcsTest {
 
   @Test
   void onlyTheStandardsFilesAreTakenForIt() {
-    assertThat(new OdcsFormat().recognises(Yaml.parse(HEAD, "c"))).isTrue();
+    assertThat(new OdcsFormat().recognises(YamlParser.parse(HEAD, "c"))).isTrue();
     assertThat(List.of("checks: []", "[1]", "", "{name: s, expectations: []}"))
-        .noneMatch(text -> new OdcsFormat().recognises(Yaml.parse(text, "c")));
+        .noneMatch(text -> new OdcsFormat().recognises(YamlParser.parse(text, "c")));
   }
 
   @ParameterizedTest

@@ -10,9 +10,9 @@ import static dev.weir.duckdb.Trials.only;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.core.catalog.Catalogue;
+import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.check.CheckType;
-import dev.weir.core.config.Yaml;
+import dev.weir.core.config.YamlParser;
 import dev.weir.core.contract.ContractReader;
 import dev.weir.core.reference.ContractSchema;
 import dev.weir.core.reference.ReferencePage;
@@ -132,9 +132,9 @@ class OwnChecksTest {
         TRIALS.run(
             ContractReader.read(
                 "data",
-                Yaml.parse(text, "data.yml"),
+                YamlParser.parse(text, "data.yml"),
                 text,
-                Map.of("faulty", faulty, "not_null", Catalogue.types().get("not_null"))),
+                Map.of("faulty", faulty, "not_null", CheckRegistry.types().get("not_null"))),
             "a;1");
     assertThat(verdict.checks()).extracting(CheckResult::status).containsExactly(ERROR, PASSED);
     assertThat(verdict.checks().get(0).finding()).endsWith("IllegalStateException: no rates");

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.Intake;
-import dev.weir.core.source.DataFile;
+import dev.weir.core.input.DataFile;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.typing.SpellingMemory;
 import java.math.BigDecimal;

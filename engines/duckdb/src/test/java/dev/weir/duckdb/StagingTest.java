@@ -3,19 +3,19 @@ package dev.weir.duckdb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Json;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.Format;
-import dev.weir.core.source.PlainValues;
-import dev.weir.core.source.ReadOptions;
-import dev.weir.core.source.Records;
-import dev.weir.core.source.Shape;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.Format;
+import dev.weir.core.input.PlainValues;
+import dev.weir.core.input.ReadOptions;
+import dev.weir.core.input.Records;
+import dev.weir.core.input.Shape;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.core.typing.RecordTyper;
 import dev.weir.core.typing.Spelling;
-import dev.weir.core.typing.Typist;
-import dev.weir.core.typing.Wanted;
+import dev.weir.core.typing.TargetColumn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -126,10 +126,11 @@ class StagingTest {
         .isEqualTo(values);
     PlainValues plain = records.shape("v").plain();
     if (plain != null && plain.complete()) {
-      Wanted unaided =
-          new Wanted("v", Sql.column("v"), Type.TEXT, null, null, Shape.empty(false), List.of());
+      TargetColumn unaided =
+          new TargetColumn(
+              "v", Sql.column("v"), Type.TEXT, null, null, Shape.empty(false), List.of());
       assertThat(
-              Typist.type(BENCH.work, records, List.of(unaided), List.of())
+              RecordTyper.type(BENCH.work, records, List.of(unaided), List.of())
                   .schema()
                   .fields()
                   .get(0)

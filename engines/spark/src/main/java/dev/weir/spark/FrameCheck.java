@@ -16,12 +16,12 @@ import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.gate.Intake;
 import dev.weir.core.gate.Sifting;
-import dev.weir.core.source.Records;
+import dev.weir.core.input.Records;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
-import dev.weir.core.typing.Errors;
+import dev.weir.core.typing.RecordErrors;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -40,7 +40,7 @@ final class FrameCheck implements AutoCloseable {
   /**
    * A verdict, with the records that it sets aside.
    *
-   * @param errors their {@link Position#COLUMN} and {@link Errors#COLUMN}
+   * @param errors their {@link Position#COLUMN} and {@link RecordErrors#COLUMN}
    */
   record Judged(Validation validation, Relation errors) {}
 
@@ -105,8 +105,8 @@ final class FrameCheck implements AutoCloseable {
       Sifting sifting = gate.sift(batch, null, others);
       Relation rejects =
           batch.rejects() instanceof Relation.Empty
-              ? Errors.NONE
-              : batch.rejects().columns(List.of(Position.COLUMN, Errors.COLUMN));
+              ? RecordErrors.NONE
+              : batch.rejects().columns(List.of(Position.COLUMN, RecordErrors.COLUMN));
       return new Judged(
           new Validation(contract.table(), gate.conclude(sifting, others, check -> true)),
           Sql.union(List.of(rejects, sifting.failures(), sifting.waits())));
@@ -114,7 +114,8 @@ final class FrameCheck implements AutoCloseable {
       if (e.exitCode() == ExitCode.INVALID && !(e instanceof EngineException)) {
         throw e;
       }
-      return new Judged(new Validation(contract.table(), Gate.stopped(e, contract)), Errors.NONE);
+      return new Judged(
+          new Validation(contract.table(), Gate.stopped(e, contract)), RecordErrors.NONE);
     }
   }
 

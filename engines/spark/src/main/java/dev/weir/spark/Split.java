@@ -5,7 +5,7 @@ import dev.weir.api.Validation;
 import dev.weir.api.ValidationException;
 import dev.weir.core.WeirException;
 import dev.weir.core.sql.Position;
-import dev.weir.core.typing.Errors;
+import dev.weir.core.typing.RecordErrors;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -77,7 +77,7 @@ public final class Split implements AutoCloseable {
   public Dataset<Row> quarantined() {
     return rows.join(errors, Position.COLUMN)
         .drop(Position.COLUMN)
-        .withColumnRenamed(Errors.COLUMN, ERRORS);
+        .withColumnRenamed(RecordErrors.COLUMN, ERRORS);
   }
 
   @Override

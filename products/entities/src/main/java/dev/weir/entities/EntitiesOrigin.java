@@ -1,9 +1,9 @@
 package dev.weir.entities;
 
 import dev.weir.core.config.Node;
-import dev.weir.core.source.Origin;
-import dev.weir.core.source.OriginType;
-import dev.weir.core.source.Product;
+import dev.weir.core.origin.Origin;
+import dev.weir.core.origin.OriginType;
+import dev.weir.core.origin.Product;
 import java.util.List;
 
 /** {@code from: entities}. */

@@ -3,7 +3,7 @@ package dev.weir.entities;
 import dev.weir.core.Names;
 import dev.weir.core.config.ConfigFile;
 import dev.weir.core.config.Node;
-import dev.weir.core.config.Yaml;
+import dev.weir.core.config.YamlParser;
 import dev.weir.entities.values.ValueKind;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -37,7 +37,8 @@ public record EntityRules(
   static final String OTHERS = "*";
 
   public static EntityRules read(Path file) {
-    return read(Yaml.parse(ConfigFile.read(file, file.toString()), file.toString()).allowing(KEYS));
+    return read(
+        YamlParser.parse(ConfigFile.read(file, file.toString()), file.toString()).allowing(KEYS));
   }
 
   static EntityRules read(Node node) {

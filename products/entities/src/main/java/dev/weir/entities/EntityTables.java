@@ -2,10 +2,10 @@ package dev.weir.entities;
 
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.input.StagingWriter;
 import dev.weir.core.lineage.ColumnName;
-import dev.weir.core.source.Attachment;
-import dev.weir.core.source.Past;
-import dev.weir.core.source.StagingWriter;
+import dev.weir.core.origin.Attachment;
+import dev.weir.core.origin.Past;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;

@@ -3,7 +3,7 @@ package dev.weir.vault;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Operand;
 import dev.weir.core.config.Node;
-import dev.weir.core.contract.Load;
+import dev.weir.core.origin.Load;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;

@@ -5,7 +5,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Operand;
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.source.Past;
+import dev.weir.core.origin.Past;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
 import dev.weir.core.config.Node;
-import dev.weir.core.source.Origin;
-import dev.weir.core.source.OriginType;
+import dev.weir.core.origin.Origin;
+import dev.weir.core.origin.OriginType;
 import dev.weir.core.sql.Sql;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.weir.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import dev.weir.core.catalog.Catalogue;
+import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.TestFactory;
 public interface ExamplesKit extends EngineUnderTest {
   @TestFactory
   default Stream<DynamicTest> examples() {
-    return Catalogue.types().values().stream()
+    return CheckRegistry.types().values().stream()
         .flatMap(
             type ->
                 type.examples().stream()

@@ -3,7 +3,7 @@ package dev.weir.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Scratch;
-import dev.weir.core.config.Yaml;
+import dev.weir.core.config.YamlParser;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractReader;
 import dev.weir.core.engine.EngineSettings;
@@ -38,7 +38,7 @@ final class Reference {
         checks.stream()
             .map(check -> "  - " + check.strip().replace("\n", "\n    ") + "\n")
             .collect(Collectors.joining("", "checks:\n", ""));
-    return ContractReader.read("data", Yaml.parse(text, "data.yml"), text);
+    return ContractReader.read("data", YamlParser.parse(text, "data.yml"), text);
   }
 
   static Path csv(String text) {

@@ -5,10 +5,10 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.Json;
-import dev.weir.core.catalog.Catalogue;
-import dev.weir.core.config.JsonText;
+import dev.weir.core.builtin.CheckRegistry;
+import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Suites;
+import dev.weir.core.contract.SuiteReader;
 import dev.weir.core.result.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,16 +51,16 @@ public interface SharedKits extends EngineUnderTest {
     Path data = Files.exists(parquet) ? parquet : folder.resolve("data.csv");
     Map<String, String> parameters = new HashMap<>();
     if (Files.exists(folder.resolve("params.json"))) {
-      JsonText.parse(Files.readString(folder.resolve("params.json")), "params.json")
+      JsonConfigParser.parse(Files.readString(folder.resolve("params.json")), "params.json")
           .entries()
           .forEach(entry -> parameters.put(entry.key().text(), Json.text(entry.value().plain())));
     }
     Contract contract =
-        Suites.read(
+        SuiteReader.read(
             folder.resolve("suite.json"),
             data.toString(),
             parameters,
-            Catalogue.types(),
+            CheckRegistry.types(),
             note -> {});
     Verdict verdict = Reference.compare(this, data, contract, Map.of(), folder.toString());
     assertThat(verdict.exitCode()).isIn(ExitCode.PASSED, ExitCode.DATA_FAILED);

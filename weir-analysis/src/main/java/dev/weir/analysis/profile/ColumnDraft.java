@@ -1,8 +1,8 @@
 package dev.weir.analysis.profile;
 
 import dev.weir.core.Plural;
-import dev.weir.core.check.StructKeys;
-import dev.weir.core.config.YamlText;
+import dev.weir.core.check.SensitiveStructKeys;
+import dev.weir.core.config.YamlWriter;
 import dev.weir.core.profile.ColumnProfile;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -195,17 +195,19 @@ record ColumnDraft(
   void write(StringBuilder out) {
     // The fields of a sensitive struct may be keys that are data.
     Type type =
-        personal != null && this.type != null && StructKeys.areIn(this.type) ? null : this.type;
-    out.append("  ").append(YamlText.scalar(name)).append(":\n");
+        personal != null && this.type != null && SensitiveStructKeys.areIn(this.type)
+            ? null
+            : this.type;
+    out.append("  ").append(YamlWriter.scalar(name)).append(":\n");
     out.append(
         type == null
             ? "    # Its type is taken from the first delivery.\n"
-            : "    type: " + typeText(type) + YamlText.comment(typeNote));
+            : "    type: " + typeText(type) + YamlWriter.comment(typeNote));
     if (parse != null) {
       out.append("    parse: '").append(parse).append("'\n");
     }
     if (personal != null) {
-      out.append("    sensitive: true").append(YamlText.comment(personal));
+      out.append("    sensitive: true").append(YamlWriter.comment(personal));
     }
     out.append(checks.isEmpty() ? "" : "    checks:\n");
     checks.forEach(check -> check.write(out, "      "));

@@ -1,6 +1,6 @@
 package dev.weir.analysis.profile;
 
-import dev.weir.core.config.YamlText;
+import dev.weir.core.config.YamlWriter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +40,7 @@ record DraftCheck(String check, @Nullable BigDecimal mostly, boolean sure, Strin
         .append("- ")
         .append(check)
         .append(needsColon ? ": true" : "")
-        .append(YamlText.comment(why));
+        .append(YamlWriter.comment(why));
     out.append(mostly == null ? "" : indent + "  mostly: " + mostly + "\n");
     out.append(sure ? "" : indent + "  on_fail: warn\n");
   }

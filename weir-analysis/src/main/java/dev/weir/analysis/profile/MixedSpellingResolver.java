@@ -5,7 +5,7 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.FileReading;
-import dev.weir.core.source.DataFile;
+import dev.weir.core.input.DataFile;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;

@@ -6,7 +6,7 @@ import dev.weir.core.Names;
 import dev.weir.core.Parallel;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Operand;
-import dev.weir.core.check.StructKeys;
+import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.plan.Base;
 import dev.weir.core.plan.Measurements;
@@ -152,7 +152,9 @@ public final class Profiler {
     ValueDistribution tally = subject.type().isNested() ? null : tally(subject, values);
     return new ColumnProfile(
         subject.operand.name(),
-        subject.sensitive ? StructKeys.outline(subject.declared) : subject.declared.toString(),
+        subject.sensitive
+            ? SensitiveStructKeys.outline(subject.declared)
+            : subject.declared.toString(),
         subject.sensitive,
         rows - values,
         tally == null ? null : tally.distinct(),

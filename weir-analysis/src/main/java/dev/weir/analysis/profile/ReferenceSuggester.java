@@ -1,7 +1,7 @@
 package dev.weir.analysis.profile;
 
 import dev.weir.core.Plural;
-import dev.weir.core.config.YamlText;
+import dev.weir.core.config.YamlWriter;
 import dev.weir.core.sql.Order;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
@@ -75,7 +75,7 @@ final class ReferenceSuggester {
             : isNamed ? "" : "all its values are keys there, though the names differ";
     return Optional.of(
         DraftCheck.of(
-            "references: " + YamlText.scalar(parent.table() + "." + key.name()),
+            "references: " + YamlWriter.scalar(parent.table() + "." + key.name()),
             why.isEmpty(),
             why));
   }

@@ -6,14 +6,14 @@ import dev.weir.core.Parallel;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
-import dev.weir.core.check.StructKeys;
-import dev.weir.core.config.YamlText;
+import dev.weir.core.check.SensitiveStructKeys;
+import dev.weir.core.config.YamlWriter;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.FileReading;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.InputHints;
 import dev.weir.core.profile.Profile;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.InputHints;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import java.util.HashMap;
@@ -41,7 +41,7 @@ public final class TableDraft {
   private final Map<String, ColumnDraft> columns = new ConcurrentHashMap<>();
   private final boolean separately;
   private final Map<String, String> hidden;
-  private final StructKeys keys;
+  private final SensitiveStructKeys keys;
 
   private TableDraft(
       Workbench bench,
@@ -78,7 +78,7 @@ public final class TableDraft {
     this.evidence = printed.isEmpty() ? first : examine.get();
     this.hidden = new TreeMap<>(personal);
     hidden.keySet().retainAll(data.schema().names());
-    this.keys = StructKeys.of(List.of(evidence.data()), "");
+    this.keys = SensitiveStructKeys.of(List.of(evidence.data()), "");
     this.key = KeyCandidate.of(table, evidence, separately).orElse(null);
     List<String> keyNames = key == null || key.repeats() > 0 ? List.of() : key.names();
     Parallel.forEach(
@@ -221,7 +221,7 @@ public final class TableDraft {
     StringBuilder more = new StringBuilder();
     hints
         .keys()
-        .forEach((key, text) -> more.append("  " + key + ": " + YamlText.scalar(text) + "\n"));
+        .forEach((key, text) -> more.append("  " + key + ": " + YamlWriter.scalar(text) + "\n"));
     return contract(files, more.toString());
   }
 
@@ -236,7 +236,7 @@ public final class TableDraft {
         "# A check with on_fail: warn rests on little evidence. Remove that line to make it"
             + " block.\n");
     if (files != null) {
-      out.append("from:\n  files: ").append(YamlText.scalar(files)).append('\n').append(more);
+      out.append("from:\n  files: ").append(YamlWriter.scalar(files)).append('\n').append(more);
     }
     if (key != null && key.repeats() == 0) {
       out.append(
@@ -244,12 +244,12 @@ public final class TableDraft {
               ? "load: merge  # later files send some keys again; the latest row wins\n"
               : "");
       out.append("key: ")
-          .append(YamlText.list(key.names()))
+          .append(YamlWriter.list(key.names()))
           .append("  # never null, and never twice\n");
     }
     if (!missing.isEmpty()) {
       out.append("missing: ")
-          .append(YamlText.list(missing))
+          .append(YamlWriter.list(missing))
           .append("  # it means null in every column\n");
     }
     if (reading != null && isBroken()) {
@@ -260,7 +260,7 @@ public final class TableDraft {
       out.append("max_invalid: ")
           .append(invalidAllowed(reading.batch()))
           .append(
-              YamlText.comment(
+              YamlWriter.comment(
                   Plural.of(reading.batch().invalid(), "record")
                       + " did not parse; such go to quarantine"));
     }
@@ -295,7 +295,7 @@ public final class TableDraft {
     long rows = profile().rows();
     // The first copy fails too.
     return DraftCheck.allowing(
-        "unique: " + YamlText.list(nearly.names()),
+        "unique: " + YamlWriter.list(nearly.names()),
         2.0 * nearly.repeats() / rows,
         rows,
         !separately || evidence.files() == 1,

@@ -1,8 +1,8 @@
 package dev.weir.analysis.profile;
 
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.FilePattern;
-import dev.weir.core.source.Unpacker;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.FilePattern;
+import dev.weir.core.input.Unpacker;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

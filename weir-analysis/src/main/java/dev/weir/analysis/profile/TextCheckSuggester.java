@@ -1,7 +1,7 @@
 package dev.weir.analysis.profile;
 
 import dev.weir.core.Names;
-import dev.weir.core.config.YamlText;
+import dev.weir.core.config.YamlWriter;
 import dev.weir.core.profile.ColumnProfile;
 import dev.weir.core.sql.Order;
 import dev.weir.core.text.TextFormat;
@@ -112,7 +112,7 @@ final class TextCheckSuggester {
                     : evidence.hasNoLateValues(column)
                         ? ""
                         : "new values come late in the data, so there may be more";
-    return Optional.of(DraftCheck.of("in: " + YamlText.list(values), doubt.isEmpty(), doubt));
+    return Optional.of(DraftCheck.of("in: " + YamlWriter.list(values), doubt.isEmpty(), doubt));
   }
 
   /**
@@ -147,7 +147,9 @@ final class TextCheckSuggester {
         ? Optional.empty()
         : Optional.of(
             DraftCheck.of(
-                "matches: " + YamlText.scalar("^" + prefix + shape + "$"), !prefix.isEmpty(), ""));
+                "matches: " + YamlWriter.scalar("^" + prefix + shape + "$"),
+                !prefix.isEmpty(),
+                ""));
   }
 
   /** Empty for text that is not made of a few plain runs. */

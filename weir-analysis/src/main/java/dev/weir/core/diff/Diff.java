@@ -4,7 +4,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Row;
-import dev.weir.core.result.ValueFilter;
+import dev.weir.core.result.SensitiveValueFilter;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
@@ -50,7 +50,8 @@ public final class Diff {
     } catch (EngineException e) {
       boolean sensitive = diff.sides.slots().stream().anyMatch(AlignedSides.Slot::sensitive);
       throw sensitive && e.mayQuoteData()
-          ? WeirException.couldNotRun("Cannot compare: " + ValueFilter.HIDDEN_MESSAGE + ".")
+          ? WeirException.couldNotRun(
+              "Cannot compare: " + SensitiveValueFilter.HIDDEN_MESSAGE + ".")
           : e;
     }
   }

@@ -3,15 +3,15 @@ package dev.weir.core.diff;
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
-import dev.weir.core.check.StructKeys;
+import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.gate.FileReading;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.InputHints;
-import dev.weir.core.source.Records;
-import dev.weir.core.source.Shape;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.InputHints;
+import dev.weir.core.input.Records;
+import dev.weir.core.input.Shape;
 import dev.weir.core.sql.Type;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -88,7 +88,7 @@ public final class DiffInput {
     }
     Batch batch = reading.batch();
     Dataset data = batch.hidingShifted(hide.apply(batch.data()), column -> false);
-    StructKeys keys = StructKeys.of(List.of(data), "");
+    SensitiveStructKeys keys = SensitiveStructKeys.of(List.of(data), "");
     if (batch.invalid() > 0) {
       throw WeirException.couldNotRun(
           name

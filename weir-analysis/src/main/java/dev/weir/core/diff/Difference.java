@@ -1,7 +1,7 @@
 package dev.weir.core.diff;
 
 import dev.weir.core.ExitCode;
-import dev.weir.core.check.StructKeys;
+import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.sql.Field;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +51,7 @@ public record Difference(
       return new Column(
           field.name(),
           hidden.contains(field.name())
-              ? StructKeys.outline(field.type())
+              ? SensitiveStructKeys.outline(field.type())
               : field.type().toString());
     }
   }

@@ -6,7 +6,6 @@ import dev.weir.core.engine.Planning;
 import dev.weir.core.plan.Frequencies;
 import dev.weir.core.plan.Metric;
 import dev.weir.core.plan.Planner;
-import dev.weir.core.plan.Span;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
@@ -23,7 +22,7 @@ import java.util.stream.Stream;
 /** What a declaration sees of one check and its data. It applies {@code where} and {@code by}. */
 public final class Binding {
   /** What becomes of a listed value that the column's type cannot hold. */
-  enum Values {
+  public enum Values {
     /** It is an error, where the contract itself declares the type. */
     STRICT,
     /** It matches nothing. */
@@ -31,7 +30,7 @@ public final class Binding {
   }
 
   private final Check check;
-  private final Scope scope;
+  private final CheckScope scope;
   private final Tables tables;
   private final Engine engine;
   private final Planner planner;
@@ -39,17 +38,17 @@ public final class Binding {
   private final Instant now;
   private final List<Operand> groups;
   private final Expr included;
-  private final CheckSources sources;
+  private final ResultLineage sources;
 
   /** Binds a check to the data whose columns {@code sources} traces. */
   public Binding(
       Check check,
-      CheckSources sources,
+      ResultLineage sources,
       Engine engine,
       Planner planner,
       Values values,
       Instant now) {
-    Scope given = sources.scope();
+    CheckScope given = sources.scope();
     this.now = now;
     this.check = check;
     this.tables = given.tables();
@@ -97,7 +96,7 @@ public final class Binding {
   public Operand column(Ref.Column ref) {
     Operand column = column(ref.name());
     return ref.asText() && isInferred(ref)
-        ? new Operand(ref.name(), Sql.column(Scope.textColumn(ref.name())), Type.TEXT)
+        ? new Operand(ref.name(), Sql.column(CheckScope.textColumn(ref.name())), Type.TEXT)
         : column;
   }
 
@@ -260,7 +259,7 @@ public final class Binding {
 
   /** A condition that holds where a value could equal the column's in one of the new rows. */
   public Expr span(Operand column, Expr value) {
-    return Span.of(engine, rows(), column, value);
+    return ValueRangeFilter.of(engine, rows(), column, value);
   }
 
   /** Whether the new rows are known to be so few that a further pass over them costs nothing. */
@@ -275,7 +274,7 @@ public final class Binding {
 
   /** A user's condition on one row. */
   public Expr condition(Ref.Code code) {
-    UserCode sql = UserCode.inspect(engine, code);
+    ParsedUserSql sql = ParsedUserSql.inspect(engine, code);
     sql.bind(engine, scope);
     sources.addInputs(sql.inputs());
     Expr condition = new Expr.UserSql(code.sql(engine));
@@ -295,12 +294,14 @@ public final class Binding {
 
   /** The columns that a user's SQL names. */
   public List<Operand> mentioned(Ref.Code code) {
-    return UserCode.inspect(engine, code).mentioned(schema()).stream().map(this::column).toList();
+    return ParsedUserSql.inspect(engine, code).mentioned(schema()).stream()
+        .map(this::column)
+        .toList();
   }
 
   /** The rows of a user's query. Where that is the check itself, those that pass {@code where}. */
   public Rule.Query query(Ref.Code code) {
-    UserCode query = UserCode.inspect(engine, code);
+    ParsedUserSql query = ParsedUserSql.inspect(engine, code);
     query.bind(engine, scope);
     sources.addInputs(query.inputs());
     Relation rows =
@@ -322,11 +323,11 @@ public final class Binding {
     return check;
   }
 
-  public Scope scope() {
+  public CheckScope scope() {
     return scope;
   }
 
-  public CheckSources sources() {
+  public ResultLineage sources() {
     return sources;
   }
 }

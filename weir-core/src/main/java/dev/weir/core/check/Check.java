@@ -47,7 +47,7 @@ public record Check(
     Tolerance tolerance,
     OnFail onFail,
     Node place,
-    @Nullable Expectation expectation,
+    @Nullable GxExpectation expectation,
     boolean named) {
 
   /** The keys that may stand beside any check in a contract. */
@@ -104,14 +104,14 @@ public record Check(
 
   /** Returns the check with the arguments that its suite computes from this moment. */
   public Check at(Instant now) {
-    Expectation.Timed timed = timed();
+    GxExpectation.Timed timed = timed();
     return timed == null ? this : copy(name, timed.checkAt().apply(now), tolerance, onFail);
   }
 
   /** Copies this check, with the arguments, the filter and the expectation of {@code source}. */
   private Check copy(String name, Check source, Tolerance limit, OnFail onFail) {
     RowFilter where = source.where;
-    Expectation origin = source.expectation;
+    GxExpectation origin = source.expectation;
     return new Check(
         name, type, source.args, description, where, by, limit, onFail, place, origin, named);
   }
@@ -138,7 +138,7 @@ public record Check(
         groups);
   }
 
-  private Expectation.@Nullable Timed timed() {
+  private GxExpectation.@Nullable Timed timed() {
     return expectation == null ? null : expectation.timed();
   }
 
@@ -147,7 +147,7 @@ public record Check(
    * descriptions and comments do not count.
    */
   public String fingerprint() {
-    Expectation.Timed timed = timed();
+    GxExpectation.Timed timed = timed();
     Map<String, @Nullable Object> given = new TreeMap<>();
     args.written()
         .forEach((param, value) -> given.put(param, args.isCode(param) ? null : value.plain()));
@@ -179,7 +179,7 @@ public record Check(
   }
 
   /** Unlike {@link #clockUse}, this parses nothing, and so cannot fail. */
-  boolean mayReadClockInSql() {
+  public boolean mayReadClockInSql() {
     return refs(Ref.Code.class).stream()
         .anyMatch(code -> ClockUse.atMost(code.node().text()) != ClockUse.NONE);
   }
@@ -199,7 +199,7 @@ public record Check(
    */
   public String version() {
     java.util.zip.CRC32 digest = new java.util.zip.CRC32();
-    Expectation.Timed timed = timed();
+    GxExpectation.Timed timed = timed();
     digest.update(
         Json.compact(
                 Arrays.asList(
@@ -230,7 +230,7 @@ public record Check(
   /** Whether its SQL reads the new rows as {@code {batch}}. */
   public boolean readsBatch(Engine engine) {
     return refs(Ref.Code.class).stream()
-        .anyMatch(code -> UserCode.inspect(engine, code).readsBatch());
+        .anyMatch(code -> ParsedUserSql.inspect(engine, code).readsBatch());
   }
 
   /** Whether it judges all of the table, and not just the new rows. */
@@ -246,7 +246,7 @@ public record Check(
     Set<String> tables = new TreeSet<>();
     refs(Ref.Other.class).forEach(ref -> tables.add(ref.tableAmong(known)));
     refs(Ref.Code.class)
-        .forEach(code -> tables.addAll(UserCode.inspect(engine, code).tables(known)));
+        .forEach(code -> tables.addAll(ParsedUserSql.inspect(engine, code).tables(known)));
     return tables;
   }
 

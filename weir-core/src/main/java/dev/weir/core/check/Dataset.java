@@ -3,7 +3,7 @@ package dev.weir.core.check;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.lineage.ColumnName;
-import dev.weir.core.result.ValueFilter;
+import dev.weir.core.result.SensitiveValueFilter;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -47,10 +47,10 @@ public record Dataset(
     return hidden.keySet();
   }
 
-  /** As {@link ValueFilter#whyHidden}, for one of its columns or for any. */
+  /** As {@link SensitiveValueFilter#whyHidden}, for one of its columns or for any. */
   public Optional<String> whyHidden(ColumnName column) {
     return column.isAny()
-        ? ValueFilter.anyOf(hidden)
+        ? SensitiveValueFilter.anyOf(hidden)
         : Optional.ofNullable(
             hidden.get(
                 ColumnPath.of(column.column(), schema.names())

@@ -49,7 +49,7 @@ public sealed interface Ref {
 
     String tableAmong(Set<String> known) {
       if (!known.contains(table)) {
-        throw UserCode.unknownTable(node, table, known);
+        throw ParsedUserSql.unknownTable(node, table, known);
       }
       return table;
     }

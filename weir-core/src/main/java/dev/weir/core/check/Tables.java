@@ -1,6 +1,6 @@
 package dev.weir.core.check;
 
-import dev.weir.core.result.ValueFilter;
+import dev.weir.core.result.SensitiveValueFilter;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -43,7 +43,7 @@ public interface Tables {
   }
 
   /** Hides what these tables call hidden. */
-  default ValueFilter filter() {
+  default SensitiveValueFilter filter() {
     return column -> find(column.table()).flatMap(table -> table.whyHidden(column));
   }
 

@@ -174,7 +174,7 @@ public final class Node {
 
   /** Whether it may be a password or an address with one, by its place or by its text. */
   public boolean mayBeSecret() {
-    return (isSecret && !text.matches("\\$\\{env:\\w+}")) || Secrets.mayBeIn(text);
+    return (isSecret && !text.matches("\\$\\{env:\\w+}")) || SecretDetector.mayBeIn(text);
   }
 
   public WeirException expected(String what) {

@@ -3,7 +3,7 @@ package dev.weir.core.contract;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
-import dev.weir.core.catalog.KeyChecks;
+import dev.weir.core.builtin.KeyChecks;
 import dev.weir.core.check.Args;
 import dev.weir.core.check.Bounds;
 import dev.weir.core.check.Check;

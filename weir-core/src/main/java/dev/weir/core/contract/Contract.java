@@ -8,9 +8,10 @@ import dev.weir.core.check.ColumnPath;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Margin;
 import dev.weir.core.lineage.ColumnName;
-import dev.weir.core.result.ValueFilter;
-import dev.weir.core.source.Origin;
-import dev.weir.core.source.Product;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Origin;
+import dev.weir.core.origin.Product;
+import dev.weir.core.result.SensitiveValueFilter;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -169,7 +170,7 @@ public record Contract(
             column.name(),
             (name, unused) ->
                 Boolean.TRUE.equals(column.sensitive())
-                    ? ValueFilter.reasonFor(new ColumnName(table, name))
+                    ? SensitiveValueFilter.reasonFor(new ColumnName(table, name))
                     : null);
       }
     }

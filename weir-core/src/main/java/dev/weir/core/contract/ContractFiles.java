@@ -3,8 +3,9 @@ package dev.weir.core.contract;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.ConfigFile;
 import dev.weir.core.config.Node;
-import dev.weir.core.config.Yaml;
-import dev.weir.core.source.FileNames;
+import dev.weir.core.config.YamlParser;
+import dev.weir.core.input.FileNames;
+import dev.weir.core.settings.Settings;
 import java.io.IOException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
@@ -35,7 +36,7 @@ public final class ContractFiles {
   /**
    * Returns the contracts, those nearest the top first. Suites that lie among them are left out.
    */
-  static List<Path> of(Settings settings) {
+  public static List<Path> of(Settings settings) {
     Set<List<Object>> seen = new HashSet<>();
     return yamlFiles(settings).stream()
         // A link to another of the folders leads to the same contracts again.
@@ -45,7 +46,7 @@ public final class ContractFiles {
   }
 
   /** Returns what messages call a file of the project, such as {@code tables/marts/sales.yml}. */
-  static String name(Settings settings, Path file) {
+  public static String name(Settings settings, Path file) {
     return FileNames.of(settings.root().relativize(file));
   }
 
@@ -63,7 +64,7 @@ public final class ContractFiles {
         .or(() -> projects.stream().findFirst());
   }
 
-  static List<Path> yamlFiles(Settings settings) {
+  public static List<Path> yamlFiles(Settings settings) {
     Path top = settings.root().resolve(Settings.TABLES);
     List<Path> found = new ArrayList<>();
     if (!Files.isDirectory(top)) {
@@ -117,7 +118,7 @@ public final class ContractFiles {
       if (!SUITE_KEY.matcher(text).find()) {
         return false;
       }
-      Node root = Yaml.parse(text, file.toString());
+      Node root = YamlParser.parse(text, file.toString());
       return !root.has("from") && SuiteFormat.of(root).isPresent();
     } catch (WeirException reportedWhenItIsRead) {
       return false;

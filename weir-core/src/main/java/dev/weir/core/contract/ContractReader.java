@@ -1,8 +1,9 @@
 package dev.weir.core.contract;
 
 import dev.weir.core.Names;
-import dev.weir.core.catalog.Catalogue;
-import dev.weir.core.catalog.HistoryChecks;
+import dev.weir.core.builtin.CheckRegistry;
+import dev.weir.core.builtin.HistoryChecks;
+import dev.weir.core.builtin.SqlTemplateChecks;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.ColumnPath;
@@ -11,12 +12,13 @@ import dev.weir.core.check.OnFail;
 import dev.weir.core.check.Ref;
 import dev.weir.core.config.ConfigFile;
 import dev.weir.core.config.Node;
-import dev.weir.core.config.Yaml;
-import dev.weir.core.source.Feed;
-import dev.weir.core.source.Origin;
-import dev.weir.core.source.OriginType;
-import dev.weir.core.source.Product;
-import dev.weir.core.source.Topic;
+import dev.weir.core.config.YamlParser;
+import dev.weir.core.origin.Feed;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Origin;
+import dev.weir.core.origin.OriginType;
+import dev.weir.core.origin.Product;
+import dev.weir.core.origin.Topic;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
@@ -60,10 +62,10 @@ public final class ContractReader {
     String text = ConfigFile.read(file, name);
     return read(
         tableOf(file),
-        withVariables.apply(Yaml.parse(text, name)),
+        withVariables.apply(YamlParser.parse(text, name)),
         text,
         types,
-        new Suites.Finder(file, Map.of()));
+        new SuiteReader.Finder(file, Map.of()));
   }
 
   private static Node without(Node map, String key) {
@@ -78,13 +80,14 @@ public final class ContractReader {
   }
 
   public static Contract read(String table, Node root, String definition) {
-    return read(table, root, definition, Catalogue.types());
+    return read(table, root, definition, CheckRegistry.types());
   }
 
   /** The {@code types} are the kinds of check that it may use beside those that it defines. */
   public static Contract read(
       String table, Node root, String definition, Map<String, CheckType> types) {
-    return read(table, root, definition, types, new Suites.Finder(Path.of("contract"), Map.of()));
+    return read(
+        table, root, definition, types, new SuiteReader.Finder(Path.of("contract"), Map.of()));
   }
 
   static Contract read(
@@ -92,7 +95,7 @@ public final class ContractReader {
       Node root,
       String definition,
       Map<String, CheckType> types,
-      Suites.Finder suites) {
+      SuiteReader.Finder suites) {
     List<OriginType> origins = OriginType.all();
     for (Node.Entry entry : root.entries()) {
       if (origins.stream().anyMatch(type -> keysOf(type).contains(entry.key().text()))) {
@@ -101,7 +104,7 @@ public final class ContractReader {
     }
     root.allowing(KEYS);
     Origin given = root.get("from").map(from -> origin(from, origins)).orElse(null);
-    IdleKeys.refuse(root, given);
+    IneffectiveKeys.refuse(root, given);
     Load load =
         Load.read(
             // A product is always built whole, so `load: replace` on one changes nothing.
@@ -117,7 +120,7 @@ public final class ContractReader {
               "a range of messages is not a whole table. Use load: merge with a 'key' to keep each"
                   + " key's latest, or remove 'load'.");
     }
-    CheckReader checks = new CheckReader(Definitions.addTo(types, root.get("define")));
+    CheckReader checks = new CheckReader(SqlTemplateChecks.addTo(types, root.get("define")));
     List<ColumnSpec> columns =
         root.get("columns").map(node -> columns(node, checks)).orElse(List.of());
     root.get("checks").ifPresent(list -> checks.read(list, null));
@@ -130,8 +133,8 @@ public final class ContractReader {
               key.forEach(column -> checks.imply("not_null", List.of(column)));
               checks.imply("unique", key);
             });
-    Suites.Included suite =
-        root.get("suite").map(path -> suites.read(path, types)).orElse(Suites.Included.NONE);
+    SuiteReader.Included suite =
+        root.get("suite").map(path -> suites.read(path, types)).orElse(SuiteReader.Included.NONE);
     Contract contract =
         new Contract(
             table,
@@ -163,7 +166,7 @@ public final class ContractReader {
                         .map(check -> isTopic ? forMessages(check) : check)
                         .toList())),
             definition + suite.text(),
-            Terms.of(root),
+            ContractFingerprint.of(root),
             Map.of());
     if (contract.listsAllColumns()) {
       List<String> names = columns.stream().map(ColumnSpec::name).toList();

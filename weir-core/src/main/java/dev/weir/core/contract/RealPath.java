@@ -5,13 +5,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Gives all spellings of one file the same path, whether or not the file exists yet. */
-final class RealPath {
+public final class RealPath {
   /** The limit of Linux, beyond which links are taken to form a loop. */
   private static final int MOST_LINKS = 40;
 
   private RealPath() {}
 
-  static Path of(Path file) {
+  public static Path of(Path file) {
     return of(file.toAbsolutePath(), MOST_LINKS);
   }
 

@@ -1,24 +1,23 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.Dataset;
-import dev.weir.core.check.Scope;
-import dev.weir.core.check.StructKeys;
+import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
-import dev.weir.core.contract.Sensitivity;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.input.Records;
+import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
-import dev.weir.core.result.ValueFilter;
+import dev.weir.core.result.SensitiveValueFilter;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.source.Messages;
-import dev.weir.core.source.Records;
+import dev.weir.core.sensitivity.Sensitivity;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
-import dev.weir.core.typing.Errors;
+import dev.weir.core.typing.RecordErrors;
 import dev.weir.core.typing.SpellingMemory;
 import java.util.HashMap;
 import java.util.List;
@@ -32,11 +31,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param data the records that parsed, with {@link Position#COLUMN}
  * @param rejects those that split but did not convert: {@link Position#COLUMN}, {@link
- *     Errors#COLUMN} and the columns of {@code data}, which are null where they failed
+ *     RecordErrors#COLUMN} and the columns of {@code data}, which are null where they failed
  * @param invalid the number of rejects and of malformed records
  * @param findings what is wrong with the delivery's columns and records, if anything
- * @param files see {@link Scope}
- * @param spelled see {@link Scope}
+ * @param files see {@link CheckScope}
+ * @param spelled see {@link CheckScope}
  * @param spellings what its table remembers once it is loaded
  * @param messages null unless it comes from a topic
  * @param deletions its tombstones, which count as loaded and are not in {@code data}
@@ -129,20 +128,20 @@ public record Batch(
   }
 
   /** With the rows that have one of these errors among its invalid records. */
-  Batch rejecting(Workbench bench, List<Errors.Cause> causes) {
+  Batch rejecting(Workbench bench, List<RecordErrors.Cause> causes) {
     List<String> columns = Sql.concat(List.of(Position.COLUMN), data.schema().names());
     Workbench.Kept more =
         bench.keep(
             data.rows()
-                .where(Errors.any(causes))
-                .columns(columns, Errors.list(causes).as(Errors.COLUMN)));
+                .where(RecordErrors.any(causes))
+                .columns(columns, RecordErrors.list(causes).as(RecordErrors.COLUMN)));
     if (more.file().rows() == 0) {
       return this;
     }
     Relation earlier =
         rejects instanceof Relation.Empty
             ? rejects
-            : rejects.columns(Sql.concat(columns, List.of(Errors.COLUMN)));
+            : rejects.columns(Sql.concat(columns, List.of(RecordErrors.COLUMN)));
     return new Batch(
         data.with(data.rows().where(Sql.not(Position.isIn(more.rows())))),
         records,
@@ -163,7 +162,7 @@ public record Batch(
     return new Batch(
         rows,
         Records.typed(rows.rows(), rows.schema(), count),
-        Errors.NONE,
+        RecordErrors.NONE,
         0,
         List.of(),
         List.of(),
@@ -176,8 +175,8 @@ public record Batch(
     return records.count() + records.malformedCount();
   }
 
-  Scope scope(String table, Relation earlier, Tables others) {
-    return new Scope(table, data, records.count(), earlier, others, files, spelled);
+  CheckScope scope(String table, Relation earlier, Tables others) {
+    return new CheckScope(table, data, records.count(), earlier, others, files, spelled);
   }
 
   /** The verdict on a batch whose findings leave no point in running its checks. */
@@ -207,7 +206,7 @@ public record Batch(
    */
   public Dataset hidingShifted(Dataset rows, Predicate<String> isPublic) {
     Map<String, String> hidden = new HashMap<>(rows.hidden());
-    ValueFilter.anyOf(rows.hidden())
+    SensitiveValueFilter.anyOf(rows.hidden())
         .ifPresent(
             why ->
                 shiftedColumns().stream()
@@ -221,7 +220,7 @@ public record Batch(
    * findings may have in paths.
    */
   Batch guarded(Contract contract) {
-    StructKeys keys = StructKeys.of(List.of(data), contract.definition());
+    SensitiveStructKeys keys = SensitiveStructKeys.of(List.of(data), contract.definition());
     return new Batch(
         hidingShifted(data, contract::isPublic),
         records,

@@ -3,11 +3,11 @@ package dev.weir.core.gate;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.input.Records;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.SensitiveValueFilter;
 import dev.weir.core.result.Status;
-import dev.weir.core.result.ValueFilter;
-import dev.weir.core.source.Records;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
@@ -147,7 +147,7 @@ final class ColumnMatch {
     hidden.putAll(contract.hiddenAmong(Sql.concat(typed.names(), extra)));
     if (mayBeData || !contract.hiddenAmong(missing).isEmpty()) {
       // A sensitive column may have come under another name.
-      String why = ValueFilter.anyOf(contract.hidden()).orElseThrow();
+      String why = SensitiveValueFilter.anyOf(contract.hidden()).orElseThrow();
       hidden.put(ColumnName.ANY, why);
       typed.names().stream()
           .filter(name -> contract.column(name).isEmpty())

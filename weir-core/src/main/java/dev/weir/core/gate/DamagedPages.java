@@ -5,13 +5,13 @@ import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.Format;
+import dev.weir.core.input.ReadOptions;
+import dev.weir.core.input.Records;
+import dev.weir.core.input.Unpacker;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.Format;
-import dev.weir.core.source.ReadOptions;
-import dev.weir.core.source.Records;
-import dev.weir.core.source.Unpacker;
 import java.util.List;
 
 /**

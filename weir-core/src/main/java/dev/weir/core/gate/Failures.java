@@ -3,15 +3,14 @@ package dev.weir.core.gate;
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Rule;
-import dev.weir.core.check.Scope;
 import dev.weir.core.check.Tables;
-import dev.weir.core.check.Validator;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.input.Records;
 import dev.weir.core.result.CheckResult;
-import dev.weir.core.source.Records;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
@@ -19,7 +18,8 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
-import dev.weir.core.typing.Errors;
+import dev.weir.core.typing.RecordErrors;
+import dev.weir.core.validation.Validator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +39,7 @@ public record Failures(Relation rows, Schema schema, boolean positioned) {
 
   /** What is shown of a record that did not parse. */
   public static final Schema UNPARSED =
-      new Schema(List.of(new Field(Records.RAW, Type.TEXT), new Field(ERRORS, Errors.TYPE)));
+      new Schema(List.of(new Field(Records.RAW, Type.TEXT), new Field(ERRORS, RecordErrors.TYPE)));
 
   /** The records that did not parse, with their text and their errors. */
   public static Failures unparsed(Gate gate, Batch batch) {
@@ -50,7 +50,7 @@ public record Failures(Relation rows, Schema schema, boolean positioned) {
             .select(
                 Position.VALUE.as(Position.COLUMN),
                 Sql.column(Records.RAW).as(Records.RAW),
-                Errors.LIST.as(ERRORS));
+                RecordErrors.LIST.as(ERRORS));
     return new Failures(records, UNPARSED, true).inOrder();
   }
 
@@ -87,7 +87,7 @@ public record Failures(Relation rows, Schema schema, boolean positioned) {
   }
 
   /** Empty for a measure, and for a check that could not run. */
-  static Optional<Failures> of(Validator.Judged judged, Scope scope, Workbench bench) {
+  static Optional<Failures> of(Validator.Judged judged, CheckScope scope, Workbench bench) {
     Rule.PerRow rule = judged.rule();
     Dataset data = scope.batch();
     Failures found;

@@ -2,12 +2,12 @@ package dev.weir.core.gate;
 
 import dev.weir.core.Json;
 import dev.weir.core.Plural;
-import dev.weir.core.config.JsonText;
+import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractReader;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.input.DataFile;
 import dev.weir.core.result.Sample;
-import dev.weir.core.source.DataFile;
 import dev.weir.core.sql.Type;
 import java.util.Collection;
 import java.util.HashMap;
@@ -48,7 +48,7 @@ public record FileReading(Batch batch) {
     }
     String json = Json.compact(keys);
     Contract contract =
-        ContractReader.read("data", JsonText.parse(json, "the data's columns"), json);
+        ContractReader.read("data", JsonConfigParser.parse(json, "the data's columns"), json);
     return new FileReading(new Intake(bench, contract).read(files));
   }
 

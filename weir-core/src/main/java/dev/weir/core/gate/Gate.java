@@ -2,21 +2,21 @@ package dev.weir.core.gate;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.Dataset;
-import dev.weir.core.check.Scope;
-import dev.weir.core.check.StructKeys;
+import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.check.Tables;
-import dev.weir.core.check.Validator;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.SensitiveValueFilter;
 import dev.weir.core.result.Status;
-import dev.weir.core.result.ValueFilter;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Sql;
+import dev.weir.core.validation.Validator;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -52,7 +52,7 @@ public record Gate(Workbench bench, Contract contract, Witness witness) {
   }
 
   /** Judges checks that see the same rows. */
-  public List<Validator.Judged> judge(List<Check> checks, Scope scope) {
+  public List<Validator.Judged> judge(List<Check> checks, CheckScope scope) {
     List<Validator.Judged> all = new Validator(bench).judge(checks, scope);
     for (Validator.Judged judged : all) {
       if (witness.wants(judged.check())) {
@@ -66,7 +66,7 @@ public record Gate(Workbench bench, Contract contract, Witness witness) {
   /** Runs the remaining checks, of those selected, on the rows that were not set aside. */
   public Verdict conclude(Sifting sifting, Tables others, Predicate<Check> selected) {
     Map<String, CheckResult> results = new HashMap<>(sifting.results());
-    Map<Scope, List<Check>> remaining = new LinkedHashMap<>();
+    Map<CheckScope, List<Check>> remaining = new LinkedHashMap<>();
     contract.checks().stream()
         .filter(check -> !results.containsKey(check.name()) && selected.test(check))
         .forEach(
@@ -91,7 +91,7 @@ public record Gate(Workbench bench, Contract contract, Witness witness) {
                         ? result.as(Status.FAILED)
                         : result)
             .toList();
-    StructKeys keys = StructKeys.of(List.of(batch.data()), contract.definition());
+    SensitiveStructKeys keys = SensitiveStructKeys.of(List.of(batch.data()), contract.definition());
     return batch
         .located(
             new Verdict(
@@ -154,7 +154,7 @@ public record Gate(Workbench bench, Contract contract, Witness witness) {
         tables.stream().map(table -> ColumnName.anyOf(table.table())).toList();
     Verdict traced = verdict.map(check -> check.from(Map.of(CheckResult.FINDING, sources)));
     for (Contract table : tables) {
-      ValueFilter filter = column -> ValueFilter.anyOf(table.hidden());
+      SensitiveValueFilter filter = column -> SensitiveValueFilter.anyOf(table.hidden());
       traced = filter.apply(traced);
     }
     return traced;

@@ -4,7 +4,7 @@ import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.source.Records;
+import dev.weir.core.input.Records;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;

@@ -2,27 +2,25 @@ package dev.weir.core.gate;
 
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
+import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Ref;
-import dev.weir.core.check.Scope;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
-import dev.weir.core.contract.Settings;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.engine.WrittenFile;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.Format;
+import dev.weir.core.input.ReadOptions;
+import dev.weir.core.input.Records;
+import dev.weir.core.input.Shape;
+import dev.weir.core.input.Unpacker;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Source;
+import dev.weir.core.origin.Topic;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.Format;
-import dev.weir.core.source.MessageFormat;
-import dev.weir.core.source.Messages;
-import dev.weir.core.source.ReadOptions;
-import dev.weir.core.source.Records;
-import dev.weir.core.source.Shape;
-import dev.weir.core.source.Source;
-import dev.weir.core.source.Topic;
-import dev.weir.core.source.Unpacker;
+import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
@@ -30,11 +28,11 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
-import dev.weir.core.typing.JsonNumber;
+import dev.weir.core.typing.JsonNumberSpelling;
+import dev.weir.core.typing.RecordTyper;
 import dev.weir.core.typing.Spelling;
 import dev.weir.core.typing.SpellingMemory;
-import dev.weir.core.typing.Typist;
-import dev.weir.core.typing.Wanted;
+import dev.weir.core.typing.TargetColumn;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -249,7 +247,7 @@ public final class Intake {
             .filter(Ref.Column::asText)
             .map(Ref.Column::name)
             .collect(Collectors.toSet());
-    List<Wanted> wanted = new ArrayList<>();
+    List<TargetColumn> wanted = new ArrayList<>();
     List<Select.Item> texts = new ArrayList<>();
     Set<String> spelled = new HashSet<>();
     match
@@ -267,7 +265,7 @@ public final class Intake {
                       .orElse(records.untyped() ? null : undeclared.apply(source.type()));
               Expr value = pandas.unpadded(source.name(), present(source, missing));
               wanted.add(
-                  new Wanted(
+                  new TargetColumn(
                       name,
                       value,
                       source.type(),
@@ -282,10 +280,10 @@ public final class Intake {
                   && readAsText.contains(name)
                   && spec.map(ColumnSpec::type).isEmpty()) {
                 spelled.add(name);
-                texts.add(value.as(Scope.textColumn(name)));
+                texts.add(value.as(CheckScope.textColumn(name)));
               }
             });
-    Typist.Typed typed = Typist.type(bench, records, wanted, texts);
+    RecordTyper.Typed typed = RecordTyper.type(bench, records, wanted, texts);
     typed.schema().fields().stream()
         .filter(field -> field.type().isText())
         .forEach(field -> spelled.remove(field.name()));
@@ -334,7 +332,7 @@ public final class Intake {
   private static @Nullable Spelling plainSpelling(@Nullable Type type) {
     return type == null || type.isText() || type.isNested()
         ? null
-        : type.isExact() ? new JsonNumber() : Spelling.plain(type);
+        : type.isExact() ? new JsonNumberSpelling() : Spelling.plain(type);
   }
 
   private static Expr present(Field source, List<String> missing) {

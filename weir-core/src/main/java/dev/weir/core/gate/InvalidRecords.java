@@ -2,26 +2,26 @@ package dev.weir.core.gate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.core.check.Scope;
-import dev.weir.core.check.StructKeys;
+import dev.weir.core.check.CheckScope;
+import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Row;
+import dev.weir.core.input.Records;
 import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.RowCounts;
 import dev.weir.core.result.Sample;
+import dev.weir.core.result.SensitiveValueFilter;
 import dev.weir.core.result.Status;
-import dev.weir.core.result.ValueFilter;
-import dev.weir.core.source.Records;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
-import dev.weir.core.typing.Errors;
+import dev.weir.core.typing.RecordErrors;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -59,7 +59,7 @@ record InvalidRecords(Engine engine, Contract contract, Batch batch) {
             null,
             samples(sources),
             List.of());
-    ValueFilter filter = batch.data()::whyHidden;
+    SensitiveValueFilter filter = batch.data()::whyHidden;
     return filter.apply(result.from(sources));
   }
 
@@ -79,12 +79,12 @@ record InvalidRecords(Engine engine, Contract contract, Batch batch) {
             .data()
             .schema()
             .find(column)
-            .filter(field -> StructKeys.areIn(field.type()))
+            .filter(field -> SensitiveStructKeys.areIn(field.type()))
             .isPresent();
   }
 
   private List<Sample> samples(Map<String, List<ColumnName>> sources) {
-    Scope scope = batch.scope(contract.table(), batch.data().rows(), Tables.NONE);
+    CheckScope scope = batch.scope(contract.table(), batch.data().rows(), Tables.NONE);
 
     Map<Long, Sample> samples = new TreeMap<>();
     for (Row row : first(batch.records().malformed())) {
@@ -99,7 +99,7 @@ record InvalidRecords(Engine engine, Contract contract, Batch batch) {
     for (Row row : first(batch.rejects())) {
       Map<String, @Nullable Object> values = new LinkedHashMap<>();
       StringJoiner reasons = new StringJoiner("; ");
-      for (Object item : (List<?>) requireNonNull(row.get(Errors.COLUMN))) {
+      for (Object item : (List<?>) requireNonNull(row.get(RecordErrors.COLUMN))) {
         Map<?, ?> error = (Map<?, ?>) item;
         String column = String.valueOf(error.get("column"));
         values.put(column, Sample.shortened(error.get("value")));

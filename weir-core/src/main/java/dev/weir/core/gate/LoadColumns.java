@@ -3,14 +3,14 @@ package dev.weir.core.gate;
 import dev.weir.core.Names;
 import dev.weir.core.check.Operand;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Type;
-import dev.weir.core.typing.Errors;
+import dev.weir.core.typing.RecordErrors;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -95,7 +95,7 @@ final class LoadColumns {
     return batch.rejecting(
         bench,
         List.of(
-            new Errors.Cause(
+            new RecordErrors.Cause(
                 column.value().gt(column.literal(limit)).isTrue(),
                 name,
                 column.text(),

@@ -1,12 +1,12 @@
 package dev.weir.core.gate;
 
 import dev.weir.core.check.Dataset;
-import dev.weir.core.contract.Load;
+import dev.weir.core.check.ValueRangeFilter;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.origin.Load;
 import dev.weir.core.plan.Base;
 import dev.weir.core.plan.Frequencies;
 import dev.weir.core.plan.Planner;
-import dev.weir.core.plan.Span;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
@@ -14,7 +14,7 @@ import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
-import dev.weir.core.typing.Errors;
+import dev.weir.core.typing.RecordErrors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -59,7 +59,8 @@ public final class Merge implements Placement.Strategy {
       this.isNear = Sql.FALSE;
       this.rivals = Position.NONE;
     } else {
-      this.isNear = Span.of(bench.engine(), rows, batch.data().column(load.key().get(0)));
+      this.isNear =
+          ValueRangeFilter.of(bench.engine(), rows, batch.data().column(load.key().get(0)));
       List<String> columns =
           Stream.of(load.key(), watermark(load), List.of(Rank.COLUMN, Position.COLUMN))
               .flatMap(List::stream)
@@ -73,7 +74,7 @@ public final class Merge implements Placement.Strategy {
   /** Adds to a batch's invalid records those with no key, and those that tie with other values. */
   static Batch withoutInvalid(Workbench bench, Load load, Batch batch) {
     Dataset data = batch.data();
-    List<Errors.Cause> causes = new ArrayList<>(nullKeys(load));
+    List<RecordErrors.Cause> causes = new ArrayList<>(nullKeys(load));
     Relation repeated = repeatedKeys(bench, load, batch);
     if (!(repeated instanceof Relation.Empty)) {
       List<Expr> key = Sql.columns(load.key());
@@ -90,7 +91,7 @@ public final class Merge implements Placement.Strategy {
               bench,
               Frequencies.of(distinct, version).where(Frequencies.COPIES.gt(Sql.literal(1))));
       causes.add(
-          new Errors.Cause(
+          new RecordErrors.Cause(
               isAmong(version, ties),
               String.join(", ", load.key()),
               key.size() == 1 ? key.get(0) : Sql.call(Fn.TO_JSON, new Expr.Struct(load.key(), key)),
@@ -109,11 +110,11 @@ public final class Merge implements Placement.Strategy {
     return batch.rejecting(bench, nullKeys(load));
   }
 
-  private static List<Errors.Cause> nullKeys(Load load) {
+  private static List<RecordErrors.Cause> nullKeys(Load load) {
     return load.key().stream()
         .map(
             name ->
-                new Errors.Cause(
+                new RecordErrors.Cause(
                     Sql.column(name).isNull(), name, Sql.NULL, "a key must not be null"))
         .toList();
   }

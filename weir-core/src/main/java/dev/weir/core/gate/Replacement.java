@@ -1,8 +1,8 @@
 package dev.weir.core.gate;
 
 import dev.weir.core.Plural;
-import dev.weir.core.contract.Load;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.sql.Expr;

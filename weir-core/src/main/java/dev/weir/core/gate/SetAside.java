@@ -3,10 +3,9 @@ package dev.weir.core.gate;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.check.Rule;
-import dev.weir.core.check.Scope;
-import dev.weir.core.check.Validator;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
@@ -15,22 +14,26 @@ import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
-import dev.weir.core.typing.Errors;
+import dev.weir.core.typing.RecordErrors;
+import dev.weir.core.validation.Validator;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Some records of a batch that broke rules, by {@link Position}, each with its {@link Errors}. */
+/**
+ * Some records of a batch that broke rules, by {@link Position}, each with its {@link
+ * RecordErrors}.
+ */
 final class SetAside {
 
   private final List<Relation> rounds = new ArrayList<>();
   private long count;
 
   /** Adds the rows that fail, which must not be here yet. */
-  void add(List<Validator.Judged> failed, Scope scope, Workbench bench) {
-    Map<Relation, List<Errors.Cause>> byRows = new LinkedHashMap<>();
+  void add(List<Validator.Judged> failed, CheckScope scope, Workbench bench) {
+    Map<Relation, List<RecordErrors.Cause>> byRows = new LinkedHashMap<>();
     for (Validator.Judged judged : failed) {
       Rule.PerRow rule = requireNonNull(judged.rule());
       byRows
@@ -46,10 +49,10 @@ final class SetAside {
                 .<Relation>map(
                     rule ->
                         rule.getKey()
-                            .where(Errors.any(rule.getValue()))
+                            .where(RecordErrors.any(rule.getValue()))
                             .select(
                                 Position.VALUE.as(Position.COLUMN),
-                                Errors.list(rule.getValue()).as(Errors.COLUMN)))
+                                RecordErrors.list(rule.getValue()).as(RecordErrors.COLUMN)))
                 .toList());
     // A record can fail in several relations, and in several elements of a list.
     Workbench.Kept failing =
@@ -59,7 +62,7 @@ final class SetAside {
                 : errors
                     .select(
                         Position.VALUE.as(Position.COLUMN),
-                        Sql.aggregate(Agg.CONCAT_LISTS, Errors.LIST).as(Errors.COLUMN))
+                        Sql.aggregate(Agg.CONCAT_LISTS, RecordErrors.LIST).as(RecordErrors.COLUMN))
                     .groupBy(Position.KEY));
     rounds.add(failing.rows());
     count += failing.file().rows();
@@ -77,7 +80,7 @@ final class SetAside {
     }
   }
 
-  private static Errors.Cause cause(Check check, Rule.PerRow rule) {
+  private static RecordErrors.Cause cause(Check check, Rule.PerRow rule) {
     List<String> names = rule.shown().stream().map(Select.Item::name).toList();
     List<Expr> values = rule.shown().stream().map(Select.Item::value).toList();
     Expr value =
@@ -86,7 +89,7 @@ final class SetAside {
             : values.size() == 1
                 ? values.get(0)
                 : Sql.call(Fn.TO_JSON, new Expr.Struct(names, values));
-    return new Errors.Cause(
+    return new RecordErrors.Cause(
         rule.fails(),
         names.isEmpty() ? null : String.join(", ", names),
         value,
@@ -97,7 +100,7 @@ final class SetAside {
   }
 
   Relation errors() {
-    return rounds.isEmpty() ? Errors.NONE : Sql.union(rounds);
+    return rounds.isEmpty() ? RecordErrors.NONE : Sql.union(rounds);
   }
 
   /** Whether a row of the batch is one of them. */

@@ -1,28 +1,27 @@
 package dev.weir.core.gate;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.catalog.KeyChecks;
+import dev.weir.core.builtin.KeyChecks;
 import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.check.Ref;
-import dev.weir.core.check.Scope;
 import dev.weir.core.check.Tables;
-import dev.weir.core.check.Validator;
-import dev.weir.core.contract.Load;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.input.Records;
+import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.RowCounts;
 import dev.weir.core.result.Status;
-import dev.weir.core.source.Messages;
-import dev.weir.core.source.Records;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
-import dev.weir.core.typing.Errors;
+import dev.weir.core.typing.RecordErrors;
+import dev.weir.core.validation.Validator;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -146,7 +145,7 @@ public final class Sifting {
     if (checks.isEmpty()) {
       return;
     }
-    Scope scope = scope(checks.get(0), others);
+    CheckScope scope = scope(checks.get(0), others);
     List<Validator.Judged> failed = new ArrayList<>();
     for (Validator.Judged judged : gate.judge(checks, scope)) {
       Check check = judged.check();
@@ -174,7 +173,7 @@ public final class Sifting {
   /**
    * Rules for rows and aggregates judge the delivery; the others, the table that it would leave.
    */
-  Scope scope(Check check, Tables others) {
+  CheckScope scope(Check check, Tables others) {
     CheckType.Judges judges = check.type().judges();
     boolean isReference = check.type() == KeyChecks.REFERENCES;
     if (isReference && (check.onFail() == OnFail.WAIT || readsOwnTable(check))) {
@@ -198,7 +197,7 @@ public final class Sifting {
     return scope(placement().added(), placement().isDisplaced(), others);
   }
 
-  private Scope scope(Relation rows, Expr isDisplaced, Tables others) {
+  private CheckScope scope(Relation rows, Expr isDisplaced, Tables others) {
     boolean keepsNone = earlier instanceof Relation.Empty || isDisplaced.equals(Sql.TRUE);
     Schema schema = batch.data().schema();
     Relation kept =
@@ -309,7 +308,7 @@ public final class Sifting {
     return waiting.count();
   }
 
-  /** The {@link Position} and {@link Errors} of the rows that rules quarantined. */
+  /** The {@link Position} and {@link RecordErrors} of the rows that rules quarantined. */
   public Relation failures() {
     return quarantined.errors();
   }
@@ -332,12 +331,12 @@ public final class Sifting {
 
   /**
    * Every record that is neither loaded nor waits: {@link Position#COLUMN}, {@link Records#RAW} and
-   * {@link Errors#COLUMN}.
+   * {@link RecordErrors#COLUMN}.
    */
   public Relation quarantine() {
     Expr structural =
-        Errors.list(
-            List.of(new Errors.Cause(Sql.TRUE, null, Sql.NULL, Sql.column(Records.REASON))));
+        RecordErrors.list(
+            List.of(new RecordErrors.Cause(Sql.TRUE, null, Sql.NULL, Sql.column(Records.REASON))));
     Relation malformed =
         batch
             .records()
@@ -345,11 +344,11 @@ public final class Sifting {
             .select(
                 Position.VALUE.as(Position.COLUMN),
                 Sql.column(Records.RAW).as(Records.RAW),
-                structural.as(Errors.COLUMN));
+                structural.as(RecordErrors.COLUMN));
     Relation rejects =
         batch.rejects() instanceof Relation.Empty
-            ? Errors.NONE
-            : batch.rejects().columns(List.of(Position.COLUMN, Errors.COLUMN));
+            ? RecordErrors.NONE
+            : batch.rejects().columns(List.of(Position.COLUMN, RecordErrors.COLUMN));
     Relation failed = Sql.union(List.of(rejects, quarantined.errors()));
     return failed instanceof Relation.Empty
         ? malformed
@@ -359,6 +358,6 @@ public final class Sifting {
   private Relation withRaw(Relation failed) {
     Relation raw = batch.records().rawText().of(failed.columns(List.of(Position.COLUMN)));
     return new Relation.LeftJoin(failed, raw, List.of(Position.COLUMN))
-        .columns(List.of(Position.COLUMN, Records.RAW, Errors.COLUMN));
+        .columns(List.of(Position.COLUMN, Records.RAW, RecordErrors.COLUMN));
   }
 }

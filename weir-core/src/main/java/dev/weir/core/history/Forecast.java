@@ -1,10 +1,10 @@
 package dev.weir.core.history;
 
-import static dev.weir.core.history.Statistics.median;
+import static dev.weir.core.history.RobustStatistics.median;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Plural;
-import dev.weir.core.catalog.HistoryChecks;
+import dev.weir.core.builtin.HistoryChecks;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.format.TextStyle;
@@ -55,7 +55,7 @@ public final class Forecast {
     }
   }
 
-  private Forecast(List<Point> past, LocalDate day, Options options) {
+  private Forecast(List<MetricPoint> past, LocalDate day, Options options) {
     this.options = options;
     size = past.size();
     today = day.toEpochDay();
@@ -68,7 +68,7 @@ public final class Forecast {
     for (int i = 1; i <= size; i++) {
       times[i] = times[i - 1] + (isDaily ? Math.min(WEEK, days[i] - days[i - 1]) : 1);
     }
-    double typical = median(past.stream().mapToDouble(Point::value));
+    double typical = median(past.stream().mapToDouble(MetricPoint::value));
     shift =
         typical > 0 && past.stream().allMatch(point -> point.value() >= 0)
             ? typical / 10
@@ -84,7 +84,7 @@ public final class Forecast {
    * Takes at least four values, the oldest first. Empty if they span less than a week, and none is
    * of this weekday.
    */
-  public static Optional<Range> of(List<Point> past, LocalDate day, Options options) {
+  public static Optional<ExpectedRange> of(List<MetricPoint> past, LocalDate day, Options options) {
     long recent =
         past.stream().filter(point -> !point.day().isBefore(day.minusDays(SETTLED_DAYS))).count();
     int window =
@@ -96,7 +96,7 @@ public final class Forecast {
         .range(day.getDayOfWeek());
   }
 
-  private Optional<Range> range(DayOfWeek weekday) {
+  private Optional<ExpectedRange> range(DayOfWeek weekday) {
     long span = today - days[0];
     boolean hasWeeks = options.weekly() && span < size * 3L;
     long weeksSeen =
@@ -127,10 +127,10 @@ public final class Forecast {
     return Optional.of(range(plain.including(habit), basis));
   }
 
-  private Range range(Fit fit, String basis) {
+  private ExpectedRange range(Fit fit, String basis) {
     double low = restored(fit.low());
     double high = restored(fit.high());
-    return new Range(
+    return new ExpectedRange(
         Math.min(
             restored(fit.low() - fit.halfWidth()),
             low - options.sensitivity() * options.noise().applyAsDouble(low)),
@@ -224,8 +224,8 @@ public final class Forecast {
     double noise =
         options.noise().applyAsDouble(typical) / (Double.isNaN(shift) ? 1 : typical + shift);
     double deviations =
-        Statistics.student(options.sensitivity(), Math.max(4, errors.length - fitted));
-    return new Fit(centre, centre, deviations * optimism * Statistics.spread(errors, noise));
+        RobustStatistics.student(options.sensitivity(), Math.max(4, errors.length - fitted));
+    return new Fit(centre, centre, deviations * optimism * RobustStatistics.spread(errors, noise));
   }
 
   private static double recent(double[] level, int end) {

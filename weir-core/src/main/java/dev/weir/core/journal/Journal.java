@@ -1,6 +1,6 @@
 package dev.weir.core.journal;
 
-import dev.weir.core.contract.Project;
+import dev.weir.core.project.Project;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.result.RunResult;
@@ -36,30 +36,30 @@ public interface Journal {
   List<RunSummary> runs(long until, int most);
 
   /** A table's deliveries or builds as of a run, each by its last verdict, the oldest first. */
-  List<Digest> digests(String table, long until, int most);
+  List<VerdictSummary> digests(String table, long until, int most);
 
   /** A table's latest deliveries or builds, the newest first, with those of its digests given. */
-  List<Entry> entries(String table, List<Digest> digests, int most);
+  List<Entry> entries(String table, List<VerdictSummary> digests, int most);
 
   /** When a table last changed, in ISO 8601; null if it has never been published. */
   @Nullable String publishedAt(TableStatus table);
 
   /** The outcome that a digest stands for. */
-  Outcome outcome(Digest digest);
+  Outcome outcome(VerdictSummary digest);
 
   /** The latest days that have results, the oldest first. */
   List<Day> days(int most);
 
   /** By table. */
-  Map<String, Map<Total, Long>> totals();
+  Map<String, Map<TableCounter, Long>> totals();
 
   /** The last survey of a table, which may be of an earlier release. */
-  Optional<Survey> survey(String table);
+  Optional<TableStatistics> survey(String table);
 
   /** Surveys the tables that have changed, as far as the effort allows, and returns their names. */
-  Set<String> surveyTables(Survey.Effort effort);
+  Set<String> surveyTables(TableStatistics.Effort effort);
 
-  Outbox outbox();
+  AlertOutbox outbox();
 
   /**
    * A delivery or a build as it stands now.
@@ -67,7 +67,7 @@ public interface Journal {
    * @param outcome without its verdict
    * @param digest null if it was never judged
    */
-  record Entry(Outcome outcome, @Nullable Digest digest) {}
+  record Entry(Outcome outcome, @Nullable VerdictSummary digest) {}
 
   /**
    * The decided checks of the deliveries that belong to one day, and of the products built from

@@ -2,8 +2,8 @@ package dev.weir.core.journal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
 import java.util.Comparator;
 import java.util.List;
@@ -33,7 +33,7 @@ public record RunSummary(
         judged.stream().map(Outcome::at).max(Comparator.naturalOrder()).orElse(""),
         published.isEmpty() ? null : published.get(0).release(),
         tables(published.stream()),
-        tables(judged.stream().filter(outcome -> outcome.state() == State.BLOCKED)),
+        tables(judged.stream().filter(outcome -> outcome.state() == DeliveryState.BLOCKED)),
         verdicts(deliveriesOrBuilds(judged)).mapToLong(Verdict::delivered).sum(),
         verdicts(deliveriesOrBuilds(published)).mapToLong(Verdict::rejected).sum());
   }

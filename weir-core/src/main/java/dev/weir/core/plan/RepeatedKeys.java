@@ -3,7 +3,7 @@ package dev.weir.core.plan;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Cluster;
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.source.StagingWriter;
+import dev.weir.core.input.StagingWriter;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;

@@ -1,20 +1,20 @@
 package dev.weir.core.reference;
 
-import static dev.weir.core.reference.Shapes.anyOf;
-import static dev.weir.core.reference.Shapes.closed;
-import static dev.weir.core.reference.Shapes.listOf;
-import static dev.weir.core.reference.Shapes.not;
-import static dev.weir.core.reference.Shapes.oneOfWords;
-import static dev.weir.core.reference.Shapes.ref;
-import static dev.weir.core.reference.Shapes.type;
-import static dev.weir.core.reference.Shapes.with;
+import static dev.weir.core.reference.JsonSchemaShapes.anyOf;
+import static dev.weir.core.reference.JsonSchemaShapes.closed;
+import static dev.weir.core.reference.JsonSchemaShapes.listOf;
+import static dev.weir.core.reference.JsonSchemaShapes.not;
+import static dev.weir.core.reference.JsonSchemaShapes.oneOfWords;
+import static dev.weir.core.reference.JsonSchemaShapes.ref;
+import static dev.weir.core.reference.JsonSchemaShapes.type;
+import static dev.weir.core.reference.JsonSchemaShapes.with;
 
 import dev.weir.core.Json;
-import dev.weir.core.catalog.Catalogue;
+import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Param;
-import dev.weir.core.source.OriginType;
+import dev.weir.core.origin.OriginType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,19 +42,21 @@ public final class ContractSchema {
     Map<String, Object> schema = new LinkedHashMap<>();
     schema.put("$schema", "http://json-schema.org/draft-07/schema#");
     schema.put("title", "Weir contract");
-    schema.putAll(closed(Keys.ofContract(), List.of()));
+    schema.putAll(closed(ContractKeys.ofContract(), List.of()));
     schema.put("definitions", definitions());
     return Json.pretty(schema).replace(System.lineSeparator(), "\n") + "\n";
   }
 
   private static Map<String, Object> definitions() {
     Map<String, Object> all = new LinkedHashMap<>();
-    all.put("from", anyOf(Keys.origins().stream().map(ContractSchema::origin).toList()));
-    all.put("column", anyOf(List.of(type("string", "null"), closed(Keys.ofColumn(), List.of()))));
+    all.put("from", anyOf(ContractKeys.origins().stream().map(ContractSchema::origin).toList()));
+    all.put(
+        "column",
+        anyOf(List.of(type("string", "null"), closed(ContractKeys.ofColumn(), List.of()))));
     all.put(
         "definition",
         with(
-            closed(Keys.ofDefinition(), List.of()),
+            closed(ContractKeys.ofDefinition(), List.of()),
             "oneOf",
             List.of(Map.of("required", List.of("holds")), Map.of("required", List.of("sql")))));
     all.put("optionName", oneOfWords(Check.OPTIONS));
@@ -63,7 +65,7 @@ public final class ContractSchema {
         with(
             type("string"),
             "not",
-            oneOfWords(Catalogue.builtIn().stream().map(CheckType::name).toList())));
+            oneOfWords(CheckRegistry.builtIn().stream().map(CheckType::name).toList())));
     all.put("entry", entry());
     all.put("columnChecks", checks(Place.COLUMN));
     all.put("tableChecks", checks(Place.TABLE));
@@ -71,18 +73,18 @@ public final class ContractSchema {
   }
 
   private static Map<String, Object> origin(OriginType origin) {
-    return closed(Keys.ofOrigin(origin), List.of(origin.key()));
+    return closed(ContractKeys.ofOrigin(origin), List.of(origin.key()));
   }
 
   /** Options and a check. An unknown key can only be a user's check, and not beside a known one. */
   private static Map<String, Object> entry() {
     Map<String, Object> alone = new LinkedHashMap<>();
-    for (String name : Catalogue.builtIn().stream().map(CheckType::name).toList()) {
+    for (String name : CheckRegistry.builtIn().stream().map(CheckType::name).toList()) {
       alone.put(
           name, Map.of("propertyNames", anyOf(List.of(ref("optionName"), Map.of("const", name)))));
     }
     Map<String, Object> entry = new LinkedHashMap<>(type("object"));
-    entry.put("properties", Shapes.properties(Keys.ofCheck()));
+    entry.put("properties", JsonSchemaShapes.properties(ContractKeys.ofCheck()));
     entry.put("not", Map.of("propertyNames", ref("optionName")));
     entry.put("dependencies", alone);
     return entry;
@@ -90,9 +92,9 @@ public final class ContractSchema {
 
   private static Map<String, Object> checks(Place place) {
     List<String> bare = new ArrayList<>();
-    List<Key> keys = new ArrayList<>();
-    for (CheckType type : Catalogue.builtIn()) {
-      keys.add(new Key(type.name(), ReferencePage.lead(type), arguments(type, place)));
+    List<ContractKey> keys = new ArrayList<>();
+    for (CheckType type : CheckRegistry.builtIn()) {
+      keys.add(new ContractKey(type.name(), ReferencePage.lead(type), arguments(type, place)));
       if (place.required(type).isEmpty()) {
         bare.add(type.name());
       }
@@ -103,7 +105,10 @@ public final class ContractSchema {
                 ? List.of(ref("ownCheckName"))
                 : List.of(oneOfWords(bare), ref("ownCheckName")));
     Map<String, Object> map =
-        with(Map.of("allOf", List.of(ref("entry"))), "properties", Shapes.properties(keys));
+        with(
+            Map.of("allOf", List.of(ref("entry"))),
+            "properties",
+            JsonSchemaShapes.properties(keys));
     return anyOf(List.of(type("null"), name, listOf(anyOf(List.of(name, map)))));
   }
 
@@ -113,7 +118,8 @@ public final class ContractSchema {
     forms.add(
         closed(
             place.open(type).stream()
-                .map(param -> new Key(param.name(), param.doc(), Shapes.of(param)))
+                .map(
+                    param -> new ContractKey(param.name(), param.doc(), JsonSchemaShapes.of(param)))
                 .toList(),
             required.stream().map(Param::name).toList()));
     if (required.isEmpty()) {
@@ -122,7 +128,10 @@ public final class ContractSchema {
     } else if (required.size() == 1) {
       // A map is always read as the arguments by name.
       Param<?> only = required.get(0);
-      forms.add(only.shape() == Param.Shape.ANY ? not(type("object", "null")) : Shapes.of(only));
+      forms.add(
+          only.shape() == Param.Shape.ANY
+              ? not(type("object", "null"))
+              : JsonSchemaShapes.of(only));
     }
     return anyOf(forms);
   }

@@ -1,10 +1,10 @@
 package dev.weir.core.reference;
 
 import dev.weir.core.Names;
-import dev.weir.core.catalog.Catalogue;
+import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Param;
-import dev.weir.core.source.OriginType;
+import dev.weir.core.origin.OriginType;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -62,25 +62,25 @@ public final class ReferencePage {
   }
 
   private String write() {
-    Collection<CheckType> types = Catalogue.builtIn();
+    Collection<CheckType> types = CheckRegistry.builtIn();
     block(INTRODUCTION);
     table(
         List.of("Check", "Passes if"),
         types.stream()
             .map(type -> List.of("[`" + type.name() + "`](#" + type.name() + ")", lead(type))));
     block(FORMS);
-    keys("## Options", Keys.ofCheck());
+    keys("## Options", ContractKeys.ofCheck());
     block(
         "A check that judges a measured value takes neither `mostly`, `max_failures` nor"
             + " `on_fail: quarantine`.");
     block("## Checks");
     types.forEach(this::check);
-    keys("## Contract", Keys.ofContract());
-    keys("### A column", Keys.ofColumn());
-    for (OriginType origin : Keys.origins()) {
-      keys("### `from: " + origin.key() + "`", Keys.ofOrigin(origin));
+    keys("## Contract", ContractKeys.ofContract());
+    keys("### A column", ContractKeys.ofColumn());
+    for (OriginType origin : ContractKeys.origins()) {
+      keys("### `from: " + origin.key() + "`", ContractKeys.ofOrigin(origin));
     }
-    keys("### A check under `define`", Keys.ofDefinition());
+    keys("### A check under `define`", ContractKeys.ofDefinition());
     return page.toString().stripTrailing() + "\n";
   }
 
@@ -151,14 +151,14 @@ public final class ReferencePage {
     return code(value instanceof Enum<?> choice ? Names.of(choice) : value.toString());
   }
 
-  private void keys(String heading, List<Key> keys) {
+  private void keys(String heading, List<ContractKey> keys) {
     block(heading);
     table(
         List.of("Key", "Meaning"),
         keys.stream().map(key -> List.of(code(key.name()), meaning(key))));
   }
 
-  private static String meaning(Key key) {
+  private static String meaning(ContractKey key) {
     return key.shape().get("enum") instanceof Collection<?> choices
         ? key.doc() + " One of: " + words(choices) + "."
         : key.doc();

@@ -199,7 +199,8 @@ public record CheckResult(
     }
     Copy copy = new Copy();
     if (reasons.containsKey(FINDING)) {
-      copy.finding = observed != null ? "found " + Sample.HIDDEN : ValueFilter.HIDDEN_MESSAGE;
+      copy.finding =
+          observed != null ? "found " + Sample.HIDDEN : SensitiveValueFilter.HIDDEN_MESSAGE;
     }
     copy.observed = Sample.unlessHidden(observed, reasons.containsKey(OBSERVED));
     copy.samples = samples.stream().map(sample -> sample.hiding(reasons.keySet())).toList();

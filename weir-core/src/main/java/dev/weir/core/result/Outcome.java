@@ -1,8 +1,8 @@
 package dev.weir.core.result;
 
 import dev.weir.core.ExitCode;
-import dev.weir.core.source.Feed;
-import dev.weir.core.source.Topic;
+import dev.weir.core.origin.Feed;
+import dev.weir.core.origin.Topic;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ public record Outcome(
     String table,
     @Nullable Long delivery,
     @Nullable String path,
-    State state,
+    DeliveryState state,
     String reason,
     @Nullable Verdict verdict,
     @Nullable Long release,
@@ -31,7 +31,7 @@ public record Outcome(
 
   /** Of a product's build, or of a table's waiting records or rules. */
   public static Outcome ofTable(
-      String table, State state, String reason, @Nullable Verdict verdict) {
+      String table, DeliveryState state, String reason, @Nullable Verdict verdict) {
     return new Outcome(table, null, null, state, reason, verdict, null, now());
   }
 
@@ -52,11 +52,11 @@ public record Outcome(
 
   /** Whether the products built from its table must wait. */
   public boolean holdsProducts() {
-    return state == State.BLOCKED || (state == State.HELD && delivery == null);
+    return state == DeliveryState.BLOCKED || (state == DeliveryState.HELD && delivery == null);
   }
 
   public ExitCode exitCode() {
-    return state == State.BLOCKED && verdict != null ? verdict.exitCode() : ExitCode.PASSED;
+    return state == DeliveryState.BLOCKED && verdict != null ? verdict.exitCode() : ExitCode.PASSED;
   }
 
   private boolean repeatsMostKeys() {
@@ -74,7 +74,7 @@ public record Outcome(
 
   /** What to do about a block, as a sentence; empty in any other state. */
   public String nextStep() {
-    if (state != State.BLOCKED) {
+    if (state != DeliveryState.BLOCKED) {
       return "";
     }
     String contract = "tables/" + table + ".yml";

@@ -36,7 +36,8 @@ public record TableStatus(
   /** The oldest of its outcomes that are blocked, if the table is. */
   public Optional<Outcome> block() {
     return outcomes.stream()
-        .filter(outcome -> condition == Condition.BLOCKED && outcome.state() == State.BLOCKED)
+        .filter(
+            outcome -> condition == Condition.BLOCKED && outcome.state() == DeliveryState.BLOCKED)
         .reduce((newer, older) -> older);
   }
 

@@ -11,7 +11,7 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
 import dev.weir.core.Json;
-import dev.weir.core.config.JsonText;
+import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.config.Node;
 import dev.weir.core.sql.JavaRegex;
 import dev.weir.core.sql.TextTest;
@@ -26,7 +26,7 @@ public record JsonSchemaMatch(String schema) implements TextTest {
   /** Reads a schema that is written as a map or as JSON text, and refuses a faulty one. */
   public static JsonSchemaMatch read(Node node) {
     Node schema =
-        node.kind() == Node.Kind.TEXT ? JsonText.parse(node.text(), node.location()) : node;
+        node.kind() == Node.Kind.TEXT ? JsonConfigParser.parse(node.text(), node.location()) : node;
     if (schema.kind() != Node.Kind.MAP && schema.kind() != Node.Kind.BOOLEAN) {
       throw node.expected("a JSON Schema such as {type: object}");
     }

@@ -88,14 +88,16 @@ public enum TextFormat {
       case EMAIL ->
           Sql.ifElse(
               Sql.call(Fn.LE, Sql.call(Fn.LENGTH, text), Sql.literal(LONGEST_EMAIL)),
-              Sql.and(matches(text, Addresses.EMAIL), matches(text, Addresses.SHORT_MAILBOX)),
+              Sql.and(
+                  matches(text, AddressPatterns.EMAIL),
+                  matches(text, AddressPatterns.SHORT_MAILBOX)),
               Sql.FALSE);
       case PHONE -> passes(text, new PhoneNumber(region));
-      case URL -> matches(text, Addresses.URL);
-      case UUID -> matches(text, Addresses.UUID);
-      case IP -> matches(text, Addresses.IPV4 + "|" + Addresses.IPV6);
-      case IPV4 -> matches(text, Addresses.IPV4);
-      case IPV6 -> matches(text, Addresses.IPV6);
+      case URL -> matches(text, AddressPatterns.URL);
+      case UUID -> matches(text, AddressPatterns.UUID);
+      case IP -> matches(text, AddressPatterns.IPV4 + "|" + AddressPatterns.IPV6);
+      case IPV4 -> matches(text, AddressPatterns.IPV4);
+      case IPV6 -> matches(text, AddressPatterns.IPV6);
       case IBAN -> passes(text, CheckDigits.IBAN);
       case CARD -> passes(text, CheckDigits.CARD);
       case COUNTRY -> among(text, countries(Locale.IsoCountryCode.PART1_ALPHA2));

@@ -1,6 +1,6 @@
 package dev.weir.core.typing;
 
-import dev.weir.core.source.PlainValues;
+import dev.weir.core.input.PlainValues;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;

@@ -35,13 +35,14 @@ record SpellingChoice(
   static final Expr PROVEN_POINTS =
       Sql.countIf(
           Sql.ifElse(
-              Survey.TEXT.fullMatch("[+-]?[0-9]*[.][0-9]+"),
-              Sql.not(NumberSpelling.POINTS_AND_COMMA.fits(Survey.TEXT)),
+              TextValueCounter.TEXT.fullMatch("[+-]?[0-9]*[.][0-9]+"),
+              Sql.not(NumberSpelling.POINTS_AND_COMMA.fits(TextValueCounter.TEXT)),
               Sql.FALSE));
 
-  static SpellingChoice of(Survey survey, Expr column, Type type, @Nullable Earlier earlier) {
+  static SpellingChoice of(
+      TextValueCounter survey, Expr column, Type type, @Nullable Earlier earlier) {
     List<? extends Spelling> candidates = Spelling.candidates(type);
-    Survey.Tally tally =
+    TextValueCounter.Tally tally =
         survey.tally(
             column,
             candidates.stream()
@@ -69,7 +70,7 @@ record SpellingChoice(
     if (others.isEmpty()) {
       return new SpellingChoice(best, fitsAll, null, true, false, isShown);
     }
-    Survey.Tally pairs =
+    TextValueCounter.Tally pairs =
         survey.tally(
             column,
             others.stream()
@@ -106,7 +107,7 @@ record SpellingChoice(
   }
 
   private static Spelling best(
-      Survey.Tally tally,
+      TextValueCounter.Tally tally,
       Spelling plain,
       List<? extends Spelling> seen,
       @Nullable Spelling settled) {
@@ -127,26 +128,33 @@ record SpellingChoice(
   static Expr showing(Spelling spelling) {
     return spelling instanceof NumberSpelling
         ? Sql.countIf(
-            Sql.ifElse(Survey.TEXT.fullMatch(".*[.,].*"), spelling.fits(Survey.TEXT), Sql.FALSE))
+            Sql.ifElse(
+                TextValueCounter.TEXT.fullMatch(".*[.,].*"),
+                spelling.fits(TextValueCounter.TEXT),
+                Sql.FALSE))
         : fitting(spelling);
   }
 
   static Expr fitting(Spelling spelling) {
-    return Sql.countIf(spelling.fits(Survey.TEXT));
+    return Sql.countIf(spelling.fits(TextValueCounter.TEXT));
   }
 
   private static Expr proving(Spelling spelling) {
-    return Sql.countIf(spelling.proves(Survey.TEXT));
+    return Sql.countIf(spelling.proves(TextValueCounter.TEXT));
   }
 
   private static Expr only(Spelling one, Spelling other) {
-    return Sql.countIf(Sql.and(one.fits(Survey.TEXT), Sql.not(other.fits(Survey.TEXT))));
+    return Sql.countIf(
+        Sql.and(one.fits(TextValueCounter.TEXT), Sql.not(other.fits(TextValueCounter.TEXT))));
   }
 
   private static Expr disputed(Spelling one, Spelling other, Type type) {
     Type wide = type.isNumber() ? Type.DOUBLE : Type.TIMESTAMP;
     return Sql.countIf(
-        Sql.call(Fn.NE, one.value(Survey.TEXT, wide), other.value(Survey.TEXT, wide)));
+        Sql.call(
+            Fn.NE,
+            one.value(TextValueCounter.TEXT, wide),
+            other.value(TextValueCounter.TEXT, wide)));
   }
 
   /** Says why the column cannot be read, and how to settle it. */

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
-import dev.weir.core.config.Yaml;
+import dev.weir.core.config.YamlParser;
 import dev.weir.core.sql.Type;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ContractReaderTest {
   private static Contract read(String yaml) {
-    return ContractReader.read("t", Yaml.parse(yaml, "t.yml"), yaml);
+    return ContractReader.read("t", YamlParser.parse(yaml, "t.yml"), yaml);
   }
 
   @ParameterizedTest

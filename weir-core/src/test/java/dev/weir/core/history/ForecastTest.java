@@ -95,11 +95,11 @@ class ForecastTest {
 
   /** Every value enters the history, as under {@code on_fail: warn}. */
   private static void follow(Shape shape, Random random, Function<String, Rate> rate) {
-    List<Point> past = new ArrayList<>();
+    List<MetricPoint> past = new ArrayList<>();
     for (int day = 0; day < DAYS; day++) {
       double value = shape.usual(day, random);
       if (day >= 7) {
-        Range range = Forecast.of(past, MONDAY.plusDays(day), COUNTS).orElseThrow();
+        ExpectedRange range = Forecast.of(past, MONDAY.plusDays(day), COUNTS).orElseThrow();
         String when =
             shape == Shape.LEVEL_SHIFT && day >= 60 && day < 63
                 ? "shift "
@@ -113,7 +113,7 @@ class ForecastTest {
       }
       boolean isOutlier = shape == Shape.OUTLIERS_IN_HISTORY && random.nextInt(30) == 0;
       past.add(
-          new Point(
+          new MetricPoint(
               MONDAY.plusDays(day),
               !isOutlier ? value : random.nextBoolean() ? value * 5 : value / 10));
     }
@@ -121,8 +121,8 @@ class ForecastTest {
 
   @Test
   void aSteadyMetricMayMoveALittleAndTheFirstOfAWeekdayIsNotJudged() {
-    List<Point> past = Collections.nCopies(10, new Point(MONDAY, 1000));
-    Range range = Forecast.of(past, MONDAY, COUNTS).orElseThrow();
+    List<MetricPoint> past = Collections.nCopies(10, new MetricPoint(MONDAY, 1000));
+    ExpectedRange range = Forecast.of(past, MONDAY, COUNTS).orElseThrow();
     assertThat(List.of(Math.round(range.low()), Math.round(range.high())))
         .containsExactly(980L, 1020L);
     assertThat(Forecast.of(past, MONDAY.plusDays(1), COUNTS)).isEmpty();
@@ -136,10 +136,10 @@ class ForecastTest {
     Random random = new Random(seed);
     int longestGap = 1 + random.nextInt(random.nextBoolean() ? 3 : 40);
     boolean isPositive = random.nextBoolean();
-    List<Point> past = new ArrayList<>();
+    List<MetricPoint> past = new ArrayList<>();
     LocalDate day = MONDAY;
     for (double value : values) {
-      past.add(new Point(day, isPositive ? Math.abs(value) : value));
+      past.add(new MetricPoint(day, isPositive ? Math.abs(value) : value));
       day = day.plusDays(random.nextInt(longestGap + 1));
     }
     Forecast.of(past, day, COUNTS)

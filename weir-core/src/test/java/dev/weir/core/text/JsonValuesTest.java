@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.weir.core.WeirException;
-import dev.weir.core.config.Yaml;
+import dev.weir.core.config.YamlParser;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -107,6 +107,6 @@ class JsonValuesTest {
   }
 
   private static Predicate<String> schema(String yaml) {
-    return JsonSchemaMatch.read(Yaml.parse(yaml, "schema.yml")).compile();
+    return JsonSchemaMatch.read(YamlParser.parse(yaml, "schema.yml")).compile();
   }
 }

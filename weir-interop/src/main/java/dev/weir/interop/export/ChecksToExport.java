@@ -8,7 +8,7 @@ import dev.weir.core.check.Bounds;
 import dev.weir.core.check.Check;
 import dev.weir.core.config.Node;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
+import dev.weir.core.origin.Load;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

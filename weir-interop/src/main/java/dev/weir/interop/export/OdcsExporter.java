@@ -6,10 +6,10 @@ import dev.weir.core.check.ColumnPath;
 import dev.weir.core.check.Literals;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.config.Node;
-import dev.weir.core.config.YamlText;
+import dev.weir.core.config.YamlWriter;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
+import dev.weir.core.origin.Load;
 import dev.weir.core.sql.Type;
 import dev.weir.interop.odcs.EcmaRegex;
 import dev.weir.interop.odcs.OdcsFormat;
@@ -95,7 +95,7 @@ final class OdcsExporter {
     if (contract.origin() != null) {
       rest.note("left out 'from', and how deliveries are found and read");
     }
-    return new ExportedContract(YamlText.document(root), rest.notes());
+    return new ExportedContract(YamlWriter.document(root), rest.notes());
   }
 
   private Map<String, Object> tableKeys(Map<String, Object> definitions) {

@@ -3,7 +3,7 @@ package dev.weir.interop.export;
 import dev.weir.core.Names;
 import dev.weir.core.check.Bounds;
 import dev.weir.core.check.Check;
-import dev.weir.core.check.Expectation;
+import dev.weir.core.check.GxExpectation;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.check.Ref;
 import dev.weir.core.check.RowFilter;
@@ -64,7 +64,7 @@ final class OdcsRuleExporter {
             });
     Set<Node> expectations = new HashSet<>();
     for (Check check : rest.checks()) {
-      Expectation expectation = check.expectation();
+      GxExpectation expectation = check.expectation();
       if (expectation == null) {
         rules.add(custom(check, OdcsFormat.WEIR, entry(check)));
       } else if (expectations.add(expectation.config())) {

@@ -3,7 +3,7 @@ package dev.weir.interop.gx;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
-import dev.weir.core.config.JsonText;
+import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.config.Node;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.SuiteFormat;
@@ -44,7 +44,7 @@ public final class GxFormat implements SuiteFormat {
 
   private static Node jsonOrText(String text, String place) {
     try {
-      return text.isBlank() ? Node.of(place, text) : JsonText.parse(text, place);
+      return text.isBlank() ? Node.of(place, text) : JsonConfigParser.parse(text, place);
     } catch (WeirException notJson) {
       return Node.of(place, text);
     }

@@ -6,7 +6,7 @@ import dev.weir.core.check.Args;
 import dev.weir.core.check.Bounds;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
-import dev.weir.core.check.Expectation;
+import dev.weir.core.check.GxExpectation;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.check.Tolerance;
 import dev.weir.core.config.Node;
@@ -103,9 +103,9 @@ public final class GxSuiteReader {
     Node written = entry.get("kwargs").orElse(entry.withValue(Map.of()));
     SuiteParameters filler = new SuiteParameters(parameters, now);
     Node kwargs = filler.fill(written);
-    Expectation.Timed timed =
+    GxExpectation.Timed timed =
         filler.hasReadClock()
-            ? new Expectation.Timed(
+            ? new GxExpectation.Timed(
                 new SuiteParameters(parameters, Instant.EPOCH).fill(written),
                 then -> check(entry, then))
             : null;
@@ -129,7 +129,7 @@ public final class GxSuiteReader {
             hasRows ? kwargs.get("mostly").map(Tolerance::share).orElse(null) : null, null),
         label(entry, kwargs, "severity").map(GxSuiteReader::onFail).orElse(OnFail.BLOCK),
         typeName,
-        new Expectation(config(entry, listed, kwargs), name, parameters, timed),
+        new GxExpectation(config(entry, listed, kwargs), name, parameters, timed),
         false);
   }
 

@@ -5,7 +5,7 @@ import static dev.weir.core.check.Param.COLUMNS;
 
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
-import dev.weir.core.catalog.SqlChecks;
+import dev.weir.core.builtin.SqlChecks;
 import dev.weir.core.check.Args;
 import dev.weir.core.check.Binding;
 import dev.weir.core.check.Bounds;

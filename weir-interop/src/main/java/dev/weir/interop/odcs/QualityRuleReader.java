@@ -3,7 +3,7 @@ package dev.weir.interop.odcs;
 import dev.weir.core.Names;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.config.Node;
-import dev.weir.core.config.Yaml;
+import dev.weir.core.config.YamlParser;
 import dev.weir.core.sql.Sql;
 import java.math.BigDecimal;
 import java.util.HashMap;
@@ -296,7 +296,7 @@ final class QualityRuleReader {
   /** Of a map, or of YAML text that holds one. */
   private static Map<String, Object> members(Node code) {
     Map<String, Object> members = new LinkedHashMap<>();
-    (code.kind() == Node.Kind.TEXT ? Yaml.parse(code.text(), code.location()) : code)
+    (code.kind() == Node.Kind.TEXT ? YamlParser.parse(code.text(), code.location()) : code)
         .entries()
         .forEach(entry -> members.put(entry.key().text(), entry.value()));
     return members;

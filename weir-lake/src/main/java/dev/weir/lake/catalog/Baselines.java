@@ -1,9 +1,9 @@
 package dev.weir.lake.catalog;
 
 import dev.weir.core.Json;
-import dev.weir.core.catalog.HistoryChecks;
-import dev.weir.core.history.Measurement;
-import dev.weir.core.result.State;
+import dev.weir.core.builtin.HistoryChecks;
+import dev.weir.core.history.RecordedMetric;
+import dev.weir.core.result.DeliveryState;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -26,7 +26,7 @@ public final class Baselines {
    * @param delivery null for a product's build
    */
   public record Entry(
-      String table, String gauge, @Nullable Long delivery, Measurement measurement) {}
+      String table, String gauge, @Nullable Long delivery, RecordedMetric measurement) {}
 
   public Baselines(Database database) {
     this.database = database;
@@ -44,8 +44,9 @@ public final class Baselines {
   }
 
   /** Of the latest deliveries in either state, the newest first; empty for one that has none. */
-  public Map<Long, Optional<Measurement>> ofDeliveries(String table, String gauge, State other) {
-    Map<Long, Optional<Measurement>> found = new LinkedHashMap<>();
+  public Map<Long, Optional<RecordedMetric>> ofDeliveries(
+      String table, String gauge, DeliveryState other) {
+    Map<Long, Optional<RecordedMetric>> found = new LinkedHashMap<>();
     database.forEach(
         "SELECT own.delivery, b.measurement FROM weir_deliveries own LEFT JOIN weir_baselines b"
             + " ON b.table_name = own.table_name AND b.gauge = ? AND b.delivery = own.delivery"
@@ -64,8 +65,8 @@ public final class Baselines {
   }
 
   /** Of a product's latest builds that no rollback undid, by release. */
-  public Map<Long, Measurement> ofBuilds(String table, String gauge) {
-    Map<Long, Measurement> found = new HashMap<>();
+  public Map<Long, RecordedMetric> ofBuilds(String table, String gauge) {
+    Map<Long, RecordedMetric> found = new HashMap<>();
     database.forEach(
         "SELECT release, measurement FROM weir_baselines own WHERE table_name = ? AND gauge = ? AND"
             + NOT_UNDONE
@@ -78,7 +79,7 @@ public final class Baselines {
     return found;
   }
 
-  private static Measurement read(String json) {
-    return Json.read(json, Measurement.class);
+  private static RecordedMetric read(String json) {
+    return Json.read(json, RecordedMetric.class);
   }
 }

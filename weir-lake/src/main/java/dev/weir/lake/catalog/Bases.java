@@ -1,7 +1,7 @@
 package dev.weir.lake.catalog;
 
 import dev.weir.core.Json;
-import dev.weir.core.config.JsonText;
+import dev.weir.core.config.JsonConfigParser;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +26,7 @@ public record Bases(Database database) {
 
   private static Map<String, Basis> read(String json) {
     Map<String, Basis> bases = new TreeMap<>();
-    JsonText.parse(json, "the catalog")
+    JsonConfigParser.parse(json, "the catalog")
         .members()
         .forEach((name, stored) -> bases.put(name, Basis.read(stored)));
     return bases;

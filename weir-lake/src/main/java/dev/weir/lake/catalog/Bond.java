@@ -2,7 +2,7 @@ package dev.weir.lake.catalog;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Node;
-import dev.weir.core.contract.Settings;
+import dev.weir.core.settings.Settings;
 import dev.weir.lake.store.Bucket;
 import dev.weir.lake.store.Durable;
 import dev.weir.lake.store.Folder;

@@ -3,10 +3,10 @@ package dev.weir.lake.catalog;
 import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.NaturalOrder;
+import dev.weir.core.origin.Source;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.source.Source;
 import dev.weir.lake.store.RawStore;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -123,7 +123,7 @@ public final class Deliveries {
         copy.bytes(),
         copy.path(),
         now,
-        State.PENDING,
+        DeliveryState.PENDING,
         now);
     return id;
   }
@@ -147,13 +147,13 @@ public final class Deliveries {
         copy.bytes(),
         copy.path(),
         now(),
-        State.PENDING,
+        DeliveryState.PENDING,
         announced.id());
   }
 
   /** Takes back an announcement. The next manifest that lists the file makes it anew. */
   public void withdraw(Delivery announced) {
-    update(announced.outcome(State.SUPERSEDED, "No manifest lists it any longer.", null));
+    update(announced.outcome(DeliveryState.SUPERSEDED, "No manifest lists it any longer.", null));
     database.update(
         "DELETE FROM weir_files WHERE table_name = ? AND path = ?",
         announced.table(),
@@ -258,7 +258,7 @@ public final class Deliveries {
         row.getLong("bytes"),
         row.getString("raw"),
         row.getString("arrived_at"),
-        Names.constant(State.class, row.getString("state")),
+        Names.constant(DeliveryState.class, row.getString("state")),
         row.getString("reason"),
         row.getString("changed_at"),
         Database.optionalLong(row, "release"),

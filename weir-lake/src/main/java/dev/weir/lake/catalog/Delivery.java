@@ -1,16 +1,16 @@
 package dev.weir.lake.catalog;
 
+import dev.weir.core.origin.Source;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.source.Source;
 import dev.weir.lake.store.RawStore;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One kept batch from a source.
  *
- * @param batch see {@link dev.weir.core.source.Source.Arrival#batch}
+ * @param batch see {@link dev.weir.core.origin.Source.Arrival#batch}
  * @param arrival orders deliveries by the run that first saw their path
  * @param raw its copy, relative to the lake
  * @param delivered its number of records, once it has been read
@@ -26,7 +26,7 @@ public record Delivery(
     long bytes,
     String raw,
     String arrivedAt,
-    State state,
+    DeliveryState state,
     String reason,
     String changedAt,
     @Nullable Long release,
@@ -46,7 +46,7 @@ public record Delivery(
         copy.bytes(),
         copy.path(),
         now,
-        State.PENDING,
+        DeliveryState.PENDING,
         "",
         now,
         null,
@@ -55,7 +55,7 @@ public record Delivery(
         null);
   }
 
-  public Outcome outcome(State now, String why, @Nullable Verdict verdict) {
+  public Outcome outcome(DeliveryState now, String why, @Nullable Verdict verdict) {
     return new Outcome(table, id, path, now, why, verdict, null, Outcome.now());
   }
 

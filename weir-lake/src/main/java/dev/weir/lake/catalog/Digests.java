@@ -2,11 +2,11 @@ package dev.weir.lake.catalog;
 
 import dev.weir.core.Json;
 import dev.weir.core.Names;
-import dev.weir.core.journal.Digest;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.journal.RunSummary;
-import dev.weir.core.journal.Survey;
-import dev.weir.core.journal.Total;
+import dev.weir.core.journal.TableCounter;
+import dev.weir.core.journal.TableStatistics;
+import dev.weir.core.journal.VerdictSummary;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.result.Status;
 import java.time.LocalDate;
@@ -53,7 +53,7 @@ public final class Digests {
         most);
   }
 
-  public void add(Digest digest) {
+  public void add(VerdictSummary digest) {
     database.update(
         "INSERT INTO weir_digests VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         digest.table(),
@@ -66,7 +66,7 @@ public final class Digests {
         Json.compact(digest));
   }
 
-  public void remove(Digest digest) {
+  public void remove(VerdictSummary digest) {
     database.update(
         "DELETE FROM weir_digests WHERE table_name = ? AND run = ? AND delivery = ?",
         digest.table(),
@@ -75,9 +75,9 @@ public final class Digests {
   }
 
   /** That of a delivery; for null, the last one of the table itself, such as a product's build. */
-  public Optional<Digest> of(String table, @Nullable Long delivery) {
+  public Optional<VerdictSummary> of(String table, @Nullable Long delivery) {
     return read(
-            Digest.class,
+            VerdictSummary.class,
             "SELECT digest FROM weir_digests WHERE table_name = ? AND delivery = ? ORDER BY run"
                 + " DESC LIMIT 1",
             table,
@@ -91,9 +91,9 @@ public final class Digests {
   }
 
   /** The newest first. */
-  public List<Digest> latest(String table, long until, int most) {
+  public List<VerdictSummary> latest(String table, long until, int most) {
     return read(
-        Digest.class,
+        VerdictSummary.class,
         "SELECT digest FROM weir_digests WHERE table_name = ? AND run <= ? ORDER BY run DESC,"
             + " delivery DESC LIMIT ?",
         table,
@@ -104,10 +104,10 @@ public final class Digests {
   /** Makes a table's digests anew, once their verdicts have changed. */
   public void renew(String table) {
     History history = new History(database);
-    for (Digest old : latest(table, Long.MAX_VALUE, Integer.MAX_VALUE)) {
+    for (VerdictSummary old : latest(table, Long.MAX_VALUE, Integer.MAX_VALUE)) {
       remove(old);
       add(
-          Digest.of(
+          VerdictSummary.of(
               old.run(),
               history.outcome(old.run(), table, old.delivery()),
               LocalDate.parse(old.day())));
@@ -124,7 +124,7 @@ public final class Digests {
         most);
   }
 
-  public void count(String table, Total total, long amount) {
+  public void count(String table, TableCounter total, long amount) {
     if (amount > 0) {
       database.update(
           "INSERT INTO weir_totals VALUES (?, ?, ?) ON CONFLICT (table_name, total) DO UPDATE SET"
@@ -136,14 +136,14 @@ public final class Digests {
   }
 
   /** By table. */
-  public Map<String, Map<Total, Long>> totals() {
-    Map<String, Map<Total, Long>> totals = new TreeMap<>();
+  public Map<String, Map<TableCounter, Long>> totals() {
+    Map<String, Map<TableCounter, Long>> totals = new TreeMap<>();
     database.forEach(
         "SELECT table_name, total, amount FROM weir_totals",
         row ->
             Map.entry(
                 row.getString(1),
-                Map.of(Names.constant(Total.class, row.getString(2)), row.getLong(3))),
+                Map.of(Names.constant(TableCounter.class, row.getString(2)), row.getLong(3))),
         row ->
             totals.computeIfAbsent(row.getKey(), unused -> new HashMap<>()).putAll(row.getValue()));
     return totals;
@@ -160,9 +160,9 @@ public final class Digests {
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
-  public Optional<Survey> survey(String table, String secrecy) {
+  public Optional<TableStatistics> survey(String table, String secrecy) {
     return read(
-            Survey.class,
+            TableStatistics.class,
             "SELECT survey FROM weir_surveys WHERE table_name = ? AND secrecy = ?",
             table,
             secrecy)
@@ -170,7 +170,7 @@ public final class Digests {
         .findFirst();
   }
 
-  public void put(String table, String secrecy, Survey survey) {
+  public void put(String table, String secrecy, TableStatistics survey) {
     database.update(
         "DELETE FROM weir_surveys WHERE table_name = ? OR secrecy <> ?", table, secrecy);
     database.update(

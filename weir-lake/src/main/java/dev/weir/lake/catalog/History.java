@@ -2,7 +2,7 @@ package dev.weir.lake.catalog;
 
 import dev.weir.core.Json;
 import dev.weir.core.WeirException;
-import dev.weir.core.config.JsonText;
+import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.config.Node;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Release;
@@ -265,6 +265,6 @@ public final class History {
   }
 
   static List<String> names(String json) {
-    return JsonText.parse(json, "the catalog").items().stream().map(Node::text).toList();
+    return JsonConfigParser.parse(json, "the catalog").items().stream().map(Node::text).toList();
   }
 }

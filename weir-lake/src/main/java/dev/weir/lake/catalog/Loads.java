@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Json;
 import dev.weir.core.Names;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
 import dev.weir.core.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -71,7 +71,7 @@ public record Loads(Database database) {
     return new Tally(
         row.getLong("delivery"),
         row.getString("table_name"),
-        Names.constant(State.class, row.getString("state")),
+        Names.constant(DeliveryState.class, row.getString("state")),
         row.getLong("release"),
         row.getLong("rank"),
         Mark.read(row.getString("mark")),
@@ -99,7 +99,7 @@ public record Loads(Database database) {
         tally.superseded(),
         tally.since(),
         Mark.of(tally.loadedAt().atOffset(ZoneOffset.UTC)).value().longValueExact());
-    boolean isUndone = tally.state() == State.BLOCKED;
+    boolean isUndone = tally.state() == DeliveryState.BLOCKED;
     database.update(
         "UPDATE weir_deliveries SET release = ?, loaded = ?, quarantined = ?, waiting = ? WHERE"
             + " delivery = ?",

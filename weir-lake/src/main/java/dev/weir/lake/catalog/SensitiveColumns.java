@@ -1,9 +1,9 @@
 package dev.weir.lake.catalog;
 
 import dev.weir.core.Names;
-import dev.weir.core.contract.SensitivityMemory;
-import dev.weir.core.contract.SensitivityMemory.Marking;
 import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.sensitivity.SensitivityMemory;
+import dev.weir.core.sensitivity.SensitivityMemory.Marking;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

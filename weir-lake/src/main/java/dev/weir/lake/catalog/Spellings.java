@@ -3,9 +3,9 @@ package dev.weir.lake.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Json;
-import dev.weir.core.config.JsonText;
+import dev.weir.core.config.JsonConfigParser;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
 import dev.weir.core.typing.SpellingMemory;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,8 +31,8 @@ public record Spellings(Database database) {
                 + " s.delivery AND d.release = s.release WHERE s.table_name = ? AND d.state IN (?,"
                 + " ?) ORDER BY s.release DESC, s.place DESC LIMIT 1",
             table,
-            State.PUBLISHED,
-            State.REPLACED)
+            DeliveryState.PUBLISHED,
+            DeliveryState.REPLACED)
         .orElseGet(() -> fromNotes(table));
   }
 
@@ -84,7 +84,7 @@ public record Spellings(Database database) {
   /** Not by {@link Json#read}, which would add a tenth of a second to every run that loads. */
   private static SpellingMemory parse(String json) {
     Map<String, SpellingMemory.Entry> columns = new TreeMap<>();
-    JsonText.parse(json, "the catalog")
+    JsonConfigParser.parse(json, "the catalog")
         .members()
         .forEach(
             (column, entry) ->
@@ -109,13 +109,13 @@ public record Spellings(Database database) {
             + " ?) ORDER BY o.run, o.place",
         row -> Json.read(row.getString(1), Outcome.class),
         outcome -> {
-          if (outcome.state() == State.PUBLISHED && outcome.verdict() != null) {
+          if (outcome.state() == DeliveryState.PUBLISHED && outcome.verdict() != null) {
             deliveries.add(noted(outcome.verdict().notes()));
           }
         },
         table,
-        State.PUBLISHED,
-        State.REPLACED);
+        DeliveryState.PUBLISHED,
+        DeliveryState.REPLACED);
     SpellingMemory memory = SpellingMemory.NONE;
     for (Map<String, SpellingMemory.Entry> noted : deliveries) {
       memory = memory.followedBy(new SpellingMemory(noted));

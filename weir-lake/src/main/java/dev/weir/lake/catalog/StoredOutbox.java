@@ -1,13 +1,13 @@
 package dev.weir.lake.catalog;
 
-import dev.weir.core.journal.Outbox;
+import dev.weir.core.journal.AlertOutbox;
 import dev.weir.core.result.Outcome;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /** The catalog's record of what channels have been told, and of what is still to be sent. */
-public final class StoredOutbox implements Outbox {
+public final class StoredOutbox implements AlertOutbox {
   private final Database database;
   private final Lease lease;
 

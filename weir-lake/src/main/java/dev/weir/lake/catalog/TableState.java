@@ -1,7 +1,7 @@
 package dev.weir.lake.catalog;
 
 import dev.weir.core.Json;
-import dev.weir.core.config.JsonText;
+import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.config.Node;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -48,7 +48,8 @@ public record TableState(
 
   static TableState read(ResultSet row) throws SQLException {
     Map<String, Ruling> rules = new TreeMap<>();
-    for (Node.Entry rule : JsonText.parse(row.getString("rules"), "the catalog").entries()) {
+    for (Node.Entry rule :
+        JsonConfigParser.parse(row.getString("rules"), "the catalog").entries()) {
       rules.put(
           rule.key().text(),
           new Ruling(

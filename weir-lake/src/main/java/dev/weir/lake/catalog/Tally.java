@@ -1,6 +1,6 @@
 package dev.weir.lake.catalog;
 
-import dev.weir.core.result.State;
+import dev.weir.core.result.DeliveryState;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record Tally(
     long delivery,
     String table,
-    State state,
+    DeliveryState state,
     long release,
     long rank,
     @Nullable Mark mark,
@@ -31,11 +31,11 @@ public record Tally(
     Instant loadedAt) {
 
   public boolean isLoaded() {
-    return state == State.PUBLISHED;
+    return state == DeliveryState.PUBLISHED;
   }
 
   /** Once its records have left the table. */
-  public Tally withdrawn(State now) {
+  public Tally withdrawn(DeliveryState now) {
     return new Tally(
         delivery,
         table,

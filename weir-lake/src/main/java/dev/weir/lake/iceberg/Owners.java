@@ -1,6 +1,6 @@
 package dev.weir.lake.iceberg;
 
-import dev.weir.core.source.Attachment;
+import dev.weir.core.origin.Attachment;
 import dev.weir.lake.catalog.Pointers;
 import java.util.Comparator;
 import java.util.Optional;

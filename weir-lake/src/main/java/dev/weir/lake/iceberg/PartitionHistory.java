@@ -3,7 +3,7 @@ package dev.weir.lake.iceberg;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.core.Names;
-import dev.weir.core.contract.Load;
+import dev.weir.core.origin.Load;
 import dev.weir.core.sql.Position;
 import java.util.Set;
 import java.util.function.Predicate;

@@ -2,9 +2,9 @@ package dev.weir.lake.iceberg;
 
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
-import dev.weir.core.contract.Load;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Row;
+import dev.weir.core.origin.Load;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;

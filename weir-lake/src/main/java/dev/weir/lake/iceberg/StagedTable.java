@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
-import dev.weir.core.contract.Load;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.origin.Load;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;

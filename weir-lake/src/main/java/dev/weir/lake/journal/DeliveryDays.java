@@ -1,6 +1,6 @@
 package dev.weir.lake.journal;
 
-import dev.weir.core.source.FileOrder;
+import dev.weir.core.origin.FileOrder;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Manifests;

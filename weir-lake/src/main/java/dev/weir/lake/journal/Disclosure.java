@@ -4,18 +4,18 @@ import dev.weir.core.Names;
 import dev.weir.core.check.Ref;
 import dev.weir.core.config.Node;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Project;
-import dev.weir.core.contract.Sensitivity;
-import dev.weir.core.contract.SensitivityMemory;
-import dev.weir.core.contract.SensitivityMemory.Marking;
 import dev.weir.core.gate.Failures;
 import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.origin.Product;
+import dev.weir.core.project.Project;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.source.Product;
+import dev.weir.core.sensitivity.Sensitivity;
+import dev.weir.core.sensitivity.SensitivityMemory;
+import dev.weir.core.sensitivity.SensitivityMemory.Marking;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Lease;
 import dev.weir.lake.catalog.SensitiveColumns;
@@ -124,7 +124,7 @@ public final class Disclosure {
     // The reason of an aligned product has the watermark as of which it was built.
     boolean hidesMark =
         outcome.path() == null
-            && outcome.state() == State.PUBLISHED
+            && outcome.state() == DeliveryState.PUBLISHED
             && alignsByHidden(outcome.table());
     return changed(
         outcome,

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.TableName;
-import dev.weir.core.journal.Survey;
-import dev.weir.core.source.Attachment;
+import dev.weir.core.journal.TableStatistics;
+import dev.weir.core.origin.Attachment;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Relation;
@@ -28,7 +28,7 @@ final class EntitySurveyor {
   private EntitySurveyor() {}
 
   /** Null for any other table. */
-  static Survey.@Nullable Entities of(
+  static TableStatistics.@Nullable Entities of(
       Lake lake, Engine engine, TableState table, Schema schema, Set<String> sensitive) {
     long release = lake.history().latestRelease();
     Contents doubts =
@@ -51,15 +51,15 @@ final class EntitySurveyor {
             .groupBy(List.of(size))
             .orderBy(List.of(size));
     boolean isHidden = sensitive.contains("record_id") || sensitive.contains("source");
-    return new Survey.Entities(
+    return new TableStatistics.Entities(
         engine.rows(sizes).stream()
-            .map(row -> new Survey.Size(row.count("size"), row.count("entities")))
+            .map(row -> new TableStatistics.Size(row.count("size"), row.count("entities")))
             .toList(),
         doubts.count(),
         isHidden ? List.of() : mostDoubtful(engine, doubts.rows()));
   }
 
-  private static List<Survey.Doubt> mostDoubtful(Engine engine, Relation doubts) {
+  private static List<TableStatistics.Doubt> mostDoubtful(Engine engine, Relation doubts) {
     Expr certainty =
         Sql.call(Fn.ABS, Sql.call(Fn.SUBTRACT, Sql.column("probability"), Sql.literal(0.5)));
     return engine
@@ -70,7 +70,7 @@ final class EntitySurveyor {
         .stream()
         .map(
             row ->
-                new Survey.Doubt(
+                new TableStatistics.Doubt(
                     String.valueOf(row.get("a")),
                     String.valueOf(row.get("b")),
                     (Double) requireNonNull(row.get("probability")),

@@ -1,14 +1,14 @@
 package dev.weir.lake.journal;
 
-import dev.weir.core.contract.Dependencies;
-import dev.weir.core.contract.Project;
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.journal.Digest;
+import dev.weir.core.journal.AlertOutbox;
 import dev.weir.core.journal.Journal;
-import dev.weir.core.journal.Outbox;
 import dev.weir.core.journal.RunSummary;
-import dev.weir.core.journal.Survey;
-import dev.weir.core.journal.Total;
+import dev.weir.core.journal.TableCounter;
+import dev.weir.core.journal.TableStatistics;
+import dev.weir.core.journal.VerdictSummary;
+import dev.weir.core.project.Project;
+import dev.weir.core.project.TableDependencies;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.result.RunResult;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a locked lake for reports. It reads nothing until it is asked. */
 public final class LakeJournal implements Journal {
   private final Project project;
-  private final Dependencies dependencies;
+  private final TableDependencies dependencies;
   private final Lake lake;
   private final Lease lease;
   private final Workbench bench;
@@ -44,7 +44,7 @@ public final class LakeJournal implements Journal {
 
   public LakeJournal(
       Project project,
-      Dependencies dependencies,
+      TableDependencies dependencies,
       Lake lake,
       Lease lease,
       Workbench bench,
@@ -140,12 +140,12 @@ public final class LakeJournal implements Journal {
   }
 
   @Override
-  public List<Digest> digests(String table, long until, int most) {
+  public List<VerdictSummary> digests(String table, long until, int most) {
     return reversed(summaries().latest(table, until, most));
   }
 
   @Override
-  public List<Entry> entries(String table, List<Digest> digests, int most) {
+  public List<Entry> entries(String table, List<VerdictSummary> digests, int most) {
     if (project.contract(table).isProduct()) {
       return reversed(digests).stream()
           .map(
@@ -155,7 +155,7 @@ public final class LakeJournal implements Journal {
                       build))
           .toList();
     }
-    Map<@Nullable Long, Digest> byDelivery = new HashMap<>();
+    Map<@Nullable Long, VerdictSummary> byDelivery = new HashMap<>();
     digests.forEach(digest -> byDelivery.put(digest.delivery(), digest));
     return lake.deliveries().recent(table, most).stream()
         .limit(most)
@@ -169,7 +169,7 @@ public final class LakeJournal implements Journal {
   }
 
   @Override
-  public Outcome outcome(Digest digest) {
+  public Outcome outcome(VerdictSummary digest) {
     return disclosure()
         .ofKept(lake.history().outcome(digest.run(), digest.table(), digest.delivery()));
   }
@@ -180,22 +180,22 @@ public final class LakeJournal implements Journal {
   }
 
   @Override
-  public Map<String, Map<Total, Long>> totals() {
+  public Map<String, Map<TableCounter, Long>> totals() {
     return summaries().totals();
   }
 
   @Override
-  public Optional<Survey> survey(String table) {
+  public Optional<TableStatistics> survey(String table) {
     return lake.digests().survey(table, secrecy());
   }
 
   @Override
-  public Set<String> surveyTables(Survey.Effort effort) {
+  public Set<String> surveyTables(TableStatistics.Effort effort) {
     return new Surveyor(this, lake, lease, bench, effort).survey();
   }
 
   @Override
-  public Outbox outbox() {
+  public AlertOutbox outbox() {
     return lake.outbox(lease);
   }
 

@@ -1,12 +1,12 @@
 package dev.weir.lake.journal;
 
 import dev.weir.core.Plural;
-import dev.weir.core.journal.Digest;
 import dev.weir.core.journal.RunSummary;
-import dev.weir.core.journal.Total;
+import dev.weir.core.journal.TableCounter;
+import dev.weir.core.journal.VerdictSummary;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Digests;
@@ -78,12 +78,12 @@ record Summariser(Lake lake, Lease lease) {
 
   /** An aligned product's reason can hold watermarks, whose column may yet become sensitive. */
   private static Outcome withoutMarks(Outcome outcome) {
-    return outcome.path() == null && outcome.state() == State.WAITING
+    return outcome.path() == null && outcome.state() == DeliveryState.WAITING
         ? new Outcome(
             outcome.table(),
             null,
             null,
-            State.WAITING,
+            DeliveryState.WAITING,
             "It waits for the watermark of an input.",
             null,
             null,
@@ -103,7 +103,7 @@ record Summariser(Lake lake, Lease lease) {
         () -> {
           for (Outcome outcome : judged) {
             add(
-                Digest.of(
+                VerdictSummary.of(
                     run,
                     outcome,
                     dayOf.getOrDefault(
@@ -114,17 +114,17 @@ record Summariser(Lake lake, Lease lease) {
         });
   }
 
-  private void add(Digest digest) {
+  private void add(VerdictSummary digest) {
     Digests digests = lake.digests();
-    Digest before = digests.of(digest.table(), digest.delivery()).orElse(null);
-    boolean wasPublished = before != null && before.state() == State.PUBLISHED;
+    VerdictSummary before = digests.of(digest.table(), digest.delivery()).orElse(null);
+    boolean wasPublished = before != null && before.state() == DeliveryState.PUBLISHED;
     // Each build of a product is a new one, but for the blocked one that every run makes again.
     if (digest.delivery() == null
         && before != null
         && before.run() < digest.run()
-        && (wasPublished || digest.state() == State.PUBLISHED)) {
+        && (wasPublished || digest.state() == DeliveryState.PUBLISHED)) {
       before = null;
-    } else if (wasPublished && digest.state() != State.PUBLISHED) {
+    } else if (wasPublished && digest.state() != DeliveryState.PUBLISHED) {
       // A rollback says nothing about the data.
       return;
     }
@@ -135,24 +135,25 @@ record Summariser(Lake lake, Lease lease) {
     count(digest, before);
   }
 
-  private void count(Digest now, @Nullable Digest before) {
-    BiConsumer<Total, Long> add =
+  private void count(VerdictSummary now, @Nullable VerdictSummary before) {
+    BiConsumer<TableCounter, Long> add =
         (total, amount) -> lake.digests().count(now.table(), total, amount);
-    if (before != null && before.state() == State.PUBLISHED) {
+    if (before != null && before.state() == DeliveryState.PUBLISHED) {
       return;
     }
-    add.accept(Total.BATCHES_DELIVERED, before == null ? 1L : 0);
+    add.accept(TableCounter.BATCHES_DELIVERED, before == null ? 1L : 0);
     // A delivery can be blocked before its records are counted.
     add.accept(
-        Total.RECORDS_DELIVERED, before == null || before.delivered() == 0 ? now.delivered() : 0);
-    if (now.state() == State.PUBLISHED) {
-      add.accept(Total.RECORDS_LOADED, now.accepted());
-      add.accept(Total.RECORDS_QUARANTINED, now.rejected());
-      add.accept(Total.CHECKS_WARNED, now.count(status -> status == Status.WARNED));
+        TableCounter.RECORDS_DELIVERED,
+        before == null || before.delivered() == 0 ? now.delivered() : 0);
+    if (now.state() == DeliveryState.PUBLISHED) {
+      add.accept(TableCounter.RECORDS_LOADED, now.accepted());
+      add.accept(TableCounter.RECORDS_QUARANTINED, now.rejected());
+      add.accept(TableCounter.CHECKS_WARNED, now.count(status -> status == Status.WARNED));
     } else if (before == null) {
-      add.accept(Total.BATCHES_FAILED, 1L);
-      add.accept(Total.RECORDS_FAILED, now.delivered());
-      add.accept(Total.CHECKS_FAILED, now.count(Status::blocks));
+      add.accept(TableCounter.BATCHES_FAILED, 1L);
+      add.accept(TableCounter.RECORDS_FAILED, now.delivered());
+      add.accept(TableCounter.CHECKS_FAILED, now.count(Status::blocks));
     }
   }
 }

@@ -2,12 +2,12 @@ package dev.weir.lake.journal;
 
 import dev.weir.core.check.ColumnPath;
 import dev.weir.core.check.Dataset;
-import dev.weir.core.check.StructKeys;
+import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.journal.Journal;
-import dev.weir.core.journal.Survey;
+import dev.weir.core.journal.TableStatistics;
 import dev.weir.core.profile.DatasetProfiler;
 import dev.weir.core.profile.Profile;
 import dev.weir.core.result.Sample;
@@ -37,7 +37,8 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Profiles published tables, and groups their quarantine by reason. */
-record Surveyor(Journal journal, Lake lake, Lease lease, Workbench bench, Survey.Effort effort) {
+record Surveyor(
+    Journal journal, Lake lake, Lease lease, Workbench bench, TableStatistics.Effort effort) {
   /** Each costs a query or two, whatever its table's size. */
   private static final int QUICK_COLUMNS = 30;
 
@@ -47,7 +48,7 @@ record Surveyor(Journal journal, Lake lake, Lease lease, Workbench bench, Survey
 
   /** Returns the tables that it surveyed. */
   Set<String> survey() {
-    Map<String, Survey> made = new HashMap<>();
+    Map<String, TableStatistics> made = new HashMap<>();
     int columnsLeft = isQuick() ? QUICK_COLUMNS : Integer.MAX_VALUE;
     for (Iterator<TableState> tables = due().iterator(); tables.hasNext() && columnsLeft > 0; ) {
       TableState table = tables.next();
@@ -75,7 +76,7 @@ record Surveyor(Journal journal, Lake lake, Lease lease, Workbench bench, Survey
   }
 
   private boolean isQuick() {
-    return effort == Survey.Effort.QUICK;
+    return effort == TableStatistics.Effort.QUICK;
   }
 
   /** Those whose surveys are oldest first, so that a few in each run still reach them all. */
@@ -99,7 +100,7 @@ record Surveyor(Journal journal, Lake lake, Lease lease, Workbench bench, Survey
         .orElseThrow();
   }
 
-  private Survey survey(TableState table, Contents contents, int mostColumns) {
+  private TableStatistics survey(TableState table, Contents contents, int mostColumns) {
     Schema schema = new Schema(contents.schema().fields().stream().limit(mostColumns).toList());
     Map<String, String> hidden =
         journal.project().contract(table.name()).hiddenAmong(contents.schema().names());
@@ -115,7 +116,7 @@ record Surveyor(Journal journal, Lake lake, Lease lease, Workbench bench, Survey
       aside.add(
           errors(Quarantine.records(read(Namespace.WAITING, table, waiting).rows()), waiting));
     }
-    return new Survey(
+    return new TableStatistics(
         table.release(),
         profile(table, data),
         schema.equals(contents.schema()),
@@ -168,7 +169,7 @@ record Surveyor(Journal journal, Lake lake, Lease lease, Workbench bench, Survey
                 .map(Field::type)
                 .map(
                     type ->
-                        StructKeys.areIn(type)
+                        SensitiveStructKeys.areIn(type)
                             && !contract
                                 .column(column)
                                 .map(ColumnSpec::type)
@@ -176,7 +177,7 @@ record Surveyor(Journal journal, Lake lake, Lease lease, Workbench bench, Survey
                 .orElse(true);
   }
 
-  private List<Survey.Reason> reasons(Relation errors, Predicate<String> keyed) {
+  private List<TableStatistics.Reason> reasons(Relation errors, Predicate<String> keyed) {
     Expr column = Sql.field(Sql.column("error"), "column");
     Expr reason = Sql.field(Sql.column("error"), "reason");
     Relation counted =
@@ -193,7 +194,7 @@ record Surveyor(Journal journal, Lake lake, Lease lease, Workbench bench, Survey
         .stream()
         .map(
             row ->
-                new Survey.Reason(
+                new TableStatistics.Reason(
                     (String) row.get("column"),
                     row.get("column") instanceof String name && keyed.test(name)
                         ? Sample.HIDDEN

@@ -2,7 +2,7 @@ package dev.weir.lake.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.core.source.DataFile;
+import dev.weir.core.input.DataFile;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
-import dev.weir.core.WriteBehind;
+import dev.weir.core.WriteBehindOutputStream;
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.Source;
-import dev.weir.core.source.Topic;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.origin.Source;
+import dev.weir.core.origin.Topic;
 import dev.weir.lake.catalog.Delivery;
 import java.io.IOException;
 import java.io.InputStream;
@@ -80,7 +80,8 @@ public final class RawStore {
     Path partial = bench.scratch().newFile("raw");
     MessageDigest digest = sha256();
     try {
-      try (OutputStream out = new DigestOutputStream(new WriteBehind(partial), digest)) {
+      try (OutputStream out =
+          new DigestOutputStream(new WriteBehindOutputStream(partial), digest)) {
         if (!bytes.copyTo(out)) {
           return Optional.empty();
         }

@@ -2,8 +2,8 @@ package dev.weir.lake.upkeep;
 
 import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
-import dev.weir.core.contract.Project;
-import dev.weir.core.contract.Settings;
+import dev.weir.core.project.Project;
+import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Damage;
 import dev.weir.lake.catalog.History;

@@ -1,6 +1,6 @@
 package dev.weir.lake.upkeep;
 
-import dev.weir.core.contract.Settings;
+import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Bond;
 import dev.weir.lake.catalog.Database;

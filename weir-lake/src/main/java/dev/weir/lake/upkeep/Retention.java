@@ -1,9 +1,9 @@
 package dev.weir.lake.upkeep;
 
 import dev.weir.core.config.Node;
-import dev.weir.core.contract.Project;
-import dev.weir.core.contract.Settings;
-import dev.weir.core.source.Topic;
+import dev.weir.core.origin.Topic;
+import dev.weir.core.project.Project;
+import dev.weir.core.settings.Settings;
 import dev.weir.lake.catalog.History;
 import java.time.Duration;
 import java.time.Instant;

@@ -3,11 +3,11 @@ package dev.weir.pipeline.order;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
 import dev.weir.core.gate.Precedence;
-import dev.weir.core.result.State;
-import dev.weir.core.source.FileOrder;
-import dev.weir.core.source.Source;
+import dev.weir.core.origin.FileOrder;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Source;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Mark;
@@ -69,12 +69,12 @@ public final class DeliveryOrder {
     this.corrected = new HashMap<>(corrected);
     all.forEach(delivery -> deliveries.put(delivery.id(), delivery));
     for (Delivery copy : deliveries.values()) {
-      if (copy.state() == State.DUPLICATE && corrected.containsKey(copy.id())) {
+      if (copy.state() == DeliveryState.DUPLICATE && corrected.containsKey(copy.id())) {
         addCopy(copy, numbered(corrected.get(copy.id())));
       }
     }
     deliveries.values().stream()
-        .filter(delivery -> delivery.release() != null && delivery.state() != State.SKIPPED)
+        .filter(delivery -> delivery.release() != null && delivery.state() != DeliveryState.SKIPPED)
         .forEach(delivery -> firstAtPath.putIfAbsent(delivery.path(), delivery));
   }
 
@@ -198,7 +198,7 @@ public final class DeliveryOrder {
       ordersByStyle = new HashMap<>();
       for (Delivery delivery : all()) {
         PathPosition path = spelled(delivery);
-        if (path.dependsOnOrder() && delivery.state() != State.SKIPPED) {
+        if (path.dependsOnOrder() && delivery.state() != DeliveryState.SKIPPED) {
           ordersByStyle
               .computeIfAbsent(path.style(), unused -> EnumSet.copyOf(PathTimes.ORDERS))
               .retainAll(path.times().keySet());
@@ -323,8 +323,8 @@ public final class DeliveryOrder {
                       .filter(
                           delivery ->
                               delivery.state().isOpen()
-                                  || delivery.state() == State.PUBLISHED
-                                  || delivery.state() == State.REPLACED)
+                                  || delivery.state() == DeliveryState.PUBLISHED
+                                  || delivery.state() == DeliveryState.REPLACED)
                       .toList());
     }
     return sorted;

@@ -1,7 +1,7 @@
 package dev.weir.pipeline.order;
 
 import dev.weir.core.NaturalOrder;
-import dev.weir.core.source.FileOrder;
+import dev.weir.core.origin.FileOrder;
 import dev.weir.lake.catalog.Delivery;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.weir.pipeline.order;
 
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.FileOrder;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.origin.FileOrder;
 import dev.weir.lake.catalog.Delivery;
 import java.math.BigInteger;
 import java.time.Duration;

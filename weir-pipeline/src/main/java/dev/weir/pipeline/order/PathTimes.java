@@ -1,6 +1,6 @@
 package dev.weir.pipeline.order;
 
-import dev.weir.core.source.FileOrder;
+import dev.weir.core.origin.FileOrder;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.weir.pipeline.order;
 
-import dev.weir.core.source.Unpacker;
+import dev.weir.core.input.Unpacker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -2,8 +2,8 @@ package dev.weir.pipeline.run;
 
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
-import dev.weir.core.catalog.KeyChecks;
-import dev.weir.core.catalog.SequenceChecks;
+import dev.weir.core.builtin.KeyChecks;
+import dev.weir.core.builtin.SequenceChecks;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Dataset;
@@ -11,13 +11,13 @@ import dev.weir.core.check.OnFail;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Row;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.gate.Sifting;
+import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Expr;
@@ -26,7 +26,7 @@ import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
-import dev.weir.core.typing.Errors;
+import dev.weir.core.typing.RecordErrors;
 import dev.weir.lake.catalog.Tally;
 import java.util.ArrayList;
 import java.util.List;
@@ -237,7 +237,7 @@ final class Admission {
   /** Those of the rows that have errors, with these in place of their earlier ones. */
   private static Relation withErrors(Relation rows, Relation errors, Schema columns) {
     List<String> others =
-        columns.names().stream().filter(name -> !name.equals(Errors.COLUMN)).toList();
+        columns.names().stream().filter(name -> !name.equals(RecordErrors.COLUMN)).toList();
     return new Relation.LeftJoin(errors, rows.columns(others), List.of(Position.COLUMN))
         .columns(columns.names());
   }

@@ -6,8 +6,8 @@ import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Dependencies;
-import dev.weir.core.contract.Project;
+import dev.weir.core.project.Project;
+import dev.weir.core.project.TableDependencies;
 import dev.weir.core.result.Sample;
 import dev.weir.lake.catalog.Mark;
 import dev.weir.lake.catalog.TableState;
@@ -145,7 +145,7 @@ record Alignment(
   static boolean hasSensitiveMark(
       String table,
       Project project,
-      Dependencies dependencies,
+      TableDependencies dependencies,
       Function<String, TableState> states) {
     Contract contract = project.contract(table);
     String column = contract.load().watermark();

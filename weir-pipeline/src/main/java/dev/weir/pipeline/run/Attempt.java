@@ -5,19 +5,19 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
-import dev.weir.core.catalog.MeasureChecks;
+import dev.weir.core.builtin.MeasureChecks;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.DamagedPages;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.gate.Sifting;
+import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Schema;
 import dev.weir.lake.catalog.Delivery;
@@ -291,7 +291,7 @@ final class Attempt {
     passed.put(
         delivery,
         delivery.outcome(
-            State.PUBLISHED,
+            DeliveryState.PUBLISHED,
             staged.replaced().isEmpty() ? "" : "It replaces " + Names.list(staged.replaced()) + ".",
             draft(delivery.table()).violations().keep(verdict, staged.seen())));
     return Optional.empty();
@@ -356,7 +356,8 @@ final class Attempt {
           Reviews.judge(run, draft, whole, lookahead.tables(table, drafts))
               .with(orphans().leftBy(draft));
     }
-    changes.outcomes.add(Outcome.ofTable(table, State.PUBLISHED, admission.sentence(), verdict));
+    changes.outcomes.add(
+        Outcome.ofTable(table, DeliveryState.PUBLISHED, admission.sentence(), verdict));
     return verdict.blocked()
         ? Optional.of(new Block(table, null, verdict, false))
         : Optional.empty();
@@ -372,7 +373,7 @@ final class Attempt {
               old ->
                   changes.outcomes.add(
                       old.outcome(
-                          State.REPLACED,
+                          DeliveryState.REPLACED,
                           "Delivery " + staged.delivery().id() + " took its place.",
                           null)));
     }

@@ -3,12 +3,12 @@ package dev.weir.pipeline.run;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Settings;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.Gate;
+import dev.weir.core.origin.Source;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
-import dev.weir.core.source.Source;
+import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Deliveries;
 import dev.weir.lake.catalog.Delivery;
@@ -54,7 +54,9 @@ final class Collector {
 
   /** For each table whose files could not be read, or have been written for too long. */
   List<Outcome> blocks() {
-    return unfinished.values().stream().filter(stall -> stall.state() == State.BLOCKED).toList();
+    return unfinished.values().stream()
+        .filter(stall -> stall.state() == DeliveryState.BLOCKED)
+        .toList();
   }
 
   /**
@@ -75,7 +77,7 @@ final class Collector {
                     .takeWhile(
                         delivery ->
                             isWhole
-                                || delivery.state() != State.PENDING
+                                || delivery.state() != DeliveryState.PENDING
                                 || delivery.arrival() < arrival))
         .toList();
   }
@@ -193,7 +195,8 @@ final class Collector {
     Overwrite overwrite = new Overwrite(run, contract, earlier, offer, copy);
     return () -> {
       for (Delivery old : overwrite.superseded()) {
-        deliveries.update(old.outcome(State.SUPERSEDED, "A newer file took its path.", null));
+        deliveries.update(
+            old.outcome(DeliveryState.SUPERSEDED, "A newer file took its path.", null));
         notices.add(
             contract.table()
                 + ": a newer file took the place of "

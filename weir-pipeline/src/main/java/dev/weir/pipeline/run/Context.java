@@ -5,16 +5,16 @@ import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Dependencies;
-import dev.weir.core.contract.Load;
-import dev.weir.core.contract.Project;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.Hindsight;
 import dev.weir.core.gate.Intake;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.origin.Load;
+import dev.weir.core.project.Project;
+import dev.weir.core.project.TableDependencies;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
-import dev.weir.core.source.DataFile;
 import dev.weir.core.sql.Schema;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
@@ -45,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Context(
     Project project,
-    Dependencies dependencies,
+    TableDependencies dependencies,
     Lake lake,
     Workbench bench,
     Tables published,
@@ -56,12 +56,12 @@ record Context(
     Changes soFar) {
 
   static Context of(Project project, Lake lake, Workbench bench, Set<String> replayed) {
-    return of(project, Dependencies.of(project, bench.engine()), lake, bench, replayed);
+    return of(project, TableDependencies.of(project, bench.engine()), lake, bench, replayed);
   }
 
   private static Context of(
       Project written,
-      Dependencies dependencies,
+      TableDependencies dependencies,
       Lake lake,
       Workbench bench,
       Set<String> replayed) {
@@ -173,7 +173,7 @@ record Context(
             contract,
             delivery.release() == null ? null : hindsight(contract),
             spellings.before(delivery))
-        .load(files, known, delivery.state() == State.PENDING ? null : project.settings());
+        .load(files, known, delivery.state() == DeliveryState.PENDING ? null : project.settings());
   }
 
   /** The bench on which a delivery is judged. Its clock stands where {@link DeliveryClock} says. */

@@ -1,11 +1,11 @@
 package dev.weir.pipeline.run;
 
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
-import dev.weir.core.result.State;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.origin.FileOrder;
+import dev.weir.core.origin.Load;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.FileOrder;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.order.Comparison;
@@ -54,7 +54,9 @@ final class Corrections {
     List<Delivery> open = plan.open().stream().sorted(order.sorted()).toList();
     if (!open.isEmpty()) {
       order.all().stream()
-          .filter(each -> each.state() == State.PUBLISHED || each.state() == State.JOINED)
+          .filter(
+              each ->
+                  each.state() == DeliveryState.PUBLISHED || each.state() == DeliveryState.JOINED)
           .sorted(order.sorted())
           .forEach(this::add);
     }
@@ -104,13 +106,13 @@ final class Corrections {
       }
       if (!atPath.contains(earlier) && order.compare(delivery, earlier) == Comparison.EARLIER) {
         if (corrects(earlier, delivery) && !delivery.isUndone()) {
-          plan.close(delivery, State.SUPERSEDED, "It was corrected by " + earlier + ".");
+          plan.close(delivery, DeliveryState.SUPERSEDED, "It was corrected by " + earlier + ".");
           return;
         }
       } else if (corrects(delivery, earlier)) {
         if (earlier.state().isOpen() && !earlier.isUndone()) {
           remove(earlier);
-          plan.close(earlier, State.SUPERSEDED, "It was corrected by " + delivery + ".");
+          plan.close(earlier, DeliveryState.SUPERSEDED, "It was corrected by " + delivery + ".");
           plan.place(delivery, earlier);
           // It takes over what the superseded file would have replaced.
           plan.replace(delivery, plan.replaced(earlier));
@@ -186,7 +188,7 @@ final class Corrections {
     boolean isSamePath = paths(earlier).contains(delivery.path());
     if (contents.hasGrown(earlier, delivery)) {
       // The files of a snapshot are put together later.
-      return earlier.state() != State.JOINED
+      return earlier.state() != DeliveryState.JOINED
           && plan.parts(earlier).isEmpty()
           && (isSamePath || contents.count(earlier) > 0);
     }

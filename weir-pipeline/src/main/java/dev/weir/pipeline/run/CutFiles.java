@@ -2,7 +2,7 @@ package dev.weir.pipeline.run;
 
 import dev.weir.core.Plural;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
+import dev.weir.core.origin.Load;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Identities;

@@ -2,11 +2,11 @@ package dev.weir.pipeline.run;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
-import dev.weir.core.contract.Project;
+import dev.weir.core.project.Project;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.Lake;
@@ -63,7 +63,7 @@ final class DamagedTables {
   static Outcome outcome(Damage damage) {
     return Outcome.ofTable(
         damage.table(),
-        State.BLOCKED,
+        DeliveryState.BLOCKED,
         damage.finding(),
         Verdict.unread(
             CheckResult.builtIn(

@@ -3,8 +3,8 @@ package dev.weir.pipeline.run;
 import dev.weir.core.check.Check;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.catalog.Delivery;
@@ -88,7 +88,7 @@ record DeliveryClock(Context run) {
     Delivery first = null;
     for (Delivery earlier : run.lake().deliveries().at(delivery.table(), delivery.path())) {
       if (earlier.id() < delivery.id()) {
-        boolean isCorrected = isDated || earlier.state() == State.SUPERSEDED;
+        boolean isCorrected = isDated || earlier.state() == DeliveryState.SUPERSEDED;
         first = !isCorrected ? null : first == null ? earlier : first;
       }
     }

@@ -3,7 +3,6 @@ package dev.weir.pipeline.run;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.Placement;
@@ -11,10 +10,11 @@ import dev.weir.core.gate.Precedence;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.gate.Sifting;
 import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.origin.Attachment;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Topic;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
-import dev.weir.core.source.Attachment;
-import dev.weir.core.source.Topic;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -246,7 +246,7 @@ final class Draft {
         losesKeys |= gone > 0;
       }
       quarantine.remove(delivery.id());
-      ledger.put(old.withdrawn(State.REPLACED));
+      ledger.put(old.withdrawn(DeliveryState.REPLACED));
     }
     return next;
   }
@@ -254,7 +254,7 @@ final class Draft {
   /** Writes a delivery's records. Each write proves its count, so that together they are all. */
   void add(Delivery delivery, long ownRank, @Nullable Mark stated, Sifting sifted) {
     rank = ownRank;
-    Tally replayed = delivery.state() == State.PUBLISHED ? ledger.of(delivery.id()) : null;
+    Tally replayed = delivery.state() == DeliveryState.PUBLISHED ? ledger.of(delivery.id()) : null;
     String since = replayed != null && replayed.waiting() > 0 ? replayed.since() : Outcome.now();
     write(delivery.id(), sifted.rank(), stated, sifted, since);
     if (repeatedWaits != null) {
@@ -265,7 +265,7 @@ final class Draft {
         new Tally(
             delivery.id(),
             contract.table(),
-            State.PUBLISHED,
+            DeliveryState.PUBLISHED,
             release,
             ownRank,
             markOf(stated),

@@ -1,7 +1,7 @@
 package dev.weir.pipeline.run;
 
 import dev.weir.core.contract.Contract;
-import dev.weir.core.source.Source;
+import dev.weir.core.origin.Source;
 import dev.weir.core.typing.SpellingMemory;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Spellings;

@@ -3,7 +3,7 @@ package dev.weir.pipeline.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Dependencies;
+import dev.weir.core.project.TableDependencies;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Manifests;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ final class Drops {
   private final Set<List<String>> copies = new HashSet<>();
   private final Map<Delivery, List<Delivery>> fed = new HashMap<>();
   private final List<Set<String>> feeds = new ArrayList<>();
-  private final Dependencies dependencies;
+  private final TableDependencies dependencies;
 
   Drops(Context run) {
     this.dependencies = run.dependencies();

@@ -1,10 +1,10 @@
 package dev.weir.pipeline.run;
 
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
-import dev.weir.core.result.State;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.origin.Load;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.source.DataFile;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.order.DeliveryOrder;
 import dev.weir.pipeline.order.PathWords;
@@ -55,11 +55,11 @@ final class Duplicates {
       }
       if (!plan.isSettled(delivery) && !delivery.isAbsent()) {
         twins.add(0, delivery);
-        if (counts(delivery) && delivery.state() != State.DUPLICATE) {
+        if (counts(delivery) && delivery.state() != DeliveryState.DUPLICATE) {
           lastAtPath.put(delivery.path(), delivery);
         }
       }
-      if (delivery.state() == State.PUBLISHED || delivery.state() == State.JOINED) {
+      if (delivery.state() == DeliveryState.PUBLISHED || delivery.state() == DeliveryState.JOINED) {
         loadedAtPath.put(delivery.path(), delivery);
       }
     }
@@ -71,7 +71,7 @@ final class Duplicates {
         twins.stream()
             .filter(twin -> !twin.path().equals(delivery.path()))
             // One that an earlier run has planned may be the very file that superseded its twin.
-            .filter(twin -> counts(twin) || delivery.state() == State.PENDING)
+            .filter(twin -> counts(twin) || delivery.state() == DeliveryState.PENDING)
             .toList();
     Delivery original =
         elsewhere.stream().filter(twin -> isCopy(delivery, twin)).findFirst().orElse(null);
@@ -82,7 +82,7 @@ final class Duplicates {
           .filter(twin -> plan.contents().count(twin) > 0)
           .ifPresent(twin -> doubt(delivery, twin));
     } else if (original.state().isOpen() && !original.isUndone() && plan.isGone(original)) {
-      plan.close(original, State.SUPERSEDED, "Its file is now " + delivery + ".");
+      plan.close(original, DeliveryState.SUPERSEDED, "Its file is now " + delivery + ".");
       twins.remove(original);
       if (!order.path(delivery).isStated()) {
         plan.place(delivery, original);
@@ -98,8 +98,8 @@ final class Duplicates {
   /** The loaded file is back under a new name, in place of a blocked change to it. */
   private void withdrawChanges(Delivery copy, Delivery original) {
     for (Delivery change : plan.open()) {
-      if ((original.release() != null || original.state() == State.DUPLICATE)
-          && change.state() == State.BLOCKED
+      if ((original.release() != null || original.state() == DeliveryState.DUPLICATE)
+          && change.state() == DeliveryState.BLOCKED
           && !change.isUndone()
           && order.statesSameDrop(change, copy)
           && order.words(change).resembles(order.words(copy))
@@ -109,7 +109,7 @@ final class Duplicates {
               .flatMap(own -> order.modified(change).map(own::isAfter))
               .orElse(false)
           && plan.isGone(change)) {
-        plan.close(change, State.SUPERSEDED, "The loaded file came again as " + copy + ".");
+        plan.close(change, DeliveryState.SUPERSEDED, "The loaded file came again as " + copy + ".");
       }
     }
   }
@@ -140,7 +140,7 @@ final class Duplicates {
     List<Delivery> loaded = new ArrayList<>();
     for (Delivery twin : known) {
       if (twin.state().isOpen() && !twin.isUndone() && plan.isGone(twin)) {
-        plan.close(twin, State.SUPERSEDED, "Its file is now in " + archive + ".");
+        plan.close(twin, DeliveryState.SUPERSEDED, "Its file is now in " + archive + ".");
       } else {
         loaded.add(twin);
       }
@@ -151,7 +151,7 @@ final class Duplicates {
     if (loaded.size() == entries.size()) {
       plan.close(
           archive,
-          State.DUPLICATE,
+          DeliveryState.DUPLICATE,
           "Its files have all come before, such as " + loaded.get(0) + ".");
     } else if (plan.mode() == Load.Mode.MERGE) {
       doubtIfOld(archive, "it holds new files, and also the file of " + loaded.get(0));
@@ -169,7 +169,8 @@ final class Duplicates {
 
   /** Whether a delivery's records are in the table or on their way there. */
   private static boolean counts(Delivery delivery) {
-    return delivery.state() != State.SKIPPED && delivery.state() != State.SUPERSEDED;
+    return delivery.state() != DeliveryState.SKIPPED
+        && delivery.state() != DeliveryState.SUPERSEDED;
   }
 
   private boolean isCopy(Delivery delivery, Delivery twin) {
@@ -230,7 +231,7 @@ final class Duplicates {
                 other.id() > twin.id()
                     && other.id() < delivery.id()
                     && counts(other)
-                    && other.state() != State.DUPLICATE);
+                    && other.state() != DeliveryState.DUPLICATE);
   }
 
   /** It is not known to be a copy, so it may be a repeat or new. */
@@ -248,7 +249,7 @@ final class Duplicates {
       plan.replace(
           delivery,
           Stream.of(twin)
-              .filter(each -> each.state() == State.PUBLISHED || each.state().isOpen())
+              .filter(each -> each.state() == DeliveryState.PUBLISHED || each.state().isOpen())
               .toList());
     }
   }

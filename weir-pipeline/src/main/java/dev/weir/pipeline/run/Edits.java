@@ -2,7 +2,7 @@ package dev.weir.pipeline.run;
 
 import dev.weir.core.Json;
 import dev.weir.core.WeirException;
-import dev.weir.core.contract.Project;
+import dev.weir.core.project.Project;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.weir.pipeline.run;
 
 import dev.weir.core.Plural;
-import dev.weir.core.contract.Settings;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
+import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.order.Comparison;
@@ -49,8 +49,8 @@ final class Exports {
                     .add(delivery));
     Map<List<?>, Delivery> previous = new HashMap<>();
     for (Delivery delivery : open.isEmpty() ? List.<Delivery>of() : order.all()) {
-      if (delivery.state() == State.PUBLISHED
-          || (delivery.state() == State.SKIPPED && !plan.parts(delivery).isEmpty())) {
+      if (delivery.state() == DeliveryState.PUBLISHED
+          || (delivery.state() == DeliveryState.SKIPPED && !plan.parts(delivery).isEmpty())) {
         previous.put(groups.snapshot(delivery), delivery);
       }
     }
@@ -96,11 +96,11 @@ final class Exports {
   }
 
   private boolean isSkippedMate(Delivery file, Delivery other) {
-    return file.state() == State.SKIPPED && groups.shareManifest(file, other);
+    return file.state() == DeliveryState.SKIPPED && groups.shareManifest(file, other);
   }
 
   private void closeAsPartOf(Delivery file, Delivery skipped) {
-    plan.close(file, State.SKIPPED, "It is a part of " + skipped + ", which was skipped.");
+    plan.close(file, DeliveryState.SKIPPED, "It is a part of " + skipped + ", which was skipped.");
   }
 
   /** Has all files of a snapshot wait while one of them is not complete. */
@@ -141,7 +141,9 @@ final class Exports {
   private void join(List<Delivery> open, @Nullable Delivery previous) {
     List<Delivery> files = new ArrayList<>(previous == null ? List.of() : plan.files(previous));
     for (Delivery delivery : open) {
-      if (previous != null && previous.state() == State.SKIPPED && files.contains(delivery)) {
+      if (previous != null
+          && previous.state() == DeliveryState.SKIPPED
+          && files.contains(delivery)) {
         closeAsPartOf(delivery, previous);
         continue;
       }
@@ -161,7 +163,7 @@ final class Exports {
       boolean mends =
           !ended.isEmpty()
               && ended.stream()
-                  .allMatch(file -> file.state() == State.BLOCKED && plan.isGone(file));
+                  .allMatch(file -> file.state() == DeliveryState.BLOCKED && plan.isGone(file));
       if (ended.size() == files.size() && !corrects && !mends) {
         load(files, previous);
         files.clear();
@@ -177,7 +179,7 @@ final class Exports {
   private void drop(Delivery file, List<Delivery> files, String reason) {
     files.remove(file);
     if (isPlanned(file)) {
-      plan.close(file, State.SUPERSEDED, reason);
+      plan.close(file, DeliveryState.SUPERSEDED, reason);
     }
   }
 
@@ -211,8 +213,10 @@ final class Exports {
    * was only emptied.
    */
   private List<Delivery> removed(List<Delivery> files) {
-    List<Delivery> fresh = files.stream().filter(file -> file.state() == State.PENDING).toList();
-    List<Delivery> earlier = files.stream().filter(file -> file.state() != State.PENDING).toList();
+    List<Delivery> fresh =
+        files.stream().filter(file -> file.state() == DeliveryState.PENDING).toList();
+    List<Delivery> earlier =
+        files.stream().filter(file -> file.state() != DeliveryState.PENDING).toList();
     List<Delivery> gone =
         files.size() == 1 ? List.of() : earlier.stream().filter(plan::isGoneEverywhere).toList();
     if (gone.isEmpty()) {

@@ -7,30 +7,30 @@ import dev.weir.core.Plural;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Rule;
-import dev.weir.core.check.Scope;
 import dev.weir.core.check.Tables;
-import dev.weir.core.check.Validator;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
-import dev.weir.core.contract.Project;
 import dev.weir.core.engine.RowSink;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.Failures;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.gate.Intake;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Product;
+import dev.weir.core.origin.Topic;
+import dev.weir.core.project.Project;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
-import dev.weir.core.source.Product;
-import dev.weir.core.source.Topic;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
+import dev.weir.core.validation.Validator;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Basis;
 import dev.weir.lake.catalog.Delivery;
@@ -152,7 +152,7 @@ public final class FailingRows {
   private boolean isSettled() {
     return run.states().containsKey(contract.table())
         && run.lake().deliveries().open(contract.table()).stream()
-            .noneMatch(open -> open.state() == State.BLOCKED && !open.isUndone());
+            .noneMatch(open -> open.state() == DeliveryState.BLOCKED && !open.isUndone());
   }
 
   /**
@@ -181,7 +181,7 @@ public final class FailingRows {
             Validator.bind(
                 run.bench().engine(),
                 query,
-                Scope.of(contract.table(), table, run.published()),
+                CheckScope.of(contract.table(), table, run.published()),
                 run.bench().now());
     Long last =
         run.lake().deliveries().published(contract.table()).stream()
@@ -216,7 +216,7 @@ public final class FailingRows {
         run.lake().deliveries().open(contract.table()).stream()
             .filter(
                 delivery ->
-                    delivery.state() == State.BLOCKED
+                    delivery.state() == DeliveryState.BLOCKED
                         && !delivery.isAbsent()
                         && !delivery.isUndone())
             .findFirst();
@@ -366,7 +366,7 @@ public final class FailingRows {
   }
 
   private boolean isReady(Delivery open) {
-    return open.state() == State.HELD && !run.lake().manifests().isUnconfirmed(open);
+    return open.state() == DeliveryState.HELD && !run.lake().manifests().isUnconfirmed(open);
   }
 
   private Tables with(Tables tables, Contract other, Batch batch) {

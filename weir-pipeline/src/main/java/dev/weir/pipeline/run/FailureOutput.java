@@ -5,7 +5,7 @@ import dev.weir.core.engine.Row;
 import dev.weir.core.engine.RowSink;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.Failures;
-import dev.weir.core.source.Messages;
+import dev.weir.core.gate.Messages;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.Fingerprint;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Project;
 import dev.weir.core.gate.Gate;
+import dev.weir.core.origin.Feed;
+import dev.weir.core.project.Project;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
-import dev.weir.core.source.Feed;
 import dev.weir.lake.catalog.Deliveries;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Lease;
@@ -113,12 +113,14 @@ final class Feeds {
       List<Delivery> all = deliveries.all(table);
       path = feed.group() + "/" + table + "/" + (all.size() + 1) + "." + feed.extension();
       for (Delivery delivery : all) {
-        if (delivery.state() != State.SUPERSEDED
+        if (delivery.state() != DeliveryState.SUPERSEDED
             && delivery.path().endsWith("." + feed.extension())) {
           boolean isRetaken =
               delivery.state().isOpen()
                   && !delivery.isUndone()
-                  && (feed.isWhole() || delivery.state() == State.BLOCKED || !retaken.isEmpty());
+                  && (feed.isWhole()
+                      || delivery.state() == DeliveryState.BLOCKED
+                      || !retaken.isEmpty());
           (isRetaken ? retaken : standing).add(delivery);
         }
       }
@@ -153,7 +155,7 @@ final class Feeds {
       List<Feed.Delivered> delivered = new ArrayList<>();
       for (Delivery delivery : standing) {
         BitSet gone = removed.getOrDefault(delivery.id(), new BitSet());
-        if (delivery.state() != State.REPLACED
+        if (delivery.state() != DeliveryState.REPLACED
             && !Objects.equals(delivery.delivered(), (long) gone.cardinality())) {
           delivered.add(new Feed.Delivered(delivery.id(), run.lake().raw().file(delivery), gone));
         }
@@ -164,7 +166,7 @@ final class Feeds {
     private boolean followsSkip() {
       return feed.isWhole()
           && !standing.isEmpty()
-          && standing.get(standing.size() - 1).state() == State.SKIPPED;
+          && standing.get(standing.size() - 1).state() == DeliveryState.SKIPPED;
     }
 
     /** A whole read has no cursor, and notes its contract: a skip holds only under that one. */
@@ -190,7 +192,8 @@ final class Feeds {
       }
       retaken.forEach(
           old ->
-              deliveries.update(old.outcome(State.SUPERSEDED, "Its source was read again.", null)));
+              deliveries.update(
+                  old.outcome(DeliveryState.SUPERSEDED, "Its source was read again.", null)));
       if (copy != null) {
         deliveries.see(table, path, new Deliveries.Seen(version(now), now.fingerprint()));
         deliveries.add(table, path, "", arrival, copy);

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.Fingerprint;
 import dev.weir.core.check.Check;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Dependencies;
-import dev.weir.core.contract.Project;
 import dev.weir.core.engine.Engine;
+import dev.weir.core.origin.Product;
+import dev.weir.core.project.Project;
+import dev.weir.core.project.TableDependencies;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.source.Product;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Basis;
 import dev.weir.lake.catalog.TableState;
@@ -41,7 +41,7 @@ final class Fingerprints {
   static final String BUILD = "";
 
   private final Project project;
-  private final Dependencies dependencies;
+  private final TableDependencies dependencies;
   private final Engine engine;
   private final Lake lake;
   private final Map<String, TableState> published;
@@ -66,7 +66,7 @@ final class Fingerprints {
 
   Fingerprints(
       Project project,
-      Dependencies dependencies,
+      TableDependencies dependencies,
       Engine engine,
       Lake lake,
       Map<String, TableState> published) {

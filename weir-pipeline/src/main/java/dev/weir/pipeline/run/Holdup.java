@@ -3,7 +3,7 @@ package dev.weir.pipeline.run;
 import dev.weir.core.Plural;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.result.CheckResult;
-import dev.weir.core.result.State;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import java.time.Instant;
@@ -41,7 +41,7 @@ record Holdup(String reason, @Nullable Verdict verdict) {
     return new Holdup(verdict.reason(), verdict);
   }
 
-  State state() {
-    return verdict == null ? State.WAITING : State.BLOCKED;
+  DeliveryState state() {
+    return verdict == null ? DeliveryState.WAITING : DeliveryState.BLOCKED;
   }
 }

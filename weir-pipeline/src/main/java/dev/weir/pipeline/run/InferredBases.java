@@ -2,7 +2,7 @@ package dev.weir.pipeline.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.core.catalog.KeyChecks;
+import dev.weir.core.builtin.KeyChecks;
 import dev.weir.core.check.Check;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Engine;

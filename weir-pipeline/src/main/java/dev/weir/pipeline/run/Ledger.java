@@ -1,6 +1,6 @@
 package dev.weir.pipeline.run;
 
-import dev.weir.core.result.State;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.lake.catalog.Loads;
 import dev.weir.lake.catalog.Tally;
 import java.util.Collection;
@@ -48,7 +48,7 @@ final class Ledger {
   List<Tally> timeline() {
     TreeMap<Long, Tally> byRank = new TreeMap<>();
     over(known())
-        .filter(tally -> tally.state() == State.REPLACED)
+        .filter(tally -> tally.state() == DeliveryState.REPLACED)
         .forEach(tally -> byRank.put(tally.rank(), tally));
     // A replay or a rollback gives ranks out anew.
     long last = 0;

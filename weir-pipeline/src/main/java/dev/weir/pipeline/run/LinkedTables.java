@@ -6,8 +6,8 @@ import dev.weir.core.NaturalOrder;
 import dev.weir.core.check.Check;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Batch;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.order.Comparison;
@@ -91,7 +91,7 @@ final class LinkedTables {
                   stopped.add(
                       Outcome.ofTable(
                           table,
-                          State.BLOCKED,
+                          DeliveryState.BLOCKED,
                           "Its records have waited too long.",
                           attempt.overdue(table).orElse(verdict))));
           attempt.changes().outcomes.addAll(stopped);
@@ -102,7 +102,7 @@ final class LinkedTables {
         stopped.add(
             Outcome.ofTable(
                 block.table(),
-                State.BLOCKED,
+                DeliveryState.BLOCKED,
                 "Its waiting records cannot be loaded. " + block.verdict().reason(),
                 block.verdict()));
       } else if (block.verdict().failed(SnapshotAge.OUTDATED)) {
@@ -110,7 +110,7 @@ final class LinkedTables {
         planOf(block.delivery())
             .close(
                 block.delivery(),
-                State.SUPERSEDED,
+                DeliveryState.SUPERSEDED,
                 "Its watermarks show it to be an older snapshot.");
       } else if (run.replayed().contains(block.table())) {
         return failedReplay(block);
@@ -134,7 +134,7 @@ final class LinkedTables {
                 hold(
                     next,
                     next.outcome(
-                        State.HELD,
+                        DeliveryState.HELD,
                         "It waits for earlier records of "
                             + table
                             + ", which have waited too long.",
@@ -174,7 +174,7 @@ final class LinkedTables {
     while (block.isPresent()) {
       Delivery failed = requireNonNull(block.get().delivery());
       Verdict verdict = block.get().verdict();
-      failures.outcomes.add(failed.outcome(State.BLOCKED, verdict.reason(), verdict));
+      failures.outcomes.add(failed.outcome(DeliveryState.BLOCKED, verdict.reason(), verdict));
       open.remove(failed);
       block =
           failures.outcomes.size() == Replay.MOST_FAILURES || block.get().together()
@@ -260,7 +260,7 @@ final class LinkedTables {
   }
 
   private void hold(Delivery blocked, Outcome outcome) {
-    boolean waits = outcome.state() == State.WAITING;
+    boolean waits = outcome.state() == DeliveryState.WAITING;
     stopped.add(outcome);
     Set<Delivery> free = Set.copyOf(before(blocked));
     for (Delivery other : open) {
@@ -268,7 +268,7 @@ final class LinkedTables {
         boolean isOwn = other.table().equals(blocked.table());
         stopped.add(
             other.outcome(
-                waits ? State.WAITING : State.HELD,
+                waits ? DeliveryState.WAITING : DeliveryState.HELD,
                 (isOwn ? "It waits for " : "It publishes together with " + blocked.table() + " ")
                     + blocked
                     + (waits ? ", which is not complete." : ", which is " + outcome.state() + "."),
@@ -324,7 +324,7 @@ final class LinkedTables {
   }
 
   private static boolean cameBefore(Delivery other, Delivery cut, List<Delivery> earlier) {
-    if (other.state() == State.PUBLISHED
+    if (other.state() == DeliveryState.PUBLISHED
         || earlier.stream().anyMatch(free -> isSameDrop(free, other))) {
       return true;
     }

@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
 import dev.weir.core.gate.Batch;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Source;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.source.Source;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
@@ -151,7 +151,7 @@ final class LoadPlan {
   }
 
   List<Delivery> published() {
-    return order().all().stream().filter(each -> each.state() == State.PUBLISHED).toList();
+    return order().all().stream().filter(each -> each.state() == DeliveryState.PUBLISHED).toList();
   }
 
   /** Whether a file of a later position had come by the time this one did. */
@@ -189,7 +189,7 @@ final class LoadPlan {
   }
 
   /** Ends an open delivery, which will not be loaded. */
-  void close(Delivery delivery, State state, String reason) {
+  void close(Delivery delivery, DeliveryState state, String reason) {
     deliveries.remove(delivery);
     order().leaveOut(delivery);
     closed.put(delivery.id(), delivery.outcome(state, reason, null));
@@ -201,13 +201,13 @@ final class LoadPlan {
   }
 
   void closeAsCopy(Delivery copy, Delivery original) {
-    close(copy, State.DUPLICATE, "It has the same content as " + original + ".");
+    close(copy, DeliveryState.DUPLICATE, "It has the same content as " + original + ".");
     corrections.put(copy.id(), original.id());
     order().addCopy(copy, original);
   }
 
   void closeOutdated(Delivery snapshot, Delivery current) {
-    close(snapshot, State.SUPERSEDED, "It is an older snapshot than " + current + ".");
+    close(snapshot, DeliveryState.SUPERSEDED, "It is an older snapshot than " + current + ".");
   }
 
   /** Gives a delivery the position of an earlier one. */
@@ -311,11 +311,11 @@ final class LoadPlan {
     changes.identities.add(new Identities.Findings(contents.measured(), settled, joined));
   }
 
-  private static Outcome outcomeOfPart(Delivery part, Delivery whole, State state) {
-    return state == State.PUBLISHED
-        ? part.outcome(State.JOINED, "It was loaded as a part of " + whole + ".", null)
+  private static Outcome outcomeOfPart(Delivery part, Delivery whole, DeliveryState state) {
+    return state == DeliveryState.PUBLISHED
+        ? part.outcome(DeliveryState.JOINED, "It was loaded as a part of " + whole + ".", null)
         : part.outcome(
-            state == State.WAITING ? State.WAITING : State.HELD,
+            state == DeliveryState.WAITING ? DeliveryState.WAITING : DeliveryState.HELD,
             "It is a part of " + whole + ", which is " + state + ".",
             null);
   }

@@ -2,10 +2,10 @@ package dev.weir.pipeline.run;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.gate.Gate;
-import dev.weir.core.result.State;
+import dev.weir.core.input.Manifest;
+import dev.weir.core.origin.Source;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.source.Manifest;
-import dev.weir.core.source.Source;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Lease;
 import dev.weir.lake.catalog.Manifests;
@@ -155,7 +155,7 @@ final class ManifestCheck {
 
   private boolean wasDisputed(Manifests.Kept manifest) {
     return open().stream()
-        .filter(delivery -> delivery.state() == State.BLOCKED)
+        .filter(delivery -> delivery.state() == DeliveryState.BLOCKED)
         .filter(
             delivery ->
                 catalog.of(delivery).filter(its -> its.manifest().equals(manifest)).isPresent())

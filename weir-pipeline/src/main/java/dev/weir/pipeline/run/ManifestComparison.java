@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
-import dev.weir.core.contract.Settings;
 import dev.weir.core.gate.Gate;
+import dev.weir.core.input.Manifest;
+import dev.weir.core.origin.Source;
 import dev.weir.core.result.CheckResult;
-import dev.weir.core.result.State;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.source.Manifest;
-import dev.weir.core.source.Source;
+import dev.weir.core.settings.Settings;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Manifests;
 import dev.weir.lake.store.RawStore;
@@ -120,7 +120,8 @@ final class ManifestComparison {
     }
     boolean isUsed =
         run.lake().deliveries().at(delivery.table(), delivery.path()).stream()
-            .filter(other -> other.id() != delivery.id() && other.state() != State.SUPERSEDED)
+            .filter(
+                other -> other.id() != delivery.id() && other.state() != DeliveryState.SUPERSEDED)
             .flatMap(other -> catalog.of(other).stream())
             .anyMatch(old -> old.confirmed() && old.manifest().equals(kept));
     return isUsed
@@ -135,7 +136,7 @@ final class ManifestComparison {
     Optional<Holdup> holdup = Optional.empty();
     for (Manifest.Entry entry : manifest.files().values()) {
       Delivery other = taken(entry.path());
-      if (other != null && other.state() == State.SKIPPED) {
+      if (other != null && other.state() == DeliveryState.SKIPPED) {
         continue;
       }
       if (other == null) {
@@ -242,7 +243,7 @@ final class ManifestComparison {
 
   Optional<Delivery> latest(String table, String path) {
     return run.lake().deliveries().at(table, path).stream()
-        .filter(delivery -> delivery.state() != State.SUPERSEDED)
+        .filter(delivery -> delivery.state() != DeliveryState.SUPERSEDED)
         .reduce((older, newer) -> newer);
   }
 

@@ -2,9 +2,9 @@ package dev.weir.pipeline.run;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Settings;
-import dev.weir.core.source.Manifest;
-import dev.weir.core.source.Source;
+import dev.weir.core.input.Manifest;
+import dev.weir.core.origin.Source;
+import dev.weir.core.settings.Settings;
 import dev.weir.lake.catalog.Deliveries;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Lease;

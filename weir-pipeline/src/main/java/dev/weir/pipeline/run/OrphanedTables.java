@@ -1,7 +1,7 @@
 package dev.weir.pipeline.run;
 
 import dev.weir.core.Plural;
-import dev.weir.core.contract.Project;
+import dev.weir.core.project.Project;
 import dev.weir.core.result.TableStatus;
 import dev.weir.lake.catalog.TableState;
 import java.util.Collection;

@@ -4,25 +4,25 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
-import dev.weir.core.catalog.KeyChecks;
+import dev.weir.core.builtin.KeyChecks;
 import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.check.Rule;
-import dev.weir.core.check.Scope;
 import dev.weir.core.check.Tables;
-import dev.weir.core.check.Validator;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
 import dev.weir.core.gate.Rank;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Topic;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.source.Topic;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
+import dev.weir.core.validation.Validator;
 import dev.weir.lake.catalog.TableState;
 import java.util.ArrayList;
 import java.util.List;
@@ -177,7 +177,7 @@ record Orphans(Context run, Tables after) {
             Validator.bind(
                 run.bench().engine(),
                 check,
-                Scope.of(Position.RESERVED_PREFIX, children, parents),
+                CheckScope.of(Position.RESERVED_PREFIX, children, parents),
                 run.bench().now()))
         .fails();
   }

@@ -1,6 +1,6 @@
 package dev.weir.pipeline.run;
 
-import dev.weir.core.catalog.KeyChecks;
+import dev.weir.core.builtin.KeyChecks;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.contract.Contract;

@@ -1,14 +1,14 @@
 package dev.weir.pipeline.run;
 
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Source;
 import dev.weir.core.result.CheckResult;
-import dev.weir.core.result.State;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.source.Source;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.pipeline.order.DeliveryOrder;
 import dev.weir.lake.store.RawStore;
+import dev.weir.pipeline.order.DeliveryOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -41,7 +41,7 @@ final class Overwrite {
     this.contents = new DeliveryContents(run, contract);
     this.file = Delivery.unnumbered(contract.table(), arrival, copy);
     for (Delivery delivery : earlier) {
-      if (delivery.state() == State.PUBLISHED || delivery.state() == State.JOINED) {
+      if (delivery.state() == DeliveryState.PUBLISHED || delivery.state() == DeliveryState.JOINED) {
         loaded = delivery;
         standing = delivery;
       } else if (delivery.state().isOpen() && supersedes(delivery)) {
@@ -114,7 +114,7 @@ final class Overwrite {
    * judged.
    */
   private boolean hasFailed(Delivery open) {
-    return open.state() == State.BLOCKED
+    return open.state() == DeliveryState.BLOCKED
         && run.lake().history().verdict(open).filter(Overwrite::isUnjudged).isEmpty();
   }
 

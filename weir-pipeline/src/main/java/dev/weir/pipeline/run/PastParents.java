@@ -4,7 +4,7 @@ import dev.weir.core.check.Check;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.result.State;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
 import java.util.ArrayList;
@@ -78,7 +78,7 @@ final class PastParents {
 
   /** A replay lacks the parents of earlier nights, which must not make it impossible. */
   Contract lenient(Delivery delivery, Contract contract) {
-    return delivery.state() != State.PUBLISHED
+    return delivery.state() != DeliveryState.PUBLISHED
         ? contract
         : contract.with(
             contract.checks().stream()

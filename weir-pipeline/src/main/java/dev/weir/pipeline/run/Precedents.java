@@ -1,26 +1,26 @@
 package dev.weir.pipeline.run;
 
 import dev.weir.core.Json;
-import dev.weir.core.catalog.HistoryChecks;
+import dev.weir.core.builtin.HistoryChecks;
 import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.OnFail;
-import dev.weir.core.check.Scope;
 import dev.weir.core.check.Tables;
-import dev.weir.core.check.Validator;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
 import dev.weir.core.gate.Sifting;
-import dev.weir.core.history.Gauge;
-import dev.weir.core.history.HistoryJudge;
-import dev.weir.core.history.Measurement;
+import dev.weir.core.history.HistoryCheckEvaluator;
+import dev.weir.core.history.RecordedMetric;
+import dev.weir.core.history.TrackedMetric;
+import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Sql;
+import dev.weir.core.validation.Validator;
 import dev.weir.lake.catalog.Baselines;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.journal.DeliveryDays;
@@ -50,7 +50,7 @@ final class Precedents {
   private final Context run;
   private final List<Baselines.Entry> measured;
   // By table and gauge, and then by delivery or release.
-  private final Map<List<String>, Map<Long, Measurement>> known = new HashMap<>();
+  private final Map<List<String>, Map<Long, RecordedMetric>> known = new HashMap<>();
   private final Set<Long> replaced = new HashSet<>();
 
   /** A delivery or a build, with the rows that it would add. */
@@ -95,7 +95,7 @@ final class Precedents {
             before.stream()
                 .filter(
                     outcome ->
-                        outcome.state() == State.PUBLISHED
+                        outcome.state() == DeliveryState.PUBLISHED
                             && feeds(outcome.table(), product.table()))
                 .map(Outcome::delivery)
                 .filter(Objects::nonNull)
@@ -122,28 +122,30 @@ final class Precedents {
                 checks.containsKey(result.name())
                     ? judge(
                         subject,
-                        Gauge.of(checks.get(result.name()), subject.contract()),
+                        TrackedMetric.of(checks.get(result.name()), subject.contract()),
                         result,
                         verdict)
                     : result);
   }
 
-  private CheckResult judge(Subject subject, Gauge gauge, CheckResult result, Verdict verdict) {
-    HistoryJudge judge =
-        new HistoryJudge(gauge, result, verdict, check -> unhidden(subject, check));
+  private CheckResult judge(
+      Subject subject, TrackedMetric gauge, CheckResult result, Verdict verdict) {
+    HistoryCheckEvaluator judge =
+        new HistoryCheckEvaluator(gauge, result, verdict, check -> unhidden(subject, check));
     Delivery delivery = subject.delivery();
     long own = delivery == null ? Long.MAX_VALUE : delivery.id();
     LocalDate day =
         judge.values().flatMap(unused -> dayInData(subject, gauge)).orElseGet(subject.day());
-    Map<Long, Measurement> all =
+    Map<Long, RecordedMetric> all =
         known.computeIfAbsent(
             List.of(subject.contract().table(), gauge.id()),
             unused -> stored(subject.contract(), gauge));
-    Comparator<Map.Entry<Long, Measurement>> inOrder =
-        Comparator.<Map.Entry<Long, Measurement>, String>comparing(entry -> entry.getValue().day())
+    Comparator<Map.Entry<Long, RecordedMetric>> inOrder =
+        Comparator.<Map.Entry<Long, RecordedMetric>, String>comparing(
+                entry -> entry.getValue().day())
             .thenComparing(Map.Entry::getKey);
-    Measurement now = new Measurement(day.toString(), judge.values().orElse(Map.of()));
-    List<Measurement> earlier =
+    RecordedMetric now = new RecordedMetric(day.toString(), judge.values().orElse(Map.of()));
+    List<RecordedMetric> earlier =
         all.entrySet().stream()
             .filter(
                 entry ->
@@ -162,19 +164,19 @@ final class Precedents {
     // What was once accepted as unusual must not make a table impossible to replay.
     boolean onlyWarns =
         gauge.check().onFail() == OnFail.WARN
-            || (delivery != null && delivery.state() == State.PUBLISHED);
+            || (delivery != null && delivery.state() == DeliveryState.PUBLISHED);
     return judge.judge(day, earlier, onlyWarns ? Status.WARNED : Status.FAILED);
   }
 
   private CheckResult unhidden(Subject subject, Check check) {
     Dataset open = new Dataset(subject.rows().rows(), subject.rows().schema(), Set.of());
     return new Validator(run.bench())
-        .judge(List.of(check), Scope.of(subject.contract().table(), open, subject.tables()))
+        .judge(List.of(check), CheckScope.of(subject.contract().table(), open, subject.tables()))
         .get(0)
         .result();
   }
 
-  private Optional<LocalDate> dayInData(Subject subject, Gauge gauge) {
+  private Optional<LocalDate> dayInData(Subject subject, TrackedMetric gauge) {
     return gauge
         .check()
         .args()
@@ -189,19 +191,19 @@ final class Precedents {
         .flatMap(latest -> PathTimes.dayIn(Json.text(latest)));
   }
 
-  private Map<Long, Measurement> stored(Contract contract, Gauge gauge) {
+  private Map<Long, RecordedMetric> stored(Contract contract, TrackedMetric gauge) {
     Baselines baselines = run.lake().baselines();
     if (contract.isProduct()) {
       return baselines.ofBuilds(contract.table(), gauge.id());
     }
-    Map<Long, Measurement> found = new HashMap<>();
+    Map<Long, RecordedMetric> found = new HashMap<>();
     int age = 0;
     for (var entry :
         baselines
             .ofDeliveries(
                 contract.table(),
                 gauge.id(),
-                isOfSnapshots(contract) ? State.REPLACED : State.PUBLISHED)
+                isOfSnapshots(contract) ? DeliveryState.REPLACED : DeliveryState.PUBLISHED)
             .entrySet()) {
       boolean recalls = age++ < MOST_RECALLED && gauge.isInEarlierVerdicts();
       entry
@@ -212,9 +214,9 @@ final class Precedents {
     return found;
   }
 
-  private Optional<Measurement> recalled(long id, Gauge gauge) {
+  private Optional<RecordedMetric> recalled(long id, TrackedMetric gauge) {
     Delivery delivery = run.lake().deliveries().numbered(id);
-    Optional<Measurement> recalled =
+    Optional<RecordedMetric> recalled =
         run.lake()
             .history()
             .verdict(delivery)
@@ -222,7 +224,8 @@ final class Precedents {
             .filter(values -> !values.isEmpty())
             .map(
                 values ->
-                    new Measurement(new DeliveryDays(run.lake()).of(delivery).toString(), values));
+                    new RecordedMetric(
+                        new DeliveryDays(run.lake()).of(delivery).toString(), values));
     recalled.ifPresent(
         each -> measured.add(new Baselines.Entry(delivery.table(), gauge.id(), id, each)));
     return recalled;

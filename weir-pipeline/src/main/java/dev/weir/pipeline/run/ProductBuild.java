@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Operand;
-import dev.weir.core.check.StructKeys;
+import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Engine;
@@ -14,9 +14,9 @@ import dev.weir.core.gate.Gate;
 import dev.weir.core.gate.Intake;
 import dev.weir.core.gate.Sifting;
 import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.origin.Product;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.source.Product;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Relation;
@@ -128,7 +128,7 @@ final class ProductBuild {
           run.project().contracts().values().stream()
               .map(Contract::definition)
               .collect(Collectors.joining("\n"));
-      List<String> keys = StructKeys.of(table, written).keys();
+      List<String> keys = SensitiveStructKeys.of(table, written).keys();
       if (rows.schema().names().stream()
           .anyMatch(name -> keys.contains(name) && table.get(0).schema().find(name).isEmpty())) {
         throw WeirException.invalid(

@@ -6,8 +6,8 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Basis;
@@ -120,7 +120,8 @@ final class Products {
             .toList();
     if (!stuck.isEmpty()) {
       return Optional.of(
-          Outcome.ofTable(table, State.HELD, "It waits for " + Names.list(stuck) + ".", null));
+          Outcome.ofTable(
+              table, DeliveryState.HELD, "It waits for " + Names.list(stuck) + ".", null));
     }
     if (inputs.stream().anyMatch(input -> changes.state(input, run) == null)) {
       return Optional.empty();
@@ -157,7 +158,7 @@ final class Products {
 
   private boolean wasBlocked(String product) {
     return run.lake().history().builds(product, 1).stream()
-        .anyMatch(build -> build.state() == State.BLOCKED);
+        .anyMatch(build -> build.state() == DeliveryState.BLOCKED);
   }
 
   /** A replay does not judge the deliveries of unrelated tables again, but their blocks stand. */
@@ -166,7 +167,7 @@ final class Products {
         || (!run.replayed().isEmpty()
             && !changes.drafts.containsKey(input)
             && run.lake().deliveries().open(input).stream()
-                .anyMatch(delivery -> delivery.state() == State.BLOCKED));
+                .anyMatch(delivery -> delivery.state() == DeliveryState.BLOCKED));
   }
 
   /**
@@ -201,7 +202,8 @@ final class Products {
       return Optional.of(
           verdict.blocked()
               ? blocked(contract, verdict)
-              : Outcome.ofTable(contract.table(), State.PUBLISHED, alignment.sentence(), verdict));
+              : Outcome.ofTable(
+                  contract.table(), DeliveryState.PUBLISHED, alignment.sentence(), verdict));
     } catch (WeirException e) {
       return Optional.of(blocked(contract, Gate.stopped(e, withInputs(contract))));
     }
@@ -227,11 +229,11 @@ final class Products {
                         + ". "
                         + obstacle.replaceAll("\\.$", ""))
                 .map(check -> check.from(Map.of(CheckResult.FINDING, shownWatermarks(product)))))
-        : Outcome.ofTable(product.table(), State.WAITING, obstacle, null);
+        : Outcome.ofTable(product.table(), DeliveryState.WAITING, obstacle, null);
   }
 
   private static Outcome blocked(Contract contract, Verdict verdict) {
-    return Outcome.ofTable(contract.table(), State.BLOCKED, verdict.reason(), verdict);
+    return Outcome.ofTable(contract.table(), DeliveryState.BLOCKED, verdict.reason(), verdict);
   }
 
   /** The columns whose values an obstacle quotes, which may yet become sensitive. */

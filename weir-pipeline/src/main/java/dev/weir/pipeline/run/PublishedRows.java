@@ -3,20 +3,20 @@ package dev.weir.pipeline.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Ref;
-import dev.weir.core.check.Scope;
 import dev.weir.core.check.Tables;
 import dev.weir.core.check.Tolerance;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.Failures;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.gate.Witness;
+import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
@@ -85,7 +85,7 @@ record PublishedRows(Context run, Changes changes, Contract contract) {
   }
 
   private List<CheckResult> judge(
-      Workbench bench, List<Check> checks, Scope scope, Witness witness) {
+      Workbench bench, List<Check> checks, CheckScope scope, Witness witness) {
     Map<String, String> versions =
         checks.stream().collect(Collectors.toMap(Check::name, Check::version));
     return new Gate(bench, contract, witness)
@@ -117,7 +117,7 @@ record PublishedRows(Context run, Changes changes, Contract contract) {
     if (latest == null || latest.waiting() > 0) {
       return List.of();
     }
-    Scope scope =
+    CheckScope scope =
         scope(table, isSnapshot() ? Sql.TRUE : Rank.VALUE.eq(Sql.literal(latest.rank())), tables);
     return run.bench().engine().count(scope.batch().rows()) != latest.loaded()
         ? List.of()
@@ -128,7 +128,7 @@ record PublishedRows(Context run, Changes changes, Contract contract) {
             Witness.NONE);
   }
 
-  private Scope scope(Dataset table, Expr isJudged, Tables tables) {
+  private CheckScope scope(Dataset table, Expr isJudged, Tables tables) {
     Draft draft = changes.drafts.get(contract.table());
     Dataset ranked =
         draft != null
@@ -149,7 +149,7 @@ record PublishedRows(Context run, Changes changes, Contract contract) {
             ? new Relation.Empty(schema)
             : ranked.rows().where(Sql.not(isJudged)).columns(schema.names());
     long size = requireNonNull(changes.state(contract.table(), run)).rows();
-    return new Scope(
+    return new CheckScope(
         contract.table(), table.with(judged), size, others, tables, List.of(), Set.of());
   }
 

@@ -2,10 +2,10 @@ package dev.weir.pipeline.run;
 
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.gate.Messages;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.gate.Sifting;
-import dev.weir.core.source.Messages;
-import dev.weir.core.source.Records;
+import dev.weir.core.input.Records;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -15,7 +15,7 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
-import dev.weir.core.typing.Errors;
+import dev.weir.core.typing.RecordErrors;
 import dev.weir.lake.iceberg.Contents;
 import dev.weir.lake.iceberg.StagedTable;
 import java.util.HashMap;
@@ -33,7 +33,7 @@ public final class Quarantine {
               new Field("delivery", Type.BIGINT),
               new Field("line", Type.BIGINT),
               new Field(Records.RAW, Type.TEXT),
-              new Field("errors", Errors.TYPE),
+              new Field("errors", RecordErrors.TYPE),
               new Field("file", Type.TEXT)));
 
   private static final Schema OF_MESSAGES =
@@ -138,7 +138,7 @@ public final class Quarantine {
             new Expr.Literal(delivery).cast(Type.BIGINT),
             Position.line(files.size()),
             Sql.column(Records.RAW),
-            Errors.LIST,
+            RecordErrors.LIST,
             file.cast(Type.TEXT),
             (isOfMessages ? Sql.column(Messages.PARTITION) : Sql.NULL).cast(Type.INT),
             (isOfMessages ? Sql.column(Messages.OFFSET) : Sql.NULL).cast(Type.BIGINT));

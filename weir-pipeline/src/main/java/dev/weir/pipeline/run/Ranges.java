@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Gate;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.origin.Topic;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.Topic;
 import dev.weir.lake.catalog.Deliveries;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Lease;
@@ -63,7 +63,8 @@ record Ranges(Context run, Lease lease, long arrival, Round round) {
   private void collect(String table, String topic, Taps.Watch watch, Topic.Extent extent) {
     Deliveries deliveries = run.lake().deliveries();
     List<Delivery> open = deliveries.open(table);
-    boolean isHeldUp = open.stream().anyMatch(delivery -> delivery.state() != State.PENDING);
+    boolean isHeldUp =
+        open.stream().anyMatch(delivery -> delivery.state() != DeliveryState.PENDING);
     boolean rests =
         round.isFollowing()
             && isHeldUp
@@ -116,7 +117,7 @@ record Ranges(Context run, Lease lease, long arrival, Round round) {
 
     private Optional<Delivery> entered(String table, Topic.Range restart) {
       return run.lake().deliveries().at(table, restart.path()).stream()
-          .filter(delivery -> delivery.state() != State.SUPERSEDED)
+          .filter(delivery -> delivery.state() != DeliveryState.SUPERSEDED)
           .findFirst();
     }
 
@@ -126,7 +127,7 @@ record Ranges(Context run, Lease lease, long arrival, Round round) {
       for (Delivery open : deliveries.open(table)) {
         if (isRestart(open) && !open.path().equals(taken.path())) {
           deliveries.update(
-              open.outcome(State.SUPERSEDED, "The topic is no longer that one.", null));
+              open.outcome(DeliveryState.SUPERSEDED, "The topic is no longer that one.", null));
         }
       }
       if (copy != null) {
@@ -134,7 +135,7 @@ record Ranges(Context run, Lease lease, long arrival, Round round) {
       }
       if (taken.kind() != Topic.Kind.RESTART
           || entered(table, taken)
-              .filter(restart -> restart.state() == State.SKIPPED)
+              .filter(restart -> restart.state() == DeliveryState.SKIPPED)
               .isPresent()) {
         deliveries.setCursor(table, taken.cursor());
       }

@@ -1,9 +1,9 @@
 package dev.weir.pipeline.run;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.contract.Project;
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.source.Product;
+import dev.weir.core.origin.Product;
+import dev.weir.core.project.Project;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Damage;
 import java.util.ArrayList;

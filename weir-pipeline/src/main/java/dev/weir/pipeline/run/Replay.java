@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Project;
-import dev.weir.core.contract.Settings;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.origin.Source;
+import dev.weir.core.project.Project;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
-import dev.weir.core.result.State;
-import dev.weir.core.source.Source;
+import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Deliveries;
 import dev.weir.lake.catalog.Delivery;
@@ -141,7 +141,7 @@ public final class Replay {
                 (run.replayed().contains(name)
                         ? kept(name).stream()
                         : catalog.open(name).stream().takeWhile(delivery -> !delivery.isUndone()))
-                    .takeWhile(delivery -> isWhole || delivery.state() != State.PENDING))
+                    .takeWhile(delivery -> isWhole || delivery.state() != DeliveryState.PENDING))
         .toList();
   }
 
@@ -175,7 +175,7 @@ public final class Replay {
             run.lake()
                 .history()
                 .verdict(delivery)
-                .filter(verdict -> delivery.state() == State.BLOCKED)
+                .filter(verdict -> delivery.state() == DeliveryState.BLOCKED)
                 .map(Holdup::blocked)
                 .orElse(
                     new Holdup(

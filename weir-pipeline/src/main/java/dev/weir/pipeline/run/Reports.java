@@ -1,9 +1,9 @@
 package dev.weir.pipeline.run;
 
-import dev.weir.core.contract.Project;
-import dev.weir.core.contract.Settings;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.journal.Journal;
+import dev.weir.core.project.Project;
+import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Lease;
 import dev.weir.lake.journal.Disclosure;

@@ -5,19 +5,19 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.Dataset;
-import dev.weir.core.check.Scope;
 import dev.weir.core.check.Tables;
-import dev.weir.core.check.Validator;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
+import dev.weir.core.validation.Validator;
 import dev.weir.lake.catalog.Basis;
 import dev.weir.lake.catalog.TableState;
 import java.util.ArrayList;
@@ -39,8 +39,8 @@ record Reviews(Context run, Changes changes) {
   static Verdict judge(Context run, Draft draft, List<Check> checks, Tables tables) {
     Sightings seen = new Sightings(run.bench(), check -> true);
     Dataset table = draft.current().orElseThrow();
-    Scope scope =
-        new Scope(
+    CheckScope scope =
+        new CheckScope(
             draft.contract().table(),
             table.with(new Relation.Empty(table.schema().with(Position.FIELD))),
             0,
@@ -197,11 +197,14 @@ record Reviews(Context run, Changes changes) {
     }
     changes.outcomes.add(
         Outcome.ofTable(
-            contract.table(), State.PUBLISHED, "Its published rows were judged again.", kept));
+            contract.table(),
+            DeliveryState.PUBLISHED,
+            "Its published rows were judged again.",
+            kept));
   }
 
   private static Outcome blocked(Contract contract, Verdict verdict) {
-    return Outcome.ofTable(contract.table(), State.BLOCKED, verdict.reason(), verdict);
+    return Outcome.ofTable(contract.table(), DeliveryState.BLOCKED, verdict.reason(), verdict);
   }
 
   private boolean keepsViolations(Contract contract, Check check) {

@@ -1,12 +1,12 @@
 package dev.weir.pipeline.run;
 
-import dev.weir.core.contract.Settings;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
+import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Lease;
@@ -113,16 +113,17 @@ public final class Rollback {
         continue;
       }
       Delivery delivery = lake.deliveries().numbered(is.delivery());
-      if (was != null && (was.isLoaded() || (was.state() == State.REPLACED && is.isLoaded()))) {
+      if (was != null
+          && (was.isLoaded() || (was.state() == DeliveryState.REPLACED && is.isLoaded()))) {
         lake.loads().add(release, was);
         lake.deliveries()
             .update(
                 delivery.outcome(
                     was.state(), was.isLoaded() ? "" : "A later delivery took its place.", null));
       } else if (is.isLoaded()) {
-        lake.loads().add(release, is.withdrawn(State.BLOCKED));
-        lake.deliveries().update(delivery.outcome(State.BLOCKED, verdict().reason(), null));
-        undone.add(delivery.outcome(State.BLOCKED, verdict().reason(), verdict()));
+        lake.loads().add(release, is.withdrawn(DeliveryState.BLOCKED));
+        lake.deliveries().update(delivery.outcome(DeliveryState.BLOCKED, verdict().reason(), null));
+        undone.add(delivery.outcome(DeliveryState.BLOCKED, verdict().reason(), verdict()));
       }
     }
     return undone;

@@ -2,7 +2,7 @@ package dev.weir.pipeline.run;
 
 import dev.weir.core.Progress;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Project;
+import dev.weir.core.project.Project;
 import java.util.function.Predicate;
 
 /**

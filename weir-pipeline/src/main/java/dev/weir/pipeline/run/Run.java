@@ -2,15 +2,15 @@ package dev.weir.pipeline.run;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Project;
-import dev.weir.core.contract.Settings;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.journal.Journal;
+import dev.weir.core.project.Project;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
+import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Basis;
@@ -175,7 +175,7 @@ public final class Run {
             .map(disclosure::ofNew)
             .map(
                 outcome ->
-                    outcome.state() == State.PUBLISHED
+                    outcome.state() == DeliveryState.PUBLISHED
                             && (outcome.delivery() != null
                                 || changes.drafts.containsKey(outcome.table()))
                         ? outcome.in(latest + 1)
@@ -252,10 +252,10 @@ public final class Run {
         continue;
       }
       if (!run.project().contract(outcome.table()).isProduct()) {
-        if (outcome.state() == State.BLOCKED) {
+        if (outcome.state() == DeliveryState.BLOCKED) {
           holds.add(outcome);
         }
-      } else if (outcome.state() == State.WAITING || outcome.failed(Verdict.MAX_WAIT)) {
+      } else if (outcome.state() == DeliveryState.WAITING || outcome.failed(Verdict.MAX_WAIT)) {
         Outcome earlier = run.holds().get(outcome.table());
         holds.add(earlier == null ? outcome : outcome.since(earlier.at()));
       }

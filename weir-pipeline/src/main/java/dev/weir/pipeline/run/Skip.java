@@ -2,9 +2,9 @@ package dev.weir.pipeline.run;
 
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
-import dev.weir.core.contract.Settings;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
+import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Lease;
@@ -44,12 +44,13 @@ public final class Skip {
   }
 
   private static Outcome skip(Delivery delivery, Lake lake) {
-    if (delivery.state() == State.PUBLISHED) {
+    if (delivery.state() == DeliveryState.PUBLISHED) {
       lake.loads().abandon(delivery);
       return delivery.outcome(
-          State.PUBLISHED, "Its waiting records stay in quarantine for good.", null);
+          DeliveryState.PUBLISHED, "Its waiting records stay in quarantine for good.", null);
     }
-    Outcome skipped = delivery.outcome(State.SKIPPED, "It was skipped with weir skip.", null);
+    Outcome skipped =
+        delivery.outcome(DeliveryState.SKIPPED, "It was skipped with weir skip.", null);
     lake.deliveries().update(skipped);
     return skipped;
   }

@@ -1,11 +1,11 @@
 package dev.weir.pipeline.run;
 
 import dev.weir.core.check.Dataset;
-import dev.weir.core.contract.Load;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Source;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.source.Source;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;

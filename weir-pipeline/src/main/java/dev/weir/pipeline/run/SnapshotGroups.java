@@ -3,8 +3,8 @@ package dev.weir.pipeline.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.Manifest;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.Manifest;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Manifests;

@@ -2,15 +2,15 @@ package dev.weir.pipeline.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.core.catalog.KeyChecks;
+import dev.weir.core.builtin.KeyChecks;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.catalog.Basis;
@@ -50,7 +50,7 @@ final class StandingResults {
     for (Outcome outcome : changes.outcomes) {
       Verdict verdict = outcome.verdict();
       if (outcome.table().equals(contract.table())
-          && outcome.state() == State.PUBLISHED
+          && outcome.state() == DeliveryState.PUBLISHED
           && verdict != null) {
         verdict
             .checks()

@@ -7,16 +7,16 @@ import dev.weir.core.Plural;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Dependencies;
-import dev.weir.core.contract.Project;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.origin.Source;
+import dev.weir.core.project.Project;
+import dev.weir.core.project.TableDependencies;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.ProjectStatus;
-import dev.weir.core.result.State;
 import dev.weir.core.result.TableStatus;
 import dev.weir.core.result.TableStatus.Condition;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.source.Source;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Damage;
@@ -40,7 +40,7 @@ public final class StatusReader {
   private static final String RUN = Staleness.RUN;
 
   private final Project project;
-  private final Dependencies dependencies;
+  private final TableDependencies dependencies;
   private final @Nullable Lake lake;
   private final @Nullable Staleness staleness;
   private final Map<String, TableState> tables;
@@ -73,7 +73,7 @@ public final class StatusReader {
    * new files.
    */
   private StatusReader(
-      Project project, Dependencies dependencies, @Nullable Context run, boolean isBrief) {
+      Project project, TableDependencies dependencies, @Nullable Context run, boolean isBrief) {
     this.isBrief = isBrief;
     this.project = run == null ? project : run.project();
     this.disclosure = run == null ? null : Disclosure.of(project, run.lake());
@@ -90,8 +90,8 @@ public final class StatusReader {
     try (Workbench bench = project.settings().engine().open(Scratch::temporary);
         Lake lake = Lake.open(project.settings()).orElse(null)) {
       Context run = lake == null ? null : Context.of(project, lake, bench, Set.of());
-      Dependencies dependencies =
-          run == null ? Dependencies.of(project, bench.engine()) : run.dependencies();
+      TableDependencies dependencies =
+          run == null ? TableDependencies.of(project, bench.engine()) : run.dependencies();
       return new StatusReader(project, dependencies, run, false).read();
     }
   }
@@ -154,9 +154,9 @@ public final class StatusReader {
         .map(
             delivery ->
                 delivery.standing(
-                    delivery.state() == State.HELD
-                            || delivery.state() == State.WAITING
-                            || delivery.state() == State.PENDING
+                    delivery.state() == DeliveryState.HELD
+                            || delivery.state() == DeliveryState.WAITING
+                            || delivery.state() == DeliveryState.PENDING
                             || (isBrief && !delivery.state().isOpen())
                         ? null
                         : open.history().verdict(delivery).orElse(null)))
@@ -167,7 +167,7 @@ public final class StatusReader {
     List<Outcome> open = newestFirst.stream().filter(outcome -> outcome.state().isOpen()).toList();
     Optional<Outcome> blocked =
         open.stream()
-            .filter(outcome -> outcome.state() == State.BLOCKED)
+            .filter(outcome -> outcome.state() == DeliveryState.BLOCKED)
             .reduce((newer, older) -> older);
     if (blocked.isPresent()) {
       return Standing.blocked(blocked.get());
@@ -181,9 +181,9 @@ public final class StatusReader {
               + first.path()
               + " on. "
               + first.reason(),
-          first.state() == State.HELD
+          first.state() == DeliveryState.HELD
               ? "Clear that block, then run: weir run"
-              : first.state() == State.WAITING ? "When it has come, run: weir run" : RUN);
+              : first.state() == DeliveryState.WAITING ? "When it has come, run: weir run" : RUN);
     }
     Map<String, Deliveries.Seen> seen =
         lake == null || isBrief ? Map.of() : lake.deliveries().seen(contract.table());
@@ -235,11 +235,11 @@ public final class StatusReader {
             .filter(input -> !tables.containsKey(input))
             .toList();
     Outcome hold = holds.get(product.table());
-    boolean waitsAgain = hold != null && hold.state() == State.WAITING;
+    boolean waitsAgain = hold != null && hold.state() == DeliveryState.WAITING;
     boolean isBlocked =
         !waitsAgain
             && !builds.isEmpty()
-            && builds.get(0).state() == State.BLOCKED
+            && builds.get(0).state() == DeliveryState.BLOCKED
             && !builds.get(0).failed(Verdict.DAMAGED)
             && staleness != null
             && staleness.isDue(product);
@@ -247,7 +247,8 @@ public final class StatusReader {
     List<Outcome> outcomes =
         new ArrayList<>(
             IntStream.range(0, builds.size())
-                .filter(i -> builds.get(i).state() != State.BLOCKED || (i == 0 && isBlocked))
+                .filter(
+                    i -> builds.get(i).state() != DeliveryState.BLOCKED || (i == 0 && isBlocked))
                 .mapToObj(builds::get)
                 .toList());
     Standing standing;
@@ -259,7 +260,8 @@ public final class StatusReader {
               Condition.WAITING,
               "It waits for " + Names.list(stuck) + ".",
               "Clear that block, then run: weir run");
-      outcomes.add(0, Outcome.ofTable(product.table(), State.HELD, standing.reason(), null));
+      outcomes.add(
+          0, Outcome.ofTable(product.table(), DeliveryState.HELD, standing.reason(), null));
     } else if (!absent.isEmpty()) {
       standing =
           new Standing(

@@ -1,6 +1,6 @@
 package dev.weir.pipeline.run;
 
-import dev.weir.core.check.StructKeys;
+import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.result.CheckResult;
@@ -25,7 +25,9 @@ final class Storability {
       Type before = published.find(field.name()).map(Field::type).orElse(field.type());
       // The fields of a sensitive struct may be keys that are data.
       Function<Type, String> spelled =
-          batch.data().hidden().containsKey(field.name()) ? StructKeys::outline : Type::toString;
+          batch.data().hidden().containsKey(field.name())
+              ? SensitiveStructKeys::outline
+              : Type::toString;
       if (field.type().stored().isEmpty()) {
         problems.add(
             field.name()

@@ -2,12 +2,12 @@ package dev.weir.pipeline.run;
 
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.gate.Merge;
 import dev.weir.core.gate.Precedence;
 import dev.weir.core.gate.Rank;
-import dev.weir.core.source.Source;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Source;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;

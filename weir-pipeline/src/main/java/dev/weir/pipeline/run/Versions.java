@@ -2,9 +2,9 @@ package dev.weir.pipeline.run;
 
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
 import dev.weir.core.gate.Deletions;
 import dev.weir.core.gate.Rank;
+import dev.weir.core.origin.Load;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Relation;

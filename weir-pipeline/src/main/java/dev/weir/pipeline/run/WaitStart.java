@@ -1,7 +1,7 @@
 package dev.weir.pipeline.run;
 
 import dev.weir.core.check.Dataset;
-import dev.weir.core.source.Records;
+import dev.weir.core.input.Records;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;

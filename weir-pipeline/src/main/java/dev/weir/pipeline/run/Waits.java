@@ -2,7 +2,7 @@ package dev.weir.pipeline.run;
 
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
-import dev.weir.core.catalog.KeyChecks;
+import dev.weir.core.builtin.KeyChecks;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.check.Ref;
 import dev.weir.core.contract.Contract;

@@ -2,7 +2,7 @@ package dev.weir.pipeline.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.core.config.Yaml;
+import dev.weir.core.config.YamlParser;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractReader;
 import dev.weir.core.engine.ClockUse;
@@ -90,7 +90,7 @@ class FingerprintsTest {
             IntStream.range(0, choices.size())
                 .mapToObj(i -> SPELLINGS.get(i).get(choices.get(i)))
                 .toArray());
-    Contract product = ContractReader.read("report", Yaml.parse(text, "report.yml"), text);
+    Contract product = ContractReader.read("report", YamlParser.parse(text, "report.yml"), text);
     return Basis.of(Fingerprints.definition(product, ""), Map.of("t", version));
   }
 }

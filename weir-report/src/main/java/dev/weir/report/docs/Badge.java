@@ -1,8 +1,8 @@
 package dev.weir.report.docs;
 
 import dev.weir.core.Names;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.TableStatus.Condition;
 
@@ -25,10 +25,10 @@ record Badge(String label, Tone tone) {
 
   static Badge of(Condition condition) {
     return switch (condition) {
-      case PUBLISHED -> of(State.PUBLISHED);
-      case WAITING -> of(State.WAITING);
+      case PUBLISHED -> of(DeliveryState.PUBLISHED);
+      case WAITING -> of(DeliveryState.WAITING);
       case STALE -> new Badge("Stale", Tone.WARN);
-      case BLOCKED -> of(State.BLOCKED);
+      case BLOCKED -> of(DeliveryState.BLOCKED);
     };
   }
 
@@ -36,7 +36,7 @@ record Badge(String label, Tone tone) {
     return Outcomes.isUndone(outcome) ? new Badge("Undone", Tone.BAD) : of(outcome.state());
   }
 
-  static Badge of(State state) {
+  static Badge of(DeliveryState state) {
     return switch (state) {
       case PENDING -> new Badge("Pending", Tone.WAIT);
       case WAITING -> new Badge("Waiting", Tone.WAIT);
@@ -52,7 +52,7 @@ record Badge(String label, Tone tone) {
   }
 
   /** Records reach quarantine only with a release, so the word depends on the batch's state. */
-  static Badge of(Status status, State batch) {
+  static Badge of(Status status, DeliveryState batch) {
     return switch (status) {
       case UNDECIDED -> new Badge("Undecided", Tone.WAIT);
       case PASSED -> new Badge("Passed", Tone.GOOD);

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Plural;
 import dev.weir.core.gate.Failures;
-import dev.weir.core.journal.Digest;
 import dev.weir.core.journal.Journal;
+import dev.weir.core.journal.VerdictSummary;
 import dev.weir.core.profile.ColumnProfile;
-import dev.weir.core.result.State;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Status;
 import dev.weir.report.docs.Badge.Tone;
 import java.util.ArrayList;
@@ -70,15 +70,15 @@ record Chart(String title, List<Bar> bars, String top, String first, String last
         Display.day(days.get(days.size() - 1).day()));
   }
 
-  static Chart ofRecords(List<Digest> batches) {
-    long most = batches.stream().mapToLong(Digest::delivered).max().orElse(0);
+  static Chart ofRecords(List<VerdictSummary> batches) {
+    long most = batches.stream().mapToLong(VerdictSummary::delivered).max().orElse(0);
     return over(
         "Records",
         batches,
         batches.stream()
             .map(
                 batch -> {
-                  boolean isLoaded = batch.state() == State.PUBLISHED;
+                  boolean isLoaded = batch.state() == DeliveryState.PUBLISHED;
                   return new Bar(
                       percent(batch.delivered(), most),
                       isLoaded ? percent(batch.rejected(), batch.delivered()) : 0,
@@ -99,15 +99,15 @@ record Chart(String title, List<Bar> bars, String top, String first, String last
   }
 
   /** A check's failing rows or its measured value; empty if there are not two to compare. */
-  static Optional<Chart> ofCheck(String check, List<Digest> batches) {
-    List<Digest> judged =
+  static Optional<Chart> ofCheck(String check, List<VerdictSummary> batches) {
+    List<VerdictSummary> judged =
         batches.stream()
             .filter(batch -> point(check, batch).filter(point -> point.value() != null).isPresent())
             .toList();
     if (judged.size() < 2) {
       return Optional.empty();
     }
-    List<Digest.Point> points =
+    List<VerdictSummary.Point> points =
         judged.stream().map(batch -> point(check, batch).orElseThrow()).toList();
     double[] values = points.stream().mapToDouble(point -> requireNonNull(point.value())).toArray();
     double low = Math.min(0, Arrays.stream(values).min().orElseThrow());
@@ -118,14 +118,14 @@ record Chart(String title, List<Bar> bars, String top, String first, String last
             isShare ? Plural.percent(Math.round(value * TRILLION), TRILLION) : Plural.about(value);
     List<Bar> bars = new ArrayList<>();
     for (int i = 0; i < values.length; i++) {
-      Digest.Point point = points.get(i);
+      VerdictSummary.Point point = points.get(i);
       boolean isNewVersion = i > 0 && !Objects.equals(point.version(), points.get(i - 1).version());
       bars.add(
           new Bar(
               scaled(values[i] - low, high - low),
               point.status() == Status.PASSED
                   ? Tone.PLAIN
-                  : Badge.of(point.status(), State.PUBLISHED).tone(),
+                  : Badge.of(point.status(), DeliveryState.PUBLISHED).tone(),
               name(judged.get(i))
                   + ": "
                   + (point.share()
@@ -141,11 +141,13 @@ record Chart(String title, List<Bar> bars, String top, String first, String last
   }
 
   /** A verdict mentions the records that did not parse only if there are some. */
-  private static Optional<Digest.Point> point(String check, Digest batch) {
+  private static Optional<VerdictSummary.Point> point(String check, VerdictSummary batch) {
     return check.equals(Failures.RECORDS) && batch.delivered() > 0
         ? batch
             .point(check)
-            .or(() -> Optional.of(new Digest.Point(check, Status.PASSED, 0.0, true, 0, null)))
+            .or(
+                () ->
+                    Optional.of(new VerdictSummary.Point(check, Status.PASSED, 0.0, true, 0, null)))
         : batch.point(check);
   }
 
@@ -171,7 +173,8 @@ record Chart(String title, List<Bar> bars, String top, String first, String last
         Display.edge(bins.get(bins.size() - 1).to()));
   }
 
-  private static Chart over(String title, List<Digest> batches, List<Bar> bars, String top) {
+  private static Chart over(
+      String title, List<VerdictSummary> batches, List<Bar> bars, String top) {
     return new Chart(
         title,
         bars,
@@ -180,7 +183,7 @@ record Chart(String title, List<Bar> bars, String top, String first, String last
         Display.day(batches.get(batches.size() - 1).day()));
   }
 
-  static String name(Digest batch) {
+  static String name(VerdictSummary batch) {
     return Display.day(batch.day())
         + (batch.delivery() == null ? ", run " + batch.run() : ", delivery " + batch.delivery());
   }

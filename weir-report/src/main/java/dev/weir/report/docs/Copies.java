@@ -2,7 +2,7 @@ package dev.weir.report.docs;
 
 import dev.weir.core.AtomicFiles;
 import dev.weir.core.WeirException;
-import dev.weir.core.contract.Settings;
+import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Sql;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,15 +4,15 @@ import dev.weir.core.Fingerprint;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Settings;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.journal.RunSummary;
-import dev.weir.core.journal.Survey;
+import dev.weir.core.journal.TableStatistics;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
-import dev.weir.core.result.State;
 import dev.weir.core.result.TableStatus;
 import dev.weir.core.result.Verdict;
+import dev.weir.core.settings.Settings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -104,7 +104,7 @@ public final class DataDocs {
    * With the {@code WHOLE} effort, it writes every page anew. Failures to profile go to {@code
    * warn}.
    */
-  public void update(Survey.Effort effort, Consumer<String> warn) {
+  public void update(TableStatistics.Effort effort, Consumer<String> warn) {
     Set<String> tables = journal.project().contracts().keySet();
     boolean hidesMore = !keepsSecrets();
     boolean isOutdated =
@@ -113,7 +113,7 @@ public final class DataDocs {
       // Before anything can fail: these pages may show what is now sensitive.
       removePages(folder);
     }
-    if (isOutdated || effort == Survey.Effort.WHOLE || !Files.exists(index(folder))) {
+    if (isOutdated || effort == TableStatistics.Effort.WHOLE || !Files.exists(index(folder))) {
       state.restart();
     }
     Set<String> changed = new HashSet<>();
@@ -202,7 +202,7 @@ public final class DataDocs {
         && run.outcomes().stream()
             .allMatch(
                 outcome ->
-                    outcome.state() == State.PUBLISHED
+                    outcome.state() == DeliveryState.PUBLISHED
                         && (outcome.path() == null || outcome.isOfTopic()));
   }
 

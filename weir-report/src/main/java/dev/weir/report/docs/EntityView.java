@@ -1,7 +1,7 @@
 package dev.weir.report.docs;
 
 import dev.weir.core.Plural;
-import dev.weir.core.journal.Survey;
+import dev.weir.core.journal.TableStatistics;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -10,19 +10,19 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** How the records of a resolved table fall into entities. */
-record EntityView(String table, long release, Survey.Entities found) {
+record EntityView(String table, long release, TableStatistics.Entities found) {
   private static final long[] LARGEST_OF_BAND = {1, 2, 3, 4, 5, 10, 20, 100, 1_000};
 
   /** The entities within a range of sizes. */
   record Band(String label, long entities) {}
 
-  static Optional<EntityView> of(String table, Survey survey) {
+  static Optional<EntityView> of(String table, TableStatistics survey) {
     return Optional.ofNullable(survey.entities())
         .map(found -> new EntityView(table, survey.release(), found));
   }
 
   long total() {
-    return found.sizes().stream().mapToLong(Survey.Size::entities).sum();
+    return found.sizes().stream().mapToLong(TableStatistics.Size::entities).sum();
   }
 
   String headline() {
@@ -30,8 +30,8 @@ record EntityView(String table, long release, Survey.Entities found) {
   }
 
   List<Band> bands() {
-    Map<Long, List<Survey.Size>> bands = new TreeMap<>();
-    for (Survey.Size size : found.sizes()) {
+    Map<Long, List<TableStatistics.Size>> bands = new TreeMap<>();
+    for (TableStatistics.Size size : found.sizes()) {
       long band =
           Arrays.stream(LARGEST_OF_BAND).filter(largest -> largest < size.records()).count();
       bands.computeIfAbsent(band, unused -> new ArrayList<>()).add(size);
@@ -39,10 +39,10 @@ record EntityView(String table, long release, Survey.Entities found) {
     return bands.values().stream().map(EntityView::band).toList();
   }
 
-  private static Band band(List<Survey.Size> sizes) {
+  private static Band band(List<TableStatistics.Size> sizes) {
     String from = sizes.size() > 1 ? Plural.number(sizes.get(0).records()) + " to " : "";
     return new Band(
         from + Plural.of(sizes.get(sizes.size() - 1).records(), "record"),
-        sizes.stream().mapToLong(Survey.Size::entities).sum());
+        sizes.stream().mapToLong(TableStatistics.Size::entities).sum());
   }
 }

@@ -1,15 +1,15 @@
 package dev.weir.report.docs;
 
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Verdict;
 
 /** Words for what became of a delivery or a build. */
 final class Outcomes {
   private Outcomes() {}
 
-  static boolean wasLoaded(State state) {
-    return state == State.PUBLISHED || state == State.REPLACED;
+  static boolean wasLoaded(DeliveryState state) {
+    return state == DeliveryState.PUBLISHED || state == DeliveryState.REPLACED;
   }
 
   /** Whether a rollback took it out of its table, and it has been neither replayed nor skipped. */

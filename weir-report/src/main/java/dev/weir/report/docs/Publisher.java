@@ -5,8 +5,8 @@ import dev.weir.core.Fingerprint;
 import dev.weir.core.Parallel;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Node;
-import dev.weir.core.contract.Outputs;
-import dev.weir.core.contract.Settings;
+import dev.weir.core.project.OutputFileGuard;
+import dev.weir.core.settings.Settings;
 import dev.weir.core.store.ObjectStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,7 +56,7 @@ public final class Publisher {
         || folder.equals(settings.root())) {
       throw place.expected("s3://bucket/prefix, or a folder of its own outside the lake");
     }
-    new Outputs(settings.root(), settings.environment())
+    new OutputFileGuard(settings.root(), settings.environment())
         .setting(place, folder.resolve(DataDocs.INDEX))
         .setting(place, folder.resolve(MARK))
         .verify();

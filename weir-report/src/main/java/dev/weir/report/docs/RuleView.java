@@ -4,12 +4,12 @@ import dev.weir.core.Json;
 import dev.weir.core.Plural;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
-import dev.weir.core.journal.Digest;
+import dev.weir.core.journal.VerdictSummary;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.GroupResult;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Sample;
-import dev.weir.core.result.State;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -28,9 +28,9 @@ import org.jspecify.annotations.Nullable;
  */
 record RuleView(
     CheckResult last,
-    State state,
+    DeliveryState state,
     Optional<Chart> trend,
-    List<Digest> batches,
+    List<VerdictSummary> batches,
     List<Group> groups,
     int moreGroups) {
   private static final int GRID_BATCHES = 10;
@@ -44,21 +44,21 @@ record RuleView(
 
   /** Empty if the rule has not been judged yet. */
   static Optional<RuleView> of(
-      Check rule, List<Digest> digests, Function<Digest, Outcome> outcomes) {
-    List<Digest> judged =
+      Check rule, List<VerdictSummary> digests, Function<VerdictSummary, Outcome> outcomes) {
+    List<VerdictSummary> judged =
         digests.stream().filter(digest -> digest.point(rule.name()).isPresent()).toList();
     if (judged.isEmpty()) {
       return Optional.empty();
     }
-    Function<Digest, CheckResult> result =
+    Function<VerdictSummary, CheckResult> result =
         digest ->
             RunView.checksOf(outcomes.apply(digest))
                 .filter(check -> check.name().equals(rule.name()))
                 .findFirst()
                 .orElseThrow();
-    Digest newest = judged.get(judged.size() - 1);
+    VerdictSummary newest = judged.get(judged.size() - 1);
     CheckResult last = result.apply(newest);
-    List<Digest> batches =
+    List<VerdictSummary> batches =
         rule.by().isEmpty() && last.groups().isEmpty()
             ? List.of()
             : judged.subList(Math.max(0, judged.size() - GRID_BATCHES), judged.size());
@@ -80,7 +80,7 @@ record RuleView(
   }
 
   private Optional<String> version(int column) {
-    return batches.get(column).point(last.name()).map(Digest.Point::version);
+    return batches.get(column).point(last.name()).map(VerdictSummary.Point::version);
   }
 
   /** A query has groups only where it finds rows, so an absent one is clean. */

@@ -2,7 +2,7 @@ package dev.weir.report.docs;
 
 import dev.weir.core.Names;
 import dev.weir.core.journal.RunSummary;
-import dev.weir.core.result.State;
+import dev.weir.core.result.DeliveryState;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -34,8 +34,8 @@ record RunList(Site site, List<RunSummary> runs) {
   static Badge badge(RunSummary run) {
     return Badge.of(
         !run.blocked().isEmpty()
-            ? State.BLOCKED
-            : run.release() != null ? State.PUBLISHED : State.HELD);
+            ? DeliveryState.BLOCKED
+            : run.release() != null ? DeliveryState.PUBLISHED : DeliveryState.HELD);
   }
 
   static String what(RunSummary run) {

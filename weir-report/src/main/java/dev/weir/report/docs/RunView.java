@@ -2,13 +2,13 @@ package dev.weir.report.docs;
 
 import dev.weir.core.Names;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.journal.Digest;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.journal.RunSummary;
+import dev.weir.core.journal.VerdictSummary;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.report.Commands;
@@ -48,7 +48,7 @@ final class RunView {
 
   final List<Section> sections;
   private final Map<String, Contract> contracts;
-  private final Function<String, List<Digest>> history;
+  private final Function<String, List<VerdictSummary>> history;
   private final Set<Outcome> detailed = Collections.newSetFromMap(new IdentityHashMap<>());
 
   /** A check that did not simply pass, with the command that fetches its rows. */
@@ -73,7 +73,7 @@ final class RunView {
       long number,
       RunResult run,
       Map<String, Contract> contracts,
-      Function<String, List<Digest>> history) {
+      Function<String, List<VerdictSummary>> history) {
     this.site = site;
     this.number = number;
     this.run = run;
@@ -82,7 +82,8 @@ final class RunView {
     this.batches =
         run.outcomes().stream()
             .sorted(
-                Comparator.<Outcome, Boolean>comparing(outcome -> outcome.state() != State.BLOCKED)
+                Comparator.<Outcome, Boolean>comparing(
+                        outcome -> outcome.state() != DeliveryState.BLOCKED)
                     .thenComparing(outcome -> !outcome.state().isOpen())
                     .thenComparing(Outcome::table)
                     .thenComparing(outcome -> -Objects.requireNonNullElse(outcome.delivery(), 0L)))
@@ -98,7 +99,7 @@ final class RunView {
   }
 
   static RunView of(Site site, long number, RunResult run, Journal journal) {
-    Map<String, List<Digest>> read = new HashMap<>();
+    Map<String, List<VerdictSummary>> read = new HashMap<>();
     return new RunView(
         site,
         number,
@@ -113,7 +114,7 @@ final class RunView {
             contract.table(),
             null,
             data,
-            verdict.blocked() ? State.BLOCKED : State.PUBLISHED,
+            verdict.blocked() ? DeliveryState.BLOCKED : DeliveryState.PUBLISHED,
             verdict.reason(),
             verdict,
             null,
@@ -134,15 +135,16 @@ final class RunView {
     return batches.stream().map(Outcome::at).max(Comparator.naturalOrder()).orElse("");
   }
 
-  List<Outcome> in(State state) {
+  List<Outcome> in(DeliveryState state) {
     return batches.stream().filter(batch -> batch.state() == state).toList();
   }
 
   Badge badge() {
     if (isCheck()) {
-      return Badge.of(Status.of(run.exitCode()), State.PUBLISHED);
+      return Badge.of(Status.of(run.exitCode()), DeliveryState.PUBLISHED);
     }
-    return Badge.of(in(State.BLOCKED).isEmpty() ? State.PUBLISHED : State.BLOCKED);
+    return Badge.of(
+        in(DeliveryState.BLOCKED).isEmpty() ? DeliveryState.PUBLISHED : DeliveryState.BLOCKED);
   }
 
   String headline() {
@@ -154,7 +156,7 @@ final class RunView {
             case COULD_NOT_RUN, INVALID -> " could not be checked in full";
           };
     }
-    List<String> blocked = tables(State.BLOCKED);
+    List<String> blocked = tables(DeliveryState.BLOCKED);
     return blocked.isEmpty()
         ? "Release " + run.release() + " was published"
         : Display.subject(blocked) + " blocked";
@@ -162,7 +164,7 @@ final class RunView {
 
   /** What readers of the lake saw afterwards. */
   String consequence() {
-    List<String> published = tables(State.PUBLISHED);
+    List<String> published = tables(DeliveryState.PUBLISHED);
     if (run.latestRelease() == 0 && batches.stream().anyMatch(Outcomes::isUndone)) {
       return "A rollback restored an earlier release.";
     }
@@ -174,18 +176,18 @@ final class RunView {
                   ? "."
                   : ", and readers still saw release " + run.latestRelease() + ".");
     }
-    return (tables(State.BLOCKED).isEmpty() ? "The release" : "Release " + run.release())
+    return (tables(DeliveryState.BLOCKED).isEmpty() ? "The release" : "Release " + run.release())
         + " has new data for "
         + Names.list(published)
         + ".";
   }
 
-  private List<String> tables(State state) {
+  private List<String> tables(DeliveryState state) {
     return in(state).stream().map(Outcome::table).distinct().toList();
   }
 
   /** A count of records, over the batches in one state. */
-  long sum(State state, java.util.function.ToLongFunction<Verdict> count) {
+  long sum(DeliveryState state, java.util.function.ToLongFunction<Verdict> count) {
     return RunSummary.deliveriesOrBuilds(batches).stream()
         .filter(batch -> batch.state() == state)
         .map(Outcome::verdict)
@@ -261,7 +263,7 @@ final class RunView {
 
   private Finding finding(Outcome outcome, CheckResult check) {
     Contract contract = contracts.get(outcome.table());
-    List<Digest> untilThen =
+    List<VerdictSummary> untilThen =
         history.apply(outcome.table()).stream()
             .filter(
                 batch ->

@@ -1,8 +1,8 @@
 package dev.weir.report.docs;
 
 import dev.weir.core.Plural;
-import dev.weir.core.journal.Digest;
-import dev.weir.core.result.State;
+import dev.weir.core.journal.VerdictSummary;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Status;
 import java.util.Collections;
 import java.util.List;
@@ -13,18 +13,18 @@ import java.util.Map;
  * each. It is far smaller than a {@link Chart}, so that every check can have one.
  */
 record Strip(int length, Map<Badge.Tone, String> paths, String words) {
-  static Strip of(String check, List<Digest> batches) {
+  static Strip of(String check, List<VerdictSummary> batches) {
     Map<Badge.Tone, String> paths = new java.util.EnumMap<>(Badge.Tone.class);
     List<Status> statuses =
         batches.stream()
             .flatMap(batch -> batch.point(check).stream())
-            .map(Digest.Point::status)
+            .map(VerdictSummary.Point::status)
             .toList();
     int start = 0;
     for (int end = 1; end <= statuses.size(); end++) {
       if (end == statuses.size() || statuses.get(end) != statuses.get(start)) {
         paths.merge(
-            Badge.of(statuses.get(start), State.PUBLISHED).tone(),
+            Badge.of(statuses.get(start), DeliveryState.PUBLISHED).tone(),
             "M" + start + " 1H" + end,
             String::concat);
         start = end;

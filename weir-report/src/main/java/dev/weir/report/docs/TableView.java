@@ -3,12 +3,12 @@ package dev.weir.report.docs;
 import dev.weir.core.Plural;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.journal.Digest;
 import dev.weir.core.journal.Journal;
-import dev.weir.core.journal.Survey;
+import dev.weir.core.journal.TableStatistics;
+import dev.weir.core.journal.VerdictSummary;
 import dev.weir.core.profile.ColumnProfile;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.State;
 import dev.weir.core.result.TableStatus;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -25,7 +25,7 @@ final class TableView {
   final Site site;
   final TableStatus table;
   final Contract contract;
-  final Optional<Survey> survey;
+  final Optional<TableStatistics> survey;
   final List<String> readers;
 
   /** When it last got new data. */
@@ -35,7 +35,7 @@ final class TableView {
   final List<Journal.Entry> entries;
 
   /** The oldest first. */
-  final List<Digest> digests;
+  final List<VerdictSummary> digests;
 
   final List<RuleView> rules;
 
@@ -48,7 +48,7 @@ final class TableView {
     this.readers = readers(table, journal);
     this.digests = journal.digests(table.table(), Long.MAX_VALUE, BATCHES);
     this.entries = journal.entries(table.table(), digests, BATCHES);
-    IdentityHashMap<Digest, Outcome> outcomes = new IdentityHashMap<>();
+    IdentityHashMap<VerdictSummary, Outcome> outcomes = new IdentityHashMap<>();
     this.rules =
         contract.checks().stream()
             .filter(check -> check.named() || !check.by().isEmpty() || check.type().needsHistory())
@@ -71,14 +71,14 @@ final class TableView {
   }
 
   /** Without the verdicts on rules or waiting records alone. */
-  List<Digest> batches() {
+  List<VerdictSummary> batches() {
     return digests.stream().filter(digest -> table.product() || digest.delivery() != null).toList();
   }
 
   /** The page of the run that last judged its block. */
   @Nullable String blockingRun() {
     return digests.stream()
-        .filter(digest -> digest.state() == State.BLOCKED)
+        .filter(digest -> digest.state() == DeliveryState.BLOCKED)
         .reduce((older, newer) -> newer)
         .map(digest -> site.run(digest.run()))
         .orElse(null);
@@ -134,7 +134,7 @@ final class TableView {
           ? "Profiles appear once the table has been published."
           : "Not profiled yet. To profile all tables: weir docs";
     }
-    Survey found = survey.get();
+    TableStatistics found = survey.get();
     boolean isBehind = table.release() != null && found.release() != table.release();
     return "Profiled in release "
         + found.release()

@@ -1,7 +1,7 @@
 package dev.weir.report.json;
 
 import dev.weir.core.check.Check;
-import dev.weir.core.check.Expectation;
+import dev.weir.core.check.GxExpectation;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Outcome;
@@ -23,7 +23,8 @@ public final class ValidationJson {
 
   /** The {@code data} is named as on the command line. */
   public static Map<String, @Nullable Object> of(String data, Contract contract, Verdict verdict) {
-    Expectation first = contract.checks().isEmpty() ? null : contract.checks().get(0).expectation();
+    GxExpectation first =
+        contract.checks().isEmpty() ? null : contract.checks().get(0).expectation();
     Map<String, @Nullable Object> parameters = new LinkedHashMap<>();
     contract.checks().stream()
         .map(Check::expectation)

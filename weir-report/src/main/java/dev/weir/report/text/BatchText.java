@@ -2,9 +2,9 @@ package dev.weir.report.text;
 
 import dev.weir.core.Names;
 import dev.weir.core.Printable;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ public final class BatchText {
   /** Empty if there is nothing to tell. */
   public static String of(RunResult news, Path docs, String command, Style style) {
     String now = style.dim(Outcome.now()) + " ";
-    if (news.outcomes().stream().anyMatch(outcome -> outcome.state() == State.BLOCKED)) {
+    if (news.outcomes().stream().anyMatch(outcome -> outcome.state() == DeliveryState.BLOCKED)) {
       return now + RunText.of(news, docs, command, style);
     }
     StringBuilder out = new StringBuilder();

@@ -6,9 +6,9 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.Printable;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
-import dev.weir.core.result.State;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.report.Commands;
@@ -54,15 +54,15 @@ public final class RunText {
   }
 
   private String write(RunResult run, Path docs) {
-    List<Outcome> blocked = in(run, State.BLOCKED);
-    List<Outcome> published = in(run, State.PUBLISHED);
+    List<Outcome> blocked = in(run, DeliveryState.BLOCKED);
+    List<Outcome> published = in(run, DeliveryState.PUBLISHED);
     if (replayed.isEmpty()) {
       headline(run, blocked, published);
     } else {
       replayHeadline(Names.list(replayed), run, published);
     }
     blocked.forEach(this::blocked);
-    for (State state : List.of(State.HELD, State.WAITING)) {
+    for (DeliveryState state : List.of(DeliveryState.HELD, DeliveryState.WAITING)) {
       List<Outcome> held = in(run, state);
       if (!held.isEmpty()) {
         out.append('\n');
@@ -149,7 +149,7 @@ public final class RunText {
           .append(rejected == 0 ? "" : " " + Plural.of(rejected, "record") + " went to quarantine.")
           .append(
               waiting == 0 ? "" : " " + Plural.of(waiting, "record") + " must wait for a parent.");
-    } else if (!in(run, State.WAITING).isEmpty()) {
+    } else if (!in(run, DeliveryState.WAITING).isEmpty()) {
       out.append(style.warning("WAITING.")).append(' ').append(unchanged);
     } else if (!published.isEmpty()) {
       out.append(style.warning("JUDGED AGAIN.")).append(" No table changed. ").append(unchanged);
@@ -299,7 +299,7 @@ public final class RunText {
         .values();
   }
 
-  private static List<Outcome> in(RunResult run, State state) {
+  private static List<Outcome> in(RunResult run, DeliveryState state) {
     return run.outcomes().stream().filter(outcome -> outcome.state() == state).toList();
   }
 

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Plural;
 import dev.weir.core.Printable;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.ProjectStatus;
-import dev.weir.core.result.State;
 import dev.weir.core.result.TableStatus;
 import dev.weir.core.result.Verdict;
 import dev.weir.report.Commands;
@@ -67,7 +67,7 @@ public final class StatusText {
             .append('\n');
         Set<Verdict> shown = new HashSet<>();
         table.outcomes().stream()
-            .filter(outcome -> outcome.state() == State.BLOCKED)
+            .filter(outcome -> outcome.state() == DeliveryState.BLOCKED)
             // Deliveries that one rollback undid all say the same.
             .filter(outcome -> shown.add(requireNonNull(outcome.verdict())))
             .forEach(

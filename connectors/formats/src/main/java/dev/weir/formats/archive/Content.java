@@ -3,7 +3,7 @@ package dev.weir.formats.archive;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.source.DataFile;
+import dev.weir.core.input.DataFile;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 

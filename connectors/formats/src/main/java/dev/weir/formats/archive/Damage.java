@@ -2,7 +2,7 @@ package dev.weir.formats.archive;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
-import dev.weir.core.source.DataFile;
+import dev.weir.core.input.DataFile;
 import java.nio.file.Files;
 
 /** The one way to say that a binary file is cut short or corrupt. */

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
-import dev.weir.core.source.DataFile;
+import dev.weir.core.input.DataFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

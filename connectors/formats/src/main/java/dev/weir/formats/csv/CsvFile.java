@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
-import dev.weir.core.source.ReadOptions;
+import dev.weir.core.input.ReadOptions;
 import dev.weir.core.sql.Position;
 import dev.weir.formats.csv.Dialect.Padding;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.weir.formats.csv;
 
 import dev.weir.core.Scratch;
-import dev.weir.core.source.Records;
-import dev.weir.core.source.StagingWriter;
+import dev.weir.core.input.Records;
+import dev.weir.core.input.StagingWriter;
 import dev.weir.core.sql.Relation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.weir.formats.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.core.source.Shape;
+import dev.weir.core.input.Shape;
 import dev.weir.formats.keyed.KeyedRow;
 
 /**

@@ -2,7 +2,7 @@ package dev.weir.formats.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.core.source.ReadOptions;
+import dev.weir.core.input.ReadOptions;
 import dev.weir.formats.keyed.KeyedFormat;
 import dev.weir.formats.keyed.RecordReader;
 import dev.weir.formats.keyed.Tape;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
-import dev.weir.core.source.Shape;
+import dev.weir.core.input.Shape;
 import dev.weir.formats.keyed.KeyedRow;
 import dev.weir.formats.keyed.RecordReader;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.weir.formats.json;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.weir.core.source.Shape;
+import dev.weir.core.input.Shape;
 import dev.weir.formats.keyed.KeyedRow;
 import java.io.IOException;
 import java.util.HashSet;

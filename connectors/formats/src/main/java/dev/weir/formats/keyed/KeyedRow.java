@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import dev.weir.core.source.Shape;
+import dev.weir.core.input.Shape;
 import dev.weir.core.sql.Position;
 import dev.weir.formats.staging.Staging;
 import java.io.IOException;

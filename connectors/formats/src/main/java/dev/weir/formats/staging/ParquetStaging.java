@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
-import dev.weir.core.source.PlainValues;
-import dev.weir.core.source.Shape;
+import dev.weir.core.input.PlainValues;
+import dev.weir.core.input.Shape;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;

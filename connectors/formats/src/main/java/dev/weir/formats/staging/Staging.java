@@ -1,7 +1,7 @@
 package dev.weir.formats.staging;
 
-import dev.weir.core.source.PlainValues;
-import dev.weir.core.source.Shape;
+import dev.weir.core.input.PlainValues;
+import dev.weir.core.input.Shape;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import java.util.List;

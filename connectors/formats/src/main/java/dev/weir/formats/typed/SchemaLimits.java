@@ -2,7 +2,7 @@ package dev.weir.formats.typed;
 
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
-import dev.weir.core.source.DataFile;
+import dev.weir.core.input.DataFile;
 import dev.weir.core.sql.Position;
 import java.util.HashSet;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.weir.formats.xlsx;
 
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
-import dev.weir.core.source.ReadOptions;
+import dev.weir.core.input.ReadOptions;
 import dev.weir.formats.RecordNames;
 import java.io.IOException;
 import java.util.ArrayList;

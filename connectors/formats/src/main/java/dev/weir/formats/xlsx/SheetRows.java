@@ -1,6 +1,6 @@
 package dev.weir.formats.xlsx;
 
-import dev.weir.core.source.Shape;
+import dev.weir.core.input.Shape;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;

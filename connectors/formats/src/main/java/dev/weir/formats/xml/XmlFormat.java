@@ -1,7 +1,7 @@
 package dev.weir.formats.xml;
 
 import dev.weir.core.Names;
-import dev.weir.core.source.ReadOptions;
+import dev.weir.core.input.ReadOptions;
 import dev.weir.core.sql.Sql;
 import dev.weir.formats.keyed.KeyedFormat;
 import dev.weir.formats.keyed.KeyedRow;

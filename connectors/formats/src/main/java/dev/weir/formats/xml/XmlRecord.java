@@ -2,7 +2,7 @@ package dev.weir.formats.xml;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.weir.core.WeirException;
-import dev.weir.core.source.Shape;
+import dev.weir.core.input.Shape;
 import dev.weir.formats.keyed.KeyedRow;
 import dev.weir.formats.keyed.RecordReader;
 import java.io.IOException;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
-import dev.weir.core.source.ReadOptions;
+import dev.weir.core.input.ReadOptions;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.core.source.ReadOptions;
+import dev.weir.core.input.ReadOptions;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -3,7 +3,7 @@ package dev.weir.formats.csv;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.weir.core.source.ReadOptions;
+import dev.weir.core.input.ReadOptions;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;

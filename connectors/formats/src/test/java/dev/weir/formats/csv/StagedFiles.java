@@ -3,7 +3,7 @@ package dev.weir.formats.csv;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Scratch;
-import dev.weir.core.source.Shape;
+import dev.weir.core.input.Shape;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;

@@ -3,7 +3,7 @@ package dev.weir.kafka.broker;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.source.Topic;
+import dev.weir.core.origin.Topic;
 import dev.weir.kafka.registry.SchemaRegistryClient;
 import dev.weir.kafka.registry.SchemaRegistrySettings;
 import java.time.Duration;

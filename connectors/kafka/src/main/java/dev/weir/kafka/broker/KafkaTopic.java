@@ -1,8 +1,8 @@
 package dev.weir.kafka.broker;
 
 import dev.weir.core.config.Node;
-import dev.weir.core.contract.Settings;
-import dev.weir.core.source.Topic;
+import dev.weir.core.origin.Topic;
+import dev.weir.core.settings.Settings;
 import dev.weir.kafka.registry.SchemaRegistrySettings;
 import java.time.Duration;
 import java.util.List;

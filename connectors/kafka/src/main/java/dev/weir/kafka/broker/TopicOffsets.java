@@ -2,7 +2,7 @@ package dev.weir.kafka.broker;
 
 import dev.weir.core.Fingerprint;
 import dev.weir.core.WeirException;
-import dev.weir.core.source.Topic;
+import dev.weir.core.origin.Topic;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;

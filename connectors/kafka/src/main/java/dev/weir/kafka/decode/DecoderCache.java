@@ -1,7 +1,7 @@
 package dev.weir.kafka.decode;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.source.DataFile;
+import dev.weir.core.input.DataFile;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.Json;
 import dev.weir.core.WeirException;
-import dev.weir.core.source.DataFile;
+import dev.weir.core.input.DataFile;
 import dev.weir.kafka.registry.RegisteredSchema;
 import java.io.IOException;
 import java.nio.ByteBuffer;

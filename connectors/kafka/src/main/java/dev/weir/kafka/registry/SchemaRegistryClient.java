@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.weir.core.Pause;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
-import dev.weir.core.contract.Settings;
+import dev.weir.core.settings.Settings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
-import dev.weir.core.contract.Settings;
+import dev.weir.core.settings.Settings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;

@@ -1,8 +1,8 @@
 package dev.weir.kafka.rows;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.contract.Settings;
-import dev.weir.core.source.DataFile;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.settings.Settings;
 import dev.weir.kafka.broker.KafkaTopic;
 import dev.weir.kafka.raw.KafkaMessage;
 import dev.weir.kafka.raw.RawCopyReader;

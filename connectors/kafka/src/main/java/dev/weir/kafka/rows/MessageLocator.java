@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.engine.Errand;
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.Messages;
-import dev.weir.core.source.StagingWriter;
+import dev.weir.core.gate.Messages;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.StagingWriter;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;

@@ -3,7 +3,7 @@ package dev.weir.kafka.rows;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.source.DataFile;
+import dev.weir.core.input.DataFile;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Type;
 import dev.weir.formats.typed.UnfitValue;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.Names;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.Load;
+import dev.weir.core.origin.Load;
 import dev.weir.core.sql.Type;
 import dev.weir.kafka.broker.KafkaTopic;
 import java.io.Serializable;

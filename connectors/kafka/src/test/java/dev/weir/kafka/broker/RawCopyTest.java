@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
-import dev.weir.core.source.DataFile;
+import dev.weir.core.input.DataFile;
 import dev.weir.kafka.raw.KafkaMessage;
 import dev.weir.kafka.raw.RawCopyReader;
 import java.io.ByteArrayOutputStream;

@@ -10,7 +10,7 @@ import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.StructProto;
 import com.google.protobuf.TypeProto;
 import dev.weir.core.Json;
-import dev.weir.core.source.DataFile;
+import dev.weir.core.input.DataFile;
 import dev.weir.kafka.registry.RegisteredSchema;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,10 +1,10 @@
 package dev.weir.formats.orc;
 
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.Format;
-import dev.weir.core.source.ReadOptions;
-import dev.weir.core.source.Records;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.Format;
+import dev.weir.core.input.ReadOptions;
+import dev.weir.core.input.Records;
 import java.util.List;
 
 /** ORC files. Apart from its reader, so that listing the formats loads no library. */

@@ -2,8 +2,8 @@ package dev.weir.formats.orc;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.source.DataFile;
-import dev.weir.core.source.Records;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.Records;
 import dev.weir.formats.typed.SchemaLimits;
 import dev.weir.formats.typed.TypedBatch;
 import java.io.IOException;

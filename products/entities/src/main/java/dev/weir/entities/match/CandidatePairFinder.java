@@ -1,7 +1,7 @@
 package dev.weir.entities.match;
 
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.source.StagingWriter;
+import dev.weir.core.input.StagingWriter;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;

@@ -1,0 +1,78 @@
+package dev.weir.core.builtin;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.catalog.CheckProvider;
+import dev.weir.core.check.CheckType;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Every kind of check, by name. */
+public final class CheckRegistry {
+  private static final List<CheckType> BUILT_IN =
+      Stream.of(
+              ValueChecks.ALL,
+              TextChecks.ALL,
+              FormatChecks.ALL,
+              RowChecks.ALL,
+              KeyChecks.ALL,
+              SequenceChecks.ALL,
+              OutlierChecks.ALL,
+              MeasureChecks.ALL,
+              DistributionChecks.ALL,
+              List.of(KlDivergenceCheck.TYPE),
+              TableChecks.ALL,
+              HistoryChecks.ALL,
+              CrossTableChecks.ALL,
+              SqlChecks.ALL)
+          .flatMap(List::stream)
+          .toList();
+
+  private static @Nullable Map<String, CheckType> types;
+
+  private CheckRegistry() {}
+
+  /** Weir's own alone, whatever is on the class path. */
+  public static List<CheckType> builtIn() {
+    return BUILT_IN;
+  }
+
+  /** Weir's own, and those of every {@link CheckProvider}. */
+  public static synchronized Map<String, CheckType> types() {
+    if (types == null) {
+      Map<String, CheckType> all = new LinkedHashMap<>();
+      BUILT_IN.forEach(type -> all.put(type.name(), type));
+      for (CheckProvider provider : providers()) {
+        for (CheckType type : provider.types()) {
+          if (all.putIfAbsent(type.name(), type) != null) {
+            throw WeirException.invalid(
+                provider.getClass().getName()
+                    + " adds a check named '"
+                    + type.name()
+                    + "', and there is one already. Rename it.");
+          }
+        }
+      }
+      types = Collections.unmodifiableMap(all);
+    }
+    return types;
+  }
+
+  private static List<CheckProvider> providers() {
+    try {
+      return ServiceLoader.load(CheckProvider.class, CheckProvider.class.getClassLoader()).stream()
+          .map(ServiceLoader.Provider::get)
+          .toList();
+    } catch (ServiceConfigurationError | LinkageError e) {
+      throw WeirException.couldNotRun(
+          "Cannot load the checks of a jar on the class path: "
+              + e.getMessage()
+              + ". Mend the jar, or take it out of WEIR_CLASSPATH.");
+    }
+  }
+}

@@ -1,0 +1,381 @@
+package dev.weir.core.builtin;
+
+import static dev.weir.core.check.Param.COLUMN;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Plural;
+import dev.weir.core.WeirException;
+import dev.weir.core.check.Args;
+import dev.weir.core.check.Binding;
+import dev.weir.core.check.CheckType;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Margin;
+import dev.weir.core.check.Operand;
+import dev.weir.core.check.Param;
+import dev.weir.core.check.Ref;
+import dev.weir.core.check.Rule;
+import dev.weir.core.check.Tolerance;
+import dev.weir.core.plan.Metric;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Sql;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/** Checks that weigh a table against another. Under {@code by}, both must have those columns. */
+final class CrossTableChecks {
+  private static final Param<Ref.Other> TABLE =
+      Param.of(
+          "as",
+          "The other table.",
+          Param.Shape.TEXT,
+          node -> new Ref.Other(node, node.text(), null));
+  private static final Param<Ref.Other> OTHER_COLUMN =
+      Param.of(
+          "as",
+          "The other table's column, as `table.column`.",
+          Param.Shape.TEXT,
+          Ref.Other::column);
+  private static final Param<Margin> WITHIN =
+      Param.of(
+              "within",
+              "The difference allowed: an amount, or a percentage of the other's such as `0.1%`.",
+              Param.Shape.VALUE,
+              Margin::of)
+          .orElse(Margin.NONE);
+  private static final Param<Ref.Other> REFERENCE =
+      Param.of("from", "The reference, as `table.column`.", Param.Shape.TEXT, Ref.Other::column);
+  private static final Param<Double> MAX =
+      Param.of(
+              "max",
+              "The greatest distance that passes, from 0 to 1.",
+              Param.Shape.NUMBER,
+              Tolerance::share)
+          .orElse(0.1);
+  private static final Param<Ref.Code> QUERY = Param.query("query", "A SELECT.");
+  private static final Param<Ref.Code> OTHER_QUERY =
+      Param.query("as", "Another, whose columns match by position.");
+  private static final Param<Double> SHARE =
+      Param.of(
+              "share",
+              "The share of the longer result that must be in both.",
+              Param.Shape.NUMBER,
+              Tolerance::share)
+          .orElse(1.0);
+
+  private static final String OURS = Position.RESERVED_PREFIX + "ours";
+  private static final String THEIRS = Position.RESERVED_PREFIX + "theirs";
+  private static final Expr ONE = Sql.literal(1);
+
+  static final CheckType SAME_COUNT =
+      CheckType.builtIn(
+              "same_count", "The table, as it would be published, has as many rows as another.")
+          .params(TABLE, WITHIN)
+          .says(args -> "the number of rows must be that of " + args.get(TABLE) + within(args))
+          .example("same_count: other", "id;1;2", "id;1", "id;7;8")
+          .reconcile(
+              on ->
+                  reconcile(
+                      on,
+                      on.withEarlier(List.of()),
+                      ONE,
+                      other(on, on.get(TABLE)),
+                      ONE,
+                      Rule.Observation::harmless));
+
+  static final CheckType SAME_SUM =
+      CheckType.builtIn(
+              "same_sum",
+              "A column of the table, as it would be published, has the same sum as one of"
+                  + " another.")
+          .params(COLUMN, OTHER_COLUMN, WITHIN)
+          .says(
+              args ->
+                  "the sum of "
+                      + args.get(COLUMN)
+                      + " must be that of "
+                      + args.get(OTHER_COLUMN)
+                      + within(args))
+          .example(
+              "{same_sum: {column: amount, as: other.paid}, by: day}",
+              "day,amount;1,0.1;1,0.2;2,5",
+              "day,amount;1,0.3",
+              "day,paid;1,0.3;2,5")
+          .reconcile(
+              on -> {
+                Dataset other = other(on, on.get(OTHER_COLUMN));
+                Operand ours = on.column().numeric();
+                Operand given = other.column(requireNonNull(on.get(OTHER_COLUMN).column()));
+                Operand theirs = given.numeric();
+                return MeasureChecks.parsed(
+                    on,
+                    on.column(),
+                    ours,
+                    readable(
+                        on,
+                        other,
+                        given,
+                        theirs,
+                        reconcile(
+                            on,
+                            on.withEarlier(List.of(on.column())),
+                            ours.present(),
+                            other,
+                            theirs.present(),
+                            Rule.Observation::of)));
+              });
+
+  static final CheckType DRIFT =
+      CheckType.builtIn(
+              "drift",
+              "A column is distributed as a reference is. The distance is Kolmogorov-Smirnov's for"
+                  + " numbers and times, and for others the share of rows that would have to change"
+                  + " their value.")
+          .params(COLUMN, REFERENCE, MAX)
+          .says(
+              args ->
+                  args.get(COLUMN)
+                      + " must drift at most "
+                      + args.get(MAX)
+                      + " from "
+                      + args.get(REFERENCE))
+          .example(
+              "drift: {column: amount, from: other.amount, max: 0.3}",
+              "amount;1;2;3;5",
+              "amount;3;4;5;6",
+              "amount;1;2;3;4")
+          .example(
+              "drift: {column: device, from: other.device}",
+              "device;web;app",
+              "device;web;web;app",
+              "device;app;web;app;web")
+          .measure(CrossTableChecks::drift);
+
+  static final CheckType SAME_ROWS =
+      CheckType.builtIn(
+              "same_rows", "Two queries return the same rows, in any order, with copies counted.")
+          .params(QUERY, OTHER_QUERY, SHARE)
+          .says(
+              args ->
+                  "the two queries must return the same rows"
+                      + (args.get(SHARE) < 1 ? " in a share of " + args.get(SHARE) : ""))
+          .example(
+              "same_rows: {query: 'select id from {batch}', as: select n from other}",
+              "id;2;1",
+              "id;1;1",
+              "n;1;2")
+          .reconcile(CrossTableChecks::sameRows);
+
+  static final List<CheckType> ALL = List.of(SAME_COUNT, SAME_SUM, DRIFT, SAME_ROWS);
+
+  private CrossTableChecks() {}
+
+  private static String within(Args args) {
+    return args.get(WITHIN).equals(Margin.NONE) ? "" : " within " + args.get(WITHIN);
+  }
+
+  private static Dataset other(Binding on, Ref.Other ref) {
+    return on.table(ref)
+        .orElseThrow(() -> WeirException.badData(ref.table() + " has no published rows yet."));
+  }
+
+  /** Fails a measure that would leave out values of the other table because they do not parse. */
+  private static Rule.Measure readable(
+      Binding on, Dataset other, Operand column, Operand seen, Rule.Measure measure) {
+    return MeasureChecks.parsed(
+        new Operand("the other table's " + column.name(), column.value(), column.type()),
+        seen,
+        measure,
+        condition -> new Metric(other.rows(), on.groupsIn(other), Sql.countIf(condition)));
+  }
+
+  /** The rows of both sides: their keys, and one weight each, which is 0 for the other side. */
+  private static Relation stacked(
+      Relation ours,
+      List<Expr> ourKeys,
+      Expr ourWeight,
+      Relation theirs,
+      List<Expr> theirKeys,
+      Expr theirWeight) {
+    Expr zero = Sql.literal(0);
+    return new Relation.Union(
+        List.of(
+            ours.select(
+                Sql.concat(Sql.asKeys(ourKeys), List.of(ourWeight.as(OURS), zero.as(THEIRS)))),
+            theirs.select(
+                Sql.concat(
+                    Sql.asKeys(theirKeys), List.of(zero.as(OURS), theirWeight.as(THEIRS))))));
+  }
+
+  /** One row for each key, with its weight on either side. */
+  private static Relation byKey(Relation stacked, int keys) {
+    return stacked
+        .select(
+            Sql.concat(
+                Sql.asKeys(Sql.keyColumns(keys)),
+                List.of(sum(OURS).as(OURS), sum(THEIRS).as(THEIRS))))
+        .groupBy(Sql.keyColumns(keys));
+  }
+
+  private static Expr sum(String column) {
+    return Sql.aggregate(Agg.SUM, Sql.column(column));
+  }
+
+  private static Rule.Measure reconcile(
+      Binding on,
+      Relation rows,
+      Expr value,
+      Dataset other,
+      Expr otherValue,
+      BiFunction<Boolean, Object, Rule.Observation> observe) {
+    Relation both = stacked(rows, on.groups(), value, other.rows(), on.groupsIn(other), otherValue);
+    Metric ours = new Metric(both, on.groupsAfter(0), sum(OURS));
+    Metric theirs = new Metric(both, on.groupsAfter(0), sum(THEIRS));
+    return new Rule.Measure(
+        List.of(ours, theirs),
+        measured -> {
+          Number self = measured.value(ours) instanceof Number number ? number : 0L;
+          Number expected = measured.value(theirs) instanceof Number number ? number : 0L;
+          Map<String, Object> found = new LinkedHashMap<>(Map.of("self", self));
+          found.put("other", expected);
+          return observe.apply(on.get(WITHIN).spans(self, expected), found);
+        },
+        new Metric(both, on.groupsAfter(0), Sql.COUNT_ROWS));
+  }
+
+  private static Rule.Measure drift(Binding on) {
+    Dataset other = other(on, on.get(REFERENCE));
+    Operand reference = other.column(requireNonNull(on.get(REFERENCE).column()));
+    Operand ours = on.column().comparableTo(reference);
+    Operand theirs = reference.comparableTo(on.column());
+    List<Expr> groups = on.groupsAfter(1);
+    Relation counts =
+        byKey(
+            stacked(
+                on.rows().where(Sql.not(ours.isMissing())),
+                Sql.concat(List.of(ours.value()), on.groups()),
+                ONE,
+                other.rows().where(Sql.not(theirs.isMissing())),
+                Sql.concat(List.of(theirs.value()), on.groupsIn(other)),
+                ONE),
+            1 + groups.size());
+    boolean isOrdered = ours.type().isNumber() || ours.type().isTime();
+    Function<String, Expr> share =
+        side ->
+            Sql.call(
+                Fn.DIVIDE,
+                isOrdered
+                    ? new Expr.Window(
+                        sum(side), groups, Sql.keyColumns(1), Expr.Window.Frame.UP_TO_ROW)
+                    : Sql.column(side),
+                Expr.Window.over(sum(side), groups));
+    Relation gaps =
+        counts.select(
+            Sql.concat(
+                Sql.asKeys(Sql.keyColumns(1 + groups.size())),
+                List.of(
+                    Sql.call(Fn.ABS, Sql.call(Fn.SUBTRACT, share.apply(OURS), share.apply(THEIRS)))
+                        .as("gap"))));
+    Metric gap =
+        new Metric(gaps, groups, Sql.aggregate(isOrdered ? Agg.MAX : Agg.SUM, Sql.column("gap")));
+    return MeasureChecks.parsed(
+        on,
+        on.column(),
+        ours,
+        readable(
+            on,
+            other,
+            reference,
+            theirs,
+            new Rule.Measure(
+                List.of(gap),
+                measured -> {
+                  // Rounded, so that the order of addition cannot decide a verdict at the limit.
+                  Double distance =
+                      measured.value(gap) instanceof Double value
+                          ? Math.rint((isOrdered ? value : value / 2) * 1e12) / 1e12
+                          : null;
+                  return Rule.Observation.harmless(
+                      distance != null && distance <= on.get(MAX), distance);
+                })));
+  }
+
+  /** Columns are read by name, so the second of two with one name would never be compared. */
+  private static Rule.Query compared(Binding on, Ref.Code code) {
+    Rule.Query query = on.query(code);
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (String name : query.schema().names()) {
+      if (!seen.add(name)) {
+        throw code.node()
+            .error("the query has two columns named '" + name + "'. Rename one with AS.");
+      }
+    }
+    return query;
+  }
+
+  private static Rule.Measure sameRows(Binding on) {
+    Rule.Query ours = compared(on, on.get(QUERY));
+    Rule.Query theirs = compared(on, on.get(OTHER_QUERY));
+    int width = ours.schema().fields().size();
+    if (width != theirs.schema().fields().size() || !on.groups().isEmpty() || on.isFiltered()) {
+      throw on.get(OTHER_QUERY)
+          .node()
+          .error(
+              "both queries must have the same number of columns, and 'where' and 'by' belong"
+                  + " inside them.");
+    }
+    Relation counts =
+        byKey(
+            stacked(
+                ours.violations(),
+                Sql.columns(ours.schema().names()),
+                ONE,
+                theirs.violations(),
+                Sql.columns(theirs.schema().names()),
+                ONE),
+            width);
+    Metric self = new Metric(counts, List.of(), sum(OURS));
+    Metric other = new Metric(counts, List.of(), sum(THEIRS));
+    Metric shared =
+        new Metric(
+            counts,
+            List.of(),
+            Sql.aggregate(
+                Agg.SUM,
+                Sql.ifElse(
+                    Sql.column(OURS).gt(Sql.column(THEIRS)),
+                    Sql.column(THEIRS),
+                    Sql.column(OURS))));
+    return new Rule.Measure(
+        List.of(self, other, shared),
+        measured -> {
+          long longer = Math.max(measured.count(self), measured.count(other));
+          double share = longer == 0 ? 1 : (double) measured.count(shared) / longer;
+          Map<String, Long> found =
+              Map.of(
+                  "self",
+                  measured.count(self),
+                  "other",
+                  measured.count(other),
+                  "both",
+                  measured.count(shared));
+          return Rule.Observation.harmless(share >= on.get(SHARE), new TreeMap<>(found))
+              .saying(
+                  Plural.of(measured.count(shared), "row")
+                      + " in both, "
+                      + Plural.number(measured.count(self) - measured.count(shared))
+                      + " only in the first and "
+                      + Plural.number(measured.count(other) - measured.count(shared))
+                      + " only in the second");
+        });
+  }
+}

@@ -1,0 +1,287 @@
+package dev.weir.core.builtin;
+
+import static dev.weir.core.check.Param.COLUMN;
+
+import dev.weir.core.check.Binding;
+import dev.weir.core.check.CheckType;
+import dev.weir.core.check.Operand;
+import dev.weir.core.check.Param;
+import dev.weir.core.check.Rule;
+import dev.weir.core.check.Tolerance;
+import dev.weir.core.config.Node;
+import dev.weir.core.plan.Frequencies;
+import dev.weir.core.plan.Metric;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The Kullback-Leibler divergence of a column from given weights, as Great Expectations defines it.
+ */
+final class KlDivergenceCheck {
+  private static final Param<Optional<Expected>> EXPECTED =
+      Param.of(
+              "expected",
+              "`{values, weights}`, or `{bins, weights}` with the edges of the bins and perhaps two"
+                  + " `tail_weights`. Without it the divergence is 0.",
+              Param.Shape.ANY,
+              Expected::of)
+          .optional();
+  private static final Param<Optional<BigDecimal>> MAX =
+      Param.number(
+              "max",
+              "The greatest divergence that passes. Without it the divergence is only measured.")
+          .optional();
+  private static final Param<Double> TAIL_HOLDOUT =
+      Param.of(
+              "tail_holdout",
+              "The weight to give values outside the bins or the list.",
+              Param.Shape.NUMBER,
+              Tolerance::share)
+          .orElse(0.0);
+  private static final Param<Double> INNER_HOLDOUT =
+      Param.of(
+              "inner_holdout",
+              "The weight to share among bins that have none.",
+              Param.Shape.NUMBER,
+              Tolerance::share)
+          .orElse(0.0);
+
+  private static final double ROUNDING = 1e-5;
+
+  static final CheckType TYPE =
+      CheckType.builtIn(
+              "kl_divergence",
+              "The Kullback-Leibler divergence of a column's values from expected weights is small."
+                  + " It is infinite if a value falls where no weight is.")
+          .params(COLUMN, EXPECTED, MAX, TAIL_HOLDOUT, INNER_HOLDOUT)
+          .requires(
+              args ->
+                  args.get(INNER_HOLDOUT) == 0
+                      || args.get(EXPECTED)
+                          .filter(expected -> expected.edges().isEmpty())
+                          .isEmpty(),
+              "inner_holdout needs bins.")
+          .requires(
+              args ->
+                  args.get(TAIL_HOLDOUT) == 0
+                      || args.get(EXPECTED)
+                          .filter(
+                              expected ->
+                                  !expected.tails().isEmpty()
+                                      || (!expected.edges().isEmpty()
+                                          && expected.finiteEnds() == 0))
+                          .isEmpty(),
+              "tail_holdout goes with neither tail_weights nor bins that are infinite at both"
+                  + " ends.")
+          .says(
+              args ->
+                  "the divergence of "
+                      + args.get(COLUMN)
+                      + " from its expected weights "
+                      + args.get(MAX).map(max -> "must be at most " + max).orElse("is measured"))
+          .example(
+              "kl_divergence: {column: side, expected: {values: [l, r], weights: [0.5, 0.5]}, max:"
+                  + " 0.1}",
+              "side;l;r;r",
+              "side;r;r;r")
+          .measure(KlDivergenceCheck::rule);
+
+  private KlDivergenceCheck() {}
+
+  private record Expected(
+      List<Node> values, List<Double> edges, List<Double> weights, List<Double> tails) {
+    static Expected of(Node node) {
+      node.allowing(List.of("values", "bins", "weights", "tail_weights"));
+      Expected expected =
+          new Expected(
+              node.get("values").map(Node::items).orElse(List.of()),
+              numbers(node, "bins"),
+              numbers(node, "weights"),
+              numbers(node, "tail_weights"));
+      int cells = expected.edges.isEmpty() ? expected.values.size() : expected.edges.size() - 1;
+      double total =
+          Sql.concat(expected.weights, expected.tails).stream()
+              .mapToDouble(weight -> weight < 0 ? Double.NaN : weight)
+              .sum();
+      if (cells != expected.weights.size()
+          || !(Math.abs(total - 1) <= ROUNDING)
+          || (!expected.tails.isEmpty()
+              && (expected.tails.size() != 2 || expected.finiteEnds() < 2))) {
+        throw node.error(
+            "give one weight for each value or bin, adding up to 1 with any tail_weights, which"
+                + " need finite bins.");
+      }
+      if (IntStream.range(1, expected.edges.size())
+          .anyMatch(i -> expected.edges.get(i - 1) > expected.edges.get(i))) {
+        throw node.error("the edges of the bins must rise.");
+      }
+      return expected;
+    }
+
+    private static List<Double> numbers(Node node, String key) {
+      return node.get(key).map(Node::items).orElse(List.of()).stream()
+          .map(item -> item.asDouble().orElseThrow(() -> item.expected("a number")))
+          .toList();
+    }
+
+    long finiteEnds() {
+      return edges.isEmpty()
+          ? 0
+          : Stream.of(edges.get(0), edges.get(edges.size() - 1)).filter(Double::isFinite).count();
+    }
+  }
+
+  /** A share of the rows, beside the weight that was expected there. */
+  private record Cell(double rows, double weight) {}
+
+  private static Rule.Measure rule(Binding on) {
+    Expected expected = on.get(EXPECTED).orElse(null);
+    if (expected == null) {
+      Metric values = on.count(Sql.not(on.column().isMissing()));
+      return new Rule.Measure(
+          List.of(values),
+          measured -> judge(on, List.of(new Cell((double) measured.count(values), 1))));
+    }
+    return expected.edges().isEmpty() ? byValue(on, expected) : byBin(on, expected);
+  }
+
+  private static Rule.Measure byBin(Binding on, Expected expected) {
+    Operand column = on.column().numeric();
+    Expr value = column.present().cast(Type.DOUBLE);
+    List<Double> edges = expected.edges();
+    // The rows below each edge, where the last bin includes its upper one, and then all rows.
+    List<Metric> below =
+        Sql.concat(
+            IntStream.range(0, edges.size())
+                .mapToObj(
+                    i ->
+                        on.count(
+                            Sql.call(
+                                i == edges.size() - 1 ? Fn.LE : Fn.LT,
+                                value,
+                                Sql.literal(edges.get(i)))))
+                .toList(),
+            List.of(on.count(value.isNotNull())));
+    double tail = on.get(TAIL_HOLDOUT) / Math.max(1, expected.finiteEnds());
+    long unweighted = expected.weights().stream().filter(weight -> weight == 0).count();
+    List<Double> weights = new ArrayList<>();
+    weights.add(
+        !expected.tails().isEmpty()
+            ? expected.tails().get(0)
+            : Double.isFinite(edges.get(0)) ? tail : 0);
+    expected
+        .weights()
+        .forEach(
+            weight ->
+                weights.add(
+                    weight == 0
+                        ? on.get(INNER_HOLDOUT) / unweighted
+                        : weight * (1 - on.get(TAIL_HOLDOUT) - on.get(INNER_HOLDOUT))));
+    weights.add(
+        !expected.tails().isEmpty()
+            ? expected.tails().get(1)
+            : Double.isFinite(edges.get(edges.size() - 1)) ? tail : 0);
+    return MeasureChecks.parsed(
+        on,
+        on.column(),
+        column,
+        new Rule.Measure(
+            below,
+            measured ->
+                judge(
+                    on,
+                    IntStream.range(0, weights.size())
+                        .mapToObj(
+                            i ->
+                                new Cell(
+                                    (double) measured.count(below.get(i))
+                                        - (i == 0 ? 0 : measured.count(below.get(i - 1))),
+                                    weights.get(i)))
+                        .toList())));
+  }
+
+  private static Rule.Measure byValue(Binding on, Expected expected) {
+    Operand column = on.column();
+    List<Metric> listed =
+        expected.values().stream()
+            .map(value -> on.count(column.isAmong(on.members(List.of(value), column))))
+            .toList();
+    Expr isOther =
+        Sql.and(
+            Sql.not(column.isMissing()),
+            Sql.not(column.isAmong(on.members(expected.values(), column))));
+    // The other values share the holdout evenly, so it is enough to know how many there are of each
+    // count.
+    Relation others =
+        Frequencies.of(on.rows().where(isOther), Sql.concat(List.of(column.value()), on.groups()));
+    Relation sizes =
+        Frequencies.of(others, Sql.concat(List.of(Frequencies.COPIES), on.groupsAfter(1)));
+    Metric tally =
+        new Metric(
+            sizes,
+            on.groupsAfter(1),
+            Sql.aggregate(
+                Agg.CONCAT_LISTS,
+                Sql.call(Fn.LIST, Sql.column(Sql.keyName(0)), Frequencies.COPIES)));
+    return new Rule.Measure(
+        Sql.concat(listed, List.of(tally)),
+        measured -> {
+          List<Double> pairs =
+              measured.value(tally) instanceof List<?> numbers
+                  ? numbers.stream().map(number -> ((Number) number).doubleValue()).toList()
+                  : List.of();
+          double distinct =
+              IntStream.range(0, pairs.size() / 2).mapToDouble(i -> pairs.get(2 * i + 1)).sum();
+          double holdout = distinct == 0 ? 0 : on.get(TAIL_HOLDOUT);
+          return judge(
+              on,
+              Stream.concat(
+                      IntStream.range(0, listed.size())
+                          .mapToObj(
+                              i ->
+                                  new Cell(
+                                      (double) measured.count(listed.get(i)),
+                                      expected.weights().get(i) * (1 - holdout))),
+                      IntStream.range(0, pairs.size() / 2)
+                          .mapToObj(
+                              i ->
+                                  new Cell(
+                                      pairs.get(2 * i) * pairs.get(2 * i + 1),
+                                      holdout * pairs.get(2 * i + 1) / distinct)))
+                  .toList());
+        });
+  }
+
+  private static Rule.Observation judge(Binding on, List<Cell> cells) {
+    double rows = cells.stream().mapToDouble(Cell::rows).sum();
+    double weight = cells.stream().mapToDouble(Cell::weight).sum();
+    double divergence =
+        rows == 0
+            ? Double.NaN
+            : cells.stream()
+                .filter(cell -> cell.rows() > 0)
+                .mapToDouble(
+                    cell ->
+                        cell.rows()
+                            / rows
+                            * Math.log(cell.rows() / rows / (cell.weight() / weight)))
+                .sum();
+    Rule.Observation seen =
+        Rule.Observation.harmless(
+            on.get(MAX).map(max -> divergence <= max.doubleValue()).orElse(true),
+            Double.isFinite(divergence) ? divergence : null);
+    return Double.isInfinite(divergence)
+        ? seen.saying("it is infinite: some values fall where no weight is expected")
+        : seen;
+  }
+}

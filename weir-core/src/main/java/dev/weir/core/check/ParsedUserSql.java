@@ -1,0 +1,164 @@
+package dev.weir.core.check;
+
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import dev.weir.core.config.Node;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.SqlReads;
+import dev.weir.core.engine.TableName;
+import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.lineage.ColumnTracer;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** SQL from a contract, parsed and confined to the tables that it may read. */
+public final class ParsedUserSql {
+  private final Ref.Code code;
+  private final SqlReads reads;
+
+  /** The columns of the tables that are bound, by the names that the query has for those. */
+  private final Map<String, List<ColumnName>> bound = new HashMap<>();
+
+  private final Map<String, Dataset> inputs = new LinkedHashMap<>();
+
+  private ParsedUserSql(Ref.Code code, SqlReads reads) {
+    this.code = code;
+    this.reads = reads;
+  }
+
+  public static ParsedUserSql inspect(Engine engine, Ref.Code code) {
+    SqlReads reads;
+    try {
+      reads = engine.inspect(code.asQuery(engine));
+    } catch (EngineException e) {
+      throw located(code, e);
+    }
+    if (!reads.outside().isEmpty()) {
+      throw code.node()
+          .error(
+              "SQL in a contract can read only the project's tables, not "
+                  + Names.list(reads.outside())
+                  + "().");
+    }
+    return new ParsedUserSql(code, reads);
+  }
+
+  /** The columns of a relation that holds the code, with any error pointed at that. */
+  public Schema describe(Engine engine, Relation relation) {
+    try {
+      return engine.describe(relation);
+    } catch (EngineException e) {
+      WeirException error = located(code, e);
+      // The engine lists a struct's fields when one is misspelled.
+      String message =
+          SensitiveStructKeys.of(List.copyOf(inputs.values()), code.node().text())
+              .hideIn(error.getMessage());
+      throw message.equals(error.getMessage()) ? error : WeirException.invalid(message);
+    }
+  }
+
+  private static WeirException located(Ref.Code code, EngineException e) {
+    return e.fault() == EngineException.Fault.QUERY
+        ? code.node().error("the SQL is wrong: " + e.getMessage())
+        : e;
+  }
+
+  public Relation query() {
+    return new Relation.UserQuery(reads.statement());
+  }
+
+  public boolean readsBatch() {
+    return reads.tables().contains(TableName.of(Ref.Code.BATCH_TABLE));
+  }
+
+  /** The tables that it reads, as {@code known} spells them. */
+  public List<String> tables(Set<String> known) {
+    return reads.tables().stream()
+        .map(TableName::toString)
+        .filter(name -> !name.equals(Ref.Code.BATCH_TABLE))
+        .map(
+            name ->
+                known.stream()
+                    .filter(name::equalsIgnoreCase)
+                    .findFirst()
+                    .orElseThrow(() -> unknownTable(code.node(), name, known)))
+        .toList();
+  }
+
+  static WeirException unknownTable(Node place, String name, Set<String> known) {
+    return place.error(
+        "there is no table '"
+            + name
+            + "'. "
+            + (known.size() > 1
+                ? Names.suggest(name, known)
+                : "To check a file against it, name its project with -C DIR or its file with"
+                    + " --table "
+                    + name
+                    + "=FILE."));
+  }
+
+  /** The columns of a schema that it names. */
+  public List<String> mentioned(Schema schema) {
+    return schema.names().stream()
+        .filter(name -> reads.columns().contains(name.toLowerCase(Locale.ROOT)))
+        .toList();
+  }
+
+  /** Binds the rows being checked as well. */
+  void bind(Engine engine, CheckScope scope) {
+    bind(engine, scope.tables());
+    if (readsBatch()) {
+      bind(engine, Ref.Code.BATCH_TABLE, scope.table(), scope.batch());
+    }
+  }
+
+  /** Binds the tables that it reads. */
+  public void bind(Engine engine, Tables tables) {
+    for (String name : tables(tables.names())) {
+      Dataset table =
+          tables
+              .find(name)
+              .orElseThrow(
+                  () ->
+                      WeirException.couldNotRun(
+                          name
+                              + " has no published rows yet, and its contract does not declare its"
+                              + " columns."));
+      bind(engine, name, name, table);
+    }
+  }
+
+  private void bind(Engine engine, String name, String table, Dataset data) {
+    engine.bind(TableName.of(name), data.visible());
+    inputs.put(table, data);
+    bound.put(
+        name.toLowerCase(Locale.ROOT),
+        data.schema().names().stream().map(column -> new ColumnName(table, column)).toList());
+  }
+
+  /** The tables that are bound. */
+  Map<String, Dataset> inputs() {
+    return inputs;
+  }
+
+  /** The columns of the bound tables that each column of the query's result comes from. */
+  public Map<String, Set<ColumnName>> lineage(Schema result) {
+    List<Set<ColumnName>> sources = ColumnTracer.sources(reads.tree(), bound, result.names());
+    Map<String, Set<ColumnName>> byName = new LinkedHashMap<>();
+    for (int i = 0; i < sources.size(); i++) {
+      byName
+          .computeIfAbsent(result.fields().get(i).name(), unused -> new TreeSet<>())
+          .addAll(sources.get(i));
+    }
+    return byName;
+  }
+}

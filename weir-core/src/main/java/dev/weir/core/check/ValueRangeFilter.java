@@ -1,0 +1,57 @@
+package dev.weir.core.check;
+
+import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.Row;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import org.jspecify.annotations.Nullable;
+
+/** The range of a column's values, by which an engine skips most of a large table's files. */
+public final class ValueRangeFilter {
+  private ValueRangeFilter() {}
+
+  /** A condition that is true of the column's value in each of the rows, and of few others. */
+  public static Expr of(Engine engine, Relation rows, Operand column) {
+    return of(engine, rows, column, column.value());
+  }
+
+  /** The same condition on another value, of the column's type. */
+  public static Expr of(Engine engine, Relation rows, Operand column, Expr other) {
+    Type type = column.type();
+    if (!type.isExact()
+        && !type.isText()
+        && (!type.isTime() || type.stored().filter(type::equals).isEmpty())) {
+      return Sql.TRUE;
+    }
+    Expr value = column.value();
+    Row span =
+        engine
+            .rows(
+                rows.select(
+                    Sql.aggregate(Agg.MIN, value).as("low"),
+                    Sql.aggregate(Agg.MAX, value).as("high")))
+            .get(0);
+    Object low = span.get("low");
+    Object high = span.get("high");
+    return isPlain(low) && isPlain(high)
+        ? Sql.and(
+            Sql.call(Fn.GE, other, new Expr.Literal(low)),
+            Sql.call(Fn.LE, other, new Expr.Literal(high)))
+        : Sql.TRUE;
+  }
+
+  /** Whether every engine reads its literal back as the same value. */
+  private static boolean isPlain(@Nullable Object value) {
+    if (value instanceof java.time.temporal.TemporalAccessor time) {
+      int year = time.get(java.time.temporal.ChronoField.YEAR);
+      return year >= 1600 && year <= 9999;
+    }
+    return value instanceof String text
+        ? text.length() < 200 && text.indexOf(0) < 0
+        : value != null;
+  }
+}

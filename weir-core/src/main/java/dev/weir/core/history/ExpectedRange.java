@@ -1,0 +1,12 @@
+package dev.weir.core.history;
+
+/**
+ * The values that history allows.
+ *
+ * @param basis completes "expected 90 to 110 ..."
+ */
+public record ExpectedRange(double low, double high, String basis) {
+  public boolean contains(double value) {
+    return value >= low && value <= high;
+  }
+}

@@ -1,0 +1,53 @@
+package dev.weir.core.input;
+
+import java.nio.file.Path;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file to read.
+ *
+ * @param name what the user calls it, for messages and for its extension
+ * @param format an extension to go by instead of the name's, or {@link #BY_CONTENT}
+ */
+public record DataFile(Path path, String name, @Nullable String format, InputHints hints) {
+  /** The format of a file whose first bytes must tell what it is. */
+  public static final String BY_CONTENT = "";
+
+  public DataFile(Path path, String name) {
+    this(path, name, null);
+  }
+
+  public DataFile(Path path, String name, @Nullable String format) {
+    this(path, name, format, InputHints.NONE);
+  }
+
+  public DataFile as(String otherFormat) {
+    return new DataFile(path, name, otherFormat, hints);
+  }
+
+  public DataFile with(InputHints given) {
+    return new DataFile(path, name, given.format() == null ? format : given.format(), given);
+  }
+
+  /** What names its format: in lower case, without the dot. */
+  public String extension() {
+    return format == null ? extensionOf(name) : format;
+  }
+
+  /** What follows the last slash. Names are not parsed as paths, because keys in S3 are not. */
+  public static String baseName(String name) {
+    return name.substring(name.lastIndexOf('/') + 1);
+  }
+
+  /** The name of another file, given from the folder of this one. */
+  public static String beside(String name, String other) {
+    return name.substring(0, name.lastIndexOf('/') + 1) + other;
+  }
+
+  /** Empty if the name has none. */
+  public static String extensionOf(String name) {
+    int dot = name.lastIndexOf('.');
+    return dot <= name.lastIndexOf('/') ? "" : name.substring(dot + 1).toLowerCase(Locale.ROOT);
+  }
+}

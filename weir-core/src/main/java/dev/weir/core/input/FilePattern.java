@@ -1,0 +1,240 @@
+package dev.weir.core.input;
+
+import dev.weir.core.NaturalOrder;
+import dev.weir.core.WeirException;
+import dev.weir.core.store.ObjectStore;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file, a folder or a glob, here or in S3. Wildcards ignore letter case, and never find
+ * unfinished files.
+ */
+public final class FilePattern {
+  private static final Pattern WILDCARDS = Pattern.compile("[*?\\[{](?:.*[*?\\]}])?");
+
+  /** What a key may hold and a path may not. */
+  private static final String UNFIT = File.separatorChar == '/' ? "\\x00" : "[\\x00-\\x1f<>:\"|?*]";
+
+  private final String pattern;
+
+  public FilePattern(String pattern) {
+    this.pattern = ObjectStore.isRemote(pattern) ? pattern : FileNames.slashed(pattern);
+  }
+
+  /**
+   * The files, named as the pattern would name them and sorted by that, but none in the excluded
+   * folder.
+   */
+  public List<DataFile> find(Path root, @Nullable Path excluded) {
+    Optional<Path> literal = FileNames.path(pattern).map(root::resolve);
+    if (literal.filter(Files::isRegularFile).isPresent()) {
+      return List.of(new DataFile(literal.get(), FileNames.of(Path.of(pattern).normalize())));
+    }
+    Matcher wildcards = WILDCARDS.matcher(pattern);
+    boolean isGlob = literal.filter(Files::isDirectory).isEmpty() && wildcards.find();
+    int cut = isGlob ? pattern.lastIndexOf('/', wildcards.start()) + 1 : pattern.length();
+    try {
+      return walk(
+          root,
+          Path.of(pattern.substring(0, cut)),
+          isGlob ? pattern.substring(cut) : "**",
+          excluded);
+    } catch (IOException e) {
+      throw WeirException.cannot("list " + pattern, e);
+    }
+  }
+
+  /**
+   * Whether {@link #find} would find a file at this path, if there were one.
+   *
+   * @param real follows the links in a path, as has been done for {@code file}
+   */
+  public boolean wouldFind(Path root, Path file, UnaryOperator<Path> real) {
+    Optional<Path> literal = FileNames.path(pattern).map(root::resolve).map(real);
+    Matcher wildcards = WILDCARDS.matcher(pattern);
+    boolean isGlob = literal.filter(Files::exists).isEmpty() && wildcards.find();
+    int cut = isGlob ? pattern.lastIndexOf('/', wildcards.start()) + 1 : pattern.length();
+    Path base = real.apply(root.resolve(pattern.substring(0, cut)));
+    return file.equals(base)
+        || (file.startsWith(base)
+            && isFound(
+                matcher(isGlob ? pattern.substring(cut) : "**"),
+                FileNames.of(base.relativize(file))));
+  }
+
+  /** The same files, named from another folder than the current one. */
+  public String from(Path folder) {
+    Matcher wildcards = WILDCARDS.matcher(pattern);
+    int cut = wildcards.find() ? pattern.lastIndexOf('/', wildcards.start()) + 1 : pattern.length();
+    Path base = Path.of(pattern.substring(0, cut)).toAbsolutePath().normalize();
+    return FileNames.normal(
+        "./" + FileNames.of(folder.relativize(base)) + "/" + pattern.substring(cut));
+  }
+
+  public boolean isRemote() {
+    return ObjectStore.isRemote(pattern);
+  }
+
+  /** The objects of an {@code s3://} pattern in order, but none under the excluded location. */
+  public List<ObjectStore.Entry> find(ObjectStore store, @Nullable String excluded) {
+    Matcher wildcards = WILDCARDS.matcher(pattern);
+    boolean isGlob = wildcards.find();
+    boolean mayBeKey =
+        !pattern.endsWith("/") && pattern.indexOf('/', ObjectStore.SCHEME.length()) > 0;
+    // A key that is known needs no permission to list.
+    Optional<ObjectStore.Entry> literal =
+        mayBeKey && !isGlob ? store.find(pattern) : Optional.empty();
+    if (literal.isPresent() && literal.get().bytes() > 0) {
+      return List.of(literal.get());
+    }
+    String base =
+        isGlob
+            ? DataFile.beside(pattern.substring(0, wildcards.start()), "")
+            : pattern + (pattern.endsWith("/") ? "" : "/");
+    PathMatcher matcher = matcher(isGlob ? pattern.substring(base.length()) : "**");
+    List<ObjectStore.Entry> found =
+        store
+            .list(base)
+            .filter(object -> excluded == null || !object.location().startsWith(excluded + "/"))
+            .filter(object -> !object.location().endsWith("/"))
+            .filter(
+                object ->
+                    object.location().equals(pattern)
+                        || isFound(matcher, object.location().substring(base.length())))
+            .sorted(Comparator.comparing(ObjectStore.Entry::location, NaturalOrder::compare))
+            .toList();
+    // An empty object with others below it only marks their folder.
+    return found.isEmpty() ? literal.stream().toList() : found;
+  }
+
+  private static boolean isFound(PathMatcher matcher, String key) {
+    return Stream.of(key.split("/", -1)).noneMatch(FilePattern::isUnfinished)
+        && matcher.matches(folded(key));
+  }
+
+  /** A key as wildcards see it: in lower case, and with {@code //} as one slash. */
+  private static Path folded(String key) {
+    return Path.of(key.toLowerCase(Locale.ROOT).replaceFirst("^/+", "").replaceAll(UNFIT, "_"));
+  }
+
+  /** Whether {@link #find} would find a file of this name. */
+  public boolean matches(String name) {
+    String normal = FileNames.normal(pattern);
+    String file = FileNames.normal(name);
+    if (file.equals(normal) || isUnfinished(DataFile.baseName(file))) {
+      return file.equals(normal);
+    }
+    return WILDCARDS.matcher(pattern).find()
+        ? matcher(normal.replaceFirst("^/", "")).matches(folded(file))
+        : normal.isEmpty() || file.startsWith(normal + "/");
+  }
+
+  private PathMatcher matcher(String glob) {
+    try {
+      // To Java, "**/" is at least one folder; to a shell it may be none.
+      return FileSystems.getDefault()
+          .getPathMatcher("glob:" + glob.toLowerCase(Locale.ROOT).replace("**/", "{**/,}"));
+    } catch (PatternSyntaxException e) {
+      throw WeirException.invalid(
+          "'" + pattern + "' is not a valid file pattern: " + e.getDescription() + ".");
+    }
+  }
+
+  /** What the wildcards stand for in the name of a file that was found. */
+  public String variablePart(String found) {
+    String name = found.replaceAll("//+", "/");
+    String normal = FileNames.normal(pattern);
+    Matcher wildcards = WILDCARDS.matcher(normal);
+    if (!wildcards.find()) {
+      return name.substring(Math.min(name.length(), normal.length()));
+    }
+    int start = Math.min(name.length(), wildcards.start());
+    return name.substring(
+        start, Math.max(start, name.length() - (normal.length() - wildcards.end())));
+  }
+
+  private List<DataFile> walk(Path root, Path base, String glob, @Nullable Path excluded)
+      throws IOException {
+    Path start = root.resolve(base).toAbsolutePath().normalize();
+    PathMatcher matcher = matcher(glob);
+    int depth = glob.contains("**") ? Integer.MAX_VALUE : glob.split("/", -1).length;
+    List<DataFile> found = new ArrayList<>();
+    Files.walkFileTree(
+        start,
+        Set.of(FileVisitOption.FOLLOW_LINKS),
+        depth,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+            return folder.equals(excluded) || (!folder.equals(start) && isUnfinished(folder))
+                ? FileVisitResult.SKIP_SUBTREE
+                : FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            Path relative = start.relativize(file);
+            if (attributes.isRegularFile()
+                && !isUnfinished(file)
+                && matcher.matches(Path.of(relative.toString().toLowerCase(Locale.ROOT)))) {
+              found.add(new DataFile(file, FileNames.of(base.resolve(relative).normalize())));
+            }
+            return FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFileFailed(Path file, IOException failure)
+              throws IOException {
+            if (failure instanceof NoSuchFileException) {
+              return FileVisitResult.CONTINUE;
+            }
+            throw failure;
+          }
+        });
+    found.sort(Comparator.comparing(DataFile::name, NaturalOrder::compare));
+    return found;
+  }
+
+  private static boolean isUnfinished(Path path) {
+    return isUnfinished(String.valueOf(path.getFileName()));
+  }
+
+  /** Hidden files, uploads in progress, and the markers that Spark, Hadoop and Office leave. */
+  private static boolean isUnfinished(String written) {
+    String name = written.toLowerCase(Locale.ROOT);
+    return name.startsWith(".")
+        || name.startsWith("~$")
+        || name.endsWith(".tmp")
+        || name.endsWith(".part")
+        || name.endsWith("_$folder$")
+        || name.equals("_success")
+        || name.equals("_temporary");
+  }
+
+  @Override
+  public String toString() {
+    return pattern;
+  }
+}

@@ -1,0 +1,129 @@
+package dev.weir.core.input;
+
+import dev.weir.core.Names;
+import dev.weir.core.config.Node;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a contract says about reading its files. What it leaves out, the reader works out.
+ *
+ * @param expectedColumns the names that help to find a header below title rows; may be empty
+ * @param dateColumns those declared as dates or times, for formats that keep these as numbers
+ * @param record the names that lead to the records in JSON or XML; none for the top of the file
+ * @param totalsAreData whether rows that look like totals are loaded as any other
+ */
+public record ReadOptions(
+    @Nullable Character delimiter,
+    @Nullable Charset encoding,
+    List<String> expectedColumns,
+    @Nullable String sheet,
+    List<String> dateColumns,
+    @Nullable List<String> record,
+    boolean totalsAreData) {
+  public static final ReadOptions NONE = new ReadOptions(null, null, List.of());
+
+  public ReadOptions(
+      @Nullable Character delimiter, @Nullable Charset encoding, List<String> expectedColumns) {
+    this(delimiter, encoding, expectedColumns, null, List.of(), null, false);
+  }
+
+  /** The formats on which a key of {@code from} has an effect. */
+  private record Use(String purpose, String extensions) {
+    static final String CSV = "csv|tsv|txt";
+    static final String KEYED = "json|jsonl|ndjson|xml";
+    static final String WORKBOOK = "xlsx|xlsm|xls";
+    static final String ALL = String.join("|", CSV, KEYED, WORKBOOK, "parquet|pq|avro|orc");
+
+    static Use of(String key) {
+      return switch (key) {
+        case "delimiter" -> new Use("CSV files", CSV);
+        case "encoding" -> new Use("CSV, JSON and XML files", CSV + "|" + KEYED);
+        case "record" -> new Use("JSON and XML files", KEYED);
+        case "sheet" -> new Use("workbooks", WORKBOOK);
+        case "totals" -> new Use("CSV files and workbooks", CSV + "|" + WORKBOOK);
+        default -> new Use("files", ALL);
+      };
+    }
+  }
+
+  /** False if a file's name, or a pattern, ends in a format on which the key has no effect. */
+  public static boolean mayApply(String key, String name) {
+    String extension = DataFile.extensionOf(name.replaceFirst("(?i)[.](gz|gzip|zst|zstd)$", ""));
+    return !extension.matches(Use.ALL) || extension.matches(Use.of(key).extensions());
+  }
+
+  /** Completes "the key is for ...". */
+  public static String purposeOf(String key) {
+    return Use.of(key).purpose();
+  }
+
+  public ReadOptions withDates(List<String> columns) {
+    return new ReadOptions(
+        delimiter, encoding, expectedColumns, sheet, columns, record, totalsAreData);
+  }
+
+  public ReadOptions expecting(List<String> columns) {
+    return new ReadOptions(delimiter, encoding, columns, sheet, dateColumns, record, totalsAreData);
+  }
+
+  /** These, but for what the keys of a contract's {@code from} say. */
+  public ReadOptions with(Function<String, Optional<Node>> keys) {
+    return new ReadOptions(
+        keys.apply("delimiter").map(ReadOptions::separator).orElse(delimiter),
+        keys.apply("encoding").map(ReadOptions::charset).orElse(encoding),
+        expectedColumns,
+        keys.apply("sheet").map(Node::text).orElse(sheet),
+        dateColumns,
+        keys.apply("record").map(ReadOptions::recordPath).orElse(record),
+        keys.apply("totals").map(ReadOptions::isData).orElse(totalsAreData));
+  }
+
+  private static char separator(Node node) {
+    String text =
+        node.text().equals("\\t") || node.text().equalsIgnoreCase("tab") ? "\t" : node.text();
+    if (!text.matches("[\\x01-\\x7F&&[^\\p{Alnum}\"\\r\\n]]")) {
+      throw node.expected(
+          "one ASCII character that is no letter, digit or quote, such as ';' or tab");
+    }
+    return text.charAt(0);
+  }
+
+  private static boolean isData(Node node) {
+    if (!List.of("invalid", "data").contains(node.text())) {
+      throw node.expected("invalid or data");
+    }
+    return node.text().equals("data");
+  }
+
+  private static List<String> recordPath(Node node) {
+    if (node.text().equals("$")) {
+      return List.of();
+    }
+    // JSONPath's and XPath's ways of writing the same are taken too.
+    String path = node.text().replaceAll("^[$][.]|^/+|\\[[*]?]$", "");
+    List<String> names = List.of(path.split(node.text().startsWith("/") ? "/" : "[.]", -1));
+    if (names.contains("")) {
+      throw node.expected("names with dots between them, such as data.orders");
+    }
+    return names;
+  }
+
+  private static Charset charset(Node node) {
+    try {
+      return Charset.forName(node.text());
+    } catch (IllegalArgumentException e) {
+      throw node.error(
+          "unknown encoding '"
+              + node.text()
+              + "'. "
+              + Names.suggest(
+                  node.text(),
+                  List.of(
+                      "utf-8", "utf-16", "windows-1251", "windows-1252", "iso-8859-1", "koi8-r")));
+    }
+  }
+}

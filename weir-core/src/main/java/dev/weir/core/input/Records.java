@@ -1,0 +1,109 @@
+package dev.weir.core.input;
+
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a format found in a batch of files: every record, either in {@code rows} or in {@code
+ * malformed}.
+ *
+ * @param rows {@link Position#COLUMN} and the columns of {@code schema}
+ * @param schema named as the files name them, and no two equal but for case
+ * @param count the number of {@code rows}, counted apart from the engine where the format can
+ * @param malformed records that could not be split: {@link Position#COLUMN}, {@link #RAW} and
+ *     {@link #REASON}
+ * @param untyped whether the columns are text only because the format has no types
+ * @param notes what the reader decided or passed over, as short phrases that hold no data values
+ * @param shapes by column, what the format knows about text that stands for typed or nested values
+ */
+public record Records(
+    Relation rows,
+    Schema schema,
+    long count,
+    Relation malformed,
+    long malformedCount,
+    boolean untyped,
+    List<String> notes,
+    RawText rawText,
+    Map<String, Shape> shapes) {
+  public static final String RAW = "raw";
+  public static final String REASON = "reason";
+  public static final Relation NONE_MALFORMED =
+      new Relation.Empty(
+          new Schema(
+              List.of(Position.FIELD, new Field(RAW, Type.TEXT), new Field(REASON, Type.TEXT))));
+
+  public Records(
+      Relation rows,
+      Schema schema,
+      long count,
+      Relation malformed,
+      long malformedCount,
+      boolean untyped,
+      List<String> notes,
+      RawText rawText) {
+    this(rows, schema, count, malformed, malformedCount, untyped, notes, rawText, Map.of());
+  }
+
+  /**
+   * Whether some records have more fields than others, so that values may be in the wrong column.
+   */
+  public boolean mayBeShifted() {
+    return shapes.values().stream().anyMatch(Shape::mayBeShifted);
+  }
+
+  public Shape shape(String column) {
+    return shapes.getOrDefault(column, Shape.empty(false));
+  }
+
+  /**
+   * The columns of {@code rows}: the position, those of the schema, and any {@link PlainValues}.
+   */
+  public List<String> allColumns() {
+    List<String> names = new ArrayList<>(List.of(Position.COLUMN));
+    names.addAll(schema.names());
+    for (String name : schema.names()) {
+      PlainValues plain = shape(name).plain();
+      if (plain != null) {
+        names.add(plain.column().name());
+      }
+    }
+    return names;
+  }
+
+  /**
+   * Finds records again as they were delivered, which is cheaper than carrying their text along.
+   */
+  public interface RawText extends Serializable {
+    /** Returns {@link Position#COLUMN} and {@link #RAW} for the positions in the given relation. */
+    Relation of(Relation positions);
+  }
+
+  /** Rows that have their types already. Their raw text is each row as JSON. */
+  public static Records typed(Relation rows, Schema schema, long count) {
+    Expr json =
+        Sql.call(Fn.TO_JSON, new Expr.Struct(schema.names(), Sql.columns(schema.names())))
+            .cast(Type.TEXT);
+    return new Records(
+        rows,
+        schema,
+        count,
+        NONE_MALFORMED,
+        0,
+        false,
+        List.of(),
+        wanted ->
+            rows.where(Position.isIn(wanted))
+                .select(Position.VALUE.as(Position.COLUMN), json.as(RAW)));
+  }
+}

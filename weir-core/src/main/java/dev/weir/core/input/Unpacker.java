@@ -1,0 +1,56 @@
+package dev.weir.core.input;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Workbench;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.function.Consumer;
+
+/** Opens compressed files, so that formats see only plain ones. Found by {@link ServiceLoader}. */
+public interface Unpacker {
+  List<String> EXTENSIONS = List.of("gz", "gzip", "zst", "zstd", "zip");
+
+  /** Those of data files that say nothing of their format, which their content then tells. */
+  List<String> VAGUE_EXTENSIONS = List.of("", "dat", "tab", "psv");
+
+  /**
+   * The plain files that this one is or holds, each with its format.
+   *
+   * @throws WeirException with {@code DATA_FAILED} if it is cut, corrupt or past a limit
+   */
+  List<DataFile> unpack(DataFile file, Workbench bench, Consumer<String> notes);
+
+  /** Loads no unpacker for files whose names show them to be plain. */
+  static List<DataFile> plain(List<DataFile> files, Workbench bench, Consumer<String> notes) {
+    if (files.stream().allMatch(Unpacker::isPlain)) {
+      return files;
+    }
+    record Unpacked(List<DataFile> files, List<String> notes) {}
+    Unpacked unpacked =
+        bench.nearData(
+            unused -> {
+              Unpacker unpacker =
+                  ServiceLoader.load(Unpacker.class, Unpacker.class.getClassLoader())
+                      .iterator()
+                      .next();
+              Unpacked all = new Unpacked(new ArrayList<>(), new ArrayList<>());
+              for (DataFile file : files) {
+                all.files()
+                    .addAll(
+                        isPlain(file)
+                            ? List.of(file)
+                            : unpacker.unpack(file, bench, all.notes()::add));
+              }
+              return all;
+            });
+    unpacked.notes().forEach(notes);
+    return unpacked.files();
+  }
+
+  private static boolean isPlain(DataFile file) {
+    return file.format() == null
+        && !EXTENSIONS.contains(file.extension())
+        && !VAGUE_EXTENSIONS.contains(file.extension());
+  }
+}

@@ -1,0 +1,25 @@
+package dev.weir.core.journal;
+
+/**
+ * A count for one table that only ever grows. A delivery that is judged again does not add to it.
+ */
+public enum TableCounter {
+  RECORDS_DELIVERED("Records in deliveries and builds, published or not."),
+  RECORDS_LOADED("Records that passed and were published."),
+  RECORDS_QUARANTINED("Records that were published to quarantine."),
+  RECORDS_FAILED("Records in deliveries and builds that were blocked."),
+  BATCHES_DELIVERED("Deliveries and builds that were judged."),
+  BATCHES_FAILED("Deliveries and builds that were blocked."),
+  CHECKS_FAILED("Checks that blocked a delivery or a build."),
+  CHECKS_WARNED("Checks that warned of a delivery or a build that was published.");
+
+  private final String meaning;
+
+  TableCounter(String meaning) {
+    this.meaning = meaning;
+  }
+
+  public String meaning() {
+    return meaning;
+  }
+}

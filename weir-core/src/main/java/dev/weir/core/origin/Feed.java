@@ -1,0 +1,87 @@
+package dev.weir.core.origin;
+
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.settings.Settings;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An origin that has no files to list, and is asked instead for what follows a cursor. What it
+ * writes is kept and parsed as any delivery is, and the cursor is kept with it.
+ */
+public interface Feed extends Origin {
+  /** Ends the name of a delivery from a database. */
+  String SNAPSHOT = "snapshot";
+
+  /** Feeds of one group are read in one session, and publish together or not at all. */
+  String group();
+
+  /** Names the format of what it writes. */
+  String extension();
+
+  /** Whether each delivery has all rows, so that it makes the unpublished ones needless. */
+  boolean isWhole();
+
+  /** What {@code load} is where a contract leaves it out. */
+  Load.Mode usualLoad(boolean hasKey);
+
+  /** This feed for a table that loads in the given way, or an error if it cannot serve one. */
+  Feed under(Load.Mode mode);
+
+  /** The columns that identify a delivery's rows at the source, if some may be changed old rows. */
+  default List<String> keyInDoubt(DataFile delivery) {
+    return List.of();
+  }
+
+  /** Starts reading the feeds of this one's group. */
+  Session open(Settings project, List<Feed> group, Workbench bench);
+
+  /** One consistent view of a group's source. */
+  interface Session extends AutoCloseable {
+    /** Writes what follows the last delivery, or everything if there is none. */
+    Taken take(Feed feed, @Nullable Past past, OutputStream out) throws IOException;
+
+    @Override
+    void close();
+  }
+
+  /**
+   * Where a table's deliveries left off.
+   *
+   * @param fingerprint of the last one
+   * @param deliveries those whose records count as taken, the oldest first
+   */
+  record Past(String cursor, String fingerprint, Supplier<List<Delivered>> deliveries) {}
+
+  /**
+   * An earlier delivery.
+   *
+   * @param removed the numbers of its rows that a later read did not find at the source
+   */
+  record Delivered(long id, DataFile copy, BitSet removed) {}
+
+  /**
+   * The delivered rows that a read is the first not to find.
+   *
+   * @param rows their numbers, by delivery
+   * @param areChanged whether the read delivers some of them with other values. If that delivery is
+   *     given up because the change was taken back, they were never removed.
+   */
+  record Removed(Map<Long, BitSet> rows, boolean areChanged) {
+    public static final Removed NONE = new Removed(Map.of(), false);
+  }
+
+  /**
+   * What a session wrote.
+   *
+   * @param isNew false if the table would gain nothing by it; the cursor moves on all the same
+   * @param fingerprint equal for equal records, in whatever order
+   */
+  record Taken(boolean isNew, String cursor, String fingerprint, Removed removed) {}
+}

@@ -1,0 +1,82 @@
+package dev.weir.core.origin;
+
+import dev.weir.core.Names;
+import dev.weir.core.config.Node;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a table's deliveries join its published rows.
+ *
+ * @param key the columns that identify a row; may be empty
+ * @param watermark the column that says when a row was written
+ * @param allowsLoss whether to publish a delivery that may lose rows or undo updates by accident
+ */
+public record Load(
+    Mode mode,
+    List<String> key,
+    @Nullable String watermark,
+    List<Partition> partitions,
+    boolean allowsLoss) {
+  public static final Load APPEND = new Load(Mode.APPEND, List.of(), null, List.of(), false);
+
+  /** Data cannot be from so long after its arrival, and a year that is one too high exceeds it. */
+  public static final Duration FAR_AHEAD = Duration.ofDays(300);
+
+  /** What {@code load} says. */
+  public enum Mode {
+    APPEND,
+    REPLACE,
+    MERGE
+  }
+
+  /** One entry of {@code partition_by}. */
+  public record Partition(String column, Grain grain, Node place) {
+    private static final Pattern CALL = Pattern.compile("(?i)(day|month|year)s?\\( *(.+?) *\\)");
+
+    static Partition read(Node entry) {
+      Matcher call = CALL.matcher(entry.text());
+      return call.matches()
+          ? new Partition(call.group(2), Names.constant(Grain.class, call.group(1)), entry)
+          : new Partition(entry.text(), Grain.VALUE, entry);
+    }
+  }
+
+  /** What the rows of one partition share. */
+  public enum Grain {
+    VALUE,
+    DAY,
+    MONTH,
+    YEAR
+  }
+
+  public static Load read(Node contract, Mode usual) {
+    Mode mode = contract.get("load").map(node -> node.oneOf("load", Mode.class)).orElse(usual);
+    if (mode == Mode.MERGE && contract.get("key").isEmpty()) {
+      throw contract
+          .require("load")
+          .error("a merge needs a 'key': the columns that identify a row, such as key: [order_id]");
+    }
+    if (mode != Mode.APPEND && contract.get("redelivery").isPresent()) {
+      throw contract.require("redelivery").error("'redelivery' is for load: append. Remove it.");
+    }
+    if (mode == Mode.APPEND && contract.get("allow_loss").isPresent()) {
+      throw contract
+          .require("allow_loss")
+          .error("'allow_loss' is for load: replace or merge. Remove it.");
+    }
+    return new Load(
+        mode,
+        entries(contract, "key").stream().map(Node::text).distinct().toList(),
+        contract.get("watermark").map(Node::text).orElse(null),
+        entries(contract, "partition_by").stream().map(Partition::read).toList(),
+        contract.get("allow_loss").map(Node::bool).orElse(false));
+  }
+
+  private static List<Node> entries(Node contract, String key) {
+    return contract.get(key).map(Node::oneOrMore).orElse(List.of());
+  }
+}

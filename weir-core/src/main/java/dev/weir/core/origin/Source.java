@@ -1,0 +1,90 @@
+package dev.weir.core.origin;
+
+import dev.weir.core.Progress;
+import dev.weir.core.input.ReadOptions;
+import dev.weir.core.settings.Settings;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Something outside the lake that makes deliveries. */
+public interface Source extends Origin {
+  /** All that it offers now, new or not, in the order in which to apply it. */
+  List<Arrival> arrivals(Settings project);
+
+  /** How to read what it delivered. */
+  ReadOptions readOptions();
+
+  /** What the dates and numbers in its paths say about the order of its files. */
+  FileOrder order();
+
+  /** Says where deliveries are expected, for someone who wonders why none came. */
+  String whereabouts();
+
+  /** What is at a path, which need not exist or be one that {@link #arrivals} offers. */
+  Arrival at(Settings project, String path);
+
+  /** Whether {@link #arrivals} would offer what is at this path. */
+  boolean takes(String path);
+
+  /** The path of the manifest that must list a delivery; empty if the source declares none. */
+  Optional<String> manifestOf(String path);
+
+  /** Whether the contract says that no manifest covers its files, not even another table's. */
+  boolean refusesManifests();
+
+  /**
+   * For the path of another table's file, the manifest that this source expects for all of that
+   * folder.
+   */
+  Function<String, Optional<String>> sharedManifests(Settings project);
+
+  /** The manifests that are there now, whether or not their files are. */
+  List<Arrival> manifests(Settings project);
+
+  /** Bytes that a source offers. */
+  interface Arrival {
+    /** Its name within the source; the extension gives the format. */
+    String path();
+
+    /** What it shares with other tables' parts of the same drop, such as the night's date. */
+    String batch();
+
+    /** Differs whenever the bytes may differ, and is cheap to get. */
+    String version();
+
+    /** Whether it is as it was when this version was noted. Two versions may mean the same. */
+    default boolean hasVersion(String noted) {
+      return version().equals(noted);
+    }
+
+    boolean exists();
+
+    /** When it was last written, by its source's clock; empty if that is not known. */
+    default Optional<Instant> modified() {
+      return Optional.empty();
+    }
+
+    /** Whether a link takes it out of the folder that holds this other path. */
+    default boolean leadsAwayFrom(String path) {
+      return false;
+    }
+
+    /** Whether its sender seems to have finished. It waits for that only if it is seconds away. */
+    boolean hasSettled(Progress progress);
+
+    /** Whether {@link #awaitComplete} is likely to return at once. */
+    default boolean seemsComplete() {
+      return true;
+    }
+
+    /** Waits a while for it to be complete, and tells whether it is. */
+    boolean awaitComplete(Progress progress);
+
+    /** Copies the bytes, and tells whether they stayed as {@link #version} describes them. */
+    boolean copyTo(OutputStream out, Progress progress) throws IOException;
+  }
+}

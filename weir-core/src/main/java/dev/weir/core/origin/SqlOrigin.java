@@ -1,0 +1,71 @@
+package dev.weir.core.origin;
+
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.ParsedUserSql;
+import dev.weir.core.check.Ref;
+import dev.weir.core.check.Tables;
+import dev.weir.core.config.Node;
+import dev.weir.core.engine.ClockUse;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Schema;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** {@code from: sql}. */
+public final class SqlOrigin implements OriginType {
+  @Override
+  public List<Key> keys() {
+    return List.of(
+        new Key("sql", Value.TEXT, "A query that builds this table, a product, from others."),
+        Product.ALIGN);
+  }
+
+  @Override
+  public Origin configure(Node from) {
+    return new SqlProduct(
+        Ref.Code.of(from.require(key()), true),
+        from.get("align").map(Node::oneOrMore).orElse(List.of()));
+  }
+
+  private record SqlProduct(Ref.Code code, List<Node> aligned) implements Product {
+    @Override
+    public String hideVariables(String message) {
+      return code.node().hideVariables(message);
+    }
+
+    @Override
+    public List<String> inputs(Engine engine, Set<String> known) {
+      return ParsedUserSql.inspect(engine, code).tables(known);
+    }
+
+    @Override
+    public ClockUse clockUse(Engine engine) {
+      return code.clockUse(engine);
+    }
+
+    @Override
+    public Dataset build(Workbench bench, Tables tables, Past past) {
+      if (clockUse(bench.engine()) != ClockUse.NONE) {
+        bench.engine().setTime(bench.now());
+      }
+      ParsedUserSql query = ParsedUserSql.inspect(bench.engine(), code);
+      query.bind(bench.engine(), tables);
+      Schema schema = query.describe(bench.engine(), query.query());
+      Set<String> seen = new HashSet<>();
+      for (String name : schema.names()) {
+        if (!seen.add(name.toLowerCase(Locale.ROOT)) || Position.isReserved(name)) {
+          throw code.node()
+              .error(
+                  "the query returns the column '"
+                      + name
+                      + "' twice, or under a reserved name. Rename it with AS.");
+        }
+      }
+      return Dataset.built(query.query(), schema, query.lineage(schema));
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package dev.weir.core.origin;
+
+import dev.weir.core.settings.Settings;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An origin whose messages follow one another and never change, so that each range of them is a
+ * delivery. A {@code MessageFormat} reads what it writes.
+ */
+public interface Topic extends Origin {
+  /** Ends the name of each delivery. */
+  String EXTENSION = "kafka";
+
+  /** Starts the name of a delivery of {@link Kind#RESTART}, within its folder. */
+  String RESTART = "anew-";
+
+  String name();
+
+  @Override
+  default boolean mayOmitColumns() {
+    return true;
+  }
+
+  /** Connects to nothing yet. */
+  Tap open(Settings project);
+
+  /** A connection that serves many runs, and one thread at a time. */
+  interface Tap extends AutoCloseable {
+    /** Asks where the topic ends now. */
+    Extent look();
+
+    @Override
+    void close();
+  }
+
+  /** A topic as of one moment. A cursor is null before the first range. */
+  interface Extent {
+    /** Whether {@link #take} would move the cursor. */
+    boolean isBeyond(@Nullable String cursor);
+
+    /** About how many messages follow the cursor. */
+    long lag(@Nullable String cursor);
+
+    /** Writes the next range, which is bounded in size. */
+    Range take(@Nullable String cursor, OutputStream out) throws IOException;
+  }
+
+  /** What a range holds. */
+  enum Kind {
+    /** No message, though the cursor may have moved. */
+    NOTHING,
+    MESSAGES,
+    /** A record of messages that are lost, which blocks until it is skipped. */
+    LOSS,
+    /**
+     * A record that this is another topic than before. It blocks too, and since it may be a mistake
+     * its cursor applies only once it is skipped.
+     */
+    RESTART
+  }
+
+  /** What was written: its delivery's path, and the cursor after it. */
+  record Range(Kind kind, String path, String cursor) {}
+}

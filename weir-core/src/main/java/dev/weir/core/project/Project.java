@@ -1,0 +1,160 @@
+package dev.weir.core.project;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckType;
+import dev.weir.core.config.Node;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.ContractFiles;
+import dev.weir.core.contract.ContractReader;
+import dev.weir.core.settings.Settings;
+import dev.weir.core.settings.VariableExpansion;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * A project's settings and contracts.
+ *
+ * @param contracts by table, in the order of their names
+ * @param files by table, its contract's path from the project's folder
+ */
+public record Project(
+    Settings settings, Map<String, Contract> contracts, Map<String, String> files) {
+  private static final Pattern USUAL_FILE =
+      Pattern.compile(Settings.TABLES + "/([\\p{L}\\p{N}_-]+)[.]yml");
+  private static final Pattern TABLE_NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}_-]{0,99}");
+
+  /** One whose contracts all lie in their usual places. */
+  public Project(Settings settings, Map<String, Contract> contracts) {
+    this(settings, contracts, Map.of());
+  }
+
+  /** Reads every contract, and reports the first error of each together. */
+  public static Project read(Settings settings) {
+    return read(settings, Node.Filling.ALWAYS);
+  }
+
+  private static Project read(Settings settings, Node.Filling variables) {
+    Map<String, String> files = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    Map<String, Contract> contracts = new TreeMap<>();
+    List<String> errors = new ArrayList<>();
+    Map<String, CheckType> types = settings.checkTypes();
+    for (Path file : ContractFiles.of(settings)) {
+      try {
+        String name = ContractFiles.name(settings, file);
+        claim(files, ContractReader.tableOf(file), name);
+        Contract contract =
+            ContractReader.read(
+                file,
+                name,
+                types,
+                root -> VariableExpansion.inContract(root, settings.environment(), variables));
+        requireOrigin(contract, name);
+        contracts.put(contract.table(), contract);
+      } catch (WeirException e) {
+        errors.add(e.getMessage());
+      }
+    }
+    if (!errors.isEmpty()) {
+      throw WeirException.invalid(String.join("\n", errors));
+    }
+    if (contracts.isEmpty()) {
+      throw WeirException.invalid(
+          settings.root()
+              + " has no contracts. Write one for each table as "
+              + Settings.TABLES
+              + "/NAME.yml; weir init shows an example.");
+    }
+    Set<String> reports = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (Contract contract : contracts.values()) {
+      for (Check check : contract.checks()) {
+        if (check.named() && !reports.add(contract.violationsOf(check.name()))) {
+          throw check
+              .place()
+              .error(
+                  "another rule's violations are also kept in violations."
+                      + contract.violationsOf(check.name())
+                      + ". Rename one.");
+        }
+      }
+    }
+    return new Project(settings, Collections.unmodifiableMap(contracts), files);
+  }
+
+  /**
+   * As {@link #read}, for a command that also works where there are no contracts. It takes no
+   * deliveries, so their variables need not be set.
+   */
+  public static Project readIfAny(Settings settings) {
+    return tableNames(settings).isEmpty()
+        ? new Project(settings, Map.of())
+        : read(settings, Node.Filling.IF_SET);
+  }
+
+  public static Set<String> tableNames(Settings settings) {
+    return ContractFiles.of(settings).stream()
+        .map(ContractReader::tableOf)
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  public Contract contract(String table) {
+    return requireNonNull(contracts.get(table), table);
+  }
+
+  /** Returns the path of a table's contract from the project's folder. */
+  public String fileOf(String table) {
+    return files.getOrDefault(table, Settings.TABLES + "/" + table + ".yml");
+  }
+
+  /**
+   * Results know no paths, so their advice names a contract's usual file. This gives the real one.
+   */
+  public String withRealFiles(String advice) {
+    return USUAL_FILE
+        .matcher(advice)
+        .replaceAll(usual -> Matcher.quoteReplacement(fileOf(usual.group(1))));
+  }
+
+  private static void claim(Map<String, String> files, String table, String name) {
+    if (!TABLE_NAME.matcher(table).matches()) {
+      throw WeirException.invalid(
+          name
+              + ": the file's name is the table's name, which may have up to 100 letters, digits, _"
+              + " and -. Rename the file.");
+    }
+    String other = files.putIfAbsent(table, name);
+    if (other != null) {
+      throw WeirException.invalid(
+          name
+              + ": another contract, "
+              + other
+              + ", is also for the table '"
+              + table
+              + "'. Remove or rename one.");
+    }
+  }
+
+  private static void requireOrigin(Contract contract, String name) {
+    if (contract.origin() == null) {
+      throw WeirException.invalid(
+          name
+              + ":1: 'from' is missing. Say where the table comes from, such as from: {files:"
+              + " 'inbox/*/"
+              + contract.table()
+              + ".csv'}. If the file is no table's contract, move it out of "
+              + Settings.TABLES
+              + "/.");
+    }
+  }
+}

@@ -1,0 +1,238 @@
+package dev.weir.core.project;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.builtin.KeyChecks;
+import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckScope;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Tables;
+import dev.weir.core.config.Node;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.origin.Product;
+import dev.weir.core.origin.Source;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.validation.Validator;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Which tables each table reads, and so the order in which to work on them. */
+public final class TableDependencies {
+  private final Project project;
+  private final Map<String, List<String>> inputs = new HashMap<>();
+  private final Map<String, Set<String>> reads = new HashMap<>();
+  private final Set<String> order = new LinkedHashSet<>();
+
+  private TableDependencies(Project project) {
+    this.project = project;
+  }
+
+  /** Also verifies each check against the declared columns, before any data is read. */
+  public static TableDependencies of(Project project, Engine engine) {
+    TableDependencies found = new TableDependencies(project);
+    Map<String, Dataset> declared = new HashMap<>();
+    project
+        .contracts()
+        .forEach(
+            (table, contract) ->
+                contract.declared().ifPresent(empty -> declared.put(table, empty)));
+    project.contracts().values().forEach(contract -> found.inspect(contract, engine, declared));
+    project
+        .contracts()
+        .keySet()
+        .forEach(table -> found.refuseCycle(table, new ArrayList<>(), new HashSet<>()));
+    project.contracts().keySet().forEach(table -> found.place(table, new HashSet<>()));
+    return found;
+  }
+
+  /** The tables that a product is built from. */
+  public List<String> inputs(String table) {
+    return inputs.getOrDefault(table, List.of());
+  }
+
+  /** The other tables that a table is built from or checked against. */
+  public Set<String> reads(String table) {
+    return reads.getOrDefault(table, Set.of());
+  }
+
+  /** What a table {@link #reads}, and all that the products among those read in turn. */
+  public Set<String> upstream(String table) {
+    Set<String> found = new TreeSet<>();
+    Deque<String> open = new ArrayDeque<>(reads(table));
+    while (!open.isEmpty()) {
+      String next = open.pop();
+      if (found.add(next) && project.contract(next).isProduct()) {
+        open.addAll(reads(next));
+      }
+    }
+    return found;
+  }
+
+  /** Whether a table is a product that reads another, itself or through further products. */
+  public boolean isBuiltFrom(String product, String table) {
+    return !product.equals(table)
+        && project.contract(product).isProduct()
+        && upstream(product).contains(table);
+  }
+
+  /** The inputs that a product reads as of one moment. */
+  public List<String> aligned(String table) {
+    return project.contract(table).origin() instanceof Product product
+        ? product.aligned().stream().map(Node::text).toList()
+        : List.of();
+  }
+
+  /** The products that read each version of a table's rows. */
+  public List<String> following(String table) {
+    return order.stream()
+        .filter(
+            name ->
+                project.contract(name).origin() instanceof Product product
+                    && product.readsLogs()
+                    && inputs(name).contains(table))
+        .toList();
+  }
+
+  /** The products that align a table. */
+  public List<String> aligning(String table) {
+    return order.stream().filter(product -> aligned(product).contains(table)).toList();
+  }
+
+  /** The products, each after its inputs. */
+  public List<Contract> products() {
+    return order.stream().map(project::contract).filter(Contract::isProduct).toList();
+  }
+
+  /** The delivered tables, in groups that checks link, each after those that it references. */
+  public List<List<Contract>> linkedSources() {
+    List<String> sources =
+        order.stream().filter(table -> !project.contract(table).isProduct()).toList();
+    Map<String, String> groupOf = new HashMap<>();
+    sources.forEach(table -> groupOf.put(table, table));
+    for (String table : sources) {
+      for (String other : linked(table)) {
+        String from = groupOf.get(other);
+        String to = requireNonNull(groupOf.get(table));
+        groupOf.replaceAll((member, group) -> group.equals(from) ? to : group);
+      }
+    }
+    return List.copyOf(
+        sources.stream()
+            .map(project::contract)
+            .collect(
+                Collectors.groupingBy(
+                    contract -> groupOf.get(contract.table()),
+                    LinkedHashMap::new,
+                    Collectors.toList()))
+            .values());
+  }
+
+  /** What a table reads, and the tables with which it reads through products in both directions. */
+  private Set<String> linked(String table) {
+    Set<String> linked = new TreeSet<>(reads(table));
+    upstream(table).stream()
+        .filter(other -> leadsTo(other, table, new HashSet<>()))
+        .forEach(linked::add);
+    return linked;
+  }
+
+  private boolean leadsTo(String from, String table, Set<String> seen) {
+    return from.equals(table)
+        || (seen.add(from) && reads(from).stream().anyMatch(next -> leadsTo(next, table, seen)));
+  }
+
+  private void inspect(Contract contract, Engine engine, Map<String, Dataset> declared) {
+    Set<String> known = project.contracts().keySet();
+    List<String> built =
+        contract.origin() instanceof Product product ? product.inputs(engine, known) : List.of();
+    if (contract.origin() instanceof Product product) {
+      product.aligned().forEach(input -> requireWatermark(input, built));
+    }
+    Set<String> read = new TreeSet<>(built);
+    Dataset own = declared.get(contract.table());
+    for (Check check : contract.checks()) {
+      Set<String> tables = check.tables(engine, known);
+      read.addAll(tables);
+      if (own != null && declared.keySet().containsAll(tables)) {
+        CheckScope empty = CheckScope.of(contract.table(), own, Tables.of(declared));
+        // The rule is never run, so any moment serves.
+        var unused = Validator.bind(engine, check, empty, Instant.EPOCH);
+      }
+    }
+    read.remove(contract.table());
+    inputs.put(contract.table(), built);
+    reads.put(contract.table(), read);
+  }
+
+  private void requireWatermark(Node aligned, List<String> built) {
+    Contract input = project.contract(aligned.oneOf("input of the query", built));
+    if (input.load().watermark() == null
+        && !(input.origin() instanceof Source source
+            && source.manifestOf(input.table()).isPresent())) {
+      throw aligned.error(
+          aligned
+              + " has no watermark to align by. In "
+              + project.fileOf(input.table())
+              + ", name a column as 'watermark', or declare a manifest that has one.");
+    }
+  }
+
+  private void refuseCycle(String table, List<String> path, Set<String> sound) {
+    if (path.contains(table)) {
+      String cycle =
+          String.join(
+              " -> ", Sql.concat(path.subList(path.indexOf(table), path.size()), List.of(table)));
+      throw WeirException.invalid(
+          project.fileOf(table)
+              + ": products are built from each other in a cycle: "
+              + cycle
+              + ". Change one of their queries.");
+    }
+    if (sound.add(table)) {
+      inputs(table).forEach(input -> refuseCycle(input, Sql.concat(path, List.of(table)), sound));
+    }
+  }
+
+  /** Inputs and parents must come first. Any other table that a check reads does if it can. */
+  private void place(String table, Set<String> entered) {
+    if (order.contains(table) || !entered.add(table)) {
+      return;
+    }
+    needs(table).forEach(other -> place(other, entered));
+    reads(table).stream()
+        .filter(other -> !needsAny(other, entered, new HashSet<>()))
+        .forEach(other -> place(other, entered));
+    order.add(table);
+  }
+
+  private Stream<String> needs(String table) {
+    Stream<String> parents =
+        project.contract(table).checks().stream()
+            .filter(
+                check ->
+                    check.type() == KeyChecks.REFERENCES && !project.contract(table).isProduct())
+            .map(check -> check.args().get(KeyChecks.TO).get(0).table());
+    return Stream.concat(
+        inputs(table).stream(), parents.filter(parent -> !project.contract(parent).isProduct()));
+  }
+
+  private boolean needsAny(String table, Set<String> entered, Set<String> seen) {
+    return !order.contains(table)
+        && (entered.contains(table)
+            || (seen.add(table) && needs(table).anyMatch(other -> needsAny(other, entered, seen))));
+  }
+}

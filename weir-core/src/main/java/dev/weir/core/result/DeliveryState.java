@@ -1,0 +1,36 @@
+package dev.weir.core.result;
+
+import dev.weir.core.Names;
+
+/** Where a delivery, or a build of a product, stands. */
+public enum DeliveryState {
+  /** Kept, and not judged yet. */
+  PENDING,
+  /** A file or a manifest that it needs, or that one before it needs, has not come yet. */
+  WAITING,
+  PUBLISHED,
+  /** It failed. Every run judges it again. */
+  BLOCKED,
+  /** It cannot be published until something else is no longer blocked. */
+  HELD,
+  /** It was never published, because a corrected file or a later snapshot took its place. */
+  SUPERSEDED,
+  /** It has the content of another delivery, and was not loaded again. */
+  DUPLICATE,
+  /** It is one file of a snapshot, and another delivery loaded all of those files together. */
+  JOINED,
+  /** It was published, and a later delivery took the place of its rows. */
+  REPLACED,
+  /** The user gave up on it. */
+  SKIPPED;
+
+  /** Whether a run has yet to publish it. */
+  public boolean isOpen() {
+    return this == PENDING || this == WAITING || this == BLOCKED || this == HELD;
+  }
+
+  @Override
+  public String toString() {
+    return Names.of(this);
+  }
+}

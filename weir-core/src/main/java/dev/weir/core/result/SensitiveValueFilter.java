@@ -1,0 +1,63 @@
+package dev.weir.core.result;
+
+import dev.weir.core.lineage.ColumnName;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * Takes out of results every value that may come from a sensitive column. It is applied when a
+ * result is made, and again whenever a kept one is shown, because columns can become sensitive.
+ */
+public interface SensitiveValueFilter {
+  /** Stands for an error's message. */
+  String HIDDEN_MESSAGE =
+      "its message is hidden because it could quote a value of a sensitive column";
+
+  /**
+   * Empty if the column's values may be shown; otherwise a phrase such as "comes from
+   * people.email".
+   */
+  Optional<String> whyHidden(ColumnName column);
+
+  /** The reason for the first of these columns that is hidden. */
+  default Optional<String> whyHidden(Collection<ColumnName> columns) {
+    return columns.stream().flatMap(column -> whyHidden(column).stream()).findFirst();
+  }
+
+  /** Returns the reason for hiding a value that comes from a sensitive column. */
+  static String reasonFor(ColumnName sensitive) {
+    return "comes from " + sensitive;
+  }
+
+  /** The reason for a value that may come from any of these hidden columns, given their reasons. */
+  static Optional<String> anyOf(Map<String, String> hidden) {
+    return hidden.values().stream()
+        .sorted()
+        .findFirst()
+        .map(reason -> reason.replaceFirst("^comes from ", "may come from "));
+  }
+
+  default Verdict apply(Verdict verdict) {
+    return verdict.map(this::apply);
+  }
+
+  default CheckResult apply(CheckResult check) {
+    Map<String, String> reasons = new LinkedHashMap<>();
+    check
+        .knownSources()
+        .forEach((key, columns) -> whyHidden(columns).ifPresent(why -> reasons.put(key, why)));
+    if (reasons.remove(CheckResult.LABELS) == null) {
+      return check.hiding(reasons);
+    }
+    List<String> labels = check.labels().stream().filter(reasons::containsKey).toList();
+    return check
+        .hiding(reasons)
+        .reworded(
+            UnaryOperator.identity(),
+            label -> labels.contains(label) ? "field " + (labels.indexOf(label) + 1) : label);
+  }
+}

@@ -1,0 +1,206 @@
+package dev.weir.core.sensitivity;
+
+import dev.weir.core.Fingerprint;
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.project.Project;
+import dev.weir.core.result.SensitiveValueFilter;
+import dev.weir.core.sensitivity.SensitivityMemory.Marking;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Answers for a whole project whether a column's values may be shown. They may not if the column is
+ * or was sensitive, or if it has held values of such a column, unless its own contract says {@code
+ * sensitive: false}.
+ */
+public final class Sensitivity implements SensitiveValueFilter {
+  /** Ends the reason for a column into which another's value may have slipped. */
+  public static final String SHIFTED =
+      ", as records with differing numbers of fields were delivered";
+
+  private static final ColumnName EVERYTHING = ColumnName.anyOf(ColumnName.ANY);
+
+  private final SensitivityMemory memory;
+
+  /** By table, the hidden columns with their reasons. */
+  private final Map<String, Map<String, String>> hidden = new TreeMap<>();
+
+  /** The memory must be {@link SensitivityMemory#with} today's contracts. */
+  public Sensitivity(SensitivityMemory memory) {
+    this(memory, Map.of());
+  }
+
+  /** The {@code untraced} columns are hidden too, for the reasons given. */
+  public Sensitivity(SensitivityMemory memory, Map<ColumnName, String> untraced) {
+    this.memory = memory;
+    memory
+        .markings()
+        .forEach(
+            (column, marking) -> {
+              if (marking.hides()) {
+                hide(
+                    column,
+                    SensitiveValueFilter.reasonFor(column)
+                        + (marking == Marking.SENSITIVE ? "" : ", which was sensitive"));
+              }
+            });
+    untraced.forEach(this::hide);
+    for (boolean spreads = !hidden.isEmpty(); spreads; ) {
+      spreads = false;
+      for (Map.Entry<ColumnName, Set<ColumnName>> column : memory.lineage().entrySet()) {
+        boolean isShifted = column.getValue().contains(ColumnName.anyOf(column.getKey().table()));
+        spreads |=
+            whyHidden(column.getValue())
+                .map(why -> hide(column.getKey(), isShifted ? why + SHIFTED : why))
+                .orElse(false);
+      }
+    }
+  }
+
+  /** Hides every column of every file. */
+  public static Sensitivity unknown(String why) {
+    return new Sensitivity(SensitivityMemory.EMPTY, Map.of(EVERYTHING, why));
+  }
+
+  /** Tells whether that is news. */
+  private boolean hide(ColumnName column, String why) {
+    return memory.markings().get(column) != Marking.PUBLIC
+        && hidden
+                .computeIfAbsent(column.table(), unused -> new TreeMap<>())
+                .putIfAbsent(column.column(), why)
+            == null;
+  }
+
+  public SensitivityMemory memory() {
+    return memory;
+  }
+
+  @Override
+  public Optional<String> whyHidden(ColumnName column) {
+    Map<String, String> columns = hidden.getOrDefault(column.table(), Map.of());
+    if (column.isAny()) {
+      return SensitiveValueFilter.anyOf(columns);
+    }
+    return memory.markings().get(column) == Marking.PUBLIC
+        ? Optional.empty()
+        : Contract.whyHidden(columns, column.column());
+  }
+
+  /** The project, in which each contract knows all the columns of its table that are hidden. */
+  public Project applyTo(Project project) {
+    if (hidden.isEmpty()) {
+      return project;
+    }
+    Map<String, Contract> contracts = new TreeMap<>(project.contracts());
+    contracts.replaceAll(
+        (table, contract) -> contract.inheriting(hidden.getOrDefault(table, Map.of())));
+    return new Project(project.settings(), Collections.unmodifiableMap(contracts));
+  }
+
+  /**
+   * The hidden columns of all tables by name, for a file that may be a delivery or an export of
+   * any.
+   */
+  public Map<String, String> byName() {
+    Map<String, String> all = new TreeMap<>();
+    hidden.values().forEach(columns -> columns.forEach(all::putIfAbsent));
+    if (!hidden.containsKey(EVERYTHING.table())) {
+      all.remove(ColumnName.ANY);
+    }
+    return all;
+  }
+
+  /**
+   * A suite for such a file. It hides those names too, and the columns that reference hidden ones.
+   */
+  public Contract applyTo(Contract suite) {
+    Map<String, String> all = byName();
+    SensitivityMemory.EMPTY
+        .with(List.of(suite))
+        .lineage()
+        .forEach(
+            (child, parents) -> whyHidden(parents).ifPresent(why -> all.put(child.column(), why)));
+    return suite.inheriting(all);
+  }
+
+  /** Changes whenever other columns are hidden. */
+  public String fingerprint() {
+    return Fingerprint.of(
+        List.of(
+            hidden,
+            memory.markings().entrySet().stream()
+                .filter(entry -> entry.getValue() == Marking.PUBLIC)
+                .map(Map.Entry::getKey)
+                .toList()));
+  }
+
+  /**
+   * Hides in a file the columns with those names, and refuses one that is a table's without its
+   * header.
+   */
+  public Dataset applyTo(String file, Dataset rows) {
+    Map<String, List<String>> known =
+        memory.markings().entrySet().stream()
+            .filter(entry -> entry.getValue() != Marking.DROPPED)
+            .map(Map.Entry::getKey)
+            .collect(
+                Collectors.groupingBy(
+                    ColumnName::table,
+                    TreeMap::new,
+                    Collectors.mapping(
+                        column -> Names.loose(column.column()), Collectors.toList())));
+    Map<String, String> all = byName();
+    if (all.isEmpty()) {
+      return rows;
+    }
+    rows.requireNamesAreNoValues(file);
+    Set<String> everyName =
+        Stream.concat(
+                known.values().stream().flatMap(List::stream),
+                all.keySet().stream().map(Names::loose))
+            .collect(Collectors.toSet());
+    List<String> names = rows.schema().names().stream().map(Names::loose).toList();
+    List<String> strangers =
+        rows.schema().names().stream()
+            .filter(name -> !everyName.contains(Names.loose(name)))
+            .toList();
+    boolean hasNumber = strangers.stream().anyMatch(name -> name.matches("[-+]?[0-9].*"));
+    hidden.forEach(
+        (table, reasons) -> {
+          List<String> columns = known.getOrDefault(table, List.of());
+          long shared = columns.stream().filter(names::contains).count();
+          // An empty field at the end of a line names no column, and one value may be a column's
+          // name.
+          if (hasNumber
+              ? shared <= 1 && !columns.isEmpty() && Math.abs(columns.size() - names.size()) <= 1
+              : strangers.size() == names.size() && columns.size() == names.size()) {
+            throw WeirException.invalid(
+                file
+                    + " has about as many columns as "
+                    + table
+                    + " but not their names, so its first line may be a record with sensitive"
+                    + " values. Add a header, or run this outside the project.");
+          }
+          // A sensitive column may have come under another name.
+          if (shared > 0
+              && shared * 2 >= columns.size()
+              && reasons.keySet().stream()
+                  .map(Names::loose)
+                  .anyMatch(name -> columns.contains(name) && !names.contains(name))) {
+            strangers.forEach(
+                name -> all.put(name, SensitiveValueFilter.anyOf(reasons).orElseThrow()));
+          }
+        });
+    return rows.hidingAny(all);
+  }
+}

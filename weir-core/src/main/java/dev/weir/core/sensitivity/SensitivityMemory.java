@@ -1,0 +1,131 @@
+package dev.weir.core.sensitivity;
+
+import dev.weir.core.builtin.KeyChecks;
+import dev.weir.core.check.Check;
+import dev.weir.core.check.Ref;
+import dev.weir.core.contract.ColumnSpec;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.lineage.ColumnName;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What contracts have said of columns, now or earlier, and which columns have held the values of
+ * which others. A lake keeps it, because its tables and results outlive a contract's words.
+ *
+ * @param lineage by column, its direct sources. A product's column is always among its own, which
+ *     shows that it has been followed.
+ */
+public record SensitivityMemory(
+    Map<ColumnName, Marking> markings, Map<ColumnName, Set<ColumnName>> lineage) {
+  public static final SensitivityMemory EMPTY = new SensitivityMemory(Map.of(), Map.of());
+
+  /** What a column's contract says, and said before. */
+  public enum Marking {
+    UNMARKED,
+    /** {@code sensitive: false}. */
+    PUBLIC,
+    SENSITIVE,
+    /** It was sensitive, and the contract has it without the flag. */
+    UNFLAGGED,
+    /** It was sensitive, and the contract no longer has it. */
+    DROPPED;
+
+    boolean hides() {
+      return this != UNMARKED && this != PUBLIC;
+    }
+  }
+
+  /** With what these contracts say today. */
+  public SensitivityMemory with(Collection<Contract> contracts) {
+    Map<ColumnName, Marking> now = new TreeMap<>();
+    markings.forEach(
+        (column, marking) -> {
+          if (marking.hides()) {
+            now.put(column, Marking.DROPPED);
+          }
+        });
+    Map<ColumnName, Set<ColumnName>> more = new HashMap<>();
+    Map<String, Contract> byTable = new HashMap<>();
+    contracts.forEach(contract -> byTable.put(contract.table(), contract));
+    List<ColumnName> left = leaving(byTable);
+    for (Contract contract : contracts) {
+      for (ColumnSpec spec : contract.columns()) {
+        ColumnName column = new ColumnName(contract.table(), spec.name());
+        now.put(column, marking(spec.sensitive(), now.containsKey(column)));
+        // A column that comes as a sensitive one goes may be that one, renamed or in a renamed
+        // table.
+        for (ColumnName gone : markings.containsKey(column) ? List.<ColumnName>of() : left) {
+          if (gone.table().equals(column.table()) || gone.column().equals(column.column())) {
+            more.computeIfAbsent(column, unused -> new TreeSet<>()).add(gone);
+          }
+        }
+      }
+      contract.checks().stream()
+          .filter(check -> check.type() == KeyChecks.REFERENCES)
+          .forEach(check -> addParents(contract, check, more));
+    }
+    return new SensitivityMemory(now, lineage).withLineage(more);
+  }
+
+  private static Marking marking(@Nullable Boolean flag, boolean wasSensitive) {
+    if (flag == null) {
+      return wasSensitive ? Marking.UNFLAGGED : Marking.UNMARKED;
+    }
+    return flag ? Marking.SENSITIVE : Marking.PUBLIC;
+  }
+
+  /** The sensitive columns that the contracts had last time, and have no longer. */
+  private List<ColumnName> leaving(Map<String, Contract> contracts) {
+    return markings.entrySet().stream()
+        .filter(entry -> entry.getValue().hides() && entry.getValue() != Marking.DROPPED)
+        .map(Map.Entry::getKey)
+        .filter(
+            column ->
+                Optional.ofNullable(contracts.get(column.table()))
+                    .flatMap(contract -> contract.column(column.column()))
+                    .isEmpty())
+        .toList();
+  }
+
+  /**
+   * A child column holds its parent's values, and a parent those of a sensitive child. A child that
+   * is hidden for another reason leaves its parent alone, or one shifted file would hide every key.
+   */
+  private static void addParents(
+      Contract child, Check reference, Map<ColumnName, Set<ColumnName>> lineage) {
+    List<Ref.Other> parents = reference.args().get(KeyChecks.TO);
+    for (int i = 0; i < parents.size(); i++) {
+      String name = reference.columns().get(i);
+      ColumnName column = new ColumnName(child.table(), name);
+      ColumnName parent =
+          new ColumnName(parents.get(i).table(), String.valueOf(parents.get(i).column()));
+      lineage.computeIfAbsent(column, unused -> new TreeSet<>()).add(parent);
+      if (child.sensitive().contains(name)) {
+        lineage.computeIfAbsent(parent, unused -> new TreeSet<>()).add(column);
+      }
+    }
+  }
+
+  /**
+   * With more sources. None is ever forgotten, because old releases and results may hold its
+   * values.
+   */
+  public SensitivityMemory withLineage(Map<ColumnName, Set<ColumnName>> more) {
+    Map<ColumnName, Set<ColumnName>> all = new TreeMap<>(lineage);
+    more.forEach(
+        (column, sources) -> {
+          Set<ColumnName> both = new TreeSet<>(sources);
+          both.addAll(lineage.getOrDefault(column, Set.of()));
+          all.put(column, both);
+        });
+    return new SensitivityMemory(markings, all);
+  }
+}

@@ -1,0 +1,133 @@
+package dev.weir.core.settings;
+
+import dev.weir.core.Progress;
+import dev.weir.core.WeirException;
+import dev.weir.core.builtin.CheckRegistry;
+import dev.weir.core.builtin.SqlTemplateChecks;
+import dev.weir.core.check.CheckType;
+import dev.weir.core.config.ConfigFile;
+import dev.weir.core.config.Environment;
+import dev.weir.core.config.Node;
+import dev.weir.core.config.YamlParser;
+import dev.weir.core.engine.EngineSettings;
+import dev.weir.core.store.ObjectStore;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A project's folder and its {@code weir.yml}, which is all that reading its lake needs.
+ *
+ * @param lake the lake's folder, or the local one of a lake in S3
+ * @param file all of {@code weir.yml}; each part of Weir reads its own key
+ */
+public record Settings(
+    Path root, Path lake, EngineSettings engine, Node file, Environment environment) {
+  private static final List<String> KEYS =
+      List.of(
+          "lake",
+          "catalog",
+          "engine",
+          "memory",
+          "connections",
+          "s3",
+          "notify",
+          "docs",
+          "retention",
+          "define");
+  public static final String FILE = "weir.yml";
+  public static final String TABLES = "tables";
+
+  public static boolean isProject(Path folder) {
+    return Files.exists(folder.resolve(FILE)) || Files.isDirectory(folder.resolve(TABLES));
+  }
+
+  /** Reads them; what {@code overrides} sets wins over the file. */
+  public static Settings read(Path folder, EngineSettings overrides, Environment environment) {
+    Path root = folder.toAbsolutePath().normalize();
+    if (!isProject(root)) {
+      throw WeirException.invalid(
+          root
+              + " is not a Weir project: it has no "
+              + FILE
+              + ". Name the project with -C DIR, or start one with: weir init");
+    }
+    Node file =
+        VariableExpansion.inSettings(
+            YamlParser.parseSettings(
+                    Files.exists(root.resolve(FILE))
+                        ? ConfigFile.read(root.resolve(FILE), FILE)
+                        : "",
+                    FILE)
+                .allowing(KEYS),
+            environment);
+    Path lake = lakeFolder(root, file);
+    EngineSettings engine =
+        new EngineSettings(
+            file.get("engine").map(Node::text).orElse(null),
+            file.get("memory").map(EngineSettings::memory).orElse(0L),
+            Progress.NONE);
+    return new Settings(
+        root,
+        lake,
+        overrides.or(engine).with(() -> ObjectStore.open(environment, file.get("s3").orElse(null))),
+        file,
+        environment);
+  }
+
+  /**
+   * The lake's location if it is in S3, without a final slash. Its local folder is {@link #lake}.
+   */
+  public Optional<String> remoteLake() {
+    return file.get("lake")
+        .map(Node::text)
+        .filter(ObjectStore::isRemote)
+        .map(lake -> lake.replaceFirst("/+$", ""));
+  }
+
+  private static Path lakeFolder(Path root, Node file) {
+    Optional<Node> named = file.get("lake");
+    if (named.isPresent() && named.get().text().contains("://")) {
+      String location = named.get().text();
+      // Other engines would take such parts for a path's or a URL's, and look somewhere else.
+      if (!ObjectStore.isWellFormed(location)
+          || location.matches("s3://.*([*?#]|//[^/]|/\\.\\.?(/|$)).*")) {
+        throw named.get().expected("a folder, or a location such as s3://bucket/prefix");
+      }
+      named = file.get("s3").flatMap(s3 -> s3.get("folder"));
+    }
+    String name = named.map(Node::filled).orElse("lake");
+    Path folder = root.resolve(name).normalize();
+    if (name.contains("://") || root.startsWith(folder)) {
+      throw named.orElseThrow().expected("a local folder of its own, such as lake");
+    }
+    return folder;
+  }
+
+  /** Where {@code s3://} locations are. Nothing of S3 is loaded until this is called. */
+  public ObjectStore objects() {
+    return engine.objects().get();
+  }
+
+  /** The entry of {@code connections} with this name. */
+  public Node connection(Node name) {
+    Node all =
+        file.get("connections")
+            .orElseThrow(
+                () ->
+                    name.error(
+                        FILE
+                            + " has no 'connections'. Add one there, such as connections: {"
+                            + (name.mayBeSecret() ? "shop" : name.text())
+                            + ": 'postgresql://reader@host/db'}"));
+    return all.require(
+        name.oneOf("connection", all.entries().stream().map(entry -> entry.key().text()).toList()));
+  }
+
+  /** The kinds of check that the project's contracts may use. */
+  public Map<String, CheckType> checkTypes() {
+    return SqlTemplateChecks.addTo(CheckRegistry.types(), file.get("define"));
+  }
+}

@@ -1,0 +1,66 @@
+package dev.weir.core.typing;
+
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+
+/**
+ * JSON's own numbers, for a type that is exact. In other text {@code 7.000} could be seven thousand
+ * and {@code 1.2E+11} an id that a spreadsheet rounded, but here each means just what it says.
+ */
+public record JsonNumberSpelling() implements Spelling {
+  static final String GRAMMAR = "-?(?:0|[1-9][0-9]*)(?:[.][0-9]+)?(?:[eE][+-]?[0-9]+)?";
+
+  /** Returns the reading of values that are numbers in their file. */
+  static Spelling forType(Type type) {
+    return type.isExact() ? new JsonNumberSpelling() : NumberSpelling.PLAIN;
+  }
+
+  @Override
+  public String label() {
+    return NumberSpelling.PLAIN.label();
+  }
+
+  @Override
+  public boolean isPlain() {
+    return true;
+  }
+
+  @Override
+  public boolean suits(Type type) {
+    return type.isExact();
+  }
+
+  @Override
+  public Expr fits(Expr text) {
+    return NumberSpelling.PLAIN.fits(text);
+  }
+
+  @Override
+  public Expr value(Expr text, Type type) {
+    Expr fraction = Sql.call(Fn.LENGTH, without(text, "^[^.]*[.]?|0*(?:[eE].*)?$"));
+    Expr exponent =
+        Sql.ifElse(
+            text.fullMatch(".*[eE].*"), without(text, "^.*[eE]").cast(Type.INT), Sql.literal(0));
+    Expr typed = text.cast(type);
+    Expr exact =
+        typed.onlyIf(
+            Sql.and(
+                Sql.call(
+                    Fn.LE, Sql.call(Fn.SUBTRACT, fraction, exponent), Sql.literal(type.scale())),
+                // Engines shift digits by an exponent in their own ways.
+                typed.cast(Type.TEXT).cast(Type.DOUBLE).eq(text.cast(Type.DOUBLE))));
+    // A message may have a string in its place.
+    return Sql.ifElse(text.fullMatch(GRAMMAR), exact, NumberSpelling.PLAIN.value(text, type));
+  }
+
+  private static Expr without(Expr text, String regex) {
+    return Sql.call(Fn.REMOVE_MATCHES, text, Sql.literal(regex));
+  }
+
+  @Override
+  public String expectation(Type type) {
+    return NumberSpelling.PLAIN.expectation(type);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.weir.core.typing;
+
+import dev.weir.core.input.Shape;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+
+/**
+ * Reads a column in which some values are numbers in their file, as in JSON or a workbook, and
+ * others are text. The spelling applies to the text alone.
+ *
+ * @param textLooksGrouped whether the values such as {@code 1.500} are text, and not numbers
+ */
+record MixedNumberSpelling(Spelling ofText, boolean textLooksGrouped) implements Spelling {
+  static MixedNumberSpelling of(Spelling ofText, Shape shape) {
+    return new MixedNumberSpelling(ofText, shape.hasTextLikeThousands());
+  }
+
+  /** Whether a value such as {@code 1.500} could be either, and would differ by which it is. */
+  static boolean isAmbiguous(Spelling ofText, Shape shape) {
+    return ofText == NumberSpelling.POINTS_AND_COMMA
+        && shape.hasTextLikeThousands()
+        && shape.hasNumberLikeThousands();
+  }
+
+  /** Whether a value is a number in its file, or text that means the same as that number. */
+  Expr isNumber(Expr text) {
+    Expr number = text.fullMatch(JsonNumberSpelling.GRAMMAR);
+    return textLooksGrouped
+        ? Sql.and(number, Sql.not(text.fullMatch(Shape.LIKE_THOUSANDS.pattern())))
+        : number;
+  }
+
+  @Override
+  public String label() {
+    return ofText.label();
+  }
+
+  @Override
+  public boolean isPlain() {
+    return ofText.isPlain();
+  }
+
+  @Override
+  public Expr fits(Expr text) {
+    return Sql.ifElse(isNumber(text), Sql.TRUE, ofText.fits(text));
+  }
+
+  @Override
+  public Expr value(Expr text, Type type) {
+    return Sql.ifElse(
+        isNumber(text),
+        JsonNumberSpelling.forType(type).value(text, type),
+        ofText.value(text, type));
+  }
+
+  @Override
+  public boolean suits(Type type) {
+    return ofText.suits(type);
+  }
+
+  @Override
+  public String expectation(Type type) {
+    return ofText.expectation(type);
+  }
+}

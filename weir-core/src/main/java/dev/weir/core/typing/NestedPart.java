@@ -1,0 +1,165 @@
+package dev.weir.core.typing;
+
+import dev.weir.core.input.Shape;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A part of a nested column. Its JSON first becomes lists and structs of texts, and those texts are
+ * then typed as flat columns are.
+ */
+sealed interface NestedPart {
+  /** What its JSON must be like. A leaf that is one of {@code missing} is null. */
+  JsonStructure form(List<String> missing);
+
+  /** From a list of this part's texts, each leaf with a list of all of its texts. */
+  List<Values> leaves(Expr texts);
+
+  /** Types this part's texts. */
+  Typed type(Expr texts, Function<Leaf, TextConverter> readings);
+
+  /** A leaf and a list of its texts. */
+  record Values(Leaf leaf, Expr texts) {}
+
+  /** A value, which is whole unless {@code fails}. */
+  record Typed(Type type, Expr value, Expr fails) {}
+
+  /** A scalar, or whatever is kept as its JSON. A null type is to be inferred. */
+  record Leaf(String path, @Nullable Type declared, Shape shape) implements NestedPart {
+    @Override
+    public JsonStructure form(List<String> missing) {
+      return new JsonStructure.Text(missing);
+    }
+
+    @Override
+    public List<Values> leaves(Expr texts) {
+      return List.of(new Values(this, texts));
+    }
+
+    @Override
+    public Typed type(Expr texts, Function<Leaf, TextConverter> readings) {
+      Conversion conversion = readings.apply(this).of(texts);
+      Expr value = conversion.value().apply(conversion.attempt());
+      return new Typed(conversion.type(), value, conversion.failed(value));
+    }
+  }
+
+  /**
+   * A list.
+   *
+   * @param takesLone whether any other value stands for a list of itself
+   */
+  record Items(NestedPart item, boolean takesLone, int depth) implements NestedPart {
+    @Override
+    public JsonStructure form(List<String> missing) {
+      return new JsonStructure.Items(item.form(missing), takesLone);
+    }
+
+    @Override
+    public List<Values> leaves(Expr texts) {
+      return item.leaves(Sql.call(Fn.FLATTEN, texts));
+    }
+
+    @Override
+    public Typed type(Expr texts, Function<Leaf, TextConverter> readings) {
+      Typed typed = item.type(variable(depth), readings);
+      return new Typed(
+          Type.list(typed.type()),
+          each(texts, depth, unused -> typed.value()),
+          typed.fails().equals(Sql.FALSE)
+              ? Sql.FALSE
+              : Sql.call(Fn.CONTAINS, each(texts, depth, unused -> typed.fails()), Sql.TRUE)
+                  .isTrue());
+    }
+  }
+
+  /** A struct's field, and the key that it is delivered under. */
+  record Member(String name, String key, NestedPart part) {}
+
+  /**
+   * A struct.
+   *
+   * @param takesText whether a scalar stands for the member {@link Shape#OWN_TEXT} alone
+   */
+  record Members(List<Member> members, boolean takesText, int depth) implements NestedPart {
+    @Override
+    public JsonStructure form(List<String> missing) {
+      Map<String, JsonStructure.Member> byKey = new HashMap<>();
+      for (Member member : members) {
+        byKey.put(
+            member.key(),
+            new JsonStructure.Member(byKey.size(), member.name(), member.part().form(missing)));
+      }
+      return new JsonStructure.Members(byKey, takesText);
+    }
+
+    @Override
+    public List<Values> leaves(Expr texts) {
+      return members.stream()
+          .flatMap(
+              member ->
+                  member
+                      .part()
+                      .leaves(each(texts, depth, struct -> Sql.field(struct, member.name())))
+                      .stream())
+          .toList();
+    }
+
+    @Override
+    public Typed type(Expr texts, Function<Leaf, TextConverter> readings) {
+      List<Typed> typed =
+          members.stream()
+              .map(member -> member.part().type(Sql.field(texts, member.name()), readings))
+              .toList();
+      return new Typed(
+          Type.struct(
+              IntStream.range(0, members.size())
+                  .mapToObj(i -> new Field(members.get(i).name(), typed.get(i).type()))
+                  .toList()),
+          struct(texts, typed.stream().map(Typed::value).toList()),
+          Sql.or(typed.stream().map(Typed::fails)));
+    }
+
+    private Expr struct(Expr source, List<Expr> values) {
+      return new Expr.Struct(members.stream().map(Member::name).toList(), values)
+          .onlyIf(source.isNotNull());
+    }
+  }
+
+  /** An XML element that only wraps a repeated one, and is declared as the list of those. */
+  record Wrapper(String key, NestedPart only) implements NestedPart {
+    @Override
+    public JsonStructure form(List<String> missing) {
+      return new JsonStructure.Wrapper(key, only.form(missing));
+    }
+
+    @Override
+    public List<Values> leaves(Expr texts) {
+      return only.leaves(texts);
+    }
+
+    @Override
+    public Typed type(Expr texts, Function<Leaf, TextConverter> readings) {
+      return only.type(texts, readings);
+    }
+  }
+
+  private static Expr each(Expr list, int depth, UnaryOperator<Expr> body) {
+    return Sql.call(Fn.TRANSFORM, list, variable(depth), body.apply(variable(depth)));
+  }
+
+  private static Expr variable(int depth) {
+    return Sql.column(Position.RESERVED_PREFIX + "part" + depth);
+  }
+}

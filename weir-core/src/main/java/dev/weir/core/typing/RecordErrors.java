@@ -1,0 +1,63 @@
+package dev.weir.core.typing;
+
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The list that says why a record is in quarantine. */
+public final class RecordErrors {
+  public static final String COLUMN = Position.RESERVED_PREFIX + "errors";
+  public static final Expr LIST = Sql.column(COLUMN);
+  private static final List<String> MEMBERS = List.of("column", "value", "reason");
+  public static final Type TYPE =
+      Type.list(Type.struct(MEMBERS.stream().map(name -> new Field(name, Type.TEXT)).toList()));
+  public static final Relation NONE =
+      new Relation.Empty(new Schema(List.of(Position.FIELD, new Field(COLUMN, TYPE))));
+
+  private static final Expr ERROR = Sql.column("error");
+  public static final Expr FAILED_COLUMN = Sql.field(ERROR, "column");
+  public static final Expr VALUE = Sql.field(ERROR, "value");
+
+  private RecordErrors() {}
+
+  /** One error that a record has if it fails. */
+  public record Cause(Expr fails, @Nullable String column, Expr value, Expr reason) {
+    public Cause(Expr fails, @Nullable String column, Expr value, String reason) {
+      this(fails, column, value, Sql.literal(reason));
+    }
+  }
+
+  public static Expr any(List<Cause> causes) {
+    return Sql.or(causes.stream().map(Cause::fails));
+  }
+
+  public static Expr list(List<Cause> causes) {
+    List<Expr> errors =
+        causes.stream()
+            .map(
+                cause ->
+                    new Expr.Struct(
+                            MEMBERS,
+                            List.of(
+                                new Expr.Literal(cause.column()).cast(Type.TEXT),
+                                cause.value().cast(Type.TEXT),
+                                cause.reason()))
+                        .onlyIf(cause.fails()))
+            .toList();
+    return errors.isEmpty()
+        ? Sql.NULL.cast(TYPE)
+        : Sql.call(Fn.WITHOUT_NULLS, new Expr.Call(Fn.LIST, errors));
+  }
+
+  /** One row for each error, which {@link #FAILED_COLUMN} and {@link #VALUE} read. */
+  static Relation each(Relation rejects) {
+    return rejects.select(Sql.call(Fn.EXPLODE, LIST).as("error"));
+  }
+}

@@ -1,0 +1,333 @@
+package dev.weir.core.typing;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Plural;
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.input.PlainValues;
+import dev.weir.core.input.Records;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import dev.weir.core.typing.SpellingMemory.Shown;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Types records, the same way for every format and engine. The result is always what all rows give,
+ * in any order. The first rows are a shortcut only where no later value could change their decision
+ * without failing to convert, and such a failure has all rows decide again.
+ */
+public final class RecordTyper {
+  private static final int FIRST_ROWS = 2_000;
+
+  private final Workbench bench;
+  private final Records records;
+  private final List<TargetColumn> columns;
+  private final Map<String, Conversion> conversions = new HashMap<>();
+  private final Map<String, String> doubts = new LinkedHashMap<>();
+  private final Map<String, Map<String, Shown>> shown = new HashMap<>();
+  // Columns that the rows seen so far leave open.
+  private final Set<String> unsettled = new HashSet<>();
+
+  /**
+   * Typed records.
+   *
+   * @param rows {@link Position#COLUMN}, the schema's columns, and the extra ones asked for
+   * @param rejects the same and {@link RecordErrors#COLUMN}, of the records that did not convert
+   * @param doubts a sentence for each column whose spelling is ambiguous
+   * @param shown the spellings that the values or the contract settled, by {@link
+   *     TargetColumn#path}
+   */
+  public record Typed(
+      Relation rows,
+      Schema schema,
+      Relation rejects,
+      long rejected,
+      List<String> notes,
+      List<String> doubts,
+      Map<String, Shown> shown) {
+    /** Returns what a table remembers once it has loaded these records. */
+    public SpellingMemory after(SpellingMemory memory) {
+      return memory.with(shown);
+    }
+  }
+
+  private RecordTyper(Workbench bench, Records records, List<TargetColumn> columns) {
+    this.bench = bench;
+    this.records = records;
+    this.columns = columns;
+  }
+
+  /**
+   * Types the columns. Each extra item is a column's source, and is kept if that does not stay
+   * text.
+   */
+  public static Typed type(
+      Workbench bench, Records records, List<TargetColumn> columns, List<Select.Item> extra) {
+    return new RecordTyper(bench, records, columns)
+        .type(Sql.concat(List.of(Position.VALUE.as(Position.COLUMN)), extra));
+  }
+
+  private Typed type(List<Select.Item> carried) {
+    List<TargetColumn> open = new ArrayList<>();
+    for (TargetColumn column : columns) {
+      if (!column.isNested() && !column.isSpelled()) {
+        conversions.put(
+            column.name(),
+            Conversion.between(
+                column.source(), column.sourceType(), requireNonNull(column.type())));
+      } else {
+        Optional<TypingDecision> known =
+            column.isNested() ? Optional.empty() : TypingDecision.withoutRows(column);
+        known.ifPresentOrElse(decision -> take(column, decision), () -> open.add(column));
+      }
+    }
+    if (records.count() <= FIRST_ROWS || open.isEmpty()) {
+      decide(open, records.rows());
+      return convert(carried);
+    }
+    decide(open, bench.keep(Select.from(records.rows()).first(FIRST_ROWS)).rows());
+    List<TargetColumn> fromAll = new ArrayList<>();
+    for (TargetColumn column : open) {
+      if (unsettled.contains(column.name()) && !inferFromLongerFractions(column)) {
+        fromAll.add(column);
+      }
+    }
+    open.removeIf(column -> unsettled.contains(column.name()));
+    decide(fromAll, records.rows());
+    Typed first = convert(carried);
+    List<TargetColumn> contested =
+        first.rejected() == 0 || open.isEmpty() ? List.of() : contested(open, first.rejects());
+    if (contested.isEmpty()) {
+      return first;
+    }
+    decide(contested, records.rows());
+    return convert(carried);
+  }
+
+  /**
+   * A few numbers with more places than those that the format parsed, such as float noise, decide
+   * an undeclared column's type by themselves. That spares a survey of all the rest.
+   */
+  private boolean inferFromLongerFractions(TargetColumn column) {
+    PlainValues plain = column.shape().plain();
+    if (column.type() != null
+        || column.isNested()
+        || column.expectsDecimalComma()
+        || plain == null
+        || !plain.column().type().isExact()) {
+      return false;
+    }
+    Relation rest = records.rows().where(Sql.column(plain.column().name()).isNull());
+    TypingDecision decision =
+        requireNonNull(
+            TypingDecision.of(new TextValueCounter(bench.engine(), rest), List.of(column))
+                .get(column.name()));
+    Conversion found = decision.reading().of(column.text());
+    if (found.note() != null || found.type().kind() != Type.Kind.DECIMAL) {
+      return false;
+    }
+    Optional<Conversion> wider =
+        Stream.of(found.type(), Type.decimal(Type.MAX_PRECISION, found.type().scale()))
+            .filter(plain::fitsIn)
+            .findFirst()
+            .map(
+                type -> Conversion.spelled(column.text(), Spelling.plain(type), type).using(plain));
+    if (wider.isEmpty()) {
+      return false;
+    }
+    Expr value = wider.get().value().apply(wider.get().attempt());
+    // Proved on those few, it needs no second copy of the rows to hold its errors.
+    if (bench.engine().count(rest.where(wider.get().failed(value))) > 0) {
+      return false;
+    }
+    take(column, decision);
+    conversions.put(
+        column.name(), Conversion.total(wider.get().type(), wider.get().source(), value));
+    return true;
+  }
+
+  private void decide(List<TargetColumn> open, Relation rows) {
+    Map<String, TypingDecision> flat =
+        TypingDecision.of(
+            new TextValueCounter(bench.engine(), rows),
+            open.stream().filter(column -> !column.isNested()).toList());
+    for (TargetColumn column : open) {
+      TypingDecision decision =
+          column.isNested()
+              ? NestedColumnTyper.decide(bench, rows, column)
+              : requireNonNull(flat.get(column.name()));
+      take(column, decision);
+    }
+  }
+
+  private void take(TargetColumn column, TypingDecision decision) {
+    conversions.put(column.name(), decision.reading().of(column.text()));
+    doubts.compute(column.name(), (name, earlier) -> decision.doubt());
+    shown.put(column.name(), decision.shown());
+    if (!decision.settled()) {
+      unsettled.add(column.name());
+    }
+  }
+
+  /** The columns with rejected values that another type or spelling might have read. */
+  private List<TargetColumn> contested(List<TargetColumn> open, Relation rejects) {
+    Relation errors = RecordErrors.each(rejects);
+    Set<Object> rejected = new HashSet<>();
+    bench
+        .engine()
+        .rows(
+            errors
+                .select(RecordErrors.FAILED_COLUMN.as("name"))
+                .groupBy(List.of(RecordErrors.FAILED_COLUMN)))
+        .forEach(row -> rejected.add(row.get("name")));
+    TextValueCounter survey = new TextValueCounter(bench.engine(), errors);
+    return open.stream()
+        .filter(column -> rejected.contains(column.name()))
+        .filter(
+            column ->
+                column.type() == null
+                    || column.isNested()
+                    || fitsAnother(survey, column, column.type()))
+        .toList();
+  }
+
+  private boolean fitsAnother(TextValueCounter rejected, TargetColumn column, Type type) {
+    Expr fitsPresent =
+        requireNonNull(conversions.get(column.name())).note() == null
+            ? column.plain().fits(TextValueCounter.TEXT)
+            : Sql.FALSE;
+    Expr count =
+        Sql.countIf(
+            Sql.and(
+                Sql.not(fitsPresent),
+                Sql.or(
+                    Spelling.candidates(type).stream()
+                        .map(spelling -> spelling.fits(TextValueCounter.TEXT)))));
+    return rejected
+            .tally(
+                RecordErrors.VALUE.onlyIf(
+                    RecordErrors.FAILED_COLUMN.eq(Sql.literal(column.name()))),
+                List.of(count))
+            .of(count)
+        > 0;
+  }
+
+  private Typed convert(List<Select.Item> extra) {
+    List<Conversion> chosen =
+        columns.stream()
+            .map(
+                column ->
+                    requireNonNull(conversions.get(column.name())).using(column.shape().plain()))
+            .toList();
+    Set<Expr> stillText =
+        chosen.stream()
+            .filter(conversion -> conversion.type().isText())
+            .map(Conversion::source)
+            .collect(Collectors.toSet());
+    List<Select.Item> carried =
+        extra.stream().filter(item -> !stillText.contains(item.value())).toList();
+    List<Field> fields = new ArrayList<>();
+    List<String> notes = new ArrayList<>();
+    List<Select.Item> direct = new ArrayList<>(carried);
+    for (int i = 0; i < columns.size(); i++) {
+      String name = columns.get(i).name();
+      fields.add(new Field(name, chosen.get(i).type()));
+      direct.add(chosen.get(i).attempt().as(name));
+      if (chosen.get(i).note() != null && !doubts.containsKey(name)) {
+        notes.add(name + " read as " + chosen.get(i).note());
+      }
+    }
+    Schema schema = new Schema(fields);
+    List<String> ambiguous = List.copyOf(doubts.values());
+    Map<String, Shown> spellings = new HashMap<>();
+    shown.values().forEach(spellings::putAll);
+    if ((!records.untyped() || isParquet(records.rows()))
+        && chosen.stream().noneMatch(Conversion::fallible)) {
+      boolean isUnchanged =
+          !records.untyped()
+              && schema.equals(records.schema())
+              && records.rows().select(direct).isPlainProjection();
+      return new Typed(
+          isUnchanged ? records.rows() : records.rows().select(direct),
+          schema,
+          RecordErrors.NONE,
+          0,
+          notes,
+          ambiguous,
+          spellings);
+    }
+    Workbench.Kept staged = bench.keep(withErrors(chosen, carried));
+    if (staged.file().rows() != records.count()) {
+      throw WeirException.couldNotRun(
+          "The engine read "
+              + Plural.of(staged.file().rows(), "record")
+              + " of "
+              + Plural.number(records.count())
+              + ", so nothing was loaded. This is a fault in Weir; please report it.");
+    }
+    Expr clean = RecordErrors.LIST.isNull();
+    Relation rejects = staged.rows().where(Sql.not(clean));
+    long rejected = bench.engine().count(rejects);
+    Relation rows =
+        (rejected == 0 ? staged.rows() : staged.rows().where(clean))
+            .columns(direct.stream().map(Select.Item::name).toList());
+    return new Typed(
+        rows,
+        schema,
+        rejected == 0 ? RecordErrors.NONE : rejects,
+        rejected,
+        notes,
+        ambiguous,
+        spellings);
+  }
+
+  /** Whether it is cheap to read again and again. */
+  private static boolean isParquet(Relation rows) {
+    return rows instanceof Select select
+        ? isParquet(select.source())
+        : rows instanceof Relation.ParquetFiles;
+  }
+
+  /** Three layers, so that each cast is computed once: attempts, values, and errors. */
+  private Relation withErrors(List<Conversion> chosen, List<Select.Item> carried) {
+    List<Select.Item> sources = Sql.keep(records.allColumns());
+    List<Select.Item> attempts = new ArrayList<>(sources);
+    List<Select.Item> values = new ArrayList<>(sources);
+    List<Select.Item> output = new ArrayList<>(carried);
+    List<RecordErrors.Cause> causes = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      Conversion conversion = chosen.get(i);
+      String name = columns.get(i).name();
+      Expr typed = Sql.column(Sql.keyName(i));
+      attempts.add(conversion.attempt().as(Sql.keyName(i)));
+      values.add(conversion.value().apply(typed).as(Sql.keyName(i)));
+      output.add(typed.as(name));
+      if (conversion.fallible()) {
+        causes.add(
+            new RecordErrors.Cause(
+                conversion.failed(typed),
+                name,
+                conversion.source(),
+                "not " + conversion.expectation()));
+      }
+    }
+    output.add(RecordErrors.list(causes).onlyIf(RecordErrors.any(causes)).as(RecordErrors.COLUMN));
+    return records.rows().select(attempts).select(values).select(output);
+  }
+}

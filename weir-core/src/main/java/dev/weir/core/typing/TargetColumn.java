@@ -1,0 +1,110 @@
+package dev.weir.core.typing;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.input.PlainValues;
+import dev.weir.core.input.Shape;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source column and what it should become.
+ *
+ * @param source its value, null where it is missing
+ * @param type null to infer one from text
+ * @param spelling null to find it in the data
+ * @param missing the texts that stand for null, also within lists and structs
+ * @param path what messages and the {@code memory} call it: its name, or the path of a leaf
+ */
+public record TargetColumn(
+    String name,
+    Expr source,
+    Type sourceType,
+    @Nullable Type type,
+    @Nullable Spelling spelling,
+    Shape shape,
+    List<String> missing,
+    String path,
+    SpellingMemory memory) {
+  /** A column of a table that remembers nothing. */
+  public TargetColumn(
+      String name,
+      Expr source,
+      Type sourceType,
+      @Nullable Type type,
+      @Nullable Spelling spelling,
+      Shape shape,
+      List<String> missing) {
+    this(name, source, sourceType, type, spelling, shape, missing, name, SpellingMemory.NONE);
+  }
+
+  /** Whether it is text to be read as JSON, into lists and structs. */
+  boolean isNested() {
+    return type == null ? shape.isNested() : type.isNested() && sourceType.isText();
+  }
+
+  Spelling plain() {
+    return Spelling.plain(requireNonNull(type));
+  }
+
+  /** Whether the values go through text, as all do that change their family of type. */
+  boolean isSpelled() {
+    if (type == null) {
+      return true;
+    }
+    boolean sameFamily =
+        sourceType.equals(type)
+            || (sourceType.isNumber() && type.isNumber())
+            || (sourceType.isTime() && type.isTime());
+    return !sameFamily && !type.isText() && !type.isNested();
+  }
+
+  SpellingMemory.@Nullable Earlier earlier(Type as) {
+    return memory.of(path, as).orElse(null);
+  }
+
+  boolean expectsDecimalComma() {
+    return memory
+        .of(path, Type.DOUBLE)
+        .filter(earlier -> earlier.spelling().contradicts(NumberSpelling.PLAIN))
+        .isPresent();
+  }
+
+  /** Whether its plain fractions may be text, and so show how the sender spells. */
+  boolean hasSpelledText() {
+    return !shape.hasNumbers() || shape.hasTextLikeThousands();
+  }
+
+  /** Its text where that can show a spelling, and null elsewhere. */
+  Expr evidence() {
+    if (type != null && !type.isNumber()) {
+      return text();
+    }
+    if (shape.hasNumbers()) {
+      UnaryOperator<Expr> unlessNumber =
+          value ->
+              value.onlyIf(
+                  Sql.not(MixedNumberSpelling.of(NumberSpelling.PLAIN, shape).isNumber(value)));
+      Expr item = Sql.column(Position.RESERVED_PREFIX + "item");
+      // The source of a leaf is the list of its texts.
+      return name.equals(path)
+          ? unlessNumber.apply(text())
+          : Sql.call(Fn.TRANSFORM, text(), item, unlessNumber.apply(item));
+    }
+    // Every spelling reads bare digits alike, so they need not be matched against each.
+    PlainValues parsed = shape.plain();
+    return parsed != null && parsed.column().type().isInteger()
+        ? text().onlyIf(Sql.column(parsed.column().name()).isNull())
+        : text();
+  }
+
+  Expr text() {
+    return sourceType.isText() ? source : source.cast(Type.TEXT);
+  }
+}

@@ -1,0 +1,101 @@
+package dev.weir.core.typing;
+
+import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.Row;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Counts the values of text columns. It stacks the columns, so many cost no more SQL than one. */
+final class TextValueCounter {
+  /** A value, trimmed and not empty. */
+  static final Expr TEXT = Sql.column("text");
+
+  private static final Expr COLUMN = Sql.column("col");
+
+  private final Engine engine;
+  private final Relation rows;
+  private final boolean lists;
+
+  TextValueCounter(Engine engine, Relation rows) {
+    this(engine, rows, false);
+  }
+
+  /** Counts columns that hold a list of texts in each row. */
+  static TextValueCounter ofLists(Engine engine, Relation rows) {
+    return new TextValueCounter(engine, rows, true);
+  }
+
+  private TextValueCounter(Engine engine, Relation rows, boolean lists) {
+    this.lists = lists;
+    this.engine = engine;
+    this.rows = rows;
+  }
+
+  /** What aggregates of {@link #TEXT} gave for one column. */
+  record Tally(Map<Expr, Long> numbers) {
+    static final Tally NO_VALUES = new Tally(Map.of());
+
+    long of(Expr aggregate) {
+      return numbers.getOrDefault(aggregate, 0L);
+    }
+
+    long values() {
+      return of(Sql.COUNT_ROWS);
+    }
+
+    boolean isAll(Expr count) {
+      return of(count) == values();
+    }
+  }
+
+  /** Returns one tally for each column, in their order. */
+  List<Tally> tally(List<Expr> columns, List<Expr> wanted) {
+    if (columns.isEmpty()) {
+      return List.of();
+    }
+    List<Expr> aggregates =
+        Sql.concat(List.of(Sql.COUNT_ROWS), wanted).stream().distinct().toList();
+    List<Expr> cells =
+        IntStream.range(0, columns.size())
+            .<Expr>mapToObj(
+                i ->
+                    new Expr.Struct(
+                        List.of("col", "text"), List.of(Sql.literal(i), columns.get(i))))
+            .toList();
+    Expr cell = Sql.column("cell");
+    Expr text = Sql.field(cell, "text");
+    Relation stacked =
+        rows.select(Sql.call(Fn.EXPLODE, new Expr.Call(Fn.LIST, cells)).as("cell"))
+            .select(
+                Sql.field(cell, "col").as("col"),
+                (lists ? Sql.call(Fn.EXPLODE, text) : text).as("text"))
+            .select(COLUMN.as("col"), Sql.call(Fn.TRIM, TEXT).as("text"));
+    Select counted =
+        stacked
+            .select(Sql.concat(List.of(COLUMN.as("col")), Sql.asKeys(aggregates)))
+            .filter(Sql.call(Fn.NE, TEXT, Sql.literal("")))
+            .groupBy(List.of(COLUMN));
+    List<Tally> tallies = new ArrayList<>(Collections.nCopies(columns.size(), Tally.NO_VALUES));
+    for (Row row : engine.rows(counted)) {
+      Map<Expr, Long> numbers = new HashMap<>();
+      for (int i = 0; i < aggregates.size(); i++) {
+        numbers.put(aggregates.get(i), row.count(Sql.keyName(i)));
+      }
+      tallies.set((int) row.count("col"), new Tally(numbers));
+    }
+    return tallies;
+  }
+
+  Tally tally(Expr column, List<Expr> wanted) {
+    return tally(List.of(column), wanted).get(0);
+  }
+}

@@ -1,0 +1,200 @@
+package dev.weir.core.typing;
+
+import dev.weir.core.input.Shape;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds, for text columns with no declared type, a type that holds every value without loss. */
+final class TypeInference {
+  private static final int SHORT_PRECISION = 18;
+  private static final int DOUBLE_DIGITS = 17;
+  private static final Expr TEXT = TextValueCounter.TEXT;
+  private static final Expr BOOLEANS = SpellingChoice.fitting(BooleanSpelling.STRICT);
+  private static final Expr DATES = count(TimeSpelling.ISO_DATE, Type.DATE);
+  private static final Expr TIMES = count(TimeSpelling.ISO_LOCAL, Type.TIMESTAMP);
+  private static final Expr ZONED_TIMES = count(TimeSpelling.ISO_ZONED, Type.TIMESTAMPTZ);
+  private static final Expr SPELLED =
+      Sql.countIf(TEXT.fullMatch("-?[0-9][0-9.,/: '\u00A0\u202F-]*(?:[AP]M)?"));
+  private static final Expr WITH_TIME = Sql.countIf(TEXT.fullMatch(".*:.*"));
+  private static final Expr WITH_SEPARATOR = Sql.countIf(TEXT.fullMatch(".*[./-].*"));
+
+  private TypeInference() {}
+
+  /**
+   * Returns one decision for each column. Only text is settled, since it stays text in any case.
+   */
+  static List<TypingDecision> infer(TextValueCounter survey, List<TargetColumn> columns) {
+    Digits plain = Digits.of(NumberSpelling.PLAIN, TEXT);
+    List<TextValueCounter.Tally> tallies =
+        survey.tally(
+            columns.stream().map(TargetColumn::text).toList(),
+            Sql.concat(
+                plain.all(),
+                List.of(
+                    BOOLEANS, DATES, TIMES, ZONED_TIMES, SPELLED, SpellingChoice.PROVEN_POINTS)));
+    List<TypingDecision> decisions = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      decisions.add(
+          tallies.get(i).values() == 0
+              ? TypingDecision.NO_VALUES
+              : infer(survey, columns.get(i), tallies.get(i), plain));
+    }
+    return decisions;
+  }
+
+  private static TypingDecision infer(
+      TextValueCounter survey, TargetColumn column, TextValueCounter.Tally tally, Digits plain) {
+    Type number = plain.type(tally).orElse(null);
+    boolean showsPoint =
+        number != null && tally.of(plain.fraction()) > 0 && column.hasSpelledText();
+    if (number != null && !(showsPoint && column.expectsDecimalComma())) {
+      TypingDecision decision = TypingDecision.open(number(NumberSpelling.PLAIN, number));
+      return showsPoint
+          ? decision.showingPoint(column, tally.of(SpellingChoice.PROVEN_POINTS) > 0)
+          : decision;
+    }
+    if (tally.isAll(BOOLEANS)) {
+      return TypingDecision.settled(TextConverter.spelled(BooleanSpelling.STRICT, Type.BOOLEAN));
+    }
+    Type time =
+        tally.isAll(DATES)
+            ? Type.DATE
+            : tally.isAll(TIMES)
+                ? Type.TIMESTAMP
+                : tally.isAll(ZONED_TIMES) ? Type.TIMESTAMPTZ : null;
+    if (time != null) {
+      return TypingDecision.open(TextConverter.spelled(TimeSpelling.ISO, time));
+    }
+    return tally.isAll(SPELLED) ? otherSpelling(survey, column) : TypingDecision.TEXT;
+  }
+
+  private static TypingDecision otherSpelling(TextValueCounter survey, TargetColumn column) {
+    SpellingChoice choice =
+        SpellingChoice.of(survey, column.evidence(), Type.DOUBLE, column.earlier(Type.DOUBLE));
+    if (!choice.fitsAll()) {
+      choice =
+          SpellingChoice.of(survey, column.text(), Type.TIMESTAMP, column.earlier(Type.TIMESTAMP));
+    }
+    if (!choice.fitsAll()) {
+      return TypingDecision.open(TextConverter.TEXT);
+    }
+    if (choice.rival() != null) {
+      String note =
+          "text, because it could be "
+              + choice.best().label()
+              + " or "
+              + choice.rival().label()
+              + " (a contract's type and parse settle it)";
+      return TypingDecision.open(text -> TextConverter.TEXT.of(text).noted(note));
+    }
+    Spelling best = choice.best();
+    Optional<TextConverter> reading =
+        best instanceof NumberSpelling digits
+            ? spelledNumber(survey, column, digits)
+            : best.isPlain() ? Optional.empty() : spelledTime(survey, column.text(), best);
+    TypingDecision decision = TypingDecision.open(reading.orElse(TextConverter.TEXT));
+    return reading.isPresent() && choice.isShown() ? decision.showing(column, best) : decision;
+  }
+
+  private static Optional<TextConverter> spelledNumber(
+      TextValueCounter survey, TargetColumn column, NumberSpelling spelling) {
+    Shape shape = column.shape();
+    if (MixedNumberSpelling.isAmbiguous(spelling, shape)) {
+      return Optional.empty();
+    }
+    MixedNumberSpelling mixed = MixedNumberSpelling.of(spelling, shape);
+    Spelling read = shape.hasNumbers() ? mixed : spelling;
+    Digits digits =
+        Digits.of(
+            read,
+            shape.hasNumbers()
+                ? Sql.ifElse(mixed.isNumber(TEXT), TEXT, spelling.plain(TEXT))
+                : spelling.plain(TEXT));
+    // Grouped digits with no fraction anywhere may as well be telephone numbers or addresses.
+    return digits
+        .type(survey.tally(column.text(), digits.all()))
+        .filter(type -> type.scale() > 0 || column.earlier(type) != null)
+        .map(type -> number(read, type));
+  }
+
+  private static Optional<TextConverter> spelledTime(
+      TextValueCounter survey, Expr column, Spelling spelling) {
+    Expr real = Sql.aggregate(Agg.COUNT, spelling.value(TEXT, Type.TIMESTAMP));
+    TextValueCounter.Tally tally = survey.tally(column, List.of(real, WITH_TIME, WITH_SEPARATOR));
+    return tally.isAll(real) && tally.isAll(WITH_SEPARATOR)
+        ? Optional.of(
+            TextConverter.spelled(spelling, tally.of(WITH_TIME) > 0 ? Type.TIMESTAMP : Type.DATE))
+        : Optional.empty();
+  }
+
+  private static TextConverter number(Spelling spelling, Type type) {
+    return text -> Conversion.spelled(text, spelling, type, Sql.not(isCode(text)));
+  }
+
+  /** A leading plus or zero would be lost in a number. */
+  private static Expr isCode(Expr text) {
+    return text.fullMatch(" *(?:[+]|-?0[0-9]).*");
+  }
+
+  private static Expr count(String regex, Type type) {
+    return Sql.countIf(
+        Sql.ifElse(
+            TEXT.fullMatch(regex), TimeSpelling.ISO.value(TEXT, type).isNotNull(), Sql.FALSE));
+  }
+
+  /** The aggregates that tell which number type a column needs. */
+  private record Digits(
+      Expr numbers, Expr exponents, Expr bigints, Expr whole, Expr fraction, Expr significant) {
+    /** {@code plain} is the text with its digits in the plain spelling. */
+    static Digits of(Spelling spelling, Expr plain) {
+      Expr isNumber = Sql.and(spelling.fits(TEXT), Sql.not(isCode(TEXT)));
+
+      return new Digits(
+          Sql.countIf(
+              Sql.ifElse(isNumber, spelling.value(TEXT, Type.DOUBLE).isNotNull(), Sql.FALSE)),
+          Sql.countIf(TEXT.fullMatch(".*[eE].*")),
+          Sql.countIf(
+              Sql.ifElse(
+                  plain.fullMatch("-?[0-9]+"), plain.cast(Type.BIGINT).isNotNull(), Sql.FALSE)),
+          longest(plain, "^-|[.].*", isNumber),
+          longest(plain, "^[^.]*[.]?", isNumber),
+          longest(plain, "^[-0.]+|[.]|[eE].*", isNumber));
+    }
+
+    private static Expr longest(Expr text, String without, Expr isNumber) {
+      return Sql.aggregate(
+          Agg.MAX,
+          Sql.call(Fn.LENGTH, Sql.call(Fn.REMOVE_MATCHES, text, Sql.literal(without)))
+              .onlyIf(isNumber));
+    }
+
+    List<Expr> all() {
+      return List.of(numbers, exponents, bigints, whole, fraction, significant);
+    }
+
+    Optional<Type> type(TextValueCounter.Tally tally) {
+      if (!tally.isAll(numbers)) {
+        return Optional.empty();
+      }
+      if (tally.isAll(bigints)) {
+        return Optional.of(Type.BIGINT);
+      }
+      if (tally.of(exponents) > 0) {
+        return tally.of(significant) <= DOUBLE_DIGITS ? Optional.of(Type.DOUBLE) : Optional.empty();
+      }
+      long precision = tally.of(whole) + tally.of(fraction);
+      return precision > Type.MAX_PRECISION
+          ? Optional.empty()
+          : Optional.of(
+              Type.decimal(
+                  precision <= SHORT_PRECISION ? SHORT_PRECISION : Type.MAX_PRECISION,
+                  (int) tally.of(fraction)));
+    }
+  }
+}

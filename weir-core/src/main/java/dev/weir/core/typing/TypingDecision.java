@@ -1,0 +1,181 @@
+package dev.weir.core.typing;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.input.PlainValues;
+import dev.weir.core.input.Shape;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import dev.weir.core.typing.SpellingMemory.Shown;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How some rows say that a column is to be read.
+ *
+ * @param doubt a sentence, if its spelling is ambiguous
+ * @param settled false if further rows could change it though they all convert
+ * @param shown the spellings for the table to remember, by column or by the path of a leaf
+ */
+record TypingDecision(
+    TextConverter reading, @Nullable String doubt, boolean settled, Map<String, Shown> shown) {
+  static final TypingDecision TEXT = settled(TextConverter.TEXT);
+  static final TypingDecision NO_VALUES = open(TextConverter.TEXT);
+
+  static TypingDecision settled(TextConverter reading) {
+    return new TypingDecision(reading, null, true, Map.of());
+  }
+
+  static TypingDecision open(TextConverter reading) {
+    return new TypingDecision(reading, null, false, Map.of());
+  }
+
+  /** Returns this decision with a spelling to remember for the column. */
+  TypingDecision showing(TargetColumn column, Spelling spelling) {
+    return new TypingDecision(
+        reading,
+        doubt,
+        settled,
+        Map.of(column.path(), new Shown(spelling, column.spelling() != null, false)));
+  }
+
+  /** The same for the plain spelling, which only a value unlike 1.500 proves. */
+  TypingDecision showingPoint(TargetColumn column, boolean isProven) {
+    return new TypingDecision(
+        reading,
+        doubt,
+        settled && isProven,
+        Map.of(column.path(), new Shown(NumberSpelling.PLAIN, false, !isProven)));
+  }
+
+  /** Decides flat columns, or the leaves of nested ones, and returns them by name. */
+  static Map<String, TypingDecision> of(TextValueCounter survey, List<TargetColumn> columns) {
+    Map<String, TypingDecision> decisions = new HashMap<>();
+    columns.forEach(
+        column -> withoutRows(column).ifPresent(found -> decisions.put(column.name(), found)));
+    List<TargetColumn> open =
+        columns.stream().filter(column -> !decisions.containsKey(column.name())).toList();
+    List<TargetColumn> untyped = open.stream().filter(column -> column.type() == null).toList();
+    List<TypingDecision> inferred = TypeInference.infer(survey, untyped);
+    for (int i = 0; i < untyped.size(); i++) {
+      decisions.put(untyped.get(i).name(), inferred(untyped.get(i).shape(), inferred.get(i)));
+    }
+    List<TargetColumn> typed = open.stream().filter(column -> column.type() != null).toList();
+    List<TextValueCounter.Tally> tallies =
+        survey.tally(
+            typed.stream().map(TargetColumn::evidence).toList(),
+            typed.stream()
+                .flatMap(
+                    column ->
+                        Stream.of(
+                            SpellingChoice.fitting(column.plain()),
+                            SpellingChoice.showing(column.plain()),
+                            SpellingChoice.PROVEN_POINTS))
+                .toList());
+    for (int i = 0; i < typed.size(); i++) {
+      decisions.put(typed.get(i).name(), spelled(survey, typed.get(i), tallies.get(i)));
+    }
+    return decisions;
+  }
+
+  /** Returns the decision, if the contract and what the format saw of every value give it. */
+  static Optional<TypingDecision> withoutRows(TargetColumn column) {
+    if (staysText(column)) {
+      return Optional.of(TEXT);
+    }
+    Type type = column.type();
+    if (type != null && type.isNumber() && column.shape().hasOnlyNumbers()) {
+      return Optional.of(settled(TextConverter.spelled(JsonNumberSpelling.forType(type), type)));
+    }
+    if (type != null && column.spelling() != null) {
+      TypingDecision declared = read(column, column.spelling(), type);
+      return Optional.of(
+          type.isNumber() || type.isTime()
+              ? declared.showing(column, column.spelling())
+              : declared);
+    }
+    PlainValues plain = column.shape().plain();
+    if (plain == null
+        || (type == null ? !plain.complete() || !column.missing().isEmpty() : !plain.isAll(type))) {
+      return Optional.empty();
+    }
+    // Inference would find just this type, since every value is plainly of it.
+    Type own = plain.column().type();
+    Type found = type == null ? own : type;
+    TypingDecision decision = settled(TextConverter.spelled(Spelling.plain(found), found));
+    if (own.scale() > 0 && column.hasSpelledText()) {
+      if (column.expectsDecimalComma()) {
+        return Optional.empty();
+      }
+      decision = decision.showingPoint(column, own.scale() != 3 || plain.largest() >= 1_000_000);
+    }
+    return Optional.of(type == null ? inferred(column.shape(), decision) : decision);
+  }
+
+  /** Any other type would lose the difference between 1 and "1", or between "" and null. */
+  private static boolean staysText(TargetColumn column) {
+    Set<Shape.Kind> kinds = column.shape().kinds();
+    return column.type() != null
+        ? column.type().isText()
+        : (kinds.size() > 1 && !column.shape().isMarkup())
+            || kinds.contains(Shape.Kind.PADDED_STRING);
+  }
+
+  private static TypingDecision inferred(Shape shape, TypingDecision found) {
+    Conversion sample = found.reading().of(Sql.NULL);
+    // JSON has numbers and booleans of its own, but only strings for times.
+    boolean wasQuoted = sample.type().isNumber() || sample.type().equals(Type.BOOLEAN);
+    return wasQuoted && shape.kinds().contains(Shape.Kind.STRING) ? TEXT : found;
+  }
+
+  private static TypingDecision spelled(
+      TextValueCounter survey, TargetColumn column, TextValueCounter.Tally tally) {
+    Type type = requireNonNull(column.type());
+    Spelling plain = column.plain();
+    boolean isProven = tally.of(SpellingChoice.PROVEN_POINTS) > 0;
+    boolean hasPoint = type.isNumber() && tally.of(SpellingChoice.showing(plain)) > 0;
+    if (tally.isAll(SpellingChoice.fitting(plain)) && !(hasPoint && column.expectsDecimalComma())) {
+      TypingDecision decision = read(column, plain, type);
+      // Without a fraction, these rows do not tell which decimal mark the others have.
+      return !type.isNumber() || type.isInteger()
+          ? decision
+          : hasPoint ? decision.showingPoint(column, isProven) : open(decision.reading());
+    }
+    SpellingChoice choice =
+        SpellingChoice.of(survey, column.evidence(), type, column.earlier(type));
+    TypingDecision decision = read(column, choice.best(), type);
+    return new TypingDecision(
+        decision.reading(),
+        choice.rival() == null ? decision.doubt() : choice.doubt(column.path()),
+        choice.isClear() && (choice.isShown() || !type.isNumber()),
+        choice.isShown()
+            ? Map.of(
+                column.path(),
+                new Shown(choice.best(), false, choice.best().isPlain() && !isProven))
+            : Map.of());
+  }
+
+  /** Reads the column's text by a spelling, and any numbers among it as they are. */
+  static TypingDecision read(TargetColumn column, Spelling spelling, Type type) {
+    Shape shape = column.shape();
+    // A workbook's numbers come in the plain spelling, but those of JSON may have exponents.
+    boolean isPlainEnough = spelling.isPlain() && !shape.kinds().contains(Shape.Kind.NUMBER);
+    if (!type.isNumber() || !shape.hasNumbers() || isPlainEnough) {
+      return settled(TextConverter.spelled(spelling, type));
+    }
+    return new TypingDecision(
+        TextConverter.spelled(MixedNumberSpelling.of(spelling, shape), type),
+        MixedNumberSpelling.isAmbiguous(spelling, shape)
+            ? column.path()
+                + " has both numbers with three decimals and text in which a point groups"
+                + " thousands. Have the file sent with numbers alone in that column"
+            : null,
+        true,
+        Map.of());
+  }
+}
