@@ -39,10 +39,5 @@
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
     </dependency>
-    <dependency>
-      <groupId>dev.weir</groupId>
-      <artifactId>weir-formats</artifactId>
-      <version>${project.version}</version>
-    </dependency>
   </dependencies>
 </project>

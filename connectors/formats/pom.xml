@@ -48,10 +48,5 @@
       <version>1.10</version>
       <scope>runtime</scope>
     </dependency>
-    <dependency>
-      <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-format-structures</artifactId>
-      <version>1.16.0</version>
-    </dependency>
   </dependencies>
 </project>

@@ -28,11 +28,5 @@
       <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
-    <dependency>
-      <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-format-structures</artifactId>
-      <version>1.16.0</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

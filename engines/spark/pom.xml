@@ -74,6 +74,9 @@
                   <exclude>org.slf4j:*</exclude>
                   <exclude>org.jspecify:*</exclude>
                   <exclude>org.checkerframework:*</exclude>
+                  <!-- Spark brings its own version of Parquet's structures. -->
+                  <exclude>org.apache.parquet:*</exclude>
+                  <exclude>javax.annotation:*</exclude>
                 </excludes>
               </artifactSet>
               <filters>

@@ -6,7 +6,7 @@ import dev.weir.cli.LakeDamage.Harm;
 import dev.weir.cli.LakeDamage.Harmed;
 import dev.weir.cli.LakeDamage.Kind;
 import dev.weir.core.Scratch;
-import dev.weir.formats.ParquetFile;
+import dev.weir.core.parquet.ParquetFooter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -210,10 +210,11 @@ class LakeDamageTest extends ProjectTest {
             + " range(300000)'}");
     project.weir("run", "--no-docs").exits(0);
     Path file = LakeDamage.files(project, "tables.big", Kind.DATA).get(0);
-    List<ColumnChunk> chunks = ParquetFile.footer(file).getRow_groups().get(1).getColumns();
+    List<ColumnChunk> chunks =
+        ParquetFooter.read(file).content().getRow_groups().get(1).getColumns();
     assertThat(Files.size(file)).isGreaterThan(16 << 20);
     ColumnMetaData pad = chunks.get(2).getMeta_data();
-    LakeDamage.flip(file, ParquetFile.start(pad) + pad.getTotal_compressed_size() / 2);
+    LakeDamage.flip(file, ParquetFooter.firstPageOf(pad) + pad.getTotal_compressed_size() / 2);
     assertThat(project.rows("select max(id), max(s.n) from big")).containsExactly("299999|299999");
     for (String query :
         List.of(
@@ -230,7 +231,8 @@ class LakeDamageTest extends ProjectTest {
     project.weir("status", "big").exits(3);
 
     ColumnMetaData nested = chunks.get(1).getMeta_data();
-    LakeDamage.flip(file, ParquetFile.start(nested) + nested.getTotal_compressed_size() / 2);
+    LakeDamage.flip(
+        file, ParquetFooter.firstPageOf(nested) + nested.getTotal_compressed_size() / 2);
     project.weir("sql", "select sum(s.n) from big").exits(3).says("is damaged");
     LakeDamage.flip(file, Files.size(file) - 100);
     project.weir("sql", "select count(*) from big").exits(3).says("is damaged");

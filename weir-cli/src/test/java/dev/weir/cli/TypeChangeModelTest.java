@@ -2,8 +2,8 @@ package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.core.parquet.ParquetFooter;
 import dev.weir.core.sql.Sql;
-import dev.weir.formats.ParquetFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -108,7 +108,7 @@ class TypeChangeModelTest {
   private List<ConvertedType> annotations() throws IOException {
     List<ConvertedType> found = new ArrayList<>();
     for (Path file : LakeDamage.files(project, "tables.customers", LakeDamage.Kind.DATA)) {
-      found.add(ParquetFile.footer(file).getSchema().get(1).getConverted_type());
+      found.add(ParquetFooter.read(file).content().getSchema().get(1).getConverted_type());
     }
     return found;
   }
@@ -125,7 +125,7 @@ class TypeChangeModelTest {
     project.weir("run", "--no-docs").exits(0);
 
     Path file = LakeDamage.files(project, "tables.kinds", LakeDamage.Kind.DATA).get(0);
-    assertThat(ParquetFile.footer(file).getSchema())
+    assertThat(ParquetFooter.read(file).content().getSchema())
         .filteredOn(SchemaElement::isSetType)
         .extracting(
             field ->

@@ -1,14 +1,13 @@
 package dev.weir.formats;
 
+import static dev.weir.core.parquet.ParquetFooter.firstPageOf;
+import static dev.weir.core.parquet.ParquetFooter.streamFrom;
+
 import dev.weir.core.WeirException;
 import dev.weir.core.input.DataFile;
-import java.io.BufferedInputStream;
+import dev.weir.core.parquet.ParquetFooter;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.RandomAccessFile;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -24,53 +23,11 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 
-/** What Weir reads of a Parquet file without an engine. */
-public final class ParquetFile {
-  /** "PAR1". */
-  private static final int HEAD_BYTES = 4;
-
-  /** The footer's length, and "PAR1". */
-  public static final int TAIL_BYTES = 8;
-
+/** Finds damage in a delivered Parquet file that an engine would read without complaint. */
+final class ParquetFile {
   private static final int BUFFER_BYTES = 1 << 16;
 
   private ParquetFile() {}
-
-  public static FileMetaData footer(Path file) throws IOException {
-    try (FileChannel channel = FileChannel.open(file)) {
-      return Util.readFileMetaData(from(channel, footerStart(file)));
-    }
-  }
-
-  public static long footerStart(Path file) throws IOException {
-    try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
-      long end = in.length() - TAIL_BYTES;
-      in.seek(end);
-      return end - Integer.reverseBytes(in.readInt());
-    }
-  }
-
-  /** The offset of a chunk's first page. */
-  public static long start(ColumnMetaData chunk) {
-    long dictionary = chunk.getDictionary_page_offset();
-    long data = chunk.getData_page_offset();
-    return dictionary > 0 ? Math.min(dictionary, data) : data;
-  }
-
-  /** The chunks, in all row groups, of the top-level columns that have these field ids. */
-  public static List<ColumnMetaData> chunks(FileMetaData footer, Set<Integer> ids) {
-    // Ids are unique in a file. A nested field that has a column's name only adds that column.
-    Set<String> names =
-        footer.getSchema().stream()
-            .filter(field -> field.isSetField_id() && ids.contains(field.getField_id()))
-            .map(SchemaElement::getName)
-            .collect(Collectors.toSet());
-    return footer.getRow_groups().stream()
-        .flatMap(group -> group.getColumns().stream())
-        .map(ColumnChunk::getMeta_data)
-        .filter(chunk -> names.contains(chunk.getPath_in_schema().get(0)))
-        .toList();
-  }
 
   /**
    * Engines read as many rows as the footer gives for each row group, so too low a number would
@@ -79,7 +36,7 @@ public final class ParquetFile {
    */
   static void verifyRowCounts(DataFile file) {
     try (FileChannel channel = FileChannel.open(file.path())) {
-      FileMetaData footer = footer(file.path());
+      FileMetaData footer = ParquetFooter.read(file.path()).content();
       // A field at the top of the schema that is not repeated has one value in each row.
       Set<String> flat =
           footer.getSchema().stream()
@@ -124,11 +81,11 @@ public final class ParquetFile {
   /** Empty if a header cannot be read, which the engine reports once it meets that page. */
   private static OptionalLong valuesInPages(FileChannel channel, ColumnMetaData chunk) {
     long values = 0;
-    long end = start(chunk) + chunk.getTotal_compressed_size();
+    long end = firstPageOf(chunk) + chunk.getTotal_compressed_size();
     try {
-      for (long at = start(chunk); at < end; ) {
+      for (long at = firstPageOf(chunk); at < end; ) {
         BoundedInputStream header =
-            BoundedInputStream.builder().setInputStream(from(channel, at)).get();
+            BoundedInputStream.builder().setInputStream(streamFrom(channel, at)).get();
         PageHeader page = Util.readPageHeader(header);
         values +=
             page.isSetData_page_header()
@@ -151,7 +108,7 @@ public final class ParquetFile {
   static void verifyChecksums(DataFile file) {
     try (FileChannel channel = FileChannel.open(file.path())) {
       if (startsWithChecksum(channel)) {
-        footer(file.path()).getRow_groups().stream()
+        ParquetFooter.read(file.path()).content().getRow_groups().stream()
             .filter(group -> group.getNum_rows() > 0)
             .flatMap(group -> group.getColumns().stream())
             .map(ColumnChunk::getMeta_data)
@@ -175,7 +132,7 @@ public final class ParquetFile {
 
   private static boolean startsWithChecksum(FileChannel channel) {
     try {
-      return Util.readPageHeader(from(channel, HEAD_BYTES)).isSetCrc();
+      return Util.readPageHeader(streamFrom(channel, ParquetFooter.MAGIC.length())).isSetCrc();
     } catch (IOException noPage) {
       return false;
     }
@@ -185,7 +142,9 @@ public final class ParquetFile {
     byte[] buffer = new byte[BUFFER_BYTES];
     try (FileChannel channel = FileChannel.open(file.path())) {
       BoundedInputStream pages =
-          BoundedInputStream.builder().setInputStream(from(channel, start(chunk))).get();
+          BoundedInputStream.builder()
+              .setInputStream(streamFrom(channel, firstPageOf(chunk)))
+              .get();
       while (pages.getCount() < chunk.getTotal_compressed_size()) {
         PageHeader page = Util.readPageHeader(pages);
         CRC32 sum = new CRC32();
@@ -200,9 +159,5 @@ public final class ParquetFile {
     } catch (IOException | IllegalArgumentException unreadableHeader) {
       return false;
     }
-  }
-
-  private static InputStream from(FileChannel channel, long offset) throws IOException {
-    return new BufferedInputStream(Channels.newInputStream(channel.position(offset)));
   }
 }

@@ -11,6 +11,7 @@ import dev.weir.core.engine.SqlReads;
 import dev.weir.core.engine.TableFiles;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.engine.WrittenFile;
+import dev.weir.core.parquet.FooterStatistics;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
@@ -248,7 +249,7 @@ final class DuckDbEngine implements Engine {
   @Override
   public Map<String, ColumnStatistics> statistics(
       Relation.ParquetFiles files, List<Field> columns) {
-    return Footers.read(this, DuckDbFiles.paths(files.files()), columns);
+    return FooterStatistics.read(files.files(), columns);
   }
 
   @Override

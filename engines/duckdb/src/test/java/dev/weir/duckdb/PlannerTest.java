@@ -154,7 +154,7 @@ class PlannerTest {
     // Those of a few other rows, which have narrow bounds and either no nulls or only nulls.
     Path other = bench.parquet(data(seed, 2, 1, random.nextInt(4) == 0 ? 100 : 0));
     Path lying =
-        ParquetFooter.withStatisticsOf(other, file, bench.work.scratch().newFile("lying.parquet"));
+        FalseFooters.withStatisticsOf(other, file, bench.work.scratch().newFile("lying.parquet"));
     String contract =
         CHECKS.replace("LOW", "0").replace("HIGH", "20")
             + "- sql: select * from data where small > 30 or word is null\n"
@@ -168,7 +168,7 @@ class PlannerTest {
   @Example
   void falseRowCountRefusesTheFile() throws IOException {
     Path lying =
-        ParquetFooter.withOneRowLess(
+        FalseFooters.withOneRowLess(
             bench.parquet(data(1, 10, 5, 0)), bench.work.scratch().newFile("short.parquet"));
     Verdict verdict =
         FileCheck.run(

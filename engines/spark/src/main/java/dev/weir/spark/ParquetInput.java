@@ -5,7 +5,9 @@ import static org.apache.spark.sql.functions.substring;
 
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
+import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.TableFiles;
+import dev.weir.core.parquet.ParquetFooter;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Type;
@@ -78,6 +80,15 @@ final class ParquetInput {
           : List.of(path);
     } catch (IOException e) {
       throw WeirException.cannot("read " + path, e);
+    }
+  }
+
+  static ParquetFooter footerOf(Path file) {
+    try {
+      return ParquetFooter.read(file);
+    } catch (IOException e) {
+      throw new EngineException(
+          EngineException.Fault.DATA, "cannot read " + file + ": " + e.getMessage(), e);
     }
   }
 
@@ -164,7 +175,7 @@ final class ParquetInput {
     for (int index = 0; index < files.size(); index++) {
       long position = Position.of(index, 1);
       for (Path part : parts(files.get(index))) {
-        ParquetFooter footer = ParquetFooter.of(part);
+        ParquetFooter footer = footerOf(part);
         Group group = groups.get(footer.content().getSchema());
         // An empty file tells only its columns.
         if (group == null || (group.first().rows() == 0 && footer.rows() > 0)) {

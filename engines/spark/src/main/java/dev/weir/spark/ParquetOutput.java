@@ -1,9 +1,18 @@
 package dev.weir.spark;
 
+import dev.weir.core.WeirException;
 import dev.weir.core.engine.TableFiles;
 import dev.weir.core.engine.WrittenFile;
+import dev.weir.core.parquet.ParquetFooter;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.StoredSchema;
+import dev.weir.core.sql.Type;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
+import org.apache.parquet.format.SchemaElement;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -36,14 +45,39 @@ final class ParquetOutput {
     }
     List<ParquetFooter> filled =
         save(writer, files.folder()).stream().filter(file -> file.rows() > 0).toList();
-    filled.forEach(file -> file.writeIds(files.ids()));
+    filled.forEach(file -> writeIds(file, files.ids()));
     return filled.stream().map(ParquetOutput::written).toList();
   }
 
   private static List<ParquetFooter> save(DataFrameWriter<Row> writer, Path folder) {
     writer.parquet("file:" + folder);
 
-    return ParquetInput.parts(folder).stream().map(ParquetFooter::of).toList();
+    return ParquetInput.parts(folder).stream().map(ParquetInput::footerOf).toList();
+  }
+
+  /** Gives every field its id. Spark's writer has no way to give one to a list's elements. */
+  private static void writeIds(ParquetFooter footer, StoredSchema ids) {
+    Iterator<SchemaElement> elements = footer.content().getSchema().listIterator(1);
+    ids.schema()
+        .fields()
+        .forEach(field -> setIds(elements, List.of(field.name()), field.type(), ids));
+    try {
+      footer.write();
+    } catch (IOException e) {
+      throw WeirException.cannot("write " + footer.file(), e);
+    }
+  }
+
+  private static void setIds(
+      Iterator<SchemaElement> elements, List<String> path, Type type, StoredSchema ids) {
+    elements.next().setField_id(ids.id(path));
+    if (type.kind() == Type.Kind.LIST) {
+      // Skips the repeated group between a list and its element.
+      elements.next();
+    }
+    for (Field member : type.members()) {
+      setIds(elements, Sql.concat(path, List.of(member.name())), member.type(), ids);
+    }
   }
 
   private static WrittenFile written(ParquetFooter footer) {

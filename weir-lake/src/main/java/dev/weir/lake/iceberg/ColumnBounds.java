@@ -2,7 +2,7 @@ package dev.weir.lake.iceberg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.formats.ParquetFile;
+import dev.weir.core.parquet.ParquetFooter;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -24,10 +24,7 @@ import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.UnicodeUtil;
-import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.FileMetaData;
-import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
 
@@ -51,24 +48,17 @@ final class ColumnBounds {
   }
 
   static Metrics of(Path file, List<Types.NestedField> columns) throws IOException {
-    FileMetaData footer = ParquetFile.footer(file);
-    Map<List<String>, List<ColumnMetaData>> chunks = new HashMap<>();
-    for (RowGroup group : footer.getRow_groups()) {
-      for (ColumnChunk chunk : group.getColumns()) {
-        chunks
-            .computeIfAbsent(chunk.getMeta_data().getPath_in_schema(), path -> new ArrayList<>())
-            .add(chunk.getMeta_data());
-      }
-    }
+    ParquetFooter footer = ParquetFooter.read(file);
+    Map<String, List<ColumnMetaData>> chunks = footer.chunks();
     ColumnBounds bounds = new ColumnBounds();
     for (Types.NestedField column : columns) {
-      List<ColumnMetaData> own = chunks.get(List.of(column.name()));
+      List<ColumnMetaData> own = chunks.get(column.name());
       if (own != null) {
         bounds.add(column, own);
       }
     }
     return new Metrics(
-        footer.getNum_rows(), null, bounds.values, bounds.nulls, null, bounds.lower, bounds.upper);
+        footer.rows(), null, bounds.values, bounds.nulls, null, bounds.lower, bounds.upper);
   }
 
   /** A figure counts only if each row group has it. */

@@ -3,9 +3,9 @@ package dev.weir.lake.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Parallel;
+import dev.weir.core.parquet.ParquetFooter;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.store.ObjectStore;
-import dev.weir.formats.ParquetFile;
 import dev.weir.lake.store.Checksum;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -113,19 +113,30 @@ final class DataFileVerifier implements Relation.StoredFiles.Verifier {
       if (!isFooterProved) {
         long bytes = entry.fileSizeInBytes();
         // The footer's length comes last, and must be proved before it is used.
-        prove(bytes - ParquetFile.TAIL_BYTES, bytes);
-        prove(ParquetFile.footerStart(place), bytes);
+        prove(bytes - ParquetFooter.TAIL_BYTES, bytes);
+        prove(ParquetFooter.startIn(place), bytes);
         isFooterProved = true;
       }
       if (!provedColumns.containsAll(ids) && !isProved()) {
         BitSet blocks = new BitSet();
-        for (ColumnMetaData chunk : ParquetFile.chunks(ParquetFile.footer(place), ids)) {
-          long start = ParquetFile.start(chunk);
+        for (ColumnMetaData chunk : chunksOf(ids)) {
+          long start = ParquetFooter.firstPageOf(chunk);
           blocks.or(Checksum.blocksOf(start, start + chunk.getTotal_compressed_size()));
         }
         prove(blocks);
         provedColumns.addAll(ids);
       }
+    }
+
+    /** Returns the chunks, in all row groups, of the top-level columns with these field ids. */
+    private List<ColumnMetaData> chunksOf(Set<Integer> ids) throws IOException {
+      ParquetFooter footer = ParquetFooter.read(place);
+      Map<String, List<ColumnMetaData>> chunks = footer.chunks();
+      return footer.columns().stream()
+          .map(ParquetFooter.Column::top)
+          .filter(field -> field.isSetField_id() && ids.contains(field.getField_id()))
+          .flatMap(field -> chunks.getOrDefault(field.getName(), List.of()).stream())
+          .toList();
     }
 
     void prove(long from, long to) throws IOException {
@@ -164,7 +175,7 @@ final class DataFileVerifier implements Relation.StoredFiles.Verifier {
 
     private boolean hasItsRows() {
       try {
-        return ParquetFile.footer(place).getNum_rows() == entry.recordCount();
+        return ParquetFooter.read(place).rows() == entry.recordCount();
       } catch (IOException | RuntimeException notParquet) {
         return false;
       }

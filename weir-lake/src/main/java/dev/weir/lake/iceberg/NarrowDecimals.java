@@ -1,10 +1,9 @@
 package dev.weir.lake.iceberg;
 
 import dev.weir.core.WeirException;
-import dev.weir.formats.ParquetFile;
+import dev.weir.core.parquet.ParquetFooter;
 import io.airlift.compress.snappy.SnappyCompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
-import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,7 +37,6 @@ import org.apache.parquet.format.Util;
  * drops the bytes that only repeat the sign from each such value.
  */
 final class NarrowDecimals {
-  private static final int HEAD_BYTES = 4;
 
   private final FileChannel in;
   private final FileChannel out;
@@ -80,7 +78,7 @@ final class NarrowDecimals {
         FileChannel out =
             FileChannel.open(target, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
       NarrowDecimals copy = new NarrowDecimals(in, out);
-      copy.transfer(0, HEAD_BYTES);
+      copy.transfer(0, ParquetFooter.MAGIC.length());
       for (RowGroup group : footer.getRow_groups()) {
         copy.copy(group, leaves);
       }
@@ -115,7 +113,7 @@ final class NarrowDecimals {
     long uncompressed = 0;
     for (int i = 0; i < leaves.size(); i++) {
       ColumnMetaData chunk = group.getColumns().get(i).getMeta_data();
-      long from = ParquetFile.start(chunk);
+      long from = ParquetFooter.firstPageOf(chunk);
       long to = out.position();
       if (isWide(leaves.get(i).field())) {
         narrow(chunk, leaves.get(i));
@@ -148,8 +146,7 @@ final class NarrowDecimals {
 
   private void narrow(ColumnMetaData chunk, Leaf leaf) throws IOException {
     require(chunk.getCodec() == CompressionCodec.SNAPPY, chunk.getCodec());
-    InputStream pages =
-        new BufferedInputStream(Channels.newInputStream(in.position(ParquetFile.start(chunk))));
+    InputStream pages = ParquetFooter.streamFrom(in, ParquetFooter.firstPageOf(chunk));
     long start = out.position();
     long uncompressed = 0;
     for (long values = 0; values < chunk.getNum_values(); ) {

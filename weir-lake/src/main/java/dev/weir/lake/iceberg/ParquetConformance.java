@@ -1,13 +1,9 @@
 package dev.weir.lake.iceberg;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.core.WeirException;
-import dev.weir.formats.ParquetFile;
-import java.io.ByteArrayOutputStream;
+import dev.weir.core.parquet.ParquetFooter;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -16,21 +12,20 @@ import java.util.Set;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.SchemaElement;
-import org.apache.parquet.format.Util;
 
 /**
  * Brings a Parquet file in line with the types of Iceberg's spec, where DuckDB departs from them:
  * an int or a long has no annotation, and a decimal has no more bytes than its precision needs.
  */
 final class ParquetConformance {
-  private static final byte[] MAGIC = "PAR1".getBytes(UTF_8);
 
   private ParquetConformance() {}
 
   /** Changes a working file in place. Only a file with wide decimals is copied for that. */
   static void apply(Path file) {
     try {
-      FileMetaData footer = ParquetFile.footer(file);
+      ParquetFooter found = ParquetFooter.read(file);
+      FileMetaData footer = found.content();
       List<SchemaElement> annotated =
           footer.getSchema().stream().filter(ParquetConformance::isAnnotated).toList();
       for (SchemaElement field : annotated) {
@@ -41,9 +36,9 @@ final class ParquetConformance {
         Path copy = Path.of(file + ".narrow");
         NarrowDecimals.copyPages(file, footer, copy);
         Files.move(copy, file, StandardCopyOption.REPLACE_EXISTING);
-        writeFooter(file, Files.size(file), footer);
+        new ParquetFooter(file, footer, Files.size(file)).write();
       } else if (!annotated.isEmpty()) {
-        writeFooter(file, ParquetFile.footerStart(file), footer);
+        found.write();
       }
     } catch (IOException e) {
       throw WeirException.cannot("write " + file, e);
@@ -63,7 +58,7 @@ final class ParquetConformance {
   /** Whether one of these fields is marked as an integer of some width. */
   static boolean annotatesInteger(Path file, Set<Integer> fieldIds) {
     try {
-      return ParquetFile.footer(file).getSchema().stream()
+      return ParquetFooter.read(file).content().getSchema().stream()
           .anyMatch(field -> fieldIds.contains(field.getField_id()) && isAnnotated(field));
     } catch (IOException e) {
       throw WeirException.cannot("read " + file, e);
@@ -73,17 +68,5 @@ final class ParquetConformance {
   private static boolean isAnnotated(SchemaElement field) {
     return field.getConverted_type() == ConvertedType.INT_32
         || field.getConverted_type() == ConvertedType.INT_64;
-  }
-
-  private static void writeFooter(Path file, long start, FileMetaData footer) throws IOException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    Util.writeFileMetaData(footer, bytes);
-    try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
-      out.setLength(start);
-      out.seek(start);
-      out.write(bytes.toByteArray());
-      out.writeInt(Integer.reverseBytes(bytes.size()));
-      out.write(MAGIC);
-    }
   }
 }

@@ -1,108 +1,124 @@
 package dev.weir.formats.staging;
 
 import static java.util.Objects.requireNonNull;
+import static org.apache.parquet.format.Encoding.PLAIN;
+import static org.apache.parquet.format.Encoding.RLE;
+import static org.apache.parquet.format.Encoding.RLE_DICTIONARY;
+import static org.apache.parquet.format.Type.BOOLEAN;
+import static org.apache.parquet.format.Type.BYTE_ARRAY;
+import static org.apache.parquet.format.Type.INT32;
+import static org.apache.parquet.format.Type.INT64;
 
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Type;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.MicroSeconds;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Statistics;
+import org.apache.parquet.format.TimeUnit;
+import org.apache.parquet.format.TimestampType;
+import org.apache.parquet.format.TypeDefinedOrder;
 
-/** The end of a Parquet file. The numbers are the field ids and constants of parquet.thrift. */
+/** Describes the columns and row groups of a staged file in Parquet's own structures. */
 final class Footer {
-  /** "PAR1", with which the file starts and ends. */
-  static final int MAGIC = 0x31524150;
-
-  private static final int OPTIONAL = 1;
-  private static final int UNCOMPRESSED = 0;
-
-  /** Rows whose pages start at an offset in the file, with a chunk for each column by its name. */
+  /** A row group whose pages start at an offset in the file, with each column's chunk by name. */
   record Group(long start, int rows, Map<String, Pages.Chunk> chunks) {}
 
   private Footer() {}
 
-  static Bytes of(List<Field> columns, List<Group> groups) {
-    Thrift root = new Thrift().text(4, "schema").i32(5, columns.size());
-    Bytes out =
-        new Thrift()
-            .i32(1, 1)
-            .structs(2, columns.size() + 1, i -> i == 0 ? root : element(columns.get(i - 1)))
-            .i64(3, groups.stream().mapToLong(Group::rows).sum())
-            .structs(4, groups.size(), i -> group(groups.get(i), columns))
-            .text(6, "weir version 1")
-            .structs(7, columns.size(), i -> new Thrift().struct(1, new Thrift()))
-            .writeTo(new Bytes());
-    return out.addInt(out.size).addInt(MAGIC);
+  static FileMetaData of(List<Field> columns, List<Group> groups) {
+    List<SchemaElement> schema = new ArrayList<>();
+    schema.add(new SchemaElement("schema").setNum_children(columns.size()));
+    columns.forEach(column -> schema.add(element(column)));
+    long rows = groups.stream().mapToLong(Group::rows).sum();
+    return new FileMetaData(
+            1, schema, rows, groups.stream().map(each -> group(each, columns)).toList())
+        .setCreated_by("weir version 1")
+        .setColumn_orders(
+            Collections.nCopies(columns.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
   }
 
-  private static int physical(Type type) {
+  private static org.apache.parquet.format.Type physical(Type type) {
     return switch (type.kind()) {
-      case BOOLEAN -> 0;
-      case DATE -> 1;
-      case TEXT -> 6;
-      default -> 2;
+      case BOOLEAN -> BOOLEAN;
+      case DATE -> INT32;
+      case TEXT -> BYTE_ARRAY;
+      default -> INT64;
     };
   }
 
-  private static Thrift element(Field column) {
+  private static SchemaElement element(Field column) {
     Type type = column.type();
-    Thrift element = new Thrift().i32(1, physical(type)).i32(3, OPTIONAL).text(4, column.name());
+    SchemaElement element =
+        new SchemaElement(column.name())
+            .setType(physical(type))
+            .setRepetition_type(FieldRepetitionType.OPTIONAL);
     return switch (type.kind()) {
-      case TEXT -> element.i32(6, 0);
-      case DECIMAL -> element.i32(6, 5).i32(7, type.scale()).i32(8, type.precision());
-      case DATE -> element.i32(6, 6);
-      case TIMESTAMP, TIMESTAMPTZ -> {
-        Thrift micros = new Thrift().struct(2, new Thrift());
-        Thrift time = new Thrift().bool(1, type.equals(Type.TIMESTAMPTZ)).struct(2, micros);
-        yield element.struct(10, new Thrift().struct(8, time));
-      }
+      case TEXT -> element.setConverted_type(ConvertedType.UTF8);
+      case DECIMAL ->
+          element
+              .setConverted_type(ConvertedType.DECIMAL)
+              .setScale(type.scale())
+              .setPrecision(type.precision());
+      case DATE -> element.setConverted_type(ConvertedType.DATE);
+      case TIMESTAMP, TIMESTAMPTZ ->
+          element.setLogicalType(
+              LogicalType.TIMESTAMP(
+                  new TimestampType(
+                      type.equals(Type.TIMESTAMPTZ), TimeUnit.MICROS(new MicroSeconds()))));
       default -> element;
     };
   }
 
-  private static Thrift group(Group group, List<Field> columns) {
-    List<Pages.Chunk> chunks =
-        columns.stream().map(column -> requireNonNull(group.chunks().get(column.name()))).toList();
-    return new Thrift()
-        .structs(
-            1,
-            chunks.size(),
-            i -> new Thrift().i64(2, 0).struct(3, chunk(group, columns.get(i), chunks.get(i))))
-        .i64(2, chunks.stream().mapToLong(Pages.Chunk::bytes).sum())
-        .i64(3, group.rows());
+  private static RowGroup group(Group group, List<Field> columns) {
+    List<ColumnChunk> chunks =
+        columns.stream()
+            .map(column -> new ColumnChunk(0).setMeta_data(chunk(group, column)))
+            .toList();
+    long bytes =
+        chunks.stream().mapToLong(chunk -> chunk.getMeta_data().getTotal_compressed_size()).sum();
+    return new RowGroup(chunks, bytes, group.rows());
   }
 
-  private static Thrift chunk(Group group, Field column, Pages.Chunk chunk) {
+  private static ColumnMetaData chunk(Group group, Field column) {
+    Pages.Chunk chunk = requireNonNull(group.chunks().get(column.name()));
     long start = group.start() + chunk.offset();
     boolean hasDictionary = chunk.dictionaryBytes() > 0;
-    Thrift meta =
-        new Thrift()
-            .i32(1, physical(column.type()))
-            .i32s(
-                2,
-                hasDictionary
-                    ? List.of(Pages.PLAIN, Pages.RLE, Pages.RLE_DICTIONARY)
-                    : List.of(Pages.PLAIN, Pages.RLE))
-            .oneText(3, column.name())
-            .i32(4, UNCOMPRESSED)
-            .i64(5, group.rows())
-            .i64(6, chunk.bytes())
-            .i64(7, chunk.bytes())
-            .i64(9, start + chunk.dictionaryBytes());
-    if (hasDictionary) {
-      meta.i64(11, start);
-    }
-    Thrift statistics = new Thrift().i64(3, (long) group.rows() - chunk.count());
+    Statistics statistics = new Statistics().setNull_count((long) group.rows() - chunk.count());
     if (chunk.count() > 0 && !column.type().isText()) {
-      statistics
-          .binary(5, bound(column.type(), chunk.greatest()))
-          .binary(6, bound(column.type(), chunk.least()));
+      statistics.setMin_value(bound(column.type(), chunk.least()));
+      statistics.setMax_value(bound(column.type(), chunk.greatest()));
     }
-    return meta.struct(12, statistics);
+    ColumnMetaData described =
+        new ColumnMetaData(
+                physical(column.type()),
+                hasDictionary ? List.of(PLAIN, RLE, RLE_DICTIONARY) : List.of(PLAIN, RLE),
+                List.of(column.name()),
+                CompressionCodec.UNCOMPRESSED,
+                group.rows(),
+                chunk.bytes(),
+                chunk.bytes(),
+                start + chunk.dictionaryBytes())
+            .setStatistics(statistics);
+    return hasDictionary ? described.setDictionary_page_offset(start) : described;
   }
 
-  private static Bytes bound(Type type, long value) {
+  private static ByteBuffer bound(Type type, long value) {
     ColumnBuffer one = new ColumnBuffer();
     one.add(0, type, value);
-    return one.values;
+    return one.values.view();
   }
 }

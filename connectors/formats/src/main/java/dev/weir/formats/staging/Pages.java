@@ -1,19 +1,21 @@
 package dev.weir.formats.staging;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.DictionaryPageHeader;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Util;
 
 /** The bytes of one row group: for each column one data page, and perhaps a dictionary page. */
 final class Pages {
-  static final int PLAIN = 0;
-  static final int RLE = 3;
-  static final int RLE_DICTIONARY = 8;
-  private static final int DATA_PAGE = 0;
-  private static final int DICTIONARY_PAGE = 2;
-
   /**
    * One column's pages.
    *
@@ -37,28 +39,28 @@ final class Pages {
   /** The column must stay as it is until these pages are written. */
   Chunk add(ColumnBuffer column) {
     long offset = size;
-    addData(column, PLAIN, column.values);
+    addData(column, Encoding.PLAIN, column.values);
     return new Chunk(offset, 0, (int) (size - offset), column.count, column.least, column.greatest);
   }
 
   Chunk add(ColumnBuffer column, Dictionary dictionary) {
     long offset = size;
-    Thrift header =
-        header(DICTIONARY_PAGE, dictionary.entries.size)
-            .struct(7, new Thrift().i32(1, dictionary.count).i32(2, PLAIN));
-    addPart(header.writeTo(new Bytes()).add(dictionary.entries));
+    addHeader(
+        new PageHeader(PageType.DICTIONARY_PAGE, dictionary.entries.size, dictionary.entries.size)
+            .setDictionary_page_header(new DictionaryPageHeader(dictionary.count, Encoding.PLAIN)));
+    addPart(new Bytes().add(dictionary.entries));
     int dictionaryBytes = (int) (size - offset);
     // Eight bits each, in one run of groups of eight.
     int groups = (column.count + 7) / 8;
     dictionary.indexes.padToBits(groups * Long.SIZE);
     addData(
         column,
-        RLE_DICTIONARY,
+        Encoding.RLE_DICTIONARY,
         new Bytes().add(Byte.SIZE).addVarint(2L * groups + 1).add(dictionary.indexes));
     return new Chunk(offset, dictionaryBytes, (int) (size - offset), column.count, 0, 0);
   }
 
-  private void addData(ColumnBuffer column, int encoding, Bytes values) {
+  private void addData(ColumnBuffer column, Encoding encoding, Bytes values) {
     // Which rows have a value: one repeated level, or one run of bits.
     Bytes levels = new Bytes();
     if (column.count == 0 || column.count == rows) {
@@ -67,15 +69,23 @@ final class Pages {
       column.present.padToBits(rows);
       levels.addVarint(2L * column.present.size + 1).add(column.present);
     }
-    Thrift header =
-        header(DATA_PAGE, Integer.BYTES + levels.size + values.size)
-            .struct(5, new Thrift().i32(1, rows).i32(2, encoding).i32(3, RLE).i32(4, RLE));
-    addPart(header.writeTo(new Bytes()).addInt(levels.size).add(levels));
+    int bytes = Integer.BYTES + levels.size + values.size;
+    addHeader(
+        new PageHeader(PageType.DATA_PAGE, bytes, bytes)
+            .setData_page_header(new DataPageHeader(rows, encoding, Encoding.RLE, Encoding.RLE)));
+    addPart(new Bytes().addInt(levels.size).add(levels));
     addPart(values);
   }
 
-  private static Thrift header(int type, int bytes) {
-    return new Thrift().i32(1, type).i32(2, bytes).i32(3, bytes);
+  private void addHeader(PageHeader header) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try {
+      Util.writePageHeader(header, bytes);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    parts.add(ByteBuffer.wrap(bytes.toByteArray()));
+    size += bytes.size();
   }
 
   private void addPart(Bytes bytes) {

@@ -1,11 +1,13 @@
 package dev.weir.formats.staging;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.input.PlainValues;
 import dev.weir.core.input.Shape;
+import dev.weir.core.parquet.ParquetFooter;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;
@@ -167,9 +169,9 @@ public final class ParquetStaging implements Staging {
       }
     }
     try {
-      Pages.write(file, new Bytes().addInt(Footer.MAGIC).view(), 0);
+      Pages.write(file, US_ASCII.encode(ParquetFooter.MAGIC), 0);
       long footerAt = fillGaps(stored, end.join());
-      Pages.write(file, Footer.of(stored, groups).view(), footerAt);
+      new ParquetFooter(path, Footer.of(stored, groups), footerAt).write();
     } catch (IOException e) {
       throw cannotWrite(e);
     }

@@ -1,30 +1,22 @@
 package dev.weir.duckdb;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.weir.formats.ParquetFile;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
+import dev.weir.core.parquet.ParquetFooter;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Statistics;
-import org.apache.parquet.format.Util;
 
-/** Makes files as a faulty writer would. */
-final class ParquetFooter {
-  private static final int TAIL_BYTES = 8;
+/** Makes copies of Parquet files whose footers are wrong, as a faulty writer would. */
+final class FalseFooters {
 
-  private ParquetFooter() {}
+  private FalseFooters() {}
 
   /** Gives every row group the statistics of another file's first. */
   static Path withStatisticsOf(Path other, Path file, Path target) throws IOException {
-    RowGroup model = ParquetFile.footer(other).getRow_groups().get(0);
+    RowGroup model = ParquetFooter.read(other).content().getRow_groups().get(0);
     return edited(
         file,
         target,
@@ -57,21 +49,9 @@ final class ParquetFooter {
 
   private static Path edited(Path file, Path target, Consumer<FileMetaData> edit)
       throws IOException {
-    byte[] bytes = Files.readAllBytes(file);
-    int length =
-        ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(bytes.length - TAIL_BYTES);
-    int start = bytes.length - TAIL_BYTES - length;
-    FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(bytes, start, length));
-    edit.accept(footer);
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    out.write(bytes, 0, start);
-    Util.writeFileMetaData(footer, out);
-    out.write(
-        ByteBuffer.allocate(TAIL_BYTES)
-            .order(ByteOrder.LITTLE_ENDIAN)
-            .putInt(out.size() - start)
-            .put("PAR1".getBytes(UTF_8))
-            .array());
-    return Files.write(target, out.toByteArray());
+    ParquetFooter footer = ParquetFooter.read(Files.copy(file, target));
+    edit.accept(footer.content());
+    footer.write();
+    return target;
   }
 }
