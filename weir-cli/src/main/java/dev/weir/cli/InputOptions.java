@@ -4,7 +4,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.FilePattern;
 import dev.weir.core.input.InputHints;
-import dev.weir.core.input.Pipes;
+import dev.weir.core.input.PipedInput;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.store.ObjectStore;
@@ -68,12 +68,12 @@ final class InputOptions {
   private Stream<String> names(String data) {
 
     List<DataFile> files =
-        data.contains("://") || Pipes.isPipe(data)
+        data.contains("://") || PipedInput.isPipe(data)
             ? List.of()
             : new FilePattern(data).find(Path.of(""), null);
     boolean isTable =
         files.isEmpty()
-            && !Pipes.isPipe(data)
+            && !PipedInput.isPipe(data)
             && !ObjectStore.isRemote(data)
             && (data.contains(":") || !data.matches(".*[./].*"));
     if (isTable) {

@@ -9,7 +9,7 @@ import dev.weir.core.contract.ContractFiles;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.input.FilePattern;
-import dev.weir.core.input.Pipes;
+import dev.weir.core.input.PipedInput;
 import dev.weir.core.profile.ColumnProfile;
 import dev.weir.core.profile.Profile;
 import dev.weir.report.text.ProfileText;
@@ -89,7 +89,7 @@ final class ProfileCommand implements Subcommand {
                   rows -> argument.hiding(data).apply(rows.hiding(sensitive)));
       String contract =
           draft.contract(
-              table.isPresent() || Pipes.isPipe(data) ? null : fromProject(), input.hints());
+              table.isPresent() || PipedInput.isPipe(data) ? null : fromProject(), input.hints());
       if (out != null) {
         AtomicFiles.write(out, contract);
       }

@@ -1,6 +1,6 @@
 package dev.weir.report;
 
-import dev.weir.core.origin.Attachment;
+import dev.weir.core.origin.EntitySideTable;
 import dev.weir.core.result.Outcome;
 import java.util.regex.Matcher;
 
@@ -15,7 +15,7 @@ public final class Commands {
 
   /** Shows the doubtful pairs of a resolved table. */
   public static String doubts(String table) {
-    return all("entities", Attachment.DOUBTS.of(table));
+    return all("entities", EntitySideTable.DOUBTS.of(table));
   }
 
   /** An unusual name is quoted for SQL and for the shell. */

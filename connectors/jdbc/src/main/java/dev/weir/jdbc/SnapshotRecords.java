@@ -4,9 +4,9 @@ import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Row;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Records;
-import dev.weir.core.input.Shape;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -77,7 +77,7 @@ final class SnapshotRecords {
       kept = cast();
     }
     List<Field> fields = new ArrayList<>();
-    Map<String, Shape> shapes = new HashMap<>();
+    Map<String, ColumnShape> shapes = new HashMap<>();
     for (int i = 0; i < columns.size(); i++) {
       SnapshotColumn column = columns.get(i);
       fields.add(new Field(column.name(), asText.contains(i) ? Type.TEXT : column.type()));
@@ -174,7 +174,7 @@ final class SnapshotRecords {
     return asText.addAll(cast.stream().filter(i -> counts.count(UNFIT + i) > 0).toList());
   }
 
-  private Shape shape(SnapshotColumn column, Relation kept) {
+  private ColumnShape shape(SnapshotColumn column, Relation kept) {
     Type type = column.type();
     if (column.scalar().equals(SnapshotColumn.OPEN_DECIMAL)) {
       type =
@@ -182,9 +182,9 @@ final class SnapshotRecords {
               ? Type.list(SnapshotColumn.holding(0, 0))
               : measure(Sql.column(column.name()), kept);
     }
-    Shape shape = Shape.of(type);
+    ColumnShape shape = ColumnShape.of(type);
     if (column.type().isNumber()) {
-      shape.add(Shape.Kind.NUMBER);
+      shape.add(ColumnShape.Kind.NUMBER);
     }
     return shape;
   }

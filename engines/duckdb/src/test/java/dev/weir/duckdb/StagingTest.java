@@ -3,12 +3,12 @@ package dev.weir.duckdb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Json;
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.PlainValues;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
-import dev.weir.core.input.Shape;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
@@ -128,7 +128,7 @@ class StagingTest {
     if (plain != null && plain.complete()) {
       TargetColumn unaided =
           new TargetColumn(
-              "v", Sql.column("v"), Type.TEXT, null, null, Shape.empty(false), List.of());
+              "v", Sql.column("v"), Type.TEXT, null, null, ColumnShape.empty(false), List.of());
       assertThat(
               RecordTyper.type(BENCH.work, records, List.of(unaided), List.of())
                   .schema()

@@ -4,7 +4,7 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.input.StagingWriter;
 import dev.weir.core.lineage.ColumnName;
-import dev.weir.core.origin.Attachment;
+import dev.weir.core.origin.EntitySideTable;
 import dev.weir.core.origin.Past;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
@@ -73,7 +73,7 @@ record EntityTables(Workbench bench, EntityResolution resolution) {
                 texts(OWN.subList(0, 1)),
                 Sql.concat(values, texts(names.subList(values.size(), names.size())))));
     past.attach(
-        Attachment.GOLDEN,
+        EntitySideTable.GOLDEN,
         accepted ->
             new Dataset(
                 golden.where(Sql.foundIn(List.of(entity), accepted.rows(), List.of(entity))),
@@ -83,12 +83,12 @@ record EntityTables(Workbench bench, EntityResolution resolution) {
         stage(
             resolution.doubts(pool::qualified),
             Map.of("probability", Type.DOUBLE, "same_entity", Type.BOOLEAN));
-    past.attach(Attachment.DOUBTS, accepted -> doubts);
+    past.attach(EntitySideTable.DOUBTS, accepted -> doubts);
     Dataset changes =
         stage(
             resolution.changes(Instant.now()),
             Map.of("changed_at", Type.TIMESTAMPTZ, "records", Type.BIGINT));
-    past.attach(Attachment.CHANGES, accepted -> changes);
+    past.attach(EntitySideTable.CHANGES, accepted -> changes);
 
     Map<String, Set<ColumnName>> lineage = new HashMap<>();
     List<String> inherited =

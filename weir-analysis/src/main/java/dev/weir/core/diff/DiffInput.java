@@ -8,10 +8,10 @@ import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.gate.FileReading;
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.InputHints;
 import dev.weir.core.input.Records;
-import dev.weir.core.input.Shape;
 import dev.weir.core.sql.Type;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -111,7 +111,8 @@ public final class DiffInput {
         records.shapes().values().stream()
             .anyMatch(
                 shape ->
-                    shape.isMarkup() || !Set.of(Shape.Kind.UNTYPED).containsAll(shape.kinds()));
+                    shape.isMarkup()
+                        || !Set.of(ColumnShape.Kind.UNTYPED).containsAll(shape.kinds()));
     return hasKinds ? DiffSide.Typing.INFERRED : DiffSide.Typing.FIELDS;
   }
 

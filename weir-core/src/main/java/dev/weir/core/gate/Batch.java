@@ -51,7 +51,7 @@ public record Batch(
     List<String> files,
     Set<String> spelled,
     SpellingMemory spellings,
-    @Nullable Messages messages,
+    @Nullable MessageRecords messages,
     Deletions deletions,
     @Nullable Relation repeatedKeys) {
   /** One that is not of messages. */
@@ -81,7 +81,7 @@ public record Batch(
   }
 
   /** As a range of messages, whose tombstones are no rows for checks to judge. */
-  Batch of(Messages read, Workbench bench, Load load) {
+  Batch of(MessageRecords read, Workbench bench, Load load) {
     Expr isTombstone = Position.isIn(read.tombstones());
     Deletions found = Deletions.NONE;
     if (!isTombstone.equals(Sql.FALSE) && hasColumnsOf(load)) {

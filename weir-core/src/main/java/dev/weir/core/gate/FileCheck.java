@@ -11,11 +11,11 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.input.DataFile;
-import dev.weir.core.input.Downloads;
 import dev.weir.core.input.FilePattern;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.InputHints;
-import dev.weir.core.input.Pipes;
+import dev.weir.core.input.PipedInput;
+import dev.weir.core.input.S3Downloads;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.store.ObjectStore;
 import java.nio.file.Path;
@@ -102,14 +102,14 @@ public final class FileCheck {
               + ". Compression is found without help.");
     }
     List<DataFile> files =
-        Pipes.isPipe(data) ? List.of(Pipes.drain(data, bench)) : find(bench, data);
+        PipedInput.isPipe(data) ? List.of(PipedInput.drain(data, bench)) : find(bench, data);
     return files.stream().map(file -> file.with(hints)).toList();
   }
 
   private static List<DataFile> find(Workbench bench, String data) {
     List<DataFile> files =
         ObjectStore.isRemote(data)
-            ? Downloads.of(data, bench)
+            ? S3Downloads.of(data, bench)
             : new FilePattern(data).find(Path.of(""), null);
     if (files.isEmpty()) {
       throw WeirException.invalid(

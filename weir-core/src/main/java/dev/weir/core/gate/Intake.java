@@ -9,11 +9,11 @@ import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.engine.WrittenFile;
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
-import dev.weir.core.input.Shape;
 import dev.weir.core.input.Unpacker;
 import dev.weir.core.origin.Load;
 import dev.weir.core.origin.Source;
@@ -98,12 +98,12 @@ public final class Intake {
   public Batch load(List<DataFile> files, Schema known, @Nullable Settings project) {
     DataFile file = files.get(0);
     if (file.extension().equals(Topic.EXTENSION)
-        && Format.of(file) instanceof MessageFormat format) {
+        && Format.of(file) instanceof TopicRangeFormat format) {
       bench.progress().step("Reading " + file.name());
       List<String> expected = expected(known);
       Set<String> removed = new HashSet<>(hindsight == null ? Set.of() : hindsight.stored());
       expected.forEach(removed::remove);
-      Messages messages = format.read(file, contract, expected, removed, project, bench);
+      MessageRecords messages = format.read(file, contract, expected, removed, project, bench);
       return type(
           messages.records(),
           expected,
@@ -238,7 +238,7 @@ public final class Intake {
       UnaryOperator<Type> undeclared,
       Map<String, String> inherited,
       List<String> files,
-      @Nullable Messages messages) {
+      @Nullable MessageRecords messages) {
     ColumnMatch match = new ColumnMatch(contract, expected, records);
     PandasReading pandas = PandasReading.of(bench.engine(), contract, records);
     Set<String> readAsText =
@@ -257,7 +257,7 @@ public final class Intake {
               String name = pandas.name(matched);
               List<String> missing = pandas.missingIn(source.name(), contract.missing());
               Optional<ColumnSpec> spec = contract.column(name);
-              Shape shape = records.shape(source.name());
+              ColumnShape shape = records.shape(source.name());
               Type type =
                   spec.map(ColumnSpec::type)
                       .or(() -> known.find(name).map(Field::type))

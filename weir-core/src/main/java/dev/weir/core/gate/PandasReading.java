@@ -6,9 +6,9 @@ import dev.weir.core.config.Node;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Row;
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.PlainValues;
 import dev.weir.core.input.Records;
-import dev.weir.core.input.Shape;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Relation;
@@ -106,7 +106,7 @@ record PandasReading(List<String> gappy, List<String> padded, Map<String, String
   }
 
   private static boolean isUntypedText(Records records, String column) {
-    Shape shape = records.shape(column);
+    ColumnShape shape = records.shape(column);
     PlainValues plain = shape.plain();
     return shape.kinds().isEmpty() && (plain == null || !plain.complete());
   }

@@ -84,7 +84,7 @@ public final class Sifting {
   }
 
   /** Empty unless the batch comes from a topic. */
-  public Optional<Messages> messages() {
+  public Optional<MessageRecords> messages() {
     return Optional.ofNullable(batch.messages());
   }
 

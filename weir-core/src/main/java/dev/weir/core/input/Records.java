@@ -35,7 +35,7 @@ public record Records(
     boolean untyped,
     List<String> notes,
     RawText rawText,
-    Map<String, Shape> shapes) {
+    Map<String, ColumnShape> shapes) {
   public static final String RAW = "raw";
   public static final String REASON = "reason";
   public static final Relation NONE_MALFORMED =
@@ -59,11 +59,11 @@ public record Records(
    * Whether some records have more fields than others, so that values may be in the wrong column.
    */
   public boolean mayBeShifted() {
-    return shapes.values().stream().anyMatch(Shape::mayBeShifted);
+    return shapes.values().stream().anyMatch(ColumnShape::mayBeShifted);
   }
 
-  public Shape shape(String column) {
-    return shapes.getOrDefault(column, Shape.empty(false));
+  public ColumnShape shape(String column) {
+    return shapes.getOrDefault(column, ColumnShape.empty(false));
   }
 
   /**

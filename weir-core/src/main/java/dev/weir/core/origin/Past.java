@@ -38,5 +38,5 @@ public interface Past {
   Log log(String input);
 
   /** Publishes another table with the product, made from the rows that passed its checks. */
-  void attach(Attachment name, UnaryOperator<Dataset> rows);
+  void attach(EntitySideTable name, UnaryOperator<Dataset> rows);
 }

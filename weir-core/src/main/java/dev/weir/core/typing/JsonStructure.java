@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.weir.core.input.Shape;
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.sql.Fn;
 import java.io.IOException;
 import java.io.Serializable;
@@ -122,7 +122,7 @@ sealed interface JsonStructure extends Serializable {
         }
       } else if (!takesText
           || value.currentToken().isStructStart()
-          || !requireNonNull(byKey.get(Shape.OWN_TEXT)).copy(value, out)) {
+          || !requireNonNull(byKey.get(ColumnShape.OWN_TEXT)).copy(value, out)) {
         return false;
       }
       out.append('}');

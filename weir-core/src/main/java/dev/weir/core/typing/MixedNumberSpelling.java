@@ -1,6 +1,6 @@
 package dev.weir.core.typing;
 
-import dev.weir.core.input.Shape;
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
@@ -12,12 +12,12 @@ import dev.weir.core.sql.Type;
  * @param textLooksGrouped whether the values such as {@code 1.500} are text, and not numbers
  */
 record MixedNumberSpelling(Spelling ofText, boolean textLooksGrouped) implements Spelling {
-  static MixedNumberSpelling of(Spelling ofText, Shape shape) {
+  static MixedNumberSpelling of(Spelling ofText, ColumnShape shape) {
     return new MixedNumberSpelling(ofText, shape.hasTextLikeThousands());
   }
 
   /** Whether a value such as {@code 1.500} could be either, and would differ by which it is. */
-  static boolean isAmbiguous(Spelling ofText, Shape shape) {
+  static boolean isAmbiguous(Spelling ofText, ColumnShape shape) {
     return ofText == NumberSpelling.POINTS_AND_COMMA
         && shape.hasTextLikeThousands()
         && shape.hasNumberLikeThousands();
@@ -27,7 +27,7 @@ record MixedNumberSpelling(Spelling ofText, boolean textLooksGrouped) implements
   Expr isNumber(Expr text) {
     Expr number = text.fullMatch(JsonNumberSpelling.GRAMMAR);
     return textLooksGrouped
-        ? Sql.and(number, Sql.not(text.fullMatch(Shape.LIKE_THOUSANDS.pattern())))
+        ? Sql.and(number, Sql.not(text.fullMatch(ColumnShape.LIKE_THOUSANDS.pattern())))
         : number;
   }
 

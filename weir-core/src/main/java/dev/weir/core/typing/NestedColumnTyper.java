@@ -3,7 +3,7 @@ package dev.weir.core.typing;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.input.Shape;
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
@@ -100,7 +100,7 @@ final class NestedColumnTyper {
 
   /** Null where the text is no JSON of the column's shape. */
   private static Expr texts(NestedPart root, TargetColumn column, Expr text) {
-    Shape shape = column.shape();
+    ColumnShape shape = column.shape();
     JsonLeafQuoter rewrite =
         new JsonLeafQuoter(root.form(column.missing()), shape.isMarkup(), shape.isNested());
     return Sql.call(

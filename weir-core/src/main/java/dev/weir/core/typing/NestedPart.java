@@ -1,6 +1,6 @@
 package dev.weir.core.typing;
 
-import dev.weir.core.input.Shape;
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;
@@ -36,7 +36,7 @@ sealed interface NestedPart {
   record Typed(Type type, Expr value, Expr fails) {}
 
   /** A scalar, or whatever is kept as its JSON. A null type is to be inferred. */
-  record Leaf(String path, @Nullable Type declared, Shape shape) implements NestedPart {
+  record Leaf(String path, @Nullable Type declared, ColumnShape shape) implements NestedPart {
     @Override
     public JsonStructure form(List<String> missing) {
       return new JsonStructure.Text(missing);
@@ -90,7 +90,7 @@ sealed interface NestedPart {
   /**
    * A struct.
    *
-   * @param takesText whether a scalar stands for the member {@link Shape#OWN_TEXT} alone
+   * @param takesText whether a scalar stands for the member {@link ColumnShape#OWN_TEXT} alone
    */
   record Members(List<Member> members, boolean takesText, int depth) implements NestedPart {
     @Override

@@ -1,8 +1,8 @@
 package dev.weir.core.typing;
 
 import dev.weir.core.Names;
-import dev.weir.core.input.Shape;
-import dev.weir.core.input.Shape.Kind;
+import dev.weir.core.input.ColumnShape;
+import dev.weir.core.input.ColumnShape.Kind;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Type;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ final class NestedPartResolver {
         : declared(column.name(), column.type(), column.shape(), 1);
   }
 
-  private static NestedPart declared(String path, Type type, Shape shape, int depth) {
+  private static NestedPart declared(String path, Type type, ColumnShape shape, int depth) {
     if (!type.isNested()) {
       return new NestedPart.Leaf(path, type, shape);
     }
@@ -30,7 +30,7 @@ final class NestedPartResolver {
       List<NestedPart.Member> members = new ArrayList<>();
       for (Field field : type.members()) {
         String key = keyOf(field.name(), type, shape);
-        Shape member = shape.members().getOrDefault(key, Shape.empty(shape.isMarkup()));
+        ColumnShape member = shape.members().getOrDefault(key, ColumnShape.empty(shape.isMarkup()));
         NestedPart part = declared(path + "." + field.name(), field.type(), member, depth + 1);
         members.add(new NestedPart.Member(field.name(), key, part));
       }
@@ -38,14 +38,14 @@ final class NestedPartResolver {
     }
     if (wraps(shape, type.element())) {
       String key = shape.members().keySet().iterator().next();
-      Shape inner = shape.members().values().iterator().next();
+      ColumnShape inner = shape.members().values().iterator().next();
       return new NestedPart.Wrapper(key, declared(path, type, inner, depth + 1));
     }
     return new NestedPart.Items(
         declared(path + "[]", type.element(), shape.element(), depth + 1), shape.isMarkup(), depth);
   }
 
-  private static boolean wraps(Shape shape, Type element) {
+  private static boolean wraps(ColumnShape shape, Type element) {
     return shape.isMarkup()
         && shape.kinds().equals(Set.of(Kind.OBJECT))
         && shape.members().size() == 1
@@ -54,7 +54,7 @@ final class NestedPartResolver {
   }
 
   /** Fields match as columns do, whatever their case and spacing. */
-  private static String keyOf(String field, Type struct, Shape shape) {
+  private static String keyOf(String field, Type struct, ColumnShape shape) {
     String loose = Names.loose(field);
     List<String> alike =
         shape.members().keySet().stream().filter(key -> Names.loose(key).equals(loose)).toList();
@@ -63,7 +63,7 @@ final class NestedPartResolver {
     return alike.size() == 1 && rivals == 1 ? alike.get(0) : field;
   }
 
-  private static NestedPart inferred(String path, Shape shape, int depth) {
+  private static NestedPart inferred(String path, ColumnShape shape, int depth) {
     boolean isList =
         shape.kinds().contains(Kind.LIST) && (shape.isMarkup() || shape.kinds().size() == 1);
     if (!isList || shape.isUnbounded()) {
@@ -76,12 +76,12 @@ final class NestedPartResolver {
     return new NestedPart.Items(item, shape.isMarkup(), depth);
   }
 
-  private static NestedPart single(String path, Shape shape, int depth) {
+  private static NestedPart single(String path, ColumnShape shape, int depth) {
     boolean hasObjects = shape.kinds().contains(Kind.OBJECT);
-    Map<String, Shape> shapes = new LinkedHashMap<>(shape.members());
+    Map<String, ColumnShape> shapes = new LinkedHashMap<>(shape.members());
     boolean hasOwnText = hasObjects && shape.kinds().contains(Kind.UNTYPED);
     if (hasOwnText) {
-      shapes.putIfAbsent(Shape.OWN_TEXT, Shape.empty(true));
+      shapes.putIfAbsent(ColumnShape.OWN_TEXT, ColumnShape.empty(true));
     }
     if (shape.isUnbounded()
         || !hasObjects
@@ -98,9 +98,10 @@ final class NestedPartResolver {
     return struct(members, shape, depth);
   }
 
-  private static NestedPart struct(List<NestedPart.Member> members, Shape shape, int depth) {
+  private static NestedPart struct(List<NestedPart.Member> members, ColumnShape shape, int depth) {
     boolean takesText =
-        shape.isMarkup() && members.stream().anyMatch(one -> one.key().equals(Shape.OWN_TEXT));
+        shape.isMarkup()
+            && members.stream().anyMatch(one -> one.key().equals(ColumnShape.OWN_TEXT));
     return new NestedPart.Members(members, takesText, depth);
   }
 

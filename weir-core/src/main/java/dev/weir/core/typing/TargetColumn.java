@@ -2,8 +2,8 @@ package dev.weir.core.typing;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.PlainValues;
-import dev.weir.core.input.Shape;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
@@ -28,7 +28,7 @@ public record TargetColumn(
     Type sourceType,
     @Nullable Type type,
     @Nullable Spelling spelling,
-    Shape shape,
+    ColumnShape shape,
     List<String> missing,
     String path,
     SpellingMemory memory) {
@@ -39,7 +39,7 @@ public record TargetColumn(
       Type sourceType,
       @Nullable Type type,
       @Nullable Spelling spelling,
-      Shape shape,
+      ColumnShape shape,
       List<String> missing) {
     this(name, source, sourceType, type, spelling, shape, missing, name, SpellingMemory.NONE);
   }

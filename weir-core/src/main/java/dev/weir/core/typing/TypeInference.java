@@ -1,6 +1,6 @@
 package dev.weir.core.typing;
 
-import dev.weir.core.input.Shape;
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
@@ -104,7 +104,7 @@ final class TypeInference {
 
   private static Optional<TextConverter> spelledNumber(
       TextValueCounter survey, TargetColumn column, NumberSpelling spelling) {
-    Shape shape = column.shape();
+    ColumnShape shape = column.shape();
     if (MixedNumberSpelling.isAmbiguous(spelling, shape)) {
       return Optional.empty();
     }

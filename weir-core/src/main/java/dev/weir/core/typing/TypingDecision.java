@@ -2,8 +2,8 @@ package dev.weir.core.typing;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.PlainValues;
-import dev.weir.core.input.Shape;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.core.typing.SpellingMemory.Shown;
@@ -119,18 +119,18 @@ record TypingDecision(
 
   /** Any other type would lose the difference between 1 and "1", or between "" and null. */
   private static boolean staysText(TargetColumn column) {
-    Set<Shape.Kind> kinds = column.shape().kinds();
+    Set<ColumnShape.Kind> kinds = column.shape().kinds();
     return column.type() != null
         ? column.type().isText()
         : (kinds.size() > 1 && !column.shape().isMarkup())
-            || kinds.contains(Shape.Kind.PADDED_STRING);
+            || kinds.contains(ColumnShape.Kind.PADDED_STRING);
   }
 
-  private static TypingDecision inferred(Shape shape, TypingDecision found) {
+  private static TypingDecision inferred(ColumnShape shape, TypingDecision found) {
     Conversion sample = found.reading().of(Sql.NULL);
     // JSON has numbers and booleans of its own, but only strings for times.
     boolean wasQuoted = sample.type().isNumber() || sample.type().equals(Type.BOOLEAN);
-    return wasQuoted && shape.kinds().contains(Shape.Kind.STRING) ? TEXT : found;
+    return wasQuoted && shape.kinds().contains(ColumnShape.Kind.STRING) ? TEXT : found;
   }
 
   private static TypingDecision spelled(
@@ -162,9 +162,9 @@ record TypingDecision(
 
   /** Reads the column's text by a spelling, and any numbers among it as they are. */
   static TypingDecision read(TargetColumn column, Spelling spelling, Type type) {
-    Shape shape = column.shape();
+    ColumnShape shape = column.shape();
     // A workbook's numbers come in the plain spelling, but those of JSON may have exponents.
-    boolean isPlainEnough = spelling.isPlain() && !shape.kinds().contains(Shape.Kind.NUMBER);
+    boolean isPlainEnough = spelling.isPlain() && !shape.kinds().contains(ColumnShape.Kind.NUMBER);
     if (!type.isNumber() || !shape.hasNumbers() || isPlainEnough) {
       return settled(TextConverter.spelled(spelling, type));
     }

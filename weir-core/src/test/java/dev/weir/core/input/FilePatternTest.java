@@ -74,7 +74,7 @@ class FilePatternTest {
         .containsExactly("in/1/orders.csv");
     assertThat(pattern.matches("in/1/orders.csv")).isTrue();
     assertThat(pattern.variablePart("in/1/orders.csv")).isEqualTo("1");
-    assertThat(Pipes.isPipe(pattern.toString())).isFalse();
+    assertThat(PipedInput.isPipe(pattern.toString())).isFalse();
   }
 
   @Test

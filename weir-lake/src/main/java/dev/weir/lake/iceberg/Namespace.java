@@ -15,7 +15,7 @@ public enum Namespace {
   /** Superseded versions of rows, for as long as an aligned product may read them. */
   HISTORY,
   VIOLATIONS,
-  /** See {@link dev.weir.core.origin.Attachment}. */
+  /** See {@link dev.weir.core.origin.EntitySideTable}. */
   ENTITIES;
 
   static Optional<Namespace> named(String name) {

@@ -1,6 +1,6 @@
 package dev.weir.lake.iceberg;
 
-import dev.weir.core.origin.Attachment;
+import dev.weir.core.origin.EntitySideTable;
 import dev.weir.lake.catalog.Pointers;
 import java.util.Comparator;
 import java.util.Optional;
@@ -30,7 +30,7 @@ record Owners(Set<String> tables) {
               tables.stream()
                   .filter(
                       table ->
-                          Stream.of(Attachment.values())
+                          Stream.of(EntitySideTable.values())
                               .anyMatch(attachment -> attachment.of(table).equals(name)));
         };
     return candidates.max(Comparator.comparingInt(String::length));

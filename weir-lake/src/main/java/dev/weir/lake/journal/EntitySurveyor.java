@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.journal.TableStatistics;
-import dev.weir.core.origin.Attachment;
+import dev.weir.core.origin.EntitySideTable;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Relation;
@@ -35,7 +35,7 @@ final class EntitySurveyor {
         schema.find(ENTITY).isEmpty()
             ? null
             : lake.warehouse()
-                .read(Namespace.ENTITIES.of(Attachment.DOUBTS.of(table.name())), release)
+                .read(Namespace.ENTITIES.of(EntitySideTable.DOUBTS.of(table.name())), release)
                 .orElse(null);
     if (doubts == null) {
       return null;

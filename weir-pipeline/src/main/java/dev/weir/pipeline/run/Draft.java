@@ -10,7 +10,7 @@ import dev.weir.core.gate.Precedence;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.gate.Sifting;
 import dev.weir.core.lineage.ColumnName;
-import dev.weir.core.origin.Attachment;
+import dev.weir.core.origin.EntitySideTable;
 import dev.weir.core.origin.Load;
 import dev.weir.core.origin.Topic;
 import dev.weir.core.result.DeliveryState;
@@ -305,9 +305,9 @@ final class Draft {
   }
 
   /** Keeps another table beside a product. */
-  void attach(Attachment name, Dataset attached) {
+  void attach(EntitySideTable name, Dataset attached) {
     StagedTable table = stage(Namespace.ENTITIES.of(name.of(contract.table())));
-    if (name == Attachment.CHANGES) {
+    if (name == EntitySideTable.CHANGES) {
       table.evolve(attached.schema());
     } else {
       table.replace(attached.schema());

@@ -5,7 +5,7 @@ import dev.weir.core.engine.Row;
 import dev.weir.core.engine.RowSink;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.Failures;
-import dev.weir.core.gate.Messages;
+import dev.weir.core.gate.MessageRecords;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
@@ -55,7 +55,7 @@ final class FailureOutput {
   }
 
   long add(Failures failures, long delivery, Batch batch) {
-    Messages messages = batch.messages();
+    MessageRecords messages = batch.messages();
     Relation rows = failures.rows();
     if (messages != null && failures.positioned() && !(rows instanceof Relation.Empty)) {
       rows = Select.from(messages.located(rows)).orderBy(Position.KEY);
@@ -95,8 +95,8 @@ final class FailureOutput {
             values.add(delivery);
           }
           if (hasLine && namesMessages) {
-            values.add(valueOf(row, Messages.PARTITION));
-            values.add(valueOf(row, Messages.OFFSET));
+            values.add(valueOf(row, MessageRecords.PARTITION));
+            values.add(valueOf(row, MessageRecords.OFFSET));
           } else if (hasLine) {
             values.add(Position.line(row.count(Position.COLUMN)));
           }

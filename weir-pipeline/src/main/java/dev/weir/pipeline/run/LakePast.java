@@ -7,7 +7,7 @@ import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.input.StagingWriter;
-import dev.weir.core.origin.Attachment;
+import dev.weir.core.origin.EntitySideTable;
 import dev.weir.core.origin.Load;
 import dev.weir.core.origin.Past;
 import dev.weir.core.origin.Product;
@@ -36,7 +36,7 @@ record LakePast(
     String product,
     Tables tables,
     Function<String, Timeline> timelines,
-    Map<Attachment, UnaryOperator<Dataset>> attached)
+    Map<EntitySideTable, UnaryOperator<Dataset>> attached)
     implements Past {
   @Override
   public Optional<Dataset> published() {
@@ -92,7 +92,7 @@ record LakePast(
   }
 
   @Override
-  public void attach(Attachment name, UnaryOperator<Dataset> rows) {
+  public void attach(EntitySideTable name, UnaryOperator<Dataset> rows) {
     attached.put(name, rows);
   }
 

@@ -2,7 +2,7 @@ package dev.weir.pipeline.run;
 
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.gate.Messages;
+import dev.weir.core.gate.MessageRecords;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.gate.Sifting;
 import dev.weir.core.input.Records;
@@ -140,8 +140,8 @@ public final class Quarantine {
             Sql.column(Records.RAW),
             RecordErrors.LIST,
             file.cast(Type.TEXT),
-            (isOfMessages ? Sql.column(Messages.PARTITION) : Sql.NULL).cast(Type.INT),
-            (isOfMessages ? Sql.column(Messages.OFFSET) : Sql.NULL).cast(Type.BIGINT));
+            (isOfMessages ? Sql.column(MessageRecords.PARTITION) : Sql.NULL).cast(Type.INT),
+            (isOfMessages ? Sql.column(MessageRecords.OFFSET) : Sql.NULL).cast(Type.BIGINT));
     List<Field> fields = origin(schema);
     return IntStream.range(0, fields.size())
         .mapToObj(i -> values.get(i).as(fields.get(i).name()))

@@ -1,10 +1,10 @@
 package dev.weir.formats.avro;
 
 import dev.weir.core.sql.Type;
-import dev.weir.formats.typed.Decoder;
+import dev.weir.formats.typed.ColumnDecoder;
 import dev.weir.formats.typed.SchemaLimits;
 import dev.weir.formats.typed.TypedBatch;
-import dev.weir.formats.typed.Values;
+import dev.weir.formats.typed.ValueTexts;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -26,14 +26,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Avro's types as Weir's. */
 record AvroDecoders(SchemaLimits limits) {
-  Map<String, Decoder<Object>> columns(Schema schema) {
+  Map<String, ColumnDecoder<Object>> columns(Schema schema) {
     List<Schema> rows = schema.isUnion() ? branches(schema) : List.of(schema);
     if (rows.isEmpty() || rows.stream().anyMatch(row -> row.getType() != Schema.Type.RECORD)) {
       return Map.of(TypedBatch.LONE_COLUMN, decoder(schema, 0));
     }
     return rows.size() == 1
         ? members(rows.get(0), 0)
-        : new RecordUnion(rows, field -> decoder(field, 1)).columns(limits);
+        : new AvroRecordUnion(rows, field -> decoder(field, 1)).columns(limits);
   }
 
   private static List<Schema> branches(Schema union) {
@@ -49,9 +49,9 @@ record AvroDecoders(SchemaLimits limits) {
         : Schema::getFullName;
   }
 
-  private Map<String, Decoder<Object>> members(Schema record, int depth) {
+  private Map<String, ColumnDecoder<Object>> members(Schema record, int depth) {
     limits.admit(record.getFields().stream().map(Schema.Field::name).toList());
-    Map<String, Decoder<Object>> members = new LinkedHashMap<>();
+    Map<String, ColumnDecoder<Object>> members = new LinkedHashMap<>();
     for (Schema.Field field : record.getFields()) {
       members.put(
           field.name(),
@@ -60,22 +60,22 @@ record AvroDecoders(SchemaLimits limits) {
     return members;
   }
 
-  private Decoder<Object> decoder(Schema schema, int depth) {
+  private ColumnDecoder<Object> decoder(Schema schema, int depth) {
     limits.enter(depth);
-    Decoder<Object> logical = logical(schema);
+    ColumnDecoder<Object> logical = logical(schema);
     if (logical != null) {
       return logical;
     }
     return switch (schema.getType()) {
-      case NULL, ENUM -> Decoder.of(Type.TEXT, Object::toString);
-      case STRING -> Decoder.of(Type.TEXT, AvroDecoders::text);
-      case BOOLEAN -> Decoder.of(Type.BOOLEAN, Object::toString);
-      case INT -> Decoder.of(Type.INT, Object::toString);
-      case LONG -> Decoder.of(Type.BIGINT, Object::toString);
-      case FLOAT -> Decoder.of(Type.of(Type.Kind.FLOAT), Object::toString);
-      case DOUBLE -> Decoder.of(Type.DOUBLE, Object::toString);
-      case BYTES, FIXED -> Decoder.of(Type.TEXT, AvroDecoders::binary);
-      case RECORD -> Decoder.struct(members(schema, depth));
+      case NULL, ENUM -> ColumnDecoder.of(Type.TEXT, Object::toString);
+      case STRING -> ColumnDecoder.of(Type.TEXT, AvroDecoders::text);
+      case BOOLEAN -> ColumnDecoder.of(Type.BOOLEAN, Object::toString);
+      case INT -> ColumnDecoder.of(Type.INT, Object::toString);
+      case LONG -> ColumnDecoder.of(Type.BIGINT, Object::toString);
+      case FLOAT -> ColumnDecoder.of(Type.of(Type.Kind.FLOAT), Object::toString);
+      case DOUBLE -> ColumnDecoder.of(Type.DOUBLE, Object::toString);
+      case BYTES, FIXED -> ColumnDecoder.of(Type.TEXT, AvroDecoders::binary);
+      case RECORD -> ColumnDecoder.struct(members(schema, depth));
       case ARRAY ->
           list(decoder(schema.getElementType(), depth + 1), value -> (Collection<?>) value);
       case MAP -> list(entry(schema, depth), value -> ((Map<?, ?>) value).entrySet());
@@ -83,29 +83,31 @@ record AvroDecoders(SchemaLimits limits) {
     };
   }
 
-  private static Decoder<Object> list(
-      Decoder<Object> element, Function<Object, Collection<?>> items) {
-    return Decoder.list(element, value -> items.apply(value).stream().map(element::read).toList());
+  private static ColumnDecoder<Object> list(
+      ColumnDecoder<Object> element, Function<Object, Collection<?>> items) {
+    return ColumnDecoder.list(
+        element, value -> items.apply(value).stream().map(element::read).toList());
   }
 
-  private Decoder<Object> entry(Schema map, int depth) {
-    Map<String, Decoder<Object>> members = new LinkedHashMap<>();
-    members.put("key", Decoder.of(Type.TEXT, entry -> text(((Map.Entry<?, ?>) entry).getKey())));
+  private ColumnDecoder<Object> entry(Schema map, int depth) {
+    Map<String, ColumnDecoder<Object>> members = new LinkedHashMap<>();
+    members.put(
+        "key", ColumnDecoder.of(Type.TEXT, entry -> text(((Map.Entry<?, ?>) entry).getKey())));
     members.put(
         "value",
         decoder(map.getValueType(), depth + 1)
             .within(entry -> ((Map.Entry<?, ?>) entry).getValue()));
-    return Decoder.struct(members);
+    return ColumnDecoder.struct(members);
   }
 
-  private Decoder<Object> union(Schema union, int depth) {
+  private ColumnDecoder<Object> union(Schema union, int depth) {
     List<Schema> branches = branches(union);
     if (branches.size() == 1) {
       return decoder(branches.get(0), depth);
     }
     limits.admit(branches.stream().map(Schema::getFullName).toList());
     Function<Schema, String> names = branchNames(branches);
-    Map<String, Decoder<Object>> members = new LinkedHashMap<>();
+    Map<String, ColumnDecoder<Object>> members = new LinkedHashMap<>();
     for (Schema branch : branches) {
       int index = union.getTypes().indexOf(branch);
       members.put(
@@ -114,19 +116,19 @@ record AvroDecoders(SchemaLimits limits) {
               .within(
                   value -> GenericData.get().resolveUnion(union, value) == index ? value : null));
     }
-    return Decoder.struct(members);
+    return ColumnDecoder.struct(members);
   }
 
-  private static @Nullable Decoder<Object> logical(Schema schema) {
+  private static @Nullable ColumnDecoder<Object> logical(Schema schema) {
     LogicalType logical = schema.getLogicalType();
     if (logical instanceof LogicalTypes.Decimal decimal) {
-      return Decoder.decimal(
+      return ColumnDecoder.decimal(
           decimal.getPrecision(),
           decimal.getScale(),
           value -> new BigDecimal(new BigInteger(bytes(value)), decimal.getScale()));
     }
     return switch (logical == null ? "" : logical.getName()) {
-      case "date" -> Decoder.of(Type.DATE, value -> Values.date(whole(value)));
+      case "date" -> ColumnDecoder.of(Type.DATE, value -> ValueTexts.date(whole(value)));
       case "time-millis" -> timeOfDay(1_000_000);
       case "time-micros" -> timeOfDay(1_000);
       case "timestamp-millis" -> timestamps(Type.TIMESTAMPTZ, 1_000);
@@ -135,20 +137,20 @@ record AvroDecoders(SchemaLimits limits) {
       case "local-timestamp-millis" -> timestamps(Type.TIMESTAMP, 1_000);
       case "local-timestamp-micros" -> timestamps(Type.TIMESTAMP, 1_000_000);
       case "local-timestamp-nanos" -> timestamps(Type.TIMESTAMP, 1_000_000_000);
-      case "uuid" -> Decoder.of(Type.TEXT, AvroDecoders::uuid);
+      case "uuid" -> ColumnDecoder.of(Type.TEXT, AvroDecoders::uuid);
       default -> null;
     };
   }
 
-  private static Decoder<Object> timeOfDay(long nanosEach) {
+  private static ColumnDecoder<Object> timeOfDay(long nanosEach) {
     // Clamped, so that a wild value cannot overflow into the day.
-    return Decoder.of(
+    return ColumnDecoder.of(
         Type.TEXT,
-        value -> Values.timeOfDay(Math.max(-1, Math.min(whole(value), 1L << 40)) * nanosEach));
+        value -> ValueTexts.timeOfDay(Math.max(-1, Math.min(whole(value), 1L << 40)) * nanosEach));
   }
 
-  private static Decoder<Object> timestamps(Type type, long perSecond) {
-    return Values.timestamps(
+  private static ColumnDecoder<Object> timestamps(Type type, long perSecond) {
+    return ValueTexts.timestamps(
         type,
         value ->
             Instant.ofEpochSecond(
@@ -162,7 +164,7 @@ record AvroDecoders(SchemaLimits limits) {
 
   private static String text(Object value) {
     return value instanceof Utf8 utf8
-        ? Values.text(utf8.getBytes(), 0, utf8.getByteLength())
+        ? ValueTexts.text(utf8.getBytes(), 0, utf8.getByteLength())
         : value.toString();
   }
 
@@ -176,7 +178,7 @@ record AvroDecoders(SchemaLimits limits) {
 
   private static String binary(Object value) {
     byte[] bytes = bytes(value);
-    return Values.binary(bytes, 0, bytes.length);
+    return ValueTexts.binary(bytes, 0, bytes.length);
   }
 
   private static byte[] bytes(Object value) {

@@ -16,6 +16,6 @@ public final class AvroFormat implements Format {
 
   @Override
   public Records read(List<DataFile> files, ReadOptions options, Workbench bench) {
-    return AvroFile.read(files, bench);
+    return AvroFileReader.read(files, bench);
   }
 }

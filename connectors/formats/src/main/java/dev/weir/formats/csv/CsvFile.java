@@ -7,7 +7,8 @@ import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.sql.Position;
-import dev.weir.formats.csv.Dialect.Padding;
+import dev.weir.formats.csv.CsvDialect.Padding;
+import dev.weir.formats.text.Utf8Input;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,53 +23,60 @@ import java.util.Set;
  * @param records is at the header, so that its next record is the first below it
  * @param blankLines those above the header
  */
-record CsvFile(Dialect dialect, Header header, Splitter records, long titleLines, long blankLines) {
+record CsvFile(
+    CsvDialect dialect,
+    CsvHeader header,
+    CsvRecordSplitter records,
+    long titleLines,
+    long blankLines) {
   static final int MAX_COLUMNS = 10_000;
   private static final int NUL_SAMPLE_BYTES = 8192;
   private static final int LONGEST_HINT = 64;
   private static final int FEWEST_USUAL = 3;
 
   static CsvFile open(Utf8Input input, ReadOptions options) {
-    Window window = new Window(input);
+    CsvReadBuffer window = new CsvReadBuffer(input);
     refuseBinary(window);
     char hinted = hintedSeparator(window);
-    Head head = readHead(window, hinted, options);
+    HeaderFinder head = readHead(window, hinted, options);
     if (head.lines.isEmpty()) {
       throw WeirException.badData(
           input.file().name() + " is empty, or starts with blank lines only: it needs a header.");
     }
-    HeadLine top = head.header();
+    LineProfile top = head.header();
     if (head.hasRowsAbove()) {
       throw input.refusal(
           top.line(),
           "the header stands below lines that look like rows, as if the file had been sorted."
               + " Move it to the top or, if those are titles, leave a blank line above it.");
     }
-    Fields names = head.split(top);
-    Dialect dialect = new Dialect(head.separator, padding(top, names));
-    Header header = header(head, names, input);
+    CsvFields names = head.split(top);
+    CsvDialect dialect = new CsvDialect(head.separator, padding(top, names));
+    CsvHeader header = header(head, names, input);
 
     // Titles are split again as the head was, so that the count of lines is exact.
     int start = hinted == 0 ? 0 : window.afterBreak(window.lineEnd(0));
     long firstLine = hinted == 0 ? 1 : 2;
-    Splitter above = new Splitter(window, new Dialect(head.separator), null, start, firstLine);
+    CsvRecordSplitter above =
+        new CsvRecordSplitter(window, new CsvDialect(head.separator), null, start, firstLine);
     long blankLines = 0;
     while (above.next() && above.line < top.line()) {
       blankLines += above.isBlank() ? 1 : 0;
     }
-    if (Splitter.HOLDS_NUL.equals(above.fault)) {
+    if (CsvRecordSplitter.HOLDS_NUL.equals(above.fault)) {
       throw input.notText(top.line());
     }
     if (above.fault != null) {
       throw input.refusal(top.line(), "the header " + above.fault + ". Close or remove it.");
     }
     long below = top.line() + window.breaksBefore(top.end()) + 1;
-    Splitter records = new Splitter(window, dialect, header, window.afterBreak(top.end()), below);
+    CsvRecordSplitter records =
+        new CsvRecordSplitter(window, dialect, header, window.afterBreak(top.end()), below);
     window.slide();
     return new CsvFile(dialect, header, records, top.line() - firstLine - blankLines, blankLines);
   }
 
-  private static Head readHead(Window window, char hinted, ReadOptions options) {
+  private static HeaderFinder readHead(CsvReadBuffer window, char hinted, ReadOptions options) {
     Set<String> expected = new HashSet<>();
     for (String name : options.expectedColumns()) {
       expected.add(Names.loose(name));
@@ -76,20 +84,20 @@ record CsvFile(Dialect dialect, Header header, Splitter records, long titleLines
     Character declared = options.delimiter();
     if (hinted != 0) {
       int start = window.afterBreak(window.lineEnd(0));
-      return new Head(window, declared == null ? hinted : declared, start, 2, expected);
+      return new HeaderFinder(window, declared == null ? hinted : declared, start, 2, expected);
     }
     return declared == null
-        ? SeparatorChoice.choose(window, expected)
-        : new Head(window, declared, 0, 1, expected);
+        ? SeparatorDetector.choose(window, expected)
+        : new HeaderFinder(window, declared, 0, 1, expected);
   }
 
   /** UTF-16 has a NUL in each line end. Rarer ones cost only their records. */
-  private static void refuseBinary(Window window) {
+  private static void refuseBinary(CsvReadBuffer window) {
     int nuls = 0;
     int breaks = 0;
     int firstNul = 0;
     for (int at = Math.min(window.limit, NUL_SAMPLE_BYTES) - 1; at >= 0; at--) {
-      breaks += Window.isBreak(window.bytes[at]) ? 1 : 0;
+      breaks += CsvReadBuffer.isBreak(window.bytes[at]) ? 1 : 0;
       if (window.bytes[at] == 0) {
         nuls++;
         firstNul = at;
@@ -101,7 +109,7 @@ record CsvFile(Dialect dialect, Header header, Splitter records, long titleLines
   }
 
   /** The character in a first line such as Excel's {@code sep=;}, or 0. */
-  private static char hintedSeparator(Window window) {
+  private static char hintedSeparator(CsvReadBuffer window) {
     int end = window.lineEnd(0);
     String line = end > LONGEST_HINT ? "" : new String(window.bytes, 0, end, UTF_8);
     String hint = line.replace("\"", "");
@@ -110,14 +118,15 @@ record CsvFile(Dialect dialect, Header header, Splitter records, long titleLines
       return 0;
     }
     char separator = hint.charAt(at);
-    if (!hint.substring(at).replace(separator, ' ').isBlank() || !Dialect.canSeparate(separator)) {
+    if (!hint.substring(at).replace(separator, ' ').isBlank()
+        || !CsvDialect.canSeparate(separator)) {
       return 0;
     }
     window.validate(end, 1);
     return separator;
   }
 
-  private static Padding padding(HeadLine top, Fields names) {
+  private static Padding padding(LineProfile top, CsvFields names) {
     if (!top.spaced()) {
       return Padding.NONE;
     }
@@ -131,8 +140,8 @@ record CsvFile(Dialect dialect, Header header, Splitter records, long titleLines
     return Padding.ONE_SPACE;
   }
 
-  private static Header header(Head head, Fields fields, Utf8Input input) {
-    HeadLine top = head.header();
+  private static CsvHeader header(HeaderFinder head, CsvFields fields, Utf8Input input) {
+    LineProfile top = head.header();
     if (top.width() > MAX_COLUMNS) {
       throw input.refusal(
           top.line(),
@@ -147,16 +156,16 @@ record CsvFile(Dialect dialect, Header header, Splitter records, long titleLines
       names.add(fields.trimmed(field));
     }
     int multiline = 0;
-    for (HeadLine row : head.rows()) {
+    for (LineProfile row : head.rows()) {
       multiline += row.multiline() && row.fits(top) ? 1 : 0;
     }
     boolean usual = multiline >= FEWEST_USUAL && multiline * 4 >= head.rows().size();
-    Header header = new Header(names, top.reach(), head.mayBeQuoted(), usual);
+    CsvHeader header = new CsvHeader(names, top.reach(), head.mayBeQuoted(), usual);
     refuseBadNames(header, top.line(), input);
     return header;
   }
 
-  private static void refuseBadNames(Header header, long line, Utf8Input input) {
+  private static void refuseBadNames(CsvHeader header, long line, Utf8Input input) {
     Map<String, Integer> seen = new HashMap<>();
     for (int column = 0; column < header.width(); column++) {
       String name = header.names().get(column).toLowerCase(Locale.ROOT);

@@ -6,16 +6,18 @@ import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
-import dev.weir.core.input.Shape;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Type;
+import dev.weir.formats.MalformedRecords;
 import dev.weir.formats.staging.ParquetStaging;
-import dev.weir.formats.staging.Staging;
+import dev.weir.formats.staging.RecordStaging;
+import dev.weir.formats.text.Utf8Input;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,7 +31,7 @@ import java.util.function.Function;
 public final class CsvFormat implements Format, Serializable {
   private final Stagings stagings;
 
-  interface Stagings extends Function<Scratch, Staging>, Serializable {}
+  interface Stagings extends Function<Scratch, RecordStaging>, Serializable {}
 
   public CsvFormat() {
     this(scratch -> new ParquetStaging(scratch, /* keepsEmptyText= */ false));
@@ -47,7 +49,7 @@ public final class CsvFormat implements Format, Serializable {
   @Override
   public Records read(List<DataFile> files, ReadOptions options, Workbench bench) {
     Character delimiter = options.delimiter();
-    if (delimiter != null && !Dialect.canSeparate(delimiter)) {
+    if (delimiter != null && !CsvDialect.canSeparate(delimiter)) {
       throw WeirException.invalid(
           "`delimiter` cannot be a quote, a line end or NUL. Set it to a character such as ';'.");
     }
@@ -62,24 +64,24 @@ public final class CsvFormat implements Format, Serializable {
       List<DataFile> files, ReadOptions options, Workbench bench, Map<Integer, Set<Long>> totals) {
     Map<Integer, Set<Long>> found = new HashMap<>();
     AtomicLong bytesRead = track(files, bench.progress());
-    Notes notes = new Notes();
-    Landmarks landmarks = new Landmarks();
-    Columns columns = null;
+    CsvNotes notes = new CsvNotes();
+    RecordOffsetIndex landmarks = new RecordOffsetIndex();
+    CsvBatchColumns columns = null;
     boolean isUneven = false;
     ReadOptions later = options;
-    try (Staging staging = stagings.apply(bench.scratch());
-        Malformed malformed = new Malformed(bench.scratch())) {
-      RowFile rows = new RowFile(staging);
+    try (RecordStaging staging = stagings.apply(bench.scratch());
+        MalformedRecords malformed = new MalformedRecords(bench.scratch())) {
+      StagingRowBuffer rows = new StagingRowBuffer(staging);
       for (int index = 0; index < files.size(); index++) {
         try (Utf8Input input = new Utf8Input(files.get(index), options.encoding(), bytesRead)) {
           CsvFile file = CsvFile.open(input, later);
           if (columns == null) {
-            columns = new Columns(input.file().name(), file.header());
+            columns = new CsvBatchColumns(input.file().name(), file.header());
             rows.start(file.dialect().stagedAs(), file.header().width());
             later = options.expecting(file.header().named());
           }
-          FileStager stager =
-              new FileStager(
+          CsvFileStager stager =
+              new CsvFileStager(
                   index, file, columns, rows, malformed, totals.getOrDefault(index, Set.of()));
           notes.add(file, input.charset(), stager.stage(landmarks));
           isUneven |= stager.isUneven();
@@ -93,10 +95,10 @@ public final class CsvFormat implements Format, Serializable {
         return split(files, options, bench, found);
       }
       List<String> kept = requireNonNull(columns, "A batch has at least one file").kept();
-      Map<String, Shape> shapes = new HashMap<>();
-      kept.forEach(name -> shapes.put(name, Shape.empty(false)));
+      Map<String, ColumnShape> shapes = new HashMap<>();
+      kept.forEach(name -> shapes.put(name, ColumnShape.empty(false)));
       if (isUneven) {
-        shapes.values().forEach(Shape::setMayBeShifted);
+        shapes.values().forEach(ColumnShape::setMayBeShifted);
       }
       rows.flush();
       return new Records(
@@ -107,14 +109,14 @@ public final class CsvFormat implements Format, Serializable {
           malformed.count(),
           /* untyped= */ true,
           notes.list(),
-          new RawRecords(List.copyOf(files), options, later, landmarks, bench),
+          new CsvRawText(List.copyOf(files), options, later, landmarks, bench),
           shapes);
     }
   }
 
   private static Set<Long> totalsIn(DataFile file, ReadOptions options) {
     try (Utf8Input input = new Utf8Input(file, options.encoding(), new AtomicLong())) {
-      return Sums.totalsIn(CsvFile.open(input, options));
+      return TotalsFinder.totalsIn(CsvFile.open(input, options));
     }
   }
 

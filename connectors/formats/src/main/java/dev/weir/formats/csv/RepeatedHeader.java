@@ -10,11 +10,11 @@ final class RepeatedHeader {
 
   private static final byte CASE_BIT = 0x20;
 
-  private final Header header;
+  private final CsvHeader header;
   private final boolean[] ignored = new boolean[256];
   private final byte[] outline;
 
-  RepeatedHeader(Header header, Dialect dialect) {
+  RepeatedHeader(CsvHeader header, CsvDialect dialect) {
     this.header = header;
     for (byte b : ("\" \t\uFEFF" + dialect.separator()).getBytes(UTF_8)) {
       ignored[b & 0xFF] = true;
@@ -29,7 +29,7 @@ final class RepeatedHeader {
     outline = Arrays.copyOf(names, size);
   }
 
-  boolean matches(Splitter record) {
+  boolean matches(CsvRecordSplitter record) {
     byte[] bytes = record.window.bytes;
     int matched = 0;
     for (int at = record.window.start; at < record.end; at++) {
@@ -43,7 +43,7 @@ final class RepeatedHeader {
   }
 
   /** A joined file's byte-order mark comes before its first quote, which then stays in the name. */
-  private boolean hasSameNames(Fields fields) {
+  private boolean hasSameNames(CsvFields fields) {
     for (int field = 0; field < Math.min(header.reach(), fields.count); field++) {
       String name = header.names().get(field).replace("\"", "");
       String value = fields.trimmed(field).replace("\"", "");

@@ -63,7 +63,7 @@ final class TotalsRow {
   /**
    * Whether the record has a label, if its first fields suggest one. That costs little otherwise.
    */
-  static boolean hasLabel(Splitter record, char separator, int firstFields) {
+  static boolean hasLabel(CsvRecordSplitter record, char separator, int firstFields) {
     byte[] text = record.window.bytes;
     int from = record.window.start;
     int fields = 0;
@@ -80,7 +80,7 @@ final class TotalsRow {
   }
 
   /** Whether a field starts or ends in a totals word, as "Total (3 rows)" and "North Total" do. */
-  static boolean hasLabel(Fields record) {
+  static boolean hasLabel(CsvFields record) {
     for (int field = 0; field < record.count; field++) {
       String value =
           record.isNumeric(field)
@@ -96,7 +96,7 @@ final class TotalsRow {
   }
 
   /** A field's number, or NaN. A comma before just three digits is taken to group them. */
-  static double amount(Fields record, int field) {
+  static double amount(CsvFields record, int field) {
     if (field >= record.count) {
       return Double.NaN;
     }
@@ -132,7 +132,7 @@ final class TotalsRow {
   }
 
   /** Whether it is a totals word and then only numbers. */
-  static boolean matches(Fields record) {
+  static boolean matches(CsvFields record) {
     int field = 0;
     while (field < record.count && record.isBlank(field)) {
       field++;

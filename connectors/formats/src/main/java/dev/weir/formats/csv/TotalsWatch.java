@@ -2,7 +2,7 @@ package dev.weir.formats.csv;
 
 import java.util.stream.IntStream;
 
-/** Watches a file's rows for signs of totals, which {@link Sums} then confirms or not. */
+/** Watches a file's rows for signs of totals, which {@link TotalsFinder} then confirms or not. */
 final class TotalsWatch {
   private static final int LABEL_FIELDS = 2;
 
@@ -14,20 +14,20 @@ final class TotalsWatch {
     this.separator = separator;
   }
 
-  void see(Splitter row) {
+  void see(CsvRecordSplitter row) {
     latestIsLabelled = TotalsRow.hasLabel(row, separator, LABEL_FIELDS);
     labelled += latestIsLabelled ? 1 : 0;
   }
 
   /** Whether any row may be a total, other than a last one that {@link TotalsRow#matches}. */
-  boolean suspects(Fields last) {
+  boolean suspects(CsvFields last) {
     if (TotalsRow.matches(last)) {
       return labelled > (latestIsLabelled ? 1 : 0);
     }
     return labelled > 0 || TotalsRow.hasLabel(last) || isBareSums(last);
   }
 
-  private static boolean isBareSums(Fields last) {
+  private static boolean isBareSums(CsvFields last) {
     return last.isBlank(0)
         && last.reach() > 1
         && IntStream.range(1, last.count)

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.input.ReadOptions;
 import dev.weir.formats.keyed.KeyedFormat;
-import dev.weir.formats.keyed.RecordReader;
-import dev.weir.formats.keyed.Tape;
+import dev.weir.formats.keyed.KeyedRecordReader;
+import dev.weir.formats.keyed.Utf8Buffer;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -25,36 +25,38 @@ public final class JsonFormat extends KeyedFormat {
   }
 
   @Override
-  protected RecordReader open(Text text, ReadOptions options) {
+  protected KeyedRecordReader open(Text text, ReadOptions options) {
     List<String> path = options.record();
     if (isLines(text, options)) {
-      Tape tape = text.open(options.encoding());
-      return path == null || path.isEmpty() ? new JsonLines(tape) : new EnvelopeLines(tape, path);
+      Utf8Buffer tape = text.open(options.encoding());
+      return path == null || path.isEmpty()
+          ? new JsonLinesReader(tape)
+          : new JsonEnvelopeLinesReader(tape, path);
     }
     if (path != null) {
-      return new JsonDocument(text.open(options.encoding()), path, false);
+      return new JsonDocumentReader(text.open(options.encoding()), path, false);
     }
-    try (Tape preview = text.preview(options.encoding())) {
-      List<String> found = Envelope.find(preview, options.expectedColumns());
-      return new JsonDocument(text.open(options.encoding()), found, true);
+    try (Utf8Buffer preview = text.preview(options.encoding())) {
+      List<String> found = JsonRecordFinder.find(preview, options.expectedColumns());
+      return new JsonDocumentReader(text.open(options.encoding()), found, true);
     }
   }
 
   private static boolean isLines(Text text, ReadOptions options) {
     List<String> lines;
-    try (Tape preview = text.preview(options.encoding())) {
+    try (Utf8Buffer preview = text.preview(options.encoding())) {
       lines = head(preview);
     }
     // An envelope may be longer than a line can be.
     if (options.record() != null
         && !lines.isEmpty()
-        && lines.get(0).getBytes(UTF_8).length > Tape.MOST_RECORD_BYTES) {
+        && lines.get(0).getBytes(UTF_8).length > Utf8Buffer.MOST_RECORD_BYTES) {
       return false;
     }
     // No document goes on after its first value, or has two objects with no comma between them.
     boolean afterObject = false;
     for (int i = 0; i < lines.size(); i++) {
-      boolean isObject = JsonLines.isObject(lines.get(i));
+      boolean isObject = JsonLinesReader.isObject(lines.get(i));
       if (afterObject && (isObject || i == 1)) {
         return true;
       }
@@ -65,8 +67,8 @@ public final class JsonFormat extends KeyedFormat {
   }
 
   /** The first lines, of which the last may be cut. */
-  private static List<String> head(Tape tape) {
-    byte[] head = new byte[Tape.MOST_RECORD_BYTES + HEAD_LINES];
+  private static List<String> head(Utf8Buffer tape) {
+    byte[] head = new byte[Utf8Buffer.MOST_RECORD_BYTES + HEAD_LINES];
     int size = 0;
     int breaks = 0;
     for (int b = tape.read();

@@ -1,15 +1,15 @@
 package dev.weir.formats.json;
 
 import dev.weir.formats.keyed.KeyedFormat;
-import dev.weir.formats.keyed.RecordReader;
-import dev.weir.formats.keyed.Tape;
+import dev.weir.formats.keyed.KeyedRecordReader;
+import dev.weir.formats.keyed.Utf8Buffer;
 import java.util.List;
 
 /** Reads records of which none goes past the end of its line. */
-abstract class LineReader implements RecordReader {
-  final Tape tape;
+abstract class LineReader implements KeyedRecordReader {
+  final Utf8Buffer tape;
 
-  LineReader(Tape tape) {
+  LineReader(Utf8Buffer tape) {
     this.tape = tape;
   }
 

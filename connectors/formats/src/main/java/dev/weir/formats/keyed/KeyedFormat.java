@@ -6,22 +6,22 @@ import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Errand;
 import dev.weir.core.engine.Workbench;
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
-import dev.weir.core.input.Shape;
 import dev.weir.core.input.StagingWriter;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Type;
+import dev.weir.formats.MalformedRecords;
 import dev.weir.formats.csv.CsvFormat;
-import dev.weir.formats.csv.Malformed;
-import dev.weir.formats.csv.Utf8Input;
 import dev.weir.formats.staging.ParquetStaging;
-import dev.weir.formats.staging.Staging;
+import dev.weir.formats.staging.RecordStaging;
+import dev.weir.formats.text.Utf8Input;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.charset.Charset;
@@ -38,22 +38,22 @@ public abstract class KeyedFormat implements Format, Serializable {
   /** Whether all values are text, and a list is only a name that is repeated. */
   protected abstract boolean isMarkup();
 
-  protected abstract RecordReader open(Text text, ReadOptions options);
+  protected abstract KeyedRecordReader open(Text text, ReadOptions options);
 
   /** A file that can be opened more than once. */
   public record Text(DataFile file, AtomicLong bytesRead) {
     /** For a look ahead, which does not count as progress. */
-    public Tape preview(@Nullable Charset encoding) {
-      return new Tape(new Utf8Input(file, encoding, new AtomicLong()));
+    public Utf8Buffer preview(@Nullable Charset encoding) {
+      return new Utf8Buffer(new Utf8Input(file, encoding, new AtomicLong()));
     }
 
-    public Tape open(@Nullable Charset encoding) {
-      return new Tape(new Utf8Input(file, encoding, bytesRead));
+    public Utf8Buffer open(@Nullable Charset encoding) {
+      return new Utf8Buffer(new Utf8Input(file, encoding, bytesRead));
     }
   }
 
   /** The notes of a reader that found its records at a path, which may be empty. */
-  public static List<String> notes(Tape tape, List<String> foundPath) {
+  public static List<String> notes(Utf8Buffer tape, List<String> foundPath) {
     Set<String> notes = new LinkedHashSet<>();
     if (!tape.charset().equals(UTF_8)) {
       notes.add("encoding " + tape.charset().name());
@@ -72,8 +72,8 @@ public abstract class KeyedFormat implements Format, Serializable {
 
   private Records stage(List<DataFile> files, ReadOptions options, Workbench bench) {
     long count = 0;
-    try (Staging out = new ParquetStaging(bench.scratch(), /* keepsEmptyText= */ true);
-        Malformed malformed = new Malformed(bench.scratch());
+    try (RecordStaging out = new ParquetStaging(bench.scratch(), /* keepsEmptyText= */ true);
+        MalformedRecords malformed = new MalformedRecords(bench.scratch());
         Cursor cursor = new Cursor(files, options, CsvFormat.track(files, bench.progress()))) {
       while (cursor.next()) {
         String fault = cursor.row.fault();
@@ -84,12 +84,12 @@ public abstract class KeyedFormat implements Format, Serializable {
           malformed.add(cursor.position, cursor.raw(), fault);
         }
       }
-      Map<String, Shape> shapes = cursor.row.shapes();
+      Map<String, ColumnShape> shapes = cursor.row.shapes();
       List<String> names = count == 0 ? options.expectedColumns() : List.copyOf(shapes.keySet());
       if (names.isEmpty() && count > 0) {
         throw WeirException.badData(files.get(0).name() + ": the records are all empty.");
       }
-      names.forEach(name -> shapes.putIfAbsent(name, Shape.empty(isMarkup())));
+      names.forEach(name -> shapes.putIfAbsent(name, ColumnShape.empty(isMarkup())));
       return new Records(
           out.finish(names, shapes),
           new Schema(names.stream().map(name -> new Field(name, Type.TEXT)).toList()),
@@ -129,7 +129,7 @@ public abstract class KeyedFormat implements Format, Serializable {
     private final List<DataFile> files;
     private final ReadOptions options;
     private final AtomicLong bytesRead;
-    private @Nullable RecordReader reader;
+    private @Nullable KeyedRecordReader reader;
     private int index;
 
     Cursor(List<DataFile> files, ReadOptions options, AtomicLong bytesRead) {

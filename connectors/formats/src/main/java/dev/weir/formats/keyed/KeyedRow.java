@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import dev.weir.core.input.Shape;
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.sql.Position;
-import dev.weir.formats.staging.Staging;
+import dev.weir.formats.staging.RecordStaging;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,8 +31,8 @@ public final class KeyedRow {
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
           .streamReadConstraints(
               StreamReadConstraints.builder()
-                  .maxNestingDepth(RecordReader.DEEPEST)
-                  .maxNumberLength(2 * Tape.MOST_RECORD_BYTES)
+                  .maxNestingDepth(KeyedRecordReader.DEEPEST)
+                  .maxNumberLength(2 * Utf8Buffer.MOST_RECORD_BYTES)
                   .build())
           .build();
 
@@ -62,16 +62,16 @@ public final class KeyedRow {
     final String name;
     final byte[] utf8;
     final int index;
-    final Shape shape;
+    final ColumnShape shape;
     long record = -1;
     int start;
     int end;
-    Shape.@Nullable Kind kind;
+    ColumnShape.@Nullable Kind kind;
     @Nullable String json;
     long outline;
     long @Nullable [] knownOutlines;
 
-    Column(String name, int index, Shape shape) {
+    Column(String name, int index, ColumnShape shape) {
       this.name = name;
       this.utf8 = name.getBytes(UTF_8);
       this.index = index;
@@ -139,7 +139,7 @@ public final class KeyedRow {
     }
   }
 
-  public void put(String key, Shape.Kind kind, char[] text, int offset, int length) {
+  public void put(String key, ColumnShape.Kind kind, char[] text, int offset, int length) {
     Column column = claim(key);
     if (column != null) {
       column.kind = kind;
@@ -148,7 +148,7 @@ public final class KeyedRow {
   }
 
   /** Sets a scalar from valid UTF-8 that holds no quote. */
-  public void putUnquoted(String key, Shape.Kind kind, byte[] text, int from, int to) {
+  public void putUnquoted(String key, ColumnShape.Kind kind, byte[] text, int from, int to) {
     Column column = claim(key);
     if (column != null) {
       column.kind = kind;
@@ -219,7 +219,7 @@ public final class KeyedRow {
       tooWide = true;
       return null;
     }
-    column = new Column(key, columns.size(), Shape.empty(markup));
+    column = new Column(key, columns.size(), ColumnShape.empty(markup));
     columns.add(column);
     byName.put(folded, column);
     return column;
@@ -269,7 +269,7 @@ public final class KeyedRow {
   }
 
   /** Writes the record, which has no fault, with no field after its last value. */
-  void write(long position, Staging out) throws IOException {
+  void write(long position, RecordStaging out) throws IOException {
     keptColumns = columns.size();
     reserve(2 * size + POSITION_DIGITS + width + 1);
     int first = POSITION_DIGITS;
@@ -298,7 +298,7 @@ public final class KeyedRow {
       int length = column.end - column.start - 2;
       if (length > 4 && length < 9 && values[column.end - 5] == '.') {
         String text = new String(values, column.start + 1, length, UTF_8);
-        if (column.kind == Shape.Kind.NUMBER) {
+        if (column.kind == ColumnShape.Kind.NUMBER) {
           column.shape.addNumber(text);
         } else {
           column.shape.addText(text);
@@ -323,8 +323,8 @@ public final class KeyedRow {
   }
 
   /** The columns of the written records, in the order in which they first came. */
-  Map<String, Shape> shapes() {
-    Map<String, Shape> shapes = new LinkedHashMap<>();
+  Map<String, ColumnShape> shapes() {
+    Map<String, ColumnShape> shapes = new LinkedHashMap<>();
     columns.subList(0, keptColumns).forEach(column -> shapes.put(column.name, column.shape));
     return shapes;
   }

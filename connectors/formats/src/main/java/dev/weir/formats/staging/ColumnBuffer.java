@@ -8,10 +8,10 @@ final class ColumnBuffer {
   private static final int SAMPLED = 2_000;
 
   /** Each text follows its length. Nulls take no room. */
-  final Bytes values = new Bytes();
+  final GrowingBytes values = new GrowingBytes();
 
   /** A bit for each row that has a value. */
-  final Bytes present = new Bytes();
+  final GrowingBytes present = new GrowingBytes();
 
   int count;
   long least;
@@ -61,15 +61,16 @@ final class ColumnBuffer {
     }
   }
 
-  private int parseOne(Bytes texts, int at, int row, Type type) {
+  private int parseOne(GrowingBytes texts, int at, int row, Type type) {
     int from = at + Integer.BYTES;
     int to = from + texts.words.getInt(at);
-    long value = PlainText.parse(type, texts.array, from, to);
-    if (value != PlainText.NONE) {
+    long value = PlainValueParser.parse(type, texts.array, from, to);
+    if (value != PlainValueParser.NONE) {
       add(row, type, value);
     }
     replacesTexts &=
-        value != PlainText.NONE && PlainText.printsAsWritten(type, texts.array, from, to);
+        value != PlainValueParser.NONE
+            && PlainValueParser.printsAsWritten(type, texts.array, from, to);
     return to;
   }
 
@@ -82,11 +83,12 @@ final class ColumnBuffer {
     for (int seen = 0, at = 0; seen < Math.min(count, SAMPLED) && lead > -8; seen++) {
       int from = at + Integer.BYTES;
       at = from + values.words.getInt(at);
-      if (chosen != null && PlainText.parse(chosen, values.array, from, at) != PlainText.NONE) {
+      if (chosen != null
+          && PlainValueParser.parse(chosen, values.array, from, at) != PlainValueParser.NONE) {
         lead++;
         continue;
       }
-      Type type = PlainText.typeOf(values.array, from, at);
+      Type type = PlainValueParser.typeOf(values.array, from, at);
       boolean takesOver =
           type != null && (chosen == null || (chosen.isNumber() && type.scale() > chosen.scale()));
       chosen = takesOver ? type : chosen;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.PlainValues;
-import dev.weir.core.input.Shape;
 import dev.weir.core.parquet.ParquetFooter;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * check a clean file as it stands. Parquet's own library would bring Hadoop, and handles a value at
  * a time.
  */
-public final class ParquetStaging implements Staging {
+public final class ParquetStaging implements RecordStaging {
   private static final int GROUP_BYTES = 4 << 20;
   // Or the footer of a wide table would outgrow its data.
   private static final int GROUP_BYTES_A_COLUMN = 16 << 10;
@@ -46,14 +46,14 @@ public final class ParquetStaging implements Staging {
       Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 32);
   private static final int WORKERS = Math.min(4, Runtime.getRuntime().availableProcessors());
 
-  private record Job(GroupEncoder encoder, CompletableFuture<Footer.Group> written) {}
+  private record Job(RowGroupEncoder encoder, CompletableFuture<StagingMetadata.Group> written) {}
 
   private final Path path;
   private final FileChannel file;
   private final boolean keepsEmptyText;
-  private final List<Footer.Group> groups = new ArrayList<>();
+  private final List<StagingMetadata.Group> groups = new ArrayList<>();
   private final Deque<Job> jobs = new ArrayDeque<>();
-  private @Nullable GroupEncoder filling;
+  private @Nullable RowGroupEncoder filling;
   private @Nullable ExecutorService workers;
   private Map<Integer, Type> plainTypes = Map.of();
   // Where the latest group ends, which is known once it and those before it are encoded.
@@ -77,14 +77,14 @@ public final class ParquetStaging implements Staging {
     long full = Math.min(MOST_BYTES_IN_WORK, Math.max(GROUP_BYTES, widest * GROUP_BYTES_A_COLUMN));
     if (filling == null) {
       boolean isBusy = jobs.size() > WORKERS || jobs.size() * full >= MOST_BYTES_IN_WORK;
-      filling = isBusy ? awaitOldest() : new GroupEncoder(delimiter, keepsEmptyText);
+      filling = isBusy ? awaitOldest() : new RowGroupEncoder(delimiter, keepsEmptyText);
     }
     if (filling.table.lines.add(lines, from, to).size >= full) {
       endGroup(filling);
     }
   }
 
-  private void endGroup(GroupEncoder encoder) {
+  private void endGroup(RowGroupEncoder encoder) {
     CompletableFuture<Long> start = end;
     CompletableFuture<Long> itsEnd = new CompletableFuture<>();
     end = itsEnd;
@@ -114,10 +114,10 @@ public final class ParquetStaging implements Staging {
     filling = null;
   }
 
-  private Footer.Group write(
-      GroupEncoder encoder, CompletableFuture<Long> start, CompletableFuture<Long> itsEnd) {
-    Pages pages = new Pages(encoder.table.rows);
-    Map<String, Pages.Chunk> chunks = encoder.encode(plainTypes, pages);
+  private StagingMetadata.Group write(
+      RowGroupEncoder encoder, CompletableFuture<Long> start, CompletableFuture<Long> itsEnd) {
+    RowGroupPages pages = new RowGroupPages(encoder.table.rows);
+    Map<String, RowGroupPages.Chunk> chunks = encoder.encode(plainTypes, pages);
     long offset = start.join();
     itsEnd.complete(offset + pages.size());
     try {
@@ -125,10 +125,10 @@ public final class ParquetStaging implements Staging {
     } catch (IOException e) {
       throw cannotWrite(e);
     }
-    return new Footer.Group(offset, encoder.table.rows, chunks);
+    return new StagingMetadata.Group(offset, encoder.table.rows, chunks);
   }
 
-  private GroupEncoder awaitOldest() {
+  private RowGroupEncoder awaitOldest() {
     Job job = jobs.remove();
     try {
       groups.add(job.written().join());
@@ -142,7 +142,7 @@ public final class ParquetStaging implements Staging {
   }
 
   @Override
-  public Relation finish(List<String> names, Map<String, Shape> shapes) {
+  public Relation finish(List<String> names, Map<String, ColumnShape> shapes) {
     if (filling != null && filling.table.lines.size > 0) {
       endGroup(filling);
     }
@@ -152,12 +152,12 @@ public final class ParquetStaging implements Staging {
     List<Field> stored = new ArrayList<>(List.of(Position.FIELD));
     List<Select.Item> items = new ArrayList<>(List.of(Position.VALUE.as(Position.COLUMN)));
     for (int column = 0; column < names.size(); column++) {
-      Shape shape = shapes.get(names.get(column));
+      ColumnShape shape = shapes.get(names.get(column));
       Type type = plainTypes.get(column);
       if (shape != null) {
-        stored.add(new Field(GroupEncoder.textName(column), Type.TEXT));
-        Expr text = Sql.column(GroupEncoder.textName(column));
-        Expr printed = Sql.column(GroupEncoder.plainName(column)).cast(Type.TEXT);
+        stored.add(new Field(RowGroupEncoder.textName(column), Type.TEXT));
+        Expr text = Sql.column(RowGroupEncoder.textName(column));
+        Expr printed = Sql.column(RowGroupEncoder.plainName(column)).cast(Type.TEXT);
         items.add(
             (type == null ? text : Sql.call(Fn.COALESCE, text, printed)).as(names.get(column)));
       }
@@ -169,9 +169,9 @@ public final class ParquetStaging implements Staging {
       }
     }
     try {
-      Pages.write(file, US_ASCII.encode(ParquetFooter.MAGIC), 0);
+      RowGroupPages.write(file, US_ASCII.encode(ParquetFooter.MAGIC), 0);
       long footerAt = fillGaps(stored, end.join());
-      new ParquetFooter(path, Footer.of(stored, groups), footerAt).write();
+      new ParquetFooter(path, StagingMetadata.of(stored, groups), footerAt).write();
     } catch (IOException e) {
       throw cannotWrite(e);
     }
@@ -179,14 +179,14 @@ public final class ParquetStaging implements Staging {
   }
 
   private PlainValues plainValues(int column, Type type) {
-    Field field = new Field(GroupEncoder.plainName(column), type);
+    Field field = new Field(RowGroupEncoder.plainName(column), type);
     boolean complete = true;
     long largest = 0;
-    for (Footer.Group group : groups) {
-      Pages.Chunk values = requireNonNull(group.chunks().get(field.name()));
+    for (StagingMetadata.Group group : groups) {
+      RowGroupPages.Chunk values = requireNonNull(group.chunks().get(field.name()));
       complete &=
           values.count()
-              >= requireNonNull(group.chunks().get(GroupEncoder.textName(column))).count();
+              >= requireNonNull(group.chunks().get(RowGroupEncoder.textName(column))).count();
       largest =
           values.count() == 0
               ? largest
@@ -198,8 +198,8 @@ public final class ParquetStaging implements Staging {
   /** Gives groups nulls for the columns that first came after them, and returns the new end. */
   private long fillGaps(List<Field> columns, long start) throws IOException {
     long at = start;
-    for (Footer.Group group : groups) {
-      Pages pages = new Pages(group.rows());
+    for (StagingMetadata.Group group : groups) {
+      RowGroupPages pages = new RowGroupPages(group.rows());
       long shift = at - group.start();
       for (Field column : columns) {
         group
@@ -207,8 +207,8 @@ public final class ParquetStaging implements Staging {
             .computeIfAbsent(
                 column.name(),
                 unused -> {
-                  Pages.Chunk nulls = pages.add(new ColumnBuffer());
-                  return new Pages.Chunk(shift + nulls.offset(), 0, nulls.bytes(), 0, 0, 0);
+                  RowGroupPages.Chunk nulls = pages.add(new ColumnBuffer());
+                  return new RowGroupPages.Chunk(shift + nulls.offset(), 0, nulls.bytes(), 0, 0, 0);
                 });
       }
       pages.write(file, at);

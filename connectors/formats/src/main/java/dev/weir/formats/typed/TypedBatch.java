@@ -16,7 +16,7 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
-import dev.weir.formats.archive.Damage;
+import dev.weir.formats.DamagedFile;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -58,12 +58,12 @@ public final class TypedBatch implements AutoCloseable {
   }
 
   /** Adds the next file. */
-  public <T> void add(DataFile file, Map<String, Decoder<T>> columns, Iterator<T> rows) {
+  public <T> void add(DataFile file, Map<String, ColumnDecoder<T>> columns, Iterator<T> rows) {
     if (columns.isEmpty()) {
       throw WeirException.badData(file.name() + " has no columns. Have it written again.");
     }
     List<String> names = List.copyOf(columns.keySet());
-    List<Decoder<T>> decoders = List.copyOf(columns.values());
+    List<ColumnDecoder<T>> decoders = List.copyOf(columns.values());
     BitSet marked = new BitSet();
     long expected = count;
     Relation staged;
@@ -74,7 +74,7 @@ public final class TypedBatch implements AutoCloseable {
       staged = out.relation();
     }
     List<Select.Item> items = new ArrayList<>(List.of(Position.VALUE.as(Position.COLUMN)));
-    for (Field field : Decoder.fields(columns)) {
+    for (Field field : ColumnDecoder.fields(columns)) {
       items.add(typed(field, marked.get(items.size() - 1)).as(field.name()));
     }
     parts.add(new Part(file.name(), staged.select(items), count - expected));
@@ -84,7 +84,7 @@ public final class TypedBatch implements AutoCloseable {
       long position,
       T row,
       List<String> names,
-      List<Decoder<T>> decoders,
+      List<ColumnDecoder<T>> decoders,
       BitSet marked,
       StagingWriter out) {
     List<@Nullable Object> values = new ArrayList<>(decoders.size());
@@ -95,7 +95,7 @@ public final class TypedBatch implements AutoCloseable {
       Object value = null;
       try {
         value = decoders.get(column).read(row);
-      } catch (UnfitValue e) {
+      } catch (UnfitValueException e) {
         fault =
             (fault == null ? "" : fault + "; ")
                 + "has "
@@ -226,7 +226,7 @@ public final class TypedBatch implements AutoCloseable {
           reader.add(file, batch);
         } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
           // The libraries allocate whatever a corrupt length asks for.
-          throw Damage.of(file, format, e);
+          throw DamagedFile.of(file, format, e);
         }
       }
       return new Staged(batch.parts, batch.malformed.relation(), batch.malformedCount);

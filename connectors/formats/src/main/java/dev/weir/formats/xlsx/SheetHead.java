@@ -3,7 +3,7 @@ package dev.weir.formats.xlsx;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.input.ReadOptions;
-import dev.weir.formats.RecordNames;
+import dev.weir.formats.RecordLookalikes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -20,18 +20,18 @@ import javax.xml.stream.XMLStreamException;
  *
  * @param rows the cells of those rows that have any, by row number
  */
-record SheetHead(Book.Sheet sheet, Map<Long, List<String>> rows) {
+record SheetHead(Workbook.Sheet sheet, Map<Long, List<String>> rows) {
   private static final int MOST_ROWS = 100;
   private static final String DIGITS = "digits";
 
   /** The sheet that the options name, or else the one that has the most expected columns. */
-  static SheetHead choose(String file, Book book, ReadOptions options)
+  static SheetHead choose(String file, Workbook book, ReadOptions options)
       throws IOException, XMLStreamException {
     String named = options.sheet();
     List<SheetHead> all = new ArrayList<>();
     List<SheetHead> best = new ArrayList<>();
     long most = 0;
-    for (Book.Sheet sheet : book.sheets) {
+    for (Workbook.Sheet sheet : book.sheets) {
       if (named != null && !sheet.name().strip().equalsIgnoreCase(named.strip())) {
         continue;
       }
@@ -79,7 +79,7 @@ record SheetHead(Book.Sheet sheet, Map<Long, List<String>> rows) {
         expected.isEmpty()
             ? own.stream().filter(row -> row.size() == width()).findFirst().orElseThrow()
             : rowMostLike(expected);
-    RecordNames names = new RecordNames(header, expected);
+    RecordLookalikes names = new RecordLookalikes(header, expected);
     List<String> record = kinds(own.get(Math.min(own.indexOf(header) + 1, own.size() - 1)));
     return other.rows.values().stream().anyMatch(names::areIn)
         // A label beside a number, as on a cover sheet, is no record.
@@ -96,14 +96,15 @@ record SheetHead(Book.Sheet sheet, Map<Long, List<String>> rows) {
     return row.stream().map(cell -> cell.matches("-?[0-9][0-9.: -]*") ? DIGITS : "text").toList();
   }
 
-  private static String names(Stream<Book.Sheet> sheets) {
+  private static String names(Stream<Workbook.Sheet> sheets) {
     return Names.list(
         sheets.map(sheet -> "'" + sheet.name() + (sheet.hidden() ? "' (hidden)" : "'")).toList());
   }
 
-  private static SheetHead of(Book book, Book.Sheet sheet) throws IOException, XMLStreamException {
+  private static SheetHead of(Workbook book, Workbook.Sheet sheet)
+      throws IOException, XMLStreamException {
     Map<Long, List<String>> rows = new LinkedHashMap<>();
-    try (SheetRows row = new SheetRows(book, sheet, new BitSet())) {
+    try (SheetRowReader row = new SheetRowReader(book, sheet, new BitSet())) {
       while (rows.size() < MOST_ROWS && row.next()) {
         if (!row.texts.isEmpty()) {
           rows.put(row.number, row.texts);

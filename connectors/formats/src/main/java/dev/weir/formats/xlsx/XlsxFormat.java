@@ -16,6 +16,6 @@ public final class XlsxFormat implements Format {
 
   @Override
   public Records read(List<DataFile> files, ReadOptions options, Workbench bench) {
-    return new Workbooks(options, bench).read(files);
+    return new XlsxReader(options, bench).read(files);
   }
 }

@@ -2,8 +2,8 @@ package dev.weir.formats.xml;
 
 import com.fasterxml.aalto.stax.InputFactoryImpl;
 import dev.weir.core.WeirException;
-import dev.weir.formats.keyed.RecordReader;
-import dev.weir.formats.keyed.Tape;
+import dev.weir.formats.keyed.KeyedRecordReader;
+import dev.weir.formats.keyed.Utf8Buffer;
 import javax.xml.XMLConstants;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
@@ -13,11 +13,11 @@ import org.codehaus.stax2.XMLStreamReader2;
 
 /** A document's events, within the limits and with no DTD. */
 final class XmlEvents implements AutoCloseable {
-  final Tape tape;
+  final Utf8Buffer tape;
   final XMLStreamReader2 reader;
   private boolean inRecord;
 
-  XmlEvents(Tape tape) {
+  XmlEvents(Utf8Buffer tape) {
     this.tape = tape;
     XMLInputFactory factory = new InputFactoryImpl();
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
@@ -28,7 +28,7 @@ final class XmlEvents implements AutoCloseable {
       if (!tape.head().hasRemaining()) {
         throw tape.refusal(1, "the file is empty. XML with no records has an empty root element.");
       }
-      Declaration.blank(tape);
+      XmlDeclaration.blank(tape);
       reader = (XMLStreamReader2) factory.createXMLStreamReader(tape);
     } catch (XMLStreamException e) {
       tape.close();
@@ -49,8 +49,10 @@ final class XmlEvents implements AutoCloseable {
       if (event == XMLStreamConstants.DTD) {
         throw refusal("the file has a DOCTYPE, and Weir reads no DTD or entities. Remove it.");
       }
-      if (event == XMLStreamConstants.START_ELEMENT && reader.getDepth() > RecordReader.DEEPEST) {
-        throw refusal("elements are nested deeper than the limit of " + RecordReader.DEEPEST + ".");
+      if (event == XMLStreamConstants.START_ELEMENT
+          && reader.getDepth() > KeyedRecordReader.DEEPEST) {
+        throw refusal(
+            "elements are nested deeper than the limit of " + KeyedRecordReader.DEEPEST + ".");
       }
       return event;
     } catch (XMLStreamException e) {

@@ -4,9 +4,9 @@ import dev.weir.core.Names;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.sql.Sql;
 import dev.weir.formats.keyed.KeyedFormat;
+import dev.weir.formats.keyed.KeyedRecordReader;
 import dev.weir.formats.keyed.KeyedRow;
-import dev.weir.formats.keyed.RecordReader;
-import dev.weir.formats.keyed.Tape;
+import dev.weir.formats.keyed.Utf8Buffer;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -28,11 +28,11 @@ public final class XmlFormat extends KeyedFormat {
   }
 
   @Override
-  protected RecordReader open(Text text, ReadOptions options) {
+  protected KeyedRecordReader open(Text text, ReadOptions options) {
     Charset encoding = options.encoding();
     if (encoding == null) {
-      try (Tape preview = text.preview(null)) {
-        encoding = Declaration.encoding(preview);
+      try (Utf8Buffer preview = text.preview(null)) {
+        encoding = XmlDeclaration.encoding(preview);
       }
     }
     List<String> given = options.record();
@@ -40,12 +40,12 @@ public final class XmlFormat extends KeyedFormat {
       return new Elements(text, encoding, given, false);
     }
     try (XmlEvents preview = new XmlEvents(text.preview(encoding))) {
-      List<String> found = Outline.of(preview).records(options.expectedColumns(), preview);
+      List<String> found = XmlOutline.of(preview).records(options.expectedColumns(), preview);
       return new Elements(text, encoding, found, true);
     }
   }
 
-  private static final class Elements implements RecordReader {
+  private static final class Elements implements KeyedRecordReader {
     private static final int MOST_SKIPPED = 20;
 
     private final Text text;
@@ -93,9 +93,9 @@ public final class XmlFormat extends KeyedFormat {
     private boolean enter() {
       String name = events.reader.getLocalName();
       boolean besidePath =
-          open.size() < path.size() && Outline.endsWith(open, path.subList(0, open.size()));
+          open.size() < path.size() && XmlOutline.endsWith(open, path.subList(0, open.size()));
       open.add(name);
-      if ((!guessed || open.size() == path.size()) && Outline.endsWith(open, path)) {
+      if ((!guessed || open.size() == path.size()) && XmlOutline.endsWith(open, path)) {
         return true;
       }
       if (guessed
@@ -109,7 +109,7 @@ public final class XmlFormat extends KeyedFormat {
 
     private void requireEmpty() {
       try (XmlEvents preview = new XmlEvents(text.preview(encoding))) {
-        if (!Outline.of(preview).hasEmptyParent(path)) {
+        if (!XmlOutline.of(preview).hasEmptyParent(path)) {
           throw preview.tape.refusal(
               1,
               "found no element '"

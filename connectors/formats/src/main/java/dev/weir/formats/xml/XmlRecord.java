@@ -2,9 +2,9 @@ package dev.weir.formats.xml;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.weir.core.WeirException;
-import dev.weir.core.input.Shape;
+import dev.weir.core.input.ColumnShape;
+import dev.weir.formats.keyed.KeyedRecordReader;
 import dev.weir.formats.keyed.KeyedRow;
-import dev.weir.formats.keyed.RecordReader;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -47,7 +47,7 @@ record XmlRecord(String text, Map<String, List<XmlRecord>> members) {
       return of(own.isBlank() && own.contains("\n") ? "" : own);
     }
     if (!own.isBlank()) {
-      add(members, Shape.OWN_TEXT, of(own));
+      add(members, ColumnShape.OWN_TEXT, of(own));
     }
     return new XmlRecord("", members);
   }
@@ -84,7 +84,7 @@ record XmlRecord(String text, Map<String, List<XmlRecord>> members) {
     } else if (first.text.isEmpty()) {
       row.putNull(key);
     } else {
-      row.put(key, Shape.Kind.UNTYPED, first.text.toCharArray(), 0, first.text.length());
+      row.put(key, ColumnShape.Kind.UNTYPED, first.text.toCharArray(), 0, first.text.length());
     }
   }
 
@@ -92,8 +92,8 @@ record XmlRecord(String text, Map<String, List<XmlRecord>> members) {
       throws IOException {
     boolean isList = values.size() > 1;
     int inner = depth + (isList ? 2 : 1);
-    if (inner > RecordReader.DEEPEST) {
-      row.fail("is nested more than " + RecordReader.DEEPEST + " deep");
+    if (inner > KeyedRecordReader.DEEPEST) {
+      row.fail("is nested more than " + KeyedRecordReader.DEEPEST + " deep");
     }
     if (isList) {
       out.writeStartArray();

@@ -57,7 +57,8 @@ class CsvPropertiesTest {
     }
     Charset charset = pick(random, List.of(UTF_8, UTF_8, UTF_16LE, UTF_16BE));
 
-    Reading reading = Reading.of(ReadOptions.NONE, List.of(("\uFEFF" + text).getBytes(charset)));
+    CsvReading reading =
+        CsvReading.of(ReadOptions.NONE, List.of(("\uFEFF" + text).getBytes(charset)));
 
     assertThat(reading.reasons()).isEmpty();
     assertThat(reading.columns()).isEqualTo(table.get(0));
@@ -72,9 +73,9 @@ class CsvPropertiesTest {
     if (bytes.length > 0 && random.nextInt(4) == 0) {
       bytes[random.nextInt(bytes.length)] = (byte) random.nextInt(256);
     }
-    Reading reading;
+    CsvReading reading;
     try {
-      reading = Reading.of(ReadOptions.NONE, List.of(bytes));
+      reading = CsvReading.of(ReadOptions.NONE, List.of(bytes));
     } catch (WeirException refusal) {
       assertThat(refusal.exitCode()).isEqualTo(ExitCode.DATA_FAILED);
       assertThat(refusal).hasMessageStartingWith("f0.csv");
@@ -120,7 +121,7 @@ class CsvPropertiesTest {
       text.append(String.join(",", fields)).append(pick(random, LINE_ENDS));
     }
 
-    Reading reading = Reading.of(text.toString());
+    CsvReading reading = CsvReading.of(text.toString());
 
     assertThat(reading.reasons().keySet()).isEqualTo(planted);
     assertThat(reading.rows()).hasSize(rows - planted.size());

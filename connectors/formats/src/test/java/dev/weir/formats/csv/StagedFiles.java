@@ -3,12 +3,12 @@ package dev.weir.formats.csv;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Scratch;
-import dev.weir.core.input.Shape;
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
-import dev.weir.formats.staging.Staging;
+import dev.weir.formats.staging.RecordStaging;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,8 +25,8 @@ final class StagedFiles {
   private StagedFiles() {}
 
   /** Keeps the splitter's lines as they come, so that no engine is needed to read them. */
-  static Staging asText(Scratch scratch) {
-    return new Staging() {
+  static RecordStaging asText(Scratch scratch) {
+    return new RecordStaging() {
       private final ByteArrayOutputStream text = new ByteArrayOutputStream();
       private char separator;
 
@@ -37,7 +37,7 @@ final class StagedFiles {
       }
 
       @Override
-      public Relation finish(List<String> names, Map<String, Shape> shapes) {
+      public Relation finish(List<String> names, Map<String, ColumnShape> shapes) {
         try {
           Path file = Files.write(scratch.newFile("rows.csv"), text.toByteArray());
           return new Relation.TextFile(file, separator, names, true)

@@ -5,9 +5,9 @@ import dev.weir.core.input.DataFile;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
-import dev.weir.formats.avro.AvroValues;
+import dev.weir.formats.avro.AvroMessageReader;
 import dev.weir.formats.typed.SchemaLimits;
-import dev.weir.formats.typed.UnfitValue;
+import dev.weir.formats.typed.UnfitValueException;
 import dev.weir.kafka.raw.SchemaIdPrefix;
 import dev.weir.kafka.registry.RegisteredSchema;
 import java.io.IOException;
@@ -32,19 +32,20 @@ public final class DecoderCache {
   /**
    * Reads the rest of a frame.
    *
-   * @throws UnfitValue if it names no known schema, or no message of one
+   * @throws UnfitValueException if it names no known schema, or no message of one
    * @throws WeirException if the schema itself cannot be read
    */
   public MessageDecoder of(SchemaIdPrefix frame) {
     RegisteredSchema schema = schemas.get(frame.id());
     if (schema == null) {
-      throw new UnfitValue("the schema id " + frame.id() + ", which no 'schema_registry' knew");
+      throw new UnfitValueException(
+          "the schema id " + frame.id() + ", which no 'schema_registry' knew");
     }
     try {
       List<Integer> indexes = schema.type().equals("PROTOBUF") ? frame.indexes() : List.of();
       return made.computeIfAbsent(List.of(frame.id(), indexes), unused -> make(schema, indexes));
     } catch (IOException e) {
-      throw new UnfitValue(e.getMessage() + " after its schema id");
+      throw new UnfitValueException(e.getMessage() + " after its schema id");
     }
   }
 
@@ -58,7 +59,7 @@ public final class DecoderCache {
         case "JSON" -> new JsonSchemaDecoder(schema);
         default -> throw new IllegalArgumentException("Weir reads AVRO, PROTOBUF and JSON");
       };
-    } catch (WeirException | UnfitValue e) {
+    } catch (WeirException | UnfitValueException e) {
       throw e;
     } catch (IOException | RuntimeException e) {
       throw WeirException.badData(
@@ -67,11 +68,11 @@ public final class DecoderCache {
   }
 
   private static final class AvroCodec implements MessageDecoder {
-    private final AvroValues values;
+    private final AvroMessageReader values;
 
     AvroCodec(RegisteredSchema schema, SchemaLimits limits) {
       this.values =
-          new AvroValues(
+          new AvroMessageReader(
               Sql.concat(
                   schema.references().stream().map(RegisteredSchema.Reference::schema).toList(),
                   List.of(schema.schema())),

@@ -8,10 +8,10 @@ import com.google.protobuf.DynamicMessage;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Type;
-import dev.weir.formats.typed.Decoder;
+import dev.weir.formats.typed.ColumnDecoder;
 import dev.weir.formats.typed.SchemaLimits;
-import dev.weir.formats.typed.UnfitValue;
-import dev.weir.formats.typed.Values;
+import dev.weir.formats.typed.UnfitValueException;
+import dev.weir.formats.typed.ValueTexts;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -33,9 +33,9 @@ final class ProtobufDecoder implements MessageDecoder {
 
   private final Descriptor descriptor;
   private final SchemaLimits limits;
-  private final Map<String, Decoder<Object>> columns;
+  private final Map<String, ColumnDecoder<Object>> columns;
   // Those that are being built, to find a message that holds itself.
-  private final Map<Descriptor, Map<String, Decoder<Object>>> open = new HashMap<>();
+  private final Map<Descriptor, Map<String, ColumnDecoder<Object>>> open = new HashMap<>();
 
   ProtobufDecoder(Descriptor descriptor, SchemaLimits limits) {
     this.descriptor = descriptor;
@@ -62,25 +62,25 @@ final class ProtobufDecoder implements MessageDecoder {
   }
 
   private static Map<String, @Nullable Object> values(
-      Map<String, Decoder<Object>> members, Object message) {
+      Map<String, ColumnDecoder<Object>> members, Object message) {
     if (!((DynamicMessage) message).getUnknownFields().asMap().isEmpty()) {
-      throw new UnfitValue("a field that its schema does not describe");
+      throw new UnfitValueException("a field that its schema does not describe");
     }
     Map<String, @Nullable Object> values = new LinkedHashMap<>();
     members.forEach((name, member) -> values.put(name, member.read(message)));
     return values;
   }
 
-  private Map<String, Decoder<Object>> members(Descriptor message) {
+  private Map<String, ColumnDecoder<Object>> members(Descriptor message) {
     limits.enter(open.size());
     limits.admit(message.getFields().stream().map(FieldDescriptor::getName).toList());
-    Map<String, Decoder<Object>> members = new LinkedHashMap<>();
+    Map<String, ColumnDecoder<Object>> members = new LinkedHashMap<>();
     open.put(message, members);
     for (FieldDescriptor field : message.getFields()) {
-      Decoder<Object> one = decoder(field);
-      Decoder<Object> whole =
+      ColumnDecoder<Object> one = decoder(field);
+      ColumnDecoder<Object> whole =
           field.isRepeated()
-              ? Decoder.list(one, items -> ((List<?>) items).stream().map(one::read).toList())
+              ? ColumnDecoder.list(one, items -> ((List<?>) items).stream().map(one::read).toList())
               : one;
       members.put(field.getName(), whole.within(parent -> valueOf((DynamicMessage) parent, field)));
     }
@@ -97,25 +97,25 @@ final class ProtobufDecoder implements MessageDecoder {
     return isUnset ? null : message.getField(field);
   }
 
-  private Decoder<Object> decoder(FieldDescriptor field) {
+  private ColumnDecoder<Object> decoder(FieldDescriptor field) {
     return switch (field.getType()) {
-      case BOOL -> Decoder.of(Type.BOOLEAN, Object::toString);
-      case INT32, SINT32, SFIXED32 -> Decoder.of(Type.INT, Object::toString);
-      case INT64, SINT64, SFIXED64 -> Decoder.of(Type.BIGINT, Object::toString);
+      case BOOL -> ColumnDecoder.of(Type.BOOLEAN, Object::toString);
+      case INT32, SINT32, SFIXED32 -> ColumnDecoder.of(Type.INT, Object::toString);
+      case INT64, SINT64, SFIXED64 -> ColumnDecoder.of(Type.BIGINT, Object::toString);
       case UINT32, FIXED32 ->
-          Decoder.of(Type.BIGINT, value -> Integer.toUnsignedString((Integer) value));
+          ColumnDecoder.of(Type.BIGINT, value -> Integer.toUnsignedString((Integer) value));
       case UINT64, FIXED64 ->
-          Decoder.of(Type.decimal(20, 0), value -> Long.toUnsignedString((Long) value));
-      case FLOAT, DOUBLE -> Decoder.of(Type.DOUBLE, Object::toString);
-      case STRING -> Decoder.of(Type.TEXT, Object::toString);
+          ColumnDecoder.of(Type.decimal(20, 0), value -> Long.toUnsignedString((Long) value));
+      case FLOAT, DOUBLE -> ColumnDecoder.of(Type.DOUBLE, Object::toString);
+      case STRING -> ColumnDecoder.of(Type.TEXT, Object::toString);
       case BYTES ->
-          Decoder.of(
+          ColumnDecoder.of(
               Type.TEXT,
               value ->
-                  Values.binary(
+                  ValueTexts.binary(
                       ((ByteString) value).toByteArray(), 0, ((ByteString) value).size()));
       case ENUM ->
-          Decoder.of(
+          ColumnDecoder.of(
               Type.TEXT,
               value ->
                   ((EnumValueDescriptor) value).getIndex() < 0
@@ -125,27 +125,28 @@ final class ProtobufDecoder implements MessageDecoder {
     };
   }
 
-  private Decoder<Object> message(Descriptor type) {
+  private ColumnDecoder<Object> message(Descriptor type) {
     if (WRAPPER.matcher(type.getFullName()).matches()) {
       return decoder(type.findFieldByNumber(1)).within(wrapper -> part(wrapper, 1));
     }
     return switch (type.getFullName()) {
       case "google.protobuf.Timestamp" ->
-          Values.timestamps(Type.TIMESTAMPTZ, ProtobufDecoder::instant);
-      case "google.type.Date" -> Decoder.of(Type.DATE, ProtobufDecoder::date);
-      case "confluent.type.Decimal" -> Decoder.of(ANY, ProtobufDecoder::decimal);
+          ValueTexts.timestamps(Type.TIMESTAMPTZ, ProtobufDecoder::instant);
+      case "google.type.Date" -> ColumnDecoder.of(Type.DATE, ProtobufDecoder::date);
+      case "confluent.type.Decimal" -> ColumnDecoder.of(ANY, ProtobufDecoder::decimal);
       default -> struct(type);
     };
   }
 
   /** No type holds itself, so from there on it is JSON text. */
-  private Decoder<Object> struct(Descriptor type) {
-    Map<String, Decoder<Object>> around = open.get(type);
+  private ColumnDecoder<Object> struct(Descriptor type) {
+    Map<String, ColumnDecoder<Object>> around = open.get(type);
     if (around != null) {
-      return Decoder.of(Type.TEXT, value -> values(around, value));
+      return ColumnDecoder.of(Type.TEXT, value -> values(around, value));
     }
-    Map<String, Decoder<Object>> members = members(type);
-    return new Decoder<>(Decoder.struct(members).type(), value -> values(members, value));
+    Map<String, ColumnDecoder<Object>> members = members(type);
+    return new ColumnDecoder<>(
+        ColumnDecoder.struct(members).type(), value -> values(members, value));
   }
 
   private static Object part(Object message, int number) {
@@ -157,7 +158,7 @@ final class ProtobufDecoder implements MessageDecoder {
     try {
       return Instant.ofEpochSecond((Long) part(time, 1), (Integer) part(time, 2));
     } catch (DateTimeException | ArithmeticException e) {
-      throw new UnfitValue("a time outside the years 1 to 9999");
+      throw new UnfitValueException("a time outside the years 1 to 9999");
     }
   }
 
@@ -174,7 +175,7 @@ final class ProtobufDecoder implements MessageDecoder {
     byte[] digits = ((ByteString) part(decimal, 1)).toByteArray();
     int scale = (Integer) part(decimal, 3);
     if (scale > MOST_SCALE || scale < -MOST_SCALE || digits.length > MOST_SCALE) {
-      throw new UnfitValue("a decimal with more digits than any type");
+      throw new UnfitValueException("a decimal with more digits than any type");
     }
     return new BigDecimal(digits.length == 0 ? BigInteger.ZERO : new BigInteger(digits), scale)
         .toPlainString();

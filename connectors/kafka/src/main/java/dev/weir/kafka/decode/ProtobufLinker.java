@@ -7,7 +7,7 @@ import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.Descriptors;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
-import dev.weir.formats.typed.UnfitValue;
+import dev.weir.formats.typed.UnfitValueException;
 import dev.weir.kafka.registry.RegisteredSchema;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,7 +36,8 @@ final class ProtobufLinker {
     Descriptor message = null;
     for (int index : indexes) {
       if (index < 0 || index >= choices.size() || choices.get(index).getOptions().getMapEntry()) {
-        throw new UnfitValue("message indexes that schema " + schema.id() + " does not have");
+        throw new UnfitValueException(
+            "message indexes that schema " + schema.id() + " does not have");
       }
       message = choices.get(index);
       choices = message.getNestedTypes();

@@ -2,8 +2,8 @@ package dev.weir.kafka.raw;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.formats.json.JsonValue;
-import dev.weir.formats.typed.Values;
+import dev.weir.formats.json.JsonMessageParser;
+import dev.weir.formats.typed.ValueTexts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,7 @@ public record KafkaMessage(
 
   /** Text as it is, and anything else with {@code \xNN} for its unprintable bytes. */
   public static String text(byte[] bytes) {
-    return isText(bytes) ? new String(bytes, UTF_8) : Values.binary(bytes, 0, bytes.length);
+    return isText(bytes) ? new String(bytes, UTF_8) : ValueTexts.binary(bytes, 0, bytes.length);
   }
 
   public static boolean isText(byte[] bytes) {
@@ -44,6 +44,6 @@ public record KafkaMessage(
         return false;
       }
     }
-    return JsonValue.isUtf8(bytes, 0, bytes.length);
+    return JsonMessageParser.isUtf8(bytes, 0, bytes.length);
   }
 }

@@ -3,19 +3,19 @@ package dev.weir.kafka.rows;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.gate.MessageFormat;
-import dev.weir.core.gate.Messages;
+import dev.weir.core.gate.MessageRecords;
+import dev.weir.core.gate.TopicRangeFormat;
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
-import dev.weir.core.input.Shape;
 import dev.weir.core.origin.Topic;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.formats.keyed.KeyedFormat;
-import dev.weir.formats.keyed.RecordReader;
+import dev.weir.formats.keyed.KeyedRecordReader;
 import dev.weir.kafka.broker.KafkaTopic;
 import dev.weir.kafka.registry.RegisteredSchema;
 import java.util.HashMap;
@@ -25,7 +25,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The raw copy of a range of messages. It needs neither a broker nor a registry. */
-public final class KafkaRawFormat implements MessageFormat {
+public final class KafkaRawFormat implements TopicRangeFormat {
   @Override
   public List<String> extensions() {
     return List.of(Topic.EXTENSION);
@@ -38,7 +38,7 @@ public final class KafkaRawFormat implements MessageFormat {
   }
 
   @Override
-  public Messages read(
+  public MessageRecords read(
       DataFile file,
       Contract contract,
       List<String> expected,
@@ -64,8 +64,8 @@ public final class KafkaRawFormat implements MessageFormat {
     Records read =
         new Rows(target, late.found())
             .read(List.of(file), ReadOptions.NONE.expecting(expected), bench);
-    Map<String, Shape> shapes = new HashMap<>(read.shapes());
-    found.types().forEach((column, type) -> shapes.put(column, Shape.of(type)));
+    Map<String, ColumnShape> shapes = new HashMap<>(read.shapes());
+    found.types().forEach((column, type) -> shapes.put(column, ColumnShape.of(type)));
     Records records =
         new Records(
             read.rows(),
@@ -78,7 +78,7 @@ public final class KafkaRawFormat implements MessageFormat {
             read.rawText(),
             shapes);
     MessageLocator places = new MessageLocator(file, bench);
-    return new Messages(
+    return new MessageRecords(
         records,
         found.hasTombstones() ? places.tombstones() : new Relation.Empty(Schema.NONE),
         places);
@@ -104,7 +104,7 @@ public final class KafkaRawFormat implements MessageFormat {
     }
 
     @Override
-    protected RecordReader open(Text text, ReadOptions options) {
+    protected KeyedRecordReader open(Text text, ReadOptions options) {
       return new MessageRowReader(text.file(), target, late);
     }
   }

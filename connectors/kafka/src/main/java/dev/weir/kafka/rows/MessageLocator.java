@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.engine.Errand;
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.gate.Messages;
+import dev.weir.core.gate.MessageRecords;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.StagingWriter;
 import dev.weir.core.sql.Position;
@@ -20,20 +20,21 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 
 /** Finds messages in a raw copy again. */
-record MessageLocator(DataFile file, Workbench bench) implements Messages.Locator {
+record MessageLocator(DataFile file, Workbench bench) implements MessageRecords.Locator {
   @Override
   public Relation places(Relation positions) {
     return bench
         .nearData(positions, this::write)
         .select(
             Position.VALUE.as(Position.COLUMN),
-            Sql.column(Messages.PARTITION).cast(Type.INT).as(Messages.PARTITION),
-            Sql.column(Messages.OFFSET).cast(Type.BIGINT).as(Messages.OFFSET));
+            Sql.column(MessageRecords.PARTITION).cast(Type.INT).as(MessageRecords.PARTITION),
+            Sql.column(MessageRecords.OFFSET).cast(Type.BIGINT).as(MessageRecords.OFFSET));
   }
 
   private Relation write(Errand.Positions positions) {
     try (StagingWriter out =
-        new StagingWriter(bench.scratch(), List.of(Messages.PARTITION, Messages.OFFSET))) {
+        new StagingWriter(
+            bench.scratch(), List.of(MessageRecords.PARTITION, MessageRecords.OFFSET))) {
       find(
           positions,
           (position, message) -> out.add(position, List.of(message.partition(), message.offset())));
@@ -42,12 +43,12 @@ record MessageLocator(DataFile file, Workbench bench) implements Messages.Locato
   }
 
   @Override
-  public Map<Long, Messages.Place> places(Set<Long> positions) {
-    Map<Long, Messages.Place> places = new HashMap<>();
+  public Map<Long, MessageRecords.Place> places(Set<Long> positions) {
+    Map<Long, MessageRecords.Place> places = new HashMap<>();
     find(
         action -> positions.stream().sorted().forEach(action::accept),
         (position, message) ->
-            places.put(position, new Messages.Place(message.partition(), message.offset())));
+            places.put(position, new MessageRecords.Place(message.partition(), message.offset())));
     return places;
   }
 
@@ -69,7 +70,8 @@ record MessageLocator(DataFile file, Workbench bench) implements Messages.Locato
   Relation tombstones() {
     return bench.nearData(
         unused -> {
-          try (StagingWriter out = new StagingWriter(bench.scratch(), List.of(Messages.OFFSET));
+          try (StagingWriter out =
+                  new StagingWriter(bench.scratch(), List.of(MessageRecords.OFFSET));
               RawCopyReader range = new RawCopyReader(file)) {
             for (KafkaMessage message = range.next(); message != null; message = range.next()) {
               if (message.value() == null) {

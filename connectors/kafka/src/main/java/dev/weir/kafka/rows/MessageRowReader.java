@@ -7,19 +7,19 @@ import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
-import dev.weir.core.input.Shape;
 import dev.weir.core.result.Sample;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Type;
-import dev.weir.formats.json.JsonValue;
+import dev.weir.formats.json.JsonMessageParser;
+import dev.weir.formats.keyed.KeyedRecordReader;
 import dev.weir.formats.keyed.KeyedRow;
-import dev.weir.formats.keyed.RecordReader;
-import dev.weir.formats.keyed.Tape;
+import dev.weir.formats.keyed.Utf8Buffer;
 import dev.weir.formats.typed.TypedBatch;
-import dev.weir.formats.typed.UnfitValue;
-import dev.weir.formats.typed.Values;
+import dev.weir.formats.typed.UnfitValueException;
+import dev.weir.formats.typed.ValueTexts;
 import dev.weir.kafka.decode.DecoderCache;
 import dev.weir.kafka.decode.MessageDecoder;
 import dev.weir.kafka.raw.KafkaMessage;
@@ -40,7 +40,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns each message of a raw copy into a row of its table, or says why it is none. */
-final class MessageRowReader implements RecordReader {
+final class MessageRowReader implements KeyedRecordReader {
   private static final int MOST_RAW_CHARACTERS = 1 << 20;
   private static final int MOST_REMEMBERED = 10_000;
 
@@ -48,7 +48,7 @@ final class MessageRowReader implements RecordReader {
   private final TargetTable target;
   private final DecoderCache codecs;
   private final List<String> envelope;
-  private final JsonValue json = new JsonValue();
+  private final JsonMessageParser json = new JsonMessageParser();
   private final Map<String, Optional<String>> columnOfKey = new HashMap<>();
   private final Map<MessageDecoder, Schema> fieldsOf = new HashMap<>();
   private @Nullable KafkaMessage message;
@@ -85,7 +85,7 @@ final class MessageRowReader implements RecordReader {
       for (String column : envelope) {
         put(column, envelopeOf(next, column), row);
       }
-    } catch (UnfitValue e) {
+    } catch (UnfitValueException e) {
       row.fail("has " + e.getMessage());
     }
     return true;
@@ -118,8 +118,8 @@ final class MessageRowReader implements RecordReader {
   }
 
   private void read(byte[] bytes, @Nullable SchemaIdPrefix frame, KeyedRow row) {
-    if (bytes.length > Tape.MOST_RECORD_BYTES) {
-      throw new UnfitValue("more than the limit of 2 MiB");
+    if (bytes.length > Utf8Buffer.MOST_RECORD_BYTES) {
+      throw new UnfitValueException("more than the limit of 2 MiB");
     }
     MessageDecoder codec = frame == null ? null : codecs.of(frame);
     if (frame == null || codec == null || codec.isJson()) {
@@ -146,7 +146,7 @@ final class MessageRowReader implements RecordReader {
     try {
       return codec.read(bytes, frame.start());
     } catch (IOException mayQuoteData) {
-      throw new UnfitValue("bytes that are no value of schema " + frame.id());
+      throw new UnfitValueException("bytes that are no value of schema " + frame.id());
     }
   }
 
@@ -154,7 +154,7 @@ final class MessageRowReader implements RecordReader {
   private void readTombstone(KafkaMessage tombstone, KeyedRow row) {
     byte[] key = tombstone.key();
     if (target.key().isEmpty() || key == null) {
-      throw new UnfitValue(
+      throw new UnfitValueException(
           key == null
               ? "neither a key nor a value"
               : "no value, and only load: merge takes that for a deletion");
@@ -171,7 +171,8 @@ final class MessageRowReader implements RecordReader {
     } else if (wanted.size() == 1) {
       put(wanted.get(0), lone, row);
     } else {
-      throw new UnfitValue("no value, and a key that is no record of " + Names.list(wanted));
+      throw new UnfitValueException(
+          "no value, and a key that is no record of " + Names.list(wanted));
     }
   }
 
@@ -183,20 +184,21 @@ final class MessageRowReader implements RecordReader {
     }
     if (target.hasIntegerKeys()) {
       if (key.length != Integer.BYTES && key.length != Long.BYTES) {
-        throw new UnfitValue("a key of neither four nor eight bytes, under integer_keys");
+        throw new UnfitValueException("a key of neither four nor eight bytes, under integer_keys");
       }
       return new BigInteger(key).toString();
     }
     SchemaIdPrefix frame = SchemaIdPrefix.ofKey(keyed);
     if (frame == null || (!range.schemas().containsKey(frame.id()) && key.length == Long.BYTES)) {
       if (!KafkaMessage.isText(key)) {
-        throw new UnfitValue("a key that is not text (for a binary number, set integer_keys)");
+        throw new UnfitValueException(
+            "a key that is not text (for a binary number, set integer_keys)");
       }
       return unquoted(key);
     }
     MessageDecoder codec = codecs.of(frame);
     if (codec.isJson() && frame.start() < key.length && key[frame.start()] == '{') {
-      return Values.text(key, frame.start(), key.length - frame.start());
+      return ValueTexts.text(key, frame.start(), key.length - frame.start());
     }
     Map<String, @Nullable Object> fields = decode(codec, frame, key);
     return fields.keySet().equals(Set.of(TypedBatch.LONE_COLUMN))
@@ -238,7 +240,7 @@ final class MessageRowReader implements RecordReader {
   private @Nullable Object shownKey(KafkaMessage keyed) {
     try {
       return keyOf(keyed);
-    } catch (UnfitValue binary) {
+    } catch (UnfitValueException binary) {
       return KafkaMessage.text(requireNonNull(keyed.key()));
     }
   }
@@ -252,7 +254,7 @@ final class MessageRowReader implements RecordReader {
 
   private static void put(String column, @Nullable Object value, KeyedRow row) {
     if (value instanceof String text) {
-      row.put(column, Shape.Kind.STRING, text.toCharArray(), 0, text.length());
+      row.put(column, ColumnShape.Kind.STRING, text.toCharArray(), 0, text.length());
     } else if (value != null) {
       row.putJson(column, Json.compact(value), 0);
     } else {
@@ -277,7 +279,7 @@ final class MessageRowReader implements RecordReader {
                 ? ""
                 : KafkaMessage.text(
                     Arrays.copyOfRange(
-                        bytes, jsonStart, Math.min(bytes.length, Tape.MOST_RECORD_BYTES)));
+                        bytes, jsonStart, Math.min(bytes.length, Utf8Buffer.MOST_RECORD_BYTES)));
     return text.length() <= MOST_RAW_CHARACTERS
         ? text
         : text.substring(

@@ -6,7 +6,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Type;
-import dev.weir.formats.typed.UnfitValue;
+import dev.weir.formats.typed.UnfitValueException;
 import dev.weir.kafka.decode.DecoderCache;
 import dev.weir.kafka.decode.MessageDecoder;
 import dev.weir.kafka.raw.KafkaMessage;
@@ -57,7 +57,7 @@ final class RawCopySummary {
           if (frame != null && codec != null && fitted.add(codec)) {
             fit(frame.id(), codec, contract, target);
           }
-        } catch (UnfitValue quarantinedWhenRead) {
+        } catch (UnfitValueException quarantinedWhenRead) {
           // One message's fault, and not its schema's.
         }
       }

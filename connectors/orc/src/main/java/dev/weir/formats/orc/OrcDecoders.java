@@ -1,10 +1,10 @@
 package dev.weir.formats.orc;
 
 import dev.weir.core.sql.Type;
-import dev.weir.formats.typed.Decoder;
+import dev.weir.formats.typed.ColumnDecoder;
 import dev.weir.formats.typed.SchemaLimits;
 import dev.weir.formats.typed.TypedBatch;
-import dev.weir.formats.typed.Values;
+import dev.weir.formats.typed.ValueTexts;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,15 +28,15 @@ import org.jspecify.annotations.Nullable;
 
 /** ORC's types as Weir's. */
 record OrcDecoders(SchemaLimits limits) {
-  Map<String, Decoder<Slot>> columns(TypeDescription type) {
+  Map<String, ColumnDecoder<OrcCell>> columns(TypeDescription type) {
     return type.getCategory() == TypeDescription.Category.STRUCT
         ? members(type, 0)
         : Map.of(TypedBatch.LONE_COLUMN, part(type, 0, vector -> vector));
   }
 
-  private Map<String, Decoder<Slot>> members(TypeDescription struct, int depth) {
+  private Map<String, ColumnDecoder<OrcCell>> members(TypeDescription struct, int depth) {
     limits.admit(struct.getFieldNames());
-    Map<String, Decoder<Slot>> members = new LinkedHashMap<>();
+    Map<String, ColumnDecoder<OrcCell>> members = new LinkedHashMap<>();
     for (String name : struct.getFieldNames()) {
       int index = members.size();
       members.put(
@@ -50,27 +50,29 @@ record OrcDecoders(SchemaLimits limits) {
   }
 
   /** A value in the same row of a vector's child. */
-  private Decoder<Slot> part(
+  private ColumnDecoder<OrcCell> part(
       TypeDescription type, int depth, Function<ColumnVector, ColumnVector> child) {
-    return decoder(type, depth + 1).within(slot -> Slot.of(child.apply(slot.vector()), slot.row()));
+    return decoder(type, depth + 1)
+        .within(slot -> OrcCell.of(child.apply(slot.vector()), slot.row()));
   }
 
-  private Decoder<Slot> decoder(TypeDescription type, int depth) {
+  private ColumnDecoder<OrcCell> decoder(TypeDescription type, int depth) {
     limits.enter(depth);
     return switch (type.getCategory()) {
-      case BOOLEAN -> Decoder.of(Type.BOOLEAN, slot -> String.valueOf(whole(slot) != 0));
-      case BYTE, SHORT, INT -> Decoder.of(Type.INT, slot -> String.valueOf(whole(slot)));
-      case LONG -> Decoder.of(Type.BIGINT, slot -> String.valueOf(whole(slot)));
+      case BOOLEAN -> ColumnDecoder.of(Type.BOOLEAN, slot -> String.valueOf(whole(slot) != 0));
+      case BYTE, SHORT, INT -> ColumnDecoder.of(Type.INT, slot -> String.valueOf(whole(slot)));
+      case LONG -> ColumnDecoder.of(Type.BIGINT, slot -> String.valueOf(whole(slot)));
       case FLOAT ->
-          Decoder.of(Type.of(Type.Kind.FLOAT), slot -> String.valueOf((float) real(slot)));
-      case DOUBLE -> Decoder.of(Type.DOUBLE, slot -> String.valueOf(real(slot)));
-      case DECIMAL -> Decoder.decimal(type.getPrecision(), type.getScale(), OrcDecoders::decimal);
-      case DATE -> Decoder.of(Type.DATE, slot -> Values.date(whole(slot)));
-      case TIMESTAMP -> Values.timestamps(Type.TIMESTAMP, OrcDecoders::instant);
-      case TIMESTAMP_INSTANT -> Values.timestamps(Type.TIMESTAMPTZ, OrcDecoders::instant);
-      case STRING, VARCHAR, CHAR -> bytes(Values::text);
-      case BINARY, Geometry, Geography -> bytes(Values::binary);
-      case STRUCT -> Decoder.struct(members(type, depth));
+          ColumnDecoder.of(Type.of(Type.Kind.FLOAT), slot -> String.valueOf((float) real(slot)));
+      case DOUBLE -> ColumnDecoder.of(Type.DOUBLE, slot -> String.valueOf(real(slot)));
+      case DECIMAL ->
+          ColumnDecoder.decimal(type.getPrecision(), type.getScale(), OrcDecoders::decimal);
+      case DATE -> ColumnDecoder.of(Type.DATE, slot -> ValueTexts.date(whole(slot)));
+      case TIMESTAMP -> ValueTexts.timestamps(Type.TIMESTAMP, OrcDecoders::instant);
+      case TIMESTAMP_INSTANT -> ValueTexts.timestamps(Type.TIMESTAMPTZ, OrcDecoders::instant);
+      case STRING, VARCHAR, CHAR -> bytes(ValueTexts::text);
+      case BINARY, Geometry, Geography -> bytes(ValueTexts::binary);
+      case STRUCT -> ColumnDecoder.struct(members(type, depth));
       case LIST ->
           list(part(type.getChildren().get(0), depth, all -> ((ListColumnVector) all).child));
       case MAP -> list(entry(type.getChildren(), depth));
@@ -78,28 +80,28 @@ record OrcDecoders(SchemaLimits limits) {
     };
   }
 
-  private static Decoder<Slot> list(Decoder<Slot> element) {
-    return Decoder.list(
+  private static ColumnDecoder<OrcCell> list(ColumnDecoder<OrcCell> element) {
+    return ColumnDecoder.list(
         element,
         slot -> {
           MultiValuedColumnVector lists = (MultiValuedColumnVector) slot.vector();
           List<@Nullable Object> elements = new ArrayList<>();
           for (int at = 0; at < lists.lengths[slot.row()]; at++) {
-            elements.add(element.read(new Slot(lists, (int) lists.offsets[slot.row()] + at)));
+            elements.add(element.read(new OrcCell(lists, (int) lists.offsets[slot.row()] + at)));
           }
           return elements;
         });
   }
 
-  private Decoder<Slot> entry(List<TypeDescription> types, int depth) {
-    Map<String, Decoder<Slot>> members = new LinkedHashMap<>();
+  private ColumnDecoder<OrcCell> entry(List<TypeDescription> types, int depth) {
+    Map<String, ColumnDecoder<OrcCell>> members = new LinkedHashMap<>();
     members.put("key", part(types.get(0), depth, map -> ((MapColumnVector) map).keys));
     members.put("value", part(types.get(1), depth, map -> ((MapColumnVector) map).values));
-    return Decoder.struct(members);
+    return ColumnDecoder.struct(members);
   }
 
-  private Decoder<Slot> union(List<TypeDescription> branches, int depth) {
-    Map<String, Decoder<Slot>> members = new LinkedHashMap<>();
+  private ColumnDecoder<OrcCell> union(List<TypeDescription> branches, int depth) {
+    Map<String, ColumnDecoder<OrcCell>> members = new LinkedHashMap<>();
     for (TypeDescription branch : branches) {
       int tag = members.size();
       members.put(
@@ -109,15 +111,15 @@ record OrcDecoders(SchemaLimits limits) {
                   slot ->
                       ((UnionColumnVector) slot.vector()).tags[slot.row()] == tag ? slot : null));
     }
-    return Decoder.struct(members);
+    return ColumnDecoder.struct(members);
   }
 
   private interface Speller {
     String spell(byte[] bytes, int start, int length);
   }
 
-  private static Decoder<Slot> bytes(Speller speller) {
-    return Decoder.of(
+  private static ColumnDecoder<OrcCell> bytes(Speller speller) {
+    return ColumnDecoder.of(
         Type.TEXT,
         slot -> {
           BytesColumnVector all = (BytesColumnVector) slot.vector();
@@ -128,22 +130,22 @@ record OrcDecoders(SchemaLimits limits) {
         });
   }
 
-  private static long whole(Slot slot) {
+  private static long whole(OrcCell slot) {
     return ((LongColumnVector) slot.vector()).vector[slot.row()];
   }
 
-  private static double real(Slot slot) {
+  private static double real(OrcCell slot) {
     return ((DoubleColumnVector) slot.vector()).vector[slot.row()];
   }
 
-  private static BigDecimal decimal(Slot slot) {
+  private static BigDecimal decimal(OrcCell slot) {
     return ((DecimalColumnVector) slot.vector())
         .vector[slot.row()]
         .getHiveDecimal()
         .bigDecimalValue();
   }
 
-  private static Instant instant(Slot slot) {
+  private static Instant instant(OrcCell slot) {
     TimestampColumnVector times = (TimestampColumnVector) slot.vector();
     return Instant.ofEpochSecond(
         Math.floorDiv(times.time[slot.row()], 1000), times.nanos[slot.row()]);

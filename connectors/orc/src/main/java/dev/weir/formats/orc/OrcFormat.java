@@ -16,6 +16,6 @@ public final class OrcFormat implements Format {
 
   @Override
   public Records read(List<DataFile> files, ReadOptions options, Workbench bench) {
-    return OrcRows.read(files, bench);
+    return OrcFileReader.read(files, bench);
   }
 }

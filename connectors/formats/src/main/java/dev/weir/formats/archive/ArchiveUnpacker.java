@@ -1,0 +1,142 @@
+package dev.weir.formats.archive;
+
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.Format;
+import dev.weir.core.input.Unpacker;
+import dev.weir.formats.DamagedFile;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.io.input.BoundedInputStream;
+
+/** Unpacks gzip, zstd and zip into working files, whose paths owe nothing to the entries' names. */
+public final class ArchiveUnpacker implements Unpacker {
+  private static final Set<String> OTHER_ARCHIVES = Set.of("tar", "tgz", "7z", "rar", "bz2", "xz");
+  private static final Pattern HIDDEN =
+      Pattern.compile("(^|/)(__MACOSX/|\\.(?!\\.?/)|~\\$|(_SUCCESS|Thumbs\\.db|desktop\\.ini)$)");
+  private static final Pattern PAPERWORK =
+      Pattern.compile(
+          "(?i)(^|/)((readme|licen[cs]e)(\\.txt)?|(md5|sha\\d+)sums)$"
+              + "|\\.(pdf|docx?|md|html?|png|jpe?g|md5|sha\\d+|xsd|avsc)$");
+
+  @Override
+  public List<DataFile> unpack(DataFile file, Workbench bench, Consumer<String> notes) {
+    String content = ContentSniffer.of(file);
+    String packing =
+        file.format() == null && !VAGUE_EXTENSIONS.contains(file.extension())
+            ? packingNamed(file.extension())
+            : content;
+    if (!EXTENSIONS.contains(packing)) {
+      return List.of(isTold(file) ? file : file.as(content));
+    }
+    bench.progress().step("Unpacking " + file.name());
+    try {
+      return packing.equals("zip")
+          ? unzip(file, bench, notes)
+          : List.of(decompress(file, packing, bench));
+    } catch (IOException | RuntimeException e) {
+      throw DamagedFile.of(file, packing.replace("gz", "gzip").replace("zst", "zstd"), e);
+    }
+  }
+
+  private static String packingNamed(String extension) {
+    return extension.replace("gzip", "gz").replace("zstd", "zst");
+  }
+
+  private static boolean isTold(DataFile file) {
+    return file.format() != null && !file.format().equals(DataFile.BY_CONTENT);
+  }
+
+  private static DataFile decompress(DataFile file, String packing, Workbench bench)
+      throws IOException {
+    Path plain = bench.scratch().newFile("unpacked");
+    // The JDK's gzip reader takes a later member that is cut in its header for the end.
+    try (BoundedInputStream packed = BoundedInputStream.builder().setPath(file.path()).get();
+        InputStream buffered = new BufferedInputStream(packed, 1 << 16);
+        InputStream in =
+            packing.equals("gz")
+                ? GzipCompressorInputStream.builder()
+                    .setInputStream(buffered)
+                    .setDecompressConcatenated(true)
+                    .get()
+                : new ZstdInputStreamNoFinalizer(buffered)) {
+      ExpansionLimit.copy(
+          in, plain, bytes -> ExpansionLimit.check(file.name(), packed.getCount(), bytes));
+    }
+    String inner = file.name().substring(0, Math.max(0, file.name().lastIndexOf('.')));
+    return identify(new DataFile(plain, file.name()), DataFile.extensionOf(inner), file);
+  }
+
+  private static List<DataFile> unzip(DataFile file, Workbench bench, Consumer<String> notes)
+      throws IOException {
+    List<DataFile> files = new ArrayList<>();
+    try (VerifiedZip zip = new VerifiedZip(file)) {
+      if (zip.isWorkbook()) {
+        return List.of(isTold(file) ? file : file.as("xlsx"));
+      }
+      for (ZipArchiveEntry entry : zip.entries()) {
+        String name = file.name() + "/" + entry.getName();
+        if (HIDDEN.matcher(entry.getName()).find()) {
+          continue;
+        }
+        if (PAPERWORK.matcher(entry.getName()).find()) {
+          notes.accept(name + " passed over");
+          continue;
+        }
+        DataFile plain = new DataFile(bench.scratch().newFile("unpacked"), name);
+        try (InputStream in = zip.open(entry)) {
+          ExpansionLimit.copy(in, plain.path(), bytes -> {});
+        }
+        files.add(identify(plain, plain.extension(), file));
+      }
+    }
+    if (files.isEmpty()) {
+      throw WeirException.badData(file.name() + " holds no data file. Have it sent again.");
+    }
+    Format format = Format.of(files.get(0));
+    for (DataFile other : files) {
+      if (!format.reads(other)) {
+        throw WeirException.badData(
+            files.get(0).name()
+                + " and "
+                + other.name()
+                + " are not in one format. An archive must hold the files of one table.");
+      }
+    }
+    return files;
+  }
+
+  /** Gives an unpacked file the format that was asked for, else its name's, else its content's. */
+  private static DataFile identify(DataFile plain, String extension, DataFile archive)
+      throws IOException {
+    String content = ContentSniffer.of(plain);
+    if (content.equals("zip")) {
+      try (VerifiedZip zip = new VerifiedZip(plain)) {
+        content = zip.isWorkbook() || extension.equals("xlsx") ? "xlsx" : content;
+      }
+    }
+    if (EXTENSIONS.contains(content)
+        || content.equals("tar")
+        || OTHER_ARCHIVES.contains(extension)) {
+      throw WeirException.badData(
+          archive.name()
+              + " holds another archive, which Weir does not open. Have the data files"
+              + " compressed once, with gzip, zstd or zip.");
+    }
+    if (isTold(archive)) {
+      return plain.as(archive.extension());
+    }
+    return plain.as(Format.allExtensions().contains(extension) ? extension : content);
+  }
+}

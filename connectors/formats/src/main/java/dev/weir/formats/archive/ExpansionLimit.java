@@ -1,0 +1,62 @@
+package dev.weir.formats.archive;
+
+import dev.weir.core.WeirException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The limit on what compressed bytes may grow to, and the copying that is held to it. */
+final class ExpansionLimit {
+  private static final long FREE_MIB = 256;
+  private static final long MOST_TIMES = 500;
+
+  private ExpansionLimit() {}
+
+  static void check(String name, long packed, long unpacked) {
+    if (unpacked < 0 || unpacked > Math.max(FREE_MIB << 20, packed * MOST_TIMES)) {
+      throw WeirException.badData(
+          name
+              + " expands to over "
+              + FREE_MIB
+              + " MiB and over "
+              + MOST_TIMES
+              + " times its size, which is the limit. If it is real data, send it uncompressed.");
+    }
+  }
+
+  /** Told how many bytes have come out so far. */
+  interface Watch {
+    void reached(long bytes) throws IOException;
+  }
+
+  /**
+   * Copies to a file.
+   *
+   * @throws IOException only for a failure to read, which unlike a full disk is the data's fault
+   */
+  static void copy(InputStream in, Path target, Watch watch) throws IOException {
+    byte[] buffer = new byte[1 << 16];
+    long total = 0;
+    boolean reading = false;
+    try (OutputStream out = Files.newOutputStream(target)) {
+      while (true) {
+        reading = true;
+        int read = in.readNBytes(buffer, 0, buffer.length);
+        total += read;
+        watch.reached(total);
+        reading = false;
+        if (read == 0) {
+          return;
+        }
+        out.write(buffer, 0, read);
+      }
+    } catch (IOException e) {
+      if (reading) {
+        throw e;
+      }
+      throw WeirException.cannot("write " + target, e);
+    }
+  }
+}

@@ -1,0 +1,135 @@
+package dev.weir.formats.csv;
+
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** The columns of a batch, which are those of its first file. */
+final class CsvBatchColumns {
+  static final int ABSENT = -1;
+
+  private final String firstFile;
+  private final CsvHeader first;
+  private final boolean[] kept;
+
+  CsvBatchColumns(String firstFile, CsvHeader first) {
+    this.firstFile = firstFile;
+    this.first = first;
+    kept = new boolean[first.width()];
+    for (int column = 0; column < kept.length; column++) {
+      kept[column] = !first.names().get(column).isEmpty();
+    }
+  }
+
+  /** For each column of the batch, its field in this file, or {@link #ABSENT} if it is unnamed. */
+  int[] fieldsIn(String file, CsvHeader header) {
+    int[] fields = new int[kept.length];
+    Arrays.fill(fields, ABSENT);
+    boolean[] taken = new boolean[header.width()];
+    // Names such as "price $" and "price %" are loosely equal, so exact ones are paired first.
+    pair(first.names(), header.names(), fields, taken);
+    if (!first.names().equals(header.names())) {
+      pair(loose(first), loose(header), fields, taken);
+    }
+    List<Integer> missing = new ArrayList<>();
+    for (int column = 0; column < fields.length; column++) {
+      if (fields[column] == ABSENT && !first.names().get(column).isEmpty()) {
+        missing.add(column);
+      } else if (fields[column] == ABSENT && isUnnamed(header, column)) {
+        fields[column] = column;
+      }
+    }
+    List<Integer> extra = new ArrayList<>();
+    for (int field = 0; field < taken.length; field++) {
+      if (!taken[field] && !isUnnamed(header, field)) {
+        extra.add(field);
+      }
+    }
+    if (!missing.isEmpty() || !extra.isEmpty()) {
+      throw differ(file, header, missing, extra);
+    }
+    return fields;
+  }
+
+  private static boolean isUnnamed(CsvHeader header, int field) {
+    return field < header.width() && header.names().get(field).isEmpty();
+  }
+
+  private static List<String> loose(CsvHeader header) {
+    return header.names().stream().map(Names::loose).toList();
+  }
+
+  private static void pair(List<String> wanted, List<String> found, int[] fields, boolean[] taken) {
+    Map<String, Integer> free = new HashMap<>();
+    for (int field = 0; field < taken.length; field++) {
+      if (!taken[field] && !found.get(field).isEmpty()) {
+        free.putIfAbsent(found.get(field), field);
+      }
+    }
+    for (int column = 0; column < fields.length; column++) {
+      Integer field = fields[column] == ABSENT ? free.remove(wanted.get(column)) : null;
+      if (field != null) {
+        fields[column] = field;
+        taken[field] = true;
+      }
+    }
+  }
+
+  /** Keeps an unnamed field of this file, in which a value was found. */
+  void keep(String file, CsvHeader header, int field) {
+    if (!isUnnamed(first, field)) {
+      throw differ(file, header, List.of(), List.of(field));
+    }
+    kept[field] = true;
+  }
+
+  private WeirException differ(
+      String file, CsvHeader header, List<Integer> missing, List<Integer> extra) {
+    return WeirException.badData(
+        file
+            + " and "
+            + firstFile
+            + " have different columns."
+            + (missing.isEmpty() ? "" : " Only " + firstFile + " has " + first.cite(missing) + ".")
+            + (extra.isEmpty() ? "" : " Only " + file + " has " + header.cite(extra) + ".")
+            + " Give them the same header, or read them apart.");
+  }
+
+  /** A name for each column of the staging file. */
+  List<String> staged() {
+    Set<String> used = new HashSet<>();
+    for (String name : first.names()) {
+      used.add(name.toLowerCase(Locale.ROOT));
+    }
+    List<String> names = new ArrayList<>(first.names());
+    for (int column = 0; column < kept.length; column++) {
+      if (isUnnamed(first, column)) {
+        String name = "column " + (column + 1);
+        while (!used.add(name)) {
+          name += " (unnamed)";
+        }
+        names.set(column, name);
+      }
+    }
+    return names;
+  }
+
+  /** All but the unnamed columns that have no values. */
+  List<String> kept() {
+    List<String> staged = staged();
+    List<String> names = new ArrayList<>();
+    for (int column = 0; column < kept.length; column++) {
+      if (kept[column]) {
+        names.add(staged.get(column));
+      }
+    }
+    return names;
+  }
+}

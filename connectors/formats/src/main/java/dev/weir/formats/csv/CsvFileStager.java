@@ -1,0 +1,174 @@
+package dev.weir.formats.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.core.Plural;
+import dev.weir.core.sql.Position;
+import dev.weir.formats.MalformedRecords;
+import java.util.Set;
+
+/** Sorts each line below one file's header into rows, malformed records and blank lines. */
+final class CsvFileStager {
+  private final int fileIndex;
+  private final CsvFile file;
+  private final CsvHeader header;
+  private final CsvRecordSplitter record;
+  private final CsvBatchColumns columns;
+  private final StagingRowBuffer rows;
+  private final MalformedRecords malformed;
+  private final RepeatedHeader repeatedHeader;
+  private final TotalsWatch watch;
+  private final Set<Long> totals;
+  private final int[] order;
+  private final boolean copyable;
+
+  /** The unnamed fields in which no value has been seen, in ascending order. */
+  private final int[] unused;
+
+  private int unusedCount;
+  private long blankLines;
+  private int rowWidth;
+  private long rowCount;
+  private boolean isUneven;
+
+  /** Empty lines in a file of one column, which are nulls if a record follows. */
+  private long pendingNulls;
+
+  /** {@code totals} has the lines of the totals rows that are known. */
+  CsvFileStager(
+      int fileIndex,
+      CsvFile file,
+      CsvBatchColumns columns,
+      StagingRowBuffer rows,
+      MalformedRecords malformed,
+      Set<Long> totals) {
+    this.totals = totals;
+    watch = new TotalsWatch(file.dialect().separator());
+    this.fileIndex = fileIndex;
+    this.file = file;
+    this.header = file.header();
+    this.record = file.records();
+    this.columns = columns;
+    this.rows = rows;
+    this.malformed = malformed;
+    repeatedHeader = new RepeatedHeader(header, file.dialect());
+    order = columns.fieldsIn(name(), header);
+    boolean inOrder = true;
+    for (int column = 0; column < order.length; column++) {
+      inOrder &= order[column] == (column < header.width() ? column : CsvBatchColumns.ABSENT);
+    }
+    copyable = inOrder && file.dialect().stagedAs() == rows.delimiter();
+    unused = new int[header.width()];
+    for (int field = 0; field < unused.length; field++) {
+      if (header.names().get(field).isEmpty()) {
+        unused[unusedCount++] = field;
+      }
+    }
+  }
+
+  /** Returns the number of blank lines. */
+  long stage(RecordOffsetIndex landmarks) {
+    while (record.next()) {
+      landmarks.offer(Position.of(fileIndex, record.line), record);
+      sort();
+    }
+    return blankLines + pendingNulls;
+  }
+
+  /**
+   * Whether its rows differ in their number of fields, as empty ones at their ends let them. A lone
+   * row can only differ from the header.
+   */
+  boolean isUneven() {
+    return isUneven || (rowCount == 1 && rowWidth != header.width());
+  }
+
+  private void sort() {
+    if (record.isBlank() && !isLoneValue()) {
+      if (header.reach() == 1 && unusedCount == header.width() - 1) {
+        pendingNulls++;
+      } else {
+        blankLines += 1 + pendingNulls;
+        pendingNulls = 0;
+      }
+      return;
+    }
+    long position = Position.of(fileIndex, record.line);
+    for (; pendingNulls > 0; pendingNulls--) {
+      rows.copy(position - pendingNulls, record.window.bytes, 0, 0, order.length - 1);
+      record.window.release();
+    }
+    int surplus = Math.max(0, record.fieldCount - header.width());
+    if (record.fault != null) {
+      malformed.add(position, record.raw(), record.fault);
+    } else if (!fits(surplus)) {
+      String fields = Plural.of(record.fieldCount, "field");
+      int width = surplus > 0 ? header.width() : header.reach();
+      malformed.add(position, record.raw(), "has " + fields + ", the header has " + width);
+    } else if (repeatedHeader.matches(record)) {
+      malformed.add(position, record.raw(), RepeatedHeader.REASON);
+    } else if (!totals.isEmpty() && totals.contains(record.line)) {
+      malformed.add(position, record.raw(), TotalsRow.REASON);
+    } else {
+      isUneven |= rowWidth != 0 && rowWidth != record.fieldCount;
+      rowWidth = record.fieldCount;
+      rowCount++;
+      watch.see(record);
+      addRow(position);
+    }
+  }
+
+  /** Where there is one column, {@code ""} is how writers spell a null, and spaces are a value. */
+  private boolean isLoneValue() {
+    return header.width() == 1 && record.fieldCount == 1 && record.end > record.window.start;
+  }
+
+  private boolean fits(int surplus) {
+    return surplus == 0
+        ? record.fieldCount >= header.reach()
+        : record.endsInSeparators(surplus) || header.fits(record.fields());
+  }
+
+  private void addRow(long position) {
+    if (unusedCount > 0 && !record.endsInSeparators(record.fieldCount - unused[0])) {
+      keepUsedFields();
+    }
+    CsvReadBuffer window = record.window;
+    int surplus = Math.max(0, record.fieldCount - order.length);
+    if (copyable && record.endsInSeparators(surplus)) {
+      int missing = order.length + surplus - record.fieldCount;
+      rows.copy(position, window.bytes, window.start, record.end - surplus, missing);
+    } else {
+      rows.rewrite(position, record, order);
+    }
+    window.hold(record.end);
+  }
+
+  private void keepUsedFields() {
+    CsvFields fields = record.fields();
+    int still = 0;
+    for (int at = 0; at < unusedCount; at++) {
+      if (fields.isBlank(unused[at])) {
+        unused[still++] = unused[at];
+      } else {
+        columns.keep(name(), header, unused[at]);
+      }
+    }
+    unusedCount = still;
+  }
+
+  /** Sets aside a last row that is plainly a total, and tells whether other rows may be totals. */
+  boolean setLastTotalAside() {
+    byte[] last = record.window.held();
+    CsvFields fields = new CsvFields(file.dialect());
+    fields.splitRecord(last, 0, last.length);
+    if (TotalsRow.matches(fields)) {
+      malformed.add(rows.retract(), new String(last, UTF_8), TotalsRow.REASON);
+    }
+    return watch.suspects(fields);
+  }
+
+  private String name() {
+    return record.window.input.file().name();
+  }
+}

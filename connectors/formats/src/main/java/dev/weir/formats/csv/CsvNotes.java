@@ -1,0 +1,44 @@
+package dev.weir.formats.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.core.Plural;
+import dev.weir.formats.csv.CsvDialect.Padding;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What set a batch's files apart from plain CSV, each thing said once. */
+final class CsvNotes {
+  private final Set<String> decisions = new LinkedHashSet<>();
+  private long titleLines;
+  private long blankLines;
+
+  void add(CsvFile file, Charset charset, long blankLinesBelowHeader) {
+    char separator = file.dialect().separator();
+    if (separator != ',' && separator != CsvDialect.NO_SEPARATOR) {
+      decisions.add("separator " + CsvDialect.describe(separator));
+    }
+    if (file.dialect().padding() != Padding.NONE) {
+      decisions.add("spaces beside separators dropped");
+    }
+    if (!charset.equals(UTF_8)) {
+      decisions.add("encoding " + charset.name());
+    }
+    titleLines += file.titleLines();
+    blankLines += file.blankLines() + blankLinesBelowHeader;
+  }
+
+  List<String> list() {
+    List<String> notes = new ArrayList<>(decisions);
+    if (titleLines > 0) {
+      notes.add(Plural.of(titleLines, "title line") + " skipped");
+    }
+    if (blankLines > 0) {
+      notes.add(Plural.of(blankLines, "blank line") + " skipped");
+    }
+    return List.copyOf(notes);
+  }
+}

@@ -1,0 +1,86 @@
+package dev.weir.formats.csv;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Errand;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.ReadOptions;
+import dev.weir.core.input.Records;
+import dev.weir.core.input.StagingWriter;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.formats.text.Utf8Input;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds records again by splitting their files as before.
+ *
+ * @param first what the first file was read with
+ * @param later what the others were read with
+ */
+record CsvRawText(
+    List<DataFile> files,
+    ReadOptions first,
+    ReadOptions later,
+    RecordOffsetIndex landmarks,
+    Workbench bench)
+    implements Records.RawText {
+  @Override
+  public Relation of(Relation positions) {
+    return bench.nearData(positions, this::copy);
+  }
+
+  private Relation copy(Errand.Positions positions) {
+    try (StagingWriter out = new StagingWriter(bench.scratch(), List.of(Records.RAW));
+        Cursor cursor = new Cursor(out)) {
+      positions.forEach(cursor::copy);
+      return out.relation();
+    }
+  }
+
+  private final class Cursor implements AutoCloseable {
+    private final StagingWriter out;
+    private @Nullable Utf8Input input;
+    private @Nullable CsvRecordSplitter records;
+    private long latest = -1;
+
+    Cursor(StagingWriter out) {
+      this.out = out;
+    }
+
+    void copy(long position) {
+      if (position == latest) {
+        return;
+      }
+      int index = Position.fileIndex(position);
+      if (records == null || index != Position.fileIndex(latest)) {
+        close();
+        ReadOptions options = index == 0 ? first : later;
+        input = new Utf8Input(files.get(index), options.encoding(), new AtomicLong());
+        records = CsvFile.open(input, options).records();
+      }
+      landmarks.approach(position, records);
+      long line = Position.line(position);
+      while (records.line != line) {
+        if (!records.next() || records.line > line) {
+          throw WeirException.couldNotRun(
+              files.get(index).name()
+                  + " changed while it was being read: no record starts on line "
+                  + line
+                  + " now. Run again once it is complete.");
+        }
+      }
+      out.add(position, List.of(records.raw()));
+      latest = position;
+    }
+
+    @Override
+    public void close() {
+      if (input != null) {
+        input.close();
+      }
+    }
+  }
+}

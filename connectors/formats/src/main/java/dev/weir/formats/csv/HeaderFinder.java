@@ -1,0 +1,241 @@
+package dev.weir.formats.csv;
+
+import dev.weir.core.Names;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The top of a file as one separator splits it, and the line in it that is the header. */
+final class HeaderFinder {
+  private static final int MOST_LINES = 100;
+  private static final int MOST_BYTES = 1 << 20;
+  private static final int CONFIRMING_ROWS = 3;
+  private static final int MOST_WIDE_TITLES = 3;
+
+  final char separator;
+
+  /** Blank lines are left out. If there are no others, nothing else here may be used. */
+  final List<LineProfile> lines = new ArrayList<>();
+
+  /** The header's place in {@link #lines}. */
+  int index;
+
+  /** How many of the expected columns the header has. */
+  int matches;
+
+  private final CsvReadBuffer window;
+  private final CsvFields fields;
+  private final int expectedCount;
+
+  /** The expected names are in the form of {@link Names#loose}. */
+  HeaderFinder(CsvReadBuffer window, char separator, int start, long line, Set<String> expected) {
+    this.window = window;
+    this.expectedCount = expected.size();
+    this.separator = separator;
+    CsvDialect dialect = new CsvDialect(separator);
+    fields = new CsvFields(dialect);
+    CsvRecordSplitter records = new CsvRecordSplitter(window, dialect, null, start, line);
+    boolean afterBlank = false;
+    while (lines.size() < MOST_LINES && records.end < MOST_BYTES && records.next()) {
+      boolean blank = records.isBlank();
+      if (!blank) {
+        lines.add(LineProfile.of(records, afterBlank));
+      }
+      afterBlank = blank;
+    }
+    if (!lines.isEmpty()) {
+      List<Integer> table = linesOfUsualWidth();
+      index = orRivalAbove(firstFullLine(table));
+      if (!expected.isEmpty()) {
+        preferExpected(expected, table);
+      }
+    }
+  }
+
+  LineProfile header() {
+    return lines.get(index);
+  }
+
+  List<LineProfile> rows() {
+    return lines.subList(index + 1, lines.size());
+  }
+
+  /** Whether the header is told from the rows by more than its place. */
+  boolean isCertain() {
+    return (matches > 0 && !header().likeData()) || standsOverNumbers(index);
+  }
+
+  /** Whether messages may quote the header. A record, too, can stand over numbers. */
+  boolean mayBeQuoted() {
+    return isCertain() && matches >= Math.min(1, expectedCount);
+  }
+
+  /**
+   * Whether the lines right above the header are rows and no titles, as in a file that was sorted
+   * with its header. The less their numbers tell, the more lines it takes.
+   */
+  boolean hasRowsAbove() {
+    if (index == 0) {
+      return false;
+    }
+    BitSet numbers = numericFields(rows().isEmpty() ? lines.get(index - 1) : rows().get(0));
+    int needed = numbers.get(0) ? 1 : numbers.isEmpty() ? MOST_WIDE_TITLES + 1 : 2;
+    for (int at = index - 1; at >= index - needed; at--) {
+      LineProfile line = at < 0 ? null : lines.get(at);
+      if (line == null
+          || lines.get(at + 1).afterBlank()
+          || line.hashed()
+          || !line.fits(header())
+          || line.filled() * 2 <= header().filled()
+          || (!numbers.isEmpty() && !line.likeData())
+          || !numericFields(line).equals(numbers)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private BitSet numericFields(LineProfile line) {
+    split(line);
+    BitSet numbers = new BitSet();
+    for (int field = 0; field < line.reach(); field++) {
+      numbers.set(field, fields.isNumeric(field));
+    }
+    return numbers;
+  }
+
+  private List<Integer> linesOfUsualWidth() {
+    Map<Integer, Integer> votes = new HashMap<>();
+    for (LineProfile line : lines) {
+      if (line.width() > 1 && !line.comment()) {
+        votes.put(line.width(), votes.getOrDefault(line.width(), 0) + 1);
+      }
+    }
+    int usual = 1;
+    for (LineProfile line : lines) {
+      if (votes.getOrDefault(line.width(), 0) > votes.getOrDefault(usual, 0)) {
+        usual = line.width();
+      }
+    }
+    int reach = 0;
+    for (LineProfile line : lines) {
+      reach = line.width() == usual ? Math.max(reach, line.reach()) : reach;
+    }
+    List<Integer> table = new ArrayList<>();
+    for (int at = 0; at < lines.size(); at++) {
+      if (lines.get(at).width() >= reach && lines.get(at).reach() <= usual) {
+        table.add(at);
+      }
+    }
+    return table;
+  }
+
+  /** Spreadsheets pad a title with separators, so a line must also be as full as most. */
+  private int firstFullLine(List<Integer> table) {
+    int[] filled = new int[table.size()];
+    for (int at = 0; at < filled.length; at++) {
+      filled[at] = lines.get(table.get(at)).filled();
+    }
+    Arrays.sort(filled);
+    for (int place = 0; place < table.size(); place++) {
+      int at = table.get(place);
+      LineProfile line = lines.get(at);
+      boolean unnamedIndex = line.firstBlank() && line.filled() == line.width() - 1;
+      boolean full = line.filled() >= filled[filled.length / 2] || unnamedIndex;
+      if (full
+          && !line.comment()
+          && !(place + 1 < table.size() && isTitleOf(line, table.get(place + 1)))) {
+        return at;
+      }
+    }
+    return 0;
+  }
+
+  private boolean isTitleOf(LineProfile line, int next) {
+    LineProfile below = lines.get(next);
+    boolean sparse = !line.firstBlank() && line.filled() * 2 <= below.filled();
+    boolean prose = line.spaced() && !below.spaced();
+    return (line.hashed() || sparse || prose) && standsOverNumbers(next);
+  }
+
+  /** A header of another width than its rows must not pass for a title. */
+  private int orRivalAbove(int candidate) {
+    if (standsOverNumbers(candidate)) {
+      return candidate;
+    }
+    LineProfile full = lines.get(candidate);
+    int choice = candidate;
+    for (int at = candidate - 1; at >= 0; at--) {
+      LineProfile line = lines.get(at);
+      boolean needed = lines.get(choice).likeData();
+      if (!needed && lines.get(at + 1).afterBlank()) {
+        break;
+      }
+      boolean prose = line.hashed() || (line.spaced() && !full.spaced());
+      if (!line.likeData() && !line.comment() && (needed || (line.filled() > 1 && !prose))) {
+        choice = at;
+      }
+    }
+    return choice;
+  }
+
+  private boolean standsOverNumbers(int at) {
+    int to = Math.min(lines.size(), at + 1 + CONFIRMING_ROWS);
+    for (LineProfile row : lines.subList(at + 1, to)) {
+      if (!row.numbers()) {
+        return false;
+      }
+    }
+    return to > at + 1 && !lines.get(at).numbers();
+  }
+
+  private void preferExpected(Set<String> expected, List<Integer> table) {
+    int byWidth = index;
+    matches = countMatches(header(), expected);
+    for (int at = 0; at < lines.size() && (matches < expected.size() || at < index); at++) {
+      int count = at == byWidth ? 0 : countMatches(lines.get(at), expected);
+      boolean better = count > matches || (count == matches && count > 1 && at < index);
+      if (better && (count > 1 || isHeaderByOneName(at, byWidth, table.indexOf(at)))) {
+        index = at;
+        matches = count;
+      }
+    }
+  }
+
+  /** One name may as well be a value in a row, or a word in a title. */
+  private boolean isHeaderByOneName(int at, int byWidth, int placeInTable) {
+    LineProfile line = lines.get(at);
+    if (line.likeData() || placeInTable > MOST_WIDE_TITLES) {
+      return false;
+    }
+    if (at < byWidth) {
+      return !standsOverNumbers(byWidth) && (line.filled() > 1 || at + 1 == byWidth);
+    }
+    return placeInTable >= 0 && (line.afterBlank() || line.width() == 1 || standsOverNumbers(at));
+  }
+
+  private int countMatches(LineProfile line, Set<String> expected) {
+    split(line);
+    Set<String> found = new HashSet<>();
+    for (int field = 0; field < Math.min(line.reach(), CsvFile.MAX_COLUMNS); field++) {
+      found.add(Names.loose(fields.trimmed(field)));
+    }
+    found.retainAll(expected);
+    return found.size();
+  }
+
+  /** The result holds until the next call. */
+  CsvFields split(LineProfile line) {
+    if (line.multiline()) {
+      fields.splitRecord(window.bytes, line.start(), line.end());
+    } else {
+      fields.splitLine(window.bytes, line.start(), line.end());
+    }
+    return fields;
+  }
+}

@@ -1,0 +1,118 @@
+package dev.weir.formats.csv;
+
+import java.util.Arrays;
+import java.util.Set;
+
+/** Decides a file's separator by how good a table each candidate makes of its head. */
+final class SeparatorDetector {
+  private static final String CANDIDATES = ",;\t|";
+
+  private SeparatorDetector() {}
+
+  static HeaderFinder choose(CsvReadBuffer window, Set<String> expected) {
+    HeaderFinder oneColumn = new HeaderFinder(window, CsvDialect.NO_SEPARATOR, 0, 1, expected);
+    boolean tsv = window.input.file().extension().equals("tsv");
+    HeaderFinder best = null;
+    HeaderFinder tied = null;
+    for (int at = 0; at < CANDIDATES.length(); at++) {
+      char separator = CANDIDATES.charAt(at);
+      if (!occurs(separator, window, oneColumn)) {
+        continue;
+      }
+      HeaderFinder head = new HeaderFinder(window, separator, 0, 1, expected);
+      if (head.lines.isEmpty()) {
+        return head;
+      }
+      if (isTable(head, oneColumn)) {
+        int order = best == null ? 1 : compare(head, best, tsv);
+        best = order > 0 ? head : best;
+        tied = order > 0 ? null : order == 0 ? head : tied;
+      }
+    }
+    if (best != null && tied != null) {
+      throw window.input.refusal(
+          best.header().line(),
+          "both "
+              + CsvDialect.describe(best.separator)
+              + " and "
+              + CsvDialect.describe(tied.separator)
+              + " could be the separator. Set `delimiter` to the right one.");
+    }
+    return best == null ? oneColumn : best;
+  }
+
+  private static boolean occurs(char separator, CsvReadBuffer window, HeaderFinder head) {
+    int end = head.lines.isEmpty() ? 0 : head.lines.get(head.lines.size() - 1).end();
+    for (int at = 0; at < end; at++) {
+      if (window.bytes[at] == separator) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether this is a table, and not one column whose values hold the separator. */
+  private static boolean isTable(HeaderFinder head, HeaderFinder oneColumn) {
+    LineProfile header = head.header();
+    if (header.width() == 1) {
+      return false;
+    }
+    if (head.matches > 0 && head.matches >= oneColumn.matches) {
+      return true;
+    }
+    int fitting = fitting(head);
+    boolean prose = header.spaced() && fitting == 0 && !head.rows().isEmpty();
+    if (prose || (oneColumn.matches > 0 && (fitting == 0 || !head.isCertain()))) {
+      return false;
+    }
+    int singlesAbove = 0;
+    for (LineProfile line : head.lines.subList(0, head.index)) {
+      singlesAbove += line.width() == 1 && !line.hashed() ? 1 : 0;
+    }
+    if (singlesAbove == 0 || (head.isCertain() && fitting > 0)) {
+      return true;
+    }
+    boolean regular = fitting * 5 >= head.rows().size() * 4;
+    return regular && (header.afterBlank() || (!header.spaced() && fitting >= singlesAbove));
+  }
+
+  private static int compare(HeaderFinder a, HeaderFinder b, boolean tsv) {
+    int order = Arrays.compare(merits(a, tsv), merits(b, tsv));
+    if (order != 0) {
+      return order;
+    }
+    int inA = a.header().width() - 1;
+    int inB = b.header().width() - 1;
+    return inA >= 2 * inB ? 1 : inB >= 2 * inA ? -1 : 0;
+  }
+
+  /** The weightiest comes first, and more is better. */
+  private static long[] merits(HeaderFinder head, boolean tsv) {
+    LineProfile header = head.header();
+    LineProfile firstRow = head.rows().isEmpty() ? header : head.rows().get(0);
+    int fitting = fitting(head);
+    int oddQuotes = 0;
+    for (LineProfile line : head.lines) {
+      oddQuotes += line.oddQuotes() ? 1 : 0;
+    }
+    return new long[] {
+      head.matches,
+      fitting > 0 && fitting * 2 >= head.rows().size() ? 1 : 0,
+      header.spaced() && !firstRow.spaced() ? 0 : 1,
+      -oddQuotes,
+      firstRow.fits(header) ? 1 : 0,
+      -header.line(),
+      fitting,
+      tsv && head.separator == '\t' ? 1 : 0,
+      header.spaced() ? 0 : 1
+    };
+  }
+
+  private static int fitting(HeaderFinder head) {
+    int count = 0;
+    for (LineProfile row : head.rows()) {
+      count += row.fits(head.header()) ? 1 : 0;
+    }
+    return count;
+  }
+}

@@ -1,0 +1,93 @@
+package dev.weir.formats.inbox;
+
+import dev.weir.core.config.Node;
+import dev.weir.core.input.FilePattern;
+import dev.weir.core.input.ReadOptions;
+import dev.weir.core.origin.FileOrder;
+import dev.weir.core.origin.Origin;
+import dev.weir.core.origin.OriginType;
+import dev.weir.core.store.ObjectStore;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code from: files}. */
+public final class FileOrigin implements OriginType {
+  private static final Duration DEFAULT_SETTLE = Duration.ofSeconds(2);
+  private static final String NO_MANIFEST = "none";
+
+  @Override
+  public List<Key> keys() {
+    return List.of(
+        new Key(
+            "files",
+            Value.TEXT,
+            "A path or a pattern in the project or in S3, such as `inbox/*/orders.csv`."),
+        new Key(
+            "delimiter", Value.TEXT, "The character between fields, or `tab`. Found if left out."),
+        new Key("encoding", Value.TEXT, "The encoding of the text, such as `windows-1251`."),
+        new Key(
+            "record",
+            Value.TEXT,
+            "The path to the records in JSON or XML, such as `data.orders`. Found if left out."),
+        new Key(
+            "sheet",
+            Value.TEXT,
+            "The sheet of a workbook to read. Found by its columns if left out."),
+        new Key(
+            "totals",
+            Value.TEXT,
+            "What a totals row in a CSV file or a sheet is: `invalid` (the default) or `data`."),
+        new Key(
+            "order",
+            Value.TEXT,
+            "How dates and numbers in paths order the files: `auto` (the default), `day_first`,"
+                + " `month_first`, `year_first`, `path` or `arrival`."),
+        new Key(
+            "settle",
+            Value.TEXT,
+            "How long a file must be still before it is taken. The default is `2s`."),
+        new Key(
+            "manifest",
+            Value.TEXT,
+            "The name of a file beside each delivery that must list it, such as `manifest.json`,"
+                + " `SHA256SUMS` or `{file}.md5`. With `none`, files do not wait for the manifest"
+                + " of another table in their folder."));
+  }
+
+  @Override
+  public Origin configure(Node from) {
+    Node files = from.require(key());
+    String text = files.text();
+    if (text.isBlank()
+        || text.indexOf(0) >= 0
+        || (text.contains("://") && !ObjectStore.isWellFormed(text))) {
+      throw files.expected(
+          "a path or pattern, such as inbox/*/orders.csv or s3://bucket/inbox/*/orders.csv");
+    }
+    for (Node.Entry entry : from.entries()) {
+      String key = entry.key().text();
+      // With a variable, the same contract may take other formats elsewhere.
+      if (!entry.value().isNull() && !ReadOptions.mayApply(key, files.written())) {
+        throw entry
+            .key()
+            .error(
+                "'"
+                    + key
+                    + "' is for "
+                    + ReadOptions.purposeOf(key)
+                    + ", and "
+                    + files
+                    + " finds none. Remove it, or let 'files' match such files too.");
+      }
+    }
+    Optional<String> manifest = from.get("manifest").map(FileSource::manifestName);
+    return new FileSource(
+        new FilePattern(files.text()),
+        ReadOptions.NONE.with(from::get),
+        from.get("settle").map(Node::duration).orElse(DEFAULT_SETTLE),
+        manifest.filter(name -> !name.equals(NO_MANIFEST)).orElse(null),
+        manifest.equals(Optional.of(NO_MANIFEST)),
+        from.get("order").map(node -> node.oneOf("order", FileOrder.class)).orElse(FileOrder.AUTO));
+  }
+}

@@ -1,0 +1,137 @@
+package dev.weir.formats.inbox;
+
+import dev.weir.core.config.Node;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.FilePattern;
+import dev.weir.core.input.ReadOptions;
+import dev.weir.core.origin.FileOrder;
+import dev.weir.core.origin.Source;
+import dev.weir.core.settings.Settings;
+import dev.weir.core.store.ObjectStore;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files that a pattern finds.
+ *
+ * @param manifest the name of the file beside each that must list it
+ */
+record FileSource(
+    FilePattern pattern,
+    ReadOptions readOptions,
+    Duration settle,
+    @Nullable String manifest,
+    boolean refusesManifests,
+    FileOrder order)
+    implements Source {
+  /** In a manifest's name, stands for the name of the file that it lists. */
+  private static final String FILE = "{file}";
+
+  static String manifestName(Node node) {
+    String name = node.text();
+    if (name.isBlank()
+        || name.equals(FILE)
+        || name.matches("\\.+")
+        || !name.replace(FILE, "").matches("[^/\\\\*?\\[\\]{}\\x00]+")) {
+      throw node.expected(
+          "the name of a file beside the delivered one, such as manifest.json or '{file}.sha256'");
+    }
+    return name;
+  }
+
+  @Override
+  public List<Arrival> arrivals(Settings project) {
+    return find(pattern, project)
+        .filter(file -> !isManifest(file.name()))
+        .map(this::arrival)
+        .toList();
+  }
+
+  private static Stream<InboxFile> find(FilePattern wanted, Settings project) {
+    if (!wanted.isRemote()) {
+      return wanted.find(project.root(), project.lake()).stream()
+          .map(file -> new LocalInboxFile(project.root(), file.name()));
+    }
+    ObjectStore store = project.objects();
+    return wanted.find(store, project.remoteLake().orElse(null)).stream()
+        .map(object -> new S3InboxFile(store, object));
+  }
+
+  @Override
+  public Arrival at(Settings project, String path) {
+    return arrival(
+        ObjectStore.isRemote(path)
+            ? new S3InboxFile(project.objects(), path)
+            : new LocalInboxFile(project.root(), path));
+  }
+
+  private Arrival arrival(InboxFile file) {
+    return new FileArrival(file, pattern.variablePart(file.name()), settle, manifest != null);
+  }
+
+  @Override
+  public boolean takes(String path) {
+    return pattern.matches(path) && !isManifest(path);
+  }
+
+  @Override
+  public Optional<String> manifestOf(String path) {
+    return Optional.ofNullable(manifest)
+        .map(name -> name.replace(FILE, DataFile.baseName(path)))
+        .map(name -> DataFile.beside(path, name));
+  }
+
+  @Override
+  public Function<String, Optional<String>> sharedManifests(Settings project) {
+    Optional<FilePattern> shared =
+        manifest == null || manifest.contains(FILE) ? Optional.empty() : manifestPattern(project);
+    return path -> shared.flatMap(found -> manifestOf(path).filter(found::matches));
+  }
+
+  @Override
+  public List<Arrival> manifests(Settings project) {
+    return manifestPattern(project).stream()
+        .flatMap(wanted -> find(wanted, project))
+        .map(this::arrival)
+        .toList();
+  }
+
+  private Optional<FilePattern> manifestPattern(Settings project) {
+    String files = pattern.toString();
+    String last = DataFile.baseName(files);
+    boolean isCutInBraces = last.indexOf('}') >= 0 && last.indexOf('{') < 0;
+    if (manifest == null || isCutInBraces) {
+      return Optional.empty();
+    }
+    String glob =
+        isFolder(project)
+            ? files.replaceFirst("/$", "") + "/**/" + manifest.replace(FILE, "*")
+            : DataFile.beside(
+                files, (last.contains("**") ? "**/" : "") + manifest.replace(FILE, last));
+    return Optional.of(new FilePattern(glob));
+  }
+
+  private boolean isFolder(Settings project) {
+    String files = pattern.toString();
+    return pattern.isRemote()
+        ? project.objects().list(files.replaceFirst("/$", "") + "/").findAny().isPresent()
+        : Files.isDirectory(project.root().resolve(files));
+  }
+
+  private boolean isManifest(String path) {
+    return manifest != null
+        && DataFile.baseName(path)
+            .matches("(?i)" + Pattern.quote(manifest).replace(FILE, "\\E.+\\Q"));
+  }
+
+  @Override
+  public String whereabouts() {
+    return pattern.toString();
+  }
+}

@@ -1,0 +1,91 @@
+package dev.weir.formats.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import dev.weir.core.WeirException;
+import dev.weir.formats.keyed.KeyedRow;
+import dev.weir.formats.keyed.Utf8Buffer;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * JSON Lines with records at a path in each line. A line that is broken, or lacks the path, is one
+ * malformed record.
+ */
+final class JsonEnvelopeLinesReader extends LineReader {
+  private final List<String> path;
+  private final Deque<Span> pending = new ArrayDeque<>();
+  private Span current = new Span(0, 0);
+
+  /** A place in the tape's bytes. */
+  private record Span(int from, int to) {}
+
+  JsonEnvelopeLinesReader(Utf8Buffer tape, List<String> path) {
+    super(tape);
+    this.path = path;
+  }
+
+  @Override
+  public boolean next(KeyedRow row) {
+    while (pending.isEmpty()) {
+      if (!tape.nextLine()) {
+        return false;
+      }
+      current = new Span(tape.lineStart(), tape.lineEnd());
+      String fault = findRecords();
+      if (fault != null) {
+        pending.clear();
+        row.fail(fault);
+        return true;
+      }
+    }
+    current = pending.remove();
+    try (JsonParser parser = parser()) {
+      parser.nextToken();
+      JsonRecordParser.read(parser, row);
+    } catch (IOException e) {
+      row.fail("the JSON " + JsonRecordParser.problem(e, current.from() - tape.lineStart() + 1));
+    }
+    return true;
+  }
+
+  /** Returns why the line is malformed, if it is. */
+  private @Nullable String findRecords() {
+    try (JsonParser parser = parser()) {
+      try {
+        JsonPathCursor records = new JsonPathCursor(parser, path);
+        JsonPathCursor.Stop stop = records.next();
+        for (; stop == JsonPathCursor.Stop.RECORD; stop = records.next()) {
+          int from = (int) parser.currentTokenLocation().getByteOffset();
+          parser.skipChildren().finishToken();
+          pending.add(
+              new Span(
+                  current.from() + from,
+                  current.from() + (int) parser.currentLocation().getByteOffset()));
+        }
+        return stop == JsonPathCursor.Stop.END
+            ? null
+            : "has nothing at '"
+                + String.join(".", path)
+                + "', where `record` says that the records are";
+      } catch (IOException e) {
+        return "the JSON " + JsonRecordParser.problem(e, parser.currentLocation().getColumnNr());
+      }
+    } catch (IOException e) {
+      throw WeirException.cannot("read JSON", e);
+    }
+  }
+
+  private JsonParser parser() throws IOException {
+    return KeyedRow.JSON.createParser(tape.bytes(), current.from(), current.to() - current.from());
+  }
+
+  @Override
+  public String raw() {
+    return new String(tape.bytes(), current.from(), current.to() - current.from(), UTF_8);
+  }
+}

@@ -1,0 +1,117 @@
+package dev.weir.formats.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.weir.core.WeirException;
+import dev.weir.formats.keyed.KeyedRow;
+import dev.weir.formats.keyed.Utf8Buffer;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/** One record on each line. The parser never sees past the line, and is replaced after a fault. */
+final class JsonLinesReader extends LineReader {
+  private final FlatJsonScanner flat = new FlatJsonScanner();
+  private Feed feed = new Feed();
+  private @Nullable JsonParser parser;
+
+  JsonLinesReader(Utf8Buffer tape) {
+    super(tape);
+  }
+
+  @Override
+  public boolean next(KeyedRow row) {
+    if (!tape.nextLine()) {
+      return false;
+    }
+    long before = feed.start();
+    if (flat.read(tape.bytes(), tape.lineStart(), tape.lineStart() + feed.length, row)) {
+      return true;
+    }
+    row.clear();
+    try {
+      if (parser == null) {
+        parser = KeyedRow.JSON.createParser(feed);
+      }
+      parser.nextToken();
+      JsonRecordParser.read(parser, row);
+      if (parser.currentLocation().getByteOffset() < before + feed.length) {
+        row.fail("has more on its line than one JSON value");
+      }
+    } catch (IOException e) {
+      long offset = parser == null ? before : parser.currentLocation().getByteOffset();
+      row.fail("the JSON " + JsonRecordParser.problem(e, (int) Math.max(1, offset - before)));
+    }
+    if (row.fault() != null) {
+      discardParser();
+    }
+    return true;
+  }
+
+  private void discardParser() {
+    try {
+      if (parser != null) {
+        parser.close();
+      }
+    } catch (IOException e) {
+      throw WeirException.cannot("read JSON", e);
+    }
+    parser = null;
+    feed = new Feed();
+  }
+
+  /** Gives the current line, without its trailing spaces, and then seems to end. */
+  private final class Feed extends InputStream {
+    private long given;
+    private int next;
+    private int length;
+
+    /** Moves to the tape's line, and returns the number of bytes that came before it. */
+    long start() {
+      next = 0;
+      length = tape.lineEnd() - tape.lineStart();
+      while (isSpace(tape.bytes()[tape.lineStart() + length - 1])) {
+        length--;
+      }
+      return given;
+    }
+
+    private static boolean isSpace(byte b) {
+      return b == ' ' || b == '\t';
+    }
+
+    @Override
+    public int read() {
+      byte[] one = new byte[1];
+      return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int most) {
+      if (next == length) {
+        return -1;
+      }
+      int count = Math.min(most, length - next);
+      System.arraycopy(tape.bytes(), tape.lineStart() + next, into, offset, count);
+      next += count;
+      given += count;
+      return count;
+    }
+  }
+
+  static boolean isObject(String line) {
+    try (JsonParser parser = KeyedRow.JSON.createParser(line)) {
+      return parser.nextToken() == JsonToken.START_OBJECT
+          && parser.skipChildren().nextToken() == null;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  @Override
+  public String raw() {
+    return new String(tape.bytes(), tape.lineStart(), tape.lineEnd() - tape.lineStart(), UTF_8);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.weir.formats.parquet;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.Format;
+import dev.weir.core.input.ReadOptions;
+import dev.weir.core.input.Records;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Parquet, which every engine reads itself. */
+public final class ParquetFormat implements Format {
+  private static final int MANY_FILES = 16;
+  private static final long SMALL_FILE_BYTES = 256 << 10;
+
+  @Override
+  public List<String> extensions() {
+    return List.of("parquet", "pq");
+  }
+
+  @Override
+  public Records read(List<DataFile> files, ReadOptions options, Workbench bench) {
+    List<Path> paths = files.stream().map(file -> file.path().toAbsolutePath()).toList();
+    Relation plain = new Relation.ParquetFiles(paths, false, /* outside= */ true);
+    Relation numbered = new Relation.ParquetFiles(paths, true, /* outside= */ true);
+    try {
+      Schema schema = bench.engine().describe(plain);
+      schema.names().stream()
+          .filter(Position::isReserved)
+          .findFirst()
+          .ifPresent(
+              name -> {
+                throw WeirException.badData(
+                    "the column '" + name + "' has a name that Weir reserves. Rename it.");
+              });
+      files.forEach(ParquetPageVerifier::verifyRowCounts);
+      // A cluster's workers verify the pages that they read.
+      if (bench.engine().cluster().isEmpty()) {
+        files.forEach(ParquetPageVerifier::verifyChecksums);
+      }
+      if (paths.size() >= MANY_FILES
+          && paths.stream().mapToLong(path -> path.toFile().length()).sum()
+              < paths.size() * SMALL_FILE_BYTES) {
+        // Opening them costs more than reading them, and each query would open them again.
+        Workbench.Kept joined = bench.keep(numbered);
+        return Records.typed(joined.rows(), schema, joined.file().rows());
+      }
+      return Records.typed(numbered, schema, bench.engine().count(plain));
+    } catch (EngineException e) {
+      if (e.fault() == EngineException.Fault.MACHINE) {
+        throw e;
+      }
+      String message = e.getMessage();
+      for (int i = 0; i < files.size(); i++) {
+        message = message.replace(paths.get(i).toString(), files.get(i).name());
+      }
+      throw WeirException.badData(
+          message.startsWith("a Parquet file")
+              ? message
+              : "this is not whole Parquet (" + message + "). Have it written or sent again.");
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.weir.formats.text;
+
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.input.DataFile;
+import dev.weir.formats.archive.ContentSniffer;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** A file's text as UTF-8 bytes, not yet validated, without its byte-order mark. */
+public final class Utf8Input implements AutoCloseable {
+  private static final List<String> TEXTS = List.of("csv", "json", "xml");
+
+  private final DataFile file;
+  private final InputStream text;
+  private final Charset charset;
+
+  /** Adds the stored bytes that it reads to {@code progress}. */
+  public Utf8Input(DataFile file, @Nullable Charset declared, AtomicLong progress) {
+    this.file = file;
+    PushbackInputStream bytes = new PushbackInputStream(open(file, progress), 3);
+    try {
+      Charset marked = takeMark(bytes);
+      charset = marked != null ? marked : declared != null ? declared : UTF_8;
+      text = charset.equals(UTF_8) ? bytes : new Utf8Transcoder(bytes, charset);
+    } catch (IOException e) {
+      close(bytes);
+      throw cannotRead(file, e);
+    }
+  }
+
+  /** The one place where a file is opened. */
+  private static InputStream open(DataFile file, AtomicLong progress) {
+    try {
+      return new FilterInputStream(Files.newInputStream(file.path())) {
+        @Override
+        public int read(byte[] into, int offset, int length) throws IOException {
+          int count = in.read(into, offset, length);
+          progress.addAndGet(Math.max(0, count));
+          return count;
+        }
+      };
+    } catch (IOException e) {
+      throw cannotRead(file, e);
+    }
+  }
+
+  private static @Nullable Charset takeMark(PushbackInputStream bytes) throws IOException {
+    byte[] first = new byte[3];
+    int count = bytes.readNBytes(first, 0, first.length);
+    int mark = (first[0] & 0xFF) << 8 | (first[1] & 0xFF);
+    if (mark == 0xEFBB && first[2] == (byte) 0xBF) {
+      return UTF_8;
+    }
+    Charset marked = mark == 0xFFFE ? UTF_16LE : mark == 0xFEFF ? UTF_16BE : null;
+    int taken = marked == null ? 0 : 2;
+    bytes.unread(first, taken, count - taken);
+    return marked;
+  }
+
+  public static long storedSize(DataFile file) {
+    try {
+      return Files.size(file.path());
+    } catch (IOException e) {
+      throw cannotRead(file, e);
+    }
+  }
+
+  public DataFile file() {
+    return file;
+  }
+
+  public Charset charset() {
+    return charset;
+  }
+
+  /** Reads fewer than {@code length} bytes only at the end. */
+  public int read(byte[] into, int offset, int length) {
+    try {
+      return text.readNBytes(into, offset, length);
+    } catch (IOException e) {
+      throw cannotRead(file, e);
+    }
+  }
+
+  public WeirException refusal(long line, String problem) {
+    return WeirException.badData(file.name() + ", line " + line + ": " + problem);
+  }
+
+  public WeirException undecodable(long line) {
+    if (!TEXTS.contains(ContentSniffer.of(file))) {
+      return notText(line);
+    }
+    return refusal(
+        line,
+        "the bytes are not "
+            + charset.name()
+            + " text. Set `encoding` in its contract or with --encoding, such as to windows-1251 or"
+            + " windows-1252, or save it as UTF-8.");
+  }
+
+  public WeirException notText(long line) {
+    String content = ContentSniffer.of(file);
+    if (!TEXTS.contains(content)) {
+      return WeirException.badData(
+          file.name()
+              + " is not text, but "
+              + (content.equals("zip")
+                  ? "a workbook or a zip file. End its name in .xlsx or .zip."
+                  : "a ." + content + " file. End its name so."));
+    }
+    return refusal(
+        line,
+        "found NUL bytes, so this is a binary file or UTF-16 without a byte-order mark. If it is"
+            + " text, set `encoding`, such as to UTF-16LE, or save it as UTF-8.");
+  }
+
+  @Override
+  public void close() {
+    close(text);
+  }
+
+  private void close(InputStream stream) {
+    try {
+      stream.close();
+    } catch (IOException e) {
+      throw cannotRead(file, e);
+    }
+  }
+
+  private static WeirException cannotRead(DataFile file, IOException cause) {
+    return WeirException.cannot("read " + file.name(), cause);
+  }
+}

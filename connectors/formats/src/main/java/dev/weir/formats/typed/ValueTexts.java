@@ -1,0 +1,92 @@
+package dev.weir.formats.typed;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.core.sql.Type;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.HexFormat;
+import java.util.function.Function;
+
+/** Spells binary values as text that loses nothing. */
+public final class ValueTexts {
+  private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
+  private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
+  private static final int DAY_SECONDS = 86_400;
+  private static final HexFormat HEX = HexFormat.of().withUpperCase();
+
+  private ValueTexts() {}
+
+  public static String text(byte[] bytes, int start, int length) {
+    String text = new String(bytes, start, length, UTF_8);
+    if (text.indexOf('\ufffd') >= 0
+        && !ByteBuffer.wrap(text.getBytes(UTF_8)).equals(ByteBuffer.wrap(bytes, start, length))) {
+      throw new UnfitValueException("text that is not UTF-8");
+    }
+    return text;
+  }
+
+  /** Printable ASCII as it is, and any other byte as {@code \xNN}. */
+  public static String binary(byte[] bytes, int start, int length) {
+    StringBuilder text = new StringBuilder();
+    for (int at = start; at < start + length; at++) {
+      if (bytes[at] >= ' ' && bytes[at] <= '~' && bytes[at] != '\\') {
+        text.append((char) bytes[at]);
+      } else {
+        text.append("\\x").append(HEX.toHexDigits(bytes[at]));
+      }
+    }
+    return text.toString();
+  }
+
+  public static String date(long epochDay) {
+    if (epochDay < FIRST_DAY || epochDay > LAST_DAY) {
+      throw new UnfitValueException("a date outside the years 1 to 9999");
+    }
+    return LocalDate.ofEpochDay(epochDay).toString();
+  }
+
+  public static String timeOfDay(long nanos) {
+    if (nanos < 0 || nanos >= DAY_SECONDS * 1_000_000_000L) {
+      throw new UnfitValueException("a time of day outside the day");
+    }
+    String text = LocalTime.ofNanoOfDay(nanos).toString();
+    return text.length() == "00:00".length() ? text + ":00" : text;
+  }
+
+  /** A column of times, which has nanoseconds, and then counts as UTC, only if some value does. */
+  public static <T> ColumnDecoder<T> timestamps(Type type, Function<T, Instant> reader) {
+    Range range = new Range();
+    String zone = type.equals(Type.TIMESTAMPTZ) ? "+00" : "";
+    return new ColumnDecoder<>(
+        () -> range.hasNanos ? Type.of(Type.Kind.TIMESTAMP_NS) : type,
+        source -> {
+          Instant time = reader.apply(source);
+          long seconds = time.getEpochSecond();
+          String date = date(Math.floorDiv(seconds, DAY_SECONDS));
+          range.admit(seconds, time.getNano());
+          long nanos = Math.floorMod(seconds, DAY_SECONDS) * 1_000_000_000L + time.getNano();
+          return date + " " + timeOfDay(nanos) + zone;
+        });
+  }
+
+  /** Nanoseconds since 1970 reach only from 1677 to 2262, so no type holds both kinds of time. */
+  private static final class Range {
+    private boolean hasNanos;
+    private boolean hasDistant;
+
+    void admit(long seconds, int nanos) {
+      boolean fine = hasNanos || nanos % 1000 != 0;
+      boolean distant =
+          hasDistant || Math.abs(seconds) >= Long.MAX_VALUE / 1_000_000_000 - DAY_SECONDS;
+      if (fine && distant) {
+        throw new UnfitValueException(
+            "a time that mixes nanoseconds with years outside 1678 to 2261");
+      }
+      hasNanos = fine;
+      hasDistant = distant;
+    }
+  }
+}

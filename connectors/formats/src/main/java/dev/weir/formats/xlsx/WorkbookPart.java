@@ -1,0 +1,109 @@
+package dev.weir.formats.xlsx;
+
+import com.fasterxml.aalto.stax.InputFactoryImpl;
+import dev.weir.core.WeirException;
+import dev.weir.formats.archive.VerifiedZip;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamConstants;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
+
+/**
+ * One XML file of a workbook. Names are local, which makes Strict and Transitional workbooks alike.
+ */
+final class WorkbookPart implements AutoCloseable {
+
+  // Excel's own limit on a cell is 32,767 characters.
+  private static final int LONGEST_ITEM = 16 << 20;
+
+  private long sinceItem;
+  private final InputStream in;
+  private final XMLStreamReader xml;
+
+  WorkbookPart(VerifiedZip zip, String name) throws IOException, XMLStreamException {
+    XMLInputFactory factory = new InputFactoryImpl();
+    factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+    in =
+        new FilterInputStream(zip.open(name)) {
+          @Override
+          public int read(byte[] into, int offset, int length) throws IOException {
+            int count = super.read(into, offset, length);
+            sinceItem += count;
+            if (sinceItem > LONGEST_ITEM) {
+              throw WeirException.badData(
+                  zip.name()
+                      + " has a row or a text far longer than the limit of 2 MiB. Shorten it.");
+            }
+            return count;
+          }
+        };
+    xml = factory.createXMLStreamReader(in);
+  }
+
+  /** Moves to the next element at any depth, or else to the end, where the checksum is verified. */
+  boolean next() throws IOException, XMLStreamException {
+    while (xml.hasNext()) {
+      sinceItem = 0;
+      if (xml.next() == XMLStreamConstants.START_ELEMENT) {
+        return true;
+      }
+    }
+    in.transferTo(OutputStream.nullOutputStream());
+    return false;
+  }
+
+  /** Moves to the next child of an element, whose earlier children have been read to their ends. */
+  boolean nextChild() throws XMLStreamException {
+    int event;
+    do {
+      event = xml.next();
+    } while (event != XMLStreamConstants.START_ELEMENT && event != XMLStreamConstants.END_ELEMENT);
+    return event == XMLStreamConstants.START_ELEMENT;
+  }
+
+  void skip() throws XMLStreamException {
+    for (int depth = 1; depth > 0; ) {
+      depth += nextChild() ? 1 : -1;
+    }
+  }
+
+  String name() {
+    return xml.getLocalName();
+  }
+
+  /** Empty if the element has none of that name. */
+  String attribute(String name) {
+    for (int i = 0; i < xml.getAttributeCount(); i++) {
+      if (xml.getAttributeLocalName(i).equals(name)) {
+        return xml.getAttributeValue(i);
+      }
+    }
+    return "";
+  }
+
+  String text() throws XMLStreamException {
+    return xml.getElementText();
+  }
+
+  /** A string's text, or that of its runs, without the phonetic guides. */
+  String richText() throws XMLStreamException {
+    StringBuilder text = new StringBuilder();
+    while (nextChild()) {
+      switch (name()) {
+        case "t" -> text.append(text());
+        case "r" -> text.append(richText());
+        default -> skip();
+      }
+    }
+    return text.toString();
+  }
+
+  @Override
+  public void close() throws IOException {
+    in.close();
+  }
+}

@@ -1,0 +1,50 @@
+package dev.weir.formats.xml;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.weir.formats.keyed.Utf8Buffer;
+import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code <?xml ...?>} at the top of a file. */
+final class XmlDeclaration {
+  private static final Pattern WHOLE = Pattern.compile("\\s*<\\?xml\\s[^<>]*\\?>");
+  private static final Pattern ENCODING = Pattern.compile("encoding\\s*=\\s*[\"']([\\w.:-]+)[\"']");
+
+  private XmlDeclaration() {}
+
+  /** The encoding that it names, unless that could not have been read as ASCII. */
+  static @Nullable Charset encoding(Utf8Buffer tape) {
+    Matcher name = ENCODING.matcher(of(tape));
+    if (!name.find() || name.group(1).matches("(?i)utf-?(?:16|32).*|unicode")) {
+      return null;
+    }
+    try {
+      return Charset.forName(name.group(1));
+    } catch (IllegalArgumentException e) {
+      throw tape.refusal(
+          1,
+          "the XML declares the unknown encoding '"
+              + name.group(1)
+              + "'. Set `encoding` to the file's encoding.");
+    }
+  }
+
+  /** Hides it from the parser, which would decode the tape's UTF-8 a second time. */
+  static void blank(Utf8Buffer tape) {
+    ByteBuffer head = tape.head();
+    for (int i = of(tape).length() - 1; i >= 0; i--) {
+      if (head.get(i) != '\n' && head.get(i) != '\r') {
+        head.put(i, (byte) ' ');
+      }
+    }
+  }
+
+  private static String of(Utf8Buffer tape) {
+    Matcher whole = WHOLE.matcher(ISO_8859_1.decode(tape.head()));
+    return whole.lookingAt() ? whole.group() : "";
+  }
+}

@@ -1,0 +1,239 @@
+package dev.weir.core.input;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.weir.core.sql.Type;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a format knows about a column that it hands over as text: a scalar as it is spelled, and a
+ * list or an object as JSON.
+ */
+public final class ColumnShape implements Serializable {
+  /** The member that holds the text of an XML element with attributes or children. */
+  public static final String OWN_TEXT = "text";
+
+  /** A fraction if it is a number, but possibly a whole number of thousands if it is text. */
+  public static final Pattern LIKE_THOUSANDS = Pattern.compile("-?[1-9][0-9]{0,2}[.][0-9]{3}");
+
+  private static final int MOST_MEMBERS = 500;
+  private static final int DEEPEST = 8;
+
+  /** What a value can be. */
+  public enum Kind {
+    /** Text in a format that has nothing else. */
+    UNTYPED,
+    STRING,
+    /** A string that is empty, or has a space at either end. */
+    PADDED_STRING,
+    NUMBER,
+    BOOLEAN,
+    LIST,
+    OBJECT
+  }
+
+  private final boolean markup;
+
+  private final ColumnShape column;
+  private final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
+  private final Map<String, ColumnShape> members = new LinkedHashMap<>();
+  private @Nullable ColumnShape element;
+  private int membersOfColumn;
+  private boolean unbounded;
+  private boolean mayBeShifted;
+  private boolean hasNumbers;
+  private boolean hasNumberLikeThousands;
+  private boolean hasTextLikeThousands;
+  private @Nullable Type type;
+  private @Nullable PlainValues plain;
+
+  private ColumnShape(boolean markup, @Nullable ColumnShape column) {
+    this.markup = markup;
+
+    this.column = column == null ? this : column;
+  }
+
+  /** One that has seen no value yet. In markup, a list of one looks like its only element. */
+  public static ColumnShape empty(boolean markup) {
+    return new ColumnShape(markup, null);
+  }
+
+  /** For text whose source says what type it should be, and cannot vouch for each value. */
+  public static ColumnShape of(Type type) {
+    ColumnShape shape = empty(false);
+    shape.type = type;
+    if (type.kind() == Type.Kind.STRUCT) {
+      type.members().forEach(member -> shape.members.put(member.name(), of(member.type())));
+    } else if (type.isNested()) {
+      shape.element = of(type.element());
+    }
+    return shape;
+  }
+
+  /** The type that the source gave, if any. */
+  public Optional<Type> type() {
+    return Optional.ofNullable(type);
+  }
+
+  public void add(Kind kind) {
+    kinds.add(kind);
+  }
+
+  /** Takes note of a value that is a number in its file. */
+  public void addNumber(String text) {
+    hasNumbers = true;
+    hasNumberLikeThousands = hasNumberLikeThousands || isLikeThousands(text);
+  }
+
+  /** Takes note of a value that is text, in a file that can also hold numbers. */
+  public void addText(String text) {
+    hasTextLikeThousands = hasTextLikeThousands || isLikeThousands(text);
+  }
+
+  /** Takes over what another shape has noted of numbers and text. */
+  public void addNumbersOf(ColumnShape other) {
+    hasNumbers |= other.hasNumbers;
+    hasNumberLikeThousands |= other.hasNumberLikeThousands;
+    hasTextLikeThousands |= other.hasTextLikeThousands;
+  }
+
+  public static boolean isLikeThousands(String text) {
+    int point = text.length() - 4;
+    return point > 0 && text.charAt(point) == '.' && LIKE_THOUSANDS.matcher(text).matches();
+  }
+
+  /** Whether some value is a number in its file, and so has no spelling. */
+  public boolean hasNumbers() {
+    return hasNumbers || kinds.contains(Kind.NUMBER);
+  }
+
+  public boolean hasOnlyNumbers() {
+    return type != null ? type.isNumber() : kinds.equals(EnumSet.of(Kind.NUMBER));
+  }
+
+  public boolean hasNumberLikeThousands() {
+    return hasNumberLikeThousands;
+  }
+
+  public boolean hasTextLikeThousands() {
+    return hasTextLikeThousands;
+  }
+
+  /** Takes note of the value that starts at the parser's token. */
+  public void add(JsonParser value) throws IOException {
+    add(value, 0);
+  }
+
+  private void add(JsonParser value, int depth) throws IOException {
+    JsonToken token = value.currentToken();
+    if (token.isStructStart() && (unbounded || depth >= DEEPEST)) {
+      unbounded = true;
+      value.skipChildren();
+    } else if (token == JsonToken.START_ARRAY) {
+      kinds.add(Kind.LIST);
+      while (value.nextToken() != JsonToken.END_ARRAY) {
+        element().add(value, markup ? depth : depth + 1);
+      }
+    } else if (token == JsonToken.START_OBJECT) {
+      kinds.add(Kind.OBJECT);
+      for (String key = value.nextFieldName(); key != null; key = value.nextFieldName()) {
+        value.nextToken();
+        addMember(key, value, depth + 1);
+      }
+    } else if (token != JsonToken.VALUE_NULL) {
+      kinds.add(markup ? Kind.UNTYPED : scalar(value));
+      if (token.isNumeric()) {
+        addNumber(value.getText());
+      } else {
+        addText(value.getText());
+      }
+    }
+  }
+
+  private void addMember(String key, JsonParser value, int depth) throws IOException {
+    ColumnShape member = members.get(key);
+    if (member == null && column.membersOfColumn < MOST_MEMBERS) {
+      column.membersOfColumn++;
+      member = new ColumnShape(markup, column);
+      members.put(key, member);
+    }
+    if (member == null) {
+      unbounded = true;
+      value.skipChildren();
+    } else {
+      member.add(value, depth);
+    }
+  }
+
+  /** The kind of the parser's token, which is a scalar other than null. */
+  public static Kind scalar(JsonParser value) throws IOException {
+    if (value.currentToken() != JsonToken.VALUE_STRING) {
+      return value.currentToken().isNumeric() ? Kind.NUMBER : Kind.BOOLEAN;
+    }
+    char[] text = value.getTextCharacters();
+    int first = value.getTextOffset();
+    int last = first + value.getTextLength() - 1;
+    return last < first || isSpace(text[first]) || isSpace(text[last])
+        ? Kind.PADDED_STRING
+        : Kind.STRING;
+  }
+
+  private static boolean isSpace(char c) {
+    return c <= ' ' || c == '\u00A0';
+  }
+
+  /** See {@link Records#mayBeShifted}. */
+  public boolean mayBeShifted() {
+    return mayBeShifted;
+  }
+
+  public void setMayBeShifted() {
+    mayBeShifted = true;
+  }
+
+  public boolean isMarkup() {
+    return markup;
+  }
+
+  public @Nullable PlainValues plain() {
+    return plain;
+  }
+
+  public void setPlain(PlainValues values) {
+    plain = values;
+  }
+
+  public Set<Kind> kinds() {
+    return Collections.unmodifiableSet(kinds);
+  }
+
+  public Map<String, ColumnShape> members() {
+    return Collections.unmodifiableMap(members);
+  }
+
+  /** The shape of a list's elements. In markup, those share this one with the lone values. */
+  public ColumnShape element() {
+    if (element == null) {
+      element = markup ? this : new ColumnShape(false, column);
+    }
+    return element;
+  }
+
+  /** Whether it is too deep or has too many keys for a type, as where the keys are data. */
+  public boolean isUnbounded() {
+    return unbounded;
+  }
+
+  public boolean isNested() {
+    return unbounded || kinds.contains(Kind.LIST) || kinds.contains(Kind.OBJECT);
+  }
+}

@@ -1,0 +1,45 @@
+package dev.weir.core.input;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Workbench;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Standard input and other data that can be read only once, and has no telling name. */
+public final class PipedInput {
+  private static final String STANDARD_INPUT = "-";
+
+  private PipedInput() {}
+
+  public static boolean isPipe(String data) {
+    if (data.equals(STANDARD_INPUT) || data.equals("/dev/stdin")) {
+      return true;
+    }
+    return FileNames.path(data)
+        .filter(path -> Files.exists(path) && !Files.isDirectory(path))
+        .filter(path -> !Files.isRegularFile(path) || data.startsWith("/dev/fd/"))
+        .isPresent();
+  }
+
+  /** Copies all of it to a working file, since formats read their files more than once. */
+  public static DataFile drain(String data, Workbench bench) {
+    boolean standard = data.equals(STANDARD_INPUT) || data.equals("/dev/stdin");
+    String name = standard ? "standard input" : data;
+    bench.progress().step("Reading " + name);
+    Path copy = bench.scratch().newFile("piped");
+    try {
+      if (standard) {
+        Files.copy(System.in, copy);
+      } else {
+        try (InputStream in = Files.newInputStream(Path.of(data))) {
+          Files.copy(in, copy);
+        }
+      }
+    } catch (IOException e) {
+      throw WeirException.cannot("read " + name, e);
+    }
+    return new DataFile(copy, name, DataFile.BY_CONTENT);
+  }
+}

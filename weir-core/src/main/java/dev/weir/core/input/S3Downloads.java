@@ -1,0 +1,36 @@
+package dev.weir.core.input;
+
+import dev.weir.core.Parallel;
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Workbench;
+import dev.weir.core.store.ObjectStore;
+import java.util.List;
+
+/** Data at an {@code s3://} location, as working files. */
+public final class S3Downloads {
+  private S3Downloads() {}
+
+  /** What an object, a folder or a glob holds. Each file keeps its location as its name. */
+  public static List<DataFile> of(String data, Workbench bench) {
+    if (!ObjectStore.isWellFormed(data)) {
+      throw WeirException.invalid(
+          "'" + data + "' names no bucket. Give a location such as s3://bucket/exports/*.csv.");
+    }
+    ObjectStore store = bench.objects().get();
+    bench.progress().step("Downloading " + data);
+    List<DataFile> files =
+        new FilePattern(data)
+            .find(store, null).stream()
+                .map(object -> new DataFile(bench.scratch().newFile("object"), object.location()))
+                .toList();
+    Parallel.forEach(
+        files,
+        ObjectStore.TRANSFERS,
+        file -> {
+          if (!store.get(file.name(), file.path())) {
+            throw WeirException.couldNotRun(file.name() + " was deleted while it was being read.");
+          }
+        });
+    return files;
+  }
+}
