@@ -24,7 +24,9 @@
     <module>connectors/formats</module>
     <module>connectors/orc</module>
     <module>engines/duckdb</module>
+    <module>engines/postgres</module>
     <module>testing/testkit</module>
+    <module>engines/duckdb-library</module>
     <module>connectors/jdbc</module>
     <module>connectors/kafka</module>
     <module>weir-lake</module>

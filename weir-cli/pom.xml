@@ -65,7 +65,7 @@
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-duckdb</artifactId>
+      <artifactId>weir-engine-duckdb</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>

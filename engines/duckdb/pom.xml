@@ -8,8 +8,8 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
-  <artifactId>weir-duckdb</artifactId>
-  <description>The embedded engine</description>
+  <artifactId>weir-engine-duckdb</artifactId>
+  <description>The embedded engine, on DuckDB</description>
 
   <dependencies>
     <dependency>
@@ -21,12 +21,6 @@
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <version>${duckdb.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.weir</groupId>
-      <artifactId>weir-formats</artifactId>
-      <version>${project.version}</version>
-      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

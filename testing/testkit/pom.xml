@@ -34,7 +34,7 @@
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-duckdb</artifactId>
+      <artifactId>weir-engine-duckdb</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -16,6 +16,9 @@ import dev.weir.core.gate.FileCheck;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.gate.Intake;
 import dev.weir.core.input.Records;
+import dev.weir.core.pushdown.PushdownEngine;
+import dev.weir.core.pushdown.PushdownProvider;
+import dev.weir.core.pushdown.RemoteDatabase;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Sql;
 import java.util.List;
@@ -56,8 +59,11 @@ public final class JdbcCheck implements DatabaseCheck {
                                   .map(table -> withSensitive(table, contract))))
                   .with(given);
       try {
-        if (snapshot instanceof PostgresSnapshot postgres && postgres.isUnicode()) {
-          return inPlace(postgres, bench, rows, contract, others);
+        PushdownProvider pushdown = PushdownProvider.find("postgresql").orElse(null);
+        if (pushdown != null
+            && snapshot instanceof PostgresSnapshot postgres
+            && postgres.isUnicode()) {
+          return inPlace(pushdown, postgres, bench, rows, contract, others);
         }
         return judge(
             bench,
@@ -82,12 +88,14 @@ public final class JdbcCheck implements DatabaseCheck {
   }
 
   private static Verdict inPlace(
+      PushdownProvider pushdown,
       PostgresSnapshot postgres,
       Workbench local,
       Selection rows,
       Contract contract,
       Function<Function<Selection, Dataset>, Tables> others) {
-    PostgresEngine engine = new PostgresEngine(postgres, local);
+    PostgresPushdown database = new PostgresPushdown(postgres, local);
+    PushdownEngine engine = pushdown.open(database, local.engine());
     // The shortcuts are for columnar files, and move keys out of the engine.
     Workbench bench =
         new Workbench(
@@ -96,9 +104,12 @@ public final class JdbcCheck implements DatabaseCheck {
             local.progress(),
             Planning.PLAIN.explainedTo(local.planning().explainer()),
             local.objects());
-    Tables tables = others.apply(table -> new TableInPlace(postgres, table).dataset(engine));
-    return new TableInPlace(postgres, rows)
-        .records(contract, engine)
+    Tables tables = others.apply(table -> engine.dataset(database.table(table)));
+    RemoteDatabase.Table checked = database.table(rows);
+    SnapshotRecords.requireUsable(
+        checked.columns().stream().map(RemoteDatabase.Column::name).toList());
+    return engine
+        .records(checked, database.rowId(rows), contract)
         .map(records -> judge(bench, contract, records, tables, engine::note))
         .orElseGet(
             () ->

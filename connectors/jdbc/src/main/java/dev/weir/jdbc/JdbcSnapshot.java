@@ -2,6 +2,7 @@ package dev.weir.jdbc;
 
 import dev.weir.core.Json;
 import dev.weir.core.gate.DatabaseCheck.Selection;
+import dev.weir.core.sql.OpenDecimal;
 import dev.weir.core.sql.Type;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -177,7 +178,7 @@ class JdbcSnapshot extends Snapshot {
       case Types.NUMERIC, Types.DECIMAL ->
           isHuge
               ? Type.decimal(Type.MAX_PRECISION, 0)
-              : SnapshotColumn.decimal(columns.getPrecision(index), columns.getScale(index));
+              : OpenDecimal.decimalOrOpen(columns.getPrecision(index), columns.getScale(index));
       // SQLite reports a DATETIME as a date.
       case Types.DATE ->
           columns.getColumnTypeName(index).contains("TIME") ? Type.TIMESTAMP : Type.DATE;

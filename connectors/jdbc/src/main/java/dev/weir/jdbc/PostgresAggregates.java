@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.Names;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.OpenDecimal;
 import dev.weir.core.sql.Type;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -34,9 +35,7 @@ final class PostgresAggregates {
                   "sum(" + value + ")" + over,
                   type.equals(Type.INT)
                       ? Type.BIGINT
-                      : type.isInteger()
-                          ? Type.decimal(Type.MAX_PRECISION, 0)
-                          : SnapshotColumn.OPEN_DECIMAL);
+                      : type.isInteger() ? Type.decimal(Type.MAX_PRECISION, 0) : OpenDecimal.TYPE);
       case MIN ->
           new Typed((type.equals(Type.BOOLEAN) ? "bool_and(" : "min(") + value + ")" + over, type);
       case MAX ->

@@ -1,5 +1,6 @@
 package dev.weir.jdbc;
 
+import dev.weir.core.sql.OpenDecimal;
 import dev.weir.core.sql.Type;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -21,8 +22,8 @@ record PostgresColumn(String name, String stored, Type type) {
           case "float4" -> isArray ? Type.DOUBLE : Type.of(Type.Kind.FLOAT);
           case "float8" -> Type.DOUBLE;
           case "numeric" ->
-              SnapshotColumn.decimal(columns.getPrecision(index), columns.getScale(index));
-          case "money" -> SnapshotColumn.OPEN_DECIMAL;
+              OpenDecimal.decimalOrOpen(columns.getPrecision(index), columns.getScale(index));
+          case "money" -> OpenDecimal.TYPE;
           case "date" -> Type.DATE;
           case "timestamp" -> Type.TIMESTAMP;
           case "timestamptz" -> Type.TIMESTAMPTZ;
@@ -30,15 +31,6 @@ record PostgresColumn(String name, String stored, Type type) {
         };
     return new PostgresColumn(
         columns.getColumnLabel(index), stored, isArray ? Type.list(type) : type);
-  }
-
-  static PostgresColumn computed(String name, Type type) {
-    return new PostgresColumn(name, "", type);
-  }
-
-  /** As {@link #value}, for checks. */
-  Typed typed(String sql) {
-    return type.isText() ? Typed.text(value(sql)) : new Typed(value(sql), type);
   }
 
   /** The column's value in its {@link #type}, given the SQL that reads it. */

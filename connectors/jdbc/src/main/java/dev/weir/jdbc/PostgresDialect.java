@@ -1,10 +1,12 @@
 package dev.weir.jdbc;
 
-import static dev.weir.jdbc.PostgresColumn.quoted;
-import static dev.weir.jdbc.PostgresExpressions.join;
+import static dev.weir.jdbc.PostgresSyntax.join;
+import static dev.weir.jdbc.PostgresSyntax.quoted;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.engine.EngineException;
+import dev.weir.core.pushdown.RemoteDatabase;
+import dev.weir.core.pushdown.RemoteDatabase.Column;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
@@ -29,14 +31,14 @@ import java.util.stream.Stream;
 final class PostgresDialect {
   private static final String SOURCE = Position.RESERVED_PREFIX + "t";
 
-  private final PostgresSnapshot database;
+  private final RemoteDatabase database;
   private final Function<String, Map<String, Relation>> tablesOf;
   private final Map<Relation, Query> own = new HashMap<>();
-  private final Map<String, List<PostgresColumn>> described = new HashMap<>();
+  private final Map<String, List<Column>> described = new HashMap<>();
 
   /** A whole query. */
-  record Query(String sql, List<PostgresColumn> columns) {
-    /** With each column in its {@link PostgresColumn#type}. */
+  record Query(String sql, List<Column> columns) {
+    /** With each column in its {@link Column#type}. */
     Query converted() {
       String items =
           join(
@@ -44,18 +46,20 @@ final class PostgresDialect {
               columns.stream()
                   .map(
                       column ->
-                          column.typed(quoted(column.name())) + " AS " + quoted(column.name()))
+                          Typed.read(column, quoted(column.name()))
+                              + " AS "
+                              + quoted(column.name()))
                   .toList());
       return new Query(
           "SELECT " + items + " FROM (" + sql + ") AS " + SOURCE,
           columns.stream()
-              .map(column -> PostgresColumn.computed(column.name(), column.type()))
+              .map(column -> PostgresSyntax.computed(column.name(), column.type()))
               .toList());
     }
   }
 
   /** Takes a way to find the bound tables that a user's query reads, by name. */
-  PostgresDialect(PostgresSnapshot database, Function<String, Map<String, Relation>> tablesOf) {
+  PostgresDialect(RemoteDatabase database, Function<String, Map<String, Relation>> tablesOf) {
     this.database = database;
     this.tablesOf = tablesOf;
   }
@@ -98,28 +102,28 @@ final class PostgresDialect {
                       .toList())
               + " WHERE false",
           fields.stream()
-              .map(field -> PostgresColumn.computed(field.name(), field.type()))
+              .map(field -> PostgresSyntax.computed(field.name(), field.type()))
               .toList());
     }
     throw new Inexpressible("read a table that is not in the database");
   }
 
   private static Query union(List<Query> parts) {
-    List<PostgresColumn> columns = new ArrayList<>();
-    for (PostgresColumn first : parts.get(0).columns()) {
+    List<Column> columns = new ArrayList<>();
+    for (Column first : parts.get(0).columns()) {
       List<Typed> alike =
           Typed.alike(
               parts.stream()
                   .map(part -> new Typed("", part.columns().get(columns.size()).type()))
                   .toList());
-      columns.add(PostgresColumn.computed(first.name(), alike.get(0).type()));
+      columns.add(PostgresSyntax.computed(first.name(), alike.get(0).type()));
     }
     return new Query(
         join(" UNION ALL ", parts.stream().map(part -> "(" + part.sql() + ")").toList()), columns);
   }
 
   private static Query leftJoin(Query left, Query right, List<String> using) {
-    List<PostgresColumn> columns =
+    List<Column> columns =
         Sql.concat(
             left.columns(),
             right.columns().stream().filter(column -> !using.contains(column.name())).toList());
@@ -129,17 +133,17 @@ final class PostgresDialect {
                 join(", ", columns.stream().map(column -> quoted(column.name())).toList()),
                 left.sql(),
                 right.sql(),
-                join(", ", using.stream().map(PostgresColumn::quoted).toList())),
+                join(", ", using.stream().map(PostgresSyntax::quoted).toList())),
         columns);
   }
 
   private Query userQuery(String text) {
     String sql = with(text) + "SELECT * FROM (" + text + "\n) AS q";
     Set<String> taken = new HashSet<>();
-    List<PostgresColumn> columns = new ArrayList<>();
-    for (PostgresColumn column : describe(sql)) {
+    List<Column> columns = new ArrayList<>();
+    for (Column column : describe(sql)) {
       String name = taken.add(column.name()) ? column.name() : column.name() + "_" + columns.size();
-      columns.add(new PostgresColumn(name, column.stored(), column.type()));
+      columns.add(new Column(name, column.type(), column.conversion()));
     }
     return new Query(
         sql
@@ -164,9 +168,9 @@ final class PostgresDialect {
     return tables.toString();
   }
 
-  private List<PostgresColumn> describe(String sql) {
+  private List<Column> describe(String sql) {
     try {
-      return described.computeIfAbsent(sql, unused -> database.describe(sql, ""));
+      return described.computeIfAbsent(sql, database::describe);
     } catch (EngineException e) {
       throw e.fault() == EngineException.Fault.MACHINE ? e : new Inexpressible(e);
     }
@@ -186,18 +190,18 @@ final class PostgresDialect {
     }
 
     Query print() {
-      List<PostgresColumn> columns =
+      List<Column> columns =
           new ArrayList<>(select.items().isEmpty() ? source.columns() : List.of());
       StringJoiner items = new StringJoiner(", ").setEmptyValue(SOURCE + ".*");
       for (Select.Item item : select.items()) {
         if (item.value() instanceof Expr.Column passed && select.groups().isEmpty()) {
-          PostgresColumn column = find(passed.name());
+          Column column = find(passed.name());
           items.add(SOURCE + "." + quoted(column.name()) + " AS " + quoted(item.name()));
-          columns.add(new PostgresColumn(item.name(), column.stored(), column.type()));
+          columns.add(new Column(item.name(), column.type(), column.conversion()));
         } else {
           Typed value = expressions.print(item.value());
           items.add(value + " AS " + quoted(item.name()));
-          columns.add(PostgresColumn.computed(item.name(), value.type()));
+          columns.add(PostgresSyntax.computed(item.name(), value.type()));
         }
       }
       String rest =
@@ -214,7 +218,7 @@ final class PostgresDialect {
       return "(" + source.sql() + ") AS " + SOURCE;
     }
 
-    private PostgresColumn find(String name) {
+    private Column find(String name) {
       return source.columns().stream()
           .filter(column -> column.name().equals(name))
           .findFirst()
@@ -223,7 +227,7 @@ final class PostgresDialect {
 
     @Override
     public Typed column(String name) {
-      return find(name).typed(SOURCE + "." + quoted(name));
+      return Typed.read(find(name), SOURCE + "." + quoted(name));
     }
 
     @Override
@@ -231,7 +235,7 @@ final class PostgresDialect {
       String bare = "(" + text + "\n)";
       String tables = with("SELECT " + bare);
       String sql = tables.isEmpty() ? bare : "(" + tables + "SELECT " + bare + ")";
-      return describe("SELECT " + sql + " FROM " + from()).get(0).typed(sql);
+      return Typed.read(describe("SELECT " + sql + " FROM " + from()).get(0), sql);
     }
 
     /**
@@ -270,8 +274,8 @@ final class PostgresDialect {
             StringJoiner items = new StringJoiner(", ");
             StringJoiner on = new StringJoiner(" AND ");
             for (int i = 0; i < found.columns().size(); i++) {
-              PostgresColumn column = found.columns().get(i);
-              Typed theirs = column.typed(quoted(column.name()));
+              Column column = found.columns().get(i);
+              Typed theirs = Typed.read(column, quoted(column.name()));
               String item = theirs.sql();
               if (i < keys.size()) {
                 List<Typed> sides = Typed.comparable(List.of(keys.get(i), theirs));

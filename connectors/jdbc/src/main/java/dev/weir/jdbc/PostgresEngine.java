@@ -1,27 +1,27 @@
 package dev.weir.jdbc;
 
 import dev.weir.core.Plural;
-import dev.weir.core.engine.ColumnStatistics;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.Row;
 import dev.weir.core.engine.SqlReads;
-import dev.weir.core.engine.TableFiles;
 import dev.weir.core.engine.TableName;
-import dev.weir.core.engine.Workbench;
-import dev.weir.core.engine.WrittenFile;
-import dev.weir.core.gate.DatabaseCheck.Selection;
 import dev.weir.core.input.Records;
 import dev.weir.core.lineage.QueryTree;
+import dev.weir.core.pushdown.PushdownEngine;
+import dev.weir.core.pushdown.RemoteDatabase;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
+import dev.weir.core.sql.OpenDecimal;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.jdbc.PostgresDialect.Query;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -35,35 +35,34 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the SQL tree inside a snapshot of PostgreSQL. What that cannot compute, the embedded engine
  * does, from the columns that it needs. One connection serves all, so queries take turns.
  */
-final class PostgresEngine implements Engine {
+final class PostgresEngine implements PushdownEngine {
   private static final Pattern OWN_TABLE_FUNCTIONS =
       Pattern.compile("jsonb?_\\w+|regexp_\\w+|string_to_table|generate_subscripts");
 
   /** Stands for the unlimited numeric that a user's query gives. */
   private static final Type COMPUTED_DECIMAL = Type.decimal(Type.MAX_PRECISION, 18);
 
-  private final PostgresSnapshot database;
-  private final Workbench local;
+  private final RemoteDatabase database;
+  private final Engine local;
   private final PostgresDialect dialect;
   private final Streaming streaming;
   private final Map<String, Relation> bound = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final Map<Relation, Relation> kept = new HashMap<>();
+
   private final Map<Relation, Relation> fetched = new HashMap<>();
   private final Set<String> limits = new TreeSet<>();
   private long fetchedRows;
 
-  PostgresEngine(PostgresSnapshot database, Workbench local) {
+  PostgresEngine(RemoteDatabase database, Engine local) {
     this.database = database;
     this.local = local;
     this.dialect = new PostgresDialect(database, this::tablesOf);
-    this.streaming = new Streaming(this, local.engine(), this::fetch);
+    this.streaming = new Streaming(this, local, this::fetch);
     // Compiling a long list of checks takes longer than running it, and where the planner guesses
     // few keys it would compare each with each.
     database.execute(
@@ -75,8 +74,20 @@ final class PostgresEngine implements Engine {
     return dialect.adopt(query);
   }
 
-  /** Says where the work was done. */
-  String note() {
+  @Override
+  public Dataset dataset(RemoteDatabase.Table table) {
+    Relation rows = adopt(new Query("SELECT * FROM " + table.source(), table.columns()));
+    return new Dataset(rows, describe(rows), Set.of());
+  }
+
+  @Override
+  public Optional<Records> records(
+      RemoteDatabase.Table table, Optional<String> rowId, Contract contract) {
+    return new TableInPlace(database, table, contract).records(rowId, this);
+  }
+
+  @Override
+  public String note() {
     return fetched.isEmpty()
         ? "checked inside PostgreSQL"
         : "checked inside PostgreSQL, but "
@@ -97,20 +108,10 @@ final class PostgresEngine implements Engine {
     bound.forEach(
         (name, rows) -> {
           if (read.contains(TableName.of(name.toLowerCase(Locale.ROOT)))) {
-            tables.put(name, prepared(rows));
+            tables.put(name, Trees.pruned(rows));
           }
         });
     return tables;
-  }
-
-  private Relation prepared(Relation relation) {
-    return Trees.pruned(withoutKept(relation));
-  }
-
-  private Relation withoutKept(Relation relation) {
-    return kept.containsKey(relation)
-        ? kept.get(relation)
-        : Trees.withInputs(relation, this::withoutKept);
   }
 
   boolean readsDatabase(Relation relation) {
@@ -145,7 +146,7 @@ final class PostgresEngine implements Engine {
   static Type visible(Type type) {
     return type.kind() == Type.Kind.LIST
         ? Type.list(visible(type.element()))
-        : type.equals(SnapshotColumn.OPEN_DECIMAL)
+        : type.equals(OpenDecimal.TYPE)
             ? COMPUTED_DECIMAL
             : type.equals(Typed.UNKNOWN) ? Type.TEXT : type;
   }
@@ -195,19 +196,14 @@ final class PostgresEngine implements Engine {
 
   @Override
   public synchronized Schema describe(Relation relation) {
-    Relation ready = prepared(relation);
+    Relation ready = Trees.pruned(relation);
     try {
       return schema(dialect.print(ready));
     } catch (Inexpressible limit) {
       try {
-        return local
-            .engine()
-            .describe(
-                new Streaming(
-                        this,
-                        local.engine(),
-                        part -> schemaInDatabase(part).map(Relation.Empty::new))
-                    .of(ready));
+        return local.describe(
+            new Streaming(this, local, part -> schemaInDatabase(part).map(Relation.Empty::new))
+                .of(ready));
       } catch (EngineException e) {
         throw limit.getCause() instanceof EngineException refusal
             ? new EngineException(EngineException.Fault.QUERY, refusal.getMessage(), null)
@@ -218,10 +214,10 @@ final class PostgresEngine implements Engine {
 
   @Override
   public synchronized List<Row> rows(Relation relation) {
-    Relation ready = prepared(relation);
+    Relation ready = Trees.pruned(relation);
     return attempt(ready, query -> database.rows(query.converted().sql()))
         .or(() -> ready instanceof Select select ? inTwoParts(select) : Optional.empty())
-        .orElseGet(() -> local.engine().rows(streaming.onTopOfFetched(ready)));
+        .orElseGet(() -> local.rows(streaming.onTopOfFetched(ready)));
   }
 
   /** The aggregates that the database can compute stay there, though others share their scan. */
@@ -273,65 +269,24 @@ final class PostgresEngine implements Engine {
                     relation,
                     isLastResort(relation),
                     query -> {
-                      List<Field> fields = schema(query).fields();
-                      // By number, because a snapshot has a position of its own.
-                      String names =
-                          PostgresExpressions.join(
-                              ", ",
-                              IntStream.range(0, fields.size())
-                                  .mapToObj(SnapshotFile::slot)
-                                  .toList());
-                      Records records =
-                          SnapshotRecords.read(
-                              database.save(
-                                  Selection.query(
-                                      "SELECT * FROM (" + query.sql() + ") AS r(" + names + ")"),
-                                  "",
-                                  local),
-                              local);
-                      Relation copy =
-                          records
-                              .rows()
-                              .select(
-                                  IntStream.range(0, fields.size())
-                                      .mapToObj(
-                                          i ->
-                                              SnapshotFile.text(i)
-                                                  .cast(fields.get(i).type())
-                                                  .as(fields.get(i).name()))
-                                      .toList());
-                      fetchedRows += records.count();
-                      fetched.put(relation, copy);
-                      return copy;
+                      Materialized copy = database.copyOut(query.sql(), schema(query).fields());
+                      fetchedRows += copy.count();
+                      fetched.put(relation, copy.rows());
+                      return copy.rows();
                     }));
   }
 
-  /** Writes nothing: within a snapshot, computing the rows again gives the same. */
+  /** Within a snapshot the database gives the same rows each time, so they need no copy. */
   @Override
-  public synchronized WrittenFile write(Relation relation, Path file) {
-    if (!readsDatabase(withoutKept(relation))) {
-      return local.engine().write(relation, file);
-    }
-    kept.put(new Relation.ParquetFiles(List.of(file), false), withoutKept(relation));
-    return new WrittenFile(file, count(relation), 0);
+  public synchronized Materialized materialize(Relation relation) {
+    return readsDatabase(relation)
+        ? new Materialized(relation, count(relation))
+        : local.materialize(relation);
   }
 
   @Override
   public synchronized void query(Relation relation, Consumer<Row> rows) {
-    local.engine().query(streaming.of(prepared(relation)), rows);
-  }
-
-  @Override
-  public synchronized List<WrittenFile> store(Relation relation, TableFiles files) {
-    return local.engine().store(streaming.of(prepared(relation)), files);
-  }
-
-  @Override
-  public synchronized void streamLongs(Relation rows, Expr value, LongSink sink) {
-    local
-        .engine()
-        .streamLongs(
-            streaming.of(prepared(rows.select(value.as("value")))), Sql.column("value"), sink);
+    local.query(streaming.of(Trees.pruned(relation)), rows);
   }
 
   @Override
@@ -352,9 +307,9 @@ final class PostgresEngine implements Engine {
   /** The embedded engine's parser descends from PostgreSQL's, but has no ? among its operators. */
   private SqlReads parse(String query) {
     try {
-      return local.engine().inspect(query);
+      return local.inspect(query);
     } catch (EngineException e) {
-      SqlReads reads = local.engine().inspect(query.replace('?', '^'));
+      SqlReads reads = local.inspect(query.replace('?', '^'));
       // A name may have changed too, so any column may be among those read.
       return new SqlReads(
           reads.tables(),
@@ -369,13 +324,7 @@ final class PostgresEngine implements Engine {
   public String print(Expr expr) {
     return expr instanceof Expr.Literal literal && literal.value() instanceof Double number
         ? "'" + number + "'::float8"
-        : local.engine().print(expr);
-  }
-
-  @Override
-  public Map<String, ColumnStatistics> statistics(
-      Relation.ParquetFiles files, List<Field> columns) {
-    return Map.of();
+        : local.print(expr);
   }
 
   /** Whoever opened the snapshot and the embedded engine closes them. */

@@ -1,5 +1,6 @@
 package dev.weir.jdbc;
 
+import static dev.weir.jdbc.PostgresSyntax.join;
 import static dev.weir.jdbc.Typed.condition;
 
 import dev.weir.core.Json;
@@ -7,6 +8,7 @@ import dev.weir.core.Names;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.OpenDecimal;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Type;
 import java.math.BigDecimal;
@@ -16,7 +18,6 @@ import java.time.OffsetDateTime;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,10 +49,6 @@ final class PostgresExpressions implements Expr.Visitor<Typed> {
     return operands.stream().map(this::print).toList();
   }
 
-  static String join(String separator, List<?> parts) {
-    return parts.stream().map(String::valueOf).collect(Collectors.joining(separator));
-  }
-
   @Override
   public Typed column(Expr.Column column) {
     return input.column(column.name());
@@ -69,7 +66,8 @@ final class PostgresExpressions implements Expr.Visitor<Typed> {
     }
     if (value instanceof BigDecimal number) {
       BigDecimal plain = number.setScale(Math.max(0, number.scale()));
-      Type type = SnapshotColumn.decimal(Math.max(plain.precision(), plain.scale()), plain.scale());
+      Type type =
+          OpenDecimal.decimalOrOpen(Math.max(plain.precision(), plain.scale()), plain.scale());
       return plain.scale() == 0 && plain.precision() < 19
           ? constant(plain.longValue())
           : new Typed(plain.toPlainString(), type).as(type);
@@ -100,7 +98,7 @@ final class PostgresExpressions implements Expr.Visitor<Typed> {
     if (type == null) {
       throw new Inexpressible("run Java code");
     }
-    return new Typed(PostgresColumn.literal(text), type).as(type);
+    return new Typed(PostgresSyntax.literal(text), type).as(type);
   }
 
   @Override
@@ -215,7 +213,7 @@ final class PostgresExpressions implements Expr.Visitor<Typed> {
     }
     return new Typed(
         "(" + join(" " + operator + " ", operands) + ")",
-        type.kind() == Type.Kind.DECIMAL ? SnapshotColumn.OPEN_DECIMAL : type);
+        type.kind() == Type.Kind.DECIMAL ? OpenDecimal.TYPE : type);
   }
 
   @Override

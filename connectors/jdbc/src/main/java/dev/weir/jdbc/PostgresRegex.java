@@ -29,8 +29,8 @@ final class PostgresRegex {
 
   /** A condition that the regex is found in a text. Large classes are slow, so ASCII goes apart. */
   static Typed search(Typed text, String regex) {
-    String ascii = text + " ~ " + PostgresColumn.literal(new PostgresRegex(true).translate(regex));
-    String any = text + " ~ " + PostgresColumn.literal(new PostgresRegex(false).translate(regex));
+    String ascii = text + " ~ " + PostgresSyntax.literal(new PostgresRegex(true).translate(regex));
+    String any = text + " ~ " + PostgresSyntax.literal(new PostgresRegex(false).translate(regex));
     return Typed.condition(
         ascii.equals(any)
             ? any

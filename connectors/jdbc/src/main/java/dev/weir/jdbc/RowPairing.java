@@ -84,7 +84,7 @@ final class RowPairing {
           files.subList(from, Math.min(files.size(), from + FILES_AT_ONCE)).stream()
               .map(file -> digests(earlier.get(file), file, columns))
               .toList();
-      parts.add(bench.keep(Sql.union(some)).rows());
+      parts.add(bench.materialize(Sql.union(some)).rows());
     }
     Map<Integer, BitSet> left = new HashMap<>();
     bench

@@ -13,26 +13,6 @@ import java.util.TreeMap;
  * @param isEnforced whether a value that casts to the type is sure to lose nothing by it
  */
 record SnapshotColumn(String name, Type type, boolean isEnforced) {
-  /** Of a number whose digits the database does not limit to what a decimal holds. */
-  static final Type OPEN_DECIMAL = Type.decimal(0, 0);
-
-  /** Room for later snapshots, since a table's scale cannot change in place. */
-  static final int LEAST_OPEN_SCALE = 9;
-
-  static Type decimal(int precision, int scale) {
-    return precision > 0 && precision <= Type.MAX_PRECISION && scale >= 0 && scale <= precision
-        ? Type.decimal(precision, scale)
-        : OPEN_DECIMAL;
-  }
-
-  /** The type for an open decimal's values, given their most digits before and after the point. */
-  static Type holding(long whole, long fraction) {
-    long scale = Math.max(fraction, Math.min(LEAST_OPEN_SCALE, Type.MAX_PRECISION - whole));
-    return whole + scale > Type.MAX_PRECISION
-        ? Type.TEXT
-        : Type.decimal(Type.MAX_PRECISION, (int) scale);
-  }
-
   Type scalar() {
     return type.isNested() ? type.element() : type;
   }

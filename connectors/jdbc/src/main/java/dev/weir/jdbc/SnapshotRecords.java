@@ -2,6 +2,7 @@ package dev.weir.jdbc;
 
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
+import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.Row;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.input.ColumnShape;
@@ -11,6 +12,7 @@ import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.OpenDecimal;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -68,9 +70,7 @@ final class SnapshotRecords {
     requireUsable(columns.stream().map(SnapshotColumn::name).toList());
     IntStream.range(0, columns.size())
         .filter(
-            i ->
-                !columns.get(i).isEnforced()
-                    || columns.get(i).scalar().equals(SnapshotColumn.OPEN_DECIMAL))
+            i -> !columns.get(i).isEnforced() || columns.get(i).scalar().equals(OpenDecimal.TYPE))
         .forEach(asText::add);
     Relation kept = cast();
     if (markUnfit(kept)) {
@@ -114,11 +114,11 @@ final class SnapshotRecords {
         output.add(isUnfit(text, typed, type).as(UNFIT + i));
       }
     }
-    Workbench.Kept kept = bench.keep(file.texts().select(attempts).select(output));
-    if (kept.file().rows() != file.count()) {
+    Materialized kept = bench.materialize(file.texts().select(attempts).select(output));
+    if (kept.count() != file.count()) {
       throw WeirException.couldNotRun(
           "The engine read "
-              + Plural.of(kept.file().rows(), "row")
+              + Plural.of(kept.count(), "row")
               + " of a snapshot's "
               + Plural.number(file.count())
               + ". This is a fault in Weir; please report it.");
@@ -176,10 +176,10 @@ final class SnapshotRecords {
 
   private ColumnShape shape(SnapshotColumn column, Relation kept) {
     Type type = column.type();
-    if (column.scalar().equals(SnapshotColumn.OPEN_DECIMAL)) {
+    if (column.scalar().equals(OpenDecimal.TYPE)) {
       type =
           type.isNested()
-              ? Type.list(SnapshotColumn.holding(0, 0))
+              ? Type.list(OpenDecimal.holding(0, 0))
               : measure(Sql.column(column.name()), kept);
     }
     ColumnShape shape = ColumnShape.of(type);
@@ -198,7 +198,7 @@ final class SnapshotRecords {
                     longestWithout(number, "^-?0*|[^0-9].*").as("whole"),
                     longestWithout(number, "^[^.]*[.]?|0+$").as("fraction")))
             .get(0);
-    return SnapshotColumn.holding(most.count("whole"), most.count("fraction"));
+    return OpenDecimal.holding(most.count("whole"), most.count("fraction"));
   }
 
   private static Expr longestWithout(Expr text, String pattern) {

@@ -1,17 +1,18 @@
 package dev.weir.jdbc;
 
-import static dev.weir.jdbc.PostgresColumn.quoted;
+import static dev.weir.jdbc.PostgresSyntax.quoted;
 
 import dev.weir.core.Names;
-import dev.weir.core.check.Dataset;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Row;
-import dev.weir.core.gate.DatabaseCheck.Selection;
 import dev.weir.core.input.Records;
+import dev.weir.core.pushdown.RemoteDatabase;
+import dev.weir.core.pushdown.RemoteDatabase.Column;
 import dev.weir.core.sql.Field;
+import dev.weir.core.sql.OpenDecimal;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -22,42 +23,21 @@ import dev.weir.jdbc.PostgresDialect.Query;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.StringJoiner;
 
 /** A table or a query of PostgreSQL as typed rows that stay there. */
-final class TableInPlace {
-  private final PostgresSnapshot database;
-  private final Selection rows;
-  private final List<PostgresColumn> columns;
-
-  TableInPlace(PostgresSnapshot database, Selection rows) {
-    this.database = database;
-    this.rows = rows;
-    this.columns = database.columns(rows);
-  }
-
-  /** For checks of another table to read. */
-  Dataset dataset(PostgresEngine engine) {
-    Relation relation = engine.adopt(new Query("SELECT * FROM " + database.source(rows), columns));
-    return new Dataset(relation, engine.describe(relation), Set.of());
-  }
-
-  /**
-   * In the contract's types. Empty if a value would have to be parsed or rejected, or if rows that
-   * the contract sets aside could not be found again.
-   */
-  Optional<Records> records(Contract contract, PostgresEngine engine) {
-    SnapshotRecords.requireUsable(columns.stream().map(PostgresColumn::name).toList());
-    Optional<Heap> heap = database.heap(rows);
-    if (heap.isEmpty()
+record TableInPlace(RemoteDatabase database, RemoteDatabase.Table table, Contract contract) {
+  /** See {@link PostgresEngine#records}. */
+  Optional<Records> records(Optional<String> rowId, PostgresEngine engine) {
+    List<Column> columns = table.columns();
+    if (rowId.isEmpty()
         && contract.checks().stream()
             .anyMatch(check -> check.onFail() != OnFail.BLOCK && check.onFail() != OnFail.WARN)) {
       return Optional.empty();
     }
     Row survey;
     try {
-      survey = survey(contract);
+      survey = survey(columns);
     } catch (Inexpressible e) {
       return Optional.empty();
     } catch (EngineException e) {
@@ -69,20 +49,19 @@ final class TableInPlace {
     }
     List<Field> fields = new ArrayList<>();
     List<Select.Item> items = new ArrayList<>(Sql.keep(List.of(Position.COLUMN)));
-    for (PostgresColumn column : columns) {
+    for (Column column : columns) {
       int index = fields.size();
       Type type =
-          declared(column, contract)
+          declared(column)
               .orElse(
                   isOpen(column)
-                      ? SnapshotColumn.holding(
+                      ? OpenDecimal.holding(
                           survey.count("whole" + index), survey.count("scale" + index))
                       : column.type());
       // The survey counts no places up to the least scale, which so long a number may not leave.
       boolean isTooLong =
           isOpen(column)
-              && survey.count("whole" + index)
-                  > Type.MAX_PRECISION - SnapshotColumn.LEAST_OPEN_SCALE;
+              && survey.count("whole" + index) > Type.MAX_PRECISION - OpenDecimal.LEAST_SCALE;
       if (survey.count("unfit" + index) > 0 || isTooLong || (isOpen(column) && type.isText())) {
         return Optional.empty();
       }
@@ -94,37 +73,26 @@ final class TableInPlace {
     }
     String sql =
         "SELECT *, "
-            + heap.map(TableInPlace::position).orElse("row_number() OVER ()")
+            + rowId.orElse("row_number() OVER ()")
             + " AS "
             + Position.COLUMN
             + " FROM "
-            + database.source(rows);
+            + table.source();
     Relation relation =
         engine.adopt(
             new Query(
                 sql,
                 Sql.concat(
-                    columns, List.of(PostgresColumn.computed(Position.COLUMN, Type.BIGINT)))));
+                    columns, List.of(PostgresSyntax.computed(Position.COLUMN, Type.BIGINT)))));
     return Optional.of(
         Records.typed(relation.select(items), new Schema(fields), survey.count("total")));
   }
 
-  /** A row's place on disk is the same in every query of a snapshot, whatever its plan. */
-  private static String position(Heap heap) {
-    String place = "('x' || encode(tidsend(ctid), 'hex'))::bit(48)::int8";
-    return heap.parts().size() == 1
-        ? place
-        : "(array_position('{"
-            + PostgresExpressions.join(",", heap.parts())
-            + "}'::oid[], tableoid)::int8 << 48) + "
-            + place;
+  private static boolean isOpen(Column column) {
+    return column.type().equals(OpenDecimal.TYPE);
   }
 
-  private static boolean isOpen(PostgresColumn column) {
-    return column.type().equals(SnapshotColumn.OPEN_DECIMAL);
-  }
-
-  private static Optional<ColumnSpec> spec(PostgresColumn column, Contract contract) {
+  private Optional<ColumnSpec> spec(Column column) {
     return contract
         .column(column.name())
         .or(
@@ -134,8 +102,8 @@ final class TableInPlace {
                     .findFirst());
   }
 
-  private static Optional<Type> declared(PostgresColumn column, Contract contract) {
-    return spec(column, contract).map(ColumnSpec::type);
+  private Optional<Type> declared(Column column) {
+    return spec(column).map(ColumnSpec::type);
   }
 
   private static boolean mayLose(Type from, Type to) {
@@ -145,14 +113,13 @@ final class TableInPlace {
   /**
    * One scan for the number of rows, the digits of open decimals, and values that no type holds.
    */
-  private Row survey(Contract contract) {
+  private Row survey(List<Column> columns) {
     StringJoiner items = new StringJoiner(", ").add("count(*) AS total");
     for (int i = 0; i < columns.size(); i++) {
-      PostgresColumn column = columns.get(i);
-      Typed value = column.typed(quoted(column.name()));
-      boolean isRead = !contract.listsAllColumns() || spec(column, contract).isPresent();
-      String unfit =
-          isRead ? unfit(value, declared(column, contract).orElse(column.type())) : "false";
+      Column column = columns.get(i);
+      Typed value = Typed.read(column, quoted(column.name()));
+      boolean isRead = !contract.listsAllColumns() || spec(column).isPresent();
+      String unfit = isRead ? unfit(value, declared(column).orElse(column.type())) : "false";
       items.add(
           (unfit.equals("false") ? "0" : "count(*) FILTER (WHERE " + unfit + ")")
               + " AS unfit"
@@ -161,10 +128,10 @@ final class TableInPlace {
         items.add("length(ltrim(trunc(max(abs(%s)))::text, '0')) AS whole%d".formatted(value, i));
         items.add(
             "max(CASE WHEN %s <> trunc(%1$s, %d) THEN length(rtrim(split_part(%1$s::text, '.', 2), '0')) END) AS scale%d"
-                .formatted(value, SnapshotColumn.LEAST_OPEN_SCALE, i));
+                .formatted(value, OpenDecimal.LEAST_SCALE, i));
       }
     }
-    return database.rows("SELECT " + items + " FROM " + database.source(rows)).get(0);
+    return database.rows("SELECT " + items + " FROM " + table.source()).get(0);
   }
 
   private static String unfit(Typed value, Type wanted) {
@@ -177,7 +144,7 @@ final class TableInPlace {
       return "array_ndims(%s) > 1 OR EXISTS (SELECT FROM unnest(%<s) AS element WHERE %s)"
           .formatted(value, unfit(new Typed("element", element), element));
     }
-    boolean isOpen = type.equals(SnapshotColumn.OPEN_DECIMAL);
+    boolean isOpen = type.equals(OpenDecimal.TYPE);
     boolean isConverted = !wanted.equals(type) && (isOpen || mayLose(type, wanted));
     if (isConverted
         && !(type.isNumber() && wanted.isNumber())

@@ -1,5 +1,7 @@
 package dev.weir.jdbc;
 
+import dev.weir.core.pushdown.RemoteDatabase.Column;
+import dev.weir.core.sql.OpenDecimal;
 import dev.weir.core.sql.Type;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,6 +20,12 @@ record Typed(String sql, Type type) {
   private static final String NUMBER =
       "'^[+-]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][+-]?[0-9]+)?$'";
 
+  /** Returns a column's value in its type, given the SQL that reads the column. */
+  static Typed read(Column column, String sql) {
+    String value = column.conversion().apply(sql);
+    return column.type().isText() ? text(value) : new Typed(value, column.type());
+  }
+
   static Typed condition(String sql) {
     return new Typed("(" + sql + ")", Type.BOOLEAN);
   }
@@ -31,7 +39,7 @@ record Typed(String sql, Type type) {
       case TEXT, BOOLEAN, INT, BIGINT, DATE, TIMESTAMP, TIMESTAMPTZ -> type.toString();
       case DOUBLE -> "float8";
       case FLOAT -> "float4";
-      case DECIMAL -> type.equals(SnapshotColumn.OPEN_DECIMAL) ? "numeric" : type.toString();
+      case DECIMAL -> type.equals(OpenDecimal.TYPE) ? "numeric" : type.toString();
       case LIST -> name(type.element()) + "[]";
       case STRUCT, TIMESTAMP_NS, FOREIGN -> throw new Inexpressible("hold a " + type);
     };
@@ -64,7 +72,7 @@ record Typed(String sql, Type type) {
     return Stream.of(Type.DOUBLE, Type.of(Type.Kind.FLOAT), Type.TIMESTAMPTZ, Type.TIMESTAMP)
         .filter(wide -> wide.equals(one) || wide.equals(other))
         .findFirst()
-        .orElse(one.isInteger() && other.isInteger() ? Type.BIGINT : SnapshotColumn.OPEN_DECIMAL);
+        .orElse(one.isInteger() && other.isInteger() ? Type.BIGINT : OpenDecimal.TYPE);
   }
 
   /** By a plain cast, which may fail. */
@@ -79,17 +87,17 @@ record Typed(String sql, Type type) {
       return this;
     }
     if (type.isText() && target.isNumber()) {
-      Type read = target.isFloating() ? target : SnapshotColumn.OPEN_DECIMAL;
+      Type read = target.isFloating() ? target : OpenDecimal.TYPE;
       return as(read).onlyIf(sql + " ~ " + NUMBER).cast(target);
     }
     if (type.isNumber()
         && target.isExact()
-        && !target.equals(SnapshotColumn.OPEN_DECIMAL)
+        && !target.equals(OpenDecimal.TYPE)
         && !(type.isInteger() && type.widensTo(target))) {
       return as(target).onlyIf(fits(target));
     }
     boolean isSpelledAlike =
-        !type.isFloating() && !type.isNested() && !type.equals(SnapshotColumn.OPEN_DECIMAL);
+        !type.isFloating() && !type.isNested() && !type.equals(OpenDecimal.TYPE);
     if (type.equals(UNKNOWN)
         || (target.isText() && isSpelledAlike)
         || (type.isNumber() && target.isNumber())

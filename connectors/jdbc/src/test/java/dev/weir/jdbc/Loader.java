@@ -63,6 +63,16 @@ final class Loader {
             Tables.NONE);
   }
 
+  private static String typeName(Type type) {
+    return switch (type.kind()) {
+      case DOUBLE -> "float8";
+      case FLOAT -> "float4";
+      case TIMESTAMP_NS -> "timestamp";
+      case LIST -> typeName(type.element()) + "[]";
+      default -> type.toString();
+    };
+  }
+
   /** A column of a CSV file that checks read as it is spelled stays text. */
   private static void load(Connection connection, String table, Path file, Contract contract)
       throws SQLException {
@@ -79,11 +89,7 @@ final class Loader {
     List<Expr> texts = new ArrayList<>();
     for (Field field : batch.data().schema().fields()) {
       boolean isSpelled = batch.spelled().contains(field.name());
-      String type =
-          isSpelled
-              ? "text"
-              : Typed.name(
-                  field.type().kind() == Type.Kind.TIMESTAMP_NS ? Type.TIMESTAMP : field.type());
+      String type = isSpelled ? "text" : typeName(field.type());
       columns.add(PostgresColumn.quoted(field.name()) + " " + type);
       parameters.add("?::" + type);
       texts.add(

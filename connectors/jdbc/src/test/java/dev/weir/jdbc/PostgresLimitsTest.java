@@ -82,7 +82,7 @@ class PostgresLimitsTest {
     String yaml = "checks:\n  - " + check.strip().replace("\n", "\n    ");
     Path file =
         data.startsWith("select")
-            ? Loader.BENCH.keep(new Relation.UserQuery(data)).file().path()
+            ? Loader.BENCH.writer().writeWorkingFile(new Relation.UserQuery(data)).path()
             : Files.writeString(folder.resolve("data.csv"), data.replace(';', '\n'));
     Map<String, Path> others =
         other.isEmpty()

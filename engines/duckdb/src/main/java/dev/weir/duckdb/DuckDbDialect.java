@@ -8,6 +8,7 @@ import dev.weir.core.sql.JavaRegex;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.TableScan;
 import dev.weir.core.sql.TextFunction;
 import dev.weir.core.sql.TextTest;
 import dev.weir.core.sql.TimePattern;
@@ -285,8 +286,8 @@ final class DuckDbDialect extends Dialect {
   }
 
   @Override
-  public String storedFiles(Relation.StoredFiles stored) {
-    return files.storedFiles(stored);
+  protected String dataFiles(TableScan scan) {
+    return files.dataFiles(scan);
   }
 
   @Override

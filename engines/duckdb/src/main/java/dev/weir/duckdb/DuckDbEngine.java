@@ -4,8 +4,11 @@ import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
 import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.engine.ClockUse;
+import dev.weir.core.engine.ColumnScanner;
 import dev.weir.core.engine.ColumnStatistics;
 import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.EngineWriter;
+import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.Row;
 import dev.weir.core.engine.SqlReads;
 import dev.weir.core.engine.TableFiles;
@@ -20,10 +23,10 @@ import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -31,7 +34,7 @@ import java.util.stream.IntStream;
 import org.duckdb.DuckDBPreparedStatement;
 
 /** Runs the SQL tree on an embedded DuckDB. */
-final class DuckDbEngine implements Engine {
+final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
   private static final boolean LOGS_SQL = "sql".equals(System.getenv("WEIR_DEBUG"));
 
   private static final int PAGE_ROWS = 122_880;
@@ -41,6 +44,7 @@ final class DuckDbEngine implements Engine {
   private final Connections connections;
   private final JavaFunctions functions;
   private final DuckDbDialect dialect;
+  private final Scratch scratch;
   private final Progress progress;
   private final SqlClock clock = new SqlClock(this::execute);
 
@@ -48,6 +52,7 @@ final class DuckDbEngine implements Engine {
     this.connections = new Connections(scratch, memoryBytes, progress != Progress.NONE);
     this.functions = new JavaFunctions(connections);
     this.dialect = new DuckDbDialect(functions, this::describe);
+    this.scratch = scratch;
     this.progress = progress;
   }
 
@@ -81,8 +86,18 @@ final class DuckDbEngine implements Engine {
   }
 
   @Override
-  public void setTime(Instant now) {
-    clock.set(now);
+  public Optional<SettableClock> sqlClock() {
+    return Optional.of(clock::set);
+  }
+
+  @Override
+  public Optional<EngineWriter> writer() {
+    return Optional.of(this);
+  }
+
+  @Override
+  public Optional<ColumnScanner> columnScanner() {
+    return Optional.of(this);
   }
 
   @Override
@@ -158,13 +173,19 @@ final class DuckDbEngine implements Engine {
   }
 
   @Override
-  public WrittenFile write(Relation relation, Path file) {
+  public Materialized materialize(Relation relation) {
+    return writeWorkingFile(relation).materialized();
+  }
+
+  @Override
+  public WrittenFile writeWorkingFile(Relation relation) {
+    Path file = scratch.newFile("kept.parquet");
     // A working file is read once or twice, so it is not worth compressing.
     return copy(relation, file, "COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 1000").get(0);
   }
 
   @Override
-  public List<WrittenFile> store(Relation relation, TableFiles files) {
+  public List<WrittenFile> writeTable(Relation relation, TableFiles files) {
     String ids = "FIELD_IDS " + dialect.files().fieldIds(files.ids());
     List<WrittenFile> written;
     if (files.partitioned()) {
@@ -196,10 +217,7 @@ final class DuckDbEngine implements Engine {
           try (ResultSet files = statement.executeQuery()) {
             while (files.next()) {
               written.add(
-                  new WrittenFile(
-                      Path.of(files.getString("filename")),
-                      files.getLong("count"),
-                      files.getLong("file_size_bytes")));
+                  new WrittenFile(Path.of(files.getString("filename")), files.getLong("count")));
             }
           }
           return written;

@@ -9,6 +9,7 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.StoredSchema;
+import dev.weir.core.sql.TableScan;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.StringJoiner;
@@ -63,7 +64,7 @@ record DuckDbFiles(Dialect dialect, Function<Relation, Schema> describer, Stored
         + scan;
   }
 
-  String storedFiles(Relation.StoredFiles stored) {
+  String dataFiles(TableScan stored) {
     String prefix = scans.open(stored);
     StringJoiner columns = new StringJoiner(", ");
     StringJoiner items = new StringJoiner(", ");
@@ -90,7 +91,7 @@ record DuckDbFiles(Dialect dialect, Function<Relation, Schema> describer, Stored
     return "SELECT "
         + items
         + " FROM read_parquet("
-        + paths(stored.files())
+        + paths(stored.fetch())
         + ", hive_partitioning = false, schema = MAP {"
         + columns
         + "})";

@@ -2,7 +2,7 @@ package dev.weir.duckdb;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.ColumnScanner;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.TextFunction;
 import dev.weir.core.sql.TextTest;
@@ -24,7 +24,7 @@ final class JavaFunctions {
   private final Map<TextTest, String> tests = new HashMap<>();
   private final Map<TextFunction, String> functions = new HashMap<>();
   // DuckDB keeps a function for good, so this one holds each sink only until the next.
-  private Engine.@Nullable LongSink sink;
+  private ColumnScanner.@Nullable LongSink sink;
   private long[] longs = new long[0];
 
   JavaFunctions(Connections connections) {
@@ -77,7 +77,7 @@ final class JavaFunctions {
   }
 
   /** The name of a function that hands each bigint to the sink, and whose result means nothing. */
-  synchronized String nameOf(Engine.LongSink newSink) {
+  synchronized String nameOf(ColumnScanner.LongSink newSink) {
     boolean isFirst = sink == null;
     sink = newSink;
     return isFirst

@@ -1,7 +1,7 @@
 package dev.weir.duckdb;
 
 import dev.weir.core.engine.EngineException;
-import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.TableScan;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -25,23 +25,23 @@ final class StoredScans {
   /** The number of a scan, and the id of a column. */
   private static final Pattern COLUMN = Pattern.compile(PREFIX + "([0-9]{1,9})_([0-9]{1,10})");
 
-  private final List<Relation.StoredFiles> large = new CopyOnWriteArrayList<>();
-  private final Map<Relation.StoredFiles, String> prefixes = new ConcurrentHashMap<>();
+  private final List<TableScan> large = new CopyOnWriteArrayList<>();
+  private final Map<TableScan, String> prefixes = new ConcurrentHashMap<>();
   private volatile boolean hasLargeView;
 
   /** Returns what the names of the scan's columns must start with; their ids follow. */
-  String open(Relation.StoredFiles scan) {
+  String open(TableScan scan) {
     return prefixes.computeIfAbsent(scan, this::admit);
   }
 
-  private String admit(Relation.StoredFiles scan) {
-    if (scan.verifier().equals(Relation.StoredFiles.Verifier.NONE)
-        || scan.files().stream().mapToLong(file -> file.toFile().length()).sum() <= SMALL_BYTES) {
-      scan.verifier().verify(scan.files());
+  private String admit(TableScan scan) {
+    if (scan.storage().equals(TableScan.Storage.LOCAL)
+        || scan.fetch().stream().mapToLong(file -> file.toFile().length()).sum() <= SMALL_BYTES) {
+      scan.storage().verify(scan.fetch());
       return "c";
     }
     // Planning reads the footers.
-    scan.verifier().verify(scan.files(), Set.of());
+    scan.storage().verify(scan.fetch(), Set.of());
     synchronized (large) {
       large.add(scan);
       return PREFIX + (large.size() - 1) + "_";
@@ -64,7 +64,7 @@ final class StoredScans {
     try {
       plan = planner.apply(query);
     } catch (EngineException cannotBePlanned) {
-      large.forEach(scan -> scan.verifier().verify(scan.files()));
+      large.forEach(scan -> scan.storage().verify(scan.fetch()));
       return;
     }
     // A scan's projections and filters both name its columns.
@@ -80,7 +80,7 @@ final class StoredScans {
     columns.forEach(
         (number, ids) -> {
           if (number < large.size()) {
-            large.get(number).verifier().verify(large.get(number).files(), ids);
+            large.get(number).storage().verify(large.get(number).fetch(), ids);
           }
         });
   }

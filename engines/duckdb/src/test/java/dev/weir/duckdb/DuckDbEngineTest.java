@@ -89,18 +89,26 @@ class DuckDbEngineTest {
         .isInstanceOfSatisfying(
             EngineException.class,
             e -> assertThat(e.fault()).isEqualTo(EngineException.Fault.DATA));
-    assertThatThrownBy(() -> engine.streamLongs(rows, Sql.column("v"), (values, count) -> {}))
+    assertThatThrownBy(
+            () ->
+                engine
+                    .columnScanner()
+                    .orElseThrow()
+                    .streamLongs(rows, Sql.column("v"), (values, count) -> {}))
         .isInstanceOf(EngineException.class);
   }
 
   @Test
   void streamsEveryRowOfAConstantOrDictionaryColumn() {
     AtomicLong streamed = new AtomicLong();
-    engine.streamLongs(
-        new Relation.ParquetFiles(
-            List.of(bench.parquet("SELECT 7::BIGINT AS v FROM range(9000)")), false),
-        Sql.column("v"),
-        (values, count) -> streamed.addAndGet(Arrays.stream(values, 0, count).sum()));
+    engine
+        .columnScanner()
+        .orElseThrow()
+        .streamLongs(
+            new Relation.ParquetFiles(
+                List.of(bench.parquet("SELECT 7::BIGINT AS v FROM range(9000)")), false),
+            Sql.column("v"),
+            (values, count) -> streamed.addAndGet(Arrays.stream(values, 0, count).sum()));
 
     assertThat(streamed).hasValue(63_000);
   }

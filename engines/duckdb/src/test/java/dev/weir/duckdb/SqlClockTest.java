@@ -43,7 +43,7 @@ class SqlClockTest {
           """)
   void findsEachReadOfTheClockAndGivesItTheTimeThatWasSet(String sql, ClockUse use, String value) {
     String query = "SELECT (" + sql + ")::VARCHAR AS v";
-    BENCH.engine().setTime(Instant.parse("2001-02-03T04:05:06Z"));
+    BENCH.at(Instant.parse("2001-02-03T04:05:06Z")).setSqlClock();
     assertThat(BENCH.engine().clockUse(query)).isEqualTo(use);
     assertThat(BENCH.engine().rows(new Relation.UserQuery(query)).get(0).get("v")).isEqualTo(value);
   }

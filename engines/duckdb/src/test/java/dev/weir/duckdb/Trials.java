@@ -76,7 +76,7 @@ final class Trials implements AutoCloseable {
 
   private Path save(String data) {
     if (data.startsWith("select ")) {
-      return bench.keep(new Relation.UserQuery(data)).file().path();
+      return bench.writer().writeWorkingFile(new Relation.UserQuery(data)).path();
     }
     try {
       return Files.writeString(bench.scratch().newFile(".csv"), data.replace(';', '\n') + "\n");

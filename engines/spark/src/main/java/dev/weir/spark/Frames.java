@@ -4,6 +4,7 @@ import dev.weir.core.Scratch;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.TableScan;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -60,11 +61,6 @@ final class Frames {
     return new Relation.UserQuery("SELECT * FROM " + name);
   }
 
-  /** Has a frame stand for files that are never written. */
-  synchronized void substitute(Relation.ParquetFiles files, Dataset<Row> frame) {
-    views.put(files, adopt(frame));
-  }
-
   /** The query that reads some files. */
   synchronized String scan(Relation files) {
     return views.computeIfAbsent(files, unused -> adopt(read(files))).text();
@@ -74,7 +70,7 @@ final class Frames {
     if (files instanceof Relation.ParquetFiles byName) {
       return parquet.read(byName);
     }
-    if (files instanceof Relation.StoredFiles byId) {
+    if (files instanceof TableScan byId) {
       return parquet.read(byId);
     }
     return StagedText.read(spark, (Relation.TextFile) files);

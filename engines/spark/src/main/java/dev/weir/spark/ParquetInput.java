@@ -10,6 +10,7 @@ import dev.weir.core.engine.TableFiles;
 import dev.weir.core.parquet.ParquetFooter;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.TableScan;
 import dev.weir.core.sql.Type;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -103,10 +104,11 @@ final class ParquetInput {
                 .toList());
   }
 
-  Dataset<Row> read(Relation.StoredFiles files) {
-    files.verifier().verify(files.files());
+  Dataset<Row> read(TableScan files) {
+    List<Path> fetched = files.fetch();
+    files.storage().verify(fetched);
     return read(
-        files.files(),
+        fetched,
         files.numbered(),
         Map.of(),
         footer -> {

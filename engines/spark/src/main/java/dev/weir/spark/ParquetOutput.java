@@ -1,10 +1,13 @@
 package dev.weir.spark;
 
+import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
+import dev.weir.core.engine.EngineWriter;
 import dev.weir.core.engine.TableFiles;
 import dev.weir.core.engine.WrittenFile;
 import dev.weir.core.parquet.ParquetFooter;
 import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.StoredSchema;
 import dev.weir.core.sql.Type;
@@ -18,22 +21,23 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
 /** Has the executors write Parquet. Spark's commit keeps out the files of tasks that failed. */
-final class ParquetOutput {
+record ParquetOutput(SparkEngine engine, Scratch scratch) implements EngineWriter {
   private static final long ROWS_IN_ONE_FILE = 1_000_000;
 
-  private ParquetOutput() {}
-
   /** A working file is a folder of parts. */
-  static WrittenFile write(Dataset<Row> rows, Path folder) {
-    List<WrittenFile> parts =
-        save(rows.write(), folder).stream().map(ParquetOutput::written).toList();
-    return new WrittenFile(
-        folder,
-        parts.stream().mapToLong(WrittenFile::rows).sum(),
-        parts.stream().mapToLong(WrittenFile::bytes).sum());
+  @Override
+  public WrittenFile writeWorkingFile(Relation relation) {
+    Path folder = scratch.newFile("kept.parquet");
+    List<ParquetFooter> parts = engine.with(relation, rows -> save(rows.write(), folder));
+    return new WrittenFile(folder, parts.stream().mapToLong(ParquetFooter::rows).sum());
   }
 
-  static List<WrittenFile> store(Dataset<Row> rows, TableFiles files) {
+  @Override
+  public List<WrittenFile> writeTable(Relation relation, TableFiles files) {
+    return engine.with(relation, rows -> store(rows, files));
+  }
+
+  private static List<WrittenFile> store(Dataset<Row> rows, TableFiles files) {
     DataFrameWriter<Row> writer;
     if (files.partitioned()) {
       writer =
@@ -46,7 +50,7 @@ final class ParquetOutput {
     List<ParquetFooter> filled =
         save(writer, files.folder()).stream().filter(file -> file.rows() > 0).toList();
     filled.forEach(file -> writeIds(file, files.ids()));
-    return filled.stream().map(ParquetOutput::written).toList();
+    return filled.stream().map(file -> new WrittenFile(file.file(), file.rows())).toList();
   }
 
   private static List<ParquetFooter> save(DataFrameWriter<Row> writer, Path folder) {
@@ -78,9 +82,5 @@ final class ParquetOutput {
     for (Field member : type.members()) {
       setIds(elements, Sql.concat(path, List.of(member.name())), member.type(), ids);
     }
-  }
-
-  private static WrittenFile written(ParquetFooter footer) {
-    return new WrittenFile(footer.file(), footer.rows(), footer.file().toFile().length());
   }
 }

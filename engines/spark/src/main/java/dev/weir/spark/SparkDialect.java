@@ -14,6 +14,7 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.TableScan;
 import dev.weir.core.sql.TextFunction;
 import dev.weir.core.sql.TextTest;
 import dev.weir.core.sql.TimePattern;
@@ -355,8 +356,8 @@ final class SparkDialect extends Dialect {
   }
 
   @Override
-  public String storedFiles(Relation.StoredFiles files) {
-    return frames.scan(files);
+  protected String dataFiles(TableScan scan) {
+    return frames.scan(scan);
   }
 
   @Override

@@ -2,18 +2,15 @@ package dev.weir.spark;
 
 import dev.weir.core.Scratch;
 import dev.weir.core.engine.Cluster;
-import dev.weir.core.engine.ColumnStatistics;
 import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.EngineWriter;
+import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.Row;
 import dev.weir.core.engine.SqlReads;
-import dev.weir.core.engine.TableFiles;
 import dev.weir.core.engine.TableName;
-import dev.weir.core.engine.WrittenFile;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -41,12 +38,14 @@ final class SparkEngine implements Engine {
   }
 
   private final SparkSession spark;
+  private final Scratch scratch;
   private final Keeping keeping;
   private final Frames frames;
   private final List<Dataset<?>> cached = new ArrayList<>();
 
   SparkEngine(SparkSession users, Scratch scratch, Keeping keeping) {
     this.spark = Sessions.beside(users);
+    this.scratch = scratch;
     this.keeping = keeping;
     this.frames = new Frames(spark, scratch);
   }
@@ -136,21 +135,21 @@ final class SparkEngine implements Engine {
   }
 
   @Override
-  public WrittenFile write(Relation relation, Path file) {
-    return with(
-        relation,
-        frame -> {
-          if (keeping == Keeping.FILES) {
-            return ParquetOutput.write(frame, file);
-          }
-          frames.substitute(new Relation.ParquetFiles(List.of(file), false), cache(frame));
-          return new WrittenFile(file, frame.count(), 0);
-        });
+  public Materialized materialize(Relation relation) {
+    return writer()
+        .map(writer -> writer.writeWorkingFile(relation).materialized())
+        .orElseGet(
+            () ->
+                with(
+                    relation,
+                    frame -> new Materialized(frames.adopt(cache(frame)), frame.count())));
   }
 
   @Override
-  public List<WrittenFile> store(Relation relation, TableFiles files) {
-    return with(relation, frame -> ParquetOutput.store(frame, files));
+  public Optional<EngineWriter> writer() {
+    return keeping == Keeping.FILES
+        ? Optional.of(new ParquetOutput(this, scratch))
+        : Optional.empty();
   }
 
   @Override
@@ -184,17 +183,6 @@ final class SparkEngine implements Engine {
   @Override
   public String print(Expr expr) {
     return frames.dialect().print(expr);
-  }
-
-  @Override
-  public void streamLongs(Relation rows, Expr value, LongSink sink) {
-    throw new UnsupportedOperationException("A cluster's rows stay on its workers");
-  }
-
-  @Override
-  public Map<String, ColumnStatistics> statistics(
-      Relation.ParquetFiles files, List<Field> columns) {
-    return Map.of();
   }
 
   @Override

@@ -36,6 +36,7 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.StoredSchema;
+import dev.weir.core.sql.TableScan;
 import dev.weir.core.sql.Type;
 import dev.weir.testkit.EngineUnderTest;
 import java.io.IOException;
@@ -72,7 +73,7 @@ class SparkEngineTest {
   }
 
   private static Path parquet(String select) {
-    return DUCKDB.keep(new Relation.UserQuery(select)).file().path();
+    return DUCKDB.writer().writeWorkingFile(new Relation.UserQuery(select)).path();
   }
 
   @Test
@@ -246,12 +247,12 @@ class SparkEngineTest {
 
     List<WrittenFile> written =
         SPARK
-            .engine()
-            .store(rows, new TableFiles(SPARK.scratch().newFile("part"), before, true, 5));
-    List<Path> paths = written.stream().map(WrittenFile::path).toList();
+            .writer()
+            .writeTable(rows, new TableFiles(SPARK.scratch().newFile("part"), before, true, 5));
+    List<String> paths = written.stream().map(file -> file.path().toString()).toList();
 
     assertThat(written).extracting(WrittenFile::rows).containsExactly(3L, 2L);
-    assertSame(bench -> new Relation.StoredFiles(paths, after, true));
+    assertSame(bench -> TableScan.of(after, paths, true, TableScan.Storage.LOCAL));
     assertThat(
             rows(
                     DUCKDB,

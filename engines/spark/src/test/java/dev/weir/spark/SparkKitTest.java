@@ -5,10 +5,16 @@ import dev.weir.core.engine.Workbench;
 import dev.weir.core.result.Verdict;
 import dev.weir.testkit.DifferentialKit;
 import dev.weir.testkit.EngineUnderTest;
+import dev.weir.testkit.TableScanKit;
 import java.nio.file.Path;
 import java.util.Map;
 
-class SparkKitTest implements DifferentialKit {
+class SparkKitTest implements DifferentialKit, TableScanKit {
+  @Override
+  public Workbench open() {
+    return LocalSpark.bench();
+  }
+
   @Override
   public Verdict check(Path data, Contract contract, Map<String, Path> others) {
     try (Workbench bench = LocalSpark.bench()) {

@@ -48,7 +48,10 @@ class SparkLimitsTest {
         Workbench spark = LocalSpark.bench()) {
       for (List<String> column : COLUMNS) {
         Path file =
-            duckDb.keep(new Relation.UserQuery("SELECT " + column.get(1) + " AS v")).file().path();
+            duckDb
+                .writer()
+                .writeWorkingFile(new Relation.UserQuery("SELECT " + column.get(1) + " AS v"))
+                .path();
         assertThat(EngineUnderTest.checkFiles(duckDb, file, contract, Map.of()).exitCode())
             .isEqualTo(ExitCode.PASSED);
         Verdict verdict = EngineUnderTest.checkFiles(spark, file, contract, Map.of());

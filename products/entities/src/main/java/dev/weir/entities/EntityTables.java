@@ -64,8 +64,8 @@ record EntityTables(Workbench bench, EntityResolution resolution) {
         IntStream.range(0, columns.size())
             .mapToObj(i -> new Field(names.get(i), columns.get(i).type()))
             .toList();
-    Relation picks = bench.keep(picks()).rows();
-    Relation golden = bench.keep(golden(picks, names)).rows();
+    Relation picks = bench.materialize(picks()).rows();
+    Relation golden = bench.materialize(golden(picks, names)).rows();
     Expr entity = Sql.column(EntityResolution.ENTITY_ID);
     Schema goldenSchema =
         new Schema(

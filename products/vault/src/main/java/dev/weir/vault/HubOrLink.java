@@ -59,7 +59,9 @@ final class HubOrLink extends VaultTable {
     Schema schema = new Schema(fields);
     List<Expr> hash = List.of(Sql.column(fields.get(0).name()));
     Relation all =
-        bench.keep(Sql.union(offered.stream().map(rows -> renamed(rows, schema)).toList())).rows();
+        bench
+            .materialize(Sql.union(offered.stream().map(rows -> renamed(rows, schema)).toList()))
+            .rows();
     Dataset published = kept(past).orElse(null);
     if (published != null && !published.schema().names().containsAll(schema.names())) {
       throw changed("key");

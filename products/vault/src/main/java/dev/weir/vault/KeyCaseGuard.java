@@ -69,7 +69,7 @@ final class KeyCaseGuard {
   boolean differsFrom(Dataset published) {
     Relation telling =
         bench
-            .keep(
+            .materialize(
                 distinctKeys()
                     .select(
                         keys.hash(log.versions()).value().as(OWN),

@@ -1,5 +1,6 @@
 package dev.weir.vault;
 
+import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
@@ -25,8 +26,8 @@ record LateVersionRepair(
 
   /** The versions, and for each late delivery of a key, a copy of the newest one before it. */
   Relation withRepeats(Relation versions) {
-    Workbench.Kept late = bench.keep(lateDeliveries(versions));
-    if (late.file().rows() == 0) {
+    Materialized late = bench.materialize(lateDeliveries(versions));
+    if (late.count() == 0) {
       return versions;
     }
     Expr time = Sql.column(TIME);

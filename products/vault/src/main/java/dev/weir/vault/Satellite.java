@@ -107,7 +107,7 @@ final class Satellite extends VaultTable {
               ? unseenOrAdmitted(versions, schema, published, bench.engine())
               : versions.where(isUnseen());
     }
-    Relation newer = bench.keep(versions).rows();
+    Relation newer = bench.materialize(versions).rows();
     List<Expr> key = List.of(Sql.column(hash.name()));
     requireOrder(newer, Sql.concat(key, order(schema)), bench.engine(), feed);
     Expr previous =

@@ -102,7 +102,10 @@ final class AwkwardTable {
         IntStream.range(0, ALL.size())
             .mapToObj(i -> Sql.column("col" + i).cast(ALL.get(i).type()).as(ALL.get(i).name()))
             .toList();
-    return Reference.BENCH.keep(new Relation.UserQuery(toString()).select(typed)).file().path();
+    return Reference.BENCH
+        .writer()
+        .writeWorkingFile(new Relation.UserQuery(toString()).select(typed))
+        .path();
   }
 
   @Override

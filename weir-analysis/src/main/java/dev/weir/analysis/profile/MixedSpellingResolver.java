@@ -80,7 +80,7 @@ final class MixedSpellingResolver {
                         new Field(field.name(), types.getOrDefault(field.name(), field.type())))
                 .toList());
     return new Dataset(
-        bench.keep(new Relation.LeftJoin(others, Sql.union(typed), position)).rows(),
+        bench.materialize(new Relation.LeftJoin(others, Sql.union(typed), position)).rows(),
         schema,
         joint.sensitive());
   }

@@ -8,6 +8,7 @@ import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.TableScan;
 import dev.weir.core.text.PersonalText;
 import java.util.HashMap;
 import java.util.List;
@@ -64,7 +65,7 @@ public record Dataset(
 
   /** Whether these are the files of a lake's table. */
   public boolean isStored() {
-    return rows instanceof Relation.StoredFiles;
+    return rows instanceof TableScan;
   }
 
   /** With further sensitive columns, which it must have. */

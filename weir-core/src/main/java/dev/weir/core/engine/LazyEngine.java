@@ -1,11 +1,8 @@
 package dev.weir.core.engine;
 
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
-import java.nio.file.Path;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,8 +41,8 @@ public final class LazyEngine implements Engine {
   }
 
   @Override
-  public void setTime(Instant now) {
-    engine().setTime(now);
+  public Optional<SettableClock> sqlClock() {
+    return engine().sqlClock();
   }
 
   @Override
@@ -64,13 +61,13 @@ public final class LazyEngine implements Engine {
   }
 
   @Override
-  public WrittenFile write(Relation relation, Path file) {
-    return engine().write(relation, file);
+  public Materialized materialize(Relation relation) {
+    return engine().materialize(relation);
   }
 
   @Override
-  public List<WrittenFile> store(Relation relation, TableFiles files) {
-    return engine().store(relation, files);
+  public Optional<EngineWriter> writer() {
+    return engine().writer();
   }
 
   @Override
@@ -89,14 +86,8 @@ public final class LazyEngine implements Engine {
   }
 
   @Override
-  public void streamLongs(Relation rows, Expr value, LongSink sink) {
-    engine().streamLongs(rows, value, sink);
-  }
-
-  @Override
-  public Map<String, ColumnStatistics> statistics(
-      Relation.ParquetFiles files, List<Field> columns) {
-    return engine().statistics(files, columns);
+  public Optional<ColumnScanner> columnScanner() {
+    return engine().columnScanner();
   }
 
   @Override

@@ -10,7 +10,6 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
 import java.util.function.Supplier;
 
 /** What any piece of work on data needs. */
@@ -59,10 +58,19 @@ public record Workbench(
     }
   }
 
-  /** Computes a relation once, so that it is cheap and the same each time it is read. */
-  public Kept keep(Relation relation) {
-    WrittenFile file = engine.write(relation, scratch.newFile("kept.parquet"));
-    return new Kept(new Relation.ParquetFiles(List.of(file.path()), false), file);
+  /** See {@link Engine#materialize}. */
+  public Materialized materialize(Relation relation) {
+    return engine.materialize(relation);
+  }
+
+  /** Returns the engine's writer. Every engine that an {@link EngineProvider} opens has one. */
+  public EngineWriter writer() {
+    return engine.writer().orElseThrow();
+  }
+
+  /** Makes users' SQL take {@link #now} for the time, if the engine's clock can be set. */
+  public void setSqlClock() {
+    engine.sqlClock().ifPresent(sqlClock -> sqlClock.set(now()));
   }
 
   /** Runs an errand where the engine's workers are. */
@@ -81,7 +89,4 @@ public record Workbench(
                     Select.from(positions).orderBy(Position.KEY),
                     row -> action.accept(row.count(Position.COLUMN))));
   }
-
-  /** A relation that has been computed into a file. */
-  public record Kept(Relation rows, WrittenFile file) {}
 }

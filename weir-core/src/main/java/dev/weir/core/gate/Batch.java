@@ -5,6 +5,7 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.input.Records;
 import dev.weir.core.origin.Load;
@@ -85,15 +86,12 @@ public record Batch(
     Expr isTombstone = Position.isIn(read.tombstones());
     Deletions found = Deletions.NONE;
     if (!isTombstone.equals(Sql.FALSE) && hasColumnsOf(load)) {
-      Workbench.Kept keys =
-          bench.keep(
+      Materialized keys =
+          bench.materialize(
               data.rows()
                   .where(isTombstone)
                   .columns(Sql.concat(load.key(), List.of(Position.COLUMN))));
-      found =
-          keys.file().rows() == 0
-              ? found
-              : new Deletions(load.key(), keys.rows(), keys.file().rows());
+      found = keys.count() == 0 ? found : new Deletions(load.key(), keys.rows(), keys.count());
     }
     return new Batch(
         data.with(data.rows().where(Sql.not(isTombstone))),
@@ -130,12 +128,12 @@ public record Batch(
   /** With the rows that have one of these errors among its invalid records. */
   Batch rejecting(Workbench bench, List<RecordErrors.Cause> causes) {
     List<String> columns = Sql.concat(List.of(Position.COLUMN), data.schema().names());
-    Workbench.Kept more =
-        bench.keep(
+    Materialized more =
+        bench.materialize(
             data.rows()
                 .where(RecordErrors.any(causes))
                 .columns(columns, RecordErrors.list(causes).as(RecordErrors.COLUMN)));
-    if (more.file().rows() == 0) {
+    if (more.count() == 0) {
       return this;
     }
     Relation earlier =
@@ -146,7 +144,7 @@ public record Batch(
         data.with(data.rows().where(Sql.not(Position.isIn(more.rows())))),
         records,
         Sql.union(List.of(earlier, more.rows())),
-        invalid + more.file().rows(),
+        invalid + more.count(),
         notes,
         findings,
         files,

@@ -33,7 +33,7 @@ public final class DamagedPages {
         Format format = Format.ofAll(plain);
         if (format.extensions().contains("parquet")) {
           Records records = format.read(plain, ReadOptions.NONE, bench);
-          var unused = bench.keep(records.rows());
+          var unused = bench.materialize(records.rows());
         }
       } catch (WeirException e) {
         if (e instanceof EngineException failure && failure.fault() == EngineException.Fault.DATA) {

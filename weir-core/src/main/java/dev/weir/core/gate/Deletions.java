@@ -1,5 +1,6 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
@@ -42,9 +43,9 @@ public record Deletions(List<String> key, Relation rows, long count) {
       return Sql.FALSE;
     }
     List<String> version = Sql.concat(key, List.of(Rank.COLUMN));
-    Workbench.Kept ended =
-        bench.keep(before(versions.columns(version), Rank.VALUE, rank).columns(version));
-    return ended.file().rows() == 0
+    Materialized ended =
+        bench.materialize(before(versions.columns(version), Rank.VALUE, rank).columns(version));
+    return ended.count() == 0
         ? Sql.FALSE
         : Sql.foundIn(Sql.columns(version), ended.rows(), Sql.columns(version));
   }

@@ -118,7 +118,7 @@ public record Failures(Relation rows, Schema schema, boolean positioned) {
   public Failures kept(Workbench bench) {
     return rows instanceof Relation.Empty
         ? this
-        : new Failures(bench.keep(rows).rows(), schema, positioned);
+        : new Failures(bench.materialize(rows).rows(), schema, positioned);
   }
 
   /** With those of a further round of the same check. */

@@ -206,7 +206,7 @@ public final class Intake {
                     .toList());
     WrittenFile file;
     try {
-      file = bench.keep(typed).file();
+      file = bench.writer().writeWorkingFile(typed);
     } catch (WeirException e) {
       throw contract.origin() == null ? e : e.reworded(contract.origin()::hideVariables);
     }

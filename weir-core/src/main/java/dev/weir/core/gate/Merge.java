@@ -2,6 +2,7 @@ package dev.weir.core.gate;
 
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.ValueRangeFilter;
+import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.origin.Load;
 import dev.weir.core.plan.Base;
@@ -222,7 +223,7 @@ public final class Merge implements Placement.Strategy {
     if (rows instanceof Relation.Empty) {
       return rows;
     }
-    Workbench.Kept kept = bench.keep(rows);
-    return kept.file().rows() == 0 ? Position.NONE : kept.rows();
+    Materialized kept = bench.materialize(rows);
+    return kept.count() == 0 ? Position.NONE : kept.rows();
   }
 }

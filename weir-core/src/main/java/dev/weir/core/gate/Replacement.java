@@ -30,7 +30,9 @@ record Replacement(Workbench bench, Load load, Relation earlier) implements Plac
         aside instanceof Relation.Empty
             ? Sql.FALSE
             : Sql.foundIn(
-                key, bench.keep(aside.where(Sql.not(Sql.foundIn(key, rows, key)))).rows(), key);
+                key,
+                bench.materialize(aside.where(Sql.not(Sql.foundIn(key, rows, key)))).rows(),
+                key);
     return new Placement(rows, Position.NONE, 0, Sql.not(stays), earlier.where(Sql.not(stays)));
   }
 

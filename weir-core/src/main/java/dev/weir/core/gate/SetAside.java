@@ -6,6 +6,7 @@ import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.check.Rule;
+import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
@@ -55,8 +56,8 @@ final class SetAside {
                                 RecordErrors.list(rule.getValue()).as(RecordErrors.COLUMN)))
                 .toList());
     // A record can fail in several relations, and in several elements of a list.
-    Workbench.Kept failing =
-        bench.keep(
+    Materialized failing =
+        bench.materialize(
             byRows.keySet().equals(Set.of(scope.batch().rows()))
                 ? errors
                 : errors
@@ -65,15 +66,15 @@ final class SetAside {
                         Sql.aggregate(Agg.CONCAT_LISTS, RecordErrors.LIST).as(RecordErrors.COLUMN))
                     .groupBy(Position.KEY));
     rounds.add(failing.rows());
-    count += failing.file().rows();
+    count += failing.count();
   }
 
   /** Gives up those that are in the other too. */
   void yieldTo(SetAside other, Workbench bench) {
     if (count > 0 && other.count > 0) {
-      Workbench.Kept rest = bench.keep(errors().where(Sql.not(other.holds())));
+      Materialized rest = bench.materialize(errors().where(Sql.not(other.holds())));
       rounds.clear();
-      count = rest.file().rows();
+      count = rest.count();
       if (count > 0) {
         rounds.add(rest.rows());
       }

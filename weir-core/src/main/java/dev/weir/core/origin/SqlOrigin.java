@@ -50,7 +50,7 @@ public final class SqlOrigin implements OriginType {
     @Override
     public Dataset build(Workbench bench, Tables tables, Past past) {
       if (clockUse(bench.engine()) != ClockUse.NONE) {
-        bench.engine().setTime(bench.now());
+        bench.setSqlClock();
       }
       ParsedUserSql query = ParsedUserSql.inspect(bench.engine(), code);
       query.bind(bench.engine(), tables);

@@ -2,6 +2,7 @@ package dev.weir.core.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.engine.ColumnScanner;
 import dev.weir.core.engine.ColumnStatistics;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.sql.Expr;
@@ -75,9 +76,13 @@ public record Base(Relation rows, Schema schema, long size) {
       source = select.source();
     }
     Map<String, ColumnStatistics> footers = new HashMap<>();
-    if (source instanceof Relation.ParquetFiles files && !files.outside() && !stored.isEmpty()) {
+    ColumnScanner scanner = engine.columnScanner().orElse(null);
+    if (scanner != null
+        && source instanceof Relation.ParquetFiles files
+        && !files.outside()
+        && !stored.isEmpty()) {
       Map<String, ColumnStatistics> found =
-          engine.statistics(
+          scanner.statistics(
               files,
               stored.entrySet().stream()
                   .map(entry -> new Field(entry.getValue(), entry.getKey().type()))

@@ -81,7 +81,7 @@ public final class Planner {
             < base.size()) {
       return explained(
           "group " + Names.list(names) + ", where most keys repeat",
-          () -> bench.keep(Frequencies.repeated(rows, keys)).rows());
+          () -> bench.materialize(Frequencies.repeated(rows, keys)).rows());
     }
     boolean isInteger =
         keys.size() == 1

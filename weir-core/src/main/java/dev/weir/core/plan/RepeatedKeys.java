@@ -1,7 +1,9 @@
 package dev.weir.core.plan;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.engine.Cluster;
+import dev.weir.core.engine.ColumnScanner;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.input.StagingWriter;
 import dev.weir.core.sql.Expr;
@@ -15,7 +17,7 @@ import dev.weir.core.sql.Type;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /** Finds the keys that repeat among many rows, several times faster than grouping them all. */
 record RepeatedKeys(Workbench bench, long size) {
@@ -29,34 +31,38 @@ record RepeatedKeys(Workbench bench, long size) {
   /** As {@link Frequencies#repeated}, but computed now. A lone integer key is never null. */
   Relation find(Relation rows, List<Expr> keys, boolean isInteger) {
     Expr word = isInteger ? keys.get(0).cast(Type.BIGINT) : new Expr.Call(Fn.HASH, keys);
-    Cluster cluster = bench.engine().cluster().orElse(null);
+    Engine engine = bench.engine();
     Relation repeated =
-        cluster == null ? streamed(rows, word) : kept(cluster.repeats(rows, word, size, REPEATS));
+        engine
+            .cluster()
+            .map(cluster -> kept(cluster.repeats(rows, word, size, REPEATS)))
+            .or(() -> engine.columnScanner().flatMap(scanner -> streamed(scanner, rows, word)))
+            .orElse(null);
     if (repeated == null) {
-      return bench.keep(Frequencies.repeated(rows, keys)).rows();
+      return bench.materialize(Frequencies.repeated(rows, keys)).rows();
     }
     if (isInteger) {
       return repeated;
     }
     // Equal hashes only suggest equal keys, so those rows get a second look.
     return bench
-        .keep(
+        .materialize(
             Frequencies.repeated(
                 rows.where(Sql.foundIn(List.of(word), repeated, Sql.keyColumns(1))), keys))
         .rows();
   }
 
   private Relation kept(Relation repeats) {
-    Workbench.Kept kept = bench.keep(repeats);
-    return kept.file().rows() == 0 ? new Relation.Empty(REPEATS) : kept.rows();
+    Materialized kept = bench.materialize(repeats);
+    return kept.count() == 0 ? new Relation.Empty(REPEATS) : kept.rows();
   }
 
-  /** Null if they are too many to hold. */
-  private @Nullable Relation streamed(Relation rows, Expr word) {
+  /** Returns nothing if the repeats are too many to hold in memory. */
+  private Optional<Relation> streamed(ColumnScanner scanner, Relation rows, Expr word) {
     try (KeyCounter counter =
         new KeyCounter(size, bench.planning().keyBytes(), bench.scratch().newFile("keys"))) {
-      bench.engine().streamLongs(rows, word, counter::add);
-      return counter.repeats(MOST_REPEATED).map(this::staged).orElse(null);
+      scanner.streamLongs(rows, word, counter::add);
+      return counter.repeats(MOST_REPEATED).map(this::staged);
     } catch (IOException e) {
       throw WeirException.cannot("write keys to disk", e);
     }

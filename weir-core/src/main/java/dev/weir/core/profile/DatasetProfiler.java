@@ -19,7 +19,8 @@ public interface DatasetProfiler {
     if (totalRows <= QUICK_ROWS) {
       return profile(bench.engine(), data);
     }
-    Dataset first = data.with(bench.keep(Select.from(data.visible()).first(QUICK_ROWS)).rows());
+    Dataset first =
+        data.with(bench.materialize(Select.from(data.visible()).first(QUICK_ROWS)).rows());
     Profile found = profile(bench.engine(), first);
     return new Profile(totalRows, found.examined(), found.columns());
   }

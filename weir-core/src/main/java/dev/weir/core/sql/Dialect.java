@@ -114,6 +114,14 @@ public abstract class Dialect implements Expr.Visitor<String>, Relation.Visitor<
   }
 
   @Override
+  public final String tableScan(TableScan scan) {
+    return scan.isOnlyDataFiles() ? dataFiles(scan) : print(scan.overDataFiles());
+  }
+
+  /** Prints a scan that has no deletes, no partition values and no filter. */
+  protected abstract String dataFiles(TableScan scan);
+
+  @Override
   public String userQuery(Relation.UserQuery query) {
     return query.text() + "\n";
   }

@@ -52,14 +52,18 @@ public final class Position {
 
   /** For each record, the value that belongs to its file, which is one of {@code [from, to)}. */
   public static Expr byFile(int from, int to, IntFunction<Object> value) {
+    return chooseByFile(from, to, index -> Sql.literal(value.apply(index)));
+  }
+
+  static Expr chooseByFile(int from, int to, IntFunction<Expr> value) {
     if (to - from <= 1) {
-      return Sql.literal(value.apply(from));
+      return value.apply(from);
     }
     int middle = (from + to) / 2;
     return Sql.ifElse(
         Sql.call(Fn.LT, VALUE, Sql.literal(of(middle, 0))),
-        byFile(from, middle, value),
-        byFile(middle, to, value));
+        chooseByFile(from, middle, value),
+        chooseByFile(middle, to, value));
   }
 
   public static long line(long position) {

@@ -2,7 +2,6 @@ package dev.weir.core.sql;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 
 /** Rows that an engine can produce. Building one reads nothing. */
 public sealed interface Relation
@@ -10,7 +9,7 @@ public sealed interface Relation
         Relation.Union,
         Relation.LeftJoin,
         Relation.ParquetFiles,
-        Relation.StoredFiles,
+        TableScan,
         Relation.TextFile,
         Relation.UserQuery,
         Relation.Empty {
@@ -26,7 +25,7 @@ public sealed interface Relation
 
     T parquetFiles(ParquetFiles files);
 
-    T storedFiles(StoredFiles files);
+    T tableScan(TableScan scan);
 
     T textFile(TextFile file);
 
@@ -66,37 +65,6 @@ public sealed interface Relation
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.parquetFiles(this);
-    }
-  }
-
-  /**
-   * One or more data files of a table, whose columns match by id. A column that a file lacks is
-   * null.
-   *
-   * @param numbered as in {@link ParquetFiles}
-   */
-  record StoredFiles(List<Path> files, StoredSchema schema, boolean numbered, Verifier verifier)
-      implements Relation {
-    /** Throws if bytes are not those that were written. An engine must ask before it reads any. */
-    public interface Verifier {
-      /** For files that this process has just written. */
-      Verifier NONE = files -> {};
-
-      void verify(List<Path> files);
-
-      /** The files' footers, and the top-level columns with these ids. */
-      default void verify(List<Path> files, Set<Integer> columnIds) {
-        verify(files);
-      }
-    }
-
-    public StoredFiles(List<Path> files, StoredSchema schema, boolean numbered) {
-      this(files, schema, numbered, Verifier.NONE);
-    }
-
-    @Override
-    public <T> T accept(Visitor<T> visitor) {
-      return visitor.storedFiles(this);
     }
   }
 

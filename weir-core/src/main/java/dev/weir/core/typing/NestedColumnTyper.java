@@ -49,7 +49,8 @@ final class NestedColumnTyper {
               leaf.path(),
               column.memory()));
     }
-    Relation texts = bench.keep(rows.select(texts(root, column, column.text()).as(TEXTS))).rows();
+    Relation texts =
+        bench.materialize(rows.select(texts(root, column, column.text()).as(TEXTS))).rows();
     Map<String, TypingDecision> decisions =
         TypingDecision.of(TextValueCounter.ofLists(bench.engine(), texts), wanted);
     Map<NestedPart.Leaf, TextConverter> readings = new HashMap<>();

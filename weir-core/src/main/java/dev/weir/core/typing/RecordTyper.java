@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
+import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.input.PlainValues;
 import dev.weir.core.input.Records;
@@ -101,7 +102,7 @@ public final class RecordTyper {
       decide(open, records.rows());
       return convert(carried);
     }
-    decide(open, bench.keep(Select.from(records.rows()).first(FIRST_ROWS)).rows());
+    decide(open, bench.materialize(Select.from(records.rows()).first(FIRST_ROWS)).rows());
     List<TargetColumn> fromAll = new ArrayList<>();
     for (TargetColumn column : open) {
       if (unsettled.contains(column.name()) && !inferFromLongerFractions(column)) {
@@ -272,11 +273,11 @@ public final class RecordTyper {
           ambiguous,
           spellings);
     }
-    Workbench.Kept staged = bench.keep(withErrors(chosen, carried));
-    if (staged.file().rows() != records.count()) {
+    Materialized staged = bench.materialize(withErrors(chosen, carried));
+    if (staged.count() != records.count()) {
       throw WeirException.couldNotRun(
           "The engine read "
-              + Plural.of(staged.file().rows(), "record")
+              + Plural.of(staged.count(), "record")
               + " of "
               + Plural.number(records.count())
               + ", so nothing was loaded. This is a fault in Weir; please report it.");

@@ -45,7 +45,7 @@ public final class Validator {
   public List<Judged> judge(List<Check> checks, CheckScope scope) {
     Instant now = bench.now();
     if (checks.stream().anyMatch(Check::mayReadClockInSql)) {
-      engine.setTime(now);
+      bench.at(now).setSqlClock();
     }
     Planner planner = new Planner(bench, scope.base());
     Map<String, Judged> judged = new HashMap<>();

@@ -9,15 +9,14 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.StoredSchema;
+import dev.weir.core.sql.TableScan;
 import dev.weir.core.sql.Type;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.apache.iceberg.DataFile;
 
 /** A table's schema and data files at one moment. The files are fetched only if rows are read. */
@@ -26,43 +25,33 @@ public final class Contents {
   private static final int RANK_ID = 1_000_000_000;
 
   private final StoredSchema stored;
-  private final long count;
-  private final Supplier<List<Path>> files;
+  private final List<DataFile> entries;
   private final DataFileVerifier verifier;
-
-  private Contents(
-      StoredSchema stored, long count, Supplier<List<Path>> files, DataFileVerifier verifier) {
-    this.stored = stored;
-    this.count = count;
-    this.files = files;
-    this.verifier = verifier;
-  }
+  private final Map<String, Path> unpublished;
 
   /** Files that are not published yet are read at their places in {@code unpublished}. */
-  static Contents of(
+  Contents(
       org.apache.iceberg.Schema schema,
       List<DataFile> entries,
       DataFileVerifier verifier,
       Map<String, Path> unpublished) {
-    return new Contents(
-        Schemas.fromIceberg(schema),
-        entries.stream().mapToLong(DataFile::recordCount).sum(),
-        () -> {
-          Iterator<Path> published =
-              verifier
-                  .open(
-                      entries.stream()
-                          .filter(file -> !unpublished.containsKey(file.location()))
-                          .toList())
-                  .iterator();
-          return entries.stream()
-              .map(
-                  file ->
-                      Objects.requireNonNullElseGet(
-                          unpublished.get(file.location()), published::next))
-              .toList();
-        },
-        verifier);
+    this.stored = Schemas.fromIceberg(schema);
+    this.entries = entries;
+    this.verifier = verifier;
+    this.unpublished = unpublished;
+  }
+
+  private TableScan scan(StoredSchema columns, boolean numbered) {
+    List<DataFile> published =
+        entries.stream().filter(file -> !unpublished.containsKey(file.location())).toList();
+    Iterator<Path> opened = verifier.open(published).iterator();
+    Map<String, Path> places = new HashMap<>(unpublished);
+    published.forEach(file -> places.put(file.location(), opened.next()));
+    return TableScan.of(
+        columns,
+        entries.stream().map(DataFile::location).toList(),
+        numbered,
+        new DataFileVerifier.Fetched(places, verifier));
   }
 
   /** The columns that a data file holds: the table's, and the {@link Rank}. */
@@ -77,24 +66,18 @@ public final class Contents {
   }
 
   public long count() {
-    return count;
+    return entries.stream().mapToLong(DataFile::recordCount).sum();
   }
 
   public Relation rows() {
-    return count == 0
-        ? new Relation.Empty(schema())
-        : new Relation.StoredFiles(files.get(), stored, false, verifier);
+    return count() == 0 ? new Relation.Empty(schema()) : scan(stored, false);
   }
 
   /** The rows, each with its {@link Rank} and its {@link Position} among these files. */
   public Dataset ranked() {
     Schema all = Rank.addTo(schema()).with(new Field(Position.COLUMN, Type.BIGINT));
     return new Dataset(
-        count == 0
-            ? new Relation.Empty(all)
-            : new Relation.StoredFiles(files.get(), withRank(stored), true, verifier),
-        all,
-        Set.of());
+        count() == 0 ? new Relation.Empty(all) : scan(withRank(stored), true), all, Set.of());
   }
 
   /** The rows but for those of {@link #ranked} that meet a condition. */

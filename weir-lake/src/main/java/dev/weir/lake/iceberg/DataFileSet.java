@@ -68,7 +68,7 @@ final class DataFileSet {
   }
 
   private Contents contents(Table table, List<DataFile> chosen) {
-    return Contents.of(table.schema(), chosen, verifier, Map.copyOf(unpublished));
+    return new Contents(table.schema(), chosen, verifier, Map.copyOf(unpublished));
   }
 
   void add(Table table, Dataset rows, long count, Workbench bench) {
@@ -156,8 +156,8 @@ final class DataFileSet {
     }
     List<WrittenFile> made =
         bench
-            .engine()
-            .store(
+            .writer()
+            .writeTable(
                 typed,
                 new TableFiles(bench.scratch().newFile("part"), stored, isPartitioned, count));
     long total = made.stream().mapToLong(WrittenFile::rows).sum();

@@ -1,10 +1,8 @@
 package dev.weir.lake.iceberg;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.core.Parallel;
 import dev.weir.core.parquet.ParquetFooter;
-import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.TableScan;
 import dev.weir.core.store.ObjectStore;
 import dev.weir.lake.store.Checksum;
 import java.io.IOException;
@@ -19,12 +17,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.DataFile;
 import org.apache.parquet.format.ColumnMetaData;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 
 /**
  * Hands data files to an engine, and compares the bytes that the engine is about to read with their
  * checksums. A command verifies each block of a file once.
  */
-final class DataFileVerifier implements Relation.StoredFiles.Verifier {
+final class DataFileVerifier {
   private static final int AT_ONCE = Runtime.getRuntime().availableProcessors();
 
   private final LakeFiles files;
@@ -60,14 +59,30 @@ final class DataFileVerifier implements Relation.StoredFiles.Verifier {
         .orElseThrow(() -> files.damaged(uri, LakeFiles.MISSING));
   }
 
-  @Override
-  public void verify(List<Path> places) {
+  void verify(List<Path> places) {
     verify(places, file -> file.prove(0, file.entry.fileSizeInBytes()));
   }
 
-  @Override
-  public void verify(List<Path> places, Set<Integer> columnIds) {
+  void verify(List<Path> places, Set<Integer> columnIds) {
     verify(places, file -> file.proveColumns(columnIds));
+  }
+
+  /** Serves an engine the files that have been opened, by their locations. */
+  record Fetched(Map<String, Path> places, DataFileVerifier verifier) implements TableScan.Storage {
+    @Override
+    public Path fetch(String location) {
+      return requireNonNull(places.get(location));
+    }
+
+    @Override
+    public void verify(List<Path> files) {
+      verifier.verify(files);
+    }
+
+    @Override
+    public void verify(List<Path> files, Set<Integer> columnIds) {
+      verifier.verify(files, columnIds);
+    }
   }
 
   private interface Proof {

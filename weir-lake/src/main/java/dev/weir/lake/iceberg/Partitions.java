@@ -13,6 +13,7 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.StoredSchema;
+import dev.weir.core.sql.TableScan;
 import dev.weir.core.sql.Type;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -149,7 +150,8 @@ record Partitions(PartitionSpec spec) {
       items.add(Sql.countIf(column.isNull()).as("nulls" + field.fieldId()));
     }
     Relation byFile =
-        new Relation.StoredFiles(files, stored, true)
+        TableScan.of(
+                stored, files.stream().map(Path::toString).toList(), true, TableScan.Storage.LOCAL)
             .select(items)
             .groupBy(List.of(Position.FILE_INDEX))
             .orderBy(List.of(Position.VALUE));

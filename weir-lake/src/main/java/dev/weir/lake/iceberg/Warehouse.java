@@ -103,7 +103,7 @@ public final class Warehouse {
     Pointers.Key key = Namespace.keyOf(name);
     tables.owners().of(key).ifPresent(log::requireGoing);
     if (discarded.containsKey(key)) {
-      return salvage(key).map(table -> Contents.of(table.schema(), List.of(), verifier, Map.of()));
+      return salvage(key).map(table -> new Contents(table.schema(), List.of(), verifier, Map.of()));
     }
     return guarded(
         "read " + name,
@@ -112,7 +112,7 @@ public final class Warehouse {
                 .version(key, release)
                 .map(
                     version ->
-                        Contents.of(
+                        new Contents(
                             Snapshots.schema(version.table(), version.snapshot()),
                             chosen.apply(version.dataFiles()),
                             verifier,

@@ -85,7 +85,7 @@ final class Admission {
     }
     Schema table = withGainedColumns(draft.schema());
     Schema columns = Rank.addTo(draft.quarantine().waitingSchema(table)).with(Position.FIELD);
-    Relation all = run.bench().keep(draft.quarantine().waitingRows().as(columns)).rows();
+    Relation all = run.bench().materialize(draft.quarantine().waitingRows().as(columns)).rows();
     Expr isAbandoned =
         Sql.in(
             Quarantine.DELIVERY,

@@ -175,7 +175,7 @@ public final class FailingRows {
   /** On the latest release, since another table's change may have made or mended a violation. */
   private void ofWholeTable(Check query) {
     Dataset table = run.published().find(contract.table()).orElseThrow();
-    run.bench().engine().setTime(run.bench().now());
+    run.bench().setSqlClock();
     Rule.Query rule =
         (Rule.Query)
             Validator.bind(
@@ -374,7 +374,7 @@ public final class FailingRows {
     Dataset accepted =
         new Gate(run.bench(), other).sift(batch, before.orElse(null), tables).accepted();
     // Kept, because the SQL of its checks holds only until other tables are bound.
-    Relation added = run.bench().keep(accepted.visible()).rows();
+    Relation added = run.bench().materialize(accepted.visible()).rows();
     return tables.with(
         Tables.of(
             Map.of(

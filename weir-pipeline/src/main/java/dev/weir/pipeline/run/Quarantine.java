@@ -124,7 +124,7 @@ public final class Quarantine {
     // Kept, because they are read twice and finding their raw text takes a pass over the range.
     return sifted
         .messages()
-        .map(messages -> messages.located(bench.keep(rows).rows()))
+        .map(messages -> messages.located(bench.materialize(rows).rows()))
         .orElse(rows);
   }
 

@@ -2,6 +2,7 @@ package dev.weir.formats.parquet;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Format;
@@ -47,8 +48,8 @@ public final class ParquetFormat implements Format {
           && paths.stream().mapToLong(path -> path.toFile().length()).sum()
               < paths.size() * SMALL_FILE_BYTES) {
         // Opening them costs more than reading them, and each query would open them again.
-        Workbench.Kept joined = bench.keep(numbered);
-        return Records.typed(joined.rows(), schema, joined.file().rows());
+        Materialized joined = bench.materialize(numbered);
+        return Records.typed(joined.rows(), schema, joined.count());
       }
       return Records.typed(numbered, schema, bench.engine().count(plain));
     } catch (EngineException e) {

@@ -178,7 +178,7 @@ public final class TypedBatch implements AutoCloseable {
     List<Path> files = new ArrayList<>();
     long count = 0;
     for (Part part : staged.parts()) {
-      WrittenFile kept = bench.keep(part.rows()).file();
+      WrittenFile kept = bench.writer().writeWorkingFile(part.rows());
       if (kept.rows() != part.count()) {
         throw WeirException.couldNotRun(
             "The engine lost rows of "

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
+import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
@@ -174,15 +175,15 @@ final class XlsxReader implements Serializable {
   /** Faults in titles, and in records that are malformed already, change nothing. */
   private Records setAside(Records records, Relation faults) {
     Expr isFaulty = Position.isIn(faults);
-    Workbench.Kept aside =
-        bench.keep(records.rows().where(isFaulty).columns(List.of(Position.COLUMN)));
-    long count = aside.file().rows();
+    Materialized aside =
+        bench.materialize(records.rows().where(isFaulty).columns(List.of(Position.COLUMN)));
+    long count = aside.count();
     Relation malformed =
         new Relation.LeftJoin(records.rawText().of(aside.rows()), faults, List.of(Position.COLUMN))
             .columns(List.of(Position.COLUMN, Records.RAW, Records.REASON));
     return new Records(
         bench
-            .keep(Select.from(records.rows().where(Sql.not(isFaulty))).orderBy(Position.KEY))
+            .materialize(Select.from(records.rows().where(Sql.not(isFaulty))).orderBy(Position.KEY))
             .rows(),
         records.schema(),
         records.count() - count,

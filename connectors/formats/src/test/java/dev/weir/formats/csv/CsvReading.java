@@ -8,19 +8,16 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
-import dev.weir.core.engine.ColumnStatistics;
 import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.Row;
 import dev.weir.core.engine.SqlReads;
-import dev.weir.core.engine.TableFiles;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.engine.Workbench;
-import dev.weir.core.engine.WrittenFile;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -143,17 +140,6 @@ record CsvReading(
     }
 
     @Override
-    public void streamLongs(Relation rows, Expr value, LongSink sink) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public Map<String, ColumnStatistics> statistics(
-        Relation.ParquetFiles files, List<Field> columns) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
     public List<Row> rows(Relation relation) {
       throw new UnsupportedOperationException();
     }
@@ -164,12 +150,7 @@ record CsvReading(
     }
 
     @Override
-    public List<WrittenFile> store(Relation relation, TableFiles files) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public WrittenFile write(Relation relation, Path file) {
+    public Materialized materialize(Relation relation) {
       throw new UnsupportedOperationException();
     }
 

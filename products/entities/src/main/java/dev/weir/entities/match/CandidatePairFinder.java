@@ -1,5 +1,6 @@
 package dev.weir.entities.match;
 
+import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.input.StagingWriter;
 import dev.weir.core.sql.Agg;
@@ -62,7 +63,7 @@ final class CandidatePairFinder {
   }
 
   /** Each pair once, as {@link PackedPair} writes it, in the column {@link #PAIR}. */
-  static Workbench.Kept candidates(Workbench bench, MatchRecords corpus) {
+  static Materialized candidates(Workbench bench, MatchRecords corpus) {
     return new CandidatePairFinder(bench, corpus).candidates();
   }
 
@@ -70,8 +71,8 @@ final class CandidatePairFinder {
     return corpus.attributes[field].column();
   }
 
-  private Workbench.Kept candidates() {
-    Relation codes = bench.keep(codes()).rows();
+  private Materialized candidates() {
+    Relation codes = bench.materialize(codes()).rows();
     List<Expr> keys = keys();
     List<Relation> found = new ArrayList<>();
     int atOnce = (int) Math.max(1, KEYS_AT_ONCE / corpus.size);
@@ -92,7 +93,7 @@ final class CandidatePairFinder {
       }
     }
     Expr pair = Sql.column(PAIR);
-    return bench.keep(Sql.union(found).select(pair.as(PAIR)).groupBy(List.of(pair)));
+    return bench.materialize(Sql.union(found).select(pair.as(PAIR)).groupBy(List.of(pair)));
   }
 
   private static Expr code(int field) {
@@ -171,14 +172,14 @@ final class CandidatePairFinder {
             .where(Sql.and(size.gt(Sql.literal(1)), Sql.call(Fn.LE, size, Sql.literal(limit))));
     Relation members =
         bench
-            .keep(
+            .materialize(
                 present.where(
                     new Expr.Lookup(List.of(key), small.select(Sql.asKeys(List.of(key))))))
             .rows();
     Relation others =
         members.select(key.as(KEY), RECORD.as(OTHER), Sql.column(SOURCE).as(OTHER_SOURCE));
     return bench
-        .keep(
+        .materialize(
             new Relation.LeftJoin(members, others, List.of(KEY))
                 .where(Sql.and(Sql.column(OTHER).gt(RECORD), fromTwoSources()))
                 .select(pair(RECORD, Sql.column(OTHER))))

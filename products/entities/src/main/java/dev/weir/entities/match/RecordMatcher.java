@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
+import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.Workbench;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
@@ -60,11 +61,11 @@ public final class RecordMatcher {
       return matching;
     }
     bench.progress().step("Finding candidates");
-    Workbench.Kept candidates = CandidatePairFinder.candidates(bench, corpus);
+    Materialized candidates = CandidatePairFinder.candidates(bench, corpus);
     bench.progress().step("Training");
     MatchModel model =
-        ModelTrainer.fit(corpus, sample(bench, candidates, corpus), candidates.file().rows());
-    bench.progress().step("Scoring " + Plural.of(candidates.file().rows(), "pair"));
+        ModelTrainer.fit(corpus, sample(bench, candidates, corpus), candidates.count());
+    bench.progress().step("Scoring " + Plural.of(candidates.count(), "pair"));
     List<ClusterMerger.Link> links = score(bench, candidates.rows(), model);
     bench.progress().step("Merging");
     RecordMatcher matching = new RecordMatcher(model, constraints);
@@ -91,9 +92,9 @@ public final class RecordMatcher {
     }
   }
 
-  private static long[] sample(Workbench bench, Workbench.Kept candidates, MatchRecords corpus) {
+  private static long[] sample(Workbench bench, Materialized candidates, MatchRecords corpus) {
     long step =
-        1 + candidates.file().rows() * Math.max(3, corpus.attributes.length) / TRAINING_COMPARISONS;
+        1 + candidates.count() * Math.max(3, corpus.attributes.length) / TRAINING_COMPARISONS;
     Expr isTaken =
         step == 1
             ? Sql.TRUE
@@ -127,7 +128,7 @@ public final class RecordMatcher {
     // Kept first, or the filter would call the function a second time.
     Relation scored =
         bench
-            .keep(
+            .materialize(
                 candidates.select(
                     pair.as(CandidatePairFinder.PAIR), odds.cast(Type.BIGINT).as(ODDS)))
             .rows();
