@@ -34,11 +34,5 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-format-structures</artifactId>
-      <version>1.16.0</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

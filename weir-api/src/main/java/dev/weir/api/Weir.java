@@ -8,8 +8,8 @@ import dev.weir.core.diff.DataAssertions;
 import dev.weir.core.diff.DiffInput;
 import dev.weir.core.diff.DiffOptions;
 import dev.weir.core.diff.Difference;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.EngineSettings;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.DatabaseCheck;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.input.InputHints;
@@ -38,7 +38,7 @@ public final class Weir {
   public static Validation check(Path data, Suite suite, Map<String, Path> tables) {
     Map<String, String> files = new LinkedHashMap<>();
     tables.forEach((name, file) -> files.put(name, file.toString()));
-    try (Workbench bench = EngineSettings.DEFAULT.open(Scratch::temporary)) {
+    try (EngineSession bench = EngineSettings.DEFAULT.open(Scratch::temporary)) {
       Tables others = FileCheck.withFiles(bench, files, Tables.NONE);
       return new Validation(
           suite.contract().table(),
@@ -48,7 +48,7 @@ public final class Weir {
 
   /** Compares two files, folders or globs, as {@code weir diff} does. */
   public static Difference diff(Path first, Path second, DiffOptions options) {
-    try (Workbench bench = EngineSettings.DEFAULT.open(Scratch::temporary)) {
+    try (EngineSession bench = EngineSettings.DEFAULT.open(Scratch::temporary)) {
       return DiffInput.compare(
           bench,
           DiffInput.files(bench, first.toString(), InputHints.NONE, UnaryOperator.identity()),
@@ -85,7 +85,7 @@ public final class Weir {
   }
 
   private static Validation check(Node connection, DatabaseCheck.Selection rows, Suite suite) {
-    try (Workbench bench = EngineSettings.DEFAULT.open(Scratch::temporary)) {
+    try (EngineSession bench = EngineSettings.DEFAULT.open(Scratch::temporary)) {
       return new Validation(
           suite.contract().table(),
           DatabaseCheck.find()

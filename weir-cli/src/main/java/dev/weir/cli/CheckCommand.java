@@ -4,8 +4,8 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.SuiteReader;
-import dev.weir.core.engine.Planning;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.PlannerSettings;
 import dev.weir.core.project.OutputFileGuard;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.settings.Settings;
@@ -121,10 +121,11 @@ final class CheckCommand implements Subcommand {
             weir::warn);
     input.requireEffect(List.of(data));
     List<String> plan = new ArrayList<>();
-    try (Workbench bench = argument.open()) {
+    try (EngineSession bench = argument.open()) {
       Verdict verdict =
           checked.judge(
-              explain ? bench.with(Planning.DEFAULT.explainedTo(plan::add)) : bench, contract);
+              explain ? bench.with(PlannerSettings.DEFAULT.explainedTo(plan::add)) : bench,
+              contract);
       String label = checked.label(contract);
       if (explain) {
         weir.aside(CheckText.plan(plan));

@@ -5,7 +5,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.check.Tables;
 import dev.weir.core.config.Node;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.DatabaseCheck;
 import dev.weir.core.gate.DatabaseCheck.Selection;
 import dev.weir.core.gate.FileCheck;
@@ -99,7 +99,7 @@ final class CheckedData {
   }
 
   /** Under a mistyped name, the checks would silently read the project's table instead. */
-  private void refuseUnreadTables(Workbench bench, Contract contract, Tables published) {
+  private void refuseUnreadTables(EngineSession bench, Contract contract, Tables published) {
     if (files.isEmpty()) {
       return;
     }
@@ -130,7 +130,7 @@ final class CheckedData {
     argument.weir().warn(problem);
   }
 
-  Verdict judge(Workbench bench, Contract suite) {
+  Verdict judge(EngineSession bench, Contract suite) {
     Contract contract = argument.sensitivity().applyTo(suite);
     Tables published = settings == null ? Tables.NONE : NamedTable.all(settings);
     refuseUnreadTables(bench, contract, published);

@@ -3,7 +3,7 @@ package dev.weir.cli;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.FileNames;
 import dev.weir.core.sensitivity.Sensitivity;
 import dev.weir.core.sensitivity.SensitivityMemory;
@@ -26,7 +26,7 @@ record DataArgument(Weir weir, @Nullable Settings settings) {
     return new DataArgument(weir, inProject ? weir.settings() : null);
   }
 
-  Workbench open() {
+  EngineSession open() {
     return (settings == null ? weir.engineSettings() : settings.engine()).open(Scratch::temporary);
   }
 

@@ -6,7 +6,7 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.diff.DiffInput;
 import dev.weir.core.diff.DiffOptions;
 import dev.weir.core.diff.Difference;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -90,7 +90,7 @@ final class DiffCommand implements Subcommand {
     DiffOptions options = new DiffOptions(key, rtol, atol, ordered, ignored, sensitive, examples);
     input.requireEffect(List.of(first, second));
     DataArgument data = DataArgument.of(weir);
-    try (Workbench bench = data.open()) {
+    try (EngineSession bench = data.open()) {
       Difference difference =
           DiffInput.compare(
               bench, input(data, bench, first), input(data, bench, second), options, weir::warn);
@@ -99,7 +99,7 @@ final class DiffCommand implements Subcommand {
     }
   }
 
-  private DiffInput input(DataArgument data, Workbench bench, String name) {
+  private DiffInput input(DataArgument data, EngineSession bench, String name) {
     Optional<Dataset> table = data.table(name);
     if (table.isPresent() && ordered) {
       throw WeirException.invalid("The rows of the table " + name + " have no order. Use --key.");

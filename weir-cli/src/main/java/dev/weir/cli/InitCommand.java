@@ -8,7 +8,7 @@ import dev.weir.core.AtomicFiles;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.settings.Settings;
 import dev.weir.report.Commands;
@@ -100,7 +100,7 @@ final class InitCommand implements Subcommand {
   }
 
   private static ProjectDraft draft(Weir weir, List<DataFile> data) {
-    try (Workbench bench = weir.engineSettings().open(Scratch::temporary)) {
+    try (EngineSession bench = weir.engineSettings().open(Scratch::temporary)) {
       ProjectDraft draft = ProjectDraft.of(bench, data);
       draft.skipped().forEach(weir::warn);
       if (draft.tables().isEmpty()) {

@@ -6,7 +6,7 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.ContractFiles;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.input.FilePattern;
 import dev.weir.core.input.PipedInput;
@@ -78,7 +78,7 @@ final class ProfileCommand implements Subcommand {
           out + " exists already. Name a new file, or add --force to overwrite it.");
     }
     DataArgument argument = DataArgument.of(weir);
-    try (Workbench bench = argument.open()) {
+    try (EngineSession bench = argument.open()) {
       Optional<Dataset> table = argument.table(data);
       TableDraft draft =
           table.isPresent()

@@ -4,7 +4,7 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.config.Node;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.InputHints;
 import dev.weir.core.project.OutputFileGuard;
 import dev.weir.entities.EntityInput;
@@ -181,7 +181,7 @@ final class ResolveCommand implements Subcommand {
   private EntityResolution resolve(Weir weir) {
     EntityRules given = rules == null ? EntityRules.NONE : EntityRules.read(rules);
     DataArgument argument = DataArgument.of(weir);
-    try (Workbench bench = argument.open()) {
+    try (EngineSession bench = argument.open()) {
       List<String> names = EntityInput.names(data);
       List<EntityInput> inputs = new ArrayList<>();
       for (String name : data) {

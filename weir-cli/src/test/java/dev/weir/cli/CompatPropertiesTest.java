@@ -11,8 +11,8 @@ import dev.weir.core.compat.CompatibilityLevel;
 import dev.weir.core.config.YamlParser;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractReader;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.EngineSettings;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.result.Verdict;
 import dev.weir.interop.compat.ContractComparison;
@@ -191,7 +191,7 @@ class CompatPropertiesTest {
   void aCompatibleContractLoadsAllThatTheOtherDid(@ForAll long seed) throws IOException {
     Random random = new Random(seed);
     int compared = 0;
-    try (Workbench bench = new EngineSettings(null, 0, Progress.NONE).open(Scratch::temporary);
+    try (EngineSession bench = new EngineSettings(null, 0, Progress.NONE).open(Scratch::temporary);
         Scratch scratch = Scratch.temporary()) {
       Map<Theme, List<Path>> files = new HashMap<>();
       for (Theme theme : THEMES) {
@@ -219,7 +219,7 @@ class CompatPropertiesTest {
   }
 
   private static int compare(
-      Workbench bench, List<Contract> versions, List<Path> files, Random random)
+      EngineSession bench, List<Contract> versions, List<Path> files, Random random)
       throws IOException {
     IdentityHashMap<Contract, List<Verdict>> verdicts = new IdentityHashMap<>();
     versions.forEach(version -> verdicts.put(version, check(bench, version, files)));
@@ -263,7 +263,7 @@ class CompatPropertiesTest {
     return compared;
   }
 
-  private static List<Verdict> check(Workbench bench, Contract contract, List<Path> files) {
+  private static List<Verdict> check(EngineSession bench, Contract contract, List<Path> files) {
     return files.stream()
         .map(file -> FileCheck.run(bench, file.toString(), contract, Tables.NONE))
         .toList();

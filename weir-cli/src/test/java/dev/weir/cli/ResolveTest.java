@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.cli.synthetic.Population;
 import dev.weir.core.Scratch;
 import dev.weir.core.check.Dataset;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.EngineSettings;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.input.InputHints;
 import dev.weir.core.sql.Relation;
 import dev.weir.entities.EntityInput;
@@ -231,7 +231,7 @@ class ResolveTest {
     files.write("in.csv", Population.named("companies", 3).grow(1_000).csv());
     List<List<?>> results = new ArrayList<>();
     for (int threads : List.of(1, 8)) {
-      try (Workbench bench = EngineSettings.DEFAULT.open(Scratch::temporary)) {
+      try (EngineSession bench = EngineSettings.DEFAULT.open(Scratch::temporary)) {
         bench.engine().rows(new Relation.UserQuery("SET threads = " + threads + "; SELECT 1"));
         assertThat(
                 bench

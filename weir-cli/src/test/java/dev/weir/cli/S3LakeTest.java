@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
 import dev.weir.core.check.Dataset;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.store.ObjectStore;
 import dev.weir.lake.query.NamedTable;
@@ -371,7 +371,7 @@ class S3LakeTest {
     }
     Files.setLastModifiedTime(other, FileTime.from(Instant.now().plusSeconds(60)));
     project.weir("replay", "orders", "--dry-run").exits(0);
-    try (Workbench bench = settings.engine().open(Scratch::temporary)) {
+    try (EngineSession bench = settings.engine().open(Scratch::temporary)) {
       assertThat(bench.engine().rows(orders.rows())).hasSize(1);
     }
   }

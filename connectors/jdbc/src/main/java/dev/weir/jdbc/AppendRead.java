@@ -1,7 +1,7 @@
 package dev.weir.jdbc;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.DatabaseCheck.Selection;
 import dev.weir.core.origin.Feed;
 import java.io.IOException;
@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class AppendRead {
   private final Snapshot snapshot;
   private final Selection rows;
-  private final Workbench bench;
+  private final EngineSession bench;
 
-  AppendRead(Snapshot snapshot, Selection rows, Workbench bench) {
+  AppendRead(Snapshot snapshot, Selection rows, EngineSession bench) {
     this.snapshot = snapshot;
     this.rows = rows;
     this.bench = bench;

@@ -1,7 +1,7 @@
 package dev.weir.jdbc;
 
 import dev.weir.core.config.Node;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.DatabaseCheck.Selection;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.origin.Feed;
@@ -89,7 +89,7 @@ record DatabaseFeed(
   }
 
   @Override
-  public Session open(Settings project, List<Feed> group, Workbench bench) {
+  public Session open(Settings project, List<Feed> group, EngineSession bench) {
     bench.progress().step("Connecting to " + group());
     List<Selection> selections = group.stream().map(feed -> ((DatabaseFeed) feed).rows()).toList();
     return new DatabaseSession(

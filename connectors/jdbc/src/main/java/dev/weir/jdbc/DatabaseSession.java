@@ -1,6 +1,6 @@
 package dev.weir.jdbc;
 
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.origin.Feed;
 import dev.weir.core.origin.Load;
 import java.io.IOException;
@@ -8,7 +8,7 @@ import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the deliveries of a connection's tables from one snapshot. */
-record DatabaseSession(Snapshot snapshot, Workbench bench) implements Feed.Session {
+record DatabaseSession(Snapshot snapshot, EngineSession bench) implements Feed.Session {
   @Override
   public Feed.Taken take(Feed taken, Feed.@Nullable Past past, OutputStream out)
       throws IOException {

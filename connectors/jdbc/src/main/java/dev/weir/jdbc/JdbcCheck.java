@@ -8,8 +8,8 @@ import dev.weir.core.check.Tables;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.Planning;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.PlannerSettings;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.DatabaseCheck;
 import dev.weir.core.gate.FileCheck;
@@ -37,7 +37,7 @@ public final class JdbcCheck implements DatabaseCheck {
 
   @Override
   public Verdict run(
-      Workbench bench,
+      EngineSession bench,
       Node connection,
       Environment environment,
       Selection rows,
@@ -90,19 +90,19 @@ public final class JdbcCheck implements DatabaseCheck {
   private static Verdict inPlace(
       PushdownProvider pushdown,
       PostgresSnapshot postgres,
-      Workbench local,
+      EngineSession local,
       Selection rows,
       Contract contract,
       Function<Function<Selection, Dataset>, Tables> others) {
     PostgresPushdown database = new PostgresPushdown(postgres, local);
     PushdownEngine engine = pushdown.open(database, local.engine());
     // The shortcuts are for columnar files, and move keys out of the engine.
-    Workbench bench =
-        new Workbench(
+    EngineSession bench =
+        new EngineSession(
             engine,
             local.scratch(),
             local.progress(),
-            Planning.PLAIN.explainedTo(local.planning().explainer()),
+            PlannerSettings.PLAIN.explainedTo(local.planning().explainer()),
             local.objects());
     Tables tables = others.apply(table -> engine.dataset(database.table(table)));
     RemoteDatabase.Table checked = database.table(rows);
@@ -124,7 +124,11 @@ public final class JdbcCheck implements DatabaseCheck {
   }
 
   private static Verdict judge(
-      Workbench bench, Contract contract, Records records, Tables others, Supplier<String> note) {
+      EngineSession bench,
+      Contract contract,
+      Records records,
+      Tables others,
+      Supplier<String> note) {
     Verdict verdict =
         new Gate(bench, contract).judge(new Intake(bench, contract).read(records), others);
     return new Verdict(
@@ -135,12 +139,12 @@ public final class JdbcCheck implements DatabaseCheck {
         verdict.checks());
   }
 
-  private static Records stream(Snapshot snapshot, Selection rows, Workbench bench) {
+  private static Records stream(Snapshot snapshot, Selection rows, EngineSession bench) {
     bench.progress().step("Reading " + Snapshot.name(rows));
     return SnapshotRecords.read(snapshot.save(rows, "", bench), bench);
   }
 
-  private static Dataset other(Snapshot snapshot, Selection table, Workbench bench) {
+  private static Dataset other(Snapshot snapshot, Selection table, EngineSession bench) {
     Batch batch =
         new Intake(bench, Contract.of(table.text(), List.of()))
             .read(stream(snapshot, table, bench));

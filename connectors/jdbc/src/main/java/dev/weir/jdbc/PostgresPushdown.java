@@ -1,8 +1,8 @@
 package dev.weir.jdbc;
 
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.Row;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.DatabaseCheck.Selection;
 import dev.weir.core.input.Records;
 import dev.weir.core.pushdown.RemoteDatabase;
@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.StringJoiner;
 
 /** Offers a snapshot of PostgreSQL to the engine that runs checks inside it. */
-record PostgresPushdown(PostgresSnapshot snapshot, Workbench local) implements RemoteDatabase {
+record PostgresPushdown(PostgresSnapshot snapshot, EngineSession local) implements RemoteDatabase {
   Table table(Selection rows) {
     return new Table(snapshot.source(rows), converted(snapshot.columns(rows)));
   }

@@ -1,6 +1,6 @@
 package dev.weir.jdbc;
 
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
@@ -40,11 +40,11 @@ final class RowPairing {
    */
   record Unpaired(SnapshotRows read, List<SnapshotRows> earlier) {}
 
-  private final Workbench bench;
+  private final EngineSession bench;
   private final List<SnapshotRows> earlier;
   private SnapshotRows read;
 
-  private RowPairing(SnapshotRows read, List<SnapshotRows> earlier, Workbench bench) {
+  private RowPairing(SnapshotRows read, List<SnapshotRows> earlier, EngineSession bench) {
     this.read = read;
     this.earlier = new ArrayList<>(earlier);
     this.bench = bench;
@@ -58,7 +58,7 @@ final class RowPairing {
       SnapshotRows read,
       List<SnapshotRows> earlier,
       Predicate<String> isCompared,
-      Workbench bench) {
+      EngineSession bench) {
     Map<List<String>, List<Integer>> filesByColumns = new LinkedHashMap<>();
     for (int i = earlier.size() - 1; i >= 0; i--) {
       if (!earlier.get(i).isEmpty()) {

@@ -3,7 +3,7 @@ package dev.weir.jdbc;
 import dev.weir.core.WeirException;
 import dev.weir.core.WriteBehindOutputStream;
 import dev.weir.core.engine.EngineException;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.DatabaseCheck.Selection;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.origin.Feed;
@@ -106,7 +106,7 @@ abstract class Snapshot implements AutoCloseable {
   }
 
   /** As {@link #write}, to a working file. */
-  final DataFile save(Selection rows, String condition, Workbench bench) {
+  final DataFile save(Selection rows, String condition, EngineSession bench) {
     Path file = bench.scratch().newFile("rows." + Feed.SNAPSHOT);
     try (OutputStream out = new WriteBehindOutputStream(file)) {
       write(rows, condition, new SnapshotWriter(out));

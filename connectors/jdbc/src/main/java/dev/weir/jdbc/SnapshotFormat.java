@@ -1,7 +1,7 @@
 package dev.weir.jdbc;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.ReadOptions;
@@ -19,7 +19,7 @@ public final class SnapshotFormat implements Format {
   }
 
   @Override
-  public Records read(List<DataFile> files, ReadOptions options, Workbench bench) {
+  public Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
     if (files.size() > 1) {
       throw WeirException.invalid("Snapshots of a database are read one at a time. Name one file.");
     }

@@ -2,9 +2,9 @@ package dev.weir.jdbc;
 
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.Row;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Records;
@@ -38,15 +38,15 @@ final class SnapshotRecords {
   private static final Expr ELEMENT = Sql.column(Position.RESERVED_PREFIX + "element");
 
   private final SnapshotFile file;
-  private final Workbench bench;
+  private final EngineSession bench;
   private final Set<Integer> asText = new HashSet<>();
 
-  private SnapshotRecords(SnapshotFile file, Workbench bench) {
+  private SnapshotRecords(SnapshotFile file, EngineSession bench) {
     this.file = file;
     this.bench = bench;
   }
 
-  static Records read(DataFile file, Workbench bench) {
+  static Records read(DataFile file, EngineSession bench) {
     return new SnapshotRecords(SnapshotFile.read(file), bench).read();
   }
 

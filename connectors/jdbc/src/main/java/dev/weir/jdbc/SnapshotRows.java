@@ -1,7 +1,7 @@
 package dev.weir.jdbc;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
@@ -40,7 +40,7 @@ record SnapshotRows(SnapshotFile file, BitSet numbers) {
   }
 
   /** As {@link SnapshotFile#texts}. The engine is told of these rows or of the rest, if fewer. */
-  Relation texts(Workbench bench) {
+  Relation texts(EngineSession bench) {
     if (numbers.cardinality() == file.count()) {
       return file.texts();
     }
@@ -64,7 +64,7 @@ record SnapshotRows(SnapshotFile file, BitSet numbers) {
   }
 
   /** Adds the rows to a writer, in their order, and finishes it. */
-  void copyTo(SnapshotWriter out, Workbench bench) throws IOException {
+  void copyTo(SnapshotWriter out, EngineSession bench) throws IOException {
     List<Expr> values =
         IntStream.range(0, file.columns().size()).mapToObj(i -> SnapshotFile.text(i)).toList();
     try {

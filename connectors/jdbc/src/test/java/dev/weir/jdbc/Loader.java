@@ -5,9 +5,9 @@ import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.Tables;
 import dev.weir.core.config.Environment;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.engine.Row;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.DatabaseCheck;
 import dev.weir.core.gate.DatabaseCheck.Selection;
@@ -35,7 +35,7 @@ import java.util.StringJoiner;
  * them there.
  */
 final class Loader {
-  static final Workbench BENCH = EngineSettings.DEFAULT.open(Scratch::temporary);
+  static final EngineSession BENCH = EngineSettings.DEFAULT.open(Scratch::temporary);
 
   final PostgresServer.Database database = PostgresServer.newDatabase();
 

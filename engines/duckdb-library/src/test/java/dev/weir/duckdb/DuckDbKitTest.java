@@ -1,14 +1,14 @@
 package dev.weir.duckdb;
 
 import dev.weir.core.Scratch;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.EngineSettings;
-import dev.weir.core.engine.Workbench;
 import dev.weir.testkit.TableScanKit;
 
 /** Runs the part of the kit that does not take DuckDB's own answers for the right ones. */
 class DuckDbKitTest implements TableScanKit {
   @Override
-  public Workbench open() {
+  public EngineSession open() {
     return EngineSettings.DEFAULT.open(Scratch::temporary);
   }
 }

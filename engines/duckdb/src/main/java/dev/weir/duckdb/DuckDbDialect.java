@@ -26,13 +26,13 @@ import java.util.stream.IntStream;
 /** DuckDB's SQL. */
 final class DuckDbDialect extends Dialect {
 
-  private final JavaFunctions functions;
+  private final DuckDbJavaFunctions functions;
 
-  private final DuckDbFiles files;
+  private final DuckDbFileSql files;
 
-  DuckDbDialect(JavaFunctions functions, Function<Relation, Schema> describer) {
+  DuckDbDialect(DuckDbJavaFunctions functions, Function<Relation, Schema> describer) {
     this.functions = functions;
-    this.files = new DuckDbFiles(this, describer, new StoredScans());
+    this.files = new DuckDbFileSql(this, describer, new ScanVerifier());
   }
 
   @Override
@@ -183,7 +183,7 @@ final class DuckDbDialect extends Dialect {
   }
 
   private String search(String value, String regex) {
-    Re2 re2 = Re2.translate(regex).orElse(null);
+    Re2Pattern re2 = Re2Pattern.translate(regex).orElse(null);
     String fast = re2 == null ? "" : "regexp_matches(" + value + ", " + text(re2.pattern()) + ")";
     if (re2 != null && !re2.asciiOnly()) {
       return fast;
@@ -295,7 +295,7 @@ final class DuckDbDialect extends Dialect {
     return files.textFile(file);
   }
 
-  DuckDbFiles files() {
+  DuckDbFileSql files() {
     return files;
   }
 }

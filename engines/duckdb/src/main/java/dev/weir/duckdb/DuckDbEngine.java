@@ -9,10 +9,10 @@ import dev.weir.core.engine.ColumnStatistics;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineWriter;
 import dev.weir.core.engine.Materialized;
+import dev.weir.core.engine.QueryReferences;
 import dev.weir.core.engine.Row;
-import dev.weir.core.engine.SqlReads;
-import dev.weir.core.engine.TableFiles;
 import dev.weir.core.engine.TableName;
+import dev.weir.core.engine.TableWriteSpec;
 import dev.weir.core.engine.WrittenFile;
 import dev.weir.core.parquet.FooterStatistics;
 import dev.weir.core.sql.Expr;
@@ -41,16 +41,16 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
   private static final long ROWS_IN_ONE_FILE = 1_000_000;
 
   private final Map<Relation, Schema> fileSchemas = new ConcurrentHashMap<>();
-  private final Connections connections;
-  private final JavaFunctions functions;
+  private final DuckDbConnectionPool connections;
+  private final DuckDbJavaFunctions functions;
   private final DuckDbDialect dialect;
   private final Scratch scratch;
   private final Progress progress;
-  private final SqlClock clock = new SqlClock(this::execute);
+  private final DuckDbClock clock = new DuckDbClock(this::execute);
 
   DuckDbEngine(Scratch scratch, long memoryBytes, Progress progress) {
-    this.connections = new Connections(scratch, memoryBytes, progress != Progress.NONE);
-    this.functions = new JavaFunctions(connections);
+    this.connections = new DuckDbConnectionPool(scratch, memoryBytes, progress != Progress.NONE);
+    this.functions = new DuckDbJavaFunctions(connections);
     this.dialect = new DuckDbDialect(functions, this::describe);
     this.scratch = scratch;
     this.progress = progress;
@@ -185,7 +185,7 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
   }
 
   @Override
-  public List<WrittenFile> writeTable(Relation relation, TableFiles files) {
+  public List<WrittenFile> writeTable(Relation relation, TableWriteSpec files) {
     String ids = "FIELD_IDS " + dialect.files().fieldIds(files.ids());
     List<WrittenFile> written;
     if (files.partitioned()) {
@@ -193,7 +193,7 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
           copy(
               relation,
               files.folder(),
-              ids + ", PARTITION_BY (" + dialect.name(TableFiles.PARTITION) + ")");
+              ids + ", PARTITION_BY (" + dialect.name(TableWriteSpec.PARTITION) + ")");
     } else if (files.rows() > ROWS_IN_ONE_FILE) {
       written = copy(relation, files.folder(), ids + ", FILE_SIZE_BYTES '64MB'");
     } else {
@@ -225,15 +225,15 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
   }
 
   @Override
-  public SqlReads inspect(String query) {
-    return QueryInspector.inspect(query, this::parseTree);
+  public QueryReferences inspect(String query) {
+    return DuckDbQueryInspector.inspect(query, this::parseTree);
   }
 
   @Override
   public ClockUse clockUse(String query) {
     return ClockUse.atMost(query) == ClockUse.NONE
         ? ClockUse.NONE
-        : SqlClock.useIn(JsonConfigParser.parse(parseTree(query), "SQL"));
+        : DuckDbClock.useIn(JsonConfigParser.parse(parseTree(query), "SQL"));
   }
 
   private String parseTree(String sql) {

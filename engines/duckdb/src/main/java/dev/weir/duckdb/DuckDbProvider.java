@@ -14,7 +14,7 @@ public final class DuckDbProvider implements EngineProvider {
 
   @Override
   public void warmUp() {
-    Connections.loadDriver();
+    DuckDbConnectionPool.loadDriver();
   }
 
   @Override

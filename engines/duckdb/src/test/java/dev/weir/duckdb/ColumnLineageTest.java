@@ -3,8 +3,11 @@ package dev.weir.duckdb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Json;
+import dev.weir.core.Scratch;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.engine.Row;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.lineage.ColumnName;
@@ -28,8 +31,8 @@ class ColumnLineageTest {
   private static final String MARKER = "73519";
   private static final ColumnName EMAIL = new ColumnName("people", "email");
 
-  private final Bench bench = new Bench();
-  private final Engine engine = bench.work.engine();
+  private final EngineSession session = EngineSettings.DEFAULT.open(Scratch::temporary);
+  private final Engine engine = session.engine();
   private final Map<String, List<ColumnName>> tables = new HashMap<>();
 
   ColumnLineageTest() {
@@ -47,7 +50,7 @@ class ColumnLineageTest {
 
   @AfterAll
   void close() {
-    bench.close();
+    session.close();
   }
 
   /** An x for each column that is hidden, and a dot for each that is shown. */

@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.Json;
+import dev.weir.core.Scratch;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.engine.Row;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.sql.Expr;
@@ -29,12 +32,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DuckDbEngineTest {
-  private final Bench bench = new Bench();
-  private final Engine engine = bench.work.engine();
+  private final EngineSession session = EngineSettings.DEFAULT.open(Scratch::temporary);
+  private final Engine engine = session.engine();
 
   @AfterEach
   void close() {
-    bench.close();
+    session.close();
+  }
+
+  private Path parquet(String query) {
+    return session.writer().writeWorkingFile(new Relation.UserQuery(query)).path();
   }
 
   @ParameterizedTest
@@ -106,7 +113,7 @@ class DuckDbEngineTest {
         .orElseThrow()
         .streamLongs(
             new Relation.ParquetFiles(
-                List.of(bench.parquet("SELECT 7::BIGINT AS v FROM range(9000)")), false),
+                List.of(parquet("SELECT 7::BIGINT AS v FROM range(9000)")), false),
             Sql.column("v"),
             (values, count) -> streamed.addAndGet(Arrays.stream(values, 0, count).sum()));
 
@@ -152,9 +159,9 @@ class DuckDbEngineTest {
 
   @Test
   void aPathIsNeitherAPatternNorAPartition() throws IOException {
-    Path folder = Files.createDirectories(bench.work.scratch().newFile("data").resolve("id=9"));
-    Files.move(bench.parquet("SELECT 1 AS id"), folder.resolve("g1.parquet"));
-    Path wanted = Files.move(bench.parquet("SELECT 2 AS id"), folder.resolve("g[1].parquet"));
+    Path folder = Files.createDirectories(session.scratch().newFile("data").resolve("id=9"));
+    Files.move(parquet("SELECT 1 AS id"), folder.resolve("g1.parquet"));
+    Path wanted = Files.move(parquet("SELECT 2 AS id"), folder.resolve("g[1].parquet"));
 
     assertThat(engine.rows(new Relation.ParquetFiles(List.of(wanted), false)))
         .extracting(row -> row.get("id"))
@@ -163,7 +170,7 @@ class DuckDbEngineTest {
 
   @Test
   void aColumnNamedLikeTheRowNumberDoesNotChangeLines() {
-    Path file = bench.parquet("SELECT 99 AS file_row_number, 'x' AS file_index");
+    Path file = parquet("SELECT 99 AS file_row_number, 'x' AS file_index");
 
     assertThat(engine.rows(new Relation.ParquetFiles(List.of(file, file), true)))
         .extracting(row -> row.get(Position.COLUMN))

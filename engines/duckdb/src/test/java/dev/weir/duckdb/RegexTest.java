@@ -2,6 +2,9 @@ package dev.weir.duckdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.core.Scratch;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.JavaRegex;
@@ -20,24 +23,22 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.lifecycle.AfterProperty;
 
 class RegexTest {
-  private final Bench bench = new Bench();
+  private final EngineSession session = EngineSettings.DEFAULT.open(Scratch::temporary);
 
   @AfterProperty
   void close() {
-    bench.close();
+    session.close();
   }
 
   private List<Object> search(String regex, List<String> texts) {
     Relation rows =
         new Relation.UserQuery(
             "SELECT unnest("
-                + bench
-                    .work
+                + session
                     .engine()
                     .print(new Expr.Call(Fn.LIST, texts.stream().map(Sql::literal).toList()))
                 + ") AS v");
-    return bench
-        .work
+    return session
         .engine()
         .rows(rows.select(Sql.call(Fn.SEARCH, Sql.column("v"), Sql.literal(regex)).as("found")))
         .stream()

@@ -17,7 +17,7 @@ public final class SparkAssertions {
   }
 
   public static void assertSameData(Dataset<?> expected, Dataset<?> actual, DiffOptions options) {
-    try (FrameCheck check = new FrameCheck(expected.sparkSession())) {
+    try (DataFrameChecker check = new DataFrameChecker(expected.sparkSession())) {
       DataAssertions.assertSameData(
           check.engine(), check.table(expected), check.table(actual), options);
     }

@@ -5,10 +5,10 @@ import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Cluster;
 import dev.weir.core.engine.Engine;
-import dev.weir.core.engine.Errand;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.LazyEngine;
 import dev.weir.core.engine.Row;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.WorkerTask;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
@@ -25,7 +25,8 @@ record SparkCluster(SparkEngine engine) implements Cluster {
   @Override
   public Relation repeats(Relation rows, Expr value, long size, Schema result) {
     return engine.with(
-        rows.select(value.as("value")), frame -> engine.adopt(Repeats.of(frame, size, result)));
+        rows.select(value.as("value")),
+        frame -> engine.adopt(RepeatedKeyJob.of(frame, size, result)));
   }
 
   @Override
@@ -34,17 +35,17 @@ record SparkCluster(SparkEngine engine) implements Cluster {
         rows,
         frame -> {
           Map<String, Integer> indexes = SparkValues.indexes(frame.columns());
-          return new Examples(wanted, earliest)
+          return new FailingRowSampler(wanted, earliest)
               .among(frame.toJavaRDD()).stream().map(values -> new Row(indexes, values)).toList();
         });
   }
 
   @Override
   @SuppressWarnings("unchecked") // It is what the errand returned.
-  public <T> T run(Errand<T> errand, Relation positions, Workbench bench) {
-    Parcel packed = Parcel.of(errand);
+  public <T> T run(WorkerTask<T> errand, Relation positions, EngineSession bench) {
+    TaskPayload packed = TaskPayload.of(errand);
     String folder = bench.scratch().newFile("errand").toString();
-    Parcel answer =
+    TaskPayload answer =
         engine.with(
             positions.columns(List.of(Position.COLUMN)),
             frame -> {
@@ -71,20 +72,20 @@ record SparkCluster(SparkEngine engine) implements Cluster {
   }
 
   /** Each attempt has a folder of its own, so one that is given up spoils no other. */
-  private static Parcel runHere(Parcel errand, Iterator<Long> positions, String folder) {
+  private static TaskPayload runHere(TaskPayload errand, Iterator<Long> positions, String folder) {
     try {
       Engine none =
           new LazyEngine(
               () -> {
                 throw new IllegalStateException("An errand cannot use the engine");
               });
-      Workbench here = new Workbench(none, Scratch.within(Path.of(folder)), Progress.NONE);
-      return Parcel.of(
-          ((Errand<?>) errand.open(here))
+      EngineSession here = new EngineSession(none, Scratch.within(Path.of(folder)), Progress.NONE);
+      return TaskPayload.of(
+          ((WorkerTask<?>) errand.open(here))
               .run(action -> positions.forEachRemaining(action::accept)));
     } catch (WeirException e) {
       // As a result, because Spark would try a failed task again.
-      return Parcel.of(new WeirException(e.exitCode(), e.getMessage(), null));
+      return TaskPayload.of(new WeirException(e.exitCode(), e.getMessage(), null));
     }
   }
 }

@@ -28,27 +28,29 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Spark's SQL, as the settings of {@link Sessions} read it. One instance prints one SELECT. */
+/**
+ * Spark's SQL, as the settings of {@link SparkSessions} read it. One instance prints one SELECT.
+ */
 final class SparkDialect extends Dialect {
   private static final String ITEM = Position.RESERVED_PREFIX + "item";
 
   private static final Set<Fn> MIXES_NUMBERS =
       Set.of(Fn.EQ, Fn.NE, Fn.LT, Fn.LE, Fn.GT, Fn.GE, Fn.SAME, Fn.ADD, Fn.SUBTRACT, Fn.MULTIPLY);
 
-  private final Frames frames;
+  private final DataFrameBuilder frames;
   private final SparkFunctions functions;
-  private final ExprTypes types;
+  private final SparkTypeResolver types;
   private final List<Expr> lookups;
 
-  SparkDialect(Frames frames, SparkFunctions functions) {
+  SparkDialect(DataFrameBuilder frames, SparkFunctions functions) {
     this(frames, functions, new Relation.Empty(Schema.NONE), List.of());
   }
 
   private SparkDialect(
-      Frames frames, SparkFunctions functions, Relation source, List<Expr> lookups) {
+      DataFrameBuilder frames, SparkFunctions functions, Relation source, List<Expr> lookups) {
     this.frames = frames;
     this.functions = functions;
-    this.types = new ExprTypes(frames, source);
+    this.types = new SparkTypeResolver(frames, source);
     this.lookups = lookups;
   }
 
@@ -67,7 +69,7 @@ final class SparkDialect extends Dialect {
 
   @Override
   public String type(Type type) {
-    return Casts.type(type);
+    return SparkCasts.type(type);
   }
 
   @Override
@@ -201,7 +203,7 @@ final class SparkDialect extends Dialect {
   public String cast(Expr.Cast cast) {
     return cast.value().equals(Sql.NULL)
         ? "CAST(NULL AS " + type(cast.type()) + ")"
-        : new Casts(functions).print(print(cast.value()), types.of(cast.value()), cast.type());
+        : new SparkCasts(functions).print(print(cast.value()), types.of(cast.value()), cast.type());
   }
 
   @Override

@@ -5,8 +5,8 @@ import dev.weir.core.engine.Cluster;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineWriter;
 import dev.weir.core.engine.Materialized;
+import dev.weir.core.engine.QueryReferences;
 import dev.weir.core.engine.Row;
-import dev.weir.core.engine.SqlReads;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Relation;
@@ -40,14 +40,14 @@ final class SparkEngine implements Engine {
   private final SparkSession spark;
   private final Scratch scratch;
   private final Keeping keeping;
-  private final Frames frames;
+  private final DataFrameBuilder frames;
   private final List<Dataset<?>> cached = new ArrayList<>();
 
   SparkEngine(SparkSession users, Scratch scratch, Keeping keeping) {
-    this.spark = Sessions.beside(users);
+    this.spark = SparkSessions.beside(users);
     this.scratch = scratch;
     this.keeping = keeping;
-    this.frames = new Frames(spark, scratch);
+    this.frames = new DataFrameBuilder(spark, scratch);
   }
 
   void set(String setting, String value) {
@@ -56,7 +56,7 @@ final class SparkEngine implements Engine {
 
   /** A relation with the rows of a frame of any session. */
   Relation adopt(Dataset<org.apache.spark.sql.Row> frame) {
-    Dataset<org.apache.spark.sql.Row> own = Sessions.move(frame, spark);
+    Dataset<org.apache.spark.sql.Row> own = SparkSessions.move(frame, spark);
     for (StructField field : own.schema().fields()) {
       // A collation would make unequal texts equal.
       if (field.dataType() instanceof StringType
@@ -148,15 +148,15 @@ final class SparkEngine implements Engine {
   @Override
   public Optional<EngineWriter> writer() {
     return keeping == Keeping.FILES
-        ? Optional.of(new ParquetOutput(this, scratch))
+        ? Optional.of(new SparkParquetWriter(this, scratch))
         : Optional.empty();
   }
 
   @Override
-  public SqlReads inspect(String query) {
+  public QueryReferences inspect(String query) {
     ParserInterface parser = spark.sessionState().sqlParser();
     // The parser takes its settings from the thread's session.
-    return SparkQueryReads.of(
+    return SparkQueryInspector.of(
         query,
         sql ->
             SparkErrors.guarded(

@@ -37,7 +37,7 @@ final class SparkFunctions {
   }
 
   String apply(TextFunction function) {
-    Parcel packed = Parcel.of(function);
+    TaskPayload packed = TaskPayload.of(function);
     return named(
         function,
         DataTypes.StringType,
@@ -49,7 +49,7 @@ final class SparkFunctions {
 
   /** From text to microseconds since 1970. */
   String parseTime(TimePattern pattern) {
-    Parcel packed = Parcel.of(pattern);
+    TaskPayload packed = TaskPayload.of(pattern);
     return named(
         pattern,
         DataTypes.LongType,
@@ -63,12 +63,12 @@ final class SparkFunctions {
     return named(
         "text",
         DataTypes.StringType,
-        () -> value -> TextForms.text(requireNonNull(SparkValues.of(value))));
+        () -> value -> ValueFormatter.text(requireNonNull(SparkValues.of(value))));
   }
 
   String json() {
     return named(
-        "json", DataTypes.StringType, () -> value -> TextForms.json(SparkValues.of(value)));
+        "json", DataTypes.StringType, () -> value -> ValueFormatter.json(SparkValues.of(value)));
   }
 
   /** A letter at a time, where Spark's own would look at its neighbours and may add a mark. */

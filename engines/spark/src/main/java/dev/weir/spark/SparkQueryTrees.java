@@ -1,7 +1,7 @@
 package dev.weir.spark;
 
+import dev.weir.core.lineage.QueryTerm;
 import dev.weir.core.lineage.QueryTree;
-import dev.weir.core.lineage.Term;
 import dev.weir.core.sql.Sql;
 import java.util.List;
 import java.util.Locale;
@@ -18,7 +18,7 @@ import org.apache.spark.sql.catalyst.trees.TreeNode;
 final class SparkQueryTrees {
   private static final Set<String> COUNTS = Set.of("count", "count_if", "approx_count_distinct");
 
-  private static final Term UNKNOWN = new Term.Subquery(new QueryTree.Unknown());
+  private static final QueryTerm UNKNOWN = new QueryTerm.Subquery(new QueryTree.Unknown());
 
   private SparkQueryTrees() {}
 
@@ -27,8 +27,8 @@ final class SparkQueryTrees {
   }
 
   /** The {@code conditions} are those of a HAVING above the node. */
-  private static QueryTree query(Object node, List<Term> conditions) {
-    List<Object> parts = Plans.parts(node);
+  private static QueryTree query(Object node, List<QueryTerm> conditions) {
+    List<Object> parts = SparkPlans.parts(node);
     return switch (kind(node)) {
       case "Project" -> project(parts.get(0), parts.get(1), conditions);
       case "Aggregate" -> project(parts.get(1), parts.get(2), conditions);
@@ -53,7 +53,7 @@ final class SparkQueryTrees {
       case "SubqueryAlias" ->
           new QueryTree.Aliased(
               query(parts.get(1), List.of()),
-              Plans.parts(parts.get(0)).get(0).toString(),
+              SparkPlans.parts(parts.get(0)).get(0).toString(),
               List.of());
       case "UnresolvedSubqueryColumnAliases" ->
           new QueryTree.Aliased(query(parts.get(1), List.of()), "", names(parts.get(0)));
@@ -68,39 +68,40 @@ final class SparkQueryTrees {
     };
   }
 
-  private static QueryTree project(Object list, Object source, List<Term> having) {
+  private static QueryTree project(Object list, Object source, List<QueryTerm> having) {
     boolean isFiltered = kind(source).equals("Filter");
-    List<Object> filter = Plans.parts(source);
+    List<Object> filter = SparkPlans.parts(source);
     return new QueryTree.Project(
         query(isFiltered ? filter.get(1) : source, List.of()),
-        Plans.parts(list).stream().map(SparkQueryTrees::item).toList(),
-        Sql.concat(having, isFiltered ? List.of(term(filter.get(0))) : List.<Term>of()));
+        SparkPlans.parts(list).stream().map(SparkQueryTrees::item).toList(),
+        Sql.concat(having, isFiltered ? List.of(term(filter.get(0))) : List.<QueryTerm>of()));
   }
 
   private static QueryTree.Item item(Object node) {
-    List<Object> parts = Plans.parts(node);
+    List<Object> parts = SparkPlans.parts(node);
     return switch (kind(node)) {
       case "Alias" -> new QueryTree.Item(term(parts.get(0)), parts.get(1).toString());
       case "UnresolvedAlias" -> new QueryTree.Item(term(parts.get(0)), "");
-      case "MultiAlias" -> new QueryTree.Item(new Term.Spread(term(parts.get(0))), "");
+      case "MultiAlias" -> new QueryTree.Item(new QueryTerm.Spread(term(parts.get(0))), "");
       case "UnresolvedAttribute" -> new QueryTree.Item(term(node), "");
       default ->
           new QueryTree.Item(
-              term(node) instanceof Term.Star star ? star : new Term.Spread(term(node)), "");
+              term(node) instanceof QueryTerm.Star star ? star : new QueryTerm.Spread(term(node)),
+              "");
     };
   }
 
   private static QueryTree join(List<Object> parts) {
     Object type = parts.get(2);
     boolean isWrapped = kind(type).equals("UsingJoin") || kind(type).equals("NaturalJoin");
-    String side = kind(isWrapped ? Plans.parts(type).get(0) : type);
+    String side = kind(isWrapped ? SparkPlans.parts(type).get(0) : type);
     return new QueryTree.Join(
         query(parts.get(0), List.of()),
         query(parts.get(1), List.of()),
-        kind(type).equals("UsingJoin") ? names(Plans.parts(type).get(1)) : List.of(),
+        kind(type).equals("UsingJoin") ? names(SparkPlans.parts(type).get(1)) : List.of(),
         kind(type).equals("NaturalJoin"),
         side.equals("LeftSemi$") || side.equals("LeftAnti$"),
-        Plans.parts(parts.get(3)).stream().map(SparkQueryTrees::term).toList());
+        SparkPlans.parts(parts.get(3)).stream().map(SparkQueryTrees::term).toList());
   }
 
   private static QueryTree with(List<Object> parts) {
@@ -109,73 +110,73 @@ final class SparkQueryTrees {
       return new QueryTree.Unknown();
     }
     QueryTree tree = query(parts.get(0), List.of());
-    List<Object> ctes = Plans.parts(parts.get(1));
+    List<Object> ctes = SparkPlans.parts(parts.get(1));
     for (int i = ctes.size() - 1; i >= 0; i--) {
-      List<Object> cte = Plans.parts(ctes.get(i));
+      List<Object> cte = SparkPlans.parts(ctes.get(i));
       tree = new QueryTree.With(cte.get(0).toString(), query(cte.get(1), List.of()), tree);
     }
     return tree;
   }
 
-  private static Term term(Object node) {
-    List<Object> parts = Plans.parts(node);
+  private static QueryTerm term(Object node) {
+    List<Object> parts = SparkPlans.parts(node);
     return switch (kind(node)) {
       case "UnresolvedAttribute", "UnresolvedNamedLambdaVariable" ->
-          new Term.Name(names(parts.get(0)));
+          new QueryTerm.Name(names(parts.get(0)));
       case "UnresolvedStar" -> {
         List<String> target =
-            Plans.parts(parts.get(0)).stream().flatMap(name -> names(name).stream()).toList();
+            SparkPlans.parts(parts.get(0)).stream().flatMap(name -> names(name).stream()).toList();
         yield target.size() > 1
-            ? new Term.Spread(new Term.Name(target))
-            : Term.Star.of(String.join("", target));
+            ? new QueryTerm.Spread(new QueryTerm.Name(target))
+            : QueryTerm.Star.of(String.join("", target));
       }
       case "UnresolvedFunction" -> {
         String name = String.join(".", names(parts.get(0))).toLowerCase(Locale.ROOT);
-        Term call = new Term.Call(operands(node));
+        QueryTerm call = new QueryTerm.Call(operands(node));
         yield COUNTS.contains(name)
-            ? new Term.Count(call)
-            : SparkQueryReads.HARMLESS_TABLE_FUNCTIONS.contains(name)
-                ? new Term.Spread(call)
+            ? new QueryTerm.Count(call)
+            : SparkQueryInspector.HARMLESS_TABLE_FUNCTIONS.contains(name)
+                ? new QueryTerm.Spread(call)
                 : call;
       }
       case "WindowExpression", "UnresolvedWindowExpression" -> term(parts.get(0));
       case "LambdaFunction" ->
-          new Term.Lambda(
-              Plans.parts(parts.get(1)).stream()
-                  .map(variable -> names(Plans.parts(variable).get(0)).get(0))
+          new QueryTerm.Lambda(
+              SparkPlans.parts(parts.get(1)).stream()
+                  .map(variable -> names(SparkPlans.parts(variable).get(0)).get(0))
                   .toList(),
               term(parts.get(0)));
       case "EqualTo", "EqualNullSafe", "Like", "ILike" ->
-          new Term.Match(term(parts.get(0)), term(parts.get(1)));
+          new QueryTerm.Match(term(parts.get(0)), term(parts.get(1)));
       case "InSubquery" ->
-          new Term.Match(
-              new Term.Tuple(
-                  Plans.parts(parts.get(0)).stream().map(SparkQueryTrees::term).toList()),
+          new QueryTerm.Match(
+              new QueryTerm.Tuple(
+                  SparkPlans.parts(parts.get(0)).stream().map(SparkQueryTrees::term).toList()),
               term(parts.get(1)));
-      case "ScalarSubquery", "ListQuery" -> new Term.Subquery(query(parts.get(0), List.of()));
-      case "Exists" -> new Term.Count(new Term.Subquery(query(parts.get(0), List.of())));
-      case "Literal" -> Term.CONSTANT;
+      case "ScalarSubquery", "ListQuery" -> new QueryTerm.Subquery(query(parts.get(0), List.of()));
+      case "Exists" -> new QueryTerm.Count(new QueryTerm.Subquery(query(parts.get(0), List.of())));
+      case "Literal" -> QueryTerm.CONSTANT;
       default ->
           // Any other leaf or star may read columns in a way of its own, and so may a subquery.
           node instanceof Star
-              ? new Term.Spread(UNKNOWN)
+              ? new QueryTerm.Spread(UNKNOWN)
               : parts.stream().anyMatch(LogicalPlan.class::isInstance)
                       || (operands(node).isEmpty()
                           && !parts.isEmpty()
                           && !kind(node).startsWith("Current"))
                   ? UNKNOWN
-                  : new Term.Call(operands(node));
+                  : new QueryTerm.Call(operands(node));
     };
   }
 
-  private static List<Term> operands(Object node) {
+  private static List<QueryTerm> operands(Object node) {
     return children(node).stream().map(SparkQueryTrees::term).toList();
   }
 
   /** By reflection, because the method returns another kind of Seq in each version of Scala. */
   private static List<Object> children(Object node) {
     try {
-      return Plans.parts(TreeNode.class.getMethod("children").invoke(node));
+      return SparkPlans.parts(TreeNode.class.getMethod("children").invoke(node));
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("Spark's TreeNode has no children()", e);
     }
@@ -186,6 +187,6 @@ final class SparkQueryTrees {
   }
 
   private static List<String> names(Object sequence) {
-    return Plans.parts(sequence).stream().map(Object::toString).toList();
+    return SparkPlans.parts(sequence).stream().map(Object::toString).toList();
   }
 }

@@ -37,7 +37,7 @@ final class SparkValues {
     }
     if (value instanceof Number number) {
       return number instanceof Float single
-          ? (Object) TextForms.byDigits(single)
+          ? (Object) ValueFormatter.byDigits(single)
           : number.longValue();
     }
     if (value instanceof Instant time) {

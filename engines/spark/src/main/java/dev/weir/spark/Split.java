@@ -28,23 +28,23 @@ public final class Split implements AutoCloseable {
 
   Split(Dataset<?> frame, Suite suite, Map<String, ? extends Dataset<?>> tables) {
     SparkSession spark = frame.sparkSession();
-    Dataset<Row> numbered = FrameCheck.numbered(frame);
+    Dataset<Row> numbered = DataFrameChecker.numbered(frame);
     if (Stream.of(frame.columns()).anyMatch(ERRORS::equalsIgnoreCase)) {
       throw WeirException.invalid(
           "The frame has a column " + ERRORS + " already. Drop or rename it.");
     }
     if (!hasCheckpointFolder(frame)
         && spark.sparkContext().getConf().getBoolean("spark.speculation", false)
-        && !Plans.isPlainScan(frame)) {
+        && !SparkPlans.isPlainScan(frame)) {
       throw WeirException.invalid(
           "Under spark.speculation, two executors could keep different rows for one partition. Call"
               + " SparkContext.setCheckpointDir, or turn speculation off.");
     }
-    try (FrameCheck check = new FrameCheck(spark)) {
+    try (DataFrameChecker check = new DataFrameChecker(spark)) {
       this.rows = pinned(numbered);
-      FrameCheck.Judged judged = check.judge(rows, suite.contract(), tables);
+      DataFrameChecker.Judged judged = check.judge(rows, suite.contract(), tables);
       this.validation = judged.validation();
-      this.errors = Sessions.move(check.engine().with(judged.errors(), Split::pinned), spark);
+      this.errors = SparkSessions.move(check.engine().with(judged.errors(), Split::pinned), spark);
     }
   }
 

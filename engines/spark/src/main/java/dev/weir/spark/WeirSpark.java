@@ -42,7 +42,7 @@ public final class WeirSpark {
     boolean setsAside =
         contract.load().mode() == Load.Mode.MERGE
             || contract.checks().stream().anyMatch(check -> check.onFail().setsAside());
-    try (FrameCheck check = new FrameCheck(frame.sparkSession())) {
+    try (DataFrameChecker check = new DataFrameChecker(frame.sparkSession())) {
       return check.judge(check.steady(frame, setsAside), contract, tables).validation();
     }
   }
@@ -86,7 +86,7 @@ public final class WeirSpark {
 
   /** What differs between two frames, as {@code weir diff} finds it. */
   public static Difference diff(Dataset<?> first, Dataset<?> second, DiffOptions options) {
-    try (FrameCheck check = new FrameCheck(first.sparkSession())) {
+    try (DataFrameChecker check = new DataFrameChecker(first.sparkSession())) {
       return Diff.of(
           check.engine(),
           DiffSide.of("first", check.table(first)),

@@ -2,7 +2,7 @@ package dev.weir.spark;
 
 import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import org.apache.spark.sql.SparkSession;
 
 /**
@@ -30,8 +30,8 @@ final class LocalSpark {
         .getOrCreate();
   }
 
-  static Workbench bench() {
+  static EngineSession bench() {
     Scratch scratch = Scratch.temporary();
-    return new Workbench(SparkProvider.open(SESSION, scratch), scratch, Progress.NONE);
+    return new EngineSession(SparkProvider.open(SESSION, scratch), scratch, Progress.NONE);
   }
 }

@@ -2,7 +2,7 @@ package dev.weir.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
@@ -31,7 +31,7 @@ class OutsideParquetTest {
       bytes.writeLong(0x7F7F7F7F7F7F7F7FL);
     }
     Expr isBeyond = Sql.column("v").gt(Sql.literal(299));
-    try (Workbench spark = LocalSpark.bench()) {
+    try (EngineSession spark = LocalSpark.bench()) {
       Relation believed = new Relation.ParquetFiles(List.of(file), false);
       Relation outside = new Relation.ParquetFiles(List.of(file), false, /* outside= */ true);
 

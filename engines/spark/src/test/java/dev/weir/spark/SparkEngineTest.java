@@ -12,12 +12,12 @@ import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.EngineSettings;
+import dev.weir.core.engine.QueryReferences;
 import dev.weir.core.engine.Row;
-import dev.weir.core.engine.SqlReads;
-import dev.weir.core.engine.TableFiles;
 import dev.weir.core.engine.TableName;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.TableWriteSpec;
 import dev.weir.core.engine.WrittenFile;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.Gate;
@@ -57,8 +57,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What ends up in tables, beside the verdicts that the kit compares, is the embedded engine's. */
 class SparkEngineTest {
-  private static final Workbench DUCKDB = EngineSettings.DEFAULT.open(Scratch::temporary);
-  private static final Workbench SPARK = LocalSpark.bench();
+  private static final EngineSession DUCKDB = EngineSettings.DEFAULT.open(Scratch::temporary);
+  private static final EngineSession SPARK = LocalSpark.bench();
 
   @TempDir Path folder;
 
@@ -68,7 +68,7 @@ class SparkEngineTest {
     SPARK.close();
   }
 
-  private static List<List<Object>> rows(Workbench bench, Relation relation) {
+  private static List<List<Object>> rows(EngineSession bench, Relation relation) {
     return bench.engine().rows(relation).stream().map(Row::values).toList();
   }
 
@@ -100,7 +100,7 @@ class SparkEngineTest {
     assertThat(verdict.toString()).contains("changed.parquet cannot be read", "checksum");
   }
 
-  private static void assertSame(Function<Workbench, Relation> relation) {
+  private static void assertSame(Function<EngineSession, Relation> relation) {
     assertThat(rows(SPARK, relation.apply(SPARK)))
         .isNotEmpty()
         .containsExactlyInAnyOrderElementsOf(rows(DUCKDB, relation.apply(DUCKDB)));
@@ -193,8 +193,8 @@ class SparkEngineTest {
                   tags: list<struct<n int>>
                 """)
             .contract();
-    IdentityHashMap<Workbench, Sifting> sifted = new IdentityHashMap<>();
-    for (Workbench bench : List.of(DUCKDB, SPARK)) {
+    IdentityHashMap<EngineSession, Sifting> sifted = new IdentityHashMap<>();
+    for (EngineSession bench : List.of(DUCKDB, SPARK)) {
       Batch batch = new Intake(bench, contract).load(new DataFile(csv, "a.csv.gz"), Schema.NONE);
       sifted.put(bench, new Gate(bench, contract).sift(batch, null, Tables.NONE));
     }
@@ -242,13 +242,13 @@ class SparkEngineTest {
     Relation rows =
         new Relation.UserQuery(
             "SELECT int(id) AS old, array(named_struct('n', 7)) AS items, id % 2 AS "
-                + TableFiles.PARTITION
+                + TableWriteSpec.PARTITION
                 + " FROM range(5)");
 
     List<WrittenFile> written =
         SPARK
             .writer()
-            .writeTable(rows, new TableFiles(SPARK.scratch().newFile("part"), before, true, 5));
+            .writeTable(rows, new TableWriteSpec(SPARK.scratch().newFile("part"), before, true, 5));
     List<String> paths = written.stream().map(file -> file.path().toString()).toList();
 
     assertThat(written).extracting(WrittenFile::rows).containsExactly(3L, 2L);
@@ -335,7 +335,7 @@ class SparkEngineTest {
   @Test
   void queriesTellWhatTheyRead() {
     Engine engine = SPARK.engine();
-    SqlReads reads =
+    QueryReferences reads =
         engine.inspect(
             "with orders as (select \"Id\", ';' from Orders) select o.*, (select max(x) from"
                 + " lake.b) from orders o; -- end");

@@ -1,7 +1,7 @@
 package dev.weir.spark;
 
 import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.result.Verdict;
 import dev.weir.testkit.DifferentialKit;
 import dev.weir.testkit.EngineUnderTest;
@@ -11,13 +11,13 @@ import java.util.Map;
 
 class SparkKitTest implements DifferentialKit, TableScanKit {
   @Override
-  public Workbench open() {
+  public EngineSession open() {
     return LocalSpark.bench();
   }
 
   @Override
   public Verdict check(Path data, Contract contract, Map<String, Path> others) {
-    try (Workbench bench = LocalSpark.bench()) {
+    try (EngineSession bench = LocalSpark.bench()) {
       return EngineUnderTest.checkFiles(bench, data, contract, others);
     }
   }

@@ -7,8 +7,8 @@ import dev.weir.api.Suite;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Scratch;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.EngineSettings;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Relation;
 import dev.weir.testkit.EngineUnderTest;
@@ -44,8 +44,8 @@ class SparkLimitsTest {
     Contract contract = Suite.parse("t", "checks: [not_null: v]").contract();
     StringBuilder table =
         new StringBuilder("\n| Spark cannot read | And so cannot check |\n|---|---|\n");
-    try (Workbench duckDb = EngineSettings.DEFAULT.open(Scratch::temporary);
-        Workbench spark = LocalSpark.bench()) {
+    try (EngineSession duckDb = EngineSettings.DEFAULT.open(Scratch::temporary);
+        EngineSession spark = LocalSpark.bench()) {
       for (List<String> column : COLUMNS) {
         Path file =
             duckDb

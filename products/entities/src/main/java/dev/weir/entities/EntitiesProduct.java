@@ -4,7 +4,7 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.Engine;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.origin.Past;
 import dev.weir.core.origin.Product;
 import dev.weir.core.sql.Sql;
@@ -53,7 +53,7 @@ record EntitiesProduct(
   }
 
   @Override
-  public Dataset build(Workbench bench, Tables tables, Past past) {
+  public Dataset build(EngineSession bench, Tables tables, Past past) {
     List<EntityInput> inputs =
         of.stream().map(table -> input(table, tables.find(table.text()).orElseThrow())).toList();
     EntityResolution resolution =

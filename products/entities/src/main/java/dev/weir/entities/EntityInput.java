@@ -5,8 +5,8 @@ import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.config.Node;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Row;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Format;
@@ -49,7 +49,7 @@ public record EntityInput(String name, Dataset data, String id) {
 
   /** Reads files with their text as it was delivered, so that an id of 007 stays 007. */
   public static Dataset read(
-      Workbench bench, String data, InputHints hints, Consumer<String> notes) {
+      EngineSession bench, String data, InputHints hints, Consumer<String> notes) {
     bench.progress().step("Reading " + data);
     Consumer<String> noted = note -> notes.accept(data + ": " + note);
     List<DataFile> files = Unpacker.plain(FileCheck.find(bench, data, hints), bench, noted);

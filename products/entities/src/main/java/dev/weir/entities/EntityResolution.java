@@ -6,7 +6,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.Engine;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.entities.match.MatchConstraints;
@@ -72,7 +72,7 @@ public final class EntityResolution {
    * @param previous an earlier result: its {@link #COLUMNS}, and its source if it has one
    */
   public EntityResolution(
-      Workbench bench,
+      EngineSession bench,
       List<EntityInput> inputs,
       EntityRules rules,
       @Nullable Dataset decisions,

@@ -1,7 +1,7 @@
 package dev.weir.entities;
 
 import dev.weir.core.check.Dataset;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.StagingWriter;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.origin.EntitySideTable;
@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** A resolution as the tables of a lake, whose golden values keep their types. */
-record EntityTables(Workbench bench, EntityResolution resolution) {
+record EntityTables(EngineSession bench, EntityResolution resolution) {
   private static final String RECORD_ID = "record_id";
   private static final String ENTITY = Position.RESERVED_PREFIX + "entity";
   private static final String REFERENCE = Position.RESERVED_PREFIX + "reference";

@@ -3,7 +3,7 @@ package dev.weir.vault;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Operand;
 import dev.weir.core.config.Node;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.origin.Feed;
 import dev.weir.core.origin.Past;
@@ -35,7 +35,7 @@ final class HubOrLink extends VaultTable {
   }
 
   @Override
-  Dataset additions(Workbench bench, Past past) {
+  Dataset additions(EngineSession bench, Past past) {
     List<Dataset> offered =
         feeds.stream().map(feed -> offer(feed, past.log(feed.table().text()))).toList();
     List<Field> fields = new ArrayList<>(offered.get(0).schema().fields());

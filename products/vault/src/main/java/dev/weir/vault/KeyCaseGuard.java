@@ -4,7 +4,7 @@ import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Operand;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.origin.Past;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
@@ -21,12 +21,12 @@ final class KeyCaseGuard {
 
   private final VaultTable.Feed feed;
   private final Past.Log log;
-  private final Workbench bench;
+  private final EngineSession bench;
   private final HashKeys keys;
   private final List<Operand> columns;
   private final List<String> names;
 
-  KeyCaseGuard(VaultTable.Feed feed, Past.Log log, Workbench bench) {
+  KeyCaseGuard(VaultTable.Feed feed, Past.Log log, EngineSession bench) {
     this.feed = feed;
     this.log = log;
     this.bench = bench;

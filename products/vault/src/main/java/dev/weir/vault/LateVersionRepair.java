@@ -1,7 +1,7 @@
 package dev.weir.vault;
 
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
@@ -18,7 +18,7 @@ import java.util.List;
  * @param order that of a key's versions: by load time, and then by {@code effective}
  */
 record LateVersionRepair(
-    Workbench bench, Schema schema, String hash, String effective, List<Expr> order) {
+    EngineSession bench, Schema schema, String hash, String effective, List<Expr> order) {
   private static final String TIME = VaultTable.LOAD_TIME.name();
   private static final String NEWEST = Position.RESERVED_PREFIX + "newest";
   private static final String NEXT = Position.RESERVED_PREFIX + "next";

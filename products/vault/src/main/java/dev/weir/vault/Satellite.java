@@ -8,7 +8,7 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Operand;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.Engine;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.origin.Feed;
 import dev.weir.core.origin.Load;
@@ -51,7 +51,7 @@ final class Satellite extends VaultTable {
   }
 
   @Override
-  Dataset additions(Workbench bench, Past past) {
+  Dataset additions(EngineSession bench, Past past) {
     Feed feed = feeds.get(0);
     Past.Log log = past.log(feed.table().text());
     HashKeys keys = feed.keys().or(log.load(), feed.table());

@@ -6,7 +6,7 @@ import dev.weir.core.check.Operand;
 import dev.weir.core.check.Tables;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.Engine;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.origin.Past;
 import dev.weir.core.origin.Product;
@@ -42,7 +42,7 @@ abstract class VaultTable implements Product {
   }
 
   /** The rows that the published ones lack. Their first column is the hash key. */
-  abstract Dataset additions(Workbench bench, Past past);
+  abstract Dataset additions(EngineSession bench, Past past);
 
   @Override
   public final List<String> inputs(Engine engine, Set<String> known) {
@@ -55,7 +55,7 @@ abstract class VaultTable implements Product {
   }
 
   @Override
-  public final Dataset build(Workbench bench, Tables tables, Past past) {
+  public final Dataset build(EngineSession bench, Tables tables, Past past) {
     Dataset published = kept(past).orElse(null);
     past.products().forEach(this::requireJoinable);
     if (published != null) {

@@ -12,7 +12,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
-/** Random checks on random {@link AwkwardTable}s give the embedded engine's verdicts and counts. */
+/**
+ * Random checks on random {@link EdgeCaseTable}s give the embedded engine's verdicts and counts.
+ */
 public interface DifferentialKit extends EngineUnderTest {
   /**
    * How many tables to try, each with about a hundred checks. {@code -Dweir.tries} overrides it.
@@ -29,13 +31,13 @@ public interface DifferentialKit extends EngineUnderTest {
 
   private void trial(int seed) {
     SplittableRandom random = new SplittableRandom(seed);
-    AwkwardTable table = new AwkwardTable(random);
+    EdgeCaseTable table = new EdgeCaseTable(random);
     Verdict verdict =
-        Reference.compare(
+        ReferenceEngine.compare(
             this,
             table.write(),
-            Reference.contract(new RandomChecks(random).all()),
-            Map.of("other", new AwkwardTable(random).write()),
+            ReferenceEngine.contract(new RandomChecks(random).all()),
+            Map.of("other", new EdgeCaseTable(random).write()),
             table.toString());
     assertThat(verdict.checks())
         .as("checks that are wrong, and so test nothing")

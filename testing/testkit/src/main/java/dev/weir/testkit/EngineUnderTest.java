@@ -2,7 +2,7 @@ package dev.weir.testkit;
 
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.result.Verdict;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ public interface EngineUnderTest {
 
   /** Judges files on the engine of a workbench, which is all that most engines need to do. */
   static Verdict checkFiles(
-      Workbench bench, Path data, Contract contract, Map<String, Path> others) {
+      EngineSession bench, Path data, Contract contract, Map<String, Path> others) {
     Map<String, String> files = new HashMap<>();
     others.forEach((name, file) -> files.put(name, file.toString()));
     return FileCheck.run(

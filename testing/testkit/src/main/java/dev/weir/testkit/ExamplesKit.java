@@ -37,12 +37,12 @@ public interface ExamplesKit extends EngineUnderTest {
     Map<String, Path> others =
         example.other().isEmpty()
             ? Map.of()
-            : Map.of("other", Reference.csv(example.other().replace(';', '\n')));
+            : Map.of("other", ReferenceEngine.csv(example.other().replace(';', '\n')));
     Verdict verdict =
-        Reference.compare(
+        ReferenceEngine.compare(
             this,
-            Reference.csv(data.replace(';', '\n')),
-            Reference.contract(List.of(example.yaml())),
+            ReferenceEngine.csv(data.replace(';', '\n')),
+            ReferenceEngine.contract(List.of(example.yaml())),
             others,
             data);
     assertThat(verdict.checks())

@@ -1,17 +1,17 @@
 package dev.weir.testkit;
 
-import static dev.weir.testkit.AwkwardTable.ALL;
-import static dev.weir.testkit.AwkwardTable.DIGITS;
-import static dev.weir.testkit.AwkwardTable.FLAG;
-import static dev.weir.testkit.AwkwardTable.GROUP;
-import static dev.weir.testkit.AwkwardTable.NUMBERS;
-import static dev.weir.testkit.AwkwardTable.TIMES;
-import static dev.weir.testkit.AwkwardTable.WORDS;
+import static dev.weir.testkit.EdgeCaseTable.ALL;
+import static dev.weir.testkit.EdgeCaseTable.DIGITS;
+import static dev.weir.testkit.EdgeCaseTable.FLAG;
+import static dev.weir.testkit.EdgeCaseTable.GROUP;
+import static dev.weir.testkit.EdgeCaseTable.NUMBERS;
+import static dev.weir.testkit.EdgeCaseTable.TIMES;
+import static dev.weir.testkit.EdgeCaseTable.WORDS;
 
 import dev.weir.core.Json;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
-import dev.weir.testkit.AwkwardTable.Column;
+import dev.weir.testkit.EdgeCaseTable.Column;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 
 /**
- * Entries for a contract's {@code checks}, on an {@link AwkwardTable} and another named {@code
+ * Entries for a contract's {@code checks}, on an {@link EdgeCaseTable} and another named {@code
  * other}.
  */
 final class RandomChecks {

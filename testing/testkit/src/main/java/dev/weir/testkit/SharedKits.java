@@ -62,7 +62,7 @@ public interface SharedKits extends EngineUnderTest {
             parameters,
             CheckRegistry.types(),
             note -> {});
-    Verdict verdict = Reference.compare(this, data, contract, Map.of(), folder.toString());
+    Verdict verdict = ReferenceEngine.compare(this, data, contract, Map.of(), folder.toString());
     assertThat(verdict.exitCode()).isIn(ExitCode.PASSED, ExitCode.DATA_FAILED);
   }
 }

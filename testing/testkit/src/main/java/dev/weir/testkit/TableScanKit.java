@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.engine.TableFiles;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.TableWriteSpec;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 /** Tests that an engine which reads tables applies every part of a {@link TableScan}. */
 public interface TableScanKit {
   /** Opens the engine under test. */
-  Workbench open();
+  EngineSession open();
 
   @Test
   default void aScanAppliesDeletesThenPartitionValuesThenItsFilter() {
@@ -57,7 +57,7 @@ public interface TableScanKit {
         TableScan.of(deleteColumns(), List.of("test://t/deletes"), false, places::get);
     StoredSchema table = columns(new Field("day", Type.DATE));
 
-    try (Workbench session = open()) {
+    try (EngineSession session = open()) {
       assertThat(read(session, new TableScan(table, files, deletes, Sql.TRUE, false, places::get)))
           .containsExactlyInAnyOrder(
               "[11, c, 2026-03-01]",
@@ -103,12 +103,12 @@ public interface TableScanKit {
             false,
             damaged);
 
-    try (Workbench session = open()) {
+    try (EngineSession session = open()) {
       assertThatThrownBy(() -> read(session, scan)).hasMessage("damaged: " + List.of(file));
     }
   }
 
-  private static List<String> read(Workbench session, TableScan scan) {
+  private static List<String> read(EngineSession session, TableScan scan) {
     return session.engine().rows(scan).stream().map(row -> row.values().toString()).toList();
   }
 
@@ -129,7 +129,12 @@ public interface TableScanKit {
   }
 
   private static Path write(String query, StoredSchema columns) {
-    TableFiles spec = new TableFiles(Reference.BENCH.scratch().newFile("part"), columns, false, 1);
-    return Reference.BENCH.writer().writeTable(new Relation.UserQuery(query), spec).get(0).path();
+    TableWriteSpec spec =
+        new TableWriteSpec(ReferenceEngine.BENCH.scratch().newFile("part"), columns, false, 1);
+    return ReferenceEngine.BENCH
+        .writer()
+        .writeTable(new Relation.UserQuery(query), spec)
+        .get(0)
+        .path();
   }
 }

@@ -1,7 +1,7 @@
 package dev.weir.analysis.profile;
 
-import dev.weir.core.sql.Order;
 import dev.weir.core.sql.Type;
+import dev.weir.core.sql.ValueOrder;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -59,7 +59,7 @@ final class HistogramEdges {
   /** None for values that have no order of size, or that reach the ends of their type. */
   static List<Object> of(Type type, Object min, Object max) {
     if (min instanceof Number low && max instanceof Number high) {
-      return numbers(type, Order.decimal(low), Order.decimal(high));
+      return numbers(type, ValueOrder.decimal(low), ValueOrder.decimal(high));
     }
     return type.isTime() ? times(type, utc(min), utc(max)) : List.of();
   }
@@ -124,6 +124,6 @@ final class HistogramEdges {
   }
 
   private static LocalDateTime utc(Object time) {
-    return LocalDateTime.ofInstant(Order.instant(time), ZoneOffset.UTC);
+    return LocalDateTime.ofInstant(ValueOrder.instant(time), ZoneOffset.UTC);
   }
 }

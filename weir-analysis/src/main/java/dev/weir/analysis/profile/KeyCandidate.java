@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.profile.ColumnProfile;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Order;
 import dev.weir.core.sql.Type;
+import dev.weir.core.sql.ValueOrder;
 import dev.weir.core.text.TextFormat;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -183,7 +183,8 @@ record KeyCandidate(List<ProfiledTable.Column> columns, long repeats, boolean pe
     return (isDate || isRound)
         && wouldRepeat(
             column.values(),
-            Duration.between(Order.instant(min), Order.instant(max)).dividedBy(step) + 1.0);
+            Duration.between(ValueOrder.instant(min), ValueOrder.instant(max)).dividedBy(step)
+                + 1.0);
   }
 
   private static boolean wouldRepeat(long rows, double places) {

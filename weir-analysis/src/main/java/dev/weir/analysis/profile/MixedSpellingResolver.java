@@ -3,7 +3,7 @@ package dev.weir.analysis.profile;
 import dev.weir.core.Names;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.Engine;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.FileReading;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.sql.Expr;
@@ -32,7 +32,7 @@ final class MixedSpellingResolver {
   private MixedSpellingResolver() {}
 
   static Dataset resolve(
-      Workbench bench, Dataset joint, List<DataFile> files, List<String> missing) {
+      EngineSession bench, Dataset joint, List<DataFile> files, List<String> missing) {
     List<String> suspects =
         joint.schema().fields().stream()
             .filter(field -> field.type().isText() && looksTyped(bench.engine(), joint, field))

@@ -2,18 +2,18 @@ package dev.weir.analysis.profile;
 
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.Engine;
-import dev.weir.core.plan.Frequencies;
+import dev.weir.core.plan.KeyFrequencies;
 import dev.weir.core.profile.ColumnProfile;
 import dev.weir.core.profile.Profile;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;
-import dev.weir.core.sql.Order;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.core.sql.ValueOrder;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -91,15 +91,16 @@ record ProfiledTable(
     // Where values repeat, each is tested once.
     Relation counted =
         column.distinct() < column.values() / 10
-            ? Frequencies.of(present, keys)
+            ? KeyFrequencies.of(present, keys)
             : present.select(
-                Sql.concat(Sql.asKeys(keys), List.of(Sql.literal(1).as(Frequencies.COPIES_NAME))));
+                Sql.concat(
+                    Sql.asKeys(keys), List.of(Sql.literal(1).as(KeyFrequencies.COPIES_NAME))));
     Relation byFile =
         counted
             .select(
-                Sql.aggregate(Agg.SUM, Frequencies.COPIES.onlyIf(Sql.not(test.apply(value))))
+                Sql.aggregate(Agg.SUM, KeyFrequencies.COPIES.onlyIf(Sql.not(test.apply(value))))
                     .as("failed"),
-                Sql.aggregate(Agg.SUM, Frequencies.COPIES).as("all"))
+                Sql.aggregate(Agg.SUM, KeyFrequencies.COPIES).as("all"))
             .groupBy(List.of(file));
     return engine.rows(byFile).stream()
         .mapToDouble(row -> (double) row.count("failed") / row.count("all"))
@@ -115,15 +116,15 @@ record ProfiledTable(
             .filter(Objects::nonNull)
             .toList();
     return IntStream.range(1, first.size())
-        .allMatch(i -> Order.compare(first.get(i - 1), first.get(i)) < 0);
+        .allMatch(i -> ValueOrder.compare(first.get(i - 1), first.get(i)) < 0);
   }
 
   /** The number of rows whose key another row has too. */
   long repeats(List<Expr> key) {
     Relation repeated =
-        Frequencies.of(data.rows(), key).where(Frequencies.COPIES.gt(Sql.literal(1)));
+        KeyFrequencies.of(data.rows(), key).where(KeyFrequencies.COPIES.gt(Sql.literal(1)));
     return engine
-        .rows(repeated.select(Sql.aggregate(Agg.SUM, Frequencies.COPIES).as("n")))
+        .rows(repeated.select(Sql.aggregate(Agg.SUM, KeyFrequencies.COPIES).as("n")))
         .get(0)
         .count("n");
   }

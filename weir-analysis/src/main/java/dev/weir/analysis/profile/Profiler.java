@@ -8,10 +8,10 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Operand;
 import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.engine.Engine;
-import dev.weir.core.plan.Base;
+import dev.weir.core.plan.BaseRows;
 import dev.weir.core.plan.Measurements;
 import dev.weir.core.plan.Metric;
-import dev.weir.core.plan.Planner;
+import dev.weir.core.plan.MetricPlanner;
 import dev.weir.core.profile.ColumnProfile;
 import dev.weir.core.profile.DatasetProfiler;
 import dev.weir.core.profile.Profile;
@@ -87,7 +87,7 @@ public final class Profiler {
     this.engine = engine;
     this.data = data;
     this.totals =
-        new Planner(engine, new Base(data.rows(), data.schema(), 0))
+        new MetricPlanner(engine, new BaseRows(data.rows(), data.schema(), 0))
             .measure(
                 Stream.concat(Stream.of(Sql.COUNT_ROWS), subjects.stream().flatMap(Subject::totals))
                     .map(aggregate -> new Metric(data.rows(), List.of(), aggregate))

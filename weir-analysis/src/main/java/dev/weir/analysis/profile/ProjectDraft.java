@@ -3,7 +3,7 @@ package dev.weir.analysis.profile;
 import dev.weir.core.Json;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.ConfigFile;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.FileReading;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.FilePattern;
@@ -47,7 +47,7 @@ public record ProjectDraft(List<DraftedTable> tables, List<String> skipped) {
             .toList();
   }
 
-  public static ProjectDraft of(Workbench bench, List<DataFile> files) {
+  public static ProjectDraft of(EngineSession bench, List<DataFile> files) {
     Map<TableFileGroup, TableDraft> drafts = new LinkedHashMap<>();
     List<String> skipped = new ArrayList<>();
     for (TableFileGroup feed : TableFileGroup.of(files, group -> haveOneHeader(bench, group))) {
@@ -89,7 +89,7 @@ public record ProjectDraft(List<DraftedTable> tables, List<String> skipped) {
   }
 
   /** Judged by the first and the last, because reading each of thousands would take long. */
-  private static boolean haveOneHeader(Workbench bench, List<DataFile> files) {
+  private static boolean haveOneHeader(EngineSession bench, List<DataFile> files) {
     try {
       return Stream.of(files.get(0), files.get(files.size() - 1))
               .map(

@@ -2,9 +2,9 @@ package dev.weir.analysis.profile;
 
 import dev.weir.core.Json;
 import dev.weir.core.sql.Fn;
-import dev.weir.core.sql.Order;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.core.sql.ValueOrder;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -57,7 +57,7 @@ final class RangeSuggester {
   }
 
   private static int year(Object time) {
-    return Order.instant(time).atOffset(ZoneOffset.UTC).getYear();
+    return ValueOrder.instant(time).atOffset(ZoneOffset.UTC).getYear();
   }
 
   /** Later data is later, so there is no upper bound. */

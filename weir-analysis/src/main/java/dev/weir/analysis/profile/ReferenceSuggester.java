@@ -2,9 +2,9 @@ package dev.weir.analysis.profile;
 
 import dev.weir.core.Plural;
 import dev.weir.core.config.YamlWriter;
-import dev.weir.core.sql.Order;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.core.sql.ValueOrder;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -98,7 +98,7 @@ final class ReferenceSuggester {
         && column.profile().max() instanceof String greatest
         && key.profile().min() instanceof String from
         && key.profile().max() instanceof String to
-        && Order.compare(from, least) <= 0
-        && Order.compare(greatest, to) <= 0;
+        && ValueOrder.compare(from, least) <= 0
+        && ValueOrder.compare(greatest, to) <= 0;
   }
 }

@@ -8,7 +8,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.config.YamlWriter;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.FileReading;
 import dev.weir.core.input.DataFile;
@@ -44,7 +44,7 @@ public final class TableDraft {
   private final SensitiveStructKeys keys;
 
   private TableDraft(
-      Workbench bench,
+      EngineSession bench,
       String table,
       Dataset data,
       @Nullable FileReading reading,
@@ -103,7 +103,7 @@ public final class TableDraft {
   }
 
   /** Drafts from rows that are typed already. */
-  public static TableDraft of(Workbench bench, String table, Dataset data) {
+  public static TableDraft of(EngineSession bench, String table, Dataset data) {
     return new TableDraft(bench, table, data, null, List.of(), Map.of(), false);
   }
 
@@ -111,13 +111,14 @@ public final class TableDraft {
    * Drafts from files that are checked as one table, and whose name gives the table's; {@code hide}
    * marks sensitive columns.
    */
-  public static TableDraft of(Workbench bench, List<DataFile> files, UnaryOperator<Dataset> hide) {
+  public static TableDraft of(
+      EngineSession bench, List<DataFile> files, UnaryOperator<Dataset> hide) {
     return of(bench, TableFileGroup.tableName(files.get(0).name()), files, hide, false);
   }
 
   /** With {@code separately}, each file will be a delivery of its own. */
   static TableDraft of(
-      Workbench bench,
+      EngineSession bench,
       String table,
       List<DataFile> files,
       UnaryOperator<Dataset> hide,

@@ -3,7 +3,7 @@ package dev.weir.analysis.profile;
 import dev.weir.core.Names;
 import dev.weir.core.config.YamlWriter;
 import dev.weir.core.profile.ColumnProfile;
-import dev.weir.core.sql.Order;
+import dev.weir.core.sql.ValueOrder;
 import dev.weir.core.text.TextFormat;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -89,7 +89,7 @@ final class TextCheckSuggester {
         ValueDistribution.all(
             evidence.engine(), evidence.data().rows(), evidence.data().column(column.name()));
     List<Object> values =
-        all.stream().map(ColumnProfile.Common::value).sorted(Order::compare).toList();
+        all.stream().map(ColumnProfile.Common::value).sorted(ValueOrder::compare).toList();
     // Months, batches and the like are few in one delivery, and new in the next.
     if (!isStatus
         && values.stream().allMatch(value -> value.toString().matches("(?s).*[0-9]{2}.*"))) {

@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.check.Operand;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Row;
-import dev.weir.core.plan.Frequencies;
+import dev.weir.core.plan.KeyFrequencies;
 import dev.weir.core.profile.ColumnProfile;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
-import dev.weir.core.sql.Order;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.ValueOrder;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -40,14 +40,14 @@ record ValueDistribution(
       bin = Sql.ifElse(Sql.call(Fn.IS_FINITE, VALUE), bin, Sql.literal(NO_BIN));
     }
     // At most a thousand values are this frequent, so the result is small and needs no sort.
-    Expr isCommon = Frequencies.COPIES.gt(Sql.literal((values - 1) / ROWS_PER_COMMON_VALUE));
+    Expr isCommon = KeyFrequencies.COPIES.gt(Sql.literal((values - 1) / ROWS_PER_COMMON_VALUE));
     List<Row> groups =
         engine.rows(
             counted(rows, column)
                 .select(
                     VALUE.onlyIf(isCommon).as("value"),
                     bin.as("bin"),
-                    Frequencies.COPIES.as("copies"))
+                    KeyFrequencies.COPIES.as("copies"))
                 .select(
                     Sql.column("value").as("value"),
                     Sql.column("bin").as("bin"),
@@ -66,11 +66,11 @@ record ValueDistribution(
 
   /** Every value of a column that is known to have few, the most frequent first. */
   static List<ColumnProfile.Common> all(Engine engine, Relation rows, Operand column) {
-    return common(engine.rows(counted(rows, column)), Sql.keyName(0), Frequencies.COPIES_NAME);
+    return common(engine.rows(counted(rows, column)), Sql.keyName(0), KeyFrequencies.COPIES_NAME);
   }
 
   private static Relation counted(Relation rows, Operand column) {
-    return Frequencies.of(rows.where(Sql.not(column.isMissing())), List.of(column.value()));
+    return KeyFrequencies.of(rows.where(Sql.not(column.isMissing())), List.of(column.value()));
   }
 
   private static Expr bin(List<Object> edges, int from, int to) {
@@ -90,7 +90,7 @@ record ValueDistribution(
         .sorted(
             Comparator.comparingLong(ColumnProfile.Common::count)
                 .reversed()
-                .thenComparing(ColumnProfile.Common::value, Order::compare))
+                .thenComparing(ColumnProfile.Common::value, ValueOrder::compare))
         .toList();
   }
 

@@ -8,10 +8,10 @@ import dev.weir.core.result.SensitiveValueFilter;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
-import dev.weir.core.sql.Order;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.ValueOrder;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -171,7 +171,7 @@ public final class Diff {
         rows.stream()
             .map(row -> row.get(Sql.keyName(slot.index())))
             .filter(Objects::nonNull)
-            .sorted(Order::compare)
+            .sorted(ValueOrder::compare)
             .toList();
     return IntStream.range(1, sorted.size())
         .filter(i -> !closeness.holds(sorted.get(i - 1), sorted.get(i)))

@@ -4,7 +4,7 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.SensitiveStructKeys;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.gate.FileReading;
@@ -51,13 +51,13 @@ public final class DiffInput {
    * @param hide marks its sensitive columns
    */
   public static DiffInput files(
-      Workbench bench, String name, InputHints hints, UnaryOperator<Dataset> hide) {
+      EngineSession bench, String name, InputHints hints, UnaryOperator<Dataset> hide) {
     return read(bench, name, FileCheck.find(bench, name, hints), Set.of(), hide);
   }
 
   /** Compares two inputs; {@code notes} hears what their readers decided or passed over. */
   public static Difference compare(
-      Workbench bench,
+      EngineSession bench,
       DiffInput first,
       DiffInput second,
       DiffOptions options,
@@ -72,7 +72,7 @@ public final class DiffInput {
   }
 
   private static DiffInput read(
-      Workbench bench,
+      EngineSession bench,
       String name,
       List<DataFile> files,
       Set<String> asText,

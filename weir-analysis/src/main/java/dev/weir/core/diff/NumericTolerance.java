@@ -1,7 +1,7 @@
 package dev.weir.core.diff;
 
-import dev.weir.core.sql.Order;
 import dev.weir.core.sql.Type;
+import dev.weir.core.sql.ValueOrder;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -54,8 +54,8 @@ record NumericTolerance(double rtol, double atol) {
       return excess < 0;
     }
     // At the limit, digits decide: 1.01 is within 0.01 of 1, though not in binary.
-    BigDecimal first = Order.decimal(a);
-    BigDecimal second = Order.decimal(b);
+    BigDecimal first = ValueOrder.decimal(a);
+    BigDecimal second = ValueOrder.decimal(b);
     BigDecimal allowed =
         BigDecimal.valueOf(rtol)
             .multiply(first.abs().max(second.abs()))

@@ -12,7 +12,7 @@ import dev.weir.core.check.Param;
 import dev.weir.core.check.Rule;
 import dev.weir.core.check.Tolerance;
 import dev.weir.core.config.Node;
-import dev.weir.core.plan.Frequencies;
+import dev.weir.core.plan.KeyFrequencies;
 import dev.weir.core.plan.Metric;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
@@ -159,11 +159,12 @@ final class DistributionChecks {
     List<Expr> groups = on.groupsAfter(1);
     Operand value = new Operand(column.name(), Sql.column(Sql.keyName(0)), column.type());
     Relation counts =
-        Frequencies.of(
+        KeyFrequencies.of(
             on.rows().where(Sql.not(column.isMissing())),
             Sql.concat(List.of(column.value()), on.groups()));
     Expr isFirst =
-        Frequencies.COPIES.eq(Expr.Window.over(Sql.aggregate(Agg.MAX, Frequencies.COPIES), groups));
+        KeyFrequencies.COPIES.eq(
+            Expr.Window.over(Sql.aggregate(Agg.MAX, KeyFrequencies.COPIES), groups));
     Relation winners =
         counts
             .select(

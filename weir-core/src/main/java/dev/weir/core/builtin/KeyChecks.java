@@ -12,7 +12,7 @@ import dev.weir.core.check.Operand;
 import dev.weir.core.check.Param;
 import dev.weir.core.check.Ref;
 import dev.weir.core.check.Rule;
-import dev.weir.core.plan.Frequencies;
+import dev.weir.core.plan.KeyFrequencies;
 import dev.weir.core.plan.Metric;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
@@ -154,7 +154,9 @@ public final class KeyChecks {
     return taken instanceof Relation.Empty && isSound.equals(Sql.TRUE)
         ? rule.countedBy(
             new Metric(
-                repeated, on.groupsAfter(own.size()), Sql.aggregate(Agg.SUM, Frequencies.COPIES)))
+                repeated,
+                on.groupsAfter(own.size()),
+                Sql.aggregate(Agg.SUM, KeyFrequencies.COPIES)))
         : rule;
   }
 

@@ -9,7 +9,7 @@ import dev.weir.core.check.Param;
 import dev.weir.core.check.Rule;
 import dev.weir.core.check.Tolerance;
 import dev.weir.core.config.Node;
-import dev.weir.core.plan.Frequencies;
+import dev.weir.core.plan.KeyFrequencies;
 import dev.weir.core.plan.Metric;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
@@ -223,16 +223,17 @@ final class KlDivergenceCheck {
     // The other values share the holdout evenly, so it is enough to know how many there are of each
     // count.
     Relation others =
-        Frequencies.of(on.rows().where(isOther), Sql.concat(List.of(column.value()), on.groups()));
+        KeyFrequencies.of(
+            on.rows().where(isOther), Sql.concat(List.of(column.value()), on.groups()));
     Relation sizes =
-        Frequencies.of(others, Sql.concat(List.of(Frequencies.COPIES), on.groupsAfter(1)));
+        KeyFrequencies.of(others, Sql.concat(List.of(KeyFrequencies.COPIES), on.groupsAfter(1)));
     Metric tally =
         new Metric(
             sizes,
             on.groupsAfter(1),
             Sql.aggregate(
                 Agg.CONCAT_LISTS,
-                Sql.call(Fn.LIST, Sql.column(Sql.keyName(0)), Frequencies.COPIES)));
+                Sql.call(Fn.LIST, Sql.column(Sql.keyName(0)), KeyFrequencies.COPIES)));
     return new Rule.Measure(
         Sql.concat(listed, List.of(tally)),
         measured -> {

@@ -20,8 +20,8 @@ import dev.weir.core.result.Status;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
-import dev.weir.core.sql.Order;
 import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.ValueOrder;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
@@ -244,7 +244,7 @@ public final class MeasureChecks {
           }
           return low instanceof Double
               ? (Object) (low.doubleValue() / 2 + high.doubleValue() / 2)
-              : divided(Order.decimal(low).add(Order.decimal(high)), 2);
+              : divided(ValueOrder.decimal(low).add(ValueOrder.decimal(high)), 2);
         });
   }
 
@@ -252,7 +252,7 @@ public final class MeasureChecks {
   private static Number divided(Number total, long count) {
     return total instanceof Double inexact
         ? (Number) (inexact / count)
-        : Order.decimal(total).divide(BigDecimal.valueOf(count), MathContext.DECIMAL128);
+        : ValueOrder.decimal(total).divide(BigDecimal.valueOf(count), MathContext.DECIMAL128);
   }
 
   private static Rule.Measure extreme(Binding on, Agg agg) {
@@ -284,7 +284,8 @@ public final class MeasureChecks {
               Object value = measured.value(latest);
               return Rule.Observation.of(
                   value != null
-                      && !Order.instant(value instanceof LocalDate day ? day.plusDays(1) : value)
+                      && !ValueOrder.instant(
+                              value instanceof LocalDate day ? day.plusDays(1) : value)
                           .plus(on.get(MAX_AGE))
                           .isBefore(now),
                   value);

@@ -10,9 +10,9 @@ import dev.weir.core.check.Param;
 import dev.weir.core.check.Rule;
 import dev.weir.core.config.Node;
 import dev.weir.core.plan.Metric;
-import dev.weir.core.sql.Order;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.core.sql.ValueOrder;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -169,7 +169,7 @@ final class TableChecks {
     Rule.Observation seen =
         Rule.Observation.harmless(
             isOrdered ? inOrder : missing.isEmpty() && extra.isEmpty(),
-            isOrdered ? found : found.stream().sorted(Order::compare).toList());
+            isOrdered ? found : found.stream().sorted(ValueOrder::compare).toList());
     String difference =
         Stream.of(
                 missing.isEmpty() ? "" : "missing: " + Names.list(missing),

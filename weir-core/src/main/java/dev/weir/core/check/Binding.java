@@ -2,10 +2,10 @@ package dev.weir.core.check;
 
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.Engine;
-import dev.weir.core.engine.Planning;
-import dev.weir.core.plan.Frequencies;
+import dev.weir.core.engine.PlannerSettings;
+import dev.weir.core.plan.KeyFrequencies;
 import dev.weir.core.plan.Metric;
-import dev.weir.core.plan.Planner;
+import dev.weir.core.plan.MetricPlanner;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
@@ -33,7 +33,7 @@ public final class Binding {
   private final CheckScope scope;
   private final Tables tables;
   private final Engine engine;
-  private final Planner planner;
+  private final MetricPlanner planner;
   private final Values values;
   private final Instant now;
   private final List<Operand> groups;
@@ -45,7 +45,7 @@ public final class Binding {
       Check check,
       ResultLineage sources,
       Engine engine,
-      Planner planner,
+      MetricPlanner planner,
       Values values,
       Instant now) {
     CheckScope given = sources.scope();
@@ -251,7 +251,7 @@ public final class Binding {
 
   /**
    * The keys that repeat within a group, among the rows that meet a condition: see {@link
-   * Frequencies#of}.
+   * KeyFrequencies#of}.
    */
   public Relation repeatedKeys(List<Expr> keys, Expr condition) {
     return planner.repeatedKeys(rows().where(condition), Sql.concat(keys, groups()));
@@ -264,7 +264,7 @@ public final class Binding {
 
   /** Whether the new rows are known to be so few that a further pass over them costs nothing. */
   public boolean isSmall() {
-    return scope.size() > 0 && scope.size() < Planning.DEFAULT.leastRows();
+    return scope.size() > 0 && scope.size() < PlannerSettings.DEFAULT.leastRows();
   }
 
   /** The columns that stand for the groups in a relation where they follow so many keys. */

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.config.Node;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
-import dev.weir.core.sql.Order;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.core.sql.ValueOrder;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -72,7 +72,7 @@ public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, 
     Type type = isNumeric() ? EXACT : Type.TIMESTAMP;
     boolean descending =
         Literals.as(min, type)
-            .flatMap(low -> Literals.as(max, type).map(high -> Order.compare(low, high) > 0))
+            .flatMap(low -> Literals.as(max, type).map(high -> ValueOrder.compare(low, high) > 0))
             .orElse(false);
     return descending
         ? Optional.of("min (" + min + ") is greater than max (" + max + ").")
@@ -146,7 +146,7 @@ public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, 
             : measured instanceof java.time.temporal.Temporal
                 ? Literals.time(bound.text()).orElseThrow(() -> bound.expected("a date or a time"))
                 : bound.text();
-    return Integer.signum(Order.compare(measured, value));
+    return Integer.signum(ValueOrder.compare(measured, value));
   }
 
   /** Completes "must be ...". */

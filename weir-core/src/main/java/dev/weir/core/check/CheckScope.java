@@ -1,6 +1,6 @@
 package dev.weir.core.check;
 
-import dev.weir.core.plan.Base;
+import dev.weir.core.plan.BaseRows;
 import dev.weir.core.result.Sample;
 import dev.weir.core.result.SensitiveValueFilter;
 import dev.weir.core.sql.Position;
@@ -64,8 +64,8 @@ public record CheckScope(
         spelled);
   }
 
-  public Base base() {
-    return new Base(batch.rows(), batch.schema(), size);
+  public BaseRows base() {
+    return new BaseRows(batch.rows(), batch.schema(), size);
   }
 
   /** The table as it would be published. */

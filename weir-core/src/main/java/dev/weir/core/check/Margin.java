@@ -1,7 +1,7 @@
 package dev.weir.core.check;
 
 import dev.weir.core.config.Node;
-import dev.weir.core.sql.Order;
+import dev.weir.core.sql.ValueOrder;
 import java.math.BigDecimal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -42,13 +42,14 @@ public record Margin(BigDecimal amount, boolean isPercent) {
     if (!Double.isFinite(value.doubleValue()) || !Double.isFinite(expected.doubleValue())) {
       return false;
     }
-    BigDecimal whole = Order.decimal(expected).abs();
+    BigDecimal whole = ValueOrder.decimal(expected).abs();
     BigDecimal noise =
         value instanceof Double || expected instanceof Double
             ? whole.multiply(ROUNDING)
             : BigDecimal.ZERO;
     return allows(
-        Order.decimal(value).subtract(Order.decimal(expected)).abs().subtract(noise), whole);
+        ValueOrder.decimal(value).subtract(ValueOrder.decimal(expected)).abs().subtract(noise),
+        whole);
   }
 
   @Override

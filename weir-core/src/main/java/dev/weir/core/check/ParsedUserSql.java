@@ -5,7 +5,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineException;
-import dev.weir.core.engine.SqlReads;
+import dev.weir.core.engine.QueryReferences;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.lineage.ColumnTracer;
@@ -22,20 +22,20 @@ import java.util.TreeSet;
 /** SQL from a contract, parsed and confined to the tables that it may read. */
 public final class ParsedUserSql {
   private final Ref.Code code;
-  private final SqlReads reads;
+  private final QueryReferences reads;
 
   /** The columns of the tables that are bound, by the names that the query has for those. */
   private final Map<String, List<ColumnName>> bound = new HashMap<>();
 
   private final Map<String, Dataset> inputs = new LinkedHashMap<>();
 
-  private ParsedUserSql(Ref.Code code, SqlReads reads) {
+  private ParsedUserSql(Ref.Code code, QueryReferences reads) {
     this.code = code;
     this.reads = reads;
   }
 
   public static ParsedUserSql inspect(Engine engine, Ref.Code code) {
-    SqlReads reads;
+    QueryReferences reads;
     try {
       reads = engine.inspect(code.asQuery(engine));
     } catch (EngineException e) {

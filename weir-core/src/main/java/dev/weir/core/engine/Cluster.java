@@ -28,5 +28,5 @@ public interface Cluster {
   List<Row> examples(Relation rows, Map<Integer, Integer> wanted, boolean earliest);
 
   /** Runs an errand on a worker. It and its result see {@code bench} as that of their machine. */
-  <T> T run(Errand<T> errand, Relation positions, Workbench bench);
+  <T> T run(WorkerTask<T> errand, Relation positions, EngineSession bench);
 }

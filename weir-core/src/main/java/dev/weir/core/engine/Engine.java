@@ -43,7 +43,7 @@ public interface Engine extends AutoCloseable {
   /**
    * Parses a user's query without running it. It refuses all but a single query that only reads.
    */
-  SqlReads inspect(String query);
+  QueryReferences inspect(String query);
 
   /** Tells how a user's query, which {@link #inspect} has accepted, reads the clock. */
   default ClockUse clockUse(String query) {

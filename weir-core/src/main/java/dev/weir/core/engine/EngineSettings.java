@@ -65,14 +65,14 @@ public record EngineSettings(
   }
 
   /** Starts work in a scratch folder; closing the bench removes that. */
-  public Workbench open(Supplier<Scratch> folder) {
+  public EngineSession open(Supplier<Scratch> folder) {
     EngineProvider provider = EngineProvider.named(name == null ? EngineProvider.DEFAULT : name);
     Scratch scratch = folder.get();
-    return new Workbench(
+    return new EngineSession(
         new LazyEngine(() -> provider.open(scratch, memoryBytes, progress), provider.isCluster()),
         scratch,
         progress,
-        Planning.DEFAULT,
+        PlannerSettings.DEFAULT,
         objects,
         clock);
   }

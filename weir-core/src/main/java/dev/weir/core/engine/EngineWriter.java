@@ -9,5 +9,5 @@ public interface EngineWriter {
   WrittenFile writeWorkingFile(Relation relation);
 
   /** Writes data files for a table, and returns those that hold rows. */
-  List<WrittenFile> writeTable(Relation relation, TableFiles spec);
+  List<WrittenFile> writeTable(Relation relation, TableWriteSpec spec);
 }

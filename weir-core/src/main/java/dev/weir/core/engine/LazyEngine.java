@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class LazyEngine implements Engine {
   private final Supplier<Engine> opener;
   private final boolean isCluster;
-  private final Map<String, SqlReads> inspected = new HashMap<>();
+  private final Map<String, QueryReferences> inspected = new HashMap<>();
   private final Map<String, ClockUse> clockUses = new HashMap<>();
   private @Nullable Engine engine;
 
@@ -71,7 +71,7 @@ public final class LazyEngine implements Engine {
   }
 
   @Override
-  public SqlReads inspect(String query) {
+  public QueryReferences inspect(String query) {
     return inspected.computeIfAbsent(query, engine()::inspect);
   }
 

@@ -5,8 +5,8 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.input.Records;
 import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
@@ -82,7 +82,7 @@ public record Batch(
   }
 
   /** As a range of messages, whose tombstones are no rows for checks to judge. */
-  Batch of(MessageRecords read, Workbench bench, Load load) {
+  Batch of(MessageRecords read, EngineSession bench, Load load) {
     Expr isTombstone = Position.isIn(read.tombstones());
     Deletions found = Deletions.NONE;
     if (!isTombstone.equals(Sql.FALSE) && hasColumnsOf(load)) {
@@ -126,7 +126,7 @@ public record Batch(
   }
 
   /** With the rows that have one of these errors among its invalid records. */
-  Batch rejecting(Workbench bench, List<RecordErrors.Cause> causes) {
+  Batch rejecting(EngineSession bench, List<RecordErrors.Cause> causes) {
     List<String> columns = Sql.concat(List.of(Position.COLUMN), data.schema().names());
     Materialized more =
         bench.materialize(

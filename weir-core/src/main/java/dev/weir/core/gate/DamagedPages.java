@@ -4,7 +4,7 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineException;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.ReadOptions;
@@ -23,7 +23,7 @@ public final class DamagedPages {
 
   /** The same verdict, unless it could not be reached because one of these files is damaged. */
   public static Verdict judge(
-      Workbench bench, Contract contract, List<DataFile> files, Verdict verdict) {
+      EngineSession bench, Contract contract, List<DataFile> files, Verdict verdict) {
     if (verdict.exitCode() != ExitCode.COULD_NOT_RUN) {
       return verdict;
     }

@@ -5,7 +5,7 @@ import dev.weir.core.check.Tables;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.result.Verdict;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +24,7 @@ public interface DatabaseCheck {
    * @param connection as {@code weir.yml} spells one; see {@link #connection}
    */
   Verdict run(
-      Workbench bench,
+      EngineSession bench,
       Node connection,
       Environment environment,
       Selection rows,

@@ -1,7 +1,7 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
@@ -38,7 +38,7 @@ public record Deletions(List<String> key, Relation rows, long count) {
    * @param versions rows that are stored, with their {@link Rank}
    * @param rank that of a row of the batch
    */
-  public Expr ends(Workbench bench, Relation versions, Expr rank) {
+  public Expr ends(EngineSession bench, Relation versions, Expr rank) {
     if (count == 0 || versions instanceof Relation.Empty) {
       return Sql.FALSE;
     }

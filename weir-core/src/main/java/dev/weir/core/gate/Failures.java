@@ -8,7 +8,7 @@ import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Rule;
 import dev.weir.core.check.Tables;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.Records;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.sql.Field;
@@ -87,7 +87,7 @@ public record Failures(Relation rows, Schema schema, boolean positioned) {
   }
 
   /** Empty for a measure, and for a check that could not run. */
-  static Optional<Failures> of(Validator.Judged judged, CheckScope scope, Workbench bench) {
+  static Optional<Failures> of(Validator.Judged judged, CheckScope scope, EngineSession bench) {
     Rule.PerRow rule = judged.rule();
     Dataset data = scope.batch();
     Failures found;
@@ -115,7 +115,7 @@ public record Failures(Relation rows, Schema schema, boolean positioned) {
   }
 
   /** Computed now, so that they stay the same once other tables are bound. */
-  public Failures kept(Workbench bench) {
+  public Failures kept(EngineSession bench) {
     return rows instanceof Relation.Empty
         ? this
         : new Failures(bench.materialize(rows).rows(), schema, positioned);

@@ -9,7 +9,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineException;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.FilePattern;
 import dev.weir.core.input.Format;
@@ -30,20 +30,20 @@ public final class FileCheck {
   private FileCheck() {}
 
   /** Checks a file, a folder or a glob, relative to the current folder, or a pipe. */
-  public static Verdict run(Workbench bench, String data, Contract contract, Tables others) {
+  public static Verdict run(EngineSession bench, String data, Contract contract, Tables others) {
     return run(bench, data, InputHints.NONE, contract, others);
   }
 
   /** The same, with hints that win over the contract's own. */
   public static Verdict run(
-      Workbench bench, String data, InputHints hints, Contract contract, Tables others) {
+      EngineSession bench, String data, InputHints hints, Contract contract, Tables others) {
     requireChecks(contract);
     List<DataFile> files = find(bench, data, hints);
     return DamagedPages.judge(bench, contract, files, judge(bench, files, contract, others));
   }
 
   private static Verdict judge(
-      Workbench bench, List<DataFile> files, Contract contract, Tables others) {
+      EngineSession bench, List<DataFile> files, Contract contract, Tables others) {
     try {
       return new Gate(bench, contract).judge(new Intake(bench, contract).read(files), others);
     } catch (WeirException e) {
@@ -63,13 +63,13 @@ public final class FileCheck {
   }
 
   /** Adds tables read from files, each when it is first needed, to others. */
-  public static Tables withFiles(Workbench bench, Map<String, String> files, Tables others) {
+  public static Tables withFiles(EngineSession bench, Map<String, String> files, Tables others) {
     return withFiles(bench, files, Contract.of("", List.of()), others);
   }
 
   /** The same, where they hide the columns whose names a suite hides. */
   public static Tables withFiles(
-      Workbench bench, Map<String, String> files, Contract suite, Tables others) {
+      EngineSession bench, Map<String, String> files, Contract suite, Tables others) {
     return others.with(
         Tables.lazy(
             files.keySet(),
@@ -91,7 +91,7 @@ public final class FileCheck {
   }
 
   /** The files that a command line names. A pipe is drained into one. */
-  public static List<DataFile> find(Workbench bench, String data, InputHints hints) {
+  public static List<DataFile> find(EngineSession bench, String data, InputHints hints) {
     String format = hints.format();
     if (format != null && !Format.allExtensions().contains(format)) {
       throw WeirException.invalid(
@@ -106,7 +106,7 @@ public final class FileCheck {
     return files.stream().map(file -> file.with(hints)).toList();
   }
 
-  private static List<DataFile> find(Workbench bench, String data) {
+  private static List<DataFile> find(EngineSession bench, String data) {
     List<DataFile> files =
         ObjectStore.isRemote(data)
             ? S3Downloads.of(data, bench)

@@ -5,7 +5,7 @@ import dev.weir.core.Plural;
 import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractReader;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.result.Sample;
 import dev.weir.core.sql.Type;
@@ -23,13 +23,14 @@ import java.util.stream.Collectors;
  */
 public record FileReading(Batch batch) {
   /** Reads the named columns as the text that was delivered. */
-  public static FileReading of(Workbench bench, List<DataFile> files, Collection<String> asText) {
+  public static FileReading of(
+      EngineSession bench, List<DataFile> files, Collection<String> asText) {
     return of(bench, files, asText, List.of());
   }
 
   /** The same, where some texts mean null. */
   public static FileReading of(
-      Workbench bench, List<DataFile> files, Collection<String> asText, List<String> missing) {
+      EngineSession bench, List<DataFile> files, Collection<String> asText, List<String> missing) {
     return typed(
         bench,
         files,
@@ -39,7 +40,7 @@ public record FileReading(Batch batch) {
 
   /** Reads some columns as the given types, and leaves out the records that do not fit them. */
   public static FileReading typed(
-      Workbench bench, List<DataFile> files, Map<String, Type> types, List<String> missing) {
+      EngineSession bench, List<DataFile> files, Map<String, Type> types, List<String> missing) {
     Map<String, String> columns = new LinkedHashMap<>();
     types.forEach((name, type) -> columns.put(name, type.toString()));
     Map<String, Object> keys = new HashMap<>(Map.of("extra_columns", "keep", "columns", columns));

@@ -7,7 +7,7 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.SensitiveValueFilter;
@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  * Judges batches by a contract, in two steps. All linked tables are sifted before any is concluded,
  * so that each check sees the others as they would be published.
  */
-public record Gate(Workbench bench, Contract contract, Witness witness) {
-  public Gate(Workbench bench, Contract contract) {
+public record Gate(EngineSession bench, Contract contract, Witness witness) {
+  public Gate(EngineSession bench, Contract contract) {
     this(bench, contract, Witness.NONE);
   }
 

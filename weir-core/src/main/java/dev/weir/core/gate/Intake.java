@@ -7,7 +7,7 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Ref;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.WrittenFile;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
@@ -46,23 +46,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns files, or a product's rows, into a typed batch under a contract. */
 public final class Intake {
-  private final Workbench bench;
+  private final EngineSession bench;
   private final Contract contract;
   private final @Nullable Hindsight hindsight;
   private final SpellingMemory memory;
 
-  public Intake(Workbench bench, Contract contract) {
+  public Intake(EngineSession bench, Contract contract) {
     this(bench, contract, null);
   }
 
   /** With {@code hindsight}, for a delivery that has been published before. */
-  public Intake(Workbench bench, Contract contract, @Nullable Hindsight hindsight) {
+  public Intake(EngineSession bench, Contract contract, @Nullable Hindsight hindsight) {
     this(bench, contract, hindsight, SpellingMemory.NONE);
   }
 
   /** With a {@code memory}, for a table whose earlier deliveries have settled spellings. */
   public Intake(
-      Workbench bench, Contract contract, @Nullable Hindsight hindsight, SpellingMemory memory) {
+      EngineSession bench,
+      Contract contract,
+      @Nullable Hindsight hindsight,
+      SpellingMemory memory) {
     this.memory = memory;
     this.hindsight = hindsight;
     this.bench = bench;

@@ -3,7 +3,7 @@ package dev.weir.core.gate;
 import dev.weir.core.Names;
 import dev.weir.core.check.Operand;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
@@ -83,7 +83,7 @@ final class LoadColumns {
   }
 
   /** One mistyped year would outrank every later version of its key, and hold the table's mark. */
-  static Batch withoutFutureWatermarks(Workbench bench, Contract contract, Batch batch) {
+  static Batch withoutFutureWatermarks(EngineSession bench, Contract contract, Batch batch) {
     String name = contract.load().watermark();
     if (name == null
         || contract.isProduct()

@@ -2,12 +2,12 @@ package dev.weir.core.gate;
 
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.ValueRangeFilter;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.origin.Load;
-import dev.weir.core.plan.Base;
-import dev.weir.core.plan.Frequencies;
-import dev.weir.core.plan.Planner;
+import dev.weir.core.plan.BaseRows;
+import dev.weir.core.plan.KeyFrequencies;
+import dev.weir.core.plan.MetricPlanner;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
@@ -30,7 +30,7 @@ public final class Merge implements Placement.Strategy {
   private static final String RIVAL_MARK = Position.RESERVED_PREFIX + "rival_mark";
   private static final String RIVAL_RANK = Position.RESERVED_PREFIX + "rival_rank";
 
-  private final Workbench bench;
+  private final EngineSession bench;
   private final Load load;
   private final List<Expr> key;
   private final Expr rank;
@@ -42,7 +42,12 @@ public final class Merge implements Placement.Strategy {
 
   /** The table's {@code earlier} rows have {@link Rank} and {@link Position}. */
   Merge(
-      Workbench bench, Load load, Batch batch, Relation earlier, Expr rank, Precedence precedence) {
+      EngineSession bench,
+      Load load,
+      Batch batch,
+      Relation earlier,
+      Expr rank,
+      Precedence precedence) {
     this.bench = bench;
     this.precedence = precedence;
     this.load = load;
@@ -73,7 +78,7 @@ public final class Merge implements Placement.Strategy {
   }
 
   /** Adds to a batch's invalid records those with no key, and those that tie with other values. */
-  static Batch withoutInvalid(Workbench bench, Load load, Batch batch) {
+  static Batch withoutInvalid(EngineSession bench, Load load, Batch batch) {
     Dataset data = batch.data();
     List<RecordErrors.Cause> causes = new ArrayList<>(nullKeys(load));
     Relation repeated = repeatedKeys(bench, load, batch);
@@ -90,7 +95,7 @@ public final class Merge implements Placement.Strategy {
       Relation ties =
           keep(
               bench,
-              Frequencies.of(distinct, version).where(Frequencies.COPIES.gt(Sql.literal(1))));
+              KeyFrequencies.of(distinct, version).where(KeyFrequencies.COPIES.gt(Sql.literal(1))));
       causes.add(
           new RecordErrors.Cause(
               isAmong(version, ties),
@@ -107,7 +112,7 @@ public final class Merge implements Placement.Strategy {
   }
 
   /** The same for messages, which are in order and so never tie. */
-  static Batch withoutNullKeys(Workbench bench, Load load, Batch batch) {
+  static Batch withoutNullKeys(EngineSession bench, Load load, Batch batch) {
     return batch.rejecting(bench, nullKeys(load));
   }
 
@@ -120,7 +125,7 @@ public final class Merge implements Placement.Strategy {
         .toList();
   }
 
-  private static Relation repeatedKeys(Workbench bench, Load load, Batch batch) {
+  private static Relation repeatedKeys(EngineSession bench, Load load, Batch batch) {
     if (batch.repeatedKeys() != null) {
       return batch.repeatedKeys();
     }
@@ -128,7 +133,7 @@ public final class Merge implements Placement.Strategy {
     List<Expr> key = Sql.columns(load.key());
     return keep(
         bench,
-        new Planner(bench, new Base(data.rows(), data.schema(), batch.records().count()))
+        new MetricPlanner(bench, new BaseRows(data.rows(), data.schema(), batch.records().count()))
             .repeatedKeys(data.rows().where(Sql.and(key.stream().map(Expr::isNotNull))), key));
   }
 
@@ -219,7 +224,7 @@ public final class Merge implements Placement.Strategy {
   }
 
   /** Empty if it has no rows, which spares every later query its join. */
-  private static Relation keep(Workbench bench, Relation rows) {
+  private static Relation keep(EngineSession bench, Relation rows) {
     if (rows instanceof Relation.Empty) {
       return rows;
     }

@@ -1,7 +1,7 @@
 package dev.weir.core.gate;
 
 import dev.weir.core.Plural;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
@@ -18,7 +18,7 @@ import java.util.function.Supplier;
  *
  * @param earlier the table's rows, with {@link Position}
  */
-record Replacement(Workbench bench, Load load, Relation earlier) implements Placement.Strategy {
+record Replacement(EngineSession bench, Load load, Relation earlier) implements Placement.Strategy {
   @Override
   public Placement place(Relation rows, Supplier<Relation> keys) {
     if (earlier instanceof Relation.Empty) {

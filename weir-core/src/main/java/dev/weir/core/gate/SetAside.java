@@ -6,8 +6,8 @@ import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.check.Rule;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
@@ -33,7 +33,7 @@ final class SetAside {
   private long count;
 
   /** Adds the rows that fail, which must not be here yet. */
-  void add(List<Validator.Judged> failed, CheckScope scope, Workbench bench) {
+  void add(List<Validator.Judged> failed, CheckScope scope, EngineSession bench) {
     Map<Relation, List<RecordErrors.Cause>> byRows = new LinkedHashMap<>();
     for (Validator.Judged judged : failed) {
       Rule.PerRow rule = requireNonNull(judged.rule());
@@ -70,7 +70,7 @@ final class SetAside {
   }
 
   /** Gives up those that are in the other too. */
-  void yieldTo(SetAside other, Workbench bench) {
+  void yieldTo(SetAside other, EngineSession bench) {
     if (count > 0 && other.count > 0) {
       Materialized rest = bench.materialize(errors().where(Sql.not(other.holds())));
       rounds.clear();

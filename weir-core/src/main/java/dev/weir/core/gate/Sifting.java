@@ -9,7 +9,7 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.check.Ref;
 import dev.weir.core.check.Tables;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.Records;
 import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
@@ -40,7 +40,7 @@ public final class Sifting {
   private static final int MAX_ROUNDS = 100;
 
   private final Gate gate;
-  private final Workbench bench;
+  private final EngineSession bench;
   private final Load load;
   private final Batch batch;
   private final Expr rank;

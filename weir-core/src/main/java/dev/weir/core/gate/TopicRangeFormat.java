@@ -2,7 +2,7 @@ package dev.weir.core.gate;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Format;
 import dev.weir.core.origin.Topic;
@@ -26,5 +26,5 @@ public interface TopicRangeFormat extends Format {
       List<String> expected,
       Set<String> removed,
       @Nullable Settings project,
-      Workbench bench);
+      EngineSession bench);
 }

@@ -2,7 +2,7 @@ package dev.weir.core.input;
 
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +18,7 @@ public interface Format {
    *
    * @throws WeirException with {@code DATA_FAILED} if they cannot be read as a whole
    */
-  Records read(List<DataFile> files, ReadOptions options, Workbench bench);
+  Records read(List<DataFile> files, ReadOptions options, EngineSession bench);
 
   default boolean reads(DataFile file) {
     return extensions().contains(file.extension());

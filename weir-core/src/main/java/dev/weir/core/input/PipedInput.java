@@ -1,7 +1,7 @@
 package dev.weir.core.input;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -24,7 +24,7 @@ public final class PipedInput {
   }
 
   /** Copies all of it to a working file, since formats read their files more than once. */
-  public static DataFile drain(String data, Workbench bench) {
+  public static DataFile drain(String data, EngineSession bench) {
     boolean standard = data.equals(STANDARD_INPUT) || data.equals("/dev/stdin");
     String name = standard ? "standard input" : data;
     bench.progress().step("Reading " + name);

@@ -2,7 +2,7 @@ package dev.weir.core.input;
 
 import dev.weir.core.Parallel;
 import dev.weir.core.WeirException;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.store.ObjectStore;
 import java.util.List;
 
@@ -11,7 +11,7 @@ public final class S3Downloads {
   private S3Downloads() {}
 
   /** What an object, a folder or a glob holds. Each file keeps its location as its name. */
-  public static List<DataFile> of(String data, Workbench bench) {
+  public static List<DataFile> of(String data, EngineSession bench) {
     if (!ObjectStore.isWellFormed(data)) {
       throw WeirException.invalid(
           "'" + data + "' names no bucket. Give a location such as s3://bucket/exports/*.csv.");

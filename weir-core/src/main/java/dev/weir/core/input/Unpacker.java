@@ -1,7 +1,7 @@
 package dev.weir.core.input;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -19,10 +19,10 @@ public interface Unpacker {
    *
    * @throws WeirException with {@code DATA_FAILED} if it is cut, corrupt or past a limit
    */
-  List<DataFile> unpack(DataFile file, Workbench bench, Consumer<String> notes);
+  List<DataFile> unpack(DataFile file, EngineSession bench, Consumer<String> notes);
 
   /** Loads no unpacker for files whose names show them to be plain. */
-  static List<DataFile> plain(List<DataFile> files, Workbench bench, Consumer<String> notes) {
+  static List<DataFile> plain(List<DataFile> files, EngineSession bench, Consumer<String> notes) {
     if (files.stream().allMatch(Unpacker::isPlain)) {
       return files;
     }

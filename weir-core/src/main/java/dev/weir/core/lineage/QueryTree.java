@@ -17,10 +17,11 @@ public sealed interface QueryTree {
   record Aliased(QueryTree relation, String alias, List<String> columns) implements QueryTree {}
 
   /** The {@code conditions} are those of WHERE, HAVING and QUALIFY. */
-  record Project(QueryTree from, List<Item> items, List<Term> conditions) implements QueryTree {}
+  record Project(QueryTree from, List<Item> items, List<QueryTerm> conditions)
+      implements QueryTree {}
 
   /** One entry of a select list. Its alias is empty if it has none. */
-  record Item(Term term, String alias) {}
+  record Item(QueryTerm term, String alias) {}
 
   /** With {@code leftOnly}, a semi or anti join. */
   record Join(
@@ -29,7 +30,7 @@ public sealed interface QueryTree {
       List<String> using,
       boolean natural,
       boolean leftOnly,
-      List<Term> conditions)
+      List<QueryTerm> conditions)
       implements QueryTree {}
 
   /** UNION, INTERSECT or EXCEPT. */
@@ -42,10 +43,10 @@ public sealed interface QueryTree {
   record Recursive(String name, QueryTree start, QueryTree step) implements QueryTree {}
 
   /** VALUES. */
-  record Values(List<List<Term>> rows) implements QueryTree {}
+  record Values(List<List<QueryTerm>> rows) implements QueryTree {}
 
   /** A table function, all of whose columns come from its arguments. */
-  record Generated(Term arguments) implements QueryTree {}
+  record Generated(QueryTerm arguments) implements QueryTree {}
 
   /**
    * PIVOT or UNPIVOT: the columns that are kept, and then any number that are made.
@@ -54,7 +55,7 @@ public sealed interface QueryTree {
    * @param keys what only chooses among the new columns
    * @param values what the new columns hold
    */
-  record Pivot(QueryTree source, List<String> groups, Term keys, Term values)
+  record Pivot(QueryTree source, List<String> groups, QueryTerm keys, QueryTerm values)
       implements QueryTree {}
 
   /** A query in a dialect whose {@code *} lists the columns of USING before all others. */

@@ -14,97 +14,97 @@ final class TermTracer {
   private static final Set<String> KEYWORDS =
       Set.of("current_date", "current_time", "current_timestamp", "localtime", "localtimestamp");
 
-  /** The alias under which {@link Term.Each} finds its column. No SQL can spell it. */
+  /** The alias under which {@link QueryTerm.Each} finds its column. No SQL can spell it. */
   private static final String EACH = "\0";
 
-  private final BiFunction<QueryTree, Namespace, List<Output>> queries;
-  private final Flow unknown;
+  private final BiFunction<QueryTree, NameScope, List<TracedColumn>> queries;
+  private final ValueFlow unknown;
 
-  TermTracer(BiFunction<QueryTree, Namespace, List<Output>> queries, Flow unknown) {
+  TermTracer(BiFunction<QueryTree, NameScope, List<TracedColumn>> queries, ValueFlow unknown) {
     this.queries = queries;
     this.unknown = unknown;
   }
 
   /** The columns that one entry of a select list makes. */
-  List<Output> outputs(QueryTree.Item item, Namespace names) {
-    Term term = item.term();
-    if (term instanceof Term.Star star) {
-      List<Output> columns = expand(star, names);
+  List<TracedColumn> outputs(QueryTree.Item item, NameScope names) {
+    QueryTerm term = item.term();
+    if (term instanceof QueryTerm.Star star) {
+      List<TracedColumn> columns = expand(star, names);
       return item.alias().isEmpty()
           ? columns
-          : List.of(Output.several(Flow.computedFrom(Output.flows(columns))));
+          : List.of(TracedColumn.several(ValueFlow.computedFrom(TracedColumn.flows(columns))));
     }
-    if (term instanceof Term.ForEach each) {
-      boolean keepsNames = item.alias().isEmpty() && each.body() instanceof Term.Each;
+    if (term instanceof QueryTerm.ForEach each) {
+      boolean keepsNames = item.alias().isEmpty() && each.body() instanceof QueryTerm.Each;
       return expand(each.columns(), names).stream()
           .map(
               column ->
-                  new Output(
+                  new TracedColumn(
                       "",
                       keepsNames ? column.name() : "",
                       flow(each.body(), names.withAliases(List.of(column.as(EACH)))),
-                      keepsNames || column.isSeveral() ? column.kind() : Output.Kind.RENAMED))
+                      keepsNames || column.isSeveral() ? column.kind() : TracedColumn.Kind.RENAMED))
           .toList();
     }
-    if (term instanceof Term.Spread) {
-      return List.of(Output.several(flow(term, names)));
+    if (term instanceof QueryTerm.Spread) {
+      return List.of(TracedColumn.several(flow(term, names)));
     }
     return List.of(
-        Output.named(
-            item.alias().isEmpty() && term instanceof Term.Name name
+        TracedColumn.named(
+            item.alias().isEmpty() && term instanceof QueryTerm.Name name
                 ? name.parts().get(name.parts().size() - 1)
                 : item.alias(),
             flow(term, names)));
   }
 
-  Flow flow(Term term, Namespace names) {
-    return Flow.computedFrom(inputs(term, names));
+  ValueFlow flow(QueryTerm term, NameScope names) {
+    return ValueFlow.computedFrom(inputs(term, names));
   }
 
   /** A condition gives no value to the result, but it can tell that two columns hold the same. */
-  void noteMatches(List<Term> conditions, Namespace names) {
-    var unused = inputs(new Term.Call(conditions), names);
+  void noteMatches(List<QueryTerm> conditions, NameScope names) {
+    var unused = inputs(new QueryTerm.Call(conditions), names);
   }
 
-  private List<Flow> inputs(Term term, Namespace names) {
-    return Output.flows(read(term, names, false)).stream().distinct().toList();
+  private List<ValueFlow> inputs(QueryTerm term, NameScope names) {
+    return TracedColumn.flows(read(term, names, false)).stream().distinct().toList();
   }
 
   /** The columns that a term names, also where it only counts them. */
-  List<Output> mentioned(Term term, Namespace names) {
+  List<TracedColumn> mentioned(QueryTerm term, NameScope names) {
     return read(term, names, true);
   }
 
-  private List<Output> read(Term term, Namespace names, boolean withCounted) {
-    List<Output> found = new ArrayList<>();
-    if (term instanceof Term.Name name) {
+  private List<TracedColumn> read(QueryTerm term, NameScope names, boolean withCounted) {
+    List<TracedColumn> found = new ArrayList<>();
+    if (term instanceof QueryTerm.Name name) {
       found.addAll(names.resolve(name.parts()));
       if (found.isEmpty() && !KEYWORDS.contains(name.parts().get(0).toLowerCase(Locale.ROOT))) {
-        found.add(Output.several(unknown));
+        found.add(TracedColumn.several(unknown));
       }
-    } else if (term instanceof Term.Call call) {
+    } else if (term instanceof QueryTerm.Call call) {
       call.arguments().forEach(argument -> found.addAll(read(argument, names, withCounted)));
-    } else if (term instanceof Term.Tuple tuple) {
-      found.addAll(read(new Term.Call(tuple.members()), names, withCounted));
-    } else if (term instanceof Term.Count count) {
-      List<Output> counted = read(count.argument(), names, withCounted);
+    } else if (term instanceof QueryTerm.Tuple tuple) {
+      found.addAll(read(new QueryTerm.Call(tuple.members()), names, withCounted));
+    } else if (term instanceof QueryTerm.Count count) {
+      List<TracedColumn> counted = read(count.argument(), names, withCounted);
       found.addAll(withCounted ? counted : List.of());
-    } else if (term instanceof Term.Match match) {
+    } else if (term instanceof QueryTerm.Match match) {
       found.addAll(compare(match.left(), match.right(), names));
-    } else if (term instanceof Term.Spread spread) {
+    } else if (term instanceof QueryTerm.Spread spread) {
       found.addAll(read(spread.argument(), names, withCounted));
-    } else if (term instanceof Term.Subquery subquery) {
+    } else if (term instanceof QueryTerm.Subquery subquery) {
       found.addAll(queries.apply(subquery.query(), names));
-    } else if (term instanceof Term.Lambda lambda) {
+    } else if (term instanceof QueryTerm.Lambda lambda) {
       // A parameter gets its values from the call's other arguments, which count already.
-      List<Output> parameters =
+      List<TracedColumn> parameters =
           lambda.parameters().stream()
-              .map(name -> Output.named(name, Flow.computedFrom(List.of())))
+              .map(name -> TracedColumn.named(name, ValueFlow.computedFrom(List.of())))
               .toList();
       found.addAll(read(lambda.body(), names.withAliases(parameters), withCounted));
-    } else if (term instanceof Term.Star star) {
+    } else if (term instanceof QueryTerm.Star star) {
       found.addAll(expand(star, names));
-    } else if (term instanceof Term.ForEach each) {
+    } else if (term instanceof QueryTerm.ForEach each) {
       found.addAll(outputs(new QueryTree.Item(each, ""), names));
       found.addAll(withCounted ? expand(each.columns(), names) : List.of());
     } else {
@@ -113,71 +113,76 @@ final class TermTracer {
     return found;
   }
 
-  private List<Output> compare(Term left, Term right, Namespace names) {
-    List<List<Output>> ours = members(left, names);
-    List<List<Output>> theirs = members(right, names);
-    List<Output> allOurs = ours.stream().flatMap(List::stream).toList();
-    List<Output> allTheirs = theirs.stream().flatMap(List::stream).toList();
+  private List<TracedColumn> compare(QueryTerm left, QueryTerm right, NameScope names) {
+    List<List<TracedColumn>> ours = members(left, names);
+    List<List<TracedColumn>> theirs = members(right, names);
+    List<TracedColumn> allOurs = ours.stream().flatMap(List::stream).toList();
+    List<TracedColumn> allTheirs = theirs.stream().flatMap(List::stream).toList();
     if (ours.size() == theirs.size()) {
       for (int i = 0; i < ours.size(); i++) {
-        match(Output.flows(ours.get(i)), Output.flows(theirs.get(i)));
+        match(TracedColumn.flows(ours.get(i)), TracedColumn.flows(theirs.get(i)));
       }
     } else {
-      match(Output.flows(allOurs), Output.flows(allTheirs));
+      match(TracedColumn.flows(allOurs), TracedColumn.flows(allTheirs));
     }
-    List<Output> both = new ArrayList<>(allOurs);
+    List<TracedColumn> both = new ArrayList<>(allOurs);
     both.addAll(allTheirs);
     return both;
   }
 
-  private List<List<Output>> members(Term term, Namespace names) {
-    if (term instanceof Term.Tuple tuple) {
+  private List<List<TracedColumn>> members(QueryTerm term, NameScope names) {
+    if (term instanceof QueryTerm.Tuple tuple) {
       return tuple.members().stream().map(member -> read(member, names, false)).toList();
     }
-    List<Output> columns = read(term, names, false);
-    return term instanceof Term.Subquery
+    List<TracedColumn> columns = read(term, names, false);
+    return term instanceof QueryTerm.Subquery
         ? columns.stream().map(List::of).toList()
         : List.of(columns);
   }
 
   /** Notes that the two sides of a comparison hold the same values. */
-  static void match(List<Flow> left, List<Flow> right) {
-    for (Flow ours : left) {
-      for (Flow theirs : right) {
+  static void match(List<ValueFlow> left, List<ValueFlow> right) {
+    for (ValueFlow ours : left) {
+      for (ValueFlow theirs : right) {
         ours.match(theirs);
         theirs.match(ours);
       }
     }
   }
 
-  private List<Output> expand(Term.Star star, Namespace names) {
-    List<Output> all =
+  private List<TracedColumn> expand(QueryTerm.Star star, NameScope names) {
+    List<TracedColumn> all =
         star.qualifier().isEmpty()
-            ? names.columns().stream().filter(each -> each.kind() != Output.Kind.MERGED).toList()
+            ? names.columns().stream()
+                .filter(each -> each.kind() != TracedColumn.Kind.MERGED)
+                .toList()
             : names.of(star.qualifier());
     if (all.isEmpty() && !star.qualifier().isEmpty()) {
       // The fields of a struct, or the row of an outer query.
-      all = List.of(Output.several(flow(new Term.Name(List.of(star.qualifier())), names)));
+      all =
+          List.of(TracedColumn.several(flow(new QueryTerm.Name(List.of(star.qualifier())), names)));
     }
     boolean choosesByName =
         !star.excluded().isEmpty()
             || !star.replaced().isEmpty()
             || !star.renamed().isEmpty()
             || !star.pattern().isEmpty();
-    List<Output> columns = new ArrayList<>();
+    List<TracedColumn> columns = new ArrayList<>();
     for (int i = 0; i < all.size(); i++) {
-      Output column = all.get(i);
+      TracedColumn column = all.get(i);
       if (column.name().isEmpty() && choosesByName) {
-        List<Flow> any =
-            new ArrayList<>(inputs(new Term.Call(List.copyOf(star.replaced().values())), names));
-        any.addAll(Output.flows(all.subList(i, column.mayHaveAnyName() ? all.size() : i + 1)));
-        columns.add(Output.several(Flow.computedFrom(any)));
+        List<ValueFlow> any =
+            new ArrayList<>(
+                inputs(new QueryTerm.Call(List.copyOf(star.replaced().values())), names));
+        any.addAll(
+            TracedColumn.flows(all.subList(i, column.mayHaveAnyName() ? all.size() : i + 1)));
+        columns.add(TracedColumn.several(ValueFlow.computedFrom(any)));
         if (column.mayHaveAnyName()) {
           break;
         }
       } else if (isChosen(star, column)) {
         columns.add(
-            new Output(
+            new TracedColumn(
                 "",
                 star.renamed().entrySet().stream()
                     .filter(entry -> column.isNamed(entry.getKey()))
@@ -189,13 +194,13 @@ final class TermTracer {
                     .map(entry -> flow(entry.getValue(), names))
                     .findFirst()
                     .orElse(column.flow()),
-                column.mayHaveAnyName() ? column.kind() : Output.Kind.PLAIN));
+                column.mayHaveAnyName() ? column.kind() : TracedColumn.Kind.PLAIN));
       }
     }
     return columns;
   }
 
-  private static boolean isChosen(Term.Star star, Output column) {
+  private static boolean isChosen(QueryTerm.Star star, TracedColumn column) {
     return Pattern.compile(star.pattern()).matcher(column.name()).find()
         && star.excluded().stream().noneMatch(column::isNamed);
   }

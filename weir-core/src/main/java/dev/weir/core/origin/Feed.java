@@ -1,6 +1,6 @@
 package dev.weir.core.origin;
 
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.settings.Settings;
 import java.io.IOException;
@@ -40,7 +40,7 @@ public interface Feed extends Origin {
   }
 
   /** Starts reading the feeds of this one's group. */
-  Session open(Settings project, List<Feed> group, Workbench bench);
+  Session open(Settings project, List<Feed> group, EngineSession bench);
 
   /** One consistent view of a group's source. */
   interface Session extends AutoCloseable {

@@ -5,7 +5,7 @@ import dev.weir.core.check.Tables;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.ClockUse;
 import dev.weir.core.engine.Engine;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import java.util.List;
 import java.util.Set;
 
@@ -39,5 +39,5 @@ public interface Product extends Origin {
   }
 
   /** The table's rows. They may be lazy, and valid only until other tables are bound. */
-  Dataset build(Workbench bench, Tables tables, Past past);
+  Dataset build(EngineSession bench, Tables tables, Past past);
 }

@@ -7,7 +7,7 @@ import dev.weir.core.check.Tables;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.ClockUse;
 import dev.weir.core.engine.Engine;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Schema;
 import java.util.HashSet;
@@ -48,7 +48,7 @@ public final class SqlOrigin implements OriginType {
     }
 
     @Override
-    public Dataset build(Workbench bench, Tables tables, Past past) {
+    public Dataset build(EngineSession bench, Tables tables, Past past) {
       if (clockUse(bench.engine()) != ClockUse.NONE) {
         bench.setSqlClock();
       }

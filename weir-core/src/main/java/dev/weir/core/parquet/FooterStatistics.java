@@ -9,8 +9,8 @@ import static org.apache.parquet.format.Type.INT64;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.ColumnStatistics;
 import dev.weir.core.sql.Field;
-import dev.weir.core.sql.Order;
 import dev.weir.core.sql.Type;
+import dev.weir.core.sql.ValueOrder;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -128,8 +128,8 @@ public final class FooterStatistics {
         ? new ColumnStatistics(
             rows,
             nulls,
-            Collections.min(bounds, Order::compare),
-            Collections.max(bounds, Order::compare))
+            Collections.min(bounds, ValueOrder::compare),
+            Collections.max(bounds, ValueOrder::compare))
         : new ColumnStatistics(rows, nulls, null, null);
   }
 }

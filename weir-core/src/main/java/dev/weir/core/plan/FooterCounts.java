@@ -4,7 +4,7 @@ import dev.weir.core.engine.ColumnStatistics;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
-import dev.weir.core.sql.Order;
+import dev.weir.core.sql.ValueOrder;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -97,8 +97,10 @@ final class FooterCounts {
         || bound instanceof String) {
       return Truth.VARIES;
     }
-    boolean atLow = holds(fn, Order.compare(column.low(), bound));
-    return atLow == holds(fn, Order.compare(column.high(), bound)) ? truth(atLow) : Truth.VARIES;
+    boolean atLow = holds(fn, ValueOrder.compare(column.low(), bound));
+    return atLow == holds(fn, ValueOrder.compare(column.high(), bound))
+        ? truth(atLow)
+        : Truth.VARIES;
   }
 
   private static boolean holds(Fn comparison, int order) {

@@ -2,7 +2,7 @@ package dev.weir.core.profile;
 
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.Engine;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.sql.Select;
 import java.util.ServiceLoader;
 
@@ -15,7 +15,7 @@ public interface DatasetProfiler {
   Profile profile(Engine engine, Dataset data);
 
   /** Reads only the first rows, so that its cost does not grow with the data. */
-  default Profile quick(Workbench bench, Dataset data, long totalRows) {
+  default Profile quick(EngineSession bench, Dataset data, long totalRows) {
     if (totalRows <= QUICK_ROWS) {
       return profile(bench.engine(), data);
     }

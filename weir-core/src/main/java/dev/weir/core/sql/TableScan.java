@@ -94,7 +94,7 @@ public record TableScan(
     List<Integer> byLocation =
         IntStream.range(0, files.size())
             .boxed()
-            .sorted((a, b) -> Order.compare(locations.get(a), locations.get(b)))
+            .sorted((a, b) -> ValueOrder.compare(locations.get(a), locations.get(b)))
             .toList();
     Expr deleted = Sql.call(Fn.ADD, firstPosition(byLocation), Sql.column("pos"));
     return of(schema, locations, true, storage)

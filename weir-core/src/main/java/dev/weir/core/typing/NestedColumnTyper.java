@@ -2,7 +2,7 @@ package dev.weir.core.typing;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
@@ -24,7 +24,7 @@ final class NestedColumnTyper {
 
   private NestedColumnTyper() {}
 
-  static TypingDecision decide(Workbench bench, Relation rows, TargetColumn column) {
+  static TypingDecision decide(EngineSession bench, Relation rows, TargetColumn column) {
     NestedPart root = NestedPartResolver.of(column);
     if (root instanceof NestedPart.Leaf) {
       return TypingDecision.TEXT;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.input.PlainValues;
 import dev.weir.core.input.Records;
 import dev.weir.core.sql.Expr;
@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 public final class RecordTyper {
   private static final int FIRST_ROWS = 2_000;
 
-  private final Workbench bench;
+  private final EngineSession bench;
   private final Records records;
   private final List<TargetColumn> columns;
   private final Map<String, Conversion> conversions = new HashMap<>();
@@ -68,7 +68,7 @@ public final class RecordTyper {
     }
   }
 
-  private RecordTyper(Workbench bench, Records records, List<TargetColumn> columns) {
+  private RecordTyper(EngineSession bench, Records records, List<TargetColumn> columns) {
     this.bench = bench;
     this.records = records;
     this.columns = columns;
@@ -79,7 +79,7 @@ public final class RecordTyper {
    * text.
    */
   public static Typed type(
-      Workbench bench, Records records, List<TargetColumn> columns, List<Select.Item> extra) {
+      EngineSession bench, Records records, List<TargetColumn> columns, List<Select.Item> extra) {
     return new RecordTyper(bench, records, columns)
         .type(Sql.concat(List.of(Position.VALUE.as(Position.COLUMN)), extra));
   }

@@ -7,9 +7,9 @@ import dev.weir.core.check.Rule;
 import dev.weir.core.engine.Cluster;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineException;
-import dev.weir.core.engine.Planning;
+import dev.weir.core.engine.PlannerSettings;
 import dev.weir.core.engine.Row;
-import dev.weir.core.plan.Planner;
+import dev.weir.core.plan.MetricPlanner;
 import dev.weir.core.result.Sample;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
@@ -35,10 +35,10 @@ final class FailingRowSampler {
   private static final int SIMILAR_RATE = 4;
 
   private final Engine engine;
-  private final Planner planner;
+  private final MetricPlanner planner;
   private final CheckScope scope;
 
-  FailingRowSampler(Engine engine, Planner planner, CheckScope scope) {
+  FailingRowSampler(Engine engine, MetricPlanner planner, CheckScope scope) {
     this.engine = engine;
     this.planner = planner;
     this.scope = scope;
@@ -106,7 +106,7 @@ final class FailingRowSampler {
     return together.size() < CHECKS_PER_QUERY
         && first.rule.rows().equals(next.rule.rows())
         && (next.failed * SIMILAR_RATE >= first.failed
-            || scope.size() < Planning.DEFAULT.leastRows());
+            || scope.size() < PlannerSettings.DEFAULT.leastRows());
   }
 
   private void fetchTogether(List<Request> requests) {
@@ -152,7 +152,7 @@ final class FailingRowSampler {
             .filter(Sql.or(requests.stream().map(request -> request.rule.fails())));
     Cluster cluster = engine.cluster().orElse(null);
     if (cluster != null) {
-      return cluster.examples(failing, wanted, scope.size() < Planning.DEFAULT.leastRows());
+      return cluster.examples(failing, wanted, scope.size() < PlannerSettings.DEFAULT.leastRows());
     }
     long limit =
         requests.size() == 1

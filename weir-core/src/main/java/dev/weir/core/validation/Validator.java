@@ -11,10 +11,10 @@ import dev.weir.core.check.Ref;
 import dev.weir.core.check.ResultLineage;
 import dev.weir.core.check.Rule;
 import dev.weir.core.engine.Engine;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.plan.Measurements;
-import dev.weir.core.plan.Planner;
+import dev.weir.core.plan.MetricPlanner;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import java.time.Instant;
@@ -26,10 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs checks together. One that is broken is reported as such, and does not sink the others. */
 public final class Validator {
-  private final Workbench bench;
+  private final EngineSession bench;
   private final Engine engine;
 
-  public Validator(Workbench bench) {
+  public Validator(EngineSession bench) {
     this.bench = bench;
     this.engine = bench.engine();
   }
@@ -47,7 +47,7 @@ public final class Validator {
     if (checks.stream().anyMatch(Check::mayReadClockInSql)) {
       bench.at(now).setSqlClock();
     }
-    Planner planner = new Planner(bench, scope.base());
+    MetricPlanner planner = new MetricPlanner(bench, scope.base());
     Map<String, Judged> judged = new HashMap<>();
     List<CheckEvaluator> assessments = new ArrayList<>();
     for (Check written : checks) {
@@ -85,7 +85,7 @@ public final class Validator {
 
   /** Binds a check without reading data, and throws if it cannot apply to these columns. */
   public static Rule bind(Engine engine, Check check, CheckScope scope, Instant now) {
-    Planner planner = new Planner(engine, scope.base());
+    MetricPlanner planner = new MetricPlanner(engine, scope.base());
     try {
       return new Binding(
               check, new ResultLineage(check, scope), engine, planner, Binding.Values.STRICT, now)

@@ -9,8 +9,8 @@ import dev.weir.core.check.Literals;
 import dev.weir.core.check.Ref;
 import dev.weir.core.check.RowFilter;
 import dev.weir.core.config.Node;
-import dev.weir.core.sql.Order;
 import dev.weir.core.sql.Type;
+import dev.weir.core.sql.ValueOrder;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Collections;
@@ -244,7 +244,7 @@ record CheckImplication(ContractVersion writer, Check wanted) {
       int order = inner.nearest(low, scale.get()).compareTo(outer.nearest(low, scale.get()));
       return low ? order >= 0 : order <= 0;
     }
-    int order = Order.compare(from.get(), to.get());
+    int order = ValueOrder.compare(from.get(), to.get());
     return order == 0 ? isGivenStrict || !isLimitStrict : low == (order > 0);
   }
 

@@ -8,8 +8,8 @@ import dev.weir.core.config.Node;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.sql.Field;
-import dev.weir.core.sql.Order;
 import dev.weir.core.sql.Type;
+import dev.weir.core.sql.ValueOrder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -182,7 +182,7 @@ final class JsonSchemaExporter {
                     keyword,
                     bound,
                     (own, given) ->
-                        keyword.equals("minimum") == (Order.compare(own, given) > 0)
+                        keyword.equals("minimum") == (ValueOrder.compare(own, given) > 0)
                             ? own
                             : given));
     if (type.kind() == Type.Kind.DECIMAL) {

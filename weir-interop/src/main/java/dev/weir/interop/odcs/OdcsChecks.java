@@ -15,7 +15,7 @@ import dev.weir.core.check.Param;
 import dev.weir.core.check.Ref;
 import dev.weir.core.check.Rule;
 import dev.weir.core.config.Node;
-import dev.weir.core.plan.Frequencies;
+import dev.weir.core.plan.KeyFrequencies;
 import dev.weir.core.plan.Metric;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
@@ -86,7 +86,8 @@ final class OdcsChecks {
             return new Metric(
                 on.repeatedKeys(keys, Sql.or(keys.stream().map(Expr::isNotNull))),
                 List.of(),
-                Sql.aggregate(Agg.SUM, Sql.call(Fn.SUBTRACT, Frequencies.COPIES, Sql.literal(1))));
+                Sql.aggregate(
+                    Agg.SUM, Sql.call(Fn.SUBTRACT, KeyFrequencies.COPIES, Sql.literal(1))));
           });
 
   private OdcsChecks() {}

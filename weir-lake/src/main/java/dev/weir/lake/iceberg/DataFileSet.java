@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Row;
-import dev.weir.core.engine.TableFiles;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.TableWriteSpec;
 import dev.weir.core.engine.WrittenFile;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
@@ -71,7 +71,7 @@ final class DataFileSet {
     return new Contents(table.schema(), chosen, verifier, Map.copyOf(unpublished));
   }
 
-  void add(Table table, Dataset rows, long count, Workbench bench) {
+  void add(Table table, Dataset rows, long count, EngineSession bench) {
     write(table, rows, count, bench);
     List<DataFile> crowded =
         files.stream()
@@ -99,7 +99,7 @@ final class DataFileSet {
   }
 
   /** Rewrites only the files that have both rows that go and rows that stay. */
-  long delete(Table table, Relation found, Expr condition, Workbench bench) {
+  long delete(Table table, Relation found, Expr condition, EngineSession bench) {
     if (found instanceof Relation.Empty) {
       return 0;
     }
@@ -138,7 +138,7 @@ final class DataFileSet {
     }
   }
 
-  private void write(Table table, Dataset rows, long count, Workbench bench) {
+  private void write(Table table, Dataset rows, long count, EngineSession bench) {
     if (count == 0) {
       return;
     }
@@ -152,14 +152,14 @@ final class DataFileSet {
           typed.select(
               Sql.concat(
                   Sql.keep(stored.schema().names()),
-                  List.of(partitions.label().as(TableFiles.PARTITION))));
+                  List.of(partitions.label().as(TableWriteSpec.PARTITION))));
     }
     List<WrittenFile> made =
         bench
             .writer()
             .writeTable(
                 typed,
-                new TableFiles(bench.scratch().newFile("part"), stored, isPartitioned, count));
+                new TableWriteSpec(bench.scratch().newFile("part"), stored, isPartitioned, count));
     long total = made.stream().mapToLong(WrittenFile::rows).sum();
     if (total != count) {
       throw WeirException.couldNotRun(
@@ -201,7 +201,7 @@ final class DataFileSet {
    * cannot read such a file once the column is wider. The copy keeps the file's place in the list,
    * so positions that have been found stay true.
    */
-  void replaceAnnotated(Table table, Set<Integer> columnIds, Workbench bench) {
+  void replaceAnnotated(Table table, Set<Integer> columnIds, EngineSession bench) {
     for (int i = 0; i < files.size(); i++) {
       DataFile file = files.get(i);
       if (unpublished.containsKey(file.location())) {

@@ -1,5 +1,7 @@
 package dev.weir.lake.iceberg;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.Parallel;
 import dev.weir.core.parquet.ParquetFooter;
 import dev.weir.core.sql.TableScan;
@@ -17,7 +19,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.DataFile;
 import org.apache.parquet.format.ColumnMetaData;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Hands data files to an engine, and compares the bytes that the engine is about to read with their

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.origin.Load;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -208,7 +208,7 @@ public final class StagedTable {
   }
 
   /** Writes rows, whose columns are the table's by name, and proves that there are so many. */
-  public void add(Dataset rows, long count, Workbench bench) {
+  public void add(Dataset rows, long count, EngineSession bench) {
     if (!widened.isEmpty()) {
       files.replaceAnnotated(open().table(), widened, bench);
       widened.clear();
@@ -219,14 +219,14 @@ public final class StagedTable {
   }
 
   /** Removes the rows of {@link Contents#ranked} that meet a condition, and counts them. */
-  public long delete(Expr condition, Workbench bench) {
+  public long delete(Expr condition, EngineSession bench) {
     return rows() == 0 || condition.equals(Sql.FALSE)
         ? 0
         : delete(contents().orElseThrow().ranked().rows().where(condition), condition, bench);
   }
 
   /** The same, where their positions have been {@code found} already. */
-  public long delete(Relation found, Expr condition, Workbench bench) {
+  public long delete(Relation found, Expr condition, EngineSession bench) {
     return files.delete(open().table(), found, condition, bench);
   }
 

@@ -1,6 +1,6 @@
 package dev.weir.lake.journal;
 
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.journal.AlertOutbox;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.journal.RunSummary;
@@ -33,7 +33,7 @@ public final class LakeJournal implements Journal {
   private final TableDependencies dependencies;
   private final Lake lake;
   private final Lease lease;
-  private final Workbench bench;
+  private final EngineSession bench;
   private final Supplier<ProjectStatus> reader;
   private @Nullable RunResult made;
   private @Nullable ProjectStatus status;
@@ -47,7 +47,7 @@ public final class LakeJournal implements Journal {
       TableDependencies dependencies,
       Lake lake,
       Lease lease,
-      Workbench bench,
+      EngineSession bench,
       Supplier<ProjectStatus> status) {
     this.project = project;
     this.dependencies = dependencies;

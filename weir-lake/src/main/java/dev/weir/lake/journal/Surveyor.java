@@ -5,7 +5,7 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.journal.TableStatistics;
 import dev.weir.core.profile.DatasetProfiler;
@@ -38,7 +38,7 @@ import java.util.stream.Collectors;
 
 /** Profiles published tables, and groups their quarantine by reason. */
 record Surveyor(
-    Journal journal, Lake lake, Lease lease, Workbench bench, TableStatistics.Effort effort) {
+    Journal journal, Lake lake, Lease lease, EngineSession bench, TableStatistics.Effort effort) {
   /** Each costs a query or two, whatever its table's size. */
   private static final int QUICK_COLUMNS = 30;
 

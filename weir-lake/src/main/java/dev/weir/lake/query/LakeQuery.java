@@ -4,10 +4,10 @@ import dev.weir.core.Names;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.QueryReferences;
 import dev.weir.core.engine.RowSink;
-import dev.weir.core.engine.SqlReads;
 import dev.weir.core.engine.TableName;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -30,10 +30,10 @@ import org.jspecify.annotations.Nullable;
 public final class LakeQuery {
   private final Settings settings;
   private final Lake lake;
-  private final Workbench bench;
+  private final EngineSession bench;
   private final long release;
 
-  private LakeQuery(Settings settings, Lake lake, Workbench bench, long release) {
+  private LakeQuery(Settings settings, Lake lake, EngineSession bench, long release) {
     this.settings = settings;
     this.lake = lake;
     this.bench = bench;
@@ -44,7 +44,7 @@ public final class LakeQuery {
   public static void execute(
       Settings settings, String sql, @Nullable Long release, Function<Schema, RowSink> sinks) {
     try (Lake lake = Lake.require(settings);
-        Workbench bench = settings.engine().open(Scratch::temporary)) {
+        EngineSession bench = settings.engine().open(Scratch::temporary)) {
       long latest = lake.history().latestRelease();
       if (release != null) {
         lake.history().requireKept(release);
@@ -55,7 +55,7 @@ public final class LakeQuery {
 
   private void run(String sql, Function<Schema, RowSink> sinks) {
     Engine engine = bench.engine();
-    SqlReads reads = engine.inspect(sql);
+    QueryReferences reads = engine.inspect(sql);
     Map<String, TableName> known = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     lake.history().tables().keySet().stream()
         .flatMap(table -> Stream.of(TableName.of(table), Namespace.QUARANTINE.of(table)))

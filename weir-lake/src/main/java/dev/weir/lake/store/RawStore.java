@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
 import dev.weir.core.WriteBehindOutputStream;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.origin.Source;
 import dev.weir.core.origin.Topic;
@@ -51,7 +51,7 @@ public final class RawStore {
   }
 
   /** Empty if the bytes changed while they were being copied. */
-  public Optional<Copy> keep(String table, Source.Arrival arrival, Workbench bench) {
+  public Optional<Copy> keep(String table, Source.Arrival arrival, EngineSession bench) {
     return keep(table, arrival.path(), out -> arrival.copyTo(out, bench.progress()), bench);
   }
 
@@ -60,12 +60,12 @@ public final class RawStore {
     boolean copyTo(OutputStream out) throws IOException;
   }
 
-  public Optional<Copy> keep(String table, String path, Bytes bytes, Workbench bench) {
+  public Optional<Copy> keep(String table, String path, Bytes bytes, EngineSession bench) {
     return keep(path, bytes, sha256 -> table + "/" + sha256 + "/" + fileName(path), bench);
   }
 
   /** In a folder for each day, because a topic makes millions. */
-  public Optional<Copy> keepRange(String table, String topic, Bytes bytes, Workbench bench) {
+  public Optional<Copy> keepRange(String table, String topic, Bytes bytes, EngineSession bench) {
     return keep(
         topic,
         bytes,
@@ -75,7 +75,7 @@ public final class RawStore {
   }
 
   private Optional<Copy> keep(
-      String path, Bytes bytes, UnaryOperator<String> place, Workbench bench) {
+      String path, Bytes bytes, UnaryOperator<String> place, EngineSession bench) {
     bench.progress().step("Keeping " + path);
     Path partial = bench.scratch().newFile("raw");
     MessageDigest digest = sha256();

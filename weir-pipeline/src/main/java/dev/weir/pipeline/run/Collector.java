@@ -3,7 +3,7 @@ package dev.weir.pipeline.run;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.origin.Source;
 import dev.weir.core.result.DeliveryState;
@@ -27,7 +27,7 @@ import java.util.function.BiConsumer;
 final class Collector {
   private final Lake lake;
   private final Lease lease;
-  private final Workbench bench;
+  private final EngineSession bench;
   private final Settings settings;
   private final Deliveries deliveries;
   private final long arrival;

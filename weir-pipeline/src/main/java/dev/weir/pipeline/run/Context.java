@@ -5,7 +5,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.Hindsight;
 import dev.weir.core.gate.Intake;
@@ -47,7 +47,7 @@ record Context(
     Project project,
     TableDependencies dependencies,
     Lake lake,
-    Workbench bench,
+    EngineSession bench,
     Tables published,
     Map<String, TableState> states,
     Map<String, Outcome> holds,
@@ -55,7 +55,7 @@ record Context(
     Fingerprints fingerprints,
     Changes soFar) {
 
-  static Context of(Project project, Lake lake, Workbench bench, Set<String> replayed) {
+  static Context of(Project project, Lake lake, EngineSession bench, Set<String> replayed) {
     return of(project, TableDependencies.of(project, bench.engine()), lake, bench, replayed);
   }
 
@@ -63,7 +63,7 @@ record Context(
       Project written,
       TableDependencies dependencies,
       Lake lake,
-      Workbench bench,
+      EngineSession bench,
       Set<String> replayed) {
     Project project = Disclosure.of(written, lake).project();
     Map<String, TableState> states = lake.history().tables();
@@ -177,7 +177,7 @@ record Context(
   }
 
   /** The bench on which a delivery is judged. Its clock stands where {@link DeliveryClock} says. */
-  Workbench benchFor(Delivery delivery) {
+  EngineSession benchFor(Delivery delivery) {
     return bench.at(new DeliveryClock(this).momentOf(delivery));
   }
 

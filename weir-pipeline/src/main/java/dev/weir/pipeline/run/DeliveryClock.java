@@ -1,7 +1,7 @@
 package dev.weir.pipeline.run;
 
 import dev.weir.core.check.Check;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
@@ -53,7 +53,8 @@ record DeliveryClock(Context run) {
    * Passes those checks that a correction fails only because it came later than what it corrects.
    * Otherwise Monday's file could not be corrected on Thursday.
    */
-  Verdict allowingForDelay(Delivery delivery, Verdict verdict, Function<Workbench, Verdict> judge) {
+  Verdict allowingForDelay(
+      Delivery delivery, Verdict verdict, Function<EngineSession, Verdict> judge) {
     Set<String> timed =
         timedChecks(delivery.table()).stream().map(Check::name).collect(Collectors.toSet());
     Predicate<CheckResult> isLate =

@@ -3,8 +3,8 @@ package dev.weir.pipeline.run;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.TableName;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.Placement;
 import dev.weir.core.gate.Precedence;
 import dev.weir.core.gate.Rank;
@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
 final class Draft {
   private final Context run;
   private final Contract contract;
-  private final Workbench bench;
+  private final EngineSession bench;
   private final long release;
   private final TableState before;
   private final Map<TableName, StagedTable> staged = new LinkedHashMap<>();

@@ -13,8 +13,8 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Rule;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.RowSink;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.Failures;
 import dev.weir.core.gate.Gate;
@@ -85,7 +85,7 @@ public final class FailingRows {
     Contract contract = Context.contractNamed(project, table);
     requireRows(contract, check);
     try (Lake lake = Lake.require(project.settings());
-        Workbench bench = project.settings().engine().open(Scratch::temporary)) {
+        EngineSession bench = project.settings().engine().open(Scratch::temporary)) {
       return new FailingRows(Context.of(project, lake, bench, Set.of()), contract, check, sinks)
           .find(delivery);
     }
@@ -259,7 +259,7 @@ public final class FailingRows {
     Tables tables = surroundings(delivery);
     Dataset earlier = tables.find(contract.table()).orElse(null);
     Batch batch = run.read(delivery, earlier == null ? Schema.NONE : earlier.schema());
-    Workbench then = run.bench().at(new DeliveryClock(run).recorded(delivery));
+    EngineSession then = run.bench().at(new DeliveryClock(run).recorded(delivery));
     long found = output.add(failures(then, batch, earlier, tables), delivery.id(), batch);
     result(delivery)
         .filter(result -> !result.stopped() && result.failedRows() != found)
@@ -278,7 +278,7 @@ public final class FailingRows {
   }
 
   private Failures failures(
-      Workbench bench, Batch batch, @Nullable Dataset earlier, Tables tables) {
+      EngineSession bench, Batch batch, @Nullable Dataset earlier, Tables tables) {
     Gate gate = new Gate(bench, contract);
     return check == null
         ? Failures.unparsed(gate, batch)
@@ -411,7 +411,7 @@ public final class FailingRows {
     Basis built = run.fingerprints().recorded(contract.table()).get(Fingerprints.BUILD);
     boolean isPast =
         builds.get(0).release() != null && built != null && !built.until().equals(Instant.MAX);
-    Workbench then = run.bench().at(isPast ? requireNonNull(built).from() : run.bench().now());
+    EngineSession then = run.bench().at(isPast ? requireNonNull(built).from() : run.bench().now());
     Dataset rows =
         ((Product) requireNonNull(contract.origin()))
             .build(

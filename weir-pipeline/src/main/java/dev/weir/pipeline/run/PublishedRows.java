@@ -10,8 +10,8 @@ import dev.weir.core.check.Tables;
 import dev.weir.core.check.Tolerance;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.TableName;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.gate.Failures;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.gate.Rank;
@@ -85,7 +85,7 @@ record PublishedRows(Context run, Changes changes, Contract contract) {
   }
 
   private List<CheckResult> judge(
-      Workbench bench, List<Check> checks, CheckScope scope, Witness witness) {
+      EngineSession bench, List<Check> checks, CheckScope scope, Witness witness) {
     Map<String, String> versions =
         checks.stream().collect(Collectors.toMap(Check::name, Check::version));
     return new Gate(bench, contract, witness)

@@ -1,7 +1,7 @@
 package dev.weir.pipeline.run;
 
 import dev.weir.core.check.Dataset;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.MessageRecords;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.gate.Sifting;
@@ -44,13 +44,13 @@ public final class Quarantine {
   /** When a row began to wait, which may have been in an earlier delivery that had it too. */
   static final Field SINCE = new Field(Position.RESERVED_PREFIX + "since", Type.TEXT);
 
-  private final Workbench bench;
+  private final EngineSession bench;
   private final StagedTable refused;
   private final StagedTable waiting;
 
   private final Schema schema;
 
-  Quarantine(Workbench bench, StagedTable refused, StagedTable waiting, boolean isOfTopic) {
+  Quarantine(EngineSession bench, StagedTable refused, StagedTable waiting, boolean isOfTopic) {
     this.schema = isOfTopic ? OF_MESSAGES : SCHEMA;
     this.bench = bench;
     this.refused = refused;

@@ -1,7 +1,7 @@
 package dev.weir.pipeline.run;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.origin.Product;
 import dev.weir.core.project.Project;
 import dev.weir.lake.Lake;
@@ -17,7 +17,7 @@ import java.util.Set;
  * @param notices what was damaged
  */
 record Rebuilds(Set<String> tables, List<String> notices) {
-  static Rebuilds of(Project project, Set<String> named, Lake lake, Workbench bench) {
+  static Rebuilds of(Project project, Set<String> named, Lake lake, EngineSession bench) {
     Set<String> tables = new LinkedHashSet<>(named);
     List<String> notices = new ArrayList<>();
     for (String table : named) {
@@ -43,7 +43,8 @@ record Rebuilds(Set<String> tables, List<String> notices) {
     return new Rebuilds(tables, notices);
   }
 
-  private static boolean discard(String table, Lake lake, Workbench bench, List<String> notices) {
+  private static boolean discard(
+      String table, Lake lake, EngineSession bench, List<String> notices) {
     bench.progress().step("Verifying " + table);
     List<Damage> found = lake.warehouse().discardDamaged(table);
     found.forEach(

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.origin.Source;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.DeliveryState;
@@ -53,7 +53,7 @@ public final class Replay {
     Settings settings = project.settings();
     try (Lake lake = Lake.require(settings);
         Lease lease = lake.lock(settings.engine().progress());
-        Workbench bench = settings.engine().open(lake::scratch)) {
+        EngineSession bench = settings.engine().open(lake::scratch)) {
       DamagedTables damaged = new DamagedTables(lake, lease);
       damaged.recheck();
       Rebuilds rebuilds = Rebuilds.of(project, tables, lake, bench);

@@ -1,6 +1,6 @@
 package dev.weir.pipeline.run;
 
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.project.Project;
 import dev.weir.core.settings.Settings;
@@ -21,7 +21,7 @@ public final class Reports {
     Settings settings = project.settings();
     try (Lake lake = Lake.require(settings);
         Lease lease = lake.lock(settings.engine().progress());
-        Workbench bench = settings.engine().open(lake::scratch)) {
+        EngineSession bench = settings.engine().open(lake::scratch)) {
       Context run = Context.of(project, lake, bench, Set.of());
       Optional<String> unused = Disclosure.of(project, lake).remember(lease);
       DamagedTables damaged = new DamagedTables(lake, lease);

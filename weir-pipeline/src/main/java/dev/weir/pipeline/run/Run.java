@@ -2,8 +2,8 @@ package dev.weir.pipeline.run;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.TableName;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.DeliveryState;
@@ -58,7 +58,7 @@ public final class Run {
     Settings settings = project.settings();
     try (Lake lake = Lake.create(settings);
         Lease lease = lake.lock(round.waiting());
-        Workbench bench = settings.engine().open(lake::scratch)) {
+        EngineSession bench = settings.engine().open(lake::scratch)) {
       // First, so that the lake knows what is sensitive even if the contracts then prove wrong.
       Disclosure disclosure = Disclosure.of(project, lake);
       Optional<String> redacted = disclosure.remember(lease);

@@ -2,7 +2,7 @@ package dev.weir.pipeline.run;
 
 import dev.weir.core.check.Check;
 import dev.weir.core.check.Dataset;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.Failures;
 import dev.weir.core.gate.Witness;
 import dev.weir.core.sql.Field;
@@ -21,11 +21,11 @@ import java.util.function.Predicate;
 
 /** Keeps the rows that break named rules while one batch is judged. */
 final class Sightings implements Witness {
-  private final Workbench bench;
+  private final EngineSession bench;
   private final Predicate<Check> wanted;
   private final Map<String, Dataset> byRule = new HashMap<>();
 
-  Sightings(Workbench bench, Predicate<Check> wanted) {
+  Sightings(EngineSession bench, Predicate<Check> wanted) {
     this.bench = bench;
     this.wanted = wanted;
   }

@@ -7,7 +7,7 @@ import dev.weir.core.Plural;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.origin.Source;
 import dev.weir.core.project.Project;
 import dev.weir.core.project.TableDependencies;
@@ -87,7 +87,7 @@ public final class StatusReader {
   }
 
   public static ProjectStatus of(Project project) {
-    try (Workbench bench = project.settings().engine().open(Scratch::temporary);
+    try (EngineSession bench = project.settings().engine().open(Scratch::temporary);
         Lake lake = Lake.open(project.settings()).orElse(null)) {
       Context run = lake == null ? null : Context.of(project, lake, bench, Set.of());
       TableDependencies dependencies =

@@ -6,8 +6,8 @@ import dev.weir.core.check.Check;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.TableName;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.origin.Load;
 import dev.weir.core.result.Trend;
 import dev.weir.core.result.Verdict;
@@ -43,7 +43,7 @@ final class Violations {
   private static final List<Field> OWN = List.of(RELEASE, FIRST_RELEASE, VERSION);
   private static final String IDENTITY = Position.RESERVED_PREFIX + "identity";
 
-  private final Workbench bench;
+  private final EngineSession bench;
   private final Contract contract;
   private final Map<String, TableState.Ruling> published;
   private final long release;
@@ -52,7 +52,7 @@ final class Violations {
   private final Map<String, List<Dataset>> pending = new TreeMap<>();
 
   Violations(
-      Workbench bench,
+      EngineSession bench,
       Contract contract,
       Map<String, TableState.Ruling> published,
       long release,

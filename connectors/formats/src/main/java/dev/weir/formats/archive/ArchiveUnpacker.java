@@ -2,7 +2,7 @@ package dev.weir.formats.archive;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.weir.core.WeirException;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.Unpacker;
@@ -31,7 +31,7 @@ public final class ArchiveUnpacker implements Unpacker {
               + "|\\.(pdf|docx?|md|html?|png|jpe?g|md5|sha\\d+|xsd|avsc)$");
 
   @Override
-  public List<DataFile> unpack(DataFile file, Workbench bench, Consumer<String> notes) {
+  public List<DataFile> unpack(DataFile file, EngineSession bench, Consumer<String> notes) {
     String content = ContentSniffer.of(file);
     String packing =
         file.format() == null && !VAGUE_EXTENSIONS.contains(file.extension())
@@ -58,7 +58,7 @@ public final class ArchiveUnpacker implements Unpacker {
     return file.format() != null && !file.format().equals(DataFile.BY_CONTENT);
   }
 
-  private static DataFile decompress(DataFile file, String packing, Workbench bench)
+  private static DataFile decompress(DataFile file, String packing, EngineSession bench)
       throws IOException {
     Path plain = bench.scratch().newFile("unpacked");
     // The JDK's gzip reader takes a later member that is cut in its header for the end.
@@ -78,7 +78,7 @@ public final class ArchiveUnpacker implements Unpacker {
     return identify(new DataFile(plain, file.name()), DataFile.extensionOf(inner), file);
   }
 
-  private static List<DataFile> unzip(DataFile file, Workbench bench, Consumer<String> notes)
+  private static List<DataFile> unzip(DataFile file, EngineSession bench, Consumer<String> notes)
       throws IOException {
     List<DataFile> files = new ArrayList<>();
     try (VerifiedZip zip = new VerifiedZip(file)) {

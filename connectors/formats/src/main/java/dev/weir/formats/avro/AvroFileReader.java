@@ -1,6 +1,6 @@
 package dev.weir.formats.avro;
 
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Records;
 import dev.weir.formats.typed.SchemaLimits;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class AvroFileReader {
   private AvroFileReader() {}
 
-  static Records read(List<DataFile> files, Workbench bench) {
+  static Records read(List<DataFile> files, EngineSession bench) {
     return TypedBatch.read(files, "Avro", bench, AvroFileReader::add);
   }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Format;
@@ -47,7 +47,7 @@ public final class CsvFormat implements Format, Serializable {
   }
 
   @Override
-  public Records read(List<DataFile> files, ReadOptions options, Workbench bench) {
+  public Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
     Character delimiter = options.delimiter();
     if (delimiter != null && !CsvDialect.canSeparate(delimiter)) {
       throw WeirException.invalid(
@@ -61,7 +61,10 @@ public final class CsvFormat implements Format, Serializable {
    * file.
    */
   private Records split(
-      List<DataFile> files, ReadOptions options, Workbench bench, Map<Integer, Set<Long>> totals) {
+      List<DataFile> files,
+      ReadOptions options,
+      EngineSession bench,
+      Map<Integer, Set<Long>> totals) {
     Map<Integer, Set<Long>> found = new HashMap<>();
     AtomicLong bytesRead = track(files, bench.progress());
     CsvNotes notes = new CsvNotes();

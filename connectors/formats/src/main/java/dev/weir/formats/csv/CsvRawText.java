@@ -1,8 +1,8 @@
 package dev.weir.formats.csv;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.engine.Errand;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.WorkerTask;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
@@ -25,14 +25,14 @@ record CsvRawText(
     ReadOptions first,
     ReadOptions later,
     RecordOffsetIndex landmarks,
-    Workbench bench)
+    EngineSession bench)
     implements Records.RawText {
   @Override
   public Relation of(Relation positions) {
     return bench.nearData(positions, this::copy);
   }
 
-  private Relation copy(Errand.Positions positions) {
+  private Relation copy(WorkerTask.Positions positions) {
     try (StagingWriter out = new StagingWriter(bench.scratch(), List.of(Records.RAW));
         Cursor cursor = new Cursor(out)) {
       positions.forEach(cursor::copy);

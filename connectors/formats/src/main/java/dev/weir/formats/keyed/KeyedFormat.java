@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
-import dev.weir.core.engine.Errand;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.WorkerTask;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Format;
@@ -65,12 +65,12 @@ public abstract class KeyedFormat implements Format, Serializable {
   }
 
   @Override
-  public final Records read(List<DataFile> files, ReadOptions options, Workbench bench) {
+  public final Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
 
     return bench.nearData(unused -> stage(files, options, bench));
   }
 
-  private Records stage(List<DataFile> files, ReadOptions options, Workbench bench) {
+  private Records stage(List<DataFile> files, ReadOptions options, EngineSession bench) {
     long count = 0;
     try (RecordStaging out = new ParquetStaging(bench.scratch(), /* keepsEmptyText= */ true);
         MalformedRecords malformed = new MalformedRecords(bench.scratch());
@@ -106,7 +106,10 @@ public abstract class KeyedFormat implements Format, Serializable {
   }
 
   private Relation rawText(
-      List<DataFile> files, ReadOptions options, Workbench bench, Errand.Positions positions) {
+      List<DataFile> files,
+      ReadOptions options,
+      EngineSession bench,
+      WorkerTask.Positions positions) {
     try (StagingWriter out = new StagingWriter(bench.scratch(), List.of(Records.RAW));
         Cursor cursor = new Cursor(files, options, new AtomicLong())) {
       positions.forEach(

@@ -2,8 +2,8 @@ package dev.weir.formats.parquet;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.ReadOptions;
@@ -25,7 +25,7 @@ public final class ParquetFormat implements Format {
   }
 
   @Override
-  public Records read(List<DataFile> files, ReadOptions options, Workbench bench) {
+  public Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
     List<Path> paths = files.stream().map(file -> file.path().toAbsolutePath()).toList();
     Relation plain = new Relation.ParquetFiles(paths, false, /* outside= */ true);
     Relation numbered = new Relation.ParquetFiles(paths, true, /* outside= */ true);

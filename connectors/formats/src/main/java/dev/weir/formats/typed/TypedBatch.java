@@ -2,7 +2,7 @@ package dev.weir.formats.typed;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.weir.core.WeirException;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.WrittenFile;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Records;
@@ -41,7 +41,7 @@ public final class TypedBatch implements AutoCloseable {
   private static final String EMPTY = MARK + "0";
   private static final String ESCAPED_MARK = MARK + "1";
 
-  private final Workbench bench;
+  private final EngineSession bench;
   private final StagingWriter malformed;
   private final List<Part> parts = new ArrayList<>();
   private long count;
@@ -52,7 +52,7 @@ public final class TypedBatch implements AutoCloseable {
 
   private record Staged(List<Part> parts, Relation malformed, long malformedCount) {}
 
-  private TypedBatch(Workbench bench) {
+  private TypedBatch(EngineSession bench) {
     this.bench = bench;
     malformed = new StagingWriter(bench.scratch(), List.of(Records.RAW, Records.REASON));
   }
@@ -174,7 +174,7 @@ public final class TypedBatch implements AutoCloseable {
   }
 
   /** The files' columns match by name, as those of Parquet files do. */
-  private static Records finish(Staged staged, Workbench bench) {
+  private static Records finish(Staged staged, EngineSession bench) {
     List<Path> files = new ArrayList<>();
     long count = 0;
     for (Part part : staged.parts()) {
@@ -214,12 +214,12 @@ public final class TypedBatch implements AutoCloseable {
 
   /** Reads files as one batch; {@code format} names them when one turns out to be damaged. */
   public static Records read(
-      List<DataFile> files, String format, Workbench bench, FileReader reader) {
+      List<DataFile> files, String format, EngineSession bench, FileReader reader) {
     return finish(bench.nearData(unused -> stageAll(files, format, bench, reader)), bench);
   }
 
   private static Staged stageAll(
-      List<DataFile> files, String format, Workbench bench, FileReader reader) {
+      List<DataFile> files, String format, EngineSession bench, FileReader reader) {
     try (TypedBatch batch = new TypedBatch(bench)) {
       for (DataFile file : files) {
         try {

@@ -1,6 +1,6 @@
 package dev.weir.formats.xlsx;
 
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.ReadOptions;
@@ -15,7 +15,7 @@ public final class XlsxFormat implements Format {
   }
 
   @Override
-  public Records read(List<DataFile> files, ReadOptions options, Workbench bench) {
+  public Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
     return new XlsxReader(options, bench).read(files);
   }
 }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.ReadOptions;
@@ -44,13 +44,13 @@ final class XlsxReader implements Serializable {
 
   private final ReadOptions options;
   private final ReadOptions asCsv;
-  private final Workbench bench;
+  private final EngineSession bench;
   private final Set<String> notes = new LinkedHashSet<>();
   private final Map<String, ColumnShape> numbers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private boolean hasBreaks;
   private boolean hasFaults;
 
-  XlsxReader(ReadOptions options, Workbench bench) {
+  XlsxReader(ReadOptions options, EngineSession bench) {
     this.options = options;
     this.asCsv =
         new ReadOptions(

@@ -9,11 +9,11 @@ import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
+import dev.weir.core.engine.QueryReferences;
 import dev.weir.core.engine.Row;
-import dev.weir.core.engine.SqlReads;
 import dev.weir.core.engine.TableName;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
@@ -66,7 +66,7 @@ record CsvReading(
       Bystander bystander = new Bystander();
       Records records =
           new CsvFormat(StagedFiles::asText)
-              .read(files, options, new Workbench(bystander, scratch, bystander));
+              .read(files, options, new EngineSession(bystander, scratch, bystander));
       SortedMap<Long, List<String>> rows = StagedFiles.read(records.rows());
       SortedMap<Long, List<String>> malformed = StagedFiles.read(records.malformed());
       assertThat(records.count()).isEqualTo(rows.size());
@@ -155,7 +155,7 @@ record CsvReading(
     }
 
     @Override
-    public SqlReads inspect(String query) {
+    public QueryReferences inspect(String query) {
       throw new UnsupportedOperationException();
     }
 

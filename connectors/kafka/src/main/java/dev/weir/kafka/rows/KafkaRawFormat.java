@@ -2,7 +2,7 @@ package dev.weir.kafka.rows;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.MessageRecords;
 import dev.weir.core.gate.TopicRangeFormat;
 import dev.weir.core.input.ColumnShape;
@@ -32,7 +32,7 @@ public final class KafkaRawFormat implements TopicRangeFormat {
   }
 
   @Override
-  public Records read(List<DataFile> files, ReadOptions options, Workbench bench) {
+  public Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
     return new Rows(TargetTable.of(Contract.of("", List.of()), List.of(), Set.of()), Map.of())
         .read(files, options, bench);
   }
@@ -44,7 +44,7 @@ public final class KafkaRawFormat implements TopicRangeFormat {
       List<String> expected,
       Set<String> removed,
       @Nullable Settings project,
-      Workbench bench) {
+      EngineSession bench) {
     TargetTable target = TargetTable.of(contract, expected, removed);
     LateRegisteredSchemas late =
         project != null && contract.origin() instanceof KafkaTopic topic

@@ -2,8 +2,8 @@ package dev.weir.kafka.rows;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.core.engine.Errand;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.WorkerTask;
 import dev.weir.core.gate.MessageRecords;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.StagingWriter;
@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 
 /** Finds messages in a raw copy again. */
-record MessageLocator(DataFile file, Workbench bench) implements MessageRecords.Locator {
+record MessageLocator(DataFile file, EngineSession bench) implements MessageRecords.Locator {
   @Override
   public Relation places(Relation positions) {
     return bench
@@ -31,7 +31,7 @@ record MessageLocator(DataFile file, Workbench bench) implements MessageRecords.
             Sql.column(MessageRecords.OFFSET).cast(Type.BIGINT).as(MessageRecords.OFFSET));
   }
 
-  private Relation write(Errand.Positions positions) {
+  private Relation write(WorkerTask.Positions positions) {
     try (StagingWriter out =
         new StagingWriter(
             bench.scratch(), List.of(MessageRecords.PARTITION, MessageRecords.OFFSET))) {
@@ -52,7 +52,7 @@ record MessageLocator(DataFile file, Workbench bench) implements MessageRecords.
     return places;
   }
 
-  private void find(Errand.Positions positions, BiConsumer<Long, KafkaMessage> found) {
+  private void find(WorkerTask.Positions positions, BiConsumer<Long, KafkaMessage> found) {
     try (RawCopyReader range = new RawCopyReader(file)) {
       positions.forEach(
           position -> {

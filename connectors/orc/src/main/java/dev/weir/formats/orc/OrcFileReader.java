@@ -1,7 +1,7 @@
 package dev.weir.formats.orc;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Records;
 import dev.weir.formats.typed.SchemaLimits;
@@ -39,7 +39,7 @@ final class OrcFileReader implements Iterator<OrcCell> {
             : batch.cols[0];
   }
 
-  static Records read(List<DataFile> files, Workbench bench) {
+  static Records read(List<DataFile> files, EngineSession bench) {
     return TypedBatch.read(files, "ORC", bench, OrcFileReader::add);
   }
 

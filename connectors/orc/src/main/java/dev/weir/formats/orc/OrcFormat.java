@@ -1,6 +1,6 @@
 package dev.weir.formats.orc;
 
-import dev.weir.core.engine.Workbench;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.ReadOptions;
@@ -15,7 +15,7 @@ public final class OrcFormat implements Format {
   }
 
   @Override
-  public Records read(List<DataFile> files, ReadOptions options, Workbench bench) {
+  public Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
     return OrcFileReader.read(files, bench);
   }
 }

@@ -1,7 +1,7 @@
 package dev.weir.entities.match;
 
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.input.StagingWriter;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
@@ -41,7 +41,7 @@ final class CandidatePairFinder {
   private static final int STEM = 5;
   private static final long KEYS_AT_ONCE = 8_000_000;
 
-  private final Workbench bench;
+  private final EngineSession bench;
   private final MatchRecords corpus;
 
   /** The most records in a block. A small table can afford larger ones. */
@@ -50,7 +50,7 @@ final class CandidatePairFinder {
   /** The attributes with the most distinct values. */
   private final List<Integer> fields;
 
-  private CandidatePairFinder(Workbench bench, MatchRecords corpus) {
+  private CandidatePairFinder(EngineSession bench, MatchRecords corpus) {
     this.bench = bench;
     this.corpus = corpus;
     this.limit = (int) Math.max(8, Math.min(60, 4_500 / Math.sqrt(corpus.size)));
@@ -63,7 +63,7 @@ final class CandidatePairFinder {
   }
 
   /** Each pair once, as {@link PackedPair} writes it, in the column {@link #PAIR}. */
-  static Materialized candidates(Workbench bench, MatchRecords corpus) {
+  static Materialized candidates(EngineSession bench, MatchRecords corpus) {
     return new CandidatePairFinder(bench, corpus).candidates();
   }
 

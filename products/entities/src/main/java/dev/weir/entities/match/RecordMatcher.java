@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
-import dev.weir.core.engine.Workbench;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Relation;
@@ -53,7 +53,7 @@ public final class RecordMatcher {
   }
 
   public static RecordMatcher run(
-      Workbench bench, MatchRecords corpus, MatchConstraints constraints) {
+      EngineSession bench, MatchRecords corpus, MatchConstraints constraints) {
     if (corpus.size < 2 || corpus.attributes.length == 0) {
       RecordMatcher matching =
           new RecordMatcher(ModelTrainer.fit(corpus, new long[0], 0), constraints);
@@ -92,7 +92,7 @@ public final class RecordMatcher {
     }
   }
 
-  private static long[] sample(Workbench bench, Materialized candidates, MatchRecords corpus) {
+  private static long[] sample(EngineSession bench, Materialized candidates, MatchRecords corpus) {
     long step =
         1 + candidates.count() * Math.max(3, corpus.attributes.length) / TRAINING_COMPARISONS;
     Expr isTaken =
@@ -122,7 +122,7 @@ public final class RecordMatcher {
   }
 
   private static List<ClusterMerger.Link> score(
-      Workbench bench, Relation candidates, MatchModel model) {
+      EngineSession bench, Relation candidates, MatchModel model) {
     Expr pair = Sql.column(CandidatePairFinder.PAIR);
     Expr odds = Sql.call(Fn.APPLY, pair.cast(Type.TEXT), Sql.literal(new Scorer(model)));
     // Kept first, or the filter would call the function a second time.

@@ -1,0 +1,108 @@
+package dev.weir.duckdb;
+
+import dev.weir.core.config.Node;
+import dev.weir.core.engine.ClockUse;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds where users' SQL reads the clock, and sets the time that it sees. A macro hides the
+ * built-in function of its name, and DuckDB turns keywords such as {@code current_date} into calls
+ * of these functions, so no SQL is rewritten.
+ */
+final class DuckDbClock {
+  /** Each function that reads the clock, with what it gives at the moment {@code $}. */
+  private static final Map<String, String> FUNCTIONS =
+      Map.of(
+          "now", "() AS $",
+          "get_current_timestamp", "() AS $",
+          "transaction_timestamp", "() AS $",
+          "current_localtimestamp", "() AS $::TIMESTAMP",
+          "get_current_time", "() AS $::TIMETZ",
+          "current_localtime", "() AS $::TIMESTAMP::TIME",
+          "current_date", "() AS $::DATE",
+          "today", "() AS $::DATE",
+          "age", "(a) AS system.main.age($::DATE, a), (a, b) AS system.main.age(a, b)");
+
+  /** Built-in macros and keywords, which DuckDB turns into calls of those functions. */
+  private static final Set<String> MACROS =
+      Set.of("ago", "pg_conf_load_time", "pg_postmaster_start_time");
+
+  private static final Set<String> KEYWORDS =
+      Set.of("current_date", "current_time", "current_timestamp", "localtime", "localtimestamp");
+  private static final Set<String> DAILY = Set.of("current_date", "today", "age");
+
+  private final Consumer<String> execute;
+  private @Nullable Instant time;
+
+  DuckDbClock(Consumer<String> execute) {
+    this.execute = execute;
+  }
+
+  /** The finest use of the clock in a parse tree. */
+  static ClockUse useIn(Node tree) {
+    if (tree.kind() == Node.Kind.LIST) {
+      return finest(tree.items());
+    }
+    if (tree.kind() != Node.Kind.MAP) {
+      return ClockUse.NONE;
+    }
+    boolean isCastToDate =
+        tree.get("cast_type").filter(type -> word(type, "id").equals("date")).isPresent();
+    if (isCastToDate && isNow(tree.require("child"))) {
+      return ClockUse.DAY;
+    }
+    return ownUse(tree).or(finest(tree.members().values()));
+  }
+
+  private static ClockUse finest(Collection<Node> trees) {
+    return trees.stream().map(DuckDbClock::useIn).reduce(ClockUse.NONE, ClockUse::or);
+  }
+
+  private static boolean isNow(Node node) {
+    return ownUse(node) != ClockUse.NONE && !node.has("children");
+  }
+
+  private static ClockUse ownUse(Node node) {
+    String name = word(node, "function_name");
+    boolean reads = FUNCTIONS.containsKey(name) || MACROS.contains(name);
+    if (word(node, "type").equals("column_ref")) {
+      List<Node> parts = node.require("column_names").items();
+      name = parts.get(parts.size() - 1).text().toLowerCase(Locale.ROOT);
+      reads = KEYWORDS.contains(name);
+    } else if (name.equals("age")) {
+      reads = node.get("children").map(Node::items).orElse(List.of()).size() < 2;
+    }
+    return !reads ? ClockUse.NONE : DAILY.contains(name) ? ClockUse.DAY : ClockUse.MOMENT;
+  }
+
+  private static String word(Node node, String key) {
+    return node.get(key)
+        .filter(value -> value.kind() == Node.Kind.TEXT)
+        .map(value -> value.text().toLowerCase(Locale.ROOT))
+        .orElse("");
+  }
+
+  void set(Instant now) {
+    if (!now.equals(time)) {
+      String moment = "'" + now + "'::TIMESTAMPTZ";
+      execute.accept(
+          FUNCTIONS.entrySet().stream()
+              .map(
+                  function ->
+                      "CREATE OR REPLACE MACRO \""
+                          + function.getKey()
+                          + '"'
+                          + function.getValue().replace("$", moment))
+              .collect(Collectors.joining("; ")));
+      time = now;
+    }
+  }
+}

@@ -1,0 +1,152 @@
+package dev.weir.duckdb;
+
+import static dev.weir.duckdb.DuckDbDialect.text;
+
+import dev.weir.core.sql.Dialect;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.StoredSchema;
+import dev.weir.core.sql.TableScan;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** DuckDB's SQL for reading files, and for the field ids of those that it writes. */
+record DuckDbFileSql(Dialect dialect, Function<Relation, Schema> describer, ScanVerifier scans) {
+  private static final String POSITION = '"' + Position.COLUMN + '"';
+
+  String parquetFiles(Relation.ParquetFiles parquet) {
+    boolean several = parquet.files().size() > 1;
+    // By name, or later files would be cast to the first one's types, with rounding.
+    String scan =
+        " FROM read_parquet("
+            + paths(parquet.files())
+            + ", hive_partitioning = false"
+            + (several ? ", union_by_name = true)" : ")");
+    // DuckDB has no setting to ignore statistics. But it knows none of an expression inside TRY, so
+    // it neither skips row groups nor answers from the footer.
+    String select = parquet.outside() ? "SELECT TRY(COLUMNS(*))" : "SELECT *";
+    if (!parquet.numbered()) {
+      return select + scan;
+    }
+    Schema schema =
+        describer.apply(new Relation.ParquetFiles(parquet.files(), false, parquet.outside()));
+    if (schema.names().stream()
+        .anyMatch(
+            name ->
+                name.equalsIgnoreCase("file_row_number") || name.equalsIgnoreCase("file_index"))) {
+      // The files' own columns hide DuckDB's of the same name.
+      return IntStream.range(0, parquet.files().size())
+          .mapToObj(
+              i ->
+                  "SELECT *, "
+                      + Position.of(i, 0)
+                      + " + row_number() OVER () AS "
+                      + POSITION
+                      + " FROM ("
+                      + parquetFiles(
+                          new Relation.ParquetFiles(
+                              List.of(parquet.files().get(i)), false, parquet.outside()))
+                      + ")")
+          .collect(Collectors.joining(" UNION ALL BY NAME "));
+    }
+    return select
+        + ", "
+        + (several ? "file_index::BIGINT * " + Position.LINES_PER_FILE + " + " : "")
+        + "file_row_number + 1 AS "
+        + POSITION
+        + scan;
+  }
+
+  String dataFiles(TableScan stored) {
+    String prefix = scans.open(stored);
+    StringJoiner columns = new StringJoiner(", ");
+    StringJoiner items = new StringJoiner(", ");
+    for (Field field : stored.schema().schema().fields()) {
+      // By number, because a column's own name could hide DuckDB's file_index.
+      int id = stored.schema().id(List.of(field.name()));
+      columns.add(
+          id
+              + ": {name: '"
+              + prefix
+              + id
+              + "', type: "
+              + text(dialect.type(field.type()))
+              + ", default_value: NULL}");
+      items.add(prefix + id + " AS " + dialect.name(field.name()));
+    }
+    if (stored.numbered()) {
+      items.add(
+          "file_index::BIGINT * "
+              + Position.LINES_PER_FILE
+              + " + file_row_number + 1 AS "
+              + POSITION);
+    }
+    return "SELECT "
+        + items
+        + " FROM read_parquet("
+        + paths(stored.fetch())
+        + ", hive_partitioning = false, schema = MAP {"
+        + columns
+        + "})";
+  }
+
+  String textFile(Relation.TextFile file) {
+    String columns =
+        file.columns().stream()
+            .map(column -> ", " + text(column) + ": 'VARCHAR'")
+            .collect(Collectors.joining());
+    return "SELECT * FROM read_csv("
+        + paths(List.of(file.file()))
+        + ", auto_detect = false, header = false, hive_partitioning = false, new_line = '\\n"
+        + "', quote = '\"', escape = '\"', delim = "
+        + text(String.valueOf(file.delimiter()))
+        + ", max_line_size = "
+        + Relation.TextFile.MAX_RECORD_BYTES
+        + ", buffer_size = "
+        + 2 * Relation.TextFile.MAX_RECORD_BYTES
+        // A parallel scan can mistake text after a quoted line break for a record.
+        + ", parallel = "
+        + !file.multiline()
+        + ", columns = {"
+        + text(Position.COLUMN)
+        + ": 'BIGINT'"
+        + columns
+        + "})";
+  }
+
+  /** DuckDB reads every path as a pattern. */
+  static String paths(List<Path> files) {
+    return files.stream()
+        .map(file -> text(file.toString().replaceAll("[*?\\[]", "[$0]")))
+        .collect(Collectors.joining(", ", "[", "]"));
+  }
+
+  String fieldIds(StoredSchema stored) {
+    return "{" + fieldIds(stored, List.of(), stored.schema().fields()) + "}";
+  }
+
+  private String fieldIds(StoredSchema stored, List<String> parent, List<Field> fields) {
+    StringJoiner ids = new StringJoiner(", ");
+    for (Field field : fields) {
+      List<String> path = Sql.concat(parent, List.of(field.name()));
+      ids.add(
+          dialect.name(field.name())
+              + ": "
+              + (field.type().isNested()
+                  ? "{__duckdb_field_id: "
+                      + stored.id(path)
+                      + ", "
+                      + fieldIds(stored, path, field.type().members())
+                      + "}"
+                  : stored.id(path)));
+    }
+    return ids.toString();
+  }
+}

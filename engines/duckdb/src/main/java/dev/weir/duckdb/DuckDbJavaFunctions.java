@@ -1,0 +1,120 @@
+package dev.weir.duckdb;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.engine.ColumnScanner;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.TextFunction;
+import dev.weir.core.sql.TextTest;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBFunctions;
+import org.duckdb.DuckDBReadableVector;
+import org.duckdb.DuckDBScalarFunction;
+import org.duckdb.DuckDBScalarFunctionBuilder;
+import org.jspecify.annotations.Nullable;
+
+/** Lets SQL call Java. DuckDB calls these functions on its own threads, a vector at a time. */
+final class DuckDbJavaFunctions {
+  private static final String SINK = Position.RESERVED_PREFIX + "sink";
+
+  private final DuckDbConnectionPool connections;
+  private final Map<TextTest, String> tests = new HashMap<>();
+  private final Map<TextFunction, String> functions = new HashMap<>();
+  // DuckDB keeps a function for good, so this one holds each sink only until the next.
+  private ColumnScanner.@Nullable LongSink sink;
+  private long[] longs = new long[0];
+
+  DuckDbJavaFunctions(DuckDbConnectionPool connections) {
+    this.connections = connections;
+  }
+
+  /** The name of a function from text to boolean. */
+  synchronized String nameOf(TextTest test) {
+    return tests.computeIfAbsent(
+        test,
+        unused -> {
+          Predicate<String> predicate = test.compile();
+          return register(
+              Position.RESERVED_PREFIX + "test" + tests.size(),
+              DuckDBColumnType.VARCHAR,
+              DuckDBColumnType.BOOLEAN,
+              (input, output) -> {
+                DuckDBReadableVector texts = input.vector(0);
+                for (long row = 0; row < texts.rowCount(); row++) {
+                  if (texts.isNull(row)) {
+                    output.setNull(row);
+                  } else {
+                    output.setBoolean(row, predicate.test(texts.getString(row)));
+                  }
+                }
+              });
+        });
+  }
+
+  /** The name of a function from text to text. */
+  synchronized String nameOf(TextFunction function) {
+    return functions.computeIfAbsent(
+        function,
+        unused ->
+            register(
+                Position.RESERVED_PREFIX + "function" + functions.size(),
+                DuckDBColumnType.VARCHAR,
+                DuckDBColumnType.VARCHAR,
+                (input, output) -> {
+                  DuckDBReadableVector texts = input.vector(0);
+                  for (long row = 0; row < texts.rowCount(); row++) {
+                    String result = texts.isNull(row) ? null : function.apply(texts.getString(row));
+                    if (result == null) {
+                      output.setNull(row);
+                    } else {
+                      output.setString(row, result);
+                    }
+                  }
+                }));
+  }
+
+  /** The name of a function that hands each bigint to the sink, and whose result means nothing. */
+  synchronized String nameOf(ColumnScanner.LongSink newSink) {
+    boolean isFirst = sink == null;
+    sink = newSink;
+    return isFirst
+        ? register(
+            SINK,
+            DuckDBColumnType.BIGINT,
+            DuckDBColumnType.BOOLEAN,
+            (input, output) -> drain(input.vector(0)))
+        : SINK;
+  }
+
+  private synchronized void drain(DuckDBReadableVector vector) {
+    int count = (int) vector.rowCount();
+    longs = longs.length < count ? new long[count] : longs;
+    for (int i = 0; i < count; i++) {
+      longs[i] = vector.getLong(i);
+    }
+    requireNonNull(sink).accept(longs, count);
+  }
+
+  private String register(
+      String name,
+      DuckDBColumnType parameter,
+      DuckDBColumnType result,
+      DuckDBScalarFunction function) {
+    return connections.use(
+        connection -> {
+          try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
+            builder
+                .withName(name)
+                .withParameter(parameter)
+                .withReturnType(result)
+                .withVectorizedFunction(function);
+            // Or it would be called once for a constant, or once for each entry of a dictionary.
+            (name.equals(SINK) ? builder.withVolatile() : builder).register(connection);
+            return name;
+          }
+        });
+  }
+}

@@ -1,0 +1,162 @@
+package dev.weir.postgres;
+
+import static dev.weir.postgres.PostgresSyntax.quoted;
+
+import dev.weir.core.Names;
+import dev.weir.core.check.OnFail;
+import dev.weir.core.contract.ColumnSpec;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.Row;
+import dev.weir.core.input.Records;
+import dev.weir.core.pushdown.RemoteDatabase;
+import dev.weir.core.pushdown.RemoteDatabase.Column;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.OpenDecimal;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import dev.weir.postgres.PostgresDialect.Query;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+
+/** A table or a query of PostgreSQL as typed rows that stay there. */
+record InPlaceTable(RemoteDatabase database, RemoteDatabase.Table table, Contract contract) {
+  /** See {@link PostgresEngine#records}. */
+  Optional<Records> records(Optional<String> rowId, PostgresEngine engine) {
+    List<Column> columns = table.columns();
+    if (rowId.isEmpty()
+        && contract.checks().stream()
+            .anyMatch(check -> check.onFail() != OnFail.BLOCK && check.onFail() != OnFail.WARN)) {
+      return Optional.empty();
+    }
+    Row survey;
+    try {
+      survey = survey(columns);
+    } catch (PostgresLimitException e) {
+      return Optional.empty();
+    } catch (EngineException e) {
+      if (e.fault() == EngineException.Fault.MACHINE) {
+        throw e;
+      }
+      // A plain read gets past a conversion that failed, and repeats an error of the query's own.
+      return Optional.empty();
+    }
+    List<Field> fields = new ArrayList<>();
+    List<Select.Item> items = new ArrayList<>(Sql.keep(List.of(Position.COLUMN)));
+    for (Column column : columns) {
+      int index = fields.size();
+      Type type =
+          declared(column)
+              .orElse(
+                  isOpen(column)
+                      ? OpenDecimal.holding(
+                          survey.count("whole" + index), survey.count("scale" + index))
+                      : column.type());
+      // The survey counts no places up to the least scale, which so long a number may not leave.
+      boolean isTooLong =
+          isOpen(column)
+              && survey.count("whole" + index) > Type.MAX_PRECISION - OpenDecimal.LEAST_SCALE;
+      if (survey.count("unfit" + index) > 0 || isTooLong || (isOpen(column) && type.isText())) {
+        return Optional.empty();
+      }
+      boolean isCast = isOpen(column) || mayLose(column.type(), type);
+      fields.add(new Field(column.name(), isCast ? type : PostgresEngine.visible(column.type())));
+      items.add(
+          (isCast ? Sql.column(column.name()).cast(type) : Sql.column(column.name()))
+              .as(column.name()));
+    }
+    String sql =
+        "SELECT *, "
+            + rowId.orElse("row_number() OVER ()")
+            + " AS "
+            + Position.COLUMN
+            + " FROM "
+            + table.source();
+    Relation relation =
+        engine.adopt(
+            new Query(
+                sql,
+                Sql.concat(
+                    columns, List.of(PostgresSyntax.computed(Position.COLUMN, Type.BIGINT)))));
+    return Optional.of(
+        Records.typed(relation.select(items), new Schema(fields), survey.count("total")));
+  }
+
+  private static boolean isOpen(Column column) {
+    return column.type().equals(OpenDecimal.TYPE);
+  }
+
+  private Optional<ColumnSpec> spec(Column column) {
+    return contract
+        .column(column.name())
+        .or(
+            () ->
+                contract.columns().stream()
+                    .filter(spec -> Names.loose(spec.name()).equals(Names.loose(column.name())))
+                    .findFirst());
+  }
+
+  private Optional<Type> declared(Column column) {
+    return spec(column).map(ColumnSpec::type);
+  }
+
+  private static boolean mayLose(Type from, Type to) {
+    return !from.widensTo(to) && !to.isText() && !(from.isFloating() && to.equals(Type.DOUBLE));
+  }
+
+  /**
+   * One scan for the number of rows, the digits of open decimals, and values that no type holds.
+   */
+  private Row survey(List<Column> columns) {
+    StringJoiner items = new StringJoiner(", ").add("count(*) AS total");
+    for (int i = 0; i < columns.size(); i++) {
+      Column column = columns.get(i);
+      TypedSql value = TypedSql.read(column, quoted(column.name()));
+      boolean isRead = !contract.listsAllColumns() || spec(column).isPresent();
+      String unfit = isRead ? unfit(value, declared(column).orElse(column.type())) : "false";
+      items.add(
+          (unfit.equals("false") ? "0" : "count(*) FILTER (WHERE " + unfit + ")")
+              + " AS unfit"
+              + i);
+      if (isOpen(column)) {
+        items.add("length(ltrim(trunc(max(abs(%s)))::text, '0')) AS whole%d".formatted(value, i));
+        items.add(
+            "max(CASE WHEN %s <> trunc(%1$s, %d) THEN length(rtrim(split_part(%1$s::text, '.', 2), '0')) END) AS scale%d"
+                .formatted(value, OpenDecimal.LEAST_SCALE, i));
+      }
+    }
+    return database.rows("SELECT " + items + " FROM " + table.source()).get(0);
+  }
+
+  private static String unfit(TypedSql value, Type wanted) {
+    Type type = value.type();
+    if (type.isNested()) {
+      Type element = PostgresEngine.visible(type).element();
+      if (!wanted.equals(type) || !element.equals(type.element())) {
+        throw new PostgresLimitException("convert a list");
+      }
+      return "array_ndims(%s) > 1 OR EXISTS (SELECT FROM unnest(%<s) AS element WHERE %s)"
+          .formatted(value, unfit(new TypedSql("element", element), element));
+    }
+    boolean isOpen = type.equals(OpenDecimal.TYPE);
+    boolean isConverted = !wanted.equals(type) && (isOpen || mayLose(type, wanted));
+    if (isConverted
+        && !(type.isNumber() && wanted.isNumber())
+        && !(type.isTime() && wanted.isTime())) {
+      throw new PostgresLimitException("parse text");
+    }
+    String odd =
+        type.isTime()
+            ? "%s < '0001-01-01' AND isfinite(%<s)".formatted(value)
+            : type.kind() == Type.Kind.DECIMAL ? "NOT abs(" + value + ") < 1e1000" : "false";
+    return isConverted
+        ? odd + " OR " + value.cast(wanted).cast(type) + " IS DISTINCT FROM " + value
+        : odd;
+  }
+}

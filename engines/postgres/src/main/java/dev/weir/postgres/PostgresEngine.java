@@ -1,0 +1,337 @@
+package dev.weir.postgres;
+
+import dev.weir.core.Plural;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.Materialized;
+import dev.weir.core.engine.QueryReferences;
+import dev.weir.core.engine.Row;
+import dev.weir.core.engine.TableName;
+import dev.weir.core.input.Records;
+import dev.weir.core.lineage.QueryTree;
+import dev.weir.core.pushdown.PushdownEngine;
+import dev.weir.core.pushdown.RemoteDatabase;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.OpenDecimal;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import dev.weir.postgres.PostgresDialect.Query;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the SQL tree inside a snapshot of PostgreSQL. What that cannot compute, the embedded engine
+ * does, from the columns that it needs. One connection serves all, so queries take turns.
+ */
+final class PostgresEngine implements PushdownEngine {
+  private static final Pattern OWN_TABLE_FUNCTIONS =
+      Pattern.compile("jsonb?_\\w+|regexp_\\w+|string_to_table|generate_subscripts");
+
+  /** Stands for the unlimited numeric that a user's query gives. */
+  private static final Type COMPUTED_DECIMAL = Type.decimal(Type.MAX_PRECISION, 18);
+
+  private final RemoteDatabase database;
+  private final Engine local;
+  private final PostgresDialect dialect;
+  private final LocalFallback streaming;
+  private final Map<String, Relation> bound = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  private final Map<Relation, Relation> fetched = new HashMap<>();
+  private final Set<String> limits = new TreeSet<>();
+  private long fetchedRows;
+
+  PostgresEngine(RemoteDatabase database, Engine local) {
+    this.database = database;
+    this.local = local;
+    this.dialect = new PostgresDialect(database, this::tablesOf);
+    this.streaming = new LocalFallback(this, local, this::fetch);
+    // Compiling a long list of checks takes longer than running it, and where the planner guesses
+    // few keys it would compare each with each.
+    database.execute(
+        "SELECT set_config(name, 'off', true) FROM pg_settings WHERE name IN ('jit',"
+            + " 'enable_nestloop')");
+  }
+
+  Relation adopt(Query query) {
+    return dialect.adopt(query);
+  }
+
+  @Override
+  public Dataset dataset(RemoteDatabase.Table table) {
+    Relation rows = adopt(new Query("SELECT * FROM " + table.source(), table.columns()));
+    return new Dataset(rows, describe(rows), Set.of());
+  }
+
+  @Override
+  public Optional<Records> records(
+      RemoteDatabase.Table table, Optional<String> rowId, Contract contract) {
+    return new InPlaceTable(database, table, contract).records(rowId, this);
+  }
+
+  @Override
+  public String note() {
+    return fetched.isEmpty()
+        ? "checked inside PostgreSQL"
+        : "checked inside PostgreSQL, but "
+            + Plural.of(fetchedRows, "row")
+            + " of some columns came out because it cannot "
+            + String.join(" or ", limits);
+  }
+
+  @Override
+  public synchronized void bind(TableName name, Relation relation) {
+    bound.put(name.toString(), relation);
+  }
+
+  /** The bound tables that a user's query reads. PostgreSQL finds those with a schema by itself. */
+  Map<String, Relation> tablesOf(String query) {
+    Map<String, Relation> tables = new TreeMap<>();
+    Set<TableName> read = inspect(query).tables();
+    bound.forEach(
+        (name, rows) -> {
+          if (read.contains(TableName.of(name.toLowerCase(Locale.ROOT)))) {
+            tables.put(name, RelationRewriter.pruned(rows));
+          }
+        });
+    return tables;
+  }
+
+  boolean readsDatabase(Relation relation) {
+    return RelationRewriter.all(relation).stream()
+        .anyMatch(
+            part ->
+                part instanceof Relation.UserQuery
+                    || (part instanceof Select select && RelationRewriter.hasUserSql(select)));
+  }
+
+  private boolean hasUserSql(Relation relation) {
+    return RelationRewriter.all(relation).stream()
+        .anyMatch(
+            part ->
+                part instanceof Select select
+                    ? RelationRewriter.hasUserSql(select)
+                    : part instanceof Relation.UserQuery && !dialect.isAdopted(part));
+  }
+
+  /** Empty if the database cannot compute the relation. */
+  Optional<Schema> schemaInDatabase(Relation relation) {
+    return attempt(relation, PostgresEngine::schema);
+  }
+
+  private static Schema schema(Query query) {
+    return new Schema(
+        query.columns().stream()
+            .map(column -> new Field(column.name(), visible(column.type())))
+            .toList());
+  }
+
+  static Type visible(Type type) {
+    return type.kind() == Type.Kind.LIST
+        ? Type.list(visible(type.element()))
+        : type.equals(OpenDecimal.TYPE)
+            ? COMPUTED_DECIMAL
+            : type.equals(TypedSql.UNKNOWN) ? Type.TEXT : type;
+  }
+
+  private <T> Optional<T> attempt(Relation relation, Function<Query, T> work) {
+    return attempt(relation, /* isLastResort= */ false, work);
+  }
+
+  /**
+   * An error, such as an overflow, only shows a limit, while there is a simpler query left to try.
+   */
+  private <T> Optional<T> attempt(
+      Relation relation, boolean isLastResort, Function<Query, T> work) {
+    try {
+      return readsDatabase(relation)
+          ? Optional.of(work.apply(dialect.print(relation)))
+          : Optional.empty();
+    } catch (PostgresLimitException e) {
+      limits.add(String.valueOf(e.getMessage()));
+    } catch (EngineException e) {
+      if (e.fault() == EngineException.Fault.MACHINE || isLastResort) {
+        throw e;
+      }
+      limits.add("compute a value");
+    }
+    return Optional.empty();
+  }
+
+  /** Whether an error in fetching it is the user's or the data's, and none of a check's making. */
+  private boolean isLastResort(Relation relation) {
+    boolean onlyPassesOn =
+        !(relation instanceof Select select)
+            || (select.filter().equals(Sql.TRUE)
+                && select.items().stream()
+                    .allMatch(
+                        item ->
+                            item.value() instanceof Expr.Column
+                                || item.value() instanceof Expr.UserSql));
+    return onlyPassesOn && (hasUserSql(relation) || isPlainRead(relation));
+  }
+
+  private boolean isPlainRead(Relation relation) {
+    return relation instanceof Select select
+        ? select.isPlainProjection() && isPlainRead(select.source())
+        : dialect.isAdopted(relation);
+  }
+
+  @Override
+  public synchronized Schema describe(Relation relation) {
+    Relation ready = RelationRewriter.pruned(relation);
+    try {
+      return schema(dialect.print(ready));
+    } catch (PostgresLimitException limit) {
+      try {
+        return local.describe(
+            new LocalFallback(this, local, part -> schemaInDatabase(part).map(Relation.Empty::new))
+                .of(ready));
+      } catch (EngineException e) {
+        throw limit.getCause() instanceof EngineException refusal
+            ? new EngineException(EngineException.Fault.QUERY, refusal.getMessage(), null)
+            : e;
+      }
+    }
+  }
+
+  @Override
+  public synchronized List<Row> rows(Relation relation) {
+    Relation ready = RelationRewriter.pruned(relation);
+    return attempt(ready, query -> database.rows(query.converted().sql()))
+        .or(() -> ready instanceof Select select ? inTwoParts(select) : Optional.empty())
+        .orElseGet(() -> local.rows(streaming.onTopOfFetched(ready)));
+  }
+
+  /** The aggregates that the database can compute stay there, though others share their scan. */
+  private Optional<List<Row>> inTwoParts(Select select) {
+    boolean hasFixedRows =
+        select.groups().equals(select.order())
+            && select.items().stream()
+                .map(Select.Item::value)
+                .allMatch(
+                    value -> value instanceof Expr.Aggregate || select.groups().contains(value));
+    if (!hasFixedRows) {
+      return Optional.empty();
+    }
+    Map<Boolean, List<Select.Item>> inDatabase =
+        select.items().stream()
+            .collect(
+                Collectors.partitioningBy(
+                    item ->
+                        schemaInDatabase(
+                                RelationRewriter.pruned(
+                                    RelationRewriter.withItems(select, List.of(item))))
+                            .isPresent()));
+    if (inDatabase.containsValue(List.of())) {
+      return Optional.empty();
+    }
+    List<List<Row>> parts =
+        inDatabase.values().stream()
+            .map(items -> rows(RelationRewriter.withItems(select, items)))
+            .toList();
+    Map<String, Integer> indexes = new HashMap<>();
+    select.items().forEach(item -> indexes.put(item.name(), indexes.size()));
+    List<Row> rows = new ArrayList<>();
+    for (int i = 0; i < parts.get(0).size(); i++) {
+      Row one = parts.get(0).get(i);
+      Row other = parts.get(1).get(i);
+      List<@Nullable Object> values = new ArrayList<>();
+      select
+          .items()
+          .forEach(
+              item ->
+                  values.add(
+                      (one.indexes().containsKey(item.name()) ? one : other).get(item.name())));
+      rows.add(new Row(indexes, values));
+    }
+    return Optional.of(rows);
+  }
+
+  private Optional<Relation> fetch(Relation relation) {
+    return Optional.ofNullable(fetched.get(relation))
+        .or(
+            () ->
+                attempt(
+                    relation,
+                    isLastResort(relation),
+                    query -> {
+                      Materialized copy = database.copyOut(query.sql(), schema(query).fields());
+                      fetchedRows += copy.count();
+                      fetched.put(relation, copy.rows());
+                      return copy.rows();
+                    }));
+  }
+
+  /** Within a snapshot the database gives the same rows each time, so they need no copy. */
+  @Override
+  public synchronized Materialized materialize(Relation relation) {
+    return readsDatabase(relation)
+        ? new Materialized(relation, count(relation))
+        : local.materialize(relation);
+  }
+
+  @Override
+  public synchronized void query(Relation relation, Consumer<Row> rows) {
+    local.query(streaming.of(RelationRewriter.pruned(relation)), rows);
+  }
+
+  @Override
+  public QueryReferences inspect(String query) {
+    QueryReferences reads = parse(query);
+    Set<String> outside =
+        reads.outside().stream()
+            .filter(OWN_TABLE_FUNCTIONS.asMatchPredicate().negate())
+            .collect(Collectors.toSet());
+    return new QueryReferences(
+        reads.tables(),
+        reads.columns(),
+        new QueryTree.UsingFirst(reads.tree()),
+        outside,
+        reads.statement());
+  }
+
+  /** The embedded engine's parser descends from PostgreSQL's, but has no ? among its operators. */
+  private QueryReferences parse(String query) {
+    try {
+      return local.inspect(query);
+    } catch (EngineException e) {
+      QueryReferences reads = local.inspect(query.replace('?', '^'));
+      // A name may have changed too, so any column may be among those read.
+      return new QueryReferences(
+          reads.tables(),
+          reads.columns(),
+          new QueryTree.Unknown(),
+          reads.outside(),
+          query.substring(0, reads.statement().length()));
+    }
+  }
+
+  @Override
+  public String print(Expr expr) {
+    return expr instanceof Expr.Literal literal && literal.value() instanceof Double number
+        ? "'" + number + "'::float8"
+        : local.print(expr);
+  }
+
+  /** Whoever opened the snapshot and the embedded engine closes them. */
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,130 @@
+package dev.weir.spark;
+
+import static java.util.Objects.requireNonNull;
+import static org.apache.spark.sql.functions.monotonically_increasing_id;
+
+import dev.weir.api.Validation;
+import dev.weir.core.ExitCode;
+import dev.weir.core.Progress;
+import dev.weir.core.Scratch;
+import dev.weir.core.WeirException;
+import dev.weir.core.check.Tables;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.gate.Batch;
+import dev.weir.core.gate.Gate;
+import dev.weir.core.gate.Intake;
+import dev.weir.core.gate.Sifting;
+import dev.weir.core.input.Records;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.typing.RecordErrors;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/** One use of the engine on a user's frames. Closing it frees what it cached. */
+final class DataFrameChecker implements AutoCloseable {
+  private final SparkEngine engine;
+  private final EngineSession bench;
+
+  /**
+   * A verdict, with the records that it sets aside.
+   *
+   * @param errors their {@link Position#COLUMN} and {@link RecordErrors#COLUMN}
+   */
+  record Judged(Validation validation, Relation errors) {}
+
+  DataFrameChecker(SparkSession users) {
+    Scratch scratch = Scratch.temporary();
+    try {
+      this.engine = new SparkEngine(users, scratch, SparkEngine.Keeping.CACHE);
+    } catch (RuntimeException e) {
+      scratch.close();
+      throw e;
+    }
+    this.bench = new EngineSession(engine, scratch, Progress.NONE);
+  }
+
+  /** With a {@link Position}, which is the same in each query only if the frame is. */
+  static Dataset<Row> numbered(Dataset<?> frame) {
+    if (frame.isStreaming()) {
+      throw WeirException.invalid("A stream has no end to check. Use WeirSpark.foreachBatch.");
+    }
+    Set<String> seen = new HashSet<>();
+    for (String name : frame.columns()) {
+      if (Position.isReserved(name) || !seen.add(name.toLowerCase(Locale.ROOT))) {
+        throw WeirException.invalid(
+            "The frame's column '"
+                + name
+                + (Position.isReserved(name)
+                    ? "' has a name that Weir reserves."
+                    : "' has the name of another, whatever their case.")
+                + " Rename it.");
+      }
+    }
+    return frame.withColumn(Position.COLUMN, monotonically_increasing_id());
+  }
+
+  /** Numbered rows that are computed once, unless they are merely read and no row is set aside. */
+  Dataset<Row> steady(Dataset<?> frame, boolean setsAside) {
+    Dataset<Row> numbered = numbered(frame);
+    return !setsAside && SparkPlans.isPlainScan(frame) ? numbered : engine.cache(numbered);
+  }
+
+  dev.weir.core.check.Dataset table(Dataset<?> frame) {
+    return adopted(steady(frame, false));
+  }
+
+  private dev.weir.core.check.Dataset adopted(Dataset<Row> numbered) {
+    Schema all = SparkTypes.schema(numbered.schema());
+    Schema own =
+        new Schema(
+            all.fields().stream().filter(field -> !Position.isReserved(field.name())).toList());
+    return new dev.weir.core.check.Dataset(engine.adopt(numbered), own, Set.of());
+  }
+
+  Judged judge(Dataset<Row> numbered, Contract contract, Map<String, ? extends Dataset<?>> tables) {
+    Tables others =
+        Tables.lazy(tables.keySet(), name -> Optional.of(table(requireNonNull(tables.get(name)))));
+    try {
+      dev.weir.core.check.Dataset data = adopted(numbered);
+      Batch batch =
+          new Intake(bench, contract)
+              .read(Records.typed(data.rows(), data.schema(), engine.count(data.rows())));
+      Gate gate = new Gate(bench, contract);
+      Sifting sifting = gate.sift(batch, null, others);
+      Relation rejects =
+          batch.rejects() instanceof Relation.Empty
+              ? RecordErrors.NONE
+              : batch.rejects().columns(List.of(Position.COLUMN, RecordErrors.COLUMN));
+      return new Judged(
+          new Validation(contract.table(), gate.conclude(sifting, others, check -> true)),
+          Sql.union(List.of(rejects, sifting.failures(), sifting.waits())));
+    } catch (WeirException e) {
+      if (e.exitCode() == ExitCode.INVALID && !(e instanceof EngineException)) {
+        throw e;
+      }
+      return new Judged(
+          new Validation(contract.table(), Gate.stopped(e, contract)), RecordErrors.NONE);
+    }
+  }
+
+  SparkEngine engine() {
+    return engine;
+  }
+
+  @Override
+  public void close() {
+    bench.close();
+  }
+}

@@ -1,0 +1,103 @@
+package dev.weir.spark;
+
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Type;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Prints casts that mean what they do on the embedded engine. */
+record SparkCasts(SparkFunctions functions) {
+  static String type(Type type) {
+    return switch (type.kind()) {
+      case TEXT -> "STRING";
+      case BOOLEAN, INT, BIGINT, DOUBLE, FLOAT, DATE -> type.kind().name();
+      case TIMESTAMP, TIMESTAMP_NS -> "TIMESTAMP_NTZ";
+      case TIMESTAMPTZ -> "TIMESTAMP_LTZ";
+      case DECIMAL -> "DECIMAL(" + type.precision() + "," + type.scale() + ")";
+      case LIST -> "ARRAY<" + type(type.element()) + ">";
+      case STRUCT ->
+          type.members().stream()
+              .map(field -> SparkDialect.quoted(field.name()) + ": " + type(field.type()))
+              .collect(Collectors.joining(", ", "STRUCT<", ">"));
+      case FOREIGN -> type.foreignName();
+    };
+  }
+
+  /** {@code from} is null if it is not known. */
+  String print(String value, @Nullable Type from, Type to) {
+    return print(value, from, to, 0);
+  }
+
+  private String print(String value, @Nullable Type from, Type to, int depth) {
+    if (to.equals(from) || (to.isText() && from != null && printsAlike(from))) {
+      // Even to its own type, which also stands for Spark's narrower ones.
+      return "CAST(" + value + " AS " + type(to) + ")";
+    }
+    if (to.isText()) {
+      return from != null && from.foreignName().equals("BINARY")
+          ? attempt(value, to)
+          : functions.text() + "(" + value + ")";
+    }
+    if (from != null && to.isNested() && from.kind() == to.kind()) {
+      return nested(value, from, to, depth);
+    }
+    if (to.isInteger() && (from == null || from.isText())) {
+      // Spark reads neither 5.0 nor 5e2 as a whole number.
+      return "coalesce("
+          + attempt(value, to)
+          + ", "
+          + attempt(attempt(value, Type.decimal(Type.MAX_PRECISION, 0)), to)
+          + ")";
+    }
+    if (to.equals(Type.BIGINT) && from != null && from.isFloating()) {
+      // Spark takes 2^63 for the greatest bigint, which is one less.
+      return attempt("nullif(" + value + ", " + 0x1p63 + "D)", to);
+    }
+    return attempt(value, to);
+  }
+
+  private static boolean printsAlike(Type type) {
+    return type.isExact()
+        || type.equals(Type.BOOLEAN)
+        || type.equals(Type.DATE)
+        || type.equals(Type.TIMESTAMP);
+  }
+
+  private static String attempt(String value, Type to) {
+    return "try_cast(" + value + " AS " + type(to) + ")";
+  }
+
+  /** Spark would match a struct's fields by position. */
+  private String nested(String value, Type from, Type to, int depth) {
+    String item = Position.RESERVED_PREFIX + "cast" + depth;
+    if (to.kind() == Type.Kind.LIST) {
+      return "transform("
+          + value
+          + ", "
+          + item
+          + " -> "
+          + print(item, from.element(), to.element(), depth + 1)
+          + ")";
+    }
+    StringJoiner members = new StringJoiner(", ", "named_struct(", ")");
+    for (Field field : to.members()) {
+      members.add(SparkDialect.text(field.name()));
+      members.add(
+          from.members().stream()
+              .filter(own -> own.name().equalsIgnoreCase(field.name()))
+              .findFirst()
+              .map(
+                  own ->
+                      print(
+                          item + "." + SparkDialect.quoted(own.name()),
+                          own.type(),
+                          field.type(),
+                          depth + 1))
+              .orElse(attempt("NULL", field.type())));
+    }
+    return "transform(array(%1$s), %2$s -> CASE WHEN %2$s IS NOT NULL THEN %3$s END)[0]"
+        .formatted(value, item, members);
+  }
+}

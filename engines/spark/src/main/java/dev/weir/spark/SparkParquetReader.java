@@ -1,0 +1,235 @@
+package dev.weir.spark;
+
+import static org.apache.spark.sql.functions.expr;
+import static org.apache.spark.sql.functions.substring;
+
+import dev.weir.core.Scratch;
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.TableWriteSpec;
+import dev.weir.core.parquet.ParquetFooter;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.TableScan;
+import dev.weir.core.sql.Type;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * Reads Parquet files through links whose names are their first positions. So Spark takes no name
+ * for a pattern, a partition or a hidden file, and a row's position follows from its file's name.
+ */
+final class SparkParquetReader {
+  private static final int POSITION_DIGITS = 19;
+
+  /** Keeps Parquet's reader from skipping row groups and pages on the word of a file's writer. */
+  private static final Map<String, String> NO_STATISTICS =
+      Map.of(
+          "parquet.filter.stats.enabled",
+          "false",
+          "parquet.filter.columnindex.enabled",
+          "false",
+          "parquet.filter.bloom.enabled",
+          "false",
+          "parquet.filter.dictionary.enabled",
+          "false");
+
+  private final SparkSession spark;
+  private final Scratch scratch;
+  private final Map<List<SchemaElement>, StructType> sparkSchemas = new HashMap<>();
+
+  /** Files of one schema. Spark cannot read others with them, even if they only are narrower. */
+  private record Group(Path links, ParquetFooter first) {}
+
+  SparkParquetReader(SparkSession spark, Scratch scratch) {
+    this.spark = spark;
+    this.scratch = scratch;
+  }
+
+  /** Spark reads every path as a pattern. */
+  private static String pattern(Path path) {
+    return "file:" + path.toString().replaceAll("[*?\\[\\]{}\\\\]", "\\\\$0");
+  }
+
+  /** The files in a folder that Spark wrote, in the order of their rows; or else the one file. */
+  static List<Path> parts(Path path) {
+    try (Stream<Path> all = Files.walk(path)) {
+      return Files.isDirectory(path)
+          ? all.filter(
+                  part ->
+                      path.relativize(part)
+                          .toString()
+                          .matches(
+                              "(" + TableWriteSpec.PARTITION + "=[^/]*/)?part-[^/]*[.]parquet"))
+              .sorted()
+              .toList()
+          : List.of(path);
+    } catch (IOException e) {
+      throw WeirException.cannot("read " + path, e);
+    }
+  }
+
+  static ParquetFooter footerOf(Path file) {
+    try {
+      return ParquetFooter.read(file);
+    } catch (IOException e) {
+      throw new EngineException(
+          EngineException.Fault.DATA, "cannot read " + file + ": " + e.getMessage(), e);
+    }
+  }
+
+  Dataset<Row> read(Relation.ParquetFiles files) {
+    return read(
+        files.files(),
+        files.numbered(),
+        files.outside() ? NO_STATISTICS : Map.of(),
+        footer ->
+            footer.columns().stream()
+                .map(column -> expr(value(column)).as(column.top().getName()))
+                .toList());
+  }
+
+  Dataset<Row> read(TableScan files) {
+    List<Path> fetched = files.fetch();
+    files.storage().verify(fetched);
+    return read(
+        fetched,
+        files.numbered(),
+        Map.of(),
+        footer -> {
+          Map<Integer, String> byId = new HashMap<>();
+          footer.columns().forEach(column -> byId.put(column.top().getField_id(), value(column)));
+          return files.schema().schema().fields().stream()
+              .map(
+                  field ->
+                      expr("CAST("
+                              + byId.getOrDefault(files.schema().id(List.of(field.name())), "NULL")
+                              + " AS "
+                              + SparkCasts.type(field.type())
+                              + ")")
+                          .as(field.name()))
+              .toList();
+        });
+  }
+
+  private Dataset<Row> read(
+      List<Path> files,
+      boolean numbered,
+      Map<String, String> options,
+      Function<ParquetFooter, List<Column>> columns) {
+    List<Dataset<Row>> frames = new ArrayList<>();
+    for (Group group : link(files)) {
+      String folder = pattern(group.links());
+      StructType schema =
+          sparkSchemas.computeIfAbsent(
+              group.first().content().getSchema(), unused -> schemaOf(folder));
+      Dataset<Row> rows =
+          spark
+              .read()
+              .option("parquet.page.verify-checksum.enabled", true)
+              .options(options)
+              .schema(schema)
+              .parquet(folder);
+      List<Column> items = new ArrayList<>(columns.apply(group.first()));
+      if (numbered) {
+        Column file = rows.metadataColumn("_metadata");
+        items.add(
+            substring(file.getField("file_name"), 1, POSITION_DIGITS)
+                .cast("long")
+                .plus(file.getField("row_index"))
+                .as(Position.COLUMN));
+      }
+      rows = rows.select(items.toArray(Column[]::new));
+      frames.add(group.first().rows() == 0 ? rows.limit(0) : rows);
+    }
+    return frames.stream().reduce((all, more) -> all.unionByName(more, true)).orElseThrow();
+  }
+
+  /** The footer has been read, so what fails here is Spark's limit and not the file's fault. */
+  private StructType schemaOf(String folder) {
+    try {
+      return spark.read().parquet(folder).schema();
+    } catch (Exception e) {
+      throw WeirException.couldNotRun(
+          "Spark cannot read a column of this Parquet file ("
+              + SparkErrors.translate(e).getMessage()
+              + "). Use --engine duckdb.");
+    }
+  }
+
+  private Collection<Group> link(List<Path> files) {
+    Map<List<SchemaElement>, Group> groups = new LinkedHashMap<>();
+    for (int index = 0; index < files.size(); index++) {
+      long position = Position.of(index, 1);
+      for (Path part : parts(files.get(index))) {
+        ParquetFooter footer = footerOf(part);
+        Group group = groups.get(footer.content().getSchema());
+        // An empty file tells only its columns.
+        if (group == null || (group.first().rows() == 0 && footer.rows() > 0)) {
+          group = new Group(scratch.newFile("links"), footer);
+          groups.put(footer.content().getSchema(), group);
+        } else if (footer.rows() == 0) {
+          continue;
+        }
+        String name = String.format(Locale.ROOT, "%0" + POSITION_DIGITS + "d.parquet", position);
+        try {
+          Files.createSymbolicLink(
+              Files.createDirectories(group.links()).resolve(name), part.toAbsolutePath());
+        } catch (IOException e) {
+          throw WeirException.cannot("link to " + part, e);
+        }
+        position += footer.rows();
+      }
+    }
+    return groups.values();
+  }
+
+  /** Spark has no nanoseconds and reads them as a bigint, and it gives the old INT96 a zone. */
+  private static String value(ParquetFooter.Column column) {
+    SchemaElement top = column.top();
+    String name = SparkDialect.quoted(top.getName());
+    if (isNanos(top)) {
+      String refusal =
+          top.getName() + " has times finer than microseconds, " + SparkErrors.BEYOND_SPARK;
+      return "CAST(timestamp_micros(CASE WHEN %1$s %% 1000 <> 0 THEN raise_error(%2$s) ELSE %1$s DIV 1000 END) AS %3$s)"
+          .formatted(
+              name,
+              SparkDialect.text(refusal),
+              SparkCasts.type(
+                  top.getLogicalType().getTIMESTAMP().isIsAdjustedToUTC()
+                      ? Type.TIMESTAMPTZ
+                      : Type.TIMESTAMP));
+    }
+    if (column.elements().stream().anyMatch(SparkParquetReader::isNanos)) {
+      throw WeirException.couldNotRun(
+          "Spark cannot read the nanosecond times inside "
+              + top.getName()
+              + ". Write them as microseconds, or use --engine duckdb.");
+    }
+    return top.getType() == org.apache.parquet.format.Type.INT96
+        ? "CAST(" + name + " AS TIMESTAMP_NTZ)"
+        : name;
+  }
+
+  private static boolean isNanos(SchemaElement element) {
+    return element.isSetLogicalType()
+        && element.getLogicalType().isSetTIMESTAMP()
+        && element.getLogicalType().getTIMESTAMP().getUnit().isSetNANOS();
+  }
+}

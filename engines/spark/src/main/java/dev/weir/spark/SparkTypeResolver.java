@@ -1,0 +1,105 @@
+package dev.weir.spark;
+
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.TimePattern;
+import dev.weir.core.sql.Type;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the type of a value among a relation's columns, and asks Spark only where it must. */
+record SparkTypeResolver(DataFrameBuilder frames, Relation source) {
+  /** Null for null, and for what depends on an element of a list. */
+  @Nullable Type of(Expr value) {
+    if (value instanceof Expr.Cast cast) {
+      return cast.type();
+    }
+    if (value instanceof Expr.Literal literal) {
+      return ofConstant(literal.value());
+    }
+    if (value instanceof Expr.Column column) {
+      return frames.describe(source).find(column.name()).map(Field::type).orElse(null);
+    }
+    if (!(value instanceof Expr.Call call)) {
+      return asked(value);
+    }
+    return switch (call.fn()) {
+      case TRIM, LOWER, REPLACE, REMOVE_MATCHES, APPLY, TO_JSON -> Type.TEXT;
+      case PARSE_TIME ->
+          call.constant(TimePattern.class).has(TimePattern.Unit.OFFSET)
+              ? Type.TIMESTAMPTZ
+              : Type.TIMESTAMP;
+      case FROM_JSON -> call.constant(Type.class);
+      case IF -> {
+        Type then = of(call.operands().get(1));
+        Expr otherwise = call.operands().get(2);
+        yield otherwise.equals(Sql.NULL) || Objects.equals(then, of(otherwise))
+            ? then
+            : asked(value);
+      }
+      default -> asked(value);
+    };
+  }
+
+  /** Beside a float, an exact number becomes one. Spark would make doubles of both. */
+  List<Expr> unified(List<Expr> operands) {
+    Type single = Type.of(Type.Kind.FLOAT);
+    if (frames.describe(source).fields().stream().noneMatch(field -> field.type().equals(single))
+        || operands.stream().noneMatch(operand -> single.equals(of(operand)))) {
+      return operands;
+    }
+    return operands.stream()
+        .map(
+            operand ->
+                Optional.ofNullable(of(operand)).filter(Type::isExact).isPresent()
+                    ? operand.cast(single)
+                    : operand)
+        .toList();
+  }
+
+  private @Nullable Type asked(Expr value) {
+    Schema columns = frames.describe(source);
+    boolean standsAlone =
+        value.parts().stream()
+            .noneMatch(
+                part ->
+                    part instanceof Expr.Column column && columns.find(column.name()).isEmpty());
+    // Of no rows, so that Spark does not go through the source again.
+    boolean isPlain =
+        columns.fields().stream()
+            .allMatch(
+                field ->
+                    field.type().leaves().stream()
+                        .noneMatch(leaf -> leaf.kind() == Type.Kind.FOREIGN));
+    Relation rows = isPlain && !columns.fields().isEmpty() ? new Relation.Empty(columns) : source;
+    return standsAlone && !columns.fields().isEmpty()
+        ? frames.describe(rows.select(value.as("value"))).fields().get(0).type()
+        : null;
+  }
+
+  private static @Nullable Type ofConstant(@Nullable Object value) {
+    if (value instanceof Long whole) {
+      return whole == whole.intValue() ? Type.INT : Type.BIGINT;
+    }
+    if (value instanceof String) {
+      return Type.TEXT;
+    }
+    if (value instanceof Double) {
+      return Type.DOUBLE;
+    }
+    if (value instanceof LocalDate) {
+      return Type.DATE;
+    }
+    return value instanceof LocalDateTime
+        ? Type.TIMESTAMP
+        : value instanceof OffsetDateTime ? Type.TIMESTAMPTZ : null;
+  }
+}

@@ -1,0 +1,68 @@
+package dev.weir.core.lineage;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The values of one column or expression inside a query, as a node in a graph of their inputs. */
+final class ValueFlow {
+  private final Collection<ColumnName> stored;
+  private final List<ValueFlow> inputs;
+
+  /** The flows whose values it passes on, as a union or a function of one column does. */
+  private final List<ValueFlow> carried = new ArrayList<>();
+
+  private ValueFlow(Collection<ColumnName> stored, Collection<ValueFlow> inputs) {
+    this.stored = stored;
+    this.inputs = new ArrayList<>(inputs);
+  }
+
+  static ValueFlow reading(Collection<ColumnName> columns) {
+    return new ValueFlow(columns, List.of());
+  }
+
+  static ValueFlow computedFrom(Collection<ValueFlow> inputs) {
+    ValueFlow flow = new ValueFlow(List.of(), inputs);
+    if (inputs.size() == 1) {
+      flow.carried.addAll(inputs);
+    }
+    return flow;
+  }
+
+  /** Adds another branch of a union. */
+  void unite(ValueFlow branch) {
+    inputs.add(branch);
+    carried.add(branch);
+  }
+
+  /** Notes that it holds the same values as another flow, and so do those that it passes on. */
+  void match(ValueFlow other) {
+    Set<ValueFlow> seen = new HashSet<>();
+    for (Deque<ValueFlow> open = new ArrayDeque<>(List.of(this)); !open.isEmpty(); ) {
+      ValueFlow next = open.pop();
+      if (seen.add(next)) {
+        next.inputs.add(other);
+        open.addAll(next.carried);
+      }
+    }
+  }
+
+  /** Call it once the whole query has been followed, because a later match can add to them. */
+  Set<ColumnName> sources() {
+    Set<ColumnName> found = new TreeSet<>();
+    Set<ValueFlow> seen = new HashSet<>();
+    for (Deque<ValueFlow> open = new ArrayDeque<>(List.of(this)); !open.isEmpty(); ) {
+      ValueFlow next = open.pop();
+      if (seen.add(next)) {
+        found.addAll(next.stored);
+        open.addAll(next.inputs);
+      }
+    }
+    return found;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.weir.core.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.engine.ColumnScanner;
+import dev.weir.core.engine.ColumnStatistics;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Type;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The rows that most metrics are about.
+ *
+ * @param size their number, or somewhat more
+ */
+public record BaseRows(Relation rows, Schema schema, long size) {
+  /**
+   * Whether the rows come straight from Parquet files from outside, whose columns are cheap to
+   * scan.
+   */
+  boolean isOutsideParquet() {
+    Relation source = rows;
+    while (source instanceof Select select && select.keepsAllRows()) {
+      source = select.source();
+    }
+    return source instanceof Relation.ParquetFiles files && files.outside();
+  }
+
+  /** The one scalar column that a metric depends on, if it depends on nothing else. */
+  Optional<Field> soleColumn(Metric metric) {
+    Set<String> names = new HashSet<>();
+    for (Expr part : metric.aggregate().parts()) {
+      if (part instanceof Expr.UserSql || part instanceof Expr.Lookup) {
+        return Optional.empty();
+      }
+      if (part instanceof Expr.Column column) {
+        names.add(column.name());
+      }
+    }
+    return names.size() == 1
+        ? schema
+            .find(names.iterator().next())
+            .filter(field -> !field.type().isNested() && field.type().kind() != Type.Kind.FOREIGN)
+        : Optional.empty();
+  }
+
+  /**
+   * What footers say of the columns, where these rows are all of some files' and the column is at
+   * most renamed. Those of files from outside are not believed.
+   */
+  Map<String, ColumnStatistics> footers(Engine engine, Collection<Field> columns) {
+    Map<Field, String> stored = new HashMap<>();
+    columns.forEach(column -> stored.put(column, column.name()));
+    Relation source = rows;
+    while (source instanceof Select select && select.keepsAllRows()) {
+      if (!select.items().isEmpty()) {
+        Map<String, String> renamed = new HashMap<>();
+        for (Select.Item item : select.items()) {
+          if (item.value() instanceof Expr.Column column) {
+            renamed.put(item.name(), column.name());
+          }
+        }
+        stored.values().retainAll(renamed.keySet());
+        stored.replaceAll((column, name) -> requireNonNull(renamed.get(name)));
+      }
+      source = select.source();
+    }
+    Map<String, ColumnStatistics> footers = new HashMap<>();
+    ColumnScanner scanner = engine.columnScanner().orElse(null);
+    if (scanner != null
+        && source instanceof Relation.ParquetFiles files
+        && !files.outside()
+        && !stored.isEmpty()) {
+      Map<String, ColumnStatistics> found =
+          scanner.statistics(
+              files,
+              stored.entrySet().stream()
+                  .map(entry -> new Field(entry.getValue(), entry.getKey().type()))
+                  .distinct()
+                  .toList());
+      stored.forEach(
+          (column, name) -> {
+            if (found.containsKey(name)) {
+              footers.put(column.name(), found.get(name));
+            }
+          });
+    }
+    return footers;
+  }
+}

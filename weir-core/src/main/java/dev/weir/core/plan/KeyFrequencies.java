@@ -1,0 +1,30 @@
+package dev.weir.core.plan;
+
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Sql;
+import java.util.List;
+
+/** Keys with the number of rows that have each. */
+public final class KeyFrequencies {
+  public static final String COPIES_NAME = Position.RESERVED_PREFIX + "copies";
+  public static final Expr COPIES = Sql.column(COPIES_NAME);
+
+  private KeyFrequencies() {}
+
+  /**
+   * One row for each distinct key: its parts, named by {@link Sql#keyName}, and {@link #COPIES}.
+   */
+  public static Relation of(Relation rows, List<Expr> keys) {
+    List<Expr> named = Sql.keyColumns(keys.size());
+    return rows.select(Sql.asKeys(keys))
+        .select(Sql.concat(Sql.asKeys(named), List.of(Sql.COUNT_ROWS.as(COPIES_NAME))))
+        .groupBy(named);
+  }
+
+  /** The same, of the keys that occur more than once. */
+  static Relation repeated(Relation rows, List<Expr> keys) {
+    return of(rows, keys).where(COPIES.gt(Sql.literal(1)));
+  }
+}

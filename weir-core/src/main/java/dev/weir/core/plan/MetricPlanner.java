@@ -1,0 +1,215 @@
+package dev.weir.core.plan;
+
+import dev.weir.core.Names;
+import dev.weir.core.Parallel;
+import dev.weir.core.Plural;
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.Row;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Computes each metric once, reading each column as seldom as it can. */
+public final class MetricPlanner {
+  static final int MAX_GROUPS = 100_000;
+
+  /** An engine plans a long query slowly, and columns that are stored apart cost no more apart. */
+  private static final int METRICS_PER_SCAN = 200;
+
+  private final Engine engine;
+  private final BaseRows base;
+  private final @Nullable EngineSession shortcuts;
+  private final Consumer<String> explainer;
+
+  private record Source(Relation rows, List<Expr> groups) {}
+
+  /** A planner that takes no shortcuts, and so reads nothing until it measures. */
+  public MetricPlanner(Engine engine, BaseRows base) {
+    this(engine, base, null, step -> {});
+  }
+
+  public MetricPlanner(EngineSession bench, BaseRows base) {
+    this(
+        bench.engine(),
+        base,
+        base.size() >= bench.planning().leastRows() ? bench : null,
+        bench.planning().explainer());
+  }
+
+  private MetricPlanner(
+      Engine engine, BaseRows base, @Nullable EngineSession shortcuts, Consumer<String> explainer) {
+    this.engine = engine;
+    this.base = base;
+    this.shortcuts = shortcuts;
+    this.explainer = explainer;
+  }
+
+  /** The keys that repeat among some of the base rows, as {@link KeyFrequencies#of} gives them. */
+  public Relation repeatedKeys(Relation rows, List<Expr> keys) {
+    if (shortcuts == null) {
+      return KeyFrequencies.repeated(rows, keys);
+    }
+    List<String> names =
+        keys.stream()
+            .flatMap(
+                key ->
+                    key instanceof Expr.Column column ? Stream.of(column.name()) : Stream.empty())
+            .toList();
+    EngineSession bench = shortcuts;
+    // Where most keys repeat, the engine's own table is small and hashing would only come on top.
+    if (engine.cluster().isEmpty()
+        && CardinalityEstimator.of(
+                    engine, rows, base.size(), List.of(new Expr.Call(Fn.HASH, keys)))[0]
+                * 2
+            < base.size()) {
+      return explained(
+          "group " + Names.list(names) + ", where most keys repeat",
+          () -> bench.materialize(KeyFrequencies.repeated(rows, keys)).rows());
+    }
+    boolean isInteger =
+        keys.size() == 1
+            && names.size() == 1
+            && base.schema().find(names.get(0)).filter(key -> key.type().isInteger()).isPresent();
+    return explained(
+        "stream "
+            + (isInteger ? "" : "hashes of ")
+            + Names.list(names)
+            + " through partitioned hash tables to find repeats",
+        () -> new RepeatedKeyFinder(bench, base.size()).find(rows, keys, isInteger));
+  }
+
+  public Measurements measure(Collection<Metric> metrics) {
+    Map<Source, Set<Metric>> bySource = new LinkedHashMap<>();
+    metrics.forEach(
+        metric ->
+            bySource
+                .computeIfAbsent(
+                    new Source(metric.rows(), metric.groups()), unused -> new LinkedHashSet<>())
+                .add(metric));
+    Measurements measured = new Measurements();
+    Parallel.forEach(
+        bySource.entrySet().stream()
+            .flatMap(shared -> steps(shared.getKey(), shared.getValue(), measured).stream())
+            .toList(),
+        step -> run(step, measured));
+    return measured;
+  }
+
+  private List<MetricQuery> steps(Source source, Set<Metric> metrics, Measurements measured) {
+    if (engine.cluster().isPresent()) {
+      // Of other rows than the base's, the number is not known.
+      boolean isLarge = shortcuts != null || base.size() == 0 || !source.rows().equals(base.rows());
+      return ClusterPlanner.of(source.rows(), source.groups(), metrics, base, isLarge);
+    }
+    if (shortcuts != null && source.equals(new Source(base.rows(), List.of()))) {
+      try {
+        return new ShortcutPlanner(engine, shortcuts.planning(), base, metrics, measured).plan();
+      } catch (EngineException e) {
+        explainer.accept("no shortcuts: a first look at the data failed");
+      }
+    }
+    return scans(metrics, Metric::aggregate);
+  }
+
+  /** Scans for metrics of one source, with those of a column side by side. */
+  static List<MetricQuery> scans(Collection<Metric> metrics, Function<Metric, Expr> output) {
+    Map<String, List<Metric>> byColumn =
+        metrics.stream()
+            .collect(
+                Collectors.groupingBy(
+                    metric -> MetricQuery.columnsOf(metric).findFirst().orElse(""),
+                    LinkedHashMap::new,
+                    Collectors.toList()));
+    List<MetricQuery> steps = new ArrayList<>();
+    Map<Metric, Expr> outputs = new LinkedHashMap<>();
+    for (Metric metric : byColumn.values().stream().flatMap(List::stream).toList()) {
+      if (steps.isEmpty() || outputs.size() == METRICS_PER_SCAN) {
+        outputs = new LinkedHashMap<>();
+        steps.add(new MetricQuery("scan", metric.rows(), metric.groups(), outputs));
+      }
+      outputs.put(metric, output.apply(metric));
+    }
+    return steps;
+  }
+
+  /**
+   * After a failure it tries each half plainly, so that one broken metric does not sink the others.
+   */
+  private void run(MetricQuery step, Measurements measured) {
+    List<Metric> metrics = step.metrics();
+    int groups = step.groups().size();
+    Select query =
+        step.rows()
+            .select(Sql.asKeys(Sql.concat(step.groups(), List.copyOf(step.outputs().values()))));
+    List<Row> rows;
+    try {
+      rows =
+          explained(
+              step,
+              () ->
+                  engine.rows(
+                      groups == 0
+                          ? query
+                          : query
+                              .groupBy(step.groups())
+                              .orderBy(step.groups())
+                              .first(MAX_GROUPS + 1)));
+    } catch (EngineException e) {
+      if (metrics.size() == 1 && step.equals(MetricQuery.plain(metrics))) {
+        measured.fail(metrics.get(0), e);
+      } else {
+        Stream.of(
+                metrics.subList(0, metrics.size() / 2),
+                metrics.subList(metrics.size() / 2, metrics.size()))
+            .filter(half -> !half.isEmpty())
+            .forEach(half -> run(MetricQuery.plain(half), measured));
+      }
+      return;
+    }
+    if (rows.size() > MAX_GROUPS) {
+      WeirException tooMany =
+          WeirException.couldNotRun(
+              "'by' gives more than "
+                  + Plural.of(MAX_GROUPS, "group")
+                  + ". Group by fewer values, or write the rule as a sql check.");
+      metrics.forEach(metric -> measured.fail(metric, tooMany));
+      return;
+    }
+    for (Row row : rows) {
+      List<@Nullable Object> group = new ArrayList<>(row.values().subList(0, groups));
+      for (int i = 0; i < metrics.size(); i++) {
+        measured.put(metrics.get(i), group, row.values().get(groups + i));
+      }
+    }
+  }
+
+  /** Does a step of the plan, and says so with the time that it took. */
+  public <T> T explained(Object step, Supplier<T> work) {
+    long started = System.nanoTime();
+    T result = work.get();
+    synchronized (this) {
+      explainer.accept(
+          step + " (" + Duration.ofNanos(System.nanoTime() - started).toMillis() + " ms)");
+    }
+    return result;
+  }
+}

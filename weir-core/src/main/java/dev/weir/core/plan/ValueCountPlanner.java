@@ -1,0 +1,176 @@
+package dev.weir.core.plan;
+
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Groups a column of few values once, and computes its metrics from each value and its count. */
+final class ValueCountPlanner {
+  private static final Expr COPIES = KeyFrequencies.COPIES;
+
+  private final Field column;
+  private final List<Expr> groups;
+  private final boolean ranks;
+  private final List<Select.Item> helpers = new ArrayList<>();
+
+  private ValueCountPlanner(Field column, int groups, boolean ranks) {
+    this.groups = Sql.keyColumns(groups);
+    this.ranks = ranks;
+    this.column = column;
+  }
+
+  /** Whether an engine holds every distinct value to compute this aggregate. */
+  static boolean needsAllValues(Expr metric) {
+    return metric instanceof Expr.Aggregate aggregate
+        && Set.of(Agg.COUNT_DISTINCT, Agg.DISTINCT_VALUES, Agg.QUANTILES).contains(aggregate.agg());
+  }
+
+  /** Whether a metric costs enough for each row that grouping first can pay. */
+  static boolean gains(Metric metric, Field column) {
+    return metric.aggregate().parts().stream()
+        .anyMatch(
+            part ->
+                part instanceof Expr.Aggregate
+                    ? needsAllValues(part)
+                    : part instanceof Expr.Call call
+                        && (call.fn() == Fn.SEARCH
+                            || call.fn() == Fn.TEST
+                            || (column.type().isText()
+                                && !Set.of(Fn.IS_NULL, Fn.NOT, Fn.COALESCE).contains(call.fn()))));
+  }
+
+  /** A step for those of the metrics, all of this one column, that can be weighted. */
+  static MetricQuery of(Relation rows, Field column, List<Metric> metrics) {
+    Map<Metric, Expr> aggregates = new LinkedHashMap<>();
+    metrics.forEach(metric -> aggregates.put(metric, metric.aggregate()));
+    return new ValueCountPlanner(column, 0, false)
+        .step(rows, List.of(), Sql.column(column.name()), aggregates);
+  }
+
+  /**
+   * The same within groups, for a value that the aggregates read as {@code column}. No aggregate of
+   * the step holds more values than it returns.
+   */
+  static MetricQuery ranked(
+      Relation rows, List<Expr> groups, Field column, Expr value, Map<Metric, Expr> aggregates) {
+    return new ValueCountPlanner(column, groups.size(), true).step(rows, groups, value, aggregates);
+  }
+
+  private MetricQuery step(
+      Relation rows, List<Expr> keys, Expr value, Map<Metric, Expr> aggregates) {
+    Map<Metric, Expr> outputs = new LinkedHashMap<>();
+    aggregates.forEach(
+        (metric, aggregate) ->
+            weighted(aggregate).ifPresent(weighted -> outputs.put(metric, weighted)));
+    List<Select.Item> named = Sql.concat(Sql.asKeys(keys), List.of(value.as(column.name())));
+    List<String> names = named.stream().map(Select.Item::name).toList();
+    // Spark's fast table gives up on most texts and doubles, whose bits it hardly mixes.
+    List<Expr> spread = ranks ? List.of(Sql.call(Fn.HASH, Sql.column(column.name()))) : List.of();
+    Relation grouped =
+        rows.select(named)
+            .columns(names, Sql.COUNT_ROWS.as(KeyFrequencies.COPIES_NAME))
+            .groupBy(Sql.concat(Sql.columns(names), spread));
+    return new MetricQuery(
+        "count each value once",
+        helpers.isEmpty()
+            ? grouped
+            : grouped.select(
+                Sql.concat(
+                    Sql.keep(Sql.concat(names, List.of(KeyFrequencies.COPIES_NAME))), helpers)),
+        groups,
+        outputs);
+  }
+
+  private Optional<Expr> weighted(Expr metric) {
+    if (!(metric instanceof Expr.Aggregate aggregate)) {
+      return Optional.empty();
+    }
+    Expr value = aggregate.operands().get(0);
+    Expr weight = COPIES.onlyIf(value.isNotNull());
+    // The product of a wider integer or a decimal with its count could overflow.
+    boolean multiplies = column.type().isFloating() || column.type().equals(Type.INT);
+    return Optional.ofNullable(
+        switch (aggregate.agg()) {
+          case MIN, MAX -> metric;
+          case COUNT_DISTINCT ->
+              value instanceof Expr.Column ? Sql.aggregate(Agg.COUNT, value) : metric;
+          case DISTINCT_VALUES -> ranks ? least(value, aggregate.operands().get(1)) : metric;
+          case COUNT_IF -> total(COPIES.onlyIf(value));
+          case COUNT -> total(weight);
+          case SUM ->
+              multiplies
+                  ? sum(times(column.type().isFloating() ? value.cast(Type.DOUBLE) : value, COPIES))
+                  : null;
+          case STDEV -> stdev(value.cast(Type.DOUBLE), weight);
+          case QUANTILES ->
+              quantiles(
+                  value, weight, aggregate.operands().subList(1, aggregate.operands().size()));
+          default -> null;
+        });
+  }
+
+  private Expr least(Expr value, Expr limit) {
+    Expr rank = helper(upToRow(Sql.aggregate(Agg.COUNT, value), value));
+    return Sql.aggregate(Agg.DISTINCT_VALUES, value.onlyIf(Sql.call(Fn.LE, rank, limit)), limit);
+  }
+
+  private Expr stdev(Expr value, Expr weight) {
+    Expr mean =
+        helper(Sql.call(Fn.DIVIDE, overAll(sum(times(value, COPIES))), overAll(sum(weight))));
+    Expr deviation = Sql.call(Fn.SUBTRACT, value, mean);
+    Expr squares = sum(times(times(deviation, deviation), COPIES));
+    return Sql.call(
+        Fn.SQRT, Sql.call(Fn.DIVIDE, squares, Sql.call(Fn.SUBTRACT, sum(weight), Sql.literal(1))));
+  }
+
+  private Expr quantiles(Expr value, Expr weight, List<Expr> fractions) {
+    Expr rank = helper(upToRow(sum(weight), value).cast(Type.BIGINT));
+    Expr rows = helper(overAll(sum(weight)).cast(Type.BIGINT));
+    List<Expr> values =
+        fractions.stream()
+            .map(
+                fraction ->
+                    Sql.aggregate(
+                        Agg.MIN, value.onlyIf(Sql.call(Fn.GE, rank, times(fraction, rows)))))
+            .toList();
+    return new Expr.Call(Fn.LIST, values).onlyIf(sum(weight).isNotNull());
+  }
+
+  private Expr helper(Expr windowed) {
+    String name = Position.RESERVED_PREFIX + "helper" + helpers.size();
+    helpers.add(windowed.as(name));
+    return Sql.column(name);
+  }
+
+  private Expr upToRow(Expr aggregate, Expr order) {
+    return new Expr.Window(aggregate, groups, List.of(order), Expr.Window.Frame.UP_TO_ROW);
+  }
+
+  private Expr overAll(Expr aggregate) {
+    return Expr.Window.over(aggregate, groups);
+  }
+
+  private static Expr total(Expr weights) {
+    return Sql.call(Fn.COALESCE, sum(weights), Sql.literal(0));
+  }
+
+  private static Expr sum(Expr value) {
+    return Sql.aggregate(Agg.SUM, value);
+  }
+
+  private static Expr times(Expr a, Expr b) {
+    return Sql.call(Fn.MULTIPLY, a, b);
+  }
+}
