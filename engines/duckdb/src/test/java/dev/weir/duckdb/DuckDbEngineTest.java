@@ -82,7 +82,7 @@ class DuckDbEngineTest {
   void dropsOnlyAClosingSemicolon() {
     assertThat(engine.inspect("select ';' ; -- done;\n").statement()).isEqualTo("select ';' ");
     assertThat(engine.inspect("select '; -- x'").statement()).isEqualTo("select '; -- x'");
-    assertThat(engine.inspect("from read_csv('x'), range(3)").outside())
+    assertThat(engine.inspect("from read_csv('x'), range(3)").externalFunctions())
         .containsExactly("read_csv");
   }
 

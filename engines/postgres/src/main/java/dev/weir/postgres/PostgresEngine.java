@@ -297,7 +297,7 @@ final class PostgresEngine implements PushdownEngine {
   public QueryReferences inspect(String query) {
     QueryReferences reads = parse(query);
     Set<String> outside =
-        reads.outside().stream()
+        reads.externalFunctions().stream()
             .filter(OWN_TABLE_FUNCTIONS.asMatchPredicate().negate())
             .collect(Collectors.toSet());
     return new QueryReferences(
@@ -319,7 +319,7 @@ final class PostgresEngine implements PushdownEngine {
           reads.tables(),
           reads.columns(),
           new QueryTree.Unknown(),
-          reads.outside(),
+          reads.externalFunctions(),
           query.substring(0, reads.statement().length()));
     }
   }

@@ -345,7 +345,8 @@ class SparkEngineTest {
     assertThat(reads.columns()).containsExactlyInAnyOrder("id", "x");
     assertThat(reads.statement()).endsWith("from orders o");
 
-    assertThat(engine.inspect("select reflect('java.lang.System', 'getenv', 'X')").outside())
+    assertThat(
+            engine.inspect("select reflect('java.lang.System', 'getenv', 'X')").externalFunctions())
         .containsExactly("reflect");
     assertThatThrownBy(() -> engine.inspect("drop table a"))
         .isInstanceOfSatisfying(

@@ -41,11 +41,11 @@ public final class ParsedUserSql {
     } catch (EngineException e) {
       throw located(code, e);
     }
-    if (!reads.outside().isEmpty()) {
+    if (!reads.externalFunctions().isEmpty()) {
       throw code.node()
           .error(
               "SQL in a contract can read only the project's tables, not "
-                  + Names.list(reads.outside())
+                  + Names.list(reads.externalFunctions())
                   + "().");
     }
     return new ParsedUserSql(code, reads);

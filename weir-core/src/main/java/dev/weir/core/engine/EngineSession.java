@@ -74,12 +74,12 @@ public record EngineSession(
   }
 
   /** Runs an errand where the engine's workers are. */
-  public <T> T nearData(WorkerTask<T> errand) {
-    return nearData(Position.NONE, errand);
+  public <T> T runOnWorker(WorkerTask<T> errand) {
+    return runOnWorker(Position.NONE, errand);
   }
 
   /** The same, with the {@link Position}s that a relation holds. */
-  public <T> T nearData(Relation positions, WorkerTask<T> errand) {
+  public <T> T runOnWorker(Relation positions, WorkerTask<T> errand) {
     Cluster cluster = engine.cluster().orElse(null);
     return cluster != null
         ? cluster.run(errand, positions, this)

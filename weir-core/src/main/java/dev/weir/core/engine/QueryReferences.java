@@ -11,14 +11,14 @@ import java.util.regex.Pattern;
  *
  * @param columns the column names that it mentions
  * @param tree where the values of its result come from not name, as {@code *} does
- * @param outside the functions by which it could read anything but tables
+ * @param externalFunctions the functions by which it could read anything but tables
  * @param statement the query without its closing semicolon, so that it can stand inside another
  */
 public record QueryReferences(
     Set<TableName> tables,
     Set<String> columns,
     QueryTree tree,
-    Set<String> outside,
+    Set<String> externalFunctions,
     String statement) {
   private static final Pattern ENDING = Pattern.compile(";(?:[;\\s]|--.*|/\\*(?s:.*?)\\*/)*+\\z");
 

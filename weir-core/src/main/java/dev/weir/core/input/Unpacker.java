@@ -28,7 +28,7 @@ public interface Unpacker {
     }
     record Unpacked(List<DataFile> files, List<String> notes) {}
     Unpacked unpacked =
-        bench.nearData(
+        bench.runOnWorker(
             unused -> {
               Unpacker unpacker =
                   ServiceLoader.load(Unpacker.class, Unpacker.class.getClassLoader())

@@ -81,7 +81,7 @@ public final class MetricPlanner {
                     engine, rows, base.size(), List.of(new Expr.Call(Fn.HASH, keys)))[0]
                 * 2
             < base.size()) {
-      return explained(
+      return timed(
           "group " + Names.list(names) + ", where most keys repeat",
           () -> bench.materialize(KeyFrequencies.repeated(rows, keys)).rows());
     }
@@ -89,7 +89,7 @@ public final class MetricPlanner {
         keys.size() == 1
             && names.size() == 1
             && base.schema().find(names.get(0)).filter(key -> key.type().isInteger()).isPresent();
-    return explained(
+    return timed(
         "stream "
             + (isInteger ? "" : "hashes of ")
             + Names.list(names)
@@ -163,7 +163,7 @@ public final class MetricPlanner {
     List<Row> rows;
     try {
       rows =
-          explained(
+          timed(
               step,
               () ->
                   engine.rows(
@@ -203,7 +203,7 @@ public final class MetricPlanner {
   }
 
   /** Does a step of the plan, and says so with the time that it took. */
-  public <T> T explained(Object step, Supplier<T> work) {
+  public <T> T timed(Object step, Supplier<T> work) {
     long started = System.nanoTime();
     T result = work.get();
     synchronized (this) {

@@ -115,7 +115,7 @@ final class FailingRowSampler {
     }
     try {
       List<Row> rows =
-          planner.explained(
+          planner.timed(
               "fetch examples for "
                   + Names.list(requests.stream().map(request -> request.check).toList()),
               () -> find(requests));

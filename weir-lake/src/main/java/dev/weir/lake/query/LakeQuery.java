@@ -65,7 +65,7 @@ public final class LakeQuery {
                 name ->
                     known.containsKey(name.toString())
                         || name.namespace().equals(QualityTables.NAMESPACE))
-        || !reads.outside().isEmpty()) {
+        || !reads.externalFunctions().isEmpty()) {
       Stream.of(Namespace.VIOLATIONS, Namespace.WAITING, Namespace.ENTITIES)
           .flatMap(kind -> lake.warehouse().names(kind).stream())
           .forEach(name -> known.put(name.toString(), name));
@@ -73,7 +73,8 @@ public final class LakeQuery {
     QualityTables.NAMES.stream()
         .map(name -> new TableName(QualityTables.NAMESPACE, name))
         .forEach(name -> known.put(name.toString(), name));
-    if (!reads.outside().isEmpty() || reads.tables().stream().anyMatch(LakeQuery::listsTables)) {
+    if (!reads.externalFunctions().isEmpty()
+        || reads.tables().stream().anyMatch(LakeQuery::listsTables)) {
       known.values().forEach(name -> find(name).ifPresent(rows -> engine.bind(name, rows)));
     }
     for (TableName wanted : reads.tables()) {

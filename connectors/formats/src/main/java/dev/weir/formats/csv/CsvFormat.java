@@ -53,7 +53,7 @@ public final class CsvFormat implements Format, Serializable {
       throw WeirException.invalid(
           "`delimiter` cannot be a quote, a line end or NUL. Set it to a character such as ';'.");
     }
-    return bench.nearData(unused -> split(files, options, bench, Map.of()));
+    return bench.runOnWorker(unused -> split(files, options, bench, Map.of()));
   }
 
   /**

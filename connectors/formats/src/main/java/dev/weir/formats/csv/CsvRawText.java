@@ -29,7 +29,7 @@ record CsvRawText(
     implements Records.RawText {
   @Override
   public Relation of(Relation positions) {
-    return bench.nearData(positions, this::copy);
+    return bench.runOnWorker(positions, this::copy);
   }
 
   private Relation copy(WorkerTask.Positions positions) {

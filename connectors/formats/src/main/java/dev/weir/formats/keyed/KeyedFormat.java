@@ -67,7 +67,7 @@ public abstract class KeyedFormat implements Format, Serializable {
   @Override
   public final Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
 
-    return bench.nearData(unused -> stage(files, options, bench));
+    return bench.runOnWorker(unused -> stage(files, options, bench));
   }
 
   private Records stage(List<DataFile> files, ReadOptions options, EngineSession bench) {
@@ -98,7 +98,7 @@ public abstract class KeyedFormat implements Format, Serializable {
           malformed.count(),
           /* untyped= */ true,
           List.copyOf(cursor.notes),
-          positions -> bench.nearData(positions, each -> rawText(files, options, bench, each)),
+          positions -> bench.runOnWorker(positions, each -> rawText(files, options, bench, each)),
           shapes);
     } catch (IOException e) {
       throw WeirException.cannot("read " + files.get(0).name(), e);

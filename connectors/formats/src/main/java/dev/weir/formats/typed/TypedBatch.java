@@ -215,7 +215,7 @@ public final class TypedBatch implements AutoCloseable {
   /** Reads files as one batch; {@code format} names them when one turns out to be damaged. */
   public static Records read(
       List<DataFile> files, String format, EngineSession bench, FileReader reader) {
-    return finish(bench.nearData(unused -> stageAll(files, format, bench, reader)), bench);
+    return finish(bench.runOnWorker(unused -> stageAll(files, format, bench, reader)), bench);
   }
 
   private static Staged stageAll(

@@ -65,7 +65,7 @@ final class XlsxReader implements Serializable {
   private record Converted(DataFile text, SheetHead head, Map<Integer, ColumnShape> shapes) {}
 
   Records read(List<DataFile> files) {
-    Split split = bench.nearData(unused -> split(files));
+    Split split = bench.runOnWorker(unused -> split(files));
     XlsxReader reader = split.reader();
     return reader.finish(
         reader.hasFaults ? setAside(split.records(), split.faults()) : split.records());

@@ -24,7 +24,7 @@ record MessageLocator(DataFile file, EngineSession bench) implements MessageReco
   @Override
   public Relation places(Relation positions) {
     return bench
-        .nearData(positions, this::write)
+        .runOnWorker(positions, this::write)
         .select(
             Position.VALUE.as(Position.COLUMN),
             Sql.column(MessageRecords.PARTITION).cast(Type.INT).as(MessageRecords.PARTITION),
@@ -68,7 +68,7 @@ record MessageLocator(DataFile file, EngineSession bench) implements MessageReco
 
   /** The positions of the messages without a value. */
   Relation tombstones() {
-    return bench.nearData(
+    return bench.runOnWorker(
         unused -> {
           try (StagingWriter out =
                   new StagingWriter(bench.scratch(), List.of(MessageRecords.OFFSET));
