@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.OrdersFixture;
+import dev.weir.pipeline.fixture.ProjectFolder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -8,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class AlignTest extends ProjectTest {
+class AlignTest extends OrdersFixture {
   private static final String REPORT =
       """
       from:
@@ -58,7 +60,7 @@ class AlignTest extends ProjectTest {
     customers(5, "1,Riga,#5", "2,Baku,#4", "3,Kyiv,#5");
     order(1, 1);
     project.run(0).says("as of 2026-01-01T00:00:00Z, because orders lags");
-    project.weir("status").exits(0).says("because orders lags", "2026-01-05T00:00:00Z");
+    project.status().exits(0).says("because orders lags", "2026-01-05T00:00:00Z");
     assertThat(report()).containsExactly("1|Oslo|1");
     order(2, 2);
     project.run(0);
@@ -97,7 +99,7 @@ class AlignTest extends ProjectTest {
     project.run(0);
     project.contract("report", REPORT);
     project.run(0).says("weir replay customers");
-    project.weir("replay", "customers").exits(0);
+    project.replay("customers").exits(0);
     assertThat(report()).containsExactly("1|Oslo|1");
   }
 
@@ -114,10 +116,10 @@ class AlignTest extends ProjectTest {
         "UPDATE weir_holds SET outcome = replace(outcome, '\"at\":\"20', '\"at\":\"19')");
     order(2, 1);
     project.run(1).says("within 7 days", "since 19", "It waits for orders");
-    project.weir("status").exits(1).says("max_wait");
+    project.status().exits(1).says("max_wait");
     project.contract("report", REPORT + "max_wait: 99999d\n");
     project.run(0);
-    project.weir("status").exits(0);
+    project.status().exits(0);
     project.contract("report", REPORT);
     project.run(1).says("since 19");
     order(3, 1);
@@ -200,7 +202,7 @@ class AlignTest extends ProjectTest {
     project.contract("report", REPORT);
     customers(5, "1,Oslo,#5");
     order(3, 1);
-    assertThat(project.run(0).says("orders lags").out() + project.weir("status", "--json").out())
+    assertThat(project.run(0).says("orders lags").out() + project.status())
         .doesNotContain("2026-01-03");
   }
 
@@ -210,7 +212,7 @@ class AlignTest extends ProjectTest {
     project.contract("report", REPORT.replace("[orders, customers]", "[orders, custmers]"));
     project.run(2).says("Did you mean 'customers'");
     project.contract("report", REPORT);
-    project.contract("orders", TempProject.ORDERS);
+    project.contract("orders", ProjectFolder.ORDERS);
     project.run(2).says("orders has no watermark");
   }
 
@@ -255,7 +257,7 @@ class AlignTest extends ProjectTest {
   void aWatermarkThatIsNamedLaterCoversTheEarlierRows() {
     project.orders(1, "9,1");
     project.run(0);
-    project.contract("orders", TempProject.ORDERS + "watermark: id\n");
+    project.contract("orders", ProjectFolder.ORDERS + "watermark: id\n");
     project.contract("report", "from: {sql: 'select id from orders', align: orders}\n");
     project.run(0).says("weir replay orders");
     project.orders(2, "3,1");

@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.OrdersFixture;
+import dev.weir.pipeline.fixture.ProjectFolder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -10,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class BlockTest extends ProjectTest {
+class BlockTest extends OrdersFixture {
   private void blockSecondNight() {
     project.orders(1, "1,10");
     project.run(0);
@@ -29,7 +31,7 @@ class BlockTest extends ProjectTest {
     project.run(1).says("No table changed", "held total");
     Files.delete(project.root().resolve("inbox/2/orders.csv"));
     project.run(1).says("BLOCKED orders");
-    project.weir("status").exits(1).says("BLOCKED orders", "line 3: amount = -1");
+    project.status().exits(1).says("BLOCKED orders", "line 3: amount = -1");
 
     assertThat(project.files("lake/tables")).isEqualTo(tables);
     assertThat(project.files("lake/quarantine")).isEqualTo(quarantine);
@@ -57,19 +59,16 @@ class BlockTest extends ProjectTest {
   @Test
   void changedContractClearsIt() {
     blockSecondNight();
-    project.contract("orders", TempProject.ORDERS.replace("min: 0", "min: -5"));
+    project.contract("orders", ProjectFolder.ORDERS.replace("min: 0", "min: -5"));
     project.run(0);
     assertThat(project.ids()).containsExactly("1", "2", "3");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"2", "inbox/2/orders.csv", "./inbox/2/orders.csv"})
-  void skipClearsItAndUpdatesTheReport(String which) {
+  void skipClearsIt(String which) {
     blockSecondNight();
-    String page = project.read("lake/docs/index.html");
-    assertThat(page).contains("weir skip 2");
-    project.weir("skip", which).exits(0).says("Skipped delivery 2");
-    assertThat(project.read("lake/docs/index.html")).doesNotContain("weir skip 2");
+    assertThat(project.skip(which).exits(0).value()).extracting(Outcome::delivery).containsExactly(2L);
     project.orders(3, "4,40");
     project.run(0);
     assertThat(project.ids()).containsExactly("1", "4");
@@ -78,7 +77,7 @@ class BlockTest extends ProjectTest {
   @Test
   void skipRefusesWhatIsPublished() {
     blockSecondNight();
-    project.weir("skip", "1").exits(2).says("delivery 2 (inbox/2/orders.csv)");
+    project.skip("1").exits(2).says("delivery 2 (inbox/2/orders.csv)");
   }
 
   @Test
@@ -99,7 +98,7 @@ class BlockTest extends ProjectTest {
     project.orders(1, "1,-1");
     project.run(1).says("Release 1 has new data for notes");
     assertThat(project.rows("from notes")).containsExactly("1|x");
-    project.weir("sql", "from orders").exits(2).says("Nothing of orders has been published");
+    project.sql("from orders").exits(2).says("Nothing of orders has been published");
   }
 
   @ParameterizedTest
@@ -116,14 +115,14 @@ class BlockTest extends ProjectTest {
 
   @Test
   void missingOrUndeclaredColumnBlocks() {
-    project.contract("orders", TempProject.ORDERS + "checks: [{holds: amount > id}]");
+    project.contract("orders", ProjectFolder.ORDERS + "checks: [{holds: amount > id}]");
     project.deliver(1, "orders", "id,amuont", "1,10");
     project.run(1).says("amount", "amuont", "Put a corrected file");
   }
 
   @Test
   void checkThatCannotRunBlocks() {
-    project.contract("orders", TempProject.ORDERS + "checks: [{holds: \"('x' || id)::int > 0\"}]");
+    project.contract("orders", ProjectFolder.ORDERS + "checks: [{holds: \"('x' || id)::int > 0\"}]");
     project.orders(1, "1,10");
     project.run(3).says("COULD NOT RUN");
     assertThat(project.releases()).isEmpty();

@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.CallResult;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.origin.Load;
@@ -28,7 +30,7 @@ class CarelessHistoryTest {
 
   private final List<String> log = new ArrayList<>();
   private final TreeMap<Long, List<String>> releases = new TreeMap<>();
-  private TempProject project;
+  private PipelineProject project;
   private Random random;
   private Load.Mode mode;
   private CarelessSender sender;
@@ -42,7 +44,7 @@ class CarelessHistoryTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void theTableIsWhatTheSenderMeant(int seed, @TempDir Path folder) {
-    project = new TempProject(folder);
+    project = new PipelineProject(folder);
     random = new Random(seed * 7919L);
     mode = List.of(Load.Mode.values()).get(seed % 3);
     project.write("weir.yml", "");
@@ -113,7 +115,7 @@ class CarelessHistoryTest {
 
   private void run() {
     log.add("run");
-    TempProject.Result result = project.weir("run", "--no-docs");
+    CallResult<?> result = project.run();
     sender.collected();
     if (isRolledBack || sender.hasBrokenFile()) {
       assertThat(result.exit()).as(result.out() + result.err()).isIn(0, 1);
@@ -126,10 +128,10 @@ class CarelessHistoryTest {
   private void replay() {
     log.add("replay");
     isRolledBack = false;
-    verify(project.weir("replay", "orders"));
+    verify(project.replay("orders"));
   }
 
-  private void verify(TempProject.Result result) {
+  private void verify(CallResult<?> result) {
     List<String> rows = published(result.exits(0));
     assertThat(rows).as(result.out()).isEqualTo(sender.table());
     assertThat(
@@ -140,7 +142,7 @@ class CarelessHistoryTest {
         .containsExactly("true|true");
   }
 
-  private List<String> published(TempProject.Result result) {
+  private List<String> published(CallResult<?> result) {
     List<String> rows = project.rows(ROWS);
     Matcher release = NEW_RELEASE.matcher(result.out());
     if (release.find()) {
@@ -152,7 +154,7 @@ class CarelessHistoryTest {
   private void rollBack() {
     long target = List.copyOf(releases.keySet()).get(random.nextInt(releases.size()));
     log.add("rollback " + target);
-    project.weir("rollback", String.valueOf(target)).exits(0);
+    project.rollback(target).exits(0);
     assertThat(project.rows(ROWS)).isEqualTo(releases.get(target));
     releases.put(releases.lastKey() + 1, releases.get(target));
     isRolledBack = true;
@@ -160,7 +162,7 @@ class CarelessHistoryTest {
 
   private void clean() {
     log.add("clean");
-    project.weir("clean", "--keep", "2", "--older-than", "0").exits(0);
+    project.clean(2).exits(0);
     releases.headMap(releases.lastKey() - 1).clear();
   }
 }

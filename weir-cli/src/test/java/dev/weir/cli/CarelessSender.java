@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.Gzip;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.origin.Load;
@@ -38,7 +40,7 @@ final class CarelessSender {
           "'orders_'yyyy-MM-dd'T'HHmm",
           "'day'D'/orders'");
 
-  private final TempProject project;
+  private final PipelineProject project;
   private final Random random;
   private final Load.Mode mode;
   private final DateTimeFormatter spelling;
@@ -54,7 +56,7 @@ final class CarelessSender {
   private @Nullable Integer broken;
   private int values = 1000;
 
-  CarelessSender(TempProject project, Random random, Load.Mode mode, List<String> log) {
+  CarelessSender(PipelineProject project, Random random, Load.Mode mode, List<String> log) {
     this.project = project;
     this.random = random;
     this.mode = mode;
@@ -174,7 +176,7 @@ final class CarelessSender {
     String path = paths.computeIfAbsent(day, unused -> stem(day) + ".csv");
     collected.remove(day);
     log.add("write " + path + ": " + text.replace('\n', ' '));
-    project.write(path, path.endsWith(".gz") ? gzip(text.getBytes(UTF_8)) : text.getBytes(UTF_8));
+    project.write(path, path.endsWith(".gz") ? Gzip.of(text.getBytes(UTF_8)) : text.getBytes(UTF_8));
   }
 
   private void move(int day) throws IOException {
@@ -204,21 +206,12 @@ final class CarelessSender {
     String from = paths.get(day);
     if (!from.endsWith(".gz")) {
       log.add("gzip " + from);
-      project.write(from + ".gz", gzip(Files.readAllBytes(project.root().resolve(from))));
+      project.write(from + ".gz", Gzip.of(Files.readAllBytes(project.root().resolve(from))));
       Files.delete(project.root().resolve(from));
       paths.put(day, from + ".gz");
     }
   }
 
-  static byte[] gzip(byte[] plain) {
-    ByteArrayOutputStream packed = new ByteArrayOutputStream();
-    try (OutputStream out = new GZIPOutputStream(packed)) {
-      out.write(plain);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return packed.toByteArray();
-  }
 
   /** One change at a time, so that most records stay as Weir has them. */
   private void correct(int day) {

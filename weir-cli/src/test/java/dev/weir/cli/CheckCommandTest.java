@@ -64,4 +64,24 @@ class CheckCommandTest extends GxTest {
     checkWith("id\n1\n1\n", contract).exits(1).says("line 3: id = 1");
     checkWith("id\n1\n2\n", contract).exits(0);
   }
+
+  @Test
+  void tableThatNoCheckReadsIsRefused() {
+    TempProject project = new TempProject(temp.resolve("shop"));
+    project.contract("orders", TempProject.ORDERS);
+    project.orders(1, "1,10");
+    String data = project.root().resolve("inbox/1/orders.csv").toString();
+    project.contract("customers", TempProject.ORDERS);
+    String suite =
+        project
+            .write(
+                "suite.yml", "columns: {id: {checks: [{references: customers.id}]}, amount: int}")
+            .toString();
+    project
+        .weir("check", data, "--suite", suite, "--table", "custmers=" + data)
+        .exits(2)
+        .says("No check reads the table custmers");
+    project.weir("check", data, "--suite", suite, "--param", "a=1").exits(2).says("Remove --param");
+  }
+
 }

@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.StockIceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Progress;
@@ -63,8 +64,8 @@ class CleanTest extends ProjectTest {
     assertThat(
             project.rows("select count(*), min(t.amount), min(one) from orders, total t, fixed", 2))
         .containsExactly("2|20|1");
-    assertThat(StockIcebergTest.records(project, "tables.orders", 3)).isEqualTo(3);
-    try (JdbcCatalog catalog = StockIcebergTest.open(project)) {
+    assertThat(StockIceberg.records(project, "tables.orders", 3)).isEqualTo(3);
+    try (JdbcCatalog catalog = StockIceberg.open(project)) {
       Table total = catalog.loadTable(TableIdentifier.of("tables", "total"));
       assertThat(total.refs()).containsOnlyKeys("main", "release_2", "release_3");
       assertThat(total.snapshots()).hasSize(2);

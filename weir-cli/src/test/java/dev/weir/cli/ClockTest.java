@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.PipelineProject;
 import static dev.weir.core.ExitCode.DATA_FAILED;
 import static dev.weir.core.ExitCode.PASSED;
 import static java.time.Duration.ofDays;
@@ -20,12 +21,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ClockTest {
   private static final String EVENTS =
       "from: {files: 'inbox/*/events.csv'}\ncolumns: {id: int, ts: timestamp}\n";
-  private TempProject project;
+  private PipelineProject project;
   private TimedProject timed;
 
   @BeforeEach
   void startTheClock(@TempDir Path root) {
-    project = new TempProject(root);
+    project = new PipelineProject(root);
     timed = new TimedProject(project);
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import java.util.HashMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -121,4 +122,42 @@ class CommandTest extends ProjectTest {
             .out();
     assertThat(out.lines()).hasSizeLessThan(12);
   }
+
+  @Test
+  void variablesWorkInSettingsAndUnderFromWithTheirDefaults() {
+    Map<String, String> variables = new HashMap<>(Map.of("EMPTY", ""));
+    project = new TempProject(project.root(), variables);
+    project.orders(1, "1,10", "2,20");
+    variables.putAll(Map.of("LAKE", "trial", "INBOX", "inbox", "KEEP", "1", "LEAST", "5"));
+    project.write(
+        "weir.yml",
+        """
+        lake: ${env:LAKE}
+        memory: ${env:MEMORY:-256MB}
+        engine: ${env:EMPTY:-duckdb}
+        retention: {keep: '${env:KEEP}'}
+        connections: {unused: '${env:NOT_SET}'}
+        notify: [{junit: '${env:REPORTS:-out}/weir.xml'}]
+        """);
+    project.contract(
+        "orders",
+        "from: {files: '${env:INBOX}/*/orders.csv', delimiter: '${env:MARK:-,}'}\n"
+            + "columns: {id: int, amount: int}");
+    project.contract("large", "from: {sql: 'select id from orders where amount > ${env:LEAST}'}");
+    project.run(0);
+    assertThat(project.root().resolve("trial")).isDirectory();
+    assertThat(project.read("out/weir.xml")).contains("orders");
+    assertThat(project.rows("select id from large order by id")).containsExactly("1", "2");
+
+    variables.put("LEAST", "15");
+    project.run(0);
+    assertThat(project.rows("select id from large")).containsExactly("2");
+    project.weir("clean").exits(0).says("Kept release 2");
+
+    variables.remove("INBOX");
+    project.run(2).says("tables/orders.yml:1", "INBOX is not set");
+    project.weir("contract", "export", "orders", "--format", "json-schema").exits(0);
+    assertThat(project.rows("select id from large")).containsExactly("2");
+  }
+
 }

@@ -1,5 +1,8 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.OrdersFixture;
+import dev.weir.pipeline.fixture.CallResult;
+import dev.weir.pipeline.fixture.StockIceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.cli.LakeDamage.Harm;
@@ -21,7 +24,7 @@ import org.junit.jupiter.api.Test;
  * Damages each kind of file in turn. No command may then give a wrong answer, other tables must go
  * on, and either repair must bring back the right rows. More: -Dweir.rounds=20 -Dweir.seed=2.
  */
-class DamageModelTest extends ProjectTest {
+class DamageModelTest extends OrdersFixture {
   private static final List<String> TABLES =
       List.of("tables.total", "quarantine.orders", "waiting.orders", "violations.orders__small");
 
@@ -59,7 +62,7 @@ class DamageModelTest extends ProjectTest {
         trial(TABLES.get(i), kinds.get(i), (i + round) % 2 == 1);
       }
     }
-    project.weir("clean", "--keep", "1").exits(0);
+    project.clean(1).exits(0);
     assertRight();
   }
 
@@ -78,8 +81,8 @@ class DamageModelTest extends ProjectTest {
     orders.put(id, amount);
   }
 
-  private TempProject.Result run() {
-    return project.weir("run", "--no-docs");
+  private CallResult<?> run() {
+    return project.run();
   }
 
   private void trial(String table, Kind kind, boolean restores) throws IOException {
@@ -90,12 +93,12 @@ class DamageModelTest extends ProjectTest {
     Harmed harmed = LakeDamage.harm(files.get(random.nextInt(files.size())), harm, random);
     String[] message = {harmed.file().toString(), "replay " + owner};
 
-    project.weir("sql", query).exits(3).says(message);
-    project.weir("status", "total", "--ready").exits(3).says(message);
-    project.weir("status", "other", "--ready").exits(0);
+    project.sql(query).exits(3).says(message);
+    project.readiness("total").exits(3).says(message);
+    project.readiness("other").exits(0);
     Set<Path> before = project.files("lake/tables").keySet();
     if (kind != Kind.DATA || harm != Harm.BIT_FLIPPED) {
-      project.weir("clean", "--keep", "1").exits(3).says(message);
+      project.clean(1).exits(3).says(message);
     }
     assertThat(before).allMatch(Files::exists);
 
@@ -112,14 +115,14 @@ class DamageModelTest extends ProjectTest {
       harmed.restore();
       run().exits(0);
     } else {
-      project.weir("replay", owner).exits(0).says(harmed.file().toString());
+      project.replay(owner).exits(0).says(harmed.file().toString());
     }
     assertRight();
-    project.weir("status").exits(0);
+    project.status().exits(0);
     if (restores) {
       // Other engines find the release that the table had missed.
       long missed = project.releases().size() - 1L;
-      assertThat(StockIcebergTest.records(project, table, missed)).isPositive();
+      assertThat(StockIceberg.records(project, table, missed)).isPositive();
     }
   }
 

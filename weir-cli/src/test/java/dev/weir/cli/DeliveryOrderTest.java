@@ -1,10 +1,11 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.OrdersFixture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 
-class DeliveryOrderTest extends ProjectTest {
+class DeliveryOrderTest extends OrdersFixture {
   @Test
   void night9LoadsBeforeNight10() {
     project.orders(10, "2,-1");

@@ -103,7 +103,7 @@ class ExportPartsTest extends InboxTest {
     send("2/part-0.csv", "1,2 2,2 3,2");
     send("2/part-1.csv", "4,x");
     project.run(1).says("in/2/part-1.csv");
-    project.weir("skip", "3").exits(0);
+    project.skip("3").exits(0);
     project.run(0);
     assertThat(project.states("t")).containsExactly("published", "skipped", "skipped");
     load("2/part-1.csv", "4,2");

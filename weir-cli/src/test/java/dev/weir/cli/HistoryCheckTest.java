@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.OrdersFixture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.sql.Sql;
@@ -13,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class HistoryCheckTest extends ProjectTest {
+class HistoryCheckTest extends OrdersFixture {
   private static final LocalDate MONDAY = LocalDate.of(2026, 3, 2);
   private static final String SALES =
       "from: {files: 'inbox/*/orders.csv'}\ncolumns: {day: date, shop: text, amount: int}\n";
@@ -58,7 +59,7 @@ class HistoryCheckTest extends ProjectTest {
         .isEqualTo("found 102; too little history: 2 of the 7 earlier values that it needs");
 
     project.run(1).says("from 15 earlier values");
-    project.weir("skip", "16").exits(0);
+    project.skip("16").exits(0);
     deliver(16, 30);
     project.run(1).says("on a Wednesday, from 15 earlier values");
     checks("anomaly: {metric: row_count, except: 2026-03-18}");
@@ -91,7 +92,7 @@ class HistoryCheckTest extends ProjectTest {
             "FAILED rate", "FAILED aside", "found 20%; expected at most 4% from 8 earlier values");
     deliver(8, 100);
     project.run(0);
-    project.weir("replay", "orders").exits(0);
+    project.replay("orders").exits(0);
     assertThat(results("size", "status, finding"))
         .contains("warned|found 10; expected at least 50 from the last value");
   }
@@ -107,8 +108,8 @@ class HistoryCheckTest extends ProjectTest {
     project.run(0).says("too little history");
     deliver(1, 15);
     project.run(0);
-    project.weir("rollback", "1").exits(0);
-    project.weir("skip", "2").exits(0);
+    project.rollback(1).exits(0);
+    project.skip("2").exits(0);
     deliver(2, 1);
     project.run(0);
     assertThat(results("change", "finding"))
@@ -161,9 +162,9 @@ class HistoryCheckTest extends ProjectTest {
         "log",
         SALES.replace("inbox/*/orders", "log") + "checks: [{change: {metric: row_count, max: 0}}]");
     project.write("log.csv", "day,shop,amount\n2026-03-02,a,1\n");
-    project.weir("run");
+    project.run();
     project.write("log.csv", "day,shop,amount\n2026-03-02,a,1\n2026-03-02,a,2\n");
-    project.weir("run").says("found 2; too little history");
+    project.run().says("found 2; too little history");
   }
 
   @Test
@@ -171,7 +172,7 @@ class HistoryCheckTest extends ProjectTest {
     checks("anomaly: row_count");
     deliver(0, 3);
     project
-        .weir("check", project.root() + "/inbox", "--suite", project.root() + "/tables/orders.yml")
+        .check(project.root() + "/inbox", Path.of(project.root() + "/tables/orders.yml"))
         .exits(0)
         .says("1 undecided", "found 3; too little history");
   }

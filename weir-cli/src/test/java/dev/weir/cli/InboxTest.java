@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.PipelineProject;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -9,16 +10,16 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A table {@code t} of ids and values, which takes every file in its inbox. */
-abstract class InboxTest {
-  TempProject project;
+public abstract class InboxTest {
+  protected PipelineProject project;
 
   @BeforeEach
-  void start(@TempDir Path folder) {
-    project = new TempProject(folder);
+  protected void start(@TempDir Path folder) {
+    project = new PipelineProject(folder);
     project.write("weir.yml", "");
   }
 
-  void contract(String load, String... more) {
+  protected void contract(String load, String... more) {
     project.contract(
         "t",
         "from:\n  files: in/**\n"
@@ -30,30 +31,30 @@ abstract class InboxTest {
   }
 
   /** The rows are separated by spaces. */
-  Path send(String path, String rows) {
+  protected Path send(String path, String rows) {
     return project.write("in/" + path, ("id,v " + rows).strip().replace(' ', '\n') + "\n");
   }
 
-  void load(String path, String rows) {
+  protected void load(String path, String rows) {
     send(path, rows);
     project.run(0);
   }
 
-  void move(String from, String to) throws IOException {
+  protected void move(String from, String to) throws IOException {
     Path target = project.root().resolve("in/" + to);
     Files.createDirectories(target.getParent());
     Files.move(project.root().resolve("in/" + from), target);
   }
 
-  void assertTable(String rows) {
+  protected void assertTable(String rows) {
     assertThat(String.join(" ", project.rows("select id, v from t order by all")).replace('|', ','))
         .isEqualTo(rows);
   }
 
   /** Also after a replay, which must come to the same table. */
-  void assertLastingTable(String rows) {
+  protected void assertLastingTable(String rows) {
     assertTable(rows);
-    project.weir("replay", "t").exits(0);
+    project.replay("t").exits(0);
     assertTable(rows);
   }
 }

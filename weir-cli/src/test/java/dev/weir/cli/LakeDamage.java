@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.StockIceberg;
+import dev.weir.pipeline.fixture.ProjectFolder;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -15,15 +17,15 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 
 /** Finds a table's files as another engine would, and damages them as a disk or a copy might. */
-final class LakeDamage {
-  enum Kind {
+public final class LakeDamage {
+  public enum Kind {
     METADATA,
     MANIFEST_LIST,
     MANIFEST,
     DATA
   }
 
-  enum Harm {
+  public enum Harm {
     LAST_BYTE_CUT,
     CUT,
     EMPTIED,
@@ -32,21 +34,21 @@ final class LakeDamage {
   }
 
   /** A damaged file, and the way to put back what it held. */
-  record Harmed(Path file, Backup backup) {
-    void restore() throws IOException {
+  public record Harmed(Path file, Backup backup) {
+    public void restore() throws IOException {
       backup.restore();
     }
   }
 
-  interface Backup {
+  public interface Backup {
     void restore() throws IOException;
   }
 
   private LakeDamage() {}
 
-  /** The files of one kind that the latest release of a table, such as tables.orders, needs. */
-  static List<Path> files(TempProject project, String name, Kind kind) {
-    try (JdbcCatalog catalog = StockIcebergTest.open(project)) {
+  /** Returns the files of one kind that the latest release of a table, such as tables.orders, needs. */
+  public static List<Path> files(ProjectFolder project, String name, Kind kind) {
+    try (JdbcCatalog catalog = StockIceberg.open(project)) {
       Table table = catalog.loadTable(TableIdentifier.parse(name));
       List<String> found = new ArrayList<>();
       switch (kind) {
@@ -64,12 +66,12 @@ final class LakeDamage {
     }
   }
 
-  static Harmed harm(TempProject project, String table, Kind kind, Harm harm) throws IOException {
+  public static Harmed harm(ProjectFolder project, String table, Kind kind, Harm harm) throws IOException {
     return harm(files(project, table, kind).get(0), harm, new Random(1));
   }
 
   /** A flipped bit leaves the file's size and time as they were. */
-  static Harmed harm(Path file, Harm harm, Random random) throws IOException {
+  public static Harmed harm(Path file, Harm harm, Random random) throws IOException {
     byte[] whole = Files.readAllBytes(file);
     switch (harm) {
       case LAST_BYTE_CUT -> Files.write(file, Arrays.copyOf(whole, whole.length - 1));
@@ -81,7 +83,7 @@ final class LakeDamage {
     return new Harmed(file, () -> Files.write(file, whole));
   }
 
-  static void flip(Path file, long offset) throws IOException {
+  public static void flip(Path file, long offset) throws IOException {
     FileTime time = Files.getLastModifiedTime(file);
     try (RandomAccessFile bytes = new RandomAccessFile(file.toFile(), "rw")) {
       bytes.seek(offset);

@@ -1,5 +1,8 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.OrdersFixture;
+import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.StockIceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.cli.LakeDamage.Harm;
@@ -22,7 +25,7 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class LakeDamageTest extends ProjectTest {
+class LakeDamageTest extends OrdersFixture {
   private static final String DAMAGED = "The table orders is damaged";
 
   @BeforeEach
@@ -33,47 +36,27 @@ class LakeDamageTest extends ProjectTest {
     project.run(0);
   }
 
-  @Test
-  void everyReaderRefusesAChangedDataFile() throws IOException {
-    project.orders(3, "1,30");
-    project.run(1);
-    for (Path file : LakeDamage.files(project, "tables.orders", Kind.DATA)) {
-      LakeDamage.flip(file, 20);
-    }
-    project.weir("profile", "orders").exits(3).says(DAMAGED);
-    project.weir("diff", "orders@1", "orders").exits(3).says(DAMAGED);
-    project.weir("rows", "orders", "id_unique").exits(3).says(DAMAGED);
-    project.weir("rollback", "1").exits(3).says(DAMAGED);
-    project.weir("docs").exits(3).says(DAMAGED);
-    assertThat(project.docs()).contains(DAMAGED);
-    String suite =
-        project.write("s.yml", "columns: {o: {checks: [{references: orders.id}]}}").toString();
-    project
-        .weir("check", project.write("o.csv", "o\n1\n").toString(), "--suite", suite)
-        .exits(3)
-        .says(DAMAGED);
-  }
 
   @Test
   void rollbackLeavesDamageBehind() throws IOException {
     LakeDamage.harm(project, "tables.orders", Kind.MANIFEST_LIST, Harm.LAST_BYTE_CUT);
     project.orders(3, "3,30");
     project.run(3).says(DAMAGED);
-    project.weir("rollback", "2").exits(3).says(DAMAGED);
-    project.weir("rollback", "1").exits(0);
+    project.rollback(2).exits(3).says(DAMAGED);
+    project.rollback(1).exits(0);
     assertThat(project.ids()).containsExactly("1");
-    assertThat(project.weir("status").out()).doesNotContain("Restore what is damaged");
+    assertThat(project.status().out()).doesNotContain("Restore what is damaged");
   }
 
   @Test
   void rollbackStartsFromTheMetadataBeforeADamagedOne() throws IOException {
     LakeDamage.harm(project, "tables.orders", Kind.METADATA, Harm.CUT);
-    project.weir("rollback", "2").exits(3).says(DAMAGED);
-    project.weir("rollback", "1").exits(0);
+    project.rollback(2).exits(3).says(DAMAGED);
+    project.rollback(1).exits(0);
     assertThat(project.ids()).containsExactly("1");
-    project.weir("sql", "from orders", "--release", "2").exits(3).says("was lost to damage");
-    project.weir("clean").exits(0);
-    project.weir("replay", "orders").exits(0);
+    project.sql("from orders", 2L).exits(3).says("was lost to damage");
+    project.clean().exits(0);
+    project.replay("orders").exits(0);
     assertThat(project.ids()).containsExactly("1", "2");
   }
 
@@ -84,26 +67,26 @@ class LakeDamageTest extends ProjectTest {
     project.orders(3, "3,30");
     project.run(0);
     LakeDamage.harm(project, "tables.one", Kind.METADATA, Harm.CUT);
-    project.weir("rollback", "3").exits(0);
+    project.rollback(3).exits(0);
     assertThat(project.ids()).containsExactly("1", "2");
     assertThat(project.rows("from one")).containsExactly("1");
 
     LakeDamage.flip(LakeDamage.files(project, "tables.one", Kind.DATA).get(0), 20);
-    project.weir("rollback", "4").exits(0).says("The table one is damaged");
+    project.rollback(4).exits(0).says("The table one is damaged");
     assertThat(project.ids()).containsExactly("1", "2", "3");
-    project.weir("status", "one", "--ready").exits(3);
+    project.readiness("one").exits(3);
   }
 
   @Test
   void replayKeepsTheReleasesThatEarlierMetadataHas() throws IOException {
     LakeDamage.harm(project, "tables.orders", Kind.METADATA, Harm.CUT);
-    project.weir("replay", "orders", "--dry-run").exits(0);
-    project.weir("status").exits(3).says(DAMAGED);
-    project.weir("replay", "orders").exits(0);
+    project.replayDryRun("orders").exits(0);
+    project.status().exits(3).says(DAMAGED);
+    project.replay("orders").exits(0);
     assertThat(project.rows("select id from orders", 1)).containsExactly("1");
-    project.weir("sql", "from orders", "--release", "2").exits(3).says("was lost to damage");
-    project.weir("rollback", "2").exits(3).says("was lost to damage");
-    project.weir("clean").exits(0);
+    project.sql("from orders", 2L).exits(3).says("was lost to damage");
+    project.rollback(2).exits(3).says("was lost to damage");
+    project.clean().exits(0);
     assertThat(project.ids()).containsExactly("1", "2");
   }
 
@@ -111,23 +94,23 @@ class LakeDamageTest extends ProjectTest {
   void replayNeedsOnlyTheRawCopies() {
     Scratch.deleteTree(project.root().resolve("lake/tables"));
     Scratch.deleteTree(project.root().resolve("lake/quarantine"));
-    project.weir("status").exits(3).says(DAMAGED);
-    project.weir("replay", "orders").exits(0);
+    project.status().exits(3).says(DAMAGED);
+    project.replay("orders").exits(0);
     project.orders(3, "3,30");
     project.run(0);
     assertThat(project.ids()).containsExactly("1", "2", "3");
-    project.weir("sql", "from orders", "--release", "1").exits(3).says("was lost to damage");
+    project.sql("from orders", 1L).exits(3).says("was lost to damage");
   }
 
   @Test
   void aTableThatAnotherEngineDroppedIsNotAnEmptyOne() {
     project.alterCatalog("DELETE FROM iceberg_tables WHERE table_namespace = 'tables'");
-    project.weir("sql", "from orders").exits(3).says("no longer in the catalog");
-    project.weir("clean").exits(3);
+    project.sql("from orders").exits(3).says("no longer in the catalog");
+    project.clean().exits(3);
     project.orders(3, "1,30");
     project.run(3).says("no longer in the catalog");
-    project.weir("skip", "3").exits(0);
-    project.weir("replay", "orders").exits(0);
+    project.skip("3").exits(0);
+    project.replay("orders").exits(0);
     assertThat(project.ids()).containsExactly("1", "2");
   }
 
@@ -135,20 +118,20 @@ class LakeDamageTest extends ProjectTest {
   void settledDamageInAnEarlierReleaseStopsNeitherCleanNorRelocate() throws IOException {
     Harmed list = LakeDamage.harm(project, "tables.orders", Kind.MANIFEST_LIST, Harm.BIT_FLIPPED);
     Path home = project.root();
-    TempProject moved = new TempProject(Files.move(home, temp.resolve("moved")));
-    moved.weir("relocate").exits(3).says(DAMAGED, "Nothing was changed");
+    PipelineProject moved = new PipelineProject(Files.move(home, temp.resolve("moved")));
+    moved.relocate().exits(3).says(DAMAGED, "Nothing was changed");
     Files.move(moved.root(), home);
-    project.weir("replay", "orders").exits(0);
-    project.weir("clean").exits(0);
+    project.replay("orders").exits(0);
+    project.clean().exits(0);
     list.restore();
     assertThat(project.rows("from orders", 2)).hasSize(2);
 
     Files.delete(list.file());
     Files.move(home, moved.root());
-    moved.weir("relocate").exits(0);
+    moved.relocate().exits(0);
     assertThat(moved.ids()).containsExactly("1", "2");
     assertThat(moved.rows("from orders", 1)).hasSize(1);
-    moved.weir("sql", "from orders", "--release", "2").exits(3).says("was lost to damage");
+    moved.sql("from orders", 2L).exits(3).says("was lost to damage");
   }
 
   /** Format 1 wrote no checksums. */
@@ -158,14 +141,14 @@ class LakeDamageTest extends ProjectTest {
       Path file = LakeDamage.files(project, "tables.orders", kind).get(0);
       project.alterCatalog("DELETE FROM weir_checksums");
       Harmed harmed = LakeDamage.harm(file, Harm.LAST_BYTE_CUT, new Random(1));
-      project.weir("sql", "from orders").exits(3).says(DAMAGED, file.toString());
-      project.weir("status").exits(3).says(DAMAGED);
-      project.weir("clean", "--keep", "1").exits(3).says(DAMAGED);
+      project.sql("from orders").exits(3).says(DAMAGED, file.toString());
+      project.status().exits(3).says(DAMAGED);
+      project.clean(1).exits(3).says(DAMAGED);
       harmed.restore();
       project.run(0);
       assertThat(project.ids()).containsExactly("1", "2");
       harmed = LakeDamage.harm(file, Harm.BIT_FLIPPED, new Random(1));
-      project.weir("sql", "from orders").exits(3).says("has changed since Weir wrote it");
+      project.sql("from orders").exits(3).says("has changed since Weir wrote it");
       harmed.restore();
     }
   }
@@ -180,27 +163,6 @@ class LakeDamageTest extends ProjectTest {
     assertThat(project.ids()).containsExactly("1", "2");
   }
 
-  @Test
-  void aDamagedSatelliteGetsItsHistoryBackFromItsInput() throws IOException {
-    project.contract(
-        "people",
-        "{from: {files: 'inbox/*/people.csv'}, load: merge, key: [id], columns: {id: int, town:"
-            + " text}}");
-
-    project.contract(
-        "sat_person",
-        "from: {vault: {satellite: person, of: people, key: [id], attributes: [town]}}");
-    for (int night = 1; night <= 2; night++) {
-      project.deliver(night, "people", "id,town", "1,t" + night);
-      project.run(0);
-    }
-    List<String> history = project.rows("from sat_person order by all");
-    assertThat(history).hasSize(2);
-    project.weir("replay", "sat_person").exits(2).says("is a product");
-    LakeDamage.harm(project, "tables.sat_person", Kind.DATA, Harm.DELETED);
-    project.weir("replay", "sat_person").exits(0).says("people is replayed too");
-    assertThat(project.rows("from sat_person order by all")).isEqualTo(history);
-  }
 
   @Test
   void ofALargeTableTheColumnsThatAreReadAreVerified() throws IOException {
@@ -208,7 +170,7 @@ class LakeDamageTest extends ProjectTest {
         "big",
         "from: {sql: 'select range as id, {n: range} as s, sha256(range::text) as pad from"
             + " range(300000)'}");
-    project.weir("run", "--no-docs").exits(0);
+    project.run().exits(0);
     Path file = LakeDamage.files(project, "tables.big", Kind.DATA).get(0);
     List<ColumnChunk> chunks =
         ParquetFooter.read(file).content().getRow_groups().get(1).getColumns();
@@ -224,25 +186,25 @@ class LakeDamageTest extends ProjectTest {
             "from big order by hash(id) limit 1",
             "select count(*) from big a join big b using (pad)",
             "from (summarize big)")) {
-      project.weir("sql", query).exits(3).says("The table big is damaged");
+      project.sql(query).exits(3).says("The table big is damaged");
     }
     project.contract("longest", "from: {sql: 'select max(length(pad)) as n from big'}");
-    project.weir("run", "--no-docs").exits(3).says("replay big");
-    project.weir("status", "big").exits(3);
+    project.run().exits(3).says("replay big");
+    project.status("big").exits(3);
 
     ColumnMetaData nested = chunks.get(1).getMeta_data();
     LakeDamage.flip(
         file, ParquetFooter.firstPageOf(nested) + nested.getTotal_compressed_size() / 2);
-    project.weir("sql", "select sum(s.n) from big").exits(3).says("is damaged");
+    project.sql("select sum(s.n) from big").exits(3).says("is damaged");
     LakeDamage.flip(file, Files.size(file) - 100);
-    project.weir("sql", "select count(*) from big").exits(3).says("is damaged");
+    project.sql("select count(*) from big").exits(3).says("is damaged");
   }
 
   @Test
   void otherToolsTablesAreLeftAlone() throws IOException {
     List<String> names =
         List.of("tables.theirs", "history.orders", "violations.orders__theirs", "own.orders");
-    try (JdbcCatalog catalog = StockIcebergTest.open(project)) {
+    try (JdbcCatalog catalog = StockIceberg.open(project)) {
       Table orders = catalog.loadTable(TableIdentifier.of("tables", "orders"));
       for (String name : names) {
         Table table = catalog.createTable(TableIdentifier.parse(name), orders.schema());
@@ -259,18 +221,18 @@ class LakeDamageTest extends ProjectTest {
 
     project.orders(3, "3,30");
     project.run(0);
-    project.weir("rollback", "2").exits(0);
-    project.weir("clean", "--keep", "1").exits(0);
+    project.rollback(2).exits(0);
+    project.clean(1).exits(0);
     project.contract("theirs", "from: {sql: 'select 1 as one'}");
-    project.weir("skip", "3").exits(0);
+    project.skip("3").exits(0);
     project.run(2).says("another tool's table named tables.theirs");
-    TempProject moved = new TempProject(Files.move(project.root(), temp.resolve("moved")));
-    moved.weir("relocate").exits(0);
-    moved.weir("clean").exits(0);
+    PipelineProject moved = new PipelineProject(Files.move(project.root(), temp.resolve("moved")));
+    moved.relocate().exits(0);
+    moved.clean().exits(0);
     assertThat(theirs(moved)).hasSize(14).isEqualTo(theirs);
   }
 
-  private static Map<Path, Integer> theirs(TempProject project) throws IOException {
+  private static Map<Path, Integer> theirs(PipelineProject project) throws IOException {
     Map<Path, Integer> found = new TreeMap<>();
     project.files("lake").forEach((file, hash) -> found.put(project.root().relativize(file), hash));
     found

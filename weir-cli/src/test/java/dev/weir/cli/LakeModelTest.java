@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.PipelineProject;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Scratch;
@@ -49,7 +50,7 @@ class LakeModelTest {
     }
   }
 
-  private TempProject project;
+  private PipelineProject project;
   private Random random;
   private boolean merges;
   private int night;
@@ -69,7 +70,7 @@ class LakeModelTest {
   @Property(tries = 5, seed = "7", edgeCases = EdgeCasesMode.NONE, shrinking = ShrinkingMode.OFF)
   void everyKeptReleaseHoldsExactlyItsDeliveries(@ForAll long seed, @ForAll boolean merging) {
     try (Scratch scratch = Scratch.temporary()) {
-      start(new TempProject(scratch.newFile("project")), seed, merging);
+      start(new PipelineProject(scratch.newFile("project")), seed, merging);
       for (int step = 0; step < 30; step++) {
         switch (random.nextInt(12)) {
           case 0, 1 -> deliverCustomer();
@@ -88,7 +89,7 @@ class LakeModelTest {
     }
   }
 
-  private void start(TempProject empty, long seed, boolean merging) {
+  private void start(PipelineProject empty, long seed, boolean merging) {
     project = empty;
     random = new Random(seed);
     merges = merging;
@@ -172,7 +173,7 @@ class LakeModelTest {
 
   private void replay() {
     boolean fails = open.values().stream().anyMatch(Drop::isBad);
-    project.weir("replay", "orders", "customers").exits(fails ? 1 : 0);
+    project.replay("orders", "customers").exits(fails ? 1 : 0);
     if (!fails) {
       loaded.addAll(open.values());
       open.clear();
@@ -186,13 +187,13 @@ class LakeModelTest {
     if (!open.isEmpty()) {
       Drop first = open.pollFirstEntry().getValue();
       undone.remove(first);
-      project.weir("skip", first.path()).exits(0);
+      project.skip(first.path()).exits(0);
     }
   }
 
   private void rollBack() {
     int target = 1 + random.nextInt(releases.size());
-    project.weir("rollback", String.valueOf(target)).exits(target < oldest ? 2 : 0);
+    project.rollback(target).exits(target < oldest ? 2 : 0);
     if (target >= oldest) {
       loaded.forEach(drop -> open.put(drop.night, drop));
       undone.addAll(loaded);
@@ -207,7 +208,7 @@ class LakeModelTest {
 
   private void clean() {
     int keep = 1 + random.nextInt(4);
-    project.weir("clean", "--keep", String.valueOf(keep), "--older-than", "0").exits(0);
+    project.clean(keep).exits(0);
     oldest = Math.max(oldest, releases.size() - keep + 1);
   }
 

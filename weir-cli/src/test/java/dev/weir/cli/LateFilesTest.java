@@ -172,7 +172,7 @@ class LateFilesTest extends InboxTest {
     sendTimed("1.csv", "1,1,2020-01-01");
     project.run(0);
     assertLastingTable("1,1 2,2 3,3");
-    project.weir("status", "--ready").exits(0);
+    project.readiness().exits(0);
     sendTimed("4.csv", "4,4,2020-01-04");
     project.run(1).says("freshness");
   }
@@ -185,11 +185,11 @@ class LateFilesTest extends InboxTest {
             + "columns: {id: int, v: int, at: {type: date, checks: [{freshness: {max_age: 3d}}]}}");
     project.write("in/1.csv", "id,v,at\n");
     project.run(0);
-    project.weir("status", "--ready").exits(1);
+    project.readiness().exits(1);
     sendTimed("2.csv", "2,2," + LocalDate.now(ZoneOffset.UTC));
     project.write("in/3.csv", "id,at,v\n");
     project.run(0);
-    project.weir("status", "--ready").exits(0);
+    project.readiness().exits(0);
   }
 
   private void timed(String load) {
@@ -223,7 +223,7 @@ class LateFilesTest extends InboxTest {
     sendTimed("1.csv", "1,1,2026-03-01");
     project.run(0);
     assertLastingTable("1,2");
-    project.weir("status").says("2026-03-02");
+    project.status().says("2026-03-02");
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.OrdersFixture;
+import dev.weir.pipeline.fixture.ProjectFolder;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,7 +9,7 @@ import dev.weir.core.result.RunResult;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class LinkedTablesTest extends ProjectTest {
+class LinkedTablesTest extends OrdersFixture {
   private static final String LINES =
       """
       from: {files: 'inbox/*/lines.csv'}
@@ -70,7 +72,7 @@ class LinkedTablesTest extends ProjectTest {
 
   @Test
   void runThatDiesWhileCollectingDoesNotSplitADrop() {
-    project.contract("orders", TempProject.ORDERS.replace("inbox/*/", ""));
+    project.contract("orders", ProjectFolder.ORDERS.replace("inbox/*/", ""));
     project.write("orders.csv", "id,amount\n1,-1\n");
     project.contract(
         "lines", LINES.replace("inbox/*/", "").replace("orders.id}", "orders.id, on_fail: warn}"));
@@ -120,7 +122,7 @@ class LinkedTablesTest extends ProjectTest {
 
   @Test
   void replacementThatOrphansChildrenIsBlocked() {
-    project.contract("orders", TempProject.ORDERS + "redelivery: replace");
+    project.contract("orders", ProjectFolder.ORDERS + "redelivery: replace");
     project.orders(1, "1,10", "2,10");
     lines(1, "2,10");
     project.run(0);
@@ -135,7 +137,7 @@ class LinkedTablesTest extends ProjectTest {
   @Test
   void tablesThatReferenceEachOtherAreJudgedTogether() {
     project.contract(
-        "orders", TempProject.ORDERS.replace("unique]", "unique, {references: lines.id}]"));
+        "orders", ProjectFolder.ORDERS.replace("unique]", "unique, {references: lines.id}]"));
     project.orders(1, "1,10");
     lines(1, "1,10");
     project.run(0);

@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.ProjectFolder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,16 +21,16 @@ class ManifestTest {
   private static final String NOTES = "note\nhello\n";
   private static final String MANIFEST = "inbox/1/manifest.json";
 
-  private final TempProject project;
+  private final PipelineProject project;
 
   ManifestTest(@TempDir Path folder) {
-    project = new TempProject(folder);
+    project = new PipelineProject(folder);
     declare("manifest: manifest.json", "");
   }
 
   private void declare(String options, String more) {
     project.contract(
-        "orders", TempProject.ORDERS.replace(".csv'}", ".csv', " + options + "}") + more);
+        "orders", ProjectFolder.ORDERS.replace(".csv'}", ".csv', " + options + "}") + more);
   }
 
   private static String sum(String algorithm, String text) {
@@ -55,7 +57,7 @@ class ManifestTest {
     project.orders(2, "3,30");
     project.write("inbox/2/manifest.json", "{\"files\": [{\"name\": \"orders.csv\"}]}");
     project.run(0).says("WAITING", "has waited since 20", "for " + MANIFEST, "and 1 more");
-    project.weir("status").exits(0).says("waiting", "has waited since 20", "for " + MANIFEST);
+    project.status().exits(0).says("waiting", "has waited since 20", "for " + MANIFEST);
 
     String manifest = json(entry("orders.csv", ROWS, 2));
     project.write(MANIFEST, manifest.substring(0, manifest.indexOf(']')));
@@ -80,7 +82,7 @@ class ManifestTest {
     project.run(0).says("for inbox/1/orders.csv, which " + MANIFEST + " lists");
     project.alterCatalog("update weir_deliveries set arrived_at = '2020-01-01T00:00:00Z'");
     project.run(1).says("max_wait", "within 7 days", "since 2020-01-01", " skip 2");
-    project.weir("status").exits(1).says("max_wait");
+    project.status().exits(1).says("max_wait");
     declare("manifest: manifest.json", "max_wait: 99999d\n");
     project.run(0).says("WAITING");
 
@@ -96,7 +98,7 @@ class ManifestTest {
     project.write(MANIFEST, json(entry("orders.csv", ROWS, 2)));
     project.write("inbox/1/orders.csv", "id,amount\n1,10\n0,00\n");
     project.run(0).says("an upload to end");
-    project.weir("replay", "orders").exits(0).says("NOT REPLAYED");
+    project.replay("orders").exits(0).says("NOT REPLAYED");
     assertThat(project.releases()).isEmpty();
     Files.writeString(project.root().resolve("inbox/1/orders.csv"), ROWS);
     project.run(0);
@@ -108,7 +110,7 @@ class ManifestTest {
     project.write("inbox/1/orders.csv", ROWS);
     project.write(MANIFEST, json(entry("orders.csv", "other", 2)));
     project.run(1).says(sum("SHA-256", ROWS), sum("SHA-256", "other"), "corrected manifest");
-    project.weir("replay", "orders").exits(1);
+    project.replay("orders").exits(1);
     project.write(MANIFEST, json(entry("orders.csv", ROWS, 3)));
     project.run(1).says("has 2 records, but " + MANIFEST + " says 3");
     project.write(MANIFEST, json(entry("orders.csv", ROWS, 2)));
@@ -230,17 +232,17 @@ class ManifestTest {
 
   @Test
   void anUnreadableInboxStopsOnlyItsTable() throws IOException {
-    project.contract("orders", TempProject.ORDERS);
+    project.contract("orders", ProjectFolder.ORDERS);
     project.contract("notes", "from: {files: 'notes/**.csv'}\ncolumns: {note: text}\n");
     project.orders(1, "1,10");
     Path folder = project.write("notes/a.csv", NOTES).resolveSibling("");
     Path loop = Files.createSymbolicLink(folder.resolve("loop"), folder);
     project.run(3).says("BLOCKED notes", "Cannot list notes/**.csv", "Remove the cause");
-    project.weir("status").exits(3).says("Cannot list notes/**.csv");
+    project.status().exits(3).says("Cannot list notes/**.csv");
     assertThat(project.ids()).containsExactly("1");
     Files.delete(loop);
     project.run(0);
-    project.weir("status").exits(0);
+    project.status().exits(0);
     assertThat(project.rows("select note from notes")).containsExactly("hello");
   }
 
@@ -269,7 +271,7 @@ class ManifestTest {
     project.contract("notes", "from: {files: inbox/notes*.csv}\nload: replace\n");
     for (String night : List.of("1", "2")) {
       project.write("inbox/notes" + night + ".csv", NOTES);
-      project.weir("run");
+      project.run();
       assertThat(project.releases()).hasSize(Integer.parseInt(night) - 1);
       project.write("inbox/orders" + night + ".csv", ROWS);
       project.write(

@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.OrdersFixture;
+import dev.weir.pipeline.fixture.ProjectFolder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -13,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class MergeTest extends ProjectTest {
+class MergeTest extends OrdersFixture {
   private static final String ORDERS =
       """
       from: {files: 'inbox/*/orders.csv'}
@@ -96,7 +98,7 @@ class MergeTest extends ProjectTest {
     orders(3, "1,3,30", "2,3,20");
     project.run(0);
     assertThat(table()).containsExactly("1|2|20", "2|2|10", "3|1|30");
-    assertThat(project.weir("rows", "orders", "amount_unique", "--format", "csv").exits(0).out())
+    assertThat(project.failingRows("orders", "amount_unique").exits(0).value().csv())
         .contains("3,2,1,3,30");
   }
 
@@ -158,13 +160,13 @@ columns: {shop: text, id: int, n: int%s}
     for (int pass = 0; pass < 2; pass++) {
       assertThat(table()).containsExactly("1|1|11", "2|1|20");
       assertThat(project.rows("select delivery from quarantine.orders")).containsExactly("3");
-      project.weir("replay", "orders").exits(0);
+      project.replay("orders").exits(0);
     }
   }
 
   @Test
   void manySmallDeliveriesAreJoinedAndCanStillBeReplaced() throws IOException {
-    project.contract("orders", TempProject.ORDERS + "redelivery: replace\n");
+    project.contract("orders", ProjectFolder.ORDERS + "redelivery: replace\n");
     IntStream.rangeClosed(1, 40).forEach(night -> project.orders(night, night + ",1"));
     project.run(0);
     assertThat(project.files("lake/tables/orders/data")).hasSizeLessThan(12);
@@ -178,11 +180,7 @@ columns: {shop: text, id: int, n: int%s}
     project.contract("orders", ORDERS);
     orders(1, "1,1,10", "1,2,11");
     project
-        .weir(
-            "check",
-            project.root().resolve("inbox/1/orders.csv").toString(),
-            "--suite",
-            project.root().resolve("tables/orders.yml").toString())
+        .check(project.root().resolve("inbox/1/orders.csv").toString(), project.root().resolve("tables/orders.yml"))
         .exits(0);
   }
 
@@ -213,7 +211,7 @@ columns: {shop: text, id: int, n: int%s}
         """);
     project.deliver(1, "orders", "email,n,v", "SECRET,1,1", "SECRET,1,2");
     String report = project.run(1).says("another record has this key").out();
-    assertThat(report + project.docs() + project.weir("status", "--json").out())
+    assertThat(report + project.docs() + project.status())
         .doesNotContain("SECRET");
     project.contract("orders", project.read("tables/orders.yml") + "max_invalid: 2\n");
     assertThat(project.run(0).out() + project.docs()).doesNotContain("SECRET");
@@ -230,7 +228,7 @@ columns: {shop: text, id: int, n: int%s}
     project.run(0);
     String types = "select typeof(id), typeof(day) from orders";
     assertThat(project.rows(types)).containsExactly("BIGINT|DATE");
-    project.weir("replay", "orders").exits(0);
+    project.replay("orders").exits(0);
     assertThat(project.rows(types)).containsExactly("BIGINT|DATE");
   }
 }

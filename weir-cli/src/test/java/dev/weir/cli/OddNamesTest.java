@@ -1,5 +1,8 @@
 package dev.weir.cli;
 
+import dev.weir.core.journal.Survey;
+import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.ProjectFolder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -14,7 +17,7 @@ class OddNamesTest {
   @ParameterizedTest
   @ValueSource(strings = {"two words", "заказы", "id=7", "[1]", "it's \"x\"", "a%20b#c?d*"})
   void foldersMayHaveAnyName(String name) {
-    TempProject project = new TempProject(temp.resolve(name));
+    PipelineProject project = new PipelineProject(temp.resolve(name));
     project.contract(
         "orders",
         "from: {files: 'inbox/*/*.csv'}\nmax_invalid: 1\nkey: id\ncolumns: {id: int, amount: int}");
@@ -31,7 +34,7 @@ class OddNamesTest {
   @ParameterizedTest
   @ValueSource(strings = {"заказы", "Order-Lines", "select", "2026", "quality"})
   void tablesAndColumnsMayHaveOddNames(String table) {
-    TempProject project = new TempProject(temp);
+    PipelineProject project = new PipelineProject(temp);
     String contract =
         """
         from: {files: 'inbox/*/t.csv'}
@@ -53,18 +56,19 @@ class OddNamesTest {
 
   @Test
   void tableNameWithASpaceIsRefused() {
-    TempProject project = new TempProject(temp);
-    project.contract("my orders", TempProject.ORDERS);
+    PipelineProject project = new PipelineProject(temp);
+    project.contract("my orders", ProjectFolder.ORDERS);
     project.run(2).says("tables/my orders.yml", "Rename the file");
   }
 
   @Test
   void dataCannotDriveTheTerminalOrThePage() {
-    TempProject project = new TempProject(temp);
-    project.contract("orders", TempProject.ORDERS);
+    PipelineProject project = new PipelineProject(temp);
+    project.contract("orders", ProjectFolder.ORDERS);
     project.orders(1, "1,\033[2J<script>");
     assertThat(project.run(1).out()).contains("\\u001b[2J").doesNotContain("\033");
-    assertThat(project.read("lake/docs/runs/1.html"))
+    project.writeDocs(Survey.Effort.QUICK).exits(0);
+assertThat(project.read("lake/docs/runs/1.html"))
         .contains("[2J&lt;script&gt;")
         .doesNotContain("\033");
   }

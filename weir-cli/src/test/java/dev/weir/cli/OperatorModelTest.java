@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.PipelineProject;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.ExitCode;
@@ -29,7 +30,7 @@ class OperatorModelTest {
 
   @TempDir Path root;
   private final List<String> story = new ArrayList<>();
-  private TempProject project;
+  private PipelineProject project;
   private TimedProject timed;
   private Random random;
   private String load;
@@ -54,7 +55,7 @@ class OperatorModelTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void whatIsReadyIsRight(int seed) {
-    project = new TempProject(root);
+    project = new PipelineProject(root);
     timed = new TimedProject(project);
     random = new Random(seed * 7_919L);
     load = List.of("append", "merge\nkey: amount", "replace\nallow_loss: true").get(seed % 3);
@@ -93,7 +94,7 @@ class OperatorModelTest {
       case 10 -> story.add("replay " + timed.replay("orders").exitCode());
       case 11 -> {
         long release = 1L + random.nextInt((int) timed.status().releases().get(0).release());
-        story.add("rollback " + release + ": " + project.weir("rollback", "" + release).exit());
+        story.add("rollback " + release + ": " + project.rollback(release).exit());
         if (random.nextBoolean()) {
           story.add("replay " + timed.replay("orders", "ledger").exitCode());
         }

@@ -20,21 +20,7 @@ class PostgresCatalogTest {
     }
   }
 
-  @Nested
-  class StockIceberg extends StockIcebergTest {
-    @Override
-    void chooseCatalog() {
-      project.usePostgres();
-    }
-  }
 
-  @Nested
-  class Releases extends ReleaseTest {
-    @Override
-    void chooseCatalog() {
-      project.usePostgres();
-    }
-  }
 
   @Nested
   class Reports extends ProjectTest {

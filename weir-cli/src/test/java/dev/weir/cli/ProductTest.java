@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.OrdersFixture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.BeforeEach;
@@ -7,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ProductTest extends ProjectTest {
+class ProductTest extends OrdersFixture {
   private void product(String table, String sql, String rest) {
     project.contract(table, "from:\n  sql: |\n    " + sql + "\n" + rest);
   }
@@ -27,7 +28,7 @@ class ProductTest extends ProjectTest {
     project.orders(2, "3,5");
     project.run(0);
     product("a", "select amount * 3 as amount from z", "");
-    project.weir("status").exits(0).says("stale a: Its contract changed");
+    project.status().exits(0).says("stale a: Its contract changed");
     project.run(0);
     project.run(0).says("Nothing new");
     assertThat(project.rows("from a")).containsExactly("105");
@@ -43,7 +44,7 @@ class ProductTest extends ProjectTest {
     project.orders(2, "3,30");
     project.run(1).says("BLOCKED total", "held twice");
     project.run(1).says("BLOCKED total");
-    project.weir("status").exits(1).says("BLOCKED total");
+    project.status().exits(1).says("BLOCKED total");
     assertThat(project.rows("from total, twice, (select count(*) from orders)"))
         .containsExactly("30|60|3");
     product("total", "select sum(amount) as amount from orders", "");
@@ -84,7 +85,7 @@ class ProductTest extends ProjectTest {
   void productWithoutRowsHasItsColumns() {
     product("none", "select * from orders where false", "");
     project.run(0);
-    project.weir("sql", "from none", "--format", "csv").exits(0).says("id,amount\n");
+    assertThat(project.sql("from none").exits(0).value().csv()).contains("id,amount\n");
   }
 
   @ParameterizedTest

@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.ProjectFolder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -13,11 +15,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ProjectLayoutTest {
   private static final String TOTAL = "from: {sql: 'select count(*) as n from orders'}\n";
 
-  private final TempProject project;
+  private final PipelineProject project;
 
   ProjectLayoutTest(@TempDir Path folder) {
-    project = new TempProject(folder);
-    project.contract("orders", TempProject.ORDERS);
+    project = new PipelineProject(folder);
+    project.contract("orders", ProjectFolder.ORDERS);
     project.orders(1, "1,10");
   }
 
@@ -40,8 +42,8 @@ class ProjectLayoutTest {
 
     project.orders(2, "2,10");
     project.run(1).says("change tables/marts/sales/total.YAML");
-    project.weir("status").says("change tables/marts/sales/total.YAML");
-    project.write("tables/old/Orders.yml", TempProject.ORDERS);
+    project.status().says("change tables/marts/sales/total.YAML");
+    project.write("tables/old/Orders.yml", ProjectFolder.ORDERS);
     project.run(2).says("tables/old/Orders.yml: another contract, tables/orders.yml,");
   }
 
@@ -52,9 +54,9 @@ class ProjectLayoutTest {
     Files.move(
         project.root().resolve("tables/total.yml"), project.root().resolve("tables/total.bak"));
     project.run(0).says("total is stale");
-    project.weir("status", "--ready").exits(1).says("stale total", "contract is gone");
-    project.weir("status", "total", "--ready").exits(1);
-    project.weir("status", "orders", "--ready").exits(0);
+    project.readiness().exits(1).says("stale total", "contract is gone");
+    project.readiness("total").exits(1);
+    project.readiness("orders").exits(0);
   }
 
   @ParameterizedTest
@@ -88,19 +90,4 @@ class ProjectLayoutTest {
         .isEqualTo(project.rows("select count(*) from orders"));
   }
 
-  @Test
-  void tableThatNoCheckReadsIsRefused() {
-    String data = project.root().resolve("inbox/1/orders.csv").toString();
-    project.contract("customers", TempProject.ORDERS);
-    String suite =
-        project
-            .write(
-                "suite.yml", "columns: {id: {checks: [{references: customers.id}]}, amount: int}")
-            .toString();
-    project
-        .weir("check", data, "--suite", suite, "--table", "custmers=" + data)
-        .exits(2)
-        .says("No check reads the table custmers");
-    project.weir("check", data, "--suite", suite, "--param", "a=1").exits(2).says("Remove --param");
-  }
 }

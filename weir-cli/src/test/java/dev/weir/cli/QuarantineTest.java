@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.OrdersFixture;
+import dev.weir.pipeline.fixture.ProjectFolder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.BeforeEach;
@@ -7,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class QuarantineTest extends ProjectTest {
+class QuarantineTest extends OrdersFixture {
   private static final String CONTRACT =
       """
       from: {files: 'inbox/*/orders.csv'}
@@ -90,7 +92,7 @@ class QuarantineTest extends ProjectTest {
   void resultsHaveARowForEachGroup() {
     project.contract(
         "orders",
-        TempProject.ORDERS
+        ProjectFolder.ORDERS
             + "checks: [{holds: amount < 15, by: [id], on_fail: warn, name: small}]");
     project.orders(1, "1,10", "2,20");
     project.run(0);

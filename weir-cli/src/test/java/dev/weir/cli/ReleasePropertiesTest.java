@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.ProjectFolder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Scratch;
@@ -63,8 +65,8 @@ class ReleasePropertiesTest {
   @Property(tries = 12, seed = "1", edgeCases = EdgeCasesMode.NONE)
   void lakeFollowsTheModelAndOldReleasesNeverChange(@ForAll("histories") List<Action> history) {
     try (Scratch scratch = Scratch.temporary()) {
-      TempProject project = new TempProject(scratch.newFile("project"));
-      project.contract("orders", TempProject.ORDERS);
+      PipelineProject project = new PipelineProject(scratch.newFile("project"));
+      project.contract("orders", ProjectFolder.ORDERS);
       Model model = new Model();
       int step = 100;
       for (Action action : history) {
@@ -81,7 +83,7 @@ class ReleasePropertiesTest {
     }
   }
 
-  private static void play(Action action, int step, TempProject project, Model model) {
+  private static void play(Action action, int step, PipelineProject project, Model model) {
     switch (action) {
       case GOOD -> deliver(step, List.of(step), project, model);
       case BAD -> deliver(step, List.of(step, -step), project, model);
@@ -95,7 +97,7 @@ class ReleasePropertiesTest {
       case SKIP -> {
         if (model.blocked) {
           project
-              .weir("skip", "inbox/" + model.open.pollFirstEntry().getKey() + "/orders.csv")
+              .skip("inbox/" + model.open.pollFirstEntry().getKey() + "/orders.csv")
               .exits(0);
           model.blocked = false;
         }
@@ -104,7 +106,7 @@ class ReleasePropertiesTest {
     }
   }
 
-  private static void deliver(int night, List<Integer> ids, TempProject project, Model model) {
+  private static void deliver(int night, List<Integer> ids, PipelineProject project, Model model) {
     project.orders(night, ids.stream().map(id -> id + "," + id).toArray(String[]::new));
     model.open.put(night, ids);
   }

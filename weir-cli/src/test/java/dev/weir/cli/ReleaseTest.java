@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.OrdersFixture;
+import dev.weir.pipeline.fixture.ProjectFolder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,7 +17,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class ReleaseTest extends ProjectTest {
+class ReleaseTest extends OrdersFixture {
   @Test
   void secondRunChangesNothing() throws IOException {
     project.contract("total", "from: {sql: 'select sum(amount) as amount from orders'}");
@@ -39,7 +41,7 @@ class ReleaseTest extends ProjectTest {
     project.run(0);
     project.contract(
         "orders",
-        TempProject.ORDERS.replace("amount: {type: int", "amount: {type: bigint") + "  note: text");
+        ProjectFolder.ORDERS.replace("amount: {type: int", "amount: {type: bigint") + "  note: text");
     project.contract(
         "total", "from: {sql: 'select max(note) as amount, count(*) as n from orders'}");
     project.deliver(2, "orders", "note,id,amount", "big,2,5000000000");
@@ -50,7 +52,7 @@ class ReleaseTest extends ProjectTest {
     assertThat(project.rows("select *, typeof(amount) from orders", 1))
         .containsExactly("1|10|INTEGER");
     assertThat(project.rows("from total", 1)).containsExactly("10");
-    project.weir("sql", "from orders", "--release", "3").exits(2).says("The releases are 1 to 2");
+    project.sql("from orders", 3L).exits(2).says("The releases are 1 to 2");
   }
 
   @Test
@@ -89,7 +91,7 @@ class ReleaseTest extends ProjectTest {
     project.deliver(2, "notes", "a,b", "1,x");
     project.run(0);
     assertThat(project.rows("from orders", 2)).containsExactly("1|10");
-    project.weir("sql", "from notes", "--release", "1").exits(2).says("not in release 1");
+    project.sql("from notes", 1L).exits(2).says("not in release 1");
   }
 
   @Test
@@ -108,7 +110,7 @@ class ReleaseTest extends ProjectTest {
 
   @Test
   void unfinishedFilesAreLeftAlone() {
-    project.contract("orders", TempProject.ORDERS.replace("*/orders.csv", "*"));
+    project.contract("orders", ProjectFolder.ORDERS.replace("*/orders.csv", "*"));
     Stream.of(".a.csv", "b.csv.tmp", "c.csv.part")
         .forEach(name -> project.write("inbox/" + name, "id,amount\n1,1\n"));
     project.run(0).says("nothing has been delivered");
@@ -116,7 +118,7 @@ class ReleaseTest extends ProjectTest {
 
   @Test
   void runWaitsUntilAFileIsStill() throws IOException {
-    project.contract("orders", TempProject.ORDERS.replace("csv'}", "csv', settle: 1s}"));
+    project.contract("orders", ProjectFolder.ORDERS.replace("csv'}", "csv', settle: 1s}"));
     Path file = project.write("inbox/1/orders.csv", "id,amount\n1,1");
     Files.setLastModifiedTime(file, FileTime.from(Instant.now().plusSeconds(3600)));
     project.runPausedAt("Waiting for inbox/1", () -> project.orders(1, "1,10", "2,20"));

@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.StockIceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.testkit.PostgresServer;
@@ -43,7 +44,7 @@ class RelocateTest extends ProjectTest {
     assertThat(there.rows("from orders, total", 1)).containsExactly("1|10|10");
     assertThat(there.rows("from total")).containsExactly("60");
     for (int release = 1; release <= 3; release++) {
-      assertThat(StockIcebergTest.records(there, "tables.orders", release)).isEqualTo(release);
+      assertThat(StockIceberg.records(there, "tables.orders", release)).isEqualTo(release);
     }
   }
 

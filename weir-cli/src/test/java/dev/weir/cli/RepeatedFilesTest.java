@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.Gzip;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -30,12 +31,12 @@ class RepeatedFilesTest extends InboxTest {
     move("a.csv", "done/2026-03-09/z.csv");
     project.run(0).says("same content as delivery 1");
     send("a (1).csv", "1,10");
-    project.write("in/a.csv.gz", CarelessSender.gzip("id,v\n1,10\n".getBytes(UTF_8)));
+    project.write("in/a.csv.gz", Gzip.of("id,v\n1,10\n".getBytes(UTF_8)));
     project.run(0);
     assertThat(project.states("t"))
         .containsExactly("published", "published", "duplicate", "duplicate", "duplicate");
     assertThat(project.releases()).hasSize(2);
-    project.weir("status", "--ready").exits(0);
+    project.readiness().exits(0);
     assertLastingTable(table);
   }
 
@@ -69,7 +70,7 @@ class RepeatedFilesTest extends InboxTest {
   @Test
   void aFileThatIsCompressedAgainAtItsPathIsNotLoadedAgain() {
     contract("append", "redelivery: append");
-    byte[] packed = CarelessSender.gzip("id,v\n1,10\n".getBytes(UTF_8));
+    byte[] packed = Gzip.of("id,v\n1,10\n".getBytes(UTF_8));
     project.write("in/a.csv.gz", packed);
     project.run(0);
     // The header has the time of compression.
@@ -108,10 +109,10 @@ class RepeatedFilesTest extends InboxTest {
     contract("merge");
     load("1.csv", "1,1");
     load("2.csv", "1,2 2,2 3,2");
-    project.weir("rollback", "1").exits(0);
+    project.rollback(1).exits(0);
     send("2.csv", "2,2 3,2");
     project.run(1);
-    project.weir("replay", "t").exits(0);
+    project.replay("t").exits(0);
     assertLastingTable("1,1 2,2 3,2");
   }
 
@@ -121,7 +122,7 @@ class RepeatedFilesTest extends InboxTest {
     load("1.csv", "1,1");
     send("2.csv", "2,x");
     project.run(1);
-    project.weir("skip", "2").exits(0);
+    project.skip("2").exits(0);
     move("2.csv", "done/2.csv");
     project.run(0);
   }

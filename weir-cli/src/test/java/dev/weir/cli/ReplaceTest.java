@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.OrdersFixture;
+import dev.weir.pipeline.fixture.ProjectFolder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -8,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ReplaceTest extends ProjectTest {
+class ReplaceTest extends OrdersFixture {
   private static final String CUSTOMERS =
       """
       from: {files: 'inbox/*/customers.csv'}
@@ -46,7 +48,7 @@ class ReplaceTest extends ProjectTest {
     project.run(0);
     for (int pass = 0; pass < 2; pass++) {
       assertThat(table()).containsExactly("1|11", "2|20", "3|30", "6|60");
-      project.weir("replay", "customers").exits(0);
+      project.replay("customers").exits(0);
     }
     customers(3, "6,61");
     project.run(0);
@@ -101,7 +103,7 @@ class ReplaceTest extends ProjectTest {
     customers(3, "5,50");
     project.deliver(3, "orders", "id,customer", "3,5");
     project.run(0);
-    project.weir("replay", "orders").exits(0);
+    project.replay("orders").exits(0);
     assertThat(project.rows("select * from orders")).containsExactly("3|5");
   }
 
@@ -119,7 +121,7 @@ class ReplaceTest extends ProjectTest {
   @CsvSource({"1,block", "3,block", "1,wait", "3,quarantine"})
   void theSnapshotThatDropsAParentIsBlockedThoughItsChildCameInTheSameRun(
       int nightsOfLines, String onFail) {
-    project.contract("orders", TempProject.ORDERS + "load: replace\n");
+    project.contract("orders", ProjectFolder.ORDERS + "load: replace\n");
     project.contract(
         "lines",
         """
@@ -140,7 +142,7 @@ class ReplaceTest extends ProjectTest {
 
   @Test
   void aProductMayNotDropAParentEither() {
-    project.contract("orders", TempProject.ORDERS + "load: replace\n");
+    project.contract("orders", ProjectFolder.ORDERS + "load: replace\n");
     project.contract("known", "from: {sql: 'select id from orders'}\n");
     project.contract(
         "lines",
@@ -159,7 +161,7 @@ class ReplaceTest extends ProjectTest {
 
   @Test
   void eachNightsRowsAreSiftedByTheParentsOfTheirNight() {
-    project.contract("orders", TempProject.ORDERS + "load: replace\n");
+    project.contract("orders", ProjectFolder.ORDERS + "load: replace\n");
     project.contract(
         "lines",
         """
@@ -174,8 +176,8 @@ class ReplaceTest extends ProjectTest {
     }
     project.run(0);
     assertThat(project.rows("select * from quarantine.lines")).isEmpty();
-    project.weir("replay", "lines").exits(0);
-    project.weir("replay", "orders", "lines").exits(0);
+    project.replay("lines").exits(0);
+    project.replay("orders", "lines").exits(0);
     assertThat(project.rows("select * from quarantine.lines")).isEmpty();
     assertThat(project.rows("select id from lines")).containsExactly("3");
   }

@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.ProjectFolder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -17,10 +19,10 @@ class ReplayTest {
       columns: {order_id: {type: int, checks: [{references: orders.id}]}}
       """;
 
-  private final TempProject project;
+  private final PipelineProject project;
 
   ReplayTest(@TempDir Path folder) {
-    project = new TempProject(folder);
+    project = new PipelineProject(folder);
   }
 
   @Test
@@ -32,16 +34,16 @@ class ReplayTest {
     project.contract("orders", FROM + "columns: {id: text, amount: 'decimal(9,2)'}\n");
     project.orders(2, "9,9");
     project.run(2).says("weir replay orders");
-    project.weir("skip", "2").exits(0);
+    project.skip("2").exits(0);
     project.orders(3, "A3,1");
     project.run(2);
 
     Map<Path, Integer> before = project.files("lake/tables");
-    project.weir("replay", "orders", "--dry-run").exits(0).says("DRY RUN", "from 2 deliveries");
+    project.replayDryRun("orders").exits(0).says("DRY RUN", "from 2 deliveries");
     assertThat(project.files("lake/tables")).isEqualTo(before);
     assertThat(project.states("orders")).containsExactly("published", "skipped", "blocked");
 
-    project.weir("replay", "orders").exits(0).says("REPLAYED", "Release 2");
+    project.replay("orders").exits(0).says("REPLAYED", "Release 2");
     assertThat(project.ids()).containsExactly("1", "2", "A3");
     assertThat(project.rows("select sum from total")).containsExactly("13.5");
     assertThat(project.rows("select * from quarantine.orders")).isEmpty();
@@ -56,25 +58,25 @@ class ReplayTest {
 
   @Test
   void changesNothingIfADeliveryFailsOrACopyWasChanged() throws IOException {
-    project.contract("orders", TempProject.ORDERS);
+    project.contract("orders", ProjectFolder.ORDERS);
     project.orders(1, "1,10");
     project.orders(2, "2,50");
     project.orders(3, "3,11");
     project.run(0);
-    project.contract("orders", TempProject.ORDERS.replace("min: 0", "min: 20"));
+    project.contract("orders", ProjectFolder.ORDERS.replace("min: 0", "min: 20"));
     project
-        .weir("replay", "orders")
+        .replay("orders")
         .exits(1)
         .says("NOT REPLAYED", "inbox/1/orders.csv", "inbox/3/orders.csv");
     assertThat(project.releases()).containsExactly("1");
     assertThat(project.states("orders")).containsOnly("published");
-    project.weir("status").exits(0);
+    project.status().exits(0);
 
-    project.contract("orders", TempProject.ORDERS);
+    project.contract("orders", ProjectFolder.ORDERS);
     String raw = project.rows("select raw from quality.deliveries where delivery = 2").get(0);
     Files.writeString(project.root().resolve("lake/" + raw), "id,amount\n2,51\n");
-    project.weir("replay", "orders").exits(3).says("delivery 2", "was changed");
-    project.weir("replay", "order").exits(2).says("Did you mean 'orders'?");
+    project.replay("orders").exits(3).says("delivery 2", "was changed");
+    project.replay("order").exits(2).says("Did you mean 'orders'?");
   }
 
   @Test
@@ -83,39 +85,39 @@ class ReplayTest {
     project.orders(1, "1,10");
     project.run(0);
     project.contract("orders", FROM + "columns: {id: int, total: int}\n");
-    project.weir("replay", "orders").exits(1).says("missing: total");
+    project.replay("orders").exits(1).says("missing: total");
     project.contract("orders", FROM + "columns: {id: int, amount: int, day: date}\n");
     project.deliver(2, "orders", "id,amount,day", "2,20,2026-01-31");
     project.run(0);
     project.contract("orders", FROM + "columns: {id: text, day: date}\n");
-    project.weir("replay", "orders").exits(0).says("null for day", "ignored 1 column: amount");
+    project.replay("orders").exits(0).says("null for day", "ignored 1 column: amount");
     assertThat(project.rows("select * from orders order by id"))
         .containsExactly("1|null", "2|2026-01-31");
   }
 
   @Test
   void keepsLinkedTablesWhole() {
-    project.contract("orders", TempProject.ORDERS);
+    project.contract("orders", ProjectFolder.ORDERS);
     project.contract("lines", LINES);
     project.orders(1, "1,10", "2,99");
     project.deliver(1, "lines", "order_id", "2");
     project.run(0);
     project.contract(
         "orders",
-        TempProject.ORDERS.replace("{min: 0}", "{max: 50}, on_fail: quarantine, max_failures: 1"));
-    project.weir("replay", "orders").exits(1).says("1 row of lines would no longer meet");
+        ProjectFolder.ORDERS.replace("{min: 0}", "{max: 50}, on_fail: quarantine, max_failures: 1"));
+    project.replay("orders").exits(1).says("1 row of lines would no longer meet");
 
     project.contract("orders", FROM + "columns: {id: int, amount: text}\n");
     project.orders(2, "3,x");
     project.deliver(2, "lines", "order_id", "3");
     project.run(2);
-    project.weir("replay", "orders").exits(0);
+    project.replay("orders").exits(0);
     assertThat(project.rows("select order_id from lines order by 1")).containsExactly("2", "3");
 
     project.contract("orders", FROM + "columns: {id: text, amount: text}\n");
     project.contract("lines", LINES.replace("type: int", "type: text"));
-    project.weir("replay", "orders").exits(0);
-    project.weir("replay", "lines").exits(0);
+    project.replay("orders").exits(0);
+    project.replay("lines").exits(0);
     assertThat(project.rows("select typeof(id) from lines join orders on order_id = id"))
         .containsExactly("VARCHAR", "VARCHAR");
   }

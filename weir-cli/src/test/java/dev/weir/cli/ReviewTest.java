@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.OrdersFixture;
+import dev.weir.pipeline.fixture.CallResult;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
@@ -7,7 +9,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Published rows are judged again when a check, or a table that it reads, changes. */
-class ReviewTest extends ProjectTest {
+class ReviewTest extends OrdersFixture {
   private static final String PLAIN =
       "from: {files: 'inbox/*/orders.csv'}\ncolumns: {id: int, amount: int}\n";
 
@@ -15,13 +17,10 @@ class ReviewTest extends ProjectTest {
     project.contract("orders", PLAIN + "checks: [" + String.join(", ", checks) + "]\n");
   }
 
-  private TempProject.Result ready(int exit) {
-    return project.weir("status", "orders", "--ready").exits(exit);
+  private CallResult<?> ready(int exit) {
+    return project.readiness("orders").exits(exit);
   }
 
-  private TempProject.Result run(int exit) {
-    return project.weir("run", "--no-docs").exits(exit);
-  }
 
   @ParameterizedTest
   @ValueSource(
@@ -33,16 +32,16 @@ class ReviewTest extends ProjectTest {
   void aCheckThatOldRowsFailKeepsTheTableFromBeingReadyButBlocksNothing(String check) {
     checks();
     project.orders(1, "1,50", "1,5");
-    run(0);
+    project.run(0);
     checks(check);
     ready(1).says("has not judged");
-    run(0).says("judged again", "is not ready");
-    assertThat(project.weir("rows", "orders", "rule").exits(0).out()).contains("50");
+    project.run(0).says("judged again", "is not ready");
+    assertThat(project.failingRows("orders", "rule").exits(0).out()).contains("50");
     project.orders(2, "2,5");
-    run(0).says("is not ready");
+    project.run(0).says("is not ready");
     ready(1).says("do not meet rule");
     checks("{between: {column: amount, max: 50}}");
-    run(0).says("Nothing new");
+    project.run(0).says("Nothing new");
     ready(0);
   }
 
@@ -51,12 +50,12 @@ class ReviewTest extends ProjectTest {
     checks();
     project.orders(1, "1,50");
     project.orders(2, "2,50", "3,1");
-    run(0);
+    project.run(0);
     checks("{holds: amount < 10, max_failures: 1}", "{row_count: {min: 2, max: 2}}");
-    run(0);
+    project.run(0);
     ready(0);
     checks("{row_count: {min: 3}}", "{increasing: id}");
-    run(0).says("id_increasing will judge the next delivery");
+    project.run(0).says("id_increasing will judge the next delivery");
     ready(1).says("row_count");
   }
 
@@ -64,13 +63,13 @@ class ReviewTest extends ProjectTest {
   void aCheckOnANewColumnWaitsForADeliveryThatHasIt() {
     checks();
     project.orders(1, "1,50");
-    run(0);
+    project.run(0);
     project.contract(
         "orders", PLAIN.replace("int}", "int, note: {type: text, checks: [not_null]}}"));
-    run(0).says("will judge the next delivery");
+    project.run(0).says("will judge the next delivery");
     ready(0);
     project.deliver(2, "orders", "id,amount,note", "2,5,x");
-    run(0);
+    project.run(0);
     ready(1).says("note_not_null", "where");
   }
 
@@ -80,17 +79,17 @@ class ReviewTest extends ProjectTest {
     project.contract("ledger", PLAIN.replace("orders", "ledger"));
     project.orders(1, "1,1");
     project.deliver(1, "ledger", "id,amount", "1,1");
-    run(0);
+    project.run(0);
     project.deliver(2, "ledger", "id,amount", "2,1");
-    run(0).says("same_count");
+    project.run(0).says("same_count");
     ready(1);
     project.orders(2, "2,1");
-    run(0);
+    project.run(0);
     ready(0);
     project.orders(3, "3,1");
-    run(1);
+    project.run(1);
     project.deliver(3, "ledger", "id,amount", "3,1");
-    run(0);
+    project.run(0);
     ready(0);
   }
 
@@ -100,12 +99,12 @@ class ReviewTest extends ProjectTest {
     project.contract("ledger", PLAIN.replace("orders", "ledger"));
     project.orders(1, "1,1");
     project.deliver(1, "ledger", "id,amount", "1,1");
-    run(0);
+    project.run(0);
     project.alterCatalog("DELETE FROM weir_bases");
     ready(0);
     checks();
     project.deliver(2, "ledger", "id,amount", "2,1");
-    run(0);
+    project.run(0);
     checks("{same_count: ledger}");
     project.alterCatalog("DELETE FROM weir_bases");
     ready(1).says("do not meet same_count");
@@ -118,7 +117,7 @@ class ReviewTest extends ProjectTest {
     project.contract(
         "copy", "from: {sql: 'select id from orders'}\ncolumns: {id: {checks: [small]}}\n");
     project.orders(1, "1,1");
-    run(0);
+    project.run(0);
     project.write("weir.yml", "define: {small: {holds: '{column} < 99 -- ok', description: x}}\n");
     project.contract(
         "copy",
@@ -132,8 +131,8 @@ class ReviewTest extends ProjectTest {
             select id -- it's the key
             from /* all */ orders
         """);
-    project.weir("status", "--ready").exits(0);
-    run(0).says("Nothing new");
+    project.readiness().exits(0);
+    project.run(0).says("Nothing new");
   }
 
   @Test
@@ -143,14 +142,14 @@ class ReviewTest extends ProjectTest {
     project.orders(1, "1,10");
     project.orders(2, "2,20");
     project.orders(3, "3,500");
-    run(1).says("budget");
+    project.run(1).says("budget");
     assertThat(project.states("orders")).containsExactly("published", "published", "blocked");
     assertThat(project.rows("from totals")).containsExactly("30");
     project.orders(3, "3,5");
-    run(0);
+    project.run(0);
     assertThat(project.rows("from totals")).containsExactly("35");
-    project.weir("status", "--ready").exits(0);
-    project.weir("replay", "orders").exits(0);
+    project.readiness().exits(0);
+    project.replay("orders").exits(0);
   }
 
   @Test
@@ -158,9 +157,9 @@ class ReviewTest extends ProjectTest {
     checks("{same_count: copy}");
     project.contract("copy", "from: {sql: 'from orders'}\nchecks: [{holds: amount < 100}]\n");
     project.orders(1, "1,10");
-    run(0);
+    project.run(0);
     project.orders(2, "2,500");
-    run(1).says("copy would keep its last rows");
+    project.run(1).says("copy would keep its last rows");
     assertThat(project.ids()).containsExactly("1");
   }
 
@@ -169,7 +168,7 @@ class ReviewTest extends ProjectTest {
     checks("{references: {columns: amount, to: ids.id}, on_fail: quarantine, mostly: 0.5}");
     project.contract("ids", "from: {sql: 'select id from orders'}\n");
     project.orders(1, "1,2", "2,1", "3,9");
-    run(0);
+    project.run(0);
     assertThat(project.ids()).containsExactly("1", "2");
     ready(0);
   }
@@ -185,11 +184,11 @@ class ReviewTest extends ProjectTest {
         "from: {sql: 'select sum(p.amount * r.amount)::int total from paid p, rates r'}\n");
     project.orders(1, "1,10");
     project.deliver(1, "rates", "id,amount", "1,2");
-    run(0);
-    run(0).says("Nothing new");
+    project.run(0);
+    project.run(0).says("Nothing new");
     project.deliver(2, "rates", "id,amount", "1,20");
-    run(1);
+    project.run(1);
     assertThat(project.rows("from totals")).containsExactly("20");
-    project.weir("status", "paid").exits(1);
+    project.status("paid").exits(1);
   }
 }

@@ -1,12 +1,14 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.OrdersFixture;
+import dev.weir.pipeline.fixture.ProjectFolder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class RollbackTest extends ProjectTest {
-  private static final String ORDERS = TempProject.ORDERS + "max_invalid: 1\nwatermark: id\n";
+class RollbackTest extends OrdersFixture {
+  private static final String ORDERS = ProjectFolder.ORDERS + "max_invalid: 1\nwatermark: id\n";
 
   @BeforeEach
   void publishTwice() {
@@ -25,34 +27,34 @@ class RollbackTest extends ProjectTest {
                     + " count(*) from quarantine.orders)")
             .get(0)
         + "|"
-        + project.weir("status", "--json").json().at("/tables/0/watermark").asText();
+        + project.status().json().at("/tables/0/watermark").asText();
   }
 
   @Test
   void itRestoresTablesQuarantineAndMarksAndHoldsWhatItUndid() {
     project
-        .weir("rollback", "1")
+        .rollback(1)
         .exits(0)
         .says("Release 3 has the state of release 1", "replay orders", "skip 2");
     assertThat(state()).isEqualTo("[1]|1|0|1");
     assertThat(project.rows("select id from orders order by id", 2)).containsExactly("1", "2");
     project.orders(3, "3,30");
     project.run(1).says("must be replayed or skipped");
-    project.weir("status").exits(1);
+    project.status().exits(1);
     assertThat(state()).isEqualTo("[1]|1|0|1");
-    project.weir("replay", "orders").exits(0);
+    project.replay("orders").exits(0);
     assertThat(state()).isEqualTo("[1,2,3]|3|1|3");
     project.run(0).says("Nothing new");
   }
 
   @Test
   void aSkippedDeliveryStaysOutUnlessItsReleaseIsRestored() {
-    project.weir("rollback", "1").exits(0);
-    project.weir("skip", "2").exits(0);
+    project.rollback(1).exits(0);
+    project.skip("2").exits(0);
     project.orders(3, "3,30");
     project.run(0);
     assertThat(state()).isEqualTo("[1,3]|2|0|3");
-    project.weir("rollback", "2").exits(0);
+    project.rollback(2).exits(0);
     assertThat(state()).isEqualTo("[1,2]|2|1|2");
     assertThat(project.rows("select state, loaded, delivered from quality.deliveries"))
         .containsExactly("published|1|1", "published|1|2", "blocked|null|1");
@@ -76,15 +78,15 @@ columns: {id: text, amount: int, note: text}
 
     project.deliver(3, "orders", "id,amount,note", "3,1,a");
     project.run(2);
-    project.weir("replay", "orders").exits(0);
+    project.replay("orders").exits(0);
     long latest = project.releases().size();
-    project.weir("rollback", "2").exits(0);
+    project.rollback(2).exits(0);
     assertThat(project.rows("select typeof(id), * from orders order by id"))
         .containsExactly("INTEGER|1|10", "INTEGER|2|20");
     assertThat(project.rows("select * from more")).isEmpty();
     assertThat(project.rows("select * from orders order by id", latest))
         .containsExactly("1|10|null", "2|20|null", "3|1|a", "x|1|null");
-    project.weir("rollback", "" + latest).exits(0);
+    project.rollback(latest).exits(0);
     project.deliver(4, "orders", "id,amount,note", "4,1,b");
     project.run(0);
     assertThat(project.ids()).containsExactly("1", "2", "3", "4", "x");
@@ -94,25 +96,25 @@ columns: {id: text, amount: int, note: text}
   void aReplacedDeliveryComesBack() {
     project.orders(2, "2,20", "x,1", "5,50");
     project.run(0);
-    project.weir("rollback", "2").exits(0);
+    project.rollback(2).exits(0);
     assertThat(project.states("orders")).containsExactly("published", "published", "blocked");
-    project.weir("replay", "orders").exits(0);
+    project.replay("orders").exits(0);
     assertThat(project.states("orders")).containsExactly("published", "replaced", "published");
     assertThat(state()).isEqualTo("[1,2,5]|3|1|5");
   }
 
   @Test
   void aNewFileDoesNotTakeTheUndoneOnesPlace() {
-    project.weir("rollback", "1").exits(0);
+    project.rollback(1).exits(0);
     project.orders(2, "7,70");
     assertThat(project.run(1).out()).containsPattern("weir -C \\S+ replay .* weir -C \\S+ skip 2");
-    project.weir("skip", "2").exits(0);
+    project.skip("2").exits(0);
     project.run(0);
     assertThat(project.ids()).containsExactly("1", "7");
   }
 
   @Test
   void onlyAKeptReleaseCanBeRestored() {
-    project.weir("rollback", "9").exits(2).says("The releases are 1 to 2");
+    project.rollback(9).exits(2).says("The releases are 1 to 2");
   }
 }

@@ -1,5 +1,8 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.ProjectFolder;
+import dev.weir.pipeline.fixture.CallResult;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,39 +18,37 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RowsTest {
-  private final TempProject project;
+  private final PipelineProject project;
 
   RowsTest(@TempDir Path folder) {
-    project = new TempProject(folder);
+    project = new PipelineProject(folder);
   }
 
-  private List<String> rows(String... args) {
-    TempProject.Result result =
-        project
-            .weir(
-                Stream.concat(Stream.of("rows", "--format", "csv"), Stream.of(args))
-                    .toArray(String[]::new))
-            .exits(0);
-    assertThat(result.err()).isEmpty();
-    return result.out().lines().toList();
+  private List<String> rows(String table, String check) {
+    return csv(project.failingRows(table, check));
+  }
+
+  private static List<String> csv(CallResult<QueryRows> result) {
+    assertThat(result.exits(0).err()).isEmpty();
+    return result.value().csv().lines().toList();
   }
 
   @Test
   void showsEveryFailingRowOfTheBlockedDelivery() {
-    project.contract("orders", TempProject.ORDERS + "checks: [{row_count: {min: 1}}]\n");
+    project.contract("orders", ProjectFolder.ORDERS + "checks: [{row_count: {min: 1}}]\n");
     project.orders(1, "0,10");
     project.run(0);
     assertThat(rows("orders", "amount_between")).containsExactly("delivery,line,id,amount");
     project.orders(2, IntStream.range(0, 50).mapToObj(id -> id + ",-1").toArray(String[]::new));
     project.run(1).says(" rows orders amount_between --delivery 2");
-    project.weir("status").exits(1).says(" rows orders amount_between --delivery 2");
+    project.status().exits(1).says(" rows orders amount_between --delivery 2");
     assertThat(rows("orders", "amount_between")).hasSize(51).endsWith("2,51,49,-1");
     assertThat(rows("orders", "id_unique")).containsExactly("delivery,line,id,amount", "2,2,0,-1");
-    assertThat(rows("orders", "id_unique", "--delivery", "1")).hasSize(1);
-    project.weir("rows", "orders", "row_count").exits(2).says("has no failing rows");
-    project.weir("rows", "orders", "amount_betwen").exits(2).says("'amount_between'?");
-    project.weir("rows", "order", "records").exits(2).says("'orders'?");
-    project.weir("rows", "orders", "records", "--delivery", "7").exits(2).says("no delivery 7");
+    assertThat(csv(project.failingRows("orders", "id_unique", 1L))).hasSize(1);
+    project.failingRows("orders", "row_count").exits(2).says("has no failing rows");
+    project.failingRows("orders", "amount_betwen").exits(2).says("'amount_between'?");
+    project.failingRows("order", "records").exits(2).says("'orders'?");
+    project.failingRows("orders", "records", 7L).exits(2).says("no delivery 7");
   }
 
   @Test
@@ -91,7 +92,7 @@ class RowsTest {
 
   @Test
   void namesTheEntryOfAZip() throws IOException {
-    project.contract("orders", TempProject.ORDERS.replace(".csv", ".zip"));
+    project.contract("orders", ProjectFolder.ORDERS.replace(".csv", ".zip"));
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
       for (int part = 1; part <= 2; part++) {
@@ -108,7 +109,7 @@ class RowsTest {
 
   @Test
   void judgesChildrenAgainstTheParentsThatTheyMet() {
-    project.contract("orders", TempProject.ORDERS);
+    project.contract("orders", ProjectFolder.ORDERS);
     project.contract(
         "lines",
         """

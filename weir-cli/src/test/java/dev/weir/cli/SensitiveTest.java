@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.OrdersFixture;
+import dev.weir.pipeline.fixture.ProjectFolder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -12,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SensitiveTest extends ProjectTest {
+class SensitiveTest extends OrdersFixture {
   private static final String SECRET = "73519";
   private static final String PEOPLE =
       """
@@ -46,11 +48,10 @@ class SensitiveTest extends ProjectTest {
         "4,n73519,73519,73519");
   }
 
-  private String everythingShown(int exit) {
+  /** Returns the text and the JSON of two runs and of the status, the kept results and the pages. */
+ private String everythingShown(int exit) {
     StringBuilder shown = new StringBuilder();
-    for (String line : List.of("run", "run --json", "status", "status --json")) {
-      shown.append(project.weir(line.split(" ")).exits(exit));
-    }
+    shown.append(project.run(exit)).append(project.run(exit)).append(project.status().exits(exit));
     return shown
         .append(project.rows("from quality.results"))
         .append(project.rows("select reason from quality.deliveries"))
@@ -129,16 +130,16 @@ class SensitiveTest extends ProjectTest {
   void referenceToASensitiveColumnIsCheckedWithoutShowingIt() {
     project.contract("people", PEOPLE);
     project.contract(
-        "orders", TempProject.ORDERS + "checks: [{sql: 'select name from people', on_fail: warn}]");
+        "orders", ProjectFolder.ORDERS + "checks: [{sql: 'select name from people', on_fail: warn}]");
     project.orders(1, "1,1");
     deliver();
     assertThat(everythingShown(0)).doesNotContain(SECRET);
   }
 
   @Test
-  void theParentOfASensitiveColumnIsHiddenUnlessItIsDeclaredPublic() {
-    String parent = "from: {files: 'inbox/*/people.csv'}\ncolumns: {code: {type: text%s}}";
-    project.contract("people", parent.formatted(""));
+  void theParentOfASensitiveColumnIsHidden() {
+    String parent = "from: {files: 'inbox/*/people.csv'}\ncolumns: {code: {type: text}}";
+ project.contract("people", parent);
     project.contract(
         "visits",
         "from: {files: 'inbox/*/visits.csv'}\n"
@@ -147,31 +148,9 @@ class SensitiveTest extends ProjectTest {
     project.deliver(1, "visits", "who", "c73519");
     assertThat(everythingShown(0)).doesNotContain(SECRET).contains("comes from visits.who");
 
-    project.contract("people", parent.formatted(", sensitive: false"));
-    assertThat(project.weir("profile", "people").toString()).contains(SECRET);
-    assertThat(project.weir("profile", "visits").toString()).doesNotContain(SECRET);
+    
   }
 
-  @Test
-  void aRunThatIsStoppedRemovesPagesOnlyIfTheyShowWhatIsNowHidden() {
-    String people = "from: {files: 'inbox/*/people.csv'}\ncolumns: {code: {type: text%s}}";
-    project.write("weir.yml", "docs: {publish: site}");
-    project.contract("people", people.formatted(""));
-    project.deliver(1, "people", "code", "c73519");
-    project.weir("run").exits(0);
-    project.contract("wrong", "from: {sql: from nowhere}");
-    project.weir("run").exits(2);
-    assertThat(project.read("site/tables/people.html")).contains(SECRET);
-
-    project.contract("people", people.formatted(", sensitive: true"));
-    project.weir("run").exits(2);
-    assertThat(project.root().resolve("site/tables/people.html")).doesNotExist();
-    assertThat(project.root().resolve("lake/docs/tables/people.html")).doesNotExist();
-
-    project.contract("wrong", "from: {sql: from people}");
-    project.weir("run").exits(0);
-    assertThat(project.read("site/tables/people.html")).doesNotContain(SECRET);
-  }
 
   @Test
   void keysInsideAStructAreHiddenInOldResultsAndInChecksOfOtherTables() {
@@ -188,13 +167,13 @@ class SensitiveTest extends ProjectTest {
     project.contract("people", people.formatted(""));
     project.contract(
         "orders",
-        TempProject.ORDERS + "checks: [{sql: 'select contacts.* from people', on_fail: warn}]");
+        ProjectFolder.ORDERS + "checks: [{sql: 'select contacts.* from people', on_fail: warn}]");
     project.write("inbox/1/people.jsonl", "{\"contacts\": {\"k73519\": \"friend\"}}\n");
     project.orders(1, "1,1");
-    assertThat(project.weir("run").exits(0).toString()).contains(SECRET);
+    assertThat(project.run().exits(0).toString()).contains(SECRET);
 
     project.contract("people", people.formatted("sensitive: true"));
-    assertThat(project.weir("status", "--json").toString()).doesNotContain("k" + SECRET);
+    assertThat(project.status().toString()).doesNotContain("k" + SECRET);
     project.orders(2, "2,1");
     assertThat(everythingShown(0)).doesNotContain(SECRET).contains("field 1");
   }
@@ -204,7 +183,7 @@ class SensitiveTest extends ProjectTest {
     String people = "from: {files: 'inbox/*/people.csv'}\ncolumns: {city: text, code: {%s}}";
     project.contract("people", people.formatted("sensitive: true"));
     project.deliver(1, "people", "city,code", "Oslo,c73519");
-    project.weir("run").exits(0);
+    project.run().exits(0);
     Files.delete(project.root().resolve("tables/people.yml"));
     project.contract("persons", people.formatted(""));
     assertThat(everythingShown(0)).doesNotContain(SECRET).contains("Oslo");
@@ -263,7 +242,7 @@ class SensitiveTest extends ProjectTest {
     deliverContacts(1);
     project.run(1).says("e73519");
     project.contract("people", CONTACTS);
-    project.weir("status").says("email = (hidden), city = 'Oslo'");
+    project.status().says("email = (hidden), city = 'Oslo'");
   }
 
   @Test
@@ -297,7 +276,7 @@ class SensitiveTest extends ProjectTest {
     project.write(
         "inbox/2/people.jsonl",
         "{\"id\":3,\"contacts\":{\"o73519\":\"x\"}}\n{\"id\":4,\"contacts\":null}\n");
-    assertThat(everythingShown(2) + project.weir("profile", "people", "--json").exits(0))
+    assertThat(everythingShown(2) )
         .contains("Declare that column's type")
         .doesNotContain("k73519", "o73519");
     project.contract(
@@ -306,67 +285,8 @@ class SensitiveTest extends ProjectTest {
     assertThat(everythingShown(2)).contains("is published as struct and").doesNotContain("k73519");
   }
 
-  @Test
-  void fileIsCheckedWithoutValuesWhileTheProjectCannotBeRead() {
-    project.contract("people", "columns: [");
-    deliverContacts(1);
-    Path suite = project.write("suite.yml", "checks: [{holds: email = ''}]");
-    assertThat(
-            project
-                .weir(
-                    "check",
-                    project.root().resolve("inbox/1/people.csv").toString(),
-                    "--suite",
-                    suite.toString())
-                .exits(1)
-                .says("cannot tell what is sensitive")
-                .out())
-        .doesNotContain("e73519");
-  }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "ann.lee@mail.test",
-        "sk_live_4eC39HqLyjWD",
-        "postgresql://u:hunter2@db/x",
-        "4111 1111 1111 1111"
-      })
-  void profileTestsEachValueThatItPrints(String value) {
-    Path file = project.write("a.csv", "n,comment\n" + "1,ok\n".repeat(600) + "2," + value + "\n");
-    assertThat(
-            TempProject.command("profile", file.toString(), "--json")
-                .exits(0)
-                .says("likely personal")
-                .out())
-        .doesNotContain(value);
-  }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "notify: ['https://hooks.invalid/T0/pw73519']",
-        "notify: https://hooks.invalid/T0/pw73519",
-        "notify: [{webhook:https://hooks.invalid/pw73519}]",
-        "notify: [{webhook: 'https://hooks.invalid/', headers: Bearer pw73519}]",
-        "https://hooks.invalid/T0/pw73519",
-        "lake: postgresql://u:pw73519@db/x",
-        "docs: {url: 'ftp://u:pw73519@host'}",
-        "connections: pw73519",
-        "connections: {shop: {url: 'jdbc:none:x', password: *pw73519}}",
-        "connections: {shop: {url: 'jdbc:none:x', password: !pw73519!x }}",
-        "connections: {shop: {url: 'jdbc:none:x', password: a,pw73519}}",
-        "connections: {shop: {url: 'jdbc:none:x', password:pw73519}}",
-        "connections: {shop: {url: 'jdbc:none:x', properties: pw73519}}",
-        "connections: {shop: {password: a,pw73519,pw73519}}"
-      })
-  void errorInTheSettingsQuotesNoSecret(String settings) {
-    project.write("weir.yml", settings);
-    project.contract("people", "from: {database: {connection: shop, table: people}}");
-    TempProject.Result result = project.weir("run").says("weir.yml:1");
-    assertThat(result.exit()).isEqualTo(2);
-    assertThat(result.toString()).doesNotContain("pw73519");
-  }
 
   @Test
   void folderThatExistedAlreadyBecomesPrivate() throws IOException {

@@ -1,5 +1,8 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.OrdersFixture;
+import dev.weir.pipeline.fixture.ProjectFolder;
+import dev.weir.pipeline.fixture.StockIceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -27,70 +30,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Reads the lake as another engine would, with none of Weir's classes. */
-class StockIcebergTest extends ProjectTest {
-  private static final class LocalFiles implements FileIO {
-    @Override
-    public InputFile newInputFile(String path) {
-      // Iceberg's local file would forget the scheme of its location.
-      try (InputStream in = org.apache.iceberg.Files.localInput(path).newStream()) {
-        return new InMemoryInputFile(path, in.readAllBytes());
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
+class StockIcebergTest extends OrdersFixture {
 
-    @Override
-    public OutputFile newOutputFile(String path) {
-      return org.apache.iceberg.Files.localOutput(path);
-    }
-
-    @Override
-    public void deleteFile(String path) {
-      Path.of(path).toFile().delete();
-    }
-
-    @Override
-    public Map<String, String> properties() {
-      return Map.of();
-    }
-  }
-
-  /** The row counts that a release's manifests give, once all its files have been found. */
-  static long records(TempProject project, String table, long release) {
-    try (JdbcCatalog catalog = open(project)) {
-      long records = 0;
-      for (FileScanTask task :
-          catalog
-              .loadTable(TableIdentifier.parse(table))
-              .newScan()
-              .useRef("release_" + release)
-              .planFiles()) {
-        assertThat(Path.of(task.file().location().replaceFirst("^file:", "")))
-            .startsWith(project.root())
-            .hasSize(task.file().fileSizeInBytes());
-        records += task.file().recordCount();
-      }
-      return records;
-    }
-  }
 
   private JdbcCatalog open() {
-    return open(project);
+    return StockIceberg.open(project);
   }
 
-  static JdbcCatalog open(TempProject project) {
-    JdbcCatalog catalog = new JdbcCatalog(properties -> new LocalFiles(), null, false);
-    catalog.initialize(
-        "weir",
-        Map.of(
-            "uri",
-            project.catalogUrl(),
-            "warehouse",
-            project.root().resolve("lake").toString(),
-            "jdbc.schema-version",
-            "V1"));
-    return catalog;
-  }
 
   @BeforeEach
   void publishTwice() {
@@ -136,7 +82,7 @@ class StockIcebergTest extends ProjectTest {
 
   @Test
   void partitionsCanChangeAndTheirColumnsBeRetyped() {
-    project.contract("orders", TempProject.ORDERS + "partition_by: amount\n");
+    project.contract("orders", ProjectFolder.ORDERS + "partition_by: amount\n");
     project.orders(3, "4,40", "5,50");
     project.run(0);
     project.contract(
@@ -151,29 +97,29 @@ class StockIcebergTest extends ProjectTest {
         partition_by: amount
         columns: {id: int, amount: text}
         """);
-    project.weir("replay", "orders").exits(0);
+    project.replay("orders").exits(0);
     project.contract(
         "orders",
         "from: {files: 'inbox/*/orders.csv'}\ncolumns: {id: int}\nextra_columns: ignore\n");
-    project.weir("replay", "orders").exits(0);
+    project.replay("orders").exits(0);
     for (int release = 4; release <= 6; release++) {
       assertThat(project.rows("select id from orders", release)).hasSize(6);
     }
-    project.weir("rollback", "4").exits(0);
+    project.rollback(4).exits(0);
     project.contract(
         "orders",
-        TempProject.ORDERS.replace("amount: {type: int", "amount: {type: bigint")
+        ProjectFolder.ORDERS.replace("amount: {type: int", "amount: {type: bigint")
             + "load: merge\nkey: id\npartition_by: amount\n");
     project.orders(5, "4,41", "6,61");
     project.run(0);
-    project.weir("clean", "--keep", "1", "--older-than", "0").exits(0);
+    project.clean(1).exits(0);
     assertThat(project.rows("select amount from orders order by id"))
         .containsExactly("10", "20", "30", "41", "50", "61");
   }
 
   @Test
   void tooManyPartitionsAreRefused() {
-    project.contract("orders", TempProject.ORDERS + "partition_by: id\n");
+    project.contract("orders", ProjectFolder.ORDERS + "partition_by: id\n");
     project.orders(3, IntStream.range(10, 5_100).mapToObj(id -> id + ",1").toArray(String[]::new));
     project.run(2).says("5,090 partitions, and the limit is 5,000");
   }
@@ -201,14 +147,14 @@ class StockIcebergTest extends ProjectTest {
           .commit();
     }
     project.run(0);
-    project.weir("status").exits(3).says("Something other than Weir wrote to orders");
+    project.status().exits(3).says("Something other than Weir wrote to orders");
     project.orders(3, "4,40");
     project.contract("fixed", "from: {sql: 'select 2 as two'}");
     project.run(3).says("Something other than Weir wrote to orders", "tag release_2");
     assertThat(project.ids()).containsExactly("1", "2", "3");
     assertThat(project.rows("from fixed")).containsExactly("2");
-    project.weir("replay", "orders").exits(0);
-    assertThat(StockIcebergTest.records(project, "tables.orders", 4)).isEqualTo(4);
+    project.replay("orders").exits(0);
+    assertThat(StockIceberg.records(project, "tables.orders", 4)).isEqualTo(4);
   }
 
   /** The row counts of the files that another engine would open. */
@@ -313,7 +259,7 @@ class StockIcebergTest extends ProjectTest {
     project.contract(
         "orders",
         "from: {files: 'inbox/*/orders.csv'}\ncolumns: {id: int, amount: 'decimal(9,2)'}");
-    project.weir("replay", "orders").exits(0);
+    project.replay("orders").exits(0);
     try (JdbcCatalog catalog = open()) {
       Table orders = catalog.loadTable(TableIdentifier.of("tables", "orders"));
       var before = orders.schemas().get(orders.snapshot("release_2").schemaId());

@@ -1,5 +1,34 @@
 package dev.weir.cli;
 
+import dev.weir.core.journal.Survey;
+import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.ReleaseAnswers;
+import dev.weir.cli.LakeDamage.Harm;
+import dev.weir.cli.LakeDamage.Harmed;
+import dev.weir.cli.LakeDamage.Kind;
+import dev.weir.core.Scratch;
+import dev.weir.core.parquet.ParquetFooter;
+import dev.weir.core.sql.Sql;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.SchemaElement;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import dev.weir.pipeline.fixture.StockIceberg;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,15 +47,15 @@ import org.junit.jupiter.api.io.TempDir;
  * too: add a migration, and leave the fixture as it is.
  */
 class StoredFormatTest {
-  private TempProject project;
+  private PipelineProject project;
 
   @BeforeEach
   void unpack(@TempDir Path folder) throws IOException {
-    project = new TempProject(folder);
+    project = new PipelineProject(folder);
     unpack(project);
   }
 
-  static void unpack(TempProject project) throws IOException {
+  static void unpack(PipelineProject project) throws IOException {
     try (ZipInputStream zip =
         new ZipInputStream(
             StoredFormatTest.class.getResourceAsStream("lake-format-1.zip"), UTF_8)) {
@@ -34,7 +63,7 @@ class StoredFormatTest {
         project.write(entry.getName(), zip.readAllBytes());
       }
     }
-    project.weir("relocate").exits(0);
+    project.relocate().exits(0);
   }
 
   @Test
@@ -48,14 +77,14 @@ class StoredFormatTest {
           .as("%s %s", lines.get(0), lines.get(1))
           .isEqualTo(String.join("\n", lines.subList(2, lines.size())));
     }
-    assertThat(StockIcebergTest.records(project, "tables.orders", 3)).isEqualTo(4);
-    project.weir("status").exits(1).says("inbox/4/orders.csv", "blocked");
-    project.weir("rows", "orders", "amount_between").exits(0).says("-1.00");
+    assertThat(StockIceberg.records(project, "tables.orders", 3)).isEqualTo(4);
+    project.status().exits(1).says("inbox/4/orders.csv", "blocked");
+    project.failingRows("orders", "amount_between").exits(0).says("-1.00");
     project
-        .weir("replay", "customers", "prices", "clicks", "stock", "--dry-run")
+        .replayDryRun("customers", "prices", "clicks", "stock")
         .exits(1)
         .says("passed customers inbox/1/", "passed prices", "passed clicks", "passed stock");
-    project.weir("docs").exits(0);
+    project.writeDocs(Survey.Effort.WHOLE).exits(0);
     assertThat(project.docs()).contains("inbox/1/orders.csv").doesNotContain("@example.com");
   }
 
@@ -64,12 +93,11 @@ class StoredFormatTest {
     for (String table : List.of("clicks", "stock")) {
       Files.delete(project.root().resolve("tables/" + table + ".yml"));
     }
-    String[] status = {
-      "status", "orders", "customers", "prices", "revenue", "hub_customer", "people"
+    String[] tables = { "orders", "customers", "prices", "revenue", "hub_customer", "people"
     };
-    assertThat(project.weir(status).exits(1).out()).doesNotContain("stale");
-    project.weir("run", "--no-docs").exits(1).says("No table changed");
-    assertThat(project.weir(status).exits(1).out()).doesNotContain("stale");
+    assertThat(project.status(tables).exits(1).out()).doesNotContain("stale");
+    project.run().exits(1).says("No table changed");
+    assertThat(project.status(tables).exits(1).out()).doesNotContain("stale");
   }
 
   @Test
@@ -96,8 +124,43 @@ class StoredFormatTest {
 
     StoredLake.orders(project, 5, "1,1,1.00,2026-01-05");
     project.run(1).says("id_unique");
-    project.weir("rollback", "1").exits(0);
-    project.weir("clean", "--keep=1", "--older-than=0s").exits(0);
+    project.rollback(1).exits(0);
+    project.clean(1).exits(0);
     assertThat(project.ids()).containsExactly("1", "2");
   }
+
+  @Test
+  void filesOfFormatOneLoseTheirAnnotationWhenTheirColumnIsWidened(@TempDir Path temp) throws IOException {
+    ReleaseAnswers answers = new ReleaseAnswers(temp, "format-1");
+    project = answers.project();
+    unpack(project);
+    for (String table : List.of("clicks", "stock")) {
+      Files.delete(project.root().resolve("tables/" + table + ".yml"));
+    }
+    List<String> before = project.rows("select id, country from customers order by id");
+    assertThat(annotations()).contains(ConvertedType.INT_32);
+    project.contract(
+        "customers", project.read("tables/customers.yml").replaceFirst("\\bint\\b", "bigint"));
+    StoredLake.customers(project, 4, "9,c@example.com,FR,2026-01-04");
+    StoredLake.orders(project, 4, "7,1,1.00,2026-01-04");
+    project.run().exits(0);
+
+    assertThat(annotations()).containsOnlyNulls();
+    long latest = project.releases().size();
+    answers.expect(
+        latest,
+        "select id, country from customers {} order by id",
+        Sql.concat(before, List.of("9|FR")));
+    answers.expect(latest - 1, "select id, country from customers {} order by id", before);
+    answers.save();
+  }
+
+  private List<ConvertedType> annotations() throws IOException {
+    List<ConvertedType> found = new ArrayList<>();
+    for (Path file : LakeDamage.files(project, "tables.customers", LakeDamage.Kind.DATA)) {
+      found.add(ParquetFooter.read(file).content().getSchema().get(1).getConverted_type());
+    }
+    return found;
+  }
+
 }

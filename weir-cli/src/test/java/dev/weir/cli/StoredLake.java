@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.ProjectFolder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.testkit.PostgresServer;
@@ -67,13 +69,13 @@ final class StoredLake {
 
   /** Takes a new folder with a path that says nothing of the machine, and the zip file to write. */
   public static void main(String[] args) throws IOException {
-    TempProject project = new TempProject(Path.of(args[0]));
+    PipelineProject project = new PipelineProject(Path.of(args[0]));
     CONTRACTS.forEach(project::contract);
     KafkaBroker.Stream clicks = KafkaBroker.get().newTopic("clicks", 1, Map.of());
     clicks.send("{'id': 1}", "{'id': 2}", "broken");
     project.contract("clicks", clicks.from() + "max_invalid: 1\ncolumns: {id: int}\n");
     PostgresServer.Database stock = PostgresServer.newDatabase();
-    TempProject.execute(stock.jdbcUrlWithLogin(), "create table stock as select 'a' sku, 5 held");
+    ProjectFolder.execute(stock.jdbcUrlWithLogin(), "create table stock as select 'a' sku, 5 held");
     project.write("weir.yml", "connections: {depot: '" + stock.uri() + "'}\n");
     project.contract("stock", "from: {database: {connection: depot, table: stock}}\n");
 
@@ -93,8 +95,8 @@ final class StoredLake {
 
     orders(project, 3, "6,1,2.00,2026-01-03");
     project.run(0);
-    project.weir("rollback", "2").exits(0);
-    project.weir("skip", "inbox/3/orders.csv").exits(0);
+    project.rollback(2).exits(0);
+    project.skip("inbox/3/orders.csv").exits(0);
     orders(project, 4, "7,1,-1.00,2026-01-04");
     project.run(1);
 
@@ -114,18 +116,18 @@ final class StoredLake {
     System.exit(0);
   }
 
-  static void customers(TempProject project, int night, String... rows) {
+  static void customers(PipelineProject project, int night, String... rows) {
     project.deliver(night, "crm/customers", "id,email,country,seen", String.join("\n", rows));
     project.write(
         "inbox/" + night + "/crm/manifest.json", "{\"files\": [{\"name\": \"customers.csv\"}]}");
   }
 
-  static void orders(TempProject project, int night, String... rows) {
+  static void orders(PipelineProject project, int night, String... rows) {
     project.deliver(night, "orders", "id,customer,amount,placed", String.join("\n", rows));
   }
 
   /** Paragraphs of a release, a query and its rows. Columns are named, since more may come. */
-  private static String answers(TempProject project) {
+  private static String answers(PipelineProject project) {
     StringBuilder answers = new StringBuilder();
     List<String> releases = project.releases();
     for (String release : releases) {

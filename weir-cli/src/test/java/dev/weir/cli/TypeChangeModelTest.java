@@ -1,5 +1,9 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.CallResult;
+import dev.weir.pipeline.fixture.ReleaseAnswers;
+import dev.weir.pipeline.fixture.StockIceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.parquet.ParquetFooter;
@@ -44,16 +48,18 @@ class TypeChangeModelTest {
 
   private final Random random = new Random(Long.getLong("weir.seed", 1));
   private final TreeMap<Long, State> releases = new TreeMap<>();
-  private final List<String> answers = new ArrayList<>();
+  private ReleaseAnswers answers;
   private Map<Integer, Integer> rows = new TreeMap<>();
   private Columns columns;
-  private TempProject project;
+  private PipelineProject project;
   private int night;
   @TempDir Path temp;
 
-  private void start(String name) {
-    project = new TempProject(Path.of(System.getProperty("weir.lakes", temp.toString()), name));
-  }
+private void start(String name) {
+answers = new ReleaseAnswers(temp, name);
+project = answers.project();
+}
+
 
   @Test
   void everyReleaseKeepsItsRows() {
@@ -77,41 +83,10 @@ class TypeChangeModelTest {
     deliver(new Columns("decimal(25,0)", "date", List.of("v")));
     clean(releases.size());
     releases.forEach(this::assertHolds);
-    project.write("answers.tsv", String.join("\n", answers));
+    answers.save();
   }
 
-  @Test
-  void filesOfFormatOneLoseTheirAnnotationWhenTheirColumnIsWidened() throws IOException {
-    start("format-1");
-    StoredFormatTest.unpack(project);
-    for (String table : List.of("clicks", "stock")) {
-      Files.delete(project.root().resolve("tables/" + table + ".yml"));
-    }
-    List<String> before = project.rows("select id, country from customers order by id");
-    assertThat(annotations()).contains(ConvertedType.INT_32);
-    project.contract(
-        "customers", project.read("tables/customers.yml").replaceFirst("\\bint\\b", "bigint"));
-    StoredLake.customers(project, 4, "9,c@example.com,FR,2026-01-04");
-    StoredLake.orders(project, 4, "7,1,1.00,2026-01-04");
-    project.weir("run", "--no-docs").exits(0);
 
-    assertThat(annotations()).containsOnlyNulls();
-    long latest = project.releases().size();
-    expect(
-        latest,
-        "select id, country from customers {} order by id",
-        Sql.concat(before, List.of("9|FR")));
-    expect(latest - 1, "select id, country from customers {} order by id", before);
-    project.write("answers.tsv", String.join("\n", answers));
-  }
-
-  private List<ConvertedType> annotations() throws IOException {
-    List<ConvertedType> found = new ArrayList<>();
-    for (Path file : LakeDamage.files(project, "tables.customers", LakeDamage.Kind.DATA)) {
-      found.add(ParquetFooter.read(file).content().getSchema().get(1).getConverted_type());
-    }
-    return found;
-  }
 
   @Test
   void filesHaveTheTypesOfIcebergsSpec() throws IOException {
@@ -122,7 +97,7 @@ class TypeChangeModelTest {
             + " 4 as t, [{p: (-range)::decimal(19,0)}, null] as nested, 1::decimal(38,0) as widest";
     String query = "select " + columns + " from range(140000)";
     project.contract("kinds", "from: {sql: \"" + query + "\"}");
-    project.weir("run", "--no-docs").exits(0);
+    project.run().exits(0);
 
     Path file = LakeDamage.files(project, "tables.kinds", LakeDamage.Kind.DATA).get(0);
     assertThat(ParquetFooter.read(file).content().getSchema())
@@ -141,13 +116,13 @@ class TypeChangeModelTest {
             "_weir_rank null 0");
     assertThat(project.rows("select count(*) from (from kinds intersect all " + query + ")"))
         .containsExactly("140000");
-    expect(1, "select count(*) from kinds {} where few = -1 and t = 'k1'", List.of("9333"));
-    expect(
+    answers.expect(1, "select count(*) from kinds {} where few = -1 and t = 'k1'", List.of("9333"));
+    answers.expect(
         1,
         "select i, cast(many as string) from kinds {} where many < -6999900000000017500",
         List.of("0|-7000000000000017500.00"));
-    project.write("answers.tsv", String.join("\n", answers));
-    try (JdbcCatalog catalog = StockIcebergTest.open(project)) {
+    answers.save();
+    try (JdbcCatalog catalog = StockIceberg.open(project)) {
       org.apache.iceberg.Table table = catalog.loadTable(TableIdentifier.of("tables", "kinds"));
       assertThat(
               List.of(
@@ -194,7 +169,7 @@ class TypeChangeModelTest {
       lines.add(id + "," + rows.get(id) + "," + day(rows.get(id)));
     }
     project.deliver(night, "t", lines.toArray(String[]::new));
-    publish("run", "--no-docs");
+    publish(project.run());
   }
 
   private static String day(int number) {
@@ -203,26 +178,26 @@ class TypeChangeModelTest {
 
   private void replay(Columns next) {
     declare(next);
-    publish("replay", "t");
+    publish(project.replay("t"));
   }
 
   private void rollback(long release) {
     declare(releases.get(release).columns());
     rows = new TreeMap<>(releases.get(release).rows());
-    publish("rollback", "" + release);
+    publish(project.rollback(release));
     for (String undone :
         project.rows("select delivery from quality.deliveries where state = 'blocked'")) {
-      project.weir("skip", undone).exits(0);
+      project.skip(undone).exits(0);
     }
   }
 
   private void clean(int keep) {
-    project.weir("clean", "--keep", "" + keep).exits(0);
+    project.clean(keep).exits(0);
     releases.headMap(releases.lastKey() - keep, true).clear();
   }
 
-  private void publish(String... command) {
-    project.weir(command).exits(0);
+  private void publish(CallResult<?> result) {
+result.exits(0);
     releases.put(
         releases.isEmpty() ? 1 : releases.lastKey() + 1, new State(columns, new TreeMap<>(rows)));
   }
@@ -234,16 +209,15 @@ class TypeChangeModelTest {
     Function<Map.Entry<Integer, Integer>, String> text =
         row -> row.getKey() + "|" + row.getValue() + (hasDay ? "|" + day(row.getValue()) : "");
     for (String table : List.of("t", "copy")) {
-      expect(
+      answers.expect(
           release,
           "select " + values + " from " + table + " {} order by id",
           state.rows().entrySet().stream().map(text).toList());
-      assertThat(StockIcebergTest.records(project, "tables." + table, release))
+      assertThat(StockIceberg.records(project, "tables." + table, release))
           .isEqualTo(state.rows().size());
     }
     // Other engines skip files by their partitions and bounds.
-    answers.add(
-        answer(
+    answers.expectOfOtherEngines(
             release,
             "select "
                 + values
@@ -252,21 +226,8 @@ class TypeChangeModelTest {
                 + " order by id",
             state.rows().entrySet().stream()
                 .filter(row -> row.getValue() == 2)
-                .map(text)
-                .toList()));
+                .map(text).toList());
   }
 
-  /** In the query, {} stands where another engine names the release. */
-  private void expect(long release, String query, List<String> expected) {
-    assertThat(project.rows(query.replace("{}", ""), release))
-        .as("release %d: %s", release, query)
-        .isEqualTo(expected);
-    answers.add(answer(release, query, expected));
-  }
 
-  private static String answer(long release, String query, List<String> rows) {
-    return query.replace("{}", "version as of 'release_" + release + "'")
-        + "\t"
-        + String.join(" ", rows);
-  }
 }

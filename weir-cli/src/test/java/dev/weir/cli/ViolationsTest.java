@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.OrdersFixture;
+import dev.weir.pipeline.fixture.ProjectFolder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -7,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ViolationsTest extends ProjectTest {
+class ViolationsTest extends OrdersFixture {
   private static final String CUSTOMERS =
       """
       from: {files: 'inbox/*/customers.csv'}
@@ -64,7 +66,7 @@ class ViolationsTest extends ProjectTest {
         .containsExactly("{\"country\":\"SE\"}|2");
     assertThat(
             project
-                .weir("rows", table, "has_contract", "--json")
+                .failingRows(table, "has_contract")
                 .exits(0)
                 .json()
                 .findValuesAsText("id"))
@@ -105,7 +107,7 @@ class ViolationsTest extends ProjectTest {
   void aRuleForRowsKeepsEachDeliverysViolations() {
     project.contract(
         "orders",
-        TempProject.ORDERS
+        ProjectFolder.ORDERS
             + "checks: [{name: small order, holds: amount < 10, on_fail: warn}, {name: clean,"
             + " holds: id > 0}]\n");
     project.orders(1, "1,5", "2,50");
@@ -122,7 +124,7 @@ class ViolationsTest extends ProjectTest {
   void aRuleThatCannotRunOnAnotherTablesNewRowsBlocksLastingly() {
     project.contract(
         "orders",
-        TempProject.ORDERS
+        ProjectFolder.ORDERS
             + "checks: [{name: r, sql: 'select * from orders, codes where code::int = 0'}]\n");
     project.contract(
         "codes", "from: {files: 'inbox/*/codes.csv'}\nload: replace\ncolumns: {code: text}\n");
@@ -134,6 +136,6 @@ class ViolationsTest extends ProjectTest {
     project.run(3);
     project.deliver(3, "codes", "code", "2");
     project.run(0);
-    project.weir("status").exits(0);
+    project.status().exits(0);
   }
 }

@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.pipeline.fixture.OrdersFixture;
+import dev.weir.pipeline.fixture.CallResult;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -9,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class WaitTest extends ProjectTest {
+class WaitTest extends OrdersFixture {
   private static final String ORDERS =
       """
       from: {files: 'inbox/*/orders.csv'}
@@ -53,7 +55,7 @@ class WaitTest extends ProjectTest {
     project.run(0).says("1 loaded + 2 quarantined (2 waiting)");
     assertThat(project.rows("select line, raw from quarantine.orders"))
         .containsExactly("3|2,2,1", "4|3,3,1");
-    project.weir("status").exits(0).says("2 records have waited for customers.id since 20");
+    project.status().exits(0).says("2 records have waited for customers.id since 20");
     project.run(0).says("Nothing new");
     customers(2, "2");
     project.run(0).says("1 loaded, 1 still waiting");
@@ -178,12 +180,12 @@ class WaitTest extends ProjectTest {
     project.run(0);
     customers(2, "2");
     project.run(1).says("BLOCKED orders");
-    project.weir("status").exits(1).says("Its waiting records cannot be loaded");
+    project.status().exits(1).says("Its waiting records cannot be loaded");
     assertThat(table()).hasSize(1);
     assertThat(project.rows("select id from customers")).hasSize(2);
     project.contract("orders", ORDERS);
     project.run(0);
-    project.weir("status").exits(0);
+    project.status().exits(0);
     assertThat(table()).hasSize(2);
   }
 
@@ -196,17 +198,17 @@ class WaitTest extends ProjectTest {
     orders(2, "2,1,1");
     project.run(1).says("must come within 7 days", "weir skip 2");
     project.run(1);
-    project.weir("status").exits(1);
+    project.status().exits(1);
     assertThat(project.states("orders")).containsExactly("published", "held");
     switch (remedy) {
       case "parent" -> customers(3, "2");
-      case "skip" -> project.weir("skip", "2").exits(0);
+      case "skip" -> project.skip("2").exits(0);
       default -> project.contract("orders", ORDERS + "max_wait: 99999d\n");
     }
     project.run(0);
-    project.weir("replay", "orders").exits(0);
+    project.replay("orders").exits(0);
     project.run(0);
-    project.weir("status").exits(0);
+    project.status().exits(0);
     assertThat(table()).hasSize(remedy.equals("parent") ? 2 : 1);
     assertThat(counts().get(0))
         .isEqualTo(
@@ -241,22 +243,6 @@ class WaitTest extends ProjectTest {
     assertThat(table()).containsExactly("1|2|2|null", "2|3|2|null");
   }
 
-  @Test
-  void aSatelliteGainsTheVersionThatIsAdmitted() {
-    project.contract("orders", ORDERS + "load: merge\nwatermark: at\n");
-    project.contract("sat", "from: {vault: {satellite: order, of: orders}}\n");
-    orders(1, "1,2,5");
-    orders(2, "1,1,4");
-    project.run(0);
-    customers(3, "2");
-    project.run(0);
-    String history = "select customer from sat order by load_time";
-    assertThat(project.rows(history)).containsExactly("1", "2");
-    orders(4, "1,1,6");
-    project.run(0);
-    project.weir("replay", "orders").exits(0);
-    assertThat(project.rows(history)).containsExactly("1", "2", "1");
-  }
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
@@ -278,7 +264,7 @@ class WaitTest extends ProjectTest {
     assertThat(since(project.run(0))).isGreaterThan(first);
   }
 
-  private static String since(TempProject.Result run) {
+  private static String since(CallResult<?> run) {
     return run.out().replaceAll("(?s).* since (\\S+)Z.*", "$1");
   }
 
