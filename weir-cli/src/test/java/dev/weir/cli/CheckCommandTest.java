@@ -83,5 +83,4 @@ class CheckCommandTest extends GxTest {
         .says("No check reads the table custmers");
     project.weir("check", data, "--suite", suite, "--param", "a=1").exits(2).says("Remove --param");
   }
-
 }

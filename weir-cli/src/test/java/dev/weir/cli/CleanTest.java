@@ -1,11 +1,11 @@
 package dev.weir.cli;
 
-import dev.weir.pipeline.fixture.StockIceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Progress;
 import dev.weir.lake.upkeep.Clean;
 import dev.weir.lake.upkeep.Retention;
+import dev.weir.pipeline.fixture.StockIceberg;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

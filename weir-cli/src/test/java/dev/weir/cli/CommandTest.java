@@ -1,11 +1,11 @@
 package dev.weir.cli;
 
-import java.util.HashMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -159,5 +159,4 @@ class CommandTest extends ProjectTest {
     project.weir("contract", "export", "orders", "--format", "json-schema").exits(0);
     assertThat(project.rows("select id from large")).containsExactly("2");
   }
-
 }

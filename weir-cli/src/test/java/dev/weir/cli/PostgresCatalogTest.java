@@ -20,8 +20,6 @@ class PostgresCatalogTest {
     }
   }
 
-
-
   @Nested
   class Reports extends ProjectTest {
     @Test

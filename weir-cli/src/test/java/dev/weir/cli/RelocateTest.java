@@ -1,8 +1,8 @@
 package dev.weir.cli;
 
-import dev.weir.pipeline.fixture.StockIceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.pipeline.fixture.StockIceberg;
 import dev.weir.testkit.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Files;

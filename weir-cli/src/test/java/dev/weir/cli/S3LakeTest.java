@@ -9,6 +9,7 @@ import dev.weir.core.engine.EngineSession;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.store.ObjectStore;
 import dev.weir.lake.query.NamedTable;
+import dev.weir.pipeline.fixture.LakeDamage;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;

@@ -1,40 +1,14 @@
 package dev.weir.cli;
 
-import dev.weir.pipeline.fixture.OrdersFixture;
-import dev.weir.cli.LakeDamage.Harm;
-import dev.weir.cli.LakeDamage.Harmed;
-import dev.weir.cli.LakeDamage.Kind;
-import dev.weir.core.Scratch;
-import dev.weir.core.parquet.ParquetFooter;
-import dev.weir.core.sql.Sql;
-import dev.weir.pipeline.fixture.StockIceberg;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.stream.Stream;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.jdbc.JdbcCatalog;
-import org.apache.parquet.format.ColumnChunk;
-import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.ConvertedType;
-import org.apache.parquet.format.SchemaElement;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.pipeline.fixture.LakeDamage;
+import dev.weir.pipeline.fixture.LakeDamage.Harm;
+import dev.weir.pipeline.fixture.LakeDamage.Kind;
+import dev.weir.pipeline.fixture.OrdersFixture;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** A satellite keeps its history through late rows and through damage. */
 class SatelliteHistoryTest extends OrdersFixture {
@@ -98,5 +72,4 @@ class SatelliteHistoryTest extends OrdersFixture {
     project.replay("sat_person").exits(0).says("people is replayed too");
     assertThat(project.rows("from sat_person order by all")).isEqualTo(history);
   }
-
 }

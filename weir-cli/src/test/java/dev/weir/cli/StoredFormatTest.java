@@ -1,43 +1,23 @@
 package dev.weir.cli;
 
-import dev.weir.core.journal.Survey;
-import dev.weir.pipeline.fixture.PipelineProject;
-import dev.weir.pipeline.fixture.ReleaseAnswers;
-import dev.weir.cli.LakeDamage.Harm;
-import dev.weir.cli.LakeDamage.Harmed;
-import dev.weir.cli.LakeDamage.Kind;
-import dev.weir.core.Scratch;
-import dev.weir.core.parquet.ParquetFooter;
-import dev.weir.core.sql.Sql;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Random;
-import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.stream.Stream;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.jdbc.JdbcCatalog;
-import org.apache.parquet.format.ColumnChunk;
-import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.ConvertedType;
-import org.apache.parquet.format.SchemaElement;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import dev.weir.pipeline.fixture.StockIceberg;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.core.journal.TableStatistics;
+import dev.weir.core.parquet.ParquetFooter;
+import dev.weir.core.sql.Sql;
+import dev.weir.pipeline.fixture.LakeDamage;
+import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.ReleaseAnswers;
+import dev.weir.pipeline.fixture.StockIceberg;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
+import org.apache.parquet.format.ConvertedType;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -84,7 +64,7 @@ class StoredFormatTest {
         .replayDryRun("customers", "prices", "clicks", "stock")
         .exits(1)
         .says("passed customers inbox/1/", "passed prices", "passed clicks", "passed stock");
-    project.writeDocs(Survey.Effort.WHOLE).exits(0);
+    project.writeDocs(TableStatistics.Effort.WHOLE).exits(0);
     assertThat(project.docs()).contains("inbox/1/orders.csv").doesNotContain("@example.com");
   }
 
@@ -93,8 +73,7 @@ class StoredFormatTest {
     for (String table : List.of("clicks", "stock")) {
       Files.delete(project.root().resolve("tables/" + table + ".yml"));
     }
-    String[] tables = { "orders", "customers", "prices", "revenue", "hub_customer", "people"
-    };
+    String[] tables = {"orders", "customers", "prices", "revenue", "hub_customer", "people"};
     assertThat(project.status(tables).exits(1).out()).doesNotContain("stale");
     project.run().exits(1).says("No table changed");
     assertThat(project.status(tables).exits(1).out()).doesNotContain("stale");
@@ -130,7 +109,8 @@ class StoredFormatTest {
   }
 
   @Test
-  void filesOfFormatOneLoseTheirAnnotationWhenTheirColumnIsWidened(@TempDir Path temp) throws IOException {
+  void filesOfFormatOneLoseTheirAnnotationWhenTheirColumnIsWidened(@TempDir Path temp)
+      throws IOException {
     ReleaseAnswers answers = new ReleaseAnswers(temp, "format-1");
     project = answers.project();
     unpack(project);
@@ -162,5 +142,4 @@ class StoredFormatTest {
     }
     return found;
   }
-
 }

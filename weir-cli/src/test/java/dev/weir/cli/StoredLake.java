@@ -1,9 +1,9 @@
 package dev.weir.cli;
 
-import dev.weir.pipeline.fixture.PipelineProject;
-import dev.weir.pipeline.fixture.ProjectFolder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.ProjectFolder;
 import dev.weir.testkit.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Files;
