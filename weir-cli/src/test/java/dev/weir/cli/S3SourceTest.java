@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.cli.TempProject.Result;
-import dev.weir.lake.store.RawStore;
+import dev.weir.lake.store.FileHashes;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -50,7 +50,7 @@ class S3SourceTest {
   }
 
   private static String sha256(String text) {
-    return HexFormat.of().formatHex(RawStore.sha256().digest(text.getBytes(UTF_8)));
+    return HexFormat.of().formatHex(FileHashes.sha256().digest(text.getBytes(UTF_8)));
   }
 
   @Test

@@ -3,19 +3,12 @@ package dev.weir.lake;
 import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
-import dev.weir.core.check.Dataset;
-import dev.weir.core.check.Tables;
-import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.TableName;
-import dev.weir.core.gate.Rank;
 import dev.weir.core.journal.AlertOutbox;
-import dev.weir.core.project.Project;
 import dev.weir.core.settings.Settings;
-import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Baselines;
 import dev.weir.lake.catalog.Bases;
 import dev.weir.lake.catalog.Bond;
+import dev.weir.lake.catalog.CatalogOpener;
 import dev.weir.lake.catalog.Database;
 import dev.weir.lake.catalog.Deliveries;
 import dev.weir.lake.catalog.Digests;
@@ -24,35 +17,32 @@ import dev.weir.lake.catalog.Identities;
 import dev.weir.lake.catalog.Lease;
 import dev.weir.lake.catalog.Loads;
 import dev.weir.lake.catalog.Manifests;
-import dev.weir.lake.catalog.Pointers;
 import dev.weir.lake.catalog.Spellings;
 import dev.weir.lake.catalog.StoredOutbox;
-import dev.weir.lake.catalog.TableState;
-import dev.weir.lake.catalog.Tally;
+import dev.weir.lake.catalog.TableKey;
 import dev.weir.lake.iceberg.DamageLog;
 import dev.weir.lake.iceberg.Suspects;
 import dev.weir.lake.iceberg.Warehouse;
-import dev.weir.lake.journal.Disclosure;
 import dev.weir.lake.store.Bucket;
 import dev.weir.lake.store.OwnerOnly;
 import dev.weir.lake.store.RawStore;
+import dev.weir.lake.store.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collection;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Map;
+import java.time.Clock;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An open lake: its folder and its catalog. */
+/**
+ * Opens a lake, and gives access to its catalog, its raw copies and its Iceberg tables. Everything
+ * that it stores is dated by the clock of the settings that it was opened with.
+ */
 public final class Lake implements AutoCloseable {
 
   private static final String WORK = "work";
@@ -66,19 +56,18 @@ public final class Lake implements AutoCloseable {
 
   private long turn;
 
-  private Lake(Path root, Bond bond, Database database) {
+  private Lake(Path root, Bond bond) {
     this.bond = bond;
     this.root = root;
-    this.database = database;
-    this.raw = new RawStore(bond.storage());
+    this.database = bond.database();
+    this.raw = new RawStore(storage(), clock());
   }
 
   /** Opens the lake in a folder, and first creates it there if there is none. */
   public static Lake create(Settings settings) {
     try {
       Path root = prepare(settings.lake());
-      Bond bond = new Bond(settings, root);
-      return new Lake(root, bond, bond.create()).withFolder();
+      return new Lake(root, new CatalogOpener(settings, root).create()).withFolder();
     } catch (IOException e) {
       throw WeirException.cannot("create the lake", e);
     }
@@ -87,9 +76,9 @@ public final class Lake implements AutoCloseable {
   /** With its data in S3 and its catalog on a server, a lake may be new to this machine. */
   private Lake withFolder() throws IOException {
     try {
-      if (bond.storage() instanceof Bucket && !Bond.isLake(root)) {
+      if (storage() instanceof Bucket && !CatalogOpener.isLake(root)) {
         var unused = prepare(root);
-        bond.markFolder(database);
+        bond.markFolder();
       }
       return this;
     } catch (IOException | WeirException e) {
@@ -101,7 +90,7 @@ public final class Lake implements AutoCloseable {
   private static Path prepare(Path folder) throws IOException {
     Files.createDirectories(folder);
     refuseForeign(folder);
-    if (!Bond.isLake(folder)) {
+    if (!CatalogOpener.isLake(folder)) {
       OwnerOnly.close(folder);
     }
     return folder.toRealPath();
@@ -118,8 +107,8 @@ public final class Lake implements AutoCloseable {
               .sorted()
               .findFirst();
     }
-    // Looked for last, because another run may be creating the lake just now.
-    if (other.isPresent() && !Bond.isLake(folder)) {
+    // The catalog is looked for last, because another run may be creating the lake just now.
+    if (other.isPresent() && !CatalogOpener.isLake(folder)) {
       throw WeirException.invalid(
           "Cannot start a lake in "
               + folder
@@ -130,12 +119,16 @@ public final class Lake implements AutoCloseable {
     }
   }
 
-  /** Empty if no run has created it yet. Until {@link #lock}, it stays as it was when opened. */
+  /**
+   * Opens the lake, if a run has created it. Until {@link #lock}, the catalog is seen as it was
+   * when it was opened.
+   */
   public static Optional<Lake> open(Settings settings) {
-    return open(settings, Bond::open);
+    return open(settings, CatalogOpener::open);
   }
 
-  private static Optional<Lake> open(Settings settings, Function<Bond, Optional<Database>> how) {
+  private static Optional<Lake> open(
+      Settings settings, Function<CatalogOpener, Optional<Bond>> how) {
     Path folder = settings.lake();
     if (Files.isDirectory(folder) && !Files.isExecutable(folder)) {
       throw WeirException.couldNotRun(
@@ -143,11 +136,8 @@ public final class Lake implements AutoCloseable {
     }
     try {
       Path root = Files.exists(folder) ? folder.toRealPath() : folder;
-      Bond bond = new Bond(settings, root);
-      Database database = how.apply(bond).orElse(null);
-      return database == null
-          ? Optional.empty()
-          : Optional.of(new Lake(root, bond, database).withFolder());
+      Bond bond = how.apply(new CatalogOpener(settings, root)).orElse(null);
+      return bond == null ? Optional.empty() : Optional.of(new Lake(root, bond).withFolder());
     } catch (IOException e) {
       throw WeirException.cannot("open the lake", e);
     }
@@ -157,9 +147,12 @@ public final class Lake implements AutoCloseable {
     return open(settings).orElseThrow(() -> absent(settings));
   }
 
-  /** Even one that was moved or copied, whose tables must not be used before it is relocated. */
+  /**
+   * Opens even a lake that was moved or copied, whose tables must not be used until it is
+   * relocated.
+   */
   public static Lake requireAnywhere(Settings settings) {
-    return open(settings, Bond::openAnywhere).orElseThrow(() -> absent(settings));
+    return open(settings, CatalogOpener::openAnywhere).orElseThrow(() -> absent(settings));
   }
 
   private static WeirException absent(Settings settings) {
@@ -170,8 +163,8 @@ public final class Lake implements AutoCloseable {
   }
 
   /**
-   * Finds rows that the caller reads later, so it closes the catalog alone. Local copies of a
-   * bucket's files then stay until the process ends.
+   * Looks up rows that the caller reads later, and then closes only the catalog. Local copies of a
+   * bucket's files stay until the process ends.
    */
   public <T> T closeCatalogAfter(Supplier<T> lookup) {
     try (database) {
@@ -184,11 +177,11 @@ public final class Lake implements AutoCloseable {
     turn = lease.turn();
     try {
       // Another folder may have taken the catalog over during the wait.
-      bond.claim(database);
-      bond.migrate(database, lease);
-      Set<Pointers.Key> unrecorded = new Suspects(database, bond.storage()).unrecorded();
+      bond.claim();
+      bond.migrate(lease);
+      Set<TableKey> unrecorded = new Suspects(database, storage()).unrecorded();
       if (!unrecorded.isEmpty()) {
-        warehouse().recordChecksums(unrecorded, lease, progress);
+        warehouse().repair().recordChecksums(unrecorded, lease, progress);
       }
     } catch (WeirException e) {
       lease.close();
@@ -201,17 +194,25 @@ public final class Lake implements AutoCloseable {
     return bond;
   }
 
+  public Storage storage() {
+    return bond.storage();
+  }
+
+  public Clock clock() {
+    return database.clock();
+  }
+
   public Database database() {
     return database;
   }
 
   /**
-   * For the holder of the lock. It is in the lake so that finished files move into place without a
-   * copy.
+   * Returns a working folder for the holder of the lock. It is in the lake, so that finished files
+   * move into place without a copy.
    */
   public Scratch scratch() {
     Path work = root.resolve(WORK);
-    // Only those of earlier holders: this one may have stalled, and been followed by others.
+    // Only earlier holders' folders go, since this one may have stalled and others followed it.
     for (String name : Objects.requireNonNullElse(work.toFile().list(), new String[0])) {
       if (!name.matches("[0-9]{1,18}") || Long.parseLong(name) < turn) {
         Scratch.deleteTree(work.resolve(name));
@@ -221,7 +222,7 @@ public final class Lake implements AutoCloseable {
   }
 
   public Deliveries deliveries() {
-    return new Deliveries(database, bond.clock());
+    return new Deliveries(database);
   }
 
   public History history() {
@@ -268,67 +269,18 @@ public final class Lake implements AutoCloseable {
     return damage;
   }
 
-  /** Opened on first use, because a run with nothing new never needs Iceberg. */
+  /** Opens the Iceberg tables on first use, because a run with nothing new never needs Iceberg. */
   public Warehouse warehouse() {
     if (warehouse == null) {
-      warehouse = new Warehouse(database, bond.storage(), damage);
+      warehouse = new Warehouse(database, storage(), damage);
     }
     return warehouse;
   }
 
-  /** The project's tables in the latest release; one that is not published yet has no rows. */
-  public Tables published(Project project) {
-    return published(project, history().latestRelease(), Set.of());
-  }
-
-  /** The tables in one release, without the rows of some deliveries. */
-  public Tables published(Project project, long release, Set<Long> leftOut) {
-    Map<String, TableState> tables = history().tables(release);
-    Project guarded = Disclosure.of(project, this).project();
-    return Tables.lazy(
-        project.contracts().keySet(),
-        name -> {
-          Contract contract = guarded.contract(name);
-          TableState table = tables.get(name);
-          if (table == null) {
-            return contract.declared();
-          }
-
-          Expr isLeftOut =
-              leftOut.isEmpty() ? Sql.FALSE : isOf(leftOut, loads().of(name, release).values());
-          return warehouse()
-              .read(TableName.of(name), release)
-              .map(
-                  contents ->
-                      new Dataset(
-                          contents.without(isLeftOut),
-                          contents.schema(),
-                          contract.hiddenAmong(contents.schema().names())))
-              .or(contract::declared);
-        });
-  }
-
-  /** A delivery's rows have its rank, or one between that and the rank of the one before it. */
-  private static Expr isOf(Set<Long> deliveries, Collection<Tally> tallies) {
-    List<Tally> loaded =
-        tallies.stream()
-            .filter(Tally::isLoaded)
-            .sorted(Comparator.comparingLong(Tally::rank))
-            .toList();
-    return Sql.or(
-        IntStream.range(0, loaded.size())
-            .filter(i -> deliveries.contains(loaded.get(i).delivery()))
-            .mapToObj(
-                i ->
-                    Sql.and(
-                        Rank.VALUE.gt(Sql.literal(i == 0 ? 0 : loaded.get(i - 1).rank())),
-                        Sql.not(Rank.VALUE.gt(Sql.literal(loaded.get(i).rank()))))));
-  }
-
   @Override
   public void close() {
-    bond.leave(database);
-    bond.storage().close();
+    bond.leave();
+    storage().close();
     database.close();
   }
 }

@@ -7,21 +7,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** The catalog's record of what tables and deliveries were built and judged on. */
+/**
+ * Stores the fingerprints of each table's build and checks, and the moment as of which each
+ * delivery was judged.
+ */
 public record Bases(Database database) {
   /**
-   * Those of one version of a table, so that a rollback finds the earlier ones again. Empty for a
-   * version that format 1 published.
+   * Returns the fingerprints of one version of a table, so that a rollback finds the earlier ones
+   * again. A version that format 1 published has none.
    */
   public Optional<Map<String, Basis>> of(TableState table) {
-    return database
-        .query(
-            "SELECT bases FROM weir_bases WHERE table_name = ? AND release = ?",
-            row -> read(row.getString(1)),
-            table.name(),
-            table.release())
-        .stream()
-        .findFirst();
+    return database.first(
+        "SELECT bases FROM weir_bases WHERE table_name = ? AND release = ?",
+        row -> read(row.getString(1)),
+        table.name(),
+        table.release());
   }
 
   private static Map<String, Basis> read(String json) {
@@ -32,7 +32,9 @@ public record Bases(Database database) {
     return bases;
   }
 
-  /** Also forgets those of the versions that no kept release has. */
+  /**
+   * Stores the fingerprints of a version, and forgets those of versions that no kept release has.
+   */
   public void put(TableState table, Map<String, Basis> bases) {
     Map<String, Object> stored = new TreeMap<>();
     bases.forEach((name, basis) -> stored.put(name, basis.stored()));
@@ -52,17 +54,12 @@ public record Bases(Database database) {
         new History(database).oldestRelease());
   }
 
-  /**
-   * The moment as of which a delivery was last judged; empty if that has always been its arrival.
-   */
+  /** Returns the moment as of which a delivery was last judged, unless that was its arrival. */
   public Optional<Instant> judgedAsOf(Delivery delivery) {
-    return database
-        .query(
-            "SELECT moment FROM weir_moments WHERE delivery = ?",
-            row -> Instant.parse(row.getString(1)),
-            delivery.id())
-        .stream()
-        .findFirst();
+    return database.first(
+        "SELECT moment FROM weir_moments WHERE delivery = ?",
+        row -> Instant.parse(row.getString(1)),
+        delivery.id());
   }
 
   public void setJudgedAsOf(Delivery delivery, Instant moment) {

@@ -8,14 +8,15 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * The fingerprint of a product's build or of a check's result: all that it depends on, and what it
- * came to.
+ * Records all that a product's build or a check's result depends on, and what it came to. The
+ * result is current for as long as these inputs stay the same.
  *
  * @param definition a digest of what the contract says, with its defines and suite expanded
  * @param versions for each table that it reads, the release that last changed that table
  * @param from the moment as of which it was built or judged
  * @param until the first moment at which the clock may change it; {@link Instant#MAX} if never
- * @param status of a check; {@code UNDECIDED} if it could not be judged on the published rows
+ * @param status the check's status; {@code UNDECIDED} if it could not be judged on the published
+ *     rows
  * @param findings a digest of what the checks found, to tell whether new findings are news
  */
 public record Basis(
@@ -26,7 +27,7 @@ public record Basis(
     Status status,
     String findings) {
 
-  /** Of something that has not been built or judged on it yet. */
+  /** Returns the fingerprint of inputs on which nothing has been built or judged yet. */
   public static Basis of(String definition, Map<String, Long> versions) {
     return new Basis(definition, versions, Instant.EPOCH, Instant.MAX, Status.UNDECIDED, "");
   }

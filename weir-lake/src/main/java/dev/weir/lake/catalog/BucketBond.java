@@ -3,13 +3,25 @@ package dev.weir.lake.catalog;
 import dev.weir.core.WeirException;
 import dev.weir.lake.store.Bucket;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Ties a prefix in S3 to exactly one catalog, by a mark there. Its lines are the lake's id, the
- * prefix that it was written for, and the copy of the catalog that may write.
+ * Ties a prefix in S3 to exactly one catalog, by a marker object there. The marker's lines are the
+ * lake's id, the prefix that it was written for, and the copy of the catalog that may write.
  */
-record BucketBond(Bucket bucket, Function<Database, String> copy) {
+final class BucketBond {
+  private final Bucket bucket;
+  private final Database database;
+  private final Supplier<String> copy;
+  private @Nullable String claimedAt;
+
+  BucketBond(Bucket bucket, Database database, Supplier<String> copy) {
+    this.bucket = bucket;
+    this.database = database;
+    this.copy = copy;
+  }
+
   /** Refuses to start a lake among other things, which {@code weir clean} could delete. */
   void requireEmpty() {
     Optional<String> other = bucket.anyObject();
@@ -27,10 +39,26 @@ record BucketBond(Bucket bucket, Function<Database, String> copy) {
   }
 
   /** Marks a new lake, and refuses one that another catalog may write to. */
-  void claim(Database database) {
-    Optional<String> found = markOfThisLake(database);
+  void claim() {
+    verifyOrMark();
+    claimedAt = latestRelease();
+  }
+
+  /** Records a release that was made since {@link #claim}, which shuts out copies that lack it. */
+  void leave() {
+    try {
+      if (claimedAt != null && !latestRelease().equals(claimedAt)) {
+        bucket.setRelease(latestRelease());
+      }
+    } catch (WeirException toldOfTheNextRelease) {
+      // The release stands, so the command must not fail.
+    }
+  }
+
+  private void verifyOrMark() {
+    Optional<String> found = markOfThisLake();
     if (found.isPresent()) {
-      if (!found.get().equals(expected(database)) || isBehind(database)) {
+      if (!found.get().equals(expected()) || isBehind()) {
         throw WeirException.couldNotRun(shared());
       }
       return;
@@ -45,23 +73,23 @@ record BucketBond(Bucket bucket, Function<Database, String> copy) {
               + Bond.RELOCATE);
     }
     requireEmpty();
-    mark(database);
+    mark();
   }
 
-  boolean isOwn(Database database) {
-    return markOfThisLake(database).equals(Optional.of(expected(database))) && !isBehind(database);
+  boolean isOwn() {
+    return markOfThisLake().equals(Optional.of(expected())) && !isBehind();
   }
 
   /** Refuses a relocation that would take the prefix, or a server's catalog, from another user. */
-  void refuseShared(Database database, boolean isOnServer) {
-    String found = markOfThisLake(database).orElse("");
+  void refuseShared(boolean isOnServer) {
+    String found = markOfThisLake().orElse("");
     String old = Layout.root(database);
-    if (found.contains("\n" + bucket.root() + "\n") && !isOwn(database)) {
+    if (found.contains("\n" + bucket.root() + "\n") && !isOwn()) {
       throw WeirException.invalid(shared());
     }
     if (isOnServer
         && !old.equals(bucket.root())
-        && (found.isEmpty() || found.endsWith("\n" + copy.apply(database)))) {
+        && (found.isEmpty() || found.endsWith("\n" + copy.get()))) {
       throw WeirException.invalid(
           "This lake shares its catalog with the one at "
               + old
@@ -71,22 +99,25 @@ record BucketBond(Bucket bucket, Function<Database, String> copy) {
     }
   }
 
-  void mark(Database database) {
-    bucket.setMark(expected(database));
-    bucket.setRelease(latestRelease(database));
+  void mark() {
+    bucket.setMark(expected());
+    bucket.setRelease(latestRelease());
   }
 
-  /** Its number and time; empty before the first. */
-  static String latestRelease(Database database) {
-    return String.join(
-        "",
-        database.query(
+  /** Returns the number and time of the latest release, or empty text before the first. */
+  private String latestRelease() {
+    return database
+        .first(
             "SELECT release, published_at FROM weir_releases ORDER BY release DESC LIMIT 1",
-            row -> row.getLong(1) + " " + row.getString(2)));
+            row -> row.getLong(1) + " " + row.getString(2))
+        .orElse("");
   }
 
-  /** A backup, or a copy on another machine, can have the path of the catalog that went on. */
-  private boolean isBehind(Database database) {
+  /**
+   * Tells whether this catalog lacks the bucket's last release. A backup, or a copy on another
+   * machine, can have the same path as the catalog that made it.
+   */
+  private boolean isBehind() {
     String[] last = bucket.release().orElse("").split(" ", 2);
     return last.length == 2
         && last[0].matches("[0-9]{1,18}")
@@ -97,12 +128,12 @@ record BucketBond(Bucket bucket, Function<Database, String> copy) {
             == 0;
   }
 
-  private String expected(Database database) {
-    return String.join("\n", Layout.id(database), bucket.root(), copy.apply(database)).strip();
+  private String expected() {
+    return String.join("\n", Layout.id(database), bucket.root(), copy.get()).strip();
   }
 
-  /** Not even a relocation takes another lake's prefix. */
-  private Optional<String> markOfThisLake(Database database) {
+  /** Reads the marker, and refuses another lake's, which not even a relocation may replace. */
+  private Optional<String> markOfThisLake() {
     Optional<String> found = bucket.mark();
     if (found.isPresent() && !found.get().startsWith(Layout.id(database))) {
       throw WeirException.invalid(

@@ -1,28 +1,37 @@
 package dev.weir.lake.catalog;
 
 import dev.weir.core.ExitCode;
+import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
-import dev.weir.core.config.Environment;
-import dev.weir.core.config.Node;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Clock;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One connection to the catalog's database. SQL sent here must suit SQLite and PostgreSQL. */
+/**
+ * Holds one connection to the catalog, and runs SQL on it. That SQL must suit both SQLite and
+ * PostgreSQL.
+ */
 public final class Database implements AutoCloseable {
   private static final int FETCH_ROWS = 1000;
 
   private final Server server;
   private final Connection connection;
+  private final Clock clock;
   private boolean inSnapshot;
 
   /** Reads the current row of a result. */
@@ -30,8 +39,14 @@ public final class Database implements AutoCloseable {
     T read(ResultSet row) throws SQLException;
   }
 
-  private Database(Server server) {
+  /** Handles the current row of a result. */
+  public interface RowHandler {
+    void accept(ResultSet row) throws SQLException;
+  }
+
+  Database(Server server, Clock clock) {
     this.server = server;
+    this.clock = clock;
     try {
       this.connection = server.connect();
     } catch (SQLException e) {
@@ -39,12 +54,18 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  public static Database sqlite(Path file) {
-    return new Database(new Sqlite(file));
+  /** Returns the clock by which the catalog's rows are dated. */
+  public Clock clock() {
+    return clock;
   }
 
-  public static Database postgres(Node setting, Environment environment) {
-    return new Database(new Postgres(setting, environment));
+  /** Returns the present moment as the catalog stores it. */
+  public String now() {
+    return timestamp(clock);
+  }
+
+  public static String timestamp(Clock clock) {
+    return clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
   }
 
   Server server() {
@@ -56,7 +77,7 @@ public final class Database implements AutoCloseable {
   }
 
   /** From now until {@link #endSnapshot}, all queries see the catalog as of one moment. */
-  public void beginSnapshot() {
+  void beginSnapshot() {
     try {
       server.beginSnapshot(connection);
       inSnapshot = true;
@@ -81,7 +102,7 @@ public final class Database implements AutoCloseable {
    * Runs work that other connections see whole or not at all. A failure does not prove that it was
    * undone, so never delete files for that reason.
    */
-  public void transaction(Runnable work) {
+  void transaction(Runnable work) {
     endSnapshot();
     try {
       server.begin(connection);
@@ -121,7 +142,7 @@ public final class Database implements AutoCloseable {
   }
 
   /** Returns the number of rows changed. */
-  int update(String sql, @Nullable Object... parameters) {
+  public int update(String sql, @Nullable Object... parameters) {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       return bind(statement, parameters).executeUpdate();
     } catch (SQLException e) {
@@ -129,11 +150,20 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  /** Runs a statement once for each list of parameters, and returns the number of rows changed. */
-  int updateEach(String sql, List<? extends List<?>> parameters) {
+  /** Inserts one row, which has a value for each of the table's columns in their order. */
+  public void insert(String table, @Nullable Object... values) {
+    update("INSERT INTO " + table + " VALUES (" + placeholders(values.length) + ")", values);
+  }
+
+  public static String placeholders(int count) {
+    return String.join(", ", Collections.nCopies(count, "?"));
+  }
+
+  /** Runs a statement once for each item, and returns the number of rows changed. */
+  public <T> int updateEach(String sql, Collection<T> items, Function<T, List<?>> parameters) {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      for (List<?> row : parameters) {
-        bind(statement, row.toArray()).addBatch();
+      for (T item : items) {
+        bind(statement, parameters.apply(item).toArray()).addBatch();
       }
       return Arrays.stream(statement.executeBatch()).sum();
     } catch (SQLException e) {
@@ -141,18 +171,41 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  <T> List<T> query(String sql, RowReader<T> reader, Object... parameters) {
+  public <T> List<T> query(String sql, RowReader<T> reader, Object... parameters) {
     List<T> rows = new ArrayList<>();
-    forEach(sql, reader, rows::add, parameters);
+    forEach(sql, row -> rows.add(reader.read(row)), parameters);
     return rows;
   }
 
-  <T> void forEach(String sql, RowReader<T> reader, Consumer<T> consumer, Object... parameters) {
+  public <T> Optional<T> first(String sql, RowReader<T> reader, Object... parameters) {
+    return query(sql, reader, parameters).stream().findFirst();
+  }
+
+  /** Returns the first column of the first row, if there is a row and that value is not null. */
+  public Optional<String> text(String sql, Object... parameters) {
+    return first(sql, row -> Optional.ofNullable(row.getString(1)), parameters)
+        .flatMap(text -> text);
+  }
+
+  /** Returns a reader of the record that a row's first column holds as JSON. */
+  public static <T> RowReader<T> json(Class<T> type) {
+    return row -> Json.read(row.getString(1), type);
+  }
+
+  /** Returns a value for each row, by its key and in the order of the rows. */
+  public <K, V> Map<K, V> map(
+      String sql, RowReader<K> key, RowReader<V> value, Object... parameters) {
+    Map<K, V> values = new LinkedHashMap<>();
+    forEach(sql, row -> values.put(key.read(row), value.read(row)), parameters);
+    return values;
+  }
+
+  public void forEach(String sql, RowHandler handler, Object... parameters) {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       statement.setFetchSize(FETCH_ROWS);
       try (ResultSet result = bind(statement, parameters).executeQuery()) {
         while (result.next()) {
-          consumer.accept(reader.read(result));
+          handler.accept(result);
         }
       }
     } catch (SQLException e) {
@@ -160,12 +213,12 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  /** The one number that a query gives, and 0 for null. */
-  long number(String sql, Object... parameters) {
+  /** Returns the one number that a query gives, or 0 for null. */
+  public long number(String sql, Object... parameters) {
     return query(sql, row -> row.getLong(1), parameters).get(0);
   }
 
-  static @Nullable Long optionalLong(ResultSet row, String column) throws SQLException {
+  public static @Nullable Long optionalLong(ResultSet row, String column) throws SQLException {
     long value = row.getLong(column);
     return row.wasNull() ? null : value;
   }

@@ -7,60 +7,49 @@ import dev.weir.core.origin.Source;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Verdict;
-import dev.weir.lake.store.RawStore;
+import dev.weir.lake.store.RawCopy;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Clock;
-import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The catalog's record of deliveries, and of what was last seen at each path. */
-public final class Deliveries {
+/** Stores the deliveries with their states, and what was last seen at each path of a source. */
+public record Deliveries(Database database) {
   private static final String OPEN = "state IN ('pending', 'waiting', 'blocked', 'held')";
 
-  /** Not an ORDER BY: no collation that both kinds of catalog have compares numbers in text. */
+  /**
+   * This cannot be an ORDER BY, as SQLite and PostgreSQL share no collation that compares numbers
+   * in text.
+   */
   private static final Comparator<Delivery> IN_ORDER =
       Comparator.comparingLong(Delivery::arrival)
           .thenComparing(Delivery::path, NaturalOrder::compare)
           .thenComparingLong(Delivery::id);
 
-  private final Database database;
-  private final Clock clock;
-
-  /** What was last at a path of a source. */
+  /** Describes what was last seen at a path of a source. */
   public record Seen(String version, String sha256) {}
 
-  public Deliveries(Database database, Clock clock) {
-    this.clock = clock;
-    this.database = database;
-  }
-
-  /** By path. */
+  /** Returns what was last seen at each path. */
   public Map<String, Seen> seen(String table) {
-    Map<String, Seen> seen = new HashMap<>();
-    database.forEach(
+    return database.map(
         "SELECT path, version, sha256 FROM weir_files WHERE table_name = ?",
-        row -> Map.entry(row.getString(1), new Seen(row.getString(2), row.getString(3))),
-        file -> seen.put(file.getKey(), file.getValue()),
+        row -> row.getString(1),
+        row -> new Seen(row.getString(2), row.getString(3)),
         table);
-    return seen;
   }
 
   public boolean hasSeen(String table, Source.Arrival arrival) {
     return database
-        .query(
+        .text(
             "SELECT version FROM weir_files WHERE table_name = ? AND path = ?",
-            row -> row.getString(1),
             table,
             arrival.path())
-        .stream()
-        .anyMatch(arrival::hasVersion);
+        .filter(arrival::hasVersion)
+        .isPresent();
   }
 
   public void see(String table, String path, Seen seen) {
@@ -77,13 +66,9 @@ public final class Deliveries {
     return new RemovedRows(database);
   }
 
-  /** How far a table's topic has been taken. */
+  /** Returns how far a table's topic has been read. */
   public Optional<String> cursor(String table) {
-    return database
-        .query(
-            "SELECT place FROM weir_cursors WHERE table_name = ?", row -> row.getString(1), table)
-        .stream()
-        .findFirst();
+    return database.text("SELECT place FROM weir_cursors WHERE table_name = ?", table);
   }
 
   public void setCursor(String table, String cursor) {
@@ -94,7 +79,10 @@ public final class Deliveries {
         cursor);
   }
 
-  /** A run that stopped before it judged anything must not split a drop in two. */
+  /**
+   * Returns the arrival number for new deliveries. The last one is used again if its run stopped
+   * before it judged anything, so that a drop is not split in two.
+   */
   public long nextArrival() {
     long last = database.number("SELECT max(arrival) FROM weir_deliveries");
     long unjudged =
@@ -104,13 +92,13 @@ public final class Deliveries {
   }
 
   /** Returns the new delivery's number. */
-  public long add(String table, Source.Arrival arrival, long order, RawStore.Copy copy) {
+  public long add(String table, Source.Arrival arrival, long order, RawCopy copy) {
     return add(table, arrival.path(), arrival.batch(), order, copy);
   }
 
-  public long add(String table, String path, String batch, long order, RawStore.Copy copy) {
+  public long add(String table, String path, String batch, long order, RawCopy copy) {
     long id = database.number("SELECT max(delivery) FROM weir_deliveries") + 1;
-    String now = now();
+    String now = database.now();
     database.update(
         "INSERT INTO weir_deliveries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '', ?, NULL, NULL, NULL,"
             + " NULL, NULL)",
@@ -128,53 +116,48 @@ public final class Deliveries {
     return id;
   }
 
-  private String now() {
-    return clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
-  }
-
   /** Enters a file that a manifest lists and that has not come, so that none overtakes it. */
   public void announce(String table, Source.Arrival arrival, long order) {
     see(table, arrival.path(), new Seen("", ""));
-    add(table, arrival, order, new RawStore.Copy("", 0, ""));
+    add(table, arrival, order, new RawCopy("", 0, ""));
   }
 
   /** Gives an announced delivery its bytes. */
-  public void fill(Delivery announced, RawStore.Copy copy) {
+  public void fill(Delivery announced, RawCopy copy) {
     database.update(
         "UPDATE weir_deliveries SET sha256 = ?, bytes = ?, raw = ?, arrived_at = ?, state = ?,"
             + " reason = '' WHERE delivery = ?",
         copy.sha256(),
         copy.bytes(),
         copy.path(),
-        now(),
+        database.now(),
         DeliveryState.PENDING,
         announced.id());
   }
 
   /** Takes back an announcement. The next manifest that lists the file makes it anew. */
   public void withdraw(Delivery announced) {
-    update(announced.outcome(DeliveryState.SUPERSEDED, "No manifest lists it any longer.", null));
+    update(
+        announced.outcome(
+            DeliveryState.SUPERSEDED, "No manifest lists it any longer.", null, database.clock()));
     database.update(
         "DELETE FROM weir_files WHERE table_name = ? AND path = ?",
         announced.table(),
         announced.path());
   }
 
-  /** Why the last run could not take all of a table's files. */
+  /** Returns why the last run could not take all of a table's files. */
   public Optional<Outcome> stall(String table) {
-    return database
-        .query(
-            "SELECT outcome FROM weir_stalls WHERE table_name = ?",
-            row -> Json.read(row.getString(1), Outcome.class),
-            table)
-        .stream()
-        .findFirst();
+    return database.first(
+        "SELECT outcome FROM weir_stalls WHERE table_name = ?",
+        Database.json(Outcome.class),
+        table);
   }
 
   public void setStall(String table, @Nullable Outcome stall) {
     database.update("DELETE FROM weir_stalls WHERE table_name = ?", table);
     if (stall != null) {
-      database.update("INSERT INTO weir_stalls VALUES (?, ?)", table, Json.compact(stall));
+      database.insert("weir_stalls", table, Json.compact(stall));
     }
   }
 
@@ -196,28 +179,29 @@ public final class Deliveries {
         outcome.delivery());
   }
 
-  /** Those that a run has yet to publish, in the order in which they apply. */
+  /** Returns the deliveries that a run has yet to publish, in the order in which they apply. */
   public List<Delivery> open(String table) {
-    // Filtered here, or SQLite may go through all of the table's by another index.
+    // With this filter in SQL, SQLite may choose an index that reads all of the table's deliveries.
     return open().stream().filter(delivery -> delivery.table().equals(table)).toList();
   }
 
   public List<Delivery> open() {
-    return sorted(IN_ORDER, OPEN);
+    return sorted(OPEN);
   }
 
   public List<Delivery> published(String table) {
-    return sorted(IN_ORDER, "table_name = ? AND state = 'published'", table);
+    return sorted("table_name = ? AND state = 'published'", table);
   }
 
-  /** The oldest first. */
+  /** Returns the deliveries that came from a path, the oldest first. */
   public List<Delivery> at(String table, String path) {
     return where("table_name = ? AND path = ? ORDER BY delivery", table, path);
   }
 
-  /** All that are open and the latest others, the newest first. */
+  /** Returns all open deliveries and the latest closed ones, the newest first. */
   public List<Delivery> recent(String table, int closed) {
-    // Two queries, because either can then stop early in an index, however old the table is.
+    // There are two queries, because each can then stop early in an index, however old the table
+    // is.
     List<Delivery> latest =
         where("table_name = ? AND NOT " + OPEN + " ORDER BY delivery DESC LIMIT ?", table, closed);
     return Stream.concat(open(table).stream(), latest.stream())
@@ -230,16 +214,15 @@ public final class Deliveries {
   }
 
   public List<Delivery> all(String table) {
-    return sorted(IN_ORDER, "table_name = ?", table);
+    return sorted("table_name = ?", table);
   }
 
   public List<Delivery> all() {
     return where("true ORDER BY delivery");
   }
 
-  private List<Delivery> sorted(
-      Comparator<Delivery> order, String condition, Object... parameters) {
-    return where(condition, parameters).stream().sorted(order).toList();
+  private List<Delivery> sorted(String condition, Object... parameters) {
+    return where(condition, parameters).stream().sorted(IN_ORDER).toList();
   }
 
   private List<Delivery> where(String condition, Object... parameters) {

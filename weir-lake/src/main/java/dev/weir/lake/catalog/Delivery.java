@@ -4,15 +4,16 @@ import dev.weir.core.origin.Source;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Verdict;
-import dev.weir.lake.store.RawStore;
+import dev.weir.lake.store.RawCopy;
+import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One kept batch from a source.
+ * Describes one batch that a source delivered and that the lake has kept.
  *
  * @param batch see {@link dev.weir.core.origin.Source.Arrival#batch}
  * @param arrival orders deliveries by the run that first saw their path
- * @param raw its copy, relative to the lake
+ * @param raw the path of its raw copy within the lake
  * @param delivered its number of records, once it has been read
  * @param loaded null until it is published, like {@code quarantined} and {@code release}
  */
@@ -33,9 +34,9 @@ public record Delivery(
     @Nullable Long delivered,
     @Nullable Long loaded,
     @Nullable Long quarantined) {
-  /** A file that has been kept, and is not entered in the catalog yet. */
-  public static Delivery unnumbered(String table, Source.Arrival file, RawStore.Copy copy) {
-    String now = Outcome.now();
+  /** Returns the delivery of a file that has been kept, but is not in the catalog yet. */
+  public static Delivery unnumbered(String table, Source.Arrival file, RawCopy copy, Clock clock) {
+    String now = Database.timestamp(clock);
     return new Delivery(
         0,
         table,
@@ -55,26 +56,26 @@ public record Delivery(
         null);
   }
 
-  public Outcome outcome(DeliveryState now, String why, @Nullable Verdict verdict) {
-    return new Outcome(table, id, path, now, why, verdict, null, Outcome.now());
+  public Outcome outcome(DeliveryState now, String why, @Nullable Verdict verdict, Clock clock) {
+    return new Outcome(table, id, path, now, why, verdict, null, Database.timestamp(clock));
   }
 
-  /** As the catalog has it now. */
+  /** Returns its outcome as the catalog has it now. */
   public Outcome standing(@Nullable Verdict verdict) {
     return new Outcome(table, id, path, state, reason, verdict, release, changedAt);
   }
 
-  /** Whether a manifest announced it, and its bytes have not come. */
+  /** Tells whether a manifest announced it and its bytes have not come. */
   public boolean isAbsent() {
     return raw.isEmpty();
   }
 
-  /** Whether a rollback undid it, so that only a replay may load it again. */
+  /** Tells whether a rollback undid it, so that only a replay may load it again. */
   public boolean isUndone() {
     return release != null && state.isOpen();
   }
 
-  /** For sentences. */
+  /** Names the delivery in a message. */
   @Override
   public String toString() {
     return "delivery " + id + " (" + path + ")";

@@ -15,47 +15,39 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The catalog's summaries of runs and verdicts, which spare reports from reading the verdicts. */
-public final class Digests {
-  private final Database database;
+/** Stores summaries of runs, verdicts and tables, so that reports need not read every verdict. */
+public record Digests(Database database) {
 
-  public Digests(Database database) {
-    this.database = database;
-  }
-
-  /** The last run that is summarised. */
+  /** Returns the last run that has been summarised. */
   public long latestRun() {
     return database.number("SELECT max(run) FROM weir_runs");
   }
 
-  /** Takes what the run reported beside its verdicts as {@code rest}. */
+  /** Stores a summary, and as {@code rest} what the run reported beside its verdicts. */
   public void addRun(RunSummary summary, RunResult rest) {
-    database.update(
-        "INSERT INTO weir_runs VALUES (?, ?, ?)",
-        summary.run(),
-        Json.compact(summary),
-        Json.compact(rest));
+    database.insert("weir_runs", summary.run(), Json.compact(summary), Json.compact(rest));
   }
 
   public RunResult restOf(long run) {
-    return read(RunResult.class, "SELECT rest FROM weir_runs WHERE run = ?", run).get(0);
+    return database
+        .query("SELECT rest FROM weir_runs WHERE run = ?", Database.json(RunResult.class), run)
+        .get(0);
   }
 
-  /** The newest first. */
+  /** Returns the summaries up to a run, the newest first. */
   public List<RunSummary> runs(long until, int most) {
-    return read(
-        RunSummary.class,
+    return database.query(
         "SELECT summary FROM weir_runs WHERE run <= ? ORDER BY run DESC LIMIT ?",
+        Database.json(RunSummary.class),
         until,
         most);
   }
 
   public void add(VerdictSummary digest) {
-    database.update(
-        "INSERT INTO weir_digests VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+    database.insert(
+        "weir_digests",
         digest.table(),
         digest.run(),
         key(digest.delivery()),
@@ -74,34 +66,34 @@ public final class Digests {
         key(digest.delivery()));
   }
 
-  /** That of a delivery; for null, the last one of the table itself, such as a product's build. */
+  /**
+   * Returns a delivery's summary or, for null, the last one of the table itself, such as a build's.
+   */
   public Optional<VerdictSummary> of(String table, @Nullable Long delivery) {
-    return read(
-            VerdictSummary.class,
-            "SELECT digest FROM weir_digests WHERE table_name = ? AND delivery = ? ORDER BY run"
-                + " DESC LIMIT 1",
-            table,
-            key(delivery))
-        .stream()
-        .findFirst();
+    return database.first(
+        "SELECT digest FROM weir_digests WHERE table_name = ? AND delivery = ? ORDER BY run DESC"
+            + " LIMIT 1",
+        Database.json(VerdictSummary.class),
+        table,
+        key(delivery));
   }
 
   private static long key(@Nullable Long delivery) {
     return delivery == null ? 0 : delivery;
   }
 
-  /** The newest first. */
+  /** Returns a table's summaries up to a run, the newest first. */
   public List<VerdictSummary> latest(String table, long until, int most) {
-    return read(
-        VerdictSummary.class,
+    return database.query(
         "SELECT digest FROM weir_digests WHERE table_name = ? AND run <= ? ORDER BY run DESC,"
             + " delivery DESC LIMIT ?",
+        Database.json(VerdictSummary.class),
         table,
         until,
         most);
   }
 
-  /** Makes a table's digests anew, once their verdicts have changed. */
+  /** Summarises a table's verdicts again, after they have changed. */
   public void renew(String table) {
     History history = new History(database);
     for (VerdictSummary old : latest(table, Long.MAX_VALUE, Integer.MAX_VALUE)) {
@@ -115,7 +107,7 @@ public final class Digests {
     database.update("DELETE FROM weir_surveys WHERE table_name = ?", table);
   }
 
-  /** The newest first. */
+  /** Returns the counts of checks for the latest days, the newest first. */
   public List<Journal.Day> days(int most) {
     return database.query(
         "SELECT day, sum(passed), sum(blocking), sum(checks) FROM weir_digests GROUP BY day ORDER"
@@ -135,53 +127,38 @@ public final class Digests {
     }
   }
 
-  /** By table. */
+  /** Returns the running totals of each table. */
   public Map<String, Map<TableCounter, Long>> totals() {
     Map<String, Map<TableCounter, Long>> totals = new TreeMap<>();
     database.forEach(
         "SELECT table_name, total, amount FROM weir_totals",
         row ->
-            Map.entry(
-                row.getString(1),
-                Map.of(Names.constant(TableCounter.class, row.getString(2)), row.getLong(3))),
-        row ->
-            totals.computeIfAbsent(row.getKey(), unused -> new HashMap<>()).putAll(row.getValue()));
+            totals
+                .computeIfAbsent(row.getString(1), unused -> new HashMap<>())
+                .put(Names.constant(TableCounter.class, row.getString(2)), row.getLong(3)));
     return totals;
   }
 
-  /** The release of each table's survey, among those made under this secrecy. */
+  /** Returns the release in which each table was profiled, if the same columns were hidden then. */
   public Map<String, Long> surveyed(String secrecy) {
-    return database
-        .query(
-            "SELECT table_name, release FROM weir_surveys WHERE secrecy = ?",
-            row -> Map.entry(row.getString(1), row.getLong(2)),
-            secrecy)
-        .stream()
-        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    return database.map(
+        "SELECT table_name, release FROM weir_surveys WHERE secrecy = ?",
+        row -> row.getString(1),
+        row -> row.getLong(2),
+        secrecy);
   }
 
   public Optional<TableStatistics> survey(String table, String secrecy) {
-    return read(
-            TableStatistics.class,
-            "SELECT survey FROM weir_surveys WHERE table_name = ? AND secrecy = ?",
-            table,
-            secrecy)
-        .stream()
-        .findFirst();
+    return database.first(
+        "SELECT survey FROM weir_surveys WHERE table_name = ? AND secrecy = ?",
+        Database.json(TableStatistics.class),
+        table,
+        secrecy);
   }
 
   public void put(String table, String secrecy, TableStatistics survey) {
     database.update(
         "DELETE FROM weir_surveys WHERE table_name = ? OR secrecy <> ?", table, secrecy);
-    database.update(
-        "INSERT INTO weir_surveys VALUES (?, ?, ?, ?)",
-        table,
-        survey.release(),
-        secrecy,
-        Json.compact(survey));
-  }
-
-  private <T> List<T> read(Class<T> type, String sql, Object... parameters) {
-    return database.query(sql, row -> Json.read(row.getString(1), type), parameters);
+    database.insert("weir_surveys", table, survey.release(), secrecy, Json.compact(survey));
   }
 }

@@ -12,7 +12,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,42 +22,37 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The catalog's record of releases, of the tables they left, and of every verdict. */
-public final class History {
-  private final Database database;
+/** Stores the releases, the state in which each left its tables, and every verdict. */
+public record History(Database database) {
 
-  /** An outcome with the run that reached it. */
+  /** Pairs an outcome with the run that reached it. */
   public record Judged(long run, Outcome outcome) {}
 
   /**
-   * A release, and the time in which it was the latest.
+   * Describes a release and the time during which it was the latest.
    *
    * @param tables those that it or the next release changed
    */
   public record Superseded(long release, Instant from, Instant until, Set<String> tables) {}
 
-  public History(Database database) {
-    this.database = database;
-  }
-
-  /** 0 before the first. */
+  /** Returns the latest release, or 0 before the first. */
   public long latestRelease() {
     return database.number("SELECT max(release) FROM weir_releases");
   }
 
-  /** The first that has not expired; 0 before the first release. */
+  /** Returns the first release that has not expired, or 0 if there is none. */
   public long oldestRelease() {
     return database.number("SELECT min(release) FROM weir_releases WHERE expired_at IS NULL");
   }
 
-  /** The first from this one on that has not expired. */
+  /** Returns the first release from this one on that has not expired. */
   public long keptFrom(long release) {
     return database.number(
         "SELECT min(release) FROM weir_releases WHERE expired_at IS NULL AND release >= ?",
         release);
   }
 
-  /** The releases that have not expired, but for the latest; the newest first. */
+  /** Returns the releases that have not expired, except the latest, the newest first. */
   public List<Superseded> superseded() {
     return database.query(
         "SELECT r.release, r.published_at, n.published_at, r.tables, n.tables FROM weir_releases r"
@@ -73,20 +67,19 @@ public final class History {
   }
 
   public void expire(Collection<Long> releases) {
-    String now = Outcome.now();
+    String now = database.now();
     database.updateEach(
         "UPDATE weir_releases SET expired_at = ? WHERE release = ?",
-        releases.stream().<List<?>>map(release -> List.of(now, release)).toList());
+        releases,
+        release -> List.of(now, release));
   }
 
-  /** When each expired release went. */
+  /** Returns when each expired release was removed. */
   public Map<Long, String> expiries() {
-    Map<Long, String> expiries = new HashMap<>();
-    database.forEach(
+    return database.map(
         "SELECT release, expired_at FROM weir_releases WHERE expired_at IS NOT NULL",
-        row -> Map.entry(row.getLong(1), row.getString(2)),
-        expiry -> expiries.put(expiry.getKey(), expiry.getValue()));
-    return expiries;
+        row -> row.getLong(1),
+        row -> row.getString(2));
   }
 
   /** Refuses a release that a user named if it never existed or has expired. */
@@ -121,7 +114,7 @@ public final class History {
     }
   }
 
-  /** The newest first. */
+  /** Returns the latest releases, the newest first. */
   public List<Release> releases(long most) {
     return database.query(
         "SELECT release, published_at, tables, restores FROM weir_releases ORDER BY release DESC"
@@ -135,7 +128,7 @@ public final class History {
         most);
   }
 
-  /** By name, as the latest release left them. */
+  /** Returns the tables by name, as the latest release left them. */
   public Map<String, TableState> tables() {
     return tables(Long.MAX_VALUE);
   }
@@ -143,7 +136,7 @@ public final class History {
   public Map<String, TableState> tables(long release) {
     Map<String, TableState> tables = new TreeMap<>();
     database.forEach(
-        // From name to name along the index, where GROUP BY would read a row for each release.
+        // This skips from name to name along the index. GROUP BY would read every release.
         """
         WITH RECURSIVE names (name) AS (
           SELECT min(table_name) FROM weir_tables
@@ -153,18 +146,17 @@ public final class History {
         SELECT t.* FROM names CROSS JOIN weir_tables t WHERE t.table_name = name AND t.as_of =
           (SELECT max(as_of) FROM weir_tables WHERE table_name = name AND as_of <= ?)\
         """,
-        TableState::read,
-        table -> tables.put(table.name(), table),
+        row -> tables.put(row.getString("table_name"), TableState.read(row)),
         release);
     return tables;
   }
 
-  /** For a rollback, {@code restores} is the release whose state it has. */
+  /** Adds a release. For a rollback, {@code restores} is the release whose state it has. */
   public void addRelease(long release, List<TableState> changed, @Nullable Long restores) {
     database.update(
         "INSERT INTO weir_releases (release, published_at, tables, restores) VALUES (?, ?, ?, ?)",
         release,
-        Outcome.now(),
+        database.now(),
         Json.compact(changed.stream().map(TableState::name).toList()),
         restores);
     changed.forEach(table -> table.insert(database, release));
@@ -172,11 +164,8 @@ public final class History {
 
   public String publishedAt(long release) {
     return database
-        .query(
-            "SELECT published_at FROM weir_releases WHERE release = ?",
-            row -> row.getString(1),
-            release)
-        .get(0);
+        .text("SELECT published_at FROM weir_releases WHERE release = ?", release)
+        .orElseThrow();
   }
 
   /** Keeps those of a run's outcomes that have a verdict. */
@@ -190,10 +179,10 @@ public final class History {
                 run, rows.size(), outcome.table(), outcome.delivery(), Json.compact(outcome)));
       }
     }
-    database.updateEach("INSERT INTO weir_outcomes VALUES (?, ?, ?, ?, ?)", rows);
+    database.updateEach("INSERT INTO weir_outcomes VALUES (?, ?, ?, ?, ?)", rows, row -> row);
   }
 
-  /** 0 before the first that judged something. */
+  /** Returns the last run that judged something, or 0 if none has. */
   public long latestRun() {
     return database.number("SELECT max(run) FROM weir_outcomes");
   }
@@ -202,7 +191,7 @@ public final class History {
     return outcomes("run = ? ORDER BY place", run);
   }
 
-  /** That of a delivery in a run; for null, that of the table itself. */
+  /** Returns a delivery's outcome in a run or, for null, that of the table itself. */
   public Outcome outcome(long run, String table, @Nullable Long delivery) {
     return outcomes(
             "run = ? AND table_name = ? AND coalesce(delivery, 0) = ? ORDER BY place DESC",
@@ -212,7 +201,7 @@ public final class History {
         .get(0);
   }
 
-  /** The last verdict on a delivery. */
+  /** Returns the last verdict on a delivery. */
   public Optional<Verdict> verdict(Delivery delivery) {
     return outcomes(
             "table_name = ? AND delivery = ? ORDER BY run DESC LIMIT 1",
@@ -223,7 +212,7 @@ public final class History {
         .map(Outcome::verdict);
   }
 
-  /** The latest builds of a product, the newest first. */
+  /** Returns the latest builds of a product, the newest first. */
   public List<Outcome> builds(String table, int most) {
     return outcomes("table_name = ? AND delivery IS NULL ORDER BY run DESC LIMIT ?", table, most);
   }
@@ -231,8 +220,9 @@ public final class History {
   public void forEachOutcome(Consumer<Judged> consumer) {
     database.forEach(
         "SELECT run, outcome FROM weir_outcomes ORDER BY run, place",
-        row -> new Judged(row.getLong(1), Json.read(row.getString(2), Outcome.class)),
-        consumer);
+        row ->
+            consumer.accept(
+                new Judged(row.getLong(1), Json.read(row.getString(2), Outcome.class))));
   }
 
   /** Changes every kept outcome, and returns the tables of those that then differ. */
@@ -260,7 +250,7 @@ public final class History {
   private List<Outcome> outcomes(String condition, Object... parameters) {
     return database.query(
         "SELECT outcome FROM weir_outcomes WHERE " + condition,
-        row -> Json.read(row.getString(1), Outcome.class),
+        Database.json(Outcome.class),
         parameters);
   }
 

@@ -7,23 +7,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The catalog's record of what each delivered file holds, and of how it relates to others. */
+/**
+ * Stores each delivery's unpacked content, and which deliveries correct, repeat or complete others.
+ */
 public record Identities(Database database) {
-  static final String CONTENTS =
-      "CREATE TABLE weir_contents (delivery BIGINT PRIMARY KEY, sha256 TEXT NOT NULL, bytes BIGINT"
-          + " NOT NULL, ending TEXT NOT NULL)";
-  static final String FILE_TIMES =
-      "CREATE TABLE weir_file_times (delivery BIGINT PRIMARY KEY, modified TEXT NOT NULL)";
-  static final String CORRECTIONS =
-      "CREATE TABLE weir_corrections (delivery BIGINT PRIMARY KEY, corrects BIGINT NOT NULL)";
-  static final String PARTS =
-      "CREATE TABLE weir_parts (delivery BIGINT NOT NULL, part BIGINT NOT NULL, PRIMARY KEY"
-          + " (delivery, part))";
 
-  /** A delivery's bytes after unpacking, which are its identity whatever its path. */
+  /** Describes a delivery's bytes after unpacking, which are its identity whatever its path. */
   public record Content(String sha256, long bytes, Ending ending) {}
 
-  /** How a file's last record ends. */
+  /** Says how a file's last record ends. */
   public enum Ending {
     LINE_BREAK,
     NO_LINE_BREAK,
@@ -32,7 +24,7 @@ public record Identities(Database database) {
   }
 
   /**
-   * What planning has found out, by delivery.
+   * Holds what planning has found out, by delivery.
    *
    * @param parts the other files of the export that a delivery loads
    */
@@ -50,19 +42,16 @@ public record Identities(Database database) {
                 Names.constant(Ending.class, row.getString("ending"))));
   }
 
-  /** When each delivery's file was last written, by its source's clock. */
+  /** Returns when each delivery's file was last written, by its source's clock. */
   public Map<Long, Instant> modified(String table) {
     return byDelivery("weir_file_times", table, row -> Instant.parse(row.getString("modified")));
   }
 
   public void setModified(long delivery, Instant modified) {
-    database.update("INSERT INTO weir_file_times VALUES (?, ?)", delivery, modified.toString());
+    database.insert("weir_file_times", delivery, modified.toString());
   }
 
-  /**
-   * For each correction, the delivery that it corrects; for each duplicate, the one that it
-   * repeats.
-   */
+  /** Returns the delivery that each correction corrects, and that each duplicate repeats. */
   public Map<Long, Long> corrections(String table) {
     return byDelivery("weir_corrections", table, row -> row.getLong("corrects"));
   }
@@ -79,9 +68,10 @@ public record Identities(Database database) {
     Map<Long, List<Long>> parts = new HashMap<>();
     database.forEach(
         ofTable("weir_parts") + " ORDER BY part",
-        row -> Map.entry(row.getLong("delivery"), row.getLong("part")),
-        part ->
-            parts.computeIfAbsent(part.getKey(), unused -> new ArrayList<>()).add(part.getValue()),
+        row ->
+            parts
+                .computeIfAbsent(row.getLong("delivery"), unused -> new ArrayList<>())
+                .add(row.getLong("part")),
         table);
     return parts;
   }
@@ -89,35 +79,25 @@ public record Identities(Database database) {
   public void add(Findings found) {
     database.updateEach(
         "INSERT INTO weir_contents VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
-        found.contents().entrySet().stream()
-            .map(
-                each ->
-                    List.of(
-                        each.getKey(),
-                        each.getValue().sha256(),
-                        each.getValue().bytes(),
-                        each.getValue().ending()))
-            .toList());
+        found.contents().entrySet(),
+        each ->
+            List.of(
+                each.getKey(),
+                each.getValue().sha256,
+                each.getValue().bytes,
+                each.getValue().ending));
     found.corrections().forEach(this::setCorrection);
-    found
-        .parts()
-        .forEach(
-            (delivery, parts) -> {
-              database.update("DELETE FROM weir_parts WHERE delivery = ?", delivery);
-              database.updateEach(
-                  "INSERT INTO weir_parts VALUES (?, ?)",
-                  parts.stream().map(part -> List.of(delivery, part)).toList());
-            });
+    found.parts().forEach(this::setParts);
+  }
+
+  private void setParts(long delivery, List<Long> parts) {
+    database.update("DELETE FROM weir_parts WHERE delivery = ?", delivery);
+    database.updateEach(
+        "INSERT INTO weir_parts VALUES (?, ?)", parts, part -> List.of(delivery, part));
   }
 
   private <T> Map<Long, T> byDelivery(String from, String table, Database.RowReader<T> reader) {
-    Map<Long, T> values = new HashMap<>();
-    database.forEach(
-        ofTable(from),
-        row -> Map.entry(row.getLong("delivery"), reader.read(row)),
-        value -> values.put(value.getKey(), value.getValue()),
-        table);
-    return values;
+    return database.map(ofTable(from), row -> row.getLong("delivery"), reader, table);
   }
 
   private static String ofTable(String from) {

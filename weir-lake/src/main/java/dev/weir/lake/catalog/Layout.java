@@ -4,11 +4,11 @@ import dev.weir.core.WeirException;
 import java.util.Arrays;
 import java.util.UUID;
 
-/** Weir's own tables in the catalog, and the version of the lake's format. */
-public final class Layout {
-  public static final int FORMAT_VERSION = 2;
+/** Creates Weir's tables in a new catalog, and reads the lake's id, root and format version. */
+final class Layout {
+  static final int FORMAT_VERSION = 2;
 
-  /** Those of format 1. {@link Migration} adds the later ones. */
+  /** These are the tables of format 1. {@link Migration} adds the later ones. */
   private static final String TABLES =
       """
       CREATE TABLE weir_lake (format_version INTEGER NOT NULL, id TEXT NOT NULL, root TEXT NOT NULL);
@@ -85,7 +85,10 @@ public final class Layout {
       INSERT INTO weir_lock VALUES ('', 0, 0, '', 0)\
       """;
 
-  /** As Iceberg's JDBC catalog has them. It would not create them if any other schema had them. */
+  /**
+   * These are the tables of Iceberg's JDBC catalog. Iceberg itself would not create them if any
+   * other schema of the database had them.
+   */
   private static final String ICEBERG_TABLES =
       """
       CREATE TABLE IF NOT EXISTS iceberg_tables (
@@ -105,7 +108,10 @@ public final class Layout {
     return database.number(database.server().tablesNamed(), "weir_lake") > 0;
   }
 
-  /** Call it in a transaction. False if another process was first. */
+  /**
+   * Creates the tables, unless another process was first, and tells whether it did. Call it in a
+   * transaction.
+   */
   static boolean create(Database database, String root) {
     database.number(database.server().lockOut());
     if (exists(database)) {
@@ -114,7 +120,7 @@ public final class Layout {
     String all = ICEBERG_TABLES + inDialect(TABLES, database);
     Arrays.stream(all.split(";")).forEach(database::update);
     database.update("INSERT INTO weir_lake VALUES (1, ?, ?)", UUID.randomUUID().toString(), root);
-    Migration.apply(database);
+    new Migration(database).apply();
     return true;
   }
 
@@ -127,11 +133,11 @@ public final class Layout {
   }
 
   static String id(Database database) {
-    return database.query("SELECT id FROM weir_lake", row -> row.getString(1)).get(0);
+    return database.text("SELECT id FROM weir_lake").orElseThrow();
   }
 
   static String root(Database database) {
-    return database.query("SELECT root FROM weir_lake", row -> row.getString(1)).get(0);
+    return database.text("SELECT root FROM weir_lake").orElseThrow();
   }
 
   static void setRoot(Database database, String root) {

@@ -11,9 +11,9 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The lake's lock. It lapses by the database's clock unless it is renewed, so a killed run holds
- * nobody up for long, and every write proves that it is still held, so a run that was only paused
- * cannot commit.
+ * Locks the lake for one writer. The lease lapses by the database's clock unless it is renewed, so
+ * a killed run holds nobody up for long. Every write proves that it is still held, so a run that
+ * was only paused cannot commit.
  */
 public final class Lease implements AutoCloseable {
   static final Duration TERM = Duration.ofSeconds(5);
@@ -82,18 +82,17 @@ public final class Lease implements AutoCloseable {
             == 1;
   }
 
-  /** Whether the last process to hold the lock is known to have run on this machine. */
+  /** Tells whether the last holder is known to have run on this machine. */
   static boolean wasLastHeldHere(Database database) {
-    return Machine.isHere(
-        database.query("SELECT machine FROM weir_lock", row -> row.getString(1)).get(0));
+    return Machine.isHere(database.text("SELECT machine FROM weir_lock").orElseThrow());
   }
 
-  /** Greater than that of any earlier holder. */
+  /** Returns a number that is greater than that of any earlier holder. */
   public long turn() {
     return turn;
   }
 
-  /** Whether the holder before this one died or stalled instead of letting go. */
+  /** Tells whether the previous holder died or stalled instead of letting go. */
   public boolean followsCrash() {
     return followsCrash;
   }
@@ -104,7 +103,7 @@ public final class Lease implements AutoCloseable {
         () -> {
           requireHeld();
           work.run();
-          // Again, because the heartbeat may have been unable to write meanwhile.
+          // Check again, because the heartbeat may have been unable to write meanwhile.
           requireHeld();
         });
   }
@@ -116,7 +115,10 @@ public final class Lease implements AutoCloseable {
     }
   }
 
-  /** The true cause of a failure, as a run that takes over removes this one's working files. */
+  /**
+   * Returns the true cause of a failure. A run that takes over removes this one's working files,
+   * which makes this one fail in other ways first.
+   */
   public WeirException explain(WeirException failure) {
     try {
       return database.number("SELECT count(*) FROM weir_lock WHERE holder = ?", holder) == 0

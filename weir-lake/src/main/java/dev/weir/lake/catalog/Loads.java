@@ -18,9 +18,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** The catalog's record of what each release made of each delivery, from which a rollback works. */
+/** Stores what each release did with the records of each delivery. A rollback works from this. */
 public record Loads(Database database) {
-  /** By delivery, those that had been loaded at some time up to a release. */
+  /** Returns the deliveries that had been loaded at some time up to a release, by number. */
   public Map<Long, Tally> of(String table, long release) {
     return where("table_name = ?", release, table);
   }
@@ -29,7 +29,7 @@ public record Loads(Database database) {
     return requireNonNull(where("delivery = ?", release, delivery).get(delivery));
   }
 
-  /** By delivery, those of which records wait in the latest release. */
+  /** Returns the deliveries that have waiting records in the latest release, by number. */
   public Map<Long, Tally> waiting(String table) {
     return where(
         "delivery IN (SELECT delivery FROM weir_deliveries WHERE table_name = ? AND waiting > 0)",
@@ -41,7 +41,10 @@ public record Loads(Database database) {
     return where("true", release);
   }
 
-  /** By delivery, as of a release, those that a release after {@code since} did something with. */
+  /**
+   * Returns the deliveries that changed after release {@code since}, as they were in {@code
+   * release}.
+   */
   public Map<Long, Tally> changed(long since, long release) {
     return where("delivery IN (SELECT delivery FROM weir_loads WHERE as_of > ?)", release, since);
   }
@@ -61,8 +64,7 @@ public record Loads(Database database) {
         "SELECT * FROM weir_loads AS l WHERE as_of = (SELECT max(as_of) FROM weir_loads WHERE"
             + " delivery = l.delivery AND as_of <= ?) AND "
             + condition,
-        Loads::read,
-        tally -> tallies.put(tally.delivery(), tally),
+        row -> tallies.put(row.getLong("delivery"), read(row)),
         Sql.concat(List.of(release), List.of(parameters)).toArray());
     return tallies;
   }
@@ -84,8 +86,8 @@ public record Loads(Database database) {
   }
 
   public void add(long release, Tally tally) {
-    database.update(
-        "INSERT INTO weir_loads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    database.insert(
+        "weir_loads",
         tally.delivery(),
         release,
         tally.table(),
@@ -110,7 +112,7 @@ public record Loads(Database database) {
         tally.delivery());
   }
 
-  /** The deliveries whose waiting records the user gave up on. */
+  /** Returns the deliveries whose waiting records the user gave up on. */
   public Set<Long> abandoned() {
     return Set.copyOf(database.query("SELECT delivery FROM weir_abandoned", row -> row.getLong(1)));
   }
@@ -119,16 +121,16 @@ public record Loads(Database database) {
     database.update("INSERT INTO weir_abandoned VALUES (?) ON CONFLICT DO NOTHING", delivery.id());
   }
 
-  /** By table, why the last run blocked its waiting records, or left a product waiting. */
+  /**
+   * Returns why the last run blocked a table's waiting records or left a product waiting, by table.
+   */
   public Map<String, Outcome> holds() {
-    return database
-        .query("SELECT outcome FROM weir_holds", row -> Json.read(row.getString(1), Outcome.class))
-        .stream()
+    return database.query("SELECT outcome FROM weir_holds", Database.json(Outcome.class)).stream()
         .collect(Collectors.toMap(Outcome::table, hold -> hold, (first, second) -> first));
   }
 
   public void setHolds(List<Outcome> holds) {
     database.update("DELETE FROM weir_holds");
-    holds.forEach(hold -> database.update("INSERT INTO weir_holds VALUES (?)", Json.compact(hold)));
+    holds.forEach(hold -> database.insert("weir_holds", Json.compact(hold)));
   }
 }

@@ -4,9 +4,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Tells whether another process is dead, where this one is in a position to know. */
+/** Tells whether a process has died, if it ran on this machine where this process can see it. */
 final class Machine {
-  /** Equal for processes that see each other's ids; empty where that cannot be told. */
+  /**
+   * This id is equal for processes that see each other's process ids. It is empty if that is
+   * unknown.
+   */
   static final String HERE = identify();
 
   private Machine() {}

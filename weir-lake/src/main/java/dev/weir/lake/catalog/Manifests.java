@@ -7,12 +7,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The catalog's record of manifests, and of the deliveries that each must list. */
+/** Stores the raw copies of manifests, and what each says of the deliveries that it lists. */
 public record Manifests(Database database) {
   /**
-   * A manifest's raw copy.
+   * Describes a manifest's raw copy.
    *
-   * @param raw relative to the lake
+   * @param raw the copy's path within the lake
    */
   public record Kept(String path, String version, String sha256, String raw) {
     public static Kept absent(String path) {
@@ -25,25 +25,23 @@ public record Manifests(Database database) {
   }
 
   /**
-   * What its manifest says of one delivery.
+   * Holds what its manifest says of one delivery.
    *
    * @param confirmed whether all the manifest's files were there with the right checksums
    */
   public record Listing(
       Kept manifest, @Nullable Long rows, @Nullable String watermark, boolean confirmed) {}
 
-  /** What was last at a path. */
+  /** Returns the manifest that was last seen at a path. */
   public Optional<Kept> last(String path) {
-    return database
-        .query("SELECT * FROM weir_manifest_files WHERE path = ?", Manifests::kept, path)
-        .stream()
-        .findFirst();
+    return database.first(
+        "SELECT * FROM weir_manifest_files WHERE path = ?", Manifests::kept, path);
   }
 
   public void see(Kept manifest) {
     database.update("DELETE FROM weir_manifest_files WHERE path = ?", manifest.path());
-    database.update(
-        "INSERT INTO weir_manifest_files VALUES (?, ?, ?, ?)",
+    database.insert(
+        "weir_manifest_files",
         manifest.path(),
         manifest.version(),
         manifest.sha256(),
@@ -51,21 +49,18 @@ public record Manifests(Database database) {
   }
 
   public Optional<Listing> of(Delivery delivery) {
-    return database
-        .query(
-            "SELECT * FROM weir_manifests WHERE delivery = ?",
-            row ->
-                new Listing(
-                    kept(row),
-                    Database.optionalLong(row, "row_count"),
-                    row.getString("watermark"),
-                    row.getBoolean("confirmed")),
-            delivery.id())
-        .stream()
-        .findFirst();
+    return database.first(
+        "SELECT * FROM weir_manifests WHERE delivery = ?",
+        row ->
+            new Listing(
+                kept(row),
+                Database.optionalLong(row, "row_count"),
+                row.getString("watermark"),
+                row.getBoolean("confirmed")),
+        delivery.id());
   }
 
-  /** By delivery, the watermarks of a table's manifests that are times or numbers. */
+  /** Returns the watermark in each delivery's manifest, where that is a time or a number. */
   public Map<Long, Mark> marks(String table) {
     Map<Long, Mark> marks = new HashMap<>();
     byDelivery("watermark", table)
@@ -73,27 +68,25 @@ public record Manifests(Database database) {
     return marks;
   }
 
-  /** By delivery, the SHA-256 of the manifest that lists it. */
+  /** Returns the SHA-256 of each delivery's manifest. */
   public Map<Long, String> digests(String table) {
     return byDelivery("sha256", table);
   }
 
   private Map<Long, String> byDelivery(String column, String table) {
-    Map<Long, String> values = new HashMap<>();
-    database.forEach(
+    return database.map(
         "SELECT delivery, m."
             + column
             + " FROM weir_manifests m JOIN weir_deliveries USING (delivery)"
             + " WHERE table_name = ? AND m."
             + column
             + " <> ''",
-        row -> Map.entry(row.getLong(1), row.getString(2)),
-        value -> values.put(value.getKey(), value.getValue()),
+        row -> row.getLong(1),
+        row -> row.getString(2),
         table);
-    return values;
   }
 
-  /** Whether a delivery's bytes may be those of an unfinished upload. */
+  /** Tells whether a delivery's bytes may be those of an unfinished upload. */
   public boolean isUnconfirmed(Delivery delivery) {
     return of(delivery).filter(listing -> !listing.confirmed()).isPresent();
   }
@@ -102,8 +95,8 @@ public record Manifests(Database database) {
     database.update("DELETE FROM weir_manifests WHERE delivery = ?", delivery.id());
     if (listing != null) {
       Kept manifest = listing.manifest();
-      database.update(
-          "INSERT INTO weir_manifests VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+      database.insert(
+          "weir_manifests",
           delivery.id(),
           manifest.path(),
           manifest.version(),

@@ -20,7 +20,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A watermark: a moment or a number. A date is its midnight, and a time with no zone is in UTC.
+ * Says how recent some data is, as a time or a number. A date counts as its midnight, and a time
+ * with no zone is in UTC.
  *
  * @param value for a moment, microseconds since 1970
  */
@@ -36,7 +37,7 @@ public record Mark(BigDecimal value, boolean isTime) implements Comparable<Mark>
           .toFormatter(Locale.ROOT)
           .withResolverStyle(java.time.format.ResolverStyle.STRICT);
 
-  /** Of a value from an engine. */
+  /** Converts a value that an engine returned. */
   public static Mark of(Object value) {
     if (value instanceof Number) {
       return new Mark(new BigDecimal(value.toString()), false);
@@ -53,7 +54,7 @@ public record Mark(BigDecimal value, boolean isTime) implements Comparable<Mark>
         true);
   }
 
-  /** As a manifest or {@link #toString} spells it; empty for any other text. */
+  /** Reads the text of a manifest or of {@link #toString}, and returns nothing for other text. */
   public static Optional<Mark> parse(String text) {
     String plain = text.strip();
     if (plain.matches("-?[0-9]{1,38}(\\.[0-9]{1,38})?")) {
@@ -75,7 +76,7 @@ public record Mark(BigDecimal value, boolean isTime) implements Comparable<Mark>
     return mark == null ? null : mark.toString();
   }
 
-  /** The second, if the two are not of one kind. */
+  /** Returns the later watermark, or the second if one is a time and the other a number. */
   public static @Nullable Mark greatest(@Nullable Mark first, @Nullable Mark second) {
     return second == null
             || (first != null && first.isTime == second.isTime && first.compareTo(second) >= 0)
@@ -83,7 +84,7 @@ public record Mark(BigDecimal value, boolean isTime) implements Comparable<Mark>
         : second;
   }
 
-  /** Whether a manifest spells its watermark as a date, with no time. */
+  /** Tells whether a manifest spells its watermark as a date, with no time. */
   public static boolean isDate(String text) {
     return text.strip().matches("[0-9]{4}-[0-9]{2}-[0-9]{2}");
   }
@@ -92,7 +93,7 @@ public record Mark(BigDecimal value, boolean isTime) implements Comparable<Mark>
     return of(instant().plus(time).atOffset(ZoneOffset.UTC));
   }
 
-  /** In UTC. */
+  /** Returns the start of its day in UTC. */
   public Mark startOfDay() {
     return of(instant().truncatedTo(ChronoUnit.DAYS).atOffset(ZoneOffset.UTC));
   }
@@ -101,12 +102,12 @@ public record Mark(BigDecimal value, boolean isTime) implements Comparable<Mark>
     return compareTo(startOfDay()) == 0;
   }
 
-  /** The day's last microsecond. */
+  /** Returns the last microsecond of its day. */
   public Mark endOfDay() {
     return startOfDay().plus(Duration.ofDays(1).minus(1, ChronoUnit.MICROS));
   }
 
-  /** Whether a row was written by then. One that does not say when always was. */
+  /** Returns the condition that a row was written by this watermark. A row without one meets it. */
   public Expr covers(Operand watermark) {
     if (watermark.type().isTime() != isTime) {
       throw WeirException.invalid(
@@ -122,7 +123,7 @@ public record Mark(BigDecimal value, boolean isTime) implements Comparable<Mark>
         watermark.value().gt(isTime ? watermark.literal(instant()) : Sql.literal(value)).isTrue());
   }
 
-  /** Only for a mark that is a time. */
+  /** Converts a watermark that is a time. */
   public Instant instant() {
     BigDecimal seconds = value.movePointLeft(6).setScale(0, RoundingMode.FLOOR);
     return Instant.ofEpochSecond(

@@ -1,5 +1,7 @@
 package dev.weir.lake.catalog;
 
+import dev.weir.lake.store.OwnerOnly;
+import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -8,75 +10,82 @@ import java.util.List;
  * ones, so it changes nothing.
  */
 final class Migration {
-  /** One CREATE TABLE statement each, without a semicolon. */
-  private static final List<String> ADDED_TABLES =
-      List.of(
-          Identities.CONTENTS,
-          Identities.FILE_TIMES,
-          Identities.CORRECTIONS,
-          Identities.PARTS,
-          """
-          CREATE TABLE weir_spellings (
-            table_name TEXT NOT NULL, release BIGINT NOT NULL, place BIGINT NOT NULL,
-            delivery BIGINT NOT NULL, memory TEXT NOT NULL, PRIMARY KEY (table_name, release, place))\
-          """,
-          """
-          CREATE TABLE weir_bases (
-            table_name TEXT NOT NULL, release BIGINT NOT NULL, bases TEXT NOT NULL,
-            PRIMARY KEY (table_name, release))\
-          """,
-          "CREATE TABLE weir_moments (delivery BIGINT PRIMARY KEY, moment TEXT NOT NULL)",
-          """
-          CREATE TABLE weir_removed_rows (
-            table_name TEXT NOT NULL, noted_with BIGINT NOT NULL, delivery BIGINT NOT NULL,
-            first_row BIGINT NOT NULL, row_ranges TEXT NOT NULL,
-            PRIMARY KEY (table_name, noted_with, delivery, first_row))\
-          """,
-          """
-          CREATE TABLE weir_checksums (
-            path TEXT PRIMARY KEY, bytes BIGINT NOT NULL, crc32c TEXT NOT NULL,
-            recorded_at BIGINT NOT NULL)\
-          """,
-          """
-          CREATE TABLE weir_damage (
-            table_name TEXT PRIMARY KEY, path TEXT NOT NULL, finding TEXT NOT NULL,
-            repair TEXT NOT NULL)\
-          """,
-          """
-          CREATE TABLE weir_markings (
-            table_name TEXT NOT NULL, column_name TEXT NOT NULL, marking TEXT NOT NULL)\
-          """,
-          """
-          CREATE TABLE weir_lineage (
-            table_name TEXT NOT NULL, column_name TEXT NOT NULL, source_table TEXT NOT NULL,
-            source_column TEXT NOT NULL)\
-          """);
+  private static final String ADDED_TABLES =
+      """
+      CREATE TABLE weir_contents (
+        delivery BIGINT PRIMARY KEY, sha256 TEXT NOT NULL, bytes BIGINT NOT NULL,
+        ending TEXT NOT NULL);
+      CREATE TABLE weir_file_times (delivery BIGINT PRIMARY KEY, modified TEXT NOT NULL);
+      CREATE TABLE weir_corrections (delivery BIGINT PRIMARY KEY, corrects BIGINT NOT NULL);
+      CREATE TABLE weir_parts (
+        delivery BIGINT NOT NULL, part BIGINT NOT NULL, PRIMARY KEY (delivery, part));
+      CREATE TABLE weir_spellings (
+        table_name TEXT NOT NULL, release BIGINT NOT NULL, place BIGINT NOT NULL,
+        delivery BIGINT NOT NULL, memory TEXT NOT NULL, PRIMARY KEY (table_name, release, place));
+      CREATE TABLE weir_bases (
+        table_name TEXT NOT NULL, release BIGINT NOT NULL, bases TEXT NOT NULL,
+        PRIMARY KEY (table_name, release));
+      CREATE TABLE weir_moments (delivery BIGINT PRIMARY KEY, moment TEXT NOT NULL);
+      CREATE TABLE weir_removed_rows (
+        table_name TEXT NOT NULL, noted_with BIGINT NOT NULL, delivery BIGINT NOT NULL,
+        first_row BIGINT NOT NULL, row_ranges TEXT NOT NULL,
+        PRIMARY KEY (table_name, noted_with, delivery, first_row));
+      CREATE TABLE weir_checksums (
+        path TEXT PRIMARY KEY, bytes BIGINT NOT NULL, crc32c TEXT NOT NULL,
+        recorded_at BIGINT NOT NULL);
+      CREATE TABLE weir_damage (
+        table_name TEXT PRIMARY KEY, path TEXT NOT NULL, finding TEXT NOT NULL,
+        repair TEXT NOT NULL);
+      CREATE TABLE weir_markings (
+        table_name TEXT NOT NULL, column_name TEXT NOT NULL, marking TEXT NOT NULL);
+      CREATE TABLE weir_lineage (
+        table_name TEXT NOT NULL, column_name TEXT NOT NULL, source_table TEXT NOT NULL,
+        source_column TEXT NOT NULL)\
+      """;
 
-  private static final String CREATE = "CREATE TABLE ";
+  private final Database database;
+  private boolean hasTemporaryTables;
 
-  private Migration() {}
+  Migration(Database database) {
+    this.database = database;
+  }
 
-  static boolean isDue(Database database) {
+  private boolean isDue() {
     return Layout.exists(database) && Layout.version(database) == 1;
   }
 
-  /** Call it in a transaction. */
-  static void apply(Database database) {
-    ADDED_TABLES.forEach(table -> database.update(Layout.inDialect(table, database)));
+  /** Lets a command read a catalog of format 1 without changing it. */
+  void prepareForReading() {
+    hasTemporaryTables = isDue();
+    if (hasTemporaryTables) {
+      statements().forEach(sql -> database.update(sql.replace("CREATE", "CREATE TEMPORARY")));
+    }
+  }
+
+  /** Tells whether another run has migrated since, so that the temporary tables hide real ones. */
+  boolean isOvertaken() {
+    return hasTemporaryTables && !isDue();
+  }
+
+  void applyIfDue(Lease lease, Path folder) {
+    if (hasTemporaryTables) {
+      // SQLite and PostgreSQL both look for a name among the temporary tables first.
+      statements().forEach(sql -> database.update("DROP TABLE " + sql.strip().split(" ", 4)[2]));
+      hasTemporaryTables = false;
+    }
+    if (isDue()) {
+      OwnerOnly.closeIfOpenToAll(folder);
+      lease.write(this::apply);
+    }
+  }
+
+  /** Adds the tables. Call it in a transaction. */
+  void apply() {
+    statements().forEach(database::update);
     database.update("UPDATE weir_lake SET format_version = 2");
   }
 
-  static void createTemporaryTables(Database database) {
-    ADDED_TABLES.forEach(
-        table ->
-            database.update(
-                Layout.inDialect(table, database).replace(CREATE, "CREATE TEMPORARY TABLE ")));
-  }
-
-  /** SQLite and PostgreSQL both look for a name among the temporary tables first. */
-  static void dropTemporaryTables(Database database) {
-    ADDED_TABLES.forEach(
-        table ->
-            database.update("DROP TABLE " + table.substring(CREATE.length()).split(" ", 2)[0]));
+  private List<String> statements() {
+    return List.of(Layout.inDialect(ADDED_TABLES, database).split(";", -1));
   }
 }

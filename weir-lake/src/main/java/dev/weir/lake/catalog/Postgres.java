@@ -14,7 +14,7 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 
-/** A catalog on a PostgreSQL server, as {@code catalog} in {@code weir.yml} names it. */
+/** Keeps the catalog on the PostgreSQL server that {@code catalog} in {@code weir.yml} names. */
 final class Postgres implements Server {
   private static final String EXAMPLE = "postgresql://weir:${env:PASSWORD}@host:5432/lake";
 
@@ -87,7 +87,7 @@ final class Postgres implements Server {
     return isLost(failure);
   }
 
-  /** On the main connection, so that a live run's transaction is never idle. */
+  /** The heartbeat uses the main connection, so that a live run's transaction is never idle. */
   @Override
   public void beat(Connection main, String sql, String holder) throws SQLException {
     Database.execute(main, sql, holder);
@@ -131,7 +131,7 @@ final class Postgres implements Server {
     return isLost(failure) ? "the connection was lost (" + message + ")" : message;
   }
 
-  /** An undefined table or column, or an INSERT with more values than the table has columns. */
+  /** The codes mean an undefined table, an undefined column, and an INSERT with too many values. */
   @Override
   public boolean isMisfit(SQLException failure) {
     return String.valueOf(failure.getSQLState()).matches("42P01|42703|42601");

@@ -7,28 +7,23 @@ import java.util.Set;
 import java.util.StringJoiner;
 
 /**
- * The rows of a feed's deliveries that a later read no longer found at the source. Their numbers
- * are stored as ranges, such as {@code 1-500,730-730}.
+ * Stores the rows of a feed's deliveries that a later read no longer found at the source. Their
+ * numbers are stored as ranges, such as {@code 1-500,730-730}.
  *
  * <p>Each note is made with some delivery, and counts only for as long as that delivery does.
  */
-public final class RemovedRows {
-  private final Database database;
+public record RemovedRows(Database database) {
 
-  RemovedRows(Database database) {
-    this.database = database;
-  }
-
-  /** The numbers of the removed rows of each delivery, by the notes of these deliveries. */
+  /** Returns the numbers of the removed rows of each delivery, as noted with these deliveries. */
   public Map<Long, BitSet> of(String table, Set<Long> notedWith) {
-    record Note(long delivery, long notedWith, String ranges) {}
+
     Map<Long, BitSet> removed = new HashMap<>();
     database.forEach(
         "SELECT delivery, noted_with, row_ranges FROM weir_removed_rows WHERE table_name = ?",
-        row -> new Note(row.getLong(1), row.getLong(2), row.getString(3)),
-        note -> {
-          if (notedWith.contains(note.notedWith())) {
-            addRanges(note.ranges(), removed.computeIfAbsent(note.delivery(), id -> new BitSet()));
+        row -> {
+          if (notedWith.contains(row.getLong(2))) {
+            addRanges(
+                row.getString(3), removed.computeIfAbsent(row.getLong(1), id -> new BitSet()));
           }
         },
         table);
@@ -36,13 +31,8 @@ public final class RemovedRows {
   }
 
   public void add(String table, long delivery, long notedWith, BitSet rows) {
-    database.update(
-        "INSERT INTO weir_removed_rows VALUES (?, ?, ?, ?, ?)",
-        table,
-        notedWith,
-        delivery,
-        rows.nextSetBit(0),
-        ranges(rows));
+    database.insert(
+        "weir_removed_rows", table, notedWith, delivery, rows.nextSetBit(0), ranges(rows));
   }
 
   public void forget(String table, long notedWith) {

@@ -4,81 +4,61 @@ import dev.weir.core.Names;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.sensitivity.SensitivityMemory;
 import dev.weir.core.sensitivity.SensitivityMemory.Marking;
-import java.util.ArrayList;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** The catalog's copy of the {@link SensitivityMemory}. */
-public final class SensitiveColumns {
-  private final Database database;
-
-  public SensitiveColumns(Database database) {
-    this.database = database;
-  }
+/** Stores which columns are or were sensitive, and which columns are derived from which. */
+public record SensitiveColumns(Database database) {
 
   public SensitivityMemory read() {
     Map<ColumnName, Marking> markings = new TreeMap<>();
     database.forEach(
         "SELECT table_name, column_name, marking FROM weir_markings",
-        row ->
-            Map.entry(
-                new ColumnName(row.getString(1), row.getString(2)),
-                Names.constant(Marking.class, row.getString(3))),
-        entry -> markings.put(entry.getKey(), entry.getValue()));
+        row -> markings.put(column(row, 1), Names.constant(Marking.class, row.getString(3))));
     Map<ColumnName, Set<ColumnName>> lineage = new TreeMap<>();
     database.forEach(
         "SELECT table_name, column_name, source_table, source_column FROM weir_lineage",
         row ->
-            Map.entry(
-                new ColumnName(row.getString(1), row.getString(2)),
-                new ColumnName(row.getString(3), row.getString(4))),
-        edge ->
-            lineage.computeIfAbsent(edge.getKey(), unused -> new TreeSet<>()).add(edge.getValue()));
+            lineage.computeIfAbsent(column(row, 1), unused -> new TreeSet<>()).add(column(row, 3)));
     return new SensitivityMemory(markings, lineage);
   }
 
-  /** The columns that were sensitive when format 1 last wrote to the lake. Nothing changes them. */
+  private static ColumnName column(ResultSet row, int first) throws SQLException {
+    return new ColumnName(row.getString(first), row.getString(first + 1));
+  }
+
+  /**
+   * Returns the columns that were sensitive when format 1 last wrote to the lake. They never
+   * change.
+   */
   public Set<ColumnName> ofFormat1() {
     return Set.copyOf(
         database.query(
-            "SELECT table_name, column_name FROM weir_sensitive",
-            row -> new ColumnName(row.getString(1), row.getString(2))));
+            "SELECT table_name, column_name FROM weir_sensitive", row -> column(row, 1)));
   }
 
-  /** Call it in a transaction. */
+  /** Writes what {@code memory} has beyond {@code stored}. Call it in a transaction. */
   public void replace(SensitivityMemory stored, SensitivityMemory memory) {
     if (!stored.markings().equals(memory.markings())) {
       database.update("DELETE FROM weir_markings");
       database.updateEach(
           "INSERT INTO weir_markings VALUES (?, ?, ?)",
-          memory.markings().entrySet().stream()
-              .<List<?>>map(
-                  entry ->
-                      List.of(
-                          entry.getKey().table(),
-                          entry.getKey().column(),
-                          Names.of(entry.getValue())))
-              .toList());
+          memory.markings().entrySet(),
+          entry -> List.of(entry.getKey().table(), entry.getKey().column(), entry.getValue()));
     }
-    List<List<?>> edges = new ArrayList<>();
-    memory
-        .lineage()
-        .forEach(
-            (column, sources) ->
-                sources.stream()
-                    .filter(
-                        source -> !stored.lineage().getOrDefault(column, Set.of()).contains(source))
-                    .forEach(
-                        source ->
-                            edges.add(
-                                List.of(
-                                    column.table(),
-                                    column.column(),
-                                    source.table(),
-                                    source.column()))));
-    database.updateEach("INSERT INTO weir_lineage VALUES (?, ?, ?, ?)", edges);
+    for (Map.Entry<ColumnName, Set<ColumnName>> entry : memory.lineage().entrySet()) {
+      ColumnName column = entry.getKey();
+      for (ColumnName source : entry.getValue()) {
+        if (!stored.lineage().getOrDefault(column, Set.of()).contains(source)) {
+          database.insert(
+              "weir_lineage", column.table(), column.column(), source.table(), source.column());
+        }
+      }
+    }
   }
 }

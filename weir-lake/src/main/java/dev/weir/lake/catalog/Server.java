@@ -3,7 +3,7 @@ package dev.weir.lake.catalog;
 import java.sql.Connection;
 import java.sql.SQLException;
 
-/** What differs between the kinds of database that can hold a catalog. */
+/** Hides what differs between the databases that can hold a catalog, SQLite and PostgreSQL. */
 interface Server {
   Connection connect() throws SQLException;
 
@@ -13,32 +13,32 @@ interface Server {
   /** Starts a transaction that sees one moment and holds nobody up. */
   void beginSnapshot(Connection connection) throws SQLException;
 
-  /** SQL that commits, and fails if it did not. */
+  /** Returns SQL that commits, and that fails if it did not. */
   String commit();
 
-  /** Whether a commit that failed so may have taken effect all the same. */
+  /** Tells whether a commit that failed in this way may have taken effect all the same. */
   boolean leavesDoubt(SQLException failure);
 
   /** Runs a heartbeat, whatever the main connection is doing. */
   void beat(Connection main, String sql, String holder) throws SQLException;
 
-  /** SQL for the database's clock, in milliseconds. */
+  /** Returns SQL for the database's clock, in milliseconds. */
   String now();
 
-  /** SQL that counts the tables with a given name. */
+  /** Returns SQL that counts the tables with a given name. */
   String tablesNamed();
 
-  /** SQL after which, until its transaction ends, nobody else can create a lake. */
+  /** Returns SQL that keeps others from creating a lake until the transaction ends. */
   String lockOut();
 
-  /** A column type for text that sorts by code point. */
+  /** Returns a column type for text that sorts by code point. */
   String text();
 
-  /** For sentences. It holds no secret, and neither does {@link #explain}. */
+  /** Names the catalog in a message. Neither this nor {@link #explain} shows a secret. */
   String name();
 
   String explain(SQLException failure);
 
-  /** Whether it failed because a table or a column is not as the statement expects. */
+  /** Tells whether a table or a column was not as the statement expected. */
   boolean isMisfit(SQLException failure);
 }

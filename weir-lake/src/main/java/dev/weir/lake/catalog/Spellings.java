@@ -10,29 +10,32 @@ import dev.weir.core.typing.SpellingMemory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The catalog's record of what a table remembered of spellings after each delivery. A row counts
- * only while the delivery is loaded by the release that wrote it, so a rollback takes it back.
+ * Stores how a table's columns were spelled (decimal mark, day order) after each delivery. A row
+ * counts only while its delivery is loaded by the release that wrote it, so a rollback takes it
+ * back.
  */
 public record Spellings(Database database) {
-  // Format 1 kept spellings only in the notes of its verdicts, in these two forms.
+  // Format 1 kept spellings only in the notes of its verdicts. These two forms are therefore a
+  // part of that stored format, and do not follow the wording of today's notes.
   private static final Pattern OLD_NOTE = Pattern.compile("(?s)(.+) read as (.+)");
   private static final Pattern OLD_LEAF = Pattern.compile("(?s)(.+?) in (.+)");
 
   /** Returns what the table remembers in the latest release. */
   public SpellingMemory ofTable(String table) {
-    return first(
+    return database
+        .text(
             "SELECT s.memory FROM weir_spellings s JOIN weir_deliveries d ON d.delivery ="
                 + " s.delivery AND d.release = s.release WHERE s.table_name = ? AND d.state IN (?,"
                 + " ?) ORDER BY s.release DESC, s.place DESC LIMIT 1",
             table,
             DeliveryState.PUBLISHED,
             DeliveryState.REPLACED)
+        .map(Spellings::parse)
         .orElseGet(() -> fromNotes(table));
   }
 
@@ -40,13 +43,14 @@ public record Spellings(Database database) {
   public SpellingMemory ofLoaded(Delivery delivery, SpellingMemory table) {
     Map<String, SpellingMemory.Entry> columns = uncertain(table.columns());
     columns.putAll(
-        first(
+        database
+            .text(
                 "SELECT memory FROM weir_spellings WHERE table_name = ? AND release = ? AND"
                     + " delivery = ? ORDER BY place",
                 delivery.table(),
                 requireNonNull(delivery.release()),
                 delivery.id())
-            .map(SpellingMemory::columns)
+            .map(json -> parse(json).columns())
             .orElseGet(
                 () ->
                     new History(database)
@@ -67,8 +71,8 @@ public record Spellings(Database database) {
       rows.add(Map.entry(rows.get(rows.size() - 1).getKey(), ofTable));
     }
     for (int place = 0; place < rows.size(); place++) {
-      database.update(
-          "INSERT INTO weir_spellings VALUES (?, ?, ?, ?, ?)",
+      database.insert(
+          "weir_spellings",
           table,
           release,
           place,
@@ -77,11 +81,7 @@ public record Spellings(Database database) {
     }
   }
 
-  private Optional<SpellingMemory> first(String query, Object... parameters) {
-    return database.query(query, row -> parse(row.getString(1)), parameters).stream().findFirst();
-  }
-
-  /** Not by {@link Json#read}, which would add a tenth of a second to every run that loads. */
+  /** This avoids {@link Json#read}, which would add a tenth of a second to every run that loads. */
   private static SpellingMemory parse(String json) {
     Map<String, SpellingMemory.Entry> columns = new TreeMap<>();
     JsonConfigParser.parse(json, "the catalog")
@@ -98,8 +98,8 @@ public record Spellings(Database database) {
   }
 
   /**
-   * The memory of a table whose deliveries were all loaded under format 1. Its notes leave out the
-   * plain spelling, so only those of the last delivery are certain.
+   * Returns the memory of a table whose deliveries were all loaded under format 1. Its notes leave
+   * out the plain spelling, so only those of the last delivery are certain.
    */
   private SpellingMemory fromNotes(String table) {
     List<Map<String, SpellingMemory.Entry>> deliveries = new ArrayList<>();
@@ -107,8 +107,8 @@ public record Spellings(Database database) {
         "SELECT o.outcome FROM weir_deliveries d JOIN weir_outcomes o ON o.table_name ="
             + " d.table_name AND o.delivery = d.delivery WHERE d.table_name = ? AND d.state IN (?,"
             + " ?) ORDER BY o.run, o.place",
-        row -> Json.read(row.getString(1), Outcome.class),
-        outcome -> {
+        row -> {
+          Outcome outcome = Json.read(row.getString(1), Outcome.class);
           if (outcome.state() == DeliveryState.PUBLISHED && outcome.verdict() != null) {
             deliveries.add(noted(outcome.verdict().notes()));
           }

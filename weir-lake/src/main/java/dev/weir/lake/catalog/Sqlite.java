@@ -9,7 +9,7 @@ import java.util.Properties;
 import org.sqlite.JDBC;
 import org.sqlite.SQLiteErrorCode;
 
-/** A catalog in a file. */
+/** Keeps the catalog in a SQLite file in the lake's folder. */
 record Sqlite(Path file) implements Server {
   private static final int OPEN_ATTEMPTS = 50;
 
@@ -56,7 +56,7 @@ record Sqlite(Path file) implements Server {
     return failure.getErrorCode() == SQLiteErrorCode.SQLITE_IOERR.code;
   }
 
-  /** On a connection of its own, because it need not wait for the disk. */
+  /** The heartbeat has a connection of its own, because it need not wait for the disk. */
   @Override
   public void beat(Connection main, String sql, String holder) throws SQLException {
     try (Connection own = connect("NORMAL")) {

@@ -1,28 +1,16 @@
 package dev.weir.lake.catalog;
 
 import dev.weir.core.journal.AlertOutbox;
-import dev.weir.core.result.Outcome;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** The catalog's record of what channels have been told, and of what is still to be sent. */
-public final class StoredOutbox implements AlertOutbox {
-  private final Database database;
-  private final Lease lease;
-
-  public StoredOutbox(Database database, Lease lease) {
-    this.database = database;
-    this.lease = lease;
-  }
+/** Stores what each alert channel has been told, and the messages that are still to be sent. */
+public record StoredOutbox(Database database, Lease lease) implements AlertOutbox {
 
   @Override
   public Optional<String> memory(String channel) {
-    return database
-        .query(
-            "SELECT memory FROM weir_channels WHERE channel = ?", row -> row.getString(1), channel)
-        .stream()
-        .findFirst();
+    return database.text("SELECT memory FROM weir_channels WHERE channel = ?", channel);
   }
 
   @Override
@@ -31,12 +19,7 @@ public final class StoredOutbox implements AlertOutbox {
         () -> {
           long number = database.number("SELECT max(message) FROM weir_outbox");
           for (String text : texts) {
-            database.update(
-                "INSERT INTO weir_outbox VALUES (?, ?, ?, ?)",
-                ++number,
-                channel,
-                Outcome.now(),
-                text);
+            database.insert("weir_outbox", ++number, channel, database.now(), text);
           }
           database.update(
               "INSERT INTO weir_channels VALUES (?, ?) ON CONFLICT (channel) DO UPDATE SET memory ="

@@ -11,16 +11,16 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A published table, as one release left it.
+ * Describes a published table as one release left it.
  *
- * @param release the last that changed it
+ * @param release the last release that changed it
  * @param quarantined the records that are set aside, those that wait included
  * @param definition for a product, a digest of what it was built by
  * @param sensitive its sensitive columns when it was written
- * @param rank of its last delivery; see {@link dev.weir.core.gate.Rank}
- * @param mark its watermark
- * @param horizon the earliest mark as of which it can be read; null for any
- * @param cutoff for an aligned product, the mark as of which it read its inputs
+ * @param rank the {@link dev.weir.core.gate.Rank} of its last delivery
+ * @param mark how recent its data is
+ * @param horizon the earliest watermark as of which it can be read; null if there is no limit
+ * @param cutoff for an aligned product, the watermark as of which it read its inputs
  * @param rules its named rules, by name
  */
 public record TableState(
@@ -37,10 +37,12 @@ public record TableState(
     @Nullable Mark cutoff,
     Map<String, Ruling> rules) {
 
-  /** The version of a rule that was last judged, and the release that has its violations. */
+  /** Names the version of a rule that was last judged, and the release that has its violations. */
   public record Ruling(String version, long release) {}
 
-  /** Of a table with no rows. A product's {@code definition} is then empty, and not null. */
+  /**
+   * Returns the state of a table with no rows. A product's {@code definition} is empty, not null.
+   */
   public static TableState empty(String name, long release, boolean isProduct) {
     return new TableState(
         name, release, 0, 0, 0, isProduct ? "" : null, List.of(), 0, null, null, null, Map.of());
@@ -71,8 +73,8 @@ public record TableState(
   }
 
   void insert(Database database, long asOf) {
-    database.update(
-        "INSERT INTO weir_tables VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    database.insert(
+        "weir_tables",
         name,
         asOf,
         release,

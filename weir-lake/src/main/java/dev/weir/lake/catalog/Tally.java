@@ -5,16 +5,16 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one release made of a delivery's records.
+ * Counts a delivery's records as of one release: how many were loaded, quarantined or left waiting.
  *
  * @param state {@code BLOCKED} if a rollback undid it
- * @param release the one that loaded it
+ * @param release the release that loaded it
  * @param rank see {@link dev.weir.core.gate.Rank}
  * @param mark the watermark from which an aligned product reads it
- * @param waiting those of the quarantined that wait for their parents
- * @param superseded those of the loaded that lost to a newer version of their key
+ * @param waiting the quarantined records that wait for their parents
+ * @param superseded the loaded records that lost to a newer version of their key
  * @param since when its records began to wait
- * @param loadedAt when it was first loaded; no two of a table's are equal
+ * @param loadedAt when it was first loaded; this differs between any two of a table's deliveries
  */
 public record Tally(
     long delivery,
@@ -34,7 +34,7 @@ public record Tally(
     return state == DeliveryState.PUBLISHED;
   }
 
-  /** Once its records have left the table. */
+  /** Returns the counts after its records have left the table. */
   public Tally withdrawn(DeliveryState now) {
     return new Tally(
         delivery,
@@ -67,7 +67,10 @@ public record Tally(
         loadedAt);
   }
 
-  /** Once some waiting records were loaded, of which some lost, and others quarantined for good. */
+  /**
+   * Returns the counts after {@code admitted} waiting records were loaded, of which {@code lost}
+   * were superseded, and {@code refused} others were quarantined for good.
+   */
   public Tally admitting(long admitted, long lost, long refused) {
     return new Tally(
         delivery,

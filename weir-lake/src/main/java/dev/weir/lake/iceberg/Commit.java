@@ -3,6 +3,7 @@ package dev.weir.lake.iceberg;
 import dev.weir.core.WeirException;
 import dev.weir.lake.catalog.Lease;
 import dev.weir.lake.catalog.Pointers;
+import dev.weir.lake.catalog.TableKey;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -30,9 +31,9 @@ public final class Commit {
   /** The paths of the files to delete once it stands. */
   private final Set<String> obsolete = ConcurrentHashMap.newKeySet();
 
-  Commit(LakeFiles files, Pointers pointers) {
-    this.files = files;
-    this.pointers = pointers;
+  Commit(PublishedTables tables) {
+    this.files = tables.files();
+    this.pointers = tables.pointers();
   }
 
   /**
@@ -42,10 +43,7 @@ public final class Commit {
    * @param base what {@code next} was built from, if anything
    */
   void add(
-      Pointers.Key table,
-      @Nullable String pointer,
-      @Nullable TableMetadata base,
-      TableMetadata next) {
+      TableKey table, @Nullable String pointer, @Nullable TableMetadata base, TableMetadata next) {
     Matcher number = VERSION.matcher(pointer == null ? "" : Locations.fileName(pointer));
     long version = number.find() ? Long.parseLong(number.group()) + 1 : 0;
     String folder = files.locations().uri(table.folder());
@@ -68,7 +66,7 @@ public final class Commit {
 
   /** Makes the tables current in one transaction with other work, once all their files are safe. */
   public void apply(Lease lease, Runnable alongside) {
-    Warehouse.perform("write the tables' metadata", files::sync);
+    IcebergCalls.perform("write the tables' metadata", files::sync);
     lease.write(
         () -> {
           pointers.move(moves);

@@ -6,7 +6,7 @@ import dev.weir.core.Names;
 import dev.weir.lake.catalog.Checksums;
 import dev.weir.lake.catalog.Damage;
 import dev.weir.lake.catalog.Lease;
-import dev.weir.lake.catalog.Pointers;
+import dev.weir.lake.catalog.TableKey;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -46,7 +46,7 @@ public final class Expiry {
               .replace("ID", ID));
 
   private final PublishedTables tables;
-  private final Inspector inspector;
+
   private final LakeFiles files;
   private final Checksums checksums;
   private final List<Revision> revisions = new ArrayList<>();
@@ -58,17 +58,16 @@ public final class Expiry {
   /** The paths that have a checksum and are not needed, whether or not their files are there. */
   private final Set<String> forgotten = new HashSet<>();
 
-  private record Revision(Pointers.Key table, String from, TableMetadata to) {}
+  private record Revision(TableKey table, String from, TableMetadata to) {}
 
   /** The lake must be locked, or the files of a run in progress would look like leftovers. */
-  Expiry(
-      PublishedTables tables, Inspector inspector, LongPredicate isExpired, Set<String> declared) {
+  Expiry(PublishedTables tables, LongPredicate isExpired, Set<String> declared) {
     this.tables = tables;
-    this.inspector = inspector;
+
     this.files = tables.files();
     this.checksums = new Checksums(tables.pointers().database());
-    Map<Pointers.Key, Map<String, Long>> folders = folders();
-    Map<Pointers.Key, @Nullable String> own = tables.expected();
+    Map<TableKey, Map<String, Long>> folders = folders();
+    Map<TableKey, @Nullable String> own = tables.expected();
     own.forEach(
         (key, location) -> {
           try {
@@ -78,7 +77,7 @@ public final class Expiry {
             damage.add(e.damage());
           }
         });
-    Map<Pointers.Key, String> foreign = tables.pointers().all();
+    Map<TableKey, String> foreign = tables.pointers().all();
     foreign.keySet().removeAll(own.keySet());
     Owners owners = new Owners(declared);
     folders.forEach(
@@ -96,14 +95,14 @@ public final class Expiry {
   }
 
   /** The sizes of the files in each table's folder, by path. */
-  private Map<Pointers.Key, Map<String, Long>> folders() {
-    Map<Pointers.Key, Map<String, Long>> folders = new HashMap<>();
+  private Map<TableKey, Map<String, Long>> folders() {
+    Map<TableKey, Map<String, Long>> folders = new HashMap<>();
     for (String namespace : Names.all(Namespace.class)) {
       files
           .list(namespace)
           .forEach(
               (path, bytes) ->
-                  Pointers.Key.holding(path)
+                  TableKey.holding(path)
                       .ifPresent(
                           key ->
                               folders
@@ -118,7 +117,7 @@ public final class Expiry {
   }
 
   private void expire(
-      Pointers.Key key, String location, Map<String, Long> present, LongPredicate isExpired) {
+      TableKey key, String location, Map<String, Long> present, LongPredicate isExpired) {
     TableMetadata table = tables.metadata(key, location);
     TableMetadata kept =
         without(Tags.with(table, tables.missedTags(key, table, tables.latestRelease())), isExpired);
@@ -180,7 +179,7 @@ public final class Expiry {
         if (manifest.content() == ManifestContent.DATA) {
           List<DataFile> entries = tables.snapshots().dataFiles(table, snapshot, manifest);
           // A changed name in a manifest without a checksum would make its file look unneeded.
-          inspector.requirePresent(entries, present);
+          new Inspector(tables).requirePresent(entries, present);
           entries.forEach(entry -> locations.add(entry.location()));
         }
         read.add(manifest.path());
@@ -235,20 +234,18 @@ public final class Expiry {
    * listed, and no later run can come to need one of them.
    */
   public void apply(Lease lease, Runnable alongside) {
-    Commit commit = new Commit(files, tables.pointers());
-    var unused =
-        Warehouse.guarded(
-            "expire releases",
-            () -> {
-              revisions.forEach(next -> commit.add(next.table(), next.from(), null, next.to()));
-              commit.apply(
-                  lease,
-                  () -> {
-                    checksums.remove(forgotten);
-                    alongside.run();
-                  });
-              files.delete(unneeded.keySet());
-              return true;
-            });
+    Commit commit = new Commit(tables);
+    IcebergCalls.perform(
+        "expire releases",
+        () -> {
+          revisions.forEach(next -> commit.add(next.table(), next.from(), null, next.to()));
+          commit.apply(
+              lease,
+              () -> {
+                checksums.remove(forgotten);
+                alongside.run();
+              });
+          files.delete(unneeded.keySet());
+        });
   }
 }

@@ -153,7 +153,7 @@ final class LakeFiles implements FileIO {
   }
 
   /** Runs a parser on a metadata file. Its message is left out, since it may quote values. */
-  <T> T parsed(String uri, Warehouse.Work<T> parser) {
+  <T> T parsed(String uri, IcebergCalls.Work<T> parser) {
     try {
       return parser.run();
     } catch (WeirException e) {
@@ -178,7 +178,7 @@ final class LakeFiles implements FileIO {
       }
     }
     // A request that fails says nothing about the file.
-    return Warehouse.guarded(
+    return IcebergCalls.guarded(
         "read " + location,
         () -> {
           try (InputStream in = bucket.newInputFile(location).newStream()) {
@@ -240,7 +240,7 @@ final class LakeFiles implements FileIO {
 
   /** The size of each file at any depth in a folder of the lake, by its path. */
   Map<String, Long> list(String folder) {
-    return Warehouse.guarded(
+    return IcebergCalls.guarded(
             "list " + locations.location(folder),
             () -> storage.list(locations.location(folder) + "/"))
         .entrySet()

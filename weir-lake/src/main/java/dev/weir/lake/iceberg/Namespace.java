@@ -2,7 +2,7 @@ package dev.weir.lake.iceberg;
 
 import dev.weir.core.Names;
 import dev.weir.core.engine.TableName;
-import dev.weir.lake.catalog.Pointers;
+import dev.weir.lake.catalog.TableKey;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -22,23 +22,23 @@ public enum Namespace {
     return Stream.of(values()).filter(kind -> Names.of(kind).equals(name)).findFirst();
   }
 
-  static Pointers.Key keyOf(TableName name) {
+  static TableKey keyOf(TableName name) {
     return name.namespace().isEmpty()
         ? TABLES.key(name.name())
-        : new Pointers.Key(name.namespace(), name.name());
+        : new TableKey(name.namespace(), name.name());
   }
 
-  static TableName nameOf(Pointers.Key key) {
+  static TableName nameOf(TableKey key) {
     return named(key.namespace()).orElseThrow().of(key.table());
   }
 
   /** Whether every published table has one of this kind. */
-  static boolean isAlwaysWritten(Pointers.Key key) {
+  static boolean isAlwaysWritten(TableKey key) {
     return key.equals(TABLES.key(key.table())) || key.equals(QUARANTINE.key(key.table()));
   }
 
-  Pointers.Key key(String table) {
-    return new Pointers.Key(Names.of(this), table);
+  TableKey key(String table) {
+    return new TableKey(Names.of(this), table);
   }
 
   public TableName of(String table) {

@@ -1,7 +1,7 @@
 package dev.weir.lake.iceberg;
 
 import dev.weir.core.origin.EntitySideTable;
-import dev.weir.lake.catalog.Pointers;
+import dev.weir.lake.catalog.TableKey;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.Set;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 record Owners(Set<String> tables) {
   private static final int LONGEST_NAME = 120;
 
-  Optional<String> of(Pointers.Key key) {
+  Optional<String> of(TableKey key) {
     return Namespace.named(key.namespace()).flatMap(kind -> of(kind, key.table()));
   }
 

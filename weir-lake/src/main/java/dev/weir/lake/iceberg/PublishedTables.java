@@ -6,6 +6,7 @@ import dev.weir.lake.catalog.Damage;
 import dev.weir.lake.catalog.Database;
 import dev.weir.lake.catalog.History;
 import dev.weir.lake.catalog.Pointers;
+import dev.weir.lake.catalog.TableKey;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.store.Storage;
 import java.util.LinkedHashMap;
@@ -33,6 +34,7 @@ final class PublishedTables {
   private final DamageLog log;
   private final LakeFiles files;
   private final Snapshots snapshots;
+  private final DataFileVerifier verifier;
   private final Map<String, TableMetadata> parsed = new ConcurrentHashMap<>();
   private final Map<Long, Map<String, TableState>> states = new ConcurrentHashMap<>();
 
@@ -45,10 +47,19 @@ final class PublishedTables {
     this.log = log;
     this.files = new LakeFiles(storage, recordedRoot, new Checksums(database), this::damaged);
     this.snapshots = new Snapshots(files);
+    this.verifier = new DataFileVerifier(files);
   }
 
   LakeFiles files() {
     return files;
+  }
+
+  DataFileVerifier verifier() {
+    return verifier;
+  }
+
+  DamageLog log() {
+    return log;
   }
 
   Snapshots snapshots() {
@@ -73,8 +84,8 @@ final class PublishedTables {
   }
 
   /** The metadata file of each. Other tools' tables are left out. */
-  Map<Pointers.Key, String> all() {
-    Map<Pointers.Key, String> all = pointers.all();
+  Map<TableKey, String> all() {
+    Map<TableKey, String> all = pointers.all();
     Owners owners = owners();
     all.keySet().removeIf(key -> owners.of(key).isEmpty());
     files.lookUp(all.values());
@@ -83,8 +94,8 @@ final class PublishedTables {
   }
 
   /** The same, and null for a table that the catalog should have and has lost. */
-  Map<Pointers.Key, @Nullable String> expected() {
-    Map<Pointers.Key, @Nullable String> all = new LinkedHashMap<>(all());
+  Map<TableKey, @Nullable String> expected() {
+    Map<TableKey, @Nullable String> all = new LinkedHashMap<>(all());
     for (TableState state : states(latestRelease()).values()) {
       for (Namespace kind : Namespace.values()) {
         if (kind == Namespace.TABLES || rowsOf(kind, state).orElse(0) > 0) {
@@ -96,14 +107,14 @@ final class PublishedTables {
   }
 
   /** The metadata file of one; empty if the catalog has none, or has another tool's. */
-  Optional<String> location(Pointers.Key key) {
+  Optional<String> location(TableKey key) {
     return pointers
         .of(key)
         .filter(location -> owners().of(key).isPresent() && !isLookalike(key, location));
   }
 
   /** Another tool's table may have a name that Weir could have used, such as history.orders. */
-  private boolean isLookalike(Pointers.Key key, String location) {
+  private boolean isLookalike(TableKey key, String location) {
     if (Namespace.isAlwaysWritten(key)) {
       return false;
     }
@@ -119,7 +130,7 @@ final class PublishedTables {
     }
   }
 
-  TableMetadata metadata(Pointers.Key key, String location) {
+  TableMetadata metadata(TableKey key, String location) {
     if (files.locations().path(location).filter(key::holds).isEmpty()) {
       throw damaged(key.folder(), "is no longer the folder that the catalog has for " + key);
     }
@@ -150,12 +161,12 @@ final class PublishedTables {
   }
 
   /** Empty if the table was not in that release. */
-  Optional<Version> version(Pointers.Key key, long release) {
+  Optional<Version> version(TableKey key, long release) {
     return version(key, release, location(key).orElse(null));
   }
 
   /** The same, as this metadata file has it. */
-  Optional<Version> version(Pointers.Key key, long release, @Nullable String location) {
+  Optional<Version> version(TableKey key, long release, @Nullable String location) {
     TableState state = owners().of(key).map(states(release)::get).orElse(null);
     if (state == null) {
       return Optional.empty();
@@ -203,7 +214,7 @@ final class PublishedTables {
   }
 
   /** By its tag, or by the table's last if it has missed the release and has not changed since. */
-  private Optional<Snapshot> snapshot(Pointers.Key key, TableMetadata table, long release) {
+  private Optional<Snapshot> snapshot(TableKey key, TableMetadata table, long release) {
     Optional<Snapshot> tagged = Tags.snapshot(table, release);
     if (tagged.isPresent()) {
       return tagged;
@@ -216,7 +227,7 @@ final class PublishedTables {
   }
 
   /** The snapshot's id for each kept release that the table has missed. */
-  Map<Long, Long> missedTags(Pointers.Key key, TableMetadata table, long latest) {
+  Map<Long, Long> missedTags(TableKey key, TableMetadata table, long latest) {
     Map<Long, Long> missed = new TreeMap<>();
     for (long release = Tags.last(table); release < latest; ) {
       release = history.keptFrom(release + 1);
@@ -230,7 +241,7 @@ final class PublishedTables {
   }
 
   /** Proves that a new release can start from the table. */
-  void requireAt(long latest, Pointers.Key key, TableMetadata table) {
+  void requireAt(long latest, TableKey key, TableMetadata table) {
     Snapshot released =
         snapshot(key, table, latest)
             .orElseThrow(
@@ -256,7 +267,7 @@ final class PublishedTables {
   }
 
   private DamageException damaged(String path, String problem) {
-    Optional<String> owner = Pointers.Key.holding(path).flatMap(lastOwners::of);
+    Optional<String> owner = TableKey.holding(path).flatMap(lastOwners::of);
     String table = owner.orElse(path);
     Damage damage =
         new Damage(

@@ -3,7 +3,7 @@ package dev.weir.lake.iceberg;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.core.WeirException;
-import dev.weir.lake.catalog.Pointers;
+import dev.weir.lake.catalog.TableKey;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -53,9 +53,9 @@ final class Repointing {
 
   /** Other tools' tables stay as they are. */
   Commit commit() throws IOException {
-    Commit commit = new Commit(files, tables.pointers());
+    Commit commit = new Commit(tables);
     try {
-      for (Map.Entry<Pointers.Key, String> table : tables.all().entrySet()) {
+      for (Map.Entry<TableKey, String> table : tables.all().entrySet()) {
         repoint(table.getKey(), table.getValue(), commit);
       }
     } catch (DamageException e) {
@@ -64,7 +64,7 @@ final class Repointing {
     return commit;
   }
 
-  private void repoint(Pointers.Key key, String location, Commit commit) throws IOException {
+  private void repoint(TableKey key, String location, Commit commit) throws IOException {
     var unused = tables.version(key, tables.latestRelease());
     TableMetadata table = tables.metadata(key, location);
     present = files.list(key.folder());

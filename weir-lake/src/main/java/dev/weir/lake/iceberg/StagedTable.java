@@ -13,7 +13,7 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.StoredSchema;
 import dev.weir.core.sql.Type;
-import dev.weir.lake.catalog.Pointers;
+import dev.weir.lake.catalog.TableKey;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -45,7 +45,7 @@ public final class StagedTable {
 
   private final LakeFiles storage;
   private final DataFileVerifier verifier;
-  private final Pointers.Key key;
+  private final TableKey key;
   private final @Nullable String pointer;
   private final @Nullable TableMetadata base;
   private final Map<String, String> properties = new HashMap<>(PROPERTIES);
@@ -59,23 +59,16 @@ public final class StagedTable {
   private @Nullable Set<String> sensitive;
   private boolean isReshaped;
 
-  /**
-   * Starts from some metadata and its data files.
-   *
-   * @param pointer the table's metadata file in the catalog, which need not be that of {@code base}
-   *     if it is damaged
-   */
+  /** Starts from {@code base}, which is older than the catalog's metadata if that is damaged. */
   StagedTable(
-      LakeFiles storage,
-      DataFileVerifier verifier,
-      Pointers.Key key,
-      @Nullable String pointer,
+      PublishedTables tables,
+      TableKey key,
       @Nullable TableMetadata base,
       List<DataFile> published) {
-    this.storage = storage;
-    this.verifier = verifier;
+    this.storage = tables.files();
+    this.verifier = tables.verifier();
     this.key = key;
-    this.pointer = pointer;
+    this.pointer = tables.pointers().of(key).orElse(null);
     this.base = base;
     this.files = new DataFileSet(storage, verifier, published);
     this.transaction =
@@ -111,7 +104,7 @@ public final class StagedTable {
               + ". Rename or drop it with that tool, or give Weir's table another name.");
     }
     transaction =
-        Warehouse.guarded(
+        IcebergCalls.guarded(
             "create " + key.table(),
             () -> {
               var columns = Schemas.toIceberg(schema);
@@ -199,7 +192,8 @@ public final class StagedTable {
 
   public void partitionBy(List<Load.Partition> partitions) {
     isReshaped |=
-        Warehouse.guarded("partition " + key.table(), () -> Partitions.change(open(), partitions));
+        IcebergCalls.guarded(
+            "partition " + key.table(), () -> Partitions.change(open(), partitions));
   }
 
   /** Has its manifests give the least and greatest value of each column but these. */

@@ -4,6 +4,7 @@ import dev.weir.lake.catalog.Checksums;
 import dev.weir.lake.catalog.Database;
 import dev.weir.lake.catalog.History;
 import dev.weir.lake.catalog.Pointers;
+import dev.weir.lake.catalog.TableKey;
 import dev.weir.lake.store.Checksum;
 import dev.weir.lake.store.Storage;
 import java.io.IOException;
@@ -20,9 +21,9 @@ public record Suspects(Database database, Storage storage) {
   /**
    * The tables whose metadata file has no checksum, because format 1 or another engine wrote it.
    */
-  public Set<Pointers.Key> unrecorded() {
-    Map<Pointers.Key, String> all = new Pointers(database).all();
-    Map<Pointers.Key, String> paths = new HashMap<>();
+  public Set<TableKey> unrecorded() {
+    Map<TableKey, String> all = new Pointers(database).all();
+    Map<TableKey, String> paths = new HashMap<>();
     all.forEach((key, uri) -> locations().path(uri).ifPresent(path -> paths.put(key, path)));
     Set<String> recorded = new Checksums(database).of(List.copyOf(paths.values())).keySet();
     paths.values().removeIf(recorded::contains);
@@ -41,12 +42,12 @@ public record Suspects(Database database, Storage storage) {
   public Map<String, Set<String>> find() {
     Set<String> tables = new History(database).tables().keySet();
     Owners owners = new Owners(tables);
-    Set<Pointers.Key> listed = new Pointers(database).all().keySet();
-    Set<Pointers.Key> unrecorded = unrecorded();
-    Set<Pointers.Key> all = new HashSet<>(listed);
+    Set<TableKey> listed = new Pointers(database).all().keySet();
+    Set<TableKey> unrecorded = unrecorded();
+    Set<TableKey> all = new HashSet<>(listed);
     tables.forEach(table -> all.add(Namespace.TABLES.key(table)));
     Map<String, Set<String>> found = new TreeMap<>();
-    for (Pointers.Key key : all) {
+    for (TableKey key : all) {
       String owner = owners.of(key).orElse(null);
       if (owner != null) {
         Set<String> paths =
@@ -59,7 +60,7 @@ public record Suspects(Database database, Storage storage) {
     return found;
   }
 
-  private Set<String> changed(Pointers.Key table) {
+  private Set<String> changed(TableKey table) {
     Set<String> changed = new HashSet<>();
     // Apart, so that a large data file does not keep the metadata from being read.
     Map<Boolean, Long> spent = new HashMap<>();

@@ -36,7 +36,7 @@ public record DeliveryDays(Lake lake) {
     return stated(delivery).orElseGet(() -> dayOf(delivery.arrivedAt()));
   }
 
-  static LocalDate dayOf(String moment) {
+  public static LocalDate dayOf(String moment) {
     return LocalDate.ofInstant(Instant.parse(moment), ZoneOffset.UTC);
   }
 }

@@ -11,6 +11,7 @@ import dev.weir.core.sensitivity.SensitivityMemory;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.journal.Disclosure;
+import dev.weir.lake.journal.ReleaseTables;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -51,7 +52,7 @@ public final class NamedTable {
                     ? table + " is not in release " + release + "; it was first published later."
                     : "Nothing of " + table + " has been published yet. To see why: weir status");
           }
-          return lake.published(project, release, Set.of()).find(table);
+          return ReleaseTables.of(lake, project, release, Set.of()).find(table);
         });
   }
 
@@ -73,7 +74,7 @@ public final class NamedTable {
         name -> {
           Project project = Project.read(settings);
           return Lake.open(settings)
-              .map(lake -> lake.closeCatalogAfter(() -> lake.published(project).find(name)))
+              .map(lake -> lake.closeCatalogAfter(() -> ReleaseTables.of(lake, project).find(name)))
               .orElseGet(() -> project.contract(name).declared());
         });
   }

@@ -19,11 +19,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A lake under a prefix in S3. Engines read its files from a local cache. */
+/** Keeps a lake's files under a prefix in S3. Engines read them from a local cache. */
 public final class Bucket implements Storage {
   private static final long DEFAULT_CACHE_BYTES = 10L << 30;
 
-  /** The name of the object that says which catalog this lake has. */
+  /** This object says which catalog the lake has. */
   private static final String MARK = "weir-lake.id";
 
   private static final String RELEASE = "weir-lake.release";
@@ -33,7 +33,7 @@ public final class Bucket implements Storage {
   private final Cache cache;
   private @Nullable ObjectStore store;
 
-  /** Asks the store nothing yet, so that a command which reads only the catalog needs none. */
+  /** Sends no request yet, so that a command which reads only the catalog needs no store. */
   public Bucket(Settings settings, String root) {
     this.settings = settings;
     this.root = root;
@@ -45,7 +45,8 @@ public final class Bucket implements Storage {
                 .get("s3")
                 .flatMap(s3 -> s3.get("cache"))
                 .map(size -> EngineSettings.bytes(size, "disk space"))
-                .orElse(DEFAULT_CACHE_BYTES));
+                .orElse(DEFAULT_CACHE_BYTES),
+            settings.engine().clock());
   }
 
   @Override
@@ -115,7 +116,7 @@ public final class Bucket implements Storage {
     forget(location);
   }
 
-  /** Iceberg's access to its metadata. */
+  /** Returns the FileIO through which Iceberg reads and writes its metadata. */
   public <T> T iceberg(Class<T> fileIo) {
     // Iceberg would retry a wrong key or a dead server for minutes, and then not say which it was.
     var unused = store().list(root + "/" + MARK).findAny();
@@ -126,7 +127,7 @@ public final class Bucket implements Storage {
     }
   }
 
-  /** Empty if there is none. Never from the cache, because a relocation changes it. */
+  /** Reads the marker, if there is one. It is never cached, because a relocation changes it. */
   public Optional<String> mark() {
     return read(MARK);
   }
@@ -135,7 +136,7 @@ public final class Bucket implements Storage {
     write(MARK, mark);
   }
 
-  /** The last release that any copy of the catalog made here. */
+  /** Returns the last release that any copy of the catalog made here. */
   public Optional<String> release() {
     return read(RELEASE);
   }
@@ -163,7 +164,7 @@ public final class Bucket implements Storage {
     }
   }
 
-  /** The location of something under the prefix, other than the marker of an empty folder. */
+  /** Returns the location of any object under the prefix, other than an empty folder. */
   public Optional<String> anyObject() {
     return store()
         .list(root + "/")

@@ -11,7 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
-import java.time.Instant;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,13 +25,14 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Local copies of files that never change. Each user holds a shared lock, and the last to leave
- * removes what was used longest ago, so that no query loses a file that it is about to read.
+ * Keeps local copies of a bucket's files, which never change. Each user holds a shared lock, and
+ * the last to leave removes what was used longest ago, so that no query loses a file that it is
+ * about to read.
  */
 final class Cache implements AutoCloseable {
   private static final String LOCK = "lock";
 
-  /** One for each folder, because a process can have only one lock on a file. */
+  /** There is one for each folder, because a process can have only one lock on a file. */
   private static final Map<Path, Hold> HOLDS = new HashMap<>();
 
   private record Hold(FileLock lock, Set<Cache> users) {}
@@ -40,9 +41,11 @@ final class Cache implements AutoCloseable {
 
   private final Path folder;
   private final long limit;
+  private final Clock clock;
   private @Nullable Path held;
 
-  Cache(Path folder, long limit) {
+  Cache(Path folder, long limit, Clock clock) {
+    this.clock = clock;
     this.folder = folder;
     this.limit = limit;
   }
@@ -59,7 +62,7 @@ final class Cache implements AutoCloseable {
     return touched(copy);
   }
 
-  /** A place for a download. If its process dies, a later one removes it. */
+  /** Returns a place for a download. If its process dies, a later one removes it. */
   Path newFile() throws IOException {
     return hold().resolve(UUID.randomUUID() + ".part");
   }
@@ -68,18 +71,21 @@ final class Cache implements AutoCloseable {
     folder.resolve(nameOf(location)).toFile().delete();
   }
 
-  /** The name stays, since a data file's tells its delivery. No location leads out of the cache. */
+  /**
+   * A copy keeps its file name, which tells a data file's delivery. No location leads out of the
+   * cache.
+   */
   private static String nameOf(String location) {
     return UUID.nameUUIDFromBytes(DataFile.beside(location, "").getBytes(UTF_8))
         + "/"
         + DataFile.baseName(location);
   }
 
-  private static Path touched(Path copy) throws IOException {
-    return Files.setLastModifiedTime(copy, FileTime.from(Instant.now()));
+  private Path touched(Path copy) throws IOException {
+    return Files.setLastModifiedTime(copy, FileTime.from(clock.instant()));
   }
 
-  /** The folder, in which nothing is removed from now until {@link #close}. */
+  /** Returns the folder, from which nothing is removed until {@link #close}. */
   Path hold() throws IOException {
     synchronized (HOLDS) {
       if (held == null) {
@@ -143,7 +149,7 @@ final class Cache implements AutoCloseable {
         copy.file().delete();
       }
     }
-    // Unfinished downloads, and folders if they are empty.
+    // This removes unfinished downloads and empty folders.
     children(top).stream().filter(entry -> !entry.getName().equals(LOCK)).forEach(File::delete);
   }
 

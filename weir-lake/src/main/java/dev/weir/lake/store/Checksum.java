@@ -11,8 +11,8 @@ import java.util.HexFormat;
 import java.util.zip.CRC32C;
 
 /**
- * A file's length, and the CRC-32C of each of its blocks. A reader of one column thus verifies that
- * column's bytes alone.
+ * Holds a file's length and the CRC-32C of each of its blocks, so that a reader of one column
+ * verifies only that column's bytes.
  *
  * @param blocks eight hexadecimal digits for each block
  */
@@ -21,7 +21,7 @@ public record Checksum(long bytes, String blocks) {
 
   private static final int DIGITS = 8;
 
-  /** Outside the heap, which saves a copy of every byte. */
+  /** The buffer is outside the heap, which saves a copy of every byte. */
   private static final ThreadLocal<ByteBuffer> BUFFER =
       ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(BLOCK_BYTES));
 
@@ -50,14 +50,14 @@ public record Checksum(long bytes, String blocks) {
     return new Checksum(content.length, blocks.toString());
   }
 
-  /** The blocks that hold the bytes from one offset up to another. */
+  /** Returns the blocks that hold the bytes from one offset up to another. */
   public static BitSet blocksOf(long from, long to) {
     BitSet covering = new BitSet();
     covering.set((int) (from / BLOCK_BYTES), (int) ((to + BLOCK_BYTES - 1) / BLOCK_BYTES));
     return covering;
   }
 
-  /** Whether a file has this length, and each of the chosen blocks its checksum. */
+  /** Tells whether a file has this length, and each of the chosen blocks its checksum. */
   public boolean matches(Path file, BitSet chosen) throws IOException {
     try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
       if (in.length() != bytes) {

@@ -16,9 +16,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** Puts files where a power cut cannot take them back. */
+/** Moves and syncs files so that they survive a power cut. */
 public final class Durable {
-  /** From a file's folder up to the lake's, as in {@code tables/orders/data}. */
+  /** This many folders lead from a file's up to the lake's, as in {@code tables/orders/data}. */
   private static final int DEPTH = 4;
 
   private static final int AT_ONCE = 16;
@@ -53,7 +53,7 @@ public final class Durable {
     }
   }
 
-  /** Side by side, because a file system serves several syncs with one flush. */
+  /** Syncs in parallel, because a file system serves several syncs with one flush. */
   private static void forceAll(Collection<Path> paths) throws IOException {
     try {
       Parallel.forEach(

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A lake on a local or mounted file system, whose locations are paths. */
+/** Keeps a lake's files on a local or mounted file system, where locations are paths. */
 public record Folder(String root) implements Storage {
   @Override
   public void adopt(Path file, String location) throws IOException {

@@ -12,7 +12,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 public final class OwnerOnly {
   private OwnerOnly() {}
 
-  /** For the folder of a new lake, whoever made it. */
+  /** Makes the folder of a new lake private, whoever created it. */
   public static void close(Path folder) {
     try {
       PosixFileAttributeView view =
@@ -30,8 +30,8 @@ public final class OwnerOnly {
   }
 
   /**
-   * For a lake that format 1 left open to everyone. One that is shared with a group alone, or that
-   * belongs to another user, is as its owner has chosen.
+   * Makes a lake private that format 1 left open to everyone. One that is shared only with a group,
+   * or that belongs to another user, stays as its owner has chosen.
    */
   public static void closeIfOpenToAll(Path folder) {
     try {

@@ -1,8 +1,5 @@
 package dev.weir.lake.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
 import dev.weir.core.WriteBehindOutputStream;
 import dev.weir.core.engine.EngineSession;
@@ -18,6 +15,7 @@ import java.nio.file.Path;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Clock;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
@@ -27,6 +25,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Keeps each delivery byte for byte, as {@code raw/TABLE/SHA-256/NAME}. */
 public final class RawStore {
@@ -35,23 +34,18 @@ public final class RawStore {
       Pattern.compile("raw/[^/]+/(?:[0-9-]+/)?([0-9a-f]{64})[/.]");
 
   private final Storage storage;
+  private final Clock clock;
 
-  /** The copies that this command has written or has read whole, which need no second proof. */
+  /** These copies were written or read whole by this command, and need not be hashed again. */
   private final Set<String> proved = ConcurrentHashMap.newKeySet();
 
-  /**
-   * A kept file.
-   *
-   * @param path relative to the lake
-   */
-  public record Copy(String sha256, long bytes, String path) {}
-
-  public RawStore(Storage storage) {
+  public RawStore(Storage storage, Clock clock) {
+    this.clock = clock;
     this.storage = storage;
   }
 
-  /** Empty if the bytes changed while they were being copied. */
-  public Optional<Copy> keep(String table, Source.Arrival arrival, EngineSession bench) {
+  /** Copies a file into the lake, unless its bytes change meanwhile. */
+  public Optional<RawCopy> keep(String table, Source.Arrival arrival, EngineSession bench) {
     return keep(table, arrival.path(), out -> arrival.copyTo(out, bench.progress()), bench);
   }
 
@@ -60,25 +54,31 @@ public final class RawStore {
     boolean copyTo(OutputStream out) throws IOException;
   }
 
-  public Optional<Copy> keep(String table, String path, Bytes bytes, EngineSession bench) {
+  public Optional<RawCopy> keep(String table, String path, Bytes bytes, EngineSession bench) {
     return keep(path, bytes, sha256 -> table + "/" + sha256 + "/" + fileName(path), bench);
   }
 
-  /** In a folder for each day, because a topic makes millions. */
-  public Optional<Copy> keepRange(String table, String topic, Bytes bytes, EngineSession bench) {
+  /** Keeps a range of messages in a folder for its day, because a topic makes millions of them. */
+  public Optional<RawCopy> keepRange(String table, String topic, Bytes bytes, EngineSession bench) {
     return keep(
         topic,
         bytes,
         sha256 ->
-            table + "/" + LocalDate.now(ZoneOffset.UTC) + "/" + sha256 + "." + Topic.EXTENSION,
+            table
+                + "/"
+                + LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC)
+                + "/"
+                + sha256
+                + "."
+                + Topic.EXTENSION,
         bench);
   }
 
-  private Optional<Copy> keep(
+  private Optional<RawCopy> keep(
       String path, Bytes bytes, UnaryOperator<String> place, EngineSession bench) {
     bench.progress().step("Keeping " + path);
     Path partial = bench.scratch().newFile("raw");
-    MessageDigest digest = sha256();
+    MessageDigest digest = FileHashes.sha256();
     try {
       try (OutputStream out =
           new DigestOutputStream(new WriteBehindOutputStream(partial), digest)) {
@@ -87,7 +87,7 @@ public final class RawStore {
         }
       }
       String sha256 = HexFormat.of().formatHex(digest.digest());
-      Copy copy = new Copy(sha256, Files.size(partial), "raw/" + place.apply(sha256));
+      RawCopy copy = new RawCopy(sha256, Files.size(partial), "raw/" + place.apply(sha256));
       storage.adopt(partial, location(copy.path()));
       proved.add(copy.path());
       return Optional.of(copy);
@@ -96,7 +96,7 @@ public final class RawStore {
     }
   }
 
-  /** The copy, once it is proved to be what was delivered. */
+  /** Returns a delivery's copy, after checking that it is what was delivered. */
   public DataFile file(Delivery delivery) {
     return new DataFile(proved(delivery.raw(), delivery.toString()), delivery.path());
   }
@@ -105,13 +105,13 @@ public final class RawStore {
     var unused = file(delivery);
   }
 
-  /** Where a copy can be read, once it is proved to be what was delivered. */
+  /** Returns where a copy can be read, after checking that it is what was delivered. */
   public Path resolve(String raw) {
     return proved(raw, DataFile.baseName(raw));
   }
 
   private Path proved(String raw, String name) {
-    // A second try, because in a bucket the first may have found a damaged copy in the cache.
+    // It tries twice, because in a bucket the first may have found a damaged copy in the cache.
     return findSound(raw)
         .or(() -> storage instanceof Bucket ? findSound(raw) : Optional.empty())
         .orElseThrow(
@@ -132,48 +132,14 @@ public final class RawStore {
             .filter(
                 file ->
                     proved.contains(raw)
-                        || (stated.lookingAt() && digest(file, "SHA-256").equals(stated.group(1))));
+                        || (stated.lookingAt()
+                            && FileHashes.digest(file, "SHA-256").equals(stated.group(1))));
     copy.ifPresentOrElse(unused -> proved.add(raw), () -> storage.forget(location(raw)));
     return copy;
   }
 
   private String location(String raw) {
     return storage.root() + "/" + raw;
-  }
-
-  public static String digest(Path file, String algorithm) {
-    MessageDigest digest = digester(algorithm);
-    try (InputStream in = Files.newInputStream(file)) {
-      in.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
-      return HexFormat.of().formatHex(digest.digest());
-    } catch (IOException e) {
-      throw WeirException.cannot("read " + file, e);
-    }
-  }
-
-  /** Empty if the bytes changed while they were being read. */
-  public static Optional<String> digest(Source.Arrival arrival, String algorithm) {
-    MessageDigest digest = digester(algorithm);
-    try {
-      return arrival.copyTo(
-              new DigestOutputStream(OutputStream.nullOutputStream(), digest), Progress.NONE)
-          ? Optional.of(HexFormat.of().formatHex(digest.digest()))
-          : Optional.empty();
-    } catch (IOException e) {
-      throw WeirException.cannot("read " + arrival.path(), e);
-    }
-  }
-
-  public static MessageDigest sha256() {
-    return digester("SHA-256");
-  }
-
-  private static MessageDigest digester(String algorithm) {
-    try {
-      return MessageDigest.getInstance(algorithm);
-    } catch (NoSuchAlgorithmException e) {
-      throw WeirException.couldNotRun("This Java has no " + algorithm + ".");
-    }
   }
 
   /** A key in S3 may be longer than a file's name can be, and hold what a name cannot. */

@@ -9,7 +9,6 @@ import dev.weir.lake.catalog.Damage;
 import dev.weir.lake.catalog.History;
 import dev.weir.lake.catalog.Lease;
 import dev.weir.lake.iceberg.Expiry;
-import java.time.Instant;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
@@ -20,10 +19,10 @@ public final class Clean {
   private Clean() {}
 
   /**
-   * What was done, or would be.
+   * Says what was done or, in a dry run, what would be.
    *
-   * @param expired the number of releases
-   * @param kept the number that stay; a follower may have left gaps between them
+   * @param expired the number of releases that expired
+   * @param kept the number of releases that stay; a follower may have left gaps between them
    */
   public record Result(
       boolean dryRun,
@@ -48,8 +47,8 @@ public final class Clean {
   }
 
   /**
-   * For a follower, whose other tables must not pile up releases. A damaged table keeps all of its
-   * files.
+   * Cleans for a follower, whose other tables must not pile up releases while one is damaged. The
+   * damaged table keeps all of its files.
    */
   public static Result executeAroundDamage(
       Settings settings, Retention retention, Progress progress) {
@@ -65,7 +64,7 @@ public final class Clean {
     try (Lake lake = Lake.require(settings);
         Lease lease = lake.lock(progress)) {
       History history = lake.history();
-      List<Long> expired = retention.expiring(history, Instant.now());
+      List<Long> expired = retention.expiring(history, lake.clock().instant());
       long latest = history.latestRelease();
       NavigableSet<Long> kept = new TreeSet<>(List.of(latest));
       history.superseded().forEach(release -> kept.add(release.release()));

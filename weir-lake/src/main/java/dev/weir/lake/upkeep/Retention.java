@@ -16,13 +16,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Which releases {@code weir clean} keeps: any that a rule asks for.
+ * Decides which releases {@code weir clean} keeps. A release stays if any rule asks for it.
  *
  * @param keep the number of latest releases
  * @param olderThan how long a release stays after the next has taken its place, and so how long a
  *     reader of the latest release is sure to be left alone
- * @param keepsLandmarks whether some more of the last week stay: those before and after each
- *     table's last ten changes, that of each midnight, and that of each hour of the last day
+ * @param keepsLandmarks whether these releases of the last week stay too: those around each table's
+ *     last ten changes, the latest at each midnight, and the latest at each hour of the last day
  */
 public record Retention(long keep, Duration olderThan, boolean keepsLandmarks) {
   private static final Retention DEFAULT = new Retention(10, Duration.ofDays(7), false);
@@ -30,7 +30,10 @@ public record Retention(long keep, Duration olderThan, boolean keepsLandmarks) {
   /** A table's metadata lists every kept release, and a stream makes one each second. */
   private static final Retention OF_STREAMS = new Retention(100, Duration.ofMinutes(5), true);
 
-  /** For a follower: by {@code weir.yml}, or else by whether the project has a topic. */
+  /**
+   * Returns a follower's policy: that of {@code weir.yml}, or else a default, which is shorter with
+   * a topic.
+   */
   public static Retention whileFollowing(Project project) {
     return project.settings().file().get("retention").isEmpty()
             && project.contracts().values().stream()
@@ -39,7 +42,9 @@ public record Retention(long keep, Duration olderThan, boolean keepsLandmarks) {
         : of(project.settings(), Optional.empty(), Optional.empty());
   }
 
-  /** By these options if either is given, and otherwise by {@code weir.yml}. */
+  /**
+   * Returns the policy of these options if either is given, and otherwise that of {@code weir.yml}.
+   */
   public static Retention of(Settings settings, Optional<Node> keep, Optional<Node> olderThan) {
     Optional<Node> setting = settings.file().get("retention");
     if (keep.isPresent() || olderThan.isPresent() || setting.isEmpty()) {
@@ -72,7 +77,7 @@ public record Retention(long keep, Duration olderThan, boolean keepsLandmarks) {
     return keep.count();
   }
 
-  /** The releases that are still there and that no rule asks for, the oldest first. */
+  /** Returns the releases that are still there and that no rule asks for, the oldest first. */
   List<Long> expiring(History history, Instant now) {
     long latest = history.latestRelease();
     Map<String, Integer> changes = new HashMap<>();

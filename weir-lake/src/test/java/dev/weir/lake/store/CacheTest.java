@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -22,8 +23,8 @@ class CacheTest {
 
   @Test
   void theLastUserRemovesWhatWasUsedLongestAgo() throws IOException {
-    Cache writer = new Cache(temp, 20);
-    Cache reader = new Cache(temp, 20);
+    Cache writer = new Cache(temp, 20, Clock.systemUTC());
+    Cache reader = new Cache(temp, 20, Clock.systemUTC());
     Path oldest = add(writer, "a", 3);
     Path middle = add(writer, "b", 2);
     Path newest = add(writer, "c", 1);
@@ -40,7 +41,7 @@ class CacheTest {
 
   @Test
   void filesOfOneNameInTwoFoldersStayApart() throws IOException {
-    try (Cache cache = new Cache(temp, 20)) {
+    try (Cache cache = new Cache(temp, 20, Clock.systemUTC())) {
       assertThat(add(cache, "../../../a", 0)).hasFileName("a").startsWith(temp.toRealPath());
       assertThat(cache.find("s3://b/t/a")).isEmpty();
     }

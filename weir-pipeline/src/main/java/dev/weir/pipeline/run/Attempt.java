@@ -293,7 +293,8 @@ final class Attempt {
         delivery.outcome(
             DeliveryState.PUBLISHED,
             staged.replaced().isEmpty() ? "" : "It replaces " + Names.list(staged.replaced()) + ".",
-            draft(delivery.table()).violations().keep(verdict, staged.seen())));
+            draft(delivery.table()).violations().keep(verdict, staged.seen()),
+            run.lake().clock()));
     return Optional.empty();
   }
 
@@ -375,7 +376,8 @@ final class Attempt {
                       old.outcome(
                           DeliveryState.REPLACED,
                           "Delivery " + staged.delivery().id() + " took its place.",
-                          null)));
+                          null,
+                          run.lake().clock())));
     }
     drafts.values().stream()
         .filter(Draft::isChanged)

@@ -13,7 +13,7 @@ import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Deliveries;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Lease;
-import dev.weir.lake.store.RawStore;
+import dev.weir.lake.store.RawCopy;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -148,7 +148,7 @@ final class Collector {
       if (before != null && offer.hasVersion(before.version())) {
         continue;
       }
-      RawStore.Copy copy =
+      RawCopy copy =
           (!round.isFollowing() || offer.seemsComplete()) && offer.awaitComplete(bench.progress())
               ? lake.raw().keep(contract.table(), offer, bench).orElse(null)
               : null;
@@ -185,7 +185,7 @@ final class Collector {
   }
 
   /** Returns what to write to the catalog. Files are compared first, because that can take long. */
-  private Runnable entry(Contract contract, Source.Arrival offer, RawStore.Copy copy) {
+  private Runnable entry(Contract contract, Source.Arrival offer, RawCopy copy) {
     List<Delivery> earlier = deliveries.at(contract.table(), offer.path());
     for (Delivery announced : earlier) {
       if (announced.isAbsent() && announced.state().isOpen()) {
@@ -196,7 +196,8 @@ final class Collector {
     return () -> {
       for (Delivery old : overwrite.superseded()) {
         deliveries.update(
-            old.outcome(DeliveryState.SUPERSEDED, "A newer file took its path.", null));
+            old.outcome(
+                DeliveryState.SUPERSEDED, "A newer file took its path.", null, lake.clock()));
         notices.add(
             contract.table()
                 + ": a newer file took the place of "

@@ -22,6 +22,7 @@ import dev.weir.lake.catalog.Manifests;
 import dev.weir.lake.catalog.Mark;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.journal.Disclosure;
+import dev.weir.lake.journal.ReleaseTables;
 import dev.weir.pipeline.order.PathPosition;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -72,7 +73,7 @@ record Context(
         dependencies,
         lake,
         bench,
-        lake.published(project),
+        ReleaseTables.of(lake, project),
         states,
         lake.loads().holds(),
         replayed,

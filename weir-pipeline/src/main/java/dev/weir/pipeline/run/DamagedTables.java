@@ -46,17 +46,20 @@ final class DamagedTables {
   /** The damage in the latest release, for a reader. Only a lake on a disk is looked at afresh. */
   static Map<String, Damage> find(Lake lake) {
     Map<String, Damage> recorded = Damage.recorded(lake.database());
-    if (lake.bond().storage() instanceof Bucket) {
+    if (lake.storage() instanceof Bucket) {
       return recorded;
     }
-    Map<String, Set<String>> suspects = new Suspects(lake.database(), lake.bond().storage()).find();
+    Map<String, Set<String>> suspects = new Suspects(lake.database(), lake.storage()).find();
     recorded.forEach(
         (table, damage) ->
             suspects.computeIfAbsent(table, unused -> new HashSet<>()).add(damage.path()));
     Map<String, Damage> found = new TreeMap<>();
     suspects.forEach(
         (table, paths) ->
-            lake.warehouse().inspect(table, paths).ifPresent(damage -> found.put(table, damage)));
+            lake.warehouse()
+                .repair()
+                .inspect(table, paths)
+                .ifPresent(damage -> found.put(table, damage)));
     return found;
   }
 
@@ -76,8 +79,8 @@ final class DamagedTables {
   /** Stops the tables that are still damaged, and lets the others go on. */
   void recheck() {
     for (Damage damage : recorded.values()) {
-      if (lake.warehouse().inspect(damage.table(), Set.of(damage.path())).isEmpty()) {
-        lake.warehouse().catchUp(damage.table(), lease);
+      if (lake.warehouse().repair().inspect(damage.table(), Set.of(damage.path())).isEmpty()) {
+        lake.warehouse().repair().catchUp(damage.table(), lease);
       }
     }
     stop();
@@ -92,8 +95,13 @@ final class DamagedTables {
   /** Looks again at the damage that a replay or a rollback may have left behind. */
   void afterRepair() {
     Map<String, Damage> all = new TreeMap<>(recorded);
-    lake.warehouse().takeDiscarded().forEach(damage -> all.putIfAbsent(damage.table(), damage));
-    all.values().forEach(damage -> lake.warehouse().inspect(damage.table(), Set.of(damage.path())));
+    lake.warehouse()
+        .repair()
+        .takeDiscarded()
+        .forEach(damage -> all.putIfAbsent(damage.table(), damage));
+    all.values()
+        .forEach(
+            damage -> lake.warehouse().repair().inspect(damage.table(), Set.of(damage.path())));
     stop();
     all.keySet().removeIf(log::isStopped);
     if (!all.isEmpty()) {

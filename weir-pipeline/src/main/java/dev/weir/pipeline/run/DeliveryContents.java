@@ -13,7 +13,7 @@ import dev.weir.core.sql.Schema;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Identities.Content;
 import dev.weir.lake.catalog.Identities.Ending;
-import dev.weir.lake.store.RawStore;
+import dev.weir.lake.store.FileHashes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
@@ -166,7 +166,7 @@ final class DeliveryContents {
     Ending ending = files.size() == 1 ? ending(files.get(0)) : Ending.UNKNOWN;
     for (DataFile file : files) {
       boolean isKept = file.path().equals(kept);
-      digests.add(isKept ? delivery.sha256() : RawStore.digest(file.path(), "SHA-256"));
+      digests.add(isKept ? delivery.sha256() : FileHashes.digest(file.path(), "SHA-256"));
       bytes += file.path().toFile().length();
       if (!isKept && !isOpen) {
         Scratch.deleteTree(file.path());
@@ -178,7 +178,7 @@ final class DeliveryContents {
         digests.size() == 1
             ? digests.get(0)
             : HexFormat.of()
-                .formatHex(RawStore.sha256().digest(digests.toString().getBytes(UTF_8))),
+                .formatHex(FileHashes.sha256().digest(digests.toString().getBytes(UTF_8))),
         bytes,
         ending);
   }
@@ -212,7 +212,7 @@ final class DeliveryContents {
     if (file == null) {
       return false;
     }
-    MessageDigest digest = RawStore.sha256();
+    MessageDigest digest = FileHashes.sha256();
     try (FileChannel in = FileChannel.open(file)) {
       ByteBuffer buffer = ByteBuffer.allocate(1 << 16);
       for (long left = start.bytes(); left > 0; left -= buffer.limit()) {

@@ -36,6 +36,7 @@ import dev.weir.lake.catalog.Basis;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.catalog.Tally;
+import dev.weir.lake.journal.ReleaseTables;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -298,7 +299,7 @@ public final class FailingRows {
             .filter(other -> other.release() >= loadedIn && other.rank() >= rank)
             .map(Tally::delivery)
             .collect(Collectors.toSet());
-    return run.lake().published(run.project(), release, later);
+    return ReleaseTables.of(run.lake(), run.project(), release, later);
   }
 
   /** A release, or the nearest to it that has not expired. */
@@ -340,7 +341,7 @@ public final class FailingRows {
       }
     }
     Tables tables =
-        run.lake().published(run.project(), run.lake().history().latestRelease(), replaced);
+        ReleaseTables.of(run.lake(), run.project(), run.lake().history().latestRelease(), replaced);
     for (Map.Entry<Delivery, Batch> next : ahead.entrySet()) {
       if (!replaced.contains(next.getKey().id())) {
         tables = with(tables, run.project().contract(next.getKey().table()), next.getValue());
@@ -400,7 +401,7 @@ public final class FailingRows {
     Map<String, TableState> states = run.lake().history().tables(release);
     Function<String, Timeline> timelines =
         input -> Timeline.of(run.lake(), run.project().contract(input), release);
-    Tables published = run.lake().published(run.project(), release, Set.of());
+    Tables published = ReleaseTables.of(run.lake(), run.project(), release, Set.of());
     Tables tables =
         Alignment.of(
                 contract.table(),

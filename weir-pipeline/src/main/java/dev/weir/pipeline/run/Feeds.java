@@ -13,6 +13,7 @@ import dev.weir.core.result.Outcome;
 import dev.weir.lake.catalog.Deliveries;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.store.RawCopy;
 import dev.weir.lake.store.RawStore;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -103,7 +104,7 @@ final class Feeds {
     // it.
     private final List<Delivery> retaken = new ArrayList<>();
     private Feed.@Nullable Taken taken;
-    private RawStore.@Nullable Copy copy;
+    private @Nullable RawCopy copy;
 
     Reading(Contract contract) {
       table = contract.table();
@@ -193,7 +194,11 @@ final class Feeds {
       retaken.forEach(
           old ->
               deliveries.update(
-                  old.outcome(DeliveryState.SUPERSEDED, "Its source was read again.", null)));
+                  old.outcome(
+                      DeliveryState.SUPERSEDED,
+                      "Its source was read again.",
+                      null,
+                      run.lake().clock())));
       if (copy != null) {
         deliveries.see(table, path, new Deliveries.Seen(version(now), now.fingerprint()));
         deliveries.add(table, path, "", arrival, copy);

@@ -14,7 +14,7 @@ import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Basis;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.TableState;
-import dev.weir.lake.store.RawStore;
+import dev.weir.lake.store.FileHashes;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Comparator;
@@ -52,7 +52,7 @@ record InferredBases(Fingerprints fingerprints, Lake lake, Engine engine, TableS
     String text = product.definition() + fingerprints.sensitiveInputs(product);
     boolean isSame =
         HexFormat.of()
-                .formatHex(RawStore.sha256().digest(text.getBytes(StandardCharsets.UTF_8)))
+                .formatHex(FileHashes.sha256().digest(text.getBytes(StandardCharsets.UTF_8)))
                 .equals(table.definition())
             && (verdict.checks().isEmpty()
                 || product.checks().stream().allMatch(check -> isJudged(check, verdict.checks())));

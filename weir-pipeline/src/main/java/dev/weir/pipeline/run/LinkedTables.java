@@ -138,7 +138,8 @@ final class LinkedTables {
                         "It waits for earlier records of "
                             + table
                             + ", which have waited too long.",
-                        null)));
+                        null,
+                        run.lake().clock())));
   }
 
   private void holdUp(Map<Long, Holdup> holdups) {
@@ -158,7 +159,8 @@ final class LinkedTables {
         stopped.replaceAll(
             outcome ->
                 Objects.equals(outcome.delivery(), delivery.id())
-                    ? delivery.outcome(holdup.state(), holdup.reason(), holdup.verdict())
+                    ? delivery.outcome(
+                        holdup.state(), holdup.reason(), holdup.verdict(), run.lake().clock())
                     : outcome);
       }
     }
@@ -174,7 +176,8 @@ final class LinkedTables {
     while (block.isPresent()) {
       Delivery failed = requireNonNull(block.get().delivery());
       Verdict verdict = block.get().verdict();
-      failures.outcomes.add(failed.outcome(DeliveryState.BLOCKED, verdict.reason(), verdict));
+      failures.outcomes.add(
+          failed.outcome(DeliveryState.BLOCKED, verdict.reason(), verdict, run.lake().clock()));
       open.remove(failed);
       block =
           failures.outcomes.size() == Replay.MOST_FAILURES || block.get().together()
@@ -256,7 +259,9 @@ final class LinkedTables {
   }
 
   private void hold(Delivery blocked, Holdup holdup) {
-    hold(blocked, blocked.outcome(holdup.state(), holdup.reason(), holdup.verdict()));
+    hold(
+        blocked,
+        blocked.outcome(holdup.state(), holdup.reason(), holdup.verdict(), run.lake().clock()));
   }
 
   private void hold(Delivery blocked, Outcome outcome) {
@@ -272,7 +277,8 @@ final class LinkedTables {
                 (isOwn ? "It waits for " : "It publishes together with " + blocked.table() + " ")
                     + blocked
                     + (waits ? ", which is not complete." : ", which is " + outcome.state() + "."),
-                null));
+                null,
+                run.lake().clock()));
       }
     }
     open.retainAll(free);

@@ -192,10 +192,10 @@ final class LoadPlan {
   void close(Delivery delivery, DeliveryState state, String reason) {
     deliveries.remove(delivery);
     order().leaveOut(delivery);
-    closed.put(delivery.id(), delivery.outcome(state, reason, null));
+    closed.put(delivery.id(), delivery.outcome(state, reason, null, run.lake().clock()));
     for (Delivery part : parts(delivery)) {
       if (openParts.remove(part.id())) {
-        closed.put(part.id(), part.outcome(state, reason, null));
+        closed.put(part.id(), part.outcome(state, reason, null, run.lake().clock()));
       }
     }
   }
@@ -311,12 +311,17 @@ final class LoadPlan {
     changes.identities.add(new Identities.Findings(contents.measured(), settled, joined));
   }
 
-  private static Outcome outcomeOfPart(Delivery part, Delivery whole, DeliveryState state) {
+  private Outcome outcomeOfPart(Delivery part, Delivery whole, DeliveryState state) {
     return state == DeliveryState.PUBLISHED
-        ? part.outcome(DeliveryState.JOINED, "It was loaded as a part of " + whole + ".", null)
+        ? part.outcome(
+            DeliveryState.JOINED,
+            "It was loaded as a part of " + whole + ".",
+            null,
+            run.lake().clock())
         : part.outcome(
             state == DeliveryState.WAITING ? DeliveryState.WAITING : DeliveryState.HELD,
             "It is a part of " + whole + ", which is " + state + ".",
-            null);
+            null,
+            run.lake().clock());
   }
 }

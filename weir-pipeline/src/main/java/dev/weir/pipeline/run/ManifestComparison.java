@@ -15,7 +15,7 @@ import dev.weir.core.result.Verdict;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Manifests;
-import dev.weir.lake.store.RawStore;
+import dev.weir.lake.store.FileHashes;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -179,7 +179,7 @@ final class ManifestComparison {
     return digests
         .computeIfAbsent(
             List.of(file.path(), entry.algorithm()),
-            unused -> RawStore.digest(file, entry.algorithm()))
+            unused -> FileHashes.digest(file, entry.algorithm()))
         .map(found -> mismatch(delivery, kept, entry, found))
         .orElseGet(() -> waiting(delivery, "the rest of " + entry.path()));
   }
@@ -255,7 +255,7 @@ final class ManifestComparison {
     return digests
         .computeIfAbsent(
             List.of(copy, entry.algorithm()),
-            unused -> Optional.of(RawStore.digest(copy, entry.algorithm())))
+            unused -> Optional.of(FileHashes.digest(copy, entry.algorithm())))
         .orElseThrow();
   }
 }

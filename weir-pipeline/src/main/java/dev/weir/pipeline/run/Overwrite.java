@@ -7,7 +7,7 @@ import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.store.RawStore;
+import dev.weir.lake.store.RawCopy;
 import dev.weir.pipeline.order.DeliveryOrder;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,11 +35,11 @@ final class Overwrite {
       Contract contract,
       List<Delivery> earlier,
       Source.Arrival arrival,
-      RawStore.Copy copy) {
+      RawCopy copy) {
     this.run = run;
     this.contract = contract;
     this.contents = new DeliveryContents(run, contract);
-    this.file = Delivery.unnumbered(contract.table(), arrival, copy);
+    this.file = Delivery.unnumbered(contract.table(), arrival, copy, run.lake().clock());
     for (Delivery delivery : earlier) {
       if (delivery.state() == DeliveryState.PUBLISHED || delivery.state() == DeliveryState.JOINED) {
         loaded = delivery;

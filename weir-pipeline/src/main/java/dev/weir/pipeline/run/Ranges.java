@@ -12,6 +12,7 @@ import dev.weir.core.result.Outcome;
 import dev.weir.lake.catalog.Deliveries;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.store.RawCopy;
 import dev.weir.lake.store.RawStore;
 import java.time.Duration;
 import java.time.Instant;
@@ -102,7 +103,7 @@ record Ranges(Context run, Lease lease, long arrival, Round round) {
   /** One range, and its copy if it is a delivery. */
   private final class Taken {
     private Topic.@Nullable Range range;
-    private RawStore.@Nullable Copy copy;
+    private @Nullable RawCopy copy;
 
     void keep(String table, String topic, Topic.Extent extent, @Nullable String cursor) {
       RawStore.Bytes bytes =
@@ -127,7 +128,11 @@ record Ranges(Context run, Lease lease, long arrival, Round round) {
       for (Delivery open : deliveries.open(table)) {
         if (isRestart(open) && !open.path().equals(taken.path())) {
           deliveries.update(
-              open.outcome(DeliveryState.SUPERSEDED, "The topic is no longer that one.", null));
+              open.outcome(
+                  DeliveryState.SUPERSEDED,
+                  "The topic is no longer that one.",
+                  null,
+                  run.lake().clock()));
         }
       }
       if (copy != null) {

@@ -119,11 +119,17 @@ public final class Rollback {
         lake.deliveries()
             .update(
                 delivery.outcome(
-                    was.state(), was.isLoaded() ? "" : "A later delivery took its place.", null));
+                    was.state(),
+                    was.isLoaded() ? "" : "A later delivery took its place.",
+                    null,
+                    lake.clock()));
       } else if (is.isLoaded()) {
         lake.loads().add(release, is.withdrawn(DeliveryState.BLOCKED));
-        lake.deliveries().update(delivery.outcome(DeliveryState.BLOCKED, verdict().reason(), null));
-        undone.add(delivery.outcome(DeliveryState.BLOCKED, verdict().reason(), verdict()));
+        lake.deliveries()
+            .update(
+                delivery.outcome(DeliveryState.BLOCKED, verdict().reason(), null, lake.clock()));
+        undone.add(
+            delivery.outcome(DeliveryState.BLOCKED, verdict().reason(), verdict(), lake.clock()));
       }
     }
     return undone;

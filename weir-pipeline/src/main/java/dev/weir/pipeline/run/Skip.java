@@ -47,10 +47,14 @@ public final class Skip {
     if (delivery.state() == DeliveryState.PUBLISHED) {
       lake.loads().abandon(delivery);
       return delivery.outcome(
-          DeliveryState.PUBLISHED, "Its waiting records stay in quarantine for good.", null);
+          DeliveryState.PUBLISHED,
+          "Its waiting records stay in quarantine for good.",
+          null,
+          lake.clock());
     }
     Outcome skipped =
-        delivery.outcome(DeliveryState.SKIPPED, "It was skipped with weir skip.", null);
+        delivery.outcome(
+            DeliveryState.SKIPPED, "It was skipped with weir skip.", null, lake.clock());
     lake.deliveries().update(skipped);
     return skipped;
   }

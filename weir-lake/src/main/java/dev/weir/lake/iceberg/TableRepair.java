@@ -1,0 +1,153 @@
+package dev.weir.lake.iceberg;
+
+import static dev.weir.lake.iceberg.IcebergCalls.guarded;
+import static dev.weir.lake.iceberg.IcebergCalls.perform;
+
+import dev.weir.core.Progress;
+import dev.weir.lake.catalog.Damage;
+import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.catalog.Pointers;
+import dev.weir.lake.catalog.TableKey;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.TableMetadata;
+
+/** Finds the damage in a table, and brings a damaged table back into use. */
+public final class TableRepair {
+  private final PublishedTables tables;
+
+  /** The next release starts these damaged tables afresh. Until then they have no rows. */
+  private final Map<TableKey, Damage> discarded = new HashMap<>();
+
+  TableRepair(PublishedTables tables) {
+    this.tables = tables;
+  }
+
+  Set<TableKey> discarded() {
+    return discarded.keySet();
+  }
+
+  /**
+   * Takes a quick look at a table in the latest release, with its quarantine and all else that
+   * belongs to it, and verifies the whole of the files with these paths.
+   */
+  public Optional<Damage> inspect(String table, Set<String> suspects) {
+    tables.log().forget(table);
+    for (TableKey key : partsOf(table)) {
+      Optional<Damage> damage =
+          damageOf(key, file -> suspects.contains(tables.files().path(file.location())));
+      if (damage.isPresent()) {
+        return damage;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Damage> damageOf(TableKey key, Predicate<DataFile> isSuspect) {
+    try {
+      var unused =
+          guarded(
+              "inspect " + key,
+              () -> new Inspector(tables).inspectLatest(key, tables.latestRelease(), isSuspect));
+      return Optional.empty();
+    } catch (DamageException e) {
+      return Optional.of(e.damage());
+    }
+  }
+
+  private List<TableKey> partsOf(String table) {
+    Owners owners = tables.owners();
+    return tables.expected().keySet().stream()
+        .filter(key -> owners.of(key).equals(Optional.of(table)))
+        .toList();
+  }
+
+  /**
+   * Verifies every byte of a table in the latest release, and has the next release start its
+   * damaged parts afresh. Returns the damage of each such part.
+   */
+  public List<Damage> discardDamaged(String table) {
+    List<Damage> found = new ArrayList<>();
+    for (TableKey key : partsOf(table)) {
+      damageOf(key, file -> true)
+          .ifPresent(
+              damage -> {
+                found.add(damage);
+                discarded.put(key, damage);
+              });
+    }
+    tables.log().forget(table);
+    return found;
+  }
+
+  /** Ends what {@link #discardDamaged} began, whether or not a release came of it. */
+  public List<Damage> takeDiscarded() {
+    List<Damage> all = List.copyOf(discarded.values());
+    discarded.clear();
+    return all;
+  }
+
+  /** Tells whether the next release starts a table's rows afresh because they are damaged. */
+  public boolean isDiscarded(String table) {
+    return discarded.containsKey(Namespace.TABLES.key(table));
+  }
+
+  /** Returns the newest metadata that can be read, so that a rebuild keeps the earlier releases. */
+  Optional<TableMetadata> salvage(TableKey key) {
+    Pointers pointers = tables.pointers();
+    for (String location :
+        Stream.concat(pointers.of(key).stream(), pointers.previous(key).stream()).toList()) {
+      try {
+        return Optional.of(tables.metadata(key, location));
+      } catch (DamageException e) {
+        tables.log().forget(e.damage().table());
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Gives checksums to the files of the tables that format 1 wrote, one table at a time. */
+  public void recordChecksums(Set<TableKey> unrecorded, Lease lease, Progress progress) {
+    Map<TableKey, String> own = tables.all();
+    own.keySet().retainAll(unrecorded);
+    Owners owners = tables.owners();
+    own.forEach(
+        (key, location) -> {
+          progress.step("Taking the checksums of " + Namespace.nameOf(key));
+          try {
+            new Inspector(tables).record(key, location);
+          } catch (DamageException foundAgainByItsReaders) {
+            // The next command that takes the lock tries again.
+          }
+          tables.log().forget(owners.of(key).orElseThrow());
+          lease.write(() -> tables.files().saveChecksums(List.of()));
+        });
+  }
+
+  /**
+   * Gives a repaired table the tags of the releases that it has missed, and the checksums that it
+   * lacks.
+   */
+  public void catchUp(String table, Lease lease) {
+    Commit commit = new Commit(tables);
+    for (TableKey key : partsOf(table)) {
+      String location = tables.location(key).orElseThrow();
+      TableMetadata now = tables.metadata(key, location);
+      new Inspector(tables).record(key, location);
+      Map<Long, Long> missed = tables.missedTags(key, now, tables.latestRelease());
+      if (!missed.isEmpty()) {
+        perform("tag " + key, () -> commit.add(key, location, now, Tags.with(now, missed)));
+      }
+    }
+    // Damage in earlier releases stops nothing.
+    tables.log().forget(table);
+    commit.apply(lease, () -> {});
+  }
+}

@@ -1,0 +1,82 @@
+package dev.weir.lake.iceberg;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.lake.catalog.Damage;
+import dev.weir.lake.catalog.TableKey;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.TableMetadata;
+
+/**
+ * Takes a table back to the rows and columns of a release, or to no rows if it was not in that
+ * release. The rows that it has now may be damaged, but the rows that it gets must not be.
+ */
+record TableRollback(PublishedTables tables, TableRepair repair) {
+  StagedTable stage(TableKey key, long release, long latestRelease) {
+    String location = tables.location(key).orElse(null);
+    if (location == null) {
+      // The catalog has lost it, which this reports.
+      var unused = tables.version(key, latestRelease);
+    }
+    String sound = soundLocation(key, requireNonNull(location), release);
+    TableMetadata now = tables.metadata(key, sound);
+    PublishedTables.Version then = tables.version(key, release, sound).orElse(null);
+    StagedTable table = new StagedTable(tables, key, now, List.of());
+    if (sound.equals(location)) {
+      tables.requireAt(latestRelease, key, now);
+    } else {
+      table.markRepaired(latestRelease + 1);
+    }
+    if (then == null) {
+      table.replace(Schemas.fromIceberg(now.schema()).schema());
+    } else {
+      boolean isBack = !then.snapshot().equals(now.currentSnapshot());
+      Set<String> kept = isBack ? soundDataFiles(now) : Set.of();
+      Set<String> suspects = suspects();
+      new Inspector(tables)
+          .inspect(
+              key,
+              then,
+              file ->
+                  (isBack && !kept.contains(file.location()))
+                      || suspects.contains(tables.files().path(file.location())));
+      table.restore(then.snapshot());
+    }
+    return table;
+  }
+
+  /**
+   * Returns the current metadata file or, if that is damaged, the one before if it has the release.
+   */
+  private String soundLocation(TableKey key, String current, long release) {
+    try {
+      var unused = tables.metadata(key, current);
+      return current;
+    } catch (DamageException e) {
+      if (repair.salvage(key).filter(earlier -> Tags.last(earlier) >= release).isEmpty()) {
+        throw tables.log().add(e.damage());
+      }
+      return tables.pointers().previous(key).orElseThrow();
+    }
+  }
+
+  private Set<String> soundDataFiles(TableMetadata table) {
+    try {
+      return tables.snapshots().dataFiles(table, table.currentSnapshot()).stream()
+          .map(DataFile::location)
+          .collect(Collectors.toSet());
+    } catch (DamageException leftBehind) {
+      tables.log().forget(leftBehind.damage().table());
+      return Set.of();
+    }
+  }
+
+  private Set<String> suspects() {
+    return Damage.recorded(tables.pointers().database()).values().stream()
+        .map(Damage::path)
+        .collect(Collectors.toSet());
+  }
+}
