@@ -1,2 +1,2 @@
 @param String iso
-<time class="age" datetime="${iso}" title="${Display.time(iso)}">${Display.time(iso)}</time>
+<time class="age" datetime="${iso}" title="${DisplayText.time(iso)}">${DisplayText.time(iso)}</time>

@@ -2,4 +2,4 @@
 @import java.util.Map
 @param List<String> columns
 @param Map<String, ?> values
-@for(var column : columns)<td>@if(values.containsKey(column))@template.value(Value.of(values.get(column)))@endif</td>@endfor
+@for(var column : columns)<td>@if(values.containsKey(column))@template.value(DisplayValue.of(values.get(column)))@endif</td>@endfor

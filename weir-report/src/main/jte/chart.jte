@@ -1,4 +1,4 @@
-@param Chart chart
+@param BarChart chart
 @param String size
 <figure class="chart ${size}" tabindex="0" aria-label="${chart.title()}. Use the arrow keys to read each bar.">
 <figcaption aria-live="polite"><span>${chart.title()}</span>@if(!chart.top().isEmpty())<span>up to ${chart.top()}</span>@endif</figcaption>

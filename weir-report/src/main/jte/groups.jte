@@ -3,15 +3,15 @@
 @import java.util.List
 @param List<GroupResult> groups
 @param boolean expanded
-!{var shown = Display.firstRows(groups);}
-!{var columns = Display.columns(shown, GroupResult::key);}
+!{var shown = DisplayText.firstRows(groups);}
+!{var columns = DisplayText.columns(shown, GroupResult::key);}
 !{var hasRows = shown.stream().anyMatch(group -> group.rows() != null);}
 !{var hasObserved = shown.stream().anyMatch(group -> group.observed() != null);}
 <details open="${expanded}"><summary>${Plural.of(groups.size(), "group")}</summary>
 <div class="data groups" tabindex="0" role="group" aria-label="Groups">
 <table>
 <thead><tr>
-@for(var column : columns)<th scope="col">${Display.value(column)}</th>@endfor
+@for(var column : columns)<th scope="col">${DisplayText.value(column)}</th>@endfor
 <th scope="col">Result</th>
 @if(hasRows)<th scope="col" class="number">Failing rows</th>@endif
 @if(hasObserved)<th scope="col">Observed</th>@endif
@@ -22,7 +22,7 @@
 @template.cells(columns, group.key())
 <td>@if(group.passed())Passed@else<b>Failed</b>@endif</td>
 @if(hasRows)<td class="number">@if(group.rows() != null)${Plural.number(group.rows().failed())} of ${Plural.number(group.rows().judged())}@endif</td>@endif
-@if(hasObserved)<td>@template.value(Value.of(group.observed()))</td>@endif
+@if(hasObserved)<td>@template.value(DisplayValue.of(group.observed()))</td>@endif
 </tr>
 @endfor
 </tbody>

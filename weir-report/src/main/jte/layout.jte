@@ -1,5 +1,5 @@
 @import gg.jte.Content
-@param Site site
+@param SiteLinks site
 @param String title
 @param String current
 @param Content body
@@ -7,11 +7,11 @@
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${Html.POLICY}">
+<meta http-equiv="Content-Security-Policy" content="${HtmlRenderer.POLICY}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title} · ${site.project()} · Weir</title>
-<style>$unsafe{Html.STYLE}</style>
-<script>$unsafe{Html.SCRIPT}</script>
+<style>$unsafe{HtmlRenderer.STYLE}</style>
+<script>$unsafe{HtmlRenderer.SCRIPT}</script>
 </head>
 <body>
 <a class="skip" href="#main">Skip to the content</a>

@@ -1,5 +1,5 @@
 @import dev.weir.core.Plural
-@param Site site
+@param SiteLinks site
 @param LineageMap map
 <div class="card lineage" tabindex="0" role="group" aria-label="How tables feed each other">
 <svg viewBox="0 0 ${map.width} ${map.height}" style="width:${map.width}px;min-width:${map.width * 4 / 5}px">

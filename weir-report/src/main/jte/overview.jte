@@ -2,7 +2,7 @@
 @import dev.weir.core.Plural
 @import dev.weir.core.result.TableStatus
 @import dev.weir.core.result.TableStatus.Condition
-@param Overview view
+@param ProjectView view
 !{var site = view.site;}
 @template.layout(site = site, title = view.headline(), current = "overview", body = @`
 <header class="hero ${Badge.of(view.worst()).style()}">
@@ -15,7 +15,7 @@
 </header>
 @for(var table : view.in(Condition.BLOCKED).stream().limit(5).toList())
   <article class="card alert bad" data-item="bad">
-    <div class="title"><h2>@template.link(site, table.table())</h2>@template.badge(Badge.of(table.condition()))@if(table.owner() != null)<span class="aside">Owner: ${Display.prose(table.owner())}</span>@endif</div>
+    <div class="title"><h2>@template.link(site, table.table())</h2>@template.badge(Badge.of(table.condition()))@if(table.owner() != null)<span class="aside">Owner: ${DisplayText.prose(table.owner())}</span>@endif</div>
     @template.trouble(table, view.blockingRun(table))
   </article>
 @endfor
@@ -27,7 +27,7 @@
   <div class="card"><dt>In quarantine</dt><dd>${Plural.number(view.sum(TableStatus::quarantined))}@if(view.sum(TableStatus::waiting) > 0) <small>${Plural.number(view.sum(TableStatus::waiting))} waiting</small>@endif</dd></div>
 </dl>
 @if(!view.days.isEmpty())
-  <div class="card padded">@template.chart(Chart.ofDays(view.days), "large")<p class="legend"><span class="good">passed</span><span class="warn">warned or set rows aside</span><span class="bad">blocked</span></p></div>
+  <div class="card padded">@template.chart(BarChart.ofDays(view.days), "large")<p class="legend"><span class="good">passed</span><span class="warn">warned or set rows aside</span><span class="bad">blocked</span></p></div>
 @endif
 </div>
 <section id="tables">
@@ -39,12 +39,12 @@
 <tbody>
 @for(var table : view.tables)
   <tr data-item="${Badge.of(table.condition()).style()}" data-words="${view.words(table)}">
-    <th scope="row" class="wide">@template.link(site, table.table())<small>${Display.prose(table.reason().isEmpty() && table.description() != null ? table.description() : table.reason())}</small></th>
+    <th scope="row" class="wide">@template.link(site, table.table())<small>${DisplayText.prose(table.reason().isEmpty() && table.description() != null ? table.description() : table.reason())}</small></th>
     <td>@template.badge(Badge.of(table.condition()))</td>
-    <td data-label="New data">@if(view.updated(table) == null)never@else@template.age(view.updated(table))@endif@if(table.watermark() != null)<small class="nowrap">watermark ${Display.time(table.watermark())}</small>@endif</td>
+    <td data-label="New data">@if(view.updated(table) == null)never@else@template.age(view.updated(table))@endif@if(table.watermark() != null)<small class="nowrap">watermark ${DisplayText.time(table.watermark())}</small>@endif</td>
     <td class="number" data-label="Rows">${Plural.number(table.rows())}</td>
     <td class="number" data-label="In quarantine">${Plural.number(table.quarantined())}@if(table.waiting() > 0)<small>${Plural.number(table.waiting())} waiting</small>@endif</td>
-    <td class="owner muted" data-label="Owner">${table.owner() == null ? "–" : Display.prose(table.owner())}</td>
+    <td class="owner muted" data-label="Owner">${table.owner() == null ? "–" : DisplayText.prose(table.owner())}</td>
   </tr>
 @endfor
 </tbody>

@@ -1,5 +1,5 @@
 @import dev.weir.core.Plural
-@import dev.weir.report.Commands
+@import dev.weir.report.ShellCommands
 @param TableView view
 !{var survey = view.survey.orElse(null);}
 <section id="quarantine">
@@ -9,8 +9,8 @@
 <p class="muted">@if(survey != null)These reasons are of ${Plural.of(survey.quarantineRead(), "record")} in release ${survey.release()}. @endif To count all of them: <code>weir docs</code></p>
 @endif
 @if(survey != null)
-<ul class="shares reasons warn">@for(var reason : survey.reasons())<li data-item style="--w:${Chart.percent(reason.records(), survey.quarantineRead())}%"><span>@if(reason.column() != null)<b>${Display.value(reason.column())}</b> @endif${Display.prose(reason.reason())}</span><span>${Plural.number(reason.records())}</span></li>@endfor</ul>
+<ul class="shares reasons warn">@for(var reason : survey.reasons())<li data-item style="--w:${BarChart.percent(reason.records(), survey.quarantineRead())}%"><span>@if(reason.column() != null)<b>${DisplayText.value(reason.column())}</b> @endif${DisplayText.prose(reason.reason())}</span><span>${Plural.number(reason.records())}</span></li>@endfor</ul>
 @endif
-@template.command("All records", Commands.quarantine(view.table.table()))
+@template.command("All records", ShellCommands.quarantine(view.table.table()))
 </div>
 </section>

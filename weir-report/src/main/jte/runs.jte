@@ -1,4 +1,4 @@
-@param RunList view
+@param RunListView view
 @template.layout(site = view.site(), title = "Runs", current = "runs", body = @`
 <header class="hero"><h1>Runs</h1>
 <p>@if(view.runs().isEmpty())No run has judged anything yet.@else Each run that judged a delivery or a build, the newest first.@endif</p></header>

@@ -3,8 +3,8 @@
 @import java.util.List
 @param List<Sample> samples
 @param boolean expanded
-!{var shown = Display.firstRows(samples);}
-!{var columns = Display.columns(shown, Sample::values);}
+!{var shown = DisplayText.firstRows(samples);}
+!{var columns = DisplayText.columns(shown, Sample::values);}
 !{var hasFiles = shown.stream().anyMatch(sample -> sample.file() != null);}
 !{var hasLines = shown.stream().anyMatch(sample -> sample.line() != null);}
 !{var hasReasons = shown.stream().anyMatch(sample -> sample.reason() != null);}
@@ -14,7 +14,7 @@
 <thead><tr>
 @if(hasFiles)<th scope="col">File</th>@endif
 @if(hasLines)<th scope="col" class="number">Line</th>@endif
-@for(var column : columns)<th scope="col">${Display.value(column)}</th>@endfor
+@for(var column : columns)<th scope="col">${DisplayText.value(column)}</th>@endfor
 @if(hasReasons)<th scope="col">Why</th>@endif
 </tr></thead>
 <tbody>
@@ -23,7 +23,7 @@
 @if(hasFiles)<td>${sample.file()}</td>@endif
 @if(hasLines)<td class="number muted">${sample.line()}</td>@endif
 @template.cells(columns, sample.values())
-@if(hasReasons)<td>@if(sample.reason() != null)${Display.prose(sample.reason())}@endif</td>@endif
+@if(hasReasons)<td>@if(sample.reason() != null)${DisplayText.prose(sample.reason())}@endif</td>@endif
 </tr>
 @endfor
 </tbody>

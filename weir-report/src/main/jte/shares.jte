@@ -2,4 +2,4 @@
 @import dev.weir.core.profile.ColumnProfile
 @param ColumnProfile profile
 @param long rows
-<ul class="shares">@for(var common : profile.common().stream().limit(5).toList())<li style="--w:${Chart.percent(common.count(), rows)}%">@template.value(Value.of(common.value()))<span>${Plural.percent(common.count(), rows)}</span></li>@endfor</ul>
+<ul class="shares">@for(var common : profile.common().stream().limit(5).toList())<li style="--w:${BarChart.percent(common.count(), rows)}%">@template.value(DisplayValue.of(common.value()))<span>${Plural.percent(common.count(), rows)}</span></li>@endfor</ul>

@@ -6,9 +6,9 @@
 !{var entities = view.survey.flatMap(found -> EntityView.of(table.table(), found)).orElse(null);}
 @template.layout(site = view.site, title = table.table(), current = "", body = @`
 <header class="hero">
-  <p class="eyebrow">${table.product() ? "Product" : "Table"}@if(table.owner() != null) · Owner: ${Display.prose(table.owner())}@endif</p>
+  <p class="eyebrow">${table.product() ? "Product" : "Table"}@if(table.owner() != null) · Owner: ${DisplayText.prose(table.owner())}@endif</p>
   <div class="title"><h1>${table.table()}</h1>@template.badge(badge)</div>
-  @if(table.description() != null)<p>${Display.prose(table.description())}</p>@endif
+  @if(table.description() != null)<p>${DisplayText.prose(table.description())}</p>@endif
   @if(!table.inputs().isEmpty() || !view.readers.isEmpty())<p>@if(!table.inputs().isEmpty())Built from @template.links(view.site, table.inputs()). @endif@if(!view.readers.isEmpty())Feeds @template.links(view.site, view.readers).@endif</p>@endif
 </header>
 @if(!table.reason().isEmpty())<div class="card alert ${badge.style()}">@template.trouble(table, view.blockingRun())</div>@endif
@@ -16,7 +16,7 @@
   <div class="card"><dt>Published rows</dt><dd>${Plural.number(table.rows())}</dd></div>
   <div class="card"><dt>In quarantine</dt><dd>${Plural.number(table.quarantined())}@if(table.waiting() > 0) <small>${Plural.number(table.waiting())} waiting</small>@endif</dd></div>
   <div class="card"><dt>Last new data</dt><dd class="words">@if(view.updated == null)never@else@template.age(view.updated) <small>release ${table.release()}</small>@endif</dd></div>
-  @if(table.watermark() != null)<div class="card"><dt>Watermark</dt><dd class="words">${Display.time(table.watermark())}</dd></div>@endif
+  @if(table.watermark() != null)<div class="card"><dt>Watermark</dt><dd class="words">${DisplayText.time(table.watermark())}</dd></div>@endif
 </dl>
 <nav class="filters" aria-label="This page">@if(!view.entries.isEmpty())<a href="#deliveries">${table.product() ? "Builds" : "Deliveries"}</a>@endif@if(!view.rules.isEmpty())<a href="#rules">Business rules</a>@endif@if(entities != null)<a href="#entities">Entities</a>@endif@if(table.quarantined() > 0)<a href="#quarantine">Quarantine</a>@endif<a href="#columns">Columns</a><a href="#contract">Contract</a></nav>
 @if(!view.entries.isEmpty())@template.deliveries(view)@endif

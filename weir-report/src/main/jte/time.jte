@@ -1,2 +1,2 @@
 @param String iso
-<time datetime="${iso}">${Display.time(iso)}</time>
+<time datetime="${iso}">${DisplayText.time(iso)}</time>

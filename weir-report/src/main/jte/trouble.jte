@@ -1,12 +1,12 @@
 @import dev.weir.core.result.TableStatus
 @param TableStatus table
 @param String run
-!{var causes = Overview.causes(table);}
-<p>${Display.prose(table.reason())}</p>
+!{var causes = ProjectView.causes(table);}
+<p>${DisplayText.prose(table.reason())}</p>
 @if(!causes.isEmpty())
   <ul class="causes">
   @for(var check : causes.stream().limit(3).toList())
-    <li>${Display.prose(check.description() != null ? check.description() : check.rule())}: <b>${Display.prose(check.finding())}</b></li>
+    <li>${DisplayText.prose(check.description() != null ? check.description() : check.rule())}: <b>${DisplayText.prose(check.finding())}</b></li>
   @endfor
   </ul>
 @endif

@@ -1,2 +1,2 @@
-@param Value value
+@param DisplayValue value
 @if(value.marker())<i class="marker">${value.text()}</i>@else<samp>${value.text()}</samp>@endif

@@ -11,7 +11,7 @@ import dev.weir.core.result.Verdict;
 import dev.weir.core.settings.Settings;
 import dev.weir.notify.JunitXml;
 import dev.weir.report.docs.DataDocs;
-import dev.weir.report.json.ValidationJson;
+import dev.weir.report.json.GxValidationJson;
 import dev.weir.report.text.CheckText;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -131,7 +131,7 @@ final class CheckCommand implements Subcommand {
         weir.aside(CheckText.plan(plan));
       }
       weir.print(
-          () -> ValidationJson.of(label, contract, verdict),
+          () -> GxValidationJson.of(label, contract, verdict),
           style -> CheckText.of(label, verdict, style));
       weir.save(html, () -> DataDocs.page(label, contract, verdict));
       weir.save(junit, () -> JunitXml.of(label, verdict));

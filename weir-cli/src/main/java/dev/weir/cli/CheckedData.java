@@ -11,7 +11,7 @@ import dev.weir.core.gate.DatabaseCheck.Selection;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.settings.Settings;
-import dev.weir.lake.query.NamedTable;
+import dev.weir.pipeline.inspect.TableLookup;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -132,7 +132,7 @@ final class CheckedData {
 
   Verdict judge(EngineSession bench, Contract suite) {
     Contract contract = argument.sensitivity().applyTo(suite);
-    Tables published = settings == null ? Tables.NONE : NamedTable.all(settings);
+    Tables published = settings == null ? Tables.NONE : TableLookup.all(settings);
     refuseUnreadTables(bench, contract, published);
     if (!isDatabase()) {
       return FileCheck.run(

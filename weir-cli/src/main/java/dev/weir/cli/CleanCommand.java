@@ -4,8 +4,8 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.Plural;
 import dev.weir.core.config.Node;
 import dev.weir.core.settings.Settings;
-import dev.weir.lake.upkeep.Clean;
-import dev.weir.lake.upkeep.Retention;
+import dev.weir.lake.upkeep.Cleanup;
+import dev.weir.lake.upkeep.RetentionPolicy;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -38,9 +38,9 @@ final class CleanCommand implements Subcommand {
   @Override
   public ExitCode run(Weir weir) {
     Settings settings = weir.settings();
-    Retention retention =
-        Retention.of(settings, option("--keep", keep), option("--older-than", olderThan));
-    Clean.Result result = Clean.execute(settings, retention, dryRun);
+    RetentionPolicy retention =
+        RetentionPolicy.of(settings, option("--keep", keep), option("--older-than", olderThan));
+    Cleanup.Result result = Cleanup.execute(settings, retention, dryRun);
     weir.print(() -> result, style -> text(result));
     return ExitCode.PASSED;
   }
@@ -49,7 +49,7 @@ final class CleanCommand implements Subcommand {
     return Optional.ofNullable(value).map(text -> Node.scalar(name, Node.Kind.TEXT, text));
   }
 
-  private static String text(Clean.Result result) {
+  private static String text(Cleanup.Result result) {
     return (result.dryRun()
             ? "Would expire %s and delete %s (%s). Would keep %s.\n"
             : "Expired %s and deleted %s (%s). Kept %s.\n")

@@ -8,7 +8,7 @@ import dev.weir.core.input.FileNames;
 import dev.weir.core.sensitivity.Sensitivity;
 import dev.weir.core.sensitivity.SensitivityMemory;
 import dev.weir.core.settings.Settings;
-import dev.weir.lake.query.NamedTable;
+import dev.weir.pipeline.inspect.TableLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -36,7 +36,7 @@ record DataArgument(Weir weir, @Nullable Settings settings) {
       return new Sensitivity(SensitivityMemory.EMPTY);
     }
     try {
-      return NamedTable.sensitivity(settings);
+      return TableLookup.sensitivity(settings);
     } catch (WeirException e) {
       // A file can be judged without the project, but nothing then tells which values may be shown.
       return Sensitivity.unknown(
@@ -55,6 +55,6 @@ record DataArgument(Weir weir, @Nullable Settings settings) {
   Optional<Dataset> table(String name) {
     return settings == null || FileNames.path(name).filter(Files::isRegularFile).isPresent()
         ? Optional.empty()
-        : NamedTable.find(settings, name);
+        : TableLookup.find(settings, name);
   }
 }

@@ -3,13 +3,13 @@ package dev.weir.cli;
 import dev.weir.core.Printable;
 import dev.weir.core.diff.DiffLines;
 import dev.weir.core.diff.Difference;
-import dev.weir.report.text.Style;
+import dev.weir.report.text.TerminalStyle;
 
 /** What {@code weir diff} prints. */
 public final class DiffText {
   private DiffText() {}
 
-  public static String of(Difference difference, Style style) {
+  public static String of(Difference difference, TerminalStyle style) {
     StringBuilder out = new StringBuilder();
     for (DiffLines.Line line : DiffLines.of(difference)) {
       String text = Printable.of(line.text());

@@ -10,7 +10,7 @@ import dev.weir.core.project.Project;
 import dev.weir.core.settings.Settings;
 import dev.weir.pipeline.run.Reports;
 import dev.weir.report.docs.DataDocs;
-import dev.weir.report.docs.Publisher;
+import dev.weir.report.docs.SitePublisher;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -49,11 +49,11 @@ final class DocsCommand implements Subcommand {
   public ExitCode run(Weir weir) {
     Settings settings = weir.settings();
     ReportPage page = new ReportPage(weir, settings);
-    Optional<Publisher> once =
+    Optional<SitePublisher> once =
         Optional.ofNullable(publish)
             .map(
                 place ->
-                    Publisher.to(
+                    SitePublisher.to(
                         Node.scalar("--publish", Node.Kind.TEXT, place), Path.of(""), settings));
     Reports.read(
         Project.read(settings),
@@ -64,7 +64,7 @@ final class DocsCommand implements Subcommand {
           once.ifPresent(copy -> copy.mirror(page.folder()));
         });
     List<String> copies =
-        Stream.concat(page.copy().stream(), once.stream()).map(Publisher::index).toList();
+        Stream.concat(page.copy().stream(), once.stream()).map(SitePublisher::index).toList();
     weir.print(
         () -> new TreeMap<>(Map.of("index", page.path().toString(), "published", copies)),
         style ->

@@ -13,11 +13,11 @@ import dev.weir.core.journal.Journal;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.settings.Settings;
-import dev.weir.lake.upkeep.Retention;
+import dev.weir.lake.upkeep.RetentionPolicy;
 import dev.weir.notify.MonitoringServer;
 import dev.weir.notify.Notifier;
 import dev.weir.pipeline.run.Follower;
-import dev.weir.report.text.BatchText;
+import dev.weir.report.text.FollowerText;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -100,7 +100,7 @@ final class Following implements Follower.Listener {
             : "Following until SIGTERM or Ctrl-C."
                 + (monitor == null ? "" : " /metrics and /health are at " + monitor.url()));
     if (page == null) {
-      Retention kept = Retention.whileFollowing(project);
+      RetentionPolicy kept = RetentionPolicy.whileFollowing(project);
       weir.warn(
           "By 'retention', it expires all releases but the last "
               + Plural.number(kept.keep())
@@ -127,7 +127,7 @@ final class Following implements Follower.Listener {
                   : journal
                       .project()
                       .withRealFiles(
-                          BatchText.of(news, docs.path(), weir.command(), weir.style())));
+                          FollowerText.of(news, docs.path(), weir.command(), weir.style())));
     }
     if (standing != ExitCode.PASSED && run.exitCode() == ExitCode.PASSED) {
       weir.warn("Nothing is blocked any longer.");

@@ -11,7 +11,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.settings.Settings;
-import dev.weir.report.Commands;
+import dev.weir.report.ShellCommands;
 import dev.weir.report.text.ProfileText;
 import java.io.IOException;
 import java.io.InputStream;
@@ -79,7 +79,7 @@ final class InitCommand implements Subcommand {
     String run =
         folder.toString().isEmpty()
             ? "weir run"
-            : "weir run -C " + Commands.word(folder.toString());
+            : "weir run -C " + ShellCommands.word(folder.toString());
     weir.print(
         () ->
             new TreeMap<>(

@@ -2,7 +2,7 @@ package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.Printable;
-import dev.weir.lake.upkeep.Relocate;
+import dev.weir.lake.upkeep.Relocation;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -24,7 +24,7 @@ final class RelocateCommand implements Subcommand {
 
   @Override
   public ExitCode run(Weir weir) {
-    Relocate.Result result = Relocate.execute(weir.settings(), takeOver);
+    Relocation.Result result = Relocation.execute(weir.settings(), takeOver);
     weir.print(
         () -> result,
         style ->

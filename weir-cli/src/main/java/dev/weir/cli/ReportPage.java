@@ -8,15 +8,15 @@ import dev.weir.core.result.RunResult;
 import dev.weir.core.settings.Settings;
 import dev.weir.pipeline.run.Reports;
 import dev.weir.report.docs.DataDocs;
-import dev.weir.report.docs.Publisher;
+import dev.weir.report.docs.SitePublisher;
 import java.nio.file.Path;
 import java.util.Optional;
 
 /** A project's Data Docs, which each command that changes the lake keeps current. */
-record ReportPage(Weir weir, Settings settings, Optional<Publisher> copy) {
+record ReportPage(Weir weir, Settings settings, Optional<SitePublisher> copy) {
   /** Refuses wrong {@code docs} settings, before the command has changed anything. */
   ReportPage(Weir weir, Settings settings) {
-    this(weir, settings, settings.file().has("docs") ? Publisher.of(settings) : Optional.empty());
+    this(weir, settings, settings.file().has("docs") ? SitePublisher.of(settings) : Optional.empty());
   }
 
   Path path() {

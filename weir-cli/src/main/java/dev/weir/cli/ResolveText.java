@@ -4,8 +4,8 @@ import dev.weir.core.Plural;
 import dev.weir.core.Printable;
 import dev.weir.entities.EntityResolution;
 import dev.weir.entities.match.MatchExplanation;
-import dev.weir.report.text.Grid;
-import dev.weir.report.text.Style;
+import dev.weir.report.text.TextTable;
+import dev.weir.report.text.TerminalStyle;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +53,7 @@ final class ResolveText {
     return lines.stream().map(line -> Printable.of(line) + "\n").collect(Collectors.joining());
   }
 
-  static String of(String a, String b, MatchExplanation evidence, Style style) {
+  static String of(String a, String b, MatchExplanation evidence, TerminalStyle style) {
     List<List<String>> rows = new ArrayList<>();
     for (MatchExplanation.Line line : evidence.fields()) {
       rows.add(
@@ -70,7 +70,7 @@ final class ResolveText {
             Objects.requireNonNullElse(evidence.rivalReason(), ""),
             bits(evidence.rival())));
     StringBuilder text = new StringBuilder();
-    new Grid(
+    new TextTable(
             List.of("field", Printable.of(a), Printable.of(b), "comparison", "bits"),
             List.of(false, false, false, false, true),
             rows)

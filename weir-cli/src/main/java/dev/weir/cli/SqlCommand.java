@@ -1,7 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
-import dev.weir.lake.query.LakeQuery;
+import dev.weir.pipeline.inspect.LakeQuery;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -13,9 +13,9 @@ import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.project.OutputFileGuard;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.store.ObjectStore;
-import dev.weir.report.Commands;
+import dev.weir.report.ShellCommands;
 import dev.weir.report.text.ProgressBar;
-import dev.weir.report.text.Style;
+import dev.weir.report.text.TerminalStyle;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
@@ -189,7 +189,7 @@ public final class Weir {
   }
 
   /** Prints a result in the form that was asked for. */
-  void print(Supplier<?> asJson, Function<Style, String> asText) {
+  void print(Supplier<?> asJson, Function<TerminalStyle, String> asText) {
     out().print(json ? Json.pretty(asJson.get()) + "\n" : asText.apply(style()));
   }
 
@@ -210,8 +210,8 @@ public final class Weir {
     (json ? terminal.err() : out).print(text);
   }
 
-  Style style() {
-    return new Style(terminal.colour());
+  TerminalStyle style() {
+    return new TerminalStyle(terminal.colour());
   }
 
   Path folder() {
@@ -220,7 +220,7 @@ public final class Weir {
 
   /** How to call Weir on this project again, for advice. */
   String command() {
-    return project == null ? "weir" : "weir -C " + Commands.word(project.toString());
+    return project == null ? "weir" : "weir -C " + ShellCommands.word(project.toString());
   }
 
   /** What the command line and the environment say of the engine. */

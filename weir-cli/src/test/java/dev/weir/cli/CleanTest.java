@@ -1,10 +1,8 @@
 package dev.weir.cli;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.weir.core.Progress;
-import dev.weir.lake.upkeep.Clean;
-import dev.weir.lake.upkeep.Retention;
+import dev.weir.lake.upkeep.Cleanup;
+import dev.weir.lake.upkeep.RetentionPolicy;
 import dev.weir.pipeline.fixture.StockIceberg;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,6 +18,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
 
 class CleanTest extends ProjectTest {
   @BeforeEach
@@ -165,8 +164,8 @@ class CleanTest extends ProjectTest {
     publishedDaysAgo(2, 8);
 
     var unused =
-        Clean.execute(
-            project.settings(Progress.NONE), new Retention(2, Duration.ofMinutes(5), true), false);
+        Cleanup.execute(
+            project.settings(Progress.NONE), new RetentionPolicy(2, Duration.ofMinutes(5), true), false);
 
     assertThat(
             project.rows(

@@ -1,15 +1,13 @@
 package dev.weir.cli;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.store.ObjectStore;
-import dev.weir.lake.query.NamedTable;
 import dev.weir.pipeline.fixture.LakeDamage;
+import dev.weir.pipeline.inspect.TableLookup;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -24,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
 
 class S3LakeTest {
   @TempDir Path temp;
@@ -365,7 +364,7 @@ class S3LakeTest {
     project.write("weir.yml", "lake: " + lake + "\ns3: {cache: 128MB}\n");
     project.run(0);
     Settings settings = project.settings(Progress.NONE);
-    Dataset orders = NamedTable.find(settings, "orders").orElseThrow();
+    Dataset orders = TableLookup.find(settings, "orders").orElseThrow();
     Path other = project.write("lake/cache/other/large", "");
     try (RandomAccessFile sparse = new RandomAccessFile(other.toFile(), "rw")) {
       sparse.setLength(200L << 20);

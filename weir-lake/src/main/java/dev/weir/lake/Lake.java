@@ -5,28 +5,27 @@ import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.journal.AlertOutbox;
 import dev.weir.core.settings.Settings;
-import dev.weir.lake.catalog.Baselines;
-import dev.weir.lake.catalog.Bases;
-import dev.weir.lake.catalog.Bond;
-import dev.weir.lake.catalog.CatalogOpener;
-import dev.weir.lake.catalog.Database;
-import dev.weir.lake.catalog.Deliveries;
-import dev.weir.lake.catalog.Digests;
-import dev.weir.lake.catalog.History;
-import dev.weir.lake.catalog.Identities;
-import dev.weir.lake.catalog.Lease;
-import dev.weir.lake.catalog.Loads;
-import dev.weir.lake.catalog.Manifests;
-import dev.weir.lake.catalog.Spellings;
-import dev.weir.lake.catalog.StoredOutbox;
+import dev.weir.lake.catalog.BaselineStore;
+import dev.weir.lake.catalog.FingerprintStore;
+import dev.weir.lake.catalog.database.CatalogBinding;
+import dev.weir.lake.catalog.database.CatalogOpener;
+import dev.weir.lake.catalog.database.CatalogDatabase;
+import dev.weir.lake.catalog.DeliveryStore;
+import dev.weir.lake.catalog.SummaryStore;
+import dev.weir.lake.catalog.ReleaseHistory;
+import dev.weir.lake.catalog.DeliveryIdentityStore;
+import dev.weir.lake.catalog.database.Lease;
+import dev.weir.lake.catalog.LoadHistory;
+import dev.weir.lake.catalog.ManifestStore;
+import dev.weir.lake.catalog.SpellingStore;
+import dev.weir.lake.catalog.CatalogOutbox;
 import dev.weir.lake.catalog.TableKey;
-import dev.weir.lake.iceberg.DamageLog;
-import dev.weir.lake.iceberg.Suspects;
-import dev.weir.lake.iceberg.Warehouse;
-import dev.weir.lake.store.Bucket;
-import dev.weir.lake.store.OwnerOnly;
-import dev.weir.lake.store.RawStore;
-import dev.weir.lake.store.Storage;
+import dev.weir.lake.damage.DamageLog;
+import dev.weir.lake.iceberg.ChecksumScan;
+import dev.weir.lake.iceberg.IcebergTables;
+import dev.weir.lake.store.BucketStorage;
+import dev.weir.lake.store.FolderPermissions;
+import dev.weir.lake.store.LakeStorage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,15 +47,15 @@ public final class Lake implements AutoCloseable {
   private static final String WORK = "work";
 
   private final Path root;
-  private final Bond bond;
-  private final Database database;
+  private final CatalogBinding bond;
+  private final CatalogDatabase database;
   private final RawStore raw;
   private final DamageLog damage = new DamageLog();
-  private @Nullable Warehouse warehouse;
+  private @Nullable IcebergTables warehouse;
 
   private long turn;
 
-  private Lake(Path root, Bond bond) {
+  private Lake(Path root, CatalogBinding bond) {
     this.bond = bond;
     this.root = root;
     this.database = bond.database();
@@ -76,7 +75,7 @@ public final class Lake implements AutoCloseable {
   /** With its data in S3 and its catalog on a server, a lake may be new to this machine. */
   private Lake withFolder() throws IOException {
     try {
-      if (storage() instanceof Bucket && !CatalogOpener.isLake(root)) {
+      if (storage() instanceof BucketStorage && !CatalogOpener.isLake(root)) {
         var unused = prepare(root);
         bond.markFolder();
       }
@@ -91,7 +90,7 @@ public final class Lake implements AutoCloseable {
     Files.createDirectories(folder);
     refuseForeign(folder);
     if (!CatalogOpener.isLake(folder)) {
-      OwnerOnly.close(folder);
+      FolderPermissions.close(folder);
     }
     return folder.toRealPath();
   }
@@ -128,7 +127,7 @@ public final class Lake implements AutoCloseable {
   }
 
   private static Optional<Lake> open(
-      Settings settings, Function<CatalogOpener, Optional<Bond>> how) {
+      Settings settings, Function<CatalogOpener, Optional<CatalogBinding>> how) {
     Path folder = settings.lake();
     if (Files.isDirectory(folder) && !Files.isExecutable(folder)) {
       throw WeirException.couldNotRun(
@@ -136,7 +135,7 @@ public final class Lake implements AutoCloseable {
     }
     try {
       Path root = Files.exists(folder) ? folder.toRealPath() : folder;
-      Bond bond = how.apply(new CatalogOpener(settings, root)).orElse(null);
+      CatalogBinding bond = how.apply(new CatalogOpener(settings, root)).orElse(null);
       return bond == null ? Optional.empty() : Optional.of(new Lake(root, bond).withFolder());
     } catch (IOException e) {
       throw WeirException.cannot("open the lake", e);
@@ -179,7 +178,7 @@ public final class Lake implements AutoCloseable {
       // Another folder may have taken the catalog over during the wait.
       bond.claim();
       bond.migrate(lease);
-      Set<TableKey> unrecorded = new Suspects(database, storage()).unrecorded();
+      Set<TableKey> unrecorded = new ChecksumScan(database, storage()).unrecorded();
       if (!unrecorded.isEmpty()) {
         warehouse().repair().recordChecksums(unrecorded, lease, progress);
       }
@@ -190,11 +189,11 @@ public final class Lake implements AutoCloseable {
     return lease;
   }
 
-  public Bond bond() {
+  public CatalogBinding bond() {
     return bond;
   }
 
-  public Storage storage() {
+  public LakeStorage storage() {
     return bond.storage();
   }
 
@@ -202,7 +201,7 @@ public final class Lake implements AutoCloseable {
     return database.clock();
   }
 
-  public Database database() {
+  public CatalogDatabase database() {
     return database;
   }
 
@@ -221,44 +220,44 @@ public final class Lake implements AutoCloseable {
     return Scratch.under(work.resolve(Long.toString(turn)));
   }
 
-  public Deliveries deliveries() {
-    return new Deliveries(database);
+  public DeliveryStore deliveries() {
+    return new DeliveryStore(database);
   }
 
-  public History history() {
-    return new History(database);
+  public ReleaseHistory history() {
+    return new ReleaseHistory(database);
   }
 
-  public Baselines baselines() {
-    return new Baselines(database);
+  public BaselineStore baselines() {
+    return new BaselineStore(database);
   }
 
-  public Bases bases() {
-    return new Bases(database);
+  public FingerprintStore bases() {
+    return new FingerprintStore(database);
   }
 
-  public Digests digests() {
-    return new Digests(database);
+  public SummaryStore digests() {
+    return new SummaryStore(database);
   }
 
   public AlertOutbox outbox(Lease lease) {
-    return new StoredOutbox(database, lease);
+    return new CatalogOutbox(database, lease);
   }
 
-  public Spellings spellings() {
-    return new Spellings(database);
+  public SpellingStore spellings() {
+    return new SpellingStore(database);
   }
 
-  public Loads loads() {
-    return new Loads(database);
+  public LoadHistory loads() {
+    return new LoadHistory(database);
   }
 
-  public Identities identities() {
-    return new Identities(database);
+  public DeliveryIdentityStore identities() {
+    return new DeliveryIdentityStore(database);
   }
 
-  public Manifests manifests() {
-    return new Manifests(database);
+  public ManifestStore manifests() {
+    return new ManifestStore(database);
   }
 
   public RawStore raw() {
@@ -270,9 +269,9 @@ public final class Lake implements AutoCloseable {
   }
 
   /** Opens the Iceberg tables on first use, because a run with nothing new never needs Iceberg. */
-  public Warehouse warehouse() {
+  public IcebergTables warehouse() {
     if (warehouse == null) {
-      warehouse = new Warehouse(database, storage(), damage);
+      warehouse = new IcebergTables(database, storage(), damage);
     }
     return warehouse;
   }

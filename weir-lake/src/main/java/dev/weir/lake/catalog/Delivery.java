@@ -1,5 +1,6 @@
 package dev.weir.lake.catalog;
 
+import dev.weir.lake.catalog.database.CatalogDatabase;
 import dev.weir.core.origin.Source;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
@@ -36,7 +37,7 @@ public record Delivery(
     @Nullable Long quarantined) {
   /** Returns the delivery of a file that has been kept, but is not in the catalog yet. */
   public static Delivery unnumbered(String table, Source.Arrival file, RawCopy copy, Clock clock) {
-    String now = Database.timestamp(clock);
+    String now = CatalogDatabase.timestamp(clock);
     return new Delivery(
         0,
         table,
@@ -57,7 +58,7 @@ public record Delivery(
   }
 
   public Outcome outcome(DeliveryState now, String why, @Nullable Verdict verdict, Clock clock) {
-    return new Outcome(table, id, path, now, why, verdict, null, Database.timestamp(clock));
+    return new Outcome(table, id, path, now, why, verdict, null, CatalogDatabase.timestamp(clock));
   }
 
   /** Returns its outcome as the catalog has it now. */

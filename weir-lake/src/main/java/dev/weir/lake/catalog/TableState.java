@@ -1,5 +1,6 @@
 package dev.weir.lake.catalog;
 
+import dev.weir.lake.catalog.database.CatalogDatabase;
 import dev.weir.core.Json;
 import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.config.Node;
@@ -32,9 +33,9 @@ public record TableState(
     @Nullable String definition,
     List<String> sensitive,
     long rank,
-    @Nullable Mark mark,
-    @Nullable Mark horizon,
-    @Nullable Mark cutoff,
+    @Nullable Watermark mark,
+    @Nullable Watermark horizon,
+    @Nullable Watermark cutoff,
     Map<String, Ruling> rules) {
 
   /** Names the version of a rule that was last judged, and the release that has its violations. */
@@ -64,15 +65,15 @@ public record TableState(
         row.getLong("quarantined"),
         row.getLong("waiting"),
         row.getString("definition"),
-        History.names(row.getString("sensitive")),
+        ReleaseHistory.names(row.getString("sensitive")),
         row.getLong("rank"),
-        Mark.read(row.getString("mark")),
-        Mark.read(row.getString("horizon")),
-        Mark.read(row.getString("cutoff")),
+        Watermark.read(row.getString("mark")),
+        Watermark.read(row.getString("horizon")),
+        Watermark.read(row.getString("cutoff")),
         rules);
   }
 
-  void insert(Database database, long asOf) {
+  void insert(CatalogDatabase database, long asOf) {
     database.insert(
         "weir_tables",
         name,
@@ -84,9 +85,9 @@ public record TableState(
         definition,
         Json.compact(sensitive),
         rank,
-        Mark.text(mark),
-        Mark.text(horizon),
-        Mark.text(cutoff),
+        Watermark.text(mark),
+        Watermark.text(horizon),
+        Watermark.text(cutoff),
         Json.compact(rules));
   }
 }

@@ -30,7 +30,7 @@ final class PartitionHistory {
     return table.specs().values().stream()
         .flatMap(spec -> spec.fields().stream())
         .filter(field -> field.sourceId() == source && !field.transform().isVoid())
-        .filter(field -> Partitions.grain(field) == partition.grain())
+        .filter(field -> TablePartitioning.grain(field) == partition.grain())
         .map(PartitionField::name)
         .findFirst()
         .orElse(

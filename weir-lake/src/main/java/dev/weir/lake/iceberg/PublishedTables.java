@@ -1,14 +1,18 @@
 package dev.weir.lake.iceberg;
 
+import dev.weir.lake.damage.DamageException;
+import dev.weir.lake.damage.DamageLog;
+import dev.weir.lake.iceberg.io.DataFileVerifier;
+import dev.weir.lake.iceberg.io.LakeFiles;
 import dev.weir.core.WeirException;
-import dev.weir.lake.catalog.Checksums;
-import dev.weir.lake.catalog.Damage;
-import dev.weir.lake.catalog.Database;
-import dev.weir.lake.catalog.History;
-import dev.weir.lake.catalog.Pointers;
+import dev.weir.lake.catalog.ChecksumStore;
+import dev.weir.lake.damage.TableDamage;
+import dev.weir.lake.catalog.database.CatalogDatabase;
+import dev.weir.lake.catalog.ReleaseHistory;
+import dev.weir.lake.catalog.MetadataPointers;
 import dev.weir.lake.catalog.TableKey;
 import dev.weir.lake.catalog.TableState;
-import dev.weir.lake.store.Storage;
+import dev.weir.lake.store.LakeStorage;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,24 +33,24 @@ import org.jspecify.annotations.Nullable;
  * compared with the catalog's record of that release.
  */
 final class PublishedTables {
-  private final Pointers pointers;
-  private final History history;
+  private final MetadataPointers pointers;
+  private final ReleaseHistory history;
   private final DamageLog log;
   private final LakeFiles files;
-  private final Snapshots snapshots;
+  private final SnapshotReader snapshots;
   private final DataFileVerifier verifier;
   private final Map<String, TableMetadata> parsed = new ConcurrentHashMap<>();
   private final Map<Long, Map<String, TableState>> states = new ConcurrentHashMap<>();
 
   /** For messages about data files, which a reader may meet after it has closed the catalog. */
-  private volatile Owners lastOwners = new Owners(Set.of());
+  private volatile TableOwnership lastOwners = new TableOwnership(Set.of());
 
-  PublishedTables(Database database, Storage storage, String recordedRoot, DamageLog log) {
-    this.pointers = new Pointers(database);
-    this.history = new History(database);
+  PublishedTables(CatalogDatabase database, LakeStorage storage, String recordedRoot, DamageLog log) {
+    this.pointers = new MetadataPointers(database);
+    this.history = new ReleaseHistory(database);
     this.log = log;
-    this.files = new LakeFiles(storage, recordedRoot, new Checksums(database), this::damaged);
-    this.snapshots = new Snapshots(files);
+    this.files = new LakeFiles(storage, recordedRoot, new ChecksumStore(database), this::damaged);
+    this.snapshots = new SnapshotReader(files);
     this.verifier = new DataFileVerifier(files);
   }
 
@@ -62,11 +66,11 @@ final class PublishedTables {
     return log;
   }
 
-  Snapshots snapshots() {
+  SnapshotReader snapshots() {
     return snapshots;
   }
 
-  Pointers pointers() {
+  MetadataPointers pointers() {
     return pointers;
   }
 
@@ -78,15 +82,15 @@ final class PublishedTables {
     return states.computeIfAbsent(release, history::tables);
   }
 
-  Owners owners() {
-    lastOwners = new Owners(states(latestRelease()).keySet());
+  TableOwnership owners() {
+    lastOwners = new TableOwnership(states(latestRelease()).keySet());
     return lastOwners;
   }
 
   /** The metadata file of each. Other tools' tables are left out. */
   Map<TableKey, String> all() {
     Map<TableKey, String> all = pointers.all();
-    Owners owners = owners();
+    TableOwnership owners = owners();
     all.keySet().removeIf(key -> owners.of(key).isEmpty());
     files.lookUp(all.values());
     all.entrySet().removeIf(table -> isLookalike(table.getKey(), table.getValue()));
@@ -97,8 +101,8 @@ final class PublishedTables {
   Map<TableKey, @Nullable String> expected() {
     Map<TableKey, @Nullable String> all = new LinkedHashMap<>(all());
     for (TableState state : states(latestRelease()).values()) {
-      for (Namespace kind : Namespace.values()) {
-        if (kind == Namespace.TABLES || rowsOf(kind, state).orElse(0) > 0) {
+      for (TableNamespace kind : TableNamespace.values()) {
+        if (kind == TableNamespace.TABLES || rowsOf(kind, state).orElse(0) > 0) {
           all.putIfAbsent(kind.key(state.name()), null);
         }
       }
@@ -115,7 +119,7 @@ final class PublishedTables {
 
   /** Another tool's table may have a name that Weir could have used, such as history.orders. */
   private boolean isLookalike(TableKey key, String location) {
-    if (Namespace.isAlwaysWritten(key)) {
+    if (TableNamespace.isAlwaysWritten(key)) {
       return false;
     }
     return files.locations().path(location).isEmpty()
@@ -124,7 +128,7 @@ final class PublishedTables {
 
   private boolean hasNoRelease(String location) {
     try {
-      return Tags.last(TableMetadataParser.read(files, location)) == 0;
+      return ReleaseTags.last(TableMetadataParser.read(files, location)) == 0;
     } catch (RuntimeException reportedWhenItIsUsed) {
       return false;
     }
@@ -143,7 +147,7 @@ final class PublishedTables {
             location,
             () -> {
               TableMetadata read = TableMetadataParser.read(files, location);
-              read.snapshots().forEach(snapshot -> Snapshots.schema(read, snapshot));
+              read.snapshots().forEach(snapshot -> SnapshotReader.schema(read, snapshot));
               return read;
             });
     if (!files.locations().path(table.location()).equals(Optional.of(key.folder()))) {
@@ -171,8 +175,8 @@ final class PublishedTables {
     if (state == null) {
       return Optional.empty();
     }
-    OptionalLong rows = rowsOf(Namespace.named(key.namespace()).orElseThrow(), state);
-    boolean isExpected = rows.orElse(0) > 0 || key.equals(Namespace.TABLES.key(state.name()));
+    OptionalLong rows = rowsOf(TableNamespace.named(key.namespace()).orElseThrow(), state);
+    boolean isExpected = rows.orElse(0) > 0 || key.equals(TableNamespace.TABLES.key(state.name()));
     if (location == null) {
       if (isExpected) {
         throw damaged(key.folder(), "is no longer in the catalog as " + key);
@@ -182,29 +186,29 @@ final class PublishedTables {
     TableMetadata table = metadata(key, location);
     Snapshot snapshot = snapshot(key, table, release).orElse(null);
     if (snapshot == null) {
-      if (release < Tags.rebuiltIn(table)) {
+      if (release < ReleaseTags.rebuiltIn(table)) {
         throw WeirException.couldNotRun(
             "The metadata of "
                 + key
                 + " in release "
                 + release
                 + " was lost to damage. Release "
-                + Tags.rebuiltIn(table)
+                + ReleaseTags.rebuiltIn(table)
                 + " rebuilt the table; use that or a later one.");
       }
-      if (isExpected || release > Tags.last(table)) {
-        throw files.damaged(location, "lacks the tag " + Tags.of(release));
+      if (isExpected || release > ReleaseTags.last(table)) {
+        throw files.damaged(location, "lacks the tag " + ReleaseTags.of(release));
       }
       return Optional.empty();
     }
     Version version = new Version(table, snapshot, snapshots.dataFiles(table, snapshot));
     if (rows.isPresent() && rows.getAsLong() != version.rows()) {
-      throw files.damaged(location, Snapshots.miscount(version.rows(), rows.getAsLong()));
+      throw files.damaged(location, SnapshotReader.miscount(version.rows(), rows.getAsLong()));
     }
     return Optional.of(version);
   }
 
-  private static OptionalLong rowsOf(Namespace kind, TableState state) {
+  private static OptionalLong rowsOf(TableNamespace kind, TableState state) {
     return switch (kind) {
       case TABLES -> OptionalLong.of(state.rows());
       case QUARANTINE -> OptionalLong.of(state.quarantined() - state.waiting());
@@ -215,21 +219,21 @@ final class PublishedTables {
 
   /** By its tag, or by the table's last if it has missed the release and has not changed since. */
   private Optional<Snapshot> snapshot(TableKey key, TableMetadata table, long release) {
-    Optional<Snapshot> tagged = Tags.snapshot(table, release);
+    Optional<Snapshot> tagged = ReleaseTags.snapshot(table, release);
     if (tagged.isPresent()) {
       return tagged;
     }
-    long last = Tags.last(table);
+    long last = ReleaseTags.last(table);
     String owner = owners().of(key).orElseThrow();
     return release > last && Objects.equals(states(last).get(owner), states(release).get(owner))
-        ? Tags.snapshot(table, last)
+        ? ReleaseTags.snapshot(table, last)
         : Optional.empty();
   }
 
   /** The snapshot's id for each kept release that the table has missed. */
   Map<Long, Long> missedTags(TableKey key, TableMetadata table, long latest) {
     Map<Long, Long> missed = new TreeMap<>();
-    for (long release = Tags.last(table); release < latest; ) {
+    for (long release = ReleaseTags.last(table); release < latest; ) {
       release = history.keptFrom(release + 1);
       Snapshot snapshot = snapshot(key, table, release).orElse(null);
       if (snapshot == null) {
@@ -247,20 +251,20 @@ final class PublishedTables {
             .orElseThrow(
                 () ->
                     files.damaged(
-                        table.metadataFileLocation(), "lacks the tag " + Tags.of(latest)));
+                        table.metadataFileLocation(), "lacks the tag " + ReleaseTags.of(latest)));
     if (!released.equals(table.currentSnapshot())) {
       String owner = owners().of(key).orElseThrow();
       throw log.add(
-          new Damage(
+          new TableDamage(
               owner,
               key.folder(),
               "Something other than Weir wrote to "
-                  + Namespace.nameOf(key)
+                  + TableNamespace.nameOf(key)
                   + " after release "
-                  + Tags.last(table)
+                  + ReleaseTags.last(table)
                   + ", so a new release would publish unchecked rows.",
               "With that engine, roll the table back to its tag "
-                  + Tags.of(Tags.last(table))
+                  + ReleaseTags.of(ReleaseTags.last(table))
                   + ", or rebuild it: weir replay "
                   + owner));
     }
@@ -269,8 +273,8 @@ final class PublishedTables {
   private DamageException damaged(String path, String problem) {
     Optional<String> owner = TableKey.holding(path).flatMap(lastOwners::of);
     String table = owner.orElse(path);
-    Damage damage =
-        new Damage(
+    TableDamage damage =
+        new TableDamage(
             table,
             path,
             "The table "

@@ -1,6 +1,7 @@
 package dev.weir.lake.iceberg;
 
-import static dev.weir.lake.iceberg.IcebergCalls.perform;
+import dev.weir.lake.damage.DamageException;
+import static dev.weir.lake.iceberg.io.IcebergCalls.perform;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Parallel;
@@ -18,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * Writes every table's metadata for a new release. Unchanged tables get its tag too, which is what
  * makes a release one state. A stopped table goes without if its metadata cannot take the tag.
  */
-record ReleaseWriter(PublishedTables tables, Commit commit, long release) {
-  Commit write(Map<TableKey, StagedTable> staged) {
+record ReleaseWriter(PublishedTables tables, MultiTableCommit commit, long release) {
+  MultiTableCommit write(Map<TableKey, StagedTable> staged) {
     Map<TableKey, String> locations = tables.all();
     Set<TableKey> all = new LinkedHashSet<>(staged.keySet());
     all.addAll(locations.keySet());
@@ -28,7 +29,7 @@ record ReleaseWriter(PublishedTables tables, Commit commit, long release) {
         ObjectStore.TRANSFERS,
         key ->
             perform(
-                "write " + Namespace.nameOf(key),
+                "write " + TableNamespace.nameOf(key),
                 () -> {
                   StagedTable table = staged.get(key);
                   if (table == null) {
@@ -57,6 +58,6 @@ record ReleaseWriter(PublishedTables tables, Commit commit, long release) {
     Map<Long, Long> tags =
         base == null ? new TreeMap<>() : tables.missedTags(key, base, release - 1);
     tags.put(release, next.currentSnapshot().snapshotId());
-    commit.add(key, pointer, base, Tags.with(next, tags));
+    commit.add(key, pointer, base, ReleaseTags.with(next, tags));
   }
 }

@@ -1,7 +1,5 @@
 package dev.weir.lake.iceberg;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.EngineSession;
@@ -14,6 +12,9 @@ import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.StoredSchema;
 import dev.weir.core.sql.Type;
 import dev.weir.lake.catalog.TableKey;
+import dev.weir.lake.iceberg.io.DataFileVerifier;
+import dev.weir.lake.iceberg.io.IcebergCalls;
+import dev.weir.lake.iceberg.io.LakeFiles;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -34,6 +35,7 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.Transactions;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 
 /** A change to one table that nobody can see yet. */
 public final class StagedTable {
@@ -53,7 +55,7 @@ public final class StagedTable {
   /** The ids of the columns that have gone from int to bigint since rows were last added. */
   private final Set<Integer> widened = new HashSet<>();
 
-  private DataFileSet files;
+  private StagedDataFiles files;
   private @Nullable Transaction transaction;
   private @Nullable TableMetadata restored;
   private @Nullable Set<String> sensitive;
@@ -70,11 +72,11 @@ public final class StagedTable {
     this.key = key;
     this.pointer = tables.pointers().of(key).orElse(null);
     this.base = base;
-    this.files = new DataFileSet(storage, verifier, published);
+    this.files = new StagedDataFiles(storage, verifier, published);
     this.transaction =
         base == null
             ? null
-            : new BaseTable(new Detached(base, storage), key.toString(), Detached.SILENT)
+            : new BaseTable(new ReadOnlyTableOperations(base, storage), key.toString(), ReadOnlyTableOperations.SILENT)
                 .newTransaction();
   }
 
@@ -87,17 +89,17 @@ public final class StagedTable {
   }
 
   /** The table as it would be published; empty if it has no schema yet. */
-  public Optional<Contents> contents() {
+  public Optional<TableContents> contents() {
     return exists() ? Optional.of(files.contents(open().table())) : Optional.empty();
   }
 
   public long rows() {
-    return contents().map(Contents::count).orElse(0L);
+    return contents().map(TableContents::count).orElse(0L);
   }
 
   /** Starts the table afresh under any schema. Earlier releases keep their rows. */
   public void replace(Schema schema) {
-    if (pointer != null && base == null && !properties.containsKey(Tags.REBUILT_IN)) {
+    if (pointer != null && base == null && !properties.containsKey(ReleaseTags.REBUILT_IN)) {
       throw WeirException.invalid(
           "The catalog has another tool's table named "
               + key
@@ -107,7 +109,7 @@ public final class StagedTable {
         IcebergCalls.guarded(
             "create " + key.table(),
             () -> {
-              var columns = Schemas.toIceberg(schema);
+              var columns = IcebergSchemas.toIceberg(schema);
               String location = storage.locations().uri(key.folder());
               TableMetadata start =
                   base == null
@@ -121,21 +123,21 @@ public final class StagedTable {
                               location,
                               properties);
               return Transactions.createOrReplaceTableTransaction(
-                  key.toString(), new Detached(start, storage), start, Detached.SILENT);
+                  key.toString(), new ReadOnlyTableOperations(start, storage), start, ReadOnlyTableOperations.SILENT);
             });
-    files = new DataFileSet(storage, verifier, List.of());
+    files = new StagedDataFiles(storage, verifier, List.of());
     isReshaped = true;
   }
 
   /** Starts a damaged table afresh in a release, with the columns that it is known to have had. */
   void rebuild(long release) {
     markRepaired(release);
-    replace(base == null ? Schema.NONE : Schemas.fromIceberg(base.schema()).schema());
+    replace(base == null ? Schema.NONE : IcebergSchemas.fromIceberg(base.schema()).schema());
   }
 
   /** Records that the releases before this one may have been lost to damage. */
   void markRepaired(long release) {
-    properties.put(Tags.REBUILT_IN, Long.toString(release));
+    properties.put(ReleaseTags.REBUILT_IN, Long.toString(release));
   }
 
   /**
@@ -144,7 +146,8 @@ public final class StagedTable {
    */
   private static TableMetadata withoutRetyped(TableMetadata table, Schema next) {
     Set<String> retyped =
-        Schemas.fromIceberg(table.schema()).schema().fields().stream()
+        IcebergSchemas.fromIceberg(table.schema()).schema()
+        .fields().stream()
             .filter(old -> next.names().contains(old.name()) && !next.fields().contains(old))
             .map(Field::name)
             .collect(Collectors.toSet());
@@ -165,18 +168,18 @@ public final class StagedTable {
   public void evolve(Schema schema) {
     if (transaction == null) {
       replace(schema);
-    } else if (!Schemas.fromIceberg(open().table().schema())
+    } else if (!IcebergSchemas.fromIceberg(open().table().schema())
         .schema()
         .fields()
         .containsAll(schema.fields())) {
-      StoredSchema before = Schemas.fromIceberg(open().table().schema());
+      StoredSchema before = IcebergSchemas.fromIceberg(open().table().schema());
       for (Field old : before.schema().fields()) {
         if (old.type().equals(Type.INT)
             && schema.fields().contains(new Field(old.name(), Type.BIGINT))) {
           widened.add(before.id(List.of(old.name())));
         }
       }
-      open().updateSchema().unionByNameWith(Schemas.toIceberg(schema)).commit();
+      open().updateSchema().unionByNameWith(IcebergSchemas.toIceberg(schema)).commit();
       isReshaped = true;
     }
   }
@@ -193,7 +196,7 @@ public final class StagedTable {
   public void partitionBy(List<Load.Partition> partitions) {
     isReshaped |=
         IcebergCalls.guarded(
-            "partition " + key.table(), () -> Partitions.change(open(), partitions));
+            "partition " + key.table(), () -> TablePartitioning.change(open(), partitions));
   }
 
   /** Has its manifests give the least and greatest value of each column but these. */
@@ -212,7 +215,7 @@ public final class StagedTable {
     }
   }
 
-  /** Removes the rows of {@link Contents#ranked} that meet a condition, and counts them. */
+  /** Removes the rows of {@link TableContents#ranked} that meet a condition, and counts them. */
   public long delete(Expr condition, EngineSession bench) {
     return rows() == 0 || condition.equals(Sql.FALSE)
         ? 0
@@ -226,13 +229,13 @@ public final class StagedTable {
 
   /** Goes back to the rows and columns of one of its snapshots. */
   void restore(Snapshot snapshot) {
-    String repairedIn = properties.get(Tags.REBUILT_IN);
+    String repairedIn = properties.get(ReleaseTags.REBUILT_IN);
     restored =
         TableMetadata.buildFrom(requireNonNull(base))
             // Today's may name a column that it lacks. The next delivery sets them again.
             .setDefaultPartitionSpec(PartitionSpec.unpartitioned())
             .setCurrentSchema(snapshot.schemaId())
-            .setProperties(repairedIn == null ? Map.of() : Map.of(Tags.REBUILT_IN, repairedIn))
+            .setProperties(repairedIn == null ? Map.of() : Map.of(ReleaseTags.REBUILT_IN, repairedIn))
             .setBranchSnapshot(snapshot.snapshotId(), SnapshotRef.MAIN_BRANCH)
             .build();
   }

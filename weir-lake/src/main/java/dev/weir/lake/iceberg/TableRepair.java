@@ -1,12 +1,13 @@
 package dev.weir.lake.iceberg;
 
-import static dev.weir.lake.iceberg.IcebergCalls.guarded;
-import static dev.weir.lake.iceberg.IcebergCalls.perform;
+import dev.weir.lake.damage.DamageException;
+import static dev.weir.lake.iceberg.io.IcebergCalls.guarded;
+import static dev.weir.lake.iceberg.io.IcebergCalls.perform;
 
 import dev.weir.core.Progress;
-import dev.weir.lake.catalog.Damage;
-import dev.weir.lake.catalog.Lease;
-import dev.weir.lake.catalog.Pointers;
+import dev.weir.lake.damage.TableDamage;
+import dev.weir.lake.catalog.database.Lease;
+import dev.weir.lake.catalog.MetadataPointers;
 import dev.weir.lake.catalog.TableKey;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,7 +25,7 @@ public final class TableRepair {
   private final PublishedTables tables;
 
   /** The next release starts these damaged tables afresh. Until then they have no rows. */
-  private final Map<TableKey, Damage> discarded = new HashMap<>();
+  private final Map<TableKey, TableDamage> discarded = new HashMap<>();
 
   TableRepair(PublishedTables tables) {
     this.tables = tables;
@@ -38,10 +39,10 @@ public final class TableRepair {
    * Takes a quick look at a table in the latest release, with its quarantine and all else that
    * belongs to it, and verifies the whole of the files with these paths.
    */
-  public Optional<Damage> inspect(String table, Set<String> suspects) {
+  public Optional<TableDamage> inspect(String table, Set<String> suspects) {
     tables.log().forget(table);
     for (TableKey key : partsOf(table)) {
-      Optional<Damage> damage =
+      Optional<TableDamage> damage =
           damageOf(key, file -> suspects.contains(tables.files().path(file.location())));
       if (damage.isPresent()) {
         return damage;
@@ -50,12 +51,12 @@ public final class TableRepair {
     return Optional.empty();
   }
 
-  private Optional<Damage> damageOf(TableKey key, Predicate<DataFile> isSuspect) {
+  private Optional<TableDamage> damageOf(TableKey key, Predicate<DataFile> isSuspect) {
     try {
       var unused =
           guarded(
               "inspect " + key,
-              () -> new Inspector(tables).inspectLatest(key, tables.latestRelease(), isSuspect));
+              () -> new TableVerifier(tables).inspectLatest(key, tables.latestRelease(), isSuspect));
       return Optional.empty();
     } catch (DamageException e) {
       return Optional.of(e.damage());
@@ -63,7 +64,7 @@ public final class TableRepair {
   }
 
   private List<TableKey> partsOf(String table) {
-    Owners owners = tables.owners();
+    TableOwnership owners = tables.owners();
     return tables.expected().keySet().stream()
         .filter(key -> owners.of(key).equals(Optional.of(table)))
         .toList();
@@ -73,8 +74,8 @@ public final class TableRepair {
    * Verifies every byte of a table in the latest release, and has the next release start its
    * damaged parts afresh. Returns the damage of each such part.
    */
-  public List<Damage> discardDamaged(String table) {
-    List<Damage> found = new ArrayList<>();
+  public List<TableDamage> discardDamaged(String table) {
+    List<TableDamage> found = new ArrayList<>();
     for (TableKey key : partsOf(table)) {
       damageOf(key, file -> true)
           .ifPresent(
@@ -88,20 +89,20 @@ public final class TableRepair {
   }
 
   /** Ends what {@link #discardDamaged} began, whether or not a release came of it. */
-  public List<Damage> takeDiscarded() {
-    List<Damage> all = List.copyOf(discarded.values());
+  public List<TableDamage> takeDiscarded() {
+    List<TableDamage> all = List.copyOf(discarded.values());
     discarded.clear();
     return all;
   }
 
   /** Tells whether the next release starts a table's rows afresh because they are damaged. */
   public boolean isDiscarded(String table) {
-    return discarded.containsKey(Namespace.TABLES.key(table));
+    return discarded.containsKey(TableNamespace.TABLES.key(table));
   }
 
   /** Returns the newest metadata that can be read, so that a rebuild keeps the earlier releases. */
   Optional<TableMetadata> salvage(TableKey key) {
-    Pointers pointers = tables.pointers();
+    MetadataPointers pointers = tables.pointers();
     for (String location :
         Stream.concat(pointers.of(key).stream(), pointers.previous(key).stream()).toList()) {
       try {
@@ -117,12 +118,12 @@ public final class TableRepair {
   public void recordChecksums(Set<TableKey> unrecorded, Lease lease, Progress progress) {
     Map<TableKey, String> own = tables.all();
     own.keySet().retainAll(unrecorded);
-    Owners owners = tables.owners();
+    TableOwnership owners = tables.owners();
     own.forEach(
         (key, location) -> {
-          progress.step("Taking the checksums of " + Namespace.nameOf(key));
+          progress.step("Taking the checksums of " + TableNamespace.nameOf(key));
           try {
-            new Inspector(tables).record(key, location);
+            new TableVerifier(tables).record(key, location);
           } catch (DamageException foundAgainByItsReaders) {
             // The next command that takes the lock tries again.
           }
@@ -136,14 +137,14 @@ public final class TableRepair {
    * lacks.
    */
   public void catchUp(String table, Lease lease) {
-    Commit commit = new Commit(tables);
+    MultiTableCommit commit = new MultiTableCommit(tables);
     for (TableKey key : partsOf(table)) {
       String location = tables.location(key).orElseThrow();
       TableMetadata now = tables.metadata(key, location);
-      new Inspector(tables).record(key, location);
+      new TableVerifier(tables).record(key, location);
       Map<Long, Long> missed = tables.missedTags(key, now, tables.latestRelease());
       if (!missed.isEmpty()) {
-        perform("tag " + key, () -> commit.add(key, location, now, Tags.with(now, missed)));
+        perform("tag " + key, () -> commit.add(key, location, now, ReleaseTags.with(now, missed)));
       }
     }
     // Damage in earlier releases stops nothing.

@@ -1,8 +1,9 @@
 package dev.weir.lake.iceberg;
 
+import dev.weir.lake.damage.DamageException;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.lake.catalog.Damage;
+import dev.weir.lake.damage.TableDamage;
 import dev.weir.lake.catalog.TableKey;
 import java.util.List;
 import java.util.Set;
@@ -31,12 +32,12 @@ record TableRollback(PublishedTables tables, TableRepair repair) {
       table.markRepaired(latestRelease + 1);
     }
     if (then == null) {
-      table.replace(Schemas.fromIceberg(now.schema()).schema());
+      table.replace(IcebergSchemas.fromIceberg(now.schema()).schema());
     } else {
       boolean isBack = !then.snapshot().equals(now.currentSnapshot());
       Set<String> kept = isBack ? soundDataFiles(now) : Set.of();
       Set<String> suspects = suspects();
-      new Inspector(tables)
+      new TableVerifier(tables)
           .inspect(
               key,
               then,
@@ -56,7 +57,7 @@ record TableRollback(PublishedTables tables, TableRepair repair) {
       var unused = tables.metadata(key, current);
       return current;
     } catch (DamageException e) {
-      if (repair.salvage(key).filter(earlier -> Tags.last(earlier) >= release).isEmpty()) {
+      if (repair.salvage(key).filter(earlier -> ReleaseTags.last(earlier) >= release).isEmpty()) {
         throw tables.log().add(e.damage());
       }
       return tables.pointers().previous(key).orElseThrow();
@@ -75,8 +76,8 @@ record TableRollback(PublishedTables tables, TableRepair repair) {
   }
 
   private Set<String> suspects() {
-    return Damage.recorded(tables.pointers().database()).values().stream()
-        .map(Damage::path)
+    return TableDamage.recorded(tables.pointers().database()).values().stream()
+        .map(TableDamage::path)
         .collect(Collectors.toSet());
   }
 }

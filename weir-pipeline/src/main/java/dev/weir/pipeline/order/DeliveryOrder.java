@@ -10,7 +10,7 @@ import dev.weir.core.origin.Source;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Mark;
+import dev.weir.lake.catalog.Watermark;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -41,7 +41,7 @@ public final class DeliveryOrder {
 
   private final FileOrder declared;
   private final Map<Long, Delivery> deliveries = new TreeMap<>();
-  private final Map<Long, Mark> marks;
+  private final Map<Long, Watermark> marks;
   private final Map<Long, Instant> modified;
   private final Map<Long, Long> corrected;
   private final Map<Long, PathPosition> paths = new HashMap<>();
@@ -60,7 +60,7 @@ public final class DeliveryOrder {
   public DeliveryOrder(
       FileOrder declared,
       List<Delivery> all,
-      Map<Long, Mark> marks,
+      Map<Long, Watermark> marks,
       Map<Long, Instant> modified,
       Map<Long, Long> corrected) {
     this.declared = declared;
@@ -108,7 +108,7 @@ public final class DeliveryOrder {
     return Optional.ofNullable(modified.get(delivery.id()));
   }
 
-  public Optional<Mark> mark(Delivery delivery) {
+  public Optional<Watermark> mark(Delivery delivery) {
     return Optional.ofNullable(marks.get(delivery.id()));
   }
 
@@ -255,15 +255,15 @@ public final class DeliveryOrder {
   }
 
   Comparison byMark(Delivery one, Delivery other) {
-    Mark own = believedMark(one);
-    Mark theirs = believedMark(other);
+    Watermark own = believedMark(one);
+    Watermark theirs = believedMark(other);
     return own == null || theirs == null || own.isTime() != theirs.isTime()
         ? Comparison.UNRELATED
         : Comparison.of(own.compareTo(theirs));
   }
 
-  private @Nullable Mark believedMark(Delivery delivery) {
-    Mark mark = marks.get(delivery.id());
+  private @Nullable Watermark believedMark(Delivery delivery) {
+    Watermark mark = marks.get(delivery.id());
     return mark != null && mark.isTime() && isAhead(mark.instant(), delivery, Load.FAR_AHEAD)
         ? null
         : mark;
@@ -350,7 +350,7 @@ public final class DeliveryOrder {
 
   /** The moment that its manifest states, or else its path. */
   public Optional<Instant> time(Delivery delivery) {
-    return mark(delivery).filter(Mark::isTime).map(Mark::instant).or(() -> path(delivery).start());
+    return mark(delivery).filter(Watermark::isTime).map(Watermark::instant).or(() -> path(delivery).start());
   }
 
   /** Why the moment that it states must be mistyped, if it is far ahead of its arrival. */
@@ -360,7 +360,7 @@ public final class DeliveryOrder {
         .map(
             time ->
                 "its "
-                    + (mark(delivery).filter(Mark::isTime).isPresent() ? "manifest" : "path")
+                    + (mark(delivery).filter(Watermark::isTime).isPresent() ? "manifest" : "path")
                     + " dates it "
                     + LocalDate.ofInstant(time, ZoneOffset.UTC)
                     + ", more than "

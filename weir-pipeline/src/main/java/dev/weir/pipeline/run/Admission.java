@@ -27,7 +27,7 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.typing.RecordErrors;
-import dev.weir.lake.catalog.Tally;
+import dev.weir.lake.catalog.LoadRecord;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -139,7 +139,7 @@ final class Admission {
           .waitingSince()
           .forEach(
               (delivery, since) -> {
-                Tally tally = draft.ledger().of(delivery);
+                LoadRecord tally = draft.ledger().of(delivery);
                 if (!tally.since().equals(since)) {
                   draft.ledger().put(tally.waitingSince(since));
                 }
@@ -226,7 +226,7 @@ final class Admission {
       long n = row.count("n");
       long asRefused = fate == Fate.REFUSED ? n : 0;
       long asSuperseded = fate == Fate.SUPERSEDED ? n : 0;
-      Tally tally = draft.ledger().of(row.count("delivery"));
+      LoadRecord tally = draft.ledger().of(row.count("delivery"));
       draft.ledger().put(tally.admitting(n - asRefused, asSuperseded, asRefused));
       loaded += n - asRefused;
       superseded += asSuperseded;

@@ -9,7 +9,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.project.Project;
 import dev.weir.core.project.TableDependencies;
 import dev.weir.core.result.Sample;
-import dev.weir.lake.catalog.Mark;
+import dev.weir.lake.catalog.Watermark;
 import dev.weir.lake.catalog.TableState;
 import java.util.Collections;
 import java.util.Comparator;
@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
  */
 record Alignment(
     List<String> inputs,
-    @Nullable Mark cutoff,
-    Map<String, Mark> marks,
+    @Nullable Watermark cutoff,
+    Map<String, Watermark> marks,
     @Nullable TableState lagging,
     @Nullable String obstacle,
     boolean isSensitive) {
@@ -71,17 +71,17 @@ record Alignment(
       return new Alignment(inputs, null, Map.of(), null, null, hides);
     }
     Map<String, Grain> grains = grainsIfCutByDay(run, tables, rows);
-    Function<TableState, Mark> reached =
+    Function<TableState, Watermark> reached =
         table -> {
           Grain grain = grains.get(table.name());
           return grain == null ? markOf(table) : grain.lastWholeDay(markOf(table));
         };
     TableState lowest = Collections.min(tables, Comparator.comparing(reached));
-    Mark cutoff = reached.apply(lowest);
-    Map<String, Mark> marks = new HashMap<>();
+    Watermark cutoff = reached.apply(lowest);
+    Map<String, Watermark> marks = new HashMap<>();
     for (TableState table : tables) {
       Grain grain = grains.get(table.name());
-      Mark own = grain == null ? cutoff : grain.through(cutoff);
+      Watermark own = grain == null ? cutoff : grain.through(cutoff);
       marks.put(table.name(), own);
       if (table.horizon() != null
           && table.horizon().compareTo(Collections.max(List.of(cutoff, own))) > 0) {
@@ -163,11 +163,11 @@ record Alignment(
             .anyMatch(input -> hasSensitiveMark(input, project, dependencies, states));
   }
 
-  static String shown(Mark mark, boolean isSensitive) {
+  static String shown(Watermark mark, boolean isSensitive) {
     return isSensitive ? Sample.HIDDEN : mark.toString();
   }
 
-  private static Mark markOf(TableState table) {
+  private static Watermark markOf(TableState table) {
     return requireNonNull(table.mark());
   }
 

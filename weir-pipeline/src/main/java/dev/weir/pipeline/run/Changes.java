@@ -2,9 +2,9 @@ package dev.weir.pipeline.run;
 
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.Outcome;
-import dev.weir.lake.catalog.Baselines;
-import dev.weir.lake.catalog.Basis;
-import dev.weir.lake.catalog.Identities;
+import dev.weir.lake.catalog.BaselineStore;
+import dev.weir.lake.catalog.InputFingerprint;
+import dev.weir.lake.catalog.DeliveryIdentityStore;
 import dev.weir.lake.catalog.TableState;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
 final class Changes {
   final Map<String, Draft> drafts = new TreeMap<>();
   final List<Outcome> outcomes = new ArrayList<>();
-  final List<Baselines.Entry> baselines = new ArrayList<>();
+  final List<BaselineStore.Entry> baselines = new ArrayList<>();
 
   final List<String> notices = new ArrayList<>();
-  final List<Identities.Findings> identities = new ArrayList<>();
+  final List<DeliveryIdentityStore.Findings> identities = new ArrayList<>();
 
   /** By table, what its rows were built or judged on; see {@link Fingerprints}. */
-  final Map<String, Map<String, Basis>> bases = new TreeMap<>();
+  final Map<String, Map<String, InputFingerprint>> bases = new TreeMap<>();
 
   /** The products that have had their turn, whether or not they were built. */
   final Set<String> settled = new HashSet<>();

@@ -10,9 +10,9 @@ import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.Deliveries;
+import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.store.RawCopy;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ final class Collector {
   private final Lease lease;
   private final EngineSession bench;
   private final Settings settings;
-  private final Deliveries deliveries;
+  private final DeliveryStore deliveries;
   private final long arrival;
   private final List<String> notices = new ArrayList<>();
   private final Map<String, Outcome> unfinished = new TreeMap<>();
@@ -137,14 +137,14 @@ final class Collector {
   }
 
   private void collect(Contract contract, Source source) {
-    Map<String, Deliveries.Seen> seen = deliveries.seen(contract.table());
+    Map<String, DeliveryStore.Seen> seen = deliveries.seen(contract.table());
     List<Source.Arrival> offered = source.arrivals(settings);
     if (offered.isEmpty() && seen.isEmpty()) {
       notices.add(
           contract.table() + ": nothing has been delivered at " + source.whereabouts() + " yet.");
     }
     for (Source.Arrival offer : offered) {
-      Deliveries.Seen before = seen.get(offer.path());
+      DeliveryStore.Seen before = seen.get(offer.path());
       if (before != null && offer.hasVersion(before.version())) {
         continue;
       }
@@ -178,7 +178,7 @@ final class Collector {
             deliveries.see(
                 contract.table(),
                 offer.path(),
-                new Deliveries.Seen(offer.version(), copy.sha256()));
+                new DeliveryStore.Seen(offer.version(), copy.sha256()));
             entry.run();
           });
     }

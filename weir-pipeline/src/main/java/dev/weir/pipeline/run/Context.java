@@ -18,11 +18,11 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.sql.Schema;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Manifests;
-import dev.weir.lake.catalog.Mark;
+import dev.weir.lake.catalog.ManifestStore;
+import dev.weir.lake.catalog.Watermark;
 import dev.weir.lake.catalog.TableState;
-import dev.weir.lake.journal.Disclosure;
-import dev.weir.lake.journal.ReleaseTables;
+import dev.weir.pipeline.disclosure.Disclosure;
+import dev.weir.pipeline.disclosure.ReleaseTables;
 import dev.weir.pipeline.order.PathPosition;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -183,11 +183,11 @@ record Context(
   }
 
   /** The watermark that a delivery's manifest gives, if it is a time or a number. */
-  @Nullable Mark statedMark(Delivery delivery) {
+  @Nullable Watermark statedMark(Delivery delivery) {
     return lake.manifests()
         .of(delivery)
-        .map(Manifests.Listing::watermark)
-        .flatMap(Mark::parse)
+        .map(ManifestStore.Listing::watermark)
+        .flatMap(Watermark::parse)
         .orElse(null);
   }
 

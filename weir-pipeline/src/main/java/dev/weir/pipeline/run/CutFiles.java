@@ -5,8 +5,8 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.origin.Load;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Identities;
-import dev.weir.lake.catalog.Manifests;
+import dev.weir.lake.catalog.DeliveryIdentityStore;
+import dev.weir.lake.catalog.ManifestStore;
 import java.util.Collections;
 import java.util.List;
 
@@ -66,12 +66,12 @@ final class CutFiles {
    * leave it out of a small file too, so there the last value must also look too short.
    */
   void doubtLastLine(Delivery delivery, List<Delivery> earlier) {
-    Identities.Content own = contents.of(delivery);
+    DeliveryIdentityStore.Content own = contents.of(delivery);
     List<Delivery> before = earlier.subList(Math.max(0, earlier.size() - 2), earlier.size());
-    if (own.ending() != Identities.Ending.NO_LINE_BREAK
+    if (own.ending() != DeliveryIdentityStore.Ending.NO_LINE_BREAK
         || before.isEmpty()
         || before.stream()
-            .anyMatch(file -> contents.of(file).ending() != Identities.Ending.LINE_BREAK)
+            .anyMatch(file -> contents.of(file).ending() != DeliveryIdentityStore.Ending.LINE_BREAK)
         || isConfirmed(delivery)
         || contract.load().allowsLoss()) {
       return;
@@ -107,7 +107,7 @@ final class CutFiles {
         .lake()
         .manifests()
         .of(delivery)
-        .filter(Manifests.Listing::confirmed)
+        .filter(ManifestStore.Listing::confirmed)
         .isPresent();
   }
 

@@ -10,12 +10,12 @@ import dev.weir.core.result.RunResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.Damage;
-import dev.weir.lake.catalog.Lease;
-import dev.weir.lake.iceberg.DamageException;
-import dev.weir.lake.iceberg.DamageLog;
-import dev.weir.lake.iceberg.Suspects;
-import dev.weir.lake.store.Bucket;
+import dev.weir.lake.damage.TableDamage;
+import dev.weir.lake.catalog.database.Lease;
+import dev.weir.lake.damage.DamageException;
+import dev.weir.lake.damage.DamageLog;
+import dev.weir.lake.iceberg.ChecksumScan;
+import dev.weir.lake.store.BucketStorage;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -34,26 +34,26 @@ final class DamagedTables {
   private final Lake lake;
   private final Lease lease;
   private final DamageLog log;
-  private Map<String, Damage> recorded;
+  private Map<String, TableDamage> recorded;
 
   DamagedTables(Lake lake, Lease lease) {
     this.lake = lake;
     this.lease = lease;
     this.log = lake.damage();
-    this.recorded = Damage.recorded(lake.database());
+    this.recorded = TableDamage.recorded(lake.database());
   }
 
   /** The damage in the latest release, for a reader. Only a lake on a disk is looked at afresh. */
-  static Map<String, Damage> find(Lake lake) {
-    Map<String, Damage> recorded = Damage.recorded(lake.database());
-    if (lake.storage() instanceof Bucket) {
+  static Map<String, TableDamage> find(Lake lake) {
+    Map<String, TableDamage> recorded = TableDamage.recorded(lake.database());
+    if (lake.storage() instanceof BucketStorage) {
       return recorded;
     }
-    Map<String, Set<String>> suspects = new Suspects(lake.database(), lake.storage()).find();
+    Map<String, Set<String>> suspects = new ChecksumScan(lake.database(), lake.storage()).find();
     recorded.forEach(
         (table, damage) ->
             suspects.computeIfAbsent(table, unused -> new HashSet<>()).add(damage.path()));
-    Map<String, Damage> found = new TreeMap<>();
+    Map<String, TableDamage> found = new TreeMap<>();
     suspects.forEach(
         (table, paths) ->
             lake.warehouse()
@@ -63,7 +63,7 @@ final class DamagedTables {
     return found;
   }
 
-  static Outcome outcome(Damage damage) {
+  static Outcome outcome(TableDamage damage) {
     return Outcome.ofTable(
         damage.table(),
         DeliveryState.BLOCKED,
@@ -78,7 +78,7 @@ final class DamagedTables {
 
   /** Stops the tables that are still damaged, and lets the others go on. */
   void recheck() {
-    for (Damage damage : recorded.values()) {
+    for (TableDamage damage : recorded.values()) {
       if (lake.warehouse().repair().inspect(damage.table(), Set.of(damage.path())).isEmpty()) {
         lake.warehouse().repair().catchUp(damage.table(), lease);
       }
@@ -94,7 +94,7 @@ final class DamagedTables {
 
   /** Looks again at the damage that a replay or a rollback may have left behind. */
   void afterRepair() {
-    Map<String, Damage> all = new TreeMap<>(recorded);
+    Map<String, TableDamage> all = new TreeMap<>(recorded);
     lake.warehouse()
         .repair()
         .takeDiscarded()
@@ -116,9 +116,9 @@ final class DamagedTables {
   /** Stops the tables in which damage has been found, and records them. */
   void stop() {
     log.stopAll();
-    Map<String, Damage> found = log.all();
+    Map<String, TableDamage> found = log.all();
     if (!found.equals(recorded)) {
-      lease.write(() -> Damage.record(lake.database(), found.values()));
+      lease.write(() -> TableDamage.record(lake.database(), found.values()));
       recorded = found;
     }
   }
@@ -139,7 +139,7 @@ final class DamagedTables {
 
   /** Records and throws what a report has met, after the run itself was done. */
   void reportNews() {
-    Optional<Damage> news = log.news();
+    Optional<TableDamage> news = log.news();
     if (news.isPresent()) {
       stop();
       throw new DamageException(news.get());

@@ -20,11 +20,11 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Mark;
+import dev.weir.lake.catalog.Watermark;
 import dev.weir.lake.catalog.TableState;
-import dev.weir.lake.catalog.Tally;
-import dev.weir.lake.iceberg.Contents;
-import dev.weir.lake.iceberg.Namespace;
+import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.lake.iceberg.TableContents;
+import dev.weir.lake.iceberg.TableNamespace;
 import dev.weir.lake.iceberg.StagedTable;
 import dev.weir.pipeline.order.DeliveryOrder;
 import java.time.Instant;
@@ -64,7 +64,7 @@ final class Draft {
   private final Set<String> shifted = new TreeSet<>();
 
   private @Nullable String definition;
-  private @Nullable Mark cutoff;
+  private @Nullable Watermark cutoff;
   private @Nullable Instant lastLoadTime;
   private @Nullable Dataset repeatedWaits;
   private long rank;
@@ -89,10 +89,10 @@ final class Draft {
     this.quarantine =
         new Quarantine(
             bench,
-            stage(Namespace.QUARANTINE.of(table)),
-            stage(Namespace.WAITING.of(table)),
+            stage(TableNamespace.QUARANTINE.of(table)),
+            stage(TableNamespace.WAITING.of(table)),
             contract.origin() instanceof Topic);
-    this.versions = new Versions(run, contract, before, stage(Namespace.HISTORY.of(table)));
+    this.versions = new Versions(run, contract, before, stage(TableNamespace.HISTORY.of(table)));
     this.violations = new Violations(bench, contract, before.rules(), release, this::stage);
     this.ledger = new Ledger(run.lake().loads(), table, release - 1);
 
@@ -126,12 +126,12 @@ final class Draft {
 
   /** {@link Schema#NONE} before its first rows. */
   Schema schema() {
-    return rows.contents().map(Contents::schema).orElse(Schema.NONE);
+    return rows.contents().map(TableContents::schema).orElse(Schema.NONE);
   }
 
   /** Whether it has had no record yet. A header alone does not tell the columns' types. */
   boolean isBlank() {
-    return rows.rows() + quarantine.waiting() + versions.history().map(Contents::count).orElse(0L)
+    return rows.rows() + quarantine.waiting() + versions.history().map(TableContents::count).orElse(0L)
             == 0
         && (isRestarted
             || !rows.exists()
@@ -151,7 +151,7 @@ final class Draft {
 
   /** Its rows with their ranks and positions, for the gate. */
   Optional<Dataset> ranked() {
-    return rows.contents().map(Contents::ranked);
+    return rows.contents().map(TableContents::ranked);
   }
 
   Timeline timeline() {
@@ -171,7 +171,7 @@ final class Draft {
   Map<Long, Long> deliveriesByRank() {
     return Timeline.byRank(
         isRestarted
-            ? ledger.changes().stream().filter(Tally::isLoaded).toList()
+            ? ledger.changes().stream().filter(LoadRecord::isLoaded).toList()
             : ledger.timeline());
   }
 
@@ -237,7 +237,7 @@ final class Draft {
     boolean repeats = !replaced.isEmpty() || contract.load().mode() == Load.Mode.REPLACE;
     repeatedWaits = repeats && quarantine.waiting() > 0 ? quarantine.waitingRows() : null;
     for (Delivery delivery : replaced) {
-      Tally old = ledger.of(delivery.id());
+      LoadRecord old = ledger.of(delivery.id());
       if (contract.load().mode() == Load.Mode.APPEND && isLoaded(delivery)) {
         Expr isOld = Rank.VALUE.eq(Sql.literal(old.rank()));
         Dataset earlier = ranked().orElseThrow();
@@ -252,9 +252,9 @@ final class Draft {
   }
 
   /** Writes a delivery's records. Each write proves its count, so that together they are all. */
-  void add(Delivery delivery, long ownRank, @Nullable Mark stated, Sifting sifted) {
+  void add(Delivery delivery, long ownRank, @Nullable Watermark stated, Sifting sifted) {
     rank = ownRank;
-    Tally replayed = delivery.state() == DeliveryState.PUBLISHED ? ledger.of(delivery.id()) : null;
+    LoadRecord replayed = delivery.state() == DeliveryState.PUBLISHED ? ledger.of(delivery.id()) : null;
     String since = replayed != null && replayed.waiting() > 0 ? replayed.since() : Outcome.now();
     write(delivery.id(), sifted.rank(), stated, sifted, since);
     if (repeatedWaits != null) {
@@ -262,7 +262,7 @@ final class Draft {
     }
     Instant loadedAt = replayed != null ? replayed.loadedAt() : nextLoadTime();
     ledger.put(
-        new Tally(
+        new LoadRecord(
             delivery.id(),
             contract.table(),
             DeliveryState.PUBLISHED,
@@ -281,7 +281,7 @@ final class Draft {
   }
 
   /** The mark from which an aligned product reads a delivery. */
-  private @Nullable Mark markOf(@Nullable Mark stated) {
+  private @Nullable Watermark markOf(@Nullable Watermark stated) {
     // A late or corrected night counts from its own mark. Snapshots are never loaded late.
     return stated != null && contract.load().mode() != Load.Mode.REPLACE ? stated : versions.mark();
   }
@@ -297,7 +297,7 @@ final class Draft {
   }
 
   /** Makes these all the rows of a product. */
-  void build(Sifting sifted, String newDefinition, @Nullable Mark asOf) {
+  void build(Sifting sifted, String newDefinition, @Nullable Watermark asOf) {
     restart(sifted.accepted().schema());
     definition = newDefinition;
     cutoff = asOf;
@@ -306,7 +306,7 @@ final class Draft {
 
   /** Keeps another table beside a product. */
   void attach(EntitySideTable name, Dataset attached) {
-    StagedTable table = stage(Namespace.ENTITIES.of(name.of(contract.table())));
+    StagedTable table = stage(TableNamespace.ENTITIES.of(name.of(contract.table())));
     if (name == EntitySideTable.CHANGES) {
       table.evolve(attached.schema());
     } else {
@@ -318,7 +318,7 @@ final class Draft {
   private void write(
       @Nullable Long delivery,
       Expr rankOfRow,
-      @Nullable Mark stated,
+      @Nullable Watermark stated,
       Sifting sifted,
       String since) {
     bench.progress().step("Writing " + contract.table());
@@ -330,7 +330,7 @@ final class Draft {
   }
 
   /** Takes the accepted rows into the table, in place of those that they displace. */
-  void place(Sifting sifted, Expr rankOfRow, @Nullable Mark stated) {
+  void place(Sifting sifted, Expr rankOfRow, @Nullable Watermark stated) {
     isChanged = true;
     Schema schema = sifted.accepted().schema();
     Placement placement = sifted.placement();

@@ -4,7 +4,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.origin.Source;
 import dev.weir.core.typing.SpellingMemory;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Spellings;
+import dev.weir.lake.catalog.SpellingStore;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries a table's spellings from each delivery of a draft to the next, and into the release. */
 final class DraftSpellings {
-  private final Spellings catalog;
+  private final SpellingStore catalog;
   private final Contract contract;
   private final Map<Long, SpellingMemory> afterEach = new LinkedHashMap<>();
   private @Nullable SpellingMemory latest;
 
-  DraftSpellings(Spellings catalog, Contract contract) {
+  DraftSpellings(SpellingStore catalog, Contract contract) {
     this.catalog = catalog;
     this.contract = contract;
   }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.project.TableDependencies;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Manifests;
+import dev.weir.lake.catalog.ManifestStore;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
  * all.
  */
 final class Drops {
-  private final Map<Delivery, Manifests.Kept> manifests = new HashMap<>();
+  private final Map<Delivery, ManifestStore.Kept> manifests = new HashMap<>();
   private final Map<String, List<Delivery>> byPath = new HashMap<>();
   private final Set<List<String>> copies = new HashSet<>();
   private final Map<Delivery, List<Delivery>> fed = new HashMap<>();
@@ -47,7 +47,7 @@ final class Drops {
     }
   }
 
-  private void add(Delivery delivery, Manifests.Kept manifest) {
+  private void add(Delivery delivery, ManifestStore.Kept manifest) {
     manifests.put(delivery, manifest);
     byPath.computeIfAbsent(manifest.path(), unused -> new ArrayList<>()).add(delivery);
     copies.add(List.of(delivery.table(), manifest.sha256()));
@@ -55,7 +55,7 @@ final class Drops {
 
   /** Those that must publish with a delivery. */
   List<Delivery> mates(Delivery delivery) {
-    Manifests.Kept own = manifests.get(delivery);
+    ManifestStore.Kept own = manifests.get(delivery);
     if (own == null) {
       return fed.getOrDefault(delivery, List.of());
     }

@@ -32,11 +32,11 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.validation.Validator;
 import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.Basis;
+import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.TableState;
-import dev.weir.lake.catalog.Tally;
-import dev.weir.lake.journal.ReleaseTables;
+import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.pipeline.disclosure.ReleaseTables;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -160,7 +160,7 @@ public final class FailingRows {
    * Whether it found rows when it judged the published ones again, which no delivery's verdict has.
    */
   private boolean isFoundByReview(Check own) {
-    Basis basis = run.fingerprints().recorded(contract.table()).get(own.name());
+    InputFingerprint basis = run.fingerprints().recorded(contract.table()).get(own.name());
     return basis != null
         && (basis.status() == Status.FAILED
             || (basis.status() == Status.WARNED
@@ -297,7 +297,7 @@ public final class FailingRows {
     Set<Long> later =
         run.lake().loads().of(contract.table(), release).values().stream()
             .filter(other -> other.release() >= loadedIn && other.rank() >= rank)
-            .map(Tally::delivery)
+            .map(LoadRecord::delivery)
             .collect(Collectors.toSet());
     return ReleaseTables.of(run.lake(), run.project(), release, later);
   }
@@ -409,7 +409,7 @@ public final class FailingRows {
                 input -> states.getOrDefault(input, TableState.empty(input, release, false)),
                 published)
             .apply(published, timelines);
-    Basis built = run.fingerprints().recorded(contract.table()).get(Fingerprints.BUILD);
+    InputFingerprint built = run.fingerprints().recorded(contract.table()).get(Fingerprints.BUILD);
     boolean isPast =
         builds.get(0).release() != null && built != null && !built.until().equals(Instant.MAX);
     EngineSession then = run.bench().at(isPast ? requireNonNull(built).from() : run.bench().now());

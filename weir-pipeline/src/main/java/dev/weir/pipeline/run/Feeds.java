@@ -10,11 +10,11 @@ import dev.weir.core.origin.Feed;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.lake.catalog.Deliveries;
+import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.store.RawCopy;
-import dev.weir.lake.store.RawStore;
+import dev.weir.lake.RawStore;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class Feeds {
   private final Context run;
   private final Lease lease;
-  private final Deliveries deliveries;
+  private final DeliveryStore deliveries;
   private final long arrival;
   private final Consumer<String> notices;
 
@@ -98,7 +98,7 @@ final class Feeds {
     private final Feed feed;
     private final String path;
     private final String terms;
-    private final Map<String, Deliveries.Seen> seen;
+    private final Map<String, DeliveryStore.Seen> seen;
     private final List<Delivery> standing = new ArrayList<>();
     // A failed delivery is read anew with all after it, so that a correction at the source clears
     // it.
@@ -140,7 +140,7 @@ final class Feeds {
       if (standing.isEmpty()) {
         return null;
       }
-      Deliveries.Seen last = seen(standing.get(standing.size() - 1));
+      DeliveryStore.Seen last = seen(standing.get(standing.size() - 1));
       if (followsSkip() && !last.version().equals(terms)) {
         return null;
       }
@@ -175,7 +175,7 @@ final class Feeds {
       return feed.isWhole() ? terms : now.cursor();
     }
 
-    private Deliveries.Seen seen(Delivery delivery) {
+    private DeliveryStore.Seen seen(Delivery delivery) {
       return requireNonNull(seen.get(delivery.path()));
     }
 
@@ -200,7 +200,7 @@ final class Feeds {
                       null,
                       run.lake().clock())));
       if (copy != null) {
-        deliveries.see(table, path, new Deliveries.Seen(version(now), now.fingerprint()));
+        deliveries.see(table, path, new DeliveryStore.Seen(version(now), now.fingerprint()));
         deliveries.add(table, path, "", arrival, copy);
       } else if (!standing.isEmpty()) {
         Delivery last = standing.get(standing.size() - 1);
@@ -229,7 +229,7 @@ final class Feeds {
     }
 
     private void advance(Delivery last, Feed.Taken now) {
-      deliveries.see(table, last.path(), new Deliveries.Seen(version(now), seen(last).sha256()));
+      deliveries.see(table, last.path(), new DeliveryStore.Seen(version(now), seen(last).sha256()));
     }
   }
 }

@@ -13,7 +13,7 @@ import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.Basis;
+import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.lake.catalog.TableState;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tells whether a product, or a check's result on a delivered table, is still current.
  *
- * <p>Each has a {@link Basis}: its definition, the versions of the tables that it reads, and the
+ * <p>Each has a {@link InputFingerprint}: its definition, the versions of the tables that it reads, and the
  * time for which the clock cannot change it. It is current for as long as all three hold.
  */
 final class Fingerprints {
@@ -45,8 +45,8 @@ final class Fingerprints {
   private final Engine engine;
   private final Lake lake;
   private final Map<String, TableState> published;
-  private final Map<String, Optional<Map<String, Basis>>> stored = new HashMap<>();
-  private final Map<String, Map<String, Basis>> inferred = new HashMap<>();
+  private final Map<String, Optional<Map<String, InputFingerprint>>> stored = new HashMap<>();
+  private final Map<String, Map<String, InputFingerprint>> inferred = new HashMap<>();
 
   /** Why something is not current. If there are several reasons, the first of these counts. */
   enum Cause {
@@ -78,7 +78,7 @@ final class Fingerprints {
   }
 
   /** What has changed between a recorded basis and the present one; empty if nothing has. */
-  static Optional<Change> change(@Nullable Basis recorded, Basis present, Instant now) {
+  static Optional<Change> change(@Nullable InputFingerprint recorded, InputFingerprint present, Instant now) {
     if (recorded == null || !recorded.definition().equals(present.definition())) {
       return Optional.of(new Change(recorded == null ? Cause.NEW : Cause.DEFINITION, List.of()));
     }
@@ -102,7 +102,7 @@ final class Fingerprints {
   }
 
   boolean isRedefined(Contract product) {
-    Basis built = recorded(product.table()).get(BUILD);
+    InputFingerprint built = recorded(product.table()).get(BUILD);
     return built != null && !built.definition().equals(definition(product));
   }
 
@@ -111,17 +111,17 @@ final class Fingerprints {
     return table -> Optional.ofNullable(published.get(table)).map(TableState::release).orElse(0L);
   }
 
-  Basis ofBuild(Contract product, TableVersions versions) {
-    return Basis.of(definition(product), select(dependencies.reads(product.table()), versions));
+  InputFingerprint ofBuild(Contract product, TableVersions versions) {
+    return InputFingerprint.of(definition(product), select(dependencies.reads(product.table()), versions));
   }
 
-  Basis ofCheck(Contract contract, Check check, TableVersions versions) {
+  InputFingerprint ofCheck(Contract contract, Check check, TableVersions versions) {
     Set<String> tables = new TreeSet<>();
     if (Reach.of(check, engine) != Reach.NONE) {
       tables.add(contract.table());
       tables.addAll(check.tables(engine, project.contracts().keySet()));
     }
-    return Basis.of(check.fingerprint(), select(tables, versions));
+    return InputFingerprint.of(check.fingerprint(), select(tables, versions));
   }
 
   static Map<String, Long> select(Collection<String> tables, TableVersions versions) {
@@ -131,7 +131,7 @@ final class Fingerprints {
   }
 
   /** A product's basis, once it has been built and has passed as of a moment. */
-  Basis built(Contract product, Verdict verdict, TableVersions versions, Instant moment) {
+  InputFingerprint built(Contract product, Verdict verdict, TableVersions versions, Instant moment) {
     Instant until = ((Product) requireNonNull(product.origin())).clockUse(engine).expiry(moment);
     List<CheckResult> results = new ArrayList<>();
     for (Check check : product.checks()) {
@@ -149,8 +149,8 @@ final class Fingerprints {
   }
 
   /** A check's basis, once it has given this result as of a moment. */
-  Basis judged(Basis basis, Check check, CheckResult result, Instant moment) {
-    Basis found = basis.finding(result.status(), findings(List.of(result)));
+  InputFingerprint judged(InputFingerprint basis, Check check, CheckResult result, Instant moment) {
+    InputFingerprint found = basis.finding(result.status(), findings(List.of(result)));
     Reach reach = Reach.of(check, engine);
     return reach == Reach.TABLE || (reach == Reach.ROWS && result.status() == Status.FAILED)
         ? found.during(moment, check.expiry(engine, result, moment))
@@ -187,7 +187,7 @@ final class Fingerprints {
   }
 
   /** What the published version of a table was built or judged on. */
-  Map<String, Basis> recorded(String table) {
+  Map<String, InputFingerprint> recorded(String table) {
     TableState state = published.get(table);
     if (state == null) {
       return Map.of();
@@ -202,12 +202,12 @@ final class Fingerprints {
   }
 
   /** Whether the catalog has exactly these for this version of a table. */
-  boolean isStored(TableState table, Map<String, Basis> bases) {
+  boolean isStored(TableState table, Map<String, InputFingerprint> bases) {
     return table.release() == published().of(table.name())
         && stored(table).equals(Optional.of(bases));
   }
 
-  private Optional<Map<String, Basis>> stored(TableState table) {
+  private Optional<Map<String, InputFingerprint>> stored(TableState table) {
     return stored.computeIfAbsent(table.name(), unused -> lake.bases().of(table));
   }
 }

@@ -11,8 +11,8 @@ import dev.weir.core.project.Project;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Sql;
-import dev.weir.lake.upkeep.Clean;
-import dev.weir.lake.upkeep.Retention;
+import dev.weir.lake.upkeep.Cleanup;
+import dev.weir.lake.upkeep.RetentionPolicy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -154,7 +154,7 @@ public final class Follower {
   /** The batches under one version of the project. */
   private final class Stint {
     private final Project project;
-    private final Retention retention;
+    private final RetentionPolicy retention;
     private final Taps taps;
     private final Standstills standstills = new Standstills();
     private Map<String, Integer> listings = Map.of();
@@ -167,7 +167,7 @@ public final class Follower {
 
     Stint(Project project) {
       this.project = project;
-      this.retention = Retention.whileFollowing(project);
+      this.retention = RetentionPolicy.whileFollowing(project);
       listener.adopt(project);
       this.taps = new Taps(project);
     }
@@ -224,7 +224,7 @@ public final class Follower {
       if (releases >= EXPIRY_RELEASES || (releases > 0 && Instant.now().isAfter(expiry))) {
         releases = 0;
         expiry = Instant.now().plus(EXPIRY_INTERVAL);
-        var unused = Clean.executeAroundDamage(project.settings(), retention, new Waiting());
+        var unused = Cleanup.executeAroundDamage(project.settings(), retention, new Waiting());
       }
     }
 

@@ -11,8 +11,8 @@ import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.Manifests;
-import dev.weir.lake.catalog.Mark;
+import dev.weir.lake.catalog.ManifestStore;
+import dev.weir.lake.catalog.Watermark;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -34,16 +34,16 @@ enum Grain {
 
   private static final int RECENT = 10;
 
-  static Grain of(Context run, Contract contract, Mark mark, Tables tables) {
+  static Grain of(Context run, Contract contract, Watermark mark, Tables tables) {
     Lake lake = run.lake();
     String column = contract.load().watermark();
     Optional<Boolean> statesDays =
         lake.deliveries().recent(contract.table(), RECENT).stream()
             .flatMap(delivery -> lake.manifests().of(delivery).stream())
-            .map(Manifests.Listing::watermark)
+            .map(ManifestStore.Listing::watermark)
             .filter(Objects::nonNull)
             .findFirst()
-            .map(Mark::isDate);
+            .map(Watermark::isDate);
     if (column == null) {
       return statesDays.orElse(false) ? WHOLE_DAYS : DELIVERY_TIMES;
     }
@@ -87,7 +87,7 @@ enum Grain {
   }
 
   /** The end of the last day that a table with this mark has in full. */
-  Mark lastWholeDay(Mark mark) {
+  Watermark lastWholeDay(Watermark mark) {
     // Senders end a day at 23:59:59 as well as at the next midnight.
     return (this == WHOLE_DAYS || this == MIDNIGHTS || this == ROW_TIMES_OF_WHOLE_DAYS)
             && mark.isMidnight()
@@ -96,7 +96,7 @@ enum Grain {
   }
 
   /** The mark as of which such a table has all days up to one, and no more. */
-  Mark through(Mark endOfDay) {
+  Watermark through(Watermark endOfDay) {
     return switch (this) {
       case WHOLE_DAYS, MIDNIGHTS -> endOfDay.startOfDay();
       case DAYS_UP_TO_A_TIME, ROW_TIMES, ROW_TIMES_OF_WHOLE_DAYS -> endOfDay;

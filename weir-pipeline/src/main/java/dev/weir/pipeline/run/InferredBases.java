@@ -11,7 +11,7 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.Basis;
+import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.store.FileHashes;
@@ -31,11 +31,11 @@ import java.util.TreeMap;
 record InferredBases(Fingerprints fingerprints, Lake lake, Engine engine, TableState table) {
   private static final int RECENT = 10;
 
-  Map<String, Basis> of(Contract contract) {
+  Map<String, InputFingerprint> of(Contract contract) {
     return contract.isProduct() ? ofProduct(contract) : ofDelivered(contract);
   }
 
-  private Map<String, Basis> ofProduct(Contract product) {
+  private Map<String, InputFingerprint> ofProduct(Contract product) {
     Verdict verdict =
         lake.history().builds(table.name(), RECENT).stream()
             .filter(build -> Objects.equals(build.release(), table.release()))
@@ -43,7 +43,7 @@ record InferredBases(Fingerprints fingerprints, Lake lake, Engine engine, TableS
             .filter(Objects::nonNull)
             .findFirst()
             .orElse(new Verdict(0, 0, 0, List.of(), List.of()));
-    Basis basis =
+    InputFingerprint basis =
         fingerprints.built(
             product,
             verdict,
@@ -56,10 +56,10 @@ record InferredBases(Fingerprints fingerprints, Lake lake, Engine engine, TableS
                 .equals(table.definition())
             && (verdict.checks().isEmpty()
                 || product.checks().stream().allMatch(check -> isJudged(check, verdict.checks())));
-    return Map.of(Fingerprints.BUILD, isSame ? basis : Basis.of("", Map.of()));
+    return Map.of(Fingerprints.BUILD, isSame ? basis : InputFingerprint.of("", Map.of()));
   }
 
-  private Map<String, Basis> ofDelivered(Contract contract) {
+  private Map<String, InputFingerprint> ofDelivered(Contract contract) {
     List<CheckResult> results =
         lake.deliveries().published(table.name()).stream()
             .sorted(
@@ -70,12 +70,12 @@ record InferredBases(Fingerprints fingerprints, Lake lake, Engine engine, TableS
             .flatMap(delivery -> lake.history().verdict(delivery).stream())
             .flatMap(verdict -> verdict.checks().stream())
             .toList();
-    Map<String, Basis> bases = new TreeMap<>();
+    Map<String, InputFingerprint> bases = new TreeMap<>();
     for (Check check : contract.checks()) {
       TableState.Ruling ruling = table.rules().get(check.name());
       if (isJudged(check, results)
           || (ruling != null && ruling.version().equals(check.version()))) {
-        Basis basis =
+        InputFingerprint basis =
             fingerprints
                 .ofCheck(contract, check, fingerprints.published())
                 .finding(Status.PASSED, "");

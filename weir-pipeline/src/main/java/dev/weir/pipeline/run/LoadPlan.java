@@ -16,7 +16,7 @@ import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Identities;
+import dev.weir.lake.catalog.DeliveryIdentityStore;
 import dev.weir.pipeline.order.Comparison;
 import dev.weir.pipeline.order.DeliveryOrder;
 import java.util.ArrayList;
@@ -308,7 +308,7 @@ final class LoadPlan {
         settled.remove(outcome.delivery());
       }
     }
-    changes.identities.add(new Identities.Findings(contents.measured(), settled, joined));
+    changes.identities.add(new DeliveryIdentityStore.Findings(contents.measured(), settled, joined));
   }
 
   private Outcome outcomeOfPart(Delivery part, Delivery whole, DeliveryState state) {

@@ -7,8 +7,8 @@ import dev.weir.core.origin.Source;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Lease;
-import dev.weir.lake.catalog.Manifests;
+import dev.weir.lake.catalog.database.Lease;
+import dev.weir.lake.catalog.ManifestStore;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,7 +25,7 @@ final class ManifestCheck {
   private final Lease lease;
   private final ManifestFiles files;
   private final ManifestComparison comparison;
-  private final Manifests catalog;
+  private final ManifestStore catalog;
 
   ManifestCheck(Context run, Lease lease, ManifestFiles files) {
     this.run = run;
@@ -38,7 +38,7 @@ final class ManifestCheck {
   /** Records each open delivery's manifest, and returns those that cannot be judged, by number. */
   Map<Long, Holdup> apply() {
     Map<Long, Holdup> holdups = new HashMap<>();
-    Map<Long, Manifests.Kept> own = new HashMap<>();
+    Map<Long, ManifestStore.Kept> own = new HashMap<>();
     Set<Long> unread = new HashSet<>();
     for (Delivery delivery : open()) {
       files
@@ -49,21 +49,21 @@ final class ManifestCheck {
                 try {
                   own.put(delivery.id(), choose(delivery, path));
                 } catch (WeirException e) {
-                  own.put(delivery.id(), Manifests.Kept.absent(path));
+                  own.put(delivery.id(), ManifestStore.Kept.absent(path));
                   unread.add(delivery.id());
                   holdups.put(delivery.id(), Holdup.blocked(Gate.stopped(e)));
                 }
               });
     }
     // A table that declares no manifest still belongs to one that lists its file.
-    Map<String, Manifests.Kept> listing = new HashMap<>();
+    Map<String, ManifestStore.Kept> listing = new HashMap<>();
     Set.copyOf(own.values())
         .forEach(kept -> files.paths(kept).forEach(path -> listing.put(path, kept)));
-    Map<Delivery, Manifests.@Nullable Listing> changed = new LinkedHashMap<>();
+    Map<Delivery, ManifestStore.@Nullable Listing> changed = new LinkedHashMap<>();
     List<Delivery> withdrawn = new ArrayList<>();
     for (Delivery delivery : open()) {
-      Manifests.Kept kept = own.getOrDefault(delivery.id(), listing.get(delivery.path()));
-      Manifests.Listing before = catalog.of(delivery).orElse(null);
+      ManifestStore.Kept kept = own.getOrDefault(delivery.id(), listing.get(delivery.path()));
+      ManifestStore.Listing before = catalog.of(delivery).orElse(null);
       if (before != null && unread.contains(delivery.id())) {
         // A source that is down must not cost a delivery the manifest that it came with.
         continue;
@@ -75,7 +75,7 @@ final class ManifestCheck {
         if (!isKnown && !holdups.containsKey(delivery.id())) {
           comparison.judge(delivery, kept).ifPresent(holdup -> holdups.put(delivery.id(), holdup));
         }
-        Manifests.Listing now = listing(delivery, kept, !holdups.containsKey(delivery.id()));
+        ManifestStore.Listing now = listing(delivery, kept, !holdups.containsKey(delivery.id()));
         if (!now.equals(before)) {
           changed.put(delivery, now);
         }
@@ -123,16 +123,16 @@ final class ManifestCheck {
   }
 
   /** Whether no manifest announces an absent file any longer. */
-  private boolean isWithdrawn(Delivery absent, Manifests.@Nullable Kept kept) {
+  private boolean isWithdrawn(Delivery absent, ManifestStore.@Nullable Kept kept) {
     return kept == null
         || (!files.paths(kept).isEmpty() && !files.paths(kept).contains(absent.path()))
         || !comparison.source(absent).takes(absent.path());
   }
 
   /** A delivery keeps the manifest that confirmed it when the next drop's takes that path. */
-  private Manifests.Kept choose(Delivery delivery, String path) {
-    Manifests.Kept now = files.current(delivery.table(), comparison.source(delivery), path);
-    Manifests.Listing before =
+  private ManifestStore.Kept choose(Delivery delivery, String path) {
+    ManifestStore.Kept now = files.current(delivery.table(), comparison.source(delivery), path);
+    ManifestStore.Listing before =
         catalog.of(delivery).filter(old -> old.manifest().path().equals(path)).orElse(null);
     if (before == null || before.manifest().equals(now)) {
       return now;
@@ -153,7 +153,7 @@ final class ManifestCheck {
     return corrects ? now : before.manifest();
   }
 
-  private boolean wasDisputed(Manifests.Kept manifest) {
+  private boolean wasDisputed(ManifestStore.Kept manifest) {
     return open().stream()
         .filter(delivery -> delivery.state() == DeliveryState.BLOCKED)
         .filter(
@@ -163,15 +163,15 @@ final class ManifestCheck {
         .anyMatch(verdict -> verdict.failed(Verdict.MANIFEST) || verdict.failed(Verdict.ORDER));
   }
 
-  private Optional<Manifest.Entry> entry(Manifests.Kept kept, Delivery delivery) {
+  private Optional<Manifest.Entry> entry(ManifestStore.Kept kept, Delivery delivery) {
     return files.paths(kept).contains(delivery.path())
         ? files.read(kept).map(manifest -> manifest.files().get(delivery.path()))
         : Optional.empty();
   }
 
-  private Manifests.Listing listing(Delivery delivery, Manifests.Kept kept, boolean confirmed) {
+  private ManifestStore.Listing listing(Delivery delivery, ManifestStore.Kept kept, boolean confirmed) {
     Optional<Manifest.Entry> entry = entry(kept, delivery);
-    return new Manifests.Listing(
+    return new ManifestStore.Listing(
         kept,
         entry.map(Manifest.Entry::rows).orElse(null),
         entry.flatMap(listed -> files.read(kept)).map(Manifest::watermark).orElse(null),

@@ -14,7 +14,7 @@ import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Manifests;
+import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.lake.store.FileHashes;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -30,7 +30,7 @@ final class ManifestComparison {
   private final Context run;
   private final ManifestFiles files;
   private final Settings settings;
-  private final Manifests catalog;
+  private final ManifestStore catalog;
   private final Map<String, Optional<Delivery>> taken = new HashMap<>();
   private final Map<Long, Boolean> answering = new HashMap<>();
   private final Map<List<Object>, Optional<String>> digests = new HashMap<>();
@@ -57,7 +57,7 @@ final class ManifestComparison {
   }
 
   /** Empty if the delivery is as the manifest says. */
-  Optional<Holdup> judge(Delivery delivery, Manifests.Kept kept) {
+  Optional<Holdup> judge(Delivery delivery, ManifestStore.Kept kept) {
     try {
       return compare(delivery, kept);
     } catch (WeirException e) {
@@ -68,7 +68,7 @@ final class ManifestComparison {
     }
   }
 
-  private Optional<Holdup> compare(Delivery delivery, Manifests.Kept kept) {
+  private Optional<Holdup> compare(Delivery delivery, ManifestStore.Kept kept) {
     Manifest manifest = files.read(kept).orElse(null);
     if (manifest == null) {
       String whose =
@@ -105,7 +105,7 @@ final class ManifestComparison {
     return holdup.isPresent() ? holdup : compareOthers(delivery, kept, manifest);
   }
 
-  private Optional<Holdup> compareOwn(Delivery delivery, Manifests.Kept kept, Manifest.Entry own) {
+  private Optional<Holdup> compareOwn(Delivery delivery, ManifestStore.Kept kept, Manifest.Entry own) {
     if (own.digest() != null) {
       return mismatch(delivery, kept, own, digest(delivery, own));
     }
@@ -131,7 +131,7 @@ final class ManifestComparison {
 
   /** Files that are open deliveries answer for themselves, and hold this one if they must. */
   private Optional<Holdup> compareOthers(
-      Delivery delivery, Manifests.Kept kept, Manifest manifest) {
+      Delivery delivery, ManifestStore.Kept kept, Manifest manifest) {
     List<String> missing = new ArrayList<>();
     Optional<Holdup> holdup = Optional.empty();
     for (Manifest.Entry entry : manifest.files().values()) {
@@ -163,12 +163,12 @@ final class ManifestComparison {
         other.id(),
         unused ->
             other.state().isOpen()
-                && catalog.of(other).filter(Manifests.Listing::confirmed).isEmpty());
+                && catalog.of(other).filter(ManifestStore.Listing::confirmed).isEmpty());
   }
 
   /** A listed file that no table takes is read where it is. */
   private Optional<Holdup> compareUntaken(
-      Delivery delivery, Manifests.Kept kept, Manifest.Entry entry, Source.Arrival file) {
+      Delivery delivery, ManifestStore.Kept kept, Manifest.Entry entry, Source.Arrival file) {
     if (file.leadsAwayFrom(kept.path())) {
       throw WeirException.badData(
           kept.path() + " lists " + entry.path() + ", which is a link out of its folder");
@@ -185,7 +185,7 @@ final class ManifestComparison {
   }
 
   private Optional<Holdup> mismatch(
-      Delivery delivery, Manifests.Kept kept, Manifest.Entry entry, String found) {
+      Delivery delivery, ManifestStore.Kept kept, Manifest.Entry entry, String found) {
     return found.equals(entry.digest())
         ? Optional.empty()
         : Optional.of(
@@ -205,7 +205,7 @@ final class ManifestComparison {
   }
 
   /** It may be an upload in progress until the file and the manifest have both been still. */
-  private Holdup wrong(Delivery delivery, Manifests.Kept kept, String path, String finding) {
+  private Holdup wrong(Delivery delivery, ManifestStore.Kept kept, String path, String finding) {
     Source.Arrival manifest = at(delivery, kept.path());
     Delivery copied = taken(path);
     boolean isSettled =

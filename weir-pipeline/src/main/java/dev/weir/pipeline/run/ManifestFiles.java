@@ -5,10 +5,10 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.input.Manifest;
 import dev.weir.core.origin.Source;
 import dev.weir.core.settings.Settings;
-import dev.weir.lake.catalog.Deliveries;
+import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Lease;
-import dev.weir.lake.catalog.Manifests;
+import dev.weir.lake.catalog.database.Lease;
+import dev.weir.lake.catalog.ManifestStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,9 +28,9 @@ final class ManifestFiles {
   private final Lease lease;
   private final long arrival;
   private final Settings settings;
-  private final Map<String, Manifests.Kept> current = new HashMap<>();
+  private final Map<String, ManifestStore.Kept> current = new HashMap<>();
   private final Map<String, Map<String, String>> spellings = new HashMap<>();
-  private final Map<Manifests.Kept, Optional<Manifest>> parsed = new HashMap<>();
+  private final Map<ManifestStore.Kept, Optional<Manifest>> parsed = new HashMap<>();
   private final Map<String, Set<String>> seen = new HashMap<>();
   private final Map<String, Function<String, Optional<String>>> shared = new TreeMap<>();
 
@@ -79,13 +79,13 @@ final class ManifestFiles {
   }
 
   /** Absent if there is none, or if it changed while it was being copied. */
-  Manifests.Kept current(String table, Source source, String path) {
+  ManifestStore.Kept current(String table, Source source, String path) {
     return current.computeIfAbsent(
         path,
         unused -> {
           Source.Arrival offer = source.at(settings, path);
-          Manifests.Kept kept =
-              last(offer).or(() -> keep(table, offer)).orElse(Manifests.Kept.absent(path));
+          ManifestStore.Kept kept =
+              last(offer).or(() -> keep(table, offer)).orElse(ManifestStore.Kept.absent(path));
           if (!kept.isAbsent()) {
             lease.write(
                 () -> {
@@ -97,14 +97,14 @@ final class ManifestFiles {
         });
   }
 
-  private Optional<Manifests.Kept> last(Source.Arrival offer) {
+  private Optional<ManifestStore.Kept> last(Source.Arrival offer) {
     return run.lake()
         .manifests()
         .last(offer.path())
         .filter(kept -> offer.hasVersion(kept.version()));
   }
 
-  private Optional<Manifests.Kept> keep(String table, Source.Arrival offer) {
+  private Optional<ManifestStore.Kept> keep(String table, Source.Arrival offer) {
     return !offer.exists()
         ? Optional.empty()
         : run.lake()
@@ -112,11 +112,11 @@ final class ManifestFiles {
             .keep(table, offer, run.bench())
             .map(
                 copy ->
-                    new Manifests.Kept(offer.path(), offer.version(), copy.sha256(), copy.path()));
+                    new ManifestStore.Kept(offer.path(), offer.version(), copy.sha256(), copy.path()));
   }
 
   private void announce(String path) {
-    Deliveries deliveries = run.lake().deliveries();
+    DeliveryStore deliveries = run.lake().deliveries();
     for (Contract contract : run.project().contracts().values()) {
       if (contract.origin() instanceof Source source
           && source.takes(path)
@@ -129,7 +129,7 @@ final class ManifestFiles {
   }
 
   /** The files that a manifest lists; none if it cannot be read. */
-  Set<String> paths(Manifests.Kept kept) {
+  Set<String> paths(ManifestStore.Kept kept) {
     try {
       return read(kept).map(manifest -> manifest.files().keySet()).orElse(Set.of());
     } catch (WeirException reportedWithItsDeliveries) {
@@ -138,11 +138,11 @@ final class ManifestFiles {
   }
 
   /** See {@link Manifest#parse}. */
-  Optional<Manifest> read(Manifests.Kept kept) {
+  Optional<Manifest> read(ManifestStore.Kept kept) {
     return kept.isAbsent() ? Optional.empty() : parsed.computeIfAbsent(kept, this::parse);
   }
 
-  private Optional<Manifest> parse(Manifests.Kept kept) {
+  private Optional<Manifest> parse(ManifestStore.Kept kept) {
     Path copy = run.lake().raw().resolve(kept.raw());
     try {
       if (Files.size(copy) > Manifest.MAX_BYTES) {

@@ -21,9 +21,9 @@ import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.validation.Validator;
-import dev.weir.lake.catalog.Baselines;
+import dev.weir.lake.catalog.BaselineStore;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.journal.DeliveryDays;
+import dev.weir.pipeline.order.DeliveryDays;
 import dev.weir.pipeline.order.PathTimes;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -48,7 +48,7 @@ final class Precedents {
   private static final int MOST_RECALLED = 100;
 
   private final Context run;
-  private final List<Baselines.Entry> measured;
+  private final List<BaselineStore.Entry> measured;
   // By table and gauge, and then by delivery or release.
   private final Map<List<String>, Map<Long, RecordedMetric>> known = new HashMap<>();
   private final Set<Long> replaced = new HashSet<>();
@@ -158,7 +158,7 @@ final class Precedents {
     if (judge.values().isPresent()) {
       all.put(own, now);
       measured.add(
-          new Baselines.Entry(
+          new BaselineStore.Entry(
               subject.contract().table(), gauge.id(), delivery == null ? null : own, now));
     }
     // What was once accepted as unusual must not make a table impossible to replay.
@@ -192,7 +192,7 @@ final class Precedents {
   }
 
   private Map<Long, RecordedMetric> stored(Contract contract, TrackedMetric gauge) {
-    Baselines baselines = run.lake().baselines();
+    BaselineStore baselines = run.lake().baselines();
     if (contract.isProduct()) {
       return baselines.ofBuilds(contract.table(), gauge.id());
     }
@@ -227,7 +227,7 @@ final class Precedents {
                     new RecordedMetric(
                         new DeliveryDays(run.lake()).of(delivery).toString(), values));
     recalled.ifPresent(
-        each -> measured.add(new Baselines.Entry(delivery.table(), gauge.id(), id, each)));
+        each -> measured.add(new BaselineStore.Entry(delivery.table(), gauge.id(), id, each)));
     return recalled;
   }
 

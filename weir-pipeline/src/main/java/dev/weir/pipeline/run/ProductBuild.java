@@ -23,7 +23,7 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
-import dev.weir.lake.catalog.Basis;
+import dev.weir.lake.catalog.InputFingerprint;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -191,11 +191,11 @@ final class ProductBuild {
     return kept;
   }
 
-  private Basis basis(Verdict verdict) {
+  private InputFingerprint basis(Verdict verdict) {
     return run.fingerprints().built(contract, verdict, changes.versions(run), run.bench().now());
   }
 
-  private Basis recorded() {
+  private InputFingerprint recorded() {
     return requireNonNull(run.fingerprints().recorded(contract.table()).get(Fingerprints.BUILD));
   }
 
@@ -203,13 +203,13 @@ final class ProductBuild {
    * For a product of which only the clock has moved: its new basis, if its rows and the findings of
    * its checks are those that are published.
    */
-  Optional<Basis> unchanged() {
+  Optional<InputFingerprint> unchanged() {
     return hasRowsOf(run.published().find(contract.table()).orElseThrow())
         ? withSameFindings()
         : Optional.empty();
   }
 
-  private Optional<Basis> withSameFindings() {
+  private Optional<InputFingerprint> withSameFindings() {
     Verdict verdict =
         new Gate(run.bench(), contract)
             .conclude(sifted(), inputs, check -> !check.type().needsHistory());

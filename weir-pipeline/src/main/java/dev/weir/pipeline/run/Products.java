@@ -10,8 +10,8 @@ import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Sql;
-import dev.weir.lake.catalog.Basis;
-import dev.weir.lake.journal.Disclosure;
+import dev.weir.lake.catalog.InputFingerprint;
+import dev.weir.pipeline.disclosure.Disclosure;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -62,9 +62,9 @@ final class Products {
     build(run.dependencies().products());
     // A product's checks have seen those after it on trial, and these now have their versions.
     for (Contract product : run.dependencies().products()) {
-      Basis basis = changes.bases.getOrDefault(product.table(), Map.of()).get(Fingerprints.BUILD);
+      InputFingerprint basis = changes.bases.getOrDefault(product.table(), Map.of()).get(Fingerprints.BUILD);
       if (basis != null && changes.drafts.containsKey(product.table())) {
-        Basis last = run.fingerprints().ofBuild(product, changes.versions(run));
+        InputFingerprint last = run.fingerprints().ofBuild(product, changes.versions(run));
         changes.bases.put(product.table(), Map.of(Fingerprints.BUILD, basis.on(last.versions())));
       }
     }
@@ -193,7 +193,7 @@ final class Products {
       if (alignment.obstacle() != null) {
         return Optional.of(waiting(contract, alignment.obstacle()));
       }
-      Optional<Basis> same = mayStay ? build.unchanged() : Optional.empty();
+      Optional<InputFingerprint> same = mayStay ? build.unchanged() : Optional.empty();
       if (same.isPresent()) {
         changes.bases.put(contract.table(), Map.of(Fingerprints.BUILD, same.get()));
         return Optional.empty();

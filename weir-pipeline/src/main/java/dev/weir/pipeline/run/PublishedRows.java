@@ -23,7 +23,7 @@ import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
-import dev.weir.lake.catalog.Tally;
+import dev.weir.lake.catalog.LoadRecord;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -113,7 +113,7 @@ record PublishedRows(Context run, Changes changes, Contract contract) {
 
   /** Empty unless the table still has exactly the rows that its latest delivery was judged on. */
   private List<CheckResult> ofLatestDelivery(List<Check> checks, Dataset table, Tables tables) {
-    Tally latest = deliveries().stream().max(Comparator.comparingLong(Tally::rank)).orElse(null);
+    LoadRecord latest = deliveries().stream().max(Comparator.comparingLong(LoadRecord::rank)).orElse(null);
     if (latest == null || latest.waiting() > 0) {
       return List.of();
     }
@@ -153,7 +153,7 @@ record PublishedRows(Context run, Changes changes, Contract contract) {
         contract.table(), table.with(judged), size, others, tables, List.of(), Set.of());
   }
 
-  private Collection<Tally> deliveries() {
+  private Collection<LoadRecord> deliveries() {
     Draft draft = changes.drafts.get(contract.table());
     return (draft != null
             ? draft.ledger()

@@ -16,7 +16,7 @@ import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.core.typing.RecordErrors;
-import dev.weir.lake.iceberg.Contents;
+import dev.weir.lake.iceberg.TableContents;
 import dev.weir.lake.iceberg.StagedTable;
 import java.util.HashMap;
 import java.util.List;
@@ -63,7 +63,7 @@ public final class Quarantine {
   }
 
   /** What {@code quarantine.TABLE} shows: the records of both kinds. */
-  public static Relation records(Contents refused, Contents waiting) {
+  public static Relation records(TableContents refused, TableContents waiting) {
     Schema columns = refused.schema();
     Relation origins =
         new Dataset(waiting.rows(), waiting.schema(), Set.of()).as(new Schema(origin(columns)));

@@ -9,11 +9,11 @@ import dev.weir.core.input.DataFile;
 import dev.weir.core.origin.Topic;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.lake.catalog.Deliveries;
+import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.store.RawCopy;
-import dev.weir.lake.store.RawStore;
+import dev.weir.lake.RawStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -62,7 +62,7 @@ record Ranges(Context run, Lease lease, long arrival, Round round) {
   }
 
   private void collect(String table, String topic, Taps.Watch watch, Topic.Extent extent) {
-    Deliveries deliveries = run.lake().deliveries();
+    DeliveryStore deliveries = run.lake().deliveries();
     List<Delivery> open = deliveries.open(table);
     boolean isHeldUp =
         open.stream().anyMatch(delivery -> delivery.state() != DeliveryState.PENDING);
@@ -124,7 +124,7 @@ record Ranges(Context run, Lease lease, long arrival, Round round) {
 
     void enter(String table) {
       Topic.Range taken = requireNonNull(range);
-      Deliveries deliveries = run.lake().deliveries();
+      DeliveryStore deliveries = run.lake().deliveries();
       for (Delivery open : deliveries.open(table)) {
         if (isRestart(open) && !open.path().equals(taken.path())) {
           deliveries.update(

@@ -5,7 +5,7 @@ import dev.weir.core.engine.EngineSession;
 import dev.weir.core.origin.Product;
 import dev.weir.core.project.Project;
 import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.Damage;
+import dev.weir.lake.damage.TableDamage;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -46,7 +46,7 @@ record Rebuilds(Set<String> tables, List<String> notices) {
   private static boolean discard(
       String table, Lake lake, EngineSession bench, List<String> notices) {
     bench.progress().step("Verifying " + table);
-    List<Damage> found = lake.warehouse().repair().discardDamaged(table);
+    List<TableDamage> found = lake.warehouse().repair().discardDamaged(table);
     found.forEach(
         damage -> notices.add(damage.finding() + " The replay does not use what is damaged."));
     return !found.isEmpty();

@@ -12,11 +12,11 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.Deliveries;
+import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Lease;
-import dev.weir.lake.catalog.Tally;
-import dev.weir.lake.journal.Disclosure;
+import dev.weir.lake.catalog.database.Lease;
+import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.pipeline.disclosure.Disclosure;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -131,7 +131,7 @@ public final class Replay {
 
   /** With the open deliveries of linked tables, since the table's own must not publish alone. */
   private List<Delivery> deliveries(List<String> linked) {
-    Deliveries catalog = run.lake().deliveries();
+    DeliveryStore catalog = run.lake().deliveries();
     // While a file of a linked table is unfinished, the new drop is not whole.
     boolean isWhole =
         linked.size() == 1 || linked.stream().allMatch(name -> catalog.stall(name).isEmpty());
@@ -147,7 +147,7 @@ public final class Replay {
 
   /** In the order in which they were loaded, and then those that are open. */
   private List<Delivery> kept(String table) {
-    Map<Long, Tally> tallies = run.lake().loads().of(table, Long.MAX_VALUE);
+    Map<Long, LoadRecord> tallies = run.lake().loads().of(table, Long.MAX_VALUE);
     List<Delivery> kept = new ArrayList<>(run.lake().deliveries().published(table));
     kept.sort(
         Comparator.comparingLong(delivery -> requireNonNull(tallies.get(delivery.id())).rank()));

@@ -18,7 +18,7 @@ import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.validation.Validator;
-import dev.weir.lake.catalog.Basis;
+import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.lake.catalog.TableState;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -83,10 +83,10 @@ record Reviews(Context run, Changes changes) {
 
   private void update(Contract contract, Standstills standstills) {
     StandingResults standing = new StandingResults(run, changes, contract);
-    Map<String, Basis> bases = new TreeMap<>();
+    Map<String, InputFingerprint> bases = new TreeMap<>();
     Map<Check, Fingerprints.Cause> due = new LinkedHashMap<>();
     for (Check check : contract.checks()) {
-      Basis known = standing.of(check);
+      InputFingerprint known = standing.of(check);
       if (known != null) {
         bases.put(check.name(), known);
       }
@@ -114,7 +114,7 @@ record Reviews(Context run, Changes changes) {
     }
   }
 
-  private Basis present(Contract contract, Check check) {
+  private InputFingerprint present(Contract contract, Check check) {
     return run.fingerprints().ofCheck(contract, check, changes.versions(run));
   }
 
@@ -123,7 +123,7 @@ record Reviews(Context run, Changes changes) {
       Contract contract,
       Map<Check, Fingerprints.Cause> due,
       StandingResults standing,
-      Map<String, Basis> bases) {
+      Map<String, InputFingerprint> bases) {
     Sightings seen = new Sightings(run.bench(), check -> keepsViolations(contract, check));
     List<CheckResult> results;
     try {
@@ -143,8 +143,8 @@ record Reviews(Context run, Changes changes) {
                   .filter(each -> each.name().equals(check.name()))
                   .findAny()
                   .orElse(null);
-          Basis present = present(contract, check);
-          Basis before = bases.put(check.name(), present);
+          InputFingerprint present = present(contract, check);
+          InputFingerprint before = bases.put(check.name(), present);
           boolean isEdited = cause.compareTo(Fingerprints.Cause.DEFINITION) <= 0;
           if (result == null) {
             if (isEdited && !check.type().needsHistory() && !standing.isDelivered(check)) {
@@ -152,7 +152,7 @@ record Reviews(Context run, Changes changes) {
             }
             return;
           }
-          Basis after = run.fingerprints().judged(present, check, result, run.bench().now());
+          InputFingerprint after = run.fingerprints().judged(present, check, result, run.bench().now());
           bases.put(check.name(), after);
           // A rule's violations are kept for each release that changes what it reads.
           boolean isKept =

@@ -9,10 +9,10 @@ import dev.weir.core.result.Verdict;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.catalog.TableState;
-import dev.weir.lake.catalog.Tally;
-import dev.weir.lake.iceberg.DamageException;
+import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.lake.damage.DamageException;
 import dev.weir.lake.iceberg.StagedTable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -104,11 +104,11 @@ public final class Rollback {
 
   /** Returns the outcomes of those that it undid. */
   private List<Outcome> restoreDeliveries() {
-    Map<Long, Tally> then = lake.loads().changed(target, target);
-    Map<Long, Tally> now = lake.loads().changed(target, release);
+    Map<Long, LoadRecord> then = lake.loads().changed(target, target);
+    Map<Long, LoadRecord> now = lake.loads().changed(target, release);
     List<Outcome> undone = new ArrayList<>();
-    for (Tally is : now.values()) {
-      Tally was = then.get(is.delivery());
+    for (LoadRecord is : now.values()) {
+      LoadRecord was = then.get(is.delivery());
       if (is.equals(was)) {
         continue;
       }

@@ -13,14 +13,14 @@ import dev.weir.core.result.Verdict;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.Basis;
+import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.catalog.TableState;
-import dev.weir.lake.catalog.Tally;
-import dev.weir.lake.iceberg.Commit;
+import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.lake.iceberg.MultiTableCommit;
 import dev.weir.lake.iceberg.StagedTable;
-import dev.weir.lake.journal.Disclosure;
+import dev.weir.pipeline.disclosure.Disclosure;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -134,7 +134,7 @@ public final class Run {
       TableState table = changes.state(contract.table(), run);
       if (table != null && table.waiting() > 0 && !changes.isStuck(table.name())) {
         Draft draft = changes.drafts.get(table.name());
-        Collection<Tally> tallies =
+        Collection<LoadRecord> tallies =
             draft != null
                 ? draft.ledger().waiting()
                 : run.lake().loads().waiting(table.name()).values();
@@ -181,11 +181,11 @@ public final class Run {
                         ? outcome.in(latest + 1)
                         : outcome)
             .toList();
-    Commit commit = release == null ? null : prepare(changes, release);
+    MultiTableCommit commit = release == null ? null : prepare(changes, release);
     List<TableState> states = changes.drafts.values().stream().map(Draft::state).toList();
     List<Outcome> holds = holds(outcomes);
     List<Outcome> news = standstills.news(outcomes);
-    Map<TableState, Map<String, Basis>> bases = newBases(changes);
+    Map<TableState, Map<String, InputFingerprint>> bases = newBases(changes);
     Runnable record =
         () -> {
           new DeliveryClock(run).record(news);
@@ -226,11 +226,11 @@ public final class Run {
   }
 
   /** What each table now stands on, where the catalog does not have that yet. */
-  private Map<TableState, Map<String, Basis>> newBases(Changes changes) {
-    Map<TableState, Map<String, Basis>> all = new HashMap<>();
+  private Map<TableState, Map<String, InputFingerprint>> newBases(Changes changes) {
+    Map<TableState, Map<String, InputFingerprint>> all = new HashMap<>();
     for (String table : run.project().contracts().keySet()) {
       TableState state = changes.state(table, run);
-      Map<String, Basis> bases = changes.bases.get(table);
+      Map<String, InputFingerprint> bases = changes.bases.get(table);
       if (bases == null) {
         bases = changes.drafts.containsKey(table) ? Map.of() : run.fingerprints().recorded(table);
       }
@@ -263,7 +263,7 @@ public final class Run {
     return holds;
   }
 
-  private Commit prepare(Changes changes, long release) {
+  private MultiTableCommit prepare(Changes changes, long release) {
     run.bench().progress().step("Publishing release " + release);
     Map<TableName, StagedTable> opened = new LinkedHashMap<>();
     for (Draft draft : changes.drafts.values()) {

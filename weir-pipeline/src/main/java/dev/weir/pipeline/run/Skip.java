@@ -7,7 +7,7 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Lease;
+import dev.weir.lake.catalog.database.Lease;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -11,7 +11,7 @@ import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Mark;
+import dev.weir.lake.catalog.Watermark;
 import dev.weir.pipeline.order.Comparison;
 import dev.weir.pipeline.order.DeliveryOrder;
 import java.util.List;
@@ -78,7 +78,7 @@ record SnapshotAge(LoadPlan plan) {
     if (Stream.of(snapshot, table).anyMatch(rows -> rows.schema().find(name).isEmpty())) {
       return Age.NOT_OLDER;
     }
-    Mark newest = extreme(Agg.MAX, snapshot, name);
+    Watermark newest = extreme(Agg.MAX, snapshot, name);
     if (!isBefore(newest, extreme(Agg.MAX, table, name))) {
       return Age.NOT_OLDER;
     }
@@ -93,14 +93,14 @@ record SnapshotAge(LoadPlan plan) {
     return plan.run().bench().engine().count(setBack) > 0 ? Age.OLDER : Age.MAY_BE_OLDER;
   }
 
-  private static boolean isBefore(@Nullable Mark one, @Nullable Mark other) {
+  private static boolean isBefore(@Nullable Watermark one, @Nullable Watermark other) {
     return one != null
         && other != null
         && one.isTime() == other.isTime()
         && one.compareTo(other) < 0;
   }
 
-  private @Nullable Mark extreme(Agg which, Dataset rows, String column) {
+  private @Nullable Watermark extreme(Agg which, Dataset rows, String column) {
     Object found =
         plan.run()
             .bench()
@@ -108,6 +108,6 @@ record SnapshotAge(LoadPlan plan) {
             .rows(rows.rows().select(Sql.aggregate(which, Sql.column(column)).as("mark")))
             .get(0)
             .get("mark");
-    return found == null ? null : Mark.of(found);
+    return found == null ? null : Watermark.of(found);
   }
 }

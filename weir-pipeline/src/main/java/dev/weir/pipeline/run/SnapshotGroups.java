@@ -7,8 +7,8 @@ import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Manifest;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Manifests;
-import dev.weir.lake.catalog.Mark;
+import dev.weir.lake.catalog.ManifestStore;
+import dev.weir.lake.catalog.Watermark;
 import dev.weir.pipeline.order.DeliveryOrder;
 import dev.weir.pipeline.order.PathPosition;
 import dev.weir.pipeline.order.PathTimes;
@@ -71,7 +71,7 @@ final class SnapshotGroups {
       return List.of(job.get());
     }
     List<?> stated = snapshot(order.path(delivery));
-    Optional<Mark> mark = order.mark(delivery);
+    Optional<Watermark> mark = order.mark(delivery);
     if (mark.isPresent()) {
       return List.of(mark.get(), stated);
     }
@@ -102,7 +102,7 @@ final class SnapshotGroups {
     return listings.computeIfAbsent(
         digest,
         unused -> {
-          Manifests.Kept kept = lake.manifests().of(delivery).orElseThrow().manifest();
+          ManifestStore.Kept kept = lake.manifests().of(delivery).orElseThrow().manifest();
           try {
             return Manifest.parse(Files.readAllBytes(lake.raw().resolve(kept.raw())), kept.path())
                 .stream()

@@ -25,7 +25,7 @@ import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Manifests;
+import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.pipeline.order.DeliveryOrder;
 import java.util.Collection;
 import java.util.List;
@@ -169,14 +169,14 @@ final class Staging {
 
   /** The {@code files} are all that the delivery loads. */
   private List<CheckResult> manifestFindings(List<Delivery> files, Delivery delivery, Batch batch) {
-    Manifests.Listing listing = run.lake().manifests().of(delivery).orElse(null);
+    ManifestStore.Listing listing = run.lake().manifests().of(delivery).orElse(null);
     if (listing == null) {
       return List.of();
     }
     String manifest = listing.manifest().path();
     List<Long> listed =
         files.stream()
-            .flatMap(file -> run.lake().manifests().of(file).map(Manifests.Listing::rows).stream())
+            .flatMap(file -> run.lake().manifests().of(file).map(ManifestStore.Listing::rows).stream())
             .toList();
     long rows = listed.stream().mapToLong(Long::longValue).sum();
     if (listed.size() == files.size() && rows != batch.delivered()) {

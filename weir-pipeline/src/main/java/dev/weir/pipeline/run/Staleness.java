@@ -10,7 +10,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Witness;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
-import dev.weir.lake.catalog.Basis;
+import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.lake.catalog.TableState;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,14 +77,14 @@ record Staleness(Context run, boolean followsClock) {
       return Optional.empty();
     }
     Fingerprints fingerprints = run.fingerprints();
-    Map<String, Basis> recorded = fingerprints.recorded(contract.table());
+    Map<String, InputFingerprint> recorded = fingerprints.recorded(contract.table());
     List<Check> unmet = new ArrayList<>();
     List<Check> timed = new ArrayList<>();
     for (Check check : contract.checks()) {
       if (check.onFail() == OnFail.WARN || reachOf(check) == Reach.NONE) {
         continue;
       }
-      Basis basis = recorded.get(check.name());
+      InputFingerprint basis = recorded.get(check.name());
       Fingerprints.Change change =
           Fingerprints.change(
                   basis,

@@ -13,7 +13,7 @@ import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
-import dev.weir.lake.catalog.Basis;
+import dev.weir.lake.catalog.InputFingerprint;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -31,7 +31,7 @@ final class StandingResults {
   private final Changes changes;
   private final Contract contract;
   private final Engine engine;
-  private final Map<String, Basis> recorded;
+  private final Map<String, InputFingerprint> recorded;
   private final boolean isAllNew;
 
   /** By check, the last delivery or admission of this run that it judged. */
@@ -65,11 +65,11 @@ final class StandingResults {
   }
 
   /** Null if the check has never judged the table. */
-  @Nullable Basis of(Check check) {
-    Basis present = run.fingerprints().ofCheck(contract, check, changes.versions(run));
+  @Nullable InputFingerprint of(Check check) {
+    InputFingerprint present = run.fingerprints().ofCheck(contract, check, changes.versions(run));
     Reach reach = Reach.of(check, engine);
     Judged judged = latest.get(check.name());
-    Basis known = recorded.get(check.name());
+    InputFingerprint known = recorded.get(check.name());
     if (judged != null && reach != Reach.ROWS) {
       known = byVerdict(present, check, judged);
     } else if (reach == Reach.ROWS && isAllNew) {
@@ -82,23 +82,23 @@ final class StandingResults {
         : known;
   }
 
-  private Basis byVerdict(Basis present, Check check, Judged judged) {
+  private InputFingerprint byVerdict(InputFingerprint present, Check check, Judged judged) {
     Instant now = run.bench().now();
     Instant moment =
         judged.delivery() == null || !check.readsClock(engine)
             ? now
             : new DeliveryClock(run)
                 .earliestMomentOf(run.lake().deliveries().numbered(judged.delivery()));
-    Basis basis = run.fingerprints().judged(present, check, judged.result(), moment);
+    InputFingerprint basis = run.fingerprints().judged(present, check, judged.result(), moment);
     return moment.isAfter(now) ? basis.during(now, basis.until()) : basis;
   }
 
-  private static boolean holdsForOldRows(Basis known) {
+  private static boolean holdsForOldRows(InputFingerprint known) {
     return known.status() != Status.FAILED && known.status() != Status.UNDECIDED;
   }
 
   /** The recorded versions, each moved on if this run's change to that table cannot break it. */
-  private Map<String, Long> carried(Check check, Basis known, Basis present) {
+  private Map<String, Long> carried(Check check, InputFingerprint known, InputFingerprint present) {
     Map<String, Long> versions = new TreeMap<>(known.versions());
     present
         .versions()

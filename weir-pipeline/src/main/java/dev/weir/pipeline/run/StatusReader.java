@@ -19,10 +19,10 @@ import dev.weir.core.result.TableStatus.Condition;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.Damage;
-import dev.weir.lake.catalog.Deliveries;
+import dev.weir.lake.damage.TableDamage;
+import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.TableState;
-import dev.weir.lake.journal.Disclosure;
+import dev.weir.pipeline.disclosure.Disclosure;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +47,7 @@ public final class StatusReader {
   private final @Nullable Disclosure disclosure;
   private final boolean isBrief;
   private final Map<String, Outcome> holds;
-  private final Map<String, Damage> damage;
+  private final Map<String, TableDamage> damage;
   private final Map<String, TableStatus> statuses = new TreeMap<>();
 
   private record Standing(Condition condition, String reason, String nextStep) {
@@ -185,7 +185,7 @@ public final class StatusReader {
               ? "Clear that block, then run: weir run"
               : first.state() == DeliveryState.WAITING ? "When it has come, run: weir run" : RUN);
     }
-    Map<String, Deliveries.Seen> seen =
+    Map<String, DeliveryStore.Seen> seen =
         lake == null || isBrief ? Map.of() : lake.deliveries().seen(contract.table());
     List<String> fresh =
         Stream.ofNullable(isBrief ? null : source)

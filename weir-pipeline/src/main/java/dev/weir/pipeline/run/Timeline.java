@@ -17,10 +17,10 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.Mark;
-import dev.weir.lake.catalog.Tally;
-import dev.weir.lake.iceberg.Contents;
-import dev.weir.lake.iceberg.Namespace;
+import dev.weir.lake.catalog.Watermark;
+import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.lake.iceberg.TableContents;
+import dev.weir.lake.iceberg.TableNamespace;
 import dev.weir.pipeline.order.DeliveryOrder;
 import java.util.List;
 import java.util.Map;
@@ -37,9 +37,9 @@ import java.util.function.Supplier;
  */
 record Timeline(
     Load load,
-    Contents rows,
-    Optional<Contents> history,
-    List<Tally> deliveries,
+    TableContents rows,
+    Optional<TableContents> history,
+    List<LoadRecord> deliveries,
     Supplier<Precedence> precedence) {
   /** The rank of the delivery that superseded a version; 0 if the table never held it. */
   static final Field UNTIL = new Field(Position.RESERVED_PREFIX + "until", Type.BIGINT);
@@ -48,11 +48,11 @@ record Timeline(
 
   static Timeline of(Lake lake, Contract contract, long release) {
     String table = contract.table();
-    List<Tally> deliveries = new Ledger(lake.loads(), table, release).timeline();
+    List<LoadRecord> deliveries = new Ledger(lake.loads(), table, release).timeline();
     return new Timeline(
         contract.load(),
         lake.warehouse().read(TableName.of(table), release).orElseThrow(),
-        lake.warehouse().read(Namespace.HISTORY.of(table), release),
+        lake.warehouse().read(TableNamespace.HISTORY.of(table), release),
         deliveries,
         () ->
             precedence(contract, () -> byRank(deliveries), () -> DeliveryOrder.of(lake, contract)));
@@ -68,14 +68,14 @@ record Timeline(
         : Precedence.AS_LOADED;
   }
 
-  static Map<Long, Long> byRank(List<Tally> deliveries) {
+  static Map<Long, Long> byRank(List<LoadRecord> deliveries) {
     Map<Long, Long> byRank = new TreeMap<>();
     deliveries.forEach(tally -> byRank.put(tally.rank(), tally.delivery()));
     return byRank;
   }
 
   /** Each row in the version that it had at the mark. */
-  Relation asOf(Mark mark) {
+  Relation asOf(Watermark mark) {
     Schema ranked = Rank.addTo(rows.schema());
     boolean bySnapshot = load.mode() == Load.Mode.REPLACE && !deliveries.isEmpty();
     Relation base = bySnapshot ? snapshot(snapshotFor(mark)) : rows.ranked().as(ranked);
@@ -120,13 +120,13 @@ record Timeline(
     Schema ranked = Rank.addTo(rows.schema());
     return history
         .filter(versions -> versions.count() > 0)
-        .map(Contents::ranked)
+        .map(TableContents::ranked)
         .map(versions -> versions.with(versions.rows().where(condition)).as(ranked))
         .orElse(new Relation.Empty(ranked));
   }
 
   /** Whether a version in the history is of no use to any read as of this mark or a later one. */
-  Expr isObsolete(Mark mark) {
+  Expr isObsolete(Watermark mark) {
     if (load.mode() == Load.Mode.APPEND && load.watermark() != null) {
       return Sql.TRUE;
     }
@@ -138,18 +138,18 @@ record Timeline(
   }
 
   /** The same of a waiting row that a newer version or snapshot has superseded. */
-  Expr isPassed(Mark mark) {
+  Expr isPassed(Watermark mark) {
     return load.mode() == Load.Mode.REPLACE ? isDelivered(NEXT_RANK, mark) : isObsolete(mark);
   }
 
   /** By the watermark column, or else by the manifest of the row's delivery. */
-  private Expr isWritten(Mark mark) {
+  private Expr isWritten(Watermark mark) {
     return load.watermark() == null || rows.schema().find(load.watermark()).isEmpty()
         ? isDelivered(Rank.VALUE, mark)
         : mark.covers(rows.ranked().column(load.watermark()));
   }
 
-  private Expr isDelivered(Expr rank, Mark mark) {
+  private Expr isDelivered(Expr rank, Watermark mark) {
     long last = lastRankBy(mark);
     List<Expr> late =
         deliveries.stream()
@@ -161,27 +161,27 @@ record Timeline(
     return Sql.or(Sql.not(rank.gt(Sql.literal(last))), Sql.in(rank, late));
   }
 
-  private static boolean isBy(Tally delivery, Mark mark) {
+  private static boolean isBy(LoadRecord delivery, Watermark mark) {
     return delivery.mark() == null || delivery.mark().compareTo(mark) <= 0;
   }
 
-  private long lastRankBy(Mark mark) {
+  private long lastRankBy(Watermark mark) {
     return deliveries.stream()
         .takeWhile(tally -> isBy(tally, mark))
-        .mapToLong(Tally::rank)
+        .mapToLong(LoadRecord::rank)
         .max()
         .orElse(0);
   }
 
   /** Where rows tell their time, only a snapshot taken at the mark or after it has all of them. */
-  private long snapshotFor(Mark mark) {
+  private long snapshotFor(Watermark mark) {
     long last = lastRankBy(mark);
     boolean isExact =
         deliveries.stream()
             .anyMatch(tally -> tally.mark() != null && tally.mark().compareTo(mark) == 0);
     return isExact || load.watermark() == null
         ? last
-        : deliveries.stream().mapToLong(Tally::rank).filter(rank -> rank > last).min().orElse(last);
+        : deliveries.stream().mapToLong(LoadRecord::rank).filter(rank -> rank > last).min().orElse(last);
   }
 
   /** The table as the delivery of this rank left it. */

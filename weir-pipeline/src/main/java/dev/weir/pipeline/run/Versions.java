@@ -11,9 +11,9 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
-import dev.weir.lake.catalog.Mark;
+import dev.weir.lake.catalog.Watermark;
 import dev.weir.lake.catalog.TableState;
-import dev.weir.lake.iceberg.Contents;
+import dev.weir.lake.iceberg.TableContents;
 import dev.weir.lake.iceberg.StagedTable;
 import java.util.Collections;
 import java.util.List;
@@ -33,9 +33,9 @@ final class Versions {
   private final StagedTable history;
   private final List<String> aligning;
   private final List<String> following;
-  private @Nullable Mark mark;
-  private @Nullable Mark horizon;
-  private @Nullable Mark reach;
+  private @Nullable Watermark mark;
+  private @Nullable Watermark horizon;
+  private @Nullable Watermark reach;
 
   Versions(Context run, Contract contract, TableState before, StagedTable history) {
     this.run = run;
@@ -47,15 +47,15 @@ final class Versions {
     this.horizon = before.horizon();
   }
 
-  @Nullable Mark mark() {
+  @Nullable Watermark mark() {
     return mark;
   }
 
-  @Nullable Mark horizon() {
+  @Nullable Watermark horizon() {
     return horizon;
   }
 
-  Optional<Contents> history() {
+  Optional<TableContents> history() {
     return history.contents();
   }
 
@@ -68,10 +68,10 @@ final class Versions {
   }
 
   /** Moves the mark to the one that a manifest states, or else to the greatest among new rows. */
-  void advance(@Nullable Mark stated, Dataset rows) {
+  void advance(@Nullable Watermark stated, Dataset rows) {
     Load load = contract.load();
     boolean isFirst = mark == null;
-    Mark greatest = null;
+    Watermark greatest = null;
     if (load.watermark() != null && rows.schema().find(load.watermark()).isPresent()) {
       Object found =
           run.bench()
@@ -81,10 +81,10 @@ final class Versions {
                       .select(Sql.aggregate(Agg.MAX, Sql.column(load.watermark())).as("mark")))
               .get(0)
               .get("mark");
-      greatest = found == null ? null : Mark.of(found);
+      greatest = found == null ? null : Watermark.of(found);
     }
-    mark = Mark.greatest(mark, stated != null ? stated : greatest);
-    reach = Mark.greatest(Mark.greatest(reach, greatest), mark);
+    mark = Watermark.greatest(mark, stated != null ? stated : greatest);
+    reach = Watermark.greatest(Watermark.greatest(reach, greatest), mark);
     if (isFirst && load.mode() == Load.Mode.REPLACE && load.watermark() == null) {
       // Nothing tells what the table held before its first snapshot.
       horizon = mark;
@@ -105,7 +105,7 @@ final class Versions {
       return;
     }
     if (aligning.isEmpty() && following.isEmpty()) {
-      horizon = Mark.greatest(horizon, reach);
+      horizon = Watermark.greatest(horizon, reach);
       return;
     }
     Schema stored = schema.with(Timeline.UNTIL);
@@ -138,13 +138,13 @@ final class Versions {
     if (aligning.isEmpty() || contract.load().mode() == Load.Mode.APPEND) {
       return Sql.TRUE;
     }
-    List<Mark> cutoffs = cutoffs(product -> Optional.ofNullable(run.states().get(product)));
+    List<Watermark> cutoffs = cutoffs(product -> Optional.ofNullable(run.states().get(product)));
     return cutoffs.size() < aligning.size()
         ? Sql.FALSE
         : timeline.get().isPassed(Collections.min(cutoffs));
   }
 
-  private List<Mark> cutoffs(Function<String, Optional<TableState>> products) {
+  private List<Watermark> cutoffs(Function<String, Optional<TableState>> products) {
     return aligning.stream()
         .flatMap(product -> products.apply(product).map(TableState::cutoff).stream())
         .toList();
@@ -155,7 +155,7 @@ final class Versions {
       Supplier<Timeline> timeline,
       TableState table,
       Function<String, Optional<TableState>> products) {
-    List<Mark> cutoffs = cutoffs(products);
+    List<Watermark> cutoffs = cutoffs(products);
     boolean isFollowed =
         following.stream()
             .allMatch(
@@ -167,10 +167,10 @@ final class Versions {
     if (history.rows() == 0 || cutoffs.size() < aligning.size() || !isFollowed) {
       return;
     }
-    Mark oldest = cutoffs.isEmpty() ? null : Collections.min(cutoffs);
+    Watermark oldest = cutoffs.isEmpty() ? null : Collections.min(cutoffs);
     if (history.delete(oldest == null ? Sql.TRUE : timeline.get().isObsolete(oldest), run.bench())
         > 0) {
-      horizon = Mark.greatest(horizon, oldest == null ? Mark.greatest(reach, mark) : oldest);
+      horizon = Watermark.greatest(horizon, oldest == null ? Watermark.greatest(reach, mark) : oldest);
     }
   }
 }

@@ -22,8 +22,8 @@ import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.lake.catalog.TableState;
-import dev.weir.lake.iceberg.Contents;
-import dev.weir.lake.iceberg.Namespace;
+import dev.weir.lake.iceberg.TableContents;
+import dev.weir.lake.iceberg.TableNamespace;
 import dev.weir.lake.iceberg.StagedTable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -89,7 +89,7 @@ final class Violations {
 
   private Trend keep(Check rule, Dataset seen) {
     Engine engine = bench.engine();
-    Contents stored = table(rule.name()).contents().orElse(null);
+    TableContents stored = table(rule.name()).contents().orElse(null);
     Dataset found = renamed(seen, stored == null ? Schema.NONE : stored.schema());
     long count = engine.count(found.rows());
     List<Dataset> parts = pending.computeIfAbsent(rule.name(), unused -> new ArrayList<>());
@@ -194,7 +194,7 @@ final class Violations {
    * A column whose type a new version of the rule has changed becomes text, so that none is lost.
    */
   private void add(StagedTable table, Dataset rows) {
-    Optional<Contents> stored = table.contents();
+    Optional<TableContents> stored = table.contents();
     Map<String, Field> fields = new LinkedHashMap<>();
     stored.ifPresent(
         contents -> contents.schema().fields().forEach(field -> fields.put(field.name(), field)));
@@ -212,6 +212,6 @@ final class Violations {
   }
 
   private StagedTable table(String rule) {
-    return tables.apply(Namespace.VIOLATIONS.of(contract.violationsOf(rule)));
+    return tables.apply(TableNamespace.VIOLATIONS.of(contract.violationsOf(rule)));
   }
 }

@@ -7,7 +7,7 @@ import dev.weir.core.check.OnFail;
 import dev.weir.core.check.Ref;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.result.Verdict;
-import dev.weir.lake.catalog.Tally;
+import dev.weir.lake.catalog.LoadRecord;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -15,19 +15,19 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Words what a table's waiting records wait for, and since when. */
-record Waits(Contract contract, List<Tally> deliveries) {
-  static Waits of(Contract contract, Collection<Tally> tallies) {
+record Waits(Contract contract, List<LoadRecord> deliveries) {
+  static Waits of(Contract contract, Collection<LoadRecord> tallies) {
     return new Waits(
         contract,
         tallies.stream()
             .filter(tally -> tally.waiting() > 0)
-            .sorted(Comparator.comparing(Tally::since).thenComparingLong(Tally::rank))
+            .sorted(Comparator.comparing(LoadRecord::since).thenComparingLong(LoadRecord::rank))
             .toList());
   }
 
   /** Such as "3 records wait for customers.id, since ...". There must be some. */
   String sentence() {
-    long count = deliveries.stream().mapToLong(Tally::waiting).sum();
+    long count = deliveries.stream().mapToLong(LoadRecord::waiting).sum();
     List<Ref.Other> parents =
         contract.checks().stream()
             .filter(check -> check.onFail() == OnFail.WAIT)
@@ -43,7 +43,7 @@ record Waits(Contract contract, List<Tally> deliveries) {
 
   /** The verdict on those that have waited longer than {@code max_wait}, if any has. */
   Optional<Verdict> overdue() {
-    List<Tally> late =
+    List<LoadRecord> late =
         deliveries.stream().filter(tally -> Holdup.isOverdue(tally.since(), contract)).toList();
     return late.isEmpty()
         ? Optional.empty()

@@ -6,7 +6,7 @@ import dev.weir.core.config.YamlParser;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractReader;
 import dev.weir.core.engine.ClockUse;
-import dev.weir.lake.catalog.Basis;
+import dev.weir.lake.catalog.InputFingerprint;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -67,7 +67,7 @@ class FingerprintsTest {
     if (edited < now.size()) {
       now.set(edited, 2);
     }
-    Basis recorded = basis(before, 1).during(NOON, clock.expiry(NOON));
+    InputFingerprint recorded = basis(before, 1).during(NOON, clock.expiry(NOON));
     boolean clockMoves =
         clock == ClockUse.DAY ? hours < 0 || hours >= 12 : clock == ClockUse.MOMENT && hours != 0;
     Fingerprints.Cause expected =
@@ -84,13 +84,13 @@ class FingerprintsTest {
         .isEqualTo(Optional.ofNullable(expected));
   }
 
-  private static Basis basis(List<Integer> choices, long version) {
+  private static InputFingerprint basis(List<Integer> choices, long version) {
     String text =
         CONTRACT.formatted(
             IntStream.range(0, choices.size())
                 .mapToObj(i -> SPELLINGS.get(i).get(choices.get(i)))
                 .toArray());
     Contract product = ContractReader.read("report", YamlParser.parse(text, "report.yml"), text);
-    return Basis.of(Fingerprints.definition(product, ""), Map.of("t", version));
+    return InputFingerprint.of(Fingerprints.definition(product, ""), Map.of("t", version));
   }
 }

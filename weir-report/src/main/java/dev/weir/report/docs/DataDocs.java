@@ -63,7 +63,7 @@ public final class DataDocs {
 
   /** The result of {@code weir check}, as one page. */
   public static String page(String data, Contract contract, Verdict verdict) {
-    return Html.render("run", RunView.ofCheck(data, contract, verdict));
+    return HtmlRenderer.render("run", RunView.ofCheck(data, contract, verdict));
   }
 
   /** False after a change to a contract, and after a run that did not get as far as its pages. */
@@ -84,7 +84,7 @@ public final class DataDocs {
       warn.accept(
           "The Data Docs may show values that are now hidden, so they are removed until a run"
               + " finishes.");
-      var unused = new Copies(folder).renew(settings, warn);
+      var unused = new PublishedCopies(folder).renew(settings, warn);
     }
   }
 
@@ -122,20 +122,20 @@ public final class DataDocs {
     } catch (WeirException e) {
       warn.accept("The Data Docs lack some column profiles. " + e.getMessage());
     }
-    try (Press press = new Press(folder, state::wrote)) {
+    try (PageWriter press = new PageWriter(folder, state::wrote)) {
       print(press, changed);
     }
     // Until every copy has been renewed, each run tries again.
-    boolean isSafe = !hidesMore || new Copies(folder).renew(journal.project().settings(), warn);
+    boolean isSafe = !hidesMore || new PublishedCopies(folder).renew(journal.project().settings(), warn);
     state.finish(journal.latestRun(), isSafe ? journal.secrecy() : "", basis());
   }
 
-  private void print(Press press, Set<String> changed) {
+  private void print(PageWriter press, Set<String> changed) {
     long latest = journal.latestRun();
-    List<RunSummary> runs = journal.runs(latest, RunList.LENGTH);
+    List<RunSummary> runs = journal.runs(latest, RunListView.LENGTH);
     long expired = expire(latest);
-    Site top = Site.of(journal, "", expired);
-    Site below = Site.of(journal, "../", expired);
+    SiteLinks top = SiteLinks.of(journal, "", expired);
+    SiteLinks below = SiteLinks.of(journal, "../", expired);
     if (expired > state.expired()) {
       state.expire(expired);
       // These link to pages that have gone.
@@ -145,7 +145,7 @@ public final class DataDocs {
             RUNS + (expired + 1) + ".html",
             "run",
             RunView.of(below, expired + 1, journal.run(expired + 1), journal));
-        addList(press, below, expired + RunList.LENGTH);
+        addList(press, below, expired + RunListView.LENGTH);
       }
     }
     for (long number = Math.max(state.run(), expired) + 1; number <= latest; number++) {
@@ -158,34 +158,34 @@ public final class DataDocs {
       if (old > 0 && old <= state.run() && isOfStream(journal.run(old))) {
         remove(RUNS + old + ".html");
       }
-      if (number % RunList.LENGTH == 0) {
+      if (number % RunListView.LENGTH == 0) {
         addList(press, below, number);
       }
     }
-    press.add(RUN_LIST, "runs", new RunList(top, runs));
+    press.add(RUN_LIST, "runs", new RunListView(top, runs));
     for (TableStatus table : journal.status().tables()) {
       if (state.changeTable(table.table(), signature(table)) || changed.contains(table.table())) {
         press.add(TABLES + table.table() + ".html", "table", new TableView(below, table, journal));
       }
     }
-    press.add(INDEX, "overview", new Overview(top, journal, runs));
+    press.add(INDEX, "overview", new ProjectView(top, journal, runs));
   }
 
-  private void addList(Press press, Site site, long until) {
+  private void addList(PageWriter press, SiteLinks site, long until) {
     press.add(
-        RunList.pageUntil(until), "runs", new RunList(site, journal.runs(until, RunList.LENGTH)));
+        RunListView.pageUntil(until), "runs", new RunListView(site, journal.runs(until, RunListView.LENGTH)));
   }
 
   /** Removes old runs' pages by the hundred, with their list, and returns the last such run. */
   private long expire(long latest) {
     Instant limit = Instant.now().minus(PAGE_AGE);
     long expired = state.expired();
-    while (expired + RunList.LENGTH <= latest - LEAST_PAGES
-        && Instant.parse(journal.runs(expired + RunList.LENGTH, 1).get(0).at()).isBefore(limit)) {
-      for (int i = 0; i < RunList.LENGTH; i++) {
+    while (expired + RunListView.LENGTH <= latest - LEAST_PAGES
+        && Instant.parse(journal.runs(expired + RunListView.LENGTH, 1).get(0).at()).isBefore(limit)) {
+      for (int i = 0; i < RunListView.LENGTH; i++) {
         remove(RUNS + ++expired + ".html");
       }
-      remove(RunList.pageUntil(expired));
+      remove(RunListView.pageUntil(expired));
     }
     return expired;
   }
@@ -221,7 +221,7 @@ public final class DataDocs {
   }
 
   /** Brings the copy that the project keeps up to date. What fails is sent the next time. */
-  public void keepPublished(Publisher copy) {
+  public void keepPublished(SitePublisher copy) {
     boolean isKnown = state.is(SiteState.COPY, copy.id());
     if (!isKnown || !state.unpublished().isEmpty()) {
       if (isKnown) {

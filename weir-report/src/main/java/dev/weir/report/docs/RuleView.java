@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 record RuleView(
     CheckResult last,
     DeliveryState state,
-    Optional<Chart> trend,
+    Optional<BarChart> trend,
     List<VerdictSummary> batches,
     List<Group> groups,
     int moreGroups) {
@@ -68,7 +68,7 @@ record RuleView(
         new RuleView(
             last,
             newest.state(),
-            Chart.ofCheck(rule.name(), judged),
+            BarChart.ofCheck(rule.name(), judged),
             batches,
             groups.stream().limit(GRID_GROUPS).toList(),
             Math.max(0, groups.size() - GRID_GROUPS)));
@@ -134,7 +134,7 @@ record RuleView(
             ? Plural.number(group.rows().failed())
             : group.observed() instanceof Number number && Double.isFinite(number.doubleValue())
                 ? Plural.about(number.doubleValue())
-                : Value.of(group.observed()).text();
+                : DisplayValue.of(group.observed()).text();
     boolean isTolerated = group.rows() != null && group.rows().failed() > 0;
     return new Cell(
         text,

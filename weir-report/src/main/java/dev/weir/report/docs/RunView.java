@@ -11,7 +11,7 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
-import dev.weir.report.Commands;
+import dev.weir.report.ShellCommands;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -36,7 +36,7 @@ final class RunView {
   /** Of each table. A backlog's older ones would only repeat them. */
   private static final int DETAILED_BATCHES = 3;
 
-  final Site site;
+  final SiteLinks site;
 
   /** 0 for a check. */
   final long number;
@@ -56,7 +56,7 @@ final class RunView {
       Outcome outcome,
       CheckResult check,
       @Nullable String owner,
-      Optional<Chart> trend,
+      Optional<BarChart> trend,
       @Nullable String command) {}
 
   /** Findings of one kind; {@code count} includes those that are left out. */
@@ -69,7 +69,7 @@ final class RunView {
       List<Finding> findings) {}
 
   private RunView(
-      Site site,
+      SiteLinks site,
       long number,
       RunResult run,
       Map<String, Contract> contracts,
@@ -98,7 +98,7 @@ final class RunView {
     this.sections = sections();
   }
 
-  static RunView of(Site site, long number, RunResult run, Journal journal) {
+  static RunView of(SiteLinks site, long number, RunResult run, Journal journal) {
     Map<String, List<VerdictSummary>> read = new HashMap<>();
     return new RunView(
         site,
@@ -120,7 +120,7 @@ final class RunView {
             null,
             Outcome.now());
     return new RunView(
-        new Site(contract.table(), null, Set.of(), 0),
+        new SiteLinks(contract.table(), null, Set.of(), 0),
         0,
         new RunResult(null, 0, List.of(outcome), List.of()),
         Map.of(contract.table(), contract),
@@ -159,13 +159,13 @@ final class RunView {
     List<String> blocked = tables(DeliveryState.BLOCKED);
     return blocked.isEmpty()
         ? "Release " + run.release() + " was published"
-        : Display.subject(blocked) + " blocked";
+        : DisplayText.subject(blocked) + " blocked";
   }
 
   /** What readers of the lake saw afterwards. */
   String consequence() {
     List<String> published = tables(DeliveryState.PUBLISHED);
-    if (run.latestRelease() == 0 && batches.stream().anyMatch(Outcomes::isUndone)) {
+    if (run.latestRelease() == 0 && batches.stream().anyMatch(OutcomeWording::isUndone)) {
       return "A rollback restored an earlier release.";
     }
     if (published.isEmpty()) {
@@ -285,7 +285,7 @@ final class RunView {
         outcome,
         check,
         contract == null ? null : contract.owner(),
-        Chart.ofCheck(check.name(), untilThen),
-        isCheck() || check.failedRows() == 0 ? null : Commands.rows(outcome, check.name()));
+        BarChart.ofCheck(check.name(), untilThen),
+        isCheck() || check.failedRows() == 0 ? null : ShellCommands.rows(outcome, check.name()));
   }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class TableView {
   private static final int BATCHES = 30;
 
-  final Site site;
+  final SiteLinks site;
   final TableStatus table;
   final Contract contract;
   final Optional<TableStatistics> survey;
@@ -39,7 +39,7 @@ final class TableView {
 
   final List<RuleView> rules;
 
-  TableView(Site site, TableStatus table, Journal journal) {
+  TableView(SiteLinks site, TableStatus table, Journal journal) {
     this.site = site;
     this.table = table;
     this.contract = journal.project().contract(table.table());

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 public final class CheckText {
   private CheckText() {}
 
-  public static String of(String data, Verdict verdict, Style style) {
+  public static String of(String data, Verdict verdict, TerminalStyle style) {
     StringBuilder out = new StringBuilder();
     String word =
         switch (verdict.exitCode()) {

@@ -14,11 +14,11 @@ public final class CompatibilityText {
 
   private CompatibilityText() {}
 
-  public static String of(Compatibility found, CompatibilityLevel required, Style style) {
+  public static String of(Compatibility found, CompatibilityLevel required, TerminalStyle style) {
     StringBuilder out = new StringBuilder();
     for (ContractChange change : found.changes()) {
       String label =
-          Style.pad(
+          TerminalStyle.pad(
               change.compatibility() == CompatibilityLevel.NONE
                   ? "breaking"
                   : Names.of(change.compatibility()),

@@ -23,12 +23,12 @@ public final class ProfileText {
 
   private ProfileText() {}
 
-  public static String of(String data, Profile profile, List<String> notes, Style style) {
+  public static String of(String data, Profile profile, List<String> notes, TerminalStyle style) {
     StringBuilder out =
         new StringBuilder(style.bold(Printable.of(data) + ": " + Plural.of(profile.rows(), "row")))
             .append('\n');
     notes.forEach(note -> out.append(style.dim("  " + Printable.of(note))).append('\n'));
-    new Grid(
+    new TextTable(
             List.of("column", "type", "nulls", "distinct", "min", "max", "mean", "values"),
             List.of(false, false, true, true, false, false, true, false),
             profile.columns().stream().map(column -> row(column, profile.examined())).toList())
@@ -37,7 +37,7 @@ public final class ProfileText {
   }
 
   /** A line for each column whose values are not shown, with the reason. */
-  public static String hidden(Map<String, String> reasons, Style style) {
+  public static String hidden(Map<String, String> reasons, TerminalStyle style) {
     return reasons.entrySet().stream()
         .map(
             entry ->
@@ -45,9 +45,9 @@ public final class ProfileText {
         .collect(Collectors.joining());
   }
 
-  public static String of(List<DraftedTable> tables, Style style) {
+  public static String of(List<DraftedTable> tables, TerminalStyle style) {
     StringBuilder out = new StringBuilder();
-    new Grid(
+    new TextTable(
             List.of("table", "from", "files", "rows"),
             List.of(false, false, true, true),
             tables.stream()
@@ -66,7 +66,7 @@ public final class ProfileText {
   private static List<String> row(ColumnProfile column, long rows) {
     return List.of(
         Printable.of(column.name()),
-        Style.cut(Printable.of(column.type()), VALUE_WIDTH),
+        TerminalStyle.cut(Printable.of(column.type()), VALUE_WIDTH),
         column.nulls() == 0 ? "0" : Plural.percent(column.nulls(), rows),
         column.distinct() == null ? "" : Plural.number(column.distinct()),
         value(column.min()),
@@ -105,6 +105,6 @@ public final class ProfileText {
   }
 
   private static String value(@Nullable Object value) {
-    return value == null ? "" : Style.cut(Printable.of(Json.text(value)), VALUE_WIDTH);
+    return value == null ? "" : TerminalStyle.cut(Printable.of(Json.text(value)), VALUE_WIDTH);
   }
 }

@@ -11,7 +11,7 @@ public final class RollbackText {
 
   /** The {@code command} is as for {@link RunText#of}. */
   public static String of(
-      long release, long restored, List<Outcome> undone, String command, Style style) {
+      long release, long restored, List<Outcome> undone, String command, TerminalStyle style) {
     StringBuilder out =
         new StringBuilder(
             style.good("ROLLED BACK.")

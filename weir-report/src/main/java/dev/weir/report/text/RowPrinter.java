@@ -39,7 +39,7 @@ public abstract class RowPrinter implements RowSink {
     this.columns = columns;
   }
 
-  public static RowPrinter start(Format format, Schema columns, PrintWriter out, Style style) {
+  public static RowPrinter start(Format format, Schema columns, PrintWriter out, TerminalStyle style) {
     return switch (format) {
       case TABLE -> new AsTable(out, columns, style);
       case CSV -> csv(columns, out);
@@ -88,10 +88,10 @@ public abstract class RowPrinter implements RowSink {
     /** Columns are aligned within a page, so that memory stays bounded. */
     private static final int PAGE_ROWS = 10_000;
 
-    private final Style style;
+    private final TerminalStyle style;
     private final List<List<String>> page = new ArrayList<>();
 
-    AsTable(PrintWriter out, Schema columns, Style style) {
+    AsTable(PrintWriter out, Schema columns, TerminalStyle style) {
       super(out, columns);
       this.style = style;
     }
@@ -109,7 +109,7 @@ public abstract class RowPrinter implements RowSink {
 
     private void flush() {
       StringBuilder text = new StringBuilder();
-      new Grid(
+      new TextTable(
               columns.names().stream().map(Printable::of).toList(),
               columns.fields().stream().map(field -> field.type().isNumber()).toList(),
               page)

@@ -11,7 +11,7 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
-import dev.weir.report.Commands;
+import dev.weir.report.ShellCommands;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,14 +26,14 @@ public final class RunText {
   /** A table with more published deliveries than this is summed up. */
   private static final int MOST_LISTED = 5;
 
-  private final Style style;
+  private final TerminalStyle style;
   private final String command;
   private final StringBuilder out = new StringBuilder();
 
   private final Set<String> replayed;
   private final boolean isUnpublished;
 
-  private RunText(RunResult run, Style style, String command, Set<String> replayed) {
+  private RunText(RunResult run, TerminalStyle style, String command, Set<String> replayed) {
     this.replayed = replayed;
     this.isUnpublished = !replayed.isEmpty() && run.release() == null;
     this.style = style;
@@ -43,13 +43,13 @@ public final class RunText {
   /**
    * The {@code command} is how the user calls Weir on this project, such as {@code weir -C shop}.
    */
-  public static String of(RunResult run, Path docs, String command, Style style) {
+  public static String of(RunResult run, Path docs, String command, TerminalStyle style) {
     return new RunText(run, style, command, Set.of()).write(run, docs);
   }
 
   /** Words the replay of a table, or a dry run of it. */
   public static String ofReplay(
-      Set<String> tables, RunResult run, Path docs, String command, Style style) {
+      Set<String> tables, RunResult run, Path docs, String command, TerminalStyle style) {
     return new RunText(run, style, command, tables).write(run, docs);
   }
 
@@ -72,7 +72,7 @@ public final class RunText {
     if (!published.isEmpty()) {
       out.append('\n');
       int width =
-          published.stream().mapToInt(outcome -> Style.width(subject(outcome))).max().orElse(0);
+          published.stream().mapToInt(outcome -> TerminalStyle.width(subject(outcome))).max().orElse(0);
       for (List<Outcome> ofTable : byTable(published)) {
         List<Outcome> deliveries =
             ofTable.stream().filter(outcome -> outcome.path() != null).toList();
@@ -103,7 +103,7 @@ public final class RunText {
           .ifPresent(
               outcome ->
                   out.append("Quarantined records: ")
-                      .append(Commands.addressed(Commands.quarantine(outcome.table()), command))
+                      .append(ShellCommands.addressed(ShellCommands.quarantine(outcome.table()), command))
                       .append('\n'));
       out.append("Report: ").append(Printable.of(docs.toString())).append('\n');
     }
@@ -203,7 +203,7 @@ public final class RunText {
             : "\n");
     new VerdictText(style, out, "  ").of(outcome, command).write(verdict);
     out.append("  Next: ")
-        .append(Printable.of(Commands.addressed(nextStep(outcome), command)))
+        .append(Printable.of(ShellCommands.addressed(nextStep(outcome), command)))
         .append('\n');
   }
 
@@ -226,7 +226,7 @@ public final class RunText {
             : VerdictText.accounting(verdict, "loaded", "quarantined");
     out.append(publishedLabel())
         .append(' ')
-        .append(Style.pad(subject(outcome), width))
+        .append(TerminalStyle.pad(subject(outcome), width))
         .append("  ")
         .append(isAboutPublishedRows(outcome) ? Printable.of(outcome.reason()) : counts)
         .append('\n');

@@ -8,7 +8,7 @@ import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.result.TableStatus;
 import dev.weir.core.result.Verdict;
-import dev.weir.report.Commands;
+import dev.weir.report.ShellCommands;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -20,7 +20,7 @@ public final class StatusText {
   private StatusText() {}
 
   /** The {@code command} is as for {@link RunText#of}. */
-  public static String of(ProjectStatus status, String command, Style style) {
+  public static String of(ProjectStatus status, String command, TerminalStyle style) {
     List<TableStatus> tables =
         status.tables().stream()
             .sorted(Comparator.comparing(TableStatus::condition).reversed())
@@ -49,7 +49,7 @@ public final class StatusText {
                             Objects.requireNonNullElse(table.watermark(), ""))
                         .subList(0, columns))
             .toList();
-    new Grid(
+    new TextTable(
             List.of("table", "state", "rows", "quarantined", "release", "watermark")
                 .subList(0, columns),
             List.of(false, false, true, true, true, false).subList(0, columns),
@@ -77,7 +77,7 @@ public final class StatusText {
                         .write(requireNonNull(outcome.verdict())));
         if (!table.nextStep().isEmpty()) {
           out.append("  Next: ")
-              .append(Printable.of(Commands.addressed(table.nextStep(), command)))
+              .append(Printable.of(ShellCommands.addressed(table.nextStep(), command)))
               .append('\n');
         }
       }

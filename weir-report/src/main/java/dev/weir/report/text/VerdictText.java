@@ -11,7 +11,7 @@ import dev.weir.core.result.Sample;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Trend;
 import dev.weir.core.result.Verdict;
-import dev.weir.report.Commands;
+import dev.weir.report.ShellCommands;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -23,19 +23,19 @@ import org.jspecify.annotations.Nullable;
  * @param allRows gives the command that shows all of a check's failing rows, if there is one
  */
 record VerdictText(
-    Style style, StringBuilder out, String indent, @Nullable UnaryOperator<String> allRows) {
+    TerminalStyle style, StringBuilder out, String indent, @Nullable UnaryOperator<String> allRows) {
   private static final int EXAMPLES = 3;
   private static final int GROUPS = 5;
   private static final int VALUE_WIDTH = 80;
 
-  VerdictText(Style style, StringBuilder out, String indent) {
+  VerdictText(TerminalStyle style, StringBuilder out, String indent) {
     this(style, out, indent, null);
   }
 
   /** For the checks of an outcome in the lake; {@code command} is how the user calls Weir. */
   VerdictText of(Outcome outcome, String command) {
     return new VerdictText(
-        style, out, indent, check -> Commands.addressed(Commands.rows(outcome, check), command));
+        style, out, indent, check -> ShellCommands.addressed(ShellCommands.rows(outcome, check), command));
   }
 
   /** The sum that accounts for every record. */
@@ -138,7 +138,7 @@ record VerdictText(
 
   /** Text is quoted, so that spaces at its ends and the word null show for what they are. */
   private static String value(@Nullable Object value) {
-    String text = Style.cut(Printable.of(Json.text(value)), VALUE_WIDTH);
+    String text = TerminalStyle.cut(Printable.of(Json.text(value)), VALUE_WIDTH);
     return value instanceof String && !value.equals(Sample.HIDDEN) ? "'" + text + "'" : text;
   }
 

@@ -1,0 +1,157 @@
+package dev.weir.lake;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.WriteBehindOutputStream;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.origin.Source;
+import dev.weir.core.origin.Topic;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.store.BucketStorage;
+import dev.weir.lake.store.FileHashes;
+import dev.weir.lake.store.LakeStorage;
+import dev.weir.lake.store.RawCopy;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Keeps each delivery byte for byte, as {@code raw/TABLE/SHA-256/NAME}. */
+public final class RawStore {
+  private static final int LONGEST_NAME_BYTES = 255;
+  private static final Pattern SHA_256_IN_PATH =
+      Pattern.compile("raw/[^/]+/(?:[0-9-]+/)?([0-9a-f]{64})[/.]");
+
+  private final LakeStorage storage;
+  private final Clock clock;
+
+  /** These copies were written or read whole by this command, and need not be hashed again. */
+  private final Set<String> proved = ConcurrentHashMap.newKeySet();
+
+  public RawStore(LakeStorage storage, Clock clock) {
+    this.clock = clock;
+    this.storage = storage;
+  }
+
+  /** Copies a file into the lake, unless its bytes change meanwhile. */
+  public Optional<RawCopy> keep(String table, Source.Arrival arrival, EngineSession bench) {
+    return keep(table, arrival.path(), out -> arrival.copyTo(out, bench.progress()), bench);
+  }
+
+  /** Writes a delivery's bytes, and tells whether they are to be kept. */
+  public interface Bytes {
+    boolean copyTo(OutputStream out) throws IOException;
+  }
+
+  public Optional<RawCopy> keep(String table, String path, Bytes bytes, EngineSession bench) {
+    return keep(path, bytes, sha256 -> table + "/" + sha256 + "/" + fileName(path), bench);
+  }
+
+  /** Keeps a range of messages in a folder for its day, because a topic makes millions of them. */
+  public Optional<RawCopy> keepRange(String table, String topic, Bytes bytes, EngineSession bench) {
+    return keep(
+        topic,
+        bytes,
+        sha256 ->
+            table
+                + "/"
+                + LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC)
+                + "/"
+                + sha256
+                + "."
+                + Topic.EXTENSION,
+        bench);
+  }
+
+  private Optional<RawCopy> keep(
+      String path, Bytes bytes, UnaryOperator<String> place, EngineSession bench) {
+    bench.progress().step("Keeping " + path);
+    Path partial = bench.scratch().newFile("raw");
+    MessageDigest digest = FileHashes.sha256();
+    try {
+      try (OutputStream out =
+          new DigestOutputStream(new WriteBehindOutputStream(partial), digest)) {
+        if (!bytes.copyTo(out)) {
+          return Optional.empty();
+        }
+      }
+      String sha256 = HexFormat.of().formatHex(digest.digest());
+      RawCopy copy = new RawCopy(sha256, Files.size(partial), "raw/" + place.apply(sha256));
+      storage.adopt(partial, location(copy.path()));
+      proved.add(copy.path());
+      return Optional.of(copy);
+    } catch (IOException e) {
+      throw WeirException.cannot("keep a copy of " + path, e);
+    }
+  }
+
+  /** Returns a delivery's copy, after checking that it is what was delivered. */
+  public DataFile file(Delivery delivery) {
+    return new DataFile(proved(delivery.raw(), delivery.toString()), delivery.path());
+  }
+
+  public void verify(Delivery delivery) {
+    var unused = file(delivery);
+  }
+
+  /** Returns where a copy can be read, after checking that it is what was delivered. */
+  public Path resolve(String raw) {
+    return proved(raw, DataFile.baseName(raw));
+  }
+
+  private Path proved(String raw, String name) {
+    // It tries twice, because in a bucket the first may have found a damaged copy in the cache.
+    return findSound(raw)
+        .or(() -> storage instanceof BucketStorage ? findSound(raw) : Optional.empty())
+        .orElseThrow(
+            () ->
+                WeirException.couldNotRun(
+                    "the kept copy of "
+                        + name
+                        + " is missing or was changed. Put the original back at "
+                        + location(raw)
+                        + "."));
+  }
+
+  private Optional<Path> findSound(String raw) {
+    Matcher stated = SHA_256_IN_PATH.matcher(raw);
+    Optional<Path> copy =
+        storage
+            .find(location(raw))
+            .filter(
+                file ->
+                    proved.contains(raw)
+                        || (stated.lookingAt()
+                            && FileHashes.digest(file, "SHA-256").equals(stated.group(1))));
+    copy.ifPresentOrElse(unused -> proved.add(raw), () -> storage.forget(location(raw)));
+    return copy;
+  }
+
+  private String location(String raw) {
+    return storage.root() + "/" + raw;
+  }
+
+  /** A key in S3 may be longer than a file's name can be, and hold what a name cannot. */
+  private static String fileName(String path) {
+    String name = DataFile.baseName(path).replaceAll("\\p{Cc}", "_");
+    while (name.getBytes(UTF_8).length > LONGEST_NAME_BYTES) {
+      name = name.substring(name.offsetByCodePoints(0, 1));
+    }
+    return name;
+  }
+}

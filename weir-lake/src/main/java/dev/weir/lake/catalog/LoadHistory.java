@@ -1,0 +1,137 @@
+package dev.weir.lake.catalog;
+
+import dev.weir.lake.catalog.database.CatalogDatabase;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Json;
+import dev.weir.core.Names;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.sql.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Stores what each release did with the records of each delivery. A rollback works from this. */
+public record LoadHistory(CatalogDatabase database) {
+  /** Returns the deliveries that had been loaded at some time up to a release, by number. */
+  public Map<Long, LoadRecord> of(String table, long release) {
+    return where("table_name = ?", release, table);
+  }
+
+  public LoadRecord of(long delivery, long release) {
+    return requireNonNull(where("delivery = ?", release, delivery).get(delivery));
+  }
+
+  /** Returns the deliveries that have waiting records in the latest release, by number. */
+  public Map<Long, LoadRecord> waiting(String table) {
+    return where(
+        "delivery IN (SELECT delivery FROM weir_deliveries WHERE table_name = ? AND waiting > 0)",
+        Long.MAX_VALUE,
+        table);
+  }
+
+  public Map<Long, LoadRecord> all(long release) {
+    return where("true", release);
+  }
+
+  /**
+   * Returns the deliveries that changed after release {@code since}, as they were in {@code
+   * release}.
+   */
+  public Map<Long, LoadRecord> changed(long since, long release) {
+    return where("delivery IN (SELECT delivery FROM weir_loads WHERE as_of > ?)", release, since);
+  }
+
+  public Instant lastLoadTime(String table) {
+    return instant(
+        database.number("SELECT max(loaded_at) FROM weir_loads WHERE table_name = ?", table));
+  }
+
+  private static Instant instant(long micros) {
+    return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+  }
+
+  private Map<Long, LoadRecord> where(String condition, long release, Object... parameters) {
+    Map<Long, LoadRecord> tallies = new TreeMap<>();
+    database.forEach(
+        "SELECT * FROM weir_loads AS l WHERE as_of = (SELECT max(as_of) FROM weir_loads WHERE"
+            + " delivery = l.delivery AND as_of <= ?) AND "
+            + condition,
+        row -> tallies.put(row.getLong("delivery"), read(row)),
+        Sql.concat(List.of(release), List.of(parameters)).toArray());
+    return tallies;
+  }
+
+  private static LoadRecord read(ResultSet row) throws SQLException {
+    return new LoadRecord(
+        row.getLong("delivery"),
+        row.getString("table_name"),
+        Names.constant(DeliveryState.class, row.getString("state")),
+        row.getLong("release"),
+        row.getLong("rank"),
+        Watermark.read(row.getString("mark")),
+        row.getLong("loaded"),
+        row.getLong("quarantined"),
+        row.getLong("waiting"),
+        row.getLong("superseded"),
+        row.getString("since"),
+        instant(row.getLong("loaded_at")));
+  }
+
+  public void add(long release, LoadRecord tally) {
+    database.insert(
+        "weir_loads",
+        tally.delivery(),
+        release,
+        tally.table(),
+        tally.state(),
+        tally.release(),
+        tally.rank(),
+        Watermark.text(tally.mark()),
+        tally.loaded(),
+        tally.quarantined(),
+        tally.waiting(),
+        tally.superseded(),
+        tally.since(),
+        Watermark.of(tally.loadedAt().atOffset(ZoneOffset.UTC)).value().longValueExact());
+    boolean isUndone = tally.state() == DeliveryState.BLOCKED;
+    database.update(
+        "UPDATE weir_deliveries SET release = ?, loaded = ?, quarantined = ?, waiting = ? WHERE"
+            + " delivery = ?",
+        tally.release(),
+        isUndone ? null : tally.loaded(),
+        isUndone ? null : tally.quarantined(),
+        tally.waiting(),
+        tally.delivery());
+  }
+
+  /** Returns the deliveries whose waiting records the user gave up on. */
+  public Set<Long> abandoned() {
+    return Set.copyOf(database.query("SELECT delivery FROM weir_abandoned", row -> row.getLong(1)));
+  }
+
+  public void abandon(Delivery delivery) {
+    database.update("INSERT INTO weir_abandoned VALUES (?) ON CONFLICT DO NOTHING", delivery.id());
+  }
+
+  /**
+   * Returns why the last run blocked a table's waiting records or left a product waiting, by table.
+   */
+  public Map<String, Outcome> holds() {
+    return database.query("SELECT outcome FROM weir_holds", CatalogDatabase.json(Outcome.class)).stream()
+        .collect(Collectors.toMap(Outcome::table, hold -> hold, (first, second) -> first));
+  }
+
+  public void setHolds(List<Outcome> holds) {
+    database.update("DELETE FROM weir_holds");
+    holds.forEach(hold -> database.insert("weir_holds", Json.compact(hold)));
+  }
+}

@@ -1,0 +1,89 @@
+package dev.weir.lake.catalog;
+
+import dev.weir.core.result.DeliveryState;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts a delivery's records as of one release: how many were loaded, quarantined or left waiting.
+ *
+ * @param state {@code BLOCKED} if a rollback undid it
+ * @param release the release that loaded it
+ * @param rank see {@link dev.weir.core.gate.Rank}
+ * @param mark the watermark from which an aligned product reads it
+ * @param waiting the quarantined records that wait for their parents
+ * @param superseded the loaded records that lost to a newer version of their key
+ * @param since when its records began to wait
+ * @param loadedAt when it was first loaded; this differs between any two of a table's deliveries
+ */
+public record LoadRecord(
+    long delivery,
+    String table,
+    DeliveryState state,
+    long release,
+    long rank,
+    @Nullable Watermark mark,
+    long loaded,
+    long quarantined,
+    long waiting,
+    long superseded,
+    String since,
+    Instant loadedAt) {
+
+  public boolean isLoaded() {
+    return state == DeliveryState.PUBLISHED;
+  }
+
+  /** Returns the counts after its records have left the table. */
+  public LoadRecord withdrawn(DeliveryState now) {
+    return new LoadRecord(
+        delivery,
+        table,
+        now,
+        release,
+        rank,
+        mark,
+        loaded,
+        quarantined,
+        0,
+        superseded,
+        since,
+        loadedAt);
+  }
+
+  public LoadRecord waitingSince(String time) {
+    return new LoadRecord(
+        delivery,
+        table,
+        state,
+        release,
+        rank,
+        mark,
+        loaded,
+        quarantined,
+        waiting,
+        superseded,
+        time,
+        loadedAt);
+  }
+
+  /**
+   * Returns the counts after {@code admitted} waiting records were loaded, of which {@code lost}
+   * were superseded, and {@code refused} others were quarantined for good.
+   */
+  public LoadRecord admitting(long admitted, long lost, long refused) {
+    return new LoadRecord(
+        delivery,
+        table,
+        state,
+        release,
+        rank,
+        mark,
+        loaded + admitted,
+        quarantined - admitted,
+        waiting - admitted - refused,
+        superseded + lost,
+        since,
+        loadedAt);
+  }
+}

@@ -1,0 +1,155 @@
+package dev.weir.lake.catalog.database;
+
+import dev.weir.core.WeirException;
+import dev.weir.lake.store.BucketStorage;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ties a prefix in S3 to exactly one catalog, by a marker object there. The marker's lines are the
+ * lake's id, the prefix that it was written for, and the copy of the catalog that may write.
+ */
+final class BucketBinding {
+  private final BucketStorage bucket;
+  private final CatalogDatabase database;
+  private final Supplier<String> copy;
+  private @Nullable String claimedAt;
+
+  BucketBinding(BucketStorage bucket, CatalogDatabase database, Supplier<String> copy) {
+    this.bucket = bucket;
+    this.database = database;
+    this.copy = copy;
+  }
+
+  /** Refuses to start a lake among other things, which {@code weir clean} could delete. */
+  void requireEmpty() {
+    Optional<String> other = bucket.anyObject();
+    if (other.isPresent()) {
+      throw WeirException.invalid(
+          "Cannot start a lake at "
+              + bucket.root()
+              + ": "
+              + (bucket.mark().isPresent()
+                  ? "it is a lake already, with another catalog. Use or restore that catalog, or"
+                      + " set"
+                  : "it holds " + other.get() + ". Set")
+              + " 'lake' in weir.yml to an empty prefix.");
+    }
+  }
+
+  /** Marks a new lake, and refuses one that another catalog may write to. */
+  void claim() {
+    verifyOrMark();
+    claimedAt = latestRelease();
+  }
+
+  /** Records a release that was made since {@link #claim}, which shuts out copies that lack it. */
+  void leave() {
+    try {
+      if (claimedAt != null && !latestRelease().equals(claimedAt)) {
+        bucket.setRelease(latestRelease());
+      }
+    } catch (WeirException toldOfTheNextRelease) {
+      // The release stands, so the command must not fail.
+    }
+  }
+
+  private void verifyOrMark() {
+    Optional<String> found = markOfThisLake();
+    if (found.isPresent()) {
+      if (!found.get().equals(expected()) || isBehind()) {
+        throw WeirException.couldNotRun(shared());
+      }
+      return;
+    }
+    if (database.number("SELECT count(*) FROM weir_deliveries")
+            + database.number("SELECT count(*) FROM weir_releases")
+        > 0) {
+      throw WeirException.couldNotRun(
+          "This catalog's lake is not at "
+              + bucket.root()
+              + ", or has lost its mark. Check the endpoint. If the lake's files are there: "
+              + CatalogBinding.RELOCATE);
+    }
+    requireEmpty();
+    mark();
+  }
+
+  boolean isOwn() {
+    return markOfThisLake().equals(Optional.of(expected())) && !isBehind();
+  }
+
+  /** Refuses a relocation that would take the prefix, or a server's catalog, from another user. */
+  void refuseShared(boolean isOnServer) {
+    String found = markOfThisLake().orElse("");
+    String old = CatalogSchema.root(database);
+    if (found.contains("\n" + bucket.root() + "\n") && !isOwn()) {
+      throw WeirException.invalid(shared());
+    }
+    if (isOnServer
+        && !old.equals(bucket.root())
+        && (found.isEmpty() || found.endsWith("\n" + copy.get()))) {
+      throw WeirException.invalid(
+          "This lake shares its catalog with the one at "
+              + old
+              + ". If this one is to take the other's place: "
+              + CatalogBinding.RELOCATE
+              + " --take-over");
+    }
+  }
+
+  void mark() {
+    bucket.setMark(expected());
+    bucket.setRelease(latestRelease());
+  }
+
+  /** Returns the number and time of the latest release, or empty text before the first. */
+  private String latestRelease() {
+    return database
+        .first(
+            "SELECT release, published_at FROM weir_releases ORDER BY release DESC LIMIT 1",
+            row -> row.getLong(1) + " " + row.getString(2))
+        .orElse("");
+  }
+
+  /**
+   * Tells whether this catalog lacks the bucket's last release. A backup, or a copy on another
+   * machine, can have the same path as the catalog that made it.
+   */
+  private boolean isBehind() {
+    String[] last = bucket.release().orElse("").split(" ", 2);
+    return last.length == 2
+        && last[0].matches("[0-9]{1,18}")
+        && database.number(
+                "SELECT count(*) FROM weir_releases WHERE release = ? AND published_at = ?",
+                Long.parseLong(last[0]),
+                last[1])
+            == 0;
+  }
+
+  private String expected() {
+    return String.join("\n", CatalogSchema.id(database), bucket.root(), copy.get()).strip();
+  }
+
+  /** Reads the marker, and refuses another lake's, which not even a relocation may replace. */
+  private Optional<String> markOfThisLake() {
+    Optional<String> found = bucket.mark();
+    if (found.isPresent() && !found.get().startsWith(CatalogSchema.id(database))) {
+      throw WeirException.invalid(
+          bucket.root()
+              + " holds another lake than this catalog's. Correct 'lake' in weir.yml, or the"
+              + " endpoint.");
+    }
+    return found;
+  }
+
+  private String shared() {
+    return "The lake at "
+        + bucket.root()
+        + " has used another copy of this catalog so far, and only one may write to it. If this one"
+        + " is to take the other's place: "
+        + CatalogBinding.RELOCATE
+        + " --take-over";
+  }
+}

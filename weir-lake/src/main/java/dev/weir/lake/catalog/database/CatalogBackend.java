@@ -1,0 +1,44 @@
+package dev.weir.lake.catalog.database;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** Hides what differs between the databases that can hold a catalog, SQLite and PostgreSQL. */
+interface CatalogBackend {
+  Connection connect() throws SQLException;
+
+  /** Starts a transaction that may write. */
+  void begin(Connection connection) throws SQLException;
+
+  /** Starts a transaction that sees one moment and holds nobody up. */
+  void beginSnapshot(Connection connection) throws SQLException;
+
+  /** Returns SQL that commits, and that fails if it did not. */
+  String commit();
+
+  /** Tells whether a commit that failed in this way may have taken effect all the same. */
+  boolean leavesDoubt(SQLException failure);
+
+  /** Runs a heartbeat, whatever the main connection is doing. */
+  void beat(Connection main, String sql, String holder) throws SQLException;
+
+  /** Returns SQL for the database's clock, in milliseconds. */
+  String now();
+
+  /** Returns SQL that counts the tables with a given name. */
+  String tablesNamed();
+
+  /** Returns SQL that keeps others from creating a lake until the transaction ends. */
+  String lockOut();
+
+  /** Returns a column type for text that sorts by code point. */
+  String text();
+
+  /** Names the catalog in a message. Neither this nor {@link #explain} shows a secret. */
+  String name();
+
+  String explain(SQLException failure);
+
+  /** Tells whether a table or a column was not as the statement expected. */
+  boolean isMisfit(SQLException failure);
+}

@@ -1,0 +1,217 @@
+package dev.weir.lake.catalog.database;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.config.Node;
+import dev.weir.lake.store.BucketStorage;
+import dev.weir.lake.store.DurableFiles;
+import dev.weir.lake.store.LakeStorage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ties a lake's folder to exactly one catalog. With two catalogs for a folder, or two folders for a
+ * catalog, each would take the other's files for leftovers or miss them.
+ */
+public final class CatalogBinding {
+  static final String SQLITE = "catalog.db";
+
+  /** With PostgreSQL, this file has the lake's id and says where on the server its catalog is. */
+  static final String MARK = "catalog.id";
+
+  static final String RELOCATE = "weir relocate";
+
+  private final Path root;
+  private final @Nullable Node server;
+  private final LakeStorage storage;
+  private final CatalogDatabase database;
+  private final CatalogMigration migration;
+
+  /** This is set for a lake in S3, whose local folder holds nothing that its tables point to. */
+  private final @Nullable BucketBinding remote;
+
+  CatalogBinding(Path root, @Nullable Node server, LakeStorage storage, CatalogDatabase database) {
+    this.root = root;
+    this.server = server;
+    this.storage = storage;
+    this.database = database;
+    this.migration = new CatalogMigration(database);
+    this.remote =
+        storage instanceof BucketStorage bucket
+            ? new BucketBinding(bucket, database, () -> server == null ? root.toString() : markOf())
+            : null;
+  }
+
+  public CatalogDatabase database() {
+    return database;
+  }
+
+  CatalogMigration migration() {
+    return migration;
+  }
+
+  public LakeStorage storage() {
+    return storage;
+  }
+
+  /** Brings the catalog to the current format. */
+  public void migrate(Lease lease) {
+    migration.applyIfDue(lease, root);
+  }
+
+  /** Creates the catalog's tables for a new lake, unless another process is first. */
+  void start() {
+    database.transaction(
+        () -> {
+          if (CatalogSchema.create(database, root())) {
+            if (remote != null) {
+              remote.requireEmpty();
+            }
+            markFolder();
+          }
+        });
+  }
+
+  public String root() {
+    return storage.root();
+  }
+
+  /** Returns where the lake's tables say that their files are. */
+  public String recordedRoot() {
+    return CatalogSchema.root(database);
+  }
+
+  /** Tells whether a relocation has anything to do. */
+  public boolean isMisplaced() {
+    return (remote != null && !remote.isOwn()) || isUnreadableHere();
+  }
+
+  private boolean isUnreadableHere() {
+    return !CatalogSchema.root(database).equals(root())
+        || (server != null && remote == null && !markAt(root).equals(markOf()));
+  }
+
+  /** Makes sure that the holder of the lock may write and delete here. */
+  public void claim() {
+    verify();
+    if (remote != null) {
+      remote.claim();
+    }
+  }
+
+  /** Tells a bucket of a release since {@link #claim}, which shuts out copies that lack it. */
+  public void leave() {
+    if (remote != null) {
+      remote.leave();
+    }
+  }
+
+  /** Refuses to take a server's catalog from a lake that may still use it. */
+  public void refuseShared() {
+    if (remote != null) {
+      remote.refuseShared(server != null);
+      return;
+    }
+    String old = CatalogSchema.root(database);
+    if (server == null || old.equals(root.toString()) || !markAt(root).equals(markOf())) {
+      return;
+    }
+    boolean isThere = markAt(Path.of(old)).equals(markOf());
+    if (isThere || !Lease.wasLastHeldHere(database)) {
+      throw WeirException.invalid(
+          "This lake shares its catalog with the one at "
+              + old
+              + (isThere ? ", which still exists" : ", which may still exist on another machine")
+              + ". If this is a copy, copy the catalog's database too, name that under 'catalog' in"
+              + " weir.yml, and run this again. If this one is to take the other's place: "
+              + RELOCATE
+              + " --take-over");
+    }
+  }
+
+  /** Records this folder in the catalog. Call it in the transaction that repoints the tables. */
+  public void adopt() {
+    CatalogSchema.setRoot(database, root());
+  }
+
+  /** Records the catalog in this lake, which shuts out any other copy of the catalog. */
+  public void mark() {
+    markFolder();
+    if (remote != null) {
+      remote.mark();
+    }
+  }
+
+  public void markFolder() {
+    if (server != null) {
+      try {
+        Path draft = Files.createTempFile(root, ".", MARK);
+        DurableFiles.move(Files.writeString(draft, markOf() + "\n"), root.resolve(MARK));
+      } catch (IOException e) {
+        throw WeirException.cannot("write " + root.resolve(MARK), e);
+      }
+    }
+  }
+
+  void verifyOwner() {
+    CatalogSchema.verifyVersion(database, root());
+    if (server == null || remote != null || markAt(root).startsWith(CatalogSchema.id(database))) {
+      return;
+    }
+    String owner = CatalogSchema.root(database);
+    throw server.error(
+        owner.equals(root.toString()) && !CatalogOpener.isLake(root)
+            ? "this catalog belongs to a lake at "
+                + owner
+                + ", which is not there on this machine. Mount or restore that folder, or name an"
+                + " empty database or schema to start anew."
+            : "this catalog belongs to another lake, which was at "
+                + owner
+                + ". Each lake needs a database or a schema of its own.");
+  }
+
+  /** Refuses a catalog of another lake, or one whose tables point somewhere else. */
+  void verify() {
+    verifyOwner();
+    String old = CatalogSchema.root(database);
+    if (isUnreadableHere()) {
+      throw WeirException.couldNotRun(
+          old.equals(root())
+              ? "The lake at "
+                  + root
+                  + " has used another copy of this catalog so far. To use this one from now on: "
+                  + RELOCATE
+              : "The lake at "
+                  + root()
+                  + " was moved or copied from "
+                  + old
+                  + ", and its tables still point there. To use it here: "
+                  + RELOCATE);
+    }
+  }
+
+  /**
+   * Identifies this copy of a PostgreSQL catalog. A restored dump or a copied database has the same
+   * lake id, but other object numbers.
+   */
+  private String markOf() {
+    return CatalogSchema.id(database)
+        + " "
+        + database
+            .query(
+                "SELECT concat_ws(' ', oid, to_regclass('weir_lake')::oid) FROM pg_database WHERE"
+                    + " datname = current_database()",
+                row -> row.getString(1))
+            .get(0);
+  }
+
+  private static String markAt(Path folder) {
+    Path file = folder.resolve(MARK);
+    try {
+      return Files.notExists(file) ? "" : Files.readString(file).strip();
+    } catch (IOException e) {
+      throw WeirException.cannot("read " + file, e);
+    }
+  }
+}

@@ -1,0 +1,273 @@
+package dev.weir.lake.catalog.database;
+
+import dev.weir.core.ExitCode;
+import dev.weir.core.Json;
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds one connection to the catalog, and runs SQL on it. That SQL must suit both SQLite and
+ * PostgreSQL.
+ */
+public final class CatalogDatabase implements AutoCloseable {
+  private static final int FETCH_ROWS = 1000;
+
+  private final CatalogBackend server;
+  private final Connection connection;
+  private final Clock clock;
+  private boolean inSnapshot;
+
+  /** Reads the current row of a result. */
+  public interface RowReader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  /** Handles the current row of a result. */
+  public interface RowHandler {
+    void accept(ResultSet row) throws SQLException;
+  }
+
+  CatalogDatabase(CatalogBackend server, Clock clock) {
+    this.server = server;
+    this.clock = clock;
+    try {
+      this.connection = server.connect();
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Returns the clock by which the catalog's rows are dated. */
+  public Clock clock() {
+    return clock;
+  }
+
+  /** Returns the present moment as the catalog stores it. */
+  public String now() {
+    return timestamp(clock);
+  }
+
+  public static String timestamp(Clock clock) {
+    return clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
+  }
+
+  CatalogBackend server() {
+    return server;
+  }
+
+  Connection connection() {
+    return connection;
+  }
+
+  /** From now until {@link #endSnapshot}, all queries see the catalog as of one moment. */
+  void beginSnapshot() {
+    try {
+      server.beginSnapshot(connection);
+      inSnapshot = true;
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  void endSnapshot() {
+    if (inSnapshot) {
+      inSnapshot = false;
+      try {
+        execute(connection, "ROLLBACK");
+        connection.setAutoCommit(true);
+      } catch (SQLException e) {
+        throw failure(e);
+      }
+    }
+  }
+
+  /**
+   * Runs work that other connections see whole or not at all. A failure does not prove that it was
+   * undone, so never delete files for that reason.
+   */
+  void transaction(Runnable work) {
+    endSnapshot();
+    try {
+      server.begin(connection);
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+    try {
+      work.run();
+      commit();
+    } catch (RuntimeException e) {
+      try {
+        execute(connection, "ROLLBACK");
+      } catch (SQLException rolledBackAlready) {
+        e.addSuppressed(rolledBackAlready);
+      }
+      throw e;
+    }
+  }
+
+  private void commit() {
+    try {
+      execute(connection, server.commit());
+    } catch (SQLException e) {
+      if (!server.leavesDoubt(e)) {
+        throw failure(e);
+      }
+      throw new WeirException(
+          ExitCode.COULD_NOT_RUN,
+          "A commit to "
+              + server.name()
+              + " got no answer: "
+              + server.explain(e)
+              + ". It is unknown whether that step, which may be a release, took effect; it is"
+              + " whole or absent. weir status shows which, and it is safe to run again.",
+          e);
+    }
+  }
+
+  /** Returns the number of rows changed. */
+  public int update(String sql, @Nullable Object... parameters) {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      return bind(statement, parameters).executeUpdate();
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Inserts one row, which has a value for each of the table's columns in their order. */
+  public void insert(String table, @Nullable Object... values) {
+    update("INSERT INTO " + table + " VALUES (" + placeholders(values.length) + ")", values);
+  }
+
+  public static String placeholders(int count) {
+    return String.join(", ", Collections.nCopies(count, "?"));
+  }
+
+  /** Runs a statement once for each item, and returns the number of rows changed. */
+  public <T> int updateEach(String sql, Collection<T> items, Function<T, List<?>> parameters) {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      for (T item : items) {
+        bind(statement, parameters.apply(item).toArray()).addBatch();
+      }
+      return Arrays.stream(statement.executeBatch()).sum();
+    } catch (SQLException e) {
+      throw failure(Objects.requireNonNullElse(e.getNextException(), e));
+    }
+  }
+
+  public <T> List<T> query(String sql, RowReader<T> reader, Object... parameters) {
+    List<T> rows = new ArrayList<>();
+    forEach(sql, row -> rows.add(reader.read(row)), parameters);
+    return rows;
+  }
+
+  public <T> Optional<T> first(String sql, RowReader<T> reader, Object... parameters) {
+    return query(sql, reader, parameters).stream().findFirst();
+  }
+
+  /** Returns the first column of the first row, if there is a row and that value is not null. */
+  public Optional<String> text(String sql, Object... parameters) {
+    return first(sql, row -> Optional.ofNullable(row.getString(1)), parameters)
+        .flatMap(text -> text);
+  }
+
+  /** Returns a reader of the record that a row's first column holds as JSON. */
+  public static <T> RowReader<T> json(Class<T> type) {
+    return row -> Json.read(row.getString(1), type);
+  }
+
+  /** Returns a value for each row, by its key and in the order of the rows. */
+  public <K, V> Map<K, V> map(
+      String sql, RowReader<K> key, RowReader<V> value, Object... parameters) {
+    Map<K, V> values = new LinkedHashMap<>();
+    forEach(sql, row -> values.put(key.read(row), value.read(row)), parameters);
+    return values;
+  }
+
+  public void forEach(String sql, RowHandler handler, Object... parameters) {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      statement.setFetchSize(FETCH_ROWS);
+      try (ResultSet result = bind(statement, parameters).executeQuery()) {
+        while (result.next()) {
+          handler.accept(result);
+        }
+      }
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Returns the one number that a query gives, or 0 for null. */
+  public long number(String sql, Object... parameters) {
+    return query(sql, row -> row.getLong(1), parameters).get(0);
+  }
+
+  public static @Nullable Long optionalLong(ResultSet row, String column) throws SQLException {
+    long value = row.getLong(column);
+    return row.wasNull() ? null : value;
+  }
+
+  static void execute(Connection connection, String sql, Object... parameters) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      bind(statement, parameters).execute();
+    }
+  }
+
+  private static PreparedStatement bind(PreparedStatement statement, @Nullable Object[] parameters)
+      throws SQLException {
+    for (int i = 0; i < parameters.length; i++) {
+      statement.setObject(i + 1, stored(parameters[i]));
+    }
+    return statement;
+  }
+
+  private static @Nullable Object stored(@Nullable Object value) {
+    if (value instanceof Boolean flag) {
+      return flag ? 1 : 0;
+    }
+    if (value instanceof String text) {
+      // PostgreSQL refuses NUL, which a message can quote from a bad file.
+      return text.replace('\0', '\uFFFD');
+    }
+    return value instanceof Enum<?> constant ? Names.of(constant) : value;
+  }
+
+  private WeirException failure(SQLException e) {
+    String cause =
+        server.isMisfit(e)
+            ? "its tables are not those of lake format "
+                + CatalogSchema.FORMAT_VERSION
+                + ", so another program has changed them or another build of Weir made them."
+                + " Restore the catalog from a backup, or start a new lake; this one's raw folder"
+                + " has every delivery. The database said: "
+                + server.explain(e)
+            : server.explain(e);
+    return new WeirException(
+        ExitCode.COULD_NOT_RUN, "Cannot use " + server.name() + ": " + cause, e);
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException afterTheWork) {
+      // What was committed stands, so the exit code must not say otherwise.
+    }
+  }
+}

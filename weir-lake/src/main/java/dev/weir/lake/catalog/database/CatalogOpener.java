@@ -1,0 +1,139 @@
+package dev.weir.lake.catalog.database;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.config.Node;
+import dev.weir.core.settings.Settings;
+import dev.weir.lake.store.BucketStorage;
+import dev.weir.lake.store.FolderStorage;
+import dev.weir.lake.store.LakeStorage;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Connects to a lake's catalog, or creates it, and refuses one that does not belong to the lake.
+ */
+public final class CatalogOpener {
+  private final Settings settings;
+  private final Path root;
+  private final @Nullable Node server;
+  private final LakeStorage storage;
+
+  public CatalogOpener(Settings settings, Path root) {
+    this.settings = settings;
+    this.root = root;
+    this.server = settings.file().get("catalog").orElse(null);
+    this.storage =
+        settings
+            .remoteLake()
+            .<LakeStorage>map(location -> new BucketStorage(settings, location))
+            .orElseGet(() -> new FolderStorage(root.toString()));
+  }
+
+  public static boolean isLake(Path folder) {
+    return Files.exists(folder.resolve(CatalogBinding.SQLITE)) || Files.exists(folder.resolve(CatalogBinding.MARK));
+  }
+
+  /** Connects, and first creates the catalog if the lake is new. */
+  public CatalogBinding create() {
+    boolean hasData = hasData();
+    return closingOnFailure(
+        connect(),
+        binding -> {
+          if (!CatalogSchema.exists(binding.database())) {
+            refuseEmpty(binding.database(), hasData);
+            binding.start();
+          }
+          binding.verify();
+          return binding;
+        });
+  }
+
+  /** Connects to a snapshot of the catalog, if a run has created the lake. */
+  public Optional<CatalogBinding> open() {
+    return open(CatalogBinding::verify);
+  }
+
+  /** Does the same even if the folder or the catalog was moved or copied. */
+  public Optional<CatalogBinding> openAnywhere() {
+    return open(CatalogBinding::verifyOwner);
+  }
+
+  private Optional<CatalogBinding> open(Consumer<CatalogBinding> verification) {
+    if (server == null && !isLake(root)) {
+      return Optional.empty();
+    }
+    // This comes before the snapshot, because another run may be creating the lake just now.
+    boolean hasData = hasData();
+    return closingOnFailure(
+        connect(),
+        binding -> {
+          CatalogDatabase database = binding.database();
+          binding.migration().prepareForReading();
+          database.beginSnapshot();
+          if (!CatalogSchema.exists(database)) {
+            refuseEmpty(database, hasData);
+            database.close();
+            return Optional.empty();
+          }
+          if (binding.migration().isOvertaken()) {
+            database.close();
+            return open(verification);
+          }
+          verification.accept(binding);
+          return Optional.of(binding);
+        });
+  }
+
+  private CatalogBinding connect() {
+    if (server == null && Files.exists(root.resolve(CatalogBinding.MARK))) {
+      throw WeirException.invalid(
+          "The lake at "
+              + root
+              + " has its catalog in PostgreSQL, but weir.yml names none. Put 'catalog' back, or"
+              + " set 'lake' to a new folder.");
+    }
+    if (server != null && Files.exists(root.resolve(CatalogBinding.SQLITE))) {
+      throw server.error(
+          "the lake at "
+              + root
+              + " has its catalog in "
+              + CatalogBinding.SQLITE
+              + ". Remove 'catalog', or set 'lake' to a new folder.");
+    }
+    CatalogBackend backend =
+        server == null
+            ? new SqliteBackend(root.resolve(CatalogBinding.SQLITE))
+            : new PostgresBackend(server, settings.environment());
+    return new CatalogBinding(root, server, storage, new CatalogDatabase(backend, settings.engine().clock()));
+  }
+
+  private boolean hasData() {
+    return isLake(root)
+        && (Files.exists(root.resolve("raw")) || Files.exists(root.resolve("tables")));
+  }
+
+  private void refuseEmpty(CatalogDatabase database, boolean hasData) {
+    if (hasData) {
+      throw WeirException.invalid(
+          "The lake at "
+              + root
+              + " has data, but "
+              + database.server().name()
+              + " is empty. Name or restore the lake's own catalog, or set 'lake' to a new"
+              + " folder.");
+    }
+  }
+
+  private static <T> T closingOnFailure(CatalogBinding binding, Function<CatalogBinding, T> work) {
+    try {
+      return work.apply(binding);
+    } catch (RuntimeException e) {
+      binding.database().close();
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package dev.weir.lake.catalog.database;
+
+import dev.weir.core.Pause;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Properties;
+import org.sqlite.JDBC;
+import org.sqlite.SQLiteErrorCode;
+
+/** Keeps the catalog in a SQLite file in the lake's folder. */
+record SqliteBackend(Path file) implements CatalogBackend {
+  private static final int OPEN_ATTEMPTS = 50;
+
+  @Override
+  public Connection connect() throws SQLException {
+    return connect("FULL");
+  }
+
+  private Connection connect(String synchronous) throws SQLException {
+    Properties settings = new Properties();
+    settings.setProperty("journal_mode", "WAL");
+    settings.setProperty("busy_timeout", "60000");
+    settings.setProperty("synchronous", synchronous);
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return JDBC.createConnection(JDBC.PREFIX + file.toUri(), settings);
+      } catch (SQLException e) {
+        // While another process switches a new file to WAL, SQLite refuses instead of waiting.
+        if (e.getErrorCode() != SQLiteErrorCode.SQLITE_BUSY.code || attempt == OPEN_ATTEMPTS) {
+          throw e;
+        }
+        Pause.of(Duration.ofMillis(100));
+      }
+    }
+  }
+
+  @Override
+  public void begin(Connection connection) throws SQLException {
+    CatalogDatabase.execute(connection, "BEGIN IMMEDIATE");
+  }
+
+  @Override
+  public void beginSnapshot(Connection connection) throws SQLException {
+    CatalogDatabase.execute(connection, "BEGIN");
+  }
+
+  @Override
+  public String commit() {
+    return "COMMIT";
+  }
+
+  @Override
+  public boolean leavesDoubt(SQLException failure) {
+    return failure.getErrorCode() == SQLiteErrorCode.SQLITE_IOERR.code;
+  }
+
+  /** The heartbeat has a connection of its own, because it need not wait for the disk. */
+  @Override
+  public void beat(Connection main, String sql, String holder) throws SQLException {
+    try (Connection own = connect("NORMAL")) {
+      CatalogDatabase.execute(own, sql, holder);
+    }
+  }
+
+  @Override
+  public String now() {
+    return "CAST(unixepoch('subsec') * 1000 AS BIGINT)";
+  }
+
+  @Override
+  public String tablesNamed() {
+    return "SELECT count(*) FROM sqlite_master WHERE name = ?";
+  }
+
+  /** A transaction that may write has the file to itself already. */
+  @Override
+  public String lockOut() {
+    return "SELECT 1";
+  }
+
+  @Override
+  public String text() {
+    return "TEXT";
+  }
+
+  @Override
+  public String name() {
+    return "the catalog " + file;
+  }
+
+  @Override
+  public boolean isMisfit(SQLException failure) {
+    // SQLite has one code for all errors in a statement.
+    return String.valueOf(failure.getMessage())
+        .matches(".*(no such (table|column)|has no column named|has [0-9]+ columns but).*");
+  }
+
+  @Override
+  public String explain(SQLException failure) {
+    if (failure.getErrorCode() == SQLiteErrorCode.SQLITE_BUSY.code) {
+      return "another process has kept it locked for a minute. Resume or end that process.";
+    }
+    return failure.getErrorCode() == SQLiteErrorCode.SQLITE_IOERR.code
+        ? "its disk is full or failing: " + failure.getMessage()
+        : String.valueOf(failure.getMessage());
+  }
+}

@@ -1,0 +1,156 @@
+package dev.weir.lake.iceberg;
+
+import dev.weir.core.engine.TableName;
+import dev.weir.lake.catalog.TableKey;
+import dev.weir.lake.catalog.database.CatalogDatabase;
+import dev.weir.lake.damage.DamageLog;
+import dev.weir.lake.store.LakeStorage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.LongPredicate;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
+import static dev.weir.lake.iceberg.io.IcebergCalls.guarded;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Reads the lake's Iceberg tables in any release, stages changes to them, and prepares the next
+ * release. A release is a tag on every table.
+ */
+public final class IcebergTables {
+  private final PublishedTables tables;
+  private final TableRepair repair;
+
+  public IcebergTables(CatalogDatabase database, LakeStorage storage, DamageLog log) {
+    this.tables = new PublishedTables(database, storage, storage.root(), log);
+    this.repair = new TableRepair(tables);
+  }
+
+  public TableRepair repair() {
+    return repair;
+  }
+
+  /**
+   * Works out what would go with some releases.
+   *
+   * @param declared the project's tables, whose first runs may have failed and left files
+   */
+  public SnapshotExpiry expire(LongPredicate isExpired, Set<String> declared) {
+    return guarded(
+        "find the files that releases need", () -> new SnapshotExpiry(tables, isExpired, declared));
+  }
+
+  /** Writes the tables' metadata anew, for a lake that has come here from another folder. */
+  public MultiTableCommit repoint(String from) {
+    PublishedTables moved =
+        new PublishedTables(
+            tables.pointers().database(), tables.files().storage(), from, tables.log());
+    return guarded("relocate the lake", () -> new MetadataRelocation(moved).commit());
+  }
+
+  /** Returns the names of all of the lake's tables, of every kind. */
+  public List<TableName> names() {
+    return tables.expected().keySet().stream().map(TableNamespace::nameOf).toList();
+  }
+
+  public List<TableName> names(TableNamespace kind) {
+    return names().stream().filter(name -> name.equals(kind.of(name.name()))).toList();
+  }
+
+  /** Reads a table, if it was in that release. */
+  public Optional<TableContents> read(
+      TableName name, long release) {
+    return read(name, release, UnaryOperator.identity());
+  }
+
+  /** Reads only as many of its newest files as it takes to have so many rows. */
+  public Optional<TableContents> readNewest(TableName name, long release, long rows) {
+    return read(
+        name,
+        release,
+        all -> {
+          List<DataFile> newest = new ArrayList<>();
+          for (long found = 0; found < rows && newest.size() < all.size(); ) {
+            newest.add(all.get(all.size() - 1 - newest.size()));
+            found += newest.get(newest.size() - 1).recordCount();
+          }
+          return newest;
+        });
+  }
+
+  private Optional<TableContents> read(
+      TableName name, long release, UnaryOperator<List<DataFile>> chosen) {
+    TableKey key = TableNamespace.keyOf(name);
+    tables.owners().of(key).ifPresent(tables.log()::requireGoing);
+    if (repair.discarded().contains(key)) {
+      return repair
+          .salvage(key)
+          .map(table -> new TableContents(table.schema(), List.of(), tables.verifier(),
+                            Map.of()));
+    }
+    return guarded(
+        "read " + name,
+        () ->
+            tables
+                .version(key, release)
+                .map(
+                    version ->
+                        new TableContents(
+                            SnapshotReader.schema(version.table(), version.snapshot()),
+                            chosen.apply(version.dataFiles()),
+                            tables.verifier(),
+                            Map.of())));
+  }
+
+  /** Starts a change to a table, which need not exist yet, on top of the latest release. */
+  public StagedTable stage(TableName name, long latestRelease) {
+    TableKey key = TableNamespace.keyOf(name);
+    tables.owners().of(key).ifPresent(tables.log()::requireGoing);
+    return guarded(
+        "open " + name,
+        () -> {
+          if (repair.discarded().contains(key)) {
+            StagedTable table =
+                new StagedTable(tables, key, repair.salvage(key).orElse(null), List.of());
+            table.rebuild(latestRelease + 1);
+            return table;
+          }
+          PublishedTables.Version now =
+              new TableVerifier(tables).inspectLatest(key, latestRelease, file -> false).orElse(null);
+          return now == null
+              ? new StagedTable(tables, key, null, List.of())
+              : new StagedTable(tables, key, now.table(), now.dataFiles());
+        });
+  }
+
+  /** Takes a table back to a release. See {@link TableRollback}. */
+  public StagedTable restore(TableName name, long release, long latestRelease) {
+    return guarded(
+        "restore " + name,
+        () ->
+            new TableRollback(tables, repair).stage(TableNamespace.keyOf(name), release, latestRelease));
+  }
+
+  /** Writes the files of a release, which nobody sees until the returned commit is applied. */
+  public MultiTableCommit prepare(Map<TableName, StagedTable> changed, long release) {
+    Map<TableKey, StagedTable> staged = new LinkedHashMap<>();
+    changed.forEach((name, table) -> staged.put(TableNamespace.keyOf(name), table));
+    for (TableKey key : repair.discarded()) {
+      staged.computeIfAbsent(key, unused -> stage(TableNamespace.nameOf(key), release - 1));
+    }
+    return new ReleaseWriter(tables, new MultiTableCommit(tables), release).write(staged);
+  }
+}

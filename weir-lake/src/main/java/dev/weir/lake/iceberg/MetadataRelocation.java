@@ -1,0 +1,171 @@
+package dev.weir.lake.iceberg;
+
+import dev.weir.lake.damage.DamageException;
+import dev.weir.lake.iceberg.io.LakeFiles;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.core.WeirException;
+import dev.weir.lake.catalog.TableKey;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.apache.avro.file.CodecFactory;
+import org.apache.avro.file.DataFileStream;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.ManifestContent;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.util.JsonUtil;
+
+/**
+ * Copies the tables' metadata, whose paths are absolute, with the paths of another folder. It reads
+ * and writes only there, and changes no file that exists. The fields are those of Iceberg's spec.
+ */
+final class MetadataRelocation {
+  private static final int DELETED = 2;
+
+  private final PublishedTables tables;
+  private final LakeFiles files;
+  private final Map<String, Copy> manifests = new HashMap<>();
+  private Map<String, Long> present = Map.of();
+
+  private record Copy(String location, long bytes) {}
+
+  private interface Edit {
+    void apply(GenericRecord row) throws IOException;
+  }
+
+  MetadataRelocation(PublishedTables tables) {
+    this.tables = tables;
+    this.files = tables.files();
+  }
+
+  /** Other tools' tables stay as they are. */
+  MultiTableCommit commit() throws IOException {
+    MultiTableCommit commit = new MultiTableCommit(tables);
+    try {
+      for (Map.Entry<TableKey, String> table : tables.all().entrySet()) {
+        repoint(table.getKey(), table.getValue(), commit);
+      }
+    } catch (DamageException e) {
+      throw incomplete(e.damage().finding());
+    }
+    return commit;
+  }
+
+  private void repoint(TableKey key, String location, MultiTableCommit commit) throws IOException {
+    var unused = tables.version(key, tables.latestRelease());
+    TableMetadata table = tables.metadata(key, location);
+    present = files.list(key.folder());
+    manifests.clear();
+    Map<Long, String> lists = new HashMap<>();
+    List<Long> lost = new ArrayList<>();
+    Set<String> verified = new HashSet<>();
+    for (Snapshot snapshot : table.snapshots()) {
+      try {
+        for (ManifestFile manifest : tables.snapshots().manifests(table, snapshot)) {
+          if (manifest.content() == ManifestContent.DATA && verified.add(manifest.path())) {
+            files.lookUp(
+                tables.snapshots().dataFiles(table, snapshot, manifest).stream()
+                    .map(DataFile::location)
+                    .toList());
+          }
+        }
+        lists.put(
+            snapshot.snapshotId(),
+            copy(snapshot.manifestListLocation(), "snap-", this::repointManifest).location());
+      } catch (DamageException e) {
+        if (!ReleaseTags.isBeforeRebuild(table, snapshot)) {
+          throw e;
+        }
+        lost.add(snapshot.snapshotId());
+      }
+    }
+    String kept =
+        TableMetadataParser.toJson(TableMetadata.buildFrom(table).removeSnapshots(lost).build());
+    ObjectNode metadata = (ObjectNode) JsonUtil.mapper().readTree(kept);
+    metadata.put("location", moved(table.location()));
+    metadata.remove(List.of("metadata-log", "statistics", "partition-statistics"));
+    for (JsonNode snapshot : metadata.path("snapshots")) {
+      ((ObjectNode) snapshot)
+          .put("manifest-list", lists.get(snapshot.path("snapshot-id").asLong()));
+    }
+    commit.add(key, location, null, TableMetadataParser.fromJson(metadata));
+  }
+
+  private void repointManifest(GenericRecord listed) throws IOException {
+    String manifest = listed.get("manifest_path").toString();
+    if (!listed.get("content").equals(0)) {
+      throw WeirException.couldNotRun(
+          moved(manifest) + " lists delete files, which Weir did not write and cannot relocate.");
+    }
+    Copy copy = manifests.get(manifest);
+    if (copy == null) {
+      copy = copy(manifest, "", this::repointDataFile);
+      manifests.put(manifest, copy);
+    }
+    listed.put("manifest_path", copy.location());
+    listed.put("manifest_length", copy.bytes());
+  }
+
+  private void repointDataFile(GenericRecord entry) {
+    GenericRecord file = (GenericRecord) entry.get("data_file");
+    String location = moved(file.get("file_path").toString());
+    if (!entry.get("status").equals(DELETED)) {
+      if (!file.get("file_size_in_bytes").equals(present.get(files.path(location)))) {
+        throw files.damaged(location, "is missing or cut short");
+      }
+      files.record(location);
+    }
+    file.put("file_path", location);
+  }
+
+  private Copy copy(String original, String prefix, Edit edit) throws IOException {
+    String location = moved(original);
+    OutputFile copy =
+        files.newOutputFile(
+            location.substring(0, location.lastIndexOf('/') + 1)
+                + prefix
+                + UUID.randomUUID()
+                + ".avro");
+    try (InputStream in = files.newInputFile(original).newStream();
+        DataFileStream<GenericRecord> rows = new DataFileStream<>(in, new GenericDatumReader<>());
+        DataFileWriter<GenericRecord> out =
+            new DataFileWriter<>(new GenericDatumWriter<GenericRecord>())) {
+      rows.getMetaKeys().stream()
+          .filter(key -> !DataFileWriter.isReservedMeta(key))
+          .forEach(key -> out.setMeta(key, rows.getMeta(key)));
+      out.setCodec(CodecFactory.deflateCodec(CodecFactory.DEFAULT_DEFLATE_LEVEL))
+          .create(rows.getSchema(), copy.create());
+      for (GenericRecord row : rows) {
+        edit.apply(row);
+        out.append(row);
+      }
+    }
+    return new Copy(copy.location(), files.checksum(copy.location()).orElseThrow().bytes());
+  }
+
+  private String moved(String location) {
+    return files.locations().uri(files.path(location));
+  }
+
+  private static WeirException incomplete(String finding) {
+    return WeirException.couldNotRun(
+        finding
+            + " Nothing was changed. Copy the lake and its catalog again, while no run is going on."
+            + " If the original is damaged too, first rebuild the table there with weir replay.");
+  }
+}

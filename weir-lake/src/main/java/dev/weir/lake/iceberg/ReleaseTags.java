@@ -1,0 +1,66 @@
+package dev.weir.lake.iceberg;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.TableMetadata;
+
+/**
+ * Release N is the tag {@code release_N} on every table. A table whose metadata is damaged misses
+ * the releases that other tables make meanwhile. It is in those as it was in its last, and gets
+ * their tags once it is repaired.
+ */
+final class ReleaseTags {
+  private static final String PREFIX = "release_";
+  private static final Pattern RELEASE = Pattern.compile(PREFIX + "[0-9]{1,18}");
+
+  /** The table property with the last release that rebuilt the table because it was damaged. */
+  static final String REBUILT_IN = "weir.rebuilt-in-release";
+
+  private ReleaseTags() {}
+
+  static String of(long release) {
+    return PREFIX + release;
+  }
+
+  static OptionalLong releaseOf(String tag) {
+    return RELEASE.matcher(tag).matches()
+        ? OptionalLong.of(Long.parseLong(tag.substring(PREFIX.length())))
+        : OptionalLong.empty();
+  }
+
+  /** 0 if it has none. */
+  static long last(TableMetadata table) {
+    return table.refs().keySet().stream()
+        .flatMapToLong(name -> releaseOf(name).stream())
+        .max()
+        .orElse(0);
+  }
+
+  static Optional<Snapshot> snapshot(TableMetadata table, long release) {
+    return Optional.ofNullable(table.ref(of(release))).map(tag -> table.snapshot(tag.snapshotId()));
+  }
+
+  /** With a tag for each of these releases, on the snapshot with that id. */
+  static TableMetadata with(TableMetadata table, Map<Long, Long> snapshots) {
+    TableMetadata.Builder tagged = TableMetadata.buildFrom(table);
+    snapshots.forEach(
+        (release, id) -> tagged.setRef(of(release), SnapshotRef.tagBuilder(id).build()));
+    return tagged.build();
+  }
+
+  /** 0 if it never was. */
+  static long rebuiltIn(TableMetadata table) {
+    return table.propertyAsLong(REBUILT_IN, 0);
+  }
+
+  /** Whether a rebuild has left a snapshot behind, so that damage to it has been settled. */
+  static boolean isBeforeRebuild(TableMetadata table, Snapshot snapshot) {
+    return table.refs().entrySet().stream()
+        .filter(ref -> ref.getValue().snapshotId() == snapshot.snapshotId())
+        .allMatch(ref -> releaseOf(ref.getKey()).orElse(Long.MAX_VALUE) < rebuiltIn(table));
+  }
+}

@@ -1,0 +1,255 @@
+package dev.weir.lake.iceberg;
+
+import dev.weir.lake.damage.DamageException;
+import dev.weir.lake.iceberg.io.IcebergCalls;
+import dev.weir.lake.iceberg.io.LakeFiles;
+import dev.weir.lake.iceberg.io.LakePaths;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Names;
+import dev.weir.lake.catalog.ChecksumStore;
+import dev.weir.lake.damage.TableDamage;
+import dev.weir.lake.catalog.database.Lease;
+import dev.weir.lake.catalog.TableKey;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.LongPredicate;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.ManifestContent;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.io.CloseableIterable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes releases out of Weir's tables, and finds the files in their folders that nothing needs
+ * after that. A table that cannot be read to its end keeps every file.
+ */
+public final class SnapshotExpiry {
+  private static final String ID = "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}";
+
+  /** Other engines give their data files other names. */
+  private static final Pattern DATA_FILE =
+      Pattern.compile("[^/]+/[^/]+/data/[0-9]{6,}-" + ID + "\\.parquet");
+
+  private static final Pattern METADATA_FILE =
+      Pattern.compile(
+          "[^/]+/[^/]+/metadata/((snap-([0-9]+-[0-9]+-)?)?ID(-m[0-9]+)?\\.avro|[0-9]{5,}-ID\\.metadata\\.json)"
+              .replace("ID", ID));
+
+  private final PublishedTables tables;
+
+  private final LakeFiles files;
+  private final ChecksumStore checksums;
+  private final List<Revision> revisions = new ArrayList<>();
+  private final List<TableDamage> damage = new ArrayList<>();
+
+  /** The sizes of the files to delete, by path. */
+  private final Map<String, Long> unneeded = new TreeMap<>();
+
+  /** The paths that have a checksum and are not needed, whether or not their files are there. */
+  private final Set<String> forgotten = new HashSet<>();
+
+  private record Revision(TableKey table, String from, TableMetadata to) {}
+
+  /** The lake must be locked, or the files of a run in progress would look like leftovers. */
+  SnapshotExpiry(PublishedTables tables, LongPredicate isExpired, Set<String> declared) {
+    this.tables = tables;
+
+    this.files = tables.files();
+    this.checksums = new ChecksumStore(tables.pointers().database());
+    Map<TableKey, Map<String, Long>> folders = folders();
+    Map<TableKey, @Nullable String> own = tables.expected();
+    own.forEach(
+        (key, location) -> {
+          try {
+            var unused = tables.version(key, tables.latestRelease());
+            expire(key, requireNonNull(location), folders.getOrDefault(key, Map.of()), isExpired);
+          } catch (DamageException e) {
+            damage.add(e.damage());
+          }
+        });
+    Map<TableKey, String> foreign = tables.pointers().all();
+    foreign.keySet().removeAll(own.keySet());
+    TableOwnership owners = new TableOwnership(declared);
+    folders.forEach(
+        (key, present) -> {
+          if (owners.of(key).isPresent()
+              && !own.containsKey(key)
+              && !foreign.containsKey(key)
+              && checksums.of(key).isEmpty()
+              && present.keySet().stream().allMatch(SnapshotExpiry::isNamedByWeir)) {
+            // The first run of a table failed before its commit.
+            unneeded.putAll(present);
+          }
+        });
+    foreign.values().forEach(this::spareFilesOf);
+  }
+
+  /** The sizes of the files in each table's folder, by path. */
+  private Map<TableKey, Map<String, Long>> folders() {
+    Map<TableKey, Map<String, Long>> folders = new HashMap<>();
+    for (String namespace : Names.all(TableNamespace.class)) {
+      files
+          .list(namespace)
+          .forEach(
+              (path, bytes) ->
+                  TableKey.holding(path)
+                      .ifPresent(
+                          key ->
+                              folders
+                                  .computeIfAbsent(key, unused -> new HashMap<>())
+                                  .put(path, bytes)));
+    }
+    return folders;
+  }
+
+  private static boolean isNamedByWeir(String path) {
+    return DATA_FILE.matcher(path).matches() || METADATA_FILE.matcher(path).matches();
+  }
+
+  private void expire(
+      TableKey key, String location, Map<String, Long> present, LongPredicate isExpired) {
+    TableMetadata table = tables.metadata(key, location);
+    TableMetadata kept =
+        without(ReleaseTags.with(table, tables.missedTags(key, table, tables.latestRelease())), isExpired);
+    // By name alone, which is unique and which no way of spelling a folder can disguise.
+    Set<String> needed = new HashSet<>(Set.of(LakePaths.fileName(location)));
+    // A reader may have learnt of one of these a moment ago.
+    kept.previousFiles().forEach(previous -> needed.add(LakePaths.fileName(previous.file())));
+    boolean isComplete = true;
+    Set<String> read = new HashSet<>();
+    for (Snapshot snapshot : kept.snapshots()) {
+      try {
+        needed.addAll(namesOf(table, snapshot, present, read));
+      } catch (DamageException e) {
+        if (!ReleaseTags.isBeforeRebuild(kept, snapshot)) {
+          throw e;
+        }
+        isComplete = false;
+      }
+    }
+    if (!kept.refs().equals(table.refs()) || kept.snapshots().size() < table.snapshots().size()) {
+      revisions.add(new Revision(key, location, kept));
+    }
+    if (isComplete) {
+      Predicate<String> isUnneeded = path -> !needed.contains(LakePaths.fileName(path));
+      present.keySet().stream()
+          .filter(isUnneeded.and(SnapshotExpiry::isNamedByWeir))
+          .forEach(path -> unneeded.put(path, present.get(path)));
+      checksums.of(key).keySet().stream().filter(isUnneeded).forEach(forgotten::add);
+    }
+  }
+
+  /** A tag of another name is somebody else's, and keeps its snapshot. */
+  private static TableMetadata without(TableMetadata metadata, LongPredicate isExpired) {
+    TableMetadata.Builder kept = TableMetadata.buildFrom(metadata);
+    Set<Long> unheld =
+        metadata.snapshots().stream()
+            .map(Snapshot::snapshotId)
+            .collect(Collectors.toCollection(HashSet::new));
+    metadata
+        .refs()
+        .forEach(
+            (name, ref) -> {
+              if (ReleaseTags.releaseOf(name).stream().anyMatch(isExpired)) {
+                kept.removeRef(name);
+              } else {
+                unheld.remove(ref.snapshotId());
+              }
+            });
+    return kept.removeSnapshots(unheld).build();
+  }
+
+  /** The names of a snapshot's files, but for those in manifests that have been {@code read}. */
+  private List<String> namesOf(
+      TableMetadata table, Snapshot snapshot, Map<String, Long> present, Set<String> read) {
+    List<String> locations = new ArrayList<>(List.of(snapshot.manifestListLocation()));
+    for (ManifestFile manifest : tables.snapshots().manifests(table, snapshot)) {
+      if (!read.contains(manifest.path())) {
+        locations.add(manifest.path());
+        if (manifest.content() == ManifestContent.DATA) {
+          List<DataFile> entries = tables.snapshots().dataFiles(table, snapshot, manifest);
+          // A changed name in a manifest without a checksum would make its file look unneeded.
+          new TableVerifier(tables).requirePresent(entries, present);
+          entries.forEach(entry -> locations.add(entry.location()));
+        }
+        read.add(manifest.path());
+      }
+    }
+    return locations.stream().map(LakePaths::fileName).toList();
+  }
+
+  /** A table that another tool made from one of Weir's, without a copy, shares its files. */
+  private void spareFilesOf(String location) {
+    if (files.locations().path(location).isEmpty()) {
+      return;
+    }
+    Set<String> needed = new HashSet<>(Set.of(location));
+    try {
+      TableMetadata table = TableMetadataParser.read(files, location);
+      for (Snapshot snapshot : table.snapshots()) {
+        needed.add(snapshot.manifestListLocation());
+        for (ManifestFile manifest : snapshot.dataManifests(files)) {
+          if (needed.add(manifest.path())) {
+            try (CloseableIterable<String> paths =
+                ManifestFiles.readPaths(manifest, files, table.specsById())) {
+              paths.forEach(needed::add);
+            }
+          }
+        }
+      }
+    } catch (IOException | RuntimeException notForWeirToJudge) {
+      // What could be read of it stays.
+    }
+    List<String> paths =
+        needed.stream().flatMap(uri -> files.locations().path(uri).stream()).toList();
+    paths.forEach(unneeded::remove);
+    paths.forEach(forgotten::remove);
+  }
+
+  /** That of the tables which it leaves as they are. */
+  public List<TableDamage> damage() {
+    return damage;
+  }
+
+  public long files() {
+    return unneeded.size();
+  }
+
+  public long bytes() {
+    return unneeded.values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  /**
+   * Deletes only after the commit. That proves that no other run had the lake while its files were
+   * listed, and no later run can come to need one of them.
+   */
+  public void apply(Lease lease, Runnable alongside) {
+    MultiTableCommit commit = new MultiTableCommit(tables);
+    IcebergCalls.perform(
+        "expire releases",
+        () -> {
+          revisions.forEach(next -> commit.add(next.table(), next.from(), null, next.to()));
+          commit.apply(
+              lease,
+              () -> {
+                checksums.remove(forgotten);
+                alongside.run();
+              });
+          files.delete(unneeded.keySet());
+        });
+  }
+}

@@ -1,0 +1,47 @@
+package dev.weir.lake.iceberg;
+
+import dev.weir.core.Names;
+import dev.weir.core.engine.TableName;
+import dev.weir.lake.catalog.TableKey;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The kinds of Iceberg table in a lake. Each release is a tag on all tables of all kinds. */
+public enum TableNamespace {
+  TABLES,
+  QUARANTINE,
+  /** Typed rows that wait for their parents. */
+  WAITING,
+  /** Superseded versions of rows, for as long as an aligned product may read them. */
+  HISTORY,
+  VIOLATIONS,
+  /** See {@link dev.weir.core.origin.EntitySideTable}. */
+  ENTITIES;
+
+  static Optional<TableNamespace> named(String name) {
+    return Stream.of(values()).filter(kind -> Names.of(kind).equals(name)).findFirst();
+  }
+
+  static TableKey keyOf(TableName name) {
+    return name.namespace().isEmpty()
+        ? TABLES.key(name.name())
+        : new TableKey(name.namespace(), name.name());
+  }
+
+  static TableName nameOf(TableKey key) {
+    return named(key.namespace()).orElseThrow().of(key.table());
+  }
+
+  /** Whether every published table has one of this kind. */
+  static boolean isAlwaysWritten(TableKey key) {
+    return key.equals(TABLES.key(key.table())) || key.equals(QUARANTINE.key(key.table()));
+  }
+
+  TableKey key(String table) {
+    return new TableKey(Names.of(this), table);
+  }
+
+  public TableName of(String table) {
+    return new TableName(this == TABLES ? "" : Names.of(this), table);
+  }
+}

@@ -1,0 +1,45 @@
+package dev.weir.lake.iceberg;
+
+import dev.weir.core.origin.EntitySideTable;
+import dev.weir.lake.catalog.TableKey;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Tells by its name which of the project's tables an Iceberg table belongs to. One that belongs to
+ * none is another tool's.
+ *
+ * @param tables the names of all that Weir has published
+ */
+record TableOwnership(Set<String> tables) {
+  private static final int LONGEST_NAME = 120;
+
+  Optional<String> of(TableKey key) {
+    return TableNamespace.named(key.namespace()).flatMap(kind -> of(kind, key.table()));
+  }
+
+  private Optional<String> of(TableNamespace kind, String name) {
+    Stream<String> candidates =
+        switch (kind) {
+          case TABLES, QUARANTINE, WAITING, HISTORY -> Stream.of(name).filter(tables::contains);
+          case VIOLATIONS ->
+              tables.stream().filter(table -> name.startsWith(table + "__") || isCut(name, table));
+          case ENTITIES ->
+              tables.stream()
+                  .filter(
+                      table ->
+                          Stream.of(EntitySideTable.values())
+                              .anyMatch(attachment -> attachment.of(table).equals(name)));
+        };
+    return candidates.max(Comparator.comparingInt(String::length));
+  }
+
+  /**
+   * A table's name can be so long that the name of its violations ends before the rule's begins.
+   */
+  private static boolean isCut(String name, String table) {
+    return name.codePointCount(0, name.length()) == LONGEST_NAME && (table + "__").startsWith(name);
+  }
+}

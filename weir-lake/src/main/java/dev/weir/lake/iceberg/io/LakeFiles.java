@@ -1,0 +1,256 @@
+package dev.weir.lake.iceberg.io;
+
+import dev.weir.lake.damage.DamageException;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Parallel;
+import dev.weir.core.Plural;
+import dev.weir.core.WeirException;
+import dev.weir.core.store.ObjectStore;
+import dev.weir.lake.catalog.ChecksumStore;
+import dev.weir.lake.store.BucketStorage;
+import dev.weir.lake.store.Checksum;
+import dev.weir.lake.store.DurableFiles;
+import dev.weir.lake.store.LakeStorage;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.inmemory.InMemoryInputFile;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one way to the tables' files, on a disk or in a bucket. Each file gets its checksum when it
+ * is written, and is compared with it before anything reads it. It is also Iceberg's access to the
+ * lake, without Hadoop.
+ */
+public final class LakeFiles implements FileIO {
+  public static final String MISSING = "is missing";
+
+  private final transient LakeStorage storage;
+  private final transient LakePaths locations;
+  private final transient ChecksumStore catalog;
+
+  /** Iceberg's own access to S3; null for a folder. */
+  private final @Nullable FileIO remote;
+
+  private final transient Set<Path> unsynced = ConcurrentHashMap.newKeySet();
+
+  // Both by path. The next commit records those that are new.
+  private final transient Map<String, Optional<Checksum>> known = new ConcurrentHashMap<>();
+  private final transient Map<String, Checksum> unrecorded = new ConcurrentHashMap<>();
+
+  /** Gives the error for a file, by its path, and for what is wrong with it. */
+  private final transient BiFunction<String, String, DamageException> damage;
+
+  public LakeFiles(
+      LakeStorage storage,
+      String recordedRoot,
+      ChecksumStore catalog,
+      BiFunction<String, String, DamageException> damage) {
+    this.storage = storage;
+    this.locations = new LakePaths(storage.root(), recordedRoot);
+    this.catalog = catalog;
+    this.damage = damage;
+    this.remote = storage instanceof BucketStorage bucket ? bucket.iceberg(FileIO.class) : null;
+  }
+
+  public LakePaths locations() {
+    return locations;
+  }
+
+  public LakeStorage storage() {
+    return storage;
+  }
+
+  public boolean isRemote() {
+    return remote != null;
+  }
+
+  /** The problem completes a sentence that starts with the file. */
+  public DamageException damaged(String uri, String problem) {
+    return damage.apply(path(uri), problem);
+  }
+
+  /** What is wrong with a file that does not have the content it should. */
+  public static String difference(long bytes, long written) {
+    return bytes == written
+        ? "has changed since Weir wrote it"
+        : "has " + Plural.of(bytes, "byte") + " where Weir wrote " + Plural.number(written);
+  }
+
+  public String path(String uri) {
+    return locations
+        .path(uri)
+        .orElseThrow(() -> new IllegalArgumentException(uri + " is outside the lake"));
+  }
+
+  /** Empty for a file that format 1 or another engine wrote, until it is {@link #record}ed. */
+  public Optional<Checksum> checksum(String uri) {
+    lookUp(List.of(uri));
+    return requireNonNull(known.get(path(uri)));
+  }
+
+  /** Saves a query for each file. */
+  public void lookUp(Collection<String> uris) {
+    List<String> paths =
+        uris.stream()
+            .flatMap(uri -> locations.path(uri).stream())
+            .filter(path -> !known.containsKey(path))
+            .toList();
+    Map<String, Checksum> found = catalog.of(paths);
+    paths.forEach(path -> known.putIfAbsent(path, Optional.ofNullable(found.get(path))));
+  }
+
+  private void remember(String uri, Checksum checksum) {
+    known.put(path(uri), Optional.of(checksum));
+    unrecorded.put(path(uri), checksum);
+  }
+
+  /** Takes the checksum of a file that has none from its bytes as they are now. */
+  public void record(String uri) {
+    if (checksum(uri).isEmpty()) {
+      remember(uri, stream(uri, Checksum::of));
+    }
+  }
+
+  /** Call it in the transaction that makes the new files a part of their tables. */
+  public void saveChecksums(Collection<String> deletedPaths) {
+    catalog.add(unrecorded);
+    catalog.remove(deletedPaths);
+    unrecorded.clear();
+  }
+
+  /** A metadata file is read whole, because Avro takes the end of a cut file for its end. */
+  @Override
+  public InputFile newInputFile(String uri) {
+    byte[] content = stream(uri, InputStream::readAllBytes);
+    Checksum expected = checksum(uri).orElse(null);
+    if (expected != null && !expected.equals(Checksum.of(content))) {
+      throw damaged(uri, difference(content.length, expected.bytes()));
+    }
+    return new InMemoryInputFile(uri, content);
+  }
+
+  @Override
+  public InputFile newInputFile(String uri, long length) {
+    InputFile file = newInputFile(uri);
+    if (file.getLength() != length) {
+      throw damaged(uri, difference(file.getLength(), length));
+    }
+    return file;
+  }
+
+  /** Runs a parser on a metadata file. Its message is left out, since it may quote values. */
+  public <T> T parsed(String uri, IcebergCalls.Work<T> parser) {
+    try {
+      return parser.run();
+    } catch (WeirException e) {
+      throw e;
+    } catch (IOException | RuntimeException e) {
+      throw damaged(uri, "is not valid Iceberg metadata");
+    }
+  }
+
+  private interface Reader<T> {
+    T read(InputStream in) throws IOException;
+  }
+
+  private <T> T stream(String uri, Reader<T> reader) {
+    String location = locations.location(path(uri));
+    FileIO bucket = remote;
+    if (bucket == null) {
+      try (InputStream in = Files.newInputStream(Path.of(location))) {
+        return reader.read(in);
+      } catch (IOException e) {
+        throw unreadable(uri, Path.of(location), e);
+      }
+    }
+    // A request that fails says nothing about the file.
+    return IcebergCalls.guarded(
+        "read " + location,
+        () -> {
+          try (InputStream in = bucket.newInputFile(location).newStream()) {
+            return reader.read(in);
+          } catch (NotFoundException e) {
+            throw damaged(uri, MISSING);
+          }
+        });
+  }
+
+  DamageException unreadable(String uri, Path file, IOException cause) {
+    return damaged(
+        uri,
+        Files.notExists(file)
+            ? MISSING
+            : "cannot be read ("
+                + (Files.isReadable(file) ? cause.getMessage() : "no permission")
+                + ")");
+  }
+
+  @Override
+  public OutputFile newOutputFile(String uri) {
+    String location = locations.location(path(uri));
+    if (remote == null) {
+      unsynced.add(Path.of(location));
+    }
+    return new ChecksummedOutputFile(
+        uri,
+        remote == null
+            ? org.apache.iceberg.Files.localOutput(location)
+            : remote.newOutputFile(location),
+        checksum -> remember(uri, checksum),
+        this);
+  }
+
+  /** Makes a finished working file a data file of the lake. */
+  public void adopt(Path file, String uri) throws IOException {
+    remember(uri, Checksum.of(file));
+    storage.adopt(file, LakePaths.plain(uri));
+  }
+
+  @Override
+  public void deleteFile(String uri) {
+    unrecorded.remove(path(uri));
+    storage.delete(LakePaths.plain(uri));
+  }
+
+  public void delete(Collection<String> paths) {
+    Parallel.forEach(
+        List.copyOf(paths),
+        ObjectStore.TRANSFERS,
+        path -> storage.delete(locations.location(path)));
+  }
+
+  @Override
+  public Map<String, String> properties() {
+    return Map.of();
+  }
+
+  /** The size of each file at any depth in a folder of the lake, by its path. */
+  public Map<String, Long> list(String folder) {
+    return IcebergCalls.guarded(
+            "list " + locations.location(folder),
+            () -> storage.list(locations.location(folder) + "/"))
+        .entrySet()
+        .stream()
+        .collect(Collectors.toMap(file -> path(file.getKey()), Map.Entry::getValue));
+  }
+
+  public void sync() throws IOException {
+    DurableFiles.sync(unsynced.stream().filter(Files::exists).toList());
+    unsynced.clear();
+  }
+}

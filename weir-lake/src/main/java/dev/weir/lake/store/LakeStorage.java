@@ -1,0 +1,39 @@
+package dev.weir.lake.store;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Holds a lake's raw copies and table files, in a folder or a bucket. Files are named by location,
+ * and never change.
+ */
+public interface LakeStorage extends AutoCloseable {
+  /** Returns the start of every location, without a final slash. */
+  String root();
+
+  /** Takes a finished working file, which then survives a power cut. */
+  void adopt(Path file, String location) throws IOException;
+
+  /** Returns where an engine can read these files, until this is closed. */
+  List<Path> readable(List<String> locations);
+
+  /** Returns where an engine can read a file until this is closed, unless the file is missing. */
+  Optional<Path> find(String location);
+
+  /** Drops the cached copy of a file, if there is one, because it is damaged. */
+  void forget(String location);
+
+  /**
+   * Returns the size of each file at any depth under a folder, whose name ends in a slash, by
+   * location.
+   */
+  Map<String, Long> list(String folder) throws IOException;
+
+  void delete(String location);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,208 @@
+package dev.weir.pipeline.inspect;
+
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.journal.AlertOutbox;
+import dev.weir.core.journal.Journal;
+import dev.weir.core.journal.RunSummary;
+import dev.weir.core.journal.TableCounter;
+import dev.weir.core.journal.TableStatistics;
+import dev.weir.core.journal.VerdictSummary;
+import dev.weir.core.project.Project;
+import dev.weir.core.project.TableDependencies;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.ProjectStatus;
+import dev.weir.core.result.RunResult;
+import dev.weir.core.result.TableStatus;
+import dev.weir.core.sql.Sql;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.SummaryStore;
+import dev.weir.lake.catalog.database.Lease;
+import dev.weir.pipeline.disclosure.Disclosure;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a locked lake for reports. It reads nothing until it is asked. */
+public final class LakeJournal implements Journal {
+  private final Project project;
+  private final TableDependencies dependencies;
+  private final Lake lake;
+  private final Lease lease;
+  private final EngineSession bench;
+  private final Supplier<ProjectStatus> reader;
+  private @Nullable RunResult made;
+  private @Nullable ProjectStatus status;
+  private @Nullable Project guarded;
+  private @Nullable Disclosure disclosure;
+  private @Nullable String secrecy;
+  private boolean isSummarised;
+
+  public LakeJournal(
+      Project project,
+      TableDependencies dependencies,
+      Lake lake,
+      Lease lease,
+      EngineSession bench,
+      Supplier<ProjectStatus> status) {
+    this.project = project;
+    this.dependencies = dependencies;
+    this.lake = lake;
+    this.lease = lease;
+    this.bench = bench;
+    this.reader = status;
+  }
+
+  /**
+   * Tells it of the run that has just been recorded, of which the catalog has only the verdicts.
+   */
+  public LakeJournal after(RunResult run) {
+    made = run.outcomes().stream().anyMatch(outcome -> outcome.verdict() != null) ? run : null;
+    return this;
+  }
+
+  private SummaryStore summaries() {
+    if (!isSummarised) {
+      new RunSummariser(lake, lease).catchUp(made);
+      isSummarised = true;
+    }
+    return lake.digests();
+  }
+
+  @Override
+  public Project project() {
+    if (guarded == null) {
+      guarded = disclosure().project();
+    }
+    return guarded;
+  }
+
+  @Override
+  public ProjectStatus status() {
+    if (status == null) {
+      status = reader.get();
+    }
+    return status;
+  }
+
+  @Override
+  public Set<String> reads(String table) {
+    return dependencies.reads(table);
+  }
+
+  @Override
+  public long latestRun() {
+    return lake.history().latestRun();
+  }
+
+  @Override
+  public int openDeliveries() {
+    return lake.deliveries().open().size();
+  }
+
+  @Override
+  public String secrecy() {
+    if (secrecy == null) {
+      secrecy = disclosure().sensitivity().fingerprint();
+    }
+    return secrecy;
+  }
+
+  private Disclosure disclosure() {
+    if (disclosure == null) {
+      disclosure = Disclosure.of(project, lake);
+    }
+    return disclosure;
+  }
+
+  @Override
+  public RunResult run(long number) {
+    if (made != null && number == latestRun()) {
+      return made;
+    }
+    RunResult rest = summaries().restOf(number);
+    return disclosure()
+        .ofKept(
+            new RunResult(
+                rest.release(),
+                rest.latestRelease(),
+                Sql.concat(lake.history().outcomesOf(number), rest.outcomes()),
+                rest.notices()));
+  }
+
+  @Override
+  public List<RunSummary> runs(long until, int most) {
+    return summaries().runs(until, most);
+  }
+
+  @Override
+  public List<VerdictSummary> digests(String table, long until, int most) {
+    return reversed(summaries().latest(table, until, most));
+  }
+
+  @Override
+  public List<Entry> entries(String table, List<VerdictSummary> digests, int most) {
+    if (project.contract(table).isProduct()) {
+      return reversed(digests).stream()
+          .map(
+              build ->
+                  new Entry(
+                      new Outcome(table, null, null, build.state(), "", null, null, build.at()),
+                      build))
+          .toList();
+    }
+    Map<@Nullable Long, VerdictSummary> byDelivery = new HashMap<>();
+    digests.forEach(digest -> byDelivery.put(digest.delivery(), digest));
+    return lake.deliveries().recent(table, most).stream()
+        .limit(most)
+        .map(delivery -> new Entry(delivery.standing(null), byDelivery.get(delivery.id())))
+        .toList();
+  }
+
+  @Override
+  public @Nullable String publishedAt(TableStatus table) {
+    return table.release() == null ? null : lake.history().publishedAt(table.release());
+  }
+
+  @Override
+  public Outcome outcome(VerdictSummary digest) {
+    return disclosure()
+        .ofKept(lake.history().outcome(digest.run(), digest.table(), digest.delivery()));
+  }
+
+  @Override
+  public List<Day> days(int most) {
+    return reversed(summaries().days(most));
+  }
+
+  @Override
+  public Map<String, Map<TableCounter, Long>> totals() {
+    return summaries().totals();
+  }
+
+  @Override
+  public Optional<TableStatistics> survey(String table) {
+    return lake.digests().survey(table, secrecy());
+  }
+
+  @Override
+  public Set<String> surveyTables(TableStatistics.Effort effort) {
+    return new TableStatisticsCollector(this, lake, lease, bench, effort).survey();
+  }
+
+  @Override
+  public AlertOutbox outbox() {
+    return lake.outbox(lease);
+  }
+
+  private static <T> List<T> reversed(List<T> items) {
+    List<T> reversed = new ArrayList<>(items);
+    Collections.reverse(reversed);
+    return reversed;
+  }
+}

@@ -1,0 +1,140 @@
+package dev.weir.pipeline.inspect;
+
+import dev.weir.core.Names;
+import dev.weir.core.Scratch;
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.QueryReferences;
+import dev.weir.core.engine.RowSink;
+import dev.weir.core.engine.TableName;
+import dev.weir.core.settings.Settings;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.lake.Lake;
+import dev.weir.lake.iceberg.TableContents;
+import dev.weir.lake.iceberg.TableNamespace;
+import dev.weir.pipeline.run.Quarantine;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a user's query on one release. It takes no lock, and never waits for a run. */
+public final class LakeQuery {
+  private final Settings settings;
+  private final Lake lake;
+  private final EngineSession bench;
+  private final long release;
+
+  private LakeQuery(Settings settings, Lake lake, EngineSession bench, long release) {
+    this.settings = settings;
+    this.lake = lake;
+    this.bench = bench;
+    this.release = release;
+  }
+
+  /** Queries a release, or the latest if that is null. */
+  public static void execute(
+      Settings settings, String sql, @Nullable Long release, Function<Schema, RowSink> sinks) {
+    try (Lake lake = Lake.require(settings);
+        EngineSession bench = settings.engine().open(Scratch::temporary)) {
+      long latest = lake.history().latestRelease();
+      if (release != null) {
+        lake.history().requireKept(release);
+      }
+      new LakeQuery(settings, lake, bench, release == null ? latest : release).run(sql, sinks);
+    }
+  }
+
+  private void run(String sql, Function<Schema, RowSink> sinks) {
+    Engine engine = bench.engine();
+    QueryReferences reads = engine.inspect(sql);
+    Map<String, TableName> known = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    lake.history().tables().keySet().stream()
+        .flatMap(table -> Stream.of(TableName.of(table), TableNamespace.QUARANTINE.of(table)))
+        .forEach(name -> known.put(name.toString(), name));
+    if (!reads.tables().stream()
+            .allMatch(
+                name ->
+                    known.containsKey(name.toString())
+                        || name.namespace().equals(QualityTables.NAMESPACE))
+        || !reads.externalFunctions().isEmpty()) {
+      Stream.of(TableNamespace.VIOLATIONS, TableNamespace.WAITING, TableNamespace.ENTITIES)
+          .flatMap(kind -> lake.warehouse().names(kind).stream())
+          .forEach(name -> known.put(name.toString(), name));
+    }
+    QualityTables.NAMES.stream()
+        .map(name -> new TableName(QualityTables.NAMESPACE, name))
+        .forEach(name -> known.put(name.toString(), name));
+    if (!reads.externalFunctions().isEmpty() || reads.tables().stream().anyMatch(LakeQuery::listsTables)) {
+      known.values().forEach(name -> find(name).ifPresent(rows -> engine.bind(name, rows)));
+    }
+    for (TableName wanted : reads.tables()) {
+      if (!listsTables(wanted)) {
+        TableName name =
+            Optional.ofNullable(known.get(wanted.toString()))
+                .orElseThrow(() -> unknown(wanted, known.keySet()));
+        engine.bind(
+            name,
+            find(name)
+                .orElseThrow(
+                    () ->
+                        WeirException.invalid(
+                            name
+                                + " is not in release "
+                                + release
+                                + "; it was first published later.")));
+      }
+    }
+    bench.progress().step("Querying");
+    Relation query = new Relation.UserQuery(reads.statement());
+    Schema columns = engine.describe(query);
+    // Started with the first row, so that a query which fails before then prints nothing.
+    List<RowSink> started = new ArrayList<>();
+    Supplier<RowSink> sink =
+        () -> {
+          if (started.isEmpty()) {
+            started.add(sinks.apply(columns));
+          }
+          return started.get(0);
+        };
+    engine.query(query, row -> sink.get().row(row));
+    sink.get().finish();
+  }
+
+  private static boolean listsTables(TableName name) {
+    return name.namespace().equals("information_schema");
+  }
+
+  private Optional<Relation> find(TableName name) {
+    if (name.namespace().equals(QualityTables.NAMESPACE)) {
+      return Optional.of(new QualityTables(settings, lake, bench.scratch()).read(name.name()));
+    }
+    Optional<TableContents> rows = read(name);
+    Optional<TableContents> waiting =
+        name.equals(TableNamespace.QUARANTINE.of(name.name()))
+            ? read(TableNamespace.WAITING.of(name.name()))
+            : Optional.empty();
+    return rows.map(
+        found -> waiting.isEmpty() ? found.rows() : Quarantine.records(found, waiting.get()));
+  }
+
+  private Optional<TableContents> read(TableName name) {
+    return lake.warehouse().read(name, release);
+  }
+
+  private WeirException unknown(TableName name, Set<String> known) {
+    boolean isPending = !lake.deliveries().open(name.name()).isEmpty();
+    return WeirException.invalid(
+        isPending
+            ? "Nothing of " + name.name() + " has been published yet. To see why: weir status"
+            : "There is no table '" + name + "'. " + Names.suggest(name.toString(), known));
+  }
+}

@@ -1,0 +1,235 @@
+package dev.weir.pipeline.inspect;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Json;
+import dev.weir.core.Scratch;
+import dev.weir.core.input.StagingWriter;
+import dev.weir.core.project.Project;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.GroupResult;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.Release;
+import dev.weir.core.result.RowCounts;
+import dev.weir.core.result.Sample;
+import dev.weir.core.result.Status;
+import dev.weir.core.result.Trend;
+import dev.weir.core.settings.Settings;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.ManifestStore;
+import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.pipeline.disclosure.Disclosure;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The catalog's records as the tables {@code quality.*}. They always hold the whole history. */
+record QualityTables(Settings settings, Lake lake, Scratch scratch) {
+  static final String NAMESPACE = "quality";
+  static final List<String> NAMES = List.of("deliveries", "results", "releases");
+
+  private static final Set<String> COUNTS =
+      Set.of(
+          "delivery",
+          "release",
+          "run",
+          "bytes",
+          "delivered",
+          "loaded",
+          "quarantined",
+          "rows_checked",
+          "rows_skipped",
+          "rows_failed",
+          "waiting",
+          "superseded",
+          "restores",
+          "violations_new",
+          "violations_open",
+          "violations_fixed");
+
+  Relation read(String name) {
+    return switch (name) {
+      case "deliveries" ->
+          table(
+              "delivery table_name path state reason release delivered loaded quarantined bytes"
+                  + " sha256 raw arrived_at manifest watermark waiting superseded",
+              this::deliveries);
+      case "results" ->
+          table(
+              "run checked_at release table_name delivery check_name check_type column_name"
+                  + " group_key status rows_checked rows_skipped rows_failed observed rule finding"
+                  + " rule_version violations_new violations_open violations_fixed",
+              this::results);
+      default -> table("release published_at tables expired_at restores", this::releases);
+    };
+  }
+
+  private void releases(Consumer<List<? extends @Nullable Object>> rows) {
+    Map<Long, String> expiries = lake.history().expiries();
+    lake.history().releases(Long.MAX_VALUE).stream()
+        .sorted(Comparator.comparing(Release::release))
+        .forEach(
+            release ->
+                rows.accept(
+                    Arrays.asList(
+                        release.release(),
+                        release.publishedAt(),
+                        String.join(", ", release.tables()),
+                        expiries.get(release.release()),
+                        release.restores())));
+  }
+
+  private void deliveries(Consumer<List<? extends @Nullable Object>> rows) {
+    Map<Long, LoadRecord> tallies = lake.loads().all(Long.MAX_VALUE);
+    Map<String, Boolean> hidesMark = new HashMap<>();
+    for (Delivery delivery : lake.deliveries().all()) {
+      Optional<ManifestStore.Listing> listing = lake.manifests().of(delivery);
+      Optional<LoadRecord> tally =
+          Optional.ofNullable(tallies.get(delivery.id()))
+              .filter(unused -> delivery.loaded() != null);
+      rows.accept(
+          Arrays.asList(
+              delivery.id(),
+              delivery.table(),
+              delivery.path(),
+              delivery.state(),
+              delivery.reason(),
+              delivery.release(),
+              delivery.delivered(),
+              delivery.loaded(),
+              delivery.quarantined(),
+              delivery.bytes(),
+              delivery.sha256(),
+              delivery.raw(),
+              delivery.arrivedAt(),
+              listing.map(found -> found.manifest().raw()).orElse(null),
+              listing
+                  .map(ManifestStore.Listing::watermark)
+                  .map(
+                      mark ->
+                          hidesMark.computeIfAbsent(
+                                  delivery.table(), table -> disclosure().hidesWatermark(table))
+                              ? Sample.HIDDEN
+                              : mark)
+                  .orElse(null),
+              tally.map(LoadRecord::waiting).orElse(null),
+              tally.map(LoadRecord::superseded).orElse(null)));
+    }
+  }
+
+  /** Only the contracts tell whether a column has become sensitive since the last run. */
+  private Disclosure disclosure() {
+    return Disclosure.of(Project.readIfAny(settings), lake);
+  }
+
+  private void results(Consumer<List<? extends @Nullable Object>> rows) {
+    Disclosure disclosure = disclosure();
+    lake.history()
+        .forEachOutcome(judged -> results(judged.run(), disclosure.ofKept(judged.outcome()), rows));
+  }
+
+  private static void results(
+      long run, Outcome outcome, Consumer<List<? extends @Nullable Object>> rows) {
+    for (CheckResult check : requireNonNull(outcome.verdict()).checks()) {
+      List<@Nullable Object> head =
+          Arrays.asList(
+              run,
+              outcome.at(),
+              outcome.release(),
+              outcome.table(),
+              outcome.delivery(),
+              check.name(),
+              check.check(),
+              String.join(", ", check.columns()));
+      rows.accept(
+          Sql.concat(
+              head,
+              tail(
+                  null,
+                  check.status(),
+                  check.rows(),
+                  check.observed(),
+                  check.rule(),
+                  check.finding(),
+                  check.version(),
+                  check.violations())));
+      for (GroupResult group : check.groups()) {
+        Status status =
+            !group.passed()
+                ? check.status()
+                : !check.status().blocks()
+                        && check.status() != Status.WARNED
+                        && group.rows() != null
+                        && group.rows().failed() > 0
+                    ? check.status()
+                    : Status.PASSED;
+        rows.accept(
+            Sql.concat(
+                head,
+                tail(
+                    Json.compact(group.key()),
+                    status,
+                    group.rows(),
+                    group.observed(),
+                    check.rule(),
+                    null,
+                    check.version(),
+                    null)));
+      }
+    }
+  }
+
+  private static List<@Nullable Object> tail(
+      @Nullable String group,
+      Status status,
+      @Nullable RowCounts rows,
+      @Nullable Object observed,
+      String rule,
+      @Nullable String finding,
+      @Nullable String version,
+      @Nullable Trend trend) {
+    return Arrays.asList(
+        group,
+        status,
+        rows == null ? null : rows.judged(),
+        rows == null ? null : rows.skipped(),
+        rows == null ? null : rows.failed(),
+        observed == null ? null : Sample.shortened(Json.text(observed)),
+        rule,
+        finding,
+        version,
+        trend == null ? null : trend.added(),
+        trend == null ? null : trend.stillOpen(),
+        trend == null ? null : trend.fixed());
+  }
+
+  private Relation table(String header, Consumer<Consumer<List<? extends @Nullable Object>>> fill) {
+    List<String> columns = List.of(header.split(" "));
+    try (StagingWriter staged = new StagingWriter(scratch, columns)) {
+      fill.accept(row -> staged.add(0, row));
+      return staged
+          .relation()
+          .select(
+              columns.stream()
+                  .map(
+                      name ->
+                          Sql.column(name)
+                              .cast(
+                                  COUNTS.contains(name)
+                                      ? Type.BIGINT
+                                      : name.endsWith("_at") ? Type.TIMESTAMPTZ : Type.TEXT)
+                              .as(name))
+                  .toList());
+    }
+  }
+}

@@ -1,0 +1,160 @@
+package dev.weir.pipeline.inspect;
+
+import dev.weir.pipeline.order.DeliveryDays;
+import dev.weir.core.Plural;
+import dev.weir.core.journal.RunSummary;
+import dev.weir.core.journal.TableCounter;
+import dev.weir.core.journal.VerdictSummary;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.RunResult;
+import dev.weir.core.result.Status;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.SummaryStore;
+import dev.weir.lake.catalog.database.Lease;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds runs to the summaries and totals. It starts where it last stopped, so a crash loses none.
+ */
+record RunSummariser(Lake lake, Lease lease) {
+  private static final int MOST_UNJUDGED = 5;
+
+  /** Takes the result of the latest run, if this command made it. */
+  void catchUp(@Nullable RunResult made) {
+    long latest = lake.history().latestRun();
+    for (long run = lake.digests().latestRun() + 1; run <= latest; run++) {
+      if (run == latest && made != null) {
+        add(
+            run,
+            made.outcomes().stream().filter(outcome -> outcome.verdict() != null).toList(),
+            rest(made));
+      } else {
+        List<Outcome> judged = lake.history().outcomesOf(run);
+        Long release = RunSummary.of(run, judged).release();
+        add(
+            run,
+            judged,
+            new RunResult(release, release == null ? 0 : release, List.of(), List.of()));
+      }
+    }
+  }
+
+  /** A long backlog behind a block would otherwise be stored again by every run. */
+  private static RunResult rest(RunResult run) {
+    List<Outcome> kept = new ArrayList<>();
+    List<String> notices = new ArrayList<>(run.notices());
+    run.outcomes().stream()
+        .filter(outcome -> outcome.verdict() == null)
+        .collect(
+            Collectors.groupingBy(
+                outcome -> outcome.state() + " in " + outcome.table(),
+                TreeMap::new,
+                Collectors.toList()))
+        .forEach(
+            (kind, alike) -> {
+              alike.stream().limit(MOST_UNJUDGED).map(RunSummariser::withoutMarks).forEach(kept::add);
+              if (alike.size() > MOST_UNJUDGED) {
+                notices.add(
+                    "Also "
+                        + kind
+                        + ": "
+                        + Plural.of(alike.size() - MOST_UNJUDGED, "later delivery")
+                        + ".");
+              }
+            });
+    return new RunResult(run.release(), run.latestRelease(), kept, notices);
+  }
+
+  /** An aligned product's reason can hold watermarks, whose column may yet become sensitive. */
+  private static Outcome withoutMarks(Outcome outcome) {
+    return outcome.path() == null && outcome.state() == DeliveryState.WAITING
+        ? new Outcome(
+            outcome.table(),
+            null,
+            null,
+            DeliveryState.WAITING,
+            "It waits for the watermark of an input.",
+            null,
+            null,
+            outcome.at())
+        : outcome;
+  }
+
+  private void add(long run, List<Outcome> judged, RunResult rest) {
+    DeliveryDays days = new DeliveryDays(lake);
+    Map<Long, LocalDate> dayOf = new HashMap<>();
+    judged.stream()
+        .map(Outcome::delivery)
+        .filter(Objects::nonNull)
+        .forEach(id -> dayOf.put(id, days.of(lake.deliveries().numbered(id))));
+    Optional<LocalDate> latest = dayOf.values().stream().max(Comparator.naturalOrder());
+    lease.write(
+        () -> {
+          for (Outcome outcome : judged) {
+            add(
+                VerdictSummary.of(
+                    run,
+                    outcome,
+                    dayOf.getOrDefault(
+                        outcome.delivery(),
+                        latest.orElseGet(() -> DeliveryDays.dayOf(outcome.at())))));
+          }
+          lake.digests().addRun(RunSummary.of(run, judged), rest);
+        });
+  }
+
+  private void add(VerdictSummary digest) {
+    SummaryStore digests = lake.digests();
+    VerdictSummary before = digests.of(digest.table(), digest.delivery()).orElse(null);
+    boolean wasPublished = before != null && before.state() == DeliveryState.PUBLISHED;
+    // Each build of a product is a new one, but for the blocked one that every run makes again.
+    if (digest.delivery() == null
+        && before != null
+        && before.run() < digest.run()
+        && (wasPublished || digest.state() == DeliveryState.PUBLISHED)) {
+      before = null;
+    } else if (wasPublished && digest.state() != DeliveryState.PUBLISHED) {
+      // A rollback says nothing about the data.
+      return;
+    }
+    if (before != null) {
+      digests.remove(before);
+    }
+    digests.add(digest);
+    count(digest, before);
+  }
+
+  private void count(VerdictSummary now, @Nullable VerdictSummary before) {
+    BiConsumer<TableCounter, Long> add =
+        (total, amount) -> lake.digests().count(now.table(), total, amount);
+    if (before != null && before.state() == DeliveryState.PUBLISHED) {
+      return;
+    }
+    add.accept(TableCounter.BATCHES_DELIVERED, before == null ? 1L : 0);
+    // A delivery can be blocked before its records are counted.
+    add.accept(
+        TableCounter.RECORDS_DELIVERED,
+        before == null || before.delivered() == 0 ? now.delivered() : 0);
+    if (now.state() == DeliveryState.PUBLISHED) {
+      add.accept(TableCounter.RECORDS_LOADED, now.accepted());
+      add.accept(TableCounter.RECORDS_QUARANTINED, now.rejected());
+      add.accept(TableCounter.CHECKS_WARNED, now.count(status -> status == Status.WARNED));
+    } else if (before == null) {
+      add.accept(TableCounter.BATCHES_FAILED, 1L);
+      add.accept(TableCounter.RECORDS_FAILED, now.delivered());
+      add.accept(TableCounter.CHECKS_FAILED, now.count(Status::blocks));
+    }
+  }
+}

@@ -1,0 +1,205 @@
+package dev.weir.pipeline.inspect;
+
+import dev.weir.core.check.ColumnPath;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.SensitiveStructKeys;
+import dev.weir.core.contract.ColumnSpec;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.journal.Journal;
+import dev.weir.core.journal.TableStatistics;
+import dev.weir.core.profile.DatasetProfiler;
+import dev.weir.core.profile.Profile;
+import dev.weir.core.result.Sample;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.catalog.database.Lease;
+import dev.weir.lake.damage.DamageException;
+import dev.weir.lake.iceberg.TableContents;
+import dev.weir.lake.iceberg.TableNamespace;
+import dev.weir.pipeline.run.Quarantine;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Profiles published tables, and groups their quarantine by reason. */
+record TableStatisticsCollector(
+    Journal journal, Lake lake, Lease lease, EngineSession bench, TableStatistics.Effort effort) {
+  /** Each costs a query or two, whatever its table's size. */
+  private static final int QUICK_COLUMNS = 30;
+
+  private static final int QUICK_TABLES = 5;
+  private static final int QUICK_QUARANTINE = 100_000;
+  private static final int MOST_REASONS = 50;
+
+  /** Returns the tables that it surveyed. */
+  Set<String> survey() {
+    Map<String, TableStatistics> made = new HashMap<>();
+    int columnsLeft = isQuick() ? QUICK_COLUMNS : Integer.MAX_VALUE;
+    for (Iterator<TableState> tables = due().iterator(); tables.hasNext() && columnsLeft > 0; ) {
+      TableState table = tables.next();
+      try {
+        TableContents contents =
+            read(TableNamespace.TABLES, table, isQuick() ? DatasetProfiler.QUICK_ROWS : Long.MAX_VALUE);
+        int columns = contents.schema().fields().size();
+        if (columns <= columnsLeft || made.isEmpty()) {
+          bench.progress().step("Profiling " + table.name());
+          made.put(table.name(), survey(table, contents, columnsLeft));
+        }
+        columnsLeft -= columns;
+      } catch (DamageException reportedByTheCommand) {
+        // The other tables get their pages.
+      }
+    }
+    made.keySet().removeAll(lake.damage().all().keySet());
+    if (!made.isEmpty()) {
+      lease.write(
+          () ->
+              made.forEach(
+                  (table, survey) -> lake.digests().put(table, journal.secrecy(), survey)));
+    }
+    return made.keySet();
+  }
+
+  private boolean isQuick() {
+    return effort == TableStatistics.Effort.QUICK;
+  }
+
+  /** Those whose surveys are oldest first, so that a few in each run still reach them all. */
+  private List<TableState> due() {
+    Map<String, Long> surveyed = lake.digests().surveyed(journal.secrecy());
+    return lake.history().tables().values().stream()
+        .filter(table -> journal.project().contracts().containsKey(table.name()))
+        .filter(table -> !lake.damage().isStopped(table.name()))
+        .filter(
+            table ->
+                surveyed.getOrDefault(table.name(), 0L) != table.release()
+                    || (!isQuick() && !journal.survey(table.name()).orElseThrow().isWhole()))
+        .sorted(Comparator.comparing(table -> surveyed.getOrDefault(table.name(), 0L)))
+        .limit(isQuick() ? QUICK_TABLES : Long.MAX_VALUE)
+        .toList();
+  }
+
+  private TableContents read(TableNamespace kind, TableState table, long rows) {
+    return lake.warehouse()
+        .readNewest(kind.of(table.name()), lake.history().latestRelease(), rows)
+        .orElseThrow();
+  }
+
+  private TableStatistics survey(TableState table, TableContents contents, int mostColumns) {
+    Schema schema = new Schema(contents.schema().fields().stream().limit(mostColumns).toList());
+    Map<String, String> hidden =
+        journal.project().contract(table.name()).hiddenAmong(contents.schema().names());
+    Dataset data = new Dataset(contents.rows(), schema, hidden);
+    long most = isQuick() ? QUICK_QUARANTINE : Long.MAX_VALUE;
+    long refused = Math.min(most, table.quarantined() - table.waiting());
+    long waiting = Math.min(most, table.waiting());
+    List<Relation> aside = new ArrayList<>();
+    if (refused > 0) {
+      aside.add(errors(read(TableNamespace.QUARANTINE, table, refused).rows(), refused));
+    }
+    if (waiting > 0) {
+      aside.add(
+          errors(Quarantine.records(read(TableNamespace.WAITING, table, waiting).rows()), waiting));
+    }
+    return new TableStatistics(
+        table.release(),
+        profile(table, data),
+        schema.equals(contents.schema()),
+        aside.isEmpty() ? List.of() : reasons(Sql.union(aside), keyed(table, contents.schema())),
+        table.quarantined(),
+        refused + waiting,
+        EntityStatisticsCollector.of(lake, bench.engine(), table, contents.schema(), hidden.keySet()));
+  }
+
+  private static Relation errors(Relation quarantine, long records) {
+    return quarantine
+        .columns(List.of("errors"))
+        .first(records)
+        .select(Sql.call(Fn.EXPLODE, Sql.column("errors")).as("error"));
+  }
+
+  /** A sensitive value may have slipped into another column of its table, and passed there. */
+  private Profile profile(TableState table, Dataset data) {
+    Profile profile =
+        isQuick()
+            ? DatasetProfiler.find().quick(bench, data, table.rows())
+            : DatasetProfiler.find().profile(bench.engine(), data);
+    if (data.hidden().isEmpty()) {
+      return profile;
+    }
+    Contract contract = journal.project().contract(table.name());
+    Set<String> personal =
+        profile.columns().stream()
+            .filter(column -> column.personal().isPresent())
+            .map(
+                column ->
+                    ColumnPath.of(column.name(), data.schema().names())
+                        .map(ColumnPath::root)
+                        .orElse(column.name()))
+            .filter(
+                name ->
+                    contract.column(name).map(ColumnSpec::sensitive).isEmpty()
+                        && !data.hidden().containsKey(name))
+            .collect(Collectors.toSet());
+    return personal.isEmpty() ? profile : profile(table, data.hiding(personal));
+  }
+
+  /** Whether the reasons for a column may spell a type whose fields are hidden keys. */
+  private Predicate<String> keyed(TableState table, Schema schema) {
+    Contract contract = journal.project().contract(table.name());
+    return column ->
+        !contract.hiddenAmong(List.of(column)).isEmpty()
+            && schema
+                .find(column)
+                .map(Field::type)
+                .map(
+                    type ->
+                        SensitiveStructKeys.areIn(type)
+                            && !contract
+                                .column(column)
+                                .map(ColumnSpec::type)
+                                .equals(Optional.of(type)))
+                .orElse(true);
+  }
+
+  private List<TableStatistics.Reason> reasons(Relation errors, Predicate<String> keyed) {
+    Expr column = Sql.field(Sql.column("error"), "column");
+    Expr reason = Sql.field(Sql.column("error"), "reason");
+    Relation counted =
+        errors
+            .select(column.as("column"), reason.as("reason"), Sql.COUNT_ROWS.as("records"))
+            .groupBy(List.of(column, reason));
+    Expr mostFirst = Sql.call(Fn.SUBTRACT, Sql.literal(0L), Sql.column("records"));
+    return bench
+        .engine()
+        .rows(
+            Select.from(counted)
+                .orderBy(List.of(mostFirst, Sql.column("reason")))
+                .first(MOST_REASONS))
+        .stream()
+        .map(
+            row ->
+                new TableStatistics.Reason(
+                    (String) row.get("column"),
+                    row.get("column") instanceof String name && keyed.test(name)
+                        ? Sample.HIDDEN
+                        : String.valueOf(row.get("reason")),
+                    row.count("records")))
+        .toList();
+  }
+}

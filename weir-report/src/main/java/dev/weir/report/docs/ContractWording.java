@@ -1,0 +1,132 @@
+package dev.weir.report.docs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Names;
+import dev.weir.core.Plural;
+import dev.weir.core.check.Check;
+import dev.weir.core.check.Margin;
+import dev.weir.core.check.Tolerance;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.origin.Feed;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Source;
+import dev.weir.core.origin.Topic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A contract in plain English. */
+final class ContractWording {
+  private ContractWording() {}
+
+  /** All that it says beside its columns and its checks. */
+  static List<String> of(Contract contract, List<String> inputs) {
+    List<String> terms = new ArrayList<>();
+    Load load = contract.load();
+    if (!contract.isProduct()) {
+      terms.add(
+          contract.origin() instanceof Feed feed
+              ? "Each run reads it from " + feed.group() + "."
+              : contract.origin() instanceof Topic topic
+                  ? "Each run takes the new messages of the topic " + topic.name() + "."
+                  : "It is delivered as "
+                      + ((Source) requireNonNull(contract.origin())).whereabouts()
+                      + ".");
+      terms.add(loading(contract));
+      terms.add(
+          contract.maxInvalid().amount().signum() == 0
+              ? "One record that cannot be read into its columns' types blocks the delivery."
+              : contract.maxInvalid().equals(Margin.ALL)
+                  ? "Records that cannot be read into their columns' types go to quarantine."
+                  : "Records that cannot be read into their columns' types go to quarantine. More"
+                      + " than "
+                      + contract.maxInvalid()
+                      + " of them block the delivery.");
+    } else {
+      terms.add(
+          "It is built"
+              + (inputs.isEmpty() ? "" : " from " + Names.list(inputs))
+              + ", and built again whenever an input or its definition changes.");
+    }
+    if (!load.key().isEmpty()) {
+      terms.add("A row is identified by " + Names.list(load.key()) + ".");
+    }
+    if (load.watermark() != null) {
+      terms.add(load.watermark() + " says how recent a row is.");
+    }
+    if (!load.partitions().isEmpty()) {
+      terms.add(
+          "It is stored in partitions by "
+              + Names.list(
+                  load.partitions().stream()
+                      .map(
+                          part ->
+                              (part.grain() == Load.Grain.VALUE
+                                      ? ""
+                                      : "the " + Names.of(part.grain()) + " of ")
+                                  + part.column())
+                      .toList())
+              + ".");
+    }
+    if (!contract.columns().isEmpty() && !contract.isProduct()) {
+      terms.add(
+          "A missing column blocks the delivery"
+              + switch (contract.extraColumns()) {
+                case BLOCK -> ", and so does one that is not declared.";
+                case IGNORE -> ". One that is not declared is left out.";
+                case KEEP -> ". One that is not declared is kept.";
+              });
+    }
+    Set<String> sensitive = new TreeSet<>(contract.hidden().keySet());
+    sensitive.remove(ColumnName.ANY);
+    if (!sensitive.isEmpty()) {
+      terms.add("No report shows a value of " + Names.list(sensitive) + ".");
+    }
+    return terms;
+  }
+
+  private static String loading(Contract contract) {
+    return switch (contract.load().mode()) {
+      case APPEND ->
+          "Each delivery adds its rows."
+              + switch (contract.redelivery()) {
+                case BLOCK -> "";
+                case REPLACE -> " A file that comes again takes the place of its earlier rows.";
+                case APPEND -> " So does a file that comes again.";
+              };
+      case REPLACE -> "Each delivery takes the place of all rows.";
+      case MERGE ->
+          "Each delivery adds new rows and updates known ones; the most recent version wins.";
+    };
+  }
+
+  /** What becomes of data that breaks a check. */
+  static String consequence(Check check) {
+    String limit =
+        Stream.of(
+                check.tolerance().mostly() == null
+                    ? ""
+                    : Plural.about((1 - check.tolerance().mostly()) * 100) + "% of rows",
+                check.tolerance().maxFailures() == null
+                    ? ""
+                    : Plural.of(check.tolerance().maxFailures(), "row"))
+            .filter(part -> !part.isEmpty())
+            .collect(Collectors.joining(" or "));
+    String beyond = limit.isEmpty() ? "" : " beyond " + limit;
+    return switch (check.onFail()) {
+      case BLOCK -> "Blocks" + beyond;
+      case WARN -> "Warns" + beyond;
+      case QUARANTINE ->
+          "Quarantines the row; blocks"
+              + (limit.isEmpty()
+                  ? " beyond " + Tolerance.QUARANTINE_PERCENT + "% of rows"
+                  : beyond);
+      case WAIT -> "The row waits for its parent" + (limit.isEmpty() ? "" : "; blocks" + beyond);
+    };
+  }
+}

@@ -1,0 +1,23 @@
+package dev.weir.report.docs;
+
+import dev.weir.core.result.Sample;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value from the data, ready to show.
+ *
+ * @param marker whether the text stands for the value, so that null and "null" look different
+ */
+record DisplayValue(String text, boolean marker) {
+  static DisplayValue of(@Nullable Object value) {
+    if (value == null) {
+      return new DisplayValue("null", true);
+    }
+    if (value.equals("")) {
+      return new DisplayValue("empty", true);
+    }
+    return value.equals(Sample.HIDDEN)
+        ? new DisplayValue("hidden", true)
+        : new DisplayValue(DisplayText.value(value), false);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.weir.report.docs;
+
+import dev.weir.core.AtomicFiles;
+import dev.weir.core.WeirException;
+import dev.weir.core.settings.Settings;
+import dev.weir.core.sql.Sql;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The places that a site has been published to, in a file beside its pages. */
+record PublishedCopies(Path site) {
+  private Path file() {
+    return site.resolve(".copies");
+  }
+
+  private List<String> locations() {
+    try {
+      return Files.exists(file()) ? Files.readAllLines(file()) : List.of();
+    } catch (IOException e) {
+      throw WeirException.cannot("read " + file(), e);
+    }
+  }
+
+  void add(String location) {
+    if (!locations().contains(location)) {
+      AtomicFiles.write(
+          file(), String.join("\n", Sql.concat(locations(), List.of(location))) + "\n");
+    }
+  }
+
+  /** Writes each anew that is still Weir's. Returns false if one could not be reached. */
+  boolean renew(Settings settings, Consumer<String> warn) {
+    boolean isDone = true;
+    for (String location : locations()) {
+      try {
+        SitePublisher.renew(location, site, settings);
+      } catch (WeirException e) {
+        warn.accept(
+            "The copy of the Data Docs at "
+                + location
+                + " may show values that are now hidden. "
+                + e.getMessage()
+                + " If it is gone, remove its line from "
+                + file()
+                + ".");
+        isDone = false;
+      }
+    }
+    return isDone;
+  }
+}

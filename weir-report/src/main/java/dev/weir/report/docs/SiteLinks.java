@@ -1,0 +1,32 @@
+package dev.weir.report.docs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.core.journal.Journal;
+import java.net.URLEncoder;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The other pages, as one page links to them.
+ *
+ * @param root the way from that page to the overview's folder; null for a page that stands alone
+ * @param tables those that have a page
+ * @param expired the last run whose page is too old to keep; 0 if none is
+ */
+record SiteLinks(String project, @Nullable String root, Set<String> tables, long expired) {
+  static SiteLinks of(Journal journal, String root, long expired) {
+    return new SiteLinks(
+        journal.status().project(), root, journal.project().contracts().keySet(), expired);
+  }
+
+  @Nullable String table(String name) {
+    return tables.contains(name)
+        ? root + DataDocs.TABLES + URLEncoder.encode(name, UTF_8) + ".html"
+        : null;
+  }
+
+  @Nullable String run(long number) {
+    return number <= expired ? null : root + DataDocs.RUNS + number + ".html";
+  }
+}

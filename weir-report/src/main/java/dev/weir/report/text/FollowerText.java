@@ -1,0 +1,58 @@
+package dev.weir.report.text;
+
+import dev.weir.core.Names;
+import dev.weir.core.Printable;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.RunResult;
+import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Words a follower's batch for a log: a line for each table, and in full what is held up. */
+public final class FollowerText {
+  private FollowerText() {}
+
+  /** Empty if there is nothing to tell. */
+  public static String of(RunResult news, Path docs, String command, TerminalStyle style) {
+    String now = style.dim(Outcome.now()) + " ";
+    if (news.outcomes().stream().anyMatch(outcome -> outcome.state() == DeliveryState.BLOCKED)) {
+      return now + RunText.of(news, docs, command, style);
+    }
+    StringBuilder out = new StringBuilder();
+    for (Outcome outcome : news.outcomes()) {
+      out.append(now)
+          .append(
+              outcome.release() == null
+                  ? style.warning(outcome.state().toString())
+                  : style.good("release " + outcome.release()));
+      out.append(' ')
+          .append(
+              Printable.of(
+                  outcome.table()
+                      + (outcome.path() == null ? "" : " " + outcome.path())
+                      + "  "
+                      + summary(outcome)))
+          .append('\n');
+    }
+    news.notices()
+        .forEach(
+            notice -> out.append(now + style.warning("note") + " " + Printable.of(notice) + "\n"));
+    return out.toString();
+  }
+
+  private static String summary(Outcome outcome) {
+    Verdict verdict = outcome.verdict();
+    if (verdict == null || verdict.delivered() == 0) {
+      return outcome.reason();
+    }
+    List<String> flagged =
+        verdict.checks().stream()
+            .filter(check -> check.status() != Status.PASSED)
+            .map(check -> check.name() + " " + Names.of(check.status()))
+            .toList();
+    return VerdictText.accounting(verdict, "loaded", "quarantined")
+        + (flagged.isEmpty() ? "" : "; " + Names.list(flagged));
+  }
+}

@@ -1,0 +1,45 @@
+package dev.weir.report.text;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Rows of text in aligned columns. */
+public record TextTable(List<String> header, List<Boolean> rightAligned, List<List<String>> rows) {
+  private static final int WIDEST_PADDING = 60;
+
+  public void write(StringBuilder out, TerminalStyle style) {
+    int[] widths =
+        IntStream.range(0, header.size())
+            .map(
+                column ->
+                    Math.min(
+                        WIDEST_PADDING,
+                        Stream.concat(Stream.of(header), rows.stream())
+                            .mapToInt(row -> TerminalStyle.width(row.get(column)))
+                            .max()
+                            .orElse(0)))
+            .toArray();
+    out.append(style.bold(line(header, widths))).append('\n');
+    out.append(
+            style.dim(
+                Arrays.stream(widths).mapToObj("-"::repeat).collect(Collectors.joining("  "))))
+        .append('\n');
+    rows.forEach(row -> out.append(line(row, widths)).append('\n'));
+  }
+
+  private String line(List<String> cells, int[] widths) {
+    StringJoiner line = new StringJoiner("  ");
+    for (int i = 0; i < cells.size(); i++) {
+      String cell = cells.get(i);
+      line.add(
+          rightAligned.get(i)
+              ? TerminalStyle.pad("", widths[i] - TerminalStyle.width(cell)) + cell
+              : TerminalStyle.pad(cell, widths[i]));
+    }
+    return line.toString().stripTrailing();
+  }
+}
