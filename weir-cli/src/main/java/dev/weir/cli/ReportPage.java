@@ -16,7 +16,10 @@ import java.util.Optional;
 record ReportPage(Weir weir, Settings settings, Optional<SitePublisher> copy) {
   /** Refuses wrong {@code docs} settings, before the command has changed anything. */
   ReportPage(Weir weir, Settings settings) {
-    this(weir, settings, settings.file().has("docs") ? SitePublisher.of(settings) : Optional.empty());
+    this(
+        weir,
+        settings,
+        settings.file().has("docs") ? SitePublisher.of(settings) : Optional.empty());
   }
 
   Path path() {

@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weir.core.Progress;
 import dev.weir.lake.upkeep.Cleanup;
 import dev.weir.lake.upkeep.RetentionPolicy;
@@ -18,7 +20,6 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class CleanTest extends ProjectTest {
   @BeforeEach
@@ -165,7 +166,9 @@ class CleanTest extends ProjectTest {
 
     var unused =
         Cleanup.execute(
-            project.settings(Progress.NONE), new RetentionPolicy(2, Duration.ofMinutes(5), true), false);
+            project.settings(Progress.NONE),
+            new RetentionPolicy(2, Duration.ofMinutes(5), true),
+            false);
 
     assertThat(
             project.rows(

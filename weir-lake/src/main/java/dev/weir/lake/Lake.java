@@ -6,20 +6,20 @@ import dev.weir.core.WeirException;
 import dev.weir.core.journal.AlertOutbox;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.catalog.BaselineStore;
-import dev.weir.lake.catalog.FingerprintStore;
-import dev.weir.lake.catalog.database.CatalogBinding;
-import dev.weir.lake.catalog.database.CatalogOpener;
-import dev.weir.lake.catalog.database.CatalogDatabase;
-import dev.weir.lake.catalog.DeliveryStore;
-import dev.weir.lake.catalog.SummaryStore;
-import dev.weir.lake.catalog.ReleaseHistory;
+import dev.weir.lake.catalog.CatalogOutbox;
 import dev.weir.lake.catalog.DeliveryIdentityStore;
-import dev.weir.lake.catalog.database.Lease;
+import dev.weir.lake.catalog.DeliveryStore;
+import dev.weir.lake.catalog.FingerprintStore;
 import dev.weir.lake.catalog.LoadHistory;
 import dev.weir.lake.catalog.ManifestStore;
+import dev.weir.lake.catalog.ReleaseHistory;
 import dev.weir.lake.catalog.SpellingStore;
-import dev.weir.lake.catalog.CatalogOutbox;
+import dev.weir.lake.catalog.SummaryStore;
 import dev.weir.lake.catalog.TableKey;
+import dev.weir.lake.catalog.database.CatalogBinding;
+import dev.weir.lake.catalog.database.CatalogDatabase;
+import dev.weir.lake.catalog.database.CatalogOpener;
+import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.damage.DamageLog;
 import dev.weir.lake.iceberg.ChecksumScan;
 import dev.weir.lake.iceberg.IcebergTables;
@@ -47,16 +47,16 @@ public final class Lake implements AutoCloseable {
   private static final String WORK = "work";
 
   private final Path root;
-  private final CatalogBinding bond;
+  private final CatalogBinding binding;
   private final CatalogDatabase database;
   private final RawStore raw;
   private final DamageLog damage = new DamageLog();
-  private @Nullable IcebergTables warehouse;
+  private @Nullable IcebergTables iceberg;
 
   private long turn;
 
   private Lake(Path root, CatalogBinding bond) {
-    this.bond = bond;
+    this.binding = bond;
     this.root = root;
     this.database = bond.database();
     this.raw = new RawStore(storage(), clock());
@@ -77,7 +77,7 @@ public final class Lake implements AutoCloseable {
     try {
       if (storage() instanceof BucketStorage && !CatalogOpener.isLake(root)) {
         var unused = prepare(root);
-        bond.markFolder();
+        binding.markFolder();
       }
       return this;
     } catch (IOException | WeirException e) {
@@ -176,11 +176,11 @@ public final class Lake implements AutoCloseable {
     turn = lease.turn();
     try {
       // Another folder may have taken the catalog over during the wait.
-      bond.claim();
-      bond.migrate(lease);
+      binding.claim();
+      binding.migrate(lease);
       Set<TableKey> unrecorded = new ChecksumScan(database, storage()).unrecorded();
       if (!unrecorded.isEmpty()) {
-        warehouse().repair().recordChecksums(unrecorded, lease, progress);
+        iceberg().repair().recordChecksums(unrecorded, lease, progress);
       }
     } catch (WeirException e) {
       lease.close();
@@ -189,12 +189,12 @@ public final class Lake implements AutoCloseable {
     return lease;
   }
 
-  public CatalogBinding bond() {
-    return bond;
+  public CatalogBinding binding() {
+    return binding;
   }
 
   public LakeStorage storage() {
-    return bond.storage();
+    return binding.storage();
   }
 
   public Clock clock() {
@@ -232,11 +232,11 @@ public final class Lake implements AutoCloseable {
     return new BaselineStore(database);
   }
 
-  public FingerprintStore bases() {
+  public FingerprintStore fingerprints() {
     return new FingerprintStore(database);
   }
 
-  public SummaryStore digests() {
+  public SummaryStore summaries() {
     return new SummaryStore(database);
   }
 
@@ -269,16 +269,16 @@ public final class Lake implements AutoCloseable {
   }
 
   /** Opens the Iceberg tables on first use, because a run with nothing new never needs Iceberg. */
-  public IcebergTables warehouse() {
-    if (warehouse == null) {
-      warehouse = new IcebergTables(database, storage(), damage);
+  public IcebergTables iceberg() {
+    if (iceberg == null) {
+      iceberg = new IcebergTables(database, storage(), damage);
     }
-    return warehouse;
+    return iceberg;
   }
 
   @Override
   public void close() {
-    bond.leave();
+    binding.leave();
     storage().close();
     database.close();
   }

@@ -1,5 +1,7 @@
 package dev.weir.lake;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.core.WeirException;
 import dev.weir.core.WriteBehindOutputStream;
 import dev.weir.core.engine.EngineSession;
@@ -12,13 +14,11 @@ import dev.weir.lake.store.FileHashes;
 import dev.weir.lake.store.LakeStorage;
 import dev.weir.lake.store.RawCopy;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -29,7 +29,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Keeps each delivery byte for byte, as {@code raw/TABLE/SHA-256/NAME}. */
 public final class RawStore {

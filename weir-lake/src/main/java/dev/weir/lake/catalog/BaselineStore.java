@@ -1,10 +1,10 @@
 package dev.weir.lake.catalog;
 
-import dev.weir.lake.catalog.database.CatalogDatabase;
 import dev.weir.core.Json;
 import dev.weir.core.builtin.HistoryChecks;
 import dev.weir.core.history.RecordedMetric;
 import dev.weir.core.result.DeliveryState;
+import dev.weir.lake.catalog.database.CatalogDatabase;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;

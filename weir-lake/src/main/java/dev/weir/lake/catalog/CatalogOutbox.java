@@ -1,8 +1,8 @@
 package dev.weir.lake.catalog;
 
+import dev.weir.core.journal.AlertOutbox;
 import dev.weir.lake.catalog.database.CatalogDatabase;
 import dev.weir.lake.catalog.database.Lease;
-import dev.weir.core.journal.AlertOutbox;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

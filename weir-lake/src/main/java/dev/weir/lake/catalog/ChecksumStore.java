@@ -16,7 +16,8 @@ public record ChecksumStore(CatalogDatabase database) {
     Map<String, Checksum> found = new HashMap<>();
     for (int from = 0; from < paths.size(); from += PATHS_IN_ONE_QUERY) {
       List<String> some = paths.subList(from, Math.min(paths.size(), from + PATHS_IN_ONE_QUERY));
-      found.putAll(where("path IN (" + CatalogDatabase.placeholders(some.size()) + ")", some.toArray()));
+      found.putAll(
+          where("path IN (" + CatalogDatabase.placeholders(some.size()) + ")", some.toArray()));
     }
     return found;
   }

@@ -1,10 +1,10 @@
 package dev.weir.lake.catalog;
 
-import dev.weir.lake.catalog.database.CatalogDatabase;
 import dev.weir.core.origin.Source;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Verdict;
+import dev.weir.lake.catalog.database.CatalogDatabase;
 import dev.weir.lake.store.RawCopy;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +62,7 @@ public record Delivery(
   }
 
   /** Returns its outcome as the catalog has it now. */
-  public Outcome standing(@Nullable Verdict verdict) {
+  public Outcome currentOutcome(@Nullable Verdict verdict) {
     return new Outcome(table, id, path, state, reason, verdict, release, changedAt);
   }
 

@@ -1,7 +1,7 @@
 package dev.weir.lake.catalog;
 
-import dev.weir.lake.catalog.database.CatalogDatabase;
 import dev.weir.core.Names;
+import dev.weir.lake.catalog.database.CatalogDatabase;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -97,7 +97,8 @@ public record DeliveryIdentityStore(CatalogDatabase database) {
         "INSERT INTO weir_parts VALUES (?, ?)", parts, part -> List.of(delivery, part));
   }
 
-  private <T> Map<Long, T> byDelivery(String from, String table, CatalogDatabase.RowReader<T> reader) {
+  private <T> Map<Long, T> byDelivery(
+      String from, String table, CatalogDatabase.RowReader<T> reader) {
     return database.map(ofTable(from), row -> row.getLong("delivery"), reader, table);
   }
 

@@ -1,6 +1,5 @@
 package dev.weir.lake.catalog;
 
-import dev.weir.lake.catalog.database.CatalogDatabase;
 import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.NaturalOrder;
@@ -8,6 +7,7 @@ import dev.weir.core.origin.Source;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Verdict;
+import dev.weir.lake.catalog.database.CatalogDatabase;
 import dev.weir.lake.store.RawCopy;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -53,7 +53,7 @@ public record DeliveryStore(CatalogDatabase database) {
         .isPresent();
   }
 
-  public void see(String table, String path, Seen seen) {
+  public void recordSeen(String table, String path, Seen seen) {
     database.update(
         "INSERT INTO weir_files VALUES (?, ?, ?, ?) ON CONFLICT (table_name, path) DO UPDATE SET"
             + " version = excluded.version, sha256 = excluded.sha256",
@@ -119,7 +119,7 @@ public record DeliveryStore(CatalogDatabase database) {
 
   /** Enters a file that a manifest lists and that has not come, so that none overtakes it. */
   public void announce(String table, Source.Arrival arrival, long order) {
-    see(table, arrival.path(), new Seen("", ""));
+    recordSeen(table, arrival.path(), new Seen("", ""));
     add(table, arrival, order, new RawCopy("", 0, ""));
   }
 
@@ -195,7 +195,7 @@ public record DeliveryStore(CatalogDatabase database) {
   }
 
   /** Returns the deliveries that came from a path, the oldest first. */
-  public List<Delivery> at(String table, String path) {
+  public List<Delivery> atPath(String table, String path) {
     return where("table_name = ? AND path = ? ORDER BY delivery", table, path);
   }
 
@@ -210,7 +210,7 @@ public record DeliveryStore(CatalogDatabase database) {
         .toList();
   }
 
-  public Delivery numbered(long id) {
+  public Delivery byId(long id) {
     return where("delivery = ?", id).get(0);
   }
 

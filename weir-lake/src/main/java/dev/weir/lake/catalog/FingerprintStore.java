@@ -1,8 +1,8 @@
 package dev.weir.lake.catalog;
 
-import dev.weir.lake.catalog.database.CatalogDatabase;
 import dev.weir.core.Json;
 import dev.weir.core.config.JsonConfigParser;
+import dev.weir.lake.catalog.database.CatalogDatabase;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;

@@ -29,14 +29,15 @@ public record InputFingerprint(
 
   /** Returns the fingerprint of inputs on which nothing has been built or judged yet. */
   public static InputFingerprint of(String definition, Map<String, Long> versions) {
-    return new InputFingerprint(definition, versions, Instant.EPOCH, Instant.MAX, Status.UNDECIDED, "");
+    return new InputFingerprint(
+        definition, versions, Instant.EPOCH, Instant.MAX, Status.UNDECIDED, "");
   }
 
-  public InputFingerprint on(Map<String, Long> otherVersions) {
+  public InputFingerprint withVersions(Map<String, Long> otherVersions) {
     return new InputFingerprint(definition, otherVersions, from, until, status, findings);
   }
 
-  public InputFingerprint during(Instant start, Instant end) {
+  public InputFingerprint validBetween(Instant start, Instant end) {
     return new InputFingerprint(
         definition,
         versions,
@@ -46,11 +47,11 @@ public record InputFingerprint(
         findings);
   }
 
-  public InputFingerprint finding(Status found, String digest) {
+  public InputFingerprint withResult(Status found, String digest) {
     return new InputFingerprint(definition, versions, from, until, found, digest);
   }
 
-  public boolean holdsAt(Instant now) {
+  public boolean isValidAt(Instant now) {
     return until.equals(Instant.MAX) || (!now.isBefore(from) && now.isBefore(until));
   }
 
@@ -69,11 +70,11 @@ public record InputFingerprint(
     stored.require("versions").members().forEach((table, at) -> versions.put(table, at.count()));
     InputFingerprint basis =
         of(stored.require("definition").text(), versions)
-            .finding(
+            .withResult(
                 Names.constant(Status.class, stored.require("status").text()),
                 stored.require("findings").text());
     return stored.has("until")
-        ? basis.during(
+        ? basis.validBetween(
             Instant.parse(stored.require("from").text()),
             Instant.parse(stored.require("until").text()))
         : basis;

@@ -1,6 +1,5 @@
 package dev.weir.lake.catalog;
 
-import dev.weir.lake.catalog.database.CatalogDatabase;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Json;
@@ -8,6 +7,7 @@ import dev.weir.core.Names;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.sql.Sql;
+import dev.weir.lake.catalog.database.CatalogDatabase;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -95,7 +95,7 @@ public record LoadHistory(CatalogDatabase database) {
         tally.state(),
         tally.release(),
         tally.rank(),
-        Watermark.text(tally.mark()),
+        Watermark.text(tally.watermark()),
         tally.loaded(),
         tally.quarantined(),
         tally.waiting(),
@@ -126,7 +126,9 @@ public record LoadHistory(CatalogDatabase database) {
    * Returns why the last run blocked a table's waiting records or left a product waiting, by table.
    */
   public Map<String, Outcome> holds() {
-    return database.query("SELECT outcome FROM weir_holds", CatalogDatabase.json(Outcome.class)).stream()
+    return database
+        .query("SELECT outcome FROM weir_holds", CatalogDatabase.json(Outcome.class))
+        .stream()
         .collect(Collectors.toMap(Outcome::table, hold -> hold, (first, second) -> first));
   }
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param state {@code BLOCKED} if a rollback undid it
  * @param release the release that loaded it
  * @param rank see {@link dev.weir.core.gate.Rank}
- * @param mark the watermark from which an aligned product reads it
+ * @param watermark the watermark from which an aligned product reads it
  * @param waiting the quarantined records that wait for their parents
  * @param superseded the loaded records that lost to a newer version of their key
  * @param since when its records began to wait
@@ -22,7 +22,7 @@ public record LoadRecord(
     DeliveryState state,
     long release,
     long rank,
-    @Nullable Watermark mark,
+    @Nullable Watermark watermark,
     long loaded,
     long quarantined,
     long waiting,
@@ -42,7 +42,7 @@ public record LoadRecord(
         now,
         release,
         rank,
-        mark,
+        watermark,
         loaded,
         quarantined,
         0,
@@ -58,7 +58,7 @@ public record LoadRecord(
         state,
         release,
         rank,
-        mark,
+        watermark,
         loaded,
         quarantined,
         waiting,
@@ -78,7 +78,7 @@ public record LoadRecord(
         state,
         release,
         rank,
-        mark,
+        watermark,
         loaded + admitted,
         quarantined - admitted,
         waiting - admitted - refused,

@@ -39,7 +39,7 @@ public record ManifestStore(CatalogDatabase database) {
         "SELECT * FROM weir_manifest_files WHERE path = ?", ManifestStore::kept, path);
   }
 
-  public void see(Kept manifest) {
+  public void recordSeen(Kept manifest) {
     database.update("DELETE FROM weir_manifest_files WHERE path = ?", manifest.path());
     database.insert(
         "weir_manifest_files",
@@ -62,15 +62,16 @@ public record ManifestStore(CatalogDatabase database) {
   }
 
   /** Returns the watermark in each delivery's manifest, where that is a time or a number. */
-  public Map<Long, Watermark> marks(String table) {
+  public Map<Long, Watermark> watermarks(String table) {
     Map<Long, Watermark> marks = new HashMap<>();
     byDelivery("watermark", table)
-        .forEach((delivery, text) -> Watermark.parse(text).ifPresent(mark -> marks.put(delivery, mark)));
+        .forEach(
+            (delivery, text) -> Watermark.parse(text).ifPresent(mark -> marks.put(delivery, mark)));
     return marks;
   }
 
   /** Returns the SHA-256 of each delivery's manifest. */
-  public Map<Long, String> digests(String table) {
+  public Map<Long, String> hashes(String table) {
     return byDelivery("sha256", table);
   }
 

@@ -1,7 +1,7 @@
 package dev.weir.lake.catalog;
 
-import dev.weir.lake.catalog.database.CatalogDatabase;
 import dev.weir.core.WeirException;
+import dev.weir.lake.catalog.database.CatalogDatabase;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package dev.weir.lake.catalog;
 
-import dev.weir.lake.catalog.database.CatalogDatabase;
 import dev.weir.core.Json;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.JsonConfigParser;
@@ -9,6 +8,7 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Release;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Sql;
+import dev.weir.lake.catalog.database.CatalogDatabase;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;

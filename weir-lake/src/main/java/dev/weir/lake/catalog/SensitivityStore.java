@@ -1,10 +1,10 @@
 package dev.weir.lake.catalog;
 
-import dev.weir.lake.catalog.database.CatalogDatabase;
 import dev.weir.core.Names;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.sensitivity.SensitivityMemory;
 import dev.weir.core.sensitivity.SensitivityMemory.Marking;
+import dev.weir.lake.catalog.database.CatalogDatabase;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;

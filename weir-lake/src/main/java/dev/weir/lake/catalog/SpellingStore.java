@@ -1,6 +1,5 @@
 package dev.weir.lake.catalog;
 
-import dev.weir.lake.catalog.database.CatalogDatabase;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Json;
@@ -8,6 +7,7 @@ import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.typing.SpellingMemory;
+import dev.weir.lake.catalog.database.CatalogDatabase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package dev.weir.lake.catalog;
 
-import dev.weir.lake.catalog.database.CatalogDatabase;
 import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.journal.Journal;
@@ -10,6 +9,7 @@ import dev.weir.core.journal.TableStatistics;
 import dev.weir.core.journal.VerdictSummary;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.result.Status;
+import dev.weir.lake.catalog.database.CatalogDatabase;
 import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +33,8 @@ public record SummaryStore(CatalogDatabase database) {
 
   public RunResult restOf(long run) {
     return database
-        .query("SELECT rest FROM weir_runs WHERE run = ?", CatalogDatabase.json(RunResult.class), run)
+        .query(
+            "SELECT rest FROM weir_runs WHERE run = ?", CatalogDatabase.json(RunResult.class), run)
         .get(0);
   }
 
@@ -95,7 +96,7 @@ public record SummaryStore(CatalogDatabase database) {
   }
 
   /** Summarises a table's verdicts again, after they have changed. */
-  public void renew(String table) {
+  public void summariseAgain(String table) {
     ReleaseHistory history = new ReleaseHistory(database);
     for (VerdictSummary old : latest(table, Long.MAX_VALUE, Integer.MAX_VALUE)) {
       remove(old);
@@ -141,7 +142,7 @@ public record SummaryStore(CatalogDatabase database) {
   }
 
   /** Returns the release in which each table was profiled, if the same columns were hidden then. */
-  public Map<String, Long> surveyed(String secrecy) {
+  public Map<String, Long> statisticsReleases(String secrecy) {
     return database.map(
         "SELECT table_name, release FROM weir_surveys WHERE secrecy = ?",
         row -> row.getString(1),
@@ -149,7 +150,7 @@ public record SummaryStore(CatalogDatabase database) {
         secrecy);
   }
 
-  public Optional<TableStatistics> survey(String table, String secrecy) {
+  public Optional<TableStatistics> statistics(String table, String secrecy) {
     return database.first(
         "SELECT survey FROM weir_surveys WHERE table_name = ? AND secrecy = ?",
         CatalogDatabase.json(TableStatistics.class),

@@ -1,9 +1,9 @@
 package dev.weir.lake.catalog;
 
-import dev.weir.lake.catalog.database.CatalogDatabase;
 import dev.weir.core.Json;
 import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.config.Node;
+import dev.weir.lake.catalog.database.CatalogDatabase;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param definition for a product, a digest of what it was built by
  * @param sensitive its sensitive columns when it was written
  * @param rank the {@link dev.weir.core.gate.Rank} of its last delivery
- * @param mark how recent its data is
+ * @param watermark how recent its data is
  * @param horizon the earliest watermark as of which it can be read; null if there is no limit
  * @param cutoff for an aligned product, the watermark as of which it read its inputs
  * @param rules its named rules, by name
@@ -33,7 +33,7 @@ public record TableState(
     @Nullable String definition,
     List<String> sensitive,
     long rank,
-    @Nullable Watermark mark,
+    @Nullable Watermark watermark,
     @Nullable Watermark horizon,
     @Nullable Watermark cutoff,
     Map<String, Ruling> rules) {
@@ -85,7 +85,7 @@ public record TableState(
         definition,
         Json.compact(sensitive),
         rank,
-        Watermark.text(mark),
+        Watermark.text(watermark),
         Watermark.text(horizon),
         Watermark.text(cutoff),
         Json.compact(rules));

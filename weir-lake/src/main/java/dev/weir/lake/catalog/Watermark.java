@@ -77,7 +77,8 @@ public record Watermark(BigDecimal value, boolean isTime) implements Comparable<
   }
 
   /** Returns the later watermark, or the second if one is a time and the other a number. */
-  public static @Nullable Watermark greatest(@Nullable Watermark first, @Nullable Watermark second) {
+  public static @Nullable Watermark greatest(
+      @Nullable Watermark first, @Nullable Watermark second) {
     return second == null
             || (first != null && first.isTime == second.isTime && first.compareTo(second) >= 0)
         ? first

@@ -44,23 +44,23 @@ public final class DamageLog {
   }
 
   /** The damage of a table that has not been stopped. */
-  public Optional<TableDamage> news() {
+  public Optional<TableDamage> newDamage() {
     return all().values().stream().filter(damage -> !isStopped(damage.table())).findFirst();
   }
 
   public void requireNone() {
-    all().keySet().forEach(this::requireGoing);
-    requireNoNews();
+    all().keySet().forEach(this::requireNotStopped);
+    requireNoNewDamage();
   }
 
-  public void requireNoNews() {
-    Optional<TableDamage> news = news();
+  public void requireNoNewDamage() {
+    Optional<TableDamage> news = newDamage();
     if (news.isPresent()) {
       throw new DamageException(news.get());
     }
   }
 
-  public void requireGoing(String table) {
+  public void requireNotStopped(String table) {
     if (isStopped(table)) {
       throw new DamageException(requireNonNull(found.get(table)));
     }

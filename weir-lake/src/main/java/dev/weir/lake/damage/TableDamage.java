@@ -18,7 +18,9 @@ public record TableDamage(String table, String path, String finding, String repa
     return database.map(
         "SELECT table_name, path, finding, repair FROM weir_damage ORDER BY table_name",
         row -> row.getString(1),
-        row -> new TableDamage(row.getString(1), row.getString(2), row.getString(3), row.getString(4)));
+        row ->
+            new TableDamage(
+                row.getString(1), row.getString(2), row.getString(3), row.getString(4)));
   }
 
   /** Replaces all recorded damage. Call it in a transaction. */

@@ -1,11 +1,11 @@
 package dev.weir.lake.iceberg;
 
-import dev.weir.lake.iceberg.io.LakePaths;
 import dev.weir.lake.catalog.ChecksumStore;
-import dev.weir.lake.catalog.database.CatalogDatabase;
-import dev.weir.lake.catalog.ReleaseHistory;
 import dev.weir.lake.catalog.MetadataPointers;
+import dev.weir.lake.catalog.ReleaseHistory;
 import dev.weir.lake.catalog.TableKey;
+import dev.weir.lake.catalog.database.CatalogDatabase;
+import dev.weir.lake.iceberg.io.LakePaths;
 import dev.weir.lake.store.Checksum;
 import dev.weir.lake.store.LakeStorage;
 import java.io.IOException;
@@ -70,7 +70,8 @@ public record ChecksumScan(CatalogDatabase database, LakeStorage storage) {
         .forEach(
             (path, checksum) -> {
               long bytes = spent.merge(path.endsWith(".parquet"), checksum.bytes(), Long::sum);
-              if (!isSound(path, checksum, bytes <= TableVerifier.QUICK_BYTES ? checksum.bytes() : 0)) {
+              if (!isSound(
+                  path, checksum, bytes <= TableVerifier.QUICK_BYTES ? checksum.bytes() : 0)) {
                 changed.add(path);
               }
             });

@@ -1,30 +1,21 @@
 package dev.weir.lake.iceberg;
 
+import static dev.weir.lake.iceberg.io.IcebergCalls.guarded;
+
 import dev.weir.core.engine.TableName;
 import dev.weir.lake.catalog.TableKey;
 import dev.weir.lake.catalog.database.CatalogDatabase;
 import dev.weir.lake.damage.DamageLog;
 import dev.weir.lake.store.LakeStorage;
-import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.LongPredicate;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.TableMetadata;
-import org.jspecify.annotations.Nullable;
-import static dev.weir.lake.iceberg.io.IcebergCalls.guarded;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Reads the lake's Iceberg tables in any release, stages changes to them, and prepares the next
@@ -54,7 +45,7 @@ public final class IcebergTables {
   }
 
   /** Writes the tables' metadata anew, for a lake that has come here from another folder. */
-  public MultiTableCommit repoint(String from) {
+  public MultiTableCommit relocateFrom(String from) {
     PublishedTables moved =
         new PublishedTables(
             tables.pointers().database(), tables.files().storage(), from, tables.log());
@@ -71,8 +62,7 @@ public final class IcebergTables {
   }
 
   /** Reads a table, if it was in that release. */
-  public Optional<TableContents> read(
-      TableName name, long release) {
+  public Optional<TableContents> read(TableName name, long release) {
     return read(name, release, UnaryOperator.identity());
   }
 
@@ -94,12 +84,11 @@ public final class IcebergTables {
   private Optional<TableContents> read(
       TableName name, long release, UnaryOperator<List<DataFile>> chosen) {
     TableKey key = TableNamespace.keyOf(name);
-    tables.owners().of(key).ifPresent(tables.log()::requireGoing);
+    tables.owners().of(key).ifPresent(tables.log()::requireNotStopped);
     if (repair.discarded().contains(key)) {
       return repair
           .salvage(key)
-          .map(table -> new TableContents(table.schema(), List.of(), tables.verifier(),
-                            Map.of()));
+          .map(table -> new TableContents(table.schema(), List.of(), tables.verifier(), Map.of()));
     }
     return guarded(
         "read " + name,
@@ -118,7 +107,7 @@ public final class IcebergTables {
   /** Starts a change to a table, which need not exist yet, on top of the latest release. */
   public StagedTable stage(TableName name, long latestRelease) {
     TableKey key = TableNamespace.keyOf(name);
-    tables.owners().of(key).ifPresent(tables.log()::requireGoing);
+    tables.owners().of(key).ifPresent(tables.log()::requireNotStopped);
     return guarded(
         "open " + name,
         () -> {
@@ -129,7 +118,9 @@ public final class IcebergTables {
             return table;
           }
           PublishedTables.Version now =
-              new TableVerifier(tables).inspectLatest(key, latestRelease, file -> false).orElse(null);
+              new TableVerifier(tables)
+                  .inspectLatest(key, latestRelease, file -> false)
+                  .orElse(null);
           return now == null
               ? new StagedTable(tables, key, null, List.of())
               : new StagedTable(tables, key, now.table(), now.dataFiles());
@@ -141,7 +132,8 @@ public final class IcebergTables {
     return guarded(
         "restore " + name,
         () ->
-            new TableRollback(tables, repair).stage(TableNamespace.keyOf(name), release, latestRelease));
+            new TableRollback(tables, repair)
+                .stage(TableNamespace.keyOf(name), release, latestRelease));
   }
 
   /** Writes the files of a release, which nobody sees until the returned commit is applied. */

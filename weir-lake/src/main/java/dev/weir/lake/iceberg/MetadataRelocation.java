@@ -1,11 +1,11 @@
 package dev.weir.lake.iceberg;
 
-import dev.weir.lake.damage.DamageException;
-import dev.weir.lake.iceberg.io.LakeFiles;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.core.WeirException;
 import dev.weir.lake.catalog.TableKey;
+import dev.weir.lake.damage.DamageException;
+import dev.weir.lake.iceberg.io.LakeFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;

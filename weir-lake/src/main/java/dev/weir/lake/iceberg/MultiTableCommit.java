@@ -1,12 +1,12 @@
 package dev.weir.lake.iceberg;
 
+import dev.weir.core.WeirException;
+import dev.weir.lake.catalog.MetadataPointers;
+import dev.weir.lake.catalog.TableKey;
+import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.iceberg.io.IcebergCalls;
 import dev.weir.lake.iceberg.io.LakeFiles;
 import dev.weir.lake.iceberg.io.LakePaths;
-import dev.weir.core.WeirException;
-import dev.weir.lake.catalog.database.Lease;
-import dev.weir.lake.catalog.MetadataPointers;
-import dev.weir.lake.catalog.TableKey;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,17 +1,17 @@
 package dev.weir.lake.iceberg;
 
-import dev.weir.lake.damage.DamageException;
-import dev.weir.lake.damage.DamageLog;
-import dev.weir.lake.iceberg.io.DataFileVerifier;
-import dev.weir.lake.iceberg.io.LakeFiles;
 import dev.weir.core.WeirException;
 import dev.weir.lake.catalog.ChecksumStore;
-import dev.weir.lake.damage.TableDamage;
-import dev.weir.lake.catalog.database.CatalogDatabase;
-import dev.weir.lake.catalog.ReleaseHistory;
 import dev.weir.lake.catalog.MetadataPointers;
+import dev.weir.lake.catalog.ReleaseHistory;
 import dev.weir.lake.catalog.TableKey;
 import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.catalog.database.CatalogDatabase;
+import dev.weir.lake.damage.DamageException;
+import dev.weir.lake.damage.DamageLog;
+import dev.weir.lake.damage.TableDamage;
+import dev.weir.lake.iceberg.io.DataFileVerifier;
+import dev.weir.lake.iceberg.io.LakeFiles;
 import dev.weir.lake.store.LakeStorage;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,7 +45,8 @@ final class PublishedTables {
   /** For messages about data files, which a reader may meet after it has closed the catalog. */
   private volatile TableOwnership lastOwners = new TableOwnership(Set.of());
 
-  PublishedTables(CatalogDatabase database, LakeStorage storage, String recordedRoot, DamageLog log) {
+  PublishedTables(
+      CatalogDatabase database, LakeStorage storage, String recordedRoot, DamageLog log) {
     this.pointers = new MetadataPointers(database);
     this.history = new ReleaseHistory(database);
     this.log = log;

@@ -1,12 +1,12 @@
 package dev.weir.lake.iceberg;
 
-import dev.weir.lake.damage.DamageException;
 import static dev.weir.lake.iceberg.io.IcebergCalls.perform;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Parallel;
 import dev.weir.core.store.ObjectStore;
 import dev.weir.lake.catalog.TableKey;
+import dev.weir.lake.damage.DamageException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;

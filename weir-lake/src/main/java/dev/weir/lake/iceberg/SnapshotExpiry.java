@@ -1,16 +1,16 @@
 package dev.weir.lake.iceberg;
 
-import dev.weir.lake.damage.DamageException;
-import dev.weir.lake.iceberg.io.IcebergCalls;
-import dev.weir.lake.iceberg.io.LakeFiles;
-import dev.weir.lake.iceberg.io.LakePaths;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
 import dev.weir.lake.catalog.ChecksumStore;
-import dev.weir.lake.damage.TableDamage;
-import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.catalog.TableKey;
+import dev.weir.lake.catalog.database.Lease;
+import dev.weir.lake.damage.DamageException;
+import dev.weir.lake.damage.TableDamage;
+import dev.weir.lake.iceberg.io.IcebergCalls;
+import dev.weir.lake.iceberg.io.LakeFiles;
+import dev.weir.lake.iceberg.io.LakePaths;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -124,7 +124,9 @@ public final class SnapshotExpiry {
       TableKey key, String location, Map<String, Long> present, LongPredicate isExpired) {
     TableMetadata table = tables.metadata(key, location);
     TableMetadata kept =
-        without(ReleaseTags.with(table, tables.missedTags(key, table, tables.latestRelease())), isExpired);
+        without(
+            ReleaseTags.with(table, tables.missedTags(key, table, tables.latestRelease())),
+            isExpired);
     // By name alone, which is unique and which no way of spelling a folder can disguise.
     Set<String> needed = new HashSet<>(Set.of(LakePaths.fileName(location)));
     // A reader may have learnt of one of these a moment ago.

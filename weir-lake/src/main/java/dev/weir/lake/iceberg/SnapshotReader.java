@@ -1,12 +1,12 @@
 package dev.weir.lake.iceberg;
 
-import dev.weir.lake.iceberg.io.LakeFiles;
-import dev.weir.lake.iceberg.io.LakePaths;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Parallel;
 import dev.weir.core.Plural;
 import dev.weir.core.store.ObjectStore;
+import dev.weir.lake.iceberg.io.LakeFiles;
+import dev.weir.lake.iceberg.io.LakePaths;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

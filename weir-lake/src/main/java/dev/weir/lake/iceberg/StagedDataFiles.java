@@ -1,5 +1,7 @@
 package dev.weir.lake.iceberg;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
@@ -37,7 +39,6 @@ import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.types.Types;
-import static java.util.Objects.requireNonNull;
 
 /** The data files of a staged table: those that it keeps, gains and loses. */
 final class StagedDataFiles {

@@ -1,5 +1,7 @@
 package dev.weir.lake.iceberg;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.EngineSession;
@@ -35,7 +37,6 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.Transactions;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** A change to one table that nobody can see yet. */
 public final class StagedTable {
@@ -76,7 +77,10 @@ public final class StagedTable {
     this.transaction =
         base == null
             ? null
-            : new BaseTable(new ReadOnlyTableOperations(base, storage), key.toString(), ReadOnlyTableOperations.SILENT)
+            : new BaseTable(
+                    new ReadOnlyTableOperations(base, storage),
+                    key.toString(),
+                    ReadOnlyTableOperations.SILENT)
                 .newTransaction();
   }
 
@@ -123,7 +127,10 @@ public final class StagedTable {
                               location,
                               properties);
               return Transactions.createOrReplaceTableTransaction(
-                  key.toString(), new ReadOnlyTableOperations(start, storage), start, ReadOnlyTableOperations.SILENT);
+                  key.toString(),
+                  new ReadOnlyTableOperations(start, storage),
+                  start,
+                  ReadOnlyTableOperations.SILENT);
             });
     files = new StagedDataFiles(storage, verifier, List.of());
     isReshaped = true;
@@ -146,8 +153,7 @@ public final class StagedTable {
    */
   private static TableMetadata withoutRetyped(TableMetadata table, Schema next) {
     Set<String> retyped =
-        IcebergSchemas.fromIceberg(table.schema()).schema()
-        .fields().stream()
+        IcebergSchemas.fromIceberg(table.schema()).schema().fields().stream()
             .filter(old -> next.names().contains(old.name()) && !next.fields().contains(old))
             .map(Field::name)
             .collect(Collectors.toSet());
@@ -200,7 +206,7 @@ public final class StagedTable {
   }
 
   /** Has its manifests give the least and greatest value of each column but these. */
-  public void boundAllBut(Set<String> sensitiveColumns) {
+  public void recordBoundsExcept(Set<String> sensitiveColumns) {
     sensitive = sensitiveColumns;
   }
 
@@ -235,7 +241,8 @@ public final class StagedTable {
             // Today's may name a column that it lacks. The next delivery sets them again.
             .setDefaultPartitionSpec(PartitionSpec.unpartitioned())
             .setCurrentSchema(snapshot.schemaId())
-            .setProperties(repairedIn == null ? Map.of() : Map.of(ReleaseTags.REBUILT_IN, repairedIn))
+            .setProperties(
+                repairedIn == null ? Map.of() : Map.of(ReleaseTags.REBUILT_IN, repairedIn))
             .setBranchSnapshot(snapshot.snapshotId(), SnapshotRef.MAIN_BRANCH)
             .build();
   }

@@ -17,9 +17,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.apache.iceberg.DataFile;
 
 /** A table's schema and data files at one moment. The files are fetched only if rows are read. */

@@ -1,14 +1,14 @@
 package dev.weir.lake.iceberg;
 
-import dev.weir.lake.damage.DamageException;
 import static dev.weir.lake.iceberg.io.IcebergCalls.guarded;
 import static dev.weir.lake.iceberg.io.IcebergCalls.perform;
 
 import dev.weir.core.Progress;
-import dev.weir.lake.damage.TableDamage;
-import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.catalog.MetadataPointers;
 import dev.weir.lake.catalog.TableKey;
+import dev.weir.lake.catalog.database.Lease;
+import dev.weir.lake.damage.DamageException;
+import dev.weir.lake.damage.TableDamage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -56,7 +56,8 @@ public final class TableRepair {
       var unused =
           guarded(
               "inspect " + key,
-              () -> new TableVerifier(tables).inspectLatest(key, tables.latestRelease(), isSuspect));
+              () ->
+                  new TableVerifier(tables).inspectLatest(key, tables.latestRelease(), isSuspect));
       return Optional.empty();
     } catch (DamageException e) {
       return Optional.of(e.damage());

@@ -1,10 +1,10 @@
 package dev.weir.lake.iceberg;
 
-import dev.weir.lake.damage.DamageException;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.lake.damage.TableDamage;
 import dev.weir.lake.catalog.TableKey;
+import dev.weir.lake.damage.DamageException;
+import dev.weir.lake.damage.TableDamage;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;

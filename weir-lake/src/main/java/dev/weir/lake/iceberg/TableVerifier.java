@@ -1,10 +1,10 @@
 package dev.weir.lake.iceberg;
 
-import dev.weir.lake.damage.DamageException;
-import dev.weir.lake.iceberg.io.LakeFiles;
 import dev.weir.core.Parallel;
 import dev.weir.core.store.ObjectStore;
 import dev.weir.lake.catalog.TableKey;
+import dev.weir.lake.damage.DamageException;
+import dev.weir.lake.iceberg.io.LakeFiles;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

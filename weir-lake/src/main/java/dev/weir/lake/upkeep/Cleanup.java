@@ -5,9 +5,9 @@ import dev.weir.core.WeirException;
 import dev.weir.core.project.Project;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
-import dev.weir.lake.damage.TableDamage;
 import dev.weir.lake.catalog.ReleaseHistory;
 import dev.weir.lake.catalog.database.Lease;
+import dev.weir.lake.damage.TableDamage;
 import dev.weir.lake.iceberg.SnapshotExpiry;
 import java.util.List;
 import java.util.NavigableSet;
@@ -71,7 +71,7 @@ public final class Cleanup {
       expired.forEach(kept::remove);
       progress.step("Finding unneeded files");
       SnapshotExpiry expiry =
-          lake.warehouse()
+          lake.iceberg()
               .expire(
                   release -> release < latest && !kept.contains(release),
                   Project.tableNames(settings));

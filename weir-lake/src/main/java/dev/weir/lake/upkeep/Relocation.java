@@ -18,7 +18,7 @@ public final class Relocation {
    */
   public static Result execute(Settings settings, boolean takeOver) {
     try (Lake lake = Lake.requireAnywhere(settings)) {
-      CatalogBinding bond = lake.bond();
+      CatalogBinding bond = lake.binding();
 
       String root = bond.root();
       if (!bond.isMisplaced()) {
@@ -31,7 +31,7 @@ public final class Relocation {
         bond.migrate(lease);
         String from = bond.recordedRoot();
         settings.engine().progress().step("Rewriting the tables' paths");
-        lake.warehouse().repoint(from).apply(lease, () -> bond.adopt());
+        lake.iceberg().relocateFrom(from).apply(lease, () -> bond.adopt());
         bond.mark();
         return new Result(from, root, true);
       }

@@ -28,7 +28,8 @@ public record RetentionPolicy(long keep, Duration olderThan, boolean keepsLandma
   private static final RetentionPolicy DEFAULT = new RetentionPolicy(10, Duration.ofDays(7), false);
 
   /** A table's metadata lists every kept release, and a stream makes one each second. */
-  private static final RetentionPolicy OF_STREAMS = new RetentionPolicy(100, Duration.ofMinutes(5), true);
+  private static final RetentionPolicy OF_STREAMS =
+      new RetentionPolicy(100, Duration.ofMinutes(5), true);
 
   /**
    * Returns a follower's policy: that of {@code weir.yml}, or else a default, which is shorter with
@@ -45,7 +46,8 @@ public record RetentionPolicy(long keep, Duration olderThan, boolean keepsLandma
   /**
    * Returns the policy of these options if either is given, and otherwise that of {@code weir.yml}.
    */
-  public static RetentionPolicy of(Settings settings, Optional<Node> keep, Optional<Node> olderThan) {
+  public static RetentionPolicy of(
+      Settings settings, Optional<Node> keep, Optional<Node> olderThan) {
     Optional<Node> setting = settings.file().get("retention");
     if (keep.isPresent() || olderThan.isPresent() || setting.isEmpty()) {
       return of(keep, olderThan);

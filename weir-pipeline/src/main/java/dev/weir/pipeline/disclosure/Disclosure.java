@@ -17,9 +17,9 @@ import dev.weir.core.sensitivity.Sensitivity;
 import dev.weir.core.sensitivity.SensitivityMemory;
 import dev.weir.core.sensitivity.SensitivityMemory.Marking;
 import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.catalog.SensitivityStore;
 import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.catalog.database.Lease;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -228,7 +228,7 @@ public final class Disclosure {
           new SensitivityStore(lake.database()).replace(stored, sensitivity.memory());
           if (hidesMore) {
             changed.addAll(lake.history().rewrite(this::ofKept));
-            changed.forEach(lake.digests()::renew);
+            changed.forEach(lake.summaries()::summariseAgain);
           }
         });
     return changed.isEmpty()

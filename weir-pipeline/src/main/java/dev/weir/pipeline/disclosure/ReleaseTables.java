@@ -9,8 +9,8 @@ import dev.weir.core.project.Project;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.lake.catalog.TableState;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -46,7 +46,7 @@ public final class ReleaseTables {
               leftOut.isEmpty()
                   ? Sql.FALSE
                   : isOf(leftOut, lake.loads().of(name, release).values());
-          return lake.warehouse()
+          return lake.iceberg()
               .read(TableName.of(name), release)
               .map(
                   contents ->

@@ -34,14 +34,14 @@ final class EntityStatisticsCollector {
     TableContents doubts =
         schema.find(ENTITY).isEmpty()
             ? null
-            : lake.warehouse()
+            : lake.iceberg()
                 .read(TableNamespace.ENTITIES.of(EntitySideTable.DOUBTS.of(table.name())), release)
                 .orElse(null);
     if (doubts == null) {
       return null;
     }
     Relation records =
-        lake.warehouse().read(TableName.of(table.name()), release).orElseThrow().rows();
+        lake.iceberg().read(TableName.of(table.name()), release).orElseThrow().rows();
     Expr size = Sql.column("size");
     Relation sizes =
         records

@@ -71,7 +71,7 @@ public final class LakeJournal implements Journal {
       new RunSummariser(lake, lease).catchUp(made);
       isSummarised = true;
     }
-    return lake.digests();
+    return lake.summaries();
   }
 
   @Override
@@ -160,7 +160,7 @@ public final class LakeJournal implements Journal {
     digests.forEach(digest -> byDelivery.put(digest.delivery(), digest));
     return lake.deliveries().recent(table, most).stream()
         .limit(most)
-        .map(delivery -> new Entry(delivery.standing(null), byDelivery.get(delivery.id())))
+        .map(delivery -> new Entry(delivery.currentOutcome(null), byDelivery.get(delivery.id())))
         .toList();
   }
 
@@ -187,7 +187,7 @@ public final class LakeJournal implements Journal {
 
   @Override
   public Optional<TableStatistics> survey(String table) {
-    return lake.digests().survey(table, secrecy());
+    return lake.summaries().statistics(table, secrecy());
   }
 
   @Override

@@ -67,13 +67,14 @@ public final class LakeQuery {
                         || name.namespace().equals(QualityTables.NAMESPACE))
         || !reads.externalFunctions().isEmpty()) {
       Stream.of(TableNamespace.VIOLATIONS, TableNamespace.WAITING, TableNamespace.ENTITIES)
-          .flatMap(kind -> lake.warehouse().names(kind).stream())
+          .flatMap(kind -> lake.iceberg().names(kind).stream())
           .forEach(name -> known.put(name.toString(), name));
     }
     QualityTables.NAMES.stream()
         .map(name -> new TableName(QualityTables.NAMESPACE, name))
         .forEach(name -> known.put(name.toString(), name));
-    if (!reads.externalFunctions().isEmpty() || reads.tables().stream().anyMatch(LakeQuery::listsTables)) {
+    if (!reads.externalFunctions().isEmpty()
+        || reads.tables().stream().anyMatch(LakeQuery::listsTables)) {
       known.values().forEach(name -> find(name).ifPresent(rows -> engine.bind(name, rows)));
     }
     for (TableName wanted : reads.tables()) {
@@ -127,7 +128,7 @@ public final class LakeQuery {
   }
 
   private Optional<TableContents> read(TableName name) {
-    return lake.warehouse().read(name, release);
+    return lake.iceberg().read(name, release);
   }
 
   private WeirException unknown(TableName name, Set<String> known) {

@@ -1,6 +1,5 @@
 package dev.weir.pipeline.inspect;
 
-import dev.weir.pipeline.order.DeliveryDays;
 import dev.weir.core.Plural;
 import dev.weir.core.journal.RunSummary;
 import dev.weir.core.journal.TableCounter;
@@ -12,6 +11,7 @@ import dev.weir.core.result.Status;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.SummaryStore;
 import dev.weir.lake.catalog.database.Lease;
+import dev.weir.pipeline.order.DeliveryDays;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -34,7 +34,7 @@ record RunSummariser(Lake lake, Lease lease) {
   /** Takes the result of the latest run, if this command made it. */
   void catchUp(@Nullable RunResult made) {
     long latest = lake.history().latestRun();
-    for (long run = lake.digests().latestRun() + 1; run <= latest; run++) {
+    for (long run = lake.summaries().latestRun() + 1; run <= latest; run++) {
       if (run == latest && made != null) {
         add(
             run,
@@ -64,7 +64,10 @@ record RunSummariser(Lake lake, Lease lease) {
                 Collectors.toList()))
         .forEach(
             (kind, alike) -> {
-              alike.stream().limit(MOST_UNJUDGED).map(RunSummariser::withoutMarks).forEach(kept::add);
+              alike.stream()
+                  .limit(MOST_UNJUDGED)
+                  .map(RunSummariser::withoutMarks)
+                  .forEach(kept::add);
               if (alike.size() > MOST_UNJUDGED) {
                 notices.add(
                     "Also "
@@ -98,7 +101,7 @@ record RunSummariser(Lake lake, Lease lease) {
     judged.stream()
         .map(Outcome::delivery)
         .filter(Objects::nonNull)
-        .forEach(id -> dayOf.put(id, days.of(lake.deliveries().numbered(id))));
+        .forEach(id -> dayOf.put(id, days.of(lake.deliveries().byId(id))));
     Optional<LocalDate> latest = dayOf.values().stream().max(Comparator.naturalOrder());
     lease.write(
         () -> {
@@ -111,12 +114,12 @@ record RunSummariser(Lake lake, Lease lease) {
                         outcome.delivery(),
                         latest.orElseGet(() -> DeliveryDays.dayOf(outcome.at())))));
           }
-          lake.digests().addRun(RunSummary.of(run, judged), rest);
+          lake.summaries().addRun(RunSummary.of(run, judged), rest);
         });
   }
 
   private void add(VerdictSummary digest) {
-    SummaryStore digests = lake.digests();
+    SummaryStore digests = lake.summaries();
     VerdictSummary before = digests.of(digest.table(), digest.delivery()).orElse(null);
     boolean wasPublished = before != null && before.state() == DeliveryState.PUBLISHED;
     // Each build of a product is a new one, but for the blocked one that every run makes again.
@@ -138,7 +141,7 @@ record RunSummariser(Lake lake, Lease lease) {
 
   private void count(VerdictSummary now, @Nullable VerdictSummary before) {
     BiConsumer<TableCounter, Long> add =
-        (total, amount) -> lake.digests().count(now.table(), total, amount);
+        (total, amount) -> lake.summaries().count(now.table(), total, amount);
     if (before != null && before.state() == DeliveryState.PUBLISHED) {
       return;
     }

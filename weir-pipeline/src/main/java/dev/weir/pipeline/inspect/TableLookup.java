@@ -46,7 +46,7 @@ public final class TableLookup {
           if (parts.matches()) {
             lake.history().requireKept(release);
           }
-          if (lake.warehouse().read(TableName.of(table), release).isEmpty()) {
+          if (lake.iceberg().read(TableName.of(table), release).isEmpty()) {
             throw WeirException.invalid(
                 parts.matches()
                     ? table + " is not in release " + release + "; it was first published later."

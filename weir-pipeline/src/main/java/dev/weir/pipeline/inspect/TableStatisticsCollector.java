@@ -54,7 +54,10 @@ record TableStatisticsCollector(
       TableState table = tables.next();
       try {
         TableContents contents =
-            read(TableNamespace.TABLES, table, isQuick() ? DatasetProfiler.QUICK_ROWS : Long.MAX_VALUE);
+            read(
+                TableNamespace.TABLES,
+                table,
+                isQuick() ? DatasetProfiler.QUICK_ROWS : Long.MAX_VALUE);
         int columns = contents.schema().fields().size();
         if (columns <= columnsLeft || made.isEmpty()) {
           bench.progress().step("Profiling " + table.name());
@@ -70,7 +73,7 @@ record TableStatisticsCollector(
       lease.write(
           () ->
               made.forEach(
-                  (table, survey) -> lake.digests().put(table, journal.secrecy(), survey)));
+                  (table, survey) -> lake.summaries().put(table, journal.secrecy(), survey)));
     }
     return made.keySet();
   }
@@ -81,7 +84,7 @@ record TableStatisticsCollector(
 
   /** Those whose surveys are oldest first, so that a few in each run still reach them all. */
   private List<TableState> due() {
-    Map<String, Long> surveyed = lake.digests().surveyed(journal.secrecy());
+    Map<String, Long> surveyed = lake.summaries().statisticsReleases(journal.secrecy());
     return lake.history().tables().values().stream()
         .filter(table -> journal.project().contracts().containsKey(table.name()))
         .filter(table -> !lake.damage().isStopped(table.name()))
@@ -95,7 +98,7 @@ record TableStatisticsCollector(
   }
 
   private TableContents read(TableNamespace kind, TableState table, long rows) {
-    return lake.warehouse()
+    return lake.iceberg()
         .readNewest(kind.of(table.name()), lake.history().latestRelease(), rows)
         .orElseThrow();
   }
@@ -123,7 +126,8 @@ record TableStatisticsCollector(
         aside.isEmpty() ? List.of() : reasons(Sql.union(aside), keyed(table, contents.schema())),
         table.quarantined(),
         refused + waiting,
-        EntityStatisticsCollector.of(lake, bench.engine(), table, contents.schema(), hidden.keySet()));
+        EntityStatisticsCollector.of(
+            lake, bench.engine(), table, contents.schema(), hidden.keySet()));
   }
 
   private static Relation errors(Relation quarantine, long records) {

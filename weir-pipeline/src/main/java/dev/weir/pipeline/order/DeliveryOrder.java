@@ -89,7 +89,7 @@ public final class DeliveryOrder {
     return new DeliveryOrder(
         declared,
         lake.deliveries().all(table),
-        lake.manifests().marks(table),
+        lake.manifests().watermarks(table),
         lake.identities().modified(table),
         lake.identities().corrections(table));
   }
@@ -350,7 +350,10 @@ public final class DeliveryOrder {
 
   /** The moment that its manifest states, or else its path. */
   public Optional<Instant> time(Delivery delivery) {
-    return mark(delivery).filter(Watermark::isTime).map(Watermark::instant).or(() -> path(delivery).start());
+    return mark(delivery)
+        .filter(Watermark::isTime)
+        .map(Watermark::instant)
+        .or(() -> path(delivery).start());
   }
 
   /** Why the moment that it states must be mistyped, if it is far ahead of its arrival. */

@@ -124,7 +124,7 @@ final class Admission {
           sifting,
           Rank.VALUE,
           draft.contract().load().watermark() == null || hasStatedMark()
-              ? draft.state().mark()
+              ? draft.state().watermark()
               : null);
       draft.quarantine().refuse(failing, engine.count(failing));
       draft

@@ -9,8 +9,8 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.project.Project;
 import dev.weir.core.project.TableDependencies;
 import dev.weir.core.result.Sample;
-import dev.weir.lake.catalog.Watermark;
 import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.catalog.Watermark;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -44,7 +44,7 @@ record Alignment(
             .anyMatch(input -> hasSensitiveMark(input, run.project(), run.dependencies(), states));
     List<TableState> tables = inputs.stream().map(states).toList();
     for (TableState table : tables) {
-      if (table.mark() == null) {
+      if (table.watermark() == null) {
         return new Alignment(
             inputs,
             null,
@@ -168,7 +168,7 @@ record Alignment(
   }
 
   private static Watermark markOf(TableState table) {
-    return requireNonNull(table.mark());
+    return requireNonNull(table.watermark());
   }
 
   /** The tables, with the aligned ones as of the cutoff. */

@@ -10,8 +10,8 @@ import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.store.RawCopy;
 import java.io.IOException;
@@ -175,7 +175,7 @@ final class Collector {
               : entry(contract, offer, copy);
       lease.write(
           () -> {
-            deliveries.see(
+            deliveries.recordSeen(
                 contract.table(),
                 offer.path(),
                 new DeliveryStore.Seen(offer.version(), copy.sha256()));
@@ -186,7 +186,7 @@ final class Collector {
 
   /** Returns what to write to the catalog. Files are compared first, because that can take long. */
   private Runnable entry(Contract contract, Source.Arrival offer, RawCopy copy) {
-    List<Delivery> earlier = deliveries.at(contract.table(), offer.path());
+    List<Delivery> earlier = deliveries.atPath(contract.table(), offer.path());
     for (Delivery announced : earlier) {
       if (announced.isAbsent() && announced.state().isOpen()) {
         return () -> deliveries.fill(announced, copy);

@@ -10,10 +10,10 @@ import dev.weir.core.result.RunResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.Lake;
-import dev.weir.lake.damage.TableDamage;
 import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.damage.DamageException;
 import dev.weir.lake.damage.DamageLog;
+import dev.weir.lake.damage.TableDamage;
 import dev.weir.lake.iceberg.ChecksumScan;
 import dev.weir.lake.store.BucketStorage;
 import java.util.ArrayList;
@@ -56,7 +56,7 @@ final class DamagedTables {
     Map<String, TableDamage> found = new TreeMap<>();
     suspects.forEach(
         (table, paths) ->
-            lake.warehouse()
+            lake.iceberg()
                 .repair()
                 .inspect(table, paths)
                 .ifPresent(damage -> found.put(table, damage)));
@@ -79,8 +79,8 @@ final class DamagedTables {
   /** Stops the tables that are still damaged, and lets the others go on. */
   void recheck() {
     for (TableDamage damage : recorded.values()) {
-      if (lake.warehouse().repair().inspect(damage.table(), Set.of(damage.path())).isEmpty()) {
-        lake.warehouse().repair().catchUp(damage.table(), lease);
+      if (lake.iceberg().repair().inspect(damage.table(), Set.of(damage.path())).isEmpty()) {
+        lake.iceberg().repair().catchUp(damage.table(), lease);
       }
     }
     stop();
@@ -95,13 +95,12 @@ final class DamagedTables {
   /** Looks again at the damage that a replay or a rollback may have left behind. */
   void afterRepair() {
     Map<String, TableDamage> all = new TreeMap<>(recorded);
-    lake.warehouse()
+    lake.iceberg()
         .repair()
         .takeDiscarded()
         .forEach(damage -> all.putIfAbsent(damage.table(), damage));
     all.values()
-        .forEach(
-            damage -> lake.warehouse().repair().inspect(damage.table(), Set.of(damage.path())));
+        .forEach(damage -> lake.iceberg().repair().inspect(damage.table(), Set.of(damage.path())));
     stop();
     all.keySet().removeIf(log::isStopped);
     if (!all.isEmpty()) {
@@ -129,7 +128,7 @@ final class DamagedTables {
       try {
         return pass.get();
       } catch (WeirException e) {
-        if (log.news().isEmpty()) {
+        if (log.newDamage().isEmpty()) {
           throw e;
         }
       }
@@ -139,7 +138,7 @@ final class DamagedTables {
 
   /** Records and throws what a report has met, after the run itself was done. */
   void reportNews() {
-    Optional<TableDamage> news = log.news();
+    Optional<TableDamage> news = log.newDamage();
     if (news.isPresent()) {
       stop();
       throw new DamageException(news.get());

@@ -46,7 +46,7 @@ record DeliveryClock(Context run) {
 
   /** The moment as of which it was last judged. */
   Instant recorded(Delivery delivery) {
-    return run.lake().bases().judgedAsOf(delivery).orElseGet(() -> arrival(delivery));
+    return run.lake().fingerprints().judgedAsOf(delivery).orElseGet(() -> arrival(delivery));
   }
 
   /**
@@ -87,7 +87,7 @@ record DeliveryClock(Context run) {
     // A path without a date may bring the next day's data, unless its file was never published.
     boolean isDated = PathPosition.of(delivery).isDated();
     Delivery first = null;
-    for (Delivery earlier : run.lake().deliveries().at(delivery.table(), delivery.path())) {
+    for (Delivery earlier : run.lake().deliveries().atPath(delivery.table(), delivery.path())) {
       if (earlier.id() < delivery.id()) {
         boolean isCorrected = isDated || earlier.state() == DeliveryState.SUPERSEDED;
         first = !isCorrected ? null : first == null ? earlier : first;
@@ -102,10 +102,10 @@ record DeliveryClock(Context run) {
       if (outcome.delivery() != null
           && outcome.verdict() != null
           && !timedChecks(outcome.table()).isEmpty()) {
-        Delivery delivery = run.lake().deliveries().numbered(outcome.delivery());
+        Delivery delivery = run.lake().deliveries().byId(outcome.delivery());
         Instant moment = momentOf(delivery);
         if (!moment.equals(recorded(delivery))) {
-          run.lake().bases().setJudgedAsOf(delivery, moment);
+          run.lake().fingerprints().setJudgedAsOf(delivery, moment);
         }
       }
     }

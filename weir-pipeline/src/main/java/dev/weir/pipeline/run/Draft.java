@@ -20,12 +20,12 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.Watermark;
-import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.catalog.Watermark;
+import dev.weir.lake.iceberg.StagedTable;
 import dev.weir.lake.iceberg.TableContents;
 import dev.weir.lake.iceberg.TableNamespace;
-import dev.weir.lake.iceberg.StagedTable;
 import dev.weir.pipeline.order.DeliveryOrder;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -101,7 +101,7 @@ final class Draft {
   }
 
   private StagedTable stage(TableName name) {
-    return staged.computeIfAbsent(name, unused -> run.lake().warehouse().stage(name, release - 1));
+    return staged.computeIfAbsent(name, unused -> run.lake().iceberg().stage(name, release - 1));
   }
 
   Contract contract() {
@@ -131,7 +131,9 @@ final class Draft {
 
   /** Whether it has had no record yet. A header alone does not tell the columns' types. */
   boolean isBlank() {
-    return rows.rows() + quarantine.waiting() + versions.history().map(TableContents::count).orElse(0L)
+    return rows.rows()
+                + quarantine.waiting()
+                + versions.history().map(TableContents::count).orElse(0L)
             == 0
         && (isRestarted
             || !rows.exists()
@@ -254,7 +256,8 @@ final class Draft {
   /** Writes a delivery's records. Each write proves its count, so that together they are all. */
   void add(Delivery delivery, long ownRank, @Nullable Watermark stated, Sifting sifted) {
     rank = ownRank;
-    LoadRecord replayed = delivery.state() == DeliveryState.PUBLISHED ? ledger.of(delivery.id()) : null;
+    LoadRecord replayed =
+        delivery.state() == DeliveryState.PUBLISHED ? ledger.of(delivery.id()) : null;
     String since = replayed != null && replayed.waiting() > 0 ? replayed.since() : Outcome.now();
     write(delivery.id(), sifted.rank(), stated, sifted, since);
     if (repeatedWaits != null) {
@@ -377,7 +380,7 @@ final class Draft {
 
   /** Writes what had to wait until the run's last verdict, given each product's new state. */
   void finish(Function<String, Optional<TableState>> products) {
-    rows.boundAllBut(hidden().keySet());
+    rows.recordBoundsExcept(hidden().keySet());
     violations.write();
     versions.prune(this::timeline, state(), products);
   }

@@ -76,7 +76,7 @@ final class Exports {
           .reduce((older, newer) -> newer)
           .or(
               () ->
-                  lake.deliveries().at(last.table(), path).stream()
+                  lake.deliveries().atPath(last.table(), path).stream()
                       .filter(
                           file ->
                               isSkippedMate(file, last)
@@ -224,7 +224,7 @@ final class Exports {
     }
     long rewritten =
         fresh.stream()
-            .filter(file -> lake.deliveries().at(file.table(), file.path()).size() > 1)
+            .filter(file -> lake.deliveries().atPath(file.table(), file.path()).size() > 1)
             .count();
     // One part of a dated export may be corrected alone, while an undated one comes anew each
     // night.

@@ -10,11 +10,11 @@ import dev.weir.core.origin.Feed;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.lake.catalog.DeliveryStore;
+import dev.weir.lake.RawStore;
 import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.store.RawCopy;
-import dev.weir.lake.RawStore;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -200,7 +200,7 @@ final class Feeds {
                       null,
                       run.lake().clock())));
       if (copy != null) {
-        deliveries.see(table, path, new DeliveryStore.Seen(version(now), now.fingerprint()));
+        deliveries.recordSeen(table, path, new DeliveryStore.Seen(version(now), now.fingerprint()));
         deliveries.add(table, path, "", arrival, copy);
       } else if (!standing.isEmpty()) {
         Delivery last = standing.get(standing.size() - 1);
@@ -223,13 +223,14 @@ final class Feeds {
           .forEach(
               (delivery, rows) -> {
                 long notedWith =
-                    removed.areChanged() ? deliveries.at(table, readAs).get(0).id() : delivery;
+                    removed.areChanged() ? deliveries.atPath(table, readAs).get(0).id() : delivery;
                 deliveries.removedRows().add(table, delivery, notedWith, rows);
               });
     }
 
     private void advance(Delivery last, Feed.Taken now) {
-      deliveries.see(table, last.path(), new DeliveryStore.Seen(version(now), seen(last).sha256()));
+      deliveries.recordSeen(
+          table, last.path(), new DeliveryStore.Seen(version(now), seen(last).sha256()));
     }
   }
 }

@@ -33,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tells whether a product, or a check's result on a delivered table, is still current.
  *
- * <p>Each has a {@link InputFingerprint}: its definition, the versions of the tables that it reads, and the
- * time for which the clock cannot change it. It is current for as long as all three hold.
+ * <p>Each has a {@link InputFingerprint}: its definition, the versions of the tables that it reads,
+ * and the time for which the clock cannot change it. It is current for as long as all three hold.
  */
 final class Fingerprints {
   /** The key of a product's one basis. A delivered table has one under each check's name. */
@@ -78,7 +78,8 @@ final class Fingerprints {
   }
 
   /** What has changed between a recorded basis and the present one; empty if nothing has. */
-  static Optional<Change> change(@Nullable InputFingerprint recorded, InputFingerprint present, Instant now) {
+  static Optional<Change> change(
+      @Nullable InputFingerprint recorded, InputFingerprint present, Instant now) {
     if (recorded == null || !recorded.definition().equals(present.definition())) {
       return Optional.of(new Change(recorded == null ? Cause.NEW : Cause.DEFINITION, List.of()));
     }
@@ -91,7 +92,7 @@ final class Fingerprints {
     if (!changed.isEmpty()) {
       return Optional.of(new Change(Cause.TABLES, changed));
     }
-    return recorded.holdsAt(now)
+    return recorded.isValidAt(now)
         ? Optional.empty()
         : Optional.of(new Change(Cause.CLOCK, List.of()));
   }
@@ -112,7 +113,8 @@ final class Fingerprints {
   }
 
   InputFingerprint ofBuild(Contract product, TableVersions versions) {
-    return InputFingerprint.of(definition(product), select(dependencies.reads(product.table()), versions));
+    return InputFingerprint.of(
+        definition(product), select(dependencies.reads(product.table()), versions));
   }
 
   InputFingerprint ofCheck(Contract contract, Check check, TableVersions versions) {
@@ -131,7 +133,8 @@ final class Fingerprints {
   }
 
   /** A product's basis, once it has been built and has passed as of a moment. */
-  InputFingerprint built(Contract product, Verdict verdict, TableVersions versions, Instant moment) {
+  InputFingerprint built(
+      Contract product, Verdict verdict, TableVersions versions, Instant moment) {
     Instant until = ((Product) requireNonNull(product.origin())).clockUse(engine).expiry(moment);
     List<CheckResult> results = new ArrayList<>();
     for (Check check : product.checks()) {
@@ -144,16 +147,16 @@ final class Fingerprints {
       }
     }
     return ofBuild(product, versions)
-        .during(moment, until)
-        .finding(Status.PASSED, findings(results));
+        .validBetween(moment, until)
+        .withResult(Status.PASSED, findings(results));
   }
 
   /** A check's basis, once it has given this result as of a moment. */
   InputFingerprint judged(InputFingerprint basis, Check check, CheckResult result, Instant moment) {
-    InputFingerprint found = basis.finding(result.status(), findings(List.of(result)));
+    InputFingerprint found = basis.withResult(result.status(), findings(List.of(result)));
     Reach reach = Reach.of(check, engine);
     return reach == Reach.TABLE || (reach == Reach.ROWS && result.status() == Status.FAILED)
-        ? found.during(moment, check.expiry(engine, result, moment))
+        ? found.validBetween(moment, check.expiry(engine, result, moment))
         : found;
   }
 
@@ -208,6 +211,6 @@ final class Fingerprints {
   }
 
   private Optional<Map<String, InputFingerprint>> stored(TableState table) {
-    return stored.computeIfAbsent(table.name(), unused -> lake.bases().of(table));
+    return stored.computeIfAbsent(table.name(), unused -> lake.fingerprints().of(table));
   }
 }

@@ -11,8 +11,8 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.store.FileHashes;
 import java.nio.charset.StandardCharsets;
@@ -78,13 +78,15 @@ record InferredBases(Fingerprints fingerprints, Lake lake, Engine engine, TableS
         InputFingerprint basis =
             fingerprints
                 .ofCheck(contract, check, fingerprints.published())
-                .finding(Status.PASSED, "");
+                .withResult(Status.PASSED, "");
         boolean followsClock = Reach.of(check, engine) == Reach.TABLE && check.readsClock(engine);
         // Format 1 let another table's change break any check but a reference, and stayed ready.
         boolean followsOthers = basis.versions().size() > 1 && check.type() != KeyChecks.REFERENCES;
         bases.put(
             check.name(),
-            followsClock || followsOthers ? basis.during(Instant.EPOCH, Instant.EPOCH) : basis);
+            followsClock || followsOthers
+                ? basis.validBetween(Instant.EPOCH, Instant.EPOCH)
+                : basis);
       }
     }
     return bases;

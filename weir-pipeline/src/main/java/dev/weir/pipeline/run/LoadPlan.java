@@ -308,7 +308,8 @@ final class LoadPlan {
         settled.remove(outcome.delivery());
       }
     }
-    changes.identities.add(new DeliveryIdentityStore.Findings(contents.measured(), settled, joined));
+    changes.identities.add(
+        new DeliveryIdentityStore.Findings(contents.measured(), settled, joined));
   }
 
   private Outcome outcomeOfPart(Delivery part, Delivery whole, DeliveryState state) {

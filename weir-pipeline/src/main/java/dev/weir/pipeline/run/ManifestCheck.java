@@ -7,8 +7,8 @@ import dev.weir.core.origin.Source;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.catalog.ManifestStore;
+import dev.weir.lake.catalog.database.Lease;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -169,7 +169,8 @@ final class ManifestCheck {
         : Optional.empty();
   }
 
-  private ManifestStore.Listing listing(Delivery delivery, ManifestStore.Kept kept, boolean confirmed) {
+  private ManifestStore.Listing listing(
+      Delivery delivery, ManifestStore.Kept kept, boolean confirmed) {
     Optional<Manifest.Entry> entry = entry(kept, delivery);
     return new ManifestStore.Listing(
         kept,

@@ -105,7 +105,8 @@ final class ManifestComparison {
     return holdup.isPresent() ? holdup : compareOthers(delivery, kept, manifest);
   }
 
-  private Optional<Holdup> compareOwn(Delivery delivery, ManifestStore.Kept kept, Manifest.Entry own) {
+  private Optional<Holdup> compareOwn(
+      Delivery delivery, ManifestStore.Kept kept, Manifest.Entry own) {
     if (own.digest() != null) {
       return mismatch(delivery, kept, own, digest(delivery, own));
     }
@@ -119,7 +120,7 @@ final class ManifestComparison {
       return waiting(delivery, "the rest of " + delivery.path());
     }
     boolean isUsed =
-        run.lake().deliveries().at(delivery.table(), delivery.path()).stream()
+        run.lake().deliveries().atPath(delivery.table(), delivery.path()).stream()
             .filter(
                 other -> other.id() != delivery.id() && other.state() != DeliveryState.SUPERSEDED)
             .flatMap(other -> catalog.of(other).stream())
@@ -242,7 +243,7 @@ final class ManifestComparison {
   }
 
   Optional<Delivery> latest(String table, String path) {
-    return run.lake().deliveries().at(table, path).stream()
+    return run.lake().deliveries().atPath(table, path).stream()
         .filter(delivery -> delivery.state() != DeliveryState.SUPERSEDED)
         .reduce((older, newer) -> newer);
   }

@@ -5,10 +5,10 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.input.Manifest;
 import dev.weir.core.origin.Source;
 import dev.weir.core.settings.Settings;
-import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.database.Lease;
+import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.ManifestStore;
+import dev.weir.lake.catalog.database.Lease;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,7 +89,7 @@ final class ManifestFiles {
           if (!kept.isAbsent()) {
             lease.write(
                 () -> {
-                  run.lake().manifests().see(kept);
+                  run.lake().manifests().recordSeen(kept);
                   paths(kept).forEach(this::announce);
                 });
           }
@@ -112,7 +112,8 @@ final class ManifestFiles {
             .keep(table, offer, run.bench())
             .map(
                 copy ->
-                    new ManifestStore.Kept(offer.path(), offer.version(), copy.sha256(), copy.path()));
+                    new ManifestStore.Kept(
+                        offer.path(), offer.version(), copy.sha256(), copy.path()));
   }
 
   private void announce(String path) {

@@ -161,7 +161,7 @@ record Orphans(Context run, Tables after) {
   }
 
   private Expr failed(Check check, Dataset children) {
-    if (run.lake().warehouse().repair().isDiscarded(parentOf(check))) {
+    if (run.lake().iceberg().repair().isDiscarded(parentOf(check))) {
       return Sql.FALSE;
     }
     try {

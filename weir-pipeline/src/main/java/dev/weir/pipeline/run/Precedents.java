@@ -99,7 +99,7 @@ final class Precedents {
                             && feeds(outcome.table(), product.table()))
                 .map(Outcome::delivery)
                 .filter(Objects::nonNull)
-                .map(id -> new DeliveryDays(run.lake()).of(run.lake().deliveries().numbered(id)))
+                .map(id -> new DeliveryDays(run.lake()).of(run.lake().deliveries().byId(id)))
                 .max(Comparator.naturalOrder())
                 .orElseGet(() -> LocalDate.now(ZoneOffset.UTC));
     return judge(new Subject(product, null, day, sifting.accepted(), tables), verdict);
@@ -215,7 +215,7 @@ final class Precedents {
   }
 
   private Optional<RecordedMetric> recalled(long id, TrackedMetric gauge) {
-    Delivery delivery = run.lake().deliveries().numbered(id);
+    Delivery delivery = run.lake().deliveries().byId(id);
     Optional<RecordedMetric> recalled =
         run.lake()
             .history()

@@ -62,10 +62,12 @@ final class Products {
     build(run.dependencies().products());
     // A product's checks have seen those after it on trial, and these now have their versions.
     for (Contract product : run.dependencies().products()) {
-      InputFingerprint basis = changes.bases.getOrDefault(product.table(), Map.of()).get(Fingerprints.BUILD);
+      InputFingerprint basis =
+          changes.bases.getOrDefault(product.table(), Map.of()).get(Fingerprints.BUILD);
       if (basis != null && changes.drafts.containsKey(product.table())) {
         InputFingerprint last = run.fingerprints().ofBuild(product, changes.versions(run));
-        changes.bases.put(product.table(), Map.of(Fingerprints.BUILD, basis.on(last.versions())));
+        changes.bases.put(
+            product.table(), Map.of(Fingerprints.BUILD, basis.withVersions(last.versions())));
       }
     }
   }

@@ -113,7 +113,8 @@ record PublishedRows(Context run, Changes changes, Contract contract) {
 
   /** Empty unless the table still has exactly the rows that its latest delivery was judged on. */
   private List<CheckResult> ofLatestDelivery(List<Check> checks, Dataset table, Tables tables) {
-    LoadRecord latest = deliveries().stream().max(Comparator.comparingLong(LoadRecord::rank)).orElse(null);
+    LoadRecord latest =
+        deliveries().stream().max(Comparator.comparingLong(LoadRecord::rank)).orElse(null);
     if (latest == null || latest.waiting() > 0) {
       return List.of();
     }
@@ -122,7 +123,7 @@ record PublishedRows(Context run, Changes changes, Contract contract) {
     return run.bench().engine().count(scope.batch().rows()) != latest.loaded()
         ? List.of()
         : judge(
-            run.benchFor(run.lake().deliveries().numbered(latest.delivery())),
+            run.benchFor(run.lake().deliveries().byId(latest.delivery())),
             checks,
             scope,
             Witness.NONE);
@@ -134,7 +135,7 @@ record PublishedRows(Context run, Changes changes, Contract contract) {
         draft != null
             ? draft.ranked().orElseThrow()
             : run.lake()
-                .warehouse()
+                .iceberg()
                 .read(TableName.of(contract.table()), run.lake().history().latestRelease())
                 .orElseThrow()
                 .ranked();

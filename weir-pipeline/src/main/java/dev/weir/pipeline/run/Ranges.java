@@ -9,11 +9,11 @@ import dev.weir.core.input.DataFile;
 import dev.weir.core.origin.Topic;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.lake.catalog.DeliveryStore;
+import dev.weir.lake.RawStore;
 import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.store.RawCopy;
-import dev.weir.lake.RawStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -117,7 +117,7 @@ record Ranges(Context run, Lease lease, long arrival, Round round) {
     }
 
     private Optional<Delivery> entered(String table, Topic.Range restart) {
-      return run.lake().deliveries().at(table, restart.path()).stream()
+      return run.lake().deliveries().atPath(table, restart.path()).stream()
           .filter(delivery -> delivery.state() != DeliveryState.SUPERSEDED)
           .findFirst();
     }

@@ -46,7 +46,7 @@ record Rebuilds(Set<String> tables, List<String> notices) {
   private static boolean discard(
       String table, Lake lake, EngineSession bench, List<String> notices) {
     bench.progress().step("Verifying " + table);
-    List<TableDamage> found = lake.warehouse().repair().discardDamaged(table);
+    List<TableDamage> found = lake.iceberg().repair().discardDamaged(table);
     found.forEach(
         damage -> notices.add(damage.finding() + " The replay does not use what is damaged."));
     return !found.isEmpty();

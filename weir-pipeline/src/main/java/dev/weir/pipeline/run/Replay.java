@@ -12,10 +12,10 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.database.Lease;
+import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.lake.catalog.database.Lease;
 import dev.weir.pipeline.disclosure.Disclosure;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -96,7 +96,7 @@ public final class Replay {
         .noneMatch(hasFailed)) {
       new Products(run, changes, new Standstills()).build();
     }
-    run.lake().damage().requireNoNews();
+    run.lake().damage().requireNoNewDamage();
     if (run.replayed().stream().anyMatch(hasFailed)) {
       run.replayed().forEach(table -> changes.outcomes.addAll(damagedInputs(table)));
       List<Outcome> stopped =
@@ -107,7 +107,7 @@ public final class Replay {
       return new RunResult(null, latest, stopped, notices);
     }
     new Reviews(run, changes).update(new Standstills());
-    run.lake().damage().requireNoNews();
+    run.lake().damage().requireNoNewDamage();
     notices.addAll(repairs);
     if (mode == Mode.DRY_RUN) {
       return new RunResult(null, latest, shown(changes), notices);

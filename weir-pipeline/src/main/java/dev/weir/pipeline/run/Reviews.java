@@ -152,7 +152,8 @@ record Reviews(Context run, Changes changes) {
             }
             return;
           }
-          InputFingerprint after = run.fingerprints().judged(present, check, result, run.bench().now());
+          InputFingerprint after =
+              run.fingerprints().judged(present, check, result, run.bench().now());
           bases.put(check.name(), after);
           // A rule's violations are kept for each release that changes what it reads.
           boolean isKept =

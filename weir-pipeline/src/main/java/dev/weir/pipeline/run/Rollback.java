@@ -9,9 +9,9 @@ import dev.weir.core.result.Verdict;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.database.Lease;
-import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.damage.DamageException;
 import dev.weir.lake.iceberg.StagedTable;
 import java.util.ArrayList;
@@ -72,7 +72,7 @@ public final class Rollback {
     }
     Map<TableName, StagedTable> staged = restoreTables(changed);
     List<Outcome> undone = new ArrayList<>();
-    lake.warehouse()
+    lake.iceberg()
         .prepare(staged, release)
         .apply(
             lease,
@@ -88,9 +88,9 @@ public final class Rollback {
   /** A damaged table that has not changed since the target stays as it is, and stops no other. */
   private Map<TableName, StagedTable> restoreTables(List<TableState> changed) {
     Map<TableName, StagedTable> staged = new LinkedHashMap<>();
-    for (TableName name : lake.warehouse().names()) {
+    for (TableName name : lake.iceberg().names()) {
       try {
-        staged.put(name, lake.warehouse().restore(name, target, release - 1));
+        staged.put(name, lake.iceberg().restore(name, target, release - 1));
       } catch (DamageException e) {
         if (changed.isEmpty()
             || changed.stream().anyMatch(table -> table.name().equals(e.damage().table()))) {
@@ -112,7 +112,7 @@ public final class Rollback {
       if (is.equals(was)) {
         continue;
       }
-      Delivery delivery = lake.deliveries().numbered(is.delivery());
+      Delivery delivery = lake.deliveries().byId(is.delivery());
       if (was != null
           && (was.isLoaded() || (was.state() == DeliveryState.REPLACED && is.isLoaded()))) {
         lake.loads().add(release, was);

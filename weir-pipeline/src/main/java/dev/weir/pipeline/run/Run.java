@@ -13,11 +13,11 @@ import dev.weir.core.result.Verdict;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.database.Lease;
-import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.iceberg.MultiTableCommit;
 import dev.weir.lake.iceberg.StagedTable;
 import dev.weir.pipeline.disclosure.Disclosure;
@@ -163,7 +163,7 @@ public final class Run {
 
   RunResult publish(Changes changes, List<String> notices, Standstills standstills) {
     Lake lake = run.lake();
-    lake.damage().requireNoNews();
+    lake.damage().requireNoNewDamage();
     long latest = lake.history().latestRelease();
     Long release = changes.drafts.isEmpty() ? null : latest + 1;
     changes.drafts.values().forEach(draft -> changes.lineage.putAll(draft.lineageOfShifted()));
@@ -203,7 +203,7 @@ public final class Run {
                             .changes()
                             .forEach(tally -> lake.loads().add(release, tally)));
           }
-          bases.forEach(lake.bases()::put);
+          bases.forEach(lake.fingerprints()::put);
           changes.identities.forEach(lake.identities()::add);
           if (run.replayed().isEmpty()) {
             lake.loads().setHolds(holds);
@@ -270,7 +270,7 @@ public final class Run {
       draft.finish(product -> Optional.ofNullable(changes.state(product, run)));
       opened.putAll(draft.staged());
     }
-    run.lake().damage().requireNoNews();
-    return run.lake().warehouse().prepare(opened, release);
+    run.lake().damage().requireNoNewDamage();
+    return run.lake().iceberg().prepare(opened, release);
   }
 }

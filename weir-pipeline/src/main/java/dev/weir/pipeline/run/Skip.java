@@ -28,7 +28,7 @@ public final class Skip {
       Stream<Delivery> waiting =
           lake.history().tables().keySet().stream()
               .flatMap(table -> lake.loads().waiting(table).keySet().stream())
-              .map(lake.deliveries()::numbered);
+              .map(lake.deliveries()::byId);
       List<Delivery> open =
           Stream.concat(lake.deliveries().open().stream(), waiting)
               .distinct()

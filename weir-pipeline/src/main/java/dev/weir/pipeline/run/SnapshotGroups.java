@@ -41,7 +41,7 @@ final class SnapshotGroups {
     this.plan = plan;
     this.order = plan.order();
     this.lake = plan.run().lake();
-    this.manifests = lake.manifests().digests(plan.contract().table());
+    this.manifests = lake.manifests().hashes(plan.contract().table());
     Map<String, String> folders = new HashMap<>();
     for (Delivery delivery : plan.deliveries()) {
       String folder = DataFile.beside(delivery.path(), "");

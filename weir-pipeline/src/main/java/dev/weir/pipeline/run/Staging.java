@@ -176,7 +176,8 @@ final class Staging {
     String manifest = listing.manifest().path();
     List<Long> listed =
         files.stream()
-            .flatMap(file -> run.lake().manifests().of(file).map(ManifestStore.Listing::rows).stream())
+            .flatMap(
+                file -> run.lake().manifests().of(file).map(ManifestStore.Listing::rows).stream())
             .toList();
     long rows = listed.stream().mapToLong(Long::longValue).sum();
     if (listed.size() == files.size() && rows != batch.delivered()) {

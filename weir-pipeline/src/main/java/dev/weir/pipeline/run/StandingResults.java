@@ -73,12 +73,12 @@ final class StandingResults {
     if (judged != null && reach != Reach.ROWS) {
       known = byVerdict(present, check, judged);
     } else if (reach == Reach.ROWS && isAllNew) {
-      known = present.finding(Status.PASSED, "");
+      known = present.withResult(Status.PASSED, "");
     } else if (reach == Reach.ROWS && known != null && holdsForOldRows(known)) {
-      known = known.on(carried(check, known, present));
+      known = known.withVersions(carried(check, known, present));
     }
     return known != null && judged != null && sawLessThanTheRelease(check, reach)
-        ? known.on(Map.of())
+        ? known.withVersions(Map.of())
         : known;
   }
 
@@ -88,9 +88,9 @@ final class StandingResults {
         judged.delivery() == null || !check.readsClock(engine)
             ? now
             : new DeliveryClock(run)
-                .earliestMomentOf(run.lake().deliveries().numbered(judged.delivery()));
+                .earliestMomentOf(run.lake().deliveries().byId(judged.delivery()));
     InputFingerprint basis = run.fingerprints().judged(present, check, judged.result(), moment);
-    return moment.isAfter(now) ? basis.during(now, basis.until()) : basis;
+    return moment.isAfter(now) ? basis.validBetween(now, basis.until()) : basis;
   }
 
   private static boolean holdsForOldRows(InputFingerprint known) {

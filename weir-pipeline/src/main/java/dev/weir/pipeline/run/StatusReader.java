@@ -19,9 +19,9 @@ import dev.weir.core.result.TableStatus.Condition;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.Lake;
-import dev.weir.lake.damage.TableDamage;
 import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.damage.TableDamage;
 import dev.weir.pipeline.disclosure.Disclosure;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -153,7 +153,7 @@ public final class StatusReader {
     return open.deliveries().recent(table, isBrief ? 1 : RECENT).stream()
         .map(
             delivery ->
-                delivery.standing(
+                delivery.currentOutcome(
                     delivery.state() == DeliveryState.HELD
                             || delivery.state() == DeliveryState.WAITING
                             || delivery.state() == DeliveryState.PENDING
@@ -321,10 +321,11 @@ public final class StatusReader {
             table == null ? 0 : table.rows(),
             table == null ? 0 : table.quarantined(),
             table == null ? 0 : table.waiting(),
-            table == null || table.mark() == null
+            table == null || table.watermark() == null
                 ? null
                 : Alignment.shown(
-                    table.mark(), disclosure != null && disclosure.hidesWatermark(table.name())),
+                    table.watermark(),
+                    disclosure != null && disclosure.hidesWatermark(table.name())),
             table == null ? null : table.release(),
             disclosure == null ? outcomes : outcomes.stream().map(disclosure::ofKept).toList()));
   }

@@ -17,8 +17,8 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.Watermark;
 import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.lake.catalog.Watermark;
 import dev.weir.lake.iceberg.TableContents;
 import dev.weir.lake.iceberg.TableNamespace;
 import dev.weir.pipeline.order.DeliveryOrder;
@@ -51,8 +51,8 @@ record Timeline(
     List<LoadRecord> deliveries = new Ledger(lake.loads(), table, release).timeline();
     return new Timeline(
         contract.load(),
-        lake.warehouse().read(TableName.of(table), release).orElseThrow(),
-        lake.warehouse().read(TableNamespace.HISTORY.of(table), release),
+        lake.iceberg().read(TableName.of(table), release).orElseThrow(),
+        lake.iceberg().read(TableNamespace.HISTORY.of(table), release),
         deliveries,
         () ->
             precedence(contract, () -> byRank(deliveries), () -> DeliveryOrder.of(lake, contract)));
@@ -162,7 +162,7 @@ record Timeline(
   }
 
   private static boolean isBy(LoadRecord delivery, Watermark mark) {
-    return delivery.mark() == null || delivery.mark().compareTo(mark) <= 0;
+    return delivery.watermark() == null || delivery.watermark().compareTo(mark) <= 0;
   }
 
   private long lastRankBy(Watermark mark) {
@@ -178,10 +178,14 @@ record Timeline(
     long last = lastRankBy(mark);
     boolean isExact =
         deliveries.stream()
-            .anyMatch(tally -> tally.mark() != null && tally.mark().compareTo(mark) == 0);
+            .anyMatch(tally -> tally.watermark() != null && tally.watermark().compareTo(mark) == 0);
     return isExact || load.watermark() == null
         ? last
-        : deliveries.stream().mapToLong(LoadRecord::rank).filter(rank -> rank > last).min().orElse(last);
+        : deliveries.stream()
+            .mapToLong(LoadRecord::rank)
+            .filter(rank -> rank > last)
+            .min()
+            .orElse(last);
   }
 
   /** The table as the delivery of this rank left it. */

@@ -11,10 +11,10 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
-import dev.weir.lake.catalog.Watermark;
 import dev.weir.lake.catalog.TableState;
-import dev.weir.lake.iceberg.TableContents;
+import dev.weir.lake.catalog.Watermark;
 import dev.weir.lake.iceberg.StagedTable;
+import dev.weir.lake.iceberg.TableContents;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +43,7 @@ final class Versions {
     this.history = history;
     this.aligning = run.dependencies().aligning(contract.table());
     this.following = run.dependencies().following(contract.table());
-    this.mark = before.mark();
+    this.mark = before.watermark();
     this.horizon = before.horizon();
   }
 
@@ -170,7 +170,8 @@ final class Versions {
     Watermark oldest = cutoffs.isEmpty() ? null : Collections.min(cutoffs);
     if (history.delete(oldest == null ? Sql.TRUE : timeline.get().isObsolete(oldest), run.bench())
         > 0) {
-      horizon = Watermark.greatest(horizon, oldest == null ? Watermark.greatest(reach, mark) : oldest);
+      horizon =
+          Watermark.greatest(horizon, oldest == null ? Watermark.greatest(reach, mark) : oldest);
     }
   }
 }

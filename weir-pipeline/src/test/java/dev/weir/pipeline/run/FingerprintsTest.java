@@ -67,7 +67,7 @@ class FingerprintsTest {
     if (edited < now.size()) {
       now.set(edited, 2);
     }
-    InputFingerprint recorded = basis(before, 1).during(NOON, clock.expiry(NOON));
+    InputFingerprint recorded = basis(before, 1).validBetween(NOON, clock.expiry(NOON));
     boolean clockMoves =
         clock == ClockUse.DAY ? hours < 0 || hours >= 12 : clock == ClockUse.MOMENT && hours != 0;
     Fingerprints.Cause expected =

@@ -57,7 +57,8 @@ record Badge(String label, Tone tone) {
       case UNDECIDED -> new Badge("Undecided", Tone.WAIT);
       case PASSED -> new Badge("Passed", Tone.GOOD);
       case QUARANTINED ->
-          new Badge(OutcomeWording.wasLoaded(batch) ? "Quarantined" : "Would quarantine", Tone.WARN);
+          new Badge(
+              OutcomeWording.wasLoaded(batch) ? "Quarantined" : "Would quarantine", Tone.WARN);
       case WAITING -> new Badge("Waiting for parents", Tone.WARN);
       case WARNED -> new Badge("Warning", Tone.WARN);
       case FAILED -> new Badge("Failed", Tone.BAD);

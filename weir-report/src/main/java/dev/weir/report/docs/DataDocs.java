@@ -126,7 +126,8 @@ public final class DataDocs {
       print(press, changed);
     }
     // Until every copy has been renewed, each run tries again.
-    boolean isSafe = !hidesMore || new PublishedCopies(folder).renew(journal.project().settings(), warn);
+    boolean isSafe =
+        !hidesMore || new PublishedCopies(folder).renew(journal.project().settings(), warn);
     state.finish(journal.latestRun(), isSafe ? journal.secrecy() : "", basis());
   }
 
@@ -173,7 +174,9 @@ public final class DataDocs {
 
   private void addList(PageWriter press, SiteLinks site, long until) {
     press.add(
-        RunListView.pageUntil(until), "runs", new RunListView(site, journal.runs(until, RunListView.LENGTH)));
+        RunListView.pageUntil(until),
+        "runs",
+        new RunListView(site, journal.runs(until, RunListView.LENGTH)));
   }
 
   /** Removes old runs' pages by the hundred, with their list, and returns the last such run. */
@@ -181,7 +184,8 @@ public final class DataDocs {
     Instant limit = Instant.now().minus(PAGE_AGE);
     long expired = state.expired();
     while (expired + RunListView.LENGTH <= latest - LEAST_PAGES
-        && Instant.parse(journal.runs(expired + RunListView.LENGTH, 1).get(0).at()).isBefore(limit)) {
+        && Instant.parse(journal.runs(expired + RunListView.LENGTH, 1).get(0).at())
+            .isBefore(limit)) {
       for (int i = 0; i < RunListView.LENGTH; i++) {
         remove(RUNS + ++expired + ".html");
       }

@@ -27,7 +27,10 @@ final class HtmlRenderer {
 
   private static final TemplateEngine TEMPLATES =
       TemplateEngine.createPrecompiled(
-          null, ContentType.Html, HtmlRenderer.class.getClassLoader(), HtmlRenderer.class.getPackageName());
+          null,
+          ContentType.Html,
+          HtmlRenderer.class.getClassLoader(),
+          HtmlRenderer.class.getPackageName());
 
   private HtmlRenderer() {}
 

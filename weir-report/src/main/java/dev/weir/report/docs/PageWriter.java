@@ -32,7 +32,8 @@ final class PageWriter implements AutoCloseable {
     finishAllBut(MOST_WAITING);
     waiting.add(
         CompletableFuture.runAsync(
-            () -> AtomicFiles.write(folder.resolve(page), HtmlRenderer.render(template, view)), thread));
+            () -> AtomicFiles.write(folder.resolve(page), HtmlRenderer.render(template, view)),
+            thread));
     listener.accept(page);
   }
 

@@ -64,7 +64,11 @@ public final class ProgressBar implements Progress, AutoCloseable {
                 + "] "
                 + (int) Math.min(100, fraction * 100)
                 + "%";
-    return TerminalStyle.cut(Printable.of(label), LABEL_WIDTH) + bar + " " + elapsed.toSeconds() + "s";
+    return TerminalStyle.cut(Printable.of(label), LABEL_WIDTH)
+        + bar
+        + " "
+        + elapsed.toSeconds()
+        + "s";
   }
 
   private synchronized boolean paint(String line) {

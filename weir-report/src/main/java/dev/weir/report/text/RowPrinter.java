@@ -39,7 +39,8 @@ public abstract class RowPrinter implements RowSink {
     this.columns = columns;
   }
 
-  public static RowPrinter start(Format format, Schema columns, PrintWriter out, TerminalStyle style) {
+  public static RowPrinter start(
+      Format format, Schema columns, PrintWriter out, TerminalStyle style) {
     return switch (format) {
       case TABLE -> new AsTable(out, columns, style);
       case CSV -> csv(columns, out);

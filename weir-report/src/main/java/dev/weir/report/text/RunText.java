@@ -72,7 +72,10 @@ public final class RunText {
     if (!published.isEmpty()) {
       out.append('\n');
       int width =
-          published.stream().mapToInt(outcome -> TerminalStyle.width(subject(outcome))).max().orElse(0);
+          published.stream()
+              .mapToInt(outcome -> TerminalStyle.width(subject(outcome)))
+              .max()
+              .orElse(0);
       for (List<Outcome> ofTable : byTable(published)) {
         List<Outcome> deliveries =
             ofTable.stream().filter(outcome -> outcome.path() != null).toList();
@@ -103,7 +106,9 @@ public final class RunText {
           .ifPresent(
               outcome ->
                   out.append("Quarantined records: ")
-                      .append(ShellCommands.addressed(ShellCommands.quarantine(outcome.table()), command))
+                      .append(
+                          ShellCommands.addressed(
+                              ShellCommands.quarantine(outcome.table()), command))
                       .append('\n'));
       out.append("Report: ").append(Printable.of(docs.toString())).append('\n');
     }

@@ -23,7 +23,10 @@ import org.jspecify.annotations.Nullable;
  * @param allRows gives the command that shows all of a check's failing rows, if there is one
  */
 record VerdictText(
-    TerminalStyle style, StringBuilder out, String indent, @Nullable UnaryOperator<String> allRows) {
+    TerminalStyle style,
+    StringBuilder out,
+    String indent,
+    @Nullable UnaryOperator<String> allRows) {
   private static final int EXAMPLES = 3;
   private static final int GROUPS = 5;
   private static final int VALUE_WIDTH = 80;
@@ -35,7 +38,10 @@ record VerdictText(
   /** For the checks of an outcome in the lake; {@code command} is how the user calls Weir. */
   VerdictText of(Outcome outcome, String command) {
     return new VerdictText(
-        style, out, indent, check -> ShellCommands.addressed(ShellCommands.rows(outcome, check), command));
+        style,
+        out,
+        indent,
+        check -> ShellCommands.addressed(ShellCommands.rows(outcome, check), command));
   }
 
   /** The sum that accounts for every record. */

@@ -17,10 +17,10 @@ interface CatalogBackend {
   String commit();
 
   /** Tells whether a commit that failed in this way may have taken effect all the same. */
-  boolean leavesDoubt(SQLException failure);
+  boolean mayHaveCommitted(SQLException failure);
 
   /** Runs a heartbeat, whatever the main connection is doing. */
-  void beat(Connection main, String sql, String holder) throws SQLException;
+  void heartbeat(Connection main, String sql, String holder) throws SQLException;
 
   /** Returns SQL for the database's clock, in milliseconds. */
   String now();
@@ -40,5 +40,5 @@ interface CatalogBackend {
   String explain(SQLException failure);
 
   /** Tells whether a table or a column was not as the statement expected. */
-  boolean isMisfit(SQLException failure);
+  boolean isSchemaMismatch(SQLException failure);
 }

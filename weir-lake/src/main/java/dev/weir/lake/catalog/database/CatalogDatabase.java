@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class CatalogDatabase implements AutoCloseable {
   private static final int FETCH_ROWS = 1000;
 
-  private final CatalogBackend server;
+  private final CatalogBackend backend;
   private final Connection connection;
   private final Clock clock;
   private boolean inSnapshot;
@@ -45,7 +45,7 @@ public final class CatalogDatabase implements AutoCloseable {
   }
 
   CatalogDatabase(CatalogBackend server, Clock clock) {
-    this.server = server;
+    this.backend = server;
     this.clock = clock;
     try {
       this.connection = server.connect();
@@ -68,8 +68,8 @@ public final class CatalogDatabase implements AutoCloseable {
     return clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
   }
 
-  CatalogBackend server() {
-    return server;
+  CatalogBackend backend() {
+    return backend;
   }
 
   Connection connection() {
@@ -79,7 +79,7 @@ public final class CatalogDatabase implements AutoCloseable {
   /** From now until {@link #endSnapshot}, all queries see the catalog as of one moment. */
   void beginSnapshot() {
     try {
-      server.beginSnapshot(connection);
+      backend.beginSnapshot(connection);
       inSnapshot = true;
     } catch (SQLException e) {
       throw failure(e);
@@ -105,7 +105,7 @@ public final class CatalogDatabase implements AutoCloseable {
   void transaction(Runnable work) {
     endSnapshot();
     try {
-      server.begin(connection);
+      backend.begin(connection);
     } catch (SQLException e) {
       throw failure(e);
     }
@@ -124,17 +124,17 @@ public final class CatalogDatabase implements AutoCloseable {
 
   private void commit() {
     try {
-      execute(connection, server.commit());
+      execute(connection, backend.commit());
     } catch (SQLException e) {
-      if (!server.leavesDoubt(e)) {
+      if (!backend.mayHaveCommitted(e)) {
         throw failure(e);
       }
       throw new WeirException(
           ExitCode.COULD_NOT_RUN,
           "A commit to "
-              + server.name()
+              + backend.name()
               + " got no answer: "
-              + server.explain(e)
+              + backend.explain(e)
               + ". It is unknown whether that step, which may be a release, took effect; it is"
               + " whole or absent. weir status shows which, and it is safe to run again.",
           e);
@@ -250,16 +250,16 @@ public final class CatalogDatabase implements AutoCloseable {
 
   private WeirException failure(SQLException e) {
     String cause =
-        server.isMisfit(e)
+        backend.isSchemaMismatch(e)
             ? "its tables are not those of lake format "
                 + CatalogSchema.FORMAT_VERSION
                 + ", so another program has changed them or another build of Weir made them."
                 + " Restore the catalog from a backup, or start a new lake; this one's raw folder"
                 + " has every delivery. The database said: "
-                + server.explain(e)
-            : server.explain(e);
+                + backend.explain(e)
+            : backend.explain(e);
     return new WeirException(
-        ExitCode.COULD_NOT_RUN, "Cannot use " + server.name() + ": " + cause, e);
+        ExitCode.COULD_NOT_RUN, "Cannot use " + backend.name() + ": " + cause, e);
   }
 
   @Override

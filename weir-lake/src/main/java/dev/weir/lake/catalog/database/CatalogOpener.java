@@ -34,7 +34,8 @@ public final class CatalogOpener {
   }
 
   public static boolean isLake(Path folder) {
-    return Files.exists(folder.resolve(CatalogBinding.SQLITE)) || Files.exists(folder.resolve(CatalogBinding.MARK));
+    return Files.exists(folder.resolve(CatalogBinding.SQLITE))
+        || Files.exists(folder.resolve(CatalogBinding.MARK));
   }
 
   /** Connects, and first creates the catalog if the lake is new. */
@@ -108,7 +109,8 @@ public final class CatalogOpener {
         server == null
             ? new SqliteBackend(root.resolve(CatalogBinding.SQLITE))
             : new PostgresBackend(server, settings.environment());
-    return new CatalogBinding(root, server, storage, new CatalogDatabase(backend, settings.engine().clock()));
+    return new CatalogBinding(
+        root, server, storage, new CatalogDatabase(backend, settings.engine().clock()));
   }
 
   private boolean hasData() {
@@ -122,7 +124,7 @@ public final class CatalogOpener {
           "The lake at "
               + root
               + " has data, but "
-              + database.server().name()
+              + database.backend().name()
               + " is empty. Name or restore the lake's own catalog, or set 'lake' to a new"
               + " folder.");
     }

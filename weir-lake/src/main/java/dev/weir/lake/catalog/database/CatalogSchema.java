@@ -105,7 +105,7 @@ final class CatalogSchema {
   private CatalogSchema() {}
 
   static boolean exists(CatalogDatabase database) {
-    return database.number(database.server().tablesNamed(), "weir_lake") > 0;
+    return database.number(database.backend().tablesNamed(), "weir_lake") > 0;
   }
 
   /**
@@ -113,7 +113,7 @@ final class CatalogSchema {
    * transaction.
    */
   static boolean create(CatalogDatabase database, String root) {
-    database.number(database.server().lockOut());
+    database.number(database.backend().lockOut());
     if (exists(database)) {
       return false;
     }
@@ -125,7 +125,7 @@ final class CatalogSchema {
   }
 
   static String inDialect(String tables, CatalogDatabase database) {
-    return tables.replace(" TEXT", " " + database.server().text());
+    return tables.replace(" TEXT", " " + database.backend().text());
   }
 
   static long version(CatalogDatabase database) {

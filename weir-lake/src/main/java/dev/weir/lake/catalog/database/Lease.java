@@ -33,7 +33,7 @@ public final class Lease implements AutoCloseable {
   private Lease(CatalogDatabase database) {
     this.database = database;
     this.extension =
-        "UPDATE weir_lock SET expires_at = " + database.server().now() + " + " + TERM.toMillis();
+        "UPDATE weir_lock SET expires_at = " + database.backend().now() + " + " + TERM.toMillis();
   }
 
   /** Waits until the lake is free, and takes it. */
@@ -51,7 +51,7 @@ public final class Lease implements AutoCloseable {
   }
 
   private boolean take() {
-    String lapsed = "expires_at < " + database.server().now();
+    String lapsed = "expires_at < " + database.backend().now();
     Holding last =
         database
             .query(
@@ -61,7 +61,7 @@ public final class Lease implements AutoCloseable {
                         row.getString(1),
                         row.getLong(2),
                         row.getBoolean(3),
-                        LocalProcesses.hasLost(row.getString(4), row.getLong(5))))
+                        LocalProcesses.hasDied(row.getString(4), row.getLong(5))))
             .get(0);
     followsCrash = !last.holder().isEmpty();
     turn = last.turn() + 1;
@@ -143,7 +143,7 @@ public final class Lease implements AutoCloseable {
 
   private void beat() {
     try {
-      database.server().beat(database.connection(), renewal(), holder);
+      database.backend().heartbeat(database.connection(), renewal(), holder);
     } catch (SQLException missedBeat) {
       // The next may succeed. If the lease is lost meanwhile, the next write says so.
     }

@@ -14,7 +14,7 @@ final class LocalProcesses {
 
   private LocalProcesses() {}
 
-  static boolean hasLost(String machine, long process) {
+  static boolean hasDied(String machine, long process) {
     return isHere(machine) && ProcessHandle.of(process).isEmpty();
   }
 

@@ -73,7 +73,8 @@ final class PostgresBackend implements CatalogBackend {
   @Override
   public void beginSnapshot(Connection connection) throws SQLException {
     connection.setAutoCommit(false);
-    CatalogDatabase.execute(connection, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY");
+    CatalogDatabase.execute(
+        connection, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY");
   }
 
   /** After an error, a bare COMMIT rolls back and reports success. */
@@ -83,13 +84,13 @@ final class PostgresBackend implements CatalogBackend {
   }
 
   @Override
-  public boolean leavesDoubt(SQLException failure) {
+  public boolean mayHaveCommitted(SQLException failure) {
     return isLost(failure);
   }
 
   /** The heartbeat uses the main connection, so that a live run's transaction is never idle. */
   @Override
-  public void beat(Connection main, String sql, String holder) throws SQLException {
+  public void heartbeat(Connection main, String sql, String holder) throws SQLException {
     CatalogDatabase.execute(main, sql, holder);
   }
 
@@ -133,7 +134,7 @@ final class PostgresBackend implements CatalogBackend {
 
   /** The codes mean an undefined table, an undefined column, and an INSERT with too many values. */
   @Override
-  public boolean isMisfit(SQLException failure) {
+  public boolean isSchemaMismatch(SQLException failure) {
     return String.valueOf(failure.getSQLState()).matches("42P01|42703|42601");
   }
 

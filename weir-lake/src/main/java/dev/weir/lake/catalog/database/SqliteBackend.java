@@ -52,13 +52,13 @@ record SqliteBackend(Path file) implements CatalogBackend {
   }
 
   @Override
-  public boolean leavesDoubt(SQLException failure) {
+  public boolean mayHaveCommitted(SQLException failure) {
     return failure.getErrorCode() == SQLiteErrorCode.SQLITE_IOERR.code;
   }
 
   /** The heartbeat has a connection of its own, because it need not wait for the disk. */
   @Override
-  public void beat(Connection main, String sql, String holder) throws SQLException {
+  public void heartbeat(Connection main, String sql, String holder) throws SQLException {
     try (Connection own = connect("NORMAL")) {
       CatalogDatabase.execute(own, sql, holder);
     }
@@ -91,7 +91,7 @@ record SqliteBackend(Path file) implements CatalogBackend {
   }
 
   @Override
-  public boolean isMisfit(SQLException failure) {
+  public boolean isSchemaMismatch(SQLException failure) {
     // SQLite has one code for all errors in a statement.
     return String.valueOf(failure.getMessage())
         .matches(".*(no such (table|column)|has no column named|has [0-9]+ columns but).*");

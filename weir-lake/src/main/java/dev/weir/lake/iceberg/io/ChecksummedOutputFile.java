@@ -11,7 +11,8 @@ import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 
 /** A metadata file that Iceberg writes, whose checksum is taken from the bytes on their way out. */
-record ChecksummedOutputFile(String location, OutputFile target, Consumer<Checksum> written, FileIO files)
+record ChecksummedOutputFile(
+    String location, OutputFile target, Consumer<Checksum> written, FileIO files)
     implements OutputFile {
   @Override
   public PositionOutputStream create() {

@@ -1,5 +1,7 @@
 package dev.weir.lake.iceberg.io;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.Parallel;
 import dev.weir.core.parquet.ParquetFooter;
 import dev.weir.core.sql.TableScan;
@@ -17,14 +19,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.DataFile;
 import org.apache.parquet.format.ColumnMetaData;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Hands data files to an engine, and compares the bytes that the engine is about to read with their
  * checksums. A command verifies each block of a file once.
  */
 public final class DataFileVerifier {
-    private static final int AT_ONCE = Runtime.getRuntime().availableProcessors();
+  private static final int AT_ONCE = Runtime.getRuntime().availableProcessors();
 
   private final LakeFiles files;
 
@@ -59,23 +60,24 @@ public final class DataFileVerifier {
         .orElseThrow(() -> files.damaged(uri, LakeFiles.MISSING));
   }
 
-  void verify(List<Path> places) {
+  public void verify(List<Path> places) {
     verify(places, file -> file.prove(0, file.entry.fileSizeInBytes()));
   }
 
-  void verify(List<Path> places, Set<Integer> columnIds) {
+  public void verify(List<Path> places, Set<Integer> columnIds) {
     verify(places, file -> file.proveColumns(columnIds));
   }
 
   /** Serves an engine the files that have been opened, by their locations. */
-  record Fetched(Map<String, Path> places, DataFileVerifier verifier) implements TableScan.Storage {
+  public record Fetched(Map<String, Path> places, DataFileVerifier verifier)
+      implements TableScan.Storage {
     @Override
     public Path fetch(String location) {
       return requireNonNull(places.get(location));
     }
 
     @Override
-  public void verify(List<Path> files) {
+    public void verify(List<Path> files) {
       verifier.verify(files);
     }
 

@@ -1,6 +1,5 @@
 package dev.weir.lake.iceberg.io;
 
-import dev.weir.lake.damage.DamageException;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Parallel;
@@ -8,6 +7,7 @@ import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.store.ObjectStore;
 import dev.weir.lake.catalog.ChecksumStore;
+import dev.weir.lake.damage.DamageException;
 import dev.weir.lake.store.BucketStorage;
 import dev.weir.lake.store.Checksum;
 import dev.weir.lake.store.DurableFiles;
