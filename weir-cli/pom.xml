@@ -285,7 +285,7 @@
                 </goals>
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
-                  <commandlineArgs>-cp %classpath dev.weir.cli.Weir completion</commandlineArgs>
+                  <commandlineArgs>-cp %classpath dev.weir.cli.Main completion</commandlineArgs>
                   <outputFile>${project.build.directory}/weir.bash</outputFile>
                 </configuration>
               </execution>

@@ -17,7 +17,7 @@ driver=(-Dweir.driver=true -Duser.timezone=UTC "-Djava.io.tmpdir=${TMPDIR:-/tmp}
 # shellcheck disable=SC2206 # WEIR_SPARK_OPTS holds several words, and local[*] is no pattern.
 set -f && submit=(--name weir ${WEIR_SPARK_OPTS:-} --deploy-mode client
   --conf spark.driver.userClassPathFirst=true --conf spark.executor.userClassPathFirst=true
-  --jars "$jars" --class dev.weir.cli.Weir "$home/libexec/spark-engine.jar" "$@")
+  --jars "$jars" --class dev.weir.cli.Main "$home/libexec/spark-engine.jar" "$@")
 
 if [ -f "$SPARK_HOME/bin/spark-submit" ]; then
   export SPARK_SUBMIT_OPTS

@@ -3,7 +3,7 @@
 # times faster. Without them it only starts slowly, so little here is an error. bin/weir sources
 # this in a subshell, and sets home, java, cache and prepared.
 
-if ! "$java" -cp "$home/lib/*" --dry-run dev.weir.cli.Weir >/dev/null 2>&1; then
+if ! "$java" -cp "$home/lib/*" --dry-run dev.weir.cli.Main >/dev/null 2>&1; then
   echo "weir: $java cannot start Weir, which needs Java 17 or newer. Install it, or set JAVA_HOME."
   exit 1
 fi
@@ -30,10 +30,10 @@ if {
     rm "$prepared"/lib/duckdb_jdbc-*.jar &&
     cp "$home"/lib/duckdb_jdbc-*.jar "$prepared/lib" &&
     chmod u+w "$prepared"/lib/duckdb_jdbc-*.jar &&
-    "$java" -cp "$home/lib/*" dev.weir.cli.NativeLibraries "$prepared"/lib/duckdb_jdbc-*.jar "$prepared/native" &&
+    "$java" -cp "$home/lib/*" dev.weir.cli.startup.NativeLibraryUnpacker "$prepared"/lib/duckdb_jdbc-*.jar "$prepared/native" &&
     "$java" "@$home/libexec/jvm.options" "-XX:DumpLoadedClassList=$prepared/classes.list" \
       "-Djava.library.path=$prepared/native" "-Dorg.sqlite.lib.path=$prepared/native" \
-      -cp "$prepared/lib/*" dev.weir.cli.Rehearsal &&
+      -cp "$prepared/lib/*" dev.weir.cli.startup.TrainingRun &&
     "$java" -Xshare:dump "-XX:SharedClassListFile=$prepared/classes.list" \
       "-XX:SharedArchiveFile=$prepared/classes.jsa" -cp "$prepared/lib/*"
 } >"$prepared/log" 2>&1; then

@@ -99,7 +99,7 @@ final class CheckCommand implements Subcommand {
   @Nullable Path html;
 
   @Override
-  public ExitCode run(Weir weir) {
+  public ExitCode run(Main weir) {
     OutputFileGuard outputs =
         weir.outputs()
             .option("--html", html)
@@ -108,7 +108,7 @@ final class CheckCommand implements Subcommand {
             .readingContract(suite);
     tables.forEach(table -> outputs.readingData(table.substring(table.indexOf('=') + 1)));
     outputs.verify();
-    DataArgument argument = DataArgument.of(weir);
+    ProjectOrFiles argument = ProjectOrFiles.of(weir);
     Settings settings = argument.settings();
     CheckedData checked = new CheckedData(this, argument);
     Contract contract =

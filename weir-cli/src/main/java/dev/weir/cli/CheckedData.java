@@ -25,12 +25,12 @@ import org.jspecify.annotations.Nullable;
 final class CheckedData {
   private final CheckCommand command;
   private final @Nullable Settings settings;
-  private final DataArgument argument;
+  private final ProjectOrFiles argument;
   private final Map<String, String> files = new LinkedHashMap<>();
   private final List<Selection> selections = new ArrayList<>();
   private final boolean isUrl;
 
-  CheckedData(CheckCommand command, DataArgument argument) {
+  CheckedData(CheckCommand command, ProjectOrFiles argument) {
     this.command = command;
     this.settings = argument.settings();
     this.argument = argument;

@@ -36,7 +36,7 @@ final class CleanCommand implements Subcommand {
   boolean dryRun;
 
   @Override
-  public ExitCode run(Weir weir) {
+  public ExitCode run(Main weir) {
     Settings settings = weir.settings();
     RetentionPolicy retention =
         RetentionPolicy.of(settings, option("--keep", keep), option("--older-than", olderThan));

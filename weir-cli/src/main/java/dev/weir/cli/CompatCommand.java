@@ -52,7 +52,7 @@ final class CompatCommand implements Subcommand {
       List<ContractChange> changes) {}
 
   @Override
-  public ExitCode run(Weir weir) {
+  public ExitCode run(Main weir) {
     Compatibility found = ContractComparison.of(read(weir, old), read(weir, next));
     boolean passed = found.direction().meets(required);
     weir.print(
@@ -61,7 +61,7 @@ final class CompatCommand implements Subcommand {
     return passed ? ExitCode.PASSED : ExitCode.DATA_FAILED;
   }
 
-  private static Contract read(Weir weir, String name) {
+  private static Contract read(Main weir, String name) {
     return ContractCommand.read(
         weir,
         name,

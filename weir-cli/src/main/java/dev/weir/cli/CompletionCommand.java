@@ -9,8 +9,8 @@ import picocli.CommandLine.Command;
     footer = {"", "Examples:", "  weir completion > weir.bash"})
 final class CompletionCommand implements Subcommand {
   @Override
-  public ExitCode run(Weir weir) {
-    String script = AutoComplete.bash("weir", Usage.commandLine(weir, new String[0]));
+  public ExitCode run(Main weir) {
+    String script = AutoComplete.bash("weir", CommandLines.commandLine(weir, new String[0]));
     weir.print(() -> script, style -> script);
     return ExitCode.PASSED;
   }

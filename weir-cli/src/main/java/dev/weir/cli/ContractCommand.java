@@ -20,7 +20,7 @@ import picocli.CommandLine.Command;
     subcommands = {CompatCommand.class, ExportCommand.class})
 final class ContractCommand implements Subcommand {
   @Override
-  public ExitCode run(Weir weir) {
+  public ExitCode run(Main weir) {
     throw WeirException.invalid(
         "Say what to do: weir contract compat OLD NEW, or weir contract export CONTRACT --format"
             + " FORMAT. See: weir contract --help");
@@ -28,8 +28,8 @@ final class ContractCommand implements Subcommand {
 
   /** Reads an argument that names a contract's file, or a table of the project. */
   static Contract read(
-      Weir weir, String name, BiFunction<Path, Map<String, CheckType>, Contract> reader) {
-    Settings project = DataArgument.of(weir).settings();
+      Main weir, String name, BiFunction<Path, Map<String, CheckType>, Contract> reader) {
+    Settings project = ProjectOrFiles.of(weir).settings();
     if (project != null && !Files.isRegularFile(Path.of(name)) && !name.matches(".*[./].*")) {
       Set<String> tables = Project.tableNames(project);
       if (!tables.contains(name)) {

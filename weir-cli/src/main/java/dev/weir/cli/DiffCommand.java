@@ -86,10 +86,10 @@ final class DiffCommand implements Subcommand {
   @Mixin InputOptions input = new InputOptions();
 
   @Override
-  public ExitCode run(Weir weir) {
+  public ExitCode run(Main weir) {
     DiffOptions options = new DiffOptions(key, rtol, atol, ordered, ignored, sensitive, examples);
     input.requireEffect(List.of(first, second));
-    DataArgument data = DataArgument.of(weir);
+    ProjectOrFiles data = ProjectOrFiles.of(weir);
     try (EngineSession bench = data.open()) {
       Difference difference =
           DiffInput.compare(
@@ -99,7 +99,7 @@ final class DiffCommand implements Subcommand {
     }
   }
 
-  private DiffInput input(DataArgument data, EngineSession bench, String name) {
+  private DiffInput input(ProjectOrFiles data, EngineSession bench, String name) {
     Optional<Dataset> table = data.table(name);
     if (table.isPresent() && ordered) {
       throw WeirException.invalid("The rows of the table " + name + " have no order. Use --key.");

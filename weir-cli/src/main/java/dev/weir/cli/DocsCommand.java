@@ -10,6 +10,7 @@ import dev.weir.core.project.Project;
 import dev.weir.core.settings.Settings;
 import dev.weir.pipeline.run.Reports;
 import dev.weir.report.docs.DataDocs;
+import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.docs.SitePublisher;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -46,9 +47,9 @@ final class DocsCommand implements Subcommand {
   @Nullable String publish;
 
   @Override
-  public ExitCode run(Weir weir) {
+  public ExitCode run(Main weir) {
     Settings settings = weir.settings();
-    ReportPage page = new ReportPage(weir, settings);
+    DataDocsUpdater page = new DataDocsUpdater(weir, settings);
     Optional<SitePublisher> once =
         Optional.ofNullable(publish)
             .map(

@@ -44,7 +44,7 @@ final class ExportCommand implements Subcommand {
   @Nullable Path out;
 
   @Override
-  public ExitCode run(Weir weir) {
+  public ExitCode run(Main weir) {
     weir.outputs().option("--out", out).readingContract(Path.of(contract)).verify();
     Contract read =
         ContractCommand.read(

@@ -57,7 +57,7 @@ final class InitCommand implements Subcommand {
   boolean example;
 
   @Override
-  public ExitCode run(Weir weir) {
+  public ExitCode run(Main weir) {
     Path folder = weir.folder().resolve(target);
     refuseExisting(folder, List.of(Settings.FILE));
     List<DataFile> data = example ? List.of() : ProjectDraft.dataIn(folder);
@@ -99,7 +99,7 @@ final class InitCommand implements Subcommand {
     return ExitCode.PASSED;
   }
 
-  private static ProjectDraft draft(Weir weir, List<DataFile> data) {
+  private static ProjectDraft draft(Main weir, List<DataFile> data) {
     try (EngineSession bench = weir.engineSettings().open(Scratch::temporary)) {
       ProjectDraft draft = ProjectDraft.of(bench, data);
       draft.skipped().forEach(weir::warn);

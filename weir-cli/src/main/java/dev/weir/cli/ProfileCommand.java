@@ -66,7 +66,7 @@ final class ProfileCommand implements Subcommand {
       String data, long rows, List<ColumnProfile> columns, List<String> notes, String contract) {}
 
   @Override
-  public ExitCode run(Weir weir) {
+  public ExitCode run(Main weir) {
     if (force && out == null) {
       throw WeirException.invalid(
           "--force lets --out overwrite a file. Add --out FILE, or remove --force.");
@@ -77,7 +77,7 @@ final class ProfileCommand implements Subcommand {
       throw WeirException.invalid(
           out + " exists already. Name a new file, or add --force to overwrite it.");
     }
-    DataArgument argument = DataArgument.of(weir);
+    ProjectOrFiles argument = ProjectOrFiles.of(weir);
     try (EngineSession bench = argument.open()) {
       Optional<Dataset> table = argument.table(data);
       TableDraft draft =

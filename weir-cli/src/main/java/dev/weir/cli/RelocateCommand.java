@@ -23,7 +23,7 @@ final class RelocateCommand implements Subcommand {
   boolean takeOver;
 
   @Override
-  public ExitCode run(Weir weir) {
+  public ExitCode run(Main weir) {
     Relocation.Result result = Relocation.execute(weir.settings(), takeOver);
     weir.print(
         () -> result,

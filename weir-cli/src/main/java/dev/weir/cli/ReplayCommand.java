@@ -4,6 +4,7 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.project.Project;
 import dev.weir.core.settings.Settings;
 import dev.weir.pipeline.run.Replay;
+import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.text.RunText;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -33,9 +34,9 @@ final class ReplayCommand implements Subcommand {
   boolean dryRun;
 
   @Override
-  public ExitCode run(Weir weir) {
+  public ExitCode run(Main weir) {
     Settings settings = weir.settings();
-    ReportPage page = new ReportPage(weir, settings);
+    DataDocsUpdater page = new DataDocsUpdater(weir, settings);
     return Replay.execute(
             Project.read(settings),
             tables,

@@ -107,7 +107,7 @@ final class ResolveCommand implements Subcommand {
   @Mixin InputOptions input = new InputOptions();
 
   @Override
-  public ExitCode run(Weir weir) {
+  public ExitCode run(Main weir) {
     if (out == null && golden == null && doubts == null && explain.isEmpty()) {
       throw WeirException.invalid(
           "Say where the result goes, with --out FILE. See: weir resolve --help");
@@ -150,7 +150,7 @@ final class ResolveCommand implements Subcommand {
     return ExitCode.PASSED;
   }
 
-  private void verifyOutputs(Weir weir, @Nullable Path changeLog) {
+  private void verifyOutputs(Main weir, @Nullable Path changeLog) {
     Stream.of(out, golden, doubts, changes)
         .filter(file -> file != null && Files.isDirectory(file))
         .findFirst()
@@ -178,9 +178,9 @@ final class ResolveCommand implements Subcommand {
         .verify();
   }
 
-  private EntityResolution resolve(Weir weir) {
+  private EntityResolution resolve(Main weir) {
     EntityRules given = rules == null ? EntityRules.NONE : EntityRules.read(rules);
-    DataArgument argument = DataArgument.of(weir);
+    ProjectOrFiles argument = ProjectOrFiles.of(weir);
     try (EngineSession bench = argument.open()) {
       List<String> names = EntityInput.names(data);
       List<EntityInput> inputs = new ArrayList<>();

@@ -3,6 +3,7 @@ package dev.weir.cli;
 import dev.weir.core.ExitCode;
 import dev.weir.core.settings.Settings;
 import dev.weir.pipeline.run.Rollback;
+import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.text.RollbackText;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -21,9 +22,9 @@ final class RollbackCommand implements Subcommand {
   long release;
 
   @Override
-  public ExitCode run(Weir weir) {
+  public ExitCode run(Main weir) {
     Settings settings = weir.settings();
-    ReportPage page = new ReportPage(weir, settings);
+    DataDocsUpdater page = new DataDocsUpdater(weir, settings);
     Rollback.Result result = Rollback.execute(settings, release);
     page.update();
     weir.print(

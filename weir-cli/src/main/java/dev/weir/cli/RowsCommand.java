@@ -35,10 +35,10 @@ final class RowsCommand implements Subcommand {
       description = "Default: the blocked one, else all that are published.")
   @Nullable Long delivery;
 
-  @Mixin RowOutput output = new RowOutput();
+  @Mixin RowFormatOption output = new RowFormatOption();
 
   @Override
-  public ExitCode run(Weir weir) {
+  public ExitCode run(Main weir) {
     FailingRows.execute(Project.read(weir.settings()), table, check, delivery, output.to(weir))
         .forEach(weir::warn);
     return ExitCode.PASSED;

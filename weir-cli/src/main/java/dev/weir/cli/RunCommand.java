@@ -10,6 +10,7 @@ import dev.weir.core.settings.Settings;
 import dev.weir.notify.JunitXml;
 import dev.weir.notify.Notifier;
 import dev.weir.pipeline.run.Run;
+import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.text.RunText;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -62,7 +63,7 @@ final class RunCommand implements Subcommand {
   @Nullable String listen;
 
   @Override
-  public ExitCode run(Weir weir) {
+  public ExitCode run(Main weir) {
     if (follow) {
       if (junit != null) {
         throw WeirException.invalid(
@@ -76,8 +77,10 @@ final class RunCommand implements Subcommand {
       outputs(weir).option("--junit", junit).verify();
     }
     try {
-      return follow ? new Following(weir, noDocs).follow(interval, poll, listen) : runOnce(weir);
-    } catch (OnSpark.Needed e) {
+      return follow
+          ? new FollowReporter(weir, noDocs).follow(interval, poll, listen)
+          : runOnce(weir);
+    } catch (SparkLauncher.Needed e) {
       throw e;
     } catch (RuntimeException | VirtualMachineError e) {
       String message =
@@ -88,7 +91,7 @@ final class RunCommand implements Subcommand {
     }
   }
 
-  private static OutputFileGuard outputs(Weir weir) {
+  private static OutputFileGuard outputs(Main weir) {
     try {
       OutputFileGuard notified = Notifier.outputs(weir.settings());
       notified.verify();
@@ -98,18 +101,18 @@ final class RunCommand implements Subcommand {
     }
   }
 
-  static void tellFailure(Weir weir, String message) {
+  static void tellFailure(Main weir, String message) {
     try {
       Notifier.fail(weir.settings(), message, weir::warn);
-    } catch (WeirException | OnSpark.Needed noSettingsToTellBy) {
+    } catch (WeirException | SparkLauncher.Needed noSettingsToTellBy) {
       // The command's own message says what is wrong with them.
     }
   }
 
-  private ExitCode runOnce(Weir weir) {
+  private ExitCode runOnce(Main weir) {
     Settings settings = weir.settings();
     Project project = Project.read(settings);
-    ReportPage page = new ReportPage(weir, settings);
+    DataDocsUpdater page = new DataDocsUpdater(weir, settings);
     Optional<Notifier> actions =
         settings.file().get("notify").map(notify -> Notifier.read(notify, project));
     RunResult result =

@@ -6,6 +6,7 @@ import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.settings.Settings;
 import dev.weir.pipeline.run.Skip;
+import dev.weir.report.docs.DataDocsUpdater;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -25,9 +26,9 @@ final class SkipCommand implements Subcommand {
   List<String> deliveries = new ArrayList<>();
 
   @Override
-  public ExitCode run(Weir weir) {
+  public ExitCode run(Main weir) {
     Settings settings = weir.settings();
-    ReportPage page = new ReportPage(weir, settings);
+    DataDocsUpdater page = new DataDocsUpdater(weir, settings);
     List<Outcome> skipped = Skip.execute(settings, deliveries);
     page.update();
     weir.print(

@@ -26,7 +26,7 @@ final class SqlCommand implements Subcommand {
   @Option(names = "--release", paramLabel = "N", description = "Default: the latest.")
   @Nullable Long release;
 
-  @Mixin RowOutput output = new RowOutput();
+  @Mixin RowFormatOption output = new RowFormatOption();
 
   @Override
   public boolean isAlwaysEmbedded() {
@@ -34,7 +34,7 @@ final class SqlCommand implements Subcommand {
   }
 
   @Override
-  public ExitCode run(Weir weir) {
+  public ExitCode run(Main weir) {
     LakeQuery.execute(weir.settings(), query, release, output.to(weir));
     return ExitCode.PASSED;
   }

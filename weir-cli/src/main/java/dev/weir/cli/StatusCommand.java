@@ -34,7 +34,7 @@ final class StatusCommand implements Subcommand {
   boolean ready;
 
   @Override
-  public ExitCode run(Weir weir) {
+  public ExitCode run(Main weir) {
     ProjectStatus all = StatusReader.of(Project.read(weir.settings()));
     ProjectStatus status = tables.isEmpty() ? all : all.of(tables);
     weir.print(() -> status, style -> StatusText.of(status, weir.command(), style));

@@ -4,7 +4,7 @@ import dev.weir.core.ExitCode;
 
 /** One of the things that {@code weir} does. */
 interface Subcommand {
-  ExitCode run(Weir weir);
+  ExitCode run(Main weir);
 
   /** Whether it uses the embedded engine, whichever the project runs on. */
   default boolean isAlwaysEmbedded() {

@@ -23,7 +23,7 @@ public record Terminal(
     boolean interactive,
     Map<String, String> environment) {
   /** Java cannot tell which stream is a terminal, so the launcher says it in a property. */
-  static Terminal system() {
+  public static Terminal system() {
     String terminals =
         Objects.equals(System.getenv("TERM"), "dumb")
             ? ""

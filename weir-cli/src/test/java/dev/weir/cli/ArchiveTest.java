@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdOutputStream;
+import dev.weir.cli.startup.SampleFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -169,8 +170,8 @@ class ArchiveTest extends DeliveryTest {
 
   @Test
   void theRehearsalsSamplesAreRead() throws IOException {
-    for (Map.Entry<String, byte[]> sample : FormatSamples.all().entrySet()) {
-      checkAt(project.write(sample.getKey(), sample.getValue()).toString(), FormatSamples.CONTRACT)
+    for (Map.Entry<String, byte[]> sample : SampleFiles.all().entrySet()) {
+      checkAt(project.write(sample.getKey(), sample.getValue()).toString(), SampleFiles.CONTRACT)
           .exits(0)
           .says(" record");
     }

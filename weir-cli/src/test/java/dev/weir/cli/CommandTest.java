@@ -102,7 +102,7 @@ class CommandTest extends ProjectTest {
     closed.close();
     Terminal terminal =
         new Terminal(closed, new PrintWriter(new StringWriter()), false, false, Map.of());
-    assertThat(Weir.run(terminal, "sql", "select 1", "-C", project.root().toString())).isEqualTo(3);
+    assertThat(Main.run(terminal, "sql", "select 1", "-C", project.root().toString())).isEqualTo(3);
   }
 
   @Test

@@ -29,7 +29,7 @@ final class Java {
     String launcher = System.getProperty(KillTest.THOROUGH);
     ProcessBuilder builder =
         launcher == null
-            ? process(Weir.class, args)
+            ? process(Main.class, args)
             : new ProcessBuilder(Sql.concat(List.of(launcher), List.of(args)));
     if (launcher == null) {
       // What a killed process has unpacked then goes with the test's folder.

@@ -80,7 +80,7 @@ class KillTest extends ProjectTest {
                 "-Djava.io.tmpdir=" + temp,
                 "-cp",
                 System.getProperty("java.class.path"),
-                Weir.class.getName());
+                Main.class.getName());
     Path log = temp.resolve(started.size() + ".log");
     Process process =
         new ProcessBuilder(Sql.concat(weir, List.of(args)))

@@ -65,7 +65,7 @@ class ManualTest {
                   page + " " + (fixture.scenarios().indexOf(scenario) + 1),
                   () -> {
                     assumeTrue(!scenario.slow() || ManualShell.LAUNCHER != null, "in .ci/docs");
-                    new ManualRun(page, fixture, shell, servers).play(scenario);
+                    new ManualScenarioRunner(page, fixture, shell, servers).play(scenario);
                   }));
         }
       }
@@ -172,7 +172,7 @@ class ManualTest {
   }
 
   private static CommandLine weir(String... args) {
-    return Usage.commandLine(new Weir(Terminal.system()), args);
+    return CommandLines.commandLine(new Main(Terminal.system()), args);
   }
 
   private static Stream<CommandSpec> commands(CommandLine line) {

@@ -36,7 +36,7 @@ final class TempProject extends ProjectFolder {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int exit =
-        Weir.run(
+        Main.run(
             new Terminal(new PrintWriter(out), new PrintWriter(err), false, false, environment),
             args);
     return new Result(exit, out.toString(), err.toString());

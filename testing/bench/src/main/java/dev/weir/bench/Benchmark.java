@@ -23,23 +23,23 @@ public final class Benchmark {
 
   /** Takes the checkout, the folder of the orders benchmark, a folder for data, and any cases. */
   public static void main(String[] args) throws IOException, InterruptedException {
-    Map<String, Case.Recipe> cases = Cases.all();
+    Map<String, BenchmarkCase.Recipe> cases = CheckCases.all();
     List<String> chosen =
         args.length > 3 ? List.of(args).subList(3, args.length) : List.copyOf(cases.keySet());
-    boolean everyCommand = chosen.equals(List.of(EveryCommand.CASE));
+    boolean everyCommand = chosen.equals(List.of(CommandTimings.CASE));
     if (args.length < 3 || !(everyCommand || cases.keySet().containsAll(chosen))) {
       System.err.println(
           "Usage: ./benchmark KIT_DIR DATA_DIR [CASE...]\nCases: "
               + String.join(" ", cases.keySet())
               + ". All of them need about 15 GB in DATA_DIR.\nOr, alone: "
-              + EveryCommand.CASE);
+              + CommandTimings.CASE);
       System.exit(2);
     }
-    Workshop shop =
-        new Workshop(
+    Workspace shop =
+        new Workspace(
             Path.of(args[0]), Path.of(args[1]).toAbsolutePath(), Path.of(args[2]).toAbsolutePath());
     if (everyCommand) {
-      EveryCommand.print(shop);
+      CommandTimings.print(shop);
       return;
     }
     System.out.println("| Case | Weir | By hand | Ratio |\n|---|---|---|---|");
@@ -48,7 +48,7 @@ public final class Benchmark {
     }
   }
 
-  private static void compare(String name, Case job, Workshop shop)
+  private static void compare(String name, BenchmarkCase job, Workspace shop)
       throws IOException, InterruptedException {
     List<Timing> weir = new ArrayList<>();
     List<Timing> byHand = new ArrayList<>();

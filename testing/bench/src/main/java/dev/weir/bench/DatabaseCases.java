@@ -16,7 +16,7 @@ final class DatabaseCases {
   private DatabaseCases() {}
 
   /** A first run on 10M orders, beside psql's COPY to a file and then that file's conversion. */
-  static Case snapshot(Workshop shop) throws IOException, InterruptedException {
+  static BenchmarkCase snapshot(Workspace shop) throws IOException, InterruptedException {
     String csv = shop.orders(10_000_000, true) + ".csv";
     String uri = PostgresServer.newDatabase().uri();
     String psql = PostgresServer.programs().resolve("psql").toString();
@@ -53,7 +53,7 @@ final class DatabaseCases {
             shop.kit.resolve("hand-load.sql"),
             "data=" + copied,
             "out=" + shop.folder.resolve("loaded.parquet")));
-    return new Case(shop.weir("run", "-C", project), 0, byHand, project.resolve("lake"));
+    return new BenchmarkCase(shop.weir("run", "-C", project), 0, byHand, project.resolve("lake"));
   }
 
   private static String quoted(Object path) {

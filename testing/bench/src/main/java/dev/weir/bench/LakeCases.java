@@ -28,21 +28,21 @@ final class LakeCases {
   private LakeCases() {}
 
   /** A run with nothing new on 100 tables, beside one on 5. */
-  static Case idle(Workshop shop) throws IOException, InterruptedException {
-    return new Case(
+  static BenchmarkCase idle(Workspace shop) throws IOException, InterruptedException {
+    return new BenchmarkCase(
         run(shop, project(shop, "wide", 20)), 0, run(shop, project(shop, "narrow", 1)), null);
   }
 
-  static Case oneOfMany(Workshop shop) throws IOException, InterruptedException {
+  static BenchmarkCase oneOfMany(Workspace shop) throws IOException, InterruptedException {
     return nextNight(shop, project(shop, "wide", 20), project(shop, "narrow", 1));
   }
 
-  static Case thousandthRelease(Workshop shop) throws IOException, InterruptedException {
+  static BenchmarkCase thousandthRelease(Workspace shop) throws IOException, InterruptedException {
     Path old = project(shop, "old", 1);
     Path young = project(shop, "young", 1);
     System.err.println("making 1,000 releases");
-    Timing.of(shop.withWeir(Nights.class, old, 998), 0, shop.log());
-    Timing.of(shop.withWeir(Nights.class, young, 8), 0, shop.log());
+    Timing.of(shop.withWeir(ReleaseGenerator.class, old, 998), 0, shop.log());
+    Timing.of(shop.withWeir(ReleaseGenerator.class, young, 8), 0, shop.log());
     return nextNight(shop, old, young);
   }
 
@@ -50,18 +50,20 @@ final class LakeCases {
    * A run with new data for some of 20 groups, after 1,000 runs and 30 deliveries of each table,
    * beside one that writes no Data Docs. The first also writes the page of the second.
    */
-  static Case docs(Workshop shop, int changedGroups) throws IOException, InterruptedException {
+  static BenchmarkCase docs(Workspace shop, int changedGroups)
+      throws IOException, InterruptedException {
     Path project = shop.folder.resolve("lake-docs");
     if (!Files.exists(project.resolve("lake/docs/runs/1000.html"))) {
       System.err.println("making 1,000 runs");
-      Timing.of(shop.withWeir(Nights.class, project(shop, "docs", 1), 998), 0, shop.log());
+      Timing.of(
+          shop.withWeir(ReleaseGenerator.class, project(shop, "docs", 1), 998), 0, shop.log());
       addGroups(shop, project, 1, 20);
       for (int night = 0; night < 30; night++) {
         deliverGroups(project, 20);
       }
       Timing.of(run(shop, project), 0, shop.log());
     }
-    return new Case(
+    return new BenchmarkCase(
         run(shop, project),
         0,
         shop.weir("run", "--no-docs", "-C", project),
@@ -75,18 +77,19 @@ final class LakeCases {
     }
   }
 
-  private static Case nextNight(Workshop shop, Path project, Path baseline) {
-    return new Case(
+  private static BenchmarkCase nextNight(Workspace shop, Path project, Path baseline) {
+    return new BenchmarkCase(
         run(shop, project),
         0,
         run(shop, baseline),
         null,
         command ->
-            deliver(command.contains(project.toString()) ? project : baseline, Nights.TABLE));
+            deliver(
+                command.contains(project.toString()) ? project : baseline, ReleaseGenerator.TABLE));
   }
 
   /** Each group is four tables, of which three reference the first, and a product. */
-  private static Path project(Workshop shop, String name, int groups)
+  private static Path project(Workspace shop, String name, int groups)
       throws IOException, InterruptedException {
     Path project = shop.folder.resolve("lake-" + name);
     Benchmark.remove(project);
@@ -95,7 +98,7 @@ final class LakeCases {
     return project;
   }
 
-  private static void addGroups(Workshop shop, Path project, int first, int end)
+  private static void addGroups(Workspace shop, Path project, int first, int end)
       throws IOException {
     for (int group = first; group < end; group++) {
       String prefix = "g" + group + "_";
@@ -125,7 +128,7 @@ final class LakeCases {
             .collect(Collectors.joining("", "id,parent,amount\n", "")));
   }
 
-  private static List<String> run(Workshop shop, Path project) {
+  private static List<String> run(Workspace shop, Path project) {
     return shop.weir("run", "-C", project);
   }
 }

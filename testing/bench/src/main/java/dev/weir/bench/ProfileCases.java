@@ -20,7 +20,7 @@ final class ProfileCases {
 
   private ProfileCases() {}
 
-  static void addTo(Map<String, Case.Recipe> cases) {
+  static void addTo(Map<String, BenchmarkCase.Recipe> cases) {
     cases.put("profile", shop -> profile(shop, ".parquet"));
     cases.put("profile-csv", shop -> profile(shop, ".csv"));
     cases.put("diff-equal", shop -> diff(shop, "equal", ".parquet", ALL, 0));
@@ -32,24 +32,24 @@ final class ProfileCases {
     cases.put("diff-csv", shop -> diff(shop, "changed", ".csv", CHANGED, 1));
   }
 
-  private static Case profile(Workshop shop, String extension)
+  private static BenchmarkCase profile(Workspace shop, String extension)
       throws IOException, InterruptedException {
     String data = shop.orders(ROWS, true) + extension;
-    return new Case(
+    return new BenchmarkCase(
         shop.weir("profile", data),
         0,
         shop.sql(shop.text("summarize.sql", "SUMMARIZE FROM '${data}';\n"), "data=" + data),
         null);
   }
 
-  private static Case diff(
-      Workshop shop, String name, String extension, String query, int exitCode, String... options)
+  private static BenchmarkCase diff(
+      Workspace shop, String name, String extension, String query, int exitCode, String... options)
       throws IOException, InterruptedException {
     Path orders = shop.orders(ROWS, true);
     Path other =
         shop.data(
             name + extension, "COPY (" + query + ") TO '${out}';\n", "in=" + orders + ".parquet");
-    return new Case(
+    return new BenchmarkCase(
         shop.weir(
             Stream.concat(Stream.of("diff", orders + extension, other), Stream.of(options))
                 .toArray()),

@@ -1,5 +1,6 @@
-package dev.weir.cli;
+package dev.weir.report.docs;
 
+import dev.weir.cli.Main;
 import dev.weir.core.WeirException;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.journal.TableStatistics;
@@ -7,31 +8,27 @@ import dev.weir.core.project.Project;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.settings.Settings;
 import dev.weir.pipeline.run.Reports;
-import dev.weir.report.docs.DataDocs;
 import dev.weir.report.docs.SitePublisher;
 import java.nio.file.Path;
 import java.util.Optional;
 
 /** A project's Data Docs, which each command that changes the lake keeps current. */
-record ReportPage(Weir weir, Settings settings, Optional<SitePublisher> copy) {
+public record DataDocsUpdater(Main weir, Settings settings, Optional<SitePublisher> copy) {
   /** Refuses wrong {@code docs} settings, before the command has changed anything. */
-  ReportPage(Weir weir, Settings settings) {
-    this(
-        weir,
-        settings,
-        settings.file().has("docs") ? SitePublisher.of(settings) : Optional.empty());
+  public DataDocsUpdater(Main weir, Settings settings) {
+    this(weir, settings, settings.file().has("docs") ? SitePublisher.of(settings) : Optional.empty());
   }
 
-  Path path() {
+  public Path path() {
     return DataDocs.index(folder());
   }
 
-  Path folder() {
+  public Path folder() {
     return settings.lake().resolve("docs");
   }
 
   /** After a run. One without news changes no page, unless the site is behind. */
-  void update(RunResult run, Journal journal) {
+  public void update(RunResult run, Journal journal) {
     guarded(
         () ->
             write(
@@ -42,7 +39,7 @@ record ReportPage(Weir weir, Settings settings, Optional<SitePublisher> copy) {
   /**
    * After a run that is to leave the site alone, which it may unless a column has become sensitive.
    */
-  void protect(Journal journal) {
+  public void protect(Journal journal) {
     guarded(
         () -> {
           if (!DataDocs.of(journal, folder()).keepsSecrets()) {
@@ -52,12 +49,12 @@ record ReportPage(Weir weir, Settings settings, Optional<SitePublisher> copy) {
   }
 
   /** After a run that an error stopped before it could write its pages. */
-  void withdraw(String secrecy) {
+  public void withdraw(String secrecy) {
     guarded(() -> DataDocs.withdraw(folder(), secrecy, settings, weir::warn));
   }
 
   /** After any other change to the lake. */
-  void update() {
+  public void update() {
     guarded(() -> Reports.read(Project.read(settings), journal -> write(journal, true)));
   }
 

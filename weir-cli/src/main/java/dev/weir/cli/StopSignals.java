@@ -14,8 +14,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * under it. The JDK's only way is {@code sun.misc.Signal}, which javac will not name without a
  * warning.
  */
-final class Signals {
-  private Signals() {}
+final class StopSignals {
+  private StopSignals() {}
 
   /** The first signal runs the action, and a second one ends the process. */
   static void onStop(Runnable action) {

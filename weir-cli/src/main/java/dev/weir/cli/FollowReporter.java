@@ -1,7 +1,5 @@
 package dev.weir.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.core.ExitCode;
 import dev.weir.core.Json;
 import dev.weir.core.Plural;
@@ -17,6 +15,7 @@ import dev.weir.lake.upkeep.RetentionPolicy;
 import dev.weir.notify.MonitoringServer;
 import dev.weir.notify.Notifier;
 import dev.weir.pipeline.run.Follower;
+import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.text.FollowerText;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -26,16 +25,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 
 /** {@code weir run --follow}: what it prints, writes and serves. */
-final class Following implements Follower.Listener {
+final class FollowReporter implements Follower.Listener {
   private static final String USUAL_PORT = "9464";
   private static final Duration DOCS_INTERVAL = Duration.ofMinutes(1);
 
-  private final Weir weir;
+  private final Main weir;
   private final boolean noDocs;
   private @Nullable MonitoringServer monitor;
-  private @Nullable ReportPage page;
+  private @Nullable DataDocsUpdater page;
   private @Nullable Notifier actions;
   private Instant docsDue = Instant.MIN;
   private List<String> told = List.of();
@@ -43,7 +43,7 @@ final class Following implements Follower.Listener {
   private boolean isFirstLook = true;
   private ExitCode standing = ExitCode.PASSED;
 
-  Following(Weir weir, boolean noDocs) {
+  FollowReporter(Main weir, boolean noDocs) {
     this.weir = weir;
     this.noDocs = noDocs;
   }
@@ -63,7 +63,7 @@ final class Following implements Follower.Listener {
             this);
     try (MonitoringServer served = "off".equals(listen) ? null : serve(listen)) {
       monitor = served;
-      Signals.onStop(follower::stop);
+      StopSignals.onStop(follower::stop);
       follower.follow();
     }
 
@@ -91,7 +91,7 @@ final class Following implements Follower.Listener {
   @Override
   public void adopt(Project project) {
     Settings settings = project.settings();
-    ReportPage newPage = new ReportPage(weir, settings);
+    DataDocsUpdater newPage = new DataDocsUpdater(weir, settings);
     actions =
         settings.file().get("notify").map(notify -> Notifier.read(notify, project)).orElse(null);
     weir.warn(
@@ -118,7 +118,7 @@ final class Following implements Follower.Listener {
 
   @Override
   public void batch(RunResult run, RunResult news, Journal journal, Map<String, Long> lags) {
-    ReportPage docs = requireNonNull(page);
+    DataDocsUpdater docs = requireNonNull(page);
     if (news.hasNews()) {
       weir.out()
           .print(

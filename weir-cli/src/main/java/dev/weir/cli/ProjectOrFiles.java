@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param settings null outside a project
  */
-record DataArgument(Weir weir, @Nullable Settings settings) {
-  static DataArgument of(Weir weir) {
+record ProjectOrFiles(Main weir, @Nullable Settings settings) {
+  static ProjectOrFiles of(Main weir) {
     boolean inProject = weir.project != null || Files.exists(Path.of(Settings.FILE));
-    return new DataArgument(weir, inProject ? weir.settings() : null);
+    return new ProjectOrFiles(weir, inProject ? weir.settings() : null);
   }
 
   EngineSession open() {

@@ -9,7 +9,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The subcommands, and what to say when a command line is wrong. */
-final class Usage {
+final class CommandLines {
   /** In the order of the help. The switch in {@link #create} does not compile without each. */
   private enum Name {
     INIT,
@@ -34,10 +34,10 @@ final class Usage {
   private static final List<String> NAMES =
       Stream.of(Name.values()).map(name -> name.name().toLowerCase(Locale.ROOT)).toList();
 
-  private Usage() {}
+  private CommandLines() {}
 
   /** Reading a subcommand's annotations takes milliseconds, so only the one called is read. */
-  static CommandLine commandLine(Weir weir, String[] args) {
+  static CommandLine commandLine(Main weir, String[] args) {
     CommandLine line = new CommandLine(weir);
     (args.length > 0 && NAMES.contains(args[0]) ? List.of(args[0]) : NAMES)
         .forEach(name -> line.addSubcommand(name, create(name)));

@@ -10,24 +10,24 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Times each command once through a lake's life, on {@link Trips} of three sizes. */
-final class EveryCommand {
+/** Times each command once through a lake's life, on {@link TaxiTrips} of three sizes. */
+final class CommandTimings {
   static final String CASE = "commands";
   private static final List<Long> SIZES = List.of(1_000L, 500_000L, 5_000_000L);
 
   private static final boolean HAS_SPARK = System.getenv("SPARK_HOME") != null;
 
-  private final Workshop shop;
+  private final Workspace shop;
   private final Map<String, List<Timing>> timings = new LinkedHashMap<>();
 
-  private EveryCommand(Workshop shop) {
+  private CommandTimings(Workspace shop) {
     this.shop = shop;
   }
 
-  static void print(Workshop shop) throws IOException, InterruptedException {
-    EveryCommand every = new EveryCommand(shop);
+  static void print(Workspace shop) throws IOException, InterruptedException {
+    CommandTimings every = new CommandTimings(shop);
     for (long rows : SIZES) {
-      Path trips = Trips.generate(shop, rows);
+      Path trips = TaxiTrips.generate(shop, rows);
       every.onFiles(trips);
       every.onLake(trips);
     }
@@ -45,7 +45,7 @@ final class EveryCommand {
   private void onFiles(Path trips) throws IOException, InterruptedException {
     String csv = trips + "-1.csv";
     String parquet = trips + ".parquet";
-    Path suite = shop.text("trips.yml", Trips.COLUMNS + "key: [trip]\n");
+    Path suite = shop.text("trips.yml", TaxiTrips.COLUMNS + "key: [trip]\n");
     // Parquet keeps the times without their offset.
     Path typed =
         shop.text("typed.yml", Files.readString(suite).replace("timestamptz", "timestamp"));
@@ -79,9 +79,9 @@ final class EveryCommand {
     deliver(trips + "-riders.csv", project.resolve("inbox/1/riders.csv"));
     weir("`init` on the first night", 0, "init", project);
     Benchmark.remove(project.resolve("tables"));
-    shop.text("trips/tables/riders.yml", Trips.RIDERS);
-    shop.text("trips/tables/trips.yml", Trips.TRIPS);
-    shop.text("trips/tables/takings.yml", Trips.TAKINGS);
+    shop.text("trips/tables/riders.yml", TaxiTrips.RIDERS);
+    shop.text("trips/tables/trips.yml", TaxiTrips.TRIPS);
+    shop.text("trips/tables/takings.yml", TaxiTrips.TAKINGS);
 
     if (HAS_SPARK) {
       weir("`run --engine spark`, the first night", 0, "run", at, "--engine=spark");

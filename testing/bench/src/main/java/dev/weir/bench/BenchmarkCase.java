@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
  * @param exitCode how Weir must end
  * @param leftovers what Weir writes, to remove before each run; null if nothing
  */
-record Case(
+record BenchmarkCase(
     List<String> weir,
     int exitCode,
     List<String> byHand,
     @Nullable Path leftovers,
     Step beforeEach) {
-  Case(List<String> weir, int exitCode, List<String> byHand, @Nullable Path leftovers) {
+  BenchmarkCase(List<String> weir, int exitCode, List<String> byHand, @Nullable Path leftovers) {
     this(weir, exitCode, byHand, leftovers, command -> {});
   }
 
@@ -28,6 +28,6 @@ record Case(
 
   /** Generates a case's data. */
   interface Recipe {
-    Case prepare(Workshop shop) throws IOException, InterruptedException;
+    BenchmarkCase prepare(Workspace shop) throws IOException, InterruptedException;
   }
 }

@@ -46,7 +46,7 @@ import picocli.CommandLine.ScopeType;
       "Exit codes: 0 passed, 1 the data failed, 2 the command or a contract is wrong,",
       "3 could not run."
     })
-public final class Weir {
+public final class Main {
   @Option(
       names = "-C",
       paramLabel = "DIR",
@@ -87,24 +87,24 @@ public final class Weir {
   private final Terminal terminal;
   private @Nullable ProgressBar bar;
 
-  Weir(Terminal terminal) {
+  Main(Terminal terminal) {
     this.terminal = terminal;
   }
 
   public static void main(String[] args) {
-    WarmUp.start();
-    OnSpark.followParent();
-    System.exit(OnSpark.exitCode(run(Terminal.system(), args)));
+    ClassPreloader.start();
+    SparkLauncher.followParent();
+    System.exit(SparkLauncher.exitCode(run(Terminal.system(), args)));
   }
 
   /** Runs one command line, and returns its exit code. */
   public static int run(Terminal terminal, String... args) {
-    Weir weir = new Weir(terminal);
+    Main weir = new Main(terminal);
     try {
       return weir.runHereOrOnSpark(args);
     } catch (ParameterException e) {
       weir.json |= List.of(args).contains("--json");
-      return weir.fail(WeirException.invalid(Usage.explain(e)));
+      return weir.fail(WeirException.invalid(CommandLines.explain(e)));
     } catch (WeirException e) {
       return weir.fail(e);
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
@@ -122,21 +122,21 @@ public final class Weir {
   private int runHereOrOnSpark(String[] args) {
     try {
       return dispatch(args).number();
-    } catch (OnSpark.Needed e) {
+    } catch (SparkLauncher.Needed e) {
       out().flush();
-      return OnSpark.submit(terminal.environment(), args);
+      return SparkLauncher.submit(terminal.environment(), args);
     }
   }
 
   private ExitCode dispatch(String[] args) {
-    CommandLine line = Usage.commandLine(this, args).setOut(terminal.out());
+    CommandLine line = CommandLines.commandLine(this, args).setOut(terminal.out());
     CommandLine.ParseResult parsed = line.parseArgs(args);
     if (version) {
       out()
           .println(
               "weir "
                   + Objects.requireNonNullElse(
-                      Weir.class.getPackage().getImplementationVersion(), "(not packaged)"));
+                      Main.class.getPackage().getImplementationVersion(), "(not packaged)"));
       return ExitCode.PASSED;
     }
     if (CommandLine.printHelpIfRequested(parsed)) {
@@ -170,7 +170,7 @@ public final class Weir {
     return e.exitCode().number();
   }
 
-  void warn(String message) {
+  public void warn(String message) {
     out().flush();
     terminal.err().println("weir: " + Printable.of(message));
   }
@@ -252,11 +252,11 @@ public final class Weir {
   }
 
   private void requireEngine(EngineSettings chosen) {
-    if (memory != null && OnSpark.isNamed(chosen)) {
+    if (memory != null && SparkLauncher.isNamed(chosen)) {
       throw WeirException.invalid(
           "--memory has no effect on Spark. Remove it, and give Spark's own options in"
               + " WEIR_SPARK_OPTS.");
     }
-    OnSpark.requireIfNamed(chosen);
+    SparkLauncher.requireIfNamed(chosen);
   }
 }

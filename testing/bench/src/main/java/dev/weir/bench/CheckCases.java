@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The jobs to time. */
-final class Cases {
+final class CheckCases {
   private static final long TEN_MILLION = 10_000_000;
   private static final int WIDE_COLUMNS = 500;
 
@@ -33,22 +33,22 @@ final class Cases {
         - {holds: shipped_at >= created_at, on_fail: warn}
       """;
 
-  private Cases() {}
+  private CheckCases() {}
 
-  static Map<String, Case.Recipe> all() {
-    Map<String, Case.Recipe> cases = new LinkedHashMap<>();
+  static Map<String, BenchmarkCase.Recipe> all() {
+    Map<String, BenchmarkCase.Recipe> cases = new LinkedHashMap<>();
     cases.put("10k", shop -> orders(shop, shop.orders(10_000, true) + ".parquet"));
     cases.put("10m", shop -> orders(shop, shop.orders(TEN_MILLION, true) + ".parquet"));
     cases.put(
         "100m",
         shop -> orders(shop, shop.orders(10 * TEN_MILLION, false) + ".parquet", "--memory=2GB"));
     cases.put("csv", shop -> orders(shop, shop.orders(TEN_MILLION, true) + ".csv"));
-    cases.put("jsonl", Cases::jsonLines);
-    cases.put("files", Cases::smallFiles);
-    cases.put("wide", Cases::wide);
-    cases.put("keys", Cases::keys);
-    cases.put("failing", Cases::allFailing);
-    cases.put("load", Cases::load);
+    cases.put("jsonl", CheckCases::jsonLines);
+    cases.put("files", CheckCases::smallFiles);
+    cases.put("wide", CheckCases::wide);
+    cases.put("keys", CheckCases::keys);
+    cases.put("failing", CheckCases::allFailing);
+    cases.put("load", CheckCases::load);
     ProfileCases.addTo(cases);
     cases.put("snapshot", DatabaseCases::snapshot);
     cases.put("idle", LakeCases::idle);
@@ -59,21 +59,21 @@ final class Cases {
     return cases;
   }
 
-  private static Case orders(Workshop shop, String data, String... options) {
+  private static BenchmarkCase orders(Workspace shop, String data, String... options) {
     Object[] arguments =
         Stream.concat(
                 Stream.of(
                     "check", data, "--json", "--suite", shop.kit.resolve("orders-suite.json")),
                 Stream.of(options))
             .toArray();
-    return new Case(
+    return new BenchmarkCase(
         shop.weir(arguments),
         1,
         shop.sql(shop.kit.resolve("hand-fused.sql"), "data=" + data),
         null);
   }
 
-  private static Case jsonLines(Workshop shop) throws IOException, InterruptedException {
+  private static BenchmarkCase jsonLines(Workspace shop) throws IOException, InterruptedException {
     return orders(
         shop,
         shop.data(
@@ -83,7 +83,7 @@ final class Cases {
             .toString());
   }
 
-  private static Case smallFiles(Workshop shop) throws IOException, InterruptedException {
+  private static BenchmarkCase smallFiles(Workspace shop) throws IOException, InterruptedException {
     String script =
         "COPY (SELECT *, (row_number() OVER () - 1) // 200 AS part FROM '${in}') TO '${out}'"
             + " (FORMAT parquet, PARTITION_BY part, OVERWRITE);\n";
@@ -92,7 +92,7 @@ final class Cases {
   }
 
   /** Four checks on each of 500 columns of four kinds, over 500,000 rows. */
-  private static Case wide(Workshop shop) throws IOException, InterruptedException {
+  private static BenchmarkCase wide(Workspace shop) throws IOException, InterruptedException {
     StringJoiner columns = new StringJoiner(", ");
     StringJoiner checks = new StringJoiner("\n- ");
     StringJoiner metrics = new StringJoiner(", ");
@@ -158,7 +158,7 @@ final class Cases {
   }
 
   /** A UUID, a text and a compound key, each with a few repeats. */
-  private static Case keys(Workshop shop) throws IOException, InterruptedException {
+  private static BenchmarkCase keys(Workspace shop) throws IOException, InterruptedException {
     Path data =
         shop.data(
             "keys.parquet",
@@ -179,7 +179,7 @@ final class Cases {
         shop, "keys", data, "unique: id\n- unique: code\n- unique: [basket, line]", 1, sql);
   }
 
-  private static Case allFailing(Workshop shop) throws IOException, InterruptedException {
+  private static BenchmarkCase allFailing(Workspace shop) throws IOException, InterruptedException {
     String checks =
         """
         is_null: order_id
@@ -204,10 +204,10 @@ final class Cases {
         shop, "failing", Path.of(shop.orders(TEN_MILLION, true) + ".parquet"), checks, 1, sql);
   }
 
-  private static Case custom(
-      Workshop shop, String name, Path data, String checks, int exitCode, String sql)
+  private static BenchmarkCase custom(
+      Workspace shop, String name, Path data, String checks, int exitCode, String sql)
       throws IOException {
-    return new Case(
+    return new BenchmarkCase(
         shop.weir(
             "check",
             data,
@@ -219,11 +219,11 @@ final class Cases {
         null);
   }
 
-  private static Case load(Workshop shop) throws IOException, InterruptedException {
+  private static BenchmarkCase load(Workspace shop) throws IOException, InterruptedException {
     String csv = shop.orders(TEN_MILLION, true) + ".csv";
     shop.text("project/tables/orders.yml", LOAD_CONTRACT.replace("FILE", csv.replace("'", "''")));
     Path project = shop.folder.resolve("project");
-    return new Case(
+    return new BenchmarkCase(
         shop.weir("run", "-C", project),
         0,
         shop.sql(

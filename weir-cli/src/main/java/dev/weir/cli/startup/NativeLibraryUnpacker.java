@@ -1,4 +1,4 @@
-package dev.weir.cli;
+package dev.weir.cli.startup;
 
 import static java.util.Objects.requireNonNull;
 
@@ -17,10 +17,10 @@ import org.sqlite.util.LibraryLoaderUtil;
  * Unpacks the drivers' native libraries for the launcher. Left in their jars they would be unpacked
  * at every start, 60 MB in DuckDB's case.
  */
-public final class NativeLibraries {
+public final class NativeLibraryUnpacker {
   private static final String DUCKDB_LIBRARY = "libduckdb_java.so_";
 
-  private NativeLibraries() {}
+  private NativeLibraryUnpacker() {}
 
   /** Takes a copy of DuckDB's jar, which it changes, and the folder for the libraries. */
   public static void main(String[] args) throws IOException {

@@ -14,14 +14,14 @@ import java.util.Map;
  * Hands a command to {@code spark-submit}, which alone knows the user's cluster. The launcher then
  * starts Weir again, as the driver.
  */
-final class OnSpark {
+final class SparkLauncher {
   private static final String ENGINE = "spark";
   private static final boolean IS_DRIVER = Boolean.getBoolean("weir.driver");
 
   /** Added to the driver's exit code, because a failure of spark-submit itself exits with 1. */
   private static final int OWN_EXIT = 100;
 
-  private OnSpark() {}
+  private SparkLauncher() {}
 
   /** Stops a command that has done nothing yet, so that it can be handed over. */
   static final class Needed extends RuntimeException {}

@@ -26,7 +26,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Plays one scenario of a page's {@link ManualFixture}. */
-final class ManualRun {
+final class ManualScenarioRunner {
   /** A host that is not loopback, in a URL other than a bucket's or before a port. */
   private static final Pattern OUTSIDE =
       Pattern.compile(
@@ -40,7 +40,8 @@ final class ManualRun {
   private final Map<String, String> replacements = new LinkedHashMap<>();
   private final Map<String, String> environment = new HashMap<>();
 
-  ManualRun(ManualPage page, ManualFixture fixture, ManualShell shell, ManualServers servers) {
+  ManualScenarioRunner(
+      ManualPage page, ManualFixture fixture, ManualShell shell, ManualServers servers) {
     this.page = page;
     this.fixture = fixture;
     this.shell = shell;
@@ -87,7 +88,7 @@ final class ManualRun {
     }
     if (step.posts() != null) {
       JsonNode shown = new ObjectMapper().readTree(ManualFixture.find(page, step.posts()).text());
-      assertThat(servers.webhook.taken).map(ManualRun::keys).contains(keys(shown));
+      assertThat(servers.webhook.taken).map(ManualScenarioRunner::keys).contains(keys(shown));
     }
   }
 

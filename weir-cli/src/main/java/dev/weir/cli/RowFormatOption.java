@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The option of the commands that print rows. */
-final class RowOutput {
+final class RowFormatOption {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
       description = "table (the default), csv or json.")
   RowPrinter.@Nullable Format format;
 
-  Function<Schema, RowSink> to(Weir weir) {
+  Function<Schema, RowSink> to(Main weir) {
     RowPrinter.Format usual = weir.json ? RowPrinter.Format.JSON : RowPrinter.Format.TABLE;
     RowPrinter.Format chosen = format == null ? usual : format;
     if (weir.json && chosen != usual) {

@@ -10,13 +10,13 @@ import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
 /** The commands to time, and a folder of generated data that later runs use again. */
-final class Workshop {
+final class Workspace {
   final Path kit;
   final Path folder;
   private final Path checkout;
   private final String classPath;
 
-  Workshop(Path checkout, Path kit, Path folder) throws IOException {
+  Workspace(Path checkout, Path kit, Path folder) throws IOException {
     this.checkout = checkout;
     this.kit = kit;
     this.folder = Files.createDirectories(folder);

@@ -1,4 +1,4 @@
-package dev.weir.cli;
+package dev.weir.cli.startup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,15 +12,15 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
 /**
- * A tiny file of each format for the {@link Rehearsal}, but for ORC, which would bring Hadoop into
- * the archive.
+ * A tiny file of each format for the {@link TrainingRun}, but for ORC, which would bring Hadoop
+ * into the archive.
  */
-final class FormatSamples {
+public final class SampleFiles {
   static final String CONTRACT = "checks: [{not_null: id}]";
 
   private static final String CSV = "id;paid;amount\n1;31.01.2026;1 234,50\n";
 
-  private FormatSamples() {}
+  private SampleFiles() {}
 
   /** By name. Each passes {@link #CONTRACT}. */
   static Map<String, byte[]> all() throws IOException {

@@ -13,9 +13,9 @@ import java.util.Map;
 import java.util.UUID;
 
 /** Loads, on a second core, what a command needs as soon as it has read its command line. */
-final class WarmUp implements Runnable {
+public final class ClassPreloader implements Runnable {
   static void start() {
-    Thread thread = new Thread(new WarmUp(), "weir-warm-up");
+    Thread thread = new Thread(new ClassPreloader(), "weir-warm-up");
     thread.setDaemon(true);
     thread.start();
   }

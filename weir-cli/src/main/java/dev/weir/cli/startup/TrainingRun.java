@@ -1,8 +1,11 @@
-package dev.weir.cli;
+package dev.weir.cli.startup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.weir.cli.ClassPreloader;
+import dev.weir.cli.Main;
+import dev.weir.cli.Terminal;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Environment;
@@ -23,7 +26,7 @@ import java.util.Map;
  * Runs the usual commands on the starter project. The launcher records the classes that this loads
  * in an archive, from which later starts are several times faster.
  */
-public final class Rehearsal {
+public final class TrainingRun {
   private static final String SUITE =
       """
       {"name": "starter", "expectations": [
@@ -42,17 +45,17 @@ public final class Rehearsal {
         {"type": "expect_table_columns_to_match_set", "kwargs": {"column_set": ["status"]}}]}\
       """;
 
-  private Rehearsal() {}
+  private TrainingRun() {}
 
   public static void main(String[] args) throws IOException {
     PrintWriter silence = new PrintWriter(Writer.nullWriter());
     Terminal terminal = new Terminal(silence, silence, false, true, Map.of());
-    new WarmUp().run();
+    new ClassPreloader().run();
     try (Scratch scratch = Scratch.temporary()) {
       Path folder = scratch.newFile("starter");
       String project = "-C=" + folder;
-      Weir.run(terminal, "init", project);
-      if (Weir.run(Terminal.system(), "run", project) != 0) {
+      Main.run(terminal, "init", project);
+      if (Main.run(Terminal.system(), "run", project) != 0) {
         throw new IOException("Weir does not run with these libraries.");
       }
       Path second =
@@ -61,26 +64,26 @@ public final class Rehearsal {
           second,
           Files.readString(folder.resolve("inbox/2026-01-01/orders.csv")).replace("\n10", "\n20"));
       Files.setLastModifiedTime(second, FileTime.fromMillis(0));
-      Weir.run(terminal, "run", project, "--json");
-      Weir.run(terminal, "status", project);
-      Weir.run(
+      Main.run(terminal, "run", project, "--json");
+      Main.run(terminal, "status", project);
+      Main.run(
           terminal, "sql", project, "select * from orders, quarantine.orders, quality.results");
       String suite = "--suite=" + folder.resolve("tables/orders.yml");
-      Weir.run(terminal, "check", second.toString(), suite);
-      Weir.run(
+      Main.run(terminal, "check", second.toString(), suite);
+      Main.run(
           terminal, "check", folder.resolve("lake/tables/orders/data").toString(), suite, "--json");
       Path expectations = Files.writeString(scratch.newFile("suite.json"), SUITE);
       String parquet = folder.resolve("lake/tables/orders/data").toString();
-      Weir.run(terminal, "check", parquet, "--suite=" + expectations, "--json");
-      Weir.run(terminal, "check", second.toString(), "--suite=" + expectations);
-      Weir.run(terminal, "profile", second.toString());
-      Weir.run(terminal, "diff", second.toString(), parquet, "--key=order_id");
-      Path anyFormat = Files.writeString(scratch.newFile("any.yml"), FormatSamples.CONTRACT);
-      for (Map.Entry<String, byte[]> sample : FormatSamples.all().entrySet()) {
+      Main.run(terminal, "check", parquet, "--suite=" + expectations, "--json");
+      Main.run(terminal, "check", second.toString(), "--suite=" + expectations);
+      Main.run(terminal, "profile", second.toString());
+      Main.run(terminal, "diff", second.toString(), parquet, "--key=order_id");
+      Path anyFormat = Files.writeString(scratch.newFile("any.yml"), SampleFiles.CONTRACT);
+      for (Map.Entry<String, byte[]> sample : SampleFiles.all().entrySet()) {
         Path file = Files.write(scratch.newFile(sample.getKey()), sample.getValue());
-        Weir.run(terminal, "check", file.toString(), "--suite=" + anyFormat);
+        Main.run(terminal, "check", file.toString(), "--suite=" + anyFormat);
       }
-      Weir.run(terminal, "--help");
+      Main.run(terminal, "--help");
       rehearseObjectStore(second, scratch);
     }
   }

@@ -7,7 +7,7 @@ import java.nio.file.Path;
  * A feed unlike the kit's orders: text keys, semicolons, decimal commas, day-first dates, quoted
  * Cyrillic, and a second night that updates one row in twenty and breaks one in ten thousand.
  */
-final class Trips {
+final class TaxiTrips {
   static final String RIDERS =
       """
       from: {files: inbox/*/riders.csv, settle: 0s}
@@ -68,10 +68,10 @@ final class Trips {
         FROM range(${rows} // 10) t(i)) TO '${out}-riders.csv' (DELIMITER ';');
       """;
 
-  private Trips() {}
+  private TaxiTrips() {}
 
   /** The start of its files' paths, which end in -1.csv, -2.csv, -riders.csv and .parquet. */
-  static Path generate(Workshop shop, long rows) throws IOException, InterruptedException {
+  static Path generate(Workspace shop, long rows) throws IOException, InterruptedException {
     return shop.data("trips-" + rows, SCRIPT, "rows=" + rows);
   }
 }
