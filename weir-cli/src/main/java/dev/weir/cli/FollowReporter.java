@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.ExitCode;
 import dev.weir.core.Json;
 import dev.weir.core.Plural;
@@ -25,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** {@code weir run --follow}: what it prints, writes and serves. */
 final class FollowReporter implements Follower.Listener {

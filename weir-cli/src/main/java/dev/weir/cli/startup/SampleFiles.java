@@ -16,14 +16,14 @@ import java.util.zip.ZipOutputStream;
  * into the archive.
  */
 public final class SampleFiles {
-  static final String CONTRACT = "checks: [{not_null: id}]";
+  public static final String CONTRACT = "checks: [{not_null: id}]";
 
   private static final String CSV = "id;paid;amount\n1;31.01.2026;1 234,50\n";
 
   private SampleFiles() {}
 
   /** By name. Each passes {@link #CONTRACT}. */
-  static Map<String, byte[]> all() throws IOException {
+  public static Map<String, byte[]> all() throws IOException {
     return Map.of(
         "a.jsonl", bytes("{'id':1}\n{'id':2,'items':[{'price':1.5}]}\n"),
         "a.json", bytes("{'orders':[{'id':1},{'id':2}]}"),

@@ -8,7 +8,6 @@ import dev.weir.core.project.Project;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.settings.Settings;
 import dev.weir.pipeline.run.Reports;
-import dev.weir.report.docs.SitePublisher;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -16,7 +15,10 @@ import java.util.Optional;
 public record DataDocsUpdater(Main weir, Settings settings, Optional<SitePublisher> copy) {
   /** Refuses wrong {@code docs} settings, before the command has changed anything. */
   public DataDocsUpdater(Main weir, Settings settings) {
-    this(weir, settings, settings.file().has("docs") ? SitePublisher.of(settings) : Optional.empty());
+    this(
+        weir,
+        settings,
+        settings.file().has("docs") ? SitePublisher.of(settings) : Optional.empty());
   }
 
   public Path path() {
