@@ -16,7 +16,7 @@ import dev.weir.core.settings.Settings;
 import dev.weir.lake.upkeep.RetentionPolicy;
 import dev.weir.notify.MonitoringServer;
 import dev.weir.notify.Notifier;
-import dev.weir.pipeline.run.Follower;
+import dev.weir.pipeline.follow.Follower;
 import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.text.FollowerText;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.settings.Settings;
-import dev.weir.pipeline.run.Rollback;
+import dev.weir.pipeline.publish.Rollback;
 import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.text.RollbackText;
 import picocli.CommandLine.Command;

@@ -2,7 +2,7 @@ package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.project.Project;
-import dev.weir.pipeline.run.FailingRows;
+import dev.weir.pipeline.status.FailingRows;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

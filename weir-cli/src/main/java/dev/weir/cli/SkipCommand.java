@@ -5,7 +5,7 @@ import dev.weir.core.Printable;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.settings.Settings;
-import dev.weir.pipeline.run.Skip;
+import dev.weir.pipeline.publish.Skip;
 import dev.weir.report.docs.DataDocsUpdater;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.weir.cli;
 import dev.weir.core.ExitCode;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.ProjectStatus;
-import dev.weir.pipeline.run.StatusReader;
+import dev.weir.pipeline.status.StatusReader;
 import dev.weir.report.text.StatusText;
 import java.util.ArrayList;
 import java.util.List;

@@ -11,10 +11,10 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.PlannerSettings;
 import dev.weir.core.gate.Batch;
+import dev.weir.core.gate.BatchReader;
 import dev.weir.core.gate.DatabaseCheck;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.gate.Gate;
-import dev.weir.core.gate.Intake;
 import dev.weir.core.input.Records;
 import dev.weir.core.pushdown.PushdownEngine;
 import dev.weir.core.pushdown.PushdownProvider;
@@ -130,7 +130,7 @@ public final class JdbcCheck implements DatabaseCheck {
       Tables others,
       Supplier<String> note) {
     Verdict verdict =
-        new Gate(bench, contract).judge(new Intake(bench, contract).read(records), others);
+        new Gate(bench, contract).judge(new BatchReader(bench, contract).read(records), others);
     return new Verdict(
         verdict.delivered(),
         verdict.accepted(),
@@ -146,7 +146,7 @@ public final class JdbcCheck implements DatabaseCheck {
 
   private static Dataset other(Snapshot snapshot, Selection table, EngineSession bench) {
     Batch batch =
-        new Intake(bench, Contract.of(table.text(), List.of()))
+        new BatchReader(bench, Contract.of(table.text(), List.of()))
             .read(stream(snapshot, table, bench));
     if (batch.invalid() > 0) {
       throw WeirException.couldNotRun(

@@ -9,9 +9,9 @@ import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.engine.Row;
 import dev.weir.core.gate.Batch;
+import dev.weir.core.gate.BatchReader;
 import dev.weir.core.gate.DatabaseCheck;
 import dev.weir.core.gate.DatabaseCheck.Selection;
-import dev.weir.core.gate.Intake;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Expr;
@@ -77,7 +77,7 @@ final class Loader {
   private static void load(Connection connection, String table, Path file, Contract contract)
       throws SQLException {
     Batch batch =
-        new Intake(
+        new BatchReader(
                 BENCH,
                 contract.with(
                     contract.checks().stream()

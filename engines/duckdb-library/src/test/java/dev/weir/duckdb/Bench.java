@@ -6,7 +6,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.gate.Batch;
-import dev.weir.core.gate.Intake;
+import dev.weir.core.gate.BatchReader;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Schema;
@@ -35,7 +35,7 @@ final class Bench implements AutoCloseable {
   Batch read(String declaration, Path file) {
     Contract contract =
         CsvTrial.read("extra_columns: keep\nmax_invalid: 100%\ncolumns:\n  v: " + declaration);
-    return new Intake(work, contract).load(new DataFile(file, file.toString()), Schema.NONE);
+    return new BatchReader(work, contract).load(new DataFile(file, file.toString()), Schema.NONE);
   }
 
   /** The column {@code v} of the rows that parsed, as text, in the file's order. */

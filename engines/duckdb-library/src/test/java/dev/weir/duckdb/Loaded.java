@@ -3,7 +3,7 @@ package dev.weir.duckdb;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.gate.Batch;
-import dev.weir.core.gate.Intake;
+import dev.weir.core.gate.BatchReader;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Records;
 import dev.weir.core.sql.Expr;
@@ -29,7 +29,8 @@ record Loaded(Bench bench, Batch batch) {
   static Loaded of(Bench bench, String name, String contract, byte[] bytes) {
     try {
       Path file = Files.write(bench.work.scratch().newFile(name), bytes);
-      Intake intake = new Intake(bench.work, CsvTrial.read("max_invalid: 100%\n" + contract));
+      BatchReader intake =
+          new BatchReader(bench.work, CsvTrial.read("max_invalid: 100%\n" + contract));
       return new Loaded(bench, intake.load(new DataFile(file, name), Schema.NONE));
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -3,7 +3,7 @@ package dev.weir.duckdb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.gate.Batch;
-import dev.weir.core.gate.Intake;
+import dev.weir.core.gate.BatchReader;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.typing.SpellingMemory;
@@ -207,7 +207,7 @@ class SpellingPropertiesTest {
   }
 
   private static Batch load(String declared, SpellingMemory memory, Path file) {
-    return new Intake(
+    return new BatchReader(
             bench.work,
             CsvTrial.read("extra_columns: keep\ncolumns:\n  v: " + declared),
             null,

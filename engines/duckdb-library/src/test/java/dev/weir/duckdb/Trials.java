@@ -9,9 +9,9 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.gate.Batch;
+import dev.weir.core.gate.BatchReader;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.gate.Gate;
-import dev.weir.core.gate.Intake;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.GroupResult;
@@ -71,7 +71,7 @@ final class Trials implements AutoCloseable {
 
   private Batch batch(Contract contract, String data) {
     Path file = save(data);
-    return new Intake(bench, contract).read(List.of(new DataFile(file, file.toString())));
+    return new BatchReader(bench, contract).read(List.of(new DataFile(file, file.toString())));
   }
 
   private Path save(String data) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Batch;
-import dev.weir.core.gate.Intake;
+import dev.weir.core.gate.BatchReader;
 import dev.weir.core.input.Records;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
@@ -265,7 +265,7 @@ class TypingTest {
                 + "0".repeat(38)
                 + "']::HUGEINT[]) AS v");
     Dataset product = new Dataset(sums, bench().work.engine().describe(sums), Set.of());
-    Batch batch = new Intake(bench().work, Contract.of("sums", List.of())).build(product);
+    Batch batch = new BatchReader(bench().work, Contract.of("sums", List.of())).build(product);
 
     assertThat(batch.data().schema()).isEqualTo(product.schema());
     assertThat(bench().values(batch)).containsExactly("-7", "null", greatest);

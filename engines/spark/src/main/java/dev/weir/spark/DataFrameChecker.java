@@ -13,9 +13,9 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.Batch;
+import dev.weir.core.gate.BatchReader;
 import dev.weir.core.gate.Gate;
-import dev.weir.core.gate.Intake;
-import dev.weir.core.gate.Sifting;
+import dev.weir.core.gate.ScreenedBatch;
 import dev.weir.core.input.Records;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
@@ -99,10 +99,10 @@ final class DataFrameChecker implements AutoCloseable {
     try {
       dev.weir.core.check.Dataset data = adopted(numbered);
       Batch batch =
-          new Intake(bench, contract)
+          new BatchReader(bench, contract)
               .read(Records.typed(data.rows(), data.schema(), engine.count(data.rows())));
       Gate gate = new Gate(bench, contract);
-      Sifting sifting = gate.sift(batch, null, others);
+      ScreenedBatch sifting = gate.sift(batch, null, others);
       Relation rejects =
           batch.rejects() instanceof Relation.Empty
               ? RecordErrors.NONE

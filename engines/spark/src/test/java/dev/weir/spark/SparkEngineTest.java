@@ -20,9 +20,9 @@ import dev.weir.core.engine.TableName;
 import dev.weir.core.engine.TableWriteSpec;
 import dev.weir.core.engine.WrittenFile;
 import dev.weir.core.gate.Batch;
+import dev.weir.core.gate.BatchReader;
 import dev.weir.core.gate.Gate;
-import dev.weir.core.gate.Intake;
-import dev.weir.core.gate.Sifting;
+import dev.weir.core.gate.ScreenedBatch;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.StagingWriter;
 import dev.weir.core.lineage.ColumnName;
@@ -96,6 +96,7 @@ class SparkEngineTest {
     Verdict verdict =
         EngineUnderTest.checkFiles(
             SPARK, changed, Suite.parse("t", "checks: [not_null: status]").contract(), Map.of());
+
     assertThat(verdict.exitCode()).isEqualTo(ExitCode.DATA_FAILED);
     assertThat(verdict.toString()).contains("changed.parquet cannot be read", "checksum");
   }
@@ -193,9 +194,10 @@ class SparkEngineTest {
                   tags: list<struct<n int>>
                 """)
             .contract();
-    IdentityHashMap<EngineSession, Sifting> sifted = new IdentityHashMap<>();
+    IdentityHashMap<EngineSession, ScreenedBatch> sifted = new IdentityHashMap<>();
     for (EngineSession bench : List.of(DUCKDB, SPARK)) {
-      Batch batch = new Intake(bench, contract).load(new DataFile(csv, "a.csv.gz"), Schema.NONE);
+      Batch batch =
+          new BatchReader(bench, contract).load(new DataFile(csv, "a.csv.gz"), Schema.NONE);
       sifted.put(bench, new Gate(bench, contract).sift(batch, null, Tables.NONE));
     }
 

@@ -5,8 +5,8 @@ import dev.weir.core.check.Tables;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineSession;
-import dev.weir.core.origin.Past;
 import dev.weir.core.origin.Product;
+import dev.weir.core.origin.ProductHistory;
 import dev.weir.core.sql.Sql;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -53,7 +53,7 @@ record EntitiesProduct(
   }
 
   @Override
-  public Dataset build(EngineSession bench, Tables tables, Past past) {
+  public Dataset build(EngineSession bench, Tables tables, ProductHistory past) {
     List<EntityInput> inputs =
         of.stream().map(table -> input(table, tables.find(table.text()).orElseThrow())).toList();
     EntityResolution resolution =

@@ -5,7 +5,7 @@ import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.StagingWriter;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.origin.EntitySideTable;
-import dev.weir.core.origin.Past;
+import dev.weir.core.origin.ProductHistory;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -56,7 +56,7 @@ record EntityTables(EngineSession bench, EntityResolution resolution) {
   }
 
   /** Attaches the other tables, and returns each record with its entity's golden values. */
-  Dataset publish(Past past) {
+  Dataset publish(ProductHistory past) {
     RecordPool pool = resolution.pool;
     List<Field> columns = pool.data.schema().fields();
     List<String> names = resolution.goldenColumns(OWN);

@@ -6,7 +6,7 @@ import dev.weir.core.config.Node;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.origin.Feed;
-import dev.weir.core.origin.Past;
+import dev.weir.core.origin.ProductHistory;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -35,7 +35,7 @@ final class HubOrLink extends VaultTable {
   }
 
   @Override
-  Dataset additions(EngineSession bench, Past past) {
+  Dataset additions(EngineSession bench, ProductHistory past) {
     List<Dataset> offered =
         feeds.stream().map(feed -> offer(feed, past.log(feed.table().text()))).toList();
     List<Field> fields = new ArrayList<>(offered.get(0).schema().fields());
@@ -87,7 +87,7 @@ final class HubOrLink extends VaultTable {
   }
 
   /** Each key of a source, which is hashed once however many rows have it. */
-  private Dataset offer(Feed feed, Past.Log log) {
+  private Dataset offer(Feed feed, ProductHistory.Log log) {
     HashKeys keys = feed.keys().or(log.load(), feed.table());
     Dataset source = log.versions();
     List<Operand> read = keys.columns(source);
@@ -95,7 +95,10 @@ final class HubOrLink extends VaultTable {
     Relation distinct =
         source
             .rows()
-            .columns(names, Sql.aggregate(Agg.MIN, Sql.column(Past.LOADED_AT)).as(Past.LOADED_AT))
+            .columns(
+                names,
+                Sql.aggregate(Agg.MIN, Sql.column(ProductHistory.LOADED_AT))
+                    .as(ProductHistory.LOADED_AT))
             .groupBy(Sql.columns(names));
     List<Operand> made =
         Sql.concat(List.of(keys.hash(source)), isLink ? keys.hubHashes(source) : read);

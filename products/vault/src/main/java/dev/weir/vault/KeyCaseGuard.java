@@ -5,7 +5,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Operand;
 import dev.weir.core.engine.EngineSession;
-import dev.weir.core.origin.Past;
+import dev.weir.core.origin.ProductHistory;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
@@ -20,13 +20,13 @@ final class KeyCaseGuard {
   private static final String OTHER = "other";
 
   private final VaultTable.Feed feed;
-  private final Past.Log log;
+  private final ProductHistory.Log log;
   private final EngineSession bench;
   private final HashKeys keys;
   private final List<Operand> columns;
   private final List<String> names;
 
-  KeyCaseGuard(VaultTable.Feed feed, Past.Log log, EngineSession bench) {
+  KeyCaseGuard(VaultTable.Feed feed, ProductHistory.Log log, EngineSession bench) {
     this.feed = feed;
     this.log = log;
     this.bench = bench;

@@ -12,7 +12,7 @@ import dev.weir.core.engine.EngineSession;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.origin.Feed;
 import dev.weir.core.origin.Load;
-import dev.weir.core.origin.Past;
+import dev.weir.core.origin.ProductHistory;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -51,9 +51,9 @@ final class Satellite extends VaultTable {
   }
 
   @Override
-  Dataset additions(EngineSession bench, Past past) {
+  Dataset additions(EngineSession bench, ProductHistory past) {
     Feed feed = feeds.get(0);
-    Past.Log log = past.log(feed.table().text());
+    ProductHistory.Log log = past.log(feed.table().text());
     HashKeys keys = feed.keys().or(log.load(), feed.table());
     Dataset source = log.versions();
     List<Operand> attributes = attributes(log, keys);
@@ -129,15 +129,15 @@ final class Satellite extends VaultTable {
 
   /** Leaves out a late file's version of a key that a later file has brought before it. */
   private static Relation withoutOvertaken(Dataset source, Operand hash) {
-    if (source.schema().find(Past.PLACE).isEmpty()) {
+    if (source.schema().find(ProductHistory.PLACE).isEmpty()) {
       return source.rows();
     }
-    Expr place = Sql.column(Past.PLACE);
+    Expr place = Sql.column(ProductHistory.PLACE);
     Expr furthest =
         new Expr.Window(
             Sql.aggregate(Agg.MAX, place),
             List.of(hash.value()),
-            List.of(Sql.column(Past.LOADED_AT), place),
+            List.of(Sql.column(ProductHistory.LOADED_AT), place),
             Expr.Window.Frame.UP_TO_ROW);
     return source
         .rows()
@@ -180,7 +180,7 @@ final class Satellite extends VaultTable {
         .select(items);
   }
 
-  private List<Operand> attributes(Past.Log log, HashKeys keys) {
+  private List<Operand> attributes(ProductHistory.Log log, HashKeys keys) {
     Dataset source = log.versions();
     List<Operand> key = keys.columns(source);
     List<Operand> attributes =

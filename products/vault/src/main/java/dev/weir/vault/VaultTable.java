@@ -8,8 +8,8 @@ import dev.weir.core.config.Node;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.lineage.ColumnName;
-import dev.weir.core.origin.Past;
 import dev.weir.core.origin.Product;
+import dev.weir.core.origin.ProductHistory;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -42,7 +42,7 @@ abstract class VaultTable implements Product {
   }
 
   /** The rows that the published ones lack. Their first column is the hash key. */
-  abstract Dataset additions(EngineSession bench, Past past);
+  abstract Dataset additions(EngineSession bench, ProductHistory past);
 
   @Override
   public final List<String> inputs(Engine engine, Set<String> known) {
@@ -55,7 +55,7 @@ abstract class VaultTable implements Product {
   }
 
   @Override
-  public final Dataset build(EngineSession bench, Tables tables, Past past) {
+  public final Dataset build(EngineSession bench, Tables tables, ProductHistory past) {
     Dataset published = kept(past).orElse(null);
     past.products().forEach(this::requireJoinable);
     if (published != null) {
@@ -90,7 +90,7 @@ abstract class VaultTable implements Product {
   }
 
   /** The published rows, if there are any. */
-  static Optional<Dataset> kept(Past past) {
+  static Optional<Dataset> kept(ProductHistory past) {
     return past.published().filter(rows -> !(rows.rows() instanceof Relation.Empty));
   }
 
@@ -152,7 +152,7 @@ abstract class VaultTable implements Product {
 
   static List<Operand> origin(Feed feed) {
     return List.of(
-        new Operand(LOAD_TIME.name(), Sql.column(Past.LOADED_AT), LOAD_TIME.type()),
+        new Operand(LOAD_TIME.name(), Sql.column(ProductHistory.LOADED_AT), LOAD_TIME.type()),
         new Operand(RECORD_SOURCE.name(), Sql.literal(feed.table().text()), RECORD_SOURCE.type()));
   }
 }

@@ -4,7 +4,7 @@ import dev.weir.core.Names;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineSession;
-import dev.weir.core.gate.FileReading;
+import dev.weir.core.gate.InferredBatch;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -43,7 +43,7 @@ final class MixedSpellingResolver {
     }
     List<Dataset> parts =
         files.stream()
-            .map(file -> FileReading.of(bench, List.of(file), List.of(), missing).batch().data())
+            .map(file -> InferredBatch.of(bench, List.of(file), List.of(), missing).batch().data())
             .map(part -> renamed(part, suspects))
             .toList();
     Map<String, Type> types = new LinkedHashMap<>();

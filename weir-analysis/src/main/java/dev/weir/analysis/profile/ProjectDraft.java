@@ -4,7 +4,7 @@ import dev.weir.core.Json;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.ConfigFile;
 import dev.weir.core.engine.EngineSession;
-import dev.weir.core.gate.FileReading;
+import dev.weir.core.gate.InferredBatch;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.FilePattern;
 import dev.weir.core.input.Format;
@@ -95,7 +95,7 @@ public record ProjectDraft(List<DraftedTable> tables, List<String> skipped) {
               .map(
                   file ->
                       Set.copyOf(
-                          FileReading.of(bench, List.of(file), List.of())
+                          InferredBatch.of(bench, List.of(file), List.of())
                               .batch()
                               .data()
                               .schema()

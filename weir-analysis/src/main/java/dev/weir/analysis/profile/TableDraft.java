@@ -10,7 +10,7 @@ import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.config.YamlWriter;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.Batch;
-import dev.weir.core.gate.FileReading;
+import dev.weir.core.gate.InferredBatch;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.InputHints;
 import dev.weir.core.profile.Profile;
@@ -35,7 +35,7 @@ public final class TableDraft {
 
   private final String table;
   private final ProfiledTable evidence;
-  private final @Nullable FileReading reading;
+  private final @Nullable InferredBatch reading;
   private final List<String> missing;
   private final @Nullable KeyCandidate key;
   private final Map<String, ColumnDraft> columns = new ConcurrentHashMap<>();
@@ -47,7 +47,7 @@ public final class TableDraft {
       EngineSession bench,
       String table,
       Dataset data,
-      @Nullable FileReading reading,
+      @Nullable InferredBatch reading,
       List<String> missing,
       Map<String, StrayTexts> strays,
       boolean separately) {
@@ -123,13 +123,13 @@ public final class TableDraft {
       List<DataFile> files,
       UnaryOperator<Dataset> hide,
       boolean separately) {
-    FileReading reading = FileReading.of(bench, files, List.of());
+    InferredBatch reading = InferredBatch.of(bench, files, List.of());
     List<String> missing =
         reading.batch().records().untyped()
             ? NullMarkerDetector.of(bench.engine(), reading.batch().data())
             : List.of();
     if (!missing.isEmpty()) {
-      reading = FileReading.of(bench, files, List.of(), missing);
+      reading = InferredBatch.of(bench, files, List.of(), missing);
     }
     Map<String, StrayTexts> strays =
         reading.batch().records().untyped()
@@ -138,7 +138,7 @@ public final class TableDraft {
     if (!strays.isEmpty()) {
       Map<String, Type> types = new LinkedHashMap<>();
       strays.forEach((name, found) -> types.put(name, found.type()));
-      reading = FileReading.typed(bench, files, types, missing);
+      reading = InferredBatch.typed(bench, files, types, missing);
     }
     Dataset data = reading.batch().data();
     if (data.schema().fields().isEmpty()) {
@@ -162,7 +162,7 @@ public final class TableDraft {
     return new TableDraft(bench, table, rows, reading, missing, strays, separately);
   }
 
-  private static int fileCount(FileReading reading) {
+  private static int fileCount(InferredBatch reading) {
     return reading.batch().files().size();
   }
 

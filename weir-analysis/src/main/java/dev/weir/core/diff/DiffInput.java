@@ -7,7 +7,7 @@ import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.FileCheck;
-import dev.weir.core.gate.FileReading;
+import dev.weir.core.gate.InferredBatch;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.InputHints;
@@ -77,9 +77,9 @@ public final class DiffInput {
       List<DataFile> files,
       Set<String> asText,
       UnaryOperator<Dataset> hide) {
-    FileReading reading;
+    InferredBatch reading;
     try {
-      reading = FileReading.of(bench, files, asText);
+      reading = InferredBatch.of(bench, files, asText);
     } catch (WeirException e) {
       // Exit code 1 would say that the sides differ.
       throw e.exitCode() == ExitCode.DATA_FAILED

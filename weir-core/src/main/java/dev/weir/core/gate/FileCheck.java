@@ -45,7 +45,7 @@ public final class FileCheck {
   private static Verdict judge(
       EngineSession bench, List<DataFile> files, Contract contract, Tables others) {
     try {
-      return new Gate(bench, contract).judge(new Intake(bench, contract).read(files), others);
+      return new Gate(bench, contract).judge(new BatchReader(bench, contract).read(files), others);
     } catch (WeirException e) {
       if (e.exitCode() == ExitCode.INVALID && !(e instanceof EngineException)) {
         throw e;
@@ -75,7 +75,7 @@ public final class FileCheck {
             files.keySet(),
             name -> {
               Batch batch =
-                  new Intake(bench, Contract.of(name, List.of()).inheriting(suite.hidden()))
+                  new BatchReader(bench, Contract.of(name, List.of()).inheriting(suite.hidden()))
                       .read(find(bench, requireNonNull(files.get(name)), InputHints.NONE));
               if (batch.invalid() > 0) {
                 throw WeirException.couldNotRun(

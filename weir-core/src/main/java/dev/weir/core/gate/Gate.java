@@ -30,23 +30,23 @@ import org.jspecify.annotations.Nullable;
  * Judges batches by a contract, in two steps. All linked tables are sifted before any is concluded,
  * so that each check sees the others as they would be published.
  */
-public record Gate(EngineSession bench, Contract contract, Witness witness) {
+public record Gate(EngineSession bench, Contract contract, FailureListener witness) {
   public Gate(EngineSession bench, Contract contract) {
-    this(bench, contract, Witness.NONE);
+    this(bench, contract, FailureListener.NONE);
   }
 
   /** Sets aside what the contract says to; {@code earlier} is what the table has. */
-  public Sifting sift(Batch batch, @Nullable Dataset earlier, Tables others) {
+  public ScreenedBatch sift(Batch batch, @Nullable Dataset earlier, Tables others) {
     return sift(batch, earlier, Rank.LAST, Precedence.AS_LOADED, others);
   }
 
   /**
    * For rows of some {@link Rank}. The {@code earlier} rows have theirs, and a {@link Position}.
    */
-  public Sifting sift(
+  public ScreenedBatch sift(
       Batch batch, @Nullable Dataset earlier, Expr rank, Precedence precedence, Tables others) {
     bench.progress().step("Checking " + contract.table());
-    Sifting sifting = new Sifting(this, batch, earlier, rank, precedence);
+    ScreenedBatch sifting = new ScreenedBatch(this, batch, earlier, rank, precedence);
     sifting.run(others);
     return sifting;
   }
@@ -56,7 +56,7 @@ public record Gate(EngineSession bench, Contract contract, Witness witness) {
     List<Validator.Judged> all = new Validator(bench).judge(checks, scope);
     for (Validator.Judged judged : all) {
       if (witness.wants(judged.check())) {
-        Failures.of(judged, scope, bench)
+        FailedRows.of(judged, scope, bench)
             .ifPresent(failures -> witness.saw(judged.check(), failures));
       }
     }
@@ -64,7 +64,7 @@ public record Gate(EngineSession bench, Contract contract, Witness witness) {
   }
 
   /** Runs the remaining checks, of those selected, on the rows that were not set aside. */
-  public Verdict conclude(Sifting sifting, Tables others, Predicate<Check> selected) {
+  public Verdict conclude(ScreenedBatch sifting, Tables others, Predicate<Check> selected) {
     Map<String, CheckResult> results = new HashMap<>(sifting.results());
     Map<CheckScope, List<Check>> remaining = new LinkedHashMap<>();
     contract.checks().stream()

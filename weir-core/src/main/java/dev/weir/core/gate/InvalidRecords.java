@@ -45,8 +45,8 @@ record InvalidRecords(Engine engine, Contract contract, Batch batch) {
     Map<String, List<ColumnName>> sources = new LinkedHashMap<>();
     CheckResult result =
         new CheckResult(
-            Failures.RECORDS,
-            Failures.RECORDS,
+            FailedRows.RECORDS,
+            FailedRows.RECORDS,
             List.of(),
             "every record must parse into the columns' types"
                 + (contract.load().mode() == Load.Mode.MERGE

@@ -39,5 +39,5 @@ public interface Product extends Origin {
   }
 
   /** The table's rows. They may be lazy, and valid only until other tables are bound. */
-  Dataset build(EngineSession bench, Tables tables, Past past);
+  Dataset build(EngineSession bench, Tables tables, ProductHistory past);
 }

@@ -48,7 +48,7 @@ public final class SqlOrigin implements OriginType {
     }
 
     @Override
-    public Dataset build(EngineSession bench, Tables tables, Past past) {
+    public Dataset build(EngineSession bench, Tables tables, ProductHistory past) {
       if (clockUse(bench.engine()) != ClockUse.NONE) {
         bench.setSqlClock();
       }

@@ -4,7 +4,7 @@ import dev.weir.core.Names;
 import dev.weir.core.check.Ref;
 import dev.weir.core.config.Node;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.gate.Failures;
+import dev.weir.core.gate.FailedRows;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.origin.Product;
 import dev.weir.core.project.Project;
@@ -198,7 +198,7 @@ public final class Disclosure {
     boolean isUnknown =
         newlySensitive.contains(table)
             || (readsOthers && !newlySensitive.isEmpty())
-            || (check.check().equals(Failures.RECORDS)
+            || (check.check().equals(FailedRows.RECORDS)
                 && sensitivity.whyHidden(ColumnName.anyOf(table)).isPresent());
     Map<String, String> reasons = new LinkedHashMap<>();
     if (isUnknown) {

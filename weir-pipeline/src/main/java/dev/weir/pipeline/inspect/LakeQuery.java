@@ -14,7 +14,7 @@ import dev.weir.core.sql.Schema;
 import dev.weir.lake.Lake;
 import dev.weir.lake.iceberg.TableContents;
 import dev.weir.lake.iceberg.TableNamespace;
-import dev.weir.pipeline.run.Quarantine;
+import dev.weir.pipeline.evaluate.draft.Quarantine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -24,7 +24,7 @@ import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.damage.DamageException;
 import dev.weir.lake.iceberg.TableContents;
 import dev.weir.lake.iceberg.TableNamespace;
-import dev.weir.pipeline.run.Quarantine;
+import dev.weir.pipeline.evaluate.draft.Quarantine;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -16,7 +16,17 @@ import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.LoadRecord;
 import dev.weir.lake.catalog.database.Lease;
+import dev.weir.pipeline.cache.BlockedTableCache;
 import dev.weir.pipeline.disclosure.Disclosure;
+import dev.weir.pipeline.evaluate.checks.PublishedRowReview;
+import dev.weir.pipeline.evaluate.delivery.GroupLoader;
+import dev.weir.pipeline.evaluate.draft.Changes;
+import dev.weir.pipeline.evaluate.product.ProductUpdater;
+import dev.weir.pipeline.plan.Drops;
+import dev.weir.pipeline.plan.NotReady;
+import dev.weir.pipeline.read.DamagedTables;
+import dev.weir.pipeline.read.LakeView;
+import dev.weir.pipeline.read.Rebuilds;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -31,9 +41,9 @@ import java.util.function.Predicate;
  */
 public final class Replay {
   /** Each failure costs another pass over the deliveries before it. */
-  static final int MOST_FAILURES = 10;
+  public static final int MOST_FAILURES = 10;
 
-  private final Context run;
+  private final LakeView run;
   private final Lease lease;
 
   /** Whether to publish what passes. */
@@ -42,14 +52,14 @@ public final class Replay {
     DRY_RUN
   }
 
-  private Replay(Context run, Lease lease) {
+  private Replay(LakeView run, Lease lease) {
     this.run = run;
     this.lease = lease;
   }
 
   public static RunResult execute(
       Project project, Set<String> tables, Mode mode, Run.Reporter reporter) {
-    tables.forEach(table -> Context.contractNamed(project, table));
+    tables.forEach(table -> LakeView.contractNamed(project, table));
     Settings settings = project.settings();
     try (Lake lake = Lake.require(settings);
         Lease lease = lake.lock(settings.engine().progress());
@@ -57,7 +67,7 @@ public final class Replay {
       DamagedTables damaged = new DamagedTables(lake, lease);
       damaged.recheck();
       Rebuilds rebuilds = Rebuilds.of(project, tables, lake, bench);
-      Context run = Context.of(project, lake, bench, rebuilds.tables()).at(bench.now());
+      LakeView run = LakeView.of(project, lake, bench, rebuilds.tables()).at(bench.now());
       RunResult result =
           damaged.around(() -> new Replay(run, lease).execute(mode, rebuilds.notices()));
       damaged.afterRepair();
@@ -83,7 +93,7 @@ public final class Replay {
           }
         }
         changes.addAll(
-            new LinkedTables(run.after(changes), drops, linked, deliveries)
+            new GroupLoader(run.after(changes), drops, linked, deliveries)
                 .load(holdups(deliveries)));
       }
     }
@@ -94,7 +104,7 @@ public final class Replay {
     if (run.replayed().stream()
         .filter(table -> !run.project().contract(table).isProduct())
         .noneMatch(hasFailed)) {
-      new Products(run, changes, new Standstills()).build();
+      new ProductUpdater(run, changes, new BlockedTableCache()).build();
     }
     run.lake().damage().requireNoNewDamage();
     if (run.replayed().stream().anyMatch(hasFailed)) {
@@ -106,14 +116,14 @@ public final class Replay {
       }
       return new RunResult(null, latest, stopped, notices);
     }
-    new Reviews(run, changes).update(new Standstills());
+    new PublishedRowReview(run, changes).update(new BlockedTableCache());
     run.lake().damage().requireNoNewDamage();
     notices.addAll(repairs);
     if (mode == Mode.DRY_RUN) {
       return new RunResult(null, latest, shown(changes), notices);
     }
 
-    return new Run(run, lease).publish(changes, notices, new Standstills());
+    return new Run(run, lease).publish(changes, notices, new BlockedTableCache());
   }
 
   private List<Outcome> damagedInputs(String table) {
@@ -160,8 +170,8 @@ public final class Replay {
   }
 
   /** Only a run looks at the sources, so what the last one found about manifests stands. */
-  private Map<Long, Holdup> holdups(List<Delivery> deliveries) {
-    Map<Long, Holdup> holdups = new HashMap<>();
+  private Map<Long, NotReady> holdups(List<Delivery> deliveries) {
+    Map<Long, NotReady> holdups = new HashMap<>();
     for (Delivery delivery : deliveries) {
       boolean isUnconfirmed =
           run.lake()
@@ -176,9 +186,9 @@ public final class Replay {
                 .history()
                 .verdict(delivery)
                 .filter(verdict -> delivery.state() == DeliveryState.BLOCKED)
-                .map(Holdup::blocked)
+                .map(NotReady::blocked)
                 .orElse(
-                    new Holdup(
+                    new NotReady(
                         delivery.reason().isEmpty()
                             ? "It waits for a run to compare it with its manifest."
                             : delivery.reason(),

@@ -8,6 +8,9 @@ import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.database.Lease;
 import dev.weir.pipeline.disclosure.Disclosure;
 import dev.weir.pipeline.inspect.LakeJournal;
+import dev.weir.pipeline.read.DamagedTables;
+import dev.weir.pipeline.read.LakeView;
+import dev.weir.pipeline.status.StatusReader;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -22,7 +25,7 @@ public final class Reports {
     try (Lake lake = Lake.require(settings);
         Lease lease = lake.lock(settings.engine().progress());
         EngineSession bench = settings.engine().open(lake::scratch)) {
-      Context run = Context.of(project, lake, bench, Set.of());
+      LakeView run = LakeView.of(project, lake, bench, Set.of());
       Optional<String> unused = Disclosure.of(project, lake).remember(lease);
       DamagedTables damaged = new DamagedTables(lake, lease);
       damaged.search();
@@ -32,7 +35,7 @@ public final class Reports {
     }
   }
 
-  static LakeJournal journal(Context run, Lease lease) {
+  static LakeJournal journal(LakeView run, Lease lease) {
     return new LakeJournal(
         run.project(),
         run.dependencies(),

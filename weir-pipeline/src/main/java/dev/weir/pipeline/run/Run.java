@@ -20,7 +20,24 @@ import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.iceberg.MultiTableCommit;
 import dev.weir.lake.iceberg.StagedTable;
+import dev.weir.pipeline.cache.BlockedTableCache;
+import dev.weir.pipeline.collect.CollectRequest;
+import dev.weir.pipeline.collect.Collector;
+import dev.weir.pipeline.collect.TopicConnections;
 import dev.weir.pipeline.disclosure.Disclosure;
+import dev.weir.pipeline.evaluate.checks.DeliveryClock;
+import dev.weir.pipeline.evaluate.checks.PublishedRowReview;
+import dev.weir.pipeline.evaluate.delivery.GroupLoader;
+import dev.weir.pipeline.evaluate.delivery.WaitingRecords;
+import dev.weir.pipeline.evaluate.draft.Changes;
+import dev.weir.pipeline.evaluate.draft.DraftTable;
+import dev.weir.pipeline.evaluate.product.ProductUpdater;
+import dev.weir.pipeline.plan.Drops;
+import dev.weir.pipeline.plan.NotReady;
+import dev.weir.pipeline.plan.TablesWithoutContract;
+import dev.weir.pipeline.publish.Rollback;
+import dev.weir.pipeline.read.DamagedTables;
+import dev.weir.pipeline.read.LakeView;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -32,10 +49,10 @@ import java.util.Set;
 
 /** Takes what is new, checks it, builds products, and publishes at most one release. */
 public final class Run {
-  private final Context run;
+  private final LakeView run;
   private final Lease lease;
 
-  Run(Context run, Lease lease) {
+  Run(LakeView run, Lease lease) {
     this.run = run;
     this.lease = lease;
   }
@@ -49,12 +66,12 @@ public final class Run {
   }
 
   public static RunResult execute(Project project, Reporter reporter) {
-    try (Taps taps = new Taps(project)) {
-      return execute(project, Round.whole(project, taps), reporter);
+    try (TopicConnections taps = new TopicConnections(project)) {
+      return execute(project, CollectRequest.whole(project, taps), reporter);
     }
   }
 
-  static RunResult execute(Project project, Round round, Reporter reporter) {
+  public static RunResult execute(Project project, CollectRequest round, Reporter reporter) {
     Settings settings = project.settings();
     try (Lake lake = Lake.create(settings);
         Lease lease = lake.lock(round.waiting());
@@ -62,11 +79,11 @@ public final class Run {
       // First, so that the lake knows what is sensitive even if the contracts then prove wrong.
       Disclosure disclosure = Disclosure.of(project, lake);
       Optional<String> redacted = disclosure.remember(lease);
-      Context run;
+      LakeView run;
       DamagedTables damaged = new DamagedTables(lake, lease);
       RunResult result;
       try {
-        run = Context.of(project, lake, bench, Set.of());
+        run = LakeView.of(project, lake, bench, Set.of());
         damaged.recheck();
         result = new Run(run, lease).execute(round, damaged, redacted);
       } catch (WeirException e) {
@@ -80,22 +97,23 @@ public final class Run {
     }
   }
 
-  private RunResult execute(Round round, DamagedTables damaged, Optional<String> redacted) {
+  private RunResult execute(
+      CollectRequest round, DamagedTables damaged, Optional<String> redacted) {
 
     List<String> notices = new ArrayList<>();
     if (lease.followsCrash()) {
       notices.add(RunResult.AFTER_CRASH);
     }
     redacted.ifPresent(notices::add);
-    notices.addAll(OrphanedTables.notices(run.project(), run.states().values()));
+    notices.addAll(TablesWithoutContract.notices(run.project(), run.states().values()));
     Collector collector = new Collector(run, lease, round);
     for (Contract contract : run.project().contracts().values()) {
       refuseConflict(run.project(), contract, run.states().values());
     }
-    Map<Long, Holdup> holdups = new HashMap<>(collector.collect());
+    Map<Long, NotReady> holdups = new HashMap<>(collector.collect());
     run.lake().deliveries().open().stream()
         .filter(Delivery::isUndone)
-        .forEach(undone -> holdups.put(undone.id(), Holdup.blocked(Rollback.verdict())));
+        .forEach(undone -> holdups.put(undone.id(), NotReady.blocked(Rollback.verdict())));
     // The clock stops only now, so that no row which has just been taken lies in its future.
     Run stopped = new Run(run.at(run.bench().now()), lease);
     return damaged.around(
@@ -109,36 +127,36 @@ public final class Run {
   }
 
   private RunResult evaluate(
-      Round round,
+      CollectRequest round,
       Collector collector,
-      Map<Long, Holdup> holdups,
+      Map<Long, NotReady> holdups,
       List<Outcome> damage,
       List<String> notices) {
     Changes changes = new Changes();
     changes.outcomes.addAll(damage);
     changes.outcomes.addAll(collector.blocks());
     Drops drops = new Drops(run);
-    new Products(run, changes, round.standstills())
+    new ProductUpdater(run, changes, round.standstills())
         .buildAround(
             drops.groups(),
             linked -> {
               List<Delivery> ready = collector.ready(linked);
-              LinkedTables tables = new LinkedTables(run.after(changes), drops, linked, ready);
+              GroupLoader tables = new GroupLoader(run.after(changes), drops, linked, ready);
               return round
                   .standstills()
                   .load(run, changes, linked, ready, holdups, () -> tables.load(holdups));
             });
-    new Reviews(run, changes).update(round.standstills());
+    new PublishedRowReview(run, changes).update(round.standstills());
     notices.addAll(collector.notices());
     for (Contract contract : run.project().contracts().values()) {
       TableState table = changes.state(contract.table(), run);
       if (table != null && table.waiting() > 0 && !changes.isStuck(table.name())) {
-        Draft draft = changes.drafts.get(table.name());
+        DraftTable draft = changes.drafts.get(table.name());
         Collection<LoadRecord> tallies =
             draft != null
                 ? draft.ledger().waiting()
                 : run.lake().loads().waiting(table.name()).values();
-        notices.add(table.name() + ": " + Waits.of(contract, tallies).sentence() + ".");
+        notices.add(table.name() + ": " + WaitingRecords.of(contract, tallies).sentence() + ".");
       }
     }
     return publish(changes, notices, round.standstills());
@@ -161,7 +179,7 @@ public final class Run {
     }
   }
 
-  RunResult publish(Changes changes, List<String> notices, Standstills standstills) {
+  RunResult publish(Changes changes, List<String> notices, BlockedTableCache standstills) {
     Lake lake = run.lake();
     lake.damage().requireNoNewDamage();
     long latest = lake.history().latestRelease();
@@ -182,7 +200,7 @@ public final class Run {
                         : outcome)
             .toList();
     MultiTableCommit commit = release == null ? null : prepare(changes, release);
-    List<TableState> states = changes.drafts.values().stream().map(Draft::state).toList();
+    List<TableState> states = changes.drafts.values().stream().map(DraftTable::state).toList();
     List<Outcome> holds = holds(outcomes);
     List<Outcome> news = standstills.news(outcomes);
     Map<TableState, Map<String, InputFingerprint>> bases = newBases(changes);
@@ -266,7 +284,7 @@ public final class Run {
   private MultiTableCommit prepare(Changes changes, long release) {
     run.bench().progress().step("Publishing release " + release);
     Map<TableName, StagedTable> opened = new LinkedHashMap<>();
-    for (Draft draft : changes.drafts.values()) {
+    for (DraftTable draft : changes.drafts.values()) {
       draft.finish(product -> Optional.ofNullable(changes.state(product, run)));
       opened.putAll(draft.staged());
     }

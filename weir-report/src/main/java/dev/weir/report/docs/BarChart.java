@@ -3,7 +3,7 @@ package dev.weir.report.docs;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Plural;
-import dev.weir.core.gate.Failures;
+import dev.weir.core.gate.FailedRows;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.journal.VerdictSummary;
 import dev.weir.core.profile.ColumnProfile;
@@ -142,7 +142,7 @@ record BarChart(String title, List<Bar> bars, String top, String first, String l
 
   /** A verdict mentions the records that did not parse only if there are some. */
   private static Optional<VerdictSummary.Point> point(String check, VerdictSummary batch) {
-    return check.equals(Failures.RECORDS) && batch.delivered() > 0
+    return check.equals(FailedRows.RECORDS) && batch.delivered() > 0
         ? batch
             .point(check)
             .or(

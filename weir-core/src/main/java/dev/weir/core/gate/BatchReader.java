@@ -1,0 +1,347 @@
+package dev.weir.core.gate;
+
+import dev.weir.core.Plural;
+import dev.weir.core.WeirException;
+import dev.weir.core.check.CheckScope;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Ref;
+import dev.weir.core.contract.ColumnSpec;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.WrittenFile;
+import dev.weir.core.input.ColumnShape;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.Format;
+import dev.weir.core.input.ReadOptions;
+import dev.weir.core.input.Records;
+import dev.weir.core.input.Unpacker;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Source;
+import dev.weir.core.origin.Topic;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Status;
+import dev.weir.core.settings.Settings;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import dev.weir.core.typing.JsonNumberSpelling;
+import dev.weir.core.typing.RecordTyper;
+import dev.weir.core.typing.Spelling;
+import dev.weir.core.typing.SpellingMemory;
+import dev.weir.core.typing.TargetColumn;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns files, or a product's rows, into a typed batch under a contract. */
+public final class BatchReader {
+  private final EngineSession bench;
+  private final Contract contract;
+  private final @Nullable SchemaBackfill hindsight;
+  private final SpellingMemory memory;
+
+  public BatchReader(EngineSession bench, Contract contract) {
+    this(bench, contract, null);
+  }
+
+  /** With {@code hindsight}, for a delivery that has been published before. */
+  public BatchReader(EngineSession bench, Contract contract, @Nullable SchemaBackfill hindsight) {
+    this(bench, contract, hindsight, SpellingMemory.NONE);
+  }
+
+  /** With a {@code memory}, for a table whose earlier deliveries have settled spellings. */
+  public BatchReader(
+      EngineSession bench,
+      Contract contract,
+      @Nullable SchemaBackfill hindsight,
+      SpellingMemory memory) {
+    this.memory = memory;
+    this.hindsight = hindsight;
+    this.bench = bench;
+    this.contract = contract;
+  }
+
+  /**
+   * Reads files of one format to check them, leaving typed columns as they are unless declared.
+   *
+   * @throws WeirException with {@code DATA_FAILED} if they cannot be read at all
+   */
+  public Batch read(List<DataFile> files) {
+    return read(files, Schema.NONE, UnaryOperator.identity());
+  }
+
+  /** As {@link #read(List)}, for records that come from no file. */
+  public Batch read(Records records) {
+    return type(
+        records,
+        contract.columns().stream().map(ColumnSpec::name).toList(),
+        Schema.NONE,
+        UnaryOperator.identity(),
+        Map.of(),
+        List.of());
+  }
+
+  /** Reads a delivery to store it; {@code known} settles what the contract leaves open. */
+  public Batch load(DataFile file, Schema known) {
+    return load(List.of(file), known, null);
+  }
+
+  /** With a {@code project}, messages may get schemas that its registry has gained since. */
+  public Batch load(List<DataFile> files, Schema known, @Nullable Settings project) {
+    DataFile file = files.get(0);
+    if (file.extension().equals(Topic.EXTENSION)
+        && Format.of(file) instanceof TopicRangeFormat format) {
+      bench.progress().step("Reading " + file.name());
+      List<String> expected = expected(known);
+      Set<String> removed = new HashSet<>(hindsight == null ? Set.of() : hindsight.stored());
+      expected.forEach(removed::remove);
+      MessageRecords messages = format.read(file, contract, expected, removed, project, bench);
+      return type(
+          messages.records(),
+          expected,
+          known,
+          BatchReader::storable,
+          Map.of(),
+          List.of(file.name()),
+          messages);
+    }
+    return read(files, known, BatchReader::storable);
+  }
+
+  private static Type storable(Type type) {
+    return type.stored().orElse(type);
+  }
+
+  private Batch read(List<DataFile> files, Schema known, UnaryOperator<Type> undeclared) {
+    List<String> notes = new ArrayList<>();
+    ReadOptions options =
+        files
+            .get(0)
+            .hints()
+            .over(
+                contract.origin() instanceof Source source
+                    ? source.readOptions()
+                    : ReadOptions.NONE);
+    return readPlain(Unpacker.plain(files, bench, notes::add), options, known, undeclared)
+        .noting(notes);
+  }
+
+  /** Those without a {@code parse}, which would say how their numbers spell a date. */
+  private List<String> dateColumns() {
+    List<String> names = new ArrayList<>();
+    for (ColumnSpec column : contract.columns()) {
+      if (column.type() != null && column.type().isTime() && column.spelling() == null) {
+        names.add(column.name());
+      }
+    }
+    return names;
+  }
+
+  private List<String> expected(Schema known) {
+    List<String> declared = contract.columns().stream().map(ColumnSpec::name).toList();
+    return contract.listsAllColumns()
+        ? declared
+        : Sql.concat(known.names(), declared).stream().distinct().toList();
+  }
+
+  private Batch readPlain(
+      List<DataFile> files, ReadOptions options, Schema known, UnaryOperator<Type> undeclared) {
+    Format format = Format.ofAll(files);
+    List<String> expected = expected(known);
+    List<String> hints =
+        expected.isEmpty()
+            ? contract.checks().stream()
+                .flatMap(check -> check.columns().stream())
+                .distinct()
+                .toList()
+            : expected;
+    bench
+        .progress()
+        .step(
+            "Reading "
+                + (files.size() == 1 ? files.get(0).name() : Plural.of(files.size(), "file")));
+    Records records = format.read(files, options.expecting(hints).withDates(dateColumns()), bench);
+    return type(
+        hindsight == null ? records : hindsight.fit(records, contract, expected),
+        expected,
+        known,
+        undeclared,
+        Map.of(),
+        files.stream().map(DataFile::name).toList());
+  }
+
+  /** Computes a product's rows once, so that what is checked is what is published. */
+  public Batch build(Dataset product) {
+    bench.progress().step("Building " + contract.table());
+    // An engine's 128-bit sum of integers may have a digit more than its type, and a cast would
+    // make that null. As text it is typed strictly, like a delivered value.
+    List<Field> wide =
+        product.schema().fields().stream()
+            .filter(field -> field.type().equals(Type.decimal(Type.MAX_PRECISION, 0)))
+            .toList();
+    Schema written =
+        new Schema(
+            product.schema().fields().stream()
+                .map(field -> wide.contains(field) ? new Field(field.name(), Type.TEXT) : field)
+                .toList());
+    Relation typed =
+        product
+            .rows()
+            .select(
+                written.fields().stream()
+                    .map(
+                        field ->
+                            (field.type().stored().isPresent()
+                                    ? Sql.column(field.name()).cast(field.type())
+                                    : Sql.column(field.name()))
+                                .as(field.name()))
+                    .toList());
+    WrittenFile file;
+    try {
+      file = bench.writer().writeWorkingFile(typed);
+    } catch (WeirException e) {
+      throw contract.origin() == null ? e : e.reworded(contract.origin()::hideVariables);
+    }
+    Records records =
+        Records.typed(new Relation.ParquetFiles(List.of(file.path()), true), written, file.rows());
+    return type(
+        records,
+        contract.columns().stream().map(ColumnSpec::name).toList(),
+        new Schema(wide),
+        BatchReader::storable,
+        product.hidden(),
+        List.of());
+  }
+
+  private Batch type(
+      Records records,
+      List<String> expected,
+      Schema known,
+      UnaryOperator<Type> undeclared,
+      Map<String, String> inherited,
+      List<String> files) {
+    return type(records, expected, known, undeclared, inherited, files, null);
+  }
+
+  private Batch type(
+      Records records,
+      List<String> expected,
+      Schema known,
+      UnaryOperator<Type> undeclared,
+      Map<String, String> inherited,
+      List<String> files,
+      @Nullable MessageRecords messages) {
+    ColumnMatch match = new ColumnMatch(contract, expected, records);
+    PandasReading pandas = PandasReading.of(bench.engine(), contract, records);
+    Set<String> readAsText =
+        contract.checks().stream()
+            .flatMap(check -> check.refs(Ref.Column.class).stream())
+            .filter(Ref.Column::asText)
+            .map(Ref.Column::name)
+            .collect(Collectors.toSet());
+    List<TargetColumn> wanted = new ArrayList<>();
+    List<Select.Item> texts = new ArrayList<>();
+    Set<String> spelled = new HashSet<>();
+    match
+        .pairs()
+        .forEach(
+            (matched, source) -> {
+              String name = pandas.name(matched);
+              List<String> missing = pandas.missingIn(source.name(), contract.missing());
+              Optional<ColumnSpec> spec = contract.column(name);
+              ColumnShape shape = records.shape(source.name());
+              Type type =
+                  spec.map(ColumnSpec::type)
+                      .or(() -> known.find(name).map(Field::type))
+                      .or(() -> shape.type().map(undeclared))
+                      .orElse(records.untyped() ? null : undeclared.apply(source.type()));
+              Expr value = pandas.unpadded(source.name(), present(source, missing));
+              wanted.add(
+                  new TargetColumn(
+                      name,
+                      value,
+                      source.type(),
+                      type,
+                      spec.map(ColumnSpec::spelling)
+                          .orElse(messages == null ? null : plainSpelling(type)),
+                      shape,
+                      missing,
+                      name,
+                      memory));
+              if (records.untyped()
+                  && readAsText.contains(name)
+                  && spec.map(ColumnSpec::type).isEmpty()) {
+                spelled.add(name);
+                texts.add(value.as(CheckScope.textColumn(name)));
+              }
+            });
+    RecordTyper.Typed typed = RecordTyper.type(bench, records, wanted, texts);
+    typed.schema().fields().stream()
+        .filter(field -> field.type().isText())
+        .forEach(field -> spelled.remove(field.name()));
+    List<CheckResult> findings = new ArrayList<>(match.failure().stream().toList());
+    if (!typed.doubts().isEmpty()) {
+      findings.add(
+          CheckResult.builtIn(
+              "spelling",
+              "each column must have one clear spelling",
+              Status.FAILED,
+              String.join("; ", typed.doubts())));
+    }
+    List<String> notes =
+        Stream.of(records.notes(), match.notes(), pandas.notes(), typed.notes())
+            .flatMap(List::stream)
+            .toList();
+    Batch batch =
+        new Batch(
+            new Dataset(typed.rows(), typed.schema(), match.hidden(typed.schema(), inherited)),
+            records,
+            typed.rejects(),
+            typed.rejected() + records.malformedCount(),
+            notes,
+            findings,
+            files,
+            spelled,
+            typed.after(memory));
+    batch = LoadColumns.withoutFutureWatermarks(bench, contract, batch);
+    if (contract.load().mode() == Load.Mode.MERGE && batch.hasColumnsOf(contract.load())) {
+      batch =
+          messages == null
+              ? MergePlacer.withoutInvalid(bench, contract.load(), batch)
+              : MergePlacer.withoutNullKeys(bench, contract.load(), batch);
+    }
+    if (messages != null) {
+      batch = batch.of(messages, bench, contract.load());
+    }
+    batch = batch.with(LoadColumns.misfit(contract, batch).stream().toList());
+    batch = batch.guarded(contract);
+    return batch.invalid() == 0
+        ? batch
+        : batch.with(List.of(new InvalidRecords(bench.engine(), contract, batch).result()));
+  }
+
+  /** A spelling found in the data would depend on which messages share a batch. */
+  private static @Nullable Spelling plainSpelling(@Nullable Type type) {
+    return type == null || type.isText() || type.isNested()
+        ? null
+        : type.isExact() ? new JsonNumberSpelling() : Spelling.plain(type);
+  }
+
+  private static Expr present(Field source, List<String> missing) {
+    Expr value = Sql.column(source.name());
+    return !source.type().isText() || missing.isEmpty()
+        ? value
+        : value.onlyIf(Sql.not(Sql.in(value, missing.stream().map(Sql::literal).toList())));
+  }
+}

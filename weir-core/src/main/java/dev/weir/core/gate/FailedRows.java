@@ -1,0 +1,151 @@
+package dev.weir.core.gate;
+
+import dev.weir.core.ExitCode;
+import dev.weir.core.WeirException;
+import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckScope;
+import dev.weir.core.check.CheckType;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Rule;
+import dev.weir.core.check.Tables;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.input.Records;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import dev.weir.core.typing.RecordErrors;
+import dev.weir.core.validation.Validator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All the rows of one batch that fail a check, found by the rules that the gate judges by.
+ *
+ * @param schema the columns of {@code rows} to show
+ * @param positioned whether {@code rows} has {@link Position#COLUMN} too
+ */
+public record FailedRows(Relation rows, Schema schema, boolean positioned) {
+  /** The name of the test that every record parses. */
+  public static final String RECORDS = "records";
+
+  private static final String ERRORS = "errors";
+
+  /** What is shown of a record that did not parse. */
+  public static final Schema UNPARSED =
+      new Schema(List.of(new Field(Records.RAW, Type.TEXT), new Field(ERRORS, RecordErrors.TYPE)));
+
+  /** The records that did not parse, with their text and their errors. */
+  public static FailedRows unparsed(Gate gate, Batch batch) {
+    Relation records =
+        new Gate(gate.bench(), gate.contract().with(List.of()))
+            .sift(batch, null, Tables.NONE)
+            .quarantine()
+            .select(
+                Position.VALUE.as(Position.COLUMN),
+                Sql.column(Records.RAW).as(Records.RAW),
+                RecordErrors.LIST.as(ERRORS));
+    return new FailedRows(records, UNPARSED, true).inOrder();
+  }
+
+  /** For a check that is no measure. */
+  public static FailedRows of(
+      Check check, Gate gate, Batch batch, @Nullable Dataset earlier, Tables others) {
+    List<FailedRows> rounds = new ArrayList<>();
+    FailureListener witness =
+        new FailureListener() {
+          @Override
+          public boolean wants(Check other) {
+            return other.name().equals(check.name());
+          }
+
+          @Override
+          public void saw(Check other, FailedRows failures) {
+            rounds.add(failures.kept(gate.bench()));
+          }
+        };
+    // Rules for single rows see every row; the others see those that were not set aside.
+    boolean isFirst = check.type().judges() == CheckType.Judges.ROWS;
+    Gate watched =
+        new Gate(
+            gate.bench(),
+            isFirst ? gate.contract().with(List.of(check)) : gate.contract(),
+            witness);
+    watched.conclude(watched.sift(batch, earlier, others), others, witness::wants).checks().stream()
+        .filter(result -> result.name().equals(check.name()))
+        .forEach(FailedRows::requireRun);
+    if (rounds.isEmpty()) {
+      throw measure(check);
+    }
+    return rounds.stream().reduce(FailedRows::plus).orElseThrow().inOrder();
+  }
+
+  /** Empty for a measure, and for a check that could not run. */
+  static Optional<FailedRows> of(Validator.Judged judged, CheckScope scope, EngineSession bench) {
+    Rule.PerRow rule = judged.rule();
+    Dataset data = scope.batch();
+    FailedRows found;
+    if (rule != null) {
+      Relation failing = rule.rows().where(rule.fails());
+      Relation rows =
+          rule.rows().equals(data.rows()) ? failing : data.rows().where(Position.isIn(failing));
+      found =
+          new FailedRows(
+              rows.columns(Sql.concat(data.schema().names(), List.of(Position.COLUMN))),
+              data.schema(),
+              true);
+    } else if (!judged.result().stopped()
+        && judged.check().type().judges() == CheckType.Judges.QUERY
+        && Validator.bind(bench.engine(), judged.check(), scope, bench.now())
+            instanceof Rule.Query query) {
+      found = new FailedRows(query.violations(), query.schema(), false);
+    } else {
+      return Optional.empty();
+    }
+    return Optional.of(
+        judged.result().failedRows() > 0
+            ? found
+            : new FailedRows(new Relation.Empty(found.schema), found.schema, found.positioned));
+  }
+
+  /** Computed now, so that they stay the same once other tables are bound. */
+  public FailedRows kept(EngineSession bench) {
+    return rows instanceof Relation.Empty
+        ? this
+        : new FailedRows(bench.materialize(rows).rows(), schema, positioned);
+  }
+
+  /** With those of a further round of the same check. */
+  public FailedRows plus(FailedRows more) {
+    return new FailedRows(Sql.union(List.of(rows, more.rows)), schema, positioned);
+  }
+
+  private FailedRows inOrder() {
+    return positioned && !(rows instanceof Relation.Empty)
+        ? new FailedRows(Select.from(rows).orderBy(Position.KEY), schema, true)
+        : this;
+  }
+
+  public static WeirException measure(Check check) {
+    return WeirException.invalid(
+        check.name()
+            + " judges one measured value ("
+            + check.sentence()
+            + "), so it has no failing rows. Its values are in quality.results.");
+  }
+
+  private static void requireRun(CheckResult result) {
+    if (result.stopped()) {
+      throw new WeirException(
+          result.status().blocks() ? result.status().exitCode() : ExitCode.DATA_FAILED,
+          result.name() + " could not run: " + result.finding(),
+          null);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.weir.core.gate;
+
+import dev.weir.core.Json;
+import dev.weir.core.Plural;
+import dev.weir.core.config.JsonConfigParser;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.ContractReader;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.result.Sample;
+import dev.weir.core.sql.Type;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * Files that no contract describes, read with the types that they have or that their values
+ * suggest.
+ */
+public record InferredBatch(Batch batch) {
+  /** Reads the named columns as the text that was delivered. */
+  public static InferredBatch of(
+      EngineSession bench, List<DataFile> files, Collection<String> asText) {
+    return of(bench, files, asText, List.of());
+  }
+
+  /** The same, where some texts mean null. */
+  public static InferredBatch of(
+      EngineSession bench, List<DataFile> files, Collection<String> asText, List<String> missing) {
+    return typed(
+        bench,
+        files,
+        asText.stream().distinct().collect(Collectors.toMap(name -> name, name -> Type.TEXT)),
+        missing);
+  }
+
+  /** Reads some columns as the given types, and leaves out the records that do not fit them. */
+  public static InferredBatch typed(
+      EngineSession bench, List<DataFile> files, Map<String, Type> types, List<String> missing) {
+    Map<String, String> columns = new LinkedHashMap<>();
+    types.forEach((name, type) -> columns.put(name, type.toString()));
+    Map<String, Object> keys = new HashMap<>(Map.of("extra_columns", "keep", "columns", columns));
+    if (!missing.isEmpty()) {
+      keys.put("missing", missing);
+    }
+    String json = Json.compact(keys);
+    Contract contract =
+        ContractReader.read("data", JsonConfigParser.parse(json, "the data's columns"), json);
+    return new InferredBatch(new BatchReader(bench, contract).read(files));
+  }
+
+  /** What a contract's {@code parse} would say of a column that is not spelled in the plain way. */
+  public Optional<String> spelling(String column) {
+    String start = column + " read as ";
+    return batch.notes().stream()
+        .filter(note -> note.startsWith(start))
+        .map(note -> note.substring(start.length()))
+        .findFirst();
+  }
+
+  /** Such as "2 malformed records, the first at line 7". It holds no value. */
+  public String invalidRecords() {
+    Sample first =
+        batch.findings().stream()
+            .flatMap(finding -> finding.samples().stream())
+            .findFirst()
+            .orElseThrow();
+    return Plural.of(batch.invalid(), "malformed record")
+        + (batch.invalid() == 1 ? ", at line " : ", the first at line ")
+        + first.line()
+        + (first.file() == null ? "" : " of " + first.file())
+        + " ("
+        + first.reason()
+        + ")";
+  }
+}

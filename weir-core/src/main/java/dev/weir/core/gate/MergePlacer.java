@@ -1,0 +1,234 @@
+package dev.weir.core.gate;
+
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.ValueRangeFilter;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.Materialized;
+import dev.weir.core.origin.Load;
+import dev.weir.core.plan.BaseRows;
+import dev.weir.core.plan.KeyFrequencies;
+import dev.weir.core.plan.MetricPlanner;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.typing.RecordErrors;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * {@code load: merge}: of a key's versions the greatest watermark wins, and then the delivery that
+ * applies later; see {@link Precedence}.
+ */
+public final class MergePlacer implements Placement.Strategy {
+  private static final String BETTER = Position.RESERVED_PREFIX + "better";
+  private static final String RIVAL_MARK = Position.RESERVED_PREFIX + "rival_mark";
+  private static final String RIVAL_RANK = Position.RESERVED_PREFIX + "rival_rank";
+
+  private final EngineSession bench;
+  private final Load load;
+  private final List<Expr> key;
+  private final Expr rank;
+  private final Precedence precedence;
+  private final Relation repeated;
+  private final Relation rivals;
+  private final Expr isNear;
+  private final Deletions deletions;
+
+  /** The table's {@code earlier} rows have {@link Rank} and {@link Position}. */
+  MergePlacer(
+      EngineSession bench,
+      Load load,
+      Batch batch,
+      Relation earlier,
+      Expr rank,
+      Precedence precedence) {
+    this.bench = bench;
+    this.precedence = precedence;
+    this.load = load;
+    this.key = Sql.columns(load.key());
+    this.rank = precedence.place(rank);
+    this.repeated = repeatedKeys(bench, load, batch);
+    this.deletions = batch.deletions();
+    Relation rows =
+        deletions.count() == 0
+            ? batch.data().rows()
+            : Sql.union(
+                List.of(
+                    batch.data().rows().columns(load.key()), deletions.rows().columns(load.key())));
+    if (earlier instanceof Relation.Empty) {
+      this.isNear = Sql.FALSE;
+      this.rivals = Position.NONE;
+    } else {
+      this.isNear =
+          ValueRangeFilter.of(bench.engine(), rows, batch.data().column(load.key().get(0)));
+      List<String> columns =
+          Stream.of(load.key(), watermark(load), List.of(Rank.COLUMN, Position.COLUMN))
+              .flatMap(List::stream)
+              .distinct()
+              .toList();
+      this.rivals =
+          keep(bench, earlier.where(isNear).where(Sql.foundIn(key, rows, key)).columns(columns));
+    }
+  }
+
+  /** Adds to a batch's invalid records those with no key, and those that tie with other values. */
+  static Batch withoutInvalid(EngineSession bench, Load load, Batch batch) {
+    Dataset data = batch.data();
+    List<RecordErrors.Cause> causes = new ArrayList<>(nullKeys(load));
+    Relation repeated = repeatedKeys(bench, load, batch);
+    if (!(repeated instanceof Relation.Empty)) {
+      List<Expr> key = Sql.columns(load.key());
+      // A further key makes a null watermark equal another.
+      List<Expr> version =
+          Stream.of(key, Sql.columns(watermark(load)), List.of(Sql.TRUE))
+              .flatMap(List::stream)
+              .toList();
+      List<String> names = data.schema().names();
+      Relation distinct =
+          data.rows().where(isAmong(key, repeated)).columns(names).groupBy(Sql.columns(names));
+      Relation ties =
+          keep(
+              bench,
+              KeyFrequencies.of(distinct, version).where(KeyFrequencies.COPIES.gt(Sql.literal(1))));
+      causes.add(
+          new RecordErrors.Cause(
+              isAmong(version, ties),
+              String.join(", ", load.key()),
+              key.size() == 1 ? key.get(0) : Sql.call(Fn.TO_JSON, new Expr.Struct(load.key(), key)),
+              load.watermark() == null
+                  ? "another record has this key and other values, and no 'watermark' tells which"
+                      + " is newer"
+                  : "another record has this key and the same "
+                      + load.watermark()
+                      + ", but other values"));
+    }
+    return batch.withRepeatedKeys(repeated).rejecting(bench, causes);
+  }
+
+  /** The same for messages, which are in order and so never tie. */
+  static Batch withoutNullKeys(EngineSession bench, Load load, Batch batch) {
+    return batch.rejecting(bench, nullKeys(load));
+  }
+
+  private static List<RecordErrors.Cause> nullKeys(Load load) {
+    return load.key().stream()
+        .map(
+            name ->
+                new RecordErrors.Cause(
+                    Sql.column(name).isNull(), name, Sql.NULL, "a key must not be null"))
+        .toList();
+  }
+
+  private static Relation repeatedKeys(EngineSession bench, Load load, Batch batch) {
+    if (batch.repeatedKeys() != null) {
+      return batch.repeatedKeys();
+    }
+    Dataset data = batch.data();
+    List<Expr> key = Sql.columns(load.key());
+    return keep(
+        bench,
+        new MetricPlanner(bench, new BaseRows(data.rows(), data.schema(), batch.records().count()))
+            .repeatedKeys(data.rows().where(Sql.and(key.stream().map(Expr::isNotNull))), key));
+  }
+
+  @Override
+  public Placement place(Relation rows, Supplier<Relation> keys) {
+    Relation ended = keep(bench, deletions.ended(rows));
+    Relation live = rows.where(Sql.not(Position.isIn(ended)));
+    Relation beaten =
+        repeated instanceof Relation.Empty
+            ? Position.NONE
+            : live.where(isAmong(key, repeated))
+                .select(
+                    Position.VALUE.as(Position.COLUMN),
+                    hasBetter(load, rank, Position.KEY).as(BETTER))
+                .where(Sql.column(BETTER))
+                .columns(List.of(Position.COLUMN));
+    Relation losers = keep(bench, Sql.union(List.of(beaten, ended, outranked(live))));
+    Expr loses = Position.isIn(losers);
+    Relation added = rows.where(Sql.not(loses));
+    Relation displaced =
+        rivals instanceof Relation.Empty
+            ? rivals
+            : keep(bench, rivals.where(Sql.or(Sql.foundIn(key, added, key), deletions.touches())));
+    Relation lost = losers instanceof Relation.Empty ? losers : rows.where(loses);
+    return new Placement(
+        added,
+        lost,
+        bench.engine().count(lost),
+        Sql.and(isNear, Sql.foundIn(key, displaced, key)),
+        displaced);
+  }
+
+  /** The positions of those rows that lose to the table's version of their key. */
+  Relation outranked(Relation rows) {
+    if (rivals instanceof Relation.Empty) {
+      return Position.NONE;
+    }
+    List<Select.Item> theirs = new ArrayList<>(Sql.keep(load.key()));
+    theirs.add(precedence.place(Rank.VALUE).as(RIVAL_RANK));
+    Expr loses =
+        Sql.or(
+            Sql.column(RIVAL_RANK).gt(rank),
+            Sql.and(Sql.column(RIVAL_RANK).isNotNull(), precedence.isRepeated()));
+    for (String watermark : watermark(load)) {
+      Expr own = Sql.column(watermark);
+      Expr rival = Sql.column(RIVAL_MARK);
+      theirs.add(own.as(RIVAL_MARK));
+      loses = Sql.ifElse(Sql.call(Fn.SAME, own, rival), loses, Sql.or(own.isNull(), rival.gt(own)));
+    }
+    return new Relation.LeftJoin(
+            rows, rivals.where(Sql.not(deletions.touches())).select(theirs), load.key())
+        .where(loses)
+        .columns(List.of(Position.COLUMN));
+  }
+
+  /** Each key's winning version among rows that have a {@link Rank}. */
+  public static Relation newest(Load load, Dataset rows, Precedence precedence) {
+    List<String> names = rows.schema().names();
+    return rows.rows()
+        .columns(names, hasBetter(load, precedence.place(Rank.VALUE), List.of()).as(BETTER))
+        .where(Sql.not(Sql.column(BETTER)))
+        .columns(names);
+  }
+
+  /** A window. A null watermark is the oldest. */
+  private static Expr hasBetter(Load load, Expr rank, List<Expr> lastly) {
+    List<Expr> order = new ArrayList<>();
+    watermark(load)
+        .forEach(name -> order.addAll(List.of(Sql.column(name).isNotNull(), Sql.column(name))));
+    if (!(rank instanceof Expr.Literal)) {
+      order.add(rank);
+    }
+    order.addAll(lastly);
+    return new Expr.Window(
+            Sql.aggregate(Agg.NEXT, Sql.TRUE),
+            Sql.columns(load.key()),
+            order,
+            Expr.Window.Frame.ALL)
+        .isNotNull();
+  }
+
+  private static List<String> watermark(Load load) {
+    return Stream.ofNullable(load.watermark()).toList();
+  }
+
+  private static Expr isAmong(List<Expr> keys, Relation frequencies) {
+    return Sql.foundIn(keys, frequencies, Sql.keyColumns(keys.size()));
+  }
+
+  /** Empty if it has no rows, which spares every later query its join. */
+  private static Relation keep(EngineSession bench, Relation rows) {
+    if (rows instanceof Relation.Empty) {
+      return rows;
+    }
+    Materialized kept = bench.materialize(rows);
+    return kept.count() == 0 ? Position.NONE : kept.rows();
+  }
+}

@@ -1,0 +1,365 @@
+package dev.weir.core.gate;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.builtin.KeyChecks;
+import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckScope;
+import dev.weir.core.check.CheckType;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.OnFail;
+import dev.weir.core.check.Ref;
+import dev.weir.core.check.Tables;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.input.Records;
+import dev.weir.core.origin.Load;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.RowCounts;
+import dev.weir.core.result.Status;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.typing.RecordErrors;
+import dev.weir.core.validation.Validator;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One batch on its way into its table. It sets aside the rows that break a rule with {@code
+ * on_fail: quarantine} or {@code wait}, and shows each check the rows that it must judge.
+ */
+public final class ScreenedBatch {
+  /** Each round can orphan the children of the rows that the round before set aside. */
+  private static final int MAX_ROUNDS = 100;
+
+  private final Gate gate;
+  private final EngineSession bench;
+  private final Load load;
+  private final Batch batch;
+  private final Expr rank;
+  private final Relation earlier;
+  private final Placement.Strategy strategy;
+  private final Map<String, CheckResult> results = new LinkedHashMap<>();
+  private final List<CheckResult> findings;
+  private final SetAsideRows quarantined = new SetAsideRows();
+  private final SetAsideRows waiting = new SetAsideRows();
+  private @Nullable Placement placement;
+
+  ScreenedBatch(Gate gate, Batch batch, @Nullable Dataset table, Expr rank, Precedence precedence) {
+    this.gate = gate;
+    this.bench = gate.bench();
+    this.batch = batch;
+    this.rank = rank;
+    this.findings = new ArrayList<>(batch.findings());
+    this.load = batch.hasColumnsOf(gate.contract().load()) ? gate.contract().load() : Load.APPEND;
+    Schema stored = Rank.addTo(batch.data().schema()).with(Position.FIELD);
+    this.earlier = table == null ? new Relation.Empty(stored) : table.as(stored);
+    this.strategy =
+        switch (load.mode()) {
+          case APPEND -> (rows, keys) -> Placement.appending(rows);
+          case REPLACE -> new ReplacePlacer(bench, load, earlier);
+          case MERGE -> new MergePlacer(bench, load, batch, earlier, rank, precedence);
+        };
+  }
+
+  /** The files that the batch was read from; none for a product. */
+  public List<String> files() {
+    return batch.files();
+  }
+
+  /** The {@link Rank} of a row of the batch. */
+  public Expr rank() {
+    return rank;
+  }
+
+  public Deletions deletions() {
+    return batch.deletions();
+  }
+
+  /** Empty unless the batch comes from a topic. */
+  public Optional<MessageRecords> messages() {
+    return Optional.ofNullable(batch.messages());
+  }
+
+  void run(Tables others) {
+    List<Check> checks = gate.contract().checks();
+    if (checks.stream().anyMatch(check -> check.onFail().setsAside())) {
+      judge(
+          checks.stream().filter(check -> check.type().judges() == CheckType.Judges.ROWS).toList(),
+          others);
+      // Uniqueness last: a key is no duplicate once its other copy has gone for another reason.
+      siftRelated(
+          checks.stream()
+              .filter(
+                  check ->
+                      check.onFail().setsAside() && check.type().judges() != CheckType.Judges.ROWS)
+              .sorted(
+                  Comparator.comparing((Check check) -> check.type() == KeyChecks.UNIQUE)
+                      .thenComparing(Check::onFail))
+              .toList(),
+          others);
+    }
+    if (strategy instanceof ReplacePlacer replacement && !isBlocked()) {
+      replacement.loss(this).ifPresent(findings::add);
+    }
+  }
+
+  private void siftRelated(List<Check> related, Tables others) {
+    // Where rows have versions, setting one aside brings back another, which may break the rule.
+    List<Check> recursive =
+        related.stream()
+            .filter(
+                check ->
+                    readsOwnTable(check)
+                        || (load.mode() != Load.Mode.APPEND
+                            && check.type() != KeyChecks.REFERENCES))
+            .toList();
+    long before = rejected();
+    related.forEach(check -> judge(List.of(check), others));
+    for (int round = 0; rejected() > before && !recursive.isEmpty(); round++) {
+      if (round == MAX_ROUNDS) {
+        throw WeirException.badData(
+            "setting rows aside kept orphaning others, over more than "
+                + MAX_ROUNDS
+                + " levels of a reference from the table to itself.");
+      }
+      before = rejected();
+      recursive.forEach(check -> judge(List.of(check), others));
+    }
+  }
+
+  private boolean readsOwnTable(Check check) {
+    return check.refs(Ref.Other.class).stream()
+        .anyMatch(ref -> ref.table().equals(gate.contract().table()));
+  }
+
+  /** Judges checks that see the same rows, and sets aside those that fail. */
+  private void judge(List<Check> checks, Tables others) {
+    if (checks.isEmpty()) {
+      return;
+    }
+    CheckScope scope = scope(checks.get(0), others);
+    List<Validator.Judged> failed = new ArrayList<>();
+    for (Validator.Judged judged : gate.judge(checks, scope)) {
+      Check check = judged.check();
+      CheckResult result =
+          results.merge(
+              check.name(), judged.result(), (first, later) -> combine(check, first, later));
+      if (judged.rule() != null
+          && check.onFail().setsAside()
+          && judged.result().status() != Status.PASSED
+          && !result.status().couldNotRun()) {
+        failed.add(judged);
+      }
+    }
+    if (!failed.isEmpty()) {
+      placement = null;
+      if (failed.get(0).check().onFail() == OnFail.WAIT) {
+        waiting.add(failed, scope, bench);
+      } else {
+        quarantined.add(failed, scope, bench);
+        waiting.yieldTo(quarantined, bench);
+      }
+    }
+  }
+
+  /**
+   * Rules for rows and aggregates judge the delivery; the others, the table that it would leave.
+   */
+  CheckScope scope(Check check, Tables others) {
+    CheckType.Judges judges = check.type().judges();
+    boolean isReference = check.type() == KeyChecks.REFERENCES;
+    if (isReference && (check.onFail() == OnFail.WAIT || readsOwnTable(check))) {
+      return scope(
+          accepted().rows(), readsOwnTable(check) ? placement().isDisplaced() : Sql.FALSE, others);
+    }
+    // The parent of a superseded message may since have been deleted, and rightly.
+    if (isReference
+        && check.onFail() == OnFail.BLOCK
+        && batch.messages() != null
+        && load.mode() == Load.Mode.MERGE) {
+      return scope(placement().added(), Sql.FALSE, others);
+    }
+    // A superseded version needs its parent too, because an aligned product may read it.
+    if (isReference
+        || judges == CheckType.Judges.ROWS
+        || judges == CheckType.Judges.MEASURE
+        || (judges == CheckType.Judges.RELATED_ROWS && load.mode() == Load.Mode.APPEND)) {
+      return scope(unquarantined().rows(), Sql.literal(load.mode() == Load.Mode.REPLACE), others);
+    }
+    return scope(placement().added(), placement().isDisplaced(), others);
+  }
+
+  private CheckScope scope(Relation rows, Expr isDisplaced, Tables others) {
+    boolean keepsNone = earlier instanceof Relation.Empty || isDisplaced.equals(Sql.TRUE);
+    Schema schema = batch.data().schema();
+    Relation kept =
+        keepsNone
+            ? new Relation.Empty(schema)
+            : earlier.where(Sql.not(isDisplaced)).columns(schema.names());
+    return batch.scope(gate.contract().table(), kept, others).with(rows);
+  }
+
+  /** Adds the failures of a further round to those of the rounds before. */
+  private CheckResult combine(Check check, CheckResult first, CheckResult later) {
+    RowCounts sooner = first.rows();
+    RowCounts more = later.rows();
+    if (sooner == null || more == null || more.failed() == 0) {
+      return more == null ? later : first;
+    }
+    RowCounts all =
+        new RowCounts(sooner.total(), sooner.skipped(), sooner.failed() + more.failed());
+    boolean allowed = !first.status().blocks() && check.tolerance().allows(all, check.onFail());
+    String finding =
+        all.failures()
+            + (readsOwnTable(check)
+                ? ", counting those whose parent was set aside"
+                : ", counting those that failed once others were set aside")
+            + (allowed ? "" : ", beyond " + check.tolerance().describe(check.onFail()));
+    return new CheckResult(
+            first.name(),
+            first.check(),
+            first.columns(),
+            first.rule(),
+            first.description(),
+            allowed ? check.onFail().tolerated() : Status.FAILED,
+            finding,
+            all,
+            null,
+            first.samples().isEmpty() ? later.samples() : first.samples(),
+            first.groups())
+        .under(first.version())
+        .repeating(first)
+        .repeating(later);
+  }
+
+  public List<String> shiftedColumns() {
+    return batch.shiftedColumns();
+  }
+
+  Batch batch() {
+    return batch;
+  }
+
+  List<CheckResult> findings() {
+    return findings;
+  }
+
+  Map<String, CheckResult> results() {
+    return results;
+  }
+
+  /** Whether the batch has failed already. */
+  public boolean isBlocked() {
+    return Stream.concat(findings.stream(), results.values().stream())
+        .anyMatch(result -> result.status().blocks());
+  }
+
+  /** The rows to load: all that were not set aside, even if a newer version supersedes them. */
+  public Dataset accepted() {
+    return batch
+        .data()
+        .with(batch.data().rows().where(Sql.not(Sql.or(quarantined.holds(), waiting.holds()))));
+  }
+
+  /** The accepted rows and those that wait. */
+  public Dataset unquarantined() {
+    return batch.data().with(batch.data().rows().where(Sql.not(quarantined.holds())));
+  }
+
+  /** What the accepted rows do to the table. */
+  public Placement placement() {
+    if (placement == null) {
+      placement = strategy.place(accepted().rows(), this::keysSetAside);
+    }
+    return placement;
+  }
+
+  /** The key of each record that is set aside and could be split; null where it did not convert. */
+  Relation keysSetAside() {
+    Expr isAside = Sql.or(quarantined.holds(), waiting.holds());
+    return Sql.union(
+        List.of(
+            batch.rejects() instanceof Relation.Empty
+                ? batch.rejects()
+                : batch.rejects().columns(load.key()),
+            isAside.equals(Sql.FALSE)
+                ? Position.NONE
+                : batch.data().rows().where(isAside).columns(load.key())));
+  }
+
+  public long delivered() {
+    return batch.delivered();
+  }
+
+  /** The number of records that are not loaded, those that wait included. */
+  public long rejected() {
+    return batch.invalid() + quarantined.count() + waiting.count();
+  }
+
+  public long waiting() {
+    return waiting.count();
+  }
+
+  /** The {@link Position} and {@link RecordErrors} of the rows that rules quarantined. */
+  public Relation failures() {
+    return quarantined.errors();
+  }
+
+  /** The same of the rows that wait. */
+  public Relation waits() {
+    return waiting.errors();
+  }
+
+  /** The positions of those of the batch's rows that lose to a version that the table has. */
+  public Relation outranked() {
+    return strategy instanceof MergePlacer merge
+        ? merge.outranked(batch.data().rows())
+        : Position.NONE;
+  }
+
+  /** The rows that wait: their columns, and all that {@link #quarantine} has. */
+  public Relation waitingRows() {
+    return new Relation.LeftJoin(
+        withRaw(waiting.errors()), batch.data().rows(), List.of(Position.COLUMN));
+  }
+
+  /**
+   * Every record that is neither loaded nor waits: {@link Position#COLUMN}, {@link Records#RAW} and
+   * {@link RecordErrors#COLUMN}.
+   */
+  public Relation quarantine() {
+    Expr structural =
+        RecordErrors.list(
+            List.of(new RecordErrors.Cause(Sql.TRUE, null, Sql.NULL, Sql.column(Records.REASON))));
+    Relation malformed =
+        batch
+            .records()
+            .malformed()
+            .select(
+                Position.VALUE.as(Position.COLUMN),
+                Sql.column(Records.RAW).as(Records.RAW),
+                structural.as(RecordErrors.COLUMN));
+    Relation rejects =
+        batch.rejects() instanceof Relation.Empty
+            ? RecordErrors.NONE
+            : batch.rejects().columns(List.of(Position.COLUMN, RecordErrors.COLUMN));
+    Relation failed = Sql.union(List.of(rejects, quarantined.errors()));
+    return failed instanceof Relation.Empty
+        ? malformed
+        : Sql.union(List.of(malformed, withRaw(failed)));
+  }
+
+  private Relation withRaw(Relation failed) {
+    Relation raw = batch.records().rawText().of(failed.columns(List.of(Position.COLUMN)));
+    return new Relation.LeftJoin(failed, raw, List.of(Position.COLUMN))
+        .columns(List.of(Position.COLUMN, Records.RAW, RecordErrors.COLUMN));
+  }
+}

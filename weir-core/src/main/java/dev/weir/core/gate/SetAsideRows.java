@@ -1,0 +1,115 @@
+package dev.weir.core.gate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckScope;
+import dev.weir.core.check.OnFail;
+import dev.weir.core.check.Rule;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.Materialized;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.typing.RecordErrors;
+import dev.weir.core.validation.Validator;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Some records of a batch that broke rules, by {@link Position}, each with its {@link
+ * RecordErrors}.
+ */
+final class SetAsideRows {
+
+  private final List<Relation> rounds = new ArrayList<>();
+  private long count;
+
+  /** Adds the rows that fail, which must not be here yet. */
+  void add(List<Validator.Judged> failed, CheckScope scope, EngineSession bench) {
+    Map<Relation, List<RecordErrors.Cause>> byRows = new LinkedHashMap<>();
+    for (Validator.Judged judged : failed) {
+      Rule.PerRow rule = requireNonNull(judged.rule());
+      byRows
+          .computeIfAbsent(rule.rows(), unused -> new ArrayList<>())
+          .add(cause(judged.check(), rule));
+    }
+    if (byRows.isEmpty()) {
+      return;
+    }
+    Relation errors =
+        Sql.union(
+            byRows.entrySet().stream()
+                .<Relation>map(
+                    rule ->
+                        rule.getKey()
+                            .where(RecordErrors.any(rule.getValue()))
+                            .select(
+                                Position.VALUE.as(Position.COLUMN),
+                                RecordErrors.list(rule.getValue()).as(RecordErrors.COLUMN)))
+                .toList());
+    // A record can fail in several relations, and in several elements of a list.
+    Materialized failing =
+        bench.materialize(
+            byRows.keySet().equals(Set.of(scope.batch().rows()))
+                ? errors
+                : errors
+                    .select(
+                        Position.VALUE.as(Position.COLUMN),
+                        Sql.aggregate(Agg.CONCAT_LISTS, RecordErrors.LIST).as(RecordErrors.COLUMN))
+                    .groupBy(Position.KEY));
+    rounds.add(failing.rows());
+    count += failing.count();
+  }
+
+  /** Gives up those that are in the other too. */
+  void yieldTo(SetAsideRows other, EngineSession bench) {
+    if (count > 0 && other.count > 0) {
+      Materialized rest = bench.materialize(errors().where(Sql.not(other.holds())));
+      rounds.clear();
+      count = rest.count();
+      if (count > 0) {
+        rounds.add(rest.rows());
+      }
+    }
+  }
+
+  private static RecordErrors.Cause cause(Check check, Rule.PerRow rule) {
+    List<String> names = rule.shown().stream().map(Select.Item::name).toList();
+    List<Expr> values = rule.shown().stream().map(Select.Item::value).toList();
+    Expr value =
+        values.isEmpty()
+            ? Sql.NULL
+            : values.size() == 1
+                ? values.get(0)
+                : Sql.call(Fn.TO_JSON, new Expr.Struct(names, values));
+    return new RecordErrors.Cause(
+        rule.fails(),
+        names.isEmpty() ? null : String.join(", ", names),
+        value,
+        check.name()
+            + ": "
+            + check.sentence()
+            + (check.onFail() == OnFail.WAIT ? " (it waits for that)" : ""));
+  }
+
+  Relation errors() {
+    return rounds.isEmpty() ? RecordErrors.NONE : Sql.union(rounds);
+  }
+
+  /** Whether a row of the batch is one of them. */
+  Expr holds() {
+    return Position.isIn(errors());
+  }
+
+  long count() {
+    return count;
+  }
+}

@@ -1,0 +1,42 @@
+package dev.weir.core.origin;
+
+import dev.weir.core.check.Dataset;
+import dev.weir.core.sql.Position;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** What the lake knows for a product beyond the rows that its inputs have now. */
+public interface ProductHistory {
+  /** The column of a {@link Log} that says when a version was loaded. */
+  String LOADED_AT = Position.RESERVED_PREFIX + "loaded_at";
+
+  /**
+   * The column of a {@link Log} that is greater for the delivery that applies later. Only appended
+   * files without a watermark have it, since nothing else tells that one of those came late.
+   */
+  String PLACE = Position.RESERVED_PREFIX + "delivery_place";
+
+  /**
+   * A table's rows, with every version that it has held since the product was last built.
+   *
+   * @param versions with {@link #LOADED_AT}, which rises from delivery to delivery and survives a
+   *     replay
+   */
+  record Log(Dataset versions, Load load) {}
+
+  /** The product's own rows in the latest release; empty before its first build. */
+  Optional<Dataset> published();
+
+  /** Whether the product's contract has changed since {@link #published} was built. */
+  boolean isRedefined();
+
+  /** All of the project's products, by table. */
+  Map<String, Product> products();
+
+  /** Only for a product that {@link Product#readsLogs}. */
+  Log log(String input);
+
+  /** Publishes another table with the product, made from the rows that passed its checks. */
+  void attach(EntitySideTable name, UnaryOperator<Dataset> rows);
+}

@@ -1,0 +1,159 @@
+package dev.weir.pipeline.collect;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.input.Manifest;
+import dev.weir.core.origin.Source;
+import dev.weir.core.settings.Settings;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.DeliveryStore;
+import dev.weir.lake.catalog.ManifestStore;
+import dev.weir.lake.catalog.database.Lease;
+import dev.weir.pipeline.read.LakeView;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** Finds the manifests at the sources, and keeps a raw copy of each once in a run. */
+final class ManifestFiles {
+  private final LakeView run;
+  private final Lease lease;
+  private final long arrival;
+  private final Settings settings;
+  private final Map<String, ManifestStore.Kept> current = new HashMap<>();
+  private final Map<String, Map<String, String>> spellings = new HashMap<>();
+  private final Map<ManifestStore.Kept, Optional<Manifest>> parsed = new HashMap<>();
+  private final Map<String, Set<String>> seen = new HashMap<>();
+  private final Map<String, Function<String, Optional<String>>> shared = new TreeMap<>();
+
+  ManifestFiles(LakeView run, Lease lease, long arrival) {
+    this.run = run;
+    this.lease = lease;
+    this.arrival = arrival;
+    this.settings = run.project().settings();
+  }
+
+  /** Also those with none of the table's files beside them yet. */
+  void discover(String table, Source source) {
+    Map<String, String> found = new HashMap<>();
+    spellings.put(table, found);
+    shared.put(table, source.sharedManifests(settings));
+    for (Source.Arrival offer : source.manifests(settings)) {
+      found.put(offer.path(), offer.path());
+      found.putIfAbsent(offer.path().toLowerCase(Locale.ROOT), offer.path());
+      if (last(offer).isEmpty()) {
+        var unused = current(table, source, offer.path());
+      }
+    }
+  }
+
+  /** Where a delivery's manifest is or should be, in whatever letter case it came. */
+  Optional<String> pathFor(Delivery delivery, Source source) {
+    return source.manifestOf(delivery.path()).map(path -> spelled(delivery.table(), path));
+  }
+
+  /** The manifests that other tables expect in the folder of a delivery that declares none. */
+  List<String> pathsBeside(Delivery delivery, Source source) {
+    return source.refusesManifests() || source.manifestOf(delivery.path()).isPresent()
+        ? List.of()
+        : shared.entrySet().stream()
+            .flatMap(
+                table ->
+                    table.getValue().apply(delivery.path()).stream()
+                        .map(path -> spelled(table.getKey(), path)))
+            .distinct()
+            .toList();
+  }
+
+  private String spelled(String table, String path) {
+    Map<String, String> found = spellings.getOrDefault(table, Map.of());
+    return found.getOrDefault(path, found.getOrDefault(path.toLowerCase(Locale.ROOT), path));
+  }
+
+  /** Absent if there is none, or if it changed while it was being copied. */
+  ManifestStore.Kept current(String table, Source source, String path) {
+    return current.computeIfAbsent(
+        path,
+        unused -> {
+          Source.Arrival offer = source.at(settings, path);
+          ManifestStore.Kept kept =
+              last(offer).or(() -> keep(table, offer)).orElse(ManifestStore.Kept.absent(path));
+          if (!kept.isAbsent()) {
+            lease.write(
+                () -> {
+                  run.lake().manifests().recordSeen(kept);
+                  paths(kept).forEach(this::announce);
+                });
+          }
+          return kept;
+        });
+  }
+
+  private Optional<ManifestStore.Kept> last(Source.Arrival offer) {
+    return run.lake()
+        .manifests()
+        .last(offer.path())
+        .filter(kept -> offer.hasVersion(kept.version()));
+  }
+
+  private Optional<ManifestStore.Kept> keep(String table, Source.Arrival offer) {
+    return !offer.exists()
+        ? Optional.empty()
+        : run.lake()
+            .raw()
+            .keep(table, offer, run.bench())
+            .map(
+                copy ->
+                    new ManifestStore.Kept(
+                        offer.path(), offer.version(), copy.sha256(), copy.path()));
+  }
+
+  private void announce(String path) {
+    DeliveryStore deliveries = run.lake().deliveries();
+    for (Contract contract : run.project().contracts().values()) {
+      if (contract.origin() instanceof Source source
+          && source.takes(path)
+          && seen.computeIfAbsent(
+                  contract.table(), table -> new HashSet<>(deliveries.seen(table).keySet()))
+              .add(path)) {
+        deliveries.announce(contract.table(), source.at(settings, path), arrival);
+      }
+    }
+  }
+
+  /** The files that a manifest lists; none if it cannot be read. */
+  Set<String> paths(ManifestStore.Kept kept) {
+    try {
+      return read(kept).map(manifest -> manifest.files().keySet()).orElse(Set.of());
+    } catch (WeirException reportedWithItsDeliveries) {
+      return Set.of();
+    }
+  }
+
+  /** See {@link Manifest#parse}. */
+  Optional<Manifest> read(ManifestStore.Kept kept) {
+    return kept.isAbsent() ? Optional.empty() : parsed.computeIfAbsent(kept, this::parse);
+  }
+
+  private Optional<Manifest> parse(ManifestStore.Kept kept) {
+    Path copy = run.lake().raw().resolve(kept.raw());
+    try {
+      if (Files.size(copy) > Manifest.MAX_BYTES) {
+        throw WeirException.invalid(
+            kept.path() + ": a manifest may have " + (Manifest.MAX_BYTES >> 20) + " MiB.");
+      }
+      return Manifest.parse(Files.readAllBytes(copy), kept.path());
+    } catch (IOException e) {
+      throw WeirException.cannot("read the kept copy of " + kept.path(), e);
+    }
+  }
+}

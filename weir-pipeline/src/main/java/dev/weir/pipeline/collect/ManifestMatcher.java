@@ -1,0 +1,183 @@
+package dev.weir.pipeline.collect;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.gate.Gate;
+import dev.weir.core.input.Manifest;
+import dev.weir.core.origin.Source;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Verdict;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.ManifestStore;
+import dev.weir.lake.catalog.database.Lease;
+import dev.weir.pipeline.plan.NotReady;
+import dev.weir.pipeline.read.LakeView;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds and records the manifest of each open delivery, before any of them is parsed. */
+final class ManifestMatcher {
+  private final LakeView run;
+  private final Lease lease;
+  private final ManifestFiles files;
+  private final ManifestComparison comparison;
+  private final ManifestStore catalog;
+
+  ManifestMatcher(LakeView run, Lease lease, ManifestFiles files) {
+    this.run = run;
+    this.lease = lease;
+    this.files = files;
+    this.comparison = new ManifestComparison(run, files);
+    this.catalog = run.lake().manifests();
+  }
+
+  /** Records each open delivery's manifest, and returns those that cannot be judged, by number. */
+  Map<Long, NotReady> apply() {
+    Map<Long, NotReady> holdups = new HashMap<>();
+    Map<Long, ManifestStore.Kept> own = new HashMap<>();
+    Set<Long> unread = new HashSet<>();
+    for (Delivery delivery : open()) {
+      files
+          .pathFor(delivery, comparison.source(delivery))
+          .or(() -> sharedManifest(delivery))
+          .ifPresent(
+              path -> {
+                try {
+                  own.put(delivery.id(), choose(delivery, path));
+                } catch (WeirException e) {
+                  own.put(delivery.id(), ManifestStore.Kept.absent(path));
+                  unread.add(delivery.id());
+                  holdups.put(delivery.id(), NotReady.blocked(Gate.stopped(e)));
+                }
+              });
+    }
+    // A table that declares no manifest still belongs to one that lists its file.
+    Map<String, ManifestStore.Kept> listing = new HashMap<>();
+    Set.copyOf(own.values())
+        .forEach(kept -> files.paths(kept).forEach(path -> listing.put(path, kept)));
+    Map<Delivery, ManifestStore.@Nullable Listing> changed = new LinkedHashMap<>();
+    List<Delivery> withdrawn = new ArrayList<>();
+    for (Delivery delivery : open()) {
+      ManifestStore.Kept kept = own.getOrDefault(delivery.id(), listing.get(delivery.path()));
+      ManifestStore.Listing before = catalog.of(delivery).orElse(null);
+      if (before != null && unread.contains(delivery.id())) {
+        // A source that is down must not cost a delivery the manifest that it came with.
+        continue;
+      }
+      if (delivery.isAbsent() && isWithdrawn(delivery, kept)) {
+        withdrawn.add(delivery);
+      } else if (kept != null) {
+        boolean isKnown = before != null && before.confirmed() && before.manifest().equals(kept);
+        if (!isKnown && !holdups.containsKey(delivery.id())) {
+          comparison.judge(delivery, kept).ifPresent(holdup -> holdups.put(delivery.id(), holdup));
+        }
+        ManifestStore.Listing now = listing(delivery, kept, !holdups.containsKey(delivery.id()));
+        if (!now.equals(before)) {
+          changed.put(delivery, now);
+        }
+      } else if (before != null) {
+        changed.put(delivery, null);
+      }
+    }
+    if (!changed.isEmpty() || !withdrawn.isEmpty()) {
+      lease.write(
+          () -> {
+            changed.forEach(catalog::set);
+            withdrawn.forEach(run.lake().deliveries()::withdraw);
+          });
+    }
+    return holdups;
+  }
+
+  /**
+   * Another table's manifest covers a file in its folder, unless it has come and lists none of that
+   * file's table. Otherwise a file that came first would publish alone.
+   */
+  private Optional<String> sharedManifest(Delivery delivery) {
+    Source source = comparison.source(delivery);
+    List<String> undecided = new ArrayList<>();
+    for (String path : files.pathsBeside(delivery, source)) {
+      try {
+        Set<String> listed = files.paths(choose(delivery, path));
+        if (listed.stream().anyMatch(source::takes)) {
+          return Optional.of(path);
+        } else if (listed.isEmpty()) {
+          undecided.add(path);
+        }
+      } catch (WeirException reportedWithTheDelivery) {
+        undecided.add(path);
+      }
+    }
+    return undecided.stream().findFirst();
+  }
+
+  private List<Delivery> open() {
+    return run.lake().deliveries().open().stream()
+        .filter(delivery -> run.project().contracts().containsKey(delivery.table()))
+        .filter(delivery -> run.project().contract(delivery.table()).origin() instanceof Source)
+        .toList();
+  }
+
+  /** Whether no manifest announces an absent file any longer. */
+  private boolean isWithdrawn(Delivery absent, ManifestStore.@Nullable Kept kept) {
+    return kept == null
+        || (!files.paths(kept).isEmpty() && !files.paths(kept).contains(absent.path()))
+        || !comparison.source(absent).takes(absent.path());
+  }
+
+  /** A delivery keeps the manifest that confirmed it when the next drop's takes that path. */
+  private ManifestStore.Kept choose(Delivery delivery, String path) {
+    ManifestStore.Kept now = files.current(delivery.table(), comparison.source(delivery), path);
+    ManifestStore.Listing before =
+        catalog.of(delivery).filter(old -> old.manifest().path().equals(path)).orElse(null);
+    if (before == null || before.manifest().equals(now)) {
+      return now;
+    }
+    if (!before.confirmed()) {
+      return now.isAbsent() && !comparison.at(delivery, path).exists() ? before.manifest() : now;
+    }
+    Manifest.Entry entry = entry(now, delivery).orElse(null);
+    boolean corrects =
+        entry != null
+            && comparison
+                .latest(delivery.table(), delivery.path())
+                .filter(delivery::equals)
+                .isPresent()
+            && (entry.digest() == null
+                ? wasDisputed(before.manifest())
+                : entry.digest().equals(comparison.digest(delivery, entry)));
+    return corrects ? now : before.manifest();
+  }
+
+  private boolean wasDisputed(ManifestStore.Kept manifest) {
+    return open().stream()
+        .filter(delivery -> delivery.state() == DeliveryState.BLOCKED)
+        .filter(
+            delivery ->
+                catalog.of(delivery).filter(its -> its.manifest().equals(manifest)).isPresent())
+        .flatMap(delivery -> run.lake().history().verdict(delivery).stream())
+        .anyMatch(verdict -> verdict.failed(Verdict.MANIFEST) || verdict.failed(Verdict.ORDER));
+  }
+
+  private Optional<Manifest.Entry> entry(ManifestStore.Kept kept, Delivery delivery) {
+    return files.paths(kept).contains(delivery.path())
+        ? files.read(kept).map(manifest -> manifest.files().get(delivery.path()))
+        : Optional.empty();
+  }
+
+  private ManifestStore.Listing listing(
+      Delivery delivery, ManifestStore.Kept kept, boolean confirmed) {
+    Optional<Manifest.Entry> entry = entry(kept, delivery);
+    return new ManifestStore.Listing(
+        kept,
+        entry.map(Manifest.Entry::rows).orElse(null),
+        entry.flatMap(listed -> files.read(kept)).map(Manifest::watermark).orElse(null),
+        confirmed);
+  }
+}

@@ -1,0 +1,137 @@
+package dev.weir.pipeline.collect;
+
+import dev.weir.core.contract.Contract;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Source;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Verdict;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.store.RawCopy;
+import dev.weir.pipeline.plan.DeliveryOrder;
+import dev.weir.pipeline.plan.RecordOverlap;
+import dev.weir.pipeline.read.LakeView;
+import dev.weir.pipeline.read.RawCopyInspector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A new file at a path that has had deliveries. It supersedes an open one only if it corrects that:
+ * where each night's file has the same path, a blocked night must not be lost to the next.
+ */
+final class OverwrittenFile {
+  private final LakeView run;
+  private final Contract contract;
+  private final RawCopyInspector contents;
+  private final Delivery file;
+  private final List<Delivery> superseded = new ArrayList<>();
+  private @Nullable Delivery loaded;
+  private @Nullable Delivery standing;
+
+  /** The {@code earlier} deliveries at its path have the oldest first. */
+  OverwrittenFile(
+      LakeView run,
+      Contract contract,
+      List<Delivery> earlier,
+      Source.Arrival arrival,
+      RawCopy copy) {
+    this.run = run;
+    this.contract = contract;
+    this.contents = new RawCopyInspector(run, contract);
+    this.file = Delivery.unnumbered(contract.table(), arrival, copy, run.lake().clock());
+    for (Delivery delivery : earlier) {
+      if (delivery.state() == DeliveryState.PUBLISHED || delivery.state() == DeliveryState.JOINED) {
+        loaded = delivery;
+        standing = delivery;
+      } else if (delivery.state().isOpen() && supersedes(delivery)) {
+        superseded.add(delivery);
+      } else if (delivery.state().isOpen()) {
+        standing = delivery;
+      }
+    }
+  }
+
+  List<Delivery> superseded() {
+    return superseded;
+  }
+
+  /** Putting back the bytes that were loaded withdraws a change, and is no new delivery. */
+  boolean isNewDelivery() {
+    return standing == null || !standing.sha256().equals(file.sha256());
+  }
+
+  private boolean supersedes(Delivery open) {
+    if (open.isUndone()) {
+      return false;
+    }
+    if (contract.redelivery() == Contract.Redelivery.REPLACE
+        || run.lake().manifests().isUnconfirmed(open)
+        || restoresLoaded()
+        || contents.hasGrown(open, file)) {
+      return true;
+    }
+    boolean isOnlyFile = contract.redelivery() == Contract.Redelivery.BLOCK && loaded == null;
+    if (!isOnlyFile && !hasFailed(open)) {
+      return false;
+    }
+    if (contract.load().mode() == Load.Mode.REPLACE) {
+      return true;
+    }
+    // The next drop may come under a new manifest, which has not been read yet.
+    DeliveryOrder order = DeliveryOrder.of(run.lake(), contract);
+    if (order.path(open).isStated()
+        && order.namesOneDrop(open)
+        && (loaded == null || compare(loaded, RecordOverlap::isCorrection).orElse(false))) {
+      return true;
+    }
+    // Nothing shows whose records a file had that cannot be read.
+    return isMended(open).orElse(loaded == null);
+  }
+
+  /** The next window of a feed repeats most records too, but it drops some keys and adds others. */
+  private Optional<Boolean> isMended(Delivery blocked) {
+    long failed =
+        run.lake().history().verdict(blocked).stream()
+            .flatMap(verdict -> verdict.checks().stream())
+            .filter(result -> result.status().blocks())
+            .mapToLong(CheckResult::failedRows)
+            .sum();
+    return compare(blocked, overlap -> overlap.mends(failed));
+  }
+
+  /** Empty if their records cannot be compared. */
+  private Optional<Boolean> compare(Delivery earlier, Predicate<RecordOverlap> isCorrection) {
+    return contents.of(earlier).bytes() == 0
+        ? Optional.of(true)
+        : contents
+            .overlap(List.of(earlier), file)
+            .map(overlap -> overlap.earlier() == 0 || isCorrection.test(overlap));
+  }
+
+  /**
+   * A delivery that is blocked only as a redelivery, or for damage to its table, has not been
+   * judged.
+   */
+  private boolean hasFailed(Delivery open) {
+    return open.state() == DeliveryState.BLOCKED
+        && run.lake().history().verdict(open).filter(OverwrittenFile::isUnjudged).isEmpty();
+  }
+
+  private static boolean isUnjudged(Verdict verdict) {
+    return verdict.checks().stream()
+        .filter(result -> result.status().blocks())
+        .allMatch(result -> List.of(Verdict.REDELIVERY, Verdict.DAMAGED).contains(result.check()));
+  }
+
+  private boolean restoresLoaded() {
+    // Every night's file starts with the header, so one without records proves nothing.
+    return loaded != null
+        && !Objects.equals(loaded.delivered(), 0L)
+        && (contents.of(loaded).sha256().equals(contents.of(file).sha256())
+            || contents.hasGrown(loaded, file));
+  }
+}

@@ -1,0 +1,142 @@
+package dev.weir.pipeline.collect;
+
+import dev.weir.core.ExitCode;
+import dev.weir.core.WeirException;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.origin.Topic;
+import dev.weir.core.project.Project;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The connections to a project's topics, which outlast a follower's runs. Brokers are asked on
+ * other threads, so that one that is down holds up no other table.
+ */
+public final class TopicConnections implements AutoCloseable {
+  private static final Duration RETRY = Duration.ofSeconds(2);
+
+  private final Map<String, Watch> watches = new TreeMap<>();
+
+  public TopicConnections(Project project) {
+    for (Contract contract : project.contracts().values()) {
+      if (contract.origin() instanceof Topic topic) {
+        watches.put(contract.table(), new Watch(topic.open(project.settings())));
+      }
+    }
+  }
+
+  /** By table. */
+  public Map<String, Watch> watches() {
+    return watches;
+  }
+
+  /**
+   * Asks where each topic ends, and waits for the answers, but not for those that failed before.
+   */
+  public void look(Duration patience) {
+    Instant giveUp = Instant.now().plus(patience);
+    watches.values().forEach(Watch::ask);
+    watches.values().forEach(watch -> watch.await(giveUp));
+  }
+
+  @Override
+  public void close() {
+    watches.values().forEach(watch -> watch.tap.close());
+  }
+
+  /** What is known of one topic. */
+  public static final class Watch {
+    private final Topic.Tap tap;
+    private @Nullable Future<Topic.Extent> asked;
+    private Topic.@Nullable Extent extent;
+    private @Nullable WeirException failure;
+    private Instant retry = Instant.MIN;
+    private @Nullable String cursor;
+    private boolean isResting;
+
+    private Watch(Topic.Tap tap) {
+      this.tap = tap;
+    }
+
+    private void ask() {
+      if (asked == null && Instant.now().isAfter(retry)) {
+        extent = null;
+        asked = CompletableFuture.supplyAsync(tap::look, Watch::start);
+      }
+    }
+
+    private static void start(Runnable work) {
+      Thread thread = new Thread(work, "weir-topic");
+      thread.setDaemon(true);
+      thread.start();
+    }
+
+    private void await(Instant giveUp) {
+      if (asked == null) {
+        return;
+      }
+      try {
+        extent =
+            asked.get(
+                failure != null ? 0 : Duration.between(Instant.now(), giveUp).toMillis(),
+                TimeUnit.MILLISECONDS);
+        failure = null;
+        asked = null;
+      } catch (java.util.concurrent.TimeoutException stillAsking) {
+        // The next look takes the answer.
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new WeirException(ExitCode.COULD_NOT_RUN, "Interrupted while waiting.", e);
+      } catch (ExecutionException e) {
+        asked = null;
+        if (!(e.getCause() instanceof WeirException known)) {
+          throw new IllegalStateException(e.getCause());
+        }
+        fail(known, Duration.ZERO);
+      }
+    }
+
+    /** Empty while the broker has yet to answer, and after a {@link #failure}. */
+    Optional<Topic.Extent> extent() {
+      return Optional.ofNullable(extent);
+    }
+
+    public Optional<WeirException> failure() {
+      return Optional.ofNullable(failure);
+    }
+
+    /** The longer a try held the other tables up, the later the next. */
+    void fail(WeirException cause, Duration wasted) {
+      extent = null;
+      failure = cause;
+      retry = Instant.now().plus(RETRY).plus(wasted.multipliedBy(3));
+    }
+
+    /** Takes note of how far a run has come, and of whether its table is held up. */
+    void standAt(@Nullable String place, boolean rests) {
+      cursor = place;
+      isResting = rests;
+    }
+
+    public void wake() {
+      isResting = false;
+    }
+
+    public boolean hasNews() {
+      return !isResting && extent != null && extent.isBeyond(cursor);
+    }
+
+    public OptionalLong lag() {
+      return extent == null ? OptionalLong.empty() : OptionalLong.of(extent.lag(cursor));
+    }
+  }
+}

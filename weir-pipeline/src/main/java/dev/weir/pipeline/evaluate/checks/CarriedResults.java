@@ -1,0 +1,153 @@
+package dev.weir.pipeline.evaluate.checks;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.builtin.KeyChecks;
+import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckType;
+import dev.weir.core.check.OnFail;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
+import dev.weir.lake.catalog.InputFingerprint;
+import dev.weir.pipeline.evaluate.draft.Changes;
+import dev.weir.pipeline.evaluate.draft.DraftTable;
+import dev.weir.pipeline.fingerprint.CheckExtent;
+import dev.weir.pipeline.read.LakeView;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of a delivered table's checks once a run's deliveries are in. A result is carried
+ * over to the new versions of the tables where the gate has already proved it, so that a small
+ * delivery does not cost a pass over a large table.
+ */
+final class CarriedResults {
+  private final LakeView run;
+  private final Changes changes;
+  private final Contract contract;
+  private final Engine engine;
+  private final Map<String, InputFingerprint> recorded;
+  private final boolean isAllNew;
+
+  /** By check, the last delivery or admission of this run that it judged. */
+  private final Map<String, Judged> latest = new HashMap<>();
+
+  private record Judged(@Nullable Long delivery, CheckResult result) {}
+
+  CarriedResults(LakeView run, Changes changes, Contract contract) {
+    this.run = run;
+    this.changes = changes;
+    this.contract = contract;
+    this.engine = run.bench().engine();
+    this.isAllNew =
+        !run.states().containsKey(contract.table()) || run.replayed().contains(contract.table());
+    this.recorded = isAllNew ? Map.of() : run.fingerprints().recorded(contract.table());
+    for (Outcome outcome : changes.outcomes) {
+      Verdict verdict = outcome.verdict();
+      if (outcome.table().equals(contract.table())
+          && outcome.state() == DeliveryState.PUBLISHED
+          && verdict != null) {
+        verdict
+            .checks()
+            .forEach(result -> latest.put(result.name(), new Judged(outcome.delivery(), result)));
+      }
+    }
+  }
+
+  /** Whether the check has judged rows that this run brought. */
+  boolean isDelivered(Check check) {
+    return latest.containsKey(check.name());
+  }
+
+  /** Null if the check has never judged the table. */
+  @Nullable InputFingerprint of(Check check) {
+    InputFingerprint present = run.fingerprints().ofCheck(contract, check, changes.versions(run));
+    CheckExtent reach = CheckExtent.of(check, engine);
+    Judged judged = latest.get(check.name());
+    InputFingerprint known = recorded.get(check.name());
+    if (judged != null && reach != CheckExtent.ROWS) {
+      known = byVerdict(present, check, judged);
+    } else if (reach == CheckExtent.ROWS && isAllNew) {
+      known = present.withResult(Status.PASSED, "");
+    } else if (reach == CheckExtent.ROWS && known != null && holdsForOldRows(known)) {
+      known = known.withVersions(carried(check, known, present));
+    }
+    return known != null && judged != null && sawLessThanTheRelease(check, reach)
+        ? known.withVersions(Map.of())
+        : known;
+  }
+
+  private InputFingerprint byVerdict(InputFingerprint present, Check check, Judged judged) {
+    Instant now = run.bench().now();
+    Instant moment =
+        judged.delivery() == null || !check.readsClock(engine)
+            ? now
+            : new DeliveryClock(run)
+                .earliestMomentOf(run.lake().deliveries().byId(judged.delivery()));
+    InputFingerprint basis = run.fingerprints().judged(present, check, judged.result(), moment);
+    return moment.isAfter(now) ? basis.validBetween(now, basis.until()) : basis;
+  }
+
+  private static boolean holdsForOldRows(InputFingerprint known) {
+    return known.status() != Status.FAILED && known.status() != Status.UNDECIDED;
+  }
+
+  /** The recorded versions, each moved on if this run's change to that table cannot break it. */
+  private Map<String, Long> carried(Check check, InputFingerprint known, InputFingerprint present) {
+    Map<String, Long> versions = new TreeMap<>(known.versions());
+    present
+        .versions()
+        .forEach(
+            (table, version) -> {
+              DraftTable draft = changes.drafts.get(table);
+              if (draft != null && isHarmless(check, draft)) {
+                versions.replace(table, run.fingerprints().published().of(table), version);
+              }
+            });
+    return versions;
+  }
+
+  private boolean isHarmless(Check check, DraftTable changed) {
+    String table = changed.contract().table();
+    if (check.type() == KeyChecks.REFERENCES && OrphanFinder.parentOf(check).equals(table)) {
+      // Unless it only warns, a parent that would leave orphans has been blocked.
+      return check.onFail() != OnFail.WARN
+          || !changed.mayLose(
+              check.args().get(KeyChecks.TO).stream()
+                  .map(key -> requireNonNull(key.column()))
+                  .toList());
+    }
+    // New rows were judged as they came, but a subquery on them may turn against old ones.
+    return table.equals(contract.table())
+        && !(check.type().judges() == CheckType.Judges.ROWS && reads(check).contains(table));
+  }
+
+  /** Whether a verdict on this run's deliveries is not the last word on the table. */
+  private boolean sawLessThanTheRelease(Check check, CheckExtent reach) {
+    boolean sawSomeGroups =
+        reach == CheckExtent.TABLE
+            && check.type().judges() == CheckType.Judges.MEASURE
+            && !check.by().isEmpty();
+    // It saw a trial build of a product that the release builds anew.
+    boolean sawTrial =
+        (reach == CheckExtent.TABLE
+                || check.type() != KeyChecks.REFERENCES
+                || check.onFail().setsAside())
+            && reads(check).stream()
+                .anyMatch(other -> run.dependencies().isBuiltFrom(other, contract.table()));
+    return sawSomeGroups || sawTrial;
+  }
+
+  private Set<String> reads(Check check) {
+    return check.tables(engine, run.project().contracts().keySet());
+  }
+}

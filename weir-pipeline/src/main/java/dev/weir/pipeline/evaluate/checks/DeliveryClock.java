@@ -1,0 +1,125 @@
+package dev.weir.pipeline.evaluate.checks;
+
+import dev.weir.core.check.Check;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.pipeline.plan.path.PathPosition;
+import dev.weir.pipeline.read.LakeView;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Decides the moment that a delivery's checks take for now.
+ *
+ * <p>That is its arrival, so neither a wait nor a replay makes it too old. The exception is a
+ * delivery that the clock itself has blocked, such as tomorrow's file from a zone ahead of UTC. It
+ * is tried again as of the present, and keeps the moment at which it passes.
+ */
+public record DeliveryClock(LakeView run) {
+  public Instant momentOf(Delivery delivery) {
+    List<Check> timed = timedChecks(delivery.table());
+    if (timed.isEmpty()) {
+      return arrival(delivery);
+    }
+    Optional<Verdict> last =
+        delivery.release() == null ? run.lake().history().verdict(delivery) : Optional.empty();
+    for (CheckResult result : last.map(Verdict::checks).orElse(List.of())) {
+      for (Check check : timed) {
+        if (result.status() == Status.FAILED && result.name().equals(check.name())) {
+          // A check that was edited since gets its own try as of the arrival.
+          return check.version().equals(result.version()) ? run.bench().now() : arrival(delivery);
+        }
+      }
+    }
+    return recorded(delivery);
+  }
+
+  /** The moment as of which it was last judged. */
+  public Instant recorded(Delivery delivery) {
+    return run.lake().fingerprints().judgedAsOf(delivery).orElseGet(() -> arrival(delivery));
+  }
+
+  /**
+   * Passes those checks that a correction fails only because it came later than what it corrects.
+   * Otherwise Monday's file could not be corrected on Thursday.
+   */
+  public Verdict allowingForDelay(
+      Delivery delivery, Verdict verdict, Function<EngineSession, Verdict> judge) {
+    Set<String> timed =
+        timedChecks(delivery.table()).stream().map(Check::name).collect(Collectors.toSet());
+    Predicate<CheckResult> isLate =
+        result ->
+            timed.contains(result.name())
+                && (result.status() == Status.FAILED || result.status() == Status.WARNED);
+    Instant first =
+        verdict.checks().stream().anyMatch(isLate) ? firstArrival(delivery).orElse(null) : null;
+    if (first == null) {
+      return verdict;
+    }
+    List<CheckResult> then = judge.apply(run.bench().at(first)).checks();
+    return verdict.map(
+        result ->
+            then.stream()
+                .filter(
+                    other -> other.name().equals(result.name()) && other.status() == Status.PASSED)
+                .filter(other -> isLate.test(result))
+                .findFirst()
+                .orElse(result));
+  }
+
+  /** The earliest moment as of which one of its checks may have passed. */
+  Instant earliestMomentOf(Delivery delivery) {
+    return firstArrival(delivery).orElseGet(() -> momentOf(delivery));
+  }
+
+  /** When the file that a delivery corrects came; empty if it corrects none. */
+  private Optional<Instant> firstArrival(Delivery delivery) {
+    // A path without a date may bring the next day's data, unless its file was never published.
+    boolean isDated = PathPosition.of(delivery).isDated();
+    Delivery first = null;
+    for (Delivery earlier : run.lake().deliveries().atPath(delivery.table(), delivery.path())) {
+      if (earlier.id() < delivery.id()) {
+        boolean isCorrected = isDated || earlier.state() == DeliveryState.SUPERSEDED;
+        first = !isCorrected ? null : first == null ? earlier : first;
+      }
+    }
+    return Optional.ofNullable(first).map(DeliveryClock::arrival);
+  }
+
+  /** Call it in the run's transaction, before the catalog has these outcomes. */
+  public void record(List<Outcome> outcomes) {
+    for (Outcome outcome : outcomes) {
+      if (outcome.delivery() != null
+          && outcome.verdict() != null
+          && !timedChecks(outcome.table()).isEmpty()) {
+        Delivery delivery = run.lake().deliveries().byId(outcome.delivery());
+        Instant moment = momentOf(delivery);
+        if (!moment.equals(recorded(delivery))) {
+          run.lake().fingerprints().setJudgedAsOf(delivery, moment);
+        }
+      }
+    }
+  }
+
+  private List<Check> timedChecks(String table) {
+    return run.project().contract(table).checks().stream()
+        .filter(check -> check.readsClock(run.bench().engine()))
+        .toList();
+  }
+
+  /** The catalog keeps whole seconds, and no row that had come by then may seem to be ahead. */
+  private static Instant arrival(Delivery delivery) {
+    return Instant.parse(delivery.arrivedAt()).plusSeconds(1).minus(1, ChronoUnit.MICROS);
+  }
+}

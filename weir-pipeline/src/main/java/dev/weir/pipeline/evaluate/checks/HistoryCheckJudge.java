@@ -1,0 +1,247 @@
+package dev.weir.pipeline.evaluate.checks;
+
+import dev.weir.core.Json;
+import dev.weir.core.builtin.HistoryChecks;
+import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckScope;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.OnFail;
+import dev.weir.core.check.Tables;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.gate.ScreenedBatch;
+import dev.weir.core.history.HistoryCheckEvaluator;
+import dev.weir.core.history.RecordedMetric;
+import dev.weir.core.history.TrackedMetric;
+import dev.weir.core.origin.Load;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.validation.Validator;
+import dev.weir.lake.catalog.BaselineStore;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.pipeline.evaluate.draft.Changes;
+import dev.weir.pipeline.plan.path.DeliveryDays;
+import dev.weir.pipeline.plan.path.PathTimes;
+import dev.weir.pipeline.read.LakeView;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides history checks against the lake's earlier deliveries, and against those that have passed
+ * in this attempt. What it measures is kept only with a release.
+ */
+public final class HistoryCheckJudge {
+  /** Each costs reading a verdict. */
+  private static final int MOST_RECALLED = 100;
+
+  private final LakeView run;
+  private final List<BaselineStore.Entry> measured;
+  // By table and gauge, and then by delivery or release.
+  private final Map<List<String>, Map<Long, RecordedMetric>> known = new HashMap<>();
+  private final Set<Long> replaced = new HashSet<>();
+
+  /** A delivery or a build, with the rows that it would add. */
+  private record Subject(
+      Contract contract,
+      @Nullable Delivery delivery,
+      Supplier<LocalDate> day,
+      Dataset rows,
+      Tables tables) {}
+
+  /** Adds what it measures to the changes. */
+  public HistoryCheckJudge(LakeView run, Changes changes) {
+    this.run = run;
+    this.measured = changes.baselines;
+  }
+
+  /**
+   * The deliveries that this one takes the place of are no longer history, unless they are
+   * snapshots.
+   */
+  public Verdict judge(
+      Delivery delivery,
+      List<Delivery> replaces,
+      ScreenedBatch sifting,
+      Tables tables,
+      Verdict verdict) {
+    Contract contract = run.project().contract(delivery.table());
+    if (!isOfSnapshots(contract)) {
+      replaces.forEach(old -> replaced.add(old.id()));
+    }
+    return judge(
+        new Subject(
+            contract,
+            delivery,
+            () -> new DeliveryDays(run.lake()).of(delivery),
+            sifting.accepted(),
+            tables),
+        verdict);
+  }
+
+  /** A build belongs to the day of the latest delivery that brought it about. */
+  public Verdict judge(
+      Contract product,
+      List<Outcome> before,
+      ScreenedBatch sifting,
+      Tables tables,
+      Verdict verdict) {
+    Supplier<LocalDate> day =
+        () ->
+            before.stream()
+                .filter(
+                    outcome ->
+                        outcome.state() == DeliveryState.PUBLISHED
+                            && feeds(outcome.table(), product.table()))
+                .map(Outcome::delivery)
+                .filter(Objects::nonNull)
+                .map(id -> new DeliveryDays(run.lake()).of(run.lake().deliveries().byId(id)))
+                .max(Comparator.naturalOrder())
+                .orElseGet(() -> LocalDate.now(ZoneOffset.UTC));
+    return judge(new Subject(product, null, day, sifting.accepted(), tables), verdict);
+  }
+
+  private boolean feeds(String table, String product) {
+    return run.dependencies().inputs(product).stream()
+        .anyMatch(input -> input.equals(table) || feeds(table, input));
+  }
+
+  private Verdict judge(Subject subject, Verdict verdict) {
+    Map<String, Check> checks =
+        subject.contract().checks().stream()
+            .filter(check -> check.type().needsHistory())
+            .collect(Collectors.toMap(Check::name, check -> check));
+    return checks.isEmpty()
+        ? verdict
+        : verdict.map(
+            result ->
+                checks.containsKey(result.name())
+                    ? judge(
+                        subject,
+                        TrackedMetric.of(checks.get(result.name()), subject.contract()),
+                        result,
+                        verdict)
+                    : result);
+  }
+
+  private CheckResult judge(
+      Subject subject, TrackedMetric gauge, CheckResult result, Verdict verdict) {
+    HistoryCheckEvaluator judge =
+        new HistoryCheckEvaluator(gauge, result, verdict, check -> unhidden(subject, check));
+    Delivery delivery = subject.delivery();
+    long own = delivery == null ? Long.MAX_VALUE : delivery.id();
+    LocalDate day =
+        judge.values().flatMap(unused -> dayInData(subject, gauge)).orElseGet(subject.day());
+    Map<Long, RecordedMetric> all =
+        known.computeIfAbsent(
+            List.of(subject.contract().table(), gauge.id()),
+            unused -> stored(subject.contract(), gauge));
+    Comparator<Map.Entry<Long, RecordedMetric>> inOrder =
+        Comparator.<Map.Entry<Long, RecordedMetric>, String>comparing(
+                entry -> entry.getValue().day())
+            .thenComparing(Map.Entry::getKey);
+    RecordedMetric now = new RecordedMetric(day.toString(), judge.values().orElse(Map.of()));
+    List<RecordedMetric> earlier =
+        all.entrySet().stream()
+            .filter(
+                entry ->
+                    entry.getKey() != own
+                        && !replaced.contains(entry.getKey())
+                        && inOrder.compare(entry, Map.entry(own, now)) < 0)
+            .sorted(inOrder)
+            .map(Map.Entry::getValue)
+            .toList();
+    if (judge.values().isPresent()) {
+      all.put(own, now);
+      measured.add(
+          new BaselineStore.Entry(
+              subject.contract().table(), gauge.id(), delivery == null ? null : own, now));
+    }
+    // What was once accepted as unusual must not make a table impossible to replay.
+    boolean onlyWarns =
+        gauge.check().onFail() == OnFail.WARN
+            || (delivery != null && delivery.state() == DeliveryState.PUBLISHED);
+    return judge.judge(day, earlier, onlyWarns ? Status.WARNED : Status.FAILED);
+  }
+
+  private CheckResult unhidden(Subject subject, Check check) {
+    Dataset open = new Dataset(subject.rows().rows(), subject.rows().schema(), Set.of());
+    return new Validator(run.bench())
+        .judge(List.of(check), CheckScope.of(subject.contract().table(), open, subject.tables()))
+        .get(0)
+        .result();
+  }
+
+  private Optional<LocalDate> dayInData(Subject subject, TrackedMetric gauge) {
+    return gauge
+        .check()
+        .args()
+        .get(HistoryChecks.DAY)
+        .map(
+            column ->
+                subject
+                    .rows()
+                    .rows()
+                    .select(Sql.aggregate(Agg.MAX, Sql.column(column.text())).as("latest")))
+        .map(latest -> run.bench().engine().rows(latest).get(0).get("latest"))
+        .flatMap(latest -> PathTimes.dayIn(Json.text(latest)));
+  }
+
+  private Map<Long, RecordedMetric> stored(Contract contract, TrackedMetric gauge) {
+    BaselineStore baselines = run.lake().baselines();
+    if (contract.isProduct()) {
+      return baselines.ofBuilds(contract.table(), gauge.id());
+    }
+    Map<Long, RecordedMetric> found = new HashMap<>();
+    int age = 0;
+    for (var entry :
+        baselines
+            .ofDeliveries(
+                contract.table(),
+                gauge.id(),
+                isOfSnapshots(contract) ? DeliveryState.REPLACED : DeliveryState.PUBLISHED)
+            .entrySet()) {
+      boolean recalls = age++ < MOST_RECALLED && gauge.isInEarlierVerdicts();
+      entry
+          .getValue()
+          .or(() -> recalls ? recalled(entry.getKey(), gauge) : Optional.empty())
+          .ifPresent(each -> found.put(entry.getKey(), each));
+    }
+    return found;
+  }
+
+  private Optional<RecordedMetric> recalled(long id, TrackedMetric gauge) {
+    Delivery delivery = run.lake().deliveries().byId(id);
+    Optional<RecordedMetric> recalled =
+        run.lake()
+            .history()
+            .verdict(delivery)
+            .map(gauge::recalled)
+            .filter(values -> !values.isEmpty())
+            .map(
+                values ->
+                    new RecordedMetric(
+                        new DeliveryDays(run.lake()).of(delivery).toString(), values));
+    recalled.ifPresent(
+        each -> measured.add(new BaselineStore.Entry(delivery.table(), gauge.id(), id, each)));
+    return recalled;
+  }
+
+  private static boolean isOfSnapshots(Contract contract) {
+    return contract.load().mode() == Load.Mode.REPLACE;
+  }
+}

@@ -1,0 +1,186 @@
+package dev.weir.pipeline.evaluate.checks;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Plural;
+import dev.weir.core.WeirException;
+import dev.weir.core.builtin.KeyChecks;
+import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckScope;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.OnFail;
+import dev.weir.core.check.Rule;
+import dev.weir.core.check.Tables;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.gate.Rank;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Topic;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.validation.Validator;
+import dev.weir.lake.catalog.TableState;
+import dev.weir.pipeline.evaluate.draft.DraftTable;
+import dev.weir.pipeline.read.LakeView;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds the rows that would have no parent in the tables as they are {@code after} a change. */
+public record OrphanFinder(LakeView run, Tables after) {
+  public static final String CHECK = "orphans";
+
+  private record Link(Contract child, Check check) {}
+
+  /** Whether a table's change could take a parent from any row. */
+  public boolean endangers(DraftTable parent) {
+    return !links(parent).isEmpty();
+  }
+
+  /** Findings on the rows that had a parent in this table and would have none. */
+  public List<CheckResult> leftBy(DraftTable parent) {
+    List<CheckResult> findings = new ArrayList<>();
+    for (Link link : links(parent)) {
+      after
+          .find(link.child().table())
+          .map(
+              rows ->
+                  rows.rows()
+                      .where(
+                          Sql.and(
+                              fails(link.check(), rows, after),
+                              Sql.not(failed(link.check(), rows)))))
+          .flatMap(orphans -> finding(link, orphans))
+          .ifPresent(findings::add);
+    }
+    return findings;
+  }
+
+  /**
+   * Whether a reference is judged only in the end. A later snapshot may rightly drop the parent of
+   * a row that is gone or changed by then too.
+   */
+  public boolean isDeferred(Check check, Contract child) {
+    return check.onFail() == OnFail.BLOCK
+        && !check.tolerance().isGiven()
+        && mayLoseParent(run, check, child);
+  }
+
+  /** Whether no row that the table has in the end may break it. */
+  private boolean holdsInTheEnd(Check check, Contract child) {
+    return isDeferred(check, child)
+        || (check.onFail().setsAside() && mayLoseParent(run, check, child));
+  }
+
+  /** Whether it is a reference to another table, whose deliveries can take keys away. */
+  public static boolean mayLoseParent(LakeView run, Check check, Contract child) {
+    return check.type() == KeyChecks.REFERENCES
+        && !parentOf(check).equals(child.table())
+        && dropsKeys(run.project().contract(parentOf(check)));
+  }
+
+  public static boolean dropsKeys(Contract table) {
+    Load.Mode mode = table.load().mode();
+    return mode == Load.Mode.REPLACE
+        || (mode == Load.Mode.MERGE && table.origin() instanceof Topic);
+  }
+
+  /** Findings on a table's new rows, by references whose parents may have gone since. */
+  public List<CheckResult> among(DraftTable child) {
+    Contract contract = child.contract();
+    TableState before =
+        run.replayed().contains(contract.table()) ? null : run.states().get(contract.table());
+    Expr isNew = Rank.VALUE.gt(Sql.literal(before == null ? 0 : before.rank()));
+    return contract.checks().stream()
+        .filter(check -> holdsInTheEnd(check, contract))
+        .flatMap(
+            check -> {
+              Dataset rows = child.ranked().orElseThrow();
+              return finding(
+                  new Link(contract, check),
+                  rows.rows().where(isNew).where(fails(check, rows, after)))
+                  .stream();
+            })
+        .toList();
+  }
+
+  private List<Link> links(DraftTable parent) {
+    return run.project().contracts().values().stream()
+        .filter(child -> !child.isProduct())
+        .flatMap(child -> child.checks().stream().map(check -> new Link(child, check)))
+        .filter(
+            link ->
+                link.check().type() == KeyChecks.REFERENCES
+                    && link.check().onFail() != OnFail.WARN
+                    && parentOf(link.check()).equals(parent.contract().table())
+                    && parent.mayLose(
+                        link.check().args().get(KeyChecks.TO).stream()
+                            .map(key -> requireNonNull(key.column()))
+                            .toList()))
+        .toList();
+  }
+
+  /** Such a reference that a child's verdict has found broken, by its own rows or others. */
+  public Optional<Check> broken(Contract child, Verdict verdict) {
+    return child.checks().stream()
+        .filter(check -> holdsInTheEnd(check, child))
+        .filter(
+            check ->
+                verdict.checks().stream()
+                    .anyMatch(
+                        result ->
+                            result.status() == Status.FAILED
+                                && (result.name().equals(check.name())
+                                    || (result.check().equals(CHECK)
+                                        && String.valueOf(result.finding())
+                                            .endsWith(unmet(check))))))
+        .findFirst();
+  }
+
+  public static String parentOf(Check reference) {
+    return reference.args().get(KeyChecks.TO).get(0).table();
+  }
+
+  private Optional<CheckResult> finding(Link link, Relation orphans) {
+    long count = run.bench().engine().count(orphans);
+    return count == 0
+        ? Optional.empty()
+        : Optional.of(
+            finding(Plural.of(count, "row") + " of " + link.child().table(), link.check()));
+  }
+
+  public static CheckResult finding(String rows, Check reference) {
+    return CheckResult.builtIn(
+        CHECK, "no published row may lose its parent", Status.FAILED, rows + unmet(reference));
+  }
+
+  private static String unmet(Check reference) {
+    return " would no longer meet " + reference.name() + " (" + reference.sentence() + ")";
+  }
+
+  private Expr failed(Check check, Dataset children) {
+    if (run.lake().iceberg().repair().isDiscarded(parentOf(check))) {
+      return Sql.FALSE;
+    }
+    try {
+      return fails(check, children, run.published());
+    } catch (WeirException replayChangesTheColumn) {
+      return Sql.FALSE;
+    }
+  }
+
+  private Expr fails(Check check, Dataset children, Tables parents) {
+    // Under no name of their own, so that a table that references itself is seen as it was.
+    return ((Rule.PerRow)
+            Validator.bind(
+                run.bench().engine(),
+                check,
+                CheckScope.of(Position.RESERVED_PREFIX, children, parents),
+                run.bench().now()))
+        .fails();
+  }
+}

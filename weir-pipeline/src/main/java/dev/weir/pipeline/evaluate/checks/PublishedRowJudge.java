@@ -1,0 +1,201 @@
+package dev.weir.pipeline.evaluate.checks;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckScope;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Ref;
+import dev.weir.core.check.Tables;
+import dev.weir.core.check.Tolerance;
+import dev.weir.core.contract.ColumnSpec;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.TableName;
+import dev.weir.core.gate.FailedRows;
+import dev.weir.core.gate.FailureListener;
+import dev.weir.core.gate.Gate;
+import dev.weir.core.gate.Rank;
+import dev.weir.core.origin.Load;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.pipeline.evaluate.draft.Changes;
+import dev.weir.pipeline.evaluate.draft.DraftLoads;
+import dev.weir.pipeline.evaluate.draft.DraftTable;
+import dev.weir.pipeline.fingerprint.CheckExtent;
+import dev.weir.pipeline.read.LakeView;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Judges checks on the rows that a delivered table has, when no delivery brings them.
+ *
+ * @param changes what the release being made changes; nothing, outside a run
+ */
+public record PublishedRowJudge(LakeView run, Changes changes, Contract contract) {
+  /** A check that cannot be judged on these rows has no result. */
+  public List<CheckResult> judge(List<Check> checks, FailureListener witness) {
+    Tables tables = DraftTable.over(run.published(), changes.drafts);
+    Dataset table = tables.find(contract.table()).orElseThrow();
+    List<CheckResult> results = new ArrayList<>();
+    for (CheckExtent reach :
+        List.of(CheckExtent.TABLE, CheckExtent.ROWS, CheckExtent.LATEST_DELIVERY)) {
+      List<Check> alike =
+          checks.stream()
+              .filter(check -> reachOf(check) == reach && !needsDeliveredText(check, table))
+              .toList();
+      if (!alike.isEmpty()) {
+        results.addAll(
+            reach == CheckExtent.LATEST_DELIVERY
+                ? ofLatestDelivery(alike, table, tables)
+                : judge(run.bench(), alike, scope(table, Sql.TRUE, tables), witness));
+      }
+    }
+    // A check may name a column, or need a type, that comes only with the next delivery.
+    return results.stream().filter(result -> !result.stopped() || hasColumns(table)).toList();
+  }
+
+  /** The rows that fail a check; empty if it cannot be judged on them, or finds no rows. */
+  public Optional<FailedRows> failures(Check check) {
+    List<FailedRows> found = new ArrayList<>();
+    var unused =
+        judge(
+            List.of(check),
+            new FailureListener() {
+              @Override
+              public boolean wants(Check any) {
+                return true;
+              }
+
+              @Override
+              public void saw(Check any, FailedRows failures) {
+                found.add(failures.kept(run.bench()));
+              }
+            });
+    return found.stream()
+        .findFirst()
+        .map(rows -> new FailedRows(rows.rows(), rows.schema(), false));
+  }
+
+  private CheckExtent reachOf(Check check) {
+    return CheckExtent.of(check, run.bench().engine());
+  }
+
+  private List<CheckResult> judge(
+      EngineSession bench, List<Check> checks, CheckScope scope, FailureListener witness) {
+    Map<String, String> versions =
+        checks.stream().collect(Collectors.toMap(Check::name, Check::version));
+    return new Gate(bench, contract, witness)
+        .judge(checks.stream().map(this::forPublishedRows).toList(), scope).stream()
+            .map(judged -> judged.result().under(versions.get(judged.check().name())))
+            .toList();
+  }
+
+  /** A limit that each delivery has to itself must not fail many sound deliveries together. */
+  private Check forPublishedRows(Check check) {
+    if (check.onFail().setsAside()) {
+      // Its limit is on the rows that it sets aside. None of those may be in the table.
+      return check.with(new Tolerance(null, 0L), check.onFail());
+    }
+    Long most = check.tolerance().maxFailures();
+    if (most == null || reachOf(check) != CheckExtent.ROWS || isSnapshot()) {
+      return check;
+    }
+    long deliveries = Math.max(1, deliveries().size());
+    return check.with(
+        new Tolerance(
+            check.tolerance().mostly(), Math.min(most, Long.MAX_VALUE / deliveries) * deliveries),
+        check.onFail());
+  }
+
+  /** Empty unless the table still has exactly the rows that its latest delivery was judged on. */
+  private List<CheckResult> ofLatestDelivery(List<Check> checks, Dataset table, Tables tables) {
+    LoadRecord latest =
+        deliveries().stream().max(Comparator.comparingLong(LoadRecord::rank)).orElse(null);
+    if (latest == null || latest.waiting() > 0) {
+      return List.of();
+    }
+    CheckScope scope =
+        scope(table, isSnapshot() ? Sql.TRUE : Rank.VALUE.eq(Sql.literal(latest.rank())), tables);
+    return run.bench().engine().count(scope.batch().rows()) != latest.loaded()
+        ? List.of()
+        : judge(
+            run.benchFor(run.lake().deliveries().byId(latest.delivery())),
+            checks,
+            scope,
+            FailureListener.NONE);
+  }
+
+  private CheckScope scope(Dataset table, Expr isJudged, Tables tables) {
+    DraftTable draft = changes.drafts.get(contract.table());
+    Dataset ranked =
+        draft != null
+            ? draft.ranked().orElseThrow()
+            : run.lake()
+                .iceberg()
+                .read(TableName.of(contract.table()), run.lake().history().latestRelease())
+                .orElseThrow()
+                .ranked();
+    Schema schema = table.schema();
+    boolean isEmpty = ranked.rows() instanceof Relation.Empty;
+    Relation judged =
+        isEmpty
+            ? new Relation.Empty(schema.with(Position.FIELD))
+            : ranked.rows().where(isJudged).columns(schema.with(Position.FIELD).names());
+    Relation others =
+        isEmpty || isJudged.equals(Sql.TRUE)
+            ? new Relation.Empty(schema)
+            : ranked.rows().where(Sql.not(isJudged)).columns(schema.names());
+    long size = requireNonNull(changes.state(contract.table(), run)).rows();
+    return new CheckScope(
+        contract.table(), table.with(judged), size, others, tables, List.of(), Set.of());
+  }
+
+  private Collection<LoadRecord> deliveries() {
+    DraftTable draft = changes.drafts.get(contract.table());
+    return (draft != null
+            ? draft.ledger()
+            : new DraftLoads(run.lake().loads(), contract.table(), Long.MAX_VALUE))
+        .loaded();
+  }
+
+  private boolean isSnapshot() {
+    return contract.load().mode() == Load.Mode.REPLACE;
+  }
+
+  private boolean hasColumns(Dataset table) {
+    return contract.columns().stream()
+        .allMatch(
+            column ->
+                table
+                    .schema()
+                    .find(column.name())
+                    .filter(field -> column.type() == null || column.type().equals(field.type()))
+                    .isPresent());
+  }
+
+  /** A column whose type was inferred is checked as text in the spelling that its file had. */
+  private boolean needsDeliveredText(Check check, Dataset table) {
+    return check.refs(Ref.Column.class).stream()
+        .anyMatch(
+            column ->
+                column.asText()
+                    && contract.column(column.name()).map(ColumnSpec::type).isEmpty()
+                    && table
+                        .schema()
+                        .find(column.name())
+                        .filter(field -> !field.type().isText() && !field.type().isNested())
+                        .isPresent());
+  }
+}

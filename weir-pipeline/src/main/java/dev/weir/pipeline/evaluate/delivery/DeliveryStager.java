@@ -1,0 +1,213 @@
+package dev.weir.pipeline.evaluate.delivery;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.ExitCode;
+import dev.weir.core.Names;
+import dev.weir.core.Plural;
+import dev.weir.core.check.CheckType;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Ref;
+import dev.weir.core.check.Tables;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.gate.Batch;
+import dev.weir.core.gate.Gate;
+import dev.weir.core.gate.Precedence;
+import dev.weir.core.gate.ScreenedBatch;
+import dev.weir.core.origin.Feed;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Source;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Verdict;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.ManifestStore;
+import dev.weir.pipeline.collect.ManifestComparison;
+import dev.weir.pipeline.evaluate.checks.StoredSchemaCheck;
+import dev.weir.pipeline.evaluate.draft.DraftTable;
+import dev.weir.pipeline.plan.DeliveryOrder;
+import dev.weir.pipeline.plan.RecordOverlap;
+import dev.weir.pipeline.plan.TablePlan;
+import dev.weir.pipeline.read.LakeView;
+import dev.weir.pipeline.read.TableSpellings;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** Reads deliveries, sifts them, and writes them into their tables' drafts. */
+final class DeliveryStager {
+  private final LakeView run;
+  private final Map<Delivery, Batch> parsed;
+  private final Function<String, TablePlan> plans;
+
+  /** Attempts share {@code parsed}, so that no file is read twice. */
+  DeliveryStager(LakeView run, Function<String, TablePlan> plans, Map<Delivery, Batch> parsed) {
+    this.plans = plans;
+    this.run = run;
+    this.parsed = parsed;
+  }
+
+  /**
+   * A delivery that has been read.
+   *
+   * @param replaced the deliveries whose rows it takes the place of
+   * @param isInDoubt whether a finding says that its identity or its position is unclear
+   */
+  record Read(Delivery delivery, Batch batch, List<Delivery> replaced, boolean isInDoubt) {
+    /** Whether its checks would only bury the cause of its block. */
+    boolean isHopeless(Contract contract) {
+      Verdict verdict = batch.unchecked();
+      return verdict.failed(Verdict.MANIFEST)
+          // Every key would be a duplicate.
+          || isInDoubt
+          // Checks on a missing column would fail as if the contract were wrong.
+          || (batch.lacksColumnOf(contract) && verdict.blocked())
+          // The table's rows cannot be read in these columns.
+          || verdict.exitCode() == ExitCode.INVALID;
+    }
+  }
+
+  Read read(
+      Delivery delivery,
+      TableSpellings spellings,
+      Schema known,
+      Supplier<Optional<Dataset>> table) {
+    Contract contract = run.project().contract(delivery.table());
+    TablePlan plan = plans.apply(delivery.table());
+    Batch batch =
+        parsed.computeIfAbsent(
+            delivery,
+            unused ->
+                StoredSchemaCheck.checked(plan.read(delivery, known, spellings), known, contract));
+    List<CheckResult> doubts = plan.doubts(delivery);
+    if (doubts.isEmpty() && !batch.unchecked().blocked()) {
+      doubts =
+          contract.origin() instanceof Feed
+              ? new ChangedRowsCheck(run, contract).findings(delivery, batch.data(), table)
+              : new SnapshotAgeCheck(plan).findings(delivery, batch.data(), table);
+    }
+    List<CheckResult> manifest = manifestFindings(plan.files(delivery), delivery, batch);
+    return new Read(
+        delivery,
+        batch.with(manifest.isEmpty() ? doubts : manifest),
+        plan.replaced(delivery),
+        !doubts.isEmpty());
+  }
+
+  /** Sifts it, and writes it unless that blocks it. */
+  ScreenedBatch stage(Read read, DraftTable draft, Gate gate, Tables tables) {
+    Contract contract = draft.contract();
+    long first = draft.withdraw(read.replaced());
+    boolean isOfMessages = read.batch().messages() != null;
+    boolean ranksEach = isOfMessages && contract.load().mode() == Load.Mode.MERGE;
+    long rank = ranksEach ? first - 1 + read.batch().delivered() : first;
+    boolean readsTable =
+        contract.load().mode() != Load.Mode.APPEND
+            || contract.checks().stream()
+                .anyMatch(
+                    check ->
+                        !check.refs(Ref.Code.class).isEmpty()
+                            || !check.refs(Ref.Other.class).isEmpty()
+                            || check.type().judges() == CheckType.Judges.RELATED_ROWS);
+    ScreenedBatch sifting =
+        gate.sift(
+            read.batch(),
+            readsTable ? draft.ranked().orElse(null) : null,
+            ranksEach
+                ? Sql.call(Fn.ADD, Sql.literal(first - 1), Position.VALUE)
+                : Sql.literal(rank),
+            precedence(read, draft, rank),
+            tables);
+    if (!sifting.isBlocked()) {
+      draft.spellings().add(read.delivery(), read.batch().spellings());
+      draft.add(read.delivery(), rank, run.statedMark(read.delivery()), sifting);
+    }
+    return sifting;
+  }
+
+  private Precedence precedence(Read read, DraftTable draft, long rank) {
+    Contract contract = draft.contract();
+    if (contract.load().mode() != Load.Mode.MERGE || !(contract.origin() instanceof Source)) {
+      return Precedence.AS_LOADED;
+    }
+    TablePlan plan = plans.apply(contract.table());
+    Map<Long, Long> loaded = draft.deliveriesByRank();
+    Expr isRepeated = isRepeated(read, plan, loaded.values());
+    loaded.put(rank, read.delivery().id());
+    return plan.order().precedence(loaded).repeating(isRepeated);
+  }
+
+  /**
+   * A file whose path states no position applies when it comes. If it mostly repeats the previous
+   * file at that path, those records must not undo what other files have changed since.
+   */
+  private Expr isRepeated(Read read, TablePlan plan, Collection<Long> loaded) {
+    DeliveryOrder order = plan.order();
+    Delivery delivery = read.delivery();
+    Map<Boolean, List<Delivery>> bySamePath =
+        loaded.stream()
+            .map(order::numbered)
+            .collect(Collectors.partitioningBy(other -> other.path().equals(delivery.path())));
+    List<Delivery> atPath = requireNonNull(bySamePath.get(true));
+    if (atPath.isEmpty()
+        || atPath.size() == loaded.size()
+        || !read.replaced().isEmpty()
+        || plan.contract().load().watermark() != null
+        || order.path(delivery).isStated()
+        || order.mark(delivery).isPresent()) {
+      return Sql.FALSE;
+    }
+    return RecordOverlap.of(
+            run.bench().engine(),
+            plan.contract(),
+            List.of(plan.contents().records(atPath.get(atPath.size() - 1))),
+            Optional.of(read.batch()))
+        .filter(RecordOverlap::isCorrection)
+        .map(RecordOverlap::isRepeated)
+        .orElse(Sql.FALSE);
+  }
+
+  /** The {@code files} are all that the delivery loads. */
+  private List<CheckResult> manifestFindings(List<Delivery> files, Delivery delivery, Batch batch) {
+    ManifestStore.Listing listing = run.lake().manifests().of(delivery).orElse(null);
+    if (listing == null) {
+      return List.of();
+    }
+    String manifest = listing.manifest().path();
+    List<Long> listed =
+        files.stream()
+            .flatMap(
+                file -> run.lake().manifests().of(file).map(ManifestStore.Listing::rows).stream())
+            .toList();
+    long rows = listed.stream().mapToLong(Long::longValue).sum();
+    if (listed.size() == files.size() && rows != batch.delivered()) {
+      return List.of(
+          ManifestComparison.finding(
+              Names.list(files.stream().map(Delivery::path).toList())
+                  + (files.size() == 1 ? " has " : " have ")
+                  + Plural.of(batch.delivered(), "record")
+                  + ", but "
+                  + manifest
+                  + " says "
+                  + Plural.number(rows)));
+    }
+    boolean isAligned = !run.dependencies().aligning(delivery.table()).isEmpty();
+    return isAligned && listing.watermark() != null && run.statedMark(delivery) == null
+        ? List.of(
+            ManifestComparison.finding(
+                "the watermark of "
+                    + manifest
+                    + " is '"
+                    + listing.watermark()
+                    + "', which is neither a time such as 2026-03-04T06:00:00Z nor a number"))
+        : List.of();
+  }
+}

@@ -1,0 +1,99 @@
+package dev.weir.pipeline.evaluate.delivery;
+
+import dev.weir.core.gate.Batch;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Status;
+import dev.weir.core.sql.Sql;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.pipeline.plan.TablePlan;
+import dev.weir.pipeline.read.LakeView;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes attempts at loading linked tables. Where a correction takes back rows that a merge has
+ * loaded, the versions that those displaced are only in the raw copies, so the attempt rebuilds
+ * that table as a replay would.
+ */
+final class LoadAttempts {
+  private final LakeView run;
+  private final Map<String, TablePlan> plans;
+  private final Set<String> barred;
+  private final Map<Delivery, Batch> parsed;
+  private final Set<Delivery> retractions = new HashSet<>();
+
+  /** An attempt, with the block that ended it. */
+  record Result(LoadAttempt attempt, Optional<LoadAttempt.Block> block) {}
+
+  /** The {@code plans} are by table, with parents first. */
+  LoadAttempts(
+      LakeView run, Map<String, TablePlan> plans, Set<String> barred, Map<Delivery, Batch> parsed) {
+    this.run = run;
+    this.plans = plans;
+    this.barred = barred;
+    this.parsed = parsed;
+  }
+
+  Result load(List<Delivery> deliveries) {
+    Map<String, Delivery> rebuilt = new HashMap<>();
+    deliveries.stream()
+        .filter(retractions::contains)
+        .forEach(correction -> rebuilt.putIfAbsent(correction.table(), correction));
+    LoadAttempt attempt = new LoadAttempt(run.replaying(rebuilt.keySet()), plans, barred, parsed);
+    Optional<LoadAttempt.Block> block =
+        attempt.load(
+            plans.values().stream()
+                .flatMap(
+                    plan -> toLoad(plan, deliveries, rebuilt.containsKey(plan.contract().table())))
+                .toList());
+    if (attempt.retraction().filter(retractions::add).isPresent()) {
+      return load(deliveries);
+    }
+    return new Result(attempt, block.map(found -> blaming(rebuilt.get(found.table()), found)));
+  }
+
+  /** A table that starts empty does not load again the deliveries that others replace. */
+  private static Stream<Delivery> toLoad(TablePlan plan, List<Delivery> all, boolean isRebuilt) {
+    List<Delivery> own =
+        all.stream().filter(each -> each.table().equals(plan.contract().table())).toList();
+    Set<Delivery> replaced =
+        own.stream()
+            .flatMap(delivery -> plan.replaced(delivery).stream())
+            .filter(delivery -> delivery.release() != null)
+            .collect(Collectors.toSet());
+    return (isRebuilt
+            ? Sql.concat(plan.published(), own).stream().sorted(plan.inOrder())
+            : own.stream())
+        .filter(delivery -> !replaced.contains(delivery));
+  }
+
+  /** A published delivery cannot be blocked, so the correction that needs it is. */
+  private static LoadAttempt.Block blaming(@Nullable Delivery correction, LoadAttempt.Block block) {
+    Delivery failed = block.delivery();
+    if (correction == null || (failed != null && failed.state().isOpen())) {
+      return block;
+    }
+    return new LoadAttempt.Block(
+        correction,
+        block
+            .verdict()
+            .with(
+                List.of(
+                    CheckResult.builtIn(
+                        "rebuild",
+                        "a table must pass its checks when a correction takes rows back",
+                        Status.FAILED,
+                        "the table was rebuilt with this correction, and the other findings here"
+                            + " are about "
+                            + (failed == null ? "its waiting records" : failed)
+                            + ". Correct that too, or change the contract"))),
+        false);
+  }
+}

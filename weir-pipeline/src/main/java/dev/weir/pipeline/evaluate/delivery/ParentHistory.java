@@ -1,0 +1,100 @@
+package dev.weir.pipeline.evaluate.delivery;
+
+import dev.weir.core.check.Check;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Tables;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.sql.Sql;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.pipeline.evaluate.checks.OrphanFinder;
+import dev.weir.pipeline.evaluate.draft.DraftTable;
+import dev.weir.pipeline.read.LakeView;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The states through which parent tables pass in one attempt. A row must not be set aside because a
+ * later night drops its parent; {@link OrphanFinder} judges what is left in the end.
+ */
+final class ParentHistory {
+  private final LakeView run;
+  private final List<Delivery> staged = new ArrayList<>();
+  private final Map<Delivery, Dataset> left = new HashMap<>();
+  private final Set<String> served = new HashSet<>();
+
+  ParentHistory(LakeView run) {
+    this.run = run;
+  }
+
+  /** Takes note of a table as a delivery leaves it. */
+  void add(Delivery delivery, DraftTable draft) {
+    if (OrphanFinder.dropsKeys(draft.contract())) {
+      staged.add(delivery);
+      left.put(delivery, draft.current().orElseThrow());
+    }
+  }
+
+  /** The tables, with the rows that the delivery's parents had on its own night too. */
+  Tables of(Delivery child, Tables tables) {
+    Contract contract = run.project().contract(child.table());
+    Map<String, Dataset> parents = new HashMap<>();
+    for (Check check : contract.checks()) {
+      if (setsAside(check, contract)) {
+        String parent = OrphanFinder.parentOf(check);
+        ofItsNight(child, parent)
+            .ifPresent(
+                then -> {
+                  Dataset now = tables.find(parent).orElseThrow();
+                  parents.put(
+                      parent, now.with(Sql.union(List.of(now.visible(), then.as(now.schema())))));
+                  served.add(child.table());
+                });
+      }
+    }
+    return tables.with(Tables.of(parents));
+  }
+
+  /** Empty if no later night has changed it. */
+  private Optional<Dataset> ofItsNight(Delivery child, String parent) {
+    Delivery last = null;
+    for (Delivery delivery : staged) {
+      if (delivery.table().equals(parent)) {
+        if (GroupLoader.isOfEarlierDrop(child, delivery)) {
+          return last == null ? run.published().find(parent) : Optional.ofNullable(left.get(last));
+        }
+        last = delivery;
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Whether the table may have taken rows whose parents are gone. */
+  boolean served(String table) {
+    return served.contains(table);
+  }
+
+  /** A replay lacks the parents of earlier nights, which must not make it impossible. */
+  Contract lenient(Delivery delivery, Contract contract) {
+    return delivery.state() != DeliveryState.PUBLISHED
+        ? contract
+        : contract.with(
+            contract.checks().stream()
+                .map(
+                    check ->
+                        setsAside(check, contract)
+                                && !run.replayed().contains(OrphanFinder.parentOf(check))
+                            ? check.unlimited(check.onFail())
+                            : check)
+                .toList());
+  }
+
+  private boolean setsAside(Check check, Contract child) {
+    return check.onFail().setsAside() && OrphanFinder.mayLoseParent(run, check, child);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.weir.pipeline.evaluate.delivery;
+
+import dev.weir.core.check.Dataset;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Source;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Sql;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.Watermark;
+import dev.weir.pipeline.plan.DeliveryOrder;
+import dev.weir.pipeline.plan.TablePlan;
+import dev.weir.pipeline.plan.path.RelativeOrder;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Tells by the watermark column whether a snapshot is older than the one in its table. */
+record SnapshotAgeCheck(TablePlan plan) {
+  /** The finding on a snapshot that is known to be older, and so is set aside without a block. */
+  static final String OUTDATED = "outdated";
+
+  private static final String STORED = Position.RESERVED_PREFIX + "stored_mark";
+
+  /** How a snapshot stands against the one in its table. */
+  private enum Age {
+    NOT_OLDER,
+    /** Its newest row is older, but the table's newest may have been deleted since. */
+    MAY_BE_OLDER,
+    OLDER
+  }
+
+  List<CheckResult> findings(
+      Delivery delivery, Dataset snapshot, Supplier<Optional<Dataset>> table) {
+    Load load = plan.contract().load();
+    if (load.mode() != Load.Mode.REPLACE
+        || load.watermark() == null
+        || delivery.release() != null
+        || !(plan.contract().origin() instanceof Source)) {
+      return List.of();
+    }
+    DeliveryOrder.Sorted sorted = plan.order().sorted();
+    Delivery current =
+        Sql.concat(plan.published(), plan.deliveries()).stream()
+            .filter(other -> sorted.compare(other, delivery) < 0)
+            .max(sorted)
+            .orElse(null);
+    // What a manifest or a path states comes before the column.
+    if (current == null || plan.order().compare(delivery, current) != RelativeOrder.UNRELATED) {
+      return List.of();
+    }
+    String column = load.watermark();
+    Age age = table.get().map(rows -> of(snapshot, rows, column)).orElse(Age.NOT_OLDER);
+    // An old snapshot at the path of the current one is no backfill, but a fault of its sender.
+    boolean isBackfill = age == Age.OLDER && !current.path().equals(delivery.path());
+    if (age == Age.NOT_OLDER || (load.allowsLoss() && !isBackfill)) {
+      return List.of();
+    }
+    return List.of(
+        CheckResult.builtIn(
+            isBackfill ? OUTDATED : Verdict.ORDER,
+            "a replacement must be the latest snapshot",
+            Status.FAILED,
+            "its greatest "
+                + column
+                + " is below the table's, so it "
+                + (age == Age.OLDER ? "is" : "may be")
+                + " older than the published snapshot. Skip it or, to publish it all the same, set"
+                + " 'allow_loss: true' in the contract"));
+  }
+
+  private Age of(Dataset snapshot, Dataset table, String name) {
+    if (Stream.of(snapshot, table).anyMatch(rows -> rows.schema().find(name).isEmpty())) {
+      return Age.NOT_OLDER;
+    }
+    Watermark newest = extreme(Agg.MAX, snapshot, name);
+    if (!isBefore(newest, extreme(Agg.MAX, table, name))) {
+      return Age.NOT_OLDER;
+    }
+    List<String> key = plan.contract().load().key();
+    if (key.isEmpty() || !snapshot.schema().names().containsAll(key)) {
+      return isBefore(newest, extreme(Agg.MIN, table, name)) ? Age.OLDER : Age.MAY_BE_OLDER;
+    }
+    Relation stored = table.as(snapshot.schema()).columns(key, Sql.column(name).as(STORED));
+    Relation setBack =
+        new Relation.LeftJoin(snapshot.rows(), stored, key)
+            .where(Sql.column(STORED).gt(Sql.column(name)));
+    return plan.run().bench().engine().count(setBack) > 0 ? Age.OLDER : Age.MAY_BE_OLDER;
+  }
+
+  private static boolean isBefore(@Nullable Watermark one, @Nullable Watermark other) {
+    return one != null
+        && other != null
+        && one.isTime() == other.isTime()
+        && one.compareTo(other) < 0;
+  }
+
+  private @Nullable Watermark extreme(Agg which, Dataset rows, String column) {
+    Object found =
+        plan.run()
+            .bench()
+            .engine()
+            .rows(rows.rows().select(Sql.aggregate(which, Sql.column(column)).as("mark")))
+            .get(0)
+            .get("mark");
+    return found == null ? null : Watermark.of(found);
+  }
+}

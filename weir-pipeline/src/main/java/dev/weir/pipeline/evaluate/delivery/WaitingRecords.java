@@ -1,0 +1,62 @@
+package dev.weir.pipeline.evaluate.delivery;
+
+import dev.weir.core.Names;
+import dev.weir.core.Plural;
+import dev.weir.core.builtin.KeyChecks;
+import dev.weir.core.check.OnFail;
+import dev.weir.core.check.Ref;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.result.Verdict;
+import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.pipeline.plan.NotReady;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Words what a table's waiting records wait for, and since when. */
+public record WaitingRecords(Contract contract, List<LoadRecord> deliveries) {
+  public static WaitingRecords of(Contract contract, Collection<LoadRecord> tallies) {
+    return new WaitingRecords(
+        contract,
+        tallies.stream()
+            .filter(tally -> tally.waiting() > 0)
+            .sorted(Comparator.comparing(LoadRecord::since).thenComparingLong(LoadRecord::rank))
+            .toList());
+  }
+
+  /** Such as "3 records wait for customers.id, since ...". There must be some. */
+  public String sentence() {
+    long count = deliveries.stream().mapToLong(LoadRecord::waiting).sum();
+    List<Ref.Other> parents =
+        contract.checks().stream()
+            .filter(check -> check.onFail() == OnFail.WAIT)
+            .flatMap(check -> check.args().get(KeyChecks.TO).stream())
+            .toList();
+    return Plural.of(count, "record")
+        + (count == 1 ? " has" : " have")
+        + " waited for "
+        + (parents.isEmpty() ? "a run" : Names.list(parents))
+        + " since "
+        + deliveries.get(0).since();
+  }
+
+  /** The verdict on those that have waited longer than {@code max_wait}, if any has. */
+  Optional<Verdict> overdue() {
+    List<LoadRecord> late =
+        deliveries.stream().filter(tally -> NotReady.isOverdue(tally.since(), contract)).toList();
+    return late.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            NotReady.overdue(
+                "a record's parent must come",
+                contract,
+                new WaitingRecords(contract, late).sentence()
+                    + ". To leave them in quarantine: weir skip "
+                    + late.stream()
+                        .map(tally -> String.valueOf(tally.delivery()))
+                        .limit(20)
+                        .collect(Collectors.joining(" "))));
+  }
+}

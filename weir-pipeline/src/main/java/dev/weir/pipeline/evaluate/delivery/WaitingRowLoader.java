@@ -1,0 +1,289 @@
+package dev.weir.pipeline.evaluate.delivery;
+
+import dev.weir.core.Plural;
+import dev.weir.core.WeirException;
+import dev.weir.core.builtin.KeyChecks;
+import dev.weir.core.builtin.SequenceChecks;
+import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckType;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.OnFail;
+import dev.weir.core.check.Tables;
+import dev.weir.core.contract.ColumnSpec;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.Row;
+import dev.weir.core.gate.Batch;
+import dev.weir.core.gate.Gate;
+import dev.weir.core.gate.Rank;
+import dev.weir.core.gate.ScreenedBatch;
+import dev.weir.core.origin.Load;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Verdict;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.typing.RecordErrors;
+import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.pipeline.evaluate.draft.DraftTable;
+import dev.weir.pipeline.evaluate.draft.Quarantine;
+import dev.weir.pipeline.read.LakeView;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Judges a table's waiting rows again. Each is loaded if its parents have come, superseded if a
+ * newer version has, quarantined if it now breaks a rule or was given up, or waits on.
+ */
+public final class WaitingRowLoader {
+
+  private final LakeView run;
+  private final DraftTable draft;
+  private final Engine engine;
+  private long loaded;
+  private long superseded;
+  private long refused;
+
+  /** What becomes of a row that stops waiting. A superseded one counts as loaded too. */
+  private enum Fate {
+    LOADED,
+    SUPERSEDED,
+    REFUSED
+  }
+
+  public WaitingRowLoader(LakeView run, DraftTable draft) {
+    this.run = run;
+    this.draft = draft;
+    this.engine = run.bench().engine();
+  }
+
+  /** What has become of rows so far, as a sentence; empty if nothing. */
+  String sentence() {
+    List<String> parts = new ArrayList<>();
+    if (loaded > 0) {
+      parts.add(
+          Plural.number(loaded)
+              + " loaded"
+              + (superseded == 0 ? "" : " (" + Plural.number(superseded) + " superseded)"));
+    }
+    if (refused > 0) {
+      parts.add(Plural.number(refused) + " quarantined for good");
+    }
+    return parts.isEmpty()
+        ? ""
+        : "Of its waiting records: "
+            + String.join(", ", parts)
+            + ", "
+            + Plural.number(draft.quarantine().waiting())
+            + " still waiting.";
+  }
+
+  /** Tells whether any row stopped waiting. */
+  boolean admit(Tables tables) {
+    if (draft.quarantine().waiting() == 0) {
+      return false;
+    }
+    Schema table = withGainedColumns(draft.schema());
+    Schema columns = Rank.addTo(draft.quarantine().waitingSchema(table)).with(Position.FIELD);
+    Relation all = run.bench().materialize(draft.quarantine().waitingRows().as(columns)).rows();
+    Expr isAbandoned =
+        Sql.in(
+            Quarantine.DELIVERY,
+            run.lake().loads().abandoned().stream().map(Sql::literal).toList());
+    // A snapshot says all there is, so the rows of an earlier one are out of date.
+    Expr isOutdated =
+        draft.contract().load().mode() == Load.Mode.REPLACE
+            ? Sql.and(Sql.not(isAbandoned), Sql.literal(draft.rank()).gt(Rank.VALUE))
+            : Sql.FALSE;
+    Relation open = all.where(Sql.not(Sql.or(isAbandoned, isOutdated)));
+    Contract rules = rules(draft.contract(), table, draft.quarantine().waitingRows().schema());
+    ScreenedBatch sifting = sift(open, table, rules, tables);
+    Relation waits = withErrors(open, sifting.waits(), columns);
+    // An aligned product may yet read an earlier snapshot, whose rows wait on until it has passed.
+    Expr isWanted =
+        isOutdated.equals(Sql.FALSE) ? Sql.FALSE : Sql.and(isOutdated, Sql.not(draft.isPassed()));
+    Expr waitsOn = Sql.FALSE;
+    if (!isWanted.equals(Sql.FALSE)) {
+      ScreenedBatch earlier = sift(all.where(isWanted), table, references(rules), tables);
+      draft.complete(earlier.accepted());
+      waitsOn = Position.isIn(earlier.waits());
+    }
+    // A version that has lost waits on while an aligned product may yet read it.
+    Expr isOutranked =
+        sifting.outranked() instanceof Relation.Empty
+            ? Sql.FALSE
+            : Sql.and(Position.isIn(sifting.outranked()), draft.isPassed());
+    Relation outdated =
+        Sql.union(
+            List.of(all.where(Sql.and(isOutdated, Sql.not(waitsOn))), waits.where(isOutranked)));
+    Relation failing =
+        Sql.union(List.of(all.where(isAbandoned), withErrors(open, sifting.failures(), columns)));
+    long moved = count(sifting, outdated, failing);
+    if (moved > 0) {
+      draft.place(
+          sifting,
+          Rank.VALUE,
+          draft.contract().load().watermark() == null || hasStatedMark()
+              ? draft.state().watermark()
+              : null);
+      draft.quarantine().refuse(failing, engine.count(failing));
+      draft
+          .quarantine()
+          .keepWaiting(
+              table,
+              Sql.union(List.of(waits.where(Sql.not(isOutranked)), all.where(waitsOn))),
+              draft.quarantine().waiting() - moved);
+      // The oldest of a delivery's rows may have gone.
+      draft
+          .quarantine()
+          .waitingSince()
+          .forEach(
+              (delivery, since) -> {
+                LoadRecord tally = draft.ledger().of(delivery);
+                if (!tally.since().equals(since)) {
+                  draft.ledger().put(tally.waitingSince(since));
+                }
+              });
+    }
+    return moved > 0;
+  }
+
+  private ScreenedBatch sift(Relation rows, Schema table, Contract rules, Tables tables) {
+    Gate gate = new Gate(run.bench(), rules);
+    ScreenedBatch sifting =
+        gate.sift(
+            Batch.of(
+                new Dataset(rows, table, draft.contract().hiddenAmong(table.names())),
+                engine.count(rows)),
+            draft.ranked().orElseThrow(),
+            Rank.VALUE,
+            draft.precedence(),
+            tables);
+    if (sifting.isBlocked()) {
+      Verdict verdict = gate.conclude(sifting, tables, check -> false);
+      CheckResult worst = verdict.failuresFirst().get(0);
+      throw new WeirException(
+          verdict.exitCode(),
+          "its waiting records could not be judged by " + worst.name() + ": " + worst.finding(),
+          null);
+    }
+    return sifting;
+  }
+
+  /** Rows of earlier snapshots never join today's, so they need only their parents. */
+  private static Contract references(Contract rules) {
+    return rules
+        .with(
+            rules.checks().stream().filter(check -> check.type() == KeyChecks.REFERENCES).toList())
+        .with(Load.APPEND);
+  }
+
+  /** Supersedes the waiting rows that a batch's tombstones end, or they would come back later. */
+  public void delete(ScreenedBatch sifted) {
+    Relation waiting = draft.quarantine().waitingRows().rows();
+    Expr isEnded = sifted.deletions().ends(run.bench(), waiting, sifted.rank());
+    if (!isEnded.equals(Sql.FALSE)) {
+      enter(waiting.where(isEnded), Fate.SUPERSEDED);
+      draft.quarantine().stopWaiting(isEnded);
+    }
+  }
+
+  /** The contract's key, watermark and SQL may name columns that no delivery has brought yet. */
+  private Schema withGainedColumns(Schema table) {
+    Schema all = table;
+    for (ColumnSpec column : draft.contract().columns()) {
+      if (column.type() != null && table.find(column.name()).isEmpty()) {
+        all = all.with(new Field(column.name(), column.type()));
+      }
+    }
+    return all;
+  }
+
+  /** Then the table's mark is its manifests', which rows do not move. */
+  private boolean hasStatedMark() {
+    return run.lake().deliveries().recent(draft.contract().table(), 1).stream()
+        .anyMatch(delivery -> run.statedMark(delivery) != null);
+  }
+
+  /** Enters the moves in their deliveries' tallies, and returns the number of rows that move. */
+  private long count(ScreenedBatch sifting, Relation outdated, Relation failing) {
+    long before = loaded + refused;
+    enter(sifting.placement().added(), Fate.LOADED);
+    enter(sifting.placement().losers(), Fate.SUPERSEDED);
+    enter(outdated, Fate.SUPERSEDED);
+    enter(failing, Fate.REFUSED);
+    return loaded + refused - before;
+  }
+
+  private void enter(Relation rows, Fate fate) {
+    if (rows instanceof Relation.Empty) {
+      return;
+    }
+    for (Row row :
+        engine.rows(
+            rows.select(Quarantine.DELIVERY.as("delivery"), Sql.COUNT_ROWS.as("n"))
+                .groupBy(List.of(Quarantine.DELIVERY)))) {
+      long n = row.count("n");
+      long asRefused = fate == Fate.REFUSED ? n : 0;
+      long asSuperseded = fate == Fate.SUPERSEDED ? n : 0;
+      LoadRecord tally = draft.ledger().of(row.count("delivery"));
+      draft.ledger().put(tally.admitting(n - asRefused, asSuperseded, asRefused));
+      loaded += n - asRefused;
+      superseded += asSuperseded;
+      refused += asRefused;
+    }
+  }
+
+  /** Those of the rows that have errors, with these in place of their earlier ones. */
+  private static Relation withErrors(Relation rows, Relation errors, Schema columns) {
+    List<String> others =
+        columns.names().stream().filter(name -> !name.equals(RecordErrors.COLUMN)).toList();
+    return new Relation.LeftJoin(errors, rows.columns(others), List.of(Position.COLUMN))
+        .columns(columns.names());
+  }
+
+  /**
+   * The rows have passed their own checks. Against the table they must not block, since no
+   * corrected file could clear that, so they are quarantined instead.
+   */
+  private static Contract rules(Contract contract, Schema table, Schema waiting) {
+    List<Check> checks =
+        contract.checks().stream()
+            .filter(
+                check ->
+                    check.type().judges() == CheckType.Judges.RELATED_ROWS
+                        && check.onFail() != OnFail.WARN)
+            // The rows that still wait would look like gaps.
+            .filter(check -> check.type() != SequenceChecks.NO_GAPS)
+            // A column that the contract has just gained is null in all of them.
+            .filter(
+                check ->
+                    check.columns().stream()
+                        .noneMatch(
+                            name ->
+                                contract.column(name).isPresent() && waiting.find(name).isEmpty()))
+            .map(
+                check ->
+                    check.unlimited(
+                        check.onFail() == OnFail.WAIT ? OnFail.WAIT : OnFail.QUARANTINE))
+            .toList();
+    Load load = contract.load();
+    // In a snapshot, a row takes the place of the version that was kept for it.
+    Load.Mode mode =
+        load.key().isEmpty() || load.mode() == Load.Mode.APPEND
+            ? Load.Mode.APPEND
+            : Load.Mode.MERGE;
+    String watermark =
+        load.mode() == Load.Mode.MERGE
+                && load.watermark() != null
+                && table.find(load.watermark()).isPresent()
+            ? load.watermark()
+            : null;
+    return contract
+        .with(checks)
+        .with(new Load(mode, load.key(), watermark, load.partitions(), false));
+  }
+}

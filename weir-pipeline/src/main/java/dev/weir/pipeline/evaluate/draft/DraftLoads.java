@@ -1,0 +1,83 @@
+package dev.weir.pipeline.evaluate.draft;
+
+import dev.weir.core.result.DeliveryState;
+import dev.weir.lake.catalog.LoadHistory;
+import dev.weir.lake.catalog.LoadRecord;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a draft makes of its table's deliveries. The catalog is read only if that is needed. */
+public final class DraftLoads {
+  private final LoadHistory loads;
+  private final String table;
+  private final long release;
+  private final Map<Long, LoadRecord> changed = new TreeMap<>();
+  private @Nullable Map<Long, LoadRecord> known;
+
+  /** On top of this release. */
+  public DraftLoads(LoadHistory loads, String table, long release) {
+    this.loads = loads;
+    this.table = table;
+    this.release = release;
+  }
+
+  public LoadRecord of(long delivery) {
+    LoadRecord own = changed.get(delivery);
+    return own != null ? own : loads.of(delivery, release);
+  }
+
+  /** Those of which records wait, if it is on top of the latest release. */
+  public List<LoadRecord> waiting() {
+    return over(loads.waiting(table)).filter(tally -> tally.waiting() > 0).toList();
+  }
+
+  /** The deliveries that the table holds, in their order. */
+  public List<LoadRecord> loaded() {
+    return over(known())
+        .filter(LoadRecord::isLoaded)
+        .sorted(Comparator.comparingLong(LoadRecord::rank))
+        .toList();
+  }
+
+  /** The same, with the replaced ones whose ranks earlier versions of rows may have. */
+  List<LoadRecord> timeline() {
+    TreeMap<Long, LoadRecord> byRank = new TreeMap<>();
+    over(known())
+        .filter(tally -> tally.state() == DeliveryState.REPLACED)
+        .forEach(tally -> byRank.put(tally.rank(), tally));
+    // A replay or a rollback gives ranks out anew.
+    long last = 0;
+    for (LoadRecord tally : loaded()) {
+      byRank.put(tally.rank(), tally);
+      last = tally.rank();
+    }
+    return List.copyOf(byRank.headMap(last, true).values());
+  }
+
+  public void put(LoadRecord tally) {
+    changed.put(tally.delivery(), tally);
+  }
+
+  public Collection<LoadRecord> changes() {
+    return changed.values();
+  }
+
+  /** Stored tallies, with the draft's in their place. */
+  private Stream<LoadRecord> over(Map<Long, LoadRecord> stored) {
+    Map<Long, LoadRecord> all = new TreeMap<>(stored);
+    all.putAll(changed);
+    return all.values().stream();
+  }
+
+  private Map<Long, LoadRecord> known() {
+    if (known == null) {
+      known = loads.of(table, release);
+    }
+    return known;
+  }
+}

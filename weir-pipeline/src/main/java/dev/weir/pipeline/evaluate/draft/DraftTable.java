@@ -1,0 +1,434 @@
+package dev.weir.pipeline.evaluate.draft;
+
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Tables;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.TableName;
+import dev.weir.core.gate.Placement;
+import dev.weir.core.gate.Precedence;
+import dev.weir.core.gate.Rank;
+import dev.weir.core.gate.ScreenedBatch;
+import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.origin.EntitySideTable;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Topic;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.catalog.Watermark;
+import dev.weir.lake.iceberg.StagedTable;
+import dev.weir.lake.iceberg.TableContents;
+import dev.weir.lake.iceberg.TableNamespace;
+import dev.weir.pipeline.evaluate.delivery.WaitingRowLoader;
+import dev.weir.pipeline.plan.DeliveryOrder;
+import dev.weir.pipeline.read.LakeView;
+import dev.weir.pipeline.read.TableSpellings;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One table and all that belongs to it, as the release being made would leave them. */
+public final class DraftTable {
+  private final LakeView run;
+  private final Contract contract;
+  private final EngineSession bench;
+  private final long release;
+  private final TableState before;
+  private final Map<TableName, StagedTable> staged = new LinkedHashMap<>();
+  private final StagedTable rows;
+  private final Quarantine quarantine;
+  private final VersionHistory versions;
+  private final ViolationTables violations;
+  private final DraftLoads ledger;
+  private final Supplier<DeliveryOrder> order;
+  private final TableSpellings spellings;
+
+  /** The columns that its new rows came with as hidden. */
+  private final Map<String, String> hidden = new TreeMap<>();
+
+  private final Set<String> shifted = new TreeSet<>();
+
+  private @Nullable String definition;
+  private @Nullable Watermark cutoff;
+  private @Nullable Instant lastLoadTime;
+  private @Nullable Dataset repeatedWaits;
+  private long rank;
+  private boolean isChanged;
+  private boolean isRestarted;
+  private boolean losesKeys;
+  private boolean updatesRows;
+
+  public DraftTable(LakeView run, Contract contract) {
+    this(run, contract, () -> DeliveryOrder.of(run.lake(), contract));
+  }
+
+  public DraftTable(LakeView run, Contract contract, Supplier<DeliveryOrder> order) {
+    this.order = order;
+    String table = contract.table();
+    this.run = run;
+    this.contract = contract;
+    this.bench = run.bench();
+    this.release = run.lake().history().latestRelease() + 1;
+    this.before = run.states().getOrDefault(table, TableState.empty(table, release, false));
+    this.rows = stage(TableName.of(table));
+    this.quarantine =
+        new Quarantine(
+            bench,
+            stage(TableNamespace.QUARANTINE.of(table)),
+            stage(TableNamespace.WAITING.of(table)),
+            contract.origin() instanceof Topic);
+    this.versions =
+        new VersionHistory(run, contract, before, stage(TableNamespace.HISTORY.of(table)));
+    this.violations = new ViolationTables(bench, contract, before.rules(), release, this::stage);
+    this.ledger = new DraftLoads(run.lake().loads(), table, release - 1);
+
+    this.rank = before.rank();
+    this.spellings = new TableSpellings(run.lake().spellings(), contract);
+  }
+
+  private StagedTable stage(TableName name) {
+    return staged.computeIfAbsent(name, unused -> run.lake().iceberg().stage(name, release - 1));
+  }
+
+  public Contract contract() {
+    return contract;
+  }
+
+  public Quarantine quarantine() {
+    return quarantine;
+  }
+
+  public ViolationTables violations() {
+    return violations;
+  }
+
+  public TableSpellings spellings() {
+    return spellings;
+  }
+
+  public DraftLoads ledger() {
+    return ledger;
+  }
+
+  /** {@link Schema#NONE} before its first rows. */
+  public Schema schema() {
+    return rows.contents().map(TableContents::schema).orElse(Schema.NONE);
+  }
+
+  /** Whether it has had no record yet. A header alone does not tell the columns' types. */
+  public boolean isBlank() {
+    return rows.rows()
+                + quarantine.waiting()
+                + versions.history().map(TableContents::count).orElse(0L)
+            == 0
+        && (isRestarted
+            || !rows.exists()
+            || ledger.loaded().stream().allMatch(tally -> tally.loaded() == 0));
+  }
+
+  public Optional<Dataset> current() {
+    return rows.contents()
+        .map(contents -> new Dataset(contents.rows(), contents.schema(), hidden()));
+  }
+
+  private Map<String, String> hidden() {
+    Map<String, String> all = contract.hiddenAmong(schema().names());
+    all.putAll(hidden);
+    return all;
+  }
+
+  /** Its rows with their ranks and positions, for the gate. */
+  public Optional<Dataset> ranked() {
+    return rows.contents().map(TableContents::ranked);
+  }
+
+  public TableTimeline timeline() {
+    return new TableTimeline(
+        contract.load(),
+        rows.contents().orElseThrow(),
+        versions.history(),
+        ledger.timeline(),
+        this::precedence);
+  }
+
+  public Precedence precedence() {
+    return TableTimeline.precedence(contract, this::deliveriesByRank, order);
+  }
+
+  /** Those that it holds or has replaced. */
+  public Map<Long, Long> deliveriesByRank() {
+    return TableTimeline.byRank(
+        isRestarted
+            ? ledger.changes().stream().filter(LoadRecord::isLoaded).toList()
+            : ledger.timeline());
+  }
+
+  /** Whether rows of these replaced deliveries are left, which no later version has displaced. */
+  public boolean holdsRowsOf(List<Delivery> replaced) {
+    List<Expr> ranks =
+        replaced.stream()
+            .filter(delivery -> contract.load().mode() == Load.Mode.MERGE && isLoaded(delivery))
+            .map(delivery -> Sql.literal(ledger.of(delivery.id()).rank()))
+            .toList();
+    return !ranks.isEmpty()
+        && bench.engine().count(ranked().orElseThrow().rows().where(Sql.in(Rank.VALUE, ranks))) > 0;
+  }
+
+  /** A table that has started anew does not load again the deliveries that others replace. */
+  private boolean isLoaded(Delivery replaced) {
+    return !isRestarted || replaced.release() == null;
+  }
+
+  /** Whether no aligned product will read a waiting row that something newer has superseded. */
+  public Expr isPassed() {
+    return versions.isPassed(this::timeline);
+  }
+
+  /** Gives earlier snapshots these rows of theirs, each of which the next snapshot has ended. */
+  public void complete(Dataset late) {
+    Schema schema = late.schema();
+    versions.supersede(
+        Rank.of(late.rows(), schema, Rank.VALUE),
+        bench.engine().count(late.rows()),
+        TableTimeline.NEXT_RANK,
+        schema);
+  }
+
+  /** That of its last delivery. */
+  public long rank() {
+    return rank;
+  }
+
+  /** Whether a delivery or a build was added, or rows stopped waiting. */
+  public boolean isChanged() {
+    return isChanged;
+  }
+
+  /** Whether a value of these columns that the table had may be gone. */
+  public boolean mayLose(List<String> columns) {
+    return losesKeys || (updatesRows && !contract.load().key().containsAll(columns));
+  }
+
+  /** Drops all rows, for a table that is built anew. */
+  public void restart(Schema schema) {
+    rows.replace(schema);
+    quarantine.restart(schema);
+    versions.restart(schema);
+    rank = 0;
+    isRestarted = true;
+    losesKeys = true;
+  }
+
+  /** Makes way for a delivery that replaces others, and returns its rank. */
+  public long withdraw(List<Delivery> replaced) {
+    long next = rank + 1;
+    boolean repeats = !replaced.isEmpty() || contract.load().mode() == Load.Mode.REPLACE;
+    repeatedWaits = repeats && quarantine.waiting() > 0 ? quarantine.waitingRows() : null;
+    for (Delivery delivery : replaced) {
+      LoadRecord old = ledger.of(delivery.id());
+      if (contract.load().mode() == Load.Mode.APPEND && isLoaded(delivery)) {
+        Expr isOld = Rank.VALUE.eq(Sql.literal(old.rank()));
+        Dataset earlier = ranked().orElseThrow();
+        long gone = rows.delete(isOld, bench);
+        versions.withdraw(earlier.with(earlier.rows().where(isOld)), gone, next, schema());
+        losesKeys |= gone > 0;
+      }
+      quarantine.remove(delivery.id());
+      ledger.put(old.withdrawn(DeliveryState.REPLACED));
+    }
+    return next;
+  }
+
+  /** Writes a delivery's records. Each write proves its count, so that together they are all. */
+  public void add(
+      Delivery delivery, long ownRank, @Nullable Watermark stated, ScreenedBatch sifted) {
+    rank = ownRank;
+    LoadRecord replayed =
+        delivery.state() == DeliveryState.PUBLISHED ? ledger.of(delivery.id()) : null;
+    String since = replayed != null && replayed.waiting() > 0 ? replayed.since() : Outcome.now();
+    write(delivery.id(), sifted.rank(), stated, sifted, since);
+    if (repeatedWaits != null) {
+      since = quarantine.waitingSince().getOrDefault(delivery.id(), since);
+    }
+    Instant loadedAt = replayed != null ? replayed.loadedAt() : nextLoadTime();
+    ledger.put(
+        new LoadRecord(
+            delivery.id(),
+            contract.table(),
+            DeliveryState.PUBLISHED,
+            release,
+            ownRank,
+            markOf(stated),
+            sifted.delivered() - sifted.rejected(),
+            sifted.rejected(),
+            sifted.waiting(),
+            sifted.placement().superseded(),
+            since,
+            loadedAt));
+    if (sifted.deletions().count() > 0 && quarantine.waiting() > 0) {
+      new WaitingRowLoader(run, this).delete(sifted);
+    }
+  }
+
+  /** The mark from which an aligned product reads a delivery. */
+  private @Nullable Watermark markOf(@Nullable Watermark stated) {
+    // A late or corrected night counts from its own mark. Snapshots are never loaded late.
+    return stated != null && contract.load().mode() != Load.Mode.REPLACE ? stated : versions.mark();
+  }
+
+  /** Later than any before it, whatever the clocks of the machines that run Weir say. */
+  private Instant nextLoadTime() {
+    Instant last =
+        lastLoadTime != null ? lastLoadTime : run.lake().loads().lastLoadTime(contract.table());
+    lastLoadTime =
+        Collections.max(
+            List.of(Instant.now().truncatedTo(ChronoUnit.MICROS), last.plus(1, ChronoUnit.MICROS)));
+    return lastLoadTime;
+  }
+
+  /** Makes these all the rows of a product. */
+  public void build(ScreenedBatch sifted, String newDefinition, @Nullable Watermark asOf) {
+    restart(sifted.accepted().schema());
+    definition = newDefinition;
+    cutoff = asOf;
+    write(null, Sql.literal(0), asOf, sifted, Outcome.now());
+  }
+
+  /** Keeps another table beside a product. */
+  public void attach(EntitySideTable name, Dataset attached) {
+    StagedTable table = stage(TableNamespace.ENTITIES.of(name.of(contract.table())));
+    if (name == EntitySideTable.CHANGES) {
+      table.evolve(attached.schema());
+    } else {
+      table.replace(attached.schema());
+    }
+    table.add(attached, bench.engine().count(attached.rows()), bench);
+  }
+
+  private void write(
+      @Nullable Long delivery,
+      Expr rankOfRow,
+      @Nullable Watermark stated,
+      ScreenedBatch sifted,
+      String since) {
+    bench.progress().step("Writing " + contract.table());
+    place(sifted, rankOfRow, stated);
+    quarantine.add(
+        delivery, rankOfRow, sifted, new WaitStart(since, repeatedWaits, contract.load().key()));
+    hidden.putAll(sifted.accepted().hidden());
+    shifted.addAll(sifted.shiftedColumns());
+  }
+
+  /** Takes the accepted rows into the table, in place of those that they displace. */
+  public void place(ScreenedBatch sifted, Expr rankOfRow, @Nullable Watermark stated) {
+    isChanged = true;
+    Schema schema = sifted.accepted().schema();
+    Placement placement = sifted.placement();
+    rows.reshape(schema);
+    // Waiting rows are older than a column that the contract has gained.
+    rows.partitionBy(
+        contract.load().partitions().stream()
+            .filter(partition -> schema.find(partition.column()).isPresent())
+            .toList());
+    if (stated == null && versions.mark() == null && rows.rows() > 0) {
+      versions.begin(current().orElseThrow());
+    }
+    // A snapshot is as new as its newest row, whether or not that row's parent has come.
+    versions.advance(
+        stated,
+        contract.load().mode() == Load.Mode.REPLACE ? sifted.unquarantined() : sifted.accepted());
+    if (!(placement.displaced() instanceof Relation.Empty)) {
+      Dataset earlier = ranked().orElseThrow();
+      long displaced = rows.delete(placement.displaced(), placement.isDisplaced(), bench);
+      versions.supersede(
+          earlier.with(earlier.rows().where(placement.isDisplaced())),
+          displaced,
+          Sql.literal(rank),
+          schema);
+      updatesRows |= displaced > 0;
+      losesKeys |=
+          displaced > 0
+              && (contract.load().mode() == Load.Mode.REPLACE || sifted.deletions().count() > 0);
+    }
+    versions.supersede(
+        Rank.of(placement.losers(), schema, rankOfRow),
+        placement.superseded(),
+        Sql.literal(0),
+        schema);
+    versions.delete(sifted.deletions(), rankOfRow);
+    rows.add(
+        Rank.of(placement.added(), schema, rankOfRow),
+        sifted.delivered()
+            - sifted.rejected()
+            - placement.superseded()
+            - sifted.deletions().count(),
+        bench);
+  }
+
+  /** Writes what had to wait until the run's last verdict, given each product's new state. */
+  public void finish(Function<String, Optional<TableState>> products) {
+    rows.recordBoundsExcept(hidden().keySet());
+    violations.write();
+    versions.prune(this::timeline, state(), products);
+  }
+
+  /**
+   * A column into which another's value may have slipped has any column of its table as a source.
+   */
+  public Map<ColumnName, Set<ColumnName>> lineageOfShifted() {
+    return shifted.stream()
+        .collect(
+            Collectors.toMap(
+                name -> new ColumnName(contract.table(), name),
+                name -> Set.of(ColumnName.anyOf(contract.table()))));
+  }
+
+  /** The Iceberg tables that it has opened. */
+  public Map<TableName, StagedTable> staged() {
+    return staged;
+  }
+
+  public TableState state() {
+    return new TableState(
+        contract.table(),
+        isChanged ? release : before.release(),
+        rows.rows(),
+        quarantine.count(),
+        quarantine.waiting(),
+        definition,
+        List.copyOf(hidden().keySet()),
+        rank,
+        versions.mark(),
+        versions.horizon(),
+        cutoff,
+        violations.rulings());
+  }
+
+  /** Tables as these drafts would leave them, and the others as they are. */
+  public static Tables over(Tables published, Map<String, DraftTable> drafts) {
+    return Tables.lazy(
+        published.names(),
+        name ->
+            Optional.ofNullable(drafts.get(name))
+                .flatMap(DraftTable::current)
+                .or(() -> published.find(name)));
+  }
+}

@@ -1,0 +1,202 @@
+package dev.weir.pipeline.evaluate.draft;
+
+import dev.weir.core.check.Dataset;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.gate.MessageRecords;
+import dev.weir.core.gate.Rank;
+import dev.weir.core.gate.ScreenedBatch;
+import dev.weir.core.input.Records;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import dev.weir.core.typing.RecordErrors;
+import dev.weir.lake.iceberg.StagedTable;
+import dev.weir.lake.iceberg.TableContents;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The records that a table has set aside: for good, or until their parents come. */
+public final class Quarantine {
+  private static final Schema SCHEMA =
+      new Schema(
+          List.of(
+              new Field("delivery", Type.BIGINT),
+              new Field("line", Type.BIGINT),
+              new Field(Records.RAW, Type.TEXT),
+              new Field("errors", RecordErrors.TYPE),
+              new Field("file", Type.TEXT)));
+
+  private static final Schema OF_MESSAGES =
+      SCHEMA.with(new Field("partition", Type.INT)).with(new Field("offset", Type.BIGINT));
+
+  public static final Expr DELIVERY = Sql.column(Position.RESERVED_PREFIX + "delivery");
+
+  /** When a row began to wait, which may have been in an earlier delivery that had it too. */
+  static final Field SINCE = new Field(Position.RESERVED_PREFIX + "since", Type.TEXT);
+
+  private final EngineSession bench;
+  private final StagedTable refused;
+  private final StagedTable waiting;
+
+  private final Schema schema;
+
+  Quarantine(EngineSession bench, StagedTable refused, StagedTable waiting, boolean isOfTopic) {
+    this.schema = isOfTopic ? OF_MESSAGES : SCHEMA;
+    this.bench = bench;
+    this.refused = refused;
+    this.waiting = waiting;
+  }
+
+  /** Waiting rows in the columns that every {@code quarantine.TABLE} has. */
+  public static Relation records(Relation waitingRows) {
+    return records(waitingRows, SCHEMA);
+  }
+
+  /** What {@code quarantine.TABLE} shows: the records of both kinds. */
+  public static Relation records(TableContents refused, TableContents waiting) {
+    Schema columns = refused.schema();
+    Relation origins =
+        new Dataset(waiting.rows(), waiting.schema(), Set.of()).as(new Schema(origin(columns)));
+    return Sql.union(List.of(refused.rows(), records(origins, columns)));
+  }
+
+  /** A waiting row has these beside its table's columns. */
+  private static List<Field> origin(Schema columns) {
+    return columns.fields().stream()
+        .map(field -> new Field(Position.RESERVED_PREFIX + field.name(), field.type()))
+        .toList();
+  }
+
+  private static Relation records(Relation waitingRows, Schema columns) {
+    return waitingRows instanceof Relation.Empty
+        ? new Relation.Empty(columns)
+        : waitingRows.select(
+            columns.names().stream()
+                .map(name -> Sql.column(Position.RESERVED_PREFIX + name).as(name))
+                .toList());
+  }
+
+  /** The columns of a table's waiting rows. */
+  public Schema waitingSchema(Schema table) {
+    return new Schema(Sql.concat(table.fields(), origin(schema))).with(SINCE);
+  }
+
+  void restart(Schema table) {
+    refused.replace(schema);
+    if (waiting.exists()) {
+      waiting.replace(waitingSchema(table));
+    }
+  }
+
+  /** Writes what was set aside of a delivery, or of a product if that is null. */
+  void add(@Nullable Long delivery, Expr rank, ScreenedBatch sifted, WaitStart start) {
+    refused.evolve(schema);
+    List<Select.Item> origin = origin(delivery, sifted);
+    if (sifted.rejected() > sifted.waiting()) {
+      refuse(
+          located(sifted.quarantine(), sifted).select(origin).orderBy(Position.KEY),
+          sifted.rejected() - sifted.waiting());
+    }
+    if (sifted.waiting() > 0) {
+      Schema table = sifted.accepted().schema();
+      List<Select.Item> own =
+          Sql.concat(Sql.keep(table.names()), List.of(rank.cast(Type.BIGINT).as(Rank.COLUMN)));
+      Relation rows =
+          located(sifted.waitingRows(), sifted)
+              .select(Sql.concat(own, origin))
+              .orderBy(Position.KEY);
+      waiting.reshape(waitingSchema(table));
+      waiting.add(start.stamp(rows, Rank.addTo(waitingSchema(table))), sifted.waiting(), bench);
+    }
+  }
+
+  private Relation located(Relation rows, ScreenedBatch sifted) {
+    // Kept, because they are read twice and finding their raw text takes a pass over the range.
+    return sifted
+        .messages()
+        .map(messages -> messages.located(bench.materialize(rows).rows()))
+        .orElse(rows);
+  }
+
+  private List<Select.Item> origin(@Nullable Long delivery, ScreenedBatch sifted) {
+    List<String> files = sifted.files();
+    boolean isOfMessages = sifted.messages().isPresent();
+
+    Expr file = files.isEmpty() ? Sql.NULL : Position.byFile(0, files.size(), files::get);
+    List<Expr> values =
+        List.of(
+            new Expr.Literal(delivery).cast(Type.BIGINT),
+            Position.line(files.size()),
+            Sql.column(Records.RAW),
+            RecordErrors.LIST,
+            file.cast(Type.TEXT),
+            (isOfMessages ? Sql.column(MessageRecords.PARTITION) : Sql.NULL).cast(Type.INT),
+            (isOfMessages ? Sql.column(MessageRecords.OFFSET) : Sql.NULL).cast(Type.BIGINT));
+    List<Field> fields = origin(schema);
+    return IntStream.range(0, fields.size())
+        .mapToObj(i -> values.get(i).as(fields.get(i).name()))
+        .toList();
+  }
+
+  /** Quarantines rows that have the columns of waiting ones. */
+  public void refuse(Relation rows, long count) {
+    refused.add(new Dataset(records(rows, schema), schema, Set.of()), count, bench);
+  }
+
+  /** The rows that wait, with their ranks and positions. */
+  public Dataset waitingRows() {
+    return waiting.contents().orElseThrow().ranked();
+  }
+
+  /** By delivery, since when the oldest of its rows has waited. */
+  public Map<Long, String> waitingSince() {
+    Map<Long, String> since = new HashMap<>();
+    if (waiting() > 0) {
+      Relation oldest =
+          waitingRows()
+              .rows()
+              .select(
+                  DELIVERY.as("delivery"),
+                  Sql.aggregate(Agg.MIN, Sql.column(SINCE.name())).as("since"))
+              .groupBy(List.of(DELIVERY));
+      bench
+          .engine()
+          .rows(oldest)
+          .forEach(row -> since.put(row.count("delivery"), String.valueOf(row.get("since"))));
+    }
+    return since;
+  }
+
+  /** Makes these the only rows that wait. */
+  public void keepWaiting(Schema table, Relation rows, long count) {
+    waiting.replace(waitingSchema(table));
+    waiting.add(new Dataset(rows, Rank.addTo(waitingSchema(table)), Set.of()), count, bench);
+  }
+
+  public void stopWaiting(Expr condition) {
+    waiting.delete(condition, bench);
+  }
+
+  void remove(long delivery) {
+    refused.delete(Sql.column("delivery").eq(Sql.literal(delivery)), bench);
+    waiting.delete(DELIVERY.eq(Sql.literal(delivery)), bench);
+  }
+
+  long count() {
+    return refused.rows() + waiting.rows();
+  }
+
+  public long waiting() {
+    return waiting.rows();
+  }
+}

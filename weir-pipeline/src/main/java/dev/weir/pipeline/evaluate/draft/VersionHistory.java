@@ -1,0 +1,181 @@
+package dev.weir.pipeline.evaluate.draft;
+
+import dev.weir.core.check.Dataset;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.gate.Deletions;
+import dev.weir.core.gate.Rank;
+import dev.weir.core.origin.Load;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.catalog.Watermark;
+import dev.weir.lake.iceberg.StagedTable;
+import dev.weir.lake.iceberg.TableContents;
+import dev.weir.pipeline.read.LakeView;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table's watermark, and the superseded versions that products have yet to read: as of an earlier
+ * mark, or one by one.
+ */
+final class VersionHistory {
+  private final LakeView run;
+  private final Contract contract;
+  private final StagedTable history;
+  private final List<String> aligning;
+  private final List<String> following;
+  private @Nullable Watermark mark;
+  private @Nullable Watermark horizon;
+  private @Nullable Watermark reach;
+
+  VersionHistory(LakeView run, Contract contract, TableState before, StagedTable history) {
+    this.run = run;
+    this.contract = contract;
+    this.history = history;
+    this.aligning = run.dependencies().aligning(contract.table());
+    this.following = run.dependencies().following(contract.table());
+    this.mark = before.watermark();
+    this.horizon = before.horizon();
+  }
+
+  @Nullable Watermark mark() {
+    return mark;
+  }
+
+  @Nullable Watermark horizon() {
+    return horizon;
+  }
+
+  Optional<TableContents> history() {
+    return history.contents();
+  }
+
+  void restart(Schema schema) {
+    mark = null;
+    horizon = null;
+    if (history.exists()) {
+      history.replace(schema.with(TableTimeline.UNTIL));
+    }
+  }
+
+  /** Moves the mark to the one that a manifest states, or else to the greatest among new rows. */
+  void advance(@Nullable Watermark stated, Dataset rows) {
+    Load load = contract.load();
+    boolean isFirst = mark == null;
+    Watermark greatest = null;
+    if (load.watermark() != null && rows.schema().find(load.watermark()).isPresent()) {
+      Object found =
+          run.bench()
+              .engine()
+              .rows(
+                  rows.rows()
+                      .select(Sql.aggregate(Agg.MAX, Sql.column(load.watermark())).as("mark")))
+              .get(0)
+              .get("mark");
+      greatest = found == null ? null : Watermark.of(found);
+    }
+    mark = Watermark.greatest(mark, stated != null ? stated : greatest);
+    reach = Watermark.greatest(Watermark.greatest(reach, greatest), mark);
+    if (isFirst && load.mode() == Load.Mode.REPLACE && load.watermark() == null) {
+      // Nothing tells what the table held before its first snapshot.
+      horizon = mark;
+    }
+  }
+
+  /** Takes the mark of rows that were loaded before the contract named its watermark. */
+  void begin(Dataset rows) {
+    advance(null, rows);
+    if (contract.load().mode() != Load.Mode.APPEND) {
+      horizon = mark;
+    }
+  }
+
+  /** Takes note of versions, each with its rank, that the delivery of a rank superseded. */
+  void supersede(Dataset versions, long count, Expr until, Schema schema) {
+    if (count == 0) {
+      return;
+    }
+    if (aligning.isEmpty() && following.isEmpty()) {
+      horizon = Watermark.greatest(horizon, reach);
+      return;
+    }
+    Schema stored = schema.with(TableTimeline.UNTIL);
+    history.reshape(stored);
+    Relation rows =
+        versions
+            .as(Rank.addTo(schema))
+            .columns(
+                Rank.addTo(schema).names(), until.cast(Type.BIGINT).as(TableTimeline.UNTIL.name()));
+    history.add(
+        new Dataset(rows, Rank.addTo(schema).with(TableTimeline.UNTIL), Set.of()),
+        count,
+        run.bench());
+  }
+
+  /** A tombstone has no watermark, so no read as of any mark finds what it ended. */
+  void delete(Deletions deletions, Expr rankOfRow) {
+    if (deletions.count() > 0 && history.rows() > 0) {
+      history.delete(
+          deletions.ends(run.bench(), history.contents().orElseThrow().ranked().rows(), rankOfRow),
+          run.bench());
+    }
+  }
+
+  /** The same of appended rows that a redelivery replaces, if they do not tell their own time. */
+  void withdraw(Dataset rows, long count, long until, Schema schema) {
+    if (contract.load().watermark() == null && !aligning.isEmpty()) {
+      supersede(rows, count, Sql.literal(until), schema);
+    }
+  }
+
+  Expr isPassed(Supplier<TableTimeline> timeline) {
+    if (aligning.isEmpty() || contract.load().mode() == Load.Mode.APPEND) {
+      return Sql.TRUE;
+    }
+    List<Watermark> cutoffs = cutoffs(product -> Optional.ofNullable(run.states().get(product)));
+    return cutoffs.size() < aligning.size()
+        ? Sql.FALSE
+        : timeline.get().isPassed(Collections.min(cutoffs));
+  }
+
+  private List<Watermark> cutoffs(Function<String, Optional<TableState>> products) {
+    return aligning.stream()
+        .flatMap(product -> products.apply(product).map(TableState::cutoff).stream())
+        .toList();
+  }
+
+  /** Drops the versions that all products have left behind, once the table is in this state. */
+  void prune(
+      Supplier<TableTimeline> timeline,
+      TableState table,
+      Function<String, Optional<TableState>> products) {
+    List<Watermark> cutoffs = cutoffs(products);
+    boolean isFollowed =
+        following.stream()
+            .allMatch(
+                product ->
+                    products
+                        .apply(product)
+                        .filter(built -> built.release() >= table.release())
+                        .isPresent());
+    if (history.rows() == 0 || cutoffs.size() < aligning.size() || !isFollowed) {
+      return;
+    }
+    Watermark oldest = cutoffs.isEmpty() ? null : Collections.min(cutoffs);
+    if (history.delete(oldest == null ? Sql.TRUE : timeline.get().isObsolete(oldest), run.bench())
+        > 0) {
+      horizon =
+          Watermark.greatest(horizon, oldest == null ? Watermark.greatest(reach, mark) : oldest);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package dev.weir.pipeline.evaluate.draft;
+
+import dev.weir.core.check.Check;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.gate.FailedRows;
+import dev.weir.core.gate.FailureListener;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Keeps the rows that break named rules while one batch is judged. */
+public final class ViolationCollector implements FailureListener {
+  private final EngineSession bench;
+  private final Predicate<Check> wanted;
+  private final Map<String, Dataset> byRule = new HashMap<>();
+
+  public ViolationCollector(EngineSession bench, Predicate<Check> wanted) {
+    this.bench = bench;
+    this.wanted = wanted;
+  }
+
+  @Override
+  public boolean wants(Check check) {
+    return check.named() && wanted.test(check);
+  }
+
+  @Override
+  public void saw(Check check, FailedRows failures) {
+    Map<String, Field> fields = new LinkedHashMap<>();
+    for (Field field : failures.schema().fields()) {
+      fields.putIfAbsent(
+          field.name().toLowerCase(Locale.ROOT),
+          new Field(field.name(), field.type().stored().orElse(Type.TEXT)));
+    }
+    Schema schema = new Schema(List.copyOf(fields.values()));
+    Relation typed = new Dataset(failures.rows(), failures.schema(), Set.of()).as(schema);
+    Relation rows = new FailedRows(typed, schema, false).kept(bench).rows();
+    byRule.merge(
+        check.name(),
+        new Dataset(rows, schema, Set.of()),
+        (first, more) -> first.with(Sql.union(List.of(first.rows(), more.rows()))));
+  }
+
+  /** Forgets the rows of all other rules. */
+  public void retain(List<Check> rules) {
+    byRule.keySet().retainAll(rules.stream().map(Check::name).toList());
+  }
+
+  /** Empty if the rule was not judged, or has no rows. */
+  public Optional<Dataset> of(Check check) {
+    return Optional.ofNullable(byRule.get(check.name()));
+  }
+}

@@ -1,0 +1,203 @@
+package dev.weir.pipeline.evaluate.product;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import dev.weir.core.check.Tables;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.project.Project;
+import dev.weir.core.project.TableDependencies;
+import dev.weir.core.result.Sample;
+import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.catalog.Watermark;
+import dev.weir.pipeline.evaluate.draft.TableTimeline;
+import dev.weir.pipeline.read.LakeView;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The moment as of which a product reads its aligned inputs.
+ *
+ * @param cutoff the lowest of their marks; null if it aligns none, or must wait
+ * @param lagging the input that has that mark, while another is ahead
+ * @param marks for each input, the cutoff as its own watermark spells it
+ * @param obstacle why it must wait, as a sentence
+ */
+public record InputAlignment(
+    List<String> inputs,
+    @Nullable Watermark cutoff,
+    Map<String, Watermark> marks,
+    @Nullable TableState lagging,
+    @Nullable String obstacle,
+    boolean isSensitive) {
+  public static InputAlignment of(
+      String product, LakeView run, Function<String, TableState> states, Tables rows) {
+    List<String> inputs = run.dependencies().aligned(product);
+    boolean hides =
+        inputs.stream()
+            .anyMatch(input -> hasSensitiveMark(input, run.project(), run.dependencies(), states));
+    List<TableState> tables = inputs.stream().map(states).toList();
+    for (TableState table : tables) {
+      if (table.watermark() == null) {
+        return new InputAlignment(
+            inputs,
+            null,
+            Map.of(),
+            null,
+            "It waits for "
+                + table.name()
+                + " to have a watermark."
+                + (table.rows() > 0 && table.definition() == null
+                    ? " If its contract has just gained one, its next delivery gives it that, or:"
+                        + " weir replay "
+                        + table.name()
+                    : ""),
+            hides);
+      }
+    }
+    if (tables.stream().map(table -> markOf(table).isTime()).distinct().count() > 1) {
+      throw WeirException.invalid(
+          "the watermarks of "
+              + Names.list(inputs)
+              + " mix times and numbers, so they cannot be aligned.");
+    }
+    if (tables.isEmpty()) {
+      return new InputAlignment(inputs, null, Map.of(), null, null, hides);
+    }
+    Map<String, WatermarkGrain> grains = grainsIfCutByDay(run, tables, rows);
+    Function<TableState, Watermark> reached =
+        table -> {
+          WatermarkGrain grain = grains.get(table.name());
+          return grain == null ? markOf(table) : grain.lastWholeDay(markOf(table));
+        };
+    TableState lowest = Collections.min(tables, Comparator.comparing(reached));
+    Watermark cutoff = reached.apply(lowest);
+    Map<String, Watermark> marks = new HashMap<>();
+    for (TableState table : tables) {
+      WatermarkGrain grain = grains.get(table.name());
+      Watermark own = grain == null ? cutoff : grain.through(cutoff);
+      marks.put(table.name(), own);
+      if (table.horizon() != null
+          && table.horizon().compareTo(Collections.max(List.of(cutoff, own))) > 0) {
+        return new InputAlignment(
+            inputs,
+            null,
+            Map.of(),
+            lowest,
+            "It waits for "
+                + lowest.name()
+                + " to go from "
+                + shown(cutoff, hides)
+                + " to "
+                + shown(table.horizon(), hides)
+                + ", the earliest state of "
+                + table.name()
+                + " that the lake has. If "
+                + table.name()
+                + " had earlier deliveries, weir replay "
+                + table.name()
+                + " recovers their states.",
+            hides);
+      }
+    }
+    boolean lags = tables.stream().anyMatch(table -> reached.apply(table).compareTo(cutoff) > 0);
+    return new InputAlignment(inputs, cutoff, marks, lags ? lowest : null, null, hides);
+  }
+
+  /**
+   * A table of dates cannot be cut within a day. Beside one that tells time in another way, all are
+   * read to the end of a day, and then this gives each one's grain. Otherwise it is empty.
+   */
+  private static Map<String, WatermarkGrain> grainsIfCutByDay(
+      LakeView run, List<TableState> tables, Tables rows) {
+    // Manifests alone that all name midnights agree, however they spell them.
+    boolean areAlike =
+        tables.size() == 1
+            || !markOf(tables.get(0)).isTime()
+            || tables.stream()
+                .allMatch(
+                    table ->
+                        markOf(table).isMidnight()
+                            && run.project().contract(table.name()).load().watermark() == null);
+    if (areAlike) {
+      return Map.of();
+    }
+    Map<String, WatermarkGrain> grains = new HashMap<>();
+    for (TableState table : tables) {
+      grains.put(
+          table.name(),
+          WatermarkGrain.of(run, run.project().contract(table.name()), markOf(table), rows));
+    }
+    Set<WatermarkGrain> kinds = Set.copyOf(grains.values());
+    return kinds.size() > 1
+            && kinds.stream().anyMatch(WatermarkGrain::isDaily)
+            && !kinds.equals(Set.of(WatermarkGrain.WHOLE_DAYS, WatermarkGrain.MIDNIGHTS))
+        ? grains
+        : Map.of();
+  }
+
+  /** Whether a published table's mark may be a value of a sensitive column. */
+  static boolean hasSensitiveMark(
+      String table,
+      Project project,
+      TableDependencies dependencies,
+      Function<String, TableState> states) {
+    Contract contract = project.contract(table);
+    String column = contract.load().watermark();
+    return (column != null
+            && (!contract.hiddenAmong(List.of(column)).isEmpty()
+                // A product that this run has built may have a column that its contract does not
+                // know of yet.
+                || contract
+                    .hidden(
+                        states.apply(table).sensitive().stream()
+                            .filter(name -> contract.isProduct())
+                            .collect(Collectors.toMap(name -> name, name -> "")))
+                    .containsKey(column)))
+        || dependencies.aligned(table).stream()
+            .anyMatch(input -> hasSensitiveMark(input, project, dependencies, states));
+  }
+
+  public static String shown(Watermark mark, boolean isSensitive) {
+    return isSensitive ? Sample.HIDDEN : mark.toString();
+  }
+
+  private static Watermark markOf(TableState table) {
+    return requireNonNull(table.watermark());
+  }
+
+  /** The tables, with the aligned ones as of the cutoff. */
+  public Tables apply(Tables tables, Function<String, TableTimeline> timelines) {
+    return cutoff == null
+        ? tables
+        : tables.with(
+            Tables.lazy(
+                Set.copyOf(inputs),
+                name ->
+                    tables
+                        .find(name)
+                        .map(
+                            table ->
+                                table.with(
+                                    timelines.apply(name).asOf(requireNonNull(marks.get(name)))))));
+  }
+
+  /** Says as of when, and which input lags; empty if it aligns none. */
+  public String sentence() {
+    return cutoff == null
+        ? ""
+        : "It reads "
+            + Names.list(inputs)
+            + " as of "
+            + shown(cutoff, isSensitive)
+            + (lagging == null ? "." : ", because " + lagging.name() + " lags.");
+  }
+}

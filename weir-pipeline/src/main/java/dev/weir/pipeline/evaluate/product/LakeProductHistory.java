@@ -1,0 +1,122 @@
+package dev.weir.pipeline.evaluate.product;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Tables;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.gate.Rank;
+import dev.weir.core.input.StagingWriter;
+import dev.weir.core.origin.EntitySideTable;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Product;
+import dev.weir.core.origin.ProductHistory;
+import dev.weir.core.origin.Source;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import dev.weir.pipeline.evaluate.draft.TableTimeline;
+import dev.weir.pipeline.plan.DeliveryOrder;
+import dev.weir.pipeline.read.LakeView;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** A product's {@link ProductHistory}, for a build from these tables. */
+public record LakeProductHistory(
+    LakeView run,
+    String product,
+    Tables tables,
+    Function<String, TableTimeline> timelines,
+    Map<EntitySideTable, UnaryOperator<Dataset>> attached)
+    implements ProductHistory {
+  @Override
+  public Optional<Dataset> published() {
+    return run.states().containsKey(product) ? run.published().find(product) : Optional.empty();
+  }
+
+  @Override
+  public boolean isRedefined() {
+    return run.fingerprints().isRedefined(run.project().contract(product));
+  }
+
+  @Override
+  public Map<String, Product> products() {
+    Map<String, Product> products = new TreeMap<>();
+    for (Contract contract : run.project().contracts().values()) {
+      if (contract.origin() instanceof Product origin) {
+        products.put(contract.table(), origin);
+      }
+    }
+    return products;
+  }
+
+  @Override
+  public Log log(String input) {
+    Contract contract = run.project().contract(input);
+    Dataset table = tables.find(input).orElseThrow();
+    Schema schema = table.schema().with(new Field(LOADED_AT, Type.TIMESTAMPTZ));
+    Relation rows;
+    if (contract.isProduct()) {
+      Expr now = Sql.literal(Instant.now().truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC));
+      rows =
+          table
+              .rows()
+              .select(Sql.concat(Sql.keep(table.schema().names()), List.of(now.as(LOADED_AT))));
+    } else {
+      TableTimeline timeline = timelines.apply(input);
+      Relation timed =
+          new Relation.LeftJoin(timeline.versions(), loadTimes(timeline), List.of(Rank.COLUMN));
+      if (contract.origin() instanceof Source
+          && contract.load().mode() == Load.Mode.APPEND
+          && contract.load().watermark() == null) {
+        Expr place =
+            DeliveryOrder.of(run.lake(), contract)
+                .precedence(TableTimeline.byRank(timeline.deliveries()))
+                .place(Rank.VALUE);
+        rows = timed.columns(schema.names(), place.as(PLACE));
+        schema = schema.with(new Field(PLACE, Type.BIGINT));
+      } else {
+        rows = timed.columns(schema.names());
+      }
+    }
+    return new Log(new Dataset(rows, schema, table.hidden()), contract.load());
+  }
+
+  @Override
+  public void attach(EntitySideTable name, UnaryOperator<Dataset> rows) {
+    attached.put(name, rows);
+  }
+
+  private Relation loadTimes(TableTimeline timeline) {
+    try (StagingWriter times = new StagingWriter(run.bench().scratch(), List.of(LOADED_AT))) {
+      TreeMap<Long, String> byLastRank = new TreeMap<>();
+      timeline
+          .deliveries()
+          .forEach(tally -> byLastRank.put(tally.rank(), tally.loadedAt().toString()));
+      run.bench()
+          .engine()
+          .query(
+              timeline.versions().columns(List.of(Rank.COLUMN)).groupBy(List.of(Rank.VALUE)),
+              row -> {
+                long rank = row.count(Rank.COLUMN);
+                times.add(rank, List.of(requireNonNull(byLastRank.ceilingEntry(rank)).getValue()));
+              });
+      return times
+          .relation()
+          .select(
+              Position.VALUE.as(Rank.COLUMN),
+              Sql.column(LOADED_AT).cast(Type.TIMESTAMPTZ).as(LOADED_AT));
+    }
+  }
+}

@@ -1,0 +1,152 @@
+package dev.weir.pipeline.evaluate.product;
+
+import dev.weir.core.ExitCode;
+import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckType;
+import dev.weir.core.check.Tables;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
+import dev.weir.pipeline.cache.BlockedTableCache;
+import dev.weir.pipeline.evaluate.draft.Changes;
+import dev.weir.pipeline.evaluate.draft.DraftTable;
+import dev.weir.pipeline.read.LakeView;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * Shows a table's checks the products that come after it in a run, such as those built from it, as
+ * the release will have them. It builds them on trial from the drafts so far, and throws the builds
+ * away.
+ */
+public final class TrialBuilds {
+  private final LakeView run;
+  private final Changes soFar;
+  private final Map<String, Trial> trials = new HashMap<>();
+
+  private record Trial(List<?> inputs, Changes changes) {}
+
+  public TrialBuilds(LakeView run, Changes soFar) {
+    this.run = run;
+    this.soFar = soFar;
+  }
+
+  /** Whether a table's checks read a product that has not had its turn. */
+  public boolean isNeededBy(String table) {
+    return !productsAhead(table).isEmpty();
+  }
+
+  private List<Contract> productsAhead(String table) {
+    Set<String> read = run.dependencies().upstream(table);
+    return run.dependencies().products().stream()
+        .filter(product -> read.contains(product.table()) && !product.table().equals(table))
+        .filter(product -> !soFar.settled.contains(product.table()))
+        .toList();
+  }
+
+  /** The tables for the checks of one table, if these drafts are published. */
+  public Tables tables(String table, Map<String, DraftTable> drafts) {
+    Map<String, DraftTable> all = new HashMap<>(drafts);
+    if (isNeededBy(table)) {
+      all.putAll(changes(table, drafts).drafts);
+    }
+    return DraftTable.over(run.published(), all);
+  }
+
+  /** What the run would have decided once it had built the products that a table's checks read. */
+  Changes changes(String table, Map<String, DraftTable> drafts) {
+    Changes trial = soFar.copy();
+    drafts.values().stream()
+        .filter(DraftTable::isChanged)
+        .forEach(draft -> trial.drafts.put(draft.contract().table(), draft));
+    List<?> inputs =
+        run.dependencies().upstream(table).stream()
+            .map(trial.drafts::get)
+            .filter(Objects::nonNull)
+            .map(draft -> List.of(draft, draft.rank(), draft.state().rows()))
+            .toList();
+    Trial last = trials.get(table);
+    if (last != null && last.inputs().equals(inputs)) {
+      return last.changes();
+    }
+    trial.settled.add(table);
+    new ProductUpdater(run, trial, new BlockedTableCache()).build(productsAhead(table));
+    trials.put(table, new Trial(inputs, trial));
+    return trial;
+  }
+
+  /** Adds to a failed verdict why its checks saw a product without the new rows. */
+  public Verdict explain(String table, Verdict verdict) {
+    Trial trial = trials.get(table);
+    if (trial == null || !verdict.blocked()) {
+      return verdict;
+    }
+    return verdict.with(
+        trial.changes().outcomes.stream()
+            .skip(soFar.outcomes.size())
+            .filter(outcome -> outcome.state().isOpen())
+            .map(
+                outcome ->
+                    CheckResult.builtIn(
+                        "product " + outcome.table(),
+                        "a product that its checks read should follow its rows",
+                        Status.WARNED,
+                        outcome.table()
+                            + " would keep its last rows. "
+                            + why(outcome).replaceAll("\\.$", "")))
+            .toList());
+  }
+
+  /** Only a mistake in a contract is quoted, since any other finding may hold values. */
+  private static String why(Outcome build) {
+    Verdict verdict = build.verdict();
+    if (verdict == null) {
+      return "It waits for an input.";
+    }
+    return verdict.exitCode() == ExitCode.INVALID
+        ? verdict.failuresFirst().get(0).finding()
+        : verdict.reason();
+  }
+
+  /**
+   * Whether a table's rows are sifted by a check that reads a product built from those same rows.
+   * That check then sees the product as it would be if the check set nothing aside.
+   */
+  public boolean siftsInCircle(Contract contract) {
+    return isNeededBy(contract.table())
+        && contract.checks().stream().anyMatch(check -> check.onFail().setsAside())
+        && contract.checks().stream()
+            .anyMatch(
+                check ->
+                    (check.onFail().setsAside() || check.type().judges() == CheckType.Judges.ROWS)
+                        && isCircular(contract, check));
+  }
+
+  /** The contract with only the checks that set rows aside without reading such a product. */
+  Contract withoutCircle(Contract contract) {
+    return contract.with(
+        contract.checks().stream()
+            .filter(check -> check.onFail().setsAside() && !isCircular(contract, check))
+            .map(check -> check.unlimited(check.onFail()))
+            .toList());
+  }
+
+  /** A run in which the delivered tables have such contracts. */
+  public LakeView withoutCircles() {
+    Map<String, Contract> contracts = new TreeMap<>(run.project().contracts());
+    contracts.replaceAll(
+        (table, contract) -> contract.isProduct() ? contract : withoutCircle(contract));
+    return run.under(contracts);
+  }
+
+  private boolean isCircular(Contract contract, Check check) {
+    return check.tables(run.bench().engine(), run.project().contracts().keySet()).stream()
+        .anyMatch(other -> run.dependencies().isBuiltFrom(other, contract.table()));
+  }
+}

@@ -1,0 +1,107 @@
+package dev.weir.pipeline.evaluate.product;
+
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Operand;
+import dev.weir.core.check.Tables;
+import dev.weir.core.contract.ColumnSpec;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.Engine;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.ManifestStore;
+import dev.weir.lake.catalog.Watermark;
+import dev.weir.pipeline.read.LakeView;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+
+/** How finely a table tells the time of its rows, which decides where it can be cut. */
+enum WatermarkGrain {
+  /** Its rows or its manifests have dates, and its mark stands for the whole of that day. */
+  WHOLE_DAYS,
+  /** Its rows have dates, and its manifests give a time, so the last day may be incomplete. */
+  DAYS_UP_TO_A_TIME,
+  /** Its rows have timestamps, or numbers. */
+  ROW_TIMES,
+  /** Its rows have timestamps, and its manifests name the day that they are from. */
+  ROW_TIMES_OF_WHOLE_DAYS,
+  /** Its rows have timestamps that are all at midnight, as spreadsheets write dates. */
+  MIDNIGHTS,
+  /** Only its manifests tell the time. */
+  DELIVERY_TIMES;
+
+  private static final int RECENT = 10;
+
+  static WatermarkGrain of(LakeView run, Contract contract, Watermark mark, Tables tables) {
+    Lake lake = run.lake();
+    String column = contract.load().watermark();
+    Optional<Boolean> statesDays =
+        lake.deliveries().recent(contract.table(), RECENT).stream()
+            .flatMap(delivery -> lake.manifests().of(delivery).stream())
+            .map(ManifestStore.Listing::watermark)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .map(Watermark::isDate);
+    if (column == null) {
+      return statesDays.orElse(false) ? WHOLE_DAYS : DELIVERY_TIMES;
+    }
+    boolean hasDates =
+        contract
+            .column(column)
+            .map(ColumnSpec::type)
+            .or(
+                () ->
+                    tables
+                        .find(contract.table())
+                        .flatMap(table -> table.schema().find(column))
+                        .map(Field::type))
+            .filter(Type.DATE::equals)
+            .isPresent();
+    if (hasDates) {
+      return statesDays.orElse(true) ? WHOLE_DAYS : DAYS_UP_TO_A_TIME;
+    }
+    if (!mark.isMidnight() || !statesDays.orElse(true)) {
+      return ROW_TIMES;
+    }
+    Dataset table = tables.find(contract.table()).orElseThrow();
+    if (table.schema().find(column).filter(field -> field.type().isTime()).isEmpty()) {
+      return ROW_TIMES;
+    }
+    Operand time = table.column(column);
+    Engine engine = run.bench().engine();
+    Expr hasTime = Sql.not(time.value().cast(Type.DATE).cast(time.type()).eq(time.value()));
+    if (engine.count(table.rows().where(hasTime)) == 0) {
+      return MIDNIGHTS;
+    }
+    // Some senders name the day before which the rows end, and only the rows tell which is meant.
+    return statesDays.isPresent()
+            && engine.count(table.rows().where(Sql.not(mark.covers(time)))) > 0
+        ? ROW_TIMES_OF_WHOLE_DAYS
+        : ROW_TIMES;
+  }
+
+  boolean isDaily() {
+    return this == WHOLE_DAYS || this == DAYS_UP_TO_A_TIME;
+  }
+
+  /** The end of the last day that a table with this mark has in full. */
+  Watermark lastWholeDay(Watermark mark) {
+    // Senders end a day at 23:59:59 as well as at the next midnight.
+    return (this == WHOLE_DAYS || this == MIDNIGHTS || this == ROW_TIMES_OF_WHOLE_DAYS)
+            && mark.isMidnight()
+        ? mark.endOfDay()
+        : mark.plus(Duration.ofSeconds(1)).plus(Duration.ofDays(-1)).endOfDay();
+  }
+
+  /** The mark as of which such a table has all days up to one, and no more. */
+  Watermark through(Watermark endOfDay) {
+    return switch (this) {
+      case WHOLE_DAYS, MIDNIGHTS -> endOfDay.startOfDay();
+      case DAYS_UP_TO_A_TIME, ROW_TIMES, ROW_TIMES_OF_WHOLE_DAYS -> endOfDay;
+      case DELIVERY_TIMES -> endOfDay.startOfDay().plus(Duration.ofDays(1));
+    };
+  }
+}

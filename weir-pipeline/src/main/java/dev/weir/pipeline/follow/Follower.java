@@ -1,0 +1,273 @@
+package dev.weir.pipeline.follow;
+
+import dev.weir.core.ExitCode;
+import dev.weir.core.Progress;
+import dev.weir.core.WeirException;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.journal.Journal;
+import dev.weir.core.origin.Feed;
+import dev.weir.core.origin.Source;
+import dev.weir.core.project.Project;
+import dev.weir.core.result.RunResult;
+import dev.weir.core.settings.Settings;
+import dev.weir.core.sql.Sql;
+import dev.weir.lake.upkeep.Cleanup;
+import dev.weir.lake.upkeep.RetentionPolicy;
+import dev.weir.pipeline.cache.BlockedTableCache;
+import dev.weir.pipeline.collect.CollectRequest;
+import dev.weir.pipeline.collect.TopicConnections;
+import dev.weir.pipeline.run.Run;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.DoubleSupplier;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * Runs whenever a source has something new, until it is stopped. Each batch is an ordinary run, so
+ * it holds the lock, the catalog and the engine only while it works.
+ */
+public final class Follower {
+  /** Longer than a waiting run takes to try the lock again. */
+  private static final Duration GAP = Duration.ofMillis(150);
+
+  /** How often to run with nothing new, to find what other commands and the clock have changed. */
+  private static final Duration IDLE = Duration.ofSeconds(5);
+
+  private static final Duration RETRY = Duration.ofSeconds(2);
+  private static final Duration BROKER_PATIENCE = Duration.ofSeconds(1);
+  private static final Duration FIRST_PATIENCE = Duration.ofMinutes(1);
+  private static final Duration EXPIRY_INTERVAL = Duration.ofMinutes(1);
+  private static final int EXPIRY_RELEASES = 50;
+
+  private final Supplier<Project> reader;
+  private final Pace pace;
+  private final Listener listener;
+  private final java.util.concurrent.CountDownLatch stopped =
+      new java.util.concurrent.CountDownLatch(1);
+
+  /**
+   * How often to look.
+   *
+   * @param interval at topics and files
+   * @param poll at databases, each look at which reads their tables
+   */
+  public record Pace(Duration interval, Duration poll) {}
+
+  /** Hears what a follower does. */
+  public interface Listener {
+    /** Takes up a project, at the start and after each change. It may refuse it by throwing. */
+    void adopt(Project project);
+
+    /**
+     * Hears of a batch while the lake is locked.
+     *
+     * @param news the same, without what the batch before it said already
+     * @param lags how many messages it left in each table's topic
+     */
+    void batch(RunResult run, RunResult news, Journal journal, Map<String, Long> lags);
+
+    /** Hears, after each look, why it could not run or could not take up a change, if so. */
+    void trouble(List<String> problems);
+
+    /** Hears that it has stopped, unless another run had the lock just then. */
+    void end();
+  }
+
+  public Follower(Supplier<Project> reader, Pace pace, Listener listener) {
+    this.reader = reader;
+    this.pace = pace;
+    this.listener = listener;
+  }
+
+  /** From any thread. The batch in progress is finished first. */
+  public void stop() {
+    stopped.countDown();
+  }
+
+  /** Throws only if the project is wrong from the start. */
+  public void follow() {
+    Project first = reader.get();
+    ProjectWatcher edits = new ProjectWatcher(reader, first);
+    Stint stint = new Stint(first);
+    try {
+      for (Duration pause = Duration.ZERO; !isStoppedWithin(pause); ) {
+        Instant start = Instant.now();
+        Stint next = edits.next(project -> new Stint(project)).orElse(null);
+        if (next != null) {
+          stint.taps.close();
+          stint = next;
+        }
+        List<String> problems = new ArrayList<>(edits.problem().stream().toList());
+        try {
+          boolean isBehind = stint.step();
+          pause =
+              isBehind
+                  ? GAP
+                  : Collections.max(
+                      List.of(GAP, Duration.between(Instant.now(), start.plus(pace.interval()))));
+        } catch (java.util.concurrent.CancellationException whileWaitingForTheLock) {
+          return;
+        } catch (WeirException e) {
+          if (e.exitCode() == ExitCode.INVALID && stint.project.equals(first) && stint.isFresh) {
+            throw e;
+          }
+          problems.add(e.getMessage());
+          pause = RETRY;
+        }
+        listener.trouble(problems);
+      }
+      listener.end();
+    } finally {
+      stint.taps.close();
+    }
+  }
+
+  private boolean isStoppedWithin(Duration pause) {
+    try {
+      return stopped.await(pause.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return true;
+    }
+  }
+
+  /** Ends a wait for the lock once the follower is stopped. */
+  private final class Waiting implements Progress {
+    @Override
+    public void step(String label) {
+      if (stopped.getCount() == 0) {
+        throw new java.util.concurrent.CancellationException();
+      }
+    }
+
+    @Override
+    public void track(DoubleSupplier fraction) {}
+  }
+
+  /** The batches under one version of the project. */
+  private final class Stint {
+    private final Project project;
+    private final RetentionPolicy retention;
+    private final TopicConnections taps;
+    private final BlockedTableCache standstills = new BlockedTableCache();
+    private Map<String, Integer> listings = Map.of();
+    private Set<String> failing = Set.of();
+    private boolean isFresh = true;
+    private Instant sweep = Instant.MIN;
+    private Instant poll = Instant.MIN;
+    private Instant expiry = Instant.MIN;
+    private int releases;
+
+    Stint(Project project) {
+      this.project = project;
+      this.retention = RetentionPolicy.whileFollowing(project);
+      listener.adopt(project);
+      this.taps = new TopicConnections(project);
+    }
+
+    /** Runs if there is cause, and tells whether a topic has more already. */
+    boolean step() {
+      taps.look(isFresh ? FIRST_PATIENCE : BROKER_PATIENCE);
+      Map<String, Integer> listed = listings();
+      Instant now = Instant.now();
+      boolean sweeps = now.isAfter(sweep);
+      boolean polls = now.isAfter(poll);
+      if (!sweeps
+          && !polls
+          && listed.equals(listings)
+          && failing().equals(failing)
+          && !hasMessages()) {
+        return false;
+      }
+      Predicate<Contract> reads =
+          contract ->
+              contract.origin() instanceof Feed
+                  ? polls
+                  : !(contract.origin() instanceof Source)
+                      || sweeps
+                      || !Objects.equals(
+                          listed.get(contract.table()), listings.get(contract.table()));
+      RunResult result =
+          Run.execute(
+              project,
+              new CollectRequest(true, reads, taps, standstills, new Waiting()),
+              (run, journal) -> listener.batch(run, standstills.news(run), journal, lags()));
+      isFresh = false;
+      listings = listed;
+      failing = failing();
+      sweep = sweeps ? Instant.now().plus(Collections.max(List.of(IDLE, pace.interval()))) : sweep;
+      poll = polls ? Instant.now().plus(pace.poll()) : poll;
+      if (result.release() != null) {
+        releases++;
+        taps.watches()
+            .forEach(
+                (table, watch) -> {
+                  if (result.outcomes().stream()
+                      .noneMatch(
+                          outcome -> outcome.table().equals(table) && outcome.state().isOpen())) {
+                    watch.wake();
+                  }
+                });
+      }
+      expire();
+      return result.release() != null && hasMessages();
+    }
+
+    private void expire() {
+      if (releases >= EXPIRY_RELEASES || (releases > 0 && Instant.now().isAfter(expiry))) {
+        releases = 0;
+        expiry = Instant.now().plus(EXPIRY_INTERVAL);
+        var unused = Cleanup.executeAroundDamage(project.settings(), retention, new Waiting());
+      }
+    }
+
+    private boolean hasMessages() {
+      return taps.watches().values().stream().anyMatch(TopicConnections.Watch::hasNews);
+    }
+
+    private Set<String> failing() {
+      return taps.watches().entrySet().stream()
+          .filter(watch -> watch.getValue().failure().isPresent())
+          .map(Map.Entry::getKey)
+          .collect(Collectors.toSet());
+    }
+
+    private Map<String, Long> lags() {
+      Map<String, Long> lags = new TreeMap<>();
+      taps.watches().forEach((table, watch) -> watch.lag().ifPresent(lag -> lags.put(table, lag)));
+      return lags;
+    }
+
+    /** By table, a hash of its finished files. A change that it misses waits for the next sweep. */
+    private Map<String, Integer> listings() {
+      Map<String, Integer> hashes = new HashMap<>();
+      Settings settings = project.settings();
+      for (Contract contract : project.contracts().values()) {
+        if (contract.origin() instanceof Source source) {
+          try {
+            hashes.put(
+                contract.table(),
+                Sql.concat(source.arrivals(settings), source.manifests(settings)).stream()
+                    .filter(Source.Arrival::seemsComplete)
+                    .mapToInt(file -> Objects.hash(file.path(), file.version()))
+                    .sum());
+          } catch (WeirException reportedByTheRun) {
+            hashes.remove(contract.table());
+          }
+        }
+      }
+      return hashes;
+    }
+  }
+}

@@ -1,0 +1,379 @@
+package dev.weir.pipeline.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.contract.Contract;
+import dev.weir.core.gate.Precedence;
+import dev.weir.core.origin.FileOrder;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Source;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.Watermark;
+import dev.weir.pipeline.plan.path.PathPosition;
+import dev.weir.pipeline.plan.path.PathTimes;
+import dev.weir.pipeline.plan.path.PathWords;
+import dev.weir.pipeline.plan.path.RelativeOrder;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts a table's deliveries in the order in which they apply. A delivery's position is its
+ * manifest's watermark, else the date or sequence number in its path, else its arrival. A
+ * correction has the position of what it corrects.
+ */
+public final class DeliveryOrder {
+
+  /** Enough for any time zone, and for a file that is named for tomorrow. */
+  static final Duration JUST_AHEAD = Duration.ofDays(2);
+
+  private final FileOrder declared;
+  private final Map<Long, Delivery> deliveries = new TreeMap<>();
+  private final Map<Long, Watermark> marks;
+  private final Map<Long, Instant> modified;
+  private final Map<Long, Long> corrected;
+  private final Map<Long, PathPosition> paths = new HashMap<>();
+  private final Map<String, Delivery> firstAtPath = new HashMap<>();
+  private final Map<Long, PathWords> words = new HashMap<>();
+  private final Map<Long, PathPosition> positions = new HashMap<>();
+  private final Map<Long, List<Delivery>> copies = new HashMap<>();
+  private final Set<Long> leftOut = new HashSet<>();
+  private @Nullable Map<String, Set<FileOrder>> ordersByStyle;
+  private @Nullable Sorted sorted;
+
+  /**
+   * Takes all of a table's deliveries. The maps are by delivery: the watermark of its manifest,
+   * when its file was written, and the delivery that it corrects.
+   */
+  public DeliveryOrder(
+      FileOrder declared,
+      List<Delivery> all,
+      Map<Long, Watermark> marks,
+      Map<Long, Instant> modified,
+      Map<Long, Long> corrected) {
+    this.declared = declared;
+    this.marks = marks;
+    this.modified = modified;
+    this.corrected = new HashMap<>(corrected);
+    all.forEach(delivery -> deliveries.put(delivery.id(), delivery));
+    for (Delivery copy : deliveries.values()) {
+      if (copy.state() == DeliveryState.DUPLICATE && corrected.containsKey(copy.id())) {
+        addCopy(copy, numbered(corrected.get(copy.id())));
+      }
+    }
+    deliveries.values().stream()
+        .filter(delivery -> delivery.release() != null && delivery.state() != DeliveryState.SKIPPED)
+        .forEach(delivery -> firstAtPath.putIfAbsent(delivery.path(), delivery));
+  }
+
+  public static DeliveryOrder of(Lake lake, Contract contract) {
+    return of(
+        lake,
+        contract.table(),
+        contract.origin() instanceof Source source ? source.order() : FileOrder.ARRIVAL);
+  }
+
+  public static DeliveryOrder of(Lake lake, String table, FileOrder declared) {
+    return new DeliveryOrder(
+        declared,
+        lake.deliveries().all(table),
+        lake.manifests().watermarks(table),
+        lake.identities().modified(table),
+        lake.identities().corrections(table));
+  }
+
+  /** In the order in which they were entered. */
+  public Collection<Delivery> all() {
+    return deliveries.values();
+  }
+
+  public Delivery numbered(long id) {
+    return requireNonNull(deliveries.get(id));
+  }
+
+  /** When its file was last written; empty if that is not known. */
+  public Optional<Instant> modified(Delivery delivery) {
+    return Optional.ofNullable(modified.get(delivery.id()));
+  }
+
+  public Optional<Watermark> mark(Delivery delivery) {
+    return Optional.ofNullable(marks.get(delivery.id()));
+  }
+
+  public void addCorrection(Delivery correction, Delivery earlier) {
+    corrected.put(correction.id(), earlier.id());
+    sorted = null;
+  }
+
+  public void addCopy(Delivery copy, Delivery original) {
+    copies.computeIfAbsent(original.id(), unused -> new ArrayList<>()).add(copy);
+    positions.clear();
+    sorted = null;
+  }
+
+  /** A delivery, and those that only brought its content again under other paths. */
+  public List<Delivery> withCopies(Delivery delivery) {
+    return Stream.concat(
+            Stream.of(delivery),
+            copies.getOrDefault(delivery.id(), List.of()).stream()
+                .flatMap(copy -> withCopies(copy).stream()))
+        .toList();
+  }
+
+  /** Takes an open delivery that will not be loaded out of the order. */
+  public void leaveOut(Delivery delivery) {
+    leftOut.add(delivery.id());
+    sorted = null;
+  }
+
+  /** Which of these deliveries, by their ranks, wins over which in a merge. */
+  public Precedence precedence(Map<Long, Long> deliveriesByRank) {
+    Sorted all = sorted();
+    return Precedence.of(
+        deliveriesByRank.entrySet().stream()
+            .sorted(Comparator.comparingInt(entry -> all.place(entry.getValue())))
+            .map(Map.Entry::getKey)
+            .toList());
+  }
+
+  /** The first of a line of corrections. */
+  public Delivery original(Delivery delivery) {
+    long id = delivery.id();
+    while (corrected.containsKey(id)) {
+      id = corrected.get(id);
+    }
+    return deliveries.getOrDefault(id, delivery);
+  }
+
+  /** What its path states, with dates read in the way that the table's other paths allow. */
+  public PathPosition path(Delivery delivery) {
+    PathPosition own = spelled(delivery);
+    if (!own.isStated() && copies.containsKey(delivery.id())) {
+      // A dated copy of latest.csv tells its day, unless that is only the day of archiving.
+      own =
+          withCopies(delivery).stream()
+              .map(this::spelled)
+              .filter(
+                  copy ->
+                      copy.start().filter(day -> !isAhead(day, delivery, JUST_AHEAD)).isPresent())
+              .findFirst()
+              .orElse(own);
+    }
+    if (!own.dependsOnOrder()) {
+      return own;
+    }
+    return own.readAs(
+        PathTimes.ORDERS.contains(declared)
+            ? Set.of(declared)
+            : ordersByStyle().getOrDefault(own.style(), Set.of()));
+  }
+
+  private PathPosition spelled(Delivery delivery) {
+    return paths.computeIfAbsent(
+        delivery.id(),
+        unused -> position(delivery.path(), delivery.batch(), Instant.parse(delivery.arrivedAt())));
+  }
+
+  /** The same of a file that is no delivery yet. */
+  public PathPosition position(String path, String variable, Instant arrived) {
+    PathPosition position = PathPosition.of(path, variable, arrived);
+    return declared == FileOrder.ARRIVAL ? position.unordered() : position;
+  }
+
+  /** One path such as 31-01-2026 settles how all of its style are read. */
+  private Map<String, Set<FileOrder>> ordersByStyle() {
+    if (ordersByStyle == null) {
+      ordersByStyle = new HashMap<>();
+      for (Delivery delivery : all()) {
+        PathPosition path = spelled(delivery);
+        if (path.dependsOnOrder() && delivery.state() != DeliveryState.SKIPPED) {
+          ordersByStyle
+              .computeIfAbsent(path.style(), unused -> EnumSet.copyOf(PathTimes.ORDERS))
+              .retainAll(path.times().keySet());
+        }
+      }
+    }
+    return ordersByStyle;
+  }
+
+  /** The part of its path that counts for its position. */
+  PathPosition position(Delivery delivery) {
+    Delivery original = original(delivery);
+    return positions.computeIfAbsent(original.id(), unused -> believedPath(original));
+  }
+
+  private PathPosition believedPath(Delivery original) {
+    PathPosition path = path(original);
+    Delivery first = firstAtPath.getOrDefault(original.path(), original);
+    // A number that comes round again with other records, as in a ring of seven files, is no count.
+    boolean isReused = !path.isDated() && first.id() < original.id();
+    return isReused
+            || path.earliest().filter(time -> isAhead(time, original, Load.FAR_AHEAD)).isPresent()
+        ? PathPosition.NONE
+        : path;
+  }
+
+  static boolean isAhead(Instant time, Delivery delivery, Duration allowed) {
+    return time.isAfter(Instant.parse(delivery.arrivedAt()).plus(allowed));
+  }
+
+  /** Where one delivery stands against another. */
+  public RelativeOrder compare(Delivery one, Delivery other) {
+    RelativeOrder byMark = byMark(one, other);
+    RelativeOrder byPath = position(one).comparedTo(position(other));
+    RelativeOrder stated =
+        (byMark == RelativeOrder.UNRELATED
+                || (byMark == RelativeOrder.SAME && byPath != RelativeOrder.UNRELATED))
+            ? byPath
+            : byMark;
+    return stated == RelativeOrder.SAME ? byRevision(one, other) : stated;
+  }
+
+  /** A file that is named as a correction follows its original, whichever came first. */
+  private RelativeOrder byRevision(Delivery one, Delivery other) {
+    PathWords own = words(original(one));
+    PathWords theirs = words(original(other));
+    return own.namesSameFile(theirs)
+        ? RelativeOrder.of(Boolean.compare(own.isRevised(), theirs.isRevised()))
+        : RelativeOrder.SAME;
+  }
+
+  public PathWords words(Delivery delivery) {
+    return words.computeIfAbsent(delivery.id(), unused -> PathWords.of(delivery.path()));
+  }
+
+  RelativeOrder byMark(Delivery one, Delivery other) {
+    Watermark own = believedMark(one);
+    Watermark theirs = believedMark(other);
+    return own == null || theirs == null || own.isTime() != theirs.isTime()
+        ? RelativeOrder.UNRELATED
+        : RelativeOrder.of(own.compareTo(theirs));
+  }
+
+  private @Nullable Watermark believedMark(Delivery delivery) {
+    Watermark mark = marks.get(delivery.id());
+    return mark != null && mark.isTime() && isAhead(mark.instant(), delivery, Load.FAR_AHEAD)
+        ? null
+        : mark;
+  }
+
+  /** Whether both state that they are from one day or drop, whatever else their paths add. */
+  public boolean statesSameDrop(Delivery one, Delivery other) {
+    RelativeOrder byMark = byMark(one, other);
+    if (byMark != RelativeOrder.UNRELATED && byMark != RelativeOrder.SAME) {
+      return false;
+    }
+    boolean bothState = path(one).isStated() && path(other).isStated();
+    return bothState ? drop(one).equals(drop(other)) : byMark == RelativeOrder.SAME;
+  }
+
+  /**
+   * Whether its path or manifest belongs to one batch of data alone. The number in changes_v2.csv
+   * or changes_001.csv may never change, so it counts only once another file has another.
+   */
+  public boolean namesOneDrop(Delivery delivery) {
+    PathPosition path = path(delivery);
+    return path.isDated()
+        || path.isCounted()
+        || marks.containsKey(delivery.id())
+        || (path.isStated()
+            && all().stream()
+                .map(other -> path.comparedTo(path(other)))
+                .anyMatch(other -> other == RelativeOrder.EARLIER || other == RelativeOrder.LATER));
+  }
+
+  /** The first date or number of its path; empty if it has none. */
+  public String drop(Delivery delivery) {
+    PathPosition path = path(delivery);
+    return path.earliest()
+        .map(Instant::toString)
+        .orElseGet(() -> path.numbers().stream().findFirst().map(String::valueOf).orElse(""));
+  }
+
+  /** Whether both state a position, and these differ. */
+  public boolean statesOtherPosition(Delivery one, Delivery other) {
+    RelativeOrder byMark = byMark(one, other);
+    boolean isOtherPath =
+        path(one).isStated()
+            && path(other).isStated()
+            && path(one).comparedTo(path(other)) != RelativeOrder.SAME;
+    return isOtherPath || (byMark != RelativeOrder.UNRELATED && byMark != RelativeOrder.SAME);
+  }
+
+  /** The deliveries that have been loaded or may yet be, in the order in which they apply. */
+  public Sorted sorted() {
+    if (sorted == null) {
+      sorted =
+          new DeliverySorter(this, declared)
+              .sort(
+                  all().stream()
+                      .filter(delivery -> !leftOut.contains(delivery.id()))
+                      .filter(
+                          delivery ->
+                              delivery.state().isOpen()
+                                  || delivery.state() == DeliveryState.PUBLISHED
+                                  || delivery.state() == DeliveryState.REPLACED)
+                      .toList());
+    }
+    return sorted;
+  }
+
+  /**
+   * Deliveries in their order.
+   *
+   * @param places by delivery
+   * @param doubts for those whose place is unclear, why that is and how to settle it
+   */
+  public record Sorted(Map<Long, Integer> places, Map<Delivery, String> doubts)
+      implements Comparator<Delivery> {
+    public int place(long delivery) {
+      return places.getOrDefault(delivery, -1);
+    }
+
+    @Override
+    public int compare(Delivery one, Delivery other) {
+      return Integer.compare(place(one.id()), place(other.id()));
+    }
+  }
+
+  /** The moment that its manifest states, or else its path. */
+  public Optional<Instant> time(Delivery delivery) {
+    return mark(delivery)
+        .filter(Watermark::isTime)
+        .map(Watermark::instant)
+        .or(() -> path(delivery).start());
+  }
+
+  /** Why the moment that it states must be mistyped, if it is far ahead of its arrival. */
+  public Optional<String> doubtAboutFuture(Delivery delivery) {
+    return time(delivery)
+        .filter(time -> isAhead(time, delivery, Load.FAR_AHEAD))
+        .map(
+            time ->
+                "its "
+                    + (mark(delivery).filter(Watermark::isTime).isPresent() ? "manifest" : "path")
+                    + " dates it "
+                    + LocalDate.ofInstant(time, ZoneOffset.UTC)
+                    + ", more than "
+                    + Load.FAR_AHEAD.toDays()
+                    + " days after it came, so it would outrank all that follows. Correct that"
+                    + " date. If dates in paths mean something else, set 'order: arrival' under"
+                    + " 'from' in the contract");
+  }
+}

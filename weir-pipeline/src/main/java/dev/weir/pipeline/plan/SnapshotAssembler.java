@@ -1,0 +1,249 @@
+package dev.weir.pipeline.plan;
+
+import dev.weir.core.Plural;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.settings.Settings;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.pipeline.plan.path.PathPosition;
+import dev.weir.pipeline.plan.path.RelativeOrder;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Joins the files of one snapshot under {@code load: replace}, where each would otherwise replace
+ * the others. Files of one date, number, manifest or folder of parts are one snapshot, unless a
+ * later one is a new version of an earlier one.
+ */
+final class SnapshotAssembler {
+  private final TablePlan plan;
+  private final DeliveryOrder order;
+  private final Lake lake;
+  private final SnapshotGroups groups;
+  private final SnapshotVersions versions;
+
+  SnapshotAssembler(TablePlan plan, SnapshotGroups groups) {
+    this.plan = plan;
+    this.order = plan.order();
+    this.lake = plan.run().lake();
+    this.groups = groups;
+    this.versions = new SnapshotVersions(plan, groups);
+  }
+
+  void join() {
+    Map<List<?>, List<Delivery>> open = new LinkedHashMap<>();
+    plan.deliveries().stream()
+        .filter(delivery -> delivery.state().isOpen() && !delivery.isUndone())
+        .sorted(order.sorted())
+        .forEach(
+            delivery ->
+                open.computeIfAbsent(groups.snapshot(delivery), unused -> new ArrayList<>())
+                    .add(delivery));
+    Map<List<?>, Delivery> previous = new HashMap<>();
+    for (Delivery delivery : open.isEmpty() ? List.<Delivery>of() : order.all()) {
+      if (delivery.state() == DeliveryState.PUBLISHED
+          || (delivery.state() == DeliveryState.SKIPPED && !plan.parts(delivery).isEmpty())) {
+        previous.put(groups.snapshot(delivery), delivery);
+      }
+    }
+    open.forEach(
+        (snapshot, deliveries) -> {
+          if (!snapshot.isEmpty() && !waits(snapshot, deliveries) && !joinListed(deliveries)) {
+            join(deliveries, previous.get(snapshot));
+          }
+        });
+  }
+
+  /** A manifest that lists several files is the snapshot, with those that have not changed. */
+  private boolean joinListed(List<Delivery> open) {
+    Delivery last = open.get(open.size() - 1);
+    List<String> paths = groups.listed(last);
+    if (paths.size() < 2) {
+      return false;
+    }
+    List<Delivery> parts = new ArrayList<>();
+    for (String path : paths) {
+      open.stream()
+          .filter(file -> file.path().equals(path))
+          .reduce((older, newer) -> newer)
+          .or(
+              () ->
+                  lake.deliveries().atPath(last.table(), path).stream()
+                      .filter(
+                          file ->
+                              isSkippedMate(file, last)
+                                  || (file.id() < last.id() && !file.isAbsent()))
+                      .reduce((older, newer) -> newer))
+          .filter(file -> !file.equals(last))
+          .ifPresent(parts::add);
+    }
+    Delivery skipped =
+        parts.stream().filter(file -> isSkippedMate(file, last)).findFirst().orElse(null);
+    if (skipped != null) {
+      open.forEach(file -> closeAsPartOf(file, skipped));
+    } else {
+      plan.join(last, parts);
+    }
+    return true;
+  }
+
+  private boolean isSkippedMate(Delivery file, Delivery other) {
+    return file.state() == DeliveryState.SKIPPED && groups.shareManifest(file, other);
+  }
+
+  private void closeAsPartOf(Delivery file, Delivery skipped) {
+    plan.close(file, DeliveryState.SKIPPED, "It is a part of " + skipped + ", which was skipped.");
+  }
+
+  /** Has all files of a snapshot wait while one of them is not complete. */
+  private boolean waits(List<?> snapshot, List<Delivery> deliveries) {
+    Optional<String> unfinished =
+        deliveries.stream()
+            .filter(delivery -> plan.holdups().containsKey(delivery.id()))
+            .map(Delivery::path)
+            .findFirst()
+            .or(() -> beingWritten(snapshot));
+    unfinished.ifPresent(
+        path ->
+            deliveries.stream()
+                .filter(delivery -> !delivery.path().equals(path))
+                .forEach(delivery -> await(delivery, path + ", which is of the same snapshot")));
+    return unfinished.isPresent();
+  }
+
+  private Optional<String> beingWritten(List<?> snapshot) {
+    Settings settings = plan.run().project().settings();
+    return lake.deliveries()
+        .stall(plan.contract().table())
+        .map(Outcome::path)
+        .filter(plan.source()::takes)
+        .filter(
+            path ->
+                SnapshotGroups.snapshot(
+                        order.position(
+                            path, plan.source().at(settings, path).batch(), Instant.now()))
+                    .equals(snapshot));
+  }
+
+  private void await(Delivery delivery, String what) {
+    plan.holdups()
+        .putIfAbsent(delivery.id(), NotReady.waiting(what, delivery.arrivedAt(), plan.contract()));
+  }
+
+  private void join(List<Delivery> open, @Nullable Delivery previous) {
+    List<Delivery> files = new ArrayList<>(previous == null ? List.of() : plan.files(previous));
+    for (Delivery delivery : open) {
+      if (previous != null
+          && previous.state() == DeliveryState.SKIPPED
+          && files.contains(delivery)) {
+        closeAsPartOf(delivery, previous);
+        continue;
+      }
+      List<Delivery> ended = versions.endedBy(delivery, files);
+      Delivery newer =
+          ended.stream()
+              .filter(file -> order.compare(delivery, file) == RelativeOrder.EARLIER)
+              .findFirst()
+              .orElse(null);
+      if (newer != null) {
+        plan.closeOutdated(delivery, newer);
+        continue;
+      }
+      // A correction leaves no reason to judge the file that it corrects.
+      boolean corrects =
+          ended.stream().anyMatch(file -> order.words(file).namesSameFile(order.words(delivery)));
+      boolean mends =
+          !ended.isEmpty()
+              && ended.stream()
+                  .allMatch(file -> file.state() == DeliveryState.BLOCKED && plan.isGone(file));
+      if (ended.size() == files.size() && !corrects && !mends) {
+        load(files, previous);
+        files.clear();
+      } else {
+        ended.forEach(file -> drop(file, files, "Its place was taken by " + delivery + "."));
+      }
+      files.add(delivery);
+    }
+    removed(files).forEach(file -> drop(file, files, "Its file was removed from its export."));
+    load(files, previous);
+  }
+
+  private void drop(Delivery file, List<Delivery> files, String reason) {
+    files.remove(file);
+    if (isPlanned(file)) {
+      plan.close(file, DeliveryState.SUPERSEDED, reason);
+    }
+  }
+
+  private boolean isPlanned(Delivery file) {
+    return file.state().isOpen() && !plan.isSettled(file);
+  }
+
+  /** Has the last new file load all of them. */
+  private void load(List<Delivery> files, @Nullable Delivery previous) {
+    Delivery last = files.stream().filter(this::isPlanned).reduce((one, next) -> next).orElse(null);
+    if (last == null) {
+      return;
+    }
+    PathPosition.Part part = order.path(last).part();
+    if (part != null && files.size() < part.total()) {
+      await(last, Plural.of(part.total() - files.size(), "further part") + " of its export");
+    }
+    List<Delivery> parts = files.stream().filter(file -> !file.equals(last)).toList();
+    plan.join(last, parts);
+    if (previous != null && previous.id() < last.id() && !parts.stream().allMatch(this::isNew)) {
+      plan.place(last, previous);
+    }
+  }
+
+  private boolean isNew(Delivery file) {
+    return file.state().isOpen();
+  }
+
+  /**
+   * The earlier files that the sender has taken out of the export. Where all are gone, the inbox
+   * was only emptied.
+   */
+  private List<Delivery> removed(List<Delivery> files) {
+    List<Delivery> fresh =
+        files.stream().filter(file -> file.state() == DeliveryState.PENDING).toList();
+    List<Delivery> earlier =
+        files.stream().filter(file -> file.state() != DeliveryState.PENDING).toList();
+    List<Delivery> gone =
+        files.size() == 1 ? List.of() : earlier.stream().filter(plan::isGoneEverywhere).toList();
+    if (gone.isEmpty()) {
+      return gone;
+    }
+    long rewritten =
+        fresh.stream()
+            .filter(file -> lake.deliveries().atPath(file.table(), file.path()).size() > 1)
+            .count();
+    // One part of a dated export may be corrected alone, while an undated one comes anew each
+    // night.
+    boolean isNewExport = rewritten > (order.path(gone.get(0)).isStated() ? 1 : 0);
+    if (isNewExport) {
+      return gone;
+    }
+    if (gone.size() < earlier.size()) {
+      // While parts are only being added, loaded ones may be cleared away one after another.
+      return gone.stream().filter(file -> rewritten > 0 || file.state().isOpen()).toList();
+    }
+    return rewritten == 0
+        ? List.of()
+        : gone.stream()
+            .filter(
+                file ->
+                    plan.contents()
+                        .overlap(List.of(file), fresh.get(0))
+                        .filter(RecordOverlap::sharesKeys)
+                        .isPresent())
+            .toList();
+  }
+}

@@ -1,0 +1,124 @@
+package dev.weir.pipeline.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.Manifest;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.ManifestStore;
+import dev.weir.lake.catalog.Watermark;
+import dev.weir.pipeline.plan.path.PathPosition;
+import dev.weir.pipeline.plan.path.PathTimes;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Tells by their manifests and paths which files belong to one snapshot. */
+final class SnapshotGroups {
+  private final TablePlan plan;
+  private final DeliveryOrder order;
+  private final Lake lake;
+  private final Map<Long, String> manifests;
+  private final Map<String, List<String>> listings = new HashMap<>();
+
+  /** The ids of the jobs that wrote an output into several folders, such as one for each day. */
+  private final Set<String> partitionedJobs = new HashSet<>();
+
+  SnapshotGroups(TablePlan plan) {
+    this.plan = plan;
+    this.order = plan.order();
+    this.lake = plan.run().lake();
+    this.manifests = lake.manifests().hashes(plan.contract().table());
+    Map<String, String> folders = new HashMap<>();
+    for (Delivery delivery : plan.deliveries()) {
+      String folder = DataFile.beside(delivery.path(), "");
+      job(delivery)
+          .filter(job -> !folders.computeIfAbsent(job, unused -> folder).equals(folder))
+          .ifPresent(partitionedJobs::add);
+    }
+  }
+
+  boolean shareManifest(Delivery one, Delivery other) {
+    return Objects.equals(manifests.get(one.id()), manifests.get(other.id()));
+  }
+
+  private Optional<String> job(Delivery file) {
+    return Optional.ofNullable(order.path(file).part())
+        .map(PathPosition.Part::job)
+        .filter(job -> !job.isEmpty());
+  }
+
+  /** What the files of one snapshot share; empty if nothing tells. */
+  List<?> snapshot(Delivery delivery) {
+    if (listed(delivery).size() > 1) {
+      return List.of(requireNonNull(manifests.get(delivery.id())));
+    }
+    Optional<String> job = job(delivery).filter(partitionedJobs::contains);
+    if (job.isPresent()) {
+      return List.of(job.get());
+    }
+    List<?> stated = snapshot(order.path(delivery));
+    Optional<Watermark> mark = order.mark(delivery);
+    if (mark.isPresent()) {
+      return List.of(mark.get(), stated);
+    }
+    return stated.isEmpty() ? Stream.ofNullable(manifests.get(delivery.id())).toList() : stated;
+  }
+
+  static List<?> snapshot(PathPosition path) {
+    List<BigInteger> numbers = path.numbers().subList(0, path.certain());
+    PathPosition.Part part = path.part();
+    if (!path.isDated()) {
+      return numbers.isEmpty() && part != null ? List.of(part.export()) : numbers;
+    }
+    if (part == null) {
+      return List.of(path.readings(), numbers);
+    }
+    // A time behind the number of a part may be the moment at which that part was written.
+    Instant time = path.earliest().orElseThrow();
+    boolean isOfFolder = PathTimes.dayIn(part.export()).isPresent();
+    return List.of(Set.of(List.of(isOfFolder ? time : time.truncatedTo(ChronoUnit.DAYS))), numbers);
+  }
+
+  /** The paths of this table that the manifest of an open delivery lists. */
+  List<String> listed(Delivery delivery) {
+    String digest = manifests.get(delivery.id());
+    if (digest == null || !delivery.state().isOpen()) {
+      return List.of();
+    }
+    return listings.computeIfAbsent(
+        digest,
+        unused -> {
+          ManifestStore.Kept kept = lake.manifests().of(delivery).orElseThrow().manifest();
+          try {
+            return Manifest.parse(Files.readAllBytes(lake.raw().resolve(kept.raw())), kept.path())
+                .stream()
+                .flatMap(manifest -> manifest.files().keySet().stream())
+                .filter(plan.source()::takes)
+                .toList();
+          } catch (IOException | WeirException reportedWithTheDelivery) {
+            return List.of();
+          }
+        });
+  }
+
+  /** What the files share that a manifest or their names show to be parts of one output. */
+  String output(Delivery file) {
+    PathPosition.Part part = order.path(file).part();
+    return job(file)
+        .filter(partitionedJobs::contains)
+        .orElse(part != null ? part.export() : manifests.getOrDefault(file.id(), file.path()));
+  }
+}

@@ -1,0 +1,194 @@
+package dev.weir.pipeline.plan;
+
+import dev.weir.core.input.DataFile;
+import dev.weir.core.origin.FileOrder;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.pipeline.plan.path.PathPosition;
+import dev.weir.pipeline.plan.path.PathWords;
+import java.math.BigInteger;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * Tells a new version of a snapshot's file from a further part of that snapshot, and blocks a file
+ * that may be either.
+ */
+final class SnapshotVersions {
+  private static final String RULE = "a replacement must be the whole table";
+
+  private final TablePlan plan;
+  private final DeliveryOrder order;
+  private final SnapshotGroups groups;
+
+  SnapshotVersions(TablePlan plan, SnapshotGroups groups) {
+    this.plan = plan;
+    this.order = plan.order();
+    this.groups = groups;
+  }
+
+  /** Those of a snapshot's files so far of which a delivery is a new version. */
+  List<Delivery> endedBy(Delivery delivery, List<Delivery> files) {
+    PathWords words = order.words(delivery);
+    List<Delivery> namesakes =
+        files.stream()
+            .filter(
+                file ->
+                    order.withCopies(file).stream()
+                        .anyMatch(name -> order.words(name).namesSameFile(words)))
+            .toList();
+    if (!namesakes.isEmpty()) {
+      return namesakes;
+    }
+    Map<String, List<Delivery>> outputs =
+        files.stream()
+            .collect(
+                Collectors.groupingBy(groups::output, LinkedHashMap::new, Collectors.toList()));
+    List<Delivery> siblings =
+        Objects.requireNonNullElse(outputs.remove(groups.output(delivery)), List.of());
+    if (!siblings.isEmpty()
+        && areAllWhole()
+        && plan.contents()
+            .overlap(siblings, delivery)
+            .filter(RecordOverlap::sharesKeys)
+            .isPresent()) {
+      return siblings;
+    }
+    if (!siblings.isEmpty() || outputs.isEmpty()) {
+      return rewritten(delivery, siblings);
+    }
+    // One comparison with all of them is enough for a further part, which is the usual case.
+    boolean sharesKeys =
+        plan.contents()
+            .overlap(files, delivery)
+            .filter(overlap -> overlap.recurring() > 0)
+            .isPresent();
+    return outputs.values().stream()
+        .filter(output -> isVersion(delivery, output, sharesKeys))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** A part's number that comes again under another name starts a new output. */
+  private List<Delivery> rewritten(Delivery delivery, List<Delivery> siblings) {
+    Delivery twin =
+        siblings.stream()
+            .filter(file -> partName(file).isPresent() && partName(file).equals(partName(delivery)))
+            .findFirst()
+            .orElse(null);
+    if (twin == null) {
+      return List.of();
+    }
+    if (twin.arrival() == delivery.arrival() && !order.statesOtherPosition(delivery, twin)) {
+      doubt(delivery, twin, "are the same part of two exports. Skip the older export's files");
+      return List.of();
+    }
+    return siblings.stream().filter(file -> file.arrival() <= twin.arrival()).toList();
+  }
+
+  private Optional<String> partName(Delivery file) {
+    return Optional.ofNullable(order.path(file).part())
+        .map(part -> DataFile.beside(file.path(), part.number()));
+  }
+
+  private boolean isVersion(Delivery delivery, List<Delivery> output, boolean mayShareKeys) {
+    Delivery first = output.get(0);
+    if (!order.path(delivery).things().equals(order.path(first).things())) {
+      return false;
+    }
+    RecordOverlap overlap =
+        mayShareKeys
+            ? plan.contents()
+                .overlap(output, delivery)
+                .filter(RecordOverlap::sharesKeys)
+                .orElse(null)
+            : null;
+    PathWords own = order.words(delivery);
+    PathWords theirs = order.words(first);
+    boolean isSure =
+        overlap != null
+            ? overlap.repeatsMost()
+                || !RecordOverlap.declaredKey(plan.contract()).isEmpty()
+                || (own.isRevised() && own.resembles(theirs))
+                || (overlap.isKeyKnown() && own.differsOnlyInNumbers(theirs))
+                || order.path(delivery).mayBeTime()
+            : order.path(delivery).mayBeTime()
+                && first.arrival() < delivery.arrival()
+                && !isSecond(delivery);
+    boolean isUnclear = !isSure && (overlap != null || order.path(delivery).mayBeTime());
+    if (isUnclear && !areAllWhole()) {
+      doubtParts(delivery, first);
+      return false;
+    }
+    return isSure || isUnclear;
+  }
+
+  /** Whether its number is as low as that of the second part of an export. */
+  private boolean isSecond(Delivery file) {
+    List<BigInteger> numbers = order.path(file).numbers();
+    return numbers.get(numbers.size() - 1).compareTo(BigInteger.TWO) <= 0;
+  }
+
+  /** Blocks the first of two snapshots that came together, if they may be parts of one. */
+  void doubtNeighbours() {
+    List<Delivery> open =
+        plan.open().stream()
+            .filter(file -> !file.isUndone() && order.mark(file).isEmpty())
+            .sorted(order.sorted())
+            .toList();
+    for (int i = 1; i < open.size() && !areAllWhole(); i++) {
+      if (mayBeParts(open.get(i - 1), open.get(i))) {
+        doubtParts(open.get(i - 1), open.get(i));
+        return;
+      }
+    }
+  }
+
+  /** Whether the contract says that files which may be versions are versions. */
+  private boolean areAllWhole() {
+    return plan.contract().load().allowsLoss()
+        || List.of(FileOrder.PATH, FileOrder.ARRIVAL).contains(plan.source().order());
+  }
+
+  /** Two versions of a table have keys in common, and two parts of it have none. */
+  private boolean mayBeParts(Delivery first, Delivery next) {
+    PathPosition path = order.path(first);
+    // Folders such as day=2026-03-01/ may hold a snapshot each, or divide one by its column day.
+    boolean areOfTwoDays =
+        path.isDated()
+            && !path.day().equals(order.path(next).day())
+            && !DataFile.beside(first.path(), "").contains("=");
+    if (areOfTwoDays || first.arrival() != next.arrival() || first.path().equals(next.path())) {
+      return false;
+    }
+    // Numbers that count deliveries are doubted only if they start at 0, as those of parts do, or
+    // if the files are too large to differ in every key by chance.
+    boolean isCounted = !path.isDated() && path.certain() > 0 && path.numbers().get(0).signum() > 0;
+    return plan.contents()
+        .overlap(plan.files(first), next)
+        .filter(overlap -> Math.min(overlap.earlier(), overlap.later()) >= (isCounted ? 3 : 1))
+        .filter(
+            overlap ->
+                ((overlap.isKeyKnown() || path.isStated())
+                        ? overlap.recurring()
+                        : overlap.repeated())
+                    == 0)
+        .isPresent();
+  }
+
+  private void doubtParts(Delivery delivery, Delivery other) {
+    doubt(
+        delivery,
+        other,
+        "may be parts of one table, or two versions of it. If they are parts, deliver them as one"
+            + " zip, or in one folder as part-1, part-2 and so on. If each is the whole table, set"
+            + " 'order: path' under 'from' in the contract");
+  }
+
+  private void doubt(Delivery delivery, Delivery other, String finding) {
+    plan.doubt(delivery, "loss", RULE, "this file and " + other + " " + finding);
+  }
+}

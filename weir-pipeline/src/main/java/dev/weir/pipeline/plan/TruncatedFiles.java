@@ -1,0 +1,118 @@
+package dev.weir.pipeline.plan;
+
+import dev.weir.core.Plural;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.origin.Load;
+import dev.weir.core.sql.Sql;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.DeliveryIdentityStore;
+import dev.weir.lake.catalog.ManifestStore;
+import dev.weir.pipeline.read.RawCopyInspector;
+import java.util.Collections;
+import java.util.List;
+
+/** Blocks the files that look cut off, unless a manifest proves them whole. */
+final class TruncatedFiles {
+  /** So few records may leave the end of a snapshot while nothing else in it changes. */
+  private static final int FEW_RECORDS = 10;
+
+  private static final int SMALL_FILE_BYTES = 512;
+
+  private final TablePlan plan;
+  private final RawCopyInspector contents;
+  private final Contract contract;
+
+  TruncatedFiles(TablePlan plan) {
+    this.plan = plan;
+    this.contents = plan.contents();
+    this.contract = plan.contract();
+  }
+
+  /** Blocks a delivery that is only the beginning of an earlier one, unless that may be meant. */
+  boolean isCutOff(Delivery delivery, Delivery earlier, boolean isSameDrop) {
+    RawCopyInspector.Shortfall cut = contents.shortfall(earlier, delivery).orElse(null);
+    if (cut == null || isConfirmed(delivery)) {
+      return false;
+    }
+    String found = "it is only the beginning of " + earlier + ", and ";
+    if (cut.endsInsideLine()) {
+      doubtCut(delivery, found + "ends inside a line. Have the whole file sent again");
+      return true;
+    }
+    // A file without records has its own rules, and under append so has any other at a loaded path.
+    boolean losesMany =
+        isSameDrop
+            ? cut.missingLines() >= Math.max(1, Math.min(2, cut.lines() - 1))
+            : cut.missingLines() >= FEW_RECORDS && plan.mode() == Load.Mode.REPLACE;
+    if (!losesMany
+        || cut.lines() < 2
+        || contract.load().allowsLoss()
+        || (plan.mode() == Load.Mode.APPEND
+            && contract.redelivery() != Contract.Redelivery.BLOCK)) {
+      return false;
+    }
+    doubtCut(
+        delivery,
+        found
+            + "lacks the last "
+            + Plural.of(cut.missingLines(), "line")
+            + ". Have the whole file sent again. If those records are meant to go, set '"
+            + (plan.mode() == Load.Mode.APPEND ? "redelivery: replace" : "allow_loss: true")
+            + "' in the contract");
+    return true;
+  }
+
+  /**
+   * A sender that ends every file with a line break has not finished one that lacks it. People
+   * leave it out of a small file too, so there the last value must also look too short.
+   */
+  void doubtLastLine(Delivery delivery, List<Delivery> earlier) {
+    DeliveryIdentityStore.Content own = contents.of(delivery);
+    List<Delivery> before = earlier.subList(Math.max(0, earlier.size() - 2), earlier.size());
+    if (own.ending() != DeliveryIdentityStore.Ending.NO_LINE_BREAK
+        || before.isEmpty()
+        || before.stream()
+            .anyMatch(file -> contents.of(file).ending() != DeliveryIdentityStore.Ending.LINE_BREAK)
+        || isConfirmed(delivery)
+        || contract.load().allowsLoss()) {
+      return;
+    }
+    if (own.bytes() > SMALL_FILE_BYTES || endsShort(delivery, before.get(before.size() - 1))) {
+      doubtCut(
+          delivery,
+          "its last line has no line break, unlike that of the files before it, so it may be cut"
+              + " off. Have the whole file sent again or, if it is whole, end it with a line"
+              + " break");
+    }
+  }
+
+  private boolean endsShort(Delivery delivery, Delivery previous) {
+    List<Integer> lengths = Sql.concat(lastFieldLengths(previous), lastFieldLengths(delivery));
+    return lengths.size() > 1
+        && lengths.get(lengths.size() - 1)
+            < Collections.min(lengths.subList(0, lengths.size() - 1));
+  }
+
+  private List<Integer> lastFieldLengths(Delivery delivery) {
+    List<String> lines = contents.firstLines(delivery, SMALL_FILE_BYTES);
+    boolean isWhole = contents.of(delivery).bytes() <= SMALL_FILE_BYTES;
+    return lines.stream()
+        .limit(isWhole ? lines.size() : Math.max(0, lines.size() - 1))
+        .skip(1)
+        .map(line -> line.replaceFirst(".*[,;\t|]", "").length())
+        .toList();
+  }
+
+  private boolean isConfirmed(Delivery delivery) {
+    return plan.run()
+        .lake()
+        .manifests()
+        .of(delivery)
+        .filter(ManifestStore.Listing::confirmed)
+        .isPresent();
+  }
+
+  private void doubtCut(Delivery delivery, String finding) {
+    plan.doubt(delivery, "cut_off", "a file must be whole", finding);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.weir.pipeline.plan.path;
+
+import dev.weir.core.origin.FileOrder;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.ManifestStore;
+import dev.weir.pipeline.plan.DeliveryOrder;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Optional;
+
+/**
+ * Tells which day a delivery belongs to, so that a backfill does not all fall on the day it came.
+ */
+public record DeliveryDays(Lake lake) {
+  /** The date in its path, or else in its manifest's watermark. */
+  private Optional<LocalDate> stated(Delivery delivery) {
+    PathPosition path = PathPosition.of(delivery);
+    if (path.readings().size() > 1) {
+      path = DeliveryOrder.of(lake, delivery.table(), FileOrder.AUTO).path(delivery);
+    }
+    return (path.readings().size() == 1 ? path.day() : Optional.<LocalDate>empty())
+        .or(
+            () ->
+                lake.manifests()
+                    .of(delivery)
+                    .map(ManifestStore.Listing::watermark)
+                    .flatMap(PathTimes::dayIn));
+  }
+
+  /** The day that it states, or else the one on which it came. */
+  public LocalDate of(Delivery delivery) {
+    return stated(delivery).orElseGet(() -> dayOf(delivery.arrivedAt()));
+  }
+
+  public static LocalDate dayOf(String moment) {
+    return LocalDate.ofInstant(Instant.parse(moment), ZoneOffset.UTC);
+  }
+}

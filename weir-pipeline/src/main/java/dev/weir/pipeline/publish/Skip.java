@@ -1,0 +1,90 @@
+package dev.weir.pipeline.publish;
+
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.settings.Settings;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.database.Lease;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Gives up on a delivery, so that it holds nothing any longer. Its raw copy stays. */
+public final class Skip {
+  private Skip() {}
+
+  /**
+   * Skips the open deliveries with these numbers or paths, or the waiting records of published
+   * ones.
+   */
+  public static List<Outcome> execute(Settings settings, List<String> names) {
+    try (Lake lake = Lake.require(settings);
+        Lease lease = lake.lock(settings.engine().progress())) {
+      Stream<Delivery> waiting =
+          lake.history().tables().keySet().stream()
+              .flatMap(table -> lake.loads().waiting(table).keySet().stream())
+              .map(lake.deliveries()::byId);
+      List<Delivery> open =
+          Stream.concat(lake.deliveries().open().stream(), waiting)
+              .distinct()
+              .sorted(Comparator.comparingLong(Delivery::id))
+              .toList();
+      List<Delivery> named =
+          names.stream().map(which -> find(which, open, settings.root())).distinct().toList();
+      List<Outcome> skipped = new ArrayList<>();
+      lease.write(() -> named.forEach(delivery -> skipped.add(skip(delivery, lake))));
+
+      return skipped;
+    }
+  }
+
+  private static Outcome skip(Delivery delivery, Lake lake) {
+    if (delivery.state() == DeliveryState.PUBLISHED) {
+      lake.loads().abandon(delivery);
+      return delivery.outcome(
+          DeliveryState.PUBLISHED,
+          "Its waiting records stay in quarantine for good.",
+          null,
+          lake.clock());
+    }
+    Outcome skipped =
+        delivery.outcome(
+            DeliveryState.SKIPPED, "It was skipped with weir skip.", null, lake.clock());
+    lake.deliveries().update(skipped);
+    return skipped;
+  }
+
+  private static Delivery find(String which, List<Delivery> open, Path project) {
+    List<Delivery> named =
+        open.stream()
+            .filter(
+                delivery ->
+                    which.equals(String.valueOf(delivery.id())) || isPath(which, project, delivery))
+            .toList();
+    if (named.size() != 1) {
+      throw WeirException.invalid(
+          named.isEmpty()
+              ? "'"
+                  + which
+                  + "' is not a delivery that is blocked or waiting. "
+                  + (open.isEmpty() ? "There are none." : "These are: " + Names.list(open) + ".")
+              : "Several deliveries have that path. Give the number of one: "
+                  + Names.list(named)
+                  + ".");
+    }
+    return named.get(0);
+  }
+
+  /** From the project's folder, or from the current one as a shell completes it. */
+  private static boolean isPath(String which, Path project, Delivery delivery) {
+    Path file = project.resolve(delivery.path()).normalize();
+    return Stream.of(project.resolve(which), Path.of(which).toAbsolutePath())
+        .map(Path::normalize)
+        .anyMatch(file::equals);
+  }
+}

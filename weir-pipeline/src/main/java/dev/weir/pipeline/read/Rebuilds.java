@@ -1,0 +1,54 @@
+package dev.weir.pipeline.read;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.origin.Product;
+import dev.weir.core.project.Project;
+import dev.weir.lake.Lake;
+import dev.weir.lake.damage.TableDamage;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The tables that a replay builds anew. Those that are damaged start without their damaged parts.
+ *
+ * @param notices what was damaged
+ */
+public record Rebuilds(Set<String> tables, List<String> notices) {
+  public static Rebuilds of(Project project, Set<String> named, Lake lake, EngineSession bench) {
+    Set<String> tables = new LinkedHashSet<>(named);
+    List<String> notices = new ArrayList<>();
+    for (String table : named) {
+      boolean isDamaged = discard(table, lake, bench, notices);
+      if (project.contract(table).origin() instanceof Product product) {
+        if (!isDamaged) {
+          throw WeirException.invalid(
+              table
+                  + " is a product, so it has no deliveries. weir run rebuilds it when its contract"
+                  + " or an input changes.");
+        }
+        // The earlier versions of rows that it had kept are only in its inputs' deliveries.
+        if (product.readsLogs()) {
+          for (String input : product.inputs(bench.engine(), project.contracts().keySet())) {
+            if (!project.contract(input).isProduct() && tables.add(input)) {
+              notices.add(input + " is replayed too, because " + table + " keeps its history.");
+              var unused = discard(input, lake, bench, notices);
+            }
+          }
+        }
+      }
+    }
+    return new Rebuilds(tables, notices);
+  }
+
+  private static boolean discard(
+      String table, Lake lake, EngineSession bench, List<String> notices) {
+    bench.progress().step("Verifying " + table);
+    List<TableDamage> found = lake.iceberg().repair().discardDamaged(table);
+    found.forEach(
+        damage -> notices.add(damage.finding() + " The replay does not use what is damaged."));
+    return !found.isEmpty();
+  }
+}

@@ -1,0 +1,68 @@
+package dev.weir.pipeline.read;
+
+import dev.weir.core.contract.Contract;
+import dev.weir.core.origin.Source;
+import dev.weir.core.typing.SpellingMemory;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.SpellingStore;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Carries a table's spellings from each delivery of a draft to the next, and into the release. */
+public final class TableSpellings {
+  private final SpellingStore catalog;
+  private final Contract contract;
+  private final Map<Long, SpellingMemory> afterEach = new LinkedHashMap<>();
+  private @Nullable SpellingMemory latest;
+
+  public TableSpellings(SpellingStore catalog, Contract contract) {
+    this.catalog = catalog;
+    this.contract = contract;
+  }
+
+  /** Returns the memory with which to read a delivery. */
+  SpellingMemory before(Delivery delivery) {
+    if (!readsFiles()) {
+      return SpellingMemory.NONE;
+    }
+    if (latest == null) {
+      latest = catalog.ofTable(contract.table());
+    }
+    return delivery.release() == null ? latest : catalog.ofLoaded(delivery, latest);
+  }
+
+  /** Takes note of a delivery that the draft has loaded. */
+  public void add(Delivery delivery, SpellingMemory after) {
+    if (readsFiles()) {
+      // A delivery that is loaded again tells nothing new, unless `parse` now says how to read it.
+      latest =
+          latest == null || delivery.release() == null
+              ? after
+              : latest.updatedBy(after, this::isDeclared);
+      afterEach.remove(delivery.id());
+      afterEach.put(delivery.id(), after);
+    }
+  }
+
+  /** Call it in the transaction that publishes the release. */
+  public void record(long release) {
+    if (latest != null) {
+      catalog.add(release, contract.table(), afterEach, latest);
+    }
+  }
+
+  private boolean isDeclared(String path) {
+    return contract.columns().stream()
+        .anyMatch(
+            column ->
+                column.spelling() != null
+                    && path.matches("(?s)" + Pattern.quote(column.name()) + "([.\\[].*)?"));
+  }
+
+  /** Databases and topics spell their values in one way only. */
+  private boolean readsFiles() {
+    return contract.origin() instanceof Source;
+  }
+}

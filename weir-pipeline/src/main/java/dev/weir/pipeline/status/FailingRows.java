@@ -1,0 +1,444 @@
+package dev.weir.pipeline.status;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Names;
+import dev.weir.core.Plural;
+import dev.weir.core.Scratch;
+import dev.weir.core.WeirException;
+import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckScope;
+import dev.weir.core.check.CheckType;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Rule;
+import dev.weir.core.check.Tables;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.RowSink;
+import dev.weir.core.gate.Batch;
+import dev.weir.core.gate.BatchReader;
+import dev.weir.core.gate.FailedRows;
+import dev.weir.core.gate.Gate;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Product;
+import dev.weir.core.origin.Topic;
+import dev.weir.core.project.Project;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.Status;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.validation.Validator;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.InputFingerprint;
+import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.lake.catalog.TableState;
+import dev.weir.pipeline.disclosure.ReleaseTables;
+import dev.weir.pipeline.evaluate.checks.DeliveryClock;
+import dev.weir.pipeline.evaluate.checks.PublishedRowJudge;
+import dev.weir.pipeline.evaluate.draft.Changes;
+import dev.weir.pipeline.evaluate.draft.TableTimeline;
+import dev.weir.pipeline.evaluate.product.InputAlignment;
+import dev.weir.pipeline.evaluate.product.LakeProductHistory;
+import dev.weir.pipeline.fingerprint.CheckExtent;
+import dev.weir.pipeline.fingerprint.Fingerprints;
+import dev.weir.pipeline.plan.TablePlan;
+import dev.weir.pipeline.read.LakeView;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds all the rows that failed one check again, from the raw copies. It takes no lock and writes
+ * nothing to the lake.
+ */
+public final class FailingRows {
+  private final LakeView run;
+  private final Contract contract;
+  private final String name;
+  private final @Nullable Check check;
+
+  private final FailureOutput output;
+  private final List<String> notices = new ArrayList<>();
+
+  private FailingRows(
+      LakeView run, Contract contract, String name, Function<Schema, RowSink> sinks) {
+    this.run = run;
+    this.contract = contract;
+    this.name = name;
+    this.check =
+        contract.checks().stream().filter(own -> own.name().equals(name)).findFirst().orElse(null);
+
+    this.output = new FailureOutput(run.bench().engine(), sinks);
+  }
+
+  /** Hands over the rows, of one delivery if that is given, and returns any notices about them. */
+  public static List<String> execute(
+      Project project,
+      String table,
+      String check,
+      @Nullable Long delivery,
+      Function<Schema, RowSink> sinks) {
+    Contract contract = LakeView.contractNamed(project, table);
+    requireRows(contract, check);
+    try (Lake lake = Lake.require(project.settings());
+        EngineSession bench = project.settings().engine().open(Scratch::temporary)) {
+      return new FailingRows(LakeView.of(project, lake, bench, Set.of()), contract, check, sinks)
+          .find(delivery);
+    }
+  }
+
+  private static void requireRows(Contract contract, String name) {
+    List<String> known =
+        Sql.concat(
+            contract.checks().stream().map(Check::name).toList(), List.of(FailedRows.RECORDS));
+    if (!known.contains(name)) {
+      throw WeirException.invalid(
+          contract.table()
+              + " has no check '"
+              + name
+              + "' with rows. "
+              + Names.suggest(name, known));
+    }
+    for (Check check : contract.checks()) {
+      if (check.name().equals(name) && check.type().judges().isOneValue()) {
+        throw FailedRows.measure(check);
+      }
+    }
+  }
+
+  private List<String> find(@Nullable Long number) {
+    Schema stored = schemaOf(contract.table());
+    if (!contract.isProduct()) {
+      if (number == null && check != null && queriesWholeTable() && isSettled()) {
+        ofWholeTable(check);
+        return notices;
+      }
+      Optional<FailedRows> reviewed =
+          number == null
+                  && check != null
+                  && isSettled()
+                  && isFoundByReview(check)
+                  && !judgesEachRowAlone()
+              ? new PublishedRowJudge(run, new Changes(), contract).failures(check)
+              : Optional.empty();
+      if (reviewed.isPresent()) {
+        var unused = output.add(reviewed.get(), null, List.of());
+        output.finish(reviewed.get().schema(), false);
+        return notices;
+      }
+      if (contract.origin() instanceof Topic) {
+        output.nameMessages();
+      }
+      output.expect(check == null || contract.listsAllColumns() ? Schema.NONE : stored);
+      List<Delivery> deliveries = number == null ? judged() : List.of(numbered(number));
+      if (deliveries.stream()
+          .anyMatch(each -> each.path().toLowerCase(Locale.ROOT).endsWith(".zip"))) {
+        output.nameFiles();
+      }
+      deliveries.forEach(this::ofDelivery);
+    } else if (number == null) {
+      ofProduct();
+    } else {
+      throw WeirException.invalid(
+          contract.table() + " is a product, so it has no deliveries. Leave out --delivery.");
+    }
+    output.finish(check == null ? FailedRows.UNPARSED : stored, !contract.isProduct());
+    return notices;
+  }
+
+  private boolean isSettled() {
+    return run.states().containsKey(contract.table())
+        && run.lake().deliveries().open(contract.table()).stream()
+            .noneMatch(open -> open.state() == DeliveryState.BLOCKED && !open.isUndone());
+  }
+
+  /**
+   * Whether it found rows when it judged the published ones again, which no delivery's verdict has.
+   */
+  private boolean isFoundByReview(Check own) {
+    InputFingerprint basis = run.fingerprints().recorded(contract.table()).get(own.name());
+    return basis != null
+        && (basis.status() == Status.FAILED
+            || (basis.status() == Status.WARNED
+                && CheckExtent.of(own, run.bench().engine()) == CheckExtent.ROWS));
+  }
+
+  private boolean judgesEachRowAlone() {
+    return check == null
+        || (check.type().judges() == CheckType.Judges.ROWS
+            && check.tables(run.bench().engine(), run.project().contracts().keySet()).isEmpty());
+  }
+
+  /** On the latest release, since another table's change may have made or mended a violation. */
+  private void ofWholeTable(Check query) {
+    Dataset table = run.published().find(contract.table()).orElseThrow();
+    run.bench().setSqlClock();
+    Rule.Query rule =
+        (Rule.Query)
+            Validator.bind(
+                run.bench().engine(),
+                query,
+                CheckScope.of(contract.table(), table, run.published()),
+                run.bench().now());
+    Long last =
+        run.lake().deliveries().published(contract.table()).stream()
+            .map(Delivery::id)
+            .reduce((earlier, later) -> later)
+            .orElse(null);
+    var unused =
+        output.add(new FailedRows(rule.violations(), rule.schema(), false), last, List.of());
+    output.finish(rule.schema(), false);
+  }
+
+  private Delivery numbered(long number) {
+    List<Delivery> own =
+        run.lake().deliveries().all(contract.table()).stream()
+            .filter(delivery -> !delivery.isAbsent())
+            .toList();
+    return own.stream()
+        .filter(delivery -> delivery.id() == number)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                WeirException.invalid(
+                    contract.table()
+                        + " has no delivery "
+                        + number
+                        + ". "
+                        + (own.isEmpty() ? "It has none." : "It has: " + Names.list(own) + ".")));
+  }
+
+  /** The blocked delivery, or else the published ones in which the check found rows. */
+  private List<Delivery> judged() {
+    Optional<Delivery> blocked =
+        run.lake().deliveries().open(contract.table()).stream()
+            .filter(
+                delivery ->
+                    delivery.state() == DeliveryState.BLOCKED
+                        && !delivery.isAbsent()
+                        && !delivery.isUndone())
+            .findFirst();
+    if (blocked.isPresent()) {
+      if (result(blocked.get()).filter(result -> result.failedRows() > 0).isEmpty()) {
+        notices.add(
+            "Only " + blocked.get() + ", which is blocked, was read. For another, use --delivery.");
+      }
+      return List.of(blocked.get());
+    }
+    List<Delivery> published = run.lake().deliveries().published(contract.table());
+    if (check != null && isFoundByReview(check)) {
+      return published;
+    }
+    List<Delivery> checked = published.stream().filter(each -> result(each).isPresent()).toList();
+    if (check != null && checked.isEmpty() && !published.isEmpty()) {
+      notices.add(
+          name
+              + " has not judged any published delivery. To judge them: weir replay "
+              + contract.table()
+              + " --dry-run");
+    }
+    return checked.stream()
+        .filter(delivery -> result(delivery).orElseThrow().failedRows() > 0)
+        .toList();
+  }
+
+  private boolean queriesWholeTable() {
+    return check != null && check.judgesWholeTable(run.bench().engine());
+  }
+
+  private Optional<CheckResult> result(Delivery delivery) {
+    return run.lake().history().verdict(delivery).stream()
+        .flatMap(verdict -> verdict.checks().stream())
+        .filter(result -> result.name().equals(name))
+        .findFirst();
+  }
+
+  private void ofDelivery(Delivery delivery) {
+    Tables tables = surroundings(delivery);
+    Dataset earlier = tables.find(contract.table()).orElse(null);
+    Batch batch = run.read(delivery, earlier == null ? Schema.NONE : earlier.schema());
+    EngineSession then = run.bench().at(new DeliveryClock(run).recorded(delivery));
+    long found = output.add(failures(then, batch, earlier, tables), delivery.id(), batch);
+    result(delivery)
+        .filter(result -> !result.stopped() && result.failedRows() != found)
+        .ifPresent(
+            result ->
+                notices.add(
+                    "In "
+                        + delivery
+                        + ", "
+                        + name
+                        + " counted "
+                        + Plural.of(result.failedRows(), "failure")
+                        + "; today's contract finds "
+                        + Plural.of(found, "row")
+                        + "."));
+  }
+
+  private FailedRows failures(
+      EngineSession bench, Batch batch, @Nullable Dataset earlier, Tables tables) {
+    Gate gate = new Gate(bench, contract);
+    return check == null
+        ? FailedRows.unparsed(gate, batch)
+        : FailedRows.of(check, gate, batch, earlier, tables);
+  }
+
+  /** The tables as the delivery met them: its own just before it, and the others with its drop. */
+  private Tables surroundings(Delivery delivery) {
+    Long loadedIn = delivery.release();
+    if (loadedIn == null) {
+      return unpublished(delivery);
+    }
+    long release = kept(loadedIn);
+    long rank = run.lake().loads().of(delivery.id(), release).rank();
+    Set<Long> later =
+        run.lake().loads().of(contract.table(), release).values().stream()
+            .filter(other -> other.release() >= loadedIn && other.rank() >= rank)
+            .map(LoadRecord::delivery)
+            .collect(Collectors.toSet());
+    return ReleaseTables.of(run.lake(), run.project(), release, later);
+  }
+
+  /** A release, or the nearest to it that has not expired. */
+  private long kept(long release) {
+    long next = run.lake().history().keptFrom(release);
+    String notice =
+        "Some releases have expired, so other rows and tables are taken as the next one that is"
+            + " kept has them.";
+    if (release < next && !notices.contains(notice)) {
+      notices.add(notice);
+    }
+    return Math.max(release, next);
+  }
+
+  /** The latest release, with the open deliveries that a run loads before this one. */
+  private Tables unpublished(Delivery delivery) {
+    Set<Long> replaced = new HashSet<>();
+    Map<Delivery, Batch> ahead = new LinkedHashMap<>();
+    for (Contract linked : linkedTo(contract)) {
+      TablePlan plan =
+          TablePlan.of(
+              run,
+              linked,
+              run.lake().deliveries().open(linked.table()).stream()
+                  .takeWhile(open -> !open.isAbsent())
+                  .toList(),
+              Map.of());
+      boolean isOwn = linked.table().equals(contract.table());
+      for (Delivery open : plan.deliveries()) {
+        if (!isOwn && !isReady(open)) {
+          break;
+        }
+        plan.replaced(open).forEach(old -> replaced.add(old.id()));
+        if (isOwn && (open.id() == delivery.id() || !delivery.state().isOpen())) {
+          break;
+        }
+
+        ahead.put(open, run.read(open, schemaOf(linked.table())));
+      }
+    }
+    Tables tables =
+        ReleaseTables.of(run.lake(), run.project(), run.lake().history().latestRelease(), replaced);
+    for (Map.Entry<Delivery, Batch> next : ahead.entrySet()) {
+      if (!replaced.contains(next.getKey().id())) {
+        tables = with(tables, run.project().contract(next.getKey().table()), next.getValue());
+      }
+    }
+    return tables;
+  }
+
+  /** Only the tables that the contract's checks can reach, with parents first. */
+  private List<Contract> linkedTo(Contract own) {
+    Set<String> reached = new HashSet<>(Set.of(own.table()));
+    boolean isAlone = judgesEachRowAlone();
+    for (int size = 0; !isAlone && size < reached.size(); ) {
+      size = reached.size();
+      List.copyOf(reached).forEach(table -> reached.addAll(run.dependencies().reads(table)));
+    }
+    return isAlone
+        ? List.of()
+        : run.dependencies().linkedSources().stream()
+            .flatMap(List::stream)
+            .filter(other -> reached.contains(other.table()))
+            .toList();
+  }
+
+  private boolean isReady(Delivery open) {
+    return open.state() == DeliveryState.HELD && !run.lake().manifests().isUnconfirmed(open);
+  }
+
+  private Tables with(Tables tables, Contract other, Batch batch) {
+    Optional<Dataset> before = tables.find(other.table());
+    Dataset accepted =
+        new Gate(run.bench(), other).sift(batch, before.orElse(null), tables).accepted();
+    // Kept, because the SQL of its checks holds only until other tables are bound.
+    Relation added = run.bench().materialize(accepted.visible()).rows();
+    return tables.with(
+        Tables.of(
+            Map.of(
+                other.table(),
+                accepted.with(
+                    before
+                        .filter(rows -> other.load().mode() != Load.Mode.REPLACE)
+                        .map(rows -> Sql.union(List.of(rows.as(accepted.schema()), added)))
+                        .orElse(added)))));
+  }
+
+  /** Builds it again from the release that its last build read. */
+  private void ofProduct() {
+    List<Outcome> builds = run.lake().history().builds(contract.table(), 1);
+    if (builds.isEmpty()) {
+      notices.add(contract.table() + " has not been built yet.");
+      return;
+    }
+    long release =
+        kept(
+            Objects.requireNonNullElseGet(
+                builds.get(0).release(), run.lake().history()::latestRelease));
+    Map<String, TableState> states = run.lake().history().tables(release);
+    Function<String, TableTimeline> timelines =
+        input -> TableTimeline.of(run.lake(), run.project().contract(input), release);
+    Tables published = ReleaseTables.of(run.lake(), run.project(), release, Set.of());
+    Tables tables =
+        InputAlignment.of(
+                contract.table(),
+                run,
+                input -> states.getOrDefault(input, TableState.empty(input, release, false)),
+                published)
+            .apply(published, timelines);
+    InputFingerprint built = run.fingerprints().recorded(contract.table()).get(Fingerprints.BUILD);
+    boolean isPast =
+        builds.get(0).release() != null && built != null && !built.until().equals(Instant.MAX);
+    EngineSession then = run.bench().at(isPast ? requireNonNull(built).from() : run.bench().now());
+    Dataset rows =
+        ((Product) requireNonNull(contract.origin()))
+            .build(
+                then,
+                tables,
+                new LakeProductHistory(run, contract.table(), tables, timelines, new TreeMap<>()));
+    var unused =
+        output.add(
+            failures(then, new BatchReader(run.bench(), contract).build(rows), null, tables),
+            null,
+            List.of());
+  }
+
+  private Schema schemaOf(String table) {
+    return run.published().find(table).map(Dataset::schema).orElse(Schema.NONE);
+  }
+}

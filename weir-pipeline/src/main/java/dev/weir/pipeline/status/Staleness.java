@@ -1,0 +1,165 @@
+package dev.weir.pipeline.status;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import dev.weir.core.check.Check;
+import dev.weir.core.check.OnFail;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.gate.FailureListener;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Status;
+import dev.weir.lake.catalog.InputFingerprint;
+import dev.weir.lake.catalog.TableState;
+import dev.weir.pipeline.evaluate.checks.PublishedRowJudge;
+import dev.weir.pipeline.evaluate.checks.PublishedRowReview;
+import dev.weir.pipeline.evaluate.draft.Changes;
+import dev.weir.pipeline.evaluate.product.ProductBuild;
+import dev.weir.pipeline.fingerprint.CheckExtent;
+import dev.weir.pipeline.fingerprint.Fingerprints;
+import dev.weir.pipeline.read.LakeView;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Says for the status why a published table is not current. Where only the clock has moved, it
+ * builds or judges again, without publishing, to see whether that matters.
+ *
+ * @param followsClock false for the reports of a run, which has just done that
+ */
+record Staleness(LakeView run, boolean followsClock) {
+  static final String RUN = "Run: weir run";
+  static final String UNBUILT = "It has not been built yet.";
+
+  /** Why a table is stale and what to do, each as a sentence. */
+  record Reason(String why, String nextStep) {}
+
+  /** Whether a run would build a product, for its own sake or for one that its checks read. */
+  boolean isDue(Contract product) {
+    return change(product).isPresent()
+        || run.dependencies().upstream(product.table()).stream()
+            .filter(other -> run.dependencies().isBuiltFrom(other, product.table()))
+            .anyMatch(other -> change(run.project().contract(other)).isPresent());
+  }
+
+  private Optional<Fingerprints.Change> change(Contract product) {
+    return run.fingerprints().change(product, run.fingerprints().published(), run.bench().now());
+  }
+
+  Optional<String> ofProduct(Contract product) {
+    TableState built = run.states().get(product.table());
+    if (built != null && "".equals(built.definition())) {
+      return Optional.of("A rollback emptied it.");
+    }
+    return change(product)
+        .map(
+            change ->
+                switch (change.cause()) {
+                  case NEW -> UNBUILT;
+                  case DEFINITION -> "Its contract changed after it was built.";
+                  case TABLES -> Names.list(change.tables()) + " changed after it was built.";
+                  case CLOCK ->
+                      !followsClock || isCurrent(product)
+                          ? null
+                          : "It reads the clock, and a build now would give another result.";
+                });
+  }
+
+  private boolean isCurrent(Contract product) {
+    Changes none = new Changes();
+    none.settled.addAll(run.project().contracts().keySet());
+    try {
+      return new ProductBuild(run, none, product).isCurrent();
+    } catch (WeirException reportedByTheNextRun) {
+      return false;
+    }
+  }
+
+  /** A check that only warns never makes a table stale. */
+  Optional<Reason> ofDelivered(Contract contract) {
+    if (!PublishedRowReview.hasDeliveries(run.states().get(contract.table()))) {
+      return Optional.empty();
+    }
+    Fingerprints fingerprints = run.fingerprints();
+    Map<String, InputFingerprint> recorded = fingerprints.recorded(contract.table());
+    List<Check> unmet = new ArrayList<>();
+    List<Check> timed = new ArrayList<>();
+    for (Check check : contract.checks()) {
+      if (check.onFail() == OnFail.WARN || reachOf(check) == CheckExtent.NONE) {
+        continue;
+      }
+      InputFingerprint basis = recorded.get(check.name());
+      Fingerprints.Change change =
+          Fingerprints.change(
+                  basis,
+                  fingerprints.ofCheck(contract, check, fingerprints.published()),
+                  run.bench().now())
+              .orElse(null);
+      if (change != null && change.cause() != Fingerprints.Cause.CLOCK) {
+        return Optional.of(new Reason(unjudged(check, change), RUN));
+      } else if (change != null && followsClock) {
+        timed.add(check);
+      } else if (requireNonNull(basis).status() == Status.FAILED) {
+        unmet.add(check);
+      }
+    }
+    unmet.addAll(failingNow(contract, timed));
+    return unmet.isEmpty() ? Optional.empty() : Optional.of(unmet(contract, unmet));
+  }
+
+  private static String unjudged(Check check, Fingerprints.Change change) {
+    return change.tables().isEmpty()
+        ? check.name() + " is new or has changed, and has not judged its published rows."
+        : Names.list(change.tables()) + " changed after " + check.name() + " was judged.";
+  }
+
+  private List<Check> failingNow(Contract contract, List<Check> checks) {
+    if (checks.isEmpty()) {
+      return checks;
+    }
+    try {
+      List<CheckResult> results =
+          new PublishedRowJudge(run, new Changes(), contract).judge(checks, FailureListener.NONE);
+      return checks.stream()
+          .filter(
+              check ->
+                  results.stream()
+                      .anyMatch(
+                          result -> result.name().equals(check.name()) && result.status().blocks()))
+          .toList();
+    } catch (WeirException reportedByTheNextRun) {
+      return checks;
+    }
+  }
+
+  private Reason unmet(Contract contract, List<Check> checks) {
+    String table = contract.table();
+    Check first = checks.get(0);
+    String why =
+        "Its published rows do not meet "
+            + first.name()
+            + " ("
+            + first.sentence()
+            + ")"
+            + (checks.size() == 1
+                ? "."
+                : ", nor " + Names.list(checks.stream().skip(1).map(Check::name).toList()) + ".");
+    if (reachOf(first) != CheckExtent.ROWS) {
+      return new Reason(why, "Deliver what is missing or change the check, then run: weir run");
+    }
+    return new Reason(
+        why,
+        "Correct the rows, or limit the check to newer ones with 'where'. With on_fail: quarantine,"
+            + " a replay sets them aside. To see them: weir rows "
+            + table
+            + " "
+            + first.name());
+  }
+
+  private CheckExtent reachOf(Check check) {
+    return CheckExtent.of(check, run.bench().engine());
+  }
+}

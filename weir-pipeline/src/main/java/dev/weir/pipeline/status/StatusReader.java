@@ -1,0 +1,340 @@
+package dev.weir.pipeline.status;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Names;
+import dev.weir.core.Plural;
+import dev.weir.core.Scratch;
+import dev.weir.core.WeirException;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.origin.Source;
+import dev.weir.core.project.Project;
+import dev.weir.core.project.TableDependencies;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.ProjectStatus;
+import dev.weir.core.result.TableStatus;
+import dev.weir.core.result.TableStatus.Condition;
+import dev.weir.core.result.Verdict;
+import dev.weir.core.sql.Sql;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.DeliveryStore;
+import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.damage.TableDamage;
+import dev.weir.pipeline.collect.Collector;
+import dev.weir.pipeline.disclosure.Disclosure;
+import dev.weir.pipeline.evaluate.delivery.WaitingRecords;
+import dev.weir.pipeline.evaluate.product.InputAlignment;
+import dev.weir.pipeline.plan.TablesWithoutContract;
+import dev.weir.pipeline.read.DamagedTables;
+import dev.weir.pipeline.read.LakeView;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out where each table stands, without taking the lock. */
+public final class StatusReader {
+  private static final int RECENT = 10;
+  private static final String RUN = Staleness.RUN;
+
+  private final Project project;
+  private final TableDependencies dependencies;
+  private final @Nullable Lake lake;
+  private final @Nullable Staleness staleness;
+  private final Map<String, TableState> tables;
+  private final @Nullable Disclosure disclosure;
+  private final boolean isBrief;
+  private final Map<String, Outcome> holds;
+  private final Map<String, TableDamage> damage;
+  private final Map<String, TableStatus> statuses = new TreeMap<>();
+
+  private record Standing(Condition condition, String reason, String nextStep) {
+    static final Standing PUBLISHED = new Standing(Condition.PUBLISHED, "", "");
+
+    static Standing blocked(Outcome outcome) {
+      return new Standing(
+          Condition.BLOCKED,
+          outcome.delivery() == null
+              ? outcome.reason()
+              : "Delivery "
+                  + outcome.delivery()
+                  + " ("
+                  + outcome.path()
+                  + ") is blocked. "
+                  + outcome.reason(),
+          outcome.nextStep());
+    }
+  }
+
+  /**
+   * A brief one reads one closed delivery of each table without its verdict, and does not look for
+   * new files.
+   */
+  private StatusReader(
+      Project project, TableDependencies dependencies, @Nullable LakeView run, boolean isBrief) {
+    this.isBrief = isBrief;
+    this.project = run == null ? project : run.project();
+    this.disclosure = run == null ? null : Disclosure.of(project, run.lake());
+    this.dependencies = dependencies;
+    this.lake = run == null ? null : run.lake();
+    this.holds = run == null ? Map.of() : run.holds();
+    this.damage =
+        lake == null ? Map.of() : isBrief ? lake.damage().all() : DamagedTables.find(lake);
+    this.tables = run == null ? Map.of() : run.states();
+    this.staleness = run == null ? null : new Staleness(run.at(run.bench().now()), !isBrief);
+  }
+
+  public static ProjectStatus of(Project project) {
+    try (EngineSession bench = project.settings().engine().open(Scratch::temporary);
+        Lake lake = Lake.open(project.settings()).orElse(null)) {
+      LakeView run = lake == null ? null : LakeView.of(project, lake, bench, Set.of());
+      TableDependencies dependencies =
+          run == null ? TableDependencies.of(project, bench.engine()) : run.dependencies();
+      return new StatusReader(project, dependencies, run, false).read();
+    }
+  }
+
+  /** The lake alone, for reports: a run has just listed the sources. */
+  public static ProjectStatus brief(LakeView run) {
+    return new StatusReader(run.project(), run.dependencies(), run.reread(), true).read();
+  }
+
+  ProjectStatus read() {
+    for (Contract contract : project.contracts().values()) {
+      if (damage.containsKey(contract.table())) {
+        Outcome block = DamagedTables.outcome(damage.get(contract.table()));
+        add(
+            contract,
+            Standing.blocked(block),
+            Sql.concat(List.of(block), deliveries(contract.table())));
+      } else if (!contract.isProduct()) {
+        addDelivered(contract, contract.origin() instanceof Source source ? source : null);
+      }
+    }
+    dependencies.products().stream()
+        .filter(product -> !damage.containsKey(product.table()))
+        .forEach(this::addProduct);
+    // Reports have a page for each contract, and none for these.
+    if (!isBrief) {
+      TablesWithoutContract.of(project, tables.values())
+          .forEach(table -> statuses.put(table.table(), table));
+    }
+    return new ProjectStatus(
+        String.valueOf(project.settings().root().getFileName()),
+        List.copyOf(statuses.values()),
+        lake == null ? List.of() : lake.history().releases(RECENT));
+  }
+
+  /** A feed has no {@code source} to look at: only a run asks it what is new. */
+  private void addDelivered(Contract contract, @Nullable Source source) {
+    List<Outcome> outcomes = new ArrayList<>(deliveries(contract.table()));
+    if (lake != null) {
+      lake.deliveries().stall(contract.table()).ifPresent(stall -> outcomes.add(0, stall));
+      Optional.ofNullable(holds.get(contract.table())).ifPresent(hold -> outcomes.add(0, hold));
+    }
+    try {
+      add(contract, standing(contract, source, outcomes), outcomes);
+    } catch (WeirException e) {
+      if (source == null || !(e.getCause() instanceof IOException)) {
+        throw e;
+      }
+      outcomes.add(0, Collector.unreadable(contract, source, e));
+      add(contract, Standing.blocked(outcomes.get(0)), outcomes);
+    }
+  }
+
+  private List<Outcome> deliveries(String table) {
+    Lake open = lake;
+    if (open == null) {
+      return List.of();
+    }
+    return open.deliveries().recent(table, isBrief ? 1 : RECENT).stream()
+        .map(
+            delivery ->
+                delivery.currentOutcome(
+                    delivery.state() == DeliveryState.HELD
+                            || delivery.state() == DeliveryState.WAITING
+                            || delivery.state() == DeliveryState.PENDING
+                            || (isBrief && !delivery.state().isOpen())
+                        ? null
+                        : open.history().verdict(delivery).orElse(null)))
+        .toList();
+  }
+
+  private Standing standing(Contract contract, @Nullable Source source, List<Outcome> newestFirst) {
+    List<Outcome> open = newestFirst.stream().filter(outcome -> outcome.state().isOpen()).toList();
+    Optional<Outcome> blocked =
+        open.stream()
+            .filter(outcome -> outcome.state() == DeliveryState.BLOCKED)
+            .reduce((newer, older) -> older);
+    if (blocked.isPresent()) {
+      return Standing.blocked(blocked.get());
+    }
+    if (!open.isEmpty()) {
+      Outcome first = open.get(open.size() - 1);
+      return new Standing(
+          Condition.WAITING,
+          Plural.of(open.size(), "delivery")
+              + " not published yet, from "
+              + first.path()
+              + " on. "
+              + first.reason(),
+          first.state() == DeliveryState.HELD
+              ? "Clear that block, then run: weir run"
+              : first.state() == DeliveryState.WAITING ? "When it has come, run: weir run" : RUN);
+    }
+    Map<String, DeliveryStore.Seen> seen =
+        lake == null || isBrief ? Map.of() : lake.deliveries().seen(contract.table());
+    List<String> fresh =
+        Stream.ofNullable(isBrief ? null : source)
+            .flatMap(files -> files.arrivals(project.settings()).stream())
+            .filter(
+                offer ->
+                    !seen.containsKey(offer.path())
+                        || !offer.hasVersion(seen.get(offer.path()).version()))
+            .map(Source.Arrival::path)
+            .toList();
+    if (!fresh.isEmpty()) {
+      return new Standing(
+          Condition.WAITING,
+          Plural.of(fresh.size(), "new file") + ", from " + fresh.get(0) + " on.",
+          RUN);
+    }
+    TableState table = tables.get(contract.table());
+    if (lake != null && table != null && table.waiting() > 0) {
+      return new Standing(
+          Condition.WAITING,
+          WaitingRecords.of(contract, lake.loads().waiting(contract.table()).values()).sentence()
+              + ".",
+          "When the parents have come, run: weir run");
+    }
+    return table != null && staleness != null
+        ? staleness
+            .ofDelivered(contract)
+            .map(stale -> new Standing(Condition.STALE, stale.why(), stale.nextStep()))
+            .orElse(Standing.PUBLISHED)
+        : new Standing(
+            Condition.WAITING,
+            "Nothing has been published yet.",
+            source == null
+                ? RUN
+                : "Deliver a file at " + source.whereabouts() + ", then run: weir run");
+  }
+
+  private void addProduct(Contract product) {
+    List<Outcome> builds =
+        lake == null ? List.of() : lake.history().builds(product.table(), isBrief ? 1 : RECENT);
+
+    List<String> stuck =
+        dependencies.inputs(product.table()).stream()
+            .filter(input -> isStuck(requireNonNull(statuses.get(input))))
+            .toList();
+    List<String> absent =
+        dependencies.inputs(product.table()).stream()
+            .filter(input -> !tables.containsKey(input))
+            .toList();
+    Outcome hold = holds.get(product.table());
+    boolean waitsAgain = hold != null && hold.state() == DeliveryState.WAITING;
+    boolean isBlocked =
+        !waitsAgain
+            && !builds.isEmpty()
+            && builds.get(0).state() == DeliveryState.BLOCKED
+            && !builds.get(0).failed(Verdict.DAMAGED)
+            && staleness != null
+            && staleness.isDue(product);
+    // A failed build is history once a later one has come, or none is needed any longer.
+    List<Outcome> outcomes =
+        new ArrayList<>(
+            IntStream.range(0, builds.size())
+                .filter(
+                    i -> builds.get(i).state() != DeliveryState.BLOCKED || (i == 0 && isBlocked))
+                .mapToObj(builds::get)
+                .toList());
+    Standing standing;
+    if (isBlocked) {
+      standing = Standing.blocked(builds.get(0));
+    } else if (!stuck.isEmpty()) {
+      standing =
+          new Standing(
+              Condition.WAITING,
+              "It waits for " + Names.list(stuck) + ".",
+              "Clear that block, then run: weir run");
+      outcomes.add(
+          0, Outcome.ofTable(product.table(), DeliveryState.HELD, standing.reason(), null));
+    } else if (!absent.isEmpty()) {
+      standing =
+          new Standing(
+              Condition.WAITING, "It waits for the first rows of " + Names.list(absent) + ".", "");
+    } else {
+      standing = built(product);
+    }
+    add(product, standing, outcomes);
+  }
+
+  /** Of a product whose inputs are all published. */
+  private Standing built(Contract product) {
+    if (staleness == null) {
+      return new Standing(Condition.STALE, Staleness.UNBUILT, RUN);
+    }
+    Optional<String> stale = staleness.ofProduct(product);
+    LakeView run = staleness.run();
+    InputAlignment alignment =
+        InputAlignment.of(product.table(), run, this::state, run.published());
+    TableState lagging = alignment.lagging();
+    String since =
+        lagging == null || lake == null
+            ? ""
+            : " "
+                + lagging.name()
+                + " last changed at "
+                + lake.history().publishedAt(lagging.release())
+                + ".";
+    if (alignment.obstacle() != null && stale.isPresent()) {
+      return new Standing(Condition.WAITING, alignment.obstacle() + since, "");
+    }
+    return stale
+        .map(why -> new Standing(Condition.STALE, why, RUN))
+        .orElse(new Standing(Condition.PUBLISHED, alignment.sentence() + since, ""));
+  }
+
+  private TableState state(String table) {
+    return tables.getOrDefault(table, TableState.empty(table, 0, false));
+  }
+
+  private static boolean isStuck(TableStatus input) {
+    return input.outcomes().stream().anyMatch(Outcome::holdsProducts);
+  }
+
+  private void add(Contract contract, Standing standing, List<Outcome> outcomes) {
+    TableState table = tables.get(contract.table());
+    statuses.put(
+        contract.table(),
+        new TableStatus(
+            contract.table(),
+            contract.description(),
+            contract.owner(),
+            contract.isProduct(),
+            dependencies.inputs(contract.table()),
+            standing.condition(),
+            standing.reason().strip(),
+            project.withRealFiles(standing.nextStep()),
+            table == null ? 0 : table.rows(),
+            table == null ? 0 : table.quarantined(),
+            table == null ? 0 : table.waiting(),
+            table == null || table.watermark() == null
+                ? null
+                : InputAlignment.shown(
+                    table.watermark(),
+                    disclosure != null && disclosure.hidesWatermark(table.name())),
+            table == null ? null : table.release(),
+            disclosure == null ? outcomes : outcomes.stream().map(disclosure::ofKept).toList()));
+  }
+}
