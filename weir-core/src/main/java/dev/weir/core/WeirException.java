@@ -9,10 +9,23 @@ import org.jspecify.annotations.Nullable;
 /** An error for the user. Its message says where, what was found and what to do. */
 public class WeirException extends RuntimeException {
   private final ExitCode exitCode;
+  private final boolean mayQuoteData;
+  private final @Nullable WeirException plain;
 
   public WeirException(ExitCode exitCode, String message, @Nullable Throwable cause) {
+    this(exitCode, message, cause, false, null);
+  }
+
+  private WeirException(
+      ExitCode exitCode,
+      String message,
+      @Nullable Throwable cause,
+      boolean mayQuoteData,
+      @Nullable WeirException plain) {
     super(message, cause);
     this.exitCode = exitCode;
+    this.mayQuoteData = mayQuoteData;
+    this.plain = plain;
   }
 
   /** The command or a contract is wrong. */
@@ -45,59 +58,34 @@ public class WeirException extends RuntimeException {
    * sensitive.
    */
   public static WeirException quotingData(String message) {
-    return new WeirException(ExitCode.DATA_FAILED, message, null) {
-      @Override
-      public boolean mayQuoteData() {
-        return true;
-      }
-    };
+    return new WeirException(ExitCode.DATA_FAILED, message, null, true, null);
   }
 
   /** Returns the same error with its message changed, or this one if nothing changes. */
   public WeirException reworded(UnaryOperator<String> change) {
     String message = change.apply(getMessage());
-    boolean quotesData = mayQuoteData();
-    WeirException original = this;
-    return message.equals(getMessage())
-        ? this
-        : new WeirException(exitCode, message, null) {
-          @Override
-          public boolean mayQuoteData() {
-            return quotesData;
-          }
-
-          @Override
-          public WeirException withoutData() {
-            return original.withoutData().reworded(change);
-          }
-        };
+    if (message.equals(getMessage())) {
+      return this;
+    }
+    WeirException second = plain == null ? null : plain.reworded(change);
+    return new WeirException(exitCode, message, null, mayQuoteData(), second);
   }
 
   /**
    * The same error, whose message quotes names that may be data, with one that does without them.
    */
   public WeirException orWithoutData(WeirException plain) {
-    return new WeirException(exitCode, getMessage(), getCause()) {
-      @Override
-      public boolean mayQuoteData() {
-        return true;
-      }
-
-      @Override
-      public WeirException withoutData() {
-        return plain;
-      }
-    };
+    return new WeirException(exitCode, getMessage(), getCause(), true, plain);
   }
 
   /** For a table with hidden columns. It is the same error unless that has a second wording. */
   public WeirException withoutData() {
-    return this;
+    return plain == null ? this : plain;
   }
 
   /** Whether its message may hold a value from the data. */
   public boolean mayQuoteData() {
-    return false;
+    return mayQuoteData;
   }
 
   /** Its message as a check's finding, which has no full stop. */

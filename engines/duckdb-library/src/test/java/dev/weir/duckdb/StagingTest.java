@@ -15,6 +15,7 @@ import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.core.typing.RecordTyper;
 import dev.weir.core.typing.Spelling;
+import dev.weir.core.typing.SpellingMemory;
 import dev.weir.core.typing.TargetColumn;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -128,7 +129,15 @@ class StagingTest {
     if (plain != null && plain.complete()) {
       TargetColumn unaided =
           new TargetColumn(
-              "v", Sql.column("v"), Type.TEXT, null, null, ColumnShape.empty(false), List.of());
+              "v",
+              Sql.column("v"),
+              Type.TEXT,
+              null,
+              null,
+              ColumnShape.empty(false),
+              List.of(),
+              "v",
+              SpellingMemory.NONE);
       assertThat(
               RecordTyper.type(BENCH.work, records, List.of(unaided), List.of())
                   .schema()

@@ -14,13 +14,13 @@ import dev.weir.core.check.Operand;
 import dev.weir.core.check.Param;
 import dev.weir.core.check.Ref;
 import dev.weir.core.check.Rule;
-import dev.weir.core.check.Tolerance;
 import dev.weir.core.plan.Metric;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,18 +33,9 @@ import java.util.function.Function;
 
 /** Checks that weigh a table against another. Under {@code by}, both must have those columns. */
 final class CrossTableChecks {
-  private static final Param<Ref.Other> TABLE =
-      Param.of(
-          "as",
-          "The other table.",
-          Param.Shape.TEXT,
-          node -> new Ref.Other(node, node.text(), null));
+  private static final Param<Ref.Other> TABLE = Param.table("as", "The other table.");
   private static final Param<Ref.Other> OTHER_COLUMN =
-      Param.of(
-          "as",
-          "The other table's column, as `table.column`.",
-          Param.Shape.TEXT,
-          Ref.Other::column);
+      Param.otherColumn("as", "The other table's column, as `table.column`.");
   private static final Param<Margin> WITHIN =
       Param.of(
               "within",
@@ -53,24 +44,14 @@ final class CrossTableChecks {
               Margin::of)
           .orElse(Margin.NONE);
   private static final Param<Ref.Other> REFERENCE =
-      Param.of("from", "The reference, as `table.column`.", Param.Shape.TEXT, Ref.Other::column);
+      Param.otherColumn("from", "The reference, as `table.column`.");
   private static final Param<Double> MAX =
-      Param.of(
-              "max",
-              "The greatest distance that passes, from 0 to 1.",
-              Param.Shape.NUMBER,
-              Tolerance::share)
-          .orElse(0.1);
+      Param.share("max", "The greatest distance that passes, from 0 to 1.").orElse(0.1);
   private static final Param<Ref.Code> QUERY = Param.query("query", "A SELECT.");
   private static final Param<Ref.Code> OTHER_QUERY =
       Param.query("as", "Another, whose columns match by position.");
   private static final Param<Double> SHARE =
-      Param.of(
-              "share",
-              "The share of the longer result that must be in both.",
-              Param.Shape.NUMBER,
-              Tolerance::share)
-          .orElse(1.0);
+      Param.share("share", "The share of the longer result that must be in both.").orElse(1.0);
 
   private static final String OURS = Position.RESERVED_PREFIX + "ours";
   private static final String THEIRS = Position.RESERVED_PREFIX + "theirs";
@@ -82,15 +63,7 @@ final class CrossTableChecks {
           .params(TABLE, WITHIN)
           .says(args -> "the number of rows must be that of " + args.get(TABLE) + within(args))
           .example("same_count: other", "id;1;2", "id;1", "id;7;8")
-          .reconcile(
-              on ->
-                  reconcile(
-                      on,
-                      on.withEarlier(List.of()),
-                      ONE,
-                      other(on, on.get(TABLE)),
-                      ONE,
-                      Rule.Observation::harmless));
+          .reconcile(CrossTableChecks::sameCount);
 
   static final CheckType SAME_SUM =
       CheckType.builtIn(
@@ -98,41 +71,13 @@ final class CrossTableChecks {
               "A column of the table, as it would be published, has the same sum as one of"
                   + " another.")
           .params(COLUMN, OTHER_COLUMN, WITHIN)
-          .says(
-              args ->
-                  "the sum of "
-                      + args.get(COLUMN)
-                      + " must be that of "
-                      + args.get(OTHER_COLUMN)
-                      + within(args))
+          .says(args -> args.fill("the sum of {column} must be that of {as}") + within(args))
           .example(
               "{same_sum: {column: amount, as: other.paid}, by: day}",
               "day,amount;1,0.1;1,0.2;2,5",
               "day,amount;1,0.3",
               "day,paid;1,0.3;2,5")
-          .reconcile(
-              on -> {
-                Dataset other = other(on, on.get(OTHER_COLUMN));
-                Operand ours = on.column().numeric();
-                Operand given = other.column(requireNonNull(on.get(OTHER_COLUMN).column()));
-                Operand theirs = given.numeric();
-                return MeasureChecks.parsed(
-                    on,
-                    on.column(),
-                    ours,
-                    readable(
-                        on,
-                        other,
-                        given,
-                        theirs,
-                        reconcile(
-                            on,
-                            on.withEarlier(List.of(on.column())),
-                            ours.present(),
-                            other,
-                            theirs.present(),
-                            Rule.Observation::of)));
-              });
+          .reconcile(CrossTableChecks::sameSum);
 
   static final CheckType DRIFT =
       CheckType.builtIn(
@@ -141,13 +86,7 @@ final class CrossTableChecks {
                   + " numbers and times, and for others the share of rows that would have to change"
                   + " their value.")
           .params(COLUMN, REFERENCE, MAX)
-          .says(
-              args ->
-                  args.get(COLUMN)
-                      + " must drift at most "
-                      + args.get(MAX)
-                      + " from "
-                      + args.get(REFERENCE))
+          .says("{column} must drift at most {max} from {from}")
           .example(
               "drift: {column: amount, from: other.amount, max: 0.3}",
               "amount;1;2;3;5",
@@ -188,14 +127,32 @@ final class CrossTableChecks {
         .orElseThrow(() -> WeirException.badData(ref.table() + " has no published rows yet."));
   }
 
-  /** Fails a measure that would leave out values of the other table because they do not parse. */
-  private static Rule.Measure readable(
-      Binding on, Dataset other, Operand column, Operand seen, Rule.Measure measure) {
-    return MeasureChecks.parsed(
-        new Operand("the other table's " + column.name(), column.value(), column.type()),
-        seen,
-        measure,
-        condition -> new Metric(other.rows(), on.groupsIn(other), Sql.countIf(condition)));
+  private static Rule.Measure sameCount(Binding on) {
+    Dataset other = other(on, on.get(TABLE));
+    return reconcile(on, on.withEarlier(List.of()), ONE, other, ONE, Rule.Observation::harmless);
+  }
+
+  private static Rule.Measure sameSum(Binding on) {
+    Dataset other = other(on, on.get(OTHER_COLUMN));
+    Operand ours = on.column().numeric();
+    Operand given = other.column(requireNonNull(on.get(OTHER_COLUMN).column()));
+    Operand theirs = given.numeric();
+    Relation rows = on.withEarlier(List.of(on.column()));
+    Rule.Measure sums =
+        reconcile(on, rows, ours.present(), other, theirs.present(), Rule.Observation::of);
+    return bothParsed(on, ours, other, given, theirs, sums);
+  }
+
+  /** Fails a measure that would leave out values of either table because they do not parse. */
+  private static Rule.Measure bothParsed(
+      Binding on, Operand ours, Dataset other, Operand given, Operand theirs, Rule.Measure rule) {
+    Rule.Measure checked =
+        MeasureChecks.parsed(
+            new Operand("the other table's " + given.name(), given.value(), given.type()),
+            theirs,
+            rule,
+            condition -> new Metric(other.rows(), on.groupsIn(other), Sql.countIf(condition)));
+    return MeasureChecks.parsed(on.column(), ours, checked, on::count);
   }
 
   /** The rows of both sides: their keys, and one weight each, which is 0 for the other side. */
@@ -278,35 +235,21 @@ final class CrossTableChecks {
                         sum(side), groups, Sql.keyColumns(1), Expr.Window.Frame.UP_TO_ROW)
                     : Sql.column(side),
                 Expr.Window.over(sum(side), groups));
-    Relation gaps =
-        counts.select(
-            Sql.concat(
-                Sql.asKeys(Sql.keyColumns(1 + groups.size())),
-                List.of(
-                    Sql.call(Fn.ABS, Sql.call(Fn.SUBTRACT, share.apply(OURS), share.apply(THEIRS)))
-                        .as("gap"))));
+    Expr apart = Sql.call(Fn.ABS, Sql.call(Fn.SUBTRACT, share.apply(OURS), share.apply(THEIRS)));
+    List<Select.Item> keys = Sql.asKeys(Sql.keyColumns(1 + groups.size()));
+    Relation gaps = counts.select(Sql.concat(keys, List.of(apart.as("gap"))));
     Metric gap =
         new Metric(gaps, groups, Sql.aggregate(isOrdered ? Agg.MAX : Agg.SUM, Sql.column("gap")));
-    return MeasureChecks.parsed(
-        on,
-        on.column(),
-        ours,
-        readable(
-            on,
-            other,
-            reference,
-            theirs,
-            new Rule.Measure(
-                List.of(gap),
-                measured -> {
-                  // Rounded, so that the order of addition cannot decide a verdict at the limit.
-                  Double distance =
-                      measured.value(gap) instanceof Double value
-                          ? Math.rint((isOrdered ? value : value / 2) * 1e12) / 1e12
-                          : null;
-                  return Rule.Observation.harmless(
-                      distance != null && distance <= on.get(MAX), distance);
-                })));
+    Function<Rule.Measured, Rule.Observation> judge =
+        measured -> {
+          // The distance is rounded, so that the order of addition cannot decide a verdict.
+          Double distance =
+              measured.value(gap) instanceof Double value
+                  ? Math.rint((isOrdered ? value : value / 2) * 1e12) / 1e12
+                  : null;
+          return Rule.Observation.harmless(distance != null && distance <= on.get(MAX), distance);
+        };
+    return bothParsed(on, ours, other, reference, theirs, new Rule.Measure(List.of(gap), judge));
   }
 
   /** Columns are read by name, so the second of two with one name would never be compared. */
@@ -333,49 +276,31 @@ final class CrossTableChecks {
               "both queries must have the same number of columns, and 'where' and 'by' belong"
                   + " inside them.");
     }
+    List<Expr> ourKeys = Sql.columns(ours.schema().names());
+    List<Expr> theirKeys = Sql.columns(theirs.schema().names());
     Relation counts =
-        byKey(
-            stacked(
-                ours.violations(),
-                Sql.columns(ours.schema().names()),
-                ONE,
-                theirs.violations(),
-                Sql.columns(theirs.schema().names()),
-                ONE),
-            width);
+        byKey(stacked(ours.violations(), ourKeys, ONE, theirs.violations(), theirKeys, ONE), width);
+    Expr fewer =
+        Sql.ifElse(Sql.column(OURS).gt(Sql.column(THEIRS)), Sql.column(THEIRS), Sql.column(OURS));
     Metric self = new Metric(counts, List.of(), sum(OURS));
     Metric other = new Metric(counts, List.of(), sum(THEIRS));
-    Metric shared =
-        new Metric(
-            counts,
-            List.of(),
-            Sql.aggregate(
-                Agg.SUM,
-                Sql.ifElse(
-                    Sql.column(OURS).gt(Sql.column(THEIRS)),
-                    Sql.column(THEIRS),
-                    Sql.column(OURS))));
+    Metric shared = new Metric(counts, List.of(), Sql.aggregate(Agg.SUM, fewer));
     return new Rule.Measure(
         List.of(self, other, shared),
-        measured -> {
-          long longer = Math.max(measured.count(self), measured.count(other));
-          double share = longer == 0 ? 1 : (double) measured.count(shared) / longer;
-          Map<String, Long> found =
-              Map.of(
-                  "self",
-                  measured.count(self),
-                  "other",
-                  measured.count(other),
-                  "both",
-                  measured.count(shared));
-          return Rule.Observation.harmless(share >= on.get(SHARE), new TreeMap<>(found))
-              .saying(
-                  Plural.of(measured.count(shared), "row")
-                      + " in both, "
-                      + Plural.number(measured.count(self) - measured.count(shared))
-                      + " only in the first and "
-                      + Plural.number(measured.count(other) - measured.count(shared))
-                      + " only in the second");
-        });
+        measured ->
+            overlap(on, measured.count(self), measured.count(other), measured.count(shared)));
+  }
+
+  private static Rule.Observation overlap(Binding on, long self, long other, long both) {
+    long longer = Math.max(self, other);
+    double share = longer == 0 ? 1 : (double) both / longer;
+    Map<String, Long> found = new TreeMap<>(Map.of("self", self, "other", other, "both", both));
+    return Rule.Observation.harmless(share >= on.get(SHARE), found)
+        .saying(
+            "%s in both, %s only in the first and %s only in the second"
+                .formatted(
+                    Plural.of(both, "row"),
+                    Plural.number(self - both),
+                    Plural.number(other - both)));
   }
 }

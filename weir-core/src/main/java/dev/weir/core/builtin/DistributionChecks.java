@@ -62,9 +62,7 @@ final class DistributionChecks {
           .derives(COLUMN, ValueChecks::asListed)
           .says(
               args ->
-                  "the values of "
-                      + args.get(COLUMN)
-                      + " must "
+                  args.fill("the values of {column} must ")
                       + switch (args.get(MUST)) {
                         case WITHIN -> "be among ";
                         case CONTAIN -> "include ";
@@ -81,12 +79,7 @@ final class DistributionChecks {
       CheckType.builtIn("most_common", "The most frequent value is among those listed.")
           .params(COLUMN, VALUES, TIES)
           .derives(COLUMN, ValueChecks::asListed)
-          .says(
-              args ->
-                  "the most common "
-                      + args.get(COLUMN)
-                      + " must be one of "
-                      + Names.list(args.get(VALUES)))
+          .says("the most common {column} must be one of {values}")
           .example(
               "most_common: {column: status, values: [ok]}", "status;ok;ok;late", "status;ok;late")
           .measure(DistributionChecks::mostCommon);
@@ -97,7 +90,7 @@ final class DistributionChecks {
               "Quantiles lie in ranges. Each is the least value that has at least that fraction of"
                   + " all at or below it.")
           .params(COLUMN, RANGES)
-          .says(args -> args.get(COLUMN) + " must have " + Names.list(args.get(RANGES)))
+          .says("{column} must have {ranges}")
           .example(
               "quantiles: {column: ms, ranges: [{at: 0.75, max: 30}]}",
               "ms;10;20;30;900",
@@ -197,29 +190,22 @@ final class DistributionChecks {
             Agg.QUANTILES,
             column.present(),
             ranges.stream().map(range -> Sql.literal(range.at())).toArray(Expr[]::new));
+    List<Double> fractions = ranges.stream().map(range -> range.at().doubleValue()).toList();
     return MeasureChecks.parsed(
         on,
-        on.column(),
         column,
-        new Rule.Measure(
-            List.of(quantiles),
-            measured -> {
-              List<?> values =
-                  measured.value(quantiles) instanceof List<?> found
-                      ? found
-                      : Collections.nCopies(ranges.size(), null);
-              boolean passed =
-                  IntStream.range(0, ranges.size())
-                      .allMatch(i -> ranges.get(i).bounds().contain(values.get(i)));
-              return Rule.Observation.of(
-                  passed,
-                  new TreeMap<>(
-                      Map.of(
-                          "quantiles",
-                          ranges.stream().map(range -> range.at().doubleValue()).toList(),
-                          "values",
-                          values)));
-            }));
+        List.of(quantiles),
+        measured -> {
+          List<?> values =
+              measured.value(quantiles) instanceof List<?> found
+                  ? found
+                  : Collections.nCopies(ranges.size(), null);
+          boolean passed =
+              IntStream.range(0, ranges.size())
+                  .allMatch(i -> ranges.get(i).bounds().contain(values.get(i)));
+          return Rule.Observation.of(
+              passed, new TreeMap<>(Map.of("quantiles", fractions, "values", values)));
+        });
   }
 
   private static List<?> elements(@Nullable Object list) {

@@ -4,11 +4,7 @@ import static dev.weir.core.check.Param.TEXT_COLUMN;
 
 import dev.weir.core.Names;
 import dev.weir.core.check.CheckType;
-import dev.weir.core.check.Operand;
 import dev.weir.core.check.Param;
-import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Fn;
-import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.TextTest;
 import dev.weir.core.text.DateLike;
 import dev.weir.core.text.JsonSchemaMatch;
@@ -79,9 +75,9 @@ final class FormatChecks {
                   + "As in Python, `NaN`, `Infinity` and `-Infinity` are numbers. A value fails if"
                   + " it is nested deeper than 1,000 levels or has a number of over 4,300 digits.")
           .params(TEXT_COLUMN)
-          .says(args -> args.get(TEXT_COLUMN) + " must be JSON")
+          .says("{column} must be JSON")
           .example("json: tags", "id,tags;1,[7];2,{}", "id,tags;1,[7")
-          .perValue((on, column) -> passes(column, new JsonSyntax()));
+          .perValue((on, column) -> TextFormat.passes(column.text(), new JsonSyntax()));
 
   static final CheckType JSON_SCHEMA =
       CheckType.builtIn(
@@ -91,12 +87,12 @@ final class FormatChecks {
                   + " `$ref` must point into the schema itself, since nothing is fetched. As in"
                   + " Great Expectations, `format` is not enforced and patterns are Python's.")
           .params(TEXT_COLUMN, SCHEMA)
-          .says(args -> args.get(TEXT_COLUMN) + " must match the JSON Schema")
+          .says("{column} must match the JSON Schema")
           .example(
               "json_schema: {column: sizes, schema: {type: array, items: {type: integer}}}",
               "id,sizes;1,[38];2,[]",
               "id,sizes;1,[38.5]")
-          .perValue((on, column) -> passes(column, on.get(SCHEMA)));
+          .perValue((on, column) -> TextFormat.passes(column.text(), on.get(SCHEMA)));
 
   static final CheckType DATE_LIKE =
       CheckType.builtIn(
@@ -107,9 +103,9 @@ final class FormatChecks {
                   + " there, `31` and `Feb 29` pass whatever today is, and a value of over 200"
                   + " characters fails. To demand one spelling, use `strftime`.")
           .params(TEXT_COLUMN)
-          .says(args -> args.get(TEXT_COLUMN) + " must be a date or a time")
+          .says("{column} must be a date or a time")
           .example("date_like: seen", "seen;2026-03-01;1 March 2026 9:30 pm", "seen;2026-02-30")
-          .perValue((on, column) -> passes(column, new DateLike()));
+          .perValue((on, column) -> TextFormat.passes(column.text(), new DateLike()));
 
   static final CheckType STRFTIME =
       CheckType.builtIn(
@@ -125,7 +121,7 @@ final class FormatChecks {
           .says(args -> args.get(TEXT_COLUMN) + " must be written as " + args.get(LAYOUT).format())
           .example(
               "strftime: {column: day, format: '%d.%m.%Y'}", "day;29.02.2024", "day;29.02.2026")
-          .perValue((on, column) -> passes(column, on.get(LAYOUT)));
+          .perValue((on, column) -> TextFormat.passes(column.text(), on.get(LAYOUT)));
 
   static final List<CheckType> ALL = List.of(FORMAT, JSON, JSON_SCHEMA, DATE_LIKE, STRFTIME);
 
@@ -134,17 +130,8 @@ final class FormatChecks {
   private static String rules() {
     StringBuilder table = new StringBuilder("| Format | What passes |\n|---|---|");
     for (TextFormat format : TextFormat.values()) {
-      table
-          .append("\n| `")
-          .append(Names.of(format))
-          .append("` | ")
-          .append(format.rule())
-          .append(" |");
+      table.append("\n| `" + Names.of(format) + "` | " + format.rule() + " |");
     }
     return table.toString();
-  }
-
-  private static Expr passes(Operand column, TextTest test) {
-    return Sql.call(Fn.TEST, column.text(), Sql.literal(test));
   }
 }

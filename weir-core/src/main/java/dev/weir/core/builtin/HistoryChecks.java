@@ -92,8 +92,7 @@ public final class HistoryChecks {
               "sensitivity", "How many standard deviations a value may be off. Lower is stricter.")
           .orElse(BigDecimal.valueOf(4));
   public static final Param<Long> MIN_HISTORY =
-      Param.of("min_history", "How many earlier values it needs.", Param.Shape.NUMBER, Node::count)
-          .orElse(7L);
+      Param.count("min_history", "How many earlier values it needs.").orElse(7L);
   public static final Param<Optional<Direction>> DIRECTION =
       Param.choice(
               "direction",
@@ -110,12 +109,7 @@ public final class HistoryChecks {
   public static final Param<Optional<ChangeLimit>> MAX_DECREASE =
       allowance("max_decrease", "How far it may fall, in place of `max`.");
   public static final Param<Long> OVER =
-      Param.of(
-              "over",
-              "It compares with the median of so many earlier values.",
-              Param.Shape.NUMBER,
-              Node::count)
-          .orElse(1L);
+      Param.count("over", "It compares with the median of so many earlier values.").orElse(1L);
 
   public static final CheckType ANOMALY =
       CheckType.builtIn(
@@ -218,13 +212,10 @@ public final class HistoryChecks {
 
   private static Rule.Measure measure(Binding on) {
     Node metric = on.get(METRIC);
-    on.get(DAY)
-        .ifPresent(
-            day -> {
-              if (!on.column(day.text()).type().isTime()) {
-                throw day.expected("a column of dates or times");
-              }
-            });
+    Node day = on.get(DAY).orElse(null);
+    if (day != null && !on.column(day.text()).type().isTime()) {
+      throw day.expected("a column of dates or times");
+    }
     Map<String, Node> unbounded =
         new HashMap<>(Map.of("min", Node.scalar(metric.location(), Node.Kind.NUMBER, "-.inf")));
     on.get(COLUMN).ifPresent(column -> unbounded.put("column", column.node()));

@@ -41,17 +41,9 @@ public final class KeyChecks {
               "No key occurs twice, in the delivery or beside the published rows. Every new copy"
                   + " fails.")
           .params(COLUMNS, SkipIfOption.PARAM)
-          .says(args -> Names.list(args.get(COLUMNS)) + " must be unique")
+          .says("{columns} must be unique")
           .example("unique: [order_id, line]", "order_id,line;1,1;1,2", "order_id,line;1,1;1,1")
-          .perRelatedRow(
-              on -> {
-                List<Operand> columns = on.columns(on.get(COLUMNS));
-                return unique(
-                    on,
-                    columns,
-                    on.get(SkipIfOption.PARAM).judged(columns),
-                    Sql.not(Sql.or(columns.stream().map(column -> column.isNaN().isTrue()))));
-              });
+          .perRelatedRow(KeyChecks::uniqueKey);
 
   static final CheckType NO_DUPLICATE_ROWS =
       CheckType.builtIn(
@@ -90,9 +82,7 @@ public final class KeyChecks {
                   args.get(COLUMNS).size() == args.get(TO).size()
                       && args.get(TO).stream().map(Ref.Other::table).distinct().count() == 1,
               "'to' must name one column of one table for each of 'columns'.")
-          .says(
-              args ->
-                  Names.list(args.get(COLUMNS)) + " must be found in " + Names.list(args.get(TO)))
+          .says("{columns} must be found in {to}")
           .example(
               "references: {columns: customer_id, to: other.id}",
               "customer_id;1;2",
@@ -111,11 +101,7 @@ public final class KeyChecks {
               "Rows that agree in some columns agree in this one too: a functional dependency. Rows"
                   + " with a null are skipped.")
           .params(Param.COLUMN, ON)
-          .says(
-              args ->
-                  args.get(Param.COLUMN)
-                      + " must be the same for the same "
-                      + Names.list(args.get(ON)))
+          .says("{column} must be the same for the same {on}")
           .example(
               "depends_on: {column: city, on: zip}",
               "zip,city;1,Oslo;1,Oslo;2,Bodø",
@@ -125,6 +111,12 @@ public final class KeyChecks {
   static final List<CheckType> ALL = List.of(UNIQUE, NO_DUPLICATE_ROWS, REFERENCES, DEPENDS_ON);
 
   private KeyChecks() {}
+
+  private static Rule.PerRow uniqueKey(Binding on) {
+    List<Operand> columns = on.columns(on.get(COLUMNS));
+    return unique(
+        on, columns, on.get(SkipIfOption.PARAM).judged(columns), RowChecks.hasNoNaN(columns));
+  }
 
   private static Rule.PerRow unique(Binding on, List<Operand> columns, Expr judged, Expr isSound) {
     List<Expr> values = columns.stream().map(Operand::value).toList();

@@ -2,12 +2,12 @@ package dev.weir.core.builtin;
 
 import static dev.weir.core.check.Param.COLUMN;
 
+import dev.weir.core.check.Args;
 import dev.weir.core.check.Binding;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Operand;
 import dev.weir.core.check.Param;
 import dev.weir.core.check.Rule;
-import dev.weir.core.check.Tolerance;
 import dev.weir.core.config.Node;
 import dev.weir.core.plan.KeyFrequencies;
 import dev.weir.core.plan.Metric;
@@ -21,6 +21,8 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -42,19 +44,10 @@ final class KlDivergenceCheck {
               "The greatest divergence that passes. Without it the divergence is only measured.")
           .optional();
   private static final Param<Double> TAIL_HOLDOUT =
-      Param.of(
-              "tail_holdout",
-              "The weight to give values outside the bins or the list.",
-              Param.Shape.NUMBER,
-              Tolerance::share)
+      Param.share("tail_holdout", "The weight to give values outside the bins or the list.")
           .orElse(0.0);
   private static final Param<Double> INNER_HOLDOUT =
-      Param.of(
-              "inner_holdout",
-              "The weight to share among bins that have none.",
-              Param.Shape.NUMBER,
-              Tolerance::share)
-          .orElse(0.0);
+      Param.share("inner_holdout", "The weight to share among bins that have none.").orElse(0.0);
 
   private static final double ROUNDING = 1e-5;
 
@@ -65,29 +58,15 @@ final class KlDivergenceCheck {
                   + " It is infinite if a value falls where no weight is.")
           .params(COLUMN, EXPECTED, MAX, TAIL_HOLDOUT, INNER_HOLDOUT)
           .requires(
-              args ->
-                  args.get(INNER_HOLDOUT) == 0
-                      || args.get(EXPECTED)
-                          .filter(expected -> expected.edges().isEmpty())
-                          .isEmpty(),
+              args -> args.get(INNER_HOLDOUT) == 0 || expects(args, Expected::hasBins),
               "inner_holdout needs bins.")
           .requires(
-              args ->
-                  args.get(TAIL_HOLDOUT) == 0
-                      || args.get(EXPECTED)
-                          .filter(
-                              expected ->
-                                  !expected.tails().isEmpty()
-                                      || (!expected.edges().isEmpty()
-                                          && expected.finiteEnds() == 0))
-                          .isEmpty(),
+              args -> args.get(TAIL_HOLDOUT) == 0 || expects(args, Expected::takesTailHoldout),
               "tail_holdout goes with neither tail_weights nor bins that are infinite at both"
                   + " ends.")
           .says(
               args ->
-                  "the divergence of "
-                      + args.get(COLUMN)
-                      + " from its expected weights "
+                  args.fill("the divergence of {column} from its expected weights ")
                       + args.get(MAX).map(max -> "must be at most " + max).orElse("is measured"))
           .example(
               "kl_divergence: {column: side, expected: {values: [l, r], weights: [0.5, 0.5]}, max:"
@@ -97,6 +76,10 @@ final class KlDivergenceCheck {
           .measure(KlDivergenceCheck::rule);
 
   private KlDivergenceCheck() {}
+
+  private static boolean expects(Args args, Predicate<Expected> condition) {
+    return args.get(EXPECTED).stream().allMatch(condition);
+  }
 
   private record Expected(
       List<Node> values, List<Double> edges, List<Double> weights, List<Double> tails) {
@@ -134,6 +117,14 @@ final class KlDivergenceCheck {
           .toList();
     }
 
+    boolean hasBins() {
+      return !edges.isEmpty();
+    }
+
+    boolean takesTailHoldout() {
+      return tails.isEmpty() && (!hasBins() || finiteEnds() > 0);
+    }
+
     long finiteEnds() {
       return edges.isEmpty()
           ? 0
@@ -152,7 +143,7 @@ final class KlDivergenceCheck {
           List.of(values),
           measured -> judge(on, List.of(new Cell((double) measured.count(values), 1))));
     }
-    return expected.edges().isEmpty() ? byValue(on, expected) : byBin(on, expected);
+    return expected.hasBins() ? byBin(on, expected) : byValue(on, expected);
   }
 
   private static Rule.Measure byBin(Binding on, Expected expected) {
@@ -160,54 +151,38 @@ final class KlDivergenceCheck {
     Expr value = column.present().cast(Type.DOUBLE);
     List<Double> edges = expected.edges();
     // The rows below each edge, where the last bin includes its upper one, and then all rows.
-    List<Metric> below =
-        Sql.concat(
-            IntStream.range(0, edges.size())
-                .mapToObj(
-                    i ->
-                        on.count(
-                            Sql.call(
-                                i == edges.size() - 1 ? Fn.LE : Fn.LT,
-                                value,
-                                Sql.literal(edges.get(i)))))
-                .toList(),
-            List.of(on.count(value.isNotNull())));
+    List<Metric> below = new ArrayList<>();
+    for (int i = 0; i < edges.size(); i++) {
+      Fn comparison = i == edges.size() - 1 ? Fn.LE : Fn.LT;
+      below.add(on.count(Sql.call(comparison, value, Sql.literal(edges.get(i)))));
+    }
+    below.add(on.count(value.isNotNull()));
     double tail = on.get(TAIL_HOLDOUT) / Math.max(1, expected.finiteEnds());
+    double kept = 1 - on.get(TAIL_HOLDOUT) - on.get(INNER_HOLDOUT);
     long unweighted = expected.weights().stream().filter(weight -> weight == 0).count();
-    List<Double> weights = new ArrayList<>();
-    weights.add(
+    List<Double> tails =
         !expected.tails().isEmpty()
-            ? expected.tails().get(0)
-            : Double.isFinite(edges.get(0)) ? tail : 0);
-    expected
-        .weights()
-        .forEach(
-            weight ->
-                weights.add(
-                    weight == 0
-                        ? on.get(INNER_HOLDOUT) / unweighted
-                        : weight * (1 - on.get(TAIL_HOLDOUT) - on.get(INNER_HOLDOUT))));
-    weights.add(
-        !expected.tails().isEmpty()
-            ? expected.tails().get(1)
-            : Double.isFinite(edges.get(edges.size() - 1)) ? tail : 0);
+            ? expected.tails()
+            : Stream.of(edges.get(0), edges.get(edges.size() - 1))
+                .map(edge -> Double.isFinite(edge) ? tail : 0)
+                .toList();
+    List<Double> weights = new ArrayList<>(List.of(tails.get(0)));
+    for (double weight : expected.weights()) {
+      weights.add(weight == 0 ? on.get(INNER_HOLDOUT) / unweighted : weight * kept);
+    }
+    weights.add(tails.get(1));
     return MeasureChecks.parsed(
         on,
-        on.column(),
         column,
-        new Rule.Measure(
-            below,
-            measured ->
-                judge(
-                    on,
-                    IntStream.range(0, weights.size())
-                        .mapToObj(
-                            i ->
-                                new Cell(
-                                    (double) measured.count(below.get(i))
-                                        - (i == 0 ? 0 : measured.count(below.get(i - 1))),
-                                    weights.get(i)))
-                        .toList())));
+        below,
+        measured -> {
+          List<Cell> cells = new ArrayList<>();
+          for (int i = 0; i < weights.size(); i++) {
+            long before = i == 0 ? 0 : measured.count(below.get(i - 1));
+            cells.add(new Cell((double) measured.count(below.get(i)) - before, weights.get(i)));
+          }
+          return judge(on, cells);
+        });
   }
 
   private static Rule.Measure byValue(Binding on, Expected expected) {
@@ -244,39 +219,28 @@ final class KlDivergenceCheck {
           double distinct =
               IntStream.range(0, pairs.size() / 2).mapToDouble(i -> pairs.get(2 * i + 1)).sum();
           double holdout = distinct == 0 ? 0 : on.get(TAIL_HOLDOUT);
-          return judge(
-              on,
-              Stream.concat(
-                      IntStream.range(0, listed.size())
-                          .mapToObj(
-                              i ->
-                                  new Cell(
-                                      (double) measured.count(listed.get(i)),
-                                      expected.weights().get(i) * (1 - holdout))),
-                      IntStream.range(0, pairs.size() / 2)
-                          .mapToObj(
-                              i ->
-                                  new Cell(
-                                      pairs.get(2 * i) * pairs.get(2 * i + 1),
-                                      holdout * pairs.get(2 * i + 1) / distinct)))
-                  .toList());
+          List<Cell> cells = new ArrayList<>();
+          for (int i = 0; i < listed.size(); i++) {
+            double weight = expected.weights().get(i) * (1 - holdout);
+            cells.add(new Cell((double) measured.count(listed.get(i)), weight));
+          }
+          for (int i = 0; i < pairs.size(); i += 2) {
+            double values = pairs.get(i + 1);
+            cells.add(new Cell(pairs.get(i) * values, holdout * values / distinct));
+          }
+          return judge(on, cells);
         });
   }
 
   private static Rule.Observation judge(Binding on, List<Cell> cells) {
     double rows = cells.stream().mapToDouble(Cell::rows).sum();
     double weight = cells.stream().mapToDouble(Cell::weight).sum();
+    ToDoubleFunction<Cell> term =
+        cell -> cell.rows() / rows * Math.log(cell.rows() / rows / (cell.weight() / weight));
     double divergence =
         rows == 0
             ? Double.NaN
-            : cells.stream()
-                .filter(cell -> cell.rows() > 0)
-                .mapToDouble(
-                    cell ->
-                        cell.rows()
-                            / rows
-                            * Math.log(cell.rows() / rows / (cell.weight() / weight)))
-                .sum();
+            : cells.stream().filter(cell -> cell.rows() > 0).mapToDouble(term).sum();
     Rule.Observation seen =
         Rule.Observation.harmless(
             on.get(MAX).map(max -> divergence <= max.doubleValue()).orElse(true),

@@ -45,60 +45,53 @@ public final class MeasureChecks {
   };
 
   static final CheckType MIN =
-      ofColumn("min", "least value")
+      ofColumn("min", "least value", "of")
           .params(AsTimeOption.PARAM)
           .example("min: {column: day, min: 2026-01-01}", "day;2026-01-01", "day;2025-12-31")
           .measure(on -> extreme(on, Agg.MIN));
 
   static final CheckType MAX =
-      ofColumn("max", "greatest value")
+      ofColumn("max", "greatest value", "of")
           .params(AsTimeOption.PARAM)
           .example("max: {column: amount, max: 99.99}", "amount;99.99", "amount;100")
           .measure(on -> extreme(on, Agg.MAX));
 
   static final CheckType SUM =
-      ofColumn("sum", "sum")
+      ofColumn("sum", "sum", "of")
           .example("sum: {column: amount, min: 0.3, max: 0.3}", "amount;0.1;0.2", "amount;0.1;0.21")
           .measure(on -> aggregated(on, on.column().numeric(), Agg.SUM));
 
   static final CheckType MEAN =
-      ofColumn("mean", "mean")
+      ofColumn("mean", "mean", "of")
           .example("mean: {column: amount, min: 10, max: 20}", "amount;5;25", "amount;5;45")
           .measure(MeasureChecks::mean);
 
   static final CheckType MEDIAN =
-      ofColumn("median", "median")
+      ofColumn("median", "median", "of")
           .example(
               "median: {column: amount, min: 2.5, max: 2.5}", "amount;1;2;3;90", "amount;1;2;90")
           .measure(MeasureChecks::median);
 
   static final CheckType STDEV =
-      ofColumn("stdev", "standard deviation")
+      ofColumn("stdev", "standard deviation", "of")
           .example("stdev: {column: amount, max: 1}", "amount;1;2;3", "amount;1;2;4")
           .measure(MeasureChecks::stdev);
 
   static final CheckType PRESENT_SHARE =
-      ofColumn("present_share", "share of values that are not missing")
+      ofColumn("present_share", "share of values that are not missing", "in")
           .example(
               "present_share: {column: email, min: 0.5}", "id,email;1,a;2,", "id,email;1,a;2,;3,")
-          .measure(on -> share(on, on.count(Sql.not(on.column().isMissing())), on.count(Sql.TRUE)));
+          .measure(on -> share(on, present(on), on.count(Sql.TRUE)));
 
   static final CheckType DISTINCT_COUNT =
-      ofColumn("distinct_count", "number of distinct values")
+      ofColumn("distinct_count", "number of distinct values", "in")
           .example("distinct_count: {column: shop, min: 2}", "shop;a;b;a", "shop;a;a")
-          .measure(
-              on ->
-                  TableChecks.counted(on, on.aggregate(Agg.COUNT_DISTINCT, on.column().present())));
+          .measure(on -> TableChecks.counted(on, distinct(on)));
 
   static final CheckType DISTINCT_SHARE =
-      ofColumn("distinct_share", "ratio of distinct values to values")
+      ofColumn("distinct_share", "ratio of distinct values to values", "in")
           .example("distinct_share: {column: id, min: 0.6}", "id;1;2;2", "id;1;1;1")
-          .measure(
-              on ->
-                  share(
-                      on,
-                      on.aggregate(Agg.COUNT_DISTINCT, on.column().present()),
-                      on.count(Sql.not(on.column().isMissing()))));
+          .measure(on -> share(on, distinct(on), present(on)));
 
   static final CheckType CORRELATION =
       CheckType.builtIn(
@@ -109,35 +102,12 @@ public final class MeasureChecks {
           .bounded()
           .says(
               args ->
-                  "the correlation of "
-                      + args.get(COLUMN)
-                      + " with "
-                      + args.get(WITH)
-                      + " must be "
-                      + Bounds.of(args))
+                  args.fill("the correlation of {column} with {with} must be ") + Bounds.of(args))
           .example(
               "correlation: {column: price, with: weight, min: 0.9}",
               "price,weight;1,10;2,19;3,31",
               "price,weight;1,30;2,10;3,20")
-          .measure(
-              on -> {
-                Operand column = on.column().numeric();
-                Operand other = on.column(on.get(WITH));
-                Metric correlation =
-                    on.aggregate(Agg.CORRELATION, column.present(), other.numeric().present());
-                return parsed(
-                    on,
-                    other,
-                    other.numeric(),
-                    bounded(
-                        on,
-                        column,
-                        List.of(correlation),
-                        measured ->
-                            measured.value(correlation) instanceof Double value && !value.isNaN()
-                                ? value
-                                : null));
-              });
+          .measure(MeasureChecks::correlation);
 
   public static final CheckType FRESHNESS =
       CheckType.builtIn(
@@ -148,9 +118,7 @@ public final class MeasureChecks {
           .expires(MeasureChecks::freshUntil)
           .says(
               args ->
-                  "the latest "
-                      + args.get(COLUMN)
-                      + " must be at most "
+                  args.fill("the latest {column} must be at most ")
                       + Plural.of(args.get(MAX_AGE))
                       + " old")
           .example(
@@ -175,18 +143,29 @@ public final class MeasureChecks {
 
   private MeasureChecks() {}
 
-  private static CheckType.Builder ofColumn(String name, String measure) {
+  private static CheckType.Builder ofColumn(String name, String measure, String preposition) {
+    String subject = "the " + measure + " " + preposition + " {column}";
     return CheckType.builtIn(name, "In a column, the " + measure + " lies in a range.")
         .params(COLUMN)
         .bounded()
-        .says(
-            args ->
-                "the "
-                    + measure
-                    + (measure.contains(" of ") ? " in " : " of ")
-                    + args.get(COLUMN)
-                    + " must be "
-                    + Bounds.of(args));
+        .says(args -> args.fill(subject) + " must be " + Bounds.of(args));
+  }
+
+  private static Metric distinct(Binding on) {
+    return on.aggregate(Agg.COUNT_DISTINCT, on.column().present());
+  }
+
+  private static Metric present(Binding on) {
+    return on.count(Sql.not(on.column().isMissing()));
+  }
+
+  private static Rule.Measure correlation(Binding on) {
+    Operand column = on.column().numeric();
+    Operand other = on.column(on.get(WITH));
+    Metric pearson = on.aggregate(Agg.CORRELATION, column.present(), other.numeric().present());
+    Function<Rule.Measured, @Nullable Object> value =
+        measured -> measured.value(pearson) instanceof Double r && !r.isNaN() ? r : null;
+    return parsed(other, other.numeric(), bounded(on, column, List.of(pearson), value), on::count);
   }
 
   private static Rule.Measure share(Binding on, Metric part, Metric whole) {
@@ -267,29 +246,19 @@ public final class MeasureChecks {
   private static Rule.Measure freshness(Binding on) {
     Operand column = on.column().temporal();
     Instant now = on.now();
-    Metric latest =
-        on.aggregate(
-            Agg.MAX,
-            column
-                .value()
-                .onlyIf(
-                    Sql.call(Fn.LE, column.value(), column.literal(now.plus(Duration.ofDays(1))))));
+    Expr isDue = Sql.call(Fn.LE, column.value(), column.literal(now.plus(Duration.ofDays(1))));
+    Metric latest = on.aggregate(Agg.MAX, column.value().onlyIf(isDue));
+    Instant oldest = now.minus(on.get(MAX_AGE));
     return parsed(
         on,
-        on.column(),
         column,
-        new Rule.Measure(
-            List.of(latest),
-            measured -> {
-              Object value = measured.value(latest);
-              return Rule.Observation.of(
-                  value != null
-                      && !ValueOrder.instant(
-                              value instanceof LocalDate day ? day.plusDays(1) : value)
-                          .plus(on.get(MAX_AGE))
-                          .isBefore(now),
-                  value);
-            }));
+        List.of(latest),
+        measured -> {
+          Object value = measured.value(latest);
+          Object end = value instanceof LocalDate day ? day.plusDays(1) : value;
+          return Rule.Observation.of(
+              end != null && !ValueOrder.instant(end).isBefore(oldest), value);
+        });
   }
 
   /**
@@ -328,22 +297,21 @@ public final class MeasureChecks {
     bounds.view(seen);
     return parsed(
         on,
-        on.column(),
         seen,
-        new Rule.Measure(
-            metrics,
-            measured -> {
-              Object value = measure.apply(measured);
-              return Rule.Observation.of(bounds.contain(value), value);
-            }));
+        metrics,
+        measured -> {
+          Object value = measure.apply(measured);
+          return Rule.Observation.of(bounds.contain(value), value);
+        });
   }
 
-  /**
-   * Makes a measure fail if a text column, which it has {@code seen} parsed, has values that do not
-   * parse.
-   */
-  static Rule.Measure parsed(Binding on, Operand column, Operand seen, Rule.Measure measure) {
-    return parsed(column, seen, measure, on::count);
+  /** Measures the check's column as {@code seen}, and fails if any of its text does not parse. */
+  static Rule.Measure parsed(
+      Binding on,
+      Operand seen,
+      List<Metric> metrics,
+      Function<Rule.Measured, Rule.Observation> judge) {
+    return parsed(on.column(), seen, new Rule.Measure(metrics, judge), on::count);
   }
 
   static Rule.Measure parsed(
@@ -357,15 +325,16 @@ public final class MeasureChecks {
         measured -> {
           Rule.Observation observed = measure.judge().apply(measured);
           long count = measured.count(unparsed);
+          String kind = seen.type().isNumber() ? "a number" : "a time";
+          String finding =
+              column.name()
+                  + " has "
+                  + Plural.of(count, "value")
+                  + " that cannot be read as "
+                  + kind;
           return count == 0
               ? observed
-              : Rule.Observation.of(false, observed.value())
-                  .saying(
-                      column.name()
-                          + " has "
-                          + Plural.of(count, "value")
-                          + " that cannot be read as "
-                          + (seen.type().isNumber() ? "a number" : "a time"));
+              : Rule.Observation.of(false, observed.value()).saying(finding);
         },
         measure.population());
   }

@@ -52,42 +52,33 @@ final class OutlierChecks {
               "Each value is less than so many standard deviations from the mean. Values that do"
                   + " not vary pass.")
           .params(COLUMN, BELOW, TWO_SIDED)
-          .says(args -> "the z-score of " + args.get(COLUMN) + " must be below " + args.get(BELOW))
+          .says("the z-score of {column} must be below {below}")
           .example(
               "z_score: {column: amount, below: 1.7}", "amount;1;2;3;4;5", "amount;1;2;3;4;500")
           .amongNewRows()
-          .perRow(
-              on ->
-                  byDeviation(
-                      on,
-                      score ->
-                          Sql.call(
-                              Fn.LT,
-                              on.get(TWO_SIDED) ? Sql.call(Fn.ABS, score) : score,
-                              Sql.literal(on.get(BELOW).doubleValue()))));
+          .perRow(on -> byDeviation(on, score -> isBelow(on.get(TWO_SIDED), score, on.get(BELOW))));
 
   static final CheckType NO_OUTLIERS =
       CheckType.builtIn("no_outliers", "No value lies far outside the usual spread.")
           .params(COLUMN, METHOD, MULTIPLIER)
-          .says(args -> args.get(COLUMN) + " must have no outliers")
+          .says("{column} must have no outliers")
           .example("no_outliers: amount", "amount;1;2;3;4;5", "amount;1;2;3;4;500")
           .amongNewRows()
-          .perRow(
-              on -> {
-                Expr multiplier = Sql.literal(on.get(MULTIPLIER).doubleValue());
-                return on.get(METHOD) == Method.STD
-                    ? byDeviation(
-                        on,
-                        score ->
-                            Sql.or(
-                                score.eq(Sql.literal(0)),
-                                Sql.call(Fn.LT, Sql.call(Fn.ABS, score), multiplier)))
-                    : byQuartiles(on, multiplier);
-              });
+          .perRow(on -> on.get(METHOD) == Method.STD ? byStd(on) : byQuartiles(on));
 
   static final List<CheckType> ALL = List.of(Z_SCORE, NO_OUTLIERS);
 
   private OutlierChecks() {}
+
+  private static Expr isBelow(boolean twoSided, Expr score, BigDecimal limit) {
+    return Sql.call(
+        Fn.LT, twoSided ? Sql.call(Fn.ABS, score) : score, Sql.literal(limit.doubleValue()));
+  }
+
+  private static Rule.PerRow byStd(Binding on) {
+    return byDeviation(
+        on, score -> Sql.or(score.eq(Sql.literal(0)), isBelow(true, score, on.get(MULTIPLIER))));
+  }
 
   private static Rule.PerRow byDeviation(Binding on, UnaryOperator<Expr> accepts) {
     Expr value = value(on);
@@ -100,7 +91,8 @@ final class OutlierChecks {
         Sql.or(score.isNull(), accepts.apply(score)));
   }
 
-  private static Rule.PerRow byQuartiles(Binding on, Expr multiplier) {
+  private static Rule.PerRow byQuartiles(Binding on) {
+    Expr multiplier = Sql.literal(on.get(MULTIPLIER).doubleValue());
     Expr value = value(on);
     Expr low = Sql.column(FIRST);
     Expr high = Sql.column(SECOND);

@@ -2,7 +2,6 @@ package dev.weir.core.builtin;
 
 import static dev.weir.core.check.Param.COLUMNS;
 
-import dev.weir.core.Names;
 import dev.weir.core.check.Binding;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Operand;
@@ -14,6 +13,7 @@ import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -36,23 +36,9 @@ final class RowChecks {
   static final CheckType EQUAL =
       several("equal", "Columns have the same value in each row.")
           .params(NULLS_EQUAL)
-          .says(args -> Names.list(args.get(COLUMNS)) + " must be equal")
+          .says("{columns} must be equal")
           .example("equal: [billed, paid]", "billed,paid;5,5.00", "billed,paid;5,")
-          .perRow(
-              on ->
-                  rule(
-                      on,
-                      on.columns(on.get(COLUMNS)),
-                      columns ->
-                          Sql.and(
-                              columns.stream()
-                                  .skip(1)
-                                  .map(
-                                      other ->
-                                          compare(
-                                              on.get(NULLS_EQUAL) ? Fn.SAME : Fn.EQ,
-                                              columns.get(0),
-                                              other)))));
+          .perRow(on -> rule(on, columns -> allEqual(on, columns)));
 
   static final CheckType GREATER =
       CheckType.builtIn("greater", "A column is greater than another in each row.")
@@ -67,16 +53,7 @@ final class RowChecks {
               "greater: {column: ends_on, than: starts_on}",
               "starts_on,ends_on;2026-01-01,2026-01-02",
               "starts_on,ends_on;2026-01-01,2026-01-01")
-          .perRow(
-              on ->
-                  rule(
-                      on,
-                      List.of(on.column(), on.column(on.get(THAN))),
-                      pair ->
-                          compare(
-                              on.get(OR_EQUAL) ? Fn.GE : Fn.GT,
-                              AsTimeOption.view(on, pair.get(0)),
-                              AsTimeOption.view(on, pair.get(1)))));
+          .perRow(RowChecks::greater);
 
   static final CheckType COMBINATION_IN =
       several("combination_in", "The values of several columns are one of the listed combinations.")
@@ -86,11 +63,7 @@ final class RowChecks {
                   args.get(COMBINATIONS).stream()
                       .allMatch(values -> values.size() == args.get(COLUMNS).size()),
               "each combination needs one value for each column.")
-          .says(
-              args ->
-                  Names.list(args.get(COLUMNS))
-                      + " must be one of "
-                      + Names.list(args.get(COMBINATIONS)))
+          .says("{columns} must be one of {values}")
           .example(
               "combination_in: {columns: [country, currency], values: [[DE, EUR], [NO, NOK]]}",
               "country,currency;NO,NOK",
@@ -99,60 +72,24 @@ final class RowChecks {
               on ->
                   rule(
                       on,
-                      on.columns(on.get(COLUMNS)),
                       columns ->
-                          Sql.or(
-                              on.get(COMBINATIONS).stream()
-                                  .map(
-                                      values ->
-                                          Sql.and(
-                                              IntStream.range(0, columns.size())
-                                                  .mapToObj(
-                                                      i ->
-                                                          columns
-                                                              .get(i)
-                                                              .isAmong(
-                                                                  on.members(
-                                                                      values.subList(i, i + 1),
-                                                                      columns.get(i)))))))));
+                          Sql.or(on.get(COMBINATIONS).stream().map(row -> are(on, columns, row)))));
 
   static final CheckType ADDS_UP =
       several("adds_up", "Columns add up to a total in each row.")
           .params(TOTAL)
-          .says(args -> Names.list(args.get(COLUMNS)) + " must add up to " + args.get(TOTAL))
+          .says("{columns} must add up to {total}")
           .example("adds_up: {columns: [a, b], total: 0.3}", "a,b;0.1,0.2", "a,b;0.1,0.3")
-          .perRow(
-              on ->
-                  rule(
-                      on,
-                      on.columns(on.get(COLUMNS)),
-                      columns -> {
-                        Operand sum = sum(columns.stream().map(Operand::numeric).toList());
-                        return Sql.in(sum.value(), on.members(List.of(on.get(TOTAL)), sum));
-                      }));
+          .perRow(on -> rule(on, columns -> addUp(on, columns)));
 
   static final CheckType ALL_DIFFERENT =
       several(
               "all_different",
               "No two columns have the same value in a row. Two nulls are the same.")
-          .says(args -> Names.list(args.get(COLUMNS)) + " must differ within each row")
+          .says("{columns} must differ within each row")
           .example(
               "all_different: [sender, receiver]", "sender,receiver;1,2", "sender,receiver;1,1")
-          .perRow(
-              on ->
-                  rule(
-                      on,
-                      on.columns(on.get(COLUMNS)),
-                      columns ->
-                          Sql.not(
-                              Sql.or(
-                                  IntStream.range(0, columns.size())
-                                      .boxed()
-                                      .flatMap(
-                                          i ->
-                                              columns.stream()
-                                                  .skip(i + 1L)
-                                                  .map(other -> same(columns.get(i), other)))))));
+          .perRow(on -> rule(on, RowChecks::allDifferent));
 
   static final List<CheckType> ALL =
       List.of(EQUAL, GREATER, COMBINATION_IN, ADDS_UP, ALL_DIFFERENT);
@@ -167,20 +104,61 @@ final class RowChecks {
             "give two or more columns, in the table's own 'checks'.");
   }
 
-  private static Rule.PerRow rule(
-      Binding on, List<Operand> columns, Function<List<Operand>, Expr> accepts) {
+  private static Rule.PerRow rule(Binding on, Function<List<Operand>, Expr> accepts) {
+    List<Operand> columns = on.columns(on.get(COLUMNS));
+    return rule(on, columns, accepts.apply(columns));
+  }
+
+  private static Rule.PerRow rule(Binding on, List<Operand> columns, Expr accepted) {
+    Expr judged = on.get(SkipIfOption.PARAM).judged(columns);
     return on.rule(
-        on.get(SkipIfOption.PARAM).judged(columns),
-        Sql.and(
-            Sql.not(Sql.or(columns.stream().map(column -> column.isNaN().isTrue()))),
-            accepts.apply(columns)),
-        columns.stream().distinct().toList());
+        judged, Sql.and(hasNoNaN(columns), accepted), columns.stream().distinct().toList());
+  }
+
+  static Expr hasNoNaN(List<Operand> columns) {
+    return Sql.not(Sql.or(columns.stream().map(column -> column.isNaN().isTrue())));
+  }
+
+  private static Rule.PerRow greater(Binding on) {
+    Operand a = on.column();
+    Operand b = on.column(on.get(THAN));
+    Fn order = on.get(OR_EQUAL) ? Fn.GE : Fn.GT;
+    return rule(
+        on, List.of(a, b), compare(order, AsTimeOption.view(on, a), AsTimeOption.view(on, b)));
+  }
+
+  private static Expr allEqual(Binding on, List<Operand> columns) {
+    Operand first = columns.get(0);
+    return Sql.and(
+        columns.stream()
+            .skip(1)
+            .map(other -> on.get(NULLS_EQUAL) ? same(first, other) : compare(Fn.EQ, first, other)));
+  }
+
+  private static Expr allDifferent(List<Operand> columns) {
+    List<Expr> pairs = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      for (Operand other : columns.subList(i + 1, columns.size())) {
+        pairs.add(same(columns.get(i), other));
+      }
+    }
+    return Sql.not(Sql.or(pairs.stream()));
+  }
+
+  private static Expr are(Binding on, List<Operand> columns, List<Node> values) {
+    return Sql.and(
+        IntStream.range(0, columns.size())
+            .mapToObj(
+                i -> columns.get(i).isAmong(on.members(values.subList(i, i + 1), columns.get(i)))));
+  }
+
+  private static Expr addUp(Binding on, List<Operand> columns) {
+    Operand sum = sum(columns.stream().map(Operand::numeric).toList());
+    return Sql.in(sum.value(), on.members(List.of(on.get(TOTAL)), sum));
   }
 
   private static Expr compare(Fn comparison, Operand a, Operand b) {
-    return comparison == Fn.SAME
-        ? same(a, b)
-        : Sql.call(comparison, a.comparableTo(b).value(), b.comparableTo(a).value());
+    return Sql.call(comparison, a.comparableTo(b).value(), b.comparableTo(a).value());
   }
 
   /** Not SAME on the compared values, which are null also for text that does not parse. */

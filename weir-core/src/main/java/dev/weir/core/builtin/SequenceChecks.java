@@ -57,13 +57,7 @@ public final class SequenceChecks {
               "increasing",
               "Each value is at least the one before it in the file. Nulls are passed over.")
           .params(COLUMN, STRICTLY, PER, AsTimeOption.PARAM)
-          .says(
-              args ->
-                  args.get(COLUMN)
-                      + " must "
-                      + (args.get(STRICTLY) ? "rise" : "not fall")
-                      + " from row to row"
-                      + per(args))
+          .says(args -> trend(args, args.get(STRICTLY) ? "rise" : "not fall"))
           .example("increasing: reading", "reading;1;1;5", "reading;1;5;4")
           .amongNewRows()
           .perRow(on -> monotonic(on, on.get(STRICTLY) ? Fn.GT : Fn.GE));
@@ -73,13 +67,7 @@ public final class SequenceChecks {
               "decreasing",
               "Each value is at most the one before it in the file. Nulls are passed over.")
           .params(COLUMN, STRICTLY, PER, AsTimeOption.PARAM)
-          .says(
-              args ->
-                  args.get(COLUMN)
-                      + " must "
-                      + (args.get(STRICTLY) ? "fall" : "not rise")
-                      + " from row to row"
-                      + per(args))
+          .says(args -> trend(args, args.get(STRICTLY) ? "fall" : "not rise"))
           .example("decreasing: {column: balance, strictly: true}", "balance;9;3", "balance;9;9")
           .amongNewRows()
           .perRow(on -> monotonic(on, on.get(STRICTLY) ? Fn.LT : Fn.LE));
@@ -110,14 +98,7 @@ public final class SequenceChecks {
               "Ranges overlap neither each other nor the published ones. Both of a pair fail, and"
                   + " so does one that ends before it starts.")
           .params(FROM, TO, INCLUSIVE, PER)
-          .says(
-              args ->
-                  "the ranges from "
-                      + args.get(FROM)
-                      + " to "
-                      + args.get(TO)
-                      + " must not overlap"
-                      + per(args))
+          .says(args -> args.fill("the ranges from {from} to {to} must not overlap") + per(args))
           .example(
               "no_overlaps: {from: starts, to: ends, per: room}",
               "room,starts,ends;a,1,5;a,5,;b,2,3",
@@ -127,6 +108,10 @@ public final class SequenceChecks {
   static final List<CheckType> ALL = List.of(INCREASING, DECREASING, NO_GAPS, NO_OVERLAPS);
 
   private SequenceChecks() {}
+
+  private static String trend(Args args, String verb) {
+    return args.get(COLUMN) + " must " + verb + " from row to row" + per(args);
+  }
 
   private static String per(Args args) {
     return args.get(PER).isEmpty() ? "" : " for the same " + Names.list(args.get(PER));
@@ -169,23 +154,19 @@ public final class SequenceChecks {
     // Among equal values a published one comes first, so that only a new gap is reported.
     Select.Item previous =
         previous(on, column, List.of(column.present(), Position.VALUE.isNotNull(), Position.VALUE));
-    Expr isNear =
-        column.type().isTime()
-            ? Sql.call(
-                Fn.LE,
-                Sql.call(
-                    Fn.SUBTRACT,
-                    Sql.call(Fn.EPOCH_MICROS, column.value()),
-                    Sql.call(Fn.EPOCH_MICROS, before)),
-                Sql.literal(
-                    on.get(STEP).map(Node::duration).orElse(Duration.ofDays(1)).toMillis() * 1000))
-            : Sql.call(
-                Fn.LE,
-                Sql.call(Fn.SUBTRACT, widened(column.value(), column.type()), before),
-                withRounding(
-                    Sql.literal(on.get(STEP).map(Node::number).orElse(BigDecimal.ONE)),
-                    column,
-                    before));
+    Expr distance;
+    Expr step;
+    if (column.type().isTime()) {
+      Expr micros = Sql.call(Fn.EPOCH_MICROS, column.value());
+      distance = Sql.call(Fn.SUBTRACT, micros, Sql.call(Fn.EPOCH_MICROS, before));
+      step =
+          Sql.literal(
+              on.get(STEP).map(Node::duration).orElse(Duration.ofDays(1)).toMillis() * 1000);
+    } else {
+      BigDecimal given = on.get(STEP).map(Node::number).orElse(BigDecimal.ONE);
+      distance = Sql.call(Fn.SUBTRACT, widened(column.value(), column.type()), before);
+      step = withRounding(Sql.literal(given), column, before);
+    }
     List<Operand> shown = shown(on, on.column());
     Rule.PerRow rule =
         on.rule(
@@ -196,7 +177,7 @@ public final class SequenceChecks {
                 column.type().isFloating()
                     ? Sql.call(Fn.IS_FINITE, column.value())
                     : column.value().isNotNull(),
-                Sql.or(before.isNull(), isNear)));
+                Sql.or(before.isNull(), Sql.call(Fn.LE, distance, step))));
     return on.showing(rule, before.as("previous " + column.name()), column);
   }
 

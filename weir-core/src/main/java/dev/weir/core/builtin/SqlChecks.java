@@ -42,7 +42,7 @@ public final class SqlChecks {
               "holds",
               "A SQL condition is true of each row. Rows where it is NULL are skipped and counted.")
           .params(CONDITION)
-          .says(args -> args.get(CONDITION) + " must hold")
+          .says("{condition} must hold")
           .example("holds: shipped >= ordered", "ordered,shipped;1,2;3,", "ordered,shipped;2,1")
           .perRow(on -> holds(on, on.get(CONDITION)));
 
@@ -52,7 +52,7 @@ public final class SqlChecks {
               "A query returns no rows. It reads any table as that would be published, and the new"
                   + " rows as `{batch}`.")
           .params(QUERY)
-          .says(args -> "the query must find no rows")
+          .says("the query must find no rows")
           .example(
               "sql: select day from {batch} group by day having sum(amount) < 0",
               "day,amount;1,5;1,-2",
@@ -86,7 +86,7 @@ public final class SqlChecks {
 
   private SqlChecks() {}
 
-  public static Rule.PerRow holds(Binding on, Ref.Code code) {
+  static Rule.PerRow holds(Binding on, Ref.Code code) {
     Expr condition = on.condition(code);
     return on.rule(condition.isNotNull(), condition, on.mentioned(code));
   }
@@ -120,16 +120,15 @@ public final class SqlChecks {
     Metric value = new Metric(query.violations(), List.of(), Sql.aggregate(Agg.MIN, number));
     return new Rule.Measure(
         List.of(rows, value),
-        measured ->
-            measured.count(rows) == 1
-                ? Rule.Observation.of(
-                    measured.value(value) != null
-                        && bounds.contain(measured.value(value)) != on.get(OUTSIDE),
-                    measured.value(value))
-                : Rule.Observation.harmless(false, null)
-                    .saying(
-                        "the query returned "
-                            + Plural.of(measured.count(rows), "row")
-                            + " instead of one"));
+        measured -> {
+          if (measured.count(rows) != 1) {
+            String returned = Plural.of(measured.count(rows), "row");
+            return Rule.Observation.harmless(false, null)
+                .saying("the query returned " + returned + " instead of one");
+          }
+          Object found = measured.value(value);
+          return Rule.Observation.of(
+              found != null && bounds.contain(found) != on.get(OUTSIDE), found);
+        });
   }
 }

@@ -47,13 +47,8 @@ public final class SqlTemplateChecks {
       if (!NAME.matcher(name).matches()
           || Check.OPTIONS.contains(name)
           || types.putIfAbsent(name, define(name, entry.value())) != null) {
-        throw entry
-            .key()
-            .error(
-                "'"
-                    + name
-                    + "' is taken, or is not in lower-case letters, digits and _. Choose another"
-                    + " name.");
+        String problem = "is taken, or is not in lower-case letters, digits and _";
+        throw entry.key().error("'" + name + "' " + problem + ". Choose another name.");
       }
     }
     return types;
@@ -113,12 +108,10 @@ public final class SqlTemplateChecks {
       for (String param : params) {
         if (used == null && found.group().contains("{" + param + "}")) {
           throw sql.error(
-              "{"
-                  + param
-                  + "} stands inside quotes or a comment. Weir quotes it itself: write, for"
-                  + " example, {"
-                  + param
-                  + "} || '%'.");
+              String.format(
+                  "{%1$s} stands inside quotes or a comment. Weir quotes it itself: write, for"
+                      + " example, {%1$s} || '%%'.",
+                  param));
         }
       }
     }

@@ -32,7 +32,7 @@ final class TableChecks {
   private static final Param<String> NAME =
       Param.of("column", "The column.", Param.Shape.TEXT, Node::text);
   private static final Param<Optional<Long>> INDEX =
-      Param.of("index", "Its place, counted from 0.", Param.Shape.NUMBER, Node::count).optional();
+      Param.count("index", "Its place, counted from 0.").optional();
   private static final Param<List<String>> NAMES =
       Param.of(
           "names",
@@ -68,13 +68,10 @@ final class TableChecks {
           .says(args -> "the number of columns must be " + Bounds.of(args))
           .example("column_count: {max: 2}", "a,b;1,2", "a,b,c;1,2,3")
           .measure(
-              on ->
-                  known(
-                      Rule.Observation.harmless(
-                          Bounds.of(on.args())
-                              .numeric()
-                              .contain((long) on.schema().fields().size()),
-                          (long) on.schema().fields().size())));
+              on -> {
+                long count = on.schema().fields().size();
+                return known(Bounds.of(on.args()).numeric().contain(count), count);
+              });
 
   static final CheckType HAS_COLUMN =
       CheckType.builtIn("has_column", "A column exists.")
@@ -89,13 +86,11 @@ final class TableChecks {
               on -> {
                 long index = on.schema().names().indexOf(on.get(NAME));
                 boolean passed = index >= 0 && on.get(INDEX).orElse(index) == index;
-                return known(
-                    Rule.Observation.harmless(passed, null)
-                        .saying(
-                            index < 0
-                                ? "there is none. "
-                                    + Names.suggest(on.get(NAME), on.schema().names())
-                                : "it is at index " + index));
+                String finding =
+                    index < 0
+                        ? "there is none. " + Names.suggest(on.get(NAME), on.schema().names())
+                        : "it is at index " + index;
+                return known(Rule.Observation.harmless(passed, null).saying(finding));
               });
 
   static final CheckType HAS_COLUMNS =
@@ -119,19 +114,16 @@ final class TableChecks {
               "A column has one of some types. In a text file that is the type inferred from its"
                   + " values.")
           .params(TEXT_COLUMN, TYPES)
-          .says(args -> args.get(TEXT_COLUMN) + " must be of type " + Names.list(args.get(TYPES)))
+          .says("{column} must be of type {types}")
           .example("of_type: {column: id, types: int}", "id;1", "id;1a")
           .measure(
               on -> {
                 Type type = on.column(on.get(TEXT_COLUMN).name()).type();
+                boolean isInferred = on.isInferred(on.get(TEXT_COLUMN));
                 return known(
-                    Rule.Observation.harmless(
-                        on.get(TYPES).stream()
-                            .anyMatch(
-                                name ->
-                                    TypeFamily.includes(
-                                        name, type, on.isInferred(on.get(TEXT_COLUMN)))),
-                        type.toString()));
+                    on.get(TYPES).stream()
+                        .anyMatch(name -> TypeFamily.includes(name, type, isInferred)),
+                    type.toString());
               });
 
   static final List<CheckType> ALL =
@@ -146,6 +138,10 @@ final class TableChecks {
         measured ->
             Rule.Observation.harmless(
                 bounds.contain(measured.count(count)), measured.count(count)));
+  }
+
+  private static Rule.Measure known(boolean passed, Object value) {
+    return known(Rule.Observation.harmless(passed, value));
   }
 
   private static Rule.Measure known(Rule.Observation observation) {

@@ -128,34 +128,16 @@ final class TextChecks {
                   + " lies in a range.")
           .params(TEXT_COLUMN)
           .bounded()
-          .says(args -> "the length of " + args.get(TEXT_COLUMN) + " must be " + Bounds.of(args))
+          .says(args -> args.fill("the length of {column} must be ") + Bounds.of(args))
           .example("length: {column: zip, min: 5, max: 5}", "zip;01067", "zip;1067")
-          .perValue(
-              (on, column) ->
-                  Bounds.of(on.args())
-                      .numeric()
-                      .contain(
-                          new Operand(
-                              column.name(),
-                              column.type().kind() == Type.Kind.LIST
-                                  ? Sql.call(Fn.SIZE, column.value())
-                                  : Sql.call(Fn.LENGTH, column.text()),
-                              Type.BIGINT)));
+          .perValue((on, column) -> Bounds.of(on.args()).numeric().contain(length(column)));
 
   static final CheckType NOT_BLANK =
       CheckType.builtIn("not_blank", "No value is missing, empty or only white space.")
           .params(TEXT_COLUMN)
-          .says(args -> args.get(TEXT_COLUMN) + " must not be blank")
+          .says("{column} must not be blank")
           .example("not_blank: name", "id,name;1,a", "id,name;1,\"  \"")
-          .perRow(
-              on ->
-                  on.rule(
-                      Sql.TRUE,
-                      Sql.and(
-                          Sql.not(on.column().isMissing()),
-                          Sql.call(
-                              Fn.SEARCH, on.column().text(), Sql.literal("[^" + SPACES + "]"))),
-                      List.of(on.column())));
+          .perRow(on -> on.rule(Sql.TRUE, hasContent(on.column()), List.of(on.column())));
 
   static final CheckType NOT_PLACEHOLDER =
       CheckType.builtIn(
@@ -163,7 +145,7 @@ final class TextChecks {
               "No value is, in any letter case, a stand-in for a missing one: "
                   + PLACEHOLDERS.stream().collect(Collectors.joining("`, `", "`", "`.")))
           .params(TEXT_COLUMN, ALSO)
-          .says(args -> args.get(TEXT_COLUMN) + " must not be a placeholder such as N/A")
+          .says("{column} must not be a placeholder such as N/A")
           .example("not_placeholder: city", "city;Oslo", "city;Oslo;N/A")
           .perValue(
               (on, column) ->
@@ -178,6 +160,17 @@ final class TextChecks {
       List.of(MATCHES, NOT_MATCHES, LIKE, NOT_LIKE, LENGTH, NOT_BLANK, NOT_PLACEHOLDER);
 
   private TextChecks() {}
+
+  private static Operand length(Operand column) {
+    boolean isList = column.type().kind() == Type.Kind.LIST;
+    Expr length = isList ? Sql.call(Fn.SIZE, column.value()) : Sql.call(Fn.LENGTH, column.text());
+    return new Operand(column.name(), length, Type.BIGINT);
+  }
+
+  private static Expr hasContent(Operand column) {
+    Expr visible = Sql.literal("[^" + SPACES + "]");
+    return Sql.and(Sql.not(column.isMissing()), Sql.call(Fn.SEARCH, column.text(), visible));
+  }
 
   private static Expr matches(Fn how, Operand column, List<String> patterns, Match match) {
     Stream<Expr> each =

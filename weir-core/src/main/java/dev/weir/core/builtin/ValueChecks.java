@@ -2,7 +2,6 @@ package dev.weir.core.builtin;
 
 import static dev.weir.core.check.Param.COLUMN;
 
-import dev.weir.core.Names;
 import dev.weir.core.check.Args;
 import dev.weir.core.check.Binding;
 import dev.weir.core.check.Bounds;
@@ -30,14 +29,14 @@ final class ValueChecks {
   static final CheckType NOT_NULL =
       CheckType.builtIn("not_null", "No value is missing. Null and NaN are missing.")
           .params(COLUMN)
-          .says(args -> args.get(COLUMN) + " must not be missing")
+          .says("{column} must not be missing")
           .example("not_null: id", "id,name;1,a;2,", "id,name;1,a;,b")
           .perRow(on -> on.rule(Sql.TRUE, Sql.not(on.column().isMissing()), List.of(on.column())));
 
   static final CheckType IS_NULL =
       CheckType.builtIn("is_null", "Every value is missing.")
           .params(COLUMN)
-          .says(args -> args.get(COLUMN) + " must be missing")
+          .says("{column} must be missing")
           .example(
               "{is_null: shipped_on, where: status = 'pending'}",
               "status,shipped_on;pending,;sent,2026-01-05",
@@ -57,7 +56,7 @@ final class ValueChecks {
       CheckType.builtIn("in", "Values are among those listed.")
           .params(COLUMN, VALUES)
           .derives(COLUMN, ValueChecks::asListed)
-          .says(args -> args.get(COLUMN) + " must be one of " + Names.list(args.get(VALUES)))
+          .says("{column} must be one of {values}")
           .example("in: {column: country, values: [NO, SE]}", "country;NO;SE", "country;NO;se")
           .perValue(ValueChecks::isListed);
 
@@ -65,7 +64,7 @@ final class ValueChecks {
       CheckType.builtIn("not_in", "Values are not among those listed.")
           .params(COLUMN, VALUES)
           .derives(COLUMN, ValueChecks::asListed)
-          .says(args -> args.get(COLUMN) + " must be none of " + Names.list(args.get(VALUES)))
+          .says("{column} must be none of {values}")
           .example("not_in: {column: id, values: [0, -1]}", "id;1", "id;1;-1")
           .perValue((on, column) -> Sql.not(isListed(on, column)));
 
@@ -74,7 +73,7 @@ final class ValueChecks {
               "not_in_future",
               "No date or time is later than now. One without a zone counts as UTC.")
           .params(COLUMN, GRACE)
-          .says(args -> args.get(COLUMN) + " must not be in the future")
+          .says("{column} must not be in the future")
           .example("not_in_future: born_on", "born_on;1999-12-31", "born_on;2999-12-31")
           .expires((args, result, moment) -> result.failedRows() == 0 ? Instant.MAX : moment)
           .perValue(

@@ -2,6 +2,7 @@ package dev.weir.core.check;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Names;
 import dev.weir.core.config.Node;
 import java.util.Collections;
 import java.util.List;
@@ -28,6 +29,14 @@ public final class Args {
   @SuppressWarnings("unchecked") // The value under a parameter's name came from that parameter.
   public <T> T get(Param<T> param) {
     return (T) requireNonNull(values.get(param.name()), param.name());
+  }
+
+  /** Replaces each {@code {name}} in a text with the argument of that name. */
+  public String fill(String template) {
+    return Ref.Code.fill(
+        template,
+        values,
+        value -> value instanceof List<?> items ? Names.list(items) : value.toString());
   }
 
   boolean isCode(String param) {

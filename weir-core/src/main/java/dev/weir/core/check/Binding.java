@@ -123,11 +123,9 @@ public final class Binding {
   }
 
   public Optional<Expr> member(Node value, Operand column) {
-    return Literals.member(
-        values == Values.STRICT
-            ? Optional.of(Literals.require(value, column))
-            : Literals.as(value, column.type()),
-        column.type());
+    return values == Values.STRICT
+        ? Literals.member(Literals.require(value, column), column.type())
+        : Literals.as(value, column.type()).flatMap(typed -> Literals.member(typed, column.type()));
   }
 
   /** The values of the {@code by} columns. */
@@ -162,15 +160,11 @@ public final class Binding {
   public Relation withEarlier(List<Operand> columns) {
     List<Select.Item> items = carried(columns);
     Relation fresh = rows().select(Sql.concat(items, List.of(Position.VALUE.as(Position.COLUMN))));
-    return earlier() instanceof Relation.Empty
-        ? fresh
-        : Sql.union(
-            List.of(
-                fresh,
-                earlier()
-                    .select(
-                        Sql.concat(
-                            items, List.of(Sql.NULL.cast(Type.BIGINT).as(Position.COLUMN))))));
+    if (earlier() instanceof Relation.Empty) {
+      return fresh;
+    }
+    Select.Item noPosition = Sql.NULL.cast(Type.BIGINT).as(Position.COLUMN);
+    return Sql.union(List.of(fresh, earlier().select(Sql.concat(items, List.of(noPosition)))));
   }
 
   private List<Select.Item> carried(List<Operand> columns) {
@@ -187,13 +181,7 @@ public final class Binding {
   }
 
   public Rule.PerRow rule(Expr judged, Expr accepted, List<Operand> shown) {
-    return new Rule.PerRow(
-        scope.batch().rows(),
-        included,
-        judged,
-        accepted,
-        shown.stream().map(Operand::item).toList(),
-        null);
+    return new Rule.PerRow(scope.batch().rows(), included, judged, accepted, items(shown), null);
   }
 
   /**
@@ -209,13 +197,12 @@ public final class Binding {
         Stream.of(carried(shown), Sql.keep(List.of(Position.COLUMN)), windows)
             .flatMap(List::stream)
             .toList();
-    return new Rule.PerRow(
-        rows.select(items).where(Position.VALUE.isNotNull()),
-        Sql.TRUE,
-        Sql.TRUE,
-        accepted,
-        shown.stream().map(Operand::item).toList(),
-        null);
+    Relation fresh = rows.select(items).where(Position.VALUE.isNotNull());
+    return new Rule.PerRow(fresh, Sql.TRUE, Sql.TRUE, accepted, items(shown), null);
+  }
+
+  private static List<Select.Item> items(List<Operand> shown) {
+    return shown.stream().map(Operand::item).toList();
   }
 
   /**
@@ -224,13 +211,9 @@ public final class Binding {
    */
   public Rule.PerRow showing(Rule.PerRow rule, Select.Item item, Operand origin) {
     sources.addLabel(item.name(), origin.name());
+    List<Select.Item> shown = Sql.concat(rule.shown(), List.of(item));
     return new Rule.PerRow(
-        rule.rows(),
-        rule.included(),
-        rule.judged(),
-        rule.accepted(),
-        Sql.concat(rule.shown(), List.of(item)),
-        rule.shortcut());
+        rule.rows(), rule.included(), rule.judged(), rule.accepted(), shown, rule.shortcut());
   }
 
   /** Counts the rows that meet a condition. */
@@ -279,11 +262,8 @@ public final class Binding {
     sources.addInputs(sql.inputs());
     Expr condition = new Expr.UserSql(code.sql(engine));
     if (check.type().judges() != CheckType.Judges.QUERY) {
-      Type type =
-          sql.describe(engine, scope.batch().visible().select(condition.as("condition")))
-              .fields()
-              .get(0)
-              .type();
+      Relation probe = scope.batch().visible().select(condition.as("condition"));
+      Type type = sql.describe(engine, probe).fields().get(0).type();
       if (!type.equals(Type.BOOLEAN)) {
         throw code.node()
             .error("the SQL must be a condition that is true or false, but it gives " + type + ".");

@@ -27,6 +27,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -151,6 +152,8 @@ public record Check(
     Map<String, @Nullable Object> given = new TreeMap<>();
     args.written()
         .forEach((param, value) -> given.put(param, args.isCode(param) ? null : value.plain()));
+    Node kwargs =
+        expectation == null || timed != null ? null : expectation.config().require("kwargs");
     return Fingerprint.of(
         Arrays.asList(
             type.name(),
@@ -158,14 +161,7 @@ public record Check(
             refs(Ref.Code.class).stream()
                 .map(code -> SqlText.withoutComments(code.node().text()))
                 .toList(),
-            expectation == null || timed != null
-                ? null
-                : expectation
-                    .config()
-                    .require("kwargs")
-                    .get("row_condition")
-                    .map(Node::plain)
-                    .orElse(null),
+            kwargs == null ? null : kwargs.get("row_condition").map(Node::plain).orElse(null),
             by.stream().map(Ref.Column::name).toList(),
             tolerance,
             onFail));
@@ -198,7 +194,7 @@ public record Check(
    * Changes with what it demands, and not with its name, its description or its {@code on_fail}.
    */
   public String version() {
-    java.util.zip.CRC32 digest = new java.util.zip.CRC32();
+    CRC32 digest = new CRC32();
     GxExpectation.Timed timed = timed();
     digest.update(
         Json.compact(
@@ -235,10 +231,7 @@ public record Check(
 
   /** Whether it judges all of the table, and not just the new rows. */
   public boolean judgesWholeTable(Engine engine) {
-    return (type.judges() == CheckType.Judges.QUERY
-            || type.judges() == CheckType.Judges.RECONCILIATION)
-        && onFail != OnFail.QUARANTINE
-        && !readsBatch(engine);
+    return type.judges().readsTables() && onFail != OnFail.QUARANTINE && !readsBatch(engine);
   }
 
   /** The tables that it reads by name, each one of those known. */
@@ -253,8 +246,7 @@ public record Check(
   /** Whether it weighs this whole table against others, and so can judge only a finished state. */
   public boolean spansTables(Engine engine, String table, Set<String> known) {
 
-    return (type.judges() == CheckType.Judges.QUERY
-            || type.judges() == CheckType.Judges.RECONCILIATION)
+    return type.judges().readsTables()
         && !readsBatch(engine)
         && tables(engine, known).stream().anyMatch(other -> !other.equals(table));
   }

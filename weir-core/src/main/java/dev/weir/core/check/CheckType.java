@@ -35,6 +35,11 @@ public final class CheckType {
     public boolean isOneValue() {
       return this == MEASURE || this == RECONCILIATION;
     }
+
+    /** Whether the check reads whole tables, and not only the new rows. */
+    public boolean readsTables() {
+      return this == QUERY || this == RECONCILIATION;
+    }
   }
 
   /**
@@ -129,11 +134,10 @@ public final class CheckType {
     Args args = new Args(values, written);
     declared.derived.forEach((name, derive) -> values.put(name, derive.apply(args)));
     for (Function<Args, Optional<String>> flaw : declared.flaws) {
-      flaw.apply(args)
-          .ifPresent(
-              message -> {
-                throw place.error(name() + ": " + message);
-              });
+      Optional<String> message = flaw.apply(args);
+      if (message.isPresent()) {
+        throw place.error(name() + ": " + message.get());
+      }
     }
     return args;
   }
@@ -196,6 +200,11 @@ public final class CheckType {
     public Builder says(Function<Args, String> wording) {
       sentence = wording;
       return this;
+    }
+
+    /** Words the expectation by a template, such as "{column} must be JSON". */
+    public Builder says(String template) {
+      return says(args -> args.fill(template));
     }
 
     /** Declares that it reads {@link Binding#now}. */

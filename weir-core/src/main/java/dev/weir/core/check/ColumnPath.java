@@ -38,14 +38,14 @@ public record ColumnPath(String root, List<String> steps) {
                 text.startsWith(name)
                     && STEP.matcher(text.substring(name.length())).replaceAll("").isEmpty())
         .max(Comparator.comparingInt(String::length))
-        .map(
-            root ->
-                new ColumnPath(
-                    root,
-                    STEP.matcher(text.substring(root.length()))
-                        .results()
-                        .map(step -> step.group(1) == null ? EACH : step.group(1))
-                        .toList()));
+        .map(root -> new ColumnPath(root, stepsIn(text.substring(root.length()))));
+  }
+
+  private static List<String> stepsIn(String rest) {
+    return STEP.matcher(rest)
+        .results()
+        .map(step -> step.group(1) == null ? EACH : step.group(1))
+        .toList();
   }
 
   /** Returns the column that a path starts at. Any other text is returned as it is. */
@@ -58,16 +58,20 @@ public record ColumnPath(String root, List<String> steps) {
     Optional<Type> type = Optional.of(column);
     for (String step : steps) {
       type =
-          type.filter(
-                  parent ->
-                      parent.kind() == (step.equals(EACH) ? Type.Kind.LIST : Type.Kind.STRUCT))
-              .flatMap(
-                  parent ->
-                      step.equals(EACH)
-                          ? Optional.of(parent.element())
-                          : new Schema(parent.members()).find(step).map(Field::type));
+          type.filter(parent -> parent.kind() == kindFor(step))
+              .flatMap(parent -> find(parent, step))
+              .map(Field::type);
     }
     return type;
+  }
+
+  private static Type.Kind kindFor(String step) {
+    return step.equals(EACH) ? Type.Kind.LIST : Type.Kind.STRUCT;
+  }
+
+  private static Optional<Field> find(Type parent, String step) {
+    List<Field> members = parent.members();
+    return step.equals(EACH) ? Optional.of(members.get(0)) : new Schema(members).find(step);
   }
 
   /** Adds a column for each stretch of the path; one into a list makes a row of each element. */
@@ -102,22 +106,15 @@ public record ColumnPath(String root, List<String> steps) {
   }
 
   private static Field member(Operand parent, String step) {
-    if (parent.type().kind() != (step.equals(EACH) ? Type.Kind.LIST : Type.Kind.STRUCT)) {
+    if (parent.type().kind() != kindFor(step)) {
       throw parent.mismatch(
           step.equals(EACH) ? "a list" : "a struct with the field '" + step + "'");
     }
-    Schema members = new Schema(parent.type().members());
-    return step.equals(EACH)
-        ? members.fields().get(0)
-        : members
-            .find(step)
-            .orElseThrow(
-                () ->
-                    WeirException.badData(
-                        parent.name()
-                            + " has no field '"
-                            + step
-                            + "'. "
-                            + Names.suggest(step, members.names())));
+    Field field = find(parent.type(), step).orElse(null);
+    if (field == null) {
+      String advice = Names.suggest(step, new Schema(parent.type().members()).names());
+      throw WeirException.badData(parent.name() + " has no field '" + step + "'. " + advice);
+    }
+    return field;
   }
 }

@@ -4,12 +4,15 @@ import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.SensitiveValueFilter;
+import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.TableScan;
 import dev.weir.core.text.PersonalText;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,11 +55,7 @@ public record Dataset(
   public Optional<String> whyHidden(ColumnName column) {
     return column.isAny()
         ? SensitiveValueFilter.anyOf(hidden)
-        : Optional.ofNullable(
-            hidden.get(
-                ColumnPath.of(column.column(), schema.names())
-                    .map(ColumnPath::root)
-                    .orElse(column.column())));
+        : Optional.ofNullable(hidden.get(ColumnPath.rootOf(column.column(), schema.names())));
   }
 
   public Dataset with(Relation otherRows) {
@@ -102,13 +101,10 @@ public record Dataset(
       Optional<String> kind = PersonalText.in(schema.fields().get(i).name());
       if (kind.isPresent()) {
         throw WeirException.invalid(
-            "The name of column "
-                + (i + 1)
-                + " of "
-                + source
-                + " holds "
-                + kind.get()
-                + ", so a record seems to stand in place of the header. Add a header.");
+            String.format(
+                "The name of column %s of %s holds %s, so a record seems to stand in place of the"
+                    + " header. Add a header.",
+                i + 1, source, kind.get()));
       }
     }
   }
@@ -125,17 +121,12 @@ public record Dataset(
     if (rows instanceof Relation.Empty) {
       return new Relation.Empty(later);
     }
-    return rows.select(
-        later.fields().stream()
-            .map(
-                field ->
-                    schema
-                        .find(field.name())
-                        .map(own -> Sql.column(own.name()))
-                        .orElse(Sql.NULL)
-                        .cast(field.type())
-                        .as(field.name()))
-            .toList());
+    List<Select.Item> items = new ArrayList<>();
+    for (Field field : later.fields()) {
+      Expr value = schema.find(field.name()).map(own -> Sql.column(own.name())).orElse(Sql.NULL);
+      items.add(value.cast(field.type()).as(field.name()));
+    }
+    return rows.select(items);
   }
 
   /** With a column for each of the names that is a {@link ColumnPath}. */
@@ -156,16 +147,11 @@ public record Dataset(
 
   /** The column, or an error that fails the check and names the nearest. */
   public Operand column(String name) {
-    Field field =
-        schema
-            .find(name)
-            .orElseThrow(
-                () ->
-                    WeirException.badData(
-                        "there is no column '"
-                            + name
-                            + "'. "
-                            + Names.suggest(name, schema.names())));
+    Field field = schema.find(name).orElse(null);
+    if (field == null) {
+      throw WeirException.badData(
+          "there is no column '" + name + "'. " + Names.suggest(name, schema.names()));
+    }
     return new Operand(name, Sql.column(name), field.type());
   }
 }

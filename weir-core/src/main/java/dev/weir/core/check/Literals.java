@@ -47,17 +47,12 @@ public final class Literals {
 
   /** As {@link #as}, or an error that says what does not fit. */
   public static Object require(Node value, Operand column) {
-    return as(value, column.type())
-        .orElseThrow(
-            () ->
-                WeirException.badData(
-                    "'"
-                        + value
-                        + "' cannot be compared with "
-                        + column.name()
-                        + ", which is "
-                        + column.type()
-                        + "."));
+    Object typed = as(value, column.type()).orElse(null);
+    if (typed == null) {
+      String target = column.name() + ", which is " + column.type();
+      throw WeirException.badData("'" + value + "' cannot be compared with " + target + ".");
+    }
+    return typed;
   }
 
   /**
@@ -103,20 +98,13 @@ public final class Literals {
   }
 
   /** A literal for a value from {@link #as}, unless it has more digits than the type holds. */
-  static Optional<Expr> member(Optional<Object> value, Type type) {
-    return value
-        .filter(
-            member ->
-                !(member instanceof BigDecimal number)
-                    || (number.stripTrailingZeros().scale() <= type.scale()
-                        && isWithin(number, type)))
-        .map(
-            member ->
-                literal(
-                    member instanceof BigDecimal number
-                        ? number.setScale(type.scale(), RoundingMode.UNNECESSARY)
-                        : member,
-                    type));
+  static Optional<Expr> member(Object value, Type type) {
+    if (!(value instanceof BigDecimal number)) {
+      return Optional.of(literal(value, type));
+    }
+    return number.stripTrailingZeros().scale() <= type.scale() && isWithin(number, type)
+        ? Optional.of(literal(number.setScale(type.scale(), RoundingMode.UNNECESSARY), type))
+        : Optional.empty();
   }
 
   /**

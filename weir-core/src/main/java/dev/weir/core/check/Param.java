@@ -89,6 +89,24 @@ public record Param<T>(
     return of(name, doc, Shape.NUMBER, Node::number);
   }
 
+  /** Declares a number from 0 to 1. */
+  public static Param<Double> share(String name, String doc) {
+    return of(name, doc, Shape.NUMBER, Tolerance::share);
+  }
+
+  public static Param<Long> count(String name, String doc) {
+    return of(name, doc, Shape.NUMBER, Node::count);
+  }
+
+  public static Param<Ref.Other> table(String name, String doc) {
+    return of(name, doc, Shape.TEXT, node -> new Ref.Other(node, node.text(), null));
+  }
+
+  /** Declares a column of any table, written {@code table.column}. */
+  public static Param<Ref.Other> otherColumn(String name, String doc) {
+    return of(name, doc, Shape.TEXT, Ref.Other::column);
+  }
+
   public static Param<Duration> duration(String name, String doc) {
     return of(name, doc, Shape.VALUE, Node::duration);
   }

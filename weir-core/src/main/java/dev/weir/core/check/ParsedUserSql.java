@@ -56,12 +56,9 @@ public final class ParsedUserSql {
     try {
       return engine.describe(relation);
     } catch (EngineException e) {
-      WeirException error = located(code, e);
       // The engine lists a struct's fields when one is misspelled.
-      String message =
-          SensitiveStructKeys.of(List.copyOf(inputs.values()), code.node().text())
-              .hideIn(error.getMessage());
-      throw message.equals(error.getMessage()) ? error : WeirException.invalid(message);
+      var keys = SensitiveStructKeys.of(List.copyOf(inputs.values()), code.node().text());
+      throw located(code, e).reworded(keys::hideIn);
     }
   }
 
@@ -94,16 +91,10 @@ public final class ParsedUserSql {
   }
 
   static WeirException unknownTable(Node place, String name, Set<String> known) {
-    return place.error(
-        "there is no table '"
-            + name
-            + "'. "
-            + (known.size() > 1
-                ? Names.suggest(name, known)
-                : "To check a file against it, name its project with -C DIR or its file with"
-                    + " --table "
-                    + name
-                    + "=FILE."));
+    String howToName = "name its project with -C DIR or its file with --table " + name + "=FILE.";
+    String advice =
+        known.size() > 1 ? Names.suggest(name, known) : "To check a file against it, " + howToName;
+    return place.error("there is no table '" + name + "'. " + advice);
   }
 
   /** The columns of a schema that it names. */
@@ -124,15 +115,11 @@ public final class ParsedUserSql {
   /** Binds the tables that it reads. */
   public void bind(Engine engine, Tables tables) {
     for (String name : tables(tables.names())) {
-      Dataset table =
-          tables
-              .find(name)
-              .orElseThrow(
-                  () ->
-                      WeirException.couldNotRun(
-                          name
-                              + " has no published rows yet, and its contract does not declare its"
-                              + " columns."));
+      Dataset table = tables.find(name).orElse(null);
+      if (table == null) {
+        throw WeirException.couldNotRun(
+            name + " has no published rows yet, and its contract does not declare its columns.");
+      }
       bind(engine, name, name, table);
     }
   }

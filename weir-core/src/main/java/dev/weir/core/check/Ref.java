@@ -8,7 +8,6 @@ import dev.weir.core.sql.Sql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -106,11 +105,10 @@ public sealed interface Ref {
       return PLACEHOLDER
           .matcher(text)
           .replaceAll(
-              found ->
-                  Matcher.quoteReplacement(
-                      Optional.ofNullable(values.get(found.group(1)))
-                          .map(spell)
-                          .orElse(found.group())));
+              found -> {
+                Object value = values.get(found.group(1));
+                return Matcher.quoteReplacement(value == null ? found.group() : spell.apply(value));
+              });
     }
 
     private static String quoted(Object value, Engine engine) {

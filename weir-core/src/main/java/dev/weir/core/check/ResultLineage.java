@@ -136,7 +136,6 @@ public final class ResultLineage {
   }
 
   private static ColumnName rootOf(String table, String name, Schema schema) {
-    return new ColumnName(
-        table, ColumnPath.of(name, schema.names()).map(ColumnPath::root).orElse(name));
+    return new ColumnName(table, ColumnPath.rootOf(name, schema.names()));
   }
 }

@@ -50,11 +50,10 @@ public final class Environment {
     for (MatchResult found : VARIABLE.matcher(written).results().toList()) {
       if (found.group(2) == null && value(setting, found).isEmpty()) {
         throw setting.error(
-            "the environment variable "
-                + found.group(1)
-                + " is empty. Give it a value, or write ${env:"
-                + found.group(1)
-                + ":-} if it may be empty.");
+            String.format(
+                "the environment variable %1$s is empty. Give it a value, or write ${env:%1$s:-} if"
+                    + " it may be empty.",
+                found.group(1)));
       }
     }
     return resolve(setting);
@@ -96,12 +95,10 @@ public final class Environment {
   private String value(Node setting, MatchResult variable) {
     String name = variable.group(1);
     String fallback = variable.group(2);
-    return fallback != null
-        ? get(name).filter(value -> !value.isEmpty()).orElse(fallback)
-        : get(name)
-            .orElseThrow(
-                () ->
-                    setting.error(
-                        "the environment variable " + name + " is not set. Set it and run again."));
+    if (fallback != null) {
+      return get(name).filter(value -> !value.isEmpty()).orElse(fallback);
+    }
+    String unset = "the environment variable " + name + " is not set. Set it and run again.";
+    return get(name).orElseThrow(() -> setting.error(unset));
   }
 }

@@ -48,8 +48,9 @@ public final class Node {
   private final String text;
   private final List<Node> items;
   private final Map<String, Entry> entries;
-  private final @Nullable Environment environment;
-  private final Filling filling;
+  // These two are set only by with(), on the copy that it makes.
+  private @Nullable Environment environment;
+  private Filling filling = Filling.ON_REQUEST;
 
   /** Whether errors must not quote it. */
   private boolean isSecret;
@@ -59,19 +60,7 @@ public final class Node {
 
   private Node(
       String location, Kind kind, String text, List<Node> items, Map<String, Entry> entries) {
-    this(location, kind, text, items, entries, null, Filling.ON_REQUEST);
-  }
 
-  private Node(
-      String location,
-      Kind kind,
-      String text,
-      List<Node> items,
-      Map<String, Entry> entries,
-      @Nullable Environment environment,
-      Filling filling) {
-    this.environment = environment;
-    this.filling = filling;
     this.location = location;
     this.kind = kind;
     this.text = text;
@@ -130,16 +119,12 @@ public final class Node {
     entries.forEach(
         (key, entry) ->
             members.put(key, new Entry(entry.key(), entry.value().with(variables, when))));
-    Node filled =
-        new Node(
-            location,
-            kind,
-            text,
-            items.stream().map(item -> item.with(variables, when)).toList(),
-            members,
-            variables,
-            when);
-    return isSecret ? filled.secret() : filled;
+    List<Node> elements = items.stream().map(item -> item.with(variables, when)).toList();
+    Node filled = new Node(location, kind, text, elements, members);
+    filled.environment = variables;
+    filled.filling = when;
+    filled.isSecret = isSecret;
+    return filled;
   }
 
   /** File and line. */

@@ -101,13 +101,9 @@ public final class YamlParser {
     String location = location(name, event.getStartMark());
     long before = nodes++;
     if (depth > ConfigFile.MAX_DEPTH || nodes > MAX_NODES) {
-      throw WeirException.invalid(
-          location
-              + ": the file is nested deeper than "
-              + ConfigFile.MAX_DEPTH
-              + " levels or expands to over "
-              + Plural.of(MAX_NODES, "value")
-              + ".");
+      String limits =
+          ConfigFile.MAX_DEPTH + " levels or expands to over " + Plural.of(MAX_NODES, "value");
+      throw WeirException.invalid(location + ": the file is nested deeper than " + limits + ".");
     }
     if (event instanceof AliasEvent alias) {
       Anchored target = anchors.get(alias.getAlias().getValue());
@@ -127,12 +123,11 @@ public final class YamlParser {
             : event instanceof SequenceStartEvent
                 ? list(location, depth, isSecret)
                 : map(location, depth, isSecret);
-    node = isSecret ? node.secret() : node;
-    Node anchored = node;
-    ((NodeEvent) event)
-        .getAnchor()
-        .ifPresent(
-            anchor -> anchors.put(anchor.getValue(), new Anchored(anchored, nodes - before)));
+    if (isSecret) {
+      node.secret();
+    }
+    Anchored anchored = new Anchored(node, nodes - before);
+    ((NodeEvent) event).getAnchor().ifPresent(anchor -> anchors.put(anchor.getValue(), anchored));
     return node;
   }
 
@@ -165,11 +160,9 @@ public final class YamlParser {
               : name;
       Node.Entry last = entries.isEmpty() ? null : entries.get(entries.size() - 1);
       if (last != null && value.isNull() && CUT_TYPE.matcher(last.value() + "," + name).matches()) {
-        entries.set(
-            entries.size() - 1,
-            new Node.Entry(
-                last.key(),
-                Node.scalar(last.value().location(), Node.Kind.TEXT, last.value() + "," + name)));
+        Node whole =
+            Node.scalar(last.value().location(), Node.Kind.TEXT, last.value() + "," + name);
+        entries.set(entries.size() - 1, new Node.Entry(last.key(), whole));
       } else {
         entries.add(new Node.Entry(name, value));
       }

@@ -45,12 +45,8 @@ final class CheckReader {
   void imply(String kind, List<Node> columns) {
     List<String> names = columns.stream().map(Node::text).toList();
     if (checks.stream()
-        .noneMatch(
-            check ->
-                check.type().name().equals(kind)
-                    && check.columns().equals(names)
-                    && check.where() == null
-                    && check.by().isEmpty())) {
+        .filter(Check::isUnconditional)
+        .noneMatch(check -> check.type().name().equals(kind) && check.columns().equals(names))) {
       String location = columns.get(0).location();
       checks.add(
           bare(
@@ -65,44 +61,36 @@ final class CheckReader {
 
   private Check bare(Node name, @Nullable Node column) {
     CheckType type = requireNonNull(types.get(name.oneOf("check", types.keySet())));
-    return new Check(
-        "",
-        type,
-        args(type, Node.scalar(name.location(), Node.Kind.NULL, ""), column),
-        null,
-        null,
-        List.of(),
-        Tolerance.NONE,
-        OnFail.BLOCK,
-        name);
+    Args args = args(type, Node.scalar(name.location(), Node.Kind.NULL, ""), column);
+    return new Check("", type, args, null, null, List.of(), Tolerance.NONE, OnFail.BLOCK, name);
+  }
+
+  /** Returns the one member of an entry that names its check. */
+  private Node.Entry kindOf(Node entry) {
+    List<Node.Entry> kinds =
+        entry.entries().stream()
+            .filter(each -> !Check.OPTIONS.contains(each.key().text()))
+            .toList();
+    boolean hasKind = kinds.stream().anyMatch(kind -> types.containsKey(kind.key().text()));
+    for (Node.Entry kind : kinds) {
+      if (!types.containsKey(kind.key().text())) {
+        kind.key().oneOf(hasKind ? "key" : "check", hasKind ? Check.OPTIONS : types.keySet());
+      }
+    }
+    if (kinds.isEmpty()) {
+      throw entry.error("this entry names no check. Add one, such as not_null or between.");
+    }
+    if (kinds.size() > 1) {
+      Node second = kinds.get(1).key();
+      String both = kinds.get(0).key() + " and " + second;
+      throw second.error("one entry has two checks, " + both + ". Start each with its own '-'.");
+    }
+    return kinds.get(0);
   }
 
   private Check withOptions(Node entry, @Nullable Node column) {
-    List<Node.Entry> kinds =
-        entry.entries().stream()
-            .filter(member -> !Check.OPTIONS.contains(member.key().text()))
-            .toList();
-    boolean hasKind = kinds.stream().anyMatch(kind -> types.containsKey(kind.key().text()));
-    kinds.stream()
-        .filter(kind -> !types.containsKey(kind.key().text()))
-        .forEach(
-            kind ->
-                kind.key()
-                    .oneOf(hasKind ? "key" : "check", hasKind ? Check.OPTIONS : types.keySet()));
-    if (kinds.size() != 1) {
-      throw kinds.isEmpty()
-          ? entry.error("this entry names no check. Add one, such as not_null or between.")
-          : kinds
-              .get(1)
-              .key()
-              .error(
-                  "one entry has two checks, "
-                      + kinds.get(0).key()
-                      + " and "
-                      + kinds.get(1).key()
-                      + ". Start each with its own '-'.");
-    }
-    CheckType type = requireNonNull(types.get(kinds.get(0).key().text()));
+    Node.Entry kind = kindOf(entry);
+    CheckType type = requireNonNull(types.get(kind.key().text()));
     OnFail onFail =
         entry.get("on_fail").map(node -> node.oneOf("on_fail", OnFail.class)).orElse(OnFail.BLOCK);
     Tolerance tolerance =
@@ -125,13 +113,13 @@ final class CheckReader {
     return new Check(
         entry.get("name").map(Node::text).orElse(""),
         type,
-        args(type, kinds.get(0).value(), column),
+        args(type, kind.value(), column),
         entry.get("description").map(Node::text).orElse(null),
         entry.get("where").map(node -> new RowFilter.InSql(Ref.Code.of(node, false))).orElse(null),
         entry.get("by").map(Param.COLUMNS.reader()).orElse(List.of()),
         tolerance,
         onFail,
-        kinds.get(0).key());
+        kind.key());
   }
 
   private static Args args(CheckType type, Node value, @Nullable Node column) {

@@ -165,13 +165,11 @@ public record Contract(
   public Map<String, String> hidden(Map<String, String> fromElsewhere) {
     Map<String, String> hidden = new TreeMap<>(fromElsewhere);
     for (ColumnSpec column : columns) {
-      if (column.sensitive() != null) {
-        hidden.compute(
-            column.name(),
-            (name, unused) ->
-                Boolean.TRUE.equals(column.sensitive())
-                    ? SensitiveValueFilter.reasonFor(new ColumnName(table, name))
-                    : null);
+      if (Boolean.TRUE.equals(column.sensitive())) {
+        hidden.put(
+            column.name(), SensitiveValueFilter.reasonFor(new ColumnName(table, column.name())));
+      } else if (column.sensitive() != null) {
+        hidden.remove(column.name());
       }
     }
     return hidden;

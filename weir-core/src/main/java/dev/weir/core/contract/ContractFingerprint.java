@@ -24,11 +24,8 @@ final class ContractFingerprint {
     contract.get("from").ifPresent(from -> terms.put("from", from(from)));
     contract
         .get("columns")
-        .ifPresent(
-            columns ->
-                terms.put(
-                    "columns",
-                    columns.entries().stream().map(ContractFingerprint::column).toList()));
+        .map(columns -> columns.entries().stream().map(ContractFingerprint::column).toList())
+        .ifPresent(columns -> terms.put("columns", columns));
     return Fingerprint.of(terms);
   }
 

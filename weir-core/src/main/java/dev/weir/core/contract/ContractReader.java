@@ -13,6 +13,8 @@ import dev.weir.core.check.Ref;
 import dev.weir.core.config.ConfigFile;
 import dev.weir.core.config.Node;
 import dev.weir.core.config.YamlParser;
+import dev.weir.core.contract.Contract.ExtraColumns;
+import dev.weir.core.contract.Contract.Redelivery;
 import dev.weir.core.origin.Feed;
 import dev.weir.core.origin.Load;
 import dev.weir.core.origin.Origin;
@@ -125,14 +127,11 @@ public final class ContractReader {
         root.get("columns").map(node -> columns(node, checks)).orElse(List.of());
     root.get("checks").ifPresent(list -> checks.read(list, null));
     // A merge has its own rules for null and repeated keys.
-    root.get("key")
-        .filter(key -> load.mode() != Load.Mode.MERGE)
-        .map(Node::oneOrMore)
-        .ifPresent(
-            key -> {
-              key.forEach(column -> checks.imply("not_null", List.of(column)));
-              checks.imply("unique", key);
-            });
+    if (load.mode() != Load.Mode.MERGE && root.get("key").isPresent()) {
+      List<Node> key = root.require("key").oneOrMore();
+      key.forEach(column -> checks.imply("not_null", List.of(column)));
+      checks.imply("unique", key);
+    }
     SuiteReader.Included suite =
         root.get("suite").map(path -> suites.read(path, types)).orElse(SuiteReader.Included.NONE);
     Contract contract =
@@ -143,22 +142,18 @@ public final class ContractReader {
             origin,
             load,
             columns,
-            root.get("extra_columns")
-                .map(node -> node.oneOf("extra_columns", Contract.ExtraColumns.class))
-                .orElse(
-                    origin instanceof Product
-                        ? Contract.ExtraColumns.KEEP
-                        : Contract.ExtraColumns.BLOCK),
+            choice(
+                root,
+                "extra_columns",
+                origin instanceof Product ? ExtraColumns.KEEP : ExtraColumns.BLOCK),
             root.get("missing")
                 .map(node -> node.oneOrMore().stream().map(Node::spelling).toList())
                 .orElse(List.of()),
             root.get("max_invalid").map(Margin::of).orElse(isTopic ? Margin.ALL : Margin.NONE),
-            root.get("redelivery")
-                .map(node -> node.oneOf("redelivery", Contract.Redelivery.class))
-                .orElse(
-                    load.mode() == Load.Mode.APPEND
-                        ? Contract.Redelivery.BLOCK
-                        : Contract.Redelivery.APPEND),
+            choice(
+                root,
+                "redelivery",
+                load.mode() == Load.Mode.APPEND ? Redelivery.BLOCK : Redelivery.APPEND),
             root.get("max_wait").map(Node::duration).orElse(Contract.DEFAULT_MAX_WAIT),
             HistoryChecks.verified(
                 Check.withNames(
@@ -178,11 +173,9 @@ public final class ContractReader {
       root.get("key")
           .ifPresent(key -> key.oneOrMore().forEach(column -> column.oneOf("column", names)));
       root.get("watermark").ifPresent(column -> column.oneOf("column", names));
-      load.partitions()
-          .forEach(
-              each ->
-                  Node.scalar(each.place().location(), Node.Kind.TEXT, each.column())
-                      .oneOf("column", names));
+      for (Load.Partition each : load.partitions()) {
+        Node.scalar(each.place().location(), Node.Kind.TEXT, each.column()).oneOf("column", names);
+      }
     }
     if (contract.isProduct()) {
       refuseForProduct(contract);
@@ -195,6 +188,10 @@ public final class ContractReader {
     return check.onFail() == OnFail.QUARANTINE && !check.tolerance().isGiven()
         ? check.unlimited(OnFail.QUARANTINE)
         : check;
+  }
+
+  private static <E extends Enum<E>> E choice(Node root, String key, E usual) {
+    return root.get(key).map(node -> node.oneOf(key, usual.getDeclaringClass())).orElse(usual);
   }
 
   private static void refuseForProduct(Contract product) {
@@ -238,14 +235,8 @@ public final class ContractReader {
       ColumnSpec twin =
           columns.put(name.toLowerCase(Locale.ROOT), column(entry.key(), entry.value()));
       if (twin != null) {
-        throw entry
-            .key()
-            .error(
-                "'"
-                    + name
-                    + "' and '"
-                    + twin.name()
-                    + "' differ only in case, which SQL ignores. Rename one.");
+        String both = "'" + name + "' and '" + twin.name() + "'";
+        throw entry.key().error(both + " differ only in case, which SQL ignores. Rename one.");
       }
       entry.value().get("checks").ifPresent(list -> checks.read(list, entry.key()));
     }

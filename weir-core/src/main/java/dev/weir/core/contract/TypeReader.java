@@ -21,22 +21,14 @@ final class TypeReader {
 
   private static final Map<String, String> ELSEWHERE =
       Map.of(
-          "string",
-          "text",
-          "varchar",
-          "text",
-          "str",
-          "text",
-          "long",
-          "bigint",
-          "float",
-          "double",
-          "numeric",
-          "decimal(12,2)",
-          "datetime",
-          "timestamp",
-          "array",
-          "list<text>");
+          "string", "text",
+          "varchar", "text",
+          "str", "text",
+          "long", "bigint",
+          "float", "double",
+          "numeric", "decimal(12,2)",
+          "datetime", "timestamp",
+          "array", "list<text>");
   private static final int MAX_NESTING = 16;
   private static final Pattern TOKEN = Pattern.compile("[\\p{L}\\p{N}_]+|[^\\s:]");
 

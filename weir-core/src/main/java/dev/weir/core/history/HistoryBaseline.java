@@ -25,14 +25,15 @@ record HistoryBaseline(TrackedMetric gauge, LocalDate day) {
   /** Says why there is no range. */
   String shortfall(List<MetricPoint> past) {
     int known = comparable(past).size();
+    if (known >= needed()) {
+      return "too little history: nothing from a " + weekday() + " yet";
+    }
+    String need = Plural.of(needed(), "earlier value") + " that it needs";
     return "too little history: "
-        + (known >= needed()
-            ? "nothing from a " + weekday() + " yet"
-            : known
-                + " of the "
-                + Plural.of(needed(), "earlier value")
-                + " that it needs"
-                + (isByWeekday() ? " from a " + weekday() : ""));
+        + known
+        + " of the "
+        + need
+        + (isByWeekday() ? " from a " + weekday() : "");
   }
 
   private Optional<ExpectedRange> usual(List<MetricPoint> past, TrackedMetric.Value now) {

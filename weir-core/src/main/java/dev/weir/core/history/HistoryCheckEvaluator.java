@@ -6,7 +6,6 @@ import dev.weir.core.Plural;
 import dev.weir.core.builtin.HistoryChecks;
 import dev.weir.core.check.Args;
 import dev.weir.core.check.Check;
-import dev.weir.core.check.CheckType;
 import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.CheckResult;
@@ -22,6 +21,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -30,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides one {@code anomaly} or {@code change} check, which the gate has only measured. */
 public final class HistoryCheckEvaluator {
-  /** A result lists no more. */
-  private static final int MOST_GROUPS = 1_000;
 
   /** A group that has had no rows for so many deliveries is no longer expected. */
   private static final int GROUP_MEMORY = 14;
@@ -54,13 +52,14 @@ public final class HistoryCheckEvaluator {
     this.measured = measured;
     source = gauge.resultIn(verdict).orElse(null);
     columns = source == null ? measured.columns() : source.columns();
-    isSecret = source != null && observed(source).anyMatch(Sample.HIDDEN::equals);
-    CheckType.Judges judges = gauge.source().type().judges();
+    isSecret =
+        source != null
+            && source.hidden().containsKey(CheckResult.OBSERVED)
+            && observed(source).anyMatch(Objects::nonNull);
     CheckResult open =
         source != null
                 && (isSecret || TrackedMetric.hidesLabels(source))
-                && judges != CheckType.Judges.QUERY
-                && judges != CheckType.Judges.RECONCILIATION
+                && !gauge.source().type().judges().readsTables()
             ? withDigestedLabels(unhidden.apply(gauge.source()), source.hidden().keySet())
             : source;
     settled = measured.status() != Status.UNDECIDED ? measured : obstacle(source, open);
@@ -86,20 +85,22 @@ public final class HistoryCheckEvaluator {
 
   private @Nullable CheckResult obstacle(@Nullable CheckResult source, @Nullable CheckResult open) {
     if (source == null || open == null || source.stopped()) {
-      return result(
-          Status.UNDECIDED, gauge.source().name() + " has no result here", null, List.of());
+      return unjudged(Status.UNDECIDED, gauge.source().name() + " has no result here");
     }
-    String cause =
-        TrackedMetric.hidesLabels(open)
-            ? "its groups are by a sensitive column, so they cannot be told apart"
-            : source.groups().size() >= MOST_GROUPS
-                ? "it follows fewer than " + Plural.of(MOST_GROUPS, "group")
-                : open.stopped()
-                        || observed(open)
-                            .anyMatch(value -> value != null && !(value instanceof Number))
-                    ? "the metric is not a number, or comes from sensitive columns of a whole table"
-                    : null;
-    return cause == null ? null : result(Status.INVALID, cause, null, List.of());
+    if (TrackedMetric.hidesLabels(open)) {
+      return unjudged(
+          Status.INVALID, "its groups are by a sensitive column, so they cannot be told apart");
+    }
+    if (source.groups().size() >= CheckResult.MOST_GROUPS) {
+      String limit = Plural.of(CheckResult.MOST_GROUPS, "group");
+      return unjudged(Status.INVALID, "it follows fewer than " + limit);
+    }
+    return open.stopped()
+            || observed(open).anyMatch(seen -> seen != null && !(seen instanceof Number))
+        ? unjudged(
+            Status.INVALID,
+            "the metric is not a number, or comes from sensitive columns of a whole table")
+        : null;
   }
 
   /** What later deliveries compare with, by group; empty if it could not be measured. */
@@ -113,8 +114,7 @@ public final class HistoryCheckEvaluator {
       return settled;
     }
     if (!counts(day)) {
-      return result(
-          Status.UNDECIDED, "not judged: the contract leaves out its day", null, List.of());
+      return unjudged(Status.UNDECIDED, "not judged: the contract leaves out its day");
     }
     List<RecordedMetric> history =
         earlier.stream().filter(each -> counts(LocalDate.parse(each.day()))).toList();
@@ -133,20 +133,16 @@ public final class HistoryCheckEvaluator {
   private CheckResult whole(HistoryBaseline norm, List<RecordedMetric> history, Status failure) {
     TrackedMetric.Value now = values.get(TrackedMetric.WHOLE);
     if (now == null) {
-      return result(Status.UNDECIDED, CheckResult.NO_VALUE, null, List.of());
+      return unjudged(Status.UNDECIDED, CheckResult.NO_VALUE);
     }
     List<MetricPoint> past = series(TrackedMetric.WHOLE, history);
     String found = isSecret ? "" : "found " + spell(now.amount(), now) + "; ";
-    return norm.range(past, now)
-        .map(
-            range ->
-                result(
-                    range.contains(now.amount()) ? Status.PASSED : failure,
-                    found + expectation(range, now),
-                    shown(now),
-                    List.of()))
-        .orElseGet(
-            () -> result(Status.UNDECIDED, found + norm.shortfall(past), shown(now), List.of()));
+    ExpectedRange range = norm.range(past, now).orElse(null);
+    if (range == null) {
+      return result(Status.UNDECIDED, found + norm.shortfall(past), shown(now), List.of());
+    }
+    Status status = range.contains(now.amount()) ? Status.PASSED : failure;
+    return result(status, found + expectation(range, now), shown(now), List.of());
   }
 
   private CheckResult byGroup(HistoryBaseline norm, List<RecordedMetric> history, Status failure) {
@@ -154,36 +150,23 @@ public final class HistoryCheckEvaluator {
     if (gauge.isTally()) {
       history.stream()
           .skip(Math.max(0, history.size() - GROUP_MEMORY))
-          .forEach(
-              each ->
-                  each.values()
-                      .keySet()
-                      .forEach(group -> all.putIfAbsent(group, new TrackedMetric.Value(0, 0))));
+          .flatMap(each -> each.values().keySet().stream())
+          .forEach(group -> all.putIfAbsent(group, new TrackedMetric.Value(0, 0)));
     }
     List<GroupResult> judged = new ArrayList<>();
     all.forEach(
         (group, now) ->
             norm.range(series(group, history), now)
-                .ifPresent(
-                    range ->
-                        judged.add(
-                            new GroupResult(
-                                label(group), range.contains(now.amount()), null, shown(now)))));
+                .map(range -> range.contains(now.amount()))
+                .ifPresent(ok -> judged.add(new GroupResult(label(group), ok, null, shown(now)))));
     judged.sort(Comparator.comparing(GroupResult::passed));
     long failed = judged.stream().filter(group -> !group.passed()).count();
     int undecided = all.size() - judged.size();
     String finding =
-        (failed == 0
-                ? Plural.of(judged.size(), "group") + " passed"
-                : Plural.number(failed) + " of " + Plural.of(all.size(), "group") + " failed")
+        GroupResult.summary(failed, failed == 0 ? judged.size() : all.size())
             + (undecided == 0 ? "" : "; too little history for " + Plural.number(undecided));
-    return result(
-        failed > 0
-            ? failure
-            : undecided > 0 || history.isEmpty() ? Status.UNDECIDED : Status.PASSED,
-        finding,
-        null,
-        judged);
+    Status otherwise = undecided > 0 || history.isEmpty() ? Status.UNDECIDED : Status.PASSED;
+    return result(failed > 0 ? failure : otherwise, finding, null, judged);
   }
 
   /** A group's values from its first on. */
@@ -211,12 +194,9 @@ public final class HistoryCheckEvaluator {
 
   private String expectation(ExpectedRange range, TrackedMetric.Value now) {
     if (isSecret) {
-      return "it is "
-          + (range.contains(now.amount())
-              ? "within"
-              : now.amount() < range.low() ? "below" : "above")
-          + " what was expected "
-          + range.basis();
+      String side = now.amount() < range.low() ? "below" : "above";
+      String place = range.contains(now.amount()) ? "within" : side;
+      return "it is " + place + " what was expected " + range.basis();
     }
     boolean isNeverNegative = gauge.isTally() || now.rows() > 0;
     boolean hasLow = range.low() > (isNeverNegative ? 0 : Double.NEGATIVE_INFINITY);
@@ -240,6 +220,10 @@ public final class HistoryCheckEvaluator {
     return isSecret
         ? Sample.HIDDEN
         : gauge.isTally() ? (Object) Math.round(value.amount()) : (Object) value.amount();
+  }
+
+  private CheckResult unjudged(Status status, String finding) {
+    return result(status, finding, null, List.of());
   }
 
   private CheckResult result(

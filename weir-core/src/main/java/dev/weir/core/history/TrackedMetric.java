@@ -100,13 +100,11 @@ public record TrackedMetric(Check check, Check source) {
 
   /** What a verdict from before this check was written shows of its metric, by group. */
   public Map<String, Double> recalled(Verdict earlier) {
+    // Old results have no version, so the sentence is all that says which rule they judged.
     CheckResult result =
         resultIn(earlier)
-            .filter(
-                found ->
-                    !source.equals(check)
-                        && found.rule().equals(source.sentence())
-                        && !hidesLabels(found))
+            .filter(found -> !source.equals(check) && found.rule().equals(source.sentence()))
+            .filter(found -> !hidesLabels(found))
             .orElse(null);
     return amounts(read(earlier, result));
   }
@@ -148,8 +146,12 @@ public record TrackedMetric(Check check, Check source) {
     return new Value((double) counts.failed() / judged, judged);
   }
 
+  /** Tells whether a group's label is hidden. Format 1 of the lake kept only the placeholder. */
   static boolean hidesLabels(CheckResult result) {
-    return result.groups().stream().anyMatch(group -> group.key().containsValue(Sample.HIDDEN));
+    return result.groups().stream()
+        .flatMap(group -> group.key().entrySet().stream())
+        .filter(label -> result.sources() == null || result.hidden().containsKey(label.getKey()))
+        .anyMatch(label -> Sample.HIDDEN.equals(label.getValue()));
   }
 
   static Map<String, Double> amounts(Map<String, Value> values) {

@@ -44,7 +44,13 @@ public record VerdictSummary(
       @Nullable Double value,
       boolean share,
       long failed,
-      @Nullable String version) {}
+      @Nullable String version) {
+    static Point of(CheckResult check) {
+      boolean share = check.rows() != null;
+      return new Point(
+          check.name(), check.status(), check.metric(), share, check.failedRows(), check.version());
+    }
+  }
 
   public static VerdictSummary of(long run, Outcome outcome, LocalDate day) {
     Verdict verdict = requireNonNull(outcome.verdict());
@@ -58,17 +64,7 @@ public record VerdictSummary(
         verdict.delivered(),
         verdict.accepted(),
         verdict.rejected(),
-        verdict.checks().stream()
-            .map(
-                check ->
-                    new Point(
-                        check.name(),
-                        check.status(),
-                        check.metric(),
-                        check.rows() != null,
-                        check.failedRows(),
-                        check.version()))
-            .toList());
+        verdict.checks().stream().map(Point::of).toList());
   }
 
   public long count(Predicate<Status> status) {

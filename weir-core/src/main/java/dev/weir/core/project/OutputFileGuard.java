@@ -107,25 +107,18 @@ public final class OutputFileGuard {
     for (int i = 0; i < outputs.size(); i++) {
       Output output = outputs.get(i);
       Path real = RealPath.of(output.file());
-      Stream.concat(
-              inputs.stream().filter(input -> input.includes().test(real)).map(Input::what),
-              outputs.subList(0, i).stream()
-                  .filter(other -> isSame(real, other.file()))
-                  .map(other -> "also written by " + other.label()))
-          .findFirst()
-          .or(
-              () ->
-                  projectsOf(output)
-                      .flatMap(project -> roleIn(project, output, real).stream())
-                      .findFirst())
-          .ifPresent(
-              what -> {
-                throw WeirException.invalid(
-                    output.label()
-                        + " is "
-                        + what
-                        + ", so Weir will not write there. Name another file.");
-              });
+      Stream<String> read =
+          inputs.stream().filter(input -> input.includes().test(real)).map(Input::what);
+      Stream<String> written =
+          outputs.subList(0, i).stream()
+              .filter(other -> isSame(real, other.file()))
+              .map(other -> "also written by " + other.label());
+      Stream<String> kept = projectsOf(output).flatMap(each -> roleIn(each, output, real).stream());
+      Optional<String> role = Stream.concat(read, written).findFirst().or(kept::findFirst);
+      if (role.isPresent()) {
+        String refusal = ", so Weir will not write there. Name another file.";
+        throw WeirException.invalid(output.label() + " is " + role.get() + refusal);
+      }
     }
   }
 
@@ -162,14 +155,11 @@ public final class OutputFileGuard {
       }
       Optional<Node> from = contract.flatMap(root -> root.get("from"));
       Optional<String> files = from.flatMap(keys -> text(keys, "files"));
+      Optional<String> manifest =
+          files.isEmpty() ? files : from.flatMap(keys -> text(keys, "manifest"));
       Optional<String> manifests =
-          files.flatMap(
-              pattern ->
-                  from.flatMap(keys -> text(keys, "manifest"))
-                      .map(
-                          manifest ->
-                              pattern.replaceFirst("[^/]*$", "")
-                                  + manifest.replace("{file}", "*")));
+          manifest.map(
+              each -> files.get().replaceFirst("[^/]*$", "") + each.replace("{file}", "*"));
       if (Stream.concat(files.stream(), manifests.stream())
           .anyMatch(pattern -> finds(pattern, project, real))) {
         return Optional.of("among the deliveries of " + name);
@@ -198,14 +188,12 @@ public final class OutputFileGuard {
 
   /** Empty for a pipe, which can be read only once, and for a file that is no YAML. */
   private Optional<Node> parse(Path file) {
+    if (!Files.isRegularFile(file)) {
+      return Optional.empty();
+    }
     try {
-      return Optional.of(file)
-          .filter(Files::isRegularFile)
-          .map(
-              unused ->
-                  VariableExpansion.inSuite(
-                      SuiteReader.parse(ConfigFile.read(file, file.toString()), file.toString()),
-                      environment));
+      Node root = SuiteReader.parse(ConfigFile.read(file, file.toString()), file.toString());
+      return Optional.of(VariableExpansion.inSuite(root, environment));
     } catch (WeirException reportedByTheCommand) {
       return Optional.empty();
     }

@@ -80,12 +80,10 @@ public record Project(
     for (Contract contract : contracts.values()) {
       for (Check check : contract.checks()) {
         if (check.named() && !reports.add(contract.violationsOf(check.name()))) {
+          String table = "violations." + contract.violationsOf(check.name());
           throw check
               .place()
-              .error(
-                  "another rule's violations are also kept in violations."
-                      + contract.violationsOf(check.name())
-                      + ". Rename one.");
+              .error("another rule's violations are also kept in " + table + ". Rename one.");
         }
       }
     }
@@ -136,25 +134,19 @@ public record Project(
     String other = files.putIfAbsent(table, name);
     if (other != null) {
       throw WeirException.invalid(
-          name
-              + ": another contract, "
-              + other
-              + ", is also for the table '"
-              + table
-              + "'. Remove or rename one.");
+          String.format(
+              "%s: another contract, %s, is also for the table '%s'. Remove or rename one.",
+              name, other, table));
     }
   }
 
   private static void requireOrigin(Contract contract, String name) {
     if (contract.origin() == null) {
       throw WeirException.invalid(
-          name
-              + ":1: 'from' is missing. Say where the table comes from, such as from: {files:"
-              + " 'inbox/*/"
-              + contract.table()
-              + ".csv'}. If the file is no table's contract, move it out of "
-              + Settings.TABLES
-              + "/.");
+          String.format(
+              "%s:1: 'from' is missing. Say where the table comes from, such as from: {files:"
+                  + " 'inbox/*/%s.csv'}. If the file is no table's contract, move it out of %s/.",
+              name, contract.table(), Settings.TABLES));
     }
   }
 }

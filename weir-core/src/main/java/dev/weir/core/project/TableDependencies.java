@@ -18,6 +18,7 @@ import dev.weir.core.validation.Validator;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Which tables each table reads, and so the order in which to work on them. */
@@ -45,17 +45,11 @@ public final class TableDependencies {
   public static TableDependencies of(Project project, Engine engine) {
     TableDependencies found = new TableDependencies(project);
     Map<String, Dataset> declared = new HashMap<>();
-    project
-        .contracts()
-        .forEach(
-            (table, contract) ->
-                contract.declared().ifPresent(empty -> declared.put(table, empty)));
-    project.contracts().values().forEach(contract -> found.inspect(contract, engine, declared));
-    project
-        .contracts()
-        .keySet()
-        .forEach(table -> found.refuseCycle(table, new ArrayList<>(), new HashSet<>()));
-    project.contracts().keySet().forEach(table -> found.place(table, new HashSet<>()));
+    Collection<Contract> contracts = project.contracts().values();
+    contracts.forEach(each -> each.declared().ifPresent(none -> declared.put(each.table(), none)));
+    contracts.forEach(each -> found.inspect(each, engine, declared));
+    contracts.forEach(each -> found.refuseCycle(each.table(), List.of(), new HashSet<>()));
+    contracts.forEach(each -> found.place(each.table(), new HashSet<>()));
     return found;
   }
 
@@ -130,15 +124,13 @@ public final class TableDependencies {
         groupOf.replaceAll((member, group) -> group.equals(from) ? to : group);
       }
     }
-    return List.copyOf(
-        sources.stream()
-            .map(project::contract)
-            .collect(
-                Collectors.groupingBy(
-                    contract -> groupOf.get(contract.table()),
-                    LinkedHashMap::new,
-                    Collectors.toList()))
-            .values());
+    Map<String, List<Contract>> groups = new LinkedHashMap<>();
+    for (String table : sources) {
+      groups
+          .computeIfAbsent(groupOf.get(table), unused -> new ArrayList<>())
+          .add(project.contract(table));
+    }
+    return List.copyOf(groups.values());
   }
 
   /** What a table reads, and the tables with which it reads through products in both directions. */

@@ -1,5 +1,6 @@
 package dev.weir.core.result;
 
+import dev.weir.core.Plural;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,12 @@ public record GroupResult(
     boolean passed,
     @Nullable RowCounts rows,
     @Nullable Object observed) {
+  /** Returns a finding such as "2 of 7 groups failed". */
+  public static String summary(long failed, long groups) {
+    String all = Plural.of(groups, "group");
+    return failed == 0 ? all + " passed" : Plural.number(failed) + " of " + all + " failed";
+  }
+
   GroupResult hiding(Set<String> keys) {
     Object shown = Sample.unlessHidden(observed, keys.contains(CheckResult.OBSERVED));
     return new GroupResult(Sample.hide(key, keys), passed, rows, shown);

@@ -19,11 +19,7 @@ public record RowCounts(long total, long skipped, long failed) {
 
   /** Such as "3 of 200 rows failed (1.5%)". */
   public String failures() {
-    return Plural.number(failed)
-        + " of "
-        + Plural.of(judged(), "row")
-        + " failed ("
-        + Plural.percent(failed, judged())
-        + ")";
+    String share = Plural.percent(failed, judged());
+    return Plural.number(failed) + " of " + Plural.of(judged(), "row") + " failed (" + share + ")";
   }
 }

@@ -63,19 +63,15 @@ public record Verdict(
   }
 
   public Verdict with(List<CheckResult> more) {
-    return new Verdict(
-        delivered, accepted, rejected, waiting, superseded, notes, Sql.concat(checks, more));
+    return withOnly(Sql.concat(checks, more));
   }
 
   public Verdict map(UnaryOperator<CheckResult> change) {
-    return new Verdict(
-        delivered,
-        accepted,
-        rejected,
-        waiting,
-        superseded,
-        notes,
-        checks.stream().map(change).toList());
+    return withOnly(checks.stream().map(change).toList());
+  }
+
+  private Verdict withOnly(List<CheckResult> results) {
+    return new Verdict(delivered, accepted, rejected, waiting, superseded, notes, results);
   }
 
   /** False if it was stopped before its records could be counted. */

@@ -10,13 +10,13 @@ import dev.weir.core.project.Project;
 import dev.weir.core.result.SensitiveValueFilter;
 import dev.weir.core.sensitivity.SensitivityMemory.Marking;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Answers for a whole project whether a column's values may be shown. They may not if the column is
@@ -43,17 +43,12 @@ public final class Sensitivity implements SensitiveValueFilter {
   /** The {@code untraced} columns are hidden too, for the reasons given. */
   public Sensitivity(SensitivityMemory memory, Map<ColumnName, String> untraced) {
     this.memory = memory;
-    memory
-        .markings()
-        .forEach(
-            (column, marking) -> {
-              if (marking.hides()) {
-                hide(
-                    column,
-                    SensitiveValueFilter.reasonFor(column)
-                        + (marking == Marking.SENSITIVE ? "" : ", which was sensitive"));
-              }
-            });
+    for (Map.Entry<ColumnName, Marking> marked : memory.markings().entrySet()) {
+      if (marked.getValue().hides()) {
+        String past = marked.getValue() == Marking.SENSITIVE ? "" : ", which was sensitive";
+        hide(marked.getKey(), SensitiveValueFilter.reasonFor(marked.getKey()) + past);
+      }
+    }
     untraced.forEach(this::hide);
     for (boolean spreads = !hidden.isEmpty(); spreads; ) {
       spreads = false;
@@ -164,11 +159,9 @@ public final class Sensitivity implements SensitiveValueFilter {
       return rows;
     }
     rows.requireNamesAreNoValues(file);
-    Set<String> everyName =
-        Stream.concat(
-                known.values().stream().flatMap(List::stream),
-                all.keySet().stream().map(Names::loose))
-            .collect(Collectors.toSet());
+    Set<String> everyName = new HashSet<>();
+    known.values().forEach(everyName::addAll);
+    all.keySet().forEach(name -> everyName.add(Names.loose(name)));
     List<String> names = rows.schema().names().stream().map(Names::loose).toList();
     List<String> strangers =
         rows.schema().names().stream()

@@ -54,15 +54,9 @@ public record Settings(
               + FILE
               + ". Name the project with -C DIR, or start one with: weir init");
     }
-    Node file =
-        VariableExpansion.inSettings(
-            YamlParser.parseSettings(
-                    Files.exists(root.resolve(FILE))
-                        ? ConfigFile.read(root.resolve(FILE), FILE)
-                        : "",
-                    FILE)
-                .allowing(KEYS),
-            environment);
+    String text = Files.exists(root.resolve(FILE)) ? ConfigFile.read(root.resolve(FILE), FILE) : "";
+    Node written = YamlParser.parseSettings(text, FILE).allowing(KEYS);
+    Node file = VariableExpansion.inSettings(written, environment);
     Path lake = lakeFolder(root, file);
     EngineSettings engine =
         new EngineSettings(
@@ -113,17 +107,14 @@ public record Settings(
 
   /** The entry of {@code connections} with this name. */
   public Node connection(Node name) {
-    Node all =
-        file.get("connections")
-            .orElseThrow(
-                () ->
-                    name.error(
-                        FILE
-                            + " has no 'connections'. Add one there, such as connections: {"
-                            + (name.mayBeSecret() ? "shop" : name.text())
-                            + ": 'postgresql://reader@host/db'}"));
-    return all.require(
-        name.oneOf("connection", all.entries().stream().map(entry -> entry.key().text()).toList()));
+    Node all = file.get("connections").orElse(null);
+    if (all == null) {
+      String entry =
+          (name.mayBeSecret() ? "shop" : name.text()) + ": 'postgresql://reader@host/db'";
+      throw name.error(
+          FILE + " has no 'connections'. Add one there, such as connections: {" + entry + "}");
+    }
+    return all.require(name.oneOf("connection", all.members().keySet()));
   }
 
   /** The kinds of check that the project's contracts may use. */

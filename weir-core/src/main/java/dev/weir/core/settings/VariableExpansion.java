@@ -19,12 +19,7 @@ public final class VariableExpansion {
 
   /** Returns {@code weir.yml} with its variables. */
   public static Node inSettings(Node settings, Environment environment) {
-    return withValues(
-        settings,
-        (key, value) ->
-            value.with(
-                environment,
-                SECRET_SETTINGS.contains(key) ? Node.Filling.ON_REQUEST : Node.Filling.ALWAYS));
+    return withSecrets(settings, SECRET_SETTINGS, environment, Node.Filling.ALWAYS);
   }
 
   /** Returns a contract with its variables, for a command that can do without its deliveries. */
@@ -41,14 +36,17 @@ public final class VariableExpansion {
     return withValues(
         from,
         (kind, value) ->
-            !kind.equals("kafka")
-                ? value.with(environment, filling)
-                : withValues(
-                    value,
-                    (key, setting) ->
-                        setting.with(
-                            environment,
-                            SECRET_KAFKA_KEYS.contains(key) ? Node.Filling.ON_REQUEST : filling)));
+            kind.equals("kafka")
+                ? withSecrets(value, SECRET_KAFKA_KEYS, environment, filling)
+                : value.with(environment, filling));
+  }
+
+  private static Node withSecrets(
+      Node map, Set<String> secrets, Environment environment, Node.Filling usual) {
+    return withValues(
+        map,
+        (key, value) ->
+            value.with(environment, secrets.contains(key) ? Node.Filling.ON_REQUEST : usual));
   }
 
   private static Node withValues(Node map, BiFunction<String, Node, Node> change) {

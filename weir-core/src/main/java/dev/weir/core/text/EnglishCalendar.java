@@ -1,27 +1,15 @@
 package dev.weir.core.text;
 
+import dev.weir.core.Names;
+import java.time.DayOfWeek;
 import java.time.Month;
 import java.time.Year;
 import java.util.List;
 
 /** The names and the dates that Python knows. */
 final class EnglishCalendar {
-  static final List<String> MONTHS =
-      List.of(
-          "january",
-          "february",
-          "march",
-          "april",
-          "may",
-          "june",
-          "july",
-          "august",
-          "september",
-          "october",
-          "november",
-          "december");
-  static final List<String> WEEKDAYS =
-      List.of("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday");
+  static final List<String> MONTHS = Names.all(Month.class);
+  static final List<String> WEEKDAYS = Names.all(DayOfWeek.class);
 
   private EnglishCalendar() {}
 

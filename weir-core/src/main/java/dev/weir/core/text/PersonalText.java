@@ -1,6 +1,7 @@
 package dev.weir.core.text;
 
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -33,20 +34,15 @@ public enum PersonalText {
   /** What a text holds anywhere in it, such as "an e-mail address". */
   public static Optional<String> in(String text) {
     return Stream.of(values())
-        .filter(
-            kind ->
-                kind.pattern
-                    .matcher(text)
-                    .results()
-                    .anyMatch(found -> kind.confirms(found.group())))
+        .filter(kind -> kind.pattern.matcher(text).results().anyMatch(kind::confirms))
         .map(kind -> kind.noun)
         .findFirst();
   }
 
-  private boolean confirms(String found) {
+  private boolean confirms(MatchResult found) {
     return switch (this) {
-      case CARD -> CheckDigits.CARD.compile().test(found);
-      case IBAN -> CheckDigits.IBAN.compile().test(found);
+      case CARD -> CheckDigits.CARD.compile().test(found.group());
+      case IBAN -> CheckDigits.IBAN.compile().test(found.group());
       default -> true;
     };
   }

@@ -128,7 +128,8 @@ public enum TextFormat {
     return Sql.call(Fn.FULL_MATCH, text, Sql.literal("(?:" + regex + ")"));
   }
 
-  private static Expr passes(Expr text, TextTest test) {
+  /** Returns a condition that a test in Java accepts the text. */
+  public static Expr passes(Expr text, TextTest test) {
     return Sql.call(Fn.TEST, text, Sql.literal(test));
   }
 }

@@ -43,14 +43,9 @@ public record Conversion(
     if (from.widensTo(to) || to.isText()) {
       return total(to, source, from.equals(to) ? source : source.cast(to));
     }
-    return new Conversion(
-        to,
-        source,
-        source.cast(to),
-        typed -> typed.onlyIf(typed.cast(from).eq(source)),
-        true,
-        "a value that " + to + " holds exactly",
-        null);
+    String expectation = "a value that " + to + " holds exactly";
+    UnaryOperator<Expr> exact = typed -> typed.onlyIf(typed.cast(from).eq(source));
+    return new Conversion(to, source, source.cast(to), exact, true, expectation, null);
   }
 
   /** Reads text by its spelling. */
@@ -71,28 +66,19 @@ public record Conversion(
     boolean printsAsRead =
         spelling.isPlain()
             && (type.isExact() || type.equals(Type.DATE) || type.equals(Type.TIMESTAMP));
+    String expectation = spelling.expectation(type);
     if (!printsAsRead) {
       Optional<Expr> usual = spelling.usualValue(text, type);
-      return new Conversion(
-          type,
-          text,
-          usual.orElse(careful),
-          typed -> usual.isEmpty() ? typed : Sql.ifElse(typed.isNull(), careful, typed),
-          true,
-          spelling.expectation(type),
-          note);
+      UnaryOperator<Expr> value =
+          typed -> usual.isEmpty() ? typed : Sql.ifElse(typed.isNull(), careful, typed);
+      return new Conversion(type, text, usual.orElse(careful), value, true, expectation, note);
     }
     // Most values print as they were written, which is far cheaper to test than a pattern.
-    return new Conversion(
-        type,
-        text,
-        text.cast(type),
+    UnaryOperator<Expr> value =
         typed ->
             Sql.ifElse(
-                Sql.and(printsAs(typed, type, text), isOrdinary(typed, type)), typed, careful),
-        true,
-        spelling.expectation(type),
-        note);
+                Sql.and(printsAs(typed, type, text), isOrdinary(typed, type)), typed, careful);
+    return new Conversion(type, text, text.cast(type), value, true, expectation, note);
   }
 
   /** A decimal may print with more zeros at its end. */
@@ -119,16 +105,10 @@ public record Conversion(
     // The source is an expression where the contract calls some texts missing.
     Expr known =
         plain.as(type).onlyIf(source instanceof Expr.Column ? Sql.TRUE : source.isNotNull());
+    UnaryOperator<Expr> orRest = typed -> Sql.ifElse(typed.isNull(), value.apply(attempt), typed);
     return plain.isAll(type)
         ? total(type, source, known)
-        : new Conversion(
-            type,
-            source,
-            known,
-            typed -> Sql.ifElse(typed.isNull(), value.apply(attempt), typed),
-            true,
-            expectation,
-            null);
+        : new Conversion(type, source, known, orRest, true, expectation, null);
   }
 
   public Conversion noted(String text) {

@@ -1,5 +1,6 @@
 package dev.weir.core.typing;
 
+import dev.weir.core.Names;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
@@ -12,7 +13,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
-import java.util.Locale;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,20 +37,16 @@ enum EpochSpelling implements Spelling {
   }
 
   static EpochSpelling declared(String label) {
-    return Arrays.stream(values())
-        .filter(unit -> unit.label().equals(label))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "name the unit, as one of "
-                        + String.join(
-                            ", ", Arrays.stream(values()).map(EpochSpelling::label).toList())));
+    List<String> labels = Arrays.stream(values()).map(EpochSpelling::label).toList();
+    if (!labels.contains(label)) {
+      throw new IllegalArgumentException("name the unit, as one of " + Names.list(labels));
+    }
+    return values()[labels.indexOf(label)];
   }
 
   @Override
   public String label() {
-    return PREFIX + "_" + name().toLowerCase(Locale.ROOT);
+    return PREFIX + "_" + Names.of(this);
   }
 
   @Override
@@ -75,13 +72,9 @@ enum EpochSpelling implements Spelling {
 
   @Override
   public String expectation(Type type) {
-    return "a "
-        + type
-        + " written as "
-        + label()
-        + " (in the years 1 to 9999, and in whole "
-        + (type.equals(Type.DATE) ? "days" : "microseconds")
-        + ")";
+    String unit = type.equals(Type.DATE) ? "days" : "microseconds";
+    String limits = "in the years 1 to 9999, and in whole " + unit;
+    return "a " + type + " written as " + label() + " (" + limits + ")";
   }
 
   /** Gives ISO 8601, or null for a number that the type does not hold exactly. */

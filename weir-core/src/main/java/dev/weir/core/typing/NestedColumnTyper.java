@@ -52,7 +52,7 @@ final class NestedColumnTyper {
     Relation texts =
         bench.materialize(rows.select(texts(root, column, column.text()).as(TEXTS))).rows();
     Map<String, TypingDecision> decisions =
-        TypingDecision.of(TextValueCounter.ofLists(bench.engine(), texts), wanted);
+        TypingDecision.of(new TextValueCounter(bench.engine(), texts, true), wanted);
     Map<NestedPart.Leaf, TextConverter> readings = new HashMap<>();
     Map<String, Shown> shown = new HashMap<>();
     StringJoiner spellings = new StringJoiner(", ");

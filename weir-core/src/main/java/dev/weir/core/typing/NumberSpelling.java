@@ -131,16 +131,10 @@ public enum NumberSpelling implements Spelling {
               : "a bigint (a whole number within ±9.2e18";
       return range + " with no leading zero" + written + ")";
     }
-    return type.isFloating()
-        ? "a double (a finite number" + written + ")"
-        : "a "
-            + type
-            + " (at most "
-            + Plural.of(type.precision() - type.scale(), "digit")
-            + " before the point and "
-            + type.scale()
-            + " after"
-            + written
-            + ")";
+    if (type.isFloating()) {
+      return "a double (a finite number" + written + ")";
+    }
+    String whole = Plural.of(type.precision() - type.scale(), "digit") + " before the point";
+    return "a " + type + " (at most " + whole + " and " + type.scale() + " after" + written + ")";
   }
 }

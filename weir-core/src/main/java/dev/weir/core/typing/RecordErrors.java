@@ -32,6 +32,11 @@ public final class RecordErrors {
     public Cause(Expr fails, @Nullable String column, Expr value, String reason) {
       this(fails, column, value, Sql.literal(reason));
     }
+
+    private Expr error() {
+      Expr name = new Expr.Literal(column).cast(Type.TEXT);
+      return new Expr.Struct(MEMBERS, List.of(name, value.cast(Type.TEXT), reason)).onlyIf(fails);
+    }
   }
 
   public static Expr any(List<Cause> causes) {
@@ -39,18 +44,7 @@ public final class RecordErrors {
   }
 
   public static Expr list(List<Cause> causes) {
-    List<Expr> errors =
-        causes.stream()
-            .map(
-                cause ->
-                    new Expr.Struct(
-                            MEMBERS,
-                            List.of(
-                                new Expr.Literal(cause.column()).cast(Type.TEXT),
-                                cause.value().cast(Type.TEXT),
-                                cause.reason()))
-                        .onlyIf(cause.fails()))
-            .toList();
+    List<Expr> errors = causes.stream().map(Cause::error).toList();
     return errors.isEmpty()
         ? Sql.NULL.cast(TYPE)
         : Sql.call(Fn.WITHOUT_NULLS, new Expr.Call(Fn.LIST, errors));

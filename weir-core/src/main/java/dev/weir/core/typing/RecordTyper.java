@@ -213,20 +213,11 @@ public final class RecordTyper {
         requireNonNull(conversions.get(column.name())).note() == null
             ? column.plain().fits(TextValueCounter.TEXT)
             : Sql.FALSE;
-    Expr count =
-        Sql.countIf(
-            Sql.and(
-                Sql.not(fitsPresent),
-                Sql.or(
-                    Spelling.candidates(type).stream()
-                        .map(spelling -> spelling.fits(TextValueCounter.TEXT)))));
-    return rejected
-            .tally(
-                RecordErrors.VALUE.onlyIf(
-                    RecordErrors.FAILED_COLUMN.eq(Sql.literal(column.name()))),
-                List.of(count))
-            .of(count)
-        > 0;
+    Expr fitsAny =
+        Sql.or(Spelling.candidates(type).stream().map(each -> each.fits(TextValueCounter.TEXT)));
+    Expr count = Sql.countIf(Sql.and(Sql.not(fitsPresent), fitsAny));
+    Expr isOwn = RecordErrors.FAILED_COLUMN.eq(Sql.literal(column.name()));
+    return rejected.tally(RecordErrors.VALUE.onlyIf(isOwn), List.of(count)).of(count) > 0;
   }
 
   private Typed convert(List<Select.Item> extra) {
@@ -264,14 +255,8 @@ public final class RecordTyper {
           !records.untyped()
               && schema.equals(records.schema())
               && records.rows().select(direct).isPlainProjection();
-      return new Typed(
-          isUnchanged ? records.rows() : records.rows().select(direct),
-          schema,
-          RecordErrors.NONE,
-          0,
-          notes,
-          ambiguous,
-          spellings);
+      Relation rows = isUnchanged ? records.rows() : records.rows().select(direct);
+      return new Typed(rows, schema, RecordErrors.NONE, 0, notes, ambiguous, spellings);
     }
     Materialized staged = bench.materialize(withErrors(chosen, carried));
     if (staged.count() != records.count()) {
@@ -320,12 +305,9 @@ public final class RecordTyper {
       values.add(conversion.value().apply(typed).as(Sql.keyName(i)));
       output.add(typed.as(name));
       if (conversion.fallible()) {
+        String reason = "not " + conversion.expectation();
         causes.add(
-            new RecordErrors.Cause(
-                conversion.failed(typed),
-                name,
-                conversion.source(),
-                "not " + conversion.expectation()));
+            new RecordErrors.Cause(conversion.failed(typed), name, conversion.source(), reason));
       }
     }
     output.add(RecordErrors.list(causes).onlyIf(RecordErrors.any(causes)).as(RecordErrors.COLUMN));

@@ -107,11 +107,7 @@ public interface Spelling {
       } catch (WeirException notForThisLeaf) { // Another leaf may take it.
       }
     }
-    throw parse.error(
-        "cannot use 'parse: "
-            + parse.text()
-            + "': it spells no number, date, time or boolean that "
-            + type
-            + " holds.");
+    String reason = "it spells no number, date, time or boolean that " + type + " holds";
+    throw parse.error("cannot use 'parse: " + parse.text() + "': " + reason + ".");
   }
 }

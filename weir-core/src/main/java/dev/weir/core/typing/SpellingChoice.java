@@ -7,6 +7,7 @@ import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.core.typing.SpellingMemory.Earlier;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,13 +43,9 @@ record SpellingChoice(
   static SpellingChoice of(
       TextValueCounter survey, Expr column, Type type, @Nullable Earlier earlier) {
     List<? extends Spelling> candidates = Spelling.candidates(type);
-    TextValueCounter.Tally tally =
-        survey.tally(
-            column,
-            candidates.stream()
-                .flatMap(
-                    spelling -> Stream.of(fitting(spelling), proving(spelling), showing(spelling)))
-                .toList());
+    Stream<Expr> counts =
+        candidates.stream().flatMap(each -> Stream.of(fitting(each), proving(each), showing(each)));
+    TextValueCounter.Tally tally = survey.tally(column, counts.toList());
     List<? extends Spelling> seen =
         candidates.stream()
             .filter(spelling -> tally.of(proving(spelling)) > 0 || agrees(spelling, earlier))
@@ -70,15 +67,11 @@ record SpellingChoice(
     if (others.isEmpty()) {
       return new SpellingChoice(best, fitsAll, null, true, false, isShown);
     }
-    TextValueCounter.Tally pairs =
-        survey.tally(
-            column,
-            others.stream()
-                .flatMap(
-                    other ->
-                        Stream.of(
-                            disputed(best, other, type), only(best, other), only(other, best)))
-                .toList());
+    List<Expr> contrasts = new ArrayList<>();
+    for (Spelling other : others) {
+      contrasts.addAll(List.of(disputed(best, other, type), only(best, other), only(other, best)));
+    }
+    TextValueCounter.Tally pairs = survey.tally(column, contrasts);
     if (isOther
         && others.stream()
             .anyMatch(
@@ -162,26 +155,15 @@ record SpellingChoice(
     String other = requireNonNull(rival).label();
     if (isChange) {
       String kept = rival == NumberSpelling.COMMA ? NumberSpelling.POINTS_AND_COMMA.label() : other;
-      return column
-          + " was read as "
-          + other
-          + " in the table's earlier deliveries, but looks like "
-          + best.label()
-          + " in this one. Say in its contract how to read this file: parse: '"
-          + best.label()
-          + "' or parse: '"
-          + kept
-          + "'. If the earlier deliveries were misread, replay the table with that";
+      return String.format(
+          "%1$s was read as %2$s in the table's earlier deliveries, but looks like %3$s in this"
+              + " one. Say in its contract how to read this file: parse: '%3$s' or parse: '%4$s'."
+              + " If the earlier deliveries were misread, replay the table with that",
+          column, other, best.label(), kept);
     }
-    return column
-        + " can be read as "
-        + best.label()
-        + " or as "
-        + other
-        + ". Say which in its contract: parse: '"
-        + best.label()
-        + "' or parse: '"
-        + other
-        + "'";
+    return String.format(
+        "%1$s can be read as %2$s or as %3$s. Say which in its contract: parse: '%2$s' or parse:"
+            + " '%3$s'",
+        column, best.label(), other);
   }
 }

@@ -32,17 +32,6 @@ public record TargetColumn(
     List<String> missing,
     String path,
     SpellingMemory memory) {
-  /** A column of a table that remembers nothing. */
-  public TargetColumn(
-      String name,
-      Expr source,
-      Type sourceType,
-      @Nullable Type type,
-      @Nullable Spelling spelling,
-      ColumnShape shape,
-      List<String> missing) {
-    this(name, source, sourceType, type, spelling, shape, missing, name, SpellingMemory.NONE);
-  }
 
   /** Whether it is text to be read as JSON, into lists and structs. */
   boolean isNested() {

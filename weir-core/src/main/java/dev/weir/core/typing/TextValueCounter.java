@@ -15,29 +15,14 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Counts the values of text columns. It stacks the columns, so many cost no more SQL than one. */
-final class TextValueCounter {
+record TextValueCounter(Engine engine, Relation rows, boolean lists) {
   /** A value, trimmed and not empty. */
   static final Expr TEXT = Sql.column("text");
 
   private static final Expr COLUMN = Sql.column("col");
 
-  private final Engine engine;
-  private final Relation rows;
-  private final boolean lists;
-
   TextValueCounter(Engine engine, Relation rows) {
     this(engine, rows, false);
-  }
-
-  /** Counts columns that hold a list of texts in each row. */
-  static TextValueCounter ofLists(Engine engine, Relation rows) {
-    return new TextValueCounter(engine, rows, true);
-  }
-
-  private TextValueCounter(Engine engine, Relation rows, boolean lists) {
-    this.lists = lists;
-    this.engine = engine;
-    this.rows = rows;
   }
 
   /** What aggregates of {@link #TEXT} gave for one column. */

@@ -85,12 +85,9 @@ final class TypeInference {
       return TypingDecision.open(TextConverter.TEXT);
     }
     if (choice.rival() != null) {
+      String both = choice.best().label() + " or " + choice.rival().label();
       String note =
-          "text, because it could be "
-              + choice.best().label()
-              + " or "
-              + choice.rival().label()
-              + " (a contract's type and parse settle it)";
+          "text, because it could be " + both + " (a contract's type and parse settle it)";
       return TypingDecision.open(text -> TextConverter.TEXT.of(text).noted(note));
     }
     Spelling best = choice.best();

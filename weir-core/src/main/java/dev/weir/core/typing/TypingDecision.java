@@ -4,15 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.PlainValues;
+import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.core.typing.SpellingMemory.Shown;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,20 +38,14 @@ record TypingDecision(
 
   /** Returns this decision with a spelling to remember for the column. */
   TypingDecision showing(TargetColumn column, Spelling spelling) {
-    return new TypingDecision(
-        reading,
-        doubt,
-        settled,
-        Map.of(column.path(), new Shown(spelling, column.spelling() != null, false)));
+    Shown found = new Shown(spelling, column.spelling() != null, false);
+    return new TypingDecision(reading, doubt, settled, Map.of(column.path(), found));
   }
 
   /** The same for the plain spelling, which only a value unlike 1.500 proves. */
   TypingDecision showingPoint(TargetColumn column, boolean isProven) {
-    return new TypingDecision(
-        reading,
-        doubt,
-        settled && isProven,
-        Map.of(column.path(), new Shown(NumberSpelling.PLAIN, false, !isProven)));
+    Shown found = new Shown(NumberSpelling.PLAIN, false, !isProven);
+    return new TypingDecision(reading, doubt, settled && isProven, Map.of(column.path(), found));
   }
 
   /** Decides flat columns, or the leaves of nested ones, and returns them by name. */
@@ -66,17 +61,14 @@ record TypingDecision(
       decisions.put(untyped.get(i).name(), inferred(untyped.get(i).shape(), inferred.get(i)));
     }
     List<TargetColumn> typed = open.stream().filter(column -> column.type() != null).toList();
+    List<Expr> counts = new ArrayList<>();
+    for (TargetColumn column : typed) {
+      counts.add(SpellingChoice.fitting(column.plain()));
+      counts.add(SpellingChoice.showing(column.plain()));
+      counts.add(SpellingChoice.PROVEN_POINTS);
+    }
     List<TextValueCounter.Tally> tallies =
-        survey.tally(
-            typed.stream().map(TargetColumn::evidence).toList(),
-            typed.stream()
-                .flatMap(
-                    column ->
-                        Stream.of(
-                            SpellingChoice.fitting(column.plain()),
-                            SpellingChoice.showing(column.plain()),
-                            SpellingChoice.PROVEN_POINTS))
-                .toList());
+        survey.tally(typed.stream().map(TargetColumn::evidence).toList(), counts);
     for (int i = 0; i < typed.size(); i++) {
       decisions.put(typed.get(i).name(), spelled(survey, typed.get(i), tallies.get(i)));
     }

@@ -1,5 +1,7 @@
 package dev.weir.core.validation;
 
+import static dev.weir.core.validation.CheckEvaluator.MAX_SAMPLES;
+
 import dev.weir.core.Names;
 import dev.weir.core.Parallel;
 import dev.weir.core.check.CheckScope;
@@ -61,7 +63,7 @@ final class FailingRowSampler {
     }
 
     private int wanted() {
-      return (int) Math.min(failed, CheckEvaluator.MAX_SAMPLES);
+      return (int) Math.min(failed, MAX_SAMPLES);
     }
 
     List<Sample> samples(CheckScope scope) {
@@ -119,7 +121,7 @@ final class FailingRowSampler {
               "fetch examples for "
                   + Names.list(requests.stream().map(request -> request.check).toList()),
               () -> find(requests));
-      List<Request> wanting = deal(rows, requests);
+      List<Request> wanting = distribute(rows, requests);
       if (wanting.size() < requests.size()) {
         fetchTogether(wanting);
       } else if (requests.size() > 1) {
@@ -144,32 +146,22 @@ final class FailingRowSampler {
       request.rule.shown().forEach(item -> outputs.add(item.value()));
     }
     Request rarest = requests.get(requests.size() - 1);
-    Select failing =
-        rarest
-            .rule
-            .rows()
-            .select(Sql.asKeys(outputs))
-            .filter(Sql.or(requests.stream().map(request -> request.rule.fails())));
+    Expr anyFails = Sql.or(requests.stream().map(request -> request.rule.fails()));
+    Select failing = rarest.rule.rows().select(Sql.asKeys(outputs)).filter(anyFails);
     Cluster cluster = engine.cluster().orElse(null);
     if (cluster != null) {
       return cluster.examples(failing, wanted, scope.size() < PlannerSettings.DEFAULT.leastRows());
     }
-    long limit =
-        requests.size() == 1
-            ? rarest.wanted()
-            : 2
-                * Math.min(
-                    requests.stream().mapToLong(request -> request.failed).sum(),
-                    Math.max(1, scope.size()))
-                * CheckEvaluator.MAX_SAMPLES
-                / Math.max(rarest.failed, CheckEvaluator.MAX_SAMPLES);
+    long failed = requests.stream().mapToLong(request -> request.failed).sum();
+    long failingRows = Math.min(failed, Math.max(1, scope.size()));
+    long enough = 2 * failingRows * MAX_SAMPLES / Math.max(rarest.failed, MAX_SAMPLES);
+    long limit = requests.size() == 1 ? rarest.wanted() : enough;
     // Not sorted, which would read everything. Engines return a file's rows in its order.
-    return engine.rows(
-        failing.first(Math.min(limit, 4L * CHECKS_PER_QUERY * CheckEvaluator.MAX_SAMPLES)));
+    return engine.rows(failing.first(Math.min(limit, 4L * CHECKS_PER_QUERY * MAX_SAMPLES)));
   }
 
   /** Returns the requests that got less than they want. */
-  private static List<Request> deal(List<Row> rows, List<Request> requests) {
+  private static List<Request> distribute(List<Row> rows, List<Request> requests) {
     int column = 1;
     for (Request request : requests) {
       List<String> names = request.rule.shown().stream().map(Select.Item::name).toList();
@@ -177,11 +169,10 @@ final class FailingRowSampler {
       for (Row row : rows) {
         if (Objects.equals(row.values().get(column), true)
             && request.found.size() < request.wanted()) {
+          List<@Nullable Object> shown =
+              row.values().subList(column + 1, column + 1 + names.size());
           request.found.add(
-              Map.entry(
-                  row.count(Sql.keyName(0)),
-                  CheckEvaluator.shown(
-                      names, row.values().subList(column + 1, column + 1 + names.size()))));
+              Map.entry(row.count(Sql.keyName(0)), CheckEvaluator.shown(names, shown)));
         }
       }
       column += 1 + names.size();

@@ -2,7 +2,6 @@ package dev.weir.core.validation;
 
 import dev.weir.core.Json;
 import dev.weir.core.Names;
-import dev.weir.core.Plural;
 import dev.weir.core.check.Binding;
 import dev.weir.core.check.Rule;
 import dev.weir.core.engine.Engine;
@@ -45,12 +44,8 @@ final class MeasureCheckEvaluator extends CheckEvaluator {
       return result;
     }
     String found = result.observed() == null ? "" : result.finding() + "; ";
-    return result(
-            result.groups(),
-            found + "too little history: there is no earlier delivery",
-            null,
-            result.observed(),
-            List.of())
+    String finding = found + "too little history: there is no earlier delivery";
+    return result(result.groups(), finding, null, result.observed(), List.of())
         .as(Status.UNDECIDED)
         .repeating(result);
   }
@@ -84,14 +79,7 @@ final class MeasureCheckEvaluator extends CheckEvaluator {
       return result(groups, "found no rows", null, null, List.of()).as(failure(check));
     }
     long failed = groups.stream().filter(group -> !group.passed()).count();
-    return result(
-            groups,
-            failed == 0
-                ? Plural.of(groups.size(), "group") + " passed"
-                : Plural.number(failed) + " of " + Plural.of(groups.size(), "group") + " failed",
-            null,
-            null,
-            List.of())
+    return result(groups, GroupResult.summary(failed, groups.size()), null, null, List.of())
         .from(Map.of(CheckResult.OBSERVED, sources));
   }
 

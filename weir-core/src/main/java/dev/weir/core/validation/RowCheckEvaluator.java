@@ -13,6 +13,7 @@ import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.GroupResult;
 import dev.weir.core.result.RowCounts;
 import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,15 +59,9 @@ final class RowCheckEvaluator extends CheckEvaluator {
     // A second key makes a null match a null.
     List<Expr> keys = Sql.concat(shared.stream().map(Operand::value).toList(), List.of(Sql.TRUE));
     Expr accepted = Sql.not(Sql.foundIn(keys, query.violations(), keys));
+    List<Select.Item> shown = shared.stream().map(Operand::item).toList();
     return new RowCheckEvaluator(
-        binding,
-        new Rule.PerRow(
-            scope.batch().rows(),
-            Sql.TRUE,
-            Sql.TRUE,
-            accepted,
-            shared.stream().map(Operand::item).toList(),
-            null));
+        binding, new Rule.PerRow(scope.batch().rows(), Sql.TRUE, Sql.TRUE, accepted, shown, null));
   }
 
   private Metric count(Expr condition) {
@@ -84,14 +79,10 @@ final class RowCheckEvaluator extends CheckEvaluator {
     RowCounts all = new RowCounts(0, 0, 0);
     for (List<@Nullable Object> group : groups(measured, total)) {
       Rule.Measured values = in(measured, group);
-      RowCounts rows =
-          new RowCounts(
-              values.count(total),
-              values.count(total) - values.count(judged),
-              values.count(failed));
-      groups.add(
-          new GroupResult(
-              label(group), check.tolerance().allows(rows, check.onFail()), rows, null));
+      long count = values.count(total);
+      RowCounts rows = new RowCounts(count, count - values.count(judged), values.count(failed));
+      boolean passed = check.tolerance().allows(rows, check.onFail());
+      groups.add(new GroupResult(label(group), passed, rows, null));
       all = all.plus(rows);
     }
     String finding =

@@ -72,15 +72,13 @@ public final class Validator {
                 .toList());
     assessments.forEach(
         assessment -> judged.put(assessment.check.name(), judge(assessment, measured)));
-    return checks.stream()
-        .map(check -> requireNonNull(judged.get(check.name())))
-        .map(
-            each ->
-                new Judged(
-                    each.check(),
-                    scope.filter().apply(each.result().under(each.check().version())),
-                    each.rule()))
-        .toList();
+    List<Judged> results = new ArrayList<>();
+    for (Check check : checks) {
+      Judged each = requireNonNull(judged.get(check.name()));
+      CheckResult result = scope.filter().apply(each.result().under(each.check().version()));
+      results.add(new Judged(each.check(), result, each.rule()));
+    }
+    return List.copyOf(results);
   }
 
   /** Binds a check without reading data, and throws if it cannot apply to these columns. */
