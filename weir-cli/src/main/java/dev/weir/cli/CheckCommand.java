@@ -6,6 +6,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.SuiteReader;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.PlannerSettings;
+import dev.weir.core.input.Format;
 import dev.weir.core.project.OutputFileGuard;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.settings.Settings;
@@ -21,8 +22,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
     description =
@@ -43,7 +48,7 @@ final class CheckCommand implements Subcommand {
   @Parameters(
       paramLabel = "DATA",
       description =
-          "CSV, JSON, XML, xlsx, Parquet, Avro or ORC, plain or in gzip, zstd or zip; - for"
+          "FORMATS, plain or in gzip, zstd or zip; - for"
               + " standard input. Or a database: its URL, or its name under connections.")
   String data = "";
 
@@ -97,6 +102,29 @@ final class CheckCommand implements Subcommand {
       paramLabel = "FILE",
       description = "Also write the result as one web page.")
   @Nullable Path html;
+
+  /**
+   * Loading the formats takes milliseconds, so their names are filled in only to print the help.
+   */
+  @Spec
+  void nameFormatsInHelp(CommandSpec command) {
+    command
+        .usageMessage()
+        .sectionMap()
+        .put(
+            UsageMessageSpec.SECTION_KEY_PARAMETER_LIST,
+            help -> {
+              String formats =
+                  String.join(
+                      ", ",
+                      Format.all().map(Format::name).filter(name -> !name.isEmpty()).toList());
+              PositionalParamSpec parameter = command.positionalParameters().get(0);
+              String text =
+                  parameter.description()[0].replace(
+                      "FORMATS", formats.replaceFirst(",(?=[^,]*$)", " or"));
+              return help.parameterList(List.of(parameter.toBuilder().description(text).build()));
+            });
+  }
 
   @Override
   public ExitCode run(Main weir) {

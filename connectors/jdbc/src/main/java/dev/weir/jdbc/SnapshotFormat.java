@@ -19,6 +19,11 @@ public final class SnapshotFormat implements Format {
   }
 
   @Override
+  public String name() {
+    return "";
+  }
+
+  @Override
   public Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
     if (files.size() > 1) {
       throw WeirException.invalid("Snapshots of a database are read one at a time. Name one file.");

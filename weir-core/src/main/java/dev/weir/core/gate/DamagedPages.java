@@ -31,7 +31,7 @@ public final class DamagedPages {
       try {
         List<DataFile> plain = Unpacker.plain(List.of(file), bench, note -> {});
         Format format = Format.ofAll(plain);
-        if (format.extensions().contains("parquet")) {
+        if (format.isReadByEngine()) {
           Records records = format.read(plain, ReadOptions.NONE, bench);
           var unused = bench.materialize(records.rows());
         }

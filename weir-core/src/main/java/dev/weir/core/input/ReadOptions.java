@@ -5,7 +5,9 @@ import dev.weir.core.config.Node;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,41 +26,33 @@ public record ReadOptions(
     List<String> dateColumns,
     @Nullable List<String> record,
     boolean totalsAreData) {
-  public static final ReadOptions NONE = new ReadOptions(null, null, List.of());
+  public static final ReadOptions NONE =
+      new ReadOptions(null, null, List.of(), null, List.of(), null, false);
 
-  public ReadOptions(
-      @Nullable Character delimiter, @Nullable Charset encoding, List<String> expectedColumns) {
-    this(delimiter, encoding, expectedColumns, null, List.of(), null, false);
-  }
+  private static final Set<String> KEYS =
+      Set.of("delimiter", "encoding", "record", "sheet", "totals");
 
-  /** The formats on which a key of {@code from} has an effect. */
-  private record Use(String purpose, String extensions) {
-    static final String CSV = "csv|tsv|txt";
-    static final String KEYED = "json|jsonl|ndjson|xml";
-    static final String WORKBOOK = "xlsx|xlsm|xls";
-    static final String ALL = String.join("|", CSV, KEYED, WORKBOOK, "parquet|pq|avro|orc");
-
-    static Use of(String key) {
-      return switch (key) {
-        case "delimiter" -> new Use("CSV files", CSV);
-        case "encoding" -> new Use("CSV, JSON and XML files", CSV + "|" + KEYED);
-        case "record" -> new Use("JSON and XML files", KEYED);
-        case "sheet" -> new Use("workbooks", WORKBOOK);
-        case "totals" -> new Use("CSV files and workbooks", CSV + "|" + WORKBOOK);
-        default -> new Use("files", ALL);
-      };
-    }
-  }
-
-  /** False if a file's name, or a pattern, ends in a format on which the key has no effect. */
+  /**
+   * Returns false if a file's name, or a pattern, ends in a format on which the key has no effect.
+   */
   public static boolean mayApply(String key, String name) {
     String extension = DataFile.extensionOf(name.replaceFirst("(?i)[.](gz|gzip|zst|zstd)$", ""));
-    return !extension.matches(Use.ALL) || extension.matches(Use.of(key).extensions());
+    return !KEYS.contains(key)
+        || Format.forExtension(extension)
+            .map(format -> format.optionKeys().contains(key))
+            .orElse(true);
   }
 
-  /** Completes "the key is for ...". */
+  /** Names the files on which a key has an effect, such as "CSV, JSON and XML files". */
   public static String purposeOf(String key) {
-    return Use.of(key).purpose();
+    String names =
+        Format.all()
+            .filter(format -> format.optionKeys().contains(key))
+            .map(Format::filesName)
+            .collect(Collectors.joining(", "));
+    return names.isEmpty()
+        ? "files"
+        : names.replaceFirst(",(?=[^,]*$)", " and").replaceAll(" files(?=.* files)", "");
   }
 
   public ReadOptions withDates(List<String> columns) {

@@ -32,10 +32,10 @@ public final class ArchiveUnpacker implements Unpacker {
 
   @Override
   public List<DataFile> unpack(DataFile file, EngineSession bench, Consumer<String> notes) {
-    String content = ContentSniffer.of(file);
+    String content = ContentSniffer.extensionOf(file);
     String packing =
         file.format() == null && !VAGUE_EXTENSIONS.contains(file.extension())
-            ? packingNamed(file.extension())
+            ? file.extension().replace("gzip", "gz").replace("zstd", "zst")
             : content;
     if (!EXTENSIONS.contains(packing)) {
       return List.of(isTold(file) ? file : file.as(content));
@@ -48,10 +48,6 @@ public final class ArchiveUnpacker implements Unpacker {
     } catch (IOException | RuntimeException e) {
       throw DamagedFile.of(file, packing.replace("gz", "gzip").replace("zst", "zstd"), e);
     }
-  }
-
-  private static String packingNamed(String extension) {
-    return extension.replace("gzip", "gz").replace("zstd", "zst");
   }
 
   private static boolean isTold(DataFile file) {
@@ -82,8 +78,9 @@ public final class ArchiveUnpacker implements Unpacker {
       throws IOException {
     List<DataFile> files = new ArrayList<>();
     try (VerifiedZip zip = new VerifiedZip(file)) {
-      if (zip.isWorkbook()) {
-        return List.of(isTold(file) ? file : file.as("xlsx"));
+      String own = formatOf(zip, "");
+      if (!own.equals("zip")) {
+        return List.of(isTold(file) ? file : file.as(own));
       }
       for (ZipArchiveEntry entry : zip.entries()) {
         String name = file.name() + "/" + entry.getName();
@@ -106,7 +103,7 @@ public final class ArchiveUnpacker implements Unpacker {
     }
     Format format = Format.of(files.get(0));
     for (DataFile other : files) {
-      if (!format.reads(other)) {
+      if (!format.extensions().contains(other.extension())) {
         throw WeirException.badData(
             files.get(0).name()
                 + " and "
@@ -120,10 +117,10 @@ public final class ArchiveUnpacker implements Unpacker {
   /** Gives an unpacked file the format that was asked for, else its name's, else its content's. */
   private static DataFile identify(DataFile plain, String extension, DataFile archive)
       throws IOException {
-    String content = ContentSniffer.of(plain);
+    String content = ContentSniffer.extensionOf(plain);
     if (content.equals("zip")) {
       try (VerifiedZip zip = new VerifiedZip(plain)) {
-        content = zip.isWorkbook() || extension.equals("xlsx") ? "xlsx" : content;
+        content = formatOf(zip, extension);
       }
     }
     if (EXTENSIONS.contains(content)
@@ -138,5 +135,15 @@ public final class ArchiveUnpacker implements Unpacker {
       return plain.as(archive.extension());
     }
     return plain.as(Format.allExtensions().contains(extension) ? extension : content);
+  }
+
+  /** Returns the extension of the format whose file this zip is, or "zip" if it is an archive. */
+  private static String formatOf(VerifiedZip zip, String extension) throws IOException {
+    for (Format format : Format.all().filter(each -> !each.zipEntries().isEmpty()).toList()) {
+      if (zip.has(format.zipEntries()) || format.extensions().contains(extension)) {
+        return format.extensions().get(0);
+      }
+    }
+    return "zip";
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.FileHead;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -51,7 +52,7 @@ public final class VerifiedZip implements AutoCloseable {
     }
     // Only the last directory of a file is read, so the entries before its own would be lost.
     if (zip.getFirstLocalFileHeaderOffset() > SPLIT_MARK_BYTES
-        && ContentSniffer.of(file).equals("zip")) {
+        && ContentSniffer.isZip(FileHead.of(file))) {
       throw WeirException.badData(
           file.name()
               + " is several archives joined into one file. Send each as a file of its own.");
@@ -66,20 +67,16 @@ public final class VerifiedZip implements AutoCloseable {
     return entries;
   }
 
-  boolean isWorkbook() throws IOException {
-    return has("[Content_Types].xml") && has("xl/workbook.xml");
-  }
-
-  /** In any letter case, as a workbook's parts are named. */
-  public boolean has(String name) throws IOException {
+  /** Whether it has all these entries, in any letter case, as a workbook's parts are named. */
+  public boolean has(List<String> names) throws IOException {
     if (byName.isEmpty()) {
       entries().forEach(entry -> byName.put(entry.getName(), entry));
     }
-    return byName.containsKey(name);
+    return byName.keySet().containsAll(names);
   }
 
   public InputStream open(String name) throws IOException {
-    if (!has(name)) {
+    if (!has(List.of(name))) {
       throw new IOException("no entry " + name);
     }
     return open(requireNonNull(byName.get(name)));

@@ -90,14 +90,10 @@ record AvroDecoders(SchemaLimits limits) {
   }
 
   private ColumnDecoder<Object> entry(Schema map, int depth) {
-    Map<String, ColumnDecoder<Object>> members = new LinkedHashMap<>();
-    members.put(
-        "key", ColumnDecoder.of(Type.TEXT, entry -> text(((Map.Entry<?, ?>) entry).getKey())));
-    members.put(
-        "value",
+    return ColumnDecoder.entry(
+        ColumnDecoder.of(Type.TEXT, entry -> text(((Map.Entry<?, ?>) entry).getKey())),
         decoder(map.getValueType(), depth + 1)
             .within(entry -> ((Map.Entry<?, ?>) entry).getValue()));
-    return ColumnDecoder.struct(members);
   }
 
   private ColumnDecoder<Object> union(Schema union, int depth) {

@@ -1,13 +1,10 @@
 package dev.weir.formats.avro;
 
-import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
-import dev.weir.core.input.Records;
 import dev.weir.formats.typed.SchemaLimits;
 import dev.weir.formats.typed.TypedBatch;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.List;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
@@ -17,11 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class AvroFileReader {
   private AvroFileReader() {}
 
-  static Records read(List<DataFile> files, EngineSession bench) {
-    return TypedBatch.read(files, "Avro", bench, AvroFileReader::add);
-  }
-
-  private static void add(DataFile file, TypedBatch batch) throws IOException {
+  static void add(DataFile file, TypedBatch batch) throws IOException {
     try (DataFileReader<Object> reader =
         new DataFileReader<>(file.path().toFile(), datumReader(null))) {
       batch.add(file, new AvroDecoders(new SchemaLimits(file)).columns(reader.getSchema()), reader);

@@ -2,9 +2,11 @@ package dev.weir.formats.avro;
 
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.FileHead;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
+import dev.weir.formats.typed.TypedBatch;
 import java.util.List;
 
 /** Avro container files. Apart from its reader, so that listing the formats loads no library. */
@@ -15,7 +17,17 @@ public final class AvroFormat implements Format {
   }
 
   @Override
+  public String name() {
+    return "Avro";
+  }
+
+  @Override
+  public Match match(FileHead head) {
+    return head.start().startsWith("Obj\1") ? Match.SIGNATURE : Match.NONE;
+  }
+
+  @Override
   public Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
-    return AvroFileReader.read(files, bench);
+    return TypedBatch.read(files, name(), bench, AvroFileReader::add);
   }
 }

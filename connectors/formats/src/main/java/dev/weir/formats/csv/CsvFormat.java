@@ -8,6 +8,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.FileHead;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
@@ -44,6 +45,21 @@ public final class CsvFormat implements Format, Serializable {
   @Override
   public List<String> extensions() {
     return List.of("csv", "tsv", "txt");
+  }
+
+  @Override
+  public String name() {
+    return "CSV";
+  }
+
+  @Override
+  public Set<String> optionKeys() {
+    return Set.of("delimiter", "encoding", "totals");
+  }
+
+  @Override
+  public Match match(FileHead head) {
+    return Match.ANY_TEXT;
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonParser;
 import dev.weir.core.WeirException;
 import dev.weir.formats.keyed.KeyedRow;
+import dev.weir.formats.keyed.TextRecordReader;
 import dev.weir.formats.keyed.Utf8Buffer;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -16,26 +17,26 @@ import org.jspecify.annotations.Nullable;
  * JSON Lines with records at a path in each line. A line that is broken, or lacks the path, is one
  * malformed record.
  */
-final class JsonEnvelopeLinesReader extends LineReader {
+final class JsonEnvelopeLinesReader extends TextRecordReader {
   private final List<String> path;
   private final Deque<Span> pending = new ArrayDeque<>();
   private Span current = new Span(0, 0);
 
-  /** A place in the tape's bytes. */
+  /** A place in the buffer's bytes. */
   private record Span(int from, int to) {}
 
-  JsonEnvelopeLinesReader(Utf8Buffer tape, List<String> path) {
-    super(tape);
+  JsonEnvelopeLinesReader(Utf8Buffer buffer, List<String> path) {
+    super(buffer, List.of());
     this.path = path;
   }
 
   @Override
   public boolean next(KeyedRow row) {
     while (pending.isEmpty()) {
-      if (!tape.nextLine()) {
+      if (!buffer.nextLine()) {
         return false;
       }
-      current = new Span(tape.lineStart(), tape.lineEnd());
+      current = new Span(buffer.lineStart(), buffer.lineEnd());
       String fault = findRecords();
       if (fault != null) {
         pending.clear();
@@ -48,7 +49,7 @@ final class JsonEnvelopeLinesReader extends LineReader {
       parser.nextToken();
       JsonRecordParser.read(parser, row);
     } catch (IOException e) {
-      row.fail("the JSON " + JsonRecordParser.problem(e, current.from() - tape.lineStart() + 1));
+      row.fail("the JSON " + JsonRecordParser.problem(e, current.from() - buffer.lineStart() + 1));
     }
     return true;
   }
@@ -81,11 +82,12 @@ final class JsonEnvelopeLinesReader extends LineReader {
   }
 
   private JsonParser parser() throws IOException {
-    return KeyedRow.JSON.createParser(tape.bytes(), current.from(), current.to() - current.from());
+    return KeyedRow.JSON.createParser(
+        buffer.bytes(), current.from(), current.to() - current.from());
   }
 
   @Override
   public String raw() {
-    return new String(tape.bytes(), current.from(), current.to() - current.from(), UTF_8);
+    return new String(buffer.bytes(), current.from(), current.to() - current.from(), UTF_8);
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.formats.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.core.input.FileHead;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.formats.keyed.KeyedFormat;
 import dev.weir.formats.keyed.KeyedRecordReader;
@@ -20,6 +21,18 @@ public final class JsonFormat extends KeyedFormat {
   }
 
   @Override
+  public String name() {
+    return "JSON";
+  }
+
+  @Override
+  public Match match(FileHead head) {
+    return head.text().startsWith("{") || head.text().startsWith("[")
+        ? Match.FIRST_CHARACTER
+        : Match.NONE;
+  }
+
+  @Override
   protected boolean isMarkup() {
     return false;
   }
@@ -28,10 +41,10 @@ public final class JsonFormat extends KeyedFormat {
   protected KeyedRecordReader open(Text text, ReadOptions options) {
     List<String> path = options.record();
     if (isLines(text, options)) {
-      Utf8Buffer tape = text.open(options.encoding());
+      Utf8Buffer buffer = text.open(options.encoding());
       return path == null || path.isEmpty()
-          ? new JsonLinesReader(tape)
-          : new JsonEnvelopeLinesReader(tape, path);
+          ? new JsonLinesReader(buffer)
+          : new JsonEnvelopeLinesReader(buffer, path);
     }
     if (path != null) {
       return new JsonDocumentReader(text.open(options.encoding()), path, false);
@@ -67,13 +80,13 @@ public final class JsonFormat extends KeyedFormat {
   }
 
   /** The first lines, of which the last may be cut. */
-  private static List<String> head(Utf8Buffer tape) {
+  private static List<String> head(Utf8Buffer buffer) {
     byte[] head = new byte[Utf8Buffer.MOST_RECORD_BYTES + HEAD_LINES];
     int size = 0;
     int breaks = 0;
-    for (int b = tape.read();
+    for (int b = buffer.read();
         b >= 0 && size < head.length && breaks < HEAD_LINES;
-        b = tape.read()) {
+        b = buffer.read()) {
       head[size++] = (byte) b;
       breaks += b == '\n' ? 1 : 0;
     }

@@ -1,33 +1,33 @@
 package dev.weir.formats.json;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.weir.core.WeirException;
 import dev.weir.formats.keyed.KeyedRow;
+import dev.weir.formats.keyed.TextRecordReader;
 import dev.weir.formats.keyed.Utf8Buffer;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One record on each line. The parser never sees past the line, and is replaced after a fault. */
-final class JsonLinesReader extends LineReader {
+final class JsonLinesReader extends TextRecordReader {
   private final FlatJsonScanner flat = new FlatJsonScanner();
   private Feed feed = new Feed();
   private @Nullable JsonParser parser;
 
-  JsonLinesReader(Utf8Buffer tape) {
-    super(tape);
+  JsonLinesReader(Utf8Buffer buffer) {
+    super(buffer, List.of());
   }
 
   @Override
   public boolean next(KeyedRow row) {
-    if (!tape.nextLine()) {
+    if (!buffer.nextLine()) {
       return false;
     }
     long before = feed.start();
-    if (flat.read(tape.bytes(), tape.lineStart(), tape.lineStart() + feed.length, row)) {
+    if (flat.read(buffer.bytes(), buffer.lineStart(), buffer.lineStart() + feed.length, row)) {
       return true;
     }
     row.clear();
@@ -68,11 +68,11 @@ final class JsonLinesReader extends LineReader {
     private int next;
     private int length;
 
-    /** Moves to the tape's line, and returns the number of bytes that came before it. */
+    /** Moves to the buffer's line, and returns the number of bytes that came before it. */
     long start() {
       next = 0;
-      length = tape.lineEnd() - tape.lineStart();
-      while (isSpace(tape.bytes()[tape.lineStart() + length - 1])) {
+      length = buffer.lineEnd() - buffer.lineStart();
+      while (isSpace(buffer.bytes()[buffer.lineStart() + length - 1])) {
         length--;
       }
       return given;
@@ -94,7 +94,7 @@ final class JsonLinesReader extends LineReader {
         return -1;
       }
       int count = Math.min(most, length - next);
-      System.arraycopy(tape.bytes(), tape.lineStart() + next, into, offset, count);
+      System.arraycopy(buffer.bytes(), buffer.lineStart() + next, into, offset, count);
       next += count;
       given += count;
       return count;
@@ -108,10 +108,5 @@ final class JsonLinesReader extends LineReader {
     } catch (IOException e) {
       return false;
     }
-  }
-
-  @Override
-  public String raw() {
-    return new String(tape.bytes(), tape.lineStart(), tape.lineEnd() - tape.lineStart(), UTF_8);
   }
 }

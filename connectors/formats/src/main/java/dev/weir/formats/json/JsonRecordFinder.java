@@ -51,17 +51,17 @@ final class JsonRecordFinder {
   }
 
   /** The path of the records; empty if the file's own values are the records. */
-  static List<String> find(Utf8Buffer tape, List<String> expectedColumns) {
-    JsonParser parser = JsonDocumentReader.parser(tape);
+  static List<String> find(Utf8Buffer buffer, List<String> expectedColumns) {
+    JsonParser parser = JsonDocumentReader.parser(buffer);
     try {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
         return List.of();
       }
       JsonRecordFinder envelope = new JsonRecordFinder(parser, expectedColumns);
       envelope.object(List.of());
-      return parser.nextToken() == null ? envelope.choose(tape) : List.of();
+      return parser.nextToken() == null ? envelope.choose(buffer) : List.of();
     } catch (IOException e) {
-      throw JsonDocumentReader.broken(tape, parser, e);
+      throw JsonDocumentReader.broken(buffer, parser, e);
     }
   }
 
@@ -111,7 +111,7 @@ final class JsonRecordFinder {
     return part.keys().stream().map(Names::loose).distinct().filter(expected::contains).count();
   }
 
-  private List<String> choose(Utf8Buffer tape) {
+  private List<String> choose(Utf8Buffer buffer) {
     Part top = objects.get(0);
     long atTop = matches(top);
     boolean topFits = 2 * atTop > expected.size();
@@ -119,7 +119,7 @@ final class JsonRecordFinder {
       return List.of();
     }
     if (filled.size() > 1) {
-      throw ambiguous(tape, filled);
+      throw ambiguous(buffer, filled);
     }
     // An object with an empty array is an empty delivery only if it is clearly no record itself.
     boolean isNoRecord = top.keys().size() == 1 || (!expected.isEmpty() && atTop == 0);
@@ -137,20 +137,21 @@ final class JsonRecordFinder {
             .limit(MOST_ARRAYS)
             .toList();
     if (!rivals.isEmpty()) {
-      throw ambiguous(tape, Sql.concat(List.of(array), rivals));
+      throw ambiguous(buffer, Sql.concat(List.of(array), rivals));
     }
     return array.path();
   }
 
-  private static WeirException ambiguous(Utf8Buffer tape, List<Part> parts) {
+  private static WeirException ambiguous(Utf8Buffer buffer, List<Part> parts) {
     String advice = ". Set `record` to one of them, or to $ if the whole object is one record.";
-    return tape.refusal(
+    return buffer
+        .refusal(
             1,
             "the records could be in any of "
                 + Names.list(parts.stream().map(Part::label).toList())
                 + advice)
         .orWithoutData(
-            tape.refusal(
+            buffer.refusal(
                 1,
                 "the records could be in any of "
                     + Plural.of(parts.size(), "place")

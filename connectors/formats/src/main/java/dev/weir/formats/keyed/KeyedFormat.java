@@ -1,7 +1,5 @@
 package dev.weir.formats.keyed;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
@@ -52,16 +50,9 @@ public abstract class KeyedFormat implements Format, Serializable {
     }
   }
 
-  /** The notes of a reader that found its records at a path, which may be empty. */
-  public static List<String> notes(Utf8Buffer tape, List<String> foundPath) {
-    Set<String> notes = new LinkedHashSet<>();
-    if (!tape.charset().equals(UTF_8)) {
-      notes.add("encoding " + tape.charset().name());
-    }
-    if (!foundPath.isEmpty()) {
-      notes.add("records at " + String.join(".", foundPath));
-    }
-    return List.copyOf(notes);
+  @Override
+  public Set<String> optionKeys() {
+    return Set.of("encoding", "record");
   }
 
   @Override

@@ -38,13 +38,14 @@ public final class Utf8Buffer extends InputStream {
   private int counted;
   private long line = 1;
   private int returns;
-  private int lineStart;
+  private long recordStart;
+  private long recordEnd;
 
   Utf8Buffer(Utf8Input input) {
     this.input = input;
   }
 
-  public Charset charset() {
+  Charset charset() {
     return input.charset();
   }
 
@@ -81,13 +82,12 @@ public final class Utf8Buffer extends InputStream {
     if (next == valid) {
       return false;
     }
-    long start = base + next;
-    hold(start);
+    hold(base + next);
     do {
       next = lineEndFrom(next);
     } while (next == valid && fill());
     release(base + next);
-    lineStart = (int) (start - base);
+
     counted = next;
     returns = 0;
     return true;
@@ -118,7 +118,7 @@ public final class Utf8Buffer extends InputStream {
   }
 
   public int lineStart() {
-    return lineStart;
+    return (int) (recordStart - base);
   }
 
   public int lineEnd() {
@@ -141,12 +141,14 @@ public final class Utf8Buffer extends InputStream {
     if (offset - held > MOST_RECORD_BYTES) {
       throw tooLong();
     }
+    recordStart = held;
+    recordEnd = offset;
     held = NOT_HELD;
   }
 
-  /** The text of the record that was released last. */
-  public String text(long from, long to) {
-    return new String(bytes, (int) (from - base), (int) (to - from), UTF_8);
+  /** Returns the text of the record that was released last. */
+  String latestRecord() {
+    return new String(bytes, lineStart(), (int) (recordEnd - recordStart), UTF_8);
   }
 
   public WeirException refusal(long atLine, String problem) {

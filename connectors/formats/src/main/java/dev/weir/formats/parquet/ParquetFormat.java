@@ -1,10 +1,13 @@
 package dev.weir.formats.parquet;
 
+import static dev.weir.core.parquet.ParquetFooter.MAGIC;
+
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.FileHead;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
@@ -25,24 +28,44 @@ public final class ParquetFormat implements Format {
   }
 
   @Override
+  public String name() {
+    return "Parquet";
+  }
+
+  @Override
+  public Match match(FileHead head) {
+    // A CSV header may start with the same letters. A file that is cut short has a page after them.
+    boolean isParquet =
+        head.start().startsWith(MAGIC + "\u0015")
+            || (head.start().startsWith(MAGIC) && head.end().equals(MAGIC));
+    return isParquet ? Match.SIGNATURE : Match.NONE;
+  }
+
+  @Override
+  public boolean isReadByEngine() {
+    return true;
+  }
+
+  @Override
   public Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
     List<Path> paths = files.stream().map(file -> file.path().toAbsolutePath()).toList();
     Relation plain = new Relation.ParquetFiles(paths, false, /* outside= */ true);
     Relation numbered = new Relation.ParquetFiles(paths, true, /* outside= */ true);
     try {
       Schema schema = bench.engine().describe(plain);
-      schema.names().stream()
-          .filter(Position::isReserved)
-          .findFirst()
-          .ifPresent(
-              name -> {
-                throw WeirException.badData(
-                    "the column '" + name + "' has a name that Weir reserves. Rename it.");
-              });
-      files.forEach(ParquetPageVerifier::verifyRowCounts);
-      // A cluster's workers verify the pages that they read.
-      if (bench.engine().cluster().isEmpty()) {
-        files.forEach(ParquetPageVerifier::verifyChecksums);
+      for (String name : schema.names()) {
+        if (Position.isReserved(name)) {
+          throw WeirException.badData(
+              "the column '" + name + "' has a name that Weir reserves. Rename it.");
+        }
+      }
+      for (DataFile file : files) {
+        ParquetPageVerifier pages = ParquetPageVerifier.of(file);
+        pages.verifyRowCounts();
+        // A cluster's workers verify the pages that they read.
+        if (bench.engine().cluster().isEmpty()) {
+          pages.verifyChecksums();
+        }
       }
       if (paths.size() >= MANY_FILES
           && paths.stream().mapToLong(path -> path.toFile().length()).sum()

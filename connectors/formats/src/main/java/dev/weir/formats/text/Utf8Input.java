@@ -13,13 +13,11 @@ import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** A file's text as UTF-8 bytes, not yet validated, without its byte-order mark. */
 public final class Utf8Input implements AutoCloseable {
-  private static final List<String> TEXTS = List.of("csv", "json", "xml");
 
   private final DataFile file;
   private final InputStream text;
@@ -98,7 +96,7 @@ public final class Utf8Input implements AutoCloseable {
   }
 
   public WeirException undecodable(long line) {
-    if (!TEXTS.contains(ContentSniffer.of(file))) {
+    if (ContentSniffer.binaryExtensionOf(file).isPresent()) {
       return notText(line);
     }
     return refusal(
@@ -110,8 +108,8 @@ public final class Utf8Input implements AutoCloseable {
   }
 
   public WeirException notText(long line) {
-    String content = ContentSniffer.of(file);
-    if (!TEXTS.contains(content)) {
+    String content = ContentSniffer.binaryExtensionOf(file).orElse(null);
+    if (content != null) {
       return WeirException.badData(
           file.name()
               + " is not text, but "

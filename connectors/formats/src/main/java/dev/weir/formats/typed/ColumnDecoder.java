@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +57,11 @@ public record ColumnDecoder<T>(Supplier<Type> type, Function<T, @Nullable Object
           members.forEach((name, member) -> values.put(name, member.read(source)));
           return values;
         });
+  }
+
+  /** A map is read as a list of these entries. */
+  public static <T> ColumnDecoder<T> entry(ColumnDecoder<T> key, ColumnDecoder<T> value) {
+    return struct(new TreeMap<>(Map.of("key", key, "value", value)));
   }
 
   static <T> List<Field> fields(Map<String, ColumnDecoder<T>> members) {

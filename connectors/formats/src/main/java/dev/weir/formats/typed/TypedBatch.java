@@ -1,6 +1,6 @@
 package dev.weir.formats.typed;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.weir.core.Json;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.WrittenFile;
@@ -17,6 +17,7 @@ import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.formats.DamagedFile;
+import dev.weir.formats.MalformedRecords;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -29,7 +30,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Hands the rows of files that have a schema to the engine, with their types. */
-public final class TypedBatch implements AutoCloseable {
+public final class TypedBatch {
   /** The one column of a file whose rows are not records. */
   public static final String LONE_COLUMN = "value";
 
@@ -42,19 +43,17 @@ public final class TypedBatch implements AutoCloseable {
   private static final String ESCAPED_MARK = MARK + "1";
 
   private final EngineSession bench;
-  private final StagingWriter malformed;
+  private final MalformedRecords malformed;
   private final List<Part> parts = new ArrayList<>();
-  private long count;
-  private long malformedCount;
 
   /** One file's rows, which the engine has yet to read. */
   private record Part(String name, Relation rows, long count) {}
 
   private record Staged(List<Part> parts, Relation malformed, long malformedCount) {}
 
-  private TypedBatch(EngineSession bench) {
+  private TypedBatch(EngineSession bench, MalformedRecords malformed) {
     this.bench = bench;
-    malformed = new StagingWriter(bench.scratch(), List.of(Records.RAW, Records.REASON));
+    this.malformed = malformed;
   }
 
   /** Adds the next file. */
@@ -65,11 +64,14 @@ public final class TypedBatch implements AutoCloseable {
     List<String> names = List.copyOf(columns.keySet());
     List<ColumnDecoder<T>> decoders = List.copyOf(columns.values());
     BitSet marked = new BitSet();
-    long expected = count;
+    long count = 0;
     Relation staged;
     try (StagingWriter out = new StagingWriter(bench.scratch(), names)) {
       for (long line = 1; rows.hasNext(); line++) {
-        stage(Position.of(parts.size(), line), rows.next(), names, decoders, marked, out);
+        count +=
+            stage(Position.of(parts.size(), line), rows.next(), names, decoders, marked, out)
+                ? 1
+                : 0;
       }
       staged = out.relation();
     }
@@ -77,10 +79,11 @@ public final class TypedBatch implements AutoCloseable {
     for (Field field : ColumnDecoder.fields(columns)) {
       items.add(typed(field, marked.get(items.size() - 1)).as(field.name()));
     }
-    parts.add(new Part(file.name(), staged.select(items), count - expected));
+    parts.add(new Part(file.name(), staged.select(items), count));
   }
 
-  private <T> void stage(
+  /** Returns false if the row is malformed. */
+  private <T> boolean stage(
       long position,
       T row,
       List<String> names,
@@ -89,21 +92,18 @@ public final class TypedBatch implements AutoCloseable {
       StagingWriter out) {
     List<@Nullable Object> values = new ArrayList<>(decoders.size());
     List<@Nullable String> texts = new ArrayList<>(decoders.size());
-    String fault = null;
+    List<String> faults = new ArrayList<>();
     long length = 0;
     for (int column = 0; column < decoders.size(); column++) {
       Object value = null;
       try {
         value = decoders.get(column).read(row);
       } catch (UnfitValueException e) {
-        fault =
-            (fault == null ? "" : fault + "; ")
-                + "has "
-                + e.getMessage()
-                + " in "
-                + names.get(column);
+        faults.add("has " + e.getMessage() + " in " + names.get(column));
       }
-      String text = value == null ? null : value instanceof String plain ? plain : json(value);
+      // Numbers are strings inside the JSON too, or the engine would pass them through a double.
+      String text =
+          value == null ? null : value instanceof String plain ? plain : Json.compact(value);
       if (text != null && (text.isEmpty() || text.contains(MARK))) {
         text = text.isEmpty() ? EMPTY : text.replace(MARK, ESCAPED_MARK);
         marked.set(column);
@@ -112,54 +112,21 @@ public final class TypedBatch implements AutoCloseable {
       values.add(value);
       texts.add(text);
     }
-    if (fault == null && length <= MOST_CHARACTERS) {
+    if (faults.isEmpty() && length <= MOST_CHARACTERS) {
       out.add(position, texts);
-      count++;
-      return;
+      return true;
     }
     Map<String, @Nullable Object> record = new LinkedHashMap<>();
     names.forEach(name -> record.put(name, values.get(record.size())));
-    String raw = json(record);
+    String raw = Json.compact(record);
     int end =
         raw.offsetByCodePoints(
             0, Math.min(MOST_RAW_CHARACTERS, raw.codePointCount(0, raw.length())));
     malformed.add(
         position,
-        List.of(
-            raw.substring(0, end), fault == null ? "is longer than the limit of 2 MiB" : fault));
-    malformedCount++;
-  }
-
-  private static String json(Object value) {
-    StringBuilder json = new StringBuilder();
-    append(json, value);
-    return json.toString();
-  }
-
-  /** Numbers are strings here too, or the engine would pass them through a double. */
-  private static void append(StringBuilder json, @Nullable Object value) {
-    String comma = "";
-    if (value instanceof List<?> list) {
-      json.append('[');
-      for (Object element : list) {
-        append(json.append(comma), element);
-        comma = ",";
-      }
-      json.append(']');
-    } else if (value instanceof Map<?, ?> map) {
-      json.append('{');
-      for (Map.Entry<?, ?> member : map.entrySet()) {
-        append(json.append(comma), member.getKey());
-        append(json.append(':'), member.getValue());
-        comma = ",";
-      }
-      json.append('}');
-    } else if (value == null) {
-      json.append("null");
-    } else {
-      JsonStringEncoder.getInstance().quoteAsString(value.toString(), json.append('"'));
-      json.append('"');
-    }
+        raw.substring(0, end),
+        faults.isEmpty() ? "is longer than the limit of 2 MiB" : String.join("; ", faults));
+    return false;
   }
 
   private static Expr typed(Field field, boolean marked) {
@@ -195,16 +162,11 @@ public final class TypedBatch implements AutoCloseable {
         rows,
         typed.schema(),
         count,
-        staged.malformedCount() == 0 ? Records.NONE_MALFORMED : staged.malformed(),
+        staged.malformed(),
         staged.malformedCount(),
         /* untyped= */ false,
         List.of(),
         typed.rawText());
-  }
-
-  @Override
-  public void close() {
-    malformed.close();
   }
 
   /** Adds one file's rows with a format's library. */
@@ -220,7 +182,8 @@ public final class TypedBatch implements AutoCloseable {
 
   private static Staged stageAll(
       List<DataFile> files, String format, EngineSession bench, FileReader reader) {
-    try (TypedBatch batch = new TypedBatch(bench)) {
+    try (MalformedRecords malformed = new MalformedRecords(bench.scratch())) {
+      TypedBatch batch = new TypedBatch(bench, malformed);
       for (DataFile file : files) {
         try {
           reader.add(file, batch);
@@ -229,7 +192,7 @@ public final class TypedBatch implements AutoCloseable {
           throw DamagedFile.of(file, format, e);
         }
       }
-      return new Staged(batch.parts, batch.malformed.relation(), batch.malformedCount);
+      return new Staged(batch.parts, malformed.relation(), malformed.count());
     }
   }
 }

@@ -47,7 +47,7 @@ final class Workbook {
     String folder = owner.substring(0, owner.lastIndexOf('/') + 1);
     String list = folder + "_rels/" + owner.substring(folder.length()) + ".rels";
     Map<String, String> links = new HashMap<>();
-    if (zip.has(list)) {
+    if (zip.has(List.of(list))) {
       try (WorkbookPart xml = new WorkbookPart(zip, list)) {
         while (xml.next()) {
           String target = xml.attribute("Target");
@@ -61,7 +61,7 @@ final class Workbook {
   }
 
   private void readStrings(String part) throws IOException, XMLStreamException {
-    if (zip.has(part)) {
+    if (zip.has(List.of(part))) {
       try (WorkbookPart xml = new WorkbookPart(zip, part)) {
         while (xml.next()) {
           if (xml.name().equals("si")) {
@@ -73,7 +73,7 @@ final class Workbook {
   }
 
   private void readStyles(String part) throws IOException, XMLStreamException {
-    if (!zip.has(part)) {
+    if (!zip.has(List.of(part))) {
       return;
     }
     Map<String, String> codes = new HashMap<>();

@@ -8,6 +8,7 @@ import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.FileHead;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
 import dev.weir.core.input.StagingWriter;
@@ -105,14 +106,14 @@ final class XlsxReader implements Serializable {
   }
 
   private Converted convert(DataFile file, int index, StagingWriter faults) {
-    String content = ContentSniffer.of(file);
-    if (content.equals("xls")) {
+    FileHead bytes = FileHead.of(file);
+    if (bytes.start().startsWith(XlsxFormat.OLD_SIGNATURE)) {
       throw WeirException.badData(
           file.name()
               + " is in Excel's old .xls format or has a password, and Weir reads neither. Save it"
               + " as .xlsx or CSV, with no password.");
     }
-    if (!content.equals("zip") && file.extension().equals("xls")) {
+    if (!ContentSniffer.isZip(bytes) && file.extension().equals("xls")) {
       throw WeirException.badData(
           file.name()
               + " is no workbook, but text or a web page that Excel would open. Save it as .xlsx or"

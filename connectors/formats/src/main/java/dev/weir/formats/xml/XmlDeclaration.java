@@ -17,15 +17,15 @@ final class XmlDeclaration {
   private XmlDeclaration() {}
 
   /** The encoding that it names, unless that could not have been read as ASCII. */
-  static @Nullable Charset encoding(Utf8Buffer tape) {
-    Matcher name = ENCODING.matcher(of(tape));
+  static @Nullable Charset encoding(Utf8Buffer buffer) {
+    Matcher name = ENCODING.matcher(of(buffer));
     if (!name.find() || name.group(1).matches("(?i)utf-?(?:16|32).*|unicode")) {
       return null;
     }
     try {
       return Charset.forName(name.group(1));
     } catch (IllegalArgumentException e) {
-      throw tape.refusal(
+      throw buffer.refusal(
           1,
           "the XML declares the unknown encoding '"
               + name.group(1)
@@ -33,18 +33,18 @@ final class XmlDeclaration {
     }
   }
 
-  /** Hides it from the parser, which would decode the tape's UTF-8 a second time. */
-  static void blank(Utf8Buffer tape) {
-    ByteBuffer head = tape.head();
-    for (int i = of(tape).length() - 1; i >= 0; i--) {
+  /** Hides it from the parser, which would decode the buffer's UTF-8 a second time. */
+  static void blank(Utf8Buffer buffer) {
+    ByteBuffer head = buffer.head();
+    for (int i = of(buffer).length() - 1; i >= 0; i--) {
       if (head.get(i) != '\n' && head.get(i) != '\r') {
         head.put(i, (byte) ' ');
       }
     }
   }
 
-  private static String of(Utf8Buffer tape) {
-    Matcher whole = WHOLE.matcher(ISO_8859_1.decode(tape.head()));
+  private static String of(Utf8Buffer buffer) {
+    Matcher whole = WHOLE.matcher(ISO_8859_1.decode(buffer.head()));
     return whole.lookingAt() ? whole.group() : "";
   }
 }

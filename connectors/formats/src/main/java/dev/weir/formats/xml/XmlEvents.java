@@ -13,28 +13,29 @@ import org.codehaus.stax2.XMLStreamReader2;
 
 /** A document's events, within the limits and with no DTD. */
 final class XmlEvents implements AutoCloseable {
-  final Utf8Buffer tape;
+  final Utf8Buffer buffer;
   final XMLStreamReader2 reader;
   private boolean inRecord;
 
-  XmlEvents(Utf8Buffer tape) {
-    this.tape = tape;
+  XmlEvents(Utf8Buffer buffer) {
+    this.buffer = buffer;
     XMLInputFactory factory = new InputFactoryImpl();
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
     factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
     // Or text would be parsed only when asked for, and its faults thrown unchecked.
     factory.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);
     try {
-      if (!tape.head().hasRemaining()) {
-        throw tape.refusal(1, "the file is empty. XML with no records has an empty root element.");
+      if (!buffer.head().hasRemaining()) {
+        throw buffer.refusal(
+            1, "the file is empty. XML with no records has an empty root element.");
       }
-      XmlDeclaration.blank(tape);
-      reader = (XMLStreamReader2) factory.createXMLStreamReader(tape);
+      XmlDeclaration.blank(buffer);
+      reader = (XMLStreamReader2) factory.createXMLStreamReader(buffer);
     } catch (XMLStreamException e) {
-      tape.close();
+      buffer.close();
       throw broken(e);
     } catch (WeirException e) {
-      tape.close();
+      buffer.close();
       throw e;
     }
   }
@@ -43,7 +44,7 @@ final class XmlEvents implements AutoCloseable {
     try {
       if (!inRecord) {
         // No single tag or text may be longer than a record, wherever it stands.
-        tape.hold(reader.getLocationInfo().getEndingByteOffset());
+        buffer.hold(reader.getLocationInfo().getEndingByteOffset());
       }
       int event = reader.next();
       if (event == XMLStreamConstants.DTD) {
@@ -60,21 +61,17 @@ final class XmlEvents implements AutoCloseable {
     }
   }
 
-  /** At a record's start tag, returns its offset. */
-  long startRecord() {
+  /** Marks the current start tag as that of a record. */
+  void startRecord() {
     inRecord = true;
-    long start = reader.getLocationInfo().getStartingByteOffset();
-    tape.hold(start);
-    return start;
+    buffer.hold(reader.getLocationInfo().getStartingByteOffset());
   }
 
-  /** At a record's end tag, returns the offset after it. */
-  long endRecord() {
+  /** Marks the current end tag as that of the record. */
+  void endRecord() {
     inRecord = false;
     try {
-      long end = reader.getLocationInfo().getEndingByteOffset();
-      tape.release(end);
-      return end;
+      buffer.release(reader.getLocationInfo().getEndingByteOffset());
     } catch (XMLStreamException e) {
       throw broken(e);
     }
@@ -88,7 +85,7 @@ final class XmlEvents implements AutoCloseable {
   }
 
   WeirException refusal(String problem) {
-    return tape.refusal(reader.getLocationInfo().getCurrentLocation().getLineNumber(), problem);
+    return buffer.refusal(reader.getLocationInfo().getCurrentLocation().getLineNumber(), problem);
   }
 
   /** The parser's own message would quote data, which may be sensitive. */
@@ -102,8 +99,8 @@ final class XmlEvents implements AutoCloseable {
                 : message.contains("end tag")
                     ? "has an end tag that does not match"
                     : "is not well-formed";
-    return tape.refusal(
-        failure.getLocation() == null ? tape.line() : failure.getLocation().getLineNumber(),
+    return buffer.refusal(
+        failure.getLocation() == null ? buffer.line() : failure.getLocation().getLineNumber(),
         "the XML "
             + problem
             + ", so no record of it can be trusted. Have the file sent again, whole and valid.");
@@ -111,6 +108,6 @@ final class XmlEvents implements AutoCloseable {
 
   @Override
   public void close() {
-    tape.close();
+    buffer.close();
   }
 }

@@ -1,11 +1,13 @@
 package dev.weir.formats.xml;
 
 import dev.weir.core.Names;
+import dev.weir.core.input.FileHead;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.sql.Sql;
 import dev.weir.formats.keyed.KeyedFormat;
 import dev.weir.formats.keyed.KeyedRecordReader;
 import dev.weir.formats.keyed.KeyedRow;
+import dev.weir.formats.keyed.TextRecordReader;
 import dev.weir.formats.keyed.Utf8Buffer;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -20,6 +22,16 @@ public final class XmlFormat extends KeyedFormat {
   @Override
   public List<String> extensions() {
     return List.of("xml");
+  }
+
+  @Override
+  public String name() {
+    return "XML";
+  }
+
+  @Override
+  public Match match(FileHead head) {
+    return head.text().startsWith("<") ? Match.FIRST_CHARACTER : Match.NONE;
   }
 
   @Override
@@ -45,7 +57,7 @@ public final class XmlFormat extends KeyedFormat {
     }
   }
 
-  private static final class Elements implements KeyedRecordReader {
+  private static final class Elements extends TextRecordReader {
     private static final int MOST_SKIPPED = 20;
 
     private final Text text;
@@ -55,16 +67,15 @@ public final class XmlFormat extends KeyedFormat {
     private final XmlEvents events;
     private final List<String> open = new ArrayList<>();
     private final Set<String> skipped = new LinkedHashSet<>();
-    private long line;
-    private long start;
-    private long end;
+    private boolean hasRecord;
 
     Elements(Text text, @Nullable Charset encoding, List<String> path, boolean guessed) {
+      super(text.open(encoding), guessed ? path : List.of());
       this.text = text;
       this.encoding = encoding;
       this.path = path;
       this.guessed = guessed;
-      this.events = new XmlEvents(text.open(encoding));
+      this.events = new XmlEvents(buffer);
     }
 
     @Override
@@ -75,15 +86,15 @@ public final class XmlFormat extends KeyedFormat {
         if (event == XMLStreamConstants.END_ELEMENT) {
           open.remove(open.size() - 1);
         } else if (event == XMLStreamConstants.START_ELEMENT && enter()) {
-          start = events.startRecord();
-          line = events.tape.line();
+          hasRecord = true;
+          events.startRecord();
           XmlRecord record = XmlRecord.read(events);
-          end = events.endRecord();
+          events.endRecord();
           record.fill(row, open.remove(open.size() - 1));
           return true;
         }
       }
-      if (line == 0 && !guessed) {
+      if (!hasRecord && !guessed) {
         requireEmpty();
       }
       return false;
@@ -110,7 +121,7 @@ public final class XmlFormat extends KeyedFormat {
     private void requireEmpty() {
       try (XmlEvents preview = new XmlEvents(text.preview(encoding))) {
         if (!XmlOutline.of(preview).hasEmptyParent(path)) {
-          throw preview.tape.refusal(
+          throw preview.buffer.refusal(
               1,
               "found no element '"
                   + String.join(".", path)
@@ -120,25 +131,10 @@ public final class XmlFormat extends KeyedFormat {
     }
 
     @Override
-    public long line() {
-      return line;
-    }
-
-    @Override
-    public String raw() {
-      return events.tape.text(start, end);
-    }
-
-    @Override
     public List<String> notes() {
       return Sql.concat(
-          KeyedFormat.notes(events.tape, guessed ? path : List.of()),
+          super.notes(),
           skipped.isEmpty() ? List.of() : List.of("skipped beside them: " + Names.list(skipped)));
-    }
-
-    @Override
-    public void close() {
-      events.close();
     }
   }
 }

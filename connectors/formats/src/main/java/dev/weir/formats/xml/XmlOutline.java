@@ -225,7 +225,7 @@ final class XmlOutline {
   }
 
   private static WeirException ambiguous(List<XmlOutline> candidates, XmlEvents events) {
-    return events.tape.refusal(
+    return events.buffer.refusal(
         1,
         "the records could be any of "
             + Names.list(

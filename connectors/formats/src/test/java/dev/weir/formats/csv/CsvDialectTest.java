@@ -141,11 +141,12 @@ class CsvDialectTest {
   }
 
   private static ReadOptions delimitedBy(char delimiter) {
-    return new ReadOptions(delimiter, null, List.of());
+    return new ReadOptions(delimiter, null, List.of(), null, List.of(), null, false);
   }
 
   private static CsvReading decode(String text, Charset actual, Charset declared) {
     return CsvReading.of(
-        new ReadOptions(null, declared, List.of()), List.of(text.getBytes(actual)));
+        new ReadOptions(null, declared, List.of(), null, List.of(), null, false),
+        List.of(text.getBytes(actual)));
   }
 }

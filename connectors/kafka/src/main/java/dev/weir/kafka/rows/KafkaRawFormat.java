@@ -32,6 +32,11 @@ public final class KafkaRawFormat implements TopicRangeFormat {
   }
 
   @Override
+  public String name() {
+    return "";
+  }
+
+  @Override
   public Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
     return new Rows(TargetTable.of(Contract.of("", List.of()), List.of(), Set.of()), Map.of())
         .read(files, options, bench);

@@ -53,21 +53,21 @@ record OrcDecoders(SchemaLimits limits) {
   private ColumnDecoder<OrcCell> part(
       TypeDescription type, int depth, Function<ColumnVector, ColumnVector> child) {
     return decoder(type, depth + 1)
-        .within(slot -> OrcCell.of(child.apply(slot.vector()), slot.row()));
+        .within(cell -> OrcCell.of(child.apply(cell.vector()), cell.row()));
   }
 
   private ColumnDecoder<OrcCell> decoder(TypeDescription type, int depth) {
     limits.enter(depth);
     return switch (type.getCategory()) {
-      case BOOLEAN -> ColumnDecoder.of(Type.BOOLEAN, slot -> String.valueOf(whole(slot) != 0));
-      case BYTE, SHORT, INT -> ColumnDecoder.of(Type.INT, slot -> String.valueOf(whole(slot)));
-      case LONG -> ColumnDecoder.of(Type.BIGINT, slot -> String.valueOf(whole(slot)));
+      case BOOLEAN -> ColumnDecoder.of(Type.BOOLEAN, cell -> String.valueOf(whole(cell) != 0));
+      case BYTE, SHORT, INT -> ColumnDecoder.of(Type.INT, cell -> String.valueOf(whole(cell)));
+      case LONG -> ColumnDecoder.of(Type.BIGINT, cell -> String.valueOf(whole(cell)));
       case FLOAT ->
-          ColumnDecoder.of(Type.of(Type.Kind.FLOAT), slot -> String.valueOf((float) real(slot)));
-      case DOUBLE -> ColumnDecoder.of(Type.DOUBLE, slot -> String.valueOf(real(slot)));
+          ColumnDecoder.of(Type.of(Type.Kind.FLOAT), cell -> String.valueOf((float) real(cell)));
+      case DOUBLE -> ColumnDecoder.of(Type.DOUBLE, cell -> String.valueOf(real(cell)));
       case DECIMAL ->
           ColumnDecoder.decimal(type.getPrecision(), type.getScale(), OrcDecoders::decimal);
-      case DATE -> ColumnDecoder.of(Type.DATE, slot -> ValueTexts.date(whole(slot)));
+      case DATE -> ColumnDecoder.of(Type.DATE, cell -> ValueTexts.date(whole(cell)));
       case TIMESTAMP -> ValueTexts.timestamps(Type.TIMESTAMP, OrcDecoders::instant);
       case TIMESTAMP_INSTANT -> ValueTexts.timestamps(Type.TIMESTAMPTZ, OrcDecoders::instant);
       case STRING, VARCHAR, CHAR -> bytes(ValueTexts::text);
@@ -83,21 +83,20 @@ record OrcDecoders(SchemaLimits limits) {
   private static ColumnDecoder<OrcCell> list(ColumnDecoder<OrcCell> element) {
     return ColumnDecoder.list(
         element,
-        slot -> {
-          MultiValuedColumnVector lists = (MultiValuedColumnVector) slot.vector();
+        cell -> {
+          MultiValuedColumnVector lists = (MultiValuedColumnVector) cell.vector();
           List<@Nullable Object> elements = new ArrayList<>();
-          for (int at = 0; at < lists.lengths[slot.row()]; at++) {
-            elements.add(element.read(new OrcCell(lists, (int) lists.offsets[slot.row()] + at)));
+          for (int at = 0; at < lists.lengths[cell.row()]; at++) {
+            elements.add(element.read(new OrcCell(lists, (int) lists.offsets[cell.row()] + at)));
           }
           return elements;
         });
   }
 
   private ColumnDecoder<OrcCell> entry(List<TypeDescription> types, int depth) {
-    Map<String, ColumnDecoder<OrcCell>> members = new LinkedHashMap<>();
-    members.put("key", part(types.get(0), depth, map -> ((MapColumnVector) map).keys));
-    members.put("value", part(types.get(1), depth, map -> ((MapColumnVector) map).values));
-    return ColumnDecoder.struct(members);
+    return ColumnDecoder.entry(
+        part(types.get(0), depth, map -> ((MapColumnVector) map).keys),
+        part(types.get(1), depth, map -> ((MapColumnVector) map).values));
   }
 
   private ColumnDecoder<OrcCell> union(List<TypeDescription> branches, int depth) {
@@ -108,8 +107,8 @@ record OrcDecoders(SchemaLimits limits) {
           "field" + tag,
           part(branch, depth, union -> ((UnionColumnVector) union).fields[tag])
               .within(
-                  slot ->
-                      ((UnionColumnVector) slot.vector()).tags[slot.row()] == tag ? slot : null));
+                  cell ->
+                      ((UnionColumnVector) cell.vector()).tags[cell.row()] == tag ? cell : null));
     }
     return ColumnDecoder.struct(members);
   }
@@ -121,33 +120,33 @@ record OrcDecoders(SchemaLimits limits) {
   private static ColumnDecoder<OrcCell> bytes(Speller speller) {
     return ColumnDecoder.of(
         Type.TEXT,
-        slot -> {
-          BytesColumnVector all = (BytesColumnVector) slot.vector();
-          int row = slot.row();
+        cell -> {
+          BytesColumnVector all = (BytesColumnVector) cell.vector();
+          int row = cell.row();
           return all.length[row] == 0
               ? ""
               : speller.spell(all.vector[row], all.start[row], all.length[row]);
         });
   }
 
-  private static long whole(OrcCell slot) {
-    return ((LongColumnVector) slot.vector()).vector[slot.row()];
+  private static long whole(OrcCell cell) {
+    return ((LongColumnVector) cell.vector()).vector[cell.row()];
   }
 
-  private static double real(OrcCell slot) {
-    return ((DoubleColumnVector) slot.vector()).vector[slot.row()];
+  private static double real(OrcCell cell) {
+    return ((DoubleColumnVector) cell.vector()).vector[cell.row()];
   }
 
-  private static BigDecimal decimal(OrcCell slot) {
-    return ((DecimalColumnVector) slot.vector())
-        .vector[slot.row()]
+  private static BigDecimal decimal(OrcCell cell) {
+    return ((DecimalColumnVector) cell.vector())
+        .vector[cell.row()]
         .getHiveDecimal()
         .bigDecimalValue();
   }
 
-  private static Instant instant(OrcCell slot) {
-    TimestampColumnVector times = (TimestampColumnVector) slot.vector();
+  private static Instant instant(OrcCell cell) {
+    TimestampColumnVector times = (TimestampColumnVector) cell.vector();
     return Instant.ofEpochSecond(
-        Math.floorDiv(times.time[slot.row()], 1000), times.nanos[slot.row()]);
+        Math.floorDiv(times.time[cell.row()], 1000), times.nanos[cell.row()]);
   }
 }

@@ -1,15 +1,12 @@
 package dev.weir.formats.orc;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
-import dev.weir.core.input.Records;
 import dev.weir.formats.typed.SchemaLimits;
 import dev.weir.formats.typed.TypedBatch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
-import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
@@ -39,11 +36,7 @@ final class OrcFileReader implements Iterator<OrcCell> {
             : batch.cols[0];
   }
 
-  static Records read(List<DataFile> files, EngineSession bench) {
-    return TypedBatch.read(files, "ORC", bench, OrcFileReader::add);
-  }
-
-  private static void add(DataFile file, TypedBatch batch) throws IOException {
+  static void add(DataFile file, TypedBatch batch) throws IOException {
     // A file system of our own keeps Hadoop from looking for its settings and its user.
     Configuration settings = new Configuration(false);
     try (RawLocalFileSystem disk = new RawLocalFileSystem()) {
