@@ -1,15 +1,14 @@
 package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
-import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.SuiteReader;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.PlannerSettings;
+import dev.weir.core.gate.CheckTarget;
 import dev.weir.core.input.Format;
 import dev.weir.core.project.OutputFileGuard;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.settings.Settings;
 import dev.weir.notify.JunitXml;
 import dev.weir.report.docs.DataDocs;
 import dev.weir.report.json.GxValidationJson;
@@ -29,6 +28,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
+/** Runs {@code weir check}, which judges data against a contract without loading it. */
 @Command(
     description =
         "Check a file, a folder, a glob or a database table against a contract. It needs no"
@@ -127,7 +127,7 @@ final class CheckCommand implements Subcommand {
   }
 
   @Override
-  public ExitCode run(Main weir) {
+  public ExitCode run(WeirCommand weir) {
     OutputFileGuard outputs =
         weir.outputs()
             .option("--html", html)
@@ -137,23 +137,27 @@ final class CheckCommand implements Subcommand {
     tables.forEach(table -> outputs.readingData(table.substring(table.indexOf('=') + 1)));
     outputs.verify();
     ProjectOrFiles argument = ProjectOrFiles.of(weir);
-    Settings settings = argument.settings();
-    CheckedData checked = new CheckedData(this, argument);
+
+    CheckTarget checked = new CheckTarget(data, tables, databaseTable, query, argument.settings());
     Contract contract =
         SuiteReader.read(
             suite,
             checked.name(),
             parameters,
-            settings == null ? CheckRegistry.types() : settings.checkTypes(),
+            argument.checkTypes(),
             weir.environment(),
             weir::warn);
-    input.requireEffect(List.of(data));
+    input.hints().requireEffect(List.of(data));
     List<String> plan = new ArrayList<>();
-    try (EngineSession bench = argument.open()) {
+    try (EngineSession session = argument.open()) {
       Verdict verdict =
           checked.judge(
-              explain ? bench.with(PlannerSettings.DEFAULT.explainedTo(plan::add)) : bench,
-              contract);
+              explain ? session.with(PlannerSettings.DEFAULT.explainedTo(plan::add)) : session,
+              argument.sensitivity().applyTo(contract),
+              input.hints(),
+              argument.publishedTables(),
+              weir.environment(),
+              weir::warn);
       String label = checked.label(contract);
       if (explain) {
         weir.aside(CheckText.plan(plan));

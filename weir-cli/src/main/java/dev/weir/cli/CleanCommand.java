@@ -1,16 +1,17 @@
 package dev.weir.cli;
 
+import static dev.weir.cli.WeirCommand.option;
+
 import dev.weir.core.ExitCode;
 import dev.weir.core.Plural;
-import dev.weir.core.config.Node;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.upkeep.Cleanup;
 import dev.weir.lake.upkeep.RetentionPolicy;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** Runs {@code weir clean}, which expires old releases. */
 @Command(
     description = "Expire old releases, and delete the files that no kept release needs.",
     footer = {
@@ -36,17 +37,13 @@ final class CleanCommand implements Subcommand {
   boolean dryRun;
 
   @Override
-  public ExitCode run(Main weir) {
+  public ExitCode run(WeirCommand weir) {
     Settings settings = weir.settings();
     RetentionPolicy retention =
         RetentionPolicy.of(settings, option("--keep", keep), option("--older-than", olderThan));
     Cleanup.Result result = Cleanup.execute(settings, retention, dryRun);
     weir.print(() -> result, style -> text(result));
     return ExitCode.PASSED;
-  }
-
-  private static Optional<Node> option(String name, @Nullable String value) {
-    return Optional.ofNullable(value).map(text -> Node.scalar(name, Node.Kind.TEXT, text));
   }
 
   private static String text(Cleanup.Result result) {

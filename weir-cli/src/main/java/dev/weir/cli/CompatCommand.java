@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Runs {@code weir contract compat}, which compares two versions of a contract. */
 @Command(
     name = "compat",
     description =
@@ -52,7 +53,7 @@ final class CompatCommand implements Subcommand {
       List<ContractChange> changes) {}
 
   @Override
-  public ExitCode run(Main weir) {
+  public ExitCode run(WeirCommand weir) {
     Compatibility found = ContractComparison.of(read(weir, old), read(weir, next));
     boolean passed = found.direction().meets(required);
     weir.print(
@@ -61,7 +62,7 @@ final class CompatCommand implements Subcommand {
     return passed ? ExitCode.PASSED : ExitCode.DATA_FAILED;
   }
 
-  private static Contract read(Main weir, String name) {
+  private static Contract read(WeirCommand weir, String name) {
     return ContractCommand.read(
         weir,
         name,

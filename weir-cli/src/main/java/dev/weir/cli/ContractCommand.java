@@ -3,7 +3,6 @@ package dev.weir.cli;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
-import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.project.Project;
@@ -15,12 +14,13 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import picocli.CommandLine.Command;
 
+/** Groups the subcommands of {@code weir contract}. */
 @Command(
     description = "Compare two versions of a contract, or write one in another language.",
     subcommands = {CompatCommand.class, ExportCommand.class})
 final class ContractCommand implements Subcommand {
   @Override
-  public ExitCode run(Main weir) {
+  public ExitCode run(WeirCommand weir) {
     throw WeirException.invalid(
         "Say what to do: weir contract compat OLD NEW, or weir contract export CONTRACT --format"
             + " FORMAT. See: weir contract --help");
@@ -28,8 +28,9 @@ final class ContractCommand implements Subcommand {
 
   /** Reads an argument that names a contract's file, or a table of the project. */
   static Contract read(
-      Main weir, String name, BiFunction<Path, Map<String, CheckType>, Contract> reader) {
-    Settings project = ProjectOrFiles.of(weir).settings();
+      WeirCommand weir, String name, BiFunction<Path, Map<String, CheckType>, Contract> reader) {
+    ProjectOrFiles place = ProjectOrFiles.of(weir);
+    Settings project = place.settings();
     if (project != null && !Files.isRegularFile(Path.of(name)) && !name.matches(".*[./].*")) {
       Set<String> tables = Project.tableNames(project);
       if (!tables.contains(name)) {
@@ -38,7 +39,6 @@ final class ContractCommand implements Subcommand {
       }
       return Project.readIfAny(project).contract(name);
     }
-    return reader.apply(
-        Path.of(name), project == null ? CheckRegistry.types() : project.checkTypes());
+    return reader.apply(Path.of(name), place.checkTypes());
   }
 }

@@ -15,6 +15,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Runs {@code weir diff}, which compares two datasets. */
 @Command(
     description =
         "Compare the columns and rows of two datasets. Exit code 0 means the same, and 1"
@@ -86,26 +87,30 @@ final class DiffCommand implements Subcommand {
   @Mixin InputOptions input = new InputOptions();
 
   @Override
-  public ExitCode run(Main weir) {
+  public ExitCode run(WeirCommand weir) {
     DiffOptions options = new DiffOptions(key, rtol, atol, ordered, ignored, sensitive, examples);
-    input.requireEffect(List.of(first, second));
+    input.hints().requireEffect(List.of(first, second));
     ProjectOrFiles data = ProjectOrFiles.of(weir);
-    try (EngineSession bench = data.open()) {
+    try (EngineSession session = data.open()) {
       Difference difference =
           DiffInput.compare(
-              bench, input(data, bench, first), input(data, bench, second), options, weir::warn);
+              session,
+              input(data, session, first),
+              input(data, session, second),
+              options,
+              weir::warn);
       weir.print(() -> difference, style -> DiffText.of(difference, style));
       return difference.exitCode();
     }
   }
 
-  private DiffInput input(ProjectOrFiles data, EngineSession bench, String name) {
+  private DiffInput input(ProjectOrFiles data, EngineSession session, String name) {
     Optional<Dataset> table = data.table(name);
     if (table.isPresent() && ordered) {
       throw WeirException.invalid("The rows of the table " + name + " have no order. Use --key.");
     }
     return table
         .map(rows -> DiffInput.table(name, rows))
-        .orElseGet(() -> DiffInput.files(bench, name, input.hints(), data.hiding(name)));
+        .orElseGet(() -> DiffInput.files(session, name, input.hints(), data.hiding(name)));
   }
 }

@@ -5,11 +5,11 @@ import dev.weir.core.diff.DiffLines;
 import dev.weir.core.diff.Difference;
 import dev.weir.report.text.TerminalStyle;
 
-/** What {@code weir diff} prints. */
-public final class DiffText {
+/** Writes what {@code weir diff} prints. */
+final class DiffText {
   private DiffText() {}
 
-  public static String of(Difference difference, TerminalStyle style) {
+  static String of(Difference difference, TerminalStyle style) {
     StringBuilder out = new StringBuilder();
     for (DiffLines.Line line : DiffLines.of(difference)) {
       String text = Printable.of(line.text());

@@ -4,26 +4,19 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.Printable;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Environment;
-import dev.weir.core.config.Node;
-import dev.weir.core.journal.TableStatistics;
-import dev.weir.core.project.Project;
 import dev.weir.core.settings.Settings;
-import dev.weir.pipeline.run.Reports;
-import dev.weir.report.docs.DataDocs;
 import dev.weir.report.docs.DataDocsUpdater;
-import dev.weir.report.docs.SitePublisher;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** Runs {@code weir docs}, which writes the Data Docs anew. */
 @Command(
     description = "Write all pages of the Data Docs anew, with column profiles of whole tables.",
     footer = {
@@ -47,36 +40,21 @@ final class DocsCommand implements Subcommand {
   @Nullable String publish;
 
   @Override
-  public ExitCode run(Main weir) {
+  public ExitCode run(WeirCommand weir) {
     Settings settings = weir.settings();
-    DataDocsUpdater page = new DataDocsUpdater(weir, settings);
-    Optional<SitePublisher> once =
-        Optional.ofNullable(publish)
-            .map(
-                place ->
-                    SitePublisher.to(
-                        Node.scalar("--publish", Node.Kind.TEXT, place), Path.of(""), settings));
-    Reports.read(
-        Project.read(settings),
-        journal -> {
-          DataDocs site = DataDocs.of(journal, page.folder());
-          site.update(TableStatistics.Effort.WHOLE, weir::warn);
-          page.copy().ifPresent(site::keepPublished);
-          once.ifPresent(copy -> copy.mirror(page.folder()));
-        });
-    List<String> copies =
-        Stream.concat(page.copy().stream(), once.stream()).map(SitePublisher::index).toList();
+    DataDocsUpdater docs = weir.dataDocs(settings);
+    List<String> copies = docs.rebuild(WeirCommand.option("--publish", publish));
     weir.print(
-        () -> new TreeMap<>(Map.of("index", page.path().toString(), "published", copies)),
+        () -> new TreeMap<>(Map.of("index", docs.path().toString(), "published", copies)),
         style ->
             "Data Docs: "
-                + Printable.of(page.path().toString())
+                + Printable.of(docs.path().toString())
                 + "\n"
                 + copies.stream()
                     .map(copy -> "Published: " + Printable.of(copy) + "\n")
                     .collect(Collectors.joining()));
     if (open) {
-      show(page.path(), settings.environment());
+      show(docs.path(), settings.environment());
     }
     return ExitCode.PASSED;
   }

@@ -13,6 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Runs {@code weir contract export}, which writes a contract in another language. */
 @Command(
     name = "export",
     description =
@@ -44,7 +45,7 @@ final class ExportCommand implements Subcommand {
   @Nullable Path out;
 
   @Override
-  public ExitCode run(Main weir) {
+  public ExitCode run(WeirCommand weir) {
     weir.outputs().option("--out", out).readingContract(Path.of(contract)).verify();
     Contract read =
         ContractCommand.read(

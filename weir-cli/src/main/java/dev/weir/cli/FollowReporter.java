@@ -18,33 +18,36 @@ import dev.weir.notify.MonitoringServer;
 import dev.weir.notify.Notifier;
 import dev.weir.pipeline.follow.Follower;
 import dev.weir.report.docs.DataDocsUpdater;
+import dev.weir.report.docs.FollowerDocsSchedule;
 import dev.weir.report.text.FollowerText;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.time.Duration;
-import java.time.Instant;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** {@code weir run --follow}: what it prints, writes and serves. */
+/**
+ * Runs {@code weir run --follow}, and passes each batch on to the terminal, the Data Docs, the
+ * alerts and the monitoring server.
+ */
 final class FollowReporter implements Follower.Listener {
-  private static final String USUAL_PORT = "9464";
-  private static final Duration DOCS_INTERVAL = Duration.ofMinutes(1);
+  private static final String DEFAULT_PORT = "9464";
 
-  private final Main weir;
+  private final WeirCommand weir;
   private final boolean noDocs;
+  private final FollowerDocsSchedule docsSchedule = new FollowerDocsSchedule(Clock.systemUTC());
   private @Nullable MonitoringServer monitor;
-  private @Nullable DataDocsUpdater page;
-  private @Nullable Notifier actions;
-  private Instant docsDue = Instant.MIN;
-  private List<String> told = List.of();
-  private boolean hasStaleDocs;
-  private boolean isFirstLook = true;
-  private ExitCode standing = ExitCode.PASSED;
+  private @Nullable DataDocsUpdater dataDocs;
+  private @Nullable Notifier notifier;
 
-  FollowReporter(Main weir, boolean noDocs) {
+  private List<String> reportedProblems = List.of();
+
+  private boolean isFirstLook = true;
+  private ExitCode lastExitCode = ExitCode.PASSED;
+
+  FollowReporter(WeirCommand weir, boolean noDocs) {
     this.weir = weir;
     this.noDocs = noDocs;
   }
@@ -72,13 +75,13 @@ final class FollowReporter implements Follower.Listener {
     return ExitCode.PASSED;
   }
 
-  private static Node option(String name, @Nullable String given, String usual) {
-    return Node.scalar(name, Node.Kind.TEXT, Objects.requireNonNullElse(given, usual));
+  private static Node option(String name, @Nullable String given, String fallback) {
+    return Node.scalar(name, Node.Kind.TEXT, Objects.requireNonNullElse(given, fallback));
   }
 
-  /** Another follower may have the usual port, and then any will do. */
+  /** Another follower may have the default port, and then any will do. */
   private MonitoringServer serve(@Nullable String listen) {
-    InetSocketAddress address = MonitoringServer.address(option("--listen", listen, USUAL_PORT));
+    InetSocketAddress address = MonitoringServer.address(option("--listen", listen, DEFAULT_PORT));
     try {
       return new MonitoringServer(address);
     } catch (IOException e) {
@@ -92,15 +95,15 @@ final class FollowReporter implements Follower.Listener {
   @Override
   public void adopt(Project project) {
     Settings settings = project.settings();
-    DataDocsUpdater newPage = new DataDocsUpdater(weir, settings);
-    actions =
+    DataDocsUpdater newDocs = weir.dataDocs(settings);
+    notifier =
         settings.file().get("notify").map(notify -> Notifier.read(notify, project)).orElse(null);
     weir.warn(
-        page != null
+        dataDocs != null
             ? "Took up the changes to the project."
             : "Following until SIGTERM or Ctrl-C."
                 + (monitor == null ? "" : " /metrics and /health are at " + monitor.url()));
-    if (page == null) {
+    if (dataDocs == null) {
       RetentionPolicy kept = RetentionPolicy.whileFollowing(project);
       weir.warn(
           "By 'retention', it expires all releases but the last "
@@ -113,13 +116,13 @@ final class FollowReporter implements Follower.Listener {
                   : "."));
     }
     weir.flush();
-    page = newPage;
-    docsDue = Instant.MIN;
+    dataDocs = newDocs;
+    docsSchedule.reset();
   }
 
   @Override
   public void batch(RunResult run, RunResult news, Journal journal, Map<String, Long> lags) {
-    DataDocsUpdater docs = requireNonNull(page);
+    DataDocsUpdater docs = requireNonNull(dataDocs);
     if (news.hasNews()) {
       weir.out()
           .print(
@@ -130,31 +133,21 @@ final class FollowReporter implements Follower.Listener {
                       .withRealFiles(
                           FollowerText.of(news, docs.path(), weir.command(), weir.style())));
     }
-    if (standing != ExitCode.PASSED && run.exitCode() == ExitCode.PASSED) {
+    if (lastExitCode != ExitCode.PASSED && run.exitCode() == ExitCode.PASSED) {
       weir.warn("Nothing is blocked any longer.");
     }
     weir.flush();
     if (monitor != null) {
       monitor.update(run, journal, lags);
     }
-    boolean isEventful =
-        standing != run.exitCode()
-            || news.outcomes().stream()
-                .anyMatch(
-                    outcome ->
-                        outcome.state().isOpen()
-                            || (outcome.path() != null && !outcome.isOfTopic()));
-    standing = run.exitCode();
-    if (!noDocs && (isEventful || Instant.now().isAfter(docsDue))) {
-      docs.update(news, journal);
-      docsDue = Instant.now().plus(DOCS_INTERVAL);
-      hasStaleDocs = false;
-    } else {
-      hasStaleDocs |= !noDocs && run.release() != null;
+    if (noDocs) {
       docs.protect(journal);
+    } else {
+      docsSchedule.afterBatch(docs, run, news, journal, lastExitCode != run.exitCode());
     }
-    if (actions != null) {
-      actions.perform(run, journal, weir::warn);
+    lastExitCode = run.exitCode();
+    if (notifier != null) {
+      notifier.perform(run, journal, weir::warn);
     }
     weir.flush();
   }
@@ -162,21 +155,23 @@ final class FollowReporter implements Follower.Listener {
   @Override
   public void trouble(List<String> problems) {
     problems.stream()
-        .filter(problem -> !told.contains(problem))
+        .filter(problem -> !reportedProblems.contains(problem))
         .flatMap(String::lines)
         .forEach(weir::warn);
-    if (problems.isEmpty() && !told.isEmpty()) {
+    if (problems.isEmpty() && !reportedProblems.isEmpty()) {
       weir.warn("That has passed.");
     }
-    // Only once the cause changes, because sending may take long.
-    if (!problems.isEmpty() && !problems.equals(told)) {
+    // An alert is sent only when the cause changes, because sending may take long.
+    if (!problems.isEmpty() && !problems.equals(reportedProblems)) {
       RunCommand.tellFailure(weir, problems.get(0));
-    } else if (problems.isEmpty() && (isFirstLook || !told.isEmpty()) && actions != null) {
-      actions.recover(weir::warn);
+    } else if (problems.isEmpty()
+        && (isFirstLook || !reportedProblems.isEmpty())
+        && notifier != null) {
+      notifier.recover(weir::warn);
     }
     isFirstLook = false;
     weir.flush();
-    told = problems;
+    reportedProblems = problems;
     if (monitor != null) {
       monitor.setTroubled(!problems.isEmpty());
     }
@@ -184,8 +179,8 @@ final class FollowReporter implements Follower.Listener {
 
   @Override
   public void end() {
-    if (hasStaleDocs && told.isEmpty()) {
-      requireNonNull(page).update();
+    if (docsSchedule.isStale() && reportedProblems.isEmpty()) {
+      requireNonNull(dataDocs).update();
     }
   }
 }

@@ -24,6 +24,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Runs {@code weir profile}, which describes data and drafts its contract. */
 @Command(
     description =
         "Describe data, and draft its contract. The values of likely personal columns appear in"
@@ -66,26 +67,26 @@ final class ProfileCommand implements Subcommand {
       String data, long rows, List<ColumnProfile> columns, List<String> notes, String contract) {}
 
   @Override
-  public ExitCode run(Main weir) {
+  public ExitCode run(WeirCommand weir) {
     if (force && out == null) {
       throw WeirException.invalid(
           "--force lets --out overwrite a file. Add --out FILE, or remove --force.");
     }
     weir.outputs().contractOption("--out", out).readingData(data).verify();
-    input.requireEffect(List.of(data));
+    input.hints().requireEffect(List.of(data));
     if (out != null && !force && out.toFile().length() > 0) {
       throw WeirException.invalid(
           out + " exists already. Name a new file, or add --force to overwrite it.");
     }
     ProjectOrFiles argument = ProjectOrFiles.of(weir);
-    try (EngineSession bench = argument.open()) {
+    try (EngineSession session = argument.open()) {
       Optional<Dataset> table = argument.table(data);
       TableDraft draft =
           table.isPresent()
-              ? TableDraft.of(bench, data.replaceFirst("@.*", ""), table.get().hiding(sensitive))
+              ? TableDraft.of(session, data.replaceFirst("@.*", ""), table.get().hiding(sensitive))
               : TableDraft.of(
-                  bench,
-                  FileCheck.find(bench, data, input.hints()),
+                  session,
+                  FileCheck.find(session, data, input.hints()),
                   rows -> argument.hiding(data).apply(rows.hiding(sensitive)));
       String contract =
           draft.contract(

@@ -2,7 +2,10 @@ package dev.weir.cli;
 
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
+import dev.weir.core.builtin.CheckRegistry;
+import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Tables;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.FileNames;
 import dev.weir.core.sensitivity.Sensitivity;
@@ -11,26 +14,38 @@ import dev.weir.core.settings.Settings;
 import dev.weir.pipeline.inspect.TableLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads an argument that names files or, in a project, one of its tables.
+ * The project that a command may run in. Inside one, an argument may name a table as well as files.
  *
  * @param settings null outside a project
  */
-record ProjectOrFiles(Main weir, @Nullable Settings settings) {
-  static ProjectOrFiles of(Main weir) {
+record ProjectOrFiles(WeirCommand weir, @Nullable Settings settings) {
+  static ProjectOrFiles of(WeirCommand weir) {
     boolean inProject = weir.project != null || Files.exists(Path.of(Settings.FILE));
     return new ProjectOrFiles(weir, inProject ? weir.settings() : null);
+  }
+
+  Map<String, CheckType> checkTypes() {
+    return settings == null ? CheckRegistry.types() : settings.checkTypes();
+  }
+
+  Tables publishedTables() {
+    return settings == null ? Tables.NONE : TableLookup.all(settings);
   }
 
   EngineSession open() {
     return (settings == null ? weir.engineSettings() : settings.engine()).open(Scratch::temporary);
   }
 
-  /** What the project hides, which stays hidden in files that may be its deliveries or exports. */
+  /**
+   * Returns what the project hides, which stays hidden in files that may be its deliveries or
+   * exports.
+   */
   Sensitivity sensitivity() {
     if (settings == null) {
       return new Sensitivity(SensitivityMemory.EMPTY);

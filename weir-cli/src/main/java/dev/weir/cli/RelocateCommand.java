@@ -6,6 +6,7 @@ import dev.weir.lake.upkeep.Relocation;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** Runs {@code weir relocate}, which makes a moved lake usable. */
 @Command(
     description = "Make a lake that was moved or copied usable where it is now.",
     footer = {
@@ -23,7 +24,7 @@ final class RelocateCommand implements Subcommand {
   boolean takeOver;
 
   @Override
-  public ExitCode run(Main weir) {
+  public ExitCode run(WeirCommand weir) {
     Relocation.Result result = Relocation.execute(weir.settings(), takeOver);
     weir.print(
         () -> result,

@@ -12,6 +12,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Runs {@code weir replay}, which rebuilds tables from their kept deliveries. */
 @Command(
     description =
         "Rebuild a table from its kept deliveries under today's contract, in one release.",
@@ -34,9 +35,9 @@ final class ReplayCommand implements Subcommand {
   boolean dryRun;
 
   @Override
-  public ExitCode run(Main weir) {
+  public ExitCode run(WeirCommand weir) {
     Settings settings = weir.settings();
-    DataDocsUpdater page = new DataDocsUpdater(weir, settings);
+    DataDocsUpdater docs = weir.dataDocs(settings);
     return Replay.execute(
             Project.read(settings),
             tables,
@@ -48,9 +49,9 @@ final class ReplayCommand implements Subcommand {
                       journal
                           .project()
                           .withRealFiles(
-                              RunText.ofReplay(tables, run, page.path(), weir.command(), style)));
+                              RunText.ofReplay(tables, run, docs.path(), weir.command(), style)));
               if (run.release() != null) {
-                page.update(run, journal);
+                docs.update(run, journal);
               }
             })
         .exitCode();

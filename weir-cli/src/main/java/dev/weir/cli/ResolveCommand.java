@@ -5,25 +5,25 @@ import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.EngineSession;
-import dev.weir.core.input.InputHints;
 import dev.weir.core.project.OutputFileGuard;
 import dev.weir.entities.EntityInput;
 import dev.weir.entities.EntityResolution;
 import dev.weir.entities.EntityRules;
+import dev.weir.entities.FileResolution;
 import dev.weir.entities.match.MatchExplanation;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Runs {@code weir resolve}, which finds the records of one entity. */
 @Command(
     description =
         "Find the records that describe the same person, company or thing. It needs no labels and"
@@ -107,7 +107,7 @@ final class ResolveCommand implements Subcommand {
   @Mixin InputOptions input = new InputOptions();
 
   @Override
-  public ExitCode run(Main weir) {
+  public ExitCode run(WeirCommand weir) {
     if (out == null && golden == null && doubts == null && explain.isEmpty()) {
       throw WeirException.invalid(
           "Say where the result goes, with --out FILE. See: weir resolve --help");
@@ -117,48 +117,30 @@ final class ResolveCommand implements Subcommand {
           "--changes lists what changed since an earlier result. Name that result with --out or"
               + " --previous.");
     }
-    Path changeLog =
-        changes != null || out == null
-            ? changes
-            : Path.of(out.toString().replaceFirst("\\.csv$", "") + ".changes.csv");
-    verifyOutputs(weir, changeLog);
-    input.requireEffect(data);
-    EntityResolution resolution = resolve(weir);
+    FileResolution files = new FileResolution(out, golden, doubts, changes, decisions, previous);
+    verifyOutputs(weir, files.changeLog());
+    input.hints().requireEffect(data);
+    EntityResolution resolution = resolve(weir, files);
     MatchExplanation evidence =
         explain.isEmpty() ? null : resolution.explain(explain.get(0), explain.get(1));
-    EntityResolution.Summary summary = resolution.summary();
-    if (golden != null) {
-      CsvFiles.write(golden, resolution.golden());
-    }
-    if (doubts != null) {
-      CsvFiles.write(doubts, resolution.doubts());
-    }
-    // Before the result, which is what the next run would find no changes against.
-    if (changeLog != null && (changes != null || summary.merges() + summary.splits() > 0)) {
-      changes = changeLog;
-      CsvFiles.append(changes, resolution.changes(Instant.now()));
-    }
-    if (out != null) {
-      CsvFiles.write(out, resolution.records());
-    }
+    files.write(resolution, Instant.now());
     if (evidence != null) {
       weir.print(
           () -> evidence, style -> ResolveText.of(explain.get(0), explain.get(1), evidence, style));
     } else {
-      weir.print(() -> summary, style -> ResolveText.of(summary, doubts, changes));
+      weir.print(
+          resolution::summary,
+          style -> ResolveText.of(resolution.summary(), doubts, files.changeLog()));
     }
     return ExitCode.PASSED;
   }
 
-  private void verifyOutputs(Main weir, @Nullable Path changeLog) {
-    Stream.of(out, golden, doubts, changes)
-        .filter(file -> file != null && Files.isDirectory(file))
-        .findFirst()
-        .ifPresent(
-            folder -> {
-              throw WeirException.invalid(
-                  folder + " is a folder. Give the name of a file to write.");
-            });
+  private void verifyOutputs(WeirCommand weir, @Nullable Path changeLog) {
+    for (Path file : Arrays.asList(out, golden, doubts, changes)) {
+      if (file != null && Files.isDirectory(file)) {
+        throw WeirException.invalid(file + " is a folder. Give the name of a file to write.");
+      }
+    }
     OutputFileGuard outputs =
         weir.outputs()
             .option("--out", out)
@@ -178,10 +160,10 @@ final class ResolveCommand implements Subcommand {
         .verify();
   }
 
-  private EntityResolution resolve(Main weir) {
+  private EntityResolution resolve(WeirCommand weir, FileResolution files) {
     EntityRules given = rules == null ? EntityRules.NONE : EntityRules.read(rules);
     ProjectOrFiles argument = ProjectOrFiles.of(weir);
-    try (EngineSession bench = argument.open()) {
+    try (EngineSession session = argument.open()) {
       List<String> names = EntityInput.names(data);
       List<EntityInput> inputs = new ArrayList<>();
       for (String name : data) {
@@ -190,32 +172,14 @@ final class ResolveCommand implements Subcommand {
                 .table(name)
                 .orElseGet(
                     () ->
-                        EntityInput.read(bench, name, input.hints(), weir::warn)
+                        EntityInput.read(session, name, input.hints(), weir::warn)
                             .hidingAny(argument.sensitivity().byName()));
         inputs.add(
             EntityInput.of(
                 names.get(inputs.size()), rows, Node.scalar("--id", Node.Kind.TEXT, id)));
       }
-      Path earlier =
-          previous == null && out != null && CsvFiles.startsWith(out, EntityResolution.COLUMNS)
-              ? out
-              : previous;
-      return new EntityResolution(
-          bench,
-          inputs,
-          source == null
-              ? given
-              : given.withSource(Node.scalar("--source", Node.Kind.TEXT, source)),
-          decisions == null
-              ? null
-              : CsvFiles.unescaped(
-                  EntityInput.read(bench, decisions.toString(), InputHints.NONE, weir::warn)),
-          earlier == null
-              ? null
-              : CsvFiles.unescaped(
-                  EntityInput.read(
-                      bench, earlier.toString(), new InputHints("csv", Map.of()), weir::warn)),
-          weir::warn);
+      EntityRules all = WeirCommand.option("--source", source).map(given::withSource).orElse(given);
+      return files.resolve(session, inputs, all, weir::warn);
     }
   }
 }

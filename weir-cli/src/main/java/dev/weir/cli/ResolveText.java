@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code weir resolve} prints. */
+/** Writes what {@code weir resolve} prints. */
 final class ResolveText {
   private ResolveText() {}
 

@@ -8,6 +8,7 @@ import dev.weir.report.text.RollbackText;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** Runs {@code weir rollback}, which publishes an earlier release again. */
 @Command(
     description = "Publish an earlier release's state again, as a new release.",
     footer = {
@@ -22,11 +23,11 @@ final class RollbackCommand implements Subcommand {
   long release;
 
   @Override
-  public ExitCode run(Main weir) {
+  public ExitCode run(WeirCommand weir) {
     Settings settings = weir.settings();
-    DataDocsUpdater page = new DataDocsUpdater(weir, settings);
+    DataDocsUpdater docs = weir.dataDocs(settings);
     Rollback.Result result = Rollback.execute(settings, release);
-    page.update();
+    docs.update();
     weir.print(
         () -> result,
         style ->

@@ -8,7 +8,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The option of the commands that print rows. */
+/** The {@code --format} option of the commands that print rows. */
 final class RowFormatOption {
   @Option(
       names = "--format",
@@ -16,7 +16,7 @@ final class RowFormatOption {
       description = "table (the default), csv or json.")
   RowPrinter.@Nullable Format format;
 
-  Function<Schema, RowSink> to(Main weir) {
+  Function<Schema, RowSink> to(WeirCommand weir) {
     RowPrinter.Format usual = weir.json ? RowPrinter.Format.JSON : RowPrinter.Format.TABLE;
     RowPrinter.Format chosen = format == null ? usual : format;
     if (weir.json && chosen != usual) {

@@ -9,6 +9,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Runs {@code weir rows}, which shows the rows that failed a check. */
 @Command(
     description = "Show all the rows that failed a check, with their delivery and line.",
     footer = {
@@ -38,7 +39,7 @@ final class RowsCommand implements Subcommand {
   @Mixin RowFormatOption output = new RowFormatOption();
 
   @Override
-  public ExitCode run(Main weir) {
+  public ExitCode run(WeirCommand weir) {
     FailingRows.execute(Project.read(weir.settings()), table, check, delivery, output.to(weir))
         .forEach(weir::warn);
     return ExitCode.PASSED;

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** Runs {@code weir run}, and passes the result on to the reports and alerts. */
 @Command(
     description = "Take what is new, check it, build products, publish, and report.",
     footer = {
@@ -63,7 +64,7 @@ final class RunCommand implements Subcommand {
   @Nullable String listen;
 
   @Override
-  public ExitCode run(Main weir) {
+  public ExitCode run(WeirCommand weir) {
     if (follow) {
       if (junit != null) {
         throw WeirException.invalid(
@@ -72,7 +73,7 @@ final class RunCommand implements Subcommand {
     } else if (interval != null || poll != null || listen != null) {
       throw WeirException.invalid("--interval, --poll and --listen need --follow.");
     }
-    // Before the try, whose failure is written to that file.
+    // This comes before the try, because a failure in there is written to the file.
     if (junit != null) {
       outputs(weir).option("--junit", junit).verify();
     }
@@ -91,7 +92,7 @@ final class RunCommand implements Subcommand {
     }
   }
 
-  private static OutputFileGuard outputs(Main weir) {
+  private static OutputFileGuard outputs(WeirCommand weir) {
     try {
       OutputFileGuard notified = Notifier.outputs(weir.settings());
       notified.verify();
@@ -101,19 +102,19 @@ final class RunCommand implements Subcommand {
     }
   }
 
-  static void tellFailure(Main weir, String message) {
+  static void tellFailure(WeirCommand weir, String message) {
     try {
       Notifier.fail(weir.settings(), message, weir::warn);
-    } catch (WeirException | SparkLauncher.Needed noSettingsToTellBy) {
+    } catch (WeirException | SparkLauncher.Needed unusableSettings) {
       // The command's own message says what is wrong with them.
     }
   }
 
-  private ExitCode runOnce(Main weir) {
+  private ExitCode runOnce(WeirCommand weir) {
     Settings settings = weir.settings();
     Project project = Project.read(settings);
-    DataDocsUpdater page = new DataDocsUpdater(weir, settings);
-    Optional<Notifier> actions =
+    DataDocsUpdater docs = weir.dataDocs(settings);
+    Optional<Notifier> notifier =
         settings.file().get("notify").map(notify -> Notifier.read(notify, project));
     RunResult result =
         Run.execute(
@@ -121,7 +122,7 @@ final class RunCommand implements Subcommand {
             new Run.Reporter() {
               @Override
               public void stopped(String secrecy) {
-                page.withdraw(secrecy);
+                docs.withdraw(secrecy);
               }
 
               @Override
@@ -129,14 +130,14 @@ final class RunCommand implements Subcommand {
                 weir.print(
                     () -> run,
                     style ->
-                        project.withRealFiles(RunText.of(run, page.path(), weir.command(), style)));
+                        project.withRealFiles(RunText.of(run, docs.path(), weir.command(), style)));
                 if (noDocs) {
-                  page.protect(journal);
+                  docs.protect(journal);
                 } else {
-                  page.update(run, journal);
+                  docs.update(run, journal);
                 }
-                actions.ifPresent(each -> each.recover(weir::warn));
-                actions.ifPresent(each -> each.perform(run, journal, weir::warn));
+                notifier.ifPresent(each -> each.recover(weir::warn));
+                notifier.ifPresent(each -> each.perform(run, journal, weir::warn));
               }
             });
     weir.save(junit, () -> JunitXml.of(result));

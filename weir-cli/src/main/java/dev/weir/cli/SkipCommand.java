@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** Runs {@code weir skip}, which gives up on deliveries. */
 @Command(
     description =
         "Give up on a blocked or waiting delivery, or on its waiting records. Its raw copy is"
@@ -26,11 +27,11 @@ final class SkipCommand implements Subcommand {
   List<String> deliveries = new ArrayList<>();
 
   @Override
-  public ExitCode run(Main weir) {
+  public ExitCode run(WeirCommand weir) {
     Settings settings = weir.settings();
-    DataDocsUpdater page = new DataDocsUpdater(weir, settings);
+    DataDocsUpdater docs = weir.dataDocs(settings);
     List<Outcome> skipped = Skip.execute(settings, deliveries);
-    page.update();
+    docs.update();
     weir.print(
         () -> skipped.size() == 1 ? skipped.get(0) : skipped,
         style ->

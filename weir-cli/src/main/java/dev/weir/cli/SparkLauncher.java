@@ -18,8 +18,10 @@ final class SparkLauncher {
   private static final String ENGINE = "spark";
   private static final boolean IS_DRIVER = Boolean.getBoolean("weir.driver");
 
-  /** Added to the driver's exit code, because a failure of spark-submit itself exits with 1. */
-  private static final int OWN_EXIT = 100;
+  /**
+   * The driver adds this to its exit code, because a failure of spark-submit itself exits with 1.
+   */
+  private static final int EXIT_OFFSET = 100;
 
   private SparkLauncher() {}
 
@@ -36,13 +38,13 @@ final class SparkLauncher {
     return ENGINE.equals(engine.name());
   }
 
-  /** The exit code of a process whose command gave this one. */
+  /** Returns the exit code for this process, given that of its command. */
   static int exitCode(int command) {
-    return IS_DRIVER ? OWN_EXIT + command : command;
+    return IS_DRIVER ? EXIT_OFFSET + command : command;
   }
 
   /** A driver must not go on when the command that the user started has been killed. */
-  static void followParent() {
+  static void exitWithParent() {
     if (IS_DRIVER) {
       ProcessHandle.current()
           .parent()
@@ -53,7 +55,7 @@ final class SparkLauncher {
     }
   }
 
-  /** Returns the command's exit code. */
+  /** Runs the command line in Spark's driver, and returns its exit code. */
   static int submit(Map<String, String> environment, String[] args) {
     String home = environment.getOrDefault("SPARK_HOME", "");
     if (home.isEmpty() || !Files.isDirectory(Path.of(home, "jars"))) {
@@ -81,13 +83,13 @@ final class SparkLauncher {
                     driver.onExit().join();
                   }));
       int code = driver.onExit().join().exitValue();
-      if (code < OWN_EXIT || code > OWN_EXIT + ExitCode.COULD_NOT_RUN.number()) {
+      if (code < EXIT_OFFSET || code > EXIT_OFFSET + ExitCode.COULD_NOT_RUN.number()) {
         throw WeirException.couldNotRun(
             "Spark's driver ended with exit code "
                 + code
                 + ". Set WEIR_DEBUG=1 for Spark's own log.");
       }
-      return code - OWN_EXIT;
+      return code - EXIT_OFFSET;
     } catch (IOException e) {
       throw WeirException.cannot("start " + launcher, e);
     }

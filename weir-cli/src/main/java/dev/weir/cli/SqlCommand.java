@@ -8,6 +8,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Runs {@code weir sql}, which queries a release. */
 @Command(
     description =
         "Query one release: its tables, quarantine.TABLE, quality.deliveries, quality.results and"
@@ -34,7 +35,7 @@ final class SqlCommand implements Subcommand {
   }
 
   @Override
-  public ExitCode run(Main weir) {
+  public ExitCode run(WeirCommand weir) {
     LakeQuery.execute(weir.settings(), query, release, output.to(weir));
     return ExitCode.PASSED;
   }

@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Runs {@code weir status}, which shows the state of each table. */
 @Command(
     description = "Show what is published, waiting, blocked or stale, why, and what to do next.",
     footer = {
@@ -34,7 +35,7 @@ final class StatusCommand implements Subcommand {
   boolean ready;
 
   @Override
-  public ExitCode run(Main weir) {
+  public ExitCode run(WeirCommand weir) {
     ProjectStatus all = StatusReader.of(Project.read(weir.settings()));
     ProjectStatus status = tables.isEmpty() ? all : all.of(tables);
     weir.print(() -> status, style -> StatusText.of(status, weir.command(), style));

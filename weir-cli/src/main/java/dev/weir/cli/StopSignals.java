@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Hears SIGTERM and SIGINT in place of the JVM, whose shutdown would delete a batch's working files
- * under it. The JDK's only way is {@code sun.misc.Signal}, which javac will not name without a
- * warning.
+ * Handles SIGTERM and SIGINT in place of the JVM, whose shutdown would delete a batch's working
+ * files under it. The JDK's only way is {@code sun.misc.Signal}, which javac will not name without
+ * a warning.
  */
 final class StopSignals {
   private StopSignals() {}

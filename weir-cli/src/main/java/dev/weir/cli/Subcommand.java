@@ -2,11 +2,11 @@ package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
 
-/** One of the things that {@code weir} does. */
+/** A subcommand of {@code weir}. Picocli fills its fields from the command line. */
 interface Subcommand {
-  ExitCode run(Main weir);
+  ExitCode run(WeirCommand weir);
 
-  /** Whether it uses the embedded engine, whichever the project runs on. */
+  /** Tells whether it uses the embedded engine, whichever the project runs on. */
   default boolean isAlwaysEmbedded() {
     return false;
   }

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * Where a command's output goes.
+ * The streams that a command prints to, and its environment variables.
  *
  * @param colour whether {@code out} shows colour
  * @param interactive whether {@code err} is a terminal that a progress bar can redraw

@@ -172,7 +172,7 @@ class ManualTest {
   }
 
   private static CommandLine weir(String... args) {
-    return CommandLines.commandLine(new Main(Terminal.system()), args);
+    return CommandLines.parser(new WeirCommand(Terminal.system()), args);
   }
 
   private static Stream<CommandSpec> commands(CommandLine line) {

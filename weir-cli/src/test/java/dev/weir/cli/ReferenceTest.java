@@ -50,7 +50,11 @@ class ReferenceTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"examples/shop", "weir-cli/src/main/resources/dev/weir/cli/starter"})
+  @ValueSource(
+      strings = {
+        "examples/shop",
+        "weir-analysis/src/main/resources/dev/weir/analysis/profile/starter"
+      })
   void theSchemaAcceptsTheShippedContracts(String project) throws IOException {
     try (Stream<Path> files = Files.list(ROOT.resolve(project).resolve("tables"))) {
       List<Path> contracts = files.toList();

@@ -4,13 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.Charset;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.sqlite.util.LibraryLoaderUtil;
 
 /**
@@ -18,47 +14,20 @@ import org.sqlite.util.LibraryLoaderUtil;
  * at every start, 60 MB in DuckDB's case.
  */
 public final class NativeLibraryUnpacker {
-  private static final String DUCKDB_LIBRARY = "libduckdb_java.so_";
-
   private NativeLibraryUnpacker() {}
 
-  /** Takes a copy of DuckDB's jar, which it changes, and the folder for the libraries. */
+  /** Takes the folder for the libraries. */
   public static void main(String[] args) throws IOException {
-    Path folder = Path.of(args[1]);
     String sqlite = LibraryLoaderUtil.getNativeLibName();
-    try (InputStream library =
-        LibraryLoaderUtil.class.getResourceAsStream(
-            LibraryLoaderUtil.getNativeLibResourcePath() + "/" + sqlite)) {
-      Files.copy(
-          requireNonNull(library, "SQLite has no library for this platform"),
-          folder.resolve(sqlite));
-    }
-    try (FileSystem jar = FileSystems.newFileSystem(Path.of(args[0]));
-        Stream<Path> entries = Files.list(jar.getPath("/"))) {
-      // The driver looks outside its jar only if it finds no library inside.
-      for (Path library :
-          entries.filter(entry -> entry.toString().contains(DUCKDB_LIBRARY)).toList()) {
-        if (library.toString().endsWith(duckDbPlatform())) {
-          Files.copy(library, folder.resolve(System.mapLibraryName("duckdb_java")));
-        }
-        Files.delete(library);
-      }
-      withoutFlightRecorder(jar.getPath("org/duckdb/JfrMemoryMonitor.class"));
-    }
+    unpack(LibraryLoaderUtil.getNativeLibResourcePath() + "/" + sqlite, Path.of(args[0], sqlite));
+    unpack(
+        "/libduckdb_java.so_" + duckDbPlatform(),
+        Path.of(args[0], System.mapLibraryName("duckdb_java")));
   }
 
-  /**
-   * The driver starts Flight Recorder wherever it finds that class, for a tenth of a second and an
-   * event that Weir never enables. Under another name of the same length it finds none.
-   */
-  private static void withoutFlightRecorder(Path monitor) throws IOException {
-    if (Files.exists(monitor)) {
-      Charset bytes = java.nio.charset.StandardCharsets.ISO_8859_1;
-      Files.writeString(
-          monitor,
-          Files.readString(monitor, bytes)
-              .replace("jdk.jfr.FlightRecorder", "no.such.FlightRecorder"),
-          bytes);
+  private static void unpack(String resource, Path file) throws IOException {
+    try (InputStream library = NativeLibraryUnpacker.class.getResourceAsStream(resource)) {
+      Files.copy(requireNonNull(library, "No driver has " + resource), file);
     }
   }
 

@@ -12,8 +12,8 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
 /**
- * A tiny file of each format for the {@link TrainingRun}, but for ORC, which would bring Hadoop
- * into the archive.
+ * Makes a tiny file of each format for the {@link TrainingRun}. ORC is left out, because it would
+ * bring Hadoop into the class-data archive.
  */
 public final class SampleFiles {
   public static final String CONTRACT = "checks: [{not_null: id}]";
@@ -22,7 +22,7 @@ public final class SampleFiles {
 
   private SampleFiles() {}
 
-  /** By name. Each passes {@link #CONTRACT}. */
+  /** Returns the files by name. Each passes {@link #CONTRACT}. */
   public static Map<String, byte[]> all() throws IOException {
     return Map.of(
         "a.jsonl", bytes("{'id':1}\n{'id':2,'items':[{'price':1.5}]}\n"),
@@ -68,7 +68,10 @@ public final class SampleFiles {
                     + " t='s'><v>0</v></c></row><row><c><v>1</v></c></row></sheetData>"));
   }
 
-  /** One record in one block. Avro writes a small count or length as a byte of twice its value. */
+  /**
+   * The file has one record in one block. Avro writes a small count or length as a byte of twice
+   * its value.
+   */
   private static byte[] avro() {
     String schema = "{'type':'record','name':'r','fields':[{'name':'id','type':'int'}]}";
     String sync = "0123456789abcdef";

@@ -1,25 +1,17 @@
 package dev.weir.cli.startup;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.sun.net.httpserver.HttpServer;
 import dev.weir.cli.ClassPreloader;
 import dev.weir.cli.Main;
 import dev.weir.cli.Terminal;
 import dev.weir.core.Scratch;
-import dev.weir.core.WeirException;
 import dev.weir.core.config.Environment;
 import dev.weir.core.store.ObjectStore;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.Writer;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -70,10 +62,9 @@ public final class TrainingRun {
           terminal, "sql", project, "select * from orders, quarantine.orders, quality.results");
       String suite = "--suite=" + folder.resolve("tables/orders.yml");
       Main.run(terminal, "check", second.toString(), suite);
-      Main.run(
-          terminal, "check", folder.resolve("lake/tables/orders/data").toString(), suite, "--json");
-      Path expectations = Files.writeString(scratch.newFile("suite.json"), SUITE);
       String parquet = folder.resolve("lake/tables/orders/data").toString();
+      Main.run(terminal, "check", parquet, suite, "--json");
+      Path expectations = Files.writeString(scratch.newFile("suite.json"), SUITE);
       Main.run(terminal, "check", parquet, "--suite=" + expectations, "--json");
       Main.run(terminal, "check", second.toString(), "--suite=" + expectations);
       Main.run(terminal, "profile", second.toString());
@@ -84,46 +75,20 @@ public final class TrainingRun {
         Main.run(terminal, "check", file.toString(), "--suite=" + anyFormat);
       }
       Main.run(terminal, "--help");
-      rehearseObjectStore(second, scratch);
+      buildS3Client(folder);
     }
   }
 
-  /** The S3 client has some 2,000 classes. A stand-in that accepts everything loads them. */
-  private static void rehearseObjectStore(Path file, Scratch scratch) throws IOException {
-    byte[] answer = "<ListBucketResult/>".getBytes(UTF_8);
-    HttpServer server =
-        HttpServer.create(
-            new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
-    server.createContext(
-        "/",
-        exchange -> {
-          exchange.getRequestBody().transferTo(OutputStream.nullOutputStream());
-          exchange.sendResponseHeaders(200, answer.length);
-          exchange.getResponseBody().write(answer);
-          exchange.close();
-        });
-    server.start();
-    try {
-      ObjectStore store =
-          ObjectStore.open(
-              new Environment(
-                  Map.of(
-                      "AWS_ENDPOINT_URL", "http://127.0.0.1:" + server.getAddress().getPort(),
-                      "AWS_REGION", "us-east-1",
-                      "AWS_ACCESS_KEY_ID", "rehearsal",
-                      "AWS_SECRET_ACCESS_KEY", "rehearsal")),
-              null);
-      String location = "s3://rehearsal/orders.csv";
-      store.put(file, location);
-      var unused =
-          List.of(
-              store.list(location).count(),
-              store.get(location, scratch.newFile("object")),
-              store.iceberg(Object.class, file));
-    } catch (WeirException behindAProxy) {
-      // The archive is worth making with the classes that did load.
-    } finally {
-      server.stop(0);
-    }
+  /** Building the S3 client loads about half of its classes, and sends no request. */
+  private static void buildS3Client(Path staging) {
+    Map<String, String> variables =
+        Map.of(
+            "AWS_REGION",
+            "us-east-1",
+            "AWS_ACCESS_KEY_ID",
+            "unused",
+            "AWS_SECRET_ACCESS_KEY",
+            "unused");
+    var unused = ObjectStore.open(new Environment(variables), null).iceberg(Object.class, staging);
   }
 }

@@ -1,9 +1,15 @@
 package dev.weir.core.input;
 
+import dev.weir.core.WeirException;
 import dev.weir.core.config.Node;
+import dev.weir.core.store.ObjectStore;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,5 +33,44 @@ public record InputHints(@Nullable String format, Map<String, String> keys) {
             key ->
                 Optional.ofNullable(keys.get(key))
                     .map(text -> Node.scalar("--" + key, Node.Kind.TEXT, text)));
+  }
+
+  /** Refuses a hint that none of the data can use, since it was meant to change something. */
+  public void requireEffect(List<String> data) {
+    List<String> given = new ArrayList<>(keys.keySet());
+    if (format != null) {
+      given.add("input-format");
+    }
+    for (String key : given) {
+      if (data.stream()
+          .flatMap(this::fileNames)
+          .noneMatch(name -> ReadOptions.mayApply(key, name))) {
+        throw WeirException.invalid(
+            "--%s is for %s, and this command reads none. Remove it."
+                .formatted(key, ReadOptions.purposeOf(key)));
+      }
+    }
+  }
+
+  /**
+   * Returns the names that tell the formats. A table or a database has none, and a pipe or a bucket
+   * is not listed.
+   */
+  private Stream<String> fileNames(String data) {
+    List<DataFile> files =
+        data.contains("://") || PipedInput.isPipe(data)
+            ? List.of()
+            : new FilePattern(data).find(Path.of(""), null);
+    boolean isTable =
+        files.isEmpty()
+            && !PipedInput.isPipe(data)
+            && !ObjectStore.isRemote(data)
+            && (data.contains(":") || !data.matches(".*[./].*"));
+    if (isTable) {
+      return Stream.empty();
+    }
+    return format != null
+        ? Stream.of("data." + format)
+        : files.isEmpty() ? Stream.of(data) : files.stream().map(DataFile::name);
   }
 }

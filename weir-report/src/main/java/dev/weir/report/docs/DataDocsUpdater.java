@@ -1,35 +1,66 @@
 package dev.weir.report.docs;
 
-import dev.weir.cli.Main;
 import dev.weir.core.WeirException;
+import dev.weir.core.config.Node;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.journal.TableStatistics;
-import dev.weir.core.project.Project;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.settings.Settings;
-import dev.weir.pipeline.run.Reports;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** A project's Data Docs, which each command that changes the lake keeps current. */
-public record DataDocsUpdater(Main weir, Settings settings, Optional<SitePublisher> copy) {
-  /** Refuses wrong {@code docs} settings, before the command has changed anything. */
-  public DataDocsUpdater(Main weir, Settings settings) {
-    this(
-        weir,
-        settings,
-        settings.file().has("docs") ? SitePublisher.of(settings) : Optional.empty());
+/** Keeps a project's Data Docs, and their published copy, current as commands change the lake. */
+public final class DataDocsUpdater {
+  private final Settings settings;
+  private final Consumer<Consumer<Journal>> lakeReader;
+  private final Consumer<String> warn;
+  private final Optional<SitePublisher> copy;
+
+  /**
+   * Refuses wrong {@code docs} settings, before the command has changed anything.
+   *
+   * @param lakeReader opens the lake, and hands its journal to the action that it is given
+   */
+  public DataDocsUpdater(
+      Settings settings, Consumer<Consumer<Journal>> lakeReader, Consumer<String> warn) {
+    this.settings = settings;
+    this.lakeReader = lakeReader;
+    this.warn = warn;
+    this.copy = settings.file().has("docs") ? SitePublisher.of(settings) : Optional.empty();
   }
 
+  /** Returns the path of the site's first page. */
   public Path path() {
     return DataDocs.index(folder());
   }
 
-  public Path folder() {
+  private Path folder() {
     return settings.lake().resolve("docs");
   }
 
-  /** After a run. One without news changes no page, unless the site is behind. */
+  /**
+   * Writes every page anew, publishes the site to any further place too, and returns the copies'
+   * addresses.
+   */
+  public List<String> rebuild(Optional<Node> place) {
+    Optional<SitePublisher> once =
+        place.map(given -> SitePublisher.to(given, Path.of(""), settings));
+    lakeReader.accept(
+        journal -> {
+          DataDocs site = DataDocs.of(journal, folder());
+          site.update(TableStatistics.Effort.WHOLE, warn);
+          copy.ifPresent(site::keepPublished);
+          once.ifPresent(publisher -> publisher.mirror(folder()));
+        });
+    return Stream.concat(copy.stream(), once.stream()).map(SitePublisher::index).toList();
+  }
+
+  /**
+   * Updates the site after a run. A run without news changes no page, unless the site is behind.
+   */
   public void update(RunResult run, Journal journal) {
     guarded(
         () ->
@@ -38,9 +69,7 @@ public record DataDocsUpdater(Main weir, Settings settings, Optional<SitePublish
                 !run.outcomes().isEmpty() || run.notices().contains(RunResult.AFTER_CRASH)));
   }
 
-  /**
-   * After a run that is to leave the site alone, which it may unless a column has become sensitive.
-   */
+  /** Leaves the site as it is, unless it shows a column that has become sensitive. */
   public void protect(Journal journal) {
     guarded(
         () -> {
@@ -50,20 +79,20 @@ public record DataDocsUpdater(Main weir, Settings settings, Optional<SitePublish
         });
   }
 
-  /** After a run that an error stopped before it could write its pages. */
+  /** Takes down pages that may show sensitive values, after an error has stopped a run. */
   public void withdraw(String secrecy) {
-    guarded(() -> DataDocs.withdraw(folder(), secrecy, settings, weir::warn));
+    guarded(() -> DataDocs.withdraw(folder(), secrecy, settings, warn));
   }
 
-  /** After any other change to the lake. */
+  /** Updates the site after a change to the lake that was not a run. */
   public void update() {
-    guarded(() -> Reports.read(Project.read(settings), journal -> write(journal, true)));
+    guarded(() -> lakeReader.accept(journal -> write(journal, true)));
   }
 
   private void write(Journal journal, boolean hasNews) {
     DataDocs site = DataDocs.of(journal, folder());
     if (hasNews || !site.isCurrent()) {
-      site.update(TableStatistics.Effort.QUICK, weir::warn);
+      site.update(TableStatistics.Effort.QUICK, warn);
     }
     copy.ifPresent(site::keepPublished);
   }
@@ -73,7 +102,7 @@ public record DataDocsUpdater(Main weir, Settings settings, Optional<SitePublish
     try {
       work.run();
     } catch (RuntimeException e) {
-      weir.warn(
+      warn.accept(
           "The Data Docs are not up to date. "
               + (e instanceof WeirException
                   ? e.getMessage()

@@ -9,14 +9,10 @@ import dev.weir.core.engine.RowSink;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.text.SpreadsheetText;
 import java.io.PrintWriter;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Prints the rows of a query as they come. */
@@ -43,14 +39,9 @@ public abstract class RowPrinter implements RowSink {
       Format format, Schema columns, PrintWriter out, TerminalStyle style) {
     return switch (format) {
       case TABLE -> new AsTable(out, columns, style);
-      case CSV -> csv(columns, out);
+      case CSV -> new AsCsv(out, columns);
       case JSON -> new AsJson(out, columns);
     };
-  }
-
-  /** CSV in which no field starts a formula. */
-  public static RowPrinter csv(Schema columns, PrintWriter out) {
-    return new AsCsv(out, columns);
   }
 
   @Override
@@ -78,13 +69,6 @@ public abstract class RowPrinter implements RowSink {
 
   abstract void print(List<@Nullable Object> values);
 
-  /** As SQL writes it, with a space between a date and its time. */
-  static String cell(@Nullable Object value) {
-    return value instanceof LocalDateTime || value instanceof OffsetDateTime
-        ? Json.text(value).replace('T', ' ')
-        : Json.text(value);
-  }
-
   private static final class AsTable extends RowPrinter {
     /** Columns are aligned within a page, so that memory stays bounded. */
     private static final int PAGE_ROWS = 10_000;
@@ -104,7 +88,7 @@ public abstract class RowPrinter implements RowSink {
       }
       page.add(
           values.stream()
-              .map(value -> value == null ? "NULL" : Printable.of(cell(value)))
+              .map(value -> value == null ? "NULL" : Printable.of(SpreadsheetText.cell(value)))
               .toList());
     }
 
@@ -127,32 +111,14 @@ public abstract class RowPrinter implements RowSink {
   }
 
   private static final class AsCsv extends RowPrinter {
-    /**
-     * Spreadsheets also split at semicolons and tabs, which could start a formula in a new cell.
-     */
-    private static final Pattern NEEDS_QUOTES = Pattern.compile("[,;\\t\"\\r\\n]|^$");
-
     AsCsv(PrintWriter out, Schema columns) {
       super(out, columns);
-      line(columns.names());
+      out.append(SpreadsheetText.csvLine(columns.names()));
     }
 
     @Override
     void print(List<@Nullable Object> values) {
-      line(values);
-    }
-
-    private void line(List<? extends @Nullable Object> values) {
-      StringJoiner line = new StringJoiner(",", "", "\n");
-      for (Object value : values) {
-        line.add(value == null ? "" : field(value));
-      }
-      out.append(line.toString());
-    }
-
-    private static String field(Object value) {
-      String text = value instanceof Number ? cell(value) : SpreadsheetText.escape(cell(value));
-      return NEEDS_QUOTES.matcher(text).find() ? '"' + text.replace("\"", "\"\"") + '"' : text;
+      out.append(SpreadsheetText.csvLine(values));
     }
 
     @Override

@@ -1,17 +1,16 @@
-package dev.weir.cli;
+package dev.weir.core.gate;
 
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Tables;
+import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineSession;
-import dev.weir.core.gate.DatabaseCheck;
 import dev.weir.core.gate.DatabaseCheck.Selection;
-import dev.weir.core.gate.FileCheck;
+import dev.weir.core.input.InputHints;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.settings.Settings;
-import dev.weir.pipeline.inspect.TableLookup;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -19,23 +18,36 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What the arguments of {@code weir check} name: files, or rows of a database. */
-final class CheckedData {
-  private final CheckCommand command;
+/**
+ * What {@code weir check} judges, which is files or rows of a database, and the tables given beside
+ * it.
+ */
+public final class CheckTarget {
+  private final String data;
   private final @Nullable Settings settings;
-  private final ProjectOrFiles argument;
   private final Map<String, String> files = new LinkedHashMap<>();
   private final List<Selection> selections = new ArrayList<>();
   private final boolean isUrl;
 
-  CheckedData(CheckCommand command, ProjectOrFiles argument) {
-    this.command = command;
-    this.settings = argument.settings();
-    this.argument = argument;
-    this.isUrl = command.data.matches("(?is)(?:jdbc:|postgres[\\w+]*://|\\$\\{env:).*");
-    for (String table : command.tables) {
+  /**
+   * Refuses arguments that contradict each other.
+   *
+   * @param tables each is NAME=FILE, or a table of the database
+   * @param settings the project's, or null outside a project
+   */
+  public CheckTarget(
+      String data,
+      List<String> tables,
+      @Nullable String databaseTable,
+      @Nullable String query,
+      @Nullable Settings settings) {
+    this.data = data;
+    this.settings = settings;
+    this.isUrl = data.matches("(?is)(?:jdbc:|postgres[\\w+]*://|\\$\\{env:).*");
+    for (String table : tables) {
       String[] parts = table.split("=", 2);
       if (parts.length == 2) {
         if (files.put(parts[0], parts[1]) != null) {
@@ -46,11 +58,11 @@ final class CheckedData {
         selections.add(Selection.table(table));
       }
     }
-    if (command.databaseTable != null) {
-      selections.add(Selection.table(command.databaseTable));
+    if (databaseTable != null) {
+      selections.add(Selection.table(databaseTable));
     }
-    if (command.query != null) {
-      selections.add(Selection.query(command.query));
+    if (query != null) {
+      selections.add(Selection.query(query));
     }
     if (selections.size() > 1) {
       throw WeirException.invalid(
@@ -70,22 +82,20 @@ final class CheckedData {
   private boolean isDatabase() {
     return isUrl
         || (settings != null
-            && settings.file().get("connections").filter(all -> all.has(command.data)).isPresent()
-            && (!selections.isEmpty() || !new java.io.File(command.data).exists()));
+            && settings.file().get("connections").filter(all -> all.has(data)).isPresent()
+            && (!selections.isEmpty() || !new java.io.File(data).exists()));
   }
 
-  /** The name by which to choose among a suite's tables. */
-  String name() {
+  /** Returns the name by which to choose among a suite's tables. */
+  public String name() {
     return selections.isEmpty()
-        ? (isUrl ? "" : command.data)
+        ? (isUrl ? "" : data)
         : selections.get(0).text().replaceFirst("(?s).*[.]", "");
   }
 
-  /** For reports, so never a URL. */
-  String label(Contract contract) {
-    return !isDatabase()
-        ? command.data
-        : rows(contract).isQuery() ? "the query" : rows(contract).text();
+  /** Returns the name for reports. It is never a URL, which may hold a password. */
+  public String label(Contract contract) {
+    return !isDatabase() ? data : rows(contract).isQuery() ? "the query" : rows(contract).text();
   }
 
   private Selection rows(Contract contract) {
@@ -99,7 +109,8 @@ final class CheckedData {
   }
 
   /** Under a mistyped name, the checks would silently read the project's table instead. */
-  private void refuseUnreadTables(EngineSession bench, Contract contract, Tables published) {
+  private void refuseUnreadTables(
+      EngineSession session, Contract contract, Tables published, Consumer<String> warn) {
     if (files.isEmpty()) {
       return;
     }
@@ -108,7 +119,7 @@ final class CheckedData {
     known.add(contract.table());
     Set<String> read = new TreeSet<>();
     try {
-      contract.checks().forEach(check -> read.addAll(check.tables(bench.engine(), known)));
+      contract.checks().forEach(check -> read.addAll(check.tables(session.engine(), known)));
     } catch (WeirException reportedByThatCheck) {
       return;
     }
@@ -127,31 +138,25 @@ final class CheckedData {
               + ". Correct the name, or remove the option.");
     }
     // A script may offer the same tables to several suites, and no verdict can be wrong for it.
-    argument.weir().warn(problem);
+    warn.accept(problem);
   }
 
-  Verdict judge(EngineSession bench, Contract suite) {
-    Contract contract = argument.sensitivity().applyTo(suite);
-    Tables published = settings == null ? Tables.NONE : TableLookup.all(settings);
-    refuseUnreadTables(bench, contract, published);
+  public Verdict judge(
+      EngineSession session,
+      Contract contract,
+      InputHints hints,
+      Tables published,
+      Environment environment,
+      Consumer<String> warn) {
+    refuseUnreadTables(session, contract, published, warn);
     if (!isDatabase()) {
       return FileCheck.run(
-          bench,
-          command.data,
-          command.input.hints(),
-          contract,
-          FileCheck.withFiles(bench, files, contract, published));
+          session, data, hints, contract, FileCheck.withFiles(session, files, contract, published));
     }
-    Node data = Node.scalar("the command line", Node.Kind.TEXT, command.data);
-    Node connection = isUrl || settings == null ? data : settings.connection(data);
+    Node name = Node.scalar("the command line", Node.Kind.TEXT, data);
+    Node connection = isUrl || settings == null ? name : settings.connection(name);
+    Tables given = FileCheck.withFiles(session, files, contract, Tables.NONE);
     return DatabaseCheck.find()
-        .run(
-            bench,
-            connection,
-            argument.weir().environment(),
-            rows(contract),
-            contract,
-            FileCheck.withFiles(bench, files, contract, Tables.NONE),
-            published);
+        .run(session, connection, environment, rows(contract), contract, given, published);
   }
 }
