@@ -10,7 +10,7 @@ fi
 
 umask 077
 [ -n "$cache" ] && mkdir -p "$cache/weir" 2>/dev/null || exit 0
-# Away with what this copy or a deleted one prepared before, or failed to. Another copy's may be in use.
+# Remove what this copy of Weir or a deleted one has prepared before. Another copy's may be in use.
 own=("$home"/lib/weir-cli-*.jar)
 for earlier in "$cache"/weir/start-*; do
   its=("$earlier"/lib/weir-cli-*.jar)
@@ -23,14 +23,13 @@ mkdir "$prepared" 2>/dev/null || exit 0
 trap 'rm -rf "$prepared"; exit 1' INT TERM
 echo "weir: preparing for fast starts, once"
 
-# The archive is static, because a dynamic one leaves out classes as old as picocli's.
+# The prepared class path has only DuckDB's "nolib" jar, which takes its library from
+# java.library.path. The archive is static, because a dynamic one leaves out classes as old as picocli's.
 if {
   mkdir "$prepared/lib" "$prepared/native" &&
     ln -s "$home"/lib/*.jar "$prepared/lib" &&
-    rm "$prepared"/lib/duckdb_jdbc-*.jar &&
-    cp "$home"/lib/duckdb_jdbc-*.jar "$prepared/lib" &&
-    chmod u+w "$prepared"/lib/duckdb_jdbc-*.jar &&
-    "$java" -cp "$home/lib/*" dev.weir.cli.startup.NativeLibraryUnpacker "$prepared"/lib/duckdb_jdbc-*.jar "$prepared/native" &&
+    rm "$prepared"/lib/duckdb_jdbc-*[0-9].jar &&
+    "$java" -cp "$home/lib/*" dev.weir.cli.startup.NativeLibraryUnpacker "$prepared/native" &&
     "$java" "@$home/libexec/jvm.options" "-XX:DumpLoadedClassList=$prepared/classes.list" \
       "-Djava.library.path=$prepared/native" "-Dorg.sqlite.lib.path=$prepared/native" \
       -cp "$prepared/lib/*" dev.weir.cli.startup.TrainingRun &&
