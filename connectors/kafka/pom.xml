@@ -32,6 +32,32 @@
       <artifactId>protobuf-java</artifactId>
       <version>3.25.8</version>
     </dependency>
+    <!-- Only its parser is used, and not its linker or its code generators. -->
+    <dependency>
+      <groupId>com.squareup.wire</groupId>
+      <artifactId>wire-schema-jvm</artifactId>
+      <version>7.2.2</version>
+      <exclusions>
+        <exclusion>
+          <groupId>com.google.guava</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.palantir.javapoet</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.squareup</groupId>
+          <artifactId>kotlinpoet-jvm</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- Wire names an older version than its own library okio needs. -->
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-stdlib</artifactId>
+      <version>2.1.21</version>
+    </dependency>
     <!-- Only for its .proto files, which a registry takes for granted. -->
     <dependency>
       <groupId>com.google.api.grpc</groupId>

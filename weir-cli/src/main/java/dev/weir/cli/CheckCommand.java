@@ -14,6 +14,7 @@ import dev.weir.report.docs.DataDocs;
 import dev.weir.report.json.GxValidationJson;
 import dev.weir.report.text.CheckText;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -166,7 +167,7 @@ final class CheckCommand implements Subcommand {
           () -> GxValidationJson.of(label, contract, verdict),
           style -> CheckText.of(label, verdict, style));
       weir.save(html, () -> DataDocs.page(label, contract, verdict));
-      weir.save(junit, () -> JunitXml.of(label, verdict));
+      weir.save(junit, () -> JunitXml.of(label, verdict, Clock.systemUTC()));
       return verdict.exitCode();
     }
   }

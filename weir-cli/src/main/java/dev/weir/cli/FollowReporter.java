@@ -83,7 +83,7 @@ final class FollowReporter implements Follower.Listener {
   private MonitoringServer serve(@Nullable String listen) {
     InetSocketAddress address = MonitoringServer.address(option("--listen", listen, DEFAULT_PORT));
     try {
-      return new MonitoringServer(address);
+      return new MonitoringServer(address, Clock.systemUTC());
     } catch (IOException e) {
       if (listen != null) {
         throw WeirException.cannot("listen at " + listen, e);
@@ -97,7 +97,11 @@ final class FollowReporter implements Follower.Listener {
     Settings settings = project.settings();
     DataDocsUpdater newDocs = weir.dataDocs(settings);
     notifier =
-        settings.file().get("notify").map(notify -> Notifier.read(notify, project)).orElse(null);
+        settings
+            .file()
+            .get("notify")
+            .map(notify -> Notifier.read(notify, project, Clock.systemUTC()))
+            .orElse(null);
     weir.warn(
         dataDocs != null
             ? "Took up the changes to the project."

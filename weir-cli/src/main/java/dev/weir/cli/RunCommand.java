@@ -13,6 +13,7 @@ import dev.weir.pipeline.run.Run;
 import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.text.RunText;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -86,7 +87,7 @@ final class RunCommand implements Subcommand {
     } catch (RuntimeException | VirtualMachineError e) {
       String message =
           e instanceof WeirException known ? known.getMessage() : e.getClass().getName();
-      weir.save(junit, () -> JunitXml.ofFailure(message));
+      weir.save(junit, () -> JunitXml.ofFailure(message, Clock.systemUTC()));
       tellFailure(weir, message);
       throw e;
     }
@@ -104,7 +105,7 @@ final class RunCommand implements Subcommand {
 
   static void tellFailure(WeirCommand weir, String message) {
     try {
-      Notifier.fail(weir.settings(), message, weir::warn);
+      Notifier.fail(weir.settings(), message, Clock.systemUTC(), weir::warn);
     } catch (WeirException | SparkLauncher.Needed unusableSettings) {
       // The command's own message says what is wrong with them.
     }
@@ -115,7 +116,10 @@ final class RunCommand implements Subcommand {
     Project project = Project.read(settings);
     DataDocsUpdater docs = weir.dataDocs(settings);
     Optional<Notifier> notifier =
-        settings.file().get("notify").map(notify -> Notifier.read(notify, project));
+        settings
+            .file()
+            .get("notify")
+            .map(notify -> Notifier.read(notify, project, Clock.systemUTC()));
     RunResult result =
         Run.execute(
             project,
@@ -140,7 +144,7 @@ final class RunCommand implements Subcommand {
                 notifier.ifPresent(each -> each.perform(run, journal, weir::warn));
               }
             });
-    weir.save(junit, () -> JunitXml.of(result));
+    weir.save(junit, () -> JunitXml.of(result, Clock.systemUTC()));
     return result.exitCode();
   }
 }

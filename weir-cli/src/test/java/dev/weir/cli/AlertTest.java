@@ -12,6 +12,7 @@ import dev.weir.pipeline.run.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -162,7 +163,8 @@ class AlertTest extends ProjectTest {
     hook.retryAfter = "Fri, 01 Jan 2100 00:00:00 GMT";
     hook.answer(429);
     Project read = Project.read(project.settings(Progress.NONE));
-    Notifier actions = Notifier.read(read.settings().file().require("notify"), read);
+    Notifier actions =
+        Notifier.read(read.settings().file().require("notify"), read, Clock.systemUTC());
     for (int batch = 0; batch < 2; batch++) {
       Run.execute(read, (run, journal) -> actions.perform(run, journal, warning -> {}));
     }

@@ -10,11 +10,12 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One message, as a plain webhook gets it. It has names and counts alone: findings, examples,
- * groups and measured values may all hold data.
+ * One alert, as a plain webhook receives it. It has only names and counts, because findings,
+ * examples, groups and measured values may all hold data.
  *
  * @param id stays the same when the message is sent again
- * @param release the one that readers see; 0 before the first, and null if the lake was not asked
+ * @param release the release that readers see: 0 before the first, and null if the lake was not
+ *     asked
  * @param docs the address of the published Data Docs, if the project gives one
  */
 public record Alert(
@@ -26,7 +27,7 @@ public record Alert(
     @Nullable Long release,
     @Nullable String docs,
     List<Item> tables) {
-  /** What an alert tells of. */
+  /** The kind of event that an alert reports. */
   public enum Event {
     BLOCK("blocked"),
     WARNING("published with warnings"),
@@ -42,7 +43,7 @@ public record Alert(
   }
 
   /**
-   * One delivery, build or table.
+   * The delivery, build or table that an alert is about.
    *
    * @param delivered null if no records were counted
    */
@@ -54,7 +55,7 @@ public record Alert(
       @Nullable Long delivered,
       List<Failure> checks,
       String nextStep) {
-    /** For people. */
+    /** Returns the lines that Slack and e-mail show. */
     String text() {
       StringJoiner lines = new StringJoiner("\n");
       lines.add(
@@ -71,7 +72,7 @@ public record Alert(
     }
   }
 
-  /** One check; its counts are null unless it judges rows. */
+  /** A check that did not pass. Its counts are null unless it judges rows. */
   public record Failure(
       String name,
       String check,
@@ -89,20 +90,15 @@ public record Alert(
     }
 
     String text() {
-      String verb =
-          status.couldNotRun()
-              ? " could not run"
-              : status == Status.WARNED
-                  ? " warned"
-                  : status.blocks() ? " failed" : " set rows aside";
-      return name
-          + verb
-          + (failedRows == null
-              ? ""
-              : ": "
-                  + (checkedRows == null
-                      ? Plural.of(failedRows, "row")
-                      : Plural.number(failedRows) + " of " + Plural.of(checkedRows, "row")));
+      String ran =
+          status == Status.WARNED ? " warned" : status.blocks() ? " failed" : " set rows aside";
+      String text = name + (status.couldNotRun() ? " could not run" : ran);
+      if (failedRows == null) {
+        return text;
+      }
+      return checkedRows == null
+          ? text + ": " + Plural.of(failedRows, "row")
+          : text + ": " + Plural.number(failedRows) + " of " + Plural.of(checkedRows, "row");
     }
   }
 }

@@ -12,96 +12,91 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
+import dev.weir.notify.Alert.Event;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Makes one alert for each kind of event in a run, of the tables that a channel asks for. */
-record AlertComposer(Set<Alert.Event> events, Set<String> tables, @Nullable String docs)
+/** Makes one alert for each kind of event in a run, for the tables that a channel asks for. */
+record AlertComposer(Set<Event> events, Set<String> tables, @Nullable String docs, Clock clock)
     implements NotificationChannel.Composer {
   private static final int MOST_NAMED = 3;
 
-  static AlertComposer read(Node entry, Project project) {
+  static AlertComposer read(Node entry, Project project, Clock clock) {
     Collection<Contract> contracts = project.contracts().values();
     Set<String> tables = new HashSet<>();
     // A run that fails as a whole may have no contracts, and concerns every table.
-    boolean hasTables = !contracts.isEmpty();
-    entry
-        .get("tables")
-        .filter(list -> hasTables)
-        .ifPresent(
-            list ->
-                list.oneOrMore()
-                    .forEach(
-                        name -> tables.add(name.oneOf("table", project.contracts().keySet()))));
-    for (Node name :
-        entry.get("owners").filter(list -> hasTables).map(Node::oneOrMore).orElse(List.of())) {
-      String owner =
-          name.oneOf(
-              "owner",
-              contracts.stream().map(Contract::owner).filter(Objects::nonNull).distinct().toList());
-      contracts.stream()
-          .filter(contract -> owner.equals(contract.owner()))
-          .forEach(contract -> tables.add(contract.table()));
+    if (!contracts.isEmpty()) {
+      for (Node name : values(entry, "tables")) {
+        tables.add(name.oneOf("table", project.contracts().keySet()));
+      }
+      List<String> owners =
+          contracts.stream().map(Contract::owner).filter(Objects::nonNull).distinct().toList();
+      for (Node name : values(entry, "owners")) {
+        String owner = name.oneOf("owner", owners);
+        contracts.stream()
+            .filter(contract -> owner.equals(contract.owner()))
+            .forEach(contract -> tables.add(contract.table()));
+      }
     }
+    Set<Event> chosen =
+        values(entry, "on").stream()
+            .map(event -> event.oneOf("event", Event.class))
+            .collect(Collectors.toSet());
+    Optional<Node> docs = project.settings().file().get("docs").flatMap(map -> map.get("url"));
     return new AlertComposer(
-        entry
-            .get("on")
-            .map(
-                list ->
-                    list.oneOrMore().stream()
-                        .map(event -> event.oneOf("event", Alert.Event.class))
-                        .collect(Collectors.toSet()))
-            .orElse(
-                Set.of(
-                    Alert.Event.BLOCK,
-                    Alert.Event.WARNING,
-                    Alert.Event.RECOVERY,
-                    Alert.Event.FAILURE)),
+        entry.get("on").isPresent() ? chosen : EnumSet.complementOf(EnumSet.of(Event.QUARANTINE)),
         tables.isEmpty() ? project.contracts().keySet() : tables,
-        project
-            .settings()
-            .file()
-            .get("docs")
-            .flatMap(docs -> docs.get("url"))
-            .map(Node::text)
-            .orElse(null));
+        docs.map(Node::text).orElse(null),
+        clock);
+  }
+
+  private static List<Node> values(Node entry, String key) {
+    return entry.get(key).map(Node::oneOrMore).orElse(List.of());
   }
 
   @Override
   public List<String> compose(UnreportedEvents news, Journal journal) {
     Project project = journal.project();
     List<String> messages = new ArrayList<>();
-    for (Alert.Event event :
-        List.of(
-            Alert.Event.RECOVERY, Alert.Event.QUARANTINE, Alert.Event.WARNING, Alert.Event.BLOCK)) {
+    for (Event event : List.of(Event.RECOVERY, Event.QUARANTINE, Event.WARNING, Event.BLOCK)) {
       List<Alert.Item> items = events.contains(event) ? items(event, news, project) : List.of();
       if (!items.isEmpty()) {
         ProjectStatus status = journal.status();
-        messages.add(
-            Json.compact(
-                new Alert(
-                    UUID.randomUUID().toString(),
-                    event,
-                    status.project(),
-                    status.project() + ": " + summary(event, items),
-                    Outcome.now(),
-                    status.releases().isEmpty() ? 0L : status.releases().get(0).release(),
-                    docs,
-                    items)));
+        long release = status.releases().isEmpty() ? 0 : status.releases().get(0).release();
+        messages.add(alert(event, status.project(), summary(event, items), release, items));
       }
     }
     return messages;
   }
 
-  private List<Alert.Item> items(Alert.Event event, UnreportedEvents news, Project project) {
+  /** Returns a new alert as JSON. */
+  String alert(
+      Event event, String project, String summary, @Nullable Long release, List<Alert.Item> items) {
+    String id = UUID.randomUUID().toString();
+    return Json.compact(
+        new Alert(
+            id,
+            event,
+            project,
+            project + ": " + summary,
+            Outcome.now(clock),
+            release,
+            docs,
+            items));
+  }
+
+  private List<Alert.Item> items(Event event, UnreportedEvents news, Project project) {
     return switch (event) {
       case BLOCK -> items(news.blocked(), Status::blocks, project);
       case WARNING -> items(news.published(), status -> status == Status.WARNED, project);
@@ -145,7 +140,7 @@ record AlertComposer(Set<Alert.Event> events, Set<String> tables, @Nullable Stri
     return items;
   }
 
-  private static String summary(Alert.Event event, List<Alert.Item> items) {
+  private static String summary(Event event, List<Alert.Item> items) {
     List<String> names = items.stream().map(Alert.Item::table).distinct().toList();
     return (names.size() > MOST_NAMED ? Plural.of(names.size(), "table") : Names.list(names))
         + (names.size() == 1 ? " is " : " are ")

@@ -84,7 +84,7 @@ final class EmailSender implements MessageSender {
       List<InternetAddress> addresses = new ArrayList<>();
       for (InternetAddress parsed : InternetAddress.parse(text, true)) {
         parsed.validate();
-        // Made anew, so that a name outside ASCII is encoded.
+        // A new address encodes a name that is not ASCII.
         addresses.add(
             new InternetAddress(inAscii(parsed.getAddress()), parsed.getPersonal(), UTF_8.name()));
       }
@@ -97,7 +97,7 @@ final class EmailSender implements MessageSender {
     throw setting.expected("an e-mail address");
   }
 
-  /** SMTP carries only ASCII, for which a domain has a spelling and a mailbox's name has none. */
+  /** SMTP carries only ASCII. A domain can be encoded in it, but a mailbox's name cannot. */
   private static String inAscii(String address) throws AddressException {
     int domain = address.lastIndexOf('@') + 1;
     String ascii = address.substring(0, domain) + IDN.toASCII(address.substring(domain));
@@ -131,11 +131,9 @@ final class EmailSender implements MessageSender {
         throw e;
       }
       Transport.send(message, others, user, password);
+      String some = Plural.of(refused.length, "recipient");
       throw new Failure(
-          "the mail server refused "
-              + Plural.of(refused.length, "recipient")
-              + ", and took the mail for the others",
-          Remedy.NONE);
+          "the mail server refused " + some + ", and took the mail for the others", Remedy.NONE);
     }
   }
 
@@ -146,13 +144,12 @@ final class EmailSender implements MessageSender {
               ? refusal.getReturnCode()
               : cause instanceof SMTPAddressFailedException refusal ? refusal.getReturnCode() : 0;
       if (code > 0) {
-        return new Failure(
-            "the server answered with code "
-                + code
-                + (cause instanceof SMTPAddressFailedException ? " to a recipient" : ""),
-            code < 500 ? Remedy.RETRY : Remedy.PASS_OVER);
+        String whom = cause instanceof SMTPAddressFailedException ? " to a recipient" : "";
+        Remedy remedy = code < 500 ? Remedy.RETRY : Remedy.SKIP_MESSAGE;
+        return new Failure("the server answered with code " + code + whom, remedy);
       }
     }
+    // The mail library has no exception or code of its own for this case.
     return String.valueOf(thrown.getMessage()).contains("STARTTLS is required")
         ? new Failure(
             "the server does not offer STARTTLS; to send without it, set tls: none", Remedy.STOP)
@@ -163,14 +160,9 @@ final class EmailSender implements MessageSender {
     Matcher server = server(entry.require("smtp"));
     String host = server.group(1);
     String port = server.group(2) != null ? server.group(2) : tls == Tls.IMPLICIT ? "465" : "587";
-    Tls chosen =
-        tls != null
-            ? tls
-            : port.equals("465")
-                ? Tls.IMPLICIT
-                : Set.of("localhost", "127.0.0.1", "[::1]").contains(host)
-                    ? Tls.NONE
-                    : Tls.STARTTLS;
+    boolean isLocal = Set.of("localhost", "127.0.0.1", "[::1]").contains(host);
+    Tls usual = port.equals("465") ? Tls.IMPLICIT : isLocal ? Tls.NONE : Tls.STARTTLS;
+    Tls chosen = Objects.requireNonNullElse(tls, usual);
     Properties properties = new Properties();
     BiConsumer<String, Object> set =
         (key, value) -> properties.setProperty("mail.smtp." + key, value.toString());
@@ -180,7 +172,7 @@ final class EmailSender implements MessageSender {
     set.accept("starttls.enable", chosen == Tls.STARTTLS);
     set.accept("starttls.required", chosen == Tls.STARTTLS);
     set.accept("ssl.checkserveridentity", true);
-    // The mail has been taken by then, and a server that stalls must not cause a second copy.
+    // The server has the mail before QUIT, and a stall there must not cause a second copy.
     set.accept("quitwait", false);
     set.accept("connectiontimeout", timeout.toMillis());
     set.accept("timeout", timeout.toMillis());

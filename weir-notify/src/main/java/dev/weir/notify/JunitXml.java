@@ -7,13 +7,14 @@ import dev.weir.core.result.RunResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import java.io.StringWriter;
+import java.time.Clock;
 import java.util.List;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
-/** Results as JUnit's XML: a suite for each delivery or build, and a test case for each check. */
+/** Writes results as JUnit XML, with a suite for each delivery and a case for each check. */
 public final class JunitXml {
   private static final Pattern NOT_IN_XML = Pattern.compile("[\\p{Cs}\\uFFFE\\uFFFF]");
 
@@ -21,7 +22,7 @@ public final class JunitXml {
 
   private record Suite(String name, String at, List<Case> cases) {}
 
-  /** The {@code element} says how it ended, and is empty for a pass. */
+  /** A test case. Its {@code element} says how it ended, and is empty for a pass. */
   private record Case(String name, String element, String type, String message, String detail) {
     static Case of(CheckResult check) {
       Status status = check.status();
@@ -44,36 +45,37 @@ public final class JunitXml {
     this.out = out;
   }
 
-  /** The result of {@code weir check}. */
-  public static String of(String data, Verdict verdict) {
-    return write(List.of(new Suite(data, Outcome.now(), cases(verdict))));
+  /** Reports the result of {@code weir check}. */
+  public static String of(String data, Verdict verdict, Clock clock) {
+    return write(List.of(new Suite(data, Outcome.now(clock), cases(verdict))));
   }
 
-  public static String of(RunResult run) {
+  public static String of(RunResult run, Clock clock) {
     List<Suite> suites =
         run.outcomes().stream()
             .filter(outcome -> outcome.verdict() != null || outcome.state().isOpen())
-            .map(
-                outcome ->
-                    new Suite(
-                        outcome.table()
-                            + (outcome.path() == null ? "" : " (" + outcome.path() + ")"),
-                        outcome.at(),
-                        outcome.verdict() != null
-                            ? cases(outcome.verdict())
-                            : List.of(new Case("checks", "skipped", "", outcome.reason(), ""))))
+            .map(JunitXml::suite)
             .toList();
     // Jenkins fails a build whose report has no test case.
-    return suites.isEmpty() ? ofRun(new Case("nothing new", "", "", "", "")) : write(suites);
+    return suites.isEmpty() ? ofRun(new Case("nothing new", "", "", "", ""), clock) : write(suites);
   }
 
-  /** For a run that failed as a whole, so that no earlier file passes for its result. */
-  public static String ofFailure(String message) {
-    return ofRun(new Case("run", "error", "run", message, message));
+  private static Suite suite(Outcome outcome) {
+    return new Suite(
+        outcome.table() + (outcome.path() == null ? "" : " (" + outcome.path() + ")"),
+        outcome.at(),
+        outcome.verdict() != null
+            ? cases(outcome.verdict())
+            : List.of(new Case("checks", "skipped", "", outcome.reason(), "")));
   }
 
-  private static String ofRun(Case only) {
-    return write(List.of(new Suite("weir run", Outcome.now(), List.of(only))));
+  /** Reports a run that failed as a whole, so that no earlier file passes for its result. */
+  public static String ofFailure(String message, Clock clock) {
+    return ofRun(new Case("run", "error", "run", message, message), clock);
+  }
+
+  private static String ofRun(Case only, Clock clock) {
+    return write(List.of(new Suite("weir run", Outcome.now(clock), List.of(only))));
   }
 
   /** A contract without checks has still matched its columns and types. */

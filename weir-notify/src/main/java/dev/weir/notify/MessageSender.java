@@ -2,7 +2,7 @@ package dev.weir.notify;
 
 import java.time.Duration;
 
-/** Takes one message to its destination, once. */
+/** Makes one attempt to send a message to its destination. */
 interface MessageSender {
   void send(String text, Duration timeout) throws Failure;
 
@@ -13,12 +13,12 @@ interface MessageSender {
     /** No message will get through for now. */
     STOP,
     /** This message was refused, and others may not be. */
-    PASS_OVER,
-    /** It reached all who can be reached. */
+    SKIP_MESSAGE,
+    /** The message reached everyone who can be reached. */
     NONE
   }
 
-  /** Its message holds no secret, which the address may be. */
+  /** A failed attempt. Its message never holds the address, which may be a secret. */
   final class Failure extends Exception {
     final Remedy remedy;
     final Duration retryAfter;
@@ -33,15 +33,16 @@ interface MessageSender {
       this.retryAfter = retryAfter;
     }
 
-    /** Words a network's failure by its kind alone, since its own text may name the address. */
+    /** Describes a network failure by its kind alone, since its own text may name the address. */
     static Failure of(Throwable thrown, Duration timeout) {
+      if (Thread.currentThread().isInterrupted()) {
+        return new Failure("it was interrupted", Remedy.STOP);
+      }
       for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
-        if (cause instanceof java.util.concurrent.TimeoutException
-            || cause instanceof java.net.SocketTimeoutException) {
+        if (cause instanceof java.net.SocketTimeoutException) {
           return new Failure("no answer within " + timeout.toMillis() + " ms", Remedy.RETRY);
         }
-        if (cause instanceof java.net.UnknownHostException
-            || cause instanceof java.nio.channels.UnresolvedAddressException) {
+        if (cause instanceof java.net.UnknownHostException) {
           return new Failure("the host is unknown", Remedy.RETRY);
         }
         if (cause instanceof javax.net.ssl.SSLException) {

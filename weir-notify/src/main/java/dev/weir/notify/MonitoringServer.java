@@ -13,6 +13,7 @@ import dev.weir.core.result.RunResult;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Clock;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -28,6 +29,7 @@ public final class MonitoringServer implements AutoCloseable {
   private static final Pattern ADDRESS = Pattern.compile("(?:(.*):)?([0-9]{1,5})");
 
   private final HttpServer server;
+  private final Clock clock;
   private final ExecutorService workers = Executors.newFixedThreadPool(4);
   private volatile String metrics = "";
   private volatile @Nullable RunResult last;
@@ -35,7 +37,8 @@ public final class MonitoringServer implements AutoCloseable {
   private volatile boolean isTroubled;
 
   /** Starts to listen. */
-  public MonitoringServer(InetSocketAddress address) throws IOException {
+  public MonitoringServer(InetSocketAddress address, Clock clock) throws IOException {
+    this.clock = clock;
     server = HttpServer.create(address, 0);
     server.setExecutor(workers);
     server.createContext("/", this::answer);
@@ -56,19 +59,17 @@ public final class MonitoringServer implements AutoCloseable {
 
   public String url() {
     String host = server.getAddress().getAddress().getHostAddress();
-    return "http://"
-        + (host.contains(":") ? "[" + host + "]" : host)
-        + ":"
-        + server.getAddress().getPort();
+    int port = server.getAddress().getPort();
+    return "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
   }
 
   public void update(RunResult run, Journal journal, Map<String, Long> lags) {
-    metrics = PrometheusMetrics.of(journal, lags);
-    lastAt = Outcome.now();
+    metrics = PrometheusMetrics.of(journal, lags, clock);
+    lastAt = Outcome.now(clock);
     last = run;
   }
 
-  /** Whether batches cannot run, or a change to the project cannot be taken up. */
+  /** Records whether batches cannot run, or a change to the project cannot be applied. */
   public void setTroubled(boolean troubled) {
     isTroubled = troubled;
   }

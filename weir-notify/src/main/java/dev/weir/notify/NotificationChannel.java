@@ -9,6 +9,8 @@ import dev.weir.core.config.Node;
 import dev.weir.core.journal.AlertOutbox;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.result.RunResult;
+import dev.weir.notify.UnreportedEvents.Memory;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,13 +21,13 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** One destination of messages, which wait in the outbox until it has taken them. */
+/** Sends messages to one destination. They wait in the outbox until it has accepted them. */
 final class NotificationChannel {
   private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(5);
   private static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(5);
   private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
-  private static final Duration REST = Duration.ofSeconds(30);
+  private static final Duration BACK_OFF = Duration.ofSeconds(30);
   private static final Duration KEPT = Duration.ofDays(7);
   private static final long DEFAULT_RETRIES = 2;
   private static final long MOST_RETRIES = 10;
@@ -35,16 +37,19 @@ final class NotificationChannel {
   private final Node entry;
   private final Composer composer;
   private final MessageSender sender;
+  private final Clock clock;
   private final Duration timeout;
   private final long retries;
-  private Instant restUntil = Instant.MIN;
+  private Instant backOffUntil = Instant.MIN;
 
-  /** Words news as messages. */
+  /** Turns events into the messages of one kind of channel. */
   interface Composer {
     List<String> compose(UnreportedEvents news, Journal journal);
   }
 
-  NotificationChannel(String kind, Node entry, Composer composer, MessageSender sender) {
+  NotificationChannel(
+      String kind, Node entry, Composer composer, MessageSender sender, Clock clock) {
+    this.clock = clock;
     this.kind = kind;
     this.entry = entry;
     this.composer = composer;
@@ -59,7 +64,7 @@ final class NotificationChannel {
     }
   }
 
-  /** Stays the same when only the way to send changes, and gives away no address. */
+  /** Returns an id that reveals no address, and survives a change of time-out or headers. */
   String id() {
     return Fingerprint.of(
         Stream.of(kind, "on", "tables", "owners", "namespace")
@@ -67,30 +72,28 @@ final class NotificationChannel {
             .toList());
   }
 
-  Node place() {
-    return entry.require(kind);
+  private String where() {
+    return entry.require(kind).location() + ": ";
   }
 
   void queue(RunResult run, Journal journal) {
-    Optional<UnreportedEvents.Memory> known =
-        journal.outbox().memory(id()).map(text -> Json.read(text, UnreportedEvents.Memory.class));
+    Optional<Memory> known =
+        journal.outbox().memory(id()).map(text -> Json.read(text, Memory.class));
     UnreportedEvents news =
-        UnreportedEvents.since(
-            known.orElseGet(() -> UnreportedEvents.Memory.atFirst(run, journal)), run, journal);
+        UnreportedEvents.since(known.orElseGet(() -> Memory.initial(run, journal)), run, journal);
     if (!known.equals(Optional.of(news.memory()))) {
       journal.outbox().add(id(), composer.compose(news, journal), Json.compact(news.memory()));
     }
   }
 
   void flush(AlertOutbox outbox, Consumer<String> warn) {
-    // A follower comes by each second, and must neither wait for a dead server nor press a busy
-    // one.
-    if (Instant.now().isBefore(restUntil)) {
+    // A follower calls this each second, and must not wait for a dead server or press a busy one.
+    if (clock.instant().isBefore(backOffUntil)) {
       return;
     }
-    String where = place().location() + ": ";
+
     List<AlertOutbox.Message> pending = new ArrayList<>(outbox.pending(id()));
-    Instant oldest = Instant.now().minus(KEPT);
+    Instant oldest = clock.instant().minus(KEPT);
     List<AlertOutbox.Message> expired =
         pending.stream()
             .filter(message -> Instant.parse(message.queuedAt()).isBefore(oldest))
@@ -98,13 +101,8 @@ final class NotificationChannel {
     if (!expired.isEmpty()) {
       expired.forEach(outbox::remove);
       pending.removeAll(Set.copyOf(expired));
-      warn.accept(
-          where
-              + "gave up on "
-              + Plural.of(expired.size(), kind + " message")
-              + " after "
-              + Plural.of(KEPT)
-              + ".");
+      String lost = Plural.of(expired.size(), kind + " message");
+      warn.accept(where() + "gave up on " + lost + " after " + Plural.of(KEPT) + ".");
     }
     int unsent = pending.size();
     List<String> failures = new ArrayList<>();
@@ -117,40 +115,30 @@ final class NotificationChannel {
         if (e.remedy == MessageSender.Remedy.NONE) {
           outbox.remove(message);
           unsent--;
-          warn.accept(where + e.getMessage() + ".");
+          warn.accept(where() + e.getMessage() + ".");
           continue;
         }
-        restUntil = Instant.now().plus(Collections.max(List.of(REST, e.retryAfter)));
+        backOffUntil = clock.instant().plus(Collections.max(List.of(BACK_OFF, e.retryAfter)));
         failures.add(String.valueOf(e.getMessage()));
-        if (e.remedy != MessageSender.Remedy.PASS_OVER || failures.size() == MOST_REFUSALS) {
+        if (e.remedy != MessageSender.Remedy.SKIP_MESSAGE || failures.size() == MOST_REFUSALS) {
           break;
         }
       }
     }
     if (unsent > 0) {
-      warn.accept(
-          where
-              + "could not send "
-              + Plural.of(unsent, kind + " message")
-              + ": "
-              + failures.get(0)
-              + ". The next run tries again.");
+      String what = Plural.of(unsent, kind + " message") + ": " + failures.get(0);
+      warn.accept(where() + "could not send " + what + ". The next run tries again.");
     }
   }
 
-  /** Past the outbox. */
+  /** Sends a message at once, without keeping it in the outbox. */
   void sendNow(String text) {
     try {
       send(text);
     } catch (MessageSender.Failure e) {
       if (e.remedy != MessageSender.Remedy.NONE) {
         throw WeirException.couldNotRun(
-            place().location()
-                + ": could not send a "
-                + kind
-                + " message: "
-                + e.getMessage()
-                + ".");
+            where() + "could not send a " + kind + " message: " + e.getMessage() + ".");
       }
     }
   }

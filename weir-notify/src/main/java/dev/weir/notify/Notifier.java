@@ -3,7 +3,6 @@ package dev.weir.notify;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.AtomicFiles;
-import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Environment;
@@ -14,18 +13,18 @@ import dev.weir.core.project.Project;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Sql;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/**
- * What {@code notify} in {@code weir.yml} asks for after each run. None of it changes a verdict.
- */
+/** Carries out the {@code notify} entries of {@code weir.yml}. None of them changes a verdict. */
 public final class Notifier {
   private static final List<String> SENDING = List.of("timeout", "retries");
   private static final List<String> ALERTING =
@@ -43,43 +42,42 @@ public final class Notifier {
   private final List<NotificationChannel> channels = new ArrayList<>();
   private final List<BiConsumer<RunResult, Journal>> files = new ArrayList<>();
   private final List<Consumer<String>> failureFiles = new ArrayList<>();
-  private final List<RunFailureAlerter> outages = new ArrayList<>();
+  private final List<RunFailureAlerter> failureAlerters = new ArrayList<>();
 
-  private Notifier() {}
+  private final Project project;
+  private final Clock clock;
 
-  /** Refuses a wrong entry, before a run has changed anything. */
-  public static Notifier read(Node notify, Project project) {
-    Notifier actions = new Notifier();
+  private Notifier(Project project, Clock clock) {
+    this.project = project;
+    this.clock = clock;
+  }
+
+  /** Reads the entries, and refuses a wrong one before a run has changed anything. */
+  public static Notifier read(Node notify, Project project, Clock clock) {
+    Notifier notifier = new Notifier(project, clock);
     for (Node entry : notify.kind() == Node.Kind.MAP ? List.of(notify) : notify.items()) {
-      actions.add(kindOf(entry), entry, project);
+      notifier.add(kindOf(entry), entry);
     }
     outputs(project.settings()).verify();
-    return actions;
+    return notifier;
   }
 
   /** Returns the files that {@code notify} has a run write. */
   public static OutputFileGuard outputs(Settings settings) {
     OutputFileGuard outputs = new OutputFileGuard(settings.root(), settings.environment());
-    for (Node entry :
-        settings
-            .file()
-            .get("notify")
-            .map(notify -> notify.kind() == Node.Kind.LIST ? notify.items() : List.of(notify))
-            .orElse(List.of())) {
-      for (String kind : List.of("junit", "prometheus")) {
-        entry
-            .get(kind)
-            .ifPresent(
-                target -> {
-                  try {
-                    outputs.setting(target, settings.root().resolve(target.filled()));
-                  } catch (
-                      WeirException
-                          toldWhenItIsWritten) { // A report that cannot be written stops no run.
-                  }
-                });
-      }
-    }
+    settings.file().get("notify").stream()
+        .flatMap(
+            notify -> notify.kind() == Node.Kind.LIST ? notify.items().stream() : Stream.of(notify))
+        .flatMap(
+            entry -> Stream.of("junit", "prometheus").flatMap(kind -> entry.get(kind).stream()))
+        .forEach(
+            target -> {
+              try {
+                outputs.setting(target, settings.root().resolve(target.filled()));
+              } catch (WeirException reportedWhenWritten) {
+                // A report that cannot be written stops no run.
+              }
+            });
     return outputs;
   }
 
@@ -96,108 +94,88 @@ public final class Notifier {
       throw entry.expected("one of " + Names.list(OPTIONS.keySet()));
     }
     if (kinds.size() > 1) {
-      throw kinds
-          .get(1)
-          .error(
-              "one entry has two actions, "
-                  + kinds.get(0)
-                  + " and "
-                  + kinds.get(1)
-                  + ". Start each with its own '-'.");
+      Node second = kinds.get(1);
+      throw second.error(
+          "one entry has two actions, %s and %s. Start each with its own '-'."
+              .formatted(kinds.get(0), second));
     }
     String kind = kinds.get(0).text();
     entry.allowing(Sql.concat(List.of(kind), requireNonNull(OPTIONS.get(kind))));
     return kind;
   }
 
-  private void add(String kind, Node entry, Project project) {
+  private void add(String kind, Node entry) {
     Settings settings = project.settings();
     Node target = entry.require(kind);
     Environment environment = settings.environment();
     switch (kind) {
-      case "webhook" ->
-          addAlerts(kind, entry, project, new WebhookSender(target, entry, environment));
+      case "webhook" -> addAlerts(kind, entry, WebhookSender.read(target, entry, environment));
       case "slack" -> {
-        WebhookSender http = new WebhookSender(target, entry, environment);
-        addAlerts(
-            kind,
-            entry,
-            project,
-            (text, timeout) ->
-                http.send(SlackMessage.message(Json.read(text, Alert.class)), timeout));
+        MessageSender hook = WebhookSender.read(target, entry, environment);
+        addAlerts(kind, entry, (text, timeout) -> hook.send(SlackMessage.of(text), timeout));
       }
-      case "email" -> addAlerts(kind, entry, project, new EmailSender(entry, environment));
-      case "openlineage" ->
-          add(
-              new NotificationChannel(
-                  kind,
-                  entry,
-                  new OpenLineageComposer(entry.get("namespace").map(Node::filled).orElse("weir")),
-                  new WebhookSender(target, entry, environment)));
+      case "email" -> addAlerts(kind, entry, new EmailSender(entry, environment));
+      case "openlineage" -> {
+        var events =
+            new OpenLineageComposer(entry.get("namespace").map(Node::filled).orElse("weir"));
+        addChannel(kind, entry, events, WebhookSender.read(target, entry, environment));
+      }
       default -> {
         String unused = target.text();
         Consumer<String> file =
             text -> AtomicFiles.write(settings.root().resolve(target.filled()), text);
         if (kind.equals("junit")) {
-          files.add((run, journal) -> file.accept(JunitXml.of(run)));
-          failureFiles.add(message -> file.accept(JunitXml.ofFailure(message)));
+          files.add((run, journal) -> file.accept(JunitXml.of(run, clock)));
+          failureFiles.add(message -> file.accept(JunitXml.ofFailure(message, clock)));
         } else {
-          files.add((run, journal) -> file.accept(PrometheusMetrics.of(journal)));
+          files.add((run, journal) -> file.accept(PrometheusMetrics.of(journal, Map.of(), clock)));
         }
       }
     }
   }
 
-  private void addAlerts(String kind, Node entry, Project project, MessageSender sender) {
-    AlertComposer alerts = AlertComposer.read(entry, project);
-    NotificationChannel channel = new NotificationChannel(kind, entry, alerts, sender);
-    add(channel);
-    outages.add(new RunFailureAlerter(channel, alerts, project.settings()));
+  private void addAlerts(String kind, Node entry, MessageSender sender) {
+    AlertComposer alerts = AlertComposer.read(entry, project, clock);
+    failureAlerters.add(
+        new RunFailureAlerter(addChannel(kind, entry, alerts, sender), alerts, project.settings()));
   }
 
-  private void add(NotificationChannel channel) {
+  private NotificationChannel addChannel(
+      String kind, Node entry, NotificationChannel.Composer composer, MessageSender sender) {
+    NotificationChannel channel = new NotificationChannel(kind, entry, composer, sender, clock);
     if (channels.stream().anyMatch(other -> other.id().equals(channel.id()))) {
-      throw channel.place().error("this entry repeats an earlier one. Remove it.");
+      throw entry.require(kind).error("this entry repeats an earlier one. Remove it.");
     }
     channels.add(channel);
+    return channel;
   }
 
-  /** Tells {@code warn} of whatever could not be done. */
+  /** Writes the reports and sends the messages of a run. Failures go to {@code warn}. */
   public void perform(RunResult run, Journal journal, Consumer<String> warn) {
     files.forEach(file -> attempt(() -> file.accept(run, journal), warn));
-    attempt(
-        () ->
-            journal
-                .outbox()
-                .retain(channels.stream().map(NotificationChannel::id).collect(Collectors.toSet())),
-        warn);
+    Set<String> ids = channels.stream().map(NotificationChannel::id).collect(Collectors.toSet());
+    attempt(() -> journal.outbox().retain(ids), warn);
     // All are queued before any is sent, so that a slow channel cannot cost another its news.
     channels.forEach(channel -> attempt(() -> channel.queue(run, journal), warn));
     channels.forEach(channel -> attempt(() -> channel.flush(journal.outbox(), warn), warn));
   }
 
-  /** Tells of a run that failed as a whole. It needs neither the contracts nor the catalog. */
-  public static void fail(Settings settings, String message, Consumer<String> warn) {
-    Optional<Notifier> actions;
+  /** Reports a run that failed as a whole. It needs neither the contracts nor the catalog. */
+  public static void fail(Settings settings, String message, Clock clock, Consumer<String> warn) {
+    Notifier all;
     try {
-      actions =
-          settings
-              .file()
-              .get("notify")
-              .map(notify -> read(notify, new Project(settings, Map.of())));
-    } catch (WeirException saidByTheRun) {
+      Node notify = settings.file().get("notify").orElse(Node.list("", List.of()));
+      all = read(notify, new Project(settings, Map.of()), clock);
+    } catch (WeirException reportedByTheRun) {
       return;
     }
-    actions.ifPresent(
-        all -> {
-          all.failureFiles.forEach(file -> attempt(() -> file.accept(message), warn));
-          all.outages.forEach(outage -> attempt(() -> outage.begin(message), warn));
-        });
+    all.failureFiles.forEach(file -> attempt(() -> file.accept(message), warn));
+    all.failureAlerters.forEach(alerter -> attempt(() -> alerter.begin(message), warn));
   }
 
-  /** Tells those who heard of a failure that it has passed. */
+  /** Tells each channel that was alerted of a failure that runs work again. */
   public void recover(Consumer<String> warn) {
-    outages.forEach(outage -> attempt(outage::end, warn));
+    failureAlerters.forEach(alerter -> attempt(alerter::end, warn));
   }
 
   private static void attempt(Runnable action, Consumer<String> warn) {
@@ -206,7 +184,7 @@ public final class Notifier {
     } catch (WeirException e) {
       warn.accept(e.getMessage());
     } catch (RuntimeException e) {
-      // Its text could quote an address.
+      // The exception's message could quote a secret URL.
       warn.accept(
           "An action under 'notify' failed unexpectedly with "
               + e.getClass().getName()

@@ -1,5 +1,7 @@
 package dev.weir.notify;
 
+import static java.util.Map.entry;
+
 import dev.weir.core.Json;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.journal.Journal;
@@ -11,6 +13,7 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.settings.Settings;
+import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,8 +25,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * OpenLineage run events. Each delivery or build is a run of its table's job, and a run of that
- * table's checks, which have the table as their input because only inputs carry assertions.
+ * Makes OpenLineage run events. Each delivery or build is a run of its table's job, and a run of
+ * that table's checks, which have the table as their input because only inputs carry assertions.
  */
 record OpenLineageComposer(String namespace) implements NotificationChannel.Composer {
   private static final String PRODUCER = "urn:weir";
@@ -42,22 +45,16 @@ record OpenLineageComposer(String namespace) implements NotificationChannel.Comp
     Verdict verdict = outcome.verdict();
     Settings settings = journal.project().settings();
     Map<String, Object> output = table(outcome.table(), settings);
-    Map<String, Object> facets =
-        new LinkedHashMap<>(schema(journal.project().contract(outcome.table())));
+    Map<String, Object> facets = new LinkedHashMap<>();
+    Contract contract = journal.project().contract(outcome.table());
+    contract.declared().ifPresent(table -> facets.put("schema", schemaFacet(table.schema())));
     if (outcome.release() != null && verdict != null) {
+      String version = "release_" + outcome.release();
       facets.put(
-          "version",
-          facet(
-              "1-0-1",
-              "DatasetVersionDatasetFacet",
-              "datasetVersion",
-              "release_" + outcome.release()));
-      output.put(
-          "outputFacets",
-          Map.of(
-              "outputStatistics",
-              facet(
-                  "1-0-2", "OutputStatisticsOutputDatasetFacet", "rowCount", verdict.accepted())));
+          "version", facet("1-0-1", "DatasetVersionDatasetFacet", "datasetVersion", version));
+      Object rows =
+          facet("1-0-2", "OutputStatisticsOutputDatasetFacet", "rowCount", verdict.accepted());
+      output.put("outputFacets", Map.of("outputStatistics", rows));
     }
     output.put("facets", facets);
     String job = journal.status().project() + "." + outcome.table();
@@ -66,18 +63,13 @@ record OpenLineageComposer(String namespace) implements NotificationChannel.Comp
       return load;
     }
     Map<String, Object> checked = table(outcome.table(), settings);
-    checked.put(
-        "inputFacets",
-        Map.of(
-            "dataQualityAssertions",
-            facet(
-                "1-1-0",
-                "DataQualityAssertionsDatasetFacet",
-                "assertions",
-                verdict.checks().stream()
-                    .filter(check -> check.status() != Status.UNDECIDED)
-                    .map(OpenLineageComposer::assertion)
-                    .toList())));
+    List<?> assertions =
+        verdict.checks().stream()
+            .filter(check -> check.status() != Status.UNDECIDED)
+            .map(OpenLineageComposer::assertion)
+            .toList();
+    Object facet = facet("1-1-0", "DataQualityAssertionsDatasetFacet", "assertions", assertions);
+    checked.put("inputFacets", Map.of("dataQualityAssertions", facet));
     return Stream.concat(load, run(job + ".checks", outcome, List.of(checked), List.of()));
   }
 
@@ -86,12 +78,8 @@ record OpenLineageComposer(String namespace) implements NotificationChannel.Comp
     Origin origin = Objects.requireNonNull(journal.project().contract(outcome.table()).origin());
     Origin.Name named = origin.lineageName(settings, outcome.table()).orElse(null);
     if (named != null) {
-      return List.of(
-          Map.of(
-              "namespace",
-              Objects.requireNonNullElse(named.server(), namespace),
-              "name",
-              named.name()));
+      String server = Objects.requireNonNullElse(named.server(), namespace);
+      return List.of(Map.of("namespace", server, "name", named.name()));
     }
     if (origin instanceof Source source) {
       return List.of(dataset(source.whereabouts(), settings));
@@ -109,23 +97,15 @@ record OpenLineageComposer(String namespace) implements NotificationChannel.Comp
     return Stream.of("START", outcome.state() == DeliveryState.PUBLISHED ? "COMPLETE" : "FAIL")
         .map(
             type ->
-                Map.of(
-                    "eventType",
-                    type,
-                    "eventTime",
-                    outcome.at(),
-                    "producer",
-                    PRODUCER,
-                    "schemaURL",
-                    SPEC + "2-0-2/OpenLineage.json#/$defs/RunEvent",
-                    "run",
-                    Map.of("runId", id),
-                    "job",
-                    Map.of("namespace", namespace, "name", job),
-                    "inputs",
-                    type.equals("START") ? List.of() : inputs,
-                    "outputs",
-                    type.equals("START") ? List.of() : outputs));
+                Map.ofEntries(
+                    entry("eventType", type),
+                    entry("eventTime", outcome.at()),
+                    entry("producer", PRODUCER),
+                    entry("schemaURL", SPEC + "2-0-2/OpenLineage.json#/$defs/RunEvent"),
+                    entry("run", Map.of("runId", id)),
+                    entry("job", Map.of("namespace", namespace, "name", job)),
+                    entry("inputs", type.equals("START") ? List.of() : inputs),
+                    entry("outputs", type.equals("START") ? List.of() : outputs)));
   }
 
   private static Map<String, Object> table(String name, Settings settings) {
@@ -133,7 +113,7 @@ record OpenLineageComposer(String namespace) implements NotificationChannel.Comp
         settings.remoteLake().orElse(settings.lake().toString()) + "/tables/" + name, settings);
   }
 
-  /** Named as OpenLineage asks, so that other producers' events join these. */
+  /** Names a dataset by OpenLineage's conventions, so that other producers' events join these. */
   private static Map<String, Object> dataset(String place, Settings settings) {
     Matcher remote = Pattern.compile("(\\w+://[^/]+)/(.*)").matcher(place);
     return new LinkedHashMap<>(
@@ -142,19 +122,12 @@ record OpenLineageComposer(String namespace) implements NotificationChannel.Comp
             : Map.of("namespace", "file", "name", settings.root().resolve(place).toString()));
   }
 
-  private static Map<String, Object> schema(Contract contract) {
-    return contract
-        .declared()
-        .map(
-            table ->
-                table.schema().fields().stream()
-                    .map(field -> Map.of("name", field.name(), "type", field.type().toString()))
-                    .toList())
-        .map(
-            fields ->
-                Map.<String, Object>of(
-                    "schema", facet("1-2-0", "SchemaDatasetFacet", "fields", fields)))
-        .orElse(Map.of());
+  private static Map<String, Object> schemaFacet(Schema schema) {
+    List<?> fields =
+        schema.fields().stream()
+            .map(field -> Map.of("name", field.name(), "type", field.type().toString()))
+            .toList();
+    return facet("1-2-0", "SchemaDatasetFacet", "fields", fields);
   }
 
   private static Map<String, Object> assertion(CheckResult check) {
@@ -172,12 +145,7 @@ record OpenLineageComposer(String namespace) implements NotificationChannel.Comp
   }
 
   private static Map<String, Object> facet(String version, String name, String key, Object value) {
-    return Map.of(
-        "_producer",
-        PRODUCER,
-        "_schemaURL",
-        SPEC + "facets/" + version + "/" + name + ".json#/$defs/" + name,
-        key,
-        value);
+    String url = SPEC + "facets/" + version + "/" + name + ".json#/$defs/" + name;
+    return Map.of("_producer", PRODUCER, "_schemaURL", url, key, value);
   }
 }

@@ -6,13 +6,13 @@ import dev.weir.core.journal.TableCounter;
 import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.result.Release;
 import dev.weir.core.result.TableStatus;
-import java.time.Instant;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** A project's counters and gauges in Prometheus's text format. */
-public final class PrometheusMetrics {
+/** Writes a project's counters and gauges in Prometheus's text format. */
+final class PrometheusMetrics {
   private final StringBuilder out = new StringBuilder();
   private final ProjectStatus status;
 
@@ -20,12 +20,8 @@ public final class PrometheusMetrics {
     this.status = status;
   }
 
-  static String of(Journal journal) {
-    return of(journal, Map.of());
-  }
-
-  /** With each topic's lag, by table. */
-  public static String of(Journal journal, Map<String, Long> lags) {
+  /** Returns all metrics. {@code lags} has the lag of each table that reads a topic. */
+  static String of(Journal journal, Map<String, Long> lags, Clock clock) {
     PrometheusMetrics metrics = new PrometheusMetrics(journal.status());
     if (!lags.isEmpty()) {
       metrics.declare("topic_lag_messages", "gauge", "Offsets that the last batch left untaken.");
@@ -59,7 +55,7 @@ public final class PrometheusMetrics {
     metrics.single(
         "last_run_timestamp_seconds",
         "When a run last came to its end.",
-        Instant.now().getEpochSecond());
+        clock.instant().getEpochSecond());
     return metrics.out.toString();
   }
 

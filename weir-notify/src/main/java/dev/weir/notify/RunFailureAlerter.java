@@ -1,28 +1,25 @@
 package dev.weir.notify;
 
 import dev.weir.core.AtomicFiles;
-import dev.weir.core.Json;
 import dev.weir.core.Scratch;
-import dev.weir.core.result.Outcome;
 import dev.weir.core.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Tells one channel that runs fail as a whole, and that they work again. The catalog may be the
- * cause, so what it has told is kept in a file, and nothing goes through the outbox.
+ * Alerts one channel when runs fail as a whole, and when they work again. The catalog may be the
+ * cause, so what was sent is remembered in a file, and nothing goes through the outbox.
  */
 record RunFailureAlerter(NotificationChannel channel, AlertComposer alerts, Settings settings) {
   private static final Pattern PLACE =
       Pattern.compile("(?:weir|tables/[\\p{L}\\p{N}_-]+)\\.ya?ml(?::[0-9]+)?(?=:)");
 
-  /** Of the message it sends only the place, as the rest may quote a value or an address. */
+  /** Sends only the error's file and line, because its text may quote a value or an address. */
   void begin(String message) {
     Matcher place = PLACE.matcher(message);
     String cause = place.lookingAt() ? " because of " + place.group() : "";
@@ -58,16 +55,6 @@ record RunFailureAlerter(NotificationChannel channel, AlertComposer alerts, Sett
 
   private void send(Alert.Event event, String words) {
     String project = String.valueOf(settings.root().getFileName());
-    channel.sendNow(
-        Json.compact(
-            new Alert(
-                UUID.randomUUID().toString(),
-                event,
-                project,
-                project + ": " + words,
-                Outcome.now(),
-                null,
-                alerts.docs(),
-                List.of())));
+    channel.sendNow(alerts.alert(event, project, words, null, List.of()));
   }
 }

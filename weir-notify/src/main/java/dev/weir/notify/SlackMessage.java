@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * An alert for Slack's incoming webhooks. All of it is plain text, so a name cannot mention or
- * link.
+ * Formats an alert for Slack's incoming webhooks. It uses plain text, so that a name cannot become
+ * a mention or a link.
  */
 final class SlackMessage {
   // Slack refuses a header over 150 characters, a section over 3,000 and over 50 blocks.
@@ -18,7 +18,8 @@ final class SlackMessage {
 
   private SlackMessage() {}
 
-  static String message(Alert alert) {
+  static String of(String alertJson) {
+    Alert alert = Json.read(alertJson, Alert.class);
     String summary = Printable.of(alert.summary());
     List<Object> blocks = new ArrayList<>();
     blocks.add(block("header", summary, LONGEST_HEADER));
@@ -26,11 +27,8 @@ final class SlackMessage {
         .limit(MOST_SECTIONS)
         .forEach(item -> blocks.add(block("section", item.text(), LONGEST_SECTION)));
     if (alert.tables().size() > MOST_SECTIONS) {
-      blocks.add(
-          block(
-              "section",
-              "and " + (alert.tables().size() - MOST_SECTIONS) + " more",
-              LONGEST_SECTION));
+      int more = alert.tables().size() - MOST_SECTIONS;
+      blocks.add(block("section", "and " + more + " more", LONGEST_SECTION));
     }
     if (alert.docs() != null) {
       String link =
@@ -44,11 +42,8 @@ final class SlackMessage {
   }
 
   private static Map<String, Object> block(String type, String text, int longest) {
-    return Map.of(
-        "type",
-        type,
-        "text",
-        Map.of("type", "plain_text", "text", escaped(text, longest), "emoji", false));
+    Object content = Map.of("type", "plain_text", "text", escaped(text, longest), "emoji", false);
+    return Map.of("type", type, "text", content);
   }
 
   private static String escaped(String text, int longest) {

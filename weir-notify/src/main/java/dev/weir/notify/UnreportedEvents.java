@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 
 /**
- * What a channel has not been told yet.
+ * Holds the events that a channel has not been sent yet.
  *
  * @param published the deliveries and builds, in order
  * @param blocked one outcome for each table whose block is new, or has a new cause
@@ -30,18 +30,18 @@ public record UnreportedEvents(
   private static final int MOST_RUNS = 20;
 
   /**
-   * What a channel has been told.
+   * Records what a channel has been sent. The outbox stores it.
    *
    * @param blocks the cause of each table's block
    */
   public record Memory(long run, Map<String, String> blocks) {
     /** A new channel hears of this run, and of the blocks that stand. */
-    static Memory atFirst(RunResult run, Journal journal) {
+    static Memory initial(RunResult run, Journal journal) {
       return new Memory(journal.latestRun() - (run.release() == null ? 0 : 1), Map.of());
     }
   }
 
-  /** It reads the catalog, so what a killed run did not tell is told by the next. */
+  /** Reads the events from the catalog, so that the next run reports what a killed one did not. */
   static UnreportedEvents since(Memory known, RunResult run, Journal journal) {
     long latest = journal.latestRun();
     if (known.run() == latest && known.blocks().isEmpty() && !run.hasNews()) {
@@ -68,7 +68,7 @@ public record UnreportedEvents(
         }
       } else if (before != null
           && table.outcomes().stream().anyMatch(outcome -> outcome.state().isOpen())) {
-        // What failed may only be out of sight, behind another block or a wait.
+        // The failure may only be hidden behind another block or a wait.
         blocks.put(table.table(), before);
       } else if (before != null) {
         recovered.add(table.table());
@@ -77,7 +77,7 @@ public record UnreportedEvents(
     return new UnreportedEvents(published, blocked, recovered, new Memory(latest, blocks));
   }
 
-  /** A feed that is blocked is read anew by every run, so its delivery's number says nothing. */
+  /** Identifies a block. Each run reads a blocked feed again, so its delivery's id is left out. */
   private static String cause(Outcome block, Contract contract) {
     Verdict verdict = block.verdict();
     return Fingerprint.of(

@@ -8,7 +8,7 @@ import dev.weir.kafka.registry.SchemaRegistrySettings;
 import java.time.Duration;
 import java.util.List;
 
-/** {@code from: kafka}. It loads none of Kafka's classes. */
+/** Reads a contract's {@code from: kafka}, without loading any of Kafka's classes. */
 public final class KafkaOrigin implements OriginType {
   private static final List<String> KEYS =
       List.of(
@@ -21,7 +21,7 @@ public final class KafkaOrigin implements OriginType {
           "max_messages",
           "timeout");
 
-  /** Exactly once rests on these. */
+  /** Users may not set these, because loading each message exactly once depends on them. */
   private static final List<String> OWN_PROPERTIES =
       List.of(
           "bootstrap.servers",
@@ -55,10 +55,8 @@ public final class KafkaOrigin implements OriginType {
     }
     for (Node.Entry entry : kafka.entries()) {
       if (entry.key().text().contains(".")) {
-        throw entry
-            .key()
-            .error(
-                "'" + entry.key() + "' is a setting of Kafka's client. Put it under 'properties'.");
+        Node key = entry.key();
+        throw key.error("'" + key + "' is a setting of Kafka's client. Put it under 'properties'.");
       }
     }
     kafka.allowing(KEYS);
@@ -73,11 +71,7 @@ public final class KafkaOrigin implements OriginType {
         servers,
         kafka.get("properties").map(KafkaOrigin::properties).orElse(List.of()),
         kafka.get("schema_registry").map(SchemaRegistrySettings::read).orElse(null),
-        kafka
-            .get("start")
-            .map(start -> start.oneOf("start", List.of("earliest", "latest")))
-            .filter("latest"::equals)
-            .isPresent(),
+        kafka.get("start").filter(KafkaOrigin::isLatest).isPresent(),
         kafka.get("integer_keys").map(Node::bool).orElse(false),
         kafka.get("max_messages").map(KafkaOrigin::messages).orElse(USUAL_MESSAGES),
         kafka.get("timeout").map(KafkaOrigin::timeout).orElse(USUAL_TIMEOUT));
@@ -85,17 +79,18 @@ public final class KafkaOrigin implements OriginType {
 
   private static List<Node.Entry> properties(Node map) {
     for (Node.Entry entry : map.entries()) {
-      if (OWN_PROPERTIES.contains(entry.key().text())) {
-        throw entry
-            .key()
-            .error(
-                "Weir sets '"
-                    + entry.key()
-                    + "' itself, and keeps offsets in its own catalog. Remove it.");
+      Node key = entry.key();
+      if (OWN_PROPERTIES.contains(key.text())) {
+        throw key.error(
+            "Weir sets '" + key + "' itself, and keeps offsets in its own catalog. Remove it.");
       }
       entry.value().oneOrMore().forEach(Node::spelling);
     }
     return List.copyOf(map.entries());
+  }
+
+  private static boolean isLatest(Node start) {
+    return start.oneOf("start", List.of("earliest", "latest")).equals("latest");
   }
 
   private static long messages(Node most) {

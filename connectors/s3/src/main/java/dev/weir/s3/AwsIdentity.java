@@ -3,6 +3,7 @@ package dev.weir.s3;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
+import dev.weir.core.sql.Sql;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
@@ -29,10 +31,10 @@ import software.amazon.awssdk.services.sts.StsClientBuilder;
 import software.amazon.awssdk.services.sts.auth.StsWebIdentityTokenFileCredentialsProvider;
 
 /**
- * Whose keys sign the requests. The SDK's own chain would end by asking a metadata address that
- * nobody named, and would go on to another identity when one fails.
+ * Finds the keys that sign requests. The SDK's own chain would end by asking a metadata address
+ * that nobody named, and would go on to another identity when one fails.
  *
- * @param variables the standard ones, with the project's settings in their place
+ * @param variables the standard AWS variables, or the project's settings in their place
  */
 record AwsIdentity(Map<String, String> variables, ProfileFile profiles) {
   private static final String KEY = "AWS_ACCESS_KEY_ID";
@@ -52,29 +54,21 @@ record AwsIdentity(Map<String, String> variables, ProfileFile profiles) {
           Map.of(
               "access_key", KEY, "secret_key", SECRET, "session_token", TOKEN, "profile", PROFILE));
 
+  private static final List<String> ROLE_VARIABLES =
+      List.of(TOKEN_FILE, ROLE, SESSION, CONTAINER_PATH, CONTAINER_URL, NO_METADATA);
+
   static AwsIdentity read(Environment environment, Node settings) {
     Map<String, String> variables = new HashMap<>();
     boolean hasOwnKeys = settings.has("access_key") || settings.has("secret_key");
     if (hasOwnKeys || settings.has("profile")) {
-      // Nothing of the shell's: its token is not valid for a project's key.
+      // The shell's variables are ignored, since its token is not valid for a project's key.
       SETTINGS.forEach(
           (name, standard) ->
               settings
                   .get(name)
                   .ifPresent(node -> variables.put(standard, environment.resolve(node).strip())));
     } else {
-      for (String name :
-          List.of(
-              KEY,
-              SECRET,
-              TOKEN,
-              PROFILE,
-              TOKEN_FILE,
-              ROLE,
-              SESSION,
-              CONTAINER_PATH,
-              CONTAINER_URL,
-              NO_METADATA)) {
+      for (String name : Sql.concat(List.copyOf(SETTINGS.values()), ROLE_VARIABLES)) {
         S3ClientSettings.variable(environment, name).ifPresent(value -> variables.put(name, value));
       }
     }
@@ -130,11 +124,8 @@ record AwsIdentity(Map<String, String> variables, ProfileFile profiles) {
     if (variables.containsKey(KEY) || variables.containsKey(SECRET)) {
       if (key.isEmpty() || secret.isEmpty()) {
         throw new IOException(
-            "there are no keys, but only half of a pair. Set both "
-                + KEY
-                + " and "
-                + SECRET
-                + ", or access_key and secret_key under s3 in weir.yml.");
+            "there are no keys, but only half of a pair. Set both AWS_ACCESS_KEY_ID and"
+                + " AWS_SECRET_ACCESS_KEY, or access_key and secret_key under s3 in weir.yml.");
       }
       return StaticCredentialsProvider.create(
           token.isEmpty()
@@ -175,24 +166,15 @@ record AwsIdentity(Map<String, String> variables, ProfileFile profiles) {
       return InstanceProfileCredentialsProvider.create();
     }
     throw new IOException(
-        "there are no keys. Set "
-            + KEY
-            + " and "
-            + SECRET
-            + ", or "
-            + PROFILE
-            + ", or access_key and secret_key under s3 in weir.yml. To use the role of an EC2"
-            + " instance, set "
-            + NO_METADATA
-            + "=false.");
+        "there are no keys. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE, or"
+            + " access_key and secret_key under s3 in weir.yml. To use the role of an EC2 instance,"
+            + " set AWS_EC2_METADATA_DISABLED=false.");
   }
 
   private static boolean givesKeys(Profile profile) {
-    return profile.properties().keySet().stream()
-        .anyMatch(
-            name ->
-                name.matches(
-                    "aws_access_key_id|role_arn|credential_process|sso_role_name|login_session"));
+    return Stream.of(
+            "aws_access_key_id", "role_arn", "credential_process", "sso_role_name", "login_session")
+        .anyMatch(profile.properties()::containsKey);
   }
 
   /** For a role's profile without a region, the SDK would ask the metadata address for one. */

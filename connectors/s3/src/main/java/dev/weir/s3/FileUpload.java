@@ -18,22 +18,24 @@ import java.util.stream.IntStream;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.CompletedMultipartUpload;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.services.s3.model.S3Response;
 import software.amazon.awssdk.services.s3.model.UploadPartRequest;
 import software.amazon.awssdk.utils.io.LengthAwareInputStream;
 
-/** Sends a file straight from the disk: a large one in parts, side by side. */
+/** Uploads a file straight from the disk. A large one goes in parts, in parallel. */
 record FileUpload(S3Client client, Path file, S3Location to) {
   private static final long LEAST_PART_BYTES = 16 << 20;
+  private static final String BINARY = "application/octet-stream";
   private static final int MOST_PARTS = 10_000;
 
-  void send() throws IOException {
+  S3Response send() throws IOException {
     long bytes = Files.size(file);
     if (bytes <= LEAST_PART_BYTES) {
-      client.putObject(
+      return client.putObject(
           request -> request.bucket(to.bucket()).key(to.key()).contentType(mediaType()),
           RequestBody.fromFile(file));
-      return;
     }
     String id =
         client
@@ -41,14 +43,9 @@ record FileUpload(S3Client client, Path file, S3Location to) {
                 request -> request.bucket(to.bucket()).key(to.key()).contentType(mediaType()))
             .uploadId();
     try {
-      List<CompletedPart> parts = sendParts(id, bytes);
-      client.completeMultipartUpload(
-          request ->
-              request
-                  .bucket(to.bucket())
-                  .key(to.key())
-                  .uploadId(id)
-                  .multipartUpload(upload -> upload.parts(parts)));
+      var parts = CompletedMultipartUpload.builder().parts(sendParts(id, bytes)).build();
+      return client.completeMultipartUpload(
+          request -> request.bucket(to.bucket()).key(to.key()).uploadId(id).multipartUpload(parts));
     } catch (RuntimeException e) {
       try {
         client.abortMultipartUpload(
@@ -69,18 +66,10 @@ record FileUpload(S3Client client, Path file, S3Location to) {
         index -> {
           long start = index * size;
           long length = Math.min(size, bytes - start);
-          String tag =
-              client
-                  .uploadPart(
-                      UploadPartRequest.builder()
-                          .bucket(to.bucket())
-                          .key(to.key())
-                          .uploadId(id)
-                          .partNumber(index + 1)
-                          .build(),
-                      RequestBody.fromContentProvider(
-                          () -> slice(start, length), length, "application/octet-stream"))
-                  .eTag();
+          var part = UploadPartRequest.builder().bucket(to.bucket()).key(to.key()).uploadId(id);
+          RequestBody body =
+              RequestBody.fromContentProvider(() -> slice(start, length), length, BINARY);
+          String tag = client.uploadPart(part.partNumber(index + 1).build(), body).eTag();
           parts[index] = CompletedPart.builder().partNumber(index + 1).eTag(tag).build();
         });
     return List.of(parts);
@@ -99,7 +88,6 @@ record FileUpload(S3Client client, Path file, S3Location to) {
 
   private String mediaType() {
     return Objects.requireNonNullElse(
-        URLConnection.guessContentTypeFromName("file." + DataFile.extensionOf(to.key())),
-        "application/octet-stream");
+        URLConnection.guessContentTypeFromName("file." + DataFile.extensionOf(to.key())), BINARY);
   }
 }

@@ -23,7 +23,7 @@ import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /**
- * Receives an object as a file: a large one in ranges, side by side.
+ * Downloads an object to a file. A large one comes in ranges, in parallel.
  *
  * @param length asks the store for the object's size, for an answer that does not tell it
  */
@@ -31,7 +31,7 @@ record ParallelDownload(S3Client client, S3Location from, Path file, LongSupplie
   private static final long RANGE_BYTES = 16 << 20;
   static final int RANGE_NOT_SATISFIABLE = 416;
 
-  /** False if there is no such object. */
+  /** Returns false if there is no such object. */
   boolean receive() throws IOException {
     Files.write(file, new byte[0]);
     GetObjectResponse first;
@@ -62,7 +62,7 @@ record ParallelDownload(S3Client client, S3Location from, Path file, LongSupplie
   }
 
   private GetObjectResponse receiveRange(long start) {
-    // In a transformer, so that the SDK can retry a download that breaks off.
+    // A transformer lets the SDK retry a download that breaks off.
     ResponseTransformer<GetObjectResponse, GetObjectResponse> toFile =
         (head, in) -> {
           try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE);
@@ -93,7 +93,7 @@ record ParallelDownload(S3Client client, S3Location from, Path file, LongSupplie
     return head.contentRange() == null ? bytes : Math.min(RANGE_BYTES, bytes - start);
   }
 
-  /** The size of the whole object, if the answer tells it. */
+  /** Returns the size of the whole object, if the answer gives it. */
   static OptionalLong objectLength(GetObjectResponse head) {
     String range = head.contentRange();
     String bytes =

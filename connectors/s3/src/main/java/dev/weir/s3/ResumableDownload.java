@@ -16,7 +16,7 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
  * that breaks off goes on from where it was.
  */
 final class ResumableDownload {
-  /** In a row, and without a further byte. */
+  /** The download fails after this many attempts in a row that bring no further byte. */
   private static final int ATTEMPTS = 3;
 
   private final S3Client client;
@@ -31,19 +31,15 @@ final class ResumableDownload {
     this.out = out;
   }
 
-  /** False if the object is no longer what its entry describes. */
+  /** Returns false if the object is no longer what its entry describes. */
   boolean write() throws IOException {
     S3Location at = S3Location.of(object.location());
     int fruitless = 0;
     while (true) {
       long before = copied;
+      String range = before == 0 ? null : "bytes=" + before + "-";
       try (ResponseInputStream<GetObjectResponse> in =
-          client.getObject(
-              request ->
-                  request
-                      .bucket(at.bucket())
-                      .key(at.key())
-                      .range(before == 0 ? null : "bytes=" + before + "-"))) {
+          client.getObject(request -> request.bucket(at.bucket()).key(at.key()).range(range))) {
         if (!isSameVersion(in.response())) {
           in.abort();
           return false;

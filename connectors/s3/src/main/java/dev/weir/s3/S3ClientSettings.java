@@ -30,7 +30,7 @@ import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 
-/** Which server to ask, and as whom. What is not set is empty, and so is Amazon's endpoint. */
+/** Holds the settings of an S3 client, and builds it. An empty endpoint means Amazon's. */
 record S3ClientSettings(
     String endpoint, String region, AwsIdentity identity, boolean pathStyle, Duration timeout) {
   private static final List<String> KEYS =
@@ -46,7 +46,7 @@ record S3ClientSettings(
           "folder",
           "cache");
 
-  /** What stores without regions expect in a signature. */
+  /** Stores without regions expect this one in a signature. */
   private static final String ANY_REGION = "us-east-1";
 
   static S3ClientSettings read(Environment environment, @Nullable Node settings) {
@@ -78,9 +78,7 @@ record S3ClientSettings(
     return environment.get(name).map(String::strip).filter(value -> !value.isEmpty());
   }
 
-  /**
-   * Everything is given to the builder, so that it looks nothing up. {@code seen} hears of keys.
-   */
+  /** Builds a client that looks nothing up by itself. {@code seen} is given each key in use. */
   S3Client client(Consumer<AwsCredentials> seen) throws IOException {
     if (!region.matches("[\\w-]+")) {
       throw new IOException(
@@ -124,7 +122,7 @@ record S3ClientSettings(
               + ". See whether its credential_process waits for input, or raise 'timeout' under s3"
               + " in weir.yml.");
     } catch (RuntimeException e) {
-      // Without its cause, which would be taken for the store's failure.
+      // The cause is dropped, because it would be taken for a failure of the store.
       throw SdkClientException.create(
           "the AWS profile or role gave no keys: "
               + Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)

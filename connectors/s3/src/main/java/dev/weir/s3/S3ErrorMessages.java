@@ -38,7 +38,7 @@ final class S3ErrorMessages {
         : String.valueOf(cause.getMessage());
   }
 
-  /** A server's or a library's message, without the keys. */
+  /** Removes the keys from a server's or a library's message. */
   static String hide(@Nullable AwsCredentials keys, String message) {
     if (keys == null) {
       return message;
@@ -51,35 +51,28 @@ final class S3ErrorMessages {
             .filter(secret -> !secret.isEmpty())
             .map(Pattern::quote)
             .collect(Collectors.joining("|"));
-    // Whole words only, or the key "minio" would take a piece out of a bucket's name.
+    // Only whole words are hidden, or the key "minio" would take a piece out of a bucket's name.
     return message.replaceAll("(?<![\\w-])(?:" + secrets + ")(?![\\w-])", "***");
   }
 
   private static String explain(AwsServiceException refusal) {
     // The answer to HEAD has no body, and so no code.
-    String code =
-        Objects.requireNonNullElse(
-            refusal.awsErrorDetails().errorCode(), "status " + refusal.statusCode());
+    var details = refusal.awsErrorDetails();
+    String code = Objects.requireNonNullElse(details.errorCode(), "status " + refusal.statusCode());
+    var region = details.sdkHttpResponse().firstMatchingHeader("x-amz-bucket-region");
     String advice =
         switch (code) {
           case "NoSuchBucket" -> "There is no such bucket. Create it, or correct its name.";
           case "ExpiredToken", "InvalidToken" -> "Renew the session token.";
           case "RequestTimeTooSkewed" -> "Set this machine's clock.";
           case "PermanentRedirect", "AuthorizationHeaderMalformed", "status 301" ->
-              "Set the bucket's region"
-                  + refusal
-                      .awsErrorDetails()
-                      .sdkHttpResponse()
-                      .firstMatchingHeader("x-amz-bucket-region")
-                      .map(region -> ", which is " + region)
-                      .orElse("")
-                  + ".";
+              "Set the bucket's region" + region.map(name -> ", which is " + name).orElse("") + ".";
           case "InvalidObjectState" ->
               "The object is archived. Restore it, or move it out of the source.";
           default ->
               refusal.statusCode() == 403
                   ? "Check the access key and the secret key, and what they are allowed to do."
-                  : Objects.requireNonNullElse(refusal.awsErrorDetails().errorMessage(), "");
+                  : Objects.requireNonNullElse(details.errorMessage(), "");
         };
     return ("the store answered " + code + ". " + advice).strip();
   }

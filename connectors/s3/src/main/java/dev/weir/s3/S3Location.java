@@ -3,7 +3,7 @@ package dev.weir.s3;
 import dev.weir.core.WeirException;
 import dev.weir.core.store.ObjectStore;
 
-/** A location in its two parts. */
+/** An {@code s3://} location, split into its bucket and its key. */
 record S3Location(String bucket, String key) {
   static S3Location of(String location) {
     if (!ObjectStore.isRemote(location)) {

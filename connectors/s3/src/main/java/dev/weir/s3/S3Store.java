@@ -20,10 +20,11 @@ import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 
-/** The store through the AWS SDK, which retries a request that fails for a passing reason. */
+/** Implements the object store with the AWS SDK, which retries transient failures. */
 final class S3Store implements ObjectStore {
   private final S3ClientSettings access;
   private @Nullable S3Client client;
@@ -45,27 +46,16 @@ final class S3Store implements ObjectStore {
                     .map(token -> page(prefix, token)))
         .flatMap(page -> page.orElseThrow().contents().stream())
         .map(
-            object ->
-                entry(
-                    start.locationOf(object.key()),
-                    object.size(),
-                    object.lastModified(),
-                    object.eTag()));
+            each ->
+                entry(start.locationOf(each.key()), each.size(), each.lastModified(), each.eTag()));
   }
 
   private ListObjectsV2Response page(String prefix, @Nullable String token) {
     S3Location start = S3Location.of(prefix);
-    // Encoded, because XML cannot carry every character that a key can.
-    return ask(
-        "list " + prefix,
-        s3 ->
-            s3.listObjectsV2(
-                request ->
-                    request
-                        .bucket(start.bucket())
-                        .prefix(start.key())
-                        .encodingType(EncodingType.URL)
-                        .continuationToken(token)));
+    // Keys are encoded, because XML cannot carry every character that a key can.
+    var request = ListObjectsV2Request.builder().bucket(start.bucket()).prefix(start.key());
+    request.encodingType(EncodingType.URL).continuationToken(token);
+    return ask("list " + prefix, s3 -> s3.listObjectsV2(request.build()));
   }
 
   @Override
@@ -89,7 +79,7 @@ final class S3Store implements ObjectStore {
         });
   }
 
-  /** A listing and a header must agree, but only one has fractions, and not all stores quote. */
+  /** Makes a listing agree with a header: only one has fractions, and not all stores quote tags. */
   static Entry entry(String location, long bytes, Instant modified, @Nullable String tag) {
     return new Entry(
         location,
@@ -114,12 +104,7 @@ final class S3Store implements ObjectStore {
   @Override
   public void put(Path file, String location) {
     var unused =
-        ask(
-            "write " + location,
-            s3 -> {
-              new FileUpload(s3, file, S3Location.of(location)).send();
-              return true;
-            });
+        ask("write " + location, s3 -> new FileUpload(s3, file, S3Location.of(location)).send());
   }
 
   @Override
@@ -153,7 +138,7 @@ final class S3Store implements ObjectStore {
     try {
       return request.send(client());
     } catch (IOException | UncheckedIOException | SdkException | IllegalArgumentException e) {
-      // Without its cause, whose message a stack trace would print as it is.
+      // The cause is dropped, because a stack trace would print the keys in its message.
       throw WeirException.cannot(
           action, new IOException(S3ErrorMessages.hide(keys, S3ErrorMessages.explain(e))));
     }

@@ -36,6 +36,10 @@ public record Outcome(
   }
 
   /** The present moment, as results write it. */
+  public static String now(java.time.Clock clock) {
+    return clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
+  }
+
   public static String now() {
     return Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
   }

@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Objects at {@code s3://bucket/key} locations. Keys are taken as they are, with no escapes. Any
- * thread may use it, and it needs no closing.
+ * Reads and writes objects at {@code s3://bucket/key} locations. Keys are taken as they are, with
+ * no escapes. Any thread may use it, and it needs no closing.
  *
  * <p>A request that fails throws a {@link WeirException} with {@code COULD_NOT_RUN}, whose cause is
  * an {@link IOException} and whose message holds no secret.
@@ -25,13 +25,13 @@ public interface ObjectStore {
   /** How many transfers are worth running side by side. */
   int TRANSFERS = 8;
 
-  /** Found by {@link ServiceLoader}, so that work on local files loads no client. */
+  /** Opens a store. {@link ServiceLoader} finds it, so that work on local files loads no client. */
   interface Provider {
     ObjectStore open(Environment environment, @Nullable Node settings);
   }
 
   /**
-   * An object as it was when we looked.
+   * Describes an object as it was when it was listed or found.
    *
    * @param modified in whole seconds
    * @param tag differs whenever the bytes do
@@ -49,12 +49,12 @@ public interface ObjectStore {
     return location.startsWith(SCHEME);
   }
 
-  /** Whether a location starts with the scheme and a bucket's name. */
+  /** Returns whether a location starts with the scheme and a bucket's name. */
   static boolean isWellFormed(String location) {
     return location.matches("s3://[A-Za-z0-9][\\w.-]*(/\\P{Cc}*)?");
   }
 
-  /** By the standard AWS variables, unless the {@code s3} map of a project says otherwise. */
+  /** Opens the store that a project's {@code s3} map names, or else the standard AWS variables. */
   static ObjectStore open(Environment environment, @Nullable Node settings) {
     return ServiceLoader.load(Provider.class, Provider.class.getClassLoader())
         .findFirst()
@@ -63,7 +63,7 @@ public interface ObjectStore {
         .open(environment, settings);
   }
 
-  /** The objects whose locations start with this text, page by page as the stream is read. */
+  /** Lists the objects whose locations start with this text, page by page as the stream is read. */
   Stream<Entry> list(String prefix);
 
   Optional<Entry> find(String location);
@@ -79,8 +79,6 @@ public interface ObjectStore {
 
   void delete(String location);
 
-  /**
-   * Iceberg's {@code FileIO} on the same store, which keeps what it writes in a folder at first.
-   */
+  /** Returns Iceberg's {@code FileIO} on this store, which stages its writes in a folder. */
   <T> T iceberg(Class<T> fileIo, Path staging);
 }

@@ -22,7 +22,7 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
-/** Makes Kafka's clients for a topic, and words their failures without secrets. */
+/** Creates Kafka's clients for a topic, and describes their failures without secrets. */
 record KafkaClientFactory(KafkaTopic topic, Settings project) {
   private static final int HELD_BYTES = 16 << 20;
   private static final int USUAL_FETCH = 1 << 20;
@@ -36,50 +36,31 @@ record KafkaClientFactory(KafkaTopic topic, Settings project) {
     return Admin.create(settings(Map.of()));
   }
 
-  /** A fetch of each partition is held at once, so many partitions get small ones. */
+  /** Creates a consumer. It holds one fetch for each partition, so many get smaller fetches. */
   KafkaConsumer<byte[], byte[]> consumer(int partitions) {
     int fetch = Math.max(LEAST_FETCH, Math.min(USUAL_FETCH, HELD_BYTES / partitions));
+    Map<String, Object> own = new HashMap<>();
+    own.put("enable.auto.commit", "false");
+    own.put("auto.offset.reset", "none");
+    own.put("isolation.level", "read_committed");
+    own.put("allow.auto.create.topics", "false");
+    // Weir fetches only what is known to be there, and a waiting fetch holds up the next.
+    own.put("fetch.max.wait.ms", "10");
+    own.put("max.partition.fetch.bytes", String.valueOf(fetch));
+    own.put("max.poll.records", "100000");
+    own.put("receive.buffer.bytes", "-1");
     return new KafkaConsumer<>(
-        settings(
-            Map.of(
-                "enable.auto.commit",
-                "false",
-                "auto.offset.reset",
-                "none",
-                "isolation.level",
-                "read_committed",
-                "allow.auto.create.topics",
-                "false",
-                // It fetches only what is known to be there, and a waiting fetch holds up the next.
-                "fetch.max.wait.ms",
-                "10",
-                "max.partition.fetch.bytes",
-                String.valueOf(fetch),
-                "max.poll.records",
-                "100000",
-                "receive.buffer.bytes",
-                "-1")),
-        new ByteArrayDeserializer(),
-        new ByteArrayDeserializer());
+        settings(own), new ByteArrayDeserializer(), new ByteArrayDeserializer());
   }
 
-  private Map<String, Object> settings(Map<String, String> own) {
+  private Map<String, Object> settings(Map<String, Object> own) {
     Map<String, Object> all = new HashMap<>(own);
-    String millis = String.valueOf(topic.timeout().toMillis());
-    all.putAll(
-        Map.of(
-            "bootstrap.servers",
-            resolve(topic.servers()),
-            "client.id",
-            "weir",
-            "request.timeout.ms",
-            millis,
-            "default.api.timeout.ms",
-            millis,
-            "enable.metrics.push",
-            "false",
-            "metric.reporters",
-            ""));
+    all.put("bootstrap.servers", resolve(topic.servers()));
+    all.put("client.id", "weir");
+    all.put("request.timeout.ms", String.valueOf(topic.timeout().toMillis()));
+    all.put("default.api.timeout.ms", String.valueOf(topic.timeout().toMillis()));
+    all.put("enable.metrics.push", "false");
+    all.put("metric.reporters", "");
     for (Node.Entry property : topic.properties()) {
       String key = property.key().text();
       String value = resolve(property.value().oneOrMore());
@@ -116,12 +97,10 @@ record KafkaClientFactory(KafkaTopic topic, Settings project) {
     }
     if (root instanceof UnknownTopicOrPartitionException) {
       return WeirException.couldNotRun(
-          where
-              + " has no topic '"
-              + topic.name()
-              + "', and Weir creates none. Create it, or correct 'topic'.");
+          "%s has no topic '%s', and Weir creates none. Create it, or correct 'topic'."
+              .formatted(where, topic.name()));
     }
-    String said = hidden(root);
+    String said = withoutSecrets(root);
     if (root instanceof AuthenticationException || root instanceof AuthorizationException) {
       return WeirException.couldNotRun(
           where
@@ -132,20 +111,20 @@ record KafkaClientFactory(KafkaTopic topic, Settings project) {
     }
     // A host that cannot be found may be an outage of DNS.
     boolean isWrong =
-        (root instanceof ConfigException && !said.contains("resolvable")) || isOfJaas(root);
+        (root instanceof ConfigException && !said.contains("resolvable")) || isJaasError(root);
     return isWrong
         ? topic.servers().get(0).error("Kafka's client refuses its settings: " + said + ".")
         : WeirException.couldNotRun(
             "Cannot read " + topic.name() + " from " + where + ": " + said + ".");
   }
 
-  private static boolean isOfJaas(Throwable cause) {
+  private static boolean isJaasError(Throwable cause) {
     return Arrays.stream(cause.getStackTrace())
         .anyMatch(frame -> frame.getClassName().endsWith(".JaasConfig"));
   }
 
-  private String hidden(Throwable cause) {
-    if (isOfJaas(cause)) {
+  private String withoutSecrets(Throwable cause) {
+    if (isJaasError(cause)) {
       // Its parser quotes the piece at which it stopped, which may be half a password.
       return "sasl.jaas.config must be a login module, its options in double quotes, and a final"
           + " ';'";

@@ -8,13 +8,11 @@ import dev.weir.kafka.registry.SchemaRegistryClient;
 import dev.weir.kafka.registry.SchemaRegistrySettings;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
-import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -24,7 +22,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** The clients of one topic. They are made when first needed, and anew after any failure. */
+/** Holds the clients of one topic. They are created when first needed, and after any failure. */
 final class KafkaConnection implements Topic.Tap {
   private final KafkaClientFactory clients;
   private final KafkaTopic topic;
@@ -60,7 +58,7 @@ final class KafkaConnection implements Topic.Tap {
           IntStream.range(0, description.partitions().size())
               .mapToObj(number -> new TopicPartition(topic.name(), number))
               .toList();
-      // The starts first, so that none is past its end.
+      // The starts are read first, so that none is past its end.
       List<Long> starts = offsets(partitions, OffsetSpec.earliest());
       return new TopicOffsets(
           this, description.topicId().toString(), starts, offsets(partitions, OffsetSpec.latest()));
@@ -87,17 +85,10 @@ final class KafkaConnection implements Topic.Tap {
 
   private List<Long> offsets(List<TopicPartition> partitions, OffsetSpec which)
       throws ExecutionException, InterruptedException {
-    Map<TopicPartition, ListOffsetsResult.ListOffsetsResultInfo> found =
-        admin()
-            .listOffsets(
-                partitions.stream()
-                    .collect(Collectors.toMap(partition -> partition, partition -> which)),
-                new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
-            .all()
-            .get();
-    return partitions.stream()
-        .map(partition -> requireNonNull(found.get(partition)).offset())
-        .toList();
+    var asked = partitions.stream().collect(Collectors.toMap(each -> each, each -> which));
+    var options = new ListOffsetsOptions(IsolationLevel.READ_COMMITTED);
+    var found = admin().listOffsets(asked, options).all().get();
+    return partitions.stream().map(each -> requireNonNull(found.get(each)).offset()).toList();
   }
 
   private synchronized Admin admin() {
@@ -110,7 +101,7 @@ final class KafkaConnection implements Topic.Tap {
     return admin;
   }
 
-  /** One that has read an earlier topic of this name would keep that one's leader epochs. */
+  /** Replaces a consumer that read an earlier topic of this name, as it keeps that one's epochs. */
   synchronized KafkaConsumer<byte[], byte[]> consumer(String topicId, int partitions) {
     if (consumer == null || !consumedId.equals(topicId)) {
       dropConsumer();

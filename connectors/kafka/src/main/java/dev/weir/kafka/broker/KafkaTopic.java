@@ -10,12 +10,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A contract's {@code kafka}.
+ * Holds the settings under a contract's {@code kafka}.
  *
  * @param properties for Kafka's client, with their variables not yet filled in
  * @param startsLatest whether the first run leaves out what the topic holds already
  * @param hasIntegerKeys whether keys are big-endian numbers of four or eight bytes
- * @param maxMessages in one delivery
+ * @param maxMessages the most messages in one delivery
  */
 public record KafkaTopic(
     String name,

@@ -1,9 +1,9 @@
 package dev.weir.kafka.broker;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -29,24 +29,18 @@ final class PartitionMerger {
   private final Supplier<KafkaConsumer<byte[], byte[]>> consumer;
   private final Duration timeout;
   private final List<Lane> lanes = new ArrayList<>();
-  private final List<Lane> starving = new ArrayList<>();
+  private final List<Lane> drained = new ArrayList<>();
   private final PriorityQueue<Lane> ready =
       new PriorityQueue<>(
-          (one, other) -> {
-            int byTime =
-                Long.compare(
-                    one.fetched.element().timestamp(), other.fetched.element().timestamp());
-            return byTime != 0
-                ? byTime
-                : Integer.compare(one.partition.partition(), other.partition.partition());
-          });
+          Comparator.<Lane>comparingLong(lane -> lane.fetched.element().timestamp())
+              .thenComparingInt(lane -> lane.partition.partition()));
   private final List<TopicPartition> assigned;
 
   private static final class Lane {
     final TopicPartition partition;
     final long end;
     final Deque<ConsumerRecord<byte[], byte[]>> fetched = new ArrayDeque<>();
-    // What follows all that was fetched, which includes markers and aborted messages.
+    // This is past all that was fetched, including transaction markers and aborted messages.
     TopicCursor.Point position;
 
     Lane(TopicPartition partition, TopicCursor.Point position, long end) {
@@ -73,10 +67,10 @@ final class PartitionMerger {
           new Lane(new TopicPartition(topic.name(), number), from.of(number), ends.get(number)));
     }
     lanes.forEach(this::enqueue);
-    this.assigned = starving.stream().map(lane -> lane.partition).toList();
+    this.assigned = drained.stream().map(lane -> lane.partition).toList();
     if (!assigned.isEmpty()) {
       consumer.get().assign(assigned);
-      starving.forEach(lane -> seek(consumer.get(), lane.partition, lane.position));
+      drained.forEach(lane -> seek(consumer.get(), lane.partition, lane.position));
     }
   }
 
@@ -87,12 +81,12 @@ final class PartitionMerger {
         partition, new OffsetAndMetadata(point.offset(), Optional.ofNullable(point.epoch()), ""));
   }
 
-  /** The first offset at which a log differs from what was read of it up to a point. */
+  /** Returns the first offset at which the log differs from what was read of it up to a point. */
   static long divergence(
       KafkaConsumer<byte[], byte[]> consumer, String topic, int number, TopicCursor.Point point) {
     TopicPartition partition = new TopicPartition(topic, number);
     consumer.assign(List.of(partition));
-    // It confirms a position only once it knows the leader.
+    // The client confirms a position only once it knows the leader.
     consumer.endOffsets(List.of(partition));
     seek(consumer, partition, point);
     try {
@@ -105,13 +99,13 @@ final class PartitionMerger {
 
   private void enqueue(Lane lane) {
     if (lane.next() < lane.end) {
-      (lane.fetched.isEmpty() ? starving : ready).add(lane);
+      (lane.fetched.isEmpty() ? drained : ready).add(lane);
     }
   }
 
-  /** Null once all partitions are at their ends. */
+  /** Returns null once all partitions are at their ends. */
   @Nullable ConsumerRecord<byte[], byte[]> next() {
-    if (!starving.isEmpty()) {
+    if (!drained.isEmpty()) {
       fetch();
     }
     Lane lane = ready.poll();
@@ -123,13 +117,13 @@ final class PartitionMerger {
     return message;
   }
 
-  /** Only for the partitions that have run dry, so that each holds one fetch at most. */
+  /** Fetches only for the drained partitions, so that each holds one fetch at most. */
   private void fetch() {
     KafkaConsumer<byte[], byte[]> client = consumer.get();
-    Instant giveUp = Instant.now().plus(timeout);
-    while (!starving.isEmpty()) {
-      List<Lane> asked = List.copyOf(starving);
-      starving.clear();
+    long lastProgress = System.nanoTime();
+    while (!drained.isEmpty()) {
+      List<Lane> asked = List.copyOf(drained);
+      drained.clear();
       client.pause(assigned);
       client.resume(asked.stream().map(lane -> lane.partition).toList());
       ConsumerRecords<byte[], byte[]> polled = client.poll(POLL);
@@ -140,17 +134,17 @@ final class PartitionMerger {
         if (offset > lane.position.offset()) {
           lane.position =
               new TopicCursor.Point(offset, next == null ? null : next.leaderEpoch().orElse(null));
-          giveUp = Instant.now().plus(timeout);
+          lastProgress = System.nanoTime();
         }
         enqueue(lane);
       }
-      if (Instant.now().isAfter(giveUp)) {
+      if (System.nanoTime() - lastProgress > timeout.toNanos()) {
         throw new TimeoutException();
       }
     }
   }
 
-  /** Where to go on, by partition. */
+  /** Releases the partitions, and returns where to continue in each. */
   List<TopicCursor.Point> finish() {
     if (!assigned.isEmpty()) {
       consumer.get().assign(List.of());

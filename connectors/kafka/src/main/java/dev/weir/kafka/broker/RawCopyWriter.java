@@ -13,7 +13,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 /** Writes a range's raw copy, in the layout that {@link RawCopyReader} reads. */
 final class RawCopyWriter {
   private static final Duration REPLICATION = Duration.ofMillis(500);
+
+  /** The size of a message's partition, offset, timestamp, kind of timestamp and header count. */
+  private static final int FIXED_BYTES = 4 + 8 + 8 + 1 + 4;
 
   private final OutputStream out;
   private final KafkaTopic topic;
@@ -59,13 +62,10 @@ final class RawCopyWriter {
   }
 
   void message(ConsumerRecord<byte[], byte[]> record) throws IOException {
-    Header[] given = record.headers().toArray();
-    List<KafkaMessage.Header> headers =
-        given.length == 0
-            ? List.of()
-            : Arrays.stream(given)
-                .map(header -> new KafkaMessage.Header(header.key(), header.value()))
-                .toList();
+    List<KafkaMessage.Header> headers = new ArrayList<>();
+    for (Header header : record.headers()) {
+      headers.add(new KafkaMessage.Header(header.key(), header.value()));
+    }
     KafkaMessage message =
         new KafkaMessage(
             record.partition(),
@@ -86,24 +86,18 @@ final class RawCopyWriter {
     if (key != null) {
       var unused = keepSchema(key.id(), topic.keySubject());
     }
-    int size =
-        Integer.BYTES
-            + 2 * Long.BYTES
-            + 1
-            + Integer.BYTES
-            + sizeOf(record.key())
-            + sizeOf(record.value());
-    for (Header header : given) {
-      size += sizeOf(header.key().getBytes(UTF_8)) + sizeOf(header.value());
+    int size = FIXED_BYTES + sizeOf(record.key()) + sizeOf(record.value());
+    for (KafkaMessage.Header header : headers) {
+      size += sizeOf(header.name().getBytes(UTF_8)) + sizeOf(header.value());
     }
     start(RawCopyReader.MESSAGE, size)
         .putInt(record.partition())
         .putLong(record.offset())
         .putLong(record.timestamp())
         .put((byte) record.timestampType().id)
-        .putInt(given.length);
-    for (Header header : given) {
-      put(header.key().getBytes(UTF_8));
+        .putInt(headers.size());
+    for (KafkaMessage.Header header : headers) {
+      put(header.name().getBytes(UTF_8));
       put(header.value());
     }
     put(record.key());
@@ -111,7 +105,7 @@ final class RawCopyWriter {
     messages++;
   }
 
-  /** Tells whether the registry has it. */
+  /** Writes a schema into the copy once, and returns whether the registry has it. */
   private boolean keepSchema(String id, String subject) throws IOException {
     Boolean isKnown = known.get(id);
     if (isKnown == null) {
@@ -126,7 +120,9 @@ final class RawCopyWriter {
     return isKnown;
   }
 
-  /** A registry's replica may not have a new schema yet. Only once, for garbage names many. */
+  /**
+   * Asks again, as a registry's replica may lag. It waits only once, since garbage names many ids.
+   */
   private boolean keepLateSchema(String id) throws IOException {
     if (registry == null || hasWaited) {
       return false;
@@ -137,21 +133,17 @@ final class RawCopyWriter {
     return keepSchema(id, topic.valueSubject());
   }
 
-  /** For a table's first range, where a registry that knows nothing is surely the wrong one. */
+  /** Refuses a table's first range if none of its schemas is known: the registry must be wrong. */
   void requireSomeSchema() {
     if (unknown != null && !hasReadable) {
-      throw topic
-          .servers()
-          .get(0)
-          .error(
-              "the messages of "
-                  + topic.name()
-                  + " name their schemas in a registry, "
-                  + (registry == null
-                      ? "and there is no 'schema_registry'. Add its URL under 'kafka'."
-                      : "and 'schema_registry' has none of them, such as "
-                          + unknown
-                          + ". Give the one that their producers use."));
+      String advice =
+          registry == null
+              ? "there is no 'schema_registry'. Add its URL under 'kafka'."
+              : "'schema_registry' has none of them, such as "
+                  + unknown
+                  + ". Give the one that their producers use.";
+      String found = "the messages of " + topic.name() + " name their schemas in a registry, and ";
+      throw topic.servers().get(0).error(found + advice);
     }
   }
 

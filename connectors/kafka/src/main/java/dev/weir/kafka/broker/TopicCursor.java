@@ -5,19 +5,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a topic has been taken, as the catalog keeps it.
+ * Records how far a topic has been read. The catalog stores it as JSON.
  *
- * @param topicId the broker's, which a topic that is made anew does not keep
- * @param ranges how many deliveries it has made
- * @param partitions by number
+ * @param topicId the broker's id for the topic, which changes if the topic is created again
+ * @param ranges how many deliveries the topic has made
+ * @param partitions the position in each partition, by its number
  */
 public record TopicCursor(String topicId, long ranges, List<Point> partitions) {
   private static final Point START = new Point(0, null);
 
   /**
-   * The next offset to take.
+   * The next offset to read in a partition.
    *
-   * @param epoch of the leader that wrote what was last fetched, by which a truncation shows
+   * @param epoch the leader epoch of the last fetched message, which reveals a truncated log
    */
   public record Point(long offset, @Nullable Integer epoch) {}
 

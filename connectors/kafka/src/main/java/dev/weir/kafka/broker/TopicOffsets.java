@@ -18,14 +18,20 @@ import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a topic's partitions start and end at one moment. Loss is told from these bounds alone,
- * because compaction and transactions leave gaps between offsets too.
+ * Holds the first and last offsets of a topic's partitions at one moment, and copies the messages
+ * up to them. Only these bounds show a loss, because compaction and transactions leave gaps too.
  *
- * @param ends each is the first offset of any transaction that is still open
+ * @param ends the end of each partition, or the first offset of a transaction that is still open
  */
 record TopicOffsets(KafkaConnection tap, String topicId, List<Long> starts, List<Long> ends)
     implements Topic.Extent {
   private static final long MOST_BYTES = 128 << 20;
+  private static final String REMOVED =
+      "offsets %s to %s of partition %s were removed before Weir read them, by retention or by"
+          + " hand";
+  private static final String TRUNCATED =
+      "partition %s was truncated to offset %s after Weir had read it up to %s, so the table has"
+          + " messages that the topic has lost";
 
   @Override
   public boolean isBeyond(@Nullable String text) {
@@ -41,15 +47,9 @@ record TopicOffsets(KafkaConnection tap, String topicId, List<Long> starts, List
   @Override
   public long lag(@Nullable String text) {
     TopicCursor cursor = cursor(text);
+    TopicCursor from = cursor.topicId().equals(topicId) ? cursor : at(starts, 0);
     return IntStream.range(0, ends.size())
-        .mapToLong(
-            partition ->
-                Math.max(
-                    0,
-                    ends.get(partition)
-                        - (cursor.topicId().equals(topicId)
-                            ? cursor.of(partition).offset()
-                            : starts.get(partition))))
+        .mapToLong(partition -> Math.max(0, ends.get(partition) - from.of(partition).offset()))
         .sum();
   }
 
@@ -106,18 +106,12 @@ record TopicOffsets(KafkaConnection tap, String topicId, List<Long> starts, List
             + "): it was made anew, or 'topic' or 'servers' changed. What the old one held beyond"
             + " the last delivery is unknown. If this is a mistake, put the settings back. Skipping"
             + " this delivery reads the new topic from its beginning");
-    return new Topic.Range(
-        Topic.Kind.RESTART,
-        name
-            + "/"
-            + Topic.RESTART
-            + Fingerprint.of(List.of(from.text(), topicId)).substring(0, 8)
-            + "."
-            + Topic.EXTENSION,
-        at(starts, from.ranges()).text());
+    String id = Fingerprint.of(List.of(from.text(), topicId)).substring(0, 8);
+    String path = name + "/" + Topic.RESTART + id + "." + Topic.EXTENSION;
+    return new Topic.Range(Topic.Kind.RESTART, path, at(starts, from.ranges()).text());
   }
 
-  /** By partition, where to go on in those that no longer have the cursor's offset. */
+  /** Returns where to continue in each partition that no longer has the cursor's offset. */
   private Map<Integer, Long> losses(TopicCursor from) {
     Map<Integer, Long> resumes = new TreeMap<>();
     for (int partition = 0; partition < ends.size(); partition++) {
@@ -145,20 +139,8 @@ record TopicOffsets(KafkaConnection tap, String topicId, List<Long> starts, List
               : entry.getValue();
       found.add(
           resume > next
-              ? "offsets "
-                  + next
-                  + " to "
-                  + (resume - 1)
-                  + " of partition "
-                  + partition
-                  + " were removed before Weir read them, by retention or by hand"
-              : "partition "
-                  + partition
-                  + " was truncated to offset "
-                  + resume
-                  + " after Weir had read it up to "
-                  + (next - 1)
-                  + ", so the table has messages that the topic has lost");
+              ? REMOVED.formatted(next, resume - 1, partition)
+              : TRUNCATED.formatted(partition, resume, next - 1));
       points.set(partition, new TopicCursor.Point(resume, null));
     }
     copy.loss(

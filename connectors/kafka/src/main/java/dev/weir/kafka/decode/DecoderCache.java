@@ -2,7 +2,6 @@ package dev.weir.kafka.decode;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.input.DataFile;
-import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.formats.avro.AvroMessageReader;
@@ -17,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The codecs of one raw copy, each made once. */
+/** Creates the decoder for each schema of one raw copy, once. */
 public final class DecoderCache {
   private final DataFile file;
   private final Map<String, RegisteredSchema> schemas;
@@ -30,7 +29,7 @@ public final class DecoderCache {
   }
 
   /**
-   * Reads the rest of a frame.
+   * Returns the decoder for a prefix, after reading any Protobuf message indexes from it.
    *
    * @throws UnfitValueException if it names no known schema, or no message of one
    * @throws WeirException if the schema itself cannot be read
@@ -54,7 +53,7 @@ public final class DecoderCache {
     SchemaLimits limits = new SchemaLimits(new DataFile(file.path(), name));
     try {
       return switch (schema.type()) {
-        case "AVRO" -> new AvroCodec(schema, limits);
+        case "AVRO" -> new AvroDecoder(schema, limits);
         case "PROTOBUF" -> new ProtobufDecoder(ProtobufLinker.message(schema, indexes), limits);
         case "JSON" -> new JsonSchemaDecoder(schema);
         default -> throw new IllegalArgumentException("Weir reads AVRO, PROTOBUF and JSON");
@@ -67,24 +66,18 @@ public final class DecoderCache {
     }
   }
 
-  private static final class AvroCodec implements MessageDecoder {
+  private static final class AvroDecoder implements MessageDecoder {
     private final AvroMessageReader values;
 
-    AvroCodec(RegisteredSchema schema, SchemaLimits limits) {
-      this.values =
-          new AvroMessageReader(
-              Sql.concat(
-                  schema.references().stream().map(RegisteredSchema.Reference::schema).toList(),
-                  List.of(schema.schema())),
-              limits);
+    AvroDecoder(RegisteredSchema schema, SchemaLimits limits) {
+      List<String> references =
+          schema.references().stream().map(RegisteredSchema.Reference::schema).toList();
+      this.values = new AvroMessageReader(Sql.concat(references, List.of(schema.schema())), limits);
     }
 
     @Override
     public Schema fields() {
-      return new Schema(
-          values.columns().entrySet().stream()
-              .map(column -> new Field(column.getKey(), column.getValue().type().get()))
-              .toList());
+      return MessageDecoder.schemaOf(values.columns());
     }
 
     @Override

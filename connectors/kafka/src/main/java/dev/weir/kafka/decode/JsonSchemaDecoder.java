@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A JSON Schema, for the names and types of its properties. Values are not validated by it. */
+/** Takes the names and types of fields from a JSON Schema. It does not validate values. */
 final class JsonSchemaDecoder implements MessageDecoder {
   private static final int MOST_HOPS = 10;
 
@@ -48,7 +48,7 @@ final class JsonSchemaDecoder implements MessageDecoder {
     this.fields = new Schema(List.copyOf(found.values()));
   }
 
-  /** The part, and all that it refers to or combines. */
+  /** Returns the part, and every part that it refers to or combines. */
   private Set<Part> alternatives(Part start) {
     Set<Part> all = new LinkedHashSet<>(List.of(start));
     for (int hop = 0; hop < MOST_HOPS; hop++) {
@@ -56,12 +56,8 @@ final class JsonSchemaDecoder implements MessageDecoder {
         String[] target = part.node().path("$ref").asText().split("#", 2);
         JsonNode document = target[0].isEmpty() ? part.document() : documents.get(target[0]);
         if (part.node().has("$ref") && document != null) {
-          all.add(
-              new Part(
-                  target.length == 2 && target[1].startsWith("/")
-                      ? document.at(target[1])
-                      : document,
-                  document));
+          boolean hasPointer = target.length == 2 && target[1].startsWith("/");
+          all.add(new Part(hasPointer ? document.at(target[1]) : document, document));
         }
         for (String combination : List.of("allOf", "anyOf", "oneOf")) {
           part.node().path(combination).forEach(each -> all.add(new Part(each, part.document())));
@@ -100,7 +96,7 @@ final class JsonSchemaDecoder implements MessageDecoder {
     return true;
   }
 
-  /** For a key that is no object: a string or a number. */
+  /** Reads a message key that is a single string or number. */
   @Override
   public Map<String, @Nullable Object> read(byte[] bytes, int from) throws IOException {
     try (com.fasterxml.jackson.core.JsonParser parser =

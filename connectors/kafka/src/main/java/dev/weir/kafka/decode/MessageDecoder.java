@@ -1,8 +1,12 @@
 package dev.weir.kafka.decode;
 
+import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Type;
+import dev.weir.formats.typed.ColumnDecoder;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -13,13 +17,20 @@ public interface MessageDecoder {
 
   Schema fields();
 
-  /** Whether its values are JSON text, which is read as any JSON is and never by {@link #read}. */
+  static Schema schemaOf(Map<String, ? extends ColumnDecoder<?>> columns) {
+    List<Field> fields = new ArrayList<>();
+    columns.forEach((name, column) -> fields.add(new Field(name, column.type().get())));
+    return new Schema(fields);
+  }
+
+  /** Returns whether the values are JSON text, which the JSON reader handles instead of this. */
   default boolean isJson() {
     return false;
   }
 
   /**
-   * By field: text that casts exactly to its type, or lists and maps of such text.
+   * Decodes a value into its fields. Each is text that casts exactly to the field's type, or a list
+   * or map of such text.
    *
    * @throws IOException if the bytes are no value of the schema
    */

@@ -5,7 +5,6 @@ import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.DynamicMessage;
-import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Type;
 import dev.weir.formats.typed.ColumnDecoder;
@@ -25,7 +24,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Protobuf's types as Weir's. A field that can tell that it is unset is then null. */
+/** Decodes Protobuf messages into Weir's types. An unset field with presence is null. */
 final class ProtobufDecoder implements MessageDecoder {
   private static final Pattern WRAPPER =
       Pattern.compile("google\\.protobuf\\.(Double|Float|U?Int32|U?Int64|Bool|String|Bytes)Value");
@@ -34,7 +33,7 @@ final class ProtobufDecoder implements MessageDecoder {
   private final Descriptor descriptor;
   private final SchemaLimits limits;
   private final Map<String, ColumnDecoder<Object>> columns;
-  // Those that are being built, to find a message that holds itself.
+  // The message types that are being built are kept here, to find one that contains itself.
   private final Map<Descriptor, Map<String, ColumnDecoder<Object>>> open = new HashMap<>();
 
   ProtobufDecoder(Descriptor descriptor, SchemaLimits limits) {
@@ -45,10 +44,7 @@ final class ProtobufDecoder implements MessageDecoder {
 
   @Override
   public Schema fields() {
-    return new Schema(
-        columns.entrySet().stream()
-            .map(column -> new Field(column.getKey(), column.getValue().type().get()))
-            .toList());
+    return MessageDecoder.schemaOf(columns);
   }
 
   @Override
@@ -138,7 +134,7 @@ final class ProtobufDecoder implements MessageDecoder {
     };
   }
 
-  /** No type holds itself, so from there on it is JSON text. */
+  /** A struct cannot contain itself, so a recursive message becomes JSON text from there on. */
   private ColumnDecoder<Object> struct(Descriptor type) {
     Map<String, ColumnDecoder<Object>> around = open.get(type);
     if (around != null) {
@@ -164,11 +160,7 @@ final class ProtobufDecoder implements MessageDecoder {
 
   private static String date(Object date) {
     return String.format(
-        Locale.ROOT,
-        "%04d-%02d-%02d",
-        (Integer) part(date, 1),
-        (Integer) part(date, 2),
-        (Integer) part(date, 3));
+        Locale.ROOT, "%04d-%02d-%02d", part(date, 1), part(date, 2), part(date, 3));
   }
 
   private static String decimal(Object decimal) {

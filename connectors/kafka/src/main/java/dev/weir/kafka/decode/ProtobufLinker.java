@@ -29,10 +29,10 @@ final class ProtobufLinker {
     schema.references().forEach(reference -> texts.put(reference.name(), reference.schema()));
   }
 
-  /** The message that the indexes lead to. */
+  /** Returns the message type that the indexes lead to. */
   static Descriptor message(RegisteredSchema schema, List<Integer> indexes) throws IOException {
     List<Descriptor> choices =
-        new ProtobufLinker(schema).link("", schema.schema()).getMessageTypes();
+        new ProtobufLinker(schema).link("schema " + schema.id(), schema.schema()).getMessageTypes();
     Descriptor message = null;
     for (int index : indexes) {
       if (index < 0 || index >= choices.size() || choices.get(index).getOptions().getMapEntry()) {
@@ -46,12 +46,12 @@ final class ProtobufLinker {
   }
 
   private FileDescriptor link(String name, String text) throws IOException {
-    FileDescriptorProto.Builder file = ProtobufDescriptors.parse(text).setName(name);
+    FileDescriptorProto.Builder file = ProtobufDescriptors.parse(name, text);
     List<FileDescriptor> imports = new ArrayList<>();
     for (String imported : file.getDependencyList()) {
       find(imported).ifPresent(imports::add);
     }
-    // All public, which at worst accepts a name that protoc would not.
+    // Every import is made public, which at worst accepts a name that protoc would not.
     file.clearDependency();
     imports.forEach(
         found ->

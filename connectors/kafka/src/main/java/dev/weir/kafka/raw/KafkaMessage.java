@@ -23,7 +23,7 @@ public record KafkaMessage(
     byte @Nullable [] value) {
   public record Header(String name, byte @Nullable [] value) {}
 
-  /** The value of the last header of that name. */
+  /** Returns the value of the last header of that name. */
   public byte @Nullable [] header(String name) {
     for (int i = headers.size() - 1; i >= 0; i--) {
       if (headers.get(i).name().equals(name)) {
@@ -33,7 +33,7 @@ public record KafkaMessage(
     return null;
   }
 
-  /** Text as it is, and anything else with {@code \xNN} for its unprintable bytes. */
+  /** Returns text as it is, and other bytes with {@code \xNN} for the unprintable ones. */
   public static String text(byte[] bytes) {
     return isText(bytes) ? new String(bytes, UTF_8) : ValueTexts.binary(bytes, 0, bytes.length);
   }

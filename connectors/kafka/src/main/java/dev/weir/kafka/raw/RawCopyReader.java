@@ -33,7 +33,7 @@ public final class RawCopyReader implements AutoCloseable {
   private ByteBuffer buffer = ByteBuffer.allocate(1 << 16).limit(0);
   private long position;
 
-  /** With schemas that its copy lacks. */
+  /** Also uses the {@code late} schemas, which the copy lacks. */
   public RawCopyReader(DataFile file, Map<String, RegisteredSchema> late) {
     this(file);
     schemas.putAll(late);
@@ -48,17 +48,17 @@ public final class RawCopyReader implements AutoCloseable {
     }
   }
 
-  /** The number of the latest message, from 1. */
+  /** Returns the number of the latest message, from 1. */
   public long position() {
     return position;
   }
 
-  /** Those that came before the latest message, by id. */
+  /** Returns the schemas that came before the latest message, by id. */
   public Map<String, RegisteredSchema> schemas() {
     return schemas;
   }
 
-  /** Null at the end. A record of a loss is thrown. */
+  /** Returns null at the end, and throws if the copy records that messages were lost. */
   public @Nullable KafkaMessage next() {
     try {
       if (position == 0

@@ -8,8 +8,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What Confluent's serializers put before a key or a value, or else in a header: 0 and the schema's
- * id in four bytes, or 1 and its GUID in sixteen, and then for Protobuf the message's indexes.
+ * The schema id that Confluent's serializers put before a key or a value, or in a header. It is 0
+ * and a number in four bytes, or 1 and a GUID in sixteen. For Protobuf, message indexes follow.
  *
  * @param id a number or a GUID
  * @param rest what follows the id
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record SchemaIdPrefix(String id, ByteBuffer rest, boolean isApart) {
   private static final int MOST_INDEXES = 100;
 
-  /** Null if it names no schema. */
+  /** Returns null if the value names no schema. */
   public static @Nullable SchemaIdPrefix ofValue(KafkaMessage message) {
     return of(message.value(), message.header("__value_schema_id"));
   }
@@ -43,9 +43,7 @@ public record SchemaIdPrefix(String id, ByteBuffer rest, boolean isApart) {
     return id < 0 ? null : new SchemaIdPrefix(String.valueOf(id), rest, header != null);
   }
 
-  /**
-   * Reads on: the path to a Protobuf message among its file's. A count of 0 stands for the first.
-   */
+  /** Reads the path to a Protobuf message within its file. A count of 0 means the first message. */
   public List<Integer> indexes() throws IOException {
     int count = zigzag();
     if (count < 0 || count > MOST_INDEXES) {
@@ -70,7 +68,7 @@ public record SchemaIdPrefix(String id, ByteBuffer rest, boolean isApart) {
     throw new IOException("no message indexes");
   }
 
-  /** Where the encoded value starts in the payload, once all of this has been read. */
+  /** Returns where the encoded value starts in the payload, once any indexes have been read. */
   public int start() {
     return isApart ? 0 : rest.position();
   }

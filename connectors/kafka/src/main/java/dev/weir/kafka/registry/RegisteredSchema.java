@@ -4,10 +4,10 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * A registry's schema with all that it refers to, as a raw copy keeps it.
+ * A schema from the registry with all the schemas that it refers to. A raw copy stores it as JSON.
  *
  * @param type AVRO, PROTOBUF or JSON
- * @param references each after those that it needs itself
+ * @param references in an order in which each follows those that it needs
  */
 public record RegisteredSchema(String id, String type, String schema, List<Reference> references)
     implements Serializable {

@@ -2,20 +2,17 @@ package dev.weir.kafka.registry;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.weir.core.Pause;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
+import dev.weir.core.http.HttpCall.Response;
 import dev.weir.core.settings.Settings;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.HttpURLConnection;
 import java.net.URLEncoder;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -45,9 +42,6 @@ public final class SchemaRegistryClient {
   private final Duration timeout;
   private final Map<String, RegisteredSchema> cache = new HashMap<>();
 
-  /** A registry that limits its rate says when to ask again. */
-  private record Answer(int status, JsonNode body, Duration retryAfter) {}
-
   public SchemaRegistryClient(SchemaRegistrySettings address, Settings project, Duration timeout) {
     this.address = address;
     this.project = project;
@@ -55,21 +49,21 @@ public final class SchemaRegistryClient {
   }
 
   /**
-   * Empty only if the registry itself says that it has none. Any doubt is a failure to run. Each
-   * context numbers its schemas apart, and the {@code subject} tells which is meant.
+   * Returns nothing only if the registry itself says that it has no such schema, and throws in any
+   * doubt. Each context numbers its schemas separately, and the {@code subject} selects one.
    */
   public Optional<RegisteredSchema> schema(String id, String subject) {
     if (!cache.containsKey(id)) {
       boolean isGuid = id.contains("-");
       String path = (isGuid ? "/schemas/guids/" : "/schemas/ids/") + id;
-      Answer answer = get(isGuid ? path : path + "?subject=" + encoded(subject));
+      Response answer = get(isGuid ? path : path + "?subject=" + encoded(subject));
       if (answer.status() == 404 && !isGuid) {
         // Producers may name their subjects after records.
         answer = get(path);
       }
-      // One that knows no GUIDs has none of that name either.
+      // A registry that is too old to know GUIDs has no schema with this one either.
       if (answer.status() == 404
-          && (answer.body().path("error_code").asInt() == SCHEMA_NOT_FOUND
+          && (body(answer).path("error_code").asInt() == SCHEMA_NOT_FOUND
               || (isGuid && get("/schemas/types").status() == 200))) {
         return Optional.empty();
       }
@@ -79,13 +73,8 @@ public final class SchemaRegistryClient {
       if (cache.size() == MOST_CACHED) {
         cache.clear();
       }
-      cache.put(
-          id,
-          new RegisteredSchema(
-              id,
-              found.path("schemaType").asText("AVRO"),
-              found.path("schema").asText(),
-              references));
+      String type = found.path("schemaType").asText("AVRO");
+      cache.put(id, new RegisteredSchema(id, type, found.path("schema").asText(), references));
     }
     return Optional.of(cache.get(id));
   }
@@ -103,15 +92,9 @@ public final class SchemaRegistryClient {
         }
         String subject = reference.path("subject").asText();
         subject = CONTEXT.matcher(subject).lookingAt() ? subject : prefix + subject;
+        String version = encoded(subject) + "/versions/" + reference.path("version").asInt();
         JsonNode found =
-            schemaIn(
-                get(
-                    "/subjects/"
-                        + encoded(subject)
-                        + "/versions/"
-                        + reference.path("version").asInt()
-                        + "?deleted=true"),
-                "the reference " + name);
+            schemaIn(get("/subjects/" + version + "?deleted=true"), "the reference " + name);
         addReferences(found, subject, seen, all);
         all.add(new RegisteredSchema.Reference(name, found.path("schema").asText()));
       }
@@ -122,41 +105,35 @@ public final class SchemaRegistryClient {
     return URLEncoder.encode(subject, UTF_8).replace("+", "%20");
   }
 
-  private JsonNode schemaIn(Answer answer, String what) {
-    if (answer.status() == 401 || answer.status() == 403) {
+  private JsonNode schemaIn(Response answer, String what) {
+    int status = answer.status();
+    if (status == 401 || status == 403) {
       throw failure(
-          "refused access to "
-              + what
-              + " (HTTP "
-              + answer.status()
-              + "). Give 'schema_registry' the right 'user' and 'password', or 'token'");
+          "refused access to %s (HTTP %s). Give 'schema_registry' the right 'user' and 'password', or 'token'"
+              .formatted(what, status));
     }
-    if (answer.status() == 429) {
+    if (status == 429) {
       throw failure("limits its rate (HTTP 429) for longer than 'timeout' allows");
     }
-    if (answer.status() != 200 || !answer.body().path("schema").isTextual()) {
+    JsonNode body = body(answer);
+    if (status != 200 || !body.path("schema").isTextual()) {
       throw failure(
-          "answered HTTP "
-              + answer.status()
-              + " and no schema when asked for "
-              + what
-              + ". See that it is up, and that the URL is right");
+          "answered HTTP %s and no schema when asked for %s. See that it is up, and that the URL is right"
+              .formatted(status, what));
     }
-    return answer.body();
+    return body;
   }
 
-  private Answer get(String path) {
-    Instant giveUp = Instant.now().plus(timeout);
+  private Response get(String path) {
+    long giveUp = System.nanoTime() + timeout.toNanos();
     for (int attempt = 1; ; attempt++) {
       Duration pause = FIRST_PAUSE.multipliedBy(1L << (attempt - 1));
       try {
-        Answer answer = send(path);
-        boolean mayPass =
-            answer.status() >= 500 || answer.status() == 429 || answer.status() == 408;
+        Response answer = address.request(path, project, timeout).get(MOST_BYTES);
         pause = Collections.max(List.of(pause, answer.retryAfter()));
-        if (!mayPass
+        if (!answer.isTransientFailure()
             || (attempt >= ATTEMPTS && answer.status() != 429)
-            || Instant.now().plus(pause).isAfter(giveUp)) {
+            || pause.compareTo(Duration.ofNanos(giveUp - System.nanoTime())) > 0) {
           return answer;
         }
       } catch (SSLHandshakeException e) {
@@ -166,32 +143,21 @@ public final class SchemaRegistryClient {
                 + "). If its certificate is from an authority of your own, name that one's PEM file"
                 + " as 'certificate'");
       } catch (IOException e) {
-        if (attempt >= ATTEMPTS || Instant.now().isAfter(giveUp)) {
+        if (attempt >= ATTEMPTS || System.nanoTime() - giveUp > 0) {
+          String why = e.getClass().getSimpleName() + ": " + e.getMessage();
           throw failure(
-              "cannot be reached ("
-                  + project
-                      .environment()
-                      .hide(address.setting(), e.getClass().getSimpleName() + ": " + e.getMessage())
-                  + ")");
+              "cannot be reached (" + project.environment().hide(address.setting(), why) + ")");
         }
       }
       Pause.of(pause);
     }
   }
 
-  private Answer send(String path) throws IOException {
-    HttpURLConnection request = address.request(path, project);
-    request.setConnectTimeout((int) timeout.toMillis());
-    request.setReadTimeout((int) timeout.toMillis());
-    int status = request.getResponseCode();
-    Duration retryAfter = Duration.ofSeconds(request.getHeaderFieldInt("Retry-After", 0));
-    try (InputStream body = status >= 400 ? request.getErrorStream() : request.getInputStream()) {
-      return new Answer(
-          status,
-          body == null ? MissingNode.getInstance() : JSON.readTree(body.readNBytes(MOST_BYTES)),
-          retryAfter);
-    } catch (JsonProcessingException notARegistry) {
-      return new Answer(status, MissingNode.getInstance(), retryAfter);
+  private static JsonNode body(Response answer) {
+    try {
+      return JSON.readTree(answer.body());
+    } catch (IOException notARegistry) {
+      return MissingNode.getInstance();
     }
   }
 

@@ -4,13 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
+import dev.weir.core.http.HttpCall;
 import dev.weir.core.settings.Settings;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.HttpURLConnection;
-import java.net.MalformedURLException;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLDecoder;
 import java.nio.file.Files;
@@ -18,15 +15,15 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import javax.net.ssl.HttpsURLConnection;
+import java.util.function.Function;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
-/** A contract's {@code schema_registry}: a URL, or a map that has one. */
+/** Holds a contract's {@code schema_registry}, which is a URL or a map with a URL and a login. */
 public record SchemaRegistrySettings(Node setting, Node url) {
   public static SchemaRegistrySettings read(Node setting) {
     if (setting.kind() == Node.Kind.MAP) {
@@ -40,44 +37,22 @@ public record SchemaRegistrySettings(Node setting, Node url) {
     return new SchemaRegistrySettings(setting, url);
   }
 
-  /** A request that has not been sent. It follows no redirect, which would take the login along. */
-  HttpURLConnection request(String path, Settings project) throws IOException {
-    URL base = base(project.environment());
-    String plain =
-        base.getProtocol()
-            + "://"
-            + base.getHost()
-            + (base.getPort() < 0 ? "" : ":" + base.getPort())
-            + base.getPath().replaceFirst("/+$", "");
-    HttpURLConnection request =
-        (HttpURLConnection) URI.create(plain + path).toURL().openConnection();
-    request.setInstanceFollowRedirects(false);
-    request.setRequestProperty(
-        "Accept", "application/vnd.schemaregistry.v1+json, application/json");
+  /** Prepares a request for a path of the registry's API. */
+  HttpCall request(String path, Settings project, Duration timeout) throws IOException {
+    URL base =
+        HttpCall.parseUrl(project.environment().resolve(url))
+            .orElseThrow(
+                () -> url.error("'schema_registry' needs a URL such as https://host:8081."));
+    String file = base.getPath().replaceFirst("/+$", "") + path;
+    HttpCall call =
+        new HttpCall(new URL(base.getProtocol(), base.getHost(), base.getPort(), file), timeout)
+            .header("Accept", "application/vnd.schemaregistry.v1+json, application/json");
     authorization(base, project.environment())
-        .ifPresent(value -> request.setRequestProperty("Authorization", value));
-    if (request instanceof HttpsURLConnection secure && setting.has("certificate")) {
-      secure.setSSLSocketFactory(
-          trusting(setting.require("certificate"), project).getSocketFactory());
+        .ifPresent(value -> call.header("Authorization", value));
+    if (base.getProtocol().equals("https") && setting.has("certificate")) {
+      call.trust(trusting(setting.require("certificate"), project));
     }
-    return request;
-  }
-
-  /** Not a URI, which has no host if that has an underscore, as containers' names do. */
-  private URL base(Environment environment) {
-    try {
-      URL base = new URI(environment.resolve(url).strip()).toURL();
-      if (!Objects.toString(base.getHost(), "").isEmpty()
-          && base.getPort() <= 65_535
-          && List.of("http", "https").contains(base.getProtocol())) {
-        return base;
-      }
-    } catch (URISyntaxException
-        | MalformedURLException
-        | IllegalArgumentException mayQuoteAPassword) {
-      // Refused below.
-    }
-    throw url.error("'schema_registry' needs a URL such as https://host:8081.");
+    return call;
   }
 
   private Optional<String> authorization(URL base, Environment environment) {
@@ -85,24 +60,16 @@ public record SchemaRegistrySettings(Node setting, Node url) {
     if (token.filter(text -> !text.matches("\\p{Graph}+")).isPresent()) {
       throw setting.error("the 'token' must be printable ASCII without spaces.");
     }
-    Optional<String> login =
-        setting
-            .get("user")
-            .map(
-                user ->
-                    environment.resolve(user)
-                        + ":"
-                        + setting.get("password").map(environment::resolve).orElse(""))
-            .or(
-                () ->
-                    Optional.ofNullable(base.getUserInfo())
-                        .map(text -> URLDecoder.decode(text.replace("+", "%2B"), UTF_8)));
-    return token
-        .map(text -> "Bearer " + text)
-        .or(
-            () ->
-                login.map(
-                    text -> "Basic " + Base64.getEncoder().encodeToString(text.getBytes(UTF_8))));
+    if (token.isPresent()) {
+      return Optional.of("Bearer " + token.get());
+    }
+    Optional<String> inUrl = Optional.ofNullable(base.getUserInfo());
+    Function<String, Optional<String>> value = key -> setting.get(key).map(environment::resolve);
+    return value
+        .apply("user")
+        .map(user -> user + ":" + value.apply("password").orElse(""))
+        .or(() -> inUrl.map(login -> URLDecoder.decode(login.replace("+", "%2B"), UTF_8)))
+        .map(login -> "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
   }
 
   private static SSLContext trusting(Node file, Settings project) {
@@ -125,7 +92,7 @@ public record SchemaRegistrySettings(Node setting, Node url) {
     }
   }
 
-  /** As it was written, without any login. */
+  /** Returns the URL as it was written, without any login. */
   @Override
   public String toString() {
     return url.text().replaceFirst("//.*@", "//");

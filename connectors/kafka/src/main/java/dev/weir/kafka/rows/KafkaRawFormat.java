@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The raw copy of a range of messages. It needs neither a broker nor a registry. */
+/** Reads the raw copy of a range of messages as records. It needs no broker and no registry. */
 public final class KafkaRawFormat implements TopicRangeFormat {
   @Override
   public List<String> extensions() {

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The schemas that no registry knew when a range was taken, and that one knows now.
+ * Holds the schemas that the registry knows now, but did not know when a raw copy was made.
  *
  * @param found by id
  */
@@ -33,9 +33,7 @@ record LateRegisteredSchemas(Map<String, RegisteredSchema> found, List<String> n
     Map<String, RegisteredSchema> found = new HashMap<>();
     for (Map.Entry<String, String> id : lacking(file, topic).entrySet()) {
       try {
-        registry
-            .schema(id.getKey(), id.getValue())
-            .ifPresent(schema -> found.put(schema.id(), schema));
+        registry.schema(id.getKey(), id.getValue()).ifPresent(late -> found.put(late.id(), late));
       } catch (WeirException down) {
         return new LateRegisteredSchemas(
             found, List.of("the registry could not be asked again for schema " + id.getKey()));
@@ -44,7 +42,7 @@ record LateRegisteredSchemas(Map<String, RegisteredSchema> found, List<String> n
     return new LateRegisteredSchemas(found, List.of());
   }
 
-  /** Each id with its subject. */
+  /** Returns the subject of each schema id that the raw copy has no schema for. */
   private static Map<String, String> lacking(DataFile file, KafkaTopic topic) {
     Map<String, String> ids = new LinkedHashMap<>();
     try (RawCopyReader range = new RawCopyReader(file)) {

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 
-/** Finds messages in a raw copy again. */
+/** Finds the partition and offset of messages from their positions in a raw copy. */
 record MessageLocator(DataFile file, EngineSession bench) implements MessageRecords.Locator {
   @Override
   public Relation places(Relation positions) {
@@ -66,7 +66,7 @@ record MessageLocator(DataFile file, EngineSession bench) implements MessageReco
     }
   }
 
-  /** The positions of the messages without a value. */
+  /** Returns the positions of the messages without a value. */
   Relation tombstones() {
     return bench.runOnWorker(
         unused -> {

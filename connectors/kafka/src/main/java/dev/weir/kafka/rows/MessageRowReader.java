@@ -39,7 +39,9 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Turns each message of a raw copy into a row of its table, or says why it is none. */
+/**
+ * Turns each message of a raw copy into a row of its table, or gives the reason to quarantine it.
+ */
 final class MessageRowReader implements KeyedRecordReader {
   private static final int MOST_RAW_CHARACTERS = 1 << 20;
   private static final int MOST_REMEMBERED = 10_000;
@@ -52,7 +54,7 @@ final class MessageRowReader implements KeyedRecordReader {
   private final Map<String, Optional<String>> columnOfKey = new HashMap<>();
   private final Map<MessageDecoder, Schema> fieldsOf = new HashMap<>();
   private @Nullable KafkaMessage message;
-  // Of the latest message, as far as it was decoded.
+  // These describe the latest message, as far as it was decoded.
   private @Nullable Map<String, @Nullable Object> decoded;
   private int jsonStart;
 
@@ -91,7 +93,7 @@ final class MessageRowReader implements KeyedRecordReader {
     return true;
   }
 
-  /** Null for a key that the table does not take. */
+  /** Returns the column for a field's name, or null if the table does not take that field. */
   private @Nullable String column(String key, KeyedRow row) {
     if (columnOfKey.size() > MOST_REMEMBERED) {
       columnOfKey.clear();
@@ -132,10 +134,10 @@ final class MessageRowReader implements KeyedRecordReader {
     for (Field field : fieldsOf.computeIfAbsent(codec, MessageDecoder::fields).fields()) {
       String column = column(field.name(), row);
       if (column != null) {
+        Type wanted = target.types().get(column);
         put(
             column,
-            SchemaContractMatcher.spelled(
-                values.get(field.name()), field.type(), target.types().get(column)),
+            SchemaContractMatcher.spelled(values.get(field.name()), field.type(), wanted),
             row);
       }
     }
@@ -150,7 +152,7 @@ final class MessageRowReader implements KeyedRecordReader {
     }
   }
 
-  /** Its key gives the table's: by the names of its fields, or as the value of the one column. */
+  /** Fills the table's key from the message's key, which is a record or the one column's value. */
   private void readTombstone(KafkaMessage tombstone, KeyedRow row) {
     byte[] key = tombstone.key();
     if (target.key().isEmpty() || key == null) {
@@ -176,7 +178,7 @@ final class MessageRowReader implements KeyedRecordReader {
     }
   }
 
-  /** Text, or the map of a record's fields. */
+  /** Returns a message's key as text, or as the map of a record's fields. */
   private @Nullable Object keyOf(KafkaMessage keyed) {
     byte[] key = keyed.key();
     if (key == null) {
@@ -236,7 +238,7 @@ final class MessageRowReader implements KeyedRecordReader {
     };
   }
 
-  /** As a column of its own, any key will do. */
+  /** Returns the value for {@code kafka_key}, which accepts even a key that cannot be decoded. */
   private @Nullable Object shownKey(KafkaMessage keyed) {
     try {
       return keyOf(keyed);
@@ -267,7 +269,7 @@ final class MessageRowReader implements KeyedRecordReader {
     return range.position();
   }
 
-  /** The value, as JSON if it was decoded; for a tombstone, the key. */
+  /** Returns the value, as JSON if it was decoded. For a tombstone it returns the key. */
   @Override
   public String raw() {
     KafkaMessage latest = requireNonNull(message);

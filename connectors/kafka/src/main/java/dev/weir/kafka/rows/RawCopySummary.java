@@ -22,22 +22,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** What a range holds, found without decoding a value. It refuses a schema that does not fit. */
+/** Summarises a raw copy without decoding a value, and refuses a schema that does not fit. */
 final class RawCopySummary {
   private static final int MOST_LISTED = 8;
 
   private final Map<Integer, long[]> offsets = new TreeMap<>();
-  private final Map<String, Type> types =
-      new HashMap<>(
-          Map.of(
-              TargetTable.PARTITION,
-              Type.INT,
-              TargetTable.OFFSET,
-              Type.BIGINT,
-              TargetTable.TIMESTAMP,
-              Type.TIMESTAMPTZ,
-              TargetTable.KEY,
-              Type.TEXT));
+  private final Map<String, Type> types = new HashMap<>(TargetTable.ENVELOPE_TYPES);
   private final Set<String> notes = new LinkedHashSet<>();
   private long tombstones;
 
@@ -78,7 +68,7 @@ final class RawCopySummary {
     }
   }
 
-  /** By column, the types that schemas give where the contract gives none. */
+  /** Returns the types that schemas give to columns for which the contract gives none. */
   Map<String, Type> types() {
     return types;
   }
@@ -89,17 +79,12 @@ final class RawCopySummary {
 
   List<String> notes() {
     List<String> all = new ArrayList<>();
-    offsets.entrySet().stream()
-        .limit(MOST_LISTED)
-        .forEach(
-            range ->
-                all.add(
-                    "partition "
-                        + range.getKey()
-                        + " offsets "
-                        + range.getValue()[0]
-                        + "-"
-                        + range.getValue()[1]));
+    offsets.forEach(
+        (partition, range) -> {
+          if (all.size() < MOST_LISTED) {
+            all.add("partition " + partition + " offsets " + range[0] + "-" + range[1]);
+          }
+        });
     if (offsets.size() > MOST_LISTED) {
       all.add(Plural.of(offsets.size() - MOST_LISTED, "more partition"));
     }

@@ -37,18 +37,17 @@ final class SchemaContractMatcher {
     List<String> lacking = new ArrayList<>(target.columns());
     lacking.removeAll(TargetTable.ENVELOPE);
     for (Field field : codec.fields().fields()) {
-      TargetTable.match(field.name(), target.columns())
-          .ifPresentOrElse(
-              column -> {
-                lacking.remove(column);
-                contract
-                    .column(column)
-                    .ifPresent(
-                        spec ->
-                            fit.compare(
-                                field.name(), field.type(), spec.type(), spec.spelling() != null));
-              },
-              () -> fit.undeclared(field.name(), target.columns()));
+      String column = TargetTable.match(field.name(), target.columns()).orElse(null);
+      if (column == null) {
+        fit.undeclared(field.name(), target.columns());
+      } else {
+        lacking.remove(column);
+        contract
+            .column(column)
+            .ifPresent(
+                spec ->
+                    fit.compare(field.name(), field.type(), spec.type(), spec.spelling() != null));
+      }
     }
     if (codec.isJson()) {
       // Its messages may have properties that it does not list.
@@ -79,15 +78,14 @@ final class SchemaContractMatcher {
 
   private void undeclared(String field, List<String> known) {
     if (target.extra() == Contract.ExtraColumns.BLOCK) {
-      problems.add(
-          "its field '"
-              + field
-              + "' is not declared ("
-              + Names.nearest(field, known)
-                  .map(near -> "the nearest is '" + near + "'; ")
-                  .orElse("")
-              + "declare it, or set extra_columns: ignore)");
+      String hint =
+          Names.nearest(field, known).map(near -> "the nearest is '" + near + "'; ").orElse("");
+      refuse(field, "not declared (" + hint + "declare it, or set extra_columns: ignore)");
     }
+  }
+
+  private void refuse(String field, String what) {
+    problems.add("its field '" + field + "' is " + what);
   }
 
   private void compare(String field, Type given, @Nullable Type wanted, boolean isSpelled) {
@@ -99,31 +97,22 @@ final class SchemaContractMatcher {
     } else if (given.kind() == Type.Kind.STRUCT && wanted.kind() == Type.Kind.STRUCT) {
       Schema members = new Schema(wanted.members());
       for (Field member : given.members()) {
+        String path = field + "." + member.name();
         TargetTable.match(member.name(), members.names())
             .flatMap(members::find)
             .ifPresentOrElse(
-                own -> compare(field + "." + member.name(), member.type(), own.type(), isSpelled),
-                () ->
-                    problems.add(
-                        "its field '"
-                            + field
-                            + "."
-                            + member.name()
-                            + "' is not declared in that struct"));
+                own -> compare(path, member.type(), own.type(), isSpelled),
+                () -> refuse(path, "not declared in that struct"));
       }
     } else if (!converts(given, wanted, isSpelled)) {
-      problems.add(
-          "its field '"
-              + field
-              + "' is "
-              + (given.isNested() ? "a " + Names.of(given.kind()) : given)
-              + ", and the column is "
-              + wanted
-              + (given.isText() && !wanted.isNested()
-                  ? " (if that text spells one, say how with 'parse')"
-                  : given.isNumber() && wanted.isTime()
-                      ? " (if it counts from 1970, give its unit, as in parse: epoch_millis)"
-                      : ""));
+      String hint =
+          given.isText() && !wanted.isNested()
+              ? " (if that text spells one, say how with 'parse')"
+              : given.isNumber() && wanted.isTime()
+                  ? " (if it counts from 1970, give its unit, as in parse: epoch_millis)"
+                  : "";
+      Object found = given.isNested() ? "a " + Names.of(given.kind()) : given;
+      refuse(field, found + ", and the column is " + wanted + hint);
     }
   }
 
@@ -141,7 +130,7 @@ final class SchemaContractMatcher {
             && !(wanted.isInteger() && (given.isFloating() || given.scale() > 0)));
   }
 
-  /** A decoded value, spelled as the column's type wants it. Times without a zone are in UTC. */
+  /** Spells a decoded value as the column's type wants it. Times without a zone are in UTC. */
   static @Nullable Object spelled(@Nullable Object value, Type given, @Nullable Type wanted) {
     if (value == null || wanted == null || given.equals(wanted)) {
       return value;

@@ -16,11 +16,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * What a table wants of its messages.
+ * Describes the table that messages are loaded into.
  *
- * @param columns none if the first messages are to decide them
- * @param types those that the contract declares, by column
- * @param key under {@code load: merge}; otherwise none
+ * @param columns empty if the first messages are to decide them
+ * @param types the types that the contract declares, by column
+ * @param key the table's key under {@code load: merge}, and otherwise empty
  * @param removed columns that the table has and its contract no longer declares
  */
 record TargetTable(
@@ -40,6 +40,9 @@ record TargetTable(
   /** The columns that are filled from a message itself, if a table has them. */
   static final List<String> ENVELOPE = List.of(PARTITION, OFFSET, TIMESTAMP, KEY, HEADERS);
 
+  static final Map<String, Type> ENVELOPE_TYPES =
+      Map.of(PARTITION, Type.INT, OFFSET, Type.BIGINT, TIMESTAMP, Type.TIMESTAMPTZ, KEY, Type.TEXT);
+
   static TargetTable of(Contract contract, List<String> expected, Set<String> removed) {
     return new TargetTable(
         expected,
@@ -52,7 +55,7 @@ record TargetTable(
         contract.origin() instanceof KafkaTopic topic && topic.hasIntegerKeys());
   }
 
-  /** The column of a field, whatever its case and punctuation. */
+  /** Finds the column of a field, whatever its case and punctuation. */
   static Optional<String> match(String field, List<String> names) {
     if (names.contains(field)) {
       return Optional.of(field);

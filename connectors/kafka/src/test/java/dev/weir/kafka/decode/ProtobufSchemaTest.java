@@ -2,6 +2,7 @@ package dev.weir.kafka.decode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.DescriptorProtos;
 import com.google.protobuf.Descriptors.Descriptor;
@@ -101,17 +102,66 @@ class ProtobufSchemaTest {
             "{'day':'2026-03-04','count':'4294967295','price':'12.34','flags':[{'key':'a','value':'false'}],'next':{'day':null,'count':null,'price':null,'flags':[],'next':null}}");
   }
 
+  @Test
+  void readsWhatWiresParserAloneRefusesOrMisreads() throws IOException {
+    String text =
+        """
+        syntax = "proto2";
+        option (any) = { [type.example/x.Y] { text: "}" } other < n: 1 > };
+        message Order {
+          optional int32 octal = 010 [default = -0x10]; /* note */ optional double big = 1 [default = 1e+3];
+          oneof way { string post = 2; group Shop = 3 { optional int32 id = 1; } }
+          optional string name = 4 [default = "\\303\\251 + \\"{" '%'];
+          repeated group Line = 5 [(rule) = { min: 1 }] {
+            enum Unit { PIECE = -0x1; reserved - 2; }
+            optional Unit unit = 1;
+            optional group Tax = 2 { required int32 rate = 1; }
+            extensions 100 to max;
+          }
+          message Note { optional bytes mark = 1; }
+        }
+        """;
+    Descriptor order = message(text, 0);
+
+    assertThat(outline(order))
+        .containsExactly(
+            "[Order.octal, 8, INT32, false, true, -16]",
+            "[Order.big, 1, DOUBLE, false, true, 1000.0]",
+            "[Order.post, 2, STRING, false, true, ]",
+            "[Order.shop, 3, GROUP, false, true, Order.Shop]",
+            "[Order.name, 4, STRING, false, true, é + \"{%]",
+            "[Order.line, 5, GROUP, true, false, Order.Line]");
+    assertThat(order.getNestedTypes().get(0).getName()).isEqualTo("Note");
+    assertThat(outline(order.findNestedTypeByName("Line")))
+        .containsExactly(
+            "[Order.Line.unit, 1, ENUM, false, true, PIECE]",
+            "[Order.Line.tax, 2, GROUP, false, true, Order.Line.Tax]");
+    assertThatThrownBy(() -> message(text, 1)).hasMessageContaining("message indexes");
+  }
+
+  @Test
+  void saysWhereAndWhyASchemaIsRefused() {
+    assertThatThrownBy(() -> message("/* a\nb */\nmessage A { optional int32 a 1; }", 0))
+        .hasMessageMatching("Syntax error in schema 1:3:\\d+: expected '=' but was '1'");
+    assertThatThrownBy(() -> message("edition = '2023'; message A {}", 0))
+        .hasMessageContaining("edition is not currently supported");
+    assertThatThrownBy(() -> message("message A {".repeat(50_000), 0))
+        .hasMessage("its messages nest over 100 deep");
+    assertThatThrownBy(() -> message("option a = " + "[".repeat(500_000), 0))
+        .hasMessage("its options or types nest too deep");
+  }
+
   @Property(tries = 200, seed = "1")
   void aSchemaThatIsCutShortIsReadOrRefused(
       @ForAll @net.jqwik.api.constraints.IntRange(max = 6000) int length) throws IOException {
     String whole = source(TypeProto.getDescriptor());
     try {
       assertThat(
-              ProtobufDescriptors.parse(whole.substring(0, Math.min(length, whole.length())))
+              ProtobufDescriptors.parse("s", whole.substring(0, Math.min(length, whole.length())))
                   .getMessageTypeCount())
           .isLessThanOrEqualTo(5);
-    } catch (IllegalArgumentException refused) {
-      assertThat(refused).hasMessageMatching("(?s)it is cut short|expected .*|For input string.*");
+    } catch (IllegalStateException refused) {
+      assertThat(refused).hasMessageMatching("(?s)Syntax error in s:\\d+:\\d+: .+");
     }
   }
 }

@@ -1,0 +1,2 @@
+/** Fetches schemas from a schema registry. */
+package dev.weir.kafka.registry;

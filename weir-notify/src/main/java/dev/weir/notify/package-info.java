@@ -1,0 +1,2 @@
+/** Tells other systems about runs: alerts, lineage events, metrics and JUnit reports. */
+package dev.weir.notify;
