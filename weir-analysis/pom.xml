@@ -10,22 +10,23 @@
   <artifactId>weir-analysis</artifactId>
   <description>Profiles, draft contracts and diffs of datasets</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-core</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-engine-duckdb</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-formats</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

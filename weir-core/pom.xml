@@ -10,6 +10,10 @@
   <artifactId>weir-core</artifactId>
   <description>Contracts, checks, the SQL tree, the planner and the interfaces that other modules implement</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.snakeyaml</groupId>

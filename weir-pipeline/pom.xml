@@ -14,23 +14,19 @@
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-core</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-lake</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-report</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-testkit</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

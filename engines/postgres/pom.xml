@@ -15,7 +15,6 @@
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-core</artifactId>
-      <version>${project.version}</version>
     </dependency>
   </dependencies>
 </project>

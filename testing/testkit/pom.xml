@@ -11,31 +11,23 @@
   <artifactId>weir-testkit</artifactId>
   <description>What tests share: a PostgreSQL server, and the kit that every engine must pass</description>
 
-  <properties>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-core</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-interop</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-formats</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-engine-duckdb</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>
