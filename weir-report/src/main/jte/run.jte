@@ -18,7 +18,7 @@
   <article class="card alert bad" data-item="bad">
     <div class="title"><h2>@template.link(site, block.table())</h2>@template.badge(Badge.of(block))@if(block.path() != null)<span class="path">${DisplayText.prose(block.path())}</span>@endif</div>
     <p>${DisplayText.prose(OutcomeWording.reason(block))}@if(!OutcomeWording.isUndone(block)) Nothing of it was loaded.@endif</p>
-    <p class="next"><b>Next step.</b> ${block.nextStep()}</p>
+    <p class="next"><b>Next step.</b> ${view.nextStep(block)}</p>
   </article>
 @endfor
 @endif

@@ -132,10 +132,8 @@ final class FollowReporter implements Follower.Listener {
           .print(
               weir.json
                   ? Json.compact(news) + "\n"
-                  : journal
-                      .project()
-                      .withRealFiles(
-                          FollowerText.of(news, docs.path(), weir.command(), weir.style())));
+                  : FollowerText.of(
+                      journal.project(), news, docs.path(), weir.command(), weir.style()));
     }
     if (lastExitCode != ExitCode.PASSED && run.exitCode() == ExitCode.PASSED) {
       weir.warn("Nothing is blocked any longer.");

@@ -46,10 +46,8 @@ final class ReplayCommand implements Subcommand {
               weir.print(
                   () -> run,
                   style ->
-                      journal
-                          .project()
-                          .withRealFiles(
-                              RunText.ofReplay(tables, run, docs.path(), weir.command(), style)));
+                      RunText.ofReplay(
+                          journal.project(), tables, run, docs.path(), weir.command(), style));
               if (run.release() != null) {
                 docs.update(run, journal);
               }

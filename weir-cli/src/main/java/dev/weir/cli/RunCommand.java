@@ -133,8 +133,7 @@ final class RunCommand implements Subcommand {
               public void report(RunResult run, Journal journal) {
                 weir.print(
                     () -> run,
-                    style ->
-                        project.withRealFiles(RunText.of(run, docs.path(), weir.command(), style)));
+                    style -> RunText.of(project, run, docs.path(), weir.command(), style));
                 if (noDocs) {
                   docs.protect(journal);
                 } else {

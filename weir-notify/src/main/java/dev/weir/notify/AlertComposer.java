@@ -6,6 +6,7 @@ import dev.weir.core.Plural;
 import dev.weir.core.config.Node;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.journal.Journal;
+import dev.weir.core.project.BlockAdvice;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
@@ -134,7 +135,7 @@ record AlertComposer(Set<Event> events, Set<String> tables, @Nullable String doc
                 outcome.path(),
                 verdict != null && verdict.isCounted() ? verdict.delivered() : null,
                 checks,
-                project.withRealFiles(outcome.nextStep())));
+                BlockAdvice.nextStep(outcome, project)));
       }
     }
     return items;

@@ -75,7 +75,7 @@ record OpenLineageComposer(String namespace) implements NotificationChannel.Comp
 
   private List<Map<String, Object>> inputs(Outcome outcome, Journal journal) {
     Settings settings = journal.project().settings();
-    Origin origin = Objects.requireNonNull(journal.project().contract(outcome.table()).origin());
+    Origin origin = journal.project().contract(outcome.table()).origin();
     Origin.Name named = origin.lineageName(settings, outcome.table()).orElse(null);
     if (named != null) {
       String server = Objects.requireNonNullElse(named.server(), namespace);

@@ -3,7 +3,6 @@ package dev.weir.notify;
 import dev.weir.core.Fingerprint;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.journal.Journal;
-import dev.weir.core.origin.Feed;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
@@ -82,7 +81,7 @@ public record UnreportedEvents(
     Verdict verdict = block.verdict();
     return Fingerprint.of(
         Arrays.asList(
-            contract.origin() instanceof Feed ? null : block.delivery(),
+            contract.origin().asFeed().isPresent() ? null : block.delivery(),
             verdict == null ? null : verdict.reason()));
   }
 }

@@ -6,6 +6,7 @@ import dev.weir.core.gate.DatabaseCheck.Selection;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.origin.Feed;
 import dev.weir.core.origin.Load;
+import dev.weir.core.result.Outcome;
 import dev.weir.core.settings.Settings;
 import java.util.List;
 import java.util.Optional;
@@ -96,5 +97,10 @@ record DatabaseFeed(
         Snapshot.open(
             new Address(project.connection(connection), project.environment()), selections),
         bench);
+  }
+
+  @Override
+  public String adviceOnBlock(Outcome block, String contractFile) {
+    return "Correct the rows in the database or change " + contractFile + ", then run again.";
   }
 }

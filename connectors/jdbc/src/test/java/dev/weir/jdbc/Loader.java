@@ -88,7 +88,7 @@ final class Loader {
     StringJoiner parameters = new StringJoiner(", ");
     List<Expr> texts = new ArrayList<>();
     for (Field field : batch.data().schema().fields()) {
-      boolean isSpelled = batch.spelled().contains(field.name());
+      boolean isSpelled = batch.reading().spelled().contains(field.name());
       String type = isSpelled ? "text" : typeName(field.type());
       columns.add(PostgresColumn.quoted(field.name()) + " " + type);
       parameters.add("?::" + type);

@@ -163,7 +163,7 @@ public final class TableDraft {
   }
 
   private static int fileCount(InferredBatch reading) {
-    return reading.batch().files().size();
+    return reading.batch().reading().files().size();
   }
 
   public Profile profile() {
@@ -284,7 +284,7 @@ public final class TableDraft {
 
   /** Where each file is judged alone, they may all be in the smallest. */
   private String invalidAllowed(Batch batch) {
-    return separately && batch.files().size() > 1
+    return separately && batch.reading().files().size() > 1
         ? Long.toString(batch.invalid() * INVALID_ALLOWANCE)
         : Math.min(
                 100,

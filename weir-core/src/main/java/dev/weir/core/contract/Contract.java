@@ -10,7 +10,6 @@ import dev.weir.core.check.Margin;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.origin.Load;
 import dev.weir.core.origin.Origin;
-import dev.weir.core.origin.Product;
 import dev.weir.core.result.SensitiveValueFilter;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One table: where it comes from, its columns and its checks.
  *
- * @param origin null in a contract that only {@code weir check} uses
+ * @param origin {@link Origin#NONE} in a contract that only {@code weir check} uses
  * @param missing the texts that stand for a missing value, beside the empty one
  * @param maxWait how long a delivery may wait for a file before it is blocked
  * @param definition the text it was read from, with that of its suite
@@ -39,7 +38,7 @@ public record Contract(
     String table,
     @Nullable String description,
     @Nullable String owner,
-    @Nullable Origin origin,
+    Origin origin,
     Load load,
     List<ColumnSpec> columns,
     ExtraColumns extraColumns,
@@ -73,7 +72,7 @@ public record Contract(
         table,
         null,
         null,
-        null,
+        Origin.NONE,
         Load.APPEND,
         List.of(),
         ExtraColumns.KEEP,
@@ -128,7 +127,7 @@ public record Contract(
   }
 
   public boolean isProduct() {
-    return origin instanceof Product;
+    return origin.asProduct().isPresent();
   }
 
   public Optional<ColumnSpec> column(String name) {

@@ -15,12 +15,9 @@ import dev.weir.core.config.Node;
 import dev.weir.core.config.YamlParser;
 import dev.weir.core.contract.Contract.ExtraColumns;
 import dev.weir.core.contract.Contract.Redelivery;
-import dev.weir.core.origin.Feed;
 import dev.weir.core.origin.Load;
 import dev.weir.core.origin.Origin;
 import dev.weir.core.origin.OriginType;
-import dev.weir.core.origin.Product;
-import dev.weir.core.origin.Topic;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
@@ -105,17 +102,15 @@ public final class ContractReader {
       }
     }
     root.allowing(KEYS);
-    Origin given = root.get("from").map(from -> origin(from, origins)).orElse(null);
+    Origin given = root.get("from").map(from -> origin(from, origins)).orElse(Origin.NONE);
+    boolean isProduct = given.asProduct().isPresent();
     IneffectiveKeys.refuse(root, given);
     Load load =
         Load.read(
             // A product is always built whole, so `load: replace` on one changes nothing.
-            given instanceof Product ? without(root, "load") : root,
-            given instanceof Feed feed
-                ? feed.usualLoad(root.get("key").isPresent())
-                : Load.Mode.APPEND);
-    Origin origin = given instanceof Feed feed ? feed.under(load.mode()) : given;
-    boolean isTopic = origin instanceof Topic;
+            isProduct ? without(root, "load") : root, given.usualLoad(root.get("key").isPresent()));
+    Origin origin = given.under(load.mode());
+    boolean isTopic = origin.deliversMessages();
     if (isTopic && load.mode() == Load.Mode.REPLACE) {
       throw root.require("load")
           .error(
@@ -142,10 +137,7 @@ public final class ContractReader {
             origin,
             load,
             columns,
-            choice(
-                root,
-                "extra_columns",
-                origin instanceof Product ? ExtraColumns.KEEP : ExtraColumns.BLOCK),
+            choice(root, "extra_columns", isProduct ? ExtraColumns.KEEP : ExtraColumns.BLOCK),
             root.get("missing")
                 .map(node -> node.oneOrMore().stream().map(Node::spelling).toList())
                 .orElse(List.of()),

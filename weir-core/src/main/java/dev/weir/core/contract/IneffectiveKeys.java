@@ -2,11 +2,8 @@ package dev.weir.core.contract;
 
 import dev.weir.core.config.Node;
 import dev.weir.core.origin.Origin;
-import dev.weir.core.origin.Product;
-import dev.weir.core.origin.Topic;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Refuses the keys and variables of a contract that would have no effect. */
 final class IneffectiveKeys {
@@ -14,21 +11,21 @@ final class IneffectiveKeys {
 
   private IneffectiveKeys() {}
 
-  static void refuse(Node contract, @Nullable Origin origin) {
+  static void refuse(Node contract, Origin origin) {
     contract.entries().stream()
         .filter(entry -> !entry.key().text().equals("from"))
         .forEach(IneffectiveKeys::refuseVariables);
-    if (origin instanceof Topic) {
+    if (origin.deliversMessages()) {
       refuse(contract, "redelivery", "a topic, whose offsets keep a message from coming twice");
     }
-    if (origin instanceof Product product) {
+    if (origin.asProduct().isPresent()) {
       String replacing = "a product, because each build replaces all its rows";
       if (contract.get("load").filter(load -> load.text().equals("replace")).isEmpty()) {
         refuse(contract, "load", replacing);
       }
       refuse(contract, "allow_loss", replacing);
       refuse(contract, "redelivery", replacing);
-      if (product.aligned().isEmpty()) {
+      if (origin.aligned().isEmpty()) {
         refuse(contract, "max_wait", "a product without 'align', which waits for no watermark");
       }
       if (contract.get("columns").isEmpty()

@@ -35,9 +35,6 @@ import org.jspecify.annotations.Nullable;
  *     RecordErrors#COLUMN} and the columns of {@code data}, which are null where they failed
  * @param invalid the number of rejects and of malformed records
  * @param findings what is wrong with the delivery's columns and records, if anything
- * @param files see {@link CheckScope}
- * @param spelled see {@link CheckScope}
- * @param spellings what its table remembers once it is loaded
  * @param messages null unless it comes from a topic
  * @param deletions its tombstones, which count as loaded and are not in {@code data}
  * @param repeatedKeys at least the merge keys that {@code data} has twice; null if not known yet
@@ -49,36 +46,41 @@ public record Batch(
     long invalid,
     List<String> notes,
     List<CheckResult> findings,
-    List<String> files,
-    Set<String> spelled,
-    SpellingMemory spellings,
+    Reading reading,
     @Nullable MessageRecords messages,
     Deletions deletions,
     @Nullable Relation repeatedKeys) {
-  /** One that is not of messages. */
-  Batch(
-      Dataset data,
-      Records records,
-      Relation rejects,
-      long invalid,
-      List<String> notes,
-      List<CheckResult> findings,
+  /**
+   * How a batch was read.
+   *
+   * @param files see {@link CheckScope}
+   * @param spelled see {@link CheckScope}
+   * @param readAs by column, the spelling that was found in it, unless that is the plain one
+   * @param spellings what its table remembers once it is loaded
+   */
+  public record Reading(
       List<String> files,
       Set<String> spelled,
-      SpellingMemory spellings) {
-    this(
-        data,
+      Map<String, String> readAs,
+      SpellingMemory spellings) {}
+
+  private Batch withRows(Dataset rows, Relation rejected, long count) {
+    return new Batch(
+        rows,
         records,
-        rejects,
-        invalid,
+        rejected,
+        count,
         notes,
         findings,
-        files,
-        spelled,
-        spellings,
-        null,
-        Deletions.NONE,
-        null);
+        reading,
+        messages,
+        deletions,
+        repeatedKeys);
+  }
+
+  private Batch withText(List<String> noted, List<CheckResult> found) {
+    return new Batch(
+        data, records, rejects, invalid, noted, found, reading, messages, deletions, repeatedKeys);
   }
 
   /** As a range of messages, whose tombstones are no rows for checks to judge. */
@@ -93,19 +95,9 @@ public record Batch(
                   .columns(Sql.concat(load.key(), List.of(Position.COLUMN))));
       found = keys.count() == 0 ? found : new Deletions(load.key(), keys.rows(), keys.count());
     }
+    Dataset live = data.with(data.rows().where(Sql.not(isTombstone)));
     return new Batch(
-        data.with(data.rows().where(Sql.not(isTombstone))),
-        records,
-        rejects,
-        invalid,
-        notes,
-        findings,
-        files,
-        spelled,
-        spellings,
-        read,
-        found,
-        repeatedKeys);
+        live, records, rejects, invalid, notes, findings, reading, read, found, repeatedKeys);
   }
 
   /** With samples that name their messages, if it has any. */
@@ -140,19 +132,10 @@ public record Batch(
         rejects instanceof Relation.Empty
             ? rejects
             : rejects.columns(Sql.concat(columns, List.of(RecordErrors.COLUMN)));
-    return new Batch(
+    return withRows(
         data.with(data.rows().where(Sql.not(Position.isIn(more.rows())))),
-        records,
         Sql.union(List.of(earlier, more.rows())),
-        invalid + more.count(),
-        notes,
-        findings,
-        files,
-        spelled,
-        spellings,
-        messages,
-        deletions,
-        repeatedKeys);
+        invalid + more.count());
   }
 
   /** Rows that were read and typed before, with a {@link Position}. */
@@ -164,9 +147,14 @@ public record Batch(
         0,
         List.of(),
         List.of(),
-        List.of(),
-        Set.of(),
-        SpellingMemory.NONE);
+        new Reading(List.of(), Set.of(), Map.of(), SpellingMemory.NONE),
+        null,
+        Deletions.NONE,
+        null);
+  }
+
+  public SpellingMemory spellings() {
+    return reading.spellings();
   }
 
   public long delivered() {
@@ -174,7 +162,8 @@ public record Batch(
   }
 
   CheckScope scope(String table, Relation earlier, Tables others) {
-    return new CheckScope(table, data, records.count(), earlier, others, files, spelled);
+    return new CheckScope(
+        table, data, records.count(), earlier, others, reading.files(), reading.spelled());
   }
 
   /** The verdict on a batch whose findings leave no point in running its checks. */
@@ -184,8 +173,7 @@ public record Batch(
 
   Batch withRepeatedKeys(Relation keys) {
     return new Batch(
-        data, records, rejects, invalid, notes, findings, files, spelled, spellings, messages,
-        deletions, keys);
+        data, records, rejects, invalid, notes, findings, reading, messages, deletions, keys);
   }
 
   /** The columns that may hold a value of another one, which a typed column would have refused. */
@@ -219,50 +207,17 @@ public record Batch(
    */
   Batch guarded(Contract contract) {
     SensitiveStructKeys keys = SensitiveStructKeys.of(List.of(data), contract.definition());
-    return new Batch(
-        hidingShifted(data, contract::isPublic),
-        records,
-        rejects,
-        invalid,
-        notes.stream().map(keys::hideIn).toList(),
-        findings.stream().map(keys::hideIn).toList(),
-        files,
-        spelled,
-        spellings,
-        messages,
-        deletions,
-        repeatedKeys);
+    return withRows(hidingShifted(data, contract::isPublic), rejects, invalid)
+        .withText(
+            notes.stream().map(keys::hideIn).toList(),
+            findings.stream().map(keys::hideIn).toList());
   }
 
   public Batch noting(List<String> first) {
-    return new Batch(
-        data,
-        records,
-        rejects,
-        invalid,
-        Sql.concat(first, notes),
-        findings,
-        files,
-        spelled,
-        spellings,
-        messages,
-        deletions,
-        repeatedKeys);
+    return withText(Sql.concat(first, notes), findings);
   }
 
   public Batch with(List<CheckResult> more) {
-    return new Batch(
-        data,
-        records,
-        rejects,
-        invalid,
-        notes,
-        Sql.concat(findings, more),
-        files,
-        spelled,
-        spellings,
-        messages,
-        deletions,
-        repeatedKeys);
+    return withText(notes, Sql.concat(findings, more));
   }
 }

@@ -15,8 +15,6 @@ import dev.weir.core.input.Format;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
 import dev.weir.core.input.Unpacker;
-import dev.weir.core.origin.Load;
-import dev.weir.core.origin.Source;
 import dev.weir.core.origin.Topic;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
@@ -125,14 +123,7 @@ public final class BatchReader {
 
   private Batch read(List<DataFile> files, Schema known, UnaryOperator<Type> undeclared) {
     List<String> notes = new ArrayList<>();
-    ReadOptions options =
-        files
-            .get(0)
-            .hints()
-            .over(
-                contract.origin() instanceof Source source
-                    ? source.readOptions()
-                    : ReadOptions.NONE);
+    ReadOptions options = files.get(0).hints().over(contract.origin().readOptions());
     return readPlain(Unpacker.plain(files, bench, notes::add), options, known, undeclared)
         .noting(notes);
   }
@@ -211,7 +202,7 @@ public final class BatchReader {
     try {
       file = bench.writer().writeWorkingFile(typed);
     } catch (WeirException e) {
-      throw contract.origin() == null ? e : e.reworded(contract.origin()::hideVariables);
+      throw e.reworded(contract.origin()::hideVariables);
     }
     Records records =
         Records.typed(new Relation.ParquetFiles(List.of(file.path()), true), written, file.rows());
@@ -300,7 +291,13 @@ public final class BatchReader {
               String.join("; ", typed.doubts())));
     }
     List<String> notes =
-        Stream.of(records.notes(), match.notes(), pandas.notes(), typed.notes())
+        Stream.of(
+                records.notes(),
+                match.notes(),
+                pandas.notes(),
+                typed.readAs().entrySet().stream()
+                    .map(each -> each.getKey() + " read as " + each.getValue())
+                    .toList())
             .flatMap(List::stream)
             .toList();
     Batch batch =
@@ -311,16 +308,12 @@ public final class BatchReader {
             typed.rejected() + records.malformedCount(),
             notes,
             findings,
-            files,
-            spelled,
-            typed.after(memory));
+            new Batch.Reading(files, spelled, typed.readAs(), typed.after(memory)),
+            null,
+            Deletions.NONE,
+            null);
     batch = LoadColumns.withoutFutureWatermarks(bench, contract, batch);
-    if (contract.load().mode() == Load.Mode.MERGE && batch.hasColumnsOf(contract.load())) {
-      batch =
-          messages == null
-              ? MergePlacer.withoutInvalid(bench, contract.load(), batch)
-              : MergePlacer.withoutNullKeys(bench, contract.load(), batch);
-    }
+    batch = LoadStrategy.of(contract).rejectUnplaceable(bench, batch, messages != null);
     if (messages != null) {
       batch = batch.of(messages, bench, contract.load());
     }

@@ -53,13 +53,12 @@ public record InferredBatch(Batch batch) {
     return new InferredBatch(new BatchReader(bench, contract).read(files));
   }
 
-  /** What a contract's {@code parse} would say of a column that is not spelled in the plain way. */
+  /**
+   * Returns what a contract's {@code parse} would say of a column that is not spelled in the plain
+   * way.
+   */
   public Optional<String> spelling(String column) {
-    String start = column + " read as ";
-    return batch.notes().stream()
-        .filter(note -> note.startsWith(start))
-        .map(note -> note.substring(start.length()))
-        .findFirst();
+    return Optional.ofNullable(batch.reading().readAs().get(column));
   }
 
   /** Such as "2 malformed records, the first at line 7". It holds no value. */

@@ -11,7 +11,6 @@ import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Row;
 import dev.weir.core.input.Records;
 import dev.weir.core.lineage.ColumnName;
-import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.RowCounts;
 import dev.weir.core.result.Sample;
@@ -49,7 +48,7 @@ record InvalidRecords(Engine engine, Contract contract, Batch batch) {
             FailedRows.RECORDS,
             List.of(),
             "every record must parse into the columns' types"
-                + (contract.load().mode() == Load.Mode.MERGE
+                + (LoadStrategy.of(contract).comparesVersions()
                     ? ", and be one clear version of a key"
                     : ""),
             null,

@@ -27,7 +27,9 @@ final class LoadColumns {
     Schema schema = batch.data().schema();
     List<String> missing =
         Stream.of(
-                load.mode() == Load.Mode.APPEND ? Stream.<String>empty() : load.key().stream(),
+                !LoadStrategy.of(load).displacesRows()
+                    ? Stream.<String>empty()
+                    : load.key().stream(),
                 Stream.ofNullable(load.watermark()),
                 load.partitions().stream().map(Load.Partition::column))
             .flatMap(names -> names)

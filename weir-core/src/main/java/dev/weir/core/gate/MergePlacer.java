@@ -13,6 +13,7 @@ import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.typing.RecordErrors;
@@ -22,10 +23,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * {@code load: merge}: of a key's versions the greatest watermark wins, and then the delivery that
- * applies later; see {@link Precedence}.
+ * Works out which rows of a batch, and which of the table, lose to another version of their key.
  */
-public final class MergePlacer implements Placement.Strategy {
+public final class MergePlacer implements LoadStrategy.Placer {
   private static final String BETTER = Position.RESERVED_PREFIX + "better";
   private static final String RIVAL_MARK = Position.RESERVED_PREFIX + "rival_mark";
   private static final String RIVAL_RANK = Position.RESERVED_PREFIX + "rival_rank";
@@ -77,8 +77,14 @@ public final class MergePlacer implements Placement.Strategy {
     }
   }
 
-  /** Adds to a batch's invalid records those with no key, and those that tie with other values. */
-  static Batch withoutInvalid(EngineSession bench, Load load, Batch batch) {
+  /**
+   * Rejects the records with no key, and those that tie with other values. Records that are in
+   * order never tie.
+   */
+  static Batch rejectUnplaceable(EngineSession bench, Load load, Batch batch, boolean isInOrder) {
+    if (isInOrder) {
+      return batch.rejecting(bench, nullKeys(load));
+    }
     Dataset data = batch.data();
     List<RecordErrors.Cause> causes = new ArrayList<>(nullKeys(load));
     Relation repeated = repeatedKeys(bench, load, batch);
@@ -109,11 +115,6 @@ public final class MergePlacer implements Placement.Strategy {
                       + ", but other values"));
     }
     return batch.withRepeatedKeys(repeated).rejecting(bench, causes);
-  }
-
-  /** The same for messages, which are in order and so never tie. */
-  static Batch withoutNullKeys(EngineSession bench, Load load, Batch batch) {
-    return batch.rejecting(bench, nullKeys(load));
   }
 
   private static List<RecordErrors.Cause> nullKeys(Load load) {
@@ -166,8 +167,8 @@ public final class MergePlacer implements Placement.Strategy {
         displaced);
   }
 
-  /** The positions of those rows that lose to the table's version of their key. */
-  Relation outranked(Relation rows) {
+  @Override
+  public Relation outranked(Relation rows) {
     if (rivals instanceof Relation.Empty) {
       return Position.NONE;
     }
@@ -190,10 +191,9 @@ public final class MergePlacer implements Placement.Strategy {
   }
 
   /** Each key's winning version among rows that have a {@link Rank}. */
-  public static Relation newest(Load load, Dataset rows, Precedence precedence) {
-    List<String> names = rows.schema().names();
-    return rows.rows()
-        .columns(names, hasBetter(load, precedence.place(Rank.VALUE), List.of()).as(BETTER))
+  static Relation newest(Load load, Relation rows, Schema schema, Precedence precedence) {
+    List<String> names = schema.names();
+    return rows.columns(names, hasBetter(load, precedence.place(Rank.VALUE), List.of()).as(BETTER))
         .where(Sql.not(Sql.column(BETTER)))
         .columns(names);
   }

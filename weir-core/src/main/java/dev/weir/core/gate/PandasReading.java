@@ -9,6 +9,7 @@ import dev.weir.core.engine.Row;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.PlainValues;
 import dev.weir.core.input.Records;
+import dev.weir.core.origin.Origin;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Relation;
@@ -38,7 +39,7 @@ record PandasReading(List<String> gappy, List<String> padded, Map<String, String
   /** Changes nothing for a contract, or for a file that has types. */
   static PandasReading of(Engine engine, Contract contract, Records records) {
     boolean isSuite =
-        contract.origin() == null
+        contract.origin().equals(Origin.NONE)
             && contract.columns().isEmpty()
             && contract.missing().isEmpty()
             && !contract.checks().isEmpty()

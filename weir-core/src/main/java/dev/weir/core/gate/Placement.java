@@ -4,7 +4,6 @@ import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
-import java.util.function.Supplier;
 
 /**
  * What some rows of a batch do to their table.
@@ -16,12 +15,6 @@ import java.util.function.Supplier;
  */
 public record Placement(
     Relation added, Relation losers, long superseded, Expr isDisplaced, Relation displaced) {
-
-  /** Places a batch, as one kind of {@code load} does. */
-  interface Strategy {
-    /** The {@code keys} are the key columns of the records that were set aside. */
-    Placement place(Relation rows, Supplier<Relation> keys);
-  }
 
   static Placement appending(Relation rows) {
     return new Placement(rows, Position.NONE, 0, Sql.FALSE, Position.NONE);

@@ -3,6 +3,7 @@ package dev.weir.core.gate;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -20,6 +21,15 @@ public final class Rank {
 
   /** Of a batch that follows all that the table has. */
   public static final Expr LAST = Sql.literal(Long.MAX_VALUE);
+
+  /** The rank of the delivery that follows a row's own. */
+  public static final Expr NEXT = Sql.call(Fn.ADD, VALUE, Sql.literal(1));
+
+  /**
+   * The column of a superseded version that has the rank which ended it, or 0 if the table never
+   * held it.
+   */
+  public static final Field UNTIL = new Field(Position.RESERVED_PREFIX + "until", Type.BIGINT);
 
   private Rank() {}
 

@@ -19,7 +19,7 @@ import java.util.function.Supplier;
  * @param earlier the table's rows, with {@link Position}
  */
 record ReplacePlacer(EngineSession bench, Load load, Relation earlier)
-    implements Placement.Strategy {
+    implements LoadStrategy.Placer {
   @Override
   public Placement place(Relation rows, Supplier<Relation> keys) {
     if (earlier instanceof Relation.Empty) {
@@ -37,8 +37,8 @@ record ReplacePlacer(EngineSession bench, Load load, Relation earlier)
     return new Placement(rows, Position.NONE, 0, Sql.not(stays), earlier.where(Sql.not(stays)));
   }
 
-  /** A finding, if the table would lose rows that the sender may not have meant to remove. */
-  Optional<CheckResult> loss(ScreenedBatch sifting) {
+  @Override
+  public Optional<CheckResult> loss(ScreenedBatch sifting) {
     if (load.allowsLoss() || earlier instanceof Relation.Empty) {
       return Optional.empty();
     }

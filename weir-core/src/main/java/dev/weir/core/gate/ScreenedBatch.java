@@ -45,7 +45,8 @@ public final class ScreenedBatch {
   private final Batch batch;
   private final Expr rank;
   private final Relation earlier;
-  private final Placement.Strategy strategy;
+  private final LoadStrategy strategy;
+  private final LoadStrategy.Placer placer;
   private final Map<String, CheckResult> results = new LinkedHashMap<>();
   private final List<CheckResult> findings;
   private final SetAsideRows quarantined = new SetAsideRows();
@@ -61,17 +62,13 @@ public final class ScreenedBatch {
     this.load = batch.hasColumnsOf(gate.contract().load()) ? gate.contract().load() : Load.APPEND;
     Schema stored = Rank.addTo(batch.data().schema()).with(Position.FIELD);
     this.earlier = table == null ? new Relation.Empty(stored) : table.as(stored);
-    this.strategy =
-        switch (load.mode()) {
-          case APPEND -> (rows, keys) -> Placement.appending(rows);
-          case REPLACE -> new ReplacePlacer(bench, load, earlier);
-          case MERGE -> new MergePlacer(bench, load, batch, earlier, rank, precedence);
-        };
+    this.strategy = LoadStrategy.of(load);
+    this.placer = strategy.placer(bench, batch, earlier, rank, precedence);
   }
 
   /** The files that the batch was read from; none for a product. */
   public List<String> files() {
-    return batch.files();
+    return batch.reading().files();
   }
 
   /** The {@link Rank} of a row of the batch. */
@@ -106,8 +103,8 @@ public final class ScreenedBatch {
               .toList(),
           others);
     }
-    if (strategy instanceof ReplacePlacer replacement && !isBlocked()) {
-      replacement.loss(this).ifPresent(findings::add);
+    if (!isBlocked()) {
+      placer.loss(this).ifPresent(findings::add);
     }
   }
 
@@ -118,8 +115,7 @@ public final class ScreenedBatch {
             .filter(
                 check ->
                     readsOwnTable(check)
-                        || (load.mode() != Load.Mode.APPEND
-                            && check.type() != KeyChecks.REFERENCES))
+                        || (strategy.displacesRows() && check.type() != KeyChecks.REFERENCES))
             .toList();
     long before = rejected();
     related.forEach(check -> judge(List.of(check), others));
@@ -184,15 +180,15 @@ public final class ScreenedBatch {
     if (isReference
         && check.onFail() == OnFail.BLOCK
         && batch.messages() != null
-        && load.mode() == Load.Mode.MERGE) {
+        && strategy.comparesVersions()) {
       return scope(placement().added(), Sql.FALSE, others);
     }
     // A superseded version needs its parent too, because an aligned product may read it.
     if (isReference
         || judges == CheckType.Judges.ROWS
         || judges == CheckType.Judges.MEASURE
-        || (judges == CheckType.Judges.RELATED_ROWS && load.mode() == Load.Mode.APPEND)) {
-      return scope(unquarantined().rows(), Sql.literal(load.mode() == Load.Mode.REPLACE), others);
+        || (judges == CheckType.Judges.RELATED_ROWS && !strategy.displacesRows())) {
+      return scope(unquarantined().rows(), Sql.literal(strategy.isSnapshot()), others);
     }
     return scope(placement().added(), placement().isDisplaced(), others);
   }
@@ -277,7 +273,7 @@ public final class ScreenedBatch {
   /** What the accepted rows do to the table. */
   public Placement placement() {
     if (placement == null) {
-      placement = strategy.place(accepted().rows(), this::keysSetAside);
+      placement = placer.place(accepted().rows(), this::keysSetAside);
     }
     return placement;
   }
@@ -320,9 +316,7 @@ public final class ScreenedBatch {
 
   /** The positions of those of the batch's rows that lose to a version that the table has. */
   public Relation outranked() {
-    return strategy instanceof MergePlacer merge
-        ? merge.outranked(batch.data().rows())
-        : Position.NONE;
+    return placer.outranked(batch.data().rows());
   }
 
   /** The rows that wait: their columns, and all that {@link #quarantine} has. */

@@ -2,12 +2,14 @@ package dev.weir.core.origin;
 
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.result.Outcome;
 import dev.weir.core.settings.Settings;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * An origin that has no files to list, and is asked instead for what follows a cursor. What it
  * writes is kept and parsed as any delivery is, and the cursor is kept with it.
  */
-public interface Feed extends Origin {
+public non-sealed interface Feed extends Origin {
   /** Ends the name of a delivery from a database. */
   String SNAPSHOT = "snapshot";
 
@@ -28,11 +30,20 @@ public interface Feed extends Origin {
   /** Whether each delivery has all rows, so that it makes the unpublished ones needless. */
   boolean isWhole();
 
-  /** What {@code load} is where a contract leaves it out. */
-  Load.Mode usualLoad(boolean hasKey);
+  @Override
+  default Optional<Feed> asFeed() {
+    return Optional.of(this);
+  }
 
-  /** This feed for a table that loads in the given way, or an error if it cannot serve one. */
-  Feed under(Load.Mode mode);
+  @Override
+  default String describe() {
+    return "Each run reads it from " + group() + ".";
+  }
+
+  @Override
+  default String adviceOnBlock(Outcome block, String contractFile) {
+    return "Correct the rows at their source or change " + contractFile + ", then run again.";
+  }
 
   /** The columns that identify a delivery's rows at the source, if some may be changed old rows. */
   default List<String> keyInDoubt(DataFile delivery) {

@@ -76,6 +76,11 @@ public record Load(
         contract.get("allow_loss").map(Node::bool).orElse(false));
   }
 
+  /** Returns a load with the same key and partitions, and another mode and watermark. */
+  public Load as(Mode otherMode, @Nullable String otherWatermark) {
+    return new Load(otherMode, key, otherWatermark, partitions, false);
+  }
+
   private static List<Node> entries(Node contract, String key) {
     return contract.get(key).map(Node::oneOrMore).orElse(List.of());
   }

@@ -1,7 +1,6 @@
 package dev.weir.core.origin;
 
 import dev.weir.core.Progress;
-import dev.weir.core.input.ReadOptions;
 import dev.weir.core.settings.Settings;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -10,16 +9,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Something outside the lake that makes deliveries. */
-public interface Source extends Origin {
+/** An origin that offers files, each of which is a delivery. */
+public non-sealed interface Source extends Origin {
   /** All that it offers now, new or not, in the order in which to apply it. */
   List<Arrival> arrivals(Settings project);
 
-  /** How to read what it delivered. */
-  ReadOptions readOptions();
+  @Override
+  default Optional<Source> asSource() {
+    return Optional.of(this);
+  }
 
-  /** What the dates and numbers in its paths say about the order of its files. */
-  FileOrder order();
+  @Override
+  default String describe() {
+    return "It is delivered as " + whereabouts() + ".";
+  }
 
   /** Says where deliveries are expected, for someone who wonders why none came. */
   String whereabouts();
@@ -29,9 +32,6 @@ public interface Source extends Origin {
 
   /** Whether {@link #arrivals} would offer what is at this path. */
   boolean takes(String path);
-
-  /** The path of the manifest that must list a delivery; empty if the source declares none. */
-  Optional<String> manifestOf(String path);
 
   /** Whether the contract says that no manifest covers its files, not even another table's. */
   boolean refusesManifests();

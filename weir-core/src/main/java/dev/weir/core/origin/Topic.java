@@ -1,15 +1,18 @@
 package dev.weir.core.origin;
 
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.Verdict;
 import dev.weir.core.settings.Settings;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An origin whose messages follow one another and never change, so that each range of them is a
  * delivery. A {@code MessageFormat} reads what it writes.
  */
-public interface Topic extends Origin {
+public non-sealed interface Topic extends Origin {
   /** Ends the name of each delivery. */
   String EXTENSION = "kafka";
 
@@ -19,8 +22,27 @@ public interface Topic extends Origin {
   String name();
 
   @Override
-  default boolean mayOmitColumns() {
+  default Optional<Topic> asTopic() {
+    return Optional.of(this);
+  }
+
+  @Override
+  default boolean deliversMessages() {
     return true;
+  }
+
+  @Override
+  default String describe() {
+    return "Each run takes the new messages of the topic " + name() + ".";
+  }
+
+  @Override
+  default String adviceOnBlock(Outcome block, String contractFile) {
+    return block.failed(Verdict.READABLE)
+        ? "If " + contractFile + " is the cause, change it and run again."
+        : "Messages cannot be corrected, so change "
+            + contractFile
+            + " (on_fail: quarantine sets the failing ones aside), then run again.";
   }
 
   /** Connects to nothing yet. */

@@ -2,6 +2,7 @@ package dev.weir.core.project;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
@@ -9,6 +10,7 @@ import dev.weir.core.config.Node;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractFiles;
 import dev.weir.core.contract.ContractReader;
+import dev.weir.core.origin.Origin;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.settings.VariableExpansion;
 import java.nio.file.Path;
@@ -16,10 +18,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -31,8 +34,6 @@ import java.util.stream.Collectors;
  */
 public record Project(
     Settings settings, Map<String, Contract> contracts, Map<String, String> files) {
-  private static final Pattern USUAL_FILE =
-      Pattern.compile(Settings.TABLES + "/([\\p{L}\\p{N}_-]+)[.]yml");
   private static final Pattern TABLE_NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}_-]{0,99}");
 
   /** One whose contracts all lie in their usual places. */
@@ -115,13 +116,27 @@ public record Project(
     return files.getOrDefault(table, Settings.TABLES + "/" + table + ".yml");
   }
 
-  /**
-   * Results know no paths, so their advice names a contract's usual file. This gives the real one.
-   */
-  public String withRealFiles(String advice) {
-    return USUAL_FILE
-        .matcher(advice)
-        .replaceAll(usual -> Matcher.quoteReplacement(fileOf(usual.group(1))));
+  /** Returns a table's origin, or {@link Origin#NONE} if its contract is gone. */
+  public Origin originOf(String table) {
+    return contracts.containsKey(table) ? contract(table).origin() : Origin.NONE;
+  }
+
+  /** Returns the origins of one kind by table, as in {@code origins(Origin::asTopic)}. */
+  public <T> Map<String, T> origins(Function<Origin, Optional<T>> kind) {
+    Map<String, T> origins = new TreeMap<>();
+    contracts.forEach(
+        (table, contract) ->
+            kind.apply(contract.origin()).ifPresent(origin -> origins.put(table, origin)));
+    return origins;
+  }
+
+  /** Returns the contract of a table that a user named, or throws with the nearest name. */
+  public Contract require(String table) {
+    if (!contracts.containsKey(table)) {
+      throw WeirException.invalid(
+          "There is no table '" + table + "'. " + Names.suggest(table, contracts.keySet()));
+    }
+    return contract(table);
   }
 
   private static void claim(Map<String, String> files, String table, String name) {
@@ -141,7 +156,7 @@ public record Project(
   }
 
   private static void requireOrigin(Contract contract, String name) {
-    if (contract.origin() == null) {
+    if (contract.origin().equals(Origin.NONE)) {
       throw WeirException.invalid(
           String.format(
               "%s:1: 'from' is missing. Say where the table comes from, such as from: {files:"

@@ -11,8 +11,6 @@ import dev.weir.core.check.Tables;
 import dev.weir.core.config.Node;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Engine;
-import dev.weir.core.origin.Product;
-import dev.weir.core.origin.Source;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.validation.Validator;
 import java.time.Instant;
@@ -85,19 +83,13 @@ public final class TableDependencies {
 
   /** The inputs that a product reads as of one moment. */
   public List<String> aligned(String table) {
-    return project.contract(table).origin() instanceof Product product
-        ? product.aligned().stream().map(Node::text).toList()
-        : List.of();
+    return project.contract(table).origin().aligned().stream().map(Node::text).toList();
   }
 
   /** The products that read each version of a table's rows. */
   public List<String> following(String table) {
     return order.stream()
-        .filter(
-            name ->
-                project.contract(name).origin() instanceof Product product
-                    && product.readsLogs()
-                    && inputs(name).contains(table))
+        .filter(name -> project.contract(name).origin().readsLogs() && inputs(name).contains(table))
         .toList();
   }
 
@@ -149,11 +141,8 @@ public final class TableDependencies {
 
   private void inspect(Contract contract, Engine engine, Map<String, Dataset> declared) {
     Set<String> known = project.contracts().keySet();
-    List<String> built =
-        contract.origin() instanceof Product product ? product.inputs(engine, known) : List.of();
-    if (contract.origin() instanceof Product product) {
-      product.aligned().forEach(input -> requireWatermark(input, built));
-    }
+    List<String> built = contract.origin().inputs(engine, known);
+    contract.origin().aligned().forEach(input -> requireWatermark(input, built));
     Set<String> read = new TreeSet<>(built);
     Dataset own = declared.get(contract.table());
     for (Check check : contract.checks()) {
@@ -172,9 +161,7 @@ public final class TableDependencies {
 
   private void requireWatermark(Node aligned, List<String> built) {
     Contract input = project.contract(aligned.oneOf("input of the query", built));
-    if (input.load().watermark() == null
-        && !(input.origin() instanceof Source source
-            && source.manifestOf(input.table()).isPresent())) {
+    if (input.load().watermark() == null && input.origin().manifestOf(input.table()).isEmpty()) {
       throw aligned.error(
           aligned
               + " has no watermark to align by. In "

@@ -33,7 +33,7 @@ public record Verdict(
   public static final String REDELIVERY = "redelivery";
   public static final String ORDER = "order";
   public static final String DAMAGED = "damaged";
-  static final String READABLE = "readable";
+  public static final String READABLE = "readable";
   private static final Set<String> BEFORE_COUNTING =
       Set.of(READABLE, MANIFEST, MAX_WAIT, UNDONE, DAMAGED);
 

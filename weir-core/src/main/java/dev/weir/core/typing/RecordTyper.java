@@ -59,7 +59,7 @@ public final class RecordTyper {
       Schema schema,
       Relation rejects,
       long rejected,
-      List<String> notes,
+      Map<String, String> readAs,
       List<String> doubts,
       Map<String, Shown> shown) {
     /** Returns what a table remembers once it has loaded these records. */
@@ -235,14 +235,14 @@ public final class RecordTyper {
     List<Select.Item> carried =
         extra.stream().filter(item -> !stillText.contains(item.value())).toList();
     List<Field> fields = new ArrayList<>();
-    List<String> notes = new ArrayList<>();
+    Map<String, String> notes = new LinkedHashMap<>();
     List<Select.Item> direct = new ArrayList<>(carried);
     for (int i = 0; i < columns.size(); i++) {
       String name = columns.get(i).name();
       fields.add(new Field(name, chosen.get(i).type()));
       direct.add(chosen.get(i).attempt().as(name));
       if (chosen.get(i).note() != null && !doubts.containsKey(name)) {
-        notes.add(name + " read as " + chosen.get(i).note());
+        notes.put(name, requireNonNull(chosen.get(i).note()));
       }
     }
     Schema schema = new Schema(fields);

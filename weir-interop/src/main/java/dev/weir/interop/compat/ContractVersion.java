@@ -62,7 +62,7 @@ record ContractVersion(Contract contract) {
 
   /** Whether a record may leave a column out even if all others of its delivery do. */
   boolean isStream() {
-    return contract.origin() != null && contract.origin().mayOmitColumns();
+    return contract.origin().deliversMessages();
   }
 
   /** The checks that can keep a row from being loaded. */

@@ -7,7 +7,6 @@ import dev.weir.core.compat.ContractChange;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.origin.Load;
-import dev.weir.core.origin.Source;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -112,8 +111,7 @@ record TableChanges(ContractVersion old, ContractVersion next) {
 
   /** How deliveries are read. Where they are found makes no difference to what is accepted. */
   private static String origin(ContractVersion side) {
-    ReadOptions options =
-        side.contract().origin() instanceof Source source ? source.readOptions() : ReadOptions.NONE;
+    ReadOptions options = side.contract().origin().readOptions();
     Map<String, @Nullable Object> defaults = Json.fields(ReadOptions.NONE);
     Map<String, @Nullable Object> given = Json.fields(options);
     given

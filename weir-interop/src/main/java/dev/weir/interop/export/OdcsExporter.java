@@ -10,6 +10,7 @@ import dev.weir.core.config.YamlWriter;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Origin;
 import dev.weir.core.sql.Type;
 import dev.weir.interop.odcs.EcmaRegex;
 import dev.weir.interop.odcs.OdcsFormat;
@@ -92,7 +93,7 @@ final class OdcsExporter {
       root.put("team", Map.of("name", contract.owner()));
     }
     root.put("schema", List.of(object));
-    if (contract.origin() != null) {
+    if (!contract.origin().equals(Origin.NONE)) {
       rest.note("left out 'from', and how deliveries are found and read");
     }
     return new ExportedContract(YamlWriter.document(root), rest.notes());

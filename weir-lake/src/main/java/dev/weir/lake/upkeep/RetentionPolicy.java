@@ -1,7 +1,6 @@
 package dev.weir.lake.upkeep;
 
 import dev.weir.core.config.Node;
-import dev.weir.core.origin.Topic;
 import dev.weir.core.project.Project;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.catalog.ReleaseHistory;
@@ -38,7 +37,7 @@ public record RetentionPolicy(long keep, Duration olderThan, boolean keepsLandma
   public static RetentionPolicy whileFollowing(Project project) {
     return project.settings().file().get("retention").isEmpty()
             && project.contracts().values().stream()
-                .anyMatch(contract -> contract.origin() instanceof Topic)
+                .anyMatch(contract -> contract.origin().deliversMessages())
         ? OF_STREAMS
         : of(project.settings(), Optional.empty(), Optional.empty());
   }

@@ -51,7 +51,7 @@ public final class FeedCollector {
   /** The tables of each group of feeds. */
   public static Collection<List<Contract>> groups(Project project) {
     return project.contracts().values().stream()
-        .filter(contract -> contract.origin() instanceof Feed)
+        .filter(contract -> contract.origin().asFeed().isPresent())
         .collect(
             Collectors.groupingBy(
                 contract -> feed(contract).group(), TreeMap::new, Collectors.toList()))
@@ -59,7 +59,7 @@ public final class FeedCollector {
   }
 
   private static Feed feed(Contract contract) {
-    return (Feed) requireNonNull(contract.origin());
+    return contract.origin().asFeed().orElseThrow();
   }
 
   /** Returns why a group could not be read, for each of its tables. Other groups go on. */

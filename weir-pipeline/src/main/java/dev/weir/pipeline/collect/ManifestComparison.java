@@ -1,7 +1,5 @@
 package dev.weir.pipeline.collect;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
@@ -50,7 +48,7 @@ public final class ManifestComparison {
   }
 
   Source source(Delivery delivery) {
-    return (Source) requireNonNull(run.project().contract(delivery.table()).origin());
+    return run.project().contract(delivery.table()).origin().asSource().orElseThrow();
   }
 
   /** What is at a path of a delivery's source now. */

@@ -120,7 +120,8 @@ final class ManifestMatcher {
   private List<Delivery> open() {
     return run.lake().deliveries().open().stream()
         .filter(delivery -> run.project().contracts().containsKey(delivery.table()))
-        .filter(delivery -> run.project().contract(delivery.table()).origin() instanceof Source)
+        .filter(
+            delivery -> run.project().contract(delivery.table()).origin().asSource().isPresent())
         .toList();
   }
 

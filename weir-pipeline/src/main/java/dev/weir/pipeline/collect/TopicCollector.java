@@ -47,7 +47,7 @@ record TopicCollector(LakeView run, Lease lease, long arrival, CollectRequest ro
         .forEach(
             (table, watch) -> {
               Contract contract = run.project().contract(table);
-              String topic = ((Topic) requireNonNull(contract.origin())).name();
+              String topic = contract.origin().asTopic().orElseThrow().name();
               watch.extent().ifPresent(extent -> collect(table, topic, watch, extent));
               watch
                   .failure()

@@ -6,7 +6,6 @@ import dev.weir.core.config.Node;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.FailedRows;
 import dev.weir.core.lineage.ColumnName;
-import dev.weir.core.origin.Product;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
@@ -172,8 +171,7 @@ public final class Disclosure {
     if (contract == null || !seen.add(table)) {
       return contract == null ? Stream.of(ColumnName.anyOf(table)) : Stream.empty();
     }
-    List<Node> aligned =
-        contract.origin() instanceof Product product ? product.aligned() : List.of();
+    List<Node> aligned = contract.origin().aligned();
     return Stream.concat(
         Stream.ofNullable(contract.load().watermark()).map(column -> new ColumnName(table, column)),
         aligned.stream().flatMap(input -> watermarksOf(input.text(), seen)));

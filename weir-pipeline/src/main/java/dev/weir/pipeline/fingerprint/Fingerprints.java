@@ -1,12 +1,9 @@
 package dev.weir.pipeline.fingerprint;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.core.Fingerprint;
 import dev.weir.core.check.Check;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Engine;
-import dev.weir.core.origin.Product;
 import dev.weir.core.project.Project;
 import dev.weir.core.project.TableDependencies;
 import dev.weir.core.result.CheckResult;
@@ -135,7 +132,7 @@ public final class Fingerprints {
   /** A product's basis, once it has been built and has passed as of a moment. */
   public InputFingerprint built(
       Contract product, Verdict verdict, TableVersions versions, Instant moment) {
-    Instant until = ((Product) requireNonNull(product.origin())).clockUse(engine).expiry(moment);
+    Instant until = product.origin().asProduct().orElseThrow().clockUse(engine).expiry(moment);
     List<CheckResult> results = new ArrayList<>();
     for (Check check : product.checks()) {
       for (CheckResult result : verdict.checks()) {

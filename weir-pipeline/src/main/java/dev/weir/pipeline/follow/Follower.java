@@ -5,7 +5,6 @@ import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.journal.Journal;
-import dev.weir.core.origin.Feed;
 import dev.weir.core.origin.Source;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.RunResult;
@@ -192,9 +191,9 @@ public final class Follower {
       }
       Predicate<Contract> reads =
           contract ->
-              contract.origin() instanceof Feed
+              contract.origin().asFeed().isPresent()
                   ? polls
-                  : !(contract.origin() instanceof Source)
+                  : contract.origin().asSource().isEmpty()
                       || sweeps
                       || !Objects.equals(
                           listed.get(contract.table()), listings.get(contract.table()));

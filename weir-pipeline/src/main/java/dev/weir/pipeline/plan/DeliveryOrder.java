@@ -6,7 +6,6 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Precedence;
 import dev.weir.core.origin.FileOrder;
 import dev.weir.core.origin.Load;
-import dev.weir.core.origin.Source;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
@@ -83,10 +82,7 @@ public final class DeliveryOrder {
   }
 
   public static DeliveryOrder of(Lake lake, Contract contract) {
-    return of(
-        lake,
-        contract.table(),
-        contract.origin() instanceof Source source ? source.order() : FileOrder.ARRIVAL);
+    return of(lake, contract.table(), contract.origin().order());
   }
 
   public static DeliveryOrder of(Lake lake, String table, FileOrder declared) {

@@ -73,7 +73,7 @@ public final class TablePlan {
   public static TablePlan of(
       LakeView run, Contract contract, List<Delivery> deliveries, Map<Long, NotReady> holdups) {
     TablePlan plan = new TablePlan(run, contract, deliveries, holdups);
-    if (contract.origin() instanceof Source && !deliveries.isEmpty()) {
+    if (contract.origin().asSource().isPresent() && !deliveries.isEmpty()) {
       new DuplicateFinder(plan).find();
       new CorrectionFinder(plan).find();
       if (plan.mode() == Load.Mode.REPLACE) {
@@ -159,7 +159,7 @@ public final class TablePlan {
 
   /** Whether a file of a later position had come by the time this one did. */
   public boolean isBackfill(Delivery delivery) {
-    return contract.origin() instanceof Source
+    return contract.origin().asSource().isPresent()
         && order().all().stream()
             .filter(other -> other.arrival() <= delivery.arrival())
             .anyMatch(
@@ -188,7 +188,7 @@ public final class TablePlan {
   }
 
   Source source() {
-    return (Source) requireNonNull(contract.origin());
+    return contract.origin().asSource().orElseThrow();
   }
 
   /** Ends an open delivery, which will not be loaded. */
@@ -256,7 +256,7 @@ public final class TablePlan {
 
   /** The other files that a delivery loads. */
   List<Delivery> parts(Delivery delivery) {
-    if (!(contract.origin() instanceof Source)) {
+    if (contract.origin().asSource().isEmpty()) {
       return List.of();
     }
     boolean isSettled = delivery.release() != null || !planned.contains(delivery.id());

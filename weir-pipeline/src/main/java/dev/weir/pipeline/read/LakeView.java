@@ -1,7 +1,5 @@
 package dev.weir.pipeline.read;
 
-import dev.weir.core.Names;
-import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
@@ -150,18 +148,6 @@ public record LakeView(
   public boolean readsDamaged(String table) {
     return lake.damage().isStopped(table)
         || dependencies.reads(table).stream().anyMatch(lake.damage()::isStopped);
-  }
-
-  /** The contract of a table that a user named. */
-  public static Contract contractNamed(Project project, String table) {
-    if (!project.contracts().containsKey(table)) {
-      throw WeirException.invalid(
-          "There is no table '"
-              + table
-              + "'. "
-              + Names.suggest(table, project.contracts().keySet()));
-    }
-    return project.contract(table);
   }
 
   /** Parses a delivery's raw copy; {@code known} settles what the contract leaves open. */

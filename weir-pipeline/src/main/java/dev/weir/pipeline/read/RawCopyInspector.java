@@ -8,7 +8,6 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Unpacker;
-import dev.weir.core.origin.Source;
 import dev.weir.core.sql.Schema;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryIdentityStore.Content;
@@ -110,7 +109,9 @@ public final class RawCopyInspector {
     List<DataFile> kept = List.of(run.lake().raw().file(delivery));
     List<String> notes = new ArrayList<>();
     return new Unpacked(
-        contract.origin() instanceof Source ? Unpacker.plain(kept, run.bench(), notes::add) : kept,
+        contract.origin().asSource().isPresent()
+            ? Unpacker.plain(kept, run.bench(), notes::add)
+            : kept,
         notes);
   }
 

@@ -1,7 +1,6 @@
 package dev.weir.pipeline.read;
 
 import dev.weir.core.contract.Contract;
-import dev.weir.core.origin.Source;
 import dev.weir.core.typing.SpellingMemory;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.SpellingStore;
@@ -63,6 +62,6 @@ public final class TableSpellings {
 
   /** Databases and topics spell their values in one way only. */
   private boolean readsFiles() {
-    return contract.origin() instanceof Source;
+    return contract.origin().asSource().isPresent();
   }
 }

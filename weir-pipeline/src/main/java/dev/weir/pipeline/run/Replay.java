@@ -59,7 +59,7 @@ public final class Replay {
 
   public static RunResult execute(
       Project project, Set<String> tables, Mode mode, Run.Reporter reporter) {
-    tables.forEach(table -> LakeView.contractNamed(project, table));
+    tables.forEach(table -> project.require(table));
     Settings settings = project.settings();
     try (Lake lake = Lake.require(settings);
         Lease lease = lake.lock(settings.engine().progress());

@@ -19,9 +19,7 @@ import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.BatchReader;
 import dev.weir.core.gate.FailedRows;
 import dev.weir.core.gate.Gate;
-import dev.weir.core.origin.Load;
-import dev.weir.core.origin.Product;
-import dev.weir.core.origin.Topic;
+import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
@@ -93,7 +91,7 @@ public final class FailingRows {
       String check,
       @Nullable Long delivery,
       Function<Schema, RowSink> sinks) {
-    Contract contract = LakeView.contractNamed(project, table);
+    Contract contract = project.require(table);
     requireRows(contract, check);
     try (Lake lake = Lake.require(project.settings());
         EngineSession bench = project.settings().engine().open(Scratch::temporary)) {
@@ -141,7 +139,7 @@ public final class FailingRows {
         output.finish(reviewed.get().schema(), false);
         return notices;
       }
-      if (contract.origin() instanceof Topic) {
+      if (contract.origin().deliversMessages()) {
         output.nameMessages();
       }
       output.expect(check == null || contract.listsAllColumns() ? Schema.NONE : stored);
@@ -394,7 +392,7 @@ public final class FailingRows {
                 other.table(),
                 accepted.with(
                     before
-                        .filter(rows -> other.load().mode() != Load.Mode.REPLACE)
+                        .filter(rows -> !LoadStrategy.of(other).isSnapshot())
                         .map(rows -> Sql.union(List.of(rows.as(accepted.schema()), added)))
                         .orElse(added)))));
   }
@@ -426,7 +424,10 @@ public final class FailingRows {
         builds.get(0).release() != null && built != null && !built.until().equals(Instant.MAX);
     EngineSession then = run.bench().at(isPast ? requireNonNull(built).from() : run.bench().now());
     Dataset rows =
-        ((Product) requireNonNull(contract.origin()))
+        contract
+            .origin()
+            .asProduct()
+            .orElseThrow()
             .build(
                 then,
                 tables,

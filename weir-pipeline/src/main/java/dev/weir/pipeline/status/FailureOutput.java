@@ -61,7 +61,9 @@ final class FailureOutput {
       rows = Select.from(messages.located(rows)).orderBy(Position.KEY);
     }
     return add(
-        new FailedRows(rows, failures.schema(), failures.positioned()), delivery, batch.files());
+        new FailedRows(rows, failures.schema(), failures.positioned()),
+        delivery,
+        batch.reading().files());
   }
 
   private List<String> origin() {

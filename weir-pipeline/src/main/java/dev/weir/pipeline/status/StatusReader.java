@@ -9,6 +9,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.origin.Source;
+import dev.weir.core.project.BlockAdvice;
 import dev.weir.core.project.Project;
 import dev.weir.core.project.TableDependencies;
 import dev.weir.core.result.DeliveryState;
@@ -59,7 +60,7 @@ public final class StatusReader {
   private record Standing(Condition condition, String reason, String nextStep) {
     static final Standing PUBLISHED = new Standing(Condition.PUBLISHED, "", "");
 
-    static Standing blocked(Outcome outcome) {
+    static Standing blocked(Outcome outcome, Project project) {
       return new Standing(
           Condition.BLOCKED,
           outcome.delivery() == null
@@ -70,7 +71,7 @@ public final class StatusReader {
                   + outcome.path()
                   + ") is blocked. "
                   + outcome.reason(),
-          outcome.nextStep());
+          BlockAdvice.nextStep(outcome, project));
     }
   }
 
@@ -113,7 +114,7 @@ public final class StatusReader {
         Outcome block = DamagedTables.outcome(damage.get(contract.table()));
         add(
             contract,
-            Standing.blocked(block),
+            Standing.blocked(block, project),
             Sql.concat(List.of(block), deliveries(contract.table())));
       } else if (!contract.isProduct()) {
         addDelivered(contract, contract.origin() instanceof Source source ? source : null);
@@ -147,7 +148,7 @@ public final class StatusReader {
         throw e;
       }
       outcomes.add(0, Collector.unreadable(contract, source, e));
-      add(contract, Standing.blocked(outcomes.get(0)), outcomes);
+      add(contract, Standing.blocked(outcomes.get(0), project), outcomes);
     }
   }
 
@@ -176,7 +177,7 @@ public final class StatusReader {
             .filter(outcome -> outcome.state() == DeliveryState.BLOCKED)
             .reduce((newer, older) -> older);
     if (blocked.isPresent()) {
-      return Standing.blocked(blocked.get());
+      return Standing.blocked(blocked.get(), project);
     }
     if (!open.isEmpty()) {
       Outcome first = open.get(open.size() - 1);
@@ -260,7 +261,7 @@ public final class StatusReader {
                 .toList());
     Standing standing;
     if (isBlocked) {
-      standing = Standing.blocked(builds.get(0));
+      standing = Standing.blocked(builds.get(0), project);
     } else if (!stuck.isEmpty()) {
       standing =
           new Standing(
@@ -325,7 +326,7 @@ public final class StatusReader {
             dependencies.inputs(contract.table()),
             standing.condition(),
             standing.reason().strip(),
-            project.withRealFiles(standing.nextStep()),
+            standing.nextStep(),
             table == null ? 0 : table.rows(),
             table == null ? 0 : table.quarantined(),
             table == null ? 0 : table.waiting(),

@@ -1,7 +1,5 @@
 package dev.weir.report.docs;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.check.Check;
@@ -9,10 +7,7 @@ import dev.weir.core.check.Margin;
 import dev.weir.core.check.Tolerance;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.lineage.ColumnName;
-import dev.weir.core.origin.Feed;
 import dev.weir.core.origin.Load;
-import dev.weir.core.origin.Source;
-import dev.weir.core.origin.Topic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -29,14 +24,7 @@ final class ContractWording {
     List<String> terms = new ArrayList<>();
     Load load = contract.load();
     if (!contract.isProduct()) {
-      terms.add(
-          contract.origin() instanceof Feed feed
-              ? "Each run reads it from " + feed.group() + "."
-              : contract.origin() instanceof Topic topic
-                  ? "Each run takes the new messages of the topic " + topic.name() + "."
-                  : "It is delivered as "
-                      + ((Source) requireNonNull(contract.origin())).whereabouts()
-                      + ".");
+      terms.add(contract.origin().describe());
       terms.add(loading(contract));
       terms.add(
           contract.maxInvalid().amount().signum() == 0

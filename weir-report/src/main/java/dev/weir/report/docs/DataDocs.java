@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -201,13 +202,17 @@ public final class DataDocs {
   }
 
   /** Whether it only published messages, and what is built from them. */
-  private static boolean isOfStream(RunResult run) {
-    return run.outcomes().stream().anyMatch(Outcome::isOfTopic)
+  private boolean isOfStream(RunResult run) {
+    Predicate<Outcome> isOfTopic =
+        outcome ->
+            outcome.path() != null
+                && journal.project().originOf(outcome.table()).deliversMessages();
+    return run.outcomes().stream().anyMatch(isOfTopic)
         && run.outcomes().stream()
             .allMatch(
                 outcome ->
                     outcome.state() == DeliveryState.PUBLISHED
-                        && (outcome.path() == null || outcome.isOfTopic()));
+                        && (outcome.path() == null || isOfTopic.test(outcome)));
   }
 
   /** Of what a table's page shows and can change outside a run. */

@@ -32,7 +32,7 @@ public final class FollowerDocsSchedule {
       Journal journal,
       boolean exitCodeChanged) {
     if (exitCodeChanged
-        || news.outcomes().stream().anyMatch(FollowerDocsSchedule::isEvent)
+        || news.outcomes().stream().anyMatch(outcome -> isEvent(outcome, journal))
         || clock.instant().isAfter(due)) {
       docs.update(news, journal);
       due = clock.instant().plus(INTERVAL);
@@ -43,8 +43,10 @@ public final class FollowerDocsSchedule {
     }
   }
 
-  private static boolean isEvent(Outcome outcome) {
-    return outcome.state().isOpen() || (outcome.path() != null && !outcome.isOfTopic());
+  private static boolean isEvent(Outcome outcome, Journal journal) {
+    return outcome.state().isOpen()
+        || (outcome.path() != null
+            && !journal.project().originOf(outcome.table()).deliversMessages());
   }
 
   /** Tells whether a release has been made since the site was written. */

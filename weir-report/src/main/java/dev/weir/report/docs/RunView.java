@@ -5,6 +5,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.journal.RunSummary;
 import dev.weir.core.journal.VerdictSummary;
+import dev.weir.core.project.BlockAdvice;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
@@ -48,6 +49,7 @@ final class RunView {
 
   final List<Section> sections;
   private final Map<String, Contract> contracts;
+  private final Function<Outcome, String> advice;
   private final Function<String, List<VerdictSummary>> history;
   private final Set<Outcome> detailed = Collections.newSetFromMap(new IdentityHashMap<>());
 
@@ -73,11 +75,13 @@ final class RunView {
       long number,
       RunResult run,
       Map<String, Contract> contracts,
+      Function<Outcome, String> advice,
       Function<String, List<VerdictSummary>> history) {
     this.site = site;
     this.number = number;
     this.run = run;
     this.contracts = contracts;
+    this.advice = advice;
     this.history = history;
     this.batches =
         run.outcomes().stream()
@@ -105,6 +109,7 @@ final class RunView {
         number,
         run,
         journal.project().contracts(),
+        block -> BlockAdvice.nextStep(block, journal.project()),
         table -> read.computeIfAbsent(table, unused -> journal.digests(table, number, TREND)));
   }
 
@@ -124,7 +129,12 @@ final class RunView {
         0,
         new RunResult(null, 0, List.of(outcome), List.of()),
         Map.of(contract.table(), contract),
+        block -> "",
         table -> List.of());
+  }
+
+  String nextStep(Outcome block) {
+    return advice.apply(block);
   }
 
   boolean isCheck() {

@@ -2,6 +2,7 @@ package dev.weir.report.text;
 
 import dev.weir.core.Names;
 import dev.weir.core.Printable;
+import dev.weir.core.project.Project;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
@@ -15,10 +16,11 @@ public final class FollowerText {
   private FollowerText() {}
 
   /** Empty if there is nothing to tell. */
-  public static String of(RunResult news, Path docs, String command, TerminalStyle style) {
+  public static String of(
+      Project project, RunResult news, Path docs, String command, TerminalStyle style) {
     String now = style.dim(Outcome.now()) + " ";
     if (news.outcomes().stream().anyMatch(outcome -> outcome.state() == DeliveryState.BLOCKED)) {
-      return now + RunText.of(news, docs, command, style);
+      return now + RunText.of(project, news, docs, command, style);
     }
     StringBuilder out = new StringBuilder();
     for (Outcome outcome : news.outcomes()) {

@@ -6,6 +6,8 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.Printable;
+import dev.weir.core.project.BlockAdvice;
+import dev.weir.core.project.Project;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
@@ -27,30 +29,39 @@ public final class RunText {
   private static final int MOST_LISTED = 5;
 
   private final TerminalStyle style;
+  private final Project project;
   private final String command;
   private final StringBuilder out = new StringBuilder();
 
   private final Set<String> replayed;
   private final boolean isUnpublished;
 
-  private RunText(RunResult run, TerminalStyle style, String command, Set<String> replayed) {
+  private RunText(
+      Project project, RunResult run, TerminalStyle style, String command, Set<String> replayed) {
     this.replayed = replayed;
     this.isUnpublished = !replayed.isEmpty() && run.release() == null;
     this.style = style;
+    this.project = project;
     this.command = command;
   }
 
   /**
    * The {@code command} is how the user calls Weir on this project, such as {@code weir -C shop}.
    */
-  public static String of(RunResult run, Path docs, String command, TerminalStyle style) {
-    return new RunText(run, style, command, Set.of()).write(run, docs);
+  public static String of(
+      Project project, RunResult run, Path docs, String command, TerminalStyle style) {
+    return new RunText(project, run, style, command, Set.of()).write(run, docs);
   }
 
   /** Words the replay of a table, or a dry run of it. */
   public static String ofReplay(
-      Set<String> tables, RunResult run, Path docs, String command, TerminalStyle style) {
-    return new RunText(run, style, command, tables).write(run, docs);
+      Project project,
+      Set<String> tables,
+      RunResult run,
+      Path docs,
+      String command,
+      TerminalStyle style) {
+    return new RunText(project, run, style, command, tables).write(run, docs);
   }
 
   private String write(RunResult run, Path docs) {
@@ -189,11 +200,11 @@ public final class RunText {
 
   private String nextStep(Outcome outcome) {
     return replayed.contains(outcome.table()) && outcome.exitCode() == ExitCode.DATA_FAILED
-        ? "Change tables/"
-            + outcome.table()
-            + ".yml, or skip the delivery if it is unpublished, then: weir replay "
+        ? "Change "
+            + project.fileOf(outcome.table())
+            + ", or skip the delivery if it is unpublished, then: weir replay "
             + String.join(" ", replayed)
-        : outcome.nextStep();
+        : BlockAdvice.nextStep(outcome, project);
   }
 
   private void blocked(Outcome outcome) {

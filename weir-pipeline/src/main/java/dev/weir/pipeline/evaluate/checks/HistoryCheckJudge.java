@@ -8,11 +8,11 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.gate.ScreenedBatch;
 import dev.weir.core.history.HistoryCheckEvaluator;
 import dev.weir.core.history.RecordedMetric;
 import dev.weir.core.history.TrackedMetric;
-import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
@@ -242,6 +242,6 @@ public final class HistoryCheckJudge {
   }
 
   private static boolean isOfSnapshots(Contract contract) {
-    return contract.load().mode() == Load.Mode.REPLACE;
+    return LoadStrategy.of(contract).isSnapshot();
   }
 }

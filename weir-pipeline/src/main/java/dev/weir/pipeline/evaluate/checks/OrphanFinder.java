@@ -12,9 +12,8 @@ import dev.weir.core.check.OnFail;
 import dev.weir.core.check.Rule;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.gate.Rank;
-import dev.weir.core.origin.Load;
-import dev.weir.core.origin.Topic;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
@@ -83,10 +82,10 @@ public record OrphanFinder(LakeView run, Tables after) {
         && dropsKeys(run.project().contract(parentOf(check)));
   }
 
+  /** Tells whether a table's deliveries can take keys away. */
   public static boolean dropsKeys(Contract table) {
-    Load.Mode mode = table.load().mode();
-    return mode == Load.Mode.REPLACE
-        || (mode == Load.Mode.MERGE && table.origin() instanceof Topic);
+    LoadStrategy load = LoadStrategy.of(table);
+    return load.isSnapshot() || (load.comparesVersions() && table.origin().deliversMessages());
   }
 
   /** Findings on a table's new rows, by references whose parents may have gone since. */

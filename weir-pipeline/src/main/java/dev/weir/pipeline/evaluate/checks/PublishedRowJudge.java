@@ -15,8 +15,8 @@ import dev.weir.core.engine.TableName;
 import dev.weir.core.gate.FailedRows;
 import dev.weir.core.gate.FailureListener;
 import dev.weir.core.gate.Gate;
+import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.gate.Rank;
-import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
@@ -171,7 +171,7 @@ public record PublishedRowJudge(LakeView run, Changes changes, Contract contract
   }
 
   private boolean isSnapshot() {
-    return contract.load().mode() == Load.Mode.REPLACE;
+    return LoadStrategy.of(contract).isSnapshot();
   }
 
   private boolean hasColumns(Dataset table) {

@@ -5,8 +5,8 @@ import dev.weir.core.Plural;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Engine;
+import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.origin.Feed;
-import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
@@ -25,7 +25,7 @@ record ChangedRowsCheck(LakeView run, Contract contract) {
   List<CheckResult> findings(Delivery delivery, Dataset batch, Supplier<Optional<Dataset>> table) {
     Engine engine = run.bench().engine();
     boolean mayDoubt =
-        contract.load().mode() == Load.Mode.APPEND
+        !LoadStrategy.of(contract).displacesRows()
             && contract.redelivery() != Contract.Redelivery.APPEND
             && delivery.release() == null;
     List<String> source =

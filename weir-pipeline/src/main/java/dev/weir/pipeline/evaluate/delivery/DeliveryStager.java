@@ -12,11 +12,9 @@ import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.Gate;
+import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.gate.Precedence;
 import dev.weir.core.gate.ScreenedBatch;
-import dev.weir.core.origin.Feed;
-import dev.weir.core.origin.Load;
-import dev.weir.core.origin.Source;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Expr;
@@ -90,7 +88,7 @@ final class DeliveryStager {
     List<CheckResult> doubts = plan.doubts(delivery);
     if (doubts.isEmpty() && !batch.unchecked().blocked()) {
       doubts =
-          contract.origin() instanceof Feed
+          contract.origin().asFeed().isPresent()
               ? new ChangedRowsCheck(run, contract).findings(delivery, batch.data(), table)
               : new SnapshotAgeCheck(plan).findings(delivery, batch.data(), table);
     }
@@ -107,10 +105,10 @@ final class DeliveryStager {
     Contract contract = draft.contract();
     long first = draft.withdraw(read.replaced());
     boolean isOfMessages = read.batch().messages() != null;
-    boolean ranksEach = isOfMessages && contract.load().mode() == Load.Mode.MERGE;
+    boolean ranksEach = isOfMessages && LoadStrategy.of(contract).comparesVersions();
     long rank = ranksEach ? first - 1 + read.batch().delivered() : first;
     boolean readsTable =
-        contract.load().mode() != Load.Mode.APPEND
+        LoadStrategy.of(contract).displacesRows()
             || contract.checks().stream()
                 .anyMatch(
                     check ->
@@ -135,7 +133,7 @@ final class DeliveryStager {
 
   private Precedence precedence(Read read, DraftTable draft, long rank) {
     Contract contract = draft.contract();
-    if (contract.load().mode() != Load.Mode.MERGE || !(contract.origin() instanceof Source)) {
+    if (!LoadStrategy.of(contract).comparesVersions() || contract.origin().asSource().isEmpty()) {
       return Precedence.AS_LOADED;
     }
     TablePlan plan = plans.apply(contract.table());

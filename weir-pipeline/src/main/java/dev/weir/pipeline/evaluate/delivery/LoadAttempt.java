@@ -13,8 +13,8 @@ import dev.weir.core.engine.Engine;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.DamagedPages;
 import dev.weir.core.gate.Gate;
+import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.gate.ScreenedBatch;
-import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
@@ -417,7 +417,7 @@ final class LoadAttempt {
     boolean changesNothing =
         staged.sifting().delivered() == 0
             && staged.replaced().isEmpty()
-            && staged.gate().contract().load().mode() != Load.Mode.REPLACE;
+            && !LoadStrategy.of(staged.gate().contract()).isSnapshot();
     return check.type() == MeasureChecks.FRESHNESS
         && (changesNothing || plan(delivery.table()).isBackfill(delivery));
   }

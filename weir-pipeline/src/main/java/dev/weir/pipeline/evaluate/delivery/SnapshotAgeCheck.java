@@ -1,8 +1,8 @@
 package dev.weir.pipeline.evaluate.delivery;
 
 import dev.weir.core.check.Dataset;
+import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.origin.Load;
-import dev.weir.core.origin.Source;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
@@ -39,10 +39,10 @@ record SnapshotAgeCheck(TablePlan plan) {
   List<CheckResult> findings(
       Delivery delivery, Dataset snapshot, Supplier<Optional<Dataset>> table) {
     Load load = plan.contract().load();
-    if (load.mode() != Load.Mode.REPLACE
+    if (!LoadStrategy.of(load).isSnapshot()
         || load.watermark() == null
         || delivery.release() != null
-        || !(plan.contract().origin() instanceof Source)) {
+        || plan.contract().origin().asSource().isEmpty()) {
       return List.of();
     }
     DeliveryOrder.Sorted sorted = plan.order().sorted();

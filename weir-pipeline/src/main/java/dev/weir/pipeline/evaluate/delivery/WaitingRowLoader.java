@@ -15,6 +15,7 @@ import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Row;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.Gate;
+import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.gate.ScreenedBatch;
 import dev.weir.core.origin.Load;
@@ -95,7 +96,7 @@ public final class WaitingRowLoader {
             run.lake().loads().abandoned().stream().map(Sql::literal).toList());
     // A snapshot says all there is, so the rows of an earlier one are out of date.
     Expr isOutdated =
-        draft.contract().load().mode() == Load.Mode.REPLACE
+        LoadStrategy.of(draft.contract()).isSnapshot()
             ? Sql.and(Sql.not(isAbandoned), Sql.literal(draft.rank()).gt(Rank.VALUE))
             : Sql.FALSE;
     Relation open = all.where(Sql.not(Sql.or(isAbandoned, isOutdated)));
@@ -270,20 +271,6 @@ public final class WaitingRowLoader {
                     check.unlimited(
                         check.onFail() == OnFail.WAIT ? OnFail.WAIT : OnFail.QUARANTINE))
             .toList();
-    Load load = contract.load();
-    // In a snapshot, a row takes the place of the version that was kept for it.
-    Load.Mode mode =
-        load.key().isEmpty() || load.mode() == Load.Mode.APPEND
-            ? Load.Mode.APPEND
-            : Load.Mode.MERGE;
-    String watermark =
-        load.mode() == Load.Mode.MERGE
-                && load.watermark() != null
-                && table.find(load.watermark()).isPresent()
-            ? load.watermark()
-            : null;
-    return contract
-        .with(checks)
-        .with(new Load(mode, load.key(), watermark, load.partitions(), false));
+    return contract.with(checks).with(LoadStrategy.of(contract).forWaitingRows(table));
   }
 }

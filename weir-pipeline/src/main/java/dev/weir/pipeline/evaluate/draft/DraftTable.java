@@ -5,14 +5,13 @@ import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.TableName;
+import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.gate.Placement;
 import dev.weir.core.gate.Precedence;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.gate.ScreenedBatch;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.origin.EntitySideTable;
-import dev.weir.core.origin.Load;
-import dev.weir.core.origin.Topic;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.sql.Expr;
@@ -94,7 +93,7 @@ public final class DraftTable {
             bench,
             stage(TableNamespace.QUARANTINE.of(table)),
             stage(TableNamespace.WAITING.of(table)),
-            contract.origin() instanceof Topic);
+            contract.origin().deliversMessages());
     this.versions =
         new VersionHistory(run, contract, before, stage(TableNamespace.HISTORY.of(table)));
     this.violations = new ViolationTables(bench, contract, before.rules(), release, this::stage);
@@ -185,7 +184,7 @@ public final class DraftTable {
   public boolean holdsRowsOf(List<Delivery> replaced) {
     List<Expr> ranks =
         replaced.stream()
-            .filter(delivery -> contract.load().mode() == Load.Mode.MERGE && isLoaded(delivery))
+            .filter(delivery -> LoadStrategy.of(contract).comparesVersions() && isLoaded(delivery))
             .map(delivery -> Sql.literal(ledger.of(delivery.id()).rank()))
             .toList();
     return !ranks.isEmpty()
@@ -208,7 +207,7 @@ public final class DraftTable {
     versions.supersede(
         Rank.of(late.rows(), schema, Rank.VALUE),
         bench.engine().count(late.rows()),
-        TableTimeline.NEXT_RANK,
+        Rank.NEXT,
         schema);
   }
 
@@ -240,11 +239,11 @@ public final class DraftTable {
   /** Makes way for a delivery that replaces others, and returns its rank. */
   public long withdraw(List<Delivery> replaced) {
     long next = rank + 1;
-    boolean repeats = !replaced.isEmpty() || contract.load().mode() == Load.Mode.REPLACE;
+    boolean repeats = !replaced.isEmpty() || LoadStrategy.of(contract).isSnapshot();
     repeatedWaits = repeats && quarantine.waiting() > 0 ? quarantine.waitingRows() : null;
     for (Delivery delivery : replaced) {
       LoadRecord old = ledger.of(delivery.id());
-      if (contract.load().mode() == Load.Mode.APPEND && isLoaded(delivery)) {
+      if (!LoadStrategy.of(contract).displacesRows() && isLoaded(delivery)) {
         Expr isOld = Rank.VALUE.eq(Sql.literal(old.rank()));
         Dataset earlier = ranked().orElseThrow();
         long gone = rows.delete(isOld, bench);
@@ -291,7 +290,7 @@ public final class DraftTable {
   /** The mark from which an aligned product reads a delivery. */
   private @Nullable Watermark markOf(@Nullable Watermark stated) {
     // A late or corrected night counts from its own mark. Snapshots are never loaded late.
-    return stated != null && contract.load().mode() != Load.Mode.REPLACE ? stated : versions.mark();
+    return stated != null && !LoadStrategy.of(contract).isSnapshot() ? stated : versions.mark();
   }
 
   /** Later than any before it, whatever the clocks of the machines that run Weir say. */
@@ -354,7 +353,7 @@ public final class DraftTable {
     // A snapshot is as new as its newest row, whether or not that row's parent has come.
     versions.advance(
         stated,
-        contract.load().mode() == Load.Mode.REPLACE ? sifted.unquarantined() : sifted.accepted());
+        LoadStrategy.of(contract).isSnapshot() ? sifted.unquarantined() : sifted.accepted());
     if (!(placement.displaced() instanceof Relation.Empty)) {
       Dataset earlier = ranked().orElseThrow();
       long displaced = rows.delete(placement.displaced(), placement.isDisplaced(), bench);
@@ -366,7 +365,7 @@ public final class DraftTable {
       updatesRows |= displaced > 0;
       losesKeys |=
           displaced > 0
-              && (contract.load().mode() == Load.Mode.REPLACE || sifted.deletions().count() > 0);
+              && (LoadStrategy.of(contract).isSnapshot() || sifted.deletions().count() > 0);
     }
     versions.supersede(
         Rank.of(placement.losers(), schema, rankOfRow),

@@ -1,21 +1,15 @@
 package dev.weir.pipeline.evaluate.draft;
 
-import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.TableName;
-import dev.weir.core.gate.MergePlacer;
+import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.gate.Precedence;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.origin.Load;
-import dev.weir.core.origin.Source;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Field;
-import dev.weir.core.sql.Fn;
-import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
-import dev.weir.core.sql.Type;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.LoadRecord;
 import dev.weir.lake.catalog.Watermark;
@@ -25,14 +19,13 @@ import dev.weir.pipeline.plan.DeliveryOrder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /**
  * A table through time, which can be read as of a watermark.
  *
- * @param history its superseded versions; see {@link #UNTIL}
+ * @param history its superseded versions; see {@link Rank#UNTIL}
  * @param deliveries those that it holds or has replaced, one for each rank and in their order
  */
 public record TableTimeline(
@@ -41,11 +34,6 @@ public record TableTimeline(
     Optional<TableContents> history,
     List<LoadRecord> deliveries,
     Supplier<Precedence> precedence) {
-  /** The rank of the delivery that superseded a version; 0 if the table never held it. */
-  static final Field UNTIL = new Field(Position.RESERVED_PREFIX + "until", Type.BIGINT);
-
-  static final Expr NEXT_RANK = Sql.call(Fn.ADD, Rank.VALUE, Sql.literal(1));
-
   public static TableTimeline of(Lake lake, Contract contract, long release) {
     String table = contract.table();
     List<LoadRecord> deliveries = new DraftLoads(lake.loads(), table, release).timeline();
@@ -63,7 +51,7 @@ public record TableTimeline(
       Contract contract,
       Supplier<Map<Long, Long>> deliveriesByRank,
       Supplier<DeliveryOrder> order) {
-    return contract.load().mode() == Load.Mode.MERGE && contract.origin() instanceof Source
+    return LoadStrategy.of(contract).comparesVersions() && contract.origin().asSource().isPresent()
         ? order.get().precedence(deliveriesByRank.get())
         : Precedence.AS_LOADED;
   }
@@ -74,50 +62,35 @@ public record TableTimeline(
     return byRank;
   }
 
-  /** Each row in the version that it had at the mark. */
+  /** Returns each row in the version that it had at a watermark. */
   public Relation asOf(Watermark mark) {
-    Schema ranked = Rank.addTo(rows.schema());
-    boolean bySnapshot = load.mode() == Load.Mode.REPLACE && !deliveries.isEmpty();
-    Relation base = bySnapshot ? snapshot(snapshotFor(mark)) : rows.ranked().as(ranked);
-    if (base instanceof Relation.Empty) {
-      return new Relation.Empty(rows.schema());
-    }
-    if (bySnapshot && load.watermark() == null) {
-      return base.columns(rows.schema().names());
-    }
-    Expr isWritten = isWritten(mark);
-    Relation then = base.where(isWritten);
-    if (load.mode() == Load.Mode.APPEND) {
-      then = Sql.union(List.of(then, kept(Sql.and(isWritten, Sql.not(isObsolete(mark))))));
-    } else if (!load.key().isEmpty()
-        && history.filter(versions -> versions.count() > 0).isPresent()) {
-      List<Expr> key = Sql.columns(load.key());
-      Relation older =
-          history
-              .orElseThrow()
-              .ranked()
-              .as(ranked)
-              .where(Sql.and(isWritten, Sql.foundIn(key, base.where(Sql.not(isWritten)), key)));
-      then =
-          Sql.union(
-              List.of(
-                  then,
-                  MergePlacer.newest(
-                      load, new Dataset(older, ranked, Set.of()), precedence.get())));
-    }
-    return then.columns(rows.schema().names());
+    Relation then = LoadStrategy.of(load).asOf(new At(this, mark));
+    return then instanceof Relation.Empty
+        ? new Relation.Empty(rows.schema())
+        : then.columns(rows.schema().names());
   }
 
-  /** Its rows and those kept versions that it once held, with their ranks. */
+  /** Returns its rows, and the superseded versions that it once held, with their ranks. */
   public Relation versions() {
     return Sql.union(
-        List.of(
-            rows.ranked().as(Rank.addTo(rows.schema())),
-            kept(Sql.column(UNTIL.name()).gt(Sql.literal(0)))));
+        List.of(present(), superseded(Sql.column(Rank.UNTIL.name()).gt(Sql.literal(0)))));
   }
 
-  /** The versions in the history that meet a condition, with their ranks. */
-  private Relation kept(Expr condition) {
+  /** See {@link LoadStrategy#isObsolete}. */
+  Expr isObsolete(Watermark mark) {
+    return LoadStrategy.of(load).isObsolete(new At(this, mark));
+  }
+
+  /** See {@link LoadStrategy#isObsoleteWhileWaiting}. */
+  Expr isObsoleteWhileWaiting(Watermark mark) {
+    return LoadStrategy.of(load).isObsoleteWhileWaiting(new At(this, mark));
+  }
+
+  private Relation present() {
+    return rows.ranked().as(Rank.addTo(rows.schema()));
+  }
+
+  private Relation superseded(Expr condition) {
     Schema ranked = Rank.addTo(rows.schema());
     return history
         .filter(versions -> versions.count() > 0)
@@ -126,84 +99,98 @@ public record TableTimeline(
         .orElse(new Relation.Empty(ranked));
   }
 
-  /** Whether a version in the history is of no use to any read as of this mark or a later one. */
-  Expr isObsolete(Watermark mark) {
-    if (load.mode() == Load.Mode.APPEND && load.watermark() != null) {
-      return Sql.TRUE;
-    }
-    if (load.mode() != Load.Mode.MERGE) {
-      return isDelivered(Sql.column(UNTIL.name()), mark);
-    }
-    List<Expr> key = Sql.columns(load.key());
-    return Sql.not(Sql.foundIn(key, rows.ranked().rows().where(Sql.not(isWritten(mark))), key));
-  }
-
-  /** The same of a waiting row that a newer version or snapshot has superseded. */
-  Expr isPassed(Watermark mark) {
-    return load.mode() == Load.Mode.REPLACE ? isDelivered(NEXT_RANK, mark) : isObsolete(mark);
-  }
-
-  /** By the watermark column, or else by the manifest of the row's delivery. */
-  private Expr isWritten(Watermark mark) {
-    return load.watermark() == null || rows.schema().find(load.watermark()).isEmpty()
-        ? isDelivered(Rank.VALUE, mark)
-        : mark.covers(rows.ranked().column(load.watermark()));
-  }
-
-  private Expr isDelivered(Expr rank, Watermark mark) {
-    long last = lastRankBy(mark);
-    List<Expr> late =
-        deliveries.stream()
-            .filter(
-                tally ->
-                    load.mode() != Load.Mode.REPLACE && tally.rank() > last && isBy(tally, mark))
-            .<Expr>map(tally -> Sql.literal(tally.rank()))
-            .toList();
-    return Sql.or(Sql.not(rank.gt(Sql.literal(last))), Sql.in(rank, late));
-  }
-
-  private static boolean isBy(LoadRecord delivery, Watermark mark) {
-    return delivery.watermark() == null || delivery.watermark().compareTo(mark) <= 0;
-  }
-
-  private long lastRankBy(Watermark mark) {
-    return deliveries.stream()
-        .takeWhile(tally -> isBy(tally, mark))
-        .mapToLong(LoadRecord::rank)
-        .max()
-        .orElse(0);
-  }
-
-  /** Where rows tell their time, only a snapshot taken at the mark or after it has all of them. */
-  private long snapshotFor(Watermark mark) {
-    long last = lastRankBy(mark);
-    boolean isExact =
-        deliveries.stream()
-            .anyMatch(tally -> tally.watermark() != null && tally.watermark().compareTo(mark) == 0);
-    return isExact || load.watermark() == null
-        ? last
-        : deliveries.stream()
-            .mapToLong(LoadRecord::rank)
-            .filter(rank -> rank > last)
-            .min()
-            .orElse(last);
-  }
-
-  /** The table as the delivery of this rank left it. */
+  /** Returns the table as the delivery of this rank left it. */
   private Relation snapshot(long rank) {
     Expr isIn = Sql.not(Rank.VALUE.gt(Sql.literal(rank)));
     Relation all =
         Sql.union(
             List.of(
-                rows.ranked().as(Rank.addTo(rows.schema())).where(isIn),
-                kept(Sql.and(isIn, Sql.column(UNTIL.name()).gt(Sql.literal(rank))))));
+                present().where(isIn),
+                superseded(Sql.and(isIn, Sql.column(Rank.UNTIL.name()).gt(Sql.literal(rank))))));
     if (load.key().isEmpty()) {
       return all;
     }
-    // A row that was admitted after its snapshot had gone hides the version that stayed for it.
+    // A waiting row that was loaded after its snapshot had gone hides the version that stayed for
+    // it.
     List<Expr> key = Sql.columns(load.key());
     Expr isOwn = Rank.VALUE.eq(Sql.literal(rank));
-    Expr isHidden = Sql.and(Sql.not(isOwn), Sql.foundIn(key, kept(isOwn), key));
+    Expr isHidden = Sql.and(Sql.not(isOwn), Sql.foundIn(key, superseded(isOwn), key));
     return isHidden.equals(Sql.FALSE) ? all : all.where(Sql.not(isHidden));
+  }
+
+  /** The timeline as seen from one watermark. */
+  private record At(TableTimeline table, Watermark mark) implements LoadStrategy.RowVersions {
+    @Override
+    public Relation present() {
+      return table.present();
+    }
+
+    @Override
+    public Relation superseded(Expr condition) {
+      return table.superseded(condition);
+    }
+
+    @Override
+    public Precedence precedence() {
+      return table.precedence.get();
+    }
+
+    @Override
+    public Schema schema() {
+      return Rank.addTo(table.rows.schema());
+    }
+
+    /**
+     * If rows tell their time, only a snapshot taken at the watermark or after it has all of them.
+     */
+    @Override
+    public Optional<Relation> snapshot() {
+      long last = lastRank();
+      boolean isExact =
+          table.deliveries.stream()
+              .anyMatch(load -> load.watermark() != null && load.watermark().compareTo(mark) == 0);
+      long rank =
+          isExact || table.load.watermark() == null
+              ? last
+              : table.deliveries.stream()
+                  .mapToLong(LoadRecord::rank)
+                  .filter(later -> later > last)
+                  .min()
+                  .orElse(last);
+      return table.deliveries.isEmpty() ? Optional.empty() : Optional.of(table.snapshot(rank));
+    }
+
+    /** The watermark column tells, or else the manifest of the row's delivery does. */
+    @Override
+    public Expr isWritten() {
+      String column = table.load.watermark();
+      return column == null || table.rows.schema().find(column).isEmpty()
+          ? isDelivered(Rank.VALUE)
+          : mark.covers(table.rows.ranked().column(column));
+    }
+
+    @Override
+    public Expr isDelivered(Expr rank) {
+      long last = lastRank();
+      boolean mayBeLate = !LoadStrategy.of(table.load).isSnapshot();
+      List<Expr> late =
+          table.deliveries.stream()
+              .filter(load -> mayBeLate && load.rank() > last && covers(load))
+              .<Expr>map(load -> Sql.literal(load.rank()))
+              .toList();
+      return Sql.or(Sql.not(rank.gt(Sql.literal(last))), Sql.in(rank, late));
+    }
+
+    private boolean covers(LoadRecord delivery) {
+      return delivery.watermark() == null || delivery.watermark().compareTo(mark) <= 0;
+    }
+
+    private long lastRank() {
+      return table.deliveries.stream()
+          .takeWhile(this::covers)
+          .mapToLong(LoadRecord::rank)
+          .max()
+          .orElse(0);
+    }
   }
 }

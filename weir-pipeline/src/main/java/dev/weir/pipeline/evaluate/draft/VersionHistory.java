@@ -3,6 +3,7 @@ package dev.weir.pipeline.evaluate.draft;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Deletions;
+import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.origin.Load;
 import dev.weir.core.sql.Agg;
@@ -64,7 +65,7 @@ final class VersionHistory {
     mark = null;
     horizon = null;
     if (history.exists()) {
-      history.replace(schema.with(TableTimeline.UNTIL));
+      history.replace(schema.with(Rank.UNTIL));
     }
   }
 
@@ -86,7 +87,7 @@ final class VersionHistory {
     }
     mark = Watermark.greatest(mark, stated != null ? stated : greatest);
     reach = Watermark.greatest(Watermark.greatest(reach, greatest), mark);
-    if (isFirst && load.mode() == Load.Mode.REPLACE && load.watermark() == null) {
+    if (isFirst && LoadStrategy.of(load).isSnapshot() && load.watermark() == null) {
       // Nothing tells what the table held before its first snapshot.
       horizon = mark;
     }
@@ -95,7 +96,7 @@ final class VersionHistory {
   /** Takes the mark of rows that were loaded before the contract named its watermark. */
   void begin(Dataset rows) {
     advance(null, rows);
-    if (contract.load().mode() != Load.Mode.APPEND) {
+    if (LoadStrategy.of(contract).displacesRows()) {
       horizon = mark;
     }
   }
@@ -109,17 +110,14 @@ final class VersionHistory {
       horizon = Watermark.greatest(horizon, reach);
       return;
     }
-    Schema stored = schema.with(TableTimeline.UNTIL);
+    Schema stored = schema.with(Rank.UNTIL);
     history.reshape(stored);
     Relation rows =
         versions
             .as(Rank.addTo(schema))
-            .columns(
-                Rank.addTo(schema).names(), until.cast(Type.BIGINT).as(TableTimeline.UNTIL.name()));
+            .columns(Rank.addTo(schema).names(), until.cast(Type.BIGINT).as(Rank.UNTIL.name()));
     history.add(
-        new Dataset(rows, Rank.addTo(schema).with(TableTimeline.UNTIL), Set.of()),
-        count,
-        run.bench());
+        new Dataset(rows, Rank.addTo(schema).with(Rank.UNTIL), Set.of()), count, run.bench());
   }
 
   /** A tombstone has no watermark, so no read as of any mark finds what it ended. */
@@ -139,13 +137,13 @@ final class VersionHistory {
   }
 
   Expr isPassed(Supplier<TableTimeline> timeline) {
-    if (aligning.isEmpty() || contract.load().mode() == Load.Mode.APPEND) {
+    if (aligning.isEmpty() || !LoadStrategy.of(contract).displacesRows()) {
       return Sql.TRUE;
     }
     List<Watermark> cutoffs = cutoffs(product -> Optional.ofNullable(run.states().get(product)));
     return cutoffs.size() < aligning.size()
         ? Sql.FALSE
-        : timeline.get().isPassed(Collections.min(cutoffs));
+        : timeline.get().isObsoleteWhileWaiting(Collections.min(cutoffs));
   }
 
   private List<Watermark> cutoffs(Function<String, Optional<TableState>> products) {

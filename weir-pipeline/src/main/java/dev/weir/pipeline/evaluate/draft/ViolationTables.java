@@ -8,7 +8,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.TableName;
-import dev.weir.core.origin.Load;
+import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.result.Trend;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Agg;
@@ -68,7 +68,7 @@ public final class ViolationTables {
   /** Whether each result of a rule has all of its violations, and not just a delivery's. */
   public static boolean isWhole(Contract contract, Check rule, Engine engine) {
     return contract.isProduct()
-        || contract.load().mode() == Load.Mode.REPLACE
+        || LoadStrategy.of(contract).isSnapshot()
         || rule.judgesWholeTable(engine);
   }
 

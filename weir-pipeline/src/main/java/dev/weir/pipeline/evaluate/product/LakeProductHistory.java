@@ -5,13 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.input.StagingWriter;
 import dev.weir.core.origin.EntitySideTable;
-import dev.weir.core.origin.Load;
 import dev.weir.core.origin.Product;
 import dev.weir.core.origin.ProductHistory;
-import dev.weir.core.origin.Source;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
@@ -77,8 +76,8 @@ public record LakeProductHistory(
       TableTimeline timeline = timelines.apply(input);
       Relation timed =
           new Relation.LeftJoin(timeline.versions(), loadTimes(timeline), List.of(Rank.COLUMN));
-      if (contract.origin() instanceof Source
-          && contract.load().mode() == Load.Mode.APPEND
+      if (contract.origin().asSource().isPresent()
+          && !LoadStrategy.of(contract).displacesRows()
           && contract.load().watermark() == null) {
         Expr place =
             DeliveryOrder.of(run.lake(), contract)

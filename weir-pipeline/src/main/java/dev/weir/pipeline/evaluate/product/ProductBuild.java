@@ -14,7 +14,6 @@ import dev.weir.core.gate.BatchReader;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.gate.ScreenedBatch;
 import dev.weir.core.lineage.ColumnName;
-import dev.weir.core.origin.Product;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Agg;
@@ -92,7 +91,7 @@ public final class ProductBuild {
   /** Builds the rows when first called, and sets aside those that its checks say to. */
   private ScreenedBatch sifted() {
     if (sifting == null) {
-      Dataset rows = ((Product) requireNonNull(contract.origin())).build(run.bench(), inputs, past);
+      Dataset rows = contract.origin().asProduct().orElseThrow().build(run.bench(), inputs, past);
       Batch batch =
           StoredSchemaCheck.checked(
               new BatchReader(run.bench(), contract).build(traced(rows)), Schema.NONE, contract);
