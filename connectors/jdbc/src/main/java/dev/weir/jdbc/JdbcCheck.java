@@ -103,7 +103,8 @@ public final class JdbcCheck implements DatabaseCheck {
             local.scratch(),
             local.progress(),
             PlannerSettings.PLAIN.explainedTo(local.planning().explainer()),
-            local.objects());
+            local.objects(),
+            local.clock());
     Tables tables = others.apply(table -> engine.dataset(database.table(table)));
     RemoteDatabase.Table checked = database.table(rows);
     SnapshotRecords.requireUsable(

@@ -3,6 +3,7 @@ package dev.weir.jdbc;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Row;
+import dev.weir.core.engine.SqlLog;
 import dev.weir.core.gate.DatabaseCheck.Selection;
 import java.io.IOException;
 import java.sql.ResultSet;
@@ -20,7 +21,6 @@ import org.postgresql.copy.CopyOut;
 
 /** A repeatable-read transaction of PostgreSQL or Greenplum. It outlives a query that fails. */
 final class PostgresSnapshot extends Snapshot {
-  private static final boolean LOGS_SQL = "sql".equals(System.getenv("WEIR_DEBUG"));
 
   /** So that values are spelled alike, and rows come in one order, whatever the server's habits. */
   private static final String SETTINGS =
@@ -252,10 +252,7 @@ final class PostgresSnapshot extends Snapshot {
       }
       throw e;
     } finally {
-      if (LOGS_SQL) {
-        System.err.println(
-            "-- " + (System.nanoTime() - started) / 1_000_000 + " ms in PostgreSQL\n" + sql + ";");
-      }
+      SqlLog.finished(started, " in PostgreSQL", () -> sql);
     }
   }
 }

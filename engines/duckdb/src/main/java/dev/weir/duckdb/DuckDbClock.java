@@ -1,5 +1,7 @@
 package dev.weir.duckdb;
 
+import static dev.weir.duckdb.DuckDbQueryInspector.word;
+
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.ClockUse;
 import java.time.Instant;
@@ -8,8 +10,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,30 +80,19 @@ final class DuckDbClock {
       name = parts.get(parts.size() - 1).text().toLowerCase(Locale.ROOT);
       reads = KEYWORDS.contains(name);
     } else if (name.equals("age")) {
-      reads = node.get("children").map(Node::items).orElse(List.of()).size() < 2;
+      reads = DuckDbQueryTrees.items(node, "children").size() < 2;
     }
     return !reads ? ClockUse.NONE : DAILY.contains(name) ? ClockUse.DAY : ClockUse.MOMENT;
-  }
-
-  private static String word(Node node, String key) {
-    return node.get(key)
-        .filter(value -> value.kind() == Node.Kind.TEXT)
-        .map(value -> value.text().toLowerCase(Locale.ROOT))
-        .orElse("");
   }
 
   void set(Instant now) {
     if (!now.equals(time)) {
       String moment = "'" + now + "'::TIMESTAMPTZ";
-      execute.accept(
-          FUNCTIONS.entrySet().stream()
-              .map(
-                  function ->
-                      "CREATE OR REPLACE MACRO \""
-                          + function.getKey()
-                          + '"'
-                          + function.getValue().replace("$", moment))
-              .collect(Collectors.joining("; ")));
+      StringJoiner macros = new StringJoiner("; ");
+      FUNCTIONS.forEach(
+          (name, body) ->
+              macros.add("CREATE OR REPLACE MACRO \"" + name + '"' + body.replace("$", moment)));
+      execute.accept(macros.toString());
       time = now;
     }
   }

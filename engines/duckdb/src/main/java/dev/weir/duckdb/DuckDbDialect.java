@@ -1,5 +1,7 @@
 package dev.weir.duckdb;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.sql.Dialect;
@@ -14,9 +16,7 @@ import dev.weir.core.sql.TextTest;
 import dev.weir.core.sql.TimePattern;
 import dev.weir.core.sql.Type;
 import java.math.BigDecimal;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -80,56 +80,28 @@ final class DuckDbDialect extends Dialect {
     if (value instanceof String string) {
       return text(string);
     }
-    Type type =
-        value instanceof Double
-            ? Type.DOUBLE
-            : value instanceof LocalDate
-                ? Type.DATE
-                : value instanceof LocalDateTime time
-                    ? (time.equals(time.truncatedTo(ChronoUnit.MICROS))
-                        ? Type.TIMESTAMP
-                        : Type.of(Type.Kind.TIMESTAMP_NS))
-                    : Type.TIMESTAMPTZ;
-    return text(value instanceof Double ? value.toString() : Json.text(value)) + "::" + type(type);
+    boolean hasNanos = value instanceof LocalDateTime time && time.getNano() % 1000 != 0;
+    Type type = hasNanos ? Type.of(Type.Kind.TIMESTAMP_NS) : requireNonNull(literal.type());
+    return text(literal.text()) + "::" + type(type);
   }
 
   @Override
   public String call(Expr.Call call) {
     List<Expr> operands = call.operands();
     return switch (call.fn()) {
-      case EQ -> infix("=", operands);
-      case NE -> infix("<>", operands);
-      case LT -> infix("<", operands);
-      case LE -> infix("<=", operands);
-      case GT -> infix(">", operands);
-      case GE -> infix(">=", operands);
-      case SAME -> infix("IS NOT DISTINCT FROM", operands);
-      case AND -> infix("AND", operands);
-      case OR -> infix("OR", operands);
-      case ADD -> infix("+", operands);
-      case SUBTRACT -> infix("-", operands);
-      case MULTIPLY -> infix("*", operands);
+      case EQ, NE, LT, LE, GT, GE, SAME, AND, OR, ADD, SUBTRACT, MULTIPLY, LIKE ->
+          infix(operator(call.fn()), operands);
+      case NOT, IS_NULL, IN, IF -> condition(call.fn(), operands);
       case DIVIDE -> "(" + first(call) + "::DOUBLE / nullif(" + print(operands.get(1)) + ", 0))";
       case EPOCH_MICROS -> function("epoch_us", operands);
       case HASH -> "(" + function("hash", operands) + " >> 1)::BIGINT";
       case DIGEST -> digest(operands, call.constant(Long.class).intValue());
-      case LIKE -> infix("LIKE", operands);
+
       case SIZE -> function("len", operands);
 
-      case NOT -> "(NOT " + first(call) + ")";
-      case IS_NULL -> "(" + first(call) + " IS NULL)";
       case IS_NAN -> function("isnan", operands);
       case IS_FINITE -> function("isfinite", operands);
-      case IN ->
-          "(" + first(call) + " IN " + function("", operands.subList(1, operands.size())) + ")";
-      case IF ->
-          "CASE WHEN "
-              + first(call)
-              + " THEN "
-              + print(operands.get(1))
-              + " ELSE "
-              + print(operands.get(2))
-              + " END";
+
       case COALESCE, STARTS_WITH, ABS, SQRT, LENGTH, LOWER, REPLACE, TO_JSON ->
           function(Names.of(call.fn()), operands);
       case TRIM -> "trim(" + first(call) + ", ' \t\r\n\u00A0')";
@@ -138,15 +110,7 @@ final class DuckDbDialect extends Dialect {
       case SEARCH -> search(first(call), call.constant(String.class));
       case TEST -> functions.nameOf(call.constant(TextTest.class)) + "(" + first(call) + ")";
       case APPLY -> functions.nameOf(call.constant(TextFunction.class)) + "(" + first(call) + ")";
-      case PARSE_TIME ->
-          "try_strptime("
-              // Its %z does not know Z.
-              + (call.constant(TimePattern.class).has(TimePattern.Unit.OFFSET)
-                  ? "regexp_replace(" + first(call) + ", 'Z$', '+00')"
-                  : first(call))
-              + ", "
-              + text(strptime(call.constant(TimePattern.class)))
-              + ")";
+      case PARSE_TIME -> parseTime(first(call), call.constant(TimePattern.class));
       case LIST -> "[" + join(", ", operands) + "]";
       case WITHOUT_NULLS ->
           "list_filter(" + first(call) + ", lambda _weir_item: _weir_item IS NOT NULL)";
@@ -155,19 +119,12 @@ final class DuckDbDialect extends Dialect {
       case CONTAINS -> function("list_contains", operands);
       case FLATTEN -> function("flatten", operands);
       case FROM_JSON ->
-          "from_json("
-              + first(call)
-              + ", "
-              + text(Json.compact(type(call.constant(Type.class))))
-              + ")";
+          "from_json(%s, %s)"
+              .formatted(first(call), text(Json.compact(type(call.constant(Type.class)))));
       case MAP_ENTRIES -> function("map_entries", operands);
       case EXPLODE -> function("unnest", operands);
       case FIELD -> function("struct_extract", operands);
     };
-  }
-
-  private String first(Expr.Call call) {
-    return print(call.operands().get(0));
   }
 
   /** DuckDB's own hash mixes numbers well, but collides for texts that differ in two letters. */
@@ -191,38 +148,35 @@ final class DuckDbDialect extends Dialect {
     String exact = functions.nameOf(new JavaRegex(regex)) + "(" + value + ")";
     return re2 == null
         ? exact
-        : "CASE WHEN strlen("
-            + value
-            + ") > length("
-            + value
-            + ") THEN "
-            + exact
-            + " ELSE "
-            + fast
-            + " END";
+        : "CASE WHEN strlen(%s) > length(%<s) THEN %s ELSE %s END".formatted(value, exact, fast);
   }
 
-  private static String strptime(TimePattern pattern) {
-    return pattern.parts().stream()
-        .map(
-            part ->
-                switch (part.unit()) {
-                  case TEXT -> part.text().replace("%", "%%");
-                  case YEAR -> "%Y";
-                  case SHORT_YEAR -> "%y";
-                  case MONTH -> "%m";
-                  case SHORT_MONTH_NAME -> "%b";
-                  case MONTH_NAME -> "%B";
-                  case DAY -> "%d";
-                  case HOUR -> "%H";
-                  case HALF_DAY_HOUR -> "%I";
-                  case HALF_DAY -> "%p";
-                  case MINUTE -> "%M";
-                  case SECOND -> "%S";
-                  case FRACTION -> "%f";
-                  case OFFSET -> "%z";
-                })
-        .collect(Collectors.joining());
+  private static String parseTime(String value, TimePattern pattern) {
+    // DuckDB's %z does not read Z.
+    String spelled =
+        pattern.has(TimePattern.Unit.OFFSET) ? "regexp_replace(" + value + ", 'Z$', '+00')" : value;
+    String format =
+        pattern.parts().stream().map(DuckDbDialect::strptime).collect(Collectors.joining());
+    return "try_strptime(" + spelled + ", " + text(format) + ")";
+  }
+
+  private static String strptime(TimePattern.Part part) {
+    return switch (part.unit()) {
+      case TEXT -> part.text().replace("%", "%%");
+      case YEAR -> "%Y";
+      case SHORT_YEAR -> "%y";
+      case MONTH -> "%m";
+      case SHORT_MONTH_NAME -> "%b";
+      case MONTH_NAME -> "%B";
+      case DAY -> "%d";
+      case HOUR -> "%H";
+      case HALF_DAY_HOUR -> "%I";
+      case HALF_DAY -> "%p";
+      case MINUTE -> "%M";
+      case SECOND -> "%S";
+      case FRACTION -> "%f";
+      case OFFSET -> "%z";
+    };
   }
 
   /**
@@ -266,11 +220,8 @@ final class DuckDbDialect extends Dialect {
       case STDEV -> function("stddev_samp", operands);
       case CORRELATION -> function("corr", operands);
       case QUANTILES ->
-          "quantile_disc("
-              + print(operands.get(0))
-              + ", ["
-              + join(", ", operands.subList(1, operands.size()))
-              + "])";
+          "quantile_disc(%s, [%s])"
+              .formatted(print(operands.get(0)), join(", ", operands.subList(1, operands.size())));
       case INTERPOLATED_QUANTILE -> function("quantile_cont", operands);
       case DISTINCT_VALUES -> "min(DISTINCT " + join(", ", operands) + ")";
       case CONCAT_LISTS -> "flatten(" + function("list", operands) + ")";

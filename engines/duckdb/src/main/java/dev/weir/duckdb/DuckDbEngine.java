@@ -5,16 +5,15 @@ import dev.weir.core.Scratch;
 import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.engine.ClockUse;
 import dev.weir.core.engine.ColumnScanner;
-import dev.weir.core.engine.ColumnStatistics;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineWriter;
 import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.QueryReferences;
 import dev.weir.core.engine.Row;
+import dev.weir.core.engine.SqlLog;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.engine.TableWriteSpec;
 import dev.weir.core.engine.WrittenFile;
-import dev.weir.core.parquet.FooterStatistics;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
@@ -35,7 +34,6 @@ import org.duckdb.DuckDBPreparedStatement;
 
 /** Runs the SQL tree on an embedded DuckDB. */
 final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
-  private static final boolean LOGS_SQL = "sql".equals(System.getenv("WEIR_DEBUG"));
 
   private static final int PAGE_ROWS = 122_880;
   private static final long ROWS_IN_ONE_FILE = 1_000_000;
@@ -62,27 +60,24 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
     String query = dialect.print(relation);
     dialect.files().scans().bind(query);
     execute(
-        "CREATE SCHEMA IF NOT EXISTS "
-            + schema
-            + "; CREATE OR REPLACE VIEW "
-            + schema
-            + "."
-            + dialect.name(name.name())
-            + " AS "
-            + query);
+        "CREATE SCHEMA IF NOT EXISTS %s; CREATE OR REPLACE VIEW %<s.%s AS %s"
+            .formatted(schema, dialect.name(name.name()), query));
   }
 
   /** The SQL of a query that is about to run, once the stored bytes that it reads are verified. */
   private String verified(Relation relation) {
     String query = dialect.print(relation);
-    dialect.files().scans().verify(query, this::plan);
+    dialect
+        .files()
+        .scans()
+        .verify(query, sql -> text("EXPLAIN (FORMAT json) " + sql, "explain_value"));
     return query;
   }
 
-  private String plan(String query) {
-    StringBuilder plan = new StringBuilder();
-    read("EXPLAIN (FORMAT json) " + query, row -> plan.append(row.get("explain_value")));
-    return plan.toString();
+  private String text(String query, String column) {
+    StringBuilder text = new StringBuilder();
+    read(query, row -> text.append(row.get(column)));
+    return text.toString();
   }
 
   @Override
@@ -134,21 +129,12 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
             .mapToObj(i -> slots.get(i) + " AS " + dialect.name(names.get(i)))
             .collect(Collectors.joining(", "));
     execute(
-        "CREATE OR REPLACE TABLE _weir_result AS SELECT * FROM ("
-            + verified(relation)
-            + ") AS t("
-            + String.join(", ", slots)
-            + ")");
+        "CREATE OR REPLACE TABLE _weir_result AS SELECT * FROM (%s) AS t(%s)"
+            .formatted(verified(relation), String.join(", ", slots)));
     long count = count(new Relation.UserQuery("FROM _weir_result"));
+    String page = "SELECT " + columns + " FROM _weir_result AS r WHERE r.rowid >= ";
     for (long first = 0; first < count; first += PAGE_ROWS) {
-      read(
-          "SELECT "
-              + columns
-              + " FROM _weir_result AS r WHERE r.rowid >= "
-              + first
-              + " AND r.rowid < "
-              + (first + PAGE_ROWS),
-          rows);
+      read(page + first + " AND r.rowid < " + (first + PAGE_ROWS), rows);
     }
     execute("DROP TABLE _weir_result");
   }
@@ -189,11 +175,8 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
     String ids = "FIELD_IDS " + dialect.files().fieldIds(files.ids());
     List<WrittenFile> written;
     if (files.partitioned()) {
-      written =
-          copy(
-              relation,
-              files.folder(),
-              ids + ", PARTITION_BY (" + dialect.name(TableWriteSpec.PARTITION) + ")");
+      String column = dialect.name(TableWriteSpec.PARTITION);
+      written = copy(relation, files.folder(), ids + ", PARTITION_BY (" + column + ")");
     } else if (files.rows() > ROWS_IN_ONE_FILE) {
       written = copy(relation, files.folder(), ids + ", FILE_SIZE_BYTES '64MB'");
     } else {
@@ -205,13 +188,8 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
 
   private List<WrittenFile> copy(Relation relation, Path target, String options) {
     return prepared(
-        "COPY ("
-            + verified(relation)
-            + ") TO "
-            + DuckDbDialect.text(target.toString())
-            + " (FORMAT parquet, RETURN_STATS, "
-            + options
-            + ")",
+        "COPY (%s) TO %s (FORMAT parquet, RETURN_STATS, %s)"
+            .formatted(verified(relation), DuckDbDialect.text(target.toString()), options),
         statement -> {
           List<WrittenFile> written = new ArrayList<>();
           try (ResultSet files = statement.executeQuery()) {
@@ -237,13 +215,8 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
   }
 
   private String parseTree(String sql) {
-    return String.valueOf(
-        rows(new Relation.UserQuery(
-                "SELECT json_serialize_sql("
-                    + DuckDbDialect.text(sql)
-                    + ", skip_null := true, skip_empty := true) AS tree"))
-            .get(0)
-            .get("tree"));
+    String call = "json_serialize_sql(%s, skip_null := true, skip_empty := true)";
+    return text("SELECT " + call.formatted(DuckDbDialect.text(sql)) + " AS tree", "tree");
   }
 
   @Override
@@ -254,20 +227,8 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
   @Override
   public void streamLongs(Relation rows, Expr value, LongSink sink) {
     // Through a function, because the driver's chunked result takes an error midway for the end.
-    var unused =
-        rows(
-            new Relation.UserQuery(
-                "SELECT count("
-                    + functions.nameOf(sink)
-                    + "(v)) FROM ("
-                    + dialect.print(rows.select(value.as("v")))
-                    + ")"));
-  }
-
-  @Override
-  public Map<String, ColumnStatistics> statistics(
-      Relation.ParquetFiles files, List<Field> columns) {
-    return FooterStatistics.read(files.files(), columns);
+    String values = verified(rows.select(value.as("v")));
+    read("SELECT count(" + functions.nameOf(sink) + "(v)) FROM (" + values + ")", row -> {});
   }
 
   @Override
@@ -296,9 +257,7 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
           });
     } finally {
       progress.track(() -> -1);
-      if (LOGS_SQL) {
-        System.err.println("-- " + (System.nanoTime() - started) / 1_000_000 + " ms\n" + sql + ";");
-      }
+      SqlLog.finished(started, "", () -> sql);
     }
   }
 

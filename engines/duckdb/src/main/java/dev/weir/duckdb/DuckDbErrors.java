@@ -1,6 +1,7 @@
 package dev.weir.duckdb;
 
 import dev.weir.core.engine.EngineException;
+import dev.weir.core.engine.EngineException.Fault;
 import dev.weir.core.sql.Position;
 import java.sql.SQLException;
 import java.util.regex.Pattern;
@@ -26,32 +27,27 @@ final class DuckDbErrors {
             .strip();
     if (BAD_PARQUET.matcher(message).find()) {
       return new EngineException(
-          EngineException.Fault.DATA,
+          Fault.DATA,
           "a Parquet file is damaged, or written in a way that DuckDB does not read ("
               + oneLine(message.replaceFirst("^[\\w ]+ Error: ", ""))
               + "). Have it written again, with snappy or zstd and the usual encodings.",
           e);
     }
     String kind = message.replaceFirst("(?s) Error:.*", "");
+    String firstLine = message.lines().findFirst().orElse("");
     return switch (kind) {
-      case "Parser", "Binder", "Catalog", "Not implemented" ->
-          new EngineException(
-              EngineException.Fault.QUERY,
-              oneLine(
-                  message
-                      .substring(message.indexOf(':') + 1)
-                      .replaceFirst("(?s)\\s+Candidate functions:.*", "")),
-              e);
+      case "Parser", "Binder", "Catalog", "Not implemented" -> {
+        String reason = message.substring(message.indexOf(':') + 1);
+        yield new EngineException(
+            Fault.QUERY, oneLine(reason.replaceFirst("(?s)\\s+Candidate functions:.*", "")), e);
+      }
       case "Out of Memory" ->
           new EngineException(
-              EngineException.Fault.MACHINE,
-              message.lines().findFirst().orElse("")
-                  + ". Allow more with --memory, or free disk space for spilling.",
+              Fault.MACHINE,
+              firstLine + ". Allow more with --memory, or free disk space for spilling.",
               e);
-      case "IO", "INTERNAL", "FATAL" ->
-          new EngineException(
-              EngineException.Fault.MACHINE, message.lines().findFirst().orElse(""), e);
-      default -> new EngineException(EngineException.Fault.DATA, oneLine(message), e);
+      case "IO", "INTERNAL", "FATAL" -> new EngineException(Fault.MACHINE, firstLine, e);
+      default -> new EngineException(Fault.DATA, oneLine(message), e);
     };
   }
 

@@ -15,11 +15,13 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** DuckDB's SQL for reading files, and for the field ids of those that it writes. */
 record DuckDbFileSql(Dialect dialect, Function<Relation, Schema> describer, ScanVerifier scans) {
   private static final String POSITION = '"' + Position.COLUMN + '"';
+  private static final String FILE_START =
+      "file_index::BIGINT * " + Position.LINES_PER_FILE + " + ";
+  private static final String ROW_AS_POSITION = "file_row_number + 1 AS " + POSITION;
 
   String parquetFiles(Relation.ParquetFiles parquet) {
     boolean several = parquet.files().size() > 1;
@@ -37,31 +39,19 @@ record DuckDbFileSql(Dialect dialect, Function<Relation, Schema> describer, Scan
     }
     Schema schema =
         describer.apply(new Relation.ParquetFiles(parquet.files(), false, parquet.outside()));
-    if (schema.names().stream()
-        .anyMatch(
-            name ->
-                name.equalsIgnoreCase("file_row_number") || name.equalsIgnoreCase("file_index"))) {
+    if (schema.names().stream().anyMatch(name -> name.matches("(?i)file_row_number|file_index"))) {
       // The files' own columns hide DuckDB's of the same name.
-      return IntStream.range(0, parquet.files().size())
-          .mapToObj(
-              i ->
-                  "SELECT *, "
-                      + Position.of(i, 0)
-                      + " + row_number() OVER () AS "
-                      + POSITION
-                      + " FROM ("
-                      + parquetFiles(
-                          new Relation.ParquetFiles(
-                              List.of(parquet.files().get(i)), false, parquet.outside()))
-                      + ")")
-          .collect(Collectors.joining(" UNION ALL BY NAME "));
+      StringJoiner each = new StringJoiner(" UNION ALL BY NAME ");
+      for (int i = 0; i < parquet.files().size(); i++) {
+        var one =
+            new Relation.ParquetFiles(List.of(parquet.files().get(i)), false, parquet.outside());
+        each.add(
+            "SELECT *, %s + row_number() OVER () AS %s FROM (%s)"
+                .formatted(Position.of(i, 0), POSITION, parquetFiles(one)));
+      }
+      return each.toString();
     }
-    return select
-        + ", "
-        + (several ? "file_index::BIGINT * " + Position.LINES_PER_FILE + " + " : "")
-        + "file_row_number + 1 AS "
-        + POSITION
-        + scan;
+    return select + ", " + (several ? FILE_START : "") + ROW_AS_POSITION + scan;
   }
 
   String dataFiles(TableScan stored) {
@@ -71,30 +61,15 @@ record DuckDbFileSql(Dialect dialect, Function<Relation, Schema> describer, Scan
     for (Field field : stored.schema().schema().fields()) {
       // By number, because a column's own name could hide DuckDB's file_index.
       int id = stored.schema().id(List.of(field.name()));
-      columns.add(
-          id
-              + ": {name: '"
-              + prefix
-              + id
-              + "', type: "
-              + text(dialect.type(field.type()))
-              + ", default_value: NULL}");
+      String type = text(dialect.type(field.type()));
+      columns.add(id + ": {name: '" + prefix + id + "', type: " + type + ", default_value: NULL}");
       items.add(prefix + id + " AS " + dialect.name(field.name()));
     }
     if (stored.numbered()) {
-      items.add(
-          "file_index::BIGINT * "
-              + Position.LINES_PER_FILE
-              + " + file_row_number + 1 AS "
-              + POSITION);
+      items.add(FILE_START + ROW_AS_POSITION);
     }
-    return "SELECT "
-        + items
-        + " FROM read_parquet("
-        + paths(stored.fetch())
-        + ", hive_partitioning = false, schema = MAP {"
-        + columns
-        + "})";
+    return "SELECT %s FROM read_parquet(%s, hive_partitioning = false, schema = MAP {%s})"
+        .formatted(items, paths(stored.fetch()), columns);
   }
 
   String textFile(Relation.TextFile file) {
@@ -136,16 +111,14 @@ record DuckDbFileSql(Dialect dialect, Function<Relation, Schema> describer, Scan
     StringJoiner ids = new StringJoiner(", ");
     for (Field field : fields) {
       List<String> path = Sql.concat(parent, List.of(field.name()));
+      int id = stored.id(path);
+      String members = fieldIds(stored, path, field.type().members());
       ids.add(
           dialect.name(field.name())
               + ": "
               + (field.type().isNested()
-                  ? "{__duckdb_field_id: "
-                      + stored.id(path)
-                      + ", "
-                      + fieldIds(stored, path, field.type().members())
-                      + "}"
-                  : stored.id(path)));
+                  ? "{__duckdb_field_id: " + id + ", " + members + "}"
+                  : id));
     }
     return ids.toString();
   }

@@ -8,7 +8,7 @@ import dev.weir.core.sql.TextFunction;
 import dev.weir.core.sql.TextTest;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBReadableVector;
@@ -21,8 +21,7 @@ final class DuckDbJavaFunctions {
   private static final String SINK = Position.RESERVED_PREFIX + "sink";
 
   private final DuckDbConnectionPool connections;
-  private final Map<TextTest, String> tests = new HashMap<>();
-  private final Map<TextFunction, String> functions = new HashMap<>();
+  private final Map<Object, String> names = new HashMap<>();
   // DuckDB keeps a function for good, so this one holds each sink only until the next.
   private ColumnScanner.@Nullable LongSink sink;
   private long[] longs = new long[0];
@@ -33,47 +32,34 @@ final class DuckDbJavaFunctions {
 
   /** The name of a function from text to boolean. */
   synchronized String nameOf(TextTest test) {
-    return tests.computeIfAbsent(
-        test,
-        unused -> {
-          Predicate<String> predicate = test.compile();
-          return register(
-              Position.RESERVED_PREFIX + "test" + tests.size(),
-              DuckDBColumnType.VARCHAR,
-              DuckDBColumnType.BOOLEAN,
-              (input, output) -> {
-                DuckDBReadableVector texts = input.vector(0);
-                for (long row = 0; row < texts.rowCount(); row++) {
-                  if (texts.isNull(row)) {
-                    output.setNull(row);
-                  } else {
-                    output.setBoolean(row, predicate.test(texts.getString(row)));
-                  }
-                }
-              });
-        });
+    return names.computeIfAbsent(
+        test, unused -> onText(DuckDBColumnType.BOOLEAN, test.compile()::test));
   }
 
   /** The name of a function from text to text. */
   synchronized String nameOf(TextFunction function) {
-    return functions.computeIfAbsent(
-        function,
-        unused ->
-            register(
-                Position.RESERVED_PREFIX + "function" + functions.size(),
-                DuckDBColumnType.VARCHAR,
-                DuckDBColumnType.VARCHAR,
-                (input, output) -> {
-                  DuckDBReadableVector texts = input.vector(0);
-                  for (long row = 0; row < texts.rowCount(); row++) {
-                    String result = texts.isNull(row) ? null : function.apply(texts.getString(row));
-                    if (result == null) {
-                      output.setNull(row);
-                    } else {
-                      output.setString(row, result);
-                    }
-                  }
-                }));
+    return names.computeIfAbsent(
+        function, unused -> onText(DuckDBColumnType.VARCHAR, function::apply));
+  }
+
+  private String onText(DuckDBColumnType type, Function<String, @Nullable Object> function) {
+    return register(
+        Position.RESERVED_PREFIX + "function" + names.size(),
+        DuckDBColumnType.VARCHAR,
+        type,
+        (input, output) -> {
+          DuckDBReadableVector texts = input.vector(0);
+          for (long row = 0; row < texts.rowCount(); row++) {
+            Object result = texts.isNull(row) ? null : function.apply(texts.getString(row));
+            if (result == null) {
+              output.setNull(row);
+            } else if (result instanceof Boolean truth) {
+              output.setBoolean(row, truth);
+            } else {
+              output.setString(row, (String) result);
+            }
+          }
+        });
   }
 
   /** The name of a function that hands each bigint to the sink, and whose result means nothing. */

@@ -28,7 +28,7 @@ final class DuckDbQueryInspector {
   /** Inspects a query, given a way to have DuckDB parse one into JSON. */
   static QueryReferences inspect(String query, UnaryOperator<String> parser) {
     Node tree = JsonConfigParser.parse(parser.apply(query), "SQL");
-    List<Node> statements = tree.get("statements").map(Node::items).orElse(List.of());
+    List<Node> statements = DuckDbQueryTrees.items(tree, "statements");
     if (statements.size() != 1) {
       boolean isSyntax =
           tree.get("error_type").filter(type -> type.text().equals("parser")).isPresent();
@@ -56,14 +56,14 @@ final class DuckDbQueryInspector {
       node.items().forEach(item -> visit(item, outerCtes));
     } else if (node.kind() == Node.Kind.MAP) {
       Set<String> ctes = new HashSet<>(outerCtes);
-      if (text(node, "type").equals("recursive_cte_node")) {
-        ctes.add(text(node, "cte_name"));
+      if (word(node, "type").equals("recursive_cte_node")) {
+        ctes.add(word(node, "cte_name"));
       }
       // Each sees only those before it, so "with orders as (from orders)" reads the table.
       for (Node cte :
           node.get("cte_map").flatMap(map -> map.get("map")).map(Node::items).orElse(List.of())) {
         visit(cte.require("value"), ctes);
-        ctes.add(text(cte, "key"));
+        ctes.add(word(cte, "key"));
       }
       note(node, ctes);
       node.entries().stream()
@@ -74,17 +74,17 @@ final class DuckDbQueryInspector {
 
   private void note(Node node, Set<String> ctes) {
 
-    switch (text(node, "type")) {
+    switch (word(node, "type")) {
       case "base_table" -> {
-        String schema = text(node, "schema_name");
-        String name = text(node, "table_name");
+        String schema = word(node, "schema_name");
+        String name = word(node, "table_name");
         if (!schema.isEmpty() || !ctes.contains(name)) {
           tables.add(new TableName(schema.equals("main") ? "" : schema, name));
         }
       }
       case "table_function" ->
           node.get("function")
-              .map(call -> text(call, "function_name"))
+              .map(call -> word(call, "function_name"))
               .filter(name -> !HARMLESS_FUNCTIONS.contains(name))
               .ifPresent(outside::add);
       case "show_ref" -> {
@@ -100,7 +100,8 @@ final class DuckDbQueryInspector {
     }
   }
 
-  private static String text(Node node, String key) {
+  /** Returns a scalar of a parse node in lower case, or an empty text if there is none. */
+  static String word(Node node, String key) {
     return node.get(key)
         .filter(value -> value.kind() != Node.Kind.MAP && value.kind() != Node.Kind.LIST)
         .map(value -> value.text().toLowerCase(Locale.ROOT))

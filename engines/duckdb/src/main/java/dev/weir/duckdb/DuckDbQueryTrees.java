@@ -169,9 +169,9 @@ final class DuckDbQueryTrees {
       case "COLUMN_REF" -> new QueryTerm.Name(texts(node, "column_names"));
       case "FUNCTION" -> function(node);
       case "WINDOW" -> aggregate(node, terms(node, "children", "default_expr"));
-      case "CAST", "COLLATE" -> new QueryTerm.Call(terms(node, "child"));
-      case "CONJUNCTION" -> new QueryTerm.Call(terms(node, "children"));
-      case "BETWEEN" -> new QueryTerm.Call(terms(node, "input", "lower", "upper"));
+      case "CAST", "COLLATE" -> call(node, "child");
+      case "CONJUNCTION" -> call(node, "children");
+      case "BETWEEN" -> call(node, "input", "lower", "upper");
       case "CASE" ->
           new QueryTerm.Call(
               Sql.concat(
@@ -182,13 +182,17 @@ final class DuckDbQueryTrees {
       case "COMPARISON" ->
           EQUALITIES.contains(type)
               ? new QueryTerm.Match(term(node.require("left")), term(node.require("right")))
-              : new QueryTerm.Call(terms(node, "left", "right"));
+              : call(node, "left", "right");
       case "OPERATOR" -> operator(node, type);
       case "SUBQUERY" -> subquery(node);
       case "LAMBDA" -> lambda(node);
       case "STAR" -> columns(node);
       default -> UNKNOWN;
     };
+  }
+
+  private QueryTerm call(Node node, String... keys) {
+    return new QueryTerm.Call(terms(node, keys));
   }
 
   private List<QueryTerm> terms(Node node, String... keys) {
@@ -219,8 +223,7 @@ final class DuckDbQueryTrees {
   /** FILTER, ORDER BY and PARTITION BY only choose and arrange the values. */
   private QueryTerm aggregate(Node node, List<QueryTerm> arguments) {
     QueryTerm call = new QueryTerm.Call(arguments);
-    QueryTerm filter =
-        new QueryTerm.Count(new QueryTerm.Call(terms(node, "filter", "filter_expr")));
+    QueryTerm filter = new QueryTerm.Count(call(node, "filter", "filter_expr"));
     // In percentile_disc(0.5) WITHIN GROUP (ORDER BY x), the order is the argument.
     List<QueryTerm> order =
         node.get("order_bys").map(by -> items(by, "orders")).orElse(List.of()).stream()
@@ -271,7 +274,7 @@ final class DuckDbQueryTrees {
             .filter(parts -> parts.size() == 1)
             .map(parts -> parts.get(0))
             .toList();
-    return new QueryTerm.Lambda(parameters, new QueryTerm.Call(terms(node, "lhs", "expr")));
+    return new QueryTerm.Lambda(parameters, call(node, "lhs", "expr"));
   }
 
   /** A star inside an expression. */
@@ -323,7 +326,7 @@ final class DuckDbQueryTrees {
         .toList();
   }
 
-  private static List<Node> items(Node node, String key) {
+  static List<Node> items(Node node, String key) {
     return node.get(key).map(Node::items).orElse(List.of());
   }
 

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -69,14 +70,11 @@ final class ScanVerifier {
     }
     // A scan's projections and filters both name its columns.
     Map<Integer, Set<Integer>> columns = new HashMap<>();
-    COLUMN
-        .matcher(plan)
-        .results()
-        .forEach(
-            name ->
-                columns
-                    .computeIfAbsent(Integer.parseInt(name.group(1)), unused -> new HashSet<>())
-                    .add((int) Long.parseLong(name.group(2))));
+    for (Matcher name = COLUMN.matcher(plan); name.find(); ) {
+      columns
+          .computeIfAbsent(Integer.parseInt(name.group(1)), unused -> new HashSet<>())
+          .add((int) Long.parseLong(name.group(2)));
+    }
     columns.forEach(
         (number, ids) -> {
           if (number < large.size()) {

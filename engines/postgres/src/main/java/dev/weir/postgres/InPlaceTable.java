@@ -28,7 +28,7 @@ import java.util.StringJoiner;
 /** A table or a query of PostgreSQL as typed rows that stay there. */
 record InPlaceTable(RemoteDatabase database, RemoteDatabase.Table table, Contract contract) {
   /** See {@link PostgresEngine#records}. */
-  Optional<Records> records(Optional<String> rowId, PostgresEngine engine) {
+  Optional<Records> records(Optional<String> rowId, PostgresDialect dialect) {
     List<Column> columns = table.columns();
     if (rowId.isEmpty()
         && contract.checks().stream()
@@ -51,17 +51,14 @@ record InPlaceTable(RemoteDatabase database, RemoteDatabase.Table table, Contrac
     List<Select.Item> items = new ArrayList<>(Sql.keep(List.of(Position.COLUMN)));
     for (Column column : columns) {
       int index = fields.size();
-      Type type =
-          declared(column)
-              .orElse(
-                  isOpen(column)
-                      ? OpenDecimal.holding(
-                          survey.count("whole" + index), survey.count("scale" + index))
-                      : column.type());
-      // The survey counts no places up to the least scale, which so long a number may not leave.
-      boolean isTooLong =
+      long whole = isOpen(column) ? survey.count("whole" + index) : 0;
+      Type own =
           isOpen(column)
-              && survey.count("whole" + index) > Type.MAX_PRECISION - OpenDecimal.LEAST_SCALE;
+              ? OpenDecimal.holding(whole, survey.count("scale" + index))
+              : column.type();
+      Type type = declared(column).orElse(own);
+      // The survey does not count places up to the least scale, and so long a number may need them.
+      boolean isTooLong = whole > Type.MAX_PRECISION - OpenDecimal.LEAST_SCALE;
       if (survey.count("unfit" + index) > 0 || isTooLong || (isOpen(column) && type.isText())) {
         return Optional.empty();
       }
@@ -71,19 +68,11 @@ record InPlaceTable(RemoteDatabase database, RemoteDatabase.Table table, Contrac
           (isCast ? Sql.column(column.name()).cast(type) : Sql.column(column.name()))
               .as(column.name()));
     }
-    String sql =
-        "SELECT *, "
-            + rowId.orElse("row_number() OVER ()")
-            + " AS "
-            + Position.COLUMN
-            + " FROM "
-            + table.source();
+    String position = rowId.orElse("row_number() OVER ()") + " AS " + Position.COLUMN;
+    List<Column> all =
+        Sql.concat(columns, List.of(PostgresSyntax.computed(Position.COLUMN, Type.BIGINT)));
     Relation relation =
-        engine.adopt(
-            new Query(
-                sql,
-                Sql.concat(
-                    columns, List.of(PostgresSyntax.computed(Position.COLUMN, Type.BIGINT)))));
+        dialect.adopt(new Query("SELECT *, " + position + " FROM " + table.source(), all));
     return Optional.of(
         Records.typed(relation.select(items), new Schema(fields), survey.count("total")));
   }

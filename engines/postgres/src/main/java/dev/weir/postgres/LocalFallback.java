@@ -55,12 +55,11 @@ final class LocalFallback {
                         : overNeededRows(select, Sql.TRUE))
             .orElseGet(
                 () ->
-                    RelationRewriter.over(
-                        remote.readsDatabase(select.source())
-                            ? onTopOfFetched(select.source())
-                            : select.source(),
-                        select));
-    RelationRewriter.expressions(moved)
+                    remote.readsDatabase(select.source())
+                        ? select.withSource(onTopOfFetched(select.source()))
+                        : select);
+    moved
+        .expressions()
         .filter(Expr.UserSql.class::isInstance)
         .forEach(sql -> bindTablesOf("SELECT (" + ((Expr.UserSql) sql).text() + "\n)"));
     return RelationRewriter.withKeys(moved, this::of);
@@ -101,10 +100,10 @@ final class LocalFallback {
         new ArrayList<>(
             Sql.keep(names.stream().filter(name -> readsAll || read.contains(name)).toList()));
     computed.forEach((sql, name) -> items.add(sql.as(name)));
-    Select kept = rest.items().isEmpty() ? RelationRewriter.withItems(rest, Sql.keep(names)) : rest;
+    Select kept = rest.items().isEmpty() ? rest.withItems(Sql.keep(names)) : rest;
     return fetcher
         .apply(
             source.select(items.isEmpty() ? Sql.keep(names.subList(0, 1)) : items).filter(filter))
-        .map(fetched -> RelationRewriter.over(fetched, kept));
+        .map(kept::withSource);
   }
 }

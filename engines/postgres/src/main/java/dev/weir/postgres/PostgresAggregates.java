@@ -49,22 +49,10 @@ final class PostgresAggregates {
               "corr(" + value.as(Type.DOUBLE) + ", " + operands.get(1).as(Type.DOUBLE) + ")" + over,
               Type.DOUBLE);
       case QUANTILES ->
-          new TypedSql(
-              "percentile_disc("
-                  + fractions(aggregate)
-                  + ") WITHIN GROUP (ORDER BY "
-                  + value
-                  + ")"
-                  + over,
-              Type.list(type));
+          new TypedSql(ordered("disc", fractions(aggregate), value) + over, Type.list(type));
       case INTERPOLATED_QUANTILE ->
           new TypedSql(
-              "percentile_cont("
-                  + operands.get(1).as(Type.DOUBLE)
-                  + ") WITHIN GROUP (ORDER BY "
-                  + value.as(Type.DOUBLE)
-                  + ")"
-                  + over,
+              ordered("cont", operands.get(1).as(Type.DOUBLE).sql(), value.as(Type.DOUBLE)) + over,
               Type.DOUBLE);
       case DISTINCT_VALUES ->
           new TypedSql(
@@ -77,6 +65,10 @@ final class PostgresAggregates {
       case NEXT -> new TypedSql("lead(" + value + ")" + over, type);
       default -> throw new PostgresLimitException("compute " + Names.of(aggregate.agg()));
     };
+  }
+
+  private static String ordered(String kind, String fractions, TypedSql value) {
+    return "percentile_" + kind + "(" + fractions + ") WITHIN GROUP (ORDER BY " + value + ")";
   }
 
   /** A shade lower, since PostgreSQL rounds up, and 0.07 * 100 is a little over 7 in doubles. */

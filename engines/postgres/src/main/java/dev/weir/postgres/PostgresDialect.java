@@ -1,6 +1,8 @@
 package dev.weir.postgres;
 
+import static dev.weir.postgres.PostgresSyntax.computed;
 import static dev.weir.postgres.PostgresSyntax.join;
+import static dev.weir.postgres.PostgresSyntax.list;
 import static dev.weir.postgres.PostgresSyntax.quoted;
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +15,7 @@ import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -42,20 +45,12 @@ final class PostgresDialect {
     /** With each column in its {@link Column#type}. */
     Query converted() {
       String items =
-          join(
-              ", ",
-              columns.stream()
-                  .map(
-                      column ->
-                          TypedSql.read(column, quoted(column.name()))
-                              + " AS "
-                              + quoted(column.name()))
-                  .toList());
+          list(
+              columns,
+              each -> TypedSql.read(each, quoted(each.name())) + " AS " + quoted(each.name()));
       return new Query(
           "SELECT " + items + " FROM (" + sql + ") AS " + SOURCE,
-          columns.stream()
-              .map(column -> PostgresSyntax.computed(column.name(), column.type()))
-              .toList());
+          columns.stream().map(column -> computed(column.name(), column.type())).toList());
     }
   }
 
@@ -92,22 +87,13 @@ final class PostgresDialect {
     }
     if (relation instanceof Relation.Empty empty) {
       List<Field> fields = empty.schema().fields();
+      String nulls =
+          list(
+              fields,
+              field -> "NULL::" + TypedSql.name(field.type()) + " AS " + quoted(field.name()));
       return new Query(
-          "SELECT "
-              + join(
-                  ", ",
-                  fields.stream()
-                      .map(
-                          field ->
-                              "NULL::"
-                                  + TypedSql.name(field.type())
-                                  + " AS "
-                                  + quoted(field.name()))
-                      .toList())
-              + " WHERE false",
-          fields.stream()
-              .map(field -> PostgresSyntax.computed(field.name(), field.type()))
-              .toList());
+          "SELECT " + nulls + " WHERE false",
+          fields.stream().map(field -> computed(field.name(), field.type())).toList());
     }
     throw new PostgresLimitException("read a table that is not in the database");
   }
@@ -115,12 +101,8 @@ final class PostgresDialect {
   private static Query union(List<Query> parts) {
     List<Column> columns = new ArrayList<>();
     for (Column first : parts.get(0).columns()) {
-      List<TypedSql> alike =
-          TypedSql.alike(
-              parts.stream()
-                  .map(part -> new TypedSql("", part.columns().get(columns.size()).type()))
-                  .toList());
-      columns.add(PostgresSyntax.computed(first.name(), alike.get(0).type()));
+      Stream<Type> types = parts.stream().map(part -> part.columns().get(columns.size()).type());
+      columns.add(computed(first.name(), types.reduce(TypedSql::common).orElseThrow()));
     }
     return new Query(
         join(" UNION ALL ", parts.stream().map(part -> "(" + part.sql() + ")").toList()), columns);
@@ -134,10 +116,10 @@ final class PostgresDialect {
     return new Query(
         "SELECT %s FROM (%s) AS l LEFT JOIN (%s) AS r USING (%s)"
             .formatted(
-                join(", ", columns.stream().map(column -> quoted(column.name())).toList()),
+                list(columns, column -> quoted(column.name())),
                 left.sql(),
                 right.sql(),
-                join(", ", using.stream().map(PostgresSyntax::quoted).toList())),
+                list(using, PostgresSyntax::quoted)),
         columns);
   }
 
@@ -149,12 +131,7 @@ final class PostgresDialect {
       String name = taken.add(column.name()) ? column.name() : column.name() + "_" + columns.size();
       columns.add(new Column(name, column.type(), column.conversion()));
     }
-    return new Query(
-        sql
-            + "("
-            + join(", ", columns.stream().map(column -> quoted(column.name())).toList())
-            + ")",
-        columns);
+    return new Query(sql + "(" + list(columns, column -> quoted(column.name())) + ")", columns);
   }
 
   /** Binds tables for one piece of a user's SQL, since a read-only transaction can make no view. */
@@ -205,7 +182,7 @@ final class PostgresDialect {
         } else {
           TypedSql value = expressions.print(item.value());
           items.add(value + " AS " + quoted(item.name()));
-          columns.add(PostgresSyntax.computed(item.name(), value.type()));
+          columns.add(computed(item.name(), value.type()));
         }
       }
       String rest =
@@ -292,14 +269,8 @@ final class PostgresDialect {
               items.add(item + " AS " + alias + "_" + i);
             }
             joins.append(
-                " LEFT JOIN (SELECT DISTINCT "
-                    + items
-                    + " FROM ("
-                    + found.sql()
-                    + ") AS k) AS "
-                    + alias
-                    + " ON "
-                    + on);
+                " LEFT JOIN (SELECT DISTINCT %s FROM (%s) AS k) AS %s ON %s"
+                    .formatted(items, found.sql(), alias, on));
             return alias;
           });
     }

@@ -1,5 +1,7 @@
 package dev.weir.postgres;
 
+import static dev.weir.postgres.RelationRewriter.pruned;
+
 import dev.weir.core.Plural;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Contract;
@@ -24,6 +26,7 @@ import dev.weir.core.sql.Type;
 import dev.weir.postgres.PostgresDialect.Query;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -33,6 +36,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -54,9 +58,8 @@ final class PostgresEngine implements PushdownEngine {
   private final LocalFallback streaming;
   private final Map<String, Relation> bound = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  private final Map<Relation, Relation> fetched = new HashMap<>();
+  private final Map<Relation, Materialized> fetched = new HashMap<>();
   private final Set<String> limits = new TreeSet<>();
-  private long fetchedRows;
 
   PostgresEngine(RemoteDatabase database, Engine local) {
     this.database = database;
@@ -70,20 +73,16 @@ final class PostgresEngine implements PushdownEngine {
             + " 'enable_nestloop')");
   }
 
-  Relation adopt(Query query) {
-    return dialect.adopt(query);
-  }
-
   @Override
   public Dataset dataset(RemoteDatabase.Table table) {
-    Relation rows = adopt(new Query("SELECT * FROM " + table.source(), table.columns()));
+    Relation rows = dialect.adopt(new Query("SELECT * FROM " + table.source(), table.columns()));
     return new Dataset(rows, describe(rows), Set.of());
   }
 
   @Override
   public Optional<Records> records(
       RemoteDatabase.Table table, Optional<String> rowId, Contract contract) {
-    return new InPlaceTable(database, table, contract).records(rowId, this);
+    return new InPlaceTable(database, table, contract).records(rowId, dialect);
   }
 
   @Override
@@ -91,7 +90,7 @@ final class PostgresEngine implements PushdownEngine {
     return fetched.isEmpty()
         ? "checked inside PostgreSQL"
         : "checked inside PostgreSQL, but "
-            + Plural.of(fetchedRows, "row")
+            + Plural.of(fetched.values().stream().mapToLong(Materialized::count).sum(), "row")
             + " of some columns came out because it cannot "
             + String.join(" or ", limits);
   }
@@ -108,32 +107,29 @@ final class PostgresEngine implements PushdownEngine {
     bound.forEach(
         (name, rows) -> {
           if (read.contains(TableName.of(name.toLowerCase(Locale.ROOT)))) {
-            tables.put(name, RelationRewriter.pruned(rows));
+            tables.put(name, pruned(rows));
           }
         });
     return tables;
   }
 
   boolean readsDatabase(Relation relation) {
-    return RelationRewriter.all(relation).stream()
-        .anyMatch(
-            part ->
-                part instanceof Relation.UserQuery
-                    || (part instanceof Select select && RelationRewriter.hasUserSql(select)));
+    return hasSql(relation, query -> true);
   }
 
-  private boolean hasUserSql(Relation relation) {
+  /** Tells whether a relation holds a user's expression, or a whole query that meets the test. */
+  private static boolean hasSql(Relation relation, Predicate<Relation> counts) {
     return RelationRewriter.all(relation).stream()
         .anyMatch(
             part ->
                 part instanceof Select select
                     ? RelationRewriter.hasUserSql(select)
-                    : part instanceof Relation.UserQuery && !dialect.isAdopted(part));
+                    : part instanceof Relation.UserQuery && counts.test(part));
   }
 
   /** Empty if the database cannot compute the relation. */
   Optional<Schema> schemaInDatabase(Relation relation) {
-    return attempt(relation, PostgresEngine::schema);
+    return attempt(relation, /* isLastResort= */ false, PostgresEngine::schema);
   }
 
   private static Schema schema(Query query) {
@@ -149,10 +145,6 @@ final class PostgresEngine implements PushdownEngine {
         : type.equals(OpenDecimal.TYPE)
             ? COMPUTED_DECIMAL
             : type.equals(TypedSql.UNKNOWN) ? Type.TEXT : type;
-  }
-
-  private <T> Optional<T> attempt(Relation relation, Function<Query, T> work) {
-    return attempt(relation, /* isLastResort= */ false, work);
   }
 
   /**
@@ -181,11 +173,10 @@ final class PostgresEngine implements PushdownEngine {
         !(relation instanceof Select select)
             || (select.filter().equals(Sql.TRUE)
                 && select.items().stream()
-                    .allMatch(
-                        item ->
-                            item.value() instanceof Expr.Column
-                                || item.value() instanceof Expr.UserSql));
-    return onlyPassesOn && (hasUserSql(relation) || isPlainRead(relation));
+                    .map(Select.Item::value)
+                    .allMatch(item -> item instanceof Expr.Column || item instanceof Expr.UserSql));
+    return onlyPassesOn
+        && (hasSql(relation, query -> !dialect.isAdopted(query)) || isPlainRead(relation));
   }
 
   private boolean isPlainRead(Relation relation) {
@@ -196,7 +187,7 @@ final class PostgresEngine implements PushdownEngine {
 
   @Override
   public synchronized Schema describe(Relation relation) {
-    Relation ready = RelationRewriter.pruned(relation);
+    Relation ready = pruned(relation);
     try {
       return schema(dialect.print(ready));
     } catch (PostgresLimitException limit) {
@@ -214,8 +205,9 @@ final class PostgresEngine implements PushdownEngine {
 
   @Override
   public synchronized List<Row> rows(Relation relation) {
-    Relation ready = RelationRewriter.pruned(relation);
-    return attempt(ready, query -> database.rows(query.converted().sql()))
+    Relation ready = pruned(relation);
+    return attempt(
+            ready, /* isLastResort= */ false, query -> database.rows(query.converted().sql()))
         .or(() -> ready instanceof Select select ? inTwoParts(select) : Optional.empty())
         .orElseGet(() -> local.rows(streaming.onTopOfFetched(ready)));
   }
@@ -235,49 +227,34 @@ final class PostgresEngine implements PushdownEngine {
         select.items().stream()
             .collect(
                 Collectors.partitioningBy(
-                    item ->
-                        schemaInDatabase(
-                                RelationRewriter.pruned(
-                                    RelationRewriter.withItems(select, List.of(item))))
-                            .isPresent()));
+                    item -> schemaInDatabase(pruned(select.withItems(List.of(item)))).isPresent()));
     if (inDatabase.containsValue(List.of())) {
       return Optional.empty();
     }
     List<List<Row>> parts =
-        inDatabase.values().stream()
-            .map(items -> rows(RelationRewriter.withItems(select, items)))
-            .toList();
-    Map<String, Integer> indexes = new HashMap<>();
-    select.items().forEach(item -> indexes.put(item.name(), indexes.size()));
+        inDatabase.values().stream().map(items -> rows(select.withItems(items))).toList();
+    List<String> names = select.items().stream().map(Select.Item::name).toList();
+    Map<String, Integer> indexes = Row.indexesOf(names);
     List<Row> rows = new ArrayList<>();
     for (int i = 0; i < parts.get(0).size(); i++) {
       Row one = parts.get(0).get(i);
       Row other = parts.get(1).get(i);
       List<@Nullable Object> values = new ArrayList<>();
-      select
-          .items()
-          .forEach(
-              item ->
-                  values.add(
-                      (one.indexes().containsKey(item.name()) ? one : other).get(item.name())));
+      names.forEach(name -> values.add((one.indexes().containsKey(name) ? one : other).get(name)));
       rows.add(new Row(indexes, values));
     }
     return Optional.of(rows);
   }
 
   private Optional<Relation> fetch(Relation relation) {
-    return Optional.ofNullable(fetched.get(relation))
-        .or(
-            () ->
-                attempt(
-                    relation,
-                    isLastResort(relation),
-                    query -> {
-                      Materialized copy = database.copyOut(query.sql(), schema(query).fields());
-                      fetchedRows += copy.count();
-                      fetched.put(relation, copy.rows());
-                      return copy.rows();
-                    }));
+    if (!fetched.containsKey(relation)) {
+      attempt(
+              relation,
+              isLastResort(relation),
+              query -> database.copyOut(query.sql(), schema(query).fields()))
+          .ifPresent(copy -> fetched.put(relation, copy));
+    }
+    return Optional.ofNullable(fetched.get(relation)).map(Materialized::rows);
   }
 
   /** Within a snapshot the database gives the same rows each time, so they need no copy. */
@@ -290,38 +267,26 @@ final class PostgresEngine implements PushdownEngine {
 
   @Override
   public synchronized void query(Relation relation, Consumer<Row> rows) {
-    local.query(streaming.of(RelationRewriter.pruned(relation)), rows);
+    local.query(streaming.of(pruned(relation)), rows);
   }
 
   @Override
   public QueryReferences inspect(String query) {
-    QueryReferences reads = parse(query);
-    Set<String> outside =
-        reads.externalFunctions().stream()
-            .filter(OWN_TABLE_FUNCTIONS.asMatchPredicate().negate())
-            .collect(Collectors.toSet());
-    return new QueryReferences(
-        reads.tables(),
-        reads.columns(),
-        new QueryTree.UsingFirst(reads.tree()),
-        outside,
-        reads.statement());
-  }
-
-  /** The embedded engine's parser descends from PostgreSQL's, but has no ? among its operators. */
-  private QueryReferences parse(String query) {
+    QueryReferences reads;
+    QueryTree tree;
     try {
-      return local.inspect(query);
+      reads = local.inspect(query);
+      tree = new QueryTree.UsingFirst(reads.tree());
     } catch (EngineException e) {
-      QueryReferences reads = local.inspect(query.replace('?', '^'));
+      // The embedded engine's parser descends from PostgreSQL's, but has no ? among its operators.
+      reads = local.inspect(query.replace('?', '^'));
       // A name may have changed too, so any column may be among those read.
-      return new QueryReferences(
-          reads.tables(),
-          reads.columns(),
-          new QueryTree.Unknown(),
-          reads.externalFunctions(),
-          query.substring(0, reads.statement().length()));
+      tree = new QueryTree.Unknown();
     }
+    Set<String> external = new HashSet<>(reads.externalFunctions());
+    external.removeIf(OWN_TABLE_FUNCTIONS.asMatchPredicate());
+    String statement = query.substring(0, reads.statement().length());
+    return new QueryReferences(reads.tables(), reads.columns(), tree, external, statement);
   }
 
   @Override

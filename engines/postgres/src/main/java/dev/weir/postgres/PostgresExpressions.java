@@ -3,23 +3,19 @@ package dev.weir.postgres;
 import static dev.weir.postgres.PostgresSyntax.join;
 import static dev.weir.postgres.TypedSql.condition;
 
-import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Dialect;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.OpenDecimal;
 import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import java.math.BigDecimal;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Prints expressions over one relation's rows, or throws {@link PostgresLimitException}. */
 final class PostgresExpressions implements Expr.Visitor<TypedSql> {
@@ -54,13 +50,10 @@ final class PostgresExpressions implements Expr.Visitor<TypedSql> {
     return input.column(column.name());
   }
 
+  /** Each literal has a cast, since a query cannot group by a bare constant. */
   @Override
   public TypedSql literal(Expr.Literal literal) {
-    return constant(literal.value());
-  }
-
-  /** Each has a cast, since a bare constant cannot be grouped by. */
-  static TypedSql constant(@Nullable Object value) {
+    Object value = literal.value();
     if (value == null) {
       return new TypedSql("NULL", TypedSql.UNKNOWN);
     }
@@ -69,32 +62,16 @@ final class PostgresExpressions implements Expr.Visitor<TypedSql> {
       Type type =
           OpenDecimal.decimalOrOpen(Math.max(plain.precision(), plain.scale()), plain.scale());
       return plain.scale() == 0 && plain.precision() < 19
-          ? constant(plain.longValue())
+          ? print(Sql.literal(plain.longValue()))
           : new TypedSql(plain.toPlainString(), type).as(type);
     }
-    String text = value instanceof Double ? value.toString() : Json.text(value);
+    String text = literal.text();
     if (text.indexOf(0) >= 0
         || (value instanceof java.time.temporal.Temporal
             && !text.matches("(?!0000)[0-9]{4}-[^.]*(?:[.][0-9]{1,6}(?![0-9]).*)?"))) {
       throw new PostgresLimitException("hold one of the listed values");
     }
-    Type type =
-        Map.of(
-                String.class,
-                Type.TEXT,
-                Boolean.class,
-                Type.BOOLEAN,
-                Long.class,
-                Type.BIGINT,
-                Double.class,
-                Type.DOUBLE,
-                LocalDate.class,
-                Type.DATE,
-                LocalDateTime.class,
-                Type.TIMESTAMP,
-                OffsetDateTime.class,
-                Type.TIMESTAMPTZ)
-            .get(value.getClass());
+    Type type = literal.type();
     if (type == null) {
       throw new PostgresLimitException("run Java code");
     }
@@ -104,14 +81,9 @@ final class PostgresExpressions implements Expr.Visitor<TypedSql> {
   @Override
   public TypedSql call(Expr.Call call) {
     return switch (call.fn()) {
-      case EQ -> compare("=", call);
-      case NE -> compare("<>", call);
-      case LT -> compare("<", call);
-      case LE -> compare("<=", call);
-      case GT -> compare(">", call);
-      case GE -> compare(">=", call);
-      case SAME -> compare("IS NOT DISTINCT FROM", call);
-      case AND, OR -> condition(join(" " + call.fn() + " ", print(call.operands())));
+      case EQ, NE, LT, LE, GT, GE, SAME ->
+          condition(infix(call, TypedSql.comparable(print(call.operands()))));
+      case AND, OR -> condition(infix(call, print(call.operands())));
       case NOT -> condition("NOT " + first(call));
       case IS_NULL -> condition(first(call) + " IS NULL");
       case IS_NAN -> condition(first(call).as(Type.DOUBLE) + " = 'NaN'");
@@ -131,17 +103,12 @@ final class PostgresExpressions implements Expr.Visitor<TypedSql> {
         List<TypedSql> operands = TypedSql.alike(print(call.operands()));
         yield new TypedSql("coalesce(" + join(", ", operands) + ")", operands.get(0).type());
       }
-      case ADD -> arithmetic("+", call);
-      case SUBTRACT -> arithmetic("-", call);
-      case MULTIPLY -> arithmetic("*", call);
-      case DIVIDE ->
-          new TypedSql(
-              "("
-                  + first(call).as(Type.DOUBLE)
-                  + " / nullif("
-                  + print(call.operands().get(1)).as(Type.DOUBLE)
-                  + ", 0))",
-              Type.DOUBLE);
+      case ADD, SUBTRACT, MULTIPLY -> arithmetic(call);
+      case DIVIDE -> {
+        TypedSql divisor = print(call.operands().get(1)).as(Type.DOUBLE);
+        yield new TypedSql(
+            "(" + first(call).as(Type.DOUBLE) + " / nullif(" + divisor + ", 0))", Type.DOUBLE);
+      }
       case ABS -> new TypedSql("abs(" + first(call) + ")", first(call).type());
       case SQRT -> new TypedSql("sqrt(" + first(call).as(Type.DOUBLE) + ")", Type.DOUBLE);
       case EPOCH_MICROS ->
@@ -171,8 +138,8 @@ final class PostgresExpressions implements Expr.Visitor<TypedSql> {
     return print(call.operands().get(0));
   }
 
-  private TypedSql compare(String operator, Expr.Call call) {
-    return condition(join(" " + operator + " ", TypedSql.comparable(print(call.operands()))));
+  private static String infix(Expr.Call call, List<TypedSql> operands) {
+    return join(" " + Dialect.operator(call.fn()) + " ", operands);
   }
 
   private TypedSql among(List<Expr> operands) {
@@ -185,7 +152,7 @@ final class PostgresExpressions implements Expr.Visitor<TypedSql> {
   }
 
   /** PostgreSQL's own lower() depends on the locale. Only letters of the members matter here. */
-  private static String lowered(TypedSql text, List<Expr> members) {
+  private String lowered(TypedSql text, List<Expr> members) {
     BitSet wanted = new BitSet();
     for (Expr member : members) {
       if (!(member instanceof Expr.Literal literal)) {
@@ -198,23 +165,21 @@ final class PostgresExpressions implements Expr.Visitor<TypedSql> {
             .filter(c -> Character.toLowerCase(c) != c && wanted.get(Character.toLowerCase(c)))
             .toArray();
     int[] small = IntStream.of(capitals).map(Character::toLowerCase).toArray();
-    return "translate("
-        + text
-        + ", "
-        + constant(new String(capitals, 0, capitals.length))
-        + ", "
-        + constant(new String(small, 0, small.length))
-        + ")";
+    List<Expr> letters =
+        List.of(
+            Sql.literal(new String(capitals, 0, capitals.length)),
+            Sql.literal(new String(small, 0, small.length)));
+    return "translate(" + text + ", " + join(", ", print(letters)) + ")";
   }
 
-  private TypedSql arithmetic(String operator, Expr.Call call) {
+  private TypedSql arithmetic(Expr.Call call) {
     List<TypedSql> operands = TypedSql.alike(print(call.operands()));
     Type type = operands.get(0).type();
     if (!type.isNumber()) {
       throw new PostgresLimitException("calculate with " + type);
     }
     return new TypedSql(
-        "(" + join(" " + operator + " ", operands) + ")",
+        "(" + infix(call, operands) + ")",
         type.kind() == Type.Kind.DECIMAL ? OpenDecimal.TYPE : type);
   }
 
@@ -249,17 +214,12 @@ final class PostgresExpressions implements Expr.Visitor<TypedSql> {
       // PostgreSQL has no percentile over a window.
       return input.ofGroup(aggregate, window.partition());
     }
-    String frame =
-        switch (window.frame()) {
-          case ALL -> "";
-          case UP_TO_ROW -> " ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW";
-          case BEFORE_ROW -> " ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING";
-        };
+
     String over =
         " OVER ("
             + clause("PARTITION BY", window.partition())
             + clause("ORDER BY", window.order())
-            + frame
+            + window.frame().sql
             + ")";
     return PostgresAggregates.print(aggregate, print(aggregate.operands()), over);
   }

@@ -11,22 +11,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Walks and rewrites the SQL tree. */
 final class RelationRewriter {
   private RelationRewriter() {}
-
-  static Stream<Expr> expressions(Select select) {
-    return Stream.of(
-            select.items().stream().map(Select.Item::value).toList(),
-            List.of(select.filter()),
-            select.groups(),
-            select.order())
-        .flatMap(List::stream)
-        .flatMap(expr -> expr.parts().stream());
-  }
 
   /** A relation, and all that it reads. */
   static List<Relation> all(Relation root) {
@@ -46,7 +35,7 @@ final class RelationRewriter {
   /** Replaces the relations that one reads directly, those of its lookups included. */
   static Relation withInputs(Relation relation, UnaryOperator<Relation> change) {
     if (relation instanceof Select select) {
-      return withKeys(over(change.apply(select.source()), select), change);
+      return withKeys(select.withSource(change.apply(select.source())), change);
     }
     if (relation instanceof Relation.Union union) {
       return new Relation.Union(union.parts().stream().map(change).toList());
@@ -54,16 +43,6 @@ final class RelationRewriter {
     return relation instanceof Relation.LeftJoin join
         ? new Relation.LeftJoin(change.apply(join.left()), change.apply(join.right()), join.using())
         : relation;
-  }
-
-  static Select over(Relation source, Select select) {
-    return new Select(
-        source, select.items(), select.filter(), select.groups(), select.order(), select.limit());
-  }
-
-  static Select withItems(Select select, List<Select.Item> items) {
-    return new Select(
-        select.source(), items, select.filter(), select.groups(), select.order(), select.limit());
   }
 
   static Select withKeys(Select select, UnaryOperator<Relation> change) {
@@ -123,13 +102,14 @@ final class RelationRewriter {
   }
 
   static boolean hasUserSql(Select select) {
-    return expressions(select).anyMatch(Expr.UserSql.class::isInstance);
+    return select.expressions().anyMatch(Expr.UserSql.class::isInstance);
   }
 
   static Set<String> columns(Select select) {
-    return expressions(select)
+    return select
+        .expressions()
         .filter(Expr.Column.class::isInstance)
-        .map(column -> ((Expr.Column) column).name())
+        .flatMap(Expr::columnNames)
         .collect(Collectors.toSet());
   }
 
@@ -145,7 +125,7 @@ final class RelationRewriter {
       Set<String> read = new HashSet<>(columns(narrow));
       read.addAll(needed != null && narrow.items().isEmpty() ? needed : Set.of());
       boolean readsAll = hasUserSql(narrow) || (needed == null && narrow.items().isEmpty());
-      return over(pruned(select.source(), readsAll ? null : read), narrow);
+      return narrow.withSource(pruned(select.source(), readsAll ? null : read));
     }
     boolean areAlike =
         relation instanceof Relation.Union union
@@ -162,7 +142,8 @@ final class RelationRewriter {
 
   private static boolean needsAllItems(Select select) {
     return !select.order().isEmpty()
-        || expressions(select)
+        || select
+            .expressions()
             .anyMatch(expr -> expr instanceof Expr.Call call && call.fn() == Fn.EXPLODE);
   }
 
@@ -172,6 +153,6 @@ final class RelationRewriter {
     }
     List<Select.Item> items =
         select.items().stream().filter(item -> needed.contains(item.name())).toList();
-    return withItems(select, items.isEmpty() ? select.items().subList(0, 1) : items);
+    return select.withItems(items.isEmpty() ? select.items().subList(0, 1) : items);
   }
 }

@@ -61,7 +61,7 @@ record TypedSql(String sql, Type type) {
     return alike(operands);
   }
 
-  private static Type common(Type one, Type other) {
+  static Type common(Type one, Type other) {
     if (one.equals(other) || other.equals(UNKNOWN) || one.equals(UNKNOWN)) {
       return one.equals(UNKNOWN) ? other : one;
     }
@@ -116,8 +116,11 @@ record TypedSql(String sql, Type type) {
     if (!target.isInteger()) {
       return "abs(" + rounded + ") < 1e" + (target.precision() - target.scale());
     }
-    long most = target.equals(Type.INT) ? Integer.MAX_VALUE : Long.MAX_VALUE;
-    return rounded + " BETWEEN " + (-most - 1) + " AND " + most;
+    return rounded
+        + " BETWEEN "
+        + target.least().orElseThrow()
+        + " AND "
+        + target.greatest().orElseThrow();
   }
 
   TypedSql onlyIf(String condition) {

@@ -12,6 +12,7 @@ import org.apache.spark.HashPartitioner;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
@@ -31,26 +32,21 @@ final class RepeatedKeyJob {
 
   /** Of a frame with one column and about so many rows. */
   static Dataset<Row> of(Dataset<Row> values, long size, Schema result) {
-    int tasks =
-        (int)
-            Math.max(
-                values.sparkSession().sparkContext().defaultParallelism(),
-                size / KEYS_PER_TASK + 1);
+    SparkSession spark = values.sparkSession();
+    int tasks = (int) Math.max(spark.sparkContext().defaultParallelism(), size / KEYS_PER_TASK + 1);
     StructType schema = new StructType();
     for (String name : result.names()) {
       schema = schema.add(name, DataTypes.LongType);
     }
-    return values
-        .sparkSession()
-        .createDataFrame(
-            values
-                .queryExecution()
-                .toRdd()
-                .toJavaRDD()
-                .mapPartitionsToPair(rows -> new Blocks(rows, tasks))
-                .partitionBy(new HashPartitioner(tasks))
-                .mapPartitions(blocks -> count(blocks, size / tasks + 1)),
-            schema);
+    return spark.createDataFrame(
+        values
+            .queryExecution()
+            .toRdd()
+            .toJavaRDD()
+            .mapPartitionsToPair(rows -> new Blocks(rows, tasks))
+            .partitionBy(new HashPartitioner(tasks))
+            .mapPartitions(blocks -> count(blocks, size / tasks + 1)),
+        schema);
   }
 
   private static Iterator<Row> count(Iterator<Tuple2<Integer, byte[]>> blocks, long expected)

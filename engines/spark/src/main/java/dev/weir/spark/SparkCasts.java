@@ -1,5 +1,7 @@
 package dev.weir.spark;
 
+import static dev.weir.spark.SparkDialect.quoted;
+
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Type;
@@ -19,7 +21,7 @@ record SparkCasts(SparkFunctions functions) {
       case LIST -> "ARRAY<" + type(type.element()) + ">";
       case STRUCT ->
           type.members().stream()
-              .map(field -> SparkDialect.quoted(field.name()) + ": " + type(field.type()))
+              .map(field -> quoted(field.name()) + ": " + type(field.type()))
               .collect(Collectors.joining(", ", "STRUCT<", ">"));
       case FOREIGN -> type.foreignName();
     };
@@ -45,11 +47,8 @@ record SparkCasts(SparkFunctions functions) {
     }
     if (to.isInteger() && (from == null || from.isText())) {
       // Spark reads neither 5.0 nor 5e2 as a whole number.
-      return "coalesce("
-          + attempt(value, to)
-          + ", "
-          + attempt(attempt(value, Type.decimal(Type.MAX_PRECISION, 0)), to)
-          + ")";
+      String decimal = attempt(value, Type.decimal(Type.MAX_PRECISION, 0));
+      return "coalesce(" + attempt(value, to) + ", " + attempt(decimal, to) + ")";
     }
     if (to.equals(Type.BIGINT) && from != null && from.isFloating()) {
       // Spark takes 2^63 for the greatest bigint, which is one less.
@@ -73,29 +72,21 @@ record SparkCasts(SparkFunctions functions) {
   private String nested(String value, Type from, Type to, int depth) {
     String item = Position.RESERVED_PREFIX + "cast" + depth;
     if (to.kind() == Type.Kind.LIST) {
-      return "transform("
-          + value
-          + ", "
-          + item
-          + " -> "
-          + print(item, from.element(), to.element(), depth + 1)
-          + ")";
+      String element = print(item, from.element(), to.element(), depth + 1);
+      return "transform(" + value + ", " + item + " -> " + element + ")";
     }
     StringJoiner members = new StringJoiner(", ", "named_struct(", ")");
     for (Field field : to.members()) {
       members.add(SparkDialect.text(field.name()));
-      members.add(
+      Field own =
           from.members().stream()
-              .filter(own -> own.name().equalsIgnoreCase(field.name()))
+              .filter(each -> each.name().equalsIgnoreCase(field.name()))
               .findFirst()
-              .map(
-                  own ->
-                      print(
-                          item + "." + SparkDialect.quoted(own.name()),
-                          own.type(),
-                          field.type(),
-                          depth + 1))
-              .orElse(attempt("NULL", field.type())));
+              .orElse(null);
+      members.add(
+          own == null
+              ? attempt("NULL", field.type())
+              : print(item + "." + quoted(own.name()), own.type(), field.type(), depth + 1));
     }
     return "transform(array(%1$s), %2$s -> CASE WHEN %2$s IS NOT NULL THEN %3$s END)[0]"
         .formatted(value, item, members);

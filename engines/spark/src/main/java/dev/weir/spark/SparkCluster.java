@@ -18,6 +18,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Encoders;
 
 /** The work that Weir's own Java does on the executors. */
@@ -31,13 +32,10 @@ record SparkCluster(SparkEngine engine) implements Cluster {
 
   @Override
   public List<Row> examples(Relation rows, Map<Integer, Integer> wanted, boolean earliest) {
+    ExecutorRowSampler sampler = new ExecutorRowSampler(wanted, earliest);
     return engine.with(
         rows,
-        frame -> {
-          Map<String, Integer> indexes = SparkValues.indexes(frame.columns());
-          return new FailingRowSampler(wanted, earliest)
-              .among(frame.toJavaRDD()).stream().map(values -> new Row(indexes, values)).toList();
-        });
+        frame -> sampler.among(frame.toJavaRDD()).stream().map(SparkValues.rowsOf(frame)).toList());
   }
 
   @Override
@@ -45,25 +43,21 @@ record SparkCluster(SparkEngine engine) implements Cluster {
   public <T> T run(WorkerTask<T> errand, Relation positions, EngineSession bench) {
     TaskPayload packed = TaskPayload.of(errand);
     String folder = bench.scratch().newFile("errand").toString();
-    TaskPayload answer =
+    JavaRDD<Long> sorted =
         engine.with(
             positions.columns(List.of(Position.COLUMN)),
-            frame -> {
-              JavaRDD<Long> sorted =
-                  positions instanceof Relation.Empty
-                      ? org.apache.spark.api.java.JavaSparkContext.fromSparkContext(
-                              frame.sparkSession().sparkContext())
-                          .parallelize(List.<Long>of(), 1)
-                      : frame
-                          .repartition(1)
-                          .sortWithinPartitions(Position.COLUMN)
-                          .as(Encoders.LONG())
-                          .toJavaRDD();
-              return sorted
-                  .mapPartitions(each -> List.of(runHere(packed, each, folder)).iterator())
-                  .collect()
-                  .get(0);
-            });
+            frame ->
+                positions instanceof Relation.Empty
+                    ? JavaSparkContext.fromSparkContext(frame.sparkSession().sparkContext())
+                        .parallelize(List.<Long>of(), 1)
+                    : frame
+                        .repartition(1)
+                        .sortWithinPartitions(Position.COLUMN)
+                        .as(Encoders.LONG())
+                        .toJavaRDD());
+    JavaRDD<TaskPayload> answers =
+        sorted.mapPartitions(each -> List.of(runHere(packed, each, folder)).iterator());
+    TaskPayload answer = SparkErrors.guarded(answers::collect).get(0);
     Object result = answer.open(bench);
     if (result instanceof WeirException refusal) {
       throw refusal;

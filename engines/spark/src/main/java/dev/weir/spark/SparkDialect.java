@@ -2,7 +2,6 @@ package dev.weir.spark;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Dialect;
@@ -21,7 +20,6 @@ import dev.weir.core.sql.TimePattern;
 import dev.weir.core.sql.Type;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -85,11 +83,7 @@ final class SparkDialect extends Dialect {
     if (value instanceof String string) {
       return text(string);
     }
-    return "CAST("
-        + text(value instanceof Double ? value.toString() : Json.text(value))
-        + " AS "
-        + type(requireNonNull(types.of(literal)))
-        + ")";
+    return "CAST(" + text(literal.text()) + " AS " + type(requireNonNull(literal.type())) + ")";
   }
 
   @Override
@@ -97,18 +91,9 @@ final class SparkDialect extends Dialect {
     List<Expr> operands =
         MIXES_NUMBERS.contains(call.fn()) ? types.unified(call.operands()) : call.operands();
     return switch (call.fn()) {
-      case EQ -> infix("=", operands);
-      case NE -> infix("<>", operands);
-      case LT -> infix("<", operands);
-      case LE -> infix("<=", operands);
-      case GT -> infix(">", operands);
-      case GE -> infix(">=", operands);
-      case SAME -> infix("<=>", operands);
-      case AND -> infix("AND", operands);
-      case OR -> infix("OR", operands);
-      case ADD -> infix("+", operands);
-      case SUBTRACT -> infix("-", operands);
-      case MULTIPLY -> infix("*", operands);
+      case EQ, NE, LT, LE, GT, GE, SAME, AND, OR, ADD, SUBTRACT, MULTIPLY ->
+          infix(operator(call.fn()), operands);
+      case NOT, IS_NULL, IN, IF -> condition(call.fn(), operands);
       case DIVIDE -> "try_divide(" + real(operands.get(0)) + ", " + real(operands.get(1)) + ")";
       case EPOCH_MICROS -> "unix_micros(CAST(" + first(call) + " AS TIMESTAMP_LTZ))";
       case HASH -> function("xxhash64", operands);
@@ -118,48 +103,20 @@ final class SparkDialect extends Dialect {
               "xxhash64",
               operands.stream().flatMap(operand -> Stream.of(operand.isNull(), operand)).toList());
       case LIKE ->
-          "("
-              + first(call)
-              + " LIKE replace("
-              + print(operands.get(1))
-              + ", "
-              + text("\\")
-              + ", "
-              + text("\\\\")
-              + "))";
-      case NOT -> "(NOT " + first(call) + ")";
-      case IS_NULL -> "(" + first(call) + " IS NULL)";
+          "(%s LIKE replace(%s, %s, %s))"
+              .formatted(first(call), print(operands.get(1)), text("\\"), text("\\\\"));
       // Not isnan, which is false for null. In Spark, NaN equals itself and exceeds infinity.
       case IS_NAN -> "(" + first(call) + " = double('NaN'))";
       case IS_FINITE -> "(abs(" + real(operands.get(0)) + ") < double('Infinity'))";
-      case IN ->
-          "(" + first(call) + " IN " + function("", operands.subList(1, operands.size())) + ")";
-      case IF ->
-          "CASE WHEN "
-              + first(call)
-              + " THEN "
-              + print(operands.get(1))
-              + " ELSE "
-              + print(operands.get(2))
-              + " END";
+
       case COALESCE, ABS, SQRT, LENGTH, REPLACE, SIZE, MAP_ENTRIES, EXPLODE ->
           function(Names.of(call.fn()), operands);
       case STARTS_WITH -> function("startswith", operands);
       case LOWER -> function(functions.lower(), operands);
       case TRIM -> "btrim(" + first(call) + ", ' \t\r\n\u00A0')";
-      // Under (?d), as in RE2, only a line feed ends a line.
-      case FULL_MATCH ->
-          "("
-              + first(call)
-              + " RLIKE "
-              + text("(?d)\\A(?:" + call.constant(String.class) + ")\\z")
-              + ")";
-      case REMOVE_MATCHES ->
-          "regexp_replace("
-              + first(call)
-              + ", "
-              + text("(?d)" + call.constant(String.class))
-              + ", '')";
+
+      case FULL_MATCH -> "(" + first(call) + " RLIKE " + regex("\\A(?:%s)\\z", call) + ")";
+      case REMOVE_MATCHES -> "regexp_replace(" + first(call) + ", " + regex("%s", call) + ", '')";
       case SEARCH -> applied(functions.test(new JavaRegex(call.constant(String.class))), call);
       case TEST -> applied(functions.test(call.constant(TextTest.class)), call);
       case APPLY -> applied(functions.apply(call.constant(TextFunction.class)), call);
@@ -183,8 +140,9 @@ final class SparkDialect extends Dialect {
     };
   }
 
-  private String first(Expr.Call call) {
-    return print(call.operands().get(0));
+  /** Under (?d), as in RE2, only a line feed ends a line. */
+  private static String regex(String form, Expr.Call call) {
+    return text("(?d)" + form.formatted(call.constant(String.class)));
   }
 
   private String applied(String function, Expr.Call call) {
@@ -271,24 +229,13 @@ final class SparkDialect extends Dialect {
   @Override
   public String select(Select select) {
     List<Expr> wanted =
-        Stream.of(
-                select.items().stream().map(Select.Item::value),
-                Stream.of(select.filter()),
-                select.groups().stream(),
-                select.order().stream())
-            .flatMap(values -> values)
-            .flatMap(value -> value.parts().stream())
-            .filter(Expr.Lookup.class::isInstance)
-            .distinct()
-            .toList();
+        select.expressions().filter(Expr.Lookup.class::isInstance).distinct().toList();
     SparkDialect own = new SparkDialect(frames, functions, select.source(), wanted);
     if (select.items().size() == 1
         && select.equals(select.source().select(select.items()))
         && select.items().get(0).value() instanceof Expr.Aggregate count
         && count.agg() == Agg.COUNT_DISTINCT
-        && Optional.ofNullable(own.types.of(count.operands().get(0)))
-            .filter(Type::isInteger)
-            .isPresent()) {
+        && own.types.is(count.operands().get(0), Type::isInteger)) {
       return distinctAsBits(select.source(), count.operands().get(0), select.items().get(0).name());
     }
     return own.plainly(
@@ -331,19 +278,12 @@ final class SparkDialect extends Dialect {
       for (int key = 0; key < lookup.operands().size(); key++) {
         String probe = name(found(i) + "_" + key);
         probes.append(", ").append(print(lookup.operands().get(key))).append(" AS ").append(probe);
-        same.add(
-            "r."
-                + name(Sql.keyName(key))
-                + (lookup.operands().size() == 1 ? " = l." : " <=> l.")
-                + probe);
+        String equals = lookup.operands().size() == 1 ? " = l." : " <=> l.";
+        same.add("r." + name(Sql.keyName(key)) + equals + probe);
       }
       results.append(
-          ", EXISTS (SELECT 1 FROM ("
-              + print(lookup.keys())
-              + ") AS r WHERE "
-              + same
-              + ") AS "
-              + name(found(i)));
+          ", EXISTS (SELECT 1 FROM (%s) AS r WHERE %s) AS %s"
+              .formatted(print(lookup.keys()), same, name(found(i))));
     }
     return results + " FROM (" + probes + " FROM (" + print(source) + ")) AS l";
   }

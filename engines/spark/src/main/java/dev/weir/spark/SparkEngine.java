@@ -7,6 +7,7 @@ import dev.weir.core.engine.EngineWriter;
 import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.QueryReferences;
 import dev.weir.core.engine.Row;
+import dev.weir.core.engine.SqlLog;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Relation;
@@ -14,20 +15,20 @@ import dev.weir.core.sql.Schema;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 
 /** Runs the SQL tree on Spark, in a session of its own. */
 final class SparkEngine implements Engine {
-  private static final boolean LOGS_SQL = "sql".equals(System.getenv("WEIR_DEBUG"));
 
   /** Where working files are kept. */
   enum Keeping {
@@ -82,25 +83,14 @@ final class SparkEngine implements Engine {
     try {
       return SparkErrors.guarded(() -> work.apply(frames.of(relation)));
     } finally {
-      if (LOGS_SQL) {
-        System.err.println(
-            "-- "
-                + (System.nanoTime() - started) / 1_000_000
-                + " ms\n"
-                + frames.dialect().print(relation)
-                + ";");
-      }
+      SqlLog.finished(started, "", () -> frames.dialect().print(relation));
     }
   }
 
   @Override
   public void bind(TableName name, Relation relation) {
     var unused =
-        SparkErrors.guarded(
-            () -> {
-              frames.bind(name.toString(), relation);
-              return true;
-            });
+        SparkErrors.guarded(Executors.callable(() -> frames.bind(name.toString(), relation)));
   }
 
   @Override
@@ -114,10 +104,10 @@ final class SparkEngine implements Engine {
         with(
             relation,
             frame -> {
-              Map<String, Integer> indexes = SparkValues.indexes(frame.columns());
+              var row = SparkValues.rowsOf(frame);
               frame
                   .toLocalIterator()
-                  .forEachRemaining(row -> rows.accept(new Row(indexes, SparkValues.of(row))));
+                  .forEachRemaining(each -> rows.accept(row.apply(SparkValues.of(each))));
               return true;
             });
   }
@@ -126,12 +116,11 @@ final class SparkEngine implements Engine {
   public List<Row> rows(Relation relation) {
     return with(
         relation,
-        frame -> {
-          Map<String, Integer> indexes = SparkValues.indexes(frame.columns());
-          return frame.collectAsList().stream()
-              .map(row -> new Row(indexes, SparkValues.of(row)))
-              .toList();
-        });
+        frame ->
+            frame.collectAsList().stream()
+                .map(SparkValues::of)
+                .map(SparkValues.rowsOf(frame))
+                .toList());
   }
 
   @Override
@@ -154,30 +143,14 @@ final class SparkEngine implements Engine {
 
   @Override
   public QueryReferences inspect(String query) {
-    ParserInterface parser = spark.sessionState().sqlParser();
-    // The parser takes its settings from the thread's session.
-    return SparkQueryInspector.of(
-        query,
-        sql ->
-            SparkErrors.guarded(
-                () ->
-                    org.apache.spark.sql.internal.SQLConf.withExistingConf(
-                        spark.sessionState().conf(), new Parse(parser, sql))));
+    return SparkQueryInspector.of(query, sql -> SparkErrors.guarded(() -> parse(sql)));
   }
 
-  private static final class Parse extends scala.runtime.AbstractFunction0<Object> {
-    private final ParserInterface parser;
-    private final String sql;
-
-    Parse(ParserInterface parser, String sql) {
-      this.parser = parser;
-      this.sql = sql;
-    }
-
-    @Override
-    public Object apply() {
-      return SparkErrors.guarded(() -> parser.parseQuery(sql));
-    }
+  /** The parser takes its settings from the thread's session, so ours is lent to it. */
+  private Object parse(String sql) {
+    ParserInterface parser = spark.sessionState().sqlParser();
+    return SQLConf.withExistingConf(
+        spark.sessionState().conf(), () -> SparkErrors.guarded(() -> parser.parseQuery(sql)));
   }
 
   @Override

@@ -10,7 +10,6 @@ import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataType;
@@ -27,24 +26,13 @@ final class SparkFunctions {
   }
 
   String test(TextTest test) {
-    return named(
-        test,
-        DataTypes.BooleanType,
-        () -> {
-          Predicate<String> compiled = test.compile();
-          return value -> compiled.test((String) value);
-        });
+    return named(test, DataTypes.BooleanType, () -> onText(test.compile()::test));
   }
 
   String apply(TextFunction function) {
     TaskPayload packed = TaskPayload.of(function);
     return named(
-        function,
-        DataTypes.StringType,
-        () -> {
-          TextFunction own = (TextFunction) packed.open();
-          return value -> own.apply((String) value);
-        });
+        function, DataTypes.StringType, () -> onText(((TextFunction) packed.open())::apply));
   }
 
   /** From text to microseconds since 1970. */
@@ -53,10 +41,7 @@ final class SparkFunctions {
     return named(
         pattern,
         DataTypes.LongType,
-        () -> {
-          TimeParser parser = new TimeParser(((TimePattern) packed.open()).parts());
-          return value -> parser.micros((String) value);
-        });
+        () -> onText(new TimeParser(((TimePattern) packed.open()).parts())::micros));
   }
 
   String text() {
@@ -73,14 +58,17 @@ final class SparkFunctions {
 
   /** A letter at a time, where Spark's own would look at its neighbours and may add a mark. */
   String lower() {
-    return named(
-        "lower",
-        DataTypes.StringType,
-        () ->
-            value -> {
-              int[] letters = ((String) value).codePoints().map(Character::toLowerCase).toArray();
-              return new String(letters, 0, letters.length);
-            });
+    return named("lower", DataTypes.StringType, () -> onText(SparkFunctions::lowerCase));
+  }
+
+  private static String lowerCase(String text) {
+    int[] letters = text.codePoints().map(Character::toLowerCase).toArray();
+    return new String(letters, 0, letters.length);
+  }
+
+  private static Function<Object, @Nullable Object> onText(
+      Function<String, @Nullable Object> function) {
+    return value -> function.apply((String) value);
   }
 
   private synchronized String named(Object key, DataType result, Maker maker) {

@@ -8,6 +8,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.TableWriteSpec;
 import dev.weir.core.parquet.ParquetFooter;
+import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.TableScan;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.spark.sql.Column;
@@ -37,18 +39,14 @@ import org.apache.spark.sql.types.StructType;
  */
 final class SparkParquetReader {
   private static final int POSITION_DIGITS = 19;
+  private static final String PART =
+      "(" + TableWriteSpec.PARTITION + "=[^/]*/)?part-[^/]*[.]parquet";
 
   /** Keeps Parquet's reader from skipping row groups and pages on the word of a file's writer. */
   private static final Map<String, String> NO_STATISTICS =
-      Map.of(
-          "parquet.filter.stats.enabled",
-          "false",
-          "parquet.filter.columnindex.enabled",
-          "false",
-          "parquet.filter.bloom.enabled",
-          "false",
-          "parquet.filter.dictionary.enabled",
-          "false");
+      Stream.of("stats", "columnindex", "bloom", "dictionary")
+          .collect(
+              Collectors.toMap(kind -> "parquet.filter." + kind + ".enabled", kind -> "false"));
 
   private final SparkSession spark;
   private final Scratch scratch;
@@ -69,17 +67,11 @@ final class SparkParquetReader {
 
   /** The files in a folder that Spark wrote, in the order of their rows; or else the one file. */
   static List<Path> parts(Path path) {
+    if (!Files.isDirectory(path)) {
+      return List.of(path);
+    }
     try (Stream<Path> all = Files.walk(path)) {
-      return Files.isDirectory(path)
-          ? all.filter(
-                  part ->
-                      path.relativize(part)
-                          .toString()
-                          .matches(
-                              "(" + TableWriteSpec.PARTITION + "=[^/]*/)?part-[^/]*[.]parquet"))
-              .sorted()
-              .toList()
-          : List.of(path);
+      return all.filter(part -> path.relativize(part).toString().matches(PART)).sorted().toList();
     } catch (IOException e) {
       throw WeirException.cannot("read " + path, e);
     }
@@ -115,16 +107,14 @@ final class SparkParquetReader {
         footer -> {
           Map<Integer, String> byId = new HashMap<>();
           footer.columns().forEach(column -> byId.put(column.top().getField_id(), value(column)));
-          return files.schema().schema().fields().stream()
-              .map(
-                  field ->
-                      expr("CAST("
-                              + byId.getOrDefault(files.schema().id(List.of(field.name())), "NULL")
-                              + " AS "
-                              + SparkCasts.type(field.type())
-                              + ")")
-                          .as(field.name()))
-              .toList();
+          List<Column> columns = new ArrayList<>();
+          for (Field field : files.schema().schema().fields()) {
+            String value = byId.getOrDefault(files.schema().id(List.of(field.name())), "NULL");
+            columns.add(
+                expr("CAST(" + value + " AS " + SparkCasts.type(field.type()) + ")")
+                    .as(field.name()));
+          }
+          return columns;
         });
   }
 

@@ -38,12 +38,17 @@ final class SparkPlans {
   }
 
   private static boolean isPlain(@Nullable Object node) {
-    String kind = node == null ? "" : node.getClass().getSimpleName();
+    String kind = kind(node);
     if (node instanceof LogicalPlan && !NARROW.contains(kind)) {
       return STORED.contains(kind)
           || parts(node).stream().anyMatch(HadoopFsRelation.class::isInstance);
     }
     // A user's function may be anything, and expects the values of its own session.
     return !kind.endsWith("UDF") && parts(node).stream().allMatch(SparkPlans::isPlain);
+  }
+
+  /** Returns the name of a node's class. */
+  static String kind(@Nullable Object node) {
+    return node == null ? "" : node.getClass().getSimpleName();
   }
 }

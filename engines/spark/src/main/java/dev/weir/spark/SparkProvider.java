@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 
 /** The engine of {@code --engine spark}, in a process that {@code spark-submit} started. */
@@ -68,7 +69,7 @@ public final class SparkProvider implements EngineProvider {
     boolean isSeen =
         SparkErrors.guarded(
             () ->
-                org.apache.spark.api.java.JavaSparkContext.fromSparkContext(spark.sparkContext())
+                JavaSparkContext.fromSparkContext(spark.sparkContext())
                     .parallelize(List.of(String.valueOf(folder)), 1)
                     .map(path -> Files.isWritable(Path.of(path)))
                     .first());

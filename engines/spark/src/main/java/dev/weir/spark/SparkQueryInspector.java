@@ -53,10 +53,10 @@ final class SparkQueryInspector {
   }
 
   private void visit(Object node, Set<String> outerCtes) {
-    String kind = node == null ? "" : node.getClass().getSimpleName();
+
     List<Object> parts = SparkPlans.parts(node);
     Set<String> ctes = outerCtes;
-    switch (kind) {
+    switch (SparkPlans.kind(node)) {
       case "UnresolvedWith" -> {
         // Each sees only those before it, so "with orders as (from orders)" reads the table.
         ctes = new HashSet<>(outerCtes);

@@ -1,5 +1,8 @@
 package dev.weir.spark;
 
+import static dev.weir.spark.SparkPlans.kind;
+import static dev.weir.spark.SparkPlans.parts;
+
 import dev.weir.core.lineage.QueryTerm;
 import dev.weir.core.lineage.QueryTree;
 import dev.weir.core.sql.Sql;
@@ -28,7 +31,7 @@ final class SparkQueryTrees {
 
   /** The {@code conditions} are those of a HAVING above the node. */
   private static QueryTree query(Object node, List<QueryTerm> conditions) {
-    List<Object> parts = SparkPlans.parts(node);
+    List<Object> parts = parts(node);
     return switch (kind(node)) {
       case "Project" -> project(parts.get(0), parts.get(1), conditions);
       case "Aggregate" -> project(parts.get(1), parts.get(2), conditions);
@@ -52,9 +55,7 @@ final class SparkQueryTrees {
       }
       case "SubqueryAlias" ->
           new QueryTree.Aliased(
-              query(parts.get(1), List.of()),
-              SparkPlans.parts(parts.get(0)).get(0).toString(),
-              List.of());
+              query(parts.get(1), List.of()), parts(parts.get(0)).get(0).toString(), List.of());
       case "UnresolvedSubqueryColumnAliases" ->
           new QueryTree.Aliased(query(parts.get(1), List.of()), "", names(parts.get(0)));
       case "Join" -> join(parts);
@@ -70,15 +71,15 @@ final class SparkQueryTrees {
 
   private static QueryTree project(Object list, Object source, List<QueryTerm> having) {
     boolean isFiltered = kind(source).equals("Filter");
-    List<Object> filter = SparkPlans.parts(source);
+    List<Object> filter = parts(source);
     return new QueryTree.Project(
         query(isFiltered ? filter.get(1) : source, List.of()),
-        SparkPlans.parts(list).stream().map(SparkQueryTrees::item).toList(),
+        parts(list).stream().map(SparkQueryTrees::item).toList(),
         Sql.concat(having, isFiltered ? List.of(term(filter.get(0))) : List.<QueryTerm>of()));
   }
 
   private static QueryTree.Item item(Object node) {
-    List<Object> parts = SparkPlans.parts(node);
+    List<Object> parts = parts(node);
     return switch (kind(node)) {
       case "Alias" -> new QueryTree.Item(term(parts.get(0)), parts.get(1).toString());
       case "UnresolvedAlias" -> new QueryTree.Item(term(parts.get(0)), "");
@@ -94,14 +95,14 @@ final class SparkQueryTrees {
   private static QueryTree join(List<Object> parts) {
     Object type = parts.get(2);
     boolean isWrapped = kind(type).equals("UsingJoin") || kind(type).equals("NaturalJoin");
-    String side = kind(isWrapped ? SparkPlans.parts(type).get(0) : type);
+    String side = kind(isWrapped ? parts(type).get(0) : type);
     return new QueryTree.Join(
         query(parts.get(0), List.of()),
         query(parts.get(1), List.of()),
-        kind(type).equals("UsingJoin") ? names(SparkPlans.parts(type).get(1)) : List.of(),
+        kind(type).equals("UsingJoin") ? names(parts(type).get(1)) : List.of(),
         kind(type).equals("NaturalJoin"),
         side.equals("LeftSemi$") || side.equals("LeftAnti$"),
-        SparkPlans.parts(parts.get(3)).stream().map(SparkQueryTrees::term).toList());
+        terms(parts(parts.get(3))));
   }
 
   private static QueryTree with(List<Object> parts) {
@@ -110,22 +111,22 @@ final class SparkQueryTrees {
       return new QueryTree.Unknown();
     }
     QueryTree tree = query(parts.get(0), List.of());
-    List<Object> ctes = SparkPlans.parts(parts.get(1));
+    List<Object> ctes = parts(parts.get(1));
     for (int i = ctes.size() - 1; i >= 0; i--) {
-      List<Object> cte = SparkPlans.parts(ctes.get(i));
+      List<Object> cte = parts(ctes.get(i));
       tree = new QueryTree.With(cte.get(0).toString(), query(cte.get(1), List.of()), tree);
     }
     return tree;
   }
 
   private static QueryTerm term(Object node) {
-    List<Object> parts = SparkPlans.parts(node);
+    List<Object> parts = parts(node);
     return switch (kind(node)) {
       case "UnresolvedAttribute", "UnresolvedNamedLambdaVariable" ->
           new QueryTerm.Name(names(parts.get(0)));
       case "UnresolvedStar" -> {
         List<String> target =
-            SparkPlans.parts(parts.get(0)).stream().flatMap(name -> names(name).stream()).toList();
+            parts(parts.get(0)).stream().flatMap(name -> names(name).stream()).toList();
         yield target.size() > 1
             ? new QueryTerm.Spread(new QueryTerm.Name(target))
             : QueryTerm.Star.of(String.join("", target));
@@ -142,17 +143,14 @@ final class SparkQueryTrees {
       case "WindowExpression", "UnresolvedWindowExpression" -> term(parts.get(0));
       case "LambdaFunction" ->
           new QueryTerm.Lambda(
-              SparkPlans.parts(parts.get(1)).stream()
-                  .map(variable -> names(SparkPlans.parts(variable).get(0)).get(0))
+              parts(parts.get(1)).stream()
+                  .map(variable -> names(parts(variable).get(0)).get(0))
                   .toList(),
               term(parts.get(0)));
       case "EqualTo", "EqualNullSafe", "Like", "ILike" ->
           new QueryTerm.Match(term(parts.get(0)), term(parts.get(1)));
       case "InSubquery" ->
-          new QueryTerm.Match(
-              new QueryTerm.Tuple(
-                  SparkPlans.parts(parts.get(0)).stream().map(SparkQueryTrees::term).toList()),
-              term(parts.get(1)));
+          new QueryTerm.Match(new QueryTerm.Tuple(terms(parts(parts.get(0)))), term(parts.get(1)));
       case "ScalarSubquery", "ListQuery" -> new QueryTerm.Subquery(query(parts.get(0), List.of()));
       case "Exists" -> new QueryTerm.Count(new QueryTerm.Subquery(query(parts.get(0), List.of())));
       case "Literal" -> QueryTerm.CONSTANT;
@@ -170,23 +168,23 @@ final class SparkQueryTrees {
   }
 
   private static List<QueryTerm> operands(Object node) {
-    return children(node).stream().map(SparkQueryTrees::term).toList();
+    return terms(children(node));
+  }
+
+  private static List<QueryTerm> terms(List<Object> nodes) {
+    return nodes.stream().map(SparkQueryTrees::term).toList();
   }
 
   /** By reflection, because the method returns another kind of Seq in each version of Scala. */
   private static List<Object> children(Object node) {
     try {
-      return SparkPlans.parts(TreeNode.class.getMethod("children").invoke(node));
+      return parts(TreeNode.class.getMethod("children").invoke(node));
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("Spark's TreeNode has no children()", e);
     }
   }
 
-  private static String kind(Object node) {
-    return node.getClass().getSimpleName();
-  }
-
   private static List<String> names(Object sequence) {
-    return SparkPlans.parts(sequence).stream().map(Object::toString).toList();
+    return parts(sequence).stream().map(Object::toString).toList();
   }
 }

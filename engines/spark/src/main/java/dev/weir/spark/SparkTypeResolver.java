@@ -7,12 +7,10 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.TimePattern;
 import dev.weir.core.sql.Type;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the type of a value among a relation's columns, and asks Spark only where it must. */
@@ -23,7 +21,9 @@ record SparkTypeResolver(DataFrameBuilder frames, Relation source) {
       return cast.type();
     }
     if (value instanceof Expr.Literal literal) {
-      return ofConstant(literal.value());
+      return literal.value() instanceof Long whole && whole == whole.intValue()
+          ? Type.INT
+          : literal.type();
     }
     if (value instanceof Expr.Column column) {
       return frames.describe(source).find(column.name()).map(Field::type).orElse(null);
@@ -57,49 +57,25 @@ record SparkTypeResolver(DataFrameBuilder frames, Relation source) {
       return operands;
     }
     return operands.stream()
-        .map(
-            operand ->
-                Optional.ofNullable(of(operand)).filter(Type::isExact).isPresent()
-                    ? operand.cast(single)
-                    : operand)
+        .map(operand -> is(operand, Type::isExact) ? operand.cast(single) : operand)
         .toList();
+  }
+
+  boolean is(Expr value, Predicate<Type> test) {
+    return Optional.ofNullable(of(value)).filter(test).isPresent();
   }
 
   private @Nullable Type asked(Expr value) {
     Schema columns = frames.describe(source);
-    boolean standsAlone =
-        value.parts().stream()
-            .noneMatch(
-                part ->
-                    part instanceof Expr.Column column && columns.find(column.name()).isEmpty());
-    // Of no rows, so that Spark does not go through the source again.
+    boolean standsAlone = value.columnNames().allMatch(name -> columns.find(name).isPresent());
+    // An empty relation saves Spark from analysing the source again.
     boolean isPlain =
         columns.fields().stream()
-            .allMatch(
-                field ->
-                    field.type().leaves().stream()
-                        .noneMatch(leaf -> leaf.kind() == Type.Kind.FOREIGN));
-    Relation rows = isPlain && !columns.fields().isEmpty() ? new Relation.Empty(columns) : source;
+            .flatMap(field -> field.type().leaves().stream())
+            .noneMatch(leaf -> leaf.kind() == Type.Kind.FOREIGN);
+    Relation rows = isPlain ? new Relation.Empty(columns) : source;
     return standsAlone && !columns.fields().isEmpty()
         ? frames.describe(rows.select(value.as("value"))).fields().get(0).type()
         : null;
-  }
-
-  private static @Nullable Type ofConstant(@Nullable Object value) {
-    if (value instanceof Long whole) {
-      return whole == whole.intValue() ? Type.INT : Type.BIGINT;
-    }
-    if (value instanceof String) {
-      return Type.TEXT;
-    }
-    if (value instanceof Double) {
-      return Type.DOUBLE;
-    }
-    if (value instanceof LocalDate) {
-      return Type.DATE;
-    }
-    return value instanceof LocalDateTime
-        ? Type.TIMESTAMP
-        : value instanceof OffsetDateTime ? Type.TIMESTAMPTZ : null;
   }
 }

@@ -3,11 +3,12 @@ package dev.weir.spark;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +24,10 @@ final class SparkValues {
     return values;
   }
 
-  static Map<String, Integer> indexes(String[] columns) {
-    Map<String, Integer> indexes = new HashMap<>();
-    for (int i = 0; i < columns.length; i++) {
-      indexes.put(columns[i], i);
-    }
-    return indexes;
+  /** Returns what makes one of Weir's rows from the values of one of this frame's. */
+  static Function<List<@Nullable Object>, dev.weir.core.engine.Row> rowsOf(Dataset<?> frame) {
+    Map<String, Integer> indexes = dev.weir.core.engine.Row.indexesOf(List.of(frame.columns()));
+    return values -> new dev.weir.core.engine.Row(indexes, values);
   }
 
   static @Nullable Object of(@Nullable Object value) {

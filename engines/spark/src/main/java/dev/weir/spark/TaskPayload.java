@@ -11,7 +11,7 @@ import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
-import java.lang.reflect.AccessibleObject;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.RecordComponent;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -57,9 +57,9 @@ final class TaskPayload implements Serializable {
     }
   }
 
-  private static <T extends AccessibleObject> T opened(T member) {
-    member.setAccessible(true);
-    return member;
+  /** Weir's records may be private, and the JDK opens them to code on the same class path. */
+  private static MethodHandles.Lookup inside(Class<?> record) throws IllegalAccessException {
+    return MethodHandles.privateLookupIn(record, MethodHandles.lookup());
   }
 
   private static final class Packer extends ObjectOutputStream {
@@ -86,8 +86,8 @@ final class TaskPayload implements Serializable {
       List<Object> parts = new ArrayList<>();
       for (RecordComponent component : value.getClass().getRecordComponents()) {
         try {
-          parts.add(opened(component.getAccessor()).invoke(value));
-        } catch (ReflectiveOperationException e) {
+          parts.add(inside(value.getClass()).unreflect(component.getAccessor()).invoke(value));
+        } catch (Throwable e) {
           throw new IOException(e);
         }
       }
@@ -122,8 +122,11 @@ final class TaskPayload implements Serializable {
               .map(RecordComponent::getType)
               .toArray(Class<?>[]::new);
       try {
-        return opened(type.getDeclaredConstructor(types)).newInstance(standIn.parts().toArray());
-      } catch (ReflectiveOperationException e) {
+        return inside(type)
+            .unreflectConstructor(type.getDeclaredConstructor(types))
+            .asFixedArity()
+            .invokeWithArguments(standIn.parts());
+      } catch (Throwable e) {
         throw new IOException(e);
       }
     }

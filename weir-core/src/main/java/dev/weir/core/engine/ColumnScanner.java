@@ -1,18 +1,12 @@
 package dev.weir.core.engine;
 
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
-import java.util.List;
-import java.util.Map;
 
 /** Gives the planner quick ways to read a column, on an engine that runs inside this process. */
 public interface ColumnScanner {
   /** Streams a bigint that is never null, in any order, far faster than {@link Engine#query}. */
   void streamLongs(Relation rows, Expr value, LongSink sink);
-
-  /** Returns the footers' statistics by column name, for the columns whose statistics are whole. */
-  Map<String, ColumnStatistics> statistics(Relation.ParquetFiles files, List<Field> columns);
 
   /** Receives values in batches. Each is the first {@code count} of an array that is reused. */
   interface LongSink {

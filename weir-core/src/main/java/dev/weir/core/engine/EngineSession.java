@@ -22,17 +22,14 @@ public record EngineSession(
     Clock clock)
     implements AutoCloseable {
 
-  public EngineSession(
-      Engine engine,
-      Scratch scratch,
-      Progress progress,
-      PlannerSettings planning,
-      Supplier<ObjectStore> objects) {
-    this(engine, scratch, progress, planning, objects, Clock.systemUTC());
-  }
-
   public EngineSession(Engine engine, Scratch scratch, Progress progress) {
-    this(engine, scratch, progress, PlannerSettings.DEFAULT, EngineSettings.DEFAULT.objects());
+    this(
+        engine,
+        scratch,
+        progress,
+        PlannerSettings.DEFAULT,
+        EngineSettings.DEFAULT.objects(),
+        EngineSettings.DEFAULT.clock());
   }
 
   /** The same engine and folder, with checks planned in another way. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,15 @@ import org.jspecify.annotations.Nullable;
  * LocalDateTime, OffsetDateTime, or a List or Map of these.
  */
 public record Row(Map<String, Integer> indexes, List<@Nullable Object> values) {
+  /** Numbers the columns of a result, for all of its rows to share. */
+  public static Map<String, Integer> indexesOf(List<String> columns) {
+    Map<String, Integer> indexes = new HashMap<>();
+    for (int i = 0; i < columns.size(); i++) {
+      indexes.put(columns.get(i), i);
+    }
+    return indexes;
+  }
+
   /** Whether a driver's value can stand in a row as it is. */
   public static boolean isPlain(Object value) {
     return value instanceof String

@@ -1,5 +1,10 @@
 package dev.weir.core.lineage;
 
+import static dev.weir.core.lineage.TracedColumn.anyOf;
+import static dev.weir.core.lineage.TracedColumn.flows;
+import static dev.weir.core.lineage.TracedColumn.named;
+import static dev.weir.core.lineage.TracedColumn.several;
+
 import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -8,7 +13,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Follows each column of a query's result back to the columns of tables whose values it may hold.
@@ -52,17 +56,14 @@ public final class ColumnTracer {
       tail++;
     }
     boolean fits = head == columns.size() ? head == result.size() : head + tail <= result.size();
-    ValueFlow middle =
-        ValueFlow.computedFrom(TracedColumn.flows(columns.subList(head, columns.size() - tail)));
+    ValueFlow middle = anyOf(columns.subList(head, columns.size() - tail));
     List<ValueFlow> flows = new ArrayList<>();
     for (int i = 0; fits && i < result.size(); i++) {
       int fromEnd = result.size() - i;
       TracedColumn column =
           i < head
               ? columns.get(i)
-              : fromEnd <= tail
-                  ? columns.get(columns.size() - fromEnd)
-                  : TracedColumn.several(middle);
+              : fromEnd <= tail ? columns.get(columns.size() - fromEnd) : several(middle);
       // The engine may have numbered a repeated name.
       fits = result.get(i).regionMatches(true, 0, column.name(), 0, column.name().length());
       flows.add(column.flow());
@@ -91,14 +92,14 @@ public final class ColumnTracer {
     } else if (query instanceof QueryTree.Values values) {
       return values(values.rows(), names);
     } else if (query instanceof QueryTree.Generated function) {
-      return List.of(TracedColumn.several(terms.flow(function.arguments(), names)));
+      return List.of(several(terms.flow(function.arguments(), names)));
     } else if (query instanceof QueryTree.Pivot pivot) {
       return pivot(pivot, names.inner(trace(pivot.source(), names)));
     } else if (query instanceof QueryTree.UsingFirst standard) {
       listsUsingFirst = true;
       return trace(standard.query(), names);
     }
-    return List.of(TracedColumn.several(unknown));
+    return List.of(several(unknown));
   }
 
   private List<TracedColumn> table(QueryTree.Table table, NameScope names) {
@@ -109,9 +110,9 @@ public final class ColumnTracer {
     }
     List<ColumnName> stored = tables.get(key);
     return stored == null
-        ? List.of(TracedColumn.several(unknown))
+        ? List.of(several(unknown))
         : stored.stream()
-            .map(column -> TracedColumn.named(column.column(), ValueFlow.reading(List.of(column))))
+            .map(column -> named(column.column(), ValueFlow.reading(List.of(column))))
             .toList();
   }
 
@@ -127,12 +128,10 @@ public final class ColumnTracer {
     int known = TracedColumn.positioned(columns);
     if (given.size() > known && known < columns.size()) {
       List<TracedColumn> rest = columns.subList(known, columns.size());
-      ValueFlow any = ValueFlow.computedFrom(TracedColumn.flows(rest));
+      ValueFlow any = anyOf(rest);
       rest.clear();
-      given
-          .subList(known, given.size())
-          .forEach(name -> columns.add(TracedColumn.named(name, any)));
-      columns.add(TracedColumn.several(any));
+      given.subList(known, given.size()).forEach(name -> columns.add(named(name, any)));
+      columns.add(several(any));
     }
     for (int i = 0; i < Math.min(given.size(), columns.size()); i++) {
       columns.set(i, columns.get(i).as(given.get(i)));
@@ -164,7 +163,7 @@ public final class ColumnTracer {
     List<TracedColumn> left = trace(join.left(), names);
     // The right side may be lateral.
     List<TracedColumn> right = trace(join.right(), names.inner(left));
-    List<TracedColumn> both = Stream.concat(left.stream(), right.stream()).toList();
+    List<TracedColumn> both = Sql.concat(left, right);
     terms.noteMatches(join.conditions(), names.inner(both));
     List<String> shared =
         !join.natural()
@@ -183,11 +182,11 @@ public final class ColumnTracer {
         ? both.stream().anyMatch(column -> column.name().isEmpty())
         : !shared.isEmpty() && right.stream().anyMatch(TracedColumn::mayHaveAnyName)) {
       // Which columns are merged is unknown, and so is the place of each.
-      ValueFlow any = ValueFlow.computedFrom(TracedColumn.flows(both));
+      ValueFlow any = anyOf(both);
       return both.stream()
           .map(TracedColumn::relation)
           .distinct()
-          .map(relation -> TracedColumn.several(any).in(relation))
+          .map(relation -> several(any).in(relation))
           .toList();
     }
     List<TracedColumn> columns = new ArrayList<>();
@@ -204,18 +203,15 @@ public final class ColumnTracer {
   }
 
   private static List<ValueFlow> sideOf(List<TracedColumn> columns, String name) {
-    return TracedColumn.flows(NameScope.EMPTY.inner(columns).resolve(List.of(name)));
+    return flows(NameScope.EMPTY.inner(columns).resolve(List.of(name)));
   }
 
   /** Copies to which further branches can be added. Unless all have a position, they are one. */
   private static List<TracedColumn> opened(List<TracedColumn> columns) {
     return TracedColumn.positioned(columns) < columns.size()
-        ? List.of(TracedColumn.several(ValueFlow.computedFrom(TracedColumn.flows(columns))))
+        ? List.of(several(anyOf(columns)))
         : columns.stream()
-            .map(
-                column ->
-                    TracedColumn.named(
-                        column.name(), ValueFlow.computedFrom(List.of(column.flow()))))
+            .map(column -> named(column.name(), ValueFlow.computedFrom(List.of(column.flow()))))
             .toList();
   }
 
@@ -225,22 +221,21 @@ public final class ColumnTracer {
             && TracedColumn.positioned(opened) + TracedColumn.positioned(branch)
                 == 2 * branch.size();
     for (int i = 0; i < opened.size(); i++) {
-      TracedColumn.flows(isPaired ? branch.subList(i, i + 1) : branch)
-          .forEach(opened.get(i).flow()::unite);
+      flows(isPaired ? branch.subList(i, i + 1) : branch).forEach(opened.get(i).flow()::unite);
     }
     return opened;
   }
 
   private static List<TracedColumn> unitedByName(
       List<TracedColumn> left, List<TracedColumn> right) {
-    List<TracedColumn> both = Stream.concat(left.stream(), right.stream()).toList();
+    List<TracedColumn> both = Sql.concat(left, right);
     if (both.stream().anyMatch(column -> column.name().isEmpty())) {
-      return List.of(TracedColumn.several(ValueFlow.computedFrom(TracedColumn.flows(both))));
+      return List.of(several(anyOf(both)));
     }
     List<TracedColumn> columns = new ArrayList<>(opened(left));
     for (TracedColumn column : right) {
       if (TracedColumn.find(columns, column.name()).isEmpty()) {
-        columns.add(TracedColumn.named(column.name(), ValueFlow.computedFrom(List.of())));
+        columns.add(named(column.name(), ValueFlow.computedFrom(List.of())));
       }
       TracedColumn.find(columns, column.name()).forEach(same -> same.flow().unite(column.flow()));
     }
@@ -250,7 +245,7 @@ public final class ColumnTracer {
   private List<TracedColumn> values(List<List<QueryTerm>> rows, NameScope names) {
     return IntStream.range(0, rows.stream().mapToInt(List::size).min().orElse(0))
         .mapToObj(i -> new QueryTerm.Call(rows.stream().map(row -> row.get(i)).toList()))
-        .map(column -> TracedColumn.named("", terms.flow(column, names)))
+        .map(column -> named("", terms.flow(column, names)))
         .toList();
   }
 
@@ -258,12 +253,8 @@ public final class ColumnTracer {
     List<TracedColumn> columns = new ArrayList<>();
     if (pivot.groups().isEmpty()
         && source.columns().stream().anyMatch(column -> column.name().isEmpty())) {
-      return List.of(
-          TracedColumn.several(
-              ValueFlow.computedFrom(
-                  Sql.concat(
-                      TracedColumn.flows(source.columns()),
-                      List.of(terms.flow(pivot.values(), source))))));
+      TracedColumn values = several(terms.flow(pivot.values(), source));
+      return List.of(several(anyOf(Sql.concat(source.columns(), List.of(values)))));
     }
     if (pivot.groups().isEmpty()) {
       List<TracedColumn> used =
@@ -273,10 +264,9 @@ public final class ColumnTracer {
           .forEach(columns::add);
     }
     for (String group : pivot.groups()) {
-      columns.add(
-          TracedColumn.named(group, terms.flow(new QueryTerm.Name(List.of(group)), source)));
+      columns.add(named(group, terms.flow(new QueryTerm.Name(List.of(group)), source)));
     }
-    columns.add(TracedColumn.several(terms.flow(pivot.values(), source)));
+    columns.add(several(terms.flow(pivot.values(), source)));
     return columns;
   }
 }

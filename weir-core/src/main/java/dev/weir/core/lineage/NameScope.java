@@ -1,5 +1,6 @@
 package dev.weir.core.lineage;
 
+import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,9 +26,7 @@ record NameScope(
   }
 
   NameScope withAliases(List<TracedColumn> more) {
-    List<TracedColumn> all = new ArrayList<>(aliases);
-    all.addAll(more);
-    return new NameScope(columns, all, tables, outer);
+    return new NameScope(columns, Sql.concat(aliases, more), tables, outer);
   }
 
   NameScope withTables(Map<String, List<TracedColumn>> others) {

@@ -1,5 +1,11 @@
 package dev.weir.core.lineage;
 
+import static dev.weir.core.lineage.TracedColumn.anyOf;
+import static dev.weir.core.lineage.TracedColumn.flows;
+import static dev.weir.core.lineage.TracedColumn.named;
+import static dev.weir.core.lineage.TracedColumn.several;
+
+import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -30,9 +36,7 @@ final class TermTracer {
     QueryTerm term = item.term();
     if (term instanceof QueryTerm.Star star) {
       List<TracedColumn> columns = expand(star, names);
-      return item.alias().isEmpty()
-          ? columns
-          : List.of(TracedColumn.several(ValueFlow.computedFrom(TracedColumn.flows(columns))));
+      return item.alias().isEmpty() ? columns : List.of(several(anyOf(columns)));
     }
     if (term instanceof QueryTerm.ForEach each) {
       boolean keepsNames = item.alias().isEmpty() && each.body() instanceof QueryTerm.Each;
@@ -47,10 +51,10 @@ final class TermTracer {
           .toList();
     }
     if (term instanceof QueryTerm.Spread) {
-      return List.of(TracedColumn.several(flow(term, names)));
+      return List.of(several(flow(term, names)));
     }
     return List.of(
-        TracedColumn.named(
+        named(
             item.alias().isEmpty() && term instanceof QueryTerm.Name name
                 ? name.parts().get(name.parts().size() - 1)
                 : item.alias(),
@@ -67,7 +71,7 @@ final class TermTracer {
   }
 
   private List<ValueFlow> inputs(QueryTerm term, NameScope names) {
-    return TracedColumn.flows(read(term, names, false)).stream().distinct().toList();
+    return flows(read(term, names, false)).stream().distinct().toList();
   }
 
   /** The columns that a term names, also where it only counts them. */
@@ -80,7 +84,7 @@ final class TermTracer {
     if (term instanceof QueryTerm.Name name) {
       found.addAll(names.resolve(name.parts()));
       if (found.isEmpty() && !KEYWORDS.contains(name.parts().get(0).toLowerCase(Locale.ROOT))) {
-        found.add(TracedColumn.several(unknown));
+        found.add(several(unknown));
       }
     } else if (term instanceof QueryTerm.Call call) {
       call.arguments().forEach(argument -> found.addAll(read(argument, names, withCounted)));
@@ -99,7 +103,7 @@ final class TermTracer {
       // A parameter gets its values from the call's other arguments, which count already.
       List<TracedColumn> parameters =
           lambda.parameters().stream()
-              .map(name -> TracedColumn.named(name, ValueFlow.computedFrom(List.of())))
+              .map(name -> named(name, ValueFlow.computedFrom(List.of())))
               .toList();
       found.addAll(read(lambda.body(), names.withAliases(parameters), withCounted));
     } else if (term instanceof QueryTerm.Star star) {
@@ -120,14 +124,12 @@ final class TermTracer {
     List<TracedColumn> allTheirs = theirs.stream().flatMap(List::stream).toList();
     if (ours.size() == theirs.size()) {
       for (int i = 0; i < ours.size(); i++) {
-        match(TracedColumn.flows(ours.get(i)), TracedColumn.flows(theirs.get(i)));
+        match(flows(ours.get(i)), flows(theirs.get(i)));
       }
     } else {
-      match(TracedColumn.flows(allOurs), TracedColumn.flows(allTheirs));
+      match(flows(allOurs), flows(allTheirs));
     }
-    List<TracedColumn> both = new ArrayList<>(allOurs);
-    both.addAll(allTheirs);
-    return both;
+    return Sql.concat(allOurs, allTheirs);
   }
 
   private List<List<TracedColumn>> members(QueryTerm term, NameScope names) {
@@ -159,8 +161,7 @@ final class TermTracer {
             : names.of(star.qualifier());
     if (all.isEmpty() && !star.qualifier().isEmpty()) {
       // The fields of a struct, or the row of an outer query.
-      all =
-          List.of(TracedColumn.several(flow(new QueryTerm.Name(List.of(star.qualifier())), names)));
+      all = List.of(several(flow(new QueryTerm.Name(List.of(star.qualifier())), names)));
     }
     boolean choosesByName =
         !star.excluded().isEmpty()
@@ -174,9 +175,8 @@ final class TermTracer {
         List<ValueFlow> any =
             new ArrayList<>(
                 inputs(new QueryTerm.Call(List.copyOf(star.replaced().values())), names));
-        any.addAll(
-            TracedColumn.flows(all.subList(i, column.mayHaveAnyName() ? all.size() : i + 1)));
-        columns.add(TracedColumn.several(ValueFlow.computedFrom(any)));
+        any.addAll(flows(all.subList(i, column.mayHaveAnyName() ? all.size() : i + 1)));
+        columns.add(several(ValueFlow.computedFrom(any)));
         if (column.mayHaveAnyName()) {
           break;
         }

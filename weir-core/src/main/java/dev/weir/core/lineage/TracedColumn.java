@@ -62,6 +62,11 @@ record TracedColumn(String relation, String name, ValueFlow flow, Kind kind) {
     return new TracedColumn(relation, name, flow, Kind.MERGED);
   }
 
+  /** Returns a flow that may hold the values of any of these columns. */
+  static ValueFlow anyOf(List<TracedColumn> columns) {
+    return ValueFlow.computedFrom(flows(columns));
+  }
+
   static List<ValueFlow> flows(List<TracedColumn> columns) {
     return columns.stream().map(TracedColumn::flow).toList();
   }

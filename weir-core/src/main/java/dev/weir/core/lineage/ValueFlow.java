@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 
 /** The values of one column or expression inside a query, as a node in a graph of their inputs. */
 final class ValueFlow {
@@ -42,27 +43,24 @@ final class ValueFlow {
 
   /** Notes that it holds the same values as another flow, and so do those that it passes on. */
   void match(ValueFlow other) {
-    Set<ValueFlow> seen = new HashSet<>();
-    for (Deque<ValueFlow> open = new ArrayDeque<>(List.of(this)); !open.isEmpty(); ) {
-      ValueFlow next = open.pop();
-      if (seen.add(next)) {
-        next.inputs.add(other);
-        open.addAll(next.carried);
-      }
-    }
+    reachable(flow -> flow.carried).forEach(flow -> flow.inputs.add(other));
   }
 
   /** Call it once the whole query has been followed, because a later match can add to them. */
   Set<ColumnName> sources() {
     Set<ColumnName> found = new TreeSet<>();
+    reachable(flow -> flow.inputs).forEach(flow -> found.addAll(flow.stored));
+    return found;
+  }
+
+  private Set<ValueFlow> reachable(Function<ValueFlow, List<ValueFlow>> edges) {
     Set<ValueFlow> seen = new HashSet<>();
     for (Deque<ValueFlow> open = new ArrayDeque<>(List.of(this)); !open.isEmpty(); ) {
       ValueFlow next = open.pop();
       if (seen.add(next)) {
-        found.addAll(next.stored);
-        open.addAll(next.inputs);
+        open.addAll(edges.apply(next));
       }
     }
-    return found;
+    return seen;
   }
 }

@@ -2,9 +2,8 @@ package dev.weir.core.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.core.engine.ColumnScanner;
 import dev.weir.core.engine.ColumnStatistics;
-import dev.weir.core.engine.Engine;
+import dev.weir.core.parquet.FooterStatistics;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
@@ -14,6 +13,7 @@ import dev.weir.core.sql.Type;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -38,27 +38,23 @@ public record BaseRows(Relation rows, Schema schema, long size) {
 
   /** The one scalar column that a metric depends on, if it depends on nothing else. */
   Optional<Field> soleColumn(Metric metric) {
-    Set<String> names = new HashSet<>();
-    for (Expr part : metric.aggregate().parts()) {
-      if (part instanceof Expr.UserSql || part instanceof Expr.Lookup) {
-        return Optional.empty();
-      }
-      if (part instanceof Expr.Column column) {
-        names.add(column.name());
-      }
-    }
-    return names.size() == 1
-        ? schema
-            .find(names.iterator().next())
-            .filter(field -> !field.type().isNested() && field.type().kind() != Type.Kind.FOREIGN)
-        : Optional.empty();
+    Expr aggregate = metric.aggregate();
+    List<String> names = aggregate.columnNames().distinct().toList();
+    boolean readsMore =
+        aggregate.parts().stream()
+            .anyMatch(part -> part instanceof Expr.UserSql || part instanceof Expr.Lookup);
+    return readsMore || names.size() != 1
+        ? Optional.empty()
+        : schema
+            .find(names.get(0))
+            .filter(field -> !field.type().isNested() && field.type().kind() != Type.Kind.FOREIGN);
   }
 
   /**
    * What footers say of the columns, where these rows are all of some files' and the column is at
    * most renamed. Those of files from outside are not believed.
    */
-  Map<String, ColumnStatistics> footers(Engine engine, Collection<Field> columns) {
+  Map<String, ColumnStatistics> footers(Collection<Field> columns) {
     Map<Field, String> stored = new HashMap<>();
     columns.forEach(column -> stored.put(column, column.name()));
     Relation source = rows;
@@ -76,24 +72,13 @@ public record BaseRows(Relation rows, Schema schema, long size) {
       source = select.source();
     }
     Map<String, ColumnStatistics> footers = new HashMap<>();
-    ColumnScanner scanner = engine.columnScanner().orElse(null);
-    if (scanner != null
-        && source instanceof Relation.ParquetFiles files
-        && !files.outside()
-        && !stored.isEmpty()) {
+    if (source instanceof Relation.ParquetFiles files && !files.outside() && !stored.isEmpty()) {
+      Set<Field> wanted = new HashSet<>();
+      stored.forEach((column, name) -> wanted.add(new Field(name, column.type())));
       Map<String, ColumnStatistics> found =
-          scanner.statistics(
-              files,
-              stored.entrySet().stream()
-                  .map(entry -> new Field(entry.getValue(), entry.getKey().type()))
-                  .distinct()
-                  .toList());
+          FooterStatistics.read(files.files(), List.copyOf(wanted));
       stored.forEach(
-          (column, name) -> {
-            if (found.containsKey(name)) {
-              footers.put(column.name(), found.get(name));
-            }
-          });
+          (column, name) -> footers.compute(column.name(), (key, none) -> found.get(name)));
     }
     return footers;
   }

@@ -7,9 +7,9 @@ import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Estimates how many distinct values there are, from the first rows. Only speed depends on it. */
 final class CardinalityEstimator {
@@ -34,18 +34,13 @@ final class CardinalityEstimator {
         first -> {
           List<Expr> some =
               values.subList(first, Math.min(values.size(), first + VALUES_PER_QUERY));
-          List<Expr> counts =
-              Sql.keyColumns(some.size()).stream()
-                  .flatMap(
-                      value ->
-                          Stream.of(
-                              Sql.aggregate(Agg.COUNT, value),
-                              Sql.aggregate(Agg.COUNT_DISTINCT, value)))
-                  .toList();
-          Row probe =
-              engine
-                  .rows(rows.select(Sql.asKeys(some)).first(probed).select(Sql.asKeys(counts)))
-                  .get(0);
+          List<Expr> counts = new ArrayList<>();
+          for (Expr value : Sql.keyColumns(some.size())) {
+            counts.add(Sql.aggregate(Agg.COUNT, value));
+            counts.add(Sql.aggregate(Agg.COUNT_DISTINCT, value));
+          }
+          Relation sample = rows.select(Sql.asKeys(some)).first(probed);
+          Row probe = engine.rows(sample.select(Sql.asKeys(counts))).get(0);
           for (int i = 0; i < some.size(); i++) {
             estimates[first + i] =
                 estimate(probe.count(Sql.keyName(2 * i)), probe.count(Sql.keyName(2 * i + 1)));

@@ -18,7 +18,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 
 /**
  * Plans for a cluster, where each query is a job and no worker can hold a whole column. One scan
@@ -64,9 +63,9 @@ final class ClusterPlanner {
       Field column = value instanceof Expr.Column ? soleColumns.get(own.get(0)) : null;
       MetricQuery step;
       if (column == null) {
-        step =
-            ValueCountPlanner.ranked(
-                rows, groups, VALUE, value, aggregates(own, ClusterPlanner::ofValue));
+        Map<Metric, Expr> aggregates = MetricQuery.aggregates(own);
+        aggregates.replaceAll((metric, aggregate) -> ofValue(aggregate));
+        step = ValueCountPlanner.ranked(rows, groups, VALUE, value, aggregates);
       } else if (column.type().isInteger()
           && own.equals(
               List.of(new Metric(rows, List.of(), Sql.aggregate(Agg.COUNT_DISTINCT, value))))) {
@@ -75,14 +74,10 @@ final class ClusterPlanner {
       } else {
         List<Metric> all =
             open.stream()
-                .filter(
-                    metric ->
-                        column.equals(soleColumns.get(metric))
-                            && (own.contains(metric) || !isRanked(metric)))
+                .filter(metric -> column.equals(soleColumns.get(metric)))
+                .filter(metric -> own.contains(metric) || !isRanked(metric))
                 .toList();
-        step =
-            ValueCountPlanner.ranked(
-                rows, groups, column, value, aggregates(all, UnaryOperator.identity()));
+        step = ValueCountPlanner.ranked(rows, groups, column, value, MetricQuery.aggregates(all));
       }
       open.removeAll(step.outputs().keySet());
       steps.add(step);
@@ -98,12 +93,6 @@ final class ClusterPlanner {
     return metric.aggregate() instanceof Expr.Aggregate aggregate
         && aggregate.agg() != Agg.COUNT_DISTINCT
         && ValueCountPlanner.needsAllValues(aggregate);
-  }
-
-  private static Map<Metric, Expr> aggregates(List<Metric> metrics, UnaryOperator<Expr> change) {
-    Map<Metric, Expr> aggregates = new LinkedHashMap<>();
-    metrics.forEach(metric -> aggregates.put(metric, change.apply(metric.aggregate())));
-    return aggregates;
   }
 
   private static Expr ofValue(Expr aggregate) {

@@ -24,7 +24,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -69,11 +68,7 @@ public final class MetricPlanner {
       return KeyFrequencies.repeated(rows, keys);
     }
     List<String> names =
-        keys.stream()
-            .flatMap(
-                key ->
-                    key instanceof Expr.Column column ? Stream.of(column.name()) : Stream.empty())
-            .toList();
+        keys.stream().filter(Expr.Column.class::isInstance).flatMap(Expr::columnNames).toList();
     EngineSession bench = shortcuts;
     // Where most keys repeat, the engine's own table is small and hashing would only come on top.
     if (engine.cluster().isEmpty()
@@ -99,12 +94,10 @@ public final class MetricPlanner {
 
   public Measurements measure(Collection<Metric> metrics) {
     Map<Source, Set<Metric>> bySource = new LinkedHashMap<>();
-    metrics.forEach(
-        metric ->
-            bySource
-                .computeIfAbsent(
-                    new Source(metric.rows(), metric.groups()), unused -> new LinkedHashSet<>())
-                .add(metric));
+    for (Metric metric : metrics) {
+      Source source = new Source(metric.rows(), metric.groups());
+      bySource.computeIfAbsent(source, unused -> new LinkedHashSet<>()).add(metric);
+    }
     Measurements measured = new Measurements();
     Parallel.forEach(
         bySource.entrySet().stream()
@@ -132,13 +125,11 @@ public final class MetricPlanner {
 
   /** Scans for metrics of one source, with those of a column side by side. */
   static List<MetricQuery> scans(Collection<Metric> metrics, Function<Metric, Expr> output) {
-    Map<String, List<Metric>> byColumn =
-        metrics.stream()
-            .collect(
-                Collectors.groupingBy(
-                    metric -> MetricQuery.columnsOf(metric).findFirst().orElse(""),
-                    LinkedHashMap::new,
-                    Collectors.toList()));
+    Map<String, List<Metric>> byColumn = new LinkedHashMap<>();
+    for (Metric metric : metrics) {
+      String column = MetricQuery.columnsOf(metric).findFirst().orElse("");
+      byColumn.computeIfAbsent(column, unused -> new ArrayList<>()).add(metric);
+    }
     List<MetricQuery> steps = new ArrayList<>();
     Map<Metric, Expr> outputs = new LinkedHashMap<>();
     for (Metric metric : byColumn.values().stream().flatMap(List::stream).toList()) {
@@ -160,19 +151,10 @@ public final class MetricPlanner {
     Select query =
         step.rows()
             .select(Sql.asKeys(Sql.concat(step.groups(), List.copyOf(step.outputs().values()))));
+    Select grouped = query.groupBy(step.groups()).orderBy(step.groups()).first(MAX_GROUPS + 1);
     List<Row> rows;
     try {
-      rows =
-          timed(
-              step,
-              () ->
-                  engine.rows(
-                      groups == 0
-                          ? query
-                          : query
-                              .groupBy(step.groups())
-                              .orderBy(step.groups())
-                              .first(MAX_GROUPS + 1)));
+      rows = timed(step, () -> engine.rows(groups == 0 ? query : grouped));
     } catch (EngineException e) {
       if (metrics.size() == 1 && step.equals(MetricQuery.plain(metrics))) {
         measured.fail(metrics.get(0), e);

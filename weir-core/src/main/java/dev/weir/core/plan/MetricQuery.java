@@ -19,9 +19,15 @@ import java.util.stream.Stream;
 record MetricQuery(String what, Relation rows, List<Expr> groups, Map<Metric, Expr> outputs) {
   /** Metrics of the same rows and groups, each as it was asked for. */
   static MetricQuery plain(List<Metric> metrics) {
+    Metric first = metrics.get(0);
+    return new MetricQuery("scan", first.rows(), first.groups(), aggregates(metrics));
+  }
+
+  /** Maps each metric to its own aggregate, in their order. */
+  static Map<Metric, Expr> aggregates(List<Metric> metrics) {
     Map<Metric, Expr> outputs = new LinkedHashMap<>();
     metrics.forEach(metric -> outputs.put(metric, metric.aggregate()));
-    return new MetricQuery("scan", metrics.get(0).rows(), metrics.get(0).groups(), outputs);
+    return outputs;
   }
 
   List<Metric> metrics() {
@@ -29,12 +35,7 @@ record MetricQuery(String what, Relation rows, List<Expr> groups, Map<Metric, Ex
   }
 
   static Stream<String> columnsOf(Metric metric) {
-    return metric.aggregate().parts().stream()
-        .flatMap(
-            part ->
-                part instanceof Expr.Column column && !Position.isReserved(column.name())
-                    ? Stream.of(column.name())
-                    : Stream.empty());
+    return metric.aggregate().columnNames().filter(name -> !Position.isReserved(name));
   }
 
   @Override

@@ -38,18 +38,13 @@ record RepeatedKeyFinder(EngineSession bench, long size) {
             .map(cluster -> kept(cluster.repeats(rows, word, size, REPEATS)))
             .or(() -> engine.columnScanner().flatMap(scanner -> streamed(scanner, rows, word)))
             .orElse(null);
-    if (repeated == null) {
-      return bench.materialize(KeyFrequencies.repeated(rows, keys)).rows();
-    }
-    if (isInteger) {
+    if (repeated != null && isInteger) {
       return repeated;
     }
     // Equal hashes only suggest equal keys, so those rows get a second look.
-    return bench
-        .materialize(
-            KeyFrequencies.repeated(
-                rows.where(Sql.foundIn(List.of(word), repeated, Sql.keyColumns(1))), keys))
-        .rows();
+    Expr isSuspect =
+        repeated == null ? Sql.TRUE : Sql.foundIn(List.of(word), repeated, Sql.keyColumns(1));
+    return bench.materialize(KeyFrequencies.repeated(rows.where(isSuspect), keys)).rows();
   }
 
   private Relation kept(Relation repeats) {

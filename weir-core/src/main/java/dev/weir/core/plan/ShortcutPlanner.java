@@ -1,7 +1,5 @@
 package dev.weir.core.plan;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.core.engine.ColumnStatistics;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.PlannerSettings;
@@ -9,6 +7,7 @@ import dev.weir.core.engine.Row;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import java.util.ArrayList;
@@ -18,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -48,17 +48,16 @@ final class ShortcutPlanner {
     this.base = base;
     this.measured = measured;
     this.open = new LinkedHashSet<>(metrics);
-    metrics.forEach(
-        metric ->
-            base.soleColumn(metric)
-                .ifPresent(
-                    column ->
-                        byColumn.computeIfAbsent(column, unused -> new ArrayList<>()).add(metric)));
+    for (Metric metric : metrics) {
+      base.soleColumn(metric)
+          .ifPresent(
+              column -> byColumn.computeIfAbsent(column, unused -> new ArrayList<>()).add(metric));
+    }
   }
 
   /** The steps for all metrics that the footers did not settle. */
   List<MetricQuery> plan() {
-    Map<String, ColumnStatistics> footers = base.footers(engine, byColumn.keySet());
+    Map<String, ColumnStatistics> footers = base.footers(byColumn.keySet());
     settleFromFooters(footers);
     List<MetricQuery> steps = new ArrayList<>();
     for (Field column : worthGrouping()) {
@@ -80,18 +79,19 @@ final class ShortcutPlanner {
 
   private void settleFromFooters(Map<String, ColumnStatistics> footers) {
     Map<Metric, Expr> settled = new LinkedHashMap<>();
-    byColumn.forEach(
-        (column, metrics) -> {
-          ColumnStatistics statistics = footers.get(column.name());
-          for (Metric metric : statistics == null ? List.<Metric>of() : metrics) {
-            FooterCounts.of(metric.aggregate(), requireNonNull(statistics))
-                .ifPresent(
-                    count -> {
-                      measured.put(metric, List.of(), count);
-                      settled.put(metric, metric.aggregate());
-                    });
-          }
-        });
+    for (Field column : byColumn.keySet()) {
+      ColumnStatistics statistics = footers.get(column.name());
+      for (Metric metric : openOf(column)) {
+        OptionalLong count =
+            statistics == null
+                ? OptionalLong.empty()
+                : FooterCounts.of(metric.aggregate(), statistics);
+        if (count.isPresent()) {
+          measured.put(metric, List.of(), count.getAsLong());
+          settled.put(metric, metric.aggregate());
+        }
+      }
+    }
     open.removeAll(settled.keySet());
     if (!settled.isEmpty()) {
       planning
@@ -139,16 +139,14 @@ final class ShortcutPlanner {
   /** Reading an integer column for its true bounds costs far less than the bitmap saves. */
   private ColumnStatistics measure(Expr column) {
     Expr value = column.cast(Type.BIGINT);
-    Row found =
-        engine
-            .rows(
-                base.rows()
-                    .select(
-                        Sql.COUNT_ROWS.as("rows"),
-                        Sql.countIf(column.isNull()).as("nulls"),
-                        Sql.aggregate(Agg.MIN, value).as("low"),
-                        Sql.aggregate(Agg.MAX, value).as("high")))
-            .get(0);
+    Relation summary =
+        base.rows()
+            .select(
+                Sql.COUNT_ROWS.as("rows"),
+                Sql.countIf(column.isNull()).as("nulls"),
+                Sql.aggregate(Agg.MIN, value).as("low"),
+                Sql.aggregate(Agg.MAX, value).as("high"));
+    Row found = engine.rows(summary).get(0);
     return new ColumnStatistics(
         found.count("rows"), found.count("nulls"), found.get("low"), found.get("high"));
   }
@@ -168,21 +166,11 @@ final class ShortcutPlanner {
         && column.low() instanceof Long low
         && column.high() instanceof Long high
         && (double) high - low < Math.min(MOST_BITS, base.size() * MOST_BITS_PER_ROW)) {
-      planning
-          .explainer()
-          .accept(
-              "count the distinct values of "
-                  + value.name()
-                  + " as bits, from "
-                  + low
-                  + " to "
-                  + high);
+      String step = "count the distinct values of %s as bits, from %s to %s";
+      planning.explainer().accept(step.formatted(value.name(), low, high));
+      Expr whole = value.cast(Type.BIGINT);
       return Optional.of(
-          Sql.aggregate(
-              Agg.COUNT_DISTINCT_BETWEEN,
-              value.cast(Type.BIGINT),
-              Sql.literal(low),
-              Sql.literal(high)));
+          Sql.aggregate(Agg.COUNT_DISTINCT_BETWEEN, whole, Sql.literal(low), Sql.literal(high)));
     }
     return Optional.empty();
   }

@@ -53,10 +53,9 @@ final class ValueCountPlanner {
 
   /** A step for those of the metrics, all of this one column, that can be weighted. */
   static MetricQuery of(Relation rows, Field column, List<Metric> metrics) {
-    Map<Metric, Expr> aggregates = new LinkedHashMap<>();
-    metrics.forEach(metric -> aggregates.put(metric, metric.aggregate()));
+
     return new ValueCountPlanner(column, 0, false)
-        .step(rows, List.of(), Sql.column(column.name()), aggregates);
+        .step(rows, List.of(), Sql.column(column.name()), MetricQuery.aggregates(metrics));
   }
 
   /**

@@ -35,6 +35,40 @@ public abstract class Dialect implements Expr.Visitor<String>, Relation.Visitor<
     return name + "(" + join(", ", operands) + ")";
   }
 
+  /** Prints a call's first operand. */
+  protected final String first(Expr.Call call) {
+    return print(call.operands().get(0));
+  }
+
+  /** Returns the standard symbol of an infix operation. */
+  public static String operator(Fn fn) {
+    return switch (fn) {
+      case EQ -> "=";
+      case NE -> "<>";
+      case LT -> "<";
+      case LE -> "<=";
+      case GT -> ">";
+      case GE -> ">=";
+      case SAME -> "IS NOT DISTINCT FROM";
+      case ADD -> "+";
+      case SUBTRACT -> "-";
+      case MULTIPLY -> "*";
+      default -> fn.name();
+    };
+  }
+
+  /** Prints NOT, IS NULL, IN or IF, which all engines spell alike. */
+  protected final String condition(Fn fn, List<Expr> operands) {
+    String first = print(operands.get(0));
+    List<Expr> rest = operands.subList(1, operands.size());
+    return switch (fn) {
+      case NOT -> "(NOT " + first + ")";
+      case IS_NULL -> "(" + first + " IS NULL)";
+      case IN -> "(" + first + " IN " + function("", rest) + ")";
+      default -> "CASE WHEN " + first + " THEN " + join(" ELSE ", rest) + " END";
+    };
+  }
+
   @Override
   public String column(Expr.Column column) {
     return name(column.name());
@@ -55,17 +89,12 @@ public abstract class Dialect implements Expr.Visitor<String>, Relation.Visitor<
 
   @Override
   public String window(Expr.Window window) {
-    String frame =
-        switch (window.frame()) {
-          case ALL -> "";
-          case UP_TO_ROW -> " ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW";
-          case BEFORE_ROW -> " ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING";
-        };
+
     return print(window.aggregate())
         + " OVER ("
         + (window.partition().isEmpty() ? "" : "PARTITION BY " + join(", ", window.partition()))
         + orderBy(window.order())
-        + frame
+        + window.frame().sql
         + ")";
   }
 
@@ -104,13 +133,13 @@ public abstract class Dialect implements Expr.Visitor<String>, Relation.Visitor<
 
   @Override
   public String leftJoin(Relation.LeftJoin join) {
+    String using = function("USING ", Sql.columns(join.using()));
     return "SELECT * FROM "
         + nested(join.left(), "l")
         + " LEFT JOIN "
         + nested(join.right(), "r")
-        + " USING ("
-        + join(", ", Sql.columns(join.using()))
-        + ")";
+        + " "
+        + using;
   }
 
   @Override

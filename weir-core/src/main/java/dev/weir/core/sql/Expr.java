@@ -2,9 +2,15 @@ package dev.weir.core.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Json;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A value computed from a row. Nodes are records, so equal expressions are equal map keys. */
@@ -23,6 +29,11 @@ public sealed interface Expr {
       parts.addAll(parts.get(i).operands());
     }
     return parts;
+  }
+
+  /** Returns the name of each column that this expression reads, as often as it does. */
+  default Stream<String> columnNames() {
+    return parts().stream().filter(Column.class::isInstance).map(part -> ((Column) part).name());
   }
 
   /** Has no default methods, so that a new node stops each dialect from compiling. */
@@ -58,6 +69,33 @@ public sealed interface Expr {
    * A String, Boolean, Long, BigDecimal, Double, LocalDate, LocalDateTime, OffsetDateTime or null.
    */
   record Literal(@Nullable Object value) implements Expr {
+    private static final Map<Class<?>, Type> TYPES =
+        Map.of(
+            String.class,
+            Type.TEXT,
+            Boolean.class,
+            Type.BOOLEAN,
+            Long.class,
+            Type.BIGINT,
+            Double.class,
+            Type.DOUBLE,
+            LocalDate.class,
+            Type.DATE,
+            LocalDateTime.class,
+            Type.TIMESTAMP,
+            OffsetDateTime.class,
+            Type.TIMESTAMPTZ);
+
+    /** Returns the value's type. It is null for null, for a decimal and for Java code. */
+    public @Nullable Type type() {
+      return value == null ? null : TYPES.get(value.getClass());
+    }
+
+    /** Spells the value as text that casts to its type. */
+    public String text() {
+      return value instanceof Double ? value.toString() : Json.text(value);
+    }
+
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.literal(this);
@@ -108,9 +146,15 @@ public sealed interface Expr {
       implements Expr {
     /** Which rows of the partition, in their order, the aggregate sees. */
     public enum Frame {
-      ALL,
-      UP_TO_ROW,
-      BEFORE_ROW
+      ALL(""),
+      UP_TO_ROW(" ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW"),
+      BEFORE_ROW(" ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING");
+
+      public final String sql;
+
+      Frame(String sql) {
+        this.sql = sql;
+      }
     }
 
     public static Window over(Expr aggregate, List<Expr> partition) {

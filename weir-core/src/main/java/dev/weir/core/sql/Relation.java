@@ -106,7 +106,7 @@ public sealed interface Relation
   }
 
   default Select select(List<Select.Item> items) {
-    return Select.from(this).items(items);
+    return Select.from(this).withItems(items);
   }
 
   default Select select(Select.Item... items) {

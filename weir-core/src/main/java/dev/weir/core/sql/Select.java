@@ -1,6 +1,7 @@
 package dev.weir.core.sql;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One SELECT.
@@ -18,7 +19,11 @@ public record Select(
     return new Select(source, List.of(), Sql.TRUE, List.of(), List.of(), -1);
   }
 
-  Select items(List<Item> chosen) {
+  public Select withSource(Relation other) {
+    return new Select(other, items, filter, groups, order, limit);
+  }
+
+  public Select withItems(List<Item> chosen) {
     return new Select(source, List.copyOf(chosen), filter, groups, order, limit);
   }
 
@@ -39,11 +44,7 @@ public record Select(
   /** Whether it only leaves out or reorders columns. */
   public boolean isPlainProjection() {
     return keepsAllRows()
-        && items.stream()
-            .allMatch(
-                item ->
-                    item.value() instanceof Expr.Column column
-                        && column.name().equals(item.name()));
+        && items.stream().allMatch(item -> item.value().equals(Sql.column(item.name())));
   }
 
   /** Whether it gives one row for each of its source's, if any of its items is a bare column. */
@@ -53,6 +54,13 @@ public record Select(
         && limit < 0
         && items.stream()
             .noneMatch(item -> item.value() instanceof Expr.Call call && call.fn() == Fn.EXPLODE);
+  }
+
+  /** Returns every expression in its clauses, with all their parts. */
+  public Stream<Expr> expressions() {
+    return Stream.of(items.stream().map(Item::value).toList(), List.of(filter), groups, order)
+        .flatMap(List::stream)
+        .flatMap(expr -> expr.parts().stream());
   }
 
   public Select first(long rows) {

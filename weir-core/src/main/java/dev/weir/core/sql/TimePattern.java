@@ -100,13 +100,9 @@ public record TimePattern(List<Part> parts) {
       } else {
         // Without a separator, only the leading zero tells where a number ends.
         boolean packed = isUnit(i - 1) || isUnit(i + 1);
-        regex
-            .append("(?:")
-            .append(
-                packed
-                    ? part.unit().regex.replace("0?", "0").replace("[01]?", "[01]")
-                    : part.unit().regex)
-            .append(')');
+        String unit = part.unit().regex;
+        regex.append(
+            "(?:" + (packed ? unit.replace("0?", "0").replace("[01]?", "[01]") : unit) + ")");
       }
     }
     return regex.toString();

@@ -2,6 +2,8 @@ package dev.weir.core.sql;
 
 import dev.weir.core.Names;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -34,18 +36,7 @@ public record Type(Kind kind, int precision, int scale, List<Field> members, Str
 
   /** What a contract's types start with. */
   public static final List<String> NAMES =
-      List.of(
-          "text",
-          "boolean",
-          "int",
-          "bigint",
-          "double",
-          "decimal",
-          "date",
-          "timestamp",
-          "timestamptz",
-          "list",
-          "struct");
+      EnumSet.range(Kind.TEXT, Kind.STRUCT).stream().map(Names::of).toList();
 
   public static final int MAX_PRECISION = 38;
   public static final String ELEMENT = "element";
@@ -153,32 +144,23 @@ public record Type(Kind kind, int precision, int scale, List<Field> members, Str
 
   /** The type that a table keeps these values in, if there is one. */
   public Optional<Type> stored() {
-    List<Field> storedMembers =
-        members.stream()
-            .flatMap(
-                member ->
-                    member.type().stored().map(type -> new Field(member.name(), type)).stream())
-            .toList();
+    List<Field> storedMembers = new ArrayList<>();
+    for (Field member : members) {
+      member.type().stored().ifPresent(type -> storedMembers.add(new Field(member.name(), type)));
+    }
     if (kind == Kind.FOREIGN || storedMembers.size() < members.size()) {
       return Optional.empty();
     }
     Kind storedKind =
         kind == Kind.FLOAT ? Kind.DOUBLE : kind == Kind.TIMESTAMP_NS ? Kind.TIMESTAMP : kind;
-    return Optional.of(new Type(storedKind, precision, scale, storedMembers, ""));
+    return Optional.of(new Type(storedKind, precision, scale, List.copyOf(storedMembers), ""));
   }
 
   /** The same lists and structs, with text for every value in them. */
   public Type ofTexts() {
-    return !isNested()
-        ? TEXT
-        : new Type(
-            kind,
-            0,
-            0,
-            members.stream()
-                .map(member -> new Field(member.name(), member.type().ofTexts()))
-                .toList(),
-            "");
+    List<Field> texts =
+        members.stream().map(member -> new Field(member.name(), member.type().ofTexts())).toList();
+    return isNested() ? new Type(kind, 0, 0, texts, "") : TEXT;
   }
 
   /** The types of the values in its lists and structs, or else itself. */

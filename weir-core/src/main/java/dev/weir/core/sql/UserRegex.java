@@ -1,6 +1,7 @@
 package dev.weir.core.sql;
 
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
@@ -33,16 +34,12 @@ public final class UserRegex {
    * characters, so that a dialect can translate it.
    */
   public static List<String> tokens(String regex) {
-    return Syntax.TOKEN.matcher(regex).results().map(java.util.regex.MatchResult::group).toList();
+    return Syntax.TOKEN.matcher(regex).results().map(MatchResult::group).toList();
   }
 
   /** Splits the inside of a class into escapes and single characters. */
   public static List<String> classTokens(String members) {
-    return Syntax.MEMBER
-        .matcher(members)
-        .results()
-        .map(java.util.regex.MatchResult::group)
-        .toList();
+    return Syntax.MEMBER.matcher(members).results().map(MatchResult::group).toList();
   }
 
   /** Compiles for Java, or throws {@link PatternSyntaxException}. */

@@ -6,6 +6,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
 import java.util.Arrays;
 
 /** Orders the values that engines return, as SQL does. */
@@ -20,7 +21,7 @@ public final class ValueOrder {
           ? Double.compare(x.doubleValue() + 0.0, y.doubleValue() + 0.0)
           : decimal(x).compareTo(decimal(y));
     }
-    if (a instanceof java.time.temporal.Temporal) {
+    if (a instanceof Temporal) {
       return instant(a).compareTo(instant(b));
     }
     return Arrays.compare(a.toString().codePoints().toArray(), b.toString().codePoints().toArray());

@@ -19,13 +19,13 @@ import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
 /** Picks failing rows for many checks on the executors: see {@link Cluster#examples}. */
-final class FailingRowSampler implements Serializable {
+final class ExecutorRowSampler implements Serializable {
   private static final int ROWS_BETWEEN_PICKS = 10_000;
 
   private final Map<Integer, Integer> wanted;
   private final boolean earliest;
 
-  FailingRowSampler(Map<Integer, Integer> wanted, boolean earliest) {
+  ExecutorRowSampler(Map<Integer, Integer> wanted, boolean earliest) {
     this.wanted = Map.copyOf(wanted);
     this.earliest = earliest;
   }
@@ -46,7 +46,7 @@ final class FailingRowSampler implements Serializable {
     if (tally.isFull()) {
       return found;
     }
-    FailingRowSampler rest = new FailingRowSampler(tally.open, earliest);
+    ExecutorRowSampler rest = new ExecutorRowSampler(tally.open, earliest);
     return merge(
         found,
         rows.mapPartitionsWithIndex(
