@@ -24,7 +24,7 @@ is_stale || exit 0
 
 echo "weir: building; the first time takes about a minute"
 touch "$build/started"
-rm -rf "$root"/{weir-*,*/*}/target/launcher
+rm -rf "$root"/{weir-*,{engines,connectors,products,testing}/*}/target/launcher
 if ! (cd "$root" && mvn --batch-mode --quiet -Dstyle.color=never -Dlauncher package) >"$build/build.log" 2>&1; then
   tail -n 40 "$build/build.log"
   fail "the build failed. All of its output is in $build/build.log"

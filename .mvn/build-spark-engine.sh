@@ -4,8 +4,9 @@
 jdk=${JAVA_HOME:+$JAVA_HOME/bin/}
 made=$(mktemp -d "$app/spark.XXXXXX")
 sources=$root/engines/spark/src/main
+find "$sources/java" -name '*.java' | sed 's/.*/"&"/' >"$made/files"
 "${jdk}javac" -nowarn -proc:none -encoding UTF-8 --release 17 -d "$made/classes" \
-  -cp "$app/lib/*:$SPARK_HOME/jars/*" "$sources"/java/dev/weir/spark/*.java >"$made/log" 2>&1 || {
+  -cp "$app/lib/*:$SPARK_HOME/jars/*" "@$made/files" >"$made/log" 2>&1 || {
   tail -n 20 "$made/log"
   echo "weir: the engine does not compile against $SPARK_HOME. It needs Spark 3.5 or 4.1."
   exit 3

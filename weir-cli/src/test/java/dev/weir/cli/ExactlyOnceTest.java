@@ -96,6 +96,7 @@ class ExactlyOnceTest extends TopicTest {
    */
   @Test
   @Tag("slow")
+  @Tag("streams")
   void aTruncatedLogBlocksEvenIfItHasGrownAgain() throws IOException {
     KafkaBroker.Stream regrown = broker.newTopic(1);
     project.contract("clicks", topic.from() + CLICKS);

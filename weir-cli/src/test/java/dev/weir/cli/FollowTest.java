@@ -96,6 +96,7 @@ class FollowTest extends TopicTest {
 
   @Test
   @Tag("slow")
+  @Tag("streams")
   void outlastsALostCatalogAndReadsDatabases() throws IOException {
     PostgresServer.Database database = project.usePostgres();
     project.write(

@@ -171,6 +171,7 @@ class KillTest extends ProjectTest {
 
   @Test
   @Tag("slow")
+  @Tag("faults")
   void killedRunsLoseNothingOnPostgres() throws Exception {
     killRuns(true);
   }
@@ -232,6 +233,7 @@ class KillTest extends ProjectTest {
 
   @Test
   @Tag("slow")
+  @Tag("faults")
   void killedCleanAndRelocateLeaveEveryKeptRelease() throws Exception {
     open(false);
     Random random = new Random(SEED);
@@ -261,6 +263,7 @@ class KillTest extends ProjectTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   @Tag("slow")
+  @Tag("faults")
   void pausedRunThatLostItsLeaseCannotCommit(boolean isOnPostgres) throws Exception {
     open(isOnPostgres);
     shop.deliver();
@@ -277,6 +280,7 @@ class KillTest extends ProjectTest {
 
   @Test
   @Tag("slow")
+  @Tag("faults")
   void runPausedInsideItsCommitIsOvertakenOnPostgres() throws Exception {
     open(true);
     shop.deliver();

@@ -58,6 +58,7 @@ class LostConnectionTest extends ProjectTest {
 
   @Test
   @Tag("slow")
+  @Tag("faults")
   void lossAtAnyPointLeavesAWholeRelease() {
     shop.deliver();
     int failures = 0;

@@ -2,7 +2,6 @@ package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.weir.cli.ManualFixture.Scenario;
@@ -59,14 +58,13 @@ class ManualTest {
     for (ManualPage page : PAGES) {
       ManualFixture fixture = ManualFixture.of(page);
       for (Scenario scenario : fixture.scenarios()) {
-        if (page.name().matches(System.getProperty("weir.pages", ".*"))) {
+        // Slow scenarios need the launcher, which .ci/docs gives.
+        if ((!scenario.slow() || ManualShell.LAUNCHER != null)
+            && page.name().matches(System.getProperty("weir.pages", ".*"))) {
           tests.add(
               dynamicTest(
                   page + " " + (fixture.scenarios().indexOf(scenario) + 1),
-                  () -> {
-                    assumeTrue(!scenario.slow() || ManualShell.LAUNCHER != null, "in .ci/docs");
-                    new ManualScenarioRunner(page, fixture, shell, servers).play(scenario);
-                  }));
+                  () -> new ManualScenarioRunner(page, fixture, shell, servers).play(scenario)));
         }
       }
     }

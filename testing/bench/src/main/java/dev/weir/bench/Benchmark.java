@@ -2,16 +2,14 @@ package dev.weir.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Scratch;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Times each case by Weir and by hand in turn, and prints a Markdown table of the medians. */
 public final class Benchmark {
@@ -22,7 +20,7 @@ public final class Benchmark {
   private Benchmark() {}
 
   /** Takes the checkout, the folder of the orders benchmark, a folder for data, and any cases. */
-  public static void main(String[] args) throws IOException, InterruptedException {
+  public static void main(String[] args) throws IOException {
     Map<String, BenchmarkCase.Recipe> cases = CheckCases.all();
     List<String> chosen =
         args.length > 3 ? List.of(args).subList(3, args.length) : List.copyOf(cases.keySet());
@@ -35,21 +33,21 @@ public final class Benchmark {
               + CommandTimings.CASE);
       System.exit(2);
     }
-    Workspace shop =
+    Workspace workspace =
         new Workspace(
             Path.of(args[0]), Path.of(args[1]).toAbsolutePath(), Path.of(args[2]).toAbsolutePath());
     if (everyCommand) {
-      CommandTimings.print(shop);
+      CommandTimings.print(workspace);
       return;
     }
     System.out.println("| Case | Weir | By hand | Ratio |\n|---|---|---|---|");
     for (String name : chosen) {
-      compare(name, requireNonNull(cases.get(name)).prepare(shop), shop);
+      compare(name, requireNonNull(cases.get(name)).prepare(workspace), workspace);
     }
   }
 
-  private static void compare(String name, BenchmarkCase job, Workspace shop)
-      throws IOException, InterruptedException {
+  private static void compare(String name, BenchmarkCase job, Workspace workspace)
+      throws IOException {
     List<Timing> weir = new ArrayList<>();
     List<Timing> byHand = new ArrayList<>();
     while (weir.size() < LEAST_RUNS
@@ -57,12 +55,12 @@ public final class Benchmark {
             && Stream.concat(weir.stream(), byHand.stream()).mapToDouble(Timing::seconds).sum()
                 < SECONDS_PER_CASE)) {
       job.beforeEach().run(job.byHand());
-      byHand.add(Timing.of(job.byHand(), 0, shop.log()));
-      remove(job.leftovers());
+      byHand.add(Timing.of(job.byHand(), 0, workspace.log()));
+      job.leftovers().ifPresent(Scratch::deleteTree);
       job.beforeEach().run(job.weir());
-      weir.add(Timing.of(job.weir(), job.exitCode(), shop.log()));
+      weir.add(Timing.of(job.weir(), job.exitCode(), workspace.log()));
     }
-    remove(job.leftovers());
+    job.leftovers().ifPresent(Scratch::deleteTree);
     System.out.printf(
         Locale.ROOT,
         "| %s | %s | %s | %.2f |%n",
@@ -70,15 +68,5 @@ public final class Benchmark {
         Timing.typical(weir),
         Timing.typical(byHand),
         Timing.typical(weir).seconds() / Timing.typical(byHand).seconds());
-  }
-
-  static void remove(@Nullable Path folder) throws IOException {
-    if (folder != null && Files.exists(folder)) {
-      try (Stream<Path> paths = Files.walk(folder)) {
-        for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(path);
-        }
-      }
-    }
   }
 }

@@ -1,14 +1,16 @@
 package dev.weir.bench;
 
+import dev.weir.core.sql.Sql;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The jobs to time. */
+/** Lists all cases by name, and defines those that check or load files. */
 final class CheckCases {
   private static final long TEN_MILLION = 10_000_000;
   private static final int WIDE_COLUMNS = 500;
@@ -37,12 +39,15 @@ final class CheckCases {
 
   static Map<String, BenchmarkCase.Recipe> all() {
     Map<String, BenchmarkCase.Recipe> cases = new LinkedHashMap<>();
-    cases.put("10k", shop -> orders(shop, shop.orders(10_000, true) + ".parquet"));
-    cases.put("10m", shop -> orders(shop, shop.orders(TEN_MILLION, true) + ".parquet"));
+    cases.put("10k", workspace -> orders(workspace, workspace.orders(10_000, true) + ".parquet"));
+    cases.put(
+        "10m", workspace -> orders(workspace, workspace.orders(TEN_MILLION, true) + ".parquet"));
     cases.put(
         "100m",
-        shop -> orders(shop, shop.orders(10 * TEN_MILLION, false) + ".parquet", "--memory=2GB"));
-    cases.put("csv", shop -> orders(shop, shop.orders(TEN_MILLION, true) + ".csv"));
+        workspace ->
+            orders(
+                workspace, workspace.orders(10 * TEN_MILLION, false) + ".parquet", "--memory=2GB"));
+    cases.put("csv", workspace -> orders(workspace, workspace.orders(TEN_MILLION, true) + ".csv"));
     cases.put("jsonl", CheckCases::jsonLines);
     cases.put("files", CheckCases::smallFiles);
     cases.put("wide", CheckCases::wide);
@@ -54,67 +59,60 @@ final class CheckCases {
     cases.put("idle", LakeCases::idle);
     cases.put("one-of-100", LakeCases::oneOfMany);
     cases.put("release-1000", LakeCases::thousandthRelease);
-    cases.put("docs", shop -> LakeCases.docs(shop, 1));
-    cases.put("docs-all", shop -> LakeCases.docs(shop, 20));
+    cases.put("docs", workspace -> LakeCases.docs(workspace, 1));
+    cases.put("docs-all", workspace -> LakeCases.docs(workspace, 20));
     return cases;
   }
 
-  private static BenchmarkCase orders(Workspace shop, String data, String... options) {
-    Object[] arguments =
-        Stream.concat(
-                Stream.of(
-                    "check", data, "--json", "--suite", shop.kit.resolve("orders-suite.json")),
-                Stream.of(options))
-            .toArray();
+  private static BenchmarkCase orders(Workspace workspace, String data, String... options) {
+    List<String> check =
+        workspace.weir(
+            "check", data, "--json", "--suite", workspace.kit.resolve("orders-suite.json"));
     return new BenchmarkCase(
-        shop.weir(arguments),
+        Sql.concat(check, List.of(options)),
         1,
-        shop.sql(shop.kit.resolve("hand-fused.sql"), "data=" + data),
-        null);
+        workspace.sql(workspace.kit.resolve("hand-fused.sql"), "data=" + data));
   }
 
-  private static BenchmarkCase jsonLines(Workspace shop) throws IOException, InterruptedException {
+  private static BenchmarkCase jsonLines(Workspace workspace) throws IOException {
     return orders(
-        shop,
-        shop.data(
+        workspace,
+        workspace
+            .data(
                 "orders.jsonl",
                 "COPY (FROM '${in}') TO '${out}' (FORMAT json);\n",
-                "in=" + shop.orders(1_000_000, false) + ".parquet")
+                "in=" + workspace.orders(1_000_000, false) + ".parquet")
             .toString());
   }
 
-  private static BenchmarkCase smallFiles(Workspace shop) throws IOException, InterruptedException {
+  private static BenchmarkCase smallFiles(Workspace workspace) throws IOException {
     String script =
         "COPY (SELECT *, (row_number() OVER () - 1) // 200 AS part FROM '${in}') TO '${out}'"
             + " (FORMAT parquet, PARTITION_BY part, OVERWRITE);\n";
-    Path folder = shop.data("files", script, "in=" + shop.orders(1_000_000, false) + ".parquet");
-    return orders(shop, folder + "/*/*.parquet");
+    Path folder =
+        workspace.data("files", script, "in=" + workspace.orders(1_000_000, false) + ".parquet");
+    return orders(workspace, folder + "/*/*.parquet");
   }
 
-  /** Four checks on each of 500 columns of four kinds, over 500,000 rows. */
-  private static BenchmarkCase wide(Workspace shop) throws IOException, InterruptedException {
+  /** Runs four checks on each of 500 columns of four kinds, over 500,000 rows. */
+  private static BenchmarkCase wide(Workspace workspace) throws IOException {
     StringJoiner columns = new StringJoiner(", ");
     StringJoiner checks = new StringJoiner("\n- ");
     StringJoiner metrics = new StringJoiner(", ");
     for (int i = 0; i < WIDE_COLUMNS; i++) {
       Kind kind = Kind.values()[i % Kind.values().length];
       String name = "c" + i;
-      columns.add(
-          "if(hash(i, -"
-              + i
-              + ") % 50 = 0, NULL, "
-              + kind.value.replace("#", "hash(i, " + i + ")")
-              + ") AS "
-              + name);
+      String value = kind.value.replace("#", "hash(i, " + i + ")");
+      columns.add("if(hash(i, -" + i + ") % 50 = 0, NULL, " + value + ") AS " + name);
       checks
           .add("{not_null: " + name + ", mostly: 0.9}")
           .add(kind.checks.replace("#", name).replace("; ", "\n- "));
       metrics.add("count(" + name + "), " + kind.metrics.replace("#", name));
     }
     return custom(
-        shop,
+        workspace,
         "wide",
-        shop.data(
+        workspace.data(
             "wide.parquet",
             "COPY (SELECT "
                 + columns
@@ -157,10 +155,10 @@ final class CheckCases {
     }
   }
 
-  /** A UUID, a text and a compound key, each with a few repeats. */
-  private static BenchmarkCase keys(Workspace shop) throws IOException, InterruptedException {
+  /** Checks a UUID, a text and a compound key, each with a few repeats. */
+  private static BenchmarkCase keys(Workspace workspace) throws IOException {
     Path data =
-        shop.data(
+        workspace.data(
             "keys.parquet",
             "COPY (SELECT md5(k::TEXT)::UUID AS id, 'doc-' || md5((-k)::TEXT) AS code, k // 5 AS"
                 + " basket, (k % 5)::INT AS line FROM (SELECT if(i % 200000 = 7, i - 5, i) AS k"
@@ -176,10 +174,10 @@ final class CheckCases {
                         + " HAVING n > 1);\n")
             .collect(Collectors.joining());
     return custom(
-        shop, "keys", data, "unique: id\n- unique: code\n- unique: [basket, line]", 1, sql);
+        workspace, "keys", data, "unique: id\n- unique: code\n- unique: [basket, line]", 1, sql);
   }
 
-  private static BenchmarkCase allFailing(Workspace shop) throws IOException, InterruptedException {
+  private static BenchmarkCase allFailing(Workspace workspace) throws IOException {
     String checks =
         """
         is_null: order_id
@@ -201,35 +199,40 @@ final class CheckCases {
         SELECT sum(n) FROM (SELECT count(customer_id) AS n FROM '${data}' GROUP BY customer_id HAVING n > 1);
         """;
     return custom(
-        shop, "failing", Path.of(shop.orders(TEN_MILLION, true) + ".parquet"), checks, 1, sql);
+        workspace,
+        "failing",
+        Path.of(workspace.orders(TEN_MILLION, true) + ".parquet"),
+        checks,
+        1,
+        sql);
   }
 
   private static BenchmarkCase custom(
-      Workspace shop, String name, Path data, String checks, int exitCode, String sql)
+      Workspace workspace, String name, Path data, String checks, int exitCode, String sql)
       throws IOException {
     return new BenchmarkCase(
-        shop.weir(
+        workspace.weir(
             "check",
             data,
             "--json",
             "--suite",
-            shop.text(name + ".yml", "checks:\n- " + checks + "\n")),
+            workspace.text(name + ".yml", "checks:\n- " + checks + "\n")),
         exitCode,
-        shop.sql(shop.text(name + ".sql", sql), "data=" + data),
-        null);
+        workspace.sql(workspace.text(name + ".sql", sql), "data=" + data));
   }
 
-  private static BenchmarkCase load(Workspace shop) throws IOException, InterruptedException {
-    String csv = shop.orders(TEN_MILLION, true) + ".csv";
-    shop.text("project/tables/orders.yml", LOAD_CONTRACT.replace("FILE", csv.replace("'", "''")));
-    Path project = shop.folder.resolve("project");
+  private static BenchmarkCase load(Workspace workspace) throws IOException {
+    String csv = workspace.orders(TEN_MILLION, true) + ".csv";
+    workspace.text(
+        "project/tables/orders.yml", LOAD_CONTRACT.replace("FILE", csv.replace("'", "''")));
+    Path project = workspace.folder.resolve("project");
     return new BenchmarkCase(
-        shop.weir("run", "-C", project),
-        0,
-        shop.sql(
-            shop.kit.resolve("hand-load.sql"),
-            "data=" + csv,
-            "out=" + shop.folder.resolve("loaded.parquet")),
-        project.resolve("lake"));
+            workspace.weir("run", "-C", project),
+            0,
+            workspace.sql(
+                workspace.kit.resolve("hand-load.sql"),
+                "data=" + csv,
+                "out=" + workspace.folder.resolve("loaded.parquet")))
+        .removing(project.resolve("lake"));
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.bench;
 
+import dev.weir.core.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,17 +18,17 @@ final class CommandTimings {
 
   private static final boolean HAS_SPARK = System.getenv("SPARK_HOME") != null;
 
-  private final Workspace shop;
+  private final Workspace workspace;
   private final Map<String, List<Timing>> timings = new LinkedHashMap<>();
 
-  private CommandTimings(Workspace shop) {
-    this.shop = shop;
+  private CommandTimings(Workspace workspace) {
+    this.workspace = workspace;
   }
 
-  static void print(Workspace shop) throws IOException, InterruptedException {
-    CommandTimings every = new CommandTimings(shop);
+  static void print(Workspace workspace) throws IOException {
+    CommandTimings every = new CommandTimings(workspace);
     for (long rows : SIZES) {
-      Path trips = TaxiTrips.generate(shop, rows);
+      Path trips = TaxiTrips.generate(workspace, rows);
       every.onFiles(trips);
       every.onLake(trips);
     }
@@ -42,17 +43,17 @@ final class CommandTimings {
                 times.get(2).seconds() / times.get(1).seconds()));
   }
 
-  private void onFiles(Path trips) throws IOException, InterruptedException {
+  private void onFiles(Path trips) throws IOException {
     String csv = trips + "-1.csv";
     String parquet = trips + ".parquet";
-    Path suite = shop.text("trips.yml", TaxiTrips.COLUMNS + "key: [trip]\n");
+    Path suite = workspace.text("trips.yml", TaxiTrips.COLUMNS + "key: [trip]\n");
     // Parquet keeps the times without their offset.
     Path typed =
-        shop.text("typed.yml", Files.readString(suite).replace("timestamptz", "timestamp"));
+        workspace.text("typed.yml", Files.readString(suite).replace("timestamptz", "timestamp"));
     weir("`check`, CSV", 0, "check", csv, "--suite", suite);
     weir("`check`, Parquet", 0, "check", parquet, "--suite", typed);
-    time("`Weir.check`, CSV", 0, shop.withWeir(LibraryCheck.class, csv, suite));
-    time("`Weir.check`, Parquet", 0, shop.withWeir(LibraryCheck.class, parquet, typed));
+    time("`Weir.check`, CSV", 0, workspace.withWeir(LibraryCheck.class, csv, suite));
+    time("`Weir.check`, Parquet", 0, workspace.withWeir(LibraryCheck.class, parquet, typed));
     if (HAS_SPARK) {
       weir(
           "`check --engine spark`, Parquet",
@@ -69,23 +70,23 @@ final class CommandTimings {
     weir("`contract export`", 0, "contract", "export", suite, "--format=odcs");
   }
 
-  private void onLake(Path trips) throws IOException, InterruptedException {
-    Path project = shop.folder.resolve("trips");
-    Path moved = shop.folder.resolve("trips-moved");
-    Benchmark.remove(project);
-    Benchmark.remove(moved);
+  private void onLake(Path trips) throws IOException {
+    Path project = workspace.folder.resolve("trips");
+    Path moved = workspace.folder.resolve("trips-moved");
+    Scratch.deleteTree(project);
+    Scratch.deleteTree(moved);
     String at = "-C=" + project;
     deliver(trips + "-1.csv", project.resolve("inbox/1/trips.csv"));
     deliver(trips + "-riders.csv", project.resolve("inbox/1/riders.csv"));
     weir("`init` on the first night", 0, "init", project);
-    Benchmark.remove(project.resolve("tables"));
-    shop.text("trips/tables/riders.yml", TaxiTrips.RIDERS);
-    shop.text("trips/tables/trips.yml", TaxiTrips.TRIPS);
-    shop.text("trips/tables/takings.yml", TaxiTrips.TAKINGS);
+    Scratch.deleteTree(project.resolve("tables"));
+    workspace.text("trips/tables/riders.yml", TaxiTrips.RIDERS);
+    workspace.text("trips/tables/trips.yml", TaxiTrips.TRIPS);
+    workspace.text("trips/tables/takings.yml", TaxiTrips.TAKINGS);
 
     if (HAS_SPARK) {
       weir("`run --engine spark`, the first night", 0, "run", at, "--engine=spark");
-      Benchmark.remove(project.resolve("lake"));
+      Scratch.deleteTree(project.resolve("lake"));
     }
     weir("`run`, the first night", 0, "run", at);
     deliver(trips + "-2.csv", project.resolve("inbox/2/trips.csv"));
@@ -101,7 +102,7 @@ final class CommandTimings {
     weir("`skip`", 0, "skip", at, "inbox/2/trips.csv");
     weir("`clean`", 0, "clean", at, "--keep=1", "--older-than=0s");
     weir("`relocate`", 0, "relocate", "-C", Files.move(project, moved));
-    Benchmark.remove(moved);
+    Scratch.deleteTree(moved);
   }
 
   private static void deliver(String file, Path target) throws IOException {
@@ -109,14 +110,12 @@ final class CommandTimings {
     Files.createLink(target, Path.of(file));
   }
 
-  private void weir(String name, int exitCode, Object... arguments)
-      throws IOException, InterruptedException {
-    time(name, exitCode, shop.weir(arguments));
+  private void weir(String name, int exitCode, Object... arguments) throws IOException {
+    time(name, exitCode, workspace.weir(arguments));
   }
 
-  private void time(String name, int exitCode, List<String> command)
-      throws IOException, InterruptedException {
-    Timing timing = Timing.of(command, exitCode, shop.log());
+  private void time(String name, int exitCode, List<String> command) throws IOException {
+    Timing timing = Timing.of(command, exitCode, workspace.log());
     System.err.println(name + ": " + timing);
     timings.computeIfAbsent(name, unused -> new ArrayList<>()).add(timing);
   }

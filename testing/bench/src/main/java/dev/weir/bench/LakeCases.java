@@ -2,6 +2,7 @@ package dev.weir.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,7 +10,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** What a lake's width and age cost. The baseline of each case is Weir on a small or young lake. */
+/**
+ * Measures what a lake's width and age cost. The baseline of each case is Weir on a small or young
+ * lake.
+ */
 final class LakeCases {
   private static final String CONTRACT =
       """
@@ -27,48 +31,45 @@ final class LakeCases {
 
   private LakeCases() {}
 
-  /** A run with nothing new on 100 tables, beside one on 5. */
-  static BenchmarkCase idle(Workspace shop) throws IOException, InterruptedException {
+  /** Times a run with nothing new on 100 tables, beside one on 5. */
+  static BenchmarkCase idle(Workspace workspace) throws IOException {
     return new BenchmarkCase(
-        run(shop, project(shop, "wide", 20)), 0, run(shop, project(shop, "narrow", 1)), null);
+        run(workspace, project(workspace, "wide", 20)),
+        0,
+        run(workspace, project(workspace, "narrow", 1)));
   }
 
-  static BenchmarkCase oneOfMany(Workspace shop) throws IOException, InterruptedException {
-    return nextNight(shop, project(shop, "wide", 20), project(shop, "narrow", 1));
+  static BenchmarkCase oneOfMany(Workspace workspace) throws IOException {
+    return nextNight(workspace, project(workspace, "wide", 20), project(workspace, "narrow", 1));
   }
 
-  static BenchmarkCase thousandthRelease(Workspace shop) throws IOException, InterruptedException {
-    Path old = project(shop, "old", 1);
-    Path young = project(shop, "young", 1);
+  static BenchmarkCase thousandthRelease(Workspace workspace) throws IOException {
+    Path old = project(workspace, "old", 1);
+    Path young = project(workspace, "young", 1);
     System.err.println("making 1,000 releases");
-    Timing.of(shop.withWeir(ReleaseGenerator.class, old, 998), 0, shop.log());
-    Timing.of(shop.withWeir(ReleaseGenerator.class, young, 8), 0, shop.log());
-    return nextNight(shop, old, young);
+    workspace.run(workspace.withWeir(ReleaseGenerator.class, old, 998));
+    workspace.run(workspace.withWeir(ReleaseGenerator.class, young, 8));
+    return nextNight(workspace, old, young);
   }
 
   /**
-   * A run with new data for some of 20 groups, after 1,000 runs and 30 deliveries of each table,
-   * beside one that writes no Data Docs. The first also writes the page of the second.
+   * Times a run with new data for some of 20 groups, after 1,000 runs and 30 deliveries of each
+   * table, beside one that writes no Data Docs. The first also writes the page of the second.
    */
-  static BenchmarkCase docs(Workspace shop, int changedGroups)
-      throws IOException, InterruptedException {
-    Path project = shop.folder.resolve("lake-docs");
+  static BenchmarkCase docs(Workspace workspace, int changedGroups) throws IOException {
+    Path project = workspace.folder.resolve("lake-docs");
     if (!Files.exists(project.resolve("lake/docs/runs/1000.html"))) {
       System.err.println("making 1,000 runs");
-      Timing.of(
-          shop.withWeir(ReleaseGenerator.class, project(shop, "docs", 1), 998), 0, shop.log());
-      addGroups(shop, project, 1, 20);
+      workspace.run(workspace.withWeir(ReleaseGenerator.class, project(workspace, "docs", 1), 998));
+      addGroups(workspace, project, 1, 20);
       for (int night = 0; night < 30; night++) {
         deliverGroups(project, 20);
       }
-      Timing.of(run(shop, project), 0, shop.log());
+      workspace.run(run(workspace, project));
     }
     return new BenchmarkCase(
-        run(shop, project),
-        0,
-        shop.weir("run", "--no-docs", "-C", project),
-        null,
-        command -> deliverGroups(project, changedGroups));
+            run(workspace, project), 0, workspace.weir("run", "--no-docs", "-C", project))
+        .after(command -> deliverGroups(project, changedGroups));
   }
 
   private static void deliverGroups(Path project, int groups) throws IOException {
@@ -77,47 +78,44 @@ final class LakeCases {
     }
   }
 
-  private static BenchmarkCase nextNight(Workspace shop, Path project, Path baseline) {
-    return new BenchmarkCase(
-        run(shop, project),
-        0,
-        run(shop, baseline),
-        null,
-        command ->
-            deliver(
-                command.contains(project.toString()) ? project : baseline, ReleaseGenerator.TABLE));
+  private static BenchmarkCase nextNight(Workspace workspace, Path project, Path baseline) {
+    return new BenchmarkCase(run(workspace, project), 0, run(workspace, baseline))
+        .after(
+            command ->
+                deliver(
+                    command.contains(project.toString()) ? project : baseline,
+                    ReleaseGenerator.TABLE));
   }
 
   /** Each group is four tables, of which three reference the first, and a product. */
-  private static Path project(Workspace shop, String name, int groups)
-      throws IOException, InterruptedException {
-    Path project = shop.folder.resolve("lake-" + name);
-    Benchmark.remove(project);
-    addGroups(shop, project, 0, groups);
-    Timing.of(run(shop, project), 0, shop.log());
+  private static Path project(Workspace workspace, String name, int groups) throws IOException {
+    Path project = workspace.folder.resolve("lake-" + name);
+    Scratch.deleteTree(project);
+    addGroups(workspace, project, 0, groups);
+    workspace.run(run(workspace, project));
     return project;
   }
 
-  private static void addGroups(Workspace shop, Path project, int first, int end)
+  private static void addGroups(Workspace workspace, Path project, int first, int end)
       throws IOException {
     for (int group = first; group < end; group++) {
       String prefix = "g" + group + "_";
       String tables = project.getFileName() + "/tables/";
       for (int table = 0; table < 4; table++) {
-        shop.text(
+        workspace.text(
             tables + prefix + table + ".yml",
             CONTRACT
                 .replace("NAME", prefix + table)
                 .replace("PARENT", table == 0 ? "not_null" : "{references: " + prefix + "0.id}"));
         deliver(project, prefix + table);
       }
-      shop.text(
+      workspace.text(
           tables + prefix + "sum.yml",
           PRODUCT.replace("FIRST", prefix + 0).replace("LAST", prefix + 3));
     }
   }
 
-  /** A hundred new rows. */
+  /** Delivers a hundred new rows. */
   static void deliver(Path project, String table) throws IOException {
     Path inbox = Files.createDirectories(project.resolve("inbox").resolve(table));
     int night = requireNonNull(inbox.toFile().list()).length;
@@ -128,7 +126,7 @@ final class LakeCases {
             .collect(Collectors.joining("", "id,parent,amount\n", "")));
   }
 
-  private static List<String> run(Workspace shop, Path project) {
-    return shop.weir("run", "-C", project);
+  private static List<String> run(Workspace workspace, Path project) {
+    return workspace.weir("run", "-C", project);
   }
 }

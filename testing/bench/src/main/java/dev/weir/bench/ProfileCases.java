@@ -1,11 +1,14 @@
 package dev.weir.bench;
 
+import dev.weir.core.sql.Sql;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
-/** {@code weir profile} beside SUMMARIZE, and {@code weir diff} beside EXCEPT ALL both ways. */
+/**
+ * Times {@code weir profile} beside SUMMARIZE, and {@code weir diff} beside EXCEPT ALL both ways.
+ */
 final class ProfileCases {
   private static final long ROWS = 10_000_000;
   private static final String ALL = "FROM '${in}'";
@@ -21,40 +24,45 @@ final class ProfileCases {
   private ProfileCases() {}
 
   static void addTo(Map<String, BenchmarkCase.Recipe> cases) {
-    cases.put("profile", shop -> profile(shop, ".parquet"));
-    cases.put("profile-csv", shop -> profile(shop, ".csv"));
-    cases.put("diff-equal", shop -> diff(shop, "equal", ".parquet", ALL, 0));
+    cases.put("profile", workspace -> profile(workspace, ".parquet"));
+    cases.put("profile-csv", workspace -> profile(workspace, ".csv"));
+    cases.put("diff-equal", workspace -> diff(workspace, "equal", ".parquet", ALL, 0));
     cases.put(
         "diff-shuffled",
-        shop -> diff(shop, "shuffled", ".parquet", ALL + " ORDER BY hash(order_id, 1)", 0));
-    cases.put("diff-changed", shop -> diff(shop, "changed", ".parquet", CHANGED, 1));
-    cases.put("diff-key", shop -> diff(shop, "changed", ".parquet", CHANGED, 1, "--key=order_id"));
-    cases.put("diff-csv", shop -> diff(shop, "changed", ".csv", CHANGED, 1));
+        workspace ->
+            diff(workspace, "shuffled", ".parquet", ALL + " ORDER BY hash(order_id, 1)", 0));
+    cases.put("diff-changed", workspace -> diff(workspace, "changed", ".parquet", CHANGED, 1));
+    cases.put(
+        "diff-key",
+        workspace -> diff(workspace, "changed", ".parquet", CHANGED, 1, "--key=order_id"));
+    cases.put("diff-csv", workspace -> diff(workspace, "changed", ".csv", CHANGED, 1));
   }
 
-  private static BenchmarkCase profile(Workspace shop, String extension)
-      throws IOException, InterruptedException {
-    String data = shop.orders(ROWS, true) + extension;
+  private static BenchmarkCase profile(Workspace workspace, String extension) throws IOException {
+    String data = workspace.orders(ROWS, true) + extension;
     return new BenchmarkCase(
-        shop.weir("profile", data),
+        workspace.weir("profile", data),
         0,
-        shop.sql(shop.text("summarize.sql", "SUMMARIZE FROM '${data}';\n"), "data=" + data),
-        null);
+        workspace.sql(
+            workspace.text("summarize.sql", "SUMMARIZE FROM '${data}';\n"), "data=" + data));
   }
 
   private static BenchmarkCase diff(
-      Workspace shop, String name, String extension, String query, int exitCode, String... options)
-      throws IOException, InterruptedException {
-    Path orders = shop.orders(ROWS, true);
+      Workspace workspace,
+      String name,
+      String extension,
+      String query,
+      int exitCode,
+      String... options)
+      throws IOException {
+    Path orders = workspace.orders(ROWS, true);
     Path other =
-        shop.data(
+        workspace.data(
             name + extension, "COPY (" + query + ") TO '${out}';\n", "in=" + orders + ".parquet");
     return new BenchmarkCase(
-        shop.weir(
-            Stream.concat(Stream.of("diff", orders + extension, other), Stream.of(options))
-                .toArray()),
+        Sql.concat(workspace.weir("diff", orders + extension, other), List.of(options)),
         exitCode,
-        shop.sql(shop.text("except.sql", EXCEPT), "a=" + orders + extension, "b=" + other),
-        null);
+        workspace.sql(
+            workspace.text("except.sql", EXCEPT), "a=" + orders + extension, "b=" + other));
   }
 }

@@ -4,8 +4,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 
 /**
- * A feed unlike the kit's orders: text keys, semicolons, decimal commas, day-first dates, quoted
- * Cyrillic, and a second night that updates one row in twenty and breaks one in ten thousand.
+ * Generates a feed unlike the kit's orders. It has text keys, semicolons, decimal commas, day-first
+ * dates, quoted Cyrillic, and a second night that updates one row in twenty and breaks one in ten
+ * thousand.
  */
 final class TaxiTrips {
   static final String RIDERS =
@@ -70,8 +71,10 @@ final class TaxiTrips {
 
   private TaxiTrips() {}
 
-  /** The start of its files' paths, which end in -1.csv, -2.csv, -riders.csv and .parquet. */
-  static Path generate(Workspace shop, long rows) throws IOException, InterruptedException {
-    return shop.data("trips-" + rows, SCRIPT, "rows=" + rows);
+  /**
+   * Returns the start of the files' paths, which end in -1.csv, -2.csv, -riders.csv and .parquet.
+   */
+  static Path generate(Workspace workspace, long rows) throws IOException {
+    return workspace.data("trips-" + rows, SCRIPT, "rows=" + rows);
   }
 }

@@ -12,30 +12,28 @@ record Timing(double seconds, long peakBytes) {
   private static final long POLL_MILLIS = 20;
 
   /** Runs a command, which must end with the exit code expected. */
-  static Timing of(List<String> command, int expectedExit, Path log)
-      throws IOException, InterruptedException {
+  static Timing of(List<String> command, int expectedExit, Path log) throws IOException {
     long started = System.nanoTime();
     Process process =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
     long peak = 0;
-    while (!process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-      peak = Math.max(peak, highWaterMark(process));
+    try {
+      while (!process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+        peak = Math.max(peak, highWaterMark(process));
+      }
+    } catch (InterruptedException e) {
+      throw new IOException(e);
     }
     double seconds = (System.nanoTime() - started) / 1e9;
     if (process.exitValue() != expectedExit) {
       throw new IOException(
-          String.join(" ", command)
-              + " ended with "
-              + process.exitValue()
-              + " instead of "
-              + expectedExit
-              + ". Its output is in "
-              + log);
+          "%s ended with %d instead of %d. Its output is in %s"
+              .formatted(String.join(" ", command), process.exitValue(), expectedExit, log));
     }
     return new Timing(seconds, peak);
   }
 
-  /** The median time, and the greatest memory. */
+  /** Returns the median time and the greatest memory. */
   static Timing typical(List<Timing> runs) {
     return new Timing(
         runs.stream().map(Timing::seconds).sorted().toList().get(runs.size() / 2),

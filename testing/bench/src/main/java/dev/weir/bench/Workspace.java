@@ -2,6 +2,7 @@ package dev.weir.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,8 +10,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
-/** The commands to time, and a folder of generated data that later runs use again. */
+/** Builds the commands to time, and keeps generated data in a folder for later runs. */
 final class Workspace {
+  private static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
+
   final Path kit;
   final Path folder;
   private final Path checkout;
@@ -25,46 +28,39 @@ final class Workspace {
         != 0) {
       throw new IOException(kit + " has no RunSql.java that compiles.");
     }
-    try (Stream<Path> jars = Files.list(checkout.resolve("weir-cli/target/launcher/lib"))) {
-      this.classPath =
-          folder
-              + java.io.File.pathSeparator
-              + jars.filter(jar -> jar.toString().contains("duckdb_jdbc"))
-                  .findFirst()
-                  .orElseThrow();
-    }
+    String driver =
+        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+            .filter(jar -> jar.matches(".*duckdb_jdbc-[0-9.]+jar"))
+            .findFirst()
+            .orElseThrow();
+    this.classPath = folder + File.pathSeparator + driver;
   }
 
   List<String> weir(Object... arguments) {
-    return Stream.concat(Stream.of(checkout.resolve("weir")), Stream.of(arguments))
-        .map(String::valueOf)
-        .toList();
+    return command(List.of(checkout.resolve("weir")), arguments);
   }
 
-  /** A JVM that runs a class of this module beside the launcher's jars. */
+  /** Returns the command for a JVM that runs a class of this module beside the launcher's jars. */
   List<String> withWeir(Class<?> main, Object... arguments) {
-    return Stream.concat(
-            Stream.of(
-                Path.of(System.getProperty("java.home"), "bin", "java"),
-                "-cp",
-                System.getProperty("java.class.path"),
-                main.getName()),
-            Stream.of(arguments))
-        .map(String::valueOf)
-        .toList();
+    return command(
+        List.of(JAVA, "-cp", System.getProperty("java.class.path"), main.getName()), arguments);
   }
 
-  /** A JVM that runs a SQL file on the stock DuckDB driver; parameters are {@code name=value}. */
-  List<String> sql(Path script, String... parameters) {
-    return Stream.concat(
-            Stream.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-cp",
-                classPath,
-                "RunSql",
-                script.toString()),
-            Stream.of(parameters))
-        .toList();
+  /**
+   * Returns the command that runs a SQL file on the stock driver. Parameters are {@code
+   * name=value}.
+   */
+  List<String> sql(Path script, Object... parameters) {
+    return command(List.of(JAVA, "-cp", classPath, "RunSql", script), parameters);
+  }
+
+  private static List<String> command(List<?> start, Object... rest) {
+    return Stream.concat(start.stream(), Stream.of(rest)).map(String::valueOf).toList();
+  }
+
+  /** Runs a command that must succeed, and whose time does not count. */
+  void run(List<String> command) throws IOException {
+    Timing.of(command, 0, log());
   }
 
   Path text(String name, String content) throws IOException {
@@ -74,24 +70,18 @@ final class Workspace {
   }
 
   /** Runs a script that writes to {@code ${out}}, unless it has run to its end before. */
-  Path data(String name, String script, String... parameters)
-      throws IOException, InterruptedException {
+  Path data(String name, String script, Object... parameters) throws IOException {
     Path out = folder.resolve(name);
     if (!Files.exists(folder.resolve(name + ".done"))) {
       System.err.println("generating " + out);
-      Timing.of(
-          sql(
-              text("generate.sql", script),
-              Stream.concat(Stream.of("out=" + out), Stream.of(parameters)).toArray(String[]::new)),
-          0,
-          log());
+      run(command(sql(text("generate.sql", script), "out=" + out), parameters));
       text(name + ".done", "");
     }
     return out;
   }
 
-  /** The kit's orders, as a path without its extension. */
-  Path orders(long rows, boolean withCsv) throws IOException, InterruptedException {
+  /** Generates the kit's orders, and returns their path without an extension. */
+  Path orders(long rows, boolean withCsv) throws IOException {
     String script = Files.readString(kit.resolve("make-orders.sql"));
     return data(
         "orders-" + rows,

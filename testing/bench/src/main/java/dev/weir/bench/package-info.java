@@ -1,0 +1,2 @@
+/** The benchmark, which times whole Weir processes beside SQL written by hand. */
+package dev.weir.bench;
