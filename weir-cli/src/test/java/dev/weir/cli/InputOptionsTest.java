@@ -1,6 +1,7 @@
 package dev.weir.cli;
 
 import static dev.weir.cli.TempProject.command;
+import static dev.weir.formats.fixture.TestArchives.gzip;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -50,7 +51,7 @@ class InputOptionsTest {
 
   @Test
   void diffAndResolveReadAsTheOptionsSay() throws IOException {
-    Path marked = project.write("marked.csv.gz", ArchiveTest.gzip("\uFEFF" + CSV));
+    Path marked = project.write("marked.csv.gz", gzip("\uFEFF" + CSV));
     command("diff", file, marked.toString(), ENCODING).exits(0);
 
     Path json =

@@ -1,9 +1,9 @@
 package dev.weir.cli;
 
-import static dev.weir.cli.XlsxTest.book;
-import static dev.weir.cli.XlsxTest.number;
-import static dev.weir.cli.XlsxTest.row;
-import static dev.weir.cli.XlsxTest.text;
+import static dev.weir.formats.fixture.TestWorkbooks.book;
+import static dev.weir.formats.fixture.TestWorkbooks.number;
+import static dev.weir.formats.fixture.TestWorkbooks.row;
+import static dev.weir.formats.fixture.TestWorkbooks.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;

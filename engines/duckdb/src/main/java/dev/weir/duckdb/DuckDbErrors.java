@@ -26,8 +26,7 @@ final class DuckDbErrors {
             .replace(": , ", ": ")
             .strip();
     if (BAD_PARQUET.matcher(message).find()) {
-      return new EngineException(
-          Fault.DATA,
+      return damagedFile(
           "a Parquet file is damaged, or written in a way that DuckDB does not read ("
               + oneLine(message.replaceFirst("^[\\w ]+ Error: ", ""))
               + "). Have it written again, with snappy or zstd and the usual encodings.",

@@ -17,10 +17,22 @@ public final class EngineException extends WeirException {
   }
 
   private final Fault fault;
+  private boolean isDamagedFile;
 
   public EngineException(Fault fault, String message, @Nullable Throwable cause) {
     super(fault == Fault.QUERY ? ExitCode.INVALID : ExitCode.COULD_NOT_RUN, message, cause);
     this.fault = fault;
+  }
+
+  /** Returns a fault of the data whose message says that a file is damaged, and what to do. */
+  public static EngineException damagedFile(String message, Throwable cause) {
+    EngineException failure = new EngineException(Fault.DATA, message, cause);
+    failure.isDamagedFile = true;
+    return failure;
+  }
+
+  public boolean isDamagedFile() {
+    return isDamagedFile;
   }
 
   public Fault fault() {

@@ -84,7 +84,7 @@ public final class ParquetFormat implements Format {
         message = message.replace(paths.get(i).toString(), files.get(i).name());
       }
       throw WeirException.badData(
-          message.startsWith("a Parquet file")
+          e.isDamagedFile()
               ? message
               : "this is not whole Parquet (" + message + "). Have it written or sent again.");
     }

@@ -1,26 +1,30 @@
-package dev.weir.duckdb;
+package dev.weir.formats.xml;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.EngineSettings;
+import dev.weir.formats.fixture.LoadedFile;
 import java.nio.charset.Charset;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class XmlTest {
-  private static final Bench BENCH = new Bench();
+class XmlFormatTest {
+  private static final EngineSession SESSION = EngineSettings.DEFAULT.open(Scratch::temporary);
 
   @AfterAll
   static void close() {
-    BENCH.close();
+    SESSION.close();
   }
 
-  private static Loaded load(String contract, String text) {
-    return Loaded.of(BENCH, "t.xml", contract, text);
+  private static LoadedFile load(String contract, String text) {
+    return LoadedFile.of(SESSION, "t.xml", contract, text);
   }
 
   @ParameterizedTest
@@ -33,7 +37,7 @@ class XmlTest {
         "<r><a>1</a><a>2</a></r>"
       })
   void everyLayoutGivesTheSameRows(String text) {
-    Loaded loaded = load("", text);
+    LoadedFile loaded = load("", text);
     assertThat(loaded.types()).isEqualTo("a bigint");
     assertThat(loaded.rows()).map(row -> row.substring(2)).containsExactly("1", "2");
   }
@@ -61,7 +65,7 @@ class XmlTest {
 
   @Test
   void repeatedElementsAreListsAndNestedOnesStructs() {
-    Loaded loaded =
+    LoadedFile loaded =
         load(
             "",
             """
@@ -81,7 +85,7 @@ class XmlTest {
   @Test
   void declaredListTakesItsWrapperAndKeepsRawText() {
     String bad = "<o id='é'>\n<items><i><p>1.005</p></i><i/></items></o>";
-    Loaded loaded =
+    LoadedFile loaded =
         load(
             "columns: {id: text, items: 'list<struct<p decimal(8,2)>>'}",
             "<r>\n<o id='é'><items><i><p>1.5</p></i></items></o>\n  " + bad + "\n</r>");
@@ -92,7 +96,7 @@ class XmlTest {
   @Test
   void rawTextIsRightAfterManyBuffers() {
     String filler = "<o><a>1</a><b>" + "é".repeat(50) + "</b></o>\r\n";
-    Loaded loaded =
+    LoadedFile loaded =
         load("columns: {a: int, b: text}", "<r>" + filler.repeat(50_000) + "<o a='x'/></r>");
     assertThat(loaded.rejected()).containsExactly("50001|<o a='x'/>");
   }
@@ -101,7 +105,7 @@ class XmlTest {
   void declarationGivesTheEncoding() {
     String text = "<?xml version='1.0' encoding='windows-1251'?>\n<r><o имя='Щука'/></r>";
     for (Charset charset : new Charset[] {Charset.forName("windows-1251"), UTF_16}) {
-      assertThat(Loaded.of(BENCH, "t.xml", "", text.getBytes(charset)).rows())
+      assertThat(LoadedFile.of(SESSION, "t.xml", "", text.getBytes(charset)).rows())
           .containsExactly("2|Щука");
     }
   }

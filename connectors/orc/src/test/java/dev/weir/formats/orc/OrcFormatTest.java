@@ -1,7 +1,9 @@
-package dev.weir.cli;
+package dev.weir.formats.orc;
 
+import static dev.weir.formats.fixture.TestArchives.cut;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.formats.fixture.DamageFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +26,7 @@ import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
 import org.junit.jupiter.api.Test;
 
-class OrcTest extends DeliveryTest {
+class OrcFormatTest extends DamageFixture {
   /** A file of two rows. */
   private static byte[] orc(Path temp, String type, Consumer<ColumnVector[]> fill)
       throws IOException {
@@ -62,17 +64,17 @@ class OrcTest extends DeliveryTest {
 
   @Test
   void declaredTypeTakesOnlyWhatItHoldsExactly() throws IOException {
-    load("o.orc", orders(temp, 2.5), "max_invalid: 1\n" + COLUMNS).exits(0);
-    assertThat(project.ids()).containsExactly("1");
-    assertThat(quarantine()).containsExactly("2|{\"id\":2,\"amount\":2.5}");
+    load("o.orc", orders(temp, 2.5), "max_invalid: 1\n" + COLUMNS);
+    assertThat(ids()).containsExactly("1");
+    assertThat(invalidRecords()).containsExactly("2|{\"id\":2,\"amount\":2.5}");
   }
 
   @Test
   void wholeFileIsReadAndCutFileBlocks() throws IOException {
     byte[] file = orders(temp, 20);
-    pipe(file).exits(0);
+    checkUnnamed(file).passes();
     for (int lost : new int[] {1, 30, file.length - 3}) {
-      check("o.orc", cut(file, lost)).exits(1).says("not whole ORC");
+      check("o.orc", cut(file, lost)).fails().says("not whole ORC");
     }
   }
 
@@ -97,10 +99,15 @@ class OrcTest extends DeliveryTest {
               lists.lengths[1] = 2;
               ((LongColumnVector) lists.child).vector[1] = 7;
             });
-    load("o.orc", file, "checks: [{not_null: {column: p}}]").exits(0);
-    assertThat(project.rows("select s, p::text, t::text, l from orders order by t"))
+    load("o.orc", file, "checks: [{not_null: {column: p}}]");
+    assertThat(rows("select s, p::text, t::text, l from orders order by t"))
         .containsExactly(
             "|12345678901234567890.10|1500-01-01 10:00:00.000001|[]",
             "null|12345678901234567890.10|9999-12-31 00:00:00|[0,7]");
+  }
+
+  @Test
+  void aDamagedFileAddsUpOrIsRefused() throws IOException {
+    assertAddsUpOrIsRefused("orc", orders(temp, 2.5));
   }
 }

@@ -1,11 +1,15 @@
-package dev.weir.duckdb;
+package dev.weir.formats.json;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.EngineSettings;
+import dev.weir.formats.fixture.LoadedFile;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.stream.Collectors;
@@ -17,19 +21,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files are written with ' for " and ~ for a line end. */
-class JsonTest {
-  private static final Bench BENCH = new Bench();
+class JsonFormatTest {
+  private static final EngineSession SESSION = EngineSettings.DEFAULT.open(Scratch::temporary);
 
   @AfterAll
   static void close() {
-    BENCH.close();
+    SESSION.close();
   }
 
-  private static Loaded load(String name, String contract, String text) {
-    return Loaded.of(BENCH, name, contract, text.replace('\'', '"').replace('~', '\n'));
+  private static LoadedFile load(String name, String contract, String text) {
+    return LoadedFile.of(SESSION, name, contract, text.replace('\'', '"').replace('~', '\n'));
   }
 
-  private static Loaded column(String type, String... values) {
+  private static LoadedFile column(String type, String... values) {
     return load(
         "t.jsonl",
         type.isEmpty() ? "" : "columns: {v: '" + type + "'}",
@@ -67,7 +71,7 @@ class JsonTest {
 
   @Test
   void columnsAreTheUnionAndEmptyTextIsNotNull() {
-    Loaded loaded =
+    LoadedFile loaded =
         load("t.jsonl", "", "{}~{'a':''}~{'b':1.10,'a':'x\\n\\'é😀'}~{'a':null,'c':'12'}");
     assertThat(loaded.types()).isEqualTo("a text, b decimal(18,2), c text");
     assertThat(loaded.rows())
@@ -78,16 +82,16 @@ class JsonTest {
   @Test
   void keyThatFirstComesAfterManyBuffersIsAColumn() {
     String filler = "{'a':'" + "x".repeat(100) + "'}~";
-    Loaded loaded =
+    LoadedFile loaded =
         load("t.jsonl", "columns: {a: text, b: int}", filler.repeat(60_000) + "{'b':1.5}~{'b':2}");
     assertThat(loaded.rejected()).containsExactly("60001|{\"b\":1.5}");
-    assertThat(BENCH.work.engine().count(loaded.batch().data().rows())).isEqualTo(60_001);
+    assertThat(SESSION.engine().count(loaded.batch().data().rows())).isEqualTo(60_001);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"[]", "{'data':[],'count':0}"})
   void withNoRecordsNoColumnIsMissing(String text) {
-    Loaded loaded = load("t.json", "columns: {a: int, b: 'list<int>'}", text);
+    LoadedFile loaded = load("t.json", "columns: {a: int, b: 'list<int>'}", text);
     assertThat(loaded.types()).isEqualTo("a int, b list<int>");
     assertThat(loaded.rows()).isEmpty();
     assertThat(loaded.batch().findings()).isEmpty();
@@ -95,7 +99,7 @@ class JsonTest {
 
   @Test
   void brokenLineCostsItselfAndAddsNoColumn() {
-    Loaded loaded =
+    LoadedFile loaded =
         load(
             "t.jsonl",
             "",
@@ -111,7 +115,7 @@ class JsonTest {
   void lineCutInsideACharacterCostsItself() {
     byte[] bytes = "{\"a\":\"é{\"a\":1}".getBytes(UTF_8);
     bytes[7] = '\n';
-    assertThat(Loaded.of(BENCH, "t.jsonl", "", bytes).rows()).containsExactly("2|1");
+    assertThat(LoadedFile.of(SESSION, "t.jsonl", "", bytes).rows()).containsExactly("2|1");
   }
 
   @ParameterizedTest
@@ -124,7 +128,8 @@ class JsonTest {
 
   @Test
   void rawTextIsAsDelivered() {
-    Loaded loaded = load("t.json", "columns: {a: int}", "[~ {'a': 1},~ { 'a':~ 1.50 }, 'é', 7~]");
+    LoadedFile loaded =
+        load("t.json", "columns: {a: int}", "[~ {'a': 1},~ { 'a':~ 1.50 }, 'é', 7~]");
     assertThat(loaded.rejected()).containsExactly("3|{ \"a\":\n 1.50 }");
     assertThat(loaded.malformed())
         .containsExactly("4|\"é\"|is not a JSON object", "4|7|is not a JSON object");
@@ -134,11 +139,12 @@ class JsonTest {
   void encodingIsAsForCsv() {
     String text = "[\n{\"a\":\"Щука\"}]";
     byte[] windows = text.getBytes(Charset.forName("windows-1251"));
-    assertThat(Loaded.of(BENCH, "t.json", "", text.getBytes(UTF_16)).rows())
+    assertThat(LoadedFile.of(SESSION, "t.json", "", text.getBytes(UTF_16)).rows())
         .containsExactly("2|Щука");
-    assertThat(Loaded.of(BENCH, "t.json", "from: {files: x, encoding: cp1251}", windows).rows())
+    assertThat(
+            LoadedFile.of(SESSION, "t.json", "from: {files: x, encoding: cp1251}", windows).rows())
         .containsExactly("2|Щука");
-    assertThatThrownBy(() -> Loaded.of(BENCH, "t.json", "", windows))
+    assertThatThrownBy(() -> LoadedFile.of(SESSION, "t.json", "", windows))
         .hasMessageContainingAll("line 2", "`encoding`");
   }
 
@@ -170,7 +176,7 @@ class JsonTest {
           list<struct<a list<int>>>| [{'a':[1]},null]            | [{'a': [1]}, NULL]           | [{'a':{}}]
           """)
   void declaredNestedTypeIsFilledStrictly(String type, String good, String value, String bad) {
-    Loaded loaded = column(type, good, bad, "null");
+    LoadedFile loaded = column(type, good, bad, "null");
     assertThat(loaded.rows()).containsExactly("1|" + value, "3|null");
     assertThat(loaded.rejected()).containsExactly("2|{\"v\":" + bad.replace('\'', '"') + "}");
   }
@@ -193,14 +199,14 @@ class JsonTest {
           {}               | {}              | text
           """)
   void undeclaredColumnLosesNothing(String first, String second, String type) {
-    Loaded loaded = column("", first, second);
+    LoadedFile loaded = column("", first, second);
     assertThat(loaded.types()).isEqualTo("v " + type);
     assertThat(loaded.rows()).hasSize(2);
   }
 
   @Test
   void numberWithAnExponentIsTakenIfItIsExact() {
-    Loaded money =
+    LoadedFile money =
         column(
             "decimal(12,2)",
             "7.25E+00",
@@ -219,14 +225,14 @@ class JsonTest {
 
   @Test
   void lateLeafChangesAnInferredType() {
-    Loaded loaded = load("t.jsonl", "", "{'v':{'a':[1]}}~".repeat(2500) + "{'v':{'a':[0.5]}}");
+    LoadedFile loaded = load("t.jsonl", "", "{'v':{'a':[1]}}~".repeat(2500) + "{'v':{'a':[0.5]}}");
     assertThat(loaded.types()).isEqualTo("v struct<a list<decimal(18,1)>>");
     assertThat(loaded.batch().invalid()).isZero();
   }
 
   @Test
   void deepValuesBecomeJsonBelowTheDeepestType() {
-    Loaded loaded = column("", "{'a':[".repeat(20) + "1.0" + "]}".repeat(20));
+    LoadedFile loaded = column("", "{'a':[".repeat(20) + "1.0" + "]}".repeat(20));
     assertThat(loaded.types())
         .isEqualTo("v " + "struct<a list<".repeat(4) + "text" + ">>".repeat(4));
     assertThat(loaded.rows()).singleElement().asString().contains("[1.0]");
@@ -242,7 +248,7 @@ class JsonTest {
 
   @Test
   void parseAndMissingReachTheLeaves() {
-    Loaded loaded =
+    LoadedFile loaded =
         load(
             "t.jsonl",
             "missing: [NA]\n"
@@ -254,7 +260,7 @@ class JsonTest {
 
   @Test
   void aBrokenLineOfEnvelopesCostsOnlyItself() {
-    Loaded loaded =
+    LoadedFile loaded =
         load(
             "t.jsonl",
             "from: {files: x, record: data}",

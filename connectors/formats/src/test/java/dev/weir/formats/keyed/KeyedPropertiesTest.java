@@ -1,10 +1,14 @@
-package dev.weir.duckdb;
+package dev.weir.formats.keyed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.EngineSettings;
+import dev.weir.formats.fixture.LoadedFile;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.Map;
@@ -17,13 +21,13 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.lifecycle.AfterContainer;
 
 class KeyedPropertiesTest {
-  private static final Bench BENCH = new Bench();
+  private static final EngineSession SESSION = EngineSettings.DEFAULT.open(Scratch::temporary);
   private static final String TEXTS = "extra_columns: keep\ncolumns: {a: text}";
   private static final String OBJECT = "{\"a\":\"é\",\"b\":1.50,\"c\":[{\"d\":null}]}";
 
   @AfterContainer
   static void close() {
-    BENCH.close();
+    SESSION.close();
   }
 
   @Provide
@@ -39,13 +43,13 @@ class KeyedPropertiesTest {
   void nestedStringsAndNumbersArriveUnchanged(@ForAll("texts") String text) {
     String quoted = TextNode.valueOf(text).toString();
     String json = "{" + quoted + ":[" + quoted + ",1.10,-0.0,1E+400,true]}";
-    Loaded loaded =
-        Loaded.of(
-            BENCH,
+    LoadedFile loaded =
+        LoadedFile.of(
+            SESSION,
             "t.jsonl",
             "columns: {f: text, v: 'struct<s text, j text>'}",
             "{\"f\":" + quoted + ",\"v\":{\"s\":" + quoted + ",\"j\":" + json + "}}");
-    var row = BENCH.work.engine().rows(loaded.batch().data().rows()).get(0);
+    var row = SESSION.engine().rows(loaded.batch().data().rows()).get(0);
     assertThat(row.get("f")).isEqualTo(text);
     assertThat(row.get("v")).isEqualTo(Map.of("s", text, "j", json));
   }
@@ -54,7 +58,7 @@ class KeyedPropertiesTest {
   void everyLineIsLoadedOrQuarantined(@ForAll long seed) {
     byte[] bytes = damaged((OBJECT + "\n").repeat(5), seed);
     long lines = new String(bytes, UTF_8).lines().filter(line -> !line.matches("[ \t]*")).count();
-    Loaded loaded = loadOrRefuse("t.jsonl", bytes);
+    LoadedFile loaded = loadOrRefuse("t.jsonl", bytes);
     if (loaded != null) {
       assertThat(loaded.rows().size() + loaded.batch().invalid()).isEqualTo(lines);
     }
@@ -66,7 +70,7 @@ class KeyedPropertiesTest {
         isXml
             ? "<r>" + "<o a='é'><b>1.50</b><c><d/></c></o>\n".repeat(3) + "</r>"
             : "{\"r\":[" + String.join(",\n", OBJECT, OBJECT, OBJECT) + "]}";
-    Loaded loaded = loadOrRefuse(isXml ? "t.xml" : "t.json", damaged(text, seed));
+    LoadedFile loaded = loadOrRefuse(isXml ? "t.xml" : "t.json", damaged(text, seed));
     if (loaded != null) {
       assertThat(loaded.rows().size() + loaded.batch().invalid())
           .isEqualTo(loaded.batch().delivered());
@@ -76,9 +80,9 @@ class KeyedPropertiesTest {
     }
   }
 
-  private static Loaded loadOrRefuse(String name, byte[] bytes) {
+  private static LoadedFile loadOrRefuse(String name, byte[] bytes) {
     try {
-      return Loaded.of(BENCH, name, TEXTS, bytes);
+      return LoadedFile.of(SESSION, name, TEXTS, bytes);
     } catch (WeirException refusal) {
       assertThat(refusal).hasMessageMatching("(?s)t[.]\\w+, line [1-9][0-9]*: .*");
       return null;
@@ -116,8 +120,8 @@ class KeyedPropertiesTest {
       flat.append("{ ").append(rest);
       parsed.append("{\t").append(rest);
     }
-    Loaded fast = Loaded.of(BENCH, "t.jsonl", TEXTS, flat.toString());
-    Loaded slow = Loaded.of(BENCH, "t.jsonl", TEXTS, parsed.toString());
+    LoadedFile fast = LoadedFile.of(SESSION, "t.jsonl", TEXTS, flat.toString());
+    LoadedFile slow = LoadedFile.of(SESSION, "t.jsonl", TEXTS, parsed.toString());
     assertThat(fast.types()).isEqualTo(slow.types());
     assertThat(fast.rows()).isNotEmpty().isEqualTo(slow.rows());
   }

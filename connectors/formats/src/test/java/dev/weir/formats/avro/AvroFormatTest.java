@@ -1,62 +1,35 @@
-package dev.weir.cli;
+package dev.weir.formats.avro;
 
+import static dev.weir.formats.fixture.TestArchives.cut;
+import static dev.weir.formats.fixture.TestAvroFiles.ORDERS;
+import static dev.weir.formats.fixture.TestAvroFiles.avro;
+import static dev.weir.formats.fixture.TestAvroFiles.ofSchema;
+import static dev.weir.formats.fixture.TestAvroFiles.record;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayOutputStream;
+import dev.weir.formats.fixture.FormatFixture;
 import java.io.IOException;
-import org.apache.avro.Schema;
-import org.apache.avro.file.CodecFactory;
-import org.apache.avro.file.DataFileWriter;
-import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.generic.GenericDatumWriter;
-import org.apache.avro.io.DecoderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class AvroTest extends DeliveryTest {
-  static final String ORDERS = "{'name':'id','type':'long'},{'name':'amount','type':'double'}";
-
-  /** Fields and rows are in Avro's JSON, with single quotes. Each row gets its own block. */
-  static byte[] avro(String codec, String fields, String... rows) throws IOException {
-    return ofSchema(codec, record("r", fields), rows);
-  }
-
-  private static String record(String name, String fields) {
-    return "{'type':'record','name':'" + name + "','fields':[" + fields + "]}";
-  }
-
-  private static byte[] ofSchema(String codec, String rowSchema, String... rows)
-      throws IOException {
-    Schema schema = new Schema.Parser().parse(rowSchema.replace('\'', '"'));
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (DataFileWriter<Object> out = new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
-      out.setCodec(CodecFactory.fromString(codec)).create(schema, bytes);
-      for (String row : rows) {
-        out.append(
-            new GenericDatumReader<>(schema)
-                .read(null, DecoderFactory.get().jsonDecoder(schema, row.replace('\'', '"'))));
-        out.sync();
-      }
-    }
-    return bytes.toByteArray();
-  }
+class AvroFormatTest extends FormatFixture {
 
   @Test
   void declaredTypeTakesOnlyWhatItHoldsExactly() throws IOException {
     byte[] file = avro("null", ORDERS, "{'id':1,'amount':10.0}", "{'id':2,'amount':2.5}");
-    load("o.avro", file, "max_invalid: 1\n" + COLUMNS).exits(0);
-    assertThat(project.ids()).containsExactly("1");
-    assertThat(quarantine()).containsExactly("2|{\"id\":2,\"amount\":2.5}");
+    load("o.avro", file, "max_invalid: 1\n" + COLUMNS);
+    assertThat(ids()).containsExactly("1");
+    assertThat(invalidRecords()).containsExactly("2|{\"id\":2,\"amount\":2.5}");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"null", "deflate", "snappy", "zstandard", "bzip2", "xz"})
   void wholeFileIsReadAndCutFileBlocks(String codec) throws IOException {
     byte[] file = avro(codec, ORDERS, "{'id':1,'amount':1.0}", "{'id':2,'amount':2.0}");
-    pipe(file).exits(0);
+    checkUnnamed(file).passes();
     for (int lost : new int[] {1, 16, 20, 26}) {
-      check("o.avro", cut(file, lost)).exits(1).says("not whole Avro");
+      check("o.avro", cut(file, lost)).fails().says("not whole Avro");
     }
   }
 
@@ -86,23 +59,21 @@ class AvroTest extends DeliveryTest {
             row.formatted("null", 2),
             row.formatted("{'string':'\\u00010'}", 3),
             row.formatted("null", Integer.MAX_VALUE));
-    load("o.avro", file, "max_invalid: 1\nchecks: [{not_null: {column: e}}]").exits(0);
-    assertThat(project.rows("select s from orders order by d"))
-        .containsExactly("", "null", "\1" + "0");
+    load("o.avro", file, "max_invalid: 1\nchecks: [{not_null: {column: e}}]");
+    assertThat(rows("select s from orders order by d")).containsExactly("", "null", "\1" + "0");
     assertThat(
-            project.rows(
+            rows(
                 "select distinct e, f, epoch_us(t), n.p::text, n.l, m[1].value, u.int from orders"))
         .containsExactly("A|0.1|-1|254637408390029888.97|[\"\",null,\"NULL\",\"a,\\n]\"]|0.5|7");
-    assertThat(project.rows("select distinct typeof(d), typeof(t), typeof(n.p) from orders"))
+    assertThat(rows("select distinct typeof(d), typeof(t), typeof(n.p) from orders"))
         .containsExactly("DATE|TIMESTAMP WITH TIME ZONE|DECIMAL(22,2)");
-    assertThat(project.rows("select line, errors[1].reason from quarantine.orders"))
-        .containsExactly("4|has a date outside the years 1 to 9999 in d");
+    assertThat(malformedReasons()).containsExactly("4|has a date outside the years 1 to 9999 in d");
   }
 
   @Test
   void typeThatHoldsItselfIsRefused() throws IOException {
     check("o.avro", avro("null", "{'name':'next','type':['null','r']}"))
-        .exits(1)
+        .fails()
         .says("holds itself");
   }
 
@@ -125,8 +96,8 @@ class AvroTest extends DeliveryTest {
             "{'Placed':{'id':1,'x':[7],'at':1000}}",
             "{'Paid':{'id':4294967296,'x':'a','at':2000}}",
             "{'Dropped':{'id':{'int':3}}}");
-    load("o.avro", file, "checks: [not_null: id]").exits(0);
-    assertThat(project.rows("select record_type, id, x, epoch_us(\"at\") from orders order by id"))
+    load("o.avro", file, "checks: [not_null: id]");
+    assertThat(rows("select record_type, id, x, epoch_us(\"at\") from orders order by id"))
         .containsExactly(
             "Placed|1|{\"Placed\":[7],\"Paid\":null}|1",
             "Dropped|3|null|null",
@@ -138,8 +109,8 @@ class AvroTest extends DeliveryTest {
     byte[] file =
         ofSchema(
             "null", "['null'," + record("r", ORDERS) + "]", "{'r':{'id':1,'amount':2.0}}", "null");
-    load("o.avro", file, "").exits(0);
-    assertThat(project.rows("from orders order by id")).containsExactly("1|2.0", "null|null");
+    read("o.avro", file, "");
+    assertThat(rows("from orders order by id")).containsExactly("1|2.0", "null|null");
   }
 
   @Test
@@ -151,8 +122,8 @@ class AvroTest extends DeliveryTest {
             "[" + record("a.r", fields) + "," + record("b.r", fields) + "]",
             "{'a.r':{'record_type':1000}}",
             "{'b.r':{'record_type':1001}}");
-    load("o.avro", file, "columns: {record_type_: text, record_type: text}").exits(0);
-    assertThat(project.rows("from orders order by all"))
+    load("o.avro", file, "columns: {record_type_: text, record_type: text}");
+    assertThat(rows("from orders order by all"))
         .containsExactly(
             "a.r|1970-01-01 00:00:00.000001+00", "b.r|1970-01-01 00:00:00.000001001+00");
   }

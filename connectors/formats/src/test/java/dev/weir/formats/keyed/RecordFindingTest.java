@@ -1,8 +1,12 @@
-package dev.weir.duckdb;
+package dev.weir.formats.keyed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.core.Scratch;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.EngineSettings;
+import dev.weir.formats.fixture.LoadedFile;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -11,23 +15,23 @@ import org.junit.jupiter.params.provider.CsvSource;
 /**
  * No record of a document is passed over. In the documents, #1 stands for the fields of record 1.
  */
-class RecordLevelTest {
-  private static final Bench BENCH = new Bench();
+class RecordFindingTest {
+  private static final EngineSession SESSION = EngineSettings.DEFAULT.open(Scratch::temporary);
 
   @AfterAll
   static void close() {
-    BENCH.close();
+    SESSION.close();
   }
 
-  private static Loaded load(String record, String document) {
+  private static LoadedFile load(String record, String document) {
     boolean isXml = document.startsWith("<");
     String text =
         isXml
             ? document.replaceAll("#(\\d)", "<id>$1</id><qty>5</qty><amount>7</amount>")
             : document.replaceAll("#(\\d)", "'id':$1,'qty':5,'amount':7").replace('\'', '"');
     String from = record == null ? "" : "from: {files: x, record: '" + record + "'}\n";
-    return Loaded.of(
-        BENCH,
+    return LoadedFile.of(
+        SESSION,
         isXml ? "t.xml" : "t.json",
         from + "extra_columns: ignore\ncolumns: {id: int, qty: int, amount: int}",
         text);
@@ -86,7 +90,7 @@ class RecordLevelTest {
     String full = "<o><id>1</id><a>1</a><b>1</b><c>1</c><d>1</d></o>";
     String document = "<r>" + full + full + "<rush><id>3</id><c>1</c></rush></r>";
     String contract = "columns: {id: int, a: int, b: int, c: int, d: int}";
-    assertThatThrownBy(() -> Loaded.of(BENCH, "t.xml", contract, document))
+    assertThatThrownBy(() -> LoadedFile.of(SESSION, "t.xml", contract, document))
         .hasMessageContaining("r.o, r.rush");
   }
 }

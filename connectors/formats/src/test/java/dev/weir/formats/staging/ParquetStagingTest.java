@@ -1,8 +1,11 @@
-package dev.weir.duckdb;
+package dev.weir.formats.staging;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Json;
+import dev.weir.core.Scratch;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Format;
@@ -17,6 +20,7 @@ import dev.weir.core.typing.RecordTyper;
 import dev.weir.core.typing.Spelling;
 import dev.weir.core.typing.SpellingMemory;
 import dev.weir.core.typing.TargetColumn;
+import dev.weir.formats.fixture.LoadedFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,8 +41,8 @@ import net.jqwik.api.Tuple;
 import net.jqwik.api.lifecycle.AfterContainer;
 
 /** The Parquet that the text formats write, and the values that they parse on the way. */
-class StagingTest {
-  private static final Bench BENCH = new Bench();
+class ParquetStagingTest {
+  private static final EngineSession SESSION = EngineSettings.DEFAULT.open(Scratch::temporary);
   private static final List<Type> TYPES =
       List.of(
           Type.INT,
@@ -54,7 +58,7 @@ class StagingTest {
 
   @AfterContainer
   static void close() {
-    BENCH.close();
+    SESSION.close();
   }
 
   @Provide
@@ -114,15 +118,14 @@ class StagingTest {
       throws IOException {
     Path file =
         Files.writeString(
-            BENCH.work.scratch().newFile("t.csv"),
+            SESSION.scratch().newFile("t.csv"),
             values.stream()
                 .map(value -> "x," + value)
                 .collect(Collectors.joining("\n", "k,v\n", "\n")));
     DataFile data = new DataFile(file, "t.csv");
     Records records =
-        Format.of(data)
-            .read(List.of(data), ReadOptions.NONE.expecting(List.of("k", "v")), BENCH.work);
-    assertThat(BENCH.work.engine().rows(records.rows()))
+        Format.of(data).read(List.of(data), ReadOptions.NONE.expecting(List.of("k", "v")), SESSION);
+    assertThat(SESSION.engine().rows(records.rows()))
         .map(row -> Objects.toString(row.get("v"), ""))
         .isEqualTo(values);
     PlainValues plain = records.shape("v").plain();
@@ -139,7 +142,7 @@ class StagingTest {
               "v",
               SpellingMemory.NONE);
       assertThat(
-              RecordTyper.type(BENCH.work, records, List.of(unaided), List.of())
+              RecordTyper.type(SESSION, records, List.of(unaided), List.of())
                   .schema()
                   .fields()
                   .get(0)
@@ -154,8 +157,7 @@ class StagingTest {
         Expr isClaimed = plain.isAll(type) ? Sql.TRUE : parsed.isNotNull();
         Expr isLost = Sql.and(parsed.isNull(), Sql.column("v").isNotNull());
         assertThat(
-                BENCH
-                    .work
+                SESSION
                     .engine()
                     .rows(records.rows().where(Sql.and(isClaimed, Sql.or(differs, isLost)))))
             .as("%s", type)
@@ -166,9 +168,9 @@ class StagingTest {
 
   @Example
   void aCleanFileIsParsedWhole() {
-    Loaded loaded =
-        Loaded.of(
-            BENCH,
+    LoadedFile loaded =
+        LoadedFile.of(
+            SESSION,
             "t.csv",
             "",
 """
@@ -201,7 +203,7 @@ n,d,t,z,b
       expected.add(row + "|" + row + ".0|" + few + "|" + many + "|null");
     }
     expected.add(rows + "|0.5|null|null|x");
-    Loaded loaded = Loaded.of(BENCH, "t.jsonl", "", lines + "{\"n\":0.5,\"late\":\"x\"}");
+    LoadedFile loaded = LoadedFile.of(SESSION, "t.jsonl", "", lines + "{\"n\":0.5,\"late\":\"x\"}");
     assertThat(loaded.rows()).isEqualTo(expected);
   }
 }
