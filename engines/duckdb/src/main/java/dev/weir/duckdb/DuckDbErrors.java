@@ -26,7 +26,7 @@ final class DuckDbErrors {
             .replace(": , ", ": ")
             .strip();
     if (BAD_PARQUET.matcher(message).find()) {
-      return damagedFile(
+      return EngineException.damagedFile(
           "a Parquet file is damaged, or written in a way that DuckDB does not read ("
               + oneLine(message.replaceFirst("^[\\w ]+ Error: ", ""))
               + "). Have it written again, with snappy or zstd and the usual encodings.",
