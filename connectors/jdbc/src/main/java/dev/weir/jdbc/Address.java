@@ -23,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -30,7 +31,7 @@ import org.postgresql.Driver;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
-/** One entry of {@code connections}: where a database is, and how to log in. */
+/** Holds one entry of {@code connections}, connects to its database, and explains its errors. */
 final class Address {
   private static final String EXAMPLE = "postgresql://reader:${env:PASSWORD}@host:5432/shop";
   private static final List<String> URL = List.of("url", "jdbc", "jdbc_url", "uri", "dsn");
@@ -46,7 +47,7 @@ final class Address {
           .flatMap(List::stream)
           .toList();
 
-  /** A password before the host, up to any sign at which a driver may split it. */
+  /** Matches a password before the host, up to any sign at which a driver may split it. */
   private static final Pattern LOGIN = Pattern.compile("//[^/:@?;]*:([^:/?,@]++)[^?;]*@");
 
   static final String IF_SILENT =
@@ -63,16 +64,20 @@ final class Address {
   private final String url;
   private final Properties properties = new Properties();
 
-  Address(Node setting, Environment environment) {
+  public Address(Node setting, Environment environment) {
     this.setting = setting.kind() == Node.Kind.MAP ? setting.allowing(KEYS) : setting;
     this.environment = environment;
-    Node limits = setting.kind() == Node.Kind.MAP ? setting : Node.map("", List.of());
-    timeout = TimeoutSetting.read(limits, "timeout", Duration.ofMinutes(1), environment);
-    queryTimeout = TimeoutSetting.read(limits, "query_timeout", Duration.ofHours(1), environment);
+    Node map = setting.kind() == Node.Kind.MAP ? setting : Node.map("", List.of());
+    timeout = TimeoutSetting.read(map, "timeout", Duration.ofMinutes(1), environment);
+    queryTimeout = TimeoutSetting.read(map, "query_timeout", Duration.ofHours(1), environment);
+    if (setting.kind() == Node.Kind.MAP && first(setting, URL).isEmpty()) {
+      List<String> types = List.of("postgresql", "postgres", "greenplum");
+      setting.get("type").ifPresent(type -> type.oneOf("type of database without a 'url'", types));
+    }
     String given =
-        setting.kind() == Node.Kind.MAP
-            ? value(URL).orElseGet(this::fromParts)
-            : environment.resolve(setting);
+        urlOf(setting, environment::resolve)
+            .orElseThrow(
+                () -> setting.error("a connection needs a 'url', such as " + EXAMPLE + "."));
     PostgresUrl postgres = PostgresUrl.parse(given).orElse(null);
     url = postgres == null ? given.strip() : postgres.jdbc();
     if (!url.startsWith("jdbc:") || (isPostgres() && Driver.parseURL(url, null) == null)) {
@@ -87,52 +92,38 @@ final class Address {
       set("password", environment.get("PGPASSWORD"));
       set("sslmode", environment.get("PGSSLMODE"));
     } else if (isMySql()) {
-      properties.putAll(MySqlSnapshot.PROPERTIES);
+      // Otherwise a TINYINT(1) of 7 is true, and the server rounds a FLOAT to six digits.
+      properties.putAll(Map.of("tinyInt1isBit", "false", "useServerPrepStmts", "true"));
       properties.setProperty("connectTimeout", String.valueOf(2 * timeout.toMillis()));
     } else if (isSqlite()) {
       properties.setProperty("busy_timeout", String.valueOf(timeout.toMillis()));
     }
     set("user", Optional.ofNullable(postgres).map(PostgresUrl::user));
     set("password", Optional.ofNullable(postgres).map(PostgresUrl::password));
-    if (setting.kind() == Node.Kind.MAP) {
-      setting
-          .get("properties")
-          .ifPresent(
-              map ->
-                  map.entries()
-                      .forEach(
-                          entry ->
-                              properties.setProperty(
-                                  entry.key().text(), environment.resolve(entry.value()))));
-      set("user", value(USER));
-      set("password", value(List.of("password")));
+    for (Node.Entry entry : map.get("properties").map(Node::entries).orElse(List.of())) {
+      properties.setProperty(entry.key().text(), environment.resolve(entry.value()));
     }
+    set("user", first(map, USER).map(environment::resolve));
+    set("password", map.get("password").map(environment::resolve));
   }
 
-  private Optional<String> value(List<String> keys) {
-    return keys.stream()
-        .flatMap(key -> setting.get(key).stream())
-        .findFirst()
-        .map(environment::resolve);
+  /** Returns a connection's URL, which may be given in parts. {@code text} reads each setting. */
+  public static Optional<String> urlOf(Node setting, Function<Node, String> text) {
+    Optional<Node> url =
+        setting.kind() == Node.Kind.MAP ? first(setting, URL) : Optional.of(setting);
+    if (url.isPresent()) {
+      return url.map(text);
+    }
+    String port = setting.get("port").map(text).map(":"::concat).orElse("");
+    String database = first(setting, DATABASE).map(text).orElse("");
+    return setting
+        .get("host")
+        .map(text)
+        .map(host -> "postgresql://" + host + port + "/" + database);
   }
 
-  private String fromParts() {
-    setting
-        .get("type")
-        .ifPresent(
-            type ->
-                type.oneOf(
-                    "type of database without a 'url'",
-                    List.of("postgresql", "postgres", "greenplum")));
-    String host =
-        value(List.of("host"))
-            .orElseThrow(
-                () -> setting.error("a connection needs a 'url', such as " + EXAMPLE + "."));
-    return "postgresql://"
-        + host
-        + value(List.of("port")).map(port -> ":" + port).orElse("")
-        + "/"
-        + value(DATABASE).orElse("");
+  private static Optional<Node> first(Node map, List<String> keys) {
+    return keys.stream().flatMap(key -> map.get(key).stream()).findFirst();
   }
 
   private void set(String property, Optional<String> value) {
@@ -155,12 +146,12 @@ final class Address {
     return url.startsWith("jdbc:sqlite:");
   }
 
-  /** How long to wait for a connection or a lock. */
+  /** Returns how long to wait for a connection or a lock. */
   Duration timeout() {
     return timeout;
   }
 
-  /** How long a query may send nothing. */
+  /** Returns how long a query may send nothing. */
   Duration queryTimeout() {
     return queryTimeout;
   }
@@ -178,7 +169,7 @@ final class Address {
         "cannot connect to the database of " + setting.location() + ": " + failure);
   }
 
-  /** Whether the server is still there. To refuse a login, it must be. */
+  /** Returns whether the server is still there. One that refuses a login is. */
   boolean answers() {
     try {
       Connection second = connectInTime();
@@ -236,7 +227,7 @@ final class Address {
     }
   }
 
-  /** Sorts an error by who can mend it; {@code doing} completes "cannot ...", or is empty. */
+  /** Classifies an error by who can mend it. {@code doing} completes "cannot ...", or is empty. */
   EngineException failure(String doing, SQLException e) {
     String state = String.valueOf(e.getSQLState());
     if (state.equals("55P03")
@@ -255,15 +246,15 @@ final class Address {
             : state.matches("(?:42|3F|0A)...")
                 ? EngineException.Fault.QUERY
                 : EngineException.Fault.DATA;
-    return new EngineException(
-        fault, (doing.isEmpty() ? "" : "cannot " + doing + ": ") + explain(e), e);
+    return new EngineException(fault, cannot(doing) + explain(e), e);
   }
 
   static EngineException unanswered(String doing, String why) {
-    return new EngineException(
-        EngineException.Fault.MACHINE,
-        (doing.isEmpty() ? "" : "cannot " + doing + ": ") + why,
-        null);
+    return new EngineException(EngineException.Fault.MACHINE, cannot(doing) + why, null);
+  }
+
+  private static String cannot(String doing) {
+    return doing.isEmpty() ? "" : "cannot " + doing + ": ";
   }
 
   private String explain(SQLException e) {

@@ -13,21 +13,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One read of a table that is appended to the lake. It delivers the rows that the table has and did
- * not have at the read before. What it had then is all that was delivered, less the rows that a
- * read has found removed; so each read also reports those.
+ * Reads a table under {@code load: append}, and delivers the rows that the previous read did not
+ * see. That read saw all delivered rows except those found removed, so each read reports these too.
  */
-final class AppendRead {
-  private final Snapshot snapshot;
-  private final Selection rows;
-  private final EngineSession bench;
-
-  AppendRead(Snapshot snapshot, Selection rows, EngineSession bench) {
-    this.snapshot = snapshot;
-    this.rows = rows;
-    this.bench = bench;
-  }
-
+record AppendRead(Snapshot snapshot, Selection rows, EngineSession bench) {
   Feed.Removed write(Increment increment, Feed.@Nullable Past past, SnapshotWriter out)
       throws IOException {
     out.define(increment.definitions());

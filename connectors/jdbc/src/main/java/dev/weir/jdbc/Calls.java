@@ -27,26 +27,26 @@ import org.jspecify.annotations.Nullable;
  */
 final class Calls {
   /** How long the server is given to hear that a query is cancelled. */
-  private static final Duration FAREWELL = Duration.ofSeconds(1);
+  private static final Duration CANCEL_TIMEOUT = Duration.ofSeconds(1);
 
   /** Work on the connection. */
   interface Call<T> {
     T run() throws SQLException, IOException;
   }
 
-  /** Asks the server to stop what the connection is running. */
-  interface Cancel {
-    void send() throws SQLException;
+  /** Work on the connection that returns nothing. */
+  public interface Action {
+    void run() throws SQLException, IOException;
   }
 
   private final Address address;
   private final Connection connection;
-  private final Cancel cancel;
+  private final Action cancel;
   private final Watchdog watchdog;
   private volatile @Nullable Thread worker;
   private volatile @Nullable String givenUp;
 
-  Calls(Address address, Connection connection, Cancel cancel) {
+  public Calls(Address address, Connection connection, Action cancel) {
     this.address = address;
     this.connection = connection;
     this.cancel = cancel;
@@ -59,17 +59,27 @@ final class Calls {
   }
 
   /**
-   * Calls take turns, and one may make others.
+   * Makes a call. Calls run one at a time, but a call may make others.
    *
    * @param doing completes "cannot ...", or is empty
    * @throws UncheckedIOException if the call cannot write what it reads
    */
   <T> T make(String doing, Call<T> call) {
     try {
-      return Thread.currentThread().equals(worker) ? run(doing, call) : watch(doing, call);
+      return Thread.currentThread().equals(worker) ? attempt(doing, call) : watch(doing, call);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  public void run(String doing, Action action) {
+    var unused =
+        make(
+            doing,
+            () -> {
+              action.run();
+              return true;
+            });
   }
 
   private synchronized <T> T watch(String doing, Call<T> call) throws IOException {
@@ -82,7 +92,7 @@ final class Calls {
           () -> {
             worker = Thread.currentThread();
             try {
-              return run(doing, call);
+              return attempt(doing, call);
             } finally {
               worker = null;
             }
@@ -99,7 +109,7 @@ final class Calls {
     }
   }
 
-  private <T> T run(String doing, Call<T> call) throws IOException {
+  private <T> T attempt(String doing, Call<T> call) throws IOException {
     try {
       return call.run();
     } catch (SQLException e) {
@@ -127,28 +137,24 @@ final class Calls {
   /** The query is cancelled first, or the server would go on with it and keep its locks. */
   private void abandon() {
     try {
-      var unused =
-          new Watchdog(FAREWELL)
-              .call(
-                  () -> {
-                    ignoringFailure(cancel);
-                    return true;
-                  });
+      var unused = new Watchdog(CANCEL_TIMEOUT).call(() -> succeeds(cancel));
     } catch (IOException | TimeoutException unheard) {
       // Closing the connection is all that is left to do.
     }
     Watchdog.inBackground(
         () -> {
-          ignoringFailure(() -> connection.abort(Runnable::run));
-          ignoringFailure(connection::close);
+          succeeds(() -> connection.abort(Runnable::run));
+          succeeds(connection::close);
         });
   }
 
-  private static void ignoringFailure(Cancel step) {
+  private static boolean succeeds(Action step) {
     try {
-      step.send();
-    } catch (SQLException | RuntimeException unsupportedOrLost) {
+      step.run();
+      return true;
+    } catch (SQLException | IOException | RuntimeException unsupportedOrLost) {
       // The time-out is what the user needs to hear of.
+      return false;
     }
   }
 }

@@ -6,15 +6,15 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 
-/** ClickHouse, whose driver gives two of JDBC's words another meaning. */
+/** Reads ClickHouse, whose driver means something else by a primary key and by a timestamp. */
 final class ClickHouseSnapshot extends JdbcSnapshot {
-  ClickHouseSnapshot(Address address) {
+  public ClickHouseSnapshot(Address address) {
     super(address);
   }
 
-  /** What it calls one only sorts the rows, and many may share it. */
+  /** ClickHouse's primary key only sorts the rows, and many rows may share it. */
   @Override
-  List<String> primaryKey(Selection rows) {
+  public List<String> primaryKey(Selection rows) {
     return List.of();
   }
 

@@ -4,22 +4,21 @@ import dev.weir.core.Json;
 import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.config.Node;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * What a snapshot saw of a PostgreSQL table. In a cursor of lake format 1, {@code database} and
- * {@code definitions} are empty.
+ * Records what a snapshot saw of a PostgreSQL table, as JSON in the catalog. In a cursor of lake
+ * format 1, {@code database} and {@code definitions} are empty.
  *
  * @param identity the server and the columns. Another server may have reused transaction ids.
- * @param database its id. A copy of a database has the same ids of tables and of writers.
+ * @param database the database's id, because a copy of it has the same ids of tables and writers
  * @param definitions a digest of how the values of each of the {@code parts} were read
  * @param appends whether the read noted the rows that were removed
- * @param seen the writers, from {@code xmin} on, of {@code seenRows} of the rows
+ * @param seen the transactions from {@code xmin} on that wrote {@code seenRows} of the rows
  */
-record CommitCursor(
+public record CommitCursor(
     String identity,
     String database,
     List<Long> parts,
@@ -31,7 +30,7 @@ record CommitCursor(
     List<Long> seen,
     long seenRows) {
 
-  /** Empty for a text that is no JSON, which a whole read has noted. */
+  /** Returns nothing for a text that is not JSON, such as a whole read stores. */
   static Optional<CommitCursor> read(String text) {
     if (!text.startsWith("{")) {
       return Optional.empty();
@@ -55,21 +54,10 @@ record CommitCursor(
   }
 
   String text() {
-    return Json.compact(
-        Map.of(
-            "identity", identity,
-            "database", database,
-            "parts", parts,
-            "definitions", definitions,
-            "appends", appends,
-            "xmin", xmin,
-            "xmax", xmax,
-            "rows", rows,
-            "seen", seen,
-            "seen_rows", seenRows));
+    return Json.compact(this);
   }
 
-  /** The parts whose values are still read as they were. */
+  /** Returns the parts whose values are still read as they were. */
   List<Long> partsDefinedAs(List<String> now) {
     Set<String> current = Set.copyOf(now);
     return IntStream.range(0, definitions.size())

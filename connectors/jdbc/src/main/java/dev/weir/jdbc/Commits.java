@@ -22,34 +22,23 @@ import java.util.stream.Stream;
  * all rows of the parts whose {@link ColumnDefinitions} or layout changed. An append keeps rows as
  * they were delivered, and takes no notice.
  */
-final class Commits {
+record Commits(
+    Heap table,
+    List<PostgresColumn> columns,
+    ColumnDefinitions definitions,
+    PostgresSnapshot database) {
   private static final String WRITER = "xmin::text::int8";
   private static final long IDS = 1L << 32;
-
-  private final Heap table;
-  private final List<PostgresColumn> columns;
-  private final ColumnDefinitions definitions;
-  private final PostgresSnapshot database;
-
-  Commits(
-      Heap table,
-      List<PostgresColumn> columns,
-      ColumnDefinitions definitions,
-      PostgresSnapshot database) {
-    this.table = table;
-    this.columns = columns;
-    this.definitions = definitions;
-    this.database = database;
-  }
 
   Increment since(String cursor, Moment now, boolean appends) {
     long xmin = now.xmin();
     long xmax = now.xmax();
-    String identity = ColumnDefinitions.digest(now.server() + " " + columns);
+    // Stored cursors depend on this text, and so on the names in the record PostgresColumn.
+    String identity = ColumnDefinitionQuery.digest(now.server() + " " + columns);
     String databaseId = now.database();
     List<String> defined =
         table.layouts().stream()
-            .map(layout -> ColumnDefinitions.digest(layout + definitions.version()))
+            .map(layout -> ColumnDefinitionQuery.digest(layout + definitions.version()))
             .toList();
     CommitCursor before =
         CommitCursor.read(cursor)
@@ -81,6 +70,8 @@ final class Commits {
         counts.get("writers") instanceof String list
             ? Stream.of(list.split(",")).map(Long::valueOf).toList()
             : List.of();
+    long total = counts.count("total");
+    long open = counts.count("open");
     String next =
         new CommitCursor(
                 identity,
@@ -90,9 +81,9 @@ final class Commits {
                 appends,
                 xmin,
                 xmax,
-                counts.count("total"),
+                total,
                 writers,
-                counts.count("open"))
+                open)
             .text();
     if (before == null) {
       return Increment.allRows(definitions, next);
@@ -102,7 +93,7 @@ final class Commits {
     // rows.
     boolean isSeenAsBefore = counts.count("seen") == before.seenRows();
     long due = counts.count("recent") - (isSeenAsBefore ? before.seenRows() : 0);
-    boolean hasLostRows = counts.count("total") - due != before.rows();
+    boolean hasLostRows = total - due != before.rows();
     String condition = due == 0 ? "false" : isSeenAsBefore ? recent + " AND NOT " + seen : recent;
     return new Increment(
         condition,
@@ -129,11 +120,7 @@ final class Commits {
   }
 
   private static String among(String value, List<Long> numbers) {
-    return numbers.isEmpty()
-        ? "false"
-        : value
-            + " = ANY ('{"
-            + numbers.stream().map(String::valueOf).collect(Collectors.joining(","))
-            + "}'::int8[])";
+    String list = numbers.stream().map(String::valueOf).collect(Collectors.joining(","));
+    return numbers.isEmpty() ? "false" : value + " = ANY ('{" + list + "}'::int8[])";
   }
 }

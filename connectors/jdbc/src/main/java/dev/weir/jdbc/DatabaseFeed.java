@@ -6,14 +6,13 @@ import dev.weir.core.gate.DatabaseCheck.Selection;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.origin.Feed;
 import dev.weir.core.origin.Load;
-import dev.weir.core.result.Outcome;
 import dev.weir.core.settings.Settings;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table or a query of a connection.
+ * Holds a contract's {@code from: database}, which is a table or a query of a connection.
  *
  * @param written the contract's `table` or `query`
  * @param incremental as the contract gives it, if it does
@@ -28,17 +27,11 @@ record DatabaseFeed(
 
   @Override
   public Optional<Name> lineageName(Settings project, String table) {
+    Optional<Node> settings = project.file().get("connections").flatMap(all -> all.get(group()));
     return Optional.of(
         rows.isQuery()
             ? new Name(null, group() + "/" + table)
-            : LineageNames.of(
-                group(),
-                project
-                    .file()
-                    .get("connections")
-                    .flatMap(all -> all.get(group()))
-                    .orElse(connection),
-                rows.text()));
+            : LineageNames.of(group(), settings.orElse(connection), rows.text()));
   }
 
   @Override
@@ -57,7 +50,7 @@ record DatabaseFeed(
   }
 
   /**
-   * People name a column here, by habit. No column can tell a late commit, so it counts as true.
+   * Treats a column's name as true. People give one by habit, but no column shows a late commit.
    */
   private boolean asksForIncrements() {
     return incremental != null
@@ -93,14 +86,8 @@ record DatabaseFeed(
   public Session open(Settings project, List<Feed> group, EngineSession bench) {
     bench.progress().step("Connecting to " + group());
     List<Selection> selections = group.stream().map(feed -> ((DatabaseFeed) feed).rows()).toList();
+    Node settings = project.connection(connection);
     return new DatabaseSession(
-        Snapshot.open(
-            new Address(project.connection(connection), project.environment()), selections),
-        bench);
-  }
-
-  @Override
-  public String adviceOnBlock(Outcome block, String contractFile) {
-    return "Correct the rows in the database or change " + contractFile + ", then run again.";
+        DatabaseSession.snapshotOf(settings, project.environment(), selections), bench);
   }
 }

@@ -8,7 +8,7 @@ import dev.weir.core.origin.OriginType;
 import dev.weir.core.settings.Settings;
 import java.util.List;
 
-/** {@code from: database}. */
+/** Reads a contract's {@code from: database}. */
 public final class DatabaseOrigin implements OriginType {
   private static final List<String> KEYS = List.of("connection", "table", "query", "incremental");
 
@@ -33,7 +33,7 @@ public final class DatabaseOrigin implements OriginType {
     }
     Node connection = database.require("connection");
     if (!connection.text().matches("[\\p{L}\\p{N}_][\\p{L}\\p{N}_. -]*")) {
-      // Not quoted, because it may be a URL with a password.
+      // The value is not quoted, because it may be a URL with a password.
       throw connection.error(
           "'connection' is the name of an entry of 'connections' in "
               + Settings.FILE

@@ -1,14 +1,32 @@
 package dev.weir.jdbc;
 
+import dev.weir.core.config.Environment;
+import dev.weir.core.config.Node;
 import dev.weir.core.engine.EngineSession;
+import dev.weir.core.gate.DatabaseCheck.Selection;
 import dev.weir.core.origin.Feed;
 import dev.weir.core.origin.Load;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the deliveries of a connection's tables from one snapshot. */
 record DatabaseSession(Snapshot snapshot, EngineSession bench) implements Feed.Session {
+  /** Starts a snapshot of the right kind for a connection's URL. */
+  static Snapshot snapshotOf(Node connection, Environment environment, List<Selection> toRead) {
+    Address address = new Address(connection, environment);
+    Snapshot snapshot =
+        address.isPostgres()
+            ? new PostgresSnapshot(address)
+            : address.isMySql()
+                ? new MySqlSnapshot(address)
+                : address.isClickHouse()
+                    ? new ClickHouseSnapshot(address)
+                    : new JdbcSnapshot(address);
+    return snapshot.start(toRead);
+  }
+
   @Override
   public Feed.Taken take(Feed taken, Feed.@Nullable Past past, OutputStream out)
       throws IOException {

@@ -8,7 +8,7 @@ import java.util.Optional;
 
 /**
  * A table whose rows PostgreSQL itself stores, so that their {@code xmin} and {@code ctid} can be
- * trusted. A view has none, and Greenplum and its like number them on each segment apart.
+ * trusted. A view has neither, and Greenplum and its like number them separately on each segment.
  *
  * @param parts the ids of the table and of its partitions or children, in order
  * @param layouts for each part, its id and what decides how its stored rows are read: its columns,
@@ -42,22 +42,19 @@ record Heap(String sql, List<Long> parts, List<String> layouts, List<String> key
       return Optional.empty();
     }
     List<Row> parts = database.rows(PARTS.formatted(PostgresColumn.literal(table.sql())));
-    return parts.stream()
-        .filter(
-            part ->
-                is(part, "root")
-                    && is(part, "readable")
-                    && parts.stream().allMatch(each -> is(each, "plain")))
-        .findFirst()
-        .map(
-            root ->
-                new Heap(
-                    table.sql(),
-                    parts.stream().map(part -> part.count("id")).toList(),
-                    parts.stream().map(part -> String.valueOf(part.get("layout"))).toList(),
-                    is(root, "keyed") && (parts.size() == 1 || is(root, "divided"))
-                        ? database.primaryKey(Selection.table(table.sql()))
-                        : List.of()));
+    Row root = parts.stream().filter(part -> is(part, "root")).findFirst().orElse(null);
+    if (root == null
+        || !is(root, "readable")
+        || !parts.stream().allMatch(row -> is(row, "plain"))) {
+      return Optional.empty();
+    }
+    boolean hasKey = is(root, "keyed") && (parts.size() == 1 || is(root, "divided"));
+    return Optional.of(
+        new Heap(
+            table.sql(),
+            parts.stream().map(part -> part.count("id")).toList(),
+            parts.stream().map(part -> String.valueOf(part.get("layout"))).toList(),
+            hasKey ? database.primaryKey(Selection.table(table.sql())) : List.of()));
   }
 
   private static boolean is(Row row, String column) {

@@ -4,12 +4,12 @@ import dev.weir.core.gate.DatabaseCheck.Selection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a table that may have changed since a cursor. It never leaves one of those out.
+ * Selects the rows of a table that may have changed since a cursor. It never misses one.
  *
- * @param condition selects them, in SQL; empty for all rows
+ * @param condition the SQL that selects them, or empty for all rows
  * @param mayRepeat whether it may also select rows that the table had before
- * @param unwritten what identifies each of the other rows, if an append must find which are gone
- * @param cursor from which to go on next time
+ * @param unwritten a query for the keys of the other rows, if an append must find which are gone
+ * @param cursor where the next read continues
  */
 record Increment(
     String condition,

@@ -26,13 +26,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** Checks a table or a query of a database. */
 public final class JdbcCheck implements DatabaseCheck {
 
-  /** By name, because SQL can reach the checked table again, as schema.table or through a view. */
-  private static Dataset withSensitive(Dataset table, Contract contract) {
-    return new Dataset(table.rows(), table.schema(), contract.hiddenAmong(table.schema().names()));
+  /** Hides columns by name, because SQL can reach the checked table again, as through a view. */
+  private static Tables lazily(
+      Map<String, Selection> tables, Function<Selection, Dataset> reader, Contract contract) {
+    UnaryOperator<Dataset> hiding =
+        all -> new Dataset(all.rows(), all.schema(), contract.hiddenAmong(all.schema().names()));
+    return Tables.lazy(
+        tables.keySet(), name -> Optional.ofNullable(tables.get(name)).map(reader).map(hiding));
   }
 
   @Override
@@ -45,19 +50,10 @@ public final class JdbcCheck implements DatabaseCheck {
       Tables given,
       Tables fallback) {
     FileCheck.requireChecks(contract);
-    try (Snapshot snapshot = Snapshot.open(new Address(connection, environment), List.of(rows))) {
+    try (Snapshot snapshot = DatabaseSession.snapshotOf(connection, environment, List.of(rows))) {
       Map<String, Selection> tables = snapshot.tablesBeside(rows);
       Function<Function<Selection, Dataset>, Tables> others =
-          reader ->
-              fallback
-                  .with(
-                      Tables.lazy(
-                          tables.keySet(),
-                          name ->
-                              Optional.ofNullable(tables.get(name))
-                                  .map(reader)
-                                  .map(table -> withSensitive(table, contract))))
-                  .with(given);
+          reader -> fallback.with(lazily(tables, reader, contract)).with(given);
       try {
         PushdownProvider pushdown = PushdownProvider.find("postgresql").orElse(null);
         if (pushdown != null
@@ -65,12 +61,9 @@ public final class JdbcCheck implements DatabaseCheck {
             && postgres.isUnicode()) {
           return inPlace(pushdown, postgres, bench, rows, contract, others);
         }
-        return judge(
-            bench,
-            contract,
-            stream(snapshot, rows, bench),
-            others.apply(table -> other(snapshot, table, bench)),
-            () -> "streamed through the engine");
+        Records records = stream(snapshot, rows, bench);
+        Tables beside = others.apply(table -> other(snapshot, table, bench));
+        return judge(bench, contract, records, beside, () -> "streamed through the engine");
       } catch (WeirException e) {
         if (e.exitCode() == ExitCode.INVALID) {
           throw e;
@@ -109,19 +102,11 @@ public final class JdbcCheck implements DatabaseCheck {
     RemoteDatabase.Table checked = database.table(rows);
     SnapshotRecords.requireUsable(
         checked.columns().stream().map(RemoteDatabase.Column::name).toList());
+    String why = "streamed through the engine, because values must be converted or rows set aside";
     return engine
         .records(checked, database.rowId(rows), contract)
         .map(records -> judge(bench, contract, records, tables, engine::note))
-        .orElseGet(
-            () ->
-                judge(
-                    bench,
-                    contract,
-                    stream(postgres, rows, local),
-                    tables,
-                    () ->
-                        "streamed through the engine, because values must be converted or rows set"
-                            + " aside"));
+        .orElseGet(() -> judge(bench, contract, stream(postgres, rows, local), tables, () -> why));
   }
 
   private static Verdict judge(

@@ -37,12 +37,12 @@ class JdbcSnapshot extends Snapshot {
 
   volatile @Nullable Statement running;
 
-  JdbcSnapshot(Address address) {
+  public JdbcSnapshot(Address address) {
     super(address);
   }
 
   @Override
-  void begin(List<Selection> toRead) throws SQLException {
+  protected void begin(List<Selection> toRead) throws SQLException {
     var database = connection.getMetaData();
     if (!database.supportsTransactions()) {
       return;
@@ -63,7 +63,7 @@ class JdbcSnapshot extends Snapshot {
   }
 
   @Override
-  void cancel() throws SQLException {
+  protected void cancel() throws SQLException {
     Statement statement = running;
     if (statement != null) {
       statement.cancel();
@@ -71,7 +71,7 @@ class JdbcSnapshot extends Snapshot {
   }
 
   @Override
-  Map<String, Selection> tablesBeside(Selection rows) {
+  public Map<String, Selection> tablesBeside(Selection rows) {
     return calls.make("list the tables", this::tables);
   }
 
@@ -90,7 +90,7 @@ class JdbcSnapshot extends Snapshot {
   }
 
   @Override
-  Name spelling(Selection table) throws SQLException {
+  protected Name spelling(Selection table) throws SQLException {
     String bare = table.text().replaceAll("[\"`\\[\\]]", "");
     String name =
         bare.equals(table.text()) && connection.getMetaData().storesUpperCaseIdentifiers()
@@ -103,18 +103,18 @@ class JdbcSnapshot extends Snapshot {
 
   /** JDBC has no way to ask what was committed since. */
   @Override
-  Increment since(Selection rows, String cursor, boolean appends) {
+  public Increment since(Selection rows, String cursor, boolean appends) {
     return Increment.UNKNOWN;
   }
 
   @Override
-  void write(Selection rows, String condition, SnapshotWriter out) throws IOException {
+  public void write(Selection rows, String condition, SnapshotWriter out) throws IOException {
     stream(
         "read " + name(rows),
-        () -> {
-          write(rows.isQuery() ? statement(rows) : "SELECT * FROM " + identifier(rows.text()), out);
-          return true;
-        });
+        () ->
+            write(
+                rows.isQuery() ? statement(rows) : "SELECT * FROM " + identifier(rows.text()),
+                out));
   }
 
   void write(String query, SnapshotWriter out) throws SQLException, IOException {
@@ -150,7 +150,7 @@ class JdbcSnapshot extends Snapshot {
     out.finish(columns);
   }
 
-  /** As written if that is SQL already, so that the database folds its case. */
+  /** Returns a name as written if it is SQL already, so that the database folds its case. */
   final String identifier(String table) throws SQLException {
     if (table.matches("[\\p{L}\\p{N}_$.]+|(?s).*[\"`\\[].*")) {
       return table;

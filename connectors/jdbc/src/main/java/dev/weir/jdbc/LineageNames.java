@@ -5,12 +5,12 @@ import dev.weir.core.origin.Origin;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** A database's table as OpenLineage names it. No variable is filled in, as it may be a secret. */
+/** Names a database's table for OpenLineage. It fills in no variable, which may be a secret. */
 final class LineageNames {
   private static final Pattern URL =
       Pattern.compile(
@@ -20,46 +20,24 @@ final class LineageNames {
   private LineageNames() {}
 
   static Origin.Name of(String connection, Node setting, String table) {
-    Matcher url = URL.matcher(urlOf(setting).strip());
+    Matcher url = URL.matcher(Address.urlOf(setting, Node::text).orElse("").strip());
     if (!url.matches()) {
       return new Origin.Name(null, connection + "." + table);
     }
     boolean isPostgres = url.group("kind").startsWith("postgres");
     String[] parts = table.split("\\.(?=(?:[^\"]*\"[^\"]*\")*[^\"]*$)", -1);
-    String name =
-        Arrays.stream(parts)
-            .map(
-                part ->
-                    isPostgres && !part.startsWith("\"")
-                        ? part.toLowerCase(Locale.ROOT)
-                        : part.replaceAll("[\"`]", ""))
-            .collect(Collectors.joining("."));
+    UnaryOperator<String> asStored =
+        part ->
+            isPostgres && !part.startsWith("\"")
+                ? part.toLowerCase(Locale.ROOT)
+                : part.replaceAll("[\"`]", "");
+    String name = Arrays.stream(parts).map(asStored).collect(Collectors.joining("."));
     if (isPostgres && parts.length == 1) {
       name = "public." + name;
     }
+    String port = Objects.requireNonNullElse(url.group("port"), isPostgres ? "5432" : "3306");
     return new Origin.Name(
-        (isPostgres ? "postgres://" : "mysql://")
-            + url.group("host")
-            + ":"
-            + Objects.requireNonNullElse(url.group("port"), isPostgres ? "5432" : "3306"),
+        (isPostgres ? "postgres://" : "mysql://") + url.group("host") + ":" + port,
         parts.length < (isPostgres ? 3 : 2) ? url.group("database") + "." + name : name);
-  }
-
-  private static String urlOf(Node setting) {
-    if (setting.kind() != Node.Kind.MAP) {
-      return setting.text();
-    }
-    Optional<Node> host = setting.get("host");
-    return host.isPresent()
-        ? "postgres://"
-            + host.get().text()
-            + setting.get("port").map(port -> ":" + port.text()).orElse("")
-            + "/"
-            + setting.get("database").or(() -> setting.get("dbname")).map(Node::text).orElse("")
-        : setting.entries().stream()
-            .filter(entry -> entry.key().text().matches("url|jdbc|jdbc_url|uri|dsn"))
-            .map(entry -> entry.value().text())
-            .findFirst()
-            .orElse("");
   }
 }

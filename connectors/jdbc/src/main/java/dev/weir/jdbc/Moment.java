@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * Where a PostgreSQL snapshot stands in its database's history.
+ * Records where a PostgreSQL snapshot stands in its database's transactions.
  *
  * @param server differs after a restart, and between a primary and each replica
- * @param database its id
+ * @param database the database's id
  */
 record Moment(String server, String database, long xmin, long xmax, boolean isReplica) {
   static Moment of(PostgresSnapshot snapshot) {
@@ -30,12 +30,12 @@ record Moment(String server, String database, long xmin, long xmax, boolean isRe
         Objects.equals(now.get("replica"), true));
   }
 
-  /** Whether this is a replica that has yet to get what an earlier read saw on another server. */
+  /** Returns whether this is a replica that lacks what an earlier read saw on another server. */
   boolean isBehind(CommitCursor last) {
     return isReplica && database.equals(last.database()) && xmax < last.xmax();
   }
 
-  /** For rows whose writers are not known. It only tells a later read whether it is behind. */
+  /** Returns a cursor for rows whose writers are unknown. It only shows if a replica is behind. */
   CommitCursor cursor() {
     return new CommitCursor("", database, List.of(), List.of(), true, xmin, xmax, 0, List.of(), 0);
   }

@@ -9,27 +9,21 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Map;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 
-/** MySQL and MariaDB, whose drivers by default change values, and one of which holds all rows. */
+/** Reads MySQL and MariaDB, whose drivers by default change values or hold all rows in memory. */
 final class MySqlSnapshot extends JdbcSnapshot {
-  /** Otherwise a TINYINT(1) of 7 is true, and the server rounds a FLOAT to six digits. */
-  static final Map<String, String> PROPERTIES =
-      Map.of(
-          "tinyInt1isBit", "false",
-          "useServerPrepStmts", "true");
 
   private static final Pattern UNLIMITED_ORDER =
       Pattern.compile("(?is)\\border\\s+by\\b(?!.*\\b(?:limit|fetch)\\b)");
 
-  MySqlSnapshot(Address address) {
+  public MySqlSnapshot(Address address) {
     super(address);
   }
 
   @Override
-  void begin(List<Selection> toRead) throws SQLException {
+  protected void begin(List<Selection> toRead) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.execute("SET time_zone = '+00:00'");
       limitLockWaits(statement);
@@ -37,7 +31,7 @@ final class MySqlSnapshot extends JdbcSnapshot {
     super.begin(toRead);
     for (Selection rows : toRead) {
       if (!rows.isQuery()) {
-        var unused = calls.make("read " + name(rows), () -> lock(rows));
+        calls.run("read " + name(rows), () -> lock(rows));
       }
     }
   }
@@ -46,10 +40,10 @@ final class MySqlSnapshot extends JdbcSnapshot {
    * Keeps a table from being swapped or altered, and reads no row, which would fix the snapshot. A
    * table that was swapped in after that would look empty.
    */
-  private boolean lock(Selection table) throws SQLException {
+  private void lock(Selection table) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       running = statement;
-      return statement.execute("SELECT 1 FROM " + identifier(table.text()) + " LIMIT 0");
+      statement.execute("SELECT 1 FROM " + identifier(table.text()) + " LIMIT 0");
     }
   }
 
@@ -64,7 +58,7 @@ final class MySqlSnapshot extends JdbcSnapshot {
 
   /** What stands before a table's name is a database, which the drivers call a catalog. */
   @Override
-  Name spelling(Selection table) throws SQLException {
+  protected Name spelling(Selection table) throws SQLException {
     Name name = super.spelling(table);
     return new Name(
         name.schema() == null ? connection.getCatalog() : name.schema(), null, name.table());

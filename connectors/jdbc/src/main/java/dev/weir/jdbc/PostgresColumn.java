@@ -33,7 +33,7 @@ record PostgresColumn(String name, String stored, Type type) {
         columns.getColumnLabel(index), stored, isArray ? Type.list(type) : type);
   }
 
-  /** The column's value in its {@link #type}, given the SQL that reads it. */
+  /** Returns SQL for the column's value in its {@link #type}, given the SQL that reads it. */
   String value(String sql) {
     String array = type.isNested() ? "[]" : "";
     if (stored.equals("money")) {
@@ -49,7 +49,7 @@ record PostgresColumn(String name, String stored, Type type) {
     return described().scalar().isText() ? sql + "::text" + array : sql;
   }
 
-  /** The same, as a snapshot file has it. */
+  /** Returns SQL for the value as a snapshot file stores it. */
   String copied(String sql) {
     return type.isNested() ? "to_json(" + value(sql) + "::text[])" : value(sql);
   }
@@ -62,7 +62,7 @@ record PostgresColumn(String name, String stored, Type type) {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
 
-  /** A literal that means the same whatever {@code standard_conforming_strings} says. */
+  /** Returns a literal that means the same whatever {@code standard_conforming_strings} says. */
   static String literal(String text) {
     return "E'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
   }

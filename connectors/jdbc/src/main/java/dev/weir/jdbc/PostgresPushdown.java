@@ -22,17 +22,11 @@ record PostgresPushdown(PostgresSnapshot snapshot, EngineSession local) implemen
   /** A row's place on disk is the same in every query of a snapshot, whatever its plan. */
   Optional<String> rowId(Selection rows) {
     String place = "('x' || encode(tidsend(ctid), 'hex'))::bit(48)::int8";
+    String ofPart = "(array_position(ARRAY%s::oid[], tableoid)::int8 << 48) + " + place;
     return snapshot
         .heap(rows)
         .map(Heap::parts)
-        .map(
-            parts ->
-                parts.size() == 1
-                    ? place
-                    : "(array_position(ARRAY"
-                        + parts
-                        + "::oid[], tableoid)::int8 << 48) + "
-                        + place);
+        .map(parts -> parts.size() == 1 ? place : ofPart.formatted(parts));
   }
 
   @Override

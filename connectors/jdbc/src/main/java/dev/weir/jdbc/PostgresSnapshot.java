@@ -19,10 +19,10 @@ import java.util.stream.Collectors;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
 
-/** A repeatable-read transaction of PostgreSQL or Greenplum. It outlives a query that fails. */
+/** Reads PostgreSQL or Greenplum in a repeatable-read transaction that survives a failed query. */
 final class PostgresSnapshot extends Snapshot {
 
-  /** So that values are spelled alike, and rows come in one order, whatever the server's habits. */
+  /** These fix the spelling of values and the order of rows, whatever the server's defaults. */
   private static final String SETTINGS =
       "SET LOCAL TimeZone = 'UTC'; SET LOCAL IntervalStyle = postgres; SET LOCAL bytea_output ="
           + " hex; SET LOCAL extra_float_digits = 3; SET LOCAL synchronize_seqscans = off";
@@ -32,7 +32,7 @@ final class PostgresSnapshot extends Snapshot {
   private List<PostgresTable> tables = List.of();
   private boolean isPlainPostgres;
 
-  PostgresSnapshot(Address address) {
+  public PostgresSnapshot(Address address) {
     super(address);
   }
 
@@ -41,7 +41,7 @@ final class PostgresSnapshot extends Snapshot {
    * truncated or rewritten meanwhile would look empty.
    */
   @Override
-  void begin(List<Selection> toRead) throws SQLException {
+  protected void begin(List<Selection> toRead) throws SQLException {
     tables = PostgresTable.list(this);
     String version = String.valueOf(rows("SELECT version()").get(0).get("version"));
     isPlainPostgres =
@@ -66,11 +66,11 @@ final class PostgresSnapshot extends Snapshot {
   }
 
   @Override
-  void cancel() throws SQLException {
+  protected void cancel() throws SQLException {
     connection.unwrap(PGConnection.class).cancelQuery();
   }
 
-  /** Those that the server locks to plan a query. Asking fixes a snapshot, so it has its own. */
+  /** Returns the tables that a query locks. Asking fixes a snapshot, so it is rolled back. */
   private List<PostgresTable> tablesIn(Selection query) throws SQLException {
     startTransaction();
     try {
@@ -126,7 +126,7 @@ final class PostgresSnapshot extends Snapshot {
   }
 
   @Override
-  Name spelling(Selection rows) {
+  protected Name spelling(Selection rows) {
     return new Name(null, table(rows).schema(), table(rows).name());
   }
 
@@ -134,14 +134,14 @@ final class PostgresSnapshot extends Snapshot {
     return rows.isQuery() ? Optional.empty() : Heap.of(table(rows), this);
   }
 
-  /** What can follow FROM. */
+  /** Returns the SQL that follows FROM. */
   String source(Selection rows) {
     return rows.isQuery() ? "(" + statement(rows) + "\n) AS q" : table(rows).sql();
   }
 
   /** A bare name means a table of the same schema, or else one on the search path. */
   @Override
-  Map<String, Selection> tablesBeside(Selection rows) {
+  public Map<String, Selection> tablesBeside(Selection rows) {
     String schema = rows.isQuery() ? "" : table(rows).schema();
     Map<String, Selection> named = new TreeMap<>();
     tables.forEach(
@@ -169,19 +169,19 @@ final class PostgresSnapshot extends Snapshot {
     return columns;
   }
 
-  /** For results known to be small. */
+  /** Runs a query whose result is known to be small. */
   List<Row> rows(String sql) {
     return run(sql, "", statement -> PostgresValues.read(statement.executeQuery(sql)));
   }
 
   @Override
-  Increment since(Selection rows, String cursor, boolean appends) {
+  public Increment since(Selection rows, String cursor, boolean appends) {
     Optional<Heap> heap = heap(rows);
     if (!isPlainPostgres || (heap.isEmpty() && !appends)) {
       return Increment.UNKNOWN;
     }
     List<PostgresColumn> columns = columns(rows);
-    ColumnDefinitions definitions = ColumnDefinitions.of(rows, columns, this);
+    ColumnDefinitions definitions = ColumnDefinitionQuery.run(rows, columns, this);
     Moment now = Moment.of(this);
     if (appends && CommitCursor.read(cursor).filter(now::isBehind).isPresent()) {
       // The rows that it lacks would count as removed, and then be delivered again.
@@ -197,20 +197,15 @@ final class PostgresSnapshot extends Snapshot {
   }
 
   @Override
-  void write(Selection rows, String condition, SnapshotWriter out) throws IOException {
+  public void write(Selection rows, String condition, SnapshotWriter out) throws IOException {
     List<PostgresColumn> columns = columns(rows);
     SnapshotRecords.requireUsable(columns.stream().map(PostgresColumn::name).toList());
-    String sql =
+    String values =
         columns.stream()
             .map(column -> column.copied(PostgresColumn.quoted(column.name())))
-            .collect(
-                Collectors.joining(
-                    ", ",
-                    "COPY (SELECT ",
-                    " FROM "
-                        + source(rows)
-                        + (condition.isEmpty() ? "" : " WHERE " + condition)
-                        + ") TO STDOUT (FORMAT csv)"));
+            .collect(Collectors.joining(", "));
+    String from = source(rows) + (condition.isEmpty() ? "" : " WHERE " + condition);
+    String sql = "COPY (SELECT " + values + " FROM " + from + ") TO STDOUT (FORMAT csv)";
     stream("read " + name(rows), () -> runNow(sql, statement -> copy(sql, out)));
     out.finish(columns.stream().map(PostgresColumn::described).toList());
   }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -34,16 +35,9 @@ record PostgresTable(String schema, String name, boolean isVisible) {
         .toList();
   }
 
-  /** By a name as SQL reads it, or else exactly as written, or else in any case. */
+  /** Finds a table by its name as SQL reads it, or else exactly as written, or else in any case. */
   static PostgresTable find(String written, List<PostgresTable> all) {
-    String folded =
-        PART.matcher(written)
-            .replaceAll(
-                part ->
-                    Matcher.quoteReplacement(
-                        part.group(1) == null
-                            ? part.group().toLowerCase(Locale.ROOT)
-                            : part.group(1).replace("\"\"", "\"")));
+    String folded = PART.matcher(written).replaceAll(part -> Matcher.quoteReplacement(fold(part)));
     for (Predicate<String> isMeant :
         List.<Predicate<String>>of(folded::equals, written::equals, folded::equalsIgnoreCase)) {
       List<PostgresTable> found =
@@ -57,15 +51,15 @@ record PostgresTable(String schema, String name, boolean isVisible) {
             .filter(table -> table.name.equalsIgnoreCase(folded))
             .map(PostgresTable::toString)
             .toList();
+    List<String> known =
+        elsewhere.isEmpty() ? all.stream().flatMap(PostgresTable::names).toList() : elsewhere;
     throw WeirException.invalid(
-        "the database has no table '"
-            + written
-            + "'. "
-            + Names.suggest(
-                written,
-                elsewhere.isEmpty()
-                    ? all.stream().flatMap(PostgresTable::names).toList()
-                    : elsewhere));
+        "the database has no table '" + written + "'. " + Names.suggest(written, known));
+  }
+
+  private static String fold(MatchResult part) {
+    String quoted = part.group(1);
+    return quoted == null ? part.group().toLowerCase(Locale.ROOT) : quoted.replace("\"\"", "\"");
   }
 
   Stream<String> names() {

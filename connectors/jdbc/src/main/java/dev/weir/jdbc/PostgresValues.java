@@ -4,6 +4,7 @@ import dev.weir.core.engine.Row;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -41,18 +42,17 @@ final class PostgresValues {
       return null;
     }
     return switch (row.getMetaData().getColumnType(index)) {
-      case java.sql.Types.BIT, java.sql.Types.BOOLEAN -> row.getBoolean(index);
-      case java.sql.Types.SMALLINT, java.sql.Types.INTEGER, java.sql.Types.BIGINT ->
-          Long.valueOf(text);
-      case java.sql.Types.REAL, java.sql.Types.DOUBLE -> Double.valueOf(text);
-      case java.sql.Types.NUMERIC ->
+      case Types.BIT, Types.BOOLEAN -> row.getBoolean(index);
+      case Types.SMALLINT, Types.INTEGER, Types.BIGINT -> Long.valueOf(text);
+      case Types.REAL, Types.DOUBLE -> Double.valueOf(text);
+      case Types.NUMERIC ->
           text.matches("NaN|-?Infinity") ? (Object) Double.valueOf(text) : new BigDecimal(text);
-      case java.sql.Types.DATE -> row.getObject(index, LocalDate.class);
-      case java.sql.Types.TIMESTAMP ->
+      case Types.DATE -> row.getObject(index, LocalDate.class);
+      case Types.TIMESTAMP ->
           row.getMetaData().getColumnTypeName(index).equals("timestamptz")
               ? row.getObject(index, OffsetDateTime.class)
               : row.getObject(index, LocalDateTime.class);
-      case java.sql.Types.ARRAY -> elements(row.getArray(index).getResultSet());
+      case Types.ARRAY -> elements(row.getArray(index).getResultSet());
       default -> text;
     };
   }

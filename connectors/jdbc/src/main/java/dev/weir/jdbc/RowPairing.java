@@ -16,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * Pairs rows that were just read with equal rows of earlier deliveries, one to one, by their values
@@ -34,7 +33,7 @@ final class RowPairing {
   private static final int READ = -1;
 
   /**
-   * The rows without a partner.
+   * The rows that found no partner.
    *
    * @param earlier in the order in which they were given
    */
@@ -127,22 +126,14 @@ final class RowPairing {
 
   private Relation digests(SnapshotRows rows, int file, List<String> columns) {
     List<Expr> texts = columns.stream().map(rows.file()::text).toList();
-    // Twice, since 63 bits would be too few for a billion rows.
-    List<Expr> halves =
-        Stream.of("a", "b")
-            .<Expr>map(
-                salt ->
-                    new Expr.Call(
-                        Fn.DIGEST,
-                        Sql.concat(
-                            texts, List.of(Sql.literal(salt), Sql.literal(texts.size() + 1)))))
-            .toList();
-    return rows.texts(bench)
-        .select(
-            Sql.concat(
-                Sql.asKeys(halves),
-                List.of(
-                    Sql.literal(file).cast(Type.BIGINT).as(FILE),
-                    Position.VALUE.as(Position.COLUMN))));
+    // There are two digests, since 63 bits would be too few for a billion rows.
+    List<Expr> halves = new ArrayList<>();
+    for (String salt : List.of("a", "b")) {
+      List<Expr> salted = List.of(Sql.literal(salt), Sql.literal(texts.size() + 1));
+      halves.add(new Expr.Call(Fn.DIGEST, Sql.concat(texts, salted)));
+    }
+    var place =
+        List.of(Sql.literal(file).cast(Type.BIGINT).as(FILE), Position.VALUE.as(Position.COLUMN));
+    return rows.texts(bench).select(Sql.concat(Sql.asKeys(halves), place));
   }
 }

@@ -19,59 +19,44 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One transaction that only reads, and sees a database as it was at one moment. */
+/** A read-only transaction that sees a database as it was at one moment. */
 abstract class Snapshot implements AutoCloseable {
-  final Address address;
-  final Connection connection;
-  final Calls calls;
+  protected final Address address;
+  protected final Connection connection;
+  protected final Calls calls;
 
-  Snapshot(Address address) {
+  public Snapshot(Address address) {
     this.address = address;
     this.connection = address.connect();
     this.calls = new Calls(address, connection, this::cancel);
   }
 
-  static Snapshot open(Address address, List<Selection> toRead) {
-    Snapshot snapshot =
-        address.isPostgres()
-            ? new PostgresSnapshot(address)
-            : address.isMySql()
-                ? new MySqlSnapshot(address)
-                : address.isClickHouse()
-                    ? new ClickHouseSnapshot(address)
-                    : new JdbcSnapshot(address);
-    boolean hasBegun = false;
+  /** Starts the transaction, or closes the connection if that fails. */
+  public final Snapshot start(List<Selection> toRead) {
     try {
-      hasBegun =
-          snapshot.calls.make(
-              "start a snapshot",
-              () -> {
-                snapshot.begin(toRead);
-                return true;
-              });
-      return snapshot;
-    } finally {
-      if (!hasBegun) {
-        snapshot.close();
-      }
+      calls.run("start a snapshot", () -> begin(toRead));
+      return this;
+    } catch (RuntimeException | Error e) {
+      close();
+      throw e;
     }
   }
 
   abstract void begin(List<Selection> toRead) throws SQLException;
 
   /** Stops the running query, from another thread. */
-  abstract void cancel() throws SQLException;
+  protected abstract void cancel() throws SQLException;
 
-  /** The tables that checks may name, by those names. */
-  abstract Map<String, Selection> tablesBeside(Selection rows);
+  /** Returns the other tables that checks may read, by their names. */
+  public abstract Map<String, Selection> tablesBeside(Selection rows);
 
   /** A table as the database's own catalog spells it. Null stands for any. */
-  record Name(@Nullable String catalog, @Nullable String schema, String table) {}
+  public record Name(@Nullable String catalog, @Nullable String schema, String table) {}
 
-  abstract Name spelling(Selection table) throws SQLException;
+  protected abstract Name spelling(Selection table) throws SQLException;
 
-  /** Empty if there is none, or the driver does not tell. */
-  List<String> primaryKey(Selection rows) {
+  /** Returns the primary key, which is empty if there is none or the driver does not tell. */
+  public List<String> primaryKey(Selection rows) {
     return rows.isQuery()
         ? List.of()
         : calls.make("find the primary key of " + name(rows), () -> primaryKey(spelling(rows)));
@@ -90,22 +75,23 @@ abstract class Snapshot implements AutoCloseable {
     return key;
   }
 
-  /** Takes an empty cursor for the first read. */
-  abstract Increment since(Selection rows, String cursor, boolean appends);
+  /** Selects the rows that may have changed since a cursor, which is empty for the first read. */
+  public abstract Increment since(Selection rows, String cursor, boolean appends);
 
   /** Writes the rows that meet the condition of an {@link Increment}, and finishes the writer. */
-  abstract void write(Selection rows, String condition, SnapshotWriter out) throws IOException;
+  public abstract void write(Selection rows, String condition, SnapshotWriter out)
+      throws IOException;
 
   /** Makes a call that writes the rows which it reads. */
-  final void stream(String doing, Calls.Call<?> call) throws IOException {
+  protected final void stream(String doing, Calls.Action call) throws IOException {
     try {
-      var unused = calls.make(doing, call);
+      calls.run(doing, call);
     } catch (UncheckedIOException e) {
       throw e.getCause();
     }
   }
 
-  /** As {@link #write}, to a working file. */
+  /** Writes the rows to a scratch file, as {@link #write} does. */
   final DataFile save(Selection rows, String condition, EngineSession bench) {
     Path file = bench.scratch().newFile("rows." + Feed.SNAPSHOT);
     try (OutputStream out = new WriteBehindOutputStream(file)) {
@@ -120,24 +106,22 @@ abstract class Snapshot implements AutoCloseable {
     return rows.isQuery() ? "the query" : rows.text();
   }
 
-  /** A query without its closing semicolon, so that it can stand inside another. */
-  static String statement(Selection query) {
+  /** Returns a query without its closing semicolon, so that it can stand inside another. */
+  protected static String statement(Selection query) {
     return query.text().replaceFirst("(?:;\\s*+(?:--[^'\"\\n]*+\\s*+)*+)++\\z", "");
   }
 
   @Override
   public final void close() {
     try {
-      var unused =
-          calls.make(
-              "",
-              () -> {
-                try (connection) {
-                  // Some drivers commit when they are closed.
-                  connection.rollback();
-                }
-                return true;
-              });
+      calls.run(
+          "",
+          () -> {
+            try (connection) {
+              // Some drivers commit when they are closed.
+              connection.rollback();
+            }
+          });
     } catch (EngineException lost) {
       // What was read stands, and the server ends the transaction by itself.
     }

@@ -17,7 +17,7 @@ record SnapshotColumn(String name, Type type, boolean isEnforced) {
     return type.isNested() ? type.element() : type;
   }
 
-  /** Whether an unchanged value is still spelled the same, if the column has become the other. */
+  /** Returns whether an unchanged value keeps its spelling if this column becomes the other. */
   boolean isSpelledAs(SnapshotColumn other) {
     return name.equals(other.name)
         && (!isEnforced
@@ -27,20 +27,10 @@ record SnapshotColumn(String name, Type type, boolean isEnforced) {
   }
 
   Map<String, Object> toJson() {
-    return new TreeMap<>(
-        Map.of(
-            "name",
-            name,
-            "kind",
-            Names.of(scalar().kind()),
-            "precision",
-            scalar().precision(),
-            "scale",
-            scalar().scale(),
-            "list",
-            type.isNested(),
-            "enforced",
-            isEnforced));
+    Map<String, Object> json = new TreeMap<>(Map.of("name", name, "enforced", isEnforced));
+    json.putAll(Map.of("kind", Names.of(scalar().kind()), "list", type.isNested()));
+    json.putAll(Map.of("precision", scalar().precision(), "scale", scalar().scale()));
+    return json;
   }
 
   static SnapshotColumn read(Node json) {

@@ -18,9 +18,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Rows from a database, as CSV that an engine reads directly. Each starts with its number. An empty
- * field is null, so a text that is empty or starts with {@link #MARK} gets one more before it. The
- * last line has the number 0, and describes the file in JSON.
+ * A file of rows from a database, as CSV that an engine reads directly. Each row starts with its
+ * number. An empty field is null, so a text that is empty or starts with {@link #MARK} gets one
+ * more before it. The last line has the number 0, and describes the file in JSON.
  */
 record SnapshotFile(
     Path path,
@@ -68,7 +68,7 @@ record SnapshotFile(
     return new SnapshotFile(path, columns, count, multiline, hasMarks, keyInDoubt, known);
   }
 
-  /** The columns in which a row that nobody has changed has the same text in both files. */
+  /** Returns the columns in which an unchanged row has the same text in both files. */
   List<String> columnsAlikeIn(SnapshotFile other) {
     return columns.stream()
         .filter(column -> other.columns.stream().anyMatch(column::isSpelledAs))
@@ -81,9 +81,7 @@ record SnapshotFile(
     return text(columns.stream().map(SnapshotColumn::name).toList().indexOf(column));
   }
 
-  /**
-   * {@link Position#COLUMN}, and the text of each column under the name that {@link #text} reads.
-   */
+  /** Returns each row's position, and each column's text under the name of its {@link #slot}. */
   Relation texts() {
     List<String> names = IntStream.range(0, columns.size()).mapToObj(SnapshotFile::slot).toList();
     Relation rows =

@@ -9,9 +9,7 @@ import dev.weir.core.input.Records;
 import dev.weir.core.origin.Feed;
 import java.util.List;
 
-/**
- * What {@code from: database} delivers. Apart from its reader, so that listing formats is cheap.
- */
+/** Registers the format that {@code from: database} delivers, without loading its reader. */
 public final class SnapshotFormat implements Format {
   @Override
   public List<String> extensions() {

@@ -68,10 +68,11 @@ final class SnapshotRecords {
   private Records read() {
     List<SnapshotColumn> columns = file.columns();
     requireUsable(columns.stream().map(SnapshotColumn::name).toList());
-    IntStream.range(0, columns.size())
-        .filter(
-            i -> !columns.get(i).isEnforced() || columns.get(i).scalar().equals(OpenDecimal.TYPE))
-        .forEach(asText::add);
+    for (int i = 0; i < columns.size(); i++) {
+      if (!columns.get(i).isEnforced() || columns.get(i).scalar().equals(OpenDecimal.TYPE)) {
+        asText.add(i);
+      }
+    }
     Relation kept = cast();
     if (markUnfit(kept)) {
       kept = cast();
@@ -99,7 +100,7 @@ final class SnapshotRecords {
         shapes);
   }
 
-  /** In two layers, so that each cast is computed once. */
+  /** Casts the columns in two layers of SQL, so that each cast is computed once. */
   private Relation cast() {
     List<Select.Item> attempts = new ArrayList<>(Sql.keep(List.of(Position.COLUMN)));
     List<Select.Item> output = new ArrayList<>(attempts);
@@ -142,7 +143,7 @@ final class SnapshotRecords {
         becomes);
   }
 
-  /** Such as a decimal's NaN, a year before Christ, or an array of several dimensions. */
+  /** Finds values such as a decimal's NaN, a year before Christ, or a nested array. */
   private static Expr isUnfit(Expr text, Expr typed, Type type) {
     if (type.isNested()) {
       Expr elements =
@@ -162,15 +163,8 @@ final class SnapshotRecords {
     if (cast.isEmpty()) {
       return false;
     }
-    Row counts =
-        bench
-            .engine()
-            .rows(
-                kept.select(
-                    cast.stream()
-                        .map(i -> Sql.countIf(Sql.column(UNFIT + i)).as(UNFIT + i))
-                        .toList()))
-            .get(0);
+    var counted = cast.stream().map(i -> Sql.countIf(Sql.column(UNFIT + i)).as(UNFIT + i));
+    Row counts = bench.engine().rows(kept.select(counted.toList())).get(0);
     return asText.addAll(cast.stream().filter(i -> counts.count(UNFIT + i) > 0).toList());
   }
 

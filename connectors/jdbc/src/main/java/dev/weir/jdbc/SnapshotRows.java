@@ -17,9 +17,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Some rows of a snapshot file.
+ * A subset of the rows of a snapshot file.
  *
- * @param numbers those of the rows, from 1. They must not be changed afterwards.
+ * @param numbers the rows' numbers, from 1, which must not be changed afterwards
  */
 record SnapshotRows(SnapshotFile file, BitSet numbers) {
   static SnapshotRows all(DataFile copy) {
@@ -39,7 +39,7 @@ record SnapshotRows(SnapshotFile file, BitSet numbers) {
     return new SnapshotRows(file, rest);
   }
 
-  /** As {@link SnapshotFile#texts}. The engine is told of these rows or of the rest, if fewer. */
+  /** Filters {@link SnapshotFile#texts} by a list of these rows, or of the others if fewer. */
   Relation texts(EngineSession bench) {
     if (numbers.cardinality() == file.count()) {
       return file.texts();

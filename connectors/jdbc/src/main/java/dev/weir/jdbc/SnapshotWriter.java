@@ -26,6 +26,7 @@ final class SnapshotWriter {
   private static final int LONGEST_ROW = Relation.TextFile.MAX_RECORD_BYTES - 4096;
 
   private final OutputStream out;
+
   private final ByteBuffer buffer = ByteBuffer.allocate(1 << 20);
   private final byte[] digits = new byte[20];
   private final CRC32 low = new CRC32();
@@ -37,7 +38,7 @@ final class SnapshotWriter {
   private List<String> keyInDoubt = List.of();
   private ColumnDefinitions definitions = ColumnDefinitions.NONE;
 
-  SnapshotWriter(OutputStream out) {
+  public SnapshotWriter(OutputStream out) {
     this.out = out;
   }
 
@@ -91,7 +92,7 @@ final class SnapshotWriter {
     return Arrays.copyOf(copy.array(), copy.position());
   }
 
-  /** A sum, because a database may return the same rows in another order. */
+  /** Adds a row's hash to a sum, because a database may return the same rows in another order. */
   private void digest(byte[] bytes) {
     low.reset();
     low.update(bytes);
@@ -132,7 +133,7 @@ final class SnapshotWriter {
     keyInDoubt = key;
   }
 
-  /** Kept so that a later read knows in which columns it can be compared with this one. */
+  /** Stores the definitions, so that a later read knows which columns it can compare. */
   void define(ColumnDefinitions known) {
     definitions = known;
   }
@@ -140,29 +141,13 @@ final class SnapshotWriter {
   void finish(List<SnapshotColumn> columns) throws IOException {
     List<Map<String, Object>> described = columns.stream().map(SnapshotColumn::toJson).toList();
     digest(Json.compact(described).getBytes(UTF_8));
+    Map<String, Object> summary = new TreeMap<>(Map.of("columns", described, "rows", rows));
+    summary.putAll(Map.of("multiline", multiline, "marks", hasMarks, "key_in_doubt", keyInDoubt));
+    summary.put("definitions", definitions.facts());
     // The time keeps two deliveries of equal rows from looking like one file that was sent twice.
-    Map<String, Object> summary =
-        Map.of(
-            "columns",
-            described,
-            "rows",
-            rows,
-            "multiline",
-            multiline,
-            "marks",
-            hasMarks,
-            "key_in_doubt",
-            keyInDoubt,
-            "definitions",
-            definitions.facts(),
-            "read_at",
-            Instant.now().toString());
-    put(
-        0,
-        csv(
-            Arrays.asList(
-                Arrays.copyOf(
-                    new String[] {Json.compact(new TreeMap<>(summary))}, columns.size()))));
+    // It must differ for each read, so it does not come from a clock that may be fixed.
+    summary.put("read_at", Instant.now().toString());
+    put(0, csv(Arrays.asList(Arrays.copyOf(new String[] {Json.compact(summary)}, columns.size()))));
     flush();
   }
 
@@ -170,7 +155,7 @@ final class SnapshotWriter {
     return rows;
   }
 
-  /** Of the columns and the rows, once finished. */
+  /** Returns a fingerprint of the columns and the rows, once the file is finished. */
   String fingerprint() {
     return rows + ":" + HexFormat.of().toHexDigits(sum);
   }

@@ -104,19 +104,8 @@ final class ProtobufDecoder implements MessageDecoder {
           ColumnDecoder.of(Type.decimal(20, 0), value -> Long.toUnsignedString((Long) value));
       case FLOAT, DOUBLE -> ColumnDecoder.of(Type.DOUBLE, Object::toString);
       case STRING -> ColumnDecoder.of(Type.TEXT, Object::toString);
-      case BYTES ->
-          ColumnDecoder.of(
-              Type.TEXT,
-              value ->
-                  ValueTexts.binary(
-                      ((ByteString) value).toByteArray(), 0, ((ByteString) value).size()));
-      case ENUM ->
-          ColumnDecoder.of(
-              Type.TEXT,
-              value ->
-                  ((EnumValueDescriptor) value).getIndex() < 0
-                      ? String.valueOf(((EnumValueDescriptor) value).getNumber())
-                      : ((EnumValueDescriptor) value).getName());
+      case BYTES -> ColumnDecoder.of(Type.TEXT, value -> escaped((ByteString) value));
+      case ENUM -> ColumnDecoder.of(Type.TEXT, value -> nameOrNumber((EnumValueDescriptor) value));
       case MESSAGE, GROUP -> message(field.getMessageType());
     };
   }
@@ -143,6 +132,14 @@ final class ProtobufDecoder implements MessageDecoder {
     Map<String, ColumnDecoder<Object>> members = members(type);
     return new ColumnDecoder<>(
         ColumnDecoder.struct(members).type(), value -> values(members, value));
+  }
+
+  private static String escaped(ByteString bytes) {
+    return ValueTexts.binary(bytes.toByteArray(), 0, bytes.size());
+  }
+
+  private static String nameOrNumber(EnumValueDescriptor value) {
+    return value.getIndex() < 0 ? String.valueOf(value.getNumber()) : value.getName();
   }
 
   private static Object part(Object message, int number) {
