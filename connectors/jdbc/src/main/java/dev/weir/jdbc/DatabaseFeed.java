@@ -7,6 +7,7 @@ import dev.weir.core.input.DataFile;
 import dev.weir.core.origin.Feed;
 import dev.weir.core.origin.Load;
 import dev.weir.core.settings.Settings;
+import dev.weir.jdbc.file.SnapshotFile;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -6,17 +6,26 @@ import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.DatabaseCheck.Selection;
 import dev.weir.core.origin.Feed;
 import dev.weir.core.origin.Load;
+import dev.weir.jdbc.connection.ConnectionSettings;
+import dev.weir.jdbc.file.SnapshotWriter;
+import dev.weir.jdbc.postgres.PostgresSnapshot;
+import dev.weir.jdbc.snapshot.ClickHouseSnapshot;
+import dev.weir.jdbc.snapshot.DatabaseSnapshot;
+import dev.weir.jdbc.snapshot.Increment;
+import dev.weir.jdbc.snapshot.JdbcSnapshot;
+import dev.weir.jdbc.snapshot.MySqlSnapshot;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the deliveries of a connection's tables from one snapshot. */
-record DatabaseSession(Snapshot snapshot, EngineSession bench) implements Feed.Session {
+record DatabaseSession(DatabaseSnapshot snapshot, EngineSession bench) implements Feed.Session {
   /** Starts a snapshot of the right kind for a connection's URL. */
-  static Snapshot snapshotOf(Node connection, Environment environment, List<Selection> toRead) {
-    Address address = new Address(connection, environment);
-    Snapshot snapshot =
+  static DatabaseSnapshot snapshotOf(
+      Node connection, Environment environment, List<Selection> toRead) {
+    ConnectionSettings address = new ConnectionSettings(connection, environment);
+    DatabaseSnapshot snapshot =
         address.isPostgres()
             ? new PostgresSnapshot(address)
             : address.isMySql()
@@ -39,7 +48,7 @@ record DatabaseSession(Snapshot snapshot, EngineSession bench) implements Feed.S
     SnapshotWriter writer = new SnapshotWriter(out);
     Feed.Removed removed = Feed.Removed.NONE;
     if (appends) {
-      removed = new AppendRead(snapshot, feed.rows(), bench).write(increment, past, writer);
+      removed = new AppendReader(snapshot, feed.rows(), bench).write(increment, past, writer);
     } else {
       snapshot.write(feed.rows(), increment.condition(), writer);
     }

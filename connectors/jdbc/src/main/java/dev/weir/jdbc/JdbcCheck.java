@@ -21,6 +21,10 @@ import dev.weir.core.pushdown.PushdownProvider;
 import dev.weir.core.pushdown.RemoteDatabase;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Sql;
+import dev.weir.jdbc.file.SnapshotRecords;
+import dev.weir.jdbc.postgres.PostgresPushdown;
+import dev.weir.jdbc.postgres.PostgresSnapshot;
+import dev.weir.jdbc.snapshot.DatabaseSnapshot;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,7 +54,8 @@ public final class JdbcCheck implements DatabaseCheck {
       Tables given,
       Tables fallback) {
     FileCheck.requireChecks(contract);
-    try (Snapshot snapshot = DatabaseSession.snapshotOf(connection, environment, List.of(rows))) {
+    try (DatabaseSnapshot snapshot =
+        DatabaseSession.snapshotOf(connection, environment, List.of(rows))) {
       Map<String, Selection> tables = snapshot.tablesBeside(rows);
       Function<Function<Selection, Dataset>, Tables> others =
           reader -> fallback.with(lazily(tables, reader, contract)).with(given);
@@ -125,12 +130,12 @@ public final class JdbcCheck implements DatabaseCheck {
         verdict.checks());
   }
 
-  private static Records stream(Snapshot snapshot, Selection rows, EngineSession bench) {
-    bench.progress().step("Reading " + Snapshot.name(rows));
+  private static Records stream(DatabaseSnapshot snapshot, Selection rows, EngineSession bench) {
+    bench.progress().step("Reading " + DatabaseSnapshot.name(rows));
     return SnapshotRecords.read(snapshot.save(rows, "", bench), bench);
   }
 
-  private static Dataset other(Snapshot snapshot, Selection table, EngineSession bench) {
+  private static Dataset other(DatabaseSnapshot snapshot, Selection table, EngineSession bench) {
     Batch batch =
         new BatchReader(bench, Contract.of(table.text(), List.of()))
             .read(stream(snapshot, table, bench));

@@ -2,6 +2,7 @@ package dev.weir.jdbc;
 
 import dev.weir.core.config.Node;
 import dev.weir.core.origin.Origin;
+import dev.weir.jdbc.connection.ConnectionSettings;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
@@ -20,7 +21,7 @@ final class LineageNames {
   private LineageNames() {}
 
   static Origin.Name of(String connection, Node setting, String table) {
-    Matcher url = URL.matcher(Address.urlOf(setting, Node::text).orElse("").strip());
+    Matcher url = URL.matcher(ConnectionSettings.urlOf(setting, Node::text).orElse("").strip());
     if (!url.matches()) {
       return new Origin.Name(null, connection + "." + table);
     }

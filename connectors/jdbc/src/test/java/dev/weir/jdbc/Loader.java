@@ -19,6 +19,7 @@ import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.jdbc.postgres.PostgresColumn;
 import dev.weir.testkit.PostgresServer;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -34,8 +35,8 @@ import java.util.StringJoiner;
  * Puts files into tables of a real PostgreSQL, in the types that Weir reads them in, and checks
  * them there.
  */
-final class Loader {
-  static final EngineSession BENCH = EngineSettings.DEFAULT.open(Scratch::temporary);
+public final class Loader {
+  public static final EngineSession BENCH = EngineSettings.DEFAULT.open(Scratch::temporary);
 
   final PostgresServer.Database database = PostgresServer.newDatabase();
 

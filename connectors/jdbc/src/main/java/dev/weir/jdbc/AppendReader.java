@@ -1,0 +1,89 @@
+package dev.weir.jdbc;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.gate.DatabaseCheck.Selection;
+import dev.weir.core.origin.Feed;
+import dev.weir.jdbc.file.RowPairing;
+import dev.weir.jdbc.file.SnapshotRows;
+import dev.weir.jdbc.file.SnapshotWriter;
+import dev.weir.jdbc.snapshot.DatabaseSnapshot;
+import dev.weir.jdbc.snapshot.Increment;
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a table under {@code load: append}, and delivers the rows that the previous read did not
+ * see. That read saw all delivered rows except those found removed, so each read reports these too.
+ */
+record AppendReader(DatabaseSnapshot snapshot, Selection rows, EngineSession bench) {
+  Feed.Removed write(Increment increment, Feed.@Nullable Past past, SnapshotWriter out)
+      throws IOException {
+    out.define(increment.definitions());
+    Selection unwritten = increment.unwritten();
+    if (past == null || (!increment.mayRepeat() && unwritten == null)) {
+      snapshot.write(rows, increment.condition(), out);
+      return Feed.Removed.NONE;
+    }
+    List<Feed.Delivered> delivered = past.deliveries().get();
+    List<SnapshotRows> missing =
+        delivered.stream()
+            .map(delivery -> SnapshotRows.all(delivery.copy()).without(delivery.removed()))
+            .toList();
+    if (unwritten != null) {
+      missing = pair(save(unwritten, "", increment), missing, column -> true).earlier();
+    }
+    boolean hasChangedRows = false;
+    if (increment.mayRepeat()) {
+      SnapshotRows read = save(rows, increment.condition(), increment);
+      requireComparable(read, missing);
+      RowPairing.Unpaired unpaired = pair(read, missing, column -> true);
+      missing = unpaired.earlier();
+      List<String> key = snapshot.primaryKey(rows);
+      hasChangedRows = !key.isEmpty() && shareAKey(unpaired, key);
+      out.doubt(hasChangedRows ? key : List.of());
+      unpaired.read().copyTo(out, bench);
+    } else {
+      snapshot.write(rows, increment.condition(), out);
+    }
+    Map<Long, BitSet> removed = new TreeMap<>();
+    for (int i = 0; i < delivered.size(); i++) {
+      if (!missing.get(i).isEmpty()) {
+        removed.put(delivered.get(i).id(), missing.get(i).numbers());
+      }
+    }
+    return new Feed.Removed(removed, hasChangedRows);
+  }
+
+  private SnapshotRows save(Selection from, String condition, Increment increment) {
+    SnapshotRows read = SnapshotRows.all(snapshot.save(from, condition, bench));
+    return new SnapshotRows(read.file().under(increment.definitions()), read.numbers());
+  }
+
+  private RowPairing.Unpaired pair(
+      SnapshotRows read, List<SnapshotRows> earlier, Predicate<String> isCompared) {
+    bench.progress().step("Finding the new rows of " + DatabaseSnapshot.name(rows));
+    return RowPairing.pair(read, earlier, isCompared, bench);
+  }
+
+  /** A new row with the key of a removed one is that row, changed. */
+  private boolean shareAKey(RowPairing.Unpaired rest, List<String> key) {
+    return !pair(rest.read(), rest.earlier(), key::contains).read().equals(rest.read());
+  }
+
+  private void requireComparable(SnapshotRows read, List<SnapshotRows> earlier) {
+    if (!read.isEmpty()
+        && earlier.stream()
+            .anyMatch(old -> !old.isEmpty() && read.file().columnsAlikeIn(old.file()).isEmpty())) {
+      throw WeirException.invalid(
+          DatabaseSnapshot.name(rows)
+              + " has none of the columns that it had, so its new rows cannot be told from the"
+              + " loaded ones. Use load: replace or merge.");
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package dev.weir.jdbc.file;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.Format;
+import dev.weir.core.input.ReadOptions;
+import dev.weir.core.input.Records;
+import dev.weir.core.origin.Feed;
+import java.util.List;
+
+/** Registers the format that {@code from: database} delivers, without loading its reader. */
+public final class SnapshotFormat implements Format {
+  @Override
+  public List<String> extensions() {
+    return List.of(Feed.SNAPSHOT);
+  }
+
+  @Override
+  public String name() {
+    return "";
+  }
+
+  @Override
+  public Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
+    if (files.size() > 1) {
+      throw WeirException.invalid("Snapshots of a database are read one at a time. Name one file.");
+    }
+    return SnapshotRecords.read(files.get(0), bench);
+  }
+}

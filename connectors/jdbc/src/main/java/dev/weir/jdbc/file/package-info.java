@@ -1,0 +1,2 @@
+/** Writes, reads and compares the files that hold a database's rows. */
+package dev.weir.jdbc.file;

@@ -1,0 +1,2 @@
+/** Delivers the tables of {@code from: database}, and checks tables where they are. */
+package dev.weir.jdbc;
