@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * of these functions, so no SQL is rewritten.
  */
 final class DuckDbClock {
-  /** Each function that reads the clock, with what it gives at the moment {@code $}. */
+  /** Maps each function that reads the clock to what it gives at the moment {@code $}. */
   private static final Map<String, String> FUNCTIONS =
       Map.of(
           "now", "() AS $",
@@ -33,7 +33,7 @@ final class DuckDbClock {
           "today", "() AS $::DATE",
           "age", "(a) AS system.main.age($::DATE, a), (a, b) AS system.main.age(a, b)");
 
-  /** Built-in macros and keywords, which DuckDB turns into calls of those functions. */
+  /** DuckDB turns these built-in macros and keywords into calls of those functions. */
   private static final Set<String> MACROS =
       Set.of("ago", "pg_conf_load_time", "pg_postmaster_start_time");
 
@@ -48,7 +48,7 @@ final class DuckDbClock {
     this.execute = execute;
   }
 
-  /** The finest use of the clock in a parse tree. */
+  /** Returns the finest use of the clock in a parse tree. */
   static ClockUse useIn(Node tree) {
     if (tree.kind() == Node.Kind.LIST) {
       return finest(tree.items());

@@ -12,10 +12,7 @@ import java.util.Properties;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 
-/**
- * Connections to one in-memory DuckDB that spills to a scratch folder and loads nothing from the
- * network.
- */
+/** Pools connections to an in-memory DuckDB that spills to disk and downloads nothing. */
 final class DuckDbConnectionPool implements AutoCloseable {
   private final DuckDBConnection first;
   private final boolean tracksProgress;
@@ -29,7 +26,7 @@ final class DuckDbConnectionPool implements AutoCloseable {
     Properties settings = new Properties();
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("autoload_known_extensions", "false");
-    // It would keep in memory every byte read, which the operating system caches anyway.
+    // The cache would keep every byte read in memory, which the operating system does anyway.
     settings.setProperty("enable_external_file_cache", "false");
     settings.setProperty("temp_directory", scratch.newFile("spill").toString());
     if (memoryBytes > 0) {

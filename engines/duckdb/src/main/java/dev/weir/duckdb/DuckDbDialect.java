@@ -23,7 +23,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** DuckDB's SQL. */
+/** Prints the SQL tree as DuckDB's SQL. */
 final class DuckDbDialect extends Dialect {
 
   private final DuckDbJavaFunctions functions;
@@ -69,7 +69,7 @@ final class DuckDbDialect extends Dialect {
       return "(" + value + ")";
     }
     if (value instanceof BigDecimal number) {
-      // Typed, because a bare literal of many digits is read as a double.
+      // The literal gets a type, because DuckDB reads a bare one of many digits as a double.
       BigDecimal plain = number.setScale(Math.max(0, number.scale()));
       return plain.scale() == 0 && plain.precision() < 19
           ? "(" + plain + ")"
@@ -179,10 +179,7 @@ final class DuckDbDialect extends Dialect {
     };
   }
 
-  /**
-   * EXISTS would first collect every distinct key of the outer rows. Within structs, null equals
-   * null.
-   */
+  /** Compares structs, in which null equals null. EXISTS would first collect all outer keys. */
   @Override
   public String lookup(Expr.Lookup lookup) {
     List<Expr> keys = lookup.operands();

@@ -64,7 +64,7 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
             .formatted(schema, dialect.name(name.name()), query));
   }
 
-  /** The SQL of a query that is about to run, once the stored bytes that it reads are verified. */
+  /** Prints a query that is about to run, and verifies the stored bytes that it will read. */
   private String verified(Relation relation) {
     String query = dialect.print(relation);
     dialect
@@ -117,9 +117,7 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
         });
   }
 
-  /**
-   * By way of a table, which can spill: the driver's own streaming takes a late error for the end.
-   */
+  /** Pages through a table that can spill. The driver's stream takes a late error for the end. */
   @Override
   public void query(Relation relation, Consumer<Row> rows) {
     List<String> names = describe(relation).names();
@@ -226,7 +224,7 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
 
   @Override
   public void streamLongs(Relation rows, Expr value, LongSink sink) {
-    // Through a function, because the driver's chunked result takes an error midway for the end.
+    // A function gets the values, because the driver's stream takes a late error for the end.
     String values = verified(rows.select(value.as("v")));
     read("SELECT count(" + functions.nameOf(sink) + "(v)) FROM (" + values + ")", row -> {});
   }

@@ -6,7 +6,7 @@ import dev.weir.core.sql.Position;
 import java.sql.SQLException;
 import java.util.regex.Pattern;
 
-/** Sorts DuckDB's errors by who can mend them. */
+/** Turns DuckDB's errors into {@link EngineException}s that say what is at fault. */
 final class DuckDbErrors {
   private static final Pattern BAD_PARQUET =
       Pattern.compile(

@@ -16,7 +16,7 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** DuckDB's SQL for reading files, and for the field ids of those that it writes. */
+/** Prints DuckDB's SQL for reading files, and the field ids for the files that it writes. */
 record DuckDbFileSql(Dialect dialect, Function<Relation, Schema> describer, ScanVerifier scans) {
   private static final String POSITION = '"' + Position.COLUMN + '"';
   private static final String FILE_START =
@@ -25,7 +25,7 @@ record DuckDbFileSql(Dialect dialect, Function<Relation, Schema> describer, Scan
 
   String parquetFiles(Relation.ParquetFiles parquet) {
     boolean several = parquet.files().size() > 1;
-    // By name, or later files would be cast to the first one's types, with rounding.
+    // Without union_by_name, later files would be cast to the first one's types, with rounding.
     String scan =
         " FROM read_parquet("
             + paths(parquet.files())
@@ -59,7 +59,7 @@ record DuckDbFileSql(Dialect dialect, Function<Relation, Schema> describer, Scan
     StringJoiner columns = new StringJoiner(", ");
     StringJoiner items = new StringJoiner(", ");
     for (Field field : stored.schema().schema().fields()) {
-      // By number, because a column's own name could hide DuckDB's file_index.
+      // Columns are named by id, because a column's own name could hide DuckDB's file_index.
       int id = stored.schema().id(List.of(field.name()));
       String type = text(dialect.type(field.type()));
       columns.add(id + ": {name: '" + prefix + id + "', type: " + type + ", default_value: NULL}");

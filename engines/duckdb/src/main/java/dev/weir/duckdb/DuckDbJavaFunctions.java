@@ -22,7 +22,7 @@ final class DuckDbJavaFunctions {
 
   private final DuckDbConnectionPool connections;
   private final Map<Object, String> names = new HashMap<>();
-  // DuckDB keeps a function for good, so this one holds each sink only until the next.
+  // DuckDB never drops a function, so one function serves each sink in turn.
   private ColumnScanner.@Nullable LongSink sink;
   private long[] longs = new long[0];
 
@@ -30,13 +30,11 @@ final class DuckDbJavaFunctions {
     this.connections = connections;
   }
 
-  /** The name of a function from text to boolean. */
   synchronized String nameOf(TextTest test) {
     return names.computeIfAbsent(
         test, unused -> onText(DuckDBColumnType.BOOLEAN, test.compile()::test));
   }
 
-  /** The name of a function from text to text. */
   synchronized String nameOf(TextFunction function) {
     return names.computeIfAbsent(
         function, unused -> onText(DuckDBColumnType.VARCHAR, function::apply));
@@ -62,7 +60,7 @@ final class DuckDbJavaFunctions {
         });
   }
 
-  /** The name of a function that hands each bigint to the sink, and whose result means nothing. */
+  /** Returns the name of a function that hands each bigint to the sink. Its result is unused. */
   synchronized String nameOf(ColumnScanner.LongSink newSink) {
     boolean isFirst = sink == null;
     sink = newSink;
@@ -97,7 +95,8 @@ final class DuckDbJavaFunctions {
                 .withParameter(parameter)
                 .withReturnType(result)
                 .withVectorizedFunction(function);
-            // Or it would be called once for a constant, or once for each entry of a dictionary.
+            // Unless it is volatile, a function is called once for a constant or a dictionary
+            // entry.
             (name.equals(SINK) ? builder.withVolatile() : builder).register(connection);
             return name;
           }

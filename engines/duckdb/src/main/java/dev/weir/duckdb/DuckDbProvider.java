@@ -5,7 +5,7 @@ import dev.weir.core.Scratch;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineProvider;
 
-/** The embedded engine. */
+/** Opens the embedded engine, which is DuckDB inside this process. */
 public final class DuckDbProvider implements EngineProvider {
   @Override
   public String name() {

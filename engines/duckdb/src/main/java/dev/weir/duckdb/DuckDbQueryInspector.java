@@ -59,7 +59,7 @@ final class DuckDbQueryInspector {
       if (word(node, "type").equals("recursive_cte_node")) {
         ctes.add(word(node, "cte_name"));
       }
-      // Each sees only those before it, so "with orders as (from orders)" reads the table.
+      // A CTE sees only those before it, so "with orders as (from orders)" reads the table.
       for (Node cte :
           node.get("cte_map").flatMap(map -> map.get("map")).map(Node::items).orElse(List.of())) {
         visit(cte.require("value"), ctes);

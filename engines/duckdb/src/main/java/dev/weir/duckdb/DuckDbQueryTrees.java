@@ -24,25 +24,24 @@ final class DuckDbQueryTrees {
           "COMPARE_DISTINCT_FROM",
           "COMPARE_NOT_DISTINCT_FROM");
 
-  /** LIKE, ILIKE and their kin, which find one text inside another. */
+  /** These functions, which include LIKE and ILIKE, find one text inside another. */
   private static final Set<String> SEARCHES =
       Set.of("~~", "~~*", "contains", "starts_with", "ends_with", "list_contains");
 
-  /** What Java and DuckDB read alike in a regular expression. */
+  /** Matches the regular expressions that Java and DuckDB read alike. */
   private static final String PLAIN_PATTERN =
       "(?:\\^?(?:[\\w ]|\\.[*+]?)++\\$?)(?:\\|\\^?(?:[\\w ]|\\.[*+]?)++\\$?)*+";
 
   private static final QueryTerm UNKNOWN = new QueryTerm.Subquery(new QueryTree.Unknown());
 
-  /** The {@code COLUMNS(...)} in the expression that is being read. */
+  /** Holds the {@code COLUMNS(...)} in the expression that is being read. */
   private QueryTerm.@Nullable Star repeated;
 
-  /** Whether that expression makes a number of columns that only the engine knows. */
+  /** Tells whether that expression makes a number of columns that only the engine knows. */
   private boolean spreads;
 
   private DuckDbQueryTrees() {}
 
-  /** Takes an object whose {@code node} is a query. */
   static QueryTree ofStatement(Node statement) {
     return query(statement.require("node"));
   }
@@ -151,7 +150,7 @@ final class DuckDbQueryTrees {
     return children(node, keys).stream().map(DuckDbQueryTrees::expression).toList();
   }
 
-  /** A whole expression, which {@code COLUMNS(...)} anywhere inside it repeats. */
+  /** Reads a whole expression, which a {@code COLUMNS(...)} anywhere inside it repeats. */
   private static QueryTerm expression(Node node) {
     if (text(node, "class").equals("STAR") && !text(node, "columns").equals("true")) {
       return star(node);
@@ -277,7 +276,7 @@ final class DuckDbQueryTrees {
     return new QueryTerm.Lambda(parameters, call(node, "lhs", "expr"));
   }
 
-  /** A star inside an expression. */
+  /** Reads a star inside an expression. */
   private QueryTerm columns(Node node) {
     QueryTerm.Star star = star(node);
     Node choice = node.get("expr").orElse(null);

@@ -55,7 +55,7 @@ final class DuckDbTypes {
         member.substring(1, close).replace("\"\"", "\""), read(member.substring(close + 2)));
   }
 
-  /** What stands between the outer brackets, split at the commas that are not nested or quoted. */
+  /** Splits the text in the outer brackets at the commas that are not nested or quoted. */
   private static List<String> arguments(String name) {
     List<String> arguments = new ArrayList<>();
     int start = name.indexOf('(') + 1;

@@ -40,7 +40,7 @@ final class DuckDbValues {
     while (result.next()) {
       List<@Nullable Object> values = new ArrayList<>(width);
       for (int i = 0; i < width; i++) {
-        // Not by java.sql.Timestamp, which moves a time that the JVM's zone skips.
+        // A java.sql.Timestamp would move a time that the JVM's zone skips.
         values.add(
             isLocalTime[i]
                 ? result.getObject(i + 1, LocalDateTime.class)
@@ -50,7 +50,7 @@ final class DuckDbValues {
     }
   }
 
-  /** The driver's own goes through the JVM's zone, and confuses the hour that this repeats. */
+  /** The driver's own conversion confuses the hour that the JVM's zone repeats in autumn. */
   private static @Nullable OffsetDateTime instant(ResultSet row, int index) throws SQLException {
     long micros = row.getLong(index);
     return row.wasNull()

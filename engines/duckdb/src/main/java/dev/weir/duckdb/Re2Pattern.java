@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A user's regex in the syntax of RE2, which DuckDB runs several times faster than Java.
+ * Holds a user's regex in the syntax of RE2, which DuckDB runs several times faster than Java.
  *
  * @param asciiOnly whether it means the same only on ASCII text. RE2's Unicode classes take
  *     milliseconds to compile, and a repeat of one exceeds its size limit.
@@ -16,7 +16,7 @@ record Re2Pattern(String pattern, boolean asciiOnly) {
   private static final int MAX_REPEAT = 1000;
   private static final String SAME_ESCAPES = "\\\\[\\p{Punct} tnrfv]|\\\\x";
 
-  /** Empty if RE2 lacks something that the regex uses. */
+  /** Returns nothing if RE2 lacks something that the regex uses. */
   static Optional<Re2Pattern> translate(String regex) {
     List<String> tokens = UserRegex.tokens(regex);
     StringBuilder pattern = new StringBuilder();
@@ -28,7 +28,7 @@ record Re2Pattern(String pattern, boolean asciiOnly) {
       pattern.append(translated);
     }
     boolean asciiOnly = Pattern.compile("\\\\[wWdDsSbB]|\\(\\?[a-z]*i").matcher(regex).find();
-    // In a group, or DuckDB rewrites a simple pattern as LIKE and misplaces its anchors.
+    // Without the group, DuckDB rewrites a simple pattern as LIKE and misplaces its anchors.
     return repeats(tokens) > MAX_REPEAT
         ? Optional.empty()
         : Optional.of(new Re2Pattern("(" + pattern + ")", asciiOnly));
@@ -83,7 +83,7 @@ record Re2Pattern(String pattern, boolean asciiOnly) {
         : !member.startsWith("\\") || member.matches(SAME_ESCAPES + "|\\\\[wWdD]") ? member : null;
   }
 
-  /** Whether nothing can be matched after this token, so that it may consume a final line feed. */
+  /** Tells whether nothing can match after this token, so that it may take a final line feed. */
   private static boolean endsThePattern(List<String> tokens, int index) {
     int skippedDepth = -1;
     for (String token : tokens.subList(index + 1, tokens.size())) {
@@ -99,7 +99,7 @@ record Re2Pattern(String pattern, boolean asciiOnly) {
     return true;
   }
 
-  /** An upper bound on the product of nested counted repeats. */
+  /** Returns an upper bound on the product of nested counted repeats. */
   private static double repeats(List<String> tokens) {
     double ofGroups = 1;
     double ofAtoms = 1;

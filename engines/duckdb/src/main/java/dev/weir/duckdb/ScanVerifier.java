@@ -14,16 +14,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Has a lake's files verified before DuckDB reads them. A small table is verified whole. Of a large
+ * Verifies a table's files before DuckDB reads them. A small table is verified whole. For a large
  * one, a query's plan tells which columns it reads, and only those are verified.
  */
 final class ScanVerifier {
-  /** Up to here, verifying everything is quicker than planning a query twice. */
+  /** Up to this size, verifying everything is quicker than planning a query twice. */
   static final long SMALL_BYTES = 16 << 20;
 
   private static final String PREFIX = "_weir_scan";
 
-  /** The number of a scan, and the id of a column. */
+  /** Matches the number of a scan, and the id of a column. */
   private static final Pattern COLUMN = Pattern.compile(PREFIX + "([0-9]{1,9})_([0-9]{1,10})");
 
   private final List<TableScan> large = new CopyOnWriteArrayList<>();

@@ -25,9 +25,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 
-/** A table or a query of PostgreSQL as typed rows that stay there. */
+/** Presents a table or a query of PostgreSQL as typed rows, without copying them out. */
 record InPlaceTable(RemoteDatabase database, RemoteDatabase.Table table, Contract contract) {
-  /** See {@link PostgresEngine#records}. */
   Optional<Records> records(Optional<String> rowId, PostgresDialect dialect) {
     List<Column> columns = table.columns();
     if (rowId.isEmpty()
@@ -99,9 +98,7 @@ record InPlaceTable(RemoteDatabase database, RemoteDatabase.Table table, Contrac
     return !from.widensTo(to) && !to.isText() && !(from.isFloating() && to.equals(Type.DOUBLE));
   }
 
-  /**
-   * One scan for the number of rows, the digits of open decimals, and values that no type holds.
-   */
+  /** Scans once for the row count, the digits of open decimals, and values that do not fit. */
   private Row survey(List<Column> columns) {
     StringJoiner items = new StringJoiner(", ").add("count(*) AS total");
     for (int i = 0; i < columns.size(); i++) {

@@ -34,12 +34,12 @@ final class LocalFallback {
 
   Relation of(Relation relation) {
     return remote.readsDatabase(relation)
-        ? fetcher.apply(relation).orElseGet(() -> onTopOfFetched(relation))
+        ? fetcher.apply(relation).orElseGet(() -> withLocalLastStep(relation))
         : relation;
   }
 
-  /** For a relation whose last step the database cannot take. */
-  Relation onTopOfFetched(Relation relation) {
+  /** Rewrites a relation whose last step the database cannot compute. */
+  Relation withLocalLastStep(Relation relation) {
     if (relation instanceof Relation.UserQuery query) {
       bindTablesOf(query.text());
     }
@@ -56,7 +56,7 @@ final class LocalFallback {
             .orElseGet(
                 () ->
                     remote.readsDatabase(select.source())
-                        ? select.withSource(onTopOfFetched(select.source()))
+                        ? select.withSource(withLocalLastStep(select.source()))
                         : select);
     moved
         .expressions()
@@ -69,7 +69,7 @@ final class LocalFallback {
     remote.tablesOf(query).forEach((name, rows) -> local.bind(TableName.of(name), of(rows)));
   }
 
-  /** The database applies this filter, and computes users' SQL, since that is written for it. */
+  /** Fetches only needed rows: the database applies the filter, and runs the user's own SQL. */
   private Optional<Select> overNeededRows(Select select, Expr filter) {
     Relation source = select.source();
     Optional<Schema> schema = remote.schemaInDatabase(source);

@@ -59,7 +59,7 @@ final class PostgresAggregates {
               "(array_agg(DISTINCT %s ORDER BY %<s) FILTER (WHERE %<s IS NOT NULL)%s)[1:%s]"
                   .formatted(value, over, operands.get(1)),
               Type.list(type));
-      // An array of two dimensions, which is read back as one list.
+      // This makes an array of two dimensions, which is read back as one list.
       case CONCAT_LISTS -> new TypedSql("array_agg(" + value + ")" + over, type);
       case PREVIOUS -> new TypedSql("lag(" + value + ")" + over, type);
       case NEXT -> new TypedSql("lead(" + value + ")" + over, type);
@@ -71,7 +71,7 @@ final class PostgresAggregates {
     return "percentile_" + kind + "(" + fractions + ") WITHIN GROUP (ORDER BY " + value + ")";
   }
 
-  /** A shade lower, since PostgreSQL rounds up, and 0.07 * 100 is a little over 7 in doubles. */
+  /** Lowers each fraction a little: PostgreSQL rounds up, and 0.07 * 100 exceeds 7 in doubles. */
   private static String fractions(Expr.Aggregate quantiles) {
     return quantiles.operands().stream()
         .skip(1)

@@ -40,9 +40,8 @@ final class PostgresDialect {
   private final Map<Relation, Query> own = new HashMap<>();
   private final Map<String, List<Column>> described = new HashMap<>();
 
-  /** A whole query. */
   record Query(String sql, List<Column> columns) {
-    /** With each column in its {@link Column#type}. */
+    /** Returns the query with each column converted to its {@link Column#type}. */
     Query converted() {
       String items =
           list(
@@ -60,7 +59,7 @@ final class PostgresDialect {
     this.tablesOf = tablesOf;
   }
 
-  /** Gives rows of the database a place in the tree. */
+  /** Returns a relation that stands for a query of the database. */
   Relation adopt(Query query) {
     Relation relation = new Relation.UserQuery(query.sql());
     own.put(relation, query);
@@ -73,7 +72,7 @@ final class PostgresDialect {
 
   Query print(Relation relation) {
     if (relation instanceof Select select) {
-      return new Selecting(select).print();
+      return new SelectPrinter(select).print();
     }
     if (relation instanceof Relation.UserQuery query) {
       return isAdopted(query) ? requireNonNull(own.get(query)) : userQuery(query.text());
@@ -157,15 +156,15 @@ final class PostgresDialect {
     }
   }
 
-  /** One SELECT that is being printed. */
-  private final class Selecting implements PostgresExpressions.Input {
+  /** Prints one SELECT, and collects the joins that its expressions need. */
+  private final class SelectPrinter implements PostgresExpressions.Input {
     private final Select select;
     private final Query source;
     private final PostgresExpressions expressions = new PostgresExpressions(this);
     private final Map<List<Object>, String> aliases = new HashMap<>();
     private final StringBuilder joins = new StringBuilder();
 
-    Selecting(Select select) {
+    SelectPrinter(Select select) {
       this.select = select;
       this.source = PostgresDialect.this.print(select.source());
     }
@@ -221,10 +220,7 @@ final class PostgresDialect {
       return TypedSql.read(describe("SELECT " + sql + " FROM " + from()).get(0), sql);
     }
 
-    /**
-     * By a join, since IN would read all keys again for each row once they outgrow {@code
-     * work_mem}.
-     */
+    /** Uses a join, since IN reads all keys again for each row once they outgrow work_mem. */
     @Override
     public TypedSql lookup(List<TypedSql> keys, Relation relation) {
       return TypedSql.condition(joined(keys, relation) + "_0 IS NOT NULL");

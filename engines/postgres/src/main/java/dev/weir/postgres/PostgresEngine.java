@@ -42,8 +42,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the SQL tree inside a snapshot of PostgreSQL. What that cannot compute, the embedded engine
- * does, from the columns that it needs. One connection serves all, so queries take turns.
+ * Runs the SQL tree inside a snapshot of PostgreSQL. The embedded engine computes whatever
+ * PostgreSQL cannot, from the columns that it needs. Queries take turns on one connection.
  */
 final class PostgresEngine implements PushdownEngine {
   private static final Pattern OWN_TABLE_FUNCTIONS =
@@ -55,7 +55,7 @@ final class PostgresEngine implements PushdownEngine {
   private final RemoteDatabase database;
   private final Engine local;
   private final PostgresDialect dialect;
-  private final LocalFallback streaming;
+  private final LocalFallback fallback;
   private final Map<String, Relation> bound = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   private final Map<Relation, Materialized> fetched = new HashMap<>();
@@ -65,9 +65,9 @@ final class PostgresEngine implements PushdownEngine {
     this.database = database;
     this.local = local;
     this.dialect = new PostgresDialect(database, this::tablesOf);
-    this.streaming = new LocalFallback(this, local, this::fetch);
-    // Compiling a long list of checks takes longer than running it, and where the planner guesses
-    // few keys it would compare each with each.
+    this.fallback = new LocalFallback(this, local, this::fetch);
+    // Compiling a long list of checks takes longer than running it. And where the planner expects
+    // few keys, a nested loop would compare each key with every other.
     database.execute(
         "SELECT set_config(name, 'off', true) FROM pg_settings WHERE name IN ('jit',"
             + " 'enable_nestloop')");
@@ -100,7 +100,7 @@ final class PostgresEngine implements PushdownEngine {
     bound.put(name.toString(), relation);
   }
 
-  /** The bound tables that a user's query reads. PostgreSQL finds those with a schema by itself. */
+  /** Returns the bound tables that a query reads. PostgreSQL itself finds qualified names. */
   Map<String, Relation> tablesOf(String query) {
     Map<String, Relation> tables = new TreeMap<>();
     Set<TableName> read = inspect(query).tables();
@@ -127,7 +127,7 @@ final class PostgresEngine implements PushdownEngine {
                     : part instanceof Relation.UserQuery && counts.test(part));
   }
 
-  /** Empty if the database cannot compute the relation. */
+  /** Returns nothing if the database cannot compute the relation. */
   Optional<Schema> schemaInDatabase(Relation relation) {
     return attempt(relation, /* isLastResort= */ false, PostgresEngine::schema);
   }
@@ -147,9 +147,7 @@ final class PostgresEngine implements PushdownEngine {
             : type.equals(TypedSql.UNKNOWN) ? Type.TEXT : type;
   }
 
-  /**
-   * An error, such as an overflow, only shows a limit, while there is a simpler query left to try.
-   */
+  /** Takes an error, such as an overflow, for a limit while a simpler query is left to try. */
   private <T> Optional<T> attempt(
       Relation relation, boolean isLastResort, Function<Query, T> work) {
     try {
@@ -167,7 +165,7 @@ final class PostgresEngine implements PushdownEngine {
     return Optional.empty();
   }
 
-  /** Whether an error in fetching it is the user's or the data's, and none of a check's making. */
+  /** Tells whether an error in fetching it comes from the user or the data, not from a check. */
   private boolean isLastResort(Relation relation) {
     boolean onlyPassesOn =
         !(relation instanceof Select select)
@@ -209,10 +207,10 @@ final class PostgresEngine implements PushdownEngine {
     return attempt(
             ready, /* isLastResort= */ false, query -> database.rows(query.converted().sql()))
         .or(() -> ready instanceof Select select ? inTwoParts(select) : Optional.empty())
-        .orElseGet(() -> local.rows(streaming.onTopOfFetched(ready)));
+        .orElseGet(() -> local.rows(fallback.withLocalLastStep(ready)));
   }
 
-  /** The aggregates that the database can compute stay there, though others share their scan. */
+  /** Splits a shared scan, so that the database still computes the aggregates that it can. */
   private Optional<List<Row>> inTwoParts(Select select) {
     boolean hasFixedRows =
         select.groups().equals(select.order())
@@ -267,7 +265,7 @@ final class PostgresEngine implements PushdownEngine {
 
   @Override
   public synchronized void query(Relation relation, Consumer<Row> rows) {
-    local.query(streaming.of(pruned(relation)), rows);
+    local.query(fallback.of(pruned(relation)), rows);
   }
 
   @Override

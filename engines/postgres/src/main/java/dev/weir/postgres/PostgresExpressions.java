@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 final class PostgresExpressions implements Expr.Visitor<TypedSql> {
   private final Input input;
 
-  /** What expressions read. */
+  /** Supplies what expressions read: columns, users' SQL and other relations. */
   interface Input {
     TypedSql column(String name);
 
@@ -29,7 +29,7 @@ final class PostgresExpressions implements Expr.Visitor<TypedSql> {
 
     TypedSql lookup(List<TypedSql> keys, Relation relation);
 
-    /** An aggregate of the rows that share these keys with a row. */
+    /** Returns an aggregate of the rows that share these keys with a row. */
     TypedSql ofGroup(Expr aggregate, List<Expr> keys);
   }
 
@@ -224,7 +224,7 @@ final class PostgresExpressions implements Expr.Visitor<TypedSql> {
     return PostgresAggregates.print(aggregate, print(aggregate.operands()), over);
   }
 
-  /** Empty if there are no keys. Nulls sort last by default. */
+  /** Prints nothing if there are no keys. Nulls sort last by default. */
   String clause(String keyword, List<Expr> keys) {
     return keys.isEmpty() ? "" : " " + keyword + " " + join(", ", print(keys));
   }

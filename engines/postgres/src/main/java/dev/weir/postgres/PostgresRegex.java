@@ -11,8 +11,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A {@link UserRegex} in PostgreSQL's syntax. Its classes depend on the locale, so each is spelled
- * out as the code points that match it in Java.
+ * Translates a {@link UserRegex} to PostgreSQL's syntax. Character classes there depend on the
+ * locale, so each is spelled out as the code points that match it in Java.
  */
 final class PostgresRegex {
   private static final int MOST_REPEATS = 255;
@@ -27,7 +27,7 @@ final class PostgresRegex {
     this.isForAscii = isForAscii;
   }
 
-  /** A condition that the regex is found in a text. Large classes are slow, so ASCII goes apart. */
+  /** Prints a search for the regex. Large classes are slow, so ASCII text gets its own pattern. */
   static TypedSql search(TypedSql text, String regex) {
     String ascii = text + " ~ " + PostgresSyntax.literal(new PostgresRegex(true).translate(regex));
     String any = text + " ~ " + PostgresSyntax.literal(new PostgresRegex(false).translate(regex));
@@ -38,7 +38,7 @@ final class PostgresRegex {
                 .formatted(text, ascii, any));
   }
 
-  /** It finds a match in the same texts, though not always the same match. */
+  /** The translation finds a match in the same texts, though not always the same match. */
   private String translate(String regex) {
     List<String> tokens = UserRegex.tokens(regex);
     String flags =
@@ -121,7 +121,7 @@ final class PostgresRegex {
     }
   }
 
-  /** Every character that a text can hold, in order. */
+  /** Holds every character that a text can hold, in order. */
   private static final class Alphabet {
     static final String ALL =
         IntStream.rangeClosed(1, Character.MAX_CODE_POINT)

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class RelationRewriter {
   private RelationRewriter() {}
 
-  /** A relation, and all that it reads. */
+  /** Returns a relation and all the relations that it reads. */
   static List<Relation> all(Relation root) {
     List<Relation> all = new ArrayList<>(List.of(root));
     for (int i = 0; i < all.size(); i++) {
@@ -92,7 +92,7 @@ final class RelationRewriter {
     return change.apply(rebuilt);
   }
 
-  /** What a key of ORDER BY stands for, since it may name an output. */
+  /** Resolves a key of ORDER BY, which may name an output column. */
   static Expr unaliased(Expr key, Select select) {
     return select.items().stream()
         .filter(item -> key.equals(Sql.column(item.name())))
@@ -113,7 +113,7 @@ final class RelationRewriter {
         .collect(Collectors.toSet());
   }
 
-  /** Without the inner columns that nothing reads, which then need not be printed or fetched. */
+  /** Drops the inner columns that nothing reads, so that they are not printed or fetched. */
   static Relation pruned(Relation relation) {
     return pruned(relation, null);
   }

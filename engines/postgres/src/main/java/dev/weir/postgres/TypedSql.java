@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * An expression in PostgreSQL's SQL, which needs to be told of each conversion that others make by
- * themselves.
+ * Holds an expression in PostgreSQL's SQL with its type, because PostgreSQL must be told of each
+ * conversion that other engines make by themselves.
  */
 record TypedSql(String sql, Type type) {
-  /** Of a null that takes the type of its neighbours. */
+  /** This is the type of a null that takes the type of its neighbours. */
   static final Type UNKNOWN = Type.foreign("unknown");
 
   /** Text compares by code point, whatever the database's collation. */
@@ -45,7 +45,7 @@ record TypedSql(String sql, Type type) {
     };
   }
 
-  /** The operands in one type that holds them all. */
+  /** Converts the operands to one type that holds them all. */
   static List<TypedSql> alike(List<TypedSql> operands) {
     Type common = operands.stream().map(TypedSql::type).reduce(TypedSql::common).orElseThrow();
     return operands.stream()
@@ -53,7 +53,7 @@ record TypedSql(String sql, Type type) {
         .toList();
   }
 
-  /** As {@link #alike}, for operands that are to be compared. */
+  /** Converts operands as {@link #alike} does, and refuses those that cannot be compared. */
   static List<TypedSql> comparable(List<TypedSql> operands) {
     if (operands.stream().anyMatch(operand -> operand.type.isNested())) {
       throw new PostgresLimitException("compare lists as other engines do");
@@ -75,13 +75,13 @@ record TypedSql(String sql, Type type) {
         .orElse(one.isInteger() && other.isInteger() ? Type.BIGINT : OpenDecimal.TYPE);
   }
 
-  /** By a plain cast, which may fail. */
+  /** Converts by a plain cast, which may fail. */
   TypedSql as(Type target) {
     String cast = "(" + sql + ")::" + name(target);
     return target.isText() ? text(cast) : new TypedSql(cast, target);
   }
 
-  /** As {@link Expr.Cast} means it. A number too large to read fails the query instead. */
+  /** Converts as {@link Expr.Cast} does, except that a number too large to read is an error. */
   TypedSql cast(Type target) {
     if (type.equals(target)) {
       return this;

@@ -40,7 +40,7 @@ final class DataFrameBuilder {
     if (relation instanceof Relation.Empty empty) {
       return empty.schema();
     }
-    // Not computeIfAbsent: printing one relation describes its source.
+    // This avoids computeIfAbsent, because printing one relation describes its source.
     Schema schema = schemas.get(relation);
     if (schema == null) {
       schema = SparkTypes.schema(of(relation).schema());
@@ -54,14 +54,14 @@ final class DataFrameBuilder {
     schemas.clear();
   }
 
-  /** A relation with the rows of a frame of this session. */
+  /** Returns a relation with the rows of a frame of this session. */
   Relation.UserQuery adopt(Dataset<Row> frame) {
     String name = Position.RESERVED_PREFIX + "frame" + viewCount.incrementAndGet();
     frame.createOrReplaceTempView(name);
     return new Relation.UserQuery("SELECT * FROM " + name);
   }
 
-  /** The query that reads some files. */
+  /** Returns the query that reads some files. */
   synchronized String scan(Relation files) {
     return views.computeIfAbsent(files, unused -> adopt(read(files))).text();
   }

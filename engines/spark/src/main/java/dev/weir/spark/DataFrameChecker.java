@@ -32,13 +32,13 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** One use of the engine on a user's frames. Closing it frees what it cached. */
+/** Checks a user's data frames on an engine of its own. Closing it frees what it cached. */
 final class DataFrameChecker implements AutoCloseable {
   private final SparkEngine engine;
-  private final EngineSession bench;
+  private final EngineSession session;
 
   /**
-   * A verdict, with the records that it sets aside.
+   * Holds a verdict and the records that it sets aside.
    *
    * @param errors their {@link Position#COLUMN} and {@link RecordErrors#COLUMN}
    */
@@ -47,15 +47,15 @@ final class DataFrameChecker implements AutoCloseable {
   DataFrameChecker(SparkSession users) {
     Scratch scratch = Scratch.temporary();
     try {
-      this.engine = new SparkEngine(users, scratch, SparkEngine.Keeping.CACHE);
+      this.engine = new SparkEngine(users, scratch, SparkEngine.Backing.CACHE);
     } catch (RuntimeException e) {
       scratch.close();
       throw e;
     }
-    this.bench = new EngineSession(engine, scratch, Progress.NONE);
+    this.session = new EngineSession(engine, scratch, Progress.NONE);
   }
 
-  /** With a {@link Position}, which is the same in each query only if the frame is. */
+  /** Adds a {@link Position}, which is the same in each query only if the frame is. */
   static Dataset<Row> numbered(Dataset<?> frame) {
     if (frame.isStreaming()) {
       throw WeirException.invalid("A stream has no end to check. Use WeirSpark.foreachBatch.");
@@ -75,14 +75,14 @@ final class DataFrameChecker implements AutoCloseable {
     return frame.withColumn(Position.COLUMN, monotonically_increasing_id());
   }
 
-  /** Numbered rows that are computed once, unless they are merely read and no row is set aside. */
-  Dataset<Row> steady(Dataset<?> frame, boolean setsAside) {
+  /** Numbers the rows and caches them, unless they are only scanned and none is set aside. */
+  Dataset<Row> stable(Dataset<?> frame, boolean setsAside) {
     Dataset<Row> numbered = numbered(frame);
     return !setsAside && SparkPlans.isPlainScan(frame) ? numbered : engine.cache(numbered);
   }
 
   dev.weir.core.check.Dataset table(Dataset<?> frame) {
-    return adopted(steady(frame, false));
+    return adopted(stable(frame, false));
   }
 
   private dev.weir.core.check.Dataset adopted(Dataset<Row> numbered) {
@@ -99,9 +99,9 @@ final class DataFrameChecker implements AutoCloseable {
     try {
       dev.weir.core.check.Dataset data = adopted(numbered);
       Batch batch =
-          new BatchReader(bench, contract)
+          new BatchReader(session, contract)
               .read(Records.typed(data.rows(), data.schema(), engine.count(data.rows())));
-      Gate gate = new Gate(bench, contract);
+      Gate gate = new Gate(session, contract);
       ScreenedBatch sifting = gate.sift(batch, null, others);
       Relation rejects =
           batch.rejects() instanceof Relation.Empty
@@ -125,6 +125,6 @@ final class DataFrameChecker implements AutoCloseable {
 
   @Override
   public void close() {
-    bench.close();
+    session.close();
   }
 }

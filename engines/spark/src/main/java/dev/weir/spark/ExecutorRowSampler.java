@@ -30,7 +30,7 @@ final class ExecutorRowSampler implements Serializable {
     this.earliest = earliest;
   }
 
-  /** In two jobs at most, because the first partition usually has enough. */
+  /** Runs two jobs at most, because the first partition usually has enough rows. */
   List<List<@Nullable Object>> among(JavaRDD<Row> rows) {
     if (rows.getNumPartitions() == 0) {
       return List.of();
@@ -41,12 +41,12 @@ final class ExecutorRowSampler implements Serializable {
             : rows.mapPartitions(part -> List.of(find(part)).iterator())
                 .collectPartitions(new int[] {0})[0]
                 .get(0);
-    Tally tally = new Tally();
-    found.forEach(row -> tally.takes(row::get));
-    if (tally.isFull()) {
+    Quota quota = new Quota();
+    found.forEach(row -> quota.takes(row::get));
+    if (quota.isFull()) {
       return found;
     }
-    ExecutorRowSampler rest = new ExecutorRowSampler(tally.open, earliest);
+    ExecutorRowSampler rest = new ExecutorRowSampler(quota.open, earliest);
     return merge(
         found,
         rows.mapPartitionsWithIndex(
@@ -59,10 +59,10 @@ final class ExecutorRowSampler implements Serializable {
 
   private List<List<@Nullable Object>> find(Iterator<Row> rows) {
     List<List<@Nullable Object>> found = new ArrayList<>();
-    Tally tally = new Tally();
-    for (long seen = 1; (earliest || !tally.isFull()) && rows.hasNext(); seen++) {
+    Quota quota = new Quota();
+    for (long seen = 1; (earliest || !quota.isFull()) && rows.hasNext(); seen++) {
       Row row = rows.next();
-      if (earliest || tally.takes(row::get)) {
+      if (earliest || quota.takes(row::get)) {
         found.add(SparkValues.of(row));
       }
       if (seen % ROWS_BETWEEN_PICKS == 0) {
@@ -74,20 +74,20 @@ final class ExecutorRowSampler implements Serializable {
 
   private List<List<@Nullable Object>> merge(
       List<List<@Nullable Object>> some, List<List<@Nullable Object>> more) {
-    Tally tally = new Tally();
+    Quota quota = new Quota();
     List<List<@Nullable Object>> all = new ArrayList<>(Sql.concat(some, more));
     all.sort(Comparator.comparing(row -> (Long) requireNonNull(row.get(0))));
     List<List<@Nullable Object>> picked = new ArrayList<>();
     for (List<@Nullable Object> row : all) {
-      if (tally.takes(row::get)) {
+      if (quota.takes(row::get)) {
         picked.add(row);
       }
     }
     return picked;
   }
 
-  /** How many rows each check still wants. */
-  private final class Tally {
+  /** Counts how many rows each check still wants. */
+  private final class Quota {
     private final Map<Integer, Integer> open = new HashMap<>(wanted);
 
     boolean takes(IntFunction<@Nullable Object> row) {

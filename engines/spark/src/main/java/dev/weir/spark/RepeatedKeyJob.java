@@ -30,7 +30,7 @@ final class RepeatedKeyJob {
 
   private RepeatedKeyJob() {}
 
-  /** Of a frame with one column and about so many rows. */
+  /** Takes a frame with one column and about {@code size} rows. */
   static Dataset<Row> of(Dataset<Row> values, long size, Schema result) {
     SparkSession spark = values.sparkSession();
     int tasks = (int) Math.max(spark.sparkContext().defaultParallelism(), size / KEYS_PER_TASK + 1);

@@ -5,13 +5,13 @@ import dev.weir.core.diff.DiffOptions;
 import org.apache.spark.sql.Dataset;
 
 /**
- * Assertions on data frames for tests, in any framework: each throws an {@link AssertionError} that
- * says what differs.
+ * Compares data frames in tests. In any framework, each method throws an {@link AssertionError}
+ * that says what differs.
  */
 public final class SparkAssertions {
   private SparkAssertions() {}
 
-  /** The same columns and types, and the same rows in any order, with as many copies. */
+  /** Asserts equal columns and types, and the same rows in any order, with as many copies. */
   public static void assertSameData(Dataset<?> expected, Dataset<?> actual) {
     assertSameData(expected, actual, DiffOptions.DEFAULT);
   }
@@ -23,13 +23,13 @@ public final class SparkAssertions {
     }
   }
 
-  /** The same columns and types, in the same order. Whether they may hold nulls does not count. */
+  /** Asserts equal columns and types, in the same order. Nullability does not count. */
   public static void assertSameSchema(Dataset<?> expected, Dataset<?> actual) {
     DataAssertions.assertSameSchema(
         SparkTypes.schema(expected.schema()), SparkTypes.schema(actual.schema()));
   }
 
-  /** The same columns and types, in any order. */
+  /** Asserts equal columns and types, in any order. */
   public static void assertSameColumns(Dataset<?> expected, Dataset<?> actual) {
     DataAssertions.assertSameColumns(
         SparkTypes.schema(expected.schema()), SparkTypes.schema(actual.schema()));

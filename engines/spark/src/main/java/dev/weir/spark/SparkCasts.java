@@ -27,14 +27,14 @@ record SparkCasts(SparkFunctions functions) {
     };
   }
 
-  /** {@code from} is null if it is not known. */
+  /** Takes null for {@code from} if the value's type is not known. */
   String print(String value, @Nullable Type from, Type to) {
     return print(value, from, to, 0);
   }
 
   private String print(String value, @Nullable Type from, Type to, int depth) {
     if (to.equals(from) || (to.isText() && from != null && printsAlike(from))) {
-      // Even to its own type, which also stands for Spark's narrower ones.
+      // A cast to its own type is needed too, since that also stands for Spark's narrower ones.
       return "CAST(" + value + " AS " + type(to) + ")";
     }
     if (to.isText()) {
@@ -68,7 +68,7 @@ record SparkCasts(SparkFunctions functions) {
     return "try_cast(" + value + " AS " + type(to) + ")";
   }
 
-  /** Spark would match a struct's fields by position. */
+  /** Casts member by member, because Spark would match a struct's fields by position. */
   private String nested(String value, Type from, Type to, int depth) {
     String item = Position.RESERVED_PREFIX + "cast" + depth;
     if (to.kind() == Type.Kind.LIST) {

@@ -21,7 +21,7 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Encoders;
 
-/** The work that Weir's own Java does on the executors. */
+/** Runs Weir's own Java code on Spark's executors. */
 record SparkCluster(SparkEngine engine) implements Cluster {
   @Override
   public Relation repeats(Relation rows, Expr value, long size, Schema result) {
@@ -39,10 +39,10 @@ record SparkCluster(SparkEngine engine) implements Cluster {
   }
 
   @Override
-  @SuppressWarnings("unchecked") // It is what the errand returned.
-  public <T> T run(WorkerTask<T> errand, Relation positions, EngineSession bench) {
-    TaskPayload packed = TaskPayload.of(errand);
-    String folder = bench.scratch().newFile("errand").toString();
+  @SuppressWarnings("unchecked") // It is what the task returned.
+  public <T> T run(WorkerTask<T> task, Relation positions, EngineSession session) {
+    TaskPayload packed = TaskPayload.of(task);
+    String folder = session.scratch().newFile("task").toString();
     JavaRDD<Long> sorted =
         engine.with(
             positions.columns(List.of(Position.COLUMN)),
@@ -58,7 +58,7 @@ record SparkCluster(SparkEngine engine) implements Cluster {
     JavaRDD<TaskPayload> answers =
         sorted.mapPartitions(each -> List.of(runHere(packed, each, folder)).iterator());
     TaskPayload answer = SparkErrors.guarded(answers::collect).get(0);
-    Object result = answer.open(bench);
+    Object result = answer.open(session);
     if (result instanceof WeirException refusal) {
       throw refusal;
     }
@@ -66,19 +66,19 @@ record SparkCluster(SparkEngine engine) implements Cluster {
   }
 
   /** Each attempt has a folder of its own, so one that is given up spoils no other. */
-  private static TaskPayload runHere(TaskPayload errand, Iterator<Long> positions, String folder) {
+  private static TaskPayload runHere(TaskPayload task, Iterator<Long> positions, String folder) {
     try {
       Engine none =
           new LazyEngine(
               () -> {
-                throw new IllegalStateException("An errand cannot use the engine");
+                throw new IllegalStateException("A task cannot use the engine");
               });
       EngineSession here = new EngineSession(none, Scratch.within(Path.of(folder)), Progress.NONE);
       return TaskPayload.of(
-          ((WorkerTask<?>) errand.open(here))
+          ((WorkerTask<?>) task.open(here))
               .run(action -> positions.forEachRemaining(action::accept)));
     } catch (WeirException e) {
-      // As a result, because Spark would try a failed task again.
+      // The error travels as a result, because Spark would try a failed task again.
       return TaskPayload.of(new WeirException(e.exitCode(), e.getMessage(), null));
     }
   }

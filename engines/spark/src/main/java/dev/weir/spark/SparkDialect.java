@@ -26,9 +26,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/**
- * Spark's SQL, as the settings of {@link SparkSessions} read it. One instance prints one SELECT.
- */
+/** Prints the SQL tree for a session from {@link SparkSessions}, one instance for each SELECT. */
 final class SparkDialect extends Dialect {
   private static final String ITEM = Position.RESERVED_PREFIX + "item";
 
@@ -105,7 +103,7 @@ final class SparkDialect extends Dialect {
       case LIKE ->
           "(%s LIKE replace(%s, %s, %s))"
               .formatted(first(call), print(operands.get(1)), text("\\"), text("\\\\"));
-      // Not isnan, which is false for null. In Spark, NaN equals itself and exceeds infinity.
+      // Spark's isnan is false for null. In Spark, NaN equals itself and exceeds infinity.
       case IS_NAN -> "(" + first(call) + " = double('NaN'))";
       case IS_FINITE -> "(abs(" + real(operands.get(0)) + ") < double('Infinity'))";
 
@@ -130,7 +128,7 @@ final class SparkDialect extends Dialect {
       case WITHOUT_NULLS -> withoutNulls(first(call));
       case TRANSFORM ->
           "transform(" + first(call) + ", " + join(" -> ", operands.subList(1, 3)) + ")";
-      // Not array_contains, which is null for a list that has a null and lacks the value.
+      // Spark's array_contains is null for a list that has a null and lacks the value.
       case CONTAINS -> "(" + function("array_position", operands) + " > 0)";
       case FLATTEN -> "flatten(" + withoutNulls(first(call)) + ")";
       case FROM_JSON ->
@@ -179,7 +177,7 @@ final class SparkDialect extends Dialect {
       case COUNT_IF -> "count(CASE WHEN " + print(operands.get(0)) + " THEN 1 END)";
       case COUNT_DISTINCT, COUNT_DISTINCT_BETWEEN ->
           "count(DISTINCT " + print(operands.get(0)) + ")";
-      // Spark's sum of bigints is a bigint.
+      // Spark's sum of bigints is a bigint, which could overflow.
       case SUM ->
           Type.BIGINT.equals(types.of(operands.get(0)))
               ? "sum(CAST(" + print(operands.get(0)) + " AS DECIMAL(28,0)))"

@@ -30,24 +30,24 @@ import org.apache.spark.sql.types.StructField;
 /** Runs the SQL tree on Spark, in a session of its own. */
 final class SparkEngine implements Engine {
 
-  /** Where working files are kept. */
-  enum Keeping {
-    /** In the scratch folder, which the executors must share. */
+  /** Says where materialized rows are kept. */
+  enum Backing {
+    /** They are in the scratch folder, which the executors must share. */
     FILES,
-    /** In Spark's cache, until the engine is closed. */
+    /** They are in Spark's cache, until the engine is closed. */
     CACHE
   }
 
   private final SparkSession spark;
   private final Scratch scratch;
-  private final Keeping keeping;
+  private final Backing backing;
   private final DataFrameBuilder frames;
   private final List<Dataset<?>> cached = new ArrayList<>();
 
-  SparkEngine(SparkSession users, Scratch scratch, Keeping keeping) {
-    this.spark = SparkSessions.beside(users);
+  SparkEngine(SparkSession users, Scratch scratch, Backing backing) {
+    this.spark = SparkSessions.cloneOf(users);
     this.scratch = scratch;
-    this.keeping = keeping;
+    this.backing = backing;
     this.frames = new DataFrameBuilder(spark, scratch);
   }
 
@@ -55,7 +55,7 @@ final class SparkEngine implements Engine {
     spark.conf().set(setting, value);
   }
 
-  /** A relation with the rows of a frame of any session. */
+  /** Returns a relation with the rows of a frame of any session. */
   Relation adopt(Dataset<org.apache.spark.sql.Row> frame) {
     Dataset<org.apache.spark.sql.Row> own = SparkSessions.move(frame, spark);
     for (StructField field : own.schema().fields()) {
@@ -77,7 +77,7 @@ final class SparkEngine implements Engine {
     return frame.persist();
   }
 
-  /** Does something with a relation's frame, with any error in Weir's terms. */
+  /** Runs work on a relation's frame, and translates any error. */
   <T> T with(Relation relation, Function<Dataset<org.apache.spark.sql.Row>, T> work) {
     long started = System.nanoTime();
     try {
@@ -136,7 +136,7 @@ final class SparkEngine implements Engine {
 
   @Override
   public Optional<EngineWriter> writer() {
-    return keeping == Keeping.FILES
+    return backing == Backing.FILES
         ? Optional.of(new SparkParquetWriter(this, scratch))
         : Optional.empty();
   }
@@ -165,7 +165,7 @@ final class SparkEngine implements Engine {
 
   @Override
   public synchronized void close() {
-    // The latest first, or Spark would plan again those that were built on the others.
+    // The latest goes first, or Spark would plan again those that were built on the others.
     Collections.reverse(cached);
     cached.forEach(Dataset::unpersist);
     cached.clear();

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.apache.spark.SparkException;
 import org.apache.spark.sql.AnalysisException;
 
-/** Sorts Spark's errors by who can mend them. */
+/** Turns Spark's errors into {@link EngineException}s that say what is at fault. */
 final class SparkErrors {
   /** Ends the message of an error that we raise for good data. */
   static final String BEYOND_SPARK = "which Spark cannot hold";
@@ -33,7 +33,7 @@ final class SparkErrors {
 
   static WeirException translate(Throwable error) {
     Throwable cause = error;
-    // The innermost cause is a library's, such as a parser's, where Spark has words of its own.
+    // This stops at Spark's own error, whose cause is a library's and says less.
     while (cause.getCause() != null
         && !(cause instanceof WeirException)
         && !(cause instanceof AnalysisException)
@@ -60,7 +60,7 @@ final class SparkErrors {
     return error instanceof org.apache.spark.SparkThrowable && !(error instanceof SparkException);
   }
 
-  /** Without the excerpt of our own SQL, and without advice on settings that Weir fixes. */
+  /** Removes the excerpt of our own SQL, and advice on settings that Weir fixes. */
   private static String brief(String message) {
     return message
         .replaceFirst("^\\s*\\[[A-Z_.0-9]+] ", "")

@@ -35,7 +35,7 @@ final class SparkFunctions {
         function, DataTypes.StringType, () -> onText(((TextFunction) packed.open())::apply));
   }
 
-  /** From text to microseconds since 1970. */
+  /** The function turns text into microseconds since 1970. */
   String parseTime(TimePattern pattern) {
     TaskPayload packed = TaskPayload.of(pattern);
     return named(
@@ -56,7 +56,7 @@ final class SparkFunctions {
         "json", DataTypes.StringType, () -> value -> ValueFormatter.json(SparkValues.of(value)));
   }
 
-  /** A letter at a time, where Spark's own would look at its neighbours and may add a mark. */
+  /** Lowers one letter at a time. Spark's own lower looks at neighbours, and may add a mark. */
   String lower() {
     return named("lower", DataTypes.StringType, () -> onText(SparkFunctions::lowerCase));
   }
@@ -71,33 +71,33 @@ final class SparkFunctions {
     return value -> function.apply((String) value);
   }
 
-  private synchronized String named(Object key, DataType result, Maker maker) {
+  private synchronized String named(Object key, DataType result, Factory factory) {
     return names.computeIfAbsent(
         key,
         unused -> {
           String name = Position.RESERVED_PREFIX + "function" + names.size();
-          spark.udf().register(name, new Made(maker), result);
+          spark.udf().register(name, new LazyUdf(factory), result);
           return name;
         });
   }
 
-  private interface Maker extends Serializable {
+  private interface Factory extends Serializable {
     Function<Object, @Nullable Object> make();
   }
 
-  /** Made where it runs, because a compiled pattern or schema does not travel. Null gives null. */
-  private static final class Made implements UDF1<Object, Object> {
-    private final Maker maker;
+  /** Builds its function on the executor, because a compiled pattern or schema cannot travel. */
+  private static final class LazyUdf implements UDF1<Object, Object> {
+    private final Factory factory;
     private transient @Nullable Function<Object, @Nullable Object> function;
 
-    Made(Maker maker) {
-      this.maker = maker;
+    LazyUdf(Factory factory) {
+      this.factory = factory;
     }
 
     @Override
     public @Nullable Object call(@Nullable Object value) {
       if (function == null) {
-        function = maker.make();
+        function = factory.make();
       }
       return value == null ? null : function.apply(value);
     }

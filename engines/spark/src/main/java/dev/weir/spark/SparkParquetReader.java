@@ -52,7 +52,7 @@ final class SparkParquetReader {
   private final Scratch scratch;
   private final Map<List<SchemaElement>, StructType> sparkSchemas = new HashMap<>();
 
-  /** Files of one schema. Spark cannot read others with them, even if they only are narrower. */
+  /** Groups files of one schema. Spark cannot read others with them, not even narrower ones. */
   private record Group(Path links, ParquetFooter first) {}
 
   SparkParquetReader(SparkSession spark, Scratch scratch) {
@@ -65,7 +65,7 @@ final class SparkParquetReader {
     return "file:" + path.toString().replaceAll("[*?\\[\\]{}\\\\]", "\\\\$0");
   }
 
-  /** The files in a folder that Spark wrote, in the order of their rows; or else the one file. */
+  /** Lists the files of a folder that Spark wrote, in row order. A file lists as itself. */
   static List<Path> parts(Path path) {
     if (!Files.isDirectory(path)) {
       return List.of(path);

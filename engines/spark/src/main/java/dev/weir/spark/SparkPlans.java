@@ -21,7 +21,7 @@ final class SparkPlans {
 
   private SparkPlans() {}
 
-  /** The elements of a collection, or the fields of a node. */
+  /** Returns the elements of a collection, or the fields of a node. */
   static List<Object> parts(@Nullable Object node) {
     if (node instanceof scala.collection.Iterable<?> collection) {
       return SparkValues.items(collection);
@@ -31,7 +31,7 @@ final class SparkPlans {
         : List.of();
   }
 
-  /** Whether the frame only reads stored rows, so that it is cheap, and the same, each time. */
+  /** Tells whether the frame only reads stored rows, and so is cheap and the same each time. */
   static boolean isPlainScan(Dataset<?> frame) {
     return frame.queryExecution().analyzed().deterministic()
         && isPlain(frame.queryExecution().optimizedPlan());
@@ -47,7 +47,6 @@ final class SparkPlans {
     return !kind.endsWith("UDF") && parts(node).stream().allMatch(SparkPlans::isPlain);
   }
 
-  /** Returns the name of a node's class. */
   static String kind(@Nullable Object node) {
     return node == null ? "" : node.getClass().getSimpleName();
   }

@@ -13,12 +13,12 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 
-/** The engine of {@code --engine spark}, in a process that {@code spark-submit} started. */
+/** Opens the engine of {@code --engine spark}, in a process that spark-submit started. */
 public final class SparkProvider implements EngineProvider {
-  /** With it, each session compiles every query anew, and fetches the jars again. */
+  /** Under this setting, each session compiles every query anew and fetches the jars again. */
   static final String ISOLATION = "spark.sql.artifact.isolation.enabled";
 
-  /** What makes Spark's Parquet the same as any other's. */
+  /** These settings make Spark read and write Parquet as other engines do. */
   private static final Map<String, String> FILES =
       Map.of(
           "spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS",
@@ -43,7 +43,7 @@ public final class SparkProvider implements EngineProvider {
     return true;
   }
 
-  /** Memory is for Spark's own settings to give. */
+  /** Ignores the memory limit, because Spark's own settings give that. */
   @Override
   public Engine open(Scratch scratch, long memoryBytes, Progress progress) {
     progress.step("Starting Spark");
@@ -55,10 +55,10 @@ public final class SparkProvider implements EngineProvider {
   }
 
   static Engine open(SparkSession spark, Scratch scratch) {
-    SparkEngine engine = new SparkEngine(spark, scratch, SparkEngine.Keeping.FILES);
+    SparkEngine engine = new SparkEngine(spark, scratch, SparkEngine.Backing.FILES);
     FILES.forEach(engine::set);
     if (spark.version().startsWith("3.")) {
-      // Its faster reader takes the padding in DuckDB's short pages for damage.
+      // Its vectorized reader takes the padding in DuckDB's short pages for damage.
       engine.set("spark.sql.parquet.enableVectorizedReader", "false");
     }
     return engine;

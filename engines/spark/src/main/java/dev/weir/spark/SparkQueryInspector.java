@@ -13,7 +13,7 @@ import java.util.function.Function;
 
 /** Finds what a user's query reads, from the tree that Spark's own parser makes of it. */
 final class SparkQueryInspector {
-  /** They make rows of their arguments alone, also in a select list. */
+  /** These functions make rows from their arguments alone, also in a select list. */
   static final Set<String> HARMLESS_TABLE_FUNCTIONS =
       Set.of(
           "range",
@@ -58,7 +58,7 @@ final class SparkQueryInspector {
     Set<String> ctes = outerCtes;
     switch (SparkPlans.kind(node)) {
       case "UnresolvedWith" -> {
-        // Each sees only those before it, so "with orders as (from orders)" reads the table.
+        // A CTE sees only those before it, so "with orders as (from orders)" reads the table.
         ctes = new HashSet<>(outerCtes);
         for (Object cte : SparkPlans.parts(parts.get(1))) {
           visit(SparkPlans.parts(cte).get(1), ctes);

@@ -175,7 +175,7 @@ final class SparkQueryTrees {
     return nodes.stream().map(SparkQueryTrees::term).toList();
   }
 
-  /** By reflection, because the method returns another kind of Seq in each version of Scala. */
+  /** Uses reflection, because the method returns another kind of Seq in each version of Scala. */
   private static List<Object> children(Object node) {
     try {
       return parts(TreeNode.class.getMethod("children").invoke(node));

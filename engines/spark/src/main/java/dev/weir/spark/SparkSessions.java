@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * and functions never enter the user's session.
  */
 final class SparkSessions {
-  /** Everything that bears on what our SQL, or a user's, means; and last, some that save time. */
+  /** These settings fix what SQL means, except for the last few, which save time. */
   private static final Map<String, String> SETTINGS =
       Map.ofEntries(
           Map.entry("ansi.enabled", "true"),
@@ -33,14 +33,14 @@ final class SparkSessions {
           Map.entry("legacy.allowHashOnMapType", "true"),
           Map.entry("datetime.java8API.enabled", "true"),
           Map.entry("codegen.aggregate.fastHashMap.capacityBit", "17"),
-          // Spark words each plan for its listeners, which for ours takes longer than planning.
+          // Spark describes each plan for its listeners, which takes longer than planning ours.
           Map.entry("ui.explainMode", "simple"),
           Map.entry("maxPlanStringLength", "10000"));
 
   private SparkSessions() {}
 
-  /** With the other's resources, functions and tuning. */
-  static SparkSession beside(SparkSession users) {
+  /** Returns a new session with the resources, functions and tuning of the user's. */
+  static SparkSession cloneOf(SparkSession users) {
     SparkSession own = (SparkSession) call(users.getClass(), "cloneSession", users);
     SETTINGS.forEach(
         (key, value) -> {
@@ -60,14 +60,14 @@ final class SparkSessions {
     }
   }
 
-  /** The same rows, for queries of another session. */
+  /** Returns the same rows as a frame of another session. */
   @SuppressWarnings("unchecked") // That is what ofRows returns.
   static Dataset<Row> move(Dataset<Row> frame, SparkSession to) {
     return (Dataset<Row>)
         call(frame.getClass(), "ofRows", null, to, frame.queryExecution().analyzed());
   }
 
-  /** Spark 4 moved these methods to other classes. */
+  /** Calls by reflection, because Spark 4 moved these methods to other classes. */
   private static Object call(
       Class<?> owner, String name, @Nullable Object target, Object... arguments) {
     for (Method method : owner.getMethods()) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells the type of a value among a relation's columns, and asks Spark only where it must. */
 record SparkTypeResolver(DataFrameBuilder frames, Relation source) {
-  /** Null for null, and for what depends on an element of a list. */
+  /** Returns null for a null, and for a value that depends on an element of a list. */
   @Nullable Type of(Expr value) {
     if (value instanceof Expr.Cast cast) {
       return cast.type();
@@ -29,7 +29,7 @@ record SparkTypeResolver(DataFrameBuilder frames, Relation source) {
       return frames.describe(source).find(column.name()).map(Field::type).orElse(null);
     }
     if (!(value instanceof Expr.Call call)) {
-      return asked(value);
+      return askSpark(value);
     }
     return switch (call.fn()) {
       case TRIM, LOWER, REPLACE, REMOVE_MATCHES, APPLY, TO_JSON -> Type.TEXT;
@@ -43,13 +43,13 @@ record SparkTypeResolver(DataFrameBuilder frames, Relation source) {
         Expr otherwise = call.operands().get(2);
         yield otherwise.equals(Sql.NULL) || Objects.equals(then, of(otherwise))
             ? then
-            : asked(value);
+            : askSpark(value);
       }
-      default -> asked(value);
+      default -> askSpark(value);
     };
   }
 
-  /** Beside a float, an exact number becomes one. Spark would make doubles of both. */
+  /** Casts exact numbers to float beside a float. Spark would make doubles of both. */
   List<Expr> unified(List<Expr> operands) {
     Type single = Type.of(Type.Kind.FLOAT);
     if (frames.describe(source).fields().stream().noneMatch(field -> field.type().equals(single))
@@ -65,7 +65,7 @@ record SparkTypeResolver(DataFrameBuilder frames, Relation source) {
     return Optional.ofNullable(of(value)).filter(test).isPresent();
   }
 
-  private @Nullable Type asked(Expr value) {
+  private @Nullable Type askSpark(Expr value) {
     Schema columns = frames.describe(source);
     boolean standsAlone = value.columnNames().allMatch(name -> columns.find(name).isPresent());
     // An empty relation saves Spark from analysing the source again.

@@ -11,7 +11,7 @@ import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
 
-/** Reads Spark's types. */
+/** Turns Spark's types into Weir's. */
 final class SparkTypes {
   private SparkTypes() {}
 

@@ -24,7 +24,7 @@ final class SparkValues {
     return values;
   }
 
-  /** Returns what makes one of Weir's rows from the values of one of this frame's. */
+  /** Returns a function that makes Weir's rows from the values of this frame's rows. */
   static Function<List<@Nullable Object>, dev.weir.core.engine.Row> rowsOf(Dataset<?> frame) {
     Map<String, Integer> indexes = dev.weir.core.engine.Row.indexesOf(List.of(frame.columns()));
     return values -> new dev.weir.core.engine.Row(indexes, values);
@@ -68,7 +68,7 @@ final class SparkValues {
     return value.toString();
   }
 
-  /** By the one method that Scala 2.12 and 2.13 declare alike. */
+  /** Copies a collection by the one method that Scala 2.12 and 2.13 declare alike. */
   static List<Object> items(scala.collection.Iterable<?> collection) {
     List<Object> items = new ArrayList<>();
     for (scala.collection.Iterator<?> each = collection.iterator(); each.hasNext(); ) {

@@ -14,12 +14,12 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.LogicalRDD;
 
 /**
- * A frame's rows, computed once and checked. Whatever is done with them later sees exactly those
- * rows or fails: they are never computed again. Spark frees them once this and its frames are
- * unreachable, and {@link #close} does so at once.
+ * Holds a frame's rows, computed once and checked. Later work sees exactly those rows or fails:
+ * they are never computed again. Spark frees them once this and its frames are unreachable, and
+ * {@link #close} does so at once.
  */
 public final class Split implements AutoCloseable {
-  /** The column of {@link #quarantined} that lists each error's column, value and reason. */
+  /** Names the column of {@link #quarantined} with each error's column, value and reason. */
   public static final String ERRORS = "weir_errors";
 
   private final Validation validation;
@@ -52,7 +52,7 @@ public final class Split implements AutoCloseable {
     return frame.sparkSession().sparkContext().getCheckpointDir().isDefined();
   }
 
-  /** Not persist, after which Spark computes lost rows anew. */
+  /** Makes a checkpoint, because after a mere persist Spark would compute lost rows anew. */
   private static Dataset<Row> pinned(Dataset<Row> frame) {
     return hasCheckpointFolder(frame) ? frame.checkpoint() : frame.localCheckpoint();
   }
@@ -62,7 +62,7 @@ public final class Split implements AutoCloseable {
   }
 
   /**
-   * The rows that were not set aside, with the frame's own columns and types.
+   * Returns the rows that were not set aside, with the frame's own columns and types.
    *
    * @throws ValidationException unless the frame passed
    */
@@ -73,7 +73,7 @@ public final class Split implements AutoCloseable {
         .drop(Position.COLUMN);
   }
 
-  /** The rows that were set aside, with {@link #ERRORS}, whether or not the frame passed. */
+  /** Returns the rows that were set aside, with {@link #ERRORS}, even if the frame failed. */
   public Dataset<Row> quarantined() {
     return rows.join(errors, Position.COLUMN)
         .drop(Position.COLUMN)

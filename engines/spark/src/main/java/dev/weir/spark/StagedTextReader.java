@@ -36,7 +36,7 @@ final class StagedTextReader implements Iterator<Row> {
   private final ByteArrayOutputStream field = new ByteArrayOutputStream();
   private long offset;
 
-  /** Of the records that start in {@code [start, end)}. */
+  /** Reads the records that start in {@code [start, end)}. */
   private StagedTextReader(String file, char delimiter, long start, long end) throws IOException {
     this.in = new BufferedInputStream(Files.newInputStream(Path.of(file)), 1 << 16);
     TaskContext.get()
@@ -48,7 +48,7 @@ final class StagedTextReader implements Iterator<Row> {
       in.skipNBytes(start - 1);
       offset = start - 1;
       while (read() != '\n') {
-        // The rest of a record that an earlier stretch has.
+        // This skips the rest of a record that an earlier stretch reads.
       }
     }
   }

@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value on its way to or from an executor. Beside what Java serializes, it may hold any record,
- * path or charset, and a {@link EngineSession}, which arrives as that of the other side.
+ * Carries a value to or from an executor. Besides what Java serializes, it may hold any record,
+ * path or charset, and an {@link EngineSession}, which arrives as that of the other side.
  */
 final class TaskPayload implements Serializable {
   private final byte[] bytes;
@@ -43,7 +43,7 @@ final class TaskPayload implements Serializable {
     return new TaskPayload(bytes.toByteArray());
   }
 
-  /** Of a value that holds no workbench. */
+  /** Unpacks a value that holds no session. */
   Object open() {
     return open(null);
   }

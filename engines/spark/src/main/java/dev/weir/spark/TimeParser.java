@@ -52,7 +52,7 @@ final class TimeParser {
     return builder.appendValue(field, 1, 2, SignStyle.NOT_NEGATIVE);
   }
 
-  /** Microseconds since 1970, or null. */
+  /** Returns microseconds since 1970, or null. */
   @Nullable Long micros(String text) {
     try {
       TemporalAccessor time = format.parse(text);

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Values as text and as JSON, spelled as the embedded engine does. Both end up in tables. */
+/** Spells values as text and as JSON as the embedded engine does, since both end up in tables. */
 final class ValueFormatter {
   private static final DateTimeFormatter TIME =
       new DateTimeFormatterBuilder()
@@ -28,7 +28,7 @@ final class ValueFormatter {
 
   private ValueFormatter() {}
 
-  /** Of a value as {@link SparkValues} gives it. */
+  /** Takes a value as {@link SparkValues} gives it. */
   static String text(Object value) {
     if (value instanceof Double number) {
       return Double.isFinite(number)
@@ -71,12 +71,12 @@ final class ValueFormatter {
     return Json.compact(value instanceof java.time.temporal.Temporal ? text(value) : value);
   }
 
-  /** The double that is written as this float is. */
+  /** Returns the double that has the same decimal digits as this float. */
   static double byDigits(float value) {
     return Double.parseDouble(NumberOutput.toString(value, true));
   }
 
-  /** With the fewest digits that read back, which Java 17's own toString does not always give. */
+  /** Uses the fewest digits that read back, which Java 17's toString does not always do. */
   private static String number(
       double value, int leastPlain, int firstScientific, String exponentFormat) {
     if (value == 0) {

@@ -43,13 +43,11 @@ public final class WeirSpark {
         contract.load().mode() == Load.Mode.MERGE
             || contract.checks().stream().anyMatch(check -> check.onFail().setsAside());
     try (DataFrameChecker check = new DataFrameChecker(frame.sparkSession())) {
-      return check.judge(check.steady(frame, setsAside), contract, tables).validation();
+      return check.judge(check.stable(frame, setsAside), contract, tables).validation();
     }
   }
 
-  /**
-   * Computes the frame once, checks it, and parts the rows that the suite sets aside from the rest.
-   */
+  /** Computes the frame once, checks it, and separates the rows that the suite sets aside. */
   public static Split split(Dataset<?> frame, Suite suite) {
     return split(frame, suite, Map.of());
   }
@@ -60,7 +58,7 @@ public final class WeirSpark {
   }
 
   /**
-   * The very rows that passed, even of a frame that is not deterministic.
+   * Returns the very rows that passed, even of a frame that is not deterministic.
    *
    * @throws ValidationException unless the frame passed with no row set aside. Those would be lost,
    *     so use {@link #split} with a suite that quarantines
@@ -84,7 +82,7 @@ public final class WeirSpark {
             + " its frames.");
   }
 
-  /** What differs between two frames, as {@code weir diff} finds it. */
+  /** Returns what differs between two frames, as {@code weir diff} finds it. */
   public static Difference diff(Dataset<?> first, Dataset<?> second, DiffOptions options) {
     try (DataFrameChecker check = new DataFrameChecker(first.sparkSession())) {
       return Diff.of(
@@ -96,8 +94,9 @@ public final class WeirSpark {
   }
 
   /**
-   * For {@code writeStream().foreachBatch}: splits each batch, and hands it on with its id. One
-   * that does not pass stops the stream before the sink sees it, so a restart reads it again.
+   * Makes a function for {@code writeStream().foreachBatch} that splits each batch and hands it on
+   * with its id. A batch that fails stops the stream before the sink sees it, so a restart reads it
+   * again.
    */
   public static VoidFunction2<Dataset<Row>, Long> foreachBatch(
       Suite suite, VoidFunction2<Split, Long> sink) {

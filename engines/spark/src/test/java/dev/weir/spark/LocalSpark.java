@@ -30,7 +30,7 @@ final class LocalSpark {
         .getOrCreate();
   }
 
-  static EngineSession bench() {
+  static EngineSession session() {
     Scratch scratch = Scratch.temporary();
     return new EngineSession(SparkProvider.open(SESSION, scratch), scratch, Progress.NONE);
   }

@@ -31,7 +31,7 @@ class OutsideParquetTest {
       bytes.writeLong(0x7F7F7F7F7F7F7F7FL);
     }
     Expr isBeyond = Sql.column("v").gt(Sql.literal(299));
-    try (EngineSession spark = LocalSpark.bench()) {
+    try (EngineSession spark = LocalSpark.session()) {
       Relation believed = new Relation.ParquetFiles(List.of(file), false);
       Relation outside = new Relation.ParquetFiles(List.of(file), false, /* outside= */ true);
 

@@ -58,7 +58,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** What ends up in tables, beside the verdicts that the kit compares, is the embedded engine's. */
 class SparkEngineTest {
   private static final EngineSession DUCKDB = EngineSettings.DEFAULT.open(Scratch::temporary);
-  private static final EngineSession SPARK = LocalSpark.bench();
+  private static final EngineSession SPARK = LocalSpark.session();
 
   @TempDir Path folder;
 
@@ -68,8 +68,8 @@ class SparkEngineTest {
     SPARK.close();
   }
 
-  private static List<List<Object>> rows(EngineSession bench, Relation relation) {
-    return bench.engine().rows(relation).stream().map(Row::values).toList();
+  private static List<List<Object>> rows(EngineSession session, Relation relation) {
+    return session.engine().rows(relation).stream().map(Row::values).toList();
   }
 
   private static Path parquet(String select) {
@@ -128,7 +128,7 @@ class SparkEngineTest {
     Expr json = Sql.call(Fn.TO_JSON, new Expr.Struct(members, Sql.columns(members)));
 
     assertSame(
-        bench ->
+        session ->
             file.select(
                 Sql.asKeys(
                     Sql.concat(Sql.columns(names), List.of(json)).stream()
@@ -140,8 +140,8 @@ class SparkEngineTest {
   void stagedTextIsReadAsItWasWritten() {
     for (String more : List.of("", "\r\n\n\r")) {
       assertSame(
-          bench -> {
-            try (StagingWriter out = new StagingWriter(bench.scratch(), List.of("a", "b"))) {
+          session -> {
+            try (StagingWriter out = new StagingWriter(session.scratch(), List.of("a", "b"))) {
               long position = 0;
               for (String text :
                   List.of(
@@ -195,14 +195,14 @@ class SparkEngineTest {
                 """)
             .contract();
     IdentityHashMap<EngineSession, ScreenedBatch> sifted = new IdentityHashMap<>();
-    for (EngineSession bench : List.of(DUCKDB, SPARK)) {
+    for (EngineSession session : List.of(DUCKDB, SPARK)) {
       Batch batch =
-          new BatchReader(bench, contract).load(new DataFile(csv, "a.csv.gz"), Schema.NONE);
-      sifted.put(bench, new Gate(bench, contract).sift(batch, null, Tables.NONE));
+          new BatchReader(session, contract).load(new DataFile(csv, "a.csv.gz"), Schema.NONE);
+      sifted.put(session, new Gate(session, contract).sift(batch, null, Tables.NONE));
     }
 
-    assertSame(bench -> sifted.get(bench).accepted().rows());
-    assertSame(bench -> sifted.get(bench).quarantine());
+    assertSame(session -> sifted.get(session).accepted().rows());
+    assertSame(session -> sifted.get(session).quarantine());
   }
 
   @Test
@@ -214,7 +214,7 @@ class SparkEngineTest {
             parquet("SELECT 1.5::DECIMAL(9,1) AS a, true AS b FROM range(3)"));
     Relation all = new Relation.ParquetFiles(files, true);
 
-    assertSame(bench -> all.columns(List.of(Position.COLUMN, "a", "b", "_metadata")));
+    assertSame(session -> all.columns(List.of(Position.COLUMN, "a", "b", "_metadata")));
   }
 
   @Test
@@ -254,7 +254,7 @@ class SparkEngineTest {
     List<String> paths = written.stream().map(file -> file.path().toString()).toList();
 
     assertThat(written).extracting(WrittenFile::rows).containsExactly(3L, 2L);
-    assertSame(bench -> TableScan.of(after, paths, true, TableScan.Storage.LOCAL));
+    assertSame(session -> TableScan.of(after, paths, true, TableScan.Storage.LOCAL));
     assertThat(
             rows(
                     DUCKDB,

@@ -12,13 +12,13 @@ import java.util.Map;
 class SparkKitTest implements DifferentialKit, TableScanKit {
   @Override
   public EngineSession open() {
-    return LocalSpark.bench();
+    return LocalSpark.session();
   }
 
   @Override
   public Verdict check(Path data, Contract contract, Map<String, Path> others) {
-    try (EngineSession bench = LocalSpark.bench()) {
-      return EngineUnderTest.checkFiles(bench, data, contract, others);
+    try (EngineSession session = LocalSpark.session()) {
+      return EngineUnderTest.checkFiles(session, data, contract, others);
     }
   }
 

@@ -45,7 +45,7 @@ class SparkLimitsTest {
     StringBuilder table =
         new StringBuilder("\n| Spark cannot read | And so cannot check |\n|---|---|\n");
     try (EngineSession duckDb = EngineSettings.DEFAULT.open(Scratch::temporary);
-        EngineSession spark = LocalSpark.bench()) {
+        EngineSession spark = LocalSpark.session()) {
       for (List<String> column : COLUMNS) {
         Path file =
             duckDb

@@ -12,13 +12,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
-/**
- * Random checks on random {@link EdgeCaseTable}s give the embedded engine's verdicts and counts.
- */
+/** Tests that random checks on random {@link EdgeCaseTable}s give DuckDB's results. */
 public interface DifferentialKit extends EngineUnderTest {
-  /**
-   * How many tables to try, each with about a hundred checks. {@code -Dweir.tries} overrides it.
-   */
+  /** Returns how many tables to try, with about 100 checks each. See {@code -Dweir.tries}. */
   default int tries() {
     return 4;
   }

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A few random rows of the values and names on which engines tend to disagree. */
+/** Holds a few random rows of the values and names on which engines tend to disagree. */
 final class EdgeCaseTable {
   /** Its values are spelled so that both a cast and a contract read them. */
   record Column(String name, Type type, List<String> values) {}
@@ -96,13 +96,13 @@ final class EdgeCaseTable {
     return new Column(name, type, List.of(values.split("\\|", -1)));
   }
 
-  /** As a Parquet file. */
+  /** Writes the table as a Parquet file. */
   Path write() {
     List<Select.Item> typed =
         IntStream.range(0, ALL.size())
             .mapToObj(i -> Sql.column("col" + i).cast(ALL.get(i).type()).as(ALL.get(i).name()))
             .toList();
-    return ReferenceEngine.BENCH
+    return ReferenceEngine.SESSION
         .writer()
         .writeWorkingFile(new Relation.UserQuery(toString()).select(typed))
         .path();
@@ -114,7 +114,7 @@ final class EdgeCaseTable {
         .map(
             row ->
                 row.stream()
-                    .map(ReferenceEngine.BENCH.engine()::print)
+                    .map(ReferenceEngine.SESSION.engine()::print)
                     .collect(Collectors.joining(", ", "(", ")")))
         .collect(Collectors.joining(",\n", "VALUES\n", ""));
   }

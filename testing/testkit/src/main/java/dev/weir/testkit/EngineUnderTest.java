@@ -10,8 +10,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * What an engine's test class supplies. It then implements {@link ExamplesKit}, {@link
- * DifferentialKit} and {@link SharedKits}, which compare its verdicts with the embedded engine's.
+ * Lets the kit run checks on an engine. The engine's test class implements {@link ExamplesKit},
+ * {@link DifferentialKit} and {@link SharedKits}, which compare its verdicts with DuckDB's.
  */
 public interface EngineUnderTest {
   /**
@@ -21,12 +21,12 @@ public interface EngineUnderTest {
    */
   Verdict check(Path data, Contract contract, Map<String, Path> others);
 
-  /** Judges files on the engine of a workbench, which is all that most engines need to do. */
+  /** Judges files on a session's engine, which is all that most engines need to do. */
   static Verdict checkFiles(
-      EngineSession bench, Path data, Contract contract, Map<String, Path> others) {
+      EngineSession session, Path data, Contract contract, Map<String, Path> others) {
     Map<String, String> files = new HashMap<>();
     others.forEach((name, file) -> files.put(name, file.toString()));
     return FileCheck.run(
-        bench, data.toString(), contract, FileCheck.withFiles(bench, files, Tables.NONE));
+        session, data.toString(), contract, FileCheck.withFiles(session, files, Tables.NONE));
   }
 }

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
-/** Every check's examples end as the reference page says, with the embedded engine's counts. */
+/** Tests that every check's examples end as the reference says, with DuckDB's counts. */
 public interface ExamplesKit extends EngineUnderTest {
   @TestFactory
   default Stream<DynamicTest> examples() {

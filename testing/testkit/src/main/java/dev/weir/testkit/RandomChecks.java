@@ -19,10 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 
-/**
- * Entries for a contract's {@code checks}, on an {@link EdgeCaseTable} and another named {@code
- * other}.
- */
+/** Makes random checks on an {@link EdgeCaseTable} and a second one named {@code other}. */
 final class RandomChecks {
   private static final List<String> REGEXES =
       List.of(

@@ -24,9 +24,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The embedded engine, whose verdicts every other must give. */
+/** Compares an engine's verdicts with those of DuckDB, which every other engine must give. */
 final class ReferenceEngine {
-  static final EngineSession BENCH = EngineSettings.DEFAULT.open(Scratch::temporary);
+  static final EngineSession SESSION = EngineSettings.DEFAULT.open(Scratch::temporary);
 
   /** Engines add doubles in different orders. */
   private static final double TOLERANCE = 1e-9;
@@ -43,7 +43,7 @@ final class ReferenceEngine {
 
   static Path csv(String text) {
     try {
-      return Files.writeString(BENCH.scratch().newFile("data.csv"), text + "\n");
+      return Files.writeString(SESSION.scratch().newFile("data.csv"), text + "\n");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -56,7 +56,7 @@ final class ReferenceEngine {
       Contract contract,
       Map<String, Path> others,
       String input) {
-    Verdict expected = EngineUnderTest.checkFiles(BENCH, data, contract, others);
+    Verdict expected = EngineUnderTest.checkFiles(SESSION, data, contract, others);
     Verdict actual = engine.check(data, contract, others);
     assertThat(actual.checks().stream().map(CheckResult::name))
         .as("the checks in %s", actual)

@@ -22,9 +22,8 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 /**
- * The Great Expectations conformance kit and the pitfalls, from the folder that {@code
- * -Dweir.shared} names. Without that folder there are no cases. {@code .ci/conformance} holds the
- * embedded engine to their expected answers.
+ * Runs the Great Expectations conformance kit and the pitfalls, if {@code -Dweir.shared} names
+ * their folder. {@code .ci/conformance} holds the embedded engine to their expected answers.
  */
 public interface SharedKits extends EngineUnderTest {
   @TestFactory

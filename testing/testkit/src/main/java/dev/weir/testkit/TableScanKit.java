@@ -24,7 +24,6 @@ import org.junit.jupiter.api.Test;
 
 /** Tests that an engine which reads tables applies every part of a {@link TableScan}. */
 public interface TableScanKit {
-  /** Opens the engine under test. */
   EngineSession open();
 
   @Test
@@ -130,8 +129,8 @@ public interface TableScanKit {
 
   private static Path write(String query, StoredSchema columns) {
     TableWriteSpec spec =
-        new TableWriteSpec(ReferenceEngine.BENCH.scratch().newFile("part"), columns, false, 1);
-    return ReferenceEngine.BENCH
+        new TableWriteSpec(ReferenceEngine.SESSION.scratch().newFile("part"), columns, false, 1);
+    return ReferenceEngine.SESSION
         .writer()
         .writeTable(new Relation.UserQuery(query), spec)
         .get(0)

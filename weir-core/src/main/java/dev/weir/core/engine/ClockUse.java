@@ -5,10 +5,10 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.regex.Pattern;
 
-/** How finely some SQL reads the clock. The finer use comes later. */
+/** Says how finely some SQL reads the clock. The constants go from coarse to fine. */
 public enum ClockUse {
   NONE,
-  /** It reads the date, in UTC. */
+  /** The SQL reads the date, in UTC. */
   DAY,
   MOMENT;
 
@@ -17,7 +17,7 @@ public enum ClockUse {
           "(?i)\\b(?:(?:get_)?current_(?:local)?(?:date|time)\\w*|localtime\\w*|pg_\\w+_time"
               + "|(?:now|today|curdate|age|ago|transaction_timestamp|unix_timestamp)\\W*?(?:\\(|/\\*|--))");
 
-  /** The most that a query can use, judged by its words alone. */
+  /** Returns the finest use that a query can have, judged by its words alone. */
   public static ClockUse atMost(String query) {
     return WORDS.matcher(query).find() ? MOMENT : NONE;
   }
@@ -26,7 +26,7 @@ public enum ClockUse {
     return compareTo(other) >= 0 ? this : other;
   }
 
-  /** The first moment at which a result of this moment may differ; {@link Instant#MAX} if never. */
+  /** Returns when a result of this moment may first differ, or {@link Instant#MAX} if never. */
   public Instant expiry(Instant moment) {
     return switch (this) {
       case NONE -> Instant.MAX;

@@ -6,13 +6,10 @@ import dev.weir.core.sql.Schema;
 import java.util.List;
 import java.util.Map;
 
-/**
- * What an engine whose workers are other machines does in place of the shortcuts that pass data
- * through this process.
- */
+/** Runs work on an engine's remote workers, so that the rows do not pass through this process. */
 public interface Cluster {
   /**
-   * The values of a bigint, never null, that occur more than once: each with its number of copies.
+   * Finds the repeated values of a bigint that is never null, each with its number of copies.
    *
    * @param size the number of rows, or somewhat more
    * @param result the two columns to return
@@ -20,13 +17,13 @@ public interface Cluster {
   Relation repeats(Relation rows, Expr value, long size, Schema result);
 
   /**
-   * Examples for many conditions from one pass, ordered by the first column, which is a bigint.
+   * Finds example rows for many conditions in one pass, ordered by the first column, a bigint.
    *
    * @param wanted by the index of a boolean column, how many rows in which it is true
    * @param earliest whether to read on for those that are first in that order
    */
   List<Row> examples(Relation rows, Map<Integer, Integer> wanted, boolean earliest);
 
-  /** Runs an errand on a worker. It and its result see {@code bench} as that of their machine. */
-  <T> T run(WorkerTask<T> errand, Relation positions, EngineSession bench);
+  /** Runs a task on a worker. The task and its result each see their own machine's session. */
+  <T> T run(WorkerTask<T> task, Relation positions, EngineSession session);
 }

@@ -3,7 +3,7 @@ package dev.weir.core.engine;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Relation;
 
-/** Gives the planner quick ways to read a column, on an engine that runs inside this process. */
+/** Streams a column to the planner, on an engine that runs inside this process. */
 public interface ColumnScanner {
   /** Streams a bigint that is never null, in any order, far faster than {@link Engine#query}. */
   void streamLongs(Relation rows, Expr value, LongSink sink);

@@ -73,7 +73,7 @@ public interface Engine extends AutoCloseable {
     return Optional.empty();
   }
 
-  /** The clock behind {@code now()} and {@code current_date} in users' SQL. */
+  /** Sets the clock behind {@code now()} and {@code current_date} in users' SQL. */
   interface SettableClock {
     /** Stops the clock at this moment, until it is set again. */
     void set(Instant now);

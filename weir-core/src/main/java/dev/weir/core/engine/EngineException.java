@@ -4,15 +4,15 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import org.jspecify.annotations.Nullable;
 
-/** A query failed. The message is the engine's, and may quote data. */
+/** Signals that a query failed. The message is the engine's, and may quote data. */
 public final class EngineException extends WeirException {
-  /** Who can mend it. */
+  /** Says what is at fault. */
   public enum Fault {
     /** The query does not parse, or names or types in it do not fit. */
     QUERY,
     /** A value or a file could not be read. */
     DATA,
-    /** Memory, disk or the engine itself. */
+    /** Memory, disk or the engine itself failed. */
     MACHINE
   }
 

@@ -8,21 +8,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
 
-/** Opens one kind of engine. Found by {@link java.util.ServiceLoader}. */
+/** Opens one kind of engine. It is found by {@link ServiceLoader}. */
 public interface EngineProvider {
   String DEFAULT = "duckdb";
 
-  /** What {@code --engine} calls it. */
+  /** Returns the name that {@code --engine} takes. */
   String name();
 
   /**
-   * Opens an engine that spills into the scratch folder.
+   * Opens an engine that spills into the scratch folder, and has an {@link EngineWriter}.
    *
    * @param memoryBytes the most memory to use, or 0 to let the engine choose
    */
   Engine open(Scratch scratch, long memoryBytes, Progress progress);
 
-  /** Whether its engines have a {@link Cluster}. */
+  /** Tells whether its engines have a {@link Cluster}, without opening one. */
   default boolean isCluster() {
     return false;
   }

@@ -12,7 +12,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.function.Supplier;
 
-/** What any piece of work on data needs. */
+/** Bundles an engine with the scratch folder, clock and settings that work on data needs. */
 public record EngineSession(
     Engine engine,
     Scratch scratch,
@@ -32,18 +32,18 @@ public record EngineSession(
         EngineSettings.DEFAULT.clock());
   }
 
-  /** The same engine and folder, with checks planned in another way. */
+  /** Returns a session on the same engine that plans checks in another way. */
   public EngineSession with(PlannerSettings other) {
     return new EngineSession(engine, scratch, progress, other, objects, clock);
   }
 
-  /** The same engine and folder, on which checks and users' SQL take this moment for now. */
+  /** Returns a session on the same engine in which checks take this moment for now. */
   public EngineSession at(Instant moment) {
     return new EngineSession(
         engine, scratch, progress, planning, objects, Clock.fixed(moment, ZoneOffset.UTC));
   }
 
-  /** To the microsecond, which is as fine as a timestamp column. */
+  /** Returns the time to the microsecond, which is as fine as a timestamp column. */
   public Instant now() {
     return clock.instant().truncatedTo(ChronoUnit.MICROS);
   }
@@ -55,7 +55,6 @@ public record EngineSession(
     }
   }
 
-  /** See {@link Engine#materialize}. */
   public Materialized materialize(Relation relation) {
     return engine.materialize(relation);
   }
@@ -70,17 +69,17 @@ public record EngineSession(
     engine.sqlClock().ifPresent(sqlClock -> sqlClock.set(now()));
   }
 
-  /** Runs an errand where the engine's workers are. */
-  public <T> T runOnWorker(WorkerTask<T> errand) {
-    return runOnWorker(Position.NONE, errand);
+  /** Runs a task where the engine's workers are, which may be in this process. */
+  public <T> T runOnWorker(WorkerTask<T> task) {
+    return runOnWorker(Position.NONE, task);
   }
 
-  /** The same, with the {@link Position}s that a relation holds. */
-  public <T> T runOnWorker(Relation positions, WorkerTask<T> errand) {
+  /** Runs a task on a worker, and gives it the {@link Position}s that a relation holds. */
+  public <T> T runOnWorker(Relation positions, WorkerTask<T> task) {
     Cluster cluster = engine.cluster().orElse(null);
     return cluster != null
-        ? cluster.run(errand, positions, this)
-        : errand.run(
+        ? cluster.run(task, positions, this)
+        : task.run(
             action ->
                 engine.query(
                     Select.from(positions).orderBy(Position.KEY),

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which engine to use, and how.
+ * Says which engine to use, and how.
  *
  * @param name null for the default
  * @param memoryBytes the most memory for the engine, or 0 to let it choose
@@ -32,7 +32,7 @@ public record EngineSettings(
       Pattern.compile("(?i)([0-9]{1,6}(?:\\.[0-9]+)?) ?([MGT])i?B?");
   private static final long LEAST_MEMORY = 128L << 20;
 
-  /** With the store that this process's variables name. */
+  /** Uses the object store that this process's environment variables name. */
   public EngineSettings(@Nullable String name, long memoryBytes, Progress progress) {
     this(
         name,
@@ -54,7 +54,7 @@ public record EngineSettings(
     return new EngineSettings(name, memoryBytes, progress, objects, other);
   }
 
-  /** These settings, with what they leave open taken from others. */
+  /** Returns these settings, with what they leave open taken from the others. */
   public EngineSettings or(EngineSettings others) {
     return new EngineSettings(
         name != null ? name : others.name,
@@ -64,7 +64,7 @@ public record EngineSettings(
         clock);
   }
 
-  /** Starts work in a scratch folder; closing the bench removes that. */
+  /** Opens a session in a scratch folder. Closing the session removes the folder. */
   public EngineSession open(Supplier<Scratch> folder) {
     EngineProvider provider = EngineProvider.named(name == null ? EngineProvider.DEFAULT : name);
     Scratch scratch = folder.get();
@@ -77,12 +77,11 @@ public record EngineSettings(
         clock);
   }
 
-  /** Reads an amount of memory such as 2GB. */
   public static long memory(Node size) {
     return bytes(size, "memory");
   }
 
-  /** Reads an amount of memory or of something else that is counted in the same way. */
+  /** Reads a size in bytes, such as 2GB. An error calls it an amount of {@code what}. */
   public static long bytes(Node size, String what) {
     Matcher parts = SIZE.matcher(size.text());
     long bytes =

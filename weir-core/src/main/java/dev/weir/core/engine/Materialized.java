@@ -2,5 +2,5 @@ package dev.weir.core.engine;
 
 import dev.weir.core.sql.Relation;
 
-/** Rows that {@link Engine#materialize} has fixed, and their number. */
+/** Holds rows that {@link Engine#materialize} has fixed, and their number. */
 public record Materialized(Relation rows, long count) {}

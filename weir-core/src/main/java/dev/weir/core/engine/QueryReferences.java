@@ -7,10 +7,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What a user's query refers to, with names in lower case.
+ * Lists what a user's query refers to, with names in lower case.
  *
  * @param columns the column names that it mentions
- * @param tree where the values of its result come from not name, as {@code *} does
+ * @param tree where the values of its result come from
  * @param externalFunctions the functions by which it could read anything but tables
  * @param statement the query without its closing semicolon, so that it can stand inside another
  */
@@ -22,7 +22,7 @@ public record QueryReferences(
     String statement) {
   private static final Pattern ENDING = Pattern.compile(";(?:[;\\s]|--.*|/\\*(?s:.*?)\\*/)*+\\z");
 
-  /** A query as {@link #statement} has it, given a test of whether the engine parses some SQL. */
+  /** Cuts a query's closing semicolon, given a test of whether the engine parses some SQL. */
   public static String withoutEnding(String query, Predicate<String> parses) {
     Matcher ending = ENDING.matcher(query);
     // A semicolon may also stand in a string or a comment; only the parser can tell.

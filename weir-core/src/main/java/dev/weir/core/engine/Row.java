@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One row of a result. A value is null, String, Boolean, Long, BigDecimal, Double, LocalDate,
+ * Holds one row of a result. A value is null, String, Boolean, Long, BigDecimal, Double, LocalDate,
  * LocalDateTime, OffsetDateTime, or a List or Map of these.
  */
 public record Row(Map<String, Integer> indexes, List<@Nullable Object> values) {
@@ -24,7 +24,7 @@ public record Row(Map<String, Integer> indexes, List<@Nullable Object> values) {
     return indexes;
   }
 
-  /** Whether a driver's value can stand in a row as it is. */
+  /** Tells whether a driver's value can stand in a row as it is. */
   public static boolean isPlain(Object value) {
     return value instanceof String
         || value instanceof Long
@@ -39,7 +39,7 @@ public record Row(Map<String, Integer> indexes, List<@Nullable Object> values) {
     return values.get(requireNonNull(indexes.get(column), column));
   }
 
-  /** A whole number, and 0 for null. */
+  /** Returns a column as a whole number, with 0 for null. */
   public long count(String column) {
     return get(column) instanceof Number number ? number.longValue() : 0;
   }

@@ -4,6 +4,6 @@ package dev.weir.core.engine;
 public interface RowSink {
   void row(Row row);
 
-  /** Called after the last row. */
+  /** This is called after the last row. */
   void finish();
 }

@@ -1,7 +1,7 @@
 package dev.weir.core.engine;
 
 /**
- * A name by which users' SQL reads a table.
+ * Names a table as users' SQL reads it.
  *
  * @param namespace such as {@code quarantine}; empty for the user's own tables
  */

@@ -5,9 +5,9 @@ import dev.weir.core.sql.StoredSchema;
 import java.nio.file.Path;
 
 /**
- * Where and how to write a table's data files.
+ * Says where and how to write a table's data files.
  *
- * @param folder does not exist yet
+ * @param folder a folder that does not exist yet
  * @param partitioned whether the rows have a last column, {@link #PARTITION}, which is not written.
  *     Rows that differ in it go to different files
  * @param rows about how many there are, so that a large table can be cut into files that are cheap

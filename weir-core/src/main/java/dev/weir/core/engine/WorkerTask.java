@@ -4,14 +4,14 @@ import java.io.Serializable;
 import java.util.function.LongConsumer;
 
 /**
- * Java code that reads files and writes working files, and does not use the engine. It may be sent
- * to a worker, so it and its result may hold only records, paths, the {@link EngineSession} and
- * what is serializable.
+ * Reads files and writes working files in Java, without the engine. A task may be sent to a worker,
+ * so it and its result may hold only records, paths, the {@link EngineSession} and serializable
+ * values.
  */
 public interface WorkerTask<T> extends Serializable {
   T run(Positions positions);
 
-  /** The positions of some records, in rising order. */
+  /** Gives the positions of some records, in rising order. */
   interface Positions {
     void forEach(LongConsumer action);
   }

@@ -4,7 +4,7 @@ import dev.weir.core.sql.Relation;
 import java.nio.file.Path;
 import java.util.List;
 
-/** A Parquet file that an engine wrote. */
+/** Describes a Parquet file that an engine wrote. */
 public record WrittenFile(Path path, long rows) {
   /** Returns the rows of a working file, for the engine that wrote it. */
   public Materialized materialized() {

@@ -2,7 +2,7 @@ package dev.weir.core.lineage;
 
 import java.util.Comparator;
 
-/** A column of a table, as the place that a value comes from. */
+/** Names a column of a table, as the place that a value comes from. */
 public record ColumnName(String table, String column) implements Comparable<ColumnName> {
   /** Stands for all columns of a table. */
   public static final String ANY = "*";
@@ -10,7 +10,7 @@ public record ColumnName(String table, String column) implements Comparable<Colu
   private static final Comparator<ColumnName> ORDER =
       Comparator.comparing(ColumnName::table).thenComparing(ColumnName::column);
 
-  /** The source of a value that could have come from any column of a table. */
+  /** Returns the source of a value that could have come from any column of a table. */
   public static ColumnName anyOf(String table) {
     return new ColumnName(table, ANY);
   }

@@ -181,7 +181,7 @@ public final class ColumnTracer {
     if (join.natural()
         ? both.stream().anyMatch(column -> column.name().isEmpty())
         : !shared.isEmpty() && right.stream().anyMatch(TracedColumn::mayHaveAnyName)) {
-      // Which columns are merged is unknown, and so is the place of each.
+      // It is unknown which columns are merged, and so is the place of each.
       ValueFlow any = anyOf(both);
       return both.stream()
           .map(TracedColumn::relation)
@@ -206,7 +206,7 @@ public final class ColumnTracer {
     return flows(NameScope.EMPTY.inner(columns).resolve(List.of(name)));
   }
 
-  /** Copies to which further branches can be added. Unless all have a position, they are one. */
+  /** Copies columns so that a union can add branches. Unless all have a position, they merge. */
   private static List<TracedColumn> opened(List<TracedColumn> columns) {
     return TracedColumn.positioned(columns) < columns.size()
         ? List.of(several(anyOf(columns)))

@@ -7,12 +7,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What names mean at one place in a query.
+ * Resolves names at one place in a query.
  *
- * @param columns those of its FROM clause
+ * @param columns the columns of its FROM clause
  * @param aliases the earlier entries of its select list, and the parameters of its lambdas
  * @param tables the common table expressions, by their names in lower case
- * @param outer that of the query around it
+ * @param outer the scope of the query around it
  */
 record NameScope(
     List<TracedColumn> columns,
@@ -37,7 +37,7 @@ record NameScope(
     return columns.stream().filter(column -> column.relation().equalsIgnoreCase(relation)).toList();
   }
 
-  /** All that a name may mean. Where engines could read it in two ways, that is both. */
+  /** Returns all columns that a name may mean. Where engines differ, it returns both readings. */
   List<TracedColumn> resolve(List<String> parts) {
     String first = parts.get(0);
     List<TracedColumn> found = new ArrayList<>(TracedColumn.find(columns, first));

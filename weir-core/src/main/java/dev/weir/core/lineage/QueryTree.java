@@ -3,27 +3,27 @@ package dev.weir.core.lineage;
 import java.util.List;
 
 /**
- * A user's query, reduced to what decides where the values of its result come from. Each engine
+ * Reduces a user's query to what decides where the values of its result come from. Each engine
  * makes one from its own parse tree, and gives {@link Unknown} for a node that it does not know.
  */
 public sealed interface QueryTree {
-  /** The source of a SELECT without FROM. */
+  /** This is the source of a SELECT without FROM. */
   QueryTree NO_COLUMNS = new Values(List.of());
 
-  /** A table or, unless its name is qualified, a common table expression. */
+  /** Names a table or, unless its name is qualified, a common table expression. */
   record Table(String name, boolean isQualified) implements QueryTree {}
 
-  /** A relation under another name, perhaps with new names for its first columns. */
+  /** Gives a relation another name, and perhaps new names for its first columns. */
   record Aliased(QueryTree relation, String alias, List<String> columns) implements QueryTree {}
 
   /** The {@code conditions} are those of WHERE, HAVING and QUALIFY. */
   record Project(QueryTree from, List<Item> items, List<QueryTerm> conditions)
       implements QueryTree {}
 
-  /** One entry of a select list. Its alias is empty if it has none. */
+  /** Holds one entry of a select list. Its alias is empty if it has none. */
   record Item(QueryTerm term, String alias) {}
 
-  /** With {@code leftOnly}, a semi or anti join. */
+  /** It is a semi or anti join if {@code leftOnly} is set. */
   record Join(
       QueryTree left,
       QueryTree right,
@@ -33,23 +33,22 @@ public sealed interface QueryTree {
       List<QueryTerm> conditions)
       implements QueryTree {}
 
-  /** UNION, INTERSECT or EXCEPT. */
+  /** Stands for UNION, INTERSECT or EXCEPT. */
   record SetOperation(QueryTree left, QueryTree right, boolean byName) implements QueryTree {}
 
-  /** One common table expression, and the query that may read it. */
+  /** Holds one common table expression, and the query that may read it. */
   record With(String name, QueryTree definition, QueryTree body) implements QueryTree {}
 
-  /** A recursive common table expression, whose {@code step} reads it by its name. */
+  /** Holds a recursive common table expression, whose {@code step} reads it by its name. */
   record Recursive(String name, QueryTree start, QueryTree step) implements QueryTree {}
 
-  /** VALUES. */
   record Values(List<List<QueryTerm>> rows) implements QueryTree {}
 
-  /** A table function, all of whose columns come from its arguments. */
+  /** Stands for a table function, all of whose columns come from its arguments. */
   record Generated(QueryTerm arguments) implements QueryTree {}
 
   /**
-   * PIVOT or UNPIVOT: the columns that are kept, and then any number that are made.
+   * Stands for PIVOT or UNPIVOT, which keeps some columns and then makes any number.
    *
    * @param groups the columns that are kept; if empty, all that the other two do not name
    * @param keys what only chooses among the new columns
@@ -58,9 +57,9 @@ public sealed interface QueryTree {
   record Pivot(QueryTree source, List<String> groups, QueryTerm keys, QueryTerm values)
       implements QueryTree {}
 
-  /** A query in a dialect whose {@code *} lists the columns of USING before all others. */
+  /** Marks a query in a dialect whose {@code *} lists the columns of USING before all others. */
   record UsingFirst(QueryTree query) implements QueryTree {}
 
-  /** Any number of columns, each of which may hold anything that the query reads. */
+  /** Stands for any number of columns, each of which may hold anything that the query reads. */
   record Unknown() implements QueryTree {}
 }

@@ -20,7 +20,7 @@ final class TermTracer {
   private static final Set<String> KEYWORDS =
       Set.of("current_date", "current_time", "current_timestamp", "localtime", "localtimestamp");
 
-  /** The alias under which {@link QueryTerm.Each} finds its column. No SQL can spell it. */
+  /** {@link QueryTerm.Each} finds its column under this alias, which no SQL can spell. */
   private static final String EACH = "\0";
 
   private final BiFunction<QueryTree, NameScope, List<TracedColumn>> queries;
@@ -31,7 +31,7 @@ final class TermTracer {
     this.unknown = unknown;
   }
 
-  /** The columns that one entry of a select list makes. */
+  /** Returns the columns that one entry of a select list makes. */
   List<TracedColumn> outputs(QueryTree.Item item, NameScope names) {
     QueryTerm term = item.term();
     if (term instanceof QueryTerm.Star star) {
@@ -74,7 +74,7 @@ final class TermTracer {
     return flows(read(term, names, false)).stream().distinct().toList();
   }
 
-  /** The columns that a term names, also where it only counts them. */
+  /** Returns the columns that a term names, also where it only counts them. */
   List<TracedColumn> mentioned(QueryTerm term, NameScope names) {
     return read(term, names, true);
   }
@@ -160,7 +160,7 @@ final class TermTracer {
                 .toList()
             : names.of(star.qualifier());
     if (all.isEmpty() && !star.qualifier().isEmpty()) {
-      // The fields of a struct, or the row of an outer query.
+      // The qualifier names a struct, or the row of an outer query.
       all = List.of(several(flow(new QueryTerm.Name(List.of(star.qualifier())), names)));
     }
     boolean choosesByName =

@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * A column of a relation inside a query.
+ * Describes a column of a relation inside a query, with the flow of its values.
  *
  * @param relation the name that qualifies it; may be empty
  * @param name empty if only the engine knows it
@@ -15,9 +15,9 @@ import java.util.Map;
 record TracedColumn(String relation, String name, ValueFlow flow, Kind kind) {
   enum Kind {
     PLAIN,
-    /** The second copy of a column of USING, which an unqualified {@code *} leaves out. */
+    /** It is the second copy of a column of USING, which an unqualified {@code *} leaves out. */
     MERGED,
-    /** One column whose name the engine takes from other names, so it may have any. */
+    /** The engine makes its name from other names, so it may have any. */
     RENAMED,
     /** It stands for an unknown number of columns. */
     SEVERAL
@@ -35,7 +35,7 @@ record TracedColumn(String relation, String name, ValueFlow flow, Kind kind) {
     return kind == Kind.SEVERAL;
   }
 
-  /** Whether it may take the name of a later column, which the engine then numbers. */
+  /** Tells whether it may take the name of a later column, which the engine then numbers. */
   boolean mayHaveAnyName() {
     return kind == Kind.SEVERAL || kind == Kind.RENAMED;
   }
@@ -71,14 +71,14 @@ record TracedColumn(String relation, String name, ValueFlow flow, Kind kind) {
     return columns.stream().map(TracedColumn::flow).toList();
   }
 
-  /** The number of columns whose position is known, from the first on. */
+  /** Counts the leading columns whose position is known. */
   static int positioned(List<TracedColumn> columns) {
     return (int) columns.stream().takeWhile(column -> !column.isSeveral()).count();
   }
 
   /**
-   * The columns that a name may mean. Within one relation the first of that name wins, but an
-   * earlier one whose name is unknown could have it too.
+   * Returns the columns that a name may mean. Within one relation the first of that name wins, but
+   * an earlier one whose name is unknown could have it too.
    */
   static List<TracedColumn> find(List<TracedColumn> columns, String name) {
     List<TracedColumn> found = new ArrayList<>();
@@ -97,12 +97,12 @@ record TracedColumn(String relation, String name, ValueFlow flow, Kind kind) {
     return found;
   }
 
-  /** The columns whose names are in doubt. */
+  /** Returns the columns whose names are in doubt. */
   static List<TracedColumn> fromFirstUnnamed(List<TracedColumn> columns) {
     return columns.stream().dropWhile(column -> !column.mayHaveAnyName()).toList();
   }
 
-  /** With repeated names numbered as DuckDB does in a subquery: email, email_1, email_2. */
+  /** Numbers repeated names as DuckDB does in a subquery: email, email_1, email_2. */
   static List<TracedColumn> numbered(List<TracedColumn> columns) {
     Map<String, Integer> counts = new HashMap<>();
     List<TracedColumn> unique = new ArrayList<>();

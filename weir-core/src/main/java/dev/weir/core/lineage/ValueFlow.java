@@ -10,12 +10,12 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 
-/** The values of one column or expression inside a query, as a node in a graph of their inputs. */
+/** Represents the values of one column or expression, as a node in a graph of their inputs. */
 final class ValueFlow {
   private final Collection<ColumnName> stored;
   private final List<ValueFlow> inputs;
 
-  /** The flows whose values it passes on, as a union or a function of one column does. */
+  /** It passes on the values of these flows, as a union or a function of one column does. */
   private final List<ValueFlow> carried = new ArrayList<>();
 
   private ValueFlow(Collection<ColumnName> stored, Collection<ValueFlow> inputs) {

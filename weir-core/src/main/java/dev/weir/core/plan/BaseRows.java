@@ -19,15 +19,12 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The rows that most metrics are about.
+ * Describes the rows that most metrics are about.
  *
  * @param size their number, or somewhat more
  */
 public record BaseRows(Relation rows, Schema schema, long size) {
-  /**
-   * Whether the rows come straight from Parquet files from outside, whose columns are cheap to
-   * scan.
-   */
+  /** Tells whether the rows come straight from a user's Parquet files, which are cheap to scan. */
   boolean isOutsideParquet() {
     Relation source = rows;
     while (source instanceof Select select && select.keepsAllRows()) {
@@ -36,7 +33,7 @@ public record BaseRows(Relation rows, Schema schema, long size) {
     return source instanceof Relation.ParquetFiles files && files.outside();
   }
 
-  /** The one scalar column that a metric depends on, if it depends on nothing else. */
+  /** Returns the one scalar column that a metric depends on, if it depends on nothing else. */
   Optional<Field> soleColumn(Metric metric) {
     Expr aggregate = metric.aggregate();
     List<String> names = aggregate.columnNames().distinct().toList();
@@ -51,8 +48,8 @@ public record BaseRows(Relation rows, Schema schema, long size) {
   }
 
   /**
-   * What footers say of the columns, where these rows are all of some files' and the column is at
-   * most renamed. Those of files from outside are not believed.
+   * Returns the footers' statistics of the columns, if these are all the rows of some files and the
+   * column is at most renamed. Footers that Weir did not write are not believed.
    */
   Map<String, ColumnStatistics> footers(Collection<Field> columns) {
     Map<Field, String> stored = new HashMap<>();

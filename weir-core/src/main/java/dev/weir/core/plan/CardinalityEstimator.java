@@ -16,14 +16,12 @@ final class CardinalityEstimator {
   private static final int LEAST_ROWS = 2_000;
   private static final int VALUES_PER_QUERY = 32;
 
-  /**
-   * With this many times the root of the rows, a column at any limit that matters shows repeats.
-   */
+  /** A sample of this many times the root of the row count shows the repeats that matter. */
   private static final int ROOTS = 6;
 
   private CardinalityEstimator() {}
 
-  /** One estimate for each of the values, among about {@code size} rows. */
+  /** Returns one estimate for each of the values, among about {@code size} rows. */
   static double[] of(Engine engine, Relation rows, long size, List<Expr> values) {
     double[] estimates = new double[values.size()];
     long probed = Math.max(LEAST_ROWS, (long) (ROOTS * Math.sqrt((double) size)));

@@ -29,7 +29,7 @@ final class ClusterPlanner {
 
   private ClusterPlanner() {}
 
-  /** For metrics of the same rows and groups. */
+  /** Plans metrics of the same rows and groups. */
   static List<MetricQuery> of(
       Relation rows,
       List<Expr> groups,
@@ -50,7 +50,7 @@ final class ClusterPlanner {
     }
     Set<Metric> open = new LinkedHashSet<>(metrics);
     List<MetricQuery> steps = new ArrayList<>();
-    // Whole columns first: once grouped, each also gives the other metrics of that column alone.
+    // Whole columns go first: once grouped, each also gives its column's other metrics.
     for (Expr value :
         byValue.keySet().stream()
             .sorted(Comparator.comparing(value -> !(value instanceof Expr.Column)))
@@ -88,7 +88,7 @@ final class ClusterPlanner {
     return steps;
   }
 
-  /** Whether it depends on the order of its own operand. */
+  /** Tells whether a metric depends on the order of its own operand. */
   private static boolean isRanked(Metric metric) {
     return metric.aggregate() instanceof Expr.Aggregate aggregate
         && aggregate.agg() != Agg.COUNT_DISTINCT

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * once for a null, and once for all values between the column's bounds.
  */
 final class FooterCounts {
-  /** What a condition gives for every row in question. */
+  /** Says what a condition gives for every row in question. */
   private enum Truth {
     TRUE,
     FALSE,
@@ -30,7 +30,7 @@ final class FooterCounts {
     this.forNull = forNull;
   }
 
-  /** The value of an aggregate that depends on this column alone, if the footers tell it. */
+  /** Returns the value of an aggregate of this column alone, if the footers tell it. */
   static OptionalLong of(Expr aggregate, ColumnStatistics column) {
     if (!(aggregate instanceof Expr.Aggregate count) || count.agg() != Agg.COUNT_IF) {
       return OptionalLong.empty();

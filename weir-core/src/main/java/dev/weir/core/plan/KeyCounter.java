@@ -40,7 +40,7 @@ public final class KeyCounter implements AutoCloseable {
             Math.min(
                 MOST_PARTITIONS,
                 Long.highestOneBit(Math.max(1, expectedKeys / KEYS_PER_PARTITION)));
-    // Odd, so that the partitions' ends do not compete for the same cache lines.
+    // The capacity is odd, so that the partitions' ends do not compete for the same cache lines.
     this.capacity =
         (int) (Math.min(expectedKeys + expectedKeys / 16, memoryBytes / Long.BYTES) / partitions)
             | 1;
@@ -67,7 +67,7 @@ public final class KeyCounter implements AutoCloseable {
     }
   }
 
-  /** Each repeated key with its number of copies; empty if there are more than so many. */
+  /** Returns each repeated key with its count, or nothing if over {@code most} keys repeat. */
   public Optional<Map<Long, Long>> repeats(int most) {
     Map<Long, Long> repeats = new ConcurrentHashMap<>();
     int workers = Math.min(partitions, Runtime.getRuntime().availableProcessors());
@@ -75,7 +75,7 @@ public final class KeyCounter implements AutoCloseable {
         .parallel()
         .forEach(
             worker -> {
-              Table table = new Table();
+              LongSet table = new LongSet();
               for (int partition = worker;
                   partition < partitions && repeats.size() <= most;
                   partition += workers) {
@@ -99,7 +99,7 @@ public final class KeyCounter implements AutoCloseable {
     }
   }
 
-  private void count(int partition, Table table) {
+  private void count(int partition, LongSet table) {
     table.addAll(keys, partition * capacity, filled[partition]);
     if (spilledAt.get(partition).isEmpty()) {
       return;
@@ -135,8 +135,8 @@ public final class KeyCounter implements AutoCloseable {
     disk.close();
   }
 
-  /** A set with open addressing. Zero marks a free slot, so that key is counted apart. */
-  private static final class Table {
+  /** This set uses open addressing. Zero marks a free slot, so that key is counted apart. */
+  private static final class LongSet {
     private final Map<Long, Long> extraCopies = new HashMap<>();
     private long[] slots = new long[4 * KEYS_PER_PARTITION];
     private int size;

@@ -6,16 +6,14 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
 import java.util.List;
 
-/** Keys with the number of rows that have each. */
+/** Builds the queries that count how many rows have each key. */
 public final class KeyFrequencies {
   public static final String COPIES_NAME = Position.RESERVED_PREFIX + "copies";
   public static final Expr COPIES = Sql.column(COPIES_NAME);
 
   private KeyFrequencies() {}
 
-  /**
-   * One row for each distinct key: its parts, named by {@link Sql#keyName}, and {@link #COPIES}.
-   */
+  /** Returns each distinct key, named by {@link Sql#keyName}, with its {@link #COPIES}. */
   public static Relation of(Relation rows, List<Expr> keys) {
     List<Expr> named = Sql.keyColumns(keys.size());
     return rows.select(Sql.asKeys(keys))
@@ -23,7 +21,7 @@ public final class KeyFrequencies {
         .groupBy(named);
   }
 
-  /** The same, of the keys that occur more than once. */
+  /** Returns the counts of only those keys that occur more than once. */
   static Relation repeated(Relation rows, List<Expr> keys) {
     return of(rows, keys).where(COPIES.gt(Sql.literal(1)));
   }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the planner measured. */
+/** Holds the value of each metric that the planner measured, or the error that stopped it. */
 public final class Measurements {
   private final Map<Metric, Map<List<@Nullable Object>, @Nullable Object>> values = new HashMap<>();
   private final Map<Metric, WeirException> failures = new HashMap<>();
@@ -24,7 +24,7 @@ public final class Measurements {
     return !failures.containsKey(metric);
   }
 
-  /** By group, in their order; without groups, under the empty list. Throws what stopped it. */
+  /** Returns a metric's values by group, or throws its error. Without groups, the key is empty. */
   public Map<List<@Nullable Object>, @Nullable Object> of(Metric metric) {
     WeirException failure = failures.get(metric);
     if (failure != null) {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class MetricPlanner {
   static final int MAX_GROUPS = 100_000;
 
-  /** An engine plans a long query slowly, and columns that are stored apart cost no more apart. */
+  /** An engine plans a long query slowly, and reading other columns in a second scan is free. */
   private static final int METRICS_PER_SCAN = 200;
 
   private final Engine engine;
@@ -41,17 +41,17 @@ public final class MetricPlanner {
 
   private record Source(Relation rows, List<Expr> groups) {}
 
-  /** A planner that takes no shortcuts, and so reads nothing until it measures. */
+  /** Makes a planner that takes no shortcuts, and so reads nothing until it measures. */
   public MetricPlanner(Engine engine, BaseRows base) {
     this(engine, base, null, step -> {});
   }
 
-  public MetricPlanner(EngineSession bench, BaseRows base) {
+  public MetricPlanner(EngineSession session, BaseRows base) {
     this(
-        bench.engine(),
+        session.engine(),
         base,
-        base.size() >= bench.planning().leastRows() ? bench : null,
-        bench.planning().explainer());
+        base.size() >= session.planning().leastRows() ? session : null,
+        session.planning().explainer());
   }
 
   private MetricPlanner(
@@ -62,15 +62,15 @@ public final class MetricPlanner {
     this.explainer = explainer;
   }
 
-  /** The keys that repeat among some of the base rows, as {@link KeyFrequencies#of} gives them. */
+  /** Finds repeated keys among some base rows, in the form of {@link KeyFrequencies#of}. */
   public Relation repeatedKeys(Relation rows, List<Expr> keys) {
     if (shortcuts == null) {
       return KeyFrequencies.repeated(rows, keys);
     }
     List<String> names =
         keys.stream().filter(Expr.Column.class::isInstance).flatMap(Expr::columnNames).toList();
-    EngineSession bench = shortcuts;
-    // Where most keys repeat, the engine's own table is small and hashing would only come on top.
+    EngineSession session = shortcuts;
+    // Where most keys repeat, the engine's own table is small and hashing would only add work.
     if (engine.cluster().isEmpty()
         && CardinalityEstimator.of(
                     engine, rows, base.size(), List.of(new Expr.Call(Fn.HASH, keys)))[0]
@@ -78,7 +78,7 @@ public final class MetricPlanner {
             < base.size()) {
       return timed(
           "group " + Names.list(names) + ", where most keys repeat",
-          () -> bench.materialize(KeyFrequencies.repeated(rows, keys)).rows());
+          () -> session.materialize(KeyFrequencies.repeated(rows, keys)).rows());
     }
     boolean isInteger =
         keys.size() == 1
@@ -89,7 +89,7 @@ public final class MetricPlanner {
             + (isInteger ? "" : "hashes of ")
             + Names.list(names)
             + " through partitioned hash tables to find repeats",
-        () -> new RepeatedKeyFinder(bench, base.size()).find(rows, keys, isInteger));
+        () -> new RepeatedKeyFinder(session, base.size()).find(rows, keys, isInteger));
   }
 
   public Measurements measure(Collection<Metric> metrics) {
@@ -109,7 +109,7 @@ public final class MetricPlanner {
 
   private List<MetricQuery> steps(Source source, Set<Metric> metrics, Measurements measured) {
     if (engine.cluster().isPresent()) {
-      // Of other rows than the base's, the number is not known.
+      // Only the number of the base rows is known, so any others count as many.
       boolean isLarge = shortcuts != null || base.size() == 0 || !source.rows().equals(base.rows());
       return ClusterPlanner.of(source.rows(), source.groups(), metrics, base, isLarge);
     }
@@ -123,7 +123,7 @@ public final class MetricPlanner {
     return scans(metrics, Metric::aggregate);
   }
 
-  /** Scans for metrics of one source, with those of a column side by side. */
+  /** Plans scans for metrics of one source, and keeps the metrics of a column together. */
   static List<MetricQuery> scans(Collection<Metric> metrics, Function<Metric, Expr> output) {
     Map<String, List<Metric>> byColumn = new LinkedHashMap<>();
     for (Metric metric : metrics) {
@@ -142,9 +142,7 @@ public final class MetricPlanner {
     return steps;
   }
 
-  /**
-   * After a failure it tries each half plainly, so that one broken metric does not sink the others.
-   */
+  /** After a failure it runs each half plainly, so that one broken metric fails no others. */
   private void run(MetricQuery step, Measurements measured) {
     List<Metric> metrics = step.metrics();
     int groups = step.groups().size();
@@ -184,7 +182,7 @@ public final class MetricPlanner {
     }
   }
 
-  /** Does a step of the plan, and says so with the time that it took. */
+  /** Runs a step of the plan, and reports it to the explainer with the time that it took. */
   public <T> T timed(Object step, Supplier<T> work) {
     long started = System.nanoTime();
     T result = work.get();

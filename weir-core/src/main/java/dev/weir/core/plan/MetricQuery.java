@@ -11,13 +11,13 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * One query of a plan.
+ * Describes one query of a plan, which computes several metrics.
  *
  * @param what says how it works, for {@code --explain}
  * @param outputs what gives each metric, in terms of {@code rows}
  */
 record MetricQuery(String what, Relation rows, List<Expr> groups, Map<Metric, Expr> outputs) {
-  /** Metrics of the same rows and groups, each as it was asked for. */
+  /** Makes a query for metrics of the same rows and groups, each as it was asked for. */
   static MetricQuery plain(List<Metric> metrics) {
     Metric first = metrics.get(0);
     return new MetricQuery("scan", first.rows(), first.groups(), aggregates(metrics));

@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Finds the keys that repeat among many rows, several times faster than grouping them all. */
-record RepeatedKeyFinder(EngineSession bench, long size) {
+record RepeatedKeyFinder(EngineSession session, long size) {
   private static final int MOST_REPEATED = 500_000;
   private static final Schema REPEATS =
       new Schema(
@@ -28,10 +28,10 @@ record RepeatedKeyFinder(EngineSession bench, long size) {
               new Field(Sql.keyName(0), Type.BIGINT),
               new Field(KeyFrequencies.COPIES_NAME, Type.BIGINT)));
 
-  /** As {@link KeyFrequencies#repeated}, but computed now. A lone integer key is never null. */
+  /** Computes {@link KeyFrequencies#repeated} now. A lone integer key must never be null. */
   Relation find(Relation rows, List<Expr> keys, boolean isInteger) {
     Expr word = isInteger ? keys.get(0).cast(Type.BIGINT) : new Expr.Call(Fn.HASH, keys);
-    Engine engine = bench.engine();
+    Engine engine = session.engine();
     Relation repeated =
         engine
             .cluster()
@@ -44,18 +44,18 @@ record RepeatedKeyFinder(EngineSession bench, long size) {
     // Equal hashes only suggest equal keys, so those rows get a second look.
     Expr isSuspect =
         repeated == null ? Sql.TRUE : Sql.foundIn(List.of(word), repeated, Sql.keyColumns(1));
-    return bench.materialize(KeyFrequencies.repeated(rows.where(isSuspect), keys)).rows();
+    return session.materialize(KeyFrequencies.repeated(rows.where(isSuspect), keys)).rows();
   }
 
   private Relation kept(Relation repeats) {
-    Materialized kept = bench.materialize(repeats);
+    Materialized kept = session.materialize(repeats);
     return kept.count() == 0 ? new Relation.Empty(REPEATS) : kept.rows();
   }
 
   /** Returns nothing if the repeats are too many to hold in memory. */
   private Optional<Relation> streamed(ColumnScanner scanner, Relation rows, Expr word) {
     try (KeyCounter counter =
-        new KeyCounter(size, bench.planning().keyBytes(), bench.scratch().newFile("keys"))) {
+        new KeyCounter(size, session.planning().keyBytes(), session.scratch().newFile("keys"))) {
       scanner.streamLongs(rows, word, counter::add);
       return counter.repeats(MOST_REPEATED).map(this::staged);
     } catch (IOException e) {
@@ -68,7 +68,7 @@ record RepeatedKeyFinder(EngineSession bench, long size) {
       return new Relation.Empty(REPEATS);
     }
     try (StagingWriter staged =
-        new StagingWriter(bench.scratch(), List.of(KeyFrequencies.COPIES_NAME))) {
+        new StagingWriter(session.scratch(), List.of(KeyFrequencies.COPIES_NAME))) {
       repeats.forEach((key, copies) -> staged.add(key, List.of(copies)));
       return staged
           .relation()

@@ -55,7 +55,7 @@ final class ShortcutPlanner {
     }
   }
 
-  /** The steps for all metrics that the footers did not settle. */
+  /** Returns the queries for all metrics that the footers did not settle. */
   List<MetricQuery> plan() {
     Map<String, ColumnStatistics> footers = base.footers(byColumn.keySet());
     settleFromFooters(footers);

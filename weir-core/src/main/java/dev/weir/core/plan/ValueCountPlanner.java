@@ -31,13 +31,13 @@ final class ValueCountPlanner {
     this.column = column;
   }
 
-  /** Whether an engine holds every distinct value to compute this aggregate. */
+  /** Tells whether an engine holds every distinct value to compute this aggregate. */
   static boolean needsAllValues(Expr metric) {
     return metric instanceof Expr.Aggregate aggregate
         && Set.of(Agg.COUNT_DISTINCT, Agg.DISTINCT_VALUES, Agg.QUANTILES).contains(aggregate.agg());
   }
 
-  /** Whether a metric costs enough for each row that grouping first can pay. */
+  /** Tells whether a metric costs so much for each row that grouping first can pay. */
   static boolean gains(Metric metric, Field column) {
     return metric.aggregate().parts().stream()
         .anyMatch(
@@ -51,7 +51,7 @@ final class ValueCountPlanner {
                                 && !Set.of(Fn.IS_NULL, Fn.NOT, Fn.COALESCE).contains(call.fn()))));
   }
 
-  /** A step for those of the metrics, all of this one column, that can be weighted. */
+  /** Makes a query for those metrics of this column that can be computed from value counts. */
   static MetricQuery of(Relation rows, Field column, List<Metric> metrics) {
 
     return new ValueCountPlanner(column, 0, false)
@@ -59,8 +59,8 @@ final class ValueCountPlanner {
   }
 
   /**
-   * The same within groups, for a value that the aggregates read as {@code column}. No aggregate of
-   * the step holds more values than it returns.
+   * Makes such a query within groups, for a value that the aggregates read as {@code column}. No
+   * aggregate of the query holds more values than it returns.
    */
   static MetricQuery ranked(
       Relation rows, List<Expr> groups, Field column, Expr value, Map<Metric, Expr> aggregates) {

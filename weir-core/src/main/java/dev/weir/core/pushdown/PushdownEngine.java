@@ -6,7 +6,7 @@ import dev.weir.core.engine.Engine;
 import dev.weir.core.input.Records;
 import java.util.Optional;
 
-/** An engine that runs queries inside a {@link RemoteDatabase}, so that the rows stay there. */
+/** Runs queries inside a {@link RemoteDatabase}, so that the rows stay there. */
 public interface PushdownEngine extends Engine {
   /** Returns a table of the database for the checks of another table to read. */
   Dataset dataset(RemoteDatabase.Table table);

@@ -9,18 +9,18 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
- * A read-only snapshot of a database, which a connector has opened. Methods take the database's own
+ * Gives access to a read-only snapshot that a connector has opened. Methods take the database's own
  * SQL and throw {@link EngineException}, after which the snapshot can still be used.
  */
 public interface RemoteDatabase {
   /**
-   * A column of a query's result.
+   * Describes a column of a query's result.
    *
    * @param conversion takes SQL that reads the column, and gives SQL for its value as {@code type}
    */
   record Column(String name, Type type, UnaryOperator<String> conversion) {}
 
-  /** A table or a query of the database, as the SQL that can follow FROM, with its columns. */
+  /** Describes a table or a query by the SQL that can follow FROM, and by its columns. */
   record Table(String source, List<Column> columns) {}
 
   List<Column> describe(String query);

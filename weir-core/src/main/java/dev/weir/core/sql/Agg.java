@@ -1,31 +1,31 @@
 package dev.weir.core.sql;
 
-/** Aggregate operations. All skip nulls; the counts give 0 for no rows and the others null. */
+/** Lists the aggregates. All skip nulls. For no rows, counts give 0 and the others null. */
 public enum Agg {
   COUNT_ROWS,
   COUNT,
   COUNT_IF,
   COUNT_DISTINCT,
-  /** As {@link #COUNT_DISTINCT}, of integers known to lie between two literals. */
+  /** Counts distinct integers that are known to lie between two literals. */
   COUNT_DISTINCT_BETWEEN,
   SUM,
   MIN,
   MAX,
   MEAN,
-  /** Of a sample, dividing by n - 1. */
+  /** Gives the standard deviation of a sample, dividing by n - 1. */
   STDEV,
-  /** Pearson's, of two operands. */
+  /** Gives Pearson's correlation of two operands. */
   CORRELATION,
-  /** A value, and literal fractions: a list with the {@code percentile_disc} at each. */
+  /** Takes a value and literal fractions, and lists the {@code percentile_disc} at each. */
   QUANTILES,
-  /** A value, and a literal fraction: its {@code percentile_cont}. */
+  /** Takes a value and a literal fraction, and gives its {@code percentile_cont}. */
   INTERPOLATED_QUANTILE,
-  /** A value, and a literal limit: a list of the least so many distinct values, in order. */
+  /** Takes a value and a literal limit, and lists so many of the least distinct values. */
   DISTINCT_VALUES,
-  /** One list of the elements of all lists. */
+  /** Gives one list of the elements of all lists. */
   CONCAT_LISTS,
-  /** Only in a window: the value in the row before. */
+  /** Gives the value in the row before, and needs a window. */
   PREVIOUS,
-  /** Only in a window: the value in the row after. */
+  /** Gives the value in the row after, and needs a window. */
   NEXT
 }

@@ -5,7 +5,7 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Prints the tree. It knows the SQL that all engines share; a subclass adds its engine's own. */
+/** Prints the SQL tree. It knows what all engines share, and a subclass adds its engine's own. */
 public abstract class Dialect implements Expr.Visitor<String>, Relation.Visitor<String> {
   /** Quotes a name. */
   public abstract String name(String name);
@@ -16,7 +16,6 @@ public abstract class Dialect implements Expr.Visitor<String>, Relation.Visitor<
     return expr.accept(this);
   }
 
-  /** Prints a whole query. */
   public final String print(Relation relation) {
     return relation.accept(this);
   }
@@ -35,7 +34,6 @@ public abstract class Dialect implements Expr.Visitor<String>, Relation.Visitor<
     return name + "(" + join(", ", operands) + ")";
   }
 
-  /** Prints a call's first operand. */
   protected final String first(Expr.Call call) {
     return print(call.operands().get(0));
   }

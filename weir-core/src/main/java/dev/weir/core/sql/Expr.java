@@ -13,16 +13,16 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A value computed from a row. Nodes are records, so equal expressions are equal map keys. */
+/** Represents a value computed from a row. Nodes are records, so equal ones are equal map keys. */
 public sealed interface Expr {
   <T> T accept(Visitor<T> visitor);
 
-  /** The expressions directly below this one. */
+  /** Returns the expressions directly below this one. */
   default List<Expr> operands() {
     return List.of();
   }
 
-  /** This expression and all below it. */
+  /** Returns this expression and all below it. */
   default List<Expr> parts() {
     List<Expr> parts = new ArrayList<>(List.of(this));
     for (int i = 0; i < parts.size(); i++) {
@@ -36,7 +36,7 @@ public sealed interface Expr {
     return parts().stream().filter(Column.class::isInstance).map(part -> ((Column) part).name());
   }
 
-  /** Has no default methods, so that a new node stops each dialect from compiling. */
+  /** It has no default methods, so that a new node stops each dialect from compiling. */
   interface Visitor<T> {
     T column(Column column);
 
@@ -57,7 +57,7 @@ public sealed interface Expr {
     T userSql(UserSql sql);
   }
 
-  /** A column by its whole name, in which a dot means nothing. */
+  /** Reads a column by its whole name, in which a dot means nothing. */
   record Column(String name) implements Expr {
     @Override
     public <T> T accept(Visitor<T> visitor) {
@@ -66,7 +66,7 @@ public sealed interface Expr {
   }
 
   /**
-   * A String, Boolean, Long, BigDecimal, Double, LocalDate, LocalDateTime, OffsetDateTime or null.
+   * Holds a String, Boolean, Long, BigDecimal, Double, date, local or offset date-time, or null.
    */
   record Literal(@Nullable Object value) implements Expr {
     private static final Map<Class<?>, Type> TYPES =
@@ -103,7 +103,7 @@ public sealed interface Expr {
   }
 
   record Call(Fn fn, List<Expr> operands) implements Expr {
-    /** The last operand, where the operation takes a literal there. */
+    /** Returns the last operand, where the operation takes a literal there. */
     public <T> T constant(Class<T> type) {
       return type.cast(requireNonNull(((Literal) operands.get(operands.size() - 1)).value()));
     }
@@ -141,10 +141,10 @@ public sealed interface Expr {
     }
   }
 
-  /** An aggregate over a row's neighbours. It may stand only in a select list. */
+  /** Computes an aggregate over a row's neighbours. It may stand only in a select list. */
   record Window(Expr aggregate, List<Expr> partition, List<Expr> order, Frame frame)
       implements Expr {
-    /** Which rows of the partition, in their order, the aggregate sees. */
+    /** Says which rows of the partition, in their order, the aggregate sees. */
     public enum Frame {
       ALL(""),
       UP_TO_ROW(" ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW"),
@@ -173,8 +173,8 @@ public sealed interface Expr {
   }
 
   /**
-   * Whether a relation has these keys, in columns named by {@link Sql#keyName}. It is never null. A
-   * lone null key is not found; within several, null equals null.
+   * Tests whether a relation has these keys, in columns named by {@link Sql#keyName}. It is never
+   * null. A lone null key is not found, but among several keys null equals null.
    */
   record Lookup(List<Expr> operands, Relation keys) implements Expr {
     @Override
@@ -183,7 +183,7 @@ public sealed interface Expr {
     }
   }
 
-  /** An expression that a user wrote, in their engine's dialect. */
+  /** Holds an expression that a user wrote, in their engine's dialect. */
   record UserSql(String text) implements Expr {
     @Override
     public <T> T accept(Visitor<T> visitor) {
@@ -207,7 +207,7 @@ public sealed interface Expr {
     return Sql.not(isNull());
   }
 
-  /** False where this condition is null. */
+  /** Returns this condition, with false in place of null. */
   default Expr isTrue() {
     return this instanceof Literal literal
         ? Sql.literal(Objects.equals(literal.value(), true))
@@ -218,7 +218,7 @@ public sealed interface Expr {
     return new Cast(this, type);
   }
 
-  /** This value where the condition is true, and null elsewhere. */
+  /** Returns this value where the condition is true, and null elsewhere. */
   default Expr onlyIf(Expr condition) {
     return Sql.ifElse(condition, this, Sql.NULL);
   }

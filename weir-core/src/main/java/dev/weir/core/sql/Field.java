@@ -1,8 +1,8 @@
 package dev.weir.core.sql;
 
-/** A named column, or a member of a nested type. */
+/** Describes a named column, or a member of a nested type. */
 public record Field(String name, Type type) {
-  /** This column, in a type that holds the other's values too: the wider one, or else text. */
+  /** Returns this column in a type that also holds the other's values: the wider one, or text. */
   public Field holdingAlso(Field other) {
     return new Field(
         name,

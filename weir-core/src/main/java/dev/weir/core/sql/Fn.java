@@ -1,6 +1,6 @@
 package dev.weir.core.sql;
 
-/** Scalar operations. A null operand gives null, unless a comment says otherwise. */
+/** Lists the scalar operations. A null operand gives null, unless a comment says otherwise. */
 public enum Fn {
   EQ,
   NE,
@@ -8,7 +8,7 @@ public enum Fn {
   LE,
   GT,
   GE,
-  /** Equality in which null equals null. */
+  /** Tests for equality, where null equals null. */
   SAME,
   AND,
   OR,
@@ -16,78 +16,72 @@ public enum Fn {
   IS_NULL,
   IS_NAN,
   IS_FINITE,
-  /** The first operand equals one of the others. */
+  /** Tests whether the first operand equals one of the others. */
   IN,
-  /** Condition, value if true, value if false or null. Only the chosen value is computed. */
+  /** Takes a condition, a value for true and one for false or null. It computes only one. */
   IF,
   COALESCE,
   ADD,
   SUBTRACT,
   MULTIPLY,
-  /** In doubles; null for a divisor of zero. */
+  /** Divides in doubles, and gives null for a divisor of zero. */
   DIVIDE,
   ABS,
   SQRT,
-  /** Of a date or a time, since 1970. */
+  /** Gives the microseconds from 1970 to a date or a time. */
   EPOCH_MICROS,
-  /** A bigint, never null, that is equal for equal operands. Engines differ in it. */
+  /** Gives a bigint, never null, that is equal for equal operands. It differs between engines. */
   HASH,
   /**
-   * Texts, then booleans, times and numbers of up to 18 digits, then the literal number of texts: a
-   * bigint, never null. Unlike {@link #HASH}, it is equal for different operands only by the chance
-   * of 63 random bits, wherever their nulls are.
+   * Takes texts, then booleans, times and numbers of up to 18 digits, then the literal number of
+   * texts. It gives a bigint, never null. Unlike {@link #HASH}, that is equal for different
+   * operands only by the chance of 63 random bits, wherever their nulls are.
    */
   DIGEST,
-  /** Text and a pattern of {@code %} and {@code _}, with no escape. */
+  /** Takes text and a pattern of {@code %} and {@code _}, with no escape. */
   LIKE,
-  /** In code points. */
+  /** Counts code points. */
   LENGTH,
   LOWER,
   STARTS_WITH,
-  /** Without spaces, tabs, line ends and no-break spaces at either end. */
+  /** Removes spaces, tabs, line ends and no-break spaces from both ends. */
   TRIM,
-  /** Text, what to find, what to put in its place. */
+  /** Takes text, what to find, and what to put in its place. */
   REPLACE,
-  /**
-   * Text, and a literal of our own in the regex syntax common to all engines, which it must match
-   * whole.
-   */
+  /** Tests whether text wholly matches a literal regex of ours, in syntax that engines share. */
   FULL_MATCH,
-  /** Text, and a literal as for {@link #FULL_MATCH}: the text without any of its matches. */
+  /** Removes all matches of such a regex from text. */
   REMOVE_MATCHES,
-  /** Text, and a literal {@link UserRegex} to find anywhere in it. */
+  /** Takes text, and a literal {@link UserRegex} to find anywhere in it. */
   SEARCH,
-  /** Text, and a literal {@link TextTest}. */
+  /** Takes text, and a literal {@link TextTest}. */
   TEST,
-  /** Text, and a literal {@link TextFunction}. */
+  /** Takes text, and a literal {@link TextFunction}. */
   APPLY,
-  /**
-   * Text, and a literal {@link TimePattern}: the instant, in UTC unless it has an offset, or null.
-   */
+  /** Reads text by a literal {@link TimePattern}, in UTC unless it has an offset, or gives null. */
   PARSE_TIME,
-  /** A list of the operands, nulls included. */
+  /** Makes a list of the operands, nulls included. */
   LIST,
-  /** The number of a list's elements. */
+  /** Counts a list's elements. */
   SIZE,
 
-  /** A list without its nulls. */
   WITHOUT_NULLS,
-  /** A list, a column that names each element in turn, and what that element becomes. */
+  /** Takes a list, a column that names each element in turn, and what that element becomes. */
   TRANSFORM,
-  /** A list, and a value to find in it. */
+  /** Takes a list, and a value to find in it. */
   CONTAINS,
-  /** The elements of a list of lists; a null among those lists has none. */
+  /** Joins a list of lists into one. A null among those lists has no elements. */
   FLATTEN,
   /**
-   * JSON that we wrote, and the literal {@link Type} that it has: lists and structs of text alone.
-   * Every scalar in it is a string or null, and an absent field is null.
+   * Parses JSON that we wrote as a literal {@link Type}, which has lists and structs of text alone.
+   * Every scalar in the JSON is a string or null, and an absent field is null.
    */
   FROM_JSON,
-  /** A map as a list of structs of {@code key} and {@code value}. */
+  /** Turns a map into a list of structs of {@code key} and {@code value}. */
   MAP_ENTRIES,
-  /** One row for each element of a list. It may only stand alone in a select list. */
+  /** Makes one row for each element of a list. It may only stand alone in a select list. */
   EXPLODE,
-  /** A struct, and the literal name of its field. */
+  /** Takes a struct, and the literal name of its field. */
   FIELD,
   TO_JSON
 }

@@ -3,7 +3,7 @@ package dev.weir.core.sql;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** A {@link UserRegex} that an engine's own regular expressions cannot express. */
+/** Runs a {@link UserRegex} in Java, where an engine's own regexes cannot express it. */
 public record JavaRegex(String regex) implements TextTest {
   private static final long BASE_STEPS = 10_000_000;
   private static final long STEPS_PER_CHARACTER = 1_000;
@@ -14,7 +14,7 @@ public record JavaRegex(String regex) implements TextTest {
     Pattern ascii = UserRegex.compileForAscii(regex);
     return text -> {
       try {
-        return (isAscii(text) ? ascii : general).matcher(new Metered(text)).find();
+        return (isAscii(text) ? ascii : general).matcher(new StepLimitedText(text)).find();
       } catch (StackOverflowError e) {
         throw tooCostly();
       }
@@ -37,11 +37,11 @@ public record JavaRegex(String regex) implements TextTest {
   }
 
   /** Ends a match that would otherwise backtrack for hours. */
-  private final class Metered implements CharSequence {
+  private final class StepLimitedText implements CharSequence {
     private final String text;
     private long stepsLeft;
 
-    Metered(String text) {
+    StepLimitedText(String text) {
       this.text = text;
       this.stepsLeft = BASE_STEPS + STEPS_PER_CHARACTER * text.length();
     }

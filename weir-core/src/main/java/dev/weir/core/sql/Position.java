@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.IntFunction;
 
-/** Where a record starts, as one ordered number: its file's index, then its line in that file. */
+/** Encodes where a record starts as one ordered number: its file's index, then its line. */
 public final class Position {
   /** Starts the name of every column that Weir adds for itself. */
   public static final String RESERVED_PREFIX = "_weir_";
@@ -13,21 +13,20 @@ public final class Position {
   public static final Expr VALUE = new Expr.Column(COLUMN);
   public static final Field FIELD = new Field(COLUMN, Type.BIGINT);
 
-  /** As the key by which to order or group records. */
+  /** Records are ordered or grouped by this key. */
   public static final List<Expr> KEY = List.of(VALUE);
 
-  /** The positions of no records. */
+  /** Holds the positions of no records. */
   public static final Relation NONE = new Relation.Empty(new Schema(List.of(FIELD)));
 
   public static final long LINES_PER_FILE = 1L << 40;
 
-  /** A record's {@link #fileIndex}. No file has so many lines that the cast would round up. */
+  /** Gives a record's {@link #fileIndex}. No file is so long that the cast would round up. */
   public static final Expr FILE_INDEX =
       Sql.call(Fn.DIVIDE, VALUE, Sql.literal(LINES_PER_FILE)).cast(Type.BIGINT);
 
-  // From the first line of a file that has two records, a position holds a line and a place in it.
-  // Its top bits give the tier, and each tier leaves more bits for the place, so positions still
-  // rise.
+  // Once two records share a line, a position holds a line and a place in that line. Its top bits
+  // give a tier, and each tier leaves more bits for the place, so positions still rise.
   private static final int TIER_SHIFT = 37;
   private static final int[] PLACE_BITS = {0, 8, 18, 30};
 
@@ -37,7 +36,7 @@ public final class Position {
     return column.toLowerCase(Locale.ROOT).startsWith(RESERVED_PREFIX);
   }
 
-  /** Whether a record is one of those in a relation. */
+  /** Tests whether a record is one of those in a relation. */
   public static Expr isIn(Relation records) {
     return Sql.foundIn(KEY, records, KEY);
   }
@@ -50,7 +49,7 @@ public final class Position {
     return (int) (position / LINES_PER_FILE);
   }
 
-  /** For each record, the value that belongs to its file, which is one of {@code [from, to)}. */
+  /** Gives each record the value of its file, whose index is in {@code [from, to)}. */
   public static Expr byFile(int from, int to, IntFunction<Object> value) {
     return chooseByFile(from, to, index -> Sql.literal(value.apply(index)));
   }
@@ -70,7 +69,7 @@ public final class Position {
     return position % (1L << TIER_SHIFT) >> PLACE_BITS[tier(position)];
   }
 
-  /** The {@link #line} of each record. */
+  /** Gives the {@link #line} of each record. */
   public static Expr line(int files) {
     Expr offset = Sql.call(Fn.SUBTRACT, VALUE, byFile(0, files, index -> of(index, 0)));
     Expr shared = Sql.call(Fn.APPLY, VALUE.cast(Type.TEXT), Sql.literal(new LineOf()));
@@ -88,8 +87,8 @@ public final class Position {
   }
 
   /**
-   * The position of the record after another, which may start on the same line. Its line is too low
-   * only if it has no room in the tier: beyond line 524,287 after one of over 256 records, or
+   * Returns the position of the next record, which may start on the same line. Its line is too low
+   * only if the tier has no room for it: beyond line 524,287 after a line of over 256 records, or
    * beyond line 127 after one of over 262,144.
    */
   public static long after(long previous, int fileIndex, long line) {

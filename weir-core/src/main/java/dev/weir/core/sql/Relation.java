@@ -3,7 +3,7 @@ package dev.weir.core.sql;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Rows that an engine can produce. Building one reads nothing. */
+/** Describes rows that an engine can produce. Building a relation reads nothing. */
 public sealed interface Relation
     permits Select,
         Relation.Union,
@@ -15,7 +15,7 @@ public sealed interface Relation
         Relation.Empty {
   <T> T accept(Visitor<T> visitor);
 
-  /** Has no default methods, so that a new node stops each dialect from compiling. */
+  /** It has no default methods, so that a new node stops each dialect from compiling. */
   interface Visitor<T> {
     T select(Select select);
 
@@ -34,7 +34,7 @@ public sealed interface Relation
     T empty(Empty empty);
   }
 
-  /** All rows of parts whose columns agree by position. */
+  /** Has all rows of its parts, whose columns agree by position. */
   record Union(List<Relation> parts) implements Relation {
     @Override
     public <T> T accept(Visitor<T> visitor) {
@@ -51,13 +51,14 @@ public sealed interface Relation
   }
 
   /**
-   * Parquet files whose columns match by name.
+   * Reads loose Parquet files, such as a delivery or working files, whose columns match by name.
+   * The files of a table are read by a {@link TableScan}.
    *
    * @param numbered whether to add {@link Position#COLUMN}, counting each file's rows from 1
    * @param outside whether someone else wrote them, so that no result may rest on their statistics
    */
   record ParquetFiles(List<Path> files, boolean numbered, boolean outside) implements Relation {
-    /** Files that Weir wrote. */
+    /** Reads files that Weir wrote. */
     public ParquetFiles(List<Path> files, boolean numbered) {
       this(files, numbered, false);
     }
@@ -69,15 +70,15 @@ public sealed interface Relation
   }
 
   /**
-   * Delimited text that we wrote, and so is sound: UTF-8, LF, no header, no blank lines, quotes as
-   * in RFC 4180. Each record is its {@link Position} and then one field for each column. The
-   * columns are text, and an empty field, quoted or not, is null.
+   * Reads delimited text that we wrote, and that is therefore sound: UTF-8, LF, no header, no blank
+   * lines, quotes as in RFC 4180. Each record is its {@link Position} and then one field for each
+   * column. The columns are text, and an empty field, quoted or not, is null.
    *
    * @param multiline whether any field holds CR or LF
    */
   record TextFile(Path file, char delimiter, List<String> columns, boolean multiline)
       implements Relation {
-    /** The longest record, in bytes, that engines must take. */
+    /** Engines must take records of up to so many bytes. */
     public static final int MAX_RECORD_BYTES = 8 << 20;
 
     @Override
@@ -86,7 +87,7 @@ public sealed interface Relation
     }
   }
 
-  /** A query that a user wrote, in their engine's dialect, over tables bound by name. */
+  /** Holds a query that a user wrote, in their engine's dialect, over tables bound by name. */
   record UserQuery(String text) implements Relation {
     @Override
     public <T> T accept(Visitor<T> visitor) {
@@ -113,12 +114,12 @@ public sealed interface Relation
     return select(List.of(items));
   }
 
-  /** Only the named columns. */
+  /** Selects only the named columns. */
   default Select columns(List<String> names) {
     return select(Sql.keep(names));
   }
 
-  /** The named columns, and then one that is computed. */
+  /** Selects the named columns, and then one that is computed. */
   default Select columns(List<String> names, Select.Item computed) {
     return select(Sql.concat(Sql.keep(names), List.of(computed)));
   }

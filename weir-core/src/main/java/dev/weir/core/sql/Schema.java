@@ -3,7 +3,7 @@ package dev.weir.core.sql;
 import java.util.List;
 import java.util.Optional;
 
-/** Columns in their order. */
+/** Lists columns in their order. */
 public record Schema(List<Field> fields) {
   public static final Schema NONE = new Schema(List.of());
 

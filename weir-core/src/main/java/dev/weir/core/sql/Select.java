@@ -4,15 +4,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * One SELECT.
+ * Represents one SELECT.
  *
- * @param items none means all columns
- * @param limit negative means no limit
+ * @param items the output columns; an empty list means all
+ * @param limit the most rows; a negative number means no limit
  */
 public record Select(
     Relation source, List<Item> items, Expr filter, List<Expr> groups, List<Expr> order, long limit)
     implements Relation {
-  /** An output column. */
   public record Item(String name, Expr value) {}
 
   public static Select from(Relation source) {
@@ -36,18 +35,18 @@ public record Select(
     return new Select(source, items, filter, List.copyOf(keys), order, limit);
   }
 
-  /** Ascending, with nulls last. */
+  /** Sorts in ascending order, with nulls last. */
   public Select orderBy(List<Expr> keys) {
     return new Select(source, items, filter, groups, List.copyOf(keys), limit);
   }
 
-  /** Whether it only leaves out or reorders columns. */
+  /** Tells whether it only leaves out or reorders columns. */
   public boolean isPlainProjection() {
     return keepsAllRows()
         && items.stream().allMatch(item -> item.value().equals(Sql.column(item.name())));
   }
 
-  /** Whether it gives one row for each of its source's, if any of its items is a bare column. */
+  /** Tells whether it gives one row for each source row, given that an item is a bare column. */
   public boolean keepsAllRows() {
     return filter.equals(Sql.TRUE)
         && groups.isEmpty()

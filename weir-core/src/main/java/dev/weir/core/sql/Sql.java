@@ -98,7 +98,7 @@ public final class Sql {
         : filled.size() == 1 ? filled.get(0) : new Relation.Union(filled);
   }
 
-  /** The name of a key column in {@link Expr.Lookup} and in groupings. */
+  /** Returns the name of a key column in {@link Expr.Lookup} and in groupings. */
   public static String keyName(int index) {
     return Position.RESERVED_PREFIX + "key" + index;
   }
@@ -108,12 +108,12 @@ public final class Sql {
     return IntStream.range(0, keys.size()).mapToObj(i -> keys.get(i).as(keyName(i))).toList();
   }
 
-  /** The first {@code count} columns named by {@link #keyName}. */
+  /** Returns the first {@code count} columns named by {@link #keyName}. */
   public static List<Expr> keyColumns(int count) {
     return IntStream.range(0, count).mapToObj(i -> column(keyName(i))).toList();
   }
 
-  /** Whether {@code keys} equal {@code others} in some row of the relation. */
+  /** Tests whether {@code keys} equal {@code others} in some row of the relation. */
   public static Expr foundIn(List<Expr> keys, Relation relation, List<Expr> others) {
     return relation instanceof Relation.Empty
         ? FALSE

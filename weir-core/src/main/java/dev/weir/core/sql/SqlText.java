@@ -3,9 +3,9 @@ package dev.weir.core.sql;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Users' SQL as text, on any engine. */
+/** Normalises the text of users' SQL, for any engine. */
 public final class SqlText {
-  // Possessive and without alternatives inside a repeat, so that long text needs no stack.
+  // It is possessive and has no alternatives inside a repeat, so that long text needs no stack.
   private static final Pattern QUOTED_OR_GAP =
       Pattern.compile(
           "('[^']*+'|\"[^\"]*+\"|`[^`]*+`|(?s:(\\$\\w*+\\$).*?\\2))"
@@ -13,7 +13,7 @@ public final class SqlText {
 
   private SqlText() {}
 
-  /** Without comments, and with one space for each gap, so that only a change of meaning shows. */
+  /** Drops comments and shrinks each gap to a space, so that only a change of meaning shows. */
   public static String withoutComments(String sql) {
     StringBuilder out = new StringBuilder();
     Matcher part = QUOTED_OR_GAP.matcher(sql);

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A schema with the ids by which Parquet files hold its columns.
+ * Pairs a schema with the ids by which Parquet files hold its columns.
  *
- * @param ids by path: the column's name, then the names of nested members
+ * @param ids the ids by path: the column's name, then the names of nested members
  */
 public record StoredSchema(Schema schema, Map<List<String>, Integer> ids) {
   public int id(List<String> path) {

@@ -29,12 +29,12 @@ public record TableScan(
     boolean numbered,
     Storage storage)
     implements Relation {
-  /** The columns of position deletes, as in Iceberg: a file's location, and a row of it from 0. */
+  /** Position deletes have Iceberg's columns: a file's location, and a row of it from 0. */
   public static final Schema DELETES =
       new Schema(List.of(new Field("file_path", Type.TEXT), new Field("pos", Type.BIGINT)));
 
   /**
-   * One data file of the table.
+   * Describes one data file of the table.
    *
    * @param location a URI or a path, as the table's metadata spells it
    * @param partition by column name, a literal of that column's type. Every row has it in place of

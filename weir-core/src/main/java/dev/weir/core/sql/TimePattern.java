@@ -8,12 +8,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * How a source spells a date or a time, in the letters of {@link DateTimeFormatter}.
+ * Describes how a source spells a date or a time, in the letters of {@link DateTimeFormatter}.
  *
  * @param parts runs of one pattern letter, and the literal text between them
  */
 public record TimePattern(List<Part> parts) {
-  /** What a run of letters stands for. */
+  /** Says what a run of letters stands for. */
   public enum Unit {
     TEXT(""),
     YEAR("[1-9][0-9]{3}|0[0-9]{2}[1-9]|0[0-9][1-9]0|0[1-9]00"),
@@ -38,7 +38,7 @@ public record TimePattern(List<Part> parts) {
     }
   }
 
-  /** One unit, with the text that spelled it in the pattern. */
+  /** Holds one unit, with the text that spelled it in the pattern. */
   public record Part(Unit unit, String text) {}
 
   /** Reads a pattern, or throws {@link IllegalArgumentException} with what is wrong. */
@@ -90,7 +90,7 @@ public record TimePattern(List<Part> parts) {
     return parts.stream().anyMatch(part -> Arrays.asList(units).contains(part.unit()));
   }
 
-  /** Matches what this pattern spells, with each unit in its range. Engines' parsers take more. */
+  /** Returns a regex for this pattern, with each unit in range. Engines' parsers take more. */
   public String regex() {
     StringBuilder regex = new StringBuilder();
     for (int i = 0; i < parts.size(); i++) {

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * A column's type, the same on every engine.
+ * Describes a column's type, which is the same on every engine.
  *
  * @param members a struct's fields, a list's one element, or a map's key and value
  * @param foreignName the engine's name for a type of kind {@link Kind#FOREIGN}, otherwise empty
@@ -34,7 +34,7 @@ public record Type(Kind kind, int precision, int scale, List<Field> members, Str
     FOREIGN
   }
 
-  /** What a contract's types start with. */
+  /** A type in a contract starts with one of these names. */
   public static final List<String> NAMES =
       EnumSet.range(Kind.TEXT, Kind.STRUCT).stream().map(Names::of).toList();
 
@@ -111,12 +111,12 @@ public record Type(Kind kind, int precision, int scale, List<Field> members, Str
     return kind == Kind.LIST || kind == Kind.STRUCT;
   }
 
-  /** The type of a list's elements. */
+  /** Returns the type of a list's elements. */
   public Type element() {
     return members.get(0).type();
   }
 
-  /** The greatest value of an exact number. */
+  /** Returns the greatest value of an exact number. */
   public Optional<BigDecimal> greatest() {
     return switch (kind) {
       case INT -> Optional.of(BigDecimal.valueOf(Integer.MAX_VALUE));
@@ -127,12 +127,12 @@ public record Type(Kind kind, int precision, int scale, List<Field> members, Str
     };
   }
 
-  /** The least value of an exact number. */
+  /** Returns the least value of an exact number. */
   public Optional<BigDecimal> least() {
     return greatest().map(most -> isInteger() ? most.add(BigDecimal.ONE).negate() : most.negate());
   }
 
-  /** Whether a table's files of this type can be read, unchanged, as the other. */
+  /** Tells whether a table's files of this type can be read, unchanged, as the other. */
   public boolean widensTo(Type other) {
     return equals(other)
         || (kind == Kind.INT && other.kind == Kind.BIGINT)
@@ -142,7 +142,7 @@ public record Type(Kind kind, int precision, int scale, List<Field> members, Str
             && precision <= other.precision);
   }
 
-  /** The type that a table keeps these values in, if there is one. */
+  /** Returns the type that a table keeps these values in, if there is one. */
   public Optional<Type> stored() {
     List<Field> storedMembers = new ArrayList<>();
     for (Field member : members) {
@@ -156,21 +156,21 @@ public record Type(Kind kind, int precision, int scale, List<Field> members, Str
     return Optional.of(new Type(storedKind, precision, scale, List.copyOf(storedMembers), ""));
   }
 
-  /** The same lists and structs, with text for every value in them. */
+  /** Returns the same lists and structs, with text for every value in them. */
   public Type ofTexts() {
     List<Field> texts =
         members.stream().map(member -> new Field(member.name(), member.type().ofTexts())).toList();
     return isNested() ? new Type(kind, 0, 0, texts, "") : TEXT;
   }
 
-  /** The types of the values in its lists and structs, or else itself. */
+  /** Returns the types of the values in its lists and structs, or else itself. */
   public List<Type> leaves() {
     return !isNested()
         ? List.of(this)
         : members.stream().flatMap(member -> member.type().leaves().stream()).toList();
   }
 
-  /** As a contract spells it. */
+  /** Spells the type as a contract does. */
   @Override
   public String toString() {
     return switch (kind) {

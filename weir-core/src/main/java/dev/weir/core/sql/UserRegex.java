@@ -7,19 +7,19 @@ import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A regular expression that a user wrote. It means what it does in Python: classes such as {@code
- * \w} know Unicode, and {@code $} also matches before a final line feed.
+ * Parses a regular expression that a user wrote. It means what it does in Python: classes such as
+ * {@code \w} know Unicode, and {@code $} also matches before a final line feed.
  */
 public final class UserRegex {
   private static final String WORD = "\\p{L}\\p{N}_";
-  // Spelled out, because Java looks single characters up in a table but tests ranges one by one.
+  // It is spelled out, because Java looks characters up in a table but tests ranges one by one.
   private static final String ASCII_WORD =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
   private static final String SPACE = "\\t\\n\\x0B\\f\\r\\x1C-\\x1F\\x{85}\\p{Z}";
 
   private UserRegex() {}
 
-  /** The members of the class that a letter stands for after a backslash, or null. */
+  /** Returns the members of the class that a backslash and this letter stand for, or null. */
   public static @Nullable String classMembers(char letter) {
     return switch (Character.toLowerCase(letter)) {
       case 'w' -> WORD;
@@ -54,14 +54,14 @@ public final class UserRegex {
         Pattern.UNIX_LINES | Pattern.UNICODE_CASE | Pattern.UNICODE_CHARACTER_CLASS);
   }
 
-  /** Means the same on ASCII text, where it is several times faster. */
+  /** Compiles a pattern that means the same on ASCII text, where it is several times faster. */
   static Pattern compileForAscii(String regex) {
     StringBuilder plain = new StringBuilder();
     for (String token : tokens(regex)) {
       if (token.equals("\\w")) {
         plain.append('[').append(ASCII_WORD).append(']');
       } else if (token.startsWith("[") && !token.matches("(?s).*(-\\\\w|\\\\w-[^\\]]).*")) {
-        // Unless a hyphen beside it would make a range.
+        // The class is expanded, unless a hyphen beside it would make a range.
         classTokens(token)
             .forEach(member -> plain.append(member.equals("\\w") ? ASCII_WORD : member));
       } else {

@@ -31,7 +31,7 @@ public final class ValueOrder {
     return number instanceof BigDecimal exact ? exact : new BigDecimal(number.toString());
   }
 
-  /** A date, or a time with or without a zone, taken in UTC. */
+  /** Returns the instant of a date or a time. One without a zone is taken in UTC. */
   public static Instant instant(Object time) {
     if (time instanceof OffsetDateTime zoned) {
       return zoned.toInstant();

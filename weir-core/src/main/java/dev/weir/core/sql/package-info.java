@@ -1,0 +1,2 @@
+/** Holds the SQL tree in which all logic is written once, and the base of its dialects. */
+package dev.weir.core.sql;
