@@ -3,7 +3,7 @@ package dev.weir.core;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-/** How a command ended. Declared from the least to the most telling: the later one wins. */
+/** Says how a command ended. Of several codes, the one that is declared later wins. */
 public enum ExitCode {
   PASSED(0),
   DATA_FAILED(1),

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.UUID;
 
-/** A short text that tells whether something has changed. */
+/** Hashes a value into a short text, so that a change to it can be noticed. */
 public final class Fingerprint {
   private Fingerprint() {}
 
-  /** Of anything that {@link Json} can write. */
+  /** Returns the fingerprint of anything that {@link Json} can write. */
   public static String of(Object value) {
     return UUID.nameUUIDFromBytes(Json.compact(value).getBytes(UTF_8)).toString();
   }

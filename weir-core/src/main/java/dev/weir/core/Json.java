@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** JSON for results. Records become objects with keys in snake_case. */
+/** Writes and reads the JSON of results. Records become objects with keys in snake_case. */
 public final class Json {
   public static final JsonFactory FACTORY = new JsonFactory();
 
@@ -70,7 +70,7 @@ public final class Json {
     }
   }
 
-  /** A value from an engine in a form that JSON holds without loss; times become ISO 8601. */
+  /** Converts an engine's value to one that JSON holds without loss. Times become ISO 8601. */
   public static @Nullable Object plain(@Nullable Object value) {
     return plain(value, false);
   }
@@ -108,20 +108,20 @@ public final class Json {
   }
 
   /**
-   * As {@link #plain}, for what a check saw. Times are as Great Expectations prints them: a
-   * fraction has six decimals, or nine, and UTC is +00:00.
+   * Works as {@link #plain} for a value that a check saw, but prints times as Great Expectations
+   * does: a fraction has six or nine decimals, and UTC is +00:00.
    */
   public static @Nullable Object observed(@Nullable Object value) {
     return plain(value, true);
   }
 
-  /** A value as people read it: text bare, and lists and maps as JSON. */
+  /** Formats a value for people: text stays bare, and lists and maps become JSON. */
   public static String text(@Nullable Object value) {
     Object plain = plain(value);
     return plain instanceof String text ? text : compact(plain);
   }
 
-  /** A record's components, by their keys. */
+  /** Returns a record's components by their JSON keys. */
   public static Map<String, @Nullable Object> fields(Record record) {
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
     for (Map.Entry<String, Method> accessor : ACCESSORS.get(record.getClass()).entrySet()) {
@@ -169,7 +169,7 @@ public final class Json {
     }
   }
 
-  /** As engines give them: a long, or a decimal if no long holds it. */
+  /** Reads a whole number as engines give it: as a long, or as a decimal if it is too large. */
   private static final class WholeNumbers extends JsonParserDelegate {
     WholeNumbers(JsonParser parser) {
       super(parser);

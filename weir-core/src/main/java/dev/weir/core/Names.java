@@ -9,14 +9,14 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Compares names as people type them. */
+/** Compares, suggests and lists names for messages. */
 public final class Names {
   private static final int MOST_LISTED = 20;
   private static final int LONGEST_COMPARED = 200;
 
   private Names() {}
 
-  /** What is left without case, spacing and punctuation: {@code Paid On} equals {@code paid_on}. */
+  /** Drops case, spacing and punctuation, so that {@code Paid On} equals {@code paid_on}. */
   public static String loose(String name) {
     StringBuilder letters = new StringBuilder();
     name.toLowerCase(Locale.ROOT)
@@ -42,12 +42,12 @@ public final class Names {
     return name;
   }
 
-  /** The name of an enum constant as users write it. */
+  /** Returns the name of an enum constant as users write it. */
   public static String of(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT);
   }
 
-  /** The constant that {@link #of} names so. */
+  /** Reverses {@link #of}. */
   public static <E extends Enum<E>> E constant(Class<E> choices, String name) {
     return Enum.valueOf(choices, name.toUpperCase(Locale.ROOT));
   }
@@ -56,7 +56,7 @@ public final class Names {
     return Arrays.stream(choices.getEnumConstants()).map(Names::of).toList();
   }
 
-  /** The known name that is most likely meant, if any is close. */
+  /** Returns the known name that is most likely meant, if any is close. */
   public static Optional<String> nearest(String name, Collection<String> known) {
     String wanted = loose(name);
     if (wanted.length() > LONGEST_COMPARED) {
@@ -67,7 +67,7 @@ public final class Names {
         .min(Comparator.comparingInt(candidate -> edits(wanted, loose(candidate))));
   }
 
-  /** A sentence that offers the nearest known name, or else lists them. */
+  /** Returns a sentence that offers the nearest known name, or else lists them all. */
   public static String suggest(String name, Collection<String> known) {
     return nearest(name, known)
         .map(near -> "Did you mean '" + near + "'?")
@@ -83,7 +83,7 @@ public final class Names {
         : first;
   }
 
-  /** A text's first characters, and an ellipsis if it has more. */
+  /** Cuts a long text short, and ends it with an ellipsis. */
   public static String cut(String text, int most) {
     return text.codePointCount(0, text.length()) > most
         ? text.substring(0, text.offsetByCodePoints(0, most)) + "…"

@@ -4,7 +4,7 @@ package dev.weir.core;
 public final class NaturalOrder {
   private NaturalOrder() {}
 
-  /** Zero only for equal texts. */
+  /** Returns zero only for equal texts. */
   public static int compare(String one, String other) {
     int i = 0;
     int j = 0;
@@ -33,7 +33,7 @@ public final class NaturalOrder {
     return text.charAt(at) >= '0' && text.charAt(at) <= '9';
   }
 
-  /** Past the digits that are at most this one. */
+  /** Returns the index after the run of digits that are at most {@code greatest}. */
   private static int skip(String text, int from, char greatest) {
     int at = from;
     while (at < text.length() && isDigit(text, at) && text.charAt(at) <= greatest) {

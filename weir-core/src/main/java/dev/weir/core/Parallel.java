@@ -19,7 +19,7 @@ public final class Parallel {
     forEach(items, AT_ONCE, work);
   }
 
-  /** The same for work that mostly waits, such as transfers, of which more can run at once. */
+  /** Runs more items at once, for work that mostly waits, such as transfers. */
   public static <T> void forEach(List<T> items, int atOnce, Consumer<T> work) {
     AtomicInteger next = new AtomicInteger();
     Runnable worker =

@@ -2,7 +2,7 @@ package dev.weir.core;
 
 import java.time.Duration;
 
-/** Sleeps. */
+/** Sleeps, and reports an interruption as an error for the user. */
 public final class Pause {
   private Pause() {}
 

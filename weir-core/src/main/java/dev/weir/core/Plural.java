@@ -7,17 +7,17 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.stream.Stream;
 
-/** Writes counts for people. */
+/** Formats counts, durations and shares for messages. */
 public final class Plural {
   private Plural() {}
 
-  /** Such as "1 row", "1,200 rows" or "2 deliveries". */
+  /** Returns a phrase such as "1 row", "1,200 rows" or "2 deliveries". */
   public static String of(long count, String noun) {
     String plural = noun.endsWith("ry") ? noun.substring(0, noun.length() - 1) + "ies" : noun + "s";
     return number(count) + " " + (count == 1 ? noun : plural);
   }
 
-  /** In the largest unit that divides it, such as "26 hours". */
+  /** Words a duration in the largest unit that divides it, such as "26 hours". */
   public static String of(Duration length) {
     ChronoUnit unit =
         Stream.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES)
@@ -35,7 +35,7 @@ public final class Plural {
     return digits.toString();
   }
 
-  /** A finite number with four significant digits, or with all before its point. */
+  /** Rounds a finite number to four significant digits, but keeps all before its point. */
   public static String about(double amount) {
     if (Math.abs(amount) >= 1000 && Math.abs(amount) < 1e18) {
       return number(Math.round(amount));
@@ -44,7 +44,7 @@ public final class Plural {
     return Math.abs(rounded.scale()) > 12 ? rounded.toString() : rounded.toPlainString();
   }
 
-  /** A share of a whole with three significant digits, such as "0.0125%". */
+  /** Formats a share with three significant digits, such as "0.0125%". */
   public static String percent(long part, long whole) {
     BigDecimal share =
         BigDecimal.valueOf(part * 100)

@@ -2,7 +2,7 @@ package dev.weir.core;
 
 import java.util.function.DoubleSupplier;
 
-/** Hears what long work is doing. */
+/** Receives reports of what long-running work is doing. */
 public interface Progress {
   Progress NONE =
       new Progress() {

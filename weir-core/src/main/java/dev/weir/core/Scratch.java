@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** A private folder for working files, removed on close. */
+/** Holds working files in a private folder, which is removed on close. */
 public final class Scratch implements AutoCloseable {
   private final Path folder;
   private final AtomicLong files = new AtomicLong();
@@ -25,7 +25,7 @@ public final class Scratch implements AutoCloseable {
     return scratch;
   }
 
-  /** One that outlasts this process, because it lies in another's. */
+  /** Creates a folder that is not removed at exit, because it lies in another process's. */
   public static Scratch within(Path parent) {
     try {
       return new Scratch(
@@ -39,7 +39,7 @@ public final class Scratch implements AutoCloseable {
     return under(Path.of(System.getProperty("java.io.tmpdir")));
   }
 
-  /** A path that nothing uses yet. */
+  /** Returns a path that nothing uses yet. */
   public Path newFile(String suffix) {
     return folder.resolve(files.incrementAndGet() + "-" + suffix);
   }

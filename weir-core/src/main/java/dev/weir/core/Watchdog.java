@@ -36,7 +36,7 @@ public final class Watchdog {
     this.patience = patience;
   }
 
-  /** The call reports each row or block of bytes with this. */
+  /** Notes that the call is alive. Call it for each row or block of bytes. */
   public void progress() {
     lastProgress = System.nanoTime();
   }
@@ -87,7 +87,7 @@ public final class Watchdog {
     }
   }
 
-  /** For cleaning up after a time-out, which may hang as the call did. */
+  /** Runs the clean-up after a time-out on another thread, since it may hang as the call did. */
   public static void inBackground(Runnable work) {
     THREADS.execute(work);
   }

@@ -6,7 +6,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** An error for the user. Its message says where, what was found and what to do. */
+/** Reports an error to the user. Its message says where, what was found and what to do. */
 public class WeirException extends RuntimeException {
   private final ExitCode exitCode;
   private final boolean mayQuoteData;
@@ -53,10 +53,7 @@ public class WeirException extends RuntimeException {
     return new WeirException(ExitCode.COULD_NOT_RUN, "Cannot " + action + ": " + why, cause);
   }
 
-  /**
-   * As {@link #badData}, for a message that quotes values. Results hide it if they may be
-   * sensitive.
-   */
+  /** Reports bad data with values in the message. Results hide it if they may be sensitive. */
   public static WeirException quotingData(String message) {
     return new WeirException(ExitCode.DATA_FAILED, message, null, true, null);
   }
@@ -71,24 +68,21 @@ public class WeirException extends RuntimeException {
     return new WeirException(exitCode, message, null, mayQuoteData(), second);
   }
 
-  /**
-   * The same error, whose message quotes names that may be data, with one that does without them.
-   */
+  /** Marks the message as quoting names that may be data, and adds a wording without them. */
   public WeirException orWithoutData(WeirException plain) {
     return new WeirException(exitCode, getMessage(), getCause(), true, plain);
   }
 
-  /** For a table with hidden columns. It is the same error unless that has a second wording. */
+  /** Returns the wording for a table with hidden columns: the second one, if there is one. */
   public WeirException withoutData() {
     return plain == null ? this : plain;
   }
 
-  /** Whether its message may hold a value from the data. */
   public boolean mayQuoteData() {
     return mayQuoteData;
   }
 
-  /** Its message as a check's finding, which has no full stop. */
+  /** Returns the message as a check's finding, which has no full stop. */
   public String finding() {
     return getMessage().replaceFirst("\\.$", "");
   }

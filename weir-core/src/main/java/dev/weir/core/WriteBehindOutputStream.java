@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes to a file on a second core, while the caller prepares what comes next. */
 public final class WriteBehindOutputStream extends OutputStream {
-  /** Below this, handing over costs more than writing. */
+  /** For fewer bytes than this, handing them over costs more than writing them. */
   private static final int LEAST_HANDED_OVER = 128 << 10;
 
   private final OutputStream file;
@@ -47,7 +47,7 @@ public final class WriteBehindOutputStream extends OutputStream {
             });
   }
 
-  /** Waits for the write before, and throws its failure. */
+  /** Waits for the previous write, and throws its failure. */
   @Override
   public void flush() throws IOException {
     try {

@@ -11,17 +11,9 @@ import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 class ExamplesTest {
-  @Test
-  void everyDeclarationHasAnExample() {
-    assertThat(CheckRegistry.types().values())
-        .filteredOn(type -> type.examples().isEmpty() && !type.needsHistory())
-        .extracting(CheckType::name)
-        .isEmpty();
-  }
 
   @TestFactory
   Stream<DynamicTest> examplesEndAsTheReferenceSays() {

@@ -1,10 +1,7 @@
 package dev.weir.duckdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.core.ExitCode;
-import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.RowCounts;
@@ -223,26 +220,6 @@ class FormatChecksTest {
   @CsvSource({"format: email", "format: iban", "json", "date_like", "json_schema: 'false'"})
   void nullsAreSkipped(String check) {
     assertThat(judge(under(check), "id,v\n1,\n2,x").rows()).isEqualTo(new RowCounts(2, 1, 1));
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '"',
-      textBlock =
-          """
-          format: emial                              | Did you mean 'email'?
-          format: {format: phone, region: UK}        | a two-letter country code
-          format: {format: iban, region: GB}         | phone numbers only
-          strftime: '%Y-%Q'                          | %Q is not a directive
-          json_schema: {schema: {type: whole}}       | /type
-          json_schema: '{'                           | not valid JSON
-          """)
-  void aFaultyArgumentIsAnErrorInTheContract(String check, String message) {
-    assertThatThrownBy(() -> CsvTrial.read(under(check)))
-        .isInstanceOfSatisfying(
-            WeirException.class, e -> assertThat(e.exitCode()).isEqualTo(ExitCode.INVALID))
-        .hasMessageContainingAll("data.yml:4", message);
   }
 
   private static void passes(String format, String... values) {

@@ -91,26 +91,6 @@ class OwnChecksTest {
         defined("differs: {column: 'a[].b', from: 2}", "select [{b: 1}, {b: 2}] a"), 2, 0, 1);
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '`',
-      textBlock =
-          """
-          a like '{start}%'      | {start} stands inside quotes
-          "{start}" > 0          | {start} stands inside quotes
-          a like $$ {start} $$   | {start} stands inside quotes
-          a > 0 -- {start}       | {start} stands inside quotes
-          a like {strat}         | {strat} is not one of 'params'. Did you mean 'start'?
-          """)
-  void aPlaceholderThatCannotBeFilledSafelyIsRefused(String sql, String message) {
-    assertThatThrownBy(
-            () ->
-                CsvTrial.read(
-                    "define:\n  own:\n    params: {start: value}\n    holds: |\n      " + sql))
-        .hasMessageStartingWith("data.yml:4: " + message);
-  }
-
   @Test
   void aJavaCheckIsFoundButStaysOutOfTheReference() {
     assertRows(

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Json;
 import dev.weir.core.builtin.CheckRegistry;
+import dev.weir.core.config.Environment;
 import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.SuiteReader;
@@ -60,6 +61,7 @@ public interface SharedKits extends EngineUnderTest {
             data.toString(),
             parameters,
             CheckRegistry.types(),
+            new Environment(Map.of()),
             note -> {});
     Verdict verdict = ReferenceEngine.compare(this, data, contract, Map.of(), folder.toString());
     assertThat(verdict.exitCode()).isIn(ExitCode.PASSED, ExitCode.DATA_FAILED);

@@ -4,7 +4,7 @@ import dev.weir.core.check.Binding;
 import dev.weir.core.check.Operand;
 import dev.weir.core.check.Param;
 
-/** The switch of those checks that put values in order. */
+/** Declares {@code as_time}, by which checks that order values read text as dates or times. */
 final class AsTimeOption {
   static final Param<Boolean> PARAM =
       Param.flag("as_time", "Whether a text column is read as ISO 8601 dates or times.", false);

@@ -4,7 +4,7 @@ import dev.weir.core.config.Node;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** How far a value may move: an amount, or a percentage of where it was. */
+/** Says how far a metric may move: by an amount, or by a percentage of its earlier value. */
 public record ChangeLimit(double amount, boolean isPercent, String text) {
   private static final Pattern FORM = Pattern.compile("([0-9]{1,30}(?:\\.[0-9]{1,30})?) ?(%?)");
   private static final double ROUNDING = 1e-9;

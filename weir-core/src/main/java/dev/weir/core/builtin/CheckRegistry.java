@@ -12,7 +12,7 @@ import java.util.ServiceLoader;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Every kind of check, by name. */
+/** Lists every kind of check by name: the built-in ones, and those from users' jars. */
 public final class CheckRegistry {
   private static final List<CheckType> BUILT_IN =
       Stream.of(
@@ -37,12 +37,12 @@ public final class CheckRegistry {
 
   private CheckRegistry() {}
 
-  /** Weir's own alone, whatever is on the class path. */
+  /** Returns Weir's own checks alone, whatever is on the class path. */
   public static List<CheckType> builtIn() {
     return BUILT_IN;
   }
 
-  /** Weir's own, and those of every {@link CheckProvider}. */
+  /** Returns Weir's own checks and those of every {@link CheckProvider}. */
   public static synchronized Map<String, CheckType> types() {
     if (types == null) {
       Map<String, CheckType> all = new LinkedHashMap<>();

@@ -31,7 +31,7 @@ import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
-/** Checks that weigh a table against another. Under {@code by}, both must have those columns. */
+/** Declares the checks that compare two tables. Both must have the columns of {@code by}. */
 final class CrossTableChecks {
   private static final Param<Ref.Other> TABLE = Param.table("as", "The other table.");
   private static final Param<Ref.Other> OTHER_COLUMN =
@@ -155,7 +155,7 @@ final class CrossTableChecks {
     return MeasureChecks.parsed(on.column(), ours, checked, on::count);
   }
 
-  /** The rows of both sides: their keys, and one weight each, which is 0 for the other side. */
+  /** Unites the rows of both sides, each with its keys and a weight that is 0 for the other. */
   private static Relation stacked(
       Relation ours,
       List<Expr> ourKeys,
@@ -173,7 +173,7 @@ final class CrossTableChecks {
                     Sql.asKeys(theirKeys), List.of(zero.as(OURS), theirWeight.as(THEIRS))))));
   }
 
-  /** One row for each key, with its weight on either side. */
+  /** Returns one row for each key, with its weight on either side. */
   private static Relation byKey(Relation stacked, int keys) {
     return stacked
         .select(

@@ -27,9 +27,8 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks of which values a column has, and how often. */
+/** Declares the checks of which values a column has, and how often. */
 final class DistributionChecks {
-  /** How a column's distinct values relate to those listed. */
   enum Relationship {
     WITHIN,
     CONTAIN,

@@ -15,7 +15,7 @@ import dev.weir.core.text.TextFormat;
 import java.util.List;
 import java.util.Optional;
 
-/** Checks that text is written in a known format. */
+/** Declares the checks that text is written in a known format. */
 final class FormatChecks {
   private static final Param<TextFormat> KIND =
       Param.choice("format", "The format.", TextFormat.class);

@@ -23,17 +23,17 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Checks of a metric against earlier deliveries. Here they only measure; {@code core.history}
- * compares, where there is a lake to remember.
+ * Declares the checks of a metric against earlier deliveries. Here they only measure; {@code
+ * core.history} compares, where there is a lake to remember.
  */
 public final class HistoryChecks {
-  /** What repeats. */
+  /** Says whether a metric has a weekly pattern. */
   public enum Season {
     WEEK,
     NONE
   }
 
-  /** Which way a value can be wrong. */
+  /** Says which way a value can be wrong. */
   public enum Direction {
     BOTH,
     UP,
@@ -167,7 +167,7 @@ public final class HistoryChecks {
     return checks;
   }
 
-  /** The check whose result has a history check's metric, which may be that check itself. */
+  /** Finds the check whose result has a history check's metric, which may be that check itself. */
   public static Check source(Check check, List<Check> all) {
     Node metric = check.args().get(METRIC);
     Optional<Ref.Column> column = check.args().get(COLUMN);

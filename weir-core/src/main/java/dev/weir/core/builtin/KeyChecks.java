@@ -22,7 +22,7 @@ import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Checks of keys, which judge the table as it would be published. */
+/** Declares the checks of keys, which judge the table as it would be published. */
 public final class KeyChecks {
   public static final Param<List<Ref.Other>> TO =
       Param.of(
@@ -127,7 +127,7 @@ public final class KeyChecks {
             : values;
     List<Expr> keys = Sql.concat(own, on.groups());
     Relation repeated = on.repeatedKeys(own, judged);
-    // Only the published keys that the delivery also has, so that a large table costs little.
+    // Read only the published keys that the delivery also has, so that a large table costs little.
     Relation taken =
         on.earlier() instanceof Relation.Empty
             ? on.earlier()
@@ -172,7 +172,7 @@ public final class KeyChecks {
     if (on.isSmall()
         && parent.isStored()
         && parent.column(names.get(0)).type().equals(columns.get(0).type())) {
-      // Only the parents that the delivery names, so that a large table costs little.
+      // Read only the parents that the delivery names, so that a large table costs little.
       parents =
           parents
               .where(on.span(columns.get(0), parentKeys.get(0)))

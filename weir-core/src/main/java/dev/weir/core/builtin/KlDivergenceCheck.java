@@ -26,9 +26,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/**
- * The Kullback-Leibler divergence of a column from given weights, as Great Expectations defines it.
- */
+/** Declares {@code kl_divergence}, as Great Expectations defines it. */
 final class KlDivergenceCheck {
   private static final Param<Optional<Expected>> EXPECTED =
       Param.of(
@@ -132,7 +130,7 @@ final class KlDivergenceCheck {
     }
   }
 
-  /** A share of the rows, beside the weight that was expected there. */
+  /** Pairs a number of rows with the weight that was expected there. */
   private record Cell(double rows, double weight) {}
 
   private static Rule.Measure rule(Binding on) {
@@ -150,7 +148,7 @@ final class KlDivergenceCheck {
     Operand column = on.column().numeric();
     Expr value = column.present().cast(Type.DOUBLE);
     List<Double> edges = expected.edges();
-    // The rows below each edge, where the last bin includes its upper one, and then all rows.
+    // Count the rows below each edge (the last bin includes its upper one), and then all rows.
     List<Metric> below = new ArrayList<>();
     for (int i = 0; i < edges.size(); i++) {
       Fn comparison = i == edges.size() - 1 ? Fn.LE : Fn.LT;

@@ -33,7 +33,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks of a number measured over one or two columns. */
+/** Declares the checks of a number that is measured over one or two columns. */
 public final class MeasureChecks {
   private static final Param<Ref.Column> WITH = Param.column("with", "The other column.");
   private static final Param<Duration> MAX_AGE =
@@ -192,7 +192,7 @@ public final class MeasureChecks {
                 : null);
   }
 
-  /** There is none if a value is infinite, on which an engine may raise an error. */
+  /** Gives no deviation if a value is infinite, on which an engine may raise an error. */
   private static Rule.Measure stdev(Binding on) {
     Operand column = on.column().numeric();
     if (!column.type().isFloating()) {
@@ -262,7 +262,7 @@ public final class MeasureChecks {
   }
 
   /**
-   * When the first group grows too old. If the result hides or omits a value, that may be at once.
+   * Returns when the first group grows too old, which is at once if a value is hidden or omitted.
    */
   private static Instant freshUntil(Args args, CheckResult result, Instant moment) {
     if (result.status() != Status.PASSED) {

@@ -17,9 +17,8 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** Checks of how far each value lies from the others. */
+/** Declares the checks of how far each value lies from the others. */
 final class OutlierChecks {
-  /** What counts as the usual spread. */
   enum Method {
     IQR,
     STD

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Checks that compare columns within a row. A null that is not skipped fails, and so does NaN. */
+/** Declares the checks that compare columns within a row. NaN and nulls fail, unless skipped. */
 final class RowChecks {
   private static final Param<Ref.Column> THAN = Param.column("than", "The column to compare with.");
   private static final Param<Boolean> OR_EQUAL =
@@ -161,7 +161,7 @@ final class RowChecks {
     return Sql.call(comparison, a.comparableTo(b).value(), b.comparableTo(a).value());
   }
 
-  /** Not SAME on the compared values, which are null also for text that does not parse. */
+  /** Does not apply SAME to the compared values, which are also null for unparsed text. */
   private static Expr same(Operand a, Operand b) {
     return Sql.or(
         Sql.and(a.value().isNull(), b.value().isNull()),

@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
-/** Checks that compare each row with its neighbours. */
+/** Declares the checks that compare each row with its neighbours. */
 public final class SequenceChecks {
   private static final Param<List<Ref.Column>> PER =
       Param.columns(
@@ -117,7 +117,7 @@ public final class SequenceChecks {
     return args.get(PER).isEmpty() ? "" : " for the same " + Names.list(args.get(PER));
   }
 
-  /** What the rows of one sequence have in common. */
+  /** Returns the values that the rows of one sequence have in common. */
   private static List<Expr> sequence(Binding on) {
     return Sql.concat(on.columns(on.get(PER)).stream().map(Operand::value).toList(), on.groups());
   }
@@ -204,7 +204,7 @@ public final class SequenceChecks {
     Expr isRange =
         Sql.and(
             start.isNotNull(), Sql.or(to.value().isNull(), Sql.call(Fn.LE, start, end).isTrue()));
-    // What is no range fails by itself, and is kept apart so that it takes no other with it.
+    // An invalid range fails by itself, and is kept apart so that no other row fails with it.
     List<Expr> partition = Sql.concat(sequence(on), List.of(isRange));
     List<Expr> order = List.of(start, end, Position.VALUE);
     BiFunction<Expr, Expr.Window.Frame, Expr> window =

@@ -7,7 +7,7 @@ import dev.weir.core.sql.Sql;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Which rows a check of several columns passes over. */
+/** Says which rows with nulls a check of several columns skips. */
 enum SkipIfOption {
   ALL_MISSING,
   ANY_MISSING,

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Checks that users write in their engine's SQL. */
+/** Declares the checks that users write in their engine's SQL. */
 public final class SqlChecks {
   private static final Param<Ref.Code> CONDITION =
       Param.of(

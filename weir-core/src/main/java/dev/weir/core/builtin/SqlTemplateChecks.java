@@ -19,7 +19,6 @@ import java.util.stream.Collectors;
 
 /** Reads {@code define}: kinds of check that users write as a SQL template. */
 public final class SqlTemplateChecks {
-  /** What a template's parameter stands for. */
   private enum Kind {
     COLUMN,
     TABLE,
@@ -28,7 +27,7 @@ public final class SqlTemplateChecks {
   }
 
   private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_]*");
-  // Possessive and without alternatives inside a repeat, so that long text needs no stack.
+  // The pattern is possessive and repeats no alternatives, so long text needs no stack.
   private static final Pattern PLACEHOLDER_OR_QUOTED =
       Pattern.compile(
           Ref.Code.PLACEHOLDER.pattern()
@@ -38,7 +37,7 @@ public final class SqlTemplateChecks {
 
   private SqlTemplateChecks() {}
 
-  /** The known kinds of check, and those that a map defines. */
+  /** Returns the known kinds of check, followed by those that a map defines. */
   public static Map<String, CheckType> addTo(
       Map<String, CheckType> known, Optional<Node> definitions) {
     Map<String, CheckType> types = new LinkedHashMap<>(known);

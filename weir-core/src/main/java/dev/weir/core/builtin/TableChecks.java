@@ -19,16 +19,15 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Checks of a table's size and of its columns' names and types. */
+/** Declares the checks of a table's size and of its columns' names and types. */
 final class TableChecks {
-  /** How a table's columns relate to those listed. */
   enum Relationship {
     ORDERED,
     EQUAL,
     CONTAIN
   }
 
-  // Plain text, not references: whether these columns exist is the very question.
+  // These are plain text and not references, because the columns need not exist.
   private static final Param<String> NAME =
       Param.of("column", "The column.", Param.Shape.TEXT, Node::text);
   private static final Param<Optional<Long>> INDEX =

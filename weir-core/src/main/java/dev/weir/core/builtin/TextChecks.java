@@ -18,9 +18,8 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Checks of how a column's values are written. */
+/** Declares the checks of how a column's values are written. */
 final class TextChecks {
-  /** How many of several patterns a value must match. */
   enum Match {
     ANY,
     ALL
@@ -44,7 +43,7 @@ final class TextChecks {
   private static final String SPACES =
       "\\t\\n\\r\\f\\v \u0085\u00A0\u1680\u2000-\u200B\u2028\u2029\u202F\u205F\u3000\uFEFF";
 
-  // Not NA, which is Namibia and North America.
+  // NA is not listed, because it is also Namibia and North America.
   private static final List<String> PLACEHOLDERS =
       List.of(
           "n/a",

@@ -6,7 +6,7 @@ import dev.weir.core.sql.Type;
 import java.util.Arrays;
 import java.util.Locale;
 
-/** The names that engines and libraries have for the same kinds of value. */
+/** Groups the names that engines and libraries have for the same kind of value. */
 enum TypeFamily {
   INTEGER(
       "u?(?:tiny|small|medium|big|byte|short|long)?int(?:eger)?[0-9]*|long|short|byte|(?:big|small)?serial|hugeint|int(?:eger)?_"),
@@ -33,7 +33,7 @@ enum TypeFamily {
     return name;
   }
 
-  /** Whether a column of a type has the type that a user names. */
+  /** Tells whether a column of a type has the type that a user names. */
   static boolean includes(Node name, Type type, boolean isInferred) {
     // From text, pandas reads fractions as floats and leaves dates as strings.
     return switch (of(name)) {
@@ -65,7 +65,7 @@ enum TypeFamily {
                     "unknown type '" + name + "'. " + Names.suggest(name.text(), Type.NAMES)));
   }
 
-  /** Without sizes, spaces, NumPy's wrapping and byte order, and Spark's and pandas' endings. */
+  /** Strips sizes, spaces, NumPy's wrapping and byte order, and Spark's and pandas' endings. */
   private static String bare(Node name) {
     return name.text()
         .toLowerCase(Locale.ROOT)

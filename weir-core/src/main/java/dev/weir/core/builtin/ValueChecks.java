@@ -18,7 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 
-/** Checks of one column's values, one at a time. */
+/** Declares the checks that judge one column's values one at a time. */
 final class ValueChecks {
   static final Param<List<Node>> VALUES = Param.values("values", "The values.");
   private static final Param<Duration> GRACE =
@@ -87,7 +87,7 @@ final class ValueChecks {
 
   private ValueChecks() {}
 
-  /** The column, read as text if that is how the list spells its values. */
+  /** Returns the column, read as text if that is how the list spells its values. */
   static Ref.Column asListed(Args args) {
     return new Ref.Column(args.get(COLUMN).node(), Literals.areOnlyText(args.get(VALUES)));
   }

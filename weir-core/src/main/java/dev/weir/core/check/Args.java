@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The arguments of one check. */
+/** Holds the arguments of one check. */
 public final class Args {
   private final Map<String, Object> values;
   private final Map<String, Node> written;
@@ -21,7 +21,7 @@ public final class Args {
     this.written = written;
   }
 
-  /** Those that differ from their defaults, as the contract gives them. */
+  /** Returns the arguments that differ from their defaults, as the contract gives them. */
   public Map<String, Node> written() {
     return Collections.unmodifiableMap(written);
   }
@@ -43,12 +43,12 @@ public final class Args {
     return refsIn(requireNonNull(values.get(param))).anyMatch(Ref.Code.class::isInstance);
   }
 
-  /** What the arguments point at. */
+  /** Returns the columns, tables and SQL that the arguments point at. */
   Stream<Ref> refs() {
     return values.values().stream().flatMap(Args::refsIn);
   }
 
-  /** What a check's sentence may leave out or cut short: its SQL and its listed values. */
+  /** Returns the arguments in full, since a check's sentence may omit SQL or cut a list short. */
   List<@Nullable Object> definition() {
     return values.values().stream().map(Args::definition).toList();
   }

@@ -3,7 +3,6 @@ package dev.weir.core.check;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.PlannerSettings;
-import dev.weir.core.plan.KeyFrequencies;
 import dev.weir.core.plan.Metric;
 import dev.weir.core.plan.MetricPlanner;
 import dev.weir.core.sql.Agg;
@@ -19,9 +18,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What a declaration sees of one check and its data. It applies {@code where} and {@code by}. */
+/**
+ * Gives a check's declaration its arguments and data, with {@code where} and {@code by} applied.
+ */
 public final class Binding {
-  /** What becomes of a listed value that the column's type cannot hold. */
+  /** Says what becomes of a listed value that the column's type cannot hold. */
   public enum Values {
     /** It is an error, where the contract itself declares the type. */
     STRICT,
@@ -74,12 +75,12 @@ public final class Binding {
     return check.args().get(param);
   }
 
-  /** The rule of another kind of check, on the same rows and in the same groups. */
+  /** Returns the rule of another kind of check, on the same rows and in the same groups. */
   public Rule ruleOf(CheckType type, Args args) {
     return new Binding(check.as(type, args), sources, engine, planner, values, now).rule();
   }
 
-  /** The moment as of which the check is judged. */
+  /** Returns the moment as of which the check is judged. */
   public Instant now() {
     return now;
   }
@@ -88,7 +89,7 @@ public final class Binding {
     return scope.batch().schema();
   }
 
-  /** The column that the check is about. */
+  /** Returns the column that the check is about. */
   public Operand column() {
     return column(get(Param.COLUMN));
   }
@@ -108,12 +109,12 @@ public final class Binding {
     return refs.stream().map(this::column).toList();
   }
 
-  /** Whether a column that is read as text has its type only by inference from that text. */
+  /** Tells whether a column's type was only inferred from its delivered text. */
   public boolean isInferred(Ref.Column ref) {
     return scope.spelled().contains(ref.name());
   }
 
-  /** The listed values that the column could hold, as literals. Null has no effect. */
+  /** Returns the listed values that the column could hold, as literals. Null has no effect. */
   public List<Expr> members(List<Node> listed, Operand column) {
     return listed.stream()
         .filter(value -> !value.isNull())
@@ -128,12 +129,12 @@ public final class Binding {
         : Literals.as(value, column.type()).flatMap(typed -> Literals.member(typed, column.type()));
   }
 
-  /** The values of the {@code by} columns. */
+  /** Returns the values of the {@code by} columns. */
   public List<Expr> groups() {
     return groups.stream().map(Operand::value).toList();
   }
 
-  /** The same columns of another table. */
+  /** Returns the {@code by} columns of another table. */
   public List<Expr> groupsIn(Dataset other) {
     return groups.stream()
         .map(group -> other.column(group.name()).comparableTo(group).value())
@@ -144,19 +145,21 @@ public final class Binding {
     return check.where() != null;
   }
 
-  /** The new rows that pass {@code where}. */
+  /** Returns the new rows that pass {@code where}. */
   public Relation rows() {
     return scope.batch().rows().where(included);
   }
 
-  /** The rows that the table already has and that pass {@code where}. */
+  /** Returns the rows that the table already has and that pass {@code where}. */
   public Relation earlier() {
     return scope.earlier() instanceof Relation.Empty
         ? scope.earlier()
         : scope.earlier().where(included);
   }
 
-  /** The columns and the groups, of the new rows with their position and the earlier with none. */
+  /**
+   * Returns these columns and the groups of new and earlier rows. Only new ones have a position.
+   */
   public Relation withEarlier(List<Operand> columns) {
     List<Select.Item> items = carried(columns);
     Relation fresh = rows().select(Sql.concat(items, List.of(Position.VALUE.as(Position.COLUMN))));
@@ -171,7 +174,7 @@ public final class Binding {
     return Sql.keep(Sql.concat(columns, groups).stream().map(Operand::name).distinct().toList());
   }
 
-  /** Any table, this one as it would be published; empty if it has not even columns yet. */
+  /** Finds a table, this one as it would be published, unless it has no columns yet. */
   public Optional<Dataset> table(Ref.Other ref) {
     Optional<Dataset> table = tables.find(ref.tableAmong(tables.names()));
     table.ifPresent(found -> sources.addOther(ref, found.schema()));
@@ -185,7 +188,7 @@ public final class Binding {
   }
 
   /**
-   * A rule that compares each row with others, through windows.
+   * Returns a rule that compares each row with others, through windows.
    *
    * @param rows those to compare, from {@link #rows} or {@link #withEarlier}; only new ones are
    *     judged
@@ -205,10 +208,7 @@ public final class Binding {
     return shown.stream().map(Operand::item).toList();
   }
 
-  /**
-   * Has a rule's samples show a further value, which is as sensitive as the column that it comes
-   * from.
-   */
+  /** Adds a value to a rule's samples. It is as sensitive as the column that it comes from. */
   public Rule.PerRow showing(Rule.PerRow rule, Select.Item item, Operand origin) {
     sources.addLabel(item.name(), origin.name());
     List<Select.Item> shown = Sql.concat(rule.shown(), List.of(item));
@@ -232,30 +232,27 @@ public final class Binding {
         new Expr.Aggregate(agg, Sql.concat(List.of(value.onlyIf(included)), List.of(more))));
   }
 
-  /**
-   * The keys that repeat within a group, among the rows that meet a condition: see {@link
-   * KeyFrequencies#of}.
-   */
+  /** Returns the keys that repeat within a group, with their counts, where a condition holds. */
   public Relation repeatedKeys(List<Expr> keys, Expr condition) {
     return planner.repeatedKeys(rows().where(condition), Sql.concat(keys, groups()));
   }
 
-  /** A condition that holds where a value could equal the column's in one of the new rows. */
+  /** Tests that a value lies within the range that the column has in the new rows. */
   public Expr span(Operand column, Expr value) {
     return ValueRangeFilter.of(engine, rows(), column, value);
   }
 
-  /** Whether the new rows are known to be so few that a further pass over them costs nothing. */
+  /** Tells whether the new rows are so few that a further pass over them costs nothing. */
   public boolean isSmall() {
     return scope.size() > 0 && scope.size() < PlannerSettings.DEFAULT.leastRows();
   }
 
-  /** The columns that stand for the groups in a relation where they follow so many keys. */
+  /** Returns the group columns of a relation that has this many key columns before them. */
   public List<Expr> groupsAfter(int keys) {
     return Sql.keyColumns(keys + groups.size()).subList(keys, keys + groups.size());
   }
 
-  /** A user's condition on one row. */
+  /** Binds a user's condition on one row. */
   public Expr condition(Ref.Code code) {
     ParsedUserSql sql = ParsedUserSql.inspect(engine, code);
     sql.bind(engine, scope);
@@ -272,14 +269,14 @@ public final class Binding {
     return condition;
   }
 
-  /** The columns that a user's SQL names. */
+  /** Returns the columns that a user's SQL names. */
   public List<Operand> mentioned(Ref.Code code) {
     return ParsedUserSql.inspect(engine, code).mentioned(schema()).stream()
         .map(this::column)
         .toList();
   }
 
-  /** The rows of a user's query. Where that is the check itself, those that pass {@code where}. */
+  /** Binds a user's query. If the query is the check itself, {@code where} filters its rows. */
   public Rule.Query query(Ref.Code code) {
     ParsedUserSql query = ParsedUserSql.inspect(engine, code);
     query.bind(engine, scope);

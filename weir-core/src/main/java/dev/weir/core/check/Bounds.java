@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A range, open at either end. */
+/** Holds the {@code min} and {@code max} of a check, either of which may be absent. */
 public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, boolean strictMax) {
   public static final Param<Optional<Node>> MIN =
       Param.value("min", "Lowest accepted value.").optional();
@@ -49,7 +49,7 @@ public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, 
         args.get(STRICT_MAX));
   }
 
-  /** What is wrong with the range, if anything. */
+  /** Says what is wrong with the range, if anything. */
   static Optional<String> flaw(Args args) {
     return args.get(MIN).isEmpty() && args.get(MAX).isEmpty()
         ? Optional.of("give min, max or both.")
@@ -86,13 +86,13 @@ public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, 
             .allMatch(bound -> bound.kind() == Node.Kind.NUMBER);
   }
 
-  /** This range, which must be of numbers. */
+  /** Returns this range, after refusing a bound that is no number. */
   public Bounds numeric() {
     Stream.of(min, max).filter(Objects::nonNull).forEach(Node::number);
     return this;
   }
 
-  /** The lowest or the highest number with so many places that is in a range with that end. */
+  /** Returns the lowest or the highest number with this scale that lies in the range. */
   public BigDecimal nearest(boolean low, int scale) {
     boolean strict = low ? strictMin : strictMax;
     BigDecimal rounded =
@@ -102,7 +102,7 @@ public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, 
     return !strict ? rounded : low ? rounded.add(rounded.ulp()) : rounded.subtract(rounded.ulp());
   }
 
-  /** The column as this range sees it: text and booleans become numbers if the bounds are. */
+  /** Returns the column to compare: text and booleans become numbers if the bounds are. */
   public Operand view(Operand column) {
     Operand seen =
         (column.type().isText() || column.type().equals(Type.BOOLEAN)) && isNumeric()
@@ -112,7 +112,7 @@ public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, 
     return seen;
   }
 
-  /** Whether a column's value lies in the range. */
+  /** Tests that a column's value lies in the range. */
   public Expr contain(Operand column) {
     if (column.type().isText() && isNumeric()) {
       return Sql.call(
@@ -130,7 +130,7 @@ public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, 
     return contain(parsed).onlyIf(parsed.value().isNotNull());
   }
 
-  /** Whether a measured value lies in the range. Null and NaN lie in none. */
+  /** Tells whether a measured value lies in the range. Null and NaN lie in none. */
   public boolean contain(@Nullable Object measured) {
     if (measured == null || (measured instanceof Double number && number.isNaN())) {
       return false;

@@ -31,7 +31,7 @@ import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One check of one table.
+ * Holds one check of one table: its kind, its arguments and its options.
  *
  * @param name unique within the table
  * @param place where it is written
@@ -55,7 +55,7 @@ public record Check(
   public static final List<String> OPTIONS =
       List.of("name", "description", "where", "by", "mostly", "max_failures", "on_fail", "enabled");
 
-  /** A check as a contract writes it. */
+  /** Creates a check as a contract writes it. */
   public Check(
       String name,
       CheckType type,
@@ -89,7 +89,7 @@ public record Check(
     return named;
   }
 
-  /** The same check, with another consequence and no limit on its failures. */
+  /** Returns the same check with another consequence and no limit on its failures. */
   public Check unlimited(OnFail consequence) {
     return with(new Tolerance(null, Long.MAX_VALUE), consequence);
   }
@@ -144,7 +144,7 @@ public record Check(
   }
 
   /**
-   * Changes with anything that could change its result, a {@code define}'s SQL included. Its name,
+   * Returns a hash of all that could change the result, a {@code define}'s SQL included. The name,
    * descriptions and comments do not count.
    */
   public String fingerprint() {
@@ -167,7 +167,7 @@ public record Check(
             onFail));
   }
 
-  /** How its SQL, or a parameter of its suite, reads the clock. */
+  /** Says how its SQL, or a parameter of its suite, reads the clock. */
   public ClockUse clockUse(Engine engine) {
     return refs(Ref.Code.class).stream()
         .map(code -> code.clockUse(engine))
@@ -184,15 +184,13 @@ public record Check(
     return type.expiry().isPresent() || clockUse(engine) != ClockUse.NONE;
   }
 
-  /** The first moment at which the same rows may give another result than at {@code moment}. */
+  /** Returns the first moment at which the same rows may give another result. */
   public Instant expiry(Engine engine, CheckResult result, Instant moment) {
     Instant own = type.expiry().map(when -> when.of(args, result, moment)).orElse(Instant.MAX);
     return Collections.min(List.of(own, clockUse(engine).expiry(moment)));
   }
 
-  /**
-   * Changes with what it demands, and not with its name, its description or its {@code on_fail}.
-   */
+  /** Returns a hash of what it demands, without its name, description or {@code on_fail}. */
   public String version() {
     CRC32 digest = new CRC32();
     GxExpectation.Timed timed = timed();
@@ -208,33 +206,33 @@ public record Check(
     return HexFormat.of().toHexDigits((int) digest.getValue());
   }
 
-  /** Whether one failing row blocks a delivery. */
+  /** Tells whether one failing row blocks a delivery. */
   public boolean isStrict() {
     return onFail != OnFail.WARN && tolerance.allowsNone(onFail);
   }
 
-  /** Whether it judges all rows together, with no {@code where} and no {@code by}. */
+  /** Tells whether it judges all rows together, with no {@code where} and no {@code by}. */
   public boolean isUnconditional() {
     return where == null && by.isEmpty();
   }
 
-  /** Whether it is the catalogue's check of this name, and not a suite's variant of it. */
+  /** Tells whether it is the built-in check of this name, and not a suite's variant of it. */
   public boolean is(String kind) {
     return type.isBuiltIn() && type.name().equals(kind);
   }
 
-  /** Whether its SQL reads the new rows as {@code {batch}}. */
+  /** Tells whether its SQL reads the new rows as {@code {batch}}. */
   public boolean readsBatch(Engine engine) {
     return refs(Ref.Code.class).stream()
         .anyMatch(code -> ParsedUserSql.inspect(engine, code).readsBatch());
   }
 
-  /** Whether it judges all of the table, and not just the new rows. */
+  /** Tells whether it judges all of the table, and not just the new rows. */
   public boolean judgesWholeTable(Engine engine) {
     return type.judges().readsTables() && onFail != OnFail.QUARANTINE && !readsBatch(engine);
   }
 
-  /** The tables that it reads by name, each one of those known. */
+  /** Returns the tables that it reads by name, and refuses one that is not known. */
   public Set<String> tables(Engine engine, Set<String> known) {
     Set<String> tables = new TreeSet<>();
     refs(Ref.Other.class).forEach(ref -> tables.add(ref.tableAmong(known)));
@@ -243,7 +241,7 @@ public record Check(
     return tables;
   }
 
-  /** Whether it weighs this whole table against others, and so can judge only a finished state. */
+  /** Tells whether it compares the whole table with others, and so needs a finished state. */
   public boolean spansTables(Engine engine, String table, Set<String> known) {
 
     return type.judges().readsTables()
@@ -251,19 +249,19 @@ public record Check(
         && tables(engine, known).stream().anyMatch(other -> !other.equals(table));
   }
 
-  /** What it expects, as a sentence without a full stop. */
+  /** Says what it expects, as a sentence without a full stop. */
   public String sentence() {
     return type.sentence(args)
         + (where == null ? "" : " where " + where)
         + (by.isEmpty() ? "" : " for each " + Names.list(by));
   }
 
-  /** The columns that it judges. */
+  /** Returns the columns that it judges. */
   public List<String> columns() {
     return args.refs().filter(Ref.Column.class::isInstance).map(Ref::toString).toList();
   }
 
-  /** All it points at of one kind, {@code where} and {@code by} included. */
+  /** Returns its references of one kind, those in {@code where} and {@code by} included. */
   public <T extends Ref> List<T> refs(Class<T> kind) {
     Stream<Ref> others = Sql.<Ref>concat(where == null ? List.of() : where.refs(), by).stream();
     return Stream.concat(args.refs(), others).filter(kind::isInstance).map(kind::cast).toList();

@@ -13,7 +13,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The data that checks judge.
+ * Holds the data that checks judge: a batch, its table's earlier rows, and the other tables.
  *
  * @param table the name by which SQL reads the table
  * @param batch the new rows, with {@link Position#COLUMN}
@@ -30,7 +30,7 @@ public record CheckScope(
     Tables others,
     List<String> files,
     Set<String> spelled) {
-  /** Rows that are a whole table and come from no file. */
+  /** Returns the scope of rows that are a whole table and come from no file. */
   public static CheckScope of(String table, Dataset rows, Tables others) {
     return new CheckScope(
         table, rows, 0, new Relation.Empty(rows.schema()), others, List.of(), Set.of());
@@ -44,7 +44,7 @@ public record CheckScope(
     return new CheckScope(table, batch.with(rows), size, earlier, others, files, spelled);
   }
 
-  /** With a column for each of the names that is a {@link ColumnPath}. */
+  /** Adds a column for each of the names that is a {@link ColumnPath}. */
   CheckScope withPaths(List<String> names) {
     if (names.stream().allMatch(name -> batch.schema().find(name).isPresent())) {
       return this;
@@ -68,23 +68,23 @@ public record CheckScope(
     return new BaseRows(batch.rows(), batch.schema(), size);
   }
 
-  /** The table as it would be published. */
+  /** Returns the table as it would be published. */
   public Dataset whole() {
     return batch.with(Sql.union(List.of(earlier, batch.visible())));
   }
 
-  /** All tables by name, this one as it would be published. */
+  /** Returns all tables by name, this one as it would be published. */
   public Tables tables() {
     return others.with(Tables.lazy(Set.of(table), unused -> Optional.of(whole())));
   }
 
-  /** Hides what the batch and the other tables call hidden. */
+  /** Returns a filter for the hidden columns of the batch and the other tables. */
   public SensitiveValueFilter filter() {
     return column ->
         column.table().equals(table) ? batch.whyHidden(column) : others.filter().whyHidden(column);
   }
 
-  /** A sample of the record at a position. */
+  /** Returns a sample of the record at a position. */
   public Sample sample(
       long position, Map<String, @Nullable Object> values, @Nullable String reason) {
     return new Sample(

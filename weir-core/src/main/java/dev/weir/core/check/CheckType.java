@@ -14,41 +14,41 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one declaration of a kind of check. Its parser, its reference entry, its wording in reports
- * and its SQL on every engine all come from here.
+ * Declares one kind of check. Its parser, its reference entry, its wording in reports and its SQL
+ * on every engine all follow from the declaration.
  */
 public final class CheckType {
-  /** What a check judges, which decides when it runs. */
+  /** Says what a check judges, which decides when it runs. */
   public enum Judges {
-    /** Each delivered row by itself. */
+    /** It judges each delivered row by itself. */
     ROWS,
-    /** Each row against the table as it would be published, or against another. */
+    /** It judges each row against the table as it would be published, or against another. */
     RELATED_ROWS,
-    /** A value measured over the rows that are not quarantined. */
+    /** It judges a value measured over the rows that are not quarantined. */
     MEASURE,
-    /** A value measured over the table as it would be published, and over others. */
+    /** It judges a value measured over the table as it would be published, and over others. */
     RECONCILIATION,
-    /** The rows that a query returns. */
+    /** It judges the rows that a query returns. */
     QUERY;
 
-    /** Whether there are no single rows to tolerate or to quarantine. */
+    /** Tells whether there are no single rows to tolerate or to quarantine. */
     public boolean isOneValue() {
       return this == MEASURE || this == RECONCILIATION;
     }
 
-    /** Whether the check reads whole tables, and not only the new rows. */
+    /** Tells whether the check reads whole tables, and not only the new rows. */
     public boolean readsTables() {
       return this == QUERY || this == RECONCILIATION;
     }
   }
 
   /**
-   * A use of the check, which the reference shows and a test runs.
+   * Holds a use of the check, which the reference shows and a test runs.
    *
    * @param yaml an entry of a contract's top-level {@code checks}
    * @param passing CSV on which it passes, with a semicolon for each line break
-   * @param failing the same on which it fails
-   * @param other the same for a table named {@code other}, or empty
+   * @param failing CSV on which it fails
+   * @param other the CSV of a table named {@code other}, or empty
    */
   public record Example(String yaml, String passing, String failing, String other) {}
 
@@ -96,22 +96,22 @@ public final class CheckType {
     return judges;
   }
 
-  /** Whether it judges each value of one column by itself, and skips nulls. */
+  /** Tells whether it judges each value of one column by itself, and skips nulls. */
   public boolean isPerValue() {
     return declared.isPerValue;
   }
 
-  /** Whether it only measures, and is decided against earlier deliveries afterwards. */
+  /** Tells whether it only measures, and is decided against earlier deliveries afterwards. */
   public boolean needsHistory() {
     return declared.needsHistory;
   }
 
-  /** Whether a row's result depends on which others came in its delivery, or on their order. */
+  /** Tells whether a row's result depends on the other rows of its delivery, or their order. */
   public boolean comparesNewRows() {
     return declared.comparesNewRows;
   }
 
-  /** Empty unless it reads {@link Binding#now}. */
+  /** Returns how its results expire, if it reads {@link Binding#now}. */
   public Optional<Expiry> expiry() {
     return Optional.ofNullable(declared.expiry);
   }

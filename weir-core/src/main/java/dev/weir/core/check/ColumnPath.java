@@ -18,16 +18,16 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * A way into a nested column, such as {@code address.city} or {@code items[].sku}. A column that
- * has the whole text as its name always wins, so a dot in a plain name means nothing.
+ * Points into a nested column, as {@code address.city} or {@code items[].sku} do. A column that has
+ * the whole text as its name always wins, so a dot in a plain name means nothing.
  */
 public record ColumnPath(String root, List<String> steps) {
-  /** The step into each element of a list, or each entry of a map. */
+  /** This step leads into each element of a list, or each entry of a map. */
   public static final String EACH = "[]";
 
   private static final Pattern STEP = Pattern.compile("\\[]|\\.([^.\\[]+)");
 
-  /** Empty unless the text goes on from one of the names. */
+  /** Parses the text as a path, if it starts with one of the names and goes on from there. */
   public static Optional<ColumnPath> of(String text, Collection<String> names) {
     if (names.contains(text)) {
       return Optional.empty();
@@ -53,7 +53,7 @@ public record ColumnPath(String root, List<String> steps) {
     return of(text, names).map(ColumnPath::root).orElse(text);
   }
 
-  /** The type at its end, given that of its column; empty if there is no such part. */
+  /** Returns the type at the end of the path, if the column's type has such a part. */
   public Optional<Type> within(Type column) {
     Optional<Type> type = Optional.of(column);
     for (String step : steps) {
@@ -74,7 +74,7 @@ public record ColumnPath(String root, List<String> steps) {
     return step.equals(EACH) ? Optional.of(members.get(0)) : new Schema(members).find(step);
   }
 
-  /** Adds a column for each stretch of the path; one into a list makes a row of each element. */
+  /** Adds a column for each step of the path. A step into a list makes a row of each element. */
   Dataset addTo(Dataset data, List<String> carried) {
     Dataset result = data;
     String name = root;

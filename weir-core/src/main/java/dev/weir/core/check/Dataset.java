@@ -22,7 +22,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
- * Typed rows that checks can read.
+ * Holds typed rows that checks can read, and says which of their columns are hidden.
  *
  * @param hidden the columns whose values no result may hold, each with the reason
  * @param lineage for a product's new rows, the columns of its inputs that each column comes from
@@ -42,7 +42,7 @@ public record Dataset(
     this(rows, schema, sensitive.stream().collect(Collectors.toMap(name -> name, name -> MARKED)));
   }
 
-  /** The new rows of a product. A column that the lineage lacks may hold anything of the inputs. */
+  /** Wraps a product's new rows. A column that the lineage lacks may hold any input's values. */
   public static Dataset built(Relation rows, Schema schema, Map<String, Set<ColumnName>> lineage) {
     return new Dataset(rows, schema, Map.of(), lineage);
   }
@@ -51,7 +51,7 @@ public record Dataset(
     return hidden.keySet();
   }
 
-  /** As {@link SensitiveValueFilter#whyHidden}, for one of its columns or for any. */
+  /** Says why one of its columns, or any of them, is hidden. */
   public Optional<String> whyHidden(ColumnName column) {
     return column.isAny()
         ? SensitiveValueFilter.anyOf(hidden)
@@ -62,12 +62,12 @@ public record Dataset(
     return new Dataset(otherRows, schema, hidden, lineage);
   }
 
-  /** Whether these are the files of a lake's table. */
+  /** Tells whether the rows are the files of a lake's table. */
   public boolean isStored() {
     return rows instanceof TableScan;
   }
 
-  /** With further sensitive columns, which it must have. */
+  /** Marks further columns as sensitive, and refuses one that does not exist. */
   public Dataset hiding(Set<String> columns) {
     Map<String, String> all = new HashMap<>(hidden);
     for (String name : columns) {
@@ -80,10 +80,7 @@ public record Dataset(
     return new Dataset(rows, schema, all);
   }
 
-  /**
-   * With those of its columns sensitive that have one of the names, whatever its case and
-   * punctuation.
-   */
+  /** Hides the columns that have one of these names, whatever their case and punctuation. */
   public Dataset hidingAny(Map<String, String> reasons) {
     Map<String, String> loose = new HashMap<>();
     new TreeMap<>(reasons).forEach((name, why) -> loose.putIfAbsent(Names.loose(name), why));
@@ -109,14 +106,14 @@ public record Dataset(
     }
   }
 
-  /** The schema's columns alone, without any that Weir added. */
+  /** Returns the schema's columns alone, without any that Weir added. */
   public Relation visible() {
     return rows instanceof Relation.Empty
         ? new Relation.Empty(schema)
         : rows.columns(schema.names());
   }
 
-  /** These rows under a later schema, which may have added and widened columns. */
+  /** Returns these rows under a later schema, which may have added and widened columns. */
   public Relation as(Schema later) {
     if (rows instanceof Relation.Empty) {
       return new Relation.Empty(later);
@@ -129,7 +126,7 @@ public record Dataset(
     return rows.select(items);
   }
 
-  /** With a column for each of the names that is a {@link ColumnPath}. */
+  /** Adds a column for each of the names that is a {@link ColumnPath}. */
   public Dataset withPaths(List<String> names) {
     return withPaths(names, List.of());
   }
@@ -145,7 +142,7 @@ public record Dataset(
     return result;
   }
 
-  /** The column, or an error that fails the check and names the nearest. */
+  /** Returns the column, or throws an error that fails the check and names the nearest. */
   public Operand column(String name) {
     Field field = schema.find(name).orElse(null);
     if (field == null) {

@@ -6,8 +6,8 @@ import java.time.Instant;
 /** Tells how long the result of a built-in check that reads the clock holds. */
 public interface Expiry {
   /**
-   * The first moment at which the same rows may give another result than they gave at {@code
-   * moment}; {@link Instant#MAX} if they never will.
+   * Returns the first moment at which the same rows may give another result than they gave at
+   * {@code moment}, or {@link Instant#MAX} if they never will.
    */
   Instant of(Args args, CheckResult result, Instant moment);
 }

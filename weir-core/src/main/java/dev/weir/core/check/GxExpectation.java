@@ -7,7 +7,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a Great Expectations suite spelled a check, which results repeat.
+ * Keeps how a Great Expectations suite spelled a check, so that results can repeat it.
  *
  * @param config its type, kwargs, meta and the like, with parameters filled in
  * @param suite the suite's name
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record GxExpectation(
     Node config, String suite, Map<String, Node> parameters, @Nullable Timed timed) {
   /**
-   * An expectation whose arguments move with the clock.
+   * Describes an expectation whose arguments move with the clock.
    *
    * @param kwargs as they would be at one fixed moment, so that only an edit changes them
    */

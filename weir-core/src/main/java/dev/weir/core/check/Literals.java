@@ -21,9 +21,7 @@ import java.util.Optional;
 public final class Literals {
   private Literals() {}
 
-  /**
-   * The value as something that compares with the type: a number stays exact, as it was written.
-   */
+  /** Converts the value so that it compares with the type. A number stays exact, as written. */
   public static Optional<Object> as(Node value, Type type) {
     if (value.isNull() || type.isNested()) {
       return Optional.empty();
@@ -45,7 +43,7 @@ public final class Literals {
     return Optional.of(value.text());
   }
 
-  /** As {@link #as}, or an error that says what does not fit. */
+  /** Converts as {@link #as} does, or throws an error that says what does not fit. */
   public static Object require(Node value, Operand column) {
     Object typed = as(value, column.type()).orElse(null);
     if (typed == null) {
@@ -56,8 +54,8 @@ public final class Literals {
   }
 
   /**
-   * Whether listed values can only mean a column's text as it was delivered, as {@code 01.03.2026}
-   * or {@code yes} do, whatever type is inferred from that text.
+   * Tells whether listed values can only mean a column's delivered text, as {@code 01.03.2026} or
+   * {@code yes} do, whatever type is inferred from that text.
    */
   public static boolean areOnlyText(List<Node> values) {
     boolean hasOtherSpelling = false;
@@ -79,7 +77,7 @@ public final class Literals {
             && (value.asNumber().isPresent() || time(text).isPresent()));
   }
 
-  /** An ISO 8601 date or time, in UTC. */
+  /** Parses an ISO 8601 date or time, and moves it to UTC. */
   public static Optional<OffsetDateTime> time(String text) {
     try {
       if (text.length() <= "yyyy-MM-dd".length()) {
@@ -97,7 +95,7 @@ public final class Literals {
     }
   }
 
-  /** A literal for a value from {@link #as}, unless it has more digits than the type holds. */
+  /** Makes a literal of a value from {@link #as}, unless it has more digits than the type. */
   static Optional<Expr> member(Object value, Type type) {
     if (!(value instanceof BigDecimal number)) {
       return Optional.of(literal(value, type));
@@ -117,7 +115,7 @@ public final class Literals {
       return Sql.call(comparison, column.value(), literal(bound, column.type()));
     }
     boolean upward = comparison == Fn.GE || comparison == Fn.GT;
-    // Rounded to the column's scale, so that no engine has to widen either side.
+    // The bound is rounded to the column's scale, so that no engine has to widen either side.
     BigDecimal rounded =
         number.setScale(
             column.type().scale(),

@@ -9,9 +9,7 @@ import dev.weir.core.sql.Type;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * Gives a map as a list of {@code key} and {@code value}, which is how Avro and ORC deliver one.
- */
+/** Turns a map into a list of {@code key} and {@code value}, as Avro and ORC deliver one. */
 final class MapEntries {
   private static final List<String> FIELDS = List.of("key", "value");
 
@@ -37,7 +35,7 @@ final class MapEntries {
     return map.type().kind() == Type.Kind.STRUCT && asksForEntries ? ofStruct(map) : map;
   }
 
-  /** A null field is left out, since other rows may be all that has its key. */
+  /** Leaves out a null field, since its key may occur only in other rows. */
   private static Operand ofStruct(Operand struct) {
     Type valueType = commonType(struct);
     List<Expr> entries = new ArrayList<>();

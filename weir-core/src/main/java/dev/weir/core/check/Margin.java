@@ -6,7 +6,7 @@ import java.math.BigDecimal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** An allowance: an amount, or a percentage of some whole. */
+/** Holds an allowed difference: an amount, or a percentage of some whole. */
 public record Margin(BigDecimal amount, boolean isPercent) {
   public static final Margin NONE = new Margin(BigDecimal.ZERO, false);
   public static final Margin ALL = new Margin(BigDecimal.valueOf(100), true);
@@ -31,13 +31,13 @@ public record Margin(BigDecimal amount, boolean isPercent) {
     return part.compareTo(isPercent ? amount.multiply(whole).movePointLeft(2) : amount) <= 0;
   }
 
-  /** Whether another allows all that this one does, of any whole. */
+  /** Tells whether another margin allows all that this one does, of any whole. */
   public boolean isWithin(Margin other) {
     return amount.signum() == 0
         || (isPercent == other.isPercent && amount.compareTo(other.amount) <= 0);
   }
 
-  /** Whether a value is this close to the one expected. */
+  /** Tells whether a value is within this margin of the one expected. */
   public boolean spans(Number value, Number expected) {
     if (!Double.isFinite(value.doubleValue()) || !Double.isFinite(expected.doubleValue())) {
       return false;

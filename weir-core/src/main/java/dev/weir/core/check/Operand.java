@@ -13,25 +13,23 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 
-/** A column, or a value computed from one, with its type. */
+/** Holds a column, or a value computed from one, with its type. */
 public record Operand(String name, Expr value, Type type) {
   public Expr isNaN() {
     return type.isFloating() ? Sql.call(Fn.IS_NAN, value) : Sql.FALSE;
   }
 
-  /** Null or NaN. */
+  /** Tests for null or NaN. */
   public Expr isMissing() {
     return Sql.or(value.isNull(), isNaN());
   }
 
-  /** The value, with null for NaN, as aggregates take it. */
+  /** Returns the value with null for NaN, as aggregates need it. */
   public Expr present() {
     return value.onlyIf(Sql.not(isNaN()));
   }
 
-  /**
-   * Whether it is one of some literals. One that a foreign type such as UUID cannot hold is none.
-   */
+  /** Tests that it is one of the literals. One that a type such as UUID cannot hold never is. */
   public Expr isAmong(List<Expr> members) {
     return type.kind() == Type.Kind.FOREIGN
         ? Sql.in(value, members.stream().map(member -> member.cast(type)).toList()).isTrue()
@@ -42,7 +40,7 @@ public record Operand(String name, Expr value, Type type) {
     return type.isText() ? value : value.cast(Type.TEXT);
   }
 
-  /** As a number: true is 1, and text is parsed and gives null where it is none. */
+  /** Reads it as a number: true is 1, and text that does not parse is null. */
   public Operand numeric() {
     if (type.equals(Type.BOOLEAN)) {
       return new Operand(name, value.cast(Type.INT), Type.INT);
@@ -53,13 +51,13 @@ public record Operand(String name, Expr value, Type type) {
     return type.isText() ? parsedAs(Type.DOUBLE) : this;
   }
 
-  /** This text in a type, and null where it does not convert exactly. */
+  /** Converts this text to a type, with null where it does not convert exactly. */
   public Operand parsedAs(Type target) {
     return new Operand(
         name, Spelling.plain(target).value(Sql.call(Fn.TRIM, value), target), target);
   }
 
-  /** This in a type that compares with the other's: text is parsed, and null if it is not one. */
+  /** Converts it to compare with the other operand. Text that does not parse is null. */
   public Operand comparableTo(Operand other) {
     Type theirs = other.type;
     if (type.isText() && (theirs.isNumber() || theirs.isTime() || theirs.equals(Type.BOOLEAN))) {
@@ -83,7 +81,7 @@ public record Operand(String name, Expr value, Type type) {
         || (type.isTime() && theirs.isTime());
   }
 
-  /** As a date or a time: text is parsed, and gives null where it is none. */
+  /** Reads it as a date or a time. Text that does not parse is null. */
   public Operand temporal() {
     if (!type.isText() && !type.isTime()) {
       throw mismatch("dates or times");
@@ -91,7 +89,7 @@ public record Operand(String name, Expr value, Type type) {
     return type.isText() ? parsedAs(Type.TIMESTAMP) : this;
   }
 
-  /** A moment, to compare with this date or time. */
+  /** Returns a moment as a literal that compares with this date or time. */
   public Expr literal(Instant moment) {
     OffsetDateTime time = moment.truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC);
     return Sql.literal(type.equals(Type.TIMESTAMPTZ) ? time : time.toLocalDateTime());

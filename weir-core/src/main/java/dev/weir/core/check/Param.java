@@ -10,7 +10,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One argument of a kind of check.
+ * Declares one argument of a kind of check.
  *
  * @param doc a sentence for the reference page and for editors
  * @param choices the words allowed, if the shape is {@link Shape#CHOICE}
@@ -23,7 +23,7 @@ public record Param<T>(
     List<String> choices,
     Function<Node, T> reader,
     @Nullable T fallback) {
-  /** How an argument is written. */
+  /** Says how an argument is written. */
   public enum Shape {
     TEXT,
     TEXTS,
@@ -35,14 +35,14 @@ public record Param<T>(
     ANY
   }
 
-  /** Filled in for a check that stands under a column. */
+  /** This argument is filled in for a check that stands under a column. */
   public static final Param<Ref.Column> COLUMN = column("column", "The column to check.");
 
-  /** As {@link #COLUMN}, for a check that reads its values as text. */
+  /** This replaces {@link #COLUMN} in a check that reads the values as text. */
   public static final Param<Ref.Column> TEXT_COLUMN =
       of("column", "The column to check.", Shape.TEXT, node -> new Ref.Column(node, true));
 
-  /** As {@link #COLUMN}, for a check of one or more. */
+  /** This replaces {@link #COLUMN} in a check of one or more columns. */
   public static final Param<List<Ref.Column>> COLUMNS =
       columns("columns", "One or more columns, taken together.");
 
@@ -63,7 +63,7 @@ public record Param<T>(
             node.oneOrMore().stream().map(item -> new Ref.Column(single(item), false)).toList());
   }
 
-  /** A number, text, date or boolean, which is read once the column's type is known. */
+  /** Declares a number, text, date or boolean, which is read once the column's type is known. */
   public static Param<Node> value(String name, String doc) {
     return of(name, doc, Shape.VALUE, Param::single);
   }
@@ -80,7 +80,7 @@ public record Param<T>(
     return of(name, doc, Shape.TEXTS, node -> node.oneOrMore().stream().map(Node::text).toList());
   }
 
-  /** A SELECT in the engine's SQL. */
+  /** Declares a SELECT in the engine's SQL. */
   public static Param<Ref.Code> query(String name, String doc) {
     return of(name, doc, Shape.TEXT, node -> Ref.Code.of(node, true));
   }
@@ -142,7 +142,7 @@ public record Param<T>(
     return fallback == null;
   }
 
-  /** Whether a check that stands under a column gets that column here. */
+  /** Tells whether a check that stands under a column gets that column in this argument. */
   public boolean isSubject() {
     return name.equals(COLUMN.name) || name.equals(COLUMNS.name);
   }

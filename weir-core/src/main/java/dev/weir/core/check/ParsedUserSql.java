@@ -19,12 +19,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** SQL from a contract, parsed and confined to the tables that it may read. */
+/** Holds SQL from a contract, parsed and confined to the tables that it may read. */
 public final class ParsedUserSql {
   private final Ref.Code code;
   private final QueryReferences reads;
 
-  /** The columns of the tables that are bound, by the names that the query has for those. */
+  /** This holds the columns of each bound table, under the name that the query has for it. */
   private final Map<String, List<ColumnName>> bound = new HashMap<>();
 
   private final Map<String, Dataset> inputs = new LinkedHashMap<>();
@@ -51,7 +51,7 @@ public final class ParsedUserSql {
     return new ParsedUserSql(code, reads);
   }
 
-  /** The columns of a relation that holds the code, with any error pointed at that. */
+  /** Returns the columns of a relation that uses the SQL. An error points at the SQL. */
   public Schema describe(Engine engine, Relation relation) {
     try {
       return engine.describe(relation);
@@ -76,7 +76,7 @@ public final class ParsedUserSql {
     return reads.tables().contains(TableName.of(Ref.Code.BATCH_TABLE));
   }
 
-  /** The tables that it reads, as {@code known} spells them. */
+  /** Returns the tables that it reads, as {@code known} spells them. */
   public List<String> tables(Set<String> known) {
     return reads.tables().stream()
         .map(TableName::toString)
@@ -97,14 +97,14 @@ public final class ParsedUserSql {
     return place.error("there is no table '" + name + "'. " + advice);
   }
 
-  /** The columns of a schema that it names. */
+  /** Returns those columns of a schema that the SQL names. */
   public List<String> mentioned(Schema schema) {
     return schema.names().stream()
         .filter(name -> reads.columns().contains(name.toLowerCase(Locale.ROOT)))
         .toList();
   }
 
-  /** Binds the rows being checked as well. */
+  /** Binds the tables that it reads, and the rows being checked. */
   void bind(Engine engine, CheckScope scope) {
     bind(engine, scope.tables());
     if (readsBatch()) {
@@ -132,12 +132,11 @@ public final class ParsedUserSql {
         data.schema().names().stream().map(column -> new ColumnName(table, column)).toList());
   }
 
-  /** The tables that are bound. */
   Map<String, Dataset> inputs() {
     return inputs;
   }
 
-  /** The columns of the bound tables that each column of the query's result comes from. */
+  /** Returns the columns of the bound tables that each column of the result comes from. */
   public Map<String, Set<ColumnName>> lineage(Schema result) {
     List<Set<ColumnName>> sources = ColumnTracer.sources(reads.tree(), bound, result.names());
     Map<String, Set<ColumnName>> byName = new LinkedHashMap<>();

@@ -15,13 +15,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** An argument that points at something, which the framework must know of before a check runs. */
+/** Points from an argument at a column, a table or SQL, which must be known before a check runs. */
 public sealed interface Ref {
-  /** Where the contract gives it. */
+  /** Returns the place where the contract gives it. */
   Node node();
 
   /**
-   * A column of the table being checked.
+   * Names a column of the table being checked.
    *
    * @param asText whether the check reads it as text, and so as it was delivered
    */
@@ -36,7 +36,7 @@ public sealed interface Ref {
     }
   }
 
-  /** A column of any table, written {@code table.column}; or a whole table, with no column. */
+  /** Names a column of any table, written {@code table.column}, or a whole table. */
   record Other(Node node, String table, @Nullable String column) implements Ref {
     public static Other column(Node node) {
       String[] parts = node.text().split("\\.", 2);
@@ -60,7 +60,7 @@ public sealed interface Ref {
   }
 
   /**
-   * SQL that a user wrote: a whole query, or an expression over one row.
+   * Holds SQL that a user wrote: a whole query, or an expression over one row.
    *
    * @param arguments what its placeholders stand for: each a {@link Ref}, a {@link Node} or a list
    *     of nodes
@@ -68,7 +68,7 @@ public sealed interface Ref {
   record Code(Node node, boolean isQuery, Map<String, Object> arguments) implements Ref {
     public static final Pattern PLACEHOLDER = Pattern.compile("\\{([A-Za-z_]\\w*)}");
 
-    /** What {@code {batch}} becomes: the rows being checked. */
+    /** This table name replaces {@code {batch}}, the rows being checked. */
     static final String BATCH_TABLE = Position.RESERVED_PREFIX + "batch";
 
     public static Code of(Node node, boolean isQuery) {
@@ -82,7 +82,7 @@ public sealed interface Ref {
       return new Code(node, isQuery, values);
     }
 
-    /** The SQL as an engine runs it. Its dialect quotes each argument, so none can become code. */
+    /** Returns the SQL to run. The dialect quotes each argument, so that none can become code. */
     String sql(Engine engine) {
       Map<String, Object> all = new HashMap<>(arguments);
       all.put("batch", BATCH_TABLE);
@@ -90,7 +90,7 @@ public sealed interface Ref {
           node.text(), all, value -> value instanceof String name ? name : quoted(value, engine));
     }
 
-    /** As a whole query, which an engine can parse. */
+    /** Returns the SQL as a whole query, which an engine can parse. */
     String asQuery(Engine engine) {
       return isQuery ? sql(engine) : "SELECT (" + sql(engine) + "\n)";
     }

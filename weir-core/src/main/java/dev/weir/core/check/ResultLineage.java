@@ -20,7 +20,7 @@ public final class ResultLineage {
   private final Check check;
   private final CheckScope scope;
 
-  /** Those of the values that samples show beside the batch's own columns. */
+  /** This holds the source of each extra value that samples show beside the batch's columns. */
   private final Map<String, ColumnName> labels = new HashMap<>();
 
   private final List<Rule.Query> queries = new ArrayList<>();
@@ -58,12 +58,12 @@ public final class ResultLineage {
     tables.forEach((table, data) -> inputs.putIfAbsent(table, data.schema()));
   }
 
-  /** All that the check reads, which an error could quote. */
+  /** Returns all the columns that the check reads, any of which an error could quote. */
   public List<ColumnName> inputs() {
     return inputs.keySet().stream().map(ColumnName::anyOf).toList();
   }
 
-  /** Those of a measured value. */
+  /** Returns the columns that a measured value comes from. */
   public List<ColumnName> measured() {
     Set<ColumnName> found = new TreeSet<>(otherColumns);
     queries.forEach(query -> query.sources().values().forEach(found::addAll));

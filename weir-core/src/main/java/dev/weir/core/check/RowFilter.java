@@ -3,14 +3,13 @@ package dev.weir.core.check;
 import dev.weir.core.sql.Expr;
 import java.util.List;
 
-/** A check's {@code where}. Its {@code toString} words it for reports. */
+/** Implements a check's {@code where}. Its {@code toString} words it for reports. */
 public interface RowFilter {
-  /** What the filter points at. */
   List<Ref> refs();
 
   Expr bind(Binding on);
 
-  /** A condition in the engine's SQL. */
+  /** Filters by a condition in the engine's SQL. */
   record InSql(Ref.Code code) implements RowFilter {
     @Override
     public List<Ref> refs() {

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A check bound to data: what to measure, and how to judge it. */
+/** Says what to measure and how to judge it, once a check is bound to data. */
 public sealed interface Rule {
   /**
    * Judges rows one by one.
@@ -33,7 +33,7 @@ public sealed interface Rule {
       List<Select.Item> shown,
       @Nullable Metric shortcut)
       implements Rule {
-    /** Never null. An excluded row is not evaluated, so {@code where} can guard a user's cast. */
+    /** Is never null. An excluded row is not evaluated, so {@code where} can guard a cast. */
     public Expr fails() {
       return Sql.ifElse(included, Sql.and(judged, Sql.not(accepted.isTrue())), Sql.FALSE);
     }
@@ -47,7 +47,7 @@ public sealed interface Rule {
   record Measure(
       List<Metric> metrics, Function<Measured, Observation> judge, @Nullable Metric population)
       implements Rule {
-    /** The groups are those of the batch, not those that a {@code population} counts. */
+    /** Takes its groups from the batch, and not from a {@code population}. */
     public Measure(List<Metric> metrics, Function<Measured, Observation> judge) {
       this(metrics, judge, null);
     }
@@ -61,7 +61,7 @@ public sealed interface Rule {
   record Query(Relation violations, Schema schema, Map<String, Set<ColumnName>> sources)
       implements Rule {}
 
-  /** The values of a check's metrics, for one group. */
+  /** Gives the values of a check's metrics for one group. */
   interface Measured {
     @Nullable Object value(Metric metric);
 
@@ -71,9 +71,9 @@ public sealed interface Rule {
   }
 
   /**
-   * A measured value, judged.
+   * Holds a measured value and whether it passed.
    *
-   * @param telling whether the value could give away one of the column's, as a count cannot
+   * @param telling whether the value could reveal a value of the column, which a count cannot
    * @param finding what to report instead of the value; it must hold no value from the data
    */
   record Observation(

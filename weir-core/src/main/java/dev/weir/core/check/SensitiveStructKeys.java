@@ -11,8 +11,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The names of the fields inside sensitive columns. Where a type was inferred from JSON they are
- * the objects' keys, which can be data, and messages that spell a type or a path would show them.
+ * Hides the names of the fields inside sensitive columns. Where a type was inferred from JSON,
+ * those are the objects' keys, which can be data. A message with a type or a path would show them.
  */
 public record SensitiveStructKeys(List<String> keys) {
   /** Leaves out the names that the user has {@code written}, in a contract or a query. */
@@ -45,12 +45,12 @@ public record SensitiveStructKeys(List<String> keys) {
                     in(member.type())));
   }
 
-  /** Whether a value of this type has named fields, at any depth. */
+  /** Tells whether a value of this type has named fields, at any depth. */
   public static boolean areIn(Type type) {
     return in(type).findAny().isPresent();
   }
 
-  /** A type as reports spell it for a sensitive column: without the names of any fields. */
+  /** Spells the type of a sensitive column without the names of any fields. */
   public static String outline(Type type) {
     return !areIn(type)
         ? type.toString()
@@ -77,10 +77,7 @@ public record SensitiveStructKeys(List<String> keys) {
     return hidden;
   }
 
-  /**
-   * Hides them in what a check says of a type, and where a query has made them the names of
-   * columns.
-   */
+  /** Hides the keys in a check's finding, and where a query has made them names of columns. */
   public CheckResult hideIn(CheckResult check) {
     if (keys.isEmpty() || check.rows() != null) {
       return check;

@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How many rows may fail. Where both limits are given, both must hold. */
+/** Says how many rows may fail a check. Where both limits are given, both must hold. */
 public record Tolerance(@Nullable Double mostly, @Nullable Long maxFailures) {
   public static final Tolerance NONE = new Tolerance(null, null);
 
@@ -34,7 +34,7 @@ public record Tolerance(@Nullable Double mostly, @Nullable Long maxFailures) {
       return onFail == OnFail.QUARANTINE
           && rows.failed() * 100 <= rows.total() * QUARANTINE_PERCENT;
     }
-    // In doubles, as Great Expectations computes it.
+    // The share is computed in doubles, as Great Expectations computes it.
     boolean enough =
         mostly == null || (double) (rows.judged() - rows.failed()) / rows.judged() >= mostly;
     return enough && (maxFailures == null || rows.failed() <= maxFailures);
@@ -46,7 +46,7 @@ public record Tolerance(@Nullable Double mostly, @Nullable Long maxFailures) {
         : !onFail.setsAside();
   }
 
-  /** Whether a check that fails rows within this limit is sure to be within another. */
+  /** Tells whether failures within this limit are sure to be within another. */
   public boolean isWithin(OnFail onFail, Tolerance other, OnFail otherOnFail) {
     if (allowsNone(onFail) || other.allowsAll(otherOnFail)) {
       return true;
@@ -67,7 +67,7 @@ public record Tolerance(@Nullable Double mostly, @Nullable Long maxFailures) {
         : onFail == OnFail.WAIT;
   }
 
-  /** Names the limit, such as "mostly: 0.99"; empty if no row may fail. */
+  /** Names the limit, such as "mostly: 0.99", or returns an empty text if no row may fail. */
   public String describe(OnFail onFail) {
     if (!isGiven()) {
       return onFail == OnFail.QUARANTINE

@@ -10,16 +10,16 @@ import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import org.jspecify.annotations.Nullable;
 
-/** The range of a column's values, by which an engine skips most of a large table's files. */
+/** Filters by the range of a column's values, so that an engine skips most of a table's files. */
 public final class ValueRangeFilter {
   private ValueRangeFilter() {}
 
-  /** A condition that is true of the column's value in each of the rows, and of few others. */
+  /** Returns a condition that is true of the column's value in these rows, and of few others. */
   public static Expr of(Engine engine, Relation rows, Operand column) {
     return of(engine, rows, column, column.value());
   }
 
-  /** The same condition on another value, of the column's type. */
+  /** Applies that condition to another value of the column's type. */
   public static Expr of(Engine engine, Relation rows, Operand column, Expr other) {
     Type type = column.type();
     if (!type.isExact()
@@ -44,7 +44,7 @@ public final class ValueRangeFilter {
         : Sql.TRUE;
   }
 
-  /** Whether every engine reads its literal back as the same value. */
+  /** Tells whether every engine reads the value's literal back as the same value. */
   private static boolean isPlain(@Nullable Object value) {
     if (value instanceof java.time.temporal.TemporalAccessor time) {
       int year = time.get(java.time.temporal.ChronoField.YEAR);

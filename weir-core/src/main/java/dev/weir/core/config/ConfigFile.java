@@ -9,7 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Reads the text of a contract or of settings. */
+/** Reads the text of a contract or settings file, with limits on size and encoding. */
 public final class ConfigFile {
   static final int MAX_BYTES = 16 << 20;
   static final int MAX_DEPTH = 64;

@@ -6,14 +6,11 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * The variables that {@code ${env:NAME}} and {@code ${env:NAME:-default}} stand for. Their values
- * may be secrets.
- */
+/** Fills in {@code ${env:NAME}} and {@code ${env:NAME:-default}}, whose values may be secrets. */
 public final class Environment {
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{env:([^}]*?)(?::-([^}]*))?}");
 
-  /** Attempts at a variable, such as {@code ${ENV:NAME}} or a leading {@code ${NAME}}. */
+  /** Matches a mistyped variable, such as {@code ${ENV:NAME}} or a leading {@code ${NAME}}. */
   private static final Pattern MISSPELT =
       Pattern.compile("(?i)\\$\\{ *env *[:.]|^\\$\\{\\w+(:-[^}]*)?}");
 
@@ -30,7 +27,7 @@ public final class Environment {
     return Optional.ofNullable(variables.get(name));
   }
 
-  /** A setting's text with its variables filled in. Never print or store the result. */
+  /** Returns a setting's text with its variables filled in. Never print or store the result. */
   public String resolve(Node setting) {
     return VARIABLE
         .matcher(setting.written())
@@ -38,8 +35,8 @@ public final class Environment {
   }
 
   /**
-   * As {@link #resolve}, for a setting that is no password. There, an empty or misspelt variable
-   * would silently name another place.
+   * Resolves a setting that is no password, and refuses an empty or misspelt variable, which would
+   * silently name another place.
    */
   String resolveStrictly(Node setting) {
     String written = setting.written();
@@ -59,7 +56,7 @@ public final class Environment {
     return resolve(setting);
   }
 
-  /** Whether every variable of a text is set or has a default. */
+  /** Tells whether every variable in a text is set or has a default. */
   boolean canResolve(String text) {
     return VARIABLE
         .matcher(text)
@@ -67,14 +64,12 @@ public final class Environment {
         .allMatch(found -> found.group(2) != null || variables.containsKey(found.group(1)));
   }
 
-  /**
-   * A message from elsewhere, such as a driver's, without the values of the setting's variables.
-   */
+  /** Removes the values of a setting's variables from a foreign message, such as a driver's. */
   public String hide(Node setting, String message) {
     return hide(setting, message, 1);
   }
 
-  /** The same for one of Weir's own messages. */
+  /** Removes those values from one of Weir's own messages. */
   String hideQuoted(Node setting, String message) {
     return hide(setting, message, SHORTEST_QUOTED);
   }

@@ -17,9 +17,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A value in a YAML or JSON file, which knows where it stands so that errors can point at it. */
+/** Holds a value of a YAML or JSON file with its location, so that errors can point at it. */
 public final class Node {
-  /** What the file holds at this place. */
   public enum Kind {
     NULL,
     BOOLEAN,
@@ -29,12 +28,12 @@ public final class Node {
     MAP
   }
 
-  /** When {@link #text} gives the values of environment variables, and not their names. */
+  /** Says when {@link #text} gives the values of environment variables in place of their names. */
   public enum Filling {
     ALWAYS,
-    /** Unless one is not set. */
+    /** The variables are filled in only if all of them are set. */
     IF_SET,
-    /** Never, as for a password. Numbers, choices and {@link #filled} still have the values. */
+    /** The text keeps the names, as for a password. Numbers, choices and {@link #filled} do not. */
     ON_REQUEST
   }
 
@@ -44,7 +43,7 @@ public final class Node {
 
   private final String location;
   private final Kind kind;
-  // As written, so that 007 and 1.10 stay what they are.
+  // The text is kept as it was written, so that 007 and 1.10 stay what they are.
   private final String text;
   private final List<Node> items;
   private final Map<String, Entry> entries;
@@ -52,7 +51,6 @@ public final class Node {
   private @Nullable Environment environment;
   private Filling filling = Filling.ON_REQUEST;
 
-  /** Whether errors must not quote it. */
   private boolean isSecret;
 
   /** One key of a map, with its value. */
@@ -127,7 +125,7 @@ public final class Node {
     return filled;
   }
 
-  /** File and line. */
+  /** Returns the file and the line. */
   public String location() {
     return location;
   }
@@ -140,7 +138,7 @@ public final class Node {
     return kind == Kind.NULL;
   }
 
-  /** A message that quotes a secret loses that part. */
+  /** Returns an error at this location. A secret that the message quotes is taken out. */
   public WeirException error(String message) {
     String shown = mayBeSecret() ? message.replace("'" + text + "'", NOT_SHOWN) : message;
     return WeirException.invalid(location + ": " + hideVariables(shown));
@@ -151,13 +149,13 @@ public final class Node {
     return environment == null ? message : environment.hideQuoted(this, message);
   }
 
-  /** Only the parser calls it, before anything else has the node. */
+  /** Keeps errors from quoting this value. Only the parser calls it, before the node is shared. */
   Node secret() {
     isSecret = true;
     return this;
   }
 
-  /** Whether it may be a password or an address with one, by its place or by its text. */
+  /** Tells by its place and its text whether the value may be or hold a password. */
   public boolean mayBeSecret() {
     return (isSecret && !text.matches("\\$\\{env:\\w+}")) || SecretDetector.mayBeIn(text);
   }
@@ -176,7 +174,7 @@ public final class Node {
     return error("expected " + what + ", found " + found + ".");
   }
 
-  /** Any single value, as it was written but for the variables that its {@link Filling} fills. */
+  /** Returns a scalar's text, with the variables that its {@link Filling} fills in. */
   public String text() {
     String written = written();
     return environment != null
@@ -186,7 +184,7 @@ public final class Node {
         : written;
   }
 
-  /** Any single value with its variables filled in, for one that is no secret. */
+  /** Returns a scalar's text with all variables filled in. Do not use it for a secret. */
   public String filled() {
     var unused = written();
     return value();
@@ -196,7 +194,7 @@ public final class Node {
     return environment == null || kind != Kind.TEXT ? text : environment.resolveStrictly(this);
   }
 
-  /** Any single value, with the names of its variables. */
+  /** Returns a scalar's text as it was written, with the names of its variables. */
   public String written() {
     if (kind == Kind.NULL || kind == Kind.LIST || kind == Kind.MAP) {
       throw expected("a single value");
@@ -204,7 +202,7 @@ public final class Node {
     return text;
   }
 
-  /** As {@link #text}, where the words for null are text too. */
+  /** Works as {@link #text}, but takes a word such as {@code null} as text too. */
   public String spelling() {
     return isNull() ? text : text();
   }
@@ -216,7 +214,7 @@ public final class Node {
     return Boolean.parseBoolean(value());
   }
 
-  /** The number that this value spells, in quotes or not. */
+  /** Returns the number that this value spells, in quotes or not. */
   public Optional<BigDecimal> asNumber() {
     try {
       // An enormous exponent would cost minutes to expand.
@@ -227,7 +225,7 @@ public final class Node {
     }
   }
 
-  /** As {@link #asNumber}, but also infinity as JSON from Python and YAML spell it. */
+  /** Works as {@link #asNumber}, but also reads infinity as Python's JSON and YAML spell it. */
   public Optional<Double> asDouble() {
     boolean isInfinite =
         text.length() < 10 && text.toLowerCase(Locale.ROOT).matches("[+-]?(?:infinity|\\.inf)");
@@ -266,7 +264,7 @@ public final class Node {
     return Duration.of(Long.parseLong(parts.group(1)), unit);
   }
 
-  /** This text, which must be one of those known; {@code what} names it in the error. */
+  /** Returns the text, which must be a known one. An error calls it {@code what}. */
   public String oneOf(String what, Collection<String> known) {
     if (!known.contains(filled())) {
       throw error("unknown " + what + " '" + text + "'. " + Names.suggest(text, known));
@@ -278,7 +276,7 @@ public final class Node {
     return Names.constant(choices, oneOf(what, Names.all(choices)));
   }
 
-  /** A list's items; nothing counts as an empty list. */
+  /** Returns a list's items. A null counts as an empty list. */
   public List<Node> items() {
     if (kind != Kind.LIST && kind != Kind.NULL) {
       throw expected("a list");
@@ -293,7 +291,7 @@ public final class Node {
     return kind == Kind.LIST ? items : List.of(this);
   }
 
-  /** A map's entries; nothing counts as an empty map. */
+  /** Returns a map's entries. A null counts as an empty map. */
   public Collection<Entry> entries() {
     if (kind != Kind.MAP && kind != Kind.NULL) {
       throw expected("a map of keys and values");
@@ -301,14 +299,14 @@ public final class Node {
     return entries.values();
   }
 
-  /** A map's values by their keys, in the order in which they were written. */
+  /** Returns a map's values by their keys, in the order in which they were written. */
   public Map<String, Node> members() {
     Map<String, Node> members = new LinkedHashMap<>();
     entries().forEach(entry -> members.put(entry.key().text(), entry.value()));
     return members;
   }
 
-  /** This map, which must have no other keys than these. */
+  /** Returns this map, after refusing any key that is not among these. */
   public Node allowing(Collection<String> keys) {
     entries().forEach(entry -> entry.key().oneOf("key", keys));
     return this;
@@ -318,7 +316,7 @@ public final class Node {
     return entries.containsKey(key);
   }
 
-  /** The value of a key; empty also if the key has no value. */
+  /** Returns the value of a key, unless the key is absent or null. */
   public Optional<Node> get(String key) {
     return Optional.ofNullable(entries.get(key)).map(Entry::value).filter(value -> !value.isNull());
   }
@@ -332,7 +330,7 @@ public final class Node {
                     : expected("a map with the key '" + key + "'"));
   }
 
-  /** As the maps, lists and values that JSON holds; infinity stays text. */
+  /** Converts this to the maps, lists and values that JSON holds. Infinity stays text. */
   public @Nullable Object plain() {
     return switch (kind) {
       case NULL -> null;
@@ -348,7 +346,7 @@ public final class Node {
     };
   }
 
-  /** The value, for sentences. */
+  /** Formats the value for messages. */
   @Override
   public String toString() {
     return switch (kind) {

@@ -12,10 +12,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A PostgreSQL address as people paste it: {@code postgresql://}, {@code postgres://}, SQLAlchemy's
- * or JDBC's.
+ * Parses a PostgreSQL address as people paste it: {@code postgresql://}, {@code postgres://},
+ * SQLAlchemy's or JDBC's.
  *
- * @param jdbc without the login that stood before the host
+ * @param jdbc the JDBC URL, without the login that stood before the host
  */
 public record PostgresUrl(String jdbc, @Nullable String user, @Nullable String password) {
   /**
@@ -26,17 +26,16 @@ public record PostgresUrl(String jdbc, @Nullable String user, @Nullable String p
   private static final String SCHEME = "(?i)(?:jdbc:)?postgres(?:ql)?(?:\\+\\w+)?://";
   private static final String HOST = "(?:\\[[^]]*]|[^/?@:,]+)(?::[0-9]+)?";
 
-  /** The hosts, and the database with its options. An @ before an option's value is a login's. */
+  /** Matches the hosts, the database and its options. An @ before an option ends a login. */
   private static final String PLACE =
       "((?:" + HOST + "(?:," + HOST + ")*)?)(?:/|(?=[?])|$)([^@?]*(?:[?](?:\\w+=.*|[^@]*))?)";
 
-  /** The second is for a password from a variable, which nobody has escaped. */
+  /** The second form is for a password from a variable, which nobody has escaped. */
   private static final List<Pattern> FORMS =
       List.of(
           Pattern.compile(SCHEME + "(?:([^:/?]*)(?::([^/]*))?@)?" + PLACE),
           Pattern.compile(SCHEME + "([^:/?]*):(.*)@" + PLACE));
 
-  /** Empty if it is no such URL. */
   public static Optional<PostgresUrl> parse(String text) {
     DRIVER_LOG.setLevel(Level.OFF);
     for (Pattern form : FORMS) {

@@ -5,10 +5,10 @@ import java.util.regex.Pattern;
 
 /** Decides which texts of a YAML file its errors must not quote. */
 final class SecretDetector {
-  /** The keys under which settings are passwords or addresses, or stand beside those. */
+  /** These sections of the settings hold passwords or addresses. */
   private static final Set<String> SECTIONS = Set.of("connections", "catalog", "s3", "notify");
 
-  /** The keys in those sections whose values are choices, names and amounts. */
+  /** In those sections, the values of these keys are only choices, names and amounts. */
   private static final Set<String> HARMLESS =
       Set.of(
           "on",
@@ -25,7 +25,7 @@ final class SecretDetector {
           "format",
           "key_format");
 
-  /** An address with a login, a query or a long path, or a password after its name. */
+  /** Matches an address with a login, a query or a long path, or a password after its name. */
   private static final Pattern SECRET_TEXT =
       Pattern.compile(
           "(?i)\\A\\S*(?:[a-z]://\\S*[@?]|https?://[^/\\s]+/\\S|jdbc:)|(?:password|pwd|secret|token)\\w*"
@@ -33,7 +33,7 @@ final class SecretDetector {
 
   private SecretDetector() {}
 
-  /** Whether the value of a key may be secret, given whether that of the map around it may. */
+  /** Tells whether a key's value may be secret, given whether the map around it may be. */
   static boolean areUnder(String key, boolean inSecret, boolean isSettings) {
     return inSecret
         ? !HARMLESS.contains(key)
@@ -45,8 +45,8 @@ final class SecretDetector {
   }
 
   /**
-   * Whether a key in a secret section is surely one. A comma or a missing space can make a key of a
-   * password, and such a key has no value.
+   * Tells whether a key in a secret section is safe to quote. A comma or a missing space can turn a
+   * password into a key, and such a key has no value.
    */
   static boolean isPlainKey(String key, Node value, int depth) {
     return (depth == 0 || !value.isNull()) && key.matches("[A-Za-z][A-Za-z_.-]{0,40}");

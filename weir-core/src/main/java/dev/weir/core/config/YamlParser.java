@@ -51,7 +51,7 @@ public final class YamlParser {
     return parse(text, name, false);
   }
 
-  /** The same for a project's settings, where a slip can put a password anywhere. */
+  /** Reads a project's settings, where a slip can put a password anywhere. */
   public static Node parseSettings(String text, String name) {
     return parse(text, name, true);
   }

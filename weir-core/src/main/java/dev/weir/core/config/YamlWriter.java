@@ -38,12 +38,12 @@ public final class YamlWriter {
     return (text.isEmpty() ? "" : "  # " + escaped(text)) + "\n";
   }
 
-  /** Maps, lists, nodes and values as a document, which YAML 1.1 reads as 1.2 does. */
+  /** Writes maps, lists, nodes and values as a document that YAML 1.1 and 1.2 read alike. */
   public static String document(Map<?, ?> root) {
     return block(root, "").substring(1) + "\n";
   }
 
-  /** What follows a key's colon or an item's dash. */
+  /** Returns the text that follows a key's colon or an item's dash. */
   private static String block(Object value, String indent) {
     if (value instanceof Node node) {
       return switch (node.kind()) {

@@ -5,9 +5,9 @@ import dev.weir.core.typing.Spelling;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a contract says of one column. What it leaves out is null.
+ * Holds what a contract says of one column. What the contract leaves out is null.
  *
- * @param type if null, the published table's, or else the delivery's own
+ * @param type null to use the published table's, or else the delivery's own
  */
 public record ColumnSpec(
     String name,

@@ -24,7 +24,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One table: where it comes from, its columns and its checks.
+ * Describes one table: where it comes from, its columns and its checks.
  *
  * @param origin {@link Origin#NONE} in a contract that only {@code weir check} uses
  * @param missing the texts that stand for a missing value, beside the empty one
@@ -52,21 +52,21 @@ public record Contract(
     Map<String, String> inherited) {
   static final Duration DEFAULT_MAX_WAIT = Duration.ofDays(7);
 
-  /** What to do with a delivered column that the contract does not declare. */
+  /** Says what to do with a delivered column that the contract does not declare. */
   public enum ExtraColumns {
     BLOCK,
     IGNORE,
     KEEP
   }
 
-  /** What new bytes at a loaded path, or loaded bytes at a new path, mean. */
+  /** Says what new bytes at a loaded path, or loaded bytes at a new path, mean. */
   public enum Redelivery {
     BLOCK,
     REPLACE,
     APPEND
   }
 
-  /** A contract with checks alone, for data of any columns. */
+  /** Returns a contract with checks alone, for data of any columns. */
   public static Contract of(String table, List<Check> checks) {
     return new Contract(
         table,
@@ -117,7 +117,7 @@ public record Contract(
         hidden);
   }
 
-  /** The name of the table that keeps a named rule's violations. It names a folder too. */
+  /** Names the table, and the folder, that keeps a named rule's violations. */
   public String violationsOf(String rule) {
     String name = table + "__" + rule.replaceAll("[^\\p{L}\\p{N}_-]", "_");
     return name.codePoints()
@@ -134,12 +134,12 @@ public record Contract(
     return columns.stream().filter(column -> column.name().equals(name)).findFirst();
   }
 
-  /** Whether the table has no columns but those declared. */
+  /** Tells whether the table has no columns but those declared. */
   public boolean listsAllColumns() {
     return !columns.isEmpty() && extraColumns != ExtraColumns.KEEP;
   }
 
-  /** The table without rows, if the contract alone gives its schema. */
+  /** Returns the table without rows, if the contract alone gives its schema. */
   public Optional<Dataset> declared() {
     if (!listsAllColumns() || columns.stream().anyMatch(column -> column.type() == null)) {
       return Optional.empty();
@@ -153,9 +153,7 @@ public record Contract(
         new Dataset(new Relation.Empty(schema), schema, hiddenAmong(schema.names())));
   }
 
-  /**
-   * The columns whose values are hidden, each with the reason. The table need not have them all.
-   */
+  /** Returns the hidden columns with their reasons. The table need not have them all. */
   public Map<String, String> hidden() {
     return hidden(inherited);
   }
@@ -174,7 +172,7 @@ public record Contract(
     return hidden;
   }
 
-  /** Those of these columns that are {@link #hidden}, however their names are spelled. */
+  /** Returns which of these columns are {@link #hidden}, however their names are spelled. */
   public Map<String, String> hiddenAmong(Collection<String> names) {
     Map<String, String> all = hidden();
     Map<String, String> found = new TreeMap<>();
@@ -207,12 +205,12 @@ public record Contract(
         .findFirst();
   }
 
-  /** The columns that the contract itself calls sensitive. */
+  /** Returns the columns that the contract itself calls sensitive. */
   public Set<String> sensitive() {
     return hidden(Map.of()).keySet();
   }
 
-  /** Whether it says {@code sensitive: false} of a column. */
+  /** Tells whether the contract says {@code sensitive: false} of a column. */
   public boolean isPublic(String name) {
     return column(name).map(ColumnSpec::sensitive).equals(Optional.of(false));
   }

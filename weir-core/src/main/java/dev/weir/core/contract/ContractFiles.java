@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 public final class ContractFiles {
   private static final Pattern YAML = Pattern.compile("(?is)[^.].*\\.ya?ml");
 
-  /** Spares the parsing of files that can be no suite. */
+  /** A file without one of these words can be no suite, and need not be parsed. */
   private static final Pattern SUITE_KEY = Pattern.compile("expectation|apiVersion|DataContract");
 
   private ContractFiles() {}

@@ -10,15 +10,15 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What a contract says about its rows, apart from its checks. */
+/** Hashes what a contract says about its rows, apart from its checks. */
 final class ContractFingerprint {
-  /** These decide no row, or count only through the checks that they give. */
+  /** These keys decide no row, or count only through the checks that they give. */
   private static final Set<String> LEFT_OUT =
       Set.of("description", "owner", "max_wait", "checks", "define", "suite");
 
   private ContractFingerprint() {}
 
-  /** A fingerprint that comments, descriptions and the layout of the file do not change. */
+  /** Returns a hash that comments, descriptions and the layout of the file do not change. */
   static String of(Node contract) {
     Map<String, @Nullable Object> terms = keys(contract);
     contract.get("from").ifPresent(from -> terms.put("from", from(from)));

@@ -73,7 +73,7 @@ public final class ContractReader {
         map.entries().stream().filter(entry -> !entry.key().text().equals(key)).toList());
   }
 
-  /** The file's name without its extension. */
+  /** Returns the table's name, which is the file's name without its extension. */
   public static String tableOf(Path file) {
     return String.valueOf(file.getFileName()).replaceFirst("\\.[^.]*$", "");
   }

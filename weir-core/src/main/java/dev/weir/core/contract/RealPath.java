@@ -6,7 +6,7 @@ import java.nio.file.Path;
 
 /** Gives all spellings of one file the same path, whether or not the file exists yet. */
 public final class RealPath {
-  /** The limit of Linux, beyond which links are taken to form a loop. */
+  /** Beyond this many links, Linux takes them to form a loop. */
   private static final int MOST_LINKS = 40;
 
   private RealPath() {}

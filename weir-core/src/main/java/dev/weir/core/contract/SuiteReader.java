@@ -35,16 +35,6 @@ public final class SuiteReader {
       String data,
       Map<String, String> parameters,
       Map<String, CheckType> types,
-      Consumer<String> notes) {
-    return read(file, data, parameters, types, new Environment(System.getenv()), notes);
-  }
-
-  /** The same, with the variables that a contract's {@code from} may name. */
-  public static Contract read(
-      Path file,
-      String data,
-      Map<String, String> parameters,
-      Map<String, CheckType> types,
       Environment environment,
       Consumer<String> notes) {
     String text = ConfigFile.read(file, file.toString());
@@ -58,7 +48,7 @@ public final class SuiteReader {
     return read(root, text, file, data, parameters, types, notes);
   }
 
-  /** The same, of a suite that has been parsed already. */
+  /** Reads a suite that has been parsed already. */
   public static Contract read(
       Node root,
       String text,
@@ -76,7 +66,7 @@ public final class SuiteReader {
         ContractReader.tableOf(file), root, text, types, new Finder(file, parameters));
   }
 
-  /** The suite that a contract applies as well. Its checks have no names yet. */
+  /** Holds the suite that a contract applies as well. Its checks have no names yet. */
   record Included(List<Check> checks, String text) {
     static final Included NONE = new Included(List.of(), "");
   }

@@ -1,7 +1,7 @@
 package dev.weir.core.history;
 
 /**
- * The values that history allows.
+ * Holds the values that history allows.
  *
  * @param basis completes "expected 90 to 110 ..."
  */

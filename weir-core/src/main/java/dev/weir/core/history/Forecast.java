@@ -33,22 +33,22 @@ public final class Forecast {
   private final long today;
   private final long[] days;
   private final double[] values;
-  // Of each value, and last of the one to come.
+  // This holds the time of each past value, and then that of the value to come.
   private final double[] times;
   private final boolean isDaily;
   private final Options options;
-  // Added before taking logarithms, so that a zero has one; NaN if values stay as they are.
+  // The shift gives a zero a logarithm. It is NaN if no logarithms are taken.
   private final double shift;
 
   /**
-   * What a check asks for.
+   * Holds what a check asks for.
    *
-   * @param sensitivity the range's half, in standard deviations
+   * @param sensitivity half the width of the range, in standard deviations
    * @param noise the least deviation that a value of this size can have, however steady its past
    */
   public record Options(double sensitivity, boolean weekly, DoubleUnaryOperator noise) {}
 
-  /** The prediction is from {@code low} to {@code high}, where history leaves a doubt. */
+  /** The prediction spans {@code low} to {@code high}, which differ if history is unclear. */
   private record Fit(double low, double high, double halfWidth) {
     Fit including(double centre) {
       return new Fit(Math.min(low, centre), Math.max(high, centre), halfWidth);
@@ -81,8 +81,8 @@ public final class Forecast {
   }
 
   /**
-   * Takes at least four values, the oldest first. Empty if they span less than a week, and none is
-   * of this weekday.
+   * Predicts from four or more values, the oldest first. It gives no range if they span less than a
+   * week and none is of this weekday.
    */
   public static Optional<ExpectedRange> of(List<MetricPoint> past, LocalDate day, Options options) {
     long recent =
@@ -144,9 +144,7 @@ public final class Forecast {
     return Double.isNaN(shift) ? value : Math.exp(value) - shift;
   }
 
-  /**
-   * From pairs a week apart where it can, which neither a season nor a change of level misleads.
-   */
+  /** Prefers pairs a week apart, which neither a season nor a change of level distorts. */
   private double slope(boolean hasWeeks) {
     double[] weekly =
         !hasWeeks || !isDaily
@@ -167,14 +165,14 @@ public final class Forecast {
     return (values[to] - values[from]) / (times[to] - times[from]);
   }
 
-  /** Each value as the trend would have carried it to today. */
+  /** Returns each value as the trend would have carried it to today. */
   private double[] detrended(double slope) {
     return IntStream.range(0, size)
         .mapToDouble(i -> values[i] + slope * (times[size] - times[i]))
         .toArray();
   }
 
-  /** Tukey's median polish over weeks and weekdays. */
+  /** Fits weeks and weekdays by Tukey's median polish. */
   private Fit weekly(double[] level) {
     Map<Long, List<Integer>> weekdays =
         IntStream.range(0, size)
@@ -232,7 +230,7 @@ public final class Forecast {
     return median(Arrays.stream(level, Math.max(0, end - LEVEL), end));
   }
 
-  /** The values before one that fell on its weekday. */
+  /** Returns the indexes of the earlier values that fell on the same weekday as this one. */
   private IntStream sameWeekday(int index) {
     return IntStream.range(0, index).filter(i -> (days[index] - days[i]) % WEEK == 0);
   }

@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** What one history check allows on one day. */
-record HistoryBaseline(TrackedMetric gauge, LocalDate day) {
-  /** Empty if there is too little history. */
+/** Works out the range that one history check allows on one day. */
+record HistoryBaseline(TrackedMetric metric, LocalDate day) {
+  /** Returns the range, unless there is too little history. */
   Optional<ExpectedRange> range(List<MetricPoint> past, TrackedMetric.Value now) {
     if (comparable(past).size() < needed()) {
       return Optional.empty();
@@ -38,12 +38,12 @@ record HistoryBaseline(TrackedMetric gauge, LocalDate day) {
 
   private Optional<ExpectedRange> usual(List<MetricPoint> past, TrackedMetric.Value now) {
     Direction wrong =
-        get(HistoryChecks.DIRECTION).orElse(gauge.isOfFailures() ? Direction.UP : Direction.BOTH);
+        get(HistoryChecks.DIRECTION).orElse(metric.isOfFailures() ? Direction.UP : Direction.BOTH);
     Forecast.Options options =
         new Forecast.Options(
             get(HistoryChecks.SENSITIVITY).doubleValue(),
             get(HistoryChecks.SEASON) == Season.WEEK,
-            expected -> gauge.noise(expected, now.rows()));
+            expected -> metric.noise(expected, now.rows()));
     return Forecast.of(past, day, options)
         .map(
             range ->
@@ -84,7 +84,7 @@ record HistoryBaseline(TrackedMetric gauge, LocalDate day) {
   }
 
   private boolean isAnomaly() {
-    return gauge.check().type() == HistoryChecks.ANOMALY;
+    return metric.check().type() == HistoryChecks.ANOMALY;
   }
 
   private boolean isByWeekday() {
@@ -96,6 +96,6 @@ record HistoryBaseline(TrackedMetric gauge, LocalDate day) {
   }
 
   private <T> T get(Param<T> param) {
-    return gauge.check().args().get(param);
+    return metric.check().args().get(param);
   }
 }

@@ -34,36 +34,36 @@ public final class HistoryCheckEvaluator {
   /** A group that has had no rows for so many deliveries is no longer expected. */
   private static final int GROUP_MEMORY = 14;
 
-  private final TrackedMetric gauge;
+  private final TrackedMetric metric;
   private final CheckResult measured;
   private final List<String> columns;
-  private final boolean isSecret;
+  private final boolean isHidden;
   private final @Nullable CheckResult source;
   private final Map<String, TrackedMetric.Value> values;
   private final @Nullable CheckResult settled;
 
-  /** With {@code unhidden}, it measures again a value that the verdict hides as sensitive. */
+  /** Takes {@code unhidden} to measure again a value that the verdict hides as sensitive. */
   public HistoryCheckEvaluator(
-      TrackedMetric gauge,
+      TrackedMetric metric,
       CheckResult measured,
       Verdict verdict,
       Function<Check, CheckResult> unhidden) {
-    this.gauge = gauge;
+    this.metric = metric;
     this.measured = measured;
-    source = gauge.resultIn(verdict).orElse(null);
+    source = metric.resultIn(verdict).orElse(null);
     columns = source == null ? measured.columns() : source.columns();
-    isSecret =
+    isHidden =
         source != null
             && source.hidden().containsKey(CheckResult.OBSERVED)
             && observed(source).anyMatch(Objects::nonNull);
     CheckResult open =
         source != null
-                && (isSecret || TrackedMetric.hidesLabels(source))
-                && !gauge.source().type().judges().readsTables()
-            ? withDigestedLabels(unhidden.apply(gauge.source()), source.hidden().keySet())
+                && (isHidden || TrackedMetric.hidesLabels(source))
+                && !metric.source().type().judges().readsTables()
+            ? withDigestedLabels(unhidden.apply(metric.source()), source.hidden().keySet())
             : source;
     settled = measured.status() != Status.UNDECIDED ? measured : obstacle(source, open);
-    values = settled == null ? gauge.read(verdict, open) : Map.of();
+    values = settled == null ? metric.read(verdict, open) : Map.of();
   }
 
   /** The catalog keeps each group's label, so a hidden one is kept as its fingerprint. */
@@ -85,7 +85,7 @@ public final class HistoryCheckEvaluator {
 
   private @Nullable CheckResult obstacle(@Nullable CheckResult source, @Nullable CheckResult open) {
     if (source == null || open == null || source.stopped()) {
-      return unjudged(Status.UNDECIDED, gauge.source().name() + " has no result here");
+      return unjudged(Status.UNDECIDED, metric.source().name() + " has no result here");
     }
     if (TrackedMetric.hidesLabels(open)) {
       return unjudged(
@@ -103,12 +103,12 @@ public final class HistoryCheckEvaluator {
         : null;
   }
 
-  /** What later deliveries compare with, by group; empty if it could not be measured. */
+  /** Returns the values that later deliveries compare with, by group, if they were measured. */
   public Optional<Map<String, Double>> values() {
     return settled == null ? Optional.of(TrackedMetric.amounts(values)) : Optional.empty();
   }
 
-  /** Takes the measurements that came before, the oldest first, and the status of a failure. */
+  /** Judges by the earlier measurements, the oldest first. A failure gets the status given. */
   public CheckResult judge(LocalDate day, List<RecordedMetric> earlier, Status failure) {
     if (settled != null) {
       return settled;
@@ -118,36 +118,38 @@ public final class HistoryCheckEvaluator {
     }
     List<RecordedMetric> history =
         earlier.stream().filter(each -> counts(LocalDate.parse(each.day()))).toList();
-    HistoryBaseline norm = new HistoryBaseline(gauge, day);
-    return gauge.source().by().isEmpty()
-        ? whole(norm, history, failure)
-        : byGroup(norm, history, failure);
+    HistoryBaseline baseline = new HistoryBaseline(metric, day);
+    return metric.source().by().isEmpty()
+        ? whole(baseline, history, failure)
+        : byGroup(baseline, history, failure);
   }
 
   private boolean counts(LocalDate day) {
-    Args args = gauge.check().args();
+    Args args = metric.check().args();
     return !args.get(HistoryChecks.EXCEPT).contains(day)
         && args.get(HistoryChecks.SINCE).filter(day::isBefore).isEmpty();
   }
 
-  private CheckResult whole(HistoryBaseline norm, List<RecordedMetric> history, Status failure) {
+  private CheckResult whole(
+      HistoryBaseline baseline, List<RecordedMetric> history, Status failure) {
     TrackedMetric.Value now = values.get(TrackedMetric.WHOLE);
     if (now == null) {
       return unjudged(Status.UNDECIDED, CheckResult.NO_VALUE);
     }
     List<MetricPoint> past = series(TrackedMetric.WHOLE, history);
-    String found = isSecret ? "" : "found " + spell(now.amount(), now) + "; ";
-    ExpectedRange range = norm.range(past, now).orElse(null);
+    String found = isHidden ? "" : "found " + spell(now.amount(), now) + "; ";
+    ExpectedRange range = baseline.range(past, now).orElse(null);
     if (range == null) {
-      return result(Status.UNDECIDED, found + norm.shortfall(past), shown(now), List.of());
+      return result(Status.UNDECIDED, found + baseline.shortfall(past), shown(now), List.of());
     }
     Status status = range.contains(now.amount()) ? Status.PASSED : failure;
     return result(status, found + expectation(range, now), shown(now), List.of());
   }
 
-  private CheckResult byGroup(HistoryBaseline norm, List<RecordedMetric> history, Status failure) {
+  private CheckResult byGroup(
+      HistoryBaseline baseline, List<RecordedMetric> history, Status failure) {
     Map<String, TrackedMetric.Value> all = new LinkedHashMap<>(values);
-    if (gauge.isTally()) {
+    if (metric.isCount()) {
       history.stream()
           .skip(Math.max(0, history.size() - GROUP_MEMORY))
           .flatMap(each -> each.values().keySet().stream())
@@ -156,7 +158,8 @@ public final class HistoryCheckEvaluator {
     List<GroupResult> judged = new ArrayList<>();
     all.forEach(
         (group, now) ->
-            norm.range(series(group, history), now)
+            baseline
+                .range(series(group, history), now)
                 .map(range -> range.contains(now.amount()))
                 .ifPresent(ok -> judged.add(new GroupResult(label(group), ok, null, shown(now)))));
     judged.sort(Comparator.comparing(GroupResult::passed));
@@ -169,14 +172,14 @@ public final class HistoryCheckEvaluator {
     return result(failed > 0 ? failure : otherwise, finding, null, judged);
   }
 
-  /** A group's values from its first on. */
+  /** Returns a group's values, starting with the first delivery that had the group. */
   private List<MetricPoint> series(String group, List<RecordedMetric> history) {
     return history.stream()
         .dropWhile(each -> !each.values().containsKey(group))
         .filter(
             each ->
                 each.values().containsKey(group)
-                    || (gauge.isTally() && !group.equals(TrackedMetric.WHOLE)))
+                    || (metric.isCount() && !group.equals(TrackedMetric.WHOLE)))
         .map(
             each ->
                 new MetricPoint(
@@ -193,17 +196,17 @@ public final class HistoryCheckEvaluator {
   }
 
   private String expectation(ExpectedRange range, TrackedMetric.Value now) {
-    if (isSecret) {
+    if (isHidden) {
       String side = now.amount() < range.low() ? "below" : "above";
       String place = range.contains(now.amount()) ? "within" : side;
       return "it is " + place + " what was expected " + range.basis();
     }
-    boolean isNeverNegative = gauge.isTally() || now.rows() > 0;
+    boolean isNeverNegative = metric.isCount() || now.rows() > 0;
     boolean hasLow = range.low() > (isNeverNegative ? 0 : Double.NEGATIVE_INFINITY);
     boolean hasHigh = range.high() < (now.rows() > 0 ? 1 : Double.POSITIVE_INFINITY);
-    String low = hasLow ? spell(gauge.isTally() ? Math.ceil(range.low()) : range.low(), now) : "";
+    String low = hasLow ? spell(metric.isCount() ? Math.ceil(range.low()) : range.low(), now) : "";
     String high =
-        hasHigh ? spell(gauge.isTally() ? Math.floor(range.high()) : range.high(), now) : "";
+        hasHigh ? spell(metric.isCount() ? Math.floor(range.high()) : range.high(), now) : "";
     return "expected "
         + (hasLow && hasHigh
             ? low + " to " + high
@@ -217,9 +220,9 @@ public final class HistoryCheckEvaluator {
   }
 
   private Object shown(TrackedMetric.Value value) {
-    return isSecret
+    return isHidden
         ? Sample.HIDDEN
-        : gauge.isTally() ? (Object) Math.round(value.amount()) : (Object) value.amount();
+        : metric.isCount() ? (Object) Math.round(value.amount()) : (Object) value.amount();
   }
 
   private CheckResult unjudged(Status status, String finding) {
@@ -249,7 +252,7 @@ public final class HistoryCheckEvaluator {
     // A finding on a hidden value says only whether that was above or below.
     sources.put(
         CheckResult.FINDING,
-        isSecret || observed == null
+        isHidden || observed == null
             ? List.of()
             : sources.getOrDefault(CheckResult.OBSERVED, List.of()));
     sources

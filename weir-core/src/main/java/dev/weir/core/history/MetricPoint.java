@@ -2,5 +2,5 @@ package dev.weir.core.history;
 
 import java.time.LocalDate;
 
-/** One earlier value of a metric. */
+/** Holds one earlier value of a metric. */
 public record MetricPoint(LocalDate day, double value) {}

@@ -20,23 +20,23 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The metric that a history check follows.
+ * Reads from a verdict the metric that a history check follows.
  *
- * @param source the check whose result has it
+ * @param source the check whose result has the metric
  */
 public record TrackedMetric(Check check, Check source) {
-  /** The key of a value that is not of a group. */
+  /** This is the key of a value that belongs to no group. */
   static final String WHOLE = "";
 
-  /** Of a value that is neither a count nor a share, such as a mean. */
+  /** This is the least relative noise of a value such as a mean, which is no count or share. */
   private static final double LEAST_NOISE = 0.005;
 
   private static final double LEAST_COUNT_NOISE = 0.75;
 
   /**
-   * One value.
+   * Holds one value of the metric.
    *
-   * @param rows that it is a share of; 0 if it is no share
+   * @param rows the number of rows that it is a share of, or 0 if it is no share
    */
   record Value(double amount, long rows) {}
 
@@ -44,7 +44,7 @@ public record TrackedMetric(Check check, Check source) {
     return new TrackedMetric(check, HistoryChecks.source(check, contract.checks()));
   }
 
-  /** Changes with what is measured, and not with a check's name or its bounds. */
+  /** Returns an id that changes with what is measured, but not with a check's name or bounds. */
   public String id() {
     return Fingerprint.of(
         List.of(
@@ -66,13 +66,13 @@ public record TrackedMetric(Check check, Check source) {
             && source.by().isEmpty());
   }
 
-  /** Whether more of it is worse. */
+  /** Tells whether the metric counts failures, so that more is worse. */
   boolean isOfFailures() {
     return !source.type().judges().isOneValue() || kind().equals(HistoryChecks.QUARANTINE_RATE);
   }
 
-  /** Whether a group without rows has the value 0. */
-  boolean isTally() {
+  /** Tells whether the metric is a count, so that a group without rows has the value 0. */
+  boolean isCount() {
     return kind().equals(HistoryChecks.ROW_COUNT)
         || kind().equals("distinct_count")
         || source.type().judges() == CheckType.Judges.QUERY;
@@ -83,7 +83,7 @@ public record TrackedMetric(Check check, Check source) {
       double share = Math.max(0, Math.min(1, expected));
       return Math.sqrt((share * (1 - share) + 1.0 / rows) / rows);
     }
-    return Math.max(isTally() ? LEAST_COUNT_NOISE : 0, LEAST_NOISE * Math.abs(expected));
+    return Math.max(isCount() ? LEAST_COUNT_NOISE : 0, LEAST_NOISE * Math.abs(expected));
   }
 
   Optional<CheckResult> resultIn(Verdict verdict) {
@@ -92,13 +92,13 @@ public record TrackedMetric(Check check, Check source) {
         .findFirst();
   }
 
-  /** Whether verdicts from before this check was written may show its metric. */
+  /** Tells whether verdicts from before this check was written may show its metric. */
   public boolean isInEarlierVerdicts() {
     return (isOfVerdict() || !source.equals(check))
         && check.args().get(HistoryChecks.DAY).isEmpty();
   }
 
-  /** What a verdict from before this check was written shows of its metric, by group. */
+  /** Reads the metric, by group, from a verdict that is older than this check. */
   public Map<String, Double> recalled(Verdict earlier) {
     // Old results have no version, so the sentence is all that says which rule they judged.
     CheckResult result =
@@ -109,7 +109,7 @@ public record TrackedMetric(Check check, Check source) {
     return amounts(read(earlier, result));
   }
 
-  /** By group, without those that have no number. */
+  /** Reads the metric by group, and leaves out the groups that have no number. */
   Map<String, Value> read(Verdict verdict, @Nullable CheckResult result) {
     Map<String, Value> values = new LinkedHashMap<>();
     long quarantined = verdict.rejected() - verdict.waiting();
@@ -117,7 +117,7 @@ public record TrackedMetric(Check check, Check source) {
     if (isOfVerdict() && verdict.isCounted()) {
       values.put(
           WHOLE,
-          isTally()
+          isCount()
               ? new Value((double) rows, 0)
               : share(new RowCounts(verdict.delivered(), 0, quarantined)));
     } else if (result != null && source.by().isEmpty()) {

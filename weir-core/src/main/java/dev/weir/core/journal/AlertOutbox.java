@@ -4,18 +4,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Messages that have not reached their channel yet, and what each channel has been told. */
+/**
+ * Keeps the alerts that have not reached their channel yet, and what each channel has been told.
+ */
 public interface AlertOutbox {
-  /** Its text holds neither a value from the data nor a secret. */
+  /** A message's text holds neither a value from the data nor a secret. */
   record Message(long number, String queuedAt, String text) {}
 
-  /** What {@link #add} last left for a channel. */
+  /** Returns the memory that {@link #add} last left for a channel. */
   Optional<String> memory(String channel);
 
   /** Keeps both the messages and the memory, or neither. */
   void add(String channel, List<String> texts, String memory);
 
-  /** The oldest first. */
+  /** Returns the unsent messages, the oldest first. */
   List<Message> pending(String channel);
 
   void remove(Message message);

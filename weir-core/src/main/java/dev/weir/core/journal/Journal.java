@@ -11,67 +11,64 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What reports read of a lake. It is valid while the command that hands it over holds the lock. */
+/** Gives reports read access to a lake's results, while a command holds the lake's lock. */
 public interface Journal {
   Project project();
 
-  /** With the open outcomes of each table, and its latest other one. */
+  /** Returns the status, with each table's open outcomes and its latest other one. */
   ProjectStatus status();
 
-  /** The other tables that a table is built from or checked against. */
+  /** Returns the other tables that a table is built from or checked against. */
   Set<String> reads(String table);
 
-  /** Runs that judged something count from 1; 0 before the first. */
+  /** Returns the number of the last run that judged something, or 0 before the first. */
   long latestRun();
 
-  /** The number of unpublished deliveries. A run that judges nothing can withdraw one. */
+  /** Counts the unpublished deliveries. A run that judges nothing can withdraw one. */
   int openDeliveries();
 
-  /** Changes whenever kept results may have lost values because of {@code sensitive}. */
+  /** Returns a text that changes whenever {@code sensitive} may hide more of the kept results. */
   String secrecy();
 
   RunResult run(long number);
 
-  /** Of the runs up to one, the newest first. */
+  /** Returns the runs up to a number, the newest first. */
   List<RunSummary> runs(long until, int most);
 
-  /** A table's deliveries or builds as of a run, each by its last verdict, the oldest first. */
+  /** Returns the last verdict on each delivery or build as of a run, the oldest first. */
   List<VerdictSummary> digests(String table, long until, int most);
 
-  /** A table's latest deliveries or builds, the newest first, with those of its digests given. */
+  /** Returns a table's latest deliveries or builds, the newest first, each with its summary. */
   List<Entry> entries(String table, List<VerdictSummary> digests, int most);
 
-  /** When a table last changed, in ISO 8601; null if it has never been published. */
+  /** Returns when a table last changed, in ISO 8601, or null if it was never published. */
   @Nullable String publishedAt(TableStatus table);
 
-  /** The outcome that a digest stands for. */
+  /** Returns the whole outcome behind a summary. */
   Outcome outcome(VerdictSummary digest);
 
-  /** The latest days that have results, the oldest first. */
+  /** Returns the latest days that have results, the oldest first. */
   List<Day> days(int most);
 
-  /** By table. */
+  /** Returns the counters of each table. */
   Map<String, Map<TableCounter, Long>> totals();
 
-  /** The last survey of a table, which may be of an earlier release. */
+  /** Returns a table's last statistics, which may be of an earlier release. */
   Optional<TableStatistics> survey(String table);
 
-  /** Surveys the tables that have changed, as far as the effort allows, and returns their names. */
+  /** Gathers statistics of the changed tables as the effort allows, and returns their names. */
   Set<String> surveyTables(TableStatistics.Effort effort);
 
   AlertOutbox outbox();
 
   /**
-   * A delivery or a build as it stands now.
+   * Describes a delivery or a build as it stands now.
    *
    * @param outcome without its verdict
    * @param digest null if it was never judged
    */
   record Entry(Outcome outcome, @Nullable VerdictSummary digest) {}
 
-  /**
-   * The decided checks of the deliveries that belong to one day, and of the products built from
-   * them.
-   */
+  /** Counts the decided checks of one day's deliveries and of the products built from them. */
   record Day(String day, long passed, long blocking, long checks) {}
 }

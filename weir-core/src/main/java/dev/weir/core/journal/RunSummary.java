@@ -11,10 +11,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run in a line.
+ * Sums up one run for a line of a report.
  *
  * @param published the tables that got new data
- * @param delivered records, like {@code rejected}
+ * @param delivered the number of records delivered
  */
 public record RunSummary(
     long run,
@@ -25,7 +25,7 @@ public record RunSummary(
     long delivered,
     long rejected) {
 
-  /** Takes the outcomes that have a verdict. */
+  /** Sums up a run from those of its outcomes that have a verdict. */
   public static RunSummary of(long run, List<Outcome> judged) {
     List<Outcome> published = judged.stream().filter(outcome -> outcome.release() != null).toList();
     return new RunSummary(
@@ -38,7 +38,7 @@ public record RunSummary(
         verdicts(deliveriesOrBuilds(published)).mapToLong(Verdict::rejected).sum());
   }
 
-  /** What a run's records are counted in: a product's would count its inputs' again. */
+  /** Returns the outcomes whose records count. A product would count its inputs' records again. */
   public static List<Outcome> deliveriesOrBuilds(List<Outcome> outcomes) {
     List<Outcome> deliveries =
         outcomes.stream()

@@ -1,8 +1,6 @@
 package dev.weir.core.journal;
 
-/**
- * A count for one table that only ever grows. A delivery that is judged again does not add to it.
- */
+/** Names a table's running totals. A delivery that is judged again does not add to them. */
 public enum TableCounter {
   RECORDS_DELIVERED("Records in deliveries and builds, published or not."),
   RECORDS_LOADED("Records that passed and were published."),

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a table and its quarantine held in one release.
+ * Describes what a table and its quarantine held in one release.
  *
  * @param allColumns false if the profile is of the first columns alone
  * @param reasons why records are in quarantine, the most frequent first
@@ -20,9 +20,9 @@ public record TableStatistics(
     long quarantined,
     long quarantineRead,
     @Nullable Entities entities) {
-  /** How much reading a report may spend. */
+  /** Says how much reading a report may spend. */
   public enum Effort {
-    /** A few tables, and a sample of each. */
+    /** Reads a few tables, and a sample of each. */
     QUICK,
     WHOLE
   }
@@ -31,17 +31,17 @@ public record TableStatistics(
   public record Reason(@Nullable String column, String reason, long records) {}
 
   /**
-   * How a table's records fall into entities.
+   * Describes how a table's records fall into entities.
    *
    * @param sizes the smallest first
    * @param doubts the most doubtful of the {@code doubtCount} pairs; none if ids are sensitive
    */
   public record Entities(List<Size> sizes, long doubtCount, List<Doubt> doubts) {}
 
-  /** The number of entities that have so many records. */
+  /** Counts the entities that have a given number of records. */
   public record Size(long records, long entities) {}
 
-  /** Two records, as SOURCE:ID, that may or may not be one entity. */
+  /** Names two records, as SOURCE:ID, that may or may not be one entity. */
   public record Doubt(String a, String b, double probability, boolean sameEntity) {}
 
   public boolean isWhole() {

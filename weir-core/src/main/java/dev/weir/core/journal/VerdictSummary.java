@@ -14,10 +14,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The numbers of one verdict, which are all that charts need.
+ * Holds the numbers of one verdict, which are all that charts need.
  *
  * @param day the day that its data belongs to
- * @param state as that run left it
+ * @param state the state in which that run left the delivery
  */
 public record VerdictSummary(
     long run,
@@ -32,11 +32,11 @@ public record VerdictSummary(
     List<Point> points) {
 
   /**
-   * One check.
+   * Holds the numbers of one check.
    *
    * @param value see {@link CheckResult#metric}
    * @param share whether that is a share of failing rows
-   * @param failed rows
+   * @param failed the number of failing rows
    */
   public record Point(
       String check,

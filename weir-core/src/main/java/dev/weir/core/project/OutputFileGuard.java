@@ -27,9 +27,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files that a command is asked to write. Before it starts, {@link #verify} refuses one that is
- * an input of the command, another output, or part of a project: its settings, its contracts and
- * their suites, its deliveries and its lake.
+ * Keeps a command from overwriting what it needs. Before the command starts, {@link #verify}
+ * refuses an output file that is also an input, another output, or part of a project: its settings,
+ * contracts, suites, deliveries or lake.
  */
 public final class OutputFileGuard {
   private final Environment environment;
@@ -55,7 +55,7 @@ public final class OutputFileGuard {
     return file == null ? this : add(new Output(name + " " + file, file, false));
   }
 
-  /** The same, for an option that is meant to write a contract. */
+  /** Adds the file of an option that is meant to write a contract. */
   public OutputFileGuard contractOption(String name, @Nullable Path file) {
     return file == null ? this : add(new Output(name + " " + file, file, true));
   }
@@ -186,7 +186,7 @@ public final class OutputFileGuard {
     }
   }
 
-  /** Empty for a pipe, which can be read only once, and for a file that is no YAML. */
+  /** Parses a file, unless it is no YAML or is a pipe, which can be read only once. */
   private Optional<Node> parse(Path file) {
     if (!Files.isRegularFile(file)) {
       return Optional.empty();
@@ -218,7 +218,7 @@ public final class OutputFileGuard {
         .isPresent();
   }
 
-  /** Whether a pattern finds the file, or would once it is written. */
+  /** Tells whether a pattern finds the file, or would once it is written. */
   private static boolean finds(String pattern, Path root, Path output) {
     if (pattern.contains("://")) {
       return false;

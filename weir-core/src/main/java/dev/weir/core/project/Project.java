@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * A project's settings and contracts.
+ * Holds a project's settings and contracts.
  *
  * @param contracts by table, in the order of their names
  * @param files by table, its contract's path from the project's folder
@@ -36,7 +36,7 @@ public record Project(
     Settings settings, Map<String, Contract> contracts, Map<String, String> files) {
   private static final Pattern TABLE_NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}_-]{0,99}");
 
-  /** One whose contracts all lie in their usual places. */
+  /** Creates a project whose contracts all lie in their usual places. */
   public Project(Settings settings, Map<String, Contract> contracts) {
     this(settings, contracts, Map.of());
   }
@@ -92,8 +92,8 @@ public record Project(
   }
 
   /**
-   * As {@link #read}, for a command that also works where there are no contracts. It takes no
-   * deliveries, so their variables need not be set.
+   * Reads for a command that also works without contracts. Such a command takes no deliveries, so
+   * their variables need not be set.
    */
   public static Project readIfAny(Settings settings) {
     return tableNames(settings).isEmpty()

@@ -28,7 +28,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Which tables each table reads, and so the order in which to work on them. */
+/** Works out which tables each table reads, and so the order in which to work on them. */
 public final class TableDependencies {
   private final Project project;
   private final Map<String, List<String>> inputs = new HashMap<>();
@@ -39,7 +39,7 @@ public final class TableDependencies {
     this.project = project;
   }
 
-  /** Also verifies each check against the declared columns, before any data is read. */
+  /** Finds the dependencies, and verifies each check against the declared columns. */
   public static TableDependencies of(Project project, Engine engine) {
     TableDependencies found = new TableDependencies(project);
     Map<String, Dataset> declared = new HashMap<>();
@@ -51,17 +51,17 @@ public final class TableDependencies {
     return found;
   }
 
-  /** The tables that a product is built from. */
+  /** Returns the tables that a product is built from. */
   public List<String> inputs(String table) {
     return inputs.getOrDefault(table, List.of());
   }
 
-  /** The other tables that a table is built from or checked against. */
+  /** Returns the other tables that a table is built from or checked against. */
   public Set<String> reads(String table) {
     return reads.getOrDefault(table, Set.of());
   }
 
-  /** What a table {@link #reads}, and all that the products among those read in turn. */
+  /** Returns what a table {@link #reads}, and all that the products among those read in turn. */
   public Set<String> upstream(String table) {
     Set<String> found = new TreeSet<>();
     Deque<String> open = new ArrayDeque<>(reads(table));
@@ -74,36 +74,36 @@ public final class TableDependencies {
     return found;
   }
 
-  /** Whether a table is a product that reads another, itself or through further products. */
+  /** Tells whether a product reads a table, directly or through other products. */
   public boolean isBuiltFrom(String product, String table) {
     return !product.equals(table)
         && project.contract(product).isProduct()
         && upstream(product).contains(table);
   }
 
-  /** The inputs that a product reads as of one moment. */
+  /** Returns the inputs that a product reads as of one moment. */
   public List<String> aligned(String table) {
     return project.contract(table).origin().aligned().stream().map(Node::text).toList();
   }
 
-  /** The products that read each version of a table's rows. */
+  /** Returns the products that read each version of a table's rows. */
   public List<String> following(String table) {
     return order.stream()
         .filter(name -> project.contract(name).origin().readsLogs() && inputs(name).contains(table))
         .toList();
   }
 
-  /** The products that align a table. */
+  /** Returns the products that list a table under {@code align}. */
   public List<String> aligning(String table) {
     return order.stream().filter(product -> aligned(product).contains(table)).toList();
   }
 
-  /** The products, each after its inputs. */
+  /** Returns the products, each after its inputs. */
   public List<Contract> products() {
     return order.stream().map(project::contract).filter(Contract::isProduct).toList();
   }
 
-  /** The delivered tables, in groups that checks link, each after those that it references. */
+  /** Groups the delivered tables that checks link, each after those that it references. */
   public List<List<Contract>> linkedSources() {
     List<String> sources =
         order.stream().filter(table -> !project.contract(table).isProduct()).toList();
@@ -125,7 +125,7 @@ public final class TableDependencies {
     return List.copyOf(groups.values());
   }
 
-  /** What a table reads, and the tables with which it reads through products in both directions. */
+  /** Returns what a table reads, and the tables upstream of it that read it in turn. */
   private Set<String> linked(String table) {
     Set<String> linked = new TreeSet<>(reads(table));
     upstream(table).stream()
@@ -186,7 +186,7 @@ public final class TableDependencies {
     }
   }
 
-  /** Inputs and parents must come first. Any other table that a check reads does if it can. */
+  /** Orders a table after its inputs and parents, and if possible after all that it reads. */
   private void place(String table, Set<String> entered) {
     if (order.contains(table) || !entered.add(table)) {
       return;

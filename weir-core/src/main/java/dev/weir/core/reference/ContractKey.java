@@ -5,13 +5,13 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * One key of a contract.
+ * Describes one key of a contract for the reference and the JSON Schema.
  *
  * @param doc what it means, in Markdown
  * @param shape the JSON Schema of its value
  */
 record ContractKey(String name, String doc, Map<String, Object> shape) {
-  /** The keys that a reader accepts, each of which must be among those described. */
+  /** Returns the keys that a reader accepts, each of which must be among those described. */
   static List<ContractKey> select(Collection<String> names, ContractKey... described) {
     return names.stream().distinct().map(name -> find(name, described)).toList();
   }

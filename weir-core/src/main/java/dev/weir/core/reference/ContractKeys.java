@@ -24,7 +24,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
-/** What the keys of a contract mean. The readers say which keys there are. */
+/** Says what the keys of a contract mean. The readers say which keys there are. */
 final class ContractKeys {
   private static final Map<String, Object> COUNT = with(type("integer"), "minimum", 0);
 
@@ -112,7 +112,7 @@ final class ContractKeys {
     return OriginType.all().stream().sorted(Comparator.comparing(OriginType::key)).toList();
   }
 
-  /** The key that selects a kind of {@code from}, and then those that may stand beside it. */
+  /** Returns the key that selects a kind of {@code from}, and those that may stand beside it. */
   static List<ContractKey> ofOrigin(OriginType origin) {
     return origin.keys().stream()
         .map(key -> new ContractKey(key.name(), key.doc(), JsonSchemaShapes.of(key.value())))

@@ -20,9 +20,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The JSON Schema of a contract, in draft 7, which editors support best. */
+/** Generates the JSON Schema of a contract, in draft 7, which editors support best. */
 public final class ContractSchema {
-  /** Where a check stands, which decides whether it names its own column. */
+  /** Says where a check stands, which decides whether it names its own column. */
   private enum Place {
     COLUMN,
     TABLE;
@@ -76,7 +76,7 @@ public final class ContractSchema {
     return closed(ContractKeys.ofOrigin(origin), List.of(origin.key()));
   }
 
-  /** Options and a check. An unknown key can only be a user's check, and not beside a known one. */
+  /** Describes a check with its options. An unknown key must be a user's check, and alone. */
   private static Map<String, Object> entry() {
     Map<String, Object> alone = new LinkedHashMap<>();
     for (String name : CheckRegistry.builtIn().stream().map(CheckType::name).toList()) {

@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Small pieces of JSON Schema, as maps that keep their order. */
+/** Builds small pieces of JSON Schema, as maps that keep their order. */
 final class JsonSchemaShapes {
   static final Map<String, Object> ANY = Map.of();
   // YAML leaves 2026 and true unquoted, and the readers take them as text.
@@ -63,12 +63,12 @@ final class JsonSchemaShapes {
     return with(type("array"), "items", item);
   }
 
-  /** A map whose keys the user chooses. */
+  /** Describes a map whose keys the user chooses. */
   static Map<String, Object> mapOf(Map<String, Object> value) {
     return with(type("object"), "additionalProperties", value);
   }
 
-  /** A map with no other keys than these. */
+  /** Describes a map with no other keys than these. */
   static Map<String, Object> closed(List<ContractKey> keys, List<String> required) {
     Map<String, Object> schema =
         with(with(type("object"), "properties", properties(keys)), "additionalProperties", false);

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The reference of checks and contracts, in Markdown. */
+/** Generates the reference of checks and contracts, in Markdown. */
 public final class ReferencePage {
   private static final String INTRODUCTION =
       """
@@ -56,7 +56,7 @@ public final class ReferencePage {
     return new ReferencePage().write();
   }
 
-  /** The first paragraph of a summary, which must stand by itself in an index or an editor. */
+  /** Returns a summary's first paragraph, which must stand alone in an index or an editor. */
   static String lead(CheckType type) {
     return type.summary().split("\n\n", 2)[0];
   }

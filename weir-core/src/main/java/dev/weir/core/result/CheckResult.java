@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The outcome of one check on one batch. It holds no sensitive value.
+ * Holds the outcome of one check on one batch, without any sensitive value.
  *
  * @param name unique within its table
  * @param check the kind of check, such as {@code between}
@@ -49,23 +49,23 @@ public record CheckResult(
     @Nullable Trend violations,
     @Nullable Map<String, List<ColumnName>> sources,
     Map<String, String> hidden) {
-  /** Stands for the measured value, that of each group too. */
+  /** This key stands for the measured value, and for that of each group. */
   public static final String OBSERVED = "(observed)";
 
   public static final String FINDING = "(finding)";
 
-  /** Stands for the reasons of samples. */
+  /** This key stands for the reasons of samples. */
   public static final String REASON = "(reason)";
 
-  /** Stands for the names of the values in samples, where a query made them of a struct's keys. */
+  /** This key stands for the names in samples, where a query made them from a struct's keys. */
   public static final String LABELS = "(labels)";
 
   public CheckResult {
-    // Format 1 did not store it.
+    // Format 1 of the lake did not store this component.
     hidden = Objects.requireNonNullElse(hidden, Map.of());
   }
 
-  /** The outcome of a check that ran to its end. */
+  /** Creates the result of a check that ran to its end. */
   public CheckResult(
       String name,
       String check,
@@ -97,21 +97,19 @@ public record CheckResult(
         Map.of());
   }
 
-  /** How many groups a result lists. */
+  /** A result lists at most this many groups. */
   public static final int MOST_GROUPS = 1_000;
 
-  /** The finding for, say, the mean of no rows. */
+  /** This is the finding for, say, the mean of no rows. */
   public static final String NO_VALUE = "there is no value to measure";
 
-  /**
-   * The outcome of a test that every batch gets, such as whether its columns are the contract's.
-   */
+  /** Creates the result of a test that every batch gets, such as the match of its columns. */
   public static CheckResult builtIn(String name, String rule, Status status, String finding) {
     return new CheckResult(
         name, name, List.of(), rule, null, status, finding, null, null, List.of(), List.of());
   }
 
-  /** How many rows failed, or a query found; 0 for a measure. */
+  /** Returns how many rows failed or a query found, and 0 for a measure. */
   public long failedRows() {
     if (rows != null) {
       return rows.failed();
@@ -119,7 +117,7 @@ public record CheckResult(
     return !samples.isEmpty() && observed instanceof Number found ? found.longValue() : 0;
   }
 
-  /** The share of rows that failed, or else the measured value if that is a finite number. */
+  /** Returns the share of rows that failed, or else the measured value if it is finite. */
   public @Nullable Double metric() {
     if (rows != null) {
       return rows.judged() == 0 ? null : (double) rows.failed() / rows.judged();
@@ -160,7 +158,7 @@ public record CheckResult(
     return copy.build();
   }
 
-  /** With more columns that its values may come from. */
+  /** Adds columns that the result's values may come from, under the keys of {@link #sources}. */
   public CheckResult from(Map<String, List<ColumnName>> more) {
     Map<String, List<ColumnName>> all = new LinkedHashMap<>(knownSources());
     more.forEach(
@@ -179,7 +177,7 @@ public record CheckResult(
     return Objects.requireNonNullElse(sources, Map.of());
   }
 
-  /** For a result that repeats values of another, hidden or not. */
+  /** Adds the sources and the hiding reasons of another result whose values this one repeats. */
   public CheckResult repeating(CheckResult other) {
     Copy copy = new Copy();
     copy.hidden.putAll(other.hidden);
@@ -210,7 +208,7 @@ public record CheckResult(
     return copy.build();
   }
 
-  /** The names under which its samples and groups have values. */
+  /** Returns the names under which its samples and groups have values. */
   public List<String> labels() {
     return Stream.concat(
             samples.stream().map(Sample::values), groups.stream().map(GroupResult::key))
@@ -219,7 +217,7 @@ public record CheckResult(
         .toList();
   }
 
-  /** Why values are hidden, as phrases such as "email is hidden: comes from people.email". */
+  /** Returns phrases such as "email is hidden: comes from people.email". */
   public List<String> whyHidden() {
     Map<String, Set<String>> byReason = new LinkedHashMap<>();
     hidden.forEach(
@@ -241,10 +239,7 @@ public record CheckResult(
     };
   }
 
-  /**
-   * With a change to the texts of its finding and its measured value, and to the names in its
-   * samples.
-   */
+  /** Rewords the finding and the measured value, and renames the values in the samples. */
   public CheckResult reworded(UnaryOperator<String> change, UnaryOperator<String> rename) {
     Copy copy = new Copy();
     copy.finding = change.apply(finding);

@@ -2,9 +2,9 @@ package dev.weir.core.result;
 
 import dev.weir.core.Names;
 
-/** Where a delivery, or a build of a product, stands. */
+/** Says where a delivery, or a build of a product, stands. */
 public enum DeliveryState {
-  /** Kept, and not judged yet. */
+  /** It is kept, and has not been judged yet. */
   PENDING,
   /** A file or a manifest that it needs, or that one before it needs, has not come yet. */
   WAITING,
@@ -24,7 +24,7 @@ public enum DeliveryState {
   /** The user gave up on it. */
   SKIPPED;
 
-  /** Whether a run has yet to publish it. */
+  /** Tells whether a run has yet to publish it. */
   public boolean isOpen() {
     return this == PENDING || this == WAITING || this == BLOCKED || this == HELD;
   }

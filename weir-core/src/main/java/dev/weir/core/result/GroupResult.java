@@ -6,9 +6,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The outcome of a check for one value of its {@code by} columns.
+ * Holds the outcome of a check for one value of its {@code by} columns.
  *
- * @param key by column
+ * @param key the group's value in each of those columns
  */
 public record GroupResult(
     Map<String, @Nullable Object> key,

@@ -13,13 +13,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Where a whole project stands.
+ * Describes where all tables of a project stand.
  *
  * @param project the name of its folder
  * @param releases the most recent, the newest first
  */
 public record ProjectStatus(String project, List<TableStatus> tables, List<Release> releases) {
-  /** Only the tables named, and those that they are built from. */
+  /** Keeps only the named tables and those that they are built from. */
   public ProjectStatus of(List<String> names) {
     Map<String, TableStatus> byName =
         tables.stream().collect(Collectors.toMap(TableStatus::table, table -> table));
@@ -42,7 +42,7 @@ public record ProjectStatus(String project, List<TableStatus> tables, List<Relea
         releases);
   }
 
-  /** As {@link #exitCode}, but a table that waits or is stale fails too. */
+  /** Works as {@link #exitCode}, but a table that waits or is stale fails too. */
   public ExitCode readiness() {
     boolean isReady =
         tables.stream().allMatch(table -> table.condition() == TableStatus.Condition.PUBLISHED);

@@ -4,10 +4,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One consistent state of all tables.
+ * Describes one consistent, published state of all tables.
  *
  * @param publishedAt in ISO 8601 and UTC
- * @param tables those that it changed
+ * @param tables the tables that it changed
  * @param restores for a rollback, the release whose state it has
  */
 public record Release(

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one run did.
+ * Describes what one run did.
  *
  * @param release the release that it made, if it made one
  * @param latestRelease the release that readers now see, or 0 if there is none
@@ -21,7 +21,7 @@ public record RunResult(
     return ExitCode.worstOf(outcomes.stream().map(Outcome::exitCode));
   }
 
-  /** Whether the run found anything to do or to wait for. */
+  /** Tells whether the run found anything to do or to wait for. */
   public boolean hasNews() {
     return !outcomes.isEmpty() || !notices.isEmpty();
   }

@@ -7,7 +7,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One failing record.
+ * Shows one record that failed a check.
  *
  * @param file null unless several files were checked together; a message's partition and offset
  * @param line its physical line, or its row in a file without lines; null if it is not from a file
@@ -19,12 +19,12 @@ public record Sample(
     @Nullable Long line,
     Map<String, @Nullable Object> values,
     @Nullable String reason) {
-  /** Stands for the value of a sensitive column. */
+  /** This text takes the place of a sensitive column's value. */
   public static final String HIDDEN = "(hidden)";
 
   private static final int LONGEST_TEXT = 1_000;
 
-  /** The value, cut short if it is a very long text. */
+  /** Cuts a very long text short, and returns any other value as it is. */
   public static @Nullable Object shortened(@Nullable Object value) {
     return value instanceof String text ? Names.cut(text, LONGEST_TEXT) : value;
   }

@@ -13,32 +13,32 @@ import java.util.function.UnaryOperator;
  * result is made, and again whenever a kept one is shown, because columns can become sensitive.
  */
 public interface SensitiveValueFilter {
-  /** Stands for an error's message. */
+  /** This text takes the place of an error's message. */
   String HIDDEN_MESSAGE =
       "its message is hidden because it could quote a value of a sensitive column";
 
-  /**
-   * Empty if the column's values may be shown; otherwise a phrase such as "comes from
-   * people.email".
-   */
+  /** Results store reasons as text, so {@link #anyOf} softens one by this opening. */
+  String COMES_FROM = "comes from ";
+
+  /** Returns a reason such as "comes from people.email", or nothing if the column may be shown. */
   Optional<String> whyHidden(ColumnName column);
 
-  /** The reason for the first of these columns that is hidden. */
+  /** Returns the reason for the first of these columns that is hidden. */
   default Optional<String> whyHidden(Collection<ColumnName> columns) {
     return columns.stream().flatMap(column -> whyHidden(column).stream()).findFirst();
   }
 
   /** Returns the reason for hiding a value that comes from a sensitive column. */
   static String reasonFor(ColumnName sensitive) {
-    return "comes from " + sensitive;
+    return COMES_FROM + sensitive;
   }
 
-  /** The reason for a value that may come from any of these hidden columns, given their reasons. */
+  /** Returns the reason for hiding a value that may come from any of these hidden columns. */
   static Optional<String> anyOf(Map<String, String> hidden) {
     return hidden.values().stream()
         .sorted()
         .findFirst()
-        .map(reason -> reason.replaceFirst("^comes from ", "may come from "));
+        .map(reason -> reason.replaceFirst("^" + COMES_FROM, "may come from "));
   }
 
   default Verdict apply(Verdict verdict) {

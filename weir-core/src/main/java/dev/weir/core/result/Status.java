@@ -4,7 +4,7 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import java.util.Arrays;
 
-/** How one check ended, from the best to the worst. */
+/** Says how one check ended. The constants go from the best to the worst. */
 public enum Status {
   PASSED(ExitCode.PASSED),
   /** It has too little history to judge by. */
@@ -41,7 +41,7 @@ public enum Status {
     return exitCode != ExitCode.PASSED;
   }
 
-  /** Whether it found something, and let the batch through. */
+  /** Tells whether the check found something, and still let the batch through. */
   public boolean flags() {
     return !blocks() && this != PASSED && this != UNDECIDED;
   }

@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one table stands.
+ * Describes where one table stands.
  *
  * @param reason why it is in this condition, as a sentence; empty if it is simply published
  * @param nextStep what to do, as a sentence; empty if nothing
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows published rows
  * @param quarantined records now in quarantine
  * @param waiting those of them that wait for their parents
- * @param watermark its mark, as a time in ISO 8601 and UTC or as a number
+ * @param watermark how far its data reaches, as a time in ISO 8601 and UTC or as a number
  * @param release the last release that changed it
  * @param outcomes all that are open and the most recent others, the newest first
  */
@@ -33,7 +33,7 @@ public record TableStatus(
     @Nullable String watermark,
     @Nullable Long release,
     List<Outcome> outcomes) {
-  /** The oldest of its outcomes that are blocked, if the table is. */
+  /** Returns the oldest blocked outcome, if the table is blocked. */
   public Optional<Outcome> block() {
     return outcomes.stream()
         .filter(
@@ -41,12 +41,12 @@ public record TableStatus(
         .reduce((newer, older) -> older);
   }
 
-  /** From the best to the worst. */
+  /** The conditions go from the best to the worst. */
   public enum Condition {
     PUBLISHED,
     /** Nothing has been delivered, or deliveries wait for a run or for another table. */
     WAITING,
-    /** A product that is older than its inputs or its definition. */
+    /** The table is a product that is older than its inputs or its definition. */
     STALE,
     BLOCKED;
 

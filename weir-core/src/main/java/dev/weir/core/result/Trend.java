@@ -3,7 +3,7 @@ package dev.weir.core.result;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a named rule's violations changed since it was last published.
+ * Counts how a named rule's violations changed since it was last published.
  *
  * @param stillOpen those that it found then too. It and {@code fixed} are null for a rule that
  *     judges only each new delivery

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
- * What the gate made of one batch. Always, delivered = accepted + rejected.
+ * Holds what the gate found in one batch. Delivered always equals accepted plus rejected.
  *
  * @param accepted records that are loaded, if the batch is published
  * @param rejected records that are quarantined, if the batch is published
@@ -37,18 +37,18 @@ public record Verdict(
   private static final Set<String> BEFORE_COUNTING =
       Set.of(READABLE, MANIFEST, MAX_WAIT, UNDONE, DAMAGED);
 
-  /** Where no record waits or is superseded. */
+  /** Creates a verdict in which no record waits or is superseded. */
   public Verdict(
       long delivered, long accepted, long rejected, List<String> notes, List<CheckResult> checks) {
     this(delivered, accepted, rejected, 0, 0, notes, checks);
   }
 
-  /** A delivery that failed before it was read. */
+  /** Returns the verdict on a delivery that failed before it was read. */
   public static Verdict unread(CheckResult finding) {
     return new Verdict(0, 0, 0, List.of(), List.of(finding));
   }
 
-  /** A batch that was stopped before its records could be counted. */
+  /** Returns the verdict on a batch that was stopped before its records could be counted. */
   public static Verdict stopped(Status status, String finding) {
     return unread(
         CheckResult.builtIn(
@@ -74,18 +74,18 @@ public record Verdict(
     return new Verdict(delivered, accepted, rejected, waiting, superseded, notes, results);
   }
 
-  /** False if it was stopped before its records could be counted. */
+  /** Returns false if the batch was stopped before its records could be counted. */
   public boolean isCounted() {
     return delivered > 0
         || checks.stream().noneMatch(check -> BEFORE_COUNTING.contains(check.check()));
   }
 
-  /** Whether a check of this kind blocks. */
+  /** Tells whether a check of this kind blocks the batch. */
   public boolean failed(String kind) {
     return checks.stream().anyMatch(check -> check.check().equals(kind) && check.status().blocks());
   }
 
-  /** Why it is blocked, as a sentence; empty if it is not. */
+  /** Returns a sentence on why the batch is blocked, or an empty text if it is not. */
   public String reason() {
     List<CheckResult> blocking =
         failuresFirst().stream().filter(check -> check.status().blocks()).toList();
@@ -105,7 +105,7 @@ public record Verdict(
     return ExitCode.worstOf(checks.stream().map(check -> check.status().exitCode()));
   }
 
-  /** The worst first, and otherwise in the contract's order. */
+  /** Returns the results with the worst first, and otherwise in the contract's order. */
   public List<CheckResult> failuresFirst() {
     return checks.stream().sorted(Comparator.comparing(CheckResult::status).reversed()).toList();
   }

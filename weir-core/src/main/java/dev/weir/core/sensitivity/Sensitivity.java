@@ -32,7 +32,7 @@ public final class Sensitivity implements SensitiveValueFilter {
 
   private final SensitivityMemory memory;
 
-  /** By table, the hidden columns with their reasons. */
+  /** This holds each table's hidden columns with their reasons. */
   private final Map<String, Map<String, String>> hidden = new TreeMap<>();
 
   /** The memory must be {@link SensitivityMemory#with} today's contracts. */
@@ -67,7 +67,7 @@ public final class Sensitivity implements SensitiveValueFilter {
     return new Sensitivity(SensitivityMemory.EMPTY, Map.of(EVERYTHING, why));
   }
 
-  /** Tells whether that is news. */
+  /** Hides a column unless it is public, and tells whether that changed anything. */
   private boolean hide(ColumnName column, String why) {
     return memory.markings().get(column) != Marking.PUBLIC
         && hidden
@@ -91,7 +91,7 @@ public final class Sensitivity implements SensitiveValueFilter {
         : Contract.whyHidden(columns, column.column());
   }
 
-  /** The project, in which each contract knows all the columns of its table that are hidden. */
+  /** Returns the project with each contract told all the hidden columns of its table. */
   public Project applyTo(Project project) {
     if (hidden.isEmpty()) {
       return project;
@@ -102,10 +102,7 @@ public final class Sensitivity implements SensitiveValueFilter {
     return new Project(project.settings(), Collections.unmodifiableMap(contracts));
   }
 
-  /**
-   * The hidden columns of all tables by name, for a file that may be a delivery or an export of
-   * any.
-   */
+  /** Returns the hidden columns of all tables by name, for a file that may belong to any. */
   public Map<String, String> byName() {
     Map<String, String> all = new TreeMap<>();
     hidden.values().forEach(columns -> columns.forEach(all::putIfAbsent));
@@ -115,9 +112,7 @@ public final class Sensitivity implements SensitiveValueFilter {
     return all;
   }
 
-  /**
-   * A suite for such a file. It hides those names too, and the columns that reference hidden ones.
-   */
+  /** Makes a suite hide those names too, and the columns that reference hidden ones. */
   public Contract applyTo(Contract suite) {
     Map<String, String> all = byName();
     SensitivityMemory.EMPTY
@@ -128,7 +123,7 @@ public final class Sensitivity implements SensitiveValueFilter {
     return suite.inheriting(all);
   }
 
-  /** Changes whenever other columns are hidden. */
+  /** Returns a hash that changes whenever other columns are hidden. */
   public String fingerprint() {
     return Fingerprint.of(
         List.of(
@@ -139,10 +134,7 @@ public final class Sensitivity implements SensitiveValueFilter {
                 .toList()));
   }
 
-  /**
-   * Hides in a file the columns with those names, and refuses one that is a table's without its
-   * header.
-   */
+  /** Hides those names in a file, and refuses a file that is a table's without its header. */
   public Dataset applyTo(String file, Dataset rows) {
     Map<String, List<String>> known =
         memory.markings().entrySet().stream()
@@ -172,8 +164,7 @@ public final class Sensitivity implements SensitiveValueFilter {
         (table, reasons) -> {
           List<String> columns = known.getOrDefault(table, List.of());
           long shared = columns.stream().filter(names::contains).count();
-          // An empty field at the end of a line names no column, and one value may be a column's
-          // name.
+          // A trailing empty field names no column, and one value may equal a column's name.
           if (hasNumber
               ? shared <= 1 && !columns.isEmpty() && Math.abs(columns.size() - names.size()) <= 1
               : strangers.size() == names.size() && columns.size() == names.size()) {

@@ -17,8 +17,8 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What contracts have said of columns, now or earlier, and which columns have held the values of
- * which others. A lake keeps it, because its tables and results outlive a contract's words.
+ * Remembers what contracts have said of columns, and which columns have held the values of which
+ * others. A lake keeps it, because its tables and results outlive a contract's words.
  *
  * @param lineage by column, its direct sources. A product's column is always among its own, which
  *     shows that it has been followed.
@@ -27,10 +27,10 @@ public record SensitivityMemory(
     Map<ColumnName, Marking> markings, Map<ColumnName, Set<ColumnName>> lineage) {
   public static final SensitivityMemory EMPTY = new SensitivityMemory(Map.of(), Map.of());
 
-  /** What a column's contract says, and said before. */
+  /** Says what a column's contract says now, and said before. */
   public enum Marking {
     UNMARKED,
-    /** {@code sensitive: false}. */
+    /** The contract says {@code sensitive: false}. */
     PUBLIC,
     SENSITIVE,
     /** It was sensitive, and the contract has it without the flag. */
@@ -43,7 +43,7 @@ public record SensitivityMemory(
     }
   }
 
-  /** With what these contracts say today. */
+  /** Returns this memory updated by what these contracts say today. */
   public SensitivityMemory with(Collection<Contract> contracts) {
     Map<ColumnName, Marking> now = new TreeMap<>();
     markings.forEach(
@@ -60,8 +60,7 @@ public record SensitivityMemory(
       for (ColumnSpec spec : contract.columns()) {
         ColumnName column = new ColumnName(contract.table(), spec.name());
         now.put(column, marking(spec.sensitive(), now.containsKey(column)));
-        // A column that comes as a sensitive one goes may be that one, renamed or in a renamed
-        // table.
+        // A column that appears as a sensitive one goes may be that one under a new name.
         for (ColumnName gone : markings.containsKey(column) ? List.<ColumnName>of() : left) {
           if (gone.table().equals(column.table()) || gone.column().equals(column.column())) {
             more.computeIfAbsent(column, unused -> new TreeSet<>()).add(gone);
@@ -82,7 +81,7 @@ public record SensitivityMemory(
     return flag ? Marking.SENSITIVE : Marking.PUBLIC;
   }
 
-  /** The sensitive columns that the contracts had last time, and have no longer. */
+  /** Returns the sensitive columns that the contracts had last time, and have no longer. */
   private List<ColumnName> leaving(Map<String, Contract> contracts) {
     return markings.entrySet().stream()
         .filter(entry -> entry.getValue().hides() && entry.getValue() != Marking.DROPPED)
@@ -114,10 +113,7 @@ public record SensitivityMemory(
     }
   }
 
-  /**
-   * With more sources. None is ever forgotten, because old releases and results may hold its
-   * values.
-   */
+  /** Adds sources. None is ever forgotten, since old releases and results may hold its values. */
   public SensitivityMemory withLineage(Map<ColumnName, Set<ColumnName>> more) {
     Map<ColumnName, Set<ColumnName>> all = new TreeMap<>(lineage);
     more.forEach(

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A project's folder and its {@code weir.yml}, which is all that reading its lake needs.
+ * Holds a project's folder and its {@code weir.yml}, which is all that reading its lake needs.
  *
  * @param lake the lake's folder, or the local one of a lake in S3
  * @param file all of {@code weir.yml}; each part of Weir reads its own key
@@ -44,7 +44,7 @@ public record Settings(
     return Files.exists(folder.resolve(FILE)) || Files.isDirectory(folder.resolve(TABLES));
   }
 
-  /** Reads them; what {@code overrides} sets wins over the file. */
+  /** Reads the settings. What {@code overrides} sets wins over the file. */
   public static Settings read(Path folder, EngineSettings overrides, Environment environment) {
     Path root = folder.toAbsolutePath().normalize();
     if (!isProject(root)) {
@@ -71,9 +71,7 @@ public record Settings(
         environment);
   }
 
-  /**
-   * The lake's location if it is in S3, without a final slash. Its local folder is {@link #lake}.
-   */
+  /** Returns the location of a lake in S3, without a final slash. It also has a local folder. */
   public Optional<String> remoteLake() {
     return file.get("lake")
         .map(Node::text)
@@ -100,12 +98,12 @@ public record Settings(
     return folder;
   }
 
-  /** Where {@code s3://} locations are. Nothing of S3 is loaded until this is called. */
+  /** Returns the store for {@code s3://} locations. Nothing of S3 is loaded before this call. */
   public ObjectStore objects() {
     return engine.objects().get();
   }
 
-  /** The entry of {@code connections} with this name. */
+  /** Returns the entry of {@code connections} with this name. */
   public Node connection(Node name) {
     Node all = file.get("connections").orElse(null);
     if (all == null) {
@@ -117,7 +115,7 @@ public record Settings(
     return all.require(name.oneOf("connection", all.members().keySet()));
   }
 
-  /** The kinds of check that the project's contracts may use. */
+  /** Returns the kinds of check that the project's contracts may use. */
   public Map<String, CheckType> checkTypes() {
     return SqlTemplateChecks.addTo(CheckRegistry.types(), file.get("define"));
   }

@@ -8,7 +8,7 @@ import java.util.function.BiFunction;
 
 /** Says where environment variables are filled in: in every setting, and under {@code from}. */
 public final class VariableExpansion {
-  /** The settings that may hold passwords. Their readers ask for a value when they connect. */
+  /** These settings may hold passwords. Their readers ask for a value when they connect. */
   private static final Set<String> SECRET_SETTINGS =
       Set.of("catalog", "connections", "notify", "s3");
 

@@ -2,7 +2,7 @@ package dev.weir.core.text;
 
 import java.util.StringJoiner;
 
-/** The grammars of addresses, in the regex syntax common to all engines. */
+/** Holds patterns for e-mail addresses, URLs, IP addresses and UUIDs that all engines can run. */
 final class AddressPatterns {
   private static final String HEX = "[0-9A-Fa-f]";
   private static final String GROUPED_UUID = HEX + "{8}(?:-" + HEX + "{4}){3}-" + HEX + "{12}";
@@ -60,7 +60,7 @@ final class AddressPatterns {
     return Character.toString(first) + "-" + Character.toString(last);
   }
 
-  /** Eight groups, or at most seven around {@code ::}. An IPv4 address stands for the last two. */
+  /** Matches eight groups, or at most seven around {@code ::}. IPv4 may stand for the last two. */
   private static String ipv6() {
     String group = HEX + "{1,4}";
     StringJoiner forms = new StringJoiner("|");

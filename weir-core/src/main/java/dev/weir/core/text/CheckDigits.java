@@ -5,7 +5,7 @@ import java.util.function.Predicate;
 import org.apache.commons.validator.routines.IBANValidator;
 import org.apache.commons.validator.routines.checkdigit.LuhnCheckDigit;
 
-/** Identifiers that carry check digits. Spaces and dashes may stand between their characters. */
+/** Verifies identifiers that carry check digits, and that spaces and dashes may group. */
 enum CheckDigits implements TextTest {
   IBAN,
   CARD,
@@ -47,7 +47,7 @@ enum CheckDigits implements TextTest {
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       if (!isSeparator(c)) {
-        // Only ASCII, since the capitals of some other letters are Latin ones.
+        // Only ASCII is raised, since the capitals of some other letters are Latin ones.
         kept[length++] = c < 0x80 ? Character.toUpperCase(c) : c;
       }
     }

@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A date, a time or a part of one, in the spellings that Python's dateutil reads. */
+/** Accepts a date, a time or a part of one, in the spellings that Python's dateutil reads. */
 public record DateLike() implements TextTest {
   private static final int LONGEST = 200;
 

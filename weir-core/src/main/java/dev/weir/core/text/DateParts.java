@@ -1,8 +1,8 @@
 package dev.weir.core.text;
 
-/** Up to three parts of a date, in the order written, which is resolved as dateutil does it. */
+/** Collects up to three parts of a date, and tells day, month and year apart as dateutil does. */
 final class DateParts {
-  // What stands in for a part that is left out, so that the verdict does not depend on today.
+  // These stand in for a part that is left out, so that the verdict does not depend on today.
   private static final int LEAP_YEAR = 2000;
   private static final int LONG_MONTH = 1;
 
@@ -15,7 +15,7 @@ final class DateParts {
     return size;
   }
 
-  /** False if the date has no room for it. */
+  /** Adds a number, or returns false if the date has no room for it. */
   boolean addNumber(int value, boolean isFullYear) {
     if (size == values.length || (isFullYear && yearAt >= 0)) {
       return false;

@@ -6,14 +6,14 @@ import java.time.Month;
 import java.time.Year;
 import java.util.List;
 
-/** The names and the dates that Python knows. */
+/** Knows the English names of months and weekdays, and which dates exist in Python. */
 final class EnglishCalendar {
   static final List<String> MONTHS = Names.all(Month.class);
   static final List<String> WEEKDAYS = Names.all(DayOfWeek.class);
 
   private EnglishCalendar() {}
 
-  /** The place, from 1, of a lower-case name or its first three letters; 0 if it has none. */
+  /** Returns the number, from 1, of a lower-case name or its first three letters, or else 0. */
   static int number(List<String> names, String word) {
     for (int i = 0; i < names.size(); i++) {
       if (word.length() == 3 ? names.get(i).startsWith(word) : names.get(i).equals(word)) {

@@ -19,7 +19,7 @@ import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.regex.PatternSyntaxException;
 
-/** JSON that a schema, given as JSON text, accepts. */
+/** Accepts the JSON values that a JSON Schema accepts. The schema is given as JSON text. */
 public record JsonSchemaMatch(String schema) implements TextTest {
   private static final SpecificationVersion DEFAULT_DRAFT = SpecificationVersion.DRAFT_2020_12;
 
@@ -68,7 +68,7 @@ public record JsonSchemaMatch(String schema) implements TextTest {
     if (!faults.isEmpty()) {
       throw new IllegalArgumentException(faults.get(0).toString());
     }
-    // A trial, in which a schema that only refers to itself overflows the stack.
+    // In this trial, a schema that only refers to itself overflows the stack.
     load(registry, tree).validate(tree);
   }
 
@@ -117,7 +117,7 @@ public record JsonSchemaMatch(String schema) implements TextTest {
     try {
       return mapper.readTree(json);
     } catch (JsonProcessingException e) {
-      // Without the parser's message, which may quote a sensitive value.
+      // The parser's message is left out, because it may quote a sensitive value.
       throw new IllegalArgumentException("the JSON is too large to read");
     }
   }

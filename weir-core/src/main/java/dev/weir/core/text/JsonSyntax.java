@@ -9,9 +9,9 @@ import dev.weir.core.sql.TextTest;
 import java.io.IOException;
 import java.util.function.Predicate;
 
-/** One JSON value, as Python's {@code json.loads} reads it. */
+/** Accepts one JSON value, as Python's {@code json.loads} reads it. */
 public record JsonSyntax() implements TextTest {
-  // Python's own limits, on recursion and on the digits of an integer.
+  // These are Python's own limits on recursion and on the digits of an integer.
   private static final int MAX_DEPTH = 1000;
   private static final int MAX_DIGITS = 4300;
 

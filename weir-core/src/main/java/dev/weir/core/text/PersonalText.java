@@ -31,7 +31,7 @@ public enum PersonalText {
     this.pattern = Pattern.compile(regex);
   }
 
-  /** What a text holds anywhere in it, such as "an e-mail address". */
+  /** Names the personal value that a text holds anywhere in it, such as "an e-mail address". */
   public static Optional<String> in(String text) {
     return Stream.of(values())
         .filter(kind -> kind.pattern.matcher(text).results().anyMatch(kind::confirms))

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A phone number that its country's numbering plan allows.
+ * Accepts a phone number that its country's numbering plan allows.
  *
  * @param region the country of numbers without a country code; null to refuse those
  */

@@ -16,7 +16,7 @@ public final class SpreadsheetText {
   /** Some spreadsheets drop leading spaces, and take the full-width signs for the usual ones. */
   private static final String FORMULA = "(?s)(?:[\\t\\r]|[ \\n]*(?:[=@＝＠]|[-+－＋].)).*";
 
-  /** A plain number, or a telephone number whose space keeps it from being a sum. */
+  /** Matches a plain number, or a telephone number whose space keeps it from being a sum. */
   private static final String NUMBER =
       "(?: *[-+](?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)|[+][0-9]+ [(0-9][0-9 ().-]*)";
 

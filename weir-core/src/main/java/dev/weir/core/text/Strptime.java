@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Text that Python's {@code datetime.strptime} reads by a format, in the C locale. */
+/** Accepts text that Python's {@code datetime.strptime} reads by a format, in the C locale. */
 public record Strptime(String format) implements TextTest {
   /** Reads a format, and refuses one that no text could match. */
   public static Strptime read(Node node) {
@@ -61,7 +61,7 @@ public record Strptime(String format) implements TextTest {
     return second < 60 && EnglishCalendar.has(year, month, givesDayOtherwise ? 1 : day);
   }
 
-  /** A format as a regular expression, with one group for each directive. */
+  /** Translates a format into a regular expression, with one group for each directive. */
   private static final class Layout {
     private static final String SIXTY = "[0-5]\\d";
 

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The well-known formats of the {@code format} check. */
+/** Lists the well-known formats of the {@code format} check, each with its test. */
 public enum TextFormat {
   EMAIL(
       "an e-mail address",
@@ -77,12 +77,12 @@ public enum TextFormat {
     return noun;
   }
 
-  /** What passes, in Markdown. */
+  /** Describes what passes, in Markdown. */
   public String rule() {
     return rule;
   }
 
-  /** Whether text has this format; {@code region} is the country of national phone numbers. */
+  /** Tests that text has this format. The region is the country of national phone numbers. */
   public Expr accepts(Expr text, @Nullable String region) {
     return switch (this) {
       case EMAIL ->

@@ -7,7 +7,7 @@ import dev.weir.core.sql.Type;
 import java.util.List;
 import java.util.Locale;
 
-/** The words for true and for false, in any letter case. */
+/** Reads the words for true and for false, in any letter case. */
 record BooleanSpelling(List<String> yes, List<String> no) implements Spelling {
   static final BooleanSpelling USUAL =
       new BooleanSpelling(

@@ -11,11 +11,12 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one source column becomes a typed one, without loss or not at all.
+ * Describes in SQL how one source column becomes a typed one, without loss or not at all.
  *
  * @param source the value as delivered, null where it is missing
  * @param attempt a cheap first try, which {@code value} may test and use
- * @param value from the attempt's result, the typed value; null where the source does not convert
+ * @param value turns the attempt's result into the typed value, or null if the source does not
+ *     convert
  * @param fallible whether some source value might not convert
  * @param expectation completes "the value is not ..."
  * @param note how the column is spelled, if not in the plain way
@@ -28,13 +29,13 @@ public record Conversion(
     boolean fallible,
     String expectation,
     @Nullable String note) {
-  /** A conversion that cannot fail. */
+  /** Returns a conversion that cannot fail. */
   public static Conversion total(Type type, Expr source, Expr value) {
     return new Conversion(
         type, source, value, UnaryOperator.identity(), false, type.toString(), null);
   }
 
-  /** Between two types of one family: a value converts if converting it back gives it again. */
+  /** Converts within a family of types. A value converts if converting it back restores it. */
   public static Conversion between(Expr source, Type from, Type to) {
     if (from.kind() == Type.Kind.FLOAT && to.kind() == Type.Kind.DOUBLE) {
       // By its digits, or 0.1 would become 0.10000000149.
@@ -53,7 +54,7 @@ public record Conversion(
     return spelled(text, spelling, type, Sql.TRUE);
   }
 
-  /** The same, but text that does not print as it was written must also meet a condition. */
+  /** Reads text by its spelling. Text that does not print as written must meet the condition. */
   static Conversion spelled(Expr text, Spelling spelling, Type type, Expr condition) {
     Expr trimmed = Sql.call(Fn.TRIM, text);
     // Some locales write a true minus sign.
@@ -95,9 +96,7 @@ public record Conversion(
             Sql.call(Fn.LT, typed, Sql.literal(LocalDate.of(9999, 12, 31))));
   }
 
-  /**
-   * Takes the values that the format has parsed already, if this conversion would give the same.
-   */
+  /** Uses the values that the format has parsed already, if they are what this would give. */
   Conversion using(@Nullable PlainValues plain) {
     if (plain == null || !fallible || note != null || !plain.castsTo(type)) {
       return this;
@@ -115,7 +114,7 @@ public record Conversion(
     return new Conversion(type, source, attempt, value, fallible, expectation, text);
   }
 
-  /** Whether a source value is there, and yet gave no typed value. Spaces alone are missing. */
+  /** Tests that a source value is present and gave no typed value. Spaces alone are missing. */
   public Expr failed(Expr typed) {
     return !fallible
         ? Sql.FALSE

@@ -17,8 +17,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A time as a number of units since 1970 in UTC. It is never guessed, since no value shows its
- * unit.
+ * Reads a time from a count of units since 1970 in UTC. It is never guessed, since no value shows
+ * its unit.
  */
 enum EpochSpelling implements Spelling {
   DAYS("86400e6"),

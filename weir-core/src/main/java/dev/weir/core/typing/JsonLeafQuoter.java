@@ -8,7 +8,7 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rewrites a column's text by its form, or gives null for text that is no JSON of that form.
+ * Rewrites a column's JSON with every leaf a string, or gives null if it has another structure.
  *
  * @param markup whether a scalar stands as its bare text, as in XML
  * @param nested whether the format saw a list or an object in the column

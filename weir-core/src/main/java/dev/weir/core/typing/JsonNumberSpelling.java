@@ -6,8 +6,8 @@ import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 
 /**
- * JSON's own numbers, for a type that is exact. In other text {@code 7.000} could be seven thousand
- * and {@code 1.2E+11} an id that a spreadsheet rounded, but here each means just what it says.
+ * Reads JSON's own numbers into an exact type. In other text, {@code 7.000} could be seven thousand
+ * and {@code 1.2E+11} an id that a spreadsheet rounded. Here each means just what it says.
  */
 public record JsonNumberSpelling() implements Spelling {
   static final String GRAMMAR = "-?(?:0|[1-9][0-9]*)(?:[.][0-9]+)?(?:[eE][+-]?[0-9]+)?";

@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The lists and objects that a part of a nested column must have. It rewrites JSON of that form for
- * {@link Fn#FROM_JSON}, with every leaf a string, since engines read numbers through doubles and
+ * Describes the lists and objects that a part of a nested column must have. It rewrites such JSON
+ * for {@link Fn#FROM_JSON} with every leaf a string, since engines read numbers through doubles and
  * pass over what does not fit.
  */
 sealed interface JsonStructure extends Serializable {
@@ -30,7 +30,7 @@ sealed interface JsonStructure extends Serializable {
     return copy(value, out);
   }
 
-  /** A scalar as it is spelled, or anything else as its JSON. */
+  /** Copies a scalar as it is spelled, and anything else as its JSON. */
   record Text(List<String> missing) implements JsonStructure {
     @Override
     public boolean copy(JsonParser value, StringBuilder out) throws IOException {
@@ -65,7 +65,7 @@ sealed interface JsonStructure extends Serializable {
           : out.append(value.getText());
     }
 
-    /** Whether it has no half of a surrogate pair, which UTF-8 cannot hold. */
+    /** Tells whether the text is free of lone surrogates, which UTF-8 cannot hold. */
     private static boolean isWhole(String text) {
       for (int at = 0; at < text.length(); at++) {
         if (Character.isSurrogate(text.charAt(at))
@@ -96,7 +96,7 @@ sealed interface JsonStructure extends Serializable {
     }
   }
 
-  /** A struct's field, and its place among the others. */
+  /** Copies one field of a struct. */
   record Member(int index, String name, JsonStructure form) implements Serializable {
     boolean copy(JsonParser value, StringBuilder out) throws IOException {
       return form.copyNullable(value, quote(name, out).append(':'));

@@ -16,14 +16,14 @@ record MixedNumberSpelling(Spelling ofText, boolean textLooksGrouped) implements
     return new MixedNumberSpelling(ofText, shape.hasTextLikeThousands());
   }
 
-  /** Whether a value such as {@code 1.500} could be either, and would differ by which it is. */
+  /** Tells whether {@code 1.500} could be a number or text, with a different value as each. */
   static boolean isAmbiguous(Spelling ofText, ColumnShape shape) {
     return ofText == NumberSpelling.POINTS_AND_COMMA
         && shape.hasTextLikeThousands()
         && shape.hasNumberLikeThousands();
   }
 
-  /** Whether a value is a number in its file, or text that means the same as that number. */
+  /** Tests that a value is a number in its file, or text that means the same as that number. */
   Expr isNumber(Expr text) {
     Expr number = text.fullMatch(JsonNumberSpelling.GRAMMAR);
     return textLooksGrouped

@@ -53,16 +53,16 @@ final class NestedColumnTyper {
         bench.materialize(rows.select(texts(root, column, column.text()).as(TEXTS))).rows();
     Map<String, TypingDecision> decisions =
         TypingDecision.of(new TextValueCounter(bench.engine(), texts, true), wanted);
-    Map<NestedPart.Leaf, TextConverter> readings = new HashMap<>();
+    Map<NestedPart.Leaf, TextConverter> converters = new HashMap<>();
     Map<String, Shown> shown = new HashMap<>();
     StringJoiner spellings = new StringJoiner(", ");
     StringJoiner doubts = new StringJoiner("; ");
     for (int i = 0; i < leaves.size(); i++) {
       NestedPart.Leaf leaf = leaves.get(i).leaf();
       TypingDecision decision = requireNonNull(decisions.get(wanted.get(i).name()));
-      readings.put(leaf, decision.reading());
+      converters.put(leaf, decision.converter());
       shown.putAll(decision.shown());
-      String note = decision.reading().of(Sql.NULL).note();
+      String note = decision.converter().of(Sql.NULL).note();
       if (decision.doubt() != null) {
         doubts.add(decision.doubt() + ". The `parse` for it goes on " + column.name());
       } else if (note != null) {
@@ -72,7 +72,7 @@ final class NestedColumnTyper {
     return new TypingDecision(
         text -> {
           Conversion conversion =
-              conversion(root, column, text, leaf -> requireNonNull(readings.get(leaf)));
+              conversion(root, column, text, leaf -> requireNonNull(converters.get(leaf)));
           return spellings.length() == 0 ? conversion : conversion.noted(spellings.toString());
         },
         doubts.length() == 0 ? null : doubts.toString(),
@@ -84,14 +84,14 @@ final class NestedColumnTyper {
       NestedPart root,
       TargetColumn column,
       Expr text,
-      Function<NestedPart.Leaf, TextConverter> readings) {
-    Type type = root.type(Sql.NULL, readings).type();
+      Function<NestedPart.Leaf, TextConverter> converters) {
+    Type type = root.type(Sql.NULL, converters).type();
     return new Conversion(
         type,
         text,
         texts(root, column, text),
         texts -> {
-          NestedPart.Typed typed = root.type(texts, readings);
+          NestedPart.Typed typed = root.type(texts, converters);
           return typed.value().onlyIf(Sql.not(typed.fails()));
         },
         true,

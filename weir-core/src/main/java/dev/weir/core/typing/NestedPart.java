@@ -16,26 +16,25 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A part of a nested column. Its JSON first becomes lists and structs of texts, and those texts are
- * then typed as flat columns are.
+ * Types one part of a nested column. Its JSON first becomes lists and structs of texts, and those
+ * texts are then typed as flat columns are.
  */
 sealed interface NestedPart {
-  /** What its JSON must be like. A leaf that is one of {@code missing} is null. */
+  /** Returns the structure that its JSON must have. A leaf among {@code missing} is null. */
   JsonStructure form(List<String> missing);
 
-  /** From a list of this part's texts, each leaf with a list of all of its texts. */
+  /** Splits a list of this part's texts into one list of texts for each leaf. */
   List<Values> leaves(Expr texts);
 
   /** Types this part's texts. */
-  Typed type(Expr texts, Function<Leaf, TextConverter> readings);
+  Typed type(Expr texts, Function<Leaf, TextConverter> converters);
 
-  /** A leaf and a list of its texts. */
   record Values(Leaf leaf, Expr texts) {}
 
-  /** A value, which is whole unless {@code fails}. */
+  /** Holds a typed value, which is complete unless {@code fails} is true. */
   record Typed(Type type, Expr value, Expr fails) {}
 
-  /** A scalar, or whatever is kept as its JSON. A null type is to be inferred. */
+  /** Types a scalar, or a value that is kept as JSON. A null type is to be inferred. */
   record Leaf(String path, @Nullable Type declared, ColumnShape shape) implements NestedPart {
     @Override
     public JsonStructure form(List<String> missing) {
@@ -48,15 +47,15 @@ sealed interface NestedPart {
     }
 
     @Override
-    public Typed type(Expr texts, Function<Leaf, TextConverter> readings) {
-      Conversion conversion = readings.apply(this).of(texts);
+    public Typed type(Expr texts, Function<Leaf, TextConverter> converters) {
+      Conversion conversion = converters.apply(this).of(texts);
       Expr value = conversion.value().apply(conversion.attempt());
       return new Typed(conversion.type(), value, conversion.failed(value));
     }
   }
 
   /**
-   * A list.
+   * Types a list.
    *
    * @param takesLone whether any other value stands for a list of itself
    */
@@ -72,8 +71,8 @@ sealed interface NestedPart {
     }
 
     @Override
-    public Typed type(Expr texts, Function<Leaf, TextConverter> readings) {
-      Typed typed = item.type(variable(depth), readings);
+    public Typed type(Expr texts, Function<Leaf, TextConverter> converters) {
+      Typed typed = item.type(variable(depth), converters);
       return new Typed(
           Type.list(typed.type()),
           each(texts, depth, unused -> typed.value()),
@@ -84,11 +83,11 @@ sealed interface NestedPart {
     }
   }
 
-  /** A struct's field, and the key that it is delivered under. */
+  /** Pairs a struct's field with the key that it is delivered under. */
   record Member(String name, String key, NestedPart part) {}
 
   /**
-   * A struct.
+   * Types a struct.
    *
    * @param takesText whether a scalar stands for the member {@link ColumnShape#OWN_TEXT} alone
    */
@@ -117,10 +116,10 @@ sealed interface NestedPart {
     }
 
     @Override
-    public Typed type(Expr texts, Function<Leaf, TextConverter> readings) {
+    public Typed type(Expr texts, Function<Leaf, TextConverter> converters) {
       List<Typed> typed =
           members.stream()
-              .map(member -> member.part().type(Sql.field(texts, member.name()), readings))
+              .map(member -> member.part().type(Sql.field(texts, member.name()), converters))
               .toList();
       return new Typed(
           Type.struct(
@@ -137,7 +136,7 @@ sealed interface NestedPart {
     }
   }
 
-  /** An XML element that only wraps a repeated one, and is declared as the list of those. */
+  /** Types an XML element that only wraps a repeated one, and is declared as a list of those. */
   record Wrapper(String key, NestedPart only) implements NestedPart {
     @Override
     public JsonStructure form(List<String> missing) {
@@ -150,8 +149,8 @@ sealed interface NestedPart {
     }
 
     @Override
-    public Typed type(Expr texts, Function<Leaf, TextConverter> readings) {
-      return only.type(texts, readings);
+    public Typed type(Expr texts, Function<Leaf, TextConverter> converters) {
+      return only.type(texts, converters);
     }
   }
 

@@ -7,7 +7,7 @@ import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import java.util.Optional;
 
-/** Decimal marks and digit groups. */
+/** Reads numbers with a given decimal mark and digit groups. */
 public enum NumberSpelling implements Spelling {
   PLAIN("1234.56", '.', ""),
   POINT("1,234.56", '.', ", '\u00A0\u202F"),
@@ -24,7 +24,7 @@ public enum NumberSpelling implements Spelling {
     this.groupMarks = groupMarks;
   }
 
-  /** The spelling of an example, whose last point or comma is its decimal mark. */
+  /** Returns the spelling of an example, whose last point or comma is its decimal mark. */
   static NumberSpelling like(String example) {
     if (!example.matches("[0-9#., ']*[.,][0-9#]{1,2}")) {
       throw new IllegalArgumentException(
@@ -43,7 +43,7 @@ public enum NumberSpelling implements Spelling {
     return mark == '.' ? Convention.DECIMAL_POINT : Convention.DECIMAL_COMMA;
   }
 
-  /** Whether it reads all that the other reads, and in the same way. */
+  /** Tells whether this spelling reads all that the other reads, and in the same way. */
   boolean includes(Spelling other) {
     return other instanceof NumberSpelling number
         && number.mark == mark
@@ -70,14 +70,13 @@ public enum NumberSpelling implements Spelling {
 
   @Override
   public Expr proves(Expr text) {
-    // 1.234 alone is a plain fraction. Only a second point or a comma makes that point a group
-    // mark.
+    // 1.234 alone is a plain fraction. Only a second point or a comma makes it grouped.
     return this == POINTS_AND_COMMA
         ? Sql.and(fits(text), text.fullMatch(".*[.].*[.,].*"))
         : fits(text);
   }
 
-  /** Text that fits this spelling, in the plain one. */
+  /** Rewrites text that fits this spelling in the plain one. */
   Expr plain(Expr text) {
     if (isPlain()) {
       return text;

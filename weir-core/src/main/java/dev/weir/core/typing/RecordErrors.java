@@ -11,7 +11,7 @@ import dev.weir.core.sql.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The list that says why a record is in quarantine. */
+/** Builds the column that lists why a record is in quarantine. */
 public final class RecordErrors {
   public static final String COLUMN = Position.RESERVED_PREFIX + "errors";
   public static final Expr LIST = Sql.column(COLUMN);
@@ -27,7 +27,7 @@ public final class RecordErrors {
 
   private RecordErrors() {}
 
-  /** One error that a record has if it fails. */
+  /** Describes one error that a record has if a condition holds. */
   public record Cause(Expr fails, @Nullable String column, Expr value, Expr reason) {
     public Cause(Expr fails, @Nullable String column, Expr value, String reason) {
       this(fails, column, value, Sql.literal(reason));
@@ -50,7 +50,7 @@ public final class RecordErrors {
         : Sql.call(Fn.WITHOUT_NULLS, new Expr.Call(Fn.LIST, errors));
   }
 
-  /** One row for each error, which {@link #FAILED_COLUMN} and {@link #VALUE} read. */
+  /** Returns one row for each error, which {@link #FAILED_COLUMN} and {@link #VALUE} read. */
   static Relation each(Relation rejects) {
     return rejects.select(Sql.call(Fn.EXPLODE, LIST).as("error"));
   }

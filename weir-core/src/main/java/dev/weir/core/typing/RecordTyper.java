@@ -42,14 +42,15 @@ public final class RecordTyper {
   private final Map<String, Conversion> conversions = new HashMap<>();
   private final Map<String, String> doubts = new LinkedHashMap<>();
   private final Map<String, Map<String, Shown>> shown = new HashMap<>();
-  // Columns that the rows seen so far leave open.
+  // The rows seen so far do not settle these columns.
   private final Set<String> unsettled = new HashSet<>();
 
   /**
-   * Typed records.
+   * Holds the typed records.
    *
    * @param rows {@link Position#COLUMN}, the schema's columns, and the extra ones asked for
-   * @param rejects the same and {@link RecordErrors#COLUMN}, of the records that did not convert
+   * @param rejects the records that did not convert, in those columns and {@link
+   *     RecordErrors#COLUMN}
    * @param doubts a sentence for each column whose spelling is ambiguous
    * @param shown the spellings that the values or the contract settled, by {@link
    *     TargetColumn#path}
@@ -74,10 +75,7 @@ public final class RecordTyper {
     this.columns = columns;
   }
 
-  /**
-   * Types the columns. Each extra item is a column's source, and is kept if that does not stay
-   * text.
-   */
+  /** Types the columns. Each extra item is a column's source, kept unless it stays text. */
   public static Typed type(
       EngineSession bench, Records records, List<TargetColumn> columns, List<Select.Item> extra) {
     return new RecordTyper(bench, records, columns)
@@ -123,7 +121,7 @@ public final class RecordTyper {
 
   /**
    * A few numbers with more places than those that the format parsed, such as float noise, decide
-   * an undeclared column's type by themselves. That spares a survey of all the rest.
+   * an undeclared column's type by themselves. That spares counting all the rest.
    */
   private boolean inferFromLongerFractions(TargetColumn column) {
     PlainValues plain = column.shape().plain();
@@ -139,7 +137,7 @@ public final class RecordTyper {
         requireNonNull(
             TypingDecision.of(new TextValueCounter(bench.engine(), rest), List.of(column))
                 .get(column.name()));
-    Conversion found = decision.reading().of(column.text());
+    Conversion found = decision.converter().of(column.text());
     if (found.note() != null || found.type().kind() != Type.Kind.DECIMAL) {
       return false;
     }
@@ -153,7 +151,7 @@ public final class RecordTyper {
       return false;
     }
     Expr value = wider.get().value().apply(wider.get().attempt());
-    // Proved on those few, it needs no second copy of the rows to hold its errors.
+    // Once those few convert, no second copy of the rows is needed to hold errors.
     if (bench.engine().count(rest.where(wider.get().failed(value))) > 0) {
       return false;
     }
@@ -178,7 +176,7 @@ public final class RecordTyper {
   }
 
   private void take(TargetColumn column, TypingDecision decision) {
-    conversions.put(column.name(), decision.reading().of(column.text()));
+    conversions.put(column.name(), decision.converter().of(column.text()));
     doubts.compute(column.name(), (name, earlier) -> decision.doubt());
     shown.put(column.name(), decision.shown());
     if (!decision.settled()) {
@@ -186,7 +184,7 @@ public final class RecordTyper {
     }
   }
 
-  /** The columns with rejected values that another type or spelling might have read. */
+  /** Returns the columns with rejected values that another type or spelling might have read. */
   private List<TargetColumn> contested(List<TargetColumn> open, Relation rejects) {
     Relation errors = RecordErrors.each(rejects);
     Set<Object> rejected = new HashSet<>();
@@ -197,14 +195,14 @@ public final class RecordTyper {
                 .select(RecordErrors.FAILED_COLUMN.as("name"))
                 .groupBy(List.of(RecordErrors.FAILED_COLUMN)))
         .forEach(row -> rejected.add(row.get("name")));
-    TextValueCounter survey = new TextValueCounter(bench.engine(), errors);
+    TextValueCounter counter = new TextValueCounter(bench.engine(), errors);
     return open.stream()
         .filter(column -> rejected.contains(column.name()))
         .filter(
             column ->
                 column.type() == null
                     || column.isNested()
-                    || fitsAnother(survey, column, column.type()))
+                    || fitsAnother(counter, column, column.type()))
         .toList();
   }
 
@@ -217,7 +215,7 @@ public final class RecordTyper {
         Sql.or(Spelling.candidates(type).stream().map(each -> each.fits(TextValueCounter.TEXT)));
     Expr count = Sql.countIf(Sql.and(Sql.not(fitsPresent), fitsAny));
     Expr isOwn = RecordErrors.FAILED_COLUMN.eq(Sql.literal(column.name()));
-    return rejected.tally(RecordErrors.VALUE.onlyIf(isOwn), List.of(count)).of(count) > 0;
+    return rejected.count(RecordErrors.VALUE.onlyIf(isOwn), List.of(count)).of(count) > 0;
   }
 
   private Typed convert(List<Select.Item> extra) {
@@ -283,14 +281,14 @@ public final class RecordTyper {
         spellings);
   }
 
-  /** Whether it is cheap to read again and again. */
+  /** Parquet files are cheap to read again and again. */
   private static boolean isParquet(Relation rows) {
     return rows instanceof Select select
         ? isParquet(select.source())
         : rows instanceof Relation.ParquetFiles;
   }
 
-  /** Three layers, so that each cast is computed once: attempts, values, and errors. */
+  /** Selects in three layers (attempts, values, errors), so that each cast is computed once. */
   private Relation withErrors(List<Conversion> chosen, List<Select.Item> carried) {
     List<Select.Item> sources = Sql.keep(records.allColumns());
     List<Select.Item> attempts = new ArrayList<>(sources);

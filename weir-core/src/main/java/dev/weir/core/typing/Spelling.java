@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One way of writing a kind of value as text. A column has one, never one for each value. */
+/** Reads one way of writing a kind of value as text. A whole column has one spelling. */
 public interface Spelling {
-  /** A habit of a sender, by which the same text means one value or another. */
+  /** Names a habit of a sender that decides which value a text means. */
   enum Convention {
     DECIMAL_POINT,
     DECIMAL_COMMA,
@@ -19,55 +19,55 @@ public interface Spelling {
     MONTH_FIRST
   }
 
-  /** Null if no other spelling reads this one's values differently. */
+  /** Returns null if no other spelling reads this one's values differently. */
   default @Nullable Convention convention() {
     return null;
   }
 
-  /** Whether the two have different decimal marks, or different orders of day and month. */
+  /** Tells whether the two differ in their decimal mark or their order of day and month. */
   default boolean contradicts(Spelling other) {
     return convention() != null && other.convention() != null && convention() != other.convention();
   }
 
-  /** What {@code parse} says to choose it. */
+  /** Returns the text by which {@code parse} chooses this spelling. */
   String label();
 
-  /** Whether it is the standard spelling, which is preferred to any other that fits as well. */
+  /** Tells whether this is the standard spelling, which wins over others that fit as well. */
   boolean isPlain();
 
-  /** Whether trimmed text is written in this way, whatever its size or precision. */
+  /** Tests that trimmed text is written in this way, whatever its size or precision. */
   Expr fits(Expr text);
 
-  /** Whether trimmed text shows that this spelling is in use, and could not be another. */
+  /** Tests that trimmed text can be in this spelling and in no other. */
   default Expr proves(Expr text) {
     return fits(text);
   }
 
-  /** The value of trimmed text, or null unless it fits and the type holds it exactly. */
+  /** Converts trimmed text, and gives null unless it fits and the type holds it exactly. */
   Expr value(Expr text, Type type);
 
   /**
-   * A cheaper {@link #value} for untrimmed text in this spelling's most common form, with no plus
-   * or leading zero. It is null for any other text.
+   * Returns a cheaper {@link #value} for untrimmed text in this spelling's most common form, with
+   * no plus or leading zero. It gives null for any other text.
    */
   default Optional<Expr> usualValue(Expr text, Type type) {
     return Optional.empty();
   }
 
-  /** Whether values of this type can be spelled so. */
+  /** Tells whether values of this type can be spelled so. */
   boolean suits(Type type);
 
   /** Completes "the value is not ...". */
   String expectation(Type type);
 
-  /** The standard spelling of a number, a time or a boolean. */
+  /** Returns the standard spelling of a number, a time or a boolean. */
   static Spelling plain(Type type) {
     return type.isNumber()
         ? NumberSpelling.PLAIN
         : type.isTime() ? TimeSpelling.ISO : BooleanSpelling.USUAL;
   }
 
-  /** The spellings that a column of this type may turn out to have, the plain one first. */
+  /** Returns the spellings that a column of this type may have, the plain one first. */
   static List<? extends Spelling> candidates(Type type) {
     return type.isNumber()
         ? List.of(NumberSpelling.values())
@@ -98,7 +98,7 @@ public interface Spelling {
     }
   }
 
-  /** A list's or a struct's {@code parse} is for those of its leaves that it can be meant for. */
+  /** Reads the {@code parse} of a list or struct, which applies to the leaves that it suits. */
   private static Spelling ofLeaves(Node parse, Type type) {
     for (Type leaf :
         type.leaves().stream().sorted(Comparator.comparing(one -> !one.isTime())).toList()) {

@@ -29,7 +29,7 @@ record SpellingChoice(
     boolean isClear,
     boolean isChange,
     boolean isShown) {
-  /** A rival is a few typing errors, not another reading, below this share of the evidence. */
+  /** A rival with this many times less evidence is a few typing errors, not another reading. */
   private static final int CLEAR_MAJORITY = 10;
 
   /** Counts the values whose point cannot be a mark between thousands. */
@@ -41,22 +41,22 @@ record SpellingChoice(
               Sql.FALSE));
 
   static SpellingChoice of(
-      TextValueCounter survey, Expr column, Type type, @Nullable Earlier earlier) {
+      TextValueCounter counter, Expr column, Type type, @Nullable Earlier earlier) {
     List<? extends Spelling> candidates = Spelling.candidates(type);
-    Stream<Expr> counts =
+    Stream<Expr> wanted =
         candidates.stream().flatMap(each -> Stream.of(fitting(each), proving(each), showing(each)));
-    TextValueCounter.Tally tally = survey.tally(column, counts.toList());
+    TextValueCounter.Counts counts = counter.count(column, wanted.toList());
     List<? extends Spelling> seen =
         candidates.stream()
-            .filter(spelling -> tally.of(proving(spelling)) > 0 || agrees(spelling, earlier))
+            .filter(spelling -> counts.of(proving(spelling)) > 0 || agrees(spelling, earlier))
             .toList();
     Spelling settled = earlier != null && earlier.certain() ? earlier.spelling() : null;
-    Spelling best = best(tally, candidates.get(0), seen, settled);
-    boolean fitsAll = tally.isAll(fitting(best));
+    Spelling best = best(counts, candidates.get(0), seen, settled);
+    boolean fitsAll = counts.isAll(fitting(best));
     // 7.0 in a column of whole numbers says little about the sender, and 7.000 is invalid there.
     boolean isShown =
         best.convention() != null
-            && tally.of(showing(best)) > 0
+            && counts.of(showing(best)) > 0
             && !(best.isPlain() && type.isInteger());
     boolean isOther = settled != null && isShown && best.contradicts(settled);
     if (isOther && requireNonNull(earlier).assumed()) {
@@ -71,7 +71,7 @@ record SpellingChoice(
     for (Spelling other : others) {
       contrasts.addAll(List.of(disputed(best, other, type), only(best, other), only(other, best)));
     }
-    TextValueCounter.Tally pairs = survey.tally(column, contrasts);
+    TextValueCounter.Counts pairs = counter.count(column, contrasts);
     if (isOther
         && others.stream()
             .anyMatch(
@@ -100,19 +100,19 @@ record SpellingChoice(
   }
 
   private static Spelling best(
-      TextValueCounter.Tally tally,
+      TextValueCounter.Counts counts,
       Spelling plain,
       List<? extends Spelling> seen,
       @Nullable Spelling settled) {
     Spelling best = plain;
     for (Spelling spelling : seen) {
-      if (tally.of(fitting(spelling)) > tally.of(fitting(best))) {
+      if (counts.of(fitting(spelling)) > counts.of(fitting(best))) {
         best = spelling;
       }
     }
     return settled != null
             && best.contradicts(settled)
-            && tally.of(fitting(settled)) == tally.of(fitting(best))
+            && counts.of(fitting(settled)) == counts.of(fitting(best))
         ? settled
         : best;
   }

@@ -9,8 +9,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The decimal marks and day orders that a table's deliveries have settled. {@link SpellingChoice}
- * reads a later file in the same way, or refuses it.
+ * Remembers the decimal marks and day orders that a table's deliveries have settled. {@link
+ * SpellingChoice} reads a later file in the same way, or refuses it.
  *
  * @param columns by the name of a column, or by the path of a leaf such as {@code items[].price}
  */
@@ -18,7 +18,7 @@ public record SpellingMemory(Map<String, Entry> columns) {
   public static final SpellingMemory NONE = new SpellingMemory(Map.of());
 
   /**
-   * One column's spelling.
+   * Holds one column's spelling.
    *
    * @param label see {@link Spelling#label}
    * @param certain false if the table has also had the other decimal mark or day order, or may have
@@ -32,10 +32,10 @@ public record SpellingMemory(Map<String, Entry> columns) {
     }
   }
 
-  /** An entry with its spelling looked up. */
+  /** Holds an entry whose spelling has been looked up. */
   record Earlier(Spelling spelling, boolean certain, boolean assumed) {}
 
-  /** A spelling that a file's values have shown, or that its contract declares. */
+  /** Holds a spelling that a file's values have shown, or that its contract declares. */
   public record Shown(Spelling spelling, boolean isDeclared, boolean isAssumed) {}
 
   /** Returns the spelling with this label, if it is one that another can contradict. */
@@ -46,7 +46,7 @@ public record SpellingMemory(Map<String, Entry> columns) {
         .findFirst();
   }
 
-  /** Returns this memory with the other's further columns, and with those that it is to replace. */
+  /** Adds the other memory's columns. Where both have one, {@code replaces} decides. */
   public SpellingMemory updatedBy(SpellingMemory other, Predicate<String> replaces) {
     Map<String, Entry> next = new TreeMap<>(columns);
     other.columns.forEach(

@@ -14,7 +14,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A source column and what it should become.
+ * Pairs a source column with the type and spelling that it should get.
  *
  * @param source its value, null where it is missing
  * @param type null to infer one from text
@@ -33,7 +33,7 @@ public record TargetColumn(
     String path,
     SpellingMemory memory) {
 
-  /** Whether it is text to be read as JSON, into lists and structs. */
+  /** Tells whether the column is text to be read as JSON, into lists and structs. */
   boolean isNested() {
     return type == null ? shape.isNested() : type.isNested() && sourceType.isText();
   }
@@ -42,7 +42,7 @@ public record TargetColumn(
     return Spelling.plain(requireNonNull(type));
   }
 
-  /** Whether the values go through text, as all do that change their family of type. */
+  /** Tells whether the values go through text, as all do that change their family of type. */
   boolean isSpelled() {
     if (type == null) {
       return true;
@@ -65,12 +65,12 @@ public record TargetColumn(
         .isPresent();
   }
 
-  /** Whether its plain fractions may be text, and so show how the sender spells. */
+  /** Tells whether its plain fractions may be text, and so show how the sender spells. */
   boolean hasSpelledText() {
     return !shape.hasNumbers() || shape.hasTextLikeThousands();
   }
 
-  /** Its text where that can show a spelling, and null elsewhere. */
+  /** Returns its text where that can show a spelling, and null elsewhere. */
   Expr evidence() {
     if (type != null && !type.isNumber()) {
       return text();

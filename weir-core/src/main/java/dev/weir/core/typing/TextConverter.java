@@ -3,7 +3,7 @@ package dev.weir.core.typing;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Type;
 
-/** A decision on how to read text, which can be applied wherever that text stands. */
+/** Builds the conversion of a text expression, wherever in a query that text stands. */
 interface TextConverter {
   TextConverter TEXT = text -> Conversion.total(Type.TEXT, text, text);
 

@@ -14,9 +14,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Counts the values of text columns. It stacks the columns, so many cost no more SQL than one. */
+/**
+ * Counts the values of text columns. It stacks the columns, so many cost no more SQL than one. With
+ * {@code lists}, each row holds a list of texts.
+ */
 record TextValueCounter(Engine engine, Relation rows, boolean lists) {
-  /** A value, trimmed and not empty. */
+  /** Aggregates read each value, trimmed and not empty, from this column. */
   static final Expr TEXT = Sql.column("text");
 
   private static final Expr COLUMN = Sql.column("col");
@@ -25,9 +28,9 @@ record TextValueCounter(Engine engine, Relation rows, boolean lists) {
     this(engine, rows, false);
   }
 
-  /** What aggregates of {@link #TEXT} gave for one column. */
-  record Tally(Map<Expr, Long> numbers) {
-    static final Tally NO_VALUES = new Tally(Map.of());
+  /** Holds what the aggregates of {@link #TEXT} gave for one column. */
+  record Counts(Map<Expr, Long> numbers) {
+    static final Counts NO_VALUES = new Counts(Map.of());
 
     long of(Expr aggregate) {
       return numbers.getOrDefault(aggregate, 0L);
@@ -42,8 +45,8 @@ record TextValueCounter(Engine engine, Relation rows, boolean lists) {
     }
   }
 
-  /** Returns one tally for each column, in their order. */
-  List<Tally> tally(List<Expr> columns, List<Expr> wanted) {
+  /** Returns the counts of each column, in their order. */
+  List<Counts> count(List<Expr> columns, List<Expr> wanted) {
     if (columns.isEmpty()) {
       return List.of();
     }
@@ -69,18 +72,19 @@ record TextValueCounter(Engine engine, Relation rows, boolean lists) {
             .select(Sql.concat(List.of(COLUMN.as("col")), Sql.asKeys(aggregates)))
             .filter(Sql.call(Fn.NE, TEXT, Sql.literal("")))
             .groupBy(List.of(COLUMN));
-    List<Tally> tallies = new ArrayList<>(Collections.nCopies(columns.size(), Tally.NO_VALUES));
+    List<Counts> columnCounts =
+        new ArrayList<>(Collections.nCopies(columns.size(), Counts.NO_VALUES));
     for (Row row : engine.rows(counted)) {
       Map<Expr, Long> numbers = new HashMap<>();
       for (int i = 0; i < aggregates.size(); i++) {
         numbers.put(aggregates.get(i), row.count(Sql.keyName(i)));
       }
-      tallies.set((int) row.count("col"), new Tally(numbers));
+      columnCounts.set((int) row.count("col"), new Counts(numbers));
     }
-    return tallies;
+    return columnCounts;
   }
 
-  Tally tally(Expr column, List<Expr> wanted) {
-    return tally(List.of(column), wanted).get(0);
+  Counts count(Expr column, List<Expr> wanted) {
+    return count(List.of(column), wanted).get(0);
   }
 }

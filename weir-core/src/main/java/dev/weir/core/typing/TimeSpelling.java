@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A way of writing dates and times.
+ * Reads one way of writing dates and times.
  *
  * @param patterns the forms that may occur together in one column; none for ISO 8601
  */

@@ -29,10 +29,10 @@ final class TypeInference {
   /**
    * Returns one decision for each column. Only text is settled, since it stays text in any case.
    */
-  static List<TypingDecision> infer(TextValueCounter survey, List<TargetColumn> columns) {
+  static List<TypingDecision> infer(TextValueCounter counter, List<TargetColumn> columns) {
     Digits plain = Digits.of(NumberSpelling.PLAIN, TEXT);
-    List<TextValueCounter.Tally> tallies =
-        survey.tally(
+    List<TextValueCounter.Counts> columnCounts =
+        counter.count(
             columns.stream().map(TargetColumn::text).toList(),
             Sql.concat(
                 plain.all(),
@@ -41,45 +41,45 @@ final class TypeInference {
     List<TypingDecision> decisions = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
       decisions.add(
-          tallies.get(i).values() == 0
+          columnCounts.get(i).values() == 0
               ? TypingDecision.NO_VALUES
-              : infer(survey, columns.get(i), tallies.get(i), plain));
+              : infer(counter, columns.get(i), columnCounts.get(i), plain));
     }
     return decisions;
   }
 
   private static TypingDecision infer(
-      TextValueCounter survey, TargetColumn column, TextValueCounter.Tally tally, Digits plain) {
-    Type number = plain.type(tally).orElse(null);
+      TextValueCounter counter, TargetColumn column, TextValueCounter.Counts counts, Digits plain) {
+    Type number = plain.type(counts).orElse(null);
     boolean showsPoint =
-        number != null && tally.of(plain.fraction()) > 0 && column.hasSpelledText();
+        number != null && counts.of(plain.fraction()) > 0 && column.hasSpelledText();
     if (number != null && !(showsPoint && column.expectsDecimalComma())) {
       TypingDecision decision = TypingDecision.open(number(NumberSpelling.PLAIN, number));
       return showsPoint
-          ? decision.showingPoint(column, tally.of(SpellingChoice.PROVEN_POINTS) > 0)
+          ? decision.showingPoint(column, counts.of(SpellingChoice.PROVEN_POINTS) > 0)
           : decision;
     }
-    if (tally.isAll(BOOLEANS)) {
+    if (counts.isAll(BOOLEANS)) {
       return TypingDecision.settled(TextConverter.spelled(BooleanSpelling.STRICT, Type.BOOLEAN));
     }
     Type time =
-        tally.isAll(DATES)
+        counts.isAll(DATES)
             ? Type.DATE
-            : tally.isAll(TIMES)
+            : counts.isAll(TIMES)
                 ? Type.TIMESTAMP
-                : tally.isAll(ZONED_TIMES) ? Type.TIMESTAMPTZ : null;
+                : counts.isAll(ZONED_TIMES) ? Type.TIMESTAMPTZ : null;
     if (time != null) {
       return TypingDecision.open(TextConverter.spelled(TimeSpelling.ISO, time));
     }
-    return tally.isAll(SPELLED) ? otherSpelling(survey, column) : TypingDecision.TEXT;
+    return counts.isAll(SPELLED) ? otherSpelling(counter, column) : TypingDecision.TEXT;
   }
 
-  private static TypingDecision otherSpelling(TextValueCounter survey, TargetColumn column) {
+  private static TypingDecision otherSpelling(TextValueCounter counter, TargetColumn column) {
     SpellingChoice choice =
-        SpellingChoice.of(survey, column.evidence(), Type.DOUBLE, column.earlier(Type.DOUBLE));
+        SpellingChoice.of(counter, column.evidence(), Type.DOUBLE, column.earlier(Type.DOUBLE));
     if (!choice.fitsAll()) {
       choice =
-          SpellingChoice.of(survey, column.text(), Type.TIMESTAMP, column.earlier(Type.TIMESTAMP));
+          SpellingChoice.of(counter, column.text(), Type.TIMESTAMP, column.earlier(Type.TIMESTAMP));
     }
     if (!choice.fitsAll()) {
       return TypingDecision.open(TextConverter.TEXT);
@@ -91,16 +91,16 @@ final class TypeInference {
       return TypingDecision.open(text -> TextConverter.TEXT.of(text).noted(note));
     }
     Spelling best = choice.best();
-    Optional<TextConverter> reading =
+    Optional<TextConverter> converter =
         best instanceof NumberSpelling digits
-            ? spelledNumber(survey, column, digits)
-            : best.isPlain() ? Optional.empty() : spelledTime(survey, column.text(), best);
-    TypingDecision decision = TypingDecision.open(reading.orElse(TextConverter.TEXT));
-    return reading.isPresent() && choice.isShown() ? decision.showing(column, best) : decision;
+            ? spelledNumber(counter, column, digits)
+            : best.isPlain() ? Optional.empty() : spelledTime(counter, column.text(), best);
+    TypingDecision decision = TypingDecision.open(converter.orElse(TextConverter.TEXT));
+    return converter.isPresent() && choice.isShown() ? decision.showing(column, best) : decision;
   }
 
   private static Optional<TextConverter> spelledNumber(
-      TextValueCounter survey, TargetColumn column, NumberSpelling spelling) {
+      TextValueCounter counter, TargetColumn column, NumberSpelling spelling) {
     ColumnShape shape = column.shape();
     if (MixedNumberSpelling.isAmbiguous(spelling, shape)) {
       return Optional.empty();
@@ -115,18 +115,19 @@ final class TypeInference {
                 : spelling.plain(TEXT));
     // Grouped digits with no fraction anywhere may as well be telephone numbers or addresses.
     return digits
-        .type(survey.tally(column.text(), digits.all()))
+        .type(counter.count(column.text(), digits.all()))
         .filter(type -> type.scale() > 0 || column.earlier(type) != null)
         .map(type -> number(read, type));
   }
 
   private static Optional<TextConverter> spelledTime(
-      TextValueCounter survey, Expr column, Spelling spelling) {
+      TextValueCounter counter, Expr column, Spelling spelling) {
     Expr real = Sql.aggregate(Agg.COUNT, spelling.value(TEXT, Type.TIMESTAMP));
-    TextValueCounter.Tally tally = survey.tally(column, List.of(real, WITH_TIME, WITH_SEPARATOR));
-    return tally.isAll(real) && tally.isAll(WITH_SEPARATOR)
+    TextValueCounter.Counts counts =
+        counter.count(column, List.of(real, WITH_TIME, WITH_SEPARATOR));
+    return counts.isAll(real) && counts.isAll(WITH_SEPARATOR)
         ? Optional.of(
-            TextConverter.spelled(spelling, tally.of(WITH_TIME) > 0 ? Type.TIMESTAMP : Type.DATE))
+            TextConverter.spelled(spelling, counts.of(WITH_TIME) > 0 ? Type.TIMESTAMP : Type.DATE))
         : Optional.empty();
   }
 
@@ -145,7 +146,7 @@ final class TypeInference {
             TEXT.fullMatch(regex), TimeSpelling.ISO.value(TEXT, type).isNotNull(), Sql.FALSE));
   }
 
-  /** The aggregates that tell which number type a column needs. */
+  /** Holds the aggregates that tell which number type a column needs. */
   private record Digits(
       Expr numbers, Expr exponents, Expr bigints, Expr whole, Expr fraction, Expr significant) {
     /** {@code plain} is the text with its digits in the plain spelling. */
@@ -175,23 +176,25 @@ final class TypeInference {
       return List.of(numbers, exponents, bigints, whole, fraction, significant);
     }
 
-    Optional<Type> type(TextValueCounter.Tally tally) {
-      if (!tally.isAll(numbers)) {
+    Optional<Type> type(TextValueCounter.Counts counts) {
+      if (!counts.isAll(numbers)) {
         return Optional.empty();
       }
-      if (tally.isAll(bigints)) {
+      if (counts.isAll(bigints)) {
         return Optional.of(Type.BIGINT);
       }
-      if (tally.of(exponents) > 0) {
-        return tally.of(significant) <= DOUBLE_DIGITS ? Optional.of(Type.DOUBLE) : Optional.empty();
+      if (counts.of(exponents) > 0) {
+        return counts.of(significant) <= DOUBLE_DIGITS
+            ? Optional.of(Type.DOUBLE)
+            : Optional.empty();
       }
-      long precision = tally.of(whole) + tally.of(fraction);
+      long precision = counts.of(whole) + counts.of(fraction);
       return precision > Type.MAX_PRECISION
           ? Optional.empty()
           : Optional.of(
               Type.decimal(
                   precision <= SHORT_PRECISION ? SHORT_PRECISION : Type.MAX_PRECISION,
-                  (int) tally.of(fraction)));
+                  (int) counts.of(fraction)));
     }
   }
 }

@@ -17,46 +17,46 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How some rows say that a column is to be read.
+ * Decides from some rows how a column is to be read.
  *
- * @param doubt a sentence, if its spelling is ambiguous
+ * @param doubt a sentence for the user if the spelling is ambiguous, and otherwise null
  * @param settled false if further rows could change it though they all convert
  * @param shown the spellings for the table to remember, by column or by the path of a leaf
  */
 record TypingDecision(
-    TextConverter reading, @Nullable String doubt, boolean settled, Map<String, Shown> shown) {
+    TextConverter converter, @Nullable String doubt, boolean settled, Map<String, Shown> shown) {
   static final TypingDecision TEXT = settled(TextConverter.TEXT);
   static final TypingDecision NO_VALUES = open(TextConverter.TEXT);
 
-  static TypingDecision settled(TextConverter reading) {
-    return new TypingDecision(reading, null, true, Map.of());
+  static TypingDecision settled(TextConverter converter) {
+    return new TypingDecision(converter, null, true, Map.of());
   }
 
-  static TypingDecision open(TextConverter reading) {
-    return new TypingDecision(reading, null, false, Map.of());
+  static TypingDecision open(TextConverter converter) {
+    return new TypingDecision(converter, null, false, Map.of());
   }
 
   /** Returns this decision with a spelling to remember for the column. */
   TypingDecision showing(TargetColumn column, Spelling spelling) {
     Shown found = new Shown(spelling, column.spelling() != null, false);
-    return new TypingDecision(reading, doubt, settled, Map.of(column.path(), found));
+    return new TypingDecision(converter, doubt, settled, Map.of(column.path(), found));
   }
 
-  /** The same for the plain spelling, which only a value unlike 1.500 proves. */
+  /** Remembers the decimal point, which is proven only by a value that is unlike 1.500. */
   TypingDecision showingPoint(TargetColumn column, boolean isProven) {
     Shown found = new Shown(NumberSpelling.PLAIN, false, !isProven);
-    return new TypingDecision(reading, doubt, settled && isProven, Map.of(column.path(), found));
+    return new TypingDecision(converter, doubt, settled && isProven, Map.of(column.path(), found));
   }
 
   /** Decides flat columns, or the leaves of nested ones, and returns them by name. */
-  static Map<String, TypingDecision> of(TextValueCounter survey, List<TargetColumn> columns) {
+  static Map<String, TypingDecision> of(TextValueCounter counter, List<TargetColumn> columns) {
     Map<String, TypingDecision> decisions = new HashMap<>();
     columns.forEach(
         column -> withoutRows(column).ifPresent(found -> decisions.put(column.name(), found)));
     List<TargetColumn> open =
         columns.stream().filter(column -> !decisions.containsKey(column.name())).toList();
     List<TargetColumn> untyped = open.stream().filter(column -> column.type() == null).toList();
-    List<TypingDecision> inferred = TypeInference.infer(survey, untyped);
+    List<TypingDecision> inferred = TypeInference.infer(counter, untyped);
     for (int i = 0; i < untyped.size(); i++) {
       decisions.put(untyped.get(i).name(), inferred(untyped.get(i).shape(), inferred.get(i)));
     }
@@ -67,10 +67,10 @@ record TypingDecision(
       counts.add(SpellingChoice.showing(column.plain()));
       counts.add(SpellingChoice.PROVEN_POINTS);
     }
-    List<TextValueCounter.Tally> tallies =
-        survey.tally(typed.stream().map(TargetColumn::evidence).toList(), counts);
+    List<TextValueCounter.Counts> columnCounts =
+        counter.count(typed.stream().map(TargetColumn::evidence).toList(), counts);
     for (int i = 0; i < typed.size(); i++) {
-      decisions.put(typed.get(i).name(), spelled(survey, typed.get(i), tallies.get(i)));
+      decisions.put(typed.get(i).name(), spelled(counter, typed.get(i), columnCounts.get(i)));
     }
     return decisions;
   }
@@ -109,7 +109,7 @@ record TypingDecision(
     return Optional.of(type == null ? inferred(column.shape(), decision) : decision);
   }
 
-  /** Any other type would lose the difference between 1 and "1", or between "" and null. */
+  /** A column stays text if another type would confuse 1 with "1", or "" with null. */
   private static boolean staysText(TargetColumn column) {
     Set<ColumnShape.Kind> kinds = column.shape().kinds();
     return column.type() != null
@@ -119,30 +119,31 @@ record TypingDecision(
   }
 
   private static TypingDecision inferred(ColumnShape shape, TypingDecision found) {
-    Conversion sample = found.reading().of(Sql.NULL);
+    Conversion sample = found.converter().of(Sql.NULL);
     // JSON has numbers and booleans of its own, but only strings for times.
     boolean wasQuoted = sample.type().isNumber() || sample.type().equals(Type.BOOLEAN);
     return wasQuoted && shape.kinds().contains(ColumnShape.Kind.STRING) ? TEXT : found;
   }
 
   private static TypingDecision spelled(
-      TextValueCounter survey, TargetColumn column, TextValueCounter.Tally tally) {
+      TextValueCounter counter, TargetColumn column, TextValueCounter.Counts counts) {
     Type type = requireNonNull(column.type());
     Spelling plain = column.plain();
-    boolean isProven = tally.of(SpellingChoice.PROVEN_POINTS) > 0;
-    boolean hasPoint = type.isNumber() && tally.of(SpellingChoice.showing(plain)) > 0;
-    if (tally.isAll(SpellingChoice.fitting(plain)) && !(hasPoint && column.expectsDecimalComma())) {
+    boolean isProven = counts.of(SpellingChoice.PROVEN_POINTS) > 0;
+    boolean hasPoint = type.isNumber() && counts.of(SpellingChoice.showing(plain)) > 0;
+    if (counts.isAll(SpellingChoice.fitting(plain))
+        && !(hasPoint && column.expectsDecimalComma())) {
       TypingDecision decision = read(column, plain, type);
       // Without a fraction, these rows do not tell which decimal mark the others have.
       return !type.isNumber() || type.isInteger()
           ? decision
-          : hasPoint ? decision.showingPoint(column, isProven) : open(decision.reading());
+          : hasPoint ? decision.showingPoint(column, isProven) : open(decision.converter());
     }
     SpellingChoice choice =
-        SpellingChoice.of(survey, column.evidence(), type, column.earlier(type));
+        SpellingChoice.of(counter, column.evidence(), type, column.earlier(type));
     TypingDecision decision = read(column, choice.best(), type);
     return new TypingDecision(
-        decision.reading(),
+        decision.converter(),
         choice.rival() == null ? decision.doubt() : choice.doubt(column.path()),
         choice.isClear() && (choice.isShown() || !type.isNumber()),
         choice.isShown()

@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One check on its way to a result: it asks for metrics, and then judges them. */
+/** Takes one bound check to its result: it asks for metrics, and then judges them. */
 abstract class CheckEvaluator {
   static final int MAX_SAMPLES = 20;
 
@@ -50,7 +50,7 @@ abstract class CheckEvaluator {
     return new MeasureCheckEvaluator(binding, (Rule.Measure) rule);
   }
 
-  /** The failing rows to fetch before {@link #judge}. */
+  /** Says which failing rows to fetch before {@link #judge}. */
   Optional<FailingRowSampler.Request> samplesWanted(Measurements measured) {
     return Optional.empty();
   }
@@ -59,12 +59,11 @@ abstract class CheckEvaluator {
 
   abstract CheckResult judge(Measurements measured, Engine engine);
 
-  /** The values of metrics for one group. */
   static Rule.Measured in(Measurements measured, List<@Nullable Object> group) {
     return metric -> measured.of(metric).get(group);
   }
 
-  /** The groups in which a count is not zero; without {@code by}, the one group of all rows. */
+  /** Returns the groups in which a count is not zero. Without {@code by}, all rows are one. */
   List<List<@Nullable Object>> groups(Measurements measured, Metric count) {
     return measured.of(count).keySet().stream()
         .filter(group -> check.by().isEmpty() || in(measured, group).count(count) > 0)

@@ -46,7 +46,7 @@ final class FailingRowSampler {
     this.scope = scope;
   }
 
-  /** One check's need, and what has been found for it. */
+  /** Holds one check's request for samples, and the rows found for it. */
   static final class Request {
     private final String check;
     private final Rule.PerRow rule;
@@ -136,7 +136,7 @@ final class FailingRowSampler {
     }
   }
 
-  /** The position, and then for each check whether it fails and what it shows. */
+  /** Returns rows with their position, and for each check whether it fails and what it shows. */
   private List<Row> find(List<Request> requests) {
     List<Expr> outputs = new ArrayList<>(List.of(Position.VALUE));
     Map<Integer, Integer> wanted = new HashMap<>();
@@ -156,11 +156,11 @@ final class FailingRowSampler {
     long failingRows = Math.min(failed, Math.max(1, scope.size()));
     long enough = 2 * failingRows * MAX_SAMPLES / Math.max(rarest.failed, MAX_SAMPLES);
     long limit = requests.size() == 1 ? rarest.wanted() : enough;
-    // Not sorted, which would read everything. Engines return a file's rows in its order.
+    // Sorting would read everything, and engines return a file's rows in its order anyway.
     return engine.rows(failing.first(Math.min(limit, 4L * CHECKS_PER_QUERY * MAX_SAMPLES)));
   }
 
-  /** Returns the requests that got less than they want. */
+  /** Hands the rows to the requests, and returns those that got less than they want. */
   private static List<Request> distribute(List<Row> rows, List<Request> requests) {
     int column = 1;
     for (Request request : requests) {

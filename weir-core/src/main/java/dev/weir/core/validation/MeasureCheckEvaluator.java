@@ -96,7 +96,7 @@ final class MeasureCheckEvaluator extends CheckEvaluator {
             : Json.text(value);
   }
 
-  /** Quoted where its ends would not show, so that " I" does not read as "I". */
+  /** Quotes a text whose ends would not show, so that " I" does not read as "I". */
   private static String member(@Nullable Object value) {
     return value instanceof String text && (text.isEmpty() || !text.equals(text.strip()))
         ? "'" + text + "'"

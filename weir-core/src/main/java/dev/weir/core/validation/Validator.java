@@ -35,7 +35,7 @@ public final class Validator {
   }
 
   /**
-   * A check with its result.
+   * Pairs a check with its result.
    *
    * @param rule what finds its failing rows, if it judges single rows and could run
    */

@@ -1,0 +1,2 @@
+/** Reads all the contracts of a project, orders its tables, and protects its files. */
+package dev.weir.core.project;

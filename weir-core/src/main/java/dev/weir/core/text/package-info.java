@@ -1,0 +1,2 @@
+/** Recognises formats of single texts, such as addresses, dates, JSON and card numbers. */
+package dev.weir.core.text;

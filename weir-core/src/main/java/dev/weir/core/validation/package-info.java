@@ -1,0 +1,2 @@
+/** Runs checks together on a batch, and turns what they measure into results. */
+package dev.weir.core.validation;
