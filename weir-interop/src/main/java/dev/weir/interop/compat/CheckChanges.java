@@ -4,14 +4,13 @@ import dev.weir.core.Names;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.compat.ChangeEffect;
-import dev.weir.core.compat.CompatibilityLevel;
 import dev.weir.core.compat.ContractChange;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Checks that come, go or change, and those that stay but now judge other values. */
 final class CheckChanges {
@@ -24,78 +23,48 @@ final class CheckChanges {
     List<Check> come = new ArrayList<>();
     List<ContractChange> changes = new ArrayList<>();
     for (Check check : next.contract().checks()) {
-      Optional<Check> same =
+      Check same =
           take(
               gone,
-              before ->
-                  CheckImplication.areSame(before, check)
-                      && CheckImplication.scope(before).equals(CheckImplication.scope(check))
-                      && consequence(before).equals(consequence(check)));
-      if (same.isEmpty()) {
+              before -> CheckImplication.areSame(before, check) && haveSameOptions(before, check));
+      if (same == null) {
         come.add(check);
-        continue;
-      }
-      ContractChange change =
-          ContractChange.of(
-              check.name(),
-              "check unchanged, on changed columns: " + check.sentence(),
-              backward.of(check),
-              forward.of(same.get()));
-      if (change.compatibility() != CompatibilityLevel.FULL
-          && !(backward.isMoot(check) && forward.isMoot(same.get()))) {
-        changes.add(change);
+      } else if (!backward.addsNoBreak(check) || !forward.addsNoBreak(same)) {
+        String text = "check unchanged, on changed columns: " + check.sentence();
+        changes.add(ContractChange.of(check.name(), text, backward.of(check), forward.of(same)));
       }
     }
     for (Check check : come) {
-      changes.add(
-          take(
-                  gone,
-                  before ->
-                      before.type().name().equals(check.type().name())
-                          && CheckImplication.haveSameColumns(before, check))
-              .map(
-                  before ->
-                      ContractChange.of(
-                          check.name(),
-                          difference(before, check),
-                          backward.of(check),
-                          forward.of(before)))
-              .orElseGet(
-                  () ->
-                      ContractChange.of(
-                          check.name(),
-                          "check added: " + worded(check),
-                          backward.of(check),
-                          ChangeEffect.NONE)));
+      Check before = take(gone, other -> CheckImplication.areAlike(other, check));
+      String text = before == null ? "check added: " + worded(check) : difference(before, check);
+      ChangeEffect undone = before == null ? ChangeEffect.NONE : forward.of(before);
+      changes.add(ContractChange.of(check.name(), text, backward.of(check), undone));
     }
-    gone.forEach(
-        check ->
-            changes.add(
-                ContractChange.of(
-                    check.name(),
-                    "check removed: " + worded(check),
-                    ChangeEffect.NONE,
-                    forward.of(check))));
+    for (Check check : gone) {
+      String text = "check removed: " + worded(check);
+      changes.add(ContractChange.of(check.name(), text, ChangeEffect.NONE, forward.of(check)));
+    }
     return changes;
   }
 
-  private static Optional<Check> take(List<Check> checks, Predicate<Check> wanted) {
-    Optional<Check> found = checks.stream().filter(wanted).findFirst();
-    found.ifPresent(checks::remove);
+  private static @Nullable Check take(List<Check> checks, Predicate<Check> wanted) {
+    Check found = checks.stream().filter(wanted).findFirst().orElse(null);
+    checks.remove(found);
     return found;
   }
 
+  private static boolean haveSameOptions(Check a, Check b) {
+    return CheckImplication.haveSameScope(a, b) && consequence(a).equals(consequence(b));
+  }
+
   private static String difference(Check before, Check after) {
-    if (CheckImplication.areSame(before, after)
-        && CheckImplication.scope(before).equals(CheckImplication.scope(after))) {
+    if (CheckImplication.areSame(before, after) && CheckImplication.haveSameScope(before, after)) {
       return consequence(before) + " -> " + consequence(after);
     }
     List<String> added = CheckImplication.valuesBeyond(after, before);
     List<String> removed = CheckImplication.valuesBeyond(before, after);
-    boolean onlyValues =
-        CheckImplication.scope(before).equals(CheckImplication.scope(after))
-            && consequence(before).equals(consequence(after));
-    if (onlyValues && added.size() + removed.size() > 0) {
+
+    if (haveSameOptions(before, after) && added.size() + removed.size() > 0) {
       return Stream.of(
               added.isEmpty() ? "" : "values added: " + Names.list(added),
               removed.isEmpty() ? "" : "values removed: " + Names.list(removed))

@@ -1,5 +1,6 @@
 package dev.weir.interop.compat;
 
+import static dev.weir.interop.compat.ContractVersion.folded;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.check.Bounds;
@@ -40,8 +41,13 @@ record CheckImplication(ContractVersion writer, Check wanted) {
         && check.columns().size() == 1;
   }
 
-  static boolean haveSameColumns(Check a, Check b) {
-    return ContractVersion.folded(a.columns()).equals(ContractVersion.folded(b.columns()));
+  /** Returns whether two checks are of the same kind and judge the same columns. */
+  static boolean areAlike(Check a, Check b) {
+    return a.type().name().equals(b.type().name()) && haveSameColumns(a, b);
+  }
+
+  private static boolean haveSameColumns(Check a, Check b) {
+    return folded(a.columns()).equals(folded(b.columns()));
   }
 
   static boolean areSame(Check a, Check b) {
@@ -49,15 +55,17 @@ record CheckImplication(ContractVersion writer, Check wanted) {
     return agree(a, b, List.of()) && (a.is(a.type().name()) || a.sentence().equals(b.sentence()));
   }
 
-  /** Its {@code where} and {@code by}, to compare. */
-  static List<Object> scope(Check check) {
+  /** Returns whether two checks have the same {@code where} and {@code by}. */
+  static boolean haveSameScope(Check a, Check b) {
+    return scope(a).equals(scope(b));
+  }
+
+  private static List<Object> scope(Check check) {
     return List.of(
         check.where() instanceof RowFilter.InSql filter
             ? filter.code().node().text().strip()
             : String.valueOf(check.where()),
-        check.by().stream()
-            .map(column -> ContractVersion.folded(column.name()))
-            .collect(Collectors.toSet()));
+        check.by().stream().map(column -> folded(column.name())).collect(Collectors.toSet()));
   }
 
   static List<String> valuesBeyond(Check check, Check other) {
@@ -81,7 +89,7 @@ record CheckImplication(ContractVersion writer, Check wanted) {
   private static List<Object> definition(Check check, List<String> except) {
     Map<String, Object> args = new HashMap<>();
     check.args().written().forEach((name, value) -> args.put(name, spelled(value)));
-    List<String> columns = ContractVersion.folded(check.columns());
+    List<String> columns = folded(check.columns());
     COLUMNS.forEach(name -> args.computeIfPresent(name, (unused, written) -> columns));
     args.keySet().removeAll(except);
     List<Ref> filter = check.where() == null ? List.of() : check.where().refs();
@@ -114,12 +122,10 @@ record CheckImplication(ContractVersion writer, Check wanted) {
       return true;
     }
     if (known.is("unique") && wanted.is("unique")) {
-      return ContractVersion.folded(wanted.columns())
-              .containsAll(ContractVersion.folded(known.columns()))
+      return folded(wanted.columns()).containsAll(folded(known.columns()))
           && wanted.columns().stream().noneMatch(path -> path.contains(ColumnPath.EACH))
           && (known.columns().stream().allMatch(writer::neverLacks)
-              || (ContractVersion.folded(known.columns())
-                      .containsAll(ContractVersion.folded(wanted.columns()))
+              || (folded(known.columns()).containsAll(folded(wanted.columns()))
                   && agree(known, wanted, List.of("columns"))));
     }
     if (!haveSameColumns(known, wanted)) {

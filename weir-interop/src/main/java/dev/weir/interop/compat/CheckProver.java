@@ -64,20 +64,15 @@ record CheckProver(ContractVersion writer, ContractVersion reader) {
     if (changed.isPresent()) {
       return ChangeEffect.unproved("it may judge " + changed.get() + " differently");
     }
-    List<Check> alike =
-        writer.contract().checks().stream()
-            .filter(
-                known ->
-                    covers(known, check) && new CheckImplication(writer, check).followsFrom(known))
-            .toList();
+    CheckImplication demand = new CheckImplication(writer, check);
+    List<Check> covering =
+        writer.contract().checks().stream().filter(known -> covers(known, check)).toList();
+    List<Check> alike = covering.stream().filter(demand::followsFrom).toList();
     if (alike.stream().anyMatch(known -> isAsLenient(check, known))
-        || new CheckImplication(writer, check)
-            .followsFromAll(
-                writer.contract().checks().stream()
-                    .filter(known -> known.isStrict() && covers(known, check))
-                    .toList())) {
+        || demand.followsFromAll(covering.stream().filter(Check::isStrict).toList())) {
       return ChangeEffect.accepts("the other contract asks at least as much");
     }
+
     if (!alike.isEmpty()) {
       return ChangeEffect.breaks(
           "failures that pass under "
@@ -86,26 +81,25 @@ record CheckProver(ContractVersion writer, ContractVersion reader) {
               + (check.onFail().setsAside() ? "set aside or " : "")
               + "blocked");
     }
-    return UNDERSTOOD.contains(check.type().name()) && check.isUnconditional()
-        ? ChangeEffect.breaks(
-            "nothing in the other contract ensures that "
-                + check
-                    .sentence()
-                    .replaceFirst(" must not be ", " is not ")
-                    .replaceFirst(" must be ", " is "))
-        : ChangeEffect.unproved(
-            "the other contract does not have this " + check.type().name() + " check");
+    String kind = check.type().name();
+    String fact =
+        check
+            .sentence()
+            .replaceFirst(" must not be ", " is not ")
+            .replaceFirst(" must be ", " is ");
+    return UNDERSTOOD.contains(kind) && check.isUnconditional()
+        ? ChangeEffect.breaks("nothing in the other contract ensures that " + fact)
+        : ChangeEffect.unproved("the other contract does not have this " + kind + " check");
   }
 
-  /** Whether a check passes, or else its column's type breaks this direction already. */
-  boolean isMoot(Check check) {
-    return of(check).isCompatible()
-        || check.columns().stream()
-            .anyMatch(
-                path ->
-                    !TypeCompatibility.reading(
-                            writer.type(path).orElse(null), reader.type(path).orElse(null))
-                        .isCompatible());
+  /** Returns whether a check passes, or else its column's type breaks this direction already. */
+  boolean addsNoBreak(Check check) {
+    return of(check).isCompatible() || !check.columns().stream().allMatch(this::isReadable);
+  }
+
+  private boolean isReadable(String path) {
+    return TypeCompatibility.reading(writer.type(path).orElse(null), reader.type(path).orElse(null))
+        .isCompatible();
   }
 
   /** Of a stream's new column, or of a struct's new field. */
@@ -158,7 +152,7 @@ record CheckProver(ContractVersion writer, ContractVersion reader) {
 
   /** Whether the known check has judged each row that the other will, in the same company. */
   private static boolean covers(Check known, Check check) {
-    return CheckImplication.scope(known).equals(CheckImplication.scope(check))
+    return CheckImplication.haveSameScope(known, check)
         || (known.isUnconditional()
             && known.isStrict()
             && (CheckImplication.skipsNulls(check)
@@ -171,11 +165,9 @@ record CheckProver(ContractVersion writer, ContractVersion reader) {
       return true;
     }
     // A share is of the rows that are judged, and other kinds judge other rows.
-    boolean judgesSameRows =
-        known.type().name().equals(check.type().name())
-            && CheckImplication.haveSameColumns(known, check);
+
     return known.onFail() != OnFail.WARN
-        && judgesSameRows
+        && CheckImplication.areAlike(known, check)
         && (known.onFail().setsAside() || !check.onFail().setsAside())
         && known.tolerance().isWithin(known.onFail(), check.tolerance(), check.onFail());
   }

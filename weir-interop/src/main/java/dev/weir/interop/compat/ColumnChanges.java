@@ -43,27 +43,26 @@ final class ColumnChanges {
     return found.changes;
   }
 
+  private void add(
+      String subject,
+      String text,
+      ChangeEffect backward,
+      ChangeEffect forward,
+      @Nullable String replay) {
+    changes.add(ContractChange.of(subject, text, backward, forward).replaying(replay));
+  }
+
   private void added(ColumnSpec column) {
-    changes.add(
-        ContractChange.of(
-                column.name(),
-                "column added" + (column.type() == null ? "" : " as " + column.type()),
-                absent(column, old, next),
-                undeclared(old))
-            .replaying(
-                old.extraColumns() == Contract.ExtraColumns.KEEP && column.type() != null
-                    ? "if the table has kept it with another type"
-                    : null));
+    String text = "column added" + (column.type() == null ? "" : " as " + column.type());
+    boolean mayBeKept = old.extraColumns() == Contract.ExtraColumns.KEEP && column.type() != null;
+    String replay = mayBeKept ? "if the table has kept it with another type" : null;
+    add(column.name(), text, absent(column, old, next), undeclared(old), replay);
   }
 
   private void removed(ColumnSpec column) {
-    changes.add(
-        ContractChange.of(
-                column.name(), "column removed", undeclared(next), absent(column, next, old))
-            .replaying(
-                next.contract().listsAllColumns()
-                    ? "a published column cannot be dropped in place"
-                    : null));
+    String replay =
+        next.contract().listsAllColumns() ? "a published column cannot be dropped in place" : null;
+    add(column.name(), "column removed", undeclared(next), absent(column, next, old), replay);
   }
 
   private static ChangeEffect absent(
@@ -92,37 +91,28 @@ final class ColumnChanges {
     if (!before.name().equals(name)) {
       ChangeEffect same =
           ChangeEffect.accepts("case, spacing and punctuation do not count in a delivered name");
-      changes.add(
-          ContractChange.of(name, "renamed from " + before.name(), same, same)
-              .replaying("a published column cannot be renamed in place"));
+      add(
+          name,
+          "renamed from " + before.name(),
+          same,
+          same,
+          "a published column cannot be renamed in place");
     }
     Type from = before.type();
     Type to = after.type();
-    type(
-        name,
-        from,
-        to,
-        to == null || (from != null && from.widensTo(to))
-            ? null
-            : from == null
-                ? "unless the column is published as " + to + ", or widens to it"
-                : "a published column cannot change its type in place");
+    String replay =
+        from == null
+            ? "unless the column is published as " + to + ", or widens to it"
+            : "a published column cannot change its type in place";
+    type(name, from, to, to == null || (from != null && from.widensTo(to)) ? null : replay);
     if (!parse(before).equals(parse(after))) {
-      changes.add(
-          ContractChange.of(
-              name,
-              "parse: " + parse(before) + " -> " + parse(after),
-              spelled(after),
-              spelled(before)));
+      String text = "parse: " + parse(before) + " -> " + parse(after);
+      add(name, text, spelled(after), spelled(before), null);
     }
     boolean isSensitive = Boolean.TRUE.equals(after.sensitive());
     if (isSensitive != Boolean.TRUE.equals(before.sensitive())) {
-      changes.add(
-          ContractChange.of(
-              name,
-              isSensitive ? "now sensitive" : "no longer sensitive",
-              ChangeEffect.NONE,
-              ChangeEffect.NONE));
+      String text = isSensitive ? "now sensitive" : "no longer sensitive";
+      add(name, text, ChangeEffect.NONE, ChangeEffect.NONE, null);
     }
   }
 
@@ -144,13 +134,14 @@ final class ColumnChanges {
       return;
     }
     if (from == null || to == null || from.kind() != to.kind() || !from.isNested()) {
-      changes.add(
-          ContractChange.of(
-                  path,
-                  "type: " + Objects.toString(from, "none") + " -> " + Objects.toString(to, "none"),
-                  TypeCompatibility.reading(from, to),
-                  TypeCompatibility.reading(to, from))
-              .replaying(replay));
+      String text =
+          "type: " + Objects.toString(from, "none") + " -> " + Objects.toString(to, "none");
+      add(
+          path,
+          text,
+          TypeCompatibility.reading(from, to),
+          TypeCompatibility.reading(to, from),
+          replay);
     } else if (from.kind() == Type.Kind.LIST) {
       type(path + ColumnPath.EACH, from.element(), to.element(), replay);
     } else {
@@ -166,23 +157,15 @@ final class ColumnChanges {
       from.find(field.name())
           .ifPresentOrElse(
               before -> type(inner, before.type(), field.type(), replay),
-              () ->
-                  changes.add(
-                      ContractChange.of(inner, "field added as " + field.type(), absent, undeclared)
-                          .replaying(replay)));
+              () -> add(inner, "field added as " + field.type(), absent, undeclared, replay));
     }
     from.names().stream()
         .filter(name -> to.find(name).isEmpty())
-        .forEach(
-            name ->
-                changes.add(
-                    ContractChange.of(path + "." + name, "field removed", undeclared, absent)
-                        .replaying(replay)));
+        .forEach(name -> add(path + "." + name, "field removed", undeclared, absent, replay));
+
     if (!from.names().equals(to.names())
         && Set.copyOf(from.names()).equals(Set.copyOf(to.names()))) {
-      changes.add(
-          ContractChange.of(path, "fields reordered", ChangeEffect.NONE, ChangeEffect.NONE)
-              .replaying(replay));
+      add(path, "fields reordered", ChangeEffect.NONE, ChangeEffect.NONE, replay);
     }
   }
 }

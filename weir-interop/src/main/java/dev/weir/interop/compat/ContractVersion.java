@@ -30,23 +30,15 @@ record ContractVersion(Contract contract) {
     return names.stream().map(ContractVersion::folded).toList();
   }
 
-  /** The column that takes the delivered one of this name. */
+  /** Returns the column that takes a delivered column of this name. */
   Optional<ColumnSpec> column(String name) {
-    return contract
-        .column(name)
-        .or(
-            () -> {
-              List<ColumnSpec> alike =
-                  contract.columns().stream()
-                      .filter(column -> Names.loose(column.name()).equals(Names.loose(name)))
-                      .toList();
-              return alike.size() == 1 ? Optional.of(alike.get(0)) : Optional.empty();
-            });
+    List<String> alike = Names.matching(name, names());
+    return alike.size() == 1 ? contract.column(alike.get(0)) : Optional.empty();
   }
 
   /** The column that a path starts at. */
   String root(String path) {
-    return ColumnPath.of(path, names()).map(ColumnPath::root).orElse(path);
+    return ColumnPath.rootOf(path, names());
   }
 
   /** The declared type of a column or of a path into one. */
@@ -72,12 +64,8 @@ record ContractVersion(Contract contract) {
 
   boolean alwaysHas(String kind, Predicate<List<String>> columns) {
     return contract.checks().stream()
-        .anyMatch(
-            check ->
-                check.is(kind)
-                    && check.isStrict()
-                    && check.isUnconditional()
-                    && columns.test(folded(check.columns())));
+        .filter(check -> check.is(kind) && check.isStrict() && check.isUnconditional())
+        .anyMatch(check -> columns.test(folded(check.columns())));
   }
 
   boolean neverLacks(String column) {

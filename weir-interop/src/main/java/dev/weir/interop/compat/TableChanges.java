@@ -23,34 +23,24 @@ import org.jspecify.annotations.Nullable;
 /** The keys of a contract that concern the whole table. */
 record TableChanges(ContractVersion old, ContractVersion next) {
   List<ContractChange> all() {
-    boolean merges =
-        old.contract().load().mode() == Load.Mode.MERGE
-            || next.contract().load().mode() == Load.Mode.MERGE;
     String later = "or else it applies only from the next delivery";
+    boolean merges = load(old).mode() == Load.Mode.MERGE || load(next).mode() == Load.Mode.MERGE;
     boolean dropsKept = old.extraColumns() == Contract.ExtraColumns.KEEP;
+    String ifKept = dropsKept ? "if the table has kept undeclared columns" : null;
     return Stream.of(
             change("from", TableChanges::origin, TableChanges::read),
             change("extra_columns", side -> Names.of(side.extraColumns()), TableChanges::extra)
-                .map(
-                    change ->
-                        change.replaying(
-                            dropsKept ? "if the table has kept undeclared columns" : null)),
+                .map(change -> change.replaying(ifKept)),
             change(
                 "missing",
                 side -> listed(new TreeSet<>(side.contract().missing())),
                 TableChanges::missing),
-            change(
-                "max_invalid",
-                side -> side.contract().maxInvalid().toString(),
-                TableChanges::invalid),
+            change("max_invalid", side -> side.contract().maxInvalid(), TableChanges::invalid),
             change("load", side -> Names.of(load(side).mode()), TableChanges::mode)
                 .map(change -> change.replaying(later)),
             change("key", side -> listed(load(side).key()), TableChanges::key)
                 .map(change -> change.replaying(merges ? later : null)),
-            change(
-                    "watermark",
-                    side -> Objects.toString(load(side).watermark(), "none"),
-                    TableChanges::watermark)
+            change("watermark", side -> load(side).watermark(), TableChanges::watermark)
                 .map(change -> change.replaying(merges ? later : null)),
             change(
                 "partition_by",
@@ -59,7 +49,7 @@ record TableChanges(ContractVersion old, ContractVersion next) {
                 TableChanges::partitions),
             change(
                 "allow_loss",
-                side -> String.valueOf(load(side).allowsLoss()),
+                side -> load(side).allowsLoss(),
                 (writer, reader) ->
                     unless(
                         load(reader).allowsLoss(), "a replacement that drops rows may be blocked")),
@@ -82,19 +72,18 @@ record TableChanges(ContractVersion old, ContractVersion next) {
         .toList();
   }
 
-  /** The {@code effect} takes the writer, and then the reader. */
+  /** Compares one key. The {@code effect} takes the writer and then the reader. */
   private Optional<ContractChange> change(
       String key,
-      Function<ContractVersion, String> value,
+      Function<ContractVersion, @Nullable Object> value,
       BiFunction<ContractVersion, ContractVersion, ChangeEffect> effect) {
-    return value.apply(old).equals(value.apply(next))
+    String from = Objects.toString(value.apply(old), "none");
+    String to = Objects.toString(value.apply(next), "none");
+    return from.equals(to)
         ? Optional.empty()
         : Optional.of(
             ContractChange.of(
-                key,
-                value.apply(old) + " -> " + value.apply(next),
-                effect.apply(old, next),
-                effect.apply(next, old)));
+                key, from + " -> " + to, effect.apply(old, next), effect.apply(next, old)));
   }
 
   private static ChangeEffect unless(boolean isCompatible, String otherwise) {
@@ -149,15 +138,16 @@ record TableChanges(ContractVersion old, ContractVersion next) {
         return ChangeEffect.unproved("checks judge a text that meant null");
       }
     }
+    boolean hasShares =
+        writer.enforced().stream().anyMatch(own -> own.tolerance().mostly() != null);
     boolean mindsNulls =
         load(reader).mode() == Load.Mode.MERGE
-            || !reader.enforced().stream()
-                .allMatch(
+            || reader.enforced().stream()
+                .anyMatch(
                     check ->
-                        CheckImplication.skipsNulls(check)
-                            && check.isUnconditional()
-                            && writer.enforced().stream()
-                                .allMatch(own -> own.tolerance().mostly() == null));
+                        hasShares
+                            || !CheckImplication.skipsNulls(check)
+                            || !check.isUnconditional());
     return mindsNulls && !writer.contract().missing().containsAll(nulls)
         ? ChangeEffect.unproved("values become null, which a check or the key may not allow")
         : ChangeEffect.NONE;

@@ -51,13 +51,8 @@ final class ChecksToExport {
   /** Expresses the first check of this kind on exactly these columns that {@code as} can. */
   <T> Optional<T> take(String kind, List<String> columns, Function<Check, Optional<T>> as) {
     for (Check check : checks) {
-      Optional<T> expressed =
-          check.is(kind)
-                  && check.isUnconditional()
-                  && check.columns().equals(columns)
-                  && isExpressible.test(check)
-              ? as.apply(check)
-              : Optional.empty();
+      boolean isWanted = isPlain(check, kind) && check.columns().equals(columns);
+      Optional<T> expressed = isWanted ? as.apply(check) : Optional.empty();
       if (expressed.isPresent()) {
         checks.remove(check);
         return expressed;
@@ -72,16 +67,25 @@ final class ChecksToExport {
 
   /** Whether a value is there wherever what holds it is. A field needs its struct. */
   boolean takePresence(String path) {
+    String field = Pattern.quote(path) + "\\.[^\\[]+";
     return take("not_null", List.of(path))
         || (contract.load().mode() == Load.Mode.MERGE && contract.load().key().contains(path))
         || checks.stream()
-            .anyMatch(
-                check ->
-                    check.is("not_null")
-                        && check.isUnconditional()
-                        && isExpressible.test(check)
-                        && contract.column(check.columns().get(0)).isEmpty()
-                        && check.columns().get(0).matches(Pattern.quote(path) + "\\.[^\\[]+"));
+            .filter(check -> isPlain(check, "not_null"))
+            .map(check -> check.columns().get(0))
+            .anyMatch(other -> contract.column(other).isEmpty() && other.matches(field));
+  }
+
+  private boolean isPlain(Check check, String kind) {
+    return check.is(kind) && check.isUnconditional() && isExpressible.test(check);
+  }
+
+  /** Takes a {@code format} check that is among the keys, and returns that key's value. */
+  Optional<String> takeFormat(String path, Map<String, String> names) {
+    return take(
+        "format",
+        List.of(path),
+        check -> Optional.ofNullable(names.get(argument(check, "format").text())));
   }
 
   /** One regular expression that other languages read too. */
@@ -99,44 +103,36 @@ final class ChecksToExport {
 
   /** The keywords of JSON Schema for a range, which ODCS shares; {@code as} spells a bound. */
   Map<String, Object> takeRange(String path, Function<Node, Optional<?>> as) {
-    return take(
-            "between",
-            List.of(path),
-            check -> {
-              Bounds range = Bounds.of(check.args());
-              Map<String, Optional<?>> ends = new LinkedHashMap<>();
-              if (range.min() != null) {
-                ends.put(range.strictMin() ? "exclusiveMinimum" : "minimum", as.apply(range.min()));
-              }
-              if (range.max() != null) {
-                ends.put(range.strictMax() ? "exclusiveMaximum" : "maximum", as.apply(range.max()));
-              }
-              Map<String, Object> keywords = new LinkedHashMap<>();
-              ends.forEach(
-                  (keyword, bound) -> bound.ifPresent(value -> keywords.put(keyword, value)));
-              return Optional.of(keywords).filter(found -> found.size() == ends.size());
-            })
+    return take("between", List.of(path), check -> range(Bounds.of(check.args()), as))
         .orElse(Map.of());
   }
 
-  /** The keywords {@code min} and {@code max} with this ending, such as Length. */
+  private static Optional<Map<String, Object>> range(Bounds range, Function<Node, Optional<?>> as) {
+    Map<String, Object> ends = new LinkedHashMap<>();
+    if (range.min() != null) {
+      ends.put(
+          range.strictMin() ? "exclusiveMinimum" : "minimum", as.apply(range.min()).orElse(null));
+    }
+    if (range.max() != null) {
+      ends.put(
+          range.strictMax() ? "exclusiveMaximum" : "maximum", as.apply(range.max()).orElse(null));
+    }
+    return ends.containsValue(null) ? Optional.empty() : Optional.of(ends);
+  }
+
+  /** Takes a {@code length} check as two keywords with this ending, such as minLength. */
   Map<String, Object> takeLength(String path, String ending) {
     return take(
-            "length",
-            List.of(path),
-            check -> {
-              Bounds range = Bounds.of(check.args()).numeric();
-              Map<String, Object> keywords = new LinkedHashMap<>();
-              if (range.min() != null) {
-                keywords.put("min" + ending, range.nearest(true, 0).max(BigDecimal.ZERO));
-              }
-              if (range.max() != null) {
-                keywords.put("max" + ending, range.nearest(false, 0));
-              }
-              return Optional.of(keywords)
-                  .filter(found -> range.max() == null || range.nearest(false, 0).signum() >= 0);
-            })
+            "length", List.of(path), check -> lengths(Bounds.of(check.args()).numeric(), ending))
         .orElse(Map.of());
+  }
+
+  private static Optional<Map<String, Object>> lengths(Bounds range, String ending) {
+    BigDecimal min = range.min() == null ? null : range.nearest(true, 0).max(BigDecimal.ZERO);
+    BigDecimal max = range.max() == null ? null : range.nearest(false, 0);
+    return max != null && max.signum() < 0
+        ? Optional.empty()
+        : Optional.of(OrderedMap.of("min" + ending, min).with("max" + ending, max));
   }
 
   static Node argument(Check check, String name) {
@@ -161,16 +157,10 @@ final class ChecksToExport {
 
   /** The notes, and one for each check and key that a schema of single records leaves out. */
   List<String> notesOnRecords() {
-    checks.forEach(
-        check ->
-            note(
-                "left out "
-                    + check.name()
-                    + ": "
-                    + check.sentence()
-                    + (isExpressible.test(check)
-                        ? ""
-                        : ", because rows that fail it may be loaded")));
+    for (Check check : checks) {
+      String why = isExpressible.test(check) ? "" : ", because rows that fail it may be loaded";
+      note("left out " + check.name() + ": " + check.sentence() + why);
+    }
     contract.columns().stream()
         .filter(column -> Boolean.TRUE.equals(column.sensitive()))
         .forEach(column -> note("left out that " + column.name() + " is sensitive"));

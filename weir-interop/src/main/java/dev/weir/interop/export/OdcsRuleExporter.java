@@ -23,11 +23,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes checks as the {@code quality} rules of ODCS. */
 final class OdcsRuleExporter {
-  private final ChecksToExport rest;
+  private final ChecksToExport pending;
   private final Map<String, Object> definitions = new LinkedHashMap<>();
 
-  OdcsRuleExporter(ChecksToExport rest) {
-    this.rest = rest;
+  OdcsRuleExporter(ChecksToExport pending) {
+    this.pending = pending;
   }
 
   static Map<String, Object> validValues(Check in, @Nullable Type type) {
@@ -36,34 +36,28 @@ final class OdcsRuleExporter {
         type != null && type.isText()
             ? ChecksToExport.values(in).stream().map(Node::text).toList()
             : ChecksToExport.values(in);
-    Map<String, Object> rule =
-        OrderedMap.of("metric", "invalidValues", "arguments", Map.of("validValues", values));
-    rule.put("mustBe", 0);
-    return rule;
+    return OrderedMap.of("metric", "invalidValues")
+        .with("arguments", Map.of("validValues", values))
+        .with("mustBe", 0);
   }
 
   /** All checks that are left, in their order, which decides what a quarantine sees. */
   List<Object> ofTable() {
     List<Object> rules = new ArrayList<>();
-    rest.take(
-            "row_count",
-            List.of(),
-            check -> Optional.of(Bounds.of(check.args())).filter(Bounds::isNumeric))
-        .ifPresent(
-            range -> {
-              if (range.min() != null) {
-                rules.add(
-                    OrderedMap.of(
-                        "metric", "rowCount", "mustBeGreaterOrEqualTo", range.nearest(true, 0)));
-              }
-              if (range.max() != null) {
-                rules.add(
-                    OrderedMap.of(
-                        "metric", "rowCount", "mustBeLessOrEqualTo", range.nearest(false, 0)));
-              }
-            });
+    Bounds range =
+        pending.take("row_count", List.of(), OdcsRuleExporter::numericBounds).orElse(null);
+    if (range != null && range.min() != null) {
+      rules.add(
+          OrderedMap.of("metric", "rowCount")
+              .with("mustBeGreaterOrEqualTo", range.nearest(true, 0)));
+    }
+    if (range != null && range.max() != null) {
+      rules.add(
+          OrderedMap.of("metric", "rowCount").with("mustBeLessOrEqualTo", range.nearest(false, 0)));
+    }
+
     Set<Node> expectations = new HashSet<>();
-    for (Check check : rest.checks()) {
+    for (Check check : pending.checks()) {
       GxExpectation expectation = check.expectation();
       if (expectation == null) {
         rules.add(custom(check, OdcsFormat.WEIR, entry(check)));
@@ -79,65 +73,51 @@ final class OdcsRuleExporter {
     return definitions;
   }
 
-  private Map<String, Object> custom(Check check, String engine, Object implementation) {
-    rest.note(
-        "the standard has no words for "
-            + check.name()
-            + ", so it is a custom rule for the engine "
-            + engine);
-    Map<String, Object> rule = OrderedMap.of("name", check.name());
-    rule.put("description", Objects.requireNonNullElse(check.description(), check.sentence()));
-    rule.putAll(OrderedMap.of("type", "custom", "engine", engine));
-    if (check.onFail() == OnFail.WARN) {
-      rule.put("severity", "warning");
-    }
-    rule.put("implementation", implementation);
-    return rule;
+  private static Optional<Bounds> numericBounds(Check check) {
+    return Optional.of(Bounds.of(check.args())).filter(Bounds::isNumeric);
   }
 
-  private Map<String, Object> entry(Check check) {
-    Map<String, Object> entry =
-        OrderedMap.of(
-            check.is(check.type().name()) ? check.type().name() : define(check),
-            check.args().written());
-    if (check.where() instanceof RowFilter.InSql filter) {
-      entry.put("where", filter.code().node());
-    }
-    if (!check.by().isEmpty()) {
-      entry.put("by", check.by().stream().map(Ref.Column::name).toList());
-    }
-    if (check.tolerance().mostly() != null) {
-      entry.put("mostly", check.tolerance().mostly());
-    }
-    if (check.tolerance().maxFailures() != null) {
-      entry.put("max_failures", check.tolerance().maxFailures());
-    }
-    if (check.onFail() != OnFail.BLOCK) {
-      entry.put("on_fail", Names.of(check.onFail()));
-    }
-    return entry;
+  private OrderedMap custom(Check check, String engine, Object implementation) {
+    pending.note(
+        "the standard has no words for %s, so it is a custom rule for the engine %s"
+            .formatted(check.name(), engine));
+    return OrderedMap.of("name", check.name())
+        .with("description", Objects.requireNonNullElse(check.description(), check.sentence()))
+        .with("type", "custom")
+        .with("engine", engine)
+        .withIf(check.onFail() == OnFail.WARN, "severity", "warning")
+        .with("implementation", implementation);
+  }
+
+  private OrderedMap entry(Check check) {
+    String kind = check.is(check.type().name()) ? check.type().name() : define(check);
+    return OrderedMap.of(kind, check.args().written())
+        .with(
+            "where", check.where() instanceof RowFilter.InSql filter ? filter.code().node() : null)
+        .withIf(!check.by().isEmpty(), "by", check.by().stream().map(Ref.Column::name).toList())
+        .with("mostly", check.tolerance().mostly())
+        .with("max_failures", check.tolerance().maxFailures())
+        .withIf(check.onFail() != OnFail.BLOCK, "on_fail", Names.of(check.onFail()));
   }
 
   /** Under a new name, because the project in which it is read may define the old one. */
   private String define(Check check) {
     Ref.Code template = check.refs(Ref.Code.class).get(0);
     Map<String, Object> params = new TreeMap<>();
-    template
-        .arguments()
-        .forEach(
-            (name, value) ->
-                params.put(
-                    name,
-                    value instanceof Ref.Column
-                        ? "column"
-                        : value instanceof Ref.Other
-                            ? "table"
-                            : value instanceof List ? "values" : "value"));
-    Map<String, Object> definition =
-        OrderedMap.of("description", check.type().summary(), "params", params);
-    definition.put(template.isQuery() ? "sql" : "holds", template.node());
+    template.arguments().forEach((name, value) -> params.put(name, parameterKind(value)));
     String name = "exported_" + check.type().name();
-    definitions.put(name, definition);
+    definitions.put(
+        name,
+        OrderedMap.of("description", check.type().summary())
+            .with("params", params)
+            .with(template.isQuery() ? "sql" : "holds", template.node()));
     return name;
+  }
+
+  private static String parameterKind(Object value) {
+    if (value instanceof Ref.Column) {
+      return "column";
+    }
+    return value instanceof Ref.Other ? "table" : value instanceof List ? "values" : "value";
   }
 }

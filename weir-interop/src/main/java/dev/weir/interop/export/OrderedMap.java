@@ -1,19 +1,23 @@
 package dev.weir.interop.export;
 
 import java.util.LinkedHashMap;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Starts maps that keep their keys in the order in which people read them. */
-final class OrderedMap {
-  private OrderedMap() {}
-
-  static Map<String, Object> of(String key, Object value) {
-    return new LinkedHashMap<>(Map.of(key, value));
+/** A JSON or YAML object that keeps its keys in the order in which they were added. */
+final class OrderedMap extends LinkedHashMap<String, Object> {
+  static OrderedMap of(String key, @Nullable Object value) {
+    return new OrderedMap().with(key, value);
   }
 
-  static Map<String, Object> of(String key, Object value, String second, Object secondValue) {
-    Map<String, Object> map = of(key, value);
-    map.put(second, secondValue);
-    return map;
+  /** Adds the key, unless its value is null. */
+  OrderedMap with(String key, @Nullable Object value) {
+    return withIf(value != null, key, value);
+  }
+
+  OrderedMap withIf(boolean isWanted, String key, @Nullable Object value) {
+    if (isWanted) {
+      put(key, value);
+    }
+    return this;
   }
 }

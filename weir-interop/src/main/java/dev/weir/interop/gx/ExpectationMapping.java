@@ -21,16 +21,16 @@ final class ExpectationMapping {
   final String check;
 
   private final List<Argument> arguments = new ArrayList<>();
-  private final Map<String, String> defaults = new LinkedHashMap<>();
+  private final Map<String, Object> defaults = new LinkedHashMap<>();
   private final Set<String> required = new LinkedHashSet<>();
-  private final Set<String> inert = new LinkedHashSet<>();
+  private final Set<String> ignored = new LinkedHashSet<>();
   private final Set<String> nullIsFalse = new LinkedHashSet<>();
-  private @Nullable Vacuous vacuous;
+  private @Nullable Fallback fallback;
 
   /** Several kwargs give a list. */
   private record Argument(List<String> kwargs, String param, UnaryOperator<Node> convert) {}
 
-  private record Vacuous(String kwarg, ExpectationMapping instead) {}
+  private record Fallback(String kwarg, ExpectationMapping instead) {}
 
   ExpectationMapping(String expectation, String check) {
     this.expectation = expectation;
@@ -46,14 +46,11 @@ final class ExpectationMapping {
     return this;
   }
 
-  /** A kwarg that is one of some words, each of which stands for one of ours. */
+  /** Takes a kwarg that is one of some words, each of which stands for a word of Weir's. */
   ExpectationMapping takes(String kwarg, String param, Map<String, String> words) {
+    Set<String> known = new TreeSet<>(words.keySet());
     return takes(
-        kwarg,
-        param,
-        word ->
-            word.withValue(
-                words.getOrDefault(word.oneOf(kwarg, new TreeSet<>(words.keySet())), "")));
+        kwarg, param, word -> word.withValue(words.getOrDefault(word.oneOf(kwarg, known), "")));
   }
 
   ExpectationMapping needs(String kwarg, String param) {
@@ -72,15 +69,15 @@ final class ExpectationMapping {
     return this;
   }
 
-  /** The argument's value unless a kwarg gives it: a word, true, -Infinity or []. */
-  ExpectationMapping sets(String param, String value) {
+  /** Gives an argument its value, unless a kwarg does. */
+  ExpectationMapping sets(String param, Object value) {
     defaults.put(param, value);
     return this;
   }
 
   /** Kwargs that cannot change the verdict. */
-  ExpectationMapping ignores(String... kwargs) {
-    inert.addAll(List.of(kwargs));
+  ExpectationMapping ignores(String kwarg) {
+    ignored.add(kwarg);
     return this;
   }
 
@@ -112,16 +109,16 @@ final class ExpectationMapping {
 
   /** What the expectation means if a kwarg is null or, unless it is needed, left out. */
   ExpectationMapping ifNull(String kwarg, ExpectationMapping instead) {
-    vacuous = new Vacuous(kwarg, instead);
+    fallback = new Fallback(kwarg, instead);
     return this;
   }
 
   /** This, or what takes its place for these kwargs. */
   ExpectationMapping applied(Node kwargs) {
-    return vacuous != null
-            && kwargs.get(vacuous.kwarg).isEmpty()
-            && (kwargs.has(vacuous.kwarg) || !required.contains(vacuous.kwarg))
-        ? vacuous.instead
+    return fallback != null
+            && kwargs.get(fallback.kwarg).isEmpty()
+            && (kwargs.has(fallback.kwarg) || !required.contains(fallback.kwarg))
+        ? fallback.instead
         : this;
   }
 
@@ -131,7 +128,7 @@ final class ExpectationMapping {
     for (Argument argument : arguments) {
       names.addAll(argument.kwargs);
     }
-    names.addAll(inert);
+    names.addAll(ignored);
     return names;
   }
 
@@ -143,32 +140,22 @@ final class ExpectationMapping {
       }
     }
     Map<String, Node> given = new HashMap<>();
-    defaults.forEach((param, value) -> given.put(param, constant(kwargs, value)));
+    defaults.forEach((param, value) -> given.put(param, kwargs.withValue(value)));
     for (Argument argument : arguments) {
       List<Node> values = new ArrayList<>();
       for (String kwarg : argument.kwargs) {
         kwargs.get(kwarg).ifPresent(values::add);
       }
-      if (values.isEmpty()
-          && kwargs.has(argument.kwargs.get(0))
-          && nullIsFalse.contains(argument.kwargs.get(0))) {
+      String first = argument.kwargs.get(0);
+      if (values.isEmpty() && kwargs.has(first) && nullIsFalse.contains(first)) {
         values.add(kwargs.withValue(false));
       }
       if (!values.isEmpty()) {
-        given.put(
-            argument.param,
-            argument.convert.apply(
-                argument.kwargs.size() == 1 ? values.get(0) : kwargs.withValue(values)));
+        Node value = argument.kwargs.size() == 1 ? values.get(0) : kwargs.withValue(values);
+        given.put(argument.param, argument.convert.apply(value));
       }
     }
-    return given;
-  }
 
-  private static Node constant(Node at, String value) {
-    return switch (value) {
-      case "true" -> at.withValue(true);
-      case "[]" -> at.withValue(List.of());
-      default -> at.withValue(value);
-    };
+    return given;
   }
 }

@@ -64,10 +64,8 @@ final class ExpectationTable {
               + UNUSABLE.get(name)
               + ".");
     }
-    ExpectationMapping found = TABLE.get(name);
-    return found != null
-        ? found
-        : requireNonNull(TABLE.get(type.oneOf("expectation", TABLE.keySet())));
+    return requireNonNull(
+        TABLE.get(TABLE.containsKey(name) ? name : type.oneOf("expectation", TABLE.keySet())));
   }
 
   private static void values() {
@@ -75,7 +73,8 @@ final class ExpectationTable {
     column("values_to_not_be_null", "not_null");
     add("expect_column_values_to_be_unique", "unique").needs("column", "columns");
     column("values_to_be_between", "between").bounds().mayParseTimes();
-    ExpectationMapping anyValue = instead("not_in").needs("column", "column").sets("values", "[]");
+    ExpectationMapping anyValue =
+        instead("not_in").needs("column", "column").sets("values", List.of());
     column("values_to_be_in_set", "in").needs("value_set", "values").ifNull("value_set", anyValue);
     column("values_to_not_be_in_set", "not_in")
         .needs("value_set", "values")
@@ -136,7 +135,7 @@ final class ExpectationTable {
             "value_set",
             instead("distinct_values")
                 .needs("column", "column")
-                .sets("values", "[]")
+                .sets("values", List.of())
                 .sets("must", "contain"));
     distinct("to_contain_set", "contain");
     distinct("to_equal_set", "equal");
@@ -170,12 +169,12 @@ final class ExpectationTable {
     columns("multicolumn_sum_to_equal", "adds_up").needs("sum_total", "total");
     columns("multicolumn_values_to_be_equal", "equal")
         .sets("skip_if", "never")
-        .sets("nulls_equal", "true");
+        .sets("nulls_equal", true);
   }
 
   private static void table() {
     ExpectationMapping anyColumns =
-        instead("has_columns").sets("names", "[]").sets("must", "contain");
+        instead("has_columns").sets("names", List.of()).sets("must", "contain");
     column("to_exist", "has_column").takes("column_index", "index");
     add("expect_table_row_count_to_equal", "row_count").exactly("value");
     add("expect_table_row_count_to_be_between", "row_count").optionalBounds();
@@ -189,7 +188,7 @@ final class ExpectationTable {
         .ifNull("column_list", anyColumns);
     add("expect_table_columns_to_match_set", "has_columns")
         .takes("column_set", "names")
-        .sets("names", "[]")
+        .sets("names", List.of())
         .takes("exact_match", "must", exact -> exact.withValue(exact.bool() ? "equal" : "contain"))
         .nullIsFalse("exact_match");
     add("unexpected_rows_expectation", "sql")
@@ -245,15 +244,13 @@ final class ExpectationTable {
       throw both.error("give one of value_ranges for each of quantiles.");
     }
     List<Node> joined = new ArrayList<>();
-    for (int i = 0; i < ranges.size(); i++) {
-      List<Node> ends = ranges.get(i).items();
+    for (Node range : ranges) {
+      List<Node> ends = range.items();
       if (ends.size() != 2) {
-        throw ranges.get(i).error("a range is [min, max], with null for an open end.");
+        throw range.error("a range is [min, max], with null for an open end.");
       }
-      joined.add(
-          ranges
-              .get(i)
-              .withValue(Map.of("at", quantiles.get(i), "min", ends.get(0), "max", ends.get(1))));
+      Node at = quantiles.get(joined.size());
+      joined.add(range.withValue(Map.of("at", at, "min", ends.get(0), "max", ends.get(1))));
     }
     return both.withValue(joined);
   }

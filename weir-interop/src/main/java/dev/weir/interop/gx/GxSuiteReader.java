@@ -52,7 +52,7 @@ public final class GxSuiteReader {
           "success_on_last_run");
 
   /** They steer how Great Expectations runs and reports, and never a verdict. */
-  private static final List<String> INERT_KWARGS =
+  private static final List<String> IGNORED_KWARGS =
       List.of(
           "batch_id",
           "result_format",
@@ -109,13 +109,13 @@ public final class GxSuiteReader {
                 new SuiteParameters(parameters, Instant.EPOCH).fill(written),
                 then -> check(entry, then))
             : null;
-    ExpectationMapping translation = listed.applied(kwargs);
-    CheckType type = requireNonNull(types.get(translation.check), translation.check);
+    ExpectationMapping mapping = listed.applied(kwargs);
+    CheckType type = requireNonNull(types.get(mapping.check), mapping.check);
     boolean hasRows = type.judges() != CheckType.Judges.QUERY && !type.judges().isOneValue();
     verifyNames(kwargs, listed, type, hasRows);
-    Args args = type.args(translation.arguments(kwargs), typeName);
+    Args args = type.args(mapping.arguments(kwargs), typeName);
     // Any other expectation with a reversed range runs in Great Expectations, and fails.
-    if (translation.check.equals("between")) {
+    if (mapping.check.equals("between")) {
       Bounds.requireOrder(type, args, typeName);
     }
     return new Check(
@@ -134,8 +134,8 @@ public final class GxSuiteReader {
   }
 
   private static void verifyNames(
-      Node kwargs, ExpectationMapping translation, CheckType type, boolean hasRows) {
-    Set<String> known = translation.kwargs();
+      Node kwargs, ExpectationMapping mapping, CheckType type, boolean hasRows) {
+    Set<String> known = mapping.kwargs();
     if (hasRows) {
       known.add("mostly");
     }
@@ -145,8 +145,8 @@ public final class GxSuiteReader {
     for (Node.Entry kwarg : kwargs.entries()) {
       String key = kwarg.key().text();
       boolean isOff = OLD_SWITCHES.contains(key) && kwarg.value().toString().equals("false");
-      if (!isOff && !INERT_KWARGS.contains(key)) {
-        requireKnown(kwarg, "argument of " + translation.expectation, known);
+      if (!isOff && !IGNORED_KWARGS.contains(key)) {
+        requireKnown(kwarg, "argument of " + mapping.expectation, known);
       }
     }
   }
@@ -165,11 +165,12 @@ public final class GxSuiteReader {
         : OnFail.WARN;
   }
 
-  private static Node config(Node entry, ExpectationMapping translation, Node kwargs) {
-    Map<String, Node> config = new LinkedHashMap<>();
-    config.put("type", entry.withValue(translation.expectation));
+  private static Node config(Node entry, ExpectationMapping mapping, Node kwargs) {
+    Map<String, Object> config = new LinkedHashMap<>();
+    config.put("type", mapping.expectation);
     config.put("kwargs", kwargs);
-    config.put("meta", entry.withValue(Map.of()));
+    config.put("meta", Map.of());
+
     for (String key : List.of("meta", "notes", "description", "id", "severity")) {
       label(entry, kwargs, key).ifPresent(value -> config.put(key, value));
     }

@@ -23,19 +23,13 @@ final class PythonArguments {
     for (int i = 0; i < arguments.size(); i++) {
       PythonTerm argument = arguments.get(i);
       boolean isNamed = argument.kind() == PythonTerm.Kind.KEYWORD;
-      if (isNamed && !parameters.contains(argument.text())) {
+      String key = argument.text();
+      if (isNamed && !parameters.contains(key)) {
         throw error.apply(
-            name
-                + " has no argument '"
-                + argument.text()
-                + "'. "
-                + Names.suggest(argument.text(), parameters));
+            name + " has no argument '" + key + "'. " + Names.suggest(key, parameters));
       }
-      if (i >= parameters.size()
-          || given.put(
-                  isNamed ? argument.text() : parameters.get(i),
-                  isNamed ? argument.operand(0) : argument)
-              != null) {
+      PythonTerm value = isNamed ? argument.operand(0) : argument;
+      if (i >= parameters.size() || given.put(isNamed ? key : parameters.get(i), value) != null) {
         throw error.apply(name + " has too many arguments.");
       }
     }

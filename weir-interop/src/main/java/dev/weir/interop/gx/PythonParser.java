@@ -61,9 +61,9 @@ final class PythonParser {
       links.add(isNegated ? operator("not", link) : link);
       left = right;
     }
-    return links.isEmpty()
-        ? left
-        : links.size() == 1 ? links.get(0) : make(Kind.OPERATOR, "and", links);
+    return links.size() > 1
+        ? make(Kind.OPERATOR, "and", links)
+        : links.isEmpty() ? left : links.get(0);
   }
 
   private PythonTerm sum() {

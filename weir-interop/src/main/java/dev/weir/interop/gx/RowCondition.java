@@ -101,15 +101,14 @@ final class RowCondition implements RowFilter {
       var unused = values.of(term);
       throw values.error("a value stands where a condition must. Compare it with something.");
     }
-    return values
-        .of(term)
-        .andThen(
-            flag -> {
-              if (!flag.type().equals(Type.BOOLEAN)) {
-                throw flag.mismatch("true or false in its row condition");
-              }
-              return flag.value();
-            });
+    return values.of(term).andThen(RowCondition::flag);
+  }
+
+  private static Expr flag(Operand flag) {
+    if (!flag.type().equals(Type.BOOLEAN)) {
+      throw flag.mismatch("true or false in its row condition");
+    }
+    return flag.value();
   }
 
   private Function<Binding, Expr> combination(PythonTerm term) {
@@ -195,11 +194,10 @@ final class RowCondition implements RowFilter {
           throw values.error("write flags into the pattern, such as (?i).");
         }
         String pattern = values.constant(call.require("pat")).text();
-        yield search(
-            receiver,
-            call,
-            (isOn(call, "case") ? "" : "(?i)") + (isOn(call, "regex") ? pattern : quote(pattern)));
+        String regex = isOn(call, "regex") ? pattern : quote(pattern);
+        yield search(receiver, call, isOn(call, "case") ? regex : "(?i)" + regex);
       }
+
       case "str.startswith", "str.endswith" -> {
         PythonArguments call = values.call(term, "pat", "na");
         PythonTerm wanted = call.require("pat");

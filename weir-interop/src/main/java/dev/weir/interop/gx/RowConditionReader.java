@@ -78,14 +78,12 @@ final class RowConditionReader {
             + (condition.require("is_null").bool() ? ".isnull()" : ".notnull()");
       }
       case PASS_THROUGH -> filter(condition).text();
-      default ->
-          condition
-              .allowing(List.of("type", "conditions"))
-              .require("conditions")
-              .oneOrMore()
-              .stream()
-              .map(part -> part.has("column") ? source(part) : "(" + source(part) + ")")
-              .collect(Collectors.joining(" " + type + " "));
+      default -> {
+        Node parts = condition.allowing(List.of("type", "conditions")).require("conditions");
+        yield parts.oneOrMore().stream()
+            .map(part -> part.has("column") ? source(part) : "(" + source(part) + ")")
+            .collect(Collectors.joining(" " + type + " "));
+      }
     };
   }
 

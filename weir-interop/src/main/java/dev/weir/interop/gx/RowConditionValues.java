@@ -181,13 +181,10 @@ final class RowConditionValues {
             : Math.max(a.type().scale(), b.type().scale());
     boolean isExact =
         fn != Fn.DIVIDE && a.type().isExact() && b.type().isExact() && scale <= MAX_SCALE;
+    Expr x = a.value().cast(isExact ? wide(a.type().scale()) : Type.DOUBLE);
+    Expr y = b.value().cast(isExact ? wide(b.type().scale()) : Type.DOUBLE);
     return new Operand(
-        "a computed number",
-        Sql.call(
-            fn,
-            a.value().cast(isExact ? wide(a.type().scale()) : Type.DOUBLE),
-            b.value().cast(isExact ? wide(b.type().scale()) : Type.DOUBLE)),
-        isExact ? wide(scale) : Type.DOUBLE);
+        "a computed number", Sql.call(fn, x, y), isExact ? wide(scale) : Type.DOUBLE);
   }
 
   private static Operand literal(Node value) {

@@ -74,15 +74,12 @@ final class SuiteParameters {
   }
 
   static WeirException missing(String name, Map<String, Node> known, Node place) {
+    String hint =
+        Names.nearest(name, known.keySet())
+            .map(near -> "There is one named '" + near + "'. ")
+            .orElse("");
     return place.error(
-        "the parameter '"
-            + name
-            + "' has no value. "
-            + Names.nearest(name, known.keySet())
-                .map(near -> "There is one named '" + near + "'. ")
-                .orElse("")
-            + "Give it with --param "
-            + name
-            + "=VALUE, or under the suite's suite_parameters.");
+        "the parameter '%s' has no value. %sGive it with --param %s=VALUE, or under the suite's suite_parameters."
+            .formatted(name, hint, name));
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.interop.odcs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Names;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.OnFail;
@@ -16,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Writes one of our contracts, each part of which stands at the line that it came from. */
 final class ContractBuilder {
@@ -37,10 +39,11 @@ final class ContractBuilder {
   private final List<Node> checks = new ArrayList<>();
   private final List<Check> expectations = new ArrayList<>();
   private final Set<String> names = new HashSet<>();
-  private final List<String> notes = new ArrayList<>();
+  private final Consumer<String> notes;
 
-  ContractBuilder(SchemaElement object, Map<String, CheckType> types) {
+  ContractBuilder(SchemaElement object, Map<String, CheckType> types, Consumer<String> notes) {
     this.object = object;
+    this.notes = notes;
     this.types = new LinkedHashMap<>(types);
   }
 
@@ -59,12 +62,17 @@ final class ContractBuilder {
   }
 
   void column(SchemaElement column, Map<String, ?> spec) {
-    columns.add(
-        new Node.Entry(column.node().withValue(column.path()), column.node().withValue(spec)));
+    Node place = column.node();
+    columns.add(new Node.Entry(place.withValue(column.path()), place.withValue(spec)));
   }
 
   void add(Node place, String kind, Map<String, ?> args) {
     add(place, type(kind), args, Map.of());
+  }
+
+  /** Adds a check whose only argument is a column. */
+  void add(Node place, CheckType type, String column) {
+    add(place, type, Map.of("column", column), Map.of());
   }
 
   void add(Node place, CheckType type, Map<String, ?> args, Map<String, Object> options) {
@@ -78,7 +86,8 @@ final class ContractBuilder {
   void add(Node place, Map<String, ?> check, Map<String, Object> options) {
     Map<String, Object> entry = new LinkedHashMap<>(options);
     entry.putAll(check);
-    entry.computeIfPresent("name", (key, name) -> unused(name.toString()));
+    // The standard lets rules share a name.
+    entry.computeIfPresent("name", (key, name) -> Names.firstFree(name.toString(), names::add));
     checks.add(place.withValue(entry));
   }
 
@@ -87,7 +96,7 @@ final class ContractBuilder {
     for (Check check : GxSuiteReader.read(suite, Map.of(), types)) {
       expectations.add(
           new Check(
-              options.get("name") instanceof String name ? unused(name) : "",
+              options.get("name") instanceof String name ? Names.firstFree(name, names::add) : "",
               check.type(),
               check.args(),
               options.get("description") instanceof Node text ? text.text() : check.description(),
@@ -101,15 +110,6 @@ final class ContractBuilder {
     }
   }
 
-  /** The standard lets rules share a name. */
-  private String unused(String stem) {
-    String name = stem;
-    for (int copy = 2; !names.add(name); copy++) {
-      name = stem + "_" + copy;
-    }
-    return name;
-  }
-
   /** Adds a check that ends as "could not run", so that the rest still do. */
   void cannotRun(Node place, String name, String why, Map<String, Object> options) {
     Map<String, Object> named = new LinkedHashMap<>(options);
@@ -118,11 +118,7 @@ final class ContractBuilder {
   }
 
   void note(Node place, String text) {
-    notes.add(place.location() + ": " + text);
-  }
-
-  List<String> notes() {
-    return List.copyOf(notes);
+    notes.accept(place.location() + ": " + text);
   }
 
   Contract contract(String definition) {

@@ -46,15 +46,7 @@ final class OdcsChecks {
   static final CheckType NUMBER =
       readable("number", "a number", column -> column.numeric().value().isNotNull());
   static final CheckType MOMENT =
-      readable(
-          "timestamp",
-          "a date or a timestamp",
-          column ->
-              Sql.or(
-                  column.temporal().value().isNotNull(),
-                  column.type().isText()
-                      ? column.parsedAs(Type.TIMESTAMPTZ).value().isNotNull()
-                      : Sql.FALSE));
+      readable("timestamp", "a date or a timestamp", OdcsChecks::isMoment);
 
   static final CheckType NOT_MISSING =
       CheckType.named("not_missing", "No value is null or listed.")
@@ -92,102 +84,99 @@ final class OdcsChecks {
 
   private OdcsChecks() {}
 
-  /** For a type that leaves open which of ours holds its values without loss. */
+  /** Checks a logical type for which no one type of Weir's is sure to hold every value. */
   private static CheckType readable(String name, String noun, Function<Operand, Expr> accepts) {
-    return CheckType.named(name, "Each value is " + noun + ".")
-        .params(COLUMN)
-        .says(args -> args.get(COLUMN) + " must be " + noun)
-        .perRow(
-            on ->
-                on.rule(
-                    on.column().value().isNotNull(),
-                    accepts.apply(on.column()),
-                    List.of(on.column())));
+    return ofColumn(name, "Each value is " + noun + ".", column -> column + " must be " + noun)
+        .perRow(on -> rule(on, on.column().value().isNotNull(), accepts.apply(on.column())));
+  }
+
+  private static Expr isMoment(Operand column) {
+    Expr isZoned =
+        column.type().isText() ? column.parsedAs(Type.TIMESTAMPTZ).value().isNotNull() : Sql.FALSE;
+    return Sql.or(column.temporal().value().isNotNull(), isZoned);
   }
 
   static CheckType multipleOf(Node step) {
-    return CheckType.named("multiple_of", "Values are multiples of a number.")
-        .params(COLUMN)
-        .says(args -> args.get(COLUMN) + " must be a multiple of " + step)
+    return ofColumn(
+            "multiple_of",
+            "Values are multiples of a number.",
+            column -> column + " must be a multiple of " + step)
         .perRow(
             on -> {
               int places = Math.max(on.column().type().scale(), step.number().scale());
               String decimal =
                   "try_cast(cast({column} as string) as decimal(38,%d))"
                       .formatted(Math.min(Type.MAX_PRECISION, places));
-              return holds(
-                  on,
-                  step,
-                  IS_MULTIPLE.replace("DECIMAL", decimal),
-                  Map.of("column", on.get(COLUMN), "step", step));
+              Node sql = step.withValue(IS_MULTIPLE.replace("DECIMAL", decimal));
+              return holds(on, sql, Map.of("column", on.get(COLUMN), "step", step));
             });
   }
 
   static CheckType uniqueItems(Node place) {
-    return CheckType.named("unique_items", "No list has an element twice.")
-        .params(COLUMN)
-        .says(args -> "the items of each " + args.get(COLUMN) + " must differ")
+    Node sql = place.withValue("list_unique({column}) = list_count({column})");
+    return ofColumn(
+            "unique_items",
+            "No list has an element twice.",
+            column -> "the items of each " + column + " must differ")
         .perRow(
             on -> {
               if (on.column().type().kind() != Type.Kind.LIST) {
                 throw on.column().mismatch("a list");
               }
-              return holds(
-                  on,
-                  place,
-                  "list_unique({column}) = list_count({column})",
-                  Map.of("column", on.get(COLUMN)));
+              return holds(on, sql, Map.of("column", on.get(COLUMN)));
             });
   }
 
-  /** Rounding to 16 bits moves a length by up to 0.4 percent. */
+  /** Allows one percent, because rounding to 16 bits moves a length by up to 0.4 percent. */
   static CheckType normalized(Node place) {
-    return CheckType.named("normalized", "Each vector has the Euclidean length 1.")
-        .params(COLUMN)
-        .says(args -> "each " + args.get(COLUMN) + " must have a Euclidean length of 0.99 to 1.01")
-        .perRow(
-            on ->
-                holds(
-                    on,
-                    place,
-                    "sqrt(list_sum([x::double * x::double for x in {column}])) between 0.99 and"
-                        + " 1.01",
-                    Map.of("column", on.get(COLUMN))));
+    String sql = "sqrt(list_sum([x::double * x::double for x in {column}])) between 0.99 and 1.01";
+    return ofColumn(
+            "normalized",
+            "Each vector has the Euclidean length 1.",
+            column -> "each " + column + " must have a Euclidean length of 0.99 to 1.01")
+        .perRow(on -> holds(on, place.withValue(sql), Map.of("column", on.get(COLUMN))));
   }
 
   /** NaN and infinity fit every format, and engines sort both above the greatest double. */
   static CheckType fitsFloat(String format, double greatest) {
-    return CheckType.named("fits_" + format, "Values are in the range of a number format.")
-        .params(COLUMN)
-        .says(args -> args.get(COLUMN) + " must be in the range of " + format)
+    return ofColumn(
+            "fits_" + format,
+            "Values are in the range of a number format.",
+            column -> column + " must be in the range of " + format)
         .perRow(
             on -> {
               Expr size = Sql.call(Fn.ABS, on.column().numeric().value().cast(Type.DOUBLE));
-              return on.rule(
-                  size.isNotNull(),
-                  Sql.or(
-                      Sql.not(size.gt(Sql.literal(greatest))),
-                      size.gt(Sql.literal(Double.MAX_VALUE))),
-                  List.of(on.column()));
+              Expr fits = Sql.not(size.gt(Sql.literal(greatest)));
+              return rule(
+                  on, size.isNotNull(), Sql.or(fits, size.gt(Sql.literal(Double.MAX_VALUE))));
             });
   }
 
-  private static Rule.PerRow holds(Binding on, Node place, String sql, Map<String, Object> args) {
-    Expr condition = on.condition(Ref.Code.of(place.withValue(sql), false).with(args));
-    return on.rule(condition.isNotNull(), condition, List.of(on.column()));
-  }
-
-  /** A field of a struct, which is required only where the struct is there. */
+  /** Requires a field of a struct, but only where the struct is there. */
   static CheckType requiredIn(String parent) {
-    return CheckType.named("not_null", "No field is missing from a struct.")
-        .params(COLUMN)
-        .says(args -> args.get(COLUMN) + " must not be missing where there is a " + parent)
+    return ofColumn(
+            "not_null",
+            "No field is missing from a struct.",
+            column -> column + " must not be missing where there is a " + parent)
         .perRow(
             on ->
-                on.rule(
-                    on.column(parent).value().isNotNull(),
-                    Sql.not(on.column().isMissing()),
-                    List.of(on.column())));
+                rule(on, on.column(parent).value().isNotNull(), Sql.not(on.column().isMissing())));
+  }
+
+  private static CheckType.Builder ofColumn(
+      String name, String summary, Function<Object, String> sentence) {
+    return CheckType.named(name, summary)
+        .params(COLUMN)
+        .says(args -> sentence.apply(args.get(COLUMN)));
+  }
+
+  private static Rule.PerRow holds(Binding on, Node sql, Map<String, Object> args) {
+    Expr condition = on.condition(Ref.Code.of(sql, false).with(args));
+    return rule(on, condition.isNotNull(), condition);
+  }
+
+  private static Rule.PerRow rule(Binding on, Expr isJudged, Expr passes) {
+    return on.rule(isJudged, passes, List.of(on.column()));
   }
 
   /** Two checks of the same column's values as one, so that a value fails once at most. */
@@ -197,10 +186,10 @@ final class OdcsChecks {
         .says(args -> first.sentence(args) + " and " + second.sentence(args))
         .perRow(
             on ->
-                on.rule(
+                rule(
+                    on,
                     on.column().value().isNotNull(),
-                    Sql.not(Sql.or(fails(first, on), fails(second, on))),
-                    List.of(on.column())));
+                    Sql.not(Sql.or(fails(first, on), fails(second, on)))));
   }
 
   /** Judges how many rows fail a check of single rows. */
@@ -226,21 +215,19 @@ final class OdcsChecks {
                 (args.get(PERCENT) ? "the percentage of " : "the number of ")
                     + what.apply(args)
                     + SqlChecks.demand(args))
-        .measure(
-            on -> {
-              Metric count = counter.apply(on);
-              Metric all = on.count(Sql.TRUE);
-              return new Rule.Measure(
-                  List.of(count, all),
-                  measured -> {
-                    Number value =
-                        on.get(PERCENT)
-                            ? percent(measured.count(count), measured.count(all))
-                            : (Number) measured.count(count);
-                    return Rule.Observation.harmless(
-                        Bounds.of(on.args()).contain(value) != on.get(SqlChecks.OUTSIDE), value);
-                  });
-            });
+        .measure(on -> count(on, counter.apply(on)));
+  }
+
+  private static Rule.Measure count(Binding on, Metric count) {
+    Metric all = on.count(Sql.TRUE);
+    return new Rule.Measure(
+        List.of(count, all),
+        measured -> {
+          long rows = measured.count(count);
+          Number value = on.get(PERCENT) ? percent(rows, measured.count(all)) : (Number) rows;
+          boolean passes = Bounds.of(on.args()).contain(value) != on.get(SqlChecks.OUTSIDE);
+          return Rule.Observation.harmless(passes, value);
+        });
   }
 
   private static BigDecimal percent(long part, long whole) {

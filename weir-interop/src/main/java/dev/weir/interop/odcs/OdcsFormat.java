@@ -8,6 +8,7 @@ import dev.weir.core.contract.SuiteFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Reads a contract in the Open Data Contract Standard 3.x as one of ours. */
@@ -51,28 +52,10 @@ public final class OdcsFormat implements SuiteFormat {
         || root.get("kind").filter(kind -> kind.toString().equals("DataContract")).isPresent();
   }
 
-  /** The contract with values for its variables, which versions before 3.2 do not have. */
-  private static Node withVariables(
-      Node root, Map<String, String> parameters, Consumer<String> notes) {
-    if (root.require("apiVersion").text().matches("v?3(?:\\.[01](?:\\..*)?)?")) {
-      return root;
-    }
-    OdcsVariables variables = new OdcsVariables(parameters, notes);
-    return Node.map(
-        root.location(),
-        root.entries().stream()
-            .map(
-                entry ->
-                    entry.key().text().equals("schema")
-                        ? new Node.Entry(entry.key(), variables.fillIn(entry.value()))
-                        : entry)
-            .toList());
-  }
-
   /** Translates one schema object: the only one, or else the one that the data is named after. */
   @Override
   public Contract read(
-      Node root,
+      Node written,
       String text,
       String data,
       Map<String, String> parameters,
@@ -80,13 +63,8 @@ public final class OdcsFormat implements SuiteFormat {
       Consumer<String> notes) {
     String dataName =
         data.replaceFirst("/+$", "").replaceFirst(".*/", "").replaceFirst("(?:\\.[^.]*)+$", "");
-    ContractBuilder suite = translate(withVariables(root, parameters, notes), dataName, types);
-    suite.notes().forEach(notes);
-    return suite.contract(text);
-  }
+    Node root = new OdcsVariables(parameters, notes).fillInSchema(written);
 
-  private static ContractBuilder translate(
-      Node root, String dataName, Map<String, CheckType> types) {
     Node version = root.require("apiVersion");
     if (!version.text().matches("v?3(?:\\.[0-9]+)*")) {
       throw version.expected("version 3 of ODCS, such as v3.1.0");
@@ -98,38 +76,31 @@ public final class OdcsFormat implements SuiteFormat {
     List<SchemaElement> objects =
         root.require("schema").items().stream().map(SchemaElement::object).toList();
     SchemaElement object = choose(objects, dataName, root.require("schema"));
-    ContractBuilder suite = new ContractBuilder(object, types);
-    new PropertyReader(suite, version.text().matches("v?3\\.0.*")).read(object);
-    RelationshipReader relationships = new RelationshipReader(suite, objects, object);
+    ContractBuilder builder = new ContractBuilder(object, types, notes);
+    new PropertyReader(builder, version.text().matches("v?3\\.0.*")).read(object);
+    RelationshipReader relationships = new RelationshipReader(builder, objects, object);
     for (SchemaElement element : object.withDescendants()) {
       element.list("relationships").forEach(link -> relationships.read(link, element));
-      element.list("quality").forEach(rule -> QualityRuleReader.read(rule, element, suite));
+      element.list("quality").forEach(rule -> QualityRuleReader.read(rule, element, builder));
     }
     root.get("slaProperties")
         .filter(levels -> !levels.items().isEmpty())
-        .ifPresent(levels -> suite.note(levels, "slaProperties are not checked"));
+        .ifPresent(levels -> builder.note(levels, "slaProperties are not checked"));
     Stream.of(root, object.node())
         .flatMap(owner -> owner.get("context").flatMap(words -> words.get("constraints")).stream())
-        .forEach(words -> suite.note(words, "the constraints of a context are not checked"));
-    return suite;
+        .forEach(words -> builder.note(words, "the constraints of a context are not checked"));
+    return builder.contract(text);
   }
 
   private static SchemaElement choose(List<SchemaElement> objects, String dataName, Node place) {
     if (objects.size() == 1) {
       return objects.get(0);
     }
-    List<SchemaElement> exact =
-        objects.stream().filter(one -> one.names().contains(dataName)).toList();
-    List<SchemaElement> found =
-        !exact.isEmpty()
-            ? exact
-            : objects.stream()
-                .filter(
-                    one ->
-                        one.names().stream()
-                            .map(Names::loose)
-                            .anyMatch(Names.loose(dataName)::equals))
-                .toList();
+    List<SchemaElement> found = named(objects, dataName::equals);
+    if (found.isEmpty()) {
+      found = named(objects, name -> Names.loose(name).equals(Names.loose(dataName)));
+    }
+
     if (found.size() != 1) {
       throw place.error(
           (found.isEmpty() ? "no object" : "more than one object")
@@ -140,5 +111,11 @@ public final class OdcsFormat implements SuiteFormat {
               + ".");
     }
     return found.get(0);
+  }
+
+  private static List<SchemaElement> named(List<SchemaElement> objects, Predicate<String> name) {
+    return objects.stream()
+        .filter(one -> name.test(one.name()) || name.test(one.physicalName()))
+        .toList();
   }
 }

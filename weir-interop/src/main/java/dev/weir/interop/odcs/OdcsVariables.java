@@ -1,9 +1,12 @@
 package dev.weir.interop.odcs;
 
 import dev.weir.core.config.Node;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -38,25 +41,27 @@ record OdcsVariables(Map<String, String> parameters, Consumer<String> notes) {
           "embeddingModel",
           "embeddingModelVersion");
 
-  Node fillIn(Node node) {
+  /** Fills in a contract's {@code schema}. Versions before 3.2 have no variables. */
+  Node fillInSchema(Node root) {
+    boolean isOlder = root.require("apiVersion").text().matches("v?3(?:\\.[01](?:\\..*)?)?");
+    return isOlder ? root : fillInKeys(root, "schema"::equals);
+  }
+
+  private Node fillIn(Node node) {
     return switch (node.kind()) {
-      case TEXT ->
-          VARIABLE.matcher(node.text()).find()
-              ? Node.scalar(node.location(), Node.Kind.TEXT, filled(node))
-              : node;
-      case LIST -> Node.list(node.location(), node.items().stream().map(this::fillIn).toList());
+      case TEXT -> VARIABLE.matcher(node.text()).find() ? node.withValue(filled(node)) : node;
+      case LIST -> node.withValue(node.items().stream().map(this::fillIn).toList());
       case MAP ->
-          isAnotherToolsProperty(node)
-              ? node
-              : Node.map(node.location(), node.entries().stream().map(this::fillIn).toList());
+          isAnotherToolsProperty(node) ? node : fillInKeys(node, key -> !DESCRIPTIVE.contains(key));
       default -> node;
     };
   }
 
-  private Node.Entry fillIn(Node.Entry entry) {
-    return DESCRIPTIVE.contains(entry.key().text())
-        ? entry
-        : new Node.Entry(entry.key(), fillIn(entry.value()));
+  private Node fillInKeys(Node map, Predicate<String> keys) {
+    List<Node.Entry> entries = new ArrayList<>(map.entries());
+    entries.replaceAll(
+        one -> keys.test(one.key().text()) ? new Node.Entry(one.key(), fillIn(one.value())) : one);
+    return Node.map(map.location(), entries);
   }
 
   private static boolean isAnotherToolsProperty(Node node) {

@@ -1,5 +1,6 @@
 package dev.weir.interop.odcs;
 
+import dev.weir.core.check.ColumnPath;
 import dev.weir.core.config.Node;
 import dev.weir.interop.odcs.PropertyType.Logical;
 import java.util.ArrayList;
@@ -12,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Translates an object's properties: their types, keys and classification. */
-record PropertyReader(ContractBuilder suite, boolean isVersion30) {
+record PropertyReader(ContractBuilder builder, boolean isVersion30) {
   private static final Pattern SENSITIVE =
       Pattern.compile(
           "(?i)(?<!no[nt]?[ _-])(?<![a-z])"
@@ -32,7 +33,7 @@ record PropertyReader(ContractBuilder suite, boolean isVersion30) {
     List<SchemaElement> all = new ArrayList<>();
     for (SchemaElement column : object.properties()) {
       if (isOnlyAFormula(column)) {
-        suite.note(column.node(), column.path() + " is computed, so the data need not have it");
+        builder.note(column.node(), column.path() + " is computed, so the data need not have it");
       } else {
         all.addAll(column.withDescendants());
       }
@@ -45,23 +46,19 @@ record PropertyReader(ContractBuilder suite, boolean isVersion30) {
       }
       kind(property, type);
       if (property.flag("required") || property.flag("primaryKey")) {
-        required(suite, property.node(), property.path(), property.parent());
+        required(builder, property.node(), property.path(), property.parent());
       }
       if (property.flag("unique") && !keys.containsValue(List.of(property.path()))) {
-        suite.add(property.node(), "unique", Map.of("columns", property.path()));
+        builder.add(property.node(), "unique", Map.of("columns", property.path()));
       }
-      property
-          .node()
-          .get("enum")
-          .ifPresent(
-              entries ->
-                  suite.add(
-                      entries,
-                      "in",
-                      Map.of("column", property.path(), "values", enumValues(entries))));
-      type.logical().ifPresent(new TypeOptionsReader(suite, property, type)::read);
+      for (Node entries : property.node().get("enum").stream().toList()) {
+        builder.add(
+            entries, "in", Map.of("column", property.path(), "values", enumValues(entries)));
+      }
+
+      type.logical().ifPresent(new TypeOptionsReader(builder, property, type)::read);
     }
-    keys.values().forEach(key -> suite.add(object.node(), "unique", Map.of("columns", key)));
+    keys.values().forEach(key -> builder.add(object.node(), "unique", Map.of("columns", key)));
   }
 
   /** A measure or a dimension with a formula, of which the contract demands nothing else. */
@@ -113,7 +110,7 @@ record PropertyReader(ContractBuilder suite, boolean isVersion30) {
   }
 
   private static String list(SchemaElement property) {
-    return property.path().substring(0, property.path().lastIndexOf(SchemaElement.EACH) + 1);
+    return property.path().substring(0, property.path().lastIndexOf(ColumnPath.EACH) + 1);
   }
 
   private static long position(SchemaElement part) {
@@ -124,13 +121,9 @@ record PropertyReader(ContractBuilder suite, boolean isVersion30) {
         .orElse(Long.MAX_VALUE);
   }
 
-  static void required(ContractBuilder suite, Node place, String path, String parent) {
-    boolean isField = !parent.isEmpty() && !path.endsWith(SchemaElement.EACH);
-    suite.add(
-        place,
-        isField ? OdcsChecks.requiredIn(parent) : suite.type("not_null"),
-        Map.of("column", path),
-        Map.of());
+  static void required(ContractBuilder builder, Node place, String path, String parent) {
+    boolean isField = !parent.isEmpty() && !path.endsWith(ColumnPath.EACH);
+    builder.add(place, isField ? OdcsChecks.requiredIn(parent) : builder.type("not_null"), path);
   }
 
   private void column(SchemaElement column, PropertyType type) {
@@ -142,7 +135,7 @@ record PropertyReader(ContractBuilder suite, boolean isVersion30) {
       spec.put("sensitive", true);
     }
     spec.putAll(column.ownKeys(List.of("type", "parse")));
-    suite.column(column, spec);
+    builder.column(column, spec);
   }
 
   private boolean isSensitive(SchemaElement property) {
@@ -173,13 +166,13 @@ record PropertyReader(ContractBuilder suite, boolean isVersion30) {
           // Only its properties show that an object is a struct: exports call any unknown type so.
           case OBJECT, NUMBER, DATE, TIMESTAMP -> List.of();
         };
-    Map<String, Object> column = Map.of("column", property.path());
+
     if (!types.isEmpty()) {
-      suite.add(property.node(), "of_type", Map.of("column", property.path(), "types", types));
+      builder.add(property.node(), "of_type", Map.of("column", property.path(), "types", types));
     } else if (logical == Logical.NUMBER) {
-      suite.add(property.node(), OdcsChecks.NUMBER, column, Map.of());
+      builder.add(property.node(), OdcsChecks.NUMBER, property.path());
     } else if (logical == Logical.DATE || logical == Logical.TIMESTAMP) {
-      suite.add(property.node(), OdcsChecks.MOMENT, column, Map.of());
+      builder.add(property.node(), OdcsChecks.MOMENT, property.path());
     }
   }
 }

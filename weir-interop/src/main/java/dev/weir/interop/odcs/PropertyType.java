@@ -1,6 +1,7 @@
 package dev.weir.interop.odcs;
 
 import dev.weir.core.config.Node;
+import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.TimePattern;
 import dev.weir.core.sql.Type;
 import java.time.DateTimeException;
@@ -53,10 +54,9 @@ final class PropertyType {
     }
 
     private static List<String> ranged(String... more) {
-      return Stream.concat(
-              Stream.of("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "format"),
-              Stream.of(more))
-          .toList();
+      return Sql.concat(
+          List.of("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "format"),
+          List.of(more));
     }
   }
 
@@ -82,15 +82,12 @@ final class PropertyType {
             || (stated.equals(Optional.of(Logical.NUMBER)) && isPhysically(Logical.INTEGER));
     this.logical = isRefined || stated.isEmpty() ? implied : stated;
     this.datesMayHaveTimes = isVersion30 && !isPhysically(Logical.DATE);
-    property
-        .node()
-        .get("logicalTypeOptions")
-        .ifPresent(
-            options ->
-                options.allowing(
-                    logical.orElseThrow(
-                            () -> options.error("options need a 'logicalType' beside them."))
-                        .options));
+    Node options = property.node().get("logicalTypeOptions").orElse(null);
+    if (options != null) {
+      Logical type =
+          logical.orElseThrow(() -> options.error("options need a 'logicalType' beside them."));
+      options.allowing(type.options);
+    }
   }
 
   private boolean isPhysically(Logical type) {
@@ -171,14 +168,11 @@ final class PropertyType {
   Optional<Node> timeFormat() {
     return option("format")
         .filter(format -> logical.get() == Logical.DATE || logical.get() == Logical.TIMESTAMP)
-        .map(
-            format ->
-                format.withValue(
-                    format
-                        .text()
-                        .replace("YYYY", "yyyy")
-                        .replace("DD", "dd")
-                        .replace("dTH", "d'T'H")));
+        .map(format -> format.withValue(javaPattern(format.text())));
+  }
+
+  private static String javaPattern(String format) {
+    return format.replace("YYYY", "yyyy").replace("DD", "dd").replace("dTH", "d'T'H");
   }
 
   private static TimePattern pattern(Node format) {

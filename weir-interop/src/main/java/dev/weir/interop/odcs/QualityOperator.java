@@ -42,16 +42,11 @@ record QualityOperator(String operator, Node operand) {
       if (operand.kind() != Node.Kind.LIST || operand.items().size() != 2) {
         throw operand.expected("a list of two numbers, such as [0, 100]");
       }
-      return Map.of(
-          "min",
-          number(operand.items().get(0)),
-          "max",
-          number(operand.items().get(1)),
-          "strict_min",
-          true,
-          "strict_max",
-          true);
+      BigDecimal min = number(operand.items().get(0));
+      BigDecimal max = number(operand.items().get(1));
+      return Map.of("min", min, "max", max, "strict_min", true, "strict_max", true);
     }
+
     BigDecimal value = number(operand);
     return switch (operator) {
       case "mustBeGreaterThan" -> Map.of("min", value, "strict_min", true);

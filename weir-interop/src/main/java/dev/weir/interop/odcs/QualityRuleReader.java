@@ -42,21 +42,15 @@ final class QualityRuleReader {
   private static final List<String> METRICS =
       List.of("nullValues", "missingValues", "invalidValues", "duplicateValues", "rowCount");
 
-  /** The names that the text and the examples of 3.0 use. */
+  /** The text and the examples of version 3.0 use these names for metrics. */
   private static final Map<String, String> OLD_RULES =
       Map.of(
-          "nullCheck",
-          "nullValues",
-          "validValues",
-          "invalidValues",
-          "duplicateCount",
-          "duplicateValues",
-          "countCheck",
-          "rowCount",
-          "minCheck",
-          "between",
-          "between",
-          "between");
+          "nullCheck", "nullValues",
+          "validValues", "invalidValues",
+          "duplicateCount", "duplicateValues",
+          "countCheck", "rowCount",
+          "minCheck", "between",
+          "between", "between");
 
   private static final Pattern MILD = Pattern.compile("(?i)warn(?:ing)?|info(?:rmation(?:al)?)?");
   private static final Pattern PLACEHOLDER =
@@ -64,13 +58,13 @@ final class QualityRuleReader {
 
   private final Node rule;
   private final SchemaElement element;
-  private final ContractBuilder suite;
+  private final ContractBuilder builder;
   private final Map<String, Object> options = new HashMap<>();
 
-  private QualityRuleReader(Node rule, SchemaElement element, ContractBuilder suite) {
+  private QualityRuleReader(Node rule, SchemaElement element, ContractBuilder builder) {
     this.rule = rule;
     this.element = element;
-    this.suite = suite;
+    this.builder = builder;
     rule.get("id").or(() -> rule.get("name")).ifPresent(name -> options.put("name", name.text()));
     rule.get("description").ifPresent(text -> options.put("description", text));
     if (rule.get("severity").filter(level -> MILD.matcher(level.text()).matches()).isPresent()) {
@@ -78,8 +72,8 @@ final class QualityRuleReader {
     }
   }
 
-  static void read(Node rule, SchemaElement element, ContractBuilder suite) {
-    QualityRuleReader quality = new QualityRuleReader(rule, element, suite);
+  static void read(Node rule, SchemaElement element, ContractBuilder builder) {
+    QualityRuleReader quality = new QualityRuleReader(rule, element, builder);
     switch (rule.get("type").map(type -> type.oneOf("type", Kind.class)).orElse(kindOf(rule))) {
       case LIBRARY -> quality.library();
       case SQL -> quality.sql();
@@ -98,7 +92,7 @@ final class QualityRuleReader {
 
   private void text() {
     allow(List.of());
-    suite.note(rule, "a text rule is documentation, and is not checked");
+    builder.note(rule, "a text rule is documentation, and is not checked");
   }
 
   private void library() {
@@ -117,7 +111,8 @@ final class QualityRuleReader {
             .map(unit -> unit.oneOf("unit", List.of("rows", "percent")).equals("percent"))
             .orElse(false);
     if (isOld && QualityOperator.in(rule).isEmpty() && metric.equals("rowCount")) {
-      suite.cannotRun(name, given, "the rule has no operator, such as mustBeGreaterThan", options);
+      builder.cannotRun(
+          name, given, "the rule has no operator, such as mustBeGreaterThan", options);
       return;
     }
     List<QualityOperator> conditions =
@@ -164,11 +159,9 @@ final class QualityRuleReader {
       throw rule.require("unit").error("rowCount cannot be a percentage. Remove the unit.");
     }
     Map<String, Object> range = condition.range();
-    suite.add(
-        condition.operand(),
-        range.containsKey("outside") ? OdcsChecks.ROW_COUNT : suite.type("row_count"),
-        range,
-        options);
+    CheckType type =
+        range.containsKey("outside") ? OdcsChecks.ROW_COUNT : builder.type("row_count");
+    builder.add(condition.operand(), type, range, options);
   }
 
   private void duplicates(QualityOperator condition, boolean isPercent) {
@@ -182,7 +175,7 @@ final class QualityRuleReader {
                     .map(name -> element.property(name.text(), name).path())
                     .toList());
     if (condition.ceiling(isPercent).filter(most -> most.signum() == 0).isPresent()) {
-      suite.add(rule, suite.type("unique"), args, options);
+      builder.add(rule, builder.type("unique"), args, options);
     } else {
       count(OdcsChecks.DUPLICATES, args, condition, isPercent);
     }
@@ -197,7 +190,7 @@ final class QualityRuleReader {
           case "between" -> between(args);
           default -> {
             var unused = arguments();
-            yield suite.type("not_null");
+            yield builder.type("not_null");
           }
         };
     // A check of single rows can show the rows that fail, so it is preferred to a count.
@@ -208,7 +201,7 @@ final class QualityRuleReader {
     }
     Map<String, Object> tolerant = new HashMap<>(options);
     most.filter(rows -> rows.signum() > 0).ifPresent(rows -> tolerant.put("max_failures", rows));
-    suite.add(rule, check, args, tolerant);
+    builder.add(rule, check, args, tolerant);
   }
 
   /** The examples of 3.0 give the bounds as custom properties. */
@@ -220,7 +213,7 @@ final class QualityRuleReader {
         args.put(name, custom.require("value"));
       }
     }
-    return suite.type("between");
+    return builder.type("between");
   }
 
   private CheckType missing(Map<String, Object> args) {
@@ -231,23 +224,21 @@ final class QualityRuleReader {
 
   private CheckType valid(Map<String, Object> args) {
     Map<String, Node> given = arguments("validValues", "pattern");
-    if (given.isEmpty()) {
-      element
-          .node()
-          .get("enum")
-          .ifPresent(
-              list -> given.put("validValues", list.withValue(PropertyReader.enumValues(list))));
+    Node entries = element.node().get("enum").orElse(null);
+    if (given.isEmpty() && entries != null) {
+      given.put("validValues", entries.withValue(PropertyReader.enumValues(entries)));
     }
+
     if (given.isEmpty()) {
       throw rule.error(
           "invalidValues needs 'validValues' or 'pattern' under 'arguments', or an 'enum'.");
     }
     Optional.ofNullable(given.get("validValues")).ifPresent(values -> args.put("values", values));
     Optional.ofNullable(given.get("pattern"))
-        .ifPresent(regex -> args.put("regex", suite.pattern(regex)));
+        .ifPresent(regex -> args.put("regex", builder.pattern(regex)));
     return given.size() == 2
-        ? OdcsChecks.both(suite.type("in"), suite.type("matches"))
-        : suite.type(given.containsKey("pattern") ? "matches" : "in");
+        ? OdcsChecks.both(builder.type("in"), builder.type("matches"))
+        : builder.type(given.containsKey("pattern") ? "matches" : "in");
   }
 
   private void count(
@@ -255,7 +246,7 @@ final class QualityRuleReader {
     Map<String, Object> all = new HashMap<>(args);
     all.putAll(condition.range());
     all.put("percent", isPercent);
-    suite.add(condition.operand(), type, all, options);
+    builder.add(condition.operand(), type, all, options);
   }
 
   private void sql() {
@@ -271,7 +262,7 @@ final class QualityRuleReader {
       if (text.contains("{column}")) {
         args.put("column", column("{property}"));
       }
-      suite.add(condition.operand(), suite.type("sql_value"), args, options);
+      builder.add(condition.operand(), builder.type("sql_value"), args, options);
     }
   }
 
@@ -280,10 +271,10 @@ final class QualityRuleReader {
     Node engine = rule.require("engine");
     Node code = rule.require("implementation");
     switch (Names.loose(engine.text())) {
-      case OdcsFormat.WEIR -> suite.add(code, members(code), options);
+      case OdcsFormat.WEIR -> builder.add(code, members(code), options);
       case "greatexpectations", "gx" -> expectation(code);
       default ->
-          suite.cannotRun(
+          builder.cannotRun(
               engine,
               engine.text(),
               "Weir cannot run a rule for the engine '"
@@ -293,13 +284,11 @@ final class QualityRuleReader {
     }
   }
 
-  /** Of a map, or of YAML text that holds one. */
+  /** Reads a map, or YAML text that holds one. */
   private static Map<String, Object> members(Node code) {
-    Map<String, Object> members = new LinkedHashMap<>();
-    (code.kind() == Node.Kind.TEXT ? YamlParser.parse(code.text(), code.location()) : code)
-        .entries()
-        .forEach(entry -> members.put(entry.key().text(), entry.value()));
-    return members;
+    Node map =
+        code.kind() == Node.Kind.TEXT ? YamlParser.parse(code.text(), code.location()) : code;
+    return new LinkedHashMap<>(map.members());
   }
 
   private void expectation(Node code) {
@@ -318,6 +307,6 @@ final class QualityRuleReader {
                   kwargs.put(name.replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT), value));
     }
     expectation.put("kwargs", kwargs);
-    suite.expect(code.withValue(Map.of("expectations", List.of(expectation))), options);
+    builder.expect(code.withValue(Map.of("expectations", List.of(expectation))), options);
   }
 }

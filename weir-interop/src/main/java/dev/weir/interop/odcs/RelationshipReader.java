@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 
 /** Translates the foreign keys of one object, among all those of its contract. */
 record RelationshipReader(
-    ContractBuilder suite, List<SchemaElement> objects, SchemaElement object) {
+    ContractBuilder builder, List<SchemaElement> objects, SchemaElement object) {
   private static final List<String> KEYS =
       List.of("id", "type", "from", "to", "description", "customProperties");
 
@@ -25,13 +25,13 @@ record RelationshipReader(
       throw link.error("'to' must name as many properties as the key has: " + from.size() + ".");
     }
     if (to.stream().anyMatch(end -> end.text().matches(".+#.*/.*"))) {
-      suite.cannotRun(
+      builder.cannotRun(
           link,
           String.join("_", from) + "_references",
           "Weir does not open other contracts to look up ids. Write the target as object.property",
           Map.of());
     } else {
-      suite.add(
+      builder.add(
           link,
           "references",
           Map.of("columns", from, "to", to.stream().map(this::target).toList()));

@@ -1,8 +1,11 @@
 package dev.weir.interop.odcs;
 
+import static dev.weir.core.check.ColumnPath.EACH;
+
 import dev.weir.core.Names;
 import dev.weir.core.config.Node;
 import dev.weir.core.sql.Sql;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +20,7 @@ import java.util.stream.Stream;
  * @param parent the path of what holds it
  */
 record SchemaElement(Node node, String path, String parent) {
-  static final String EACH = "[]";
+
   private static final List<String> SHARED_KEYS =
       List.of(
           "id",
@@ -88,10 +91,6 @@ record SchemaElement(Node node, String path, String parent) {
     return name.text();
   }
 
-  List<String> names() {
-    return List.of(name(), physicalName());
-  }
-
   /** What SQL and references call an object. A dot would part it into a schema and a table. */
   String table() {
     return physicalName().contains(".") ? name().replace('.', '_') : physicalName();
@@ -120,13 +119,12 @@ record SchemaElement(Node node, String path, String parent) {
   }
 
   List<SchemaElement> properties() {
+    String prefix = isObject() ? "" : path + ".";
     return list("properties").stream()
         .map(
             child ->
                 new SchemaElement(
-                    child.allowing(PROPERTY_KEYS),
-                    (isObject() ? "" : path + ".") + physicalName(child),
-                    path))
+                    child.allowing(PROPERTY_KEYS), prefix + physicalName(child), path))
         .toList();
   }
 
@@ -135,28 +133,20 @@ record SchemaElement(Node node, String path, String parent) {
         .map(items -> new SchemaElement(items.allowing(PROPERTY_KEYS), path + EACH, path));
   }
 
-  /** The key and the value of a map, which a path reaches as the fields of its entries. */
-  private Stream<SchemaElement> entryFields() {
-    List<String> fields = List.of("key", "value");
-    return node.get("map").stream()
-        .flatMap(
-            map ->
-                fields.stream()
-                    .map(
-                        field ->
-                            new SchemaElement(
-                                map.allowing(fields).require(field).allowing(PROPERTY_KEYS),
-                                path + EACH + "." + field,
-                                path + EACH)));
-  }
-
   List<SchemaElement> withDescendants() {
-    return Stream.concat(
-            Stream.of(this),
-            Stream.of(properties().stream(), items().stream(), entryFields())
-                .flatMap(children -> children)
-                .flatMap(child -> child.withDescendants().stream()))
-        .toList();
+    List<SchemaElement> children = new ArrayList<>(properties());
+    items().ifPresent(children::add);
+    // A path reaches the key and the value of a map as the fields of its entries.
+    List<String> fields = List.of("key", "value");
+    for (Node map : node.get("map").stream().toList()) {
+      for (String field : fields) {
+        Node child = map.allowing(fields).require(field).allowing(PROPERTY_KEYS);
+        children.add(new SchemaElement(child, path + EACH + "." + field, path + EACH));
+      }
+    }
+    List<SchemaElement> all = new ArrayList<>(List.of(this));
+    children.forEach(child -> all.addAll(child.withDescendants()));
+    return all;
   }
 
   /** A property of this, or of its items, by either of its names or by its id. */
@@ -176,16 +166,11 @@ record SchemaElement(Node node, String path, String parent) {
   }
 
   static SchemaElement among(List<SchemaElement> elements, String name, String what, Node place) {
-    return find(elements, name)
-        .orElseThrow(
-            () ->
-                place.error(
-                    "unknown "
-                        + what
-                        + " '"
-                        + name
-                        + "'. "
-                        + Names.suggest(
-                            name, elements.stream().map(SchemaElement::name).toList())));
+    Optional<SchemaElement> found = find(elements, name);
+    if (found.isEmpty()) {
+      List<String> known = elements.stream().map(SchemaElement::name).toList();
+      throw place.error("unknown " + what + " '" + name + "'. " + Names.suggest(name, known));
+    }
+    return found.get();
   }
 }

@@ -3,6 +3,7 @@ package dev.weir.interop.odcs;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
+import dev.weir.core.check.ColumnPath;
 import dev.weir.core.check.Literals;
 import dev.weir.core.config.Node;
 import dev.weir.core.sql.Sql;
@@ -20,7 +21,7 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
 /** Translates a property's {@code logicalTypeOptions}. */
-record TypeOptionsReader(ContractBuilder suite, SchemaElement property, PropertyType type) {
+record TypeOptionsReader(ContractBuilder builder, SchemaElement property, PropertyType type) {
   private static final String MINUTES = "(?:[01][0-9]|2[0-3]):[0-5][0-9]";
   private static final String SECONDS = MINUTES + ":[0-5][0-9](?:[.][0-9]+)?";
   private static final String DAY = "[0-9]{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])";
@@ -74,11 +75,11 @@ record TypeOptionsReader(ContractBuilder suite, SchemaElement property, Property
   private void add(Node place, String kind, Map<String, ?> args) {
     Map<String, Object> all = new HashMap<>(args);
     all.put("column", property.path());
-    suite.add(place, kind, all);
+    builder.add(place, kind, all);
   }
 
   private void cannotRun(Node place, String option, String why) {
-    suite.cannotRun(place, property.path() + "_" + option, why, Map.of());
+    builder.cannotRun(place, property.path() + "_" + option, why, Map.of());
   }
 
   private void matchesWhole(Node place, String regex) {
@@ -91,7 +92,7 @@ record TypeOptionsReader(ContractBuilder suite, SchemaElement property, Property
       type.maxLength().ifPresent(most -> add(property.node(), "length", Map.of("max", most)));
     }
     type.option("pattern")
-        .ifPresent(regex -> add(regex, "matches", Map.of("regex", suite.pattern(regex))));
+        .ifPresent(regex -> add(regex, "matches", Map.of("regex", builder.pattern(regex))));
     type.option("format").ifPresent(this::textFormat);
   }
 
@@ -129,19 +130,14 @@ record TypeOptionsReader(ContractBuilder suite, SchemaElement property, Property
 
   /** The range of a number format such as i8 or f32. Any double is an f64. */
   private void width(Node place, String format, String path) {
-    if (GREATEST_FLOATS.containsKey(format)) {
-      suite.add(
-          place,
-          OdcsChecks.fitsFloat(format, requireNonNull(GREATEST_FLOATS.get(format))),
-          Map.of("column", path),
-          Map.of());
+    Double greatest = GREATEST_FLOATS.get(format);
+    if (greatest != null) {
+      builder.add(place, OdcsChecks.fitsFloat(format, greatest), path);
     } else if (!format.equals("f64")) {
       BigInteger size = BigInteger.ONE.shiftLeft(Integer.parseInt(format.substring(1)));
       BigInteger min = format.startsWith("u") ? BigInteger.ZERO : size.shiftRight(1).negate();
-      suite.add(
-          place,
-          "between",
-          Map.of("column", path, "min", min, "max", min.add(size).subtract(BigInteger.ONE)));
+      BigInteger max = min.add(size).subtract(BigInteger.ONE);
+      builder.add(place, "between", Map.of("column", path, "min", min, "max", max));
     }
   }
 
@@ -151,27 +147,23 @@ record TypeOptionsReader(ContractBuilder suite, SchemaElement property, Property
       throw dimensions.expected("a number above 0");
     }
     add(dimensions, "length", Map.of("min", dimensions.count(), "max", dimensions.count()));
-    String elements = property.path() + SchemaElement.EACH;
-    Map<String, Object> each = Map.of("column", elements);
+    String elements = property.path() + ColumnPath.EACH;
+
     Node given = type.option("elementType").orElse(dimensions.withValue("float32"));
     String format =
         requireNonNull(ELEMENT_FORMATS.get(given.oneOf("elementType", ELEMENT_FORMATS.keySet())));
     boolean isWhole = format.matches("[iu].*");
-    suite.add(dimensions, "not_null", each);
+    builder.add(dimensions, builder.type("not_null"), elements);
     width(given, format, elements);
     if (isWhole) {
-      suite.add(given, OdcsChecks.multipleOf(given.withValue(1)), each, Map.of());
+      builder.add(given, OdcsChecks.multipleOf(given.withValue(1)), elements);
     }
     Node normalized = type.option("normalized").filter(Node::bool).orElse(null);
     if (normalized != null && isWhole) {
       cannotRun(
           normalized, "normalized", "Weir cannot tell whether quantized vectors were normalized");
     } else if (normalized != null) {
-      suite.add(
-          normalized,
-          OdcsChecks.normalized(normalized),
-          Map.of("column", property.path()),
-          Map.of());
+      builder.add(normalized, OdcsChecks.normalized(normalized), property.path());
     }
   }
 
@@ -179,11 +171,7 @@ record TypeOptionsReader(ContractBuilder suite, SchemaElement property, Property
     if (step.number().signum() <= 0) {
       throw step.expected("a number above 0");
     }
-    suite.add(
-        step,
-        OdcsChecks.multipleOf(step.withValue(step.number())),
-        Map.of("column", property.path()),
-        Map.of());
+    builder.add(step, OdcsChecks.multipleOf(step.withValue(step.number())), property.path());
   }
 
   /** In 3.0 an exclusive bound is a flag on the plain one; in 3.1 it is a value of its own. */
@@ -248,13 +236,7 @@ record TypeOptionsReader(ContractBuilder suite, SchemaElement property, Property
     length("minItems", "maxItems");
     type.option("uniqueItems")
         .filter(Node::bool)
-        .ifPresent(
-            place ->
-                suite.add(
-                    place,
-                    OdcsChecks.uniqueItems(place),
-                    Map.of("column", property.path()),
-                    Map.of()));
+        .ifPresent(place -> builder.add(place, OdcsChecks.uniqueItems(place), property.path()));
   }
 
   private void object() {
@@ -263,7 +245,7 @@ record TypeOptionsReader(ContractBuilder suite, SchemaElement property, Property
           SchemaElement.find(property.properties(), name.text())
               .map(SchemaElement::path)
               .orElse(property.path() + "." + name.text());
-      PropertyReader.required(suite, name, path, property.path());
+      PropertyReader.required(builder, name, path, property.path());
     }
     for (String option : List.of("minProperties", "maxProperties")) {
       type.option(option)
