@@ -7,8 +7,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One check of a {@link Suite} that is built in code. The common checks have a method, and {@link
- * #that} gives any other. Each option returns a new check.
+ * Describes one check of a {@link Suite} that is built in code. The common checks have a method,
+ * and {@link #that} gives any other. Each option returns a new check.
  *
  * <pre>{@code
  * between(0, 100).where("status <> 'refunded'").mostly(0.99).warn()
@@ -22,12 +22,12 @@ public final class Expect {
     this.entry = entry;
   }
 
-  /** Any check, with the name and the parameters that it has in a contract. */
+  /** Returns any check, by the name and the parameters that it has in a contract. */
   public static Expect that(String check, Map<String, ?> parameters) {
     return new Expect(Map.of(check, new LinkedHashMap<>(parameters)));
   }
 
-  /** Any check that takes no parameters, such as {@code not_blank}. */
+  /** Returns any check that takes no parameters, such as {@code not_blank}. */
   public static Expect that(String check) {
     return that(check, Map.of());
   }
@@ -36,7 +36,7 @@ public final class Expect {
     return that("not_null");
   }
 
-  /** With no columns, of the column that it stands under. */
+  /** Expects unique values. With no arguments, it judges the column that it stands under. */
   public static Expect unique(String... columns) {
     return that("unique", columns.length == 0 ? Map.of() : Map.of("columns", List.of(columns)));
   }
@@ -46,7 +46,7 @@ public final class Expect {
     return range("between", min, max);
   }
 
-  /** The check that a contract calls {@code in}. */
+  /** Returns the check that a contract calls {@code in}. */
   public static Expect oneOf(Object... values) {
     return that("in", Map.of("values", Arrays.asList(values.clone())));
   }
@@ -82,7 +82,7 @@ public final class Expect {
     return that(check, ends);
   }
 
-  /** The name under which {@link Validation#check} finds its result. */
+  /** Sets the name under which {@link Validation#check} finds its result. */
   public Expect named(String name) {
     return with("name", name);
   }
@@ -122,7 +122,7 @@ public final class Expect {
     return new Expect(changed);
   }
 
-  /** As it would stand in a contract's list of checks. */
+  /** Returns the check as it would stand in a contract's list. */
   Map<String, Object> entry() {
     return entry;
   }

@@ -25,8 +25,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * What data must satisfy: a contract, a Great Expectations suite or an ODCS contract. It never
- * changes, so threads may share it. One that is wrong throws {@link WeirException} when it is made.
+ * Says what data must satisfy, as a contract, a Great Expectations suite or an ODCS contract. It
+ * never changes, so threads may share it. Making a wrong one throws {@link WeirException}.
  */
 public final class Suite {
   private final Contract contract;
@@ -57,7 +57,7 @@ public final class Suite {
   }
 
   /**
-   * As {@link #load(Path)}.
+   * Reads a file as {@link #load(Path)} does.
    *
    * @param table chooses among an ODCS contract's tables
    * @param parameters a Great Expectations suite's {@code $PARAMETER}s: each is JSON, or else text
@@ -115,12 +115,12 @@ public final class Suite {
             root.entries().stream().filter(entry -> !entry.key().text().equals("from")).toList());
   }
 
-  /** What an ODCS contract says in words only, and so gives no check. */
+  /** Returns a line for each part of an ODCS contract that is only words, and gives no check. */
   public List<String> notes() {
     return List.copyOf(notes);
   }
 
-  /** For Weir's own modules. */
+  /** Only Weir's own modules should call this. */
   public Contract contract() {
     return contract;
   }

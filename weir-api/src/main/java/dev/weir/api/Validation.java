@@ -14,20 +14,20 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a suite found in some data. It holds no value of a sensitive column. */
+/** Holds what a suite found in some data, without any value of a sensitive column. */
 public final class Validation {
   private static final int EXAMPLES = 3;
 
   private final String table;
   private final Verdict verdict;
 
-  /** For Weir's own modules. */
+  /** Only Weir's own modules should call this. */
   public Validation(String table, Verdict verdict) {
     this.table = table;
     this.verdict = verdict;
   }
 
-  /** True also with warnings, or with rows set aside. False if a check could not run. */
+  /** Warnings and rows set aside still pass. A check that could not run does not. */
   public boolean passed() {
     return !verdict.blocked();
   }
@@ -40,7 +40,7 @@ public final class Validation {
     return this;
   }
 
-  /** The number of records, which is {@link #accepted} plus {@link #rejected}. */
+  /** Returns the number of records, which is {@link #accepted} plus {@link #rejected}. */
   public long records() {
     return verdict.delivered();
   }
@@ -49,36 +49,32 @@ public final class Validation {
     return verdict.accepted();
   }
 
-  /** The records that did not parse or convert, or that a check quarantines. */
+  /** Counts the records that did not parse or convert, or that a check quarantines. */
   public long rejected() {
     return verdict.rejected();
   }
 
-  /** Every result, in the suite's order. */
+  /** Returns every result, in the suite's order. */
   public List<CheckResult> checks() {
     return verdict.checks();
   }
 
-  /** The results that keep the data from passing, the worst first. */
+  /** Returns the results that keep the data from passing, the worst first. */
   public List<CheckResult> failures() {
     return verdict.failuresFirst().stream().filter(check -> check.status().blocks()).toList();
   }
 
-  /** The result of one check. Unless named, it is called after its column and its kind. */
+  /** Returns one check's result. An unnamed check is called after its column and its kind. */
   public CheckResult check(String name) {
-    return checks().stream()
-        .filter(check -> check.name().equals(name))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                WeirException.invalid(
-                    "There is no check '"
-                        + name
-                        + "'. "
-                        + Names.suggest(name, checks().stream().map(CheckResult::name).toList())));
+    List<String> names = checks().stream().map(CheckResult::name).toList();
+    if (!names.contains(name)) {
+      throw WeirException.invalid(
+          "There is no check '" + name + "'. " + Names.suggest(name, names));
+    }
+    return checks().get(names.indexOf(name));
   }
 
-  /** All of this as one JSON object. */
+  /** Returns the whole validation as one JSON object. */
   public String toJson() {
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
     fields.put("table", table);
@@ -91,7 +87,7 @@ public final class Validation {
     return verdict.exitCode();
   }
 
-  /** A summary, then each check that did not simply pass, with examples. */
+  /** Returns a summary, and then each check that did not simply pass, with examples. */
   @Override
   public String toString() {
     StringBuilder text =
@@ -101,14 +97,8 @@ public final class Validation {
     for (CheckResult check : verdict.failuresFirst()) {
       if (check.status() != Status.PASSED) {
         text.append(
-            "\n  "
-                + check.status()
-                + " "
-                + check.name()
-                + ": "
-                + check.rule()
-                + "; "
-                + check.finding());
+            "\n  %s %s: %s; %s"
+                .formatted(check.status(), check.name(), check.rule(), check.finding()));
         check.samples().stream()
             .limit(EXAMPLES)
             .forEach(sample -> text.append("\n      ").append(example(sample)));
@@ -117,7 +107,7 @@ public final class Validation {
     return text.toString();
   }
 
-  /** As JSON, so that a value cannot forge a line of a log. */
+  /** Writes values as JSON, so that none can forge a line of a log. */
   private static String example(Sample sample) {
     return (sample.file() == null ? "" : Json.compact(sample.file()) + " ")
         + (sample.line() == null ? "" : "line " + sample.line() + ": ")

@@ -2,7 +2,7 @@ package dev.weir.api;
 
 import dev.weir.core.WeirException;
 
-/** The data did not pass, or a check could not run. */
+/** Signals that the data did not pass, or that a check could not run. */
 public final class ValidationException extends WeirException {
   private final transient Validation validation;
 

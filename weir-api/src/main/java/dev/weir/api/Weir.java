@@ -29,12 +29,12 @@ import java.util.function.UnaryOperator;
 public final class Weir {
   private Weir() {}
 
-  /** Checks a file, a folder or a glob. It needs weir-formats and weir-duckdb. */
+  /** Checks a file, a folder or a glob. It needs weir-duckdb. */
   public static Validation check(Path data, Suite suite) {
     return check(data, suite, Map.of());
   }
 
-  /** The same, with the other tables that the suite reads, by name. */
+  /** Checks data against a suite that reads other tables, which are given by name. */
   public static Validation check(Path data, Suite suite, Map<String, Path> tables) {
     Map<String, String> files = new LinkedHashMap<>();
     tables.forEach((name, file) -> files.put(name, file.toString()));
@@ -58,7 +58,7 @@ public final class Weir {
     }
   }
 
-  /** For tests: throws an {@link AssertionError} that says how two files differ, if they do. */
+  /** Throws an {@link AssertionError} that says how two files differ, if they do. */
   public static void assertSameData(Path expected, Path actual, DiffOptions options) {
     DataAssertions.assertSame(diff(expected, actual, options));
   }
@@ -77,7 +77,7 @@ public final class Weir {
         DatabaseCheck.connection(url, properties), DatabaseCheck.Selection.table(table), suite);
   }
 
-  /** As {@link #checkTable}, for the rows of a SELECT. */
+  /** Checks the rows of a SELECT, as {@link #checkTable} checks a table. */
   public static Validation checkQuery(
       String url, Map<String, String> properties, String query, Suite suite) {
     return check(

@@ -19,13 +19,13 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Which columns of different inputs hold the same thing. Only names count, so that the columns of
- * the result do not change with the data.
+ * Finds the columns of different inputs that hold the same thing. Only names count, so that the
+ * columns of the result do not change with the data.
  */
 final class ColumnSynonyms {
   private static final String BORN = "dob|birthday|birthdate|dateofbirth|born|датарождения";
 
-  /** As {@link Names#loose} writes them. */
+  /** The names are written as {@link Names#loose} writes them. */
   private static final List<String> SYNONYMS =
       List.of(
           "firstname|givenname|forename|fname|имя",
@@ -45,7 +45,7 @@ final class ColumnSynonyms {
 
   private ColumnSynonyms() {}
 
-  /** The one of {@code earlier} that a column of an input means, if neither has a second. */
+  /** Finds the earlier column that means the same, unless either side has two such columns. */
   static Optional<String> synonym(String column, List<String> own, List<String> earlier) {
     return SYNONYMS.stream()
         .filter(names -> Names.loose(column).matches(names) && named(own, names).size() == 1)
@@ -79,19 +79,15 @@ final class ColumnSynonyms {
     return !except.containsAll(named(input.data().schema().names(), BORN));
   }
 
-  /** The columns of the year, the month and the day; or none. */
+  /** Returns the columns of the year, the month and the day of birth, or none. */
   private static List<String> parts(EntityInput input) {
-    List<String> found =
-        PARTS.stream()
-            .flatMap(
-                part ->
-                    named(
-                            input.data().schema().names(),
-                            "(?:birth|dob|born|b)%1$s|%1$s(?:of)?birth|%2$sob|b%2$s"
-                                .formatted(part, part.charAt(0)))
-                        .stream()
-                        .limit(1))
-            .toList();
+    List<String> found = new ArrayList<>();
+    for (String part : PARTS) {
+      String names =
+          "(?:birth|dob|born|b)%1$s|%1$s(?:of)?birth|%2$sob|b%2$s".formatted(part, part.charAt(0));
+      named(input.data().schema().names(), names).stream().limit(1).forEach(found::add);
+    }
+
     return found.size() == PARTS.size() && !found.contains(input.id()) ? found : List.of();
   }
 

@@ -6,7 +6,7 @@ import dev.weir.core.origin.OriginType;
 import dev.weir.core.origin.Product;
 import java.util.List;
 
-/** {@code from: entities}. */
+/** Declares {@code from: entities}. */
 public final class EntitiesOrigin implements OriginType {
   @Override
   public List<Key> keys() {

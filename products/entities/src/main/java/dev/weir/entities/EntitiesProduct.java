@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table with a row for each record of its inputs.
+ * Builds a {@code from: entities} table, which has a row for each record of its inputs.
  *
  * @param id one column for all inputs, or a map with one for each
  * @param decisions the table that holds users' decisions
@@ -73,24 +73,16 @@ record EntitiesProduct(
       return EntityInput.of(table.text(), data, named);
     }
     List<String> columns = data.schema().names();
+    String idLike = "(?i:.*[_ ](?:id|key|no|number))|.*(?:Id|\\p{Ll}ID)";
     String column =
         EntityRules.find("id", columns)
-            .or(
-                () ->
-                    columns.stream()
-                        .limit(1)
-                        .filter(
-                            first ->
-                                first.matches("(?i:.*[_ ](?:id|key|no|number))|.*(?:Id|\\p{Ll}ID)"))
-                        .findFirst())
-            .orElseThrow(
-                () ->
-                    table.error(
-                        "cannot tell which column identifies a record of "
-                            + table.text()
-                            + ". Name it beside 'of', as in id: {"
-                            + table.text()
-                            + ": COLUMN}."));
+            .or(() -> columns.stream().limit(1).filter(first -> first.matches(idLike)).findFirst())
+            .orElse(null);
+    if (column == null) {
+      throw table.error(
+          "cannot tell which column identifies a record of %1$s. Name it beside 'of', as in id: {%1$s: COLUMN}."
+              .formatted(table.text()));
+    }
     return new EntityInput(table.text(), data, column);
   }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class EntityIds {
   private static final int HEX_DIGITS = 12;
 
-  /** Records that had one id and now have another. */
+  /** Counts the records that had one id and now have another. */
   record Change(String kind, String from, String to, int records) {}
 
   private record Overlap(String earlier, int entity, int records) {}
@@ -47,11 +47,8 @@ final class EntityIds {
     for (int record = 0; record < entities.length; record++) {
       for (int attempt = 0; entities[record] == record && ids[record] == null; attempt++) {
         // The letter keeps a spreadsheet from reading it as a number.
-        String id =
-            "e"
-                + Fingerprint.of(attempt + pool.ids[record])
-                    .replace("-", "")
-                    .substring(0, HEX_DIGITS);
+        String hash = Fingerprint.of(attempt + pool.ids[record]).replace("-", "");
+        String id = "e" + hash.substring(0, HEX_DIGITS);
         ids[record] = taken.add(id) ? id : null;
       }
       ids[record] = ids[entities[record]];
@@ -60,15 +57,13 @@ final class EntityIds {
         overlaps.stream().collect(Collectors.groupingBy(Overlap::earlier, Collectors.counting()));
     for (Overlap overlap : overlaps) {
       if (!overlap.earlier.equals(of(overlap.entity))) {
-        boolean isWhole = parts.getOrDefault(overlap.earlier, 0L) == 1;
-        changes.add(
-            new Change(
-                isWhole ? "merge" : "split", overlap.earlier, of(overlap.entity), overlap.records));
+        String kind = parts.getOrDefault(overlap.earlier, 0L) == 1 ? "merge" : "split";
+        changes.add(new Change(kind, overlap.earlier, of(overlap.entity), overlap.records));
       }
     }
   }
 
-  /** The largest first. */
+  /** Counts the records that each earlier id shares with each entity, the largest count first. */
   private static List<Overlap> overlaps(int[] entities, EncodedColumn earlier) {
     long[] pairs =
         IntStream.range(0, entities.length)
@@ -79,11 +74,8 @@ final class EntityIds {
     List<Overlap> overlaps = new ArrayList<>();
     for (int start = 0, end = 1; start < pairs.length; end++) {
       if (end == pairs.length || pairs[end] != pairs[start]) {
-        overlaps.add(
-            new Overlap(
-                earlier.values()[PackedPair.first(pairs[start])],
-                PackedPair.second(pairs[start]),
-                end - start));
+        String id = earlier.values()[PackedPair.first(pairs[start])];
+        overlaps.add(new Overlap(id, PackedPair.second(pairs[start]), end - start));
         start = end;
       }
     }

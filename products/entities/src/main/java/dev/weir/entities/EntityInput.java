@@ -16,13 +16,14 @@ import dev.weir.core.input.Records;
 import dev.weir.core.input.Unpacker;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
- * A table or a file of records to resolve.
+ * Holds one table or file of records to resolve.
  *
  * @param id the column that tells its records apart
  */
@@ -30,21 +31,15 @@ public record EntityInput(String name, Dataset data, String id) {
   /** The id is a column's name, or several with commas of which the first that it has counts. */
   public static EntityInput of(String name, Dataset data, Node id) {
     List<String> columns = data.schema().names();
-    return new EntityInput(
-        name,
-        data,
-        Stream.concat(Stream.of(id.text()), Stream.of(id.text().split(",", -1)))
-            .flatMap(one -> EntityRules.find(one, columns).stream())
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    id.error(
-                        name
-                            + " has no column '"
-                            + id.text()
-                            + "'. "
-                            + Names.suggest(id.text(), columns)
-                            + " If the inputs have different ids, list them all, with commas.")));
+    for (String one : Sql.concat(List.of(id.text()), List.of(id.text().split(",", -1)))) {
+      Optional<String> found = EntityRules.find(one, columns);
+      if (found.isPresent()) {
+        return new EntityInput(name, data, found.get());
+      }
+    }
+    throw id.error(
+        "%s has no column '%s'. %s If the inputs have different ids, list them all, with commas."
+            .formatted(name, id.text(), Names.suggest(id.text(), columns)));
   }
 
   /** Reads files with their text as it was delivered, so that an id of 007 stays 007. */
@@ -56,28 +51,21 @@ public record EntityInput(String name, Dataset data, String id) {
     Records records = Format.ofAll(files).read(files, hints.over(ReadOptions.NONE), bench);
     records.notes().forEach(noted);
     if (records.malformedCount() > 0) {
-      Row first =
-          bench
-              .engine()
-              .rows(Select.from(records.malformed()).orderBy(List.of(Position.VALUE)).first(1))
-              .get(0);
+      Select malformed = Select.from(records.malformed()).orderBy(List.of(Position.VALUE));
+      Row first = bench.engine().rows(malformed.first(1)).get(0);
       long position = first.count(Position.COLUMN);
+      String count = Plural.of(records.malformedCount(), "malformed record");
+      String place =
+          Position.line(position) + " of " + files.get(Position.fileIndex(position)).name();
       throw WeirException.badData(
-          data
-              + " has "
-              + Plural.of(records.malformedCount(), "malformed record")
-              + ", starting at line "
-              + Position.line(position)
-              + " of "
-              + files.get(Position.fileIndex(position)).name()
-              + " ("
-              + first.get(Records.REASON)
-              + "). Mend it, so that every record gets an entity.");
+          "%s has %s, starting at line %s (%s). Mend it, so that every record gets an entity."
+              .formatted(data, count, place, first.get(Records.REASON)));
     }
+
     return new Dataset(records.rows(), records.schema(), Set.of());
   }
 
-  /** What each file is called as a source: its bare name, unless two have the same. */
+  /** Names each file as a source: by its bare name, unless two files have the same one. */
   public static List<String> names(List<String> paths) {
     List<String> bare =
         paths.stream()

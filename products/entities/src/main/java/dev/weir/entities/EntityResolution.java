@@ -25,16 +25,18 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which entity each record belongs to, and all that follows from it. */
+/** Resolves records into entities, and reports their ids, golden records and doubtful pairs. */
 public final class EntityResolution {
   public static final List<String> COLUMNS = List.of("id", "entity_id");
   static final String ENTITY_ID = "entity_id";
@@ -42,7 +44,7 @@ public final class EntityResolution {
   private static final String HIDDEN = "(hidden)";
 
   /**
-   * What a resolution found.
+   * Summarises what a resolution found.
    *
    * @param largest the most records in one entity
    * @param columns what each column was taken for
@@ -62,7 +64,7 @@ public final class EntityResolution {
   private final EntityRules rules;
   private final RecordMatcher matching;
 
-  /** The records of each entity, all in rising order. */
+  /** This lists the records of each entity, all in rising order. */
   final int[][] members;
 
   /**
@@ -95,53 +97,47 @@ public final class EntityResolution {
     if (attributes.isEmpty() && pool.size() > 1) {
       notes.accept("No column has values to compare, so only rules and decisions join records.");
     }
-    this.matching =
-        RecordMatcher.run(
-            bench,
-            new MatchRecords(
-                pool.size(),
-                attributes,
-                rules.source() != null || rules.deduplicated() ? pool.sources : null),
-            new MatchConstraints(
-                decided.together(),
-                decided.apart(),
-                rules.neverMatch().stream()
-                    .map(name -> values.normalised(pool.column(name)))
-                    .toList(),
-                rules.mustMatch().stream().map(this::together).toList()));
+    boolean hasSources = rules.source() != null || rules.deduplicated();
+    MatchRecords records =
+        new MatchRecords(pool.size(), attributes, hasSources ? pool.sources : null);
+    List<EncodedColumn> binding = rules.mustMatch().stream().map(this::together).toList();
+    MatchConstraints constraints =
+        new MatchConstraints(
+            decided.together(), decided.apart(), normalised(rules.neverMatch()), binding);
+    this.matching = RecordMatcher.run(bench, records, constraints);
     decided.requireObeyed(matching, pool);
     this.members = matching.members();
     int[] entities = new int[pool.size()];
-    for (int[] records : members) {
-      Arrays.stream(records).forEach(record -> entities[record] = records[0]);
+    for (int[] entity : members) {
+      Arrays.stream(entity).forEach(record -> entities[record] = entity[0]);
     }
     this.ids = new EntityIds(pool, entities, earlier, used);
   }
 
-  /** Before the long work, and whether or not golden records are asked for. */
+  /** Finds mistakes before the long work, whether or not golden records are asked for. */
   private void requireSoundGoldenRules(List<EntityInput> inputs) {
-    rules
-        .golden()
-        .forEach(
-            (name, rule) -> {
-              if (!name.text().equals(EntityRules.OTHERS)) {
-                var unused = pool.column(name);
-              }
-              for (Node operand : rule.operands()) {
-                if (rule.choice() == GoldenRule.Choice.LATEST) {
-                  var unused = pool.column(operand);
-                } else if (rules.source() == null) {
-                  // A column's sources come and go with the data, but the inputs are known.
-                  operand.oneOf(SOURCE, inputs.stream().map(EntityInput::name).toList());
-                }
-              }
-            });
+    for (Map.Entry<Node, GoldenRule> rule : rules.golden().entrySet()) {
+      if (!rule.getKey().text().equals(EntityRules.OTHERS)) {
+        var unused = pool.column(rule.getKey());
+      }
+      for (Node operand : rule.getValue().operands()) {
+        if (rule.getValue().choice() == GoldenRule.Choice.LATEST) {
+          var unused = pool.column(operand);
+        } else if (rules.source() == null) {
+          // A column's sources come and go with the data, but the inputs are known.
+          operand.oneOf(SOURCE, inputs.stream().map(EntityInput::name).toList());
+        }
+      }
+    }
   }
 
-  /** The values of several columns as one, which is missing if any of them is. */
+  private List<EncodedColumn> normalised(List<Node> names) {
+    return names.stream().map(name -> values.normalised(pool.column(name))).toList();
+  }
+
+  /** Joins the values of several columns into one, which is missing if any of them is. */
   private EncodedColumn together(List<Node> names) {
-    List<EncodedColumn> parts =
-        names.stream().map(name -> values.normalised(pool.column(name))).toList();
+    List<EncodedColumn> parts = normalised(names);
     return EncodedColumn.of(
         "",
         pool.size(),
@@ -203,7 +199,7 @@ public final class EntityResolution {
         kinds);
   }
 
-  /** Each record with its entity, and with its source if two sources have the same id. */
+  /** Lists each record with its entity, and with its source if two sources have the same id. */
   public ResultRows records() {
     List<String> columns = pool.idsRepeat ? Sql.concat(COLUMNS, List.of(SOURCE)) : COLUMNS;
     return new ResultRows(
@@ -219,16 +215,17 @@ public final class EntityResolution {
     return GoldenValuePicker.of(pool, values, rules);
   }
 
-  /** What the pool's columns are called beside those taken, and then their columns of sources. */
+  /** Names the golden columns, and then their columns of sources, avoiding the names taken. */
   List<String> goldenColumns(List<String> taken) {
     Set<String> names = new HashSet<>(taken);
+    Predicate<String> claim = name -> names.add(name.toLowerCase(Locale.ROOT));
     List<String> own =
-        pool.columns.stream().map(column -> ResultRows.unused(column.name(), names)).toList();
+        pool.columns.stream().map(column -> Names.firstFree(column.name(), claim)).toList();
     return Sql.concat(
-        own, own.stream().map(name -> ResultRows.unused(name + "_from", names)).toList());
+        own, own.stream().map(name -> Names.firstFree(name + "_from", claim)).toList());
   }
 
-  /** Each entity with its values, and then with the record that each came from. */
+  /** Lists each entity with its values, and then with the record that each value came from. */
   public ResultRows golden() {
     List<GoldenValuePicker> pickers = pickers();
     List<String> names = goldenColumns(List.of(ENTITY_ID));
@@ -250,22 +247,16 @@ public final class EntityResolution {
                 }));
   }
 
-  /** Merges and splits since the previous result. */
+  /** Lists the merges and splits since the previous result. */
   public ResultRows changes(Instant now) {
+    String time = now.truncatedTo(ChronoUnit.SECONDS).toString();
     return new ResultRows(
         List.of("changed_at", "change", "from_entity_id", "to_entity_id", "records"),
         ids.changes().stream()
-            .map(
-                change ->
-                    ResultRows.row(
-                        now.truncatedTo(ChronoUnit.SECONDS).toString(),
-                        change.kind(),
-                        change.from(),
-                        change.to(),
-                        change.records())));
+            .map(one -> ResultRows.row(time, one.kind(), one.from(), one.to(), one.records())));
   }
 
-  /** In the form of {@link UserDecisions}, with the decisions left to make. */
+  /** Lists the doubtful pairs in the form of {@link UserDecisions}, with empty decisions. */
   public ResultRows doubts() {
     return doubts(pool::reference);
   }
@@ -284,7 +275,7 @@ public final class EntityResolution {
                         doubt.sameEntity())));
   }
 
-  /** For two records, each named by ID or SOURCE:ID. Sensitive values are hidden. */
+  /** Explains two records, each named by ID or SOURCE:ID. Sensitive values are hidden. */
   public MatchExplanation explain(String a, String b) {
     Set<String> hidden = new HashSet<>();
     for (EncodedColumn column : pool.columns) {

@@ -14,7 +14,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What users say about their records, in a contract or in the file that {@code --rules} names.
+ * Holds the matching rules from a contract, or from the file that {@code --rules} names.
  *
  * @param kinds by column, in place of what would be recognised
  * @param mustMatch groups of columns that make a match when all of them are equal
@@ -69,23 +69,15 @@ public record EntityRules(
     return new EntityRules(kinds, mustMatch, neverMatch, golden, column, deduplicated);
   }
 
-  /** The one of these columns that a user named, whatever its case and punctuation. */
+  /** Returns the known column that a user named, whatever its case and punctuation. */
   static String column(Node name, List<String> known) {
-    return find(name.text(), known)
+    String text = name.text();
+    return find(text, known)
         .orElseThrow(
-            () ->
-                name.error(
-                    "there is no column '"
-                        + name.text()
-                        + "'. "
-                        + Names.suggest(name.text(), known)));
+            () -> name.error("there is no column '" + text + "'. " + Names.suggest(text, known)));
   }
 
   static Optional<String> find(String name, List<String> known) {
-    return known.contains(name)
-        ? Optional.of(name)
-        : known.stream()
-            .filter(column -> Names.loose(column).equals(Names.loose(name)))
-            .findFirst();
+    return Names.matching(name, known).stream().findFirst();
   }
 }

@@ -1,5 +1,8 @@
 package dev.weir.entities;
 
+import static dev.weir.entities.EntityResolution.ENTITY_ID;
+import static dev.weir.entities.EntityResolution.SOURCE;
+
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.StagingWriter;
@@ -15,7 +18,6 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -25,30 +27,22 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** A resolution as the tables of a lake, whose golden values keep their types. */
+/** Turns a resolution into the tables of a lake, in which golden values keep their types. */
 record EntityTables(EngineSession bench, EntityResolution resolution) {
   private static final String RECORD_ID = "record_id";
   private static final String ENTITY = Position.RESERVED_PREFIX + "entity";
   private static final String REFERENCE = Position.RESERVED_PREFIX + "reference";
-  private static final List<String> OWN =
-      List.of(EntityResolution.ENTITY_ID, EntityResolution.SOURCE, RECORD_ID);
+  private static final List<String> OWN = List.of(ENTITY_ID, SOURCE, RECORD_ID);
 
-  /** Empty for rows that another kind of product left under this name. */
+  /** Reads published rows as an earlier result, unless another kind of product made them. */
   static Optional<Dataset> asPrevious(Dataset published) {
     if (!published.schema().names().containsAll(OWN)) {
       return Optional.empty();
     }
-    Relation rows =
-        published
-            .rows()
-            .select(
-                Sql.concat(List.of(Sql.column(RECORD_ID).as("id")), Sql.keep(OWN.subList(0, 2))));
-    return Optional.of(
-        new Dataset(
-            rows,
-            new Schema(
-                texts(Sql.concat(EntityResolution.COLUMNS, List.of(EntityResolution.SOURCE)))),
-            Set.of()));
+    List<Select.Item> items =
+        Sql.concat(List.of(Sql.column(RECORD_ID).as("id")), Sql.keep(OWN.subList(0, 2)));
+    Schema schema = new Schema(texts(Sql.concat(EntityResolution.COLUMNS, List.of(SOURCE))));
+    return Optional.of(new Dataset(published.rows().select(items), schema, Set.of()));
   }
 
   private static List<Field> texts(List<String> names) {
@@ -66,7 +60,7 @@ record EntityTables(EngineSession bench, EntityResolution resolution) {
             .toList();
     Relation picks = bench.materialize(picks()).rows();
     Relation golden = bench.materialize(golden(picks, names)).rows();
-    Expr entity = Sql.column(EntityResolution.ENTITY_ID);
+    Expr entity = Sql.column(ENTITY_ID);
     Schema goldenSchema =
         new Schema(
             Sql.concat(
@@ -86,7 +80,7 @@ record EntityTables(EngineSession bench, EntityResolution resolution) {
     past.attach(EntitySideTable.DOUBTS, accepted -> doubts);
     Dataset changes =
         stage(
-            resolution.changes(Instant.now()),
+            resolution.changes(bench.now()),
             Map.of("changed_at", Type.TIMESTAMPTZ, "records", Type.BIGINT));
     past.attach(EntitySideTable.CHANGES, accepted -> changes);
 
@@ -99,16 +93,14 @@ record EntityTables(EngineSession bench, EntityResolution resolution) {
           schema.names().get(i + 1), pool.data.lineage().getOrDefault(inherited.get(i), Set.of()));
     }
     // A guess at a record's id could be tested against the hash of it.
-    lineage.put(
-        EntityResolution.ENTITY_ID, pool.data.lineage().getOrDefault(RecordPool.ID, Set.of()));
+    lineage.put(ENTITY_ID, pool.data.lineage().getOrDefault(RecordPool.ID, Set.of()));
     Relation records =
         picks.select(
-            Sql.column(ENTITY).as(EntityResolution.ENTITY_ID),
-            Sql.column(RecordPool.SOURCE).as(EntityResolution.SOURCE),
+            Sql.column(ENTITY).as(ENTITY_ID),
+            Sql.column(RecordPool.SOURCE).as(SOURCE),
             Sql.column(RecordPool.ID).as(RECORD_ID));
     return Dataset.built(
-        new Relation.LeftJoin(records, golden, List.of(EntityResolution.ENTITY_ID))
-            .columns(schema.names()),
+        new Relation.LeftJoin(records, golden, List.of(ENTITY_ID)).columns(schema.names()),
         schema,
         lineage);
   }
@@ -117,7 +109,7 @@ record EntityTables(EngineSession bench, EntityResolution resolution) {
     return Position.RESERVED_PREFIX + "picked" + column;
   }
 
-  /** Each record with its entity, and a {@link #flag} for each of its values that is golden. */
+  /** Lists each record with its entity, and a {@link #flag} for each value that is golden. */
   private Relation picks() {
     RecordPool pool = resolution.pool;
     List<GoldenValuePicker> pickers = resolution.pickers();
@@ -129,13 +121,11 @@ record EntityTables(EngineSession bench, EntityResolution resolution) {
       for (int[] members : resolution.members) {
         int[] picked = pickers.stream().mapToInt(picker -> picker.pick(members)).toArray();
         for (int record : members) {
+          String entity = resolution.ids.of(record);
           List<String> row =
               new ArrayList<>(
                   List.of(
-                      resolution.ids.of(record),
-                      pool.sources.get(record),
-                      pool.ids[record],
-                      pool.qualified(record)));
+                      entity, pool.sources.get(record), pool.ids[record], pool.qualified(record)));
           Arrays.stream(picked).forEach(one -> row.add(one == record ? "y" : ""));
           out.add(record, row);
         }
@@ -146,8 +136,7 @@ record EntityTables(EngineSession bench, EntityResolution resolution) {
 
   private Relation golden(Relation picks, List<String> names) {
     List<String> columns = resolution.pool.data.schema().names();
-    List<Select.Item> items =
-        new ArrayList<>(List.of(Sql.column(ENTITY).as(EntityResolution.ENTITY_ID)));
+    List<Select.Item> items = new ArrayList<>(List.of(Sql.column(ENTITY).as(ENTITY_ID)));
     for (int i = 0; i < names.size(); i++) {
       Expr value = Sql.column(i < columns.size() ? columns.get(i) : REFERENCE);
       items.add(
@@ -167,14 +156,11 @@ record EntityTables(EngineSession bench, EntityResolution resolution) {
             .toList();
     try (StagingWriter out = new StagingWriter(bench.scratch(), listing.columns())) {
       listing.rows().forEach(row -> out.add(0, row));
-      return new Dataset(
-          out.relation()
-              .select(
-                  fields.stream()
-                      .map(field -> Sql.column(field.name()).cast(field.type()).as(field.name()))
-                      .toList()),
-          new Schema(fields),
-          Set.of());
+      List<Select.Item> items =
+          fields.stream()
+              .map(field -> Sql.column(field.name()).cast(field.type()).as(field.name()))
+              .toList();
+      return new Dataset(out.relation().select(items), new Schema(fields), Set.of());
     }
   }
 }

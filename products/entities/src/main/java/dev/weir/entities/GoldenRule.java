@@ -4,14 +4,14 @@ import dev.weir.core.config.Node;
 import java.util.List;
 
 /**
- * How an entity's value is chosen from those of its records. Ties go to the most frequent.
+ * Says how an entity's value is chosen from those of its records. The most frequent wins a tie.
  *
  * @param operands for {@code LATEST} the column to go by, for {@code SOURCE} the best sources first
  */
 public record GoldenRule(Choice choice, List<Node> operands) {
   static final GoldenRule DEFAULT = new GoldenRule(Choice.MOST_FREQUENT, List.of());
 
-  /** What a contract calls the rule. */
+  /** A contract names the rule by one of these. */
   public enum Choice {
     MOST_FREQUENT,
     LONGEST,

@@ -19,10 +19,10 @@ final class GoldenValuePicker {
 
   private final EncodedColumn raw;
 
-  /** Equal where two values are spellings of one, and missing for a placeholder. */
+  /** Here spellings of one value are equal, and a placeholder is missing. */
   private final EncodedColumn meant;
 
-  /** Whether what looks like a placeholder may be real, as NA is among countries. */
+  /** In some columns an apparent placeholder may be real, as NA is among countries. */
   private final boolean keepsPlaceholders;
 
   private final IntToDoubleFunction rank;
@@ -46,7 +46,7 @@ final class GoldenValuePicker {
         };
   }
 
-  /** One for each of the pool's columns. */
+  /** Returns a picker for each of the pool's columns. */
   static List<GoldenValuePicker> of(RecordPool pool, NormalisedColumns values, EntityRules rules) {
     Map<String, GoldenRule> chosen = new HashMap<>();
     rules
@@ -88,7 +88,7 @@ final class GoldenValuePicker {
             : -order.size();
   }
 
-  /** One of an entity's records, in rising order, or {@link #NONE} if none has a value. */
+  /** Picks among an entity's records, in rising order. It is {@link #NONE} if none has a value. */
   int pick(int[] members) {
     Map<Integer, Integer> meanings = new HashMap<>();
     Map<Integer, Integer> spellings = new HashMap<>();

@@ -11,6 +11,7 @@ import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.entities.values.EncodedColumn;
@@ -29,8 +30,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The records of all inputs, under one set of columns. They are numbered in the order of their ids,
- * so nothing that follows depends on the order in which they came.
+ * Holds the records of all inputs under one set of columns. They are numbered in the order of their
+ * ids, so nothing that follows depends on the order in which they came.
  */
 final class RecordPool {
   static final String SOURCE = Position.RESERVED_PREFIX + "source";
@@ -38,19 +39,18 @@ final class RecordPool {
   static final int UNKNOWN = -1;
   static final int AMBIGUOUS = -2;
 
-  /** With {@link #SOURCE} and {@link #ID} beside the columns of its schema. */
+  /** Its rows have {@link #SOURCE} and {@link #ID} beside the columns of its schema. */
   final Dataset data;
 
   final String[] ids;
   final EncodedColumn sources;
 
-  /** As text. */
   final List<EncodedColumn> columns = new ArrayList<>();
 
-  /** Whether an id alone does not tell which record is meant. */
+  /** If ids repeat, an id alone does not tell which record is meant. */
   final boolean idsRepeat;
 
-  /** The pool's column for each name that an input has for one. */
+  /** Each name that an input has for a column maps to the pool's name for it. */
   private final Map<String, String> aliases = new LinkedHashMap<>();
 
   RecordPool(Engine engine, List<EntityInput> inputs, @Nullable Node source) {
@@ -117,14 +117,10 @@ final class RecordPool {
         }
         own.put(name, value);
         hidden.computeIfAbsent(name, unused -> input.data().hidden().get(field.name()));
+        Set<ColumnName> itself = Set.of(new ColumnName(input.name(), field.name()));
         lineage
             .computeIfAbsent(name, unused -> new HashSet<>())
-            .addAll(
-                input
-                    .data()
-                    .lineage()
-                    .getOrDefault(
-                        field.name(), Set.of(new ColumnName(input.name(), field.name()))));
+            .addAll(input.data().lineage().getOrDefault(field.name(), itself));
       }
       values.add(own);
     }
@@ -135,19 +131,11 @@ final class RecordPool {
     List<Relation> parts = new ArrayList<>();
     for (int i = 0; i < inputs.size(); i++) {
       Map<String, Expr> own = values.get(i);
-      parts.add(
-          inputs
-              .get(i)
-              .data()
-              .rows()
-              .select(
-                  all.stream()
-                      .map(
-                          field ->
-                              own.getOrDefault(field.name(), Sql.NULL)
-                                  .cast(field.type())
-                                  .as(field.name()))
-                      .toList()));
+      List<Select.Item> items =
+          all.stream()
+              .map(one -> own.getOrDefault(one.name(), Sql.NULL).cast(one.type()).as(one.name()))
+              .toList();
+      parts.add(inputs.get(i).data().rows().select(items));
     }
     return new Dataset(Sql.union(parts), new Schema(List.copyOf(fields.values())), hidden, lineage);
   }
@@ -160,11 +148,8 @@ final class RecordPool {
             .collect(Collectors.joining(" or "));
     long empty = Arrays.stream(ids).filter(String::isBlank).count();
     if (empty > 0) {
-      throw WeirException.badData(
-          column
-              + " is empty in "
-              + Plural.of(empty, "record")
-              + ". Give each record an id, or name another column.");
+      String found = column + " is empty in " + Plural.of(empty, "record");
+      throw WeirException.badData(found + ". Give each record an id, or name another column.");
     }
     long unplaced =
         Arrays.stream(sources.codes()).filter(code -> code == EncodedColumn.MISSING).count();
@@ -181,12 +166,8 @@ final class RecordPool {
           data.sensitive().isEmpty()
               ? ", such as '" + ids[repeats[0]] + "' in " + sources.get(repeats[0])
               : "";
-      String message =
-          column
-              + " repeats an earlier id in "
-              + Plural.of(repeats.length, "record")
-              + example
-              + ". Each record of a source needs its own.";
+      String found = column + " repeats an earlier id in " + Plural.of(repeats.length, "record");
+      String message = found + example + ". Each record of a source needs its own.";
       throw example.isEmpty() ? WeirException.badData(message) : WeirException.quotingData(message);
     }
   }
@@ -201,17 +182,17 @@ final class RecordPool {
     return columns.get(names.indexOf(names.contains(found) ? found : aliases.get(found)));
   }
 
-  /** SOURCE:ID. */
+  /** Names a record as SOURCE:ID. */
   String qualified(int record) {
     return sources.get(record) + ":" + ids[record];
   }
 
-  /** The shortest way to name a record that works for all of them. */
+  /** Names a record in the shortest way that works for all records. */
   String reference(int record) {
     return idsRepeat ? qualified(record) : ids[record];
   }
 
-  /** The record that ID or SOURCE:ID names, or {@link #UNKNOWN} or {@link #AMBIGUOUS}. */
+  /** Finds the record that ID or SOURCE:ID names, or {@link #UNKNOWN} or {@link #AMBIGUOUS}. */
   int find(String reference) {
     int found = find(null, reference);
     for (int colon = reference.indexOf(':');
@@ -222,7 +203,7 @@ final class RecordPool {
     return found;
   }
 
-  /** The same for an id in one source, or in any if that is null. */
+  /** Finds an id in one source, or in any source if that is null. */
   int find(@Nullable String source, String id) {
     int at = Arrays.binarySearch(ids, id);
     while (at > 0 && ids[at - 1].equals(id)) {

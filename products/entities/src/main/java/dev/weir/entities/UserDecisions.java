@@ -13,14 +13,16 @@ import dev.weir.core.sql.Type;
 import dev.weir.entities.match.PackedPair;
 import dev.weir.entities.match.RecordMatcher;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * What users have said about pairs of records.
+ * Holds the pairs of records that users have declared the same or different.
  *
- * @param together as {@link PackedPair} writes them
+ * @param together pairs in the form of {@link PackedPair}
  */
 record UserDecisions(List<Long> together, List<Long> apart) {
   static final UserDecisions NONE = new UserDecisions(List.of(), List.of());
@@ -30,16 +32,11 @@ record UserDecisions(List<Long> together, List<Long> apart) {
   static UserDecisions read(Engine engine, Dataset table, RecordPool pool, Consumer<String> notes) {
     List<Select.Item> items = new ArrayList<>();
     for (String name : COLUMNS) {
-      String column =
-          EntityRules.find(name, table.schema().names())
-              .orElseThrow(
-                  () ->
-                      WeirException.invalid(
-                          "The decisions have no column '"
-                              + name
-                              + "'. They need: "
-                              + Names.list(COLUMNS)
-                              + "."));
+      String column = EntityRules.find(name, table.schema().names()).orElse(null);
+      if (column == null) {
+        throw WeirException.invalid(
+            "The decisions have no column '" + name + "'. They need: " + Names.list(COLUMNS) + ".");
+      }
       items.add(
           Sql.call(Fn.COALESCE, Sql.column(column).cast(Type.TEXT), Sql.literal("")).as(name));
     }
@@ -69,29 +66,26 @@ record UserDecisions(List<Long> together, List<Long> apart) {
       }
     }
     if (gone > 0) {
-      notes.accept(
-          "Passed over "
-              + Plural.of(gone, "decision")
-              + " about records that are not in the data.");
+      String count = Plural.of(gone, "decision");
+      notes.accept("Passed over " + count + " about records that are not in the data.");
     }
     return decisions;
   }
 
-  /** Only other decisions can have joined what one keeps apart. */
+  /** Refuses contradictions. Only other decisions can have joined what one keeps apart. */
   void requireObeyed(RecordMatcher matching, RecordPool pool) {
     for (long pair : apart.stream().sorted().toList()) {
-      if (matching.entity(PackedPair.first(pair)) == matching.entity(PackedPair.second(pair))) {
+      int a = PackedPair.first(pair);
+      int b = PackedPair.second(pair);
+      if (matching.entity(a) == matching.entity(b)) {
         boolean isHidden =
-            pool.data.sensitive().contains(RecordPool.ID)
-                || pool.data.sensitive().contains(RecordPool.SOURCE);
+            !Collections.disjoint(pool.data.sensitive(), Set.of(RecordPool.ID, RecordPool.SOURCE));
+        String both = isHidden ? "two records" : pool.reference(a) + " and " + pool.reference(b);
         String message =
             "The decisions contradict each other: "
-                + (isHidden
-                    ? "two records"
-                    : pool.reference(PackedPair.first(pair))
-                        + " and "
-                        + pool.reference(PackedPair.second(pair)))
+                + both
                 + " are 'different', but others make them the same. Remove one.";
+
         throw pool.data.sensitive().isEmpty()
             ? WeirException.quotingData(message)
             : WeirException.badData(message);

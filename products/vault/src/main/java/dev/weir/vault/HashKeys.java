@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Which columns of a source make a vault table's hash keys.
+ * Says which columns of a source make a vault table's hash keys, and how they are hashed.
  *
  * @param name of the hub or link that the table is or describes
  * @param parts a hub's business key under its name, or a link's for each of its hubs
@@ -27,8 +27,8 @@ record HashKeys(
     return name + "_hk";
   }
 
-  /** These, or else the source's own key. */
-  HashKeys or(Load source, Node place) {
+  /** Returns these keys or, if they name no columns, the source's own key. */
+  HashKeys orKeyOf(Load source, Node place) {
     if (!parts.isEmpty()) {
       return this;
     }
@@ -38,33 +38,22 @@ record HashKeys(
               + " has no 'key' in its contract. Name the business key here, such as key:"
               + " [customer_id]");
     }
-    return new HashKeys(
-        name,
-        Map.of(
-            name,
-            source.key().stream()
-                .map(column -> Node.scalar(place.location(), Node.Kind.TEXT, column))
-                .toList()),
-        algorithm,
-        texts,
-        statesCase);
+    List<Node> columns = source.key().stream().map(place::withValue).toList();
+    return new HashKeys(name, Map.of(name, columns), algorithm, texts, statesCase);
   }
 
   boolean keepsCase() {
     return texts == VaultHash.Texts.TRIMMED;
   }
 
-  /** As if {@code case_sensitive} said the opposite. */
+  /** Returns the keys as if {@code case_sensitive} said the opposite. */
   HashKeys withOtherCase() {
-    return new HashKeys(
-        name,
-        parts,
-        algorithm,
-        keepsCase() ? VaultHash.Texts.TRIMMED_IN_UPPER_CASE : VaultHash.Texts.TRIMMED,
-        statesCase);
+    VaultHash.Texts other =
+        keepsCase() ? VaultHash.Texts.TRIMMED_IN_UPPER_CASE : VaultHash.Texts.TRIMMED;
+    return new HashKeys(name, parts, algorithm, other, statesCase);
   }
 
-  /** The hubs and the link whose hash keys these make. */
+  /** Names the hubs and the link whose hash keys these make. */
   List<String> names() {
     return Sql.concat(List.of(name), List.copyOf(parts.keySet()));
   }
@@ -79,12 +68,12 @@ record HashKeys(
     return names.stream().map(name -> source.column(name.oneOf("column", known))).toList();
   }
 
-  /** Of all the parts together. */
+  /** Hashes all the parts together. */
   Operand hash(Dataset source) {
     return hash(name, columns(source));
   }
 
-  /** Of each hub of a link. */
+  /** Hashes each hub of a link. */
   List<Operand> hubHashes(Dataset source) {
     return parts.entrySet().stream()
         .map(hub -> hash(hub.getKey(), columns(source, hub.getValue())))

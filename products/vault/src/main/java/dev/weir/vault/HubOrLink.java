@@ -5,7 +5,6 @@ import dev.weir.core.check.Operand;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.lineage.ColumnName;
-import dev.weir.core.origin.Feed;
 import dev.weir.core.origin.ProductHistory;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
@@ -21,15 +20,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 
-/** A hub or a link: one row for each hash key, from the first load that had it. */
+/** Builds a hub or a link, which has one row for each hash key, from the first load that had it. */
 final class HubOrLink extends VaultTable {
   private static final String IS_FIRST = Position.RESERVED_PREFIX + "first";
 
   private final boolean isLink;
 
-  HubOrLink(Node place, List<Feed> feeds, boolean isLink) {
+  HubOrLink(Node place, List<SourceTable> feeds, boolean isLink) {
     super(place, feeds);
     this.isLink = isLink;
   }
@@ -37,17 +35,15 @@ final class HubOrLink extends VaultTable {
   @Override
   Dataset additions(EngineSession bench, ProductHistory past) {
     List<Dataset> offered =
-        feeds.stream().map(feed -> offer(feed, past.log(feed.table().text()))).toList();
+        feeds.stream().map(feed -> sourceKeys(feed, past.log(feed.table().text()))).toList();
     List<Field> fields = new ArrayList<>(offered.get(0).schema().fields());
     Map<String, Set<ColumnName>> lineage = new HashMap<>();
     for (int feed = 0; feed < offered.size(); feed++) {
       List<Field> own = offered.get(feed).schema().fields();
       if (own.size() != fields.size()) {
-        throw feeds
-            .get(feed)
-            .table()
-            .error(
-                "the key has another number of columns here than in " + feeds.get(0).table() + ".");
+        Node table = feeds.get(feed).table();
+        throw table.error(
+            "the key has another number of columns here than in " + feeds.get(0).table() + ".");
       }
       for (int i = 0; i < own.size(); i++) {
         fields.set(i, fields.get(i).holdingAlso(own.get(i)));
@@ -62,43 +58,33 @@ final class HubOrLink extends VaultTable {
         bench
             .materialize(Sql.union(offered.stream().map(rows -> renamed(rows, schema)).toList()))
             .rows();
-    Dataset published = kept(past).orElse(null);
+    Dataset published = publishedRows(past).orElse(null);
     if (published != null && !published.schema().names().containsAll(schema.names())) {
       throw changed("key");
     }
     Relation fresh =
         published == null ? all : all.where(Sql.not(Sql.foundIn(hash, published.rows(), hash)));
-    // Then by every column, so that the spelling which is kept does not depend on the rows' order.
+    // Every column breaks ties, so that the spelling which is kept does not depend on row order.
+    List<String> keys = schema.names().subList(1, fields.size() - 2);
     List<Expr> order =
-        Sql.columns(
-            Sql.concat(
-                List.of(LOAD_TIME.name(), RECORD_SOURCE.name()),
-                schema.names().subList(1, fields.size() - 2)));
-    Expr isFirst =
-        new Expr.Window(Sql.aggregate(Agg.PREVIOUS, Sql.TRUE), hash, order, Expr.Window.Frame.ALL)
-            .isNull();
-    return Dataset.built(
-        fresh
-            .columns(schema.names(), isFirst.as(IS_FIRST))
-            .where(Sql.column(IS_FIRST))
-            .columns(schema.names()),
-        schema,
-        lineage);
+        Sql.columns(Sql.concat(List.of(LOAD_TIME.name(), RECORD_SOURCE.name()), keys));
+    Expr isFirst = neighbour(Agg.PREVIOUS, Sql.TRUE, hash, order).isNull();
+    Relation firsts =
+        fresh.columns(schema.names(), isFirst.as(IS_FIRST)).where(Sql.column(IS_FIRST));
+    return Dataset.built(firsts.columns(schema.names()), schema, lineage);
   }
 
-  /** Each key of a source, which is hashed once however many rows have it. */
-  private Dataset offer(Feed feed, ProductHistory.Log log) {
-    HashKeys keys = feed.keys().or(log.load(), feed.table());
+  /** Returns each key of a source, which is hashed once however many rows have it. */
+  private Dataset sourceKeys(SourceTable feed, ProductHistory.Log log) {
+    HashKeys keys = feed.keys().orKeyOf(log.load(), feed.table());
     Dataset source = log.versions();
     List<Operand> read = keys.columns(source);
     List<String> names = read.stream().map(Operand::name).distinct().toList();
+    Expr firstLoad = Sql.aggregate(Agg.MIN, Sql.column(ProductHistory.LOADED_AT));
     Relation distinct =
         source
             .rows()
-            .columns(
-                names,
-                Sql.aggregate(Agg.MIN, Sql.column(ProductHistory.LOADED_AT))
-                    .as(ProductHistory.LOADED_AT))
+            .columns(names, firstLoad.as(ProductHistory.LOADED_AT))
             .groupBy(Sql.columns(names));
     List<Operand> made =
         Sql.concat(List.of(keys.hash(source)), isLink ? keys.hubHashes(source) : read);
@@ -118,16 +104,11 @@ final class HubOrLink extends VaultTable {
     return Dataset.built(distinct.select(items), schemaOf(columns), lineage);
   }
 
-  private static Relation renamed(Dataset offer, Schema schema) {
-    return offer
-        .rows()
-        .select(
-            IntStream.range(0, schema.fields().size())
-                .mapToObj(
-                    i ->
-                        Sql.column(Sql.keyName(i))
-                            .cast(schema.fields().get(i).type())
-                            .as(schema.fields().get(i).name()))
-                .toList());
+  private static Relation renamed(Dataset sourceKeys, Schema schema) {
+    List<Select.Item> items = new ArrayList<>();
+    for (Field field : schema.fields()) {
+      items.add(Sql.column(Sql.keyName(items.size())).cast(field.type()).as(field.name()));
+    }
+    return sourceKeys.rows().select(items);
   }
 }

@@ -19,18 +19,18 @@ final class KeyCaseGuard {
   private static final String OWN = "own";
   private static final String OTHER = "other";
 
-  private final VaultTable.Feed feed;
+  private final VaultTable.SourceTable feed;
   private final ProductHistory.Log log;
   private final EngineSession bench;
   private final HashKeys keys;
   private final List<Operand> columns;
   private final List<String> names;
 
-  KeyCaseGuard(VaultTable.Feed feed, ProductHistory.Log log, EngineSession bench) {
+  KeyCaseGuard(VaultTable.SourceTable feed, ProductHistory.Log log, EngineSession bench) {
     this.feed = feed;
     this.log = log;
     this.bench = bench;
-    this.keys = feed.keys().or(log.load(), feed.table());
+    this.keys = feed.keys().orKeyOf(log.load(), feed.table());
     this.columns = keys.columns(log.versions());
     this.names = columns.stream().map(Operand::name).distinct().toList();
   }
@@ -46,14 +46,9 @@ final class KeyCaseGuard {
         columns.stream()
             .map(one -> one.type().isText() ? Sql.call(Fn.LOWER, one.value()) : one.value())
             .toList();
-    long shared =
-        bench
-            .engine()
-            .count(
-                distinctKeys()
-                    .select(Sql.aggregate(Agg.COUNT, Sql.TRUE).gt(Sql.literal(1)).as(OTHER))
-                    .groupBy(folded)
-                    .where(Sql.column(OTHER)));
+    Expr isShared = Sql.aggregate(Agg.COUNT, Sql.TRUE).gt(Sql.literal(1));
+    Relation groups = distinctKeys().select(isShared.as(OTHER)).groupBy(folded);
+    long shared = bench.engine().count(groups.where(Sql.column(OTHER)));
     if (shared > 0) {
       throw WeirException.badData(
           feed.table()
@@ -65,20 +60,18 @@ final class KeyCaseGuard {
     }
   }
 
-  /** Whether the published hashes were made with the opposite {@code case_sensitive}. */
+  /** Returns whether the published hashes were made with the opposite {@code case_sensitive}. */
   boolean differsFrom(Dataset published) {
-    Relation telling =
-        bench
-            .materialize(
-                distinctKeys()
-                    .select(
-                        keys.hash(log.versions()).value().as(OWN),
-                        keys.withOtherCase().hash(log.versions()).value().as(OTHER)))
-            .rows()
-            .where(Sql.call(Fn.NE, Sql.column(OWN), Sql.column(OTHER)));
+    Relation hashes =
+        distinctKeys()
+            .select(
+                keys.hash(log.versions()).value().as(OWN),
+                keys.withOtherCase().hash(log.versions()).value().as(OTHER));
+    Relation differing =
+        bench.materialize(hashes).rows().where(Sql.call(Fn.NE, Sql.column(OWN), Sql.column(OTHER)));
     // Where case is kept, the hash of 'AB' is also the other hash of 'ab'.
-    return isAnyIn(published, telling, OTHER)
-        && !(keys.keepsCase() && isAnyIn(published, telling, OWN));
+    return isAnyIn(published, differing, OTHER)
+        && !(keys.keepsCase() && isAnyIn(published, differing, OWN));
   }
 
   private boolean isAnyIn(Dataset published, Relation hashes, String column) {

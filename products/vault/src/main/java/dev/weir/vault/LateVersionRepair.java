@@ -15,7 +15,7 @@ import java.util.List;
  * Keeps a late file of an appended source from taking a satellite back in time. Its old version of
  * a key is history, so it is recorded, and the newest version is repeated after it.
  *
- * @param order that of a key's versions: by load time, and then by {@code effective}
+ * @param order the order of a key's versions: by load time, and then by {@code effective}
  */
 record LateVersionRepair(
     EngineSession bench, Schema schema, String hash, String effective, List<Expr> order) {
@@ -24,7 +24,7 @@ record LateVersionRepair(
   private static final String NEXT = Position.RESERVED_PREFIX + "next";
   private static final String LATE_TIME = Position.RESERVED_PREFIX + "late_time";
 
-  /** The versions, and for each late delivery of a key, a copy of the newest one before it. */
+  /** Adds, after each late delivery of a key, a copy of the newest version before it. */
   Relation withRepeats(Relation versions) {
     Materialized late = bench.materialize(lateDeliveries(versions));
     if (late.count() == 0) {
@@ -34,11 +34,8 @@ record LateVersionRepair(
     Expr lateTime = Sql.column(LATE_TIME);
     // Of several versions with the same watermark, the one that was loaded last counts.
     Expr next =
-        new Expr.Window(
-            Sql.aggregate(Agg.NEXT, Sql.TRUE),
-            List.of(Sql.column(hash), lateTime),
-            List.of(time),
-            Expr.Window.Frame.ALL);
+        VaultTable.neighbour(
+            Agg.NEXT, Sql.TRUE, List.of(Sql.column(hash), lateTime), List.of(time));
     Relation repeats =
         new Relation.LeftJoin(versions, late.rows(), List.of(hash, effective))
             .where(lateTime.gt(time))
@@ -51,9 +48,7 @@ record LateVersionRepair(
     return Sql.union(List.of(versions, repeats));
   }
 
-  /**
-   * Each key and load time whose versions are all older than one before, with that one's watermark.
-   */
+  /** Finds each key's loads that hold only older versions, with the newest watermark before. */
   private Relation lateDeliveries(Relation versions) {
     List<Expr> key = List.of(Sql.column(hash));
     Expr time = Sql.column(TIME);
@@ -66,8 +61,7 @@ record LateVersionRepair(
             own.as(effective),
             new Expr.Window(Sql.aggregate(Agg.MAX, own), key, order, Expr.Window.Frame.UP_TO_ROW)
                 .as(NEWEST),
-            new Expr.Window(Sql.aggregate(Agg.NEXT, time), key, order, Expr.Window.Frame.ALL)
-                .as(NEXT))
+            VaultTable.neighbour(Agg.NEXT, time, key, order).as(NEXT))
         .where(
             Sql.and(
                 Sql.not(Sql.call(Fn.SAME, Sql.column(NEXT), time)),

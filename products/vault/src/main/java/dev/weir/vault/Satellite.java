@@ -10,7 +10,6 @@ import dev.weir.core.config.Node;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.lineage.ColumnName;
-import dev.weir.core.origin.Feed;
 import dev.weir.core.origin.Load;
 import dev.weir.core.origin.ProductHistory;
 import dev.weir.core.sql.Agg;
@@ -33,7 +32,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The attributes of a hub's or a link's keys: a row each time that they change. */
+/** Builds a satellite, which gains a row each time that the attributes of a key change. */
 final class Satellite extends VaultTable {
   private static final String HASH_DIFF = "hash_diff";
   private static final String EFFECTIVE_AT = "effective_at";
@@ -45,16 +44,16 @@ final class Satellite extends VaultTable {
   private final List<Node> named;
 
   /** With no attributes {@code named}, they are all columns but the key and the watermark. */
-  Satellite(Node place, Feed feed, List<Node> named) {
+  Satellite(Node place, SourceTable feed, List<Node> named) {
     super(place, List.of(feed));
     this.named = named;
   }
 
   @Override
   Dataset additions(EngineSession bench, ProductHistory past) {
-    Feed feed = feeds.get(0);
+    SourceTable feed = feeds.get(0);
     ProductHistory.Log log = past.log(feed.table().text());
-    HashKeys keys = feed.keys().or(log.load(), feed.table());
+    HashKeys keys = feed.keys().orKeyOf(log.load(), feed.table());
     Dataset source = log.versions();
     List<Operand> attributes = attributes(log, keys);
     Operand hash = keys.hash(source);
@@ -90,11 +89,11 @@ final class Satellite extends VaultTable {
           new LateVersionRepair(bench, schema, hash.name(), EFFECTIVE_AT, order(schema))
               .withRepeats(versions);
     }
-    Dataset published = kept(past).orElse(null);
-    Relation last =
-        published == null ? null : last(published, hash.name(), effective, attributes, keys);
+    Dataset published = publishedRows(past).orElse(null);
+
     if (published != null) {
-      versions = new Relation.LeftJoin(versions, requireNonNull(last), List.of(hash.name()));
+      Relation last = last(published, hash.name(), effective, attributes, keys);
+      versions = new Relation.LeftJoin(versions, last, List.of(hash.name()));
       boolean followsMerge =
           log.load().mode() == Load.Mode.MERGE
               && !effective.isEmpty()
@@ -110,21 +109,12 @@ final class Satellite extends VaultTable {
     Relation newer = bench.materialize(versions).rows();
     List<Expr> key = List.of(Sql.column(hash.name()));
     requireOrder(newer, Sql.concat(key, order(schema)), bench.engine(), feed);
-    Expr previous =
-        new Expr.Window(
-            Sql.aggregate(Agg.PREVIOUS, Sql.column(HASH_DIFF)),
-            key,
-            order(schema),
-            Expr.Window.Frame.ALL);
-    Relation changes =
-        newer
-            .columns(
-                schema.names(),
-                (last == null ? previous : Sql.call(Fn.COALESCE, previous, Sql.column(LAST_DIFF)))
-                    .as(NEIGHBOUR))
-            .where(Sql.not(Sql.call(Fn.SAME, Sql.column(HASH_DIFF), Sql.column(NEIGHBOUR))))
-            .columns(schema.names());
-    return Dataset.built(changes, schema, lineage);
+    Expr previous = neighbour(Agg.PREVIOUS, Sql.column(HASH_DIFF), key, order(schema));
+    Expr before =
+        published == null ? previous : Sql.call(Fn.COALESCE, previous, Sql.column(LAST_DIFF));
+    Expr isChange = Sql.not(Sql.call(Fn.SAME, Sql.column(HASH_DIFF), Sql.column(NEIGHBOUR)));
+    Relation changes = newer.columns(schema.names(), before.as(NEIGHBOUR)).where(isChange);
+    return Dataset.built(changes.columns(schema.names()), schema, lineage);
   }
 
   /** Leaves out a late file's version of a key that a later file has brought before it. */
@@ -150,20 +140,12 @@ final class Satellite extends VaultTable {
         Sql.column(LAST_TIME).isNull(), Sql.column(LOAD_TIME.name()).gt(Sql.column(LAST_TIME)));
   }
 
-  /**
-   * A version that waited for its parent wins a merge after its delivery's load time has passed.
-   */
+  /** A version that waited for its parent wins a merge after its own load time has passed. */
   private static Relation unseenOrAdmitted(
       Relation versions, Schema schema, Dataset published, Engine engine) {
     String time = LOAD_TIME.name();
-    OffsetDateTime latest =
-        (OffsetDateTime)
-            requireNonNull(
-                engine
-                    .rows(
-                        published.rows().select(Sql.aggregate(Agg.MAX, Sql.column(time)).as(time)))
-                    .get(0)
-                    .get(time));
+    Relation newest = published.rows().select(Sql.aggregate(Agg.MAX, Sql.column(time)).as(time));
+    OffsetDateTime latest = (OffsetDateTime) requireNonNull(engine.rows(newest).get(0).get(time));
     Expr effective = Sql.column(EFFECTIVE_AT);
     Expr before = Sql.column(LAST_EFFECTIVE);
     List<Select.Item> items =
@@ -172,12 +154,8 @@ final class Satellite extends VaultTable {
         schema.names().indexOf(time),
         Sql.ifElse(isUnseen(), Sql.column(time), Sql.literal(latest.plus(1, ChronoUnit.MICROS)))
             .as(time));
-    return versions
-        .where(
-            Sql.or(
-                isUnseen(),
-                Sql.ifElse(before.isNull(), effective.isNotNull(), effective.gt(before))))
-        .select(items);
+    Expr isNewer = Sql.ifElse(before.isNull(), effective.isNotNull(), effective.gt(before));
+    return versions.where(Sql.or(isUnseen(), isNewer)).select(items);
   }
 
   private List<Operand> attributes(ProductHistory.Log log, HashKeys keys) {
@@ -192,17 +170,14 @@ final class Satellite extends VaultTable {
                 .toList()
             : HashKeys.columns(source, named);
     if (attributes.isEmpty()) {
-      throw feeds
-          .get(0)
-          .table()
-          .error(
-              feeds.get(0).table()
-                  + " has no columns beside the key, so there is nothing for a satellite to hold.");
+      Node table = feeds.get(0).table();
+      throw table.error(
+          table + " has no columns beside the key, so there is nothing for a satellite to hold.");
     }
     return attributes;
   }
 
-  /** Each key's latest row, hashed by today's attributes, so that adding one changes no key's. */
+  /** Hashes each key's latest row by today's attributes, so that adding one is no change. */
   private static Relation last(
       Dataset published,
       String hash,
@@ -213,20 +188,9 @@ final class Satellite extends VaultTable {
         effective.isEmpty()
             ? published.schema().find(EFFECTIVE_AT).stream().toList()
             : schemaOf(effective).fields();
-    Schema schema =
-        new Schema(
-            Stream.of(
-                    List.of(new Field(hash, Type.TEXT), LOAD_TIME),
-                    moment,
-                    schemaOf(attributes).fields())
-                .flatMap(List::stream)
-                .toList());
-    Expr next =
-        new Expr.Window(
-            Sql.aggregate(Agg.NEXT, Sql.TRUE),
-            List.of(Sql.column(hash)),
-            order(schema),
-            Expr.Window.Frame.ALL);
+    List<Field> head = Sql.concat(List.of(new Field(hash, Type.TEXT), LOAD_TIME), moment);
+    Schema schema = new Schema(Sql.concat(head, schemaOf(attributes).fields()));
+    Expr next = neighbour(Agg.NEXT, Sql.TRUE, List.of(Sql.column(hash)), order(schema));
     return published
         .as(schema)
         .columns(schema.names(), next.as(NEIGHBOUR))
@@ -249,7 +213,8 @@ final class Satellite extends VaultTable {
             : List.of(effective.isNotNull(), effective));
   }
 
-  private static void requireOrder(Relation versions, List<Expr> moment, Engine engine, Feed feed) {
+  private static void requireOrder(
+      Relation versions, List<Expr> moment, Engine engine, SourceTable feed) {
     Expr diff = Sql.column(HASH_DIFF);
     Expr differs = Sql.call(Fn.NE, Sql.aggregate(Agg.MIN, diff), Sql.aggregate(Agg.MAX, diff));
     long unclear =

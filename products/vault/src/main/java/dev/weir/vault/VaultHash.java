@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.text.Normalizer;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
@@ -25,14 +26,14 @@ import java.util.StringJoiner;
 import java.util.regex.Pattern;
 
 /**
- * The hash of some values, computed in Java so that it is the same on every engine. It is taken of
- * their spellings with {@code |} between them, in which {@code \} and {@code |} are escaped and a
- * null is {@code \N}, so that no two lists of values are spelled alike.
+ * Hashes values in Java, so that the result is the same on every engine. It joins their spellings
+ * with {@code |}, escapes {@code \} and {@code |}, and writes a null as {@code \N}, so that no two
+ * lists of values are spelled alike.
  *
  * @param algorithm as {@link MessageDigest} names it
  */
 record VaultHash(String algorithm, Texts texts, List<Type.Kind> kinds) implements TextFunction {
-  /** What becomes of text before it is hashed. */
+  /** Says how text is normalised before it is hashed. */
   enum Texts {
     KEPT,
     TRIMMED,
@@ -55,7 +56,7 @@ record VaultHash(String algorithm, Texts texts, List<Type.Kind> kinds) implement
     return Sql.call(Fn.APPLY, Sql.call(Fn.TO_JSON, list).cast(Type.TEXT), Sql.literal(digest));
   }
 
-  /** Text from which Java can tell the value, whichever engine wrote it. */
+  /** Returns text from which Java can tell the value, whichever engine wrote it. */
   private static Expr portable(Expr value, Type type, int depth) {
     if (type.isNested()) {
       Expr element = Sql.column(Position.RESERVED_PREFIX + "element" + depth);
@@ -117,13 +118,11 @@ record VaultHash(String algorithm, Texts texts, List<Type.Kind> kinds) implement
       return text;
     }
     String trimmed =
-        PADDING
-            .matcher(java.text.Normalizer.normalize(text, java.text.Normalizer.Form.NFC))
-            .replaceAll("");
+        PADDING.matcher(Normalizer.normalize(text, Normalizer.Form.NFC)).replaceAll("");
     return texts == Texts.TRIMMED ? trimmed : trimmed.toUpperCase(Locale.ROOT);
   }
 
-  /** Its exact value, since engines and versions of Java differ in the digits that they print. */
+  /** Spells the exact value, since engines and versions of Java print different digits. */
   private static String floating(String value) {
     String word = value.toLowerCase(Locale.ROOT);
     if (word.contains("n")) {

@@ -7,12 +7,13 @@ import dev.weir.core.config.Node;
 import dev.weir.core.origin.Origin;
 import dev.weir.core.origin.OriginType;
 import dev.weir.core.sql.Sql;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** {@code from: vault}. */
+/** Declares {@code from: vault}, and reads it as a hub, a link or a satellite. */
 public final class VaultOrigin implements OriginType {
   private static final List<String> KINDS = List.of("hub", "link", "satellite");
   private static final Map<String, String> HASHES =
@@ -50,21 +51,17 @@ public final class VaultOrigin implements OriginType {
     boolean byHubs = own.contains("hubs");
     String name = vault.require(kind).text();
     Node of = vault.require("of");
-    List<VaultTable.Feed> feeds =
-        of.kind() == Node.Kind.MAP
-            ? of.entries().stream()
-                .map(source -> feed(source.key(), Optional.of(source.value()), byHubs, name, vault))
-                .toList()
-            : of.oneOrMore().stream()
-                .map(
-                    table ->
-                        feed(
-                            table,
-                            byHubs ? Optional.of(vault.require("hubs")) : vault.get("key"),
-                            byHubs,
-                            name,
-                            vault))
-                .toList();
+    List<VaultTable.SourceTable> feeds = new ArrayList<>();
+    if (of.kind() == Node.Kind.MAP) {
+      of.entries()
+          .forEach(
+              one -> feeds.add(feed(one.key(), Optional.of(one.value()), byHubs, name, vault)));
+    } else {
+      for (Node table : of.oneOrMore()) {
+        Optional<Node> key = byHubs ? Optional.of(vault.require("hubs")) : vault.get("key");
+        feeds.add(feed(table, key, byHubs, name, vault));
+      }
+    }
     if (feeds.isEmpty() || (kind.equals("satellite") && feeds.size() > 1)) {
       throw of.error(
           feeds.isEmpty()
@@ -80,9 +77,9 @@ public final class VaultOrigin implements OriginType {
         : new HubOrLink(vault, feeds, byHubs);
   }
 
-  private static VaultTable.Feed feed(
+  private static VaultTable.SourceTable feed(
       Node table, Optional<Node> key, boolean byHubs, String name, Node vault) {
-    // By name, so that a link and its satellite hash alike however their hubs are listed.
+    // The hubs are sorted, so that a link and its satellite hash alike however they list them.
     Map<String, List<Node>> parts = new TreeMap<>();
     if (byHubs) {
       Node hubs = key.orElseThrow();
@@ -99,13 +96,10 @@ public final class VaultOrigin implements OriginType {
     String hash =
         vault
             .get("hash")
-            .map(
-                node ->
-                    Node.scalar(node.location(), Node.Kind.TEXT, Names.loose(node.text()))
-                        .oneOf("hash", HASHES.keySet()))
+            .map(node -> node.withValue(Names.loose(node.text())).oneOf("hash", HASHES.keySet()))
             .orElse("md5");
     boolean keepsCase = vault.get("case_sensitive").map(Node::bool).orElse(false);
-    return new VaultTable.Feed(
+    return new VaultTable.SourceTable(
         table,
         new HashKeys(
             name,

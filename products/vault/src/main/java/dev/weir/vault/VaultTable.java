@@ -10,6 +10,8 @@ import dev.weir.core.engine.EngineSession;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.origin.Product;
 import dev.weir.core.origin.ProductHistory;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -25,23 +27,23 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** A product that only ever gains rows: those that it has published, and some new ones. */
+/** Builds a vault table, which keeps the rows that it has published and only gains new ones. */
 abstract class VaultTable implements Product {
   static final Field LOAD_TIME = new Field("load_time", Type.TIMESTAMPTZ);
   static final Field RECORD_SOURCE = new Field("record_source", Type.TEXT);
 
-  /** One table that feeds it, under the name that the contract has for it. */
-  record Feed(Node table, HashKeys keys) {}
+  /** This is one table that feeds it, under the name that the contract has for it. */
+  record SourceTable(Node table, HashKeys keys) {}
 
-  final List<Feed> feeds;
+  final List<SourceTable> feeds;
   private final Node place;
 
-  VaultTable(Node place, List<Feed> feeds) {
+  VaultTable(Node place, List<SourceTable> feeds) {
     this.place = place;
     this.feeds = feeds;
   }
 
-  /** The rows that the published ones lack. Their first column is the hash key. */
+  /** Returns the rows that the published ones lack. Their first column is the hash key. */
   abstract Dataset additions(EngineSession bench, ProductHistory past);
 
   @Override
@@ -56,12 +58,12 @@ abstract class VaultTable implements Product {
 
   @Override
   public final Dataset build(EngineSession bench, Tables tables, ProductHistory past) {
-    Dataset published = kept(past).orElse(null);
+    Dataset published = publishedRows(past).orElse(null);
     past.products().forEach(this::requireJoinable);
     if (published != null) {
       requireSameKeys(published, bench.engine());
     }
-    for (Feed feed : feeds) {
+    for (SourceTable feed : feeds) {
       KeyCaseGuard letters = new KeyCaseGuard(feed, past.log(feed.table().text()), bench);
       letters.requireDecided();
       if (published != null && past.isRedefined() && letters.differsFrom(published)) {
@@ -89,8 +91,7 @@ abstract class VaultTable implements Product {
         Sql.union(List.of(published.as(schema), added.as(schema))), schema, added.lineage());
   }
 
-  /** The published rows, if there are any. */
-  static Optional<Dataset> kept(ProductHistory past) {
+  static Optional<Dataset> publishedRows(ProductHistory past) {
     return past.published().filter(rows -> !(rows.rows() instanceof Relation.Empty));
   }
 
@@ -112,14 +113,9 @@ abstract class VaultTable implements Product {
     HashKeys keys = feeds.get(0).keys();
     String column = HashKeys.hashColumn(keys.name());
     int length = new VaultHash(keys.algorithm(), keys.texts(), List.of()).apply("[]").length();
+    Relation first = published.rows().columns(List.of(column)).first(1);
     if (published.schema().find(column).isEmpty()
-        || String.valueOf(
-                    engine
-                        .rows(published.rows().columns(List.of(column)).first(1))
-                        .get(0)
-                        .get(column))
-                .length()
-            != length) {
+        || String.valueOf(engine.rows(first).get(0).get(column)).length() != length) {
       throw changed("name or hash");
     }
   }
@@ -131,18 +127,21 @@ abstract class VaultTable implements Product {
             + " cannot change. Undo the change, or give the contract's file a new name.");
   }
 
-  /**
-   * The sources of a column that is made of these. A hash counts, because its value can be guessed.
-   */
-  static Set<ColumnName> sourcesOf(Feed feed, List<Operand> read) {
+  /** Returns the lineage of a column made of these. A hash counts, as its value can be guessed. */
+  static Set<ColumnName> sourcesOf(SourceTable feed, List<Operand> read) {
     return read.stream()
         .map(column -> new ColumnName(feed.table().text(), column.name()))
         .collect(Collectors.toSet());
   }
 
-  /** A lineage that has the columns of {@link #origin}, which hold nothing of the data. */
+  /** Starts a lineage with the columns of {@link #origin}, which hold nothing of the data. */
   static Map<String, Set<ColumnName>> newLineage() {
     return new HashMap<>(Map.of(LOAD_TIME.name(), Set.of(), RECORD_SOURCE.name(), Set.of()));
+  }
+
+  /** Returns a value from the previous or the next row of the same key. */
+  static Expr neighbour(Agg side, Expr value, List<Expr> key, List<Expr> order) {
+    return new Expr.Window(Sql.aggregate(side, value), key, order, Expr.Window.Frame.ALL);
   }
 
   static Schema schemaOf(List<Operand> columns) {
@@ -150,7 +149,7 @@ abstract class VaultTable implements Product {
         columns.stream().map(column -> new Field(column.name(), column.type())).toList());
   }
 
-  static List<Operand> origin(Feed feed) {
+  static List<Operand> origin(SourceTable feed) {
     return List.of(
         new Operand(LOAD_TIME.name(), Sql.column(ProductHistory.LOADED_AT), LOAD_TIME.type()),
         new Operand(RECORD_SOURCE.name(), Sql.literal(feed.table().text()), RECORD_SOURCE.type()));

@@ -16,7 +16,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a draft says of one column.
+ * Holds the type and the checks that a draft contract proposes for one column.
  *
  * @param type null if a contract cannot spell it
  * @param personal why it is sensitive; null if it is not
@@ -40,58 +40,47 @@ record ColumnDraft(
 
   /** With {@code inferred}, the column's type came from its values and not from a schema. */
   static ColumnDraft of(
-      ProfiledTable evidence,
+      ProfiledTable profiled,
       ProfiledTable.Column column,
       boolean inferred,
       @Nullable String spelling,
       @Nullable String personal,
       boolean isKey) {
     List<DraftCheck> checks = new ArrayList<>();
+    String name = column.name();
     if (column.values() == 0) {
-      return new ColumnDraft(
-          column.name(),
-          declarable(column.type()),
-          inferred ? "it has no values to tell its type by" : "",
-          null,
-          personal,
-          checks);
+      String note = inferred ? "it has no values to tell its type by" : "";
+      return new ColumnDraft(name, declarable(column.type()), note, null, personal, checks);
     }
     if (!isKey) {
-      checks.addAll(presence(evidence, column));
+      checks.addAll(presence(profiled, column));
     }
     if (inferred && column.type().isInteger() && column.words().isLabel()) {
-      return new ColumnDraft(
-          column.name(),
-          Type.TEXT,
-          "its digits are a label, which may start with 0",
-          null,
-          personal,
-          checks);
+      String note = "its digits are a label, which may start with 0";
+      return new ColumnDraft(name, Type.TEXT, note, null, personal, checks);
     }
+
     Optional<DraftCheck> set =
-        personal != null ? Optional.empty() : TextCheckSuggester.set(evidence, column);
+        personal != null ? Optional.empty() : TextCheckSuggester.set(profiled, column);
     Optional<DraftCheck> format =
         set.filter(DraftCheck::sure).isPresent()
             ? Optional.empty()
-            : TextCheckSuggester.format(evidence, column);
+            : TextCheckSuggester.format(profiled, column);
     format
         .or(() -> set)
-        .or(() -> TextCheckSuggester.pattern(evidence, column))
+        .or(() -> TextCheckSuggester.pattern(profiled, column))
         .map(List::of)
-        .orElseGet(() -> isKey ? List.of() : RangeSuggester.of(evidence, column))
+        .orElseGet(() -> isKey ? List.of() : RangeSuggester.of(profiled, column))
         .forEach(checks::add);
-    boolean isText = column.type().isText();
-    return new ColumnDraft(
-        column.name(),
+    Type type =
         inferred && column.type().scale() > 0
-            ? withRoom(evidence, column)
-            : declarable(inferred ? withRoomInside(column.type()) : column.type()),
-        isText && spelling != null ? spelling : "",
-        isText || column.type().isNested() || (spelling != null && spelling.startsWith("text,"))
-            ? null
-            : spelling,
-        personal,
-        checks);
+            ? withRoom(profiled, column)
+            : declarable(inferred ? withRoomInside(column.type()) : column.type());
+    boolean isText = column.type().isText();
+    boolean isParsed =
+        !isText && !column.type().isNested() && spelling != null && !spelling.startsWith("text,");
+    String note = isText && spelling != null ? spelling : "";
+    return new ColumnDraft(name, type, note, isParsed ? spelling : null, personal, checks);
   }
 
   ColumnDraft noting(String note) {
@@ -103,8 +92,8 @@ record ColumnDraft(
         name, type, typeNote, parse, personal, Sql.concat(checks, List.of(check)));
   }
 
-  private static List<DraftCheck> presence(ProfiledTable evidence, ProfiledTable.Column column) {
-    long rows = evidence.profile().rows();
+  private static List<DraftCheck> presence(ProfiledTable profiled, ProfiledTable.Column column) {
+    long rows = profiled.profile().rows();
     long nulls = column.profile().nulls();
     if (nulls == 0) {
       if (column.words().isIdentifier() || column.words().isStatus()) {
@@ -113,46 +102,45 @@ record ColumnDraft(
       if (rows < ENOUGH_ROWS) {
         return List.of(DraftCheck.of("not_null", false, "too few rows to be sure"));
       }
-      return isGappy(evidence)
+      return isGappy(profiled)
           ? List.of(
               DraftCheck.of("not_null", false, "many other columns have gaps"),
               new DraftCheck("not_null", MOSTLY_FILLED, true, ""))
           : List.of(DraftCheck.of("not_null", true, ""));
     }
     double share = (double) nulls / rows;
+    String why = Plural.percent(nulls, rows) + " are null today";
     return share > MOST_NULLS
         ? List.of()
-        : List.of(
-            DraftCheck.allowing(
-                "not_null", share, rows, false, Plural.percent(nulls, rows) + " are null today"));
+        : List.of(DraftCheck.allowing("not_null", share, rows, false, why));
   }
 
   /** Where half the columns have gaps, nothing seems to require the others. */
-  private static boolean isGappy(ProfiledTable evidence) {
-    List<ColumnProfile> all = evidence.profile().columns();
+  private static boolean isGappy(ProfiledTable profiled) {
+    List<ColumnProfile> all = profiled.profile().columns();
     long withGaps = all.stream().filter(column -> column.nulls() > 0).count();
     return withGaps >= LEAST_GAPPY && withGaps * 2 >= all.size();
   }
 
   /** An inferred decimal has as many places as its longest value, which a later value may pass. */
-  private static Type withRoom(ProfiledTable evidence, ProfiledTable.Column column) {
+  private static Type withRoom(ProfiledTable profiled, ProfiledTable.Column column) {
     Type type = column.type();
     Expr value = column.value();
     if (type.scale() > LONGEST_FIXED_SCALE) {
       Expr kept = value.cast(Type.TEXT).cast(Type.DOUBLE).cast(Type.TEXT).cast(type).eq(value);
-      return evidence.count(kept) == column.values() ? Type.DOUBLE : type;
+      return profiled.count(kept) == column.values() ? Type.DOUBLE : type;
     }
     if (type.scale() == MONEY_SCALE) {
       return type;
     }
     long longest =
-        evidence.count(
+        profiled.count(
             Sql.call(Fn.NE, value.cast(Type.decimal(type.precision(), type.scale() - 1)), value));
     boolean isFixed = longest * 2 > column.values() && longest * 10 >= ENOUGH_ROWS;
     int more = isFixed ? 0 : type.scale() < MONEY_SCALE ? 1 : MONEY_SCALE;
     boolean staysShort =
         type.precision() == SHORT_PRECISION
-            && evidence.count(
+            && profiled.count(
                     value.cast(Type.decimal(SHORT_PRECISION, type.scale() + more)).isNotNull())
                 == column.values();
     return type.precision() > SHORT_PRECISION
@@ -160,7 +148,7 @@ record ColumnDraft(
         : Type.decimal(staysShort ? SHORT_PRECISION : Type.MAX_PRECISION, type.scale() + more);
   }
 
-  /** The same for the decimals in a list or a struct, without a look at their values. */
+  /** Gives room to the decimals in a list or a struct, without looking at their values. */
   private static Type withRoomInside(Type type) {
     if (type.isNested()) {
       List<Field> members =

@@ -6,7 +6,7 @@ import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A check that a draft proposes.
+ * Describes one check that a draft contract proposes.
  *
  * @param check as YAML, such as {@code between: {min: 0}}
  * @param mostly null if no row may fail
@@ -21,10 +21,7 @@ record DraftCheck(String check, @Nullable BigDecimal mostly, boolean sure, Strin
     return new DraftCheck(check, null, sure, why);
   }
 
-  /**
-   * For a check that this share of so many values fails: it allows twice as many, and chance on
-   * top.
-   */
+  /** Allows twice the share of values that fail today, and a margin for chance. */
   static DraftCheck allowing(String check, double share, long values, boolean sure, String why) {
     double allowance =
         Math.max(LEAST_ALLOWANCE, 2 * share + DEVIATIONS * Math.sqrt(share / values));

@@ -13,13 +13,12 @@ import dev.weir.core.text.TextFormat;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/**
- * What the first values of a column look like: the share of them that has each well-known format.
- */
-record FormatShares(long values, Map<TextFormat, Double> formats, Map<Sign, Double> signs) {
+/** Measures the share of a column's first values that has each well-known format. */
+record FormatShares(long values, Map<TextFormat, Double> formats, Map<Hint, Double> hints) {
   static final FormatShares NONE = new FormatShares(0, Map.of(), Map.of());
 
   private static final int VALUES = 500;
@@ -27,8 +26,8 @@ record FormatShares(long values, Map<TextFormat, Double> formats, Map<Sign, Doub
   private static final Expr TEXT = Sql.column("text");
   private static final Expr COLUMN = Sql.column("column");
 
-  /** What is no format, and still tells something. */
-  enum Sign {
+  /** These patterns are no formats that a check knows, but they hint at personal data. */
+  enum Hint {
     HOLDS_EMAIL("(?s).*[^ @]@[^ @]+[.][^ @0-9.]{2}.*"),
     SOCIAL_SECURITY_NUMBER("[0-9]{3}-[0-9]{2}-[0-9]{4}"),
     TELEPHONE(
@@ -38,51 +37,47 @@ record FormatShares(long values, Map<TextFormat, Double> formats, Map<Sign, Doub
 
     private final String regex;
 
-    Sign(String regex) {
+    Hint(String regex) {
       this.regex = regex;
     }
   }
 
-  /** By name, of the columns that have values and could have a format. */
+  /** Samples each column that has values and could have a format. */
   static Map<String, FormatShares> of(Engine engine, Dataset data) {
+    Predicate<Type> mayHaveFormat =
+        type -> type.isText() || type.isNested() || type.equals(Type.BIGINT);
     List<Field> fields =
-        data.schema().fields().stream()
-            .filter(
-                field ->
-                    field.type().isText()
-                        || field.type().isNested()
-                        || field.type().equals(Type.BIGINT))
-            .toList();
+        data.schema().fields().stream().filter(field -> mayHaveFormat.test(field.type())).toList();
     List<Expr> tests =
         Sql.concat(
             Stream.of(TextFormat.values()).map(FormatShares::test).toList(),
-            Stream.of(Sign.values()).map(sign -> TEXT.fullMatch(sign.regex)).toList());
+            Stream.of(Hint.values()).map(hint -> TEXT.fullMatch(hint.regex)).toList());
     List<Select.Item> counts =
         Sql.concat(
             Sql.asKeys(tests.stream().map(Sql::countIf).toList()),
             List.of(COLUMN.as("column"), Sql.COUNT_ROWS.as("values")));
-    Map<String, FormatShares> glimpses = new HashMap<>();
+    Map<String, FormatShares> sampled = new HashMap<>();
     for (int from = 0; from < fields.size(); from += COLUMNS_PER_QUERY) {
       List<Relation> firsts =
           IntStream.range(from, Math.min(fields.size(), from + COLUMNS_PER_QUERY))
               .mapToObj(i -> first(data, fields.get(i), i))
               .toList();
       for (Row row : engine.rows(Sql.union(firsts).select(counts).groupBy(List.of(COLUMN)))) {
-        glimpses.put(
+        sampled.put(
             fields.get((int) row.count("column")).name(),
             new FormatShares(
                 row.count("values"),
                 shares(row, TextFormat.values(), 0),
-                shares(row, Sign.values(), TextFormat.values().length)));
+                shares(row, Hint.values(), TextFormat.values().length)));
       }
     }
-    return glimpses;
+    return sampled;
   }
 
   /** Loading the telephone numbering plans is slow, so only likely numbers get that far. */
   private static Expr test(TextFormat format) {
     return format == TextFormat.PHONE
-        ? Sql.ifElse(TEXT.fullMatch(Sign.TELEPHONE.regex), format.accepts(TEXT, null), Sql.FALSE)
+        ? Sql.ifElse(TEXT.fullMatch(Hint.TELEPHONE.regex), format.accepts(TEXT, null), Sql.FALSE)
         : format.accepts(TEXT, null);
   }
 
@@ -106,7 +101,7 @@ record FormatShares(long values, Map<TextFormat, Double> formats, Map<Sign, Doub
     return formats.getOrDefault(format, 0.0);
   }
 
-  double share(Sign sign) {
-    return signs.getOrDefault(sign, 0.0);
+  double share(Hint hint) {
+    return hints.getOrDefault(hint, 0.0);
   }
 }

@@ -14,10 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/**
- * Round, evenly spaced edges for a histogram. The first is at most the least value, and the last is
- * above the greatest.
- */
+/** Chooses round, evenly spaced edges that enclose all values of a histogram. */
 final class HistogramEdges {
   private static final int MOST_BINS = 24;
   private static final int FIRST_YEAR = 1;
@@ -56,7 +53,7 @@ final class HistogramEdges {
     return Arrays.stream(sizes).mapToObj(size -> new Step(unit, size));
   }
 
-  /** None for values that have no order of size, or that reach the ends of their type. */
+  /** Returns no edges for values that have no size, or that reach the ends of their type. */
   static List<Object> of(Type type, Object min, Object max) {
     if (min instanceof Number low && max instanceof Number high) {
       return numbers(type, ValueOrder.decimal(low), ValueOrder.decimal(high));
@@ -94,7 +91,7 @@ final class HistogramEdges {
     return edges;
   }
 
-  /** The power of ten of the first digit. */
+  /** Returns the power of ten of the first digit. */
   static int magnitude(BigDecimal number) {
     return number.signum() == 0 ? 0 : number.precision() - number.scale() - 1;
   }

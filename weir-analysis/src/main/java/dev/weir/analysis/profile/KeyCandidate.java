@@ -2,6 +2,7 @@ package dev.weir.analysis.profile;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.analysis.profile.ProfiledTable.Column;
 import dev.weir.core.profile.ColumnProfile;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Type;
@@ -17,12 +18,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns that seem to identify a row.
+ * Finds and holds the columns that seem to identify a row.
  *
  * @param repeats the rows whose key an earlier row has; with any, it is only nearly a key
  * @param perFile whether it is unique in each file, while later files send some rows again
  */
-record KeyCandidate(List<ProfiledTable.Column> columns, long repeats, boolean perFile) {
+record KeyCandidate(List<Column> columns, long repeats, boolean perFile) {
   private static final double MOST_REPEATS = 0.01;
   private static final int LEAST_ROWS = 20;
   private static final int MANY_TEXTS = 500;
@@ -33,31 +34,30 @@ record KeyCandidate(List<ProfiledTable.Column> columns, long repeats, boolean pe
   private static final int EXPECTED_TWINS = 5;
 
   /** With {@code separately}, each file will be a delivery of its own. */
-  static Optional<KeyCandidate> of(String table, ProfiledTable evidence, boolean separately) {
-    long rows = evidence.profile().rows();
-    List<ProfiledTable.Column> all = evidence.columns();
-    List<ProfiledTable.Column> full =
+  static Optional<KeyCandidate> of(String table, ProfiledTable profiled, boolean separately) {
+    long rows = profiled.profile().rows();
+    List<Column> all = profiled.columns();
+    List<Column> full =
         all.stream()
             .filter(column -> column.values() == rows && rows > 0 && couldBePart(column.type()))
             .toList();
-    List<ProfiledTable.Column> named =
-        full.stream().filter(column -> isOwnId(table, column)).toList();
-    List<ProfiledTable.Column> likely =
+    List<Column> named = full.stream().filter(column -> isOwnId(table, column)).toList();
+    List<Column> likely =
         Stream.of(
                 named.stream(),
                 full.stream()
-                    .filter(column -> isCounter(evidence, column, column.equals(all.get(0)))),
+                    .filter(column -> isCounter(profiled, column, column.equals(all.get(0)))),
                 full.stream()
-                    .filter(column -> isLikely(evidence, column, column.equals(all.get(0))))
-                    .sorted(Comparator.comparing(column -> mayPointElsewhere(evidence, column))))
+                    .filter(column -> isLikely(profiled, column, column.equals(all.get(0))))
+                    .sorted(Comparator.comparing(column -> mayPointElsewhere(profiled, column))))
             .flatMap(columns -> columns)
             .distinct()
             .toList();
-    for (ProfiledTable.Column column : likely) {
+    for (Column column : likely) {
       if (column.distinct() == rows) {
         return Optional.of(new KeyCandidate(List.of(column), 0, false));
       }
-      if (separately && named.contains(column) && isSentAgain(evidence, column)) {
+      if (separately && named.contains(column) && isSentAgain(profiled, column)) {
         return Optional.of(new KeyCandidate(List.of(column), 0, true));
       }
       if (column.words().isIdentifier()
@@ -67,41 +67,36 @@ record KeyCandidate(List<ProfiledTable.Column> columns, long repeats, boolean pe
       }
     }
     return pair(
-        evidence, full.stream().filter(KeyCandidate::isDimension).limit(PARTS_TRIED).toList());
+        profiled, full.stream().filter(KeyCandidate::isDimension).limit(PARTS_TRIED).toList());
   }
 
-  /** The further columns that identify a row, such as an order's number beside its id. */
-  static List<ProfiledTable.Column> others(
-      String table, ProfiledTable evidence, @Nullable KeyCandidate key) {
-    return evidence.columns().stream()
+  /** Finds further columns that identify a row, such as an order's number beside its id. */
+  static List<Column> others(String table, ProfiledTable profiled, @Nullable KeyCandidate key) {
+    return profiled.columns().stream()
         .filter(column -> key == null || (!key.perFile && !key.columns.contains(column)))
-        .filter(
-            column ->
-                couldBePart(column.type())
-                    && column.values() >= LEAST_ROWS
-                    && column.distinct() == column.values()
-                    && isOwnId(table, column))
+        .filter(column -> couldBePart(column.type()) && column.values() >= LEAST_ROWS)
+        .filter(column -> column.isUnique() && isOwnId(table, column))
         .toList();
   }
 
   List<String> names() {
-    return columns.stream().map(ProfiledTable.Column::name).toList();
+    return columns.stream().map(Column::name).toList();
   }
 
   /**
-   * Whether a key recurs only from file to file, and for the same thing. A row number that starts
-   * again in each file recurs too, and a merge by it would lose rows; but no other column follows
-   * it.
+   * Returns whether a key recurs only from file to file, and for the same thing. A row number that
+   * starts again in each file recurs too, and a merge by it would lose rows; but no other column
+   * follows it.
    */
-  private static boolean isSentAgain(ProfiledTable evidence, ProfiledTable.Column key) {
-    if (key.distinct() * evidence.files() < key.values()
-        || evidence.repeats(List.of(key.value(), evidence.file())) > 0) {
+  private static boolean isSentAgain(ProfiledTable profiled, Column key) {
+    if (key.distinct() * profiled.files() < key.values()
+        || profiled.repeats(List.of(key.value(), profiled.file())) > 0) {
       return false;
     }
-    long repeats = evidence.repeats(List.of(key.value()));
-    return evidence.columns().stream()
+    long repeats = profiled.repeats(List.of(key.value()));
+    return profiled.columns().stream()
         .filter(other -> !other.equals(key) && other.distinct() * 2 > key.distinct())
-        .anyMatch(other -> evidence.repeats(List.of(key.value(), other.value())) * 2 > repeats);
+        .anyMatch(other -> profiled.repeats(List.of(key.value(), other.value())) * 2 > repeats);
   }
 
   private static boolean couldBePart(Type type) {
@@ -111,7 +106,7 @@ record KeyCandidate(List<ProfiledTable.Column> columns, long repeats, boolean pe
         || type.kind() == Type.Kind.FOREIGN;
   }
 
-  private static boolean isOwnId(String table, ProfiledTable.Column column) {
+  private static boolean isOwnId(String table, Column column) {
     NameWords words = NameWords.of(table);
     String own =
         "(?:" + Pattern.quote(words.singular()) + "|" + Pattern.quote(words.subject()) + ")";
@@ -121,12 +116,9 @@ record KeyCandidate(List<ProfiledTable.Column> columns, long repeats, boolean pe
         .matches("(?:" + own + "s? ?)?(?:id|key|uuid|guid|pk)|" + own + " (?:no|number|code)");
   }
 
-  /**
-   * A reference to another table is often unique by chance, so an identifier's name is not enough.
-   */
-  private static boolean isLikely(
-      ProfiledTable evidence, ProfiledTable.Column column, boolean isFirst) {
-    boolean isUuid = column.glimpse().share(TextFormat.UUID) == 1;
+  /** An identifier's name is not enough, because a foreign key is often unique by chance. */
+  private static boolean isLikely(ProfiledTable profiled, Column column, boolean isFirst) {
+    boolean isUuid = column.formats().share(TextFormat.UUID) == 1;
     if (isFirst) {
       ColumnProfile profile = column.profile();
       boolean isCode =
@@ -134,36 +126,33 @@ record KeyCandidate(List<ProfiledTable.Column> columns, long repeats, boolean pe
               && profile.maxLength() - requireNonNull(profile.minLength()) <= 1;
       return column.words().isIdentifier()
           || isUuid
-          || isDense(evidence, column)
-          || (column.type().isText()
-              && column.distinct() >= MANY_TEXTS
-              && column.distinct() == column.values())
+          || isDense(profiled, column)
+          || (column.type().isText() && column.distinct() >= MANY_TEXTS && column.isUnique())
           || (column.values() >= LEAST_ROWS
-              && (isCode || column.glimpse().share(TextFormat.EMAIL) == 1));
+              && (isCode || column.formats().share(TextFormat.EMAIL) == 1));
     }
     return column.words().isIdentifier()
-        && column.distinct() == column.values()
-        && (isDense(evidence, column)
+        && column.isUnique()
+        && (isDense(profiled, column)
             || (!column.type().isNumber() && column.values() >= LEAST_ROWS));
   }
 
   /** Chance may keep references to another table apart, but it does not put them in order. */
-  private static boolean isCounter(
-      ProfiledTable evidence, ProfiledTable.Column column, boolean isFirst) {
+  private static boolean isCounter(ProfiledTable profiled, Column column, boolean isFirst) {
     return (column.words().isIdentifier() || (isFirst && column.type().isInteger()))
         && !column.type().isTime()
         && column.values() >= LEAST_ROWS
-        && column.distinct() == column.values()
-        && evidence.startsRising(column);
+        && column.isUnique()
+        && profiled.startsRising(column);
   }
 
   /** Scattered numbers are what references look like, so any other candidate comes first. */
-  private static boolean mayPointElsewhere(ProfiledTable evidence, ProfiledTable.Column column) {
+  private static boolean mayPointElsewhere(ProfiledTable profiled, Column column) {
     return column.type().isNumber()
-        && (column.distinct() < column.values() || !isDense(evidence, column));
+        && (column.distinct() < column.values() || !isDense(profiled, column));
   }
 
-  private static boolean isDense(ProfiledTable evidence, ProfiledTable.Column column) {
+  private static boolean isDense(ProfiledTable profiled, Column column) {
     Object min = column.profile().min();
     Object max = column.profile().max();
     if (min instanceof Number low && max instanceof Number high) {
@@ -176,7 +165,7 @@ record KeyCandidate(List<ProfiledTable.Column> columns, long repeats, boolean pe
     Expr text = column.value().cast(Type.TEXT);
     boolean isDate = column.type().equals(Type.DATE);
     boolean isRound =
-        evidence.count(text.fullMatch(isDate ? ".*-01" : ".*[ T][0-9]{2}:00:00.*"))
+        profiled.count(text.fullMatch(isDate ? ".*-01" : ".*[ T][0-9]{2}:00:00.*"))
             == column.values();
     Duration step =
         (isDate ? (isRound ? ChronoUnit.MONTHS : ChronoUnit.DAYS) : ChronoUnit.HOURS).getDuration();
@@ -191,7 +180,7 @@ record KeyCandidate(List<ProfiledTable.Column> columns, long repeats, boolean pe
     return (double) rows * (rows - 1) / (2 * places) >= EXPECTED_TWINS;
   }
 
-  private static boolean isDimension(ProfiledTable.Column column) {
+  private static boolean isDimension(Column column) {
     boolean isMeasure =
         column.type().isNumber()
             && !column.words().isIdentifier()
@@ -199,12 +188,11 @@ record KeyCandidate(List<ProfiledTable.Column> columns, long repeats, boolean pe
     return !isMeasure && column.distinct() > 1 && column.distinct() < column.values();
   }
 
-  private static Optional<KeyCandidate> pair(
-      ProfiledTable evidence, List<ProfiledTable.Column> parts) {
-    long rows = evidence.profile().rows();
+  private static Optional<KeyCandidate> pair(ProfiledTable profiled, List<Column> parts) {
+    long rows = profiled.profile().rows();
     for (int second = 1; second < parts.size(); second++) {
-      for (ProfiledTable.Column first : parts.subList(0, second)) {
-        ProfiledTable.Column other = parts.get(second);
+      for (Column first : parts.subList(0, second)) {
+        Column other = parts.get(second);
         double places = (double) first.distinct() * other.distinct();
         // A part whose values seldom repeat may have far more than were seen.
         boolean areKnown =
@@ -213,7 +201,7 @@ record KeyCandidate(List<ProfiledTable.Column> columns, long repeats, boolean pe
         if (places >= rows
             && areKnown
             && wouldRepeat(rows, places)
-            && evidence.repeats(List.of(first.value(), other.value())) == 0) {
+            && profiled.repeats(List.of(first.value(), other.value())) == 0) {
           return Optional.of(new KeyCandidate(List.of(first, other), 0, false));
         }
       }

@@ -54,35 +54,23 @@ final class MixedSpellingResolver {
     }
     List<Relation> typed = new ArrayList<>();
     for (Dataset part : parts) {
-      List<Select.Item> items =
-          new ArrayList<>(
-              List.of(
-                  Sql.call(Fn.ADD, Position.VALUE, Sql.literal(Position.of(typed.size(), 0)))
-                      .as(Position.COLUMN)));
+      Expr position = Sql.call(Fn.ADD, Position.VALUE, Sql.literal(Position.of(typed.size(), 0)));
+      List<Select.Item> items = new ArrayList<>(List.of(position.as(Position.COLUMN)));
+
       types.forEach((name, type) -> items.add(Sql.column(name).cast(type).as(name)));
       typed.add(part.rows().select(items));
     }
     List<String> position = List.of(Position.COLUMN);
-    Relation others =
-        joint
-            .rows()
-            .columns(
-                Sql.concat(
-                    position,
-                    joint.schema().names().stream()
-                        .filter(name -> !types.containsKey(name))
-                        .toList()));
-    Schema schema =
-        new Schema(
-            joint.schema().fields().stream()
-                .map(
-                    field ->
-                        new Field(field.name(), types.getOrDefault(field.name(), field.type())))
-                .toList());
-    return new Dataset(
-        bench.materialize(new Relation.LeftJoin(others, Sql.union(typed), position)).rows(),
-        schema,
-        joint.sensitive());
+    List<String> unchanged =
+        joint.schema().names().stream().filter(name -> !types.containsKey(name)).toList();
+    Relation others = joint.rows().columns(Sql.concat(position, unchanged));
+    List<Field> fields =
+        joint.schema().fields().stream()
+            .map(field -> new Field(field.name(), types.getOrDefault(field.name(), field.type())))
+            .toList();
+    Relation rows =
+        bench.materialize(new Relation.LeftJoin(others, Sql.union(typed), position)).rows();
+    return new Dataset(rows, new Schema(fields), joint.sensitive());
   }
 
   /** A file may spell its header in its own way too. */
@@ -90,18 +78,11 @@ final class MixedSpellingResolver {
     List<Select.Item> items = new ArrayList<>(Sql.keep(List.of(Position.COLUMN)));
     List<Field> fields = new ArrayList<>();
     for (String name : names) {
-      part.schema()
-          .find(name)
-          .or(
-              () ->
-                  part.schema().fields().stream()
-                      .filter(field -> Names.loose(field.name()).equals(Names.loose(name)))
-                      .findFirst())
-          .ifPresent(
-              field -> {
-                items.add(Sql.column(field.name()).as(name));
-                fields.add(new Field(name, field.type()));
-              });
+      List<String> own = Names.matching(name, part.schema().names());
+      if (!own.isEmpty()) {
+        items.add(Sql.column(own.get(0)).as(name));
+        fields.add(new Field(name, part.column(own.get(0)).type()));
+      }
     }
     return new Dataset(part.rows().select(items), new Schema(fields), Set.of());
   }
@@ -115,7 +96,7 @@ final class MixedSpellingResolver {
         .isEmpty();
   }
 
-  /** Empty unless each file that has values has numbers, or each has times. */
+  /** Finds a type only if every file with values has numbers, or every one has times. */
   private static Optional<Type> commonType(Engine engine, List<Dataset> parts, String name) {
     if (parts.stream().anyMatch(part -> part.schema().find(name).isEmpty())) {
       return Optional.empty();

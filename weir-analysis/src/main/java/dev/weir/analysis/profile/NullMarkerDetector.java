@@ -7,6 +7,7 @@ import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -18,20 +19,17 @@ final class NullMarkerDetector {
   private static final List<String> KNOWN =
       List.of("NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "NaN", "nan", "\\N", "(null)");
 
-  /** What database dumps write for null. These are no values, even among words. */
+  /** Database dumps write these for null, so they are missing values even among words. */
   private static final List<String> DUMPED = List.of("NULL", "\\N");
 
-  /** What numbers, dates and times are made of. */
+  /** This matches the characters that numbers, dates and times are made of. */
   static final String TYPED = "[+-]?[.]?[0-9][0-9.,:/ TZeE+-]*";
 
   private static final int ROWS = 100_000;
 
   private NullMarkerDetector() {}
 
-  /**
-   * A contract's {@code missing} holds for all columns, so a text that may be a code in one of them
-   * is left out.
-   */
+  /** Leaves out a text that may be a code in some column, as {@code missing} holds for all. */
   static List<String> of(Engine engine, Dataset data) {
     Set<String> found = new LinkedHashSet<>();
     Set<String> codes = new HashSet<>();
@@ -42,26 +40,22 @@ final class NullMarkerDetector {
       Expr text = Sql.column(field.name());
       Expr isKnown = Sql.in(text, KNOWN.stream().map(Sql::literal).toList());
       Relation first = data.rows().columns(List.of(field.name())).first(ROWS);
+      Relation known = first.columns(List.of(field.name())).filter(isKnown).groupBy(List.of(text));
       List<String> present =
-          engine
-              .rows(first.columns(List.of(field.name())).filter(isKnown).groupBy(List.of(text)))
-              .stream()
+          engine.rows(known).stream()
               .map(row -> String.valueOf(row.get(field.name())))
               .sorted()
               .toList();
+
       if (present.isEmpty()) {
         continue;
       }
-      Row others =
-          engine
-              .rows(
-                  first
-                      .select(
-                          Sql.aggregate(Agg.COUNT, text).as("all"),
-                          Sql.countIf(text.fullMatch(TYPED)).as("typed"),
-                          Sql.countIf(text.fullMatch("[A-Z]{2,4}")).as("codes"))
-                      .filter(Sql.not(isKnown)))
-              .get(0);
+      Select counts =
+          first.select(
+              Sql.aggregate(Agg.COUNT, text).as("all"),
+              Sql.countIf(text.fullMatch(TYPED)).as("typed"),
+              Sql.countIf(text.fullMatch("[A-Z]{2,4}")).as("codes"));
+      Row others = engine.rows(counts.filter(Sql.not(isKnown))).get(0);
       if (others.count("all") > 0 && others.count("typed") == others.count("all")) {
         found.addAll(present);
       } else if (others.count("codes") * 2 > others.count("all") && present.contains("NA")) {

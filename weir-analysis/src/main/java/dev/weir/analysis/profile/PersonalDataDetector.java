@@ -42,11 +42,11 @@ final class PersonalDataDetector {
 
   private PersonalDataDetector() {}
 
-  /** The reason for each such column, which completes "likely personal: ...". */
-  static Map<String, String> of(String table, Schema schema, Map<String, FormatShares> glimpses) {
+  /** Returns the reason for each such column, which completes "likely personal: ...". */
+  static Map<String, String> of(String table, Schema schema, Map<String, FormatShares> sampled) {
     Map<String, String> reasons = new HashMap<>();
     for (Field field : schema.fields()) {
-      byValues(field, glimpses.getOrDefault(field.name(), FormatShares.NONE))
+      byValues(field, sampled.getOrDefault(field.name(), FormatShares.NONE))
           .or(() -> isNamedSo(field) ? Optional.of("by its name") : Optional.empty())
           .ifPresent(reason -> reasons.put(field.name(), reason));
     }
@@ -54,7 +54,7 @@ final class PersonalDataDetector {
     for (Field field : schema.fields()) {
       NameWords words = NameWords.of(field.name());
       boolean looksSo =
-          glimpses.getOrDefault(field.name(), FormatShares.NONE).share(FormatShares.Sign.FULL_NAME)
+          sampled.getOrDefault(field.name(), FormatShares.NONE).share(FormatShares.Hint.FULL_NAME)
               > MOST;
       boolean holdsNames =
           words.text().equals("name")
@@ -67,25 +67,22 @@ final class PersonalDataDetector {
     return reasons;
   }
 
-  /**
-   * The reason for each column of which a profile or a draft would print a personal or secret
-   * value.
-   */
-  static Map<String, String> inPrinted(ProfiledTable evidence) {
+  /** Finds the columns of which a profile or a draft would print a personal or secret value. */
+  static Map<String, String> inPrinted(ProfiledTable profiled) {
     Map<String, String> reasons = new HashMap<>();
-    List<String> names = evidence.data().schema().names();
-    for (ColumnProfile column : evidence.profile().columns()) {
-      String root = ColumnPath.of(column.name(), names).map(ColumnPath::root).orElse(column.name());
+    List<String> names = profiled.data().schema().names();
+    for (ColumnProfile column : profiled.profile().columns()) {
+      String root = ColumnPath.rootOf(column.name(), names);
       column.personal().ifPresent(kind -> reasons.putIfAbsent(root, "it holds " + kind));
     }
-    for (ProfiledTable.Column column : evidence.columns()) {
+    for (ProfiledTable.Column column : profiled.columns()) {
       // A draft's value set may have more values than the profile.
       if (!column.profile().sensitive()
           && column.type().isText()
           && column.distinct() > column.profile().common().size()
           && column.distinct() <= TextCheckSuggester.MOST_IN_SET) {
         ValueDistribution.all(
-                evidence.engine(), evidence.data().rows(), evidence.data().column(column.name()))
+                profiled.engine(), profiled.data().rows(), profiled.data().column(column.name()))
             .stream()
             .flatMap(common -> PersonalText.in(common.value().toString()).stream())
             .forEach(kind -> reasons.putIfAbsent(column.name(), "it holds " + kind));
@@ -106,21 +103,21 @@ final class PersonalDataDetector {
                 member -> isNamedSo(member) || (words.has(PEOPLE) && member.name().equals("name")));
   }
 
-  private static Optional<String> byValues(Field field, FormatShares glimpse) {
-    if (glimpse.share(FormatShares.Sign.HOLDS_EMAIL) > 0) {
+  private static Optional<String> byValues(Field field, FormatShares formats) {
+    if (formats.share(FormatShares.Hint.HOLDS_EMAIL) > 0) {
       return Optional.of("it holds e-mail addresses");
     }
-    if (glimpse.share(FormatShares.Sign.TELEPHONE) > MOST
-        || glimpse.share(FormatShares.Sign.SOCIAL_SECURITY_NUMBER) > MOST) {
+    if (formats.share(FormatShares.Hint.TELEPHONE) > MOST
+        || formats.share(FormatShares.Hint.SOCIAL_SECURITY_NUMBER) > MOST) {
       return Optional.of("it looks like telephone or social security numbers");
     }
     Stream<TextFormat> checked =
         Stream.of(TextFormat.CARD, TextFormat.INN, TextFormat.SNILS)
-            .filter(unused -> glimpse.values() >= LEAST_CHECKED_VALUES);
+            .filter(unused -> formats.values() >= LEAST_CHECKED_VALUES);
     return Stream.concat(
             Stream.of(TextFormat.IBAN, TextFormat.IP).filter(unused -> field.type().isText()),
             checked)
-        .filter(format -> glimpse.share(format) >= NEARLY_ALL)
+        .filter(format -> formats.share(format) >= NEARLY_ALL)
         .findFirst()
         .map(format -> "each value looks like " + format.noun());
   }

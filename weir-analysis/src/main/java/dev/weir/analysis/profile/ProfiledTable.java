@@ -23,16 +23,15 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * Typed rows and their profile, with the further questions that a draft asks of them.
+ * Holds a table's rows and profile, and runs the further queries that a draft needs.
  *
  * @param files how many files the rows' {@link Position}s count; 0 if they have none
  */
 record ProfiledTable(
-    Engine engine, Dataset data, Profile profile, Map<String, FormatShares> glimpses, int files) {
+    Engine engine, Dataset data, Profile profile, Map<String, FormatShares> sampled, int files) {
   private static final int FIRST_ROWS = 200;
 
-  /** One column. */
-  record Column(Field field, ColumnProfile profile, long values, FormatShares glimpse) {
+  record Column(Field field, ColumnProfile profile, long values, FormatShares formats) {
     String name() {
       return field.name();
     }
@@ -49,6 +48,10 @@ record ProfiledTable(
       return NameWords.of(field.name());
     }
 
+    boolean isUnique() {
+      return distinct() == values;
+    }
+
     long distinct() {
       return Objects.requireNonNullElse(profile.distinct(), 0L);
     }
@@ -59,12 +62,8 @@ record ProfiledTable(
     Iterator<ColumnProfile> profiles = profile.columns().iterator();
     for (Field field : data.schema().fields()) {
       ColumnProfile own = profiles.next();
-      columns.add(
-          new Column(
-              field,
-              own,
-              profile.rows() - own.nulls(),
-              glimpses.getOrDefault(field.name(), FormatShares.NONE)));
+      FormatShares shares = sampled.getOrDefault(field.name(), FormatShares.NONE);
+      columns.add(new Column(field, own, profile.rows() - own.nulls(), shares));
       for (long inner = own.sensitive() ? 0 : innerFields(field.type()); inner > 0; inner--) {
         profiles.next();
       }
@@ -79,10 +78,14 @@ record ProfiledTable(
   }
 
   long count(Expr condition) {
-    return engine.rows(data.rows().select(Sql.countIf(condition).as("n"))).get(0).count("n");
+    return total(data.rows(), Sql.countIf(condition));
   }
 
-  /** The share of a column's values that fail a test, in the file where that is greatest. */
+  private long total(Relation rows, Expr aggregate) {
+    return engine.rows(rows.select(aggregate.as("n"))).get(0).count("n");
+  }
+
+  /** Returns the share of values that fail a test, in the file where that share is greatest. */
   double failing(Column column, UnaryOperator<Expr> test) {
     Expr value = Sql.column(Sql.keyName(0));
     Expr file = Sql.column(Sql.keyName(1));
@@ -108,7 +111,7 @@ record ProfiledTable(
         .orElse(0);
   }
 
-  /** Whether the column's first values each exceed the one before, as a counter's do. */
+  /** Returns whether the column's first values each exceed the one before, as a counter's do. */
   boolean startsRising(Column column) {
     List<Object> first =
         engine.rows(data.rows().columns(List.of(column.name())).first(FIRST_ROWS)).stream()
@@ -119,20 +122,14 @@ record ProfiledTable(
         .allMatch(i -> ValueOrder.compare(first.get(i - 1), first.get(i)) < 0);
   }
 
-  /** The number of rows whose key another row has too. */
+  /** Counts the rows whose key another row has too. */
   long repeats(List<Expr> key) {
     Relation repeated =
         KeyFrequencies.of(data.rows(), key).where(KeyFrequencies.COPIES.gt(Sql.literal(1)));
-    return engine
-        .rows(repeated.select(Sql.aggregate(Agg.SUM, KeyFrequencies.COPIES).as("n")))
-        .get(0)
-        .count("n");
+    return total(repeated, Sql.aggregate(Agg.SUM, KeyFrequencies.COPIES));
   }
 
-  /**
-   * Whether the first half of the rows has all the column's values, as it has unless new ones keep
-   * coming.
-   */
+  /** Returns whether all of the column's values occur in the first half of the rows. */
   boolean hasNoLateValues(Column column) {
     if (files == 0) {
       return true;
@@ -141,11 +138,7 @@ record ProfiledTable(
         data.rows()
             .select(Sql.aggregate(Agg.MIN, Position.VALUE).as("first"))
             .groupBy(List.of(column.value()));
-    long last =
-        engine
-            .rows(firsts.select(Sql.aggregate(Agg.MAX, Sql.column("first")).as("last")))
-            .get(0)
-            .count("last");
+    long last = total(firsts, Sql.aggregate(Agg.MAX, Sql.column("first")));
     return count(Sql.call(Fn.LT, Position.VALUE, Sql.literal(last))) * 2 < profile.rows();
   }
 

@@ -17,9 +17,11 @@ import dev.weir.core.profile.DatasetProfiler;
 import dev.weir.core.profile.Profile;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -36,7 +38,7 @@ public final class Profiler {
   private final Measurements totals;
   private final long rows;
 
-  /** A column, or a field of a struct. */
+  /** A subject is a column, or a field of a struct. */
   private record Subject(Operand operand, Type declared, boolean sensitive) {
     Type type() {
       return operand.type();
@@ -52,7 +54,7 @@ public final class Profiler {
           : Sql.aggregate(agg, operand.present());
     }
 
-    /** The same, without the infinities. */
+    /** Aggregates the values without the infinities. */
     @Nullable Expr finite(Agg agg) {
       return sensitive || !type().isFloating()
           ? ordered(agg)
@@ -95,18 +97,12 @@ public final class Profiler {
     this.rows = requireNonNull(whole(Sql.COUNT_ROWS));
   }
 
-  /** Reads every row. */
   public static Profile of(Engine engine, Dataset data) {
-    List<Subject> subjects =
-        data.schema().fields().stream()
-            .flatMap(
-                field ->
-                    subjects(
-                        field.name(),
-                        Sql.column(field.name()),
-                        field.type(),
-                        data.sensitive().contains(field.name())))
-            .toList();
+    List<Subject> subjects = new ArrayList<>();
+    for (Field field : data.schema().fields()) {
+      String name = field.name();
+      addSubjects(name, Sql.column(name), field.type(), data.sensitive().contains(name), subjects);
+    }
     Profiler profiler = new Profiler(engine, data, subjects);
     ColumnProfile[] columns = new ColumnProfile[subjects.size()];
     Parallel.forEach(
@@ -123,33 +119,25 @@ public final class Profiler {
     }
   }
 
-  private static Stream<Subject> subjects(String name, Expr value, Type type, boolean sensitive) {
+  private static void addSubjects(
+      String name, Expr value, Type type, boolean sensitive, List<Subject> all) {
     Operand operand = new Operand(name, value, type);
-    Subject own =
+    boolean isForeign = type.kind() == Type.Kind.FOREIGN;
+    all.add(
         new Subject(
-            type.kind() == Type.Kind.FOREIGN
-                ? new Operand(name, operand.text(), Type.TEXT)
-                : operand,
-            type,
-            sensitive);
+            isForeign ? new Operand(name, operand.text(), Type.TEXT) : operand, type, sensitive));
     // The names of a struct's fields may be data, such as the keys of a JSON object.
-    return type.kind() != Type.Kind.STRUCT || sensitive
-        ? Stream.of(own)
-        : Stream.concat(
-            Stream.of(own),
-            type.members().stream()
-                .flatMap(
-                    member ->
-                        subjects(
-                            name + "." + member.name(),
-                            Sql.field(value, member.name()),
-                            member.type(),
-                            false)));
+    if (type.kind() == Type.Kind.STRUCT && !sensitive) {
+      for (Field field : type.members()) {
+        addSubjects(
+            name + "." + field.name(), Sql.field(value, field.name()), field.type(), false, all);
+      }
+    }
   }
 
   private ColumnProfile column(Subject subject) {
     long values = requireNonNull(whole(subject.count()));
-    ValueDistribution tally = subject.type().isNested() ? null : tally(subject, values);
+    ValueDistribution distribution = distribution(subject, values);
     return new ColumnProfile(
         subject.operand.name(),
         subject.sensitive
@@ -157,7 +145,7 @@ public final class Profiler {
             : subject.declared.toString(),
         subject.sensitive,
         rows - values,
-        tally == null ? null : tally.distinct(),
+        subject.type().isNested() ? null : distribution.distinct(),
         total(subject.ordered(Agg.MIN)).map(Profiler::cut).orElse(null),
         total(subject.ordered(Agg.MAX)).map(Profiler::cut).orElse(null),
         total(subject.mean())
@@ -166,20 +154,18 @@ public final class Profiler {
             .orElse(null),
         whole(subject.length(Agg.MIN)),
         whole(subject.length(Agg.MAX)),
-        tally == null
-            ? List.of()
-            : tally.common().stream()
-                .map(common -> new ColumnProfile.Common(cut(common.value()), common.count()))
-                .toList(),
-        tally == null ? List.of() : tally.histogram());
+        distribution.common().stream()
+            .map(common -> new ColumnProfile.Common(cut(common.value()), common.count()))
+            .toList(),
+        distribution.histogram());
   }
 
-  private ValueDistribution tally(Subject subject, long values) {
-    if (values == 0) {
+  private ValueDistribution distribution(Subject subject, long values) {
+    if (values == 0 || subject.type().isNested()) {
       return new ValueDistribution(0, List.of(), List.of());
     }
     if (subject.sensitive) {
-      return ValueDistribution.blind(engine, data.rows(), subject.operand);
+      return ValueDistribution.distinctOnly(engine, data.rows(), subject.operand);
     }
     List<Object> edges =
         total(subject.finite(Agg.MIN))

@@ -22,12 +22,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
- * Contracts for all the data in a folder.
+ * Drafts contracts for all the data in a folder.
  *
- * @param skipped a sentence for each feed that could not be read, or only in part
+ * @param skipped a sentence for each table that could not be read, or only in part
  */
 public record ProjectDraft(List<DraftedTable> tables, List<String> skipped) {
   private static final String MANIFEST = "manifest.json";
@@ -35,7 +34,7 @@ public record ProjectDraft(List<DraftedTable> tables, List<String> skipped) {
       Pattern.compile(
           "(?i)(?:.*/)?(?:node_modules/.*|(?:readme|license|notice|changelog|requirements)[^/]*|manifest\\.json|(?:package|package-lock|tsconfig|datapackage)\\.json|pom\\.xml)|tables/.*");
 
-  /** The files below a folder that could be data. */
+  /** Finds the files below a folder that could be data. */
   public static List<DataFile> dataIn(Path folder) {
     List<String> extensions = Sql.concat(Format.allExtensions(), Unpacker.EXTENSIONS);
     return new FilePattern("**")
@@ -50,68 +49,54 @@ public record ProjectDraft(List<DraftedTable> tables, List<String> skipped) {
   public static ProjectDraft of(EngineSession bench, List<DataFile> files) {
     Map<TableFileGroup, TableDraft> drafts = new LinkedHashMap<>();
     List<String> skipped = new ArrayList<>();
-    for (TableFileGroup feed : TableFileGroup.of(files, group -> haveOneHeader(bench, group))) {
+    for (TableFileGroup group : TableFileGroup.of(files, few -> haveOneHeader(bench, few))) {
       try {
         TableDraft draft =
-            TableDraft.of(bench, feed.table(), feed.files(), UnaryOperator.identity(), true);
-        drafts.put(feed, draft);
+            TableDraft.of(bench, group.table(), group.files(), UnaryOperator.identity(), true);
+        drafts.put(group, draft);
         if (draft.isBroken()) {
-          skipped.add(
-              feed.pattern()
-                  + " has "
-                  + draft.invalidRecords()
-                  + ". It will be blocked until it is mended, or max_invalid allows them.");
+          String advice = ". It will be blocked until it is mended, or max_invalid allows them.";
+          skipped.add(group.pattern() + " has " + draft.invalidRecords() + advice);
         }
       } catch (WeirException e) {
         skipped.add(
-            "no contract for "
-                + feed.pattern()
-                + ": "
-                + e.getMessage()
-                + " Draft one with weir profile, whose options can say how to read it, and --out"
-                + " tables/"
-                + feed.table()
-                + ".yml.");
+            "no contract for %s: %s Draft one with weir profile, whose options can say how to read it, and --out tables/%s.yml."
+                .formatted(group.pattern(), e.getMessage(), group.table()));
       }
     }
+
     ReferenceSuggester.addTo(List.copyOf(drafts.values()));
     List<DraftedTable> tables = new ArrayList<>();
     drafts.forEach(
-        (feed, draft) ->
+        (group, draft) ->
             tables.add(
                 new DraftedTable(
-                    feed.table(),
-                    feed.pattern(),
-                    feed.files().size(),
+                    group.table(),
+                    group.pattern(),
+                    group.files().size(),
                     draft.profile().rows(),
-                    draft.contract(feed.pattern(), delivery(feed, draft)))));
+                    draft.contract(group.pattern(), delivery(group, draft)))));
     return new ProjectDraft(tables, skipped);
   }
 
-  /** Judged by the first and the last, because reading each of thousands would take long. */
+  /** Compares only the first and the last file, because reading thousands would take long. */
   private static boolean haveOneHeader(EngineSession bench, List<DataFile> files) {
     try {
-      return Stream.of(files.get(0), files.get(files.size() - 1))
-              .map(
-                  file ->
-                      Set.copyOf(
-                          InferredBatch.of(bench, List.of(file), List.of())
-                              .batch()
-                              .data()
-                              .schema()
-                              .names()))
-              .distinct()
-              .count()
-          == 1;
+      return header(bench, files.get(0)).equals(header(bench, files.get(files.size() - 1)));
     } catch (WeirException unreadable) {
       return false;
     }
   }
 
-  private static String delivery(TableFileGroup feed, TableDraft draft) {
-    boolean hasManifests = feed.files().stream().allMatch(ProjectDraft::isInManifest);
+  private static Set<String> header(EngineSession bench, DataFile file) {
+    return Set.copyOf(
+        InferredBatch.of(bench, List.of(file), List.of()).batch().data().schema().names());
+  }
+
+  private static String delivery(TableFileGroup group, TableDraft draft) {
+    boolean hasManifests = group.files().stream().allMatch(ProjectDraft::isInManifest);
     return (hasManifests ? "  manifest: " + MANIFEST + "\n" : "")
-        + (!draft.merges() && hasTwins(feed.files())
+        + (!draft.merges() && hasTwins(group.files())
             ? "redelivery: replace  # some files are copies of others; each is loaded once\n"
             : "");
   }

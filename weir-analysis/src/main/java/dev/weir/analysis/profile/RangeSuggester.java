@@ -11,16 +11,13 @@ import java.math.RoundingMode;
 import java.time.ZoneOffset;
 import java.util.List;
 
-/** Bounds that later data should keep, and that a wrong sign, unit or placeholder breaks. */
+/** Suggests bounds that later data should keep, and that a wrong sign or unit would break. */
 final class RangeSuggester {
   private static final int FEW_VALUES = 100;
   private static final int LEAST_VALUES = 10;
   private static final int LEAST_YEARS = 10;
 
-  /**
-   * Values have a long tail if the greatest is this many times further from the mean than the
-   * least.
-   */
+  /** A tail is long if it reaches this many times further from the mean than the other one. */
   private static final double LONG_TAIL = 3;
 
   private static final double WILD_TAIL = 100;
@@ -32,7 +29,7 @@ final class RangeSuggester {
 
   private RangeSuggester() {}
 
-  static List<DraftCheck> of(ProfiledTable evidence, ProfiledTable.Column column) {
+  static List<DraftCheck> of(ProfiledTable profiled, ProfiledTable.Column column) {
     Object min = column.profile().min();
     Object max = column.profile().max();
     if (min == null || max == null) {
@@ -52,7 +49,7 @@ final class RangeSuggester {
     boolean hasNaN =
         column.type().isFloating()
             && column.profile().nulls() > 0
-            && evidence.count(Sql.call(Fn.IS_NAN, column.value())) > 0;
+            && profiled.count(Sql.call(Fn.IS_NAN, column.value())) > 0;
     return hasNaN ? List.of() : numbers(column, (Number) min, (Number) max, mean);
   }
 
@@ -63,13 +60,10 @@ final class RangeSuggester {
   /** Later data is later, so there is no upper bound. */
   private static List<DraftCheck> earliest(int first, int last) {
     long year = (long) first - Math.max(LEAST_YEARS, (long) last - first);
+    String check = "between: {min: " + year / LEAST_YEARS * LEAST_YEARS + "-01-01}";
     return year < 1000 || last > 9999
         ? List.of()
-        : List.of(
-            DraftCheck.of(
-                "between: {min: " + year / LEAST_YEARS * LEAST_YEARS + "-01-01}",
-                true,
-                "the earliest seen is in " + first));
+        : List.of(DraftCheck.of(check, true, "the earliest seen is in " + first));
   }
 
   private static List<DraftCheck> numbers(
@@ -106,11 +100,8 @@ final class RangeSuggester {
             ? column.values() >= LEAST_VALUES
             : column.values() >= (tailUp || tailDown ? FEW_VALUES : 2 * LEAST_VALUES)
                 && reach < WILD_TAIL;
-    DraftCheck range =
-        DraftCheck.of(
-            "between: {min: " + bounds + "}",
-            sure,
-            "seen: " + Json.text(min) + " to " + Json.text(max));
+    String seen = "seen: " + Json.text(min) + " to " + Json.text(max);
+    DraftCheck range = DraftCheck.of("between: {min: " + bounds + "}", sure, seen);
     boolean signIsSure =
         low >= 0 && column.values() >= LEAST_VALUES && column.words().has(NEVER_NEGATIVE);
     return !sure && signIsSure

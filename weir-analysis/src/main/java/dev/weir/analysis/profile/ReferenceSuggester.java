@@ -2,6 +2,8 @@ package dev.weir.analysis.profile;
 
 import dev.weir.core.Plural;
 import dev.weir.core.config.YamlWriter;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.core.sql.ValueOrder;
@@ -10,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Finds the columns that hold another table's keys. */
+/** Suggests {@code references} checks for the columns that hold another table's keys. */
 final class ReferenceSuggester {
   private static final double MOST_ORPHANS = 0.1;
 
@@ -21,21 +23,24 @@ final class ReferenceSuggester {
 
   static void addTo(List<TableDraft> tables) {
     for (TableDraft child : tables) {
-      for (ProfiledTable.Column column : child.evidence().columns()) {
+      for (ProfiledTable.Column column : child.profiled().columns()) {
         tables.stream()
             .filter(parent -> !parent.equals(child) && column.values() > 0)
             // Side tables share a key with the one that the column is named after.
             .sorted(Comparator.comparing(parent -> !isNamedAfter(column, parent)))
             .flatMap(
                 parent ->
-                    parent.soleKey().flatMap(key -> advice(child, column, parent, key)).stream())
-            .min(Comparator.comparing(advice -> !advice.sure()))
-            .ifPresent(advice -> child.add(column.name(), advice));
+                    parent
+                        .soleKey()
+                        .flatMap(key -> suggestion(child, column, parent, key))
+                        .stream())
+            .min(Comparator.comparing(suggestion -> !suggestion.sure()))
+            .ifPresent(suggestion -> child.add(column.name(), suggestion));
       }
     }
   }
 
-  private static Optional<DraftCheck> advice(
+  private static Optional<DraftCheck> suggestion(
       TableDraft child, ProfiledTable.Column column, TableDraft parent, ProfiledTable.Column key) {
     boolean areComparable =
         column.type().isInteger()
@@ -55,17 +60,9 @@ final class ReferenceSuggester {
         || !(isNamed || (!isOwnKey && liesWithin(column, key)))) {
       return Optional.empty();
     }
-    long orphans =
-        child
-            .evidence()
-            .count(
-                Sql.and(
-                    column.value().isNotNull(),
-                    Sql.not(
-                        Sql.foundIn(
-                            List.of(column.value()),
-                            parent.evidence().data().rows(),
-                            List.of(key.value())))));
+    Relation parents = parent.profiled().data().rows();
+    Expr hasParent = Sql.foundIn(List.of(column.value()), parents, List.of(key.value()));
+    long orphans = child.profiled().count(Sql.and(column.value().isNotNull(), Sql.not(hasParent)));
     if (orphans > (isNamed ? column.values() * MOST_ORPHANS : 0)) {
       return Optional.empty();
     }
@@ -73,22 +70,16 @@ final class ReferenceSuggester {
         orphans > 0
             ? Plural.of(orphans, "row") + " without a parent today"
             : isNamed ? "" : "all its values are keys there, though the names differ";
-    return Optional.of(
-        DraftCheck.of(
-            "references: " + YamlWriter.scalar(parent.table() + "." + key.name()),
-            why.isEmpty(),
-            why));
+    String check = "references: " + YamlWriter.scalar(parent.table() + "." + key.name());
+    return Optional.of(DraftCheck.of(check, why.isEmpty(), why));
   }
 
   private static boolean isNamedAfter(ProfiledTable.Column column, TableDraft parent) {
     String key = parent.soleKey().map(sole -> sole.words().text()).orElse("id");
+    String table = Pattern.quote(NameWords.of(parent.table()).singular());
     return column
         .words()
-        .endsIn(
-            Pattern.quote(NameWords.of(parent.table()).singular())
-                + "s?(?: ?(?:id|key|code|no|number|"
-                + Pattern.quote(key)
-                + "))?");
+        .endsIn(table + "s?(?: ?(?:id|key|code|no|number|" + Pattern.quote(key) + "))?");
   }
 
   private static boolean liesWithin(ProfiledTable.Column column, ProfiledTable.Column key) {

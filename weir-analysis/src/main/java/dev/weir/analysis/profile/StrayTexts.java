@@ -9,6 +9,7 @@ import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
@@ -19,10 +20,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A few texts in a column of numbers, such as one "unknown" among amounts. They would make the
- * column text, and its contract would then take anything.
+ * Finds a few texts in a column of numbers, such as one "unknown" among amounts. They would make
+ * the column text, and its contract would then accept anything.
  *
- * @param type that of the numbers
+ * @param type the type of the numbers
  */
 record StrayTexts(Type type, List<String> texts) {
   private static final String NUMBER = " *-?(?:0|[1-9][0-9]*)(?:[.][0-9]+)? *";
@@ -32,7 +33,6 @@ record StrayTexts(Type type, List<String> texts) {
   private static final int FIRST_ROWS = 200;
   private static final int SHORT_PRECISION = 18;
 
-  /** By column. */
   static Map<String, StrayTexts> in(Engine engine, Dataset data) {
     Map<String, StrayTexts> found = new LinkedHashMap<>();
     for (Field field : data.schema().fields()) {
@@ -52,22 +52,14 @@ record StrayTexts(Type type, List<String> texts) {
     Expr isStray = Sql.and(Sql.not(isNumber), Sql.not(text.fullMatch(" *")));
     Select.Item numbers = Sql.countIf(isNumber).as("numbers");
     Select.Item strays = Sql.countIf(isStray).as("strays");
-    Row first =
-        engine
-            .rows(column.filter(text.isNotNull()).first(FIRST_ROWS).select(numbers, strays))
-            .get(0);
+    Relation start = column.filter(text.isNotNull()).first(FIRST_ROWS);
+    Row first = engine.rows(start.select(numbers, strays)).get(0);
     if (first.count("numbers") < LEAST_NUMBERS * Math.max(1, first.count("strays"))) {
       return Optional.empty();
     }
-    Row all =
-        engine
-            .rows(
-                column.select(
-                    numbers,
-                    strays,
-                    digits(text, "[ -]|[.].*", isNumber).as("whole"),
-                    digits(text, "^[^.]*[.]?| ", isNumber).as("scale")))
-            .get(0);
+    Select.Item whole = digits(text, "[ -]|[.].*", isNumber).as("whole");
+    Select.Item scale = digits(text, "^[^.]*[.]?| ", isNumber).as("scale");
+    Row all = engine.rows(column.select(numbers, strays, whole, scale)).get(0);
     long precision = all.count("whole") + all.count("scale");
     if (all.count("strays") == 0
         || all.count("strays") > Math.max(1, all.count("numbers") / ROWS_PER_STRAY)
@@ -86,12 +78,11 @@ record StrayTexts(Type type, List<String> texts) {
             : Type.decimal(
                 isShort ? SHORT_PRECISION : Type.MAX_PRECISION, (int) all.count("scale"));
     // 007 or 1,5 shows a code or another spelling, and not a slip.
-    return Optional.of(new StrayTexts(type, texts))
-        .filter(
-            unused ->
-                texts.size() <= MOST_TEXTS
-                    && texts.stream()
-                        .noneMatch(one -> one.strip().matches(NullMarkerDetector.TYPED)));
+    boolean isSpelling =
+        texts.stream().anyMatch(one -> one.strip().matches(NullMarkerDetector.TYPED));
+    return texts.size() > MOST_TEXTS || isSpelling
+        ? Optional.empty()
+        : Optional.of(new StrayTexts(type, texts));
   }
 
   private static Expr digits(Expr text, String without, Expr isNumber) {
@@ -103,18 +94,16 @@ record StrayTexts(Type type, List<String> texts) {
 
   /** Anything but a short word may have slipped in from a personal column, and is not shown. */
   String note(boolean isSensitive) {
-    boolean areShown =
-        !isSensitive
-            && texts.stream()
-                .allMatch(
-                    text ->
-                        text.matches("[^@]{1,20}")
-                            && PersonalText.in(text).isEmpty()
-                            && !text.matches(".*(?:[0-9].*){5}|\\p{Lu}\\p{Ll}+ \\p{Lu}.*"));
-    return "numbers but for "
-        + (areShown
+    String named =
+        !isSensitive && texts.stream().allMatch(StrayTexts::isShortWord)
             ? Names.list(texts.stream().map(text -> "'" + text + "'").toList())
-            : Plural.of(texts.size(), "stray text"))
-        + "; add to 'missing' what means null";
+            : Plural.of(texts.size(), "stray text");
+    return "numbers but for " + named + "; add to 'missing' what means null";
+  }
+
+  private static boolean isShortWord(String text) {
+    return text.matches("[^@]{1,20}")
+        && PersonalText.in(text).isEmpty()
+        && !text.matches(".*(?:[0-9].*){5}|\\p{Lu}\\p{Ll}+ \\p{Lu}.*");
   }
 }

@@ -27,14 +27,14 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A profile of one table's data, and the contract that it suggests. */
+/** Profiles one table's data, and drafts a contract for it. */
 public final class TableDraft {
   private static final int INVALID_ALLOWANCE = 2;
   private static final int MOST_SLIPS = 5;
   private static final double MOST_INVALID = 0.05;
 
   private final String table;
-  private final ProfiledTable evidence;
+  private final ProfiledTable profiled;
   private final @Nullable InferredBatch reading;
   private final List<String> missing;
   private final @Nullable KeyCandidate key;
@@ -53,9 +53,9 @@ public final class TableDraft {
       boolean separately) {
     bench.progress().step("Profiling " + table);
     data.requireNamesAreNoValues(table);
-    Map<String, FormatShares> glimpses = FormatShares.of(bench.engine(), data);
+    Map<String, FormatShares> sampled = FormatShares.of(bench.engine(), data);
     Map<String, String> personal = new HashMap<>();
-    PersonalDataDetector.of(table, data.schema(), glimpses)
+    PersonalDataDetector.of(table, data.schema(), sampled)
         .forEach((column, why) -> personal.put(column, "likely personal: " + why));
     data.hidden().forEach(personal::put);
     this.table = table;
@@ -69,37 +69,39 @@ public final class TableDraft {
               bench.engine(),
               hidden,
               Profiler.of(bench.engine(), hidden),
-              glimpses,
+              sampled,
               reading == null ? 0 : fileCount(reading));
         };
     ProfiledTable first = examine.get();
     Map<String, String> printed = PersonalDataDetector.inPrinted(first);
     printed.forEach((column, why) -> personal.put(column, "likely personal: " + why));
-    this.evidence = printed.isEmpty() ? first : examine.get();
+    this.profiled = printed.isEmpty() ? first : examine.get();
     this.hidden = new TreeMap<>(personal);
     hidden.keySet().retainAll(data.schema().names());
-    this.keys = SensitiveStructKeys.of(List.of(evidence.data()), "");
-    this.key = KeyCandidate.of(table, evidence, separately).orElse(null);
+    this.keys = SensitiveStructKeys.of(List.of(profiled.data()), "");
+    this.key = KeyCandidate.of(table, profiled, separately).orElse(null);
     List<String> keyNames = key == null || key.repeats() > 0 ? List.of() : key.names();
     Parallel.forEach(
-        evidence.columns(),
-        column ->
-            columns.put(
-                column.name(),
-                ColumnDraft.of(
-                    evidence,
-                    column,
-                    reading != null && reading.batch().records().untyped(),
-                    reading == null ? null : reading.spelling(column.name()).orElse(null),
-                    personal.get(column.name()),
-                    keyNames.contains(column.name()))));
-    strays.forEach(
-        (name, found) ->
-            columns.computeIfPresent(
-                name, (unused, draft) -> draft.noting(found.note(personal.containsKey(name)))));
-    KeyCandidate.others(table, evidence, key)
-        .forEach(
-            column -> add(column.name(), DraftCheck.of("unique", true, "it identifies a row too")));
+        profiled.columns(),
+        column -> {
+          String name = column.name();
+          boolean inferred = reading != null && reading.batch().records().untyped();
+          String spelling = reading == null ? null : reading.spelling(name).orElse(null);
+          ColumnDraft draft =
+              ColumnDraft.of(
+                  profiled,
+                  column,
+                  inferred,
+                  spelling,
+                  personal.get(name),
+                  keyNames.contains(name));
+          StrayTexts found = strays.get(name);
+          columns.put(
+              name, found == null ? draft : draft.noting(found.note(personal.containsKey(name))));
+        });
+    for (ProfiledTable.Column column : KeyCandidate.others(table, profiled, key)) {
+      add(column.name(), DraftCheck.of("unique", true, "it identifies a row too"));
+    }
   }
 
   /** Drafts from rows that are typed already. */
@@ -107,10 +109,7 @@ public final class TableDraft {
     return new TableDraft(bench, table, data, null, List.of(), Map.of(), false);
   }
 
-  /**
-   * Drafts from files that are checked as one table, and whose name gives the table's; {@code hide}
-   * marks sensitive columns.
-   */
+  /** Drafts from files that form one table. The function marks its sensitive columns. */
   public static TableDraft of(
       EngineSession bench, List<DataFile> files, UnaryOperator<Dataset> hide) {
     return of(bench, TableFileGroup.tableName(files.get(0).name()), files, hide, false);
@@ -124,17 +123,15 @@ public final class TableDraft {
       UnaryOperator<Dataset> hide,
       boolean separately) {
     InferredBatch reading = InferredBatch.of(bench, files, List.of());
+    boolean untyped = reading.batch().records().untyped();
     List<String> missing =
-        reading.batch().records().untyped()
-            ? NullMarkerDetector.of(bench.engine(), reading.batch().data())
-            : List.of();
+        untyped ? NullMarkerDetector.of(bench.engine(), reading.batch().data()) : List.of();
+
     if (!missing.isEmpty()) {
       reading = InferredBatch.of(bench, files, List.of(), missing);
     }
     Map<String, StrayTexts> strays =
-        reading.batch().records().untyped()
-            ? StrayTexts.in(bench.engine(), reading.batch().data())
-            : Map.of();
+        untyped ? StrayTexts.in(bench.engine(), reading.batch().data()) : Map.of();
     if (!strays.isEmpty()) {
       Map<String, Type> types = new LinkedHashMap<>();
       strays.forEach((name, found) -> types.put(name, found.type()));
@@ -145,7 +142,7 @@ public final class TableDraft {
       throw WeirException.badData(files.get(0).name() + " has no columns to profile.");
     }
     boolean isOneBatchEach = separately && files.size() > 1 && files.size() == fileCount(reading);
-    if (isOneBatchEach && reading.batch().records().untyped()) {
+    if (isOneBatchEach && untyped) {
       data = MixedSpellingResolver.resolve(bench, data, files, missing);
     }
     Dataset rows = reading.batch().hidingShifted(hide.apply(data), name -> false);
@@ -153,11 +150,8 @@ public final class TableDraft {
         && reading.batch().records().count() == 0
         && reading.batch().invalid() > 0) {
       // The header may have run into the first record.
-      throw WeirException.badData(
-          files.get(0).name()
-              + " has "
-              + reading.invalidRecords()
-              + " and no others. Check its header.");
+      String found = files.get(0).name() + " has " + reading.invalidRecords();
+      throw WeirException.badData(found + " and no others. Check its header.");
     }
     return new TableDraft(bench, table, rows, reading, missing, strays, separately);
   }
@@ -167,25 +161,20 @@ public final class TableDraft {
   }
 
   public Profile profile() {
-    return evidence.profile();
+    return profiled.profile();
   }
 
-  /** What the reader decided, passed over or could not read. */
+  /** Returns what the reader decided, passed over or could not read. */
   public List<String> notes() {
     if (reading == null) {
       return List.of();
     }
-    return Sql.concat(
-            reading.batch().notes(),
-            reading.batch().invalid() == 0
-                ? List.of()
-                : List.of("left out " + reading.invalidRecords()))
-        .stream()
-        .map(keys::hideIn)
-        .toList();
+    List<String> invalid =
+        reading.batch().invalid() == 0 ? List.of() : List.of("left out " + invalidRecords());
+    return Sql.concat(reading.batch().notes(), invalid).stream().map(keys::hideIn).toList();
   }
 
-  /** Why the values of some columns are not shown, by column. */
+  /** Returns the reason for each column whose values are not shown. */
   public Map<String, String> hidden() {
     return hidden;
   }
@@ -198,11 +187,11 @@ public final class TableDraft {
     return table;
   }
 
-  ProfiledTable evidence() {
-    return evidence;
+  ProfiledTable profiled() {
+    return profiled;
   }
 
-  /** The one column that identifies a row, or nearly does, if there is one. */
+  /** Returns the one column that identifies a row, or nearly does. */
   Optional<ProfiledTable.Column> soleKey() {
     return key != null && key.columns().size() == 1
         ? Optional.of(key.columns().get(0))
@@ -217,7 +206,7 @@ public final class TableDraft {
     columns.computeIfPresent(column, (name, draft) -> draft.with(check));
   }
 
-  /** The contract as commented YAML; {@code files} is its pattern of files, if it has one. */
+  /** Writes the contract as commented YAML, with a {@code from} if {@code files} is given. */
   public String contract(@Nullable String files, InputHints hints) {
     StringBuilder more = new StringBuilder();
     hints
@@ -226,7 +215,7 @@ public final class TableDraft {
     return contract(files, more.toString());
   }
 
-  /** The same, with further lines after that of {@code files}. */
+  /** Writes the contract with further lines after that of {@code files}. */
   String contract(@Nullable String files, String more) {
     StringBuilder out =
         new StringBuilder(
@@ -253,20 +242,20 @@ public final class TableDraft {
           .append(YamlWriter.list(missing))
           .append("  # it means null in every column\n");
     }
-    if (reading != null && isBroken()) {
-      out.append("# No max_invalid: ")
-          .append(Plural.of(reading.batch().invalid(), "record"))
-          .append(" did not parse, too many to be slips. They block until the file is mended.\n");
-    } else if (reading != null && reading.batch().invalid() > 0) {
-      out.append("max_invalid: ")
-          .append(invalidAllowed(reading.batch()))
-          .append(
-              YamlWriter.comment(
-                  Plural.of(reading.batch().invalid(), "record")
-                      + " did not parse; such go to quarantine"));
+    if (reading != null && reading.batch().invalid() > 0) {
+      String found = Plural.of(reading.batch().invalid(), "record") + " did not parse";
+      out.append(
+          isBroken()
+              ? "# No max_invalid: "
+                  + found
+                  + ", too many to be slips. They block until the file is mended.\n"
+              : "max_invalid: "
+                  + invalidAllowed(reading.batch())
+                  + YamlWriter.comment(found + "; such go to quarantine"));
     }
+
     out.append("columns:\n");
-    evidence.data().schema().names().forEach(name -> requireNonNull(columns.get(name)).write(out));
+    profiled.data().schema().names().forEach(name -> requireNonNull(columns.get(name)).write(out));
     out.append("checks:\n");
     DraftCheck.of("row_count: {min: 1}", false, "").write(out, "  ");
     if (key != null && key.repeats() > 0) {
@@ -275,21 +264,19 @@ public final class TableDraft {
     return out.toString();
   }
 
-  /** Whether so many records do not parse that allowing them would lose data every day. */
+  /** Returns whether so many records do not parse that allowing them would lose data daily. */
   boolean isBroken() {
     return reading != null
         && reading.batch().invalid() > MOST_SLIPS
         && reading.batch().invalid() > reading.batch().delivered() * MOST_INVALID;
   }
 
-  /** Where each file is judged alone, they may all be in the smallest. */
+  /** Where each file is judged alone, the invalid records may all be in the smallest file. */
   private String invalidAllowed(Batch batch) {
+    long allowed = batch.invalid() * INVALID_ALLOWANCE;
     return separately && batch.reading().files().size() > 1
-        ? Long.toString(batch.invalid() * INVALID_ALLOWANCE)
-        : Math.min(
-                100,
-                (long) Math.ceil(100.0 * INVALID_ALLOWANCE * batch.invalid() / batch.delivered()))
-            + "%";
+        ? Long.toString(allowed)
+        : Math.min(100, (long) Math.ceil(100.0 * allowed / batch.delivered())) + "%";
   }
 
   private DraftCheck nearlyUnique(KeyCandidate nearly) {
@@ -299,7 +286,7 @@ public final class TableDraft {
         "unique: " + YamlWriter.list(nearly.names()),
         2.0 * nearly.repeats() / rows,
         rows,
-        !separately || evidence.files() == 1,
+        !separately || profiled.files() == 1,
         "it looks like the key, but has " + Plural.of(nearly.repeats(), "repeat") + " today");
   }
 

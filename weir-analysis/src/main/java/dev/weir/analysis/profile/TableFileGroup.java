@@ -1,5 +1,6 @@
 package dev.weir.analysis.profile;
 
+import dev.weir.core.Names;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.FilePattern;
 import dev.weir.core.input.Unpacker;
@@ -13,14 +14,12 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The files of one table in a folder of data: one file, or those whose paths differ only in dates
- * and numbers.
+ * Groups the files of one table, whose paths differ only in dates and numbers.
  *
- * @param pattern finds them, and those that will follow
+ * @param pattern a glob that finds these files and those that will follow
  */
 record TableFileGroup(String table, String pattern, List<DataFile> files) {
   private static final String DATE =
@@ -35,41 +34,38 @@ record TableFileGroup(String table, String pattern, List<DataFile> files) {
   private static final String NAMELESS = "part|data|export|";
   private static final int LONGEST_NAME = 90;
 
-  /** Stands for a number in a path's outline; no file's name can hold it. */
+  /** This stands for a number in a path's outline. No file's name can hold it. */
   private static final String ANY_NUMBER = "\0";
 
-  /** With {@code belongTogether} to judge files that only their numbers suggest to be one table. */
+  /** Groups files. Where only their numbers differ, {@code belongTogether} decides. */
   static List<TableFileGroup> of(List<DataFile> files, Predicate<List<DataFile>> belongTogether) {
-    Map<String, List<DataFile>> byOutline =
-        files.stream()
-            .collect(
-                Collectors.groupingBy(
-                    file -> outline(file.name(), true), TreeMap::new, Collectors.toList()));
-    List<TableFileGroup> feeds = new ArrayList<>();
+    List<TableFileGroup> groups = new ArrayList<>();
     Set<String> taken = new HashSet<>();
-    byOutline.forEach(
-        (outline, group) -> {
-          boolean isNumbered = outline.contains(ANY_NUMBER);
-          if (isNumbered
-              && (group.size() == 1 ? !outline.contains("part-") : !belongTogether.test(group))) {
-            group.stream()
-                .collect(
-                    Collectors.groupingBy(
-                        file -> outline(file.name(), false), TreeMap::new, Collectors.toList()))
-                .forEach((own, few) -> feeds.add(feed(own, false, few, files, taken)));
-          } else {
-            feeds.add(feed(outline, true, group, files, taken));
-          }
-        });
-    return feeds;
+    for (Map.Entry<String, List<DataFile>> entry : byOutline(files, true).entrySet()) {
+      String outline = entry.getKey();
+      List<DataFile> group = entry.getValue();
+      if (outline.contains(ANY_NUMBER)
+          && (group.size() == 1 ? !outline.contains("part-") : !belongTogether.test(group))) {
+        byOutline(group, false)
+            .forEach((own, few) -> groups.add(named(own, false, few, files, taken)));
+      } else {
+        groups.add(named(outline, true, group, files, taken));
+      }
+    }
+    return groups;
   }
 
-  /** What a file's path says once its dates, numbers and extensions are gone. */
+  private static Map<String, List<DataFile>> byOutline(List<DataFile> files, boolean numbers) {
+    return new TreeMap<>(
+        files.stream().collect(Collectors.groupingBy(file -> outline(file.name(), numbers))));
+  }
+
+  /** Names a table after a file's path, without its dates, numbers and extensions. */
   static String tableName(String path) {
     return names(path, true).get(0);
   }
 
-  private static TableFileGroup feed(
+  private static TableFileGroup named(
       String outline, boolean numbers, List<DataFile> own, List<DataFile> all, Set<String> taken) {
     String tight = outline.replace(ANY_NUMBER, "[0-9]*");
     String loose =
@@ -82,18 +78,16 @@ record TableFileGroup(String table, String pattern, List<DataFile> files) {
             && all.stream().filter(file -> finder.matches(file.name())).count() > own.size();
     List<String> names = names(own.get(0).name(), numbers);
     String table =
-        Stream.concat(
-                names.stream(),
-                IntStream.iterate(2, n -> n + 1).mapToObj(n -> names.get(0) + "_" + n))
+        names.stream()
             .filter(taken::add)
             .findFirst()
-            .orElseThrow();
+            .orElseGet(() -> Names.firstFree(names.get(0), taken::add));
     boolean isOneFile = tight.equals(escaped(own.get(0).name()));
     return new TableFileGroup(
         table, isOneFile ? own.get(0).name() : findsOthers ? tight : loose, own);
   }
 
-  /** The path as a glob, with a {@code ?} for each digit of a date. */
+  /** Returns the path as a glob, with a {@code ?} for each digit of a date. */
   private static String outline(String path, boolean numbers) {
     List<String> parts = new ArrayList<>(List.of(escaped(path).split("/", -1)));
     for (int i = 0; i < parts.size(); i++) {
@@ -120,19 +114,14 @@ record TableFileGroup(String table, String pattern, List<DataFile> files) {
     return path.replaceAll("[*?\\[\\]{}\\\\]", "\\\\$0");
   }
 
-  /** Names for a file's table, the best first: its own, and then with its folders'. */
+  /** Suggests names for a file's table: first its own, and then with those of its folders. */
   private static List<String> names(String path, boolean numbers) {
     List<String> parts = List.of(path.split("/", -1));
     String file = parts.get(parts.size() - 1);
     String stem =
         DATES.matcher(numbers ? NUMBER.matcher(file).replaceAll("") : file).replaceAll("");
-    String name =
-        plain(
-            stem.replaceFirst(
-                "(?i)(?:\\.snappy|\\.c[0-9]{3})*\\.[^.]*(?:\\.(?:"
-                    + String.join("|", Unpacker.EXTENSIONS)
-                    + "))?$",
-                ""));
+    String packed = "(?:\\.(?:" + String.join("|", Unpacker.EXTENSIONS) + "))?$";
+    String name = plain(stem.replaceFirst("(?i)(?:\\.snappy|\\.c[0-9]{3})*\\.[^.]*" + packed, ""));
     List<String> names = new ArrayList<>(name.matches(NAMELESS) ? List.of() : List.of(name));
     for (int i = parts.size() - 2; i >= 0; i--) {
       String folder = plain(DATES.matcher(parts.get(i)).replaceAll(""));

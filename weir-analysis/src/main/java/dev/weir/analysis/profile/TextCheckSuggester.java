@@ -11,12 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Value sets, well-known formats and patterns. */
+/** Suggests checks of a column's value set, well-known format or pattern. */
 final class TextCheckSuggester {
   static final int MOST_IN_SET = 25;
   private static final int MOST_CHOSEN = 12;
@@ -31,10 +32,7 @@ final class TextCheckSuggester {
   private static final Pattern RUN = Pattern.compile("[0-9]+|[A-Z]+|[a-z]+|[-_./:# ]");
   private static final Pattern PREFIX = Pattern.compile("[A-Za-z]{2,}[-_]?(?=[0-9])");
 
-  /**
-   * The formats that are proposed, each with what a column's name must hold, because codes and
-   * check digits also fit by chance.
-   */
+  /** Each format has words that a column's name must hold, as codes can also fit by chance. */
   private static final List<Map.Entry<TextFormat, String>> FORMATS =
       List.of(
           Map.entry(TextFormat.EMAIL, ".*"),
@@ -53,28 +51,24 @@ final class TextCheckSuggester {
 
   private TextCheckSuggester() {}
 
-  static Optional<DraftCheck> format(ProfiledTable evidence, ProfiledTable.Column column) {
-    return FORMATS.stream()
-        .filter(
-            entry ->
-                column.type().isText()
-                    && column.glimpse().share(entry.getKey()) >= MOST
-                    && column.words().has(entry.getValue()))
-        .map(Map.Entry::getKey)
-        .findFirst()
-        .map(
-            format -> {
-              double share = evidence.failing(column, text -> format.accepts(text, null));
-              String why =
-                  share == 0 ? "" : "up to " + percent(share) + " of a file's values fail today";
-              // Valid telephone numbers come and go with the numbering plans.
-              boolean sure = format != TextFormat.PHONE && column.distinct() > 1;
-              return DraftCheck.allowing(
-                  "format: " + Names.of(format), share, column.values(), sure, why);
-            });
+  static Optional<DraftCheck> format(ProfiledTable profiled, ProfiledTable.Column column) {
+    for (Map.Entry<TextFormat, String> entry : FORMATS) {
+      TextFormat format = entry.getKey();
+      if (column.type().isText()
+          && column.formats().share(format) >= MOST
+          && column.words().has(entry.getValue())) {
+        double share = profiled.failing(column, text -> format.accepts(text, null));
+        String why = share == 0 ? "" : "up to " + percent(share) + " of a file's values fail today";
+        // Valid telephone numbers come and go with the numbering plans.
+        boolean sure = format != TextFormat.PHONE && column.distinct() > 1;
+        String check = "format: " + Names.of(format);
+        return Optional.of(DraftCheck.allowing(check, share, column.values(), sure, why));
+      }
+    }
+    return Optional.empty();
   }
 
-  static Optional<DraftCheck> set(ProfiledTable evidence, ProfiledTable.Column column) {
+  static Optional<DraftCheck> set(ProfiledTable profiled, ProfiledTable.Column column) {
     boolean isStatus = column.words().isStatus();
     long distinct = column.distinct();
     if (!(column.type().isText() || (isStatus && column.type().isInteger()))
@@ -87,7 +81,7 @@ final class TextCheckSuggester {
     }
     List<ColumnProfile.Common> all =
         ValueDistribution.all(
-            evidence.engine(), evidence.data().rows(), evidence.data().column(column.name()));
+            profiled.engine(), profiled.data().rows(), profiled.data().column(column.name()));
     List<Object> values =
         all.stream().map(ColumnProfile.Common::value).sorted(ValueOrder::compare).toList();
     // Months, batches and the like are few in one delivery, and new in the next.
@@ -101,23 +95,27 @@ final class TextCheckSuggester {
         rarest > 1
             && column.values() >= LEAST_STATUSES
             && (isStatus || areConstants(values, column));
-    String doubt =
-        isClosed
-            ? ""
-            : rarest < Math.max(ROWS_PER_VALUE, column.values() * RARE)
-                    || column.values() < LEAST_VALUES
-                ? "some values are rare, so there may be others"
-                : distinct == 1
-                    ? "one value may be this delivery's own"
-                    : evidence.hasNoLateValues(column)
-                        ? ""
-                        : "new values come late in the data, so there may be more";
+    String doubt = isClosed ? "" : doubt(profiled, column, rarest);
     return Optional.of(DraftCheck.of("in: " + YamlWriter.list(values), doubt.isEmpty(), doubt));
   }
 
+  /** Says why a column may have further values, or returns empty text. */
+  private static String doubt(ProfiledTable profiled, ProfiledTable.Column column, long rarest) {
+    if (rarest < Math.max(ROWS_PER_VALUE, column.values() * RARE)
+        || column.values() < LEAST_VALUES) {
+      return "some values are rare, so there may be others";
+    }
+    if (column.distinct() == 1) {
+      return "one value may be this delivery's own";
+    }
+    return profiled.hasNoLateValues(column)
+        ? ""
+        : "new values come late in the data, so there may be more";
+  }
+
   /**
-   * Whether values look like a program's constants, such as on_hold or DECLINED, and not like names
-   * or the short codes of countries and airports. Such a set is closed, though some are rare.
+   * Returns whether values look like a program's constants, such as on_hold or DECLINED, and not
+   * like names or the codes of countries. Such a set is closed, even if some values are rare.
    */
   private static boolean areConstants(List<Object> values, ProfiledTable.Column column) {
     return values.size() > 1
@@ -128,8 +126,8 @@ final class TextCheckSuggester {
         && values.stream().anyMatch(value -> value.toString().matches(".{6,}"));
   }
 
-  /** The shape of codes such as SKU-0042, with any number of digits. */
-  static Optional<DraftCheck> pattern(ProfiledTable evidence, ProfiledTable.Column column) {
+  /** Suggests a pattern for codes such as SKU-0042, with any number of digits. */
+  static Optional<DraftCheck> pattern(ProfiledTable profiled, ProfiledTable.Column column) {
     if (!(column.profile().min() instanceof String least
             && column.profile().max() instanceof String greatest)
         || !column.type().isText()
@@ -143,7 +141,7 @@ final class TextCheckSuggester {
     if (!shape.contains("0-9") || !shape.equals(shape(greatest.substring(prefix.length())))) {
       return Optional.empty();
     }
-    return evidence.failing(column, text -> text.fullMatch(prefix + shape)) > 0
+    return profiled.failing(column, text -> text.fullMatch(prefix + shape)) > 0
         ? Optional.empty()
         : Optional.of(
             DraftCheck.of(
@@ -152,28 +150,20 @@ final class TextCheckSuggester {
                 ""));
   }
 
-  /** Empty for text that is not made of a few plain runs. */
+  /** Returns a pattern for text that is made of a few plain runs, and otherwise empty text. */
   private static String shape(String text) {
-    List<String> runs =
-        RUN.matcher(text).results().map(java.util.regex.MatchResult::group).toList();
+    List<String> runs = RUN.matcher(text).results().map(MatchResult::group).toList();
     if (runs.size() > MOST_RUNS || !String.join("", runs).equals(text)) {
       return "";
     }
+    List<String> classes = List.of("[0-9]+", "[A-Z]+", "[a-z]+", "[.]");
     return runs.stream()
-        .map(
-            run ->
-                Stream.of("[0-9]+", "[A-Z]+", "[a-z]+", "[.]")
-                    .filter(run::matches)
-                    .findFirst()
-                    .orElse(run))
+        .map(run -> classes.stream().filter(run::matches).findFirst().orElse(run))
         .collect(Collectors.joining());
   }
 
-  static String percent(double share) {
-    return BigDecimal.valueOf(share * 100)
-            .round(new MathContext(2))
-            .stripTrailingZeros()
-            .toPlainString()
-        + "%";
+  private static String percent(double share) {
+    BigDecimal round = BigDecimal.valueOf(share * 100).round(new MathContext(2));
+    return round.stripTrailingZeros().toPlainString() + "%";
   }
 }

@@ -6,7 +6,8 @@ import dev.weir.core.check.Operand;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Row;
 import dev.weir.core.plan.KeyFrequencies;
-import dev.weir.core.profile.ColumnProfile;
+import dev.weir.core.profile.ColumnProfile.Bin;
+import dev.weir.core.profile.ColumnProfile.Common;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
@@ -19,20 +20,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Counts over a column's distinct values, all from one grouping. */
-record ValueDistribution(
-    long distinct, List<ColumnProfile.Common> common, List<ColumnProfile.Bin> histogram) {
+/** Counts a column's distinct values, common values and histogram in one grouping. */
+record ValueDistribution(long distinct, List<Common> common, List<Bin> histogram) {
   static final int MOST_COMMON = 10;
   private static final int ROWS_PER_COMMON_VALUE = 1_000;
   private static final long NO_BIN = -1;
   private static final Expr VALUE = Sql.column(Sql.keyName(0));
 
-  /** Only the number of distinct values. */
-  static ValueDistribution blind(Engine engine, Relation rows, Operand column) {
+  static ValueDistribution distinctOnly(Engine engine, Relation rows, Operand column) {
     return new ValueDistribution(engine.count(counted(rows, column)), List.of(), List.of());
   }
 
-  /** Of a column that has this many values, with a histogram between the edges. */
+  /** Counts a column that has this many values, with a histogram between the edges. */
   static ValueDistribution of(
       Engine engine, Relation rows, Operand column, long values, List<Object> edges) {
     Expr bin = edges.isEmpty() ? Sql.literal(NO_BIN) : bin(edges, 0, edges.size() - 1);
@@ -55,7 +54,7 @@ record ValueDistribution(
                     Sql.aggregate(Agg.SUM, Sql.column("copies")).as("rows"))
                 .groupBy(Sql.columns(List.of("value", "bin"))));
     long distinct = groups.stream().mapToLong(group -> group.count("distinct")).sum();
-    List<ColumnProfile.Common> common = common(groups, "value", "rows");
+    List<Common> common = common(groups, "value", "rows");
     if (distinct > MOST_COMMON) {
       common = common.stream().filter(value -> value.count() > 1).limit(MOST_COMMON).toList();
     } else if (common.size() < distinct) {
@@ -64,8 +63,8 @@ record ValueDistribution(
     return new ValueDistribution(distinct, common, histogram(groups, edges));
   }
 
-  /** Every value of a column that is known to have few, the most frequent first. */
-  static List<ColumnProfile.Common> all(Engine engine, Relation rows, Operand column) {
+  /** Lists every value of a column that is known to have few, the most frequent first. */
+  static List<Common> all(Engine engine, Relation rows, Operand column) {
     return common(engine.rows(counted(rows, column)), Sql.keyName(0), KeyFrequencies.COPIES_NAME);
   }
 
@@ -83,25 +82,22 @@ record ValueDistribution(
             bin(edges, middle, to));
   }
 
-  private static List<ColumnProfile.Common> common(List<Row> rows, String value, String count) {
+  private static List<Common> common(List<Row> rows, String value, String count) {
     return rows.stream()
         .filter(row -> row.get(value) != null)
-        .map(row -> new ColumnProfile.Common(requireNonNull(row.get(value)), row.count(count)))
+        .map(row -> new Common(requireNonNull(row.get(value)), row.count(count)))
         .sorted(
-            Comparator.comparingLong(ColumnProfile.Common::count)
+            Comparator.comparingLong(Common::count)
                 .reversed()
-                .thenComparing(ColumnProfile.Common::value, ValueOrder::compare))
+                .thenComparing(Common::value, ValueOrder::compare))
         .toList();
   }
 
-  private static List<ColumnProfile.Bin> histogram(List<Row> groups, List<Object> edges) {
+  private static List<Bin> histogram(List<Row> groups, List<Object> edges) {
     Map<Long, Long> counts = new HashMap<>();
     groups.forEach(group -> counts.merge(group.count("bin"), group.count("rows"), Long::sum));
     return IntStream.range(1, edges.size())
-        .mapToObj(
-            i ->
-                new ColumnProfile.Bin(
-                    edges.get(i - 1), edges.get(i), counts.getOrDefault(i - 1L, 0L)))
+        .mapToObj(i -> new Bin(edges.get(i - 1), edges.get(i), counts.getOrDefault(i - 1L, 0L)))
         .toList();
   }
 }

@@ -2,6 +2,9 @@ package dev.weir.core.diff;
 
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
+import dev.weir.core.diff.Difference.Column;
+import dev.weir.core.diff.Difference.ColumnChange;
+import dev.weir.core.diff.Difference.Kind;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -23,7 +26,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Two datasets in the same columns and types.
+ * Brings the two sides of a diff to the same columns and types.
  *
  * @param slots the columns of both relations, which are named by {@link Sql#keyName}
  * @param hidden why the values of some of them are not shown
@@ -32,12 +35,12 @@ record AlignedSides(
     Relation first,
     Relation second,
     List<Slot> slots,
-    List<Difference.ColumnChange> changes,
+    List<ColumnChange> changes,
     Map<String, String> hidden) {
-  /** What reports call a row's place, where rows are paired by their order. */
+  /** Reports call a row's place this, where rows are paired by their order. */
   private static final String ROW = "(row)";
 
-  /** A column that is compared. */
+  /** A slot is a column that is compared. */
   record Slot(int index, String name, Type type, boolean key, boolean sensitive) {
     Expr value() {
       return Sql.column(Sql.keyName(index));
@@ -55,23 +58,14 @@ record AlignedSides(
     pairs.forEach(
         (x, y) -> {
           if (hidden.contains(x.name())) {
-            reasons.put(
-                x.name(),
-                a.data()
-                    .hidden()
-                    .getOrDefault(
-                        x.name(),
-                        b.data().hidden().getOrDefault(y.name(), "it is marked as sensitive")));
+            String theirs = b.data().hidden().getOrDefault(y.name(), "it is marked as sensitive");
+            reasons.put(x.name(), a.data().hidden().getOrDefault(x.name(), theirs));
           }
         });
     pairs.keySet().removeIf(field -> ignored.contains(field.name()));
+    List<Field> shared = Sql.concat(List.copyOf(pairs.keySet()), List.copyOf(pairs.values()));
     Set<String> key =
-        withPartners(
-            named(
-                options.key(),
-                Sql.concat(List.copyOf(pairs.keySet()), List.copyOf(pairs.values())),
-                "that both sides have, for the key"),
-            pairs);
+        withPartners(named(options.key(), shared, "that both sides have, for the key"), pairs);
 
     List<Slot> slots = new ArrayList<>();
     List<Expr> ours = new ArrayList<>();
@@ -81,7 +75,7 @@ record AlignedSides(
           boolean isKey = key.contains(x.name());
           boolean rounds =
               !isKey && (options.isTolerant() || !(x.type().isExact() ? a : b).isTyped());
-          CommonType common = CommonType.of(x.type(), y.type(), rounds);
+          CommonType common = CommonType.of(x.type(), y.type(), rounds, 0);
           slots.add(
               new Slot(slots.size(), x.name(), common.type(), isKey, hidden.contains(x.name())));
           ours.add(common.first().apply(value(x, b)));
@@ -100,10 +94,7 @@ record AlignedSides(
         reasons);
   }
 
-  /**
-   * The first schema's columns with their partners: by name, or else whatever its case and
-   * punctuation.
-   */
+  /** Pairs columns by their exact names, or else whatever their case and punctuation. */
   static Map<Field, Field> pairs(Schema first, Schema second) {
     Map<String, List<Field>> ours = unpaired(first, second);
     Map<String, List<Field>> theirs = unpaired(second, first);
@@ -111,23 +102,21 @@ record AlignedSides(
     for (Field field : first.fields()) {
       String loose = Names.loose(field.name());
       List<Field> alike = theirs.getOrDefault(loose, List.of());
+      boolean isClear = alike.size() == 1 && List.of(field).equals(ours.get(loose));
       second
           .find(field.name())
-          .or(
-              () ->
-                  alike.size() == 1 && List.of(field).equals(ours.get(loose))
-                      ? Optional.of(alike.get(0))
-                      : Optional.empty())
+          .or(() -> isClear ? Optional.of(alike.get(0)) : Optional.empty())
           .ifPresent(partner -> pairs.put(field, partner));
     }
+
     return pairs;
   }
 
-  static List<Difference.ColumnChange> changes(
+  static List<ColumnChange> changes(
       DiffSide a, DiffSide b, Set<String> ignored, Set<String> hidden) {
     Map<Field, Field> pairs = pairs(a.data().schema(), b.data().schema());
     boolean comparesTypes = a.isTyped() && b.isTyped();
-    List<Difference.ColumnChange> changes = new ArrayList<>();
+    List<ColumnChange> changes = new ArrayList<>();
     for (Field field : a.data().schema().fields()) {
       Field partner = pairs.get(field);
       boolean isKept =
@@ -135,21 +124,16 @@ record AlignedSides(
               && partner.name().equals(field.name())
               && (!comparesTypes || partner.type().equals(field.type()));
       if (!isKept && !ignored.contains(field.name())) {
-        changes.add(
-            new Difference.ColumnChange(
-                partner == null ? Difference.Kind.REMOVED : Difference.Kind.CHANGED,
-                Difference.Column.of(field, hidden),
-                partner == null ? null : Difference.Column.of(partner, hidden)));
+        Kind kind = partner == null ? Kind.REMOVED : Kind.CHANGED;
+        Column after = partner == null ? null : Column.of(partner, hidden);
+        changes.add(new ColumnChange(kind, Column.of(field, hidden), after));
       }
     }
     Set<Field> paired = new HashSet<>(pairs.values());
     b.data().schema().fields().stream()
         .filter(field -> !paired.contains(field) && !ignored.contains(field.name()))
         .forEach(
-            field ->
-                changes.add(
-                    new Difference.ColumnChange(
-                        Difference.Kind.ADDED, null, Difference.Column.of(field, hidden))));
+            field -> changes.add(new ColumnChange(Kind.ADDED, null, Column.of(field, hidden))));
     return changes;
   }
 
@@ -164,12 +148,7 @@ record AlignedSides(
     List<String> known = fields.stream().map(Field::name).distinct().toList();
     Set<String> names = new HashSet<>();
     for (String name : asked) {
-      List<String> meant =
-          known.contains(name)
-              ? List.of(name)
-              : known.stream()
-                  .filter(other -> Names.loose(other).equals(Names.loose(name)))
-                  .toList();
+      List<String> meant = Names.matching(name, known);
       if (meant.isEmpty()) {
         throw WeirException.invalid(
             "There is no column '" + name + "' " + purpose + ". " + Names.suggest(name, known));

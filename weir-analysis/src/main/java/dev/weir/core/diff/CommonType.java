@@ -19,8 +19,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The type in which two columns are compared, and how each gets there. A value that the type cannot
- * hold exactly is kept as text beside it, so that no conversion makes different values equal.
+ * Finds the type in which two columns are compared, and how each is converted to it. A value that
+ * the type cannot hold exactly is kept as text, so that no conversion makes two values equal.
  */
 record CommonType(Type type, UnaryOperator<Expr> first, UnaryOperator<Expr> second) {
   private static final List<String> SPLIT =
@@ -29,11 +29,7 @@ record CommonType(Type type, UnaryOperator<Expr> first, UnaryOperator<Expr> seco
   private static final String NOT_FINITE = "(?i:nan|[+-]?inf(?:inity)?)";
 
   /** With {@code rounds}, an exact number becomes the nearest double where it meets one. */
-  static CommonType of(Type a, Type b, boolean rounds) {
-    return of(a, b, rounds, 0);
-  }
-
-  private static CommonType of(Type a, Type b, boolean rounds, int depth) {
+  static CommonType of(Type a, Type b, boolean rounds, int depth) {
     if (a.kind() == b.kind() && a.isNested()) {
       return a.equals(b) && a.stored().isPresent()
           ? plain(a, a, b)
@@ -63,7 +59,7 @@ record CommonType(Type type, UnaryOperator<Expr> first, UnaryOperator<Expr> seco
     return split(target, a, b);
   }
 
-  /** A value as its dataset has it. */
+  /** Returns a converted value as its own dataset has it. */
   static @Nullable Object shown(@Nullable Object value) {
     if (value instanceof List<?> items) {
       return items.stream().map(CommonType::shown).toList();
@@ -87,7 +83,7 @@ record CommonType(Type type, UnaryOperator<Expr> first, UnaryOperator<Expr> seco
     return type.isInteger() ? BIGINT_DIGITS : type.precision() - type.scale();
   }
 
-  /** Of two types, the higher reads the other's values. */
+  /** The type with the higher rank can read the other's values. */
   private static int rank(Type type) {
     return switch (type.kind()) {
       case TEXT -> 0;
@@ -105,7 +101,7 @@ record CommonType(Type type, UnaryOperator<Expr> first, UnaryOperator<Expr> seco
   }
 
   private static Expr cast(Expr value, Type from, Type to) {
-    // By its digits, which gives the nearest double.
+    // Going through its digits gives the nearest double.
     return from.equals(to) ? value : (to.isFloating() ? value.cast(Type.TEXT) : value).cast(to);
   }
 
@@ -169,20 +165,14 @@ record CommonType(Type type, UnaryOperator<Expr> first, UnaryOperator<Expr> seco
     Schema theirs = new Schema(b.members());
     Map<String, CommonType> members = new LinkedHashMap<>();
     for (Field member : Sql.concat(a.members(), b.members())) {
-      members.computeIfAbsent(
-          member.name(),
-          name ->
-              of(
-                  ours.find(name).orElse(member).type(),
-                  theirs.find(name).orElse(member).type(),
-                  rounds,
-                  depth));
+      Type first = ours.find(member.name()).orElse(member).type();
+      Type second = theirs.find(member.name()).orElse(member).type();
+      members.computeIfAbsent(member.name(), name -> of(first, second, rounds, depth));
     }
+    List<Field> fields = new ArrayList<>();
+    members.forEach((name, common) -> fields.add(new Field(name, common.type)));
     return new CommonType(
-        Type.struct(
-            members.entrySet().stream()
-                .map(member -> new Field(member.getKey(), member.getValue().type))
-                .toList()),
+        Type.struct(fields),
         struct -> rebuilt(struct, ours, members, CommonType::first),
         struct -> rebuilt(struct, theirs, members, CommonType::second));
   }

@@ -4,7 +4,7 @@ import dev.weir.core.engine.Row;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A distinct row, and how many of its copies on each side have no partner yet. */
+/** Holds a distinct row, and counts its copies on each side that have no partner yet. */
 final class CountedRow {
   final List<@Nullable Object> values;
   final long inFirst;
@@ -19,5 +19,9 @@ final class CountedRow {
     this.inSecond = row.count(DifferingRowFinder.IN_SECOND);
     this.spareFirst = Math.max(0, inFirst - inSecond);
     this.spareSecond = Math.max(0, inSecond - inFirst);
+  }
+
+  @Nullable Object value(AlignedSides.Slot slot) {
+    return values.get(slot.index());
   }
 }

@@ -9,14 +9,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * Assertions for tests, in any framework: each throws an {@link AssertionError} that says what
- * differs.
- */
+/** Asserts, in any test framework, that data is the same. A failure says what differs. */
 public final class DataAssertions {
   private DataAssertions() {}
 
-  /** The same columns and types, and the same rows in any order, with as many copies. */
+  /** Asserts the same columns and types, and the same rows in any order with as many copies. */
   public static void assertSameData(Engine engine, Dataset expected, Dataset actual) {
     assertSameData(engine, expected, actual, DiffOptions.DEFAULT);
   }
@@ -33,7 +30,7 @@ public final class DataAssertions {
     }
   }
 
-  /** The same columns and types, in the same order. */
+  /** Asserts the same columns and types, in the same order. */
   public static void assertSameSchema(Schema expected, Schema actual) {
     assertSameColumns(expected, actual);
     if (!expected.names().equals(actual.names())) {
@@ -45,7 +42,7 @@ public final class DataAssertions {
     }
   }
 
-  /** The same columns and types, in any order. */
+  /** Asserts the same columns and types, in any order. */
   public static void assertSameColumns(Schema expected, Schema actual) {
     List<Difference.ColumnChange> changes =
         AlignedSides.changes(side(expected), side(actual), Set.of(), Set.of());

@@ -1,6 +1,9 @@
 package dev.weir.core.diff;
 
+import static dev.weir.core.diff.DifferingRowFinder.SURPLUS;
+
 import dev.weir.core.WeirException;
+import dev.weir.core.diff.AlignedSides.Slot;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Row;
@@ -16,30 +19,27 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares the schemas and the rows of two datasets. */
 public final class Diff {
-  private static final Expr SURPLUS =
-      Sql.call(
-          Fn.SUBTRACT,
-          Sql.column(DifferingRowFinder.IN_FIRST),
-          Sql.column(DifferingRowFinder.IN_SECOND));
+
   private static final int PROBED_ROWS = 2_000;
 
   private final Engine engine;
   private final DiffOptions options;
   private final AlignedSides sides;
-  private final NumericTolerance closeness;
+  private final NumericTolerance tolerance;
   private final DifferenceCollector findings;
 
   private Diff(Engine engine, DiffOptions options, AlignedSides sides) {
     this.engine = engine;
     this.options = options;
     this.sides = sides;
-    this.closeness = new NumericTolerance(options.rtol(), options.atol());
+    this.tolerance = new NumericTolerance(options.rtol(), options.atol());
     this.findings = new DifferenceCollector(sides.slots(), options.examples());
   }
 
@@ -48,7 +48,7 @@ public final class Diff {
     try {
       return diff.compare(extent(engine, first), extent(engine, second));
     } catch (EngineException e) {
-      boolean sensitive = diff.sides.slots().stream().anyMatch(AlignedSides.Slot::sensitive);
+      boolean sensitive = diff.sides.slots().stream().anyMatch(Slot::sensitive);
       throw sensitive && e.mayQuoteData()
           ? WeirException.couldNotRun(
               "Cannot compare: " + SensitiveValueFilter.HIDDEN_MESSAGE + ".")
@@ -61,30 +61,20 @@ public final class Diff {
   }
 
   private Difference compare(Difference.Extent first, Difference.Extent second) {
-    List<AlignedSides.Slot> slots = sides.slots();
-    boolean keyed = slots.stream().anyMatch(AlignedSides.Slot::key);
-    List<AlignedSides.Slot> together =
-        slots.stream()
-            .filter(
-                slot ->
-                    keyed
-                        ? slot.key()
-                        : !(options.isTolerant() && NumericTolerance.appliesTo(slot.type())))
-            .toList();
+    List<Slot> slots = sides.slots();
+    boolean keyed = slots.stream().anyMatch(Slot::key);
+    Predicate<Slot> isExact =
+        slot -> !options.isTolerant() || !NumericTolerance.appliesTo(slot.type());
+    List<Slot> together = slots.stream().filter(keyed ? Slot::key : isExact).toList();
     if (slots.isEmpty()) {
       findings.total(Difference.Kind.REMOVED, first.rows());
       findings.total(Difference.Kind.ADDED, second.rows());
     } else {
+      boolean needsPairing = keyed || together.size() < slots.size();
       DifferingRowFinder.of(engine, sides, together)
-          .ifPresent(
-              rows -> {
-                if (keyed || together.size() < slots.size()) {
-                  pair(rows, together, keyed);
-                } else {
-                  count(rows);
-                }
-              });
+          .ifPresent(needsPairing ? rows -> pair(rows, together, keyed) : this::count);
     }
+
     return findings.result(first, second, sides.changes(), sides.hidden());
   }
 
@@ -92,24 +82,14 @@ public final class Diff {
   private void count(Relation rows) {
     List<Expr> side = List.of(SURPLUS.gt(Sql.literal(0)));
     Expr total = Expr.Window.over(Sql.aggregate(Agg.SUM, Sql.call(Fn.ABS, SURPLUS)), side);
-    Expr rank =
-        new Expr.Window(
-            Sql.COUNT_ROWS,
-            side,
-            Sql.keyColumns(sides.slots().size()),
-            Expr.Window.Frame.UP_TO_ROW);
-    Relation ranked =
-        with(
-            rows.where(Sql.call(Fn.NE, SURPLUS, Sql.literal(0))),
-            total.as("total"),
-            rank.as("rank"));
-    List<Row> first =
-        engine.rows(
-            Select.from(ranked)
-                .filter(
-                    Sql.call(
-                        Fn.LE, Sql.column("rank"), Sql.literal(Math.max(1, options.examples()))))
-                .orderBy(List.of(Sql.column("rank"))));
+    List<Expr> order = Sql.keyColumns(sides.slots().size());
+    Expr rank = new Expr.Window(Sql.COUNT_ROWS, side, order, Expr.Window.Frame.UP_TO_ROW);
+    Relation unequal = rows.where(Sql.call(Fn.NE, SURPLUS, Sql.literal(0)));
+    Select ranked = Select.from(with(unequal, total.as("total"), rank.as("rank")));
+    Expr isListed =
+        Sql.call(Fn.LE, Sql.column("rank"), Sql.literal(Math.max(1, options.examples())));
+    List<Row> first = engine.rows(ranked.filter(isListed).orderBy(List.of(Sql.column("rank"))));
+
     for (Row row : first) {
       CountedRow copies = new CountedRow(row);
       findings.unpaired(copies);
@@ -119,21 +99,20 @@ public final class Diff {
     }
   }
 
-  private void pair(Relation rows, List<AlignedSides.Slot> together, boolean keyed) {
-    List<AlignedSides.Slot> others =
-        sides.slots().stream().filter(slot -> !together.contains(slot)).toList();
-    AlignedSides.Slot axis = keyed ? null : mostTelling(others);
+  private void pair(Relation rows, List<Slot> together, boolean keyed) {
+    List<Slot> others = sides.slots().stream().filter(slot -> !together.contains(slot)).toList();
+    Slot axis = keyed ? null : mostSelective(others);
     Expr imbalance =
         Expr.Window.over(
             Sql.aggregate(Agg.MAX, Sql.call(Fn.ABS, SURPLUS)),
-            together.stream().map(AlignedSides.Slot::value).toList());
+            together.stream().map(Slot::value).toList());
     List<Expr> order =
         Stream.of(together.stream(), Stream.ofNullable(axis), others.stream())
             .flatMap(slots -> slots)
             .distinct()
-            .map(AlignedSides.Slot::value)
+            .map(Slot::value)
             .toList();
-    RowPairer pairing = new RowPairer(together, others, axis, closeness, findings);
+    RowPairer pairing = new RowPairer(together, others, axis, tolerance, findings);
     engine.query(
         Select.from(with(rows, imbalance.as("imbalance")))
             .filter(Sql.column("imbalance").gt(Sql.literal(0)))
@@ -150,23 +129,18 @@ public final class Diff {
     return rows.select(Sql.concat(kept, List.of(more)));
   }
 
-  /** The number that best tells rows apart. Only speed depends on the choice. */
-  private AlignedSides.@Nullable Slot mostTelling(List<AlignedSides.Slot> slots) {
-    List<AlignedSides.Slot> numbers =
-        slots.stream().filter(slot -> slot.type().isNumber()).toList();
+  /** Picks the numeric column that best tells rows apart. Only speed depends on the choice. */
+  private @Nullable Slot mostSelective(List<Slot> slots) {
+    List<Slot> numbers = slots.stream().filter(slot -> slot.type().isNumber()).toList();
     if (numbers.size() < 2) {
       return numbers.isEmpty() ? null : numbers.get(0);
     }
-    List<Row> probe =
-        engine.rows(
-            sides
-                .first()
-                .columns(numbers.stream().map(slot -> Sql.keyName(slot.index())).toList())
-                .first(PROBED_ROWS));
+    List<String> names = numbers.stream().map(slot -> Sql.keyName(slot.index())).toList();
+    List<Row> probe = engine.rows(sides.first().columns(names).first(PROBED_ROWS));
     return Collections.max(numbers, Comparator.comparingLong(slot -> gaps(probe, slot)));
   }
 
-  private long gaps(List<Row> rows, AlignedSides.Slot slot) {
+  private long gaps(List<Row> rows, Slot slot) {
     List<Object> sorted =
         rows.stream()
             .map(row -> row.get(Sql.keyName(slot.index())))
@@ -174,7 +148,7 @@ public final class Diff {
             .sorted(ValueOrder::compare)
             .toList();
     return IntStream.range(1, sorted.size())
-        .filter(i -> !closeness.holds(sorted.get(i - 1), sorted.get(i)))
+        .filter(i -> !tolerance.holds(sorted.get(i - 1), sorted.get(i)))
         .count();
   }
 }

@@ -22,7 +22,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** What a command line names as one side of a diff: a table that is open already, or files. */
+/** Opens one side of a diff, which is either files or a table that is open already. */
 public final class DiffInput {
   private final Function<Set<String>, DiffInput> rereader;
   private final DiffSide side;
@@ -62,8 +62,8 @@ public final class DiffInput {
       DiffInput second,
       DiffOptions options,
       Consumer<String> notes) {
-    DiffInput ours = first.facing(second.side);
-    DiffInput theirs = second.facing(first.side);
+    DiffInput ours = first.readToMatch(second.side);
+    DiffInput theirs = second.readToMatch(first.side);
     Stream.of(ours, theirs)
         .forEach(
             input -> input.notes.forEach(note -> notes.accept(input.side.name() + ": " + note)));
@@ -90,11 +90,8 @@ public final class DiffInput {
     Dataset data = batch.hidingShifted(hide.apply(batch.data()), column -> false);
     SensitiveStructKeys keys = SensitiveStructKeys.of(List.of(data), "");
     if (batch.invalid() > 0) {
-      throw WeirException.couldNotRun(
-          name
-              + " has "
-              + reading.invalidRecords()
-              + ", so its rows are not known. Mend the file first.");
+      String found = name + " has " + reading.invalidRecords();
+      throw WeirException.couldNotRun(found + ", so its rows are not known. Mend the file first.");
     }
     return new DiffInput(
         new DiffSide(name, data, typing(batch.records())),
@@ -116,19 +113,15 @@ public final class DiffInput {
     return hasKinds ? DiffSide.Typing.INFERRED : DiffSide.Typing.FIELDS;
   }
 
-  /**
-   * Text is compared with the text that was delivered, not with a type that was inferred from it.
-   */
-  private DiffInput facing(DiffSide other) {
+  /** Rereads columns as text where the other side has text, which then meets the delivered text. */
+  private DiffInput readToMatch(DiffSide other) {
     Set<String> asText = new LinkedHashSet<>();
     AlignedSides.pairs(side.data().schema(), other.data().schema())
         .forEach(
             (ours, theirs) -> {
               boolean isText = theirs.type().isText() || theirs.type().kind() == Type.Kind.FOREIGN;
-              if (isText
-                  && !ours.type().isText()
-                  && !ours.type().isNested()
-                  && (other.isTyped() || isOddlySpelled.test(ours.name()))) {
+              boolean isConverted = !ours.type().isText() && !ours.type().isNested();
+              if (isText && isConverted && (other.isTyped() || isOddlySpelled.test(ours.name()))) {
                 asText.add(ours.name());
               }
             });

@@ -13,12 +13,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A difference in words, for a terminal and for a failed assertion. */
+/** Puts a difference into words, for a terminal and for a failed assertion. */
 public final class DiffLines {
   private static final int LONGEST_VALUE = 120;
   private static final int SHARED_START = 20;
 
-  /** A line of text; one about a single row or column has the kind of its difference. */
+  /** A line about a single row or column has the kind of its difference. */
   public record Line(Difference.@Nullable Kind kind, String text) {}
 
   private DiffLines() {}
@@ -36,36 +36,28 @@ public final class DiffLines {
       difference.schema().forEach(change -> lines.add(line(change)));
     }
     lines.add(plain(""));
-    lines.add(
-        plain(
-            "Rows: "
-                + Plural.number(difference.unchanged())
-                + " the same, "
-                + Plural.number(difference.removed())
-                + " removed, "
-                + Plural.number(difference.added())
-                + " added"
-                + (difference.changed() == 0
-                    ? ""
-                    : ", " + Plural.number(difference.changed()) + " changed")));
-    if (difference.changed() > 0) {
-      lines.add(
-          plain(
-              "Changed: "
-                  + Names.list(
-                      difference.changedColumns().entrySet().stream()
-                          .map(
-                              column ->
-                                  column.getKey() + " in " + Plural.of(column.getValue(), "row"))
-                          .toList())));
+    String counts =
+        Plural.number(difference.unchanged())
+            + " the same, "
+            + Plural.number(difference.removed())
+            + " removed, "
+            + Plural.number(difference.added())
+            + " added";
+    if (difference.changed() == 0) {
+      lines.add(plain("Rows: " + counts));
+    } else {
+      List<String> columns = new ArrayList<>();
+      difference
+          .changedColumns()
+          .forEach((name, rows) -> columns.add(name + " in " + Plural.of(rows, "row")));
+      lines.add(plain("Rows: " + counts + ", " + Plural.number(difference.changed()) + " changed"));
+      lines.add(plain("Changed: " + Names.list(columns)));
     }
     if (difference.repeatedKeys() > 0) {
-      lines.add(
-          plain(
-              "The key repeats: "
-                  + Plural.of(difference.repeatedKeys(), "key")
-                  + " among these had several rows, which were paired by likeness."));
+      String keys = "The key repeats: " + Plural.of(difference.repeatedKeys(), "key");
+      lines.add(plain(keys + " among these had several rows, which were paired by likeness."));
     }
+
     examples(difference, Difference.Kind.REMOVED, difference.removed(), lines);
     examples(difference, Difference.Kind.ADDED, difference.added(), lines);
     examples(difference, Difference.Kind.CHANGED, difference.changed(), lines);
@@ -99,19 +91,14 @@ public final class DiffLines {
   }
 
   private static String row(Difference.Example example) {
+    Map<String, @Nullable Object> first = example.first();
+    Map<String, @Nullable Object> second = example.second();
     String values =
         example.kind() == Difference.Kind.CHANGED
-            ? example.first().keySet().stream()
-                .map(
-                    name ->
-                        name
-                            + " "
-                            + change(
-                                value(example.first().get(name)),
-                                value(example.second().get(name))))
+            ? first.keySet().stream()
+                .map(name -> name + " " + change(value(first.get(name)), value(second.get(name))))
                 .collect(Collectors.joining(", "))
-            : values(
-                example.kind() == Difference.Kind.REMOVED ? example.first() : example.second());
+            : values(example.kind() == Difference.Kind.REMOVED ? first : second);
     return Stream.of(values(example.key()), values)
             .filter(part -> !part.isEmpty())
             .collect(Collectors.joining(": "))
@@ -124,7 +111,7 @@ public final class DiffLines {
         .collect(Collectors.joining(", "));
   }
 
-  /** In JSON, so that null, "null", "" and a trailing space all look different. */
+  /** Writes a value as JSON, so that null, "null", "" and a trailing space all look different. */
   private static String value(@Nullable Object value) {
     return Sample.HIDDEN.equals(value) ? Sample.HIDDEN : Json.compact(value);
   }

@@ -5,7 +5,7 @@ import dev.weir.core.WeirException;
 import java.util.List;
 
 /**
- * How to compare. Start from {@link #DEFAULT}.
+ * Says how to compare two datasets. Start from {@link #DEFAULT}.
  *
  * @param key the columns by which a changed row is recognized; may be empty
  * @param ordered whether rows are paired by their place

@@ -3,18 +3,18 @@ package dev.weir.core.diff;
 import dev.weir.core.check.Dataset;
 
 /**
- * One of the two datasets of a diff.
+ * Holds one of the two datasets of a diff.
  *
  * @param name what messages call it
  */
 public record DiffSide(String name, Dataset data, Typing typing) {
-  /** Where the columns' types come from. */
+  /** Says where the columns' types come from. */
   public enum Typing {
-    /** From a schema, so they are compared. */
+    /** The types come from a schema, so they are compared too. */
     DECLARED,
-    /** From the values, as in JSON. */
+    /** The types come from the values, as in JSON. */
     INFERRED,
-    /** From the values, in a format such as CSV that also writes empty text as null. */
+    /** The types come from the values, in a format such as CSV that writes empty text as null. */
     FIELDS
   }
 

@@ -9,8 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What differs between a first dataset and a second. Rows are compared in the columns that both
- * have.
+ * Says what differs between two datasets. Rows are compared in the columns that both have.
  *
  * @param unchanged rows of the first that the second has too, counting copies
  * @param changed always 0 unless rows are paired by a key or by their order
@@ -32,20 +31,20 @@ public record Difference(
     List<Example> examples,
     Map<String, String> hidden) {
 
-  /** What became of a row or a column of the first dataset. */
+  /** Says what became of a row or a column of the first dataset. */
   public enum Kind {
     REMOVED,
     ADDED,
     CHANGED
   }
 
-  /** A dataset's name and size. */
+  /** Gives a dataset's name and size. */
   public record Extent(String name, long rows) {}
 
-  /** A column that one side lacks, or that has another type or another spelling of its name. */
+  /** Describes a column that one side lacks, or that has another type or spelling there. */
   public record ColumnChange(Kind kind, @Nullable Column first, @Nullable Column second) {}
 
-  /** A column, with its type as a contract spells it. */
+  /** Gives a column's name, and its type as a contract spells it. */
   public record Column(String name, String type) {
     static Column of(Field field, Set<String> hidden) {
       return new Column(
@@ -57,7 +56,7 @@ public record Difference(
   }
 
   /**
-   * A row that differs in the same way so many times.
+   * Describes a row of which so many copies differ in the same way.
    *
    * @param first its values in the first dataset, outside the key: all if it was removed, and else
    *     those that changed

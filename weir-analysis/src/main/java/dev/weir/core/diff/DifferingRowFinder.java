@@ -1,5 +1,6 @@
 package dev.weir.core.diff;
 
+import dev.weir.core.diff.AlignedSides.Slot;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
@@ -23,6 +24,7 @@ final class DifferingRowFinder {
   static final String IN_FIRST = Position.RESERVED_PREFIX + "first";
   static final String IN_SECOND = Position.RESERVED_PREFIX + "second";
 
+  static final Expr SURPLUS = Sql.call(Fn.SUBTRACT, Sql.column(IN_FIRST), Sql.column(IN_SECOND));
   private static final int BUCKET_BITS = 18;
 
   /** Beyond this, a list of buckets would cost more than it spares. */
@@ -33,20 +35,14 @@ final class DifferingRowFinder {
   private DifferingRowFinder() {}
 
   /**
-   * Each distinct row that is left, with its copies {@link #IN_FIRST} and {@link #IN_SECOND}; empty
-   * if the sides are the same. Rows that agree in {@code together} are kept or dropped as one.
+   * Returns each distinct row that may differ, with its copies {@link #IN_FIRST} and {@link
+   * #IN_SECOND}. Rows that agree in {@code together} are kept or dropped as one.
    */
-  static Optional<Relation> of(
-      Engine engine, AlignedSides sides, List<AlignedSides.Slot> together) {
+  static Optional<Relation> of(Engine engine, AlignedSides sides, List<Slot> together) {
+    Expr hash = new Expr.Call(Fn.HASH, together.stream().map(Slot::value).toList());
+    Expr width = Sql.literal(1L << (Long.SIZE - 1 - BUCKET_BITS));
     Expr bucket =
-        together.isEmpty()
-            ? Sql.literal(0)
-            : Sql.call(
-                    Fn.DIVIDE,
-                    new Expr.Call(
-                        Fn.HASH, together.stream().map(AlignedSides.Slot::value).toList()),
-                    Sql.literal(1L << (Long.SIZE - 1 - BUCKET_BITS)))
-                .cast(Type.BIGINT);
+        together.isEmpty() ? Sql.literal(0) : Sql.call(Fn.DIVIDE, hash, width).cast(Type.BIGINT);
     List<Expr> differing = differingBuckets(engine, sides, bucket);
     if (differing.isEmpty()) {
       return Optional.empty();
@@ -54,29 +50,21 @@ final class DifferingRowFinder {
     List<Expr> values = Sql.keyColumns(sides.slots().size());
     List<Select.Item> columns = Sql.asKeys(values);
     Expr isSuspect = differing.size() > MOST_LISTED ? Sql.TRUE : Sql.in(bucket, differing);
-    return Optional.of(
-        both(sides, columns)
-            .where(isSuspect)
-            .select(
-                Sql.concat(
-                    columns,
-                    List.of(copies(IN_FIRST).as(IN_FIRST), copies(IN_SECOND).as(IN_SECOND))))
-            .groupBy(values));
+    List<Select.Item> counts =
+        List.of(copies(IN_FIRST).as(IN_FIRST), copies(IN_SECOND).as(IN_SECOND));
+    Relation suspects = both(sides, columns).where(isSuspect);
+    return Optional.of(suspects.select(Sql.concat(columns, counts)).groupBy(values));
   }
 
   private static List<Expr> differingBuckets(Engine engine, AlignedSides sides, Expr bucket) {
     Expr digest = Sql.column("digest");
-    Expr sign = Sql.call(Fn.SUBTRACT, Sql.column(IN_FIRST), Sql.column(IN_SECOND));
+    Expr signed = Sql.call(Fn.MULTIPLY, digest, SURPLUS).cast(Type.decimal(Type.MAX_PRECISION, 0));
     Relation sums =
         both(sides, List.of(bucket.as("bucket"), digest(sides.slots()).as("digest")))
             .select(
                 Sql.column("bucket").as("bucket"),
-                Sql.aggregate(Agg.SUM, sign).as("surplus"),
-                Sql.aggregate(
-                        Agg.SUM,
-                        Sql.call(Fn.MULTIPLY, digest, sign)
-                            .cast(Type.decimal(Type.MAX_PRECISION, 0)))
-                    .as("balance"))
+                Sql.aggregate(Agg.SUM, SURPLUS).as("surplus"),
+                Sql.aggregate(Agg.SUM, signed).as("balance"))
             .groupBy(List.of(Sql.column("bucket")));
     Expr differs =
         Sql.or(
@@ -92,19 +80,16 @@ final class DifferingRowFinder {
   private static Relation both(AlignedSides sides, List<Select.Item> items) {
     Expr one = Sql.literal(1);
     Expr zero = Sql.literal(0);
-    return new Relation.Union(
-        List.of(
-            sides.first().select(Sql.concat(items, List.of(one.as(IN_FIRST), zero.as(IN_SECOND)))),
-            sides
-                .second()
-                .select(Sql.concat(items, List.of(zero.as(IN_FIRST), one.as(IN_SECOND))))));
+    List<Select.Item> first = Sql.concat(items, List.of(one.as(IN_FIRST), zero.as(IN_SECOND)));
+    List<Select.Item> second = Sql.concat(items, List.of(zero.as(IN_FIRST), one.as(IN_SECOND)));
+    return new Relation.Union(List.of(sides.first().select(first), sides.second().select(second)));
   }
 
   private static Expr copies(String side) {
     return Sql.aggregate(Agg.SUM, Sql.column(side)).cast(Type.BIGINT);
   }
 
-  private static Expr digest(List<AlignedSides.Slot> slots) {
+  private static Expr digest(List<Slot> slots) {
     List<Expr> texts = new ArrayList<>();
     List<Expr> words = new ArrayList<>();
     slots.forEach(slot -> flatten(slot.value(), slot.type(), texts, words));
@@ -126,7 +111,7 @@ final class DifferingRowFinder {
     }
   }
 
-  /** With text for every leaf, because an engine's JSON may round a time or a number. */
+  /** Turns every leaf into text, because an engine's JSON may round a time or a number. */
   private static Expr spelled(Expr value, Type type, int depth) {
     if (type.kind() == Type.Kind.LIST) {
       return CommonType.each(value, item -> spelled(item, type.element(), depth + 1), depth);

@@ -9,11 +9,11 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Whether two values of one type count as equal. Null equals null, and NaN equals NaN. */
+/** Decides whether two values of one type count as equal. Null equals null, and NaN equals NaN. */
 record NumericTolerance(double rtol, double atol) {
   static final NumericTolerance EXACT = new NumericTolerance(0, 0);
 
-  /** Far more than the error of a few operations on doubles. */
+  /** This is far more than the error of a few operations on doubles. */
   private static final double ROUNDING = 1e-14;
 
   static boolean appliesTo(Type type) {
@@ -36,7 +36,7 @@ record NumericTolerance(double rtol, double atol) {
         && x.keySet().stream().allMatch(name -> holds(x.get(name), y.get(name)));
   }
 
-  /** No number that is close to this finite one lies further from it. */
+  /** Returns how far from this finite number a number that counts as equal can lie. */
   double reach(double number) {
     double size = Math.abs(number);
     return ((atol + rtol * size) / (1 - rtol)) * (1 + Math.sqrt(ROUNDING)) + size * ROUNDING;

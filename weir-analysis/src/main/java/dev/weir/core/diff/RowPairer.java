@@ -1,5 +1,6 @@
 package dev.weir.core.diff;
 
+import dev.weir.core.diff.AlignedSides.Slot;
 import dev.weir.core.engine.Row;
 import dev.weir.core.engine.RowSink;
 import java.util.ArrayDeque;
@@ -18,29 +19,26 @@ final class RowPairer implements RowSink {
   /** Among more rows of one key, partners are taken in order and not by likeness. */
   private static final int MOST_COMPARED = 50;
 
-  private final List<AlignedSides.Slot> together;
-  private final List<AlignedSides.Slot> others;
-  private final AlignedSides.@Nullable Slot axis;
-  private final NumericTolerance closeness;
+  private final List<Slot> together;
+  private final List<Slot> others;
+  private final @Nullable Slot axis;
+  private final NumericTolerance tolerance;
   private final boolean keyed;
   private final DifferenceCollector findings;
   private final List<CountedRow> block = new ArrayList<>();
 
-  /**
-   * For rows that are sorted by {@code together}, in which partners are equal, and then by {@code
-   * axis}, one of the {@code others}.
-   */
+  /** The rows must be sorted by {@code together}, where partners are equal, then by the axis. */
   RowPairer(
-      List<AlignedSides.Slot> together,
-      List<AlignedSides.Slot> others,
-      AlignedSides.@Nullable Slot axis,
-      NumericTolerance closeness,
+      List<Slot> together,
+      List<Slot> others,
+      @Nullable Slot axis,
+      NumericTolerance tolerance,
       DifferenceCollector findings) {
     this.together = together;
     this.others = others;
     this.axis = axis;
-    this.closeness = closeness;
-    this.keyed = together.stream().anyMatch(AlignedSides.Slot::key);
+    this.tolerance = tolerance;
+    this.keyed = together.stream().anyMatch(Slot::key);
     this.findings = findings;
   }
 
@@ -58,9 +56,9 @@ final class RowPairer implements RowSink {
 
   @Override
   public void finish() {
-    if (block.size() > 1 && !closeness.equals(NumericTolerance.EXACT)) {
-      ToleranceMatcher.pair(
-          block, block.stream().mapToDouble(this::place).toArray(), closeness, this::areClose);
+    if (block.size() > 1 && !tolerance.equals(NumericTolerance.EXACT)) {
+      double[] places = block.stream().mapToDouble(this::place).toArray();
+      ToleranceMatcher.pair(block, places, tolerance, (a, b) -> agree(a, b, others, tolerance));
     }
     if (keyed) {
       pairChanged();
@@ -70,39 +68,35 @@ final class RowPairer implements RowSink {
   }
 
   private boolean continues(CountedRow last, CountedRow next) {
-    for (AlignedSides.Slot slot : together) {
-      if (!NumericTolerance.EXACT.holds(
-          last.values.get(slot.index()), next.values.get(slot.index()))) {
-        return false;
-      }
-    }
     // No partners lie across a gap that is wider than the tolerance.
-    return axis == null
-        || closeness.holds(last.values.get(axis.index()), next.values.get(axis.index()));
+    return agree(last, next, together, NumericTolerance.EXACT)
+        && (axis == null || tolerance.holds(last.value(axis), next.value(axis)));
   }
 
   private double place(CountedRow row) {
-    return axis != null && row.values.get(axis.index()) instanceof Number number
+    return axis != null && row.value(axis) instanceof Number number
         ? number.doubleValue()
         : Double.NaN;
   }
 
-  private boolean areClose(CountedRow a, CountedRow b) {
-    for (AlignedSides.Slot slot : others) {
-      if (!closeness.holds(a.values.get(slot.index()), b.values.get(slot.index()))) {
+  private static boolean agree(
+      CountedRow a, CountedRow b, List<Slot> slots, NumericTolerance within) {
+    for (Slot slot : slots) {
+      if (!within.holds(a.value(slot), b.value(slot))) {
         return false;
       }
     }
     return true;
   }
 
-  private List<AlignedSides.Slot> changes(CountedRow a, CountedRow b) {
-    return others.stream()
-        .filter(slot -> !closeness.holds(a.values.get(slot.index()), b.values.get(slot.index())))
-        .toList();
+  private Candidate candidate(CountedRow a, CountedRow b) {
+    return new Candidate(
+        a,
+        b,
+        others.stream().filter(slot -> !tolerance.holds(a.value(slot), b.value(slot))).toList());
   }
 
-  /** What is left of one key on both sides has changed. */
+  /** Reports the unpaired rows that one key has on both sides as changed. */
   private void pairChanged() {
     Deque<CountedRow> before = new ArrayDeque<>();
     Deque<CountedRow> after = new ArrayDeque<>();
@@ -119,16 +113,12 @@ final class RowPairer implements RowSink {
       findings.repeatedKey();
     }
     while (!before.isEmpty() && !after.isEmpty()) {
-      Candidate best =
-          new Candidate(
-              before.getFirst(), after.getFirst(), changes(before.getFirst(), after.getFirst()));
+      Candidate best = candidate(before.getFirst(), after.getFirst());
       int left = before.size() + after.size();
       if (left > 2 && block.size() <= MOST_COMPARED) {
         best =
             before.stream()
-                .flatMap(
-                    old ->
-                        after.stream().map(fresh -> new Candidate(old, fresh, changes(old, fresh))))
+                .flatMap(old -> after.stream().map(fresh -> candidate(old, fresh)))
                 .min(Comparator.comparingInt(candidate -> candidate.changes.size()))
                 .orElseThrow();
       }
@@ -145,5 +135,5 @@ final class RowPairer implements RowSink {
     }
   }
 
-  private record Candidate(CountedRow before, CountedRow after, List<AlignedSides.Slot> changes) {}
+  private record Candidate(CountedRow before, CountedRow after, List<Slot> changes) {}
 }

@@ -23,10 +23,10 @@ final class ToleranceMatcher {
 
   private final List<CountedRow> rows;
   private final double[] axis;
-  private final NumericTolerance closeness;
+  private final NumericTolerance tolerance;
   private final BiPredicate<CountedRow, CountedRow> areClose;
 
-  /** For a row of the second side: the rows of the first that it is paired with, and how often. */
+  /** Each row of the second side maps to its partners on the first, with the number of pairs. */
   private final Map<Integer, Map<Integer, Long>> partners = new HashMap<>();
 
   private final BitSet spare = new BitSet();
@@ -36,11 +36,11 @@ final class ToleranceMatcher {
   private ToleranceMatcher(
       List<CountedRow> rows,
       double[] axis,
-      NumericTolerance closeness,
+      NumericTolerance tolerance,
       BiPredicate<CountedRow, CountedRow> areClose) {
     this.rows = rows;
     this.axis = axis;
-    this.closeness = closeness;
+    this.tolerance = tolerance;
     this.areClose = areClose;
     this.stepsLeft = STEPS + STEPS_PER_ROW * rows.size();
     for (int i = 0; i < rows.size(); i++) {
@@ -56,9 +56,9 @@ final class ToleranceMatcher {
   static void pair(
       List<CountedRow> rows,
       double[] axis,
-      NumericTolerance closeness,
+      NumericTolerance tolerance,
       BiPredicate<CountedRow, CountedRow> areClose) {
-    ToleranceMatcher matching = new ToleranceMatcher(rows, axis, closeness, areClose);
+    ToleranceMatcher matching = new ToleranceMatcher(rows, axis, tolerance, areClose);
     for (int row = 0; row < rows.size(); row++) {
       matching.pairDirectly(row);
     }
@@ -153,9 +153,9 @@ final class ToleranceMatcher {
         other, unused -> new HashMap<>(equal == 0 ? Map.of() : Map.of(other, equal)));
   }
 
-  /** The first row that could be close to this one. */
+  /** Returns the first row that could be close to this one. */
   private int lowest(int row) {
-    double least = axis[row] - closeness.reach(axis[row]);
+    double least = axis[row] - tolerance.reach(axis[row]);
     int from = 0;
     for (int to = row; from < to; ) {
       int middle = (from + to) >>> 1;
@@ -169,7 +169,7 @@ final class ToleranceMatcher {
   }
 
   private int nextClose(int row, BitSet among, int from) {
-    double most = axis[row] + closeness.reach(axis[row]);
+    double most = axis[row] + tolerance.reach(axis[row]);
     for (int other = among.nextSetBit(from);
         other >= 0 && !(axis[other] > most);
         other = among.nextSetBit(other + 1)) {

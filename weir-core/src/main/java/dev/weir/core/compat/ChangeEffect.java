@@ -1,10 +1,10 @@
 package dev.weir.core.compat;
 
-/** What one contract makes of the data that another accepts, as far as one change goes. */
+/** Says whether, after one change, a contract still accepts the data that another accepts. */
 public record ChangeEffect(Kind verdict, String reason) {
   public static final ChangeEffect NONE = accepts("");
 
-  /** Only the first is compatible. */
+  /** A change that cannot be proved harmless counts as incompatible. */
   public enum Kind {
     COMPATIBLE,
     BREAKING,

@@ -2,7 +2,7 @@ package dev.weir.core.compat;
 
 import java.util.List;
 
-/** How two versions of a contract differ, judged from their text alone. */
+/** Lists the changes between two versions of a contract. */
 public record Compatibility(List<ContractChange> changes) {
   public CompatibilityLevel direction() {
     return CompatibilityLevel.of(

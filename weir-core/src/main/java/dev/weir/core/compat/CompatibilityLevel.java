@@ -1,6 +1,6 @@
 package dev.weir.core.compat;
 
-/** The ways in which a change is compatible, in a schema registry's words. */
+/** Says in which directions a change is compatible, in a schema registry's words. */
 public enum CompatibilityLevel {
   /** The new contract accepts the old one's data. */
   BACKWARD,

@@ -3,7 +3,7 @@ package dev.weir.core.compat;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One difference between two contracts.
+ * Describes one difference between two contracts, and its effect in each direction.
  *
  * @param subject a column, a path, a check or a key of the contract
  * @param replay why a published table must be replayed first; null if it need not

@@ -7,16 +7,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One column's figures. A sensitive column has only its counts.
+ * Holds the statistics of one column. A sensitive column has only its counts.
  *
  * @param type as a contract spells it
- * @param nulls NaN included
+ * @param nulls the number of nulls and NaNs
  * @param distinct null for a list or a struct
- * @param mean of the finite numbers
- * @param minLength of text in code points, or of a list in elements
+ * @param mean the mean of the finite numbers
+ * @param minLength in code points for text, and in elements for a list
  * @param common the most frequent first: all values if there are few, or else those that repeat in
  *     at least one row of a thousand
- * @param histogram of finite numbers, dates and times
+ * @param histogram covers finite numbers, dates and times
  */
 public record ColumnProfile(
     String name,
@@ -32,13 +32,13 @@ public record ColumnProfile(
     List<Common> common,
     List<Bin> histogram) {
 
-  /** A value, and the number of rows that have it. */
+  /** Counts the rows that have one value. */
   public record Common(Object value, long count) {}
 
-  /** The number of values from {@code from} up to, but without, {@code to}. */
+  /** Counts the values from {@code from} up to, but not including, {@code to}. */
   public record Bin(Object from, Object to, long count) {}
 
-  /** What its first personal or secret value is, of those that it shows. Its type may show keys. */
+  /** Names the first personal or secret value that it shows. Even its type may show keys. */
   public Optional<String> personal() {
     return Stream.concat(Stream.of(min, max, type), common.stream().map(Common::value))
         .flatMap(

@@ -1,4 +1,4 @@
 package dev.weir.core.profile;
 
-/** A table that {@code weir init} found: its files, their size, and its draft contract as YAML. */
+/** Describes a table that {@code weir init} found, with its draft contract as YAML. */
 public record DraftedTable(String table, String pattern, int files, long rows, String contract) {}

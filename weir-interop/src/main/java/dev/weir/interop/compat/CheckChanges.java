@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks that come, go or change, and those that stay but now judge other values. */
+/** Finds the checks that were added, removed or changed, or that now judge other values. */
 final class CheckChanges {
   private CheckChanges() {}
 

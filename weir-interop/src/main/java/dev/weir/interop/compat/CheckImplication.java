@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Compares what checks ask for, apart from their rows and their consequences.
+ * Decides whether one check's demand follows from another's, whatever their rows and limits.
  *
  * @param writer gives the types of the values, and what else is known of them
  */
@@ -33,7 +33,7 @@ record CheckImplication(ContractVersion writer, Check wanted) {
   private static final String VALUES = "values";
   private static final List<String> BOUNDS = List.of("min", "max", "strict_min", "strict_max");
 
-  /** Whether it passes over nulls, and no row can fail it for another's absence. */
+  /** Returns whether a check skips nulls, and no row can fail it because another is absent. */
   static boolean skipsNulls(Check check) {
     return (check.type().isPerValue() || check.is("unique") || check.is("references"))
         && check.is(check.type().name())
@@ -116,7 +116,7 @@ record CheckImplication(ContractVersion writer, Check wanted) {
     };
   }
 
-  /** Whether all that passes the known check passes the wanted one. */
+  /** Returns whether all that passes the known check passes the wanted one. */
   boolean followsFrom(Check known) {
     if (areSame(known, wanted)) {
       return true;
@@ -144,7 +144,7 @@ record CheckImplication(ContractVersion writer, Check wanted) {
         || (bounds(known, true) && bounds(known, false));
   }
 
-  /** Whether each end of a range follows from one of these checks, or from the column's type. */
+  /** Returns whether each end of a range follows from these checks or from the column's type. */
   boolean followsFromAll(List<Check> known) {
     return hasRange(wanted)
         && Stream.of(true, false)
@@ -181,7 +181,7 @@ record CheckImplication(ContractVersion writer, Check wanted) {
             .allMatch(value -> Bounds.of(wanted.args()).contain(value.asNumber().orElse(null)));
   }
 
-  /** Equal where the column's type makes them so, as 1 and 1.0 are for a number. */
+  /** Converts values to the column's type, in which 1 and 1.0 may be equal. */
   private Set<Object> members(List<Node> values) {
     return values.stream()
         .map(
@@ -220,7 +220,7 @@ record CheckImplication(ContractVersion writer, Check wanted) {
             .isPresent();
   }
 
-  /** Whether one end of the known range is within the wanted one. */
+  /** Returns whether one end of the known range is within the wanted range. */
   private boolean bounds(Check known, boolean low) {
     if (!hasRange(known) || !hasRange(wanted) || !agree(known, wanted, BOUNDS)) {
       return false;
@@ -254,7 +254,7 @@ record CheckImplication(ContractVersion writer, Check wanted) {
     return order == 0 ? isGivenStrict || !isLimitStrict : low == (order > 0);
   }
 
-  /** Empty where the order depends on a type that is not declared. */
+  /** Returns a bound's value, or nothing if its order depends on a type that is not declared. */
   private Optional<Object> value(Node bound, Bounds range) {
     if (range.isNumeric()) {
       return bound.asNumber().map(Object.class::cast);

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 
 /** Tries to show that a reader's check passes on all that a writer accepts. */
 record CheckProver(ContractVersion writer, ContractVersion reader) {
-  /** Kinds that see a number's value, and not its type or how it prints. */
+  /** These checks see a number's value, and not its type or how it prints. */
   private static final Set<String> OF_NUMBERS =
       Set.of(
           "is_null",
@@ -33,11 +33,11 @@ record CheckProver(ContractVersion writer, ContractVersion reader) {
           "distinct_share",
           "present_share");
 
-  /** Kinds that see all of a table's columns without naming them. */
+  /** These checks see all of a table's columns without naming them. */
   private static final Set<String> OF_ALL_COLUMNS =
       Set.of("no_duplicate_rows", "column_count", "has_column", "has_columns", "same_rows");
 
-  /** Kinds of which a failed proof shows that the check asks for more. */
+  /** For these checks, a failed proof shows that the check asks for more. */
   private static final Set<String> UNDERSTOOD =
       Set.of(
           "not_null",
@@ -102,7 +102,7 @@ record CheckProver(ContractVersion writer, ContractVersion reader) {
         .isCompatible();
   }
 
-  /** Of a stream's new column, or of a struct's new field. */
+  /** Returns whether a path is a stream's new column or a struct's new field. */
   private boolean isAlwaysNull(String path) {
     if (reader.type(path).isEmpty() && reader.column(path).isEmpty()) {
       return false;
@@ -113,7 +113,7 @@ record CheckProver(ContractVersion writer, ContractVersion reader) {
             && writer.type(reader.root(path)).filter(Type::isNested).isPresent();
   }
 
-  /** Something that a check reads, and that the two contracts make different values of. */
+  /** Finds an input of the check to which the two contracts give different values. */
   private Optional<String> changedInput(Check check) {
     String sql =
         check.refs(Ref.Code.class).stream()
@@ -150,7 +150,7 @@ record CheckProver(ContractVersion writer, ContractVersion reader) {
             && TypeCompatibility.holdsSameNumbers(from, to));
   }
 
-  /** Whether the known check has judged each row that the other will, in the same company. */
+  /** Returns whether the known check has judged all rows of the other, in the same groups. */
   private static boolean covers(Check known, Check check) {
     return CheckImplication.haveSameScope(known, check)
         || (known.isUnconditional()

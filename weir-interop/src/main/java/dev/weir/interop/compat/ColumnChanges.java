@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Columns that come and go, and the types of those that stay. */
+/** Finds the columns that were added, removed, renamed or given another type. */
 final class ColumnChanges {
   private final ContractVersion old;
   private final ContractVersion next;

@@ -13,15 +13,15 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * One side of a comparison. As in a schema registry, the writer is the version under which data was
- * accepted, and the reader the one that must accept it too.
+ * Wraps one of the two contracts being compared. As in a schema registry, the writer is the version
+ * under which data was accepted, and the reader is the one that must accept it too.
  */
 record ContractVersion(Contract contract) {
   List<String> names() {
     return contract.columns().stream().map(ColumnSpec::name).toList();
   }
 
-  /** To compare names across contracts. No two columns of one differ only in case. */
+  /** Folds case to compare names across contracts. No two columns of one differ only in case. */
   static String folded(String name) {
     return name.toLowerCase(Locale.ROOT);
   }
@@ -36,28 +36,27 @@ record ContractVersion(Contract contract) {
     return alike.size() == 1 ? contract.column(alike.get(0)) : Optional.empty();
   }
 
-  /** The column that a path starts at. */
   String root(String path) {
     return ColumnPath.rootOf(path, names());
   }
 
-  /** The declared type of a column or of a path into one. */
+  /** Returns the declared type of a column or of a path into one. */
   Optional<Type> type(String path) {
     Optional<Type> root = column(root(path)).map(ColumnSpec::type);
     return ColumnPath.of(path, names()).map(inner -> root.flatMap(inner::within)).orElse(root);
   }
 
-  /** A contract without columns takes any. */
+  /** A contract without columns accepts any column. */
   Contract.ExtraColumns extraColumns() {
     return contract.columns().isEmpty() ? Contract.ExtraColumns.KEEP : contract.extraColumns();
   }
 
-  /** Whether a record may leave a column out even if all others of its delivery do. */
+  /** Returns whether all records of a delivery may leave a column out. */
   boolean isStream() {
     return contract.origin().deliversMessages();
   }
 
-  /** The checks that can keep a row from being loaded. */
+  /** Returns the checks that can keep a row from being loaded. */
   List<Check> enforced() {
     return contract.checks().stream().filter(check -> check.onFail() != OnFail.WARN).toList();
   }

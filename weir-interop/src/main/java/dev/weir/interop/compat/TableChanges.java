@@ -20,7 +20,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The keys of a contract that concern the whole table. */
+/** Finds changes to the keys of a contract that concern the whole table. */
 record TableChanges(ContractVersion old, ContractVersion next) {
   List<ContractChange> all() {
     String later = "or else it applies only from the next delivery";
@@ -98,7 +98,7 @@ record TableChanges(ContractVersion old, ContractVersion next) {
     return side.contract().load();
   }
 
-  /** How deliveries are read. Where they are found makes no difference to what is accepted. */
+  /** Describes how deliveries are read. Where they are found does not affect what is accepted. */
   private static String origin(ContractVersion side) {
     ReadOptions options = side.contract().origin().readOptions();
     Map<String, @Nullable Object> defaults = Json.fields(ReadOptions.NONE);

@@ -4,7 +4,7 @@ import dev.weir.core.compat.ChangeEffect;
 import dev.weir.core.sql.Type;
 import org.jspecify.annotations.Nullable;
 
-/** Which types read all that others do, from text and from typed files alike. */
+/** Decides whether one type reads all that another does, from text and from typed files alike. */
 final class TypeCompatibility {
   private static final int INT_DIGITS = 10;
   private static final int BIGINT_DIGITS = 19;
@@ -12,7 +12,7 @@ final class TypeCompatibility {
 
   private TypeCompatibility() {}
 
-  /** For two types that are not both lists or both structs. A null one is taken from the data. */
+  /** Compares two types that are not both lists or both structs. A null type is inferred. */
   static ChangeEffect reading(@Nullable Type writer, @Nullable Type reader) {
     if (reader == null || reader.equals(writer)) {
       return ChangeEffect.NONE;

@@ -19,9 +19,9 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** The checks of a contract that an export has yet to express, and its notes on what it cannot. */
+/** Tracks the checks that an export has yet to express, and notes what it cannot express. */
 final class ChecksToExport {
-  /** What Python's regular expressions have and ECMA-262's lack. */
+  /** Finds syntax that Python's regular expressions have and ECMA-262's lack. */
   private static final Pattern ONLY_PYTHON =
       Pattern.compile("\\\\[AZUNa]|\\(\\?(?![:=!]|<[=!])|\\{,|[*+?}]\\+");
 
@@ -36,7 +36,7 @@ final class ChecksToExport {
     this.checks = new ArrayList<>(contract.checks());
   }
 
-  /** For a schema of single records, which may say only what is true of every loaded one. */
+  /** Starts a schema of single records, which may say only what is true of every loaded one. */
   static ChecksToExport ofRecords(Contract contract) {
     if (contract.columns().isEmpty()) {
       throw WeirException.invalid(
@@ -65,7 +65,7 @@ final class ChecksToExport {
     return take(kind, columns, Optional::of).isPresent();
   }
 
-  /** Whether a value is there wherever what holds it is. A field needs its struct. */
+  /** Returns whether a value is required. A required field makes its struct required too. */
   boolean takePresence(String path) {
     String field = Pattern.quote(path) + "\\.[^\\[]+";
     return take("not_null", List.of(path))
@@ -88,7 +88,7 @@ final class ChecksToExport {
         check -> Optional.ofNullable(names.get(argument(check, "format").text())));
   }
 
-  /** One regular expression that other languages read too. */
+  /** Takes a {@code matches} check if it has one pattern, which other languages can read too. */
   Optional<String> takePattern(String path, Predicate<String> isFit) {
     return take(
         "matches",
@@ -101,7 +101,7 @@ final class ChecksToExport {
                 .filter(isFit));
   }
 
-  /** The keywords of JSON Schema for a range, which ODCS shares; {@code as} spells a bound. */
+  /** Takes a range as the keywords that JSON Schema and ODCS share; {@code as} spells a bound. */
   Map<String, Object> takeRange(String path, Function<Node, Optional<?>> as) {
     return take("between", List.of(path), check -> range(Bounds.of(check.args()), as))
         .orElse(Map.of());
@@ -155,7 +155,7 @@ final class ChecksToExport {
     return List.copyOf(notes);
   }
 
-  /** The notes, and one for each check and key that a schema of single records leaves out. */
+  /** Returns the notes, with one for each check and key that a schema of records leaves out. */
   List<String> notesOnRecords() {
     for (Check check : checks) {
       String why = isExpressible.test(check) ? "" : ", because rows that fail it may be loaded";

@@ -6,12 +6,12 @@ import dev.weir.core.contract.Contract;
 import java.util.List;
 
 /**
- * A contract in another language.
+ * Holds a contract that has been written as an Avro schema, a JSON Schema or ODCS.
  *
- * @param notes a line for each part that the language cannot say, or says only roughly
+ * @param notes a line for each part that the format cannot express, or expresses only roughly
  */
 public record ExportedContract(String text, List<String> notes) {
-  /** The languages, named as on the command line. */
+  /** The command line uses these names for the formats. */
   public static final List<String> FORMATS = List.of("avro", "json-schema", "odcs");
 
   public static ExportedContract of(Contract contract, String format) {

@@ -1,5 +1,7 @@
 package dev.weir.interop.export;
 
+import static dev.weir.interop.export.ChecksToExport.argument;
+
 import dev.weir.core.Names;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.ColumnPath;
@@ -24,7 +26,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import static dev.weir.interop.export.ChecksToExport.argument;
 
 /**
  * Writes a contract in ODCS 3.1: in the standard's own words where those mean the same, and
@@ -214,8 +215,7 @@ final class OdcsExporter {
           .ifPresent(regex -> options.put("pattern", regex));
       pending.takeFormat(path, FORMATS).ifPresent(format -> options.put("format", format));
     } else if (type.isNumber()) {
-      options.putAll(
-          pending.takeRange(path, Node::asNumber));
+      options.putAll(pending.takeRange(path, Node::asNumber));
       // The standard's default is 32 bits.
       if (type.equals(Type.BIGINT) || type.isFloating()) {
         options.put("format", type.isFloating() ? "f64" : "i64");

@@ -41,7 +41,7 @@ final class OdcsRuleExporter {
         .with("mustBe", 0);
   }
 
-  /** All checks that are left, in their order, which decides what a quarantine sees. */
+  /** Writes all remaining checks in their order, which decides what a quarantine sees. */
   List<Object> ofTable() {
     List<Object> rules = new ArrayList<>();
     Bounds range =
@@ -68,7 +68,7 @@ final class OdcsRuleExporter {
     return rules;
   }
 
-  /** The {@code define} that those rules need. */
+  /** Returns the {@code define} entries that those rules need. */
   Map<String, Object> definitions() {
     return definitions;
   }
@@ -100,7 +100,7 @@ final class OdcsRuleExporter {
         .withIf(check.onFail() != OnFail.BLOCK, "on_fail", Names.of(check.onFail()));
   }
 
-  /** Under a new name, because the project in which it is read may define the old one. */
+  /** Defines a check under a new name, because the reader's project may define the old one. */
   private String define(Check check) {
     Ref.Code template = check.refs(Ref.Code.class).get(0);
     Map<String, Object> params = new TreeMap<>();

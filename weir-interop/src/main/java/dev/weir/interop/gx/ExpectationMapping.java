@@ -13,7 +13,7 @@ import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** One row of {@link ExpectationTable}: the check that an expectation spells, and its arguments. */
+/** Says which check one expectation becomes, and how its kwargs become the check's arguments. */
 final class ExpectationMapping {
   static final String PARSE_TIMES = "parse_strings_as_datetimes";
 
@@ -27,7 +27,7 @@ final class ExpectationMapping {
   private final Set<String> nullIsFalse = new LinkedHashSet<>();
   private @Nullable Fallback fallback;
 
-  /** Several kwargs give a list. */
+  /** If an argument has several kwargs, their values form a list. */
   private record Argument(List<String> kwargs, String param, UnaryOperator<Node> convert) {}
 
   private record Fallback(String kwarg, ExpectationMapping instead) {}
@@ -62,7 +62,7 @@ final class ExpectationMapping {
     return takes(kwarg, param, convert);
   }
 
-  /** Several kwargs that together give a list. */
+  /** Requires several kwargs, which together give a list. */
   ExpectationMapping needs(List<String> kwargs, String param) {
     required.addAll(kwargs);
     arguments.add(new Argument(kwargs, param, UnaryOperator.identity()));
@@ -75,13 +75,13 @@ final class ExpectationMapping {
     return this;
   }
 
-  /** Kwargs that cannot change the verdict. */
+  /** Accepts a kwarg that cannot change the verdict. */
   ExpectationMapping ignores(String kwarg) {
     ignored.add(kwarg);
     return this;
   }
 
-  /** A switch that is on if it is left out, but off if it is null. */
+  /** Marks a switch that is on if it is left out, but off if it is null. */
   ExpectationMapping nullIsFalse(String kwarg) {
     nullIsFalse.add(kwarg);
     return this;
@@ -94,7 +94,7 @@ final class ExpectationMapping {
         .takes("strict_max", Bounds.STRICT_MAX.name());
   }
 
-  /** Bounds that may both be left out, to have the value only measured. */
+  /** Takes bounds that may both be left out, in which case the value is only measured. */
   ExpectationMapping optionalBounds() {
     return bounds().sets(Bounds.MIN.name(), "-Infinity");
   }
@@ -107,13 +107,13 @@ final class ExpectationMapping {
     return needs(kwarg, Bounds.MIN.name()).needs(kwarg, Bounds.MAX.name());
   }
 
-  /** What the expectation means if a kwarg is null or, unless it is needed, left out. */
+  /** Says what the expectation means if a kwarg is null or, unless it is needed, left out. */
   ExpectationMapping ifNull(String kwarg, ExpectationMapping instead) {
     fallback = new Fallback(kwarg, instead);
     return this;
   }
 
-  /** This, or what takes its place for these kwargs. */
+  /** Returns the mapping that applies to these kwargs: this one or its fallback. */
   ExpectationMapping applied(Node kwargs) {
     return fallback != null
             && kwargs.get(fallback.kwarg).isEmpty()
@@ -122,7 +122,6 @@ final class ExpectationMapping {
         : this;
   }
 
-  /** The kwargs of its own. */
   Set<String> kwargs() {
     Set<String> names = new LinkedHashSet<>();
     for (Argument argument : arguments) {
@@ -132,7 +131,7 @@ final class ExpectationMapping {
     return names;
   }
 
-  /** The check's arguments, by name. */
+  /** Returns the check's arguments by name. */
   Map<String, Node> arguments(Node kwargs) {
     for (String kwarg : required) {
       if (kwargs.get(kwarg).isEmpty()) {

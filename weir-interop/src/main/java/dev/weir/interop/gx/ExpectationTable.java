@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** The table from each of Great Expectations' names to one of our checks. */
+/** Lists every Great Expectations expectation, with the Weir check that it becomes. */
 final class ExpectationTable {
   private static final Map<String, String> PAIR_SKIPS =
       Map.of(
@@ -23,7 +23,7 @@ final class ExpectationTable {
           "any_value_is_missing", "any_missing",
           "never", "never");
 
-  /** Those that Great Expectations lists but cannot run, each with what to use instead. */
+  /** Great Expectations lists these but cannot run them. Each maps to what to use instead. */
   private static final Map<String, String> UNUSABLE =
       Map.of(
           "expect_multicolumn_values_to_be_unique",

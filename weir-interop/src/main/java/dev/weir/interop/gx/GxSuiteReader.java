@@ -38,7 +38,7 @@ public final class GxSuiteReader {
           "execution_engine_type",
           "ge_cloud_id");
 
-  /** These stand beside the kwargs or, in some versions, among them. */
+  /** These keys stand beside the kwargs or, in some versions, among them. */
   private static final List<String> LABELS =
       List.of("severity", "description", "meta", "notes", "id", "rendered_content");
 
@@ -51,7 +51,7 @@ public final class GxSuiteReader {
           "ge_cloud_id",
           "success_on_last_run");
 
-  /** They steer how Great Expectations runs and reports, and never a verdict. */
+  /** These steer how Great Expectations runs and reports, and never change a verdict. */
   private static final List<String> IGNORED_KWARGS =
       List.of(
           "batch_id",
@@ -64,7 +64,7 @@ public final class GxSuiteReader {
           "allow_cross_type_comparisons",
           "condition_parser");
 
-  /** Switches of version 0.18, which it wrote out even where they were off. */
+  /** Version 0.18 wrote these switches out even where they were off. */
   private static final List<String> OLD_SWITCHES = List.of(ExpectationMapping.PARSE_TIMES, "auto");
 
   private final String name;
@@ -80,7 +80,7 @@ public final class GxSuiteReader {
     parameters.putAll(given);
   }
 
-  /** The suite's checks, still without names; the {@code given} parameters override its own. */
+  /** Returns the checks, still unnamed. The {@code given} parameters override the suite's own. */
   public static List<Check> read(Node root, Map<String, Node> given, Map<String, CheckType> types) {
     GxSuiteReader suite = new GxSuiteReader(root.allowing(SUITE_KEYS), given, types);
     Instant now = Instant.now();

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The arguments of a function or a method, matched with its parameters as Python does it. */
+/** Matches the arguments of a Python call with the parameters of its function or method. */
 final class PythonArguments {
   private final String name;
   private final Function<String, WeirException> error;

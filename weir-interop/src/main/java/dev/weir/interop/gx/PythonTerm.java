@@ -3,11 +3,11 @@ package dev.weir.interop.gx;
 import java.util.List;
 
 /**
- * A parsed Python expression: a row condition, or what a {@code $PARAMETER} holds.
+ * A node of a parsed Python expression, such as a row condition or a {@code $PARAMETER} formula.
  *
  * @param text the name, the value, the operator, or the name of what is called
- * @param depth the levels from here down
- * @param size the terms from here down
+ * @param depth the number of levels from this node down
+ * @param size the number of terms from this node down
  */
 record PythonTerm(Kind kind, String text, List<PythonTerm> operands, int depth, long size) {
 
@@ -22,7 +22,7 @@ record PythonTerm(Kind kind, String text, List<PythonTerm> operands, int depth, 
     FUNCTION,
     /** Its first operand is the receiver, and its text may be a path such as {@code str.len}. */
     METHOD,
-    /** An argument given by name. */
+    /** This is an argument given by name. */
     KEYWORD
   }
 

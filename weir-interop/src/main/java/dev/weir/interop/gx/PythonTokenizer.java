@@ -11,7 +11,7 @@ final class PythonTokenizer {
 
   enum Kind {
     WORD,
-    /** A name in backticks. */
+    /** This is a name in backticks. */
     QUOTED_NAME,
     NUMBER,
     TEXT,
@@ -43,7 +43,6 @@ final class PythonTokenizer {
     return kind;
   }
 
-  /** Whether this word or sign is next. */
   boolean isAt(String spelled) {
     return (kind == Kind.WORD || kind == Kind.SIGN) && text.equals(spelled);
   }

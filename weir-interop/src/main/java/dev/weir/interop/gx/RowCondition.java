@@ -19,7 +19,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.PatternSyntaxException;
 
-/** A row condition as a pandas query or in the {@code col("x")} syntax. */
+/** Filters rows by a pandas query, or by a condition in the {@code col("x")} syntax. */
 final class RowCondition implements RowFilter {
   private static final List<String> METHODS =
       List.of(
@@ -36,11 +36,11 @@ final class RowCondition implements RowFilter {
           "str.len",
           "str.lower");
 
-  /** What a comparison with a missing value gives. */
+  /** Says what a comparison with a missing value gives. */
   enum Logic {
-    /** False, so that its negation keeps the row. */
+    /** It gives false, so its negation keeps the row. */
     PANDAS,
-    /** Neither true nor false, so that the row is dropped either way. */
+    /** It gives neither true nor false, so the row is dropped either way. */
     SQL
   }
 
@@ -56,12 +56,12 @@ final class RowCondition implements RowFilter {
     this.condition = condition(whole);
   }
 
-  /** All that can be wrong with it whatever the data is found here. */
+  /** Parses a condition, and reports every mistake that does not depend on the data. */
   static RowCondition of(String source, Node place, Logic logic) {
     return new RowCondition(source, place, PythonParser.parse(source, place), logic);
   }
 
-  /** In the logic that its syntax belongs to. */
+  /** Parses a condition, with the logic that its syntax belongs to. */
   static RowCondition of(Node source) {
     PythonTerm whole = PythonParser.parse(source.text(), source);
     return new RowCondition(

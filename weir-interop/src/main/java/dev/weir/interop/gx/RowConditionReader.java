@@ -59,7 +59,7 @@ final class RowConditionReader {
     return new RowFilter.InSql(Ref.Code.of(condition, false));
   }
 
-  /** A condition object in Great Expectations' own syntax, which also words it for reports. */
+  /** Writes a condition object in Great Expectations' own syntax, which reports also show. */
   private static String source(Node condition) {
     String type = type(condition);
     return switch (type) {

@@ -17,7 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/** The columns, constants and arithmetic that a {@link RowCondition} compares. */
+/** Translates the columns, constants and arithmetic that a {@link RowCondition} compares. */
 final class RowConditionValues {
   private static final List<String> FUNCTIONS = List.of("col", "date", "abs");
   private static final List<String> METHODS = List.of("abs", "str.len", "str.lower");
@@ -47,7 +47,7 @@ final class RowConditionValues {
         || term.is(Kind.FUNCTION, "date");
   }
 
-  /** Whether a method or an operator gives a value, and not a condition. */
+  /** Returns whether a method or an operator gives a value, and not a condition. */
   static boolean isValue(PythonTerm term) {
     return (term.kind() == Kind.METHOD ? METHODS : SIGNS).contains(term.text());
   }
@@ -98,21 +98,21 @@ final class RowConditionValues {
     return term.kind() == Kind.METHOD ? method(term) : arithmetic(term);
   }
 
-  /** A value to compare with others, which reads as a time if one of them is a {@code date()}. */
+  /** Translates a value, and reads it as a time if it is compared with a {@code date()}. */
   Function<Binding, Operand> against(PythonTerm term, List<PythonTerm> others) {
     return others.stream().anyMatch(other -> other.is(Kind.FUNCTION, "date"))
         ? of(term).andThen(Operand::temporal)
         : of(term);
   }
 
-  /** A value to look for among constants. */
+  /** Translates a value that is looked up among constants. */
   Function<Binding, Operand> among(PythonTerm term, List<PythonTerm> members) {
     return isColumn(term) && Literals.areOnlyText(members.stream().map(this::constant).toList())
         ? column(new Ref.Column(name(term), true))
         : against(term, members);
   }
 
-  /** A column counts as it was delivered. */
+  /** Translates a value as text. A column gives the text that was delivered. */
   Function<Binding, Expr> text(PythonTerm term) {
     return (isColumn(term) ? column(new Ref.Column(name(term), true)) : of(term))
         .andThen(Operand::text);

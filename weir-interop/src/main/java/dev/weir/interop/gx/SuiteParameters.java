@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Puts values in the place of each {@code {"$PARAMETER": ...}}. */
+/** Replaces each {@code {"$PARAMETER": ...}} in an expectation with its value. */
 final class SuiteParameters {
   private static final String KEY = "$PARAMETER";
 
@@ -25,7 +25,7 @@ final class SuiteParameters {
     this.now = now;
   }
 
-  /** Whether a value that it has filled in came from {@code now()}. */
+  /** Returns whether a value that it has filled in came from {@code now()}. */
   boolean hasReadClock() {
     return hasReadClock;
   }

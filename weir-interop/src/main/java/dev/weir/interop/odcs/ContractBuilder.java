@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Writes one of our contracts, each part of which stands at the line that it came from. */
+/** Builds a Weir contract in which each part keeps the line of the ODCS file that it came from. */
 final class ContractBuilder {
   private static final List<String> OWN_KEYS =
       List.of(

@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * ODCS patterns are ECMA-262's, whose classes know only ASCII where Weir's know Unicode, and whose
- * {@code $} does not match before a final line feed.
+ * Translates ODCS patterns, which follow ECMA-262. Its classes know only ASCII where Weir's know
+ * Unicode, and its {@code $} does not match before a final line feed.
  */
 public final class EcmaRegex {
   private static final String WORD = "[A-Za-z0-9_]";
@@ -24,12 +24,11 @@ public final class EcmaRegex {
 
   private EcmaRegex() {}
 
-  /** Whether one of Weir's patterns finds the same characters when it is read as ECMA-262's. */
+  /** Returns whether a pattern of Weir's finds the same characters when read as ECMA-262. */
   public static boolean hasSameClasses(String regex) {
     return UserRegex.tokens(regex).stream().allMatch(token -> token(token).equals(token));
   }
 
-  /** Weir's spelling of the same. */
   private static String translate(String regex) {
     boolean isMultiline = regex.matches("(?s).*\\(\\?[a-z]*m.*");
     return UserRegex.tokens(regex).stream()

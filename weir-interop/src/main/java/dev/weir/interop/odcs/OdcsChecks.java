@@ -28,15 +28,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** What the standard asks for and the catalogue lacks, built on the catalogue where it can be. */
+/** Defines the checks that ODCS needs and Weir has not built in. */
 final class OdcsChecks {
   private static final Param<List<Node>> VALUES = Param.values("values", "The values.");
   private static final Param<Boolean> PERCENT =
       Param.flag("percent", "Whether the count is taken as a percentage of all rows.", false);
 
   /**
-   * Through text, so that a double counts as the digits that it prints. A value that the decimal
-   * would round has more places than the step, and so is no multiple.
+   * Goes through text, so that a double counts as the digits that it prints. A value that the
+   * decimal would round has more places than the step, and so is no multiple.
    */
   private static final String IS_MULTIPLE =
       "case when {column} is not null then coalesce(DECIMAL % {step} = 0 and"
@@ -179,7 +179,7 @@ final class OdcsChecks {
     return on.rule(isJudged, passes, List.of(on.column()));
   }
 
-  /** Two checks of the same column's values as one, so that a value fails once at most. */
+  /** Joins two checks of one column, so that a value fails once at most. */
   static CheckType both(CheckType first, CheckType second) {
     return CheckType.named("valid", "Values pass two checks.")
         .params(Sql.concat(first.params(), second.params()).toArray(Param<?>[]::new))

@@ -11,12 +11,12 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Reads a contract in the Open Data Contract Standard 3.x as one of ours. */
+/** Reads a contract in the Open Data Contract Standard (ODCS) 3.x as one of Weir's. */
 public final class OdcsFormat implements SuiteFormat {
-  /** Our name as the engine of a rule, and as a custom property. */
+  /** Weir has this name as the engine of a rule, and as a custom property. */
   public static final String WEIR = "weir";
 
-  /** Among our own keys, the one that says in whose spelling an object's patterns are. */
+  /** This key of the custom property says which dialect an object's patterns are in. */
   public static final String PATTERNS = "patterns";
 
   private static final List<String> KEYS =

@@ -61,7 +61,7 @@ record PropertyReader(ContractBuilder builder, boolean isVersion30) {
     keys.values().forEach(key -> builder.add(object.node(), "unique", Map.of("columns", key)));
   }
 
-  /** A measure or a dimension with a formula, of which the contract demands nothing else. */
+  /** Returns whether a column is a computed measure or dimension with no other demands on it. */
   private boolean isOnlyAFormula(SchemaElement column) {
     Node node = column.node();
     String role =
@@ -94,7 +94,7 @@ record PropertyReader(ContractBuilder builder, boolean isVersion30) {
     return values;
   }
 
-  /** By the list that they are in. The key of a list's items goes on from that of the rows. */
+  /** Groups keys by the list that they are in. The key of a list's items extends the rows' key. */
   private static Map<String, List<String>> primaryKeys(List<SchemaElement> all) {
     Map<String, List<String>> keys = new LinkedHashMap<>();
     all.stream()

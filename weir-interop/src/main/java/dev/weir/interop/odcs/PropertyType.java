@@ -14,9 +14,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What a property's logical type, physical type and options say of its values, taken together. */
+/** Works out a property's type from its logical type, physical type and options together. */
 final class PropertyType {
-  /** The logical types, each with the physical ones that imply it and with its options. */
+  /** Each logical type has the physical types that imply it, and the options that it allows. */
   enum Logical {
     STRING(
         "string|text|uuid|n?(?:var|bp)?char2?|character(?: varying)?",
@@ -102,7 +102,7 @@ final class PropertyType {
     return property.node().get("logicalTypeOptions").flatMap(options -> options.get(name));
   }
 
-  /** The n of {@code varchar(n)}. */
+  /** Returns the n of {@code varchar(n)}. */
   Optional<Long> maxLength() {
     Matcher sizes = SIZES.matcher(physical);
     return isPhysically(Logical.STRING) && sizes.find()
@@ -110,7 +110,7 @@ final class PropertyType {
         : Optional.empty();
   }
 
-  /** Our type, where one is sure to hold every value that the property allows. */
+  /** Returns a Weir type, if one is sure to hold every value that the property allows. */
   Optional<Type> declared() {
     return logical.flatMap(
         type ->
@@ -183,7 +183,7 @@ final class PropertyType {
     }
   }
 
-  /** Where times that have no offset were taken. */
+  /** Returns the zone of times that have no offset. */
   ZoneId zone() {
     Optional<Node> name = option("defaultTimezone");
     try {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** One of a quality rule's {@code mustBe} operators, with its operand. */
+/** Holds one of a quality rule's {@code mustBe} operators, with its operand. */
 record QualityOperator(String operator, Node operand) {
   static final List<String> OPERATORS =
       List.of(
@@ -28,7 +28,7 @@ record QualityOperator(String operator, Node operand) {
         .toList();
   }
 
-  /** As the arguments of a range. The standard's "between" leaves both ends out. */
+  /** Returns the arguments of a range check. The standard's "between" leaves both ends out. */
   Map<String, Object> range() {
     Map<String, Object> range = new HashMap<>(bounds());
     if (operator.startsWith("mustNot")) {
@@ -57,7 +57,7 @@ record QualityOperator(String operator, Node operand) {
     };
   }
 
-  /** The greatest count that passes, if exactly the counts from zero up to it do. */
+  /** Returns the greatest count that passes, if exactly the counts from zero up to it do. */
   Optional<BigDecimal> ceiling(boolean isPercent) {
     Optional<BigDecimal> most =
         switch (operator) {

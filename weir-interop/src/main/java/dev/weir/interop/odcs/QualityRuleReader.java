@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Translates one entry of a {@code quality} list. */
+/** Translates one entry of an ODCS {@code quality} list into checks. */
 final class QualityRuleReader {
   private enum Kind {
     LIBRARY,
@@ -136,7 +136,7 @@ final class QualityRuleReader {
     return conditions;
   }
 
-  /** The rule's arguments, which must be among those named. 3.0 has one beside the rule. */
+  /** Returns the arguments, which must have these names. In 3.0 one stands beside the rule. */
   private Map<String, Node> arguments(String... names) {
     Map<String, Node> given = new LinkedHashMap<>();
     Sql.concat(

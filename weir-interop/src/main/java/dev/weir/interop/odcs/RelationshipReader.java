@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Translates the foreign keys of one object, among all those of its contract. */
+/** Translates the foreign keys of one ODCS object into {@code references} checks. */
 record RelationshipReader(
     ContractBuilder builder, List<SchemaElement> objects, SchemaElement object) {
   private static final List<String> KEYS =
@@ -47,7 +47,7 @@ record RelationshipReader(
     return path(object, steps, end);
   }
 
-  /** As {@code table.column}. An object that this contract lacks is taken at its word. */
+  /** Returns {@code table.column}. The name of an object outside this contract is not verified. */
   private Node target(Node end) {
     List<String> steps = steps(end);
     boolean isElsewhere =
@@ -68,7 +68,7 @@ record RelationshipReader(
     return element.path();
   }
 
-  /** The object and its properties, from {@code a.b} or {@code schema/a/properties/b}. */
+  /** Splits {@code a.b} or {@code schema/a/properties/b} into an object and its properties. */
   private static List<String> steps(Node end) {
     String text = end.text().replaceFirst("^.*#", "").replaceFirst("^/", "");
     boolean isQualified = text.contains("/");

@@ -13,8 +13,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A schema object, one of its properties at any depth, the items of an array, or the keys or the
- * values of a map.
+ * One element of an ODCS schema: an object, a property at any depth, the items of an array, or the
+ * keys or values of a map.
  *
  * @param path the column or the path into one; empty for an object
  * @param parent the path of what holds it
@@ -91,7 +91,7 @@ record SchemaElement(Node node, String path, String parent) {
     return name.text();
   }
 
-  /** What SQL and references call an object. A dot would part it into a schema and a table. */
+  /** Returns an object's name in SQL, where a dot would split it into a schema and a table. */
   String table() {
     return physicalName().contains(".") ? name().replace('.', '_') : physicalName();
   }
@@ -104,7 +104,7 @@ record SchemaElement(Node node, String path, String parent) {
     return node.get(key).map(Node::items).orElse(List.of());
   }
 
-  /** The keys of a contract or a column that its custom property {@code weir} holds. */
+  /** Returns the keys of Weir's own contracts that the custom property {@code weir} holds. */
   Map<String, Node> ownKeys(List<String> allowed) {
     Map<String, Node> keys = new LinkedHashMap<>();
     for (Node custom : list("customProperties")) {
@@ -149,7 +149,7 @@ record SchemaElement(Node node, String path, String parent) {
     return all;
   }
 
-  /** A property of this, or of its items, by either of its names or by its id. */
+  /** Finds a property of this element or of its items, by either of its names or by its id. */
   SchemaElement property(String name, Node place) {
     return items()
         .map(items -> items.property(name, place))

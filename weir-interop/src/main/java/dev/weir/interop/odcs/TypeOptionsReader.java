@@ -42,11 +42,11 @@ record TypeOptionsReader(ContractBuilder builder, SchemaElement property, Proper
   private static final List<String> NUMBER_FORMATS =
       List.of("i8", "i16", "i32", "i64", "i128", "u8", "u16", "u32", "u64", "u128", "f32", "f64");
 
-  /** The greatest number that rounds to a finite value of each format. */
+  /** Each format has a greatest number that still rounds to a finite value. */
   private static final Map<String, Double> GREATEST_FLOATS =
       Map.of("f16", 65_519.0, "bf16", 3.396e38, "f32", 3.40282356e38);
 
-  /** A vector's element types, as number formats. */
+  /** Each element type of a vector stands for a number format. */
   private static final Map<String, String> ELEMENT_FORMATS =
       new TreeMap<>(
           Map.of(
@@ -128,7 +128,7 @@ record TypeOptionsReader(ContractBuilder builder, SchemaElement property, Proper
             format -> width(format, format.oneOf("format", NUMBER_FORMATS), property.path()));
   }
 
-  /** The range of a number format such as i8 or f32. Any double is an f64. */
+  /** Checks the range of a number format such as i8 or f32. Any double is an f64. */
   private void width(Node place, String format, String path) {
     Double greatest = GREATEST_FLOATS.get(format);
     if (greatest != null) {
@@ -197,7 +197,7 @@ record TypeOptionsReader(ContractBuilder builder, SchemaElement property, Proper
         .ifPresent(place -> add(place, "between", args));
   }
 
-  /** A bound as the column has its values: with an offset, or local to the default zone. */
+  /** Returns a bound in the form of the column's values: with an offset, or in local time. */
   private Node moment(Node bound) {
     OffsetDateTime time =
         (OffsetDateTime)
@@ -214,7 +214,7 @@ record TypeOptionsReader(ContractBuilder builder, SchemaElement property, Proper
             : DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time.atZoneSimilarLocal(type.zone())));
   }
 
-  /** We have no type for a time of day, but text in this one spelling sorts as its times do. */
+  /** Weir has no type for a time of day, but text in this one spelling sorts as its times do. */
   private void timeOfDay() {
     String format = type.option("format").map(Node::text).orElse("HH:mm:ss");
     if (!format.matches("HH:mm:ss(?:\\.S+)?")

@@ -1,6 +1,6 @@
 package dev.weir.entities.match;
 
-/** How two values compare. */
+/** Says how well two values agree. */
 @SuppressWarnings("EnumOrdinal") // The model keeps its numbers in arrays, by level.
 enum AgreementLevel {
   EQUAL("equal", 0.7, 0),
@@ -23,12 +23,12 @@ enum AgreementLevel {
   private static final AgreementLevel[] ALL = values();
   static final int COUNT = ALL.length;
 
-  /** The index of the highest step of likeness. */
+  /** This is the index of the highest step of likeness. */
   static final int FIRST_STEP = ALIKE_90.ordinal();
 
   final String wording;
 
-  /** Its share among true matches, before the data is seen. */
+  /** This is its share among true matches, before the data is seen. */
   final double expected;
 
   final double likeness;
@@ -47,22 +47,22 @@ enum AgreementLevel {
     return ordinal();
   }
 
-  /** That of texts with this cosine. */
+  /** Returns the grade of texts with this cosine. */
   static double grade(double likeness) {
     return COUNT - 0.001 - 9.99 * likeness;
   }
 
-  /** The cosine that a text's {@link ValueComparator#grade} stands for. */
+  /** Returns the cosine that a text's {@link ValueComparator#grade} stands for. */
   static double likeness(float grade) {
     return Math.min(1, (COUNT - grade) / 10);
   }
 
-  /** In steps of a tenth. */
+  /** Returns the level of a cosine, in steps of a tenth. */
   static AgreementLevel fine(double likeness) {
     return ALL[DIFFERENT.ordinal() - Math.min(9, (int) (likeness * 10))];
   }
 
-  /** In fewer steps, for short values. */
+  /** Returns the level of a cosine in fewer steps, for short values. */
   static AgreementLevel coarse(double likeness) {
     return likeness >= 0.7
         ? ALIKE_70

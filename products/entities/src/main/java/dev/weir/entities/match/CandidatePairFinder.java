@@ -26,7 +26,9 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Has the engine find the pairs that are worth comparing: those that share something rare. */
+/**
+ * Finds the pairs worth comparing by blocking: the engine pairs records that share a rare value.
+ */
 final class CandidatePairFinder {
   static final String PAIR = "pair";
 
@@ -42,52 +44,48 @@ final class CandidatePairFinder {
   private static final long KEYS_AT_ONCE = 8_000_000;
 
   private final EngineSession bench;
-  private final MatchRecords corpus;
+  private final MatchRecords input;
 
-  /** The most records in a block. A small table can afford larger ones. */
+  /** A block has at most this many records. A small table can afford larger blocks. */
   private final int limit;
 
-  /** The attributes with the most distinct values. */
+  /** These are the attributes with the most distinct values. */
   private final List<Integer> fields;
 
-  private CandidatePairFinder(EngineSession bench, MatchRecords corpus) {
+  private CandidatePairFinder(EngineSession bench, MatchRecords input) {
     this.bench = bench;
-    this.corpus = corpus;
-    this.limit = (int) Math.max(8, Math.min(60, 4_500 / Math.sqrt(corpus.size)));
+    this.input = input;
+    this.limit = (int) Math.max(8, Math.min(60, 4_500 / Math.sqrt(input.size)));
     this.fields =
-        IntStream.range(0, corpus.attributes.length)
+        IntStream.range(0, input.attributes.length)
             .boxed()
             .sorted(Comparator.comparingInt(field -> -column(field).values().length))
             .limit(MOST_FIELDS)
             .toList();
   }
 
-  /** Each pair once, as {@link PackedPair} writes it, in the column {@link #PAIR}. */
-  static Materialized candidates(EngineSession bench, MatchRecords corpus) {
-    return new CandidatePairFinder(bench, corpus).candidates();
+  /** Returns each pair once, as a {@link PackedPair} in the column {@link #PAIR}. */
+  static Materialized candidates(EngineSession bench, MatchRecords input) {
+    return new CandidatePairFinder(bench, input).candidates();
   }
 
   private EncodedColumn column(int field) {
-    return corpus.attributes[field].column();
+    return input.attributes[field].column();
   }
 
   private Materialized candidates() {
     Relation codes = bench.materialize(codes()).rows();
     List<Expr> keys = keys();
     List<Relation> found = new ArrayList<>();
-    int atOnce = (int) Math.max(1, KEYS_AT_ONCE / corpus.size);
+    int atOnce = (int) Math.max(1, KEYS_AT_ONCE / input.size);
     for (int from = 0; from < keys.size(); from += atOnce) {
       Expr list = new Expr.Call(Fn.LIST, keys.subList(from, Math.min(keys.size(), from + atOnce)));
-      found.add(
-          within(
-              codes.select(
-                  RECORD.as(Position.COLUMN),
-                  Sql.column(SOURCE).as(SOURCE),
-                  Sql.call(Fn.EXPLODE, list).as(KEY))));
+      Select.Item key = Sql.call(Fn.EXPLODE, list).as(KEY);
+      found.add(within(codes.columns(List.of(Position.COLUMN, SOURCE), key)));
     }
     found.add(within(words()));
     for (int field : fields) {
-      if (isTelling(field)
+      if (isSelective(field)
           && Arrays.stream(column(field).counts()).anyMatch(count -> count > limit)) {
         found.add(neighbours(codes, field));
       }
@@ -105,14 +103,14 @@ final class CandidatePairFinder {
         Sql.concat(List.of(SOURCE), fields.stream().map(field -> "field" + field).toList());
     try (StagingWriter out = new StagingWriter(bench.scratch(), names)) {
       List<@Nullable Integer> row = new ArrayList<>();
-      for (int record = 0; record < corpus.size; record++) {
+      for (int record = 0; record < input.size; record++) {
         row.clear();
         row.add(source(record));
         for (int field : fields) {
           row.add(
-              corpus.code(field, record) == EncodedColumn.MISSING
+              input.code(field, record) == EncodedColumn.MISSING
                   ? null
-                  : corpus.code(field, record));
+                  : input.code(field, record));
         }
         out.add(record, row);
       }
@@ -120,11 +118,11 @@ final class CandidatePairFinder {
     }
   }
 
-  /** Equal for two records only if they cannot match. */
+  /** Returns a number that two records share only if they cannot match. */
   private int source(int record) {
-    return corpus.sources == null || corpus.sources[record] == EncodedColumn.MISSING
+    return input.sources == null || input.sources[record] == EncodedColumn.MISSING
         ? -1 - record
-        : corpus.sources[record];
+        : input.sources[record];
   }
 
   private static Relation asNumbers(Relation staged, List<String> names) {
@@ -134,22 +132,21 @@ final class CandidatePairFinder {
             names.stream().map(name -> Sql.column(name).cast(Type.BIGINT).as(name)).toList()));
   }
 
-  /** One for each attribute and for each two, and no two of them ever equal. */
+  /** Returns a blocking key for each attribute and for each two. No two keys are ever equal. */
   private List<Expr> keys() {
     List<Expr> keys = new ArrayList<>();
     for (int i = 0; i < fields.size(); i++) {
       for (int j = i; j < fields.size(); j++) {
-        Expr both =
-            plus(
-                Sql.call(Fn.MULTIPLY, code(fields.get(i)), Sql.literal(corpus.size)),
-                code(fields.get(j)));
-        keys.add(
-            plus(
-                Sql.call(Fn.MULTIPLY, both, Sql.literal(MOST_FIELDS * MOST_FIELDS)),
-                Sql.literal(keys.size())));
+        Expr both = plus(times(code(fields.get(i)), input.size), code(fields.get(j)));
+        keys.add(plus(times(both, MOST_FIELDS * MOST_FIELDS), Sql.literal(keys.size())));
       }
     }
+
     return keys;
+  }
+
+  private static Expr times(Expr a, Object factor) {
+    return Sql.call(Fn.MULTIPLY, a, Sql.literal(factor));
   }
 
   private static Expr plus(Expr a, Expr b) {
@@ -157,10 +154,10 @@ final class CandidatePairFinder {
   }
 
   private static Select.Item pair(Expr lower, Expr higher) {
-    return plus(Sql.call(Fn.MULTIPLY, lower, Sql.literal(PackedPair.SPAN)), higher).as(PAIR);
+    return plus(times(lower, PackedPair.SPAN), higher).as(PAIR);
   }
 
-  /** All pairs in each block that is small enough. */
+  /** Returns all pairs in each block that is small enough. */
   private Relation within(Relation keyed) {
     Expr key = Sql.column(KEY);
     Expr size = Sql.column("size");
@@ -170,12 +167,8 @@ final class CandidatePairFinder {
             .select(key.as(KEY), Sql.COUNT_ROWS.as("size"))
             .groupBy(List.of(key))
             .where(Sql.and(size.gt(Sql.literal(1)), Sql.call(Fn.LE, size, Sql.literal(limit))));
-    Relation members =
-        bench
-            .materialize(
-                present.where(
-                    new Expr.Lookup(List.of(key), small.select(Sql.asKeys(List.of(key))))))
-            .rows();
+    Expr isSmall = new Expr.Lookup(List.of(key), small.select(Sql.asKeys(List.of(key))));
+    Relation members = bench.materialize(present.where(isSmall)).rows();
     Relation others =
         members.select(key.as(KEY), RECORD.as(OTHER), Sql.column(SOURCE).as(OTHER_SOURCE));
     return bench
@@ -190,10 +183,10 @@ final class CandidatePairFinder {
     return Sql.call(Fn.NE, Sql.column(SOURCE), Sql.column(OTHER_SOURCE));
   }
 
-  private boolean isTelling(int field) {
-    ValueKind kind = corpus.attributes[field].kind();
+  private boolean isSelective(int field) {
+    ValueKind kind = input.attributes[field].kind();
     return field == fields.get(0)
-        || field == corpus.title
+        || field == input.title
         || kind == ValueKind.IDENTIFIER
         || kind == ValueKind.FAMILY_NAME
         || kind.isContact();
@@ -222,12 +215,12 @@ final class CandidatePairFinder {
         .select(pair(Sql.ifElse(isLower, RECORD, other), Sql.ifElse(isLower, other, RECORD)));
   }
 
-  /** A few records of each value are enough: the rest meet those by the value itself. */
+  /** Blocks by words. A few records of each value are enough, as the rest share the whole value. */
   private Relation words() {
     List<String> names = List.of(SOURCE, KEY);
     try (StagingWriter out = new StagingWriter(bench.scratch(), names)) {
-      for (int field = 0; field < corpus.attributes.length; field++) {
-        ValueKind kind = corpus.attributes[field].kind();
+      for (int field = 0; field < input.attributes.length; field++) {
+        ValueKind kind = input.attributes[field].kind();
         String[] values = column(field).values();
         if (!kind.hasWords()
             || (kind.isContact()
@@ -239,10 +232,10 @@ final class CandidatePairFinder {
           terms(value, field).forEach(term -> uses.merge(term, 1, Integer::sum));
         }
         int[] staged = new int[values.length];
-        for (int record = 0; record < corpus.size; record++) {
-          int code = corpus.code(field, record);
+        for (int record = 0; record < input.size; record++) {
+          int code = input.code(field, record);
           if (code != EncodedColumn.MISSING
-              && staged[code]++ < (corpus.sources == null ? 1 : MOST_RECORDS_OF_A_VALUE)) {
+              && staged[code]++ < (input.sources == null ? 1 : MOST_RECORDS_OF_A_VALUE)) {
             for (String key : rare(terms(values[code], field), uses, field)) {
               out.add(record, List.of(source(record), key.hashCode() * 64L + field));
             }
@@ -256,7 +249,7 @@ final class CandidatePairFinder {
   /** A title's words are also looked up by each end, one of which a slip leaves intact. */
   private Set<String> terms(String value, int field) {
     Set<String> terms = new LinkedHashSet<>(LatinText.split(value));
-    if (field == corpus.title) {
+    if (field == input.title) {
       for (String word : Sql.concat(LatinText.split(value), List.of(value.replace(" ", "")))) {
         if (word.length() >= STEM) {
           terms.add(word.substring(0, STEM) + "-");
@@ -274,7 +267,7 @@ final class CandidatePairFinder {
       int count = uses.getOrDefault(term, 0);
       if (count > 1 && count <= limit) {
         keys.add(term);
-      } else if (count > limit && field == corpus.title && term.indexOf('-') < 0) {
+      } else if (count > limit && field == input.title && term.indexOf('-') < 0) {
         common.add(term);
       }
     }

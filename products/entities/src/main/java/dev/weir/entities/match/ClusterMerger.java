@@ -12,7 +12,7 @@ import java.util.stream.LongStream;
 final class ClusterMerger {
   private static final double[] ODDS = {1 << 16, 1 << 10, 1 << 6, 1 << 3, 2, 1, 1, 1};
 
-  /** Two clusters, with their odds when they had so many records between them. */
+  /** Links two clusters, with their odds when they had so many records between them. */
   record Link(int a, int b, float odds, int records) {
     long pair() {
       return PackedPair.of(a, b);

@@ -11,7 +11,7 @@ final class CompanyNameWords {
 
   private CompanyNameWords() {}
 
-  /** Whether a name has a word that the other lacks, even misspelt, shortened or run together. */
+  /** Returns whether a name has a word that the other lacks, even misspelt, short or joined. */
   static boolean hasOwn(String name, String other) {
     List<String> others = LatinText.split(other);
     String joined = other.replace(" ", "");
@@ -34,7 +34,7 @@ final class CompanyNameWords {
     return ValueComparator.isWithin(shorter, 0, longer, 0, slips) || abbreviates(shorter, longer);
   }
 
-  /** As Eng does Engineering, Mgmt does Management, and an initial does a name. */
+  /** Recognises Eng for Engineering, Mgmt for Management, and an initial for a name. */
   private static boolean abbreviates(String shorter, String longer) {
     if (shorter.length() < SHORTEST_ABBREVIATION || shorter.charAt(0) != longer.charAt(0)) {
       return shorter.length() == 1 && longer.startsWith(shorter);

@@ -4,7 +4,7 @@ import dev.weir.entities.values.EncodedColumn;
 import java.util.List;
 
 /**
- * What users have laid down. It outranks the model, and each part outranks those after it.
+ * Holds the users' rules and decisions. They outrank the model, and each outranks the next.
  *
  * @param together {@link PackedPair} that were decided to match
  * @param apart those that were decided not to

@@ -6,60 +6,60 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * Fellegi and Sunter's model, with agreement weighted by how rare the value is, and with {@link
- * PairRelation}s as rival explanations of it. {@link ModelTrainer} sets the numbers.
+ * Scores pairs by Fellegi and Sunter's model. Agreement weighs more for rare values, and each
+ * {@link PairRelation} is a rival explanation of it. {@link ModelTrainer} sets the numbers.
  */
 public final class MatchModel implements Serializable {
   private static final double SUREST = 1e200;
   private static final double LEAST_RISE = 2;
 
-  /** How many times commoner than usual a value is before its near misses count for less. */
+  /** Near misses count for less once a value is this many times commoner than usual. */
   private static final double COMMON = 2;
 
-  final MatchRecords corpus;
+  final MatchRecords input;
   final int fields;
-  final PairRelation[] ties;
+  final PairRelation[] relations;
 
-  /** The index of {@link PairRelation#MOVED}, or -1. */
+  /** This is the index of {@link PairRelation#MOVED}, or -1. */
   final int moved;
 
   final boolean hasBranches;
 
-  /** The attribute of sex if given names already tell it, so that it only counts against; or -1. */
+  /** If given names tell the sex, its attribute counts only against a match. Otherwise it is -1. */
   private final int impliedSex;
 
-  /** By attribute and level, its chance in a match. */
+  /** By attribute and level, this is the level's chance in a match (the m probability). */
   final double[][] inMatch;
 
-  /** The same for two different entities. */
+  /** This is the same chance for two different entities (the u probability). */
   final double[][] byChance;
 
-  /** By tie and attribute, the chance that it compares as it would in a match. */
+  /** By relation and attribute, this is the chance that the attribute compares as in a match. */
   final double[][] shared;
 
-  /** Of each tie against no tie at all, before a pair is looked at. */
-  final double[] tieOdds;
+  /** These are the prior odds of each relation against none at all. */
+  final double[] relationOdds;
 
   double matchOdds;
 
-  /** By attribute and level, the ratio of a text at the top of that level. */
+  /** By attribute and level, this is the ratio of a text at the top of that level. */
   private final double[][] textEdges;
 
-  MatchModel(MatchRecords corpus, boolean hasSisters) {
-    this.corpus = corpus;
-    this.fields = corpus.attributes.length;
-    this.ties = PairRelation.among(corpus, hasSisters).toArray(PairRelation[]::new);
-    this.moved = List.of(ties).indexOf(PairRelation.MOVED);
-    this.hasBranches = List.of(ties).contains(PairRelation.BRANCHES);
-    this.impliedSex = corpus.has(ValueKind.GIVEN_NAME::equals) ? corpus.indexOf(ValueKind.SEX) : -1;
+  MatchModel(MatchRecords input, boolean hasSisters) {
+    this.input = input;
+    this.fields = input.attributes.length;
+    this.relations = PairRelation.among(input, hasSisters).toArray(PairRelation[]::new);
+    this.moved = List.of(relations).indexOf(PairRelation.MOVED);
+    this.hasBranches = List.of(relations).contains(PairRelation.BRANCHES);
+    this.impliedSex = input.has(ValueKind.GIVEN_NAME::equals) ? input.indexOf(ValueKind.SEX) : -1;
     this.inMatch = new double[fields][AgreementLevel.COUNT];
     this.byChance = new double[fields][AgreementLevel.COUNT];
-    this.shared = new double[ties.length][fields];
+    this.shared = new double[relations.length][fields];
     this.textEdges = new double[fields][AgreementLevel.COUNT + 1];
-    this.tieOdds = new double[ties.length];
+    this.relationOdds = new double[relations.length];
   }
 
-  /** Room for a ratio for each attribute, and last for that of the title among sister firms. */
+  /** Makes room for a ratio for each attribute, and last for the title among sister firms. */
   double[] noRatios() {
     return new double[fields + 1];
   }
@@ -67,20 +67,20 @@ public final class MatchModel implements Serializable {
   /** Adds, with a weight, how much likelier a comparison is in a match than by chance. */
   void add(int field, float grade, float share, double weight, double[] ratios) {
     int level = (int) grade;
-    boolean isText = corpus.attributes[field].kind() == ValueKind.TEXT;
+    boolean isText = input.attributes[field].kind() == ValueKind.TEXT;
     ratios[field] += weight * (isText ? ofText(field, grade) : ratio(field, level, share));
-    if (field == corpus.title && isText) {
+    if (field == input.title && isText) {
       // Two models of a range are described as much alike as one model is by two sellers.
       ratios[fields] += level == 0 ? 0 : weight * ofText(field, grade);
-    } else if (field == corpus.title) {
-      double kindred = PairRelation.amongSisters(AgreementLevel.of(level));
+    } else if (field == input.title) {
+      double similar = PairRelation.amongSisters(AgreementLevel.of(level));
       if (hasBranches
           && level >= AgreementLevel.PART.grade()
           && level < AgreementLevel.DIFFERENT.grade()) {
         // Or matches would win by learning how alike the names of a chain's branches are.
-        kindred = Math.max(kindred, inMatch[field][level]);
+        similar = Math.max(similar, inMatch[field][level]);
       }
-      ratios[fields] += weight * kindred / byChance[field][level];
+      ratios[fields] += weight * similar / byChance[field][level];
     }
   }
 
@@ -102,7 +102,7 @@ public final class MatchModel implements Serializable {
     return edges[level] + (grade - level) * (edges[level + 1] - edges[level]);
   }
 
-  /** To be called when the chances have changed. */
+  /** Recomputes the ratios of texts. Call it when the chances have changed. */
   void smooth() {
     for (int field = 0; field < fields; field++) {
       double[] edges = textEdges[field];
@@ -122,12 +122,12 @@ public final class MatchModel implements Serializable {
   double[] ratios(int a, int b) {
     double[] ratios = noRatios();
     for (int field = 0; field < fields; field++) {
-      int x = corpus.code(field, a);
-      int y = corpus.code(field, b);
+      int x = input.code(field, a);
+      int y = input.code(field, b);
       if (x == EncodedColumn.MISSING || y == EncodedColumn.MISSING) {
         ratios[field] = 1;
       } else {
-        add(field, corpus.grade(field, x, y), corpus.share(field, x, y), 1, ratios);
+        add(field, input.grade(field, x, y), input.share(field, x, y), 1, ratios);
       }
     }
     return ratios;
@@ -138,23 +138,24 @@ public final class MatchModel implements Serializable {
     for (int field = 0; field < fields; field++) {
       odds *= ratios[field];
     }
-    return Math.min(odds, SUREST) + (moved < 0 ? 0 : forTie(moved, ratios));
+    return Math.min(odds, SUREST) + (moved < 0 ? 0 : forRelation(moved, ratios));
   }
 
-  double forTie(int tie, double[] ratios) {
-    double odds = tieOdds[tie] * (ties[tie].hasKindredNames() ? ratios[fields] : 1);
-    double[] rates = shared[tie];
+  double forRelation(int relation, double[] ratios) {
+    double odds =
+        relationOdds[relation] * (relations[relation].hasSimilarNames() ? ratios[fields] : 1);
+    double[] rates = shared[relation];
     for (int field = 0; field < fields; field++) {
       odds *= 1 - rates[field] + rates[field] * ratios[field];
     }
     return Math.min(odds, SUREST);
   }
 
-  /** Of a match against all else. */
+  /** Returns the odds of a match against all other explanations. */
   double odds(double[] ratios) {
     double others = 1;
-    for (int tie = 0; tie < ties.length; tie++) {
-      others += tie == moved ? 0 : forTie(tie, ratios);
+    for (int relation = 0; relation < relations.length; relation++) {
+      others += relation == moved ? 0 : forRelation(relation, ratios);
     }
     return forMatch(ratios) / others;
   }

@@ -11,20 +11,20 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The records to match, numbered from 0, with how common each of their values is. */
+/** Holds the records to match, numbered from 0, and how common each of their values is. */
 public final class MatchRecords implements Serializable {
   private static final double UNSEEN_NAMESAKES = 0.05;
 
   final int size;
   final MatchField[] attributes;
 
-  /** Of each record, where no source has duplicates of its own. */
+  /** This is each record's source, or null unless no source has duplicates of its own. */
   final int @Nullable [] sources;
 
-  /** The attribute that names the records where they are not people, or -1. */
+  /** This attribute names the records where they are not people. Otherwise it is -1. */
   final int title;
 
-  /** By attribute and value, the chance that another entity has it. */
+  /** By attribute and value, this is the chance that another entity has the value. */
   final float[][] shares;
 
   private transient volatile ValueComparator @Nullable [] comparisons;
@@ -94,7 +94,6 @@ public final class MatchRecords implements Serializable {
     return attributes[field].column().codes()[record];
   }
 
-  /** See {@link ValueComparator#grade}. */
   float grade(int field, int x, int y) {
     ValueComparator[] ready = comparisons;
     return (float) (ready != null ? ready : prepare())[field].grade(x, y);
@@ -110,7 +109,7 @@ public final class MatchRecords implements Serializable {
     return comparisons;
   }
 
-  /** How common the commoner of two values is. */
+  /** Returns how common the commoner of two values is. */
   float share(int field, int x, int y) {
     return Math.max(shares[field][x], shares[field][y]);
   }
@@ -124,7 +123,7 @@ public final class MatchRecords implements Serializable {
         && (sources == null || sources[a] != sources[b] || sources[a] == EncodedColumn.MISSING);
   }
 
-  /** The number of pairs that {@link #mayMatch}. */
+  /** Counts the pairs that {@link #mayMatch}. */
   double pairs() {
     double pairs = size * (size - 1.0) / 2;
     if (sources != null) {

@@ -28,44 +28,44 @@ final class ModelTrainer {
   private static final double FEW_PAIRS_A_RECORD = 0.2;
   private static final double LEAST_UNMATCHED = 0.2;
 
-  private final MatchRecords corpus;
+  private final MatchRecords input;
   private final MatchModel model;
   private final PairSample candidates;
   private final PairSample random;
-  private final @Nullable OneToOneDiscount rivalry;
+  private final @Nullable OneToOneDiscount oneToOne;
   private final double allPairs;
   private final boolean hasSisters;
 
-  /** The number of candidates that each of the sample stands for. */
+  /** Each pair of the sample stands for this many candidates. */
   private final double scale;
 
   private ModelTrainer(
-      MatchRecords corpus,
+      MatchRecords input,
       PairSample candidates,
       PairSample random,
       long candidateCount,
       boolean hasSisters) {
     this.hasSisters = hasSisters;
-    this.corpus = corpus;
-    this.model = new MatchModel(corpus, hasSisters);
+    this.input = input;
+    this.model = new MatchModel(input, hasSisters);
     this.candidates = candidates;
-    this.allPairs = Math.max(1, corpus.pairs());
+    this.allPairs = Math.max(1, input.pairs());
     this.random = random;
-    this.rivalry =
-        corpus.sources == null ? null : new OneToOneDiscount(candidates.pairs, corpus.sources);
+    this.oneToOne =
+        input.sources == null ? null : new OneToOneDiscount(candidates.pairs, input.sources);
     this.scale = Math.max(1, candidateCount / (double) Math.max(1, candidates.pairs.length));
   }
 
-  static MatchModel fit(MatchRecords corpus, long[] sample, long candidateCount) {
-    PairSample random = PairSample.atRandom(corpus, (int) Math.min(RANDOM_PAIRS, corpus.pairs()));
+  static MatchModel fit(MatchRecords input, long[] sample, long candidateCount) {
+    PairSample random = PairSample.atRandom(input, (int) Math.min(RANDOM_PAIRS, input.pairs()));
     ModelTrainer training =
-        new ModelTrainer(corpus, new PairSample(corpus, sample), random, candidateCount, false);
+        new ModelTrainer(input, new PairSample(input, sample), random, candidateCount, false);
     training.run();
     if (training.missesMostMatches()) {
-      training = new ModelTrainer(corpus, random, random, (long) corpus.pairs(), false);
+      training = new ModelTrainer(input, random, random, (long) input.pairs(), false);
       training.run();
     } else if (training.hasLearntSisters()) {
-      training = new ModelTrainer(corpus, training.candidates, random, candidateCount, true);
+      training = new ModelTrainer(input, training.candidates, random, candidateCount, true);
       training.run();
     }
     return training.model;
@@ -73,10 +73,10 @@ final class ModelTrainer {
 
   private void run() {
     start();
-    boolean hasRivalTexts = corpus.isOfTexts() && rivalry != null;
+    boolean hasRivalTexts = input.isOfTexts() && oneToOne != null;
     BitSet likely = hasRivalTexts ? standingOut() : new BitSet();
     // A title alone has nothing to be checked against, so training could only drift.
-    int rounds = model.fields == 1 && corpus.title == 0 && !hasRivalTexts ? 0 : ROUNDS;
+    int rounds = model.fields == 1 && input.title == 0 && !hasRivalTexts ? 0 : ROUNDS;
     for (int round = 0; round < rounds; round++) {
       double[] odds = odds(candidates);
       likely.stream().forEach(pair -> odds[pair] = Math.max(odds[pair], ODDS_OF_STANDING_OUT));
@@ -87,7 +87,7 @@ final class ModelTrainer {
   /** Where entities are larger than blocks, random pairs show more of the matches, and fairly. */
   private boolean missesMostMatches() {
     double matches = Arrays.stream(odds(random)).map(odds -> odds / (1 + odds)).sum();
-    return rivalry == null
+    return oneToOne == null
         && matches > 10 * PRIOR_PAIRS
         && matches / random.pairs.length > 1.5 * model.matchOdds;
   }
@@ -97,20 +97,20 @@ final class ModelTrainer {
    * training takes them for matches. It shows in that few of its matches have the same name.
    */
   private boolean hasLearntSisters() {
-    if (corpus.title < 0 || corpus.isOfTexts() || rivalry != null || model.fields == 1) {
+    if (input.title < 0 || input.isOfTexts() || oneToOne != null || model.fields == 1) {
       return false;
     }
     double[] odds = odds(candidates);
     double same = 0;
-    double kindred = 0;
+    double similar = 0;
     for (int i = 0; i < odds.length; i++) {
-      if (odds[i] > 1 && candidates.has(i, corpus.title)) {
-        boolean isSame = candidates.grade(i, corpus.title) < AgreementLevel.PART.grade();
+      if (odds[i] > 1 && candidates.has(i, input.title)) {
+        boolean isSame = candidates.grade(i, input.title) < AgreementLevel.PART.grade();
         same += isSame ? scale : 0;
-        kindred += isSame ? 0 : scale;
+        similar += isSame ? 0 : scale;
       }
     }
-    return kindred > same + PRIOR_PAIRS && same + kindred < FEW_PAIRS_A_RECORD * corpus.size;
+    return similar > same + PRIOR_PAIRS && same + similar < FEW_PAIRS_A_RECORD * input.size;
   }
 
   private double[] odds(PairSample sample) {
@@ -129,12 +129,12 @@ final class ModelTrainer {
    */
   private BitSet standingOut() {
     double[] likeness = new double[candidates.pairs.length];
-    double[] best = new double[corpus.size];
-    double[] second = new double[corpus.size];
+    double[] best = new double[input.size];
+    double[] second = new double[input.size];
     for (int i = 0; i < likeness.length; i++) {
       likeness[i] =
-          candidates.has(i, corpus.title)
-              ? AgreementLevel.likeness(candidates.grade(i, corpus.title))
+          candidates.has(i, input.title)
+              ? AgreementLevel.likeness(candidates.grade(i, input.title))
               : 0;
       for (int record :
           new int[] {
@@ -145,7 +145,7 @@ final class ModelTrainer {
       }
     }
     BitSet found = new BitSet();
-    int number = corpus.indexOf(ValueKind.IDENTIFIER);
+    int number = input.indexOf(ValueKind.IDENTIFIER);
     for (int i = 0; i < likeness.length; i++) {
       double rival =
           Math.max(
@@ -163,16 +163,16 @@ final class ModelTrainer {
   }
 
   private void start() {
-    model.matchOdds = 1.0 / (corpus.size + PRIOR_PAIRS);
+    model.matchOdds = 1.0 / (input.size + PRIOR_PAIRS);
     new PairRelationCounts(model).apply(pairs -> model.matchOdds / 2);
     double[][] apart = counts();
     for (int i = 0; i < random.pairs.length; i++) {
       random.count(i, 1, apart);
     }
     setLevels(counts(), apart, counts());
-    if (corpus.title >= 0) {
+    if (input.title >= 0) {
       // Random pairs include the matches, which hides them where a title is all there is to go by.
-      double[] chances = model.byChance[corpus.title];
+      double[] chances = model.byChance[input.title];
       for (int level = 1; level < AgreementLevel.COUNT - 1; level++) {
         chances[level] =
             Math.min(chances[level], AgreementLevel.of(level).expected / expectedRatio(level));
@@ -181,19 +181,19 @@ final class ModelTrainer {
     }
   }
 
-  /** That of a level of the title, before the data is seen. */
+  /** Returns the ratio of a level of the title, before the data is seen. */
   private double expectedRatio(int level) {
     return StrictMath.pow(2, 15 * (AgreementLevel.of(level).likeness - 0.65)) / model.matchOdds;
   }
 
   private void improve(double[] odds) {
     double[] ratios = model.noRatios();
-    if (rivalry != null) {
-      rivalry.discount(odds);
+    if (oneToOne != null) {
+      oneToOne.discount(odds);
     }
     double[][] matching = counts();
     double[][] nearMisses = counts();
-    PairRelationCounts ties = new PairRelationCounts(model);
+    PairRelationCounts relations = new PairRelationCounts(model);
     double[] weights = new double[model.fields];
     double matches = 0;
     for (int i = 0; i < odds.length; i++) {
@@ -201,9 +201,9 @@ final class ModelTrainer {
       matches += chance;
       candidates.count(i, 1 - chance, nearMisses);
       Arrays.fill(weights, chance);
-      if (model.ties.length > 0) {
+      if (model.relations.length > 0) {
         candidates.ratios(model, i, ratios);
-        ties.add(candidates, i, ratios, chance, weights);
+        relations.add(candidates, i, ratios, chance, weights);
       }
       candidates.count(i, weights, matching);
     }
@@ -213,11 +213,11 @@ final class ModelTrainer {
       random.count(i, 1 / (1 + oddsAtRandom[i]), apart);
     }
     setLevels(matching, apart, nearMisses);
-    ties.apply(this::priorOdds);
+    relations.apply(this::priorOdds);
     // Among rivals, the odds are those of two records that nobody else has claimed.
     double unmatched =
-        rivalry == null ? 1 : Math.max(LEAST_UNMATCHED, 1 - 2 * matches * scale / corpus.size);
-    model.matchOdds = priorOdds(matches - ties.moves()) / (unmatched * unmatched);
+        oneToOne == null ? 1 : Math.max(LEAST_UNMATCHED, 1 - 2 * matches * scale / input.size);
+    model.matchOdds = priorOdds(matches - relations.moves()) / (unmatched * unmatched);
   }
 
   private double priorOdds(double pairs) {
@@ -227,8 +227,8 @@ final class ModelTrainer {
   private void setLevels(double[][] matching, double[][] apart, double[][] nearMisses) {
     int different = AgreementLevel.DIFFERENT.grade();
     for (int field = 0; field < model.fields; field++) {
-      ValueKind kind = corpus.attributes[field].kind();
-      if (kind == ValueKind.GIVEN_NAME || kind.isProof()) {
+      ValueKind kind = input.attributes[field].kind();
+      if (kind == ValueKind.GIVEN_NAME || kind.isStrongKey()) {
         double seen = Arrays.stream(matching[field]).sum();
         matching[field][different] *= seen / (seen + FEW_MATCHES);
       }
@@ -245,7 +245,7 @@ final class ModelTrainer {
                 (apart[field][level] + unseen) / others,
                 (nearMisses[field][level] * scale + 0.5) / (allPairs + kind.unseen()));
       }
-      if (field == corpus.title && corpus.isOfTexts() && rivalry == null) {
+      if (field == input.title && input.isOfTexts() && oneToOne == null) {
         // With no rivals to compare, a whole range of products would pass for one product.
         for (int level = 1; level < different; level++) {
           model.byChance[field][level] =
@@ -253,25 +253,26 @@ final class ModelTrainer {
                   model.byChance[field][level], model.inMatch[field][level] / expectedRatio(level));
         }
       }
-      if (field == corpus.title && hasSisters) {
+      if (field == input.title && hasSisters) {
         for (int level = AgreementLevel.PART.grade(); level <= different; level++) {
           model.inMatch[field][level] =
               Math.min(model.inMatch[field][level], AgreementLevel.of(level).expected);
         }
       }
-      if ((kind == ValueKind.GIVEN_NAME || kind == ValueKind.BIRTH_DATE) && model.ties.length > 0) {
+      if ((kind == ValueKind.GIVEN_NAME || kind == ValueKind.BIRTH_DATE)
+          && model.relations.length > 0) {
         // Twins, or a father and son, look just like one person with one wrong value. The more
         // households there are, the more that doubt is settled in their favour.
         model.inMatch[field][different] /=
-            1 + RELATIVES_FIRST * Math.min(1, model.tieOdds[0] / model.matchOdds);
+            1 + RELATIVES_FIRST * Math.min(1, model.relationOdds[0] / model.matchOdds);
       }
-      if (kind.isContact() && corpus.title < 0 && !corpus.has(ValueKind::isProof)) {
+      if (kind.isContact() && input.title < 0 && !input.has(ValueKind::isStrongKey)) {
         // Or, where duplicates are few, namesakes would be learnt as people who change numbers.
         model.inMatch[field][different] = Math.min(model.inMatch[field][different], MOST_CHANGED);
       }
       if (kind.isPersonName()
-          || kind.isProof()
-          || field == corpus.title
+          || kind.isStrongKey()
+          || field == input.title
           || (kind == ValueKind.ADDRESS && model.hasBranches)) {
         model.inMatch[field][different] = Math.min(model.inMatch[field][different], MOST_DIFFERENT);
       }

@@ -2,13 +2,13 @@ package dev.weir.entities.match;
 
 import java.util.Arrays;
 
-/** The cosine of values' letter groups, in which rare groups count for more. */
+/** Measures the cosine similarity of values' n-grams, in which rare n-grams count for more. */
 final class NGramSimilarity {
   private final int[][] grams;
   private final float[] weights;
   private final float[] lengths;
 
-  /** With groups of three letters, up to {@code longest}. */
+  /** Uses n-grams from three letters up to {@code longest}. */
   NGramSimilarity(String[] values, int longest) {
     long letters = Arrays.stream(values).mapToLong(String::length).sum();
     int slots = Integer.highestOneBit((int) Math.min(1 << 20, Math.max(1 << 14, letters * 4)));

@@ -5,14 +5,14 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Where no source has duplicates, a record has at most one partner in each other source, so its
- * candidates compete. Belief propagation turns their separate odds into chances that respect that.
+ * Makes a record's candidates compete. Where no source has duplicates, a record has at most one
+ * partner in each other source, and belief propagation turns separate odds into such chances.
  */
 final class OneToOneDiscount {
   private static final int ROUNDS = 6;
   private static final double SUREST = 1e12;
 
-  /** For each end of each pair, the place at that record that the other end's source may fill. */
+  /** Each end of each pair has a place at its record, which the other end's source may fill. */
   private final int[] places;
 
   private final int count;

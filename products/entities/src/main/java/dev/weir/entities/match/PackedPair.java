@@ -1,10 +1,10 @@
 package dev.weir.entities.match;
 
-/** A pair of records, or of clusters, as one long with the lower number first. */
+/** Packs a pair of records, or of clusters, into one long with the lower number first. */
 public final class PackedPair {
   static final long SPAN = 1L << Integer.SIZE;
 
-  /** An odd factor, which keeps numbers distinct and spreads their bits. */
+  /** This factor is odd, so it keeps numbers distinct while it spreads their bits. */
   static final long SCRAMBLE = 0x9E3779B97F4A7C15L;
 
   private PackedPair() {}

@@ -4,7 +4,7 @@ import dev.weir.entities.values.EncodedColumn;
 import java.util.Random;
 import java.util.stream.LongStream;
 
-/** Pairs of records with their comparisons, which training reads again and again. */
+/** Holds pairs of records with their comparisons, which training reads again and again. */
 final class PairSample {
   private static final float MISSING = -1;
 
@@ -13,35 +13,35 @@ final class PairSample {
   private final float[] grades;
   private final float[] shares;
 
-  PairSample(MatchRecords corpus, long[] pairs) {
+  PairSample(MatchRecords input, long[] pairs) {
     this.pairs = pairs;
-    this.fields = corpus.attributes.length;
+    this.fields = input.attributes.length;
     this.grades = new float[pairs.length * fields];
     this.shares = new float[grades.length];
     for (int field = 0; field < fields; field++) {
       for (int i = 0; i < pairs.length; i++) {
-        compare(corpus, field, i);
+        compare(input, field, i);
       }
     }
   }
 
-  private void compare(MatchRecords corpus, int field, int i) {
-    int x = corpus.code(field, PackedPair.first(pairs[i]));
-    int y = corpus.code(field, PackedPair.second(pairs[i]));
+  private void compare(MatchRecords input, int field, int i) {
+    int x = input.code(field, PackedPair.first(pairs[i]));
+    int y = input.code(field, PackedPair.second(pairs[i]));
     boolean isMissing = x == EncodedColumn.MISSING || y == EncodedColumn.MISSING;
-    grades[i * fields + field] = isMissing ? MISSING : corpus.grade(field, x, y);
-    shares[i * fields + field] = isMissing ? 0 : corpus.share(field, x, y);
+    grades[i * fields + field] = isMissing ? MISSING : input.grade(field, x, y);
+    shares[i * fields + field] = isMissing ? 0 : input.share(field, x, y);
   }
 
-  /** Always the same pairs for the same records. */
-  static PairSample atRandom(MatchRecords corpus, int count) {
+  /** Draws random pairs, but always the same ones for the same records. */
+  static PairSample atRandom(MatchRecords input, int count) {
     Random random = new Random(0);
     return new PairSample(
-        corpus,
+        input,
         LongStream.generate(
-                () -> PackedPair.of(random.nextInt(corpus.size), random.nextInt(corpus.size)))
+                () -> PackedPair.of(random.nextInt(input.size), random.nextInt(input.size)))
             .limit(count)
-            .filter(pair -> corpus.mayMatch(PackedPair.first(pair), PackedPair.second(pair)))
+            .filter(pair -> input.mayMatch(PackedPair.first(pair), PackedPair.second(pair)))
             .toArray());
   }
 
@@ -63,7 +63,7 @@ final class PairSample {
     return grades[i * fields + field];
   }
 
-  /** As the next method, with a weight for each attribute. */
+  /** Adds each attribute's own weight to the level that a pair has in it. */
   void count(int i, double[] weights, double[][] counts) {
     for (int field = 0; field < fields; field++) {
       if (has(i, field)) {

@@ -14,43 +14,41 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Records in groups that only grow, each with a profile of its members' values. */
+/** Keeps records in clusters that only grow, each with a profile of its members' values. */
 final class RecordClusters {
   /** The commonest values of an attribute stand for the rest. */
   private static final int PROFILE_VALUES = 8;
 
-  private final MatchRecords corpus;
+  private final MatchRecords input;
   private final MatchModel model;
   private final int[] parents;
   private final int[] sizes;
 
-  /** By root of several records and by attribute: value, count, value, count and so on. */
+  /** By cluster and attribute, this holds a value, its count, the next value, and so on. */
   private final int[][][] profiles;
 
-  /** By exclusive column and root, the one value that it has. */
+  /** By exclusive column and cluster, this holds the one value that the cluster has. */
   private final int[][] exclusive;
 
   private final Map<Integer, Set<Integer>> sources = new HashMap<>();
-  private final Map<Integer, List<Integer>> enemies = new HashMap<>();
+  private final Map<Integer, List<Integer>> keptApart = new HashMap<>();
 
   RecordClusters(MatchModel model, MatchConstraints constraints) {
     this.model = model;
-    this.corpus = model.corpus;
-    this.parents = IntStream.range(0, corpus.size).toArray();
-    this.sizes = new int[corpus.size];
+    this.input = model.input;
+    this.parents = IntStream.range(0, input.size).toArray();
+    this.sizes = new int[input.size];
     Arrays.fill(sizes, 1);
-    this.profiles = new int[corpus.size][][];
+    this.profiles = new int[input.size][][];
     this.exclusive =
         constraints.exclusive().stream()
             .map(column -> column.codes().clone())
             .toArray(int[][]::new);
     for (long pair : constraints.apart()) {
-      enemies
-          .computeIfAbsent(PackedPair.first(pair), unused -> new ArrayList<>())
-          .add(PackedPair.second(pair));
-      enemies
-          .computeIfAbsent(PackedPair.second(pair), unused -> new ArrayList<>())
-          .add(PackedPair.first(pair));
+      int a = PackedPair.first(pair);
+      int b = PackedPair.second(pair);
+      keptApart.computeIfAbsent(a, unused -> new ArrayList<>()).add(b);
+      keptApart.computeIfAbsent(b, unused -> new ArrayList<>()).add(a);
     }
   }
 
@@ -67,10 +65,10 @@ final class RecordClusters {
     return sizes[root];
   }
 
-  /** What forbids two roots to merge, as the end of a sentence; null if nothing does. */
+  /** Says what forbids two clusters to merge, as the end of a sentence, or returns null. */
   @Nullable String obstacle(int a, int b) {
-    if (!enemies.isEmpty()
-        && enemies.getOrDefault(a, List.of()).stream().anyMatch(enemy -> root(enemy) == b)) {
+    if (!keptApart.isEmpty()
+        && keptApart.getOrDefault(a, List.of()).stream().anyMatch(other -> root(other) == b)) {
       return "a decision keeps them apart";
     }
     for (int[] values : exclusive) {
@@ -80,13 +78,13 @@ final class RecordClusters {
         return "a never_match rule keeps them apart";
       }
     }
-    return corpus.sources != null && !Collections.disjoint(sources(a), sources(b))
+    return input.sources != null && !Collections.disjoint(sources(a), sources(b))
         ? "an entity has one record from each source at most"
         : null;
   }
 
   private Set<Integer> sources(int root) {
-    int own = requireNonNull(corpus.sources)[root];
+    int own = requireNonNull(input.sources)[root];
     return sources.getOrDefault(root, own == EncodedColumn.MISSING ? Set.of() : Set.of(own));
   }
 
@@ -104,15 +102,15 @@ final class RecordClusters {
     for (int[] values : exclusive) {
       values[kept] = values[kept] == EncodedColumn.MISSING ? values[gone] : values[kept];
     }
-    if (corpus.sources != null) {
+    if (input.sources != null) {
       Set<Integer> both = new HashSet<>(sources(kept));
       both.addAll(sources(gone));
       sources.put(kept, Set.copyOf(both));
       sources.remove(gone);
     }
-    List<Integer> inherited = enemies.remove(gone);
+    List<Integer> inherited = keptApart.remove(gone);
     if (inherited != null) {
-      enemies.computeIfAbsent(kept, unused -> new ArrayList<>()).addAll(inherited);
+      keptApart.computeIfAbsent(kept, unused -> new ArrayList<>()).addAll(inherited);
     }
   }
 
@@ -120,7 +118,7 @@ final class RecordClusters {
     if (profiles[root] != null) {
       return profiles[root][field];
     }
-    int code = corpus.code(field, root);
+    int code = input.code(field, root);
     return code == EncodedColumn.MISSING ? new int[0] : new int[] {code, 1};
   }
 
@@ -144,7 +142,7 @@ final class RecordClusters {
     return Arrays.copyOf(all, Math.min(length, 2 * PROFILE_VALUES));
   }
 
-  /** Of a match between two roots, from each attribute's mean ratio over their members. */
+  /** Returns the odds that two clusters match, from each attribute's mean ratio. */
   double odds(int a, int b) {
     double[] ratios = model.noRatios();
     for (int field = 0; field < model.fields; field++) {
@@ -155,17 +153,13 @@ final class RecordClusters {
       for (int i = 0; i < xs.length; i += 2) {
         for (int j = 0; j < ys.length; j += 2) {
           double weight = xs[i + 1] / pairs * ys[j + 1];
-          model.add(
-              field,
-              corpus.grade(field, xs[i], ys[j]),
-              corpus.share(field, xs[i], ys[j]),
-              weight,
-              ratios);
+          float grade = input.grade(field, xs[i], ys[j]);
+          model.add(field, grade, input.share(field, xs[i], ys[j]), weight, ratios);
         }
       }
       // A slip explains one record's number or birthday, but hardly that of two on each side.
       if (ratios[field] < 1
-          && corpus.attributes[field].kind().isProof()
+          && input.attributes[field].kind().isStrongKey()
           && xs[1] > 1
           && ys[1] > 1) {
         ratios[field] *= ratios[field];

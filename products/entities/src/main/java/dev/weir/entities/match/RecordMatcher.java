@@ -1,5 +1,6 @@
 package dev.weir.entities.match;
 
+import static dev.weir.entities.match.CandidatePairFinder.PAIR;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
@@ -13,6 +14,7 @@ import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.TextFunction;
 import dev.weir.core.sql.TextTest;
 import dev.weir.core.sql.Type;
+import dev.weir.entities.match.ClusterMerger.Link;
 import dev.weir.entities.values.EncodedColumn;
 import dev.weir.entities.values.MatchField;
 import java.util.ArrayList;
@@ -29,7 +31,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds which records belong together. */
+/** Finds which records belong together: it blocks, trains a model, scores pairs and merges them. */
 public final class RecordMatcher {
   /** No profile lifts a pair from below these odds to a match. */
   static final double HOPELESS = 1.0 / (1 << 12);
@@ -38,35 +40,35 @@ public final class RecordMatcher {
   private static final double DOUBT = 9;
   private static final String ODDS = "odds";
 
-  /** Two records whose chance of matching is neither small nor large. */
+  /** A doubt is a pair of records whose chance of matching is neither small nor large. */
   public record Doubt(int a, int b, double probability, boolean sameEntity) {}
 
-  private final MatchRecords corpus;
+  private final MatchRecords input;
   private final MatchModel model;
   private final RecordClusters clusters;
   private final List<Doubt> doubts = new ArrayList<>();
 
   private RecordMatcher(MatchModel model, MatchConstraints constraints) {
-    this.corpus = model.corpus;
+    this.input = model.input;
     this.model = model;
     this.clusters = new RecordClusters(model, constraints);
   }
 
   public static RecordMatcher run(
-      EngineSession bench, MatchRecords corpus, MatchConstraints constraints) {
-    if (corpus.size < 2 || corpus.attributes.length == 0) {
+      EngineSession bench, MatchRecords input, MatchConstraints constraints) {
+    if (input.size < 2 || input.attributes.length == 0) {
       RecordMatcher matching =
-          new RecordMatcher(ModelTrainer.fit(corpus, new long[0], 0), constraints);
+          new RecordMatcher(ModelTrainer.fit(input, new long[0], 0), constraints);
       matching.obey(constraints);
       return matching;
     }
     bench.progress().step("Finding candidates");
-    Materialized candidates = CandidatePairFinder.candidates(bench, corpus);
+    Materialized candidates = CandidatePairFinder.candidates(bench, input);
     bench.progress().step("Training");
     MatchModel model =
-        ModelTrainer.fit(corpus, sample(bench, candidates, corpus), candidates.count());
+        ModelTrainer.fit(input, sample(bench, candidates, input), candidates.count());
     bench.progress().step("Scoring " + Plural.of(candidates.count(), "pair"));
-    List<ClusterMerger.Link> links = score(bench, candidates.rows(), model);
+    List<Link> links = score(bench, candidates.rows(), model);
     bench.progress().step("Merging");
     RecordMatcher matching = new RecordMatcher(model, constraints);
     matching.obey(constraints);
@@ -75,13 +77,13 @@ public final class RecordMatcher {
   }
 
   /**
-   * Is true of one in so many pairs, by arithmetic that is the same on every engine. With sources
-   * it takes all of a record's pairs or none, since they compete.
+   * Samples one in so many pairs, by arithmetic that is the same on every engine. With sources it
+   * takes all of a record's pairs or none, since they compete.
    */
-  private record OneIn(long step, MatchRecords corpus) implements TextTest {
+  private record OneIn(long step, MatchRecords input) implements TextTest {
     @Override
     public Predicate<String> compile() {
-      int[] sources = corpus.sources;
+      int[] sources = input.sources;
       return text -> {
         long pair = Long.parseLong(text);
         int a = PackedPair.first(pair);
@@ -92,26 +94,20 @@ public final class RecordMatcher {
     }
   }
 
-  private static long[] sample(EngineSession bench, Materialized candidates, MatchRecords corpus) {
+  private static long[] sample(EngineSession bench, Materialized candidates, MatchRecords input) {
     long step =
-        1 + candidates.count() * Math.max(3, corpus.attributes.length) / TRAINING_COMPARISONS;
+        1 + candidates.count() * Math.max(3, input.attributes.length) / TRAINING_COMPARISONS;
     Expr isTaken =
         step == 1
             ? Sql.TRUE
             : Sql.call(
-                Fn.TEST,
-                Sql.column(CandidatePairFinder.PAIR).cast(Type.TEXT),
-                Sql.literal(new OneIn(step, corpus)));
+                Fn.TEST, Sql.column(PAIR).cast(Type.TEXT), Sql.literal(new OneIn(step, input)));
     LongStream.Builder pairs = LongStream.builder();
-    bench
-        .engine()
-        .query(
-            candidates.rows().where(isTaken),
-            row -> pairs.add(row.count(CandidatePairFinder.PAIR)));
+    bench.engine().query(candidates.rows().where(isTaken), row -> pairs.add(row.count(PAIR)));
     return pairs.build().sorted().toArray();
   }
 
-  /** A pair's odds as the bits of a float, which no engine rounds; null if it is hopeless. */
+  /** Gives a pair's odds as the bits of a float, which no engine rounds, or null if hopeless. */
   private record Scorer(MatchModel model) implements TextFunction {
     @Override
     public @Nullable String apply(String text) {
@@ -121,32 +117,21 @@ public final class RecordMatcher {
     }
   }
 
-  private static List<ClusterMerger.Link> score(
-      EngineSession bench, Relation candidates, MatchModel model) {
-    Expr pair = Sql.column(CandidatePairFinder.PAIR);
+  private static List<Link> score(EngineSession bench, Relation candidates, MatchModel model) {
+    Expr pair = Sql.column(PAIR);
     Expr odds = Sql.call(Fn.APPLY, pair.cast(Type.TEXT), Sql.literal(new Scorer(model)));
-    // Kept first, or the filter would call the function a second time.
-    Relation scored =
-        bench
-            .materialize(
-                candidates.select(
-                    pair.as(CandidatePairFinder.PAIR), odds.cast(Type.BIGINT).as(ODDS)))
-            .rows();
-    List<ClusterMerger.Link> links = new ArrayList<>();
-    bench
-        .engine()
-        .query(
-            scored.where(Sql.column(ODDS).isNotNull()),
-            row -> {
-              long both = row.count(CandidatePairFinder.PAIR);
-              links.add(
-                  new ClusterMerger.Link(
-                      PackedPair.first(both),
-                      PackedPair.second(both),
-                      Float.intBitsToFloat((int) row.count(ODDS)),
-                      2));
-            });
+    // The scores are stored first, or the filter would call the function a second time.
+    Relation asked = candidates.select(pair.as(PAIR), odds.cast(Type.BIGINT).as(ODDS));
+    Relation hopeful = bench.materialize(asked).rows().where(Sql.column(ODDS).isNotNull());
+    List<Link> links = new ArrayList<>();
+    bench.engine().query(hopeful, row -> links.add(link(row.count(PAIR), row.count(ODDS))));
+
     return links;
+  }
+
+  private static Link link(long pair, long oddsBits) {
+    float odds = Float.intBitsToFloat((int) oddsBits);
+    return new Link(PackedPair.first(pair), PackedPair.second(pair), odds, 2);
   }
 
   private void obey(MatchConstraints constraints) {
@@ -157,17 +142,16 @@ public final class RecordMatcher {
     }
     for (EncodedColumn column : constraints.binding()) {
       Map<Integer, List<Integer>> holders = new HashMap<>();
-      for (int record = 0; record < corpus.size; record++) {
-        if (column.codes()[record] != EncodedColumn.MISSING) {
-          join(
-              record,
-              holders.computeIfAbsent(column.codes()[record], unused -> new ArrayList<>(1)));
+      for (int record = 0; record < input.size; record++) {
+        int code = column.codes()[record];
+        if (code != EncodedColumn.MISSING) {
+          join(record, holders.computeIfAbsent(code, unused -> new ArrayList<>(1)));
         }
       }
     }
   }
 
-  /** Joins the first of these that it may, or else becomes one of them. */
+  /** Joins a record to the first holder that it may match, or else makes it a holder. */
   private void join(int record, List<Integer> holders) {
     for (int holder : holders) {
       if (entity(holder) == entity(record)) {
@@ -181,18 +165,15 @@ public final class RecordMatcher {
     holders.add(record);
   }
 
-  /** Doubtful are entities that nearly merged, and records whose best link is a weak one. */
-  private void noteDoubts(
-      List<ClusterMerger.Link> scored,
-      List<ClusterMerger.Link> left,
-      MatchConstraints constraints) {
+  /** Notes the entities that nearly merged, and the records whose best link is a weak one. */
+  private void noteDoubts(List<Link> scored, List<Link> left, MatchConstraints constraints) {
     Map<Long, Float> near = new HashMap<>();
     left.stream()
         .filter(link -> link.odds() > 1 / DOUBT && clusters.obstacle(link.a(), link.b()) == null)
         .forEach(link -> near.put(link.pair(), link.odds()));
-    Map<Long, ClusterMerger.Link> closest = new HashMap<>();
-    ClusterMerger.Link[] best = new ClusterMerger.Link[corpus.size];
-    for (ClusterMerger.Link link : scored) {
+    Map<Long, Link> closest = new HashMap<>();
+    Link[] best = new Link[input.size];
+    for (Link link : scored) {
       long entities = PackedPair.of(entity(link.a()), entity(link.b()));
       if (entity(link.a()) == entity(link.b())) {
         best[link.a()] = surer(best[link.a()], link);
@@ -209,13 +190,7 @@ public final class RecordMatcher {
                     link.a(), link.b(), probability(requireNonNull(near.get(entities))), false)));
     Arrays.stream(best)
         .filter(link -> link != null && link.odds() < DOUBT && !decided.contains(link.pair()))
-        .filter(
-            link ->
-                constraints.binding().stream()
-                    .noneMatch(
-                        column ->
-                            !column.get(link.a()).isEmpty()
-                                && column.get(link.a()).equals(column.get(link.b()))))
+        .filter(link -> constraints.binding().stream().noneMatch(column -> agree(column, link)))
         .distinct()
         .forEach(link -> doubts.add(new Doubt(link.a(), link.b(), probability(link.odds()), true)));
     doubts.sort(
@@ -224,7 +199,11 @@ public final class RecordMatcher {
             .thenComparingInt(Doubt::b));
   }
 
-  private static ClusterMerger.Link surer(ClusterMerger.@Nullable Link a, ClusterMerger.Link b) {
+  private static boolean agree(EncodedColumn column, Link link) {
+    return !column.get(link.a()).isEmpty() && column.get(link.a()).equals(column.get(link.b()));
+  }
+
+  private static Link surer(@Nullable Link a, Link b) {
     return a != null && ClusterMerger.SUREST_FIRST.compare(a, b) < 0 ? a : b;
   }
 
@@ -232,17 +211,17 @@ public final class RecordMatcher {
     return odds / (1 + odds);
   }
 
-  /** The number of one record of the same entity, the same for all of them. */
+  /** Returns the one record that stands for all records of this record's entity. */
   public int entity(int record) {
     return clusters.root(record);
   }
 
-  /** The records of each entity, in rising order within and between them. */
+  /** Returns the records of each entity, in rising order within and between entities. */
   public int[][] members() {
-    int[][] byRoot = new int[corpus.size][];
-    int[] filled = new int[corpus.size];
+    int[][] byRoot = new int[input.size][];
+    int[] filled = new int[input.size];
     List<int[]> all = new ArrayList<>();
-    for (int record = 0; record < corpus.size; record++) {
+    for (int record = 0; record < input.size; record++) {
       int root = entity(record);
       if (byRoot[root] == null) {
         byRoot[root] = new int[clusters.size(root)];
@@ -253,23 +232,23 @@ public final class RecordMatcher {
     return all.toArray(int[][]::new);
   }
 
-  /** The most doubtful first. */
+  /** Returns the doubts, the most doubtful first. */
   public List<Doubt> doubts() {
     return doubts;
   }
 
-  /** The evidence, with each value as {@code shown} gives it. */
+  /** Explains a pair, with each value as {@code shown} gives it. */
   public MatchExplanation explain(int a, int b, BiFunction<MatchField, String, String> shown) {
     double[] ratios = model.ratios(a, b);
     List<MatchExplanation.Line> lines = new ArrayList<>();
     for (int field = 0; field < model.fields; field++) {
-      MatchField attribute = corpus.attributes[field];
-      int x = corpus.code(field, a);
-      int y = corpus.code(field, b);
+      MatchField attribute = input.attributes[field];
+      int x = input.code(field, a);
+      int y = input.code(field, b);
       String comparison =
           x == EncodedColumn.MISSING || y == EncodedColumn.MISSING
               ? "missing"
-              : AgreementLevel.of((int) corpus.grade(field, x, y)).wording;
+              : AgreementLevel.of((int) input.grade(field, x, y)).wording;
       lines.add(
           new MatchExplanation.Line(
               attribute.name(),
@@ -280,11 +259,11 @@ public final class RecordMatcher {
               MatchModel.bits(ratios[field])));
     }
     String rival =
-        IntStream.range(0, model.ties.length)
+        IntStream.range(0, model.relations.length)
             .boxed()
-            .filter(tie -> tie != model.moved && model.forTie(tie, ratios) > 1)
-            .max(Comparator.comparingDouble(tie -> model.forTie(tie, ratios)))
-            .map(tie -> model.ties[tie].wording)
+            .filter(relation -> relation != model.moved && model.forRelation(relation, ratios) > 1)
+            .max(Comparator.comparingDouble(relation -> model.forRelation(relation, ratios)))
+            .map(relation -> model.relations[relation].wording)
             .orElse(null);
     double odds = model.odds(ratios);
     boolean isSame = entity(a) == entity(b);

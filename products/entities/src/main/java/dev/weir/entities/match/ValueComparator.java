@@ -1,5 +1,7 @@
 package dev.weir.entities.match;
 
+import static dev.weir.entities.match.AgreementLevel.DIFFERENT;
+import static dev.weir.entities.match.AgreementLevel.PART;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.entities.values.GivenNames;
@@ -13,10 +15,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finds the {@link AgreementLevel} of two values of one attribute. Several threads may call it at
- * once.
- */
+/** Grades how well two values of one attribute agree. Several threads may call it at once. */
 final class ValueComparator {
   private static final int SHORTEST_FOR_TWO_EDITS = 5;
   private static final Pattern DIGIT = Pattern.compile("[0-9]");
@@ -28,7 +27,7 @@ final class ValueComparator {
   private final String[] values;
   private final @Nullable NGramSimilarity grams;
 
-  /** For each given name, the {@link GivenNames#meanings} of it or of a name one slip from it. */
+  /** Each given name has its {@link GivenNames#meanings}, or those of a name one slip from it. */
   private final List<Set<Integer>> meanings = new ArrayList<>();
 
   private final boolean[] isKnown;
@@ -51,7 +50,7 @@ final class ValueComparator {
     }
   }
 
-  /** The ordinal of the level and, for text, the fraction of the way to the next lower one. */
+  /** Returns the level's ordinal plus, for text, the fraction of the way to the next level. */
   double grade(int x, int y) {
     return kind == ValueKind.TEXT && x != y
         ? AgreementLevel.grade(texts(x, y))
@@ -74,7 +73,7 @@ final class ValueComparator {
       case COMPANY, ADDRESS, LABEL -> phrases(x, y);
       case NUMBER -> numbers(Double.parseDouble(a), Double.parseDouble(b));
       case TEXT -> AgreementLevel.fine(texts(x, y));
-      case SEX, IGNORE -> AgreementLevel.DIFFERENT;
+      case SEX, IGNORE -> DIFFERENT;
     };
   }
 
@@ -92,7 +91,7 @@ final class ValueComparator {
         : cosine;
   }
 
-  /** The likeness of two texts that differ just where it matters. */
+  /** Lowers the likeness of two texts that differ just where it matters. */
   private static double setApart(double cosine) {
     return Math.min(cosine, 0.5 + (cosine - 0.5) / 5);
   }
@@ -101,12 +100,11 @@ final class ValueComparator {
     if (isKnown[x] && isKnown[y]) {
       // Marina is no misspelling of Karina.
       return Collections.disjoint(meanings.get(x), meanings.get(y))
-          ? AgreementLevel.DIFFERENT
+          ? DIFFERENT
           : AgreementLevel.VARIANT;
     }
     AgreementLevel level = names(x, y);
-    return level.compareTo(AgreementLevel.PART) > 0
-            && !Collections.disjoint(meanings.get(x), meanings.get(y))
+    return level.compareTo(PART) > 0 && !Collections.disjoint(meanings.get(x), meanings.get(y))
         ? AgreementLevel.TWO_EDITS
         : level;
   }
@@ -116,16 +114,14 @@ final class ValueComparator {
     String b = values[x].length() <= values[y].length() ? values[y] : values[x];
     if (a.length() <= 2) {
       // Елена is also Yelena.
-      return b.startsWith(a) || (a.equals("i") && b.startsWith("e"))
-          ? AgreementLevel.PART
-          : AgreementLevel.DIFFERENT;
+      return b.startsWith(a) || (a.equals("i") && b.startsWith("e")) ? PART : DIFFERENT;
     }
     AgreementLevel edits = edits(a, b);
-    if (edits != AgreementLevel.DIFFERENT) {
+    if (edits != DIFFERENT) {
       return edits;
     }
     return b.startsWith(a) || (b.endsWith(a) && b.charAt(b.length() - a.length() - 1) == ' ')
-        ? AgreementLevel.PART
+        ? PART
         : AgreementLevel.coarse(cosine(x, y));
   }
 
@@ -136,43 +132,38 @@ final class ValueComparator {
         return AgreementLevel.VARIANT;
       }
       AgreementLevel edits = edits(a, b);
-      return edits == AgreementLevel.DIFFERENT && sameYear ? AgreementLevel.ALIKE_50 : edits;
+      return edits == DIFFERENT && sameYear ? AgreementLevel.ALIKE_50 : edits;
     }
-    return a.startsWith(b) || b.startsWith(a) ? AgreementLevel.PART : edits(a, b);
+    return a.startsWith(b) || b.startsWith(a) ? PART : edits(a, b);
   }
 
-  /** The next number is that of the next product, and no slip. */
+  /** Compares model numbers, where the next number is another product and not a typo. */
   private static AgreementLevel models(String a, String b) {
-    return a.contains(b) || b.contains(a) ? AgreementLevel.PART : AgreementLevel.DIFFERENT;
+    return a.contains(b) || b.contains(a) ? PART : DIFFERENT;
   }
 
   private static AgreementLevel codes(String a, String b) {
     AgreementLevel edits = edits(a, b);
     int half = (Math.max(a.length(), b.length()) + 1) / 2;
-    return edits == AgreementLevel.DIFFERENT && a.regionMatches(0, b, 0, half)
-        ? AgreementLevel.ALIKE_50
-        : edits;
+    return edits == DIFFERENT && a.regionMatches(0, b, 0, half) ? AgreementLevel.ALIKE_50 : edits;
   }
 
   private static AgreementLevel numbers(double a, double b) {
     double gap = Math.abs(a - b) / Math.max(Math.abs(a), Math.abs(b));
     return gap < 0.02
         ? AgreementLevel.ALIKE_90
-        : gap < 0.15
-            ? AgreementLevel.ALIKE_70
-            : gap < 0.4 ? AgreementLevel.ALIKE_50 : AgreementLevel.DIFFERENT;
+        : gap < 0.15 ? AgreementLevel.ALIKE_70 : gap < 0.4 ? AgreementLevel.ALIKE_50 : DIFFERENT;
   }
 
   private AgreementLevel contacts(int x, int y) {
-    AgreementLevel best = AgreementLevel.DIFFERENT;
     if (values[x].indexOf(' ') < 0 && values[y].indexOf(' ') < 0) {
-      best = contact(values[x], values[y]);
-    } else {
-      for (String a : LatinText.split(values[x])) {
-        for (String b : LatinText.split(values[y])) {
-          AgreementLevel level = a.equals(b) ? AgreementLevel.EQUAL : contact(a, b);
-          best = level.compareTo(best) < 0 ? level : best;
-        }
+      return contact(values[x], values[y]);
+    }
+    AgreementLevel best = DIFFERENT;
+    for (String a : LatinText.split(values[x])) {
+      for (String b : LatinText.split(values[y])) {
+        AgreementLevel level = a.equals(b) ? AgreementLevel.EQUAL : contact(a, b);
+        best = level.compareTo(best) < 0 ? level : best;
       }
     }
     return best;
@@ -185,15 +176,13 @@ final class ValueComparator {
     }
     AgreementLevel edits = edits(a, b);
     if (kind == ValueKind.EMAIL
-        && edits != AgreementLevel.DIFFERENT
+        && edits != DIFFERENT
         && a.length() == b.length()
         && withoutDigits(a).equals(withoutDigits(b))) {
       // A number is just what tells the addresses of namesakes apart.
-      return AgreementLevel.DIFFERENT;
+      return DIFFERENT;
     }
-    return edits == AgreementLevel.DIFFERENT && at > 0 && a.regionMatches(0, b, 0, at + 1)
-        ? AgreementLevel.PART
-        : edits;
+    return edits == DIFFERENT && at > 0 && a.regionMatches(0, b, 0, at + 1) ? PART : edits;
   }
 
   private static String withoutDigits(String text) {
@@ -205,7 +194,7 @@ final class ValueComparator {
     String b = values[y];
     double cosine = cosine(x, y);
     AgreementLevel level = edits(a, b);
-    if (level == AgreementLevel.DIFFERENT && cosine < 0.2) {
+    if (level == DIFFERENT && cosine < 0.2) {
       return kind == ValueKind.COMPANY && (isAcronym(a, b) || isAcronym(b, a))
           ? AgreementLevel.ALIKE_50
           : level;
@@ -222,22 +211,22 @@ final class ValueComparator {
         // Ashford Motors and Oakford Motors share most of their letters.
         return AgreementLevel.fine(setApart(cosine));
       }
-      return (addsA || addsB) && level == AgreementLevel.DIFFERENT
+      return (addsA || addsB) && level == DIFFERENT
           ? AgreementLevel.fine(cosine)
           : AgreementLevel.TWO_EDITS;
     }
     if (onlyInA == 0 || onlyInB == 0) {
-      return onlyInA == onlyInB ? AgreementLevel.VARIANT : AgreementLevel.PART;
+      return onlyInA == onlyInB ? AgreementLevel.VARIANT : PART;
     }
     if (onlyInA == NUMBER && onlyInB == NUMBER && cosine >= 0.5) {
       return AgreementLevel.OTHER_NUMBER;
     }
-    return level != AgreementLevel.DIFFERENT
+    return level != DIFFERENT
         ? level
         : kind == ValueKind.COMPANY ? AgreementLevel.fine(cosine) : AgreementLevel.coarse(cosine);
   }
 
-  /** {@link #NUMBER} if the other text lacks a number of this one, else {@link #WORD} or 0. */
+  /** Returns {@link #NUMBER} or {@link #WORD} if the other text lacks one, and otherwise 0. */
   private static int unmatched(String text, String other) {
     int worst = 0;
     for (int start = 0, end; start < text.length(); start = end + 1) {
@@ -285,10 +274,10 @@ final class ValueComparator {
     }
     return Math.max(a.length(), b.length()) >= SHORTEST_FOR_TWO_EDITS && isWithin(a, 0, b, 0, 2)
         ? AgreementLevel.TWO_EDITS
-        : AgreementLevel.DIFFERENT;
+        : DIFFERENT;
   }
 
-  /** Whether so many insertions, deletions, replacements or swaps make the rests equal. */
+  /** Returns whether so many insertions, deletions, replacements or swaps make the rests equal. */
   static boolean isWithin(String a, int fromA, String b, int fromB, int edits) {
     if (Math.abs((a.length() - fromA) - (b.length() - fromB)) > edits) {
       return false;

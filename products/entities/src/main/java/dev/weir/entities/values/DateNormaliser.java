@@ -39,18 +39,18 @@ public final class DateNormaliser {
 
   private DateNormaliser() {}
 
-  /** Whether more of these dates with slashes must start with the month than with the day. */
+  /** Returns whether more dates with slashes must start with the month than with the day. */
   static boolean isMonthFirst(String[] values) {
     return Arrays.stream(values).mapToInt(DateNormaliser::monthFirstHint).sum() > 0;
   }
 
-  /** 1 if a date with slashes must start with the month, -1 if with the day, and otherwise 0. */
+  /** Returns 1 if a date with slashes must start with the month, -1 if with the day, or else 0. */
   static int monthFirstHint(String value) {
     Matcher parts = SLASHED.matcher(value);
     return parts.matches() ? Boolean.compare(isDay(parts.group(2)), isDay(parts.group(1))) : 0;
   }
 
-  /** Numbers that order dates, times or plain numbers; negative infinity for anything else. */
+  /** Maps dates, times or numbers to numbers that order them, and the rest to minus infinity. */
   public static double[] moments(String[] values) {
     boolean monthFirst = isMonthFirst(values);
     return Arrays.stream(values).mapToDouble(value -> moment(value.strip(), monthFirst)).toArray();

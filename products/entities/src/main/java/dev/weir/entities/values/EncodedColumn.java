@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column in memory, with each distinct value once.
+ * Holds a column in memory, dictionary-encoded so that each distinct value is there once.
  *
  * @param codes for each record the index of its value, or {@link #MISSING}
  */
@@ -33,7 +33,7 @@ public record EncodedColumn(String name, int[] codes, String[] values) implement
     return codes.length;
   }
 
-  /** Empty where it is missing. */
+  /** Returns a record's value, or empty text where it is missing. */
   public String get(int record) {
     return codes[record] == MISSING ? "" : values[codes[record]];
   }
@@ -46,7 +46,7 @@ public record EncodedColumn(String name, int[] codes, String[] values) implement
     return new EncodedColumn(name, recoded, mapped.values);
   }
 
-  /** The same column with its records in this order. */
+  /** Returns the same column with its records in this order. */
   public EncodedColumn reordered(int[] order) {
     int[] recoded = new int[values.length];
     Arrays.fill(recoded, MISSING);
@@ -64,7 +64,7 @@ public record EncodedColumn(String name, int[] codes, String[] values) implement
     return new EncodedColumn(name, result, sorted);
   }
 
-  /** The number of records with each value. */
+  /** Counts the records with each value. */
   public int[] counts() {
     int[] counts = new int[values.length];
     for (int code : codes) {
@@ -75,7 +75,7 @@ public record EncodedColumn(String name, int[] codes, String[] values) implement
     return counts;
   }
 
-  /** For each value, the number of values of another column that go with it. */
+  /** Counts, for each value, the values of another column that go with it. */
   public int[] variety(EncodedColumn other) {
     int[] variety = new int[values.length];
     long[] pairs =

@@ -13,9 +13,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Common given names with their short forms, by {@link LatinText#sounds}. */
+/** Knows common given names and their short forms, spelled as by {@link LatinText#sounds}. */
 public final class GivenNames {
-  /** For each spelling, the lines of the list that it stands on. */
+  /** Each spelling maps to the lines of the list that it stands on. */
   private static final Map<String, Set<Integer>> LINES = read();
 
   private GivenNames() {}
@@ -25,8 +25,8 @@ public final class GivenNames {
   }
 
   /**
-   * Numbers that two names have in common if one person could go by both. An unknown name has those
-   * of the names that it may be a misspelling of.
+   * Returns numbers that two names have in common if one person could go by both. An unknown name
+   * has those of the names that it may be a misspelling of.
    */
   public static Set<Integer> meanings(String name, Predicate<String> isNear) {
     Set<Integer> own = LINES.get(name);

@@ -4,6 +4,7 @@ import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,14 +20,14 @@ public final class LatinText {
   private static final String CYRILLIC_TWINS = "аеорсухкмтнв";
   private static final Pattern HTML_ENTITY = Pattern.compile("&(?:#([0-9]{2,4})|[a-z]{2,6});");
 
-  /** What the systems of romanisation disagree on, each with what it becomes, in order. */
+  /** The systems of romanisation disagree on these. Each is followed by what it becomes. */
   private static final String[] SOUNDS =
       "shch sh sch sh shh sh tch ch kh h ph f x ks w v q k tz c ts c tc c cz c y i j i c k"
           .split(" ", -1);
 
   private LatinText() {}
 
-  /** Lower-case words of letters and digits, with one space between them. */
+  /** Returns lower-case words of letters and digits, with one space between them. */
   public static String words(String text) {
     String lower = withoutEntities(text).toLowerCase(Locale.ROOT);
     StringBuilder out = new StringBuilder(lower.length());
@@ -42,7 +43,7 @@ public final class LatinText {
     return out.toString().stripTrailing();
   }
 
-  /** As {@link #words}, and equal for Юрий, Yuriy, Iurii and Jurij. */
+  /** Returns words that are equal if they sound alike, as Юрий, Yuriy, Iurii and Jurij do. */
   public static String sounds(String text) {
     String folded = (" " + words(text)).replace(" ye", " e");
     for (int i = 0; i < SOUNDS.length; i += 2) {
@@ -69,27 +70,25 @@ public final class LatinText {
     return out.toString();
   }
 
-  /** Letters and digits alone. In a code, a Cyrillic letter stands for the one it looks like. */
+  /** Keeps only letters and digits. A Cyrillic letter stands for the Latin one it looks like. */
   public static String code(String text) {
     return words(swap(text.toLowerCase(Locale.ROOT), CYRILLIC_TWINS, LATIN_TWINS)).replace(" ", "");
   }
 
-  /** The words of a text that has one space between them. */
+  /** Splits a text that has one space between its words. */
   public static List<String> split(String words) {
     return words.isEmpty() ? List.of() : Arrays.asList(words.split(" ", -1));
   }
 
   private static String withoutEntities(String text) {
-    return text.indexOf('&') < 0
-        ? text
-        : HTML_ENTITY
-            .matcher(text)
-            .replaceAll(
-                entity ->
-                    entity.group(1) == null
-                        ? " "
-                        : Matcher.quoteReplacement(
-                            Character.toString(Integer.parseInt(entity.group(1)))));
+    return text.indexOf('&') < 0 ? text : HTML_ENTITY.matcher(text).replaceAll(LatinText::decoded);
+  }
+
+  private static String decoded(MatchResult entity) {
+    String code = entity.group(1);
+    return code == null
+        ? " "
+        : Matcher.quoteReplacement(Character.toString(Integer.parseInt(code)));
   }
 
   private static boolean isAscii(String text) {

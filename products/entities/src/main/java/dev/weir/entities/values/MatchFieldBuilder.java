@@ -14,7 +14,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Turns columns into attributes that each say something of their own. */
+/** Turns columns into the attributes that are compared, so that no fact counts twice. */
 public final class MatchFieldBuilder {
   private static final double MOSTLY = 0.5;
   private static final int FEW_PAIRS = 5;
@@ -156,16 +156,15 @@ public final class MatchFieldBuilder {
 
   /** A number whose holders mostly have different given names is a family's or an employer's. */
   private void demoteSharedNumbers() {
-    all.stream()
-        .filter(one -> one.kind() == ValueKind.GIVEN_NAME)
-        .findFirst()
-        .ifPresent(
-            given ->
-                all.replaceAll(
-                    one ->
-                        one.kind() == ValueKind.IDENTIFIER && isShared(one.column(), given.column())
-                            ? new MatchField(ValueKind.CODE, one.column())
-                            : one));
+    MatchField given =
+        all.stream().filter(one -> one.kind() == ValueKind.GIVEN_NAME).findFirst().orElse(null);
+    all.replaceAll(
+        one ->
+            given != null
+                    && one.kind() == ValueKind.IDENTIFIER
+                    && isShared(one.column(), given.column())
+                ? new MatchField(ValueKind.CODE, one.column())
+                : one);
   }
 
   private boolean isShared(EncodedColumn number, EncodedColumn given) {

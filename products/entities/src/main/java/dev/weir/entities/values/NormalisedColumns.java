@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A table's columns, with the kind of each and its values as they are compared. */
+/** Holds a table's columns, with the kind of each and its values as they are compared. */
 public final class NormalisedColumns {
   private static final int FEWEST_HOLDERS_OF_A_DEFAULT = 12;
 
@@ -32,7 +32,7 @@ public final class NormalisedColumns {
     return requireNonNull(kinds.get(column.name()));
   }
 
-  /** One of the columns, in which placeholders are missing. */
+  /** Returns one of the columns normalised, with its placeholders missing. */
   public EncodedColumn normalised(EncodedColumn column) {
     EncodedColumn result = normalised.get(column.name());
     if (result == null) {
@@ -41,7 +41,7 @@ public final class NormalisedColumns {
           kind == ValueKind.DATE || kind == ValueKind.BIRTH_DATE
               ? dates(column, kind)
               : ValueNormaliser.normalise(column, kind);
-      result = kind.isContact() || kind.isProof() ? withoutDefaults(result) : result;
+      result = kind.isContact() || kind.isStrongKey() ? withoutDefaults(result) : result;
       normalised.put(column.name(), result);
     }
     return result;

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** A person's name in its parts, each by {@link LatinText#sounds} and empty if it is not known. */
+/** Splits a person's name into parts, each spelled by sound and empty if it is not known. */
 record PersonName(String given, String middle, String family) {
   private static final Pattern JOINED_INITIALS =
       Pattern.compile("(?<=\\p{Ll} )(\\p{Lu})(\\p{Lu})$");
@@ -17,7 +17,7 @@ record PersonName(String given, String middle, String family) {
   private static final List<String> OF_A_MAN = List.of("ov", "ev", "in", "ski");
   private static final List<String> OF_A_WOMAN = List.of("ova", "eva", "ina", "skaia");
 
-  /** The words of a whole name. "Smith, John" becomes "John Smith". */
+  /** Normalises a whole name. "Smith, John" becomes "John Smith". */
   static String words(String text) {
     String spaced = JOINED_INITIALS.matcher(text).replaceFirst("$1 $2");
     int comma = spaced.indexOf(',');
@@ -122,7 +122,7 @@ record PersonName(String given, String middle, String family) {
     return new PersonName(family, middle, given);
   }
 
-  /** What a Russian name tells of its bearer: m, f or nothing. */
+  /** Returns what a Russian name tells of its bearer's sex: m, f or empty text. */
   String sex() {
     if (isPatronymic(middle)) {
       return endsWith(middle, OF_A_SON) ? "m" : "f";
@@ -130,7 +130,7 @@ record PersonName(String given, String middle, String family) {
     return endsWith(family, OF_A_WOMAN) ? "f" : endsWith(family, OF_A_MAN) ? "m" : "";
   }
 
-  /** The form of a family name that a husband and a wife share. */
+  /** Returns the form of a family name that a husband and a wife share. */
   static String masculine(String family) {
     if (endsWith(family, OF_A_WOMAN)) {
       return family.endsWith("skaia")

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** Words and phrases to drop from a text, or to write in one way. All are matched by sound. */
+/** Drops phrases from a text, or writes them in one way. All are matched by sound. */
 final class PhraseDictionary {
   static final PhraseDictionary LEGAL_FORMS =
       new PhraseDictionary(

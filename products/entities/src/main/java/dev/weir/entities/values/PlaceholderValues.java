@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Values that people type when they have none. */
+/** Recognises the values that people type when they have none. */
 public final class PlaceholderValues {
   private static final Set<String> WORDS =
       Stream.of(
@@ -35,7 +35,7 @@ public final class PlaceholderValues {
 
   private PlaceholderValues() {}
 
-  /** Whether it says nothing, whatever its column holds. */
+  /** Returns whether a text says nothing, whatever its column holds. */
   public static boolean isBlank(String text) {
     String stripped = text.strip();
     if (stripped.length() > LONGEST) {
@@ -45,7 +45,7 @@ public final class PlaceholderValues {
     return words.isEmpty() || WORDS.contains(words);
   }
 
-  /** Such as 000, 9999999 or 1234567890. */
+  /** Recognises codes such as 000, 9999999 or 1234567890. */
   static boolean isFiller(String code) {
     boolean isRun = true;
     for (int i = 1; i < code.length(); i++) {

@@ -1,6 +1,6 @@
 package dev.weir.entities.values;
 
-/** What a column holds, which decides how its values are normalised and compared. */
+/** Says what a column holds, which decides how its values are normalised and compared. */
 public enum ValueKind {
   FULL_NAME(100_000),
   GIVEN_NAME(200),
@@ -8,7 +8,7 @@ public enum ValueKind {
   FAMILY_NAME(2_000),
   SEX(0),
   BIRTH_DATE(10_000),
-  /** A tax number, or any other that one entity alone should have. */
+  /** This is a tax number, or any other that one entity alone should have. */
   IDENTIFIER(1_000_000),
   EMAIL(1_000_000),
   PHONE(1_000_000),
@@ -17,7 +17,7 @@ public enum ValueKind {
   DATE(300),
   CODE(50),
   NUMBER(20),
-  /** A short text, such as a town or a trade. */
+  /** This is a short text, such as a town or a trade. */
   LABEL(20),
   TEXT(2_000),
   IGNORE(0);
@@ -28,7 +28,7 @@ public enum ValueKind {
     this.unseen = unseen;
   }
 
-  /** Records to imagine beside the real ones, or every value of a small table would seem common. */
+  /** Returns how many records to imagine, lest every value of a small table seem common. */
   public int unseen() {
     return unseen;
   }
@@ -37,22 +37,22 @@ public enum ValueKind {
     return this == FULL_NAME || this == GIVEN_NAME || this == MIDDLE_NAME || this == FAMILY_NAME;
   }
 
-  /** Whether little is known about what its values mean. */
+  /** Returns whether little is known about what its values mean. */
   public boolean isGeneric() {
     return compareTo(DATE) >= 0;
   }
 
-  /** Whether it tells namesakes apart. */
-  public boolean isProof() {
+  /** Returns whether it tells namesakes apart. */
+  public boolean isStrongKey() {
     return this == IDENTIFIER || this == BIRTH_DATE;
   }
 
-  /** Whether a value may be several, with a space between them. */
+  /** Returns whether a value may be several, with a space between them. */
   public boolean isContact() {
     return this == EMAIL || this == PHONE;
   }
 
-  /** Whether its values have words that are worth looking up one by one. */
+  /** Returns whether its values have words that are worth looking up one by one. */
   public boolean hasWords() {
     return isContact() || this == COMPANY || this == ADDRESS || this == TEXT;
   }

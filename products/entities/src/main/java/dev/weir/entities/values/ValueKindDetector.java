@@ -29,9 +29,7 @@ public final class ValueKindDetector {
       Pattern.compile("[\\p{L}'-]{2,},? (?:\\p{Lu}\\. ?){1,2}|(?:\\p{Lu}\\. ?){1,2}[\\p{L}'-]{2,}");
   private static final Pattern TIME = Pattern.compile(".*[0-9]:(?!00:00)[0-9]{2}:[0-9]{2}.*");
 
-  /**
-   * Words of a column's name, as {@link LatinText#words} writes them. The first that fits counts.
-   */
+  /** The first pattern that fits the {@link LatinText#words} of a column's name gives its kind. */
   private static final List<Map.Entry<ValueKind, Pattern>> HEADINGS =
       List.of(
           heading(
@@ -97,7 +95,7 @@ public final class ValueKindDetector {
     return Map.entry(kind, Pattern.compile("\\b(?:" + words + ")\\b"));
   }
 
-  /** The kind of each column, in their order. Those in {@code chosen} stay as they are. */
+  /** Returns the kind of each column, in their order. Those in {@code chosen} stay as they are. */
   public static Map<String, ValueKind> kinds(
       List<EncodedColumn> columns, Map<String, ValueKind> chosen) {
     Map<String, ValueKind> kinds = new LinkedHashMap<>();
@@ -156,22 +154,24 @@ public final class ValueKindDetector {
     return false;
   }
 
-  /** Whether most records that fill the first column have quite other words in the second. */
+  /** Returns whether most records that fill the first column have other words in the second. */
   private static boolean disagree(EncodedColumn column, EncodedColumn other) {
-    return IntStream.range(0, column.size())
+    int[] filled =
+        IntStream.range(0, column.size())
             .filter(record -> !column.get(record).isEmpty())
             .limit(SAMPLE)
-            .map(
-                record ->
-                    !other.get(record).isEmpty()
-                            && Collections.disjoint(
-                                LatinText.split(LatinText.sounds(column.get(record))),
-                                LatinText.split(LatinText.sounds(other.get(record))))
-                        ? 1
-                        : 0)
-            .average()
-            .orElse(0)
-        > 0.6;
+            .toArray();
+    long different =
+        Arrays.stream(filled)
+            .filter(record -> !other.get(record).isEmpty())
+            .filter(
+                record -> Collections.disjoint(words(column.get(record)), words(other.get(record))))
+            .count();
+    return different / (double) filled.length > 0.6;
+  }
+
+  private static List<String> words(String value) {
+    return LatinText.split(LatinText.sounds(value));
   }
 
   private static boolean namesThings(EncodedColumn column, ValueKind kind) {
@@ -254,7 +254,7 @@ public final class ValueKindDetector {
     return headed != null && fits(headed) ? headed : byValues();
   }
 
-  /** Keeps such as "email_verified" and "phone_type" from being taken at their word. */
+  /** Keeps names such as "email_verified" and "phone_type" from being taken at their word. */
   private boolean fits(ValueKind kind) {
     return switch (kind) {
       case EMAIL -> share(value -> value.contains("@")) > 0.2;
@@ -293,8 +293,7 @@ public final class ValueKindDetector {
   }
 
   private ValueKind byWords() {
-    List<List<String>> words =
-        sample.stream().map(value -> LatinText.split(LatinText.sounds(value))).toList();
+    List<List<String>> words = sample.stream().map(ValueKindDetector::words).toList();
     double length = words.stream().mapToInt(List::size).average().orElse(0);
     boolean isName = NAME.matcher(title(column)).find();
     // N.V. and S.A. look like initials, and the initial O. sounds like a legal form.

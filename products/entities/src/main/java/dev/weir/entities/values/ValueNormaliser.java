@@ -12,7 +12,7 @@ public final class ValueNormaliser {
   static final Pattern EMAIL = Pattern.compile("([^\\s@,;<>:]+?)(?:\\+[^\\s@]*)?@([^\\s@,;<>]+)");
   static final Pattern WEB_PREFIX = Pattern.compile("(?i)^(?:https?://(?:www\\.)?|www\\.)");
 
-  /** Fewer than a national number has, so that no prefix of a country or a trunk is among them. */
+  /** A national number is longer, so no country or trunk prefix is among these last digits. */
   private static final int PHONE_DIGITS = 9;
 
   private static final int FEWEST_PHONE_DIGITS = 5;
@@ -40,16 +40,11 @@ public final class ValueNormaliser {
 
   static EncodedColumn normalise(EncodedColumn column, ValueKind kind, boolean monthFirst) {
     return column.map(
-        value ->
-            PlaceholderValues.isBlank(value)
-                ? ""
-                : normalise(
-                    value.substring(0, Math.min(value.length(), LONGEST_VALUE)).strip(),
-                    kind,
-                    monthFirst));
+        value -> PlaceholderValues.isBlank(value) ? "" : normalise(value, kind, monthFirst));
   }
 
-  private static String normalise(String text, ValueKind kind, boolean monthFirst) {
+  private static String normalise(String value, ValueKind kind, boolean monthFirst) {
+    String text = value.substring(0, Math.min(value.length(), LONGEST_VALUE)).strip();
     return switch (kind) {
       case FULL_NAME -> PersonName.words(text);
       case GIVEN_NAME, MIDDLE_NAME, FAMILY_NAME ->
