@@ -18,8 +18,8 @@ final class DuckDbConnectionPool implements AutoCloseable {
   private final boolean tracksProgress;
   private final Deque<Connection> idle = new ArrayDeque<>();
 
-  interface Work<T> {
-    T on(Connection connection) throws SQLException;
+  interface Work<R, T> {
+    T on(R resource) throws SQLException;
   }
 
   DuckDbConnectionPool(Scratch scratch, long memoryBytes, boolean tracksProgress) {
@@ -53,7 +53,7 @@ final class DuckDbConnectionPool implements AutoCloseable {
   }
 
   /** Lends a connection that no other thread is using. */
-  <T> T use(Work<T> work) {
+  <T> T use(Work<Connection, T> work) {
     try {
       Connection connection = borrow();
       try {

@@ -30,9 +30,10 @@ final class DuckDbDialect extends Dialect {
 
   private final DuckDbFileSql files;
 
-  DuckDbDialect(DuckDbJavaFunctions functions, Function<Relation, Schema> describer) {
+  DuckDbDialect(
+      DuckDbJavaFunctions functions, Function<Relation, Schema> describer, ScanVerifier scans) {
     this.functions = functions;
-    this.files = new DuckDbFileSql(this, describer, new ScanVerifier());
+    this.files = new DuckDbFileSql(this, describer, scans);
   }
 
   @Override

@@ -36,11 +36,11 @@ import org.duckdb.DuckDBPreparedStatement;
 final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
 
   private static final int PAGE_ROWS = 122_880;
-  private static final long ROWS_IN_ONE_FILE = 1_000_000;
 
   private final Map<Relation, Schema> fileSchemas = new ConcurrentHashMap<>();
   private final DuckDbConnectionPool connections;
   private final DuckDbJavaFunctions functions;
+  private final ScanVerifier scans = new ScanVerifier();
   private final DuckDbDialect dialect;
   private final Scratch scratch;
   private final Progress progress;
@@ -49,7 +49,7 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
   DuckDbEngine(Scratch scratch, long memoryBytes, Progress progress) {
     this.connections = new DuckDbConnectionPool(scratch, memoryBytes, progress != Progress.NONE);
     this.functions = new DuckDbJavaFunctions(connections);
-    this.dialect = new DuckDbDialect(functions, this::describe);
+    this.dialect = new DuckDbDialect(functions, this::describe, scans);
     this.scratch = scratch;
     this.progress = progress;
   }
@@ -58,7 +58,7 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
   public void bind(TableName name, Relation relation) {
     String schema = dialect.name(name.namespace().isEmpty() ? "main" : name.namespace());
     String query = dialect.print(relation);
-    dialect.files().scans().bind(query);
+    scans.bind(query);
     execute(
         "CREATE SCHEMA IF NOT EXISTS %s; CREATE OR REPLACE VIEW %<s.%s AS %s"
             .formatted(schema, dialect.name(name.name()), query));
@@ -67,10 +67,7 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
   /** Prints a query that is about to run, and verifies the stored bytes that it will read. */
   private String verified(Relation relation) {
     String query = dialect.print(relation);
-    dialect
-        .files()
-        .scans()
-        .verify(query, sql -> text("EXPLAIN (FORMAT json) " + sql, "explain_value"));
+    scans.verify(query, sql -> text("EXPLAIN (FORMAT json) " + sql, "explain_value"));
     return query;
   }
 
@@ -175,7 +172,7 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
     if (files.partitioned()) {
       String column = dialect.name(TableWriteSpec.PARTITION);
       written = copy(relation, files.folder(), ids + ", PARTITION_BY (" + column + ")");
-    } else if (files.rows() > ROWS_IN_ONE_FILE) {
+    } else if (files.isLarge()) {
       written = copy(relation, files.folder(), ids + ", FILE_SIZE_BYTES '64MB'");
     } else {
       // Only a single file keeps the rows in their order.
@@ -234,15 +231,11 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
     connections.close();
   }
 
-  private interface Work<T> {
-    T on(DuckDBPreparedStatement statement) throws SQLException;
-  }
-
   private void execute(String sql) {
     var unused = prepared(sql, DuckDBPreparedStatement::execute);
   }
 
-  private <T> T prepared(String sql, Work<T> work) {
+  private <T> T prepared(String sql, DuckDbConnectionPool.Work<DuckDBPreparedStatement, T> work) {
     long started = System.nanoTime();
     try {
       return connections.use(

@@ -47,7 +47,7 @@ final class DataFrameChecker implements AutoCloseable {
   DataFrameChecker(SparkSession users) {
     Scratch scratch = Scratch.temporary();
     try {
-      this.engine = new SparkEngine(users, scratch, SparkEngine.Backing.CACHE);
+      this.engine = new SparkEngine(users, scratch, /* isScratchShared= */ false);
     } catch (RuntimeException e) {
       scratch.close();
       throw e;

@@ -68,11 +68,7 @@ record SparkCluster(SparkEngine engine) implements Cluster {
   /** Each attempt has a folder of its own, so one that is given up spoils no other. */
   private static TaskPayload runHere(TaskPayload task, Iterator<Long> positions, String folder) {
     try {
-      Engine none =
-          new LazyEngine(
-              () -> {
-                throw new IllegalStateException("A task cannot use the engine");
-              });
+      Engine none = new LazyEngine(SparkCluster::noEngine, /* isCluster= */ false);
       EngineSession here = new EngineSession(none, Scratch.within(Path.of(folder)), Progress.NONE);
       return TaskPayload.of(
           ((WorkerTask<?>) task.open(here))
@@ -81,5 +77,9 @@ record SparkCluster(SparkEngine engine) implements Cluster {
       // The error travels as a result, because Spark would try a failed task again.
       return TaskPayload.of(new WeirException(e.exitCode(), e.getMessage(), null));
     }
+  }
+
+  private static Engine noEngine() {
+    throw new IllegalStateException("A task cannot use the engine");
   }
 }

@@ -26,28 +26,20 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the SQL tree on Spark, in a session of its own. */
 final class SparkEngine implements Engine {
 
-  /** Says where materialized rows are kept. */
-  enum Backing {
-    /** They are in the scratch folder, which the executors must share. */
-    FILES,
-    /** They are in Spark's cache, until the engine is closed. */
-    CACHE
-  }
-
   private final SparkSession spark;
-  private final Scratch scratch;
-  private final Backing backing;
+  private final @Nullable EngineWriter writer;
   private final DataFrameBuilder frames;
   private final List<Dataset<?>> cached = new ArrayList<>();
 
-  SparkEngine(SparkSession users, Scratch scratch, Backing backing) {
+  /** Only if the executors share the scratch folder can it write files. Otherwise it caches. */
+  SparkEngine(SparkSession users, Scratch scratch, boolean isScratchShared) {
     this.spark = SparkSessions.cloneOf(users);
-    this.scratch = scratch;
-    this.backing = backing;
+    this.writer = isScratchShared ? new SparkParquetWriter(this, scratch) : null;
     this.frames = new DataFrameBuilder(spark, scratch);
   }
 
@@ -62,10 +54,8 @@ final class SparkEngine implements Engine {
       // A collation would make unequal texts equal.
       if (field.dataType() instanceof StringType
           && !field.dataType().equals(DataTypes.StringType)) {
-        own =
-            own.withColumn(
-                field.name(),
-                own.col(SparkDialect.quoted(field.name())).cast(DataTypes.StringType));
+        var plain = own.col(SparkDialect.quoted(field.name())).cast(DataTypes.StringType);
+        own = own.withColumn(field.name(), plain);
       }
     }
     return frames.adopt(own);
@@ -125,20 +115,14 @@ final class SparkEngine implements Engine {
 
   @Override
   public Materialized materialize(Relation relation) {
-    return writer()
-        .map(writer -> writer.writeWorkingFile(relation).materialized())
-        .orElseGet(
-            () ->
-                with(
-                    relation,
-                    frame -> new Materialized(frames.adopt(cache(frame)), frame.count())));
+    return writer != null
+        ? writer.writeWorkingFile(relation).materialized()
+        : with(relation, frame -> new Materialized(frames.adopt(cache(frame)), frame.count()));
   }
 
   @Override
   public Optional<EngineWriter> writer() {
-    return backing == Backing.FILES
-        ? Optional.of(new SparkParquetWriter(this, scratch))
-        : Optional.empty();
+    return Optional.ofNullable(writer);
   }
 
   @Override

@@ -197,14 +197,10 @@ final class SparkParquetReader {
     if (isNanos(top)) {
       String refusal =
           top.getName() + " has times finer than microseconds, " + SparkErrors.BEYOND_SPARK;
+      boolean isInstant = top.getLogicalType().getTIMESTAMP().isIsAdjustedToUTC();
+      String type = SparkCasts.type(isInstant ? Type.TIMESTAMPTZ : Type.TIMESTAMP);
       return "CAST(timestamp_micros(CASE WHEN %1$s %% 1000 <> 0 THEN raise_error(%2$s) ELSE %1$s DIV 1000 END) AS %3$s)"
-          .formatted(
-              name,
-              SparkDialect.text(refusal),
-              SparkCasts.type(
-                  top.getLogicalType().getTIMESTAMP().isIsAdjustedToUTC()
-                      ? Type.TIMESTAMPTZ
-                      : Type.TIMESTAMP));
+          .formatted(name, SparkDialect.text(refusal), type);
     }
     if (column.elements().stream().anyMatch(SparkParquetReader::isNanos)) {
       throw WeirException.couldNotRun(

@@ -1,5 +1,8 @@
 package dev.weir.spark;
 
+import static dev.weir.core.engine.TableWriteSpec.PARTITION;
+import static org.apache.spark.sql.functions.col;
+
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineWriter;
@@ -22,7 +25,6 @@ import org.apache.spark.sql.Row;
 
 /** Has the executors write Parquet. Spark's commit keeps out the files of tasks that failed. */
 record SparkParquetWriter(SparkEngine engine, Scratch scratch) implements EngineWriter {
-  private static final long ROWS_IN_ONE_FILE = 1_000_000;
 
   /** A working file is a folder of parts. */
   @Override
@@ -34,23 +36,17 @@ record SparkParquetWriter(SparkEngine engine, Scratch scratch) implements Engine
 
   @Override
   public List<WrittenFile> writeTable(Relation relation, TableWriteSpec files) {
-    return engine.with(relation, rows -> store(rows, files));
-  }
-
-  private static List<WrittenFile> store(Dataset<Row> rows, TableWriteSpec files) {
-    DataFrameWriter<Row> writer;
-    if (files.partitioned()) {
-      writer =
-          rows.repartition(org.apache.spark.sql.functions.col(TableWriteSpec.PARTITION))
-              .write()
-              .partitionBy(TableWriteSpec.PARTITION);
-    } else {
-      writer = (files.rows() > ROWS_IN_ONE_FILE ? rows : rows.coalesce(1)).write();
-    }
-    List<ParquetFooter> filled =
-        save(writer, files.folder()).stream().filter(file -> file.rows() > 0).toList();
+    List<ParquetFooter> parts =
+        engine.with(relation, rows -> save(writerOf(rows, files), files.folder()));
+    List<ParquetFooter> filled = parts.stream().filter(file -> file.rows() > 0).toList();
     filled.forEach(file -> writeIds(file, files.ids()));
     return filled.stream().map(file -> new WrittenFile(file.file(), file.rows())).toList();
+  }
+
+  private static DataFrameWriter<Row> writerOf(Dataset<Row> rows, TableWriteSpec files) {
+    return files.partitioned()
+        ? rows.repartition(col(PARTITION)).write().partitionBy(PARTITION)
+        : (files.isLarge() ? rows : rows.coalesce(1)).write();
   }
 
   private static List<ParquetFooter> save(DataFrameWriter<Row> writer, Path folder) {

@@ -55,7 +55,7 @@ public final class SparkProvider implements EngineProvider {
   }
 
   static Engine open(SparkSession spark, Scratch scratch) {
-    SparkEngine engine = new SparkEngine(spark, scratch, SparkEngine.Backing.FILES);
+    SparkEngine engine = new SparkEngine(spark, scratch, /* isScratchShared= */ true);
     FILES.forEach(engine::set);
     if (spark.version().startsWith("3.")) {
       // Its vectorized reader takes the padding in DuckDB's short pages for damage.

@@ -1,5 +1,7 @@
 package dev.weir.testkit;
 
+import static dev.weir.testkit.ReferenceEngine.SESSION;
+
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
@@ -102,7 +104,7 @@ final class EdgeCaseTable {
         IntStream.range(0, ALL.size())
             .mapToObj(i -> Sql.column("col" + i).cast(ALL.get(i).type()).as(ALL.get(i).name()))
             .toList();
-    return ReferenceEngine.SESSION
+    return SESSION
         .writer()
         .writeWorkingFile(new Relation.UserQuery(toString()).select(typed))
         .path();
@@ -114,7 +116,7 @@ final class EdgeCaseTable {
         .map(
             row ->
                 row.stream()
-                    .map(ReferenceEngine.SESSION.engine()::print)
+                    .map(SESSION.engine()::print)
                     .collect(Collectors.joining(", ", "(", ")")))
         .collect(Collectors.joining(",\n", "VALUES\n", ""));
   }

@@ -1,5 +1,6 @@
 package dev.weir.testkit;
 
+import static dev.weir.testkit.ReferenceEngine.SESSION;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,6 +19,7 @@ import dev.weir.core.sql.TableScan.ScanFile;
 import dev.weir.core.sql.Type;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -30,30 +32,18 @@ public interface TableScanKit {
   default void aScanAppliesDeletesThenPartitionValuesThenItsFilter() {
     // The locations are not in order, and no engine could open them itself.
     Map<String, Path> places =
-        Map.of(
-            "test://t/c",
-            rows(10),
-            "test://t/a'",
-            rows(20),
-            "test://t/b",
-            rows(30),
-            "test://t/deletes",
-            write(
-                "FROM (VALUES ('test://t/c', 0), ('test://t/a''', 2), ('test://t/a''', 2),"
-                    + " ('test://t/b', 1), ('test://t/b', 7), ('test://t/bb', 0), ('a', 1))"
-                    + " AS t(file_path, n) SELECT file_path, n::BIGINT AS pos",
-                deleteColumns()));
+        new HashMap<>(Map.of("test://c", rows(10), "test://a'", rows(20), "test://b", rows(30)));
+    String deleted = "('c', 0), ('a''', 2), ('a''', 2), ('b', 1), ('b', 7), ('bb', 0), ('', 1)";
+    String query = "SELECT 'test://' || f AS file_path, n::BIGINT AS pos FROM (VALUES %s) t(f, n)";
+    places.put("test://d", write(query.formatted(deleted), deleteColumns()));
+    Expr march1 = Sql.literal(LocalDate.of(2026, 3, 1));
+    Expr march2 = Sql.literal(LocalDate.of(2026, 3, 2));
     List<ScanFile> files =
         List.of(
-            new ScanFile(
-                "test://t/c",
-                Map.of("day", Sql.literal(LocalDate.of(2026, 3, 1)), "tag", Sql.literal("c"))),
-            new ScanFile(
-                "test://t/a'",
-                Map.of("day", Sql.literal(LocalDate.of(2026, 3, 2)), "tag", Sql.NULL)),
-            new ScanFile("test://t/b", Map.of()));
-    Relation deletes =
-        TableScan.of(deleteColumns(), List.of("test://t/deletes"), false, places::get);
+            new ScanFile("test://c", Map.of("day", march1, "tag", Sql.literal("c"))),
+            new ScanFile("test://a'", Map.of("day", march2, "tag", Sql.NULL)),
+            new ScanFile("test://b", Map.of()));
+    Relation deletes = TableScan.of(deleteColumns(), List.of("test://d"), false, places::get);
     StoredSchema table = columns(new Field("day", Type.DATE));
 
     try (EngineSession session = open()) {
@@ -66,10 +56,7 @@ public interface TableScanKit {
               "[30, stored, null]",
               "[32, stored, null]");
 
-      Expr filter =
-          Sql.or(
-              Sql.column("day").gt(Sql.literal(LocalDate.of(2026, 3, 1))),
-              Sql.column("id").gt(Sql.literal(30)));
+      Expr filter = Sql.or(Sql.column("day").gt(march1), Sql.column("id").gt(Sql.literal(30)));
       assertThat(read(session, new TableScan(table, files, deletes, filter, true, places::get)))
           .containsExactlyInAnyOrder(
               "[20, null, 2026-03-02, " + Position.of(1, 1) + "]",
@@ -93,14 +80,7 @@ public interface TableScanKit {
             throw WeirException.couldNotRun("damaged: " + files);
           }
         };
-    TableScan scan =
-        new TableScan(
-            columns(),
-            List.of(new ScanFile("test://t/a", Map.of())),
-            new Relation.Empty(TableScan.DELETES),
-            Sql.column("id").isNotNull(),
-            false,
-            damaged);
+    TableScan scan = TableScan.of(columns(), List.of("test://a"), false, damaged);
 
     try (EngineSession session = open()) {
       assertThatThrownBy(() -> read(session, scan)).hasMessage("damaged: " + List.of(file));
@@ -128,12 +108,7 @@ public interface TableScanKit {
   }
 
   private static Path write(String query, StoredSchema columns) {
-    TableWriteSpec spec =
-        new TableWriteSpec(ReferenceEngine.SESSION.scratch().newFile("part"), columns, false, 1);
-    return ReferenceEngine.SESSION
-        .writer()
-        .writeTable(new Relation.UserQuery(query), spec)
-        .get(0)
-        .path();
+    var spec = new TableWriteSpec(SESSION.scratch().newFile("part"), columns, false, 1);
+    return SESSION.writer().writeTable(new Relation.UserQuery(query), spec).get(0).path();
   }
 }

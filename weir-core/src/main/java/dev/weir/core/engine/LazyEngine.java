@@ -19,10 +19,6 @@ public final class LazyEngine implements Engine {
   private final Map<String, ClockUse> clockUses = new HashMap<>();
   private @Nullable Engine engine;
 
-  public LazyEngine(Supplier<Engine> opener) {
-    this(opener, false);
-  }
-
   public LazyEngine(Supplier<Engine> opener, boolean isCluster) {
     this.isCluster = isCluster;
     this.opener = opener;

@@ -15,4 +15,9 @@ import java.nio.file.Path;
  */
 public record TableWriteSpec(Path folder, StoredSchema ids, boolean partitioned, long rows) {
   public static final String PARTITION = Position.RESERVED_PREFIX + "partition";
+
+  /** Tells whether the rows should be cut into several files. */
+  public boolean isLarge() {
+    return rows > 1_000_000;
+  }
 }
