@@ -17,6 +17,7 @@ import dev.weir.core.sql.TimePattern;
 import dev.weir.core.sql.Type;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -81,7 +82,8 @@ final class DuckDbDialect extends Dialect {
     if (value instanceof String string) {
       return text(string);
     }
-    boolean hasNanos = value instanceof LocalDateTime time && time.getNano() % 1000 != 0;
+    boolean hasNanos =
+        value instanceof LocalDateTime time && time.get(ChronoField.NANO_OF_SECOND) % 1000 != 0;
     Type type = hasNanos ? Type.of(Type.Kind.TIMESTAMP_NS) : requireNonNull(literal.type());
     return text(literal.text()) + "::" + type(type);
   }
