@@ -22,7 +22,7 @@ public final class AtomicFiles {
     write(file, out -> out.write(text));
   }
 
-  /** The same, for text that is too long to hold. */
+  /** Does the same for text that is too long to hold in memory. */
   public static void write(Path file, Text text) {
     Path draft = file.resolveSibling("." + UUID.randomUUID() + ".tmp");
     try {
@@ -49,7 +49,7 @@ public final class AtomicFiles {
     return file;
   }
 
-  /** What a file is to hold. */
+  /** Writes a file's content. */
   public interface Text {
     void writeTo(Writer out) throws IOException;
   }

@@ -3,6 +3,7 @@ package dev.weir.core;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -30,12 +31,10 @@ public final class Parallel {
             work.accept(items.get(index));
           }
         };
+    Executor threads = task -> new Thread(task, "weir-query").start();
     CompletableFuture<?>[] helpers =
         IntStream.range(1, Math.min(atOnce, items.size()))
-            .mapToObj(
-                unused ->
-                    CompletableFuture.runAsync(
-                        worker, task -> new Thread(task, "weir-query").start()))
+            .mapToObj(unused -> CompletableFuture.runAsync(worker, threads))
             .toArray(CompletableFuture<?>[]::new);
     try {
       worker.run();

@@ -27,7 +27,7 @@ public final class Watchdog {
   private final Duration patience;
   private volatile long lastProgress;
 
-  /** Work that may wait for another system. */
+  /** Does work that may wait for another system. */
   public interface Call<T> {
     T run() throws IOException;
   }

@@ -50,11 +50,8 @@ public final class CheckRegistry {
       for (CheckProvider provider : providers()) {
         for (CheckType type : provider.types()) {
           if (all.putIfAbsent(type.name(), type) != null) {
-            throw WeirException.invalid(
-                provider.getClass().getName()
-                    + " adds a check named '"
-                    + type.name()
-                    + "', and there is one already. Rename it.");
+            String clash = " adds a check named '" + type.name() + "', and there is one already.";
+            throw WeirException.invalid(provider.getClass().getName() + clash + " Rename it.");
           }
         }
       }

@@ -17,6 +17,7 @@ import dev.weir.core.plan.Metric;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -157,19 +158,13 @@ final class DistributionChecks {
     Expr isFirst =
         KeyFrequencies.COPIES.eq(
             Expr.Window.over(Sql.aggregate(Agg.MAX, KeyFrequencies.COPIES), groups));
+    List<Select.Item> keys = Sql.asKeys(Sql.keyColumns(1 + groups.size()));
     Relation winners =
-        counts
-            .select(
-                Sql.concat(
-                    Sql.asKeys(Sql.keyColumns(1 + groups.size())), List.of(isFirst.as("first"))))
-            .where(Sql.column("first"));
+        counts.select(Sql.concat(keys, List.of(isFirst.as("first")))).where(Sql.column("first"));
     Metric count = new Metric(winners, groups, Sql.COUNT_ROWS);
     Metric listed = new Metric(winners, groups, Sql.countIf(ValueChecks.isListed(on, value)));
-    Metric values =
-        new Metric(
-            winners,
-            groups,
-            Sql.aggregate(Agg.DISTINCT_VALUES, value.value(), Sql.literal(MOST_LISTED)));
+    Expr distinct = Sql.aggregate(Agg.DISTINCT_VALUES, value.value(), Sql.literal(MOST_LISTED));
+    Metric values = new Metric(winners, groups, distinct);
     return new Rule.Measure(
         List.of(count, listed, values),
         measured ->

@@ -33,7 +33,6 @@ public final class HistoryChecks {
     NONE
   }
 
-  /** Says which way a value can be wrong. */
   public enum Direction {
     BOTH,
     UP,
@@ -43,7 +42,7 @@ public final class HistoryChecks {
   public static final String ROW_COUNT = "row_count";
   public static final String QUARANTINE_RATE = "quarantine_rate";
 
-  /** The most earlier values that a forecast uses. */
+  /** A forecast uses at most this many earlier values. */
   public static final int LONGEST_WINDOW = 700;
 
   private static final long LEAST_HISTORY = 4;
@@ -172,11 +171,9 @@ public final class HistoryChecks {
     Node metric = check.args().get(METRIC);
     Optional<Ref.Column> column = check.args().get(COLUMN);
     if (ofColumn(metric).isPresent() && column.isEmpty()) {
-      throw metric.error(
-          metric
-              + " needs a column: write {metric: "
-              + metric
-              + ", column: NAME}, or put the check under its column.");
+      String advice =
+          "write {metric: " + metric + ", column: NAME}, or put the check under its column.";
+      throw metric.error(metric + " needs a column: " + advice);
     }
     if (ofColumn(metric).isPresent() || metric.text().equals(ROW_COUNT)) {
       return check;

@@ -178,22 +178,16 @@ public final class KeyChecks {
               .where(on.span(columns.get(0), parentKeys.get(0)))
               .where(Sql.foundIn(parentKeys, on.rows(), keys));
     }
-    return on.rule(
-        judged,
-        Sql.and(
-            Sql.and(keys.stream().map(Expr::isNotNull)), Sql.foundIn(keys, parents, parentKeys)),
-        columns);
+    Expr isWhole = Sql.and(keys.stream().map(Expr::isNotNull));
+    return on.rule(judged, Sql.and(isWhole, Sql.foundIn(keys, parents, parentKeys)), columns);
   }
 
   private static Rule.PerRow dependsOn(Binding on) {
     List<Operand> deciding = on.columns(on.get(ON));
     List<Operand> all = Sql.concat(deciding, List.of(on.column())).stream().distinct().toList();
     List<Expr> keys = Sql.concat(deciding.stream().map(Operand::value).toList(), on.groups());
-    Expr varies =
-        Sql.call(
-            Fn.NE,
-            Sql.aggregate(Agg.MIN, on.column().value()),
-            Sql.aggregate(Agg.MAX, on.column().value()));
+    Expr value = on.column().value();
+    Expr varies = Sql.call(Fn.NE, Sql.aggregate(Agg.MIN, value), Sql.aggregate(Agg.MAX, value));
     Relation conflicts =
         on.withEarlier(all)
             .select(Sql.concat(Sql.asKeys(keys), List.of(varies.as("varies"))))

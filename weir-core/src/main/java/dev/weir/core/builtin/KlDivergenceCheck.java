@@ -200,13 +200,8 @@ final class KlDivergenceCheck {
             on.rows().where(isOther), Sql.concat(List.of(column.value()), on.groups()));
     Relation sizes =
         KeyFrequencies.of(others, Sql.concat(List.of(KeyFrequencies.COPIES), on.groupsAfter(1)));
-    Metric tally =
-        new Metric(
-            sizes,
-            on.groupsAfter(1),
-            Sql.aggregate(
-                Agg.CONCAT_LISTS,
-                Sql.call(Fn.LIST, Sql.column(Sql.keyName(0)), KeyFrequencies.COPIES)));
+    Expr pair = Sql.call(Fn.LIST, Sql.column(Sql.keyName(0)), KeyFrequencies.COPIES);
+    Metric tally = new Metric(sizes, on.groupsAfter(1), Sql.aggregate(Agg.CONCAT_LISTS, pair));
     return new Rule.Measure(
         Sql.concat(listed, List.of(tally)),
         measured -> {

@@ -261,9 +261,7 @@ public final class MeasureChecks {
         });
   }
 
-  /**
-   * Returns when the first group grows too old, which is at once if a value is hidden or omitted.
-   */
+  /** Returns when a group first grows too old, or now if a value is hidden or omitted. */
   private static Instant freshUntil(Args args, CheckResult result, Instant moment) {
     if (result.status() != Status.PASSED) {
       // A value that lies over a day ahead comes to count in time.

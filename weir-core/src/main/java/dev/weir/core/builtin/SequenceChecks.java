@@ -15,6 +15,7 @@ import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
@@ -168,16 +169,11 @@ public final class SequenceChecks {
       step = withRounding(Sql.literal(given), column, before);
     }
     List<Operand> shown = shown(on, on.column());
-    Rule.PerRow rule =
-        on.rule(
-            on.withEarlier(shown).where(on.column().value().isNotNull()),
-            shown,
-            List.of(previous),
-            Sql.and(
-                column.type().isFloating()
-                    ? Sql.call(Fn.IS_FINITE, column.value())
-                    : column.value().isNotNull(),
-                Sql.or(before.isNull(), Sql.call(Fn.LE, distance, step))));
+    Expr value = column.value();
+    Expr isValid = column.type().isFloating() ? Sql.call(Fn.IS_FINITE, value) : value.isNotNull();
+    Expr isNear = Sql.or(before.isNull(), Sql.call(Fn.LE, distance, step));
+    Relation rows = on.withEarlier(shown).where(on.column().value().isNotNull());
+    Rule.PerRow rule = on.rule(rows, shown, List.of(previous), Sql.and(isValid, isNear));
     return on.showing(rule, before.as("previous " + column.name()), column);
   }
 

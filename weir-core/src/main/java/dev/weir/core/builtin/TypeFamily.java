@@ -3,7 +3,6 @@ package dev.weir.core.builtin;
 import dev.weir.core.Names;
 import dev.weir.core.config.Node;
 import dev.weir.core.sql.Type;
-import java.util.Arrays;
 import java.util.Locale;
 
 /** Groups the names that engines and libraries have for the same kind of value. */
@@ -56,13 +55,12 @@ enum TypeFamily {
   }
 
   private static TypeFamily of(Node name) {
-    return Arrays.stream(values())
-        .filter(family -> bare(name).matches(family.names))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                name.error(
-                    "unknown type '" + name + "'. " + Names.suggest(name.text(), Type.NAMES)));
+    for (TypeFamily family : values()) {
+      if (bare(name).matches(family.names)) {
+        return family;
+      }
+    }
+    throw name.error("unknown type '" + name + "'. " + Names.suggest(name.text(), Type.NAMES));
   }
 
   /** Strips sizes, spaces, NumPy's wrapping and byte order, and Spark's and pandas' endings. */

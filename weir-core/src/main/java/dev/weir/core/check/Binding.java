@@ -18,9 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/**
- * Gives a check's declaration its arguments and data, with {@code where} and {@code by} applied.
- */
+/** Gives a declaration its arguments and data, with {@code where} and {@code by} applied. */
 public final class Binding {
   /** Says what becomes of a listed value that the column's type cannot hold. */
   public enum Values {
@@ -157,9 +155,7 @@ public final class Binding {
         : scope.earlier().where(included);
   }
 
-  /**
-   * Returns these columns and the groups of new and earlier rows. Only new ones have a position.
-   */
+  /** Selects columns and groups from new and earlier rows. Only new rows have a position. */
   public Relation withEarlier(List<Operand> columns) {
     List<Select.Item> items = carried(columns);
     Relation fresh = rows().select(Sql.concat(items, List.of(Position.VALUE.as(Position.COLUMN))));

@@ -49,46 +49,32 @@ public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, 
         args.get(STRICT_MAX));
   }
 
-  /** Says what is wrong with the range, if anything. */
-  static Optional<String> flaw(Args args) {
-    return args.get(MIN).isEmpty() && args.get(MAX).isEmpty()
-        ? Optional.of("give min, max or both.")
-        : Optional.empty();
-  }
-
   /** Refuses a range in which nothing can lie, if the check has one. */
   public static void requireOrder(CheckType type, Args args, Node place) {
-    Optional<String> disorder =
-        type.params().contains(MIN) ? of(args).disorder() : Optional.empty();
-    if (disorder.isPresent()) {
-      throw place.error(type.name() + ": " + disorder.get());
+    Bounds range = type.params().contains(MIN) ? of(args) : null;
+    if (range != null && range.isReversed()) {
+      String problem = "min (" + range.min + ") is greater than max (" + range.max + ").";
+      throw place.error(type.name() + ": " + problem);
     }
   }
 
-  private Optional<String> disorder() {
-    if (min == null || max == null) {
-      return Optional.empty();
-    }
+  private boolean isReversed() {
     Type type = isNumeric() ? EXACT : Type.TIMESTAMP;
-    boolean descending =
-        Literals.as(min, type)
-            .flatMap(low -> Literals.as(max, type).map(high -> ValueOrder.compare(low, high) > 0))
-            .orElse(false);
-    return descending
-        ? Optional.of("min (" + min + ") is greater than max (" + max + ").")
-        : Optional.empty();
+    List<Object> ends = ends().flatMap(end -> Literals.as(end, type).stream()).toList();
+    return ends.size() == 2 && ValueOrder.compare(ends.get(0), ends.get(1)) > 0;
+  }
+
+  private Stream<Node> ends() {
+    return Stream.of(min, max).filter(Objects::nonNull);
   }
 
   public boolean isNumeric() {
-    return (min != null || max != null)
-        && Stream.of(min, max)
-            .filter(Objects::nonNull)
-            .allMatch(bound -> bound.kind() == Node.Kind.NUMBER);
+    return (min != null || max != null) && ends().allMatch(end -> end.kind() == Node.Kind.NUMBER);
   }
 
   /** Returns this range, after refusing a bound that is no number. */
   public Bounds numeric() {
-    Stream.of(min, max).filter(Objects::nonNull).forEach(Node::number);
+    ends().forEach(Node::number);
     return this;
   }
 
@@ -108,7 +94,7 @@ public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, 
         (column.type().isText() || column.type().equals(Type.BOOLEAN)) && isNumeric()
             ? column.numeric()
             : column;
-    Stream.of(min, max).filter(Objects::nonNull).forEach(bound -> Literals.require(bound, seen));
+    ends().forEach(bound -> Literals.require(bound, seen));
     return seen;
   }
 

@@ -51,7 +51,7 @@ public record Check(
     @Nullable GxExpectation expectation,
     boolean named) {
 
-  /** The keys that may stand beside any check in a contract. */
+  /** These keys may stand beside any check in a contract. */
   public static final List<String> OPTIONS =
       List.of("name", "description", "where", "by", "mostly", "max_failures", "on_fail", "enabled");
 
@@ -117,7 +117,6 @@ public record Check(
         name, type, source.args, description, where, by, limit, onFail, place, origin, named);
   }
 
-  /** Returns a result of this check. */
   public CheckResult result(
       Status status,
       String finding,
@@ -256,7 +255,6 @@ public record Check(
         + (by.isEmpty() ? "" : " for each " + Names.list(by));
   }
 
-  /** Returns the columns that it judges. */
   public List<String> columns() {
     return args.refs().filter(Ref.Column.class::isInstance).map(Ref::toString).toList();
   }

@@ -84,7 +84,6 @@ public record CheckScope(
         column.table().equals(table) ? batch.whyHidden(column) : others.filter().whyHidden(column);
   }
 
-  /** Returns a sample of the record at a position. */
   public Sample sample(
       long position, Map<String, @Nullable Object> values, @Nullable String reason) {
     return new Sample(

@@ -133,10 +133,9 @@ public final class CheckType {
     }
     Args args = new Args(values, written);
     declared.derived.forEach((name, derive) -> values.put(name, derive.apply(args)));
-    for (Function<Args, Optional<String>> flaw : declared.flaws) {
-      Optional<String> message = flaw.apply(args);
-      if (message.isPresent()) {
-        throw place.error(name() + ": " + message.get());
+    for (Map.Entry<Predicate<Args>, String> requirement : declared.requirements) {
+      if (!requirement.getKey().test(args)) {
+        throw place.error(name() + ": " + requirement.getValue());
       }
     }
     return args;
@@ -156,7 +155,7 @@ public final class CheckType {
     private final String summary;
     private final boolean isBuiltIn;
     private final List<Param<?>> params = new ArrayList<>();
-    private final List<Function<Args, Optional<String>>> flaws = new ArrayList<>();
+    private final List<Map.Entry<Predicate<Args>, String>> requirements = new ArrayList<>();
     private final List<Example> examples = new ArrayList<>();
     private final Map<String, Function<Args, ?>> derived = new LinkedHashMap<>();
     private Function<Args, String> sentence;
@@ -186,13 +185,14 @@ public final class CheckType {
     /** Adds the parameters of {@link Bounds}. */
     public Builder bounded() {
       params.addAll(Bounds.PARAMS);
-      flaws.add(Bounds::flaw);
-      return this;
+      return requires(
+          args -> args.get(Bounds.MIN).isPresent() || args.get(Bounds.MAX).isPresent(),
+          "give min, max or both.");
     }
 
     /** Refuses arguments that do not meet a condition; the message says what to do. */
     public Builder requires(Predicate<Args> condition, String message) {
-      flaws.add(args -> condition.test(args) ? Optional.empty() : Optional.of(message));
+      requirements.add(Map.entry(condition, message));
       return this;
     }
 

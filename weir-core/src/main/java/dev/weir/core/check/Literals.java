@@ -105,10 +105,7 @@ public final class Literals {
         : Optional.empty();
   }
 
-  /**
-   * Compares a column with a value by one of LT, LE, GT and GE: exactly, whatever the value's size
-   * and precision.
-   */
+  /** Compares a column with a value of any size and precision exactly, by LT, LE, GT or GE. */
   public static Expr compare(Operand column, Fn comparison, Node value) {
     Object bound = require(value, column);
     if (!(bound instanceof BigDecimal number)) {

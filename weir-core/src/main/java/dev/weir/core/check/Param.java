@@ -23,7 +23,6 @@ public record Param<T>(
     List<String> choices,
     Function<Node, T> reader,
     @Nullable T fallback) {
-  /** Says how an argument is written. */
   public enum Shape {
     TEXT,
     TEXTS,

@@ -33,7 +33,7 @@ public sealed interface Rule {
       List<Select.Item> shown,
       @Nullable Metric shortcut)
       implements Rule {
-    /** Is never null. An excluded row is not evaluated, so {@code where} can guard a cast. */
+    /** The result is never null. Excluded rows are not evaluated, so a filter can guard a cast. */
     public Expr fails() {
       return Sql.ifElse(included, Sql.and(judged, Sql.not(accepted.isTrue())), Sql.FALSE);
     }

@@ -6,6 +6,7 @@ import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +29,8 @@ public final class ValueRangeFilter {
       return Sql.TRUE;
     }
     Expr value = column.value();
-    Row span =
-        engine
-            .rows(
-                rows.select(
-                    Sql.aggregate(Agg.MIN, value).as("low"),
-                    Sql.aggregate(Agg.MAX, value).as("high")))
-            .get(0);
+    Select.Item least = Sql.aggregate(Agg.MIN, value).as("low");
+    Row span = engine.rows(rows.select(least, Sql.aggregate(Agg.MAX, value).as("high"))).get(0);
     Object low = span.get("low");
     Object high = span.get("high");
     return isPlain(low) && isPlain(high)

@@ -53,7 +53,6 @@ public final class Node {
 
   private boolean isSecret;
 
-  /** One key of a map, with its value. */
   public record Entry(Node key, Node value) {}
 
   private Node(
@@ -125,7 +124,6 @@ public final class Node {
     return filled;
   }
 
-  /** Returns the file and the line. */
   public String location() {
     return location;
   }
@@ -346,7 +344,6 @@ public final class Node {
     };
   }
 
-  /** Formats the value for messages. */
   @Override
   public String toString() {
     return switch (kind) {

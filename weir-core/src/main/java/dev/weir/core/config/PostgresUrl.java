@@ -18,9 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param jdbc the JDBC URL, without the login that stood before the host
  */
 public record PostgresUrl(String jdbc, @Nullable String user, @Nullable String password) {
-  /**
-   * The driver would log a bad URL with its password. A logger keeps its level while it is held.
-   */
+  /** The driver would log a bad URL's password. A logger keeps its level while it is held. */
   private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql");
 
   private static final String SCHEME = "(?i)(?:jdbc:)?postgres(?:ql)?(?:\\+\\w+)?://";

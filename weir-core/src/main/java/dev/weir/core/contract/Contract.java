@@ -134,7 +134,6 @@ public record Contract(
     return columns.stream().filter(column -> column.name().equals(name)).findFirst();
   }
 
-  /** Tells whether the table has no columns but those declared. */
   public boolean listsAllColumns() {
     return !columns.isEmpty() && extraColumns != ExtraColumns.KEEP;
   }

@@ -33,9 +33,7 @@ public final class ContractFiles {
 
   private ContractFiles() {}
 
-  /**
-   * Returns the contracts, those nearest the top first. Suites that lie among them are left out.
-   */
+  /** Returns the contracts, those nearest the top first, without the suites among them. */
   public static List<Path> of(Settings settings) {
     Set<List<Object>> seen = new HashSet<>();
     return yamlFiles(settings).stream()

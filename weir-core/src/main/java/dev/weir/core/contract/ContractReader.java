@@ -219,10 +219,8 @@ public final class ContractReader {
     for (Node.Entry entry : map.entries()) {
       String name = entry.key().text();
       if (name.isBlank() || Position.isReserved(name)) {
-        throw entry
-            .key()
-            .error(
-                "a column's name cannot be empty or start with " + Position.RESERVED_PREFIX + ".");
+        String prefix = Position.RESERVED_PREFIX;
+        throw entry.key().error("a column's name cannot be empty or start with " + prefix + ".");
       }
       ColumnSpec twin =
           columns.put(name.toLowerCase(Locale.ROOT), column(entry.key(), entry.value()));

@@ -77,27 +77,22 @@ public final class SuiteReader {
     Included read(Node path, Map<String, CheckType> types) {
       String text = ConfigFile.read(find(path), path.text());
       Node root = parse(text, path.text());
-      return SuiteFormat.of(root)
-          .flatMap(format -> format.included(root, parameters, types))
-          .map(checks -> new Included(checks, text))
-          .orElseThrow(
-              () ->
-                  path.error(
-                      path + " is not a Great Expectations suite: it has no 'expectations'."));
+      Optional<List<Check>> checks =
+          SuiteFormat.of(root).flatMap(format -> format.included(root, parameters, types));
+      if (checks.isEmpty()) {
+        throw path.error(path + " is not a Great Expectations suite: it has no 'expectations'.");
+      }
+      return new Included(checks.get(), text);
     }
 
     private Path find(Node path) {
+      String advice = ". Give the suite's path from the project or from this contract.";
       try {
         return folders(contract).stream()
             .map(base -> base.resolve(path.text()))
             .filter(Files::isRegularFile)
             .findFirst()
-            .orElseThrow(
-                () ->
-                    path.error(
-                        "there is no file "
-                            + path
-                            + ". Give the suite's path from the project or from this contract."));
+            .orElseThrow(() -> path.error("there is no file " + path + advice));
       } catch (InvalidPathException e) {
         throw path.expected("the path of a file");
       }

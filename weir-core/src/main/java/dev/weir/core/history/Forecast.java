@@ -113,10 +113,8 @@ public final class Forecast {
     if (weeksSeen >= 2) {
       Fit weekly = weekly(level);
       if (span >= SETTLED_DAYS || weekly.halfWidth() < plain.halfWidth()) {
-        return Optional.of(
-            range(
-                weekly,
-                "on a " + weekday.getDisplayName(TextStyle.FULL, Locale.ENGLISH) + ", " + basis));
+        String name = weekday.getDisplayName(TextStyle.FULL, Locale.ENGLISH);
+        return Optional.of(range(weekly, "on a " + name + ", " + basis));
       }
     }
     // Too few weeks to tell a weekday's habit from chance, so both are allowed.
@@ -130,13 +128,11 @@ public final class Forecast {
   private ExpectedRange range(Fit fit, String basis) {
     double low = restored(fit.low());
     double high = restored(fit.high());
+    double below = low - options.sensitivity() * options.noise().applyAsDouble(low);
+    double above = high + options.sensitivity() * options.noise().applyAsDouble(high);
     return new ExpectedRange(
-        Math.min(
-            restored(fit.low() - fit.halfWidth()),
-            low - options.sensitivity() * options.noise().applyAsDouble(low)),
-        Math.max(
-            restored(fit.high() + fit.halfWidth()),
-            high + options.sensitivity() * options.noise().applyAsDouble(high)),
+        Math.min(restored(fit.low() - fit.halfWidth()), below),
+        Math.max(restored(fit.high() + fit.halfWidth()), above),
         basis);
   }
 

@@ -174,17 +174,15 @@ public final class HistoryCheckEvaluator {
 
   /** Returns a group's values, starting with the first delivery that had the group. */
   private List<MetricPoint> series(String group, List<RecordedMetric> history) {
-    return history.stream()
-        .dropWhile(each -> !each.values().containsKey(group))
-        .filter(
-            each ->
-                each.values().containsKey(group)
-                    || (metric.isCount() && !group.equals(TrackedMetric.WHOLE)))
-        .map(
-            each ->
-                new MetricPoint(
-                    LocalDate.parse(each.day()), each.values().getOrDefault(group, 0.0)))
-        .toList();
+    boolean absenceIsZero = metric.isCount() && !group.equals(TrackedMetric.WHOLE);
+    List<MetricPoint> series = new ArrayList<>();
+    for (RecordedMetric each : history) {
+      if (each.values().containsKey(group) || (absenceIsZero && !series.isEmpty())) {
+        double value = each.values().getOrDefault(group, 0.0);
+        series.add(new MetricPoint(LocalDate.parse(each.day()), value));
+      }
+    }
+    return series;
   }
 
   private static Map<String, @Nullable Object> label(String group) {

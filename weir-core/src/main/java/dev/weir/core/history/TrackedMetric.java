@@ -92,7 +92,6 @@ public record TrackedMetric(Check check, Check source) {
         .findFirst();
   }
 
-  /** Tells whether verdicts from before this check was written may show its metric. */
   public boolean isInEarlierVerdicts() {
     return (isOfVerdict() || !source.equals(check))
         && check.args().get(HistoryChecks.DAY).isEmpty();

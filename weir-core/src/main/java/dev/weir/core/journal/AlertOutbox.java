@@ -4,9 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * Keeps the alerts that have not reached their channel yet, and what each channel has been told.
- */
+/** Keeps the alerts that are not sent yet, and what each channel has been told. */
 public interface AlertOutbox {
   /** A message's text holds neither a value from the data nor a secret. */
   record Message(long number, String queuedAt, String text) {}

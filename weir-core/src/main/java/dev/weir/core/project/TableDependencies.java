@@ -11,6 +11,7 @@ import dev.weir.core.check.Tables;
 import dev.weir.core.config.Node;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Engine;
+import dev.weir.core.origin.Product;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.validation.Validator;
 import java.time.Instant;
@@ -89,7 +90,8 @@ public final class TableDependencies {
   /** Returns the products that read each version of a table's rows. */
   public List<String> following(String table) {
     return order.stream()
-        .filter(name -> project.contract(name).origin().readsLogs() && inputs(name).contains(table))
+        .filter(name -> inputs(name).contains(table))
+        .filter(name -> project.contract(name).origin() instanceof Product each && each.readsLogs())
         .toList();
   }
 
@@ -199,14 +201,13 @@ public final class TableDependencies {
   }
 
   private Stream<String> needs(String table) {
+    Contract contract = project.contract(table);
     Stream<String> parents =
-        project.contract(table).checks().stream()
-            .filter(
-                check ->
-                    check.type() == KeyChecks.REFERENCES && !project.contract(table).isProduct())
-            .map(check -> check.args().get(KeyChecks.TO).get(0).table());
-    return Stream.concat(
-        inputs(table).stream(), parents.filter(parent -> !project.contract(parent).isProduct()));
+        contract.checks().stream()
+            .filter(check -> check.type() == KeyChecks.REFERENCES && !contract.isProduct())
+            .map(check -> check.args().get(KeyChecks.TO).get(0).table())
+            .filter(parent -> !project.contract(parent).isProduct());
+    return Stream.concat(inputs(table).stream(), parents);
   }
 
   private boolean needsAny(String table, Set<String> entered, Set<String> seen) {

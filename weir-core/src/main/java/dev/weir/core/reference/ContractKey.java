@@ -3,6 +3,7 @@ package dev.weir.core.reference;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Describes one key of a contract for the reference and the JSON Schema.
@@ -13,20 +14,14 @@ import java.util.Map;
 record ContractKey(String name, String doc, Map<String, Object> shape) {
   /** Returns the keys that a reader accepts, each of which must be among those described. */
   static List<ContractKey> select(Collection<String> names, ContractKey... described) {
-    return names.stream().distinct().map(name -> find(name, described)).toList();
+    return names.stream().map(name -> find(name, described)).toList();
   }
 
   private static ContractKey find(String name, ContractKey... described) {
-    for (ContractKey key : described) {
-      if (key.name.equals(name)) {
-        return key;
-      }
-    }
-    throw new IllegalStateException(
-        "The key '"
-            + name
-            + "' has no description. Add one to "
-            + ContractKeys.class.getName()
-            + ".");
+    String advice = "The key '" + name + "' has no description. Add one to ContractKeys.";
+    return Stream.of(described)
+        .filter(key -> key.name.equals(name))
+        .findFirst()
+        .orElseThrow(() -> new IllegalStateException(advice));
   }
 }

@@ -19,7 +19,6 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractReader;
 import dev.weir.core.origin.Load;
 import dev.weir.core.origin.OriginType;
-import dev.weir.core.sql.Sql;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +31,7 @@ final class ContractKeys {
 
   static List<ContractKey> ofContract() {
     return ContractKey.select(
-        Sql.concat(ContractReader.KEYS, List.of("suite")),
+        ContractReader.KEYS,
         new ContractKey("description", "What the table holds.", TEXT),
         new ContractKey("owner", "Who answers for it.", TEXT),
         new ContractKey("from", "Where its rows come from. `weir check` needs none.", ref("from")),

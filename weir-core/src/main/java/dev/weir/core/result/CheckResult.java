@@ -133,7 +133,6 @@ public record CheckResult(
     return copy.build();
   }
 
-  /** Marks the result as that of a check that an error stopped. */
   public CheckResult asStopped() {
     Copy copy = new Copy();
     copy.stopped = true;

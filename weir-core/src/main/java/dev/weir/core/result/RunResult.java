@@ -21,7 +21,6 @@ public record RunResult(
     return ExitCode.worstOf(outcomes.stream().map(Outcome::exitCode));
   }
 
-  /** Tells whether the run found anything to do or to wait for. */
   public boolean hasNews() {
     return !outcomes.isEmpty() || !notices.isEmpty();
   }

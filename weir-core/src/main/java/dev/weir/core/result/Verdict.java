@@ -50,16 +50,13 @@ public record Verdict(
 
   /** Returns the verdict on a batch that was stopped before its records could be counted. */
   public static Verdict stopped(Status status, String finding) {
-    return unread(
-        CheckResult.builtIn(
-            READABLE,
-            status == Status.INVALID
-                ? "the contract must fit the tables and files that it reads"
-                : status.couldNotRun()
-                    ? "the data must be read and written to its end"
-                    : "the data must be readable",
-            status,
-            finding));
+    String rule =
+        switch (status) {
+          case INVALID -> "the contract must fit the tables and files that it reads";
+          case ERROR -> "the data must be read and written to its end";
+          default -> "the data must be readable";
+        };
+    return unread(CheckResult.builtIn(READABLE, rule, status, finding));
   }
 
   public Verdict with(List<CheckResult> more) {

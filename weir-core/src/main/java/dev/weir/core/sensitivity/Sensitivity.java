@@ -9,6 +9,7 @@ import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.SensitiveValueFilter;
 import dev.weir.core.sensitivity.SensitivityMemory.Marking;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -16,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /**
  * Answers for a whole project whether a column's values may be shown. They may not if the column is
@@ -99,7 +99,7 @@ public final class Sensitivity implements SensitiveValueFilter {
     Map<String, Contract> contracts = new TreeMap<>(project.contracts());
     contracts.replaceAll(
         (table, contract) -> contract.inheriting(hidden.getOrDefault(table, Map.of())));
-    return new Project(project.settings(), Collections.unmodifiableMap(contracts));
+    return new Project(project.settings(), Collections.unmodifiableMap(contracts), project.files());
   }
 
   /** Returns the hidden columns of all tables by name, for a file that may belong to any. */
@@ -136,16 +136,14 @@ public final class Sensitivity implements SensitiveValueFilter {
 
   /** Hides those names in a file, and refuses a file that is a table's without its header. */
   public Dataset applyTo(String file, Dataset rows) {
-    Map<String, List<String>> known =
-        memory.markings().entrySet().stream()
-            .filter(entry -> entry.getValue() != Marking.DROPPED)
-            .map(Map.Entry::getKey)
-            .collect(
-                Collectors.groupingBy(
-                    ColumnName::table,
-                    TreeMap::new,
-                    Collectors.mapping(
-                        column -> Names.loose(column.column()), Collectors.toList())));
+    Map<String, List<String>> known = new TreeMap<>();
+    for (ColumnName each : memory.markings().keySet()) {
+      if (memory.markings().get(each) != Marking.DROPPED) {
+        known
+            .computeIfAbsent(each.table(), unused -> new ArrayList<>())
+            .add(Names.loose(each.column()));
+      }
+    }
     Map<String, String> all = byName();
     if (all.isEmpty()) {
       return rows;

@@ -115,7 +115,6 @@ public record Settings(
     return all.require(name.oneOf("connection", all.members().keySet()));
   }
 
-  /** Returns the kinds of check that the project's contracts may use. */
   public Map<String, CheckType> checkTypes() {
     return SqlTemplateChecks.addTo(CheckRegistry.types(), file.get("define"));
   }

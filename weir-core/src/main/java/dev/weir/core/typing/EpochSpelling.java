@@ -16,10 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads a time from a count of units since 1970 in UTC. It is never guessed, since no value shows
- * its unit.
- */
+/** Reads a count of units since 1970 in UTC. It is never guessed: no value shows its unit. */
 enum EpochSpelling implements Spelling {
   DAYS("86400e6"),
   SECONDS("1e6"),

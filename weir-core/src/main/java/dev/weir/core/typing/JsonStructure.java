@@ -77,7 +77,7 @@ sealed interface JsonStructure extends Serializable {
     }
   }
 
-  /** See {@link NestedPart.Items}. */
+  /** Copies a list. */
   record Items(JsonStructure item, boolean takesLone) implements JsonStructure {
     @Override
     public boolean copy(JsonParser value, StringBuilder out) throws IOException {
@@ -103,7 +103,7 @@ sealed interface JsonStructure extends Serializable {
     }
   }
 
-  /** See {@link NestedPart.Members}. */
+  /** Copies a struct. */
   record Members(Map<String, Member> byKey, boolean takesText) implements JsonStructure {
     @Override
     public boolean copy(JsonParser value, StringBuilder out) throws IOException {
@@ -130,7 +130,7 @@ sealed interface JsonStructure extends Serializable {
     }
   }
 
-  /** See {@link NestedPart.Wrapper}. */
+  /** Copies the one member of an XML element that only wraps a list. */
   record Wrapper(String key, JsonStructure only) implements JsonStructure {
     @Override
     public boolean copy(JsonParser value, StringBuilder out) throws IOException {

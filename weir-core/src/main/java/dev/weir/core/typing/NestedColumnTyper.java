@@ -99,7 +99,7 @@ final class NestedColumnTyper {
         null);
   }
 
-  /** Null where the text is no JSON of the column's shape. */
+  /** Parses the text into lists and structs of texts, or null if it has another structure. */
   private static Expr texts(NestedPart root, TargetColumn column, Expr text) {
     ColumnShape shape = column.shape();
     JsonLeafQuoter rewrite =

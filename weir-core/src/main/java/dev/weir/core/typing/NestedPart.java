@@ -7,6 +7,7 @@ import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -105,14 +106,12 @@ sealed interface NestedPart {
 
     @Override
     public List<Values> leaves(Expr texts) {
-      return members.stream()
-          .flatMap(
-              member ->
-                  member
-                      .part()
-                      .leaves(each(texts, depth, struct -> Sql.field(struct, member.name())))
-                      .stream())
-          .toList();
+      List<Values> leaves = new ArrayList<>();
+      for (Member member : members) {
+        Expr fields = each(texts, depth, struct -> Sql.field(struct, member.name()));
+        leaves.addAll(member.part().leaves(fields));
+      }
+      return leaves;
     }
 
     @Override

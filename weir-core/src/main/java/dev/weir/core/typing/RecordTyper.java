@@ -188,13 +188,9 @@ public final class RecordTyper {
   private List<TargetColumn> contested(List<TargetColumn> open, Relation rejects) {
     Relation errors = RecordErrors.each(rejects);
     Set<Object> rejected = new HashSet<>();
-    bench
-        .engine()
-        .rows(
-            errors
-                .select(RecordErrors.FAILED_COLUMN.as("name"))
-                .groupBy(List.of(RecordErrors.FAILED_COLUMN)))
-        .forEach(row -> rejected.add(row.get("name")));
+    Expr failed = RecordErrors.FAILED_COLUMN;
+    Select names = errors.select(failed.as("name")).groupBy(List.of(failed));
+    bench.engine().rows(names).forEach(row -> rejected.add(row.get("name")));
     TextValueCounter counter = new TextValueCounter(bench.engine(), errors);
     return open.stream()
         .filter(column -> rejected.contains(column.name()))
@@ -208,7 +204,7 @@ public final class RecordTyper {
 
   private boolean fitsAnother(TextValueCounter rejected, TargetColumn column, Type type) {
     Expr fitsPresent =
-        requireNonNull(conversions.get(column.name())).note() == null
+        conversionOf(column).note() == null
             ? column.plain().fits(TextValueCounter.TEXT)
             : Sql.FALSE;
     Expr fitsAny =
@@ -218,13 +214,13 @@ public final class RecordTyper {
     return rejected.count(RecordErrors.VALUE.onlyIf(isOwn), List.of(count)).of(count) > 0;
   }
 
+  private Conversion conversionOf(TargetColumn column) {
+    return requireNonNull(conversions.get(column.name()));
+  }
+
   private Typed convert(List<Select.Item> extra) {
     List<Conversion> chosen =
-        columns.stream()
-            .map(
-                column ->
-                    requireNonNull(conversions.get(column.name())).using(column.shape().plain()))
-            .toList();
+        columns.stream().map(column -> conversionOf(column).using(column.shape().plain())).toList();
     Set<Expr> stillText =
         chosen.stream()
             .filter(conversion -> conversion.type().isText())
@@ -258,12 +254,10 @@ public final class RecordTyper {
     }
     Materialized staged = bench.materialize(withErrors(chosen, carried));
     if (staged.count() != records.count()) {
+      String read = Plural.of(staged.count(), "record") + " of " + Plural.number(records.count());
+      String advice = "This is a fault in Weir; please report it.";
       throw WeirException.couldNotRun(
-          "The engine read "
-              + Plural.of(staged.count(), "record")
-              + " of "
-              + Plural.number(records.count())
-              + ", so nothing was loaded. This is a fault in Weir; please report it.");
+          "The engine read " + read + ", so nothing was loaded. " + advice);
     }
     Expr clean = RecordErrors.LIST.isNull();
     Relation rejects = staged.rows().where(Sql.not(clean));

@@ -1,5 +1,7 @@
 package dev.weir.core.typing;
 
+import static dev.weir.core.typing.TextValueCounter.TEXT;
+import static dev.weir.core.typing.TextValueCounter.countIf;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.sql.Expr;
@@ -7,6 +9,7 @@ import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.core.typing.SpellingMemory.Earlier;
+import dev.weir.core.typing.TextValueCounter.Counts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -34,18 +37,16 @@ record SpellingChoice(
 
   /** Counts the values whose point cannot be a mark between thousands. */
   static final Expr PROVEN_POINTS =
-      Sql.countIf(
-          Sql.ifElse(
-              TextValueCounter.TEXT.fullMatch("[+-]?[0-9]*[.][0-9]+"),
-              Sql.not(NumberSpelling.POINTS_AND_COMMA.fits(TextValueCounter.TEXT)),
-              Sql.FALSE));
+      countIf(
+          TEXT.fullMatch("[+-]?[0-9]*[.][0-9]+"),
+          Sql.not(NumberSpelling.POINTS_AND_COMMA.fits(TEXT)));
 
   static SpellingChoice of(
       TextValueCounter counter, Expr column, Type type, @Nullable Earlier earlier) {
     List<? extends Spelling> candidates = Spelling.candidates(type);
     Stream<Expr> wanted =
         candidates.stream().flatMap(each -> Stream.of(fitting(each), proving(each), showing(each)));
-    TextValueCounter.Counts counts = counter.count(column, wanted.toList());
+    Counts counts = counter.count(column, wanted.toList());
     List<? extends Spelling> seen =
         candidates.stream()
             .filter(spelling -> counts.of(proving(spelling)) > 0 || agrees(spelling, earlier))
@@ -71,7 +72,7 @@ record SpellingChoice(
     for (Spelling other : others) {
       contrasts.addAll(List.of(disputed(best, other, type), only(best, other), only(other, best)));
     }
-    TextValueCounter.Counts pairs = counter.count(column, contrasts);
+    Counts pairs = counter.count(column, contrasts);
     if (isOther
         && others.stream()
             .anyMatch(
@@ -100,10 +101,7 @@ record SpellingChoice(
   }
 
   private static Spelling best(
-      TextValueCounter.Counts counts,
-      Spelling plain,
-      List<? extends Spelling> seen,
-      @Nullable Spelling settled) {
+      Counts counts, Spelling plain, List<? extends Spelling> seen, @Nullable Spelling settled) {
     Spelling best = plain;
     for (Spelling spelling : seen) {
       if (counts.of(fitting(spelling)) > counts.of(fitting(best))) {
@@ -120,34 +118,25 @@ record SpellingChoice(
   /** Counts the values that a sender with the other convention would have written otherwise. */
   static Expr showing(Spelling spelling) {
     return spelling instanceof NumberSpelling
-        ? Sql.countIf(
-            Sql.ifElse(
-                TextValueCounter.TEXT.fullMatch(".*[.,].*"),
-                spelling.fits(TextValueCounter.TEXT),
-                Sql.FALSE))
+        ? countIf(TEXT.fullMatch(".*[.,].*"), spelling.fits(TEXT))
         : fitting(spelling);
   }
 
   static Expr fitting(Spelling spelling) {
-    return Sql.countIf(spelling.fits(TextValueCounter.TEXT));
+    return Sql.countIf(spelling.fits(TEXT));
   }
 
   private static Expr proving(Spelling spelling) {
-    return Sql.countIf(spelling.proves(TextValueCounter.TEXT));
+    return Sql.countIf(spelling.proves(TEXT));
   }
 
   private static Expr only(Spelling one, Spelling other) {
-    return Sql.countIf(
-        Sql.and(one.fits(TextValueCounter.TEXT), Sql.not(other.fits(TextValueCounter.TEXT))));
+    return Sql.countIf(Sql.and(one.fits(TEXT), Sql.not(other.fits(TEXT))));
   }
 
   private static Expr disputed(Spelling one, Spelling other, Type type) {
     Type wide = type.isNumber() ? Type.DOUBLE : Type.TIMESTAMP;
-    return Sql.countIf(
-        Sql.call(
-            Fn.NE,
-            one.value(TextValueCounter.TEXT, wide),
-            other.value(TextValueCounter.TEXT, wide)));
+    return Sql.countIf(Sql.call(Fn.NE, one.value(TEXT, wide), other.value(TEXT, wide)));
   }
 
   /** Says why the column cannot be read, and how to settle it. */

@@ -32,7 +32,6 @@ public record SpellingMemory(Map<String, Entry> columns) {
     }
   }
 
-  /** Holds an entry whose spelling has been looked up. */
   record Earlier(Spelling spelling, boolean certain, boolean assumed) {}
 
   /** Holds a spelling that a file's values have shown, or that its contract declares. */

@@ -87,4 +87,9 @@ record TextValueCounter(Engine engine, Relation rows, boolean lists) {
   Counts count(Expr column, List<Expr> wanted) {
     return count(List.of(column), wanted).get(0);
   }
+
+  /** Counts the values that meet a condition, which is tested only where a cheap guard holds. */
+  static Expr countIf(Expr guard, Expr condition) {
+    return Sql.countIf(Sql.ifElse(guard, condition, Sql.FALSE));
+  }
 }

@@ -1,11 +1,15 @@
 package dev.weir.core.typing;
 
+import static dev.weir.core.typing.TextValueCounter.TEXT;
+import static dev.weir.core.typing.TextValueCounter.countIf;
+
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.core.typing.TextValueCounter.Counts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +18,6 @@ import java.util.Optional;
 final class TypeInference {
   private static final int SHORT_PRECISION = 18;
   private static final int DOUBLE_DIGITS = 17;
-  private static final Expr TEXT = TextValueCounter.TEXT;
   private static final Expr BOOLEANS = SpellingChoice.fitting(BooleanSpelling.STRICT);
   private static final Expr DATES = count(TimeSpelling.ISO_DATE, Type.DATE);
   private static final Expr TIMES = count(TimeSpelling.ISO_LOCAL, Type.TIMESTAMP);
@@ -26,12 +29,10 @@ final class TypeInference {
 
   private TypeInference() {}
 
-  /**
-   * Returns one decision for each column. Only text is settled, since it stays text in any case.
-   */
+  /** Decides each column. Only text is settled, since more rows cannot change it. */
   static List<TypingDecision> infer(TextValueCounter counter, List<TargetColumn> columns) {
     Digits plain = Digits.of(NumberSpelling.PLAIN, TEXT);
-    List<TextValueCounter.Counts> columnCounts =
+    List<Counts> columnCounts =
         counter.count(
             columns.stream().map(TargetColumn::text).toList(),
             Sql.concat(
@@ -49,7 +50,7 @@ final class TypeInference {
   }
 
   private static TypingDecision infer(
-      TextValueCounter counter, TargetColumn column, TextValueCounter.Counts counts, Digits plain) {
+      TextValueCounter counter, TargetColumn column, Counts counts, Digits plain) {
     Type number = plain.type(counts).orElse(null);
     boolean showsPoint =
         number != null && counts.of(plain.fraction()) > 0 && column.hasSpelledText();
@@ -123,8 +124,7 @@ final class TypeInference {
   private static Optional<TextConverter> spelledTime(
       TextValueCounter counter, Expr column, Spelling spelling) {
     Expr real = Sql.aggregate(Agg.COUNT, spelling.value(TEXT, Type.TIMESTAMP));
-    TextValueCounter.Counts counts =
-        counter.count(column, List.of(real, WITH_TIME, WITH_SEPARATOR));
+    Counts counts = counter.count(column, List.of(real, WITH_TIME, WITH_SEPARATOR));
     return counts.isAll(real) && counts.isAll(WITH_SEPARATOR)
         ? Optional.of(
             TextConverter.spelled(spelling, counts.of(WITH_TIME) > 0 ? Type.TIMESTAMP : Type.DATE))
@@ -141,9 +141,7 @@ final class TypeInference {
   }
 
   private static Expr count(String regex, Type type) {
-    return Sql.countIf(
-        Sql.ifElse(
-            TEXT.fullMatch(regex), TimeSpelling.ISO.value(TEXT, type).isNotNull(), Sql.FALSE));
+    return countIf(TEXT.fullMatch(regex), TimeSpelling.ISO.value(TEXT, type).isNotNull());
   }
 
   /** Holds the aggregates that tell which number type a column needs. */
@@ -154,12 +152,9 @@ final class TypeInference {
       Expr isNumber = Sql.and(spelling.fits(TEXT), Sql.not(isCode(TEXT)));
 
       return new Digits(
-          Sql.countIf(
-              Sql.ifElse(isNumber, spelling.value(TEXT, Type.DOUBLE).isNotNull(), Sql.FALSE)),
+          countIf(isNumber, spelling.value(TEXT, Type.DOUBLE).isNotNull()),
           Sql.countIf(TEXT.fullMatch(".*[eE].*")),
-          Sql.countIf(
-              Sql.ifElse(
-                  plain.fullMatch("-?[0-9]+"), plain.cast(Type.BIGINT).isNotNull(), Sql.FALSE)),
+          countIf(plain.fullMatch("-?[0-9]+"), plain.cast(Type.BIGINT).isNotNull()),
           longest(plain, "^-|[.].*", isNumber),
           longest(plain, "^[^.]*[.]?", isNumber),
           longest(plain, "^[-0.]+|[.]|[eE].*", isNumber));
@@ -176,7 +171,7 @@ final class TypeInference {
       return List.of(numbers, exponents, bigints, whole, fraction, significant);
     }
 
-    Optional<Type> type(TextValueCounter.Counts counts) {
+    Optional<Type> type(Counts counts) {
       if (!counts.isAll(numbers)) {
         return Optional.empty();
       }

@@ -28,10 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Fetches the first failing rows of many checks in few queries, each of which stops once it has
- * them.
- */
+/** Fetches the first failing rows of many checks in a few queries that stop early. */
 final class FailingRowSampler {
   private static final int CHECKS_PER_QUERY = 50;
   private static final int SIMILAR_RATE = 4;

@@ -26,11 +26,10 @@ final class QueryCheckEvaluator extends CheckEvaluator {
   QueryCheckEvaluator(Binding binding, Rule.Query query) {
     super(binding);
     this.query = query;
+    List<String> names = query.schema().names();
     List<Expr> groups =
         check.by().stream()
-            .map(
-                column ->
-                    Sql.column(column.node().oneOf("column of the query", query.schema().names())))
+            .map(by -> Sql.column(by.node().oneOf("column of the query", names)))
             .toList();
     this.violations = new Metric(query.violations(), groups, Sql.COUNT_ROWS);
     this.tableRows = new Metric(scope.whole().rows(), List.of(), Sql.COUNT_ROWS);
