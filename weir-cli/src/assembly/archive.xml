@@ -18,11 +18,6 @@
       <fileMode>0644</fileMode>
     </file>
     <file>
-      <source>../engines/spark/target/weir-spark-${project.version}.jar</source>
-      <outputDirectory>library</outputDirectory>
-      <fileMode>0644</fileMode>
-    </file>
-    <file>
       <source>${project.build.directory}/weir.bash</source>
       <outputDirectory>completion</outputDirectory>
       <fileMode>0644</fileMode>
@@ -48,12 +43,30 @@
       <fileMode>0644</fileMode>
     </fileSet>
     <fileSet>
+      <directory>../weir-analysis/target</directory>
+      <outputDirectory>library</outputDirectory>
+      <includes>
+        <include>weir-analysis-${project.version}*.jar</include>
+      </includes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>../weir-api/target</directory>
+      <outputDirectory>library</outputDirectory>
+      <includes>
+        <include>weir-api-${project.version}*.jar</include>
+      </includes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
       <directory>../engines/spark/target</directory>
       <outputDirectory>library</outputDirectory>
       <includes>
-        <include>weir-spark-${project.version}-sources.jar</include>
-        <include>weir-spark-${project.version}-javadoc.jar</include>
+        <include>weir-spark-${project.version}*.jar</include>
       </includes>
+      <excludes>
+        <exclude>*-engine.jar</exclude>
+      </excludes>
       <fileMode>0644</fileMode>
     </fileSet>
     <fileSet>

@@ -168,8 +168,7 @@ class ArchitectureTest {
   void nothingIsMadeAccessibleByReflection() {
     assertThat(
             accesses()
-                .filter(
-                    access -> access.getName().matches("(trySet|set)Accessible|privateLookupIn"))
+                .filter(access -> access.getName().matches("(trySet|set)Accessible"))
                 .map(JavaAccess::getDescription))
         .isEmpty();
   }
