@@ -108,13 +108,7 @@ public final class Lake implements AutoCloseable {
     }
     // The catalog is looked for last, because another run may be creating the lake just now.
     if (other.isPresent() && !CatalogOpener.isLake(folder)) {
-      throw WeirException.invalid(
-          "Cannot start a lake in "
-              + folder
-              + ": it holds '"
-              + other.get()
-              + "' and no catalog. Set 'lake' in weir.yml to an empty or new folder, or restore the"
-              + " catalog if this was a lake.");
+      throw WeirException.invalid("Cannot start a lake in " + folder + ": it holds '" + other.get() + "' and no catalog. Set 'lake' in weir.yml to an empty or new folder, or restore the" + " catalog if this was a lake.");
     }
   }
 
@@ -155,10 +149,8 @@ public final class Lake implements AutoCloseable {
   }
 
   private static WeirException absent(Settings settings) {
-    return WeirException.invalid(
-        "There is no lake at "
-            + settings.remoteLake().orElse(settings.lake().toString())
-            + " yet. To create it: weir run");
+    String place = settings.remoteLake().orElse(settings.lake().toString());
+    return WeirException.invalid("There is no lake at " + place + " yet. To create it: weir run");
   }
 
   /**

@@ -63,18 +63,8 @@ public final class RawStore {
 
   /** Keeps a range of messages in a folder for its day, because a topic makes millions of them. */
   public Optional<RawCopy> keepRange(String table, String topic, Bytes bytes, EngineSession bench) {
-    return keep(
-        topic,
-        bytes,
-        sha256 ->
-            table
-                + "/"
-                + LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC)
-                + "/"
-                + sha256
-                + "."
-                + Topic.EXTENSION,
-        bench);
+    String folder = table + "/" + LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC);
+    return keep(topic, bytes, sha256 -> folder + "/" + sha256 + "." + Topic.EXTENSION, bench);
   }
 
   private Optional<RawCopy> keep(
@@ -114,31 +104,21 @@ public final class RawStore {
   }
 
   private Path proved(String raw, String name) {
-    // It tries twice, because in a bucket the first may have found a damaged copy in the cache.
-    return findSound(raw)
-        .or(() -> storage instanceof BucketStorage ? findSound(raw) : Optional.empty())
-        .orElseThrow(
-            () ->
-                WeirException.couldNotRun(
-                    "the kept copy of "
-                        + name
-                        + " is missing or was changed. Put the original back at "
-                        + location(raw)
-                        + "."));
+    // It tries twice, because in a bucket the first try may have found a damaged copy in the cache.
+    Optional<Path> copy = findSound(raw).or(() -> storage instanceof BucketStorage ? findSound(raw) : Optional.empty());
+    String error = "the kept copy of %s is missing or was changed. Put the original back at %s.";
+    return copy.orElseThrow(() -> WeirException.couldNotRun(error.formatted(name, location(raw))));
   }
 
   private Optional<Path> findSound(String raw) {
-    Matcher stated = SHA_256_IN_PATH.matcher(raw);
-    Optional<Path> copy =
-        storage
-            .find(location(raw))
-            .filter(
-                file ->
-                    proved.contains(raw)
-                        || (stated.lookingAt()
-                            && FileHashes.digest(file, "SHA-256").equals(stated.group(1))));
+    Optional<Path> copy = storage.find(location(raw)).filter(file -> proved.contains(raw) || hasStatedHash(file, raw));
     copy.ifPresentOrElse(unused -> proved.add(raw), () -> storage.forget(location(raw)));
     return copy;
+  }
+
+  private static boolean hasStatedHash(Path file, String raw) {
+    Matcher stated = SHA_256_IN_PATH.matcher(raw);
+    return stated.lookingAt() && FileHashes.digest(file, "SHA-256").equals(stated.group(1));
   }
 
   private String location(String raw) {

@@ -4,16 +4,16 @@ import dev.weir.core.origin.EntitySideTable;
 import dev.weir.core.result.Outcome;
 import java.util.regex.Matcher;
 
-/** Command lines that people paste into a shell. */
+/** Builds command lines that people paste into a shell. */
 public final class ShellCommands {
   private ShellCommands() {}
 
-  /** Shows a table's quarantine. */
+  /** Returns the command that shows a table's quarantine. */
   public static String quarantine(String table) {
     return all("quarantine", table);
   }
 
-  /** Shows the doubtful pairs of a resolved table. */
+  /** Returns the command that shows the doubtful pairs of a resolved table. */
   public static String doubts(String table) {
     return all("entities", EntitySideTable.DOUBTS.of(table));
   }
@@ -27,7 +27,7 @@ public final class ShellCommands {
             : word(query + '"' + table.replace("\"", "\"\"") + '"'));
   }
 
-  /** Shows all the rows that failed a check in one delivery, or in a product. */
+  /** Returns the command that shows all rows that failed a check in a delivery or a product. */
   public static String rows(Outcome outcome, String check) {
     return "weir rows "
         + word(outcome.table())
@@ -36,14 +36,14 @@ public final class ShellCommands {
         + (outcome.delivery() == null ? "" : " --delivery " + outcome.delivery());
   }
 
-  /** Text as one argument. */
+  /** Quotes text as one argument. */
   public static String word(String text) {
     return text.matches("[\\p{L}\\p{N}_./][\\p{L}\\p{N}_./-]*")
         ? text
         : "'" + text.replace("'", "'\\''") + "'";
   }
 
-  /** Advice with each of its commands as the user must call it from where they are. */
+  /** Rewrites each command in some advice as the user must call it from where they are. */
   public static String addressed(String advice, String command) {
     return advice.replaceAll("(^|: )weir(?= )", "$1" + Matcher.quoteReplacement(command));
   }

@@ -38,13 +38,8 @@ public record InputFingerprint(
   }
 
   public InputFingerprint validBetween(Instant start, Instant end) {
-    return new InputFingerprint(
-        definition,
-        versions,
-        end.equals(Instant.MAX) ? Instant.EPOCH : start,
-        end,
-        status,
-        findings);
+    Instant first = end.equals(Instant.MAX) ? Instant.EPOCH : start;
+    return new InputFingerprint(definition, versions, first, end, status, findings);
   }
 
   public InputFingerprint withResult(Status found, String digest) {

@@ -36,35 +36,11 @@ public record LoadRecord(
 
   /** Returns the counts after its records have left the table. */
   public LoadRecord withdrawn(DeliveryState now) {
-    return new LoadRecord(
-        delivery,
-        table,
-        now,
-        release,
-        rank,
-        watermark,
-        loaded,
-        quarantined,
-        0,
-        superseded,
-        since,
-        loadedAt);
+    return with(now, loaded, quarantined, 0, superseded, since);
   }
 
   public LoadRecord waitingSince(String time) {
-    return new LoadRecord(
-        delivery,
-        table,
-        state,
-        release,
-        rank,
-        watermark,
-        loaded,
-        quarantined,
-        waiting,
-        superseded,
-        time,
-        loadedAt);
+    return with(state, loaded, quarantined, waiting, superseded, time);
   }
 
   /**
@@ -72,18 +48,11 @@ public record LoadRecord(
    * were superseded, and {@code refused} others were quarantined for good.
    */
   public LoadRecord admitting(long admitted, long lost, long refused) {
-    return new LoadRecord(
-        delivery,
-        table,
-        state,
-        release,
-        rank,
-        watermark,
-        loaded + admitted,
-        quarantined - admitted,
-        waiting - admitted - refused,
-        superseded + lost,
-        since,
-        loadedAt);
+    long left = waiting - admitted - refused;
+    return with(state, loaded + admitted, quarantined - admitted, left, superseded + lost, since);
+  }
+
+  private LoadRecord with(DeliveryState now, long in, long aside, long left, long lost, String time) {
+    return new LoadRecord(delivery, table, now, release, rank, watermark, in, aside, left, lost, time, loadedAt);
   }
 }

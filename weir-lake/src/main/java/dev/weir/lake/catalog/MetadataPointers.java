@@ -30,14 +30,8 @@ public record MetadataPointers(CatalogDatabase database) {
   }
 
   private Optional<String> location(String column, TableKey key) {
-    return database.text(
-        "SELECT "
-            + column
-            + " FROM iceberg_tables WHERE catalog_name = ? AND table_namespace = ? AND table_name ="
-            + " ?",
-        CATALOG,
-        key.namespace(),
-        key.table());
+    String row = "iceberg_tables WHERE catalog_name = ? AND table_namespace = ? AND table_name = ?";
+    return database.text("SELECT " + column + " FROM " + row, CATALOG, key.namespace(), key.table());
   }
 
   public Map<TableKey, String> all() {

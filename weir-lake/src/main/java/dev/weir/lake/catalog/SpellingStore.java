@@ -1,5 +1,7 @@
 package dev.weir.lake.catalog;
 
+import dev.weir.core.config.Node;
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Json;
@@ -42,22 +44,13 @@ public record SpellingStore(CatalogDatabase database) {
 
   /** Returns how a delivery was read when it was loaded, so that it is read that way again. */
   public SpellingMemory ofLoaded(Delivery delivery, SpellingMemory table) {
+    Optional<String> stored = database.text("SELECT memory FROM weir_spellings WHERE table_name = ? AND release = ? AND delivery = ? ORDER BY place", delivery.table(), requireNonNull(delivery.release()), delivery.id());
     Map<String, SpellingMemory.Entry> columns = uncertain(table.columns());
-    columns.putAll(
-        database
-            .text(
-                "SELECT memory FROM weir_spellings WHERE table_name = ? AND release = ? AND"
-                    + " delivery = ? ORDER BY place",
-                delivery.table(),
-                requireNonNull(delivery.release()),
-                delivery.id())
-            .map(json -> parse(json).columns())
-            .orElseGet(
-                () ->
-                    new ReleaseHistory(database)
-                        .verdict(delivery)
-                        .map(verdict -> noted(verdict.notes()))
-                        .orElse(Map.of())));
+    if (stored.isPresent()) {
+      columns.putAll(parse(stored.get()).columns());
+    } else {
+      new ReleaseHistory(database).verdict(delivery).ifPresent(verdict -> columns.putAll(noted(verdict.notes())));
+    }
     return new SpellingMemory(columns);
   }
 
@@ -85,16 +78,10 @@ public record SpellingStore(CatalogDatabase database) {
   /** This avoids {@link Json#read}, which would add a tenth of a second to every run that loads. */
   private static SpellingMemory parse(String json) {
     Map<String, SpellingMemory.Entry> columns = new TreeMap<>();
-    JsonConfigParser.parse(json, "the catalog")
-        .members()
-        .forEach(
-            (column, entry) ->
-                columns.put(
-                    column,
-                    new SpellingMemory.Entry(
-                        entry.require("label").text(),
-                        entry.require("certain").bool(),
-                        entry.require("assumed").bool())));
+    for (Node.Entry column : JsonConfigParser.parse(json, "the catalog").entries()) {
+      Node entry = column.value();
+      columns.put(column.key().text(), new SpellingMemory.Entry(entry.require("label").text(), entry.require("certain").bool(), entry.require("assumed").bool()));
+    }
     return new SpellingMemory(columns);
   }
 

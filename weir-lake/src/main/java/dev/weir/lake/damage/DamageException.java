@@ -3,7 +3,7 @@ package dev.weir.lake.damage;
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 
-/** Something that was asked for needs a damaged file. */
+/** Reports that a command needs a file of the lake that is damaged. */
 public final class DamageException extends WeirException {
   private final transient TableDamage damage;
 

@@ -8,15 +8,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
-/**
- * The damage that one command has met, by table. It is noted where it is found, so a run learns of
- * it even if a check has turned the error into its verdict.
- */
+/** Collects the damage that one command has met, by table. Damage is noted where it is found, so a run learns of it even if a check has turned the error into its verdict. */
 public final class DamageLog {
   private final Map<String, TableDamage> found = new ConcurrentHashMap<>();
   private final Set<String> stopped = ConcurrentHashMap.newKeySet();
 
-  /** Returns the error to throw. */
+  /** Notes the damage, and returns the error to throw. */
   public DamageException add(TableDamage damage) {
     found.putIfAbsent(damage.table(), damage);
     return new DamageException(damage);
@@ -26,9 +23,7 @@ public final class DamageLog {
     return new TreeMap<>(found);
   }
 
-  /**
-   * For damage that the latest release does not have, or that a replay is about to leave behind.
-   */
+  /** Forgets damage that is not in the latest release, or that a replay leaves behind. */
   public void forget(String table) {
     found.remove(table);
     stopped.remove(table);
@@ -43,7 +38,7 @@ public final class DamageLog {
     return stopped.contains(table);
   }
 
-  /** The damage of a table that has not been stopped. */
+  /** Returns the damage of any table that has not been stopped yet. */
   public Optional<TableDamage> newDamage() {
     return all().values().stream().filter(damage -> !isStopped(damage.table())).findFirst();
   }

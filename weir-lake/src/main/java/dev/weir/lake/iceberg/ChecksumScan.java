@@ -17,11 +17,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** What the catalog's checksums tell of the tables without Iceberg, which takes long to start. */
+/** Compares files with the catalog's checksums without Iceberg, which takes long to start. */
 public record ChecksumScan(CatalogDatabase database, LakeStorage storage) {
-  /**
-   * The tables whose metadata file has no checksum, because format 1 or another engine wrote it.
-   */
+  /** Returns the tables whose metadata has no checksum, as format 1 or another engine wrote it. */
   public Set<TableKey> unrecorded() {
     Map<TableKey, String> all = new MetadataPointers(database).all();
     Map<TableKey, String> paths = new HashMap<>();
@@ -35,11 +33,7 @@ public record ChecksumScan(CatalogDatabase database, LakeStorage storage) {
     return paths.keySet();
   }
 
-  /**
-   * By table, the paths of files on a disk that are not as they were written. It looks at the
-   * length of every file and at the content of the newest. They may belong to earlier releases
-   * only.
-   */
+  /** Returns the paths of files on a disk that have changed, by table. It checks the length of every file and the content of the newest. The files may belong only to earlier releases. */
   public Map<String, Set<String>> find() {
     Set<String> tables = new ReleaseHistory(database).tables().keySet();
     TableOwnership owners = new TableOwnership(tables);
@@ -63,18 +57,15 @@ public record ChecksumScan(CatalogDatabase database, LakeStorage storage) {
 
   private Set<String> changed(TableKey table) {
     Set<String> changed = new HashSet<>();
-    // Apart, so that a large data file does not keep the metadata from being read.
+    // Data and metadata have a budget each, so that a large data file cannot use up both.
     Map<Boolean, Long> spent = new HashMap<>();
-    new ChecksumStore(database)
-        .of(table)
-        .forEach(
-            (path, checksum) -> {
-              long bytes = spent.merge(path.endsWith(".parquet"), checksum.bytes(), Long::sum);
-              if (!isSound(
-                  path, checksum, bytes <= TableVerifier.QUICK_BYTES ? checksum.bytes() : 0)) {
-                changed.add(path);
-              }
-            });
+    Map<String, Checksum> files = new ChecksumStore(database).of(table);
+    files.forEach((path, checksum) -> {
+          long bytes = spent.merge(path.endsWith(".parquet"), checksum.bytes(), Long::sum);
+          if (!isSound(path, checksum, bytes <= TableVerifier.QUICK_BYTES ? checksum.bytes() : 0)) {
+            changed.add(path);
+          }
+        });
     return changed;
   }
 

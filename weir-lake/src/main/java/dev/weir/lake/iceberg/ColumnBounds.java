@@ -28,7 +28,7 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
 
-/** What lets other engines skip a data file. It comes from the footer, so no row is read again. */
+/** Reads the least and greatest value of each column from a Parquet footer, without reading a row. Other engines skip data files by these bounds. */
 final class ColumnBounds {
   private static final int TEXT_LENGTH = 16;
 
@@ -39,7 +39,7 @@ final class ColumnBounds {
 
   private ColumnBounds() {}
 
-  /** As many as Iceberg's own writers describe, so that a wide table's manifests stay small. */
+  /** Chooses as many columns as Iceberg's writers do, so that manifests stay small. */
   static List<Types.NestedField> columns(Schema schema, Set<String> sensitive) {
     return schema.columns().stream()
         .filter(column -> column.type().isPrimitiveType() && !sensitive.contains(column.name()))
@@ -61,7 +61,7 @@ final class ColumnBounds {
         footer.rows(), null, bounds.values, bounds.nulls, null, bounds.lower, bounds.upper);
   }
 
-  /** A figure counts only if each row group has it. */
+  /** Adds a column's counts and bounds, as far as every row group has them. */
   private void add(Types.NestedField column, List<ColumnMetaData> chunks) {
     if (!chunks.stream()
         .allMatch(chunk -> chunk.isSetStatistics() && chunk.getStatistics().isSetNull_count())) {

@@ -35,7 +35,7 @@ public final class IcebergTables {
   }
 
   /**
-   * Works out what would go with some releases.
+   * Works out which files and snapshots would go if some releases expired.
    *
    * @param declared the project's tables, whose first runs may have failed and left files
    */
@@ -90,18 +90,12 @@ public final class IcebergTables {
           .salvage(key)
           .map(table -> new TableContents(table.schema(), List.of(), tables.verifier(), Map.of()));
     }
-    return guarded(
-        "read " + name,
-        () ->
-            tables
-                .version(key, release)
-                .map(
-                    version ->
-                        new TableContents(
-                            SnapshotReader.schema(version.table(), version.snapshot()),
-                            chosen.apply(version.dataFiles()),
-                            tables.verifier(),
-                            Map.of())));
+    PublishedTables.Version found = guarded("read " + name, () -> tables.version(key, release)).orElse(null);
+    if (found == null) {
+      return Optional.empty();
+    }
+    var schema = SnapshotReader.schema(found.table(), found.snapshot());
+    return Optional.of(new TableContents(schema, chosen.apply(found.dataFiles()), tables.verifier(), Map.of()));
   }
 
   /** Starts a change to a table, which need not exist yet, on top of the latest release. */
@@ -117,23 +111,16 @@ public final class IcebergTables {
             table.rebuild(latestRelease + 1);
             return table;
           }
-          PublishedTables.Version now =
-              new TableVerifier(tables)
-                  .inspectLatest(key, latestRelease, file -> false)
-                  .orElse(null);
-          return now == null
-              ? new StagedTable(tables, key, null, List.of())
-              : new StagedTable(tables, key, now.table(), now.dataFiles());
+          return new TableVerifier(tables).inspectLatest(key, latestRelease, file -> false)
+              .map(now -> new StagedTable(tables, key, now.table(), now.dataFiles()))
+              .orElseGet(() -> new StagedTable(tables, key, null, List.of()));
         });
   }
 
   /** Takes a table back to a release. See {@link TableRollback}. */
   public StagedTable restore(TableName name, long release, long latestRelease) {
-    return guarded(
-        "restore " + name,
-        () ->
-            new TableRollback(tables, repair)
-                .stage(TableNamespace.keyOf(name), release, latestRelease));
+    TableKey key = TableNamespace.keyOf(name);
+    return guarded("restore " + name, () -> new TableRollback(tables, repair).stage(key, release, latestRelease));
   }
 
   /** Writes the files of a release, which nobody sees until the returned commit is applied. */

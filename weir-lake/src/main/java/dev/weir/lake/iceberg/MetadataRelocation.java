@@ -53,7 +53,7 @@ final class MetadataRelocation {
     this.files = tables.files();
   }
 
-  /** Other tools' tables stay as they are. */
+  /** Prepares the commit that relocates Weir's tables. Other tools' tables stay as they are. */
   MultiTableCommit commit() throws IOException {
     MultiTableCommit commit = new MultiTableCommit(tables);
     try {
@@ -135,12 +135,8 @@ final class MetadataRelocation {
 
   private Copy copy(String original, String prefix, Edit edit) throws IOException {
     String location = moved(original);
-    OutputFile copy =
-        files.newOutputFile(
-            location.substring(0, location.lastIndexOf('/') + 1)
-                + prefix
-                + UUID.randomUUID()
-                + ".avro");
+    String folder = location.substring(0, location.lastIndexOf('/') + 1);
+    OutputFile copy = files.newOutputFile(folder + prefix + UUID.randomUUID() + ".avro");
     try (InputStream in = files.newInputFile(original).newStream();
         DataFileStream<GenericRecord> rows = new DataFileStream<>(in, new GenericDatumReader<>());
         DataFileWriter<GenericRecord> out =

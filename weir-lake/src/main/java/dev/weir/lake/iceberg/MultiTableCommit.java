@@ -20,10 +20,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.jspecify.annotations.Nullable;
 
-/**
- * New metadata for several tables. It is written and synced first, so that the transaction which
- * makes it current only moves pointers and records checksums.
- */
+/** Makes new metadata current for several tables at once. The files are written and synced first, so that the catalog's transaction only moves pointers and records checksums. */
 public final class MultiTableCommit {
   private static final Pattern VERSION = Pattern.compile("^[0-9]{1,18}(?=-)");
 
@@ -31,7 +28,7 @@ public final class MultiTableCommit {
   private final MetadataPointers pointers;
   private final List<MetadataPointers.Move> moves = Collections.synchronizedList(new ArrayList<>());
 
-  /** The paths of the files to delete once it stands. */
+  /** These files are deleted once the commit stands. */
   private final Set<String> obsolete = ConcurrentHashMap.newKeySet();
 
   MultiTableCommit(PublishedTables tables) {
@@ -42,7 +39,7 @@ public final class MultiTableCommit {
   /**
    * Writes what is to follow a table's metadata.
    *
-   * @param pointer where the catalog has that; null for a new table
+   * @param pointer the table's metadata file in the catalog; null for a new table
    * @param base what {@code next} was built from, if anything
    */
   void add(
@@ -58,7 +55,7 @@ public final class MultiTableCommit {
         files.newOutputFile(location));
     moves.add(new MetadataPointers.Move(table, pointer, location));
     if (base != null) {
-      // Each lists all releases before it, so kept for ever they would grow with their square.
+      // Each metadata file lists all earlier releases, so keeping all would take quadratic space.
       base.previousFiles().stream()
           .filter(previous -> !next.previousFiles().contains(previous))
           .flatMap(previous -> files.locations().path(previous.file()).stream())

@@ -32,17 +32,14 @@ import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Util;
 
-/**
- * DuckDB gives 16 bytes to every decimal of more than 18 digits. This copies a file's pages, and
- * drops the bytes that only repeat the sign from each such value.
- */
+/** Copies a Parquet file's pages with each decimal cut to the bytes that its precision needs. DuckDB gives 16 bytes to every decimal of more than 18 digits, and the rest only repeat the sign. */
 final class NarrowDecimals {
 
   private final FileChannel in;
   private final FileChannel out;
 
   /**
-   * A column that holds values.
+   * Describes a column that holds values.
    *
    * @param levelRuns how many of the two kinds of level, repetition and definition, a page has
    */

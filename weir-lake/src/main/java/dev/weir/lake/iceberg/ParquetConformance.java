@@ -55,7 +55,7 @@ final class ParquetConformance {
     apply(target);
   }
 
-  /** Whether one of these fields is marked as an integer of some width. */
+  /** Tells whether one of these fields is marked as an integer of some width. */
   static boolean annotatesInteger(Path file, Set<Integer> fieldIds) {
     try {
       return ParquetFooter.read(file).content().getSchema().stream()

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class PartitionHistory {
   private PartitionHistory() {}
 
-  /** The name that the table has had for this partition, or else a new one. */
+  /** Returns the name that the table has had for this partition, or else a new one. */
   static String name(Table table, Load.Partition partition) {
     int source = table.schema().findField(partition.column()).fieldId();
     return table.specs().values().stream()

@@ -28,10 +28,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Weir's own Iceberg tables, and the snapshot that each has in a release. Whatever it finds is
- * compared with the catalog's record of that release.
- */
+/** Finds the snapshot that each of Weir's own Iceberg tables has in a release, and compares it with the catalog's record of that release. */
 final class PublishedTables {
   private final MetadataPointers pointers;
   private final ReleaseHistory history;
@@ -42,7 +39,7 @@ final class PublishedTables {
   private final Map<String, TableMetadata> parsed = new ConcurrentHashMap<>();
   private final Map<Long, Map<String, TableState>> states = new ConcurrentHashMap<>();
 
-  /** For messages about data files, which a reader may meet after it has closed the catalog. */
+  /** This serves messages about files, which a reader may meet after closing the catalog. */
   private volatile TableOwnership lastOwners = new TableOwnership(Set.of());
 
   PublishedTables(
@@ -88,7 +85,7 @@ final class PublishedTables {
     return lastOwners;
   }
 
-  /** The metadata file of each. Other tools' tables are left out. */
+  /** Returns the metadata file of each table, and leaves out other tools' tables. */
   Map<TableKey, String> all() {
     Map<TableKey, String> all = pointers.all();
     TableOwnership owners = owners();
@@ -98,7 +95,7 @@ final class PublishedTables {
     return all;
   }
 
-  /** The same, and null for a table that the catalog should have and has lost. */
+  /** Returns the same, with null for a table that the catalog should have and has lost. */
   Map<TableKey, @Nullable String> expected() {
     Map<TableKey, @Nullable String> all = new LinkedHashMap<>(all());
     for (TableState state : states(latestRelease()).values()) {
@@ -111,7 +108,7 @@ final class PublishedTables {
     return all;
   }
 
-  /** The metadata file of one; empty if the catalog has none, or has another tool's. */
+  /** Returns a table's metadata file, unless the catalog has none or has another tool's. */
   Optional<String> location(TableKey key) {
     return pointers
         .of(key)
@@ -158,19 +155,19 @@ final class PublishedTables {
     return table;
   }
 
-  /** A table in one release. */
+  /** Describes a table in one release. */
   record Version(TableMetadata table, Snapshot snapshot, List<DataFile> dataFiles) {
     long rows() {
       return dataFiles.stream().mapToLong(DataFile::recordCount).sum();
     }
   }
 
-  /** Empty if the table was not in that release. */
+  /** Returns the table as a release has it, if it was in that release. */
   Optional<Version> version(TableKey key, long release) {
     return version(key, release, location(key).orElse(null));
   }
 
-  /** The same, as this metadata file has it. */
+  /** Does the same from a given metadata file. */
   Optional<Version> version(TableKey key, long release, @Nullable String location) {
     TableState state = owners().of(key).map(states(release)::get).orElse(null);
     if (state == null) {
@@ -188,14 +185,7 @@ final class PublishedTables {
     Snapshot snapshot = snapshot(key, table, release).orElse(null);
     if (snapshot == null) {
       if (release < ReleaseTags.rebuiltIn(table)) {
-        throw WeirException.couldNotRun(
-            "The metadata of "
-                + key
-                + " in release "
-                + release
-                + " was lost to damage. Release "
-                + ReleaseTags.rebuiltIn(table)
-                + " rebuilt the table; use that or a later one.");
+        throw WeirException.couldNotRun("The metadata of %s in release %s was lost to damage. Release %s rebuilt the table; use that or a later one.".formatted(key, release, ReleaseTags.rebuiltIn(table)));
       }
       if (isExpected || release > ReleaseTags.last(table)) {
         throw files.damaged(location, "lacks the tag " + ReleaseTags.of(release));
@@ -218,7 +208,7 @@ final class PublishedTables {
     };
   }
 
-  /** By its tag, or by the table's last if it has missed the release and has not changed since. */
+  /** Finds the snapshot by its tag, or takes the last if the table has not changed since. */
   private Optional<Snapshot> snapshot(TableKey key, TableMetadata table, long release) {
     Optional<Snapshot> tagged = ReleaseTags.snapshot(table, release);
     if (tagged.isPresent()) {
@@ -231,7 +221,7 @@ final class PublishedTables {
         : Optional.empty();
   }
 
-  /** The snapshot's id for each kept release that the table has missed. */
+  /** Returns the snapshot's id for each kept release whose tag the table has missed. */
   Map<Long, Long> missedTags(TableKey key, TableMetadata table, long latest) {
     Map<Long, Long> missed = new TreeMap<>();
     for (long release = ReleaseTags.last(table); release < latest; ) {
@@ -247,46 +237,25 @@ final class PublishedTables {
 
   /** Proves that a new release can start from the table. */
   void requireAt(long latest, TableKey key, TableMetadata table) {
-    Snapshot released =
-        snapshot(key, table, latest)
-            .orElseThrow(
-                () ->
-                    files.damaged(
-                        table.metadataFileLocation(), "lacks the tag " + ReleaseTags.of(latest)));
+    Snapshot released = snapshot(key, table, latest).orElse(null);
+    if (released == null) {
+      throw files.damaged(table.metadataFileLocation(), "lacks the tag " + ReleaseTags.of(latest));
+    }
     if (!released.equals(table.currentSnapshot())) {
       String owner = owners().of(key).orElseThrow();
-      throw log.add(
-          new TableDamage(
-              owner,
-              key.folder(),
-              "Something other than Weir wrote to "
-                  + TableNamespace.nameOf(key)
-                  + " after release "
-                  + ReleaseTags.last(table)
-                  + ", so a new release would publish unchecked rows.",
-              "With that engine, roll the table back to its tag "
-                  + ReleaseTags.of(ReleaseTags.last(table))
-                  + ", or rebuild it: weir replay "
-                  + owner));
+      long last = ReleaseTags.last(table);
+      String finding = "Something other than Weir wrote to %s after release %s, so a new release would publish unchecked rows.".formatted(TableNamespace.nameOf(key), last);
+      String repair = "With that engine, roll the table back to its tag %s, or rebuild it: weir replay %s".formatted(ReleaseTags.of(last), owner);
+      throw log.add(new TableDamage(owner, key.folder(), finding, repair));
     }
   }
 
   private DamageException damaged(String path, String problem) {
     Optional<String> owner = TableKey.holding(path).flatMap(lastOwners::of);
     String table = owner.orElse(path);
-    TableDamage damage =
-        new TableDamage(
-            table,
-            path,
-            "The table "
-                + table
-                + " is damaged: "
-                + files.locations().location(path)
-                + " "
-                + problem
-                + ".",
-            "Restore it from a backup, or rebuild the table in a new release: weir replay "
-                + table);
+    String finding = "The table %s is damaged: %s %s.".formatted(table, files.locations().location(path), problem);
+    String repair = "Restore it from a backup, or rebuild the table in a new release: weir replay " + table;
+    TableDamage damage = new TableDamage(table, path, finding, repair);
     return owner.isPresent() ? log.add(damage) : new DamageException(damage);
   }
 }

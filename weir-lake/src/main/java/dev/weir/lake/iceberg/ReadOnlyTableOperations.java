@@ -7,12 +7,9 @@ import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.metrics.MetricsReporter;
 
-/**
- * One state of a table, for Iceberg to read or to build on. Only a {@link MultiTableCommit}
- * publishes: Iceberg's own commit would replay a change onto rows that nobody checked.
- */
+/** Gives Iceberg one state of a table to read or to build on. Only a {@link MultiTableCommit} publishes, because Iceberg's own commit would replay a change onto rows that nobody checked. */
 record ReadOnlyTableOperations(TableMetadata current, LakeFiles io) implements TableOperations {
-  static final MetricsReporter SILENT = report -> {};
+  
 
   @Override
   public TableMetadata refresh() {

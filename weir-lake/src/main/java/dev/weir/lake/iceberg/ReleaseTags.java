@@ -8,16 +8,12 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 
-/**
- * Release N is the tag {@code release_N} on every table. A table whose metadata is damaged misses
- * the releases that other tables make meanwhile. It is in those as it was in its last, and gets
- * their tags once it is repaired.
- */
+/** Reads and writes the tags of releases. Release N is the tag {@code release_N} on every table. A table with damaged metadata misses the releases that other tables make meanwhile. It counts as unchanged in those, and gets their tags once it is repaired. */
 final class ReleaseTags {
   private static final String PREFIX = "release_";
   private static final Pattern RELEASE = Pattern.compile(PREFIX + "[0-9]{1,18}");
 
-  /** The table property with the last release that rebuilt the table because it was damaged. */
+  /** This table property names the last release that rebuilt the table after damage. */
   static final String REBUILT_IN = "weir.rebuilt-in-release";
 
   private ReleaseTags() {}
@@ -32,7 +28,7 @@ final class ReleaseTags {
         : OptionalLong.empty();
   }
 
-  /** 0 if it has none. */
+  /** Returns the last release that the table has a tag for, or 0 if it has none. */
   static long last(TableMetadata table) {
     return table.refs().keySet().stream()
         .flatMapToLong(name -> releaseOf(name).stream())
@@ -44,7 +40,7 @@ final class ReleaseTags {
     return Optional.ofNullable(table.ref(of(release))).map(tag -> table.snapshot(tag.snapshotId()));
   }
 
-  /** With a tag for each of these releases, on the snapshot with that id. */
+  /** Adds a tag for each of these releases, on the snapshot with the given id. */
   static TableMetadata with(TableMetadata table, Map<Long, Long> snapshots) {
     TableMetadata.Builder tagged = TableMetadata.buildFrom(table);
     snapshots.forEach(
@@ -52,12 +48,12 @@ final class ReleaseTags {
     return tagged.build();
   }
 
-  /** 0 if it never was. */
+  /** Returns the last release that rebuilt the table, or 0 if none did. */
   static long rebuiltIn(TableMetadata table) {
     return table.propertyAsLong(REBUILT_IN, 0);
   }
 
-  /** Whether a rebuild has left a snapshot behind, so that damage to it has been settled. */
+  /** Tells whether a rebuild has left a snapshot behind, so that damage to it is settled. */
   static boolean isBeforeRebuild(TableMetadata table, Snapshot snapshot) {
     return table.refs().entrySet().stream()
         .filter(ref -> ref.getValue().snapshotId() == snapshot.snapshotId())

@@ -1,5 +1,6 @@
 package dev.weir.lake.iceberg;
 
+import org.apache.iceberg.SnapshotRef;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
@@ -56,10 +57,10 @@ public final class SnapshotExpiry {
   private final List<Revision> revisions = new ArrayList<>();
   private final List<TableDamage> damage = new ArrayList<>();
 
-  /** The sizes of the files to delete, by path. */
+  /** This has the sizes of the files to delete, by path. */
   private final Map<String, Long> unneeded = new TreeMap<>();
 
-  /** The paths that have a checksum and are not needed, whether or not their files are there. */
+  /** These paths have a checksum and are not needed, whether or not their files are there. */
   private final Set<String> forgotten = new HashSet<>();
 
   private record Revision(TableKey table, String from, TableMetadata to) {}
@@ -98,20 +99,13 @@ public final class SnapshotExpiry {
     foreign.values().forEach(this::spareFilesOf);
   }
 
-  /** The sizes of the files in each table's folder, by path. */
+  /** Returns the sizes of the files in each table's folder, by path. */
   private Map<TableKey, Map<String, Long>> folders() {
     Map<TableKey, Map<String, Long>> folders = new HashMap<>();
     for (String namespace : Names.all(TableNamespace.class)) {
-      files
-          .list(namespace)
-          .forEach(
-              (path, bytes) ->
-                  TableKey.holding(path)
-                      .ifPresent(
-                          key ->
-                              folders
-                                  .computeIfAbsent(key, unused -> new HashMap<>())
-                                  .put(path, bytes)));
+      for (Map.Entry<String, Long> file : files.list(namespace).entrySet()) {
+        TableKey.holding(file.getKey()).map(key -> folders.computeIfAbsent(key, unused -> new HashMap<>())).ifPresent(sizes -> sizes.put(file.getKey(), file.getValue()));
+      }
     }
     return folders;
   }
@@ -127,7 +121,7 @@ public final class SnapshotExpiry {
         without(
             ReleaseTags.with(table, tables.missedTags(key, table, tables.latestRelease())),
             isExpired);
-    // By name alone, which is unique and which no way of spelling a folder can disguise.
+    // Files are matched by name, which is unique and does not depend on how a folder is spelled.
     Set<String> needed = new HashSet<>(Set.of(LakePaths.fileName(location)));
     // A reader may have learnt of one of these a moment ago.
     kept.previousFiles().forEach(previous -> needed.add(LakePaths.fileName(previous.file())));
@@ -158,24 +152,19 @@ public final class SnapshotExpiry {
   /** A tag of another name is somebody else's, and keeps its snapshot. */
   private static TableMetadata without(TableMetadata metadata, LongPredicate isExpired) {
     TableMetadata.Builder kept = TableMetadata.buildFrom(metadata);
-    Set<Long> unheld =
-        metadata.snapshots().stream()
-            .map(Snapshot::snapshotId)
-            .collect(Collectors.toCollection(HashSet::new));
-    metadata
-        .refs()
-        .forEach(
-            (name, ref) -> {
-              if (ReleaseTags.releaseOf(name).stream().anyMatch(isExpired)) {
-                kept.removeRef(name);
-              } else {
-                unheld.remove(ref.snapshotId());
-              }
-            });
+    Set<Long> unheld = new HashSet<>();
+ metadata.snapshots().forEach(snapshot -> unheld.add(snapshot.snapshotId()));
+    for (Map.Entry<String, SnapshotRef> ref : metadata.refs().entrySet()) {
+      if (ReleaseTags.releaseOf(ref.getKey()).stream().anyMatch(isExpired)) {
+        kept.removeRef(ref.getKey());
+      } else {
+        unheld.remove(ref.getValue().snapshotId());
+      }
+    }
     return kept.removeSnapshots(unheld).build();
   }
 
-  /** The names of a snapshot's files, but for those in manifests that have been {@code read}. */
+  /** Returns the names of a snapshot's files, except those in manifests that have been read. */
   private List<String> namesOf(
       TableMetadata table, Snapshot snapshot, Map<String, Long> present, Set<String> read) {
     List<String> locations = new ArrayList<>(List.of(snapshot.manifestListLocation()));
@@ -222,7 +211,7 @@ public final class SnapshotExpiry {
     paths.forEach(forgotten::remove);
   }
 
-  /** That of the tables which it leaves as they are. */
+  /** Returns the damage of the tables that it leaves as they are. */
   public List<TableDamage> damage() {
     return damage;
   }

@@ -28,20 +28,20 @@ import org.apache.iceberg.io.CloseableIterable;
  * above states, which is all the proof that a file without a checksum has.
  */
 final class SnapshotReader {
-  /** All but the columns' bounds, which only other engines use. */
+  /** These are all fields except the columns' bounds, which only other engines use. */
   private static final List<String> FIELDS =
       List.of("file_path", "file_format", "partition", "record_count", "file_size_in_bytes");
 
   private final LakeFiles files;
 
-  /** By manifest list. */
+  /** This keeps the data files of each manifest list. */
   private final Map<String, List<DataFile>> dataFiles = new ConcurrentHashMap<>();
 
   SnapshotReader(LakeFiles files) {
     this.files = files;
   }
 
-  /** By release, and within one in the order in which they were written. */
+  /** Returns a snapshot's data files in the order in which they were written. */
   List<DataFile> dataFiles(TableMetadata table, Snapshot snapshot) {
     List<DataFile> known = dataFiles.get(snapshot.manifestListLocation());
     if (known != null) {

@@ -1,5 +1,6 @@
 package dev.weir.lake.iceberg;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Plural;
@@ -40,7 +41,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.types.Types;
 
-/** The data files of a staged table: those that it keeps, gains and loses. */
+/** Writes the data files of a staged table, and tracks those that it keeps, gains and loses. */
 final class StagedDataFiles {
   /** Small files are joined once a partition has so many, so that their number stays bounded. */
   private static final int MOST_SMALL_FILES = 32;
@@ -51,13 +52,13 @@ final class StagedDataFiles {
   private final DataFileVerifier verifier;
   private final List<DataFile> files;
   private final List<DataFile> removed = new ArrayList<>();
-  // By the location that each will have once it is published.
+  /** This has the new working files, by the locations that they will have once they are published. */
   private final Map<String, Path> unpublished = new HashMap<>();
   private int written;
 
-  StagedDataFiles(LakeFiles storage, DataFileVerifier verifier, List<DataFile> published) {
-    this.storage = storage;
-    this.verifier = verifier;
+  StagedDataFiles(PublishedTables tables, List<DataFile> published) {
+ this.storage = tables.files();
+ this.verifier = tables.verifier();
     this.files = new ArrayList<>(published);
   }
 
@@ -150,52 +151,33 @@ final class StagedDataFiles {
     boolean isPartitioned = table.spec().isPartitioned();
     if (isPartitioned) {
       partitions.requireFew(typed, bench.engine());
-      typed =
-          typed.select(
-              Sql.concat(
-                  Sql.keep(stored.schema().names()),
-                  List.of(partitions.label().as(TableWriteSpec.PARTITION))));
+      var label = partitions.label().as(TableWriteSpec.PARTITION);
+      typed = typed.select(Sql.concat(Sql.keep(stored.schema().names()), List.of(label)));
     }
-    List<WrittenFile> made =
-        bench
-            .writer()
-            .writeTable(
-                typed,
-                new TableWriteSpec(bench.scratch().newFile("part"), stored, isPartitioned, count));
+    TableWriteSpec spec = new TableWriteSpec(bench.scratch().newFile("part"), stored, isPartitioned, count);
+    List<WrittenFile> made = bench.writer().writeTable(typed, spec);
     long total = made.stream().mapToLong(WrittenFile::rows).sum();
     if (total != count) {
-      throw WeirException.couldNotRun(
-          "of "
-              + Plural.of(count, "row")
-              + " for "
-              + table.name()
-              + ", "
-              + Plural.number(total)
-              + " were written. This is a fault in Weir; please report it.");
+      throw WeirException.couldNotRun("of %s for %s, %s were written. This is a fault in Weir; please report it.".formatted(Plural.of(count, "row"), table.name(), Plural.number(total)));
     }
     List<StructLike> values =
         isPartitioned
             ? partitions.of(made.stream().map(WrittenFile::path).toList(), stored, bench.engine())
             : List.of();
     for (int i = 0; i < made.size(); i++) {
-      String location = nextLocation(table);
-      ParquetConformance.apply(made.get(i).path());
-      DataFiles.Builder file =
-          DataFiles.builder(table.spec())
-              .withPath(location)
-              .withFormat(FileFormat.PARQUET)
-              .withRecordCount(made.get(i).rows())
-              .withFileSizeInBytes(made.get(i).path().toFile().length());
-      files.add((isPartitioned ? file.withPartition(values.get(i)) : file).build());
-      unpublished.put(location, made.get(i).path());
+      WrittenFile file = made.get(i);
+      ParquetConformance.apply(file.path());
+      files.add(stage(table, table.spec(), file.path(), file.rows(), isPartitioned ? values.get(i) : null));
     }
   }
 
-  /** Numbered, so that a release's files are read in the order in which they were written. */
-  private String nextLocation(Table table) {
+/** Describes a new file. Its name is numbered, so that files are read in the order written. */
+  private DataFile stage(Table table, PartitionSpec spec, Path file, long rows, @Nullable StructLike partition) {
     String folder = storage.locations().uri(storage.path(table.location()));
-    return String.format(
-        Locale.ROOT, "%s/data/%06d-%s.parquet", folder, written++, UUID.randomUUID());
+    String location = String.format(Locale.ROOT, "%s/data/%06d-%s.parquet", folder, written++, UUID.randomUUID());
+    unpublished.put(location, file);
+    DataFiles.Builder entry = DataFiles.builder(spec).withPath(location).withFormat(FileFormat.PARQUET).withRecordCount(rows).withFileSizeInBytes(file.toFile().length());
+    return (partition == null ? entry : entry.withPartition(partition)).build();
   }
 
   /**
@@ -215,20 +197,10 @@ final class StagedDataFiles {
       if (ParquetConformance.annotatesInteger(place.get(0), columnIds)) {
         verifier.verify(place);
         ParquetConformance.copy(place.get(0), copy);
-        String location = nextLocation(table);
         PartitionSpec spec = requireNonNull(table.specs().get(file.specId()));
-        DataFiles.Builder entry =
-            DataFiles.builder(spec)
-                .withPath(location)
-                .withFormat(FileFormat.PARQUET)
-                .withRecordCount(file.recordCount())
-                .withFileSizeInBytes(copy.toFile().length());
-        if (spec.isPartitioned()) {
-          entry.withPartition(TablePartitioning.widened(spec, file.partition()));
-        }
-        files.set(i, entry.build());
+        StructLike partition = spec.isPartitioned() ? TablePartitioning.widened(spec, file.partition()) : null;
+        files.set(i, stage(table, spec, copy, file.recordCount(), partition));
         removed.add(file);
-        unpublished.put(location, copy);
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.weir.lake.iceberg;
 
+import org.apache.iceberg.metrics.MetricsReporter;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.WeirException;
@@ -38,7 +39,7 @@ import org.apache.iceberg.Transaction;
 import org.apache.iceberg.Transactions;
 import org.jspecify.annotations.Nullable;
 
-/** A change to one table that nobody can see yet. */
+/** Holds a change to one table until a release publishes it. Until then nobody can see it. */
 public final class StagedTable {
   private static final Map<String, String> PROPERTIES =
       Map.of(
@@ -46,14 +47,15 @@ public final class StagedTable {
           TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, "10",
           TableProperties.MANIFEST_MIN_MERGE_COUNT, "8");
 
-  private final LakeFiles storage;
-  private final DataFileVerifier verifier;
+  private static final MetricsReporter SILENT = report -> {};
+
+ private final PublishedTables tables;
   private final TableKey key;
   private final @Nullable String pointer;
   private final @Nullable TableMetadata base;
   private final Map<String, String> properties = new HashMap<>(PROPERTIES);
 
-  /** The ids of the columns that have gone from int to bigint since rows were last added. */
+  /** These columns have gone from int to bigint since rows were last added. */
   private final Set<Integer> widened = new HashSet<>();
 
   private StagedDataFiles files;
@@ -68,20 +70,15 @@ public final class StagedTable {
       TableKey key,
       @Nullable TableMetadata base,
       List<DataFile> published) {
-    this.storage = tables.files();
-    this.verifier = tables.verifier();
+    this.tables = tables;
     this.key = key;
     this.pointer = tables.pointers().of(key).orElse(null);
     this.base = base;
-    this.files = new StagedDataFiles(storage, verifier, published);
-    this.transaction =
-        base == null
-            ? null
-            : new BaseTable(
-                    new ReadOnlyTableOperations(base, storage),
-                    key.toString(),
-                    ReadOnlyTableOperations.SILENT)
-                .newTransaction();
+    this.files = new StagedDataFiles(tables, published);
+    if (base != null) {
+      var operations = new ReadOnlyTableOperations(base, tables.files());
+      transaction = new BaseTable(operations, key.toString(), SILENT).newTransaction();
+    }
   }
 
   public boolean exists() {
@@ -92,7 +89,7 @@ public final class StagedTable {
     return isReshaped || files.isChanged();
   }
 
-  /** The table as it would be published; empty if it has no schema yet. */
+  /** Returns the table as it would be published, if it has a schema yet. */
   public Optional<TableContents> contents() {
     return exists() ? Optional.of(files.contents(open().table())) : Optional.empty();
   }
@@ -109,31 +106,18 @@ public final class StagedTable {
               + key
               + ". Rename or drop it with that tool, or give Weir's table another name.");
     }
-    transaction =
-        IcebergCalls.guarded(
-            "create " + key.table(),
-            () -> {
-              var columns = IcebergSchemas.toIceberg(schema);
-              String location = storage.locations().uri(key.folder());
-              TableMetadata start =
-                  base == null
-                      ? TableMetadata.newTableMetadata(
-                          columns, PartitionSpec.unpartitioned(), location, properties)
-                      : withoutRetyped(base, schema)
-                          .buildReplacement(
-                              columns,
-                              PartitionSpec.unpartitioned(),
-                              SortOrder.unsorted(),
-                              location,
-                              properties);
-              return Transactions.createOrReplaceTableTransaction(
-                  key.toString(),
-                  new ReadOnlyTableOperations(start, storage),
-                  start,
-                  ReadOnlyTableOperations.SILENT);
-            });
-    files = new StagedDataFiles(storage, verifier, List.of());
+    transaction = IcebergCalls.guarded("create " + key.table(), () -> startAfresh(schema));
+    files = new StagedDataFiles(tables, List.of());
     isReshaped = true;
+  }
+
+  private Transaction startAfresh(Schema schema) {
+    var columns = IcebergSchemas.toIceberg(schema);
+    String location = tables.files().locations().uri(key.folder());
+    PartitionSpec none = PartitionSpec.unpartitioned();
+    TableMetadata start = base == null ? TableMetadata.newTableMetadata(columns, none, location, properties)
+        : withoutRetyped(base, schema).buildReplacement(columns, none, SortOrder.unsorted(), location, properties);
+    return Transactions.createOrReplaceTableTransaction(key.toString(), new ReadOnlyTableOperations(start, tables.files()), start, SILENT);
   }
 
   /** Starts a damaged table afresh in a release, with the columns that it is known to have had. */
@@ -174,11 +158,10 @@ public final class StagedTable {
   public void evolve(Schema schema) {
     if (transaction == null) {
       replace(schema);
-    } else if (!IcebergSchemas.fromIceberg(open().table().schema())
-        .schema()
-        .fields()
-        .containsAll(schema.fields())) {
-      StoredSchema before = IcebergSchemas.fromIceberg(open().table().schema());
+    return;
+    }
+    StoredSchema before = IcebergSchemas.fromIceberg(open().table().schema());
+    if (!before.schema().fields().containsAll(schema.fields())) {
       for (Field old : before.schema().fields()) {
         if (old.type().equals(Type.INT)
             && schema.fields().contains(new Field(old.name(), Type.BIGINT))) {
@@ -190,7 +173,7 @@ public final class StagedTable {
     }
   }
 
-  /** As {@link #evolve}, but a table without rows takes any schema. */
+  /** Does the same as {@link #evolve}, except that a table without rows takes any schema. */
   public void reshape(Schema schema) {
     if (contents().filter(now -> now.count() == 0 && !now.schema().equals(schema)).isPresent()) {
       replace(schema);
@@ -205,7 +188,7 @@ public final class StagedTable {
             "partition " + key.table(), () -> TablePartitioning.change(open(), partitions));
   }
 
-  /** Has its manifests give the least and greatest value of each column but these. */
+  /** Has the manifests record the bounds of each column, except the sensitive ones. */
   public void recordBoundsExcept(Set<String> sensitiveColumns) {
     sensitive = sensitiveColumns;
   }
@@ -228,7 +211,7 @@ public final class StagedTable {
         : delete(contents().orElseThrow().ranked().rows().where(condition), condition, bench);
   }
 
-  /** The same, where their positions have been {@code found} already. */
+  /** Does the same for rows whose positions have been {@code found} already. */
   public long delete(Relation found, Expr condition, EngineSession bench) {
     return files.delete(open().table(), found, condition, bench);
   }
@@ -238,7 +221,7 @@ public final class StagedTable {
     String repairedIn = properties.get(ReleaseTags.REBUILT_IN);
     restored =
         TableMetadata.buildFrom(requireNonNull(base))
-            // Today's may name a column that it lacks. The next delivery sets them again.
+            // Today's partitions may name a column that it lacks. The next delivery sets them.
             .setDefaultPartitionSpec(PartitionSpec.unpartitioned())
             .setCurrentSchema(snapshot.schemaId())
             .setProperties(
@@ -249,7 +232,7 @@ public final class StagedTable {
 
   /** Moves the new files into place, and returns the metadata that a release is to tag. */
   TableMetadata finish() throws IOException {
-    // Even with no files: a tag has its snapshot's schema.
+    // A new schema needs a snapshot even without files, as a tag has its snapshot's schema.
     if (isChanged()) {
       files.commitTo(
           open(),

@@ -20,9 +20,9 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
 
-/** A table's schema and data files at one moment. The files are fetched only if rows are read. */
+/** Holds a table's schema and data files at one moment, and fetches the files only if rows are read. */
 public final class TableContents {
-  /** Far above any id that Iceberg gives a column, so other engines pass over it. */
+  /** This is far above any id that Iceberg gives a column, so other engines ignore it. */
   private static final int RANK_ID = 1_000_000_000;
 
   private final StoredSchema stored;
@@ -55,7 +55,7 @@ public final class TableContents {
         new DataFileVerifier.Fetched(places, verifier));
   }
 
-  /** The columns that a data file holds: the table's, and the {@link Rank}. */
+  /** Returns the columns of a data file, which are the table's and the {@link Rank}. */
   static StoredSchema withRank(StoredSchema stored) {
     Map<List<String>, Integer> ids = new HashMap<>(stored.ids());
     ids.put(List.of(Rank.COLUMN), RANK_ID);
@@ -74,14 +74,14 @@ public final class TableContents {
     return count() == 0 ? new Relation.Empty(schema()) : scan(stored, false);
   }
 
-  /** The rows, each with its {@link Rank} and its {@link Position} among these files. */
+  /** Returns the rows, each with its {@link Rank} and its {@link Position} among these files. */
   public Dataset ranked() {
     Schema all = Rank.addTo(schema()).with(new Field(Position.COLUMN, Type.BIGINT));
     return new Dataset(
         count() == 0 ? new Relation.Empty(all) : scan(withRank(stored), true), all, Set.of());
   }
 
-  /** The rows but for those of {@link #ranked} that meet a condition. */
+  /** Returns the rows, except those of {@link #ranked} that meet a condition. */
   public Relation without(Expr condition) {
     return condition.equals(Sql.FALSE)
         ? rows()

@@ -6,13 +6,13 @@ import dev.weir.lake.catalog.TableKey;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The kinds of Iceberg table in a lake. Each release is a tag on all tables of all kinds. */
+/** Lists the kinds of Iceberg table in a lake. Each release is a tag on all tables of all kinds. */
 public enum TableNamespace {
   TABLES,
   QUARANTINE,
-  /** Typed rows that wait for their parents. */
+  /** These hold typed rows that wait for their parents. */
   WAITING,
-  /** Superseded versions of rows, for as long as an aligned product may read them. */
+  /** These hold superseded versions of rows for as long as an aligned product may read them. */
   HISTORY,
   VIOLATIONS,
   /** See {@link dev.weir.core.origin.EntitySideTable}. */
@@ -32,7 +32,7 @@ public enum TableNamespace {
     return named(key.namespace()).orElseThrow().of(key.table());
   }
 
-  /** Whether every published table has one of this kind. */
+  /** Tells whether every published table has one of this kind. */
   static boolean isAlwaysWritten(TableKey key) {
     return key.equals(TABLES.key(key.table())) || key.equals(QUARANTINE.key(key.table()));
   }

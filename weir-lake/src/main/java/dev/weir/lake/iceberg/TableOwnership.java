@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * Tells by its name which of the project's tables an Iceberg table belongs to. One that belongs to
  * none is another tool's.
  *
- * @param tables the names of all that Weir has published
+ * @param tables the names of all tables that Weir has published
  */
 record TableOwnership(Set<String> tables) {
   private static final int LONGEST_NAME = 120;
@@ -26,19 +26,16 @@ record TableOwnership(Set<String> tables) {
           case TABLES, QUARANTINE, WAITING, HISTORY -> Stream.of(name).filter(tables::contains);
           case VIOLATIONS ->
               tables.stream().filter(table -> name.startsWith(table + "__") || isCut(name, table));
-          case ENTITIES ->
-              tables.stream()
-                  .filter(
-                      table ->
-                          Stream.of(EntitySideTable.values())
-                              .anyMatch(attachment -> attachment.of(table).equals(name)));
+          case ENTITIES -> tables.stream().filter(table -> isSideTable(name, table));
         };
     return candidates.max(Comparator.comparingInt(String::length));
   }
 
-  /**
-   * A table's name can be so long that the name of its violations ends before the rule's begins.
-   */
+  private static boolean isSideTable(String name, String table) {
+    return Stream.of(EntitySideTable.values()).anyMatch(side -> side.of(table).equals(name));
+  }
+
+  /** The name of a long-named table's violations may be cut before the rule's name begins. */
   private static boolean isCut(String name, String table) {
     return name.codePointCount(0, name.length()) == LONGEST_NAME && (table + "__").startsWith(name);
   }

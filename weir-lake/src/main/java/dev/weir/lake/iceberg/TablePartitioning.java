@@ -39,12 +39,12 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.DateTimeUtil;
 import org.jspecify.annotations.Nullable;
 
-/** A table's partitions. The engine keeps their rows apart, and Iceberg computes their values. */
+/** Partitions a table's new files. The engine keeps the rows apart, and Iceberg computes the values. */
 record TablePartitioning(PartitionSpec spec) {
-  /** Each costs the engine an open file. */
+  /** Each partition costs the engine an open file. */
   static final int MOST_IN_ONE_WRITE = 5_000;
 
-  /** Has new files follow the contract; those that the table has keep their partitions. */
+  /** Makes new files follow the contract's partitions. Existing files keep theirs. */
   static boolean change(Transaction table, List<Load.Partition> wanted) {
     TablePartitioning now = new TablePartitioning(table.table().spec());
     Map<List<Object>, String> surplus = new HashMap<>();
@@ -69,7 +69,7 @@ record TablePartitioning(PartitionSpec spec) {
     return true;
   }
 
-  /** A file's partition, after an int among its columns has become a bigint. */
+  /** Returns a file's partition after an int among its columns has become a bigint. */
   static StructLike widened(PartitionSpec spec, StructLike partition) {
     PartitionKey key = new PartitionKey(spec, spec.schema());
     for (int i = 0; i < partition.size(); i++) {
@@ -99,7 +99,7 @@ record TablePartitioning(PartitionSpec spec) {
     return spec.schema().findColumnName(field.sourceId());
   }
 
-  /** Equal for the rows of one partition, and fit for the name of the engine's folder. */
+  /** Returns text that is equal for the rows of one partition, and can name a folder. */
   Expr label() {
     List<Expr> values = spec.fields().stream().map(this::value).toList();
     if (values.size() == 1
@@ -124,11 +124,8 @@ record TablePartitioning(PartitionSpec spec) {
   }
 
   void requireFew(Relation rows, Engine engine) {
-    long count =
-        engine
-            .rows(rows.select(Sql.aggregate(Agg.COUNT_DISTINCT, label()).as("n")))
-            .get(0)
-            .count("n");
+    Relation labels = rows.select(Sql.aggregate(Agg.COUNT_DISTINCT, label()).as("n"));
+    long count = engine.rows(labels).get(0).count("n");
     if (count > MOST_IN_ONE_WRITE) {
       throw WeirException.invalid(
           "partition_by divides these rows into "
@@ -139,7 +136,7 @@ record TablePartitioning(PartitionSpec spec) {
     }
   }
 
-  /** The partition of each file. Readers trust it, so it is proved from the file's own rows. */
+  /** Returns each file's partition. Readers trust it, so it is computed from the file's rows. */
   List<StructLike> of(List<Path> files, StoredSchema stored, Engine engine) {
     List<Select.Item> items =
         new ArrayList<>(List.of(Sql.aggregate(Agg.MIN, Position.VALUE).as(Position.COLUMN)));

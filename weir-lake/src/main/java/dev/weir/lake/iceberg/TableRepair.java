@@ -41,23 +41,13 @@ public final class TableRepair {
    */
   public Optional<TableDamage> inspect(String table, Set<String> suspects) {
     tables.log().forget(table);
-    for (TableKey key : partsOf(table)) {
-      Optional<TableDamage> damage =
-          damageOf(key, file -> suspects.contains(tables.files().path(file.location())));
-      if (damage.isPresent()) {
-        return damage;
-      }
-    }
-    return Optional.empty();
+    Predicate<DataFile> isSuspect = file -> suspects.contains(tables.files().path(file.location()));
+    return partsOf(table).stream().flatMap(key -> damageOf(key, isSuspect).stream()).findFirst();
   }
 
   private Optional<TableDamage> damageOf(TableKey key, Predicate<DataFile> isSuspect) {
     try {
-      var unused =
-          guarded(
-              "inspect " + key,
-              () ->
-                  new TableVerifier(tables).inspectLatest(key, tables.latestRelease(), isSuspect));
+      perform("inspect " + key, () -> new TableVerifier(tables).inspectLatest(key, tables.latestRelease(), isSuspect));
       return Optional.empty();
     } catch (DamageException e) {
       return Optional.of(e.damage());
@@ -78,12 +68,11 @@ public final class TableRepair {
   public List<TableDamage> discardDamaged(String table) {
     List<TableDamage> found = new ArrayList<>();
     for (TableKey key : partsOf(table)) {
-      damageOf(key, file -> true)
-          .ifPresent(
-              damage -> {
-                found.add(damage);
-                discarded.put(key, damage);
-              });
+      TableDamage damage = damageOf(key, file -> true).orElse(null);
+      if (damage != null) {
+        found.add(damage);
+        discarded.put(key, damage);
+      }
     }
     tables.log().forget(table);
     return found;
@@ -133,10 +122,7 @@ public final class TableRepair {
         });
   }
 
-  /**
-   * Gives a repaired table the tags of the releases that it has missed, and the checksums that it
-   * lacks.
-   */
+  /** Gives a repaired table the release tags and the checksums that it has missed. */
   public void catchUp(String table, Lease lease) {
     MultiTableCommit commit = new MultiTableCommit(tables);
     for (TableKey key : partsOf(table)) {

@@ -1,5 +1,6 @@
 package dev.weir.lake.iceberg;
 
+import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.lake.catalog.TableKey;
@@ -37,21 +38,14 @@ record TableRollback(PublishedTables tables, TableRepair repair) {
       boolean isBack = !then.snapshot().equals(now.currentSnapshot());
       Set<String> kept = isBack ? soundDataFiles(now) : Set.of();
       Set<String> suspects = suspects();
-      new TableVerifier(tables)
-          .inspect(
-              key,
-              then,
-              file ->
-                  (isBack && !kept.contains(file.location()))
-                      || suspects.contains(tables.files().path(file.location())));
+      Predicate<DataFile> isSuspect = file -> (isBack && !kept.contains(file.location())) || suspects.contains(tables.files().path(file.location()));
+      new TableVerifier(tables).inspect(key, then, isSuspect);
       table.restore(then.snapshot());
     }
     return table;
   }
 
-  /**
-   * Returns the current metadata file or, if that is damaged, the one before if it has the release.
-   */
+  /** Returns the current metadata file or, if it is damaged, an earlier one with the release. */
   private String soundLocation(TableKey key, String current, long release) {
     try {
       var unused = tables.metadata(key, current);

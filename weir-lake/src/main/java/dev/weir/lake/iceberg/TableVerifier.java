@@ -20,7 +20,7 @@ import org.apache.iceberg.TableMetadata;
 
 /** Looks for damage in a table ahead of any query, and gives files of format 1 their checksums. */
 record TableVerifier(PublishedTables tables) {
-  /** How much of a table's newest data a quick look reads. That takes some milliseconds. */
+  /** A quick look reads so much of a table's newest data, which takes some milliseconds. */
   static final long QUICK_BYTES = 16 << 20;
 
   /**
@@ -41,18 +41,20 @@ record TableVerifier(PublishedTables tables) {
         chosen.add(all.get(i));
       }
     }
-    tables.verifier().verify(tables.verifier().open(chosen));
+    verify(chosen);
+  }
+
+  private void verify(List<DataFile> entries) {
+    tables.verifier().verify(tables.verifier().open(entries));
   }
 
   /** Inspects a table in the latest release, and checks that a new release can start from it. */
-  Optional<PublishedTables.Version> inspectLatest(
-      TableKey key, long latest, Predicate<DataFile> isSuspect) {
+  Optional<PublishedTables.Version> inspectLatest(TableKey key, long latest, Predicate<DataFile> isSuspect) {
     Optional<PublishedTables.Version> found = tables.version(key, latest);
-    found.ifPresent(
-        version -> {
-          tables.requireAt(latest, key, version.table());
-          inspect(key, version, isSuspect);
-        });
+    if (found.isPresent()) {
+      tables.requireAt(latest, key, found.get().table());
+      inspect(key, found.get(), isSuspect);
+    }
     return found;
   }
 
@@ -60,13 +62,8 @@ record TableVerifier(PublishedTables tables) {
     for (DataFile entry : entries) {
       Long bytes = present.get(tables.files().path(entry.location()));
       if (bytes == null || bytes != entry.fileSizeInBytes()) {
-        throw tables
-            .files()
-            .damaged(
-                entry.location(),
-                bytes == null
-                    ? LakeFiles.MISSING
-                    : LakeFiles.difference(bytes, entry.fileSizeInBytes()));
+        String problem = bytes == null ? LakeFiles.MISSING : LakeFiles.difference(bytes, entry.fileSizeInBytes());
+        throw tables.files().damaged(entry.location(), problem);
       }
     }
   }
@@ -107,15 +104,7 @@ record TableVerifier(PublishedTables tables) {
     List<String> uris = entries.stream().map(DataFile::location).toList();
     tables.files().lookUp(uris);
     if (!tables.files().isRemote()) {
-      tables
-          .verifier()
-          .verify(
-              tables
-                  .verifier()
-                  .open(
-                      entries.stream()
-                          .filter(entry -> tables.files().checksum(entry.location()).isEmpty())
-                          .toList()));
+      verify(entries.stream().filter(entry -> tables.files().checksum(entry.location()).isEmpty()).toList());
     }
     Parallel.forEach(uris, ObjectStore.TRANSFERS, tables.files()::record);
   }

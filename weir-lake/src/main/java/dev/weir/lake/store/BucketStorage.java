@@ -1,5 +1,6 @@
 package dev.weir.lake.store;
 
+import dev.weir.core.config.Node;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -37,16 +38,9 @@ public final class BucketStorage implements LakeStorage {
   public BucketStorage(Settings settings, String root) {
     this.settings = settings;
     this.root = root;
-    this.cache =
-        new DownloadCache(
-            settings.lake().resolve("cache"),
-            settings
-                .file()
-                .get("s3")
-                .flatMap(s3 -> s3.get("cache"))
-                .map(size -> EngineSettings.bytes(size, "disk space"))
-                .orElse(DEFAULT_CACHE_BYTES),
-            settings.engine().clock());
+    Optional<Node> size = settings.file().get("s3").flatMap(s3 -> s3.get("cache"));
+    long bytes = size.map(node -> EngineSettings.bytes(node, "disk space")).orElse(DEFAULT_CACHE_BYTES);
+    this.cache = new DownloadCache(settings.lake().resolve("cache"), bytes, settings.engine().clock());
   }
 
   @Override
@@ -61,22 +55,6 @@ public final class BucketStorage implements LakeStorage {
     var unused = cache.add(file, location);
   }
 
-  @Override
-  public List<Path> readable(List<String> locations) {
-    Map<String, Path> copies = new ConcurrentHashMap<>();
-    Parallel.forEach(
-        locations,
-        ObjectStore.TRANSFERS,
-        location ->
-            copies.put(
-                location,
-                find(location)
-                    .orElseThrow(
-                        () ->
-                            WeirException.couldNotRun(
-                                "The lake's file " + location + " is missing. Restore it."))));
-    return locations.stream().map(location -> requireNonNull(copies.get(location))).toList();
-  }
 
   @Override
   public Optional<Path> find(String location) {

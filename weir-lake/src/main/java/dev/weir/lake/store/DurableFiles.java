@@ -1,5 +1,7 @@
 package dev.weir.lake.store;
 
+import java.util.Set;
+import java.util.LinkedHashSet;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Parallel;
@@ -42,14 +44,11 @@ public final class DurableFiles {
   /** A file's name is in its folder, and a new folder's name is in the one above. */
   private static void syncFolders(Collection<Path> files) throws IOException {
     if (FileSystems.getDefault().supportedFileAttributeViews().contains("posix")) {
-      forceAll(
-          files.stream()
-              .flatMap(
-                  file ->
-                      Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent)
-                          .limit(DEPTH))
-              .distinct()
-              .toList());
+      Set<Path> folders = new LinkedHashSet<>();
+      for (Path file : files) {
+        Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent).limit(DEPTH).forEach(folders::add);
+      }
+      forceAll(folders);
     }
   }
 

@@ -15,8 +15,7 @@ public final class FolderPermissions {
   /** Makes the folder of a new lake private, whoever created it. */
   public static void close(Path folder) {
     try {
-      PosixFileAttributeView view =
-          Files.getFileAttributeView(folder, PosixFileAttributeView.class);
+      var view = Files.getFileAttributeView(folder, PosixFileAttributeView.class);
       if (view != null) {
         view.setPermissions(PosixFilePermissions.fromString("rwx------"));
       }
@@ -35,8 +34,7 @@ public final class FolderPermissions {
    */
   public static void closeIfOpenToAll(Path folder) {
     try {
-      PosixFileAttributeView view =
-          Files.getFileAttributeView(folder, PosixFileAttributeView.class);
+      var view = Files.getFileAttributeView(folder, PosixFileAttributeView.class);
       if (view != null
           && view.readAttributes().permissions().contains(PosixFilePermission.OTHERS_EXECUTE)
           && view.getOwner().getName().equals(System.getProperty("user.name"))) {

@@ -16,10 +16,6 @@ public record FolderStorage(String root) implements LakeStorage {
     DurableFiles.move(file, Path.of(location));
   }
 
-  @Override
-  public List<Path> readable(List<String> locations) {
-    return locations.stream().map(Path::of).toList();
-  }
 
   @Override
   public Optional<Path> find(String location) {

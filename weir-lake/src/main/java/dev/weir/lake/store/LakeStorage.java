@@ -17,8 +17,6 @@ public interface LakeStorage extends AutoCloseable {
   /** Takes a finished working file, which then survives a power cut. */
   void adopt(Path file, String location) throws IOException;
 
-  /** Returns where an engine can read these files, until this is closed. */
-  List<Path> readable(List<String> locations);
 
   /** Returns where an engine can read a file until this is closed, unless the file is missing. */
   Optional<Path> find(String location);

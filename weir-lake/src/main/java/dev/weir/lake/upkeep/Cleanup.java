@@ -1,5 +1,6 @@
 package dev.weir.lake.upkeep;
 
+import java.util.function.LongPredicate;
 import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
 import dev.weir.core.project.Project;
@@ -35,15 +36,7 @@ public final class Cleanup {
 
   /** Changes nothing if a table is damaged, since an old release may be the way to repair it. */
   public static Result execute(Settings settings, RetentionPolicy retention, boolean dryRun) {
-    return execute(
-        settings,
-        retention,
-        dryRun,
-        settings.engine().progress(),
-        damage -> {
-          throw WeirException.couldNotRun(
-              damage.finding() + " Nothing was expired or deleted. " + damage.repair());
-        });
+    return execute(settings, retention, dryRun, settings.engine().progress(), true);
   }
 
   /**
@@ -52,7 +45,7 @@ public final class Cleanup {
    */
   public static Result executeAroundDamage(
       Settings settings, RetentionPolicy retention, Progress progress) {
-    return execute(settings, retention, false, progress, damage -> {});
+    return execute(settings, retention, false, progress, false);
   }
 
   private static Result execute(
@@ -60,7 +53,7 @@ public final class Cleanup {
       RetentionPolicy retention,
       boolean dryRun,
       Progress progress,
-      Consumer<TableDamage> onDamage) {
+      boolean refusesDamage) {
     try (Lake lake = Lake.require(settings);
         Lease lease = lake.lock(progress)) {
       ReleaseHistory history = lake.history();
@@ -70,27 +63,19 @@ public final class Cleanup {
       history.superseded().forEach(release -> kept.add(release.release()));
       expired.forEach(kept::remove);
       progress.step("Finding unneeded files");
-      SnapshotExpiry expiry =
-          lake.iceberg()
-              .expire(
-                  release -> release < latest && !kept.contains(release),
-                  Project.tableNames(settings));
-      expiry.damage().forEach(onDamage);
-      Result result =
-          new Result(
-              dryRun,
-              expired.size(),
-              latest == 0 ? 0 : kept.size(),
-              kept.first(),
-              latest,
-              expiry.files(),
-              expiry.bytes());
+      LongPredicate isExpired = release -> release < latest && !kept.contains(release);
+      SnapshotExpiry expiry = lake.iceberg().expire(isExpired, Project.tableNames(settings));
+      if (refusesDamage && !expiry.damage().isEmpty()) {
+        TableDamage damage = expiry.damage().get(0);
+        throw WeirException.couldNotRun(damage.finding() + " Nothing was expired or deleted. " + damage.repair());
+      }
+      long staying = latest == 0 ? 0 : kept.size();
       if (!dryRun) {
         progress.step("Deleting");
         expiry.apply(lease, () -> history.expire(expired));
         lake.scratch().close();
       }
-      return result;
+      return new Result(dryRun, expired.size(), staying, kept.first(), latest, expiry.files(), expiry.bytes());
     }
   }
 }

@@ -31,9 +31,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * What may be shown of a lake, by today's contracts and by what the lake remembers of earlier ones.
- */
+/** Decides which of a lake's values may be shown, by today's contracts and by earlier ones. */
 public final class Disclosure {
   private static final String UNTRACED =
       "an earlier version of Weir did not record where it comes from";
@@ -43,7 +41,7 @@ public final class Disclosure {
   private final SensitivityMemory stored;
   private final Set<ColumnName> ofFormat1;
 
-  /** The tables with a sensitive column that format 1 did not know of. */
+  /** These tables have a sensitive column that format 1 did not know of. */
   private final Set<String> newlySensitive = new HashSet<>();
 
   private final Sensitivity sensitivity;
@@ -74,7 +72,7 @@ public final class Disclosure {
     return new Disclosure(project, lake, Map.of());
   }
 
-  /** With the lineage of products that have just been built. */
+  /** Also takes the lineage of products that have just been built. */
   public static Disclosure of(Project project, Lake lake, Map<ColumnName, Set<ColumnName>> built) {
     return new Disclosure(project, lake, built);
   }
@@ -83,7 +81,7 @@ public final class Disclosure {
     return memory.lineage().getOrDefault(column, Set.of()).contains(column);
   }
 
-  /** The hidden columns of products that format 1 built last. */
+  /** Returns the hidden columns of products that were last built under format 1. */
   private Map<ColumnName, String> untraced(SensitivityMemory memory) {
     Set<String> traced =
         memory.lineage().keySet().stream()
@@ -108,17 +106,17 @@ public final class Disclosure {
     return sensitivity;
   }
 
-  /** The project, whose contracts know all that is hidden in their tables. */
+  /** Returns the project with contracts that know all that is hidden in their tables. */
   public Project project() {
     return sensitivity.applyTo(project);
   }
 
-  /** For an outcome of the present run. */
+  /** Hides the sensitive values in an outcome of the present run. */
   public Outcome ofNew(Outcome outcome) {
     return changed(outcome, outcome.reason(), sensitivity::apply);
   }
 
-  /** For an outcome that was kept, perhaps from before a column became sensitive. */
+  /** Hides them in a kept outcome, which may be from before a column became sensitive. */
   public Outcome ofKept(Outcome outcome) {
     // The reason of an aligned product has the watermark as of which it was built.
     boolean hidesMark =
@@ -154,7 +152,7 @@ public final class Disclosure {
         outcome.at());
   }
 
-  /** Whether a table's watermark may be a value of a hidden column. */
+  /** Tells whether a table's watermark may be a value of a hidden column. */
   public boolean hidesWatermark(String table) {
     return watermarksOf(table, new HashSet<>())
         .anyMatch(column -> sensitivity.whyHidden(column).isPresent());
@@ -177,10 +175,7 @@ public final class Disclosure {
         aligned.stream().flatMap(input -> watermarksOf(input.text(), seen)));
   }
 
-  /**
-   * Such a result does not say where its values come from. It has none of a column that was
-   * sensitive then, unless in a record that did not parse.
-   */
+  /** Hides values in a result of format 1, which does not say where they come from. It has none of a column that was sensitive then, except in a record that did not parse. */
   private CheckResult ofFormat1(String table, CheckResult check) {
     Contract contract = project.contracts().get(table);
     boolean readsOthers =

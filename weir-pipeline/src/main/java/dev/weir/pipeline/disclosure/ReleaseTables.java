@@ -22,9 +22,7 @@ import java.util.stream.IntStream;
 public final class ReleaseTables {
   private ReleaseTables() {}
 
-  /**
-   * Returns the project's tables in the latest release. One that is not published yet has no rows.
-   */
+  /** Returns the tables of the latest release. One that is not published yet has no rows. */
   public static Tables of(Lake lake, Project project) {
     return of(lake, project, lake.history().latestRelease(), Set.of());
   }

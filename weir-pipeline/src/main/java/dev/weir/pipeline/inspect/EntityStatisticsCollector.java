@@ -27,7 +27,7 @@ final class EntityStatisticsCollector {
 
   private EntityStatisticsCollector() {}
 
-  /** Null for any other table. */
+  /** Returns null for a table that is not a resolved one. */
   static TableStatistics.@Nullable Entities of(
       Lake lake, Engine engine, TableState table, Schema schema, Set<String> sensitive) {
     long release = lake.history().latestRelease();
@@ -62,19 +62,8 @@ final class EntityStatisticsCollector {
   private static List<TableStatistics.Doubt> mostDoubtful(Engine engine, Relation doubts) {
     Expr certainty =
         Sql.call(Fn.ABS, Sql.call(Fn.SUBTRACT, Sql.column("probability"), Sql.literal(0.5)));
-    return engine
-        .rows(
-            Select.from(doubts)
-                .orderBy(List.of(certainty, Sql.column("a"), Sql.column("b")))
-                .first(MOST_DOUBTS))
-        .stream()
-        .map(
-            row ->
-                new TableStatistics.Doubt(
-                    String.valueOf(row.get("a")),
-                    String.valueOf(row.get("b")),
-                    (Double) requireNonNull(row.get("probability")),
-                    Boolean.TRUE.equals(row.get("same_entity"))))
-        .toList();
+    List<Expr> order = List.of(certainty, Sql.column("a"), Sql.column("b"));
+    return engine.rows(Select.from(doubts).orderBy(order).first(MOST_DOUBTS)).stream()
+        .map(row -> new TableStatistics.Doubt(String.valueOf(row.get("a")), String.valueOf(row.get("b")), (Double) requireNonNull(row.get("probability")), Boolean.TRUE.equals(row.get("same_entity")))).toList();
   }
 }

@@ -58,9 +58,7 @@ public final class LakeJournal implements Journal {
     this.reader = status;
   }
 
-  /**
-   * Tells it of the run that has just been recorded, of which the catalog has only the verdicts.
-   */
+  /** Takes the run that was just recorded, of which the catalog has only the verdicts. */
   public LakeJournal after(RunResult run) {
     made = run.outcomes().stream().anyMatch(outcome -> outcome.verdict() != null) ? run : null;
     return this;
@@ -126,13 +124,8 @@ public final class LakeJournal implements Journal {
       return made;
     }
     RunResult rest = summaries().restOf(number);
-    return disclosure()
-        .ofKept(
-            new RunResult(
-                rest.release(),
-                rest.latestRelease(),
-                Sql.concat(lake.history().outcomesOf(number), rest.outcomes()),
-                rest.notices()));
+    List<Outcome> outcomes = Sql.concat(lake.history().outcomesOf(number), rest.outcomes());
+    return disclosure().ofKept(new RunResult(rest.release(), rest.latestRelease(), outcomes, rest.notices()));
   }
 
   @Override

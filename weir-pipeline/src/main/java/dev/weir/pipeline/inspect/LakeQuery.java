@@ -1,5 +1,6 @@
 package dev.weir.pipeline.inspect;
 
+import java.util.function.Predicate;
 import dev.weir.core.Names;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
@@ -60,12 +61,8 @@ public final class LakeQuery {
     lake.history().tables().keySet().stream()
         .flatMap(table -> Stream.of(TableName.of(table), TableNamespace.QUARANTINE.of(table)))
         .forEach(name -> known.put(name.toString(), name));
-    if (!reads.tables().stream()
-            .allMatch(
-                name ->
-                    known.containsKey(name.toString())
-                        || name.namespace().equals(QualityTables.NAMESPACE))
-        || !reads.externalFunctions().isEmpty()) {
+    Predicate<TableName> isKnown = name -> known.containsKey(name.toString()) || name.namespace().equals(QualityTables.NAMESPACE);
+    if (!reads.tables().stream().allMatch(isKnown) || !reads.externalFunctions().isEmpty()) {
       Stream.of(TableNamespace.VIOLATIONS, TableNamespace.WAITING, TableNamespace.ENTITIES)
           .flatMap(kind -> lake.iceberg().names(kind).stream())
           .forEach(name -> known.put(name.toString(), name));
@@ -79,25 +76,18 @@ public final class LakeQuery {
     }
     for (TableName wanted : reads.tables()) {
       if (!listsTables(wanted)) {
-        TableName name =
-            Optional.ofNullable(known.get(wanted.toString()))
-                .orElseThrow(() -> unknown(wanted, known.keySet()));
-        engine.bind(
-            name,
-            find(name)
-                .orElseThrow(
-                    () ->
-                        WeirException.invalid(
-                            name
-                                + " is not in release "
-                                + release
-                                + "; it was first published later.")));
+        TableName name = known.get(wanted.toString());
+        if (name == null) {
+          boolean isPending = !lake.deliveries().open(wanted.name()).isEmpty();
+          throw isPending ? TableLookup.unpublished(wanted.name()) : TableLookup.unknown(wanted.toString(), known.keySet());
+        }
+        engine.bind(name, find(name).orElseThrow(() -> TableLookup.notIn(name, release)));
       }
     }
     bench.progress().step("Querying");
     Relation query = new Relation.UserQuery(reads.statement());
     Schema columns = engine.describe(query);
-    // Started with the first row, so that a query which fails before then prints nothing.
+    // The sink starts with the first row, so that a query which fails before then prints nothing.
     List<RowSink> started = new ArrayList<>();
     Supplier<RowSink> sink =
         () -> {
@@ -131,11 +121,4 @@ public final class LakeQuery {
     return lake.iceberg().read(name, release);
   }
 
-  private WeirException unknown(TableName name, Set<String> known) {
-    boolean isPending = !lake.deliveries().open(name.name()).isEmpty();
-    return WeirException.invalid(
-        isPending
-            ? "Nothing of " + name.name() + " has been published yet. To see why: weir status"
-            : "There is no table '" + name + "'. " + Names.suggest(name.toString(), known));
-  }
 }

@@ -1,5 +1,8 @@
 package dev.weir.pipeline.inspect;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Json;
@@ -33,29 +36,12 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The catalog's records as the tables {@code quality.*}. They always hold the whole history. */
+/** Presents the catalog's whole history as the tables {@code quality.*}. */
 record QualityTables(Settings settings, Lake lake, Scratch scratch) {
   static final String NAMESPACE = "quality";
   static final List<String> NAMES = List.of("deliveries", "results", "releases");
 
-  private static final Set<String> COUNTS =
-      Set.of(
-          "delivery",
-          "release",
-          "run",
-          "bytes",
-          "delivered",
-          "loaded",
-          "quarantined",
-          "rows_checked",
-          "rows_skipped",
-          "rows_failed",
-          "waiting",
-          "superseded",
-          "restores",
-          "violations_new",
-          "violations_open",
-          "violations_fixed");
+  private static final Pattern COUNTS = Pattern.compile("delivery|release|run|bytes|delivered|loaded|quarantined|waiting|superseded|restores|rows_.*|violations_.*");
 
   Relation read(String name) {
     return switch (name) {
@@ -76,17 +62,13 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
 
   private void releases(Consumer<List<? extends @Nullable Object>> rows) {
     Map<Long, String> expiries = lake.history().expiries();
-    lake.history().releases(Long.MAX_VALUE).stream()
-        .sorted(Comparator.comparing(Release::release))
-        .forEach(
-            release ->
-                rows.accept(
-                    Arrays.asList(
-                        release.release(),
-                        release.publishedAt(),
-                        String.join(", ", release.tables()),
-                        expiries.get(release.release()),
-                        release.restores())));
+    List<Release> releases = new ArrayList<>(lake.history().releases(Long.MAX_VALUE));
+    Collections.reverse(releases);
+    for (Release each : releases) {
+      String tables = String.join(", ", each.tables());
+      String expiry = expiries.get(each.release());
+      rows.accept(Arrays.asList(each.release(), each.publishedAt(), tables, expiry, each.restores()));
+    }
   }
 
   private void deliveries(Consumer<List<? extends @Nullable Object>> rows) {
@@ -97,9 +79,9 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
       Optional<LoadRecord> tally =
           Optional.ofNullable(tallies.get(delivery.id()))
               .filter(unused -> delivery.loaded() != null);
-      rows.accept(
-          Arrays.asList(
-              delivery.id(),
+      String watermark = listing.map(ManifestStore.Listing::watermark).orElse(null);
+      boolean isHidden = watermark != null && hidesMark.computeIfAbsent(delivery.table(), table -> disclosure().hidesWatermark(table));
+      rows.accept(Arrays.asList(delivery.id(),
               delivery.table(),
               delivery.path(),
               delivery.state(),
@@ -113,15 +95,7 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
               delivery.raw(),
               delivery.arrivedAt(),
               listing.map(found -> found.manifest().raw()).orElse(null),
-              listing
-                  .map(ManifestStore.Listing::watermark)
-                  .map(
-                      mark ->
-                          hidesMark.computeIfAbsent(
-                                  delivery.table(), table -> disclosure().hidesWatermark(table))
-                              ? Sample.HIDDEN
-                              : mark)
-                  .orElse(null),
+              isHidden ? Sample.HIDDEN : watermark,
               tally.map(LoadRecord::waiting).orElse(null),
               tally.map(LoadRecord::superseded).orElse(null)));
     }
@@ -151,63 +125,29 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
               check.name(),
               check.check(),
               String.join(", ", check.columns()));
-      rows.accept(
-          Sql.concat(
-              head,
-              tail(
-                  null,
-                  check.status(),
-                  check.rows(),
-                  check.observed(),
-                  check.rule(),
-                  check.finding(),
-                  check.version(),
-                  check.violations())));
-      for (GroupResult group : check.groups()) {
-        Status status =
-            !group.passed()
-                ? check.status()
-                : !check.status().blocks()
-                        && check.status() != Status.WARNED
-                        && group.rows() != null
-                        && group.rows().failed() > 0
-                    ? check.status()
-                    : Status.PASSED;
-        rows.accept(
-            Sql.concat(
-                head,
-                tail(
-                    Json.compact(group.key()),
-                    status,
-                    group.rows(),
-                    group.observed(),
-                    check.rule(),
-                    null,
-                    check.version(),
-                    null)));
-      }
+      rows.accept(Sql.concat(head, tail(check, null)));
+      check.groups().forEach(group -> rows.accept(Sql.concat(head, tail(check, group))));
     }
   }
 
-  private static List<@Nullable Object> tail(
-      @Nullable String group,
-      Status status,
-      @Nullable RowCounts rows,
-      @Nullable Object observed,
-      String rule,
-      @Nullable String finding,
-      @Nullable String version,
-      @Nullable Trend trend) {
+  /** Returns the columns from {@code group_key} on, for a whole check or for one of its groups. */
+  private static List<@Nullable Object> tail(CheckResult check, @Nullable GroupResult group) {
+    RowCounts rows = group == null ? check.rows() : group.rows();
+    Object observed = group == null ? check.observed() : group.observed();
+    Trend trend = group == null ? check.violations() : null;
+    boolean tolerates = !check.status().blocks() && check.status() != Status.WARNED;
+    boolean hasFailures = rows != null && rows.failed() > 0;
+    boolean isPassed = group != null && group.passed() && !(tolerates && hasFailures);
     return Arrays.asList(
-        group,
-        status,
+        group == null ? null : Json.compact(group.key()),
+        isPassed ? Status.PASSED : check.status(),
         rows == null ? null : rows.judged(),
         rows == null ? null : rows.skipped(),
         rows == null ? null : rows.failed(),
         observed == null ? null : Sample.shortened(Json.text(observed)),
-        rule,
-        finding,
-        version,
+        check.rule(),
+        group == null ? check.finding() : null,
+        check.version(),
         trend == null ? null : trend.added(),
         trend == null ? null : trend.stillOpen(),
         trend == null ? null : trend.fixed());
@@ -217,19 +157,12 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
     List<String> columns = List.of(header.split(" "));
     try (StagingWriter staged = new StagingWriter(scratch, columns)) {
       fill.accept(row -> staged.add(0, row));
-      return staged
-          .relation()
-          .select(
-              columns.stream()
-                  .map(
-                      name ->
-                          Sql.column(name)
-                              .cast(
-                                  COUNTS.contains(name)
-                                      ? Type.BIGINT
-                                      : name.endsWith("_at") ? Type.TIMESTAMPTZ : Type.TEXT)
-                              .as(name))
-                  .toList());
+      return staged.relation().select(columns.stream().map(name -> Sql.column(name).cast(typeOf(name)).as(name)).toList());
     }
+  }
+
+  private static Type typeOf(String column) {
+    Type other = column.endsWith("_at") ? Type.TIMESTAMPTZ : Type.TEXT;
+    return COUNTS.matcher(column).matches() ? Type.BIGINT : other;
   }
 }

@@ -25,74 +25,52 @@ import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Adds runs to the summaries and totals. It starts where it last stopped, so a crash loses none.
- */
+/** Adds runs to the summaries and totals from where it last stopped, so a crash loses none. */
 record RunSummariser(Lake lake, Lease lease) {
   private static final int MOST_UNJUDGED = 5;
 
-  /** Takes the result of the latest run, if this command made it. */
+  /** Summarises the runs that are new. {@code made} is the latest, if this command made it. */
   void catchUp(@Nullable RunResult made) {
     long latest = lake.history().latestRun();
     for (long run = lake.summaries().latestRun() + 1; run <= latest; run++) {
       if (run == latest && made != null) {
-        add(
-            run,
-            made.outcomes().stream().filter(outcome -> outcome.verdict() != null).toList(),
-            rest(made));
+        List<Outcome> judged = made.outcomes().stream().filter(outcome -> outcome.verdict() != null).toList();
+ add(run, judged, rest(made));
       } else {
         List<Outcome> judged = lake.history().outcomesOf(run);
         Long release = RunSummary.of(run, judged).release();
-        add(
-            run,
-            judged,
-            new RunResult(release, release == null ? 0 : release, List.of(), List.of()));
+        long seen = release == null ? 0 : release;
+ add(run, judged, new RunResult(release, seen, List.of(), List.of()));
       }
     }
   }
 
-  /** A long backlog behind a block would otherwise be stored again by every run. */
+  /** Keeps few unjudged outcomes, or every run would store a long backlog again. */
   private static RunResult rest(RunResult run) {
     List<Outcome> kept = new ArrayList<>();
     List<String> notices = new ArrayList<>(run.notices());
-    run.outcomes().stream()
-        .filter(outcome -> outcome.verdict() == null)
-        .collect(
-            Collectors.groupingBy(
-                outcome -> outcome.state() + " in " + outcome.table(),
-                TreeMap::new,
-                Collectors.toList()))
-        .forEach(
-            (kind, alike) -> {
-              alike.stream()
-                  .limit(MOST_UNJUDGED)
-                  .map(RunSummariser::withoutMarks)
-                  .forEach(kept::add);
-              if (alike.size() > MOST_UNJUDGED) {
-                notices.add(
-                    "Also "
-                        + kind
-                        + ": "
-                        + Plural.of(alike.size() - MOST_UNJUDGED, "later delivery")
-                        + ".");
-              }
-            });
+    Map<String, List<Outcome>> byKind = new TreeMap<>();
+    for (Outcome outcome : run.outcomes()) {
+      if (outcome.verdict() == null) {
+        String kind = outcome.state() + " in " + outcome.table();
+        byKind.computeIfAbsent(kind, unused -> new ArrayList<>()).add(outcome);
+      }
+    }
+    byKind.forEach((kind, alike) -> {
+          alike.stream().limit(MOST_UNJUDGED).map(RunSummariser::withoutMarks).forEach(kept::add);
+          int more = alike.size() - MOST_UNJUDGED;
+          if (more > 0) {
+            notices.add("Also " + kind + ": " + Plural.of(more, "later delivery") + ".");
+          }
+        });
     return new RunResult(run.release(), run.latestRelease(), kept, notices);
   }
 
   /** An aligned product's reason can hold watermarks, whose column may yet become sensitive. */
   private static Outcome withoutMarks(Outcome outcome) {
+    String reason = "It waits for the watermark of an input.";
     return outcome.path() == null && outcome.state() == DeliveryState.WAITING
-        ? new Outcome(
-            outcome.table(),
-            null,
-            null,
-            DeliveryState.WAITING,
-            "It waits for the watermark of an input.",
-            null,
-            null,
-            outcome.at())
-        : outcome;
+        ? new Outcome(outcome.table(), null, null, outcome.state(), reason, null, null, outcome.at()) : outcome;
   }
 
   private void add(long run, List<Outcome> judged, RunResult rest) {
@@ -106,13 +84,8 @@ record RunSummariser(Lake lake, Lease lease) {
     lease.write(
         () -> {
           for (Outcome outcome : judged) {
-            add(
-                VerdictSummary.of(
-                    run,
-                    outcome,
-                    dayOf.getOrDefault(
-                        outcome.delivery(),
-                        latest.orElseGet(() -> DeliveryDays.dayOf(outcome.at())))));
+            LocalDate otherwise = latest.orElseGet(() -> DeliveryDays.dayOf(outcome.at()));
+            add(VerdictSummary.of(run, outcome, dayOf.getOrDefault(outcome.delivery(), otherwise)));
           }
           lake.summaries().addRun(RunSummary.of(run, judged), rest);
         });

@@ -17,23 +17,20 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * A published table as a command line names it: {@code orders}, or {@code orders@3} in release 3.
- */
+/** Finds the published table that a command line names, as {@code orders} or {@code orders@3}. */
 public final class TableLookup {
   private static final Pattern IN_RELEASE = Pattern.compile("(.+)@([0-9]{1,18})");
 
   private TableLookup() {}
 
-  /** Empty if the name is not one of the project's tables, and so may be a file's. */
+  /** Returns nothing if the name is not one of the project's tables, and so may be a file's. */
   public static Optional<Dataset> find(Settings settings, String name) {
     Matcher parts = IN_RELEASE.matcher(name);
     String table = parts.matches() ? parts.group(1) : name;
     Set<String> tables = Project.tableNames(settings);
     if (!tables.contains(table)) {
       if (parts.matches()) {
-        throw WeirException.invalid(
-            "There is no table '" + table + "'. " + Names.suggest(table, tables));
+        throw unknown(table, tables);
       }
       return Optional.empty();
     }
@@ -47,16 +44,13 @@ public final class TableLookup {
             lake.history().requireKept(release);
           }
           if (lake.iceberg().read(TableName.of(table), release).isEmpty()) {
-            throw WeirException.invalid(
-                parts.matches()
-                    ? table + " is not in release " + release + "; it was first published later."
-                    : "Nothing of " + table + " has been published yet. To see why: weir status");
+            throw parts.matches() ? notIn(table, release) : unpublished(table);
           }
           return ReleaseTables.of(lake, project, release, Set.of()).find(table);
         });
   }
 
-  /** What is hidden in a project, by its contracts and by its lake if it has one. */
+  /** Returns what is hidden in a project, by its contracts and by its lake if it has one. */
   public static Sensitivity sensitivity(Settings settings) {
     Project project = Project.readIfAny(settings);
     return Lake.open(settings)
@@ -65,9 +59,7 @@ public final class TableLookup {
             () -> new Sensitivity(SensitivityMemory.EMPTY.with(project.contracts().values())));
   }
 
-  /**
-   * All of a project's tables, for checking files against. Nothing is opened until one is needed.
-   */
+  /** Returns a project's tables, to check files against. None is opened until it is needed. */
   public static Tables all(Settings settings) {
     return Tables.lazy(
         Project.tableNames(settings),
@@ -77,5 +69,17 @@ public final class TableLookup {
               .map(lake -> lake.closeCatalogAfter(() -> ReleaseTables.of(lake, project).find(name)))
               .orElseGet(() -> project.contract(name).declared());
         });
+  }
+
+  static WeirException unknown(String table, Set<String> known) {
+    return WeirException.invalid("There is no table '" + table + "'. " + Names.suggest(table, known));
+  }
+
+  static WeirException unpublished(String table) {
+    return WeirException.invalid("Nothing of " + table + " has been published yet. To see why: weir status");
+  }
+
+  static WeirException notIn(Object table, long release) {
+    return WeirException.invalid(table + " is not in release " + release + "; it was first published later.");
   }
 }

@@ -1,5 +1,8 @@
 package dev.weir.pipeline.inspect;
 
+import java.util.HashSet;
+import dev.weir.core.profile.ColumnProfile;
+import dev.weir.core.sql.Type;
 import dev.weir.core.check.ColumnPath;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.SensitiveStructKeys;
@@ -39,25 +42,22 @@ import java.util.stream.Collectors;
 /** Profiles published tables, and groups their quarantine by reason. */
 record TableStatisticsCollector(
     Journal journal, Lake lake, Lease lease, EngineSession bench, TableStatistics.Effort effort) {
-  /** Each costs a query or two, whatever its table's size. */
+  /** Each column costs a query or two, whatever the size of its table. */
   private static final int QUICK_COLUMNS = 30;
 
   private static final int QUICK_TABLES = 5;
   private static final int QUICK_QUARANTINE = 100_000;
   private static final int MOST_REASONS = 50;
 
-  /** Returns the tables that it surveyed. */
+  /** Profiles the tables that are due, and returns their names. */
   Set<String> survey() {
     Map<String, TableStatistics> made = new HashMap<>();
     int columnsLeft = isQuick() ? QUICK_COLUMNS : Integer.MAX_VALUE;
     for (Iterator<TableState> tables = due().iterator(); tables.hasNext() && columnsLeft > 0; ) {
       TableState table = tables.next();
       try {
-        TableContents contents =
-            read(
-                TableNamespace.TABLES,
-                table,
-                isQuick() ? DatasetProfiler.QUICK_ROWS : Long.MAX_VALUE);
+        long rows = isQuick() ? DatasetProfiler.QUICK_ROWS : Long.MAX_VALUE;
+ TableContents contents = read(TableNamespace.TABLES, table, rows);
         int columns = contents.schema().fields().size();
         if (columns <= columnsLeft || made.isEmpty()) {
           bench.progress().step("Profiling " + table.name());
@@ -70,10 +70,8 @@ record TableStatisticsCollector(
     }
     made.keySet().removeAll(lake.damage().all().keySet());
     if (!made.isEmpty()) {
-      lease.write(
-          () ->
-              made.forEach(
-                  (table, survey) -> lake.summaries().put(table, journal.secrecy(), survey)));
+      String secrecy = journal.secrecy();
+ lease.write(() -> made.forEach((table, found) -> lake.summaries().put(table, secrecy, found)));
     }
     return made.keySet();
   }
@@ -82,7 +80,7 @@ record TableStatisticsCollector(
     return effort == TableStatistics.Effort.QUICK;
   }
 
-  /** Those whose surveys are oldest first, so that a few in each run still reach them all. */
+  /** Returns the longest unprofiled tables first, so that a few in each run reach them all. */
   private List<TableState> due() {
     Map<String, Long> surveyed = lake.summaries().statisticsReleases(journal.secrecy());
     return lake.history().tables().values().stream()
@@ -147,38 +145,25 @@ record TableStatisticsCollector(
       return profile;
     }
     Contract contract = journal.project().contract(table.name());
-    Set<String> personal =
-        profile.columns().stream()
-            .filter(column -> column.personal().isPresent())
-            .map(
-                column ->
-                    ColumnPath.of(column.name(), data.schema().names())
-                        .map(ColumnPath::root)
-                        .orElse(column.name()))
-            .filter(
-                name ->
-                    contract.column(name).map(ColumnSpec::sensitive).isEmpty()
-                        && !data.hidden().containsKey(name))
-            .collect(Collectors.toSet());
+    Set<String> personal = new HashSet<>();
+    for (ColumnProfile column : profile.columns()) {
+      String name = ColumnPath.of(column.name(), data.schema().names()).map(ColumnPath::root).orElse(column.name());
+      boolean isSettled = contract.column(name).map(ColumnSpec::sensitive).isPresent();
+      if (column.personal().isPresent() && !isSettled && !data.hidden().containsKey(name)) {
+        personal.add(name);
+      }
+    }
     return personal.isEmpty() ? profile : profile(table, data.hiding(personal));
   }
 
-  /** Whether the reasons for a column may spell a type whose fields are hidden keys. */
+  /** Tells whether the reasons for a column may spell a type whose fields are hidden keys. */
   private Predicate<String> keyed(TableState table, Schema schema) {
     Contract contract = journal.project().contract(table.name());
-    return column ->
-        !contract.hiddenAmong(List.of(column)).isEmpty()
-            && schema
-                .find(column)
-                .map(Field::type)
-                .map(
-                    type ->
-                        SensitiveStructKeys.areIn(type)
-                            && !contract
-                                .column(column)
-                                .map(ColumnSpec::type)
-                                .equals(Optional.of(type)))
-                .orElse(true);
+    return column -> {
+      Optional<Type> type = schema.find(column).map(Field::type);
+      boolean isDeclared = contract.column(column).map(ColumnSpec::type).equals(type);
+      return !contract.hiddenAmong(List.of(column)).isEmpty() && (type.isEmpty() || (SensitiveStructKeys.areIn(type.get()) && !isDeclared));
+    };
   }
 
   private List<TableStatistics.Reason> reasons(Relation errors, Predicate<String> keyed) {
@@ -189,13 +174,8 @@ record TableStatisticsCollector(
             .select(column.as("column"), reason.as("reason"), Sql.COUNT_ROWS.as("records"))
             .groupBy(List.of(column, reason));
     Expr mostFirst = Sql.call(Fn.SUBTRACT, Sql.literal(0L), Sql.column("records"));
-    return bench
-        .engine()
-        .rows(
-            Select.from(counted)
-                .orderBy(List.of(mostFirst, Sql.column("reason")))
-                .first(MOST_REASONS))
-        .stream()
+    List<Expr> order = List.of(mostFirst, Sql.column("reason"));
+ return bench.engine().rows(Select.from(counted).orderBy(order).first(MOST_REASONS)).stream()
         .map(
             row ->
                 new TableStatistics.Reason(

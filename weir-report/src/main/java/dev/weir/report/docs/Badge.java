@@ -6,9 +6,9 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.TableStatus.Condition;
 
-/** A state as a word, with the tone that gives it a colour and a symbol. */
+/** Labels a state with a word, and with the tone that gives it a colour and a symbol. */
 record Badge(String label, Tone tone) {
-  /** Each is a class in the stylesheet. */
+  /** Each tone is a class in the stylesheet. */
   enum Tone {
     PLAIN,
     GOOD,

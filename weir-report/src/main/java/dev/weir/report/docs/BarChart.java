@@ -18,18 +18,18 @@ import java.util.Optional;
 import java.util.function.DoubleFunction;
 
 /**
- * Bars from left to right.
+ * Describes a bar chart, which the template draws from left to right.
  *
  * @param top the value of a full bar, in words; may be empty
- * @param first what the first bar stands for, like {@code last}
+ * @param first the label of the first bar, as {@code last} is of the last
  */
 record BarChart(String title, List<Bar> bars, String top, String first, String last) {
   /**
-   * One bar.
+   * Describes one bar.
    *
-   * @param height in percent of the chart
+   * @param height the bar's height, in percent of the chart
    * @param cap the part at its top that has a problem, in percent of the bar
-   * @param tip the part of that which blocks, likewise
+   * @param tip the part of the cap that blocks, also in percent of the bar
    * @param marked whether the rule changed here
    */
   record Bar(int height, int cap, int tip, Tone tone, String words, boolean marked) {
@@ -45,60 +45,37 @@ record BarChart(String title, List<Bar> bars, String top, String first, String l
   private static final long TRILLION = 1_000_000_000_000L;
 
   static BarChart ofDays(List<Journal.Day> days) {
-    return new BarChart(
-        "Checks passed, by day of delivery",
-        days.stream()
-            .map(
-                day ->
-                    new Bar(
-                        day.checks() == 0 ? 0 : 100,
-                        percent(day.checks() - day.passed(), day.checks()),
-                        percent(day.blocking(), day.checks()),
-                        Tone.GOOD,
-                        DisplayText.day(day.day())
-                            + ": "
-                            + Plural.number(day.passed())
-                            + " of "
-                            + Plural.of(day.checks(), "check")
-                            + " passed ("
-                            + Plural.percent(day.passed(), day.checks())
-                            + ")",
-                        false))
-            .toList(),
-        "",
-        DisplayText.day(days.get(0).day()),
-        DisplayText.day(days.get(days.size() - 1).day()));
+    List<Bar> bars = new ArrayList<>();
+    for (Journal.Day day : days) {
+      long all = day.checks();
+      String passed = Plural.number(day.passed()) + " of " + Plural.of(all, "check") + " passed";
+      String words = DisplayText.day(day.day()) + ": " + passed + " (" + Plural.percent(day.passed(), all) + ")";
+      int cap = percent(all - day.passed(), all);
+      bars.add(new Bar(all == 0 ? 0 : 100, cap, percent(day.blocking(), all), Tone.GOOD, words, false));
+    }
+    String first = DisplayText.day(days.get(0).day());
+    String last = DisplayText.day(days.get(days.size() - 1).day());
+    return new BarChart("Checks passed, by day of delivery", bars, "", first, last);
   }
 
   static BarChart ofRecords(List<VerdictSummary> batches) {
     long most = batches.stream().mapToLong(VerdictSummary::delivered).max().orElse(0);
-    return over(
-        "Records",
-        batches,
-        batches.stream()
-            .map(
-                batch -> {
-                  boolean isLoaded = batch.state() == DeliveryState.PUBLISHED;
-                  return new Bar(
-                      percent(batch.delivered(), most),
-                      isLoaded ? percent(batch.rejected(), batch.delivered()) : 0,
-                      0,
-                      isLoaded ? Tone.PLAIN : Tone.BAD,
-                      name(batch)
-                          + ": "
-                          + Plural.of(batch.delivered(), "record")
-                          + (!isLoaded
-                              ? ", blocked"
-                              : batch.rejected() == 0
-                                  ? ""
-                                  : ", " + Plural.number(batch.rejected()) + " quarantined"),
-                      false);
-                })
-            .toList(),
-        Plural.number(most));
+    List<Bar> bars = new ArrayList<>();
+    for (VerdictSummary batch : batches) {
+      int height = percent(batch.delivered(), most);
+      String words = name(batch) + ": " + Plural.of(batch.delivered(), "record");
+      if (batch.state() == DeliveryState.PUBLISHED) {
+        words += batch.rejected() == 0 ? "" : ", " + Plural.number(batch.rejected()) + " quarantined";
+        int cap = percent(batch.rejected(), batch.delivered());
+        bars.add(new Bar(height, cap, 0, Tone.PLAIN, words, false));
+      } else {
+        bars.add(new Bar(height, Tone.BAD, words + ", blocked", false));
+      }
+    }
+    return over("Records", batches, bars, Plural.number(most));
   }
 
-  /** A check's failing rows or its measured value; empty if there are not two to compare. */
+  /** Charts a check's failing rows or measured value, if there are two batches to compare. */
   static Optional<BarChart> ofCheck(String check, List<VerdictSummary> batches) {
     List<VerdictSummary> judged =
         batches.stream()
@@ -120,57 +97,34 @@ record BarChart(String title, List<Bar> bars, String top, String first, String l
     for (int i = 0; i < values.length; i++) {
       VerdictSummary.Point point = points.get(i);
       boolean isNewVersion = i > 0 && !Objects.equals(point.version(), points.get(i - 1).version());
-      bars.add(
-          new Bar(
-              scaled(values[i] - low, high - low),
-              point.status() == Status.PASSED
-                  ? Tone.PLAIN
-                  : Badge.of(point.status(), DeliveryState.PUBLISHED).tone(),
-              name(judged.get(i))
-                  + ": "
-                  + (point.share()
-                      ? Plural.of(point.failed(), "row")
-                          + " failed ("
-                          + spell.apply(values[i])
-                          + ")"
-                      : spell.apply(values[i]))
-                  + (isNewVersion ? ". The rule changed here." : ""),
-              isNewVersion));
+      String found = spell.apply(values[i]);
+      found = point.share() ? Plural.of(point.failed(), "row") + " failed (" + found + ")" : found;
+      String words = name(judged.get(i)) + ": " + found + (isNewVersion ? ". The rule changed here." : "");
+      Tone tone = Badge.of(point.status(), DeliveryState.PUBLISHED).tone();
+      int height = scaled(values[i] - low, high - low);
+      bars.add(new Bar(height, tone == Tone.GOOD ? Tone.PLAIN : tone, words, isNewVersion));
     }
     return Optional.of(over(isShare ? "Failing rows" : "Found", judged, bars, spell.apply(high)));
   }
 
   /** A verdict mentions the records that did not parse only if there are some. */
   private static Optional<VerdictSummary.Point> point(String check, VerdictSummary batch) {
-    return check.equals(FailedRows.RECORDS) && batch.delivered() > 0
-        ? batch
-            .point(check)
-            .or(
-                () ->
-                    Optional.of(new VerdictSummary.Point(check, Status.PASSED, 0.0, true, 0, null)))
-        : batch.point(check);
+    Optional<VerdictSummary.Point> found = batch.point(check);
+    return found.isEmpty() && check.equals(FailedRows.RECORDS) && batch.delivered() > 0
+        ? Optional.of(new VerdictSummary.Point(check, Status.PASSED, 0.0, true, 0, null)) : found;
   }
 
   static BarChart ofHistogram(List<ColumnProfile.Bin> bins) {
     long most = bins.stream().mapToLong(ColumnProfile.Bin::count).max().orElse(0);
-    return new BarChart(
-        "Distribution",
-        bins.stream()
-            .map(
-                bin ->
-                    new Bar(
-                        percent(bin.count(), most),
-                        Tone.PLAIN,
-                        DisplayText.edge(bin.from())
-                            + " to under "
-                            + DisplayText.edge(bin.to())
-                            + ": "
-                            + Plural.of(bin.count(), "row"),
-                        false))
-            .toList(),
-        Plural.of(most, "row"),
-        DisplayText.edge(bins.get(0).from()),
-        DisplayText.edge(bins.get(bins.size() - 1).to()));
+    List<Bar> bars = new ArrayList<>();
+    for (ColumnProfile.Bin bin : bins) {
+      String range = DisplayText.edge(bin.from()) + " to under " + DisplayText.edge(bin.to());
+      String words = range + ": " + Plural.of(bin.count(), "row");
+      bars.add(new Bar(percent(bin.count(), most), Tone.PLAIN, words, false));
+    }
+    String first = DisplayText.edge(bins.get(0).from());
+    String last = DisplayText.edge(bins.get(bins.size() - 1).to());
+    return new BarChart("Distribution", bars, Plural.of(most, "row"), first, last);
   }
 
   private static BarChart over(
@@ -188,7 +142,7 @@ record BarChart(String title, List<Bar> bars, String top, String first, String l
         + (batch.delivery() == null ? ", run " + batch.run() : ", delivery " + batch.delivery());
   }
 
-  /** Rounded up, so that whatever is there can be seen. */
+  /** Rounds up, so that even a small part can be seen. */
   static int percent(long part, long whole) {
     return scaled((double) part, (double) whole);
   }

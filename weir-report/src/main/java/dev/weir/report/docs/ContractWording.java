@@ -15,11 +15,11 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A contract in plain English. */
+/** Words a contract in plain English. */
 final class ContractWording {
   private ContractWording() {}
 
-  /** All that it says beside its columns and its checks. */
+  /** Words all that a contract says beside its columns and its checks. */
   static List<String> of(Contract contract, List<String> inputs) {
     List<String> terms = new ArrayList<>();
     Load load = contract.load();
@@ -48,18 +48,12 @@ final class ContractWording {
       terms.add(load.watermark() + " says how recent a row is.");
     }
     if (!load.partitions().isEmpty()) {
-      terms.add(
-          "It is stored in partitions by "
-              + Names.list(
-                  load.partitions().stream()
-                      .map(
-                          part ->
-                              (part.grain() == Load.Grain.VALUE
-                                      ? ""
-                                      : "the " + Names.of(part.grain()) + " of ")
-                                  + part.column())
-                      .toList())
-              + ".");
+      List<String> parts = new ArrayList<>();
+      for (Load.Partition part : load.partitions()) {
+        boolean isValue = part.grain() == Load.Grain.VALUE;
+        parts.add((isValue ? "" : "the " + Names.of(part.grain()) + " of ") + part.column());
+      }
+      terms.add("It is stored in partitions by " + Names.list(parts) + ".");
     }
     if (!contract.columns().isEmpty() && !contract.isProduct()) {
       terms.add(
@@ -93,18 +87,13 @@ final class ContractWording {
     };
   }
 
-  /** What becomes of data that breaks a check. */
+  /** Says what becomes of data that breaks a check. */
   static String consequence(Check check) {
-    String limit =
-        Stream.of(
-                check.tolerance().mostly() == null
-                    ? ""
-                    : Plural.about((1 - check.tolerance().mostly()) * 100) + "% of rows",
-                check.tolerance().maxFailures() == null
-                    ? ""
-                    : Plural.of(check.tolerance().maxFailures(), "row"))
-            .filter(part -> !part.isEmpty())
-            .collect(Collectors.joining(" or "));
+    Double mostly = check.tolerance().mostly();
+    Long most = check.tolerance().maxFailures();
+    String share = mostly == null ? "" : Plural.about((1 - mostly) * 100) + "% of rows";
+    String rows = most == null ? "" : Plural.of(most, "row");
+    String limit = share + (share.isEmpty() || rows.isEmpty() ? "" : " or ") + rows;
     String beyond = limit.isEmpty() ? "" : " beyond " + limit;
     return switch (check.onFail()) {
       case BLOCK -> "Blocks" + beyond;

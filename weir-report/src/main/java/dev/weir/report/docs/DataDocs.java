@@ -53,7 +53,7 @@ public final class DataDocs {
     this.state = SiteState.in(folder);
   }
 
-  /** The site in a folder, which need not exist yet. */
+  /** Opens the site in a folder, which need not exist yet. */
   public static DataDocs of(Journal journal, Path folder) {
     return new DataDocs(journal, folder);
   }
@@ -62,17 +62,17 @@ public final class DataDocs {
     return folder.resolve(INDEX);
   }
 
-  /** The result of {@code weir check}, as one page. */
+  /** Renders the result of {@code weir check} as one page. */
   public static String page(String data, Contract contract, Verdict verdict) {
     return HtmlRenderer.render("run", RunView.ofCheck(data, contract, verdict));
   }
 
-  /** False after a change to a contract, and after a run that did not get as far as its pages. */
+  /** Returns false after a contract has changed, or a run has stopped before its pages. */
   public boolean isCurrent() {
     return state.is(SiteState.BASIS, basis()) && keepsSecrets() && Files.exists(index(folder));
   }
 
-  /** False if its pages were written before the last change to {@code sensitive}. */
+  /** Returns false if the pages were written before the last change to {@code sensitive}. */
   public boolean keepsSecrets() {
     return !Files.exists(folder) || state.is(SiteState.SECRECY, journal.secrecy());
   }
@@ -101,17 +101,14 @@ public final class DataDocs {
             journal.project().contracts().values().stream().map(Contract::definition).toList()));
   }
 
-  /**
-   * With the {@code WHOLE} effort, it writes every page anew. Failures to profile go to {@code
-   * warn}.
-   */
+  /** Writes the pages that changed, or all with the {@code WHOLE} effort. Failures to profile go to {@code warn}. */
   public void update(TableStatistics.Effort effort, Consumer<String> warn) {
     Set<String> tables = journal.project().contracts().keySet();
     boolean hidesMore = !keepsSecrets();
     boolean isOutdated =
         hidesMore || !tables.containsAll(state.tables()) || state.run() > journal.latestRun();
     if (isOutdated) {
-      // Before anything can fail: these pages may show what is now sensitive.
+      // This comes before anything can fail, because these pages may show what is now sensitive.
       removePages(folder);
     }
     if (isOutdated || effort == TableStatistics.Effort.WHOLE || !Files.exists(index(folder))) {
@@ -123,8 +120,8 @@ public final class DataDocs {
     } catch (WeirException e) {
       warn.accept("The Data Docs lack some column profiles. " + e.getMessage());
     }
-    try (PageWriter press = new PageWriter(folder, state::wrote)) {
-      print(press, changed);
+    try (PageWriter writer = new PageWriter(folder, state::wrote)) {
+      print(writer, changed);
     }
     // Until every copy has been renewed, each run tries again.
     boolean isSafe =
@@ -132,7 +129,7 @@ public final class DataDocs {
     state.finish(journal.latestRun(), isSafe ? journal.secrecy() : "", basis());
   }
 
-  private void print(PageWriter press, Set<String> changed) {
+  private void print(PageWriter writer, Set<String> changed) {
     long latest = journal.latestRun();
     List<RunSummary> runs = journal.runs(latest, RunListView.LENGTH);
     long expired = expire(latest);
@@ -140,49 +137,48 @@ public final class DataDocs {
     SiteLinks below = SiteLinks.of(journal, "../", expired);
     if (expired > state.expired()) {
       state.expire(expired);
-      // These link to pages that have gone.
+      // The pages of tables link to pages that have gone.
       changed.addAll(journal.project().contracts().keySet());
       if (state.run() > expired) {
-        press.add(
-            RUNS + (expired + 1) + ".html",
-            "run",
-            RunView.of(below, expired + 1, journal.run(expired + 1), journal));
-        addList(press, below, expired + RunListView.LENGTH);
+        addRun(writer, below, expired + 1, journal.run(expired + 1));
+        addList(writer, below, expired + RunListView.LENGTH);
       }
     }
     for (long number = Math.max(state.run(), expired) + 1; number <= latest; number++) {
       RunResult run = journal.run(number);
       run.outcomes().forEach(outcome -> changed.add(outcome.table()));
       if (number > latest - STREAM_PAGES || !isOfStream(run)) {
-        press.add(RUNS + number + ".html", "run", RunView.of(below, number, run, journal));
+        addRun(writer, below, number, run);
       }
       long old = number - STREAM_PAGES;
       if (old > 0 && old <= state.run() && isOfStream(journal.run(old))) {
         remove(RUNS + old + ".html");
       }
       if (number % RunListView.LENGTH == 0) {
-        addList(press, below, number);
+        addList(writer, below, number);
       }
     }
-    press.add(RUN_LIST, "runs", new RunListView(top, runs));
+    writer.add(RUN_LIST, "runs", new RunListView(top, runs));
     for (TableStatus table : journal.status().tables()) {
       if (state.changeTable(table.table(), signature(table)) || changed.contains(table.table())) {
-        press.add(TABLES + table.table() + ".html", "table", new TableView(below, table, journal));
+        writer.add(TABLES + table.table() + ".html", "table", new TableView(below, table, journal));
       }
     }
-    press.add(INDEX, "overview", new ProjectView(top, journal, runs));
+    writer.add(INDEX, "overview", new ProjectView(top, journal, runs));
   }
 
-  private void addList(PageWriter press, SiteLinks site, long until) {
-    press.add(
-        RunListView.pageUntil(until),
-        "runs",
-        new RunListView(site, journal.runs(until, RunListView.LENGTH)));
+  private void addRun(PageWriter writer, SiteLinks site, long number, RunResult run) {
+    writer.add(RUNS + number + ".html", "run", RunView.of(site, number, run, journal));
+  }
+
+  private void addList(PageWriter writer, SiteLinks site, long until) {
+    RunListView list = new RunListView(site, journal.runs(until, RunListView.LENGTH));
+    writer.add(RunListView.pageUntil(until), "runs", list);
   }
 
   /** Removes old runs' pages by the hundred, with their list, and returns the last such run. */
   private long expire(long latest) {
-    Instant limit = Instant.now().minus(PAGE_AGE);
+    Instant limit = journal.project().settings().engine().clock().instant().minus(PAGE_AGE);
     long expired = state.expired();
     while (expired + RunListView.LENGTH <= latest - LEAST_PAGES
         && Instant.parse(journal.runs(expired + RunListView.LENGTH, 1).get(0).at())
@@ -199,9 +195,8 @@ public final class DataDocs {
     if (folder.resolve(page).toFile().delete()) {
       state.wrote(page);
     }
-  }
-
-  /** Whether it only published messages, and what is built from them. */
+}
+/** Tells whether a run published only messages and what is built from them. */
   private boolean isOfStream(RunResult run) {
     Predicate<Outcome> isOfTopic =
         outcome ->
@@ -214,8 +209,7 @@ public final class DataDocs {
                     outcome.state() == DeliveryState.PUBLISHED
                         && (outcome.path() == null || isOfTopic.test(outcome)));
   }
-
-  /** Of what a table's page shows and can change outside a run. */
+/** Returns a fingerprint of what a table's page shows that can change outside a run. */
   private String signature(TableStatus table) {
     return Fingerprint.of(
         Arrays.asList(
@@ -246,17 +240,14 @@ public final class DataDocs {
     }
   }
 
-  /** Those of the site's pages that are in a folder, relative to it. */
+  /** Returns the relative paths of the site's pages that are in a folder. */
   static List<String> pages(Path folder) {
-    return Stream.of(RUNS, TABLES, "")
-        .flatMap(
-            part ->
-                Arrays.stream(
-                        Objects.requireNonNullElse(
-                            folder.resolve(part).toFile().list(), new String[0]))
-                    .map(name -> part + name))
-        .filter(DataDocs::isPage)
-        .toList();
+    List<String> pages = new ArrayList<>();
+    for (String part : List.of(RUNS, TABLES, "")) {
+      String[] names = Objects.requireNonNullElse(folder.resolve(part).toFile().list(), new String[0]);
+      Arrays.stream(names).map(name -> part + name).filter(DataDocs::isPage).forEach(pages::add);
+    }
+    return pages;
   }
 
   static boolean isPage(String path) {

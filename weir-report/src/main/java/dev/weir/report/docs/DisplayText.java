@@ -22,7 +22,7 @@ final class DisplayText {
 
   private DisplayText() {}
 
-  /** A value from the data. Invisible characters are spelled out, as they may be why it failed. */
+  /** Shows a value from the data. It spells out invisible characters, which may be the fault. */
   static String value(Object value) {
     return INVISIBLE
         .matcher(shorten(spell(value), LONGEST_VALUE))
@@ -33,19 +33,19 @@ final class DisplayText {
     return shorten(text, LONGEST_PROSE);
   }
 
-  /** Such as "2026-03-14 06:02 UTC". */
+  /** Returns text such as "2026-03-14 06:02 UTC". */
   static String time(String iso) {
     return iso.length() > 16 && iso.charAt(10) == 'T' && iso.endsWith("Z")
         ? iso.substring(0, 10) + " " + iso.substring(11, 16) + " UTC"
         : iso;
   }
 
-  /** Such as "4 Mar 2026". */
+  /** Returns text such as "4 Mar 2026". */
   static String day(String iso) {
     return shortDay(iso) + " " + Integer.parseInt(iso, 0, iso.length() - 6, 10);
   }
 
-  /** Such as "4 Mar". The JDK's parser and names are slow to start, and a run shows thousands. */
+  /** Returns text such as "4 Mar", without the JDK's parser and names, which are slow to start. */
   static String shortDay(String iso) {
     int end = iso.length();
     String month = Month.of(Integer.parseInt(iso, end - 5, end - 3, 10)).name();
@@ -55,12 +55,12 @@ final class DisplayText {
         + month.substring(1, 3).toLowerCase(Locale.ROOT);
   }
 
-  /** The edge of a histogram's bin, which is round. */
+  /** Shows the edge of a histogram's bin, which is a round value. */
   static String edge(Object value) {
     return spell(value).replace("T00:00:00", "").replace('T', ' ');
   }
 
-  /** Such as "orders is", "a and b are" or "4 tables are". */
+  /** Returns text such as "orders is", "a and b are" or "4 tables are". */
   static String subject(List<String> tables) {
     int last = tables.size() - 1;
     return last == 0
@@ -71,12 +71,12 @@ final class DisplayText {
             + " are";
   }
 
-  /** As many as a table of examples or groups shows. */
+  /** Returns as many rows as a table of examples or groups shows. */
   static <T> List<T> firstRows(List<T> rows) {
     return rows.subList(0, Math.min(rows.size(), MOST_ROWS));
   }
 
-  /** Every column that any of the rows has, in order of appearance. */
+  /** Returns every column that any of the rows has, in order of appearance. */
   static <T> List<String> columns(List<T> rows, Function<T, Map<String, ?>> values) {
     return rows.stream().flatMap(row -> values.apply(row).keySet().stream()).distinct().toList();
   }

@@ -4,7 +4,7 @@ import dev.weir.core.result.Sample;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value from the data, ready to show.
+ * Holds a value from the data as a page shows it.
  *
  * @param marker whether the text stands for the value, so that null and "null" look different
  */

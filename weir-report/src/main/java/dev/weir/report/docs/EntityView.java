@@ -9,11 +9,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** How the records of a resolved table fall into entities. */
+/** Shows how the records of a resolved table fall into entities. */
 record EntityView(String table, long release, TableStatistics.Entities found) {
   private static final long[] LARGEST_OF_BAND = {1, 2, 3, 4, 5, 10, 20, 100, 1_000};
 
-  /** The entities within a range of sizes. */
+  /** Counts the entities within a range of sizes. */
   record Band(String label, long entities) {}
 
   static Optional<EntityView> of(String table, TableStatistics survey) {

@@ -19,7 +19,7 @@ final class HtmlRenderer {
   static final String STYLE = resource("docs.css");
   static final String SCRIPT = resource("docs.js");
 
-  /** Lets a browser load nothing, and run no script but ours. */
+  /** This policy lets a browser load nothing, and run no script but ours. */
   static final String POLICY =
       "default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-"
           + digest(SCRIPT)

@@ -78,7 +78,7 @@ final class LineageMap {
   LineageMap(List<TableStatus> all, Function<String, Set<String>> reads) {
     this.reads = reads;
     all.forEach(table -> tables.put(table.table(), table));
-    // Products first, so that a check which reads a product cannot turn its feed around.
+    // Products come first, so that a check which reads a product cannot turn its feed around.
     all.stream()
         .sorted(Comparator.comparing(table -> !table.product()))
         .forEach(table -> depth(table.table()));
@@ -177,25 +177,11 @@ final class LineageMap {
     for (int i = 1; i < route.size(); i++) {
       Slot next = route.get(i);
       int bend = next.left() - GAP / 2;
-      path.append(
-          "C"
-              + bend
-              + " "
-              + route.get(i - 1).y
-              + " "
-              + bend
-              + " "
-              + next.y
-              + " "
-              + (next.left() - 8)
-              + " "
-              + next.y);
+      path.append("C" + bend + " " + route.get(i - 1).y + " " + bend + " " + next.y);
+      path.append(" " + (next.left() - 8) + " " + next.y);
       path.append("H" + (next.table == null ? next.left() + BOX_WIDTH : next.left() - 1));
     }
-    return new Line(
-        path.toString(),
-        requireNonNull(route.get(route.size() - 1).table)
-            .inputs()
-            .contains(requireNonNull(from.table).table()));
+    List<String> inputs = requireNonNull(route.get(route.size() - 1).table).inputs();
+    return new Line(path.toString(), inputs.contains(requireNonNull(from.table).table()));
   }
 }

@@ -4,7 +4,7 @@ import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Verdict;
 
-/** Words for what became of a delivery or a build. */
+/** Words what became of a delivery or a build. */
 final class OutcomeWording {
   private OutcomeWording() {}
 
@@ -12,14 +12,14 @@ final class OutcomeWording {
     return state == DeliveryState.PUBLISHED || state == DeliveryState.REPLACED;
   }
 
-  /** Whether a rollback took it out of its table, and it has been neither replayed nor skipped. */
+  /** Tells whether a rollback undid it, and it has been neither replayed nor skipped. */
   static boolean isUndone(Outcome outcome) {
     Verdict verdict = outcome.verdict();
     return outcome.state().isOpen()
         && (outcome.release() != null || (verdict != null && verdict.failed(Verdict.UNDONE)));
   }
 
-  /** Its own reason, or else what its state means. */
+  /** Returns its own reason, or else what its state means. */
   static String reason(Outcome outcome) {
     if (isUndone(outcome)) {
       return "A rollback took its records out of the table.";

@@ -10,9 +10,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 
-/**
- * Renders and writes pages in order on a second thread, while the first reads for the next ones.
- */
+/** Renders and writes pages in order on a second thread, while the first reads the next ones. */
 final class PageWriter implements AutoCloseable {
   private static final int MOST_WAITING = 16;
 

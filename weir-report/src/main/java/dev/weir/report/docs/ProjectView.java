@@ -21,14 +21,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A project at a glance. */
+/** Holds what the overview page shows of a project. */
 final class ProjectView {
   private static final int DAYS = 30;
   private static final int RUNS = 6;
 
   final SiteLinks site;
 
-  /** The worst first, and otherwise in the project's order. */
+  /** The worst tables come first, and equals are in the order of the project. */
   final List<TableStatus> tables;
 
   final List<Release> releases;
@@ -38,7 +38,7 @@ final class ProjectView {
   private final Map<String, Contract> contracts;
   private final Map<String, @Nullable String> updated = new HashMap<>();
 
-  /** Takes the latest runs, the newest first. */
+  /** The {@code runs} are the latest ones, the newest first. */
   ProjectView(SiteLinks site, Journal journal, List<RunSummary> runs) {
     this.contracts = journal.project().contracts();
     this.site = site;
@@ -64,7 +64,7 @@ final class ProjectView {
         : DisplayText.subject(names) + " " + worst();
   }
 
-  /** Those that some table is in, the worst first. */
+  /** Returns the conditions that some table is in, the worst first. */
   List<Condition> conditions() {
     return tables.stream().map(TableStatus::condition).distinct().toList();
   }
@@ -84,12 +84,12 @@ final class ProjectView {
         : Plural.percent(days.stream().mapToLong(Journal.Day::passed).sum(), checks);
   }
 
-  /** When it last got new data. */
+  /** Returns when a table last got new data. */
   @Nullable String updated(TableStatus table) {
     return updated.get(table.table());
   }
 
-  /** The page of the run that last judged a table's block. */
+  /** Returns the page of the run that last judged a table's block. */
   @Nullable String blockingRun(TableStatus table) {
     return runs.stream()
         .filter(run -> run.blocked().contains(table.table()))
@@ -105,7 +105,7 @@ final class ProjectView {
         .toList();
   }
 
-  /** What a search finds a table by, beside what its row shows. */
+  /** Returns the words by which a search finds a table, beside those that its row shows. */
   String words(TableStatus table) {
     Contract contract = requireNonNull(contracts.get(table.table()));
     return Stream.concat(

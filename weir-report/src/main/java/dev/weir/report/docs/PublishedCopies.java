@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The places that a site has been published to, in a file beside its pages. */
+/** Remembers the places that a site has been published to, in a file beside its pages. */
 record PublishedCopies(Path site) {
   private Path file() {
     return site.resolve(".copies");
@@ -31,7 +31,7 @@ record PublishedCopies(Path site) {
     }
   }
 
-  /** Writes each anew that is still Weir's. Returns false if one could not be reached. */
+  /** Rewrites each copy that is still Weir's, and tells whether all could be reached. */
   boolean renew(Settings settings, Consumer<String> warn) {
     boolean isDone = true;
     for (String location : locations()) {

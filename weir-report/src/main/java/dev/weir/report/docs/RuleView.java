@@ -21,10 +21,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A business rule: how it last ended, over time, and by group.
+ * Shows a business rule: how it last ended, its trend, and its results by group.
  *
  * @param batches the columns of the grid, the oldest first
- * @param groups its rows, the worst first
+ * @param groups the rows of the grid, the worst first
  */
 record RuleView(
     CheckResult last,
@@ -36,13 +36,13 @@ record RuleView(
   private static final int GRID_BATCHES = 10;
   private static final int GRID_GROUPS = 15;
 
-  /** One value of the rule's {@code by} columns. */
+  /** Holds the results for one value of the rule's {@code by} columns. */
   record Group(Map<String, @Nullable Object> key, List<Cell> cells) {}
 
-  /** A group in one batch; its text is empty where the group had nothing to judge. */
+  /** Shows a group in one batch. Its text is empty if the group had nothing to judge. */
   record Cell(String text, Badge.Tone tone) {}
 
-  /** Empty if the rule has not been judged yet. */
+  /** Returns the view of a rule, if it has been judged. */
   static Optional<RuleView> of(
       Check rule, List<VerdictSummary> digests, Function<VerdictSummary, Outcome> outcomes) {
     List<VerdictSummary> judged =
@@ -74,7 +74,7 @@ record RuleView(
             Math.max(0, groups.size() - GRID_GROUPS)));
   }
 
-  /** Whether a column of the grid is of another version of the rule than the one before. */
+  /** Tells whether a column of the grid has another version of the rule than the one before. */
   boolean changesAt(int column) {
     return column > 0 && !version(column).equals(version(column - 1));
   }
@@ -88,11 +88,8 @@ record RuleView(
     Map<String, Group> groups = new LinkedHashMap<>();
     for (int column = results.size() - 1; column >= 0; column--) {
       CheckResult result = results.get(column);
-      // Hidden labels are all alike, and would put different groups in one row.
-      for (GroupResult group :
-          result.groups().stream()
-              .filter(each -> !each.key().containsValue(Sample.HIDDEN))
-              .toList()) {
+      
+      for (GroupResult group : visibleGroups(result)) {
         groups
             .computeIfAbsent(
                 Json.compact(group.key()),
@@ -109,23 +106,19 @@ record RuleView(
         .toList();
   }
 
+/** Hidden labels are all alike, and would put different groups in one row. */
+  private static List<GroupResult> visibleGroups(CheckResult result) {
+    return result.groups().stream().filter(each -> !each.key().containsValue(Sample.HIDDEN)).toList();
+  }
+
   private static List<Cell> absent(List<CheckResult> results, boolean isQuery) {
-    return results.stream()
-        .map(
-            result -> {
-              long listed =
-                  result.groups().stream()
-                      .filter(group -> !group.key().containsValue(Sample.HIDDEN))
-                      .mapToLong(
-                          group -> group.observed() instanceof Number found ? found.longValue() : 0)
-                      .sum();
-              boolean isClean =
-                  isQuery
-                      && result.observed() instanceof Number found
-                      && found.longValue() == listed;
-              return new Cell(isClean ? "0" : "", Badge.Tone.QUIET);
-            })
-        .collect(Collectors.toCollection(ArrayList::new));
+    List<Cell> cells = new ArrayList<>();
+    for (CheckResult result : results) {
+      long listed = visibleGroups(result).stream().mapToLong(group -> group.observed() instanceof Number found ? found.longValue() : 0).sum();
+      boolean isClean = isQuery && result.observed() instanceof Number found && found.longValue() == listed;
+      cells.add(new Cell(isClean ? "0" : "", Badge.Tone.QUIET));
+    }
+    return cells;
   }
 
   private static Cell cell(GroupResult group, CheckResult result) {

@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs, the newest first. Each full hundred has a list that is written once. */
+/** Lists runs, the newest first. Each full hundred has a page that is written once. */
 record RunListView(SiteLinks site, List<RunSummary> runs) {
   static final int LENGTH = 100;
 
@@ -20,7 +20,7 @@ record RunListView(SiteLinks site, List<RunSummary> runs) {
     return runs.size() == 1 ? "Run 1" : "Runs " + oldest() + " to " + runs.get(0).run();
   }
 
-  /** The list that has the run before this one's oldest; null if there is none. */
+  /** Returns the list that has the run before this one's oldest, or null if there is none. */
   @Nullable String earlier() {
     return oldest() <= site.expired() + 1
         ? null

@@ -28,23 +28,23 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One run, or the result of {@code weir check}: what failed first, and then every batch. */
+/** Shows one run or the result of {@code weir check}: first what failed, and then every batch. */
 final class RunView {
   static final int MOST_BATCHES = 300;
   private static final int MOST_FINDINGS = 100;
   private static final int TREND = 30;
 
-  /** Of each table. A backlog's older ones would only repeat them. */
+  /** So many of each table's batches are shown in full. Older ones would only repeat them. */
   private static final int DETAILED_BATCHES = 3;
 
   final SiteLinks site;
 
-  /** 0 for a check. */
+  /** This is the run's number, or 0 for {@code weir check}. */
   final long number;
 
   final RunResult run;
 
-  /** The open ones first, and then the newest. */
+  /** The open batches come first, and then the newest. */
   final List<Outcome> batches;
 
   final List<Section> sections;
@@ -53,7 +53,7 @@ final class RunView {
   private final Function<String, List<VerdictSummary>> history;
   private final Set<Outcome> detailed = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  /** A check that did not simply pass, with the command that fetches its rows. */
+  /** Holds a check that did not simply pass, with the command that fetches its rows. */
   record Finding(
       Outcome outcome,
       CheckResult check,
@@ -61,7 +61,7 @@ final class RunView {
       Optional<BarChart> trend,
       @Nullable String command) {}
 
-  /** Findings of one kind; {@code count} includes those that are left out. */
+  /** Holds the findings of one kind. The {@code count} includes those that are left out. */
   record Section(
       String id,
       String title,
@@ -93,12 +93,11 @@ final class RunView {
                     .thenComparing(outcome -> -Objects.requireNonNullElse(outcome.delivery(), 0L)))
             .toList();
     Map<String, Integer> seen = new HashMap<>();
-    batches.stream()
-        .filter(
-            batch ->
-                batch.verdict() != null
-                    && seen.merge(batch.table(), 1, Integer::sum) <= DETAILED_BATCHES)
-        .forEach(detailed::add);
+    for (Outcome batch : batches) {
+      if (batch.verdict() != null && seen.merge(batch.table(), 1, Integer::sum) <= DETAILED_BATCHES) {
+        detailed.add(batch);
+      }
+    }
     this.sections = sections();
   }
 
@@ -114,16 +113,8 @@ final class RunView {
   }
 
   static RunView ofCheck(String data, Contract contract, Verdict verdict) {
-    Outcome outcome =
-        new Outcome(
-            contract.table(),
-            null,
-            data,
-            verdict.blocked() ? DeliveryState.BLOCKED : DeliveryState.PUBLISHED,
-            verdict.reason(),
-            verdict,
-            null,
-            Outcome.now());
+    DeliveryState state = verdict.blocked() ? DeliveryState.BLOCKED : DeliveryState.PUBLISHED;
+    Outcome outcome = new Outcome(contract.table(), null, data, state, verdict.reason(), verdict, null, Outcome.now());
     return new RunView(
         new SiteLinks(contract.table(), null, Set.of(), 0),
         0,
@@ -172,7 +163,7 @@ final class RunView {
         : DisplayText.subject(blocked) + " blocked";
   }
 
-  /** What readers of the lake saw afterwards. */
+  /** Says what readers of the lake saw afterwards. */
   String consequence() {
     List<String> published = tables(DeliveryState.PUBLISHED);
     if (run.latestRelease() == 0 && batches.stream().anyMatch(OutcomeWording::isUndone)) {
@@ -196,7 +187,7 @@ final class RunView {
     return in(state).stream().map(Outcome::table).distinct().toList();
   }
 
-  /** A count of records, over the batches in one state. */
+  /** Adds up a count of records over the batches in one state. */
   long sum(DeliveryState state, java.util.function.ToLongFunction<Verdict> count) {
     return RunSummary.deliveriesOrBuilds(batches).stream()
         .filter(batch -> batch.state() == state)
@@ -228,7 +219,7 @@ final class RunView {
     return detailed.contains(outcome);
   }
 
-  /** Those that have any findings. */
+  /** Returns the sections that have findings. */
   private List<Section> sections() {
     return Stream.of(
             section(
@@ -273,22 +264,11 @@ final class RunView {
 
   private Finding finding(Outcome outcome, CheckResult check) {
     Contract contract = contracts.get(outcome.table());
-    List<VerdictSummary> untilThen =
-        history.apply(outcome.table()).stream()
-            .filter(
-                batch ->
-                    batch.run() < number
-                        || outcome.delivery() == null
-                        || batch.delivery() == null
-                        || batch.delivery() <= outcome.delivery())
-            .toList();
-    // A later run may have judged this delivery again, and its digest is then that run's.
-    if (!isCheck()
-        && untilThen.stream()
-            .noneMatch(
-                batch ->
-                    batch.run() == number
-                        && Objects.equals(batch.delivery(), outcome.delivery()))) {
+    Long own = outcome.delivery();
+    List<VerdictSummary> untilThen = history.apply(outcome.table()).stream()
+            .filter(batch -> batch.run() < number || own == null || batch.delivery() == null || batch.delivery() <= own).toList();
+    // A later run may have judged this delivery again, and its summary is then that run's.
+    if (untilThen.stream().noneMatch(batch -> batch.run() == number && Objects.equals(batch.delivery(), own))) {
       untilThen = List.of();
     }
     return new Finding(

@@ -8,10 +8,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The other pages, as one page links to them.
+ * Builds the links from one page to the site's other pages.
  *
  * @param root the way from that page to the overview's folder; null for a page that stands alone
- * @param tables those that have a page
+ * @param tables the tables that have a page
  * @param expired the last run whose page is too old to keep; 0 if none is
  */
 record SiteLinks(String project, @Nullable String root, Set<String> tables, long expired) {

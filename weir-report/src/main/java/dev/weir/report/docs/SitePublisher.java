@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** Copies a site to a folder or an {@code s3://} prefix. It touches nothing there but pages. */
 public final class SitePublisher {
-  /** Shows that the pages at a destination are Weir's to replace. */
+  /** This file shows that the pages at a destination are Weir's to replace. */
   private static final String MARK = "weir-docs.txt";
 
   private final String location;
@@ -29,22 +29,19 @@ public final class SitePublisher {
     this.settings = settings;
   }
 
-  /** The copy that {@code docs} in {@code weir.yml} asks for. */
+  /** Returns the publisher that {@code docs} in {@code weir.yml} asks for. */
   public static Optional<SitePublisher> of(Settings settings) {
     Optional<Node> docs =
         settings.file().get("docs").map(node -> node.allowing(List.of("publish", "url")));
-    docs.flatMap(node -> node.get("url"))
-        .filter(url -> !url.text().matches("https?://\\S+"))
-        .ifPresent(
-            url -> {
-              throw url.expected(
-                  "the address at which people read the site, starting with https:// or http://");
-            });
+    Node url = docs.flatMap(node -> node.get("url")).orElse(null);
+    if (url != null && !url.text().matches("https?://\\S+")) {
+      throw url.expected("the address at which people read the site, starting with https:// or http://");
+    }
     return docs.flatMap(node -> node.get("publish"))
         .map(place -> to(place, settings.root(), settings));
   }
 
-  /** A folder is relative to {@code base}. */
+  /** Returns the publisher for a place. A folder is relative to {@code base}. */
   public static SitePublisher to(Node place, Path base, Settings settings) {
     String text = settings.environment().resolve(place);
     if (ObjectStore.isWellFormed(text)) {
@@ -63,7 +60,7 @@ public final class SitePublisher {
     return new SitePublisher(folder.toString(), settings);
   }
 
-  /** Where the overview is. */
+  /** Returns where the published overview is. */
   public String index() {
     return location + DataDocs.INDEX;
   }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 
-/** What a site's pages were written from. It lies beside them, as each machine has its own site. */
+/** Records what a site's pages were written from. The file is beside the pages, because each machine has its own site. */
 final class SiteState {
   static final String BASIS = "basis";
   static final String SECRECY = "secrecy";
@@ -43,12 +43,12 @@ final class SiteState {
     return value.equals(values.getProperty(key));
   }
 
-  /** The last one that has its page. */
+  /** Returns the last run that has its page. */
   long run() {
     return Long.parseLong(values.getProperty(RUN, "0"));
   }
 
-  /** The last run whose page is too old to keep. */
+  /** Returns the last run whose page is too old to keep. */
   long expired() {
     return Long.parseLong(values.getProperty(EXPIRED, "0"));
   }
@@ -61,7 +61,7 @@ final class SiteState {
     return under(TABLE);
   }
 
-  /** The pages that were written or removed since the copy was published, the overview last. */
+  /** Returns the pages that changed since the copy was published, the overview last. */
   List<String> unpublished() {
     return under(UNPUBLISHED).stream()
         .sorted(Comparator.comparing(DataDocs.INDEX::equals))
@@ -81,7 +81,7 @@ final class SiteState {
     Scratch.deleteTree(file);
   }
 
-  /** Tells whether the signature is a new one. */
+  /** Records a table's signature, and tells whether it is a new one. */
   boolean changeTable(String table, String signature) {
     return !signature.equals(values.setProperty(TABLE + table, signature));
   }

@@ -8,10 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
-/**
- * How one check ended in each of a table's latest batches, as the paths of an SVG with a unit for
- * each. It is far smaller than a {@link BarChart}, so that every check can have one.
- */
+/** Draws how one check ended in each of a table's latest batches, as SVG paths with a unit for each batch. It is far smaller than a {@link BarChart}, so that every check can have one. */
 record StatusStrip(int length, Map<Badge.Tone, String> paths, String words) {
   static StatusStrip of(String check, List<VerdictSummary> batches) {
     Map<Badge.Tone, String> paths = new java.util.EnumMap<>(Badge.Tone.class);
@@ -30,12 +27,8 @@ record StatusStrip(int length, Map<Badge.Tone, String> paths, String words) {
         start = end;
       }
     }
-    return new StatusStrip(
-        statuses.size(),
-        paths,
-        "Passed "
-            + Collections.frequency(statuses, Status.PASSED)
-            + " of the last "
-            + Plural.of(statuses.size(), "time"));
+    int passed = Collections.frequency(statuses, Status.PASSED);
+    String words = "Passed " + passed + " of the last " + Plural.of(statuses.size(), "time");
+    return new StatusStrip(statuses.size(), paths, words);
   }
 }

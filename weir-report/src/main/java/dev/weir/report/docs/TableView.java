@@ -18,7 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One table: what it must be, what it holds, and how its deliveries went. */
+/** Shows one table: its contract, its columns, and how its deliveries went. */
 final class TableView {
   private static final int BATCHES = 30;
 
@@ -28,13 +28,13 @@ final class TableView {
   final Optional<TableStatistics> survey;
   final List<String> readers;
 
-  /** When it last got new data. */
+  /** This is when the table last got new data. */
   final @Nullable String updated;
 
-  /** The newest first. */
+  /** The newest entry comes first. */
   final List<Journal.Entry> entries;
 
-  /** The oldest first. */
+  /** The oldest summary comes first. */
   final List<VerdictSummary> digests;
 
   final List<RuleView> rules;
@@ -49,20 +49,11 @@ final class TableView {
     this.digests = journal.digests(table.table(), Long.MAX_VALUE, BATCHES);
     this.entries = journal.entries(table.table(), digests, BATCHES);
     IdentityHashMap<VerdictSummary, Outcome> outcomes = new IdentityHashMap<>();
-    this.rules =
-        contract.checks().stream()
-            .filter(check -> check.named() || !check.by().isEmpty() || check.type().needsHistory())
-            .flatMap(
-                check ->
-                    RuleView.of(
-                        check,
-                        digests,
-                        digest -> outcomes.computeIfAbsent(digest, journal::outcome))
-                        .stream())
-            .toList();
+    Function<VerdictSummary, Outcome> read = digest -> outcomes.computeIfAbsent(digest, journal::outcome);
+    this.rules = contract.checks().stream().filter(check -> check.named() || !check.by().isEmpty() || check.type().needsHistory()).flatMap(check -> RuleView.of(check, digests, read).stream()).toList();
   }
 
-  /** The products that are built from a table. */
+  /** Returns the products that are built from a table. */
   static List<String> readers(TableStatus table, Journal journal) {
     return journal.status().tables().stream()
         .filter(other -> other.inputs().contains(table.table()))
@@ -70,12 +61,12 @@ final class TableView {
         .toList();
   }
 
-  /** Without the verdicts on rules or waiting records alone. */
+  /** Returns the batches, without the verdicts that are only on rules or waiting records. */
   List<VerdictSummary> batches() {
     return digests.stream().filter(digest -> table.product() || digest.delivery() != null).toList();
   }
 
-  /** The page of the run that last judged its block. */
+  /** Returns the page of the run that last judged its block. */
   @Nullable String blockingRun() {
     return digests.stream()
         .filter(digest -> digest.state() == DeliveryState.BLOCKED)
@@ -84,7 +75,7 @@ final class TableView {
         .orElse(null);
   }
 
-  /** A column with what is known of it. */
+  /** Holds what is known of a column. */
   record Column(
       String name,
       String type,
@@ -92,33 +83,20 @@ final class TableView {
       @Nullable String description,
       @Nullable ColumnProfile profile) {}
 
-  /** Those that were profiled, and then those that are only declared. */
+  /** Returns the columns that were profiled, and then those that are only declared. */
   List<Column> columns() {
     Map<String, Column> columns = new LinkedHashMap<>();
     for (ColumnProfile profile : survey.map(found -> found.profile().columns()).orElse(List.of())) {
-      columns.put(
-          profile.name(),
-          new Column(
-              profile.name(),
-              profile.type(),
-              whyHidden(profile.name())
-                  .orElse(
-                      profile.sensitive()
-                          ? "one of them looks personal, and may have slipped in from a sensitive"
-                              + " column"
-                          : null),
-              contract.column(profile.name()).map(ColumnSpec::description).orElse(null),
-              profile));
+      String name = profile.name();
+      String personal = "one of them looks personal, and may have slipped in from a sensitive column";
+      String hidden = whyHidden(name).orElse(profile.sensitive() ? personal : null);
+      String description = contract.column(name).map(ColumnSpec::description).orElse(null);
+      columns.put(name, new Column(name, profile.type(), hidden, description, profile));
     }
     for (ColumnSpec spec : contract.columns()) {
-      columns.putIfAbsent(
-          spec.name(),
-          new Column(
-              spec.name(),
-              Objects.toString(spec.type(), ""),
-              whyHidden(spec.name()).orElse(null),
-              spec.description(),
-              null));
+      String type = Objects.toString(spec.type(), "");
+      String hidden = whyHidden(spec.name()).orElse(null);
+      columns.putIfAbsent(spec.name(), new Column(spec.name(), type, hidden, spec.description(), null));
     }
     return List.copyOf(columns.values());
   }

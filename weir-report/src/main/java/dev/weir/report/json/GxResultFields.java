@@ -16,7 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code result} of one check, with the fields that Great Expectations gives its kind. */
+/** Builds the {@code result} of one check, with the fields that Great Expectations gives its kind. */
 final class GxResultFields {
   private GxResultFields() {}
 
@@ -31,12 +31,9 @@ final class GxResultFields {
       long longer = Math.max(count(counts, "self"), count(counts, "other"));
       long unmatched = longer - count(counts, "both");
       return object(
-          "unexpected_count",
-          unmatched,
-          "unexpected_percent",
-          percent(unmatched, Math.max(1, longer)),
-          "observed_value",
-          counts);
+          "unexpected_count", unmatched,
+          "unexpected_percent", percent(unmatched, Math.max(1, longer)),
+          "observed_value", counts);
     }
     Map<String, @Nullable Object> fields = object("observed_value", result.observed());
     if (result.check().equals("sql")) {
@@ -87,7 +84,7 @@ final class GxResultFields {
     return fields;
   }
 
-  /** The most frequent first, and then by value. */
+  /** Counts the values, and sorts them by frequency and then by value. */
   private static List<Map<String, @Nullable Object>> counts(List<@Nullable Object> values) {
     List<@Nullable Object> sorted = new ArrayList<>();
     for (Object value : values) {

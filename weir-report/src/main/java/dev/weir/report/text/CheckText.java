@@ -22,12 +22,7 @@ public final class CheckText {
           case DATA_FAILED -> style.bad("FAILED");
           case COULD_NOT_RUN, INVALID -> style.bad("INCOMPLETE");
         };
-    out.append(word)
-        .append(' ')
-        .append(style.bold(Printable.of(data)))
-        .append(": ")
-        .append(tally(verdict))
-        .append('\n');
+    out.append(word + " " + style.bold(Printable.of(data)) + ": " + tally(verdict) + "\n");
     if (verdict.isCounted()) {
       out.append(
               verdict.rejected() == 0
@@ -48,18 +43,12 @@ public final class CheckText {
   }
 
   private static String tally(Verdict verdict) {
-    Map<String, Long> counts =
-        verdict.failuresFirst().stream()
-            .collect(
-                Collectors.groupingBy(
-                    check ->
-                        check.status().couldNotRun()
-                            ? "could not run"
-                            : check.status() == Status.QUARANTINED
-                                ? "set rows aside"
-                                : check.status().toString(),
-                    LinkedHashMap::new,
-                    Collectors.counting()));
+    Map<String, Long> counts = new LinkedHashMap<>();
+    for (CheckResult check : verdict.failuresFirst()) {
+      Status status = check.status();
+      String word = status == Status.QUARANTINED ? "set rows aside" : status.toString();
+      counts.merge(status.couldNotRun() ? "could not run" : word, 1L, Long::sum);
+    }
     String all = Plural.of(verdict.checks().size(), "check");
     return counts.isEmpty()
         ? "its columns and types are the contract's"

@@ -8,7 +8,7 @@ import dev.weir.core.compat.Compatibility;
 import dev.weir.core.compat.CompatibilityLevel;
 import dev.weir.core.compat.ContractChange;
 
-/** The changes to a contract, for a terminal. */
+/** Words the changes to a contract, for {@code weir compat}. */
 public final class CompatibilityText {
   private static final String INDENT = " ".repeat(10);
 
@@ -17,27 +17,16 @@ public final class CompatibilityText {
   public static String of(Compatibility found, CompatibilityLevel required, TerminalStyle style) {
     StringBuilder out = new StringBuilder();
     for (ContractChange change : found.changes()) {
-      String label =
-          TerminalStyle.pad(
-              change.compatibility() == CompatibilityLevel.NONE
-                  ? "breaking"
-                  : Names.of(change.compatibility()),
-              INDENT.length());
-      out.append(change.compatibility().meets(required) ? style.good(label) : style.bad(label))
-          .append(
-              style.bold(Printable.of(change.subject()))
-                  + ": "
-                  + Printable.of(change.change())
-                  + "\n")
-          .append(reason("backward", change.backward()))
-          .append(reason("forward", change.forward()));
+      CompatibilityLevel level = change.compatibility();
+      String name = level == CompatibilityLevel.NONE ? "breaking" : Names.of(level);
+      String label = TerminalStyle.pad(name, INDENT.length());
+      out.append(level.meets(required) ? style.good(label) : style.bad(label));
+      out.append(style.bold(Printable.of(change.subject())));
+      out.append(": " + Printable.of(change.change()) + "\n");
+      out.append(reason("backward", change.backward()) + reason("forward", change.forward()));
       if (change.replay() != null) {
-        out.append(
-            INDENT
-                + style.warning("needs weir replay")
-                + ": "
-                + Printable.of(change.replay())
-                + "\n");
+        out.append(INDENT + style.warning("needs weir replay"));
+        out.append(": " + Printable.of(change.replay()) + "\n");
       }
     }
     String verdict =
@@ -47,28 +36,15 @@ public final class CompatibilityText {
           case FORWARD -> "forward compatible, but not backward";
           case NONE -> "neither backward nor forward compatible";
         };
-    return out
-        + (out.isEmpty() ? "" : "\n")
-        + (found.direction().meets(required) ? style.good("PASSED") : style.bad("FAILED"))
-        + "  "
-        + Plural.of(found.changes().size(), "change")
-        + ": "
-        + verdict
-        + " (required: "
-        + Names.of(required)
-        + ")."
-        + (found.needsReplay() ? " A published table needs a replay." : "")
-        + "\n";
+    out.append(out.isEmpty() ? "" : "\n");
+    out.append(found.direction().meets(required) ? style.good("PASSED") : style.bad("FAILED"));
+    out.append("  " + Plural.of(found.changes().size(), "change") + ": " + verdict);
+    out.append(" (required: " + Names.of(required) + ").");
+    return out + (found.needsReplay() ? " A published table needs a replay.\n" : "\n");
   }
 
   private static String reason(String direction, ChangeEffect effect) {
-    return effect.reason().isEmpty()
-        ? ""
-        : INDENT
-            + (effect.isCompatible() ? "" : "not ")
-            + direction
-            + ": "
-            + Printable.of(effect.reason())
-            + "\n";
+    String label = INDENT + (effect.isCompatible() ? "" : "not ") + direction;
+    return effect.reason().isEmpty() ? "" : label + ": " + Printable.of(effect.reason()) + "\n";
   }
 }

@@ -15,7 +15,7 @@ import java.util.List;
 public final class FollowerText {
   private FollowerText() {}
 
-  /** Empty if there is nothing to tell. */
+  /** Returns empty text if there is nothing to tell. */
   public static String of(
       Project project, RunResult news, Path docs, String command, TerminalStyle style) {
     String now = style.dim(Outcome.now()) + " ";
@@ -24,23 +24,11 @@ public final class FollowerText {
     }
     StringBuilder out = new StringBuilder();
     for (Outcome outcome : news.outcomes()) {
-      out.append(now)
-          .append(
-              outcome.release() == null
-                  ? style.warning(outcome.state().toString())
-                  : style.good("release " + outcome.release()));
-      out.append(' ')
-          .append(
-              Printable.of(
-                  outcome.table()
-                      + (outcome.path() == null ? "" : " " + outcome.path())
-                      + "  "
-                      + summary(outcome)))
-          .append('\n');
+      String state = outcome.release() == null ? style.warning(outcome.state().toString()) : style.good("release " + outcome.release());
+      out.append(now + state + " " + RunText.subject(outcome));
+      out.append("  " + Printable.of(summary(outcome)) + "\n");
     }
-    news.notices()
-        .forEach(
-            notice -> out.append(now + style.warning("note") + " " + Printable.of(notice) + "\n"));
+    news.notices().forEach(notice -> out.append(now + RunText.note(notice, style) + "\n"));
     return out.toString();
   }
 

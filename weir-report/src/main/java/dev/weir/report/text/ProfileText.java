@@ -14,7 +14,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code weir profile} and {@code weir init} print of the data that they found. */
+/** Words what {@code weir profile} and {@code weir init} found in the data. */
 public final class ProfileText {
   private static final String BARS = "▁▂▃▄▅▆▇█";
   private static final int VALUE_WIDTH = 20;
@@ -36,7 +36,7 @@ public final class ProfileText {
     return out.toString();
   }
 
-  /** A line for each column whose values are not shown, with the reason. */
+  /** Returns a line for each column whose values are not shown, with the reason. */
   public static String hidden(Map<String, String> reasons, TerminalStyle style) {
     return reasons.entrySet().stream()
         .map(
@@ -89,14 +89,11 @@ public final class ProfileText {
         && Objects.requireNonNullElse(column.distinct(), 0L) > COMMON_SHOWN) {
       long most =
           column.histogram().stream().mapToLong(ColumnProfile.Bin::count).max().orElseThrow();
-      return column.histogram().stream()
-          .map(
-              bin ->
-                  bin.count() == 0
-                      ? " "
-                      : String.valueOf(
-                          BARS.charAt((int) (bin.count() * (BARS.length() - 1) / most))))
-          .collect(Collectors.joining());
+      StringBuilder bars = new StringBuilder();
+      for (ColumnProfile.Bin bin : column.histogram()) {
+        bars.append(bin.count() == 0 ? ' ' : BARS.charAt((int) (bin.count() * (BARS.length() - 1) / most)));
+      }
+      return bars.toString();
     }
     return column.common().stream()
         .limit(COMMON_SHOWN)

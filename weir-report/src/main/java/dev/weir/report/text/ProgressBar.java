@@ -7,7 +7,7 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.function.DoubleSupplier;
 
-/** One line on a terminal that shows the current step. Short work never sees it. */
+/** Shows the current step on one line of a terminal, unless the work ends quickly. */
 public final class ProgressBar implements Progress, AutoCloseable {
   private static final Duration DELAY = Duration.ofMillis(700);
   private static final Duration FRAME = Duration.ofMillis(120);
@@ -55,15 +55,8 @@ public final class ProgressBar implements Progress, AutoCloseable {
 
   static String line(String label, double fraction, Duration elapsed) {
     int filled = (int) (Math.min(1, Math.max(0, fraction)) * BAR_WIDTH);
-    String bar =
-        fraction < 0
-            ? ""
-            : " ["
-                + "#".repeat(filled)
-                + "-".repeat(BAR_WIDTH - filled)
-                + "] "
-                + (int) Math.min(100, fraction * 100)
-                + "%";
+    String marks = "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled);
+    String bar = fraction < 0 ? "" : " [" + marks + "] " + (int) Math.min(100, fraction * 100) + "%";
     return TerminalStyle.cut(Printable.of(label), LABEL_WIDTH)
         + bar
         + " "

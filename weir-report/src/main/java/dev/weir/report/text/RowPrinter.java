@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints the rows of a query as they come. */
 public abstract class RowPrinter implements RowSink {
-  /** What {@code --format} offers. */
+  /** These are the values of {@code --format}. */
   public enum Format {
     TABLE,
     CSV,

@@ -1,7 +1,5 @@
 package dev.weir.report.text;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
@@ -18,10 +16,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
 
 /** Words a run for someone on call: the verdict, then what is blocked, then what was published. */
 public final class RunText {
@@ -45,9 +46,7 @@ public final class RunText {
     this.command = command;
   }
 
-  /**
-   * The {@code command} is how the user calls Weir on this project, such as {@code weir -C shop}.
-   */
+  /** Words a run. The {@code command} is how the user calls Weir, such as {@code weir -C shop}. */
   public static String of(
       Project project, RunResult run, Path docs, String command, TerminalStyle style) {
     return new RunText(project, run, style, command, Set.of()).write(run, docs);
@@ -56,37 +55,27 @@ public final class RunText {
   /** Words the replay of a table, or a dry run of it. */
   public static String ofReplay(
       Project project,
-      Set<String> tables,
-      RunResult run,
-      Path docs,
-      String command,
-      TerminalStyle style) {
+      Set<String> tables, RunResult run, Path docs, String command, TerminalStyle style) {
     return new RunText(project, run, style, command, tables).write(run, docs);
   }
 
   private String write(RunResult run, Path docs) {
     List<Outcome> blocked = in(run, DeliveryState.BLOCKED);
     List<Outcome> published = in(run, DeliveryState.PUBLISHED);
-    if (replayed.isEmpty()) {
-      headline(run, blocked, published);
-    } else {
+    line(replayed.isEmpty() ? headline(run, blocked, published) : replayHeadline(run, published)); else {
       replayHeadline(Names.list(replayed), run, published);
     }
     blocked.forEach(this::blocked);
     for (DeliveryState state : List.of(DeliveryState.HELD, DeliveryState.WAITING)) {
       List<Outcome> held = in(run, state);
       if (!held.isEmpty()) {
-        out.append('\n');
+      out.append('\n');
         byTable(held).forEach(this::held);
       }
     }
     if (!published.isEmpty()) {
       out.append('\n');
-      int width =
-          published.stream()
-              .mapToInt(outcome -> TerminalStyle.width(subject(outcome)))
-              .max()
-              .orElse(0);
+      int width = published.stream().map(RunText::subject).mapToInt(TerminalStyle::width).max().orElse(0);
       for (List<Outcome> ofTable : byTable(published)) {
         List<Outcome> deliveries =
             ofTable.stream().filter(outcome -> outcome.path() != null).toList();
@@ -102,96 +91,54 @@ public final class RunText {
     if (!run.notices().isEmpty()) {
       out.append('\n');
     }
-    run.notices()
-        .forEach(
-            notice ->
-                out.append(style.warning("note"))
-                    .append(' ')
-                    .append(Printable.of(notice))
-                    .append('\n'));
+    run.notices().forEach(notice -> line(note(notice, style)));
     if (!run.outcomes().isEmpty() && !isUnpublished) {
       out.append('\n');
       published.stream()
-          .filter(outcome -> rejected(outcome) > 0)
-          .findFirst()
-          .ifPresent(
-              outcome ->
-                  out.append("Quarantined records: ")
-                      .append(
-                          ShellCommands.addressed(
-                              ShellCommands.quarantine(outcome.table()), command))
-                      .append('\n'));
-      out.append("Report: ").append(Printable.of(docs.toString())).append('\n');
+          .filter(outcome -> sum(List.of(outcome), Verdict::rejected) > 0)
+          .findFirst().map(outcome -> ShellCommands.addressed(ShellCommands.quarantine(outcome.table()), command)).ifPresent(query -> line("Quarantined records: " + query));
+      line("Report: " + Printable.of(docs.toString()));
     }
     return out.toString();
   }
 
-  private void headline(RunResult run, List<Outcome> blocked, List<Outcome> published) {
-    String unchanged =
-        run.latestRelease() == 0
-            ? "Nothing has been published yet."
-            : "Readers see release " + run.latestRelease() + ".";
-    String release =
-        "Release "
-            + run.release()
-            + " has new data for "
-            + Names.list(
-                published.stream()
-                    .filter(outcome -> outcome.release() != null)
-                    .map(Outcome::table)
-                    .distinct()
-                    .toList())
-            + ".";
+  private String headline(RunResult run, List<Outcome> blocked, List<Outcome> published) {
+    String unchanged = run.latestRelease() == 0 ? "Nothing has been published yet." : "Readers see release " + run.latestRelease() + ".";
+    String changed = tables(published.stream().filter(outcome -> outcome.release() != null));
+    String release = "Release " + run.release() + " has new data for " + changed + ".";
     if (!blocked.isEmpty()) {
-      out.append(
-              style.bad(
-                  "BLOCKED "
-                      + Names.list(blocked.stream().map(Outcome::table).distinct().toList())
-                      + "."))
-          .append(' ')
-          .append(
-              run.release() != null
-                  ? release
-                  : run.latestRelease() == 0 ? unchanged : "No table changed. " + unchanged);
-    } else if (run.release() != null) {
-      long waiting =
-          published.stream()
-              .mapToLong(outcome -> requireNonNull(outcome.verdict()).waiting())
-              .sum();
-      long rejected = published.stream().mapToLong(RunText::rejected).sum() - waiting;
-      out.append(style.good("PUBLISHED."))
-          .append(' ')
-          .append(release)
-          .append(rejected == 0 ? "" : " " + Plural.of(rejected, "record") + " went to quarantine.")
-          .append(
-              waiting == 0 ? "" : " " + Plural.of(waiting, "record") + " must wait for a parent.");
-    } else if (!in(run, DeliveryState.WAITING).isEmpty()) {
-      out.append(style.warning("WAITING.")).append(' ').append(unchanged);
-    } else if (!published.isEmpty()) {
-      out.append(style.warning("JUDGED AGAIN.")).append(" No table changed. ").append(unchanged);
-    } else {
-      out.append("Nothing new. ").append(unchanged);
+      String rest = run.latestRelease() == 0 ? unchanged : "No table changed. " + unchanged;
+      String verdict = style.bad("BLOCKED " + tables(blocked.stream()) + ".");
+      return verdict + " " + (run.release() != null ? release : rest);
     }
-    out.append('\n');
+    if (run.release() != null) {
+      long waiting = sum(published, Verdict::waiting);
+      long rejected = sum(published, Verdict::rejected) - waiting;
+      return style.good("PUBLISHED.") + " " + release
+          + (rejected == 0 ? "" : " " + Plural.of(rejected, "record") + " went to quarantine.")
+          + (waiting == 0 ? "" : " " + Plural.of(waiting, "record") + " must wait for a parent.");
+    }
+    if (!in(run, DeliveryState.WAITING).isEmpty()) {
+      return style.warning("WAITING.") + " " + unchanged;
+    }
+    return published.isEmpty() ? "Nothing new. " + unchanged : style.warning("JUDGED AGAIN.") + " No table changed. " + unchanged;
   }
 
-  private void replayHeadline(String table, RunResult run, List<Outcome> published) {
+  private static String tables(Stream<Outcome> outcomes) {
+    return Names.list(outcomes.map(Outcome::table).distinct().toList());
+  }
+
+  private String replayHeadline(RunResult run, List<Outcome> published) {
+ String table = Printable.of(Names.list(replayed));
     long own =
         published.stream()
             .filter(outcome -> replayed.contains(outcome.table()) && outcome.delivery() != null)
             .count();
-    String subject = Printable.of(table) + " from " + Plural.of(own, "delivery") + ".";
+    String subject = table + " from " + Plural.of(own, "delivery") + ".";
     if (own == 0) {
-      out.append(style.bad("NOT REPLAYED " + Printable.of(table) + "."))
-          .append(" Nothing changed.");
-    } else if (isUnpublished) {
-      out.append(style.good("DRY RUN."))
-          .append(" A replay would rebuild " + subject + " Nothing changed.");
-    } else {
-      out.append(style.good("REPLAYED."))
-          .append(" Release " + run.release() + " rebuilds " + subject);
+      return style.bad("NOT REPLAYED " + table + ".") + " Nothing changed.";
     }
-    out.append('\n');
+    return isUnpublished ? style.good("DRY RUN.") + " A replay would rebuild " + subject + " Nothing changed." : style.good("REPLAYED.") + " Release " + run.release() + " rebuilds " + subject;
   }
 
   private String publishedLabel() {
@@ -209,29 +156,17 @@ public final class RunText {
 
   private void blocked(Outcome outcome) {
     Verdict verdict = requireNonNull(outcome.verdict());
-    out.append('\n').append(style.bad("BLOCKED")).append(' ').append(style.bold(subject(outcome)));
-    out.append(
-        verdict.isCounted() && !isAboutPublishedRows(outcome)
-            ? "  "
-                + Plural.number(verdict.delivered())
-                + (outcome.delivery() == null ? " built" : " delivered")
-                + ", none loaded\n"
-            : "\n");
+    String counts = Plural.number(verdict.delivered()) + (outcome.delivery() == null ? " built" : " delivered");
+    boolean isCounted = verdict.isCounted() && !isAboutPublishedRows(outcome);
+    out.append("\n" + style.bad("BLOCKED") + " " + style.bold(subject(outcome)));
+    line(isCounted ? "  " + counts + ", none loaded" : "");
     new VerdictText(style, out, "  ").of(outcome, command).write(verdict);
-    out.append("  Next: ")
-        .append(Printable.of(ShellCommands.addressed(nextStep(outcome), command)))
-        .append('\n');
+    line("  Next: " + Printable.of(ShellCommands.addressed(nextStep(outcome), command)));
   }
 
   private void held(List<Outcome> ofTable) {
     Outcome first = ofTable.get(0);
-    out.append(style.warning(first.state().toString()))
-        .append(' ')
-        .append(subject(first))
-        .append(ofTable.size() > 1 ? " and " + (ofTable.size() - 1) + " more" : "")
-        .append(": ")
-        .append(Printable.of(first.reason()))
-        .append('\n');
+    line(style.warning(first.state().toString()) + " " + subject(ofTable) + ": " + Printable.of(first.reason()));
   }
 
   private void published(Outcome outcome, int width) {
@@ -240,73 +175,55 @@ public final class RunText {
         outcome.delivery() == null && verdict.rejected() == 0
             ? Plural.of(verdict.accepted(), "row") + " built"
             : VerdictText.accounting(verdict, "loaded", "quarantined");
-    out.append(publishedLabel())
-        .append(' ')
-        .append(TerminalStyle.pad(subject(outcome), width))
-        .append("  ")
-        .append(isAboutPublishedRows(outcome) ? Printable.of(outcome.reason()) : counts)
-        .append('\n');
+    String summary = isAboutPublishedRows(outcome) ? Printable.of(outcome.reason()) : counts;
+    line(publishedLabel() + " " + TerminalStyle.pad(subject(outcome), width) + "  " + summary);
     if (!outcome.reason().isEmpty() && !isAboutPublishedRows(outcome)) {
-      out.append("  ").append(Printable.of(outcome.reason())).append('\n');
+      line("  " + Printable.of(outcome.reason()));
     }
     new VerdictText(style, out, "  ").of(outcome, command).write(verdict);
   }
 
-  /** Such as the admission of waiting records, which has no counts of its own. */
+  /** Tells whether it has no counts of its own, as when waiting records are admitted. */
   private static boolean isAboutPublishedRows(Outcome outcome) {
     return outcome.path() == null
         && requireNonNull(outcome.verdict()).delivered() == 0
         && !outcome.reason().isEmpty();
   }
 
-  /** One sum, and each check that did not pass as it last ended. */
+  /** Sums many deliveries up, and shows the last result of each check that did not pass. */
   private void backlog(List<Outcome> ofTable) {
-    long delivered = 0;
-    long rejected = 0;
-    long waiting = 0;
-    long superseded = 0;
-    Map<String, List<Outcome>> byCheck = new LinkedHashMap<>();
-    for (Outcome outcome : ofTable) {
-      Verdict verdict = requireNonNull(outcome.verdict());
-      delivered += verdict.delivered();
-      rejected += verdict.rejected();
-      waiting += verdict.waiting();
-      superseded += verdict.superseded();
-      verdict.checks().stream()
-          .filter(check -> check.status() != Status.PASSED)
-          .forEach(
-              check ->
-                  byCheck.computeIfAbsent(check.name(), unused -> new ArrayList<>()).add(outcome));
-    }
-    Verdict sum =
-        new Verdict(
-            delivered, delivered - rejected, rejected, waiting, superseded, List.of(), List.of());
-    out.append(publishedLabel())
-        .append(' ')
-        .append(subject(ofTable.get(0)))
-        .append(" and " + (ofTable.size() - 1) + " more  ")
-        .append(VerdictText.accounting(sum, "loaded", "quarantined"))
-        .append('\n');
+    long delivered = sum(ofTable, Verdict::delivered);
+    long rejected = sum(ofTable, Verdict::rejected);
+    long waiting = sum(ofTable, Verdict::waiting);
+    long lost = sum(ofTable, Verdict::superseded);
+    Verdict sum = new Verdict(delivered, delivered - rejected, rejected, waiting, lost, List.of(), List.of());
+    String counts = VerdictText.accounting(sum, "loaded", "quarantined");
+    line(publishedLabel() + " " + subject(ofTable) + "  " + counts);
     long replacing = ofTable.stream().filter(outcome -> !outcome.reason().isEmpty()).count();
     if (replacing > 0) {
-      out.append("  " + replacing + " of them replaced an earlier delivery.\n");
+      line("  " + replacing + " of them replaced an earlier delivery.");
+    }
+    Map<String, List<Outcome>> byCheck = new LinkedHashMap<>();
+    Set<String> notes = new LinkedHashSet<>();
+    for (Outcome outcome : ofTable) {
+      Verdict verdict = requireNonNull(outcome.verdict());
+      notes.addAll(verdict.notes());
+      for (CheckResult check : verdict.checks()) {
+        if (check.status() != Status.PASSED) {
+          byCheck.computeIfAbsent(check.name(), unused -> new ArrayList<>()).add(outcome);
+        }
+      }
     }
     byCheck.forEach(
         (name, outcomes) -> {
           Outcome last = outcomes.get(outcomes.size() - 1);
-          out.append("  in " + Plural.of(outcomes.size(), "delivery") + ", last in ")
-              .append(Printable.of(String.valueOf(last.path())))
-              .append(":\n");
+          String path = Printable.of(String.valueOf(last.path()));
+          line("  in " + Plural.of(outcomes.size(), "delivery") + ", last in " + path + ":");
           requireNonNull(last.verdict()).checks().stream()
               .filter(check -> check.name().equals(name))
               .forEach(new VerdictText(style, out, "    ").of(last, command)::write);
         });
-    new VerdictText(style, out, "  ")
-        .notes(
-            ofTable.stream()
-                .flatMap(outcome -> requireNonNull(outcome.verdict()).notes().stream())
-                .distinct()
-                .toList());
+    new VerdictText(style, out, "  ").notes(List.copyOf(notes));
   }
 
   private static Collection<List<Outcome>> byTable(List<Outcome> outcomes) {
@@ -319,11 +236,23 @@ public final class RunText {
     return run.outcomes().stream().filter(outcome -> outcome.state() == state).toList();
   }
 
-  private static long rejected(Outcome outcome) {
-    return outcome.verdict() == null ? 0 : outcome.verdict().rejected();
+  private static long sum(List<Outcome> outcomes, ToLongFunction<Verdict> count) {
+    return outcomes.stream().map(Outcome::verdict).filter(Objects::nonNull).mapToLong(count).sum();
   }
 
-  private static String subject(Outcome outcome) {
+  private void line(String text) {
+    out.append(text).append('\n');
+  }
+
+  static String note(String notice, TerminalStyle style) {
+    return style.warning("note") + " " + Printable.of(notice);
+  }
+
+  private static String subject(List<Outcome> alike) {
+    return subject(alike.get(0)) + (alike.size() > 1 ? " and " + (alike.size() - 1) + " more" : "");
+  }
+
+  static String subject(Outcome outcome) {
     return Printable.of(outcome.table() + (outcome.path() == null ? "" : " " + outcome.path()));
   }
 }

@@ -19,7 +19,7 @@ import java.util.Set;
 public final class StatusText {
   private StatusText() {}
 
-  /** The {@code command} is as for {@link RunText#of}. */
+  /** Words the status. The {@code command} is as for {@link RunText#of}. */
   public static String of(ProjectStatus status, String command, TerminalStyle style) {
     List<TableStatus> tables =
         status.tables().stream()
@@ -58,27 +58,19 @@ public final class StatusText {
     for (TableStatus table : tables) {
       if (!table.reason().isEmpty()) {
         boolean isBlocked = table.condition() == TableStatus.Condition.BLOCKED;
-        out.append('\n')
-            .append(isBlocked ? style.bad("BLOCKED") : style.warning(table.condition().toString()))
-            .append(' ')
-            .append(style.bold(table.table()))
-            .append(": ")
-            .append(Printable.of(table.reason()))
-            .append('\n');
+        String state = isBlocked ? style.bad("BLOCKED") : style.warning(table.condition().toString());
+        out.append("\n" + state + " " + style.bold(table.table()));
+        out.append(": " + Printable.of(table.reason()) + "\n");
+        // Deliveries that one rollback undid all say the same.
         Set<Verdict> shown = new HashSet<>();
-        table.outcomes().stream()
-            .filter(outcome -> outcome.state() == DeliveryState.BLOCKED)
-            // Deliveries that one rollback undid all say the same.
-            .filter(outcome -> shown.add(requireNonNull(outcome.verdict())))
-            .forEach(
-                outcome ->
-                    new VerdictText(style, out, "  ")
-                        .of(outcome, command)
-                        .write(requireNonNull(outcome.verdict())));
+        for (Outcome outcome : table.outcomes()) {
+          if (outcome.state() == DeliveryState.BLOCKED && shown.add(requireNonNull(outcome.verdict()))) {
+            new VerdictText(style, out, "  ").of(outcome, command).write(requireNonNull(outcome.verdict()));
+          }
+        }
         if (!table.nextStep().isEmpty()) {
-          out.append("  Next: ")
-              .append(Printable.of(ShellCommands.addressed(table.nextStep(), command)))
-              .append('\n');
+          String next = ShellCommands.addressed(table.nextStep(), command);
+          out.append("  Next: " + Printable.of(next) + "\n");
         }
       }
     }

@@ -1,6 +1,6 @@
 package dev.weir.report.text;
 
-/** Colour for a terminal, or none for a log. The words say the same either way. */
+/** Colours text for a terminal, or leaves it plain for a log. The words are the same. */
 public record TerminalStyle(boolean colour) {
   public String bold(String text) {
     return paint("1", text);

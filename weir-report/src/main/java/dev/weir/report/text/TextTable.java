@@ -7,27 +7,21 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Rows of text in aligned columns. */
+/** Prints rows of text in aligned columns. */
 public record TextTable(List<String> header, List<Boolean> rightAligned, List<List<String>> rows) {
   private static final int WIDEST_PADDING = 60;
 
   public void write(StringBuilder out, TerminalStyle style) {
-    int[] widths =
-        IntStream.range(0, header.size())
-            .map(
-                column ->
-                    Math.min(
-                        WIDEST_PADDING,
-                        Stream.concat(Stream.of(header), rows.stream())
-                            .mapToInt(row -> TerminalStyle.width(row.get(column)))
-                            .max()
-                            .orElse(0)))
-            .toArray();
+    int[] widths = header.stream().mapToInt(TerminalStyle::width).toArray();
+    for (int i = 0; i < widths.length; i++) {
+      for (List<String> row : rows) {
+        widths[i] = Math.max(widths[i], TerminalStyle.width(row.get(i)));
+      }
+      widths[i] = Math.min(WIDEST_PADDING, widths[i]);
+    }
     out.append(style.bold(line(header, widths))).append('\n');
-    out.append(
-            style.dim(
-                Arrays.stream(widths).mapToObj("-"::repeat).collect(Collectors.joining("  "))))
-        .append('\n');
+    String rule = Arrays.stream(widths).mapToObj("-"::repeat).collect(Collectors.joining("  "));
+    out.append(style.dim(rule)).append('\n');
     rows.forEach(row -> out.append(line(row, widths)).append('\n'));
   }
 

@@ -35,7 +35,7 @@ record VerdictText(
     this(style, out, indent, null);
   }
 
-  /** For the checks of an outcome in the lake; {@code command} is how the user calls Weir. */
+  /** Adds the commands that show an outcome's rows. {@code command} is how the user calls Weir. */
   VerdictText of(Outcome outcome, String command) {
     return new VerdictText(
         style,
@@ -44,7 +44,7 @@ record VerdictText(
         check -> ShellCommands.addressed(ShellCommands.rows(outcome, check), command));
   }
 
-  /** The sum that accounts for every record. */
+  /** Words the sum that accounts for every record. */
   static String accounting(Verdict verdict, String accepted, String rejected) {
     return Plural.number(verdict.delivered())
         + " delivered = "
@@ -75,36 +75,19 @@ record VerdictText(
   }
 
   void write(CheckResult check) {
-    line(
-        label(check.status())
-            + " "
-            + style.bold(Printable.of(check.name()))
-            + ": "
-            + Printable.of(check.description() != null ? check.description() : check.rule()));
+    String rule = Printable.of(check.description() != null ? check.description() : check.rule());
+    line(label(check.status()) + " " + style.bold(Printable.of(check.name())) + ": " + rule);
     line("    " + Printable.of(check.finding()));
     Trend trend = check.violations();
     if (trend != null && trend.stillOpen() != null && trend.fixed() != null) {
-      line(
-          "    "
-              + Plural.number(trend.added())
-              + " new, "
-              + Plural.number(trend.stillOpen())
-              + " still open, "
-              + Plural.number(trend.fixed())
-              + " fixed");
+      String open = Plural.number(trend.stillOpen()) + " still open, ";
+      String fixed = Plural.number(trend.fixed()) + " fixed";
+      line("    " + Plural.number(trend.added()) + " new, " + open + fixed);
     }
-    List<GroupResult> failed = check.groups().stream().filter(group -> !group.passed()).toList();
-    failed.stream()
-        .limit(GROUPS)
-        .forEach(
-            group ->
-                line(
-                    "    for "
-                        + values(group.key())
-                        + ": "
-                        + (group.rows() != null
-                            ? group.rows().failures()
-                            : "found " + value(group.observed()))));
+    for (GroupResult group : check.groups().stream().filter(each -> !each.passed()).limit(GROUPS).toList()) {
+      String found = group.rows() != null ? group.rows().failures() : "found " + value(group.observed());
+      line("    for " + values(group.key()) + ": " + found);
+    }
     check.samples().stream().limit(EXAMPLES).forEach(sample -> line("    " + sample(sample)));
     check.whyHidden().forEach(why -> line("    " + style.dim(Printable.of(why))));
     if (allRows != null && check.failedRows() > Math.min(EXAMPLES, check.samples().size())) {

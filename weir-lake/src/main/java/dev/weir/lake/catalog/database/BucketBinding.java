@@ -26,15 +26,8 @@ final class BucketBinding {
   void requireEmpty() {
     Optional<String> other = bucket.anyObject();
     if (other.isPresent()) {
-      throw WeirException.invalid(
-          "Cannot start a lake at "
-              + bucket.root()
-              + ": "
-              + (bucket.mark().isPresent()
-                  ? "it is a lake already, with another catalog. Use or restore that catalog, or"
-                      + " set"
-                  : "it holds " + other.get() + ". Set")
-              + " 'lake' in weir.yml to an empty prefix.");
+      String found = bucket.mark().isPresent() ? "it is a lake already, with another catalog. Use or restore that catalog, or set" : "it holds " + other.get() + ". Set";
+      throw WeirException.invalid("Cannot start a lake at %s: %s 'lake' in weir.yml to an empty prefix.".formatted(bucket.root(), found));
     }
   }
 
@@ -92,10 +85,7 @@ final class BucketBinding {
         && (found.isEmpty() || found.endsWith("\n" + copy.get()))) {
       throw WeirException.invalid(
           "This lake shares its catalog with the one at "
-              + old
-              + ". If this one is to take the other's place: "
-              + CatalogBinding.RELOCATE
-              + " --take-over");
+              + old + "." + CatalogBinding.TAKE_OVER);
     }
   }
 
@@ -119,13 +109,8 @@ final class BucketBinding {
    */
   private boolean isBehind() {
     String[] last = bucket.release().orElse("").split(" ", 2);
-    return last.length == 2
-        && last[0].matches("[0-9]{1,18}")
-        && database.number(
-                "SELECT count(*) FROM weir_releases WHERE release = ? AND published_at = ?",
-                Long.parseLong(last[0]),
-                last[1])
-            == 0;
+    String count = "SELECT count(*) FROM weir_releases WHERE release = ? AND published_at = ?";
+    return last.length == 2 && last[0].matches("[0-9]{1,18}") && database.number(count, Long.parseLong(last[0]), last[1]) == 0;
   }
 
   private String expected() {
@@ -147,9 +132,6 @@ final class BucketBinding {
   private String shared() {
     return "The lake at "
         + bucket.root()
-        + " has used another copy of this catalog so far, and only one may write to it. If this one"
-        + " is to take the other's place: "
-        + CatalogBinding.RELOCATE
-        + " --take-over";
+        + " has used another copy of this catalog so far, and only one may write to it." + CatalogBinding.TAKE_OVER;
   }
 }

@@ -21,6 +21,7 @@ public final class CatalogBinding {
   static final String MARK = "catalog.id";
 
   static final String RELOCATE = "weir relocate";
+ static final String TAKE_OVER = " If this one is to take the other's place: " + RELOCATE + " --take-over";
 
   private final Path root;
   private final @Nullable Node server;
@@ -123,10 +124,7 @@ public final class CatalogBinding {
           "This lake shares its catalog with the one at "
               + old
               + (isThere ? ", which still exists" : ", which may still exist on another machine")
-              + ". If this is a copy, copy the catalog's database too, name that under 'catalog' in"
-              + " weir.yml, and run this again. If this one is to take the other's place: "
-              + RELOCATE
-              + " --take-over");
+              + ". If this is a copy, copy the catalog's database too, name that under 'catalog' in" + " weir.yml, and run this again." + TAKE_OVER);
     }
   }
 
@@ -176,18 +174,10 @@ public final class CatalogBinding {
     verifyOwner();
     String old = CatalogSchema.root(database);
     if (isUnreadableHere()) {
-      throw WeirException.couldNotRun(
-          old.equals(root())
-              ? "The lake at "
-                  + root
-                  + " has used another copy of this catalog so far. To use this one from now on: "
-                  + RELOCATE
-              : "The lake at "
-                  + root()
-                  + " was moved or copied from "
-                  + old
-                  + ", and its tables still point there. To use it here: "
-                  + RELOCATE);
+      String problem = old.equals(root())
+              ? "has used another copy of this catalog so far. To use this one from now on: "
+              : "was moved or copied from " + old + ", and its tables still point there. To use it here: ";
+      throw WeirException.couldNotRun("The lake at " + root() + " " + problem + RELOCATE);
     }
   }
 
@@ -196,14 +186,8 @@ public final class CatalogBinding {
    * lake id, but other object numbers.
    */
   private String markOf() {
-    return CatalogSchema.id(database)
-        + " "
-        + database
-            .query(
-                "SELECT concat_ws(' ', oid, to_regclass('weir_lake')::oid) FROM pg_database WHERE"
-                    + " datname = current_database()",
-                row -> row.getString(1))
-            .get(0);
+    String numbers = "SELECT concat_ws(' ', oid, to_regclass('weir_lake')::oid) FROM pg_database WHERE datname = current_database()";
+    return CatalogSchema.id(database) + " " + database.text(numbers).orElseThrow();
   }
 
   private static String markAt(Path folder) {

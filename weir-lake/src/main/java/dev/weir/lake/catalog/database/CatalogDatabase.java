@@ -78,24 +78,16 @@ public final class CatalogDatabase implements AutoCloseable {
 
   /** From now until {@link #endSnapshot}, all queries see the catalog as of one moment. */
   void beginSnapshot() {
-    try {
-      backend.beginSnapshot(connection);
-      inSnapshot = true;
-    } catch (SQLException e) {
-      throw failure(e);
-    }
+    attempt(() -> backend.beginSnapshot(connection));
+ inSnapshot = true;
   }
 
   void endSnapshot() {
     if (inSnapshot) {
-      inSnapshot = false;
-      try {
-        execute(connection, "ROLLBACK");
-        connection.setAutoCommit(true);
-      } catch (SQLException e) {
-        throw failure(e);
-      }
-    }
+ inSnapshot = false;
+ attempt(() -> execute(connection, "ROLLBACK"));
+ attempt(() -> connection.setAutoCommit(true));
+ }
   }
 
   /**
@@ -104,11 +96,7 @@ public final class CatalogDatabase implements AutoCloseable {
    */
   void transaction(Runnable work) {
     endSnapshot();
-    try {
-      backend.begin(connection);
-    } catch (SQLException e) {
-      throw failure(e);
-    }
+    attempt(() -> backend.begin(connection));
     try {
       work.run();
       commit();
@@ -246,6 +234,18 @@ public final class CatalogDatabase implements AutoCloseable {
       return text.replace('\0', '\uFFFD');
     }
     return value instanceof Enum<?> constant ? Names.of(constant) : value;
+  }
+
+  private interface Call {
+    void run() throws SQLException;
+  }
+
+  private void attempt(Call call) {
+    try {
+      call.run();
+    } catch (SQLException e) {
+      throw failure(e);
+    }
   }
 
   private WeirException failure(SQLException e) {

@@ -1,5 +1,7 @@
 package dev.weir.lake.catalog.database;
 
+import static dev.weir.lake.catalog.database.CatalogBinding.MARK;
+import static dev.weir.lake.catalog.database.CatalogBinding.SQLITE;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Node;
 import dev.weir.core.settings.Settings;
@@ -26,16 +28,13 @@ public final class CatalogOpener {
     this.settings = settings;
     this.root = root;
     this.server = settings.file().get("catalog").orElse(null);
-    this.storage =
-        settings
-            .remoteLake()
-            .<LakeStorage>map(location -> new BucketStorage(settings, location))
-            .orElseGet(() -> new FolderStorage(root.toString()));
+    String bucket = settings.remoteLake().orElse(null);
+    this.storage = bucket == null ? new FolderStorage(root.toString()) : new BucketStorage(settings, bucket);
   }
 
   public static boolean isLake(Path folder) {
-    return Files.exists(folder.resolve(CatalogBinding.SQLITE))
-        || Files.exists(folder.resolve(CatalogBinding.MARK));
+    return Files.exists(folder.resolve(SQLITE))
+        || Files.exists(folder.resolve(MARK));
   }
 
   /** Connects, and first creates the catalog if the lake is new. */
@@ -90,24 +89,19 @@ public final class CatalogOpener {
   }
 
   private CatalogBinding connect() {
-    if (server == null && Files.exists(root.resolve(CatalogBinding.MARK))) {
+    if (server == null && Files.exists(root.resolve(MARK))) {
       throw WeirException.invalid(
           "The lake at "
               + root
               + " has its catalog in PostgreSQL, but weir.yml names none. Put 'catalog' back, or"
               + " set 'lake' to a new folder.");
     }
-    if (server != null && Files.exists(root.resolve(CatalogBinding.SQLITE))) {
-      throw server.error(
-          "the lake at "
-              + root
-              + " has its catalog in "
-              + CatalogBinding.SQLITE
-              + ". Remove 'catalog', or set 'lake' to a new folder.");
+    if (server != null && Files.exists(root.resolve(SQLITE))) {
+      throw server.error("the lake at %s has its catalog in %s. Remove 'catalog', or set 'lake' to a new folder.".formatted(root, SQLITE));
     }
     CatalogBackend backend =
         server == null
-            ? new SqliteBackend(root.resolve(CatalogBinding.SQLITE))
+            ? new SqliteBackend(root.resolve(SQLITE))
             : new PostgresBackend(server, settings.environment());
     return new CatalogBinding(
         root, server, storage, new CatalogDatabase(backend, settings.engine().clock()));

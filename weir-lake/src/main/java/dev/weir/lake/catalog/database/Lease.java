@@ -1,5 +1,6 @@
 package dev.weir.lake.catalog.database;
 
+import java.sql.ResultSet;
 import dev.weir.core.Pause;
 import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
@@ -52,34 +53,19 @@ public final class Lease implements AutoCloseable {
 
   private boolean take() {
     String lapsed = "expires_at < " + database.backend().now();
-    Holding last =
-        database
-            .query(
-                "SELECT holder, turn, " + lapsed + ", machine, process FROM weir_lock",
-                row ->
-                    new Holding(
-                        row.getString(1),
-                        row.getLong(2),
-                        row.getBoolean(3),
-                        LocalProcesses.hasDied(row.getString(4), row.getLong(5))))
-            .get(0);
+    String sql = "SELECT holder, turn, " + lapsed + ", machine, process FROM weir_lock";
+    Holding last = database.first(sql, Lease::holding).orElseThrow();
     followsCrash = !last.holder().isEmpty();
     turn = last.turn() + 1;
-    return (last.hasLapsed() || last.hasDied())
-        && database.update(
-                extension
-                    + ", holder = ?, turn = ?, machine = ?, process = ? WHERE holder = ? AND turn ="
-                    + " ? AND ("
-                    + lapsed
-                    + " OR ? = 1)",
-                holder,
-                turn,
-                LocalProcesses.HERE,
-                ProcessHandle.current().pid(),
-                last.holder(),
-                last.turn(),
-                last.hasDied())
-            == 1;
+    String take = ", holder = ?, turn = ?, machine = ?, process = ? WHERE holder = ? AND turn = ?" + (last.hasDied() ? "" : " AND " + lapsed);
+    long process = ProcessHandle.current().pid();
+    Object[] values = {holder, turn, LocalProcesses.HERE, process, last.holder(), last.turn()};
+    return (last.hasLapsed() || last.hasDied()) && database.update(extension + take, values) == 1;
+  }
+
+  private static Holding holding(ResultSet row) throws SQLException {
+    boolean hasDied = LocalProcesses.hasDied(row.getString(4), row.getLong(5));
+    return new Holding(row.getString(1), row.getLong(2), row.getBoolean(3), hasDied);
   }
 
   /** Tells whether the last holder is known to have run on this machine. */

@@ -10,7 +10,7 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 
-/** A metadata file that Iceberg writes, whose checksum is taken from the bytes on their way out. */
+/** Takes the checksum of a metadata file from its bytes while Iceberg writes it. */
 record ChecksummedOutputFile(
     String location, OutputFile target, Consumer<Checksum> written, FileIO files)
     implements OutputFile {

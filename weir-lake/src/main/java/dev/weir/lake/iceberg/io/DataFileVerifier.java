@@ -29,14 +29,14 @@ public final class DataFileVerifier {
 
   private final LakeFiles files;
 
-  /** By the place where an engine reads it, which for a bucket is a cached copy. */
+  /** Files are known by where an engine reads them, which for a bucket is a cached copy. */
   private final Map<Path, Opened> opened = new ConcurrentHashMap<>();
 
   public DataFileVerifier(LakeFiles files) {
     this.files = files;
   }
 
-  /** Where an engine can read these files. It must {@link #verify} them first. */
+  /** Returns where an engine can read these files. It must {@link #verify} them first. */
   public List<Path> open(List<DataFile> entries) {
     files.lookUp(entries.stream().map(DataFile::location).toList());
     Map<String, Path> places = new ConcurrentHashMap<>();
@@ -166,7 +166,7 @@ public final class DataFileVerifier {
         return;
       }
       if (!isSound(blocks) && !(files.isRemote() && isSoundInBucket())) {
-        // So that a file which is restored in the bucket is fetched again.
+        // The copy is dropped, so that a file which is restored in the bucket is fetched again.
         long bytes = Files.size(place);
         files.storage().forget(LakePaths.plain(entry.location()));
         throw files.damaged(entry.location(), LakeFiles.difference(bytes, entry.fileSizeInBytes()));

@@ -39,14 +39,8 @@ public final class IcebergCalls {
     } catch (WeirException e) {
       throw e;
     } catch (RuntimeException e) {
-      throw new WeirException(
-          ExitCode.COULD_NOT_RUN,
-          "Cannot "
-              + action
-              + ": "
-              + e.getMessage()
-              + (e.getCause() == null ? "" : " (" + e.getCause().getMessage() + ")"),
-          e);
+      String cause = e.getCause() == null ? "" : " (" + e.getCause().getMessage() + ")";
+      throw new WeirException(ExitCode.COULD_NOT_RUN, "Cannot " + action + ": " + e.getMessage() + cause, e);
     }
   }
 }

@@ -31,11 +31,7 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The one way to the tables' files, on a disk or in a bucket. Each file gets its checksum when it
- * is written, and is compared with it before anything reads it. It is also Iceberg's access to the
- * lake, without Hadoop.
- */
+/** Reads and writes the tables' files, on a disk or in a bucket, and is Iceberg's only access to them. Each file gets a checksum when it is written, and is compared with it before it is read. */
 public final class LakeFiles implements FileIO {
   public static final String MISSING = "is missing";
 
@@ -43,16 +39,16 @@ public final class LakeFiles implements FileIO {
   private final transient LakePaths locations;
   private final transient ChecksumStore catalog;
 
-  /** Iceberg's own access to S3; null for a folder. */
+  /** This is Iceberg's own access to S3, or null for a folder. */
   private final @Nullable FileIO remote;
 
   private final transient Set<Path> unsynced = ConcurrentHashMap.newKeySet();
 
-  // Both by path. The next commit records those that are new.
+  // Both maps are by path. The next commit records the checksums that are new.
   private final transient Map<String, Optional<Checksum>> known = new ConcurrentHashMap<>();
   private final transient Map<String, Checksum> unrecorded = new ConcurrentHashMap<>();
 
-  /** Gives the error for a file, by its path, and for what is wrong with it. */
+  /** This gives the error for a path and for what is wrong with its file. */
   private final transient BiFunction<String, String, DamageException> damage;
 
   public LakeFiles(
@@ -79,12 +75,12 @@ public final class LakeFiles implements FileIO {
     return remote != null;
   }
 
-  /** The problem completes a sentence that starts with the file. */
+  /** Returns the error for a file. The problem completes a sentence that starts with the file. */
   public DamageException damaged(String uri, String problem) {
     return damage.apply(path(uri), problem);
   }
 
-  /** What is wrong with a file that does not have the content it should. */
+  /** Says how a file differs from the one that Weir wrote. */
   public static String difference(long bytes, long written) {
     return bytes == written
         ? "has changed since Weir wrote it"
@@ -97,13 +93,13 @@ public final class LakeFiles implements FileIO {
         .orElseThrow(() -> new IllegalArgumentException(uri + " is outside the lake"));
   }
 
-  /** Empty for a file that format 1 or another engine wrote, until it is {@link #record}ed. */
+  /** A file that format 1 or another engine wrote has none until it is {@link #record}ed. */
   public Optional<Checksum> checksum(String uri) {
     lookUp(List.of(uri));
     return requireNonNull(known.get(path(uri)));
   }
 
-  /** Saves a query for each file. */
+  /** Loads the checksums of many files at once, which saves a query for each. */
   public void lookUp(Collection<String> uris) {
     List<String> paths =
         uris.stream()
@@ -126,7 +122,7 @@ public final class LakeFiles implements FileIO {
     }
   }
 
-  /** Call it in the transaction that makes the new files a part of their tables. */
+  /** Stores the new checksums. Call it in the transaction that publishes their files. */
   public void saveChecksums(Collection<String> deletedPaths) {
     catalog.add(unrecorded);
     catalog.remove(deletedPaths);
@@ -191,13 +187,8 @@ public final class LakeFiles implements FileIO {
   }
 
   DamageException unreadable(String uri, Path file, IOException cause) {
-    return damaged(
-        uri,
-        Files.notExists(file)
-            ? MISSING
-            : "cannot be read ("
-                + (Files.isReadable(file) ? cause.getMessage() : "no permission")
-                + ")");
+    String reason = Files.isReadable(file) ? cause.getMessage() : "no permission";
+    return damaged(uri, Files.notExists(file) ? MISSING : "cannot be read (" + reason + ")");
   }
 
   @Override
@@ -206,13 +197,8 @@ public final class LakeFiles implements FileIO {
     if (remote == null) {
       unsynced.add(Path.of(location));
     }
-    return new ChecksummedOutputFile(
-        uri,
-        remote == null
-            ? org.apache.iceberg.Files.localOutput(location)
-            : remote.newOutputFile(location),
-        checksum -> remember(uri, checksum),
-        this);
+    OutputFile target = remote == null ? org.apache.iceberg.Files.localOutput(location) : remote.newOutputFile(location);
+    return new ChecksummedOutputFile(uri, target, checksum -> remember(uri, checksum), this);
   }
 
   /** Makes a finished working file a data file of the lake. */
@@ -239,14 +225,10 @@ public final class LakeFiles implements FileIO {
     return Map.of();
   }
 
-  /** The size of each file at any depth in a folder of the lake, by its path. */
+  /** Returns the size of each file at any depth in a folder of the lake, by its path. */
   public Map<String, Long> list(String folder) {
-    return IcebergCalls.guarded(
-            "list " + locations.location(folder),
-            () -> storage.list(locations.location(folder) + "/"))
-        .entrySet()
-        .stream()
-        .collect(Collectors.toMap(file -> path(file.getKey()), Map.Entry::getValue));
+    String location = locations.location(folder);
+    return IcebergCalls.guarded("list " + location, () -> storage.list(location + "/")).entrySet().stream().collect(Collectors.toMap(file -> path(file.getKey()), Map.Entry::getValue));
   }
 
   public void sync() throws IOException {

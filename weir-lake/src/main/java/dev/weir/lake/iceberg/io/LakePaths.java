@@ -6,9 +6,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The three names of a lake's file: the URI in Iceberg's metadata, the location that {@link
- * Storage} knows, and the path within the lake. Iceberg does not escape its URIs, and format 1
- * wrote local ones without a scheme.
+ * Converts between the three names of a lake's file: the URI in Iceberg's metadata, the location that {@link LakeStorage} knows, and the path within the lake. Iceberg does not escape its URIs, and format 1 wrote local ones without a scheme.
  *
  * @param recordedRoot where the metadata says that the lake is, which differs until a lake that was
  *     moved has been relocated
@@ -32,7 +30,7 @@ public record LakePaths(String root, String recordedRoot) {
     return (root.startsWith("/") ? "file:" : "") + location(path);
   }
 
-  /** Empty for a file outside the lake. */
+  /** Returns the path within the lake, unless the file is outside it. */
   public Optional<String> path(String uri) {
     String location = plain(uri);
     return Stream.of(root, recordedRoot)

@@ -14,7 +14,7 @@ import java.util.Optional;
  * Tells which day a delivery belongs to, so that a backfill does not all fall on the day it came.
  */
 public record DeliveryDays(Lake lake) {
-  /** The date in its path, or else in its manifest's watermark. */
+  /** Returns the date in its path, or else in its manifest's watermark. */
   private Optional<LocalDate> stated(Delivery delivery) {
     PathPosition path = PathPosition.of(delivery);
     if (path.readings().size() > 1) {
@@ -29,7 +29,7 @@ public record DeliveryDays(Lake lake) {
                     .flatMap(PathTimes::dayIn));
   }
 
-  /** The day that it states, or else the one on which it came. */
+  /** Returns the day that it states, or else the one on which it came. */
   public LocalDate of(Delivery delivery) {
     return stated(delivery).orElseGet(() -> dayOf(delivery.arrivedAt()));
   }

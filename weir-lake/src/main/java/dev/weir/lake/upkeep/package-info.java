@@ -1,0 +1,2 @@
+/** Expires old releases, and relocates a lake that was moved. */
+package dev.weir.lake.upkeep;
