@@ -164,9 +164,9 @@ final class CheckCommand implements Subcommand {
         weir.aside(CheckText.plan(plan));
       }
       weir.print(
-          () -> GxValidationJson.of(label, contract, verdict),
+          () -> GxValidationJson.of(label, contract, verdict, Clock.systemUTC()),
           style -> CheckText.of(label, verdict, style));
-      weir.save(html, () -> DataDocs.page(label, contract, verdict));
+      weir.save(html, () -> DataDocs.page(label, contract, verdict, Clock.systemUTC()));
       weir.save(junit, () -> JunitXml.of(label, verdict, Clock.systemUTC()));
       return verdict.exitCode();
     }

@@ -133,7 +133,12 @@ final class FollowReporter implements Follower.Listener {
               weir.json
                   ? Json.compact(news) + "\n"
                   : FollowerText.of(
-                      journal.project(), news, docs.path(), weir.command(), weir.style()));
+                      journal.project(),
+                      news,
+                      docs.path(),
+                      weir.command(),
+                      weir.style(),
+                      Clock.systemUTC()));
     }
     if (lastExitCode != ExitCode.PASSED && run.exitCode() == ExitCode.PASSED) {
       weir.warn("Nothing is blocked any longer.");

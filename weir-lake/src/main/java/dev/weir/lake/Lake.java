@@ -108,7 +108,13 @@ public final class Lake implements AutoCloseable {
     }
     // The catalog is looked for last, because another run may be creating the lake just now.
     if (other.isPresent() && !CatalogOpener.isLake(folder)) {
-      throw WeirException.invalid("Cannot start a lake in " + folder + ": it holds '" + other.get() + "' and no catalog. Set 'lake' in weir.yml to an empty or new folder, or restore the" + " catalog if this was a lake.");
+      throw WeirException.invalid(
+          "Cannot start a lake in "
+              + folder
+              + ": it holds '"
+              + other.get()
+              + "' and no catalog. Set 'lake' in weir.yml to an empty or new folder, or restore the"
+              + " catalog if this was a lake.");
     }
   }
 

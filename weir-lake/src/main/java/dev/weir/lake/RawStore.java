@@ -105,13 +105,18 @@ public final class RawStore {
 
   private Path proved(String raw, String name) {
     // It tries twice, because in a bucket the first try may have found a damaged copy in the cache.
-    Optional<Path> copy = findSound(raw).or(() -> storage instanceof BucketStorage ? findSound(raw) : Optional.empty());
+    Optional<Path> copy =
+        findSound(raw)
+            .or(() -> storage instanceof BucketStorage ? findSound(raw) : Optional.empty());
     String error = "the kept copy of %s is missing or was changed. Put the original back at %s.";
     return copy.orElseThrow(() -> WeirException.couldNotRun(error.formatted(name, location(raw))));
   }
 
   private Optional<Path> findSound(String raw) {
-    Optional<Path> copy = storage.find(location(raw)).filter(file -> proved.contains(raw) || hasStatedHash(file, raw));
+    Optional<Path> copy =
+        storage
+            .find(location(raw))
+            .filter(file -> proved.contains(raw) || hasStatedHash(file, raw));
     copy.ifPresentOrElse(unused -> proved.add(raw), () -> storage.forget(location(raw)));
     return copy;
   }

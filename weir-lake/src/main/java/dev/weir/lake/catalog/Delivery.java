@@ -4,7 +4,6 @@ import dev.weir.core.origin.Source;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Verdict;
-import dev.weir.lake.catalog.database.CatalogDatabase;
 import dev.weir.lake.store.RawCopy;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +36,7 @@ public record Delivery(
     @Nullable Long quarantined) {
   /** Returns the delivery of a file that has been kept, but is not in the catalog yet. */
   public static Delivery unnumbered(String table, Source.Arrival file, RawCopy copy, Clock clock) {
-    String now = CatalogDatabase.timestamp(clock);
+    String now = Outcome.now(clock);
     return new Delivery(
         0,
         table,
@@ -58,7 +57,7 @@ public record Delivery(
   }
 
   public Outcome outcome(DeliveryState now, String why, @Nullable Verdict verdict, Clock clock) {
-    return new Outcome(table, id, path, now, why, verdict, null, CatalogDatabase.timestamp(clock));
+    return new Outcome(table, id, path, now, why, verdict, null, Outcome.now(clock));
   }
 
   /** Returns its outcome as the catalog has it now. */

@@ -52,7 +52,9 @@ public record LoadRecord(
     return with(state, loaded + admitted, quarantined - admitted, left, superseded + lost, since);
   }
 
-  private LoadRecord with(DeliveryState now, long in, long aside, long left, long lost, String time) {
-    return new LoadRecord(delivery, table, now, release, rank, watermark, in, aside, left, lost, time, loadedAt);
+  private LoadRecord with(
+      DeliveryState now, long in, long aside, long left, long lost, String time) {
+    return new LoadRecord(
+        delivery, table, now, release, rank, watermark, in, aside, left, lost, time, loadedAt);
   }
 }

@@ -31,7 +31,8 @@ public record MetadataPointers(CatalogDatabase database) {
 
   private Optional<String> location(String column, TableKey key) {
     String row = "iceberg_tables WHERE catalog_name = ? AND table_namespace = ? AND table_name = ?";
-    return database.text("SELECT " + column + " FROM " + row, CATALOG, key.namespace(), key.table());
+    return database.text(
+        "SELECT " + column + " FROM " + row, CATALOG, key.namespace(), key.table());
   }
 
   public Map<TableKey, String> all() {

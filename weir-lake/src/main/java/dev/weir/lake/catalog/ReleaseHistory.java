@@ -98,9 +98,12 @@ public record ReleaseHistory(CatalogDatabase database) {
     }
     long next = keptFrom(release);
     if (next != release) {
-      String sql = "SELECT max(release) FROM weir_releases WHERE expired_at IS NULL AND release < ?";
-      String nearest = "The nearest that are kept are " + database.number(sql, release) + " and " + next + ".";
-      throw WeirException.invalid("Release " + release + " has expired. " + (release < oldest ? kept : nearest));
+      String sql =
+          "SELECT max(release) FROM weir_releases WHERE expired_at IS NULL AND release < ?";
+      String nearest =
+          "The nearest that are kept are " + database.number(sql, release) + " and " + next + ".";
+      throw WeirException.invalid(
+          "Release " + release + " has expired. " + (release < oldest ? kept : nearest));
     }
   }
 
@@ -183,14 +186,17 @@ public record ReleaseHistory(CatalogDatabase database) {
 
   /** Returns a delivery's outcome in a run or, for null, that of the table itself. */
   public Outcome outcome(long run, String table, @Nullable Long delivery) {
-    String condition = "run = ? AND table_name = ? AND coalesce(delivery, 0) = ? ORDER BY place DESC";
+    String condition =
+        "run = ? AND table_name = ? AND coalesce(delivery, 0) = ? ORDER BY place DESC";
     return outcomes(condition, run, table, delivery == null ? 0 : delivery).get(0);
   }
 
   /** Returns the last verdict on a delivery. */
   public Optional<Verdict> verdict(Delivery delivery) {
     String condition = "table_name = ? AND delivery = ? ORDER BY run DESC LIMIT 1";
-    return outcomes(condition, delivery.table(), delivery.id()).stream().findFirst().map(Outcome::verdict);
+    return outcomes(condition, delivery.table(), delivery.id()).stream()
+        .findFirst()
+        .map(Outcome::verdict);
   }
 
   /** Returns the latest builds of a product, the newest first. */

@@ -1,11 +1,10 @@
 package dev.weir.lake.catalog;
 
-import dev.weir.core.config.Node;
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Json;
 import dev.weir.core.config.JsonConfigParser;
+import dev.weir.core.config.Node;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.typing.SpellingMemory;
@@ -13,6 +12,7 @@ import dev.weir.lake.catalog.database.CatalogDatabase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -44,12 +44,20 @@ public record SpellingStore(CatalogDatabase database) {
 
   /** Returns how a delivery was read when it was loaded, so that it is read that way again. */
   public SpellingMemory ofLoaded(Delivery delivery, SpellingMemory table) {
-    Optional<String> stored = database.text("SELECT memory FROM weir_spellings WHERE table_name = ? AND release = ? AND delivery = ? ORDER BY place", delivery.table(), requireNonNull(delivery.release()), delivery.id());
+    Optional<String> stored =
+        database.text(
+            "SELECT memory FROM weir_spellings WHERE table_name = ? AND release = ? AND delivery ="
+                + " ? ORDER BY place",
+            delivery.table(),
+            requireNonNull(delivery.release()),
+            delivery.id());
     Map<String, SpellingMemory.Entry> columns = uncertain(table.columns());
     if (stored.isPresent()) {
       columns.putAll(parse(stored.get()).columns());
     } else {
-      new ReleaseHistory(database).verdict(delivery).ifPresent(verdict -> columns.putAll(noted(verdict.notes())));
+      new ReleaseHistory(database)
+          .verdict(delivery)
+          .ifPresent(verdict -> columns.putAll(noted(verdict.notes())));
     }
     return new SpellingMemory(columns);
   }
@@ -80,7 +88,12 @@ public record SpellingStore(CatalogDatabase database) {
     Map<String, SpellingMemory.Entry> columns = new TreeMap<>();
     for (Node.Entry column : JsonConfigParser.parse(json, "the catalog").entries()) {
       Node entry = column.value();
-      columns.put(column.key().text(), new SpellingMemory.Entry(entry.require("label").text(), entry.require("certain").bool(), entry.require("assumed").bool()));
+      columns.put(
+          column.key().text(),
+          new SpellingMemory.Entry(
+              entry.require("label").text(),
+              entry.require("certain").bool(),
+              entry.require("assumed").bool()));
     }
     return new SpellingMemory(columns);
   }

@@ -8,7 +8,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Collects the damage that one command has met, by table. Damage is noted where it is found, so a run learns of it even if a check has turned the error into its verdict. */
+/**
+ * Collects the damage that one command has met, by table. Damage is noted where it is found, so a
+ * run learns of it even if a check has turned the error into its verdict.
+ */
 public final class DamageLog {
   private final Map<String, TableDamage> found = new ConcurrentHashMap<>();
   private final Set<String> stopped = ConcurrentHashMap.newKeySet();

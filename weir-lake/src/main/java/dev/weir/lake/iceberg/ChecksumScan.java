@@ -33,7 +33,10 @@ public record ChecksumScan(CatalogDatabase database, LakeStorage storage) {
     return paths.keySet();
   }
 
-  /** Returns the paths of files on a disk that have changed, by table. It checks the length of every file and the content of the newest. The files may belong only to earlier releases. */
+  /**
+   * Returns the paths of files on a disk that have changed, by table. It checks the length of every
+   * file and the content of the newest. The files may belong only to earlier releases.
+   */
   public Map<String, Set<String>> find() {
     Set<String> tables = new ReleaseHistory(database).tables().keySet();
     TableOwnership owners = new TableOwnership(tables);
@@ -60,7 +63,8 @@ public record ChecksumScan(CatalogDatabase database, LakeStorage storage) {
     // Data and metadata have a budget each, so that a large data file cannot use up both.
     Map<Boolean, Long> spent = new HashMap<>();
     Map<String, Checksum> files = new ChecksumStore(database).of(table);
-    files.forEach((path, checksum) -> {
+    files.forEach(
+        (path, checksum) -> {
           long bytes = spent.merge(path.endsWith(".parquet"), checksum.bytes(), Long::sum);
           if (!isSound(path, checksum, bytes <= TableVerifier.QUICK_BYTES ? checksum.bytes() : 0)) {
             changed.add(path);

@@ -28,7 +28,10 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the least and greatest value of each column from a Parquet footer, without reading a row. Other engines skip data files by these bounds. */
+/**
+ * Reads the least and greatest value of each column from a Parquet footer, without reading a row.
+ * Other engines skip data files by these bounds.
+ */
 final class ColumnBounds {
   private static final int TEXT_LENGTH = 16;
 

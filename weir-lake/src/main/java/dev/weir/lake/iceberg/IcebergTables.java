@@ -90,12 +90,14 @@ public final class IcebergTables {
           .salvage(key)
           .map(table -> new TableContents(table.schema(), List.of(), tables.verifier(), Map.of()));
     }
-    PublishedTables.Version found = guarded("read " + name, () -> tables.version(key, release)).orElse(null);
+    PublishedTables.Version found =
+        guarded("read " + name, () -> tables.version(key, release)).orElse(null);
     if (found == null) {
       return Optional.empty();
     }
     var schema = SnapshotReader.schema(found.table(), found.snapshot());
-    return Optional.of(new TableContents(schema, chosen.apply(found.dataFiles()), tables.verifier(), Map.of()));
+    return Optional.of(
+        new TableContents(schema, chosen.apply(found.dataFiles()), tables.verifier(), Map.of()));
   }
 
   /** Starts a change to a table, which need not exist yet, on top of the latest release. */
@@ -111,7 +113,8 @@ public final class IcebergTables {
             table.rebuild(latestRelease + 1);
             return table;
           }
-          return new TableVerifier(tables).inspectLatest(key, latestRelease, file -> false)
+          return new TableVerifier(tables)
+              .inspectLatest(key, latestRelease, file -> false)
               .map(now -> new StagedTable(tables, key, now.table(), now.dataFiles()))
               .orElseGet(() -> new StagedTable(tables, key, null, List.of()));
         });
@@ -120,7 +123,9 @@ public final class IcebergTables {
   /** Takes a table back to a release. See {@link TableRollback}. */
   public StagedTable restore(TableName name, long release, long latestRelease) {
     TableKey key = TableNamespace.keyOf(name);
-    return guarded("restore " + name, () -> new TableRollback(tables, repair).stage(key, release, latestRelease));
+    return guarded(
+        "restore " + name,
+        () -> new TableRollback(tables, repair).stage(key, release, latestRelease));
   }
 
   /** Writes the files of a release, which nobody sees until the returned commit is applied. */

@@ -20,7 +20,10 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.jspecify.annotations.Nullable;
 
-/** Makes new metadata current for several tables at once. The files are written and synced first, so that the catalog's transaction only moves pointers and records checksums. */
+/**
+ * Makes new metadata current for several tables at once. The files are written and synced first, so
+ * that the catalog's transaction only moves pointers and records checksums.
+ */
 public final class MultiTableCommit {
   private static final Pattern VERSION = Pattern.compile("^[0-9]{1,18}(?=-)");
 

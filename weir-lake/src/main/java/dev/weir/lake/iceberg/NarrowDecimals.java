@@ -32,7 +32,10 @@ import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Util;
 
-/** Copies a Parquet file's pages with each decimal cut to the bytes that its precision needs. DuckDB gives 16 bytes to every decimal of more than 18 digits, and the rest only repeat the sign. */
+/**
+ * Copies a Parquet file's pages with each decimal cut to the bytes that its precision needs. DuckDB
+ * gives 16 bytes to every decimal of more than 18 digits, and the rest only repeat the sign.
+ */
 final class NarrowDecimals {
 
   private final FileChannel in;

@@ -28,7 +28,10 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the snapshot that each of Weir's own Iceberg tables has in a release, and compares it with the catalog's record of that release. */
+/**
+ * Finds the snapshot that each of Weir's own Iceberg tables has in a release, and compares it with
+ * the catalog's record of that release.
+ */
 final class PublishedTables {
   private final MetadataPointers pointers;
   private final ReleaseHistory history;
@@ -185,7 +188,9 @@ final class PublishedTables {
     Snapshot snapshot = snapshot(key, table, release).orElse(null);
     if (snapshot == null) {
       if (release < ReleaseTags.rebuiltIn(table)) {
-        throw WeirException.couldNotRun("The metadata of %s in release %s was lost to damage. Release %s rebuilt the table; use that or a later one.".formatted(key, release, ReleaseTags.rebuiltIn(table)));
+        throw WeirException.couldNotRun(
+            "The metadata of %s in release %s was lost to damage. Release %s rebuilt the table; use that or a later one."
+                .formatted(key, release, ReleaseTags.rebuiltIn(table)));
       }
       if (isExpected || release > ReleaseTags.last(table)) {
         throw files.damaged(location, "lacks the tag " + ReleaseTags.of(release));
@@ -244,8 +249,12 @@ final class PublishedTables {
     if (!released.equals(table.currentSnapshot())) {
       String owner = owners().of(key).orElseThrow();
       long last = ReleaseTags.last(table);
-      String finding = "Something other than Weir wrote to %s after release %s, so a new release would publish unchecked rows.".formatted(TableNamespace.nameOf(key), last);
-      String repair = "With that engine, roll the table back to its tag %s, or rebuild it: weir replay %s".formatted(ReleaseTags.of(last), owner);
+      String finding =
+          "Something other than Weir wrote to %s after release %s, so a new release would publish unchecked rows."
+              .formatted(TableNamespace.nameOf(key), last);
+      String repair =
+          "With that engine, roll the table back to its tag %s, or rebuild it: weir replay %s"
+              .formatted(ReleaseTags.of(last), owner);
       throw log.add(new TableDamage(owner, key.folder(), finding, repair));
     }
   }
@@ -253,8 +262,11 @@ final class PublishedTables {
   private DamageException damaged(String path, String problem) {
     Optional<String> owner = TableKey.holding(path).flatMap(lastOwners::of);
     String table = owner.orElse(path);
-    String finding = "The table %s is damaged: %s %s.".formatted(table, files.locations().location(path), problem);
-    String repair = "Restore it from a backup, or rebuild the table in a new release: weir replay " + table;
+    String finding =
+        "The table %s is damaged: %s %s."
+            .formatted(table, files.locations().location(path), problem);
+    String repair =
+        "Restore it from a backup, or rebuild the table in a new release: weir replay " + table;
     TableDamage damage = new TableDamage(table, path, finding, repair);
     return owner.isPresent() ? log.add(damage) : new DamageException(damage);
   }

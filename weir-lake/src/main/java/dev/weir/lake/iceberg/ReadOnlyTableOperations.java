@@ -5,11 +5,12 @@ import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.io.LocationProvider;
-import org.apache.iceberg.metrics.MetricsReporter;
 
-/** Gives Iceberg one state of a table to read or to build on. Only a {@link MultiTableCommit} publishes, because Iceberg's own commit would replay a change onto rows that nobody checked. */
+/**
+ * Gives Iceberg one state of a table to read or to build on. Only a {@link MultiTableCommit}
+ * publishes, because Iceberg's own commit would replay a change onto rows that nobody checked.
+ */
 record ReadOnlyTableOperations(TableMetadata current, LakeFiles io) implements TableOperations {
-  
 
   @Override
   public TableMetadata refresh() {

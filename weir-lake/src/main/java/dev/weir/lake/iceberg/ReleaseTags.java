@@ -8,7 +8,11 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 
-/** Reads and writes the tags of releases. Release N is the tag {@code release_N} on every table. A table with damaged metadata misses the releases that other tables make meanwhile. It counts as unchanged in those, and gets their tags once it is repaired. */
+/**
+ * Reads and writes the tags of releases. Release N is the tag {@code release_N} on every table. A
+ * table with damaged metadata misses the releases that other tables make meanwhile. It counts as
+ * unchanged in those, and gets their tags once it is repaired.
+ */
 final class ReleaseTags {
   private static final String PREFIX = "release_";
   private static final Pattern RELEASE = Pattern.compile(PREFIX + "[0-9]{1,18}");

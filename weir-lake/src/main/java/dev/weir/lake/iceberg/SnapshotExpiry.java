@@ -1,6 +1,5 @@
 package dev.weir.lake.iceberg;
 
-import org.apache.iceberg.SnapshotRef;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
@@ -23,12 +22,12 @@ import java.util.TreeMap;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.io.CloseableIterable;
@@ -104,7 +103,9 @@ public final class SnapshotExpiry {
     Map<TableKey, Map<String, Long>> folders = new HashMap<>();
     for (String namespace : Names.all(TableNamespace.class)) {
       for (Map.Entry<String, Long> file : files.list(namespace).entrySet()) {
-        TableKey.holding(file.getKey()).map(key -> folders.computeIfAbsent(key, unused -> new HashMap<>())).ifPresent(sizes -> sizes.put(file.getKey(), file.getValue()));
+        TableKey.holding(file.getKey())
+            .map(key -> folders.computeIfAbsent(key, unused -> new HashMap<>()))
+            .ifPresent(sizes -> sizes.put(file.getKey(), file.getValue()));
       }
     }
     return folders;
@@ -153,7 +154,7 @@ public final class SnapshotExpiry {
   private static TableMetadata without(TableMetadata metadata, LongPredicate isExpired) {
     TableMetadata.Builder kept = TableMetadata.buildFrom(metadata);
     Set<Long> unheld = new HashSet<>();
- metadata.snapshots().forEach(snapshot -> unheld.add(snapshot.snapshotId()));
+    metadata.snapshots().forEach(snapshot -> unheld.add(snapshot.snapshotId()));
     for (Map.Entry<String, SnapshotRef> ref : metadata.refs().entrySet()) {
       if (ReleaseTags.releaseOf(ref.getKey()).stream().anyMatch(isExpired)) {
         kept.removeRef(ref.getKey());

@@ -1,6 +1,5 @@
 package dev.weir.lake.iceberg;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Plural;
@@ -40,6 +39,7 @@ import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the data files of a staged table, and tracks those that it keeps, gains and loses. */
 final class StagedDataFiles {
@@ -52,13 +52,17 @@ final class StagedDataFiles {
   private final DataFileVerifier verifier;
   private final List<DataFile> files;
   private final List<DataFile> removed = new ArrayList<>();
-  /** This has the new working files, by the locations that they will have once they are published. */
+
+  /**
+   * This has the new working files, by the locations that they will have once they are published.
+   */
   private final Map<String, Path> unpublished = new HashMap<>();
+
   private int written;
 
   StagedDataFiles(PublishedTables tables, List<DataFile> published) {
- this.storage = tables.files();
- this.verifier = tables.verifier();
+    this.storage = tables.files();
+    this.verifier = tables.verifier();
     this.files = new ArrayList<>(published);
   }
 
@@ -154,11 +158,14 @@ final class StagedDataFiles {
       var label = partitions.label().as(TableWriteSpec.PARTITION);
       typed = typed.select(Sql.concat(Sql.keep(stored.schema().names()), List.of(label)));
     }
-    TableWriteSpec spec = new TableWriteSpec(bench.scratch().newFile("part"), stored, isPartitioned, count);
+    TableWriteSpec spec =
+        new TableWriteSpec(bench.scratch().newFile("part"), stored, isPartitioned, count);
     List<WrittenFile> made = bench.writer().writeTable(typed, spec);
     long total = made.stream().mapToLong(WrittenFile::rows).sum();
     if (total != count) {
-      throw WeirException.couldNotRun("of %s for %s, %s were written. This is a fault in Weir; please report it.".formatted(Plural.of(count, "row"), table.name(), Plural.number(total)));
+      throw WeirException.couldNotRun(
+          "of %s for %s, %s were written. This is a fault in Weir; please report it."
+              .formatted(Plural.of(count, "row"), table.name(), Plural.number(total)));
     }
     List<StructLike> values =
         isPartitioned
@@ -167,16 +174,25 @@ final class StagedDataFiles {
     for (int i = 0; i < made.size(); i++) {
       WrittenFile file = made.get(i);
       ParquetConformance.apply(file.path());
-      files.add(stage(table, table.spec(), file.path(), file.rows(), isPartitioned ? values.get(i) : null));
+      files.add(
+          stage(
+              table, table.spec(), file.path(), file.rows(), isPartitioned ? values.get(i) : null));
     }
   }
 
-/** Describes a new file. Its name is numbered, so that files are read in the order written. */
-  private DataFile stage(Table table, PartitionSpec spec, Path file, long rows, @Nullable StructLike partition) {
+  /** Describes a new file. Its name is numbered, so that files are read in the order written. */
+  private DataFile stage(
+      Table table, PartitionSpec spec, Path file, long rows, @Nullable StructLike partition) {
     String folder = storage.locations().uri(storage.path(table.location()));
-    String location = String.format(Locale.ROOT, "%s/data/%06d-%s.parquet", folder, written++, UUID.randomUUID());
+    String location =
+        String.format(Locale.ROOT, "%s/data/%06d-%s.parquet", folder, written++, UUID.randomUUID());
     unpublished.put(location, file);
-    DataFiles.Builder entry = DataFiles.builder(spec).withPath(location).withFormat(FileFormat.PARQUET).withRecordCount(rows).withFileSizeInBytes(file.toFile().length());
+    DataFiles.Builder entry =
+        DataFiles.builder(spec)
+            .withPath(location)
+            .withFormat(FileFormat.PARQUET)
+            .withRecordCount(rows)
+            .withFileSizeInBytes(file.toFile().length());
     return (partition == null ? entry : entry.withPartition(partition)).build();
   }
 
@@ -198,7 +214,8 @@ final class StagedDataFiles {
         verifier.verify(place);
         ParquetConformance.copy(place.get(0), copy);
         PartitionSpec spec = requireNonNull(table.specs().get(file.specId()));
-        StructLike partition = spec.isPartitioned() ? TablePartitioning.widened(spec, file.partition()) : null;
+        StructLike partition =
+            spec.isPartitioned() ? TablePartitioning.widened(spec, file.partition()) : null;
         files.set(i, stage(table, spec, copy, file.recordCount(), partition));
         removed.add(file);
       }

@@ -1,6 +1,5 @@
 package dev.weir.lake.iceberg;
 
-import org.apache.iceberg.metrics.MetricsReporter;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.WeirException;
@@ -15,9 +14,7 @@ import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.StoredSchema;
 import dev.weir.core.sql.Type;
 import dev.weir.lake.catalog.TableKey;
-import dev.weir.lake.iceberg.io.DataFileVerifier;
 import dev.weir.lake.iceberg.io.IcebergCalls;
-import dev.weir.lake.iceberg.io.LakeFiles;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,6 +34,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.Transactions;
+import org.apache.iceberg.metrics.MetricsReporter;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a change to one table until a release publishes it. Until then nobody can see it. */
@@ -49,7 +47,7 @@ public final class StagedTable {
 
   private static final MetricsReporter SILENT = report -> {};
 
- private final PublishedTables tables;
+  private final PublishedTables tables;
   private final TableKey key;
   private final @Nullable String pointer;
   private final @Nullable TableMetadata base;
@@ -115,9 +113,13 @@ public final class StagedTable {
     var columns = IcebergSchemas.toIceberg(schema);
     String location = tables.files().locations().uri(key.folder());
     PartitionSpec none = PartitionSpec.unpartitioned();
-    TableMetadata start = base == null ? TableMetadata.newTableMetadata(columns, none, location, properties)
-        : withoutRetyped(base, schema).buildReplacement(columns, none, SortOrder.unsorted(), location, properties);
-    return Transactions.createOrReplaceTableTransaction(key.toString(), new ReadOnlyTableOperations(start, tables.files()), start, SILENT);
+    TableMetadata start =
+        base == null
+            ? TableMetadata.newTableMetadata(columns, none, location, properties)
+            : withoutRetyped(base, schema)
+                .buildReplacement(columns, none, SortOrder.unsorted(), location, properties);
+    return Transactions.createOrReplaceTableTransaction(
+        key.toString(), new ReadOnlyTableOperations(start, tables.files()), start, SILENT);
   }
 
   /** Starts a damaged table afresh in a release, with the columns that it is known to have had. */
@@ -158,7 +160,7 @@ public final class StagedTable {
   public void evolve(Schema schema) {
     if (transaction == null) {
       replace(schema);
-    return;
+      return;
     }
     StoredSchema before = IcebergSchemas.fromIceberg(open().table().schema());
     if (!before.schema().fields().containsAll(schema.fields())) {

@@ -39,7 +39,9 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.DateTimeUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Partitions a table's new files. The engine keeps the rows apart, and Iceberg computes the values. */
+/**
+ * Partitions a table's new files. The engine keeps the rows apart, and Iceberg computes the values.
+ */
 record TablePartitioning(PartitionSpec spec) {
   /** Each partition costs the engine an open file. */
   static final int MOST_IN_ONE_WRITE = 5_000;

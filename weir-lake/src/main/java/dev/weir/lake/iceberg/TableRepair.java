@@ -1,6 +1,5 @@
 package dev.weir.lake.iceberg;
 
-import static dev.weir.lake.iceberg.io.IcebergCalls.guarded;
 import static dev.weir.lake.iceberg.io.IcebergCalls.perform;
 
 import dev.weir.core.Progress;
@@ -47,7 +46,9 @@ public final class TableRepair {
 
   private Optional<TableDamage> damageOf(TableKey key, Predicate<DataFile> isSuspect) {
     try {
-      perform("inspect " + key, () -> new TableVerifier(tables).inspectLatest(key, tables.latestRelease(), isSuspect));
+      perform(
+          "inspect " + key,
+          () -> new TableVerifier(tables).inspectLatest(key, tables.latestRelease(), isSuspect));
       return Optional.empty();
     } catch (DamageException e) {
       return Optional.of(e.damage());

@@ -1,6 +1,5 @@
 package dev.weir.lake.iceberg;
 
-import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.lake.catalog.TableKey;
@@ -8,6 +7,7 @@ import dev.weir.lake.damage.DamageException;
 import dev.weir.lake.damage.TableDamage;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.TableMetadata;
@@ -38,7 +38,10 @@ record TableRollback(PublishedTables tables, TableRepair repair) {
       boolean isBack = !then.snapshot().equals(now.currentSnapshot());
       Set<String> kept = isBack ? soundDataFiles(now) : Set.of();
       Set<String> suspects = suspects();
-      Predicate<DataFile> isSuspect = file -> (isBack && !kept.contains(file.location())) || suspects.contains(tables.files().path(file.location()));
+      Predicate<DataFile> isSuspect =
+          file ->
+              (isBack && !kept.contains(file.location()))
+                  || suspects.contains(tables.files().path(file.location()));
       new TableVerifier(tables).inspect(key, then, isSuspect);
       table.restore(then.snapshot());
     }

@@ -49,7 +49,8 @@ record TableVerifier(PublishedTables tables) {
   }
 
   /** Inspects a table in the latest release, and checks that a new release can start from it. */
-  Optional<PublishedTables.Version> inspectLatest(TableKey key, long latest, Predicate<DataFile> isSuspect) {
+  Optional<PublishedTables.Version> inspectLatest(
+      TableKey key, long latest, Predicate<DataFile> isSuspect) {
     Optional<PublishedTables.Version> found = tables.version(key, latest);
     if (found.isPresent()) {
       tables.requireAt(latest, key, found.get().table());
@@ -62,7 +63,10 @@ record TableVerifier(PublishedTables tables) {
     for (DataFile entry : entries) {
       Long bytes = present.get(tables.files().path(entry.location()));
       if (bytes == null || bytes != entry.fileSizeInBytes()) {
-        String problem = bytes == null ? LakeFiles.MISSING : LakeFiles.difference(bytes, entry.fileSizeInBytes());
+        String problem =
+            bytes == null
+                ? LakeFiles.MISSING
+                : LakeFiles.difference(bytes, entry.fileSizeInBytes());
         throw tables.files().damaged(entry.location(), problem);
       }
     }
@@ -104,7 +108,10 @@ record TableVerifier(PublishedTables tables) {
     List<String> uris = entries.stream().map(DataFile::location).toList();
     tables.files().lookUp(uris);
     if (!tables.files().isRemote()) {
-      verify(entries.stream().filter(entry -> tables.files().checksum(entry.location()).isEmpty()).toList());
+      verify(
+          entries.stream()
+              .filter(entry -> tables.files().checksum(entry.location()).isEmpty())
+              .toList());
     }
     Parallel.forEach(uris, ObjectStore.TRANSFERS, tables.files()::record);
   }

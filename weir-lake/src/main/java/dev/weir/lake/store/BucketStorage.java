@@ -1,22 +1,18 @@
 package dev.weir.lake.store;
 
-import dev.weir.core.config.Node;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import dev.weir.core.Parallel;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
+import dev.weir.core.config.Node;
 import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.store.ObjectStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +35,10 @@ public final class BucketStorage implements LakeStorage {
     this.settings = settings;
     this.root = root;
     Optional<Node> size = settings.file().get("s3").flatMap(s3 -> s3.get("cache"));
-    long bytes = size.map(node -> EngineSettings.bytes(node, "disk space")).orElse(DEFAULT_CACHE_BYTES);
-    this.cache = new DownloadCache(settings.lake().resolve("cache"), bytes, settings.engine().clock());
+    long bytes =
+        size.map(node -> EngineSettings.bytes(node, "disk space")).orElse(DEFAULT_CACHE_BYTES);
+    this.cache =
+        new DownloadCache(settings.lake().resolve("cache"), bytes, settings.engine().clock());
   }
 
   @Override
@@ -54,7 +52,6 @@ public final class BucketStorage implements LakeStorage {
     store().put(file, location);
     var unused = cache.add(file, location);
   }
-
 
   @Override
   public Optional<Path> find(String location) {

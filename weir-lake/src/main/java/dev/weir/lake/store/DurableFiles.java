@@ -1,7 +1,5 @@
 package dev.weir.lake.store;
 
-import java.util.Set;
-import java.util.LinkedHashSet;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Parallel;
@@ -14,8 +12,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Moves and syncs files so that they survive a power cut. */
@@ -46,7 +46,9 @@ public final class DurableFiles {
     if (FileSystems.getDefault().supportedFileAttributeViews().contains("posix")) {
       Set<Path> folders = new LinkedHashSet<>();
       for (Path file : files) {
-        Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent).limit(DEPTH).forEach(folders::add);
+        Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent)
+            .limit(DEPTH)
+            .forEach(folders::add);
       }
       forceAll(folders);
     }

@@ -3,7 +3,6 @@ package dev.weir.lake.store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -15,7 +14,6 @@ public record FolderStorage(String root) implements LakeStorage {
   public void adopt(Path file, String location) throws IOException {
     DurableFiles.move(file, Path.of(location));
   }
-
 
   @Override
   public Optional<Path> find(String location) {

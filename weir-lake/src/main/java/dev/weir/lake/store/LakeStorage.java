@@ -2,7 +2,6 @@ package dev.weir.lake.store;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -16,7 +15,6 @@ public interface LakeStorage extends AutoCloseable {
 
   /** Takes a finished working file, which then survives a power cut. */
   void adopt(Path file, String location) throws IOException;
-
 
   /** Returns where an engine can read a file until this is closed, unless the file is missing. */
   Optional<Path> find(String location);

@@ -1,6 +1,5 @@
 package dev.weir.lake.upkeep;
 
-import java.util.function.LongPredicate;
 import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
 import dev.weir.core.project.Project;
@@ -13,7 +12,7 @@ import dev.weir.lake.iceberg.SnapshotExpiry;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
-import java.util.function.Consumer;
+import java.util.function.LongPredicate;
 
 /** Expires old releases, and deletes the tables' files that no kept release needs. */
 public final class Cleanup {
@@ -67,7 +66,8 @@ public final class Cleanup {
       SnapshotExpiry expiry = lake.iceberg().expire(isExpired, Project.tableNames(settings));
       if (refusesDamage && !expiry.damage().isEmpty()) {
         TableDamage damage = expiry.damage().get(0);
-        throw WeirException.couldNotRun(damage.finding() + " Nothing was expired or deleted. " + damage.repair());
+        throw WeirException.couldNotRun(
+            damage.finding() + " Nothing was expired or deleted. " + damage.repair());
       }
       long staying = latest == 0 ? 0 : kept.size();
       if (!dryRun) {
@@ -75,7 +75,8 @@ public final class Cleanup {
         expiry.apply(lease, () -> history.expire(expired));
         lake.scratch().close();
       }
-      return new Result(dryRun, expired.size(), staying, kept.first(), latest, expiry.files(), expiry.bytes());
+      return new Result(
+          dryRun, expired.size(), staying, kept.first(), latest, expiry.files(), expiry.bytes());
     }
   }
 }

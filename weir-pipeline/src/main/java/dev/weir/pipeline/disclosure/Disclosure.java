@@ -175,7 +175,10 @@ public final class Disclosure {
         aligned.stream().flatMap(input -> watermarksOf(input.text(), seen)));
   }
 
-  /** Hides values in a result of format 1, which does not say where they come from. It has none of a column that was sensitive then, except in a record that did not parse. */
+  /**
+   * Hides values in a result of format 1, which does not say where they come from. It has none of a
+   * column that was sensitive then, except in a record that did not parse.
+   */
   private CheckResult ofFormat1(String table, CheckResult check) {
     Contract contract = project.contracts().get(table);
     boolean readsOthers =

@@ -64,6 +64,13 @@ final class EntityStatisticsCollector {
         Sql.call(Fn.ABS, Sql.call(Fn.SUBTRACT, Sql.column("probability"), Sql.literal(0.5)));
     List<Expr> order = List.of(certainty, Sql.column("a"), Sql.column("b"));
     return engine.rows(Select.from(doubts).orderBy(order).first(MOST_DOUBTS)).stream()
-        .map(row -> new TableStatistics.Doubt(String.valueOf(row.get("a")), String.valueOf(row.get("b")), (Double) requireNonNull(row.get("probability")), Boolean.TRUE.equals(row.get("same_entity")))).toList();
+        .map(
+            row ->
+                new TableStatistics.Doubt(
+                    String.valueOf(row.get("a")),
+                    String.valueOf(row.get("b")),
+                    (Double) requireNonNull(row.get("probability")),
+                    Boolean.TRUE.equals(row.get("same_entity"))))
+        .toList();
   }
 }

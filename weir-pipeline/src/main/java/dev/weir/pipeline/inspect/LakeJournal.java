@@ -125,7 +125,8 @@ public final class LakeJournal implements Journal {
     }
     RunResult rest = summaries().restOf(number);
     List<Outcome> outcomes = Sql.concat(lake.history().outcomesOf(number), rest.outcomes());
-    return disclosure().ofKept(new RunResult(rest.release(), rest.latestRelease(), outcomes, rest.notices()));
+    return disclosure()
+        .ofKept(new RunResult(rest.release(), rest.latestRelease(), outcomes, rest.notices()));
   }
 
   @Override

@@ -1,9 +1,6 @@
 package dev.weir.pipeline.inspect;
 
-import java.util.function.Predicate;
-import dev.weir.core.Names;
 import dev.weir.core.Scratch;
-import dev.weir.core.WeirException;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.QueryReferences;
@@ -20,9 +17,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +58,9 @@ public final class LakeQuery {
     lake.history().tables().keySet().stream()
         .flatMap(table -> Stream.of(TableName.of(table), TableNamespace.QUARANTINE.of(table)))
         .forEach(name -> known.put(name.toString(), name));
-    Predicate<TableName> isKnown = name -> known.containsKey(name.toString()) || name.namespace().equals(QualityTables.NAMESPACE);
+    Predicate<TableName> isKnown =
+        name ->
+            known.containsKey(name.toString()) || name.namespace().equals(QualityTables.NAMESPACE);
     if (!reads.tables().stream().allMatch(isKnown) || !reads.externalFunctions().isEmpty()) {
       Stream.of(TableNamespace.VIOLATIONS, TableNamespace.WAITING, TableNamespace.ENTITIES)
           .flatMap(kind -> lake.iceberg().names(kind).stream())
@@ -79,7 +78,9 @@ public final class LakeQuery {
         TableName name = known.get(wanted.toString());
         if (name == null) {
           boolean isPending = !lake.deliveries().open(wanted.name()).isEmpty();
-          throw isPending ? TableLookup.unpublished(wanted.name()) : TableLookup.unknown(wanted.toString(), known.keySet());
+          throw isPending
+              ? TableLookup.unpublished(wanted.name())
+              : TableLookup.unknown(wanted.toString(), known.keySet());
         }
         engine.bind(name, find(name).orElseThrow(() -> TableLookup.notIn(name, release)));
       }
@@ -120,5 +121,4 @@ public final class LakeQuery {
   private Optional<TableContents> read(TableName name) {
     return lake.iceberg().read(name, release);
   }
-
 }

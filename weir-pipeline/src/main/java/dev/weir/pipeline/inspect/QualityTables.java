@@ -1,8 +1,5 @@
 package dev.weir.pipeline.inspect;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Json;
@@ -26,14 +23,15 @@ import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.LoadRecord;
 import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.pipeline.disclosure.Disclosure;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Presents the catalog's whole history as the tables {@code quality.*}. */
@@ -41,7 +39,9 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
   static final String NAMESPACE = "quality";
   static final List<String> NAMES = List.of("deliveries", "results", "releases");
 
-  private static final Pattern COUNTS = Pattern.compile("delivery|release|run|bytes|delivered|loaded|quarantined|waiting|superseded|restores|rows_.*|violations_.*");
+  private static final Pattern COUNTS =
+      Pattern.compile(
+          "delivery|release|run|bytes|delivered|loaded|quarantined|waiting|superseded|restores|rows_.*|violations_.*");
 
   Relation read(String name) {
     return switch (name) {
@@ -67,7 +67,8 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
     for (Release each : releases) {
       String tables = String.join(", ", each.tables());
       String expiry = expiries.get(each.release());
-      rows.accept(Arrays.asList(each.release(), each.publishedAt(), tables, expiry, each.restores()));
+      rows.accept(
+          Arrays.asList(each.release(), each.publishedAt(), tables, expiry, each.restores()));
     }
   }
 
@@ -80,8 +81,13 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
           Optional.ofNullable(tallies.get(delivery.id()))
               .filter(unused -> delivery.loaded() != null);
       String watermark = listing.map(ManifestStore.Listing::watermark).orElse(null);
-      boolean isHidden = watermark != null && hidesMark.computeIfAbsent(delivery.table(), table -> disclosure().hidesWatermark(table));
-      rows.accept(Arrays.asList(delivery.id(),
+      boolean isHidden =
+          watermark != null
+              && hidesMark.computeIfAbsent(
+                  delivery.table(), table -> disclosure().hidesWatermark(table));
+      rows.accept(
+          Arrays.asList(
+              delivery.id(),
               delivery.table(),
               delivery.path(),
               delivery.state(),
@@ -157,7 +163,10 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
     List<String> columns = List.of(header.split(" "));
     try (StagingWriter staged = new StagingWriter(scratch, columns)) {
       fill.accept(row -> staged.add(0, row));
-      return staged.relation().select(columns.stream().map(name -> Sql.column(name).cast(typeOf(name)).as(name)).toList());
+      return staged
+          .relation()
+          .select(
+              columns.stream().map(name -> Sql.column(name).cast(typeOf(name)).as(name)).toList());
     }
   }
 

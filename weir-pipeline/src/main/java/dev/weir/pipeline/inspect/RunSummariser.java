@@ -22,7 +22,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Adds runs to the summaries and totals from where it last stopped, so a crash loses none. */
@@ -34,13 +33,14 @@ record RunSummariser(Lake lake, Lease lease) {
     long latest = lake.history().latestRun();
     for (long run = lake.summaries().latestRun() + 1; run <= latest; run++) {
       if (run == latest && made != null) {
-        List<Outcome> judged = made.outcomes().stream().filter(outcome -> outcome.verdict() != null).toList();
- add(run, judged, rest(made));
+        List<Outcome> judged =
+            made.outcomes().stream().filter(outcome -> outcome.verdict() != null).toList();
+        add(run, judged, rest(made));
       } else {
         List<Outcome> judged = lake.history().outcomesOf(run);
         Long release = RunSummary.of(run, judged).release();
         long seen = release == null ? 0 : release;
- add(run, judged, new RunResult(release, seen, List.of(), List.of()));
+        add(run, judged, new RunResult(release, seen, List.of(), List.of()));
       }
     }
   }
@@ -56,7 +56,8 @@ record RunSummariser(Lake lake, Lease lease) {
         byKind.computeIfAbsent(kind, unused -> new ArrayList<>()).add(outcome);
       }
     }
-    byKind.forEach((kind, alike) -> {
+    byKind.forEach(
+        (kind, alike) -> {
           alike.stream().limit(MOST_UNJUDGED).map(RunSummariser::withoutMarks).forEach(kept::add);
           int more = alike.size() - MOST_UNJUDGED;
           if (more > 0) {
@@ -70,7 +71,9 @@ record RunSummariser(Lake lake, Lease lease) {
   private static Outcome withoutMarks(Outcome outcome) {
     String reason = "It waits for the watermark of an input.";
     return outcome.path() == null && outcome.state() == DeliveryState.WAITING
-        ? new Outcome(outcome.table(), null, null, outcome.state(), reason, null, null, outcome.at()) : outcome;
+        ? new Outcome(
+            outcome.table(), null, null, outcome.state(), reason, null, null, outcome.at())
+        : outcome;
   }
 
   private void add(long run, List<Outcome> judged, RunResult rest) {

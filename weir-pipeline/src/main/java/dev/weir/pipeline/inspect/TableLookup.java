@@ -72,14 +72,17 @@ public final class TableLookup {
   }
 
   static WeirException unknown(String table, Set<String> known) {
-    return WeirException.invalid("There is no table '" + table + "'. " + Names.suggest(table, known));
+    return WeirException.invalid(
+        "There is no table '" + table + "'. " + Names.suggest(table, known));
   }
 
   static WeirException unpublished(String table) {
-    return WeirException.invalid("Nothing of " + table + " has been published yet. To see why: weir status");
+    return WeirException.invalid(
+        "Nothing of " + table + " has been published yet. To see why: weir status");
   }
 
   static WeirException notIn(Object table, long release) {
-    return WeirException.invalid(table + " is not in release " + release + "; it was first published later.");
+    return WeirException.invalid(
+        table + " is not in release " + release + "; it was first published later.");
   }
 }

@@ -1,8 +1,5 @@
 package dev.weir.pipeline.inspect;
 
-import java.util.HashSet;
-import dev.weir.core.profile.ColumnProfile;
-import dev.weir.core.sql.Type;
 import dev.weir.core.check.ColumnPath;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.SensitiveStructKeys;
@@ -11,6 +8,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.journal.TableStatistics;
+import dev.weir.core.profile.ColumnProfile;
 import dev.weir.core.profile.DatasetProfiler;
 import dev.weir.core.profile.Profile;
 import dev.weir.core.result.Sample;
@@ -21,6 +19,7 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.catalog.database.Lease;
@@ -31,13 +30,13 @@ import dev.weir.pipeline.evaluate.draft.Quarantine;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /** Profiles published tables, and groups their quarantine by reason. */
 record TableStatisticsCollector(
@@ -57,7 +56,7 @@ record TableStatisticsCollector(
       TableState table = tables.next();
       try {
         long rows = isQuick() ? DatasetProfiler.QUICK_ROWS : Long.MAX_VALUE;
- TableContents contents = read(TableNamespace.TABLES, table, rows);
+        TableContents contents = read(TableNamespace.TABLES, table, rows);
         int columns = contents.schema().fields().size();
         if (columns <= columnsLeft || made.isEmpty()) {
           bench.progress().step("Profiling " + table.name());
@@ -71,7 +70,8 @@ record TableStatisticsCollector(
     made.keySet().removeAll(lake.damage().all().keySet());
     if (!made.isEmpty()) {
       String secrecy = journal.secrecy();
- lease.write(() -> made.forEach((table, found) -> lake.summaries().put(table, secrecy, found)));
+      lease.write(
+          () -> made.forEach((table, found) -> lake.summaries().put(table, secrecy, found)));
     }
     return made.keySet();
   }
@@ -147,7 +147,10 @@ record TableStatisticsCollector(
     Contract contract = journal.project().contract(table.name());
     Set<String> personal = new HashSet<>();
     for (ColumnProfile column : profile.columns()) {
-      String name = ColumnPath.of(column.name(), data.schema().names()).map(ColumnPath::root).orElse(column.name());
+      String name =
+          ColumnPath.of(column.name(), data.schema().names())
+              .map(ColumnPath::root)
+              .orElse(column.name());
       boolean isSettled = contract.column(name).map(ColumnSpec::sensitive).isPresent();
       if (column.personal().isPresent() && !isSettled && !data.hidden().containsKey(name)) {
         personal.add(name);
@@ -162,7 +165,8 @@ record TableStatisticsCollector(
     return column -> {
       Optional<Type> type = schema.find(column).map(Field::type);
       boolean isDeclared = contract.column(column).map(ColumnSpec::type).equals(type);
-      return !contract.hiddenAmong(List.of(column)).isEmpty() && (type.isEmpty() || (SensitiveStructKeys.areIn(type.get()) && !isDeclared));
+      return !contract.hiddenAmong(List.of(column)).isEmpty()
+          && (type.isEmpty() || (SensitiveStructKeys.areIn(type.get()) && !isDeclared));
     };
   }
 
@@ -175,7 +179,7 @@ record TableStatisticsCollector(
             .groupBy(List.of(column, reason));
     Expr mostFirst = Sql.call(Fn.SUBTRACT, Sql.literal(0L), Sql.column("records"));
     List<Expr> order = List.of(mostFirst, Sql.column("reason"));
- return bench.engine().rows(Select.from(counted).orderBy(order).first(MOST_REASONS)).stream()
+    return bench.engine().rows(Select.from(counted).orderBy(order).first(MOST_REASONS)).stream()
         .map(
             row ->
                 new TableStatistics.Reason(

@@ -49,9 +49,16 @@ record BarChart(String title, List<Bar> bars, String top, String first, String l
     for (Journal.Day day : days) {
       long all = day.checks();
       String passed = Plural.number(day.passed()) + " of " + Plural.of(all, "check") + " passed";
-      String words = DisplayText.day(day.day()) + ": " + passed + " (" + Plural.percent(day.passed(), all) + ")";
+      String words =
+          DisplayText.day(day.day())
+              + ": "
+              + passed
+              + " ("
+              + Plural.percent(day.passed(), all)
+              + ")";
       int cap = percent(all - day.passed(), all);
-      bars.add(new Bar(all == 0 ? 0 : 100, cap, percent(day.blocking(), all), Tone.GOOD, words, false));
+      bars.add(
+          new Bar(all == 0 ? 0 : 100, cap, percent(day.blocking(), all), Tone.GOOD, words, false));
     }
     String first = DisplayText.day(days.get(0).day());
     String last = DisplayText.day(days.get(days.size() - 1).day());
@@ -65,7 +72,8 @@ record BarChart(String title, List<Bar> bars, String top, String first, String l
       int height = percent(batch.delivered(), most);
       String words = name(batch) + ": " + Plural.of(batch.delivered(), "record");
       if (batch.state() == DeliveryState.PUBLISHED) {
-        words += batch.rejected() == 0 ? "" : ", " + Plural.number(batch.rejected()) + " quarantined";
+        words +=
+            batch.rejected() == 0 ? "" : ", " + Plural.number(batch.rejected()) + " quarantined";
         int cap = percent(batch.rejected(), batch.delivered());
         bars.add(new Bar(height, cap, 0, Tone.PLAIN, words, false));
       } else {
@@ -99,7 +107,8 @@ record BarChart(String title, List<Bar> bars, String top, String first, String l
       boolean isNewVersion = i > 0 && !Objects.equals(point.version(), points.get(i - 1).version());
       String found = spell.apply(values[i]);
       found = point.share() ? Plural.of(point.failed(), "row") + " failed (" + found + ")" : found;
-      String words = name(judged.get(i)) + ": " + found + (isNewVersion ? ". The rule changed here." : "");
+      String words =
+          name(judged.get(i)) + ": " + found + (isNewVersion ? ". The rule changed here." : "");
       Tone tone = Badge.of(point.status(), DeliveryState.PUBLISHED).tone();
       int height = scaled(values[i] - low, high - low);
       bars.add(new Bar(height, tone == Tone.GOOD ? Tone.PLAIN : tone, words, isNewVersion));
@@ -111,7 +120,8 @@ record BarChart(String title, List<Bar> bars, String top, String first, String l
   private static Optional<VerdictSummary.Point> point(String check, VerdictSummary batch) {
     Optional<VerdictSummary.Point> found = batch.point(check);
     return found.isEmpty() && check.equals(FailedRows.RECORDS) && batch.delivered() > 0
-        ? Optional.of(new VerdictSummary.Point(check, Status.PASSED, 0.0, true, 0, null)) : found;
+        ? Optional.of(new VerdictSummary.Point(check, Status.PASSED, 0.0, true, 0, null))
+        : found;
   }
 
   static BarChart ofHistogram(List<ColumnProfile.Bin> bins) {

@@ -15,8 +15,10 @@ import dev.weir.core.result.Verdict;
 import dev.weir.core.settings.Settings;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -26,7 +28,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Keeps a project's site current, by writing only the pages that have changed. */
 public final class DataDocs {
@@ -63,8 +64,8 @@ public final class DataDocs {
   }
 
   /** Renders the result of {@code weir check} as one page. */
-  public static String page(String data, Contract contract, Verdict verdict) {
-    return HtmlRenderer.render("run", RunView.ofCheck(data, contract, verdict));
+  public static String page(String data, Contract contract, Verdict verdict, Clock clock) {
+    return HtmlRenderer.render("run", RunView.ofCheck(data, contract, verdict, clock));
   }
 
   /** Returns false after a contract has changed, or a run has stopped before its pages. */
@@ -101,7 +102,10 @@ public final class DataDocs {
             journal.project().contracts().values().stream().map(Contract::definition).toList()));
   }
 
-  /** Writes the pages that changed, or all with the {@code WHOLE} effort. Failures to profile go to {@code warn}. */
+  /**
+   * Writes the pages that changed, or all with the {@code WHOLE} effort. Failures to profile go to
+   * {@code warn}.
+   */
   public void update(TableStatistics.Effort effort, Consumer<String> warn) {
     Set<String> tables = journal.project().contracts().keySet();
     boolean hidesMore = !keepsSecrets();
@@ -195,8 +199,9 @@ public final class DataDocs {
     if (folder.resolve(page).toFile().delete()) {
       state.wrote(page);
     }
-}
-/** Tells whether a run published only messages and what is built from them. */
+  }
+
+  /** Tells whether a run published only messages and what is built from them. */
   private boolean isOfStream(RunResult run) {
     Predicate<Outcome> isOfTopic =
         outcome ->
@@ -209,7 +214,8 @@ public final class DataDocs {
                     outcome.state() == DeliveryState.PUBLISHED
                         && (outcome.path() == null || isOfTopic.test(outcome)));
   }
-/** Returns a fingerprint of what a table's page shows that can change outside a run. */
+
+  /** Returns a fingerprint of what a table's page shows that can change outside a run. */
   private String signature(TableStatus table) {
     return Fingerprint.of(
         Arrays.asList(
@@ -244,7 +250,8 @@ public final class DataDocs {
   static List<String> pages(Path folder) {
     List<String> pages = new ArrayList<>();
     for (String part : List.of(RUNS, TABLES, "")) {
-      String[] names = Objects.requireNonNullElse(folder.resolve(part).toFile().list(), new String[0]);
+      String[] names =
+          Objects.requireNonNullElse(folder.resolve(part).toFile().list(), new String[0]);
       Arrays.stream(names).map(name -> part + name).filter(DataDocs::isPage).forEach(pages::add);
     }
     return pages;

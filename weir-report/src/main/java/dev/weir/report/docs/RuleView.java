@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,7 +87,7 @@ record RuleView(
     Map<String, Group> groups = new LinkedHashMap<>();
     for (int column = results.size() - 1; column >= 0; column--) {
       CheckResult result = results.get(column);
-      
+
       for (GroupResult group : visibleGroups(result)) {
         groups
             .computeIfAbsent(
@@ -106,16 +105,22 @@ record RuleView(
         .toList();
   }
 
-/** Hidden labels are all alike, and would put different groups in one row. */
+  /** Hidden labels are all alike, and would put different groups in one row. */
   private static List<GroupResult> visibleGroups(CheckResult result) {
-    return result.groups().stream().filter(each -> !each.key().containsValue(Sample.HIDDEN)).toList();
+    return result.groups().stream()
+        .filter(each -> !each.key().containsValue(Sample.HIDDEN))
+        .toList();
   }
 
   private static List<Cell> absent(List<CheckResult> results, boolean isQuery) {
     List<Cell> cells = new ArrayList<>();
     for (CheckResult result : results) {
-      long listed = visibleGroups(result).stream().mapToLong(group -> group.observed() instanceof Number found ? found.longValue() : 0).sum();
-      boolean isClean = isQuery && result.observed() instanceof Number found && found.longValue() == listed;
+      long listed =
+          visibleGroups(result).stream()
+              .mapToLong(group -> group.observed() instanceof Number found ? found.longValue() : 0)
+              .sum();
+      boolean isClean =
+          isQuery && result.observed() instanceof Number found && found.longValue() == listed;
       cells.add(new Cell(isClean ? "0" : "", Badge.Tone.QUIET));
     }
     return cells;

@@ -13,6 +13,7 @@ import dev.weir.core.result.RunResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.report.ShellCommands;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -94,7 +95,8 @@ final class RunView {
             .toList();
     Map<String, Integer> seen = new HashMap<>();
     for (Outcome batch : batches) {
-      if (batch.verdict() != null && seen.merge(batch.table(), 1, Integer::sum) <= DETAILED_BATCHES) {
+      if (batch.verdict() != null
+          && seen.merge(batch.table(), 1, Integer::sum) <= DETAILED_BATCHES) {
         detailed.add(batch);
       }
     }
@@ -112,9 +114,18 @@ final class RunView {
         table -> read.computeIfAbsent(table, unused -> journal.digests(table, number, TREND)));
   }
 
-  static RunView ofCheck(String data, Contract contract, Verdict verdict) {
+  static RunView ofCheck(String data, Contract contract, Verdict verdict, Clock clock) {
     DeliveryState state = verdict.blocked() ? DeliveryState.BLOCKED : DeliveryState.PUBLISHED;
-    Outcome outcome = new Outcome(contract.table(), null, data, state, verdict.reason(), verdict, null, Outcome.now());
+    Outcome outcome =
+        new Outcome(
+            contract.table(),
+            null,
+            data,
+            state,
+            verdict.reason(),
+            verdict,
+            null,
+            Outcome.now(clock));
     return new RunView(
         new SiteLinks(contract.table(), null, Set.of(), 0),
         0,
@@ -265,10 +276,18 @@ final class RunView {
   private Finding finding(Outcome outcome, CheckResult check) {
     Contract contract = contracts.get(outcome.table());
     Long own = outcome.delivery();
-    List<VerdictSummary> untilThen = history.apply(outcome.table()).stream()
-            .filter(batch -> batch.run() < number || own == null || batch.delivery() == null || batch.delivery() <= own).toList();
+    List<VerdictSummary> untilThen =
+        history.apply(outcome.table()).stream()
+            .filter(
+                batch ->
+                    batch.run() < number
+                        || own == null
+                        || batch.delivery() == null
+                        || batch.delivery() <= own)
+            .toList();
     // A later run may have judged this delivery again, and its summary is then that run's.
-    if (untilThen.stream().noneMatch(batch -> batch.run() == number && Objects.equals(batch.delivery(), own))) {
+    if (untilThen.stream()
+        .noneMatch(batch -> batch.run() == number && Objects.equals(batch.delivery(), own))) {
       untilThen = List.of();
     }
     return new Finding(

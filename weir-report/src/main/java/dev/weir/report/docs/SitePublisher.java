@@ -35,7 +35,8 @@ public final class SitePublisher {
         settings.file().get("docs").map(node -> node.allowing(List.of("publish", "url")));
     Node url = docs.flatMap(node -> node.get("url")).orElse(null);
     if (url != null && !url.text().matches("https?://\\S+")) {
-      throw url.expected("the address at which people read the site, starting with https:// or http://");
+      throw url.expected(
+          "the address at which people read the site, starting with https:// or http://");
     }
     return docs.flatMap(node -> node.get("publish"))
         .map(place -> to(place, settings.root(), settings));

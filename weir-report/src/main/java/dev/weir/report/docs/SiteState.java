@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 
-/** Records what a site's pages were written from. The file is beside the pages, because each machine has its own site. */
+/**
+ * Records what a site's pages were written from. The file is beside the pages, because each machine
+ * has its own site.
+ */
 final class SiteState {
   static final String BASIS = "basis";
   static final String SECRECY = "secrecy";

@@ -8,7 +8,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
-/** Draws how one check ended in each of a table's latest batches, as SVG paths with a unit for each batch. It is far smaller than a {@link BarChart}, so that every check can have one. */
+/**
+ * Draws how one check ended in each of a table's latest batches, as SVG paths with a unit for each
+ * batch. It is far smaller than a {@link BarChart}, so that every check can have one.
+ */
 record StatusStrip(int length, Map<Badge.Tone, String> paths, String words) {
   static StatusStrip of(String check, List<VerdictSummary> batches) {
     Map<Badge.Tone, String> paths = new java.util.EnumMap<>(Badge.Tone.class);

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Shows one table: its contract, its columns, and how its deliveries went. */
@@ -49,8 +50,13 @@ final class TableView {
     this.digests = journal.digests(table.table(), Long.MAX_VALUE, BATCHES);
     this.entries = journal.entries(table.table(), digests, BATCHES);
     IdentityHashMap<VerdictSummary, Outcome> outcomes = new IdentityHashMap<>();
-    Function<VerdictSummary, Outcome> read = digest -> outcomes.computeIfAbsent(digest, journal::outcome);
-    this.rules = contract.checks().stream().filter(check -> check.named() || !check.by().isEmpty() || check.type().needsHistory()).flatMap(check -> RuleView.of(check, digests, read).stream()).toList();
+    Function<VerdictSummary, Outcome> read =
+        digest -> outcomes.computeIfAbsent(digest, journal::outcome);
+    this.rules =
+        contract.checks().stream()
+            .filter(check -> check.named() || !check.by().isEmpty() || check.type().needsHistory())
+            .flatMap(check -> RuleView.of(check, digests, read).stream())
+            .toList();
   }
 
   /** Returns the products that are built from a table. */
@@ -88,7 +94,8 @@ final class TableView {
     Map<String, Column> columns = new LinkedHashMap<>();
     for (ColumnProfile profile : survey.map(found -> found.profile().columns()).orElse(List.of())) {
       String name = profile.name();
-      String personal = "one of them looks personal, and may have slipped in from a sensitive column";
+      String personal =
+          "one of them looks personal, and may have slipped in from a sensitive column";
       String hidden = whyHidden(name).orElse(profile.sensitive() ? personal : null);
       String description = contract.column(name).map(ColumnSpec::description).orElse(null);
       columns.put(name, new Column(name, profile.type(), hidden, description, profile));
@@ -96,7 +103,8 @@ final class TableView {
     for (ColumnSpec spec : contract.columns()) {
       String type = Objects.toString(spec.type(), "");
       String hidden = whyHidden(spec.name()).orElse(null);
-      columns.putIfAbsent(spec.name(), new Column(spec.name(), type, hidden, spec.description(), null));
+      columns.putIfAbsent(
+          spec.name(), new Column(spec.name(), type, hidden, spec.description(), null));
     }
     return List.copyOf(columns.values());
   }

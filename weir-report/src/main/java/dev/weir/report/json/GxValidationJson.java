@@ -7,6 +7,7 @@ import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
+import java.time.Clock;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,28 +15,42 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the result of {@code weir check} as Great Expectations writes a suite's. What only Weir reports is under the key {@code weir}. */
+/**
+ * Writes the result of {@code weir check} as Great Expectations writes a suite's. What only Weir
+ * reports is under the key {@code weir}.
+ */
 public final class GxValidationJson {
   private GxValidationJson() {}
 
   /** Returns the JSON object, in which {@code data} is named as on the command line. */
-  public static Map<String, @Nullable Object> of(String data, Contract contract, Verdict verdict) {
+  public static Map<String, @Nullable Object> of(
+      String data, Contract contract, Verdict verdict, Clock clock) {
     GxExpectation first =
         contract.checks().isEmpty() ? null : contract.checks().get(0).expectation();
     Map<String, @Nullable Object> parameters = new LinkedHashMap<>();
-    contract.checks().stream().map(Check::expectation).filter(Objects::nonNull).limit(1).flatMap(expectation -> expectation.parameters().entrySet().stream()).forEach(entry -> parameters.put(entry.getKey(), entry.getValue().plain()));
+    contract.checks().stream()
+        .map(Check::expectation)
+        .filter(Objects::nonNull)
+        .limit(1)
+        .flatMap(expectation -> expectation.parameters().entrySet().stream())
+        .forEach(entry -> parameters.put(entry.getKey(), entry.getValue().plain()));
     Map<String, Check> checks =
         contract.checks().stream().collect(Collectors.toMap(Check::name, check -> check));
     long all = verdict.checks().size();
     long passed =
         verdict.checks().stream().filter(result -> result.status() == Status.PASSED).count();
-    var results = verdict.checks().stream().map(each -> result(each, checks.get(each.name()), data)).toList();
+    var results =
+        verdict.checks().stream().map(each -> result(each, checks.get(each.name()), data)).toList();
     var statistics =
         object(
-            "evaluated_expectations", all,
-            "successful_expectations", passed,
-            "unsuccessful_expectations", all - passed,
-            "success_percent", percent(passed, all));
+            "evaluated_expectations",
+            all,
+            "successful_expectations",
+            passed,
+            "unsuccessful_expectations",
+            all - passed,
+            "success_percent",
+            percent(passed, all));
     var own =
         object(
             "blocked", verdict.blocked(),
@@ -44,16 +59,16 @@ public final class GxValidationJson {
             "accepted", verdict.accepted(),
             "rejected", verdict.rejected(),
             "notes", verdict.notes());
-    var meta = object("batch_spec", object("path", data), "validation_time", Outcome.now());
+    var meta = object("batch_spec", object("path", data), "validation_time", Outcome.now(clock));
     return object(
-            "success", passed == all,
-            "results", results,
-            "suite_name", first == null ? contract.table() : first.suite(),
-            "suite_parameters", parameters,
-            "statistics", statistics,
-            "meta", meta,
-            "id", null,
-            "weir", own);
+        "success", passed == all,
+        "results", results,
+        "suite_name", first == null ? contract.table() : first.suite(),
+        "suite_parameters", parameters,
+        "statistics", statistics,
+        "meta", meta,
+        "id", null,
+        "weir", own);
   }
 
   private static Map<String, @Nullable Object> result(
@@ -61,7 +76,9 @@ public final class GxValidationJson {
     boolean raised = result.status().couldNotRun() || result.stopped();
     GxExpectation expectation = check == null ? null : check.expectation();
     String message = raised ? result.finding() : null;
-    var exception = object("raised_exception", raised, "exception_traceback", null, "exception_message", message);
+    var exception =
+        object(
+            "raised_exception", raised, "exception_traceback", null, "exception_message", message);
     var own =
         object(
             "name", result.name(),
@@ -72,12 +89,18 @@ public final class GxValidationJson {
             "groups", result.groups(),
             "hidden", result.hidden());
     return object(
-        "success", result.status() == Status.PASSED,
-        "expectation_config", expectation == null ? config(result) : expectation.config().plain(),
-        "result", GxResultFields.of(result, check, data),
-        "meta", Map.of(),
-        "exception_info", exception,
-        "weir", own);
+        "success",
+        result.status() == Status.PASSED,
+        "expectation_config",
+        expectation == null ? config(result) : expectation.config().plain(),
+        "result",
+        GxResultFields.of(result, check, data),
+        "meta",
+        Map.of(),
+        "exception_info",
+        exception,
+        "weir",
+        own);
   }
 
   private static Map<String, @Nullable Object> config(CheckResult result) {

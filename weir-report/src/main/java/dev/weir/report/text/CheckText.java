@@ -2,6 +2,7 @@ package dev.weir.report.text;
 
 import dev.weir.core.Plural;
 import dev.weir.core.Printable;
+import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import java.util.LinkedHashMap;

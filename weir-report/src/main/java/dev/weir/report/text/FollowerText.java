@@ -9,6 +9,7 @@ import dev.weir.core.result.RunResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 
 /** Words a follower's batch for a log: a line for each table, and in full what is held up. */
@@ -17,14 +18,22 @@ public final class FollowerText {
 
   /** Returns empty text if there is nothing to tell. */
   public static String of(
-      Project project, RunResult news, Path docs, String command, TerminalStyle style) {
-    String now = style.dim(Outcome.now()) + " ";
+      Project project,
+      RunResult news,
+      Path docs,
+      String command,
+      TerminalStyle style,
+      Clock clock) {
+    String now = style.dim(Outcome.now(clock)) + " ";
     if (news.outcomes().stream().anyMatch(outcome -> outcome.state() == DeliveryState.BLOCKED)) {
       return now + RunText.of(project, news, docs, command, style);
     }
     StringBuilder out = new StringBuilder();
     for (Outcome outcome : news.outcomes()) {
-      String state = outcome.release() == null ? style.warning(outcome.state().toString()) : style.good("release " + outcome.release());
+      String state =
+          outcome.release() == null
+              ? style.warning(outcome.state().toString())
+              : style.good("release " + outcome.release());
       out.append(now + state + " " + RunText.subject(outcome));
       out.append("  " + Printable.of(summary(outcome)) + "\n");
     }

@@ -91,7 +91,8 @@ public final class ProfileText {
           column.histogram().stream().mapToLong(ColumnProfile.Bin::count).max().orElseThrow();
       StringBuilder bars = new StringBuilder();
       for (ColumnProfile.Bin bin : column.histogram()) {
-        bars.append(bin.count() == 0 ? ' ' : BARS.charAt((int) (bin.count() * (BARS.length() - 1) / most)));
+        bars.append(
+            bin.count() == 0 ? ' ' : BARS.charAt((int) (bin.count() * (BARS.length() - 1) / most)));
       }
       return bars.toString();
     }

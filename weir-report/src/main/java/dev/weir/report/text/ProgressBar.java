@@ -56,7 +56,8 @@ public final class ProgressBar implements Progress, AutoCloseable {
   static String line(String label, double fraction, Duration elapsed) {
     int filled = (int) (Math.min(1, Math.max(0, fraction)) * BAR_WIDTH);
     String marks = "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled);
-    String bar = fraction < 0 ? "" : " [" + marks + "] " + (int) Math.min(100, fraction * 100) + "%";
+    String bar =
+        fraction < 0 ? "" : " [" + marks + "] " + (int) Math.min(100, fraction * 100) + "%";
     return TerminalStyle.cut(Printable.of(label), LABEL_WIDTH)
         + bar
         + " "

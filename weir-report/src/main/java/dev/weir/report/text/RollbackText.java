@@ -1,9 +1,8 @@
 package dev.weir.report.text;
 
-import java.util.StringJoiner;
-import dev.weir.core.Printable;
 import dev.weir.core.result.Outcome;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
 /** Words a rollback, and the choice that it leaves. */

@@ -1,11 +1,14 @@
 package dev.weir.report.text;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.Printable;
 import dev.weir.core.project.BlockAdvice;
 import dev.weir.core.project.Project;
+import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
@@ -19,10 +22,11 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
 
 /** Words a run for someone on call: the verdict, then what is blocked, then what was published. */
 public final class RunText {
@@ -55,27 +59,30 @@ public final class RunText {
   /** Words the replay of a table, or a dry run of it. */
   public static String ofReplay(
       Project project,
-      Set<String> tables, RunResult run, Path docs, String command, TerminalStyle style) {
+      Set<String> tables,
+      RunResult run,
+      Path docs,
+      String command,
+      TerminalStyle style) {
     return new RunText(project, run, style, command, tables).write(run, docs);
   }
 
   private String write(RunResult run, Path docs) {
     List<Outcome> blocked = in(run, DeliveryState.BLOCKED);
     List<Outcome> published = in(run, DeliveryState.PUBLISHED);
-    line(replayed.isEmpty() ? headline(run, blocked, published) : replayHeadline(run, published)); else {
-      replayHeadline(Names.list(replayed), run, published);
-    }
+    line(replayed.isEmpty() ? headline(run, blocked, published) : replayHeadline(run, published));
     blocked.forEach(this::blocked);
     for (DeliveryState state : List.of(DeliveryState.HELD, DeliveryState.WAITING)) {
       List<Outcome> held = in(run, state);
       if (!held.isEmpty()) {
-      out.append('\n');
+        out.append('\n');
         byTable(held).forEach(this::held);
       }
     }
     if (!published.isEmpty()) {
       out.append('\n');
-      int width = published.stream().map(RunText::subject).mapToInt(TerminalStyle::width).max().orElse(0);
+      int width =
+          published.stream().map(RunText::subject).mapToInt(TerminalStyle::width).max().orElse(0);
       for (List<Outcome> ofTable : byTable(published)) {
         List<Outcome> deliveries =
             ofTable.stream().filter(outcome -> outcome.path() != null).toList();
@@ -96,14 +103,21 @@ public final class RunText {
       out.append('\n');
       published.stream()
           .filter(outcome -> sum(List.of(outcome), Verdict::rejected) > 0)
-          .findFirst().map(outcome -> ShellCommands.addressed(ShellCommands.quarantine(outcome.table()), command)).ifPresent(query -> line("Quarantined records: " + query));
+          .findFirst()
+          .map(
+              outcome ->
+                  ShellCommands.addressed(ShellCommands.quarantine(outcome.table()), command))
+          .ifPresent(query -> line("Quarantined records: " + query));
       line("Report: " + Printable.of(docs.toString()));
     }
     return out.toString();
   }
 
   private String headline(RunResult run, List<Outcome> blocked, List<Outcome> published) {
-    String unchanged = run.latestRelease() == 0 ? "Nothing has been published yet." : "Readers see release " + run.latestRelease() + ".";
+    String unchanged =
+        run.latestRelease() == 0
+            ? "Nothing has been published yet."
+            : "Readers see release " + run.latestRelease() + ".";
     String changed = tables(published.stream().filter(outcome -> outcome.release() != null));
     String release = "Release " + run.release() + " has new data for " + changed + ".";
     if (!blocked.isEmpty()) {
@@ -114,14 +128,18 @@ public final class RunText {
     if (run.release() != null) {
       long waiting = sum(published, Verdict::waiting);
       long rejected = sum(published, Verdict::rejected) - waiting;
-      return style.good("PUBLISHED.") + " " + release
+      return style.good("PUBLISHED.")
+          + " "
+          + release
           + (rejected == 0 ? "" : " " + Plural.of(rejected, "record") + " went to quarantine.")
           + (waiting == 0 ? "" : " " + Plural.of(waiting, "record") + " must wait for a parent.");
     }
     if (!in(run, DeliveryState.WAITING).isEmpty()) {
       return style.warning("WAITING.") + " " + unchanged;
     }
-    return published.isEmpty() ? "Nothing new. " + unchanged : style.warning("JUDGED AGAIN.") + " No table changed. " + unchanged;
+    return published.isEmpty()
+        ? "Nothing new. " + unchanged
+        : style.warning("JUDGED AGAIN.") + " No table changed. " + unchanged;
   }
 
   private static String tables(Stream<Outcome> outcomes) {
@@ -129,7 +147,7 @@ public final class RunText {
   }
 
   private String replayHeadline(RunResult run, List<Outcome> published) {
- String table = Printable.of(Names.list(replayed));
+    String table = Printable.of(Names.list(replayed));
     long own =
         published.stream()
             .filter(outcome -> replayed.contains(outcome.table()) && outcome.delivery() != null)
@@ -138,7 +156,9 @@ public final class RunText {
     if (own == 0) {
       return style.bad("NOT REPLAYED " + table + ".") + " Nothing changed.";
     }
-    return isUnpublished ? style.good("DRY RUN.") + " A replay would rebuild " + subject + " Nothing changed." : style.good("REPLAYED.") + " Release " + run.release() + " rebuilds " + subject;
+    return isUnpublished
+        ? style.good("DRY RUN.") + " A replay would rebuild " + subject + " Nothing changed."
+        : style.good("REPLAYED.") + " Release " + run.release() + " rebuilds " + subject;
   }
 
   private String publishedLabel() {
@@ -156,7 +176,8 @@ public final class RunText {
 
   private void blocked(Outcome outcome) {
     Verdict verdict = requireNonNull(outcome.verdict());
-    String counts = Plural.number(verdict.delivered()) + (outcome.delivery() == null ? " built" : " delivered");
+    String counts =
+        Plural.number(verdict.delivered()) + (outcome.delivery() == null ? " built" : " delivered");
     boolean isCounted = verdict.isCounted() && !isAboutPublishedRows(outcome);
     out.append("\n" + style.bad("BLOCKED") + " " + style.bold(subject(outcome)));
     line(isCounted ? "  " + counts + ", none loaded" : "");
@@ -166,7 +187,12 @@ public final class RunText {
 
   private void held(List<Outcome> ofTable) {
     Outcome first = ofTable.get(0);
-    line(style.warning(first.state().toString()) + " " + subject(ofTable) + ": " + Printable.of(first.reason()));
+    line(
+        style.warning(first.state().toString())
+            + " "
+            + subject(ofTable)
+            + ": "
+            + Printable.of(first.reason()));
   }
 
   private void published(Outcome outcome, int width) {
@@ -196,7 +222,8 @@ public final class RunText {
     long rejected = sum(ofTable, Verdict::rejected);
     long waiting = sum(ofTable, Verdict::waiting);
     long lost = sum(ofTable, Verdict::superseded);
-    Verdict sum = new Verdict(delivered, delivered - rejected, rejected, waiting, lost, List.of(), List.of());
+    Verdict sum =
+        new Verdict(delivered, delivered - rejected, rejected, waiting, lost, List.of(), List.of());
     String counts = VerdictText.accounting(sum, "loaded", "quarantined");
     line(publishedLabel() + " " + subject(ofTable) + "  " + counts);
     long replacing = ofTable.stream().filter(outcome -> !outcome.reason().isEmpty()).count();

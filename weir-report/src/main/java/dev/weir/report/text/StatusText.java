@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.Plural;
 import dev.weir.core.Printable;
 import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Outcome;
 import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.result.TableStatus;
 import dev.weir.core.result.Verdict;
@@ -58,14 +59,18 @@ public final class StatusText {
     for (TableStatus table : tables) {
       if (!table.reason().isEmpty()) {
         boolean isBlocked = table.condition() == TableStatus.Condition.BLOCKED;
-        String state = isBlocked ? style.bad("BLOCKED") : style.warning(table.condition().toString());
+        String state =
+            isBlocked ? style.bad("BLOCKED") : style.warning(table.condition().toString());
         out.append("\n" + state + " " + style.bold(table.table()));
         out.append(": " + Printable.of(table.reason()) + "\n");
         // Deliveries that one rollback undid all say the same.
         Set<Verdict> shown = new HashSet<>();
         for (Outcome outcome : table.outcomes()) {
-          if (outcome.state() == DeliveryState.BLOCKED && shown.add(requireNonNull(outcome.verdict()))) {
-            new VerdictText(style, out, "  ").of(outcome, command).write(requireNonNull(outcome.verdict()));
+          if (outcome.state() == DeliveryState.BLOCKED
+              && shown.add(requireNonNull(outcome.verdict()))) {
+            new VerdictText(style, out, "  ")
+                .of(outcome, command)
+                .write(requireNonNull(outcome.verdict()));
           }
         }
         if (!table.nextStep().isEmpty()) {

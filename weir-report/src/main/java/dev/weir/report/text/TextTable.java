@@ -4,8 +4,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Prints rows of text in aligned columns. */
 public record TextTable(List<String> header, List<Boolean> rightAligned, List<List<String>> rows) {

@@ -84,8 +84,10 @@ record VerdictText(
       String fixed = Plural.number(trend.fixed()) + " fixed";
       line("    " + Plural.number(trend.added()) + " new, " + open + fixed);
     }
-    for (GroupResult group : check.groups().stream().filter(each -> !each.passed()).limit(GROUPS).toList()) {
-      String found = group.rows() != null ? group.rows().failures() : "found " + value(group.observed());
+    for (GroupResult group :
+        check.groups().stream().filter(each -> !each.passed()).limit(GROUPS).toList()) {
+      String found =
+          group.rows() != null ? group.rows().failures() : "found " + value(group.observed());
       line("    for " + values(group.key()) + ": " + found);
     }
     check.samples().stream().limit(EXAMPLES).forEach(sample -> line("    " + sample(sample)));

@@ -10,6 +10,7 @@ import dev.weir.core.result.Sample;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import java.math.BigDecimal;
+import java.time.Clock;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +59,8 @@ class ResultPageTest {
             DataDocs.page(
                 "a.csv",
                 Contract.of("t", List.of()),
-                Verdict.stopped(Status.FAILED, "the file is empty")));
+                Verdict.stopped(Status.FAILED, "the file is empty"),
+                Clock.systemUTC()));
     assertThat(page.select(".accounting").text()).isEqualTo("No records were counted.");
     assertThat(page.select(".sum")).isEmpty();
   }
@@ -121,7 +123,10 @@ class ResultPageTest {
   private static Document page(String data, List<CheckResult> checks) {
     return Jsoup.parse(
         DataDocs.page(
-            data, Contract.of(data, List.of()), new Verdict(1200, 1197, 3, List.of(data), checks)));
+            data,
+            Contract.of(data, List.of()),
+            new Verdict(1200, 1197, 3, List.of(data), checks),
+            Clock.systemUTC()));
   }
 
   private static Document filledWith(String text) {

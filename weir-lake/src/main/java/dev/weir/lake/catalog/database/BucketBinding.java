@@ -26,8 +26,13 @@ final class BucketBinding {
   void requireEmpty() {
     Optional<String> other = bucket.anyObject();
     if (other.isPresent()) {
-      String found = bucket.mark().isPresent() ? "it is a lake already, with another catalog. Use or restore that catalog, or set" : "it holds " + other.get() + ". Set";
-      throw WeirException.invalid("Cannot start a lake at %s: %s 'lake' in weir.yml to an empty prefix.".formatted(bucket.root(), found));
+      String found =
+          bucket.mark().isPresent()
+              ? "it is a lake already, with another catalog. Use or restore that catalog, or set"
+              : "it holds " + other.get() + ". Set";
+      throw WeirException.invalid(
+          "Cannot start a lake at %s: %s 'lake' in weir.yml to an empty prefix."
+              .formatted(bucket.root(), found));
     }
   }
 
@@ -84,8 +89,7 @@ final class BucketBinding {
         && !old.equals(bucket.root())
         && (found.isEmpty() || found.endsWith("\n" + copy.get()))) {
       throw WeirException.invalid(
-          "This lake shares its catalog with the one at "
-              + old + "." + CatalogBinding.TAKE_OVER);
+          "This lake shares its catalog with the one at " + old + "." + CatalogBinding.TAKE_OVER);
     }
   }
 
@@ -110,7 +114,9 @@ final class BucketBinding {
   private boolean isBehind() {
     String[] last = bucket.release().orElse("").split(" ", 2);
     String count = "SELECT count(*) FROM weir_releases WHERE release = ? AND published_at = ?";
-    return last.length == 2 && last[0].matches("[0-9]{1,18}") && database.number(count, Long.parseLong(last[0]), last[1]) == 0;
+    return last.length == 2
+        && last[0].matches("[0-9]{1,18}")
+        && database.number(count, Long.parseLong(last[0]), last[1]) == 0;
   }
 
   private String expected() {
@@ -132,6 +138,7 @@ final class BucketBinding {
   private String shared() {
     return "The lake at "
         + bucket.root()
-        + " has used another copy of this catalog so far, and only one may write to it." + CatalogBinding.TAKE_OVER;
+        + " has used another copy of this catalog so far, and only one may write to it."
+        + CatalogBinding.TAKE_OVER;
   }
 }

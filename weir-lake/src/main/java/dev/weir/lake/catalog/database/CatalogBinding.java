@@ -21,7 +21,8 @@ public final class CatalogBinding {
   static final String MARK = "catalog.id";
 
   static final String RELOCATE = "weir relocate";
- static final String TAKE_OVER = " If this one is to take the other's place: " + RELOCATE + " --take-over";
+  static final String TAKE_OVER =
+      " If this one is to take the other's place: " + RELOCATE + " --take-over";
 
   private final Path root;
   private final @Nullable Node server;
@@ -124,7 +125,9 @@ public final class CatalogBinding {
           "This lake shares its catalog with the one at "
               + old
               + (isThere ? ", which still exists" : ", which may still exist on another machine")
-              + ". If this is a copy, copy the catalog's database too, name that under 'catalog' in" + " weir.yml, and run this again." + TAKE_OVER);
+              + ". If this is a copy, copy the catalog's database too, name that under 'catalog' in"
+              + " weir.yml, and run this again."
+              + TAKE_OVER);
     }
   }
 
@@ -174,9 +177,12 @@ public final class CatalogBinding {
     verifyOwner();
     String old = CatalogSchema.root(database);
     if (isUnreadableHere()) {
-      String problem = old.equals(root())
+      String problem =
+          old.equals(root())
               ? "has used another copy of this catalog so far. To use this one from now on: "
-              : "was moved or copied from " + old + ", and its tables still point there. To use it here: ";
+              : "was moved or copied from "
+                  + old
+                  + ", and its tables still point there. To use it here: ";
       throw WeirException.couldNotRun("The lake at " + root() + " " + problem + RELOCATE);
     }
   }
@@ -186,7 +192,9 @@ public final class CatalogBinding {
    * lake id, but other object numbers.
    */
   private String markOf() {
-    String numbers = "SELECT concat_ws(' ', oid, to_regclass('weir_lake')::oid) FROM pg_database WHERE datname = current_database()";
+    String numbers =
+        "SELECT concat_ws(' ', oid, to_regclass('weir_lake')::oid) FROM pg_database WHERE datname ="
+            + " current_database()";
     return CatalogSchema.id(database) + " " + database.text(numbers).orElseThrow();
   }
 

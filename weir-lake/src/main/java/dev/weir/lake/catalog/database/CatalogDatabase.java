@@ -4,12 +4,12 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
+import dev.weir.core.result.Outcome;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -61,11 +61,7 @@ public final class CatalogDatabase implements AutoCloseable {
 
   /** Returns the present moment as the catalog stores it. */
   public String now() {
-    return timestamp(clock);
-  }
-
-  public static String timestamp(Clock clock) {
-    return clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
+    return Outcome.now(clock);
   }
 
   CatalogBackend backend() {
@@ -79,15 +75,15 @@ public final class CatalogDatabase implements AutoCloseable {
   /** From now until {@link #endSnapshot}, all queries see the catalog as of one moment. */
   void beginSnapshot() {
     attempt(() -> backend.beginSnapshot(connection));
- inSnapshot = true;
+    inSnapshot = true;
   }
 
   void endSnapshot() {
     if (inSnapshot) {
- inSnapshot = false;
- attempt(() -> execute(connection, "ROLLBACK"));
- attempt(() -> connection.setAutoCommit(true));
- }
+      inSnapshot = false;
+      attempt(() -> execute(connection, "ROLLBACK"));
+      attempt(() -> connection.setAutoCommit(true));
+    }
   }
 
   /**

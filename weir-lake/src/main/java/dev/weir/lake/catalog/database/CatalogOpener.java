@@ -2,6 +2,7 @@ package dev.weir.lake.catalog.database;
 
 import static dev.weir.lake.catalog.database.CatalogBinding.MARK;
 import static dev.weir.lake.catalog.database.CatalogBinding.SQLITE;
+
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Node;
 import dev.weir.core.settings.Settings;
@@ -29,12 +30,12 @@ public final class CatalogOpener {
     this.root = root;
     this.server = settings.file().get("catalog").orElse(null);
     String bucket = settings.remoteLake().orElse(null);
-    this.storage = bucket == null ? new FolderStorage(root.toString()) : new BucketStorage(settings, bucket);
+    this.storage =
+        bucket == null ? new FolderStorage(root.toString()) : new BucketStorage(settings, bucket);
   }
 
   public static boolean isLake(Path folder) {
-    return Files.exists(folder.resolve(SQLITE))
-        || Files.exists(folder.resolve(MARK));
+    return Files.exists(folder.resolve(SQLITE)) || Files.exists(folder.resolve(MARK));
   }
 
   /** Connects, and first creates the catalog if the lake is new. */
@@ -97,7 +98,9 @@ public final class CatalogOpener {
               + " set 'lake' to a new folder.");
     }
     if (server != null && Files.exists(root.resolve(SQLITE))) {
-      throw server.error("the lake at %s has its catalog in %s. Remove 'catalog', or set 'lake' to a new folder.".formatted(root, SQLITE));
+      throw server.error(
+          "the lake at %s has its catalog in %s. Remove 'catalog', or set 'lake' to a new folder."
+              .formatted(root, SQLITE));
     }
     CatalogBackend backend =
         server == null

@@ -148,7 +148,9 @@ final class CatalogSchema {
   static void verifyVersion(CatalogDatabase database, String root) {
     long version = version(database);
     if (version > FORMAT_VERSION) {
-      throw WeirException.couldNotRun("The lake at %s has format version %s, and this Weir reads versions up to %s. Use a newer Weir.".formatted(root, version, FORMAT_VERSION));
+      throw WeirException.couldNotRun(
+          "The lake at %s has format version %s, and this Weir reads versions up to %s. Use a newer Weir."
+              .formatted(root, version, FORMAT_VERSION));
     }
   }
 }

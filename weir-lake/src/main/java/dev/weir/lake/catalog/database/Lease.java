@@ -1,9 +1,9 @@
 package dev.weir.lake.catalog.database;
 
-import java.sql.ResultSet;
 import dev.weir.core.Pause;
 import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.UUID;
@@ -57,7 +57,9 @@ public final class Lease implements AutoCloseable {
     Holding last = database.first(sql, Lease::holding).orElseThrow();
     followsCrash = !last.holder().isEmpty();
     turn = last.turn() + 1;
-    String take = ", holder = ?, turn = ?, machine = ?, process = ? WHERE holder = ? AND turn = ?" + (last.hasDied() ? "" : " AND " + lapsed);
+    String take =
+        ", holder = ?, turn = ?, machine = ?, process = ? WHERE holder = ? AND turn = ?"
+            + (last.hasDied() ? "" : " AND " + lapsed);
     long process = ProcessHandle.current().pid();
     Object[] values = {holder, turn, LocalProcesses.HERE, process, last.holder(), last.turn()};
     return (last.hasLapsed() || last.hasDied()) && database.update(extension + take, values) == 1;

@@ -40,7 +40,8 @@ public final class IcebergCalls {
       throw e;
     } catch (RuntimeException e) {
       String cause = e.getCause() == null ? "" : " (" + e.getCause().getMessage() + ")";
-      throw new WeirException(ExitCode.COULD_NOT_RUN, "Cannot " + action + ": " + e.getMessage() + cause, e);
+      throw new WeirException(
+          ExitCode.COULD_NOT_RUN, "Cannot " + action + ": " + e.getMessage() + cause, e);
     }
   }
 }

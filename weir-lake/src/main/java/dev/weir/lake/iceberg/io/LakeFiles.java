@@ -31,7 +31,10 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes the tables' files, on a disk or in a bucket, and is Iceberg's only access to them. Each file gets a checksum when it is written, and is compared with it before it is read. */
+/**
+ * Reads and writes the tables' files, on a disk or in a bucket, and is Iceberg's only access to
+ * them. Each file gets a checksum when it is written, and is compared with it before it is read.
+ */
 public final class LakeFiles implements FileIO {
   public static final String MISSING = "is missing";
 
@@ -197,7 +200,10 @@ public final class LakeFiles implements FileIO {
     if (remote == null) {
       unsynced.add(Path.of(location));
     }
-    OutputFile target = remote == null ? org.apache.iceberg.Files.localOutput(location) : remote.newOutputFile(location);
+    OutputFile target =
+        remote == null
+            ? org.apache.iceberg.Files.localOutput(location)
+            : remote.newOutputFile(location);
     return new ChecksummedOutputFile(uri, target, checksum -> remember(uri, checksum), this);
   }
 
@@ -228,7 +234,10 @@ public final class LakeFiles implements FileIO {
   /** Returns the size of each file at any depth in a folder of the lake, by its path. */
   public Map<String, Long> list(String folder) {
     String location = locations.location(folder);
-    return IcebergCalls.guarded("list " + location, () -> storage.list(location + "/")).entrySet().stream().collect(Collectors.toMap(file -> path(file.getKey()), Map.Entry::getValue));
+    return IcebergCalls.guarded("list " + location, () -> storage.list(location + "/"))
+        .entrySet()
+        .stream()
+        .collect(Collectors.toMap(file -> path(file.getKey()), Map.Entry::getValue));
   }
 
   public void sync() throws IOException {
