@@ -9,7 +9,8 @@ public final class Printable {
   /** Returns the text on one line, unable to move the cursor or to reorder what is around it. */
   public static String of(String text) {
     StringBuilder shown = new StringBuilder();
-    for (char c : text.toCharArray()) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
       boolean isBidi = (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
       switch (c) {
         case '\n' -> shown.append("\\n");
