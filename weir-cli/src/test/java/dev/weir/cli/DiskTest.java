@@ -2,6 +2,7 @@ package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.pipeline.fixture.Shop;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
@@ -25,13 +26,15 @@ class DiskTest {
   private static final long UNLIMITED = -1;
 
   private final Path disk = Path.of(System.getenv("FAULTY_DISK"));
+  private TempProject project;
   private Shop shop;
   private Path lake;
 
   @BeforeEach
   void createShop() throws IOException {
-    shop = new Shop(new TempProject(Files.createTempDirectory(disk.resolve("files"), "project")));
-    lake = shop.project.root().resolve("lake");
+    project = new TempProject(Files.createTempDirectory(disk.resolve("files"), "project"));
+    shop = new Shop(project, project::run);
+    lake = project.root().resolve("lake");
   }
 
   /** Sets the number of writes that still succeed, and returns the number that was left. */
@@ -54,7 +57,7 @@ class DiskTest {
     int reports = 5;
     for (long room = 0, left = 0; left == 0 && reports > 0; room += 4) {
       setRoom(room);
-      TempProject.Result result = shop.project.weir("run");
+      TempProject.Result result = project.weir("run");
       left = setRoom(UNLIMITED);
       int published = shop.publishedNights();
       if (result.exit() == 0) {
@@ -80,7 +83,7 @@ class DiskTest {
     shop.finish();
     shop.deliver();
     shop.finish();
-    shop.project.weir("clean", "--keep", "1").exits(0);
+    project.weir("clean", "--keep", "1").exits(0);
 
     Set<Path> unsynced = new HashSet<>();
     Set<Path> uncommitted = new HashSet<>();
@@ -106,7 +109,7 @@ class DiskTest {
       }
     }
     assertThat(committed)
-        .containsAll(shop.project.files("lake").keySet().stream().filter(this::isKept).toList());
+        .containsAll(project.files("lake").keySet().stream().filter(this::isKept).toList());
   }
 
   private boolean isKept(Path path) {

@@ -3,6 +3,7 @@ package dev.weir.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Pause;
+import dev.weir.kafka.fixture.KafkaBroker;
 import dev.weir.pipeline.fixture.Waiting;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -3,6 +3,7 @@ package dev.weir.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.notify.fixture.WebhookReceiver;
 import dev.weir.pipeline.fixture.Waiting;
 import dev.weir.testkit.PostgresServer;
 import java.io.IOException;
@@ -18,7 +19,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class FollowTest extends TopicTest {
-  private final Receiver hook = new Receiver();
+  private final WebhookReceiver hook = new WebhookReceiver();
 
   @AfterEach
   void closeHook() {

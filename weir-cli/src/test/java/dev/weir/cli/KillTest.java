@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Pause;
 import dev.weir.core.sql.Sql;
+import dev.weir.pipeline.fixture.Shop;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,7 +57,7 @@ class KillTest extends ProjectTest {
     if (isOnPostgres) {
       project.usePostgres();
     }
-    shop = new Shop(project);
+    shop = new Shop(project, project::run);
     shop.deliver();
     shop.finish();
     catalog = DriverManager.getConnection(project.catalogUrl());
@@ -245,7 +246,7 @@ class KillTest extends ProjectTest {
         Path there = Files.move(project.root(), temp.resolve("moved" + round));
         catalog.close();
         project = new TempProject(there);
-        shop = shop.at(project);
+        shop = shop.at(project, project::run);
         catalog = DriverManager.getConnection(project.catalogUrl());
       }
       String[] command = moves ? new String[] {"relocate"} : new String[] {"clean", "--keep", "1"};

@@ -10,6 +10,7 @@ import dev.weir.cli.ManualFixture.Step;
 import dev.weir.cli.ManualPage.Block;
 import dev.weir.cli.TempProject.Result;
 import dev.weir.core.sql.Sql;
+import dev.weir.s3.fixture.S3Server;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,5 +1,8 @@
 package dev.weir.cli;
 
+import dev.weir.kafka.fixture.KafkaBroker;
+import dev.weir.notify.fixture.WebhookReceiver;
+import dev.weir.s3.fixture.S3Server;
 import dev.weir.testkit.PostgresServer;
 import java.net.InetAddress;
 import java.net.URI;
@@ -17,7 +20,7 @@ import org.subethamail.smtp.server.SMTPServer;
 final class ManualServers implements AutoCloseable {
   private static final Pattern VARIABLE = Pattern.compile("%([A-Z0-9_]+)%");
 
-  final Receiver webhook = new Receiver();
+  final WebhookReceiver webhook = new WebhookReceiver();
   private final SMTPServer smtp =
       SMTPServer.port(0)
           .bindAddress(InetAddress.getLoopbackAddress())

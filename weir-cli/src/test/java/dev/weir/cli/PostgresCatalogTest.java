@@ -3,6 +3,7 @@ package dev.weir.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Scratch;
+import dev.weir.notify.fixture.WebhookReceiver;
 import dev.weir.testkit.PostgresServer;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,7 @@ class PostgresCatalogTest {
       project.contract(
           "orders", TempProject.ORDERS + "checks: [{change: {metric: row_count, max: 1}}]");
       project.contract("copy", "from: {sql: select * from orders}\nchecks: [anomaly: row_count]");
-      try (Receiver hook = new Receiver()) {
+      try (WebhookReceiver hook = new WebhookReceiver()) {
         project.write(
             "weir.yml",
             project.read("weir.yml")

@@ -2,6 +2,7 @@ package dev.weir.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.kafka.fixture.KafkaBroker;
 import dev.weir.pipeline.fixture.PipelineProject;
 import dev.weir.pipeline.fixture.ProjectFolder;
 import dev.weir.testkit.PostgresServer;

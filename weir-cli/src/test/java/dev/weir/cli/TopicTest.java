@@ -1,6 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.core.sql.Sql;
+import dev.weir.kafka.fixture.KafkaBroker;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,10 +47,5 @@ abstract class TopicTest {
 
   List<String> clicks() {
     return project.rows("select * from clicks order by all");
-  }
-
-  List<String> quarantine() {
-    return project.rows(
-        "select partition, \"offset\", errors[1].reason from quarantine.clicks order by all");
   }
 }
