@@ -4,11 +4,43 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.cli.TempProject.Result;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
-class CheckCommandTest extends GxTest {
+class CheckCommandTest {
   private static final String UNIQUE_ID =
-      suite(expect("column_values_to_be_unique", "'column': 'id'"));
+      "expectations: [{type: expect_column_values_to_be_unique, kwargs: {column: id}}]";
+
+  @TempDir Path temp;
+  private TempProject folder;
+
+  @BeforeEach
+  void createFolder() {
+    folder = new TempProject(temp);
+  }
+
+  private Result check(Path data, String suite, String... options) {
+    List<String> args =
+        new ArrayList<>(
+            List.of(
+                "check", data.toString(), "--json", "--suite=" + folder.write("suite.yml", suite)));
+    args.addAll(List.of(options));
+    return TempProject.command(args.toArray(String[]::new));
+  }
+
+  private Path parquet(String query) {
+    Path file = temp.resolve("data.parquet");
+    TempProject.execute("jdbc:duckdb:", "copy (" + query + ") to '" + file + "'");
+    return file;
+  }
+
+  /** Returns a part of the first result, as JSON with single quotes. */
+  private static String first(Result result, String path) {
+    return result.json().at("/results/0" + path).toString().replace('"', '\'');
+  }
 
   private Result checkWith(String csv, String contract) {
     return TempProject.command(
