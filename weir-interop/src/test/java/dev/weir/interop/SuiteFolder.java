@@ -27,6 +27,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -116,7 +117,7 @@ public record SuiteFolder(Path root) {
           return new Report(
               verdict.exitCode().number(),
               CheckText.of(name, verdict, new TerminalStyle(false)) + String.join("\n", notes),
-              Json.pretty(GxValidationJson.of(name, contract, verdict)));
+              Json.pretty(GxValidationJson.of(name, contract, verdict, Clock.systemUTC())));
         });
   }
 
