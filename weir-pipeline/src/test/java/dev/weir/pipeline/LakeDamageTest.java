@@ -3,6 +3,7 @@ package dev.weir.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Scratch;
+import dev.weir.core.journal.TableStatistics;
 import dev.weir.core.parquet.ParquetFooter;
 import dev.weir.pipeline.fixture.LakeDamage;
 import dev.weir.pipeline.fixture.LakeDamage.Harm;
@@ -72,7 +73,8 @@ class LakeDamageTest extends OrdersFixture {
     assertThat(project.rows("from one")).containsExactly("1");
 
     LakeDamage.flip(LakeDamage.files(project, "tables.one", Kind.DATA).get(0), 20);
-    project.rollback(4).exits(0).says("The table one is damaged");
+    project.rollback(4).exits(0);
+    project.writeDocs(TableStatistics.Effort.QUICK).says("The table one is damaged");
     assertThat(project.ids()).containsExactly("1", "2", "3");
     project.readiness("one").exits(3);
   }
