@@ -1,0 +1,57 @@
+package dev.weir.lake.catalog.database;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.core.Progress;
+import dev.weir.lake.Lake;
+import dev.weir.lake.TestLake;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Makes a catalog of format 1 by taking away what format 2 adds. */
+@ParameterizedClass
+@EnumSource(TestLake.Backend.class)
+class CatalogMigrationTest {
+  @Parameter TestLake.Backend backend;
+  @TempDir Path temp;
+  private TestLake lake;
+
+  @BeforeEach
+  void chooseCatalog() {
+    lake = new TestLake(temp.resolve("project"), backend);
+  }
+
+  @Test
+  void readersChangeNothingAndTheFirstWriterMigrates() {
+    lake.publish(1);
+    String added =
+        "spellings bases moments removed_rows checksums damage markings lineage contents file_times"
+            + " corrections parts";
+    Stream.of(added.split(" ")).forEach(table -> lake.alterCatalog("DROP TABLE weir_" + table));
+    lake.alterCatalog("UPDATE weir_lake SET format_version = 1");
+
+    assertThat(lake.ids("orders")).containsExactly(1L);
+    assertThat(number("SELECT count(*) FROM weir_checksums")).isZero();
+    assertThat(number("SELECT format_version FROM weir_lake")).isEqualTo(1);
+
+    try (Lake opened = Lake.require(lake.settings())) {
+      opened.lock(Progress.NONE).close();
+    }
+
+    assertThat(number("SELECT format_version FROM weir_lake")).isEqualTo(2);
+    assertThat(number("SELECT count(*) FROM weir_checksums WHERE path LIKE '%.parquet'"))
+        .isEqualTo(1);
+    lake.publish(2);
+    assertThat(lake.ids("orders")).containsExactly(1L, 2L);
+  }
+
+  private long number(String sql) {
+    return lake.read(opened -> opened.database().number(sql));
+  }
+}
