@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>weir-lake</artifactId>
-  <description>The raw store, Iceberg tables, releases, the lock and the run</description>
+  <description>Storage alone: raw copies, Iceberg tables, the catalog, the lease and upkeep</description>
 
   <dependencies>
     <dependency>
@@ -37,6 +37,17 @@
     <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.20</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -1,16 +1,12 @@
-package dev.weir.cli;
+package dev.weir.pipeline.publish;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
 import dev.weir.core.result.RunResult;
-import dev.weir.lake.Lake;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
+import dev.weir.pipeline.fixture.CallResult;
+import dev.weir.pipeline.fixture.OrdersFixture;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -19,7 +15,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class LakeSafetyTest extends ProjectTest {
+/** Whole runs that fail in their commit, meet a rival or lose their lease. */
+class RunSafetyTest extends OrdersFixture {
   private void publishFirstNight() {
     project.contract("total", "from: {sql: 'select sum(amount) as amount from orders'}");
     project.orders(1, "1,10");
@@ -64,17 +61,6 @@ class LakeSafetyTest extends ProjectTest {
   }
 
   @Test
-  void readerSeesOneReleaseAndHoldsNobodyUp() {
-    publishFirstNight();
-    try (Lake reader = Lake.require(project.settings(Progress.NONE))) {
-      assertThat(reader.history().latestRelease()).isEqualTo(1);
-      project.run(0);
-      assertThat(reader.history().latestRelease()).isEqualTo(1);
-      assertThat(reader.deliveries().all()).hasSize(1);
-    }
-  }
-
-  @Test
   void secondRunWaitsForTheFirstAndLoadsNothingTwice() {
     publishFirstNight();
     List<CompletableFuture<RunResult>> second = new ArrayList<>();
@@ -98,8 +84,8 @@ class LakeSafetyTest extends ProjectTest {
   @Test
   void twoFirstRunsCreateOneLake() {
     project.orders(1, "1,10");
-    CompletableFuture<TempProject.Result> other =
-        CompletableFuture.supplyAsync(() -> project.weir("run"));
+    CompletableFuture<CallResult<RunResult>> other =
+        CompletableFuture.supplyAsync(() -> project.run());
     project.run(0);
     other.join().exits(0);
     assertThat(project.ids()).containsExactly("1");
@@ -122,25 +108,6 @@ class LakeSafetyTest extends ProjectTest {
     assertSecondNightLoadsOnce();
   }
 
-  @Test
-  void runAfterOneThatDiedSaysSoAndWritesTheReport() {
-    project.orders(1, "1,10");
-    project.run(0);
-    project.write("lake/docs/index.html", "of an earlier run");
-    project.alterCatalog("UPDATE weir_lock SET holder = 'dead'");
-    project.run(0).says("did not finish");
-    assertThat(project.read("lake/docs/index.html")).contains("orders");
-  }
-
-  @Test
-  void otherFormatVersionIsRefused() {
-    publishFirstNight();
-    project.alterCatalog("UPDATE weir_lake SET format_version = 3");
-    project.run(3).says("format version 3");
-    project.weir("status").exits(3);
-    project.weir("sql", "from orders").exits(3);
-  }
-
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -153,33 +120,6 @@ class LakeSafetyTest extends ProjectTest {
     project.alterCatalog(change);
     project.orders(2, "7,7");
     project.run(3).says("not those of lake format 2", "Restore the catalog");
-    project.weir("status").exits(3).says("not those of lake format 2");
-  }
-
-  @Test
-  void movedLakeIsRefused() throws IOException {
-    publishFirstNight();
-    TempProject moved = new TempProject(Files.move(project.root(), temp.resolve("moved")));
-    moved.run(3).says("was moved or copied from");
-    moved.weir("sql", "from orders").exits(3);
-    assertThat(project.root()).doesNotExist();
-  }
-
-  @Test
-  void folderWithOtherFilesDoesNotBecomeALake() {
-    project.write("weir.yml", "lake: data");
-    Path mine = project.write("data/work/thesis.txt", "mine");
-    project.orders(1, "1,10");
-    project.run(2).says("it holds 'work'");
-    assertThat(mine).hasContent("mine");
-  }
-
-  @Test
-  void lakeIsForItsOwnerOnly() throws IOException {
-    project.run(0);
-    assertThat(
-            PosixFilePermissions.toString(
-                Files.getPosixFilePermissions(project.root().resolve("lake"))))
-        .isEqualTo("rwx------");
+    project.status().exits(3).says("not those of lake format 2");
   }
 }

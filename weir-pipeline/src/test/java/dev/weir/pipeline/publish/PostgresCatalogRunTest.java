@@ -1,0 +1,84 @@
+package dev.weir.pipeline.publish;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.pipeline.fixture.OrdersFixture;
+import dev.weir.pipeline.fixture.ProjectFolder;
+import dev.weir.testkit.PostgresServer;
+import java.util.List;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+
+/** Whole runs on a lake whose catalog is in PostgreSQL. */
+class PostgresCatalogRunTest extends OrdersFixture {
+  @Test
+  void manifestsOddBytesAndRedactionAreStoredAsInSqlite() {
+    PostgresServer.Database database = project.usePostgres();
+    String contract = ProjectFolder.ORDERS.replace("csv'}", "csv', manifest: m.json}");
+    project.contract("orders", contract);
+    for (String night : List.of("a", "B")) {
+      project.write(
+          "inbox/" + night + "/orders.csv",
+          "id,amount\n" + (night.equals("B") ? "1,10" : "2,-7731") + "\n");
+      project.write("inbox/" + night + "/m.json", "{\"files\": [{\"name\": \"orders.csv\"}]}");
+    }
+    project.run(1);
+    assertThat(project.ids()).containsExactly("1");
+    project.contract("orders", contract.replace("amount: {", "amount: {sensitive: true, "));
+    project.run(1).says("no longer show values");
+    assertThat(database.column("select outcome from weir_outcomes"))
+        .isNotEmpty()
+        .noneMatch(outcome -> outcome.contains("-7731"));
+    project.write("inbox/a/m.json", "{\"files\": [{\"name\": \"a\\u0000b\"}]}");
+    project.run(1);
+  }
+
+  /**
+   * The kept lake of format 1 has a SQLite catalog, so this one is made by taking format 2 back.
+   */
+  @Test
+  void firstRunMigratesAndStillKnowsTheEarlierFiles() {
+    PostgresServer.Database database = project.usePostgres();
+    project.orders(1, "1,10");
+    project.run(0);
+    database.execute(
+        "DROP TABLE weir_spellings, weir_bases, weir_moments, weir_removed_rows, weir_checksums,"
+            + " weir_damage, weir_markings, weir_lineage, weir_contents, weir_file_times,"
+            + " weir_corrections, weir_parts",
+        "UPDATE weir_lake SET format_version = 1");
+
+    assertThat(project.ids()).containsExactly("1");
+    project.readiness().exits(0);
+    assertThat(database.column("SELECT format_version FROM weir_lake")).containsExactly("1");
+
+    project.write("inbox/1_copy/orders.csv", project.read("inbox/1/orders.csv"));
+    project.orders(2, "2,20");
+    project.run(0);
+    assertThat(database.column("SELECT format_version FROM weir_lake")).containsExactly("2");
+    assertThat(project.ids()).containsExactly("1", "2");
+  }
+
+  @Nested
+  class Safety extends RunSafetyTest {
+    @Override
+    protected void chooseCatalog() {
+      project.usePostgres();
+    }
+  }
+
+  @Nested
+  class Releases extends ReleaseTest {
+    @Override
+    protected void chooseCatalog() {
+      project.usePostgres();
+    }
+  }
+
+  @Nested
+  class OtherEngines extends StockIcebergTest {
+    @Override
+    protected void chooseCatalog() {
+      project.usePostgres();
+    }
+  }
+}
