@@ -64,6 +64,7 @@ final class FollowReporter implements Follower.Listener {
         new Follower(
             () -> Project.read(Settings.read(weir.folder(), engine, weir.environment())),
             pace,
+            Clock.systemUTC(),
             this);
     try (MonitoringServer served = "off".equals(listen) ? null : serve(listen)) {
       monitor = served;

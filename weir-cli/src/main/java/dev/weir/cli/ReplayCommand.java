@@ -3,7 +3,8 @@ package dev.weir.cli;
 import dev.weir.core.ExitCode;
 import dev.weir.core.project.Project;
 import dev.weir.core.settings.Settings;
-import dev.weir.pipeline.run.Replay;
+import dev.weir.pipeline.Pipeline;
+import dev.weir.pipeline.RunListener;
 import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.text.RunText;
 import java.util.LinkedHashSet;
@@ -38,20 +39,21 @@ final class ReplayCommand implements Subcommand {
   public ExitCode run(WeirCommand weir) {
     Settings settings = weir.settings();
     DataDocsUpdater docs = weir.dataDocs(settings);
-    return Replay.execute(
-            Project.read(settings),
-            tables,
-            dryRun ? Replay.Mode.DRY_RUN : Replay.Mode.PUBLISH,
-            (run, journal) -> {
-              weir.print(
-                  () -> run,
-                  style ->
-                      RunText.ofReplay(
-                          journal.project(), tables, run, docs.path(), weir.command(), style));
-              if (run.release() != null) {
-                docs.update(run, journal);
-              }
-            })
+    Project project = Project.read(settings);
+    RunListener listener =
+        (run, journal) -> {
+          weir.print(
+              () -> run,
+              style ->
+                  RunText.ofReplay(
+                      journal.project(), tables, run, docs.path(), weir.command(), style));
+          if (run.release() != null) {
+            docs.update(run, journal);
+          }
+        };
+    return (dryRun
+            ? Pipeline.dryRunReplay(project, tables, listener)
+            : Pipeline.replay(project, tables, listener))
         .exitCode();
   }
 }

@@ -9,7 +9,8 @@ import dev.weir.core.result.RunResult;
 import dev.weir.core.settings.Settings;
 import dev.weir.notify.JunitXml;
 import dev.weir.notify.Notifier;
-import dev.weir.pipeline.run.Run;
+import dev.weir.pipeline.Pipeline;
+import dev.weir.pipeline.RunListener;
 import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.text.RunText;
 import java.nio.file.Path;
@@ -121,9 +122,9 @@ final class RunCommand implements Subcommand {
             .get("notify")
             .map(notify -> Notifier.read(notify, project, Clock.systemUTC()));
     RunResult result =
-        Run.execute(
+        Pipeline.run(
             project,
-            new Run.Reporter() {
+            new RunListener() {
               @Override
               public void stopped(String secrecy) {
                 docs.withdraw(secrecy);

@@ -12,7 +12,7 @@ import dev.weir.core.project.OutputFileGuard;
 import dev.weir.core.project.Project;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.store.ObjectStore;
-import dev.weir.pipeline.run.Reports;
+import dev.weir.pipeline.Pipeline;
 import dev.weir.report.ShellCommands;
 import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.text.ProgressBar;
@@ -179,7 +179,7 @@ final class WeirCommand {
 
   DataDocsUpdater dataDocs(Settings settings) {
     return new DataDocsUpdater(
-        settings, reader -> Reports.read(Project.read(settings), reader), this::warn);
+        settings, reader -> Pipeline.readJournal(Project.read(settings), reader), this::warn);
   }
 
   /** Leaves for Spark's driver if the engine is Spark. */

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Describes one table: where it comes from, its columns and its checks.
  *
- * @param origin {@link Origin#NONE} in a contract that only {@code weir check} uses
+ * @param origin {@link Origin#none} in a contract that only {@code weir check} uses
  * @param missing the texts that stand for a missing value, beside the empty one
  * @param maxWait how long a delivery may wait for a file before it is blocked
  * @param definition the text it was read from, with that of its suite
@@ -72,7 +72,7 @@ public record Contract(
         table,
         null,
         null,
-        Origin.NONE,
+        Origin.none(),
         Load.APPEND,
         List.of(),
         ExtraColumns.KEEP,

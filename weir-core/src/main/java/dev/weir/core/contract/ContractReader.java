@@ -102,7 +102,7 @@ public final class ContractReader {
       }
     }
     root.allowing(KEYS);
-    Origin given = root.get("from").map(from -> origin(from, origins)).orElse(Origin.NONE);
+    Origin given = root.get("from").map(from -> origin(from, origins)).orElse(Origin.none());
     boolean isProduct = given.asProduct().isPresent();
     IneffectiveKeys.refuse(root, given);
     Load load =

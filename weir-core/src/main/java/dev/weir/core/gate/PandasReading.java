@@ -39,7 +39,7 @@ record PandasReading(List<String> gappy, List<String> padded, Map<String, String
   /** Changes nothing for a contract, or for a file that has types. */
   static PandasReading of(Engine engine, Contract contract, Records records) {
     boolean isSuite =
-        contract.origin().equals(Origin.NONE)
+        contract.origin().equals(Origin.none())
             && contract.columns().isEmpty()
             && contract.missing().isEmpty()
             && !contract.checks().isEmpty()

@@ -18,10 +18,11 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed interface Origin permits Source, Feed, Topic, Product, Origin.None {
   /** The origin of a contract without {@code from}, which only {@code weir check} can use. */
-  Origin NONE = new None();
-
-  /** See {@link #NONE}. */
   record None() implements Origin {}
+
+  static Origin none() {
+    return new None();
+  }
 
   default Optional<Source> asSource() {
     return Optional.empty();

@@ -116,9 +116,9 @@ public record Project(
     return files.getOrDefault(table, Settings.TABLES + "/" + table + ".yml");
   }
 
-  /** Returns a table's origin, or {@link Origin#NONE} if its contract is gone. */
+  /** Returns a table's origin, or {@link Origin#none} if its contract is gone. */
   public Origin originOf(String table) {
-    return contracts.containsKey(table) ? contract(table).origin() : Origin.NONE;
+    return contracts.containsKey(table) ? contract(table).origin() : Origin.none();
   }
 
   /** Returns the origins of one kind by table, as in {@code origins(Origin::asTopic)}. */
@@ -156,7 +156,7 @@ public record Project(
   }
 
   private static void requireOrigin(Contract contract, String name) {
-    if (contract.origin().equals(Origin.NONE)) {
+    if (contract.origin().equals(Origin.none())) {
       throw WeirException.invalid(
           String.format(
               "%s:1: 'from' is missing. Say where the table comes from, such as from: {files:"

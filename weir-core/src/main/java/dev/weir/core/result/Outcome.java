@@ -1,6 +1,7 @@
 package dev.weir.core.result;
 
 import dev.weir.core.ExitCode;
+import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +28,8 @@ public record Outcome(
 
   /** Of a product's build, or of a table's waiting records or rules. */
   public static Outcome ofTable(
-      String table, DeliveryState state, String reason, @Nullable Verdict verdict) {
-    return new Outcome(table, null, null, state, reason, verdict, null, now());
+      String table, DeliveryState state, String reason, @Nullable Verdict verdict, Clock clock) {
+    return new Outcome(table, null, null, state, reason, verdict, null, timestamp(clock));
   }
 
   /** The present moment, as results write it. */
@@ -61,5 +62,15 @@ public record Outcome(
 
   public boolean failed(String builtIn) {
     return verdict != null && verdict.failed(builtIn);
+  }
+
+  /** Returns the present moment as results write it. */
+  public static String timestamp(Clock clock) {
+    return clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
+  }
+
+  /** Returns the outcome of a table that a verdict blocks. */
+  public static Outcome blocked(String table, Verdict verdict, Clock clock) {
+    return ofTable(table, DeliveryState.BLOCKED, verdict.reason(), verdict, clock);
   }
 }

@@ -99,7 +99,7 @@ final class OdcsExporter {
             .with("status", "active")
             .withIf(contract.owner() != null, "team", OrderedMap.of("name", contract.owner()))
             .with("schema", List.of(object));
-    if (!contract.origin().equals(Origin.NONE)) {
+    if (!contract.origin().equals(Origin.none())) {
       pending.note("left out 'from', and how deliveries are found and read");
     }
     return new ExportedContract(YamlWriter.document(root), pending.notes());

@@ -1,29 +1,14 @@
 package dev.weir.pipeline.collect;
 
-import dev.weir.core.Progress;
-import dev.weir.core.contract.Contract;
-import dev.weir.core.project.Project;
-import dev.weir.pipeline.cache.BlockedTableCache;
 import java.util.function.Predicate;
 
 /**
- * How much one run does: all that there is, or a follower's batch.
+ * How much the collect step takes.
  *
- * @param reads whether to look at a table's source; if not, what the last run found stands
- * @param waiting hears of the wait for the lock, and may end it by throwing
+ * @param reads whether to look at a table's source; if not, what the last run found there stands
+ * @param waitsForSources whether to wait for uploads and brokers, and to read each topic to its
+ *     end. A follower does not, because it looks again in a moment.
  */
-public record CollectRequest(
-    boolean isFollowing,
-    Predicate<Contract> reads,
-    TopicConnections taps,
-    BlockedTableCache standstills,
-    Progress waiting) {
-  public static CollectRequest whole(Project project, TopicConnections taps) {
-    return new CollectRequest(
-        false,
-        contract -> true,
-        taps,
-        new BlockedTableCache(),
-        project.settings().engine().progress());
-  }
+public record CollectRequest(Predicate<String> reads, boolean waitsForSources) {
+  public static final CollectRequest EVERYTHING = new CollectRequest(table -> true, true);
 }

@@ -1,219 +1,102 @@
 package dev.weir.pipeline.collect;
 
-import dev.weir.core.Names;
-import dev.weir.core.WeirException;
-import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.EngineSession;
-import dev.weir.core.gate.Gate;
-import dev.weir.core.origin.Source;
+import dev.weir.core.project.Project;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.database.Lease;
-import dev.weir.lake.store.RawCopy;
+import dev.weir.pipeline.plan.Collected;
 import dev.weir.pipeline.plan.NotReady;
 import dev.weir.pipeline.read.LakeView;
-import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
-/** Keeps a raw copy of whatever is new at a table's source, and enters it as a delivery. */
+/**
+ * The collect step. It keeps a raw copy of whatever is new at each table's source, and enters it in
+ * the catalog as a delivery. A source that cannot be read stops only its own table.
+ */
 public final class Collector {
-  private final Lake lake;
-  private final Lease lease;
-  private final EngineSession bench;
-  private final Settings settings;
-  private final DeliveryStore deliveries;
-  private final long arrival;
-  private final List<String> notices = new ArrayList<>();
-  private final Map<String, Outcome> unfinished = new TreeMap<>();
-  private final LakeView run;
+  private Collector() {}
 
-  private final CollectRequest round;
+  public static Collected collect(
+      LakeView view, Lease lease, CollectRequest request, TopicConnections topics) {
+    DeliveryStore deliveries = view.lake().deliveries();
+    CollectContext context =
+        new CollectContext(
+            view.project(), view.lake(), view.session(), lease, deliveries.nextArrival());
+    List<String> notices = new ArrayList<>();
+    Map<String, Outcome> stalls = new TreeMap<>();
+    Consumer<Outcome> stall = outcome -> stalls.put(outcome.table(), outcome);
+    FileCollector files = new FileCollector(context, request, view, notices::add);
+    ManifestFiles manifests = new ManifestFiles(context);
 
-  public Collector(LakeView run, Lease lease, CollectRequest round) {
-    this.round = round;
-    this.run = run;
-    this.lake = run.lake();
-    this.lease = lease;
-    this.bench = run.bench();
-    this.settings = run.project().settings();
-    this.deliveries = lake.deliveries();
-    this.arrival = deliveries.nextArrival();
-  }
+    files.forEachSource(files::collect).forEach(stall);
+    new FeedCollector(context, notices::add).collect(request.reads()).forEach(stall);
+    new TopicCollector(context, request, topics).collect().forEach(stall);
+    files
+        .forEachSource(
+            (table, source) -> {
+              manifests.discover(table, source);
+              return Optional.empty();
+            })
+        .forEach(stall);
 
-  public List<String> notices() {
-    return notices;
-  }
-
-  /** For each table whose files could not be read, or have been written for too long. */
-  public List<Outcome> blocks() {
-    return unfinished.values().stream()
-        .filter(stall -> stall.state() == DeliveryState.BLOCKED)
-        .toList();
-  }
-
-  /**
-   * The open deliveries of linked tables. While one of their files is still being written the new
-   * drop is not whole, and its children would be taken for orphans.
-   */
-  public List<Delivery> ready(List<Contract> linked) {
-    List<String> tables = linked.stream().map(Contract::table).toList();
-    boolean isWhole = tables.size() == 1 || Collections.disjoint(tables, unfinished.keySet());
-    if (!isWhole && tables.stream().anyMatch(table -> !deliveries.open(table).isEmpty())) {
-      notices.add(
-          "The new files of " + Names.list(tables) + " publish together, so they all wait.");
-    }
-    return tables.stream()
-        .flatMap(
-            table ->
-                deliveries.open(table).stream()
-                    .takeWhile(
-                        delivery ->
-                            isWhole
-                                || delivery.state() != DeliveryState.PENDING
-                                || delivery.arrival() < arrival))
-        .toList();
-  }
-
-  /** Takes all files, and then their manifests. Returns what those hold up, by delivery. */
-  public Map<Long, NotReady> collect() {
-    ManifestFiles manifests = new ManifestFiles(run, lease, arrival);
-    forEachSource(this::collect);
-    new FeedCollector(run, lease, arrival, notices::add)
-        .collect(round.reads())
-        .forEach(stall -> unfinished.put(stall.table(), stall));
-    new TopicCollector(run, lease, arrival, round)
-        .collect()
-        .forEach(stall -> unfinished.put(stall.table(), stall));
-    forEachSource((contract, source) -> manifests.discover(contract.table(), source));
-    for (String table : run.project().contracts().keySet()) {
-      if (!round.reads().test(run.project().contract(table))) {
-        deliveries.stall(table).ifPresent(stall -> unfinished.put(table, stall));
-      } else if (unfinished.containsKey(table) || deliveries.stall(table).isPresent()) {
-        lease.write(() -> deliveries.setStall(table, unfinished.get(table)));
+    for (String table : view.project().contracts().keySet()) {
+      if (!request.reads().test(table)) {
+        deliveries.stall(table).ifPresent(stall);
+      } else if (stalls.containsKey(table) || deliveries.stall(table).isPresent()) {
+        lease.write(() -> deliveries.setStall(table, stalls.get(table)));
       }
     }
-    return new ManifestMatcher(run, lease, manifests).apply();
+    Map<Long, NotReady> notReady = new HashMap<>(new ManifestMatcher(context, manifests).apply());
+    deliveries.open().stream()
+        .filter(Delivery::isUndone)
+        .forEach(undone -> notReady.put(undone.id(), NotReady.UNDONE));
+    return new Collected(context.arrival(), Map.copyOf(notReady), stalls, List.copyOf(notices));
   }
 
-  /** What cannot be read stops its own table alone. */
-  private void forEachSource(BiConsumer<Contract, Source> step) {
-    for (Contract contract : run.project().contracts().values()) {
-      if (contract.origin() instanceof Source source && round.reads().test(contract)) {
-        try {
-          step.accept(contract, source);
-        } catch (WeirException e) {
-          if (!(e.getCause() instanceof IOException)) {
-            throw e;
-          }
-          unfinished.put(contract.table(), unreadable(contract, source, e));
-        }
+  /** Returns what the last run found at the sources, for a command that does not look at them. */
+  public static Collected lastFound(Project project, Lake lake) {
+    Map<String, Outcome> stalls = new TreeMap<>();
+    project
+        .contracts()
+        .keySet()
+        .forEach(
+            table -> lake.deliveries().stall(table).ifPresent(stall -> stalls.put(table, stall)));
+    Map<Long, NotReady> notReady = new HashMap<>();
+    for (Delivery delivery : lake.deliveries().open()) {
+      boolean isUnconfirmed =
+          lake.manifests()
+              .of(delivery)
+              .map(listing -> !listing.confirmed())
+              .orElseGet(
+                  () ->
+                      delivery.isAbsent()
+                          || project
+                              .originOf(delivery.table())
+                              .manifestOf(delivery.path())
+                              .isPresent());
+      if (isUnconfirmed) {
+        String reason =
+            delivery.reason().isEmpty()
+                ? "It waits for a run to compare it with its manifest."
+                : delivery.reason();
+        notReady.put(
+            delivery.id(),
+            lake.history()
+                .verdict(delivery)
+                .filter(verdict -> delivery.state() == DeliveryState.BLOCKED)
+                .map(NotReady::blocked)
+                .orElse(new NotReady(reason, null)));
       }
     }
-  }
-
-  public static Outcome unreadable(Contract contract, Source source, WeirException cause) {
-    NotReady holdup = NotReady.blocked(Gate.stopped(cause));
-    return stall(contract, source.whereabouts(), holdup, Outcome.now());
-  }
-
-  static Outcome stall(Contract contract, String path, NotReady holdup, String since) {
-    return new Outcome(
-        contract.table(),
-        null,
-        path,
-        holdup.state(),
-        holdup.reason(),
-        holdup.verdict(),
-        null,
-        since);
-  }
-
-  private void collect(Contract contract, Source source) {
-    Map<String, DeliveryStore.Seen> seen = deliveries.seen(contract.table());
-    List<Source.Arrival> offered = source.arrivals(settings);
-    if (offered.isEmpty() && seen.isEmpty()) {
-      notices.add(
-          contract.table() + ": nothing has been delivered at " + source.whereabouts() + " yet.");
-    }
-    for (Source.Arrival offer : offered) {
-      DeliveryStore.Seen before = seen.get(offer.path());
-      if (before != null && offer.hasVersion(before.version())) {
-        continue;
-      }
-      RawCopy copy =
-          (!round.isFollowing() || offer.seemsComplete()) && offer.awaitComplete(bench.progress())
-              ? lake.raw().keep(contract.table(), offer, bench).orElse(null)
-              : null;
-      if (copy == null) {
-        // Later files wait too, or they would overtake it.
-        String since =
-            deliveries
-                .stall(contract.table())
-                .filter(stall -> offer.path().equals(stall.path()))
-                .map(Outcome::at)
-                .orElse(Outcome.now());
-        NotReady holdup = NotReady.waiting("the rest of " + offer.path(), since, contract);
-        unfinished.put(contract.table(), stall(contract, offer.path(), holdup, since));
-        notices.add(
-            contract.table()
-                + ": "
-                + offer.path()
-                + " is still being written. A later run takes it.");
-        return;
-      }
-      Runnable entry =
-          before != null && before.sha256().equals(copy.sha256())
-              ? () -> {}
-              : entry(contract, offer, copy);
-      lease.write(
-          () -> {
-            deliveries.recordSeen(
-                contract.table(),
-                offer.path(),
-                new DeliveryStore.Seen(offer.version(), copy.sha256()));
-            entry.run();
-          });
-    }
-  }
-
-  /** Returns what to write to the catalog. Files are compared first, because that can take long. */
-  private Runnable entry(Contract contract, Source.Arrival offer, RawCopy copy) {
-    List<Delivery> earlier = deliveries.atPath(contract.table(), offer.path());
-    for (Delivery announced : earlier) {
-      if (announced.isAbsent() && announced.state().isOpen()) {
-        return () -> deliveries.fill(announced, copy);
-      }
-    }
-    OverwrittenFile overwrite = new OverwrittenFile(run, contract, earlier, offer, copy);
-    return () -> {
-      for (Delivery old : overwrite.superseded()) {
-        deliveries.update(
-            old.outcome(
-                DeliveryState.SUPERSEDED, "A newer file took its path.", null, lake.clock()));
-        notices.add(
-            contract.table()
-                + ": a newer file took the place of "
-                + old
-                + ", which was never published.");
-      }
-      if (overwrite.isNewDelivery()) {
-        Optional<Delivery> first = overwrite.superseded().stream().findFirst();
-        long id =
-            deliveries.add(
-                contract.table(), offer, first.map(Delivery::arrival).orElse(arrival), copy);
-        offer.modified().ifPresent(time -> lake.identities().setModified(id, time));
-        first.ifPresent(old -> lake.identities().setCorrection(id, old.id()));
-      }
-    };
+    return new Collected(0, Map.copyOf(notReady), stalls, List.of());
   }
 }

@@ -7,23 +7,19 @@ import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.origin.Feed;
-import dev.weir.core.project.Project;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
+import dev.weir.core.result.Verdict;
 import dev.weir.lake.RawStore;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryStore;
-import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.store.RawCopy;
-import dev.weir.pipeline.plan.NotReady;
-import dev.weir.pipeline.read.LakeView;
+import dev.weir.pipeline.plan.Drops;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -34,28 +30,14 @@ import org.jspecify.annotations.Nullable;
  * a run that is killed has taken all of a snapshot or none.
  */
 public final class FeedCollector {
-  private final LakeView run;
-  private final Lease lease;
+  private final CollectContext context;
   private final DeliveryStore deliveries;
-  private final long arrival;
   private final Consumer<String> notices;
 
-  FeedCollector(LakeView run, Lease lease, long arrival, Consumer<String> notices) {
+  FeedCollector(CollectContext context, Consumer<String> notices) {
+    this.context = context;
+    this.deliveries = context.lake().deliveries();
     this.notices = notices;
-    this.run = run;
-    this.lease = lease;
-    this.deliveries = run.lake().deliveries();
-    this.arrival = arrival;
-  }
-
-  /** The tables of each group of feeds. */
-  public static Collection<List<Contract>> groups(Project project) {
-    return project.contracts().values().stream()
-        .filter(contract -> contract.origin().asFeed().isPresent())
-        .collect(
-            Collectors.groupingBy(
-                contract -> feed(contract).group(), TreeMap::new, Collectors.toList()))
-        .values();
   }
 
   private static Feed feed(Contract contract) {
@@ -63,33 +45,32 @@ public final class FeedCollector {
   }
 
   /** Returns why a group could not be read, for each of its tables. Other groups go on. */
-  List<Outcome> collect(Predicate<Contract> isRead) {
+  List<Outcome> collect(Predicate<String> isRead) {
     List<Outcome> stalls = new ArrayList<>();
-    for (List<Contract> group : groups(run.project())) {
-      if (!isRead.test(group.get(0))) {
+    for (List<Contract> group : Drops.feedGroups(context.project())) {
+      if (!isRead.test(group.get(0).table())) {
         continue;
       }
       List<Reading> readings = group.stream().map(Reading::new).toList();
       try (Feed.Session session =
           feed(group.get(0))
               .open(
-                  run.project().settings(),
+                  context.project().settings(),
                   group.stream().map(FeedCollector::feed).toList(),
-                  run.bench())) {
+                  context.session())) {
         readings.forEach(reading -> reading.take(session));
       } catch (WeirException e) {
         WeirException told = e;
         for (Contract contract : group) {
           told = told.reworded(feed(contract)::hideVariables);
         }
-        NotReady holdup = NotReady.blocked(Gate.stopped(told, group));
+        Verdict verdict = Gate.stopped(told, group);
         group.forEach(
             contract ->
-                stalls.add(
-                    Collector.stall(contract, feed(contract).group(), holdup, Outcome.now())));
+                stalls.add(context.unreadable(contract.table(), feed(contract).group(), verdict)));
         continue;
       }
-      lease.write(() -> readings.forEach(Reading::enter));
+      context.lease().write(() -> readings.forEach(Reading::enter));
     }
     return stalls;
   }
@@ -135,7 +116,7 @@ public final class FeedCollector {
             taken = session.take(feed, past(), out);
             return taken.isNew() && !isUnchanged(taken);
           };
-      copy = run.lake().raw().keep(table, path, bytes, run.bench()).orElse(null);
+      copy = context.lake().raw().keep(table, path, bytes, context.session()).orElse(null);
     }
 
     private Feed.@Nullable Past past() {
@@ -160,7 +141,8 @@ public final class FeedCollector {
         BitSet gone = removed.getOrDefault(delivery.id(), new BitSet());
         if (delivery.state() != DeliveryState.REPLACED
             && !Objects.equals(delivery.delivered(), (long) gone.cardinality())) {
-          delivered.add(new Feed.Delivered(delivery.id(), run.lake().raw().file(delivery), gone));
+          delivered.add(
+              new Feed.Delivered(delivery.id(), context.lake().raw().file(delivery), gone));
         }
       }
       return delivered;
@@ -200,10 +182,10 @@ public final class FeedCollector {
                       DeliveryState.SUPERSEDED,
                       "Its source was read again.",
                       null,
-                      run.lake().clock())));
+                      context.lake().clock())));
       if (copy != null) {
         deliveries.recordSeen(table, path, new DeliveryStore.Seen(version(now), now.fingerprint()));
-        deliveries.add(table, path, "", arrival, copy);
+        deliveries.add(table, path, "", context.arrival(), copy);
       } else if (!standing.isEmpty()) {
         Delivery last = standing.get(standing.size() - 1);
         advance(last, now);

@@ -15,7 +15,6 @@ import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.lake.store.FileHashes;
 import dev.weir.pipeline.plan.NotReady;
-import dev.weir.pipeline.read.LakeView;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares a delivery, and the files that came with it, with one manifest. */
 public final class ManifestComparison {
-  private final LakeView run;
+  private final CollectContext context;
   private final ManifestFiles files;
   private final Settings settings;
   private final ManifestStore catalog;
@@ -35,11 +34,11 @@ public final class ManifestComparison {
   private final Map<Long, Boolean> answering = new HashMap<>();
   private final Map<List<Object>, Optional<String>> digests = new HashMap<>();
 
-  ManifestComparison(LakeView run, ManifestFiles files) {
-    this.run = run;
+  ManifestComparison(CollectContext context, ManifestFiles files) {
+    this.context = context;
     this.files = files;
-    this.settings = run.project().settings();
-    this.catalog = run.lake().manifests();
+    this.settings = context.project().settings();
+    this.catalog = context.lake().manifests();
   }
 
   public static CheckResult finding(String text) {
@@ -48,7 +47,7 @@ public final class ManifestComparison {
   }
 
   Source source(Delivery delivery) {
-    return run.project().contract(delivery.table()).origin().asSource().orElseThrow();
+    return context.project().contract(delivery.table()).origin().asSource().orElseThrow();
   }
 
   /** What is at a path of a delivery's source now. */
@@ -101,8 +100,8 @@ public final class ManifestComparison {
     if (delivery.isAbsent()) {
       return waiting(delivery, delivery.path() + ", which " + kept.path() + " lists");
     }
-    Optional<NotReady> holdup = compareOwn(delivery, kept, own);
-    return holdup.isPresent() ? holdup : compareOthers(delivery, kept, manifest);
+    Optional<NotReady> reason = compareOwn(delivery, kept, own);
+    return reason.isPresent() ? reason : compareOthers(delivery, kept, manifest);
   }
 
   private Optional<NotReady> compareOwn(
@@ -116,11 +115,11 @@ public final class ManifestComparison {
         file.modified()
             .orElse(Instant.MIN)
             .isAfter(at(delivery, kept.path()).modified().orElse(Instant.MIN));
-    if ((isNewer && !file.hasSettled(run.bench().progress())) || hasChanged(delivery)) {
+    if ((isNewer && !file.hasSettled(context.session().progress())) || hasChanged(delivery)) {
       return waiting(delivery, "the rest of " + delivery.path());
     }
     boolean isUsed =
-        run.lake().deliveries().atPath(delivery.table(), delivery.path()).stream()
+        context.lake().deliveries().atPath(delivery.table(), delivery.path()).stream()
             .filter(
                 other -> other.id() != delivery.id() && other.state() != DeliveryState.SUPERSEDED)
             .flatMap(other -> catalog.of(other).stream())
@@ -134,7 +133,7 @@ public final class ManifestComparison {
   private Optional<NotReady> compareOthers(
       Delivery delivery, ManifestStore.Kept kept, Manifest manifest) {
     List<String> missing = new ArrayList<>();
-    Optional<NotReady> holdup = Optional.empty();
+    Optional<NotReady> reason = Optional.empty();
     for (Manifest.Entry entry : manifest.files().values()) {
       Delivery other = taken(entry.path());
       if (other != null && other.state() == DeliveryState.SKIPPED) {
@@ -144,17 +143,17 @@ public final class ManifestComparison {
         Source.Arrival file = at(delivery, entry.path());
         if (!file.exists()) {
           missing.add(entry.path());
-        } else if (holdup.isEmpty()) {
-          holdup = compareUntaken(delivery, kept, entry, file);
+        } else if (reason.isEmpty()) {
+          reason = compareUntaken(delivery, kept, entry, file);
         }
       } else if (other.isAbsent()) {
         missing.add(entry.path());
-      } else if (holdup.isEmpty() && !answersForItself(other) && entry.digest() != null) {
-        holdup = mismatch(delivery, kept, entry, digest(other, entry));
+      } else if (reason.isEmpty() && !answersForItself(other) && entry.digest() != null) {
+        reason = mismatch(delivery, kept, entry, digest(other, entry));
       }
     }
     return missing.isEmpty()
-        ? holdup
+        ? reason
         : waiting(delivery, Names.list(missing) + ", which " + kept.path() + " lists");
   }
 
@@ -210,8 +209,8 @@ public final class ManifestComparison {
     Source.Arrival manifest = at(delivery, kept.path());
     Delivery copied = taken(path);
     boolean isSettled =
-        at(delivery, path).hasSettled(run.bench().progress())
-            && manifest.hasSettled(run.bench().progress())
+        at(delivery, path).hasSettled(context.session().progress())
+            && manifest.hasSettled(context.session().progress())
             && (!manifest.exists() || manifest.hasVersion(kept.version()))
             && (copied == null || !hasChanged(copied));
     return isSettled
@@ -221,12 +220,16 @@ public final class ManifestComparison {
 
   private Optional<NotReady> waiting(Delivery delivery, String what) {
     return Optional.of(
-        NotReady.waiting(what, delivery.arrivedAt(), run.project().contract(delivery.table())));
+        NotReady.waiting(
+            what,
+            delivery.arrivedAt(),
+            context.project().contract(delivery.table()),
+            context.now()));
   }
 
   private boolean hasChanged(Delivery delivery) {
     Source.Arrival now = at(delivery, delivery.path());
-    return now.exists() && !run.lake().deliveries().hasSeen(delivery.table(), now);
+    return now.exists() && !context.lake().deliveries().hasSeen(delivery.table(), now);
   }
 
   /** The delivery that stands for a path, in any table. */
@@ -235,7 +238,7 @@ public final class ManifestComparison {
         .computeIfAbsent(
             path,
             unused ->
-                run.project().contracts().values().stream()
+                context.project().contracts().values().stream()
                     .filter(contract -> !contract.isProduct())
                     .flatMap(contract -> latest(contract.table(), path).stream())
                     .findFirst())
@@ -243,7 +246,7 @@ public final class ManifestComparison {
   }
 
   Optional<Delivery> latest(String table, String path) {
-    return run.lake().deliveries().atPath(table, path).stream()
+    return context.lake().deliveries().atPath(table, path).stream()
         .filter(delivery -> delivery.state() != DeliveryState.SUPERSEDED)
         .reduce((older, newer) -> newer);
   }
@@ -252,7 +255,7 @@ public final class ManifestComparison {
     if (entry.algorithm().equals("SHA-256")) {
       return delivery.sha256();
     }
-    Path copy = run.lake().raw().file(delivery).path();
+    Path copy = context.lake().raw().file(delivery).path();
     return digests
         .computeIfAbsent(
             List.of(copy, entry.algorithm()),

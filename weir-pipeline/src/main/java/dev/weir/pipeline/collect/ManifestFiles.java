@@ -1,15 +1,13 @@
 package dev.weir.pipeline.collect;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.contract.Contract;
 import dev.weir.core.input.Manifest;
+import dev.weir.core.origin.Origin;
 import dev.weir.core.origin.Source;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.ManifestStore;
-import dev.weir.lake.catalog.database.Lease;
-import dev.weir.pipeline.read.LakeView;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,9 +23,8 @@ import java.util.function.Function;
 
 /** Finds the manifests at the sources, and keeps a raw copy of each once in a run. */
 final class ManifestFiles {
-  private final LakeView run;
-  private final Lease lease;
-  private final long arrival;
+  private final CollectContext context;
+
   private final Settings settings;
   private final Map<String, ManifestStore.Kept> current = new HashMap<>();
   private final Map<String, Map<String, String>> spellings = new HashMap<>();
@@ -35,11 +32,10 @@ final class ManifestFiles {
   private final Map<String, Set<String>> seen = new HashMap<>();
   private final Map<String, Function<String, Optional<String>>> shared = new TreeMap<>();
 
-  ManifestFiles(LakeView run, Lease lease, long arrival) {
-    this.run = run;
-    this.lease = lease;
-    this.arrival = arrival;
-    this.settings = run.project().settings();
+  ManifestFiles(CollectContext context) {
+    this.context = context;
+
+    this.settings = context.project().settings();
   }
 
   /** Also those with none of the table's files beside them yet. */
@@ -88,18 +84,21 @@ final class ManifestFiles {
           ManifestStore.Kept kept =
               last(offer).or(() -> keep(table, offer)).orElse(ManifestStore.Kept.absent(path));
           if (!kept.isAbsent()) {
-            lease.write(
-                () -> {
-                  run.lake().manifests().recordSeen(kept);
-                  paths(kept).forEach(this::announce);
-                });
+            context
+                .lease()
+                .write(
+                    () -> {
+                      context.lake().manifests().recordSeen(kept);
+                      paths(kept).forEach(this::announce);
+                    });
           }
           return kept;
         });
   }
 
   private Optional<ManifestStore.Kept> last(Source.Arrival offer) {
-    return run.lake()
+    return context
+        .lake()
         .manifests()
         .last(offer.path())
         .filter(kept -> offer.hasVersion(kept.version()));
@@ -108,9 +107,10 @@ final class ManifestFiles {
   private Optional<ManifestStore.Kept> keep(String table, Source.Arrival offer) {
     return !offer.exists()
         ? Optional.empty()
-        : run.lake()
+        : context
+            .lake()
             .raw()
-            .keep(table, offer, run.bench())
+            .keep(table, offer, context.session())
             .map(
                 copy ->
                     new ManifestStore.Kept(
@@ -118,16 +118,19 @@ final class ManifestFiles {
   }
 
   private void announce(String path) {
-    DeliveryStore deliveries = run.lake().deliveries();
-    for (Contract contract : run.project().contracts().values()) {
-      if (contract.origin() instanceof Source source
-          && source.takes(path)
-          && seen.computeIfAbsent(
-                  contract.table(), table -> new HashSet<>(deliveries.seen(table).keySet()))
-              .add(path)) {
-        deliveries.announce(contract.table(), source.at(settings, path), arrival);
-      }
-    }
+    DeliveryStore deliveries = context.lake().deliveries();
+    context
+        .project()
+        .origins(Origin::asSource)
+        .forEach(
+            (table, source) -> {
+              if (source.takes(path)
+                  && seen.computeIfAbsent(
+                          table, unused -> new HashSet<>(deliveries.seen(table).keySet()))
+                      .add(path)) {
+                deliveries.announce(table, source.at(settings, path), context.arrival());
+              }
+            });
   }
 
   /** The files that a manifest lists; none if it cannot be read. */
@@ -145,7 +148,7 @@ final class ManifestFiles {
   }
 
   private Optional<Manifest> parse(ManifestStore.Kept kept) {
-    Path copy = run.lake().raw().resolve(kept.raw());
+    Path copy = context.lake().raw().resolve(kept.raw());
     try {
       if (Files.size(copy) > Manifest.MAX_BYTES) {
         throw WeirException.invalid(

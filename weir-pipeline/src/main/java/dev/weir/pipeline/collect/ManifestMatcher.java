@@ -8,9 +8,7 @@ import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.ManifestStore;
-import dev.weir.lake.catalog.database.Lease;
 import dev.weir.pipeline.plan.NotReady;
-import dev.weir.pipeline.read.LakeView;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,23 +21,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds and records the manifest of each open delivery, before any of them is parsed. */
 final class ManifestMatcher {
-  private final LakeView run;
-  private final Lease lease;
+  private final CollectContext context;
+
   private final ManifestFiles files;
   private final ManifestComparison comparison;
   private final ManifestStore catalog;
 
-  ManifestMatcher(LakeView run, Lease lease, ManifestFiles files) {
-    this.run = run;
-    this.lease = lease;
+  ManifestMatcher(CollectContext context, ManifestFiles files) {
+    this.context = context;
+
     this.files = files;
-    this.comparison = new ManifestComparison(run, files);
-    this.catalog = run.lake().manifests();
+    this.comparison = new ManifestComparison(context, files);
+    this.catalog = context.lake().manifests();
   }
 
   /** Records each open delivery's manifest, and returns those that cannot be judged, by number. */
   Map<Long, NotReady> apply() {
-    Map<Long, NotReady> holdups = new HashMap<>();
+    Map<Long, NotReady> notReady = new HashMap<>();
     Map<Long, ManifestStore.Kept> own = new HashMap<>();
     Set<Long> unread = new HashSet<>();
     for (Delivery delivery : open()) {
@@ -53,7 +51,7 @@ final class ManifestMatcher {
                 } catch (WeirException e) {
                   own.put(delivery.id(), ManifestStore.Kept.absent(path));
                   unread.add(delivery.id());
-                  holdups.put(delivery.id(), NotReady.blocked(Gate.stopped(e)));
+                  notReady.put(delivery.id(), NotReady.blocked(Gate.stopped(e)));
                 }
               });
     }
@@ -74,10 +72,10 @@ final class ManifestMatcher {
         withdrawn.add(delivery);
       } else if (kept != null) {
         boolean isKnown = before != null && before.confirmed() && before.manifest().equals(kept);
-        if (!isKnown && !holdups.containsKey(delivery.id())) {
-          comparison.judge(delivery, kept).ifPresent(holdup -> holdups.put(delivery.id(), holdup));
+        if (!isKnown && !notReady.containsKey(delivery.id())) {
+          comparison.judge(delivery, kept).ifPresent(reason -> notReady.put(delivery.id(), reason));
         }
-        ManifestStore.Listing now = listing(delivery, kept, !holdups.containsKey(delivery.id()));
+        ManifestStore.Listing now = listing(delivery, kept, !notReady.containsKey(delivery.id()));
         if (!now.equals(before)) {
           changed.put(delivery, now);
         }
@@ -86,13 +84,15 @@ final class ManifestMatcher {
       }
     }
     if (!changed.isEmpty() || !withdrawn.isEmpty()) {
-      lease.write(
-          () -> {
-            changed.forEach(catalog::set);
-            withdrawn.forEach(run.lake().deliveries()::withdraw);
-          });
+      context
+          .lease()
+          .write(
+              () -> {
+                changed.forEach(catalog::set);
+                withdrawn.forEach(context.lake().deliveries()::withdraw);
+              });
     }
-    return holdups;
+    return notReady;
   }
 
   /**
@@ -118,10 +118,11 @@ final class ManifestMatcher {
   }
 
   private List<Delivery> open() {
-    return run.lake().deliveries().open().stream()
-        .filter(delivery -> run.project().contracts().containsKey(delivery.table()))
+    return context.lake().deliveries().open().stream()
+        .filter(delivery -> context.project().contracts().containsKey(delivery.table()))
         .filter(
-            delivery -> run.project().contract(delivery.table()).origin().asSource().isPresent())
+            delivery ->
+                context.project().contract(delivery.table()).origin().asSource().isPresent())
         .toList();
   }
 
@@ -162,7 +163,7 @@ final class ManifestMatcher {
         .filter(
             delivery ->
                 catalog.of(delivery).filter(its -> its.manifest().equals(manifest)).isPresent())
-        .flatMap(delivery -> run.lake().history().verdict(delivery).stream())
+        .flatMap(delivery -> context.lake().history().verdict(delivery).stream())
         .anyMatch(verdict -> verdict.failed(Verdict.MANIFEST) || verdict.failed(Verdict.ORDER));
   }
 

@@ -1,17 +1,16 @@
 package dev.weir.pipeline.collect;
 
 import dev.weir.core.contract.Contract;
-import dev.weir.core.origin.Load;
-import dev.weir.core.origin.Source;
+import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Verdict;
+import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.store.RawCopy;
+import dev.weir.pipeline.plan.DeliveryInspector;
 import dev.weir.pipeline.plan.DeliveryOrder;
 import dev.weir.pipeline.plan.RecordOverlap;
-import dev.weir.pipeline.read.LakeView;
-import dev.weir.pipeline.read.RawCopyInspector;
+import dev.weir.pipeline.read.LakeSnapshots;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -24,9 +23,9 @@ import org.jspecify.annotations.Nullable;
  * where each night's file has the same path, a blocked night must not be lost to the next.
  */
 final class OverwrittenFile {
-  private final LakeView run;
+  private final Lake lake;
   private final Contract contract;
-  private final RawCopyInspector contents;
+  private final DeliveryInspector contents;
   private final Delivery file;
   private final List<Delivery> superseded = new ArrayList<>();
   private @Nullable Delivery loaded;
@@ -34,15 +33,15 @@ final class OverwrittenFile {
 
   /** The {@code earlier} deliveries at its path have the oldest first. */
   OverwrittenFile(
-      LakeView run,
+      Lake lake,
       Contract contract,
+      DeliveryInspector contents,
       List<Delivery> earlier,
-      Source.Arrival arrival,
-      RawCopy copy) {
-    this.run = run;
+      Delivery file) {
+    this.lake = lake;
     this.contract = contract;
-    this.contents = new RawCopyInspector(run, contract);
-    this.file = Delivery.unnumbered(contract.table(), arrival, copy, run.lake().clock());
+    this.contents = contents;
+    this.file = file;
     for (Delivery delivery : earlier) {
       if (delivery.state() == DeliveryState.PUBLISHED || delivery.state() == DeliveryState.JOINED) {
         loaded = delivery;
@@ -69,7 +68,7 @@ final class OverwrittenFile {
       return false;
     }
     if (contract.redelivery() == Contract.Redelivery.REPLACE
-        || run.lake().manifests().isUnconfirmed(open)
+        || lake.manifests().isUnconfirmed(open)
         || restoresLoaded()
         || contents.hasGrown(open, file)) {
       return true;
@@ -78,11 +77,11 @@ final class OverwrittenFile {
     if (!isOnlyFile && !hasFailed(open)) {
       return false;
     }
-    if (contract.load().mode() == Load.Mode.REPLACE) {
+    if (LoadStrategy.of(contract).isSnapshot()) {
       return true;
     }
     // The next drop may come under a new manifest, which has not been read yet.
-    DeliveryOrder order = DeliveryOrder.of(run.lake(), contract);
+    DeliveryOrder order = LakeSnapshots.order(lake, contract);
     if (order.path(open).isStated()
         && order.namesOneDrop(open)
         && (loaded == null || compare(loaded, RecordOverlap::isCorrection).orElse(false))) {
@@ -95,7 +94,7 @@ final class OverwrittenFile {
   /** The next window of a feed repeats most records too, but it drops some keys and adds others. */
   private Optional<Boolean> isMended(Delivery blocked) {
     long failed =
-        run.lake().history().verdict(blocked).stream()
+        lake.history().verdict(blocked).stream()
             .flatMap(verdict -> verdict.checks().stream())
             .filter(result -> result.status().blocks())
             .mapToLong(CheckResult::failedRows)
@@ -105,7 +104,7 @@ final class OverwrittenFile {
 
   /** Empty if their records cannot be compared. */
   private Optional<Boolean> compare(Delivery earlier, Predicate<RecordOverlap> isCorrection) {
-    return contents.of(earlier).bytes() == 0
+    return contents.content(earlier).bytes() == 0
         ? Optional.of(true)
         : contents
             .overlap(List.of(earlier), file)
@@ -118,7 +117,7 @@ final class OverwrittenFile {
    */
   private boolean hasFailed(Delivery open) {
     return open.state() == DeliveryState.BLOCKED
-        && run.lake().history().verdict(open).filter(OverwrittenFile::isUnjudged).isEmpty();
+        && lake.history().verdict(open).filter(OverwrittenFile::isUnjudged).isEmpty();
   }
 
   private static boolean isUnjudged(Verdict verdict) {
@@ -131,7 +130,7 @@ final class OverwrittenFile {
     // Every night's file starts with the header, so one without records proves nothing.
     return loaded != null
         && !Objects.equals(loaded.delivered(), 0L)
-        && (contents.of(loaded).sha256().equals(contents.of(file).sha256())
+        && (contents.content(loaded).sha256().equals(contents.content(file).sha256())
             || contents.hasGrown(loaded, file));
   }
 }

@@ -3,7 +3,6 @@ package dev.weir.pipeline.collect;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.WeirException;
-import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.origin.Topic;
@@ -12,10 +11,7 @@ import dev.weir.core.result.Outcome;
 import dev.weir.lake.RawStore;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryStore;
-import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.store.RawCopy;
-import dev.weir.pipeline.plan.NotReady;
-import dev.weir.pipeline.read.LakeView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,72 +24,64 @@ import org.jspecify.annotations.Nullable;
  * Takes what is new from topics. A range's delivery and the cursor after it are entered in one
  * transaction, once its copy is safe, so that no crash repeats or loses a message.
  */
-record TopicCollector(LakeView run, Lease lease, long arrival, CollectRequest round) {
+record TopicCollector(CollectContext context, CollectRequest request, TopicConnections topics) {
   /** Behind a block, messages are kept before they expire, but not as a delivery each second. */
   private static final Duration REST = Duration.ofMinutes(1);
 
   /** Each tap has a shorter limit of its own. */
   private static final Duration NO_LIMIT = Duration.ofDays(1);
 
-  /** Returns why a topic could not be read, for each such table. */
+  /** Returns an outcome for each table whose topic could not be read. */
   List<Outcome> collect() {
-    if (!round.isFollowing()) {
-      round.taps().look(NO_LIMIT);
+    if (request.waitsForSources()) {
+      topics.look(NO_LIMIT);
     }
     List<Outcome> stalls = new ArrayList<>();
-    round
-        .taps()
+    topics
         .watches()
         .forEach(
             (table, watch) -> {
-              Contract contract = run.project().contract(table);
-              String topic = contract.origin().asTopic().orElseThrow().name();
+              String topic = context.project().originOf(table).asTopic().orElseThrow().name();
               watch.extent().ifPresent(extent -> collect(table, topic, watch, extent));
               watch
                   .failure()
                   .ifPresent(
-                      cause ->
-                          stalls.add(
-                              Collector.stall(
-                                  contract,
-                                  topic,
-                                  NotReady.blocked(Gate.stopped(cause)),
-                                  Outcome.now())));
+                      cause -> stalls.add(context.unreadable(table, topic, Gate.stopped(cause))));
             });
     return stalls;
   }
 
   private void collect(
       String table, String topic, TopicConnections.Watch watch, Topic.Extent extent) {
-    DeliveryStore deliveries = run.lake().deliveries();
+    DeliveryStore deliveries = context.lake().deliveries();
     List<Delivery> open = deliveries.open(table);
     boolean isHeldUp =
         open.stream().anyMatch(delivery -> delivery.state() != DeliveryState.PENDING);
     boolean rests =
-        round.isFollowing()
+        !request.waitsForSources()
             && isHeldUp
             && Instant.parse(open.get(open.size() - 1).arrivedAt())
                 .plus(REST)
-                .isAfter(Instant.now());
+                .isAfter(context.now());
     String cursor = deliveries.cursor(table).orElse(null);
     Optional<Delivery> doubt = open.stream().filter(TopicCollector::isRestart).findFirst();
     boolean goesOn = doubt.isPresent() || (!rests && extent.isBeyond(cursor));
     while (goesOn) {
       Taken taken = new Taken();
-      Instant start = Instant.now();
+      Instant start = context.now();
       try {
         taken.keep(table, topic, extent, cursor);
       } catch (WeirException e) {
-        watch.fail(e, Duration.between(start, Instant.now()));
+        watch.fail(e, Duration.between(start, context.now()));
         break;
       }
-      lease.write(() -> taken.enter(table));
+      context.lease().write(() -> taken.enter(table));
       String before = cursor;
       cursor = deliveries.cursor(table).orElse(null);
       goesOn =
           !Objects.equals(cursor, before)
               && extent.isBeyond(cursor)
-              && (!round.isFollowing() || isHeldUp);
+              && (request.waitsForSources() || isHeldUp);
     }
     watch.standAt(cursor, isHeldUp);
   }
@@ -116,18 +104,18 @@ record TopicCollector(LakeView run, Lease lease, long arrival, CollectRequest ro
                 ? entered(table, range).isEmpty()
                 : range.kind() != Topic.Kind.NOTHING;
           };
-      copy = run.lake().raw().keepRange(table, topic, bytes, run.bench()).orElse(null);
+      copy = context.lake().raw().keepRange(table, topic, bytes, context.session()).orElse(null);
     }
 
     private Optional<Delivery> entered(String table, Topic.Range restart) {
-      return run.lake().deliveries().atPath(table, restart.path()).stream()
+      return context.lake().deliveries().atPath(table, restart.path()).stream()
           .filter(delivery -> delivery.state() != DeliveryState.SUPERSEDED)
           .findFirst();
     }
 
     void enter(String table) {
       Topic.Range taken = requireNonNull(range);
-      DeliveryStore deliveries = run.lake().deliveries();
+      DeliveryStore deliveries = context.lake().deliveries();
       for (Delivery open : deliveries.open(table)) {
         if (isRestart(open) && !open.path().equals(taken.path())) {
           deliveries.update(
@@ -135,11 +123,11 @@ record TopicCollector(LakeView run, Lease lease, long arrival, CollectRequest ro
                   DeliveryState.SUPERSEDED,
                   "The topic is no longer that one.",
                   null,
-                  run.lake().clock()));
+                  context.lake().clock()));
         }
       }
       if (copy != null) {
-        deliveries.add(table, taken.path(), "", arrival, copy);
+        deliveries.add(table, taken.path(), "", context.arrival(), copy);
       }
       if (taken.kind() != Topic.Kind.RESTART
           || entered(table, taken)

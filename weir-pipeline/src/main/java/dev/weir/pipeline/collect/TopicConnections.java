@@ -2,9 +2,10 @@ package dev.weir.pipeline.collect;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
-import dev.weir.core.contract.Contract;
+import dev.weir.core.origin.Origin;
 import dev.weir.core.origin.Topic;
 import dev.weir.core.project.Project;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -15,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,14 +26,14 @@ import org.jspecify.annotations.Nullable;
 public final class TopicConnections implements AutoCloseable {
   private static final Duration RETRY = Duration.ofSeconds(2);
 
+  private final Clock clock;
   private final Map<String, Watch> watches = new TreeMap<>();
 
-  public TopicConnections(Project project) {
-    for (Contract contract : project.contracts().values()) {
-      if (contract.origin() instanceof Topic topic) {
-        watches.put(contract.table(), new Watch(topic.open(project.settings())));
-      }
-    }
+  public TopicConnections(Project project, Clock clock) {
+    this.clock = clock;
+    project
+        .origins(Origin::asTopic)
+        .forEach((table, topic) -> watches.put(table, new Watch(topic.open(project.settings()))));
   }
 
   /** By table. */
@@ -43,7 +45,7 @@ public final class TopicConnections implements AutoCloseable {
    * Asks where each topic ends, and waits for the answers, but not for those that failed before.
    */
   public void look(Duration patience) {
-    Instant giveUp = Instant.now().plus(patience);
+    Instant giveUp = clock.instant().plus(patience);
     watches.values().forEach(Watch::ask);
     watches.values().forEach(watch -> watch.await(giveUp));
   }
@@ -54,7 +56,7 @@ public final class TopicConnections implements AutoCloseable {
   }
 
   /** What is known of one topic. */
-  public static final class Watch {
+  public final class Watch {
     private final Topic.Tap tap;
     private @Nullable Future<Topic.Extent> asked;
     private Topic.@Nullable Extent extent;
@@ -68,7 +70,7 @@ public final class TopicConnections implements AutoCloseable {
     }
 
     private void ask() {
-      if (asked == null && Instant.now().isAfter(retry)) {
+      if (asked == null && clock.instant().isAfter(retry)) {
         extent = null;
         asked = CompletableFuture.supplyAsync(tap::look, Watch::start);
       }
@@ -87,11 +89,11 @@ public final class TopicConnections implements AutoCloseable {
       try {
         extent =
             asked.get(
-                failure != null ? 0 : Duration.between(Instant.now(), giveUp).toMillis(),
+                failure != null ? 0 : Duration.between(clock.instant(), giveUp).toMillis(),
                 TimeUnit.MILLISECONDS);
         failure = null;
         asked = null;
-      } catch (java.util.concurrent.TimeoutException stillAsking) {
+      } catch (TimeoutException stillAsking) {
         // The next look takes the answer.
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
@@ -118,7 +120,7 @@ public final class TopicConnections implements AutoCloseable {
     void fail(WeirException cause, Duration wasted) {
       extent = null;
       failure = cause;
-      retry = Instant.now().plus(RETRY).plus(wasted.multipliedBy(3));
+      retry = clock.instant().plus(RETRY).plus(wasted.multipliedBy(3));
     }
 
     /** Takes note of how far a run has come, and of whether its table is held up. */

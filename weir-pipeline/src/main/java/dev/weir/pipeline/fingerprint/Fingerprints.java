@@ -150,8 +150,8 @@ public final class Fingerprints {
 
   /** A check's basis, once it has given this result as of a moment. */
   public InputFingerprint judged(
-      InputFingerprint basis, Check check, CheckResult result, Instant moment) {
-    InputFingerprint found = basis.withResult(result.status(), findings(List.of(result)));
+      InputFingerprint fingerprint, Check check, CheckResult result, Instant moment) {
+    InputFingerprint found = fingerprint.withResult(result.status(), findings(List.of(result)));
     CheckExtent reach = CheckExtent.of(check, engine);
     return reach == CheckExtent.TABLE
             || (reach == CheckExtent.ROWS && result.status() == Status.FAILED)
@@ -205,9 +205,9 @@ public final class Fingerprints {
   }
 
   /** Whether the catalog has exactly these for this version of a table. */
-  public boolean isStored(TableState table, Map<String, InputFingerprint> bases) {
+  public boolean isStored(TableState table, Map<String, InputFingerprint> fingerprints) {
     return table.release() == published().of(table.name())
-        && stored(table).equals(Optional.of(bases));
+        && stored(table).equals(Optional.of(fingerprints));
   }
 
   private Optional<Map<String, InputFingerprint>> stored(TableState table) {

@@ -43,7 +43,7 @@ record Format1Fingerprints(Fingerprints fingerprints, Lake lake, Engine engine, 
             .filter(Objects::nonNull)
             .findFirst()
             .orElse(new Verdict(0, 0, 0, List.of(), List.of()));
-    InputFingerprint basis =
+    InputFingerprint fingerprint =
         fingerprints.built(
             product,
             verdict,
@@ -56,7 +56,7 @@ record Format1Fingerprints(Fingerprints fingerprints, Lake lake, Engine engine, 
                 .equals(table.definition())
             && (verdict.checks().isEmpty()
                 || product.checks().stream().allMatch(check -> isJudged(check, verdict.checks())));
-    return Map.of(Fingerprints.BUILD, isSame ? basis : InputFingerprint.of("", Map.of()));
+    return Map.of(Fingerprints.BUILD, isSame ? fingerprint : InputFingerprint.of("", Map.of()));
   }
 
   private Map<String, InputFingerprint> ofDelivered(Contract contract) {
@@ -75,19 +75,20 @@ record Format1Fingerprints(Fingerprints fingerprints, Lake lake, Engine engine, 
       TableState.Ruling ruling = table.rules().get(check.name());
       if (isJudged(check, results)
           || (ruling != null && ruling.version().equals(check.version()))) {
-        InputFingerprint basis =
+        InputFingerprint fingerprint =
             fingerprints
                 .ofCheck(contract, check, fingerprints.published())
                 .withResult(Status.PASSED, "");
         boolean followsClock =
             CheckExtent.of(check, engine) == CheckExtent.TABLE && check.readsClock(engine);
         // Format 1 let another table's change break any check but a reference, and stayed ready.
-        boolean followsOthers = basis.versions().size() > 1 && check.type() != KeyChecks.REFERENCES;
+        boolean followsOthers =
+            fingerprint.versions().size() > 1 && check.type() != KeyChecks.REFERENCES;
         bases.put(
             check.name(),
             followsClock || followsOthers
-                ? basis.validBetween(Instant.EPOCH, Instant.EPOCH)
-                : basis);
+                ? fingerprint.validBetween(Instant.EPOCH, Instant.EPOCH)
+                : fingerprint);
       }
     }
     return bases;

@@ -3,8 +3,8 @@ package dev.weir.pipeline.follow;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
-import dev.weir.core.contract.Contract;
 import dev.weir.core.journal.Journal;
+import dev.weir.core.origin.Origin;
 import dev.weir.core.origin.Source;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.RunResult;
@@ -12,10 +12,11 @@ import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.upkeep.Cleanup;
 import dev.weir.lake.upkeep.RetentionPolicy;
-import dev.weir.pipeline.cache.BlockedTableCache;
+import dev.weir.pipeline.Pipeline;
+import dev.weir.pipeline.RunMemory;
 import dev.weir.pipeline.collect.CollectRequest;
 import dev.weir.pipeline.collect.TopicConnections;
-import dev.weir.pipeline.run.Run;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,6 +27,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleSupplier;
 import java.util.function.Predicate;
@@ -51,9 +54,9 @@ public final class Follower {
 
   private final Supplier<Project> reader;
   private final Pace pace;
+  private final Clock clock;
   private final Listener listener;
-  private final java.util.concurrent.CountDownLatch stopped =
-      new java.util.concurrent.CountDownLatch(1);
+  private final CountDownLatch stopped = new CountDownLatch(1);
 
   /**
    * How often to look.
@@ -83,7 +86,8 @@ public final class Follower {
     void end();
   }
 
-  public Follower(Supplier<Project> reader, Pace pace, Listener listener) {
+  public Follower(Supplier<Project> reader, Pace pace, Clock clock, Listener listener) {
+    this.clock = clock;
     this.reader = reader;
     this.pace = pace;
     this.listener = listener;
@@ -97,28 +101,28 @@ public final class Follower {
   /** Throws only if the project is wrong from the start. */
   public void follow() {
     Project first = reader.get();
-    ProjectWatcher edits = new ProjectWatcher(reader, first);
-    Stint stint = new Stint(first);
+    ProjectWatcher watcher = new ProjectWatcher(reader, first, clock);
+    ProjectRuns runs = new ProjectRuns(first);
     try {
       for (Duration pause = Duration.ZERO; !isStoppedWithin(pause); ) {
-        Instant start = Instant.now();
-        Stint next = edits.next(project -> new Stint(project)).orElse(null);
+        Instant start = clock.instant();
+        ProjectRuns next = watcher.next(project -> new ProjectRuns(project)).orElse(null);
         if (next != null) {
-          stint.taps.close();
-          stint = next;
+          runs.memory.close();
+          runs = next;
         }
-        List<String> problems = new ArrayList<>(edits.problem().stream().toList());
+        List<String> problems = new ArrayList<>(watcher.problem().stream().toList());
         try {
-          boolean isBehind = stint.step();
+          boolean isBehind = runs.step();
           pause =
               isBehind
                   ? GAP
                   : Collections.max(
-                      List.of(GAP, Duration.between(Instant.now(), start.plus(pace.interval()))));
-        } catch (java.util.concurrent.CancellationException whileWaitingForTheLock) {
+                      List.of(GAP, Duration.between(clock.instant(), start.plus(pace.interval()))));
+        } catch (CancellationException whileWaitingForTheLock) {
           return;
         } catch (WeirException e) {
-          if (e.exitCode() == ExitCode.INVALID && stint.project.equals(first) && stint.isFresh) {
+          if (e.exitCode() == ExitCode.INVALID && runs.project.equals(first) && runs.isFresh) {
             throw e;
           }
           problems.add(e.getMessage());
@@ -128,7 +132,7 @@ public final class Follower {
       }
       listener.end();
     } finally {
-      stint.taps.close();
+      runs.memory.close();
     }
   }
 
@@ -142,11 +146,11 @@ public final class Follower {
   }
 
   /** Ends a wait for the lock once the follower is stopped. */
-  private final class Waiting implements Progress {
+  private final class LockWait implements Progress {
     @Override
     public void step(String label) {
       if (stopped.getCount() == 0) {
-        throw new java.util.concurrent.CancellationException();
+        throw new CancellationException();
       }
     }
 
@@ -155,11 +159,11 @@ public final class Follower {
   }
 
   /** The batches under one version of the project. */
-  private final class Stint {
+  private final class ProjectRuns {
     private final Project project;
     private final RetentionPolicy retention;
-    private final TopicConnections taps;
-    private final BlockedTableCache standstills = new BlockedTableCache();
+    private final TopicConnections topics;
+    private final RunMemory memory;
     private Map<String, Integer> listings = Map.of();
     private Set<String> failing = Set.of();
     private boolean isFresh = true;
@@ -168,18 +172,19 @@ public final class Follower {
     private Instant expiry = Instant.MIN;
     private int releases;
 
-    Stint(Project project) {
+    ProjectRuns(Project project) {
       this.project = project;
       this.retention = RetentionPolicy.whileFollowing(project);
       listener.adopt(project);
-      this.taps = new TopicConnections(project);
+      this.memory = new RunMemory(project);
+      this.topics = memory.topics();
     }
 
     /** Runs if there is cause, and tells whether a topic has more already. */
     boolean step() {
-      taps.look(isFresh ? FIRST_PATIENCE : BROKER_PATIENCE);
+      topics.look(isFresh ? FIRST_PATIENCE : BROKER_PATIENCE);
       Map<String, Integer> listed = listings();
-      Instant now = Instant.now();
+      Instant now = clock.instant();
       boolean sweeps = now.isAfter(sweep);
       boolean polls = now.isAfter(poll);
       if (!sweeps
@@ -189,27 +194,33 @@ public final class Follower {
           && !hasMessages()) {
         return false;
       }
-      Predicate<Contract> reads =
-          contract ->
-              contract.origin().asFeed().isPresent()
+      Set<String> feeds = project.origins(Origin::asFeed).keySet();
+      Set<String> files = project.origins(Origin::asSource).keySet();
+      Predicate<String> reads =
+          table ->
+              feeds.contains(table)
                   ? polls
-                  : contract.origin().asSource().isEmpty()
+                  : !files.contains(table)
                       || sweeps
-                      || !Objects.equals(
-                          listed.get(contract.table()), listings.get(contract.table()));
+                      || !Objects.equals(listed.get(table), listings.get(table));
       RunResult result =
-          Run.execute(
+          Pipeline.run(
               project,
-              new CollectRequest(true, reads, taps, standstills, new Waiting()),
-              (run, journal) -> listener.batch(run, standstills.news(run), journal, lags()));
+              new CollectRequest(reads, false),
+              memory,
+              new LockWait(),
+              (batch, journal) ->
+                  listener.batch(batch, memory.repeats().news(batch), journal, lags()));
       isFresh = false;
       listings = listed;
       failing = failing();
-      sweep = sweeps ? Instant.now().plus(Collections.max(List.of(IDLE, pace.interval()))) : sweep;
-      poll = polls ? Instant.now().plus(pace.poll()) : poll;
+      sweep =
+          sweeps ? clock.instant().plus(Collections.max(List.of(IDLE, pace.interval()))) : sweep;
+      poll = polls ? clock.instant().plus(pace.poll()) : poll;
       if (result.release() != null) {
         releases++;
-        taps.watches()
+        topics
+            .watches()
             .forEach(
                 (table, watch) -> {
                   if (result.outcomes().stream()
@@ -224,19 +235,19 @@ public final class Follower {
     }
 
     private void expire() {
-      if (releases >= EXPIRY_RELEASES || (releases > 0 && Instant.now().isAfter(expiry))) {
+      if (releases >= EXPIRY_RELEASES || (releases > 0 && clock.instant().isAfter(expiry))) {
         releases = 0;
-        expiry = Instant.now().plus(EXPIRY_INTERVAL);
-        var unused = Cleanup.executeAroundDamage(project.settings(), retention, new Waiting());
+        expiry = clock.instant().plus(EXPIRY_INTERVAL);
+        var unused = Cleanup.executeAroundDamage(project.settings(), retention, new LockWait());
       }
     }
 
     private boolean hasMessages() {
-      return taps.watches().values().stream().anyMatch(TopicConnections.Watch::hasNews);
+      return topics.watches().values().stream().anyMatch(TopicConnections.Watch::hasNews);
     }
 
     private Set<String> failing() {
-      return taps.watches().entrySet().stream()
+      return topics.watches().entrySet().stream()
           .filter(watch -> watch.getValue().failure().isPresent())
           .map(Map.Entry::getKey)
           .collect(Collectors.toSet());
@@ -244,7 +255,9 @@ public final class Follower {
 
     private Map<String, Long> lags() {
       Map<String, Long> lags = new TreeMap<>();
-      taps.watches().forEach((table, watch) -> watch.lag().ifPresent(lag -> lags.put(table, lag)));
+      topics
+          .watches()
+          .forEach((table, watch) -> watch.lag().ifPresent(lag -> lags.put(table, lag)));
       return lags;
     }
 
@@ -252,20 +265,21 @@ public final class Follower {
     private Map<String, Integer> listings() {
       Map<String, Integer> hashes = new HashMap<>();
       Settings settings = project.settings();
-      for (Contract contract : project.contracts().values()) {
-        if (contract.origin() instanceof Source source) {
-          try {
-            hashes.put(
-                contract.table(),
-                Sql.concat(source.arrivals(settings), source.manifests(settings)).stream()
-                    .filter(Source.Arrival::seemsComplete)
-                    .mapToInt(file -> Objects.hash(file.path(), file.version()))
-                    .sum());
-          } catch (WeirException reportedByTheRun) {
-            hashes.remove(contract.table());
-          }
-        }
-      }
+      project
+          .origins(Origin::asSource)
+          .forEach(
+              (table, source) -> {
+                try {
+                  hashes.put(
+                      table,
+                      Sql.concat(source.arrivals(settings), source.manifests(settings)).stream()
+                          .filter(Source.Arrival::seemsComplete)
+                          .mapToInt(file -> Objects.hash(file.path(), file.version()))
+                          .sum());
+                } catch (WeirException reportedByTheRun) {
+                  hashes.remove(table);
+                }
+              });
       return hashes;
     }
   }

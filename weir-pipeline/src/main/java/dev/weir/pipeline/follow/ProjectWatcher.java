@@ -3,6 +3,7 @@ package dev.weir.pipeline.follow;
 import dev.weir.core.Json;
 import dev.weir.core.WeirException;
 import dev.weir.core.project.Project;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -17,13 +18,16 @@ final class ProjectWatcher {
   private static final Duration INTERVAL = Duration.ofSeconds(1);
 
   private final Supplier<Project> reader;
+  private final Clock clock;
   private List<String> settled;
   private List<String> seen;
-  private Instant due = Instant.now().plus(INTERVAL);
+  private Instant due;
   private @Nullable String problem;
 
-  ProjectWatcher(Supplier<Project> reader, Project project) {
+  ProjectWatcher(Supplier<Project> reader, Project project, Clock clock) {
     this.reader = reader;
+    this.clock = clock;
+    this.due = clock.instant().plus(INTERVAL);
     this.settled = texts(project);
     this.seen = settled;
   }
@@ -33,10 +37,10 @@ final class ProjectWatcher {
    * may be a valid contract without its checks.
    */
   <T> Optional<T> next(Function<Project, T> adopter) {
-    if (Instant.now().isBefore(due)) {
+    if (clock.instant().isBefore(due)) {
       return Optional.empty();
     }
-    due = Instant.now().plus(INTERVAL);
+    due = clock.instant().plus(INTERVAL);
     List<String> before = seen;
     try {
       seen = List.of();

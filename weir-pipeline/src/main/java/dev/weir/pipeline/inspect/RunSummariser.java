@@ -11,7 +11,7 @@ import dev.weir.core.result.Status;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.SummaryStore;
 import dev.weir.lake.catalog.database.Lease;
-import dev.weir.pipeline.plan.path.DeliveryDays;
+import dev.weir.pipeline.read.DeliveryDays;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,17 +1,11 @@
 package dev.weir.pipeline.plan;
 
-import dev.weir.core.contract.Contract;
-import dev.weir.core.input.DataFile;
-import dev.weir.core.origin.FileOrder;
-import dev.weir.core.origin.Load;
 import dev.weir.core.result.DeliveryState;
-import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.plan.path.PathPosition;
 import dev.weir.pipeline.plan.path.PathWords;
 import dev.weir.pipeline.plan.path.RelativeOrder;
-import dev.weir.pipeline.read.RawCopyInspector;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,10 +24,11 @@ final class CorrectionFinder {
   /** Each costs reading a file. */
   private static final int MOST_COMPARED = 3;
 
+  private final FileRules rules;
   private final TablePlan plan;
+  private final DeliveryInspector inspector;
   private final DeliveryOrder order;
-  private final RawCopyInspector contents;
-  private final Contract contract;
+
   private final TruncatedFiles cuts;
 
   /** Published, or planned before the delivery at hand; the latest last. */
@@ -42,12 +37,13 @@ final class CorrectionFinder {
   private final Map<String, List<Delivery>> byPath = new HashMap<>();
   private final Map<String, List<Delivery>> byDrop = new HashMap<>();
 
-  CorrectionFinder(TablePlan plan) {
-    this.plan = plan;
+  CorrectionFinder(FileRules rules) {
+    this.rules = rules;
+    this.plan = rules.plan;
+    this.inspector = rules.files;
     this.order = plan.order();
-    this.contents = plan.contents();
-    this.contract = plan.contract();
-    this.cuts = new TruncatedFiles(plan);
+
+    this.cuts = new TruncatedFiles(rules);
   }
 
   void find() {
@@ -94,6 +90,11 @@ final class CorrectionFinder {
     return deliveries.stream().skip(Math.max(0, deliveries.size() - 1)).findFirst();
   }
 
+  /** Returns the last delivery that applies before the one at hand. */
+  Optional<Delivery> latest() {
+    return last(standing);
+  }
+
   private void compare(Delivery delivery) {
     List<Delivery> atPath = List.copyOf(byPath.getOrDefault(delivery.path(), List.of()));
     for (Delivery earlier : Sql.concat(last(atPath).stream().toList(), namesakes(delivery))) {
@@ -125,16 +126,12 @@ final class CorrectionFinder {
           plan.place(delivery, earlier);
           plan.replace(delivery, List.of(earlier));
           cuts.doubtLastLine(delivery, standing);
-          doubtIfNameCameRound(delivery, earlier);
+          rules.onCorrection(delivery, earlier, standing);
         }
         return;
       }
     }
-    if (plan.mode() == Load.Mode.APPEND) {
-      compareAppended(delivery, atPath);
-    } else if (plan.mode() == Load.Mode.REPLACE) {
-      last(standing).ifPresent(current -> compareSnapshot(delivery, current, last(atPath)));
-    }
+    rules.onNewFile(delivery, atPath, this);
     cuts.doubtLastLine(delivery, standing);
   }
 
@@ -150,7 +147,9 @@ final class CorrectionFinder {
   private List<Delivery> sameDrop(Delivery delivery, Predicate<Delivery> isWanted) {
     List<Delivery> found = new ArrayList<>();
     List<Delivery> drop = byDrop.getOrDefault(order.drop(delivery), List.of());
-    for (int i = drop.size() - 1; i >= 0 && found.size() < MOST_COMPARED && !addsRows(); i--) {
+    for (int i = drop.size() - 1;
+        i >= 0 && found.size() < MOST_COMPARED && !rules.addsEveryFile();
+        i--) {
       Delivery other = drop.get(i);
       if (isWanted.test(other) && !paths(other).contains(delivery.path())) {
         found.add(other);
@@ -163,40 +162,33 @@ final class CorrectionFinder {
   private boolean isRevision(Delivery delivery, Delivery earlier) {
     return order.words(delivery).isRevised()
         && !order.words(delivery).revision().equals(order.words(earlier).revision())
-        && fileName(delivery).namesSameFile(fileName(earlier))
-        && order.path(delivery).things().equals(order.path(earlier).things());
+        && PathWords.ofName(delivery.path()).namesSameFile(PathWords.ofName(earlier.path()))
+        && !rules.namesOtherThing(delivery, earlier);
   }
 
   /** Whether a file of a similar name has come in place of one that is gone. */
   private boolean isRenamed(Delivery delivery, Delivery earlier) {
     return earlier.arrival() < delivery.arrival()
-        && order.path(delivery).things().equals(order.path(earlier).things())
+        && !rules.namesOtherThing(delivery, earlier)
         && order.withCopies(earlier).stream()
             .anyMatch(
-                name -> order.words(name).resembles(order.words(delivery)) && plan.isGone(name));
-  }
-
-  private static PathWords fileName(Delivery delivery) {
-    return PathWords.of(DataFile.baseName(delivery.path()));
-  }
-
-  private boolean addsRows() {
-    return plan.mode() == Load.Mode.APPEND && contract.redelivery() == Contract.Redelivery.APPEND;
+                name ->
+                    order.words(name).resembles(order.words(delivery)) && inspector.isGone(name));
   }
 
   private boolean corrects(Delivery delivery, Delivery earlier) {
     boolean isSamePath = paths(earlier).contains(delivery.path());
-    if (contents.hasGrown(earlier, delivery)) {
+    if (inspector.hasGrown(earlier, delivery)) {
       // The files of a snapshot are put together later.
       return earlier.state() != DeliveryState.JOINED
           && plan.parts(earlier).isEmpty()
-          && (isSamePath || contents.count(earlier) > 0);
+          && (isSamePath || inspector.count(earlier) > 0);
     }
     boolean isRevision = !isSamePath && isRevision(delivery, earlier);
     boolean isSameFile = isSamePath || order.words(delivery).namesSameFile(order.words(earlier));
     // A path with no date or number may serve every night, with the last few days' records in it.
-    if (plan.mode() == Load.Mode.REPLACE
-        || addsRows()
+    if (rules.load.isSnapshot()
+        || rules.addsEveryFile()
         || !(isRevision
             || (order.statesSameDrop(delivery, earlier)
                 && order.namesOneDrop(earlier)
@@ -206,7 +198,7 @@ final class CorrectionFinder {
     // So may one that names only a month, whose keys then move on from night to night.
     PathPosition path = order.path(earlier);
     boolean mayExchangeKeys = isRevision || path.hasDay() || path.isCounted();
-    return contents
+    return inspector
         .overlap(List.of(earlier), delivery)
         .filter(
             overlap -> overlap.isCorrection() || (isRevision && overlap.mends(overlap.earlier())))
@@ -215,37 +207,14 @@ final class CorrectionFinder {
         .isPresent();
   }
 
-  /** In a ring of names such as rates_1 to rates_7, new values for the same keys are the latest. */
-  private void doubtIfNameCameRound(Delivery delivery, Delivery earlier) {
-    PathPosition path = order.path(delivery);
-    boolean mayBeRing =
-        plan.mode() == Load.Mode.MERGE
-            && plan.source().order() == FileOrder.AUTO
-            && contract.load().watermark() == null
-            && path.isStated()
-            && !path.isDated()
-            && !path.isCounted()
-            && earlier.path().equals(delivery.path())
-            && standing.stream()
-                .anyMatch(other -> order.compare(earlier, other) == RelativeOrder.EARLIER);
-    if (mayBeRing && shares(earlier, delivery, overlap -> overlap.repeated() == 0)) {
-      plan.doubtOrder(
-          delivery,
-          "it has the path of "
-              + earlier
-              + " and none of its records. Under 'from' in the contract, set 'order: path' if it"
-              + " corrects that file, or 'order: arrival' if names are used again for new data");
-    }
-  }
-
   /** Another file of the same day that mostly repeats an earlier one may be its correction. */
-  private Optional<Delivery> nearCopy(Delivery delivery) {
+  Optional<Delivery> nearCopy(Delivery delivery) {
     Optional<Delivery> revised =
         namesakes(delivery).stream()
             .filter(
                 other ->
                     isRevision(delivery, other)
-                        && shares(other, delivery, RecordOverlap::sharesKeys))
+                        && rules.shares(other, delivery, RecordOverlap::sharesKeys))
             .findFirst();
     if (revised.isPresent()
         || order.path(delivery).part() != null
@@ -256,99 +225,12 @@ final class CorrectionFinder {
             delivery,
             other ->
                 other.arrival() < delivery.arrival()
-                    && order.path(other).things().equals(order.path(delivery).things())
-                    && (fileName(other).resembles(fileName(delivery))
-                        || fileName(other).differsOnlyInNumbers(fileName(delivery))))
+                    && !rules.namesOtherThing(other, delivery)
+                    && (PathWords.ofName(other.path()).resembles(PathWords.ofName(delivery.path()))
+                        || PathWords.ofName(other.path())
+                            .differsOnlyInNumbers(PathWords.ofName(delivery.path()))))
         .stream()
-        .filter(other -> shares(other, delivery, RecordOverlap::repeatsMost))
+        .filter(other -> rules.shares(other, delivery, RecordOverlap::repeatsMost))
         .findFirst();
-  }
-
-  private boolean shares(Delivery earlier, Delivery later, Predicate<RecordOverlap> enough) {
-    return contents.overlap(List.of(earlier), later).filter(enough).isPresent();
-  }
-
-  private void compareAppended(Delivery delivery, List<Delivery> atPath) {
-    if (addsRows()) {
-      return;
-    }
-    // Where keys are unique, their check finds a file that has all records so far once more.
-    List<Delivery> rivals =
-        !atPath.isEmpty() || !RecordOverlap.declaredKey(contract).isEmpty()
-            ? atPath
-            : last(standing)
-                .filter(latest -> contents.hasGrown(latest, delivery) && contents.count(latest) > 1)
-                .or(() -> nearCopy(delivery))
-                .stream()
-                .toList();
-    if (rivals.isEmpty()) {
-      return;
-    }
-    Delivery rival = rivals.get(rivals.size() - 1);
-    if (contract.redelivery() == Contract.Redelivery.REPLACE) {
-      plan.replace(delivery, rivals);
-    } else {
-      doubtRedelivery(
-          plan,
-          delivery,
-          atPath.isEmpty()
-              ? "it repeats records of " + rival
-              : "other bytes were loaded from this path as delivery " + rival.id());
-    }
-  }
-
-  static void doubtRedelivery(TablePlan plan, Delivery delivery, String found) {
-    plan.doubt(
-        delivery,
-        Verdict.REDELIVERY,
-        "a delivery must be new",
-        found
-            + ". In the contract, set 'redelivery: replace' if this one takes its place, or"
-            + " 'redelivery: append' if it adds rows. If each file is the whole table, set 'load:"
-            + " replace' instead");
-  }
-
-  private void compareSnapshot(Delivery delivery, Delivery current, Optional<Delivery> atPath) {
-    if (order.compare(delivery, current) == RelativeOrder.EARLIER && atPath.isEmpty()) {
-      return;
-    }
-    PathPosition path = order.path(delivery);
-    if (cuts.isCutOff(delivery, current, false)
-        || path.isDated()
-        || path.part() != null
-        || order.mark(delivery).isPresent()
-        || contract.load().watermark() != null) {
-      return;
-    }
-    atPath
-        .filter(old -> !old.equals(current) && !order.statesSameDrop(old, current))
-        .ifPresent(old -> compareAtOldPath(delivery, old, current));
-  }
-
-  /**
-   * It is a correction of an old snapshot, or a new snapshot under a name that comes round again.
-   */
-  private void compareAtOldPath(Delivery delivery, Delivery old, Delivery current) {
-    long fromOld = difference(old, delivery);
-    long fromCurrent = difference(current, delivery);
-    if (fromOld < fromCurrent) {
-      plan.place(delivery, old);
-    } else if (fromOld == fromCurrent && !contract.load().allowsLoss()) {
-      plan.doubtOrder(
-          delivery,
-          "it has the path of "
-              + old
-              + ", which is older than "
-              + current
-              + ". If it corrects that old snapshot, skip it. If it is the newest, deliver it under"
-              + " a new name or set 'allow_loss: true' in the contract");
-    }
-  }
-
-  private long difference(Delivery earlier, Delivery later) {
-    return contents
-        .overlap(List.of(earlier), later)
-        .map(RecordOverlap::difference)
-        .orElse(Long.MAX_VALUE);
   }
 }

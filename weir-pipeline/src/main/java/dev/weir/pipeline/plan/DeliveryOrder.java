@@ -2,12 +2,10 @@ package dev.weir.pipeline.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Precedence;
 import dev.weir.core.origin.FileOrder;
 import dev.weir.core.origin.Load;
 import dev.weir.core.result.DeliveryState;
-import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Watermark;
 import dev.weir.pipeline.plan.path.PathPosition;
@@ -20,6 +18,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -44,8 +43,7 @@ public final class DeliveryOrder {
 
   private final FileOrder declared;
   private final Map<Long, Delivery> deliveries = new TreeMap<>();
-  private final Map<Long, Watermark> marks;
-  private final Map<Long, Instant> modified;
+  private final DeliveryLog log;
   private final Map<Long, Long> corrected;
   private final Map<Long, PathPosition> paths = new HashMap<>();
   private final Map<String, Delivery> firstAtPath = new HashMap<>();
@@ -56,21 +54,11 @@ public final class DeliveryOrder {
   private @Nullable Map<String, Set<FileOrder>> ordersByStyle;
   private @Nullable Sorted sorted;
 
-  /**
-   * Takes all of a table's deliveries. The maps are by delivery: the watermark of its manifest,
-   * when its file was written, and the delivery that it corrects.
-   */
-  public DeliveryOrder(
-      FileOrder declared,
-      List<Delivery> all,
-      Map<Long, Watermark> marks,
-      Map<Long, Instant> modified,
-      Map<Long, Long> corrected) {
+  public DeliveryOrder(FileOrder declared, DeliveryLog log) {
     this.declared = declared;
-    this.marks = marks;
-    this.modified = modified;
-    this.corrected = new HashMap<>(corrected);
-    all.forEach(delivery -> deliveries.put(delivery.id(), delivery));
+    this.log = log;
+    this.corrected = new HashMap<>(log.corrections());
+    log.all().forEach(delivery -> deliveries.put(delivery.id(), delivery));
     for (Delivery copy : deliveries.values()) {
       if (copy.state() == DeliveryState.DUPLICATE && corrected.containsKey(copy.id())) {
         addCopy(copy, numbered(corrected.get(copy.id())));
@@ -81,22 +69,17 @@ public final class DeliveryOrder {
         .forEach(delivery -> firstAtPath.putIfAbsent(delivery.path(), delivery));
   }
 
-  public static DeliveryOrder of(Lake lake, Contract contract) {
-    return of(lake, contract.table(), contract.origin().order());
-  }
-
-  public static DeliveryOrder of(Lake lake, String table, FileOrder declared) {
-    return new DeliveryOrder(
-        declared,
-        lake.deliveries().all(table),
-        lake.manifests().watermarks(table),
-        lake.identities().modified(table),
-        lake.identities().corrections(table));
+  DeliveryOrder copy() {
+    DeliveryOrder copy = new DeliveryOrder(declared, log);
+    copy.corrected.putAll(corrected);
+    copy.copies.putAll(copies);
+    copy.leftOut.addAll(leftOut);
+    return copy;
   }
 
   /** In the order in which they were entered. */
   public Collection<Delivery> all() {
-    return deliveries.values();
+    return Collections.unmodifiableCollection(deliveries.values());
   }
 
   public Delivery numbered(long id) {
@@ -105,19 +88,19 @@ public final class DeliveryOrder {
 
   /** When its file was last written; empty if that is not known. */
   public Optional<Instant> modified(Delivery delivery) {
-    return Optional.ofNullable(modified.get(delivery.id()));
+    return Optional.ofNullable(log.modified().get(delivery.id()));
   }
 
   public Optional<Watermark> mark(Delivery delivery) {
-    return Optional.ofNullable(marks.get(delivery.id()));
+    return Optional.ofNullable(log.watermarks().get(delivery.id()));
   }
 
-  public void addCorrection(Delivery correction, Delivery earlier) {
+  void addCorrection(Delivery correction, Delivery earlier) {
     corrected.put(correction.id(), earlier.id());
     sorted = null;
   }
 
-  public void addCopy(Delivery copy, Delivery original) {
+  void addCopy(Delivery copy, Delivery original) {
     copies.computeIfAbsent(original.id(), unused -> new ArrayList<>()).add(copy);
     positions.clear();
     sorted = null;
@@ -133,7 +116,7 @@ public final class DeliveryOrder {
   }
 
   /** Takes an open delivery that will not be loaded out of the order. */
-  public void leaveOut(Delivery delivery) {
+  void leaveOut(Delivery delivery) {
     leftOut.add(delivery.id());
     sorted = null;
   }
@@ -263,7 +246,7 @@ public final class DeliveryOrder {
   }
 
   private @Nullable Watermark believedMark(Delivery delivery) {
-    Watermark mark = marks.get(delivery.id());
+    Watermark mark = log.watermarks().get(delivery.id());
     return mark != null && mark.isTime() && isAhead(mark.instant(), delivery, Load.FAR_AHEAD)
         ? null
         : mark;
@@ -287,7 +270,7 @@ public final class DeliveryOrder {
     PathPosition path = path(delivery);
     return path.isDated()
         || path.isCounted()
-        || marks.containsKey(delivery.id())
+        || log.watermarks().containsKey(delivery.id())
         || (path.isStated()
             && all().stream()
                 .map(other -> path.comparedTo(path(other)))

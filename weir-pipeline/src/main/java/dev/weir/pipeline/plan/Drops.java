@@ -2,23 +2,30 @@ package dev.weir.pipeline.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.NaturalOrder;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.origin.Origin;
+import dev.weir.core.project.Project;
 import dev.weir.core.project.TableDependencies;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.ManifestStore;
-import dev.weir.pipeline.collect.FeedCollector;
-import dev.weir.pipeline.read.LakeView;
+import dev.weir.pipeline.plan.path.PathPosition;
+import dev.weir.pipeline.plan.path.RelativeOrder;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
- * Which open deliveries share a manifest or a group of feeds, and so publish together or not at
- * all.
+ * Knows which deliveries belong together. Files that one manifest lists, or tables that one
+ * database snapshot holds, form a <em>drop</em>, which publishes whole or not at all.
  */
 public final class Drops {
   private final Map<Delivery, ManifestStore.Kept> manifests = new HashMap<>();
@@ -28,16 +35,17 @@ public final class Drops {
   private final List<Set<String>> feeds = new ArrayList<>();
   private final TableDependencies dependencies;
 
-  public Drops(LakeView run) {
-    this.dependencies = run.dependencies();
-    List<Delivery> open = run.lake().deliveries().open();
+  public Drops(Project project, TableDependencies dependencies, LakeSnapshot lake) {
+    this.dependencies = dependencies;
+    List<Delivery> open = lake.open();
     for (Delivery delivery : open) {
       // What a rollback undid comes back table by table, as the user chooses.
-      if (run.project().contracts().containsKey(delivery.table()) && !delivery.isUndone()) {
-        run.lake().manifests().of(delivery).ifPresent(listing -> add(delivery, listing.manifest()));
+      if (project.contracts().containsKey(delivery.table()) && !delivery.isUndone()) {
+        Optional.ofNullable(lake.manifests().get(delivery.id()))
+            .ifPresent(listing -> add(delivery, listing.manifest()));
       }
     }
-    for (List<Contract> group : FeedCollector.groups(run.project())) {
+    for (List<Contract> group : feedGroups(project)) {
       Set<String> tables = group.stream().map(Contract::table).collect(Collectors.toSet());
       feeds.add(tables);
       // A table that a snapshot left unchanged stands on an earlier one, so none goes ahead alone.
@@ -94,5 +102,62 @@ public final class Drops {
       }
     }
     return groups;
+  }
+
+  /** Returns the tables of each group of feeds, which are read in one snapshot. */
+  public static Collection<List<Contract>> feedGroups(Project project) {
+    Map<String, List<Contract>> groups = new TreeMap<>();
+    project
+        .origins(Origin::asFeed)
+        .forEach(
+            (table, feed) ->
+                groups
+                    .computeIfAbsent(feed.group(), unused -> new ArrayList<>())
+                    .add(project.contract(table)));
+    return groups.values();
+  }
+
+  /**
+   * Returns the deliveries of a linked table that came before a cut. The {@code earlier} ones
+   * precede it in its own table.
+   */
+  static List<Delivery> before(Delivery cut, List<Delivery> earlier, List<Delivery> linked) {
+    int end = linked.size();
+    while (end > 0 && !cameBefore(linked.get(end - 1), cut, earlier)) {
+      end--;
+    }
+    return linked.subList(0, end);
+  }
+
+  private static boolean cameBefore(Delivery other, Delivery cut, List<Delivery> earlier) {
+    if (other.state() == DeliveryState.PUBLISHED
+        || earlier.stream().anyMatch(free -> cameTogether(free, other))) {
+      return true;
+    }
+    return isOfEarlierDrop(other, cut);
+  }
+
+  public static boolean isOfEarlierDrop(Delivery other, Delivery cut) {
+    // Names that differ only in their digits, such as two versions, are in the order of their
+    // drops.
+    boolean isComparable = !cut.batch().isEmpty() && shape(other).equals(shape(cut));
+    PathPosition theirs = PathPosition.of(other);
+    RelativeOrder byDate =
+        theirs.isDated() ? theirs.comparedTo(PathPosition.of(cut)) : RelativeOrder.UNRELATED;
+    if (byDate == RelativeOrder.EARLIER || byDate == RelativeOrder.LATER) {
+      return other.arrival() <= cut.arrival() && byDate == RelativeOrder.EARLIER;
+    }
+    return (isComparable && byDate != RelativeOrder.UNCLEAR)
+        ? other.arrival() <= cut.arrival() && NaturalOrder.compare(other.batch(), cut.batch()) < 0
+        : other.arrival() < cut.arrival();
+  }
+
+  private static boolean cameTogether(Delivery one, Delivery other) {
+    return one.batch().equals(other.batch())
+        && (!one.batch().isEmpty() || one.arrival() == other.arrival());
+  }
+
+  private static String shape(Delivery delivery) {
+    return delivery.batch().replaceAll("[0-9]+", "0");
   }
 }

@@ -1,10 +1,6 @@
 package dev.weir.pipeline.plan;
 
-import dev.weir.core.contract.Contract;
-import dev.weir.core.input.DataFile;
-import dev.weir.core.origin.Load;
 import dev.weir.core.result.DeliveryState;
-import dev.weir.core.result.Verdict;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.plan.path.PathWords;
 import java.util.ArrayList;
@@ -12,21 +8,22 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Finds the open deliveries whose content has come before. A file that was renamed, moved, copied
  * or compressed is the same delivery. The same content under a later date or number is a new one.
  */
 final class DuplicateFinder {
+  private final FileRules rules;
   private final TablePlan plan;
+  private final DeliveryInspector inspector;
   private final DeliveryOrder order;
-  private final Contract contract;
 
-  DuplicateFinder(TablePlan plan) {
-    this.plan = plan;
+  DuplicateFinder(FileRules rules) {
+    this.rules = rules;
+    this.plan = rules.plan;
+    this.inspector = rules.files;
     this.order = plan.order();
-    this.contract = plan.contract();
   }
 
   void find() {
@@ -37,7 +34,7 @@ final class DuplicateFinder {
     for (Delivery delivery : open.isEmpty() ? List.<Delivery>of() : order.all()) {
       List<Delivery> twins =
           byContent.computeIfAbsent(
-              plan.contents().of(delivery).sha256(), unused -> new ArrayList<>());
+              inspector.content(delivery).sha256(), unused -> new ArrayList<>());
       if (open.contains(delivery) && !delivery.isUndone() && !twins.isEmpty()) {
         Delivery atPath = loadedAtPath.get(delivery.path());
         Delivery last = lastAtPath.get(delivery.path());
@@ -54,7 +51,7 @@ final class DuplicateFinder {
       }
       if (!plan.isSettled(delivery) && !delivery.isAbsent()) {
         twins.add(0, delivery);
-        if (counts(delivery) && delivery.state() != DeliveryState.DUPLICATE) {
+        if (FileRules.counts(delivery) && delivery.state() != DeliveryState.DUPLICATE) {
           lastAtPath.put(delivery.path(), delivery);
         }
       }
@@ -70,24 +67,32 @@ final class DuplicateFinder {
         twins.stream()
             .filter(twin -> !twin.path().equals(delivery.path()))
             // One that an earlier run has planned may be the very file that superseded its twin.
-            .filter(twin -> counts(twin) || delivery.state() == DeliveryState.PENDING)
+            .filter(twin -> FileRules.counts(twin) || delivery.state() == DeliveryState.PENDING)
             .toList();
     Delivery original =
         elsewhere.stream().filter(twin -> isCopy(delivery, twin)).findFirst().orElse(null);
     if (original == null) {
       elsewhere.stream()
-          .filter(DuplicateFinder::counts)
+          .filter(FileRules::counts)
           .findFirst()
-          .filter(twin -> plan.contents().count(twin) > 0)
-          .ifPresent(twin -> doubt(delivery, twin));
-    } else if (original.state().isOpen() && !original.isUndone() && plan.isGone(original)) {
+          .filter(twin -> inspector.count(twin) > 0)
+          .ifPresent(
+              twin ->
+                  rules.onRepeatedContent(
+                      delivery,
+                      twin,
+                      "the same bytes were "
+                          + (twin.release() == null ? "sent" : "loaded")
+                          + " as "
+                          + twin));
+    } else if (original.state().isOpen() && !original.isUndone() && inspector.isGone(original)) {
       plan.close(original, DeliveryState.SUPERSEDED, "Its file is now " + delivery + ".");
       twins.remove(original);
       if (!order.path(delivery).isStated()) {
         plan.place(delivery, original);
       }
     } else if (isRedated(delivery, original)) {
-      doubtIfOld(delivery, "it is the file of " + original + " under another date");
+      rules.doubtIfOld(delivery, "it is the file of " + original + " under another date");
     } else {
       plan.closeAsCopy(delivery, original);
       withdrawChanges(delivery, original);
@@ -107,7 +112,7 @@ final class DuplicateFinder {
               .modified(copy)
               .flatMap(own -> order.modified(change).map(own::isAfter))
               .orElse(false)
-          && plan.isGone(change)) {
+          && inspector.isGone(change)) {
         plan.close(change, DeliveryState.SUPERSEDED, "The loaded file came again as " + copy + ".");
       }
     }
@@ -115,7 +120,7 @@ final class DuplicateFinder {
 
   /** Whether a rename would move a loaded file past others. It may mend a date, or be a slip. */
   private boolean isRedated(Delivery delivery, Delivery original) {
-    return plan.mode() != Load.Mode.APPEND
+    return rules.load.displacesRows()
         && order.path(delivery).isDated()
         && order.path(original).isDated()
         && order.words(delivery).differsOnlyInNumbers(order.words(original))
@@ -127,18 +132,18 @@ final class DuplicateFinder {
 
   /** A zip may only collect files that have come one by one. */
   private void settleArchive(Delivery archive, Map<String, List<Delivery>> byContent) {
-    List<String> entries = plan.contents().entries(archive);
+    List<String> entries = inspector.entries(archive);
     List<Delivery> known =
         entries.stream()
             .flatMap(
                 entry ->
                     byContent.getOrDefault(entry, List.of()).stream()
-                        .filter(twin -> counts(twin) && plan.contents().count(twin) > 0)
+                        .filter(twin -> FileRules.counts(twin) && inspector.count(twin) > 0)
                         .limit(1))
             .toList();
     List<Delivery> loaded = new ArrayList<>();
     for (Delivery twin : known) {
-      if (twin.state().isOpen() && !twin.isUndone() && plan.isGone(twin)) {
+      if (twin.state().isOpen() && !twin.isUndone() && inspector.isGone(twin)) {
         plan.close(twin, DeliveryState.SUPERSEDED, "Its file is now in " + archive + ".");
       } else {
         loaded.add(twin);
@@ -152,24 +157,9 @@ final class DuplicateFinder {
           archive,
           DeliveryState.DUPLICATE,
           "Its files have all come before, such as " + loaded.get(0) + ".");
-    } else if (plan.mode() == Load.Mode.MERGE) {
-      doubtIfOld(archive, "it holds new files, and also the file of " + loaded.get(0));
-    } else if (plan.mode() == Load.Mode.APPEND
-        && contract.redelivery() != Contract.Redelivery.APPEND) {
-      plan.doubt(
-          archive,
-          Verdict.REDELIVERY,
-          "a delivery must be new",
-          "it holds new files, and also the file of "
-              + loaded.get(0)
-              + ". Deliver it without that file");
+    } else {
+      rules.onMixedArchive(archive, "it holds new files, and also the file of " + loaded.get(0));
     }
-  }
-
-  /** Whether a delivery's records are in the table or on their way there. */
-  private static boolean counts(Delivery delivery) {
-    return delivery.state() != DeliveryState.SKIPPED
-        && delivery.state() != DeliveryState.SUPERSEDED;
   }
 
   private boolean isCopy(Delivery delivery, Delivery twin) {
@@ -177,80 +167,39 @@ final class DuplicateFinder {
         order.modified(twin).isPresent()
             && order.modified(twin).equals(order.modified(delivery))
             && order.mark(twin).equals(order.mark(delivery))
-            && plan.isGone(twin);
+            && inspector.isGone(twin);
     boolean isElsewhere = order.statesOtherPosition(delivery, twin);
     if (isElsewhere && !order.statesSameDrop(delivery, twin)) {
-      return isMoved && counts(twin);
+      return isMoved && FileRules.counts(twin);
     }
     PathWords own = order.words(delivery);
     PathWords theirs = order.words(twin);
-    boolean isPart = plan.mode() == Load.Mode.REPLACE && order.path(delivery).part() != null;
+    boolean isPart = rules.load.isSnapshot() && order.path(delivery).part() != null;
     // An unchanged part of the next export differs only in that export's id.
     boolean resembles = theirs.resembles(own) && (!isPart || theirs.hasSameNumbers(own));
     if (isElsewhere) {
       // An archive may add the day of archiving to a path.
       boolean isArchived =
           resembles && order.path(delivery).numbers().equals(order.path(twin).numbers());
-      return isArchived || (isMoved && counts(twin));
+      return isArchived || (isMoved && FileRules.counts(twin));
     }
     if (isMoved) {
       return true;
     }
-    if (plan.mode() == Load.Mode.APPEND && contract.redelivery() == Contract.Redelivery.APPEND) {
-      return resembles && plan.isGone(twin);
+    if (rules.addsEveryFile()) {
+      return resembles && inspector.isGone(twin);
     }
-    if (plan.mode() == Load.Mode.REPLACE && namesOtherThing(delivery, twin)) {
+    if (rules.load.isSnapshot() && rules.namesOtherThing(delivery, twin)) {
       return false;
     }
-    if (resembles || !counts(twin)) {
+    if (resembles || !FileRules.counts(twin)) {
       return resembles;
     }
     // Every file without records looks the same, and so may a part of two exports.
-    if (plan.contents().count(twin) == 0 || isPart) {
+    if (inspector.count(twin) == 0 || isPart) {
       return false;
     }
-    return plan.mode() == Load.Mode.APPEND
-        ? contract.redelivery() == Contract.Redelivery.REPLACE
-            || !RecordOverlap.declaredKey(contract).isEmpty()
-            || (plan.isGone(twin)
-                && PathWords.of(DataFile.baseName(twin.path()))
-                    .namesSameFile(PathWords.of(DataFile.baseName(delivery.path()))))
-        : order.path(twin).isStated() || isLatestBefore(delivery, twin);
-  }
-
-  /** Two stores may well have the same stock. */
-  private boolean namesOtherThing(Delivery delivery, Delivery twin) {
-    return !order.path(delivery).things().equals(order.path(twin).things());
-  }
-
-  private boolean isLatestBefore(Delivery delivery, Delivery twin) {
-    return order.all().stream()
-        .noneMatch(
-            other ->
-                other.id() > twin.id()
-                    && other.id() < delivery.id()
-                    && counts(other)
-                    && other.state() != DeliveryState.DUPLICATE);
-  }
-
-  /** It is not known to be a copy, so it may be a repeat or new. */
-  private void doubt(Delivery delivery, Delivery twin) {
-    String same = "the same bytes were " + (twin.release() == null ? "sent" : "loaded") + " as ";
-    if (plan.mode() != Load.Mode.APPEND) {
-      if (!order.statesOtherPosition(delivery, twin)
-          && order.path(delivery).part() == null
-          && !namesOtherThing(delivery, twin)) {
-        doubtIfOld(delivery, same + twin + ", and later deliveries have come since");
-      }
-    } else if (contract.redelivery() == Contract.Redelivery.BLOCK) {
-      CorrectionFinder.doubtRedelivery(plan, delivery, same + twin);
-    } else if (contract.redelivery() == Contract.Redelivery.REPLACE) {
-      plan.replace(
-          delivery,
-          Stream.of(twin)
-              .filter(each -> each.state() == DeliveryState.PUBLISHED || each.state().isOpen())
-              .toList());
-    }
+    return rules.isCopyUnderOtherName(delivery, twin);
   }
 
   /** Values may go back to what they were, but then the file is newly written. */
@@ -260,23 +209,14 @@ final class DuplicateFinder {
             .modified(delivery)
             .flatMap(own -> order.modified(atPath).map(own::isBefore))
             .orElse(false);
-    if (isOlder && plan.mode() != Load.Mode.APPEND && !order.statesSameDrop(delivery, atPath)) {
+    if (isOlder && rules.load.displacesRows() && !order.statesSameDrop(delivery, atPath)) {
       twins.stream()
           .filter(twin -> order.modified(twin).equals(order.modified(delivery)))
           .findFirst()
           .ifPresent(
               twin ->
-                  doubtIfOld(delivery, "it is the file of " + twin + " again, with its old time"));
-    }
-  }
-
-  private void doubtIfOld(Delivery delivery, String found) {
-    if (!contract.load().allowsLoss()) {
-      plan.doubtOrder(
-          delivery,
-          found
-              + ". If it is only a repeat, skip it. If the table is meant to go back to these"
-              + " values, set 'allow_loss: true' in the contract");
+                  rules.doubtIfOld(
+                      delivery, "it is the file of " + twin + " again, with its old time"));
     }
   }
 }

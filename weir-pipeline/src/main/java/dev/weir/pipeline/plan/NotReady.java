@@ -4,26 +4,46 @@ import dev.weir.core.Plural;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
+import dev.weir.lake.catalog.Delivery;
+import java.time.Clock;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Why a delivery cannot be judged yet.
  *
- * @param verdict null while it merely waits
+ * @param verdict null while it merely waits, and otherwise the verdict that blocks it
  */
 public record NotReady(String reason, @Nullable Verdict verdict) {
-  /** It waits for something, which completes "waited for", until {@code max_wait} is over. */
-  public static NotReady waiting(String what, String since, Contract contract) {
+  /** A delivery that a rollback undid stays blocked until it is replayed or skipped. */
+  public static final NotReady UNDONE =
+      blocked(
+          Verdict.unread(
+              CheckResult.builtIn(
+                  Verdict.UNDONE,
+                  "a delivery that was undone must be replayed or skipped",
+                  Status.FAILED,
+                  "weir rollback took its records out of the table")));
+
+  /**
+   * Waits until {@code max_wait} is over, and then blocks. {@code what} completes "It has waited
+   * for".
+   */
+  public static NotReady waiting(String what, String since, Contract contract, Instant now) {
     String sentence = "has waited since " + since + " for " + what;
-    return !isOverdue(since, contract)
+    return !isOverdue(since, contract, now)
         ? new NotReady("It " + sentence + ".", null)
         : blocked(overdue("a delivery must be complete", contract, "it " + sentence));
   }
 
-  /** The verdict on what has not met a demand within {@code max_wait}. */
+  public static NotReady blocked(Verdict verdict) {
+    return new NotReady(verdict.reason(), verdict);
+  }
+
+  /** Returns the verdict on something that has not met a demand within {@code max_wait}. */
   public static Verdict overdue(String demand, Contract contract, String finding) {
     return Verdict.unread(
         CheckResult.builtIn(
@@ -33,15 +53,20 @@ public record NotReady(String reason, @Nullable Verdict verdict) {
             finding));
   }
 
-  public static boolean isOverdue(String since, Contract contract) {
-    return !Instant.parse(since).plus(contract.maxWait()).isAfter(Instant.now());
+  public static boolean isOverdue(String since, Contract contract, Instant now) {
+    return !Instant.parse(since).plus(contract.maxWait()).isAfter(now);
   }
 
-  public static NotReady blocked(Verdict verdict) {
-    return new NotReady(verdict.reason(), verdict);
+  public Outcome outcomeOf(Delivery delivery, Clock clock) {
+    return delivery.outcome(state(), reason, verdict, clock);
   }
 
-  public DeliveryState state() {
+  /** Returns the outcome of a table whose source could not be read past a path. */
+  public Outcome stall(String table, String path, String since) {
+    return new Outcome(table, null, path, state(), reason, verdict, null, since);
+  }
+
+  private DeliveryState state() {
     return verdict == null ? DeliveryState.WAITING : DeliveryState.BLOCKED;
   }
 }

@@ -1,20 +1,18 @@
 package dev.weir.pipeline.plan;
 
 import dev.weir.core.Plural;
+import dev.weir.core.contract.Contract;
 import dev.weir.core.result.DeliveryState;
-import dev.weir.core.result.Outcome;
-import dev.weir.core.settings.Settings;
-import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.plan.path.PathPosition;
 import dev.weir.pipeline.plan.path.RelativeOrder;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,17 +22,21 @@ import org.jspecify.annotations.Nullable;
  */
 final class SnapshotAssembler {
   private final TablePlan plan;
+  private final DeliveryInspector inspector;
   private final DeliveryOrder order;
-  private final Lake lake;
+
   private final SnapshotGroups groups;
+  private final Map<String, List<Delivery>> byPath;
   private final SnapshotVersions versions;
 
-  SnapshotAssembler(TablePlan plan, SnapshotGroups groups) {
-    this.plan = plan;
+  SnapshotAssembler(FileRules rules, SnapshotGroups groups) {
+    this.plan = rules.plan;
+    this.inspector = rules.files;
     this.order = plan.order();
-    this.lake = plan.run().lake();
+
     this.groups = groups;
-    this.versions = new SnapshotVersions(plan, groups);
+    this.byPath = order.all().stream().collect(Collectors.groupingBy(Delivery::path));
+    this.versions = new SnapshotVersions(rules, groups);
   }
 
   void join() {
@@ -75,7 +77,7 @@ final class SnapshotAssembler {
           .reduce((older, newer) -> newer)
           .or(
               () ->
-                  lake.deliveries().atPath(last.table(), path).stream()
+                  atPath(path).stream()
                       .filter(
                           file ->
                               isSkippedMate(file, last)
@@ -106,7 +108,7 @@ final class SnapshotAssembler {
   private boolean waits(List<?> snapshot, List<Delivery> deliveries) {
     Optional<String> unfinished =
         deliveries.stream()
-            .filter(delivery -> plan.holdups().containsKey(delivery.id()))
+            .filter(delivery -> plan.notReady().containsKey(delivery.id()))
             .map(Delivery::path)
             .findFirst()
             .or(() -> beingWritten(snapshot));
@@ -119,22 +121,27 @@ final class SnapshotAssembler {
   }
 
   private Optional<String> beingWritten(List<?> snapshot) {
-    Settings settings = plan.run().project().settings();
-    return lake.deliveries()
-        .stall(plan.contract().table())
-        .map(Outcome::path)
-        .filter(plan.source()::takes)
+    Contract contract = plan.contract();
+    return Optional.ofNullable(plan.input().unfinishedPath())
+        .filter(contract.origin().asSource().orElseThrow()::takes)
         .filter(
             path ->
                 SnapshotGroups.snapshot(
-                        order.position(
-                            path, plan.source().at(settings, path).batch(), Instant.now()))
+                        order.position(path, inspector.batchOf(contract.table(), path), plan.now()),
+                        plan.now())
                     .equals(snapshot));
   }
 
+  /** Returns the deliveries that have had a path, the oldest first. */
+  private List<Delivery> atPath(String path) {
+    return byPath.getOrDefault(path, List.of());
+  }
+
   private void await(Delivery delivery, String what) {
-    plan.holdups()
-        .putIfAbsent(delivery.id(), NotReady.waiting(what, delivery.arrivedAt(), plan.contract()));
+    plan.notReady()
+        .putIfAbsent(
+            delivery.id(),
+            NotReady.waiting(what, delivery.arrivedAt(), plan.contract(), plan.now()));
   }
 
   private void join(List<Delivery> open, @Nullable Delivery previous) {
@@ -162,7 +169,8 @@ final class SnapshotAssembler {
       boolean mends =
           !ended.isEmpty()
               && ended.stream()
-                  .allMatch(file -> file.state() == DeliveryState.BLOCKED && plan.isGone(file));
+                  .allMatch(
+                      file -> file.state() == DeliveryState.BLOCKED && inspector.isGone(file));
       if (ended.size() == files.size() && !corrects && !mends) {
         load(files, previous);
         files.clear();
@@ -217,14 +225,15 @@ final class SnapshotAssembler {
     List<Delivery> earlier =
         files.stream().filter(file -> file.state() != DeliveryState.PENDING).toList();
     List<Delivery> gone =
-        files.size() == 1 ? List.of() : earlier.stream().filter(plan::isGoneEverywhere).toList();
+        files.size() == 1
+            ? List.of()
+            : earlier.stream()
+                .filter(file -> order.withCopies(file).stream().allMatch(inspector::isGone))
+                .toList();
     if (gone.isEmpty()) {
       return gone;
     }
-    long rewritten =
-        fresh.stream()
-            .filter(file -> lake.deliveries().atPath(file.table(), file.path()).size() > 1)
-            .count();
+    long rewritten = fresh.stream().filter(file -> atPath(file.path()).size() > 1).count();
     // One part of a dated export may be corrected alone, while an undated one comes anew each
     // night.
     boolean isNewExport = rewritten > (order.path(gone.get(0)).isStated() ? 1 : 0);
@@ -240,7 +249,7 @@ final class SnapshotAssembler {
         : gone.stream()
             .filter(
                 file ->
-                    plan.contents()
+                    inspector
                         .overlap(List.of(file), fresh.get(0))
                         .filter(RecordOverlap::sharesKeys)
                         .isPresent())

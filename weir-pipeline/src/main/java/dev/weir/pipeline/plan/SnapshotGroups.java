@@ -2,18 +2,12 @@ package dev.weir.pipeline.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.core.WeirException;
 import dev.weir.core.input.DataFile;
-import dev.weir.core.input.Manifest;
-import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.lake.catalog.Watermark;
 import dev.weir.pipeline.plan.path.PathPosition;
 import dev.weir.pipeline.plan.path.PathTimes;
-import java.io.IOException;
 import java.math.BigInteger;
-import java.nio.file.Files;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
@@ -28,19 +22,21 @@ import java.util.stream.Stream;
 /** Tells by their manifests and paths which files belong to one snapshot. */
 final class SnapshotGroups {
   private final TablePlan plan;
+  private final DeliveryInspector inspector;
   private final DeliveryOrder order;
-  private final Lake lake;
+
   private final Map<Long, String> manifests;
   private final Map<String, List<String>> listings = new HashMap<>();
 
   /** The ids of the jobs that wrote an output into several folders, such as one for each day. */
   private final Set<String> partitionedJobs = new HashSet<>();
 
-  SnapshotGroups(TablePlan plan) {
-    this.plan = plan;
+  SnapshotGroups(FileRules rules) {
+    this.plan = rules.plan;
+    this.inspector = rules.files;
     this.order = plan.order();
-    this.lake = plan.run().lake();
-    this.manifests = lake.manifests().hashes(plan.contract().table());
+
+    this.manifests = plan.input().log().manifests();
     Map<String, String> folders = new HashMap<>();
     for (Delivery delivery : plan.deliveries()) {
       String folder = DataFile.beside(delivery.path(), "");
@@ -69,7 +65,7 @@ final class SnapshotGroups {
     if (job.isPresent()) {
       return List.of(job.get());
     }
-    List<?> stated = snapshot(order.path(delivery));
+    List<?> stated = snapshot(order.path(delivery), plan.now());
     Optional<Watermark> mark = order.mark(delivery);
     if (mark.isPresent()) {
       return List.of(mark.get(), stated);
@@ -77,7 +73,7 @@ final class SnapshotGroups {
     return stated.isEmpty() ? Stream.ofNullable(manifests.get(delivery.id())).toList() : stated;
   }
 
-  static List<?> snapshot(PathPosition path) {
+  static List<?> snapshot(PathPosition path, Instant now) {
     List<BigInteger> numbers = path.numbers().subList(0, path.certain());
     PathPosition.Part part = path.part();
     if (!path.isDated()) {
@@ -88,7 +84,7 @@ final class SnapshotGroups {
     }
     // A time behind the number of a part may be the moment at which that part was written.
     Instant time = path.earliest().orElseThrow();
-    boolean isOfFolder = PathTimes.dayIn(part.export()).isPresent();
+    boolean isOfFolder = PathTimes.dayIn(part.export(), now).isPresent();
     return List.of(Set.of(List.of(isOfFolder ? time : time.truncatedTo(ChronoUnit.DAYS))), numbers);
   }
 
@@ -100,18 +96,10 @@ final class SnapshotGroups {
     }
     return listings.computeIfAbsent(
         digest,
-        unused -> {
-          ManifestStore.Kept kept = lake.manifests().of(delivery).orElseThrow().manifest();
-          try {
-            return Manifest.parse(Files.readAllBytes(lake.raw().resolve(kept.raw())), kept.path())
-                .stream()
-                .flatMap(manifest -> manifest.files().keySet().stream())
-                .filter(plan.source()::takes)
-                .toList();
-          } catch (IOException | WeirException reportedWithTheDelivery) {
-            return List.of();
-          }
-        });
+        unused ->
+            inspector.listedPaths(delivery).stream()
+                .filter(plan.contract().origin().asSource().orElseThrow()::takes)
+                .toList());
   }
 
   /** What the files share that a manifest or their names show to be parts of one output. */

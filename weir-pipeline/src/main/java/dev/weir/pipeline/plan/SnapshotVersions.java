@@ -21,11 +21,13 @@ final class SnapshotVersions {
   private static final String RULE = "a replacement must be the whole table";
 
   private final TablePlan plan;
+  private final DeliveryInspector inspector;
   private final DeliveryOrder order;
   private final SnapshotGroups groups;
 
-  SnapshotVersions(TablePlan plan, SnapshotGroups groups) {
-    this.plan = plan;
+  SnapshotVersions(FileRules rules, SnapshotGroups groups) {
+    this.plan = rules.plan;
+    this.inspector = rules.files;
     this.order = plan.order();
     this.groups = groups;
   }
@@ -51,10 +53,7 @@ final class SnapshotVersions {
         Objects.requireNonNullElse(outputs.remove(groups.output(delivery)), List.of());
     if (!siblings.isEmpty()
         && areAllWhole()
-        && plan.contents()
-            .overlap(siblings, delivery)
-            .filter(RecordOverlap::sharesKeys)
-            .isPresent()) {
+        && inspector.overlap(siblings, delivery).filter(RecordOverlap::sharesKeys).isPresent()) {
       return siblings;
     }
     if (!siblings.isEmpty() || outputs.isEmpty()) {
@@ -62,10 +61,7 @@ final class SnapshotVersions {
     }
     // One comparison with all of them is enough for a further part, which is the usual case.
     boolean sharesKeys =
-        plan.contents()
-            .overlap(files, delivery)
-            .filter(overlap -> overlap.recurring() > 0)
-            .isPresent();
+        inspector.overlap(files, delivery).filter(overlap -> overlap.recurring() > 0).isPresent();
     return outputs.values().stream()
         .filter(output -> isVersion(delivery, output, sharesKeys))
         .flatMap(List::stream)
@@ -101,10 +97,7 @@ final class SnapshotVersions {
     }
     RecordOverlap overlap =
         mayShareKeys
-            ? plan.contents()
-                .overlap(output, delivery)
-                .filter(RecordOverlap::sharesKeys)
-                .orElse(null)
+            ? inspector.overlap(output, delivery).filter(RecordOverlap::sharesKeys).orElse(null)
             : null;
     PathWords own = order.words(delivery);
     PathWords theirs = order.words(first);
@@ -150,7 +143,7 @@ final class SnapshotVersions {
   /** Whether the contract says that files which may be versions are versions. */
   private boolean areAllWhole() {
     return plan.contract().load().allowsLoss()
-        || List.of(FileOrder.PATH, FileOrder.ARRIVAL).contains(plan.source().order());
+        || List.of(FileOrder.PATH, FileOrder.ARRIVAL).contains(plan.contract().origin().order());
   }
 
   /** Two versions of a table have keys in common, and two parts of it have none. */
@@ -167,7 +160,7 @@ final class SnapshotVersions {
     // Numbers that count deliveries are doubted only if they start at 0, as those of parts do, or
     // if the files are too large to differ in every key by chance.
     boolean isCounted = !path.isDated() && path.certain() > 0 && path.numbers().get(0).signum() > 0;
-    return plan.contents()
+    return inspector
         .overlap(plan.files(first), next)
         .filter(overlap -> Math.min(overlap.earlier(), overlap.later()) >= (isCounted ? 3 : 1))
         .filter(

@@ -1,15 +1,12 @@
 package dev.weir.pipeline.plan;
 
 import dev.weir.core.Plural;
-import dev.weir.core.contract.Contract;
-import dev.weir.core.origin.Load;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryIdentityStore;
-import dev.weir.lake.catalog.ManifestStore;
-import dev.weir.pipeline.read.RawCopyInspector;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 
 /** Blocks the files that look cut off, unless a manifest proves them whole. */
 final class TruncatedFiles {
@@ -18,19 +15,19 @@ final class TruncatedFiles {
 
   private static final int SMALL_FILE_BYTES = 512;
 
+  private final FileRules rules;
   private final TablePlan plan;
-  private final RawCopyInspector contents;
-  private final Contract contract;
+  private final DeliveryInspector inspector;
 
-  TruncatedFiles(TablePlan plan) {
-    this.plan = plan;
-    this.contents = plan.contents();
-    this.contract = plan.contract();
+  TruncatedFiles(FileRules rules) {
+    this.rules = rules;
+    this.plan = rules.plan;
+    this.inspector = rules.files;
   }
 
   /** Blocks a delivery that is only the beginning of an earlier one, unless that may be meant. */
   boolean isCutOff(Delivery delivery, Delivery earlier, boolean isSameDrop) {
-    RawCopyInspector.Shortfall cut = contents.shortfall(earlier, delivery).orElse(null);
+    DeliveryInspector.Shortfall cut = inspector.shortfall(earlier, delivery).orElse(null);
     if (cut == null || isConfirmed(delivery)) {
       return false;
     }
@@ -43,12 +40,9 @@ final class TruncatedFiles {
     boolean losesMany =
         isSameDrop
             ? cut.missingLines() >= Math.max(1, Math.min(2, cut.lines() - 1))
-            : cut.missingLines() >= FEW_RECORDS && plan.mode() == Load.Mode.REPLACE;
-    if (!losesMany
-        || cut.lines() < 2
-        || contract.load().allowsLoss()
-        || (plan.mode() == Load.Mode.APPEND
-            && contract.redelivery() != Contract.Redelivery.BLOCK)) {
+            : cut.missingLines() >= FEW_RECORDS && rules.load.isSnapshot();
+    Optional<String> setting = rules.settingForShorterFile();
+    if (!losesMany || cut.lines() < 2 || setting.isEmpty()) {
       return false;
     }
     doubtCut(
@@ -57,7 +51,7 @@ final class TruncatedFiles {
             + "lacks the last "
             + Plural.of(cut.missingLines(), "line")
             + ". Have the whole file sent again. If those records are meant to go, set '"
-            + (plan.mode() == Load.Mode.APPEND ? "redelivery: replace" : "allow_loss: true")
+            + setting.get()
             + "' in the contract");
     return true;
   }
@@ -67,14 +61,15 @@ final class TruncatedFiles {
    * leave it out of a small file too, so there the last value must also look too short.
    */
   void doubtLastLine(Delivery delivery, List<Delivery> earlier) {
-    DeliveryIdentityStore.Content own = contents.of(delivery);
+    DeliveryIdentityStore.Content own = inspector.content(delivery);
     List<Delivery> before = earlier.subList(Math.max(0, earlier.size() - 2), earlier.size());
     if (own.ending() != DeliveryIdentityStore.Ending.NO_LINE_BREAK
         || before.isEmpty()
         || before.stream()
-            .anyMatch(file -> contents.of(file).ending() != DeliveryIdentityStore.Ending.LINE_BREAK)
+            .anyMatch(
+                file -> inspector.content(file).ending() != DeliveryIdentityStore.Ending.LINE_BREAK)
         || isConfirmed(delivery)
-        || contract.load().allowsLoss()) {
+        || plan.contract().load().allowsLoss()) {
       return;
     }
     if (own.bytes() > SMALL_FILE_BYTES || endsShort(delivery, before.get(before.size() - 1))) {
@@ -94,8 +89,8 @@ final class TruncatedFiles {
   }
 
   private List<Integer> lastFieldLengths(Delivery delivery) {
-    List<String> lines = contents.firstLines(delivery, SMALL_FILE_BYTES);
-    boolean isWhole = contents.of(delivery).bytes() <= SMALL_FILE_BYTES;
+    List<String> lines = inspector.firstLines(delivery, SMALL_FILE_BYTES);
+    boolean isWhole = inspector.content(delivery).bytes() <= SMALL_FILE_BYTES;
     return lines.stream()
         .limit(isWhole ? lines.size() : Math.max(0, lines.size() - 1))
         .skip(1)
@@ -104,12 +99,7 @@ final class TruncatedFiles {
   }
 
   private boolean isConfirmed(Delivery delivery) {
-    return plan.run()
-        .lake()
-        .manifests()
-        .of(delivery)
-        .filter(ManifestStore.Listing::confirmed)
-        .isPresent();
+    return plan.input().confirmed().contains(delivery.id());
   }
 
   private void doubtCut(Delivery delivery, String finding) {

@@ -1,11 +1,8 @@
 package dev.weir.pipeline.publish;
 
 import dev.weir.core.engine.TableName;
-import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.Status;
-import dev.weir.core.result.Verdict;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
@@ -14,6 +11,7 @@ import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.damage.DamageException;
 import dev.weir.lake.iceberg.StagedTable;
+import dev.weir.pipeline.plan.NotReady;
 import dev.weir.pipeline.read.DamagedTables;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -44,23 +42,15 @@ public final class Rollback {
     try (Lake lake = Lake.require(settings);
         Lease lease = lake.lock(settings.engine().progress())) {
       lake.history().requireKept(target);
-      Result result = new Rollback(lake, target).publish(lease);
+      Result result =
+          new Rollback(lake, target)
+              .publish(new Publisher(lake, lease, settings.engine().progress()));
       new DamagedTables(lake, lease).afterRepair();
       return result;
     }
   }
 
-  /** Why a delivery that a rollback undid is blocked. */
-  public static Verdict verdict() {
-    return Verdict.unread(
-        CheckResult.builtIn(
-            Verdict.UNDONE,
-            "a delivery that was undone must be replayed or skipped",
-            Status.FAILED,
-            "weir rollback took its records out of the table"));
-  }
-
-  private Result publish(Lease lease) {
+  private Result publish(Publisher publisher) {
     Map<String, TableState> then = lake.history().tables(target);
     List<TableState> changed = new ArrayList<>();
     for (TableState now : lake.history().tables().values()) {
@@ -72,18 +62,13 @@ public final class Rollback {
       }
     }
     Map<TableName, StagedTable> staged = restoreTables(changed);
-    List<Outcome> undone = new ArrayList<>();
-    lake.iceberg()
-        .prepare(staged, release)
-        .apply(
-            lease,
-            () -> {
-              lake.history().addRelease(release, changed, target);
-              undone.addAll(restoreDeliveries());
-              lake.history().addRun(undone);
-              lake.loads().setHolds(List.of());
-            });
-    return new Result(release, target, undone);
+    List<LoadRecord> loads = restoreLoads();
+    List<Outcome> outcomes = loads.stream().map(this::outcomeOf).toList();
+    publisher.commit(
+        new StagedRelease(release, target, changed, staged, loads, List.of(), List.of()),
+        CatalogUpdate.of(outcomes, List.of()));
+    return new Result(
+        release, target, outcomes.stream().filter(outcome -> outcome.state().isOpen()).toList());
   }
 
   /** A damaged table that has not changed since the target stays as it is, and stops no other. */
@@ -103,36 +88,36 @@ public final class Rollback {
     return staged;
   }
 
-  /** Returns the outcomes of those that it undid. */
-  private List<Outcome> restoreDeliveries() {
+  /**
+   * Returns the counts of the target for each delivery that has changed since. One that was loaded
+   * later is undone.
+   */
+  private List<LoadRecord> restoreLoads() {
     Map<Long, LoadRecord> then = lake.loads().changed(target, target);
-    Map<Long, LoadRecord> now = lake.loads().changed(target, release);
-    List<Outcome> undone = new ArrayList<>();
-    for (LoadRecord is : now.values()) {
+    List<LoadRecord> restored = new ArrayList<>();
+    for (LoadRecord is : lake.loads().changed(target, release).values()) {
       LoadRecord was = then.get(is.delivery());
       if (is.equals(was)) {
         continue;
       }
-      Delivery delivery = lake.deliveries().byId(is.delivery());
       if (was != null
           && (was.isLoaded() || (was.state() == DeliveryState.REPLACED && is.isLoaded()))) {
-        lake.loads().add(release, was);
-        lake.deliveries()
-            .update(
-                delivery.outcome(
-                    was.state(),
-                    was.isLoaded() ? "" : "A later delivery took its place.",
-                    null,
-                    lake.clock()));
+        restored.add(was);
       } else if (is.isLoaded()) {
-        lake.loads().add(release, is.withdrawn(DeliveryState.BLOCKED));
-        lake.deliveries()
-            .update(
-                delivery.outcome(DeliveryState.BLOCKED, verdict().reason(), null, lake.clock()));
-        undone.add(
-            delivery.outcome(DeliveryState.BLOCKED, verdict().reason(), verdict(), lake.clock()));
+        restored.add(is.withdrawn(DeliveryState.BLOCKED));
       }
     }
-    return undone;
+    return restored;
+  }
+
+  private Outcome outcomeOf(LoadRecord load) {
+    Delivery delivery = lake.deliveries().byId(load.delivery());
+    return load.state() == DeliveryState.BLOCKED
+        ? NotReady.UNDONE.outcomeOf(delivery, lake.clock())
+        : delivery.outcome(
+            load.state(),
+            load.isLoaded() ? "" : "A later delivery took its place.",
+            null,
+            lake.clock());
   }
 }

@@ -16,6 +16,7 @@ import dev.weir.lake.damage.DamageLog;
 import dev.weir.lake.damage.TableDamage;
 import dev.weir.lake.iceberg.ChecksumScan;
 import dev.weir.lake.store.BucketStorage;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -63,7 +64,7 @@ public final class DamagedTables {
     return found;
   }
 
-  public static Outcome outcome(TableDamage damage) {
+  public static Outcome outcome(TableDamage damage, Clock clock) {
     return Outcome.ofTable(
         damage.table(),
         DeliveryState.BLOCKED,
@@ -73,7 +74,8 @@ public final class DamagedTables {
                 Verdict.DAMAGED,
                 "a table's files must be as Weir wrote them",
                 Status.ERROR,
-                damage.finding().replaceFirst("\\.$", ""))));
+                damage.finding().replaceFirst("\\.$", ""))),
+        clock);
   }
 
   /** Stops the tables that are still damaged, and lets the others go on. */
@@ -149,7 +151,7 @@ public final class DamagedTables {
   public List<Outcome> blocks(Project project) {
     return log.all().values().stream()
         .filter(damage -> project.contracts().containsKey(damage.table()))
-        .map(DamagedTables::outcome)
+        .map(damage -> outcome(damage, lake.clock()))
         .toList();
   }
 }

@@ -4,15 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
-import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.Manifest;
 import dev.weir.core.input.Unpacker;
-import dev.weir.core.sql.Schema;
+import dev.weir.core.origin.Source;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryIdentityStore.Content;
 import dev.weir.lake.catalog.DeliveryIdentityStore.Ending;
+import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.lake.store.FileHashes;
+import dev.weir.pipeline.plan.DeliveryInspector;
 import dev.weir.pipeline.plan.RecordOverlap;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,125 +32,95 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
-/** Unpacks, measures and compares the contents of one table's deliveries, each at most once. */
-public final class RawCopyInspector {
-  private final LakeView run;
-  private final Contract contract;
-  private final Map<Long, Unpacked> unpacked = new HashMap<>();
-  private final Map<Long, Optional<Batch>> records = new HashMap<>();
+/** Answers the planner's questions from the raw copies in the lake, and from the sources. */
+public final class RawCopyInspector implements DeliveryInspector {
+  private final LakeView view;
+  private final DeliveryReader reader;
   private final Map<Long, List<String>> entries = new HashMap<>();
-  private final Map<Long, Content> measured = new HashMap<>();
-  private @Nullable Map<Long, Content> stored;
+  private final Map<String, Map<Long, Content>> known = new HashMap<>();
+  private final Map<String, Map<Long, Content>> measured = new HashMap<>();
 
-  private record Unpacked(List<DataFile> files, List<String> notes) {}
-
-  /**
-   * How a file falls short of an earlier one that begins with all of its bytes.
-   *
-   * @param lines the whole lines that it has, its header included
-   */
-  public record Shortfall(long lines, long missingLines, boolean endsInsideLine) {}
-
-  public RawCopyInspector(LakeView run, Contract contract) {
-    this.run = run;
-    this.contract = contract;
+  public RawCopyInspector(LakeView view, DeliveryReader reader) {
+    this.view = view;
+    this.reader = reader;
   }
 
-  /** The contents that the catalog does not know yet, by delivery. */
-  public Map<Long, Content> measured() {
-    return measured;
+  @Override
+  public Map<Long, Content> newContents(String table) {
+    return measured.computeIfAbsent(table, unused -> new HashMap<>());
   }
 
-  /** Parses the files of these deliveries as one batch, which is that of the last. */
-  public Batch read(List<Delivery> deliveries, Schema known, TableSpellings spellings) {
-    List<Unpacked> all = deliveries.stream().map(this::unpacked).toList();
-    return run.read(
-            deliveries.get(deliveries.size() - 1),
-            all.stream().flatMap(each -> each.files().stream()).toList(),
-            known,
-            spellings)
-        .noting(all.stream().flatMap(each -> each.notes().stream()).toList());
-  }
-
-  /** A delivery's records, to compare them with another's; empty if they cannot be read. */
-  public Optional<Batch> records(Delivery delivery) {
-    return records.computeIfAbsent(
-        delivery.id(),
-        unused ->
-            ifReadable(
-                () ->
-                    read(
-                        List.of(delivery),
-                        Schema.NONE,
-                        new TableSpellings(run.lake().spellings(), contract))));
-  }
-
+  @Override
   public Optional<RecordOverlap> overlap(List<Delivery> earlier, Delivery later) {
-    return RecordOverlap.of(
-        run.bench().engine(),
-        contract,
-        earlier.stream().map(this::records).toList(),
-        records(later));
+    return RecordComparison.of(
+        view.engine(),
+        view.contract(later.table()),
+        earlier.stream().map(reader::records).toList(),
+        reader.records(later));
   }
 
-  /** How many records it has; 1 if it cannot be read, since it may have some. */
+  @Override
   public long count(Delivery delivery) {
     return delivery.release() != null && delivery.delivered() != null
         ? delivery.delivered()
-        : records(delivery).map(Batch::delivered).orElse(1L);
+        : reader.records(delivery).map(Batch::delivered).orElse(1L);
   }
 
-  private Unpacked unpacked(Delivery delivery) {
-    return unpacked.computeIfAbsent(delivery.id(), unused -> unpack(delivery));
+  @Override
+  public boolean isGone(Delivery delivery) {
+    return DeliveryReader.ifReadable(() -> !atSource(delivery.table(), delivery.path()).exists())
+        .orElse(false);
   }
 
-  private Unpacked unpack(Delivery delivery) {
-    List<DataFile> kept = List.of(run.lake().raw().file(delivery));
-    List<String> notes = new ArrayList<>();
-    return new Unpacked(
-        contract.origin().asSource().isPresent()
-            ? Unpacker.plain(kept, run.bench(), notes::add)
-            : kept,
-        notes);
+  @Override
+  public String batchOf(String table, String path) {
+    return atSource(table, path).batch();
   }
 
-  /**
-   * Whatever stops a file from being read here stops it again when it is loaded, and is told then.
-   */
-  private static <T> Optional<T> ifReadable(Supplier<T> reader) {
+  private Source.Arrival atSource(String table, String path) {
+    return view.contract(table)
+        .origin()
+        .asSource()
+        .orElseThrow()
+        .at(view.project().settings(), path);
+  }
+
+  @Override
+  public List<String> listedPaths(Delivery delivery) {
+    ManifestStore.Kept kept = view.lake().manifests().of(delivery).orElseThrow().manifest();
     try {
-      return Optional.of(reader.get());
-    } catch (WeirException e) {
-      return Optional.empty();
+      return Manifest.parse(Files.readAllBytes(view.lake().raw().resolve(kept.raw())), kept.path())
+          .stream()
+          .flatMap(manifest -> manifest.files().keySet().stream())
+          .toList();
+    } catch (IOException | WeirException reportedWithTheDelivery) {
+      return List.of();
     }
   }
 
-  public Content of(Delivery delivery) {
-    if (stored == null) {
-      stored = run.lake().identities().contents(contract.table());
-    }
-    Content known = stored.getOrDefault(delivery.id(), measured.get(delivery.id()));
-    if (known != null) {
-      return known;
+  @Override
+  public Content content(Delivery delivery) {
+    Map<Long, Content> stored =
+        known.computeIfAbsent(delivery.table(), view.lake().identities()::contents);
+    if (stored.containsKey(delivery.id())) {
+      return stored.get(delivery.id());
     }
     Content kept = new Content(delivery.sha256(), delivery.bytes(), Ending.UNKNOWN);
     // Format 1 recorded no contents, but a plain file's are its bytes.
     if (delivery.isAbsent() || (!delivery.state().isOpen() && !isPacked(delivery))) {
       return kept;
     }
-    Optional<Content> found = ifReadable(() -> measure(delivery));
-    found.ifPresent(content -> measured.put(delivery.id(), content));
+    Optional<Content> found = DeliveryReader.ifReadable(() -> measure(delivery));
+    found.ifPresent(content -> newContents(delivery.table()).put(delivery.id(), content));
     stored.put(delivery.id(), found.orElse(kept));
     return found.orElse(kept);
   }
 
-  /** The SHA-256 of each file in an open delivery; none unless it is an archive of several. */
+  @Override
   public List<String> entries(Delivery archive) {
     if (!entries.containsKey(archive.id()) && isPacked(archive) && single(archive).isEmpty()) {
-      var unused = ifReadable(() -> measure(archive));
+      var unused = DeliveryReader.ifReadable(() -> measure(archive));
     }
     List<String> digests = entries.getOrDefault(archive.id(), List.of());
     return digests.size() > 1 ? digests : List.of();
@@ -160,9 +132,9 @@ public final class RawCopyInspector {
 
   private Content measure(Delivery delivery) {
     boolean isOpen = delivery.state().isOpen();
-    List<DataFile> files = (isOpen ? unpacked(delivery) : unpack(delivery)).files();
+    List<DataFile> files = isOpen ? reader.files(delivery) : reader.unpackOnce(delivery);
     // Only a file that was unpacked is in the scratch folder, and the raw copy's digest is known.
-    Path kept = run.lake().raw().file(delivery).path();
+    Path kept = view.lake().raw().file(delivery).path();
     List<String> digests = new ArrayList<>();
     long bytes = 0;
     Ending ending = files.size() == 1 ? ending(files.get(0)) : Ending.UNKNOWN;
@@ -207,10 +179,10 @@ public final class RawCopyInspector {
     return character == '\n' || character == '\r';
   }
 
-  /** Whether a later file is an earlier one with more at its end. It reads only the later one. */
+  @Override
   public boolean hasGrown(Delivery earlier, Delivery later) {
-    Content start = of(earlier);
-    Path file = start.bytes() < of(later).bytes() ? single(later).orElse(null) : null;
+    Content start = content(earlier);
+    Path file = start.bytes() < content(later).bytes() ? single(later).orElse(null) : null;
     if (file == null) {
       return false;
     }
@@ -229,10 +201,10 @@ public final class RawCopyInspector {
     return HexFormat.of().formatHex(digest.digest()).equals(start.sha256());
   }
 
-  /** Empty unless a later file is only the beginning of an earlier one. */
+  @Override
   public Optional<Shortfall> shortfall(Delivery earlier, Delivery later) {
-    long length = of(later).bytes();
-    Path start = length < of(earlier).bytes() ? single(later).orElse(null) : null;
+    long length = content(later).bytes();
+    Path start = length < content(earlier).bytes() ? single(later).orElse(null) : null;
     Path whole = start == null ? null : single(earlier).orElse(null);
     if (start == null || whole == null) {
       return Optional.empty();
@@ -271,7 +243,7 @@ public final class RawCopyInspector {
     return new Shortfall(lines, missing, isInsideLine);
   }
 
-  /** The lines in the first bytes of a file, with one character for each byte. */
+  @Override
   public List<String> firstLines(Delivery delivery, int bytes) {
     Path file = single(delivery).orElse(null);
     if (file == null) {
@@ -285,7 +257,7 @@ public final class RawCopyInspector {
   }
 
   private Optional<Path> single(Delivery delivery) {
-    return ifReadable(() -> unpacked(delivery).files())
+    return DeliveryReader.ifReadable(() -> reader.files(delivery))
         .filter(files -> files.size() == 1)
         .map(files -> files.get(0).path());
   }

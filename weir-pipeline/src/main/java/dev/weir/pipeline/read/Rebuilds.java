@@ -2,7 +2,7 @@ package dev.weir.pipeline.read;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
-import dev.weir.core.origin.Product;
+import dev.weir.core.origin.Origin;
 import dev.weir.core.project.Project;
 import dev.weir.lake.Lake;
 import dev.weir.lake.damage.TableDamage;
@@ -17,12 +17,13 @@ import java.util.Set;
  * @param notices what was damaged
  */
 public record Rebuilds(Set<String> tables, List<String> notices) {
-  public static Rebuilds of(Project project, Set<String> named, Lake lake, EngineSession bench) {
+  public static Rebuilds of(Project project, Set<String> named, Lake lake, EngineSession session) {
     Set<String> tables = new LinkedHashSet<>(named);
     List<String> notices = new ArrayList<>();
     for (String table : named) {
-      boolean isDamaged = discard(table, lake, bench, notices);
-      if (project.contract(table).origin() instanceof Product product) {
+      boolean isDamaged = discard(table, lake, session, notices);
+      Origin product = project.originOf(table);
+      if (project.contract(table).isProduct()) {
         if (!isDamaged) {
           throw WeirException.invalid(
               table
@@ -31,10 +32,10 @@ public record Rebuilds(Set<String> tables, List<String> notices) {
         }
         // The earlier versions of rows that it had kept are only in its inputs' deliveries.
         if (product.readsLogs()) {
-          for (String input : product.inputs(bench.engine(), project.contracts().keySet())) {
+          for (String input : product.inputs(session.engine(), project.contracts().keySet())) {
             if (!project.contract(input).isProduct() && tables.add(input)) {
               notices.add(input + " is replayed too, because " + table + " keeps its history.");
-              var unused = discard(input, lake, bench, notices);
+              var unused = discard(input, lake, session, notices);
             }
           }
         }
@@ -44,8 +45,8 @@ public record Rebuilds(Set<String> tables, List<String> notices) {
   }
 
   private static boolean discard(
-      String table, Lake lake, EngineSession bench, List<String> notices) {
-    bench.progress().step("Verifying " + table);
+      String table, Lake lake, EngineSession session, List<String> notices) {
+    session.progress().step("Verifying " + table);
     List<TableDamage> found = lake.iceberg().repair().discardDamaged(table);
     found.forEach(
         damage -> notices.add(damage.finding() + " The replay does not use what is damaged."));

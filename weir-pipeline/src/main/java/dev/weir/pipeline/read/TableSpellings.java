@@ -6,6 +6,7 @@ import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.SpellingStore;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -45,12 +46,14 @@ public final class TableSpellings {
     }
   }
 
-  /** Call it in the transaction that publishes the release. */
-  public void record(long release) {
-    if (latest != null) {
-      catalog.add(release, contract.table(), afterEach, latest);
-    }
+  /** Returns what the catalog must remember, or nothing if no file was read. */
+  public Optional<Update> update() {
+    return Optional.ofNullable(latest)
+        .map(memory -> new Update(contract.table(), new LinkedHashMap<>(afterEach), memory));
   }
+
+  /** A table's spellings after each delivery of a release, and after all of them. */
+  public record Update(String table, Map<Long, SpellingMemory> afterEach, SpellingMemory latest) {}
 
   private boolean isDeclared(String path) {
     return contract.columns().stream()

@@ -19,20 +19,17 @@ import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.BatchReader;
 import dev.weir.core.gate.FailedRows;
 import dev.weir.core.gate.Gate;
-import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Status;
-import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.validation.Validator;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.InputFingerprint;
-import dev.weir.lake.catalog.LoadRecord;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.pipeline.disclosure.ReleaseTables;
 import dev.weir.pipeline.evaluate.checks.DeliveryClock;
@@ -43,12 +40,10 @@ import dev.weir.pipeline.evaluate.product.InputAlignment;
 import dev.weir.pipeline.evaluate.product.LakeProductHistory;
 import dev.weir.pipeline.fingerprint.CheckExtent;
 import dev.weir.pipeline.fingerprint.Fingerprints;
-import dev.weir.pipeline.plan.TablePlan;
+import dev.weir.pipeline.read.DeliveryReader;
 import dev.weir.pipeline.read.LakeView;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -57,7 +52,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,7 +59,7 @@ import org.jspecify.annotations.Nullable;
  * nothing to the lake.
  */
 public final class FailingRows {
-  private final LakeView run;
+  private final LakeView view;
   private final Contract contract;
   private final String name;
   private final @Nullable Check check;
@@ -74,14 +68,14 @@ public final class FailingRows {
   private final List<String> notices = new ArrayList<>();
 
   private FailingRows(
-      LakeView run, Contract contract, String name, Function<Schema, RowSink> sinks) {
-    this.run = run;
+      LakeView view, Contract contract, String name, Function<Schema, RowSink> sinks) {
+    this.view = view;
     this.contract = contract;
     this.name = name;
     this.check =
         contract.checks().stream().filter(own -> own.name().equals(name)).findFirst().orElse(null);
 
-    this.output = new FailureOutput(run.bench().engine(), sinks);
+    this.output = new FailureOutput(view.engine(), sinks);
   }
 
   /** Hands over the rows, of one delivery if that is given, and returns any notices about them. */
@@ -94,8 +88,8 @@ public final class FailingRows {
     Contract contract = project.require(table);
     requireRows(contract, check);
     try (Lake lake = Lake.require(project.settings());
-        EngineSession bench = project.settings().engine().open(Scratch::temporary)) {
-      return new FailingRows(LakeView.of(project, lake, bench, Set.of()), contract, check, sinks)
+        EngineSession session = project.settings().engine().open(Scratch::temporary)) {
+      return new FailingRows(LakeView.of(project, lake, session), contract, check, sinks)
           .find(delivery);
     }
   }
@@ -120,7 +114,7 @@ public final class FailingRows {
   }
 
   private List<String> find(@Nullable Long number) {
-    Schema stored = schemaOf(contract.table());
+    Schema stored = view.schemaOf(contract.table());
     if (!contract.isProduct()) {
       if (number == null && check != null && queriesWholeTable() && isSettled()) {
         ofWholeTable(check);
@@ -132,7 +126,7 @@ public final class FailingRows {
                   && isSettled()
                   && isFoundByReview(check)
                   && !judgesEachRowAlone()
-              ? new PublishedRowJudge(run, new Changes(), contract).failures(check)
+              ? new PublishedRowJudge(view, Changes.NONE, contract).failures(check)
               : Optional.empty();
       if (reviewed.isPresent()) {
         var unused = output.add(reviewed.get(), null, List.of());
@@ -160,8 +154,8 @@ public final class FailingRows {
   }
 
   private boolean isSettled() {
-    return run.states().containsKey(contract.table())
-        && run.lake().deliveries().open(contract.table()).stream()
+    return view.states().containsKey(contract.table())
+        && view.lake().deliveries().open(contract.table()).stream()
             .noneMatch(open -> open.state() == DeliveryState.BLOCKED && !open.isUndone());
   }
 
@@ -169,32 +163,32 @@ public final class FailingRows {
    * Whether it found rows when it judged the published ones again, which no delivery's verdict has.
    */
   private boolean isFoundByReview(Check own) {
-    InputFingerprint basis = run.fingerprints().recorded(contract.table()).get(own.name());
-    return basis != null
-        && (basis.status() == Status.FAILED
-            || (basis.status() == Status.WARNED
-                && CheckExtent.of(own, run.bench().engine()) == CheckExtent.ROWS));
+    InputFingerprint fingerprint = view.fingerprints().recorded(contract.table()).get(own.name());
+    return fingerprint != null
+        && (fingerprint.status() == Status.FAILED
+            || (fingerprint.status() == Status.WARNED
+                && CheckExtent.of(own, view.engine()) == CheckExtent.ROWS));
   }
 
   private boolean judgesEachRowAlone() {
     return check == null
         || (check.type().judges() == CheckType.Judges.ROWS
-            && check.tables(run.bench().engine(), run.project().contracts().keySet()).isEmpty());
+            && check.tables(view.engine(), view.project().contracts().keySet()).isEmpty());
   }
 
   /** On the latest release, since another table's change may have made or mended a violation. */
   private void ofWholeTable(Check query) {
-    Dataset table = run.published().find(contract.table()).orElseThrow();
-    run.bench().setSqlClock();
+    Dataset table = view.published().find(contract.table()).orElseThrow();
+    view.session().setSqlClock();
     Rule.Query rule =
         (Rule.Query)
             Validator.bind(
-                run.bench().engine(),
+                view.engine(),
                 query,
-                CheckScope.of(contract.table(), table, run.published()),
-                run.bench().now());
+                CheckScope.of(contract.table(), table, view.published()),
+                view.session().now());
     Long last =
-        run.lake().deliveries().published(contract.table()).stream()
+        view.lake().deliveries().published(contract.table()).stream()
             .map(Delivery::id)
             .reduce((earlier, later) -> later)
             .orElse(null);
@@ -205,7 +199,7 @@ public final class FailingRows {
 
   private Delivery numbered(long number) {
     List<Delivery> own =
-        run.lake().deliveries().all(contract.table()).stream()
+        view.lake().deliveries().all(contract.table()).stream()
             .filter(delivery -> !delivery.isAbsent())
             .toList();
     return own.stream()
@@ -224,7 +218,7 @@ public final class FailingRows {
   /** The blocked delivery, or else the published ones in which the check found rows. */
   private List<Delivery> judged() {
     Optional<Delivery> blocked =
-        run.lake().deliveries().open(contract.table()).stream()
+        view.lake().deliveries().open(contract.table()).stream()
             .filter(
                 delivery ->
                     delivery.state() == DeliveryState.BLOCKED
@@ -238,7 +232,7 @@ public final class FailingRows {
       }
       return List.of(blocked.get());
     }
-    List<Delivery> published = run.lake().deliveries().published(contract.table());
+    List<Delivery> published = view.lake().deliveries().published(contract.table());
     if (check != null && isFoundByReview(check)) {
       return published;
     }
@@ -256,21 +250,22 @@ public final class FailingRows {
   }
 
   private boolean queriesWholeTable() {
-    return check != null && check.judgesWholeTable(run.bench().engine());
+    return check != null && check.judgesWholeTable(view.engine());
   }
 
   private Optional<CheckResult> result(Delivery delivery) {
-    return run.lake().history().verdict(delivery).stream()
+    return view.lake().history().verdict(delivery).stream()
         .flatMap(verdict -> verdict.checks().stream())
         .filter(result -> result.name().equals(name))
         .findFirst();
   }
 
   private void ofDelivery(Delivery delivery) {
-    Tables tables = surroundings(delivery);
+    DeliveryReader reader = new DeliveryReader(view);
+    Tables tables = pastTables(reader).surroundings(delivery);
     Dataset earlier = tables.find(contract.table()).orElse(null);
-    Batch batch = run.read(delivery, earlier == null ? Schema.NONE : earlier.schema());
-    EngineSession then = run.bench().at(new DeliveryClock(run).recorded(delivery));
+    Batch batch = reader.read(delivery, earlier == null ? Schema.NONE : earlier.schema());
+    EngineSession then = view.session().at(new DeliveryClock(view).recorded(delivery));
     long found = output.add(failures(then, batch, earlier, tables), delivery.id(), batch);
     result(delivery)
         .filter(result -> !result.stopped() && result.failedRows() != found)
@@ -289,140 +284,41 @@ public final class FailingRows {
   }
 
   private FailedRows failures(
-      EngineSession bench, Batch batch, @Nullable Dataset earlier, Tables tables) {
-    Gate gate = new Gate(bench, contract);
+      EngineSession session, Batch batch, @Nullable Dataset earlier, Tables tables) {
+    Gate gate = new Gate(session, contract);
     return check == null
         ? FailedRows.unparsed(gate, batch)
         : FailedRows.of(check, gate, batch, earlier, tables);
   }
 
-  /** The tables as the delivery met them: its own just before it, and the others with its drop. */
-  private Tables surroundings(Delivery delivery) {
-    Long loadedIn = delivery.release();
-    if (loadedIn == null) {
-      return unpublished(delivery);
-    }
-    long release = kept(loadedIn);
-    long rank = run.lake().loads().of(delivery.id(), release).rank();
-    Set<Long> later =
-        run.lake().loads().of(contract.table(), release).values().stream()
-            .filter(other -> other.release() >= loadedIn && other.rank() >= rank)
-            .map(LoadRecord::delivery)
-            .collect(Collectors.toSet());
-    return ReleaseTables.of(run.lake(), run.project(), release, later);
-  }
-
-  /** A release, or the nearest to it that has not expired. */
-  private long kept(long release) {
-    long next = run.lake().history().keptFrom(release);
-    String notice =
-        "Some releases have expired, so other rows and tables are taken as the next one that is"
-            + " kept has them.";
-    if (release < next && !notices.contains(notice)) {
-      notices.add(notice);
-    }
-    return Math.max(release, next);
-  }
-
-  /** The latest release, with the open deliveries that a run loads before this one. */
-  private Tables unpublished(Delivery delivery) {
-    Set<Long> replaced = new HashSet<>();
-    Map<Delivery, Batch> ahead = new LinkedHashMap<>();
-    for (Contract linked : linkedTo(contract)) {
-      TablePlan plan =
-          TablePlan.of(
-              run,
-              linked,
-              run.lake().deliveries().open(linked.table()).stream()
-                  .takeWhile(open -> !open.isAbsent())
-                  .toList(),
-              Map.of());
-      boolean isOwn = linked.table().equals(contract.table());
-      for (Delivery open : plan.deliveries()) {
-        if (!isOwn && !isReady(open)) {
-          break;
-        }
-        plan.replaced(open).forEach(old -> replaced.add(old.id()));
-        if (isOwn && (open.id() == delivery.id() || !delivery.state().isOpen())) {
-          break;
-        }
-
-        ahead.put(open, run.read(open, schemaOf(linked.table())));
-      }
-    }
-    Tables tables =
-        ReleaseTables.of(run.lake(), run.project(), run.lake().history().latestRelease(), replaced);
-    for (Map.Entry<Delivery, Batch> next : ahead.entrySet()) {
-      if (!replaced.contains(next.getKey().id())) {
-        tables = with(tables, run.project().contract(next.getKey().table()), next.getValue());
-      }
-    }
-    return tables;
-  }
-
-  /** Only the tables that the contract's checks can reach, with parents first. */
-  private List<Contract> linkedTo(Contract own) {
-    Set<String> reached = new HashSet<>(Set.of(own.table()));
-    boolean isAlone = judgesEachRowAlone();
-    for (int size = 0; !isAlone && size < reached.size(); ) {
-      size = reached.size();
-      List.copyOf(reached).forEach(table -> reached.addAll(run.dependencies().reads(table)));
-    }
-    return isAlone
-        ? List.of()
-        : run.dependencies().linkedSources().stream()
-            .flatMap(List::stream)
-            .filter(other -> reached.contains(other.table()))
-            .toList();
-  }
-
-  private boolean isReady(Delivery open) {
-    return open.state() == DeliveryState.HELD && !run.lake().manifests().isUnconfirmed(open);
-  }
-
-  private Tables with(Tables tables, Contract other, Batch batch) {
-    Optional<Dataset> before = tables.find(other.table());
-    Dataset accepted =
-        new Gate(run.bench(), other).sift(batch, before.orElse(null), tables).accepted();
-    // Kept, because the SQL of its checks holds only until other tables are bound.
-    Relation added = run.bench().materialize(accepted.visible()).rows();
-    return tables.with(
-        Tables.of(
-            Map.of(
-                other.table(),
-                accepted.with(
-                    before
-                        .filter(rows -> !LoadStrategy.of(other).isSnapshot())
-                        .map(rows -> Sql.union(List.of(rows.as(accepted.schema()), added)))
-                        .orElse(added)))));
-  }
-
   /** Builds it again from the release that its last build read. */
   private void ofProduct() {
-    List<Outcome> builds = run.lake().history().builds(contract.table(), 1);
+    List<Outcome> builds = view.lake().history().builds(contract.table(), 1);
     if (builds.isEmpty()) {
       notices.add(contract.table() + " has not been built yet.");
       return;
     }
     long release =
-        kept(
-            Objects.requireNonNullElseGet(
-                builds.get(0).release(), run.lake().history()::latestRelease));
-    Map<String, TableState> states = run.lake().history().tables(release);
+        pastTables(new DeliveryReader(view))
+            .kept(
+                Objects.requireNonNullElseGet(
+                    builds.get(0).release(), view.lake().history()::latestRelease));
+    Map<String, TableState> states = view.lake().history().tables(release);
     Function<String, TableTimeline> timelines =
-        input -> TableTimeline.of(run.lake(), run.project().contract(input), release);
-    Tables published = ReleaseTables.of(run.lake(), run.project(), release, Set.of());
+        input -> TableTimeline.of(view.lake(), view.contract(input), release);
+    Tables published = ReleaseTables.of(view.lake(), view.project(), release, Set.of());
     Tables tables =
         InputAlignment.of(
                 contract.table(),
-                run,
+                view,
                 input -> states.getOrDefault(input, TableState.empty(input, release, false)),
                 published)
             .apply(published, timelines);
-    InputFingerprint built = run.fingerprints().recorded(contract.table()).get(Fingerprints.BUILD);
+    InputFingerprint built = view.fingerprints().recorded(contract.table()).get(Fingerprints.BUILD);
     boolean isPast =
         builds.get(0).release() != null && built != null && !built.until().equals(Instant.MAX);
-    EngineSession then = run.bench().at(isPast ? requireNonNull(built).from() : run.bench().now());
+    EngineSession then =
+        view.session().at(isPast ? requireNonNull(built).from() : view.session().now());
     Dataset rows =
         contract
             .origin()
@@ -431,15 +327,15 @@ public final class FailingRows {
             .build(
                 then,
                 tables,
-                new LakeProductHistory(run, contract.table(), tables, timelines, new TreeMap<>()));
+                new LakeProductHistory(view, contract.table(), tables, timelines, new TreeMap<>()));
     var unused =
         output.add(
-            failures(then, new BatchReader(run.bench(), contract).build(rows), null, tables),
+            failures(then, new BatchReader(view.session(), contract).build(rows), null, tables),
             null,
             List.of());
   }
 
-  private Schema schemaOf(String table) {
-    return run.published().find(table).map(Dataset::schema).orElse(Schema.NONE);
+  private TablesAtDelivery pastTables(DeliveryReader reader) {
+    return new TablesAtDelivery(view, reader, contract, judgesEachRowAlone(), notices);
   }
 }

@@ -15,6 +15,7 @@ import dev.weir.lake.catalog.TableState;
 import dev.weir.pipeline.evaluate.checks.PublishedRowJudge;
 import dev.weir.pipeline.evaluate.checks.PublishedRowReview;
 import dev.weir.pipeline.evaluate.draft.Changes;
+import dev.weir.pipeline.evaluate.draft.Evaluation;
 import dev.weir.pipeline.evaluate.product.ProductBuild;
 import dev.weir.pipeline.fingerprint.CheckExtent;
 import dev.weir.pipeline.fingerprint.Fingerprints;
@@ -30,7 +31,7 @@ import java.util.Optional;
  *
  * @param followsClock false for the reports of a run, which has just done that
  */
-record Staleness(LakeView run, boolean followsClock) {
+record Staleness(LakeView view, boolean followsClock) {
   static final String RUN = "Run: weir run";
   static final String UNBUILT = "It has not been built yet.";
 
@@ -40,17 +41,18 @@ record Staleness(LakeView run, boolean followsClock) {
   /** Whether a run would build a product, for its own sake or for one that its checks read. */
   boolean isDue(Contract product) {
     return change(product).isPresent()
-        || run.dependencies().upstream(product.table()).stream()
-            .filter(other -> run.dependencies().isBuiltFrom(other, product.table()))
-            .anyMatch(other -> change(run.project().contract(other)).isPresent());
+        || view.dependencies().upstream(product.table()).stream()
+            .filter(other -> view.dependencies().isBuiltFrom(other, product.table()))
+            .anyMatch(other -> change(view.contract(other)).isPresent());
   }
 
   private Optional<Fingerprints.Change> change(Contract product) {
-    return run.fingerprints().change(product, run.fingerprints().published(), run.bench().now());
+    return view.fingerprints()
+        .change(product, view.fingerprints().published(), view.session().now());
   }
 
   Optional<String> ofProduct(Contract product) {
-    TableState built = run.states().get(product.table());
+    TableState built = view.states().get(product.table());
     if (built != null && "".equals(built.definition())) {
       return Optional.of("A rollback emptied it.");
     }
@@ -69,10 +71,9 @@ record Staleness(LakeView run, boolean followsClock) {
   }
 
   private boolean isCurrent(Contract product) {
-    Changes none = new Changes();
-    none.settled.addAll(run.project().contracts().keySet());
+    Changes none = Changes.NONE.visiting(view.project().contracts().keySet());
     try {
-      return new ProductBuild(run, none, product).isCurrent();
+      return new ProductBuild(Evaluation.readOnly(view), none, product).isCurrent();
     } catch (WeirException reportedByTheNextRun) {
       return false;
     }
@@ -80,10 +81,10 @@ record Staleness(LakeView run, boolean followsClock) {
 
   /** A check that only warns never makes a table stale. */
   Optional<Reason> ofDelivered(Contract contract) {
-    if (!PublishedRowReview.hasDeliveries(run.states().get(contract.table()))) {
+    if (!PublishedRowReview.hasDeliveries(view.states().get(contract.table()))) {
       return Optional.empty();
     }
-    Fingerprints fingerprints = run.fingerprints();
+    Fingerprints fingerprints = view.fingerprints();
     Map<String, InputFingerprint> recorded = fingerprints.recorded(contract.table());
     List<Check> unmet = new ArrayList<>();
     List<Check> timed = new ArrayList<>();
@@ -91,18 +92,18 @@ record Staleness(LakeView run, boolean followsClock) {
       if (check.onFail() == OnFail.WARN || reachOf(check) == CheckExtent.NONE) {
         continue;
       }
-      InputFingerprint basis = recorded.get(check.name());
+      InputFingerprint fingerprint = recorded.get(check.name());
       Fingerprints.Change change =
           Fingerprints.change(
-                  basis,
+                  fingerprint,
                   fingerprints.ofCheck(contract, check, fingerprints.published()),
-                  run.bench().now())
+                  view.session().now())
               .orElse(null);
       if (change != null && change.cause() != Fingerprints.Cause.CLOCK) {
         return Optional.of(new Reason(unjudged(check, change), RUN));
       } else if (change != null && followsClock) {
         timed.add(check);
-      } else if (requireNonNull(basis).status() == Status.FAILED) {
+      } else if (requireNonNull(fingerprint).status() == Status.FAILED) {
         unmet.add(check);
       }
     }
@@ -122,7 +123,7 @@ record Staleness(LakeView run, boolean followsClock) {
     }
     try {
       List<CheckResult> results =
-          new PublishedRowJudge(run, new Changes(), contract).judge(checks, FailureListener.NONE);
+          new PublishedRowJudge(view, Changes.NONE, contract).judge(checks, FailureListener.NONE);
       return checks.stream()
           .filter(
               check ->
@@ -160,6 +161,6 @@ record Staleness(LakeView run, boolean followsClock) {
   }
 
   private CheckExtent reachOf(Check check) {
-    return CheckExtent.of(check, run.bench().engine());
+    return CheckExtent.of(check, view.engine());
   }
 }

@@ -8,6 +8,7 @@ import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineSession;
+import dev.weir.core.gate.Gate;
 import dev.weir.core.origin.Source;
 import dev.weir.core.project.BlockAdvice;
 import dev.weir.core.project.Project;
@@ -23,19 +24,19 @@ import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.damage.TableDamage;
-import dev.weir.pipeline.collect.Collector;
 import dev.weir.pipeline.disclosure.Disclosure;
 import dev.weir.pipeline.evaluate.delivery.WaitingRecords;
 import dev.weir.pipeline.evaluate.product.InputAlignment;
+import dev.weir.pipeline.plan.NotReady;
 import dev.weir.pipeline.plan.TablesWithoutContract;
 import dev.weir.pipeline.read.DamagedTables;
 import dev.weir.pipeline.read.LakeView;
 import java.io.IOException;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -80,44 +81,44 @@ public final class StatusReader {
    * new files.
    */
   private StatusReader(
-      Project project, TableDependencies dependencies, @Nullable LakeView run, boolean isBrief) {
+      Project project, TableDependencies dependencies, @Nullable LakeView view, boolean isBrief) {
     this.isBrief = isBrief;
-    this.project = run == null ? project : run.project();
-    this.disclosure = run == null ? null : Disclosure.of(project, run.lake());
+    this.project = view == null ? project : view.project();
+    this.disclosure = view == null ? null : Disclosure.of(project, view.lake());
     this.dependencies = dependencies;
-    this.lake = run == null ? null : run.lake();
-    this.holds = run == null ? Map.of() : run.holds();
+    this.lake = view == null ? null : view.lake();
+    this.holds = view == null ? Map.of() : view.holds();
     this.damage =
         lake == null ? Map.of() : isBrief ? lake.damage().all() : DamagedTables.find(lake);
-    this.tables = run == null ? Map.of() : run.states();
-    this.staleness = run == null ? null : new Staleness(run.at(run.bench().now()), !isBrief);
+    this.tables = view == null ? Map.of() : view.states();
+    this.staleness = view == null ? null : new Staleness(view.at(view.session().now()), !isBrief);
   }
 
   public static ProjectStatus of(Project project) {
-    try (EngineSession bench = project.settings().engine().open(Scratch::temporary);
+    try (EngineSession session = project.settings().engine().open(Scratch::temporary);
         Lake lake = Lake.open(project.settings()).orElse(null)) {
-      LakeView run = lake == null ? null : LakeView.of(project, lake, bench, Set.of());
+      LakeView view = lake == null ? null : LakeView.of(project, lake, session);
       TableDependencies dependencies =
-          run == null ? TableDependencies.of(project, bench.engine()) : run.dependencies();
-      return new StatusReader(project, dependencies, run, false).read();
+          view == null ? TableDependencies.of(project, session.engine()) : view.dependencies();
+      return new StatusReader(project, dependencies, view, false).read();
     }
   }
 
   /** The lake alone, for reports: a run has just listed the sources. */
-  public static ProjectStatus brief(LakeView run) {
-    return new StatusReader(run.project(), run.dependencies(), run.reread(), true).read();
+  public static ProjectStatus brief(LakeView view) {
+    return new StatusReader(view.project(), view.dependencies(), view.reread(), true).read();
   }
 
   ProjectStatus read() {
     for (Contract contract : project.contracts().values()) {
       if (damage.containsKey(contract.table())) {
-        Outcome block = DamagedTables.outcome(damage.get(contract.table()));
+        Outcome block = DamagedTables.outcome(damage.get(contract.table()), clock());
         add(
             contract,
             Standing.blocked(block, project),
             Sql.concat(List.of(block), deliveries(contract.table())));
       } else if (!contract.isProduct()) {
-        addDelivered(contract, contract.origin() instanceof Source source ? source : null);
+        addDelivered(contract, contract.origin().asSource().orElse(null));
       }
     }
     dependencies.products().stream()
@@ -147,7 +148,10 @@ public final class StatusReader {
       if (source == null || !(e.getCause() instanceof IOException)) {
         throw e;
       }
-      outcomes.add(0, Collector.unreadable(contract, source, e));
+      outcomes.add(
+          0,
+          NotReady.blocked(Gate.stopped(e))
+              .stall(contract.table(), source.whereabouts(), Outcome.timestamp(clock())));
       add(contract, Standing.blocked(outcomes.get(0), project), outcomes);
     }
   }
@@ -269,7 +273,8 @@ public final class StatusReader {
               "It waits for " + Names.list(stuck) + ".",
               "Clear that block, then run: weir run");
       outcomes.add(
-          0, Outcome.ofTable(product.table(), DeliveryState.HELD, standing.reason(), null));
+          0,
+          Outcome.ofTable(product.table(), DeliveryState.HELD, standing.reason(), null, clock()));
     } else if (!absent.isEmpty()) {
       standing =
           new Standing(
@@ -286,9 +291,9 @@ public final class StatusReader {
       return new Standing(Condition.STALE, Staleness.UNBUILT, RUN);
     }
     Optional<String> stale = staleness.ofProduct(product);
-    LakeView run = staleness.run();
+    LakeView view = staleness.view();
     InputAlignment alignment =
-        InputAlignment.of(product.table(), run, this::state, run.published());
+        InputAlignment.of(product.table(), view, this::state, view.published());
     TableState lagging = alignment.lagging();
     String since =
         lagging == null || lake == null
@@ -304,6 +309,10 @@ public final class StatusReader {
     return stale
         .map(why -> new Standing(Condition.STALE, why, RUN))
         .orElse(new Standing(Condition.PUBLISHED, alignment.sentence() + since, ""));
+  }
+
+  private Clock clock() {
+    return project.settings().engine().clock();
   }
 
   private TableState state(String table) {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * delivery does not cost a pass over a large table.
  */
 final class CarriedResults {
-  private final LakeView run;
+  private final LakeView view;
   private final Changes changes;
   private final Contract contract;
   private final Engine engine;
@@ -43,15 +43,14 @@ final class CarriedResults {
 
   private record Judged(@Nullable Long delivery, CheckResult result) {}
 
-  CarriedResults(LakeView run, Changes changes, Contract contract) {
-    this.run = run;
+  CarriedResults(LakeView view, Changes changes, Contract contract, boolean isRebuilt) {
+    this.view = view;
     this.changes = changes;
     this.contract = contract;
-    this.engine = run.bench().engine();
-    this.isAllNew =
-        !run.states().containsKey(contract.table()) || run.replayed().contains(contract.table());
-    this.recorded = isAllNew ? Map.of() : run.fingerprints().recorded(contract.table());
-    for (Outcome outcome : changes.outcomes) {
+    this.engine = view.engine();
+    this.isAllNew = isRebuilt || !view.states().containsKey(contract.table());
+    this.recorded = isAllNew ? Map.of() : view.fingerprints().recorded(contract.table());
+    for (Outcome outcome : changes.outcomes()) {
       Verdict verdict = outcome.verdict();
       if (outcome.table().equals(contract.table())
           && outcome.state() == DeliveryState.PUBLISHED
@@ -70,7 +69,7 @@ final class CarriedResults {
 
   /** Null if the check has never judged the table. */
   @Nullable InputFingerprint of(Check check) {
-    InputFingerprint present = run.fingerprints().ofCheck(contract, check, changes.versions(run));
+    InputFingerprint present = view.fingerprints().ofCheck(contract, check, changes.versions(view));
     CheckExtent reach = CheckExtent.of(check, engine);
     Judged judged = latest.get(check.name());
     InputFingerprint known = recorded.get(check.name());
@@ -87,14 +86,15 @@ final class CarriedResults {
   }
 
   private InputFingerprint byVerdict(InputFingerprint present, Check check, Judged judged) {
-    Instant now = run.bench().now();
+    Instant now = view.session().now();
     Instant moment =
         judged.delivery() == null || !check.readsClock(engine)
             ? now
-            : new DeliveryClock(run)
-                .earliestMomentOf(run.lake().deliveries().byId(judged.delivery()));
-    InputFingerprint basis = run.fingerprints().judged(present, check, judged.result(), moment);
-    return moment.isAfter(now) ? basis.validBetween(now, basis.until()) : basis;
+            : new DeliveryClock(view)
+                .earliestMomentOf(view.lake().deliveries().byId(judged.delivery()));
+    InputFingerprint fingerprint =
+        view.fingerprints().judged(present, check, judged.result(), moment);
+    return moment.isAfter(now) ? fingerprint.validBetween(now, fingerprint.until()) : fingerprint;
   }
 
   private static boolean holdsForOldRows(InputFingerprint known) {
@@ -108,9 +108,9 @@ final class CarriedResults {
         .versions()
         .forEach(
             (table, version) -> {
-              DraftTable draft = changes.drafts.get(table);
+              DraftTable draft = changes.drafts().get(table);
               if (draft != null && isHarmless(check, draft)) {
-                versions.replace(table, run.fingerprints().published().of(table), version);
+                versions.replace(table, view.fingerprints().published().of(table), version);
               }
             });
     return versions;
@@ -143,11 +143,11 @@ final class CarriedResults {
                 || check.type() != KeyChecks.REFERENCES
                 || check.onFail().setsAside())
             && reads(check).stream()
-                .anyMatch(other -> run.dependencies().isBuiltFrom(other, contract.table()));
+                .anyMatch(other -> view.dependencies().isBuiltFrom(other, contract.table()));
     return sawSomeGroups || sawTrial;
   }
 
   private Set<String> reads(Check check) {
-    return check.tables(engine, run.project().contracts().keySet());
+    return check.tables(engine, view.project().contracts().keySet());
   }
 }

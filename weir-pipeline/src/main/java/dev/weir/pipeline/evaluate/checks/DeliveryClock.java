@@ -12,7 +12,9 @@ import dev.weir.pipeline.plan.path.PathPosition;
 import dev.weir.pipeline.read.LakeView;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -26,19 +28,28 @@ import java.util.stream.Collectors;
  * delivery that the clock itself has blocked, such as tomorrow's file from a zone ahead of UTC. It
  * is tried again as of the present, and keeps the moment at which it passes.
  */
-public record DeliveryClock(LakeView run) {
-  public Instant momentOf(Delivery delivery) {
+public record DeliveryClock(LakeView view) {
+  /**
+   * Returns the session in which a delivery is judged, whose clock stands at the delivery's moment.
+   */
+  public EngineSession sessionFor(Delivery delivery) {
+    return view.session().at(momentOf(delivery));
+  }
+
+  private Instant momentOf(Delivery delivery) {
     List<Check> timed = timedChecks(delivery.table());
     if (timed.isEmpty()) {
       return arrival(delivery);
     }
     Optional<Verdict> last =
-        delivery.release() == null ? run.lake().history().verdict(delivery) : Optional.empty();
+        delivery.release() == null ? view.lake().history().verdict(delivery) : Optional.empty();
     for (CheckResult result : last.map(Verdict::checks).orElse(List.of())) {
       for (Check check : timed) {
         if (result.status() == Status.FAILED && result.name().equals(check.name())) {
           // A check that was edited since gets its own try as of the arrival.
-          return check.version().equals(result.version()) ? run.bench().now() : arrival(delivery);
+          return check.version().equals(result.version())
+              ? view.session().now()
+              : arrival(delivery);
         }
       }
     }
@@ -47,7 +58,7 @@ public record DeliveryClock(LakeView run) {
 
   /** The moment as of which it was last judged. */
   public Instant recorded(Delivery delivery) {
-    return run.lake().fingerprints().judgedAsOf(delivery).orElseGet(() -> arrival(delivery));
+    return view.lake().fingerprints().judgedAsOf(delivery).orElseGet(() -> arrival(delivery));
   }
 
   /**
@@ -67,7 +78,7 @@ public record DeliveryClock(LakeView run) {
     if (first == null) {
       return verdict;
     }
-    List<CheckResult> then = judge.apply(run.bench().at(first)).checks();
+    List<CheckResult> then = judge.apply(view.session().at(first)).checks();
     return verdict.map(
         result ->
             then.stream()
@@ -88,7 +99,7 @@ public record DeliveryClock(LakeView run) {
     // A path without a date may bring the next day's data, unless its file was never published.
     boolean isDated = PathPosition.of(delivery).isDated();
     Delivery first = null;
-    for (Delivery earlier : run.lake().deliveries().atPath(delivery.table(), delivery.path())) {
+    for (Delivery earlier : view.lake().deliveries().atPath(delivery.table(), delivery.path())) {
       if (earlier.id() < delivery.id()) {
         boolean isCorrected = isDated || earlier.state() == DeliveryState.SUPERSEDED;
         first = !isCorrected ? null : first == null ? earlier : first;
@@ -97,24 +108,29 @@ public record DeliveryClock(LakeView run) {
     return Optional.ofNullable(first).map(DeliveryClock::arrival);
   }
 
-  /** Call it in the run's transaction, before the catalog has these outcomes. */
-  public void record(List<Outcome> outcomes) {
+  /**
+   * Returns the deliveries among these outcomes that were judged as of another moment than the
+   * catalog has, with that moment.
+   */
+  public Map<Delivery, Instant> changedMoments(List<Outcome> outcomes) {
+    Map<Delivery, Instant> moments = new HashMap<>();
     for (Outcome outcome : outcomes) {
       if (outcome.delivery() != null
           && outcome.verdict() != null
           && !timedChecks(outcome.table()).isEmpty()) {
-        Delivery delivery = run.lake().deliveries().byId(outcome.delivery());
+        Delivery delivery = view.lake().deliveries().byId(outcome.delivery());
         Instant moment = momentOf(delivery);
         if (!moment.equals(recorded(delivery))) {
-          run.lake().fingerprints().setJudgedAsOf(delivery, moment);
+          moments.put(delivery, moment);
         }
       }
     }
+    return moments;
   }
 
   private List<Check> timedChecks(String table) {
-    return run.project().contract(table).checks().stream()
-        .filter(check -> check.readsClock(run.bench().engine()))
+    return view.contract(table).checks().stream()
+        .filter(check -> check.readsClock(view.engine()))
         .toList();
   }
 

@@ -23,12 +23,12 @@ import dev.weir.core.sql.Sql;
 import dev.weir.core.validation.Validator;
 import dev.weir.lake.catalog.BaselineStore;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.pipeline.evaluate.draft.Changes;
-import dev.weir.pipeline.plan.path.DeliveryDays;
 import dev.weir.pipeline.plan.path.PathTimes;
+import dev.weir.pipeline.read.DeliveryDays;
 import dev.weir.pipeline.read.LakeView;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -49,8 +49,8 @@ public final class HistoryCheckJudge {
   /** Each costs reading a verdict. */
   private static final int MOST_RECALLED = 100;
 
-  private final LakeView run;
-  private final List<BaselineStore.Entry> measured;
+  private final LakeView view;
+  private final List<BaselineStore.Entry> measured = new ArrayList<>();
   // By table and gauge, and then by delivery or release.
   private final Map<List<String>, Map<Long, RecordedMetric>> known = new HashMap<>();
   private final Set<Long> replaced = new HashSet<>();
@@ -63,10 +63,13 @@ public final class HistoryCheckJudge {
       Dataset rows,
       Tables tables) {}
 
-  /** Adds what it measures to the changes. */
-  public HistoryCheckJudge(LakeView run, Changes changes) {
-    this.run = run;
-    this.measured = changes.baselines;
+  public HistoryCheckJudge(LakeView view) {
+    this.view = view;
+  }
+
+  /** Returns what it has measured so far. */
+  public List<BaselineStore.Entry> measured() {
+    return measured;
   }
 
   /**
@@ -76,19 +79,19 @@ public final class HistoryCheckJudge {
   public Verdict judge(
       Delivery delivery,
       List<Delivery> replaces,
-      ScreenedBatch sifting,
+      ScreenedBatch screened,
       Tables tables,
       Verdict verdict) {
-    Contract contract = run.project().contract(delivery.table());
-    if (!isOfSnapshots(contract)) {
+    Contract contract = view.contract(delivery.table());
+    if (!LoadStrategy.of(contract).isSnapshot()) {
       replaces.forEach(old -> replaced.add(old.id()));
     }
     return judge(
         new Subject(
             contract,
             delivery,
-            () -> new DeliveryDays(run.lake()).of(delivery),
-            sifting.accepted(),
+            () -> new DeliveryDays(view.lake()).of(delivery),
+            screened.accepted(),
             tables),
         verdict);
   }
@@ -97,7 +100,7 @@ public final class HistoryCheckJudge {
   public Verdict judge(
       Contract product,
       List<Outcome> before,
-      ScreenedBatch sifting,
+      ScreenedBatch screened,
       Tables tables,
       Verdict verdict) {
     Supplier<LocalDate> day =
@@ -109,14 +112,14 @@ public final class HistoryCheckJudge {
                             && feeds(outcome.table(), product.table()))
                 .map(Outcome::delivery)
                 .filter(Objects::nonNull)
-                .map(id -> new DeliveryDays(run.lake()).of(run.lake().deliveries().byId(id)))
+                .map(id -> new DeliveryDays(view.lake()).of(view.lake().deliveries().byId(id)))
                 .max(Comparator.naturalOrder())
-                .orElseGet(() -> LocalDate.now(ZoneOffset.UTC));
-    return judge(new Subject(product, null, day, sifting.accepted(), tables), verdict);
+                .orElseGet(() -> LocalDate.ofInstant(view.clock().instant(), ZoneOffset.UTC));
+    return judge(new Subject(product, null, day, screened.accepted(), tables), verdict);
   }
 
   private boolean feeds(String table, String product) {
-    return run.dependencies().inputs(product).stream()
+    return view.dependencies().inputs(product).stream()
         .anyMatch(input -> input.equals(table) || feeds(table, input));
   }
 
@@ -180,7 +183,7 @@ public final class HistoryCheckJudge {
 
   private CheckResult unhidden(Subject subject, Check check) {
     Dataset open = new Dataset(subject.rows().rows(), subject.rows().schema(), Set.of());
-    return new Validator(run.bench())
+    return new Validator(view.session())
         .judge(List.of(check), CheckScope.of(subject.contract().table(), open, subject.tables()))
         .get(0)
         .result();
@@ -197,12 +200,12 @@ public final class HistoryCheckJudge {
                     .rows()
                     .rows()
                     .select(Sql.aggregate(Agg.MAX, Sql.column(column.text())).as("latest")))
-        .map(latest -> run.bench().engine().rows(latest).get(0).get("latest"))
-        .flatMap(latest -> PathTimes.dayIn(Json.text(latest)));
+        .map(latest -> view.engine().rows(latest).get(0).get("latest"))
+        .flatMap(latest -> PathTimes.dayIn(Json.text(latest), view.clock().instant()));
   }
 
   private Map<Long, RecordedMetric> stored(Contract contract, TrackedMetric gauge) {
-    BaselineStore baselines = run.lake().baselines();
+    BaselineStore baselines = view.lake().baselines();
     if (contract.isProduct()) {
       return baselines.ofBuilds(contract.table(), gauge.id());
     }
@@ -213,7 +216,9 @@ public final class HistoryCheckJudge {
             .ofDeliveries(
                 contract.table(),
                 gauge.id(),
-                isOfSnapshots(contract) ? DeliveryState.REPLACED : DeliveryState.PUBLISHED)
+                LoadStrategy.of(contract).isSnapshot()
+                    ? DeliveryState.REPLACED
+                    : DeliveryState.PUBLISHED)
             .entrySet()) {
       boolean recalls = age++ < MOST_RECALLED && gauge.isInEarlierVerdicts();
       entry
@@ -225,9 +230,9 @@ public final class HistoryCheckJudge {
   }
 
   private Optional<RecordedMetric> recalled(long id, TrackedMetric gauge) {
-    Delivery delivery = run.lake().deliveries().byId(id);
+    Delivery delivery = view.lake().deliveries().byId(id);
     Optional<RecordedMetric> recalled =
-        run.lake()
+        view.lake()
             .history()
             .verdict(delivery)
             .map(gauge::recalled)
@@ -235,13 +240,9 @@ public final class HistoryCheckJudge {
             .map(
                 values ->
                     new RecordedMetric(
-                        new DeliveryDays(run.lake()).of(delivery).toString(), values));
+                        new DeliveryDays(view.lake()).of(delivery).toString(), values));
     recalled.ifPresent(
         each -> measured.add(new BaselineStore.Entry(delivery.table(), gauge.id(), id, each)));
     return recalled;
-  }
-
-  private static boolean isOfSnapshots(Contract contract) {
-    return LoadStrategy.of(contract).isSnapshot();
   }
 }

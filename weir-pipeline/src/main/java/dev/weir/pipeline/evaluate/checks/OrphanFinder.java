@@ -22,7 +22,6 @@ import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.validation.Validator;
-import dev.weir.lake.catalog.TableState;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
 import dev.weir.pipeline.read.LakeView;
 import java.util.ArrayList;
@@ -30,10 +29,17 @@ import java.util.List;
 import java.util.Optional;
 
 /** Finds the rows that would have no parent in the tables as they are {@code after} a change. */
-public record OrphanFinder(LakeView run, Tables after) {
+public record OrphanFinder(LakeView view, Tables after) {
   public static final String CHECK = "orphans";
 
   private record Link(Contract child, Check check) {}
+
+  /** The result that reports orphans, and the reference that they would break. */
+  public record Finding(Check reference, CheckResult result) {}
+
+  public static Verdict addTo(Verdict verdict, List<Finding> findings) {
+    return verdict.with(findings.stream().map(Finding::result).toList());
+  }
 
   /** Whether a table's change could take a parent from any row. */
   public boolean endangers(DraftTable parent) {
@@ -41,8 +47,8 @@ public record OrphanFinder(LakeView run, Tables after) {
   }
 
   /** Findings on the rows that had a parent in this table and would have none. */
-  public List<CheckResult> leftBy(DraftTable parent) {
-    List<CheckResult> findings = new ArrayList<>();
+  public List<Finding> leftBy(DraftTable parent) {
+    List<Finding> findings = new ArrayList<>();
     for (Link link : links(parent)) {
       after
           .find(link.child().table())
@@ -66,20 +72,20 @@ public record OrphanFinder(LakeView run, Tables after) {
   public boolean isDeferred(Check check, Contract child) {
     return check.onFail() == OnFail.BLOCK
         && !check.tolerance().isGiven()
-        && mayLoseParent(run, check, child);
+        && mayLoseParent(view, check, child);
   }
 
   /** Whether no row that the table has in the end may break it. */
   private boolean holdsInTheEnd(Check check, Contract child) {
     return isDeferred(check, child)
-        || (check.onFail().setsAside() && mayLoseParent(run, check, child));
+        || (check.onFail().setsAside() && mayLoseParent(view, check, child));
   }
 
   /** Whether it is a reference to another table, whose deliveries can take keys away. */
-  public static boolean mayLoseParent(LakeView run, Check check, Contract child) {
+  public static boolean mayLoseParent(LakeView view, Check check, Contract child) {
     return check.type() == KeyChecks.REFERENCES
         && !parentOf(check).equals(child.table())
-        && dropsKeys(run.project().contract(parentOf(check)));
+        && dropsKeys(view.contract(parentOf(check)));
   }
 
   /** Tells whether a table's deliveries can take keys away. */
@@ -89,11 +95,9 @@ public record OrphanFinder(LakeView run, Tables after) {
   }
 
   /** Findings on a table's new rows, by references whose parents may have gone since. */
-  public List<CheckResult> among(DraftTable child) {
+  public List<Finding> among(DraftTable child, long lastPublishedRank) {
     Contract contract = child.contract();
-    TableState before =
-        run.replayed().contains(contract.table()) ? null : run.states().get(contract.table());
-    Expr isNew = Rank.VALUE.gt(Sql.literal(before == null ? 0 : before.rank()));
+    Expr isNew = Rank.VALUE.gt(Sql.literal(lastPublishedRank));
     return contract.checks().stream()
         .filter(check -> holdsInTheEnd(check, contract))
         .flatMap(
@@ -108,7 +112,7 @@ public record OrphanFinder(LakeView run, Tables after) {
   }
 
   private List<Link> links(DraftTable parent) {
-    return run.project().contracts().values().stream()
+    return view.project().contracts().values().stream()
         .filter(child -> !child.isProduct())
         .flatMap(child -> child.checks().stream().map(check -> new Link(child, check)))
         .filter(
@@ -123,20 +127,21 @@ public record OrphanFinder(LakeView run, Tables after) {
         .toList();
   }
 
-  /** Such a reference that a child's verdict has found broken, by its own rows or others. */
-  public Optional<Check> broken(Contract child, Verdict verdict) {
+  /**
+   * Returns the first reference to such a parent that a verdict has found broken, by the child's
+   * own rows or by these orphans.
+   */
+  public Optional<Check> broken(Contract child, Verdict verdict, List<Finding> orphans) {
     return child.checks().stream()
         .filter(check -> holdsInTheEnd(check, child))
         .filter(
             check ->
-                verdict.checks().stream()
-                    .anyMatch(
-                        result ->
-                            result.status() == Status.FAILED
-                                && (result.name().equals(check.name())
-                                    || (result.check().equals(CHECK)
-                                        && String.valueOf(result.finding())
-                                            .endsWith(unmet(check))))))
+                orphans.stream().anyMatch(found -> found.reference().equals(check))
+                    || verdict.checks().stream()
+                        .anyMatch(
+                            result ->
+                                result.status() == Status.FAILED
+                                    && result.name().equals(check.name())))
         .findFirst();
   }
 
@@ -144,29 +149,30 @@ public record OrphanFinder(LakeView run, Tables after) {
     return reference.args().get(KeyChecks.TO).get(0).table();
   }
 
-  private Optional<CheckResult> finding(Link link, Relation orphans) {
-    long count = run.bench().engine().count(orphans);
+  private Optional<Finding> finding(Link link, Relation orphans) {
+    long count = view.engine().count(orphans);
     return count == 0
         ? Optional.empty()
         : Optional.of(
-            finding(Plural.of(count, "row") + " of " + link.child().table(), link.check()));
+            new Finding(
+                link.check(),
+                finding(Plural.of(count, "row") + " of " + link.child().table(), link.check())));
   }
 
   public static CheckResult finding(String rows, Check reference) {
     return CheckResult.builtIn(
-        CHECK, "no published row may lose its parent", Status.FAILED, rows + unmet(reference));
-  }
-
-  private static String unmet(Check reference) {
-    return " would no longer meet " + reference.name() + " (" + reference.sentence() + ")";
+        CHECK,
+        "no published row may lose its parent",
+        Status.FAILED,
+        rows + " would no longer meet " + reference.name() + " (" + reference.sentence() + ")");
   }
 
   private Expr failed(Check check, Dataset children) {
-    if (run.lake().iceberg().repair().isDiscarded(parentOf(check))) {
+    if (view.lake().iceberg().repair().isDiscarded(parentOf(check))) {
       return Sql.FALSE;
     }
     try {
-      return fails(check, children, run.published());
+      return fails(check, children, view.published());
     } catch (WeirException replayChangesTheColumn) {
       return Sql.FALSE;
     }
@@ -176,10 +182,10 @@ public record OrphanFinder(LakeView run, Tables after) {
     // Under no name of their own, so that a table that references itself is seen as it was.
     return ((Rule.PerRow)
             Validator.bind(
-                run.bench().engine(),
+                view.engine(),
                 check,
                 CheckScope.of(Position.RESERVED_PREFIX, children, parents),
-                run.bench().now()))
+                view.session().now()))
         .fails();
   }
 }

@@ -43,10 +43,10 @@ import java.util.stream.Collectors;
  *
  * @param changes what the release being made changes; nothing, outside a run
  */
-public record PublishedRowJudge(LakeView run, Changes changes, Contract contract) {
+public record PublishedRowJudge(LakeView view, Changes changes, Contract contract) {
   /** A check that cannot be judged on these rows has no result. */
   public List<CheckResult> judge(List<Check> checks, FailureListener witness) {
-    Tables tables = DraftTable.over(run.published(), changes.drafts);
+    Tables tables = DraftTable.over(view.published(), changes.drafts());
     Dataset table = tables.find(contract.table()).orElseThrow();
     List<CheckResult> results = new ArrayList<>();
     for (CheckExtent reach :
@@ -59,7 +59,7 @@ public record PublishedRowJudge(LakeView run, Changes changes, Contract contract
         results.addAll(
             reach == CheckExtent.LATEST_DELIVERY
                 ? ofLatestDelivery(alike, table, tables)
-                : judge(run.bench(), alike, scope(table, Sql.TRUE, tables), witness));
+                : judge(view.session(), alike, scope(table, Sql.TRUE, tables), witness));
       }
     }
     // A check may name a column, or need a type, that comes only with the next delivery.
@@ -80,7 +80,7 @@ public record PublishedRowJudge(LakeView run, Changes changes, Contract contract
 
               @Override
               public void saw(Check any, FailedRows failures) {
-                found.add(failures.kept(run.bench()));
+                found.add(failures.kept(view.session()));
               }
             });
     return found.stream()
@@ -89,14 +89,14 @@ public record PublishedRowJudge(LakeView run, Changes changes, Contract contract
   }
 
   private CheckExtent reachOf(Check check) {
-    return CheckExtent.of(check, run.bench().engine());
+    return CheckExtent.of(check, view.engine());
   }
 
   private List<CheckResult> judge(
-      EngineSession bench, List<Check> checks, CheckScope scope, FailureListener witness) {
+      EngineSession session, List<Check> checks, CheckScope scope, FailureListener witness) {
     Map<String, String> versions =
         checks.stream().collect(Collectors.toMap(Check::name, Check::version));
-    return new Gate(bench, contract, witness)
+    return new Gate(session, contract, witness)
         .judge(checks.stream().map(this::forPublishedRows).toList(), scope).stream()
             .map(judged -> judged.result().under(versions.get(judged.check().name())))
             .toList();
@@ -128,23 +128,23 @@ public record PublishedRowJudge(LakeView run, Changes changes, Contract contract
     }
     CheckScope scope =
         scope(table, isSnapshot() ? Sql.TRUE : Rank.VALUE.eq(Sql.literal(latest.rank())), tables);
-    return run.bench().engine().count(scope.batch().rows()) != latest.loaded()
+    return view.engine().count(scope.batch().rows()) != latest.loaded()
         ? List.of()
         : judge(
-            run.benchFor(run.lake().deliveries().byId(latest.delivery())),
+            new DeliveryClock(view).sessionFor(view.lake().deliveries().byId(latest.delivery())),
             checks,
             scope,
             FailureListener.NONE);
   }
 
   private CheckScope scope(Dataset table, Expr isJudged, Tables tables) {
-    DraftTable draft = changes.drafts.get(contract.table());
+    DraftTable draft = changes.drafts().get(contract.table());
     Dataset ranked =
         draft != null
             ? draft.ranked().orElseThrow()
-            : run.lake()
+            : view.lake()
                 .iceberg()
-                .read(TableName.of(contract.table()), run.lake().history().latestRelease())
+                .read(TableName.of(contract.table()), view.lake().history().latestRelease())
                 .orElseThrow()
                 .ranked();
     Schema schema = table.schema();
@@ -157,16 +157,16 @@ public record PublishedRowJudge(LakeView run, Changes changes, Contract contract
         isEmpty || isJudged.equals(Sql.TRUE)
             ? new Relation.Empty(schema)
             : ranked.rows().where(Sql.not(isJudged)).columns(schema.names());
-    long size = requireNonNull(changes.state(contract.table(), run)).rows();
+    long size = requireNonNull(changes.state(contract.table(), view)).rows();
     return new CheckScope(
         contract.table(), table.with(judged), size, others, tables, List.of(), Set.of());
   }
 
   private Collection<LoadRecord> deliveries() {
-    DraftTable draft = changes.drafts.get(contract.table());
+    DraftTable draft = changes.drafts().get(contract.table());
     return (draft != null
             ? draft.ledger()
-            : new DraftLoads(run.lake().loads(), contract.table(), Long.MAX_VALUE))
+            : new DraftLoads(view.lake().loads(), contract.table(), Long.MAX_VALUE))
         .loaded();
   }
 

@@ -20,9 +20,9 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.validation.Validator;
 import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.lake.catalog.TableState;
-import dev.weir.pipeline.cache.BlockedTableCache;
 import dev.weir.pipeline.evaluate.draft.Changes;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
+import dev.weir.pipeline.evaluate.draft.Evaluation;
 import dev.weir.pipeline.evaluate.draft.ViolationCollector;
 import dev.weir.pipeline.evaluate.draft.ViolationTables;
 import dev.weir.pipeline.fingerprint.Fingerprints;
@@ -32,6 +32,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -41,10 +42,10 @@ import org.jspecify.annotations.Nullable;
  * have changed. No delivery is at fault then, so a failure warns and blocks nothing; the table is
  * not ready until the check passes.
  */
-public record PublishedRowReview(LakeView run, Changes changes) {
+public record PublishedRowReview(LakeView view, Changes changes, Contract contract) {
   /** Judges checks of a whole table, and keeps their violations unless they block. */
-  public static Verdict judge(LakeView run, DraftTable draft, List<Check> checks, Tables tables) {
-    ViolationCollector seen = new ViolationCollector(run.bench(), check -> true);
+  public static Verdict judge(LakeView view, DraftTable draft, List<Check> checks, Tables tables) {
+    ViolationCollector seen = new ViolationCollector(view.session(), check -> true);
     Dataset table = draft.current().orElseThrow();
     CheckScope scope =
         new CheckScope(
@@ -57,7 +58,7 @@ public record PublishedRowReview(LakeView run, Changes changes) {
             Set.of());
     Verdict verdict =
         verdictOf(
-            new Gate(run.bench(), draft.contract(), seen)
+            new Gate(view.session(), draft.contract(), seen)
                 .judge(checks, scope).stream().map(Validator.Judged::result).toList());
     return verdict.blocked() ? verdict : draft.violations().keep(verdict, seen);
   }
@@ -71,76 +72,84 @@ public record PublishedRowReview(LakeView run, Changes changes) {
     return table != null && table.rank() > 0;
   }
 
-  public void update(BlockedTableCache standstills) {
-    Set<String> changed = Set.copyOf(changes.drafts.keySet());
-    for (Contract contract : run.project().contracts().values()) {
+  /**
+   * Reviews the tables that the plan refreshes, and those that read something which has changed.
+   */
+  public static Changes reviewAll(Evaluation evaluation, Changes before) {
+    LakeView view = evaluation.view();
+    Set<String> changed = before.drafts().keySet();
+    Changes changes = before;
+    for (Contract contract : view.project().contracts().values()) {
       String table = contract.table();
       boolean isConcerned =
-          run.replayed().isEmpty()
+          evaluation.scope().refreshed().contains(table)
               || changed.contains(table)
-              || !Collections.disjoint(run.dependencies().reads(table), changed);
+              || !Collections.disjoint(view.dependencies().reads(table), changed);
       if (!contract.isProduct()
           && isConcerned
-          && !run.readsDamaged(table)
-          && hasDeliveries(changes.state(table, run))) {
-        update(contract, standstills);
+          && !view.readsDamaged(table)
+          && hasDeliveries(changes.state(table, view))) {
+        changes = changes.plus(new PublishedRowReview(view, changes, contract).update(evaluation));
       }
     }
+    return changes;
   }
 
-  private void update(Contract contract, BlockedTableCache standstills) {
-    CarriedResults standing = new CarriedResults(run, changes, contract);
-    Map<String, InputFingerprint> bases = new TreeMap<>();
+  private Changes update(Evaluation evaluation) {
+    CarriedResults standing =
+        new CarriedResults(
+            view, changes, contract, evaluation.scope().rebuilt().contains(contract.table()));
+    Map<String, InputFingerprint> fingerprints = new TreeMap<>();
     Map<Check, Fingerprints.Cause> due = new LinkedHashMap<>();
     for (Check check : contract.checks()) {
       InputFingerprint known = standing.of(check);
       if (known != null) {
-        bases.put(check.name(), known);
+        fingerprints.put(check.name(), known);
       }
-      Fingerprints.change(known, present(contract, check), run.bench().now())
+      Fingerprints.change(known, present(check), view.session().now())
           .ifPresent(change -> due.put(check, change.cause()));
     }
     boolean isOnlyClock =
-        !changes.drafts.containsKey(contract.table())
+        !changes.drafts().containsKey(contract.table())
             && due.values().stream().allMatch(Fingerprints.Cause.CLOCK::equals);
-    if (!due.isEmpty()
-        && (!isOnlyClock || standstills.isClockDue(contract.table(), run.bench().now()))) {
-      review(contract, due, standing, bases);
-    }
-    changes.bases.put(contract.table(), bases);
+    boolean isDue =
+        !due.isEmpty()
+            && (!isOnlyClock
+                || evaluation.cache().isClockDue(contract.table(), view.session().now()));
+    Changes found =
+        (isDue ? review(due, standing, fingerprints) : Changes.NONE)
+            .withFingerprints(contract.table(), fingerprints);
     List<String> unmet =
-        bases.keySet().stream()
-            .filter(name -> requireNonNull(bases.get(name)).status() == Status.FAILED)
+        fingerprints.keySet().stream()
+            .filter(name -> requireNonNull(fingerprints.get(name)).status() == Status.FAILED)
             .toList();
-    if (!unmet.isEmpty()) {
-      changes.notices.add(
-          contract.table()
-              + " is not ready, because its published rows do not meet "
-              + Names.list(unmet)
-              + ".");
-    }
+    return unmet.isEmpty()
+        ? found
+        : found.withNotice(
+            contract.table()
+                + " is not ready, because its published rows do not meet "
+                + Names.list(unmet)
+                + ".");
   }
 
-  private InputFingerprint present(Contract contract, Check check) {
-    return run.fingerprints().ofCheck(contract, check, changes.versions(run));
+  private InputFingerprint present(Check check) {
+    return view.fingerprints().ofCheck(contract, check, changes.versions(view));
   }
 
   /** Judges the checks that are due, updates their bases, and reports the results that are news. */
-  private void review(
-      Contract contract,
+  private Changes review(
       Map<Check, Fingerprints.Cause> due,
       CarriedResults standing,
-      Map<String, InputFingerprint> bases) {
+      Map<String, InputFingerprint> fingerprints) {
     ViolationCollector seen =
-        new ViolationCollector(run.bench(), check -> keepsViolations(contract, check));
+        new ViolationCollector(view.session(), check -> keepsViolations(check));
     List<CheckResult> results;
     try {
       results =
-          new PublishedRowJudge(run, changes, contract).judge(List.copyOf(due.keySet()), seen);
+          new PublishedRowJudge(view, changes, contract).judge(List.copyOf(due.keySet()), seen);
     } catch (WeirException e) {
-      due.keySet().forEach(check -> bases.remove(check.name()));
-      changes.outcomes.add(blocked(contract, Gate.stopped(e, contract)));
-      return;
+      due.keySet().forEach(check -> fingerprints.remove(check.name()));
+      return blocked(Gate.stopped(e, contract));
     }
     List<Check> told = new ArrayList<>();
     List<CheckResult> news = new ArrayList<>();
@@ -152,8 +161,8 @@ public record PublishedRowReview(LakeView run, Changes changes) {
                   .filter(each -> each.name().equals(check.name()))
                   .findAny()
                   .orElse(null);
-          InputFingerprint present = present(contract, check);
-          InputFingerprint before = bases.put(check.name(), present);
+          InputFingerprint present = present(check);
+          InputFingerprint before = fingerprints.put(check.name(), present);
           boolean isEdited = cause.compareTo(Fingerprints.Cause.DEFINITION) <= 0;
           if (result == null) {
             if (isEdited && !check.type().needsHistory() && !standing.isDelivered(check)) {
@@ -162,11 +171,11 @@ public record PublishedRowReview(LakeView run, Changes changes) {
             return;
           }
           InputFingerprint after =
-              run.fingerprints().judged(present, check, result, run.bench().now());
-          bases.put(check.name(), after);
+              view.fingerprints().judged(present, check, result, view.session().now());
+          fingerprints.put(check.name(), after);
           // A rule's violations are kept for each release that changes what it reads.
           boolean isKept =
-              keepsViolations(contract, check)
+              keepsViolations(check)
                   && cause != Fingerprints.Cause.CLOCK
                   && !standing.isDelivered(check);
           if (isKept
@@ -175,53 +184,50 @@ public record PublishedRowReview(LakeView run, Changes changes) {
             news.add(result.status() == Status.FAILED ? result.as(Status.WARNED) : result);
           }
         });
-    if (!postponed.isEmpty()) {
-      changes.notices.add(
-          contract.table()
-              + ": "
-              + Names.list(postponed)
-              + " will judge the next delivery. To judge the earlier ones: weir replay "
-              + contract.table()
-              + " --dry-run");
-    }
+    Changes found =
+        postponed.isEmpty()
+            ? Changes.NONE
+            : Changes.NONE.withNotice(
+                contract.table()
+                    + ": "
+                    + Names.list(postponed)
+                    + " will judge the next delivery. To judge the earlier ones: weir replay "
+                    + contract.table()
+                    + " --dry-run");
     Verdict verdict = verdictOf(news);
     if (verdict.blocked()) {
       // Without a basis, the next run tries them again.
-      told.forEach(check -> bases.remove(check.name()));
-      changes.outcomes.add(blocked(contract, verdict));
-    } else if (!news.isEmpty()) {
-      report(contract, told, verdict, seen);
+      told.forEach(check -> fingerprints.remove(check.name()));
+      return found.plus(blocked(verdict));
     }
+    return news.isEmpty() ? found : found.plus(report(told, verdict, seen));
   }
 
-  private void report(
-      Contract contract, List<Check> told, Verdict verdict, ViolationCollector seen) {
+  private Changes report(List<Check> told, Verdict verdict, ViolationCollector seen) {
     Verdict kept = verdict;
+    List<DraftTable> drafts = List.of();
     if (told.stream().anyMatch(check -> seen.of(check).isPresent())) {
       seen.retain(told);
-      kept =
-          changes
-              .drafts
-              .computeIfAbsent(contract.table(), unused -> new DraftTable(run, contract))
-              .violations()
-              .keep(verdict, seen);
+      drafts =
+          List.of(
+              Objects.requireNonNullElseGet(
+                  changes.drafts().get(contract.table()), () -> new DraftTable(view, contract)));
+      kept = drafts.get(0).violations().keep(verdict, seen);
     }
-    changes.outcomes.add(
-        Outcome.ofTable(
-            contract.table(),
-            DeliveryState.PUBLISHED,
-            "Its published rows were judged again.",
-            kept));
+    String reason = "Its published rows were judged again.";
+    return Changes.of(
+            Outcome.ofTable(contract.table(), DeliveryState.PUBLISHED, reason, kept, view.clock()))
+        .withDrafts(drafts);
   }
 
-  private static Outcome blocked(Contract contract, Verdict verdict) {
-    return Outcome.ofTable(contract.table(), DeliveryState.BLOCKED, verdict.reason(), verdict);
+  private Changes blocked(Verdict verdict) {
+    return Changes.of(Outcome.blocked(contract.table(), verdict, view.clock()));
   }
 
-  private boolean keepsViolations(Contract contract, Check check) {
+  private boolean keepsViolations(Check check) {
     return check.named()
         && !check.type().judges().isOneValue()
         && !check.onFail().setsAside()
-        && ViolationTables.isWhole(contract, check, run.bench().engine());
+        && ViolationTables.isWhole(contract, check, view.engine());
   }
 }

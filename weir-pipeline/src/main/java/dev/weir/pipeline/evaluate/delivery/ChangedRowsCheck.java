@@ -6,7 +6,6 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.gate.LoadStrategy;
-import dev.weir.core.origin.Feed;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
@@ -21,16 +20,16 @@ import java.util.function.Supplier;
 /**
  * Finds the rows that were changed at a feed's source, which an appended table would hold twice.
  */
-record ChangedRowsCheck(LakeView run, Contract contract) {
+record ChangedRowsCheck(LakeView view, Contract contract) {
   List<CheckResult> findings(Delivery delivery, Dataset batch, Supplier<Optional<Dataset>> table) {
-    Engine engine = run.bench().engine();
+    Engine engine = view.engine();
     boolean mayDoubt =
         !LoadStrategy.of(contract).displacesRows()
             && contract.redelivery() != Contract.Redelivery.APPEND
             && delivery.release() == null;
     List<String> source =
-        mayDoubt && contract.origin() instanceof Feed feed
-            ? feed.keyInDoubt(run.lake().raw().file(delivery))
+        mayDoubt
+            ? contract.origin().asFeed().orElseThrow().keyInDoubt(view.lake().raw().file(delivery))
             : List.of();
     List<String> key =
         source.stream()

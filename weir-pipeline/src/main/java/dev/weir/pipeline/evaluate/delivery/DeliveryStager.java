@@ -28,28 +28,33 @@ import dev.weir.pipeline.collect.ManifestComparison;
 import dev.weir.pipeline.evaluate.checks.StoredSchemaCheck;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
 import dev.weir.pipeline.plan.DeliveryOrder;
+import dev.weir.pipeline.plan.LoadGroup;
 import dev.weir.pipeline.plan.RecordOverlap;
 import dev.weir.pipeline.plan.TablePlan;
+import dev.weir.pipeline.read.DeliveryReader;
 import dev.weir.pipeline.read.LakeView;
+import dev.weir.pipeline.read.RecordComparison;
 import dev.weir.pipeline.read.TableSpellings;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Reads deliveries, sifts them, and writes them into their tables' drafts. */
 final class DeliveryStager {
-  private final LakeView run;
+  private final LakeView view;
   private final Map<Delivery, Batch> parsed;
-  private final Function<String, TablePlan> plans;
+  private final DeliveryReader reader;
+  private final LoadGroup group;
 
   /** Attempts share {@code parsed}, so that no file is read twice. */
-  DeliveryStager(LakeView run, Function<String, TablePlan> plans, Map<Delivery, Batch> parsed) {
-    this.plans = plans;
-    this.run = run;
+  DeliveryStager(
+      LakeView view, DeliveryReader reader, LoadGroup group, Map<Delivery, Batch> parsed) {
+    this.reader = reader;
+    this.group = group;
+    this.view = view;
     this.parsed = parsed;
   }
 
@@ -78,19 +83,20 @@ final class DeliveryStager {
       TableSpellings spellings,
       Schema known,
       Supplier<Optional<Dataset>> table) {
-    Contract contract = run.project().contract(delivery.table());
-    TablePlan plan = plans.apply(delivery.table());
+    Contract contract = view.contract(delivery.table());
+    TablePlan plan = group.plan(delivery.table());
     Batch batch =
         parsed.computeIfAbsent(
             delivery,
             unused ->
-                StoredSchemaCheck.checked(plan.read(delivery, known, spellings), known, contract));
+                StoredSchemaCheck.checked(
+                    reader.read(plan.files(delivery), known, spellings), known, contract));
     List<CheckResult> doubts = plan.doubts(delivery);
     if (doubts.isEmpty() && !batch.unchecked().blocked()) {
       doubts =
           contract.origin().asFeed().isPresent()
-              ? new ChangedRowsCheck(run, contract).findings(delivery, batch.data(), table)
-              : new SnapshotAgeCheck(plan).findings(delivery, batch.data(), table);
+              ? new ChangedRowsCheck(view, contract).findings(delivery, batch.data(), table)
+              : new SnapshotAgeCheck(view.engine(), plan).findings(delivery, batch.data(), table);
     }
     List<CheckResult> manifest = manifestFindings(plan.files(delivery), delivery, batch);
     return new Read(
@@ -115,7 +121,7 @@ final class DeliveryStager {
                         !check.refs(Ref.Code.class).isEmpty()
                             || !check.refs(Ref.Other.class).isEmpty()
                             || check.type().judges() == CheckType.Judges.RELATED_ROWS);
-    ScreenedBatch sifting =
+    ScreenedBatch screened =
         gate.sift(
             read.batch(),
             readsTable ? draft.ranked().orElse(null) : null,
@@ -124,11 +130,12 @@ final class DeliveryStager {
                 : Sql.literal(rank),
             precedence(read, draft, rank),
             tables);
-    if (!sifting.isBlocked()) {
+    if (!screened.isBlocked()) {
       draft.spellings().add(read.delivery(), read.batch().spellings());
-      draft.add(read.delivery(), rank, run.statedMark(read.delivery()), sifting);
+      draft.add(read.delivery(), rank, view.statedMark(read.delivery()), screened);
+      new WaitingRowLoader(view, draft).delete(screened);
     }
-    return sifting;
+    return screened;
   }
 
   private Precedence precedence(Read read, DraftTable draft, long rank) {
@@ -136,7 +143,7 @@ final class DeliveryStager {
     if (!LoadStrategy.of(contract).comparesVersions() || contract.origin().asSource().isEmpty()) {
       return Precedence.AS_LOADED;
     }
-    TablePlan plan = plans.apply(contract.table());
+    TablePlan plan = group.plan(contract.table());
     Map<Long, Long> loaded = draft.deliveriesByRank();
     Expr isRepeated = isRepeated(read, plan, loaded.values());
     loaded.put(rank, read.delivery().id());
@@ -163,10 +170,10 @@ final class DeliveryStager {
         || order.mark(delivery).isPresent()) {
       return Sql.FALSE;
     }
-    return RecordOverlap.of(
-            run.bench().engine(),
+    return RecordComparison.of(
+            view.engine(),
             plan.contract(),
-            List.of(plan.contents().records(atPath.get(atPath.size() - 1))),
+            List.of(reader.records(atPath.get(atPath.size() - 1))),
             Optional.of(read.batch()))
         .filter(RecordOverlap::isCorrection)
         .map(RecordOverlap::isRepeated)
@@ -175,7 +182,7 @@ final class DeliveryStager {
 
   /** The {@code files} are all that the delivery loads. */
   private List<CheckResult> manifestFindings(List<Delivery> files, Delivery delivery, Batch batch) {
-    ManifestStore.Listing listing = run.lake().manifests().of(delivery).orElse(null);
+    ManifestStore.Listing listing = view.lake().manifests().of(delivery).orElse(null);
     if (listing == null) {
       return List.of();
     }
@@ -183,7 +190,7 @@ final class DeliveryStager {
     List<Long> listed =
         files.stream()
             .flatMap(
-                file -> run.lake().manifests().of(file).map(ManifestStore.Listing::rows).stream())
+                file -> view.lake().manifests().of(file).map(ManifestStore.Listing::rows).stream())
             .toList();
     long rows = listed.stream().mapToLong(Long::longValue).sum();
     if (listed.size() == files.size() && rows != batch.delivered()) {
@@ -197,8 +204,8 @@ final class DeliveryStager {
                   + " says "
                   + Plural.number(rows)));
     }
-    boolean isAligned = !run.dependencies().aligning(delivery.table()).isEmpty();
-    return isAligned && listing.watermark() != null && run.statedMark(delivery) == null
+    boolean isAligned = !view.dependencies().aligning(delivery.table()).isEmpty();
+    return isAligned && listing.watermark() != null && view.statedMark(delivery) == null
         ? List.of(
             ManifestComparison.finding(
                 "the watermark of "

@@ -2,214 +2,181 @@ package dev.weir.pipeline.evaluate.delivery;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.core.NaturalOrder;
 import dev.weir.core.check.Check;
-import dev.weir.core.contract.Contract;
-import dev.weir.core.gate.Batch;
+import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.evaluate.checks.OrphanFinder;
 import dev.weir.pipeline.evaluate.draft.Changes;
-import dev.weir.pipeline.plan.Drops;
+import dev.weir.pipeline.evaluate.draft.DraftTable;
+import dev.weir.pipeline.evaluate.draft.Evaluation;
+import dev.weir.pipeline.plan.LoadGroup;
 import dev.weir.pipeline.plan.NotReady;
+import dev.weir.pipeline.plan.RunScope;
 import dev.weir.pipeline.plan.TablePlan;
-import dev.weir.pipeline.plan.path.PathPosition;
-import dev.weir.pipeline.plan.path.RelativeOrder;
 import dev.weir.pipeline.read.LakeView;
-import dev.weir.pipeline.run.Replay;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Loads the open deliveries of tables that checks or manifests link. One that is blocked or waits
- * holds its table's later deliveries, and the linked tables' from the same drop on, so that no
- * reader sees orders without their lines.
+ * Loads the deliveries of linked tables. After each block it throws the drafts away, narrows the
+ * plan by the delivery at fault and by those that it holds, and tries again.
  */
 public final class GroupLoader {
-  private final LakeView run;
-  private final List<Delivery> open = new ArrayList<>();
-  private final List<Outcome> stopped = new ArrayList<>();
-  private final Map<Delivery, Batch> parsed = new HashMap<>();
+  /**
+   * The most failed deliveries that a replay reports. Each costs another pass over those before it.
+   */
+  public static final int MOST_FAILURES = 10;
 
-  private final Drops drops;
-
-  private final List<String> tables;
-  private final Set<String> barred = new HashSet<>();
-  private final Map<String, TablePlan> plans = new LinkedHashMap<>();
+  private final LakeView view;
+  private final RunScope scope;
   private final LoadAttempts attempts;
+  private LoadGroup group;
 
-  /** Takes the tables with parents first, and their deliveries in the same order. */
-  public GroupLoader(LakeView run, Drops drops, List<Contract> linked, List<Delivery> deliveries) {
-    this.tables = linked.stream().map(Contract::table).toList();
-    this.run = run;
-    this.drops = drops;
-    open.addAll(deliveries);
-    this.attempts = new LoadAttempts(run, plans, barred, parsed);
+  private GroupLoader(Evaluation evaluation, Changes soFar, LoadGroup group) {
+    this.view = evaluation.view();
+    this.scope = evaluation.scope();
+    this.attempts = new LoadAttempts(evaluation, soFar);
+    this.group = group;
   }
 
-  /** The {@code holdups} are by delivery. */
-  public Changes load(Map<Long, NotReady> holdups) {
-    Map<Long, NotReady> all = new HashMap<>();
-    for (String table : tables) {
-      TablePlan plan = TablePlan.of(run, run.project().contract(table), ofTable(table), holdups);
-      plans.put(table, plan);
-      all.putAll(plan.holdups());
+  /**
+   * Returns what a group adds to the changes so far. Its checks see the products that have been
+   * built.
+   */
+  public static Changes load(Evaluation evaluation, Changes soFar, LoadGroup group) {
+    LakeView view = evaluation.view();
+    Map<String, DraftTable> products = new HashMap<>(soFar.drafts());
+    products.values().removeIf(draft -> !draft.contract().isProduct());
+    GroupLoader loader =
+        new GroupLoader(
+            evaluation.on(view.with(DraftTable.over(view.published(), products))), soFar, group);
+    Changes changes = loader.loadWhatPasses();
+    for (TablePlan table : loader.group.tables()) {
+      changes = changes.plus(table.report(changes.outcomes()));
     }
-    open.clear();
-    plans.values().forEach(plan -> open.addAll(plan.deliveries()));
-    holdUp(all);
-    Changes changes = loadPlanned();
-    plans.values().forEach(plan -> plan.report(changes));
     return changes;
   }
 
-  private Changes loadPlanned() {
+  private Changes loadWhatPasses() {
     Map<String, Verdict> overdue = new TreeMap<>();
     while (true) {
-      LoadAttempts.Result result = attempts.load(open);
+      LoadAttempts.Result result = attempts.load(group, group.ready());
       LoadAttempt attempt = result.attempt();
-      LoadAttempt.Block block = result.block().orElse(null);
+      Block block = result.block().orElse(null);
       if (block == null) {
-        int before = open.size();
-        tables.stream()
-            .filter(table -> run.replayed().isEmpty() && !overdue.containsKey(table))
-            .toList()
-            .forEach(
-                table ->
-                    attempt
-                        .overdue(table)
-                        .ifPresent(verdict -> holdOverdue(table, verdict, overdue)));
-        if (open.size() == before) {
-          // Judged again, so that it names no delivery which has been held since.
+        if (!holdOverdue(attempt, overdue)) {
+          // The last attempt's verdict names no delivery that has been held since.
           overdue.forEach(
-              (table, verdict) ->
-                  stopped.add(
-                      Outcome.ofTable(
-                          table,
-                          DeliveryState.BLOCKED,
-                          "Its records have waited too long.",
-                          attempt.overdue(table).orElse(verdict))));
-          attempt.changes().outcomes.addAll(stopped);
-          return attempt.changes();
+              (table, first) ->
+                  block(
+                      table,
+                      "Its records have waited too long.",
+                      attempt.overdue(table).orElse(first)));
+          return attempt.changes().withOutcomes(group.stopped());
         }
       } else if (block.delivery() == null) {
-        barred.add(block.table());
-        stopped.add(
-            Outcome.ofTable(
-                block.table(),
-                DeliveryState.BLOCKED,
-                "Its waiting records cannot be loaded. " + block.verdict().reason(),
-                block.verdict()));
+        attempts.bar(block.table());
+        block(
+            block.table(),
+            "Its waiting records cannot be loaded. " + block.verdict().reason(),
+            block.verdict());
       } else if (block.verdict().failed(SnapshotAgeCheck.OUTDATED)) {
-        open.remove(block.delivery());
-        planOf(block.delivery())
-            .close(
-                block.delivery(),
-                DeliveryState.SUPERSEDED,
-                "Its watermarks show it to be an older snapshot.");
-      } else if (run.replayed().contains(block.table())) {
-        return failedReplay(block);
+        group =
+            group.superseding(block.delivery(), "Its watermarks show it to be an older snapshot.");
+      } else if (scope.rebuilt().contains(block.table())) {
+        return allFailures(block);
       } else {
-        LoadAttempt.Block first = block.together() ? orParent(earliest(block)) : block;
-        hold(requireNonNull(first.delivery()), NotReady.blocked(first.verdict()));
+        Block first = block.together() ? orParent(earliest(block)) : block;
+        group = group.holding(requireNonNull(first.delivery()), outcomeOf(first));
       }
     }
   }
 
-  private TablePlan planOf(Delivery delivery) {
-    return requireNonNull(plans.get(delivery.table()));
+  private void block(String table, String reason, Verdict verdict) {
+    group =
+        group.reporting(
+            Outcome.ofTable(table, DeliveryState.BLOCKED, reason, verdict, view.clock()));
   }
 
-  private void holdOverdue(String table, Verdict verdict, Map<String, Verdict> overdue) {
-    overdue.put(table, verdict);
-    ofTable(table).stream()
-        .findFirst()
-        .ifPresent(
-            next ->
-                hold(
-                    next,
-                    next.outcome(
-                        DeliveryState.HELD,
-                        "It waits for earlier records of "
-                            + table
-                            + ", which have waited too long.",
-                        null,
-                        run.lake().clock())));
+  private Outcome outcomeOf(Block block) {
+    return NotReady.blocked(block.verdict())
+        .outcomeOf(requireNonNull(block.delivery()), view.clock());
   }
 
-  private void holdUp(Map<Long, NotReady> holdups) {
-    // Blocks first, so that none hides behind a file that is merely late.
-    List<Delivery> heldUp =
-        open.stream()
-            .filter(delivery -> holdups.containsKey(delivery.id()))
-            .sorted(
-                Comparator.comparing(
-                    delivery -> requireNonNull(holdups.get(delivery.id())).verdict() == null))
-            .toList();
-    for (Delivery delivery : heldUp) {
-      NotReady holdup = requireNonNull(holdups.get(delivery.id()));
-      if (open.contains(delivery)) {
-        hold(delivery, holdup);
-      } else {
-        stopped.replaceAll(
-            outcome ->
-                Objects.equals(outcome.delivery(), delivery.id())
-                    ? delivery.outcome(
-                        holdup.state(), holdup.reason(), holdup.verdict(), run.lake().clock())
-                    : outcome);
+  /**
+   * Notes the tables whose records have waited too long and holds their deliveries. Tells whether
+   * it has held any.
+   */
+  private boolean holdOverdue(LoadAttempt attempt, Map<String, Verdict> overdue) {
+    int before = group.ready().size();
+    for (String table : group.names()) {
+      Optional<Verdict> verdict =
+          scope.refreshed().contains(table) && !overdue.containsKey(table)
+              ? attempt.overdue(table)
+              : Optional.empty();
+      if (verdict.isPresent()) {
+        overdue.put(table, verdict.get());
+        String reason =
+            "It waits for earlier records of " + table + ", which have waited too long.";
+        group.ready(table).stream()
+            .findFirst()
+            .ifPresent(
+                next ->
+                    group =
+                        group.holding(
+                            next, next.outcome(DeliveryState.HELD, reason, null, view.clock())));
       }
     }
-    for (Delivery torn = torn(open); torn != null; torn = torn(open)) {
-      hold(torn, new NotReady("It waits for the other files of its manifest.", null));
-    }
+    return group.ready().size() < before;
   }
 
-  /** Nothing will be published, so the other deliveries are judged only to report them too. */
-  private Changes failedReplay(LoadAttempt.Block first) {
-    Changes failures = new Changes();
-    Optional<LoadAttempt.Block> block = Optional.of(first);
+  /**
+   * A table that cannot be rebuilt publishes nothing, so its other deliveries are judged only to
+   * report them too.
+   */
+  private Changes allFailures(Block first) {
+    List<Outcome> failures = new ArrayList<>();
+    Optional<Block> block = Optional.of(first);
     while (block.isPresent()) {
-      Delivery failed = requireNonNull(block.get().delivery());
-      Verdict verdict = block.get().verdict();
-      failures.outcomes.add(
-          failed.outcome(DeliveryState.BLOCKED, verdict.reason(), verdict, run.lake().clock()));
-      open.remove(failed);
+      failures.add(outcomeOf(block.get()));
+      group = group.without(requireNonNull(block.get().delivery()));
       block =
-          failures.outcomes.size() == Replay.MOST_FAILURES || block.get().together()
+          failures.size() == MOST_FAILURES || block.get().together()
               ? Optional.empty()
               : attempts
-                  .load(open)
+                  .load(group, group.ready())
                   .block()
-                  .filter(next -> next.delivery() != null && next.table().equals(failed.table()))
-                  // Such a failure says nothing once a delivery has been left out.
+                  .filter(next -> next.delivery() != null && next.table().equals(first.table()))
+                  // A failure of the end state means nothing once a delivery has been left out.
                   .filter(next -> !next.together());
     }
-    return failures;
+    return Changes.NONE.withOutcomes(failures);
   }
 
-  /** A check across tables judges only the end state, so the night at fault is found by halving. */
-  private LoadAttempt.Block earliest(LoadAttempt.Block last) {
-    List<Delivery> own = ofTable(last.table());
-    LoadAttempt.Block block = last;
+  private Optional<Block> blockBefore(Delivery cut) {
+    return attempts.load(group, group.before(cut)).block();
+  }
+
+  /**
+   * A check across tables judges only the end state, so the delivery at fault is found by
+   * bisection.
+   */
+  private Block earliest(Block last) {
+    List<Delivery> own = group.ready(last.table());
+    Block block = last;
     int sound = 0;
     while (sound < own.indexOf(block.delivery())) {
       int middle = (sound + own.indexOf(block.delivery()) + 1) / 2;
-      Optional<LoadAttempt.Block> sooner =
-          attempts
-              .load(before(own.get(middle)))
-              .block()
+      Optional<Block> sooner =
+          blockBefore(own.get(middle))
               .filter(found -> found.delivery() != null && own.contains(found.delivery()));
       if (sooner.isPresent()) {
         block = sooner.get();
@@ -220,23 +187,30 @@ public final class GroupLoader {
     return block;
   }
 
-  /** Rows that had their parent until a later snapshot dropped it are not at fault; that one is. */
-  private LoadAttempt.Block orParent(LoadAttempt.Block block) {
+  /**
+   * If rows had their parent until a later snapshot dropped it, that snapshot is at fault and they
+   * are not.
+   */
+  private Block orParent(Block block) {
     Delivery child = requireNonNull(block.delivery());
     Check reference =
-        new OrphanFinder(run, run.published())
-            .broken(run.project().contract(child.table()), block.verdict())
+        new OrphanFinder(view, view.published())
+            .broken(view.contract(child.table()), block.verdict(), block.orphans())
             .orElse(null);
     if (reference == null) {
       return block;
     }
-    List<Delivery> suspects = new ArrayList<>(ofTable(OrphanFinder.parentOf(reference)));
-    suspects.removeAll(Set.copyOf(before(child)));
+    String parentTable = OrphanFinder.parentOf(reference);
+    List<Delivery> suspects = new ArrayList<>(group.ready(parentTable));
+    suspects.removeAll(Set.copyOf(group.before(child)));
+    if (suspects.isEmpty()) {
+      return block;
+    }
     int sound = 0;
-    LoadAttempt.Block failure = block;
+    Block failure = block;
     for (int failing = suspects.size(); sound + 1 < failing; ) {
       int middle = (sound + failing) / 2;
-      LoadAttempt.Block found = attempts.load(before(suspects.get(middle))).block().orElse(null);
+      Block found = blockBefore(suspects.get(middle)).orElse(null);
       if (found == null) {
         sound = middle;
       } else {
@@ -244,131 +218,21 @@ public final class GroupLoader {
         failure = found;
       }
     }
-    Delivery parent = suspects.isEmpty() ? null : suspects.get(sound);
+    Delivery parent = suspects.get(sound);
     boolean isToBlame =
-        parent != null
-            && parsed.containsKey(parent)
-            && (before(parent).contains(child)
-                || (child.equals(failure.delivery())
-                    && failure.verdict().checks().stream()
-                        .allMatch(
-                            result ->
-                                !result.status().blocks()
-                                    || result.check().equals(OrphanFinder.CHECK))));
-    return parent != null && isToBlame
-        ? new LoadAttempt.Block(
-            parent,
-            requireNonNull(parsed.get(parent))
-                .unchecked()
-                .with(List.of(OrphanFinder.finding("rows of " + child.table(), reference))),
-            false)
-        : block;
-  }
-
-  private void hold(Delivery blocked, NotReady holdup) {
-    hold(
-        blocked,
-        blocked.outcome(holdup.state(), holdup.reason(), holdup.verdict(), run.lake().clock()));
-  }
-
-  private void hold(Delivery blocked, Outcome outcome) {
-    boolean waits = outcome.state() == DeliveryState.WAITING;
-    stopped.add(outcome);
-    Set<Delivery> free = Set.copyOf(before(blocked));
-    for (Delivery other : open) {
-      if (!free.contains(other) && !other.equals(blocked)) {
-        boolean isOwn = other.table().equals(blocked.table());
-        stopped.add(
-            other.outcome(
-                waits ? DeliveryState.WAITING : DeliveryState.HELD,
-                (isOwn ? "It waits for " : "It publishes together with " + blocked.table() + " ")
-                    + blocked
-                    + (waits ? ", which is not complete." : ", which is " + outcome.state() + "."),
-                null,
-                run.lake().clock()));
-      }
-    }
-    open.retainAll(free);
-  }
-
-  /**
-   * What can be published without a delivery: of each table, those known to be of earlier drops.
-   */
-  private List<Delivery> before(Delivery cut) {
-    List<Delivery> free = new ArrayList<>(earlierThan(cut));
-    for (Delivery torn = torn(free); torn != null; torn = torn(free)) {
-      free.retainAll(Set.copyOf(earlierThan(torn)));
-    }
-    return free;
-  }
-
-  /** The first of these deliveries that would publish without another of its manifest. */
-  private @Nullable Delivery torn(List<Delivery> deliveries) {
-    Set<Delivery> all = Set.copyOf(deliveries);
-    return deliveries.stream()
-        .filter(
-            delivery ->
-                drops.mates(delivery).stream()
-                    .anyMatch(mate -> !all.contains(mate) && !planOf(mate).isSettled(mate)))
-        .findFirst()
-        .orElse(null);
-  }
-
-  private List<Delivery> earlierThan(Delivery cut) {
-    List<Delivery> own = ofTable(cut.table());
-    List<Delivery> earlier = own.subList(0, own.indexOf(cut));
-    return open.stream()
-        .map(Delivery::table)
-        .distinct()
-        .flatMap(
-            table ->
-                (table.equals(cut.table()) ? earlier : before(cut, earlier, ofTable(table)))
-                    .stream())
-        .toList();
-  }
-
-  private static List<Delivery> before(
-      Delivery cut, List<Delivery> earlier, List<Delivery> linked) {
-    int end = linked.size();
-    while (end > 0 && !cameBefore(linked.get(end - 1), cut, earlier)) {
-      end--;
-    }
-    return linked.subList(0, end);
-  }
-
-  private static boolean cameBefore(Delivery other, Delivery cut, List<Delivery> earlier) {
-    if (other.state() == DeliveryState.PUBLISHED
-        || earlier.stream().anyMatch(free -> isSameDrop(free, other))) {
-      return true;
-    }
-    return isOfEarlierDrop(other, cut);
-  }
-
-  static boolean isOfEarlierDrop(Delivery other, Delivery cut) {
-    // Names that differ only in their digits, such as two versions, are in the order of their
-    // drops.
-    boolean isComparable = !cut.batch().isEmpty() && shape(other).equals(shape(cut));
-    PathPosition theirs = PathPosition.of(other);
-    RelativeOrder byDate =
-        theirs.isDated() ? theirs.comparedTo(PathPosition.of(cut)) : RelativeOrder.UNRELATED;
-    if (byDate == RelativeOrder.EARLIER || byDate == RelativeOrder.LATER) {
-      return other.arrival() <= cut.arrival() && byDate == RelativeOrder.EARLIER;
-    }
-    return (isComparable && byDate != RelativeOrder.UNCLEAR)
-        ? other.arrival() <= cut.arrival() && NaturalOrder.compare(other.batch(), cut.batch()) < 0
-        : other.arrival() < cut.arrival();
-  }
-
-  private static boolean isSameDrop(Delivery one, Delivery other) {
-    return one.batch().equals(other.batch())
-        && (!one.batch().isEmpty() || one.arrival() == other.arrival());
-  }
-
-  private static String shape(Delivery delivery) {
-    return delivery.batch().replaceAll("[0-9]+", "0");
-  }
-
-  private List<Delivery> ofTable(String table) {
-    return open.stream().filter(delivery -> delivery.table().equals(table)).toList();
+        group.before(parent).contains(child)
+            || (child.equals(failure.delivery())
+                && failure.verdict().checks().stream()
+                    .allMatch(
+                        result ->
+                            !result.status().blocks()
+                                || result.check().equals(OrphanFinder.CHECK)));
+    List<CheckResult> finding =
+        List.of(OrphanFinder.finding("rows of " + child.table(), reference));
+    return attempts
+        .parsed(parent)
+        .filter(batch -> isToBlame)
+        .map(batch -> new Block(parent, batch.unchecked().with(finding)))
+        .orElse(block);
   }
 }

@@ -28,9 +28,11 @@ import dev.weir.pipeline.evaluate.checks.OrphanFinder;
 import dev.weir.pipeline.evaluate.checks.PublishedRowReview;
 import dev.weir.pipeline.evaluate.draft.Changes;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
+import dev.weir.pipeline.evaluate.draft.Evaluation;
 import dev.weir.pipeline.evaluate.draft.ViolationCollector;
 import dev.weir.pipeline.evaluate.draft.ViolationTables;
 import dev.weir.pipeline.evaluate.product.TrialBuilds;
+import dev.weir.pipeline.plan.LoadGroup;
 import dev.weir.pipeline.plan.TablePlan;
 import dev.weir.pipeline.read.LakeView;
 import java.util.ArrayList;
@@ -49,12 +51,15 @@ import org.jspecify.annotations.Nullable;
 
 /** One try at loading deliveries of linked tables together. It ends at the first block. */
 final class LoadAttempt {
-  private final LakeView run;
+
+  private final LakeView view;
   private final Engine engine;
-  private final Map<String, TablePlan> plans;
+  private final Changes soFar;
+  private final LoadGroup group;
   private final List<String> tables;
+  private final Set<String> emptied;
   private final Set<String> barred;
-  private final DeliveryStager staging;
+  private final DeliveryStager stager;
   private final Map<String, DraftTable> drafts = new TreeMap<>();
   private final Map<String, WaitingRowLoader> admissions = new HashMap<>();
   private final Map<String, Delivery> last = new HashMap<>();
@@ -62,55 +67,63 @@ final class LoadAttempt {
   private final List<Loaded> loaded = new ArrayList<>();
   // Tables that admitted rows which no verdict on a delivery has seen.
   private final Set<String> unreviewed = new HashSet<>();
-  private final Changes changes = new Changes();
-  private final HistoryCheckJudge precedents;
-  private final ParentHistory pastParents;
-  private final TrialBuilds lookahead;
+  private final List<Outcome> admitted = new ArrayList<>();
+  private final HistoryCheckJudge historyChecks;
+  private final ParentHistory parents;
+  private final TrialBuilds trials;
 
   private List<Delivery> taken = List.of();
   private @Nullable Map<String, DraftTable> unsifted;
   private @Nullable Delivery retraction;
 
-  /**
-   * What failed.
-   *
-   * @param delivery null if it is the table's waiting records
-   * @param together whether the fault may as well lie in its table's earlier pending deliveries
-   */
-  record Block(String table, @Nullable Delivery delivery, Verdict verdict, boolean together) {
-    Block(Delivery delivery, Verdict verdict, boolean together) {
-      this(delivery.table(), delivery, verdict, together);
-    }
-  }
-
   private record Loaded(
       Delivery delivery,
       Gate gate,
       ViolationCollector seen,
-      ScreenedBatch sifting,
+      ScreenedBatch screened,
       List<Delivery> replaced) {}
 
   /**
-   * The {@code plans} are by table, with parents first. Tables that are {@code barred} admit no
-   * waiting rows.
+   * The {@code emptied} tables start without rows, and the {@code barred} ones load no waiting
+   * rows.
    */
   LoadAttempt(
-      LakeView run, Map<String, TablePlan> plans, Set<String> barred, Map<Delivery, Batch> parsed) {
-    this.run = run;
-    this.engine = run.bench().engine();
-    this.plans = plans;
-    this.tables = List.copyOf(plans.keySet());
-    this.barred = barred;
-    this.precedents = new HistoryCheckJudge(run, changes);
-    this.pastParents = new ParentHistory(run);
-    this.lookahead = new TrialBuilds(run, run.soFar());
+      Evaluation evaluation,
+      Changes soFar,
+      LoadGroup group,
+      Set<String> emptied,
+      Set<String> barred,
+      Map<Delivery, Batch> parsed) {
 
-    this.staging = new DeliveryStager(run, this::plan, parsed);
+    this.view = evaluation.view();
+    this.engine = view.engine();
+    this.soFar = soFar;
+    this.group = group;
+    this.tables = group.names();
+    this.emptied = emptied;
+    this.barred = barred;
+    this.historyChecks = new HistoryCheckJudge(view);
+    this.parents = new ParentHistory(view, emptied);
+    this.trials = new TrialBuilds(evaluation, soFar);
+    this.stager = new DeliveryStager(view, evaluation.reader(), group, parsed);
   }
 
-  /** What to publish, if {@link #load} found no block. */
+  /** Returns what to publish, if {@link #load} found no block. */
   Changes changes() {
-    return changes;
+    List<Outcome> outcomes = new ArrayList<>();
+    loaded.forEach(staged -> outcomes.add(requireNonNull(passed.get(staged.delivery()))));
+    outcomes.addAll(admitted);
+    for (Loaded staged : loaded) {
+      String reason = "Delivery " + staged.delivery().id() + " took its place.";
+      staged
+          .replaced()
+          .forEach(
+              old -> outcomes.add(old.outcome(DeliveryState.REPLACED, reason, null, view.clock())));
+    }
+    return Changes.of(
+        drafts.values().stream().filter(DraftTable::isChanged).toList(),
+        outcomes,
+        historyChecks.measured());
   }
 
   Optional<Block> load(List<Delivery> deliveries) {
@@ -121,7 +134,7 @@ final class LoadAttempt {
     List<Loaded> deferred = new ArrayList<>();
     for (String table : tables) {
       // Waiting rows are older than the new deliveries. A replay starts without them.
-      Optional<Block> block = run.replayed().contains(table) ? Optional.empty() : admit(table);
+      Optional<Block> block = emptied.contains(table) ? Optional.empty() : admit(table);
       toCome.remove(table);
       for (Delivery delivery : deliveries) {
         if (block.isEmpty() && delivery.table().equals(table)) {
@@ -145,8 +158,7 @@ final class LoadAttempt {
                     staged ->
                         guarded(
                             staged.delivery().table(), staged.delivery(), () -> conclude(staged))))
-        .or(() -> first(tables, table -> guarded(table, null, () -> review(table))))
-        .or(this::finish);
+        .or(() -> first(tables, table -> guarded(table, null, () -> review(table))));
   }
 
   /** The correction that ended the attempt, because a merge cannot take rows back in place. */
@@ -154,15 +166,11 @@ final class LoadAttempt {
     return Optional.ofNullable(retraction);
   }
 
-  private TablePlan plan(String table) {
-    return requireNonNull(plans.get(table));
-  }
-
   /** The verdict on a table's records that have waited too long, once the others are loaded. */
   Optional<Verdict> overdue(String table) {
     return hasWaiting(table) && !barred.contains(table)
-        ? WaitingRecords.of(run.project().contract(table), draft(table).ledger().waiting())
-            .overdue()
+        ? WaitingRecords.of(view.contract(table), draft(table).ledger().waiting())
+            .overdue(view.clock().instant())
         : Optional.empty();
   }
 
@@ -184,7 +192,7 @@ final class LoadAttempt {
     } catch (WeirException e) {
       block =
           Optional.of(
-              new Block(table, delivery, Gate.stopped(e, run.project().contract(table)), false));
+              new Block(table, delivery, Gate.stopped(e, view.contract(table)), false, List.of()));
     }
     return block.map(this::namingDamage);
   }
@@ -196,56 +204,55 @@ final class LoadAttempt {
     }
     Verdict verdict =
         DamagedPages.judge(
-            run.bench(),
-            run.project().contract(block.table()),
-            List.of(run.lake().raw().file(delivery)),
+            view.session(),
+            view.contract(block.table()),
+            List.of(view.lake().raw().file(delivery)),
             block.verdict());
-    return new Block(delivery, verdict, block.together());
+    return block.with(verdict);
   }
 
   private Optional<Block> stage(Delivery delivery) {
-    Contract contract = run.project().contract(delivery.table());
+    Contract contract = view.contract(delivery.table());
     DraftTable draft = draft(contract.table());
-    boolean restarts = run.replayed().contains(contract.table()) && !draft.isChanged();
+    boolean restarts = emptied.contains(contract.table()) && !draft.isChanged();
     DeliveryStager.Read read =
-        staging.read(
+        stager.read(
             delivery,
             draft.spellings(),
             restarts || draft.isBlank() ? Schema.NONE : draft.schema(),
             () -> restarts ? Optional.empty() : draft.current());
     if (read.isHopeless(contract)) {
-      return Optional.of(new Block(delivery, read.batch().unchecked(), false));
+      return Optional.of(new Block(delivery, read.batch().unchecked()));
     }
     if (restarts) {
       draft.restart(read.batch().data().schema());
     }
     ViolationCollector seen =
         new ViolationCollector(
-            run.bench(),
+            view.session(),
             rule -> isLast(delivery) || !ViolationTables.isWhole(contract, rule, engine));
     Gate gate =
         new Gate(
-            run.benchFor(delivery),
-            isLast(delivery) ? contract : pastParents.lenient(delivery, contract),
+            new DeliveryClock(view).sessionFor(delivery),
+            isLast(delivery) ? contract : parents.lenient(delivery, contract),
             seen);
     Tables others = tablesForSifting(contract);
-    ScreenedBatch sifting = staging.stage(read, draft, gate, pastParents.of(delivery, others));
-    if (sifting.isBlocked()) {
+    ScreenedBatch screened = stager.stage(read, draft, gate, parents.of(delivery, others));
+    if (screened.isBlocked()) {
       Verdict verdict =
-          new Gate(run.benchFor(delivery), contract)
-              .conclude(sifting, others, check -> !spansTables(check, contract));
+          new Gate(new DeliveryClock(view).sessionFor(delivery), contract)
+              .conclude(screened, others, check -> !spansTables(check, contract));
       return Optional.of(
           new Block(
               delivery,
-              precedents.judge(delivery, read.replaced(), sifting, tables(), verdict),
-              false));
+              historyChecks.judge(delivery, read.replaced(), screened, tables(), verdict)));
     }
     if (draft.holdsRowsOf(read.replaced())) {
       retraction = delivery;
-      return Optional.of(new Block(delivery, read.batch().unchecked(), false));
+      return Optional.of(new Block(delivery, read.batch().unchecked()));
     }
-    pastParents.add(delivery, draft);
-    loaded.add(new Loaded(delivery, gate, seen, sifting, read.replaced()));
+    parents.add(delivery, draft);
+    loaded.add(new Loaded(delivery, gate, seen, screened, read.replaced()));
     return Optional.empty();
   }
 
@@ -253,8 +260,8 @@ final class LoadAttempt {
   private Optional<Block> concludeOrDefer(Set<String> toCome, List<Loaded> deferred) {
     Loaded staged = loaded.get(loaded.size() - 1);
     String table = staged.delivery().table();
-    if (Collections.disjoint(run.dependencies().reads(table), toCome)
-        && !lookahead.isNeededBy(table)
+    if (Collections.disjoint(view.dependencies().reads(table), toCome)
+        && !trials.isNeededBy(table)
         && !(isLast(staged.delivery()) && orphans().endangers(draft(table)))) {
       return conclude(staged);
     }
@@ -268,30 +275,21 @@ final class LoadAttempt {
     Function<Gate, Verdict> judge =
         gate ->
             gate.conclude(
-                staged.sifting(),
-                lookahead.tables(delivery.table(), drafts),
+                staged.screened(),
+                trials.tables(delivery.table(), drafts),
                 check ->
                     (isLast(delivery) || !awaitsEnd(check, contract)) && !isWaived(check, staged));
     Verdict verdict =
-        new DeliveryClock(run)
+        new DeliveryClock(view)
             .allowingForDelay(
                 delivery,
                 judge.apply(staged.gate()),
                 then -> judge.apply(new Gate(then, contract)));
-    verdict = precedents.judge(delivery, staged.replaced(), staged.sifting(), tables(), verdict);
-    if (isLast(delivery)) {
-      verdict = verdict.with(orphans().leftBy(draft(delivery.table())));
-    }
-    if (isLast(delivery)
-        && !verdict.blocked()
-        && (pastParents.served(delivery.table())
-            || loaded.stream()
-                .anyMatch(
-                    other ->
-                        !other.delivery().equals(delivery)
-                            && other.delivery().table().equals(delivery.table())))) {
-      verdict = verdict.with(orphans().among(draft(delivery.table())));
-    }
+    verdict =
+        historyChecks.judge(delivery, staged.replaced(), staged.screened(), tables(), verdict);
+    List<OrphanFinder.Finding> orphans =
+        isLast(delivery) ? orphansAfter(delivery, verdict) : List.of();
+    verdict = OrphanFinder.addTo(verdict, orphans);
     if (verdict.blocked()) {
       Set<String> failed =
           verdict.checks().stream()
@@ -303,7 +301,12 @@ final class LoadAttempt {
               || contract.checks().stream()
                   .anyMatch(check -> failed.contains(check.name()) && awaitsEnd(check, contract));
       return Optional.of(
-          new Block(delivery, lookahead.explain(delivery.table(), verdict), together));
+          new Block(
+              delivery.table(),
+              delivery,
+              trials.explain(delivery.table(), verdict),
+              together,
+              orphans));
     }
     passed.put(
         delivery,
@@ -311,13 +314,32 @@ final class LoadAttempt {
             DeliveryState.PUBLISHED,
             staged.replaced().isEmpty() ? "" : "It replaces " + Names.list(staged.replaced()) + ".",
             draft(delivery.table()).violations().keep(verdict, staged.seen()),
-            run.lake().clock()));
+            view.lake().clock()));
     return Optional.empty();
+  }
+
+  /**
+   * Finds the rows that lack a parent once a table's last delivery is in: first in other tables,
+   * then among its own new rows.
+   */
+  private List<OrphanFinder.Finding> orphansAfter(Delivery last, Verdict verdict) {
+    String table = last.table();
+    List<OrphanFinder.Finding> left = orphans().leftBy(draft(table));
+    boolean mayHaveOwn =
+        parents.served(table)
+            || loaded.stream()
+                .map(Loaded::delivery)
+                .anyMatch(other -> other.table().equals(table) && !other.equals(last));
+    if (!left.isEmpty() || verdict.blocked() || !mayHaveOwn) {
+      return left;
+    }
+    TableState before = emptied.contains(table) ? null : view.states().get(table);
+    return orphans().among(draft(table), before == null ? 0 : before.rank());
   }
 
   private boolean hasWaiting(String table) {
     DraftTable draft = drafts.get(table);
-    TableState published = run.states().get(table);
+    TableState published = view.states().get(table);
     return draft != null
         ? draft.quarantine().waiting() > 0
         : published != null && published.waiting() > 0;
@@ -332,9 +354,9 @@ final class LoadAttempt {
             () -> {
               WaitingRowLoader admission =
                   admissions.computeIfAbsent(
-                      table, unused -> new WaitingRowLoader(run, draft(table)));
+                      table, unused -> new WaitingRowLoader(view, draft(table)));
               // Rows that it admits may supersede others that wait.
-              while (admission.admit(lookahead.tables(table, drafts))) {
+              while (admission.admit(trials.tables(table, drafts))) {
                 unreviewed.add(table);
               }
               return Optional.empty();
@@ -372,40 +394,26 @@ final class LoadAttempt {
               .filter(check -> check.judgesWholeTable(engine))
               .toList();
       verdict =
-          PublishedRowReview.judge(run, draft, whole, lookahead.tables(table, drafts))
-              .with(orphans().leftBy(draft));
+          OrphanFinder.addTo(
+              PublishedRowReview.judge(view, draft, whole, trials.tables(table, drafts)),
+              orphans().leftBy(draft));
     }
-    changes.outcomes.add(
-        Outcome.ofTable(table, DeliveryState.PUBLISHED, admission.sentence(), verdict));
+    admitted.add(
+        Outcome.ofTable(
+            table, DeliveryState.PUBLISHED, admission.sentence(), verdict, view.clock()));
     return verdict.blocked()
-        ? Optional.of(new Block(table, null, verdict, false))
+        ? Optional.of(new Block(table, null, verdict, false, List.of()))
         : Optional.empty();
   }
 
-  private Optional<Block> finish() {
-    changes.outcomes.addAll(
-        0, loaded.stream().map(staged -> requireNonNull(passed.get(staged.delivery()))).toList());
-    for (Loaded staged : loaded) {
-      staged
-          .replaced()
-          .forEach(
-              old ->
-                  changes.outcomes.add(
-                      old.outcome(
-                          DeliveryState.REPLACED,
-                          "Delivery " + staged.delivery().id() + " took its place.",
-                          null,
-                          run.lake().clock())));
-    }
-    drafts.values().stream()
-        .filter(DraftTable::isChanged)
-        .forEach(draft -> changes.drafts.put(draft.contract().table(), draft));
-    return Optional.empty();
-  }
-
   private DraftTable draft(String table) {
+    TablePlan plan = group.plan(table);
     return drafts.computeIfAbsent(
-        table, unused -> new DraftTable(run, run.project().contract(table), plan(table)::order));
+        table,
+        unused ->
+            plan.input().deliveries().isEmpty()
+                ? new DraftTable(view, view.contract(table))
+                : new DraftTable(view, view.contract(table), plan::order));
   }
 
   /**
@@ -415,11 +423,11 @@ final class LoadAttempt {
   private boolean isWaived(Check check, Loaded staged) {
     Delivery delivery = staged.delivery();
     boolean changesNothing =
-        staged.sifting().delivered() == 0
+        staged.screened().delivered() == 0
             && staged.replaced().isEmpty()
             && !LoadStrategy.of(staged.gate().contract()).isSnapshot();
     return check.type() == MeasureChecks.FRESHNESS
-        && (changesNothing || plan(delivery.table()).isBackfill(delivery));
+        && (changesNothing || group.plan(delivery.table()).isBackfill(delivery));
   }
 
   private boolean isLast(Delivery delivery) {
@@ -432,30 +440,30 @@ final class LoadAttempt {
   }
 
   private boolean spansTables(Check check, Contract contract) {
-    return check.spansTables(engine, contract.table(), run.project().contracts().keySet());
+    return check.spansTables(engine, contract.table(), view.project().contracts().keySet());
   }
 
   private OrphanFinder orphans() {
-    return new OrphanFinder(run, tables());
+    return new OrphanFinder(view, tables());
   }
 
   private Tables tablesForSifting(Contract contract) {
     String table = contract.table();
-    if (!lookahead.siftsInCircle(contract)) {
+    if (!trials.siftsInCircle(contract)) {
       return contract.checks().stream().anyMatch(check -> check.onFail().setsAside())
-          ? lookahead.tables(table, drafts)
+          ? trials.tables(table, drafts)
           : tables();
     }
     if (unsifted == null) {
       LoadAttempt trial =
-          new LoadAttempt(lookahead.withoutCircles(), plans, barred, new HashMap<>());
+          new LoadAttempt(trials.withoutCircles(), soFar, group, emptied, barred, new HashMap<>());
       var unused = trial.load(taken);
       unsifted = trial.drafts;
     }
-    return DraftTable.over(lookahead.tables(table, unsifted), drafts);
+    return DraftTable.over(trials.tables(table, unsifted), drafts);
   }
 
   private Tables tables() {
-    return DraftTable.over(run.published(), drafts);
+    return DraftTable.over(view.published(), drafts);
   }
 }

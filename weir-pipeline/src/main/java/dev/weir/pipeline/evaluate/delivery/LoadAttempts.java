@@ -5,8 +5,10 @@ import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
+import dev.weir.pipeline.evaluate.draft.Changes;
+import dev.weir.pipeline.evaluate.draft.Evaluation;
+import dev.weir.pipeline.plan.LoadGroup;
 import dev.weir.pipeline.plan.TablePlan;
-import dev.weir.pipeline.read.LakeView;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -23,38 +25,46 @@ import org.jspecify.annotations.Nullable;
  * that table as a replay would.
  */
 final class LoadAttempts {
-  private final LakeView run;
-  private final Map<String, TablePlan> plans;
-  private final Set<String> barred;
-  private final Map<Delivery, Batch> parsed;
+  private final Evaluation evaluation;
+  private final Changes soFar;
+  private final Set<String> barred = new HashSet<>();
+  private final Map<Delivery, Batch> parsed = new HashMap<>();
   private final Set<Delivery> retractions = new HashSet<>();
 
   /** An attempt, with the block that ended it. */
-  record Result(LoadAttempt attempt, Optional<LoadAttempt.Block> block) {}
+  record Result(LoadAttempt attempt, Optional<Block> block) {}
 
-  /** The {@code plans} are by table, with parents first. */
-  LoadAttempts(
-      LakeView run, Map<String, TablePlan> plans, Set<String> barred, Map<Delivery, Batch> parsed) {
-    this.run = run;
-    this.plans = plans;
-    this.barred = barred;
-    this.parsed = parsed;
+  LoadAttempts(Evaluation evaluation, Changes soFar) {
+    this.evaluation = evaluation;
+    this.soFar = soFar;
   }
 
-  Result load(List<Delivery> deliveries) {
+  /** Keeps later attempts from loading a table's waiting rows. */
+  void bar(String table) {
+    barred.add(table);
+  }
+
+  /** Returns a delivery's batch, if an attempt has got as far as parsing it. */
+  Optional<Batch> parsed(Delivery delivery) {
+    return Optional.ofNullable(parsed.get(delivery));
+  }
+
+  Result load(LoadGroup group, List<Delivery> deliveries) {
     Map<String, Delivery> rebuilt = new HashMap<>();
     deliveries.stream()
         .filter(retractions::contains)
         .forEach(correction -> rebuilt.putIfAbsent(correction.table(), correction));
-    LoadAttempt attempt = new LoadAttempt(run.replaying(rebuilt.keySet()), plans, barred, parsed);
-    Optional<LoadAttempt.Block> block =
+    Set<String> emptied = new HashSet<>(evaluation.scope().rebuilt());
+    emptied.addAll(rebuilt.keySet());
+    LoadAttempt attempt = new LoadAttempt(evaluation, soFar, group, emptied, barred, parsed);
+    Optional<Block> block =
         attempt.load(
-            plans.values().stream()
+            group.tables().stream()
                 .flatMap(
                     plan -> toLoad(plan, deliveries, rebuilt.containsKey(plan.contract().table())))
                 .toList());
     if (attempt.retraction().filter(retractions::add).isPresent()) {
-      return load(deliveries);
+      return load(group, deliveries);
     }
     return new Result(attempt, block.map(found -> blaming(rebuilt.get(found.table()), found)));
   }
@@ -75,12 +85,12 @@ final class LoadAttempts {
   }
 
   /** A published delivery cannot be blocked, so the correction that needs it is. */
-  private static LoadAttempt.Block blaming(@Nullable Delivery correction, LoadAttempt.Block block) {
+  private static Block blaming(@Nullable Delivery correction, Block block) {
     Delivery failed = block.delivery();
     if (correction == null || (failed != null && failed.state().isOpen())) {
       return block;
     }
-    return new LoadAttempt.Block(
+    return new Block(
         correction,
         block
             .verdict()
@@ -93,7 +103,6 @@ final class LoadAttempts {
                         "the table was rebuilt with this correction, and the other findings here"
                             + " are about "
                             + (failed == null ? "its waiting records" : failed)
-                            + ". Correct that too, or change the contract"))),
-        false);
+                            + ". Correct that too, or change the contract"))));
   }
 }

@@ -9,6 +9,7 @@ import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.evaluate.checks.OrphanFinder;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
+import dev.weir.pipeline.plan.Drops;
 import dev.weir.pipeline.read.LakeView;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,13 +24,15 @@ import java.util.Set;
  * later night drops its parent; {@link OrphanFinder} judges what is left in the end.
  */
 final class ParentHistory {
-  private final LakeView run;
+  private final LakeView view;
+  private final Set<String> emptied;
   private final List<Delivery> staged = new ArrayList<>();
   private final Map<Delivery, Dataset> left = new HashMap<>();
   private final Set<String> served = new HashSet<>();
 
-  ParentHistory(LakeView run) {
-    this.run = run;
+  ParentHistory(LakeView view, Set<String> emptied) {
+    this.emptied = emptied;
+    this.view = view;
   }
 
   /** Takes note of a table as a delivery leaves it. */
@@ -42,7 +45,7 @@ final class ParentHistory {
 
   /** The tables, with the rows that the delivery's parents had on its own night too. */
   Tables of(Delivery child, Tables tables) {
-    Contract contract = run.project().contract(child.table());
+    Contract contract = view.contract(child.table());
     Map<String, Dataset> parents = new HashMap<>();
     for (Check check : contract.checks()) {
       if (setsAside(check, contract)) {
@@ -65,8 +68,8 @@ final class ParentHistory {
     Delivery last = null;
     for (Delivery delivery : staged) {
       if (delivery.table().equals(parent)) {
-        if (GroupLoader.isOfEarlierDrop(child, delivery)) {
-          return last == null ? run.published().find(parent) : Optional.ofNullable(left.get(last));
+        if (Drops.isOfEarlierDrop(child, delivery)) {
+          return last == null ? view.published().find(parent) : Optional.ofNullable(left.get(last));
         }
         last = delivery;
       }
@@ -88,13 +91,13 @@ final class ParentHistory {
                 .map(
                     check ->
                         setsAside(check, contract)
-                                && !run.replayed().contains(OrphanFinder.parentOf(check))
+                                && !emptied.contains(OrphanFinder.parentOf(check))
                             ? check.unlimited(check.onFail())
                             : check)
                 .toList());
   }
 
   private boolean setsAside(Check check, Contract child) {
-    return check.onFail().setsAside() && OrphanFinder.mayLoseParent(run, check, child);
+    return check.onFail().setsAside() && OrphanFinder.mayLoseParent(view, check, child);
   }
 }

@@ -1,6 +1,7 @@
 package dev.weir.pipeline.evaluate.delivery;
 
 import dev.weir.core.check.Dataset;
+import dev.weir.core.engine.Engine;
 import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells by the watermark column whether a snapshot is older than the one in its table. */
-record SnapshotAgeCheck(TablePlan plan) {
+record SnapshotAgeCheck(Engine engine, TablePlan plan) {
   /** The finding on a snapshot that is known to be older, and so is set aside without a block. */
   static final String OUTDATED = "outdated";
 
@@ -91,7 +92,7 @@ record SnapshotAgeCheck(TablePlan plan) {
     Relation setBack =
         new Relation.LeftJoin(snapshot.rows(), stored, key)
             .where(Sql.column(STORED).gt(Sql.column(name)));
-    return plan.run().bench().engine().count(setBack) > 0 ? Age.OLDER : Age.MAY_BE_OLDER;
+    return engine.count(setBack) > 0 ? Age.OLDER : Age.MAY_BE_OLDER;
   }
 
   private static boolean isBefore(@Nullable Watermark one, @Nullable Watermark other) {
@@ -103,9 +104,7 @@ record SnapshotAgeCheck(TablePlan plan) {
 
   private @Nullable Watermark extreme(Agg which, Dataset rows, String column) {
     Object found =
-        plan.run()
-            .bench()
-            .engine()
+        engine
             .rows(rows.rows().select(Sql.aggregate(which, Sql.column(column)).as("mark")))
             .get(0)
             .get("mark");

@@ -9,6 +9,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.catalog.LoadRecord;
 import dev.weir.pipeline.plan.NotReady;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -17,11 +18,11 @@ import java.util.stream.Collectors;
 
 /** Words what a table's waiting records wait for, and since when. */
 public record WaitingRecords(Contract contract, List<LoadRecord> deliveries) {
-  public static WaitingRecords of(Contract contract, Collection<LoadRecord> tallies) {
+  public static WaitingRecords of(Contract contract, Collection<LoadRecord> loads) {
     return new WaitingRecords(
         contract,
-        tallies.stream()
-            .filter(tally -> tally.waiting() > 0)
+        loads.stream()
+            .filter(load -> load.waiting() > 0)
             .sorted(Comparator.comparing(LoadRecord::since).thenComparingLong(LoadRecord::rank))
             .toList());
   }
@@ -43,9 +44,11 @@ public record WaitingRecords(Contract contract, List<LoadRecord> deliveries) {
   }
 
   /** The verdict on those that have waited longer than {@code max_wait}, if any has. */
-  Optional<Verdict> overdue() {
+  Optional<Verdict> overdue(Instant now) {
     List<LoadRecord> late =
-        deliveries.stream().filter(tally -> NotReady.isOverdue(tally.since(), contract)).toList();
+        deliveries.stream()
+            .filter(load -> NotReady.isOverdue(load.since(), contract, now))
+            .toList();
     return late.isEmpty()
         ? Optional.empty()
         : Optional.of(
@@ -55,7 +58,7 @@ public record WaitingRecords(Contract contract, List<LoadRecord> deliveries) {
                 new WaitingRecords(contract, late).sentence()
                     + ". To leave them in quarantine: weir skip "
                     + late.stream()
-                        .map(tally -> String.valueOf(tally.delivery()))
+                        .map(load -> String.valueOf(load.delivery()))
                         .limit(20)
                         .collect(Collectors.joining(" "))));
   }

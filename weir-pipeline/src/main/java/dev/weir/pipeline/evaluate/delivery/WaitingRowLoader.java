@@ -41,7 +41,7 @@ import java.util.List;
  */
 public final class WaitingRowLoader {
 
-  private final LakeView run;
+  private final LakeView view;
   private final DraftTable draft;
   private final Engine engine;
   private long loaded;
@@ -55,10 +55,10 @@ public final class WaitingRowLoader {
     REFUSED
   }
 
-  public WaitingRowLoader(LakeView run, DraftTable draft) {
-    this.run = run;
+  public WaitingRowLoader(LakeView view, DraftTable draft) {
+    this.view = view;
     this.draft = draft;
-    this.engine = run.bench().engine();
+    this.engine = view.engine();
   }
 
   /** What has become of rows so far, as a sentence; empty if nothing. */
@@ -89,11 +89,11 @@ public final class WaitingRowLoader {
     }
     Schema table = withGainedColumns(draft.schema());
     Schema columns = Rank.addTo(draft.quarantine().waitingSchema(table)).with(Position.FIELD);
-    Relation all = run.bench().materialize(draft.quarantine().waitingRows().as(columns)).rows();
+    Relation all = view.session().materialize(draft.quarantine().waitingRows().as(columns)).rows();
     Expr isAbandoned =
         Sql.in(
             Quarantine.DELIVERY,
-            run.lake().loads().abandoned().stream().map(Sql::literal).toList());
+            view.lake().loads().abandoned().stream().map(Sql::literal).toList());
     // A snapshot says all there is, so the rows of an earlier one are out of date.
     Expr isOutdated =
         LoadStrategy.of(draft.contract()).isSnapshot()
@@ -101,8 +101,8 @@ public final class WaitingRowLoader {
             : Sql.FALSE;
     Relation open = all.where(Sql.not(Sql.or(isAbandoned, isOutdated)));
     Contract rules = rules(draft.contract(), table, draft.quarantine().waitingRows().schema());
-    ScreenedBatch sifting = sift(open, table, rules, tables);
-    Relation waits = withErrors(open, sifting.waits(), columns);
+    ScreenedBatch screened = sift(open, table, rules, tables);
+    Relation waits = withErrors(open, screened.waits(), columns);
     // An aligned product may yet read an earlier snapshot, whose rows wait on until it has passed.
     Expr isWanted =
         isOutdated.equals(Sql.FALSE) ? Sql.FALSE : Sql.and(isOutdated, Sql.not(draft.isPassed()));
@@ -114,18 +114,18 @@ public final class WaitingRowLoader {
     }
     // A version that has lost waits on while an aligned product may yet read it.
     Expr isOutranked =
-        sifting.outranked() instanceof Relation.Empty
+        screened.outranked() instanceof Relation.Empty
             ? Sql.FALSE
-            : Sql.and(Position.isIn(sifting.outranked()), draft.isPassed());
+            : Sql.and(Position.isIn(screened.outranked()), draft.isPassed());
     Relation outdated =
         Sql.union(
             List.of(all.where(Sql.and(isOutdated, Sql.not(waitsOn))), waits.where(isOutranked)));
     Relation failing =
-        Sql.union(List.of(all.where(isAbandoned), withErrors(open, sifting.failures(), columns)));
-    long moved = count(sifting, outdated, failing);
+        Sql.union(List.of(all.where(isAbandoned), withErrors(open, screened.failures(), columns)));
+    long moved = count(screened, outdated, failing);
     if (moved > 0) {
       draft.place(
-          sifting,
+          screened,
           Rank.VALUE,
           draft.contract().load().watermark() == null || hasStatedMark()
               ? draft.state().watermark()
@@ -143,9 +143,9 @@ public final class WaitingRowLoader {
           .waitingSince()
           .forEach(
               (delivery, since) -> {
-                LoadRecord tally = draft.ledger().of(delivery);
-                if (!tally.since().equals(since)) {
-                  draft.ledger().put(tally.waitingSince(since));
+                LoadRecord load = draft.ledger().of(delivery);
+                if (!load.since().equals(since)) {
+                  draft.ledger().put(load.waitingSince(since));
                 }
               });
     }
@@ -153,8 +153,8 @@ public final class WaitingRowLoader {
   }
 
   private ScreenedBatch sift(Relation rows, Schema table, Contract rules, Tables tables) {
-    Gate gate = new Gate(run.bench(), rules);
-    ScreenedBatch sifting =
+    Gate gate = new Gate(view.session(), rules);
+    ScreenedBatch screened =
         gate.sift(
             Batch.of(
                 new Dataset(rows, table, draft.contract().hiddenAmong(table.names())),
@@ -163,15 +163,15 @@ public final class WaitingRowLoader {
             Rank.VALUE,
             draft.precedence(),
             tables);
-    if (sifting.isBlocked()) {
-      Verdict verdict = gate.conclude(sifting, tables, check -> false);
+    if (screened.isBlocked()) {
+      Verdict verdict = gate.conclude(screened, tables, check -> false);
       CheckResult worst = verdict.failuresFirst().get(0);
       throw new WeirException(
           verdict.exitCode(),
           "its waiting records could not be judged by " + worst.name() + ": " + worst.finding(),
           null);
     }
-    return sifting;
+    return screened;
   }
 
   /** Rows of earlier snapshots never join today's, so they need only their parents. */
@@ -183,9 +183,12 @@ public final class WaitingRowLoader {
   }
 
   /** Supersedes the waiting rows that a batch's tombstones end, or they would come back later. */
-  public void delete(ScreenedBatch sifted) {
+  public void delete(ScreenedBatch screened) {
+    if (screened.deletions().count() == 0 || draft.quarantine().waiting() == 0) {
+      return;
+    }
     Relation waiting = draft.quarantine().waitingRows().rows();
-    Expr isEnded = sifted.deletions().ends(run.bench(), waiting, sifted.rank());
+    Expr isEnded = screened.deletions().ends(view.session(), waiting, screened.rank());
     if (!isEnded.equals(Sql.FALSE)) {
       enter(waiting.where(isEnded), Fate.SUPERSEDED);
       draft.quarantine().stopWaiting(isEnded);
@@ -205,15 +208,15 @@ public final class WaitingRowLoader {
 
   /** Then the table's mark is its manifests', which rows do not move. */
   private boolean hasStatedMark() {
-    return run.lake().deliveries().recent(draft.contract().table(), 1).stream()
-        .anyMatch(delivery -> run.statedMark(delivery) != null);
+    return view.lake().deliveries().recent(draft.contract().table(), 1).stream()
+        .anyMatch(delivery -> view.statedMark(delivery) != null);
   }
 
   /** Enters the moves in their deliveries' tallies, and returns the number of rows that move. */
-  private long count(ScreenedBatch sifting, Relation outdated, Relation failing) {
+  private long count(ScreenedBatch screened, Relation outdated, Relation failing) {
     long before = loaded + refused;
-    enter(sifting.placement().added(), Fate.LOADED);
-    enter(sifting.placement().losers(), Fate.SUPERSEDED);
+    enter(screened.placement().added(), Fate.LOADED);
+    enter(screened.placement().losers(), Fate.SUPERSEDED);
     enter(outdated, Fate.SUPERSEDED);
     enter(failing, Fate.REFUSED);
     return loaded + refused - before;
@@ -230,8 +233,8 @@ public final class WaitingRowLoader {
       long n = row.count("n");
       long asRefused = fate == Fate.REFUSED ? n : 0;
       long asSuperseded = fate == Fate.SUPERSEDED ? n : 0;
-      LoadRecord tally = draft.ledger().of(row.count("delivery"));
-      draft.ledger().put(tally.admitting(n - asRefused, asSuperseded, asRefused));
+      LoadRecord load = draft.ledger().of(row.count("delivery"));
+      draft.ledger().put(load.admitting(n - asRefused, asSuperseded, asRefused));
       loaded += n - asRefused;
       superseded += asSuperseded;
       refused += asRefused;

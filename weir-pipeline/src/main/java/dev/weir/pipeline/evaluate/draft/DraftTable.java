@@ -25,8 +25,8 @@ import dev.weir.lake.catalog.Watermark;
 import dev.weir.lake.iceberg.StagedTable;
 import dev.weir.lake.iceberg.TableContents;
 import dev.weir.lake.iceberg.TableNamespace;
-import dev.weir.pipeline.evaluate.delivery.WaitingRowLoader;
 import dev.weir.pipeline.plan.DeliveryOrder;
+import dev.weir.pipeline.read.LakeSnapshots;
 import dev.weir.pipeline.read.LakeView;
 import dev.weir.pipeline.read.TableSpellings;
 import java.time.Instant;
@@ -46,9 +46,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One table and all that belongs to it, as the release being made would leave them. */
 public final class DraftTable {
-  private final LakeView run;
+  private final LakeView view;
   private final Contract contract;
-  private final EngineSession bench;
+  private final EngineSession session;
   private final long release;
   private final TableState before;
   private final Map<TableName, StagedTable> staged = new LinkedHashMap<>();
@@ -75,36 +75,36 @@ public final class DraftTable {
   private boolean losesKeys;
   private boolean updatesRows;
 
-  public DraftTable(LakeView run, Contract contract) {
-    this(run, contract, () -> DeliveryOrder.of(run.lake(), contract));
+  public DraftTable(LakeView view, Contract contract) {
+    this(view, contract, () -> LakeSnapshots.order(view.lake(), contract));
   }
 
-  public DraftTable(LakeView run, Contract contract, Supplier<DeliveryOrder> order) {
+  public DraftTable(LakeView view, Contract contract, Supplier<DeliveryOrder> order) {
     this.order = order;
     String table = contract.table();
-    this.run = run;
+    this.view = view;
     this.contract = contract;
-    this.bench = run.bench();
-    this.release = run.lake().history().latestRelease() + 1;
-    this.before = run.states().getOrDefault(table, TableState.empty(table, release, false));
+    this.session = view.session();
+    this.release = view.lake().history().latestRelease() + 1;
+    this.before = view.states().getOrDefault(table, TableState.empty(table, release, false));
     this.rows = stage(TableName.of(table));
     this.quarantine =
         new Quarantine(
-            bench,
+            session,
             stage(TableNamespace.QUARANTINE.of(table)),
             stage(TableNamespace.WAITING.of(table)),
             contract.origin().deliversMessages());
     this.versions =
-        new VersionHistory(run, contract, before, stage(TableNamespace.HISTORY.of(table)));
-    this.violations = new ViolationTables(bench, contract, before.rules(), release, this::stage);
-    this.ledger = new DraftLoads(run.lake().loads(), table, release - 1);
+        new VersionHistory(view, contract, before, stage(TableNamespace.HISTORY.of(table)));
+    this.violations = new ViolationTables(session, contract, before.rules(), release, this::stage);
+    this.ledger = new DraftLoads(view.lake().loads(), table, release - 1);
 
     this.rank = before.rank();
-    this.spellings = new TableSpellings(run.lake().spellings(), contract);
+    this.spellings = new TableSpellings(view.lake().spellings(), contract);
   }
 
   private StagedTable stage(TableName name) {
-    return staged.computeIfAbsent(name, unused -> run.lake().iceberg().stage(name, release - 1));
+    return staged.computeIfAbsent(name, unused -> view.lake().iceberg().stage(name, release - 1));
   }
 
   public Contract contract() {
@@ -140,7 +140,7 @@ public final class DraftTable {
             == 0
         && (isRestarted
             || !rows.exists()
-            || ledger.loaded().stream().allMatch(tally -> tally.loaded() == 0));
+            || ledger.loaded().stream().allMatch(load -> load.loaded() == 0));
   }
 
   public Optional<Dataset> current() {
@@ -188,7 +188,8 @@ public final class DraftTable {
             .map(delivery -> Sql.literal(ledger.of(delivery.id()).rank()))
             .toList();
     return !ranks.isEmpty()
-        && bench.engine().count(ranked().orElseThrow().rows().where(Sql.in(Rank.VALUE, ranks))) > 0;
+        && session.engine().count(ranked().orElseThrow().rows().where(Sql.in(Rank.VALUE, ranks)))
+            > 0;
   }
 
   /** A table that has started anew does not load again the deliveries that others replace. */
@@ -206,7 +207,7 @@ public final class DraftTable {
     Schema schema = late.schema();
     versions.supersede(
         Rank.of(late.rows(), schema, Rank.VALUE),
-        bench.engine().count(late.rows()),
+        session.engine().count(late.rows()),
         Rank.NEXT,
         schema);
   }
@@ -246,7 +247,7 @@ public final class DraftTable {
       if (!LoadStrategy.of(contract).displacesRows() && isLoaded(delivery)) {
         Expr isOld = Rank.VALUE.eq(Sql.literal(old.rank()));
         Dataset earlier = ranked().orElseThrow();
-        long gone = rows.delete(isOld, bench);
+        long gone = rows.delete(isOld, session);
         versions.withdraw(earlier.with(earlier.rows().where(isOld)), gone, next, schema());
         losesKeys |= gone > 0;
       }
@@ -258,12 +259,15 @@ public final class DraftTable {
 
   /** Writes a delivery's records. Each write proves its count, so that together they are all. */
   public void add(
-      Delivery delivery, long ownRank, @Nullable Watermark stated, ScreenedBatch sifted) {
+      Delivery delivery, long ownRank, @Nullable Watermark stated, ScreenedBatch screened) {
     rank = ownRank;
     LoadRecord replayed =
         delivery.state() == DeliveryState.PUBLISHED ? ledger.of(delivery.id()) : null;
-    String since = replayed != null && replayed.waiting() > 0 ? replayed.since() : Outcome.now();
-    write(delivery.id(), sifted.rank(), stated, sifted, since);
+    String since =
+        replayed != null && replayed.waiting() > 0
+            ? replayed.since()
+            : Outcome.timestamp(view.clock());
+    write(delivery.id(), screened.rank(), stated, screened, since);
     if (repeatedWaits != null) {
       since = quarantine.waitingSince().getOrDefault(delivery.id(), since);
     }
@@ -276,15 +280,12 @@ public final class DraftTable {
             release,
             ownRank,
             markOf(stated),
-            sifted.delivered() - sifted.rejected(),
-            sifted.rejected(),
-            sifted.waiting(),
-            sifted.placement().superseded(),
+            screened.delivered() - screened.rejected(),
+            screened.rejected(),
+            screened.waiting(),
+            screened.placement().superseded(),
             since,
             loadedAt));
-    if (sifted.deletions().count() > 0 && quarantine.waiting() > 0) {
-      new WaitingRowLoader(run, this).delete(sifted);
-    }
   }
 
   /** The mark from which an aligned product reads a delivery. */
@@ -296,19 +297,21 @@ public final class DraftTable {
   /** Later than any before it, whatever the clocks of the machines that run Weir say. */
   private Instant nextLoadTime() {
     Instant last =
-        lastLoadTime != null ? lastLoadTime : run.lake().loads().lastLoadTime(contract.table());
+        lastLoadTime != null ? lastLoadTime : view.lake().loads().lastLoadTime(contract.table());
     lastLoadTime =
         Collections.max(
-            List.of(Instant.now().truncatedTo(ChronoUnit.MICROS), last.plus(1, ChronoUnit.MICROS)));
+            List.of(
+                view.clock().instant().truncatedTo(ChronoUnit.MICROS),
+                last.plus(1, ChronoUnit.MICROS)));
     return lastLoadTime;
   }
 
   /** Makes these all the rows of a product. */
-  public void build(ScreenedBatch sifted, String newDefinition, @Nullable Watermark asOf) {
-    restart(sifted.accepted().schema());
+  public void build(ScreenedBatch screened, String newDefinition, @Nullable Watermark asOf) {
+    restart(screened.accepted().schema());
     definition = newDefinition;
     cutoff = asOf;
-    write(null, Sql.literal(0), asOf, sifted, Outcome.now());
+    write(null, Sql.literal(0), asOf, screened, Outcome.timestamp(view.clock()));
   }
 
   /** Keeps another table beside a product. */
@@ -319,28 +322,28 @@ public final class DraftTable {
     } else {
       table.replace(attached.schema());
     }
-    table.add(attached, bench.engine().count(attached.rows()), bench);
+    table.add(attached, session.engine().count(attached.rows()), session);
   }
 
   private void write(
       @Nullable Long delivery,
       Expr rankOfRow,
       @Nullable Watermark stated,
-      ScreenedBatch sifted,
+      ScreenedBatch screened,
       String since) {
-    bench.progress().step("Writing " + contract.table());
-    place(sifted, rankOfRow, stated);
+    session.progress().step("Writing " + contract.table());
+    place(screened, rankOfRow, stated);
     quarantine.add(
-        delivery, rankOfRow, sifted, new WaitStart(since, repeatedWaits, contract.load().key()));
-    hidden.putAll(sifted.accepted().hidden());
-    shifted.addAll(sifted.shiftedColumns());
+        delivery, rankOfRow, screened, new WaitStart(since, repeatedWaits, contract.load().key()));
+    hidden.putAll(screened.accepted().hidden());
+    shifted.addAll(screened.shiftedColumns());
   }
 
   /** Takes the accepted rows into the table, in place of those that they displace. */
-  public void place(ScreenedBatch sifted, Expr rankOfRow, @Nullable Watermark stated) {
+  public void place(ScreenedBatch screened, Expr rankOfRow, @Nullable Watermark stated) {
     isChanged = true;
-    Schema schema = sifted.accepted().schema();
-    Placement placement = sifted.placement();
+    Schema schema = screened.accepted().schema();
+    Placement placement = screened.placement();
     rows.reshape(schema);
     // Waiting rows are older than a column that the contract has gained.
     rows.partitionBy(
@@ -353,10 +356,10 @@ public final class DraftTable {
     // A snapshot is as new as its newest row, whether or not that row's parent has come.
     versions.advance(
         stated,
-        LoadStrategy.of(contract).isSnapshot() ? sifted.unquarantined() : sifted.accepted());
+        LoadStrategy.of(contract).isSnapshot() ? screened.unquarantined() : screened.accepted());
     if (!(placement.displaced() instanceof Relation.Empty)) {
       Dataset earlier = ranked().orElseThrow();
-      long displaced = rows.delete(placement.displaced(), placement.isDisplaced(), bench);
+      long displaced = rows.delete(placement.displaced(), placement.isDisplaced(), session);
       versions.supersede(
           earlier.with(earlier.rows().where(placement.isDisplaced())),
           displaced,
@@ -365,21 +368,21 @@ public final class DraftTable {
       updatesRows |= displaced > 0;
       losesKeys |=
           displaced > 0
-              && (LoadStrategy.of(contract).isSnapshot() || sifted.deletions().count() > 0);
+              && (LoadStrategy.of(contract).isSnapshot() || screened.deletions().count() > 0);
     }
     versions.supersede(
         Rank.of(placement.losers(), schema, rankOfRow),
         placement.superseded(),
         Sql.literal(0),
         schema);
-    versions.delete(sifted.deletions(), rankOfRow);
+    versions.delete(screened.deletions(), rankOfRow);
     rows.add(
         Rank.of(placement.added(), schema, rankOfRow),
-        sifted.delivered()
-            - sifted.rejected()
+        screened.delivered()
+            - screened.rejected()
             - placement.superseded()
-            - sifted.deletions().count(),
-        bench);
+            - screened.deletions().count(),
+        session);
   }
 
   /** Writes what had to wait until the run's last verdict, given each product's new state. */

@@ -44,15 +44,15 @@ public final class Quarantine {
   /** When a row began to wait, which may have been in an earlier delivery that had it too. */
   static final Field SINCE = new Field(Position.RESERVED_PREFIX + "since", Type.TEXT);
 
-  private final EngineSession bench;
+  private final EngineSession session;
   private final StagedTable refused;
   private final StagedTable waiting;
 
   private final Schema schema;
 
-  Quarantine(EngineSession bench, StagedTable refused, StagedTable waiting, boolean isOfTopic) {
+  Quarantine(EngineSession session, StagedTable refused, StagedTable waiting, boolean isOfTopic) {
     this.schema = isOfTopic ? OF_MESSAGES : SCHEMA;
-    this.bench = bench;
+    this.session = session;
     this.refused = refused;
     this.waiting = waiting;
   }
@@ -99,38 +99,38 @@ public final class Quarantine {
   }
 
   /** Writes what was set aside of a delivery, or of a product if that is null. */
-  void add(@Nullable Long delivery, Expr rank, ScreenedBatch sifted, WaitStart start) {
+  void add(@Nullable Long delivery, Expr rank, ScreenedBatch screened, WaitStart start) {
     refused.evolve(schema);
-    List<Select.Item> origin = origin(delivery, sifted);
-    if (sifted.rejected() > sifted.waiting()) {
+    List<Select.Item> origin = origin(delivery, screened);
+    if (screened.rejected() > screened.waiting()) {
       refuse(
-          located(sifted.quarantine(), sifted).select(origin).orderBy(Position.KEY),
-          sifted.rejected() - sifted.waiting());
+          located(screened.quarantine(), screened).select(origin).orderBy(Position.KEY),
+          screened.rejected() - screened.waiting());
     }
-    if (sifted.waiting() > 0) {
-      Schema table = sifted.accepted().schema();
+    if (screened.waiting() > 0) {
+      Schema table = screened.accepted().schema();
       List<Select.Item> own =
           Sql.concat(Sql.keep(table.names()), List.of(rank.cast(Type.BIGINT).as(Rank.COLUMN)));
       Relation rows =
-          located(sifted.waitingRows(), sifted)
+          located(screened.waitingRows(), screened)
               .select(Sql.concat(own, origin))
               .orderBy(Position.KEY);
       waiting.reshape(waitingSchema(table));
-      waiting.add(start.stamp(rows, Rank.addTo(waitingSchema(table))), sifted.waiting(), bench);
+      waiting.add(start.stamp(rows, Rank.addTo(waitingSchema(table))), screened.waiting(), session);
     }
   }
 
-  private Relation located(Relation rows, ScreenedBatch sifted) {
+  private Relation located(Relation rows, ScreenedBatch screened) {
     // Kept, because they are read twice and finding their raw text takes a pass over the range.
-    return sifted
+    return screened
         .messages()
-        .map(messages -> messages.located(bench.materialize(rows).rows()))
+        .map(messages -> messages.located(session.materialize(rows).rows()))
         .orElse(rows);
   }
 
-  private List<Select.Item> origin(@Nullable Long delivery, ScreenedBatch sifted) {
-    List<String> files = sifted.files();
-    boolean isOfMessages = sifted.messages().isPresent();
+  private List<Select.Item> origin(@Nullable Long delivery, ScreenedBatch screened) {
+    List<String> files = screened.files();
+    boolean isOfMessages = screened.messages().isPresent();
 
     Expr file = files.isEmpty() ? Sql.NULL : Position.byFile(0, files.size(), files::get);
     List<Expr> values =
@@ -150,7 +150,7 @@ public final class Quarantine {
 
   /** Quarantines rows that have the columns of waiting ones. */
   public void refuse(Relation rows, long count) {
-    refused.add(new Dataset(records(rows, schema), schema, Set.of()), count, bench);
+    refused.add(new Dataset(records(rows, schema), schema, Set.of()), count, session);
   }
 
   /** The rows that wait, with their ranks and positions. */
@@ -169,7 +169,7 @@ public final class Quarantine {
                   DELIVERY.as("delivery"),
                   Sql.aggregate(Agg.MIN, Sql.column(SINCE.name())).as("since"))
               .groupBy(List.of(DELIVERY));
-      bench
+      session
           .engine()
           .rows(oldest)
           .forEach(row -> since.put(row.count("delivery"), String.valueOf(row.get("since"))));
@@ -180,16 +180,16 @@ public final class Quarantine {
   /** Makes these the only rows that wait. */
   public void keepWaiting(Schema table, Relation rows, long count) {
     waiting.replace(waitingSchema(table));
-    waiting.add(new Dataset(rows, Rank.addTo(waitingSchema(table)), Set.of()), count, bench);
+    waiting.add(new Dataset(rows, Rank.addTo(waitingSchema(table)), Set.of()), count, session);
   }
 
   public void stopWaiting(Expr condition) {
-    waiting.delete(condition, bench);
+    waiting.delete(condition, session);
   }
 
   void remove(long delivery) {
-    refused.delete(Sql.column("delivery").eq(Sql.literal(delivery)), bench);
-    waiting.delete(DELIVERY.eq(Sql.literal(delivery)), bench);
+    refused.delete(Sql.column("delivery").eq(Sql.literal(delivery)), session);
+    waiting.delete(DELIVERY.eq(Sql.literal(delivery)), session);
   }
 
   long count() {

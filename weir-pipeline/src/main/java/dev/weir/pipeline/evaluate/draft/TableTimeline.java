@@ -16,6 +16,7 @@ import dev.weir.lake.catalog.Watermark;
 import dev.weir.lake.iceberg.TableContents;
 import dev.weir.lake.iceberg.TableNamespace;
 import dev.weir.pipeline.plan.DeliveryOrder;
+import dev.weir.pipeline.read.LakeSnapshots;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,7 +44,8 @@ public record TableTimeline(
         lake.iceberg().read(TableNamespace.HISTORY.of(table), release),
         deliveries,
         () ->
-            precedence(contract, () -> byRank(deliveries), () -> DeliveryOrder.of(lake, contract)));
+            precedence(
+                contract, () -> byRank(deliveries), () -> LakeSnapshots.order(lake, contract)));
   }
 
   /** Only files can come late, and only a merge must then let earlier rows win. */

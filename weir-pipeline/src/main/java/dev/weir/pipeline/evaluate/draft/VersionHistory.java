@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * mark, or one by one.
  */
 final class VersionHistory {
-  private final LakeView run;
+  private final LakeView view;
   private final Contract contract;
   private final StagedTable history;
   private final List<String> aligning;
@@ -39,12 +39,12 @@ final class VersionHistory {
   private @Nullable Watermark horizon;
   private @Nullable Watermark reach;
 
-  VersionHistory(LakeView run, Contract contract, TableState before, StagedTable history) {
-    this.run = run;
+  VersionHistory(LakeView view, Contract contract, TableState before, StagedTable history) {
+    this.view = view;
     this.contract = contract;
     this.history = history;
-    this.aligning = run.dependencies().aligning(contract.table());
-    this.following = run.dependencies().following(contract.table());
+    this.aligning = view.dependencies().aligning(contract.table());
+    this.following = view.dependencies().following(contract.table());
     this.mark = before.watermark();
     this.horizon = before.horizon();
   }
@@ -76,8 +76,7 @@ final class VersionHistory {
     Watermark greatest = null;
     if (load.watermark() != null && rows.schema().find(load.watermark()).isPresent()) {
       Object found =
-          run.bench()
-              .engine()
+          view.engine()
               .rows(
                   rows.rows()
                       .select(Sql.aggregate(Agg.MAX, Sql.column(load.watermark())).as("mark")))
@@ -117,15 +116,16 @@ final class VersionHistory {
             .as(Rank.addTo(schema))
             .columns(Rank.addTo(schema).names(), until.cast(Type.BIGINT).as(Rank.UNTIL.name()));
     history.add(
-        new Dataset(rows, Rank.addTo(schema).with(Rank.UNTIL), Set.of()), count, run.bench());
+        new Dataset(rows, Rank.addTo(schema).with(Rank.UNTIL), Set.of()), count, view.session());
   }
 
   /** A tombstone has no watermark, so no read as of any mark finds what it ended. */
   void delete(Deletions deletions, Expr rankOfRow) {
     if (deletions.count() > 0 && history.rows() > 0) {
       history.delete(
-          deletions.ends(run.bench(), history.contents().orElseThrow().ranked().rows(), rankOfRow),
-          run.bench());
+          deletions.ends(
+              view.session(), history.contents().orElseThrow().ranked().rows(), rankOfRow),
+          view.session());
     }
   }
 
@@ -140,7 +140,7 @@ final class VersionHistory {
     if (aligning.isEmpty() || !LoadStrategy.of(contract).displacesRows()) {
       return Sql.TRUE;
     }
-    List<Watermark> cutoffs = cutoffs(product -> Optional.ofNullable(run.states().get(product)));
+    List<Watermark> cutoffs = cutoffs(product -> Optional.ofNullable(view.states().get(product)));
     return cutoffs.size() < aligning.size()
         ? Sql.FALSE
         : timeline.get().isObsoleteWhileWaiting(Collections.min(cutoffs));
@@ -170,7 +170,8 @@ final class VersionHistory {
       return;
     }
     Watermark oldest = cutoffs.isEmpty() ? null : Collections.min(cutoffs);
-    if (history.delete(oldest == null ? Sql.TRUE : timeline.get().isObsolete(oldest), run.bench())
+    if (history.delete(
+            oldest == null ? Sql.TRUE : timeline.get().isObsolete(oldest), view.session())
         > 0) {
       horizon =
           Watermark.greatest(horizon, oldest == null ? Watermark.greatest(reach, mark) : oldest);

@@ -21,12 +21,12 @@ import java.util.function.Predicate;
 
 /** Keeps the rows that break named rules while one batch is judged. */
 public final class ViolationCollector implements FailureListener {
-  private final EngineSession bench;
+  private final EngineSession session;
   private final Predicate<Check> wanted;
   private final Map<String, Dataset> byRule = new HashMap<>();
 
-  public ViolationCollector(EngineSession bench, Predicate<Check> wanted) {
-    this.bench = bench;
+  public ViolationCollector(EngineSession session, Predicate<Check> wanted) {
+    this.session = session;
     this.wanted = wanted;
   }
 
@@ -45,7 +45,7 @@ public final class ViolationCollector implements FailureListener {
     }
     Schema schema = new Schema(List.copyOf(fields.values()));
     Relation typed = new Dataset(failures.rows(), failures.schema(), Set.of()).as(schema);
-    Relation rows = new FailedRows(typed, schema, false).kept(bench).rows();
+    Relation rows = new FailedRows(typed, schema, false).kept(session).rows();
     byRule.merge(
         check.name(),
         new Dataset(rows, schema, Set.of()),

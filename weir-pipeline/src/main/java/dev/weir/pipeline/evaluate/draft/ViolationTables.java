@@ -43,7 +43,7 @@ public final class ViolationTables {
   private static final List<Field> OWN = List.of(RELEASE, FIRST_RELEASE, VERSION);
   private static final String IDENTITY = Position.RESERVED_PREFIX + "identity";
 
-  private final EngineSession bench;
+  private final EngineSession session;
   private final Contract contract;
   private final Map<String, TableState.Ruling> published;
   private final long release;
@@ -52,12 +52,12 @@ public final class ViolationTables {
   private final Map<String, List<Dataset>> pending = new TreeMap<>();
 
   ViolationTables(
-      EngineSession bench,
+      EngineSession session,
       Contract contract,
       Map<String, TableState.Ruling> published,
       long release,
       Function<TableName, StagedTable> tables) {
-    this.bench = bench;
+    this.session = session;
     this.contract = contract;
     this.published = published;
     this.release = release;
@@ -88,7 +88,7 @@ public final class ViolationTables {
   }
 
   private Trend keep(Check rule, Dataset seen) {
-    Engine engine = bench.engine();
+    Engine engine = session.engine();
     TableContents stored = table(rule.name()).contents().orElse(null);
     Dataset found = renamed(seen, stored == null ? Schema.NONE : stored.schema());
     long count = engine.count(found.rows());
@@ -205,10 +205,10 @@ public final class ViolationTables {
             .anyMatch(old -> !old.type().widensTo(requireNonNull(fields.get(old.name())).type()))) {
       Dataset earlier = stored.get().ranked();
       table.replace(schema);
-      table.add(earlier, stored.get().count(), bench);
+      table.add(earlier, stored.get().count(), session);
     }
     table.evolve(schema);
-    table.add(rows, bench.engine().count(rows.rows()), bench);
+    table.add(rows, session.engine().count(rows.rows()), session);
   }
 
   private StagedTable table(String rule) {

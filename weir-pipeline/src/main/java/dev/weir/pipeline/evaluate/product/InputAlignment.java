@@ -39,11 +39,12 @@ public record InputAlignment(
     @Nullable String obstacle,
     boolean isSensitive) {
   public static InputAlignment of(
-      String product, LakeView run, Function<String, TableState> states, Tables rows) {
-    List<String> inputs = run.dependencies().aligned(product);
+      String product, LakeView view, Function<String, TableState> states, Tables rows) {
+    List<String> inputs = view.dependencies().aligned(product);
     boolean hides =
         inputs.stream()
-            .anyMatch(input -> hasSensitiveMark(input, run.project(), run.dependencies(), states));
+            .anyMatch(
+                input -> hasSensitiveMark(input, view.project(), view.dependencies(), states));
     List<TableState> tables = inputs.stream().map(states).toList();
     for (TableState table : tables) {
       if (table.watermark() == null) {
@@ -72,7 +73,7 @@ public record InputAlignment(
     if (tables.isEmpty()) {
       return new InputAlignment(inputs, null, Map.of(), null, null, hides);
     }
-    Map<String, WatermarkGrain> grains = grainsIfCutByDay(run, tables, rows);
+    Map<String, WatermarkGrain> grains = grainsIfCutByDay(view, tables, rows);
     Function<TableState, Watermark> reached =
         table -> {
           WatermarkGrain grain = grains.get(table.name());
@@ -117,7 +118,7 @@ public record InputAlignment(
    * read to the end of a day, and then this gives each one's grain. Otherwise it is empty.
    */
   private static Map<String, WatermarkGrain> grainsIfCutByDay(
-      LakeView run, List<TableState> tables, Tables rows) {
+      LakeView view, List<TableState> tables, Tables rows) {
     // Manifests alone that all name midnights agree, however they spell them.
     boolean areAlike =
         tables.size() == 1
@@ -126,15 +127,14 @@ public record InputAlignment(
                 .allMatch(
                     table ->
                         markOf(table).isMidnight()
-                            && run.project().contract(table.name()).load().watermark() == null);
+                            && view.contract(table.name()).load().watermark() == null);
     if (areAlike) {
       return Map.of();
     }
     Map<String, WatermarkGrain> grains = new HashMap<>();
     for (TableState table : tables) {
       grains.put(
-          table.name(),
-          WatermarkGrain.of(run, run.project().contract(table.name()), markOf(table), rows));
+          table.name(), WatermarkGrain.of(view, view.contract(table.name()), markOf(table), rows));
     }
     Set<WatermarkGrain> kinds = Set.copyOf(grains.values());
     return kinds.size() > 1

@@ -9,6 +9,7 @@ import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.input.StagingWriter;
 import dev.weir.core.origin.EntitySideTable;
+import dev.weir.core.origin.Origin;
 import dev.weir.core.origin.Product;
 import dev.weir.core.origin.ProductHistory;
 import dev.weir.core.sql.Expr;
@@ -19,9 +20,8 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.pipeline.evaluate.draft.TableTimeline;
-import dev.weir.pipeline.plan.DeliveryOrder;
+import dev.weir.pipeline.read.LakeSnapshots;
 import dev.weir.pipeline.read.LakeView;
-import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -33,7 +33,7 @@ import java.util.function.UnaryOperator;
 
 /** A product's {@link ProductHistory}, for a build from these tables. */
 public record LakeProductHistory(
-    LakeView run,
+    LakeView view,
     String product,
     Tables tables,
     Function<String, TableTimeline> timelines,
@@ -41,33 +41,29 @@ public record LakeProductHistory(
     implements ProductHistory {
   @Override
   public Optional<Dataset> published() {
-    return run.states().containsKey(product) ? run.published().find(product) : Optional.empty();
+    return view.states().containsKey(product) ? view.published().find(product) : Optional.empty();
   }
 
   @Override
   public boolean isRedefined() {
-    return run.fingerprints().isRedefined(run.project().contract(product));
+    return view.fingerprints().isRedefined(view.contract(product));
   }
 
   @Override
   public Map<String, Product> products() {
-    Map<String, Product> products = new TreeMap<>();
-    for (Contract contract : run.project().contracts().values()) {
-      if (contract.origin() instanceof Product origin) {
-        products.put(contract.table(), origin);
-      }
-    }
-    return products;
+    return view.project().origins(Origin::asProduct);
   }
 
   @Override
   public Log log(String input) {
-    Contract contract = run.project().contract(input);
+    Contract contract = view.contract(input);
     Dataset table = tables.find(input).orElseThrow();
     Schema schema = table.schema().with(new Field(LOADED_AT, Type.TIMESTAMPTZ));
     Relation rows;
     if (contract.isProduct()) {
-      Expr now = Sql.literal(Instant.now().truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC));
+      Expr now =
+          Sql.literal(
+              view.clock().instant().truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC));
       rows =
           table
               .rows()
@@ -80,7 +76,7 @@ public record LakeProductHistory(
           && !LoadStrategy.of(contract).displacesRows()
           && contract.load().watermark() == null) {
         Expr place =
-            DeliveryOrder.of(run.lake(), contract)
+            LakeSnapshots.order(view.lake(), contract)
                 .precedence(TableTimeline.byRank(timeline.deliveries()))
                 .place(Rank.VALUE);
         rows = timed.columns(schema.names(), place.as(PLACE));
@@ -98,13 +94,12 @@ public record LakeProductHistory(
   }
 
   private Relation loadTimes(TableTimeline timeline) {
-    try (StagingWriter times = new StagingWriter(run.bench().scratch(), List.of(LOADED_AT))) {
+    try (StagingWriter times = new StagingWriter(view.session().scratch(), List.of(LOADED_AT))) {
       TreeMap<Long, String> byLastRank = new TreeMap<>();
       timeline
           .deliveries()
-          .forEach(tally -> byLastRank.put(tally.rank(), tally.loadedAt().toString()));
-      run.bench()
-          .engine()
+          .forEach(load -> byLastRank.put(load.rank(), load.loadedAt().toString()));
+      view.engine()
           .query(
               timeline.versions().columns(List.of(Rank.COLUMN)).groupBy(List.of(Rank.VALUE)),
               row -> {

@@ -14,7 +14,8 @@ import dev.weir.core.gate.BatchReader;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.gate.ScreenedBatch;
 import dev.weir.core.lineage.ColumnName;
-import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
@@ -28,6 +29,7 @@ import dev.weir.pipeline.evaluate.checks.OrphanFinder;
 import dev.weir.pipeline.evaluate.checks.StoredSchemaCheck;
 import dev.weir.pipeline.evaluate.draft.Changes;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
+import dev.weir.pipeline.evaluate.draft.Evaluation;
 import dev.weir.pipeline.evaluate.draft.TableTimeline;
 import dev.weir.pipeline.evaluate.draft.ViolationCollector;
 import dev.weir.pipeline.fingerprint.Fingerprints;
@@ -49,31 +51,33 @@ public final class ProductBuild {
   /** How long a product counts as current if no two of its builds have the same rows. */
   private static final Duration GRACE = Duration.ofMinutes(10);
 
-  private final LakeView run;
+  private final Evaluation evaluation;
+  private final LakeView view;
   private final Changes changes;
   private final Contract contract;
-  private final TrialBuilds lookahead;
+  private final TrialBuilds trials;
   private final InputAlignment alignment;
   private final Tables inputs;
   private final LakeProductHistory past;
   private final ViolationCollector seen;
   private final Gate gate;
-  private @Nullable ScreenedBatch sifting;
+  private @Nullable ScreenedBatch screened;
 
-  public ProductBuild(LakeView run, Changes changes, Contract contract) {
-    Tables tables = DraftTable.over(run.published(), changes.drafts);
-    this.run = run;
+  public ProductBuild(Evaluation evaluation, Changes changes, Contract contract) {
+    this.evaluation = evaluation;
+    this.view = evaluation.view();
+    Tables tables = DraftTable.over(view.published(), changes.drafts());
     this.changes = changes;
     this.contract = contract;
-    this.lookahead = new TrialBuilds(run, changes);
+    this.trials = new TrialBuilds(evaluation, changes);
     this.alignment =
         InputAlignment.of(
-            contract.table(), run, input -> requireNonNull(changes.state(input, run)), tables);
+            contract.table(), view, input -> requireNonNull(changes.state(input, view)), tables);
     this.inputs = alignment.apply(tables, this::timeline);
     this.past =
-        new LakeProductHistory(run, contract.table(), inputs, this::timeline, new TreeMap<>());
-    this.seen = new ViolationCollector(run.bench(), rule -> true);
-    this.gate = new Gate(run.bench(), contract, seen);
+        new LakeProductHistory(view, contract.table(), inputs, this::timeline, new TreeMap<>());
+    this.seen = new ViolationCollector(view.session(), rule -> true);
+    this.gate = new Gate(view.session(), contract, seen);
   }
 
   InputAlignment alignment() {
@@ -81,30 +85,31 @@ public final class ProductBuild {
   }
 
   private TableTimeline timeline(String input) {
-    DraftTable draft = changes.drafts.get(input);
+    DraftTable draft = changes.drafts().get(input);
     return draft != null
         ? draft.timeline()
         : TableTimeline.of(
-            run.lake(), run.project().contract(input), run.lake().history().latestRelease());
+            view.lake(), view.contract(input), view.lake().history().latestRelease());
   }
 
   /** Builds the rows when first called, and sets aside those that its checks say to. */
-  private ScreenedBatch sifted() {
-    if (sifting == null) {
-      Dataset rows = contract.origin().asProduct().orElseThrow().build(run.bench(), inputs, past);
+  private ScreenedBatch screened() {
+    if (screened == null) {
+      Dataset rows =
+          contract.origin().asProduct().orElseThrow().build(view.session(), inputs, past);
       Batch batch =
           StoredSchemaCheck.checked(
-              new BatchReader(run.bench(), contract).build(traced(rows)), Schema.NONE, contract);
+              new BatchReader(view.session(), contract).build(traced(rows)), Schema.NONE, contract);
       Tables tables = inputs;
-      if (lookahead.siftsInCircle(contract)) {
-        Gate lenient = new Gate(run.bench(), lookahead.withoutCircle(contract));
+      if (trials.siftsInCircle(contract)) {
+        Gate lenient = new Gate(view.session(), trials.withoutCircle(contract));
         tables = tablesWith(draftOf(lenient.sift(batch, null, tablesWith(null))));
       } else if (contract.checks().stream().anyMatch(check -> check.onFail().setsAside())) {
         tables = tablesWith(null);
       }
-      sifting = gate.sift(batch, null, tables);
+      screened = gate.sift(batch, null, tables);
     }
-    return sifting;
+    return screened;
   }
 
   /** Notes where its columns come from, and hides those that come from hidden ones. */
@@ -112,7 +117,7 @@ public final class ProductBuild {
     refuseKeysAsNames(rows);
     Map<String, String> hidden = new HashMap<>(rows.hidden());
     Set<ColumnName> anyInput =
-        run.dependencies().inputs(contract.table()).stream()
+        view.dependencies().inputs(contract.table()).stream()
             .map(ColumnName::anyOf)
             .collect(Collectors.toSet());
     for (String name : rows.schema().names()) {
@@ -120,21 +125,21 @@ public final class ProductBuild {
       inputs.filter().whyHidden(sources).ifPresent(why -> hidden.putIfAbsent(name, why));
       ColumnName column = new ColumnName(contract.table(), name);
       sources.add(column);
-      changes.lineage.put(column, sources);
+      evaluation.lineage().put(column, sources);
     }
     return new Dataset(rows.rows(), rows.schema(), hidden);
   }
 
   /** Every report shows the names of columns, and {@code unnest} makes names of a struct's keys. */
   private void refuseKeysAsNames(Dataset rows) {
-    for (String input : run.dependencies().inputs(contract.table())) {
+    for (String input : view.dependencies().inputs(contract.table())) {
       List<Dataset> table =
           inputs.find(input).stream().filter(found -> !found.hidden().isEmpty()).toList();
       if (table.isEmpty()) {
         continue;
       }
       String written =
-          run.project().contracts().values().stream()
+          view.project().contracts().values().stream()
               .map(Contract::definition)
               .collect(Collectors.joining("\n"));
       List<String> keys = SensitiveStructKeys.of(table, written).keys();
@@ -150,63 +155,66 @@ public final class ProductBuild {
   }
 
   private DraftTable draftOf(ScreenedBatch rows) {
-    DraftTable draft = new DraftTable(run, contract);
-    draft.build(rows, run.fingerprints().definition(contract), alignment.cutoff());
+    DraftTable draft = new DraftTable(view, contract);
+    draft.build(rows, view.fingerprints().definition(contract), alignment.cutoff());
     return draft;
   }
 
   /** What its checks see, if the product is published as a draft has it, or else stays as it is. */
   private Tables tablesWith(@Nullable DraftTable own) {
-    if (!lookahead.isNeededBy(contract.table())) {
+    if (!trials.isNeededBy(contract.table())) {
       return inputs;
     }
-    Map<String, DraftTable> drafts = new HashMap<>(changes.drafts);
+    Map<String, DraftTable> drafts = new HashMap<>(changes.drafts());
     if (own != null) {
       drafts.put(contract.table(), own);
     }
-    return alignment.apply(lookahead.tables(contract.table(), drafts), this::timeline);
+    return alignment.apply(trials.tables(contract.table(), drafts), this::timeline);
   }
 
-  /** Judges the build, and adds it to the changes unless that blocks it. */
-  Verdict publish() {
-    ScreenedBatch rows = sifted();
+  /** Judges the build, and returns its outcome with its draft, unless it is blocked. */
+  Changes evaluate() {
+    ScreenedBatch rows = screened();
     DraftTable early =
-        lookahead.isNeededBy(contract.table()) && !rows.isBlocked() ? draftOf(rows) : null;
+        trials.isNeededBy(contract.table()) && !rows.isBlocked() ? draftOf(rows) : null;
     Tables tables = tablesWith(early);
-    Changes measured = new Changes();
+    HistoryCheckJudge history = new HistoryCheckJudge(view);
     Verdict verdict =
-        new HistoryCheckJudge(run, measured)
-            .judge(
-                contract,
-                changes.outcomes,
-                rows,
-                tables,
-                gate.conclude(rows, tables, check -> true));
+        history.judge(
+            contract, changes.outcomes(), rows, tables, gate.conclude(rows, tables, check -> true));
     if (verdict.blocked()) {
-      return lookahead.explain(contract.table(), verdict);
+      return blocked(trials.explain(contract.table(), verdict));
     }
     DraftTable draft = early != null ? early : draftOf(rows);
     Tables after =
         DraftTable.over(
-            DraftTable.over(run.published(), changes.drafts), Map.of(contract.table(), draft));
-    List<CheckResult> orphans = new OrphanFinder(run, after).leftBy(draft);
+            DraftTable.over(view.published(), changes.drafts()), Map.of(contract.table(), draft));
+    List<OrphanFinder.Finding> orphans = new OrphanFinder(view, after).leftBy(draft);
     if (!orphans.isEmpty()) {
-      return verdict.with(orphans);
+      return blocked(OrphanFinder.addTo(verdict, orphans));
     }
     past.attached().forEach((name, from) -> draft.attach(name, from.apply(rows.accepted())));
     Verdict kept = draft.violations().keep(verdict, seen);
-    changes.drafts.put(contract.table(), draft);
-    changes.bases.put(contract.table(), Map.of(Fingerprints.BUILD, basis(verdict)));
-    changes.addAll(measured);
-    return kept;
+    Outcome outcome =
+        Outcome.ofTable(
+            contract.table(), DeliveryState.PUBLISHED, alignment.sentence(), kept, view.clock());
+    return Changes.of(List.of(draft), List.of(outcome), history.measured())
+        .withFingerprints(
+            contract.table(),
+            Map.of(Fingerprints.BUILD, fingerprint(verdict, changes.withDrafts(List.of(draft)))));
   }
 
-  private InputFingerprint basis(Verdict verdict) {
-    return run.fingerprints().built(contract, verdict, changes.versions(run), run.bench().now());
+  private Changes blocked(Verdict verdict) {
+    return Changes.of(Outcome.blocked(contract.table(), verdict, view.clock()));
+  }
+
+  private InputFingerprint fingerprint(Verdict verdict, Changes release) {
+    return view.fingerprints()
+        .built(contract, verdict, release.versions(view), view.session().now());
   }
 
   private InputFingerprint recorded() {
-    return requireNonNull(run.fingerprints().recorded(contract.table()).get(Fingerprints.BUILD));
+    return requireNonNull(view.fingerprints().recorded(contract.table()).get(Fingerprints.BUILD));
   }
 
   /**
@@ -214,17 +222,19 @@ public final class ProductBuild {
    * its checks are those that are published.
    */
   Optional<InputFingerprint> unchanged() {
-    return hasRowsOf(run.published().find(contract.table()).orElseThrow())
+    return hasRowsOf(view.published().find(contract.table()).orElseThrow())
         ? withSameFindings()
         : Optional.empty();
   }
 
   private Optional<InputFingerprint> withSameFindings() {
     Verdict verdict =
-        new Gate(run.bench(), contract)
-            .conclude(sifted(), inputs, check -> !check.type().needsHistory());
-    return Optional.of(basis(verdict))
-        .filter(basis -> !verdict.blocked() && basis.findings().equals(recorded().findings()));
+        new Gate(view.session(), contract)
+            .conclude(screened(), inputs, check -> !check.type().needsHistory());
+    return Optional.of(fingerprint(verdict, changes))
+        .filter(
+            fingerprint ->
+                !verdict.blocked() && fingerprint.findings().equals(recorded().findings()));
   }
 
   /**
@@ -235,24 +245,24 @@ public final class ProductBuild {
     if (unchanged().isPresent()) {
       return true;
     }
-    Instant now = run.bench().now();
+    Instant now = view.session().now();
     Instant built = recorded().from();
     return !now.isBefore(built)
         && now.isBefore(built.plus(GRACE))
-        && count() == requireNonNull(run.states().get(contract.table())).rows()
+        && count() == requireNonNull(view.states().get(contract.table())).rows()
         && withSameFindings().isPresent()
-        && !new ProductBuild(run.at(now.plusSeconds(1)), changes, contract)
-            .hasRowsOf(sifted().accepted());
+        && !new ProductBuild(evaluation.on(view.at(now.plusSeconds(1))), changes, contract)
+            .hasRowsOf(screened().accepted());
   }
 
   private long count() {
-    return sifted().delivered() - sifted().rejected();
+    return screened().delivered() - screened().rejected();
   }
 
   /** A column that is {@code now()} in every row only says when it was built, and is left out. */
   private boolean hasRowsOf(Dataset other) {
-    Dataset own = sifted().accepted();
-    Engine engine = run.bench().engine();
+    Dataset own = screened().accepted();
+    Engine engine = view.engine();
     if (!own.schema().equals(other.schema()) || count() != engine.count(other.rows())) {
       return false;
     }
@@ -283,9 +293,8 @@ public final class ProductBuild {
   private boolean isBuildTime(Dataset built, Operand column) {
     return column.type().isTime()
         && !column.type().equals(Type.DATE)
-        && run.bench()
-                .engine()
-                .count(built.rows().where(column.value().eq(column.literal(run.bench().now()))))
+        && view.engine()
+                .count(built.rows().where(column.value().eq(column.literal(view.session().now()))))
             == count();
   }
 }

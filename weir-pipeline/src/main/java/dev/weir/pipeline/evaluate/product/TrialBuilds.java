@@ -9,9 +9,9 @@ import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
-import dev.weir.pipeline.cache.BlockedTableCache;
 import dev.weir.pipeline.evaluate.draft.Changes;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
+import dev.weir.pipeline.evaluate.draft.Evaluation;
 import dev.weir.pipeline.read.LakeView;
 import java.util.HashMap;
 import java.util.List;
@@ -26,14 +26,16 @@ import java.util.TreeMap;
  * away.
  */
 public final class TrialBuilds {
-  private final LakeView run;
+  private final Evaluation evaluation;
+  private final LakeView view;
   private final Changes soFar;
   private final Map<String, Trial> trials = new HashMap<>();
 
   private record Trial(List<?> inputs, Changes changes) {}
 
-  public TrialBuilds(LakeView run, Changes soFar) {
-    this.run = run;
+  public TrialBuilds(Evaluation evaluation, Changes soFar) {
+    this.evaluation = evaluation;
+    this.view = evaluation.view();
     this.soFar = soFar;
   }
 
@@ -43,10 +45,10 @@ public final class TrialBuilds {
   }
 
   private List<Contract> productsAhead(String table) {
-    Set<String> read = run.dependencies().upstream(table);
-    return run.dependencies().products().stream()
+    Set<String> read = view.dependencies().upstream(table);
+    return view.dependencies().products().stream()
         .filter(product -> read.contains(product.table()) && !product.table().equals(table))
-        .filter(product -> !soFar.settled.contains(product.table()))
+        .filter(product -> !soFar.visited().contains(product.table()))
         .toList();
   }
 
@@ -54,20 +56,18 @@ public final class TrialBuilds {
   public Tables tables(String table, Map<String, DraftTable> drafts) {
     Map<String, DraftTable> all = new HashMap<>(drafts);
     if (isNeededBy(table)) {
-      all.putAll(changes(table, drafts).drafts);
+      all.putAll(changes(table, drafts).drafts());
     }
-    return DraftTable.over(run.published(), all);
+    return DraftTable.over(view.published(), all);
   }
 
   /** What the run would have decided once it had built the products that a table's checks read. */
   Changes changes(String table, Map<String, DraftTable> drafts) {
-    Changes trial = soFar.copy();
-    drafts.values().stream()
-        .filter(DraftTable::isChanged)
-        .forEach(draft -> trial.drafts.put(draft.contract().table(), draft));
+    Changes start =
+        soFar.withDrafts(drafts.values().stream().filter(DraftTable::isChanged).toList());
     List<?> inputs =
-        run.dependencies().upstream(table).stream()
-            .map(trial.drafts::get)
+        view.dependencies().upstream(table).stream()
+            .map(start.drafts()::get)
             .filter(Objects::nonNull)
             .map(draft -> List.of(draft, draft.rank(), draft.state().rows()))
             .toList();
@@ -75,8 +75,9 @@ public final class TrialBuilds {
     if (last != null && last.inputs().equals(inputs)) {
       return last.changes();
     }
-    trial.settled.add(table);
-    new ProductUpdater(run, trial, new BlockedTableCache()).build(productsAhead(table));
+    Changes trial =
+        new ProductUpdater(evaluation.withEmptyCache())
+            .update(start.visiting(Set.of(table)), productsAhead(table), outcome -> false);
     trials.put(table, new Trial(inputs, trial));
     return trial;
   }
@@ -88,8 +89,8 @@ public final class TrialBuilds {
       return verdict;
     }
     return verdict.with(
-        trial.changes().outcomes.stream()
-            .skip(soFar.outcomes.size())
+        trial.changes().outcomes().stream()
+            .skip(soFar.outcomes().size())
             .filter(outcome -> outcome.state().isOpen())
             .map(
                 outcome ->
@@ -138,15 +139,15 @@ public final class TrialBuilds {
   }
 
   /** A run in which the delivered tables have such contracts. */
-  public LakeView withoutCircles() {
-    Map<String, Contract> contracts = new TreeMap<>(run.project().contracts());
+  public Evaluation withoutCircles() {
+    Map<String, Contract> contracts = new TreeMap<>(view.project().contracts());
     contracts.replaceAll(
         (table, contract) -> contract.isProduct() ? contract : withoutCircle(contract));
-    return run.under(contracts);
+    return evaluation.on(view.under(contracts));
   }
 
   private boolean isCircular(Contract contract, Check check) {
-    return check.tables(run.bench().engine(), run.project().contracts().keySet()).stream()
-        .anyMatch(other -> run.dependencies().isBuiltFrom(other, contract.table()));
+    return check.tables(view.engine(), view.project().contracts().keySet()).stream()
+        .anyMatch(other -> view.dependencies().isBuiltFrom(other, contract.table()));
   }
 }

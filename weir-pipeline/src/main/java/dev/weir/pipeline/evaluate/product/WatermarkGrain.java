@@ -35,8 +35,8 @@ enum WatermarkGrain {
 
   private static final int RECENT = 10;
 
-  static WatermarkGrain of(LakeView run, Contract contract, Watermark mark, Tables tables) {
-    Lake lake = run.lake();
+  static WatermarkGrain of(LakeView view, Contract contract, Watermark mark, Tables tables) {
+    Lake lake = view.lake();
     String column = contract.load().watermark();
     Optional<Boolean> statesDays =
         lake.deliveries().recent(contract.table(), RECENT).stream()
@@ -71,7 +71,7 @@ enum WatermarkGrain {
       return ROW_TIMES;
     }
     Operand time = table.column(column);
-    Engine engine = run.bench().engine();
+    Engine engine = view.engine();
     Expr hasTime = Sql.not(time.value().cast(Type.DATE).cast(time.type()).eq(time.value()));
     if (engine.count(table.rows().where(hasTime)) == 0) {
       return MIDNIGHTS;

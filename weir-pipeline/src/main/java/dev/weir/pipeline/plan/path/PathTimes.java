@@ -176,9 +176,9 @@ public record PathTimes(
   }
 
   /** The day that a value such as 2026-03-04T06:00 or 20260304 stands for, if that is clear. */
-  public static Optional<LocalDate> dayIn(String value) {
+  public static Optional<LocalDate> dayIn(String value, Instant now) {
     Set<LocalDate> days = new HashSet<>();
-    of(value, 0, value.length(), Instant.now())
+    of(value, 0, value.length(), now)
         .readings()
         .values()
         .forEach(times -> days.add(LocalDate.ofInstant(times.get(0), ZoneOffset.UTC)));

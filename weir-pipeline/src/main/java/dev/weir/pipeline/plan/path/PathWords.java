@@ -1,5 +1,6 @@
 package dev.weir.pipeline.plan.path;
 
+import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Unpacker;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,5 +65,10 @@ public record PathWords(List<String> words, List<String> revision) {
 
   private List<String> select(boolean numbers) {
     return words.stream().filter(word -> Character.isDigit(word.charAt(0)) == numbers).toList();
+  }
+
+  /** Returns the words of a file's name, without those of its folders. */
+  public static PathWords ofName(String path) {
+    return of(DataFile.baseName(path));
   }
 }

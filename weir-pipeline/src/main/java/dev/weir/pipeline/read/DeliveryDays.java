@@ -1,10 +1,12 @@
-package dev.weir.pipeline.plan.path;
+package dev.weir.pipeline.read;
 
 import dev.weir.core.origin.FileOrder;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.pipeline.plan.DeliveryOrder;
+import dev.weir.pipeline.plan.path.PathPosition;
+import dev.weir.pipeline.plan.path.PathTimes;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -18,7 +20,9 @@ public record DeliveryDays(Lake lake) {
   private Optional<LocalDate> stated(Delivery delivery) {
     PathPosition path = PathPosition.of(delivery);
     if (path.readings().size() > 1) {
-      path = DeliveryOrder.of(lake, delivery.table(), FileOrder.AUTO).path(delivery);
+      path =
+          new DeliveryOrder(FileOrder.AUTO, LakeSnapshots.log(lake, delivery.table()))
+              .path(delivery);
     }
     return (path.readings().size() == 1 ? path.day() : Optional.<LocalDate>empty())
         .or(
@@ -26,7 +30,7 @@ public record DeliveryDays(Lake lake) {
                 lake.manifests()
                     .of(delivery)
                     .map(ManifestStore.Listing::watermark)
-                    .flatMap(PathTimes::dayIn));
+                    .flatMap(watermark -> PathTimes.dayIn(watermark, lake.clock().instant())));
   }
 
   /** Returns the day that it states, or else the one on which it came. */

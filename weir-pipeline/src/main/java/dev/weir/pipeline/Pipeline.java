@@ -1,0 +1,205 @@
+package dev.weir.pipeline;
+
+import dev.weir.core.Progress;
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.journal.Journal;
+import dev.weir.core.project.Project;
+import dev.weir.core.result.RunResult;
+import dev.weir.core.settings.Settings;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.database.Lease;
+import dev.weir.pipeline.cache.BlockedTableCache;
+import dev.weir.pipeline.collect.CollectRequest;
+import dev.weir.pipeline.collect.Collector;
+import dev.weir.pipeline.disclosure.Disclosure;
+import dev.weir.pipeline.evaluate.Evaluator;
+import dev.weir.pipeline.inspect.LakeJournal;
+import dev.weir.pipeline.plan.Collected;
+import dev.weir.pipeline.plan.RunPlan;
+import dev.weir.pipeline.publish.Candidate;
+import dev.weir.pipeline.publish.Publisher;
+import dev.weir.pipeline.read.DamagedTables;
+import dev.weir.pipeline.read.DeliveryReader;
+import dev.weir.pipeline.read.LakeSnapshots;
+import dev.weir.pipeline.read.LakeView;
+import dev.weir.pipeline.read.Rebuilds;
+import dev.weir.pipeline.status.StatusReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * Puts the four steps together: {@link Collector}, {@link Planner}, {@link Evaluator} and {@link
+ * Publisher}. Start here to follow a run.
+ */
+public final class Pipeline {
+  private final Lake lake;
+  private final Lease lease;
+  private final EngineSession session;
+  private final DamagedTables damaged;
+  private final Publisher publisher;
+
+  private Pipeline(Lake lake, Lease lease, EngineSession session) {
+    this.lake = lake;
+    this.lease = lease;
+    this.session = session;
+    this.damaged = new DamagedTables(lake, lease);
+    this.publisher = new Publisher(lake, lease, session.progress());
+  }
+
+  /** Takes what is new, checks it, builds products, and publishes at most one release. */
+  public static RunResult run(Project project, RunListener listener) {
+    try (RunMemory memory = new RunMemory(project)) {
+      return run(
+          project,
+          CollectRequest.EVERYTHING,
+          memory,
+          project.settings().engine().progress(),
+          listener);
+    }
+  }
+
+  /**
+   * Makes one of a follower's runs. {@code lockWait} hears of the wait for the lock, and may end it
+   * by throwing.
+   */
+  public static RunResult run(
+      Project project,
+      CollectRequest request,
+      RunMemory memory,
+      Progress lockWait,
+      RunListener listener) {
+    Settings settings = project.settings();
+    return locked(
+        settings,
+        Lake.create(settings),
+        lockWait,
+        pipeline -> pipeline.run(project, request, memory, listener));
+  }
+
+  private RunResult run(
+      Project project, CollectRequest request, RunMemory memory, RunListener listener) {
+    List<String> notices =
+        new ArrayList<>(lease.followsCrash() ? List.of(RunResult.AFTER_CRASH) : List.of());
+    // This comes first, so that the lake knows what is sensitive even if the contracts then prove
+    // wrong.
+    Disclosure disclosure = Disclosure.of(project, lake);
+    disclosure.remember(lease).ifPresent(notices::add);
+    LakeView view;
+    RunResult result;
+    try {
+      view = LakeView.of(project, lake, session);
+      damaged.recheck();
+      view.refuseConflicts();
+      Collected collected = Collector.collect(view, lease, request, memory.topics());
+      // The clock stops only now, so that no row which has just been taken lies in its future.
+      LakeView frozen = view.at(session.now());
+      result =
+          damaged.around(
+              () -> {
+                DeliveryReader reader = new DeliveryReader(frozen);
+                RunPlan plan =
+                    LakeSnapshots.planner(frozen, reader, collected, Set.of(), memory.blocked())
+                        .planRun(damaged.blocks(project), notices);
+                Candidate candidate =
+                    new Evaluator(frozen, reader, memory.blocked(), plan).evaluate();
+                return publisher.publish(candidate, frozen.project(), memory.repeats()::isNew);
+              });
+    } catch (WeirException e) {
+      listener.stopped(disclosure.sensitivity().fingerprint());
+      throw lease.explain(e);
+    }
+    listener.report(result, journal(view).after(memory.repeats().news(result)));
+    memory.repeats().remember(result);
+    damaged.reportNews();
+    return result;
+  }
+
+  /** Rebuilds tables from their kept deliveries under today's contracts. It collects nothing. */
+  public static RunResult replay(Project project, Set<String> tables, RunListener listener) {
+    return replay(project, tables, candidate -> !candidate.isAbandoned(), listener);
+  }
+
+  private static RunResult replay(
+      Project project, Set<String> tables, Predicate<Candidate> isToPublish, RunListener listener) {
+    tables.forEach(project::require);
+    return locked(
+        project.settings(), pipeline -> pipeline.rebuild(project, tables, isToPublish, listener));
+  }
+
+  /** Judges the deliveries as a replay would, and stops before publishing. */
+  public static RunResult dryRunReplay(Project project, Set<String> tables, RunListener listener) {
+    return replay(project, tables, candidate -> false, listener);
+  }
+
+  private RunResult rebuild(
+      Project project, Set<String> tables, Predicate<Candidate> isToPublish, RunListener listener) {
+    damaged.recheck();
+    Rebuilds rebuilds = Rebuilds.of(project, tables, lake, session);
+    LakeView view = LakeView.of(project, lake, session).at(session.now());
+    view.refuseConflicts();
+    RunResult result =
+        damaged.around(
+            () -> {
+              DeliveryReader reader = new DeliveryReader(view);
+              BlockedTableCache cache = new BlockedTableCache(lake.clock());
+              RunPlan plan =
+                  LakeSnapshots.planner(
+                          view,
+                          reader,
+                          Collector.lastFound(project, lake),
+                          rebuilds.tables(),
+                          cache)
+                      .planReplay(rebuilds.tables(), rebuilds.notices());
+              Candidate candidate = new Evaluator(view, reader, cache, plan).evaluate();
+              return isToPublish.test(candidate)
+                  ? publisher.publish(candidate, view.project(), outcome -> true)
+                  : publisher.preview(candidate, view.project());
+            });
+    damaged.afterRepair();
+    listener.report(result, journal(view).after(result));
+    return result;
+  }
+
+  /** Locks a lake for reports, and first hides whatever has become sensitive since the last run. */
+  public static void readJournal(Project project, Consumer<Journal> reader) {
+    var unused = locked(project.settings(), pipeline -> pipeline.report(project, reader));
+  }
+
+  private Journal report(Project project, Consumer<Journal> reader) {
+    Journal journal = journal(LakeView.of(project, lake, session));
+    var unused = Disclosure.of(project, lake).remember(lease);
+    damaged.search();
+    reader.accept(journal);
+    damaged.stop();
+    lake.damage().requireNone();
+    return journal;
+  }
+
+  private LakeJournal journal(LakeView view) {
+    return new LakeJournal(
+        view.project(),
+        view.dependencies(),
+        lake,
+        lease,
+        view.session(),
+        () -> StatusReader.brief(view));
+  }
+
+  private static <T> T locked(Settings settings, Function<Pipeline, T> work) {
+    return locked(settings, Lake.require(settings), settings.engine().progress(), work);
+  }
+
+  private static <T> T locked(
+      Settings settings, Lake lake, Progress lockWait, Function<Pipeline, T> work) {
+    try (lake;
+        Lease lease = lake.lock(lockWait);
+        EngineSession session = settings.engine().open(lake::scratch)) {
+      return work.apply(new Pipeline(lake, lease, session));
+    }
+  }
+}

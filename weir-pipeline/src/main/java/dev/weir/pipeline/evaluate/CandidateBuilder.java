@@ -1,0 +1,156 @@
+package dev.weir.pipeline.evaluate;
+
+import dev.weir.core.engine.TableName;
+import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.Verdict;
+import dev.weir.core.sql.Sql;
+import dev.weir.lake.catalog.InputFingerprint;
+import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.iceberg.StagedTable;
+import dev.weir.pipeline.evaluate.checks.DeliveryClock;
+import dev.weir.pipeline.evaluate.delivery.GroupLoader;
+import dev.weir.pipeline.evaluate.delivery.WaitingRecords;
+import dev.weir.pipeline.evaluate.draft.Changes;
+import dev.weir.pipeline.evaluate.draft.DraftTable;
+import dev.weir.pipeline.evaluate.draft.Evaluation;
+import dev.weir.pipeline.publish.Candidate;
+import dev.weir.pipeline.publish.CatalogUpdate;
+import dev.weir.pipeline.publish.StagedRelease;
+import dev.weir.pipeline.read.DamagedTables;
+import dev.weir.pipeline.read.LakeView;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finishes the drafts, and turns all that has been decided into the value that the publisher takes.
+ */
+final class CandidateBuilder {
+  private final Evaluation evaluation;
+  private final LakeView view;
+  private final Changes changes;
+
+  CandidateBuilder(Evaluation evaluation, Changes changes) {
+    this.evaluation = evaluation;
+    this.view = evaluation.view();
+    this.changes = changes;
+  }
+
+  Candidate build(List<String> notices) {
+    view.lake().damage().requireNoNewDamage();
+    Map<ColumnName, Set<ColumnName>> lineage = new TreeMap<>(evaluation.lineage());
+    changes.drafts().values().forEach(draft -> lineage.putAll(draft.lineageOfShifted()));
+    StagedRelease release = changes.drafts().isEmpty() ? null : stage();
+    CatalogUpdate update =
+        new CatalogUpdate(
+            changes.outcomes(),
+            holds(),
+            newFingerprints(),
+            changes.identities(),
+            new DeliveryClock(view).changedMoments(changes.outcomes()));
+    return new Candidate(
+        release, update, lineage, Sql.concat(notices, waitingRecords()), changes.notices(), false);
+  }
+
+  /** Returns a candidate that only reports why tables could not be rebuilt. */
+  Candidate abandoned() {
+    view.lake().damage().requireNoNewDamage();
+    List<Outcome> stopped =
+        new ArrayList<>(
+            changes.outcomes().stream().filter(outcome -> outcome.state().isOpen()).toList());
+    for (String table : evaluation.scope().rebuilt()) {
+      view.lake().damage().all().values().stream()
+          .filter(damage -> view.dependencies().upstream(table).contains(damage.table()))
+          .forEach(damage -> stopped.add(DamagedTables.outcome(damage, view.clock())));
+    }
+    List<String> notices =
+        stopped.stream().filter(Outcome::holdsProducts).count() == GroupLoader.MOST_FAILURES
+            ? List.of(
+                "The replay stopped after " + GroupLoader.MOST_FAILURES + " deliveries had failed.")
+            : List.of();
+    return new Candidate(
+        null, CatalogUpdate.of(stopped, null), evaluation.lineage(), notices, List.of(), true);
+  }
+
+  private StagedRelease stage() {
+    Collection<DraftTable> drafts = changes.drafts().values();
+    Map<TableName, StagedTable> files = new LinkedHashMap<>();
+    for (DraftTable draft : drafts) {
+      draft.finish(product -> Optional.ofNullable(changes.state(product, view)));
+      files.putAll(draft.staged());
+    }
+    view.lake().damage().requireNoNewDamage();
+    return new StagedRelease(
+        view.lake().history().latestRelease() + 1,
+        null,
+        drafts.stream().map(DraftTable::state).toList(),
+        files,
+        drafts.stream().flatMap(draft -> draft.ledger().changes().stream()).toList(),
+        drafts.stream().flatMap(draft -> draft.spellings().update().stream()).toList(),
+        changes.baselines());
+  }
+
+  private List<String> waitingRecords() {
+    List<String> notices = new ArrayList<>();
+    for (String name : evaluation.scope().refreshed()) {
+      TableState table = changes.state(name, view);
+      if (table != null && table.waiting() > 0 && !changes.isStuck(name)) {
+        DraftTable draft = changes.drafts().get(name);
+        Collection<LoadRecord> loads =
+            draft != null ? draft.ledger().waiting() : view.lake().loads().waiting(name).values();
+        notices.add(name + ": " + WaitingRecords.of(view.contract(name), loads).sentence() + ".");
+      }
+    }
+    return notices;
+  }
+
+  /** Returns what each table was built or judged on, where the catalog does not have that yet. */
+  private Map<TableState, Map<String, InputFingerprint>> newFingerprints() {
+    Map<TableState, Map<String, InputFingerprint>> all = new HashMap<>();
+    for (String table : view.project().contracts().keySet()) {
+      TableState state = changes.state(table, view);
+      Map<String, InputFingerprint> own = changes.fingerprints().get(table);
+      if (own == null) {
+        own = changes.drafts().containsKey(table) ? Map.of() : view.fingerprints().recorded(table);
+      }
+      if (state != null && !view.fingerprints().isStored(state, own)) {
+        all.put(state, own);
+      }
+    }
+    return all;
+  }
+
+  /**
+   * Returns the blocks that belong to no delivery and the products that wait, or null if the stored
+   * ones stand.
+   */
+  private @Nullable List<Outcome> holds() {
+    List<Outcome> holds = new ArrayList<>();
+    for (Outcome outcome : changes.outcomes()) {
+      if (outcome.path() != null || outcome.failed(Verdict.DAMAGED)) {
+        continue;
+      }
+      if (!view.contract(outcome.table()).isProduct()) {
+        if (outcome.state() == DeliveryState.BLOCKED) {
+          holds.add(outcome);
+        }
+      } else if (outcome.state() == DeliveryState.WAITING || outcome.failed(Verdict.MAX_WAIT)) {
+        Outcome earlier = view.holds().get(outcome.table());
+        holds.add(earlier == null ? outcome : outcome.since(earlier.at()));
+      }
+    }
+    return evaluation.scope().refreshed().isEmpty() || (holds.isEmpty() && view.holds().isEmpty())
+        ? null
+        : holds;
+  }
+}

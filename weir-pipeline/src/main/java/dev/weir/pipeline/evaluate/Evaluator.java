@@ -1,0 +1,83 @@
+package dev.weir.pipeline.evaluate;
+
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.pipeline.cache.BlockedTableCache;
+import dev.weir.pipeline.evaluate.checks.PublishedRowReview;
+import dev.weir.pipeline.evaluate.delivery.GroupLoader;
+import dev.weir.pipeline.evaluate.draft.Changes;
+import dev.weir.pipeline.evaluate.draft.Evaluation;
+import dev.weir.pipeline.evaluate.product.ProductUpdater;
+import dev.weir.pipeline.plan.LoadGroup;
+import dev.weir.pipeline.plan.RunPlan;
+import dev.weir.pipeline.publish.Candidate;
+import dev.weir.pipeline.read.DeliveryReader;
+import dev.weir.pipeline.read.LakeView;
+import java.util.Arrays;
+import java.util.List;
+import java.util.TreeMap;
+
+/**
+ * The evaluate step. It carries out a plan on an engine, and gives a candidate release. It writes
+ * only scratch files and staged files, which no reader sees.
+ */
+public final class Evaluator {
+  private final LakeView view;
+  private final Evaluation evaluation;
+  private final RunPlan plan;
+
+  public Evaluator(LakeView view, DeliveryReader reader, BlockedTableCache cache, RunPlan plan) {
+    this.view = view;
+    this.evaluation = new Evaluation(view, plan.scope(), reader, cache, new TreeMap<>());
+    this.plan = plan;
+  }
+
+  public Candidate evaluate() {
+    Changes changes = Changes.NONE.withOutcomes(plan.blocks());
+    for (RunPlan.Step step : plan.steps()) {
+      if (step instanceof RunPlan.VerifyRawCopies verify) {
+        verify.deliveries().forEach(this::verify);
+      } else if (step instanceof RunPlan.BuildParents parents) {
+        changes = new ProductUpdater(evaluation).updateParents(changes, parents.products());
+      } else if (step instanceof RunPlan.LoadTables load) {
+        changes = changes.plus(load(changes, load.group()));
+      } else if (step instanceof RunPlan.BuildProducts) {
+        changes = new ProductUpdater(evaluation).updateAll(changes);
+      } else if (step instanceof RunPlan.ReviewTables) {
+        changes = PublishedRowReview.reviewAll(evaluation, changes);
+      } else if (!areRebuilt(changes, ((RunPlan.RequireRebuilt) step).tables())) {
+        return new CandidateBuilder(evaluation, changes).abandoned();
+      }
+    }
+    return new CandidateBuilder(evaluation, changes).build(plan.notices());
+  }
+
+  private void verify(Delivery delivery) {
+    view.session().progress().step("Verifying " + delivery.path());
+    view.lake().raw().verify(delivery);
+  }
+
+  private Changes load(Changes soFar, LoadGroup group) {
+    // A delivery's state is left out, because it changes when the first block is recorded.
+    List<?> inputs =
+        List.of(
+            group.offered().stream()
+                .map(each -> Arrays.asList(each.id(), each.sha256(), each.release()))
+                .toList(),
+            group.tables().stream().map(table -> table.input().notReady()).toList(),
+            soFar.versionsReadBy(group.names(), view),
+            view.lake().loads().abandoned());
+    return evaluation
+        .cache()
+        .get(
+            Changes.class,
+            group.names(),
+            inputs,
+            () -> GroupLoader.load(evaluation, soFar, group),
+            Changes::areOnlyBlocks);
+  }
+
+  private static boolean areRebuilt(Changes changes, List<String> tables) {
+    return tables.stream()
+        .allMatch(table -> changes.drafts().containsKey(table) && !changes.isStuck(table));
+  }
+}

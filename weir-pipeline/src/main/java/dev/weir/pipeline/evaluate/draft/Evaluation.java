@@ -1,0 +1,45 @@
+package dev.weir.pipeline.evaluate.draft;
+
+import dev.weir.core.lineage.ColumnName;
+import dev.weir.pipeline.cache.BlockedTableCache;
+import dev.weir.pipeline.plan.RunScope;
+import dev.weir.pipeline.read.DeliveryReader;
+import dev.weir.pipeline.read.LakeView;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * What stays the same throughout one evaluation of a plan.
+ *
+ * @param lineage collects the sources of each product's columns. Failed and trial builds add to it
+ *     too, because results may quote their values.
+ */
+public record Evaluation(
+    LakeView view,
+    RunScope scope,
+    DeliveryReader reader,
+    BlockedTableCache cache,
+    Map<ColumnName, Set<ColumnName>> lineage) {
+
+  /** Returns an evaluation for a command that publishes nothing. */
+  public static Evaluation readOnly(LakeView view) {
+    return new Evaluation(
+        view,
+        RunScope.NONE,
+        new DeliveryReader(view),
+        new BlockedTableCache(view.clock()),
+        new TreeMap<>());
+  }
+
+  public Evaluation on(LakeView other) {
+    return new Evaluation(other, scope, reader, cache, lineage);
+  }
+
+  /**
+   * Returns an evaluation for a trial, whose results must not be taken for those of the real build.
+   */
+  public Evaluation withEmptyCache() {
+    return new Evaluation(view, scope, reader, new BlockedTableCache(view.clock()), lineage);
+  }
+}

@@ -1,0 +1,169 @@
+package dev.weir.pipeline.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.sql.Sql;
+import dev.weir.lake.catalog.Delivery;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The plan for tables that checks or manifests link. A delivery that is blocked or waits holds the
+ * later deliveries of its own table, and those of the other tables from the same drop on. So no
+ * reader sees orders without their lines.
+ *
+ * @param tables the plan of each table, with parents first
+ * @param ready the deliveries to load, in order
+ * @param stopped the outcomes of those that are blocked, wait or are held
+ */
+public record LoadGroup(
+    List<TablePlan> tables, List<Delivery> ready, List<Outcome> stopped, Drops drops, Clock clock) {
+
+  static LoadGroup of(List<TablePlan> tables, Drops drops, Clock clock) {
+    Map<Long, NotReady> notReady = new HashMap<>();
+    tables.forEach(table -> notReady.putAll(table.notReady()));
+    List<Delivery> all = tables.stream().flatMap(table -> table.deliveries().stream()).toList();
+    LoadGroup group = new LoadGroup(tables, all, List.of(), drops, clock);
+    // Blocks come first, so that none hides behind a file that is merely late.
+    for (Delivery delivery :
+        all.stream()
+            .filter(each -> notReady.containsKey(each.id()))
+            .sorted(
+                Comparator.comparing(
+                    each -> requireNonNull(notReady.get(each.id())).verdict() == null))
+            .toList()) {
+      Outcome own = requireNonNull(notReady.get(delivery.id())).outcomeOf(delivery, clock);
+      group =
+          group.ready.contains(delivery)
+              ? group.holding(delivery, own)
+              : group.with(
+                  group.ready,
+                  group.stopped.stream()
+                      .map(held -> Objects.equals(held.delivery(), delivery.id()) ? own : held)
+                      .toList());
+    }
+    for (Delivery torn = group.torn(group.ready); torn != null; torn = group.torn(group.ready)) {
+      group =
+          group.holding(
+              torn,
+              new NotReady("It waits for the other files of its manifest.", null)
+                  .outcomeOf(torn, clock));
+    }
+    return group;
+  }
+
+  public List<String> names() {
+    return tables.stream().map(table -> table.contract().table()).toList();
+  }
+
+  public TablePlan plan(String table) {
+    return tables.stream()
+        .filter(plan -> plan.contract().table().equals(table))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Returns all deliveries that were planned, including those that will not be loaded. */
+  public List<Delivery> offered() {
+    return tables.stream().flatMap(table -> table.input().deliveries().stream()).toList();
+  }
+
+  public List<Delivery> ready(String table) {
+    return ready.stream().filter(delivery -> delivery.table().equals(table)).toList();
+  }
+
+  /**
+   * Returns a plan in which a delivery is stopped with this outcome, and holds all that depend on
+   * it.
+   */
+  public LoadGroup holding(Delivery blocked, Outcome outcome) {
+    boolean waits = outcome.state() == DeliveryState.WAITING;
+    List<Outcome> outcomes = new ArrayList<>(stopped);
+    outcomes.add(outcome);
+    Set<Delivery> free = Set.copyOf(before(blocked));
+    for (Delivery other : ready) {
+      if (!free.contains(other) && !other.equals(blocked)) {
+        String reason =
+            (other.table().equals(blocked.table())
+                    ? "It waits for "
+                    : "It publishes together with " + blocked.table() + " ")
+                + blocked
+                + (waits ? ", which is not complete." : ", which is " + outcome.state() + ".");
+        outcomes.add(
+            other.outcome(waits ? DeliveryState.WAITING : DeliveryState.HELD, reason, null, clock));
+      }
+    }
+    return with(ready.stream().filter(free::contains).toList(), outcomes);
+  }
+
+  /** Returns a plan that also reports an outcome of a whole table. */
+  public LoadGroup reporting(Outcome outcome) {
+    return with(ready, Sql.concat(stopped, List.of(outcome)));
+  }
+
+  /** Returns a plan that leaves a delivery out, and holds no other for it. */
+  public LoadGroup without(Delivery delivery) {
+    return with(ready.stream().filter(other -> !other.equals(delivery)).toList(), stopped);
+  }
+
+  /** Returns a plan in which a delivery is closed as superseded. */
+  public LoadGroup superseding(Delivery delivery, String reason) {
+    TablePlan own = plan(delivery.table());
+    List<TablePlan> plans =
+        tables.stream()
+            .map(
+                plan ->
+                    plan.equals(own)
+                        ? own.closing(delivery, DeliveryState.SUPERSEDED, reason)
+                        : plan)
+            .toList();
+    return new LoadGroup(plans, without(delivery).ready, stopped, drops, clock);
+  }
+
+  /**
+   * Returns what can be published without a delivery: all that are known to be of earlier drops.
+   */
+  public List<Delivery> before(Delivery cut) {
+    List<Delivery> free = new ArrayList<>(earlierThan(cut));
+    for (Delivery torn = torn(free); torn != null; torn = torn(free)) {
+      free.retainAll(Set.copyOf(earlierThan(torn)));
+    }
+    return free;
+  }
+
+  private LoadGroup with(List<Delivery> deliveries, List<Outcome> outcomes) {
+    return new LoadGroup(tables, deliveries, List.copyOf(outcomes), drops, clock);
+  }
+
+  /** Returns the first of these deliveries that would publish without another of its drop. */
+  private @Nullable Delivery torn(List<Delivery> deliveries) {
+    Set<Delivery> all = Set.copyOf(deliveries);
+    return deliveries.stream()
+        .filter(
+            delivery ->
+                drops.mates(delivery).stream()
+                    .anyMatch(mate -> !all.contains(mate) && !plan(mate.table()).isSettled(mate)))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private List<Delivery> earlierThan(Delivery cut) {
+    List<Delivery> own = ready(cut.table());
+    List<Delivery> earlier = own.subList(0, own.indexOf(cut));
+    return names().stream()
+        .flatMap(
+            table ->
+                (table.equals(cut.table()) ? earlier : Drops.before(cut, earlier, ready(table)))
+                    .stream())
+        .toList();
+  }
+}

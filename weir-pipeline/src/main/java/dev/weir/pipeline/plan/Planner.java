@@ -1,0 +1,195 @@
+package dev.weir.pipeline.plan;
+
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.project.Project;
+import dev.weir.core.project.TableDependencies;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.sql.Sql;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.ManifestStore;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * The plan step. It decides what to load, build and judge, and what must wait and why. It uses no
+ * engine and no disk, and changes nothing.
+ *
+ * @param tablePlanner gives the plan of one table; see {@link TablePlan#of}
+ */
+public record Planner(
+    Project project,
+    TableDependencies dependencies,
+    LakeSnapshot lake,
+    Collected collected,
+    Function<TableInput, TablePlan> tablePlanner) {
+
+  /** Plans a run, which loads all open deliveries and brings all tables up to date. */
+  public RunPlan planRun(List<Outcome> damage, List<String> firstNotices) {
+    Drops drops = new Drops(project, dependencies, lake);
+    List<String> notices = new ArrayList<>(firstNotices);
+    notices.addAll(TablesWithoutContract.notices(project, lake.tables().values()));
+    notices.addAll(collected.notices());
+    List<RunPlan.Step> steps = new ArrayList<>();
+    List<List<Contract>> toCome = new ArrayList<>(drops.groups());
+    while (!toCome.isEmpty()) {
+      List<Contract> group = next(toCome);
+      List<Contract> unloaded = toCome.stream().flatMap(List::stream).toList();
+      steps.add(
+          new RunPlan.BuildParents(
+              dependencies.products().stream()
+                  .filter(
+                      product ->
+                          reads(group, List.of(product)) && !reads(List.of(product), unloaded))
+                  .toList()));
+      steps.add(load(group, drops, lake::open));
+      if (!isWhole(group)
+          && group.stream().anyMatch(table -> !lake.open(table.table()).isEmpty())) {
+        notices.add(
+            "The new files of "
+                + Names.list(group.stream().map(Contract::table).toList())
+                + " publish together, so they all wait.");
+      }
+      toCome.remove(group);
+    }
+    steps.addAll(List.of(new RunPlan.BuildProducts(), new RunPlan.ReviewTables()));
+    List<Outcome> stalls =
+        collected.stalls().values().stream()
+            .filter(stall -> stall.state() == DeliveryState.BLOCKED)
+            .toList();
+    return new RunPlan(
+        List.copyOf(steps),
+        new RunScope(project.contracts().keySet(), Set.of(), Set.of()),
+        Sql.concat(damage, stalls),
+        List.copyOf(notices));
+  }
+
+  /**
+   * Plans a replay, which rebuilds tables from their kept deliveries and publishes nothing if one
+   * of those fails. The open deliveries of linked tables come along, so that no table publishes
+   * alone.
+   */
+  public RunPlan planReplay(Set<String> rebuilt, List<String> notices) {
+    Drops drops = new Drops(project, dependencies, lake);
+    Function<String, List<Delivery>> deliveries =
+        table ->
+            rebuilt.contains(table)
+                ? kept(table)
+                : lake.open(table).stream().takeWhile(delivery -> !delivery.isUndone()).toList();
+    List<RunPlan.Step> steps = new ArrayList<>();
+    for (List<Contract> group : drops.groups()) {
+      if (group.stream().map(Contract::table).anyMatch(rebuilt::contains)) {
+        RunPlan.LoadTables load = load(group, drops, deliveries);
+        steps.add(
+            new RunPlan.VerifyRawCopies(
+                load.group().offered().stream()
+                    .filter(delivery -> rebuilt.contains(delivery.table()) && !delivery.isAbsent())
+                    .toList()));
+        steps.add(load);
+      }
+    }
+    steps.addAll(
+        List.of(
+            new RunPlan.RequireRebuilt(
+                rebuilt.stream().filter(table -> !project.contract(table).isProduct()).toList()),
+            new RunPlan.BuildProducts(),
+            new RunPlan.RequireRebuilt(List.copyOf(rebuilt)),
+            new RunPlan.ReviewTables()));
+    Set<String> blocked =
+        lake.open().stream()
+            .filter(delivery -> delivery.state() == DeliveryState.BLOCKED)
+            .map(Delivery::table)
+            .collect(Collectors.toSet());
+    return new RunPlan(
+        List.copyOf(steps), new RunScope(Set.of(), rebuilt, blocked), List.of(), notices);
+  }
+
+  /** Plans these deliveries of one table. */
+  public TablePlan planTable(Contract contract, List<Delivery> deliveries) {
+    Map<Long, NotReady> notReady = new HashMap<>();
+    Set<Long> confirmed = new HashSet<>();
+    for (Delivery delivery : deliveries) {
+      Optional.ofNullable(collected.notReady().get(delivery.id()))
+          .ifPresent(why -> notReady.put(delivery.id(), why));
+      Optional.ofNullable(lake.manifests().get(delivery.id()))
+          .filter(ManifestStore.Listing::confirmed)
+          .ifPresent(unused -> confirmed.add(delivery.id()));
+    }
+    Outcome stall = collected.stalls().get(contract.table());
+    return tablePlanner.apply(
+        new TableInput(
+            contract,
+            deliveries,
+            lake.logs().getOrDefault(contract.table(), DeliveryLog.EMPTY),
+            notReady,
+            confirmed,
+            stall == null ? null : stall.path()));
+  }
+
+  /**
+   * Returns the first group that reads no other one, so that parents are loaded before their
+   * children.
+   */
+  private List<Contract> next(List<List<Contract>> groups) {
+    return groups.stream()
+        .filter(
+            group ->
+                groups.stream().noneMatch(other -> !other.equals(group) && reads(group, other)))
+        .findFirst()
+        .orElse(groups.get(0));
+  }
+
+  private boolean reads(List<Contract> readers, List<Contract> tables) {
+    return readers.stream()
+        .map(reader -> dependencies.upstream(reader.table()))
+        .anyMatch(read -> tables.stream().map(Contract::table).anyMatch(read::contains));
+  }
+
+  private RunPlan.LoadTables load(
+      List<Contract> group, Drops drops, Function<String, List<Delivery>> deliveries) {
+    boolean isWhole = isWhole(group);
+    Predicate<Delivery> isReady =
+        delivery ->
+            isWhole
+                || delivery.state() != DeliveryState.PENDING
+                || delivery.arrival() < collected.arrival();
+    List<TablePlan> plans =
+        group.stream()
+            .map(
+                table ->
+                    planTable(
+                        table,
+                        deliveries.apply(table.table()).stream().takeWhile(isReady).toList()))
+            .toList();
+    return new RunPlan.LoadTables(LoadGroup.of(plans, drops, lake.clock()));
+  }
+
+  /**
+   * While a file of linked tables is still being written, the rows that refer to it would look like
+   * orphans.
+   */
+  private boolean isWhole(List<Contract> group) {
+    return group.size() == 1
+        || group.stream().map(Contract::table).noneMatch(collected.stalls()::containsKey);
+  }
+
+  private List<Delivery> kept(String table) {
+    List<Delivery> kept =
+        Sql.concat(lake.loaded().getOrDefault(table, List.of()), lake.open(table));
+    if (kept.isEmpty()) {
+      throw WeirException.invalid(
+          table + " has no kept deliveries to replay. To take some: weir run");
+    }
+    return kept;
+  }
+}

@@ -1,0 +1,84 @@
+package dev.weir.pipeline.plan;
+
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.pipeline.plan.path.PathPosition;
+import dev.weir.pipeline.plan.path.RelativeOrder;
+import java.util.List;
+
+/**
+ * The rules for files under {@code load: replace}, where only the newest whole snapshot may be
+ * loaded last.
+ */
+final class ReplaceRules extends FileRules {
+  ReplaceRules(TablePlan plan, DeliveryInspector files) {
+    super(plan, files);
+  }
+
+  @Override
+  void settleOrder() {
+    SnapshotGroups groups = new SnapshotGroups(this);
+    new SnapshotAssembler(this, groups).join();
+    super.settleOrder();
+    DeliveryOrder.Sorted sorted = order.sorted();
+    plan.published().stream()
+        .max(sorted)
+        .ifPresent(
+            current -> {
+              for (Delivery delivery : plan.open()) {
+                if (plan.doubts(delivery).isEmpty() && sorted.compare(delivery, current) < 0) {
+                  plan.closeOutdated(delivery, current);
+                }
+              }
+            });
+    new SnapshotVersions(this, groups).doubtNeighbours();
+  }
+
+  @Override
+  void onNewFile(Delivery delivery, List<Delivery> atPath, CorrectionFinder earlier) {
+    Delivery current = earlier.latest().orElse(null);
+    if (current == null
+        || (atPath.isEmpty() && order.compare(delivery, current) == RelativeOrder.EARLIER)) {
+      return;
+    }
+    PathPosition path = order.path(delivery);
+    if (new TruncatedFiles(this).isCutOff(delivery, current, false)
+        || atPath.isEmpty()
+        || path.isDated()
+        || path.part() != null
+        || order.mark(delivery).isPresent()
+        || contract.load().watermark() != null) {
+      return;
+    }
+    Delivery old = atPath.get(atPath.size() - 1);
+    if (!old.equals(current) && !order.statesSameDrop(old, current)) {
+      compareAtOldPath(delivery, old, current);
+    }
+  }
+
+  /**
+   * It is a correction of an old snapshot, or a new snapshot under a name that comes round again.
+   */
+  private void compareAtOldPath(Delivery delivery, Delivery old, Delivery current) {
+    long fromOld = difference(old, delivery);
+    long fromCurrent = difference(current, delivery);
+    if (fromOld < fromCurrent) {
+      plan.place(delivery, old);
+    } else if (fromOld == fromCurrent && !contract.load().allowsLoss()) {
+      plan.doubtOrder(
+          delivery,
+          "it has the path of "
+              + old
+              + ", which is older than "
+              + current
+              + ". If it corrects that old snapshot, skip it. If it is the newest, deliver it under"
+              + " a new name or set 'allow_loss: true' in the contract");
+    }
+  }
+
+  private long difference(Delivery earlier, Delivery later) {
+    return files
+        .overlap(List.of(earlier), later)
+        .map(RecordOverlap::difference)
+        .orElse(Long.MAX_VALUE);
+  }
+}

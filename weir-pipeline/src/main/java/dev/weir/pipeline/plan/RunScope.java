@@ -1,0 +1,16 @@
+package dev.weir.pipeline.plan;
+
+import java.util.Set;
+
+/**
+ * The tables that a plan answers for. Any other table is built or judged only if the release
+ * changes something that it reads.
+ *
+ * @param refreshed the tables to bring up to date, and whose {@code max_wait} may run out
+ * @param rebuilt the tables that start empty
+ * @param standingBlocks the tables that stay blocked by an earlier run, unless this one changes
+ *     them
+ */
+public record RunScope(Set<String> refreshed, Set<String> rebuilt, Set<String> standingBlocks) {
+  public static final RunScope NONE = new RunScope(Set.of(), Set.of(), Set.of());
+}

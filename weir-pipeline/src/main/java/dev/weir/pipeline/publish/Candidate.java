@@ -1,0 +1,25 @@
+package dev.weir.pipeline.publish;
+
+import dev.weir.core.lineage.ColumnName;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the evaluate step hands to the publisher. Its outcomes have not passed the filter for
+ * sensitive values yet.
+ *
+ * @param release null if no table changes
+ * @param lineage the sources of the columns that were built or loaded
+ * @param notices what to tell the user in any case
+ * @param releaseNotices what to tell the user once it is published
+ * @param isAbandoned whether it must not be published, because a table could not be rebuilt
+ */
+public record Candidate(
+    @Nullable StagedRelease release,
+    CatalogUpdate update,
+    Map<ColumnName, Set<ColumnName>> lineage,
+    List<String> notices,
+    List<String> releaseNotices,
+    boolean isAbandoned) {}

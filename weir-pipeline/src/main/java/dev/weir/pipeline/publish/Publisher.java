@@ -1,0 +1,127 @@
+package dev.weir.pipeline.publish;
+
+import dev.weir.core.Progress;
+import dev.weir.core.project.Project;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Outcome;
+import dev.weir.core.result.RunResult;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.database.Lease;
+import dev.weir.pipeline.disclosure.Disclosure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The publish step. It is the only code that makes a release, and it does so in one transaction of
+ * the catalog, so that a release moves all its tables or none.
+ */
+public record Publisher(Lake lake, Lease lease, Progress progress) {
+
+  /**
+   * Publishes a candidate. Of its outcomes, only those that are {@code new} go into the history.
+   */
+  public RunResult publish(Candidate candidate, Project project, Predicate<Outcome> isNew) {
+    StagedRelease release = candidate.release();
+    List<String> notices = new ArrayList<>(candidate.notices());
+    // This comes first, so that no release has a product whose sources are unknown.
+    Disclosure disclosure = Disclosure.of(project, lake, candidate.lineage());
+    disclosure.remember(lease).ifPresent(notices::add);
+    CatalogUpdate update = candidate.update();
+    List<Outcome> outcomes =
+        update.outcomes().stream()
+            .map(disclosure::ofNew)
+            .map(outcome -> in(release, outcome))
+            .toList();
+    if (release != null || !update.isEmpty()) {
+      List<Outcome> holds =
+          update.holds() == null ? null : update.holds().stream().map(disclosure::ofNew).toList();
+      commit(
+          release,
+          new CatalogUpdate(
+              outcomes.stream().filter(isNew).toList(),
+              holds,
+              update.fingerprints(),
+              update.identities(),
+              update.moments()));
+    }
+    notices.addAll(candidate.releaseNotices());
+    return new RunResult(
+        release == null ? null : release.number(),
+        lake.history().latestRelease(),
+        outcomes,
+        notices);
+  }
+
+  /** Returns a candidate's outcomes as they may be shown, and changes nothing. */
+  public RunResult preview(Candidate candidate, Project project) {
+    Disclosure disclosure = Disclosure.of(project, lake, candidate.lineage());
+    return new RunResult(
+        null,
+        lake.history().latestRelease(),
+        candidate.update().outcomes().stream().map(disclosure::ofNew).toList(),
+        candidate.notices());
+  }
+
+  private static Outcome in(@Nullable StagedRelease release, Outcome outcome) {
+    return release != null
+            && outcome.state() == DeliveryState.PUBLISHED
+            && (outcome.delivery() != null
+                || release.tables().stream()
+                    .anyMatch(table -> table.name().equals(outcome.table())))
+        ? outcome.in(release.number())
+        : outcome;
+  }
+
+  void commit(@Nullable StagedRelease release, CatalogUpdate update) {
+    if (release == null) {
+      lease.write(() -> record(update));
+      return;
+    }
+    progress.step("Publishing release " + release.number());
+    lake.iceberg()
+        .prepare(release.files(), release.number())
+        .apply(
+            lease,
+            () -> {
+              record(release);
+              record(update);
+            });
+  }
+
+  private void record(StagedRelease release) {
+    long number = release.number();
+    lake.history().addRelease(number, release.tables(), release.restores());
+    release
+        .spellings()
+        .forEach(
+            table ->
+                lake.spellings().add(number, table.table(), table.afterEach(), table.latest()));
+    release.baselines().forEach(entry -> lake.baselines().add(number, entry));
+    release.loads().forEach(load -> lake.loads().add(number, load));
+  }
+
+  private void record(CatalogUpdate update) {
+    update.fingerprints().forEach(lake.fingerprints()::put);
+    update.identities().forEach(lake.identities()::add);
+    if (update.holds() != null) {
+      lake.loads().setHolds(update.holds());
+    }
+    List<Outcome> ofDeliveries =
+        update.outcomes().stream().filter(outcome -> outcome.delivery() != null).toList();
+    ofDeliveries.forEach(lake.deliveries()::update);
+    Set<Long> recorded = ofDeliveries.stream().map(Outcome::delivery).collect(Collectors.toSet());
+    update
+        .moments()
+        .forEach(
+            (delivery, moment) -> {
+              if (recorded.contains(delivery.id())) {
+                lake.fingerprints().setJudgedAsOf(delivery, moment);
+              }
+            });
+    lake.history().addRun(update.outcomes());
+  }
+}

@@ -1,0 +1,28 @@
+package dev.weir.pipeline.publish;
+
+import dev.weir.core.engine.TableName;
+import dev.weir.lake.catalog.BaselineStore;
+import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.iceberg.StagedTable;
+import dev.weir.pipeline.read.TableSpellings;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A release whose files are written, but which no reader sees yet.
+ *
+ * @param restores the release whose state a rollback brings back; otherwise null
+ * @param tables the new state of each table that changes
+ * @param files the Iceberg tables that hold their rows, quarantine, history and violations
+ * @param loads the new counts of the deliveries that it loads, replaces or undoes
+ */
+public record StagedRelease(
+    long number,
+    @Nullable Long restores,
+    List<TableState> tables,
+    Map<TableName, StagedTable> files,
+    List<LoadRecord> loads,
+    List<TableSpellings.Update> spellings,
+    List<BaselineStore.Entry> baselines) {}

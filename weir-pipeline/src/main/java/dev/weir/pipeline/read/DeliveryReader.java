@@ -1,0 +1,144 @@
+package dev.weir.pipeline.read;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.gate.Batch;
+import dev.weir.core.gate.BatchReader;
+import dev.weir.core.gate.SchemaBackfill;
+import dev.weir.core.input.DataFile;
+import dev.weir.core.input.Unpacker;
+import dev.weir.core.origin.Load;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.pipeline.plan.path.PathPosition;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Parses the raw copies of deliveries. It unpacks each archive at most once. */
+public final class DeliveryReader {
+  private final LakeView view;
+  private final Map<Long, Unpacked> unpacked = new HashMap<>();
+  private final Map<Long, Optional<Batch>> records = new HashMap<>();
+
+  private record Unpacked(List<DataFile> files, List<String> notes) {}
+
+  public DeliveryReader(LakeView view) {
+    this.view = view;
+  }
+
+  /**
+   * Parses a delivery with the parts that it was loaded with. {@code known} settles what the
+   * contract leaves open.
+   */
+  public Batch read(Delivery delivery, Schema known) {
+    Lake lake = view.lake();
+    List<Delivery> parts =
+        lake.identities().parts(delivery.table()).getOrDefault(delivery.id(), List.of()).stream()
+            .map(lake.deliveries()::byId)
+            .toList();
+    return read(Sql.concat(parts, List.of(delivery)), known, spellings(delivery));
+  }
+
+  /** Parses the files of several deliveries as one batch, which is that of the last. */
+  public Batch read(List<Delivery> parts, Schema known, TableSpellings spellings) {
+    List<Unpacked> all = parts.stream().map(this::unpacked).toList();
+    Delivery delivery = parts.get(parts.size() - 1);
+    Contract contract = view.contract(delivery.table());
+    return new BatchReader(
+            view.session().at(dateOf(delivery, contract)),
+            contract,
+            delivery.release() == null ? null : backfill(contract),
+            spellings.before(delivery))
+        .load(
+            all.stream().flatMap(each -> each.files().stream()).toList(),
+            known,
+            delivery.state() == DeliveryState.PENDING ? null : view.project().settings())
+        .noting(all.stream().flatMap(each -> each.notes().stream()).toList());
+  }
+
+  /** Returns a delivery's own records for a comparison, or nothing if they cannot be read. */
+  public Optional<Batch> records(Delivery delivery) {
+    return records.computeIfAbsent(
+        delivery.id(),
+        unused -> ifReadable(() -> read(List.of(delivery), Schema.NONE, spellings(delivery))));
+  }
+
+  /** Returns a delivery's files after unpacking, which stay in the scratch folder. */
+  List<DataFile> files(Delivery delivery) {
+    return unpacked(delivery).files();
+  }
+
+  /** Unpacks a delivery anew, for a caller that deletes the files afterwards. */
+  List<DataFile> unpackOnce(Delivery delivery) {
+    return unpack(delivery).files();
+  }
+
+  /**
+   * Whatever stops a file from being read here stops it again when it is loaded, and is reported
+   * then.
+   */
+  static <T> Optional<T> ifReadable(Supplier<T> reader) {
+    try {
+      return Optional.of(reader.get());
+    } catch (WeirException e) {
+      return Optional.empty();
+    }
+  }
+
+  private TableSpellings spellings(Delivery delivery) {
+    return new TableSpellings(view.lake().spellings(), view.contract(delivery.table()));
+  }
+
+  private Unpacked unpacked(Delivery delivery) {
+    return unpacked.computeIfAbsent(delivery.id(), unused -> unpack(delivery));
+  }
+
+  private Unpacked unpack(Delivery delivery) {
+    List<DataFile> kept = List.of(view.lake().raw().file(delivery));
+    List<String> notes = new ArrayList<>();
+    boolean mayBePacked = view.contract(delivery.table()).origin().asSource().isPresent();
+    return new Unpacked(
+        mayBePacked ? Unpacker.plain(kept, view.session(), notes::add) : kept, notes);
+  }
+
+  /**
+   * Returns the moment against which a watermark counts as far ahead. That is the day in the path,
+   * or the arrival if that day would reject a watermark which had already passed.
+   */
+  private static Instant dateOf(Delivery delivery, Contract contract) {
+    Instant arrived = Instant.parse(delivery.arrivedAt());
+    Instant earliest = arrived.minus(Load.FAR_AHEAD).plus(3, ChronoUnit.DAYS);
+    return contract.load().watermark() == null
+        ? arrived
+        : PathPosition.of(delivery)
+            .day()
+            .map(day -> day.atStartOfDay(ZoneOffset.UTC).toInstant())
+            .filter(arrived::isAfter)
+            .map(day -> Collections.max(List.of(day, earliest)))
+            .orElse(arrived);
+  }
+
+  private SchemaBackfill backfill(Contract contract) {
+    Set<String> stored = Set.copyOf(view.schemaOf(contract.table()).names());
+    Set<String> added = new HashSet<>(stored);
+    // A column that is not published yet can only come with a delivery that is not published
+    // either.
+    if (!view.lake().deliveries().open(contract.table()).isEmpty()) {
+      contract.columns().forEach(column -> added.add(column.name()));
+    }
+    return new SchemaBackfill(stored, added);
+  }
+}

@@ -1,0 +1,106 @@
+package dev.weir.pipeline.read;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.contract.Contract;
+import dev.weir.core.origin.Origin;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.lake.catalog.ManifestStore;
+import dev.weir.pipeline.cache.BlockedTableCache;
+import dev.weir.pipeline.plan.Collected;
+import dev.weir.pipeline.plan.DeliveryInspector;
+import dev.weir.pipeline.plan.DeliveryLog;
+import dev.weir.pipeline.plan.DeliveryOrder;
+import dev.weir.pipeline.plan.LakeSnapshot;
+import dev.weir.pipeline.plan.Planner;
+import dev.weir.pipeline.plan.TableInput;
+import dev.weir.pipeline.plan.TablePlan;
+import java.time.Clock;
+import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Reads from the catalog the values that the planner works on. */
+public final class LakeSnapshots {
+  private LakeSnapshots() {}
+
+  /**
+   * Returns a planner for the lake as it is now. It knows the published deliveries of the {@code
+   * replayed} tables.
+   */
+  public static Planner planner(
+      LakeView view,
+      DeliveryReader reader,
+      Collected collected,
+      Set<String> replayed,
+      BlockedTableCache cache) {
+    LakeSnapshot snapshot = read(view, replayed);
+    DeliveryInspector files = new RawCopyInspector(view, reader);
+    // Planning may parse files, which a follower must not do for the same blocked ones in every
+    // batch.
+    Function<TableInput, TablePlan> plans =
+        input ->
+            cache.get(
+                TablePlan.class,
+                List.of(input.contract().table()),
+                input,
+                () -> TablePlan.of(input, files, snapshot.clock()),
+                plan ->
+                    input.deliveries().stream()
+                        .anyMatch(delivery -> delivery.state() != DeliveryState.PENDING));
+    return new Planner(view.project(), view.dependencies(), snapshot, collected, plans);
+  }
+
+  private static LakeSnapshot read(LakeView view, Set<String> replayed) {
+    Lake lake = view.lake();
+    List<Delivery> open = lake.deliveries().open();
+    Map<Long, ManifestStore.Listing> manifests = new HashMap<>();
+    Set<String> toLoad = new HashSet<>(replayed);
+    for (Delivery delivery : open) {
+      lake.manifests().of(delivery).ifPresent(listing -> manifests.put(delivery.id(), listing));
+      toLoad.add(delivery.table());
+    }
+    toLoad.retainAll(view.project().origins(Origin::asSource).keySet());
+    return new LakeSnapshot(
+        Clock.fixed(lake.clock().instant(), ZoneOffset.UTC),
+        view.states(),
+        open,
+        Map.copyOf(manifests),
+        toLoad.stream()
+            .collect(Collectors.toUnmodifiableMap(table -> table, table -> log(lake, table))),
+        replayed.stream()
+            .collect(Collectors.toUnmodifiableMap(table -> table, table -> loaded(lake, table))));
+  }
+
+  /** Reads the order of a table's deliveries as the catalog has it. */
+  public static DeliveryOrder order(Lake lake, Contract contract) {
+    return new DeliveryOrder(contract.origin().order(), log(lake, contract.table()));
+  }
+
+  static DeliveryLog log(Lake lake, String table) {
+    return new DeliveryLog(
+        lake.deliveries().all(table),
+        lake.manifests().watermarks(table),
+        lake.identities().modified(table),
+        lake.identities().corrections(table),
+        lake.identities().parts(table),
+        lake.manifests().hashes(table));
+  }
+
+  private static List<Delivery> loaded(Lake lake, String table) {
+    Map<Long, LoadRecord> loads = lake.loads().of(table, Long.MAX_VALUE);
+    return lake.deliveries().published(table).stream()
+        .sorted(
+            Comparator.comparingLong(delivery -> requireNonNull(loads.get(delivery.id())).rank()))
+        .toList();
+  }
+}
