@@ -52,15 +52,9 @@ public final class FilePattern {
     if (literal.filter(Files::isRegularFile).isPresent()) {
       return List.of(new DataFile(literal.get(), FileNames.of(Path.of(pattern).normalize())));
     }
-    Matcher wildcards = WILDCARDS.matcher(pattern);
-    boolean isGlob = literal.filter(Files::isDirectory).isEmpty() && wildcards.find();
-    int cut = isGlob ? pattern.lastIndexOf('/', wildcards.start()) + 1 : pattern.length();
+    int cut = literal.filter(Files::isDirectory).isPresent() ? pattern.length() : globStart();
     try {
-      return walk(
-          root,
-          Path.of(pattern.substring(0, cut)),
-          isGlob ? pattern.substring(cut) : "**",
-          excluded);
+      return walk(root, Path.of(pattern.substring(0, cut)), globFrom(cut), excluded);
     } catch (IOException e) {
       throw WeirException.cannot("list " + pattern, e);
     }
@@ -73,24 +67,29 @@ public final class FilePattern {
    */
   public boolean wouldFind(Path root, Path file, UnaryOperator<Path> real) {
     Optional<Path> literal = FileNames.path(pattern).map(root::resolve).map(real);
-    Matcher wildcards = WILDCARDS.matcher(pattern);
-    boolean isGlob = literal.filter(Files::exists).isEmpty() && wildcards.find();
-    int cut = isGlob ? pattern.lastIndexOf('/', wildcards.start()) + 1 : pattern.length();
+    int cut = literal.filter(Files::exists).isPresent() ? pattern.length() : globStart();
     Path base = real.apply(root.resolve(pattern.substring(0, cut)));
     return file.equals(base)
         || (file.startsWith(base)
-            && isFound(
-                matcher(isGlob ? pattern.substring(cut) : "**"),
-                FileNames.of(base.relativize(file))));
+            && isFound(matcher(globFrom(cut)), FileNames.of(base.relativize(file))));
   }
 
   /** The same files, named from another folder than the current one. */
   public String from(Path folder) {
-    Matcher wildcards = WILDCARDS.matcher(pattern);
-    int cut = wildcards.find() ? pattern.lastIndexOf('/', wildcards.start()) + 1 : pattern.length();
+    int cut = globStart();
     Path base = Path.of(pattern.substring(0, cut)).toAbsolutePath().normalize();
     return FileNames.normal(
         "./" + FileNames.of(folder.relativize(base)) + "/" + pattern.substring(cut));
+  }
+
+  /** Returns where the first step with a wildcard starts, or the length if there is none. */
+  private int globStart() {
+    Matcher wildcards = WILDCARDS.matcher(pattern);
+    return wildcards.find() ? pattern.lastIndexOf('/', wildcards.start()) + 1 : pattern.length();
+  }
+
+  private String globFrom(int cut) {
+    return cut < pattern.length() ? pattern.substring(cut) : "**";
   }
 
   public boolean isRemote() {
@@ -99,8 +98,8 @@ public final class FilePattern {
 
   /** The objects of an {@code s3://} pattern in order, but none under the excluded location. */
   public List<ObjectStore.Entry> find(ObjectStore store, @Nullable String excluded) {
-    Matcher wildcards = WILDCARDS.matcher(pattern);
-    boolean isGlob = wildcards.find();
+    int cut = globStart();
+    boolean isGlob = cut < pattern.length();
     boolean mayBeKey =
         !pattern.endsWith("/") && pattern.indexOf('/', ObjectStore.SCHEME.length()) > 0;
     // A key that is known needs no permission to list.
@@ -109,11 +108,8 @@ public final class FilePattern {
     if (literal.isPresent() && literal.get().bytes() > 0) {
       return List.of(literal.get());
     }
-    String base =
-        isGlob
-            ? DataFile.beside(pattern.substring(0, wildcards.start()), "")
-            : pattern + (pattern.endsWith("/") ? "" : "/");
-    PathMatcher matcher = matcher(isGlob ? pattern.substring(base.length()) : "**");
+    String base = isGlob || pattern.endsWith("/") ? pattern.substring(0, cut) : pattern + "/";
+    PathMatcher matcher = matcher(globFrom(cut));
     List<ObjectStore.Entry> found =
         store
             .list(base)

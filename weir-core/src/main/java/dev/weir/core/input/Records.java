@@ -43,18 +43,6 @@ public record Records(
           new Schema(
               List.of(Position.FIELD, new Field(RAW, Type.TEXT), new Field(REASON, Type.TEXT))));
 
-  public Records(
-      Relation rows,
-      Schema schema,
-      long count,
-      Relation malformed,
-      long malformedCount,
-      boolean untyped,
-      List<String> notes,
-      RawText rawText) {
-    this(rows, schema, count, malformed, malformedCount, untyped, notes, rawText, Map.of());
-  }
-
   /**
    * Whether some records have more fields than others, so that values may be in the wrong column.
    */
@@ -104,6 +92,12 @@ public record Records(
         List.of(),
         wanted ->
             rows.where(Position.isIn(wanted))
-                .select(Position.VALUE.as(Position.COLUMN), json.as(RAW)));
+                .select(Position.VALUE.as(Position.COLUMN), json.as(RAW)),
+        Map.of());
+  }
+
+  /** Returns the schema of a format that has only text. */
+  public static Schema textColumns(List<String> names) {
+    return new Schema(names.stream().map(name -> new Field(name, Type.TEXT)).toList());
   }
 }

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.LongConsumer;
 
 /** The limit on what compressed bytes may grow to, and the copying that is held to it. */
 final class ExpansionLimit {
@@ -26,17 +27,12 @@ final class ExpansionLimit {
     }
   }
 
-  /** Told how many bytes have come out so far. */
-  interface Watch {
-    void reached(long bytes) throws IOException;
-  }
-
   /**
    * Copies to a file.
    *
    * @throws IOException only for a failure to read, which unlike a full disk is the data's fault
    */
-  static void copy(InputStream in, Path target, Watch watch) throws IOException {
+  static void copy(InputStream in, Path target, LongConsumer onBytesCopied) throws IOException {
     byte[] buffer = new byte[1 << 16];
     long total = 0;
     boolean reading = false;
@@ -45,7 +41,7 @@ final class ExpansionLimit {
         reading = true;
         int read = in.readNBytes(buffer, 0, buffer.length);
         total += read;
-        watch.reached(total);
+        onBytesCopied.accept(total);
         reading = false;
         if (read == 0) {
           return;

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** The columns of a batch, which are those of its first file. */
 final class CsvBatchColumns {
@@ -17,20 +18,17 @@ final class CsvBatchColumns {
 
   private final String firstFile;
   private final CsvHeader first;
-  private final boolean[] kept;
+  private final boolean[] hasValue;
 
   CsvBatchColumns(String firstFile, CsvHeader first) {
     this.firstFile = firstFile;
     this.first = first;
-    kept = new boolean[first.width()];
-    for (int column = 0; column < kept.length; column++) {
-      kept[column] = !first.names().get(column).isEmpty();
-    }
+    hasValue = new boolean[first.width()];
   }
 
   /** For each column of the batch, its field in this file, or {@link #ABSENT} if it is unnamed. */
   int[] fieldsIn(String file, CsvHeader header) {
-    int[] fields = new int[kept.length];
+    int[] fields = new int[first.width()];
     Arrays.fill(fields, ABSENT);
     boolean[] taken = new boolean[header.width()];
     // Names such as "price $" and "price %" are loosely equal, so exact ones are paired first.
@@ -46,12 +44,11 @@ final class CsvBatchColumns {
         fields[column] = column;
       }
     }
-    List<Integer> extra = new ArrayList<>();
-    for (int field = 0; field < taken.length; field++) {
-      if (!taken[field] && !isUnnamed(header, field)) {
-        extra.add(field);
-      }
-    }
+    List<Integer> extra =
+        IntStream.range(0, taken.length)
+            .filter(at -> !taken[at] && !isUnnamed(header, at))
+            .boxed()
+            .toList();
     if (!missing.isEmpty() || !extra.isEmpty()) {
       throw differ(file, header, missing, extra);
     }
@@ -87,7 +84,7 @@ final class CsvBatchColumns {
     if (!isUnnamed(first, field)) {
       throw differ(file, header, List.of(), List.of(field));
     }
-    kept[field] = true;
+    hasValue[field] = true;
   }
 
   private WeirException differ(
@@ -105,11 +102,9 @@ final class CsvBatchColumns {
   /** A name for each column of the staging file. */
   List<String> staged() {
     Set<String> used = new HashSet<>();
-    for (String name : first.names()) {
-      used.add(name.toLowerCase(Locale.ROOT));
-    }
+    first.names().forEach(name -> used.add(name.toLowerCase(Locale.ROOT)));
     List<String> names = new ArrayList<>(first.names());
-    for (int column = 0; column < kept.length; column++) {
+    for (int column = 0; column < first.width(); column++) {
       if (isUnnamed(first, column)) {
         String name = "column " + (column + 1);
         while (!used.add(name)) {
@@ -123,13 +118,9 @@ final class CsvBatchColumns {
 
   /** All but the unnamed columns that have no values. */
   List<String> kept() {
-    List<String> staged = staged();
-    List<String> names = new ArrayList<>();
-    for (int column = 0; column < kept.length; column++) {
-      if (kept[column]) {
-        names.add(staged.get(column));
-      }
-    }
-    return names;
+    return IntStream.range(0, first.width())
+        .filter(at -> hasValue[at] || !isUnnamed(first, at))
+        .mapToObj(staged()::get)
+        .toList();
   }
 }

@@ -9,13 +9,13 @@ import dev.weir.core.input.ReadOptions;
 import dev.weir.core.sql.Position;
 import dev.weir.formats.csv.CsvDialect.Padding;
 import dev.weir.formats.text.Utf8Input;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * A file whose dialect and header have been worked out.
@@ -77,10 +77,8 @@ record CsvFile(
   }
 
   private static HeaderFinder readHead(CsvReadBuffer window, char hinted, ReadOptions options) {
-    Set<String> expected = new HashSet<>();
-    for (String name : options.expectedColumns()) {
-      expected.add(Names.loose(name));
-    }
+    Set<String> expected =
+        new HashSet<>(options.expectedColumns().stream().map(Names::loose).toList());
     Character declared = options.delimiter();
     if (hinted != 0) {
       int start = window.afterBreak(window.lineEnd(0));
@@ -151,14 +149,8 @@ record CsvFile(
               + Plural.number(MAX_COLUMNS)
               + ". Split the table, or check the file's line ends.");
     }
-    List<String> names = new ArrayList<>();
-    for (int field = 0; field < top.width(); field++) {
-      names.add(fields.trimmed(field));
-    }
-    int multiline = 0;
-    for (LineProfile row : head.rows()) {
-      multiline += row.multiline() && row.fits(top) ? 1 : 0;
-    }
+    List<String> names = IntStream.range(0, top.width()).mapToObj(fields::trimmed).toList();
+    long multiline = head.rows().stream().filter(row -> row.multiline() && row.fits(top)).count();
     boolean usual = multiline >= FEWEST_USUAL && multiline * 4 >= head.rows().size();
     CsvHeader header = new CsvHeader(names, top.reach(), head.mayBeQuoted(), usual);
     refuseBadNames(header, top.line(), input);

@@ -6,9 +6,12 @@ import dev.weir.core.Plural;
 import dev.weir.core.sql.Position;
 import dev.weir.formats.MalformedRecords;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Sorts each line below one file's header into rows, malformed records and blank lines. */
 final class CsvFileStager {
+  private static final int LABEL_FIELDS = 2;
+
   private final int fileIndex;
   private final CsvFile file;
   private final CsvHeader header;
@@ -17,7 +20,7 @@ final class CsvFileStager {
   private final StagingRowBuffer rows;
   private final MalformedRecords malformed;
   private final RepeatedHeader repeatedHeader;
-  private final TotalsWatch watch;
+
   private final Set<Long> totals;
   private final int[] order;
   private final boolean copyable;
@@ -30,6 +33,8 @@ final class CsvFileStager {
   private int rowWidth;
   private long rowCount;
   private boolean isUneven;
+  private long rowsWithTotalsLabel;
+  private boolean latestHasTotalsLabel;
 
   /** Empty lines in a file of one column, which are nulls if a record follows. */
   private long pendingNulls;
@@ -43,7 +48,7 @@ final class CsvFileStager {
       MalformedRecords malformed,
       Set<Long> totals) {
     this.totals = totals;
-    watch = new TotalsWatch(file.dialect().separator());
+
     this.fileIndex = fileIndex;
     this.file = file;
     this.header = file.header();
@@ -58,12 +63,9 @@ final class CsvFileStager {
       inOrder &= order[column] == (column < header.width() ? column : CsvBatchColumns.ABSENT);
     }
     copyable = inOrder && file.dialect().stagedAs() == rows.delimiter();
-    unused = new int[header.width()];
-    for (int field = 0; field < unused.length; field++) {
-      if (header.names().get(field).isEmpty()) {
-        unused[unusedCount++] = field;
-      }
-    }
+    unused =
+        IntStream.range(0, header.width()).filter(at -> header.names().get(at).isEmpty()).toArray();
+    unusedCount = unused.length;
   }
 
   /** Returns the number of blank lines. */
@@ -113,7 +115,8 @@ final class CsvFileStager {
       isUneven |= rowWidth != 0 && rowWidth != record.fieldCount;
       rowWidth = record.fieldCount;
       rowCount++;
-      watch.see(record);
+      latestHasTotalsLabel = TotalsRow.hasLabel(record, file.dialect().separator(), LABEL_FIELDS);
+      rowsWithTotalsLabel += latestHasTotalsLabel ? 1 : 0;
       addRow(position);
     }
   }
@@ -164,8 +167,9 @@ final class CsvFileStager {
     fields.splitRecord(last, 0, last.length);
     if (TotalsRow.matches(fields)) {
       malformed.add(rows.retract(), new String(last, UTF_8), TotalsRow.REASON);
+      return rowsWithTotalsLabel > (latestHasTotalsLabel ? 1 : 0);
     }
-    return watch.suspects(fields);
+    return rowsWithTotalsLabel > 0 || TotalsRow.hasLabel(fields) || TotalsRow.isBareSums(fields);
   }
 
   private String name() {

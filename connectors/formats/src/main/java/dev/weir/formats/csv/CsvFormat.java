@@ -2,7 +2,6 @@ package dev.weir.formats.csv;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
@@ -12,15 +11,11 @@ import dev.weir.core.input.FileHead;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
-import dev.weir.core.sql.Field;
-import dev.weir.core.sql.Schema;
-import dev.weir.core.sql.Type;
 import dev.weir.formats.MalformedRecords;
 import dev.weir.formats.staging.ParquetStaging;
 import dev.weir.formats.staging.RecordStaging;
 import dev.weir.formats.text.Utf8Input;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -82,7 +77,7 @@ public final class CsvFormat implements Format, Serializable {
       EngineSession bench,
       Map<Integer, Set<Long>> totals) {
     Map<Integer, Set<Long>> found = new HashMap<>();
-    AtomicLong bytesRead = track(files, bench.progress());
+    AtomicLong bytesRead = Utf8Input.track(files, bench.progress());
     CsvNotes notes = new CsvNotes();
     RecordOffsetIndex landmarks = new RecordOffsetIndex();
     CsvBatchColumns columns = null;
@@ -122,7 +117,7 @@ public final class CsvFormat implements Format, Serializable {
       rows.flush();
       return new Records(
           staging.finish(columns.staged(), shapes),
-          asText(kept),
+          Records.textColumns(kept),
           rows.count(),
           malformed.relation(),
           malformed.count(),
@@ -137,25 +132,5 @@ public final class CsvFormat implements Format, Serializable {
     try (Utf8Input input = new Utf8Input(file, options.encoding(), new AtomicLong())) {
       return TotalsFinder.totalsIn(CsvFile.open(input, options));
     }
-  }
-
-  /** Shows progress by the bytes that readers add to the result. */
-  public static AtomicLong track(List<DataFile> files, Progress progress) {
-    long bytes = 0;
-    for (DataFile file : files) {
-      bytes += Utf8Input.storedSize(file);
-    }
-    double total = (double) Math.max(1, bytes);
-    AtomicLong bytesRead = new AtomicLong();
-    progress.track(() -> Math.min(1, bytesRead.doubleValue() / total));
-    return bytesRead;
-  }
-
-  private static Schema asText(List<String> names) {
-    List<Field> fields = new ArrayList<>();
-    for (String name : names) {
-      fields.add(new Field(name, Type.TEXT));
-    }
-    return new Schema(fields);
   }
 }

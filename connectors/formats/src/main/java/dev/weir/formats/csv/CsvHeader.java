@@ -23,13 +23,7 @@ record CsvHeader(List<String> names, int reach, boolean certain, boolean multili
   }
 
   List<String> named() {
-    List<String> named = new ArrayList<>();
-    for (String name : names) {
-      if (!name.isEmpty()) {
-        named.add(name);
-      }
-    }
-    return named;
+    return names.stream().filter(name -> !name.isEmpty()).toList();
   }
 
   /** Names some columns in a message. */

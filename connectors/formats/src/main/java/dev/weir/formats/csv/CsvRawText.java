@@ -34,23 +34,18 @@ record CsvRawText(
 
   private Relation copy(WorkerTask.Positions positions) {
     try (StagingWriter out = new StagingWriter(bench.scratch(), List.of(Records.RAW));
-        Cursor cursor = new Cursor(out)) {
-      positions.forEach(cursor::copy);
+        Cursor cursor = new Cursor()) {
+      positions.forEach(position -> cursor.copy(position, out));
       return out.relation();
     }
   }
 
   private final class Cursor implements AutoCloseable {
-    private final StagingWriter out;
-    private @Nullable Utf8Input input;
     private @Nullable CsvRecordSplitter records;
+    private @Nullable Utf8Input input;
     private long latest = -1;
 
-    Cursor(StagingWriter out) {
-      this.out = out;
-    }
-
-    void copy(long position) {
+    void copy(long position, StagingWriter out) {
       if (position == latest) {
         return;
       }

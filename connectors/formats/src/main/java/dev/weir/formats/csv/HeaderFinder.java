@@ -2,7 +2,6 @@ package dev.weir.formats.csv;
 
 import dev.weir.core.Names;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -137,11 +136,7 @@ final class HeaderFinder {
 
   /** Spreadsheets pad a title with separators, so a line must also be as full as most. */
   private int firstFullLine(List<Integer> table) {
-    int[] filled = new int[table.size()];
-    for (int at = 0; at < filled.length; at++) {
-      filled[at] = lines.get(table.get(at)).filled();
-    }
-    Arrays.sort(filled);
+    int[] filled = table.stream().mapToInt(at -> lines.get(at).filled()).sorted().toArray();
     for (int place = 0; place < table.size(); place++) {
       int at = table.get(place);
       LineProfile line = lines.get(at);
@@ -185,13 +180,11 @@ final class HeaderFinder {
   }
 
   private boolean standsOverNumbers(int at) {
-    int to = Math.min(lines.size(), at + 1 + CONFIRMING_ROWS);
-    for (LineProfile row : lines.subList(at + 1, to)) {
-      if (!row.numbers()) {
-        return false;
-      }
-    }
-    return to > at + 1 && !lines.get(at).numbers();
+    List<LineProfile> rows =
+        lines.subList(at + 1, Math.min(lines.size(), at + 1 + CONFIRMING_ROWS));
+    return !lines.get(at).numbers()
+        && !rows.isEmpty()
+        && rows.stream().allMatch(LineProfile::numbers);
   }
 
   private void preferExpected(Set<String> expected, List<Integer> table) {

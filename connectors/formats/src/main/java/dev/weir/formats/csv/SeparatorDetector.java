@@ -1,11 +1,12 @@
 package dev.weir.formats.csv;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 
 /** Decides a file's separator by how good a table each candidate makes of its head. */
 final class SeparatorDetector {
-  private static final String CANDIDATES = ",;\t|";
+  private static final char[] CANDIDATES = {',', ';', '\t', '|'};
 
   private SeparatorDetector() {}
 
@@ -14,8 +15,7 @@ final class SeparatorDetector {
     boolean tsv = window.input.file().extension().equals("tsv");
     HeaderFinder best = null;
     HeaderFinder tied = null;
-    for (int at = 0; at < CANDIDATES.length(); at++) {
-      char separator = CANDIDATES.charAt(at);
+    for (char separator : CANDIDATES) {
       if (!occurs(separator, window, oneColumn)) {
         continue;
       }
@@ -60,15 +60,13 @@ final class SeparatorDetector {
     if (head.matches > 0 && head.matches >= oneColumn.matches) {
       return true;
     }
-    int fitting = fitting(head);
+    long fitting = fitting(head);
     boolean prose = header.spaced() && fitting == 0 && !head.rows().isEmpty();
     if (prose || (oneColumn.matches > 0 && (fitting == 0 || !head.isCertain()))) {
       return false;
     }
-    int singlesAbove = 0;
-    for (LineProfile line : head.lines.subList(0, head.index)) {
-      singlesAbove += line.width() == 1 && !line.hashed() ? 1 : 0;
-    }
+    List<LineProfile> above = head.lines.subList(0, head.index);
+    long singlesAbove = above.stream().filter(line -> line.width() == 1 && !line.hashed()).count();
     if (singlesAbove == 0 || (head.isCertain() && fitting > 0)) {
       return true;
     }
@@ -90,16 +88,13 @@ final class SeparatorDetector {
   private static long[] merits(HeaderFinder head, boolean tsv) {
     LineProfile header = head.header();
     LineProfile firstRow = head.rows().isEmpty() ? header : head.rows().get(0);
-    int fitting = fitting(head);
-    int oddQuotes = 0;
-    for (LineProfile line : head.lines) {
-      oddQuotes += line.oddQuotes() ? 1 : 0;
-    }
+    long fitting = fitting(head);
+
     return new long[] {
       head.matches,
       fitting > 0 && fitting * 2 >= head.rows().size() ? 1 : 0,
       header.spaced() && !firstRow.spaced() ? 0 : 1,
-      -oddQuotes,
+      -head.lines.stream().filter(LineProfile::oddQuotes).count(),
       firstRow.fits(header) ? 1 : 0,
       -header.line(),
       fitting,
@@ -108,11 +103,7 @@ final class SeparatorDetector {
     };
   }
 
-  private static int fitting(HeaderFinder head) {
-    int count = 0;
-    for (LineProfile row : head.rows()) {
-      count += row.fits(head.header()) ? 1 : 0;
-    }
-    return count;
+  private static long fitting(HeaderFinder head) {
+    return head.rows().stream().filter(head.header()::fits).count();
   }
 }

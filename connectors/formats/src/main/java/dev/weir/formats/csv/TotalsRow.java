@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Recognises the sums that reports put under a table. */
 final class TotalsRow {
@@ -147,6 +148,14 @@ final class TotalsRow {
       }
     }
     return true;
+  }
+
+  /** Whether the record has an empty first field, and then only numbers. */
+  static boolean isBareSums(CsvFields record) {
+    return record.isBlank(0)
+        && record.reach() > 1
+        && IntStream.range(1, record.count)
+            .allMatch(field -> record.isBlank(field) || !Double.isNaN(amount(record, field)));
   }
 
   private static boolean isTotalsWord(String value) {

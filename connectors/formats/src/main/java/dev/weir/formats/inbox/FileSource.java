@@ -9,6 +9,7 @@ import dev.weir.core.origin.Source;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.store.ObjectStore;
 import java.nio.file.Files;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +34,9 @@ record FileSource(
   /** In a manifest's name, stands for the name of the file that it lists. */
   private static final String FILE = "{file}";
 
+  /** Waiting for a file takes real time, whatever the time of the run is set to. */
+  private static final Clock CLOCK = Clock.systemUTC();
+
   static String manifestName(Node node) {
     String name = node.text();
     if (name.isBlank()
@@ -47,32 +51,24 @@ record FileSource(
 
   @Override
   public List<Arrival> arrivals(Settings project) {
-    return find(pattern, project)
-        .filter(file -> !isManifest(file.name()))
-        .map(this::arrival)
-        .toList();
+    return find(pattern, project).filter(file -> !isManifest(file.path())).toList();
   }
 
-  private static Stream<InboxFile> find(FilePattern wanted, Settings project) {
+  private Stream<Arrival> find(FilePattern wanted, Settings project) {
     if (!wanted.isRemote()) {
       return wanted.find(project.root(), project.lake()).stream()
-          .map(file -> new LocalInboxFile(project.root(), file.name()));
+          .map(file -> new LocalInboxFile(this, project.root(), file.name(), CLOCK));
     }
     ObjectStore store = project.objects();
     return wanted.find(store, project.remoteLake().orElse(null)).stream()
-        .map(object -> new S3InboxFile(store, object));
+        .map(object -> new S3InboxFile(this, store, object.location(), Optional.of(object), CLOCK));
   }
 
   @Override
   public Arrival at(Settings project, String path) {
-    return arrival(
-        ObjectStore.isRemote(path)
-            ? new S3InboxFile(project.objects(), path)
-            : new LocalInboxFile(project.root(), path));
-  }
-
-  private Arrival arrival(InboxFile file) {
-    return new FileArrival(file, pattern.variablePart(file.name()), settle, manifest != null);
+    return ObjectStore.isRemote(path)
+        ? new S3InboxFile(this, project.objects(), path, project.objects().find(path), CLOCK)
+        : new LocalInboxFile(this, project.root(), path, CLOCK);
   }
 
   @Override
@@ -96,10 +92,7 @@ record FileSource(
 
   @Override
   public List<Arrival> manifests(Settings project) {
-    return manifestPattern(project).stream()
-        .flatMap(wanted -> find(wanted, project))
-        .map(this::arrival)
-        .toList();
+    return manifestPattern(project).stream().flatMap(wanted -> find(wanted, project)).toList();
   }
 
   private Optional<FilePattern> manifestPattern(Settings project) {

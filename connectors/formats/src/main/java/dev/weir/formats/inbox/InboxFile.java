@@ -1,33 +1,121 @@
 package dev.weir.formats.inbox;
 
+import dev.weir.core.Pause;
 import dev.weir.core.Progress;
-import java.io.IOException;
-import java.io.OutputStream;
+import dev.weir.core.origin.Source;
+import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 
-/** A place where a sender puts a file. There need not be one. */
-interface InboxFile {
-  /** What was there at one moment. The version differs whenever the bytes may. */
-  record Look(String version, Instant modified) {}
+/** A file in the inbox, which its sender may still be writing. */
+abstract class InboxFile implements Source.Arrival {
+  /** How long to wait, beyond {@code settle}, for a file that keeps changing. */
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-  String name();
+  private static final String GONE = "gone";
 
-  /** As it was when it was found, if that is known, and else as it is now. */
-  default Optional<Look> firstLook() {
-    return look();
+  /** The state of the file at one moment. The version differs whenever the bytes may. */
+  record State(String version, Instant modified) {}
+
+  private final FileSource source;
+  private final String path;
+  private final Clock clock;
+  private final Instant listed;
+  Optional<State> seen = Optional.empty();
+
+  /** A subclass sets {@link #seen} to the state in which it found the file. */
+  InboxFile(FileSource source, String path, Clock clock) {
+    this.source = source;
+    this.path = path;
+    this.clock = clock;
+    this.listed = clock.instant();
   }
 
-  Optional<Look> look();
+  /** Returns the file's state now, or nothing if it is gone. */
+  abstract Optional<State> look();
 
-  /** Whether a look found what an earlier one did, whose version was noted. */
-  default boolean isSameVersion(Look look, String noted) {
-    return look.version().equals(noted);
+  @Override
+  public String path() {
+    return path;
   }
 
-  /** Copies the bytes, and tells whether they were those of that look throughout. */
-  boolean copyTo(Look expected, OutputStream out, Progress progress) throws IOException;
+  @Override
+  public String batch() {
+    return source.pattern().variablePart(path);
+  }
 
-  /** See {@link dev.weir.core.origin.Source.Arrival#leadsAwayFrom}. */
-  boolean leadsAwayFrom(String path);
+  @Override
+  public String version() {
+    return seen.map(State::version).orElse(GONE);
+  }
+
+  @Override
+  public boolean hasVersion(String noted) {
+    return version().equals(noted);
+  }
+
+  @Override
+  public boolean exists() {
+    return seen.isPresent();
+  }
+
+  @Override
+  public Optional<Instant> modified() {
+    return seen.map(State::modified);
+  }
+
+  @Override
+  public boolean hasSettled(Progress progress) {
+    Instant still = stillAt(listed);
+    if (still.isAfter(clock.instant().plus(PATIENCE))) {
+      return false;
+    }
+    pauseUntil(still, progress);
+    return look().equals(seen);
+  }
+
+  /** If its sender's clock is ahead, only waiting can tell. */
+  @Override
+  public boolean seemsComplete() {
+    return source.manifest() != null
+        || !stillAt(listed).isAfter(listed)
+        || modified().filter(time -> time.isAfter(listed.plus(source.settle()))).isPresent();
+  }
+
+  @Override
+  public boolean awaitComplete(Progress progress) {
+    if (source.manifest() != null) {
+      seen = look();
+      return exists();
+    }
+    Instant giveUp = clock.instant().plus(source.settle()).plus(PATIENCE);
+    Instant unchangedSince = listed;
+    while (exists() && clock.instant().isBefore(giveUp)) {
+      pauseUntil(stillAt(unchangedSince), progress);
+      Optional<State> now = look();
+      if (now.equals(seen)) {
+        return true;
+      }
+      seen = now;
+      unchangedSince = clock.instant();
+    }
+    return false;
+  }
+
+  /** A sender's clock may be ahead, so what we have seen ourselves counts too. */
+  private Instant stillAt(Instant unchangedSince) {
+    return Collections.min(List.of(modified().orElse(Instant.EPOCH), unchangedSince))
+        .plus(source.settle());
+  }
+
+  private void pauseUntil(Instant moment, Progress progress) {
+    long millis = Duration.between(clock.instant(), moment).toMillis();
+    if (millis > 0) {
+      progress.step("Waiting for " + path + " to be still");
+      Pause.of(Duration.ofMillis(millis));
+    }
+  }
 }

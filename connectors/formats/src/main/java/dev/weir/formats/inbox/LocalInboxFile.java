@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Clock;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,39 +19,50 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A file on this machine, named from the project's folder. */
-record LocalInboxFile(Path root, String name) implements InboxFile {
+final class LocalInboxFile extends InboxFile {
   private static final int BUFFER_BYTES = 1 << 20;
+
+  private final Path root;
+
+  LocalInboxFile(FileSource source, Path root, String path, Clock clock) {
+    super(source, path, clock);
+    this.root = root;
+    seen = look();
+  }
 
   /** The time of the last status change, which no copying tool can preserve, is in the version. */
   @Override
-  public Optional<Look> look() {
+  Optional<State> look() {
     boolean isUnix = root.getFileSystem().supportedFileAttributeViews().contains("unix");
     try {
       Map<String, Object> found =
           new TreeMap<>(
               Files.readAttributes(
-                  path(),
+                  file(),
                   isUnix
                       ? "unix:isRegularFile,size,lastModifiedTime,ctime,ino"
                       : "isRegularFile,size,lastModifiedTime,creationTime"));
       return Objects.equals(found.remove("isRegularFile"), true)
           ? Optional.of(
-              new Look(
+              new State(
                   found.values().toString(),
                   ((FileTime) requireNonNull(found.get("lastModifiedTime"))).toInstant()))
           : Optional.empty();
     } catch (NoSuchFileException e) {
       return Optional.empty();
     } catch (IOException e) {
-      throw WeirException.cannot("read " + name, e);
+      throw WeirException.cannot("read " + path(), e);
     }
   }
 
   @Override
-  public boolean copyTo(Look expected, OutputStream out, Progress progress) throws IOException {
+  public boolean copyTo(OutputStream out, Progress progress) throws IOException {
+    if (!exists()) {
+      return false;
+    }
     AtomicLong copied = new AtomicLong();
-    try (InputStream in = Files.newInputStream(path())) {
-      long size = Files.size(path());
+    try (InputStream in = Files.newInputStream(file())) {
+      long size = Files.size(file());
       progress.track(() -> copied.doubleValue() / Math.max(1, size));
       byte[] buffer = new byte[(int) Math.min(BUFFER_BYTES, size + 1)];
       for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
@@ -60,21 +72,21 @@ record LocalInboxFile(Path root, String name) implements InboxFile {
     } catch (NoSuchFileException e) {
       return false;
     }
-    return look().equals(Optional.of(expected));
+    return look().equals(seen);
   }
 
   @Override
   public boolean leadsAwayFrom(String other) {
     try {
-      return !path()
+      return !file()
           .toRealPath()
           .startsWith(requireNonNull(root.resolve(other).getParent()).toRealPath());
     } catch (IOException e) {
-      throw WeirException.cannot("read " + name, e);
+      throw WeirException.cannot("read " + path(), e);
     }
   }
 
-  private Path path() {
-    return root.resolve(name);
+  private Path file() {
+    return root.resolve(path());
   }
 }

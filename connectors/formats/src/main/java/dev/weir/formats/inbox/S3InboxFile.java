@@ -3,72 +3,67 @@ package dev.weir.formats.inbox;
 import dev.weir.core.Progress;
 import dev.weir.core.store.ObjectStore;
 import java.io.OutputStream;
+import java.time.Clock;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An object in S3, named by its location. */
-final class S3InboxFile implements InboxFile {
+final class S3InboxFile extends InboxFile {
   private final ObjectStore store;
-  private final String name;
   private ObjectStore.@Nullable Entry last;
 
-  S3InboxFile(ObjectStore store, String name) {
+  /** Given the entry of a listing, an object that is not new costs no request of its own. */
+  S3InboxFile(
+      FileSource source,
+      ObjectStore store,
+      String location,
+      Optional<ObjectStore.Entry> found,
+      Clock clock) {
+    super(source, location, clock);
     this.store = store;
-    this.name = name;
-  }
-
-  /** From a listing, so that an object which is not new costs no request of its own. */
-  S3InboxFile(ObjectStore store, ObjectStore.Entry listed) {
-    this(store, listed.location());
-    this.last = listed;
+    last = found.orElse(null);
+    seen = found.map(S3InboxFile::stateOf);
   }
 
   @Override
-  public String name() {
-    return name;
-  }
-
-  @Override
-  public Optional<Look> firstLook() {
-    return last == null ? look() : Optional.of(lookOf(last));
-  }
-
-  @Override
-  public Optional<Look> look() {
-    ObjectStore.Entry now = store.find(name).orElse(null);
+  Optional<State> look() {
+    ObjectStore.Entry now = store.find(path()).orElse(null);
     if (now == null || last == null || !now.isSameAs(last)) {
       last = now;
     }
-    return Optional.ofNullable(last).map(S3InboxFile::lookOf);
+    return Optional.ofNullable(last).map(S3InboxFile::stateOf);
   }
 
-  /** With the time, so that a manifest written again with the same bytes counts as new. */
-  private static Look lookOf(ObjectStore.Entry object) {
-    return new Look(
+  /** The version holds the time, so that a manifest written again with the same bytes is new. */
+  private static State stateOf(ObjectStore.Entry object) {
+    return new State(
         object.tag() + " " + object.bytes() + " " + object.modified(), object.modified());
   }
 
+  /** Like {@code Entry.isSameAs}, this allows for a time that was rounded the other way. */
   @Override
-  public boolean isSameVersion(Look look, String noted) {
-    // As Entry.isSameAs, which allows for a time that was rounded the other way.
-    String content = look.version().substring(0, look.version().lastIndexOf(' ') + 1);
-    return look.version().equals(noted)
-        || (noted.startsWith(content)
-            && (noted.equals(content + look.modified().minusSeconds(1))
-                || noted.equals(content + look.modified().plusSeconds(1))));
+  public boolean hasVersion(String noted) {
+    String content = version().substring(0, version().lastIndexOf(' ') + 1);
+    return super.hasVersion(noted)
+        || modified()
+            .filter(
+                time ->
+                    noted.equals(content + time.minusSeconds(1))
+                        || noted.equals(content + time.plusSeconds(1)))
+            .isPresent();
   }
 
   /** Looks again afterwards, because a store that is backed by files may mix two versions. */
   @Override
-  public boolean copyTo(Look expected, OutputStream out, Progress progress) {
+  public boolean copyTo(OutputStream out, Progress progress) {
     return last != null
-        && lookOf(last).equals(expected)
+        && Optional.of(stateOf(last)).equals(seen)
         && store.copy(last, out)
-        && look().equals(Optional.of(expected));
+        && look().equals(seen);
   }
 
   @Override
-  public boolean leadsAwayFrom(String path) {
+  public boolean leadsAwayFrom(String other) {
     return false;
   }
 }

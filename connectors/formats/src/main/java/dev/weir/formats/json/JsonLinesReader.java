@@ -50,18 +50,6 @@ final class JsonLinesReader extends TextRecordReader {
     return true;
   }
 
-  private void discardParser() {
-    try {
-      if (parser != null) {
-        parser.close();
-      }
-    } catch (IOException e) {
-      throw WeirException.cannot("read JSON", e);
-    }
-    parser = null;
-    feed = new Feed();
-  }
-
   /** Gives the current line, without its trailing spaces, and then seems to end. */
   private final class Feed extends InputStream {
     private long given;
@@ -108,5 +96,17 @@ final class JsonLinesReader extends TextRecordReader {
     } catch (IOException e) {
       return false;
     }
+  }
+
+  private void discardParser() {
+    try {
+      if (parser != null) {
+        parser.close();
+      }
+    } catch (IOException e) {
+      throw WeirException.cannot("read JSON", e);
+    }
+    parser = null;
+    feed = new Feed();
   }
 }

@@ -10,13 +10,9 @@ import dev.weir.core.input.Format;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
 import dev.weir.core.input.StagingWriter;
-import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
-import dev.weir.core.sql.Schema;
-import dev.weir.core.sql.Type;
 import dev.weir.formats.MalformedRecords;
-import dev.weir.formats.csv.CsvFormat;
 import dev.weir.formats.staging.ParquetStaging;
 import dev.weir.formats.staging.RecordStaging;
 import dev.weir.formats.text.Utf8Input;
@@ -65,7 +61,7 @@ public abstract class KeyedFormat implements Format, Serializable {
     long count = 0;
     try (RecordStaging out = new ParquetStaging(bench.scratch(), /* keepsEmptyText= */ true);
         MalformedRecords malformed = new MalformedRecords(bench.scratch());
-        Cursor cursor = new Cursor(files, options, CsvFormat.track(files, bench.progress()))) {
+        Cursor cursor = new Cursor(files, options, Utf8Input.track(files, bench.progress()))) {
       while (cursor.next()) {
         String fault = cursor.row.fault();
         if (fault == null) {
@@ -83,7 +79,7 @@ public abstract class KeyedFormat implements Format, Serializable {
       names.forEach(name -> shapes.putIfAbsent(name, ColumnShape.empty(isMarkup())));
       return new Records(
           out.finish(names, shapes),
-          new Schema(names.stream().map(name -> new Field(name, Type.TEXT)).toList()),
+          Records.textColumns(names),
           count,
           malformed.relation(),
           malformed.count(),

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
 import dev.weir.core.input.DataFile;
 import dev.weir.formats.archive.ContentSniffer;
@@ -13,6 +14,7 @@ import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +66,14 @@ public final class Utf8Input implements AutoCloseable {
     int taken = marked == null ? 0 : 2;
     bytes.unread(first, taken, count - taken);
     return marked;
+  }
+
+  /** Shows progress by the bytes that readers of these files add to the result. */
+  public static AtomicLong track(List<DataFile> files, Progress progress) {
+    double total = (double) Math.max(1, files.stream().mapToLong(Utf8Input::storedSize).sum());
+    AtomicLong bytesRead = new AtomicLong();
+    progress.track(() -> Math.min(1, bytesRead.doubleValue() / total));
+    return bytesRead;
   }
 
   public static long storedSize(DataFile file) {

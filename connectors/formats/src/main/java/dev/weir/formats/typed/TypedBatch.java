@@ -166,7 +166,8 @@ public final class TypedBatch {
         staged.malformedCount(),
         /* untyped= */ false,
         List.of(),
-        typed.rawText());
+        typed.rawText(),
+        Map.of());
   }
 
   /** Adds one file's rows with a format's library. */

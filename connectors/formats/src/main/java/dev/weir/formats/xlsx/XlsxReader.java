@@ -13,13 +13,10 @@ import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
 import dev.weir.core.input.StagingWriter;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
-import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
-import dev.weir.core.sql.Type;
 import dev.weir.formats.DamagedFile;
 import dev.weir.formats.archive.ContentSniffer;
 import dev.weir.formats.archive.VerifiedZip;
@@ -84,25 +81,22 @@ final class XlsxReader implements Serializable {
     }
     Records records =
         new CsvFormat().read(converted.stream().map(Converted::text).toList(), asCsv, bench);
-    converted.forEach(sheet -> noteNumbers(records.schema().names(), sheet.head(), sheet.shapes()));
+    converted.forEach(sheet -> noteNumbers(records.schema().names(), sheet));
     return new Split(this, records, faulty);
   }
 
   /** The CSV reader sees only text, so it cannot tell which cells were numbers. */
-  private void noteNumbers(List<String> names, SheetHead head, Map<Integer, ColumnShape> shapes) {
-    List<String> header = head.rowMostLike(names);
-    shapes.forEach(
-        (column, shape) -> {
-          String name =
-              column < header.size()
-                  ? header.get(column).replaceAll(" *[\r\n]+ *", " ").strip()
-                  : "";
-          numbers
-              .computeIfAbsent(
-                  name.isEmpty() ? "column " + (column + 1) : name,
-                  unused -> ColumnShape.empty(false))
-              .addNumbersOf(shape);
-        });
+  private void noteNumbers(List<String> names, Converted sheet) {
+    List<String> header = sheet.head().rowMostLike(names);
+    for (Map.Entry<Integer, ColumnShape> cells : sheet.shapes().entrySet()) {
+      int column = cells.getKey();
+      String title = column < header.size() ? header.get(column) : "";
+      String name =
+          title.isBlank() ? "column " + (column + 1) : title.replaceAll(" *[\r\n]+ *", " ").strip();
+      numbers
+          .computeIfAbsent(name, unused -> ColumnShape.empty(false))
+          .addNumbersOf(cells.getValue());
+    }
   }
 
   private Converted convert(DataFile file, int index, StagingWriter faults) {
@@ -198,23 +192,22 @@ final class XlsxReader implements Serializable {
 
   private Records finish(Records records) {
     List<String> names = records.schema().names();
-    List<Field> fields = new ArrayList<>();
+    List<String> columns = new ArrayList<>();
     Map<String, ColumnShape> shapes = new HashMap<>();
     for (String name : names) {
       String column = hasBreaks ? SheetCsvWriter.name(name) : name;
-      fields.add(new Field(column, Type.TEXT));
+      columns.add(column);
       ColumnShape shape = hasBreaks ? ColumnShape.empty(false) : records.shape(name);
       shape.addNumbersOf(numbers.getOrDefault(column, ColumnShape.empty(false)));
       shapes.put(column, shape);
     }
-    if (fields.stream().map(field -> field.name().toLowerCase(Locale.ROOT)).distinct().count()
-        < fields.size()) {
+    if (columns.stream().map(it -> it.toLowerCase(Locale.ROOT)).distinct().count() < names.size()) {
       throw WeirException.badData(
           "two columns of the header have the same name but for a line break. Rename one.");
     }
     return new Records(
         withBreaks(records.rows(), names),
-        new Schema(fields),
+        Records.textColumns(columns),
         records.count(),
         withBreaks(records.malformed(), List.of(Records.RAW, Records.REASON)),
         records.malformedCount(),
