@@ -5,7 +5,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.input.DataFile;
 import java.nio.file.Files;
 
-/** The one way to say that a binary file is cut short or corrupt. */
+/** Makes the error for a binary file that is cut short or corrupt. */
 public final class DamagedFile {
   private DamagedFile() {}
 

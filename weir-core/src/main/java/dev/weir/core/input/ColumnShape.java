@@ -15,25 +15,24 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a format knows about a column that it hands over as text: a scalar as it is spelled, and a
- * list or an object as JSON.
+ * Collects what a format saw in a column that it hands over as text, in which a scalar is spelled
+ * as in the file and a list or an object is JSON. Typing uses it to choose a type.
  */
 public final class ColumnShape implements Serializable {
   /** The member that holds the text of an XML element with attributes or children. */
   public static final String OWN_TEXT = "text";
 
-  /** A fraction if it is a number, but possibly a whole number of thousands if it is text. */
+  /** Matches text such as 1.234, which is a fraction in a number but may be thousands in text. */
   public static final Pattern LIKE_THOUSANDS = Pattern.compile("-?[1-9][0-9]{0,2}[.][0-9]{3}");
 
   private static final int MOST_MEMBERS = 500;
   private static final int DEEPEST = 8;
 
-  /** What a value can be. */
   public enum Kind {
-    /** Text in a format that has nothing else. */
+    /** The value is text in a format that has no other types. */
     UNTYPED,
     STRING,
-    /** A string that is empty, or has a space at either end. */
+    /** The value is a string that is empty, or has a space at either end. */
     PADDED_STRING,
     NUMBER,
     BOOLEAN,
@@ -62,12 +61,12 @@ public final class ColumnShape implements Serializable {
     this.column = column == null ? this : column;
   }
 
-  /** One that has seen no value yet. In markup, a list of one looks like its only element. */
+  /** Returns a shape with no value yet. In markup, a list of one looks like its only element. */
   public static ColumnShape empty(boolean markup) {
     return new ColumnShape(markup, null);
   }
 
-  /** For text whose source says what type it should be, and cannot vouch for each value. */
+  /** Returns the shape of text whose source declares a type, but cannot vouch for each value. */
   public static ColumnShape of(Type type) {
     ColumnShape shape = empty(false);
     shape.type = type;
@@ -79,7 +78,7 @@ public final class ColumnShape implements Serializable {
     return shape;
   }
 
-  /** The type that the source gave, if any. */
+  /** Returns the type that the source declared, if any. */
   public Optional<Type> type() {
     return Optional.ofNullable(type);
   }
@@ -174,7 +173,7 @@ public final class ColumnShape implements Serializable {
     }
   }
 
-  /** The kind of the parser's token, which is a scalar other than null. */
+  /** Returns the kind of the parser's token, which is a scalar other than null. */
   public static Kind scalar(JsonParser value) throws IOException {
     if (value.currentToken() != JsonToken.VALUE_STRING) {
       return value.currentToken().isNumeric() ? Kind.NUMBER : Kind.BOOLEAN;
@@ -191,7 +190,6 @@ public final class ColumnShape implements Serializable {
     return c <= ' ' || c == '\u00A0';
   }
 
-  /** See {@link Records#mayBeShifted}. */
   public boolean mayBeShifted() {
     return mayBeShifted;
   }
@@ -220,7 +218,7 @@ public final class ColumnShape implements Serializable {
     return Collections.unmodifiableMap(members);
   }
 
-  /** The shape of a list's elements. In markup, those share this one with the lone values. */
+  /** Returns the shape of a list's elements. In markup, they share this one with lone values. */
   public ColumnShape element() {
     if (element == null) {
       element = markup ? this : new ColumnShape(false, column);

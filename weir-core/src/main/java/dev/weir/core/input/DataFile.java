@@ -5,13 +5,13 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file to read.
+ * A data file to read, with the name by which the user knows it.
  *
  * @param name what the user calls it, for messages and for its extension
  * @param format an extension to go by instead of the name's, or {@link #BY_CONTENT}
  */
 public record DataFile(Path path, String name, @Nullable String format, InputHints hints) {
-  /** The format of a file whose first bytes must tell what it is. */
+  /** This format means that the file's first bytes must tell what it is. */
   public static final String BY_CONTENT = "";
 
   public DataFile(Path path, String name) {
@@ -30,22 +30,22 @@ public record DataFile(Path path, String name, @Nullable String format, InputHin
     return new DataFile(path, name, given.format() == null ? format : given.format(), given);
   }
 
-  /** What names its format: in lower case, without the dot. */
+  /** Returns the extension that decides its format, in lower case and without the dot. */
   public String extension() {
     return format == null ? extensionOf(name) : format;
   }
 
-  /** What follows the last slash. Names are not parsed as paths, because keys in S3 are not. */
+  /** Returns what follows the last slash. Names are not parsed as paths, since S3 keys are none. */
   public static String baseName(String name) {
     return name.substring(name.lastIndexOf('/') + 1);
   }
 
-  /** The name of another file, given from the folder of this one. */
+  /** Returns the name of another file, given relative to the folder of this one. */
   public static String beside(String name, String other) {
     return name.substring(0, name.lastIndexOf('/') + 1) + other;
   }
 
-  /** Empty if the name has none. */
+  /** Returns the extension in lower case, or an empty string. */
   public static String extensionOf(String name) {
     int dot = name.lastIndexOf('.');
     return dot <= name.lastIndexOf('/') ? "" : name.substring(dot + 1).toLowerCase(Locale.ROOT);

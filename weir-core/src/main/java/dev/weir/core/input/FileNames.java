@@ -8,8 +8,8 @@ import java.util.Deque;
 import java.util.Optional;
 
 /**
- * Files as users name them, with {@code /} between folders on every system. A name is not always a
- * path: Windows allows no wildcard in one.
+ * Handles file names as users write them, with {@code /} between folders on every system. A name is
+ * not always a valid path, because Windows allows no wildcard in one.
  */
 public final class FileNames {
   private FileNames() {}
@@ -22,7 +22,7 @@ public final class FileNames {
     return name.replace(File.separatorChar, '/');
   }
 
-  /** Empty if no file can have this name. */
+  /** Returns nothing if no file can have this name. */
   public static Optional<Path> path(String name) {
     try {
       return Optional.of(Path.of(name));
@@ -31,7 +31,7 @@ public final class FileNames {
     }
   }
 
-  /** Without empty steps, {@code .}, or a {@code ..} that follows a folder. */
+  /** Removes empty steps, {@code .}, and each {@code ..} that follows a folder. */
   public static String normal(String name) {
     Deque<String> steps = new ArrayDeque<>();
     for (String step : name.split("/", -1)) {

@@ -28,13 +28,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file, a folder or a glob, here or in S3. Wildcards ignore letter case, and never find
- * unfinished files.
+ * Finds the files of a path, a folder or a glob, on this machine or in S3. Wildcards ignore letter
+ * case, and never find unfinished files.
  */
 public final class FilePattern {
   private static final Pattern WILDCARDS = Pattern.compile("[*?\\[{](?:.*[*?\\]}])?");
 
-  /** What a key may hold and a path may not. */
+  /** Matches the characters that an S3 key may hold and a path may not. */
   private static final String UNFIT = File.separatorChar == '/' ? "\\x00" : "[\\x00-\\x1f<>:\"|?*]";
 
   private final String pattern;
@@ -43,10 +43,7 @@ public final class FilePattern {
     this.pattern = ObjectStore.isRemote(pattern) ? pattern : FileNames.slashed(pattern);
   }
 
-  /**
-   * The files, named as the pattern would name them and sorted by that, but none in the excluded
-   * folder.
-   */
+  /** Returns the files outside the excluded folder, named as the pattern names them and sorted. */
   public List<DataFile> find(Path root, @Nullable Path excluded) {
     Optional<Path> literal = FileNames.path(pattern).map(root::resolve);
     if (literal.filter(Files::isRegularFile).isPresent()) {
@@ -74,7 +71,7 @@ public final class FilePattern {
             && isFound(matcher(globFrom(cut)), FileNames.of(base.relativize(file))));
   }
 
-  /** The same files, named from another folder than the current one. */
+  /** Returns this pattern relative to another folder than the current one. */
   public String from(Path folder) {
     int cut = globStart();
     Path base = Path.of(pattern.substring(0, cut)).toAbsolutePath().normalize();
@@ -96,7 +93,7 @@ public final class FilePattern {
     return ObjectStore.isRemote(pattern);
   }
 
-  /** The objects of an {@code s3://} pattern in order, but none under the excluded location. */
+  /** Returns the objects of an {@code s3://} pattern in order, but none under the excluded one. */
   public List<ObjectStore.Entry> find(ObjectStore store, @Nullable String excluded) {
     int cut = globStart();
     boolean isGlob = cut < pattern.length();
@@ -130,7 +127,7 @@ public final class FilePattern {
         && matcher.matches(folded(key));
   }
 
-  /** A key as wildcards see it: in lower case, and with {@code //} as one slash. */
+  /** Returns a key as wildcards see it: in lower case, and with {@code //} as one slash. */
   private static Path folded(String key) {
     return Path.of(key.toLowerCase(Locale.ROOT).replaceFirst("^/+", "").replaceAll(UNFIT, "_"));
   }
@@ -158,7 +155,7 @@ public final class FilePattern {
     }
   }
 
-  /** What the wildcards stand for in the name of a file that was found. */
+  /** Returns the text that the wildcards matched in the name of a file that was found. */
   public String variablePart(String found) {
     String name = found.replaceAll("//+", "/");
     String normal = FileNames.normal(pattern);
@@ -217,7 +214,7 @@ public final class FilePattern {
     return isUnfinished(String.valueOf(path.getFileName()));
   }
 
-  /** Hidden files, uploads in progress, and the markers that Spark, Hadoop and Office leave. */
+  /** Matches hidden files, uploads in progress, and the markers of Spark, Hadoop and Office. */
   private static boolean isUnfinished(String written) {
     String name = written.toLowerCase(Locale.ROOT);
     return name.startsWith(".")

@@ -23,7 +23,7 @@ public interface Format {
    *
    * @throws WeirException with {@code DATA_FAILED} if they cannot be read as a whole
    */
-  Records read(List<DataFile> files, ReadOptions options, EngineSession bench);
+  Records read(List<DataFile> files, ReadOptions options, EngineSession session);
 
   /** Returns its name in the help, which is empty for a format that only Weir writes. */
   default String name() {

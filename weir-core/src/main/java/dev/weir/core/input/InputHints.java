@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a command line says about reading its files.
+ * The options of a command line that say how to read its files.
  *
  * @param format an extension to go by instead of the files' own
  * @param keys those of {@link ReadOptions}, as a contract's {@code from} would have them
@@ -25,7 +25,7 @@ public record InputHints(@Nullable String format, Map<String, String> keys) {
     format = format == null ? null : format.toLowerCase(Locale.ROOT);
   }
 
-  /** The options, with these keys in place of their own. */
+  /** Returns the options with these keys in place of their own. */
   public ReadOptions over(ReadOptions options) {
     return keys.isEmpty()
         ? options

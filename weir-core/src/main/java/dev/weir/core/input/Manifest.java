@@ -31,9 +31,9 @@ public record Manifest(Map<String, Entry> files, @Nullable String watermark) {
           Pattern.compile(DIGEST + "[ \\t][ *]?(?<name>.+)"),
           Pattern.compile("(?:SHA(?:2-)?256|MD5) ?\\((?<name>.+)\\) ?= ?" + DIGEST + "\\s*"));
 
-  /** What a manifest says of one file. The digest is in lower case. */
+  /** A file that the manifest lists. Its digest is in lower case. */
   public record Entry(String path, @Nullable String digest, @Nullable Long rows) {
-    /** Java's name for it. */
+    /** Returns Java's name for the digest's algorithm. */
     public String algorithm() {
       return digest != null && digest.length() == 32 ? "MD5" : "SHA-256";
     }

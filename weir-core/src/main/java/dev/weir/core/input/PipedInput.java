@@ -7,7 +7,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Standard input and other data that can be read only once, and has no telling name. */
+/** Reads standard input and other pipes, which can be read only once and have no extension. */
 public final class PipedInput {
   private static final String STANDARD_INPUT = "-";
 
@@ -23,12 +23,12 @@ public final class PipedInput {
         .isPresent();
   }
 
-  /** Copies all of it to a working file, since formats read their files more than once. */
-  public static DataFile drain(String data, EngineSession bench) {
+  /** Copies a pipe to a working file, since formats read their files more than once. */
+  public static DataFile drain(String data, EngineSession session) {
     boolean standard = data.equals(STANDARD_INPUT) || data.equals("/dev/stdin");
     String name = standard ? "standard input" : data;
-    bench.progress().step("Reading " + name);
-    Path copy = bench.scratch().newFile("piped");
+    session.progress().step("Reading " + name);
+    Path copy = session.scratch().newFile("piped");
     try {
       if (standard) {
         Files.copy(System.in, copy);

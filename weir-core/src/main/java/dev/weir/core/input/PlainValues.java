@@ -6,8 +6,9 @@ import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 
 /**
- * A second column in {@link Records#rows}, which has a text column's value wherever the format saw
- * it in the plain spelling of one type, and is null elsewhere. It spares the engine that parsing.
+ * Describes a second column in {@link Records#rows} with the values that a format has already
+ * parsed from a text column, which spares the engine that work. It is null wherever the text is not
+ * in the plain spelling of one type.
  *
  * @param complete whether every text has its value there
  * @param largest of numbers, the greatest magnitude, with the point left out

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a contract says about reading its files. What it leaves out, the reader works out.
+ * The settings of a contract for reading its files. The reader works out those that are null.
  *
  * @param expectedColumns the names that help to find a header below title rows; may be empty
  * @param dateColumns those declared as dates or times, for formats that keep these as numbers
@@ -64,7 +64,7 @@ public record ReadOptions(
     return new ReadOptions(delimiter, encoding, columns, sheet, dateColumns, record, totalsAreData);
   }
 
-  /** These, but for what the keys of a contract's {@code from} say. */
+  /** Returns these options, overridden by the keys of a contract's {@code from}. */
   public ReadOptions with(Function<String, Optional<Node>> keys) {
     return new ReadOptions(
         keys.apply("delimiter").map(ReadOptions::separator).orElse(delimiter),

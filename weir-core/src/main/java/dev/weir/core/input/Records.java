@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a format found in a batch of files: every record, either in {@code rows} or in {@code
+ * Holds every record that a format found in a batch of files, either in {@code rows} or in {@code
  * malformed}.
  *
  * @param rows {@link Position#COLUMN} and the columns of {@code schema}
@@ -43,9 +43,7 @@ public record Records(
           new Schema(
               List.of(Position.FIELD, new Field(RAW, Type.TEXT), new Field(REASON, Type.TEXT))));
 
-  /**
-   * Whether some records have more fields than others, so that values may be in the wrong column.
-   */
+  /** Whether some records have more fields than others, so values may be in the wrong column. */
   public boolean mayBeShifted() {
     return shapes.values().stream().anyMatch(ColumnShape::mayBeShifted);
   }
@@ -54,9 +52,7 @@ public record Records(
     return shapes.getOrDefault(column, ColumnShape.empty(false));
   }
 
-  /**
-   * The columns of {@code rows}: the position, those of the schema, and any {@link PlainValues}.
-   */
+  /** Returns the columns of {@code rows}: the position, the schema's, and the parsed values. */
   public List<String> allColumns() {
     List<String> names = new ArrayList<>(List.of(Position.COLUMN));
     names.addAll(schema.names());
@@ -69,15 +65,13 @@ public record Records(
     return names;
   }
 
-  /**
-   * Finds records again as they were delivered, which is cheaper than carrying their text along.
-   */
+  /** Finds records again as they were delivered, which is cheaper than keeping all their text. */
   public interface RawText extends Serializable {
     /** Returns {@link Position#COLUMN} and {@link #RAW} for the positions in the given relation. */
     Relation of(Relation positions);
   }
 
-  /** Rows that have their types already. Their raw text is each row as JSON. */
+  /** Wraps rows that already have types. Their raw text is each row as JSON. */
   public static Records typed(Relation rows, Schema schema, long count) {
     Expr json =
         Sql.call(Fn.TO_JSON, new Expr.Struct(schema.names(), Sql.columns(schema.names())))

@@ -6,22 +6,22 @@ import dev.weir.core.engine.EngineSession;
 import dev.weir.core.store.ObjectStore;
 import java.util.List;
 
-/** Data at an {@code s3://} location, as working files. */
+/** Downloads the data at an {@code s3://} location to working files. */
 public final class S3Downloads {
   private S3Downloads() {}
 
-  /** What an object, a folder or a glob holds. Each file keeps its location as its name. */
-  public static List<DataFile> of(String data, EngineSession bench) {
+  /** Downloads an object, a folder or a glob. Each file keeps its location as its name. */
+  public static List<DataFile> of(String data, EngineSession session) {
     if (!ObjectStore.isWellFormed(data)) {
       throw WeirException.invalid(
           "'" + data + "' names no bucket. Give a location such as s3://bucket/exports/*.csv.");
     }
-    ObjectStore store = bench.objects().get();
-    bench.progress().step("Downloading " + data);
+    ObjectStore store = session.objects().get();
+    session.progress().step("Downloading " + data);
     List<DataFile> files =
         new FilePattern(data)
             .find(store, null).stream()
-                .map(object -> new DataFile(bench.scratch().newFile("object"), object.location()))
+                .map(object -> new DataFile(session.scratch().newFile("object"), object.location()))
                 .toList();
     Parallel.forEach(
         files,

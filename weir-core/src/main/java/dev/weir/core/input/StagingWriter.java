@@ -42,7 +42,7 @@ public final class StagingWriter implements AutoCloseable {
     }
   }
 
-  /** What was added. It can be read once this writer is closed. */
+  /** Returns the records, which can be read once this writer is closed. */
   public Relation relation() {
     return new Relation.TextFile(file, ',', columns, multiline);
   }

@@ -11,24 +11,24 @@ import java.util.function.Consumer;
 public interface Unpacker {
   List<String> EXTENSIONS = List.of("gz", "gzip", "zst", "zstd", "zip");
 
-  /** Those of data files that say nothing of their format, which their content then tells. */
+  /** These extensions say nothing of a file's format, so its content must tell. */
   List<String> VAGUE_EXTENSIONS = List.of("", "dat", "tab", "psv");
 
   /**
-   * The plain files that this one is or holds, each with its format.
+   * Returns the uncompressed files that this one is or holds, each with its format.
    *
    * @throws WeirException with {@code DATA_FAILED} if it is cut, corrupt or past a limit
    */
-  List<DataFile> unpack(DataFile file, EngineSession bench, Consumer<String> notes);
+  List<DataFile> unpack(DataFile file, EngineSession session, Consumer<String> notes);
 
-  /** Loads no unpacker for files whose names show them to be plain. */
-  static List<DataFile> plain(List<DataFile> files, EngineSession bench, Consumer<String> notes) {
+  /** Unpacks the files, and loads no unpacker if their names show that none is compressed. */
+  static List<DataFile> plain(List<DataFile> files, EngineSession session, Consumer<String> notes) {
     if (files.stream().allMatch(Unpacker::isPlain)) {
       return files;
     }
     record Unpacked(List<DataFile> files, List<String> notes) {}
     Unpacked unpacked =
-        bench.runOnWorker(
+        session.runOnWorker(
             unused -> {
               Unpacker unpacker =
                   ServiceLoader.load(Unpacker.class, Unpacker.class.getClassLoader())
@@ -40,7 +40,7 @@ public interface Unpacker {
                     .addAll(
                         isPlain(file)
                             ? List.of(file)
-                            : unpacker.unpack(file, bench, all.notes()::add));
+                            : unpacker.unpack(file, session, all.notes()::add));
               }
               return all;
             });

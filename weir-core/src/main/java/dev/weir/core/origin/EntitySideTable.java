@@ -2,11 +2,14 @@ package dev.weir.core.origin;
 
 import dev.weir.core.Names;
 
-/** A table that {@code from: entities} keeps beside its own, as {@code entities.TABLE__NAME}. */
+/**
+ * Names the tables that {@code from: entities} keeps beside its own, as {@code
+ * entities.TABLE__NAME}.
+ */
 public enum EntitySideTable {
   GOLDEN,
   DOUBTS,
-  /** Each build adds to it, where it replaces the others. */
+  /** Each build appends to this table, and replaces the other two. */
   CHANGES;
 
   public String of(String table) {

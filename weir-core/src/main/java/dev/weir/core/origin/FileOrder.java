@@ -1,6 +1,6 @@
 package dev.weir.core.origin;
 
-/** What {@code from.order} says about the dates and numbers in the paths of a table's files. */
+/** The setting {@code from.order}: how dates and numbers in paths order a table's files. */
 public enum FileOrder {
   /** They give the order of the files wherever they leave no doubt. */
   AUTO,

@@ -31,7 +31,7 @@ public final class ArchiveUnpacker implements Unpacker {
               + "|\\.(pdf|docx?|md|html?|png|jpe?g|md5|sha\\d+|xsd|avsc)$");
 
   @Override
-  public List<DataFile> unpack(DataFile file, EngineSession bench, Consumer<String> notes) {
+  public List<DataFile> unpack(DataFile file, EngineSession session, Consumer<String> notes) {
     String content = ContentSniffer.extensionOf(file);
     String packing =
         file.format() == null && !VAGUE_EXTENSIONS.contains(file.extension())
@@ -40,11 +40,11 @@ public final class ArchiveUnpacker implements Unpacker {
     if (!EXTENSIONS.contains(packing)) {
       return List.of(isTold(file) ? file : file.as(content));
     }
-    bench.progress().step("Unpacking " + file.name());
+    session.progress().step("Unpacking " + file.name());
     try {
       return packing.equals("zip")
-          ? unzip(file, bench, notes)
-          : List.of(decompress(file, packing, bench));
+          ? unzip(file, session, notes)
+          : List.of(decompress(file, packing, session));
     } catch (IOException | RuntimeException e) {
       throw DamagedFile.of(file, packing.replace("gz", "gzip").replace("zst", "zstd"), e);
     }
@@ -54,9 +54,9 @@ public final class ArchiveUnpacker implements Unpacker {
     return file.format() != null && !file.format().equals(DataFile.BY_CONTENT);
   }
 
-  private static DataFile decompress(DataFile file, String packing, EngineSession bench)
+  private static DataFile decompress(DataFile file, String packing, EngineSession session)
       throws IOException {
-    Path plain = bench.scratch().newFile("unpacked");
+    Path plain = session.scratch().newFile("unpacked");
     // The JDK's gzip reader takes a later member that is cut in its header for the end.
     try (BoundedInputStream packed = BoundedInputStream.builder().setPath(file.path()).get();
         InputStream buffered = new BufferedInputStream(packed, 1 << 16);
@@ -74,7 +74,7 @@ public final class ArchiveUnpacker implements Unpacker {
     return identify(new DataFile(plain, file.name()), DataFile.extensionOf(inner), file);
   }
 
-  private static List<DataFile> unzip(DataFile file, EngineSession bench, Consumer<String> notes)
+  private static List<DataFile> unzip(DataFile file, EngineSession session, Consumer<String> notes)
       throws IOException {
     List<DataFile> files = new ArrayList<>();
     try (VerifiedZip zip = new VerifiedZip(file)) {
@@ -91,7 +91,7 @@ public final class ArchiveUnpacker implements Unpacker {
           notes.accept(name + " passed over");
           continue;
         }
-        DataFile plain = new DataFile(bench.scratch().newFile("unpacked"), name);
+        DataFile plain = new DataFile(session.scratch().newFile("unpacked"), name);
         try (InputStream in = zip.open(entry)) {
           ExpansionLimit.copy(in, plain.path(), bytes -> {});
         }
@@ -114,7 +114,7 @@ public final class ArchiveUnpacker implements Unpacker {
     return files;
   }
 
-  /** Gives an unpacked file the format that was asked for, else its name's, else its content's. */
+  /** Gives an unpacked file the format that was asked for, or else that of its name or content. */
   private static DataFile identify(DataFile plain, String extension, DataFile archive)
       throws IOException {
     String content = ContentSniffer.extensionOf(plain);

@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.LongConsumer;
 
-/** The limit on what compressed bytes may grow to, and the copying that is held to it. */
+/** Limits how far compressed bytes may expand, so that an archive cannot fill the disk. */
 final class ExpansionLimit {
   private static final long FREE_MIB = 256;
   private static final long MOST_TIMES = 500;

@@ -19,7 +19,7 @@ import java.util.zip.CheckedInputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 
-/** A zip file that is within the limits, and whose entries are verified as they are read. */
+/** Opens a zip file within the limits, and verifies its entries as they are read. */
 public final class VerifiedZip implements AutoCloseable {
   private static final int MOST_ENTRIES = 5_000;
   private static final int SPLIT_MARK_BYTES = 4;
@@ -37,7 +37,7 @@ public final class VerifiedZip implements AutoCloseable {
     return file.name();
   }
 
-  /** All but the folders, by name. */
+  /** Returns all entries but the folders, sorted by name. */
   List<ZipArchiveEntry> entries() throws IOException {
     List<ZipArchiveEntry> entries = Collections.list(zip.getEntries());
     entries.removeIf(ZipArchiveEntry::isDirectory);

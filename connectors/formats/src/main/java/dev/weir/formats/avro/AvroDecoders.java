@@ -24,7 +24,7 @@ import org.apache.avro.generic.IndexedRecord;
 import org.apache.avro.util.Utf8;
 import org.jspecify.annotations.Nullable;
 
-/** Avro's types as Weir's. */
+/** Maps an Avro schema to Weir's types, with a decoder for each column. */
 record AvroDecoders(SchemaLimits limits) {
   Map<String, ColumnDecoder<Object>> columns(Schema schema) {
     List<Schema> rows = schema.isUnion() ? branches(schema) : List.of(schema);
@@ -139,7 +139,7 @@ record AvroDecoders(SchemaLimits limits) {
   }
 
   private static ColumnDecoder<Object> timeOfDay(long nanosEach) {
-    // Clamped, so that a wild value cannot overflow into the day.
+    // The value is clamped, so that a wild one cannot overflow into the day.
     return ColumnDecoder.of(
         Type.TEXT,
         value -> ValueTexts.timeOfDay(Math.max(-1, Math.min(whole(value), 1L << 40)) * nanosEach));

@@ -9,7 +9,7 @@ import dev.weir.core.input.Records;
 import dev.weir.formats.typed.TypedBatch;
 import java.util.List;
 
-/** Avro container files. Apart from its reader, so that listing the formats loads no library. */
+/** Declares the Avro format. Its reader is apart, so that listing formats loads no library. */
 public final class AvroFormat implements Format {
   @Override
   public List<String> extensions() {
@@ -27,7 +27,7 @@ public final class AvroFormat implements Format {
   }
 
   @Override
-  public Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
-    return TypedBatch.read(files, name(), bench, AvroFileReader::add);
+  public Records read(List<DataFile> files, ReadOptions options, EngineSession session) {
+    return TypedBatch.read(files, name(), session, AvroFileReader::add);
   }
 }

@@ -33,7 +33,7 @@ public final class AvroMessageReader {
     return columns;
   }
 
-  /** What the columns' decoders read. A lone {@code bytes} comes without its length. */
+  /** Returns the value that the columns' decoders read. A lone {@code bytes} has no length. */
   public @Nullable Object read(byte[] bytes, int from) throws IOException {
     if (schema.getType() == Schema.Type.BYTES) {
       return ByteBuffer.wrap(bytes, from, bytes.length - from);

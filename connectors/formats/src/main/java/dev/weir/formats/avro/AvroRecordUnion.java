@@ -17,11 +17,11 @@ import org.apache.avro.Schema;
 import org.apache.avro.generic.IndexedRecord;
 
 /**
- * The columns of rows that may each be one of several records, as the events of one topic are.
- * There is a column for each name of a field, which is null in a row whose record lacks it.
+ * Makes the columns of rows that may each be one of several Avro records, as the events of one
+ * topic are. Each field name becomes a column, which is null in a row whose record lacks it.
  */
 final class AvroRecordUnion {
-  /** Names each row's record, since two records may have the same fields. */
+  /** This column names each row's record, since two records may have the same fields. */
   private static final String RECORD_TYPE = "record_type";
 
   private final List<Schema> records;

@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** The columns of a batch, which are those of its first file. */
+/**
+ * Holds the columns of a batch of CSV files, which are the first file's, and matches the other
+ * files' headers to them.
+ */
 final class CsvBatchColumns {
   static final int ABSENT = -1;
 
@@ -26,7 +29,7 @@ final class CsvBatchColumns {
     hasValue = new boolean[first.width()];
   }
 
-  /** For each column of the batch, its field in this file, or {@link #ABSENT} if it is unnamed. */
+  /** Returns each column's field in this file, or {@link #ABSENT} for an unnamed one it lacks. */
   int[] fieldsIn(String file, CsvHeader header) {
     int[] fields = new int[first.width()];
     Arrays.fill(fields, ABSENT);
@@ -99,7 +102,7 @@ final class CsvBatchColumns {
             + " Give them the same header, or read them apart.");
   }
 
-  /** A name for each column of the staging file. */
+  /** Returns a name for each column of the staging file. */
   List<String> staged() {
     Set<String> used = new HashSet<>();
     first.names().forEach(name -> used.add(name.toLowerCase(Locale.ROOT)));
@@ -116,7 +119,7 @@ final class CsvBatchColumns {
     return names;
   }
 
-  /** All but the unnamed columns that have no values. */
+  /** Returns the names of all columns but the unnamed ones that have no values. */
   List<String> kept() {
     return IntStream.range(0, first.width())
         .filter(at -> hasValue[at] || !isUnnamed(first, at))

@@ -1,15 +1,15 @@
 package dev.weir.formats.csv;
 
 /**
- * How one file writes its fields.
+ * Says how one CSV file separates and pads its fields.
  *
  * @param separator {@link #NO_SEPARATOR} in a file of one column
  */
 record CsvDialect(char separator, Padding padding) {
-  /** A line end, because no field is ever followed by one and then by another field. */
+  /** This is a line end, because a line end never stands between two fields of a record. */
   static final char NO_SEPARATOR = '\n';
 
-  /** The spaces around unquoted values that are not part of them. */
+  /** Says which spaces around unquoted values are not part of them. */
   enum Padding {
     NONE,
     ONE_SPACE,
@@ -24,7 +24,7 @@ record CsvDialect(char separator, Padding padding) {
     return c != '"' && c != '\n' && c != '\r' && c != 0 && !Character.isSurrogate(c);
   }
 
-  /** The delimiter of a staging file that can take this file's plain lines as they are. */
+  /** Returns the delimiter with which this file's strict lines can be staged as they are. */
   char stagedAs() {
     boolean usable =
         separator < 0x7F

@@ -5,15 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.formats.csv.CsvDialect.Padding;
 import java.util.Arrays;
 
-/** Where the fields of one record lie. Reused from record to record. */
+/** Splits one CSV record, and holds where its fields lie. It is reused from record to record. */
 final class CsvFields {
   byte[] bytes = {};
   int count;
 
-  /** Where the record's line end is, or where splitting gave up. */
+  /** The offset of the record's line end, or of the place where splitting gave up. */
   int end;
 
-  /** Line ends inside quotes. */
+  /** The number of line ends inside quotes. */
   int breaks;
 
   /** The first field whose quote is unclosed or followed by text, or -1. */
@@ -139,7 +139,7 @@ final class CsvFields {
     return true;
   }
 
-  /** After the opening quote, if there is one. */
+  /** Returns the field's offset, after its opening quote if it has one. */
   int start(int field) {
     return starts[field];
   }
@@ -165,7 +165,7 @@ final class CsvFields {
     return true;
   }
 
-  /** The number of fields up to the last that is not blank. */
+  /** Returns the number of fields up to the last that is not blank. */
   int reach() {
     int reach = count;
     while (reach > 0 && isBlank(reach - 1)) {
@@ -183,7 +183,7 @@ final class CsvFields {
     return false;
   }
 
-  /** The spaces between the field and the separator before it. */
+  /** Counts the spaces between the field and the separator before it. */
   int spacesBefore(int field) {
     int from = starts[field] - (quoted[field] ? 1 : 0);
     int spaces = quoted[field] ? 0 : skipSpaces(from) - from;
@@ -193,7 +193,7 @@ final class CsvFields {
     return spaces;
   }
 
-  /** Whether it has digits and no letters, as numbers, dates and times do. */
+  /** Whether the field has digits and no letters, as numbers, dates and times do. */
   boolean isNumeric(int field) {
     boolean digits = false;
     for (int at = starts[field]; at < ends[field]; at++) {
@@ -206,7 +206,7 @@ final class CsvFields {
     return digits;
   }
 
-  /** The value without white space, or a byte-order mark, around it. */
+  /** Returns the value without white space, or a byte-order mark, around it. */
   String trimmed(int field) {
     String text = new String(bytes, starts[field], ends[field] - starts[field], UTF_8);
     int from = 0;

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * A file whose dialect and header have been worked out.
+ * An open CSV file whose dialect and header have been worked out.
  *
  * @param records is at the header, so that its next record is the first below it
  * @param blankLines those above the header
@@ -35,10 +35,10 @@ record CsvFile(
   private static final int FEWEST_USUAL = 3;
 
   static CsvFile open(Utf8Input input, ReadOptions options) {
-    CsvReadBuffer window = new CsvReadBuffer(input);
-    refuseBinary(window);
-    char hinted = hintedSeparator(window);
-    HeaderFinder head = readHead(window, hinted, options);
+    CsvReadBuffer buffer = new CsvReadBuffer(input);
+    refuseBinary(buffer);
+    char hinted = hintedSeparator(buffer);
+    HeaderFinder head = readHead(buffer, hinted, options);
     if (head.lines.isEmpty()) {
       throw WeirException.badData(
           input.file().name() + " is empty, or starts with blank lines only: it needs a header.");
@@ -55,10 +55,10 @@ record CsvFile(
     CsvHeader header = header(head, names, input);
 
     // Titles are split again as the head was, so that the count of lines is exact.
-    int start = hinted == 0 ? 0 : window.afterBreak(window.lineEnd(0));
+    int start = hinted == 0 ? 0 : buffer.afterBreak(buffer.lineEnd(0));
     long firstLine = hinted == 0 ? 1 : 2;
     CsvRecordSplitter above =
-        new CsvRecordSplitter(window, new CsvDialect(head.separator), null, start, firstLine);
+        new CsvRecordSplitter(buffer, new CsvDialect(head.separator), null, start, firstLine);
     long blankLines = 0;
     while (above.next() && above.line < top.line()) {
       blankLines += above.isBlank() ? 1 : 0;
@@ -69,47 +69,47 @@ record CsvFile(
     if (above.fault != null) {
       throw input.refusal(top.line(), "the header " + above.fault + ". Close or remove it.");
     }
-    long below = top.line() + window.breaksBefore(top.end()) + 1;
+    long below = top.line() + buffer.breaksBefore(top.end()) + 1;
     CsvRecordSplitter records =
-        new CsvRecordSplitter(window, dialect, header, window.afterBreak(top.end()), below);
-    window.slide();
+        new CsvRecordSplitter(buffer, dialect, header, buffer.afterBreak(top.end()), below);
+    buffer.slide();
     return new CsvFile(dialect, header, records, top.line() - firstLine - blankLines, blankLines);
   }
 
-  private static HeaderFinder readHead(CsvReadBuffer window, char hinted, ReadOptions options) {
+  private static HeaderFinder readHead(CsvReadBuffer buffer, char hinted, ReadOptions options) {
     Set<String> expected =
         new HashSet<>(options.expectedColumns().stream().map(Names::loose).toList());
     Character declared = options.delimiter();
     if (hinted != 0) {
-      int start = window.afterBreak(window.lineEnd(0));
-      return new HeaderFinder(window, declared == null ? hinted : declared, start, 2, expected);
+      int start = buffer.afterBreak(buffer.lineEnd(0));
+      return new HeaderFinder(buffer, declared == null ? hinted : declared, start, 2, expected);
     }
     return declared == null
-        ? SeparatorDetector.choose(window, expected)
-        : new HeaderFinder(window, declared, 0, 1, expected);
+        ? SeparatorDetector.choose(buffer, expected)
+        : new HeaderFinder(buffer, declared, 0, 1, expected);
   }
 
   /** UTF-16 has a NUL in each line end. Rarer ones cost only their records. */
-  private static void refuseBinary(CsvReadBuffer window) {
+  private static void refuseBinary(CsvReadBuffer buffer) {
     int nuls = 0;
     int breaks = 0;
     int firstNul = 0;
-    for (int at = Math.min(window.limit, NUL_SAMPLE_BYTES) - 1; at >= 0; at--) {
-      breaks += CsvReadBuffer.isBreak(window.bytes[at]) ? 1 : 0;
-      if (window.bytes[at] == 0) {
+    for (int at = Math.min(buffer.limit, NUL_SAMPLE_BYTES) - 1; at >= 0; at--) {
+      breaks += CsvReadBuffer.isBreak(buffer.bytes[at]) ? 1 : 0;
+      if (buffer.bytes[at] == 0) {
         nuls++;
         firstNul = at;
       }
     }
     if (nuls * 2 > breaks) {
-      throw window.input.notText(1L + window.breaksBefore(firstNul));
+      throw buffer.input.notText(1L + buffer.breaksBefore(firstNul));
     }
   }
 
-  /** The character in a first line such as Excel's {@code sep=;}, or 0. */
-  private static char hintedSeparator(CsvReadBuffer window) {
-    int end = window.lineEnd(0);
-    String line = end > LONGEST_HINT ? "" : new String(window.bytes, 0, end, UTF_8);
+  /** Returns the separator in a first line such as Excel's {@code sep=;}, or 0. */
+  private static char hintedSeparator(CsvReadBuffer buffer) {
+    int end = buffer.lineEnd(0);
+    String line = end > LONGEST_HINT ? "" : new String(buffer.bytes, 0, end, UTF_8);
     String hint = line.replace("\"", "");
     int at = "sep=".length();
     if (hint.length() <= at || !hint.regionMatches(true, 0, "sep=", 0, at)) {
@@ -120,7 +120,7 @@ record CsvFile(
         || !CsvDialect.canSeparate(separator)) {
       return 0;
     }
-    window.validate(end, 1);
+    buffer.validate(end, 1);
     return separator;
   }
 

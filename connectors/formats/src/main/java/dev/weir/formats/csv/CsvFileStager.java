@@ -25,7 +25,7 @@ final class CsvFileStager {
   private final int[] order;
   private final boolean copyable;
 
-  /** The unnamed fields in which no value has been seen, in ascending order. */
+  /** Lists the unnamed fields in which no value has been seen, in ascending order. */
   private final int[] unused;
 
   private int unusedCount;
@@ -36,7 +36,7 @@ final class CsvFileStager {
   private long rowsWithTotalsLabel;
   private boolean latestHasTotalsLabel;
 
-  /** Empty lines in a file of one column, which are nulls if a record follows. */
+  /** Counts empty lines in a file of one column, which are nulls if a record follows. */
   private long pendingNulls;
 
   /** {@code totals} has the lines of the totals rows that are known. */
@@ -68,18 +68,18 @@ final class CsvFileStager {
     unusedCount = unused.length;
   }
 
-  /** Returns the number of blank lines. */
-  long stage(RecordOffsetIndex landmarks) {
+  /** Stages the file's records, and returns the number of blank lines. */
+  long stage(RecordOffsetIndex offsets) {
     while (record.next()) {
-      landmarks.offer(Position.of(fileIndex, record.line), record);
+      offsets.offer(Position.of(fileIndex, record.line), record);
       sort();
     }
     return blankLines + pendingNulls;
   }
 
   /**
-   * Whether its rows differ in their number of fields, as empty ones at their ends let them. A lone
-   * row can only differ from the header.
+   * Whether the file's rows differ in their number of fields, which empty fields at their ends
+   * allow. A lone row can differ only from the header.
    */
   boolean isUneven() {
     return isUneven || (rowCount == 1 && rowWidth != header.width());
@@ -97,8 +97,8 @@ final class CsvFileStager {
     }
     long position = Position.of(fileIndex, record.line);
     for (; pendingNulls > 0; pendingNulls--) {
-      rows.copy(position - pendingNulls, record.window.bytes, 0, 0, order.length - 1);
-      record.window.release();
+      rows.copy(position - pendingNulls, record.buffer.bytes, 0, 0, order.length - 1);
+      record.buffer.release();
     }
     int surplus = Math.max(0, record.fieldCount - header.width());
     if (record.fault != null) {
@@ -123,7 +123,7 @@ final class CsvFileStager {
 
   /** Where there is one column, {@code ""} is how writers spell a null, and spaces are a value. */
   private boolean isLoneValue() {
-    return header.width() == 1 && record.fieldCount == 1 && record.end > record.window.start;
+    return header.width() == 1 && record.fieldCount == 1 && record.end > record.buffer.start;
   }
 
   private boolean fits(int surplus) {
@@ -136,15 +136,15 @@ final class CsvFileStager {
     if (unusedCount > 0 && !record.endsInSeparators(record.fieldCount - unused[0])) {
       keepUsedFields();
     }
-    CsvReadBuffer window = record.window;
+    CsvReadBuffer buffer = record.buffer;
     int surplus = Math.max(0, record.fieldCount - order.length);
     if (copyable && record.endsInSeparators(surplus)) {
       int missing = order.length + surplus - record.fieldCount;
-      rows.copy(position, window.bytes, window.start, record.end - surplus, missing);
+      rows.copy(position, buffer.bytes, buffer.start, record.end - surplus, missing);
     } else {
       rows.rewrite(position, record, order);
     }
-    window.hold(record.end);
+    buffer.hold(record.end);
   }
 
   private void keepUsedFields() {
@@ -162,7 +162,7 @@ final class CsvFileStager {
 
   /** Sets aside a last row that is plainly a total, and tells whether other rows may be totals. */
   boolean setLastTotalAside() {
-    byte[] last = record.window.held();
+    byte[] last = record.buffer.held();
     CsvFields fields = new CsvFields(file.dialect());
     fields.splitRecord(last, 0, last.length);
     if (TotalsRow.matches(fields)) {
@@ -173,6 +173,6 @@ final class CsvFileStager {
   }
 
   private String name() {
-    return record.window.input.file().name();
+    return record.buffer.input.file().name();
   }
 }

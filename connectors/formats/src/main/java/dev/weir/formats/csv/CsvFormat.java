@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
-/** Splits delimited text as people save it into staged records. All columns are text. */
+/** Reads CSV and other delimited text, as people save it, into staged records of text. */
 public final class CsvFormat implements Format, Serializable {
   private final Stagings stagings;
 
@@ -58,33 +58,30 @@ public final class CsvFormat implements Format, Serializable {
   }
 
   @Override
-  public Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
+  public Records read(List<DataFile> files, ReadOptions options, EngineSession session) {
     Character delimiter = options.delimiter();
     if (delimiter != null && !CsvDialect.canSeparate(delimiter)) {
       throw WeirException.invalid(
           "`delimiter` cannot be a quote, a line end or NUL. Set it to a character such as ';'.");
     }
-    return bench.runOnWorker(unused -> split(files, options, bench, Map.of()));
+    return session.runOnWorker(unused -> split(files, options, session, Map.of()));
   }
 
-  /**
-   * Splits once more if it finds totals among the rows; {@code totals} then has their lines by
-   * file.
-   */
+  /** Splits the files again if it finds totals rows, whose lines are then in {@code totals}. */
   private Records split(
       List<DataFile> files,
       ReadOptions options,
-      EngineSession bench,
+      EngineSession session,
       Map<Integer, Set<Long>> totals) {
     Map<Integer, Set<Long>> found = new HashMap<>();
-    AtomicLong bytesRead = Utf8Input.track(files, bench.progress());
+    AtomicLong bytesRead = Utf8Input.track(files, session.progress());
     CsvNotes notes = new CsvNotes();
-    RecordOffsetIndex landmarks = new RecordOffsetIndex();
+    RecordOffsetIndex offsets = new RecordOffsetIndex();
     CsvBatchColumns columns = null;
     boolean isUneven = false;
     ReadOptions later = options;
-    try (RecordStaging staging = stagings.apply(bench.scratch());
-        MalformedRecords malformed = new MalformedRecords(bench.scratch())) {
+    try (RecordStaging staging = stagings.apply(session.scratch());
+        MalformedRecords malformed = new MalformedRecords(session.scratch())) {
       StagingRowBuffer rows = new StagingRowBuffer(staging);
       for (int index = 0; index < files.size(); index++) {
         try (Utf8Input input = new Utf8Input(files.get(index), options.encoding(), bytesRead)) {
@@ -97,7 +94,7 @@ public final class CsvFormat implements Format, Serializable {
           CsvFileStager stager =
               new CsvFileStager(
                   index, file, columns, rows, malformed, totals.getOrDefault(index, Set.of()));
-          notes.add(file, input.charset(), stager.stage(landmarks));
+          notes.add(file, input.charset(), stager.stage(offsets));
           isUneven |= stager.isUneven();
           if (!options.totalsAreData() && stager.setLastTotalAside() && totals.isEmpty()) {
             found.put(index, totalsIn(files.get(index), index == 0 ? options : later));
@@ -106,7 +103,7 @@ public final class CsvFormat implements Format, Serializable {
       }
       found.values().removeIf(Set::isEmpty);
       if (!found.isEmpty()) {
-        return split(files, options, bench, found);
+        return split(files, options, session, found);
       }
       List<String> kept = requireNonNull(columns, "A batch has at least one file").kept();
       Map<String, ColumnShape> shapes = new HashMap<>();
@@ -123,7 +120,7 @@ public final class CsvFormat implements Format, Serializable {
           malformed.count(),
           /* untyped= */ true,
           notes.list(),
-          new CsvRawText(List.copyOf(files), options, later, landmarks, bench),
+          new CsvRawText(List.copyOf(files), options, later, offsets, session),
           shapes);
     }
   }

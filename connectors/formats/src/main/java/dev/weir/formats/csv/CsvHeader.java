@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A file's column names.
+ * Holds the column names of one CSV file.
  *
  * @param names trimmed, and empty for a column that has none
  * @param reach the number of columns up to the last that has a name

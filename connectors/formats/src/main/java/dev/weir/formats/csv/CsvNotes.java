@@ -10,7 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** What set a batch's files apart from plain CSV, each thing said once. */
+/** Collects notes on how a batch's files differ from plain CSV, and says each thing once. */
 final class CsvNotes {
   private final Set<String> decisions = new LinkedHashSet<>();
   private long titleLines;

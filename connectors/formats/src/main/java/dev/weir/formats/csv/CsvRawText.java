@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds records again by splitting their files as before.
+ * Finds the raw text of CSV records by splitting their files again.
  *
  * @param first what the first file was read with
  * @param later what the others were read with
@@ -24,16 +24,16 @@ record CsvRawText(
     List<DataFile> files,
     ReadOptions first,
     ReadOptions later,
-    RecordOffsetIndex landmarks,
-    EngineSession bench)
+    RecordOffsetIndex offsets,
+    EngineSession session)
     implements Records.RawText {
   @Override
   public Relation of(Relation positions) {
-    return bench.runOnWorker(positions, this::copy);
+    return session.runOnWorker(positions, this::copy);
   }
 
   private Relation copy(WorkerTask.Positions positions) {
-    try (StagingWriter out = new StagingWriter(bench.scratch(), List.of(Records.RAW));
+    try (StagingWriter out = new StagingWriter(session.scratch(), List.of(Records.RAW));
         Cursor cursor = new Cursor()) {
       positions.forEach(position -> cursor.copy(position, out));
       return out.relation();
@@ -56,7 +56,7 @@ record CsvRawText(
         input = new Utf8Input(files.get(index), options.encoding(), new AtomicLong());
         records = CsvFile.open(input, options).records();
       }
-      landmarks.approach(position, records);
+      offsets.approach(position, records);
       long line = Position.line(position);
       while (records.line != line) {
         if (!records.next() || records.line > line) {

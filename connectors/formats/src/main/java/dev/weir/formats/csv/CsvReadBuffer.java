@@ -10,9 +10,8 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 import java.util.Arrays;
 
-/** The part of a file that is in memory: from {@link #start} to {@link #limit}, then a NUL. */
+/** Holds the part of a CSV file from {@link #start} to {@link #limit}, followed by a NUL. */
 final class CsvReadBuffer {
-  /** The most bytes that one line end takes. */
   static final int LONGEST_BREAK = 3;
 
   private static final int USUAL_SIZE = 256 << 10;
@@ -48,14 +47,12 @@ final class CsvReadBuffer {
     sliding = true;
   }
 
-  /** Of {@link #start}, in the whole text. */
+  /** Returns the offset of {@link #start} in the whole text. */
   long offset() {
     return dropped + start;
   }
 
-  /**
-   * Reads on to an earlier {@link #offset} of the same text, and returns its place in the window.
-   */
+  /** Reads on to an {@link #offset} from an earlier pass, and returns its place in the buffer. */
   int skipTo(long offset) {
     while (offset > dropped + limit && !atEnd) {
       start = limit;
@@ -97,7 +94,7 @@ final class CsvReadBuffer {
     validated = ByteBuffer.wrap(bytes);
   }
 
-  /** Keeps the bytes from {@link #start}, in place of any held before, at no cost for now. */
+  /** Remembers the bytes from {@link #start}. They are copied only if the buffer moves on. */
   void hold(int end) {
     heldFrom = start;
     heldTo = end;

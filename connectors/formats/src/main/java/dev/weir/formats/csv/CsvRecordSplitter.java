@@ -6,15 +6,15 @@ import dev.weir.core.WeirException;
 import dev.weir.formats.csv.CsvDialect.Padding;
 import org.jspecify.annotations.Nullable;
 
-/** Steps through records. The current one lies from the window's start to {@link #end}. */
+/** Splits CSV into records. The current one lies from the buffer's start to {@link #end}. */
 final class CsvRecordSplitter {
-  /** Small enough to fit an engine's limit with every byte a doubled quote. */
+  /** This is small enough to fit an engine's limit even if every byte is a doubled quote. */
   static final int MAX_RECORD_BYTES = 2 << 20;
 
   static final String BROKEN_QUOTE = "has a quote that is not closed at the end of its field";
   static final String HOLDS_NUL = "holds a NUL byte";
 
-  final CsvReadBuffer window;
+  final CsvReadBuffer buffer;
   long line;
   int end;
   int fieldCount;
@@ -23,7 +23,7 @@ final class CsvRecordSplitter {
   /** Whether the record is strict CSV on one line, under {@link CsvDialect#stagedAs}. */
   boolean plain;
 
-  /** Why the record is malformed whatever the header says. */
+  /** Says why the record is malformed, whatever the header says. */
   @Nullable String fault;
 
   private final CsvFields fields;
@@ -43,8 +43,8 @@ final class CsvRecordSplitter {
 
   /** Without a header, quotes that are sound are always believed. */
   CsvRecordSplitter(
-      CsvReadBuffer window, CsvDialect dialect, @Nullable CsvHeader header, int start, long line) {
-    this.window = window;
+      CsvReadBuffer buffer, CsvDialect dialect, @Nullable CsvHeader header, int start, long line) {
+    this.buffer = buffer;
     fields = new CsvFields(dialect);
     plainLine = new StrictLineScanner(dialect.stagedAs());
     separator = (byte) dialect.stagedAs();
@@ -61,21 +61,21 @@ final class CsvRecordSplitter {
 
   /** Moves to the next record or blank line, if there is one. */
   boolean next() {
-    window.start = nextStart;
+    buffer.start = nextStart;
     line = nextLine;
     fault = null;
     plain =
         mostPlainFields > 0
-            && plainLine.scan(window.words, window.start)
+            && plainLine.scan(buffer.words, buffer.start)
             && plainLine.fields <= mostPlainFields
-            && !window.needsMore(plainLine.end)
+            && !buffer.needsMore(plainLine.end)
             && !isTooLong(plainLine.end);
     isSplit = !plain;
     if (plain) {
       end = plainLine.end;
       fieldCount = plainLine.fields;
       if (!plainLine.ascii) {
-        window.validate(end, line);
+        buffer.validate(end, line);
       }
     } else if (!splitCarefully()) {
       return false;
@@ -83,7 +83,7 @@ final class CsvRecordSplitter {
     int breaks = plain ? 0 : fields.breaks;
     multiline = breaks > 0;
     nextLine = line + breaks + 1;
-    nextStart = window.afterBreak(end);
+    nextStart = buffer.afterBreak(end);
     return true;
   }
 
@@ -95,14 +95,14 @@ final class CsvRecordSplitter {
   /** Makes the record at an offset the next one, if that is ahead. */
   void skipTo(long offset, long itsLine) {
     if (itsLine > nextLine) {
-      nextStart = window.skipTo(offset);
+      nextStart = buffer.skipTo(offset);
       nextLine = itsLine;
     }
   }
 
   private boolean splitCarefully() {
     splitLine();
-    if (window.start == window.limit) {
+    if (buffer.start == buffer.limit) {
       return false;
     }
     if (fields.broken >= 0 && line >= singleLinesUntil && !joinLines()) {
@@ -111,16 +111,16 @@ final class CsvRecordSplitter {
     }
     end = fields.end;
     fieldCount = fields.count;
-    byte[] bytes = window.bytes;
+    byte[] bytes = buffer.bytes;
     int lowest = 1;
-    for (int at = window.start; at < end; at++) {
+    for (int at = buffer.start; at < end; at++) {
       lowest = Math.min(lowest, bytes[at]);
       if (bytes[at] == 0) {
         fault = HOLDS_NUL;
       }
     }
     if (lowest < 0) {
-      window.validate(end, line);
+      buffer.validate(end, line);
     }
     if (fault == null && fields.broken >= 0) {
       fault = BROKEN_QUOTE;
@@ -130,7 +130,7 @@ final class CsvRecordSplitter {
 
   private void splitLine() {
     do {
-      fields.splitLine(window.bytes, window.start, window.limit);
+      fields.splitLine(buffer.bytes, buffer.start, buffer.limit);
     } while (readMore());
     if (isTooLong(fields.end)) {
       throw tooLong("Check that this is a CSV file and that it has line ends.");
@@ -140,36 +140,36 @@ final class CsvRecordSplitter {
   /** Tries to read the line's open quote as the start of text that runs over several lines. */
   private boolean joinLines() {
     do {
-      fields.splitRecord(window.bytes, window.start, window.limit);
+      fields.splitRecord(buffer.bytes, buffer.start, buffer.limit);
     } while (readMore());
     if (!isTooLong(fields.end)) {
-      return fields.broken < 0 && (strayQuotes == null || !strayQuotes.explain(window, fields));
+      return fields.broken < 0 && (strayQuotes == null || !strayQuotes.explain(buffer, fields));
     }
-    if (strayQuotes != null && !strayQuotes.explainOpenQuote(window, fields.end)) {
+    if (strayQuotes != null && !strayQuotes.explainOpenQuote(buffer, fields.end)) {
       throw tooLong("Shorten its quoted text, or close the quote that opens on this line.");
     }
     return false;
   }
 
   private boolean readMore() {
-    boolean needed = window.needsMore(fields.end) && !isTooLong(fields.end);
+    boolean needed = buffer.needsMore(fields.end) && !isTooLong(fields.end);
     if (needed) {
-      window.readMore();
+      buffer.readMore();
     }
     return needed;
   }
 
   private boolean isTooLong(int recordEnd) {
-    return recordEnd - window.start > MAX_RECORD_BYTES;
+    return recordEnd - buffer.start > MAX_RECORD_BYTES;
   }
 
   private WeirException tooLong(String advice) {
-    return window.input.refusal(line, "the record is longer than the limit of 2 MiB. " + advice);
+    return buffer.input.refusal(line, "the record is longer than the limit of 2 MiB. " + advice);
   }
 
   CsvFields fields() {
     if (!isSplit) {
-      fields.splitLine(window.bytes, window.start, end);
+      fields.splitLine(buffer.bytes, buffer.start, end);
       isSplit = true;
     }
     return fields;
@@ -178,8 +178,8 @@ final class CsvRecordSplitter {
   /** Whether no field has a value. */
   boolean isBlank() {
     if (plain) {
-      byte[] bytes = window.bytes;
-      for (int at = window.start; at < end; at++) {
+      byte[] bytes = buffer.bytes;
+      for (int at = buffer.start; at < end; at++) {
         byte b = bytes[at];
         if (b != separator && b != '"' && b != ' ' && b != '\t') {
           return false;
@@ -192,7 +192,7 @@ final class CsvRecordSplitter {
   /** Whether the record is plain and ends in this many bare separators. */
   boolean endsInSeparators(int count) {
     for (int at = end - count; plain && at < end; at++) {
-      if (at < window.start || window.bytes[at] != separator) {
+      if (at < buffer.start || buffer.bytes[at] != separator) {
         return false;
       }
     }
@@ -200,6 +200,6 @@ final class CsvRecordSplitter {
   }
 
   String raw() {
-    return new String(window.bytes, window.start, end - window.start, UTF_8);
+    return new String(buffer.bytes, buffer.start, end - buffer.start, UTF_8);
   }
 }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The top of a file as one separator splits it, and the line in it that is the header. */
+/** Splits the top of a CSV file with one separator, and finds the header among its lines. */
 final class HeaderFinder {
   private static final int MOST_LINES = 100;
   private static final int MOST_BYTES = 1 << 20;
@@ -18,7 +18,7 @@ final class HeaderFinder {
 
   final char separator;
 
-  /** Blank lines are left out. If there are no others, nothing else here may be used. */
+  /** Holds the lines that are not blank. If it is empty, no other member may be used. */
   final List<LineProfile> lines = new ArrayList<>();
 
   /** The header's place in {@link #lines}. */
@@ -27,18 +27,18 @@ final class HeaderFinder {
   /** How many of the expected columns the header has. */
   int matches;
 
-  private final CsvReadBuffer window;
+  private final CsvReadBuffer buffer;
   private final CsvFields fields;
   private final int expectedCount;
 
   /** The expected names are in the form of {@link Names#loose}. */
-  HeaderFinder(CsvReadBuffer window, char separator, int start, long line, Set<String> expected) {
-    this.window = window;
+  HeaderFinder(CsvReadBuffer buffer, char separator, int start, long line, Set<String> expected) {
+    this.buffer = buffer;
     this.expectedCount = expected.size();
     this.separator = separator;
     CsvDialect dialect = new CsvDialect(separator);
     fields = new CsvFields(dialect);
-    CsvRecordSplitter records = new CsvRecordSplitter(window, dialect, null, start, line);
+    CsvRecordSplitter records = new CsvRecordSplitter(buffer, dialect, null, start, line);
     boolean afterBlank = false;
     while (lines.size() < MOST_LINES && records.end < MOST_BYTES && records.next()) {
       boolean blank = records.isBlank();
@@ -222,12 +222,12 @@ final class HeaderFinder {
     return found.size();
   }
 
-  /** The result holds until the next call. */
+  /** Returns the line's fields, which are valid until the next call. */
   CsvFields split(LineProfile line) {
     if (line.multiline()) {
-      fields.splitRecord(window.bytes, line.start(), line.end());
+      fields.splitRecord(buffer.bytes, line.start(), line.end());
     } else {
-      fields.splitLine(window.bytes, line.start(), line.end());
+      fields.splitLine(buffer.bytes, line.start(), line.end());
     }
     return fields;
   }

@@ -1,7 +1,7 @@
 package dev.weir.formats.csv;
 
 /**
- * The outline of a record near the top of a file, under one separator.
+ * Describes a record near the top of a CSV file under one separator, to help find the header.
  *
  * @param start its offset from the top
  * @param reach the number of fields up to the last that has a value
@@ -50,7 +50,7 @@ record LineProfile(
     boolean hashed = !fields.isBlank(0) && fields.bytes[fields.start(0)] == '#';
     return new LineProfile(
         record.line,
-        record.window.start,
+        record.buffer.start,
         record.end,
         fields.count,
         reach,

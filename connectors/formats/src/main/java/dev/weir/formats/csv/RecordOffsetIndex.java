@@ -4,7 +4,7 @@ import dev.weir.core.sql.Position;
 import java.io.Serializable;
 import java.util.Arrays;
 
-/** Where some of a batch's records start, so that a later search need not split all before them. */
+/** Remembers where some CSV records start, so that a later search can skip those before them. */
 final class RecordOffsetIndex implements Serializable {
   private static final int MOST = 1 << 19;
 
@@ -26,11 +26,11 @@ final class RecordOffsetIndex implements Serializable {
       offsets = Arrays.copyOf(offsets, 2 * count);
     }
     positions[count] = position;
-    offsets[count++] = record.window.offset();
+    offsets[count++] = record.buffer.offset();
     next = position + spacing;
   }
 
-  /** Moves a file's splitter ahead, to the last landmark up to a position. */
+  /** Moves a file's splitter ahead, to the last remembered record up to a position. */
   void approach(long position, CsvRecordSplitter records) {
     int found = Arrays.binarySearch(positions, 0, count, position);
     int index = found >= 0 ? found : -found - 2;
@@ -39,7 +39,7 @@ final class RecordOffsetIndex implements Serializable {
     }
   }
 
-  /** Keeps every second one, so that memory stays bounded. */
+  /** Keeps every second entry, so that memory stays bounded. */
   private void thin() {
     count /= 2;
     spacing *= 2;

@@ -30,9 +30,9 @@ final class RepeatedHeader {
   }
 
   boolean matches(CsvRecordSplitter record) {
-    byte[] bytes = record.window.bytes;
+    byte[] bytes = record.buffer.bytes;
     int matched = 0;
-    for (int at = record.window.start; at < record.end; at++) {
+    for (int at = record.buffer.start; at < record.end; at++) {
       byte b = bytes[at];
       if (!ignored[b & 0xFF]
           && (matched == outline.length || outline[matched++] != (b | CASE_BIT))) {

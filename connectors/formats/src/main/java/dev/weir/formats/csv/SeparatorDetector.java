@@ -10,16 +10,16 @@ final class SeparatorDetector {
 
   private SeparatorDetector() {}
 
-  static HeaderFinder choose(CsvReadBuffer window, Set<String> expected) {
-    HeaderFinder oneColumn = new HeaderFinder(window, CsvDialect.NO_SEPARATOR, 0, 1, expected);
-    boolean tsv = window.input.file().extension().equals("tsv");
+  static HeaderFinder choose(CsvReadBuffer buffer, Set<String> expected) {
+    HeaderFinder oneColumn = new HeaderFinder(buffer, CsvDialect.NO_SEPARATOR, 0, 1, expected);
+    boolean tsv = buffer.input.file().extension().equals("tsv");
     HeaderFinder best = null;
     HeaderFinder tied = null;
     for (char separator : CANDIDATES) {
-      if (!occurs(separator, window, oneColumn)) {
+      if (!occurs(separator, buffer, oneColumn)) {
         continue;
       }
-      HeaderFinder head = new HeaderFinder(window, separator, 0, 1, expected);
+      HeaderFinder head = new HeaderFinder(buffer, separator, 0, 1, expected);
       if (head.lines.isEmpty()) {
         return head;
       }
@@ -30,7 +30,7 @@ final class SeparatorDetector {
       }
     }
     if (best != null && tied != null) {
-      throw window.input.refusal(
+      throw buffer.input.refusal(
           best.header().line(),
           "both "
               + CsvDialect.describe(best.separator)
@@ -41,10 +41,10 @@ final class SeparatorDetector {
     return best == null ? oneColumn : best;
   }
 
-  private static boolean occurs(char separator, CsvReadBuffer window, HeaderFinder head) {
+  private static boolean occurs(char separator, CsvReadBuffer buffer, HeaderFinder head) {
     int end = head.lines.isEmpty() ? 0 : head.lines.get(head.lines.size() - 1).end();
     for (int at = 0; at < end; at++) {
-      if (window.bytes[at] == separator) {
+      if (buffer.bytes[at] == separator) {
         return true;
       }
     }
@@ -84,7 +84,7 @@ final class SeparatorDetector {
     return inA >= 2 * inB ? 1 : inB >= 2 * inA ? -1 : 0;
   }
 
-  /** The weightiest comes first, and more is better. */
+  /** Returns a candidate's scores, the most important first. A higher score is better. */
   private static long[] merits(HeaderFinder head, boolean tsv) {
     LineProfile header = head.header();
     LineProfile firstRow = head.rows().isEmpty() ? header : head.rows().get(0);

@@ -24,7 +24,7 @@ final class StagingRowBuffer {
     this.staging = staging;
   }
 
-  /** To be called before the first row. */
+  /** This must be called before the first row. */
   void start(char ascii, int columns) {
     width = columns;
     delimiter = (byte) ascii;
@@ -52,7 +52,7 @@ final class StagingRowBuffer {
   /** Adds the given fields of the current record, each quoted as it needs. */
   void rewrite(long position, CsvRecordSplitter record, int[] order) {
     CsvFields fields = record.fields();
-    startRow(position, 2 * (record.end - record.window.start) + 3 * order.length);
+    startRow(position, 2 * (record.end - record.buffer.start) + 3 * order.length);
 
     for (int field : order) {
       buffer[size++] = delimiter;

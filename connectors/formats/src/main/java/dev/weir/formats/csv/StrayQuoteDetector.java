@@ -8,10 +8,10 @@ import java.util.Arrays;
  * the header, with the same kinds of value as the first line.
  */
 final class StrayQuoteDetector {
-  /** So many record-like lines outweigh any sign that the text is meant. */
+  /** This many lines that look like records outweigh any sign that the quotes are meant. */
   private static final int MANY_LINES = 16;
 
-  /** Separators and numbers that must be in place: two short lines can agree by chance. */
+  /** This many separators and numbers must be in place, since short lines agree by chance. */
   private static final int LEAST_EVIDENCE = 3;
 
   private enum Kind {
@@ -35,9 +35,9 @@ final class StrayQuoteDetector {
     this.first = new Kind[header.width()];
   }
 
-  /** Judges a record of several lines, with sound quotes, at the window's start. */
-  boolean explain(CsvReadBuffer window, CsvFields record) {
-    line.splitLine(window.bytes, window.start, record.end);
+  /** Whether stray quotes explain the record of several lines at the buffer's start. */
+  boolean explain(CsvReadBuffer buffer, CsvFields record) {
+    line.splitLine(buffer.bytes, buffer.start, record.end);
     boolean startsWhole = line.count >= header.reach();
     boolean joinedFits = header.fits(record);
     boolean likelyText = joinedFits && (!startsWhole || header.multilineIsUsual());
@@ -54,7 +54,7 @@ final class StrayQuoteDetector {
     int alike = 0;
     evidence = 0;
     while (line.end < record.end) {
-      line.splitLine(window.bytes, window.afterBreak(line.end), record.end);
+      line.splitLine(buffer.bytes, buffer.afterBreak(line.end), record.end);
       if (line.reach() > 0) {
         lines++;
         alike += header.fits(line) && isLikeFirst() ? 1 : 0;
@@ -65,11 +65,11 @@ final class StrayQuoteDetector {
         && (joinedFits ? endsWhole && evidence >= LEAST_EVIDENCE : startsWhole || alike > 1);
   }
 
-  /** Judges a quote that is still open at {@code to}, further on than any record may reach. */
-  boolean explainOpenQuote(CsvReadBuffer window, int to) {
+  /** Whether a quote is stray that is still open at {@code to}, beyond the longest record. */
+  boolean explainOpenQuote(CsvReadBuffer buffer, int to) {
     int balance = 0;
-    for (int at = window.start; at < to; at = window.afterBreak(line.end)) {
-      line.splitLine(window.bytes, at, window.limit);
+    for (int at = buffer.start; at < to; at = buffer.afterBreak(line.end)) {
+      line.splitLine(buffer.bytes, at, buffer.limit);
       if (line.reach() > 0) {
         balance += header.fits(line) ? 1 : -1;
       }

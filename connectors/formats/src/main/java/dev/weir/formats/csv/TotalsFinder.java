@@ -18,10 +18,10 @@ final class TotalsFinder {
   private final double[] sums;
   private final long[] addends;
   private final boolean[] wasBlank;
-  // The sums at the top and at each totals row. A subtotal counts from one of these.
+  // These are the sums at the top and at each totals row. A subtotal counts from one of them.
   private final List<double[]> sections = new ArrayList<>();
   private final Set<Long> lines = new HashSet<>();
-  // Rows that are totals unless more numbers follow.
+  // These rows are totals unless more numbers follow.
   private final List<Long> closing = new ArrayList<>();
   private double @Nullable [] opening;
   private long openingLine;
@@ -35,7 +35,7 @@ final class TotalsFinder {
     sections.add(sums.clone());
   }
 
-  /** The lines of the file's totals rows. */
+  /** Returns the lines of the file's totals rows. */
   static Set<Long> totalsIn(CsvFile file) {
     TotalsFinder sums = new TotalsFinder(file.header().width());
     for (CsvRecordSplitter record = file.records(); record.next(); ) {

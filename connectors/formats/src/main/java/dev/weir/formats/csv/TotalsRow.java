@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Recognises the sums that reports put under a table. */
+/** Recognises the labels and amounts of the totals rows that reports put under a table. */
 final class TotalsRow {
   static final String REASON = "is a totals row (if it is data, set `totals: data` in `from`)";
 
@@ -48,9 +48,7 @@ final class TotalsRow {
 
   private TotalsRow() {}
 
-  /**
-   * A hash of three bytes, which beyond ASCII are every second one, since the others vary little.
-   */
+  /** Hashes three bytes. Beyond ASCII it takes every second, since the others vary little. */
   private static int prefix(byte[] text, int at) {
     int step = text[at] < 0 ? 2 : 1;
     int first = at + step - 1;
@@ -61,12 +59,10 @@ final class TotalsRow {
     return (bytes * 0x9E3779B1) >>> 18;
   }
 
-  /**
-   * Whether the record has a label, if its first fields suggest one. That costs little otherwise.
-   */
+  /** Looks for a totals label only if the first fields suggest one, and is cheap otherwise. */
   static boolean hasLabel(CsvRecordSplitter record, char separator, int firstFields) {
-    byte[] text = record.window.bytes;
-    int from = record.window.start;
+    byte[] text = record.buffer.bytes;
+    int from = record.buffer.start;
     int fields = 0;
     byte before = ' ';
     for (int at = from; at < record.end && fields < firstFields; before = text[at++]) {
@@ -96,7 +92,7 @@ final class TotalsRow {
     return false;
   }
 
-  /** A field's number, or NaN. A comma before just three digits is taken to group them. */
+  /** Returns a field's number, or NaN. A comma before just three digits is taken to group them. */
   static double amount(CsvFields record, int field) {
     if (field >= record.count) {
       return Double.NaN;
@@ -132,7 +128,7 @@ final class TotalsRow {
     return negative ? -value : value;
   }
 
-  /** Whether it is a totals word and then only numbers. */
+  /** Whether the record has a totals word, and then only numbers. */
   static boolean matches(CsvFields record) {
     int field = 0;
     while (field < record.count && record.isBlank(field)) {
@@ -163,7 +159,7 @@ final class TotalsRow {
     return WORDS.contains(word.toLowerCase(Locale.ROOT));
   }
 
-  /** Compiled only for a file that may have totals. */
+  /** The pattern is in a class of its own, so it is compiled only for a file with totals. */
   private static final class Amount {
     static final Pattern PATTERN =
         Pattern.compile(

@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** {@code from: files}. */
+/** Declares the keys of {@code from: files}, and makes a {@link FileSource} from them. */
 public final class FileOrigin implements OriginType {
   private static final Duration DEFAULT_SETTLE = Duration.ofSeconds(2);
   private static final String NO_MANIFEST = "none";

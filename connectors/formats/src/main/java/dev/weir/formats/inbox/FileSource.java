@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files that a pattern finds.
+ * The source of a table with {@code from: files}, which lists the files that a pattern finds.
  *
  * @param manifest the name of the file beside each that must list it
  */
@@ -31,7 +31,7 @@ record FileSource(
     boolean refusesManifests,
     FileOrder order)
     implements Source {
-  /** In a manifest's name, stands for the name of the file that it lists. */
+  /** In a manifest's name, this stands for the name of the file that it lists. */
   private static final String FILE = "{file}";
 
   /** Waiting for a file takes real time, whatever the time of the run is set to. */

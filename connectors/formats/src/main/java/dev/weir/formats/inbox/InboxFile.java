@@ -10,9 +10,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
-/** A file in the inbox, which its sender may still be writing. */
+/** A file in the inbox, which its sender may still be writing or may have removed. */
 abstract class InboxFile implements Source.Arrival {
-  /** How long to wait, beyond {@code settle}, for a file that keeps changing. */
+  /** A run waits this long beyond {@code settle} for a file that keeps changing. */
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private static final String GONE = "gone";
@@ -77,7 +77,7 @@ abstract class InboxFile implements Source.Arrival {
     return look().equals(seen);
   }
 
-  /** If its sender's clock is ahead, only waiting can tell. */
+  /** If the sender's clock is ahead, only waiting can tell whether the file is complete. */
   @Override
   public boolean seemsComplete() {
     return source.manifest() != null

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** A file on this machine, named from the project's folder. */
+/** A file in an inbox on this machine, whose path is relative to the project's folder. */
 final class LocalInboxFile extends InboxFile {
   private static final int BUFFER_BYTES = 1 << 20;
 
@@ -30,7 +30,7 @@ final class LocalInboxFile extends InboxFile {
     seen = look();
   }
 
-  /** The time of the last status change, which no copying tool can preserve, is in the version. */
+  /** The version holds the time of the last status change, which no copying tool preserves. */
   @Override
   Optional<State> look() {
     boolean isUnix = root.getFileSystem().supportedFileAttributeViews().contains("unix");

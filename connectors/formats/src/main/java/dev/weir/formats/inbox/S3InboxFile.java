@@ -7,7 +7,7 @@ import java.time.Clock;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An object in S3, named by its location. */
+/** An object in an inbox in S3, whose path is its location. */
 final class S3InboxFile extends InboxFile {
   private final ObjectStore store;
   private ObjectStore.@Nullable Entry last;

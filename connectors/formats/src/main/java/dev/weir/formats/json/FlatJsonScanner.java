@@ -16,7 +16,7 @@ final class FlatJsonScanner {
   private static final byte[] FALSE = "false".getBytes(UTF_8);
 
   private byte[] text = {};
-  // At the closing brace, which stops every scan but that of a string.
+  // This is the offset of the closing brace, which stops every scan but that of a string.
   private int last;
 
   /** The line has no spaces at either end. If it is declined, the row must be cleared. */
@@ -33,7 +33,7 @@ final class FlatJsonScanner {
     return at == last;
   }
 
-  /** Returns the place of what follows it. */
+  /** Reads a key and its value, and returns the offset of what follows them. */
   private int member(int key, KeyedRow row) {
     int keyEnd = text[key] == '"' ? closingQuote(key) : DECLINED;
     int colon = keyEnd == DECLINED ? DECLINED : skipSpaces(keyEnd + 1);
@@ -98,7 +98,7 @@ final class FlatJsonScanner {
     return from + word.length;
   }
 
-  /** Exponents are declined by what reads on. */
+  /** This stops at an exponent, so that the caller then declines the line. */
   private int afterNumber(int from) {
     int first = text[from] == '-' ? from + 1 : from;
     int at = text[first] == '0' ? first + 1 : afterDigits(first);

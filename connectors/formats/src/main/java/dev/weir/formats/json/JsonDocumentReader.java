@@ -9,7 +9,7 @@ import dev.weir.formats.keyed.Utf8Buffer;
 import java.io.IOException;
 import java.util.List;
 
-/** The records at a path in a file that must be valid as a whole. */
+/** Reads the records at a path in a JSON document, which must be valid as a whole. */
 final class JsonDocumentReader extends TextRecordReader {
   private final JsonParser parser;
   private final List<String> path;

@@ -14,15 +14,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * JSON Lines with records at a path in each line. A line that is broken, or lacks the path, is one
- * malformed record.
+ * Reads JSON Lines that have records at a path in each line. A line that is broken, or lacks the
+ * path, is one malformed record.
  */
 final class JsonEnvelopeLinesReader extends TextRecordReader {
   private final List<String> path;
   private final Deque<Span> pending = new ArrayDeque<>();
   private Span current = new Span(0, 0);
 
-  /** A place in the buffer's bytes. */
   private record Span(int from, int to) {}
 
   JsonEnvelopeLinesReader(Utf8Buffer buffer, List<String> path) {

@@ -10,7 +10,7 @@ import dev.weir.formats.keyed.Utf8Buffer;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** JSON and JSON Lines, which are often named as each other. */
+/** Reads JSON and JSON Lines, and tells them apart by content since their names often mislead. */
 public final class JsonFormat extends KeyedFormat {
   private static final Pattern OPENS_DOCUMENT = Pattern.compile("(?s)[\\[{]|\\[\\s*[{\\]].*");
   private static final int HEAD_LINES = 100;
@@ -79,7 +79,7 @@ public final class JsonFormat extends KeyedFormat {
         && (lines.isEmpty() || !OPENS_DOCUMENT.matcher(lines.get(0)).matches());
   }
 
-  /** The first lines, of which the last may be cut. */
+  /** Returns the first lines, of which the last may be cut. */
   private static List<String> head(Utf8Buffer buffer) {
     byte[] head = new byte[Utf8Buffer.MOST_RECORD_BYTES + HEAD_LINES];
     int size = 0;

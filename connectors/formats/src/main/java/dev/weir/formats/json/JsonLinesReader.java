@@ -11,7 +11,10 @@ import java.io.InputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One record on each line. The parser never sees past the line, and is replaced after a fault. */
+/**
+ * Reads one JSON record from each line. The parser never sees past the line, and is replaced after
+ * a fault.
+ */
 final class JsonLinesReader extends TextRecordReader {
   private final FlatJsonScanner flat = new FlatJsonScanner();
   private Feed feed = new Feed();

@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 
-/** Reads a record that comes by itself, as a message's value does. */
+/** Parses a JSON record that comes by itself, as the value of a message does. */
 public final class JsonMessageParser {
   private final FlatJsonScanner flat = new FlatJsonScanner();
 

@@ -10,7 +10,6 @@ import java.util.List;
  * there.
  */
 final class JsonPathCursor {
-  /** Where a step ends. */
   enum Stop {
     RECORD,
     END,

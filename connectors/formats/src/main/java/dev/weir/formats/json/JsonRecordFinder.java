@@ -27,7 +27,7 @@ final class JsonRecordFinder {
   private final List<Part> filled = new ArrayList<>();
   private final List<Part> empty = new ArrayList<>();
 
-  /** An object, or an array with the keys of all its objects. */
+  /** Describes an object, or an array with the keys of all its objects. */
   private record Part(List<String> path, Set<String> keys) {
     Part(List<String> path) {
       this(path, new LinkedHashSet<>());
@@ -50,7 +50,7 @@ final class JsonRecordFinder {
     this.expected = columns.stream().map(Names::loose).collect(Collectors.toSet());
   }
 
-  /** The path of the records; empty if the file's own values are the records. */
+  /** Returns the path of the records, which is empty if the file's own values are the records. */
   static List<String> find(Utf8Buffer buffer, List<String> expectedColumns) {
     JsonParser parser = JsonDocumentReader.parser(buffer);
     try {

@@ -34,9 +34,7 @@ final class JsonRecordParser {
     }
   }
 
-  /**
-   * Completes "the JSON ...". The parser's own message would quote data, which may be sensitive.
-   */
+  /** Completes "the JSON ...". The parser's own message could quote sensitive data. */
   static String problem(IOException failure, int column) {
     if (failure instanceof StreamConstraintsException) {
       return "is nested more than " + KeyedRecordReader.DEEPEST + " deep, or has an overlong key";

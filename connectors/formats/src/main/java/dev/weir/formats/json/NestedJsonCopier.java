@@ -14,7 +14,7 @@ final class NestedJsonCopier {
   private final StringBuilder json = new StringBuilder(256);
   private final JsonParser parser;
   private final KeyedRow row;
-  // A hash of all but the scalars' values.
+  // This hashes the value's structure: everything but the values of its scalars.
   private long outline;
 
   private NestedJsonCopier(JsonParser parser, KeyedRow row) {

@@ -26,7 +26,10 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** A text format whose records name their own values. It stages them under the union of names. */
+/**
+ * The base of text formats whose records name their own values, such as JSON and XML. It stages the
+ * records with a column for each name.
+ */
 public abstract class KeyedFormat implements Format, Serializable {
 
   /** Whether all values are text, and a list is only a name that is repeated. */
@@ -34,9 +37,9 @@ public abstract class KeyedFormat implements Format, Serializable {
 
   protected abstract KeyedRecordReader open(Text text, ReadOptions options);
 
-  /** A file that can be opened more than once. */
+  /** Opens a text file as often as a reader needs. */
   public record Text(DataFile file, AtomicLong bytesRead) {
-    /** For a look ahead, which does not count as progress. */
+    /** Opens the file for a look ahead, which does not count as progress. */
     public Utf8Buffer preview(@Nullable Charset encoding) {
       return new Utf8Buffer(new Utf8Input(file, encoding, new AtomicLong()));
     }
@@ -52,16 +55,16 @@ public abstract class KeyedFormat implements Format, Serializable {
   }
 
   @Override
-  public final Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
+  public final Records read(List<DataFile> files, ReadOptions options, EngineSession session) {
 
-    return bench.runOnWorker(unused -> stage(files, options, bench));
+    return session.runOnWorker(unused -> stage(files, options, session));
   }
 
-  private Records stage(List<DataFile> files, ReadOptions options, EngineSession bench) {
+  private Records stage(List<DataFile> files, ReadOptions options, EngineSession session) {
     long count = 0;
-    try (RecordStaging out = new ParquetStaging(bench.scratch(), /* keepsEmptyText= */ true);
-        MalformedRecords malformed = new MalformedRecords(bench.scratch());
-        Cursor cursor = new Cursor(files, options, Utf8Input.track(files, bench.progress()))) {
+    try (RecordStaging out = new ParquetStaging(session.scratch(), /* keepsEmptyText= */ true);
+        MalformedRecords malformed = new MalformedRecords(session.scratch());
+        Cursor cursor = new Cursor(files, options, Utf8Input.track(files, session.progress()))) {
       while (cursor.next()) {
         String fault = cursor.row.fault();
         if (fault == null) {
@@ -85,7 +88,8 @@ public abstract class KeyedFormat implements Format, Serializable {
           malformed.count(),
           /* untyped= */ true,
           List.copyOf(cursor.notes),
-          positions -> bench.runOnWorker(positions, each -> rawText(files, options, bench, each)),
+          positions ->
+              session.runOnWorker(positions, each -> rawText(files, options, session, each)),
           shapes);
     } catch (IOException e) {
       throw WeirException.cannot("read " + files.get(0).name(), e);
@@ -95,9 +99,9 @@ public abstract class KeyedFormat implements Format, Serializable {
   private Relation rawText(
       List<DataFile> files,
       ReadOptions options,
-      EngineSession bench,
+      EngineSession session,
       WorkerTask.Positions positions) {
-    try (StagingWriter out = new StagingWriter(bench.scratch(), List.of(Records.RAW));
+    try (StagingWriter out = new StagingWriter(session.scratch(), List.of(Records.RAW));
         Cursor cursor = new Cursor(files, options, new AtomicLong())) {
       positions.forEach(
           position -> {

@@ -20,8 +20,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The record being read, and the columns of all records so far. A record with a fault leaves no
- * trace in those.
+ * Holds the record being read, and the columns of all records so far. A malformed record adds no
+ * column.
  */
 public final class KeyedRow {
   /** Numbers are only ever copied, so their length needs no limit of its own. */
@@ -86,8 +86,8 @@ public final class KeyedRow {
   }
 
   /**
-   * Before the first record: gives all records these columns, and has each other key named by a
-   * function, which gives null for one to leave out.
+   * Gives all records these columns, and must be called before the first. The function names the
+   * column of any other key, or gives null to leave that key out.
    */
   public void fit(List<String> names, Function<String, @Nullable String> columnOfKey) {
     names.forEach(this::find);
@@ -229,7 +229,7 @@ public final class KeyedRow {
     return codePoint == 0 || Character.getType(codePoint) == Character.SURROGATE;
   }
 
-  /** As a quoted field in UTF-8. */
+  /** Appends the text as a quoted field in UTF-8. */
   private void append(Column column, char[] text, int from, int to) {
     reserve(size + 3 * (to - from) + 2);
     byte[] out = values;
@@ -322,7 +322,7 @@ public final class KeyedRow {
     return isNew;
   }
 
-  /** The columns of the written records, in the order in which they first came. */
+  /** Returns the columns of the written records, in the order in which they first came. */
   Map<String, ColumnShape> shapes() {
     Map<String, ColumnShape> shapes = new LinkedHashMap<>();
     columns.subList(0, keptColumns).forEach(column -> shapes.put(column.name, column.shape));

@@ -13,8 +13,8 @@ import java.nio.charset.CoderResult;
 import java.util.Arrays;
 
 /**
- * A file's valid UTF-8, for a parser to read or line by line. It keeps enough behind the reader to
- * give a record's line and text. Offsets count bytes from the start of the text.
+ * Validates a file's UTF-8, and gives it to a parser or line by line. It keeps enough of what was
+ * read to give a record's line and text. Offsets count bytes from the start of the text.
  */
 public final class Utf8Buffer extends InputStream {
   public static final int MOST_RECORD_BYTES = 2 << 20;
@@ -49,7 +49,7 @@ public final class Utf8Buffer extends InputStream {
     return input.charset();
   }
 
-  /** The first bytes, not yet validated, in the array that will be read. For use before reading. */
+  /** Returns the first bytes, not yet validated, which the caller may change before reading. */
   public ByteBuffer head() {
     if (limit == 0) {
       load();
@@ -125,7 +125,7 @@ public final class Utf8Buffer extends InputStream {
     return next;
   }
 
-  /** The line of the latest offset given to {@link #hold}. */
+  /** Returns the line of the latest offset given to {@link #hold}. */
   public long line() {
     return line;
   }
@@ -216,7 +216,7 @@ public final class Utf8Buffer extends InputStream {
     if (isFirst && limit > 1 && (bytes[0] == 0 || bytes[1] == 0)) {
       throw input.notText(1);
     }
-    // Ctrl-Z, with which DOS ended a file.
+    // DOS ended a file with Ctrl-Z.
     while (ended && limit > valid && bytes[limit - 1] == 0x1A) {
       limit--;
     }

@@ -17,7 +17,7 @@ import dev.weir.core.sql.Schema;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Parquet, which every engine reads itself. */
+/** Hands Parquet files to the engine, which reads them itself, once their pages are verified. */
 public final class ParquetFormat implements Format {
   private static final int MANY_FILES = 16;
   private static final long SMALL_FILE_BYTES = 256 << 10;
@@ -47,12 +47,12 @@ public final class ParquetFormat implements Format {
   }
 
   @Override
-  public Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
+  public Records read(List<DataFile> files, ReadOptions options, EngineSession session) {
     List<Path> paths = files.stream().map(file -> file.path().toAbsolutePath()).toList();
     Relation plain = new Relation.ParquetFiles(paths, false, /* outside= */ true);
     Relation numbered = new Relation.ParquetFiles(paths, true, /* outside= */ true);
     try {
-      Schema schema = bench.engine().describe(plain);
+      Schema schema = session.engine().describe(plain);
       for (String name : schema.names()) {
         if (Position.isReserved(name)) {
           throw WeirException.badData(
@@ -63,7 +63,7 @@ public final class ParquetFormat implements Format {
         ParquetPageVerifier pages = ParquetPageVerifier.of(file);
         pages.verifyRowCounts();
         // A cluster's workers verify the pages that they read.
-        if (bench.engine().cluster().isEmpty()) {
+        if (session.engine().cluster().isEmpty()) {
           pages.verifyChecksums();
         }
       }
@@ -71,10 +71,10 @@ public final class ParquetFormat implements Format {
           && paths.stream().mapToLong(path -> path.toFile().length()).sum()
               < paths.size() * SMALL_FILE_BYTES) {
         // Opening them costs more than reading them, and each query would open them again.
-        Materialized joined = bench.materialize(numbered);
+        Materialized joined = session.materialize(numbered);
         return Records.typed(joined.rows(), schema, joined.count());
       }
-      return Records.typed(numbered, schema, bench.engine().count(plain));
+      return Records.typed(numbered, schema, session.engine().count(plain));
     } catch (EngineException e) {
       if (e.fault() == EngineException.Fault.MACHINE) {
         throw e;

@@ -3,14 +3,14 @@ package dev.weir.formats.staging;
 import dev.weir.core.sql.Type;
 import org.jspecify.annotations.Nullable;
 
-/** One column of one row group, in Parquet's plain encoding. It is used again for later groups. */
+/** Holds one column of a row group in Parquet's plain encoding, and is reused for later groups. */
 final class ColumnBuffer {
   private static final int SAMPLED = 2_000;
 
   /** Each text follows its length. Nulls take no room. */
   final GrowingBytes values = new GrowingBytes();
 
-  /** A bit for each row that has a value. */
+  /** This has a bit set for each row that has a value. */
   final GrowingBytes present = new GrowingBytes();
 
   int count;
@@ -50,7 +50,7 @@ final class ColumnBuffer {
     added(row);
   }
 
-  /** Takes those of a column's texts that are in the plain spelling of the type. */
+  /** Parses those of a column's texts that are in the plain spelling of the type. */
   void parse(ColumnBuffer texts, Type type) {
     clear();
     replacesTexts = true;
@@ -74,9 +74,7 @@ final class ColumnBuffer {
     return to;
   }
 
-  /**
-   * The type in whose plain spelling most of the first texts are, with room for their fractions.
-   */
+  /** Returns the type that most of the first texts plainly spell, with room for their fractions. */
   @Nullable Type plainType() {
     Type chosen = null;
     int lead = 0;

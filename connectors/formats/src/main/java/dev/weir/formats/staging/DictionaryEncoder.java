@@ -2,20 +2,20 @@ package dev.weir.formats.staging;
 
 import java.util.Arrays;
 
-/** Numbers the texts of a column that has few, which engines then test once each. */
+/** Dictionary-encodes a column with few distinct texts, which engines then test once each. */
 final class DictionaryEncoder {
   private static final int MOST = 256;
   private static final int SLOT_BITS = 11;
 
-  /** As in {@link ColumnBuffer#values}. */
+  /** The entries are laid out as in {@link ColumnBuffer#values}. */
   final GrowingBytes entries = new GrowingBytes();
 
-  /** A byte for each value. */
+  /** This has one byte for each value. */
   final GrowingBytes indexes = new GrowingBytes();
 
   int count;
   private final int[] starts = new int[MOST];
-  // An entry's index, plus one.
+  // Each slot holds an entry's index plus one, or 0.
   private final short[] slots = new short[1 << SLOT_BITS];
 
   /** Returns false if the column has too many different texts, or too few rows to gain. */
@@ -71,7 +71,7 @@ final class DictionaryEncoder {
     return true;
   }
 
-  /** Up to eight bytes, without those from {@code end} on. */
+  /** Returns up to eight bytes, without those from {@code end} on. */
   private static long word(GrowingBytes bytes, int at, int end) {
     return bytes.words.getLong(at) & (-1L >>> (Byte.SIZE * Math.max(0, at + Long.BYTES - end)));
   }

@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** A growing array of little-endian numbers and text. */
+/** A growing array of bytes, to which little-endian numbers and text are added. */
 final class GrowingBytes {
   byte[] array = new byte[64];
   ByteBuffer words = wrap(array);
@@ -14,7 +14,6 @@ final class GrowingBytes {
     return ByteBuffer.wrap(array).order(ByteOrder.LITTLE_ENDIAN);
   }
 
-  /** Makes room for so many more bytes. */
   void reserve(int more) {
     if (size + more > array.length) {
       array = Arrays.copyOf(array, size + more + size / 2);
@@ -53,7 +52,7 @@ final class GrowingBytes {
     return this;
   }
 
-  /** Seven bits a byte, the lowest first. */
+  /** Adds a number with seven bits in each byte, the lowest first. */
   GrowingBytes addVarint(long value) {
     long rest = value;
     for (; rest >>> 7 != 0; rest >>>= 7) {
@@ -62,7 +61,7 @@ final class GrowingBytes {
     return add((int) rest);
   }
 
-  /** Sets a bit, which is not before the last that was set. */
+  /** Sets a bit, which must not be before the last that was set. */
   void setBit(int index) {
     if (index >>> 3 >= size) {
       padToBits(index + 1);

@@ -24,7 +24,7 @@ final class LineTransposer {
     this.keepsEmptyText = keepsEmptyText;
   }
 
-  /** Empties {@link #lines} into so many columns. */
+  /** Moves the content of {@link #lines} into this many columns. */
   void transpose(int width) {
     columns = Arrays.copyOf(columns, width);
     for (int i = 0; i < width; i++) {
@@ -97,7 +97,7 @@ final class LineTransposer {
     }
   }
 
-  /** Its lowest bit marks the first zero byte. */
+  /** The lowest bit of the result marks the word's first zero byte. */
   private static long firstZero(long word) {
     return (word - EACH) & ~word & TOP;
   }

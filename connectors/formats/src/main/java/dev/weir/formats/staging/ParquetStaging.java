@@ -32,14 +32,14 @@ import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stages records as an uncompressed Parquet file, which other cores encode while the format splits
- * on. It holds the {@link PlainValues}, and the text that they do not print as, so the engine can
- * check a clean file as it stands. Parquet's own library would bring Hadoop, and handles a value at
- * a time.
+ * Stages records as an uncompressed Parquet file, which other cores encode while the format goes on
+ * splitting. The file holds the {@link PlainValues}, and any text that they do not print as, so the
+ * engine can check a clean file as it stands. The pages are encoded here, because Parquet's own
+ * writer would bring Hadoop and handles one value at a time.
  */
 public final class ParquetStaging implements RecordStaging {
   private static final int GROUP_BYTES = 4 << 20;
-  // Or the footer of a wide table would outgrow its data.
+  // Groups grow with the columns, or the footer of a wide table would outgrow its data.
   private static final int GROUP_BYTES_A_COLUMN = 16 << 10;
   // A group's columns can take five times the room of its lines.
   private static final long MOST_BYTES_IN_WORK =
@@ -56,7 +56,7 @@ public final class ParquetStaging implements RecordStaging {
   private @Nullable RowGroupEncoder filling;
   private @Nullable ExecutorService workers;
   private Map<Integer, Type> plainTypes = Map.of();
-  // Where the latest group ends, which is known once it and those before it are encoded.
+  // This gives the end of the latest group, once it and those before it are encoded.
   private CompletableFuture<Long> end = CompletableFuture.completedFuture((long) Integer.BYTES);
   private int widest;
 

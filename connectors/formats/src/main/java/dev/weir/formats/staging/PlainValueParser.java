@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * to the typing in core, which must give the same value for whatever it takes.
  */
 final class PlainValueParser {
-  /** Text that is not in the plain spelling. */
+  /** This stands for text that is not in the plain spelling. */
   static final long NONE = Long.MIN_VALUE;
 
   static final int MOST_DIGITS = 18;
@@ -28,7 +28,7 @@ final class PlainValueParser {
 
   private PlainValueParser() {}
 
-  /** A number without its point, days or microseconds since 1970, or 1 for true. */
+  /** Returns a number without its point, days or microseconds since 1970, or 1 for true. */
   static long parse(Type type, byte[] text, int from, int to) {
     return switch (type.kind()) {
       case BIGINT, DECIMAL -> number(text, from, to, type.scale());
@@ -56,7 +56,7 @@ final class PlainValueParser {
     };
   }
 
-  /** The type in whose plain spelling the text is, if any. */
+  /** Returns the type that the text plainly spells, if any. */
   static @Nullable Type typeOf(byte[] text, int from, int to) {
     int point = from;
     while (point < to && text[point] != '.') {
@@ -154,7 +154,7 @@ final class PlainValueParser {
     return micros;
   }
 
-  /** With {@code Z} or an offset such as {@code +03:00}. */
+  /** Parses a time that ends in {@code Z} or in an offset such as {@code +03:00}. */
   private static long instant(byte[] text, int from, int to) {
     if (to - from <= TIME_LENGTH) {
       return NONE;
@@ -176,7 +176,7 @@ final class PlainValueParser {
         : local - sign * (60L * hours + minutes) * 60_000_000;
   }
 
-  /** Two digits, or -1. */
+  /** Returns the number that two digits spell, or -1. */
   private static int pair(byte[] text, int at) {
     int tens = text[at] - '0';
     int ones = text[at + 1] - '0';

@@ -5,7 +5,7 @@ import dev.weir.core.sql.Type;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Makes row groups from lines, one after another, in buffers that it keeps. */
+/** Encodes lines as Parquet row groups, one after another, and reuses its buffers. */
 final class RowGroupEncoder {
   final LineTransposer table;
   private final DictionaryEncoder dictionary = new DictionaryEncoder();
@@ -23,7 +23,7 @@ final class RowGroupEncoder {
     return Position.RESERVED_PREFIX + "plain" + column;
   }
 
-  /** By column, the type of those of the table that look like numbers, times or booleans. */
+  /** Returns the types of the columns that look like numbers, times or booleans. */
   Map<Integer, Type> plainTypes() {
     Map<Integer, Type> types = new HashMap<>();
     for (int column = 0; column < table.columns.length; column++) {

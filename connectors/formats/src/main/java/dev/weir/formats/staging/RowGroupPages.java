@@ -14,10 +14,10 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
 
-/** The bytes of one row group: for each column one data page, and perhaps a dictionary page. */
+/** Holds the bytes of a row group: for each column a data page, and perhaps a dictionary page. */
 final class RowGroupPages {
   /**
-   * One column's pages.
+   * Locates and summarises one column's pages.
    *
    * @param offset from the start of the group
    * @param count its values that are not null
@@ -50,7 +50,7 @@ final class RowGroupPages {
             .setDictionary_page_header(new DictionaryPageHeader(dictionary.count, Encoding.PLAIN)));
     addPart(new GrowingBytes().add(dictionary.entries));
     int dictionaryBytes = (int) (size - offset);
-    // Eight bits each, in one run of groups of eight.
+    // The indexes take eight bits each, in one run of groups of eight.
     int groups = (column.count + 7) / 8;
     dictionary.indexes.padToBits(groups * Long.SIZE);
     addData(
@@ -61,7 +61,7 @@ final class RowGroupPages {
   }
 
   private void addData(ColumnBuffer column, Encoding encoding, GrowingBytes values) {
-    // Which rows have a value: one repeated level, or one run of bits.
+    // The levels say which rows have a value, as one repeated level or one run of bits.
     GrowingBytes levels = new GrowingBytes();
     if (column.count == 0 || column.count == rows) {
       levels.addVarint(2L * rows).add(Math.min(1, column.count));
@@ -103,7 +103,7 @@ final class RowGroupPages {
   /** Returns the offset after the bytes. */
   static long write(FileChannel file, ByteBuffer bytes, long start) throws IOException {
     long at = start;
-    // In pieces that stay in the cache, since the channel first copies each to native memory.
+    // Pieces are small enough to stay in the cache, since the channel copies each to native memory.
     for (int end = bytes.limit(); bytes.position() < end; ) {
       at += file.write(bytes.limit(Math.min(end, bytes.position() + (128 << 10))), at);
     }

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** A file's text as UTF-8 bytes, not yet validated, without its byte-order mark. */
+/** Reads a text file as UTF-8 bytes without its byte-order mark, and does not validate them. */
 public final class Utf8Input implements AutoCloseable {
 
   private final DataFile file;
@@ -39,7 +39,6 @@ public final class Utf8Input implements AutoCloseable {
     }
   }
 
-  /** The one place where a file is opened. */
   private static InputStream open(DataFile file, AtomicLong progress) {
     try {
       return new FilterInputStream(Files.newInputStream(file.path())) {

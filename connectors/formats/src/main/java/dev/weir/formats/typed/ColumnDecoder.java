@@ -13,7 +13,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The type of a column or of a part of one, and how to take its values from a library's objects.
+ * Gives the type of a column or of a part of one, and takes its values from the objects of a
+ * format's library.
  *
  * @param type asked for after the last value, since the values decide a time's precision
  * @param reader gives text that casts exactly to the type, or lists and maps of such text
@@ -70,7 +71,7 @@ public record ColumnDecoder<T>(Supplier<Type> type, Function<T, @Nullable Object
     return fields;
   }
 
-  /** The same, for a value that is found in another, or is null there. */
+  /** Returns this decoder for a value that is found inside another, or is null there. */
   public <S> ColumnDecoder<S> within(Function<S, @Nullable T> part) {
     return new ColumnDecoder<>(type, source -> read(part.apply(source)));
   }

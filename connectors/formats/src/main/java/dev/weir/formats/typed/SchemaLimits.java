@@ -27,7 +27,7 @@ public final class SchemaLimits {
     }
   }
 
-  /** Checks the names of one record's fields. */
+  /** Refuses a record type with too many fields, or with a repeated or reserved name. */
   public void admit(List<String> names) {
     fields += names.size();
     if (fields > MOST_FIELDS) {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands the rows of files that have a schema to the engine, with their types. */
 public final class TypedBatch {
-  /** The one column of a file whose rows are not records. */
+  /** This names the only column of a file whose rows are not records. */
   public static final String LONE_COLUMN = "value";
 
   private static final int MOST_CHARACTERS = 2 << 20;
@@ -42,21 +42,19 @@ public final class TypedBatch {
   private static final String EMPTY = MARK + "0";
   private static final String ESCAPED_MARK = MARK + "1";
 
-  private final EngineSession bench;
+  private final EngineSession session;
   private final MalformedRecords malformed;
   private final List<Part> parts = new ArrayList<>();
 
-  /** One file's rows, which the engine has yet to read. */
   private record Part(String name, Relation rows, long count) {}
 
   private record Staged(List<Part> parts, Relation malformed, long malformedCount) {}
 
-  private TypedBatch(EngineSession bench, MalformedRecords malformed) {
-    this.bench = bench;
+  private TypedBatch(EngineSession session, MalformedRecords malformed) {
+    this.session = session;
     this.malformed = malformed;
   }
 
-  /** Adds the next file. */
   public <T> void add(DataFile file, Map<String, ColumnDecoder<T>> columns, Iterator<T> rows) {
     if (columns.isEmpty()) {
       throw WeirException.badData(file.name() + " has no columns. Have it written again.");
@@ -66,7 +64,7 @@ public final class TypedBatch {
     BitSet marked = new BitSet();
     long count = 0;
     Relation staged;
-    try (StagingWriter out = new StagingWriter(bench.scratch(), names)) {
+    try (StagingWriter out = new StagingWriter(session.scratch(), names)) {
       for (long line = 1; rows.hasNext(); line++) {
         count +=
             stage(Position.of(parts.size(), line), rows.next(), names, decoders, marked, out)
@@ -141,11 +139,11 @@ public final class TypedBatch {
   }
 
   /** The files' columns match by name, as those of Parquet files do. */
-  private static Records finish(Staged staged, EngineSession bench) {
+  private static Records finish(Staged staged, EngineSession session) {
     List<Path> files = new ArrayList<>();
     long count = 0;
     for (Part part : staged.parts()) {
-      WrittenFile kept = bench.writer().writeWorkingFile(part.rows());
+      WrittenFile kept = session.writer().writeWorkingFile(part.rows());
       if (kept.rows() != part.count()) {
         throw WeirException.couldNotRun(
             "The engine lost rows of "
@@ -156,7 +154,7 @@ public final class TypedBatch {
       count += kept.rows();
     }
     Relation rows = new Relation.ParquetFiles(files, false);
-    List<Field> fields = bench.engine().describe(rows).fields();
+    List<Field> fields = session.engine().describe(rows).fields();
     Records typed = Records.typed(rows, new Schema(fields.subList(1, fields.size())), count);
     return new Records(
         rows,
@@ -177,14 +175,14 @@ public final class TypedBatch {
 
   /** Reads files as one batch; {@code format} names them when one turns out to be damaged. */
   public static Records read(
-      List<DataFile> files, String format, EngineSession bench, FileReader reader) {
-    return finish(bench.runOnWorker(unused -> stageAll(files, format, bench, reader)), bench);
+      List<DataFile> files, String format, EngineSession session, FileReader reader) {
+    return finish(session.runOnWorker(unused -> stageAll(files, format, session, reader)), session);
   }
 
   private static Staged stageAll(
-      List<DataFile> files, String format, EngineSession bench, FileReader reader) {
-    try (MalformedRecords malformed = new MalformedRecords(bench.scratch())) {
-      TypedBatch batch = new TypedBatch(bench, malformed);
+      List<DataFile> files, String format, EngineSession session, FileReader reader) {
+    try (MalformedRecords malformed = new MalformedRecords(session.scratch())) {
+      TypedBatch batch = new TypedBatch(session, malformed);
       for (DataFile file : files) {
         try {
           reader.add(file, batch);

@@ -28,7 +28,7 @@ public final class ValueTexts {
     return text;
   }
 
-  /** Printable ASCII as it is, and any other byte as {@code \xNN}. */
+  /** Keeps printable ASCII as it is, and writes any other byte as {@code \xNN}. */
   public static String binary(byte[] bytes, int start, int length) {
     StringBuilder text = new StringBuilder();
     for (int at = start; at < start + length; at++) {
@@ -56,7 +56,9 @@ public final class ValueTexts {
     return text.length() == "00:00".length() ? text + ":00" : text;
   }
 
-  /** A column of times, which has nanoseconds, and then counts as UTC, only if some value does. */
+  /**
+   * Decodes times. The column gets nanoseconds, and then counts as UTC, only if a value has them.
+   */
   public static <T> ColumnDecoder<T> timestamps(Type type, Function<T, Instant> reader) {
     Range range = new Range();
     String zone = type.equals(Type.TIMESTAMPTZ) ? "+00" : "";

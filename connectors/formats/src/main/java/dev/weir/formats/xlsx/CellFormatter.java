@@ -29,7 +29,7 @@ final class CellFormatter {
   private static final Pattern DECORATION =
       Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+])[^]]*]|general|am/pm");
 
-  /** What a number format shows. */
+  /** Says what a cell's number format shows. */
   enum Style {
     NUMBER,
     DATE,
@@ -96,7 +96,7 @@ final class CellFormatter {
         : rounded.toPlainString();
   }
 
-  /** Null for a number that is no serial date, such as 20260131. */
+  /** Returns null for a number that is no serial date, such as 20260131. */
   private @Nullable String time(double serial, Style style) {
     long millis = Math.round(serial * DAY_MILLIS);
     long days = millis / DAY_MILLIS;

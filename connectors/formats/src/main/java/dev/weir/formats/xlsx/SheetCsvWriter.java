@@ -11,9 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** A sheet as CSV in which each row is on the line of its number. */
+/** Writes a sheet as CSV in which each row is on the line of its number. */
 final class SheetCsvWriter implements AutoCloseable {
-  // Stand-ins for line breaks in cells. XML, and so a workbook, cannot hold these two.
+  // These stand in for line breaks in cells. XML, and so a workbook, cannot hold them.
   private static final char FOR_LF = '\uffff';
   private static final char FOR_CR = '\ufffe';
 
@@ -34,7 +34,7 @@ final class SheetCsvWriter implements AutoCloseable {
     }
   }
 
-  /** Rows with no values are left for the next to fill in, so those at the end cost nothing. */
+  /** An empty row is written only when another follows, so those at the end cost nothing. */
   void add(long number, List<String> cells) {
     int reach = cells.size();
     if (reach == 0) {

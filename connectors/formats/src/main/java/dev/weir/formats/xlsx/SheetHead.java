@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import javax.xml.stream.XMLStreamException;
 
 /**
- * The top of a sheet, where its header is.
+ * Holds the first rows of a sheet, by which the sheet with the table is chosen.
  *
  * @param rows the cells of those rows that have any, by row number
  */
@@ -24,7 +24,7 @@ record SheetHead(Workbook.Sheet sheet, Map<Long, List<String>> rows) {
   private static final int MOST_ROWS = 100;
   private static final String DIGITS = "digits";
 
-  /** The sheet that the options name, or else the one that has the most expected columns. */
+  /** Returns the sheet that the options name, or else the one with the most expected columns. */
   static SheetHead choose(String file, Workbook book, ReadOptions options)
       throws IOException, XMLStreamException {
     String named = options.sheet();
@@ -118,7 +118,7 @@ record SheetHead(Workbook.Sheet sheet, Map<Long, List<String>> rows) {
     return rows.values().stream().mapToInt(List::size).max().orElse(1);
   }
 
-  /** The first of the rows that hold the most of these names. */
+  /** Returns the first of the rows that hold the most of these names. */
   List<String> rowMostLike(List<String> names) {
     return rows.values().stream()
         .reduce((first, later) -> matches(later, names) > matches(first, names) ? later : first)

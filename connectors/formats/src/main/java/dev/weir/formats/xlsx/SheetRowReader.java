@@ -19,10 +19,10 @@ final class SheetRowReader implements AutoCloseable {
   long number;
   List<String> texts = List.of();
 
-  /** By column, which kinds of cell the rows so far have had. */
+  /** Records, by column, which kinds of cell the rows so far have had. */
   final Map<Integer, ColumnShape> shapes = new HashMap<>();
 
-  /** Why the row is malformed, if it is. */
+  /** Says why the row is malformed, if it is. */
   final List<String> faults = new ArrayList<>();
 
   private final Workbook book;

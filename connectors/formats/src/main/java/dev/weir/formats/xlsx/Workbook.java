@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.Set;
 import javax.xml.stream.XMLStreamException;
 
-/** What a workbook holds beside its sheets' cells. */
+/** Reads what a workbook holds beside its cells: the list of sheets, strings and styles. */
 final class Workbook {
-  /** A sheet, and the file in the workbook that has its cells. */
+  /** The part is the file in the workbook that has the sheet's cells. */
   record Sheet(String name, boolean hidden, String part) {}
 
   final VerifiedZip zip;
@@ -42,7 +42,7 @@ final class Workbook {
     readStyles(links.getOrDefault("styles", "xl/styles.xml"));
   }
 
-  /** The files that one refers to, by {@code #id} and by the last word of their type. */
+  /** Returns the parts that one refers to, by {@code #id} and by the last word of their type. */
   private Map<String, String> links(String owner) throws IOException, XMLStreamException {
     String folder = owner.substring(0, owner.lastIndexOf('/') + 1);
     String list = folder + "_rels/" + owner.substring(folder.length()) + ".rels";

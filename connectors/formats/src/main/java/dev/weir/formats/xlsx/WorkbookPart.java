@@ -12,9 +12,7 @@ import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 
-/**
- * One XML file of a workbook. Names are local, which makes Strict and Transitional workbooks alike.
- */
+/** Reads one XML file of a workbook. It ignores namespaces, so Strict workbooks read alike. */
 final class WorkbookPart implements AutoCloseable {
 
   // Excel's own limit on a cell is 32,767 characters.
@@ -75,7 +73,7 @@ final class WorkbookPart implements AutoCloseable {
     return xml.getLocalName();
   }
 
-  /** Empty if the element has none of that name. */
+  /** Returns an empty string if the element has no such attribute. */
   String attribute(String name) {
     for (int i = 0; i < xml.getAttributeCount(); i++) {
       if (xml.getAttributeLocalName(i).equals(name)) {
@@ -89,7 +87,7 @@ final class WorkbookPart implements AutoCloseable {
     return xml.getElementText();
   }
 
-  /** A string's text, or that of its runs, without the phonetic guides. */
+  /** Returns a string's text, or that of its runs, without the phonetic guides. */
   String richText() throws XMLStreamException {
     StringBuilder text = new StringBuilder();
     while (nextChild()) {

@@ -9,7 +9,7 @@ import dev.weir.core.input.Records;
 import java.util.List;
 import java.util.Set;
 
-/** Excel workbooks. Apart from its reader, so that listing the formats loads no library. */
+/** Declares the xlsx format. Its reader is apart, so that listing formats loads no library. */
 public final class XlsxFormat implements Format {
   /** The start of Excel's old format and of a workbook with a password, which are both refused. */
   static final String OLD_SIGNATURE = "\u00d0\u00cf\u0011\u00e0";
@@ -45,7 +45,7 @@ public final class XlsxFormat implements Format {
   }
 
   @Override
-  public Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
-    return new XlsxReader(options, bench).read(files);
+  public Records read(List<DataFile> files, ReadOptions options, EngineSession session) {
+    return new XlsxReader(options, session).read(files);
   }
 }

@@ -35,35 +35,33 @@ import java.util.Set;
 import java.util.TreeMap;
 import javax.xml.stream.XMLStreamException;
 
-/**
- * Reads one sheet of each workbook by handing its rows to the CSV reader, whose rules it shares.
- */
+/** Reads one sheet of each workbook through the CSV reader, so that both have the same rules. */
 final class XlsxReader implements Serializable {
 
   private final ReadOptions options;
   private final ReadOptions asCsv;
-  private final EngineSession bench;
+  private final EngineSession session;
   private final Set<String> notes = new LinkedHashSet<>();
   private final Map<String, ColumnShape> numbers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private boolean hasBreaks;
   private boolean hasFaults;
 
-  XlsxReader(ReadOptions options, EngineSession bench) {
+  XlsxReader(ReadOptions options, EngineSession session) {
     this.options = options;
     this.asCsv =
         new ReadOptions(
             ',', UTF_8, options.expectedColumns(), null, List.of(), null, options.totalsAreData());
-    this.bench = bench;
+    this.session = session;
   }
 
-  /** The sheets as text, with the reader that has taken note of them. */
+  /** The reader comes back with the records, since on a cluster a copy of it did the work. */
   private record Split(XlsxReader reader, Records records, Relation faults) {}
 
-  /** One sheet as CSV, with the kinds of cell that each of its columns has. */
+  /** Holds one sheet as CSV, with the kinds of cell that each of its columns has. */
   private record Converted(DataFile text, SheetHead head, Map<Integer, ColumnShape> shapes) {}
 
   Records read(List<DataFile> files) {
-    Split split = bench.runOnWorker(unused -> split(files));
+    Split split = session.runOnWorker(unused -> split(files));
     XlsxReader reader = split.reader();
     return reader.finish(
         reader.hasFaults ? setAside(split.records(), split.faults()) : split.records());
@@ -73,14 +71,14 @@ final class XlsxReader implements Serializable {
 
     List<Converted> converted = new ArrayList<>();
     Relation faulty;
-    try (StagingWriter faults = new StagingWriter(bench.scratch(), List.of(Records.REASON))) {
+    try (StagingWriter faults = new StagingWriter(session.scratch(), List.of(Records.REASON))) {
       for (DataFile file : files) {
         converted.add(convert(file, converted.size(), faults));
       }
       faulty = faults.relation();
     }
     Records records =
-        new CsvFormat().read(converted.stream().map(Converted::text).toList(), asCsv, bench);
+        new CsvFormat().read(converted.stream().map(Converted::text).toList(), asCsv, session);
     converted.forEach(sheet -> noteNumbers(records.schema().names(), sheet));
     return new Split(this, records, faulty);
   }
@@ -119,7 +117,7 @@ final class XlsxReader implements Serializable {
       if (book.sheets.size() > 1) {
         notes.add("sheet '" + head.sheet().name() + "'");
       }
-      Path text = bench.scratch().newFile("sheet.csv");
+      Path text = session.scratch().newFile("sheet.csv");
       try (SheetRowReader row = new SheetRowReader(book, head.sheet(), dateColumns(file, head));
           SheetCsvWriter out = new SheetCsvWriter(text, head.width())) {
         while (row.next()) {
@@ -142,17 +140,17 @@ final class XlsxReader implements Serializable {
     }
   }
 
-  /** Where the columns declared as dates are, under the header that the CSV reader finds. */
+  /** Finds the columns that are declared as dates, under the header that the CSV reader finds. */
   private BitSet dateColumns(DataFile file, SheetHead head) {
     BitSet columns = new BitSet();
     if (options.dateColumns().isEmpty()) {
       return columns;
     }
-    Path top = bench.scratch().newFile("head.csv");
+    Path top = session.scratch().newFile("head.csv");
     try (SheetCsvWriter out = new SheetCsvWriter(top, head.width())) {
       head.rows().forEach(out::add);
     }
-    Records found = new CsvFormat().read(List.of(new DataFile(top, file.name())), asCsv, bench);
+    Records found = new CsvFormat().read(List.of(new DataFile(top, file.name())), asCsv, session);
     List<String> header = head.rowMostLike(found.schema().names());
     List<String> dates = options.dateColumns().stream().map(Names::loose).toList();
     for (int column = 0; column < header.size(); column++) {
@@ -171,13 +169,13 @@ final class XlsxReader implements Serializable {
   private Records setAside(Records records, Relation faults) {
     Expr isFaulty = Position.isIn(faults);
     Materialized aside =
-        bench.materialize(records.rows().where(isFaulty).columns(List.of(Position.COLUMN)));
+        session.materialize(records.rows().where(isFaulty).columns(List.of(Position.COLUMN)));
     long count = aside.count();
     Relation malformed =
         new Relation.LeftJoin(records.rawText().of(aside.rows()), faults, List.of(Position.COLUMN))
             .columns(List.of(Position.COLUMN, Records.RAW, Records.REASON));
     return new Records(
-        bench
+        session
             .materialize(Select.from(records.rows().where(Sql.not(isFaulty))).orderBy(Position.KEY))
             .rows(),
         records.schema(),

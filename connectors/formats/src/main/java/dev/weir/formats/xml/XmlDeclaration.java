@@ -9,14 +9,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code <?xml ...?>} at the top of a file. */
+/** Reads the {@code <?xml ...?>} declaration at the top of a file. */
 final class XmlDeclaration {
   private static final Pattern WHOLE = Pattern.compile("\\s*<\\?xml\\s[^<>]*\\?>");
   private static final Pattern ENCODING = Pattern.compile("encoding\\s*=\\s*[\"']([\\w.:-]+)[\"']");
 
   private XmlDeclaration() {}
 
-  /** The encoding that it names, unless that could not have been read as ASCII. */
+  /** Returns the declared encoding, unless the declaration could not be ASCII in that encoding. */
   static @Nullable Charset encoding(Utf8Buffer buffer) {
     Matcher name = ENCODING.matcher(of(buffer));
     if (!name.find() || name.group(1).matches("(?i)utf-?(?:16|32).*|unicode")) {
@@ -33,7 +33,7 @@ final class XmlDeclaration {
     }
   }
 
-  /** Hides it from the parser, which would decode the buffer's UTF-8 a second time. */
+  /** Hides the declaration from the parser, which would decode the UTF-8 a second time. */
   static void blank(Utf8Buffer buffer) {
     ByteBuffer head = buffer.head();
     for (int i = of(buffer).length() - 1; i >= 0; i--) {

@@ -11,7 +11,7 @@ import javax.xml.stream.XMLStreamException;
 import org.codehaus.stax2.XMLInputFactory2;
 import org.codehaus.stax2.XMLStreamReader2;
 
-/** A document's events, within the limits and with no DTD. */
+/** Reads the events of an XML document, and refuses a DTD and whatever is past a limit. */
 final class XmlEvents implements AutoCloseable {
   final Utf8Buffer buffer;
   final XMLStreamReader2 reader;
@@ -22,7 +22,7 @@ final class XmlEvents implements AutoCloseable {
     XMLInputFactory factory = new InputFactoryImpl();
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
     factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
-    // Or text would be parsed only when asked for, and its faults thrown unchecked.
+    // Otherwise text would be parsed only when asked for, and its faults thrown unchecked.
     factory.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);
     try {
       if (!buffer.head().hasRemaining()) {

@@ -17,7 +17,7 @@ import java.util.Set;
 import javax.xml.stream.XMLStreamConstants;
 import org.jspecify.annotations.Nullable;
 
-/** XML whose records are the elements at one path. Names are local, without their namespace. */
+/** Reads XML whose records are the elements at one path. Names lose their namespace. */
 public final class XmlFormat extends KeyedFormat {
   @Override
   public List<String> extensions() {

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import javax.xml.stream.XMLStreamConstants;
 import org.jspecify.annotations.Nullable;
 
-/** All the elements at one path of a document, from which to tell which are the records. */
+/** Summarises all XML elements at one path, in a tree from which it tells which are the records. */
 final class XmlOutline {
   private static final int MOST_NAMES = 100_000;
   private static final String ANY_NAME = "*";
@@ -70,7 +70,7 @@ final class XmlOutline {
     return open.element().children.values().iterator().next();
   }
 
-  /** The path of the records under this root; empty if there are none. */
+  /** Returns the path of the records under this root, which is empty if there are none. */
   List<String> records(List<String> expectedColumns, XmlEvents events) {
     XmlOutline records = likeliest(expectedColumns, events);
     if (records == null) {
@@ -91,7 +91,7 @@ final class XmlOutline {
     return records.path;
   }
 
-  /** This element and those below it, without the records and their fields. */
+  /** Returns this element and those below it, without the records and their fields. */
   private Stream<XmlOutline> outside(XmlOutline records) {
     return equals(records)
         ? Stream.empty()
@@ -125,7 +125,6 @@ final class XmlOutline {
     return isHollow ? null : byStructure(events);
   }
 
-  /** Whether no element is inside this one. */
   private boolean isEmpty() {
     return children.isEmpty();
   }
@@ -178,7 +177,7 @@ final class XmlOutline {
     return holder.byStructure(events);
   }
 
-  /** The outermost elements below this one that are repeated and could be records. */
+  /** Returns the outermost elements below this one that are repeated and could be records. */
   private Stream<XmlOutline> repeated() {
     return children.values().stream()
         .flatMap(

@@ -11,7 +11,7 @@ import java.util.Map;
 import javax.xml.stream.XMLStreamConstants;
 import org.jspecify.annotations.Nullable;
 
-/** An element as a value: its text, or its attributes and children by name. */
+/** Holds an XML element as a value: its text, or its attributes and children by name. */
 record XmlRecord(String text, Map<String, List<XmlRecord>> members) {
   /** Reads the element whose start tag is the current event. */
   static XmlRecord read(XmlEvents events) {

@@ -26,7 +26,7 @@ import org.apache.hadoop.hive.ql.exec.vector.UnionColumnVector;
 import org.apache.orc.TypeDescription;
 import org.jspecify.annotations.Nullable;
 
-/** ORC's types as Weir's. */
+/** Maps an ORC schema to Weir's types, with a decoder for each column. */
 record OrcDecoders(SchemaLimits limits) {
   Map<String, ColumnDecoder<OrcCell>> columns(TypeDescription type) {
     return type.getCategory() == TypeDescription.Category.STRUCT
@@ -49,7 +49,7 @@ record OrcDecoders(SchemaLimits limits) {
     return members;
   }
 
-  /** A value in the same row of a vector's child. */
+  /** Decodes the value in the same row of a vector's child. */
   private ColumnDecoder<OrcCell> part(
       TypeDescription type, int depth, Function<ColumnVector, ColumnVector> child) {
     return decoder(type, depth + 1)

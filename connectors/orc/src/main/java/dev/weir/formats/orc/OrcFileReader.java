@@ -18,7 +18,7 @@ import org.apache.orc.RecordReader;
 import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
 
-/** The rows of one ORC file. Each holds only until the next is asked for. */
+/** Reads the rows of one ORC file. A row is valid only until the next is asked for. */
 final class OrcFileReader implements Iterator<OrcCell> {
   private final RecordReader reader;
   private final VectorizedRowBatch batch;

@@ -9,7 +9,7 @@ import dev.weir.core.input.Records;
 import dev.weir.formats.typed.TypedBatch;
 import java.util.List;
 
-/** ORC files. Apart from its reader, so that listing the formats loads no library. */
+/** Declares the ORC format. Its reader is apart, so that listing formats loads no library. */
 public final class OrcFormat implements Format {
   @Override
   public List<String> extensions() {
@@ -30,7 +30,7 @@ public final class OrcFormat implements Format {
   }
 
   @Override
-  public Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
-    return TypedBatch.read(files, name(), bench, OrcFileReader::add);
+  public Records read(List<DataFile> files, ReadOptions options, EngineSession session) {
+    return TypedBatch.read(files, name(), session, OrcFileReader::add);
   }
 }

@@ -1,0 +1,2 @@
+/** Reads JSON documents, JSON Lines, and JSON values in messages. */
+package dev.weir.formats.json;

@@ -1,0 +1,2 @@
+/** Verifies delivered Parquet files, and hands them to the engine. */
+package dev.weir.formats.parquet;

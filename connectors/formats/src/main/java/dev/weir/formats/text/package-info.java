@@ -1,0 +1,2 @@
+/** Reads text files of any encoding as UTF-8. */
+package dev.weir.formats.text;

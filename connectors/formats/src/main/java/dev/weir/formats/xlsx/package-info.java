@@ -1,0 +1,2 @@
+/** Reads Excel workbooks. */
+package dev.weir.formats.xlsx;

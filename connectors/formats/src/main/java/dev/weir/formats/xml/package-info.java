@@ -1,0 +1,2 @@
+/** Reads XML documents. */
+package dev.weir.formats.xml;
