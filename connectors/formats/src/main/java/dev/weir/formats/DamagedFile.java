@@ -17,12 +17,9 @@ public final class DamagedFile {
     if (!Files.isReadable(file.path())) {
       return WeirException.couldNotRun("Cannot read " + file.name() + ". Check its permissions.");
     }
-    return new WeirException(
-        ExitCode.DATA_FAILED,
-        file.name()
-            + " is not whole "
-            + kind
-            + ": it is cut short, corrupt or in another format. Have it written or sent again.",
-        cause);
+    String message =
+        "%s is not whole %s: it is cut short, corrupt or in another format. Have it written or sent"
+            + " again.";
+    return new WeirException(ExitCode.DATA_FAILED, message.formatted(file.name(), kind), cause);
   }
 }

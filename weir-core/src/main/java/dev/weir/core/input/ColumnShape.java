@@ -127,12 +127,8 @@ public final class ColumnShape implements Serializable {
     return hasTextLikeThousands;
   }
 
-  /** Takes note of the value that starts at the parser's token. */
-  public void add(JsonParser value) throws IOException {
-    add(value, 0);
-  }
-
-  private void add(JsonParser value, int depth) throws IOException {
+  /** Takes note of the value that starts at the parser's token, whose own depth is 0. */
+  public void add(JsonParser value, int depth) throws IOException {
     JsonToken token = value.currentToken();
     if (token.isStructStart() && (unbounded || depth >= DEEPEST)) {
       unbounded = true;

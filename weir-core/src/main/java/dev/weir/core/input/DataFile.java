@@ -15,11 +15,7 @@ public record DataFile(Path path, String name, @Nullable String format, InputHin
   public static final String BY_CONTENT = "";
 
   public DataFile(Path path, String name) {
-    this(path, name, null);
-  }
-
-  public DataFile(Path path, String name, @Nullable String format) {
-    this(path, name, format, InputHints.NONE);
+    this(path, name, null, InputHints.NONE);
   }
 
   public DataFile as(String otherFormat) {

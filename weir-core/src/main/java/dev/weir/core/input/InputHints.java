@@ -27,12 +27,10 @@ public record InputHints(@Nullable String format, Map<String, String> keys) {
 
   /** Returns the options with these keys in place of their own. */
   public ReadOptions over(ReadOptions options) {
-    return keys.isEmpty()
-        ? options
-        : options.with(
-            key ->
-                Optional.ofNullable(keys.get(key))
-                    .map(text -> Node.scalar("--" + key, Node.Kind.TEXT, text)));
+    return options.with(
+        key ->
+            Optional.ofNullable(keys.get(key))
+                .map(text -> Node.scalar("--" + key, Node.Kind.TEXT, text)));
   }
 
   /** Refuses a hint that none of the data can use, since it was meant to change something. */

@@ -76,16 +76,13 @@ public record Manifest(Map<String, Entry> files, @Nullable String watermark) {
         }
       }
       Node name = file.require("name");
-      add(
-          files,
-          new Entry(
-              resolve(name, path),
-              file.get("sha256")
-                  .map(node -> digest(node, 64))
-                  .or(() -> file.get("md5").map(node -> digest(node, 32)))
-                  .orElse(null),
-              file.get("rows").map(Node::count).orElse(null)),
-          name);
+      String resolved = resolve(name, path);
+      Optional<String> digest =
+          file.get("sha256")
+              .map(node -> digest(node, 64))
+              .or(() -> file.get("md5").map(node -> digest(node, 32)));
+      Long rows = file.get("rows").map(Node::count).orElse(null);
+      add(files, new Entry(resolved, digest.orElse(null), rows), name);
     }
     return Optional.of(new Manifest(files, root.get("watermark").map(Node::text).orElse(null)));
   }

@@ -29,17 +29,11 @@ public final class PipedInput {
     String name = standard ? "standard input" : data;
     session.progress().step("Reading " + name);
     Path copy = session.scratch().newFile("piped");
-    try {
-      if (standard) {
-        Files.copy(System.in, copy);
-      } else {
-        try (InputStream in = Files.newInputStream(Path.of(data))) {
-          Files.copy(in, copy);
-        }
-      }
+    try (InputStream pipe = standard ? null : Files.newInputStream(Path.of(data))) {
+      Files.copy(pipe == null ? System.in : pipe, copy);
     } catch (IOException e) {
       throw WeirException.cannot("read " + name, e);
     }
-    return new DataFile(copy, name, DataFile.BY_CONTENT);
+    return new DataFile(copy, name).as(DataFile.BY_CONTENT);
   }
 }

@@ -110,14 +110,10 @@ public record ReadOptions(
     try {
       return Charset.forName(node.text());
     } catch (IllegalArgumentException e) {
+      List<String> usual =
+          List.of("utf-8", "utf-16", "windows-1251", "windows-1252", "iso-8859-1", "koi8-r");
       throw node.error(
-          "unknown encoding '"
-              + node.text()
-              + "'. "
-              + Names.suggest(
-                  node.text(),
-                  List.of(
-                      "utf-8", "utf-16", "windows-1251", "windows-1252", "iso-8859-1", "koi8-r")));
+          "unknown encoding '" + node.text() + "'. " + Names.suggest(node.text(), usual));
     }
   }
 }

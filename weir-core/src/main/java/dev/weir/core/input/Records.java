@@ -48,6 +48,12 @@ public record Records(
     return shapes.values().stream().anyMatch(ColumnShape::mayBeShifted);
   }
 
+  /** Returns the same batch, with its records divided in another way. */
+  public Records with(Relation sound, long soundCount, Relation broken, long brokenCount) {
+    return new Records(
+        sound, schema, soundCount, broken, brokenCount, untyped, notes, rawText, shapes);
+  }
+
   public ColumnShape shape(String column) {
     return shapes.getOrDefault(column, ColumnShape.empty(false));
   }
@@ -76,18 +82,11 @@ public record Records(
     Expr json =
         Sql.call(Fn.TO_JSON, new Expr.Struct(schema.names(), Sql.columns(schema.names())))
             .cast(Type.TEXT);
-    return new Records(
-        rows,
-        schema,
-        count,
-        NONE_MALFORMED,
-        0,
-        false,
-        List.of(),
+    RawText raw =
         wanted ->
             rows.where(Position.isIn(wanted))
-                .select(Position.VALUE.as(Position.COLUMN), json.as(RAW)),
-        Map.of());
+                .select(Position.VALUE.as(Position.COLUMN), json.as(RAW));
+    return new Records(rows, schema, count, NONE_MALFORMED, 0, false, List.of(), raw, Map.of());
   }
 
   /** Returns the schema of a format that has only text. */

@@ -18,7 +18,6 @@ import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -124,12 +123,9 @@ public final class FooterStatistics {
   }
 
   private ColumnStatistics total() {
+    bounds.sort(ValueOrder::compare);
     return hasAllBounds && !bounds.isEmpty()
-        ? new ColumnStatistics(
-            rows,
-            nulls,
-            Collections.min(bounds, ValueOrder::compare),
-            Collections.max(bounds, ValueOrder::compare))
+        ? new ColumnStatistics(rows, nulls, bounds.get(0), bounds.get(bounds.size() - 1))
         : new ColumnStatistics(rows, nulls, null, null);
   }
 }

@@ -105,10 +105,8 @@ public final class ArchiveUnpacker implements Unpacker {
     for (DataFile other : files) {
       if (!format.extensions().contains(other.extension())) {
         throw WeirException.badData(
-            files.get(0).name()
-                + " and "
-                + other.name()
-                + " are not in one format. An archive must hold the files of one table.");
+            "%s and %s are not in one format. An archive must hold the files of one table."
+                .formatted(files.get(0).name(), other.name()));
       }
     }
     return files;

@@ -18,12 +18,9 @@ final class ExpansionLimit {
   static void check(String name, long packed, long unpacked) {
     if (unpacked < 0 || unpacked > Math.max(FREE_MIB << 20, packed * MOST_TIMES)) {
       throw WeirException.badData(
-          name
-              + " expands to over "
-              + FREE_MIB
-              + " MiB and over "
-              + MOST_TIMES
-              + " times its size, which is the limit. If it is real data, send it uncompressed.");
+          ("%s expands to over %s MiB and over %s times its size, which is the limit. If it is real"
+                  + " data, send it uncompressed.")
+              .formatted(name, FREE_MIB, MOST_TIMES));
     }
   }
 

@@ -43,12 +43,8 @@ public final class VerifiedZip implements AutoCloseable {
     entries.removeIf(ZipArchiveEntry::isDirectory);
     if (entries.size() > MOST_ENTRIES) {
       throw WeirException.badData(
-          file.name()
-              + " holds "
-              + Plural.of(entries.size(), "file")
-              + ", and the limit is "
-              + Plural.number(MOST_ENTRIES)
-              + ". Send them in several archives.");
+          "%s holds %s, and the limit is %s. Send them in several archives."
+              .formatted(name(), Plural.of(entries.size(), "file"), Plural.number(MOST_ENTRIES)));
     }
     // Only the last directory of a file is read, so the entries before its own would be lost.
     if (zip.getFirstLocalFileHeaderOffset() > SPLIT_MARK_BYTES

@@ -15,6 +15,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.IndexedRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the columns of rows that may each be one of several Avro records, as the events of one
@@ -38,14 +39,11 @@ final class AvroRecordUnion {
     Map<String, Map<String, ColumnDecoder<Object>>> byFieldAndRecord = new LinkedHashMap<>();
     for (Schema record : records) {
       for (Schema.Field field : record.getFields()) {
+        Function<Object, @Nullable Object> value =
+            row -> isA(record, row) ? ((IndexedRecord) row).get(field.pos()) : null;
         byFieldAndRecord
             .computeIfAbsent(field.name(), name -> new LinkedHashMap<>())
-            .put(
-                names.apply(record),
-                decoders
-                    .apply(field.schema())
-                    .within(
-                        row -> isA(record, row) ? ((IndexedRecord) row).get(field.pos()) : null));
+            .put(names.apply(record), decoders.apply(field.schema()).within(value));
       }
     }
     limits.admit(List.copyOf(byFieldAndRecord.keySet()));

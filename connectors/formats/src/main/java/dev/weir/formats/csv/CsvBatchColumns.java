@@ -92,14 +92,12 @@ final class CsvBatchColumns {
 
   private WeirException differ(
       String file, CsvHeader header, List<Integer> missing, List<Integer> extra) {
+    String only =
+        (missing.isEmpty() ? "" : " Only " + firstFile + " has " + first.cite(missing) + ".")
+            + (extra.isEmpty() ? "" : " Only " + file + " has " + header.cite(extra) + ".");
     return WeirException.badData(
-        file
-            + " and "
-            + firstFile
-            + " have different columns."
-            + (missing.isEmpty() ? "" : " Only " + firstFile + " has " + first.cite(missing) + ".")
-            + (extra.isEmpty() ? "" : " Only " + file + " has " + header.cite(extra) + ".")
-            + " Give them the same header, or read them apart.");
+        "%s and %s have different columns.%s Give them the same header, or read them apart."
+            .formatted(file, firstFile, only));
   }
 
   /** Returns a name for each column of the staging file. */

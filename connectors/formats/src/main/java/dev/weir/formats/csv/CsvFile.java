@@ -143,11 +143,8 @@ record CsvFile(
     if (top.width() > MAX_COLUMNS) {
       throw input.refusal(
           top.line(),
-          "the header has "
-              + Plural.of(top.width(), "column")
-              + ", and the limit is "
-              + Plural.number(MAX_COLUMNS)
-              + ". Split the table, or check the file's line ends.");
+          "the header has %s, and the limit is %s. Split the table, or check the file's line ends."
+              .formatted(Plural.of(top.width(), "column"), Plural.number(MAX_COLUMNS)));
     }
     List<String> names = IntStream.range(0, top.width()).mapToObj(fields::trimmed).toList();
     long multiline = head.rows().stream().filter(row -> row.multiline() && row.fits(top)).count();
@@ -164,23 +161,17 @@ record CsvFile(
       if (name.startsWith(Position.RESERVED_PREFIX)) {
         throw input.refusal(
             line,
-            "the name of column "
-                + (column + 1)
-                + " starts with "
-                + Position.RESERVED_PREFIX
-                + ", which Weir keeps for itself. Rename it.");
+            "the name of column %s starts with %s, which Weir keeps for itself. Rename it."
+                .formatted(column + 1, Position.RESERVED_PREFIX));
       }
       Integer earlier = name.isEmpty() ? null : seen.put(name, column);
       if (earlier != null) {
+        String shown = header.certain() ? ", " + header.cite(List.of(column)) : "";
         throw input.refusal(
             line,
-            "columns "
-                + (earlier + 1)
-                + " and "
-                + (column + 1)
-                + " of the header have the same name"
-                + (header.certain() ? ", " + header.cite(List.of(column)) : "")
-                + ". Rename one, or add a header if this line is data.");
+            "columns %s and %s of the header have the same name%s."
+                    .formatted(earlier + 1, column + 1, shown)
+                + " Rename one, or add a header if this line is data.");
       }
     }
   }

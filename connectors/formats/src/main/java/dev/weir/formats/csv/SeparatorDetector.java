@@ -1,5 +1,7 @@
 package dev.weir.formats.csv;
 
+import static dev.weir.formats.csv.CsvDialect.describe;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -32,11 +34,8 @@ final class SeparatorDetector {
     if (best != null && tied != null) {
       throw buffer.input.refusal(
           best.header().line(),
-          "both "
-              + CsvDialect.describe(best.separator)
-              + " and "
-              + CsvDialect.describe(tied.separator)
-              + " could be the separator. Set `delimiter` to the right one.");
+          "both %s and %s could be the separator. Set `delimiter` to the right one."
+              .formatted(describe(best.separator), describe(tied.separator)));
     }
     return best == null ? oneColumn : best;
   }

@@ -14,26 +14,9 @@ final class TotalsRow {
 
   private static final Set<String> WORDS =
       Set.of(
-          "total",
-          "totals",
-          "grand total",
-          "subtotal",
-          "sub-total",
-          "zwischensumme",
-          "gesamtergebnis",
-          "sum",
-          "summe",
-          "gesamt",
-          "totale",
-          "totaal",
-          "итого",
-          "итог",
-          "общий итог",
-          "всего",
-          "сумма",
-          "合计",
-          "总计",
-          "合計");
+          ("total,totals,grand total,subtotal,sub-total,sum,zwischensumme,gesamtergebnis,summe,"
+                  + "gesamt,totale,totaal,итого,итог,общий итог,всего,сумма,合计,总计,合計")
+              .split(",", -1));
 
   private static final boolean[] STARTS_WORD = new boolean[1 << 14];
 

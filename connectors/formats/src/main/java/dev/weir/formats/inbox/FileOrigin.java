@@ -19,40 +19,30 @@ public final class FileOrigin implements OriginType {
   @Override
   public List<Key> keys() {
     return List.of(
-        new Key(
-            "files",
-            Value.TEXT,
-            "A path or a pattern in the project or in S3, such as `inbox/*/orders.csv`."),
-        new Key(
-            "delimiter", Value.TEXT, "The character between fields, or `tab`. Found if left out."),
-        new Key("encoding", Value.TEXT, "The encoding of the text, such as `windows-1251`."),
-        new Key(
+        text("files", "A path or a pattern in the project or in S3, such as `inbox/*/orders.csv`."),
+        text("delimiter", "The character between fields, or `tab`. Found if left out."),
+        text("encoding", "The encoding of the text, such as `windows-1251`."),
+        text(
             "record",
-            Value.TEXT,
             "The path to the records in JSON or XML, such as `data.orders`. Found if left out."),
-        new Key(
-            "sheet",
-            Value.TEXT,
-            "The sheet of a workbook to read. Found by its columns if left out."),
-        new Key(
+        text("sheet", "The sheet of a workbook to read. Found by its columns if left out."),
+        text(
             "totals",
-            Value.TEXT,
             "What a totals row in a CSV file or a sheet is: `invalid` (the default) or `data`."),
-        new Key(
+        text(
             "order",
-            Value.TEXT,
             "How dates and numbers in paths order the files: `auto` (the default), `day_first`,"
                 + " `month_first`, `year_first`, `path` or `arrival`."),
-        new Key(
-            "settle",
-            Value.TEXT,
-            "How long a file must be still before it is taken. The default is `2s`."),
-        new Key(
+        text("settle", "How long a file must be still before it is taken. The default is `2s`."),
+        text(
             "manifest",
-            Value.TEXT,
             "The name of a file beside each delivery that must list it, such as `manifest.json`,"
                 + " `SHA256SUMS` or `{file}.md5`. With `none`, files do not wait for the manifest"
                 + " of another table in their folder."));
+  }
+
+  private static Key text(String name, String description) {
+    return new Key(name, Value.TEXT, description);
   }
 
   @Override
@@ -69,16 +59,9 @@ public final class FileOrigin implements OriginType {
       String key = entry.key().text();
       // With a variable, the same contract may take other formats elsewhere.
       if (!entry.value().isNull() && !ReadOptions.mayApply(key, files.written())) {
-        throw entry
-            .key()
-            .error(
-                "'"
-                    + key
-                    + "' is for "
-                    + ReadOptions.purposeOf(key)
-                    + ", and "
-                    + files
-                    + " finds none. Remove it, or let 'files' match such files too.");
+        String problem =
+            "'%s' is for %s, and %s finds none. Remove it, or let 'files' match such files too.";
+        throw entry.key().error(problem.formatted(key, ReadOptions.purposeOf(key), files));
       }
     }
     Optional<String> manifest = from.get("manifest").map(FileSource::manifestName);

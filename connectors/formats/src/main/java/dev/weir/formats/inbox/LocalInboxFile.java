@@ -12,6 +12,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -21,6 +22,8 @@ import java.util.concurrent.atomic.AtomicLong;
 /** A file in an inbox on this machine, whose path is relative to the project's folder. */
 final class LocalInboxFile extends InboxFile {
   private static final int BUFFER_BYTES = 1 << 20;
+  private static final String UNIX = "unix:isRegularFile,size,lastModifiedTime,ctime,ino";
+  private static final String OTHER = "isRegularFile,size,lastModifiedTime,creationTime";
 
   private final Path root;
 
@@ -36,17 +39,11 @@ final class LocalInboxFile extends InboxFile {
     boolean isUnix = root.getFileSystem().supportedFileAttributeViews().contains("unix");
     try {
       Map<String, Object> found =
-          new TreeMap<>(
-              Files.readAttributes(
-                  file(),
-                  isUnix
-                      ? "unix:isRegularFile,size,lastModifiedTime,ctime,ino"
-                      : "isRegularFile,size,lastModifiedTime,creationTime"));
-      return Objects.equals(found.remove("isRegularFile"), true)
-          ? Optional.of(
-              new State(
-                  found.values().toString(),
-                  ((FileTime) requireNonNull(found.get("lastModifiedTime"))).toInstant()))
+          new TreeMap<>(Files.readAttributes(file(), isUnix ? UNIX : OTHER));
+      boolean isFile = Objects.equals(found.remove("isRegularFile"), true);
+      Instant modified = ((FileTime) requireNonNull(found.get("lastModifiedTime"))).toInstant();
+      return isFile
+          ? Optional.of(new State(found.values().toString(), modified))
           : Optional.empty();
     } catch (NoSuchFileException e) {
       return Optional.empty();

@@ -4,6 +4,7 @@ import dev.weir.core.Progress;
 import dev.weir.core.store.ObjectStore;
 import java.io.OutputStream;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -44,13 +45,10 @@ final class S3InboxFile extends InboxFile {
   @Override
   public boolean hasVersion(String noted) {
     String content = version().substring(0, version().lastIndexOf(' ') + 1);
+    Instant time = modified().orElse(null);
     return super.hasVersion(noted)
-        || modified()
-            .filter(
-                time ->
-                    noted.equals(content + time.minusSeconds(1))
-                        || noted.equals(content + time.plusSeconds(1)))
-            .isPresent();
+        || (time != null && noted.equals(content + time.minusSeconds(1)))
+        || (time != null && noted.equals(content + time.plusSeconds(1)));
   }
 
   /** Looks again afterwards, because a store that is backed by files may mix two versions. */

@@ -7,18 +7,17 @@ import dev.weir.formats.keyed.KeyedRow;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
 
 /** Parses a JSON record that comes by itself, as the value of a message does. */
 public final class JsonMessageParser {
+  private static final byte[] MARK = "\uFEFF".getBytes(UTF_8);
+
   private final FlatJsonScanner flat = new FlatJsonScanner();
 
   /** Puts the object's values or its fault in the row, which must be clear. */
   public void read(byte[] bytes, int start, int end, KeyedRow row) {
-    boolean hasMark =
-        end - start >= 3
-            && bytes[start] == (byte) 0xEF
-            && bytes[start + 1] == (byte) 0xBB
-            && bytes[start + 2] == (byte) 0xBF;
+    boolean hasMark = end - start >= 3 && Arrays.equals(bytes, start, start + 3, MARK, 0, 3);
     int from = hasMark ? start + 3 : start;
     int to = end;
     while (to > from && isSpace(bytes[to - 1])) {

@@ -143,19 +143,14 @@ final class JsonRecordFinder {
   }
 
   private static WeirException ambiguous(Utf8Buffer buffer, List<Part> parts) {
-    String advice = ". Set `record` to one of them, or to $ if the whole object is one record.";
+    String problem =
+        "the records could be in any of %s. Set `record` to one of them, or to $ if the whole"
+            + " object is one record.";
+    String named = Names.list(parts.stream().map(Part::label).toList());
+    String counted =
+        Plural.of(parts.size(), "place") + ", whose keys are not shown as they may be sensitive";
     return buffer
-        .refusal(
-            1,
-            "the records could be in any of "
-                + Names.list(parts.stream().map(Part::label).toList())
-                + advice)
-        .orWithoutData(
-            buffer.refusal(
-                1,
-                "the records could be in any of "
-                    + Plural.of(parts.size(), "place")
-                    + ", whose keys are not shown as they may be sensitive"
-                    + advice));
+        .refusal(1, problem.formatted(named))
+        .orWithoutData(buffer.refusal(1, problem.formatted(counted)));
   }
 }

@@ -3,7 +3,6 @@ package dev.weir.formats.keyed;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
-import dev.weir.core.engine.WorkerTask;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Format;
@@ -11,7 +10,6 @@ import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
 import dev.weir.core.input.StagingWriter;
 import dev.weir.core.sql.Position;
-import dev.weir.core.sql.Relation;
 import dev.weir.formats.MalformedRecords;
 import dev.weir.formats.staging.ParquetStaging;
 import dev.weir.formats.staging.RecordStaging;
@@ -88,30 +86,25 @@ public abstract class KeyedFormat implements Format, Serializable {
           malformed.count(),
           /* untyped= */ true,
           List.copyOf(cursor.notes),
-          positions ->
-              session.runOnWorker(positions, each -> rawText(files, options, session, each)),
+          rawText(files, options, session),
           shapes);
     } catch (IOException e) {
       throw WeirException.cannot("read " + files.get(0).name(), e);
     }
   }
 
-  private Relation rawText(
-      List<DataFile> files,
-      ReadOptions options,
-      EngineSession session,
-      WorkerTask.Positions positions) {
-    try (StagingWriter out = new StagingWriter(session.scratch(), List.of(Records.RAW));
-        Cursor cursor = new Cursor(files, options, new AtomicLong())) {
-      positions.forEach(
-          position -> {
-            if (position != cursor.position) {
-              cursor.seek(position);
-              out.add(position, List.of(cursor.raw()));
-            }
-          });
-      return out.relation();
-    }
+  private Records.RawText rawText(
+      List<DataFile> files, ReadOptions options, EngineSession session) {
+    return wanted ->
+        session.runOnWorker(
+            wanted,
+            positions -> {
+              try (StagingWriter out = new StagingWriter(session.scratch(), List.of(Records.RAW));
+                  Cursor cursor = new Cursor(files, options, new AtomicLong())) {
+                positions.forEach(position -> cursor.copyRaw(position, out));
+                return out.relation();
+              }
+            });
   }
 
   /** Goes through the records of all files, and gives each a position of its own. */
@@ -151,22 +144,21 @@ public abstract class KeyedFormat implements Format, Serializable {
     private void place(long line) {
       if (row.isTooWide()) {
         throw WeirException.badData(
-            files.get(index).name()
-                + ", line "
-                + line
-                + ": the records have more than "
-                + Plural.of(KeyedRow.MOST_COLUMNS, "key")
-                + " between them, which is the limit on columns.");
+            "%s, line %s: the records have more than %s between them, which is the limit on columns."
+                .formatted(files.get(index).name(), line, Plural.of(KeyedRow.MOST_COLUMNS, "key")));
       }
       position = Position.after(position, index, line);
     }
 
-    void seek(long wanted) {
+    void copyRaw(long wanted, StagingWriter out) {
       while (position != wanted) {
         if (!next() || position > wanted) {
           throw WeirException.couldNotRun(
               files.get(Position.fileIndex(wanted)).name()
                   + " changed while it was being read. Run again once it is complete.");
+        }
+        if (position == wanted) {
+          out.add(position, List.of(raw()));
         }
       }
     }

@@ -307,7 +307,7 @@ public final class KeyedRow {
     } else if (column.json != null && isNewOutline(column)) {
       try (JsonParser value = VALUES.createParser(column.json)) {
         value.nextToken();
-        column.shape.add(value);
+        column.shape.add(value, 0);
       }
     }
   }

@@ -67,7 +67,7 @@ public final class ParquetStaging implements RecordStaging {
     try {
       file = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     } catch (IOException e) {
-      throw cannotWrite(e);
+      throw WeirException.cannot("write " + path, e);
     }
   }
 
@@ -123,7 +123,7 @@ public final class ParquetStaging implements RecordStaging {
     try {
       pages.write(file, offset);
     } catch (IOException e) {
-      throw cannotWrite(e);
+      throw WeirException.cannot("write " + path, e);
     }
     return new StagingMetadata.Group(offset, encoder.table.rows, chunks);
   }
@@ -173,7 +173,7 @@ public final class ParquetStaging implements RecordStaging {
       long footerAt = fillGaps(stored, end.join());
       new ParquetFooter(path, StagingMetadata.of(stored, groups), footerAt).write();
     } catch (IOException e) {
-      throw cannotWrite(e);
+      throw WeirException.cannot("write " + path, e);
     }
     return new Relation.ParquetFiles(List.of(path), false).select(items);
   }
@@ -225,11 +225,7 @@ public final class ParquetStaging implements RecordStaging {
     try {
       file.close();
     } catch (IOException e) {
-      throw cannotWrite(e);
+      throw WeirException.cannot("write " + path, e);
     }
-  }
-
-  private WeirException cannotWrite(IOException cause) {
-    return WeirException.cannot("write " + path, cause);
   }
 }

@@ -35,7 +35,7 @@ public final class Utf8Input implements AutoCloseable {
       text = charset.equals(UTF_8) ? bytes : new Utf8Transcoder(bytes, charset);
     } catch (IOException e) {
       close(bytes);
-      throw cannotRead(file, e);
+      throw WeirException.cannot("read " + file.name(), e);
     }
   }
 
@@ -50,7 +50,7 @@ public final class Utf8Input implements AutoCloseable {
         }
       };
     } catch (IOException e) {
-      throw cannotRead(file, e);
+      throw WeirException.cannot("read " + file.name(), e);
     }
   }
 
@@ -79,7 +79,7 @@ public final class Utf8Input implements AutoCloseable {
     try {
       return Files.size(file.path());
     } catch (IOException e) {
-      throw cannotRead(file, e);
+      throw WeirException.cannot("read " + file.name(), e);
     }
   }
 
@@ -96,7 +96,7 @@ public final class Utf8Input implements AutoCloseable {
     try {
       return text.readNBytes(into, offset, length);
     } catch (IOException e) {
-      throw cannotRead(file, e);
+      throw WeirException.cannot("read " + file.name(), e);
     }
   }
 
@@ -119,12 +119,11 @@ public final class Utf8Input implements AutoCloseable {
   public WeirException notText(long line) {
     String content = ContentSniffer.binaryExtensionOf(file).orElse(null);
     if (content != null) {
-      return WeirException.badData(
-          file.name()
-              + " is not text, but "
-              + (content.equals("zip")
-                  ? "a workbook or a zip file. End its name in .xlsx or .zip."
-                  : "a ." + content + " file. End its name so."));
+      String advice =
+          content.equals("zip")
+              ? "a workbook or a zip file. End its name in .xlsx or .zip."
+              : "a ." + content + " file. End its name so.";
+      return WeirException.badData(file.name() + " is not text, but " + advice);
     }
     return refusal(
         line,
@@ -141,11 +140,7 @@ public final class Utf8Input implements AutoCloseable {
     try {
       stream.close();
     } catch (IOException e) {
-      throw cannotRead(file, e);
+      throw WeirException.cannot("read " + file.name(), e);
     }
-  }
-
-  private static WeirException cannotRead(DataFile file, IOException cause) {
-    return WeirException.cannot("read " + file.name(), cause);
   }
 }

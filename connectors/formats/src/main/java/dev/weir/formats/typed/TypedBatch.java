@@ -155,17 +155,9 @@ public final class TypedBatch {
     }
     Relation rows = new Relation.ParquetFiles(files, false);
     List<Field> fields = session.engine().describe(rows).fields();
-    Records typed = Records.typed(rows, new Schema(fields.subList(1, fields.size())), count);
-    return new Records(
-        rows,
-        typed.schema(),
-        count,
-        staged.malformed(),
-        staged.malformedCount(),
-        /* untyped= */ false,
-        List.of(),
-        typed.rawText(),
-        Map.of());
+
+    return Records.typed(rows, new Schema(fields.subList(1, fields.size())), count)
+        .with(rows, count, staged.malformed(), staged.malformedCount());
   }
 
   /** Adds one file's rows with a format's library. */

@@ -58,18 +58,14 @@ record SheetHead(Workbook.Sheet sheet, Map<Long, List<String>> rows) {
       }
     }
     if (best.isEmpty()) {
+      String wanted = named == null ? "visible sheet" : "sheet '" + named + "'";
       throw WeirException.badData(
-          file
-              + (named == null ? " has no visible sheet" : " has no sheet '" + named + "'")
-              + " with data. Its sheets are "
-              + names(book.sheets.stream())
-              + "; `sheet` in `from` names the one to read.");
+          "%s has no %s with data. Its sheets are %s; `sheet` in `from` names the one to read."
+              .formatted(file, wanted, names(book.sheets.stream())));
     }
     throw WeirException.badData(
-        file
-            + " has several sheets that could be the table: "
-            + names(best.stream().map(SheetHead::sheet))
-            + ". Name one with `sheet` in `from`.");
+        "%s has several sheets that could be the table: %s. Name one with `sheet` in `from`."
+            .formatted(file, names(best.stream().map(SheetHead::sheet))));
   }
 
   /** Whether another sheet has a header like this one's, or starts with a row like its records. */
@@ -81,15 +77,14 @@ record SheetHead(Workbook.Sheet sheet, Map<Long, List<String>> rows) {
             : rowMostLike(expected);
     RecordLookalikes names = new RecordLookalikes(header, expected);
     List<String> record = kinds(own.get(Math.min(own.indexOf(header) + 1, own.size() - 1)));
+    // A label beside a number, as on a cover sheet, is no record.
+    boolean isRecord =
+        record.size() > 2
+            ? record.contains(DIGITS)
+            : record.size() == 2 && record.get(0).equals(DIGITS);
     return other.rows.values().stream().anyMatch(names::areIn)
-        // A label beside a number, as on a cover sheet, is no record.
-        || (record.size() > 1
-            && record.contains(DIGITS)
-            && (record.size() > 2 || record.get(0).equals(DIGITS))
-            && other.rows.values().stream()
-                .limit(1)
-                .map(SheetHead::kinds)
-                .anyMatch(record::equals));
+        || (isRecord
+            && other.rows.values().stream().limit(1).anyMatch(row -> kinds(row).equals(record)));
   }
 
   private static List<String> kinds(List<String> row) {

@@ -128,7 +128,7 @@ final class XlsxReader implements Serializable {
           }
         }
         hasBreaks |= out.hasBreaks();
-        return new Converted(new DataFile(text, file.name(), "csv"), head, row.shapes);
+        return new Converted(new DataFile(text, file.name()).as("csv"), head, row.shapes);
       }
     } catch (IOException | XMLStreamException | RuntimeException | StackOverflowError e) {
       throw DamagedFile.of(file, "xlsx", e);
@@ -174,18 +174,12 @@ final class XlsxReader implements Serializable {
     Relation malformed =
         new Relation.LeftJoin(records.rawText().of(aside.rows()), faults, List.of(Position.COLUMN))
             .columns(List.of(Position.COLUMN, Records.RAW, Records.REASON));
-    return new Records(
-        session
-            .materialize(Select.from(records.rows().where(Sql.not(isFaulty))).orderBy(Position.KEY))
-            .rows(),
-        records.schema(),
+    Relation sound = Select.from(records.rows().where(Sql.not(isFaulty))).orderBy(Position.KEY);
+    return records.with(
+        session.materialize(sound).rows(),
         records.count() - count,
         Sql.union(List.of(records.malformed(), malformed)),
-        records.malformedCount() + count,
-        /* untyped= */ true,
-        records.notes(),
-        records.rawText(),
-        records.shapes());
+        records.malformedCount() + count);
   }
 
   private Records finish(Records records) {
@@ -216,11 +210,8 @@ final class XlsxReader implements Serializable {
   }
 
   private Relation withBreaks(Relation relation, List<String> columns) {
-    return !hasBreaks
-        ? relation
-        : relation.select(
-            Sql.concat(
-                List.of(Position.VALUE.as(Position.COLUMN)),
-                columns.stream().map(SheetCsvWriter::withBreaks).toList()));
+    List<Select.Item> items = new ArrayList<>(List.of(Position.VALUE.as(Position.COLUMN)));
+    columns.forEach(column -> items.add(SheetCsvWriter.withBreaks(column)));
+    return hasBreaks ? relation.select(items) : relation;
   }
 }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.xml.stream.XMLStreamConstants;
 import org.jspecify.annotations.Nullable;
@@ -77,13 +78,10 @@ final class XmlOutline {
       return List.of();
     }
     RecordLookalikes names = new RecordLookalikes(records.fields(), expectedColumns);
+    Predicate<List<String>> fit = fields -> names.areIn(fields) || names.include(fields);
     List<XmlOutline> rivals =
         outside(records)
-            .filter(
-                other ->
-                    names.areIn(other.fields())
-                        || names.include(other.fields())
-                        || records.isNamesake(other))
+            .filter(other -> fit.test(other.fields()) || records.isNamesake(other))
             .toList();
     if (!rivals.isEmpty()) {
       throw ambiguous(Sql.concat(List.of(records), rivals), events);
@@ -125,16 +123,13 @@ final class XmlOutline {
     return isHollow ? null : byStructure(events);
   }
 
-  private boolean isEmpty() {
-    return children.isEmpty();
-  }
-
   /** Whether an element that would hold the records at this path is there, and empty. */
   boolean hasEmptyParent(List<String> records) {
     List<String> parent = records.subList(0, records.size() - 1);
-    return isEmpty()
+    return children.isEmpty()
         || (!parent.isEmpty()
-            && all().anyMatch(outline -> outline.isEmpty() && endsWith(outline.path, parent)));
+            && all()
+                .anyMatch(outline -> outline.children.isEmpty() && endsWith(outline.path, parent)));
   }
 
   static boolean endsWith(List<String> path, List<String> end) {
@@ -186,15 +181,10 @@ final class XmlOutline {
 
   private boolean isPluralOf(XmlOutline child) {
     String single = child.name();
-    return child.hasFields()
-        && List.of(
-                single + "s",
-                single + "es",
-                single.replaceFirst("y$", "ies"),
-                single + "list",
-                "arrayof" + single)
-            .contains(name())
-        && !name().equals(single);
+    String ies = single.replaceFirst("y$", "ies");
+    List<String> plurals =
+        List.of(single + "s", single + "es", ies, single + "list", "arrayof" + single);
+    return child.hasFields() && plurals.contains(name()) && !name().equals(single);
   }
 
   private String name() {
@@ -224,12 +214,9 @@ final class XmlOutline {
   }
 
   private static WeirException ambiguous(List<XmlOutline> candidates, XmlEvents events) {
+    String paths = Names.list(candidates.stream().map(one -> String.join(".", one.path)).toList());
+    String advice = "with * in place of a name to take elements of any name there.";
     return events.buffer.refusal(
-        1,
-        "the records could be any of "
-            + Names.list(
-                candidates.stream().map(outline -> String.join(".", outline.path)).toList())
-            + ". Set `record` to one of them, with * in place of a name to take elements of any"
-            + " name there.");
+        1, "the records could be any of " + paths + ". Set `record` to one of them, " + advice);
   }
 }

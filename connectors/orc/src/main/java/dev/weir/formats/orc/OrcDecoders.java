@@ -39,12 +39,8 @@ record OrcDecoders(SchemaLimits limits) {
     Map<String, ColumnDecoder<OrcCell>> members = new LinkedHashMap<>();
     for (String name : struct.getFieldNames()) {
       int index = members.size();
-      members.put(
-          name,
-          part(
-              struct.getChildren().get(index),
-              depth,
-              all -> ((StructColumnVector) all).fields[index]));
+      TypeDescription type = struct.getChildren().get(index);
+      members.put(name, part(type, depth, all -> ((StructColumnVector) all).fields[index]));
     }
     return members;
   }
