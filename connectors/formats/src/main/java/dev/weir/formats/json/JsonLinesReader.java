@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonLinesReader extends TextRecordReader {
   private final FlatJsonScanner flat = new FlatJsonScanner();
-  private Feed feed = new Feed();
+  private LineStream stream = new LineStream();
   private @Nullable JsonParser parser;
 
   JsonLinesReader(Utf8Buffer buffer) {
@@ -29,18 +29,18 @@ final class JsonLinesReader extends TextRecordReader {
     if (!buffer.nextLine()) {
       return false;
     }
-    long before = feed.start();
-    if (flat.read(buffer.bytes(), buffer.lineStart(), buffer.lineStart() + feed.length, row)) {
+    long before = stream.start();
+    if (flat.read(buffer.bytes(), buffer.lineStart(), buffer.lineStart() + stream.length, row)) {
       return true;
     }
     row.clear();
     try {
       if (parser == null) {
-        parser = KeyedRow.JSON.createParser(feed);
+        parser = KeyedRow.JSON.createParser(stream);
       }
       parser.nextToken();
       JsonRecordParser.read(parser, row);
-      if (parser.currentLocation().getByteOffset() < before + feed.length) {
+      if (parser.currentLocation().getByteOffset() < before + stream.length) {
         row.fail("has more on its line than one JSON value");
       }
     } catch (IOException e) {
@@ -54,7 +54,7 @@ final class JsonLinesReader extends TextRecordReader {
   }
 
   /** Gives the current line, without its trailing spaces, and then seems to end. */
-  private final class Feed extends InputStream {
+  private final class LineStream extends InputStream {
     private long given;
     private int next;
     private int length;
@@ -110,6 +110,6 @@ final class JsonLinesReader extends TextRecordReader {
       throw WeirException.cannot("read JSON", e);
     }
     parser = null;
-    feed = new Feed();
+    stream = new LineStream();
   }
 }

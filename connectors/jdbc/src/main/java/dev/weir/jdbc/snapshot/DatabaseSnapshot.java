@@ -102,7 +102,7 @@ public abstract class DatabaseSnapshot implements AutoCloseable {
     } catch (IOException e) {
       throw WeirException.cannot("write " + file, e);
     }
-    return new DataFile(file, name(rows), Feed.SNAPSHOT);
+    return new DataFile(file, name(rows)).as(Feed.SNAPSHOT);
   }
 
   public static String name(Selection rows) {
