@@ -41,7 +41,7 @@ public final class RecordLookalikes {
    * file or in the contract, which is usually the id, because a summary repeats the others. One
    * shared name is enough only if the part has no further field.
    */
-  public boolean areIn(Collection<String> fields) {
+  public boolean matchesMost(Collection<String> fields) {
     Set<String> other = loose(fields);
     long shared = names.stream().filter(other::contains).count();
     return 2 * shared > names.size()
@@ -50,7 +50,7 @@ public final class RecordLookalikes {
   }
 
   /** Whether a part could be a record that leaves out its nulls: an id, more, and nothing else. */
-  public boolean include(Collection<String> fields) {
+  public boolean matchesSparse(Collection<String> fields) {
     Set<String> other = loose(fields);
     return other.size() > 1 && names.containsAll(other) && !Collections.disjoint(ids, other);
   }

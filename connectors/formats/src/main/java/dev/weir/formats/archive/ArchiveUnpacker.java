@@ -38,7 +38,7 @@ public final class ArchiveUnpacker implements Unpacker {
             ? file.extension().replace("gzip", "gz").replace("zstd", "zst")
             : content;
     if (!EXTENSIONS.contains(packing)) {
-      return List.of(isTold(file) ? file : file.as(content));
+      return List.of(hasGivenFormat(file) ? file : file.as(content));
     }
     session.progress().step("Unpacking " + file.name());
     try {
@@ -50,7 +50,7 @@ public final class ArchiveUnpacker implements Unpacker {
     }
   }
 
-  private static boolean isTold(DataFile file) {
+  private static boolean hasGivenFormat(DataFile file) {
     return file.format() != null && !file.format().equals(DataFile.BY_CONTENT);
   }
 
@@ -80,7 +80,7 @@ public final class ArchiveUnpacker implements Unpacker {
     try (VerifiedZip zip = new VerifiedZip(file)) {
       String own = formatOf(zip, "");
       if (!own.equals("zip")) {
-        return List.of(isTold(file) ? file : file.as(own));
+        return List.of(hasGivenFormat(file) ? file : file.as(own));
       }
       for (ZipArchiveEntry entry : zip.entries()) {
         String name = file.name() + "/" + entry.getName();
@@ -129,7 +129,7 @@ public final class ArchiveUnpacker implements Unpacker {
               + " holds another archive, which Weir does not open. Have the data files"
               + " compressed once, with gzip, zstd or zip.");
     }
-    if (isTold(archive)) {
+    if (hasGivenFormat(archive)) {
       return plain.as(archive.extension());
     }
     return plain.as(Format.allExtensions().contains(extension) ? extension : content);

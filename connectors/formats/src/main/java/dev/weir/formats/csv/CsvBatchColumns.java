@@ -93,8 +93,12 @@ final class CsvBatchColumns {
   private WeirException differ(
       String file, CsvHeader header, List<Integer> missing, List<Integer> extra) {
     String only =
-        (missing.isEmpty() ? "" : " Only " + firstFile + " has " + first.cite(missing) + ".")
-            + (extra.isEmpty() ? "" : " Only " + file + " has " + header.cite(extra) + ".");
+        (missing.isEmpty()
+                ? ""
+                : " Only " + firstFile + " has " + first.nameInMessage(missing) + ".")
+            + (extra.isEmpty()
+                ? ""
+                : " Only " + file + " has " + header.nameInMessage(extra) + ".");
     return WeirException.badData(
         "%s and %s have different columns.%s Give them the same header, or read them apart."
             .formatted(file, firstFile, only));

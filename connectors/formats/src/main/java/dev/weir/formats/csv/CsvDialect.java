@@ -25,7 +25,7 @@ record CsvDialect(char separator, Padding padding) {
   }
 
   /** Returns the delimiter with which this file's strict lines can be staged as they are. */
-  char stagedAs() {
+  char stagingDelimiter() {
     boolean usable =
         separator < 0x7F
             && separator != NO_SEPARATOR

@@ -166,7 +166,7 @@ record CsvFile(
       }
       Integer earlier = name.isEmpty() ? null : seen.put(name, column);
       if (earlier != null) {
-        String shown = header.certain() ? ", " + header.cite(List.of(column)) : "";
+        String shown = header.certain() ? ", " + header.nameInMessage(List.of(column)) : "";
         throw input.refusal(
             line,
             "columns %s and %s of the header have the same name%s."

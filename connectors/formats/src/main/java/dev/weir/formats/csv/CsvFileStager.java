@@ -62,7 +62,7 @@ final class CsvFileStager {
     for (int column = 0; column < order.length; column++) {
       inOrder &= order[column] == (column < header.width() ? column : CsvBatchColumns.ABSENT);
     }
-    copyable = inOrder && file.dialect().stagedAs() == rows.delimiter();
+    copyable = inOrder && file.dialect().stagingDelimiter() == rows.delimiter();
     unused =
         IntStream.range(0, header.width()).filter(at -> header.names().get(at).isEmpty()).toArray();
     unusedCount = unused.length;
@@ -72,7 +72,7 @@ final class CsvFileStager {
   long stage(RecordOffsetIndex offsets) {
     while (record.next()) {
       offsets.offer(Position.of(fileIndex, record.line), record);
-      sort();
+      routeRecord();
     }
     return blankLines + pendingNulls;
   }
@@ -85,7 +85,7 @@ final class CsvFileStager {
     return isUneven || (rowCount == 1 && rowWidth != header.width());
   }
 
-  private void sort() {
+  private void routeRecord() {
     if (record.isBlank() && !isLoneValue()) {
       if (header.reach() == 1 && unusedCount == header.width() - 1) {
         pendingNulls++;

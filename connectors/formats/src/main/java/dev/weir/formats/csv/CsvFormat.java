@@ -88,7 +88,7 @@ public final class CsvFormat implements Format, Serializable {
           CsvFile file = CsvFile.open(input, later);
           if (columns == null) {
             columns = new CsvBatchColumns(input.file().name(), file.header());
-            rows.start(file.dialect().stagedAs(), file.header().width());
+            rows.start(file.dialect().stagingDelimiter(), file.header().width());
             later = options.expecting(file.header().named());
           }
           CsvFileStager stager =

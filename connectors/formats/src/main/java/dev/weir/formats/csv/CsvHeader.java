@@ -27,7 +27,7 @@ record CsvHeader(List<String> names, int reach, boolean certain, boolean multili
   }
 
   /** Names some columns in a message. */
-  String cite(List<Integer> columns) {
+  String nameInMessage(List<Integer> columns) {
     List<String> labels = new ArrayList<>();
     for (int column : columns) {
       boolean byName = certain && !names.get(column).isEmpty();

@@ -56,7 +56,7 @@ record CsvRawText(
         input = new Utf8Input(files.get(index), options.encoding(), new AtomicLong());
         records = CsvFile.open(input, options).records();
       }
-      offsets.approach(position, records);
+      offsets.skipTowards(position, records);
       long line = Position.line(position);
       while (records.line != line) {
         if (!records.next() || records.line > line) {

@@ -20,7 +20,7 @@ final class CsvRecordSplitter {
   int fieldCount;
   boolean multiline;
 
-  /** Whether the record is strict CSV on one line, under {@link CsvDialect#stagedAs}. */
+  /** Whether the record is strict CSV on one line, under {@link CsvDialect#stagingDelimiter}. */
   boolean plain;
 
   /** Says why the record is malformed, whatever the header says. */
@@ -46,8 +46,8 @@ final class CsvRecordSplitter {
       CsvReadBuffer buffer, CsvDialect dialect, @Nullable CsvHeader header, int start, long line) {
     this.buffer = buffer;
     fields = new CsvFields(dialect);
-    plainLine = new StrictLineScanner(dialect.stagedAs());
-    separator = (byte) dialect.stagedAs();
+    plainLine = new StrictLineScanner(dialect.stagingDelimiter());
+    separator = (byte) dialect.stagingDelimiter();
     if (dialect.separator() == CsvDialect.NO_SEPARATOR) {
       mostPlainFields = 1;
     } else {
@@ -143,9 +143,9 @@ final class CsvRecordSplitter {
       fields.splitRecord(buffer.bytes, buffer.start, buffer.limit);
     } while (readMore());
     if (!isTooLong(fields.end)) {
-      return fields.broken < 0 && (strayQuotes == null || !strayQuotes.explain(buffer, fields));
+      return fields.broken < 0 && (strayQuotes == null || !strayQuotes.isStrayPair(buffer, fields));
     }
-    if (strayQuotes != null && !strayQuotes.explainOpenQuote(buffer, fields.end)) {
+    if (strayQuotes != null && !strayQuotes.isStrayOpenQuote(buffer, fields.end)) {
       throw tooLong("Shorten its quoted text, or close the quote that opens on this line.");
     }
     return false;

@@ -49,7 +49,7 @@ final class HeaderFinder {
     }
     if (!lines.isEmpty()) {
       List<Integer> table = linesOfUsualWidth();
-      index = orRivalAbove(firstFullLine(table));
+      index = preferHeaderAbove(firstFullLine(table));
       if (!expected.isEmpty()) {
         preferExpected(expected, table);
       }
@@ -88,7 +88,7 @@ final class HeaderFinder {
       LineProfile line = at < 0 ? null : lines.get(at);
       if (line == null
           || lines.get(at + 1).afterBlank()
-          || line.hashed()
+          || line.startsWithHash()
           || !line.fits(header())
           || line.filled() * 2 <= header().filled()
           || (!numbers.isEmpty() && !line.likeData())
@@ -155,11 +155,11 @@ final class HeaderFinder {
     LineProfile below = lines.get(next);
     boolean sparse = !line.firstBlank() && line.filled() * 2 <= below.filled();
     boolean prose = line.spaced() && !below.spaced();
-    return (line.hashed() || sparse || prose) && standsOverNumbers(next);
+    return (line.startsWithHash() || sparse || prose) && standsOverNumbers(next);
   }
 
   /** A header of another width than its rows must not pass for a title. */
-  private int orRivalAbove(int candidate) {
+  private int preferHeaderAbove(int candidate) {
     if (standsOverNumbers(candidate)) {
       return candidate;
     }
@@ -171,7 +171,7 @@ final class HeaderFinder {
       if (!needed && lines.get(at + 1).afterBlank()) {
         break;
       }
-      boolean prose = line.hashed() || (line.spaced() && !full.spaced());
+      boolean prose = line.startsWithHash() || (line.spaced() && !full.spaced());
       if (!line.likeData() && !line.comment() && (needed || (line.filled() > 1 && !prose))) {
         choice = at;
       }
@@ -182,9 +182,9 @@ final class HeaderFinder {
   private boolean standsOverNumbers(int at) {
     List<LineProfile> rows =
         lines.subList(at + 1, Math.min(lines.size(), at + 1 + CONFIRMING_ROWS));
-    return !lines.get(at).numbers()
+    return !lines.get(at).hasNumbers()
         && !rows.isEmpty()
-        && rows.stream().allMatch(LineProfile::numbers);
+        && rows.stream().allMatch(LineProfile::hasNumbers);
   }
 
   private void preferExpected(Set<String> expected, List<Integer> table) {

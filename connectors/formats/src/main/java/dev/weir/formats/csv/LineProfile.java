@@ -6,11 +6,11 @@ package dev.weir.formats.csv;
  * @param start its offset from the top
  * @param reach the number of fields up to the last that has a value
  * @param filled the number of fields that have a value
- * @param numbers whether any field is a number or a date
+ * @param hasNumbers whether any field is a number or a date
  * @param likeData whether any such field is other than a year, which could name a column
  * @param spaced whether a space follows each separator
  * @param oddQuotes whether a quote is broken or inside an unquoted field
- * @param hashed whether it starts with {@code #}
+ * @param startsWithHash whether it starts with {@code #}
  * @param comment whether it is like {@code # Source: shop}
  */
 record LineProfile(
@@ -21,11 +21,11 @@ record LineProfile(
     int reach,
     int filled,
     boolean firstBlank,
-    boolean numbers,
+    boolean hasNumbers,
     boolean likeData,
     boolean spaced,
     boolean oddQuotes,
-    boolean hashed,
+    boolean startsWithHash,
     boolean comment,
     boolean multiline,
     boolean afterBlank) {

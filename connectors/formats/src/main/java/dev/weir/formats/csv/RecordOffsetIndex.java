@@ -31,7 +31,7 @@ final class RecordOffsetIndex implements Serializable {
   }
 
   /** Moves a file's splitter ahead, to the last remembered record up to a position. */
-  void approach(long position, CsvRecordSplitter records) {
+  void skipTowards(long position, CsvRecordSplitter records) {
     int found = Arrays.binarySearch(positions, 0, count, position);
     int index = found >= 0 ? found : -found - 2;
     if (index >= 0 && Position.fileIndex(positions[index]) == Position.fileIndex(position)) {

@@ -12,7 +12,7 @@ final class RepeatedHeader {
 
   private final CsvHeader header;
   private final boolean[] ignored = new boolean[256];
-  private final byte[] outline;
+  private final byte[] foldedNames;
 
   RepeatedHeader(CsvHeader header, CsvDialect dialect) {
     this.header = header;
@@ -26,7 +26,7 @@ final class RepeatedHeader {
         names[size++] = (byte) (b | CASE_BIT);
       }
     }
-    outline = Arrays.copyOf(names, size);
+    foldedNames = Arrays.copyOf(names, size);
   }
 
   boolean matches(CsvRecordSplitter record) {
@@ -35,11 +35,11 @@ final class RepeatedHeader {
     for (int at = record.buffer.start; at < record.end; at++) {
       byte b = bytes[at];
       if (!ignored[b & 0xFF]
-          && (matched == outline.length || outline[matched++] != (b | CASE_BIT))) {
+          && (matched == foldedNames.length || foldedNames[matched++] != (b | CASE_BIT))) {
         return false;
       }
     }
-    return matched == outline.length && hasSameNames(record.fields());
+    return matched == foldedNames.length && hasSameNames(record.fields());
   }
 
   /** A joined file's byte-order mark comes before its first quote, which then stays in the name. */

@@ -65,7 +65,8 @@ final class SeparatorDetector {
       return false;
     }
     List<LineProfile> above = head.lines.subList(0, head.index);
-    long singlesAbove = above.stream().filter(line -> line.width() == 1 && !line.hashed()).count();
+    long singlesAbove =
+        above.stream().filter(line -> line.width() == 1 && !line.startsWithHash()).count();
     if (singlesAbove == 0 || (head.isCertain() && fitting > 0)) {
       return true;
     }
@@ -74,7 +75,7 @@ final class SeparatorDetector {
   }
 
   private static int compare(HeaderFinder a, HeaderFinder b, boolean tsv) {
-    int order = Arrays.compare(merits(a, tsv), merits(b, tsv));
+    int order = Arrays.compare(scores(a, tsv), scores(b, tsv));
     if (order != 0) {
       return order;
     }
@@ -84,7 +85,7 @@ final class SeparatorDetector {
   }
 
   /** Returns a candidate's scores, the most important first. A higher score is better. */
-  private static long[] merits(HeaderFinder head, boolean tsv) {
+  private static long[] scores(HeaderFinder head, boolean tsv) {
     LineProfile header = head.header();
     LineProfile firstRow = head.rows().isEmpty() ? header : head.rows().get(0);
     long fitting = fitting(head);

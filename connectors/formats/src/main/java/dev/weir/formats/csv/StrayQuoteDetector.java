@@ -36,7 +36,7 @@ final class StrayQuoteDetector {
   }
 
   /** Whether stray quotes explain the record of several lines at the buffer's start. */
-  boolean explain(CsvReadBuffer buffer, CsvFields record) {
+  boolean isStrayPair(CsvReadBuffer buffer, CsvFields record) {
     line.splitLine(buffer.bytes, buffer.start, record.end);
     boolean startsWhole = line.count >= header.reach();
     boolean joinedFits = header.fits(record);
@@ -66,7 +66,7 @@ final class StrayQuoteDetector {
   }
 
   /** Whether a quote is stray that is still open at {@code to}, beyond the longest record. */
-  boolean explainOpenQuote(CsvReadBuffer buffer, int to) {
+  boolean isStrayOpenQuote(CsvReadBuffer buffer, int to) {
     int balance = 0;
     for (int at = buffer.start; at < to; at = buffer.afterBreak(line.end)) {
       line.splitLine(buffer.bytes, at, buffer.limit);

@@ -133,7 +133,7 @@ final class JsonRecordFinder {
             matches(array) > 0 || expected.isEmpty() ? array.keys() : List.of(), columns);
     List<Part> rivals =
         objects.stream()
-            .filter(object -> (topFits && object.equals(top)) || records.areIn(object.keys()))
+            .filter(object -> (topFits && object.equals(top)) || records.matchesMost(object.keys()))
             .limit(MOST_ARRAYS)
             .toList();
     if (!rivals.isEmpty()) {

@@ -89,7 +89,7 @@ public final class KeyedRow {
    * Gives all records these columns, and must be called before the first. The function names the
    * column of any other key, or gives null to leave that key out.
    */
-  public void fit(List<String> names, Function<String, @Nullable String> columnOfKey) {
+  public void useColumns(List<String> names, Function<String, @Nullable String> columnOfKey) {
     names.forEach(this::find);
     keptColumns = columns.size();
     naming = columnOfKey;

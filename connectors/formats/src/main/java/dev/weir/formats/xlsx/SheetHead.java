@@ -51,7 +51,8 @@ record SheetHead(Workbook.Sheet sheet, Map<Long, List<String>> rows) {
       SheetHead chosen = best.get(0);
       all.stream()
           .filter(
-              other -> !other.equals(chosen) && chosen.goesOnIn(other, options.expectedColumns()))
+              other ->
+                  !other.equals(chosen) && chosen.continuesIn(other, options.expectedColumns()))
           .forEach(best::add);
       if (best.size() == 1) {
         return chosen;
@@ -69,7 +70,7 @@ record SheetHead(Workbook.Sheet sheet, Map<Long, List<String>> rows) {
   }
 
   /** Whether another sheet has a header like this one's, or starts with a row like its records. */
-  private boolean goesOnIn(SheetHead other, List<String> expected) {
+  private boolean continuesIn(SheetHead other, List<String> expected) {
     List<List<String>> own = List.copyOf(rows.values());
     List<String> header =
         expected.isEmpty()
@@ -82,7 +83,7 @@ record SheetHead(Workbook.Sheet sheet, Map<Long, List<String>> rows) {
         record.size() > 2
             ? record.contains(DIGITS)
             : record.size() == 2 && record.get(0).equals(DIGITS);
-    return other.rows.values().stream().anyMatch(names::areIn)
+    return other.rows.values().stream().anyMatch(names::matchesMost)
         || (isRecord
             && other.rows.values().stream().limit(1).anyMatch(row -> kinds(row).equals(record)));
   }

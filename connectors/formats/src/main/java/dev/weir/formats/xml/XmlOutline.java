@@ -78,10 +78,11 @@ final class XmlOutline {
       return List.of();
     }
     RecordLookalikes names = new RecordLookalikes(records.fields(), expectedColumns);
-    Predicate<List<String>> fit = fields -> names.areIn(fields) || names.include(fields);
+    Predicate<List<String>> fit =
+        fields -> names.matchesMost(fields) || names.matchesSparse(fields);
     List<XmlOutline> rivals =
         outside(records)
-            .filter(other -> fit.test(other.fields()) || records.isNamesake(other))
+            .filter(other -> fit.test(other.fields()) || records.isSameKindElsewhere(other))
             .toList();
     if (!rivals.isEmpty()) {
       throw ambiguous(Sql.concat(List.of(records), rivals), events);
@@ -98,7 +99,7 @@ final class XmlOutline {
   }
 
   /** Whether the other is the same kind of element, in another place. */
-  private boolean isNamesake(XmlOutline other) {
+  private boolean isSameKindElsewhere(XmlOutline other) {
     return name().equals(other.name())
         && !other.holds(this)
         && (hasFields() ? !Collections.disjoint(fields(), other.fields()) : other.hasText);

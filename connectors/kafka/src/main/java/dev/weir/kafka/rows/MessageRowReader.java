@@ -68,7 +68,7 @@ final class MessageRowReader implements KeyedRecordReader {
   @Override
   public boolean next(KeyedRow row) {
     if (range.position() == 0) {
-      row.fit(target.columns(), key -> column(key, row));
+      row.useColumns(target.columns(), key -> column(key, row));
     }
     KafkaMessage next = range.next();
     if (next == null) {
