@@ -79,7 +79,7 @@ public final class ParquetStaging implements RecordStaging {
       boolean isBusy = jobs.size() > WORKERS || jobs.size() * full >= MOST_BYTES_IN_WORK;
       filling = isBusy ? awaitOldest() : new RowGroupEncoder(delimiter, keepsEmptyText);
     }
-    if (filling.rows.lines.add(lines, from, to).size >= full) {
+    if (filling.transposer.lines.add(lines, from, to).size >= full) {
       endGroup(filling);
     }
   }
@@ -91,7 +91,7 @@ public final class ParquetStaging implements RecordStaging {
     int width = widest;
     if (groups.isEmpty()) {
       // The first group decides the types for all, and a small file then needs no threads.
-      encoder.rows.transpose(width);
+      encoder.transposer.transpose(width);
       plainTypes = encoder.plainTypes();
       groups.add(write(encoder, start, itsEnd));
       return;
@@ -103,7 +103,7 @@ public final class ParquetStaging implements RecordStaging {
             CompletableFuture.supplyAsync(
                 () -> {
                   try {
-                    encoder.rows.transpose(width);
+                    encoder.transposer.transpose(width);
                     return write(encoder, start, itsEnd);
                   } finally {
                     // After a failure, the next group must not wait for ever.
@@ -116,7 +116,7 @@ public final class ParquetStaging implements RecordStaging {
 
   private StagingMetadata.Group write(
       RowGroupEncoder encoder, CompletableFuture<Long> start, CompletableFuture<Long> itsEnd) {
-    RowGroupPages pages = new RowGroupPages(encoder.rows.rows);
+    RowGroupPages pages = new RowGroupPages(encoder.transposer.rows);
     Map<String, RowGroupPages.Chunk> chunks = encoder.encode(plainTypes, pages);
     long offset = start.join();
     itsEnd.complete(offset + pages.size());
@@ -125,7 +125,7 @@ public final class ParquetStaging implements RecordStaging {
     } catch (IOException e) {
       throw WeirException.cannot("write " + path, e);
     }
-    return new StagingMetadata.Group(offset, encoder.rows.rows, chunks);
+    return new StagingMetadata.Group(offset, encoder.transposer.rows, chunks);
   }
 
   private RowGroupEncoder awaitOldest() {
@@ -143,7 +143,7 @@ public final class ParquetStaging implements RecordStaging {
 
   @Override
   public Relation finish(List<String> names, Map<String, ColumnShape> shapes) {
-    if (filling != null && filling.rows.lines.size > 0) {
+    if (filling != null && filling.transposer.lines.size > 0) {
       endGroup(filling);
     }
     while (!jobs.isEmpty()) {

@@ -7,12 +7,12 @@ import java.util.Map;
 
 /** Encodes lines as Parquet row groups, one after another, and reuses its buffers. */
 final class RowGroupEncoder {
-  final LineTransposer rows;
+  final LineTransposer transposer;
   private final DictionaryEncoder dictionary = new DictionaryEncoder();
   private final Map<Integer, ColumnBuffer> parsed = new HashMap<>();
 
   RowGroupEncoder(char delimiter, boolean keepsEmptyText) {
-    rows = new LineTransposer(delimiter, keepsEmptyText);
+    transposer = new LineTransposer(delimiter, keepsEmptyText);
   }
 
   static String textName(int column) {
@@ -26,8 +26,8 @@ final class RowGroupEncoder {
   /** Returns the types of the columns that look like numbers, times or booleans. */
   Map<Integer, Type> plainTypes() {
     Map<Integer, Type> types = new HashMap<>();
-    for (int column = 0; column < rows.columns.length; column++) {
-      Type type = rows.columns[column].plainType();
+    for (int column = 0; column < transposer.columns.length; column++) {
+      Type type = transposer.columns[column].plainType();
       if (type != null) {
         types.put(column, type);
       }
@@ -38,9 +38,9 @@ final class RowGroupEncoder {
   /** Adds the table to the pages, and returns its chunks by name. */
   Map<String, RowGroupPages.Chunk> encode(Map<Integer, Type> plainTypes, RowGroupPages pages) {
     Map<String, RowGroupPages.Chunk> chunks = new HashMap<>();
-    chunks.put(Position.COLUMN, pages.add(rows.positions));
-    for (int column = 0; column < rows.columns.length; column++) {
-      ColumnBuffer texts = rows.columns[column];
+    chunks.put(Position.COLUMN, pages.add(transposer.positions));
+    for (int column = 0; column < transposer.columns.length; column++) {
+      ColumnBuffer texts = transposer.columns[column];
       Type type = plainTypes.get(column);
       if (type == null) {
         chunks.put(
