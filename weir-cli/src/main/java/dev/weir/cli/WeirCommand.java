@@ -64,7 +64,7 @@ final class WeirCommand {
       names = "--engine",
       paramLabel = "NAME",
       scope = ScopeType.INHERIT,
-      description = "duckdb or spark. Default: WEIR_ENGINE, else weir.yml, else duckdb.")
+      description = "Such as duckdb or spark. Default: WEIR_ENGINE, else weir.yml, else duckdb.")
   @Nullable String engine;
 
   @Option(

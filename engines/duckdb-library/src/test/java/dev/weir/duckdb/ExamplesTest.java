@@ -46,9 +46,9 @@ class ExamplesTest {
   }
 
   private static Verdict run(Example example, String data) {
-    try (CsvTrial trial = new CsvTrial()) {
+    try (CsvCheckFixture trial = new CsvCheckFixture()) {
       return trial.run(
-          CsvTrial.read(CsvTrial.contractOf(example.yaml())),
+          CsvCheckFixture.read(CsvCheckFixture.contractOf(example.yaml())),
           data.replace(';', '\n'),
           example.other().replace(';', '\n'));
     }

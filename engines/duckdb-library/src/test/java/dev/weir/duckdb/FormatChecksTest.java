@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The values are reserved for documentation, published as test numbers, or made up. */
 class FormatChecksTest {
-  private static final CsvTrial TRIAL = new CsvTrial();
+  private static final CsvCheckFixture TRIAL = new CsvCheckFixture();
 
   @AfterAll
   static void close() {
@@ -245,7 +245,7 @@ class FormatChecksTest {
   }
 
   private static CheckResult judge(String yaml, String csv) {
-    Contract contract = CsvTrial.read(yaml + "\nextra_columns: keep\n");
+    Contract contract = CsvCheckFixture.read(yaml + "\nextra_columns: keep\n");
     return TRIAL.run(contract, csv, "").checks().stream()
         .filter(result -> result.check().equals(contract.checks().get(0).type().name()))
         .findFirst()

@@ -2,9 +2,9 @@ package dev.weir.duckdb;
 
 import static dev.weir.core.result.Status.FAILED;
 import static dev.weir.core.result.Status.PASSED;
-import static dev.weir.duckdb.Trials.assertRows;
-import static dev.weir.duckdb.Trials.groups;
-import static dev.weir.duckdb.Trials.only;
+import static dev.weir.duckdb.CheckFixture.assertRows;
+import static dev.weir.duckdb.CheckFixture.groups;
+import static dev.weir.duckdb.CheckFixture.only;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.check.Tables;
@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class GroupsTest {
-  private static final Trials TRIALS = new Trials();
+  private static final CheckFixture TRIALS = new CheckFixture();
 
   @AfterAll
   static void close() {
@@ -84,7 +84,7 @@ class GroupsTest {
     Tables others =
         Tables.of(Map.of("other", TRIALS.table("columns: {g: {sensitive: true}}", "g;secret")));
     Verdict verdict =
-        TRIALS.run(CsvTrial.read("checks: [{same_count: other, by: g}]"), "g;a", others);
+        TRIALS.run(CsvCheckFixture.read("checks: [{same_count: other, by: g}]"), "g;a", others);
     assertThat(only(verdict).groups()).hasSize(2);
     assertThat(verdict.toString()).doesNotContain("secret");
   }

@@ -3,11 +3,11 @@ package dev.weir.duckdb;
 import static dev.weir.core.result.Status.FAILED;
 import static dev.weir.core.result.Status.PASSED;
 import static dev.weir.core.result.Status.QUARANTINED;
-import static dev.weir.duckdb.Trials.assertRows;
-import static dev.weir.duckdb.Trials.assertValue;
-import static dev.weir.duckdb.Trials.groups;
-import static dev.weir.duckdb.Trials.named;
-import static dev.weir.duckdb.Trials.only;
+import static dev.weir.duckdb.CheckFixture.assertRows;
+import static dev.weir.duckdb.CheckFixture.assertValue;
+import static dev.weir.duckdb.CheckFixture.groups;
+import static dev.weir.duckdb.CheckFixture.named;
+import static dev.weir.duckdb.CheckFixture.only;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.result.CheckResult;
@@ -18,7 +18,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
 class NestedColumnsTest {
-  private static final Trials TRIALS = new Trials();
+  private static final CheckFixture TRIALS = new CheckFixture();
 
   @AfterAll
   static void close() {

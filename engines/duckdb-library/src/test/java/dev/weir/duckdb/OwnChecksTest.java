@@ -3,10 +3,10 @@ package dev.weir.duckdb;
 import static dev.weir.core.result.Status.ERROR;
 import static dev.weir.core.result.Status.FAILED;
 import static dev.weir.core.result.Status.PASSED;
-import static dev.weir.duckdb.Trials.assertRows;
-import static dev.weir.duckdb.Trials.assertValue;
-import static dev.weir.duckdb.Trials.named;
-import static dev.weir.duckdb.Trials.only;
+import static dev.weir.duckdb.CheckFixture.assertRows;
+import static dev.weir.duckdb.CheckFixture.assertValue;
+import static dev.weir.duckdb.CheckFixture.named;
+import static dev.weir.duckdb.CheckFixture.only;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -27,7 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class OwnChecksTest {
-  private static final Trials TRIALS = new Trials();
+  private static final CheckFixture TRIALS = new CheckFixture();
 
   @AfterAll
   static void close() {
@@ -52,7 +52,7 @@ class OwnChecksTest {
       """;
 
   private static CheckResult defined(String entry, String data, String... other) {
-    return only(TRIALS.run(DEFINE + CsvTrial.contractOf(entry), data, other));
+    return only(TRIALS.run(DEFINE + CsvCheckFixture.contractOf(entry), data, other));
   }
 
   @ParameterizedTest

@@ -67,7 +67,7 @@ class PlannerTest {
       - max: {column: price, min: 0}
       """;
 
-  private final Bench bench = new Bench();
+  private final EngineFixture bench = new EngineFixture();
   private final List<String> steps = new ArrayList<>();
 
   @AfterProperty
@@ -100,7 +100,7 @@ class PlannerTest {
         FileCheck.run(
             bench.work.with(planning.explainedTo(steps::add)),
             data,
-            CsvTrial.read(contract),
+            CsvCheckFixture.read(contract),
             Tables.NONE);
     assertThat(verdict.checks()).noneMatch(check -> check.status().couldNotRun());
     return verdict.checks().stream()
@@ -175,7 +175,7 @@ class PlannerTest {
         FileCheck.run(
             bench.work,
             lying.toString(),
-            CsvTrial.read("checks: [{not_null: small}]"),
+            CsvCheckFixture.read("checks: [{not_null: small}]"),
             Tables.NONE);
     assertThat(verdict.checks())
         .singleElement()

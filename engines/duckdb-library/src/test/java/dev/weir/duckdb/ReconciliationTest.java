@@ -3,7 +3,7 @@ package dev.weir.duckdb;
 import static dev.weir.core.result.Status.FAILED;
 import static dev.weir.core.result.Status.INVALID;
 import static dev.weir.core.result.Status.PASSED;
-import static dev.weir.duckdb.Trials.assertValue;
+import static dev.weir.duckdb.CheckFixture.assertValue;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ReconciliationTest {
-  private static final Trials TRIALS = new Trials();
+  private static final CheckFixture TRIALS = new CheckFixture();
 
   @AfterAll
   static void close() {

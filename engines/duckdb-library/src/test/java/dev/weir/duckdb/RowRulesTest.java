@@ -2,9 +2,9 @@ package dev.weir.duckdb;
 
 import static dev.weir.core.result.Status.FAILED;
 import static dev.weir.core.result.Status.PASSED;
-import static dev.weir.duckdb.Trials.assertRows;
-import static dev.weir.duckdb.Trials.assertValue;
-import static dev.weir.duckdb.Trials.only;
+import static dev.weir.duckdb.CheckFixture.assertRows;
+import static dev.weir.duckdb.CheckFixture.assertValue;
+import static dev.weir.duckdb.CheckFixture.only;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.result.CheckResult;
@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RowRulesTest {
-  private static final Trials TRIALS = new Trials();
+  private static final CheckFixture TRIALS = new CheckFixture();
 
   @AfterAll
   static void close() {

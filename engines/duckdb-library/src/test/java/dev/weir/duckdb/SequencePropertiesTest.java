@@ -1,7 +1,7 @@
 package dev.weir.duckdb;
 
-import static dev.weir.duckdb.Trials.assertRows;
-import static dev.weir.duckdb.Trials.only;
+import static dev.weir.duckdb.CheckFixture.assertRows;
+import static dev.weir.duckdb.CheckFixture.only;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +17,7 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.lifecycle.AfterContainer;
 
 class SequencePropertiesTest {
-  private static final Trials TRIALS = new Trials();
+  private static final CheckFixture TRIALS = new CheckFixture();
 
   @AfterContainer
   static void close() {
@@ -117,7 +117,8 @@ class SequencePropertiesTest {
 
   private static void verify(
       String check, List<Span> published, List<Span> fresh, List<Integer> expected) {
-    String contract = "columns: {id: text, p: text, a: int, b: int}\n" + CsvTrial.contractOf(check);
+    String contract =
+        "columns: {id: text, p: text, a: int, b: int}\n" + CsvCheckFixture.contractOf(check);
     assertRows(
         only(TRIALS.after(csv(published), contract, csv(fresh))),
         fresh.size(),

@@ -30,11 +30,11 @@ import net.jqwik.api.lifecycle.BeforeContainer;
 /** A table's spelling, against senders whose values are known. */
 class SpellingPropertiesTest {
   private static final String AMOUNT = "{type: 'decimal(12,3)'}";
-  private static Bench bench;
+  private static EngineFixture bench;
 
   @BeforeContainer
   static void open() {
-    bench = new Bench();
+    bench = new EngineFixture();
   }
 
   @AfterContainer
@@ -209,7 +209,7 @@ class SpellingPropertiesTest {
   private static Batch load(String declared, SpellingMemory memory, Path file) {
     return new BatchReader(
             bench.work,
-            CsvTrial.read("extra_columns: keep\ncolumns:\n  v: " + declared),
+            CsvCheckFixture.read("extra_columns: keep\ncolumns:\n  v: " + declared),
             null,
             memory)
         .load(new DataFile(file, file.toString()), Schema.NONE);

@@ -20,7 +20,7 @@ class SpreadsheetTextTest {
     assertThat(FORMULAS).allMatch(text -> SpreadsheetText.escape(text).equals("'" + text));
     assertThat(HARMLESS).allMatch(text -> SpreadsheetText.escape(text).equals(text));
     List<String> all = Stream.concat(FORMULAS.stream(), HARMLESS.stream()).toList();
-    try (Bench bench = new Bench()) {
+    try (EngineFixture bench = new EngineFixture()) {
       Relation read =
           new Relation.UserQuery("SELECT 1")
               .select(

@@ -33,11 +33,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TypingTest {
-  private static Bench shared;
+  private static EngineFixture shared;
 
-  private static Bench bench() {
+  private static EngineFixture bench() {
     if (shared == null) {
-      shared = new Bench();
+      shared = new EngineFixture();
     }
     return shared;
   }

@@ -1,6 +1,7 @@
 package dev.weir.testkit;
 
 import static dev.weir.testkit.ReferenceEngine.SESSION;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -36,6 +37,7 @@ public interface TableScanKit {
     String deleted = "('c', 0), ('a''', 2), ('a''', 2), ('b', 1), ('b', 7), ('bb', 0), ('', 1)";
     String query = "SELECT 'test://' || f AS file_path, n::BIGINT AS pos FROM (VALUES %s) t(f, n)";
     places.put("test://d", write(query.formatted(deleted), deleteColumns()));
+    TableScan.Storage storage = location -> requireNonNull(places.get(location));
     Expr march1 = Sql.literal(LocalDate.of(2026, 3, 1));
     Expr march2 = Sql.literal(LocalDate.of(2026, 3, 2));
     List<ScanFile> files =
@@ -43,11 +45,11 @@ public interface TableScanKit {
             new ScanFile("test://c", Map.of("day", march1, "tag", Sql.literal("c"))),
             new ScanFile("test://a'", Map.of("day", march2, "tag", Sql.NULL)),
             new ScanFile("test://b", Map.of()));
-    Relation deletes = TableScan.of(deleteColumns(), List.of("test://d"), false, places::get);
+    Relation deletes = TableScan.of(deleteColumns(), List.of("test://d"), false, storage);
     StoredSchema table = columns(new Field("day", Type.DATE));
 
     try (EngineSession session = open()) {
-      assertThat(read(session, new TableScan(table, files, deletes, Sql.TRUE, false, places::get)))
+      assertThat(read(session, new TableScan(table, files, deletes, Sql.TRUE, false, storage)))
           .containsExactlyInAnyOrder(
               "[11, c, 2026-03-01]",
               "[12, c, 2026-03-01]",
@@ -57,7 +59,7 @@ public interface TableScanKit {
               "[32, stored, null]");
 
       Expr filter = Sql.or(Sql.column("day").gt(march1), Sql.column("id").gt(Sql.literal(30)));
-      assertThat(read(session, new TableScan(table, files, deletes, filter, true, places::get)))
+      assertThat(read(session, new TableScan(table, files, deletes, filter, true, storage)))
           .containsExactlyInAnyOrder(
               "[20, null, 2026-03-02, " + Position.of(1, 1) + "]",
               "[21, null, 2026-03-02, " + Position.of(1, 2) + "]",

@@ -15,7 +15,7 @@ import java.nio.file.Files;
 import java.util.Map;
 
 /** Runs one check on CSV text, as {@code weir check} would. */
-final class CsvTrial implements AutoCloseable {
+final class CsvCheckFixture implements AutoCloseable {
   private final EngineSession bench = EngineSettings.DEFAULT.open(Scratch::temporary);
 
   /** The text of a contract that has this one entry in its top-level {@code checks}. */

@@ -33,16 +33,16 @@ import java.util.function.Function;
  * Runs many contracts on one engine. Data is CSV with a semicolon for each line break, or a SELECT
  * whose rows become a Parquet file.
  */
-final class Trials implements AutoCloseable {
+final class CheckFixture implements AutoCloseable {
   private final EngineSession bench = EngineSettings.DEFAULT.open(Scratch::temporary);
 
   /** The result of one entry of {@code checks}; the table {@code other} is optional. */
   CheckResult check(String entry, String data, String... other) {
-    return only(run(CsvTrial.contractOf(entry), data, other));
+    return only(run(CsvCheckFixture.contractOf(entry), data, other));
   }
 
   Verdict run(String contract, String data, String... other) {
-    return run(CsvTrial.read(contract), data, other);
+    return run(CsvCheckFixture.read(contract), data, other);
   }
 
   Verdict run(Contract contract, String data, String... other) {
@@ -57,7 +57,7 @@ final class Trials implements AutoCloseable {
 
   /** Judges a delivery to a table that has rows already. */
   Verdict after(String published, String contract, String data) {
-    Contract read = CsvTrial.read(contract);
+    Contract read = CsvCheckFixture.read(contract);
     Gate gate = new Gate(bench, read);
     return gate.conclude(
         gate.sift(batch(read, data), batch(read, published).data(), Tables.NONE),
@@ -66,7 +66,7 @@ final class Trials implements AutoCloseable {
   }
 
   Dataset table(String contract, String data) {
-    return batch(CsvTrial.read(contract), data).data();
+    return batch(CsvCheckFixture.read(contract), data).data();
   }
 
   private Batch batch(Contract contract, String data) {

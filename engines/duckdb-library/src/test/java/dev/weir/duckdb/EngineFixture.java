@@ -22,7 +22,7 @@ import java.sql.Statement;
 import java.util.List;
 
 /** A real engine, and files for it to read. */
-final class Bench implements AutoCloseable {
+final class EngineFixture implements AutoCloseable {
   final EngineSession work = EngineSettings.DEFAULT.open(Scratch::temporary);
 
   /** Types one column of CSV values as declared by YAML such as {@code {type: int}}, or by null. */
@@ -34,7 +34,8 @@ final class Bench implements AutoCloseable {
 
   Batch read(String declaration, Path file) {
     Contract contract =
-        CsvTrial.read("extra_columns: keep\nmax_invalid: 100%\ncolumns:\n  v: " + declaration);
+        CsvCheckFixture.read(
+            "extra_columns: keep\nmax_invalid: 100%\ncolumns:\n  v: " + declaration);
     return new BatchReader(work, contract).load(new DataFile(file, file.toString()), Schema.NONE);
   }
 
