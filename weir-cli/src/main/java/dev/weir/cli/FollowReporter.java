@@ -161,7 +161,7 @@ final class FollowReporter implements Follower.Listener {
   }
 
   @Override
-  public void trouble(List<String> problems) {
+  public void problems(List<String> problems) {
     problems.stream()
         .filter(problem -> !reportedProblems.contains(problem))
         .flatMap(String::lines)

@@ -82,7 +82,7 @@ record OpenLineageComposer(String namespace) implements NotificationChannel.Comp
       return List.of(Map.of("namespace", server, "name", named.name()));
     }
     if (origin instanceof Source source) {
-      return List.of(dataset(source.whereabouts(), settings));
+      return List.of(dataset(source.location(), settings));
     }
     return journal.status().tables().stream()
         .filter(table -> table.table().equals(outcome.table()))

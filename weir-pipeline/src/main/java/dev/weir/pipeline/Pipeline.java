@@ -23,7 +23,7 @@ import dev.weir.pipeline.read.DamagedTables;
 import dev.weir.pipeline.read.DeliveryReader;
 import dev.weir.pipeline.read.LakeSnapshots;
 import dev.weir.pipeline.read.LakeView;
-import dev.weir.pipeline.read.Rebuilds;
+import dev.weir.pipeline.read.ReplayedTables;
 import dev.weir.pipeline.status.StatusReader;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,7 +99,7 @@ public final class Pipeline {
       // The clock stops only now, so that no row which has just been taken lies in its future.
       LakeView frozen = view.at(session.now());
       result =
-          damaged.around(
+          damaged.retryAround(
               () -> {
                 DeliveryReader reader = new DeliveryReader(frozen);
                 RunPlan plan =
@@ -115,7 +115,7 @@ public final class Pipeline {
     }
     listener.report(result, journal(view).after(memory.repeats().news(result)));
     memory.repeats().remember(result);
-    damaged.reportNews();
+    damaged.throwNewDamage();
     return result;
   }
 
@@ -139,11 +139,11 @@ public final class Pipeline {
   private RunResult rebuild(
       Project project, Set<String> tables, Predicate<Candidate> isToPublish, RunListener listener) {
     damaged.recheck();
-    Rebuilds rebuilds = Rebuilds.of(project, tables, lake, session);
+    ReplayedTables rebuilds = ReplayedTables.of(project, tables, lake, session);
     LakeView view = LakeView.of(project, lake, session).at(session.now());
     view.refuseConflicts();
     RunResult result =
-        damaged.around(
+        damaged.retryAround(
             () -> {
               DeliveryReader reader = new DeliveryReader(view);
               BlockedTableCache cache = new BlockedTableCache(lake.clock());

@@ -191,7 +191,7 @@ class KafkaTest extends TopicFixture {
   void anOldLookAtTheTopicNeverTakesTheCursorBack() throws IOException {
     project.contract("clicks", topic.from() + CLICKS);
     Project read = Project.read(project.settings(Progress.NONE));
-    try (Topic.Tap tap = ((Topic) read.contract("clicks").origin()).open(read.settings())) {
+    try (Topic.Connection tap = ((Topic) read.contract("clicks").origin()).open(read.settings())) {
       topic.send("{'id': 1}");
       Topic.Extent old = tap.look();
       await(broker.admin.createPartitions(Map.of(topic.name(), NewPartitions.increaseTo(3))).all());

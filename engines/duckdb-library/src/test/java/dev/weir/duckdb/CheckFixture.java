@@ -60,7 +60,7 @@ final class CheckFixture implements AutoCloseable {
     Contract read = CsvCheckFixture.read(contract);
     Gate gate = new Gate(bench, read);
     return gate.conclude(
-        gate.sift(batch(read, data), batch(read, published).data(), Tables.NONE),
+        gate.screen(batch(read, data), batch(read, published).data(), Tables.NONE),
         Tables.NONE,
         check -> true);
   }

@@ -102,7 +102,7 @@ final class DataFrameChecker implements AutoCloseable {
           new BatchReader(session, contract)
               .read(Records.typed(data.rows(), data.schema(), engine.count(data.rows())));
       Gate gate = new Gate(session, contract);
-      ScreenedBatch sifting = gate.sift(batch, null, others);
+      ScreenedBatch sifting = gate.screen(batch, null, others);
       Relation rejects =
           batch.rejects() instanceof Relation.Empty
               ? RecordErrors.NONE

@@ -198,7 +198,7 @@ class SparkEngineTest {
     for (EngineSession session : List.of(DUCKDB, SPARK)) {
       Batch batch =
           new BatchReader(session, contract).load(new DataFile(csv, "a.csv.gz"), Schema.NONE);
-      sifted.put(session, new Gate(session, contract).sift(batch, null, Tables.NONE));
+      sifted.put(session, new Gate(session, contract).screen(batch, null, Tables.NONE));
     }
 
     assertSame(session -> sifted.get(session).accepted().rows());

@@ -83,7 +83,10 @@ public record Batch(
         data, records, rejects, invalid, noted, found, reading, messages, deletions, repeatedKeys);
   }
 
-  /** As a range of messages, whose tombstones are no rows for checks to judge. */
+  /**
+   * Returns the batch as a range of messages. Its tombstones are taken out of the rows that checks
+   * judge.
+   */
   Batch of(MessageRecords read, EngineSession bench, Load load) {
     Expr isTombstone = Position.isIn(read.tombstones());
     Deletions found = Deletions.NONE;
@@ -100,24 +103,22 @@ public record Batch(
         live, records, rejects, invalid, notes, findings, reading, read, found, repeatedKeys);
   }
 
-  /** With samples that name their messages, if it has any. */
+  /** Returns a verdict whose samples name their messages, if the batch has any. */
   Verdict located(Verdict verdict) {
     return messages == null ? verdict : messages.located(verdict);
   }
 
-  /** Whether a column that the contract declares was not delivered. */
   public boolean lacksColumnOf(Contract contract) {
     return contract.columns().stream()
         .anyMatch(column -> data.schema().find(column.name()).isEmpty());
   }
 
-  /** Whether it has the key and the watermark that its load needs. */
   boolean hasColumnsOf(Load load) {
     return data.schema().names().containsAll(load.key())
         && (load.watermark() == null || data.schema().find(load.watermark()).isPresent());
   }
 
-  /** With the rows that have one of these errors among its invalid records. */
+  /** Moves the rows that have one of these errors to the invalid records. */
   Batch rejecting(EngineSession bench, List<RecordErrors.Cause> causes) {
     List<String> columns = Sql.concat(List.of(Position.COLUMN), data.schema().names());
     Materialized more =
@@ -138,7 +139,7 @@ public record Batch(
         invalid + more.count());
   }
 
-  /** Rows that were read and typed before, with a {@link Position}. */
+  /** Makes a batch of rows that were read and typed before, and that have a {@link Position}. */
   public static Batch of(Dataset rows, long count) {
     return new Batch(
         rows,
@@ -166,7 +167,7 @@ public record Batch(
         table, data, records.count(), earlier, others, reading.files(), reading.spelled());
   }
 
-  /** The verdict on a batch whose findings leave no point in running its checks. */
+  /** Returns the verdict on a batch whose findings leave no point in running its checks. */
   public Verdict unchecked() {
     return located(new Verdict(delivered(), delivered() - invalid, invalid, notes, findings));
   }
@@ -176,7 +177,10 @@ public record Batch(
         data, records, rejects, invalid, notes, findings, reading, messages, deletions, keys);
   }
 
-  /** The columns that may hold a value of another one, which a typed column would have refused. */
+  /**
+   * Returns the text columns that may hold a value of another column, because fields may be out of
+   * place.
+   */
   public List<String> shiftedColumns() {
     return !records.mayBeShifted()
         ? List.of()
@@ -186,10 +190,7 @@ public record Batch(
             .toList();
   }
 
-  /**
-   * Its rows, or those with more hidden columns, where the {@link #shiftedColumns} are hidden if
-   * any is.
-   */
+  /** Returns the rows with the {@link #shiftedColumns} hidden too, if any column is hidden. */
   public Dataset hidingShifted(Dataset rows, Predicate<String> isPublic) {
     Map<String, String> hidden = new HashMap<>(rows.hidden());
     SensitiveValueFilter.anyOf(rows.hidden())
@@ -202,8 +203,8 @@ public record Batch(
   }
 
   /**
-   * With shifted columns hidden, and without the keys inside sensitive columns, which its notes and
-   * findings may have in paths.
+   * Hides the shifted columns, and removes the keys inside sensitive columns from its notes and
+   * findings.
    */
   Batch guarded(Contract contract) {
     SensitiveStructKeys keys = SensitiveStructKeys.of(List.of(data), contract.definition());

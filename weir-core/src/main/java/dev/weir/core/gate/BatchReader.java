@@ -46,26 +46,26 @@ import org.jspecify.annotations.Nullable;
 public final class BatchReader {
   private final EngineSession bench;
   private final Contract contract;
-  private final @Nullable SchemaBackfill hindsight;
+  private final @Nullable SchemaBackfill backfill;
   private final SpellingMemory memory;
 
   public BatchReader(EngineSession bench, Contract contract) {
     this(bench, contract, null);
   }
 
-  /** With {@code hindsight}, for a delivery that has been published before. */
-  public BatchReader(EngineSession bench, Contract contract, @Nullable SchemaBackfill hindsight) {
-    this(bench, contract, hindsight, SpellingMemory.NONE);
+  /** A {@code backfill} fits a delivery that has been published before to today's columns. */
+  public BatchReader(EngineSession bench, Contract contract, @Nullable SchemaBackfill backfill) {
+    this(bench, contract, backfill, SpellingMemory.NONE);
   }
 
-  /** With a {@code memory}, for a table whose earlier deliveries have settled spellings. */
+  /** The {@code memory} has the spellings that the table's earlier deliveries have settled. */
   public BatchReader(
       EngineSession bench,
       Contract contract,
-      @Nullable SchemaBackfill hindsight,
+      @Nullable SchemaBackfill backfill,
       SpellingMemory memory) {
     this.memory = memory;
-    this.hindsight = hindsight;
+    this.backfill = backfill;
     this.bench = bench;
     this.contract = contract;
   }
@@ -79,7 +79,6 @@ public final class BatchReader {
     return read(files, Schema.NONE, UnaryOperator.identity());
   }
 
-  /** As {@link #read(List)}, for records that come from no file. */
   public Batch read(Records records) {
     return type(
         records,
@@ -95,14 +94,17 @@ public final class BatchReader {
     return load(List.of(file), known, null);
   }
 
-  /** With a {@code project}, messages may get schemas that its registry has gained since. */
+  /**
+   * Reads the files of a delivery to store them. With a {@code project}, messages may get schemas
+   * that its registry has gained since.
+   */
   public Batch load(List<DataFile> files, Schema known, @Nullable Settings project) {
     DataFile file = files.get(0);
     if (file.extension().equals(Topic.EXTENSION)
         && Format.of(file) instanceof TopicRangeFormat format) {
       bench.progress().step("Reading " + file.name());
       List<String> expected = expected(known);
-      Set<String> removed = new HashSet<>(hindsight == null ? Set.of() : hindsight.stored());
+      Set<String> removed = new HashSet<>(backfill == null ? Set.of() : backfill.stored());
       expected.forEach(removed::remove);
       MessageRecords messages = format.read(file, contract, expected, removed, project, bench);
       return type(
@@ -128,7 +130,7 @@ public final class BatchReader {
         .noting(notes);
   }
 
-  /** Those without a {@code parse}, which would say how their numbers spell a date. */
+  /** Returns the date columns that have no {@code parse} to say how a number spells a date. */
   private List<String> dateColumns() {
     List<String> names = new ArrayList<>();
     for (ColumnSpec column : contract.columns()) {
@@ -164,7 +166,7 @@ public final class BatchReader {
                 + (files.size() == 1 ? files.get(0).name() : Plural.of(files.size(), "file")));
     Records records = format.read(files, options.expecting(hints).withDates(dateColumns()), bench);
     return type(
-        hindsight == null ? records : hindsight.fit(records, contract, expected),
+        backfill == null ? records : backfill.fit(records, contract, expected),
         expected,
         known,
         undeclared,
@@ -324,7 +326,10 @@ public final class BatchReader {
         : batch.with(List.of(new InvalidRecords(bench.engine(), contract, batch).result()));
   }
 
-  /** A spelling found in the data would depend on which messages share a batch. */
+  /**
+   * Messages always get the plain spelling, because one found in the data would depend on which
+   * messages share a batch.
+   */
   private static @Nullable Spelling plainSpelling(@Nullable Type type) {
     return type == null || type.isText() || type.isNested()
         ? null

@@ -31,13 +31,15 @@ final class ColumnMatch {
   private final List<String> extra;
   private final Schema delivered;
 
-  /** Whether the supposed names may be a record's values, some of which are sensitive. */
+  /** Whether the header may really be a record, in a table that has sensitive columns. */
   private final boolean mayBeData;
 
-  /** Whether they may be values at all. A column may become sensitive later. */
+  /**
+   * Whether the header may really be a record. That matters later, if a column becomes sensitive.
+   */
   private final boolean isDoubtful;
 
-  /** Whether even a table without sensitive columns does better without those names. */
+  /** Whether the header looks so much like a record that its names are never shown. */
   private final boolean looksLikeData;
 
   /** Matches the expected names; with none expected, the table takes the delivery's columns. */
@@ -91,8 +93,9 @@ final class ColumnMatch {
   }
 
   /**
-   * One value of a record may well be a column's name, but two hardly. A header that has run into
-   * the first record has more names than it should, and no record then fits it.
+   * Tells whether the first line is surely a header. One value of a record may equal a column's
+   * name, but hardly two. A header that has run into the first record has too many names, and then
+   * no record fits it.
    */
   private boolean isHeader(List<String> expected, int matches, Records records) {
     if (expected.isEmpty()) {
@@ -120,7 +123,9 @@ final class ColumnMatch {
     return "column " + (delivered.names().indexOf(name) + 1);
   }
 
-  /** An undeclared column's name, or else its place if that name could be a sensitive value. */
+  /**
+   * Returns an undeclared column's name, or else its place if that name could be a sensitive value.
+   */
   private String cite(String name) {
     boolean isMisspelled =
         missing.stream()
@@ -138,7 +143,7 @@ final class ColumnMatch {
   }
 
   /**
-   * The hidden columns of the batch, with those that the delivery has beside them or lacks.
+   * Returns the hidden columns of the batch, with those that the delivery has beside them or lacks.
    *
    * @param inherited those of a product that are built from hidden ones
    */
@@ -156,7 +161,6 @@ final class ColumnMatch {
     return hidden;
   }
 
-  /** The delivery's column for each of the table's that it has. */
   Map<String, Field> pairs() {
     return pairs;
   }

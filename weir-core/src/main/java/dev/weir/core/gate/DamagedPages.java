@@ -15,13 +15,13 @@ import dev.weir.core.result.Verdict;
 import java.util.List;
 
 /**
- * Parquet's pages are first read by the checks, whose queries read other tables too. So only
- * reading the files alone tells whether a failed query is their fault.
+ * Finds out whether a query failed because a Parquet file is damaged. The checks are the first to
+ * read its pages, and they read other tables too, so the file must be read once more on its own.
  */
 public final class DamagedPages {
   private DamagedPages() {}
 
-  /** The same verdict, unless it could not be reached because one of these files is damaged. */
+  /** Returns a verdict that names the damaged file, or the same verdict if none is damaged. */
   public static Verdict judge(
       EngineSession bench, Contract contract, List<DataFile> files, Verdict verdict) {
     if (verdict.exitCode() != ExitCode.COULD_NOT_RUN) {

@@ -14,8 +14,9 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 
 /**
- * Checks a table or a query of a database in one read-only snapshot: inside PostgreSQL, and through
- * the bench's engine for any other. Found by {@link java.util.ServiceLoader}.
+ * Checks a table or a query of a database in one read-only snapshot. The checks run inside
+ * PostgreSQL, and on the session's engine for any other database. Implementations are found by
+ * {@link java.util.ServiceLoader}.
  */
 public interface DatabaseCheck {
   /**
@@ -32,12 +33,11 @@ public interface DatabaseCheck {
       Tables given,
       Tables fallback);
 
-  /** The rows that a contract's {@code from} names, if they are a database's. */
+  /** Returns the rows that a contract's {@code from} names, if they are a database's. */
   Optional<Selection> sourceOf(Contract contract);
 
-  /** The rows of a database to read. */
   record Selection(String text, boolean isQuery) {
-    /** Named as in SQL, such as {@code public.orders}. */
+    /** Selects a table that is named as in SQL, such as {@code public.orders}. */
     public static Selection table(String name) {
       return new Selection(name, false);
     }
@@ -47,7 +47,10 @@ public interface DatabaseCheck {
     }
   }
 
-  /** A JDBC or {@code postgresql://} URL, with the driver's properties such as {@code user}. */
+  /**
+   * Makes a connection from a JDBC or {@code postgresql://} URL, with the driver's properties such
+   * as {@code user}.
+   */
   static Node connection(String url, Map<String, String> properties) {
     List<Node.Entry> own = new ArrayList<>(List.of(new Node.Entry(text("url"), text(url))));
     List<Node.Entry> drivers = new ArrayList<>();

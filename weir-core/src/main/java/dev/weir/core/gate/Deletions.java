@@ -20,12 +20,12 @@ public record Deletions(List<String> key, Relation rows, long count) {
 
   private static final String LAST = Position.RESERVED_PREFIX + "deleted_at";
 
-  /** Whether a row has a key that is deleted at some point of the batch. */
+  /** Tells whether a row has a key that is deleted at some point of the batch. */
   Expr touches() {
     return Sql.foundIn(Sql.columns(key), rows, Sql.columns(key));
   }
 
-  /** The positions of those of the batch's rows that a later tombstone ends. */
+  /** Returns the positions of those of the batch's rows that a later tombstone ends. */
   Relation ended(Relation batch) {
     return count == 0
         ? Position.NONE
@@ -33,7 +33,7 @@ public record Deletions(List<String> key, Relation rows, long count) {
   }
 
   /**
-   * A condition that is true of the versions that a later tombstone ends.
+   * Returns a condition that is true of the versions that a later tombstone ends.
    *
    * @param versions rows that are stored, with their {@link Rank}
    * @param rank that of a row of the batch

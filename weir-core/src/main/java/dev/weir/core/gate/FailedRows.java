@@ -37,15 +37,14 @@ public record FailedRows(Relation rows, Schema schema, boolean positioned) {
 
   private static final String ERRORS = "errors";
 
-  /** What is shown of a record that did not parse. */
   public static final Schema UNPARSED =
       new Schema(List.of(new Field(Records.RAW, Type.TEXT), new Field(ERRORS, RecordErrors.TYPE)));
 
-  /** The records that did not parse, with their text and their errors. */
+  /** Returns the records that did not parse, with their text and their errors. */
   public static FailedRows unparsed(Gate gate, Batch batch) {
     Relation records =
         new Gate(gate.bench(), gate.contract().with(List.of()))
-            .sift(batch, null, Tables.NONE)
+            .screen(batch, null, Tables.NONE)
             .quarantine()
             .select(
                 Position.VALUE.as(Position.COLUMN),
@@ -54,7 +53,7 @@ public record FailedRows(Relation rows, Schema schema, boolean positioned) {
     return new FailedRows(records, UNPARSED, true).inOrder();
   }
 
-  /** For a check that is no measure. */
+  /** Finds the rows that fail a check. It throws for a check that judges one measured value. */
   public static FailedRows of(
       Check check, Gate gate, Batch batch, @Nullable Dataset earlier, Tables others) {
     List<FailedRows> rounds = new ArrayList<>();
@@ -66,7 +65,7 @@ public record FailedRows(Relation rows, Schema schema, boolean positioned) {
           }
 
           @Override
-          public void saw(Check other, FailedRows failures) {
+          public void onFailures(Check other, FailedRows failures) {
             rounds.add(failures.kept(gate.bench()));
           }
         };
@@ -77,7 +76,10 @@ public record FailedRows(Relation rows, Schema schema, boolean positioned) {
             gate.bench(),
             isFirst ? gate.contract().with(List.of(check)) : gate.contract(),
             witness);
-    watched.conclude(watched.sift(batch, earlier, others), others, witness::wants).checks().stream()
+    watched
+        .conclude(watched.screen(batch, earlier, others), others, witness::wants)
+        .checks()
+        .stream()
         .filter(result -> result.name().equals(check.name()))
         .forEach(FailedRows::requireRun);
     if (rounds.isEmpty()) {
@@ -86,7 +88,9 @@ public record FailedRows(Relation rows, Schema schema, boolean positioned) {
     return rounds.stream().reduce(FailedRows::plus).orElseThrow().inOrder();
   }
 
-  /** Empty for a measure, and for a check that could not run. */
+  /**
+   * Returns the rows behind a result, or nothing for a measure and for a check that could not run.
+   */
   static Optional<FailedRows> of(Validator.Judged judged, CheckScope scope, EngineSession bench) {
     Rule.PerRow rule = judged.rule();
     Dataset data = scope.batch();
@@ -114,14 +118,14 @@ public record FailedRows(Relation rows, Schema schema, boolean positioned) {
             : new FailedRows(new Relation.Empty(found.schema), found.schema, found.positioned));
   }
 
-  /** Computed now, so that they stay the same once other tables are bound. */
+  /** Computes the rows now, so that they stay the same once other tables are bound. */
   public FailedRows kept(EngineSession bench) {
     return rows instanceof Relation.Empty
         ? this
         : new FailedRows(bench.materialize(rows).rows(), schema, positioned);
   }
 
-  /** With those of a further round of the same check. */
+  /** Adds the rows of a further round of the same check. */
   public FailedRows plus(FailedRows more) {
     return new FailedRows(Sql.union(List.of(rows, more.rows)), schema, positioned);
   }

@@ -2,7 +2,7 @@ package dev.weir.core.gate;
 
 import dev.weir.core.check.Check;
 
-/** Is shown the rows that fail checks, while the SQL that finds them is still valid. */
+/** Receives the rows that fail checks, while the SQL that finds them is still valid. */
 public interface FailureListener {
   FailureListener NONE =
       new FailureListener() {
@@ -12,11 +12,11 @@ public interface FailureListener {
         }
 
         @Override
-        public void saw(Check check, FailedRows failures) {}
+        public void onFailures(Check check, FailedRows failures) {}
       };
 
   boolean wants(Check check);
 
   /** It is called once for each time that the check is judged, even if no row fails. */
-  void saw(Check check, FailedRows failures);
+  void onFailures(Check check, FailedRows failures);
 }

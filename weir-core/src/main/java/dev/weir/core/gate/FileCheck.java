@@ -34,7 +34,6 @@ public final class FileCheck {
     return run(bench, data, InputHints.NONE, contract, others);
   }
 
-  /** The same, with hints that win over the contract's own. */
   public static Verdict run(
       EngineSession bench, String data, InputHints hints, Contract contract, Tables others) {
     requireChecks(contract);
@@ -54,7 +53,6 @@ public final class FileCheck {
     }
   }
 
-  /** Refuses a suite that nothing could fail. */
   public static void requireChecks(Contract contract) {
     if (contract.checks().isEmpty() && contract.columns().isEmpty()) {
       throw WeirException.invalid(
@@ -67,7 +65,6 @@ public final class FileCheck {
     return withFiles(bench, files, Contract.of("", List.of()), others);
   }
 
-  /** The same, where they hide the columns whose names a suite hides. */
   public static Tables withFiles(
       EngineSession bench, Map<String, String> files, Contract suite, Tables others) {
     return others.with(
@@ -90,7 +87,7 @@ public final class FileCheck {
             }));
   }
 
-  /** The files that a command line names. A pipe is drained into one. */
+  /** Returns the files that a command line names. A pipe is drained into one. */
   public static List<DataFile> find(EngineSession bench, String data, InputHints hints) {
     String format = hints.format();
     if (format != null && !Format.allExtensions().contains(format)) {

@@ -27,23 +27,28 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Judges batches by a contract, in two steps. All linked tables are sifted before any is concluded,
- * so that each check sees the others as they would be published.
+ * Judges batches by a contract, in two steps. {@link #screen} sets failing rows aside, and {@link
+ * #conclude} runs the remaining checks. All linked tables are screened before any is concluded, so
+ * that each check sees the others as they would be published.
  */
 public record Gate(EngineSession bench, Contract contract, FailureListener witness) {
   public Gate(EngineSession bench, Contract contract) {
     this(bench, contract, FailureListener.NONE);
   }
 
-  /** Sets aside what the contract says to; {@code earlier} is what the table has. */
-  public ScreenedBatch sift(Batch batch, @Nullable Dataset earlier, Tables others) {
-    return sift(batch, earlier, Rank.LAST, Precedence.AS_LOADED, others);
+  /**
+   * Sets aside the rows that the contract says to. The {@code earlier} rows are those that the
+   * table has.
+   */
+  public ScreenedBatch screen(Batch batch, @Nullable Dataset earlier, Tables others) {
+    return screen(batch, earlier, Rank.LAST, Precedence.AS_LOADED, others);
   }
 
   /**
-   * For rows of some {@link Rank}. The {@code earlier} rows have theirs, and a {@link Position}.
+   * Screens rows of a given {@link Rank}. The {@code earlier} rows have their own rank, and a
+   * {@link Position}.
    */
-  public ScreenedBatch sift(
+  public ScreenedBatch screen(
       Batch batch, @Nullable Dataset earlier, Expr rank, Precedence precedence, Tables others) {
     bench.progress().step("Checking " + contract.table());
     ScreenedBatch sifting = new ScreenedBatch(this, batch, earlier, rank, precedence);
@@ -51,13 +56,12 @@ public record Gate(EngineSession bench, Contract contract, FailureListener witne
     return sifting;
   }
 
-  /** Judges checks that see the same rows. */
   public List<Validator.Judged> judge(List<Check> checks, CheckScope scope) {
     List<Validator.Judged> all = new Validator(bench).judge(checks, scope);
     for (Validator.Judged judged : all) {
       if (witness.wants(judged.check())) {
         FailedRows.of(judged, scope, bench)
-            .ifPresent(failures -> witness.saw(judged.check(), failures));
+            .ifPresent(failures -> witness.onFailures(judged.check(), failures));
       }
     }
     return all;
@@ -127,20 +131,18 @@ public record Gate(EngineSession bench, Contract contract, FailureListener witne
     return batch
         .scope(contract.table(), batch.data().rows(), others)
         .filter()
-        .apply(conclude(sift(batch, null, others), others, check -> true));
+        .apply(conclude(screen(batch, null, others), others, check -> true));
   }
 
-  /** The verdict on a batch that could not be taken as far as its checks. */
+  /** Returns the verdict on a batch that could not be taken as far as its checks. */
   public static Verdict stopped(WeirException cause) {
     return stopped(cause, List.of());
   }
 
-  /** The same, where the error may quote a value of this table. */
   public static Verdict stopped(WeirException cause, Contract contract) {
     return stopped(cause, List.of(contract));
   }
 
-  /** The same, where the error may quote a value of any of these tables. */
   public static Verdict stopped(WeirException cause, List<Contract> tables) {
     WeirException shown =
         tables.stream().allMatch(table -> table.hidden().isEmpty()) ? cause : cause.withoutData();

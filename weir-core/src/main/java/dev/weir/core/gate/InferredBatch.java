@@ -18,8 +18,8 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * Files that no contract describes, read with the types that they have or that their values
- * suggest.
+ * The records of files that no contract describes, with the types that they have or that their
+ * values suggest.
  */
 public record InferredBatch(Batch batch) {
   /** Reads the named columns as the text that was delivered. */
@@ -28,7 +28,6 @@ public record InferredBatch(Batch batch) {
     return of(bench, files, asText, List.of());
   }
 
-  /** The same, where some texts mean null. */
   public static InferredBatch of(
       EngineSession bench, List<DataFile> files, Collection<String> asText, List<String> missing) {
     return typed(
@@ -61,7 +60,7 @@ public record InferredBatch(Batch batch) {
     return Optional.ofNullable(batch.reading().readAs().get(column));
   }
 
-  /** Such as "2 malformed records, the first at line 7". It holds no value. */
+  /** Returns a phrase such as "2 malformed records, the first at line 7". It holds no value. */
   public String invalidRecords() {
     Sample first =
         batch.findings().stream()

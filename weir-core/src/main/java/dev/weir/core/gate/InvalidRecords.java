@@ -71,7 +71,10 @@ record InvalidRecords(Engine engine, Contract contract, Batch batch) {
         isKnown ? new ColumnName(contract.table(), column) : ColumnName.anyOf(contract.table()));
   }
 
-  /** The reason spells the column's type, whose fields are then the keys of delivered objects. */
+  /**
+   * Tells whether a column's type spells the keys of delivered objects, which an error's reason
+   * would then show.
+   */
   private boolean hasInferredKeys(String column) {
     return contract.column(column).map(ColumnSpec::type).isEmpty()
         && batch

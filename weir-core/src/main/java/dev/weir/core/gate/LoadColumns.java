@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 final class LoadColumns {
   private LoadColumns() {}
 
-  /** A finding, if one is missing or has a type that cannot serve. */
+  /** Returns a finding if one of them is missing or has a type that cannot serve. */
   static Optional<CheckResult> misfit(Contract contract, Batch batch) {
     Load load = contract.load();
     Schema schema = batch.data().schema();
@@ -84,7 +84,10 @@ final class LoadColumns {
             found));
   }
 
-  /** One mistyped year would outrank every later version of its key, and hold the table's mark. */
+  /**
+   * Rejects the rows with a watermark far in the future. One mistyped year would outrank every
+   * later version of its key.
+   */
   static Batch withoutFutureWatermarks(EngineSession bench, Contract contract, Batch batch) {
     String name = contract.load().watermark();
     if (name == null

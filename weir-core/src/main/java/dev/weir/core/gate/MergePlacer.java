@@ -40,7 +40,6 @@ public final class MergePlacer implements LoadStrategy.Placer {
   private final Expr isNear;
   private final Deletions deletions;
 
-  /** The table's {@code earlier} rows have {@link Rank} and {@link Position}. */
   MergePlacer(
       EngineSession bench,
       Load load,
@@ -198,7 +197,10 @@ public final class MergePlacer implements LoadStrategy.Placer {
         .columns(names);
   }
 
-  /** A window. A null watermark is the oldest. */
+  /**
+   * Returns a window that is true if a row's key has a better version. A null watermark is the
+   * oldest.
+   */
   private static Expr hasBetter(Load load, Expr rank, List<Expr> lastly) {
     List<Expr> order = new ArrayList<>();
     watermark(load)
@@ -223,7 +225,10 @@ public final class MergePlacer implements LoadStrategy.Placer {
     return Sql.foundIn(keys, frequencies, Sql.keyColumns(keys.size()));
   }
 
-  /** Empty if it has no rows, which spares every later query its join. */
+  /**
+   * Computes a relation once. If it has no rows the result is empty, which spares later queries a
+   * join.
+   */
   private static Relation keep(EngineSession bench, Relation rows) {
     if (rows instanceof Relation.Empty) {
       return rows;

@@ -22,18 +22,20 @@ public record MessageRecords(Records records, Relation tombstones, Locator locat
   public static final String PARTITION = Position.RESERVED_PREFIX + "partition";
   public static final String OFFSET = Position.RESERVED_PREFIX + "offset";
 
-  /** Where a message is in its topic. */
   public record Place(int partition, long offset) {}
 
   /** Finds messages again, which is cheaper than carrying their places along. */
   public interface Locator {
-    /** {@link Position#COLUMN}, {@link #PARTITION} and {@link #OFFSET} of each position given. */
+    /**
+     * Returns {@link Position#COLUMN}, {@link #PARTITION} and {@link #OFFSET} for each given
+     * position.
+     */
     Relation places(Relation positions);
 
     Map<Long, Place> places(Set<Long> positions);
   }
 
-  /** The rows, each with the {@link #PARTITION} and {@link #OFFSET} of its position. */
+  /** Returns the rows, each with the {@link #PARTITION} and {@link #OFFSET} of its position. */
   public Relation located(Relation rows) {
     List<String> position = List.of(Position.COLUMN);
     return rows instanceof Relation.Empty
@@ -41,7 +43,7 @@ public record MessageRecords(Records records, Relation tombstones, Locator locat
         : new Relation.LeftJoin(rows, locator.places(rows.columns(position)), position);
   }
 
-  /** With a partition and an offset in place of each sample's line. */
+  /** Returns a verdict with a partition and an offset in place of each sample's line. */
   public Verdict located(Verdict verdict) {
     Set<Long> lines =
         verdict.checks().stream()

@@ -21,8 +21,8 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /**
- * A Great Expectations suite has no contract to say how a text file is read, and was written for
- * what pandas makes of one.
+ * Reads a text file as pandas would, for a Great Expectations suite. Such a suite was written
+ * against pandas, and has no contract to say how a file is read.
  *
  * @param gappy the columns in which texts such as NA stand for a missing number or date
  * @param padded those in which 07 is a number, because the suite lists numbers for them
@@ -87,7 +87,10 @@ record PandasReading(List<String> gappy, List<String> padded, Map<String, String
         && String.valueOf(check.expectation().config().plain()).contains(name);
   }
 
-  /** Columns of numbers or dates. Among words, NA may be a value, as it is among countries. */
+  /**
+   * Returns the columns that hold only numbers or dates. Among words, NA may be a value, as it is
+   * among countries.
+   */
   private static List<String> wordless(Engine engine, Records records) {
     List<String> texts =
         records.schema().names().stream().filter(name -> isUntypedText(records, name)).toList();
@@ -116,7 +119,6 @@ record PandasReading(List<String> gappy, List<String> padded, Map<String, String
     return Sql.in(text, MISSING.stream().map(Sql::literal).toList());
   }
 
-  /** The columns in which some value passes a test. */
   private static List<String> where(
       Engine engine, Relation rows, List<String> columns, UnaryOperator<Expr> test) {
     if (columns.isEmpty()) {
@@ -143,7 +145,7 @@ record PandasReading(List<String> gappy, List<String> padded, Map<String, String
     return names.getOrDefault(column, column);
   }
 
-  /** The texts that mean null in a column, given those of the contract. */
+  /** Returns the texts that mean null in a column, given those of the contract. */
   List<String> missingIn(String column, List<String> declared) {
     return gappy.contains(column) ? MISSING : declared;
   }

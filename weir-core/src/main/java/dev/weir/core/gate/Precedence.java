@@ -32,7 +32,7 @@ public record Precedence(List<Long> ranks, Expr isRepeated) {
     return new Precedence(ranks, condition);
   }
 
-  /** A number that is greater for the rank whose delivery applies later. */
+  /** Returns a number that is greater for the rank whose delivery applies later. */
   public Expr place(Expr rank) {
     Map<Long, Long> shifts = new TreeMap<>();
     for (int place = 0; place < ranks.size(); place++) {

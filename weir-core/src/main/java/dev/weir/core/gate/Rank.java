@@ -12,14 +12,15 @@ import dev.weir.core.sql.Type;
 import java.util.Set;
 
 /**
- * A row's place in the order of its table's deliveries, from 1. Lake tables hold it unseen. Merged
- * messages have one each, and their delivery has that of its last.
+ * Names the hidden column with a row's place in the order of loading, counted from 1. The rows of a
+ * file share one rank. Each merged message has its own, and its delivery has that of its last
+ * message.
  */
 public final class Rank {
   public static final String COLUMN = Position.RESERVED_PREFIX + "rank";
   public static final Expr VALUE = Sql.column(COLUMN);
 
-  /** Of a batch that follows all that the table has. */
+  /** The rank of a batch that follows all that the table has. */
   public static final Expr LAST = Sql.literal(Long.MAX_VALUE);
 
   /** The rank of the delivery that follows a row's own. */
@@ -37,7 +38,6 @@ public final class Rank {
     return schema.with(new Field(COLUMN, Type.BIGINT));
   }
 
-  /** The schema's columns and then the rank. */
   public static Dataset of(Relation rows, Schema schema, Expr rank) {
     return new Dataset(
         rows instanceof Relation.Empty

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * {@code load: replace}: all of the table's rows go, but those whose new version was set aside.
+ * Removes all of the table's rows, except those whose new version was set aside.
  *
  * @param earlier the table's rows, with {@link Position}
  */

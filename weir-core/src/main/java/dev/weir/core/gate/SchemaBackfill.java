@@ -23,7 +23,10 @@ import java.util.stream.Collectors;
  * @param added the columns that may have been declared after the delivery came
  */
 public record SchemaBackfill(Set<String> stored, Set<String> added) {
-  /** With nulls for added columns and without removed ones, unless that could empty a column. */
+  /**
+   * Adds null columns for those that were added since, and drops the removed ones, unless a column
+   * seems to have been renamed.
+   */
   Records fit(Records records, Contract contract, List<String> expected) {
     Map<String, Field> pairs = new ColumnMatch(contract, expected, records).pairs();
     List<String> missing = expected.stream().filter(name -> !pairs.containsKey(name)).toList();

@@ -66,12 +66,10 @@ public final class ScreenedBatch {
     this.placer = strategy.placer(bench, batch, earlier, rank, precedence);
   }
 
-  /** The files that the batch was read from; none for a product. */
   public List<String> files() {
     return batch.reading().files();
   }
 
-  /** The {@link Rank} of a row of the batch. */
   public Expr rank() {
     return rank;
   }
@@ -80,7 +78,6 @@ public final class ScreenedBatch {
     return batch.deletions();
   }
 
-  /** Empty unless the batch comes from a topic. */
   public Optional<MessageRecords> messages() {
     return Optional.ofNullable(batch.messages());
   }
@@ -91,8 +88,9 @@ public final class ScreenedBatch {
       judge(
           checks.stream().filter(check -> check.type().judges() == CheckType.Judges.ROWS).toList(),
           others);
-      // Uniqueness last: a key is no duplicate once its other copy has gone for another reason.
-      siftRelated(
+      // Uniqueness comes last, because a key is no duplicate once its other copy has gone for
+      // another reason.
+      screenRelated(
           checks.stream()
               .filter(
                   check ->
@@ -108,7 +106,7 @@ public final class ScreenedBatch {
     }
   }
 
-  private void siftRelated(List<Check> related, Tables others) {
+  private void screenRelated(List<Check> related, Tables others) {
     // Where rows have versions, setting one aside brings back another, which may break the rule.
     List<Check> recursive =
         related.stream()
@@ -161,13 +159,14 @@ public final class ScreenedBatch {
         waiting.add(failed, scope, bench);
       } else {
         quarantined.add(failed, scope, bench);
-        waiting.yieldTo(quarantined, bench);
+        waiting.removeAll(quarantined, bench);
       }
     }
   }
 
   /**
-   * Rules for rows and aggregates judge the delivery; the others, the table that it would leave.
+   * Returns what a check sees. Rules for rows and measures judge the delivery, and the others judge
+   * the table that it would leave.
    */
   CheckScope scope(Check check, Tables others) {
     CheckType.Judges judges = check.type().judges();
@@ -252,25 +251,25 @@ public final class ScreenedBatch {
     return results;
   }
 
-  /** Whether the batch has failed already. */
   public boolean isBlocked() {
     return Stream.concat(findings.stream(), results.values().stream())
         .anyMatch(result -> result.status().blocks());
   }
 
-  /** The rows to load: all that were not set aside, even if a newer version supersedes them. */
+  /**
+   * Returns the rows to load: all that were not set aside, even if a newer version supersedes them.
+   */
   public Dataset accepted() {
     return batch
         .data()
         .with(batch.data().rows().where(Sql.not(Sql.or(quarantined.holds(), waiting.holds()))));
   }
 
-  /** The accepted rows and those that wait. */
+  /** Returns the accepted rows and those that wait. */
   public Dataset unquarantined() {
     return batch.data().with(batch.data().rows().where(Sql.not(quarantined.holds())));
   }
 
-  /** What the accepted rows do to the table. */
   public Placement placement() {
     if (placement == null) {
       placement = placer.place(accepted().rows(), this::keysSetAside);
@@ -278,7 +277,10 @@ public final class ScreenedBatch {
     return placement;
   }
 
-  /** The key of each record that is set aside and could be split; null where it did not convert. */
+  /**
+   * Returns the key of each record that is set aside and could be split; null where it did not
+   * convert.
+   */
   Relation keysSetAside() {
     Expr isAside = Sql.or(quarantined.holds(), waiting.holds());
     return Sql.union(
@@ -295,7 +297,7 @@ public final class ScreenedBatch {
     return batch.delivered();
   }
 
-  /** The number of records that are not loaded, those that wait included. */
+  /** Returns the number of records that are not loaded, those that wait included. */
   public long rejected() {
     return batch.invalid() + quarantined.count() + waiting.count();
   }
@@ -304,30 +306,32 @@ public final class ScreenedBatch {
     return waiting.count();
   }
 
-  /** The {@link Position} and {@link RecordErrors} of the rows that rules quarantined. */
+  /** Returns the {@link Position} and {@link RecordErrors} of the rows that rules quarantined. */
   public Relation failures() {
     return quarantined.errors();
   }
 
-  /** The same of the rows that wait. */
+  /** Returns the {@link Position} and {@link RecordErrors} of the rows that wait. */
   public Relation waits() {
     return waiting.errors();
   }
 
-  /** The positions of those of the batch's rows that lose to a version that the table has. */
+  /**
+   * Returns the positions of those of the batch's rows that lose to a version that the table has.
+   */
   public Relation outranked() {
     return placer.outranked(batch.data().rows());
   }
 
-  /** The rows that wait: their columns, and all that {@link #quarantine} has. */
+  /** Returns the rows that wait: their columns, and all that {@link #quarantine} has. */
   public Relation waitingRows() {
     return new Relation.LeftJoin(
         withRaw(waiting.errors()), batch.data().rows(), List.of(Position.COLUMN));
   }
 
   /**
-   * Every record that is neither loaded nor waits: {@link Position#COLUMN}, {@link Records#RAW} and
-   * {@link RecordErrors#COLUMN}.
+   * Returns every record that is neither loaded nor waits: {@link Position#COLUMN}, {@link
+   * Records#RAW} and {@link RecordErrors#COLUMN}.
    */
   public Relation quarantine() {
     Expr structural =

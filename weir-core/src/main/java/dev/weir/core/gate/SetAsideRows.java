@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Some records of a batch that broke rules, by {@link Position}, each with its {@link
+ * Collects the records of a batch that broke rules, by {@link Position}, each with its {@link
  * RecordErrors}.
  */
 final class SetAsideRows {
@@ -69,8 +69,8 @@ final class SetAsideRows {
     count += failing.count();
   }
 
-  /** Gives up those that are in the other too. */
-  void yieldTo(SetAsideRows other, EngineSession bench) {
+  /** Drops the records that the other collection has too. */
+  void removeAll(SetAsideRows other, EngineSession bench) {
     if (count > 0 && other.count > 0) {
       Materialized rest = bench.materialize(errors().where(Sql.not(other.holds())));
       rounds.clear();
@@ -104,7 +104,6 @@ final class SetAsideRows {
     return rounds.isEmpty() ? RecordErrors.NONE : Sql.union(rounds);
   }
 
-  /** Whether a row of the batch is one of them. */
   Expr holds() {
     return Position.isIn(errors());
   }

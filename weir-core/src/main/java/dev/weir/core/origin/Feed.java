@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * writes is kept and parsed as any delivery is, and the cursor is kept with it.
  */
 public non-sealed interface Feed extends Origin {
-  /** Ends the name of a delivery from a database. */
+  /** The extension of a delivery from a database. */
   String SNAPSHOT = "snapshot";
 
   /** Feeds of one group are read in one session, and publish together or not at all. */
@@ -27,7 +27,10 @@ public non-sealed interface Feed extends Origin {
   /** Names the format of what it writes. */
   String extension();
 
-  /** Whether each delivery has all rows, so that it makes the unpublished ones needless. */
+  /**
+   * Tells whether each delivery has all rows, so that it makes the earlier unpublished ones
+   * needless.
+   */
   boolean isWhole();
 
   @Override
@@ -45,7 +48,10 @@ public non-sealed interface Feed extends Origin {
     return "Correct the rows at their source or change " + contractFile + ", then run again.";
   }
 
-  /** The columns that identify a delivery's rows at the source, if some may be changed old rows. */
+  /**
+   * Returns the columns that identify a delivery's rows at the source, if some may be changed old
+   * rows.
+   */
   default List<String> keyInDoubt(DataFile delivery) {
     return List.of();
   }

@@ -23,10 +23,12 @@ public record Load(
     boolean allowsLoss) {
   public static final Load APPEND = new Load(Mode.APPEND, List.of(), null, List.of(), false);
 
-  /** Data cannot be from so long after its arrival, and a year that is one too high exceeds it. */
+  /**
+   * No data can be from this long after its arrival. A year that is mistyped as one too high
+   * exceeds it.
+   */
   public static final Duration FAR_AHEAD = Duration.ofDays(300);
 
-  /** What {@code load} says. */
   public enum Mode {
     APPEND,
     REPLACE,

@@ -4,9 +4,9 @@ import dev.weir.core.config.Node;
 import java.util.List;
 import java.util.ServiceLoader;
 
-/** One kind of {@code from}. Found by {@link java.util.ServiceLoader}. */
+/** Reads one kind of {@code from}. Implementations are found by {@link java.util.ServiceLoader}. */
 public interface OriginType {
-  /** The key that selects it, and then those that may stand beside that one. */
+  /** Returns the key that selects it, and then those that may stand beside that one. */
   List<Key> keys();
 
   default String key() {
@@ -23,7 +23,6 @@ public interface OriginType {
    */
   record Key(String name, Value value, String doc) {}
 
-  /** What a key takes. */
   enum Value {
     TEXT,
     TEXTS,
@@ -32,7 +31,7 @@ public interface OriginType {
   }
 
   static List<OriginType> all() {
-    // Once, because each search opens every jar.
+    // The search is made only once, because it opens every jar.
     final class Found {
       static final List<OriginType> ALL =
           ServiceLoader.load(OriginType.class, OriginType.class.getClassLoader()).stream()

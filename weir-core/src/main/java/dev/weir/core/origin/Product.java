@@ -11,7 +11,6 @@ import java.util.Set;
 
 /** An origin that builds its table from other tables. */
 public non-sealed interface Product extends Origin {
-  /** The key that gives {@link #aligned}. */
   OriginType.Key ALIGN =
       new OriginType.Key(
           "align",

@@ -25,16 +25,17 @@ public interface ProductHistory {
    */
   record Log(Dataset versions, Load load) {}
 
-  /** The product's own rows in the latest release; empty before its first build. */
+  /** Returns the product's own rows in the latest release, or nothing before its first build. */
   Optional<Dataset> published();
 
-  /** Whether the product's contract has changed since {@link #published} was built. */
+  /** Tells whether the product's contract has changed since {@link #published} was built. */
   boolean isRedefined();
 
-  /** All of the project's products, by table. */
   Map<String, Product> products();
 
-  /** Only for a product that {@link Product#readsLogs}. */
+  /**
+   * Returns each version of an input's rows. Only a product that {@link Origin#readsLogs} may ask.
+   */
   Log log(String input);
 
   /** Publishes another table with the product, made from the rows that passed its checks. */

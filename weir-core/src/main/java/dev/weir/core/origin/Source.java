@@ -11,7 +11,7 @@ import java.util.function.Function;
 
 /** An origin that offers files, each of which is a delivery. */
 public non-sealed interface Source extends Origin {
-  /** All that it offers now, new or not, in the order in which to apply it. */
+  /** Returns all that it offers now, new or not, in the order in which to apply it. */
   List<Arrival> arrivals(Settings project);
 
   @Override
@@ -21,62 +21,71 @@ public non-sealed interface Source extends Origin {
 
   @Override
   default String describe() {
-    return "It is delivered as " + whereabouts() + ".";
+    return "It is delivered as " + location() + ".";
   }
 
   /** Says where deliveries are expected, for someone who wonders why none came. */
-  String whereabouts();
+  String location();
 
-  /** What is at a path, which need not exist or be one that {@link #arrivals} offers. */
+  /** Returns what is at a path, which need not exist or be one that {@link #arrivals} offers. */
   Arrival at(Settings project, String path);
 
-  /** Whether {@link #arrivals} would offer what is at this path. */
+  /** Tells whether {@link #arrivals} would offer what is at this path. */
   boolean takes(String path);
 
-  /** Whether the contract says that no manifest covers its files, not even another table's. */
+  /**
+   * Tells whether the contract says that no manifest covers its files, not even another table's.
+   */
   boolean refusesManifests();
 
   /**
-   * For the path of another table's file, the manifest that this source expects for all of that
-   * folder.
+   * Returns a function that gives, for the path of another table's file, the manifest that this
+   * source expects for that whole folder.
    */
   Function<String, Optional<String>> sharedManifests(Settings project);
 
-  /** The manifests that are there now, whether or not their files are. */
+  /** Returns the manifests that are there now, whether or not their files are. */
   List<Arrival> manifests(Settings project);
 
   /** Bytes that a source offers. */
   interface Arrival {
-    /** Its name within the source; the extension gives the format. */
+    /** Returns its name within the source. The extension gives the format. */
     String path();
 
-    /** What it shares with other tables' parts of the same drop, such as the night's date. */
+    /**
+     * Returns what it shares with other tables' parts of the same drop, such as the night's date.
+     */
     String batch();
 
-    /** Differs whenever the bytes may differ, and is cheap to get. */
+    /** Returns a text that is cheap to get, and that differs whenever the bytes may differ. */
     String version();
 
-    /** Whether it is as it was when this version was noted. Two versions may mean the same. */
+    /**
+     * Tells whether it is as it was when this version was noted. Two versions may mean the same.
+     */
     default boolean hasVersion(String noted) {
       return version().equals(noted);
     }
 
     boolean exists();
 
-    /** When it was last written, by its source's clock; empty if that is not known. */
+    /** Returns when it was last written, by its source's clock, or nothing if that is not known. */
     default Optional<Instant> modified() {
       return Optional.empty();
     }
 
-    /** Whether a link takes it out of the folder that holds this other path. */
+    /** Tells whether a link takes it out of the folder that holds this other path. */
     default boolean leadsAwayFrom(String path) {
       return false;
     }
 
-    /** Whether its sender seems to have finished. It waits for that only if it is seconds away. */
+    /**
+     * Tells whether its sender seems to have finished. It waits for that only if it is seconds
+     * away.
+     */
     boolean hasSettled(Progress progress);
 
-    /** Whether {@link #awaitComplete} is likely to return at once. */
+    /** Tells whether {@link #awaitComplete} is likely to return at once. */
     default boolean seemsComplete() {
       return true;
     }

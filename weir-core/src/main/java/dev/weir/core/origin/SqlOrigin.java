@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** {@code from: sql}. */
 public final class SqlOrigin implements OriginType {
   @Override
   public List<Key> keys() {

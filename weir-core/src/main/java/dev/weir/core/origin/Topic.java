@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An origin whose messages follow one another and never change, so that each range of them is a
- * delivery. A {@code MessageFormat} reads what it writes.
+ * delivery. A {@code TopicRangeFormat} reads what it writes.
  */
 public non-sealed interface Topic extends Origin {
-  /** Ends the name of each delivery. */
+  /** The extension of each delivery. */
   String EXTENSION = "kafka";
 
   /** Starts the name of a delivery of {@link Kind#RESTART}, within its folder. */
@@ -45,11 +45,11 @@ public non-sealed interface Topic extends Origin {
             + " (on_fail: quarantine sets the failing ones aside), then run again.";
   }
 
-  /** Connects to nothing yet. */
-  Tap open(Settings project);
+  /** Returns a connection, which does not contact a broker until it is used. */
+  Connection open(Settings project);
 
   /** A connection that serves many runs, and one thread at a time. */
-  interface Tap extends AutoCloseable {
+  interface Connection extends AutoCloseable {
     /** Asks where the topic ends now. */
     Extent look();
 
@@ -59,17 +59,16 @@ public non-sealed interface Topic extends Origin {
 
   /** A topic as of one moment. A cursor is null before the first range. */
   interface Extent {
-    /** Whether {@link #take} would move the cursor. */
+    /** Tells whether {@link #take} would move the cursor. */
     boolean isBeyond(@Nullable String cursor);
 
-    /** About how many messages follow the cursor. */
+    /** Returns about how many messages follow the cursor. */
     long lag(@Nullable String cursor);
 
     /** Writes the next range, which is bounded in size. */
     Range take(@Nullable String cursor, OutputStream out) throws IOException;
   }
 
-  /** What a range holds. */
   enum Kind {
     /** No message, though the cursor may have moved. */
     NOTHING,
@@ -77,8 +76,8 @@ public non-sealed interface Topic extends Origin {
     /** A record of messages that are lost, which blocks until it is skipped. */
     LOSS,
     /**
-     * A record that this is another topic than before. It blocks too, and since it may be a mistake
-     * its cursor applies only once it is skipped.
+     * A record that the topic is not the one that was read before. It blocks, and its cursor
+     * applies only once it is skipped, because the change may be a mistake.
      */
     RESTART
   }

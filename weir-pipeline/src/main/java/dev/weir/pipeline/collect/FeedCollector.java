@@ -75,7 +75,7 @@ public final class FeedCollector {
     return stalls;
   }
 
-  /** One table's part of a session. */
+  /** Reads one table within its group's session, and enters what it has read. */
   private final class Reading {
     private final String table;
     private final Feed feed;
@@ -83,8 +83,8 @@ public final class FeedCollector {
     private final String terms;
     private final Map<String, DeliveryStore.Seen> seen;
     private final List<Delivery> standing = new ArrayList<>();
-    // A failed delivery is read anew with all after it, so that a correction at the source clears
-    // it.
+    // A failed delivery is read again with all that follow it, so that correcting the source clears
+    // the block.
     private final List<Delivery> retaken = new ArrayList<>();
     private Feed.@Nullable Taken taken;
     private @Nullable RawCopy copy;
@@ -154,7 +154,10 @@ public final class FeedCollector {
           && standing.get(standing.size() - 1).state() == DeliveryState.SKIPPED;
     }
 
-    /** A whole read has no cursor, and notes its contract: a skip holds only under that one. */
+    /**
+     * A full read has no cursor. It records its contract instead, because a skip holds only under
+     * that contract.
+     */
     private String version(Feed.Taken now) {
       return feed.isWhole() ? terms : now.cursor();
     }

@@ -45,7 +45,7 @@ record FileCollector(
                 if (!(e.getCause() instanceof IOException)) {
                   throw e;
                 }
-                stalls.add(context.unreadable(table, source.whereabouts(), Gate.stopped(e)));
+                stalls.add(context.unreadable(table, source.location(), Gate.stopped(e)));
               }
             });
     return stalls;
@@ -60,7 +60,7 @@ record FileCollector(
     Map<String, DeliveryStore.Seen> seen = deliveries.seen(table);
     List<Source.Arrival> offered = source.arrivals(context.project().settings());
     if (offered.isEmpty() && seen.isEmpty()) {
-      notices.accept(table + ": nothing has been delivered at " + source.whereabouts() + " yet.");
+      notices.accept(table + ": nothing has been delivered at " + source.location() + " yet.");
     }
     for (Source.Arrival file : offered) {
       DeliveryStore.Seen before = seen.get(file.path());

@@ -50,12 +50,11 @@ public final class ManifestComparison {
     return context.project().contract(delivery.table()).origin().asSource().orElseThrow();
   }
 
-  /** What is at a path of a delivery's source now. */
   Source.Arrival at(Delivery delivery, String path) {
     return source(delivery).at(settings, path);
   }
 
-  /** Empty if the delivery is as the manifest says. */
+  /** Returns why a delivery is not ready, or nothing if it is as the manifest says. */
   Optional<NotReady> judge(Delivery delivery, ManifestStore.Kept kept) {
     try {
       return compare(delivery, kept);
@@ -63,7 +62,7 @@ public final class ManifestComparison {
       return Optional.of(
           e.exitCode() == ExitCode.COULD_NOT_RUN
               ? NotReady.blocked(Gate.stopped(e))
-              : wrong(delivery, kept, kept.path(), e.getMessage()));
+              : blockOnceSettled(delivery, kept, kept.path(), e.getMessage()));
     }
   }
 
@@ -85,7 +84,7 @@ public final class ManifestComparison {
       return stopsInItsName
           ? waiting(delivery, "the rest of " + kept.path())
           : Optional.of(
-              wrong(
+              blockOnceSettled(
                   delivery,
                   kept,
                   delivery.path(),
@@ -129,7 +128,10 @@ public final class ManifestComparison {
         : Optional.empty();
   }
 
-  /** Files that are open deliveries answer for themselves, and hold this one if they must. */
+  /**
+   * Compares the other files that the manifest lists. Those that are open deliveries get their own
+   * comparison.
+   */
   private Optional<NotReady> compareOthers(
       Delivery delivery, ManifestStore.Kept kept, Manifest manifest) {
     List<String> missing = new ArrayList<>();
@@ -157,7 +159,10 @@ public final class ManifestComparison {
         : waiting(delivery, Names.list(missing) + ", which " + kept.path() + " lists");
   }
 
-  /** One that is closed or confirmed may be of the drop before, at the same path. */
+  /**
+   * A delivery that is closed or confirmed may belong to the previous drop, which had the same
+   * path.
+   */
   private boolean answersForItself(Delivery other) {
     return answering.computeIfAbsent(
         other.id(),
@@ -189,7 +194,7 @@ public final class ManifestComparison {
     return found.equals(entry.digest())
         ? Optional.empty()
         : Optional.of(
-            wrong(
+            blockOnceSettled(
                 delivery,
                 kept,
                 entry.path(),
@@ -204,8 +209,12 @@ public final class ManifestComparison {
                     + entry.digest()));
   }
 
-  /** It may be an upload in progress until the file and the manifest have both been still. */
-  private NotReady wrong(Delivery delivery, ManifestStore.Kept kept, String path, String finding) {
+  /**
+   * Blocks a mismatch only once the file and the manifest have stopped changing, since an upload
+   * may be in progress.
+   */
+  private NotReady blockOnceSettled(
+      Delivery delivery, ManifestStore.Kept kept, String path, String finding) {
     Source.Arrival manifest = at(delivery, kept.path());
     Delivery copied = taken(path);
     boolean isSettled =
@@ -232,7 +241,7 @@ public final class ManifestComparison {
     return now.exists() && !context.lake().deliveries().hasSeen(delivery.table(), now);
   }
 
-  /** The delivery that stands for a path, in any table. */
+  /** Returns the latest delivery at a path, in any table. */
   private @Nullable Delivery taken(String path) {
     return taken
         .computeIfAbsent(

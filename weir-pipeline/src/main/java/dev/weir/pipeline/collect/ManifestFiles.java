@@ -38,7 +38,7 @@ final class ManifestFiles {
     this.settings = context.project().settings();
   }
 
-  /** Also those with none of the table's files beside them yet. */
+  /** Finds a source's manifests, including those whose files have not come yet. */
   void discover(String table, Source source) {
     Map<String, String> found = new HashMap<>();
     spellings.put(table, found);
@@ -52,12 +52,14 @@ final class ManifestFiles {
     }
   }
 
-  /** Where a delivery's manifest is or should be, in whatever letter case it came. */
+  /** Returns where a delivery's manifest is or should be, in whatever letter case it came. */
   Optional<String> pathFor(Delivery delivery, Source source) {
     return source.manifestOf(delivery.path()).map(path -> spelled(delivery.table(), path));
   }
 
-  /** The manifests that other tables expect in the folder of a delivery that declares none. */
+  /**
+   * Returns the manifests that other tables expect in the folder of a delivery that declares none.
+   */
   List<String> pathsBeside(Delivery delivery, Source source) {
     return source.refusesManifests() || source.manifestOf(delivery.path()).isPresent()
         ? List.of()
@@ -75,7 +77,10 @@ final class ManifestFiles {
     return found.getOrDefault(path, found.getOrDefault(path.toLowerCase(Locale.ROOT), path));
   }
 
-  /** Absent if there is none, or if it changed while it was being copied. */
+  /**
+   * Returns the manifest at a path. It is absent if there is none, or if it changed while it was
+   * being copied.
+   */
   ManifestStore.Kept current(String table, Source source, String path) {
     return current.computeIfAbsent(
         path,
@@ -133,7 +138,7 @@ final class ManifestFiles {
             });
   }
 
-  /** The files that a manifest lists; none if it cannot be read. */
+  /** Returns the files that a manifest lists, or nothing if it cannot be read. */
   Set<String> paths(ManifestStore.Kept kept) {
     try {
       return read(kept).map(manifest -> manifest.files().keySet()).orElse(Set.of());
@@ -142,7 +147,6 @@ final class ManifestFiles {
     }
   }
 
-  /** See {@link Manifest#parse}. */
   Optional<Manifest> read(ManifestStore.Kept kept) {
     return kept.isAbsent() ? Optional.empty() : parsed.computeIfAbsent(kept, this::parse);
   }

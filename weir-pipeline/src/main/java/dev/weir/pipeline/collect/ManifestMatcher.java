@@ -126,14 +126,16 @@ final class ManifestMatcher {
         .toList();
   }
 
-  /** Whether no manifest announces an absent file any longer. */
   private boolean isWithdrawn(Delivery absent, ManifestStore.@Nullable Kept kept) {
     return kept == null
         || (!files.paths(kept).isEmpty() && !files.paths(kept).contains(absent.path()))
         || !comparison.source(absent).takes(absent.path());
   }
 
-  /** A delivery keeps the manifest that confirmed it when the next drop's takes that path. */
+  /**
+   * Chooses a delivery's manifest. It keeps the one that confirmed it, even if the next drop's
+   * manifest has taken that path.
+   */
   private ManifestStore.Kept choose(Delivery delivery, String path) {
     ManifestStore.Kept now = files.current(delivery.table(), comparison.source(delivery), path);
     ManifestStore.Listing before =

@@ -19,8 +19,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A new file at a path that has had deliveries. It supersedes an open one only if it corrects that:
- * where each night's file has the same path, a blocked night must not be lost to the next.
+ * Decides what a new file means at a path that has had deliveries. It supersedes an open delivery
+ * only if it corrects it. If each night's file has the same path, a blocked night must not be lost
+ * to the next one.
  */
 final class OverwrittenFile {
   private final Lake lake;
@@ -31,7 +32,7 @@ final class OverwrittenFile {
   private @Nullable Delivery loaded;
   private @Nullable Delivery standing;
 
-  /** The {@code earlier} deliveries at its path have the oldest first. */
+  /** The {@code earlier} deliveries are those at the same path, the oldest first. */
   OverwrittenFile(
       Lake lake,
       Contract contract,
@@ -87,7 +88,7 @@ final class OverwrittenFile {
         && (loaded == null || compare(loaded, RecordOverlap::isCorrection).orElse(false))) {
       return true;
     }
-    // Nothing shows whose records a file had that cannot be read.
+    // If a file cannot be read, nothing shows whose records it had.
     return isMended(open).orElse(loaded == null);
   }
 
@@ -102,7 +103,10 @@ final class OverwrittenFile {
     return compare(blocked, overlap -> overlap.mends(failed));
   }
 
-  /** Empty if their records cannot be compared. */
+  /**
+   * Applies a test to the overlap with an earlier file. The result is empty if their records cannot
+   * be compared.
+   */
   private Optional<Boolean> compare(Delivery earlier, Predicate<RecordOverlap> isCorrection) {
     return contents.content(earlier).bytes() == 0
         ? Optional.of(true)

@@ -25,10 +25,13 @@ import org.jspecify.annotations.Nullable;
  * transaction, once its copy is safe, so that no crash repeats or loses a message.
  */
 record TopicCollector(CollectContext context, CollectRequest request, TopicConnections topics) {
-  /** Behind a block, messages are kept before they expire, but not as a delivery each second. */
+  /**
+   * While a table is blocked, its messages are still kept before they expire, but at most this
+   * often.
+   */
   private static final Duration REST = Duration.ofMinutes(1);
 
-  /** Each tap has a shorter limit of its own. */
+  /** Each connection has a shorter time-out of its own. */
   private static final Duration NO_LIMIT = Duration.ofDays(1);
 
   /** Returns an outcome for each table whose topic could not be read. */
@@ -83,7 +86,7 @@ record TopicCollector(CollectContext context, CollectRequest request, TopicConne
               && extent.isBeyond(cursor)
               && (request.waitsForSources() || isHeldUp);
     }
-    watch.standAt(cursor, isHeldUp);
+    watch.recordCursor(cursor, isHeldUp);
   }
 
   private static boolean isRestart(Delivery delivery) {
@@ -91,7 +94,7 @@ record TopicCollector(CollectContext context, CollectRequest request, TopicConne
         && delivery.path().endsWith(Topic.EXTENSION);
   }
 
-  /** One range, and its copy if it is a delivery. */
+  /** One range of messages, with its raw copy if it makes a delivery. */
   private final class Taken {
     private Topic.@Nullable Range range;
     private @Nullable RawCopy copy;

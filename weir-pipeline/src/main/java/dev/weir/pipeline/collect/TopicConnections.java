@@ -36,7 +36,6 @@ public final class TopicConnections implements AutoCloseable {
         .forEach((table, topic) -> watches.put(table, new Watch(topic.open(project.settings()))));
   }
 
-  /** By table. */
   public Map<String, Watch> watches() {
     return watches;
   }
@@ -57,7 +56,7 @@ public final class TopicConnections implements AutoCloseable {
 
   /** What is known of one topic. */
   public final class Watch {
-    private final Topic.Tap tap;
+    private final Topic.Connection tap;
     private @Nullable Future<Topic.Extent> asked;
     private Topic.@Nullable Extent extent;
     private @Nullable WeirException failure;
@@ -65,7 +64,7 @@ public final class TopicConnections implements AutoCloseable {
     private @Nullable String cursor;
     private boolean isResting;
 
-    private Watch(Topic.Tap tap) {
+    private Watch(Topic.Connection tap) {
       this.tap = tap;
     }
 
@@ -94,7 +93,6 @@ public final class TopicConnections implements AutoCloseable {
         failure = null;
         asked = null;
       } catch (TimeoutException stillAsking) {
-        // The next look takes the answer.
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         throw new WeirException(ExitCode.COULD_NOT_RUN, "Interrupted while waiting.", e);
@@ -107,7 +105,10 @@ public final class TopicConnections implements AutoCloseable {
       }
     }
 
-    /** Empty while the broker has yet to answer, and after a {@link #failure}. */
+    /**
+     * Returns where the topic ends, or nothing while the broker has yet to answer and after a
+     * failure.
+     */
     Optional<Topic.Extent> extent() {
       return Optional.ofNullable(extent);
     }
@@ -116,7 +117,10 @@ public final class TopicConnections implements AutoCloseable {
       return Optional.ofNullable(failure);
     }
 
-    /** The longer a try held the other tables up, the later the next. */
+    /**
+     * Notes a failure. The longer the try has held up the other tables, the later the next one
+     * comes.
+     */
     void fail(WeirException cause, Duration wasted) {
       extent = null;
       failure = cause;
@@ -124,7 +128,7 @@ public final class TopicConnections implements AutoCloseable {
     }
 
     /** Takes note of how far a run has come, and of whether its table is held up. */
-    void standAt(@Nullable String place, boolean rests) {
+    void recordCursor(@Nullable String place, boolean rests) {
       cursor = place;
       isResting = rests;
     }
@@ -133,7 +137,7 @@ public final class TopicConnections implements AutoCloseable {
       isResting = false;
     }
 
-    public boolean hasNews() {
+    public boolean hasNewMessages() {
       return !isResting && extent != null && extent.isBeyond(cursor);
     }
 

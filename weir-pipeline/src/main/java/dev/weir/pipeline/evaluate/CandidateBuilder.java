@@ -95,7 +95,7 @@ final class CandidateBuilder {
         null,
         drafts.stream().map(DraftTable::state).toList(),
         files,
-        drafts.stream().flatMap(draft -> draft.ledger().changes().stream()).toList(),
+        drafts.stream().flatMap(draft -> draft.loads().changes().stream()).toList(),
         drafts.stream().flatMap(draft -> draft.spellings().update().stream()).toList(),
         changes.baselines());
   }
@@ -107,7 +107,7 @@ final class CandidateBuilder {
       if (table != null && table.waiting() > 0 && !changes.isStuck(name)) {
         DraftTable draft = changes.drafts().get(name);
         Collection<LoadRecord> loads =
-            draft != null ? draft.ledger().waiting() : view.lake().loads().waiting(name).values();
+            draft != null ? draft.loads().waiting() : view.lake().loads().waiting(name).values();
         notices.add(name + ": " + WaitingRecords.of(view.contract(name), loads).sentence() + ".");
       }
     }

@@ -5,7 +5,7 @@ import dev.weir.core.check.CheckType;
 import dev.weir.core.engine.ClockUse;
 import dev.weir.core.engine.Engine;
 
-/** What a check says about a delivered table once its deliveries are published. */
+/** The part of a delivered table that a check speaks about, once its deliveries are published. */
 public enum CheckExtent {
   /** It judges the table as a whole and as of now: a query, a reconciliation, or freshness. */
   TABLE,
@@ -25,7 +25,8 @@ public enum CheckExtent {
     if (check.judgesWholeTable(engine) || (isMeasure && type.expiry().isPresent())) {
       return TABLE;
     }
-    // "Placed in the last week" was true of each row when it came, and never will be of them all.
+    // "Placed in the last week" was true of each row when it came, but will never be true of all
+    // rows at once.
     return isMeasure || check.readsBatch(engine) || check.clockUse(engine) != ClockUse.NONE
         ? LATEST_DELIVERY
         : ROWS;

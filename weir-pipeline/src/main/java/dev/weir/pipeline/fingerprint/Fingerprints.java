@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * and the time for which the clock cannot change it. It is current for as long as all three hold.
  */
 public final class Fingerprints {
-  /** The key of a product's one basis. A delivered table has one under each check's name. */
+  /** The key of a product's one fingerprint. A delivered table has one under each check's name. */
   public static final String BUILD = "";
 
   private final Project project;
@@ -53,7 +53,7 @@ public final class Fingerprints {
     CLOCK
   }
 
-  /** A cause, with the tables that have changed if those are it. */
+  /** Why something is not current, with the tables that have changed if that is the cause. */
   public record Change(Cause cause, List<String> tables) {}
 
   /** Gives the release that last changed a table, or 0 if none has. */
@@ -74,7 +74,9 @@ public final class Fingerprints {
     this.published = published;
   }
 
-  /** What has changed between a recorded basis and the present one; empty if nothing has. */
+  /**
+   * Returns what has changed between a recorded fingerprint and the present one, if anything has.
+   */
   public static Optional<Change> change(
       @Nullable InputFingerprint recorded, InputFingerprint present, Instant now) {
     if (recorded == null || !recorded.definition().equals(present.definition())) {
@@ -94,7 +96,7 @@ public final class Fingerprints {
         : Optional.of(new Change(Cause.CLOCK, List.of()));
   }
 
-  /** Why a product must be built again. */
+  /** Returns why a product must be built again. */
   public Optional<Change> change(Contract product, TableVersions versions, Instant now) {
     return change(recorded(product.table()).get(BUILD), ofBuild(product, versions), now);
   }
@@ -104,7 +106,6 @@ public final class Fingerprints {
     return built != null && !built.definition().equals(definition(product));
   }
 
-  /** The versions in the latest release. */
   public TableVersions published() {
     return table -> Optional.ofNullable(published.get(table)).map(TableState::release).orElse(0L);
   }
@@ -129,7 +130,7 @@ public final class Fingerprints {
     return selected;
   }
 
-  /** A product's basis, once it has been built and has passed as of a moment. */
+  /** Returns the fingerprint of a product that has been built and has passed as of a moment. */
   public InputFingerprint built(
       Contract product, Verdict verdict, TableVersions versions, Instant moment) {
     Instant until = product.origin().asProduct().orElseThrow().clockUse(engine).expiry(moment);
@@ -148,7 +149,7 @@ public final class Fingerprints {
         .withResult(Status.PASSED, findings(results));
   }
 
-  /** A check's basis, once it has given this result as of a moment. */
+  /** Returns the fingerprint of a check that has given this result as of a moment. */
   public InputFingerprint judged(
       InputFingerprint fingerprint, Check check, CheckResult result, Instant moment) {
     InputFingerprint found = fingerprint.withResult(result.status(), findings(List.of(result)));
@@ -171,7 +172,10 @@ public final class Fingerprints {
     return definition(product, sensitiveInputs(product));
   }
 
-  /** It covers what is sensitive in the inputs, because that decides what the product hides. */
+  /**
+   * Returns the hash of a product's definition. It covers what is sensitive in the inputs, because
+   * that decides what the product hides.
+   */
   static String definition(Contract product, String sensitiveInputs) {
     return Fingerprint.of(
         List.of(
@@ -188,7 +192,7 @@ public final class Fingerprints {
         .collect(Collectors.joining());
   }
 
-  /** What the published version of a table was built or judged on. */
+  /** Returns what the published version of a table was built or judged on. */
   public Map<String, InputFingerprint> recorded(String table) {
     TableState state = published.get(table);
     if (state == null) {
@@ -204,7 +208,7 @@ public final class Fingerprints {
                             .of(project.contract(table))));
   }
 
-  /** Whether the catalog has exactly these for this version of a table. */
+  /** Tells whether the catalog has exactly these fingerprints for this version of a table. */
   public boolean isStored(TableState table, Map<String, InputFingerprint> fingerprints) {
     return table.release() == published().of(table.name())
         && stored(table).equals(Optional.of(fingerprints));

@@ -25,8 +25,9 @@ import java.util.Objects;
 import java.util.TreeMap;
 
 /**
- * Works out the bases of a table that format 1 published, which kept none. What was current by that
- * format's rules stays so, unless its last verdict shows that a check has been edited since.
+ * Works out the fingerprints of a table that format 1 published, since that format kept none. What
+ * was current by its rules stays current, unless the last verdict shows that a check has been
+ * edited since.
  */
 record Format1Fingerprints(Fingerprints fingerprints, Lake lake, Engine engine, TableState table) {
   private static final int RECENT = 10;

@@ -40,7 +40,9 @@ import java.util.stream.Collectors;
  * it holds the lock, the catalog and the engine only while it works.
  */
 public final class Follower {
-  /** Longer than a waiting run takes to try the lock again. */
+  /**
+   * The least pause between batches. It is longer than a waiting run takes to try the lock again.
+   */
   private static final Duration GAP = Duration.ofMillis(150);
 
   /** How often to run with nothing new, to find what other commands and the clock have changed. */
@@ -59,10 +61,10 @@ public final class Follower {
   private final CountDownLatch stopped = new CountDownLatch(1);
 
   /**
-   * How often to look.
+   * How often a follower looks at its sources.
    *
-   * @param interval at topics and files
-   * @param poll at databases, each look at which reads their tables
+   * @param interval how often it looks at topics and files
+   * @param poll how often it reads databases
    */
   public record Pace(Duration interval, Duration poll) {}
 
@@ -80,7 +82,7 @@ public final class Follower {
     void batch(RunResult run, RunResult news, Journal journal, Map<String, Long> lags);
 
     /** Hears, after each look, why it could not run or could not take up a change, if so. */
-    void trouble(List<String> problems);
+    void problems(List<String> problems);
 
     /** Hears that it has stopped, unless another run had the lock just then. */
     void end();
@@ -93,12 +95,12 @@ public final class Follower {
     this.listener = listener;
   }
 
-  /** From any thread. The batch in progress is finished first. */
+  /** Stops following once the batch in progress is finished. Any thread may call it. */
   public void stop() {
     stopped.countDown();
   }
 
-  /** Throws only if the project is wrong from the start. */
+  /** Follows until it is stopped. It throws only if the project is wrong from the start. */
   public void follow() {
     Project first = reader.get();
     ProjectWatcher watcher = new ProjectWatcher(reader, first, clock);
@@ -128,7 +130,7 @@ public final class Follower {
           problems.add(e.getMessage());
           pause = RETRY;
         }
-        listener.trouble(problems);
+        listener.problems(problems);
       }
       listener.end();
     } finally {
@@ -243,7 +245,7 @@ public final class Follower {
     }
 
     private boolean hasMessages() {
-      return topics.watches().values().stream().anyMatch(TopicConnections.Watch::hasNews);
+      return topics.watches().values().stream().anyMatch(TopicConnections.Watch::hasNewMessages);
     }
 
     private Set<String> failing() {
@@ -261,7 +263,10 @@ public final class Follower {
       return lags;
     }
 
-    /** By table, a hash of its finished files. A change that it misses waits for the next sweep. */
+    /**
+     * Returns for each table a hash of its finished files. A change that this misses waits for the
+     * next idle run.
+     */
     private Map<String, Integer> listings() {
       Map<String, Integer> hashes = new HashMap<>();
       Settings settings = project.settings();

@@ -61,7 +61,7 @@ final class ProjectWatcher {
     }
   }
 
-  /** Why the files as they are now cannot be used. */
+  /** Returns why the files as they are now cannot be used. */
   Optional<String> problem() {
     return Optional.ofNullable(problem);
   }

@@ -25,7 +25,7 @@ final class AppendRules extends FileRules {
   void settleOrder() {
     for (Delivery delivery : plan.open()) {
       order
-          .mark(delivery)
+          .watermark(delivery)
           .flatMap(unused -> order.doubtAboutFuture(delivery))
           .ifPresent(doubt -> plan.doubtOrder(delivery, doubt));
     }

@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
  */
 final class CorrectionFinder {
 
-  /** Each costs reading a file. */
+  /** The most files to compare a delivery with, since each must be read. */
   private static final int MOST_COMPARED = 3;
 
   private final FileRules rules;
@@ -31,7 +31,7 @@ final class CorrectionFinder {
 
   private final TruncatedFiles cuts;
 
-  /** Published, or planned before the delivery at hand; the latest last. */
+  /** The deliveries that are published or planned before the one at hand, the latest last. */
   private final List<Delivery> standing = new ArrayList<>();
 
   private final Map<String, List<Delivery>> byPath = new HashMap<>();
@@ -135,7 +135,7 @@ final class CorrectionFinder {
     cuts.doubtLastLine(delivery, standing);
   }
 
-  /** The deliveries of the same drop under a similar name, the latest first. */
+  /** Returns the deliveries of the same drop under a similar name, the latest first. */
   private List<Delivery> namesakes(Delivery delivery) {
     return sameDrop(
         delivery,
@@ -158,7 +158,10 @@ final class CorrectionFinder {
     return found;
   }
 
-  /** As orders_fixed.csv and corrections/orders.csv are of daily/orders.csv. */
+  /**
+   * Tells whether a file is named as a revision, as orders_fixed.csv and corrections/orders.csv are
+   * of daily/orders.csv.
+   */
   private boolean isRevision(Delivery delivery, Delivery earlier) {
     return order.words(delivery).isRevised()
         && !order.words(delivery).revision().equals(order.words(earlier).revision())
@@ -166,7 +169,7 @@ final class CorrectionFinder {
         && !rules.namesOtherThing(delivery, earlier);
   }
 
-  /** Whether a file of a similar name has come in place of one that is gone. */
+  /** Tells whether a file of a similar name has come in place of one that is gone. */
   private boolean isRenamed(Delivery delivery, Delivery earlier) {
     return earlier.arrival() < delivery.arrival()
         && !rules.namesOtherThing(delivery, earlier)
@@ -195,7 +198,7 @@ final class CorrectionFinder {
                 && (isSameFile || isRenamed(delivery, earlier))))) {
       return false;
     }
-    // So may one that names only a month, whose keys then move on from night to night.
+    // A path that names only a month may do so too, and its keys then move on from night to night.
     PathPosition path = order.path(earlier);
     boolean mayExchangeKeys = isRevision || path.hasDay() || path.isCounted();
     return inspector

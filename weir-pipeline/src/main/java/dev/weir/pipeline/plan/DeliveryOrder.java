@@ -61,7 +61,7 @@ public final class DeliveryOrder {
     log.all().forEach(delivery -> deliveries.put(delivery.id(), delivery));
     for (Delivery copy : deliveries.values()) {
       if (copy.state() == DeliveryState.DUPLICATE && corrected.containsKey(copy.id())) {
-        addCopy(copy, numbered(corrected.get(copy.id())));
+        addCopy(copy, byId(corrected.get(copy.id())));
       }
     }
     deliveries.values().stream()
@@ -77,21 +77,20 @@ public final class DeliveryOrder {
     return copy;
   }
 
-  /** In the order in which they were entered. */
   public Collection<Delivery> all() {
     return Collections.unmodifiableCollection(deliveries.values());
   }
 
-  public Delivery numbered(long id) {
+  public Delivery byId(long id) {
     return requireNonNull(deliveries.get(id));
   }
 
-  /** When its file was last written; empty if that is not known. */
+  /** Returns when its file was last written, or nothing if that is not known. */
   public Optional<Instant> modified(Delivery delivery) {
     return Optional.ofNullable(log.modified().get(delivery.id()));
   }
 
-  public Optional<Watermark> mark(Delivery delivery) {
+  public Optional<Watermark> watermark(Delivery delivery) {
     return Optional.ofNullable(log.watermarks().get(delivery.id()));
   }
 
@@ -106,7 +105,7 @@ public final class DeliveryOrder {
     sorted = null;
   }
 
-  /** A delivery, and those that only brought its content again under other paths. */
+  /** Returns a delivery, and those that only brought its content again under other paths. */
   public List<Delivery> withCopies(Delivery delivery) {
     return Stream.concat(
             Stream.of(delivery),
@@ -121,7 +120,7 @@ public final class DeliveryOrder {
     sorted = null;
   }
 
-  /** Which of these deliveries, by their ranks, wins over which in a merge. */
+  /** Returns which of these deliveries, given by their ranks, wins over which in a merge. */
   public Precedence precedence(Map<Long, Long> deliveriesByRank) {
     Sorted all = sorted();
     return Precedence.of(
@@ -131,7 +130,7 @@ public final class DeliveryOrder {
             .toList());
   }
 
-  /** The first of a line of corrections. */
+  /** Returns the delivery at the start of a chain of corrections. */
   public Delivery original(Delivery delivery) {
     long id = delivery.id();
     while (corrected.containsKey(id)) {
@@ -140,7 +139,9 @@ public final class DeliveryOrder {
     return deliveries.getOrDefault(id, delivery);
   }
 
-  /** What its path states, with dates read in the way that the table's other paths allow. */
+  /**
+   * Returns what its path states, with dates read in the way that the table's other paths allow.
+   */
   public PathPosition path(Delivery delivery) {
     PathPosition own = spelled(delivery);
     if (!own.isStated() && copies.containsKey(delivery.id())) {
@@ -169,7 +170,7 @@ public final class DeliveryOrder {
         unused -> position(delivery.path(), delivery.batch(), Instant.parse(delivery.arrivedAt())));
   }
 
-  /** The same of a file that is no delivery yet. */
+  /** Returns what the path of a file states that is no delivery yet. */
   public PathPosition position(String path, String variable, Instant arrived) {
     PathPosition position = PathPosition.of(path, variable, arrived);
     return declared == FileOrder.ARRIVAL ? position.unordered() : position;
@@ -191,7 +192,7 @@ public final class DeliveryOrder {
     return ordersByStyle;
   }
 
-  /** The part of its path that counts for its position. */
+  /** Returns the part of its path that counts for its position. */
   PathPosition position(Delivery delivery) {
     Delivery original = original(delivery);
     return positions.computeIfAbsent(original.id(), unused -> believedPath(original));
@@ -200,7 +201,8 @@ public final class DeliveryOrder {
   private PathPosition believedPath(Delivery original) {
     PathPosition path = path(original);
     Delivery first = firstAtPath.getOrDefault(original.path(), original);
-    // A number that comes round again with other records, as in a ring of seven files, is no count.
+    // A number that comes again with other records, as in a ring of seven file names, gives no
+    // order.
     boolean isReused = !path.isDated() && first.id() < original.id();
     return isReused
             || path.earliest().filter(time -> isAhead(time, original, Load.FAR_AHEAD)).isPresent()
@@ -212,7 +214,7 @@ public final class DeliveryOrder {
     return time.isAfter(Instant.parse(delivery.arrivedAt()).plus(allowed));
   }
 
-  /** Where one delivery stands against another. */
+  /** Returns where one delivery stands against another. */
   public RelativeOrder compare(Delivery one, Delivery other) {
     RelativeOrder byMark = byMark(one, other);
     RelativeOrder byPath = position(one).comparedTo(position(other));
@@ -252,7 +254,7 @@ public final class DeliveryOrder {
         : mark;
   }
 
-  /** Whether both state that they are from one day or drop, whatever else their paths add. */
+  /** Tells whether both state that they are from one day or drop, whatever else their paths add. */
   public boolean statesSameDrop(Delivery one, Delivery other) {
     RelativeOrder byMark = byMark(one, other);
     if (byMark != RelativeOrder.UNRELATED && byMark != RelativeOrder.SAME) {
@@ -263,8 +265,9 @@ public final class DeliveryOrder {
   }
 
   /**
-   * Whether its path or manifest belongs to one batch of data alone. The number in changes_v2.csv
-   * or changes_001.csv may never change, so it counts only once another file has another.
+   * Tells whether its path or manifest belongs to one batch of data alone. The number in
+   * changes_v2.csv or changes_001.csv may never change, so it counts only once another file has
+   * another.
    */
   public boolean namesOneDrop(Delivery delivery) {
     PathPosition path = path(delivery);
@@ -277,7 +280,7 @@ public final class DeliveryOrder {
                 .anyMatch(other -> other == RelativeOrder.EARLIER || other == RelativeOrder.LATER));
   }
 
-  /** The first date or number of its path; empty if it has none. */
+  /** Returns the first date or number of its path, or nothing if it has none. */
   public String drop(Delivery delivery) {
     PathPosition path = path(delivery);
     return path.earliest()
@@ -285,7 +288,7 @@ public final class DeliveryOrder {
         .orElseGet(() -> path.numbers().stream().findFirst().map(String::valueOf).orElse(""));
   }
 
-  /** Whether both state a position, and these differ. */
+  /** Tells whether both state a position, and these differ. */
   public boolean statesOtherPosition(Delivery one, Delivery other) {
     RelativeOrder byMark = byMark(one, other);
     boolean isOtherPath =
@@ -295,7 +298,9 @@ public final class DeliveryOrder {
     return isOtherPath || (byMark != RelativeOrder.UNRELATED && byMark != RelativeOrder.SAME);
   }
 
-  /** The deliveries that have been loaded or may yet be, in the order in which they apply. */
+  /**
+   * Returns the deliveries that have been loaded or may yet be, in the order in which they apply.
+   */
   public Sorted sorted() {
     if (sorted == null) {
       sorted =
@@ -331,22 +336,24 @@ public final class DeliveryOrder {
     }
   }
 
-  /** The moment that its manifest states, or else its path. */
+  /** Returns the moment that its manifest states, or else its path. */
   public Optional<Instant> time(Delivery delivery) {
-    return mark(delivery)
+    return watermark(delivery)
         .filter(Watermark::isTime)
         .map(Watermark::instant)
         .or(() -> path(delivery).start());
   }
 
-  /** Why the moment that it states must be mistyped, if it is far ahead of its arrival. */
+  /** Returns why the moment that it states must be mistyped, if it is far ahead of its arrival. */
   public Optional<String> doubtAboutFuture(Delivery delivery) {
     return time(delivery)
         .filter(time -> isAhead(time, delivery, Load.FAR_AHEAD))
         .map(
             time ->
                 "its "
-                    + (mark(delivery).filter(Watermark::isTime).isPresent() ? "manifest" : "path")
+                    + (watermark(delivery).filter(Watermark::isTime).isPresent()
+                        ? "manifest"
+                        : "path")
                     + " dates it "
                     + LocalDate.ofInstant(time, ZoneOffset.UTC)
                     + ", more than "

@@ -16,11 +16,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Sorts deliveries, of which not all state positions that can be compared. It takes them as they
- * came, and puts each before the first one that is stated to be later.
+ * Sorts deliveries whose positions cannot all be compared. It takes them in the order of their
+ * arrival, and puts each before the first one that is stated to be later.
  */
 record DeliverySorter(DeliveryOrder order, FileOrder declared) {
-  /** A late number that is below all others may be only so far below them. */
+  /** How far a late file's number may lie below all others before it is doubted. */
   private static final int WIDEST_FIRST_GAP = 3;
 
   /** Files that were written closer together may have been copied in any order. */
@@ -31,7 +31,8 @@ record DeliverySorter(DeliveryOrder order, FileOrder declared) {
     Map<Delivery, String> doubts = new HashMap<>();
     for (Delivery delivery : byArrival(some)) {
       int place = sorted.size();
-      boolean isStated = order.position(delivery).isStated() || order.mark(delivery).isPresent();
+      boolean isStated =
+          order.position(delivery).isStated() || order.watermark(delivery).isPresent();
       for (int i = sorted.size() - 1; i >= 0 && isStated; i--) {
         RelativeOrder comparison = order.compare(delivery, sorted.get(i));
         if (comparison == RelativeOrder.UNCLEAR) {
@@ -55,7 +56,7 @@ record DeliverySorter(DeliveryOrder order, FileOrder declared) {
     return new DeliveryOrder.Sorted(places, doubts);
   }
 
-  /** By the run that first saw them, then by when they were written, and then by path. */
+  /** Sorts by the run that first saw them, then by when they were written, and then by path. */
   private List<Delivery> byArrival(Collection<Delivery> some) {
     Map<Delivery, Instant> copies = new HashMap<>();
     Instant start = Instant.MIN;
@@ -86,7 +87,7 @@ record DeliverySorter(DeliveryOrder order, FileOrder declared) {
         + " 'order: day_first', 'order: month_first' or 'order: year_first'";
   }
 
-  /** Whether a delivery that came after the sorted ones can be trusted to belong at this place. */
+  /** Returns a doubt if a late delivery cannot be trusted to belong at this place. */
   private Optional<String> doubtAboutLate(Delivery late, List<Delivery> sorted, int place) {
     Delivery next = sorted.get(place);
     Delivery latest = sorted.get(sorted.size() - 1);

@@ -48,7 +48,8 @@ public final class Drops {
     for (List<Contract> group : feedGroups(project)) {
       Set<String> tables = group.stream().map(Contract::table).collect(Collectors.toSet());
       feeds.add(tables);
-      // A table that a snapshot left unchanged stands on an earlier one, so none goes ahead alone.
+      // A table that this snapshot left unchanged still has its rows from an earlier one, so no
+      // table goes ahead alone.
       List<Delivery> drop =
           open.stream().filter(delivery -> tables.contains(delivery.table())).toList();
       drop.stream()
@@ -63,7 +64,7 @@ public final class Drops {
     copies.add(List.of(delivery.table(), manifest.sha256()));
   }
 
-  /** Those that must publish with a delivery. */
+  /** Returns the deliveries that must publish together with one. */
   public List<Delivery> mates(Delivery delivery) {
     ManifestStore.Kept own = manifests.get(delivery);
     if (own == null) {
@@ -83,7 +84,10 @@ public final class Drops {
             || copies.contains(List.of(other.table(), first)));
   }
 
-  /** The delivered tables, in groups that checks, manifests or feeds link, with parents first. */
+  /**
+   * Returns the delivered tables, in groups that checks, manifests or feeds link, with parents
+   * first.
+   */
   public List<List<Contract>> groups() {
     List<List<Contract>> groups = new ArrayList<>(dependencies.linkedSources());
     List<Set<String>> together = new ArrayList<>(feeds);

@@ -51,7 +51,7 @@ final class DuplicateFinder {
       }
       if (!plan.isSettled(delivery) && !delivery.isAbsent()) {
         twins.add(0, delivery);
-        if (FileRules.counts(delivery) && delivery.state() != DeliveryState.DUPLICATE) {
+        if (FileRules.isLoadedOrOpen(delivery) && delivery.state() != DeliveryState.DUPLICATE) {
           lastAtPath.put(delivery.path(), delivery);
         }
       }
@@ -61,19 +61,21 @@ final class DuplicateFinder {
     }
   }
 
-  /** The {@code twins} have its content, and the latest comes first. */
+  /** Settles a delivery whose content the {@code twins} have too. The latest twin comes first. */
   private void settle(Delivery delivery, List<Delivery> twins) {
     List<Delivery> elsewhere =
         twins.stream()
             .filter(twin -> !twin.path().equals(delivery.path()))
-            // One that an earlier run has planned may be the very file that superseded its twin.
-            .filter(twin -> FileRules.counts(twin) || delivery.state() == DeliveryState.PENDING)
+            // A delivery that an earlier run has planned may be the very file that superseded its
+            // twin.
+            .filter(
+                twin -> FileRules.isLoadedOrOpen(twin) || delivery.state() == DeliveryState.PENDING)
             .toList();
     Delivery original =
         elsewhere.stream().filter(twin -> isCopy(delivery, twin)).findFirst().orElse(null);
     if (original == null) {
       elsewhere.stream()
-          .filter(FileRules::counts)
+          .filter(FileRules::isLoadedOrOpen)
           .findFirst()
           .filter(twin -> inspector.count(twin) > 0)
           .ifPresent(
@@ -99,7 +101,7 @@ final class DuplicateFinder {
     }
   }
 
-  /** The loaded file is back under a new name, in place of a blocked change to it. */
+  /** Closes a blocked change to a loaded file if the loaded file has come back under a new name. */
   private void withdrawChanges(Delivery copy, Delivery original) {
     for (Delivery change : plan.open()) {
       if ((original.release() != null || original.state() == DeliveryState.DUPLICATE)
@@ -118,7 +120,9 @@ final class DuplicateFinder {
     }
   }
 
-  /** Whether a rename would move a loaded file past others. It may mend a date, or be a slip. */
+  /**
+   * Tells whether a rename would move a loaded file past others. It may mend a date, or be a slip.
+   */
   private boolean isRedated(Delivery delivery, Delivery original) {
     return rules.load.displacesRows()
         && order.path(delivery).isDated()
@@ -130,7 +134,7 @@ final class DuplicateFinder {
             .anyMatch(other -> order.compare(delivery, other) != order.compare(original, other));
   }
 
-  /** A zip may only collect files that have come one by one. */
+  /** Settles an archive, which may only bundle files that have already come one by one. */
   private void settleArchive(Delivery archive, Map<String, List<Delivery>> byContent) {
     List<String> entries = inspector.entries(archive);
     List<Delivery> known =
@@ -138,7 +142,7 @@ final class DuplicateFinder {
             .flatMap(
                 entry ->
                     byContent.getOrDefault(entry, List.of()).stream()
-                        .filter(twin -> FileRules.counts(twin) && inspector.count(twin) > 0)
+                        .filter(twin -> FileRules.isLoadedOrOpen(twin) && inspector.count(twin) > 0)
                         .limit(1))
             .toList();
     List<Delivery> loaded = new ArrayList<>();
@@ -166,11 +170,11 @@ final class DuplicateFinder {
     boolean isMoved =
         order.modified(twin).isPresent()
             && order.modified(twin).equals(order.modified(delivery))
-            && order.mark(twin).equals(order.mark(delivery))
+            && order.watermark(twin).equals(order.watermark(delivery))
             && inspector.isGone(twin);
     boolean isElsewhere = order.statesOtherPosition(delivery, twin);
     if (isElsewhere && !order.statesSameDrop(delivery, twin)) {
-      return isMoved && FileRules.counts(twin);
+      return isMoved && FileRules.isLoadedOrOpen(twin);
     }
     PathWords own = order.words(delivery);
     PathWords theirs = order.words(twin);
@@ -181,7 +185,7 @@ final class DuplicateFinder {
       // An archive may add the day of archiving to a path.
       boolean isArchived =
           resembles && order.path(delivery).numbers().equals(order.path(twin).numbers());
-      return isArchived || (isMoved && FileRules.counts(twin));
+      return isArchived || (isMoved && FileRules.isLoadedOrOpen(twin));
     }
     if (isMoved) {
       return true;
@@ -192,7 +196,7 @@ final class DuplicateFinder {
     if (rules.load.isSnapshot() && rules.namesOtherThing(delivery, twin)) {
       return false;
     }
-    if (resembles || !FileRules.counts(twin)) {
+    if (resembles || !FileRules.isLoadedOrOpen(twin)) {
       return resembles;
     }
     // Every file without records looks the same, and so may a part of two exports.
@@ -202,7 +206,10 @@ final class DuplicateFinder {
     return rules.isCopyUnderOtherName(delivery, twin);
   }
 
-  /** Values may go back to what they were, but then the file is newly written. */
+  /**
+   * Blocks an old file that has been put back. If values really go back to what they were, the file
+   * is newly written.
+   */
   private void doubtIfRestored(Delivery delivery, Delivery atPath, List<Delivery> twins) {
     boolean isOlder =
         order

@@ -76,7 +76,7 @@ abstract sealed class FileRules permits AppendRules, MergeRules, ReplaceRules {
                 other ->
                     other.id() > twin.id()
                         && other.id() < delivery.id()
-                        && counts(other)
+                        && isLoadedOrOpen(other)
                         && other.state() != DeliveryState.DUPLICATE);
   }
 
@@ -101,7 +101,7 @@ abstract sealed class FileRules permits AppendRules, MergeRules, ReplaceRules {
   void onNewFile(Delivery delivery, List<Delivery> atPath, CorrectionFinder earlier) {}
 
   /** Tells whether a delivery's records are in the table or on their way there. */
-  static boolean counts(Delivery delivery) {
+  static boolean isLoadedOrOpen(Delivery delivery) {
     return delivery.state() != DeliveryState.SKIPPED
         && delivery.state() != DeliveryState.SUPERSEDED;
   }

@@ -8,8 +8,8 @@ import dev.weir.core.sql.Expr;
 import java.util.List;
 
 /**
- * How much the records of a later file have in common with those of earlier ones. That tells a
- * correction from the next batch, and a new version of a snapshot from another part of it.
+ * Counts how much the records of a later file have in common with those of earlier ones. That tells
+ * a correction from the next batch, and a new version of a snapshot from another part of it.
  *
  * @param recurring the earlier records whose key the later file has
  * @param repeated the earlier records that the later file has unchanged
@@ -27,7 +27,7 @@ public record RecordOverlap(
     boolean isKeyKnown,
     Expr isRepeated) {
 
-  /** The contract's key, or else the columns of a check that they are unique. */
+  /** Returns the contract's key, or else the columns of a check that they are unique. */
   public static List<String> declaredKey(Contract contract) {
     return !contract.load().key().isEmpty()
         ? contract.load().key()
@@ -39,36 +39,40 @@ public record RecordOverlap(
   }
 
   /**
-   * Whether the later file has every earlier value of the declared key, or repeats most of the
-   * earlier records.
+   * Tells whether the later file has every earlier value of the declared key, or repeats most of
+   * the earlier records.
    */
   public boolean isCorrection() {
     return (isKeyDeclared && earlier > 0 && recurring == earlier) || repeatsMost();
   }
 
-  /** Whether at least half of the earlier keys recur, and at least half of those unchanged. */
+  /**
+   * Tells whether at least half of the earlier keys recur, and at least half of those unchanged.
+   */
   boolean repeatsMost() {
     return repeated > 0 && recurring * 2 >= earlier && repeated * 2 >= recurring;
   }
 
-  /** Whether the later file keeps the keys, and changes little beyond so many failed records. */
+  /**
+   * Tells whether the later file keeps the keys, and changes little beyond so many failed records.
+   */
   public boolean mends(long failed) {
     boolean keepsGoodRecords =
         isKeyKnown && recurring == earlier && repeated * 2 >= recurring - failed;
     return (isCorrection() || keepsGoodRecords) && !exchangesKeys();
   }
 
-  /** Whether each side has keys that the other lacks. */
+  /** Tells whether each side has keys that the other lacks. */
   boolean exchangesKeys() {
     return isKeyKnown && recurring < earlier && recurring + unreadKeys < later;
   }
 
-  /** Whether at least half of the keys of the smaller side are on the other too. */
+  /** Tells whether at least half of the keys of the smaller side are on the other too. */
   boolean sharesKeys() {
     return recurring > 0 && recurring * 2 >= Math.min(earlier, later);
   }
 
-  /** How many keys and records are on one side only. */
+  /** Returns how many keys and records are on one side only. */
   long difference() {
     return 2 * (earlier + later - recurring - repeated);
   }

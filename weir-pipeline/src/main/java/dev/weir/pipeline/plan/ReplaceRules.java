@@ -45,7 +45,7 @@ final class ReplaceRules extends FileRules {
         || atPath.isEmpty()
         || path.isDated()
         || path.part() != null
-        || order.mark(delivery).isPresent()
+        || order.watermark(delivery).isPresent()
         || contract.load().watermark() != null) {
       return;
     }
@@ -56,7 +56,8 @@ final class ReplaceRules extends FileRules {
   }
 
   /**
-   * It is a correction of an old snapshot, or a new snapshot under a name that comes round again.
+   * Decides whether a file corrects an old snapshot, or is a new snapshot under a name that is used
+   * again.
    */
   private void compareAtOldPath(Delivery delivery, Delivery old, Delivery current) {
     long fromOld = difference(old, delivery);

@@ -63,7 +63,10 @@ final class SnapshotAssembler {
         });
   }
 
-  /** A manifest that lists several files is the snapshot, with those that have not changed. */
+  /**
+   * Joins the files that one manifest lists, including those that have not changed. Tells whether
+   * there was such a manifest.
+   */
   private boolean joinListed(List<Delivery> open) {
     Delivery last = open.get(open.size() - 1);
     List<String> paths = groups.listed(last);
@@ -104,7 +107,10 @@ final class SnapshotAssembler {
     plan.close(file, DeliveryState.SKIPPED, "It is a part of " + skipped + ", which was skipped.");
   }
 
-  /** Has all files of a snapshot wait while one of them is not complete. */
+  /**
+   * Makes all files of a snapshot wait while one of them is not complete, and tells whether they
+   * wait.
+   */
   private boolean waits(List<?> snapshot, List<Delivery> deliveries) {
     Optional<String> unfinished =
         deliveries.stream()
@@ -194,7 +200,7 @@ final class SnapshotAssembler {
     return file.state().isOpen() && !plan.isSettled(file);
   }
 
-  /** Has the last new file load all of them. */
+  /** Makes the last new file load all of them. */
   private void load(List<Delivery> files, @Nullable Delivery previous) {
     Delivery last = files.stream().filter(this::isPlanned).reduce((one, next) -> next).orElse(null);
     if (last == null) {
@@ -216,8 +222,8 @@ final class SnapshotAssembler {
   }
 
   /**
-   * The earlier files that the sender has taken out of the export. Where all are gone, the inbox
-   * was only emptied.
+   * Returns the earlier files that the sender has taken out of the export. If all are gone, the
+   * inbox was only emptied.
    */
   private List<Delivery> removed(List<Delivery> files) {
     List<Delivery> fresh =

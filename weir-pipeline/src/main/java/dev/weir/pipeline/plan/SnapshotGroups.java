@@ -56,7 +56,7 @@ final class SnapshotGroups {
         .filter(job -> !job.isEmpty());
   }
 
-  /** What the files of one snapshot share; empty if nothing tells. */
+  /** Returns a value that all files of one snapshot share. It is empty if nothing tells. */
   List<?> snapshot(Delivery delivery) {
     if (listed(delivery).size() > 1) {
       return List.of(requireNonNull(manifests.get(delivery.id())));
@@ -66,7 +66,7 @@ final class SnapshotGroups {
       return List.of(job.get());
     }
     List<?> stated = snapshot(order.path(delivery), plan.now());
-    Optional<Watermark> mark = order.mark(delivery);
+    Optional<Watermark> mark = order.watermark(delivery);
     if (mark.isPresent()) {
       return List.of(mark.get(), stated);
     }
@@ -88,7 +88,7 @@ final class SnapshotGroups {
     return List.of(Set.of(List.of(isOfFolder ? time : time.truncatedTo(ChronoUnit.DAYS))), numbers);
   }
 
-  /** The paths of this table that the manifest of an open delivery lists. */
+  /** Returns the paths of this table that the manifest of an open delivery lists. */
   List<String> listed(Delivery delivery) {
     String digest = manifests.get(delivery.id());
     if (digest == null || !delivery.state().isOpen()) {
@@ -102,7 +102,7 @@ final class SnapshotGroups {
                 .toList());
   }
 
-  /** What the files share that a manifest or their names show to be parts of one output. */
+  /** Returns a value that all parts of one output share, going by their manifest or their names. */
   String output(Delivery file) {
     PathPosition.Part part = order.path(file).part();
     return job(file)

@@ -32,7 +32,7 @@ final class SnapshotVersions {
     this.groups = groups;
   }
 
-  /** Those of a snapshot's files so far of which a delivery is a new version. */
+  /** Returns the files of a snapshot of which a delivery is a new version. */
   List<Delivery> endedBy(Delivery delivery, List<Delivery> files) {
     PathWords words = order.words(delivery);
     List<Delivery> namesakes =
@@ -119,7 +119,7 @@ final class SnapshotVersions {
     return isSure || isUnclear;
   }
 
-  /** Whether its number is as low as that of the second part of an export. */
+  /** Tells whether its number is as low as that of the second part of an export. */
   private boolean isSecond(Delivery file) {
     List<BigInteger> numbers = order.path(file).numbers();
     return numbers.get(numbers.size() - 1).compareTo(BigInteger.TWO) <= 0;
@@ -129,7 +129,7 @@ final class SnapshotVersions {
   void doubtNeighbours() {
     List<Delivery> open =
         plan.open().stream()
-            .filter(file -> !file.isUndone() && order.mark(file).isEmpty())
+            .filter(file -> !file.isUndone() && order.watermark(file).isEmpty())
             .sorted(order.sorted())
             .toList();
     for (int i = 1; i < open.size() && !areAllWhole(); i++) {
@@ -140,7 +140,7 @@ final class SnapshotVersions {
     }
   }
 
-  /** Whether the contract says that files which may be versions are versions. */
+  /** Tells whether the contract says that each file in doubt is a whole snapshot. */
   private boolean areAllWhole() {
     return plan.contract().load().allowsLoss()
         || List.of(FileOrder.PATH, FileOrder.ARRIVAL).contains(plan.contract().origin().order());

@@ -155,7 +155,7 @@ public final class TablePlan {
     List<Outcome> outcomes = new ArrayList<>();
     for (Outcome whole : loaded) {
       if (whole.delivery() != null && joined.containsKey(whole.delivery())) {
-        Delivery delivery = order.numbered(whole.delivery());
+        Delivery delivery = order.byId(whole.delivery());
         parts(delivery).stream()
             .filter(part -> openParts.contains(part.id()))
             .forEach(part -> outcomes.add(outcomeOfPart(part, delivery, whole.state())));
@@ -222,7 +222,7 @@ public final class TablePlan {
   List<Delivery> parts(Delivery delivery) {
     boolean isStored = delivery.release() != null || !planned.contains(delivery.id());
     return (isStored ? input.log().parts() : joined)
-        .getOrDefault(delivery.id(), List.of()).stream().map(order::numbered).toList();
+        .getOrDefault(delivery.id(), List.of()).stream().map(order::byId).toList();
   }
 
   /** Tells whether an open delivery will not be loaded on its own, and so holds back no other. */
@@ -252,7 +252,6 @@ public final class TablePlan {
     close(snapshot, DeliveryState.SUPERSEDED, "It is an older snapshot than " + current + ".");
   }
 
-  /** Gives a delivery the position of an earlier one. */
   void place(Delivery correction, Delivery earlier) {
     corrections.put(correction.id(), earlier.id());
     order.addCorrection(correction, earlier);

@@ -7,7 +7,10 @@ import dev.weir.lake.catalog.TableState;
 import java.util.Collection;
 import java.util.List;
 
-/** The published tables whose contracts are gone. Readers still see them, but they never change. */
+/**
+ * Reports the published tables whose contracts are gone. Readers still see them, but they never
+ * change.
+ */
 public final class TablesWithoutContract {
   private TablesWithoutContract() {}
 

@@ -10,7 +10,7 @@ import java.util.Optional;
 
 /** Blocks the files that look cut off, unless a manifest proves them whole. */
 final class TruncatedFiles {
-  /** So few records may leave the end of a snapshot while nothing else in it changes. */
+  /** A snapshot may lose fewer records than this at its end without looking cut off. */
   private static final int FEW_RECORDS = 10;
 
   private static final int SMALL_FILE_BYTES = 512;
@@ -36,7 +36,7 @@ final class TruncatedFiles {
       doubtCut(delivery, found + "ends inside a line. Have the whole file sent again");
       return true;
     }
-    // A file without records has its own rules, and under append so has any other at a loaded path.
+    // A file without records has its own rules. Under append, so has any file at a loaded path.
     boolean losesMany =
         isSameDrop
             ? cut.missingLines() >= Math.max(1, Math.min(2, cut.lines() - 1))
@@ -57,8 +57,8 @@ final class TruncatedFiles {
   }
 
   /**
-   * A sender that ends every file with a line break has not finished one that lacks it. People
-   * leave it out of a small file too, so there the last value must also look too short.
+   * Blocks a file that lacks the final line break which its sender's earlier files had. People
+   * often leave it out of a small file, so there the last value must also look too short.
    */
   void doubtLastLine(Delivery delivery, List<Delivery> earlier) {
     DeliveryIdentityStore.Content own = inspector.content(delivery);

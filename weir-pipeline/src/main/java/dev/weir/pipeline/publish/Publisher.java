@@ -21,9 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Publisher(Lake lake, Lease lease, Progress progress) {
 
-  /**
-   * Publishes a candidate. Of its outcomes, only those that are {@code new} go into the history.
-   */
+  /** Publishes a candidate. Of its outcomes, only those that are new go into the history. */
   public RunResult publish(Candidate candidate, Project project, Predicate<Outcome> isNew) {
     StagedRelease release = candidate.release();
     List<String> notices = new ArrayList<>(candidate.notices());

@@ -80,7 +80,7 @@ public final class Skip {
     return named.get(0);
   }
 
-  /** From the project's folder, or from the current one as a shell completes it. */
+  /** Tells whether a path names a delivery, from the project's folder or from the current one. */
   private static boolean isPath(String which, Path project, Delivery delivery) {
     Path file = project.resolve(delivery.path()).normalize();
     return Stream.of(project.resolve(which), Path.of(which).toAbsolutePath())

@@ -44,7 +44,10 @@ public final class DamagedTables {
     this.recorded = TableDamage.recorded(lake.database());
   }
 
-  /** The damage in the latest release, for a reader. Only a lake on a disk is looked at afresh. */
+  /**
+   * Returns the damage in the latest release, for a reader. Only a lake on a disk is examined
+   * afresh.
+   */
   public static Map<String, TableDamage> find(Lake lake) {
     Map<String, TableDamage> recorded = TableDamage.recorded(lake.database());
     if (lake.storage() instanceof BucketStorage) {
@@ -88,7 +91,7 @@ public final class DamagedTables {
     stop();
   }
 
-  /** The same, after a quick look at all tables. */
+  /** Takes a quick look at all tables, and then stops those that are damaged. */
   public void search() {
     var unused = find(lake);
     recheck();
@@ -106,7 +109,8 @@ public final class DamagedTables {
     stop();
     all.keySet().removeIf(log::isStopped);
     if (!all.isEmpty()) {
-      // Such as the block of waiting records that could not be read.
+      // The damage may have left a block behind, such as that of waiting records which could not be
+      // read.
       List<Outcome> holds = new ArrayList<>(lake.loads().holds().values());
       holds.removeIf(
           hold -> all.containsKey(hold.table()) && hold.exitCode() == ExitCode.COULD_NOT_RUN);
@@ -124,8 +128,11 @@ public final class DamagedTables {
     }
   }
 
-  /** Repeats a pass, which must call {@link DamageLog#requireNoNews} before it publishes. */
-  public RunResult around(Supplier<RunResult> pass) {
+  /**
+   * Repeats a pass until it meets no new damage. The pass must call {@link
+   * DamageLog#requireNoNewDamage} before it publishes.
+   */
+  public RunResult retryAround(Supplier<RunResult> pass) {
     while (true) {
       try {
         return pass.get();
@@ -139,7 +146,7 @@ public final class DamagedTables {
   }
 
   /** Records and throws what a report has met, after the run itself was done. */
-  public void reportNews() {
+  public void throwNewDamage() {
     Optional<TableDamage> news = log.newDamage();
     if (news.isPresent()) {
       stop();
@@ -147,7 +154,7 @@ public final class DamagedTables {
     }
   }
 
-  /** A block for each of the project's tables that is stopped. */
+  /** Returns a block for each of the project's tables that is stopped. */
   public List<Outcome> blocks(Project project) {
     return log.all().values().stream()
         .filter(damage -> project.contracts().containsKey(damage.table()))

@@ -112,7 +112,7 @@ public record LakeView(
   }
 
   /** Returns the watermark that a delivery's manifest gives, if it is a time or a number. */
-  public @Nullable Watermark statedMark(Delivery delivery) {
+  public @Nullable Watermark statedWatermark(Delivery delivery) {
     return lake.manifests()
         .of(delivery)
         .map(ManifestStore.Listing::watermark)

@@ -107,7 +107,7 @@ public final class RawCopyInspector implements DeliveryInspector {
       return stored.get(delivery.id());
     }
     Content kept = new Content(delivery.sha256(), delivery.bytes(), Ending.UNKNOWN);
-    // Format 1 recorded no contents, but a plain file's are its bytes.
+    // Format 1 recorded no contents, but the content of a plain file is its bytes.
     if (delivery.isAbsent() || (!delivery.state().isOpen() && !isPacked(delivery))) {
       return kept;
     }

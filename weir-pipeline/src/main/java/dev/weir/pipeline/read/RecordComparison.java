@@ -21,7 +21,7 @@ public final class RecordComparison {
 
   private RecordComparison() {}
 
-  /** Empty if either side cannot be read, or they have no column in common. */
+  /** Returns the overlap, or nothing if a file cannot be read or no column is common to all. */
   public static Optional<RecordOverlap> of(
       Engine engine, Contract contract, List<Optional<Batch>> earlier, Optional<Batch> later) {
     if (later.isEmpty() || earlier.stream().anyMatch(Optional::isEmpty)) {
@@ -63,7 +63,10 @@ public final class RecordComparison {
             isIn(columns, old)));
   }
 
-  /** As text, because a column with no declared type may have another in each file. */
+  /**
+   * Selects columns as text, because a column with no declared type may have another type in each
+   * file.
+   */
   private static Relation asText(Batch batch, List<String> columns) {
     List<Select.Item> items =
         columns.stream().map(name -> Sql.column(name).cast(Type.TEXT).as(name)).toList();

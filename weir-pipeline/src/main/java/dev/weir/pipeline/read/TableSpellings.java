@@ -22,7 +22,6 @@ public final class TableSpellings {
     this.contract = contract;
   }
 
-  /** Returns the memory with which to read a delivery. */
   SpellingMemory before(Delivery delivery) {
     if (!readsFiles()) {
       return SpellingMemory.NONE;
@@ -33,7 +32,6 @@ public final class TableSpellings {
     return delivery.release() == null ? latest : catalog.ofLoaded(delivery, latest);
   }
 
-  /** Takes note of a delivery that the draft has loaded. */
   public void add(Delivery delivery, SpellingMemory after) {
     if (readsFiles()) {
       // A delivery that is loaded again tells nothing new, unless `parse` now says how to read it.
@@ -63,7 +61,6 @@ public final class TableSpellings {
                     && path.matches("(?s)" + Pattern.quote(column.name()) + "([.\\[].*)?"));
   }
 
-  /** Databases and topics spell their values in one way only. */
   private boolean readsFiles() {
     return contract.origin().asSource().isPresent();
   }

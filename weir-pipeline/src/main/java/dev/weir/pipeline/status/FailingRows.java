@@ -160,7 +160,8 @@ public final class FailingRows {
   }
 
   /**
-   * Whether it found rows when it judged the published ones again, which no delivery's verdict has.
+   * Tells whether a check found rows when it judged the published table again. No delivery's
+   * verdict has those.
    */
   private boolean isFoundByReview(Check own) {
     InputFingerprint fingerprint = view.fingerprints().recorded(contract.table()).get(own.name());
@@ -176,7 +177,10 @@ public final class FailingRows {
             && check.tables(view.engine(), view.project().contracts().keySet()).isEmpty());
   }
 
-  /** On the latest release, since another table's change may have made or mended a violation. */
+  /**
+   * Runs a query on the latest release, since another table's change may have made or mended a
+   * violation.
+   */
   private void ofWholeTable(Check query) {
     Dataset table = view.published().find(contract.table()).orElseThrow();
     view.session().setSqlClock();
@@ -215,7 +219,7 @@ public final class FailingRows {
                         + (own.isEmpty() ? "It has none." : "It has: " + Names.list(own) + ".")));
   }
 
-  /** The blocked delivery, or else the published ones in which the check found rows. */
+  /** Returns the blocked delivery, or else the published ones in which the check found rows. */
   private List<Delivery> judged() {
     Optional<Delivery> blocked =
         view.lake().deliveries().open(contract.table()).stream()
@@ -262,7 +266,7 @@ public final class FailingRows {
 
   private void ofDelivery(Delivery delivery) {
     DeliveryReader reader = new DeliveryReader(view);
-    Tables tables = pastTables(reader).surroundings(delivery);
+    Tables tables = pastTables(reader).of(delivery);
     Dataset earlier = tables.find(contract.table()).orElse(null);
     Batch batch = reader.read(delivery, earlier == null ? Schema.NONE : earlier.schema());
     EngineSession then = view.session().at(new DeliveryClock(view).recorded(delivery));
@@ -291,7 +295,7 @@ public final class FailingRows {
         : FailedRows.of(check, gate, batch, earlier, tables);
   }
 
-  /** Builds it again from the release that its last build read. */
+  /** Builds a product again from the release that its last build read. */
   private void ofProduct() {
     List<Outcome> builds = view.lake().history().builds(contract.table(), 1);
     if (builds.isEmpty()) {
@@ -300,7 +304,7 @@ public final class FailingRows {
     }
     long release =
         pastTables(new DeliveryReader(view))
-            .kept(
+            .nearestKeptRelease(
                 Objects.requireNonNullElseGet(
                     builds.get(0).release(), view.lake().history()::latestRelease));
     Map<String, TableState> states = view.lake().history().tables(release);

@@ -44,12 +44,14 @@ final class FailureOutput {
     expected = columns;
   }
 
-  /** For archives, in which a line alone does not say where a record is. */
+  /**
+   * Adds a column for the file, because in an archive a line alone does not say where a record is.
+   */
   void nameFiles() {
     namesFiles = true;
   }
 
-  /** For topics, where a message is known by its partition and its offset. */
+  /** Adds columns for the partition and the offset, by which a message is known. */
   void nameMessages() {
     namesMessages = true;
   }
@@ -76,7 +78,6 @@ final class FailureOutput {
     return row.indexes().containsKey(name) ? row.get(name) : null;
   }
 
-  /** Returns the number of rows. A product has no delivery. */
   long add(FailedRows failures, @Nullable Long delivery, List<String> files) {
     boolean hasLine = delivery != null && failures.positioned();
     List<Field> later =
@@ -112,7 +113,7 @@ final class FailureOutput {
     return found.get();
   }
 
-  /** The columns are for the header, if there was no batch. */
+  /** Ends the output. The columns make the header if there was no batch. */
   void finish(Schema columns, boolean delivered) {
     start(columns, delivered ? origin() : List.of()).finish();
   }

@@ -26,10 +26,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Says for the status why a published table is not current. Where only the clock has moved, it
- * builds or judges again, without publishing, to see whether that matters.
+ * Says why a published table is not current. If only the time has changed, it builds or judges
+ * again without publishing, to see whether that matters.
  *
- * @param followsClock false for the reports of a run, which has just done that
+ * @param followsClock whether to do so; the reports of a run need not, because it just has
  */
 record Staleness(LakeView view, boolean followsClock) {
   static final String RUN = "Run: weir run";
@@ -38,7 +38,9 @@ record Staleness(LakeView view, boolean followsClock) {
   /** Why a table is stale and what to do, each as a sentence. */
   record Reason(String why, String nextStep) {}
 
-  /** Whether a run would build a product, for its own sake or for one that its checks read. */
+  /**
+   * Tells whether a run would build a product, for its own sake or for one that its checks read.
+   */
   boolean isDue(Contract product) {
     return change(product).isPresent()
         || view.dependencies().upstream(product.table()).stream()

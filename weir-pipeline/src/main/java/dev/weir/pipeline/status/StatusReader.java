@@ -77,8 +77,8 @@ public final class StatusReader {
   }
 
   /**
-   * A brief one reads one closed delivery of each table without its verdict, and does not look for
-   * new files.
+   * A brief reader takes only the last closed delivery of each table, without its verdict, and does
+   * not look for new files.
    */
   private StatusReader(
       Project project, TableDependencies dependencies, @Nullable LakeView view, boolean isBrief) {
@@ -104,7 +104,10 @@ public final class StatusReader {
     }
   }
 
-  /** The lake alone, for reports: a run has just listed the sources. */
+  /**
+   * Returns the status for a run's reports. It reads only the lake, because the run has just listed
+   * the sources.
+   */
   public static ProjectStatus brief(LakeView view) {
     return new StatusReader(view.project(), view.dependencies(), view.reread(), true).read();
   }
@@ -151,7 +154,7 @@ public final class StatusReader {
       outcomes.add(
           0,
           NotReady.blocked(Gate.stopped(e))
-              .stall(contract.table(), source.whereabouts(), Outcome.timestamp(clock())));
+              .stall(contract.table(), source.location(), Outcome.timestamp(clock())));
       add(contract, Standing.blocked(outcomes.get(0), project), outcomes);
     }
   }
@@ -231,7 +234,7 @@ public final class StatusReader {
             "Nothing has been published yet.",
             source == null
                 ? RUN
-                : "Deliver a file at " + source.whereabouts() + ", then run: weir run");
+                : "Deliver a file at " + source.location() + ", then run: weir run");
   }
 
   private void addProduct(Contract product) {
@@ -285,7 +288,7 @@ public final class StatusReader {
     add(product, standing, outcomes);
   }
 
-  /** Of a product whose inputs are all published. */
+  /** Returns the standing of a product whose inputs are all published. */
   private Standing built(Contract product) {
     if (staleness == null) {
       return new Standing(Condition.STALE, Staleness.UNBUILT, RUN);

@@ -40,13 +40,16 @@ record TablesAtDelivery(
     Contract contract,
     boolean isAlone,
     List<String> notices) {
-  /** The tables as the delivery met them: its own just before it, and the others with its drop. */
-  Tables surroundings(Delivery delivery) {
+  /**
+   * Returns the delivery's own table as it was just before it, and the other tables as they were
+   * with its drop.
+   */
+  Tables of(Delivery delivery) {
     Long loadedIn = delivery.release();
     if (loadedIn == null) {
       return unpublished(delivery);
     }
-    long release = kept(loadedIn);
+    long release = nearestKeptRelease(loadedIn);
     long rank = view.lake().loads().of(delivery.id(), release).rank();
     Set<Long> later =
         view.lake().loads().of(contract.table(), release).values().stream()
@@ -56,8 +59,8 @@ record TablesAtDelivery(
     return ReleaseTables.of(view.lake(), view.project(), release, later);
   }
 
-  /** A release, or the nearest to it that has not expired. */
-  long kept(long release) {
+  /** Returns a release, or the nearest to it that has not expired. */
+  long nearestKeptRelease(long release) {
     long next = view.lake().history().keptFrom(release);
     String notice =
         "Some releases have expired, so other rows and tables are taken as the next one that is"
@@ -68,7 +71,7 @@ record TablesAtDelivery(
     return Math.max(release, next);
   }
 
-  /** The latest release, with the open deliveries that a run loads before this one. */
+  /** Returns the latest release, with the open deliveries that a run loads before this one. */
   private Tables unpublished(Delivery delivery) {
     Collected found =
         new Collected(
@@ -131,8 +134,9 @@ record TablesAtDelivery(
   private Tables with(Tables tables, Contract other, Batch batch) {
     Optional<Dataset> before = tables.find(other.table());
     Dataset accepted =
-        new Gate(view.session(), other).sift(batch, before.orElse(null), tables).accepted();
-    // Kept, because the SQL of its checks holds only until other tables are bound.
+        new Gate(view.session(), other).screen(batch, before.orElse(null), tables).accepted();
+    // The rows are computed now, because the SQL of its checks holds only until other tables are
+    // bound.
     Relation added = view.session().materialize(accepted.visible()).rows();
     return tables.with(
         Tables.of(

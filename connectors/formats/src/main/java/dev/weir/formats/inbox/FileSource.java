@@ -124,7 +124,7 @@ record FileSource(
   }
 
   @Override
-  public String whereabouts() {
+  public String location() {
     return pattern.toString();
   }
 }

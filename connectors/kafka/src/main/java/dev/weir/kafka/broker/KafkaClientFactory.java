@@ -28,7 +28,7 @@ record KafkaClientFactory(KafkaTopic topic, Settings project) {
   private static final int USUAL_FETCH = 1 << 20;
   private static final int LEAST_FETCH = 16 << 10;
 
-  static Topic.Tap tap(KafkaTopic topic, Settings project) {
+  static Topic.Connection tap(KafkaTopic topic, Settings project) {
     return new KafkaConnection(new KafkaClientFactory(topic, project));
   }
 

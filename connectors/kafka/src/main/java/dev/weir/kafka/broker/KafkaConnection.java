@@ -23,7 +23,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the clients of one topic. They are created when first needed, and after any failure. */
-final class KafkaConnection implements Topic.Tap {
+final class KafkaConnection implements Topic.Connection {
   private final KafkaClientFactory clients;
   private final KafkaTopic topic;
   private final @Nullable SchemaRegistryClient registry;

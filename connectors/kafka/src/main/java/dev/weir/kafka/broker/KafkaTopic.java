@@ -43,7 +43,7 @@ public record KafkaTopic(
   }
 
   @Override
-  public Tap open(Settings project) {
+  public Connection open(Settings project) {
     return KafkaClientFactory.tap(this, project);
   }
 }

@@ -38,7 +38,7 @@ final class CarriedResults {
   private final Map<String, InputFingerprint> recorded;
   private final boolean isAllNew;
 
-  /** By check, the last delivery or admission of this run that it judged. */
+  /** For each check, its last result on the rows that this run has loaded. */
   private final Map<String, Judged> latest = new HashMap<>();
 
   private record Judged(@Nullable Long delivery, CheckResult result) {}
@@ -62,12 +62,13 @@ final class CarriedResults {
     }
   }
 
-  /** Whether the check has judged rows that this run brought. */
   boolean isDelivered(Check check) {
     return latest.containsKey(check.name());
   }
 
-  /** Null if the check has never judged the table. */
+  /**
+   * Returns what a check's standing result depends on, or null if it has never judged the table.
+   */
   @Nullable InputFingerprint of(Check check) {
     InputFingerprint present = view.fingerprints().ofCheck(contract, check, changes.versions(view));
     CheckExtent reach = CheckExtent.of(check, engine);
@@ -101,7 +102,10 @@ final class CarriedResults {
     return known.status() != Status.FAILED && known.status() != Status.UNDECIDED;
   }
 
-  /** The recorded versions, each moved on if this run's change to that table cannot break it. */
+  /**
+   * Returns the recorded versions of the tables. Each moves on if this run's change to it cannot
+   * break the check.
+   */
   private Map<String, Long> carried(Check check, InputFingerprint known, InputFingerprint present) {
     Map<String, Long> versions = new TreeMap<>(known.versions());
     present
@@ -131,13 +135,13 @@ final class CarriedResults {
         && !(check.type().judges() == CheckType.Judges.ROWS && reads(check).contains(table));
   }
 
-  /** Whether a verdict on this run's deliveries is not the last word on the table. */
+  /** Tells whether the verdict on this run's deliveries saw less than the release will hold. */
   private boolean sawLessThanTheRelease(Check check, CheckExtent reach) {
     boolean sawSomeGroups =
         reach == CheckExtent.TABLE
             && check.type().judges() == CheckType.Judges.MEASURE
             && !check.by().isEmpty();
-    // It saw a trial build of a product that the release builds anew.
+    // The check may have seen a trial build of a product that the release builds anew.
     boolean sawTrial =
         (reach == CheckExtent.TABLE
                 || check.type() != KeyChecks.REFERENCES

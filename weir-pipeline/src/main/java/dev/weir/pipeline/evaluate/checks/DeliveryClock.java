@@ -46,7 +46,7 @@ public record DeliveryClock(LakeView view) {
     for (CheckResult result : last.map(Verdict::checks).orElse(List.of())) {
       for (Check check : timed) {
         if (result.status() == Status.FAILED && result.name().equals(check.name())) {
-          // A check that was edited since gets its own try as of the arrival.
+          // A check that has been edited since is first tried as of the arrival again.
           return check.version().equals(result.version())
               ? view.session().now()
               : arrival(delivery);
@@ -56,7 +56,7 @@ public record DeliveryClock(LakeView view) {
     return recorded(delivery);
   }
 
-  /** The moment as of which it was last judged. */
+  /** Returns the moment as of which it was last judged. */
   public Instant recorded(Delivery delivery) {
     return view.lake().fingerprints().judgedAsOf(delivery).orElseGet(() -> arrival(delivery));
   }
@@ -89,12 +89,12 @@ public record DeliveryClock(LakeView view) {
                 .orElse(result));
   }
 
-  /** The earliest moment as of which one of its checks may have passed. */
+  /** Returns the earliest moment as of which one of its checks may have passed. */
   Instant earliestMomentOf(Delivery delivery) {
     return firstArrival(delivery).orElseGet(() -> momentOf(delivery));
   }
 
-  /** When the file that a delivery corrects came; empty if it corrects none. */
+  /** Returns the arrival of the file that a delivery corrects, or nothing if it corrects none. */
   private Optional<Instant> firstArrival(Delivery delivery) {
     // A path without a date may bring the next day's data, unless its file was never published.
     boolean isDated = PathPosition.of(delivery).isDated();
@@ -134,7 +134,10 @@ public record DeliveryClock(LakeView view) {
         .toList();
   }
 
-  /** The catalog keeps whole seconds, and no row that had come by then may seem to be ahead. */
+  /**
+   * The catalog keeps whole seconds, so this is the end of that second. No row that had come by
+   * then may seem to lie in the future.
+   */
   private static Instant arrival(Delivery delivery) {
     return Instant.parse(delivery.arrivedAt()).plusSeconds(1).minus(1, ChronoUnit.MICROS);
   }

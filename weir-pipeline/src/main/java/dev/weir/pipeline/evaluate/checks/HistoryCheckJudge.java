@@ -46,12 +46,12 @@ import org.jspecify.annotations.Nullable;
  * in this attempt. What it measures is kept only with a release.
  */
 public final class HistoryCheckJudge {
-  /** Each costs reading a verdict. */
+  /** The most earlier verdicts to read for a check that has no measurements yet. */
   private static final int MOST_RECALLED = 100;
 
   private final LakeView view;
   private final List<BaselineStore.Entry> measured = new ArrayList<>();
-  // By table and gauge, and then by delivery or release.
+  // The measurements by table and metric, and then by delivery or release.
   private final Map<List<String>, Map<Long, RecordedMetric>> known = new HashMap<>();
   private final Set<Long> replaced = new HashSet<>();
 

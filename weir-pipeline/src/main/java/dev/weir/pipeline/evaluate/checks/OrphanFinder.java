@@ -41,12 +41,12 @@ public record OrphanFinder(LakeView view, Tables after) {
     return verdict.with(findings.stream().map(Finding::result).toList());
   }
 
-  /** Whether a table's change could take a parent from any row. */
+  /** Tells whether a table's change could take a parent from any row. */
   public boolean endangers(DraftTable parent) {
     return !links(parent).isEmpty();
   }
 
-  /** Findings on the rows that had a parent in this table and would have none. */
+  /** Finds the rows that had a parent in this table and would have none. */
   public List<Finding> leftBy(DraftTable parent) {
     List<Finding> findings = new ArrayList<>();
     for (Link link : links(parent)) {
@@ -66,8 +66,8 @@ public record OrphanFinder(LakeView view, Tables after) {
   }
 
   /**
-   * Whether a reference is judged only in the end. A later snapshot may rightly drop the parent of
-   * a row that is gone or changed by then too.
+   * Tells whether a reference is judged only after the last delivery. A later snapshot may rightly
+   * drop a parent whose children are gone by then too.
    */
   public boolean isDeferred(Check check, Contract child) {
     return check.onFail() == OnFail.BLOCK
@@ -75,13 +75,13 @@ public record OrphanFinder(LakeView view, Tables after) {
         && mayLoseParent(view, check, child);
   }
 
-  /** Whether no row that the table has in the end may break it. */
+  /** Tells whether every row that the table has after its last delivery must meet a reference. */
   private boolean holdsInTheEnd(Check check, Contract child) {
     return isDeferred(check, child)
         || (check.onFail().setsAside() && mayLoseParent(view, check, child));
   }
 
-  /** Whether it is a reference to another table, whose deliveries can take keys away. */
+  /** Tells whether a check is a reference to another table whose deliveries can take keys away. */
   public static boolean mayLoseParent(LakeView view, Check check, Contract child) {
     return check.type() == KeyChecks.REFERENCES
         && !parentOf(check).equals(child.table())
@@ -94,8 +94,8 @@ public record OrphanFinder(LakeView view, Tables after) {
     return load.isSnapshot() || (load.comparesVersions() && table.origin().deliversMessages());
   }
 
-  /** Findings on a table's new rows, by references whose parents may have gone since. */
-  public List<Finding> among(DraftTable child, long lastPublishedRank) {
+  /** Finds the new rows of a table whose parents a later delivery has removed. */
+  public List<Finding> amongNewRows(DraftTable child, long lastPublishedRank) {
     Contract contract = child.contract();
     Expr isNew = Rank.VALUE.gt(Sql.literal(lastPublishedRank));
     return contract.checks().stream()
@@ -179,7 +179,8 @@ public record OrphanFinder(LakeView view, Tables after) {
   }
 
   private Expr fails(Check check, Dataset children, Tables parents) {
-    // Under no name of their own, so that a table that references itself is seen as it was.
+    // The rows are bound under a reserved name, so that a table that references itself sees its
+    // earlier state.
     return ((Rule.PerRow)
             Validator.bind(
                 view.engine(),

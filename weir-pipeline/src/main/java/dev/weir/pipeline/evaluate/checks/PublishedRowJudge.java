@@ -39,9 +39,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Judges checks on the rows that a delivered table has, when no delivery brings them.
+ * Judges checks on the rows that a delivered table already has.
  *
- * @param changes what the release being made changes; nothing, outside a run
+ * @param changes what the release being made changes, which is nothing outside a run
  */
 public record PublishedRowJudge(LakeView view, Changes changes, Contract contract) {
   /** A check that cannot be judged on these rows has no result. */
@@ -66,7 +66,10 @@ public record PublishedRowJudge(LakeView view, Changes changes, Contract contrac
     return results.stream().filter(result -> !result.stopped() || hasColumns(table)).toList();
   }
 
-  /** The rows that fail a check; empty if it cannot be judged on them, or finds no rows. */
+  /**
+   * Returns the rows that fail a check, or nothing if it cannot be judged on them, or finds no
+   * rows.
+   */
   public Optional<FailedRows> failures(Check check) {
     List<FailedRows> found = new ArrayList<>();
     var unused =
@@ -79,7 +82,7 @@ public record PublishedRowJudge(LakeView view, Changes changes, Contract contrac
               }
 
               @Override
-              public void saw(Check any, FailedRows failures) {
+              public void onFailures(Check any, FailedRows failures) {
                 found.add(failures.kept(view.session()));
               }
             });
@@ -102,10 +105,14 @@ public record PublishedRowJudge(LakeView view, Changes changes, Contract contrac
             .toList();
   }
 
-  /** A limit that each delivery has to itself must not fail many sound deliveries together. */
+  /**
+   * A tolerance applies to each delivery alone, so it is widened for the rows of all deliveries
+   * together.
+   */
   private Check forPublishedRows(Check check) {
     if (check.onFail().setsAside()) {
-      // Its limit is on the rows that it sets aside. None of those may be in the table.
+      // The tolerance of such a check counts the rows that it sets aside. None of those may be in
+      // the table.
       return check.with(new Tolerance(null, 0L), check.onFail());
     }
     Long most = check.tolerance().maxFailures();
@@ -119,7 +126,7 @@ public record PublishedRowJudge(LakeView view, Changes changes, Contract contrac
         check.onFail());
   }
 
-  /** Empty unless the table still has exactly the rows that its latest delivery was judged on. */
+  /** Judges the rows of the latest delivery, but only if the table still has exactly those. */
   private List<CheckResult> ofLatestDelivery(List<Check> checks, Dataset table, Tables tables) {
     LoadRecord latest =
         deliveries().stream().max(Comparator.comparingLong(LoadRecord::rank)).orElse(null);
@@ -165,7 +172,7 @@ public record PublishedRowJudge(LakeView view, Changes changes, Contract contrac
   private Collection<LoadRecord> deliveries() {
     DraftTable draft = changes.drafts().get(contract.table());
     return (draft != null
-            ? draft.ledger()
+            ? draft.loads()
             : new DraftLoads(view.lake().loads(), contract.table(), Long.MAX_VALUE))
         .loaded();
   }

@@ -67,7 +67,7 @@ public record PublishedRowReview(LakeView view, Changes changes, Contract contra
     return new Verdict(0, 0, 0, List.of(), results);
   }
 
-  /** False also for a table that a rollback has emptied. */
+  /** Tells whether a table holds any delivery. One that a rollback has emptied does not. */
   public static boolean hasDeliveries(@Nullable TableState table) {
     return table != null && table.rank() > 0;
   }
@@ -136,7 +136,10 @@ public record PublishedRowReview(LakeView view, Changes changes, Contract contra
     return view.fingerprints().ofCheck(contract, check, changes.versions(view));
   }
 
-  /** Judges the checks that are due, updates their bases, and reports the results that are news. */
+  /**
+   * Judges the checks that are due, updates their fingerprints, and reports the results that have
+   * changed.
+   */
   private Changes review(
       Map<Check, Fingerprints.Cause> due,
       CarriedResults standing,
@@ -196,7 +199,7 @@ public record PublishedRowReview(LakeView view, Changes changes, Contract contra
                     + " --dry-run");
     Verdict verdict = verdictOf(news);
     if (verdict.blocked()) {
-      // Without a basis, the next run tries them again.
+      // A check without a fingerprint is tried again by the next run.
       told.forEach(check -> fingerprints.remove(check.name()));
       return found.plus(blocked(verdict));
     }

@@ -17,7 +17,7 @@ import java.util.function.Function;
 public final class StoredSchemaCheck {
   private StoredSchemaCheck() {}
 
-  /** The batch, with a finding if they cannot. */
+  /** Returns the batch, with a finding if its columns cannot be stored. */
   public static Batch checked(Batch batch, Schema published, Contract contract) {
     List<String> problems = new ArrayList<>();
     List<String> changes = new ArrayList<>();

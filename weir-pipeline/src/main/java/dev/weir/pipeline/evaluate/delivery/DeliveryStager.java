@@ -42,7 +42,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** Reads deliveries, sifts them, and writes them into their tables' drafts. */
+/** Reads deliveries, sets their failing rows aside, and writes them into their tables' drafts. */
 final class DeliveryStager {
   private final LakeView view;
   private final Map<Delivery, Batch> parsed;
@@ -65,7 +65,7 @@ final class DeliveryStager {
    * @param isInDoubt whether a finding says that its identity or its position is unclear
    */
   record Read(Delivery delivery, Batch batch, List<Delivery> replaced, boolean isInDoubt) {
-    /** Whether its checks would only bury the cause of its block. */
+    /** Tells whether running its checks would only hide the cause of its block. */
     boolean isHopeless(Contract contract) {
       Verdict verdict = batch.unchecked();
       return verdict.failed(Verdict.MANIFEST)
@@ -106,7 +106,7 @@ final class DeliveryStager {
         !doubts.isEmpty());
   }
 
-  /** Sifts it, and writes it unless that blocks it. */
+  /** Screens a delivery, and writes it into the draft unless that blocks it. */
   ScreenedBatch stage(Read read, DraftTable draft, Gate gate, Tables tables) {
     Contract contract = draft.contract();
     long first = draft.withdraw(read.replaced());
@@ -122,7 +122,7 @@ final class DeliveryStager {
                             || !check.refs(Ref.Other.class).isEmpty()
                             || check.type().judges() == CheckType.Judges.RELATED_ROWS);
     ScreenedBatch screened =
-        gate.sift(
+        gate.screen(
             read.batch(),
             readsTable ? draft.ranked().orElse(null) : null,
             ranksEach
@@ -132,7 +132,7 @@ final class DeliveryStager {
             tables);
     if (!screened.isBlocked()) {
       draft.spellings().add(read.delivery(), read.batch().spellings());
-      draft.add(read.delivery(), rank, view.statedMark(read.delivery()), screened);
+      draft.add(read.delivery(), rank, view.statedWatermark(read.delivery()), screened);
       new WaitingRowLoader(view, draft).delete(screened);
     }
     return screened;
@@ -159,7 +159,7 @@ final class DeliveryStager {
     Delivery delivery = read.delivery();
     Map<Boolean, List<Delivery>> bySamePath =
         loaded.stream()
-            .map(order::numbered)
+            .map(order::byId)
             .collect(Collectors.partitioningBy(other -> other.path().equals(delivery.path())));
     List<Delivery> atPath = requireNonNull(bySamePath.get(true));
     if (atPath.isEmpty()
@@ -167,7 +167,7 @@ final class DeliveryStager {
         || !read.replaced().isEmpty()
         || plan.contract().load().watermark() != null
         || order.path(delivery).isStated()
-        || order.mark(delivery).isPresent()) {
+        || order.watermark(delivery).isPresent()) {
       return Sql.FALSE;
     }
     return RecordComparison.of(
@@ -180,7 +180,6 @@ final class DeliveryStager {
         .orElse(Sql.FALSE);
   }
 
-  /** The {@code files} are all that the delivery loads. */
   private List<CheckResult> manifestFindings(List<Delivery> files, Delivery delivery, Batch batch) {
     ManifestStore.Listing listing = view.lake().manifests().of(delivery).orElse(null);
     if (listing == null) {
@@ -205,7 +204,7 @@ final class DeliveryStager {
                   + Plural.number(rows)));
     }
     boolean isAligned = !view.dependencies().aligning(delivery.table()).isEmpty();
-    return isAligned && listing.watermark() != null && view.statedMark(delivery) == null
+    return isAligned && listing.watermark() != null && view.statedWatermark(delivery) == null
         ? List.of(
             ManifestComparison.finding(
                 "the watermark of "

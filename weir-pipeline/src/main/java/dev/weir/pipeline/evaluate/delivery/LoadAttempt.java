@@ -65,7 +65,7 @@ final class LoadAttempt {
   private final Map<String, Delivery> last = new HashMap<>();
   private final Map<Delivery, Outcome> passed = new HashMap<>();
   private final List<Loaded> loaded = new ArrayList<>();
-  // Tables that admitted rows which no verdict on a delivery has seen.
+  // The tables with formerly waiting rows that no verdict on a delivery has seen.
   private final Set<String> unreviewed = new HashSet<>();
   private final List<Outcome> admitted = new ArrayList<>();
   private final HistoryCheckJudge historyChecks;
@@ -161,15 +161,19 @@ final class LoadAttempt {
         .or(() -> first(tables, table -> guarded(table, null, () -> review(table))));
   }
 
-  /** The correction that ended the attempt, because a merge cannot take rows back in place. */
+  /**
+   * Returns the correction that ended the attempt, because a merge cannot take rows back in place.
+   */
   Optional<Delivery> retraction() {
     return Optional.ofNullable(retraction);
   }
 
-  /** The verdict on a table's records that have waited too long, once the others are loaded. */
+  /**
+   * Returns the verdict on a table's records that have waited too long, once the others are loaded.
+   */
   Optional<Verdict> overdue(String table) {
     return hasWaiting(table) && !barred.contains(table)
-        ? WaitingRecords.of(view.contract(table), draft(table).ledger().waiting())
+        ? WaitingRecords.of(view.contract(table), draft(table).loads().waiting())
             .overdue(view.clock().instant())
         : Optional.empty();
   }
@@ -194,10 +198,10 @@ final class LoadAttempt {
           Optional.of(
               new Block(table, delivery, Gate.stopped(e, view.contract(table)), false, List.of()));
     }
-    return block.map(this::namingDamage);
+    return block.map(this::withDamagedFileNamed);
   }
 
-  private Block namingDamage(Block block) {
+  private Block withDamagedFileNamed(Block block) {
     Delivery delivery = block.delivery();
     if (delivery == null || block.verdict().exitCode() != ExitCode.COULD_NOT_RUN) {
       return block;
@@ -256,7 +260,10 @@ final class LoadAttempt {
     return Optional.empty();
   }
 
-  /** At once if nothing to come can change the verdict, so that no work goes into held nights. */
+  /**
+   * Runs the remaining checks at once if nothing to come can change the verdict, so that no work
+   * goes into deliveries that will be held.
+   */
   private Optional<Block> concludeOrDefer(Set<String> toCome, List<Loaded> deferred) {
     Loaded staged = loaded.get(loaded.size() - 1);
     String table = staged.delivery().table();
@@ -326,7 +333,7 @@ final class LoadAttempt {
     String table = last.table();
     List<OrphanFinder.Finding> left = orphans().leftBy(draft(table));
     boolean mayHaveOwn =
-        parents.served(table)
+        parents.hasUsedPastParents(table)
             || loaded.stream()
                 .map(Loaded::delivery)
                 .anyMatch(other -> other.table().equals(table) && !other.equals(last));
@@ -334,7 +341,7 @@ final class LoadAttempt {
       return left;
     }
     TableState before = emptied.contains(table) ? null : view.states().get(table);
-    return orphans().among(draft(table), before == null ? 0 : before.rank());
+    return orphans().amongNewRows(draft(table), before == null ? 0 : before.rank());
   }
 
   private boolean hasWaiting(String table) {
@@ -363,7 +370,10 @@ final class LoadAttempt {
             });
   }
 
-  /** A parent may have come after its children's turn: in their own table, or in a cycle. */
+  /**
+   * Loads waiting rows until none moves. A parent may come after its children, in their own table
+   * or in a cycle of tables.
+   */
   private Optional<Block> admitUntilSettled() {
     Optional<Block> block = Optional.empty();
     for (long before = -1;
@@ -380,7 +390,7 @@ final class LoadAttempt {
     return drafts.values().stream().mapToLong(draft -> draft.quarantine().waiting()).sum();
   }
 
-  /** Admitted rows are checked as a part of the whole table too. */
+  /** Runs the checks of the whole table after waiting rows have joined it. */
   private Optional<Block> review(String table) {
     WaitingRowLoader admission = admissions.get(table);
     if (admission == null || admission.sentence().isEmpty()) {
@@ -417,8 +427,8 @@ final class LoadAttempt {
   }
 
   /**
-   * A backfill is old by its nature, and a day without records has no age. The table's own
-   * freshness is still judged.
+   * Tells whether a delivery is spared a freshness check. A backfill is old by its nature, and a
+   * day without records has no age.
    */
   private boolean isWaived(Check check, Loaded staged) {
     Delivery delivery = staged.delivery();
@@ -434,7 +444,7 @@ final class LoadAttempt {
     return delivery.equals(last.get(delivery.table()));
   }
 
-  /** Whether a check can judge only the state that the table's last delivery leaves. */
+  /** Tells whether a check can judge only the state that the table's last delivery leaves. */
   private boolean awaitsEnd(Check check, Contract contract) {
     return spansTables(check, contract) || orphans().isDeferred(check, contract);
   }
@@ -449,14 +459,15 @@ final class LoadAttempt {
 
   private Tables tablesForSifting(Contract contract) {
     String table = contract.table();
-    if (!trials.siftsInCircle(contract)) {
+    if (!trials.hasCircularCheck(contract)) {
       return contract.checks().stream().anyMatch(check -> check.onFail().setsAside())
           ? trials.tables(table, drafts)
           : tables();
     }
     if (unsifted == null) {
       LoadAttempt trial =
-          new LoadAttempt(trials.withoutCircles(), soFar, group, emptied, barred, new HashMap<>());
+          new LoadAttempt(
+              trials.withoutAnyCircularChecks(), soFar, group, emptied, barred, new HashMap<>());
       var unused = trial.load(taken);
       unsifted = trial.drafts;
     }

@@ -20,9 +20,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes attempts at loading linked tables. Where a correction takes back rows that a merge has
- * loaded, the versions that those displaced are only in the raw copies, so the attempt rebuilds
- * that table as a replay would.
+ * Makes attempts at loading linked tables. If a correction takes back rows that a merge has loaded,
+ * the versions that those displaced exist only in the raw copies. The attempt then rebuilds that
+ * table as a replay would.
  */
 final class LoadAttempts {
   private final Evaluation evaluation;
@@ -31,7 +31,6 @@ final class LoadAttempts {
   private final Map<Delivery, Batch> parsed = new HashMap<>();
   private final Set<Delivery> retractions = new HashSet<>();
 
-  /** An attempt, with the block that ended it. */
   record Result(LoadAttempt attempt, Optional<Block> block) {}
 
   LoadAttempts(Evaluation evaluation, Changes soFar) {
@@ -84,7 +83,10 @@ final class LoadAttempts {
         .filter(delivery -> !replaced.contains(delivery));
   }
 
-  /** A published delivery cannot be blocked, so the correction that needs it is. */
+  /**
+   * A published delivery cannot be blocked, so the correction that caused the rebuild is blocked in
+   * its place.
+   */
   private static Block blaming(@Nullable Delivery correction, Block block) {
     Delivery failed = block.delivery();
     if (correction == null || (failed != null && failed.state().isOpen())) {

@@ -20,22 +20,21 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The states through which parent tables pass in one attempt. A row must not be set aside because a
- * later night drops its parent; {@link OrphanFinder} judges what is left in the end.
+ * Remembers the states through which parent tables pass in one attempt. A row must not be set aside
+ * because a later delivery drops its parent. {@link OrphanFinder} judges what is left in the end.
  */
 final class ParentHistory {
   private final LakeView view;
   private final Set<String> emptied;
   private final List<Delivery> staged = new ArrayList<>();
   private final Map<Delivery, Dataset> left = new HashMap<>();
-  private final Set<String> served = new HashSet<>();
+  private final Set<String> hasUsedPastParents = new HashSet<>();
 
   ParentHistory(LakeView view, Set<String> emptied) {
     this.emptied = emptied;
     this.view = view;
   }
 
-  /** Takes note of a table as a delivery leaves it. */
   void add(Delivery delivery, DraftTable draft) {
     if (OrphanFinder.dropsKeys(draft.contract())) {
       staged.add(delivery);
@@ -43,28 +42,32 @@ final class ParentHistory {
     }
   }
 
-  /** The tables, with the rows that the delivery's parents had on its own night too. */
+  /**
+   * Returns the tables, in which each parent also has the rows that it had at the child's own drop.
+   */
   Tables of(Delivery child, Tables tables) {
     Contract contract = view.contract(child.table());
     Map<String, Dataset> parents = new HashMap<>();
     for (Check check : contract.checks()) {
       if (setsAside(check, contract)) {
         String parent = OrphanFinder.parentOf(check);
-        ofItsNight(child, parent)
+        atDropOf(child, parent)
             .ifPresent(
                 then -> {
                   Dataset now = tables.find(parent).orElseThrow();
                   parents.put(
                       parent, now.with(Sql.union(List.of(now.visible(), then.as(now.schema())))));
-                  served.add(child.table());
+                  hasUsedPastParents.add(child.table());
                 });
       }
     }
     return tables.with(Tables.of(parents));
   }
 
-  /** Empty if no later night has changed it. */
-  private Optional<Dataset> ofItsNight(Delivery child, String parent) {
+  /**
+   * Returns a parent as it was at the child's drop, or nothing if no later delivery has changed it.
+   */
+  private Optional<Dataset> atDropOf(Delivery child, String parent) {
     Delivery last = null;
     for (Delivery delivery : staged) {
       if (delivery.table().equals(parent)) {
@@ -77,12 +80,15 @@ final class ParentHistory {
     return Optional.empty();
   }
 
-  /** Whether the table may have taken rows whose parents are gone. */
-  boolean served(String table) {
-    return served.contains(table);
+  /** Tells whether the table may have taken rows whose parents are gone. */
+  boolean hasUsedPastParents(String table) {
+    return hasUsedPastParents.contains(table);
   }
 
-  /** A replay lacks the parents of earlier nights, which must not make it impossible. */
+  /**
+   * Lifts the limits on references for a replayed delivery, because the parents of its time may be
+   * gone.
+   */
   Contract lenient(Delivery delivery, Contract contract) {
     return delivery.state() != DeliveryState.PUBLISHED
         ? contract

@@ -24,12 +24,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells by the watermark column whether a snapshot is older than the one in its table. */
 record SnapshotAgeCheck(Engine engine, TablePlan plan) {
-  /** The finding on a snapshot that is known to be older, and so is set aside without a block. */
+  /**
+   * The name of the finding on a snapshot that is surely older. Such a snapshot is superseded and
+   * blocks nothing.
+   */
   static final String OUTDATED = "outdated";
 
   private static final String STORED = Position.RESERVED_PREFIX + "stored_mark";
 
-  /** How a snapshot stands against the one in its table. */
   private enum Age {
     NOT_OLDER,
     /** Its newest row is older, but the table's newest may have been deleted since. */

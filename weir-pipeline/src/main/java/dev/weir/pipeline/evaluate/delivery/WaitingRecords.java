@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Words what a table's waiting records wait for, and since when. */
+/** Describes what a table's waiting records wait for, and since when. */
 public record WaitingRecords(Contract contract, List<LoadRecord> deliveries) {
   public static WaitingRecords of(Contract contract, Collection<LoadRecord> loads) {
     return new WaitingRecords(
@@ -27,7 +27,10 @@ public record WaitingRecords(Contract contract, List<LoadRecord> deliveries) {
             .toList());
   }
 
-  /** Such as "3 records wait for customers.id, since ...". There must be some. */
+  /**
+   * Returns a sentence such as "3 records have waited for customers.id since ...". Some records
+   * must be waiting.
+   */
   public String sentence() {
     long count = deliveries.stream().mapToLong(LoadRecord::waiting).sum();
     List<Ref.Other> parents =
@@ -43,7 +46,7 @@ public record WaitingRecords(Contract contract, List<LoadRecord> deliveries) {
         + deliveries.get(0).since();
   }
 
-  /** The verdict on those that have waited longer than {@code max_wait}, if any has. */
+  /** Returns the verdict on those that have waited longer than {@code max_wait}, if any has. */
   Optional<Verdict> overdue(Instant now) {
     List<LoadRecord> late =
         deliveries.stream()

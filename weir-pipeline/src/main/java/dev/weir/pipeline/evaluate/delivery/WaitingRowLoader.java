@@ -36,8 +36,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Judges a table's waiting rows again. Each is loaded if its parents have come, superseded if a
- * newer version has, quarantined if it now breaks a rule or was given up, or waits on.
+ * Judges a table's waiting rows again. A row is loaded if its parents have come, and superseded if
+ * a newer version has. It is quarantined if it now breaks a rule or was given up. Otherwise it goes
+ * on waiting.
  */
 public final class WaitingRowLoader {
 
@@ -61,7 +62,7 @@ public final class WaitingRowLoader {
     this.engine = view.engine();
   }
 
-  /** What has become of rows so far, as a sentence; empty if nothing. */
+  /** Says in a sentence what has become of waiting rows so far. It is empty if none has moved. */
   String sentence() {
     List<String> parts = new ArrayList<>();
     if (loaded > 0) {
@@ -82,7 +83,7 @@ public final class WaitingRowLoader {
             + " still waiting.";
   }
 
-  /** Tells whether any row stopped waiting. */
+  /** Judges the waiting rows once, and tells whether any has stopped waiting. */
   boolean admit(Tables tables) {
     if (draft.quarantine().waiting() == 0) {
       return false;
@@ -94,7 +95,7 @@ public final class WaitingRowLoader {
         Sql.in(
             Quarantine.DELIVERY,
             view.lake().loads().abandoned().stream().map(Sql::literal).toList());
-    // A snapshot says all there is, so the rows of an earlier one are out of date.
+    // A snapshot is the whole table, so the waiting rows of an earlier one are out of date.
     Expr isOutdated =
         LoadStrategy.of(draft.contract()).isSnapshot()
             ? Sql.and(Sql.not(isAbandoned), Sql.literal(draft.rank()).gt(Rank.VALUE))
@@ -103,20 +104,22 @@ public final class WaitingRowLoader {
     Contract rules = rules(draft.contract(), table, draft.quarantine().waitingRows().schema());
     ScreenedBatch screened = sift(open, table, rules, tables);
     Relation waits = withErrors(open, screened.waits(), columns);
-    // An aligned product may yet read an earlier snapshot, whose rows wait on until it has passed.
+    // An aligned product may yet read an earlier snapshot, so that snapshot's rows go on waiting.
     Expr isWanted =
-        isOutdated.equals(Sql.FALSE) ? Sql.FALSE : Sql.and(isOutdated, Sql.not(draft.isPassed()));
+        isOutdated.equals(Sql.FALSE)
+            ? Sql.FALSE
+            : Sql.and(isOutdated, Sql.not(draft.isObsoleteWhileWaiting()));
     Expr waitsOn = Sql.FALSE;
     if (!isWanted.equals(Sql.FALSE)) {
       ScreenedBatch earlier = sift(all.where(isWanted), table, references(rules), tables);
-      draft.complete(earlier.accepted());
+      draft.addToEarlierSnapshots(earlier.accepted());
       waitsOn = Position.isIn(earlier.waits());
     }
-    // A version that has lost waits on while an aligned product may yet read it.
+    // A version that has lost goes on waiting while an aligned product may yet read it.
     Expr isOutranked =
         screened.outranked() instanceof Relation.Empty
             ? Sql.FALSE
-            : Sql.and(Position.isIn(screened.outranked()), draft.isPassed());
+            : Sql.and(Position.isIn(screened.outranked()), draft.isObsoleteWhileWaiting());
     Relation outdated =
         Sql.union(
             List.of(all.where(Sql.and(isOutdated, Sql.not(waitsOn))), waits.where(isOutranked)));
@@ -143,9 +146,9 @@ public final class WaitingRowLoader {
           .waitingSince()
           .forEach(
               (delivery, since) -> {
-                LoadRecord load = draft.ledger().of(delivery);
+                LoadRecord load = draft.loads().of(delivery);
                 if (!load.since().equals(since)) {
-                  draft.ledger().put(load.waitingSince(since));
+                  draft.loads().put(load.waitingSince(since));
                 }
               });
     }
@@ -155,7 +158,7 @@ public final class WaitingRowLoader {
   private ScreenedBatch sift(Relation rows, Schema table, Contract rules, Tables tables) {
     Gate gate = new Gate(view.session(), rules);
     ScreenedBatch screened =
-        gate.sift(
+        gate.screen(
             Batch.of(
                 new Dataset(rows, table, draft.contract().hiddenAmong(table.names())),
                 engine.count(rows)),
@@ -206,13 +209,17 @@ public final class WaitingRowLoader {
     return all;
   }
 
-  /** Then the table's mark is its manifests', which rows do not move. */
+  /**
+   * Tells whether the table's watermark comes from manifests, in which case rows do not move it.
+   */
   private boolean hasStatedMark() {
     return view.lake().deliveries().recent(draft.contract().table(), 1).stream()
-        .anyMatch(delivery -> view.statedMark(delivery) != null);
+        .anyMatch(delivery -> view.statedWatermark(delivery) != null);
   }
 
-  /** Enters the moves in their deliveries' tallies, and returns the number of rows that move. */
+  /**
+   * Enters the moves in the counts of their deliveries, and returns the number of rows that move.
+   */
   private long count(ScreenedBatch screened, Relation outdated, Relation failing) {
     long before = loaded + refused;
     enter(screened.placement().added(), Fate.LOADED);
@@ -233,15 +240,15 @@ public final class WaitingRowLoader {
       long n = row.count("n");
       long asRefused = fate == Fate.REFUSED ? n : 0;
       long asSuperseded = fate == Fate.SUPERSEDED ? n : 0;
-      LoadRecord load = draft.ledger().of(row.count("delivery"));
-      draft.ledger().put(load.admitting(n - asRefused, asSuperseded, asRefused));
+      LoadRecord load = draft.loads().of(row.count("delivery"));
+      draft.loads().put(load.admitting(n - asRefused, asSuperseded, asRefused));
       loaded += n - asRefused;
       superseded += asSuperseded;
       refused += asRefused;
     }
   }
 
-  /** Those of the rows that have errors, with these in place of their earlier ones. */
+  /** Returns the rows that have errors, with these errors in place of their earlier ones. */
   private static Relation withErrors(Relation rows, Relation errors, Schema columns) {
     List<String> others =
         columns.names().stream().filter(name -> !name.equals(RecordErrors.COLUMN)).toList();
@@ -250,8 +257,9 @@ public final class WaitingRowLoader {
   }
 
   /**
-   * The rows have passed their own checks. Against the table they must not block, since no
-   * corrected file could clear that, so they are quarantined instead.
+   * Returns the contract by which waiting rows are judged. They have passed their own checks
+   * already. A check against the table quarantines them and never blocks, because no corrected file
+   * could clear that block.
    */
   private static Contract rules(Contract contract, Schema table, Schema waiting) {
     List<Check> checks =

@@ -11,7 +11,10 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a draft makes of its table's deliveries. The catalog is read only if that is needed. */
+/**
+ * Keeps the counts of a draft's deliveries on top of those in a release. It reads the catalog only
+ * if it must.
+ */
 public final class DraftLoads {
   private final LoadHistory loads;
   private final String table;
@@ -19,7 +22,6 @@ public final class DraftLoads {
   private final Map<Long, LoadRecord> changed = new TreeMap<>();
   private @Nullable Map<Long, LoadRecord> known;
 
-  /** On top of this release. */
   public DraftLoads(LoadHistory loads, String table, long release) {
     this.loads = loads;
     this.table = table;
@@ -31,12 +33,12 @@ public final class DraftLoads {
     return own != null ? own : loads.of(delivery, release);
   }
 
-  /** Those of which records wait, if it is on top of the latest release. */
+  /** Returns the deliveries of which records wait. The release must be the latest. */
   public List<LoadRecord> waiting() {
     return over(loads.waiting(table)).filter(tally -> tally.waiting() > 0).toList();
   }
 
-  /** The deliveries that the table holds, in their order. */
+  /** Returns the deliveries that the table holds, in their order. */
   public List<LoadRecord> loaded() {
     return over(known())
         .filter(LoadRecord::isLoaded)
@@ -44,7 +46,7 @@ public final class DraftLoads {
         .toList();
   }
 
-  /** The same, with the replaced ones whose ranks earlier versions of rows may have. */
+  /** Returns the loaded deliveries, and the replaced ones whose ranks superseded rows may have. */
   List<LoadRecord> timeline() {
     TreeMap<Long, LoadRecord> byRank = new TreeMap<>();
     over(known())
@@ -67,7 +69,7 @@ public final class DraftLoads {
     return changed.values();
   }
 
-  /** Stored tallies, with the draft's in their place. */
+  /** Returns the stored counts, with those of the draft in their place. */
   private Stream<LoadRecord> over(Map<Long, LoadRecord> stored) {
     Map<Long, LoadRecord> all = new TreeMap<>(stored);
     all.putAll(changed);

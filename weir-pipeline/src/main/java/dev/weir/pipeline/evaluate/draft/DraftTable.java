@@ -44,7 +44,10 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One table and all that belongs to it, as the release being made would leave them. */
+/**
+ * One table with its quarantine, history and violations, as the release being made would leave
+ * them.
+ */
 public final class DraftTable {
   private final LakeView view;
   private final Contract contract;
@@ -56,11 +59,11 @@ public final class DraftTable {
   private final Quarantine quarantine;
   private final VersionHistory versions;
   private final ViolationTables violations;
-  private final DraftLoads ledger;
+  private final DraftLoads loads;
   private final Supplier<DeliveryOrder> order;
   private final TableSpellings spellings;
 
-  /** The columns that its new rows came with as hidden. */
+  /** The columns that were hidden in the batches that it has taken. */
   private final Map<String, String> hidden = new TreeMap<>();
 
   private final Set<String> shifted = new TreeSet<>();
@@ -97,7 +100,7 @@ public final class DraftTable {
     this.versions =
         new VersionHistory(view, contract, before, stage(TableNamespace.HISTORY.of(table)));
     this.violations = new ViolationTables(session, contract, before.rules(), release, this::stage);
-    this.ledger = new DraftLoads(view.lake().loads(), table, release - 1);
+    this.loads = new DraftLoads(view.lake().loads(), table, release - 1);
 
     this.rank = before.rank();
     this.spellings = new TableSpellings(view.lake().spellings(), contract);
@@ -123,16 +126,15 @@ public final class DraftTable {
     return spellings;
   }
 
-  public DraftLoads ledger() {
-    return ledger;
+  public DraftLoads loads() {
+    return loads;
   }
 
-  /** {@link Schema#NONE} before its first rows. */
   public Schema schema() {
     return rows.contents().map(TableContents::schema).orElse(Schema.NONE);
   }
 
-  /** Whether it has had no record yet. A header alone does not tell the columns' types. */
+  /** Tells whether it has had no record yet. A header alone does not tell the columns' types. */
   public boolean isBlank() {
     return rows.rows()
                 + quarantine.waiting()
@@ -140,7 +142,7 @@ public final class DraftTable {
             == 0
         && (isRestarted
             || !rows.exists()
-            || ledger.loaded().stream().allMatch(load -> load.loaded() == 0));
+            || loads.loaded().stream().allMatch(load -> load.loaded() == 0));
   }
 
   public Optional<Dataset> current() {
@@ -154,7 +156,7 @@ public final class DraftTable {
     return all;
   }
 
-  /** Its rows with their ranks and positions, for the gate. */
+  /** Returns its rows with their ranks and positions, for the gate. */
   public Optional<Dataset> ranked() {
     return rows.contents().map(TableContents::ranked);
   }
@@ -164,7 +166,7 @@ public final class DraftTable {
         contract.load(),
         rows.contents().orElseThrow(),
         versions.history(),
-        ledger.timeline(),
+        loads.timeline(),
         this::precedence);
   }
 
@@ -172,20 +174,22 @@ public final class DraftTable {
     return TableTimeline.precedence(contract, this::deliveriesByRank, order);
   }
 
-  /** Those that it holds or has replaced. */
+  /** Returns by rank the deliveries that it holds or has replaced. */
   public Map<Long, Long> deliveriesByRank() {
     return TableTimeline.byRank(
         isRestarted
-            ? ledger.changes().stream().filter(LoadRecord::isLoaded).toList()
-            : ledger.timeline());
+            ? loads.changes().stream().filter(LoadRecord::isLoaded).toList()
+            : loads.timeline());
   }
 
-  /** Whether rows of these replaced deliveries are left, which no later version has displaced. */
+  /**
+   * Tells whether rows of these replaced deliveries are left, which no later version has displaced.
+   */
   public boolean holdsRowsOf(List<Delivery> replaced) {
     List<Expr> ranks =
         replaced.stream()
             .filter(delivery -> LoadStrategy.of(contract).comparesVersions() && isLoaded(delivery))
-            .map(delivery -> Sql.literal(ledger.of(delivery.id()).rank()))
+            .map(delivery -> Sql.literal(loads.of(delivery.id()).rank()))
             .toList();
     return !ranks.isEmpty()
         && session.engine().count(ranked().orElseThrow().rows().where(Sql.in(Rank.VALUE, ranks)))
@@ -197,13 +201,19 @@ public final class DraftTable {
     return !isRestarted || replaced.release() == null;
   }
 
-  /** Whether no aligned product will read a waiting row that something newer has superseded. */
-  public Expr isPassed() {
-    return versions.isPassed(this::timeline);
+  /**
+   * Returns a condition that is true of the superseded waiting rows that no aligned product will
+   * read.
+   */
+  public Expr isObsoleteWhileWaiting() {
+    return versions.isObsoleteWhileWaiting(this::timeline);
   }
 
-  /** Gives earlier snapshots these rows of theirs, each of which the next snapshot has ended. */
-  public void complete(Dataset late) {
+  /**
+   * Adds rows that have stopped waiting to the history of the earlier snapshots that they came
+   * with.
+   */
+  public void addToEarlierSnapshots(Dataset late) {
     Schema schema = late.schema();
     versions.supersede(
         Rank.of(late.rows(), schema, Rank.VALUE),
@@ -212,22 +222,20 @@ public final class DraftTable {
         schema);
   }
 
-  /** That of its last delivery. */
   public long rank() {
     return rank;
   }
 
-  /** Whether a delivery or a build was added, or rows stopped waiting. */
+  /** Tells whether a delivery or a build was added, or rows stopped waiting. */
   public boolean isChanged() {
     return isChanged;
   }
 
-  /** Whether a value of these columns that the table had may be gone. */
+  /** Tells whether a value that the table had in these columns may be gone. */
   public boolean mayLose(List<String> columns) {
     return losesKeys || (updatesRows && !contract.load().key().containsAll(columns));
   }
 
-  /** Drops all rows, for a table that is built anew. */
   public void restart(Schema schema) {
     rows.replace(schema);
     quarantine.restart(schema);
@@ -237,13 +245,16 @@ public final class DraftTable {
     losesKeys = true;
   }
 
-  /** Makes way for a delivery that replaces others, and returns its rank. */
+  /**
+   * Removes the rows of the deliveries that the next one replaces, and returns the rank for that
+   * one.
+   */
   public long withdraw(List<Delivery> replaced) {
     long next = rank + 1;
     boolean repeats = !replaced.isEmpty() || LoadStrategy.of(contract).isSnapshot();
     repeatedWaits = repeats && quarantine.waiting() > 0 ? quarantine.waitingRows() : null;
     for (Delivery delivery : replaced) {
-      LoadRecord old = ledger.of(delivery.id());
+      LoadRecord old = loads.of(delivery.id());
       if (!LoadStrategy.of(contract).displacesRows() && isLoaded(delivery)) {
         Expr isOld = Rank.VALUE.eq(Sql.literal(old.rank()));
         Dataset earlier = ranked().orElseThrow();
@@ -252,17 +263,17 @@ public final class DraftTable {
         losesKeys |= gone > 0;
       }
       quarantine.remove(delivery.id());
-      ledger.put(old.withdrawn(DeliveryState.REPLACED));
+      loads.put(old.withdrawn(DeliveryState.REPLACED));
     }
     return next;
   }
 
-  /** Writes a delivery's records. Each write proves its count, so that together they are all. */
+  /** Writes a delivery's records. Each write verifies its count, so that no record can be lost. */
   public void add(
       Delivery delivery, long ownRank, @Nullable Watermark stated, ScreenedBatch screened) {
     rank = ownRank;
     LoadRecord replayed =
-        delivery.state() == DeliveryState.PUBLISHED ? ledger.of(delivery.id()) : null;
+        delivery.state() == DeliveryState.PUBLISHED ? loads.of(delivery.id()) : null;
     String since =
         replayed != null && replayed.waiting() > 0
             ? replayed.since()
@@ -272,14 +283,14 @@ public final class DraftTable {
       since = quarantine.waitingSince().getOrDefault(delivery.id(), since);
     }
     Instant loadedAt = replayed != null ? replayed.loadedAt() : nextLoadTime();
-    ledger.put(
+    loads.put(
         new LoadRecord(
             delivery.id(),
             contract.table(),
             DeliveryState.PUBLISHED,
             release,
             ownRank,
-            markOf(stated),
+            watermarkOf(stated),
             screened.delivered() - screened.rejected(),
             screened.rejected(),
             screened.waiting(),
@@ -288,13 +299,17 @@ public final class DraftTable {
             loadedAt));
   }
 
-  /** The mark from which an aligned product reads a delivery. */
-  private @Nullable Watermark markOf(@Nullable Watermark stated) {
-    // A late or corrected night counts from its own mark. Snapshots are never loaded late.
-    return stated != null && !LoadStrategy.of(contract).isSnapshot() ? stated : versions.mark();
+  /** Returns the watermark from which an aligned product reads a delivery. */
+  private @Nullable Watermark watermarkOf(@Nullable Watermark stated) {
+    // A late or corrected delivery counts from its own watermark. Snapshots are never loaded late.
+    return stated != null && !LoadStrategy.of(contract).isSnapshot()
+        ? stated
+        : versions.watermark();
   }
 
-  /** Later than any before it, whatever the clocks of the machines that run Weir say. */
+  /**
+   * Returns a time later than any before it, whatever the clocks of the machines that run Weir say.
+   */
   private Instant nextLoadTime() {
     Instant last =
         lastLoadTime != null ? lastLoadTime : view.lake().loads().lastLoadTime(contract.table());
@@ -306,7 +321,6 @@ public final class DraftTable {
     return lastLoadTime;
   }
 
-  /** Makes these all the rows of a product. */
   public void build(ScreenedBatch screened, String newDefinition, @Nullable Watermark asOf) {
     restart(screened.accepted().schema());
     definition = newDefinition;
@@ -314,7 +328,6 @@ public final class DraftTable {
     write(null, Sql.literal(0), asOf, screened, Outcome.timestamp(view.clock()));
   }
 
-  /** Keeps another table beside a product. */
   public void attach(EntitySideTable name, Dataset attached) {
     StagedTable table = stage(TableNamespace.ENTITIES.of(name.of(contract.table())));
     if (name == EntitySideTable.CHANGES) {
@@ -350,7 +363,7 @@ public final class DraftTable {
         contract.load().partitions().stream()
             .filter(partition -> schema.find(partition.column()).isPresent())
             .toList());
-    if (stated == null && versions.mark() == null && rows.rows() > 0) {
+    if (stated == null && versions.watermark() == null && rows.rows() > 0) {
       versions.begin(current().orElseThrow());
     }
     // A snapshot is as new as its newest row, whether or not that row's parent has come.
@@ -393,7 +406,8 @@ public final class DraftTable {
   }
 
   /**
-   * A column into which another's value may have slipped has any column of its table as a source.
+   * Returns the lineage of the columns that may hold another column's values. Any column of the
+   * table may be their source.
    */
   public Map<ColumnName, Set<ColumnName>> lineageOfShifted() {
     return shifted.stream()
@@ -403,7 +417,6 @@ public final class DraftTable {
                 name -> Set.of(ColumnName.anyOf(contract.table()))));
   }
 
-  /** The Iceberg tables that it has opened. */
   public Map<TableName, StagedTable> staged() {
     return staged;
   }
@@ -418,7 +431,7 @@ public final class DraftTable {
         definition,
         List.copyOf(hidden().keySet()),
         rank,
-        versions.mark(),
+        versions.watermark(),
         versions.horizon(),
         cutoff,
         violations.rulings());

@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The records that a table has set aside: for good, or until their parents come. */
+/** Holds the records that a table has set aside, either for good or until their parents come. */
 public final class Quarantine {
   private static final Schema SCHEMA =
       new Schema(
@@ -41,7 +41,7 @@ public final class Quarantine {
 
   public static final Expr DELIVERY = Sql.column(Position.RESERVED_PREFIX + "delivery");
 
-  /** When a row began to wait, which may have been in an earlier delivery that had it too. */
+  /** The column with the time at which a row began to wait, perhaps in an earlier delivery. */
   static final Field SINCE = new Field(Position.RESERVED_PREFIX + "since", Type.TEXT);
 
   private final EngineSession session;
@@ -62,7 +62,7 @@ public final class Quarantine {
     return records(waitingRows, SCHEMA);
   }
 
-  /** What {@code quarantine.TABLE} shows: the records of both kinds. */
+  /** Returns what {@code quarantine.TABLE} shows: the records of both kinds. */
   public static Relation records(TableContents refused, TableContents waiting) {
     Schema columns = refused.schema();
     Relation origins =
@@ -70,7 +70,7 @@ public final class Quarantine {
     return Sql.union(List.of(refused.rows(), records(origins, columns)));
   }
 
-  /** A waiting row has these beside its table's columns. */
+  /** Returns the columns that a waiting row has beside those of its table. */
   private static List<Field> origin(Schema columns) {
     return columns.fields().stream()
         .map(field -> new Field(Position.RESERVED_PREFIX + field.name(), field.type()))
@@ -86,7 +86,6 @@ public final class Quarantine {
                 .toList());
   }
 
-  /** The columns of a table's waiting rows. */
   public Schema waitingSchema(Schema table) {
     return new Schema(Sql.concat(table.fields(), origin(schema))).with(SINCE);
   }
@@ -121,7 +120,8 @@ public final class Quarantine {
   }
 
   private Relation located(Relation rows, ScreenedBatch screened) {
-    // Kept, because they are read twice and finding their raw text takes a pass over the range.
+    // The rows are computed once, because they are read twice and finding their raw text takes a
+    // pass over the range.
     return screened
         .messages()
         .map(messages -> messages.located(session.materialize(rows).rows()))
@@ -153,12 +153,11 @@ public final class Quarantine {
     refused.add(new Dataset(records(rows, schema), schema, Set.of()), count, session);
   }
 
-  /** The rows that wait, with their ranks and positions. */
   public Dataset waitingRows() {
     return waiting.contents().orElseThrow().ranked();
   }
 
-  /** By delivery, since when the oldest of its rows has waited. */
+  /** Returns for each delivery the time since which the oldest of its rows has waited. */
   public Map<Long, String> waitingSince() {
     Map<Long, String> since = new HashMap<>();
     if (waiting() > 0) {
@@ -177,7 +176,6 @@ public final class Quarantine {
     return since;
   }
 
-  /** Makes these the only rows that wait. */
   public void keepWaiting(Schema table, Relation rows, long count) {
     waiting.replace(waitingSchema(table));
     waiting.add(new Dataset(rows, Rank.addTo(waitingSchema(table)), Set.of()), count, session);

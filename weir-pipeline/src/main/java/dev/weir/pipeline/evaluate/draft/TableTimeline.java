@@ -24,7 +24,7 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /**
- * A table through time, which can be read as of a watermark.
+ * A table's present and superseded rows, which can be read as of a watermark.
  *
  * @param history its superseded versions; see {@link Rank#UNTIL}
  * @param deliveries those that it holds or has replaced, one for each rank and in their order

@@ -26,8 +26,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table's watermark, and the superseded versions that products have yet to read: as of an earlier
- * mark, or one by one.
+ * Keeps a table's watermark, and the superseded versions of its rows that products have yet to
+ * read.
  */
 final class VersionHistory {
   private final LakeView view;
@@ -35,7 +35,7 @@ final class VersionHistory {
   private final StagedTable history;
   private final List<String> aligning;
   private final List<String> following;
-  private @Nullable Watermark mark;
+  private @Nullable Watermark watermark;
   private @Nullable Watermark horizon;
   private @Nullable Watermark reach;
 
@@ -45,12 +45,12 @@ final class VersionHistory {
     this.history = history;
     this.aligning = view.dependencies().aligning(contract.table());
     this.following = view.dependencies().following(contract.table());
-    this.mark = before.watermark();
+    this.watermark = before.watermark();
     this.horizon = before.horizon();
   }
 
-  @Nullable Watermark mark() {
-    return mark;
+  @Nullable Watermark watermark() {
+    return watermark;
   }
 
   @Nullable Watermark horizon() {
@@ -62,17 +62,20 @@ final class VersionHistory {
   }
 
   void restart(Schema schema) {
-    mark = null;
+    watermark = null;
     horizon = null;
     if (history.exists()) {
       history.replace(schema.with(Rank.UNTIL));
     }
   }
 
-  /** Moves the mark to the one that a manifest states, or else to the greatest among new rows. */
+  /**
+   * Moves the watermark to the one that a manifest states, or else to the greatest among the new
+   * rows.
+   */
   void advance(@Nullable Watermark stated, Dataset rows) {
     Load load = contract.load();
-    boolean isFirst = mark == null;
+    boolean isFirst = watermark == null;
     Watermark greatest = null;
     if (load.watermark() != null && rows.schema().find(load.watermark()).isPresent()) {
       Object found =
@@ -84,23 +87,23 @@ final class VersionHistory {
               .get("mark");
       greatest = found == null ? null : Watermark.of(found);
     }
-    mark = Watermark.greatest(mark, stated != null ? stated : greatest);
-    reach = Watermark.greatest(Watermark.greatest(reach, greatest), mark);
+    watermark = Watermark.greatest(watermark, stated != null ? stated : greatest);
+    reach = Watermark.greatest(Watermark.greatest(reach, greatest), watermark);
     if (isFirst && LoadStrategy.of(load).isSnapshot() && load.watermark() == null) {
       // Nothing tells what the table held before its first snapshot.
-      horizon = mark;
+      horizon = watermark;
     }
   }
 
-  /** Takes the mark of rows that were loaded before the contract named its watermark. */
+  /** Takes the watermark from rows that were loaded before the contract named that column. */
   void begin(Dataset rows) {
     advance(null, rows);
     if (LoadStrategy.of(contract).displacesRows()) {
-      horizon = mark;
+      horizon = watermark;
     }
   }
 
-  /** Takes note of versions, each with its rank, that the delivery of a rank superseded. */
+  /** Keeps versions that a delivery has superseded, if a product may read them. */
   void supersede(Dataset versions, long count, Expr until, Schema schema) {
     if (count == 0) {
       return;
@@ -119,7 +122,10 @@ final class VersionHistory {
         new Dataset(rows, Rank.addTo(schema).with(Rank.UNTIL), Set.of()), count, view.session());
   }
 
-  /** A tombstone has no watermark, so no read as of any mark finds what it ended. */
+  /**
+   * Deletes the versions that tombstones end. A tombstone has no watermark, so no read may find
+   * them.
+   */
   void delete(Deletions deletions, Expr rankOfRow) {
     if (deletions.count() > 0 && history.rows() > 0) {
       history.delete(
@@ -129,14 +135,14 @@ final class VersionHistory {
     }
   }
 
-  /** The same of appended rows that a redelivery replaces, if they do not tell their own time. */
+  /** Keeps appended rows that a redelivery replaces, unless they tell their own time. */
   void withdraw(Dataset rows, long count, long until, Schema schema) {
     if (contract.load().watermark() == null && !aligning.isEmpty()) {
       supersede(rows, count, Sql.literal(until), schema);
     }
   }
 
-  Expr isPassed(Supplier<TableTimeline> timeline) {
+  Expr isObsoleteWhileWaiting(Supplier<TableTimeline> timeline) {
     if (aligning.isEmpty() || !LoadStrategy.of(contract).displacesRows()) {
       return Sql.TRUE;
     }
@@ -174,7 +180,8 @@ final class VersionHistory {
             oldest == null ? Sql.TRUE : timeline.get().isObsolete(oldest), view.session())
         > 0) {
       horizon =
-          Watermark.greatest(horizon, oldest == null ? Watermark.greatest(reach, mark) : oldest);
+          Watermark.greatest(
+              horizon, oldest == null ? Watermark.greatest(reach, watermark) : oldest);
     }
   }
 }

@@ -36,7 +36,7 @@ public final class ViolationCollector implements FailureListener {
   }
 
   @Override
-  public void saw(Check check, FailedRows failures) {
+  public void onFailures(Check check, FailedRows failures) {
     Map<String, Field> fields = new LinkedHashMap<>();
     for (Field field : failures.schema().fields()) {
       fields.putIfAbsent(
@@ -52,12 +52,11 @@ public final class ViolationCollector implements FailureListener {
         (first, more) -> first.with(Sql.union(List.of(first.rows(), more.rows()))));
   }
 
-  /** Forgets the rows of all other rules. */
   public void retain(List<Check> rules) {
     byRule.keySet().retainAll(rules.stream().map(Check::name).toList());
   }
 
-  /** Empty if the rule was not judged, or has no rows. */
+  /** Returns the rows that broke a rule, or nothing if it was not judged or has no rows. */
   public Optional<Dataset> of(Check check) {
     return Optional.ofNullable(byRule.get(check.name()));
   }

@@ -35,7 +35,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** A table's {@code violations.TABLE__RULE}: the rows that broke its named rules, by release. */
+/**
+ * Writes {@code violations.TABLE__RULE}, which holds for each release the rows that broke a named
+ * rule.
+ */
 public final class ViolationTables {
   private static final Field RELEASE = new Field("release", Type.BIGINT);
   private static final Field FIRST_RELEASE = new Field("first_release", Type.BIGINT);
@@ -65,7 +68,7 @@ public final class ViolationTables {
     this.rulings = new TreeMap<>(published);
   }
 
-  /** Whether each result of a rule has all of its violations, and not just a delivery's. */
+  /** Tells whether each result of a rule has all of its violations, and not just a delivery's. */
   public static boolean isWhole(Contract contract, Check rule, Engine engine) {
     return contract.isProduct()
         || LoadStrategy.of(contract).isSnapshot()
@@ -129,7 +132,7 @@ public final class ViolationTables {
     return new Trend(count - stillOpen, stillOpen, fixed);
   }
 
-  /** A violation is the same one if its key is, or else all the columns that it still has. */
+  /** Returns what identifies a violation: its key, or else all the columns that it still has. */
   private Expr identity(Schema found, Schema stored) {
     List<Field> shared =
         found.fields().stream().filter(field -> stored.find(field.name()).isPresent()).toList();
@@ -149,7 +152,10 @@ public final class ViolationTables {
             .cast(Type.TEXT);
   }
 
-  /** With the names that the stored table spells, and none of those that it has for itself. */
+  /**
+   * Spells the columns as the stored table does, and renames any that has a name which that table
+   * reserves.
+   */
   private static Dataset renamed(Dataset seen, Schema stored) {
     List<Select.Item> items = new ArrayList<>();
     List<Field> fields = new ArrayList<>();

@@ -15,15 +15,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When a delivery's rows began to wait. A snapshot or a grown file that repeats a waiting row must
- * not start its {@code max_wait} anew, or it would never run out.
+ * Works out when a delivery's rows began to wait. A snapshot or a grown file that repeats a waiting
+ * row must not start its {@code max_wait} anew, or that would never run out.
  *
  * @param own the time for the rows that it does not repeat
  * @param earlier the waiting rows that it may repeat
  * @param key which tells a row; without one, its raw text does
  */
 record WaitStart(String own, @Nullable Dataset earlier, List<String> key) {
-  /** Rows that have all the columns but {@link Quarantine#SINCE}, with that one too. */
+  /** Adds the column {@link Quarantine#SINCE} to rows that have all the others. */
   Dataset stamp(Relation rows, Schema columns) {
     String name = Quarantine.SINCE.name();
     Expr since = Sql.literal(own);

@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The moment as of which a product reads its aligned inputs.
  *
- * @param cutoff the lowest of their marks; null if it aligns none, or must wait
- * @param lagging the input that has that mark, while another is ahead
+ * @param cutoff the lowest of their watermarks; null if it aligns none, or must wait
+ * @param lagging the input that has that watermark, while another is ahead
  * @param marks for each input, the cutoff as its own watermark spells it
  * @param obstacle why it must wait, as a sentence
  */
@@ -114,12 +114,13 @@ public record InputAlignment(
   }
 
   /**
-   * A table of dates cannot be cut within a day. Beside one that tells time in another way, all are
-   * read to the end of a day, and then this gives each one's grain. Otherwise it is empty.
+   * Returns each table's grain if all must be read to the end of a day, and otherwise nothing. That
+   * is so if a table of dates, which cannot be cut within a day, meets one that tells time in
+   * another way.
    */
   private static Map<String, WatermarkGrain> grainsIfCutByDay(
       LakeView view, List<TableState> tables, Tables rows) {
-    // Manifests alone that all name midnights agree, however they spell them.
+    // Tables that only have manifests, all of which name midnights, agree however they spell them.
     boolean areAlike =
         tables.size() == 1
             || !markOf(tables.get(0)).isTime()
@@ -144,7 +145,7 @@ public record InputAlignment(
         : Map.of();
   }
 
-  /** Whether a published table's mark may be a value of a sensitive column. */
+  /** Tells whether a published table's mark may be a value of a sensitive column. */
   static boolean hasSensitiveMark(
       String table,
       Project project,
@@ -174,7 +175,7 @@ public record InputAlignment(
     return requireNonNull(table.watermark());
   }
 
-  /** The tables, with the aligned ones as of the cutoff. */
+  /** Returns the tables, with the aligned ones as of the cutoff. */
   public Tables apply(Tables tables, Function<String, TableTimeline> timelines) {
     return cutoff == null
         ? tables
@@ -190,7 +191,10 @@ public record InputAlignment(
                                     timelines.apply(name).asOf(requireNonNull(marks.get(name)))))));
   }
 
-  /** Says as of when, and which input lags; empty if it aligns none. */
+  /**
+   * Says as of when the inputs are read, and which one lags. It is empty if the product aligns
+   * none.
+   */
   public String sentence() {
     return cutoff == null
         ? ""

@@ -101,13 +101,13 @@ public final class ProductBuild {
           StoredSchemaCheck.checked(
               new BatchReader(view.session(), contract).build(traced(rows)), Schema.NONE, contract);
       Tables tables = inputs;
-      if (trials.siftsInCircle(contract)) {
-        Gate lenient = new Gate(view.session(), trials.withoutCircle(contract));
-        tables = tablesWith(draftOf(lenient.sift(batch, null, tablesWith(null))));
+      if (trials.hasCircularCheck(contract)) {
+        Gate lenient = new Gate(view.session(), trials.withoutCircularChecks(contract));
+        tables = tablesWith(draftOf(lenient.screen(batch, null, tablesWith(null))));
       } else if (contract.checks().stream().anyMatch(check -> check.onFail().setsAside())) {
         tables = tablesWith(null);
       }
-      screened = gate.sift(batch, null, tables);
+      screened = gate.screen(batch, null, tables);
     }
     return screened;
   }
@@ -160,7 +160,10 @@ public final class ProductBuild {
     return draft;
   }
 
-  /** What its checks see, if the product is published as a draft has it, or else stays as it is. */
+  /**
+   * Returns the tables that its checks see if the product is published as this draft, or stays as
+   * it is for null.
+   */
   private Tables tablesWith(@Nullable DraftTable own) {
     if (!trials.isNeededBy(contract.table())) {
       return inputs;
@@ -218,8 +221,8 @@ public final class ProductBuild {
   }
 
   /**
-   * For a product of which only the clock has moved: its new basis, if its rows and the findings of
-   * its checks are those that are published.
+   * Returns a new fingerprint for a product of which only the time has changed, if its rows and
+   * findings are those that are published.
    */
   Optional<InputFingerprint> unchanged() {
     return hasRowsOf(view.published().find(contract.table()).orElseThrow())
@@ -238,8 +241,8 @@ public final class ProductBuild {
   }
 
   /**
-   * Whether such a product is as current as a run can make it. One that shows an age in seconds is
-   * out of date as soon as it is built, and must still be ready for a while.
+   * Tells whether such a product is as current as a run can make it. One that shows an age in
+   * seconds is out of date as soon as it is built, and must still count as ready for a while.
    */
   public boolean isCurrent() {
     if (unchanged().isPresent()) {
@@ -259,7 +262,10 @@ public final class ProductBuild {
     return screened().delivered() - screened().rejected();
   }
 
-  /** A column that is {@code now()} in every row only says when it was built, and is left out. */
+  /**
+   * Compares the built rows with others. A column that is {@code now()} in every row only says when
+   * it was built, and is left out.
+   */
   private boolean hasRowsOf(Dataset other) {
     Dataset own = screened().accepted();
     Engine engine = view.engine();

@@ -223,7 +223,7 @@ public final class ProductUpdater {
     return Outcome.blocked(product.table(), verdict, view.clock());
   }
 
-  /** The columns whose values an obstacle quotes, which may yet become sensitive. */
+  /** Returns the columns whose values an obstacle quotes, which may yet become sensitive. */
   private List<ColumnName> shownWatermarks(Contract product) {
     List<Contract> aligned =
         view.dependencies().aligned(product.table()).stream()

@@ -21,9 +21,8 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * Shows a table's checks the products that come after it in a run, such as those built from it, as
- * the release will have them. It builds them on trial from the drafts so far, and throws the builds
- * away.
+ * Builds products on trial, for a check that reads a product which the run would build only later.
+ * The check then sees that product as the release will have it. The builds are thrown away.
  */
 public final class TrialBuilds {
   private final Evaluation evaluation;
@@ -39,7 +38,7 @@ public final class TrialBuilds {
     this.soFar = soFar;
   }
 
-  /** Whether a table's checks read a product that has not had its turn. */
+  /** Tells whether a table's checks read a product that has not had its turn. */
   public boolean isNeededBy(String table) {
     return !productsAhead(table).isEmpty();
   }
@@ -52,7 +51,7 @@ public final class TrialBuilds {
         .toList();
   }
 
-  /** The tables for the checks of one table, if these drafts are published. */
+  /** Returns the tables for the checks of one table, if these drafts are published. */
   public Tables tables(String table, Map<String, DraftTable> drafts) {
     Map<String, DraftTable> all = new HashMap<>(drafts);
     if (isNeededBy(table)) {
@@ -61,7 +60,10 @@ public final class TrialBuilds {
     return DraftTable.over(view.published(), all);
   }
 
-  /** What the run would have decided once it had built the products that a table's checks read. */
+  /**
+   * Returns what the run would have decided once it had built the products that a table's checks
+   * read.
+   */
   Changes changes(String table, Map<String, DraftTable> drafts) {
     Changes start =
         soFar.withDrafts(drafts.values().stream().filter(DraftTable::isChanged).toList());
@@ -116,10 +118,10 @@ public final class TrialBuilds {
   }
 
   /**
-   * Whether a table's rows are sifted by a check that reads a product built from those same rows.
-   * That check then sees the product as it would be if the check set nothing aside.
+   * Tells whether a check that sets rows aside reads a product that is built from those same rows.
+   * Such a check sees the product as it would be if nothing were set aside.
    */
-  public boolean siftsInCircle(Contract contract) {
+  public boolean hasCircularCheck(Contract contract) {
     return isNeededBy(contract.table())
         && contract.checks().stream().anyMatch(check -> check.onFail().setsAside())
         && contract.checks().stream()
@@ -129,8 +131,10 @@ public final class TrialBuilds {
                         && isCircular(contract, check));
   }
 
-  /** The contract with only the checks that set rows aside without reading such a product. */
-  Contract withoutCircle(Contract contract) {
+  /**
+   * Returns the contract with only the checks that set rows aside without reading such a product.
+   */
+  Contract withoutCircularChecks(Contract contract) {
     return contract.with(
         contract.checks().stream()
             .filter(check -> check.onFail().setsAside() && !isCircular(contract, check))
@@ -138,11 +142,11 @@ public final class TrialBuilds {
             .toList());
   }
 
-  /** A run in which the delivered tables have such contracts. */
-  public Evaluation withoutCircles() {
+  /** Returns an evaluation in which all delivered tables have such contracts. */
+  public Evaluation withoutAnyCircularChecks() {
     Map<String, Contract> contracts = new TreeMap<>(view.project().contracts());
     contracts.replaceAll(
-        (table, contract) -> contract.isProduct() ? contract : withoutCircle(contract));
+        (table, contract) -> contract.isProduct() ? contract : withoutCircularChecks(contract));
     return evaluation.on(view.under(contracts));
   }
 

@@ -87,7 +87,7 @@ enum WatermarkGrain {
     return this == WHOLE_DAYS || this == DAYS_UP_TO_A_TIME;
   }
 
-  /** The end of the last day that a table with this mark has in full. */
+  /** Returns the end of the last day that a table with this mark has in full. */
   Watermark lastWholeDay(Watermark mark) {
     // Senders end a day at 23:59:59 as well as at the next midnight.
     return (this == WHOLE_DAYS || this == MIDNIGHTS || this == ROW_TIMES_OF_WHOLE_DAYS)
@@ -96,7 +96,7 @@ enum WatermarkGrain {
         : mark.plus(Duration.ofSeconds(1)).plus(Duration.ofDays(-1)).endOfDay();
   }
 
-  /** The mark as of which such a table has all days up to one, and no more. */
+  /** Returns the watermark as of which such a table has all days up to one, and no more. */
   Watermark through(Watermark endOfDay) {
     return switch (this) {
       case WHOLE_DAYS, MIDNIGHTS -> endOfDay.startOfDay();

@@ -65,7 +65,10 @@ public record PathPosition(
    */
   public record Part(String export, String number, int total, String job) {}
 
-  /** As Spark, Hadoop, Hive, Beam, Redshift, Snowflake and BigQuery name their parts. */
+  /**
+   * Matches the names that Spark, Hadoop, Hive, Beam, Redshift, Snowflake and BigQuery give their
+   * parts.
+   */
   private static final Pattern PART =
       Pattern.compile(
           "(?<![a-z0-9])(?:(?:part[-_ ]?)?(?<index>\\d+)[-_ ]?of[-_"
@@ -206,12 +209,11 @@ public record PathPosition(
     return !times.isEmpty();
   }
 
-  /** Whether the path has a date or a sequence number. */
   public boolean isStated() {
     return isDated() || !numbers.isEmpty();
   }
 
-  /** With only these readings, unless that would leave none. */
+  /** Returns the position with only these readings of its dates, unless that would leave none. */
   public PathPosition readAs(Set<FileOrder> orders) {
     Map<FileOrder, List<Instant>> kept = new TreeMap<>(times);
     kept.keySet().retainAll(orders);
@@ -220,7 +222,7 @@ public record PathPosition(
         : new PathPosition(kept, hasDay, numbers, things, certain, label, mayBeTime, part, style);
   }
 
-  /** Whether it matters in which order its dates are read. */
+  /** Tells whether it matters in which order its dates are read. */
   public boolean dependsOnOrder() {
     return isDated() && (times.size() < PathTimes.ORDERS.size() || readings().size() > 1);
   }
@@ -229,19 +231,21 @@ public record PathPosition(
     return new LinkedHashSet<>(times.values());
   }
 
-  /** The earliest moment that it may state. */
+  /** Returns the earliest moment that it may state. */
   public Optional<Instant> earliest() {
     return times.values().stream().map(all -> all.get(0)).min(Comparator.naturalOrder());
   }
 
-  /** Of several dates, the last is the most exact, as in 2026-03/orders_2026-03-04.csv. */
+  /**
+   * Returns the day of its last date, which is the most exact one, as in
+   * 2026-03/orders_2026-03-04.csv.
+   */
   public Optional<LocalDate> day() {
     return times.values().stream()
         .findFirst()
         .map(all -> LocalDate.ofInstant(all.get(all.size() - 1), ZoneOffset.UTC));
   }
 
-  /** How this path's position relates to another's. */
   public RelativeOrder comparedTo(PathPosition other) {
     if (isDated() != other.isDated()) {
       return RelativeOrder.UNRELATED;
@@ -275,7 +279,7 @@ public record PathPosition(
         : byTime;
   }
 
-  /** How far apart the first numbers are that differ. */
+  /** Returns how far apart the first numbers are that differ. */
   public double gapTo(PathPosition other) {
     return IntStream.range(0, Math.min(numbers.size(), other.numbers.size()))
         .mapToDouble(i -> other.numbers.get(i).subtract(numbers.get(i)).abs().doubleValue())
@@ -284,17 +288,20 @@ public record PathPosition(
         .orElse(0);
   }
 
-  /** The same path, for a table whose contract says that paths state no position. */
+  /** Returns the position for a table whose contract says that paths state no position. */
   public PathPosition unordered() {
     return new PathPosition(Map.of(), false, List.of(), things, 0, "", false, part, "");
   }
 
-  /** Whether it has a number of its own, as in {@code 17/} or {@code day17.csv}, and no version. */
+  /**
+   * Tells whether it has a number of its own, as in {@code 17/} or {@code day17.csv}, and no
+   * version.
+   */
   public boolean isCounted() {
     return certain > 0 && !label.startsWith("v");
   }
 
-  /** The start of what it states, to within a quarter of a year if that is a period. */
+  /** Returns the start of what it states, to within a quarter of a year if that is a period. */
   public Optional<Instant> start() {
     return earliest().map(time -> hasDay ? time : time.minus(Duration.ofDays(92)));
   }

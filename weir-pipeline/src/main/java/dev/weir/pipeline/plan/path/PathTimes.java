@@ -41,7 +41,7 @@ public record PathTimes(
   public static final List<FileOrder> ORDERS =
       List.of(FileOrder.YEAR_FIRST, FileOrder.DAY_FIRST, FileOrder.MONTH_FIRST);
 
-  /** In English, German, French and Spanish. */
+  /** The names of the months in English, German, French and Spanish. */
   private static final List<String> MONTHS =
       List.of(
           "january|januar|janvier|enero|jan",
@@ -67,7 +67,10 @@ public record PathTimes(
   private static final Pattern RANGE_GAP = Pattern.compile("[-_ ]{1,3}(to[-_ ])?");
   private static final String NAME_GAP = "[-_./, ]{0,2}";
 
-  /** Every date has them. Most paths have none left once their one date has been found. */
+  /**
+   * Every date has two digits in a row. Most paths have none left once their one date has been
+   * found.
+   */
   private static final Pattern TWO_DIGITS = Pattern.compile("\\d\\d");
 
   /** Letters and digits that look random, such as a UUID, whose digits mean nothing. */
@@ -175,7 +178,9 @@ public record PathTimes(
     return new PathTimes(readings, hasDay, style, text.toString());
   }
 
-  /** The day that a value such as 2026-03-04T06:00 or 20260304 stands for, if that is clear. */
+  /**
+   * Returns the day that a value such as 2026-03-04T06:00 or 20260304 stands for, if that is clear.
+   */
   public static Optional<LocalDate> dayIn(String value, Instant now) {
     Set<LocalDate> days = new HashSet<>();
     of(value, 0, value.length(), now)
@@ -220,7 +225,6 @@ public record PathTimes(
           days.put(order, day);
         }
       } catch (DateTimeException otherDigits) {
-        // It is no date in this order.
       }
     }
     return days;
@@ -270,7 +274,6 @@ public record PathTimes(
     return day.atStartOfDay();
   }
 
-  /** The number of a month that is given by its number or its name. */
   static int month(String text) {
     return Character.isDigit(text.charAt(0))
         ? Integer.parseInt(text)

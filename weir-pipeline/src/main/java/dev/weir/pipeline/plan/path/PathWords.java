@@ -36,7 +36,7 @@ public record PathWords(List<String> words, List<String> revision) {
     return all;
   }
 
-  /** Whether one path has all words of the other, in their order. */
+  /** Tells whether one path has all words of the other, in their order. */
   public boolean resembles(PathWords other) {
     List<String> fewer = words.size() <= other.words.size() ? words : other.words;
     int found = 0;
@@ -46,7 +46,7 @@ public record PathWords(List<String> words, List<String> revision) {
     return found == fewer.size();
   }
 
-  /** Whether the paths differ at most in their extensions and their marks of a revision. */
+  /** Tells whether the paths differ at most in their extensions and their marks of a revision. */
   public boolean namesSameFile(PathWords other) {
     return words.equals(other.words);
   }

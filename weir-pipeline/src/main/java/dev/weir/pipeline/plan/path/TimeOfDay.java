@@ -20,7 +20,7 @@ record TimeOfDay(Duration offset, int end) {
   private static final String END = "(?!\\d)";
   private static final String HALF = "(?:[-_ ]?(?<half>[ap])m(?![a-z]))";
 
-  /** Its digits would read as a time shortly after 20:00. */
+  /** Matches a second date, whose digits would otherwise read as a time shortly after 20:00. */
   private static final Pattern NEXT_DATE =
       Pattern.compile(
           "[-_ ./]20\\d\\d(?:([-_./])[01]\\d\\1[0-3]\\d|[01]\\d[0-3]\\d(?!\\d(?!\\d{3})))");
@@ -58,7 +58,6 @@ record TimeOfDay(Duration offset, int end) {
         try {
           return new TimeOfDay(offset(found), found.end());
         } catch (DateTimeException otherDigits) {
-          // A later spelling may fit.
         }
       }
     }

@@ -16,8 +16,9 @@ import java.util.Set;
  *
  * @param notices what was damaged
  */
-public record Rebuilds(Set<String> tables, List<String> notices) {
-  public static Rebuilds of(Project project, Set<String> named, Lake lake, EngineSession session) {
+public record ReplayedTables(Set<String> tables, List<String> notices) {
+  public static ReplayedTables of(
+      Project project, Set<String> named, Lake lake, EngineSession session) {
     Set<String> tables = new LinkedHashSet<>(named);
     List<String> notices = new ArrayList<>();
     for (String table : named) {
@@ -41,7 +42,7 @@ public record Rebuilds(Set<String> tables, List<String> notices) {
         }
       }
     }
-    return new Rebuilds(tables, notices);
+    return new ReplayedTables(tables, notices);
   }
 
   private static boolean discard(

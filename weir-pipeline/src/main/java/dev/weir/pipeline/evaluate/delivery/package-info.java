@@ -1,0 +1,5 @@
+/**
+ * Loads deliveries and waiting rows into drafts, and finds the delivery at fault when a check
+ * fails.
+ */
+package dev.weir.pipeline.evaluate.delivery;

@@ -1,0 +1,2 @@
+/** Builds the tables that are made from other tables. */
+package dev.weir.pipeline.evaluate.product;
