@@ -17,12 +17,6 @@
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-analysis</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.weir</groupId>
       <artifactId>weir-lake</artifactId>
     </dependency>
     <dependency>
