@@ -11,7 +11,7 @@
   <description>The weir command</description>
 
   <properties>
-    <!-- Most of the tests are here, and each keeps about one core busy. -->
+    <!-- This module is built last and alone, and each of its tests keeps about one core busy. -->
     <forkCount>2</forkCount>
   </properties>
 

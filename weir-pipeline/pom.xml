@@ -10,6 +10,11 @@
   <artifactId>weir-pipeline</artifactId>
   <description>The four steps of a run: collect, plan, evaluate and publish</description>
 
+  <properties>
+    <!-- Most of the tests are here, and the modules that use the fixture wait for them. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>

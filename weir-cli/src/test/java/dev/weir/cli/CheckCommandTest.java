@@ -10,6 +10,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Tests the options and the output of {@code weir check}. */
 class CheckCommandTest {
   private static final String UNIQUE_ID =
       "expectations: [{type: expect_column_values_to_be_unique, kwargs: {column: id}}]";

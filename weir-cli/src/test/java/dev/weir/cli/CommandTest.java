@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests what all commands share: help, exit codes, JSON and variables. */
 class CommandTest extends ProjectTest {
   @ParameterizedTest
   @ValueSource(strings = {"init", "check", "run", "status", "sql", "skip"})

@@ -8,6 +8,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Tests the options and the output of {@code weir diff}. */
 class DiffCommandTest {
   @TempDir Path folder;
   private TempProject project;

@@ -23,7 +23,9 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Kills followers and the broker while messages come. {@code .ci/streams} does it at full size. */
+/** Kills followers and the broker while messages come. {@code .ci/streams} runs it. */
+@Tag("slow")
+@Tag("streams")
 class ExactlyOnceTest extends TopicTest {
   private static final int MESSAGES = Integer.getInteger("weir.messages", 20_000);
   private static final int KILLS = Integer.getInteger("weir.kills", 2);
@@ -96,8 +98,6 @@ class ExactlyOnceTest extends TopicTest {
    * As when a replica that was behind becomes the leader: the broker loses the ends of two logs.
    */
   @Test
-  @Tag("slow")
-  @Tag("streams")
   void aTruncatedLogBlocksEvenIfItHasGrownAgain() throws IOException {
     KafkaBroker.Stream regrown = broker.newTopic(1);
     project.contract("clicks", topic.from() + CLICKS);

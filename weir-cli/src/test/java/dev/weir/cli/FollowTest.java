@@ -18,6 +18,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+/** Tests {@code weir run --follow} as a process of its own. */
 class FollowTest extends TopicTest {
   private final WebhookReceiver hook = new WebhookReceiver();
 

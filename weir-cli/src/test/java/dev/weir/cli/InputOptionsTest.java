@@ -11,6 +11,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Tests the options that say how to read a file, in each command that has them. */
 class InputOptionsTest {
   private static final String CSV = "id;city\n1;Тверь\n2;Омск\n";
   private static final String ENCODING = "--encoding=windows-1251";

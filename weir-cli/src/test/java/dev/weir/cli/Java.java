@@ -24,9 +24,9 @@ final class Java {
             List.of(args)));
   }
 
-  /** Weir in a project, through the launcher if the tests were given one. */
+  /** Starts Weir in a project, through the launcher if {@code -Dweir.launcher} names one. */
   static Process weir(TempProject project, Path log, String... args) throws IOException {
-    String launcher = System.getProperty(KillTest.THOROUGH);
+    String launcher = System.getProperty("weir.launcher");
     ProcessBuilder builder =
         launcher == null
             ? process(Main.class, args)

@@ -3,7 +3,6 @@ package dev.weir.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Pause;
-import dev.weir.core.sql.Sql;
 import dev.weir.pipeline.fixture.Shop;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,10 +32,10 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Real processes that die or stall. {@code .ci/faults} runs far more of them. */
+/** Tests real processes that die or stall. {@code .ci/faults} runs far more of them. */
 @Timeout(1200)
 class KillTest extends ProjectTest {
-  static final String THOROUGH = "weir.launcher";
+
   private static final int KILLS = Integer.getInteger("weir.kills", 1);
   private static final long SEED = Long.getLong("weir.seed", 1);
   private static final int KILLED = 128 + 9;
@@ -70,25 +69,8 @@ class KillTest extends ProjectTest {
   }
 
   private Process start(String... args) throws IOException {
-    String launcher = System.getProperty(THOROUGH);
-    List<String> weir =
-        launcher != null
-            ? List.of(launcher)
-            : List.of(
-                System.getProperty("java.home") + "/bin/java",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-Djava.io.tmpdir=" + temp,
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName());
     Path log = temp.resolve(started.size() + ".log");
-    Process process =
-        new ProcessBuilder(Sql.concat(weir, List.of(args)))
-            .directory(project.root().toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start();
+    Process process = Java.weir(project, log, args);
     started.put(process, log);
     return process;
   }
@@ -113,7 +95,7 @@ class KillTest extends ProjectTest {
     }
   }
 
-  /** The one that is in a phase, once it is; any of them if all end before that. */
+  /** Waits until a process is in a phase, and returns it. If all end first, it returns any. */
   private Process reach(Phase phase, List<Process> processes) {
     Supplier<Optional<Process>> holder =
         () -> {
@@ -132,8 +114,8 @@ class KillTest extends ProjectTest {
     return found;
   }
 
-  /** The milliseconds that an undisturbed run spends in each phase. */
-  private Map<Phase, Long> rehearse() throws IOException {
+  /** Measures the milliseconds that an undisturbed run spends in each phase. */
+  private Map<Phase, Long> measurePhases() throws IOException {
     shop.deliver();
     long begun = System.currentTimeMillis();
     List<Process> run = List.of(start("run"));
@@ -144,7 +126,7 @@ class KillTest extends ProjectTest {
     await(run, () -> !isOpen());
     long published = System.currentTimeMillis();
     resultOf(run.get(0)).exits(0);
-    // A little beyond the commit, which is the last moment of its phase.
+    // The phase reaches a little beyond the commit, which is the last moment of its phase.
     return lengths(locked - begun, publishing - locked, (published - publishing) * 5 / 4);
   }
 
@@ -180,7 +162,7 @@ class KillTest extends ProjectTest {
   private void killRuns(boolean isOnPostgres) throws Exception {
     open(isOnPostgres);
     Random random = new Random(SEED + (isOnPostgres ? 1 : 0));
-    Map<Phase, Long> lengths = KILLS > 1 ? rehearse() : lengths(1000, 1000, 200);
+    Map<Phase, Long> lengths = KILLS > 1 ? measurePhases() : lengths(1000, 1000, 200);
     AtomicBoolean isOver = new AtomicBoolean();
     CompletableFuture<Integer> reader = CompletableFuture.supplyAsync(() -> read(isOver));
     Map<Phase, Integer> kills = new TreeMap<>();
@@ -270,7 +252,7 @@ class KillTest extends ProjectTest {
     shop.deliver();
     Process paused = reach(Phase.PUBLISHING, List.of(start("run")));
     try (Statement statement = catalog.createStatement()) {
-      // So that it stops outside a transaction.
+      // Holding the lock makes the process stop outside a transaction.
       statement.execute(isOnPostgres ? "BEGIN; LOCK weir_lock" : "BEGIN IMMEDIATE");
       signal("STOP", paused);
       statement.execute("ROLLBACK");

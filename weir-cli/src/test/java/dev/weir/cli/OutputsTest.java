@@ -12,7 +12,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** In the command lines, ~ stands for the project's folder. */
+/**
+ * Tests that no command writes over what it reads. In the command lines, ~ stands for the project's
+ * folder.
+ */
 class OutputsTest {
   private final TempProject project;
 

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Tests the options and the output of {@code weir profile} and {@code weir init}. */
 class ProfileCommandTest {
   private static final String ORDERS =
       """

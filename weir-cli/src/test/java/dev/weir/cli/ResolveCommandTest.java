@@ -8,6 +8,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Tests the options and the output of {@code weir resolve}. */
 class ResolveCommandTest {
   private static final String FAMILY =
       """

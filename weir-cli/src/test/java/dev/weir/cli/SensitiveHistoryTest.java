@@ -185,7 +185,7 @@ class SensitiveHistoryTest extends ProjectTest {
     project.deliver(++night, "people", text);
   }
 
-  /** The commands that only read. */
+  /** Returns the output of the commands that only read. */
   private String readers() {
     String file = project.root().resolve("inbox/" + night + "/people.csv").toString();
     return project.weir("status").toString()

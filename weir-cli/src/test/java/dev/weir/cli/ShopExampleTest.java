@@ -10,6 +10,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Runs the example project in {@code examples/shop} from end to end. */
 class ShopExampleTest {
   private static final Path SHOP = Path.of("../examples/shop");
   private static final String COUNTS =

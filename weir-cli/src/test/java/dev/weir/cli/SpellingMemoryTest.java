@@ -6,20 +6,22 @@ import static dev.weir.formats.fixture.TestWorkbooks.row;
 import static dev.weir.formats.fixture.TestWorkbooks.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.pipeline.fixture.PipelineProject;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Tests that a table remembers how its deliveries spell numbers. */
 class SpellingMemoryTest {
   private static final String PAY =
       "from: {files: 'inbox/*/pay.*'}\ncolumns: {id: int, amount: {type: 'decimal(12,3)'}}\n";
 
-  private final TempProject project;
+  private final PipelineProject project;
 
   SpellingMemoryTest(@TempDir Path folder) {
-    project = new TempProject(folder);
+    project = new PipelineProject(folder);
     project.contract("pay", PAY);
   }
 
@@ -57,7 +59,7 @@ class SpellingMemoryTest {
     project.contract("pay", PAY.replace("3)'}", "3)', parse: '1234.56'}"));
     project.run(0);
     project.contract("pay", PAY);
-    project.weir("replay", "pay").exits(0);
+    project.replay("pay").exits(0);
     deliver(4, "4.500");
     project.run(0);
     assertThat(amounts()).containsExactly("1234.5", "2500.0", "3.5", "3.5", "4.5");
@@ -69,7 +71,7 @@ class SpellingMemoryTest {
     deliver(2, "1.234,5");
     project.run(1).says("misread", "parse: '1.234,56'");
     project.contract("pay", PAY.replace("3)'}", "3)', parse: '1.234,56'}"));
-    project.weir("replay", "pay").exits(0);
+    project.replay("pay").exits(0);
     project.contract("pay", PAY);
     deliver(3, "3.500");
     project.run(0);
@@ -82,8 +84,8 @@ class SpellingMemoryTest {
     project.run(0);
     deliver(2, "1.234,5");
     project.run(0);
-    project.weir("rollback", "1").exits(0);
-    project.weir("skip", "2").exits(0);
+    project.rollback(1).exits(0);
+    project.skip("2").exits(0);
     deliver(3, "3.500");
     project.run(0);
     assertThat(amounts()).containsExactly("750.0", "3.5");

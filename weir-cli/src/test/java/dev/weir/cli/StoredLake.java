@@ -127,7 +127,9 @@ final class StoredLake {
     project.deliver(night, "orders", "id,customer,amount,placed", String.join("\n", rows));
   }
 
-  /** Paragraphs of a release, a query and its rows. Columns are named, since more may come. */
+  /**
+   * Returns paragraphs of a release, a query and its rows. Columns are named, since more may come.
+   */
   private static String answers(PipelineProject project) {
     StringBuilder answers = new StringBuilder();
     List<String> releases = project.releases();

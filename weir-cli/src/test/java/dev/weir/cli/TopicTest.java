@@ -11,7 +11,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Gives each test an empty project and a new topic of two partitions. */
+/**
+ * Gives each test an empty project and a new topic of two partitions, and starts a follower on
+ * them.
+ */
 @Timeout(600)
 abstract class TopicTest {
   static final String CLICKS = "columns: {id: int, page: text}\n";

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests what a failed delivery blocks, and what clears the block. */
 class BlockTest extends OrdersFixture {
   private void blockSecondNight() {
     project.orders(1, "1,10");

@@ -17,6 +17,7 @@ import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Tests the listing of the rows that failed a check. */
 class FailingRowsTest {
   private final PipelineProject project;
 

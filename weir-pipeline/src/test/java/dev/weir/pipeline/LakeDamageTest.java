@@ -27,6 +27,7 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+/** Tests that a damaged file of the lake is an error with a repair, and never a smaller table. */
 class LakeDamageTest extends OrdersFixture {
   private static final String DAMAGED = "The table orders is damaged";
 
@@ -136,7 +137,7 @@ class LakeDamageTest extends OrdersFixture {
     moved.sql("from orders", 2L).exits(3).says("was lost to damage");
   }
 
-  /** Format 1 wrote no checksums. */
+  /** Lakes of stored format 1 have no checksums. */
   @Test
   void filesWithoutChecksumsAreComparedWithTheirCountsAndThenGetOne() throws IOException {
     for (Kind kind : Kind.values()) {

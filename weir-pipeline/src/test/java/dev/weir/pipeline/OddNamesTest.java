@@ -11,6 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests folders, tables, columns and values whose names need quoting or escaping. */
 class OddNamesTest {
   @TempDir Path temp;
 

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests where contracts are found, and which of their keys are refused. */
 class ProjectLayoutTest {
   private static final String TOTAL = "from: {sql: 'select count(*) as n from orders'}\n";
 

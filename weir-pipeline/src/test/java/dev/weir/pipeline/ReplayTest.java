@@ -11,6 +11,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Tests rebuilding a table from the raw copies of its deliveries. */
 class ReplayTest {
   private static final String FROM = "from: {files: 'inbox/*/orders.csv'}\n";
   private static final String LINES =

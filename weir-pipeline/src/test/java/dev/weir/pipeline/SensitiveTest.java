@@ -13,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests that the values of sensitive columns appear in no result, status or page. */
 class SensitiveTest extends OrdersFixture {
   private static final String SECRET = "73519";
   private static final String PEOPLE =

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests that errors name environment variables, and that their values are shown nowhere. */
 class VariablesTest {
   private static final String SECRET = "hunter2secret";
 

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Tests deliveries that come with a manifest of their files. */
 class DeliveryManifestTest {
   private static final String ROWS = "id,amount\n1,10\n2,20\n";
   private static final String NOTES = "note\nhello\n";

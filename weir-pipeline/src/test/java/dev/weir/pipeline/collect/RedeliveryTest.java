@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests new bytes at a path that was loaded, and loaded bytes at a new path. */
 class RedeliveryTest extends OrdersFixture {
   @BeforeEach
   void loadFirstNight() {

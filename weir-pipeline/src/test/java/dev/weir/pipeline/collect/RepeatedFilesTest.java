@@ -19,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests files that are moved, copied, compressed, corrected or sent again. */
 class RepeatedFilesTest extends InboxFixture {
   @ParameterizedTest
   @CsvSource(

@@ -10,6 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests products that read all their inputs as of the lowest watermark. */
 class AlignTest extends OrdersFixture {
   private static final String REPORT =
       """

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests the checks that compare a delivery with earlier ones. */
 class HistoryCheckTest extends OrdersFixture {
   private static final LocalDate MONDAY = LocalDate.of(2026, 3, 2);
   private static final String SALES =

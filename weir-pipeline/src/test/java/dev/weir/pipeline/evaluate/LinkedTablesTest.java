@@ -9,6 +9,7 @@ import dev.weir.pipeline.fixture.ProjectFolder;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+/** Tests tables that checks link, whose deliveries are published together or not at all. */
 class LinkedTablesTest extends OrdersFixture {
   private static final String LINES =
       """

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests tables with {@code load: merge}, where the newest version of each key wins. */
 class MergeTest extends OrdersFixture {
   private static final String ORDERS =
       """

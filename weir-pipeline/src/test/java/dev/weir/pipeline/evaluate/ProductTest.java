@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests tables that are built from other tables with SQL. */
 class ProductTest extends OrdersFixture {
   private void product(String table, String sql, String rest) {
     project.contract(table, "from:\n  sql: |\n    " + sql + "\n" + rest);

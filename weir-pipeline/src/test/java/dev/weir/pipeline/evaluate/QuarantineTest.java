@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests which records go to quarantine, and what is kept of them there. */
 class QuarantineTest extends OrdersFixture {
   private static final String CONTRACT =
       """

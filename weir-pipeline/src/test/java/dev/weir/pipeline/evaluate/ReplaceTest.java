@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests tables with {@code load: replace}, where each delivery is a whole snapshot. */
 class ReplaceTest extends OrdersFixture {
   private static final String CUSTOMERS =
       """

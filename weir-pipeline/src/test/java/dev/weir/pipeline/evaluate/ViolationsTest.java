@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests the tables that keep the rows which break a rule, release by release. */
 class ViolationsTest extends OrdersFixture {
   private static final String CUSTOMERS =
       """

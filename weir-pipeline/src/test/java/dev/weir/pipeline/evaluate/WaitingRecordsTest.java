@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.pipeline.fixture.CallResult;
 import dev.weir.pipeline.fixture.OrdersFixture;
+import dev.weir.pipeline.fixture.TimedProject;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -11,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests records that wait in quarantine until their parent arrives. */
 class WaitingRecordsTest extends OrdersFixture {
   private static final String ORDERS =
       """
@@ -245,22 +248,22 @@ class WaitingRecordsTest extends OrdersFixture {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void aRowThatIsDeliveredAgainKeepsItsOwnWait(boolean isSnapshot) throws InterruptedException {
+  void aRowThatIsDeliveredAgainKeepsItsOwnWait(boolean isSnapshot) {
+    TimedProject timed = new TimedProject(project);
     String contract = isSnapshot ? ORDERS + "load: replace\n" : ORDERS.replace("key: id\n", "");
     project.contract("orders", contract);
     orders(1, "1,2,1");
-    String first = since(project.run(0));
-    // Times are kept to the second.
-    Thread.sleep(1_000);
+    String first = since(timed.stopped().run(0));
+    timed.pass(Duration.ofSeconds(2));
     orders(isSnapshot ? 2 : 1, "1,2,1", "2,3,1");
-    assertThat(since(project.run(0))).isEqualTo(first);
+    assertThat(since(timed.stopped().run(0))).isEqualTo(first);
 
     project.contract("orders", contract + "max_wait: 1s\n");
     orders(isSnapshot ? 3 : 1, "1,2,1", "2,3,1", "3,1,1");
-    project.run(1).says("weir skip 3");
+    timed.stopped().run(1).says("weir skip 3");
     project.contract("orders", contract);
     customers(4, "2");
-    assertThat(since(project.run(0))).isGreaterThan(first);
+    assertThat(since(timed.stopped().run(0))).isGreaterThan(first);
   }
 
   private static String since(CallResult<?> run) {

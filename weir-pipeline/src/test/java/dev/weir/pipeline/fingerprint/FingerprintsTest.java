@@ -19,6 +19,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 
+/** Tests when a kept result is still current. */
 class FingerprintsTest {
   private static final Instant NOON = Instant.parse("2026-03-01T12:00:00Z");
 

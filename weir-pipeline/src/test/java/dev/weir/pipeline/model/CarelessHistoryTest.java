@@ -2,6 +2,7 @@ package dev.weir.pipeline.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.core.journal.TableStatistics;
 import dev.weir.core.origin.Load;
 import dev.weir.pipeline.fixture.CallResult;
 import dev.weir.pipeline.fixture.PipelineProject;
@@ -14,9 +15,11 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Plays a {@link CarelessSender} and an operator who edits contracts, replays, rolls back and
@@ -37,8 +40,15 @@ class CarelessHistoryTest {
   private boolean isRolledBack;
 
   static IntStream seeds() {
-    String[] range = System.getProperty("weir.histories", "1741-1749").split("-", -1);
+    String[] range = System.getProperty("weir.histories", "1741-1743").split("-", -1);
     return IntStream.rangeClosed(Integer.parseInt(range[0]), Integer.parseInt(range[1]));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1744, 1745, 1746, 1747, 1748, 1749})
+  @Tag("slow")
+  void moreHistories(int seed, @TempDir Path folder) {
+    theTableIsWhatTheSenderMeant(seed, folder);
   }
 
   @ParameterizedTest
@@ -61,6 +71,7 @@ class CarelessHistoryTest {
         replay();
       }
       releases.forEach((release, rows) -> assertThat(project.rows(ROWS, release)).isEqualTo(rows));
+      assertThat(project.writeDocs(TableStatistics.Effort.QUICK).exits(0).err()).isEmpty();
     } catch (AssertionError e) {
       throw new AssertionError(
           mode + " history:\n" + String.join("\n", log) + "\n" + e.getMessage(), e.getCause());

@@ -43,7 +43,7 @@ final class CarelessSender {
   private final DateTimeFormatter spelling;
   private final List<String> log;
 
-  /** By day, the rows that the sender means, by their ids. */
+  /** Maps each day to the amounts that the sender means, by their ids. */
   private final TreeMap<Integer, NavigableMap<Integer, Integer>> days = new TreeMap<>();
 
   private final Map<Integer, String> paths = new HashMap<>();
@@ -66,7 +66,7 @@ final class CarelessSender {
     }
   }
 
-  /** The right table, as rows of id and amount. */
+  /** Returns the right table, as rows of id and amount. */
   List<String> table() {
     Map<Integer, Integer> rows = new TreeMap<>();
     (mode == Load.Mode.REPLACE ? List.of(days.lastEntry().getValue()) : days.values())
@@ -74,12 +74,12 @@ final class CarelessSender {
     return rows.entrySet().stream().map(row -> row.getKey() + "|" + row.getValue()).toList();
   }
 
-  /** All rows that were ever meant. */
+  /** Returns all rows that the sender ever meant. */
   Set<String> sentRows() {
     return sentRows;
   }
 
-  /** Whether a file is cut off or has a wrong value. */
+  /** Tells whether a file is cut off or has a wrong value. */
   boolean hasBrokenFile() {
     return broken != null;
   }
@@ -191,7 +191,7 @@ final class CarelessSender {
     }
   }
 
-  /** Only of a file that Weir has, because two new files that differ are two deliveries. */
+  /** Copies a file only once Weir has it, because two new files that differ are two deliveries. */
   private void copy(int day) throws IOException {
     if (collected.contains(day)) {
       String to = paths.get(day).replace(".csv", " (" + ++values % 10 + ").csv");
@@ -210,7 +210,7 @@ final class CarelessSender {
     }
   }
 
-  /** One change at a time, so that most records stay as Weir has them. */
+  /** Changes one record at a time, so that most records stay as Weir has them. */
   private void correct(int day) {
     NavigableMap<Integer, Integer> rows = days.get(day);
     if (collected.remove(day)) {

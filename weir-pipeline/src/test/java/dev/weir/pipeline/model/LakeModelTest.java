@@ -2,10 +2,10 @@ package dev.weir.pipeline.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.core.Scratch;
+import dev.weir.core.journal.TableStatistics;
 import dev.weir.pipeline.fixture.PipelineProject;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,10 +15,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import net.jqwik.api.EdgeCasesMode;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.ShrinkingMode;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Plays deliveries, replay, skip, rollback and clean in random order against a model, in which a
@@ -43,7 +43,7 @@ class LakeModelTest {
     }
   }
 
-  /** Of one customer, if it has no rows. */
+  /** One delivered file. If it has no rows of orders, it delivers one customer. */
   private record Drop(int night, int customer, List<Row> rows, boolean isBad) {
     String path() {
       return "inbox/" + night + (rows.isEmpty() ? "/customers.csv" : "/orders.csv");
@@ -55,8 +55,8 @@ class LakeModelTest {
   private boolean merges;
   private int night;
   private int customers;
-  private int oldest;
-  private List<Drop> loaded;
+  private int oldest = 1;
+  private List<Drop> loaded = new ArrayList<>();
   private final List<Drop> inbox = new ArrayList<>();
   private final TreeMap<Integer, Drop> open = new TreeMap<>();
   private final Set<Drop> undone = new HashSet<>();
@@ -67,37 +67,40 @@ class LakeModelTest {
   /** The product's {@code total} lags while its input has a block. */
   private record Published(List<Drop> drops, int total, boolean isStale) {}
 
-  @Property(tries = 5, seed = "7", edgeCases = EdgeCasesMode.NONE, shrinking = ShrinkingMode.OFF)
-  void everyKeptReleaseHoldsExactlyItsDeliveries(@ForAll long seed, @ForAll boolean merging) {
-    try (Scratch scratch = Scratch.temporary()) {
-      start(new PipelineProject(scratch.newFile("project")), seed, merging);
-      for (int step = 0; step < 30; step++) {
-        switch (random.nextInt(12)) {
-          case 0, 1 -> deliverCustomer();
-          case 2, 3, 4 -> deliverOrders(random.nextInt(8) == 0);
-          case 5, 6, 7 -> run();
-          case 8 -> replay();
-          case 9 -> skip();
-          case 10 -> rollBack();
-          default -> clean();
-        }
-      }
-      run();
-      for (int release = oldest; release <= releases.size(); release++) {
-        verify(release);
+  @ParameterizedTest
+  @CsvSource({"3, true", "4, false", "5, true"})
+  @Tag("slow")
+  void moreHistories(long seed, boolean merging, @TempDir Path folder) {
+    everyKeptReleaseHoldsExactlyItsDeliveries(seed, merging, folder);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, true", "2, false"})
+  void everyKeptReleaseHoldsExactlyItsDeliveries(long seed, boolean merging, @TempDir Path folder) {
+    start(new PipelineProject(folder), seed * 7_919, merging);
+    for (int step = 0; step < 30; step++) {
+      switch (random.nextInt(12)) {
+        case 0, 1 -> deliverCustomer();
+        case 2, 3, 4 -> deliverOrders(random.nextInt(8) == 0);
+        case 5, 6, 7 -> run();
+        case 8 -> replay();
+        case 9 -> skip();
+        case 10 -> rollBack();
+        default -> clean();
       }
     }
+    run();
+    for (int release = oldest; release <= releases.size(); release++) {
+      verify(release);
+    }
+    assertThat(project.writeDocs(TableStatistics.Effort.QUICK).exits(0).err()).isEmpty();
   }
 
   private void start(PipelineProject empty, long seed, boolean merging) {
     project = empty;
     random = new Random(seed);
     merges = merging;
-    night = 0;
-    customers = 0;
-    oldest = 1;
-    loaded = new ArrayList<>();
-    Stream.of(inbox, undone, releases, open.values()).forEach(Collection::clear);
+
     project.contract("customers", "from: {files: 'inbox/*/customers.csv'}\nkey: id\n");
     project.contract(
         "orders", ORDERS + (merges ? "load: merge\nkey: id\npartition_by: customer\n" : ""));

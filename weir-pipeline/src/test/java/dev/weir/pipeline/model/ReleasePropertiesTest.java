@@ -14,6 +14,7 @@ import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.Tag;
 import net.jqwik.api.Tuple;
 
 /** Plays random histories against a model of one table with a unique key. */
@@ -50,7 +51,7 @@ class ReleasePropertiesTest {
 
   @Provide
   Arbitrary<List<Action>> histories() {
-    // Weighted, so that blocks are met and also cleared.
+    // The actions are weighted, so that blocks are met and also cleared.
     return Arbitraries.frequency(
             Tuple.of(3, Action.GOOD),
             Tuple.of(1, Action.BAD),
@@ -62,7 +63,13 @@ class ReleasePropertiesTest {
         .ofSize(30);
   }
 
-  @Property(tries = 12, seed = "1", edgeCases = EdgeCasesMode.NONE)
+  @Property(tries = 9, seed = "2", edgeCases = EdgeCasesMode.NONE)
+  @Tag("slow")
+  void moreHistories(@ForAll("histories") List<Action> history) {
+    lakeFollowsTheModelAndOldReleasesNeverChange(history);
+  }
+
+  @Property(tries = 3, seed = "1", edgeCases = EdgeCasesMode.NONE)
   void lakeFollowsTheModelAndOldReleasesNeverChange(@ForAll("histories") List<Action> history) {
     try (Scratch scratch = Scratch.temporary()) {
       PipelineProject project = new PipelineProject(scratch.newFile("project"));

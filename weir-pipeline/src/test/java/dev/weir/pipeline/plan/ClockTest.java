@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Checks and products that read the clock, which starts at noon on 2026-03-01. */
+/** Tests checks and products that read the clock, which starts at noon on 2026-03-01. */
 class ClockTest {
   private static final String EVENTS =
       "from: {files: 'inbox/*/events.csv'}\ncolumns: {id: int, ts: timestamp}\n";

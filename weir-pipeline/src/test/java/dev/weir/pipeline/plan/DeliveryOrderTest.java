@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.pipeline.fixture.OrdersFixture;
 import org.junit.jupiter.api.Test;
 
+/** Tests that numbers in paths order deliveries by value, and not as text. */
 class DeliveryOrderTest extends OrdersFixture {
   @Test
   void night9LoadsBeforeNight10() {

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests snapshots that are delivered as several files. */
 class ExportPartsTest extends InboxFixture {
   @BeforeEach
   void declare() {

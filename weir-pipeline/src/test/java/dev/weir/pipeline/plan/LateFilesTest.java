@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests that a file which arrives late takes the position that its data has. */
 class LateFilesTest extends InboxFixture {
   @ParameterizedTest
   @CsvSource({

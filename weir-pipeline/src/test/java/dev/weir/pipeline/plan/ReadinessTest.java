@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.pipeline.fixture.OrdersFixture;
 import org.junit.jupiter.api.Test;
 
+/** Tests when the status calls a table ready, as a scheduler's sensor asks. */
 class ReadinessTest extends OrdersFixture {
   @Test
   void tableIsReadyOnlyWhileItAndItsInputsArePublishedInFull() {

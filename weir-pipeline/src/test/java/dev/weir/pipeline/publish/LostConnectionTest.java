@@ -16,6 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+/** Tests runs that lose the connection to their PostgreSQL catalog. */
 class LostConnectionTest extends OrdersFixture {
   private static final int STRIDE = 5;
 
@@ -26,7 +27,7 @@ class LostConnectionTest extends OrdersFixture {
   void publishThroughAProxy() throws IOException {
     PostgresServer.Database database = PostgresServer.newDatabase();
     proxy = new CuttingProxy(database.port());
-    // Unprepared, each statement's text passes the proxy.
+    // Statements are not prepared, so that the text of each passes the proxy.
     project.write(
         "weir.yml",
         "catalog: "

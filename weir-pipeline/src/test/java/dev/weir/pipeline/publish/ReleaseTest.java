@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
+/** Tests what a release holds, and that earlier releases never change. */
 class ReleaseTest extends OrdersFixture {
   @Test
   void secondRunChangesNothing() throws IOException {

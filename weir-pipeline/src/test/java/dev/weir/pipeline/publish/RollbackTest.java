@@ -7,6 +7,7 @@ import dev.weir.pipeline.fixture.ProjectFolder;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+/** Tests publishing an earlier release again. */
 class RollbackTest extends OrdersFixture {
   private static final String ORDERS = ProjectFolder.ORDERS + "max_invalid: 1\nwatermark: id\n";
 

@@ -147,7 +147,7 @@ class StockIcebergTest extends OrdersFixture {
     assertThat(StockIceberg.records(project, "tables.orders", 4)).isEqualTo(4);
   }
 
-  /** The row counts of the files that another engine would open. */
+  /** Returns the row counts of the files that another engine would open. */
   private List<Long> opened(String table, Expression filter) {
     try (JdbcCatalog catalog = open()) {
       List<Long> rows = new ArrayList<>();

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests how dates, times and sequence numbers are read from a delivery's path. */
 class PathPositionTest {
   private static final Instant ARRIVED = Instant.parse("2027-01-04T00:00:00Z");
 
