@@ -55,10 +55,10 @@ public final class Lake implements AutoCloseable {
 
   private long turn;
 
-  private Lake(Path root, CatalogBinding bond) {
-    this.binding = bond;
+  private Lake(Path root, CatalogBinding binding) {
+    this.binding = binding;
     this.root = root;
-    this.database = bond.database();
+    this.database = binding.database();
     this.raw = new RawStore(storage(), clock());
   }
 
@@ -98,13 +98,9 @@ public final class Lake implements AutoCloseable {
   /** A run empties {@code work} and overwrites {@code docs}, so the folder must be Weir's alone. */
   private static void refuseForeign(Path folder) throws IOException {
     Optional<String> other;
-    try (Stream<Path> entries = Files.list(folder)) {
-      other =
-          entries
-              .map(entry -> String.valueOf(entry.getFileName()))
-              .filter(name -> !name.startsWith(".") && !name.equals("lost+found"))
-              .sorted()
-              .findFirst();
+    try (Stream<String> names =
+        Files.list(folder).map(entry -> entry.toFile().getName()).sorted()) {
+      other = names.filter(name -> !name.startsWith(".") && !name.equals("lost+found")).findFirst();
     }
     // The catalog is looked for last, because another run may be creating the lake just now.
     if (other.isPresent() && !CatalogOpener.isLake(folder)) {
@@ -118,10 +114,7 @@ public final class Lake implements AutoCloseable {
     }
   }
 
-  /**
-   * Opens the lake, if a run has created it. Until {@link #lock}, the catalog is seen as it was
-   * when it was opened.
-   */
+  /** Opens the lake if it exists. Until {@link #lock}, the catalog appears as it is now. */
   public static Optional<Lake> open(Settings settings) {
     return open(settings, CatalogOpener::open);
   }
@@ -135,8 +128,8 @@ public final class Lake implements AutoCloseable {
     }
     try {
       Path root = Files.exists(folder) ? folder.toRealPath() : folder;
-      CatalogBinding bond = how.apply(new CatalogOpener(settings, root)).orElse(null);
-      return bond == null ? Optional.empty() : Optional.of(new Lake(root, bond).withFolder());
+      CatalogBinding binding = how.apply(new CatalogOpener(settings, root)).orElse(null);
+      return binding == null ? Optional.empty() : Optional.of(new Lake(root, binding).withFolder());
     } catch (IOException e) {
       throw WeirException.cannot("open the lake", e);
     }
@@ -146,10 +139,7 @@ public final class Lake implements AutoCloseable {
     return open(settings).orElseThrow(() -> absent(settings));
   }
 
-  /**
-   * Opens even a lake that was moved or copied, whose tables must not be used until it is
-   * relocated.
-   */
+  /** Opens even a moved or copied lake, whose tables are unusable until it is relocated. */
   public static Lake requireAnywhere(Settings settings) {
     return open(settings, CatalogOpener::openAnywhere).orElseThrow(() -> absent(settings));
   }

@@ -48,8 +48,8 @@ public final class RawStore {
   }
 
   /** Copies a file into the lake, unless its bytes change meanwhile. */
-  public Optional<RawCopy> keep(String table, Source.Arrival arrival, EngineSession bench) {
-    return keep(table, arrival.path(), out -> arrival.copyTo(out, bench.progress()), bench);
+  public Optional<RawCopy> keep(String table, Source.Arrival arrival, EngineSession session) {
+    return keep(table, arrival.path(), out -> arrival.copyTo(out, session.progress()), session);
   }
 
   /** Writes a delivery's bytes, and tells whether they are to be kept. */
@@ -57,20 +57,21 @@ public final class RawStore {
     boolean copyTo(OutputStream out) throws IOException;
   }
 
-  public Optional<RawCopy> keep(String table, String path, Bytes bytes, EngineSession bench) {
-    return keep(path, bytes, sha256 -> table + "/" + sha256 + "/" + fileName(path), bench);
+  public Optional<RawCopy> keep(String table, String path, Bytes bytes, EngineSession session) {
+    return keep(path, bytes, sha256 -> table + "/" + sha256 + "/" + fileName(path), session);
   }
 
   /** Keeps a range of messages in a folder for its day, because a topic makes millions of them. */
-  public Optional<RawCopy> keepRange(String table, String topic, Bytes bytes, EngineSession bench) {
+  public Optional<RawCopy> keepRange(
+      String table, String topic, Bytes bytes, EngineSession session) {
     String folder = table + "/" + LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC);
-    return keep(topic, bytes, sha256 -> folder + "/" + sha256 + "." + Topic.EXTENSION, bench);
+    return keep(topic, bytes, sha256 -> folder + "/" + sha256 + "." + Topic.EXTENSION, session);
   }
 
   private Optional<RawCopy> keep(
-      String path, Bytes bytes, UnaryOperator<String> place, EngineSession bench) {
-    bench.progress().step("Keeping " + path);
-    Path partial = bench.scratch().newFile("raw");
+      String path, Bytes bytes, UnaryOperator<String> place, EngineSession session) {
+    session.progress().step("Keeping " + path);
+    Path partial = session.scratch().newFile("raw");
     MessageDigest digest = FileHashes.sha256();
     try {
       try (OutputStream out =

@@ -26,9 +26,10 @@ public record BaselineStore(CatalogDatabase database) {
       String table, String gauge, @Nullable Long delivery, RecordedMetric measurement) {}
 
   public void add(long release, Entry entry) {
-    database.update(
-        "INSERT INTO weir_baselines VALUES (?, ?, ?, ?, ?) ON CONFLICT (table_name, gauge,"
-            + " delivery, release) DO UPDATE SET measurement = excluded.measurement",
+    database.upsert(
+        "weir_baselines",
+        "table_name, gauge, delivery, release",
+        "measurement",
         entry.table(),
         entry.gauge(),
         Objects.requireNonNullElse(entry.delivery(), 0L),

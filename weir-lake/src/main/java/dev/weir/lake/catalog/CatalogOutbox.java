@@ -23,11 +23,7 @@ public record CatalogOutbox(CatalogDatabase database, Lease lease) implements Al
           for (String text : texts) {
             database.insert("weir_outbox", ++number, channel, database.now(), text);
           }
-          database.update(
-              "INSERT INTO weir_channels VALUES (?, ?) ON CONFLICT (channel) DO UPDATE SET memory ="
-                  + " excluded.memory",
-              channel,
-              memory);
+          database.upsert("weir_channels", "channel", "memory", channel, memory);
         });
   }
 

@@ -8,9 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/**
- * Stores each delivery's unpacked content, and which deliveries correct, repeat or complete others.
- */
+/** Stores what each delivery holds, and which deliveries correct, repeat or complete others. */
 public record DeliveryIdentityStore(CatalogDatabase database) {
 
   /** Describes a delivery's bytes after unpacking, which are its identity whatever its path. */
@@ -58,11 +56,7 @@ public record DeliveryIdentityStore(CatalogDatabase database) {
   }
 
   public void setCorrection(long delivery, long corrected) {
-    database.update(
-        "INSERT INTO weir_corrections VALUES (?, ?) ON CONFLICT (delivery) DO UPDATE SET corrects ="
-            + " excluded.corrects",
-        delivery,
-        corrected);
+    database.upsert("weir_corrections", "delivery", "corrects", delivery, corrected);
   }
 
   public Map<Long, List<Long>> parts(String table) {

@@ -22,10 +22,7 @@ import org.jspecify.annotations.Nullable;
 public record DeliveryStore(CatalogDatabase database) {
   private static final String OPEN = "state IN ('pending', 'waiting', 'blocked', 'held')";
 
-  /**
-   * This cannot be an ORDER BY, as SQLite and PostgreSQL share no collation that compares numbers
-   * in text.
-   */
+  /** Java sorts, because SQLite and PostgreSQL share no collation for numbers in text. */
   private static final Comparator<Delivery> IN_ORDER =
       Comparator.comparingLong(Delivery::arrival)
           .thenComparing(Delivery::path, NaturalOrder::compare)
@@ -44,19 +41,15 @@ public record DeliveryStore(CatalogDatabase database) {
   }
 
   public boolean hasSeen(String table, Source.Arrival arrival) {
-    return database
-        .text(
-            "SELECT version FROM weir_files WHERE table_name = ? AND path = ?",
-            table,
-            arrival.path())
-        .filter(arrival::hasVersion)
-        .isPresent();
+    String sql = "SELECT version FROM weir_files WHERE table_name = ? AND path = ?";
+    return database.text(sql, table, arrival.path()).filter(arrival::hasVersion).isPresent();
   }
 
   public void recordSeen(String table, String path, Seen seen) {
-    database.update(
-        "INSERT INTO weir_files VALUES (?, ?, ?, ?) ON CONFLICT (table_name, path) DO UPDATE SET"
-            + " version = excluded.version, sha256 = excluded.sha256",
+    database.upsert(
+        "weir_files",
+        "table_name, path",
+        "version, sha256",
         table,
         path,
         seen.version(),
@@ -73,11 +66,7 @@ public record DeliveryStore(CatalogDatabase database) {
   }
 
   public void setCursor(String table, String cursor) {
-    database.update(
-        "INSERT INTO weir_cursors VALUES (?, ?) ON CONFLICT (table_name) DO UPDATE SET place ="
-            + " excluded.place",
-        table,
-        cursor);
+    database.upsert("weir_cursors", "table_name", "place", table, cursor);
   }
 
   /**
@@ -149,10 +138,8 @@ public record DeliveryStore(CatalogDatabase database) {
 
   /** Returns why the last run could not take all of a table's files. */
   public Optional<Outcome> stall(String table) {
-    return database.first(
-        "SELECT outcome FROM weir_stalls WHERE table_name = ?",
-        CatalogDatabase.json(Outcome.class),
-        table);
+    String sql = "SELECT outcome FROM weir_stalls WHERE table_name = ?";
+    return database.text(sql, table).map(json -> Json.read(json, Outcome.class));
   }
 
   public void setStall(String table, @Nullable Outcome stall) {
@@ -201,8 +188,7 @@ public record DeliveryStore(CatalogDatabase database) {
 
   /** Returns all open deliveries and the latest closed ones, the newest first. */
   public List<Delivery> recent(String table, int closed) {
-    // There are two queries, because each can then stop early in an index, however old the table
-    // is.
+    // Each of two queries can stop early in an index, however old the table is.
     List<Delivery> latest =
         where("table_name = ? AND NOT " + OPEN + " ORDER BY delivery DESC LIMIT ?", table, closed);
     return Stream.concat(open(table).stream(), latest.stream())

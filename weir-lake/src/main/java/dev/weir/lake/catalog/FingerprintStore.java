@@ -8,10 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/**
- * Stores the fingerprints of each table's build and checks, and the moment as of which each
- * delivery was judged.
- */
+/** Stores the fingerprints of builds and checks, and as of when each delivery was judged. */
 public record FingerprintStore(CatalogDatabase database) {
   /**
    * Returns the fingerprints of one version of a table, so that a rollback finds the earlier ones
@@ -26,22 +23,21 @@ public record FingerprintStore(CatalogDatabase database) {
   }
 
   private static Map<String, InputFingerprint> read(String json) {
-    Map<String, InputFingerprint> bases = new TreeMap<>();
+    Map<String, InputFingerprint> fingerprints = new TreeMap<>();
     JsonConfigParser.parse(json, "the catalog")
         .members()
-        .forEach((name, stored) -> bases.put(name, InputFingerprint.read(stored)));
-    return bases;
+        .forEach((name, stored) -> fingerprints.put(name, InputFingerprint.read(stored)));
+    return fingerprints;
   }
 
-  /**
-   * Stores the fingerprints of a version, and forgets those of versions that no kept release has.
-   */
-  public void put(TableState table, Map<String, InputFingerprint> bases) {
+  /** Stores a version's fingerprints, and forgets those that no kept release needs. */
+  public void put(TableState table, Map<String, InputFingerprint> fingerprints) {
     Map<String, Object> stored = new TreeMap<>();
-    bases.forEach((name, basis) -> stored.put(name, basis.stored()));
-    database.update(
-        "INSERT INTO weir_bases VALUES (?, ?, ?) ON CONFLICT (table_name, release) DO UPDATE SET"
-            + " bases = excluded.bases",
+    fingerprints.forEach((name, fingerprint) -> stored.put(name, fingerprint.stored()));
+    database.upsert(
+        "weir_bases",
+        "table_name, release",
+        "bases",
         table.name(),
         table.release(),
         Json.compact(stored));
@@ -57,17 +53,12 @@ public record FingerprintStore(CatalogDatabase database) {
 
   /** Returns the moment as of which a delivery was last judged, unless that was its arrival. */
   public Optional<Instant> judgedAsOf(Delivery delivery) {
-    return database.first(
-        "SELECT moment FROM weir_moments WHERE delivery = ?",
-        row -> Instant.parse(row.getString(1)),
-        delivery.id());
+    return database
+        .text("SELECT moment FROM weir_moments WHERE delivery = ?", delivery.id())
+        .map(Instant::parse);
   }
 
   public void setJudgedAsOf(Delivery delivery, Instant moment) {
-    database.update(
-        "INSERT INTO weir_moments VALUES (?, ?) ON CONFLICT (delivery) DO UPDATE SET moment ="
-            + " excluded.moment",
-        delivery.id(),
-        moment.toString());
+    database.upsert("weir_moments", "delivery", "moment", delivery.id(), moment.toString());
   }
 }

@@ -63,15 +63,15 @@ public record InputFingerprint(
   static InputFingerprint read(Node stored) {
     Map<String, Long> versions = new TreeMap<>();
     stored.require("versions").members().forEach((table, at) -> versions.put(table, at.count()));
-    InputFingerprint basis =
+    InputFingerprint fingerprint =
         of(stored.require("definition").text(), versions)
             .withResult(
                 Names.constant(Status.class, stored.require("status").text()),
                 stored.require("findings").text());
     return stored.has("until")
-        ? basis.validBetween(
+        ? fingerprint.validBetween(
             Instant.parse(stored.require("from").text()),
             Instant.parse(stored.require("until").text()))
-        : basis;
+        : fingerprint;
   }
 }

@@ -42,10 +42,7 @@ public record LoadHistory(CatalogDatabase database) {
     return where("true", release);
   }
 
-  /**
-   * Returns the deliveries that changed after release {@code since}, as they were in {@code
-   * release}.
-   */
+  /** Returns the deliveries that changed after one release, as they were in another. */
   public Map<Long, LoadRecord> changed(long since, long release) {
     return where("delivery IN (SELECT delivery FROM weir_loads WHERE as_of > ?)", release, since);
   }
@@ -60,14 +57,14 @@ public record LoadHistory(CatalogDatabase database) {
   }
 
   private Map<Long, LoadRecord> where(String condition, long release, Object... parameters) {
-    Map<Long, LoadRecord> tallies = new TreeMap<>();
+    Map<Long, LoadRecord> loads = new TreeMap<>();
     database.forEach(
         "SELECT * FROM weir_loads AS l WHERE as_of = (SELECT max(as_of) FROM weir_loads WHERE"
             + " delivery = l.delivery AND as_of <= ?) AND "
             + condition,
-        row -> tallies.put(row.getLong("delivery"), read(row)),
+        row -> loads.put(row.getLong("delivery"), read(row)),
         Sql.concat(List.of(release), List.of(parameters)).toArray());
-    return tallies;
+    return loads;
   }
 
   private static LoadRecord read(ResultSet row) throws SQLException {
@@ -86,31 +83,31 @@ public record LoadHistory(CatalogDatabase database) {
         instant(row.getLong("loaded_at")));
   }
 
-  public void add(long release, LoadRecord tally) {
+  public void add(long release, LoadRecord load) {
     database.insert(
         "weir_loads",
-        tally.delivery(),
+        load.delivery(),
         release,
-        tally.table(),
-        tally.state(),
-        tally.release(),
-        tally.rank(),
-        Watermark.text(tally.watermark()),
-        tally.loaded(),
-        tally.quarantined(),
-        tally.waiting(),
-        tally.superseded(),
-        tally.since(),
-        Watermark.of(tally.loadedAt().atOffset(ZoneOffset.UTC)).value().longValueExact());
-    boolean isUndone = tally.state() == DeliveryState.BLOCKED;
+        load.table(),
+        load.state(),
+        load.release(),
+        load.rank(),
+        Watermark.text(load.watermark()),
+        load.loaded(),
+        load.quarantined(),
+        load.waiting(),
+        load.superseded(),
+        load.since(),
+        Watermark.of(load.loadedAt().atOffset(ZoneOffset.UTC)).value().longValueExact());
+    boolean isUndone = load.state() == DeliveryState.BLOCKED;
     database.update(
         "UPDATE weir_deliveries SET release = ?, loaded = ?, quarantined = ?, waiting = ? WHERE"
             + " delivery = ?",
-        tally.release(),
-        isUndone ? null : tally.loaded(),
-        isUndone ? null : tally.quarantined(),
-        tally.waiting(),
-        tally.delivery());
+        load.release(),
+        isUndone ? null : load.loaded(),
+        isUndone ? null : load.quarantined(),
+        load.waiting(),
+        load.delivery());
   }
 
   /** Returns the deliveries whose waiting records the user gave up on. */
@@ -122,13 +119,9 @@ public record LoadHistory(CatalogDatabase database) {
     database.update("INSERT INTO weir_abandoned VALUES (?) ON CONFLICT DO NOTHING", delivery.id());
   }
 
-  /**
-   * Returns why the last run blocked a table's waiting records or left a product waiting, by table.
-   */
+  /** Returns why the last run blocked waiting records or left a product waiting, by table. */
   public Map<String, Outcome> holds() {
-    return database
-        .query("SELECT outcome FROM weir_holds", CatalogDatabase.json(Outcome.class))
-        .stream()
+    return database.records(Outcome.class, "SELECT outcome FROM weir_holds").stream()
         .collect(Collectors.toMap(Outcome::table, hold -> hold, (first, second) -> first));
   }
 

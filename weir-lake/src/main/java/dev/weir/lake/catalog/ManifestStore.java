@@ -10,11 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Stores the raw copies of manifests, and what each says of the deliveries that it lists. */
 public record ManifestStore(CatalogDatabase database) {
-  /**
-   * Describes a manifest's raw copy.
-   *
-   * @param raw the copy's path within the lake
-   */
+  /** Describes a manifest and its copy, whose path within the lake is {@code raw}. */
   public record Kept(String path, String version, String sha256, String raw) {
     public static Kept absent(String path) {
       return new Kept(path, "", "", "");
@@ -63,11 +59,12 @@ public record ManifestStore(CatalogDatabase database) {
 
   /** Returns the watermark in each delivery's manifest, where that is a time or a number. */
   public Map<Long, Watermark> watermarks(String table) {
-    Map<Long, Watermark> marks = new HashMap<>();
+    Map<Long, Watermark> watermarks = new HashMap<>();
     byDelivery("watermark", table)
         .forEach(
-            (delivery, text) -> Watermark.parse(text).ifPresent(mark -> marks.put(delivery, mark)));
-    return marks;
+            (delivery, text) ->
+                Watermark.parse(text).ifPresent(watermark -> watermarks.put(delivery, watermark)));
+    return watermarks;
   }
 
   /** Returns the SHA-256 of each delivery's manifest. */
@@ -76,16 +73,10 @@ public record ManifestStore(CatalogDatabase database) {
   }
 
   private Map<Long, String> byDelivery(String column, String table) {
-    return database.map(
-        "SELECT delivery, m."
-            + column
-            + " FROM weir_manifests m JOIN weir_deliveries USING (delivery)"
-            + " WHERE table_name = ? AND m."
-            + column
-            + " <> ''",
-        row -> row.getLong(1),
-        row -> row.getString(2),
-        table);
+    String rows =
+        " FROM weir_manifests m JOIN weir_deliveries USING (delivery) WHERE table_name = ?";
+    String sql = "SELECT delivery, m." + column + rows + " AND m." + column + " <> ''";
+    return database.map(sql, row -> row.getLong(1), row -> row.getString(2), table);
   }
 
   /** Tells whether a delivery's bytes may be those of an unfinished upload. */

@@ -9,10 +9,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads and moves the rows of Iceberg's JDBC catalog, each of which names the current metadata file
- * of a table.
- */
+/** Reads and moves the rows of Iceberg's JDBC catalog, which name each table's metadata file. */
 public record MetadataPointers(CatalogDatabase database) {
   /** Other engines must use this name too: it is part of each table's key. */
   private static final String CATALOG = "weir";
@@ -45,10 +42,7 @@ public record MetadataPointers(CatalogDatabase database) {
         CATALOG);
   }
 
-  /**
-   * Moves the pointers. Call it in a transaction, which fails if any table is no longer where it
-   * was.
-   */
+  /** Moves them within a transaction, which fails if any table is no longer where it was. */
   public void move(List<Move> moves) {
     Function<Move, List<?>> row =
         move -> Arrays.asList(move.to, CATALOG, move.key.namespace(), move.key.table(), move.from);

@@ -19,21 +19,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Stores the releases, the state in which each left its tables, and every verdict. */
 public record ReleaseHistory(CatalogDatabase database) {
 
-  /** Pairs an outcome with the run that reached it. */
-  public record Judged(long run, Outcome outcome) {}
-
-  /**
-   * Describes a release and the time during which it was the latest.
-   *
-   * @param tables those that it or the next release changed
-   */
+  /** Says when a release was the latest, and which tables it or the next one changed. */
   public record Superseded(long release, Instant from, Instant until, Set<String> tables) {}
 
   /** Returns the latest release, or 0 before the first. */
@@ -204,12 +197,11 @@ public record ReleaseHistory(CatalogDatabase database) {
     return outcomes("table_name = ? AND delivery IS NULL ORDER BY run DESC LIMIT ?", table, most);
   }
 
-  public void forEachOutcome(Consumer<Judged> consumer) {
+  /** Hands each kept outcome to a consumer, with the run that reached it. */
+  public void forEachOutcome(ObjLongConsumer<Outcome> consumer) {
     database.forEach(
         "SELECT run, outcome FROM weir_outcomes ORDER BY run, place",
-        row ->
-            consumer.accept(
-                new Judged(row.getLong(1), Json.read(row.getString(2), Outcome.class))));
+        row -> consumer.accept(Json.read(row.getString(2), Outcome.class), row.getLong(1)));
   }
 
   /** Changes every kept outcome, and returns the tables of those that then differ. */
@@ -235,10 +227,8 @@ public record ReleaseHistory(CatalogDatabase database) {
   }
 
   private List<Outcome> outcomes(String condition, Object... parameters) {
-    return database.query(
-        "SELECT outcome FROM weir_outcomes WHERE " + condition,
-        CatalogDatabase.json(Outcome.class),
-        parameters);
+    return database.records(
+        Outcome.class, "SELECT outcome FROM weir_outcomes WHERE " + condition, parameters);
   }
 
   static List<String> names(String json) {

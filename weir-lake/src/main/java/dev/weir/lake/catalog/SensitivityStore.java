@@ -33,10 +33,7 @@ public record SensitivityStore(CatalogDatabase database) {
     return new ColumnName(row.getString(first), row.getString(first + 1));
   }
 
-  /**
-   * Returns the columns that were sensitive when format 1 last wrote to the lake. They never
-   * change.
-   */
+  /** Returns the columns that were sensitive when format 1 last wrote to the lake. */
   public Set<ColumnName> ofFormat1() {
     return Set.copyOf(
         database.query(

@@ -19,8 +19,7 @@ import java.util.regex.Pattern;
 
 /**
  * Stores how a table's columns were spelled (decimal mark, day order) after each delivery. A row
- * counts only while its delivery is loaded by the release that wrote it, so a rollback takes it
- * back.
+ * counts only while the release that wrote it has its delivery loaded, so a rollback undoes it.
  */
 public record SpellingStore(CatalogDatabase database) {
   // Format 1 kept spellings only in the notes of its verdicts. These two forms are therefore a
@@ -33,11 +32,9 @@ public record SpellingStore(CatalogDatabase database) {
     return database
         .text(
             "SELECT s.memory FROM weir_spellings s JOIN weir_deliveries d ON d.delivery ="
-                + " s.delivery AND d.release = s.release WHERE s.table_name = ? AND d.state IN (?,"
-                + " ?) ORDER BY s.release DESC, s.place DESC LIMIT 1",
-            table,
-            DeliveryState.PUBLISHED,
-            DeliveryState.REPLACED)
+                + " s.delivery AND d.release = s.release WHERE s.table_name = ? AND d.state IN"
+                + " ('published', 'replaced') ORDER BY s.release DESC, s.place DESC LIMIT 1",
+            table)
         .map(SpellingStore::parse)
         .orElseGet(() -> fromNotes(table));
   }
@@ -106,17 +103,15 @@ public record SpellingStore(CatalogDatabase database) {
     List<Map<String, SpellingMemory.Entry>> deliveries = new ArrayList<>();
     database.forEach(
         "SELECT o.outcome FROM weir_deliveries d JOIN weir_outcomes o ON o.table_name ="
-            + " d.table_name AND o.delivery = d.delivery WHERE d.table_name = ? AND d.state IN (?,"
-            + " ?) ORDER BY o.run, o.place",
+            + " d.table_name AND o.delivery = d.delivery WHERE d.table_name = ? AND d.state IN"
+            + " ('published', 'replaced') ORDER BY o.run, o.place",
         row -> {
           Outcome outcome = Json.read(row.getString(1), Outcome.class);
           if (outcome.state() == DeliveryState.PUBLISHED && outcome.verdict() != null) {
             deliveries.add(noted(outcome.verdict().notes()));
           }
         },
-        table,
-        DeliveryState.PUBLISHED,
-        DeliveryState.REPLACED);
+        table);
     SpellingMemory memory = SpellingMemory.NONE;
     for (Map<String, SpellingMemory.Entry> noted : deliveries) {
       memory = memory.followedBy(new SpellingMemory(noted));

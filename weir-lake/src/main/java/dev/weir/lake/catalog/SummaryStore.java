@@ -7,6 +7,7 @@ import dev.weir.core.journal.RunSummary;
 import dev.weir.core.journal.TableCounter;
 import dev.weir.core.journal.TableStatistics;
 import dev.weir.core.journal.VerdictSummary;
+import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.result.Status;
 import dev.weir.lake.catalog.database.CatalogDatabase;
@@ -33,51 +34,48 @@ public record SummaryStore(CatalogDatabase database) {
 
   public RunResult restOf(long run) {
     return database
-        .query(
-            "SELECT rest FROM weir_runs WHERE run = ?", CatalogDatabase.json(RunResult.class), run)
+        .records(RunResult.class, "SELECT rest FROM weir_runs WHERE run = ?", run)
         .get(0);
   }
 
   /** Returns the summaries up to a run, the newest first. */
   public List<RunSummary> runs(long until, int most) {
-    return database.query(
+    return database.records(
+        RunSummary.class,
         "SELECT summary FROM weir_runs WHERE run <= ? ORDER BY run DESC LIMIT ?",
-        CatalogDatabase.json(RunSummary.class),
         until,
         most);
   }
 
-  public void add(VerdictSummary digest) {
+  public void add(VerdictSummary summary) {
     database.insert(
         "weir_digests",
-        digest.table(),
-        digest.run(),
-        key(digest.delivery()),
-        digest.day(),
-        digest.count(status -> status == Status.PASSED),
-        digest.count(Status::blocks),
-        digest.count(status -> status != Status.UNDECIDED),
-        Json.compact(digest));
+        summary.table(),
+        summary.run(),
+        key(summary.delivery()),
+        summary.day(),
+        summary.count(status -> status == Status.PASSED),
+        summary.count(Status::blocks),
+        summary.count(status -> status != Status.UNDECIDED),
+        Json.compact(summary));
   }
 
-  public void remove(VerdictSummary digest) {
+  public void remove(VerdictSummary summary) {
     database.update(
         "DELETE FROM weir_digests WHERE table_name = ? AND run = ? AND delivery = ?",
-        digest.table(),
-        digest.run(),
-        key(digest.delivery()));
+        summary.table(),
+        summary.run(),
+        key(summary.delivery()));
   }
 
-  /**
-   * Returns a delivery's summary or, for null, the last one of the table itself, such as a build's.
-   */
+  /** Returns a delivery's summary or, for null, the last one of the table itself. */
   public Optional<VerdictSummary> of(String table, @Nullable Long delivery) {
-    return database.first(
+    String sql =
         "SELECT digest FROM weir_digests WHERE table_name = ? AND delivery = ? ORDER BY run DESC"
-            + " LIMIT 1",
-        CatalogDatabase.json(VerdictSummary.class),
-        table,
-        key(delivery));
+            + " LIMIT 1";
+    return database
+        .text(sql, table, key(delivery))
+        .map(json -> Json.read(json, VerdictSummary.class));
   }
 
   private static long key(@Nullable Long delivery) {
@@ -86,10 +84,10 @@ public record SummaryStore(CatalogDatabase database) {
 
   /** Returns a table's summaries up to a run, the newest first. */
   public List<VerdictSummary> latest(String table, long until, int most) {
-    return database.query(
+    return database.records(
+        VerdictSummary.class,
         "SELECT digest FROM weir_digests WHERE table_name = ? AND run <= ? ORDER BY run DESC,"
             + " delivery DESC LIMIT ?",
-        CatalogDatabase.json(VerdictSummary.class),
         table,
         until,
         most);
@@ -100,11 +98,8 @@ public record SummaryStore(CatalogDatabase database) {
     ReleaseHistory history = new ReleaseHistory(database);
     for (VerdictSummary old : latest(table, Long.MAX_VALUE, Integer.MAX_VALUE)) {
       remove(old);
-      add(
-          VerdictSummary.of(
-              old.run(),
-              history.outcome(old.run(), table, old.delivery()),
-              LocalDate.parse(old.day())));
+      Outcome outcome = history.outcome(old.run(), table, old.delivery());
+      add(VerdictSummary.of(old.run(), outcome, LocalDate.parse(old.day())));
     }
     database.update("DELETE FROM weir_surveys WHERE table_name = ?", table);
   }
@@ -151,16 +146,13 @@ public record SummaryStore(CatalogDatabase database) {
   }
 
   public Optional<TableStatistics> statistics(String table, String secrecy) {
-    return database.first(
-        "SELECT survey FROM weir_surveys WHERE table_name = ? AND secrecy = ?",
-        CatalogDatabase.json(TableStatistics.class),
-        table,
-        secrecy);
+    String sql = "SELECT survey FROM weir_surveys WHERE table_name = ? AND secrecy = ?";
+    return database.text(sql, table, secrecy).map(json -> Json.read(json, TableStatistics.class));
   }
 
-  public void put(String table, String secrecy, TableStatistics survey) {
+  public void put(String table, String secrecy, TableStatistics statistics) {
     database.update(
         "DELETE FROM weir_surveys WHERE table_name = ? OR secrecy <> ?", table, secrecy);
-    database.insert("weir_surveys", table, survey.release(), secrecy, Json.compact(survey));
+    database.insert("weir_surveys", table, statistics.release(), secrecy, Json.compact(statistics));
   }
 }

@@ -41,9 +41,7 @@ public record TableState(
   /** Names the version of a rule that was last judged, and the release that has its violations. */
   public record Ruling(String version, long release) {}
 
-  /**
-   * Returns the state of a table with no rows. A product's {@code definition} is empty, not null.
-   */
+  /** Returns the state with no rows, in which a product's {@code definition} is empty text. */
   public static TableState empty(String name, long release, boolean isProduct) {
     return new TableState(
         name, release, 0, 0, 0, isProduct ? "" : null, List.of(), 0, null, null, null, Map.of());

@@ -72,8 +72,8 @@ public record Watermark(BigDecimal value, boolean isTime) implements Comparable<
     return stored == null ? null : parse(stored).orElseThrow();
   }
 
-  static @Nullable String text(@Nullable Watermark mark) {
-    return mark == null ? null : mark.toString();
+  static @Nullable String text(@Nullable Watermark watermark) {
+    return watermark == null ? null : watermark.toString();
   }
 
   /** Returns the later watermark, or the second if one is a time and the other a number. */

@@ -58,15 +58,19 @@ final class MetadataRelocation {
     MultiTableCommit commit = new MultiTableCommit(tables);
     try {
       for (Map.Entry<TableKey, String> table : tables.all().entrySet()) {
-        repoint(table.getKey(), table.getValue(), commit);
+        relocate(table.getKey(), table.getValue(), commit);
       }
     } catch (DamageException e) {
-      throw incomplete(e.damage().finding());
+      throw WeirException.couldNotRun(
+          e.damage().finding()
+              + " Nothing was changed. Copy the lake and its catalog again, while no run is going"
+              + " on. If the original is damaged too, first rebuild the table there with weir"
+              + " replay.");
     }
     return commit;
   }
 
-  private void repoint(TableKey key, String location, MultiTableCommit commit) throws IOException {
+  private void relocate(TableKey key, String location, MultiTableCommit commit) throws IOException {
     var unused = tables.version(key, tables.latestRelease());
     TableMetadata table = tables.metadata(key, location);
     present = files.list(key.folder());
@@ -78,15 +82,12 @@ final class MetadataRelocation {
       try {
         for (ManifestFile manifest : tables.snapshots().manifests(table, snapshot)) {
           if (manifest.content() == ManifestContent.DATA && verified.add(manifest.path())) {
-            files.lookUp(
-                tables.snapshots().dataFiles(table, snapshot, manifest).stream()
-                    .map(DataFile::location)
-                    .toList());
+            List<DataFile> entries = tables.snapshots().dataFiles(table, snapshot, manifest);
+            files.lookUp(entries.stream().map(DataFile::location).toList());
           }
         }
-        lists.put(
-            snapshot.snapshotId(),
-            copy(snapshot.manifestListLocation(), "snap-", this::repointManifest).location());
+        Copy list = copy(snapshot.manifestListLocation(), "snap-", this::relocateManifest);
+        lists.put(snapshot.snapshotId(), list.location());
       } catch (DamageException e) {
         if (!ReleaseTags.isBeforeRebuild(table, snapshot)) {
           throw e;
@@ -106,7 +107,7 @@ final class MetadataRelocation {
     commit.add(key, location, null, TableMetadataParser.fromJson(metadata));
   }
 
-  private void repointManifest(GenericRecord listed) throws IOException {
+  private void relocateManifest(GenericRecord listed) throws IOException {
     String manifest = listed.get("manifest_path").toString();
     if (!listed.get("content").equals(0)) {
       throw WeirException.couldNotRun(
@@ -114,14 +115,14 @@ final class MetadataRelocation {
     }
     Copy copy = manifests.get(manifest);
     if (copy == null) {
-      copy = copy(manifest, "", this::repointDataFile);
+      copy = copy(manifest, "", this::relocateDataFile);
       manifests.put(manifest, copy);
     }
     listed.put("manifest_path", copy.location());
     listed.put("manifest_length", copy.bytes());
   }
 
-  private void repointDataFile(GenericRecord entry) {
+  private void relocateDataFile(GenericRecord entry) {
     GenericRecord file = (GenericRecord) entry.get("data_file");
     String location = moved(file.get("file_path").toString());
     if (!entry.get("status").equals(DELETED)) {
@@ -156,12 +157,5 @@ final class MetadataRelocation {
 
   private String moved(String location) {
     return files.locations().uri(files.path(location));
-  }
-
-  private static WeirException incomplete(String finding) {
-    return WeirException.couldNotRun(
-        finding
-            + " Nothing was changed. Copy the lake and its catalog again, while no run is going on."
-            + " If the original is damaged too, first rebuild the table there with weir replay.");
   }
 }

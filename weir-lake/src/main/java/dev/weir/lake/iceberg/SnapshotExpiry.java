@@ -118,10 +118,8 @@ public final class SnapshotExpiry {
   private void expire(
       TableKey key, String location, Map<String, Long> present, LongPredicate isExpired) {
     TableMetadata table = tables.metadata(key, location);
-    TableMetadata kept =
-        without(
-            ReleaseTags.with(table, tables.missedTags(key, table, tables.latestRelease())),
-            isExpired);
+    Map<Long, Long> missed = tables.missedTags(key, table, tables.latestRelease());
+    TableMetadata kept = without(ReleaseTags.with(table, missed), isExpired);
     // Files are matched by name, which is unique and does not depend on how a folder is spelled.
     Set<String> needed = new HashSet<>(Set.of(LakePaths.fileName(location)));
     // A reader may have learnt of one of these a moment ago.

@@ -53,9 +53,7 @@ final class StagedDataFiles {
   private final List<DataFile> files;
   private final List<DataFile> removed = new ArrayList<>();
 
-  /**
-   * This has the new working files, by the locations that they will have once they are published.
-   */
+  /** This has the new working files, by the locations that they will be published at. */
   private final Map<String, Path> unpublished = new HashMap<>();
 
   private int written;
@@ -78,8 +76,8 @@ final class StagedDataFiles {
     return new TableContents(table.schema(), chosen, verifier, Map.copyOf(unpublished));
   }
 
-  void add(Table table, Dataset rows, long count, EngineSession bench) {
-    write(table, rows, count, bench);
+  void add(Table table, Dataset rows, long count, EngineSession session) {
+    write(table, rows, count, session);
     List<DataFile> crowded =
         files.stream()
             .filter(file -> file.fileSizeInBytes() < SMALL_BYTES)
@@ -92,7 +90,7 @@ final class StagedDataFiles {
             .flatMap(List::stream)
             .toList();
     TableContents joined = contents(table, crowded);
-    write(table, joined.ranked(), joined.count(), bench);
+    write(table, joined.ranked(), joined.count(), session);
     remove(crowded);
   }
 
@@ -106,7 +104,7 @@ final class StagedDataFiles {
   }
 
   /** Rewrites only the files that have both rows that go and rows that stay. */
-  long delete(Table table, Relation found, Expr condition, EngineSession bench) {
+  long delete(Table table, Relation found, Expr condition, EngineSession session) {
     if (found instanceof Relation.Empty) {
       return 0;
     }
@@ -120,7 +118,7 @@ final class StagedDataFiles {
                 Sql.aggregate(Agg.MIN, Position.VALUE).as(Position.COLUMN), Sql.COUNT_ROWS.as("n"))
             .groupBy(List.of(Position.FILE_INDEX))
             .orderBy(List.of(Position.VALUE));
-    for (Row row : bench.engine().rows(byFile)) {
+    for (Row row : session.engine().rows(byFile)) {
       DataFile file = files.get(Position.fileIndex(row.count(Position.COLUMN)));
       touched.add(file);
       deleted += row.count("n");
@@ -130,7 +128,7 @@ final class StagedDataFiles {
       }
     }
     Dataset rows = contents(table, mixed).ranked();
-    write(table, rows.with(rows.rows().where(Sql.not(condition.isTrue()))), staying, bench);
+    write(table, rows.with(rows.rows().where(Sql.not(condition.isTrue()))), staying, session);
     remove(touched);
     return deleted;
   }
@@ -145,7 +143,7 @@ final class StagedDataFiles {
     }
   }
 
-  private void write(Table table, Dataset rows, long count, EngineSession bench) {
+  private void write(Table table, Dataset rows, long count, EngineSession session) {
     if (count == 0) {
       return;
     }
@@ -154,13 +152,13 @@ final class StagedDataFiles {
     TablePartitioning partitions = new TablePartitioning(table.spec());
     boolean isPartitioned = table.spec().isPartitioned();
     if (isPartitioned) {
-      partitions.requireFew(typed, bench.engine());
+      partitions.requireFew(typed, session.engine());
       var label = partitions.label().as(TableWriteSpec.PARTITION);
       typed = typed.select(Sql.concat(Sql.keep(stored.schema().names()), List.of(label)));
     }
     TableWriteSpec spec =
-        new TableWriteSpec(bench.scratch().newFile("part"), stored, isPartitioned, count);
-    List<WrittenFile> made = bench.writer().writeTable(typed, spec);
+        new TableWriteSpec(session.scratch().newFile("part"), stored, isPartitioned, count);
+    List<WrittenFile> made = session.writer().writeTable(typed, spec);
     long total = made.stream().mapToLong(WrittenFile::rows).sum();
     if (total != count) {
       throw WeirException.couldNotRun(
@@ -169,7 +167,7 @@ final class StagedDataFiles {
     }
     List<StructLike> values =
         isPartitioned
-            ? partitions.of(made.stream().map(WrittenFile::path).toList(), stored, bench.engine())
+            ? partitions.of(made.stream().map(WrittenFile::path).toList(), stored, session.engine())
             : List.of();
     for (int i = 0; i < made.size(); i++) {
       WrittenFile file = made.get(i);
@@ -201,7 +199,7 @@ final class StagedDataFiles {
    * cannot read such a file once the column is wider. The copy keeps the file's place in the list,
    * so positions that have been found stay true.
    */
-  void replaceAnnotated(Table table, Set<Integer> columnIds, EngineSession bench) {
+  void replaceAnnotated(Table table, Set<Integer> columnIds, EngineSession session) {
     for (int i = 0; i < files.size(); i++) {
       DataFile file = files.get(i);
       if (unpublished.containsKey(file.location())) {
@@ -209,7 +207,7 @@ final class StagedDataFiles {
       }
       List<Path> place = verifier.open(List.of(file));
       verifier.verify(place, Set.of());
-      Path copy = bench.scratch().newFile("part.parquet");
+      Path copy = session.scratch().newFile("part.parquet");
       if (ParquetConformance.annotatesInteger(place.get(0), columnIds)) {
         verifier.verify(place);
         ParquetConformance.copy(place.get(0), copy);

@@ -196,26 +196,26 @@ public final class StagedTable {
   }
 
   /** Writes rows, whose columns are the table's by name, and proves that there are so many. */
-  public void add(Dataset rows, long count, EngineSession bench) {
+  public void add(Dataset rows, long count, EngineSession session) {
     if (!widened.isEmpty()) {
-      files.replaceAnnotated(open().table(), widened, bench);
+      files.replaceAnnotated(open().table(), widened, session);
       widened.clear();
     }
     if (count > 0) {
-      files.add(open().table(), rows, count, bench);
+      files.add(open().table(), rows, count, session);
     }
   }
 
   /** Removes the rows of {@link TableContents#ranked} that meet a condition, and counts them. */
-  public long delete(Expr condition, EngineSession bench) {
+  public long delete(Expr condition, EngineSession session) {
     return rows() == 0 || condition.equals(Sql.FALSE)
         ? 0
-        : delete(contents().orElseThrow().ranked().rows().where(condition), condition, bench);
+        : delete(contents().orElseThrow().ranked().rows().where(condition), condition, session);
   }
 
   /** Does the same for rows whose positions have been {@code found} already. */
-  public long delete(Relation found, Expr condition, EngineSession bench) {
-    return files.delete(open().table(), found, condition, bench);
+  public long delete(Relation found, Expr condition, EngineSession session) {
+    return files.delete(open().table(), found, condition, session);
   }
 
   /** Goes back to the rows and columns of one of its snapshots. */

@@ -20,9 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
 
-/**
- * Holds a table's schema and data files at one moment, and fetches the files only if rows are read.
- */
+/** Holds a table's schema and data files at one moment, and fetches files only to read rows. */
 public final class TableContents {
   /** This is far above any id that Iceberg gives a column, so other engines ignore it. */
   private static final int RANK_ID = 1_000_000_000;

@@ -39,9 +39,7 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.DateTimeUtil;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Partitions a table's new files. The engine keeps the rows apart, and Iceberg computes the values.
- */
+/** Partitions new files. The engine keeps the rows apart, and Iceberg computes the values. */
 record TablePartitioning(PartitionSpec spec) {
   /** Each partition costs the engine an open file. */
   static final int MOST_IN_ONE_WRITE = 5_000;
@@ -148,9 +146,9 @@ record TablePartitioning(PartitionSpec spec) {
       items.add(Sql.aggregate(Agg.MAX, column).as("high" + field.fieldId()));
       items.add(Sql.countIf(column.isNull()).as("nulls" + field.fieldId()));
     }
+    List<String> paths = files.stream().map(Path::toString).toList();
     Relation byFile =
-        TableScan.of(
-                stored, files.stream().map(Path::toString).toList(), true, TableScan.Storage.LOCAL)
+        TableScan.of(stored, paths, true, TableScan.Storage.LOCAL)
             .select(items)
             .groupBy(List.of(Position.FILE_INDEX))
             .orderBy(List.of(Position.VALUE));

@@ -5,10 +5,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 
-/**
- * Holds a lake's raw copies and table files, in a folder or a bucket. Files are named by location,
- * and never change.
- */
+/** Holds a lake's files in a folder or a bucket. A file has a location, and never changes. */
 public interface LakeStorage extends AutoCloseable {
   /** Returns the start of every location, without a final slash. */
   String root();
@@ -22,10 +19,7 @@ public interface LakeStorage extends AutoCloseable {
   /** Drops the cached copy of a file, if there is one, because it is damaged. */
   void forget(String location);
 
-  /**
-   * Returns the size of each file at any depth under a folder, whose name ends in a slash, by
-   * location.
-   */
+  /** Returns the sizes of all files under a folder, by location. The folder ends in a slash. */
   Map<String, Long> list(String folder) throws IOException;
 
   void delete(String location);

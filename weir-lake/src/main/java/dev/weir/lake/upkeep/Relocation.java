@@ -12,27 +12,24 @@ public final class Relocation {
   /** Says what was done. Nothing has changed if the lake was usable as it was. */
   public record Result(String from, String to, boolean changed) {}
 
-  /**
-   * Relocates the lake. With {@code takeOver}, it does so even if the lake at the old place loses
-   * its catalog.
-   */
+  /** With {@code takeOver}, it goes ahead even if the lake at the old place loses its catalog. */
   public static Result execute(Settings settings, boolean takeOver) {
     try (Lake lake = Lake.requireAnywhere(settings)) {
-      CatalogBinding bond = lake.binding();
+      CatalogBinding binding = lake.binding();
 
-      String root = bond.root();
-      if (!bond.isMisplaced()) {
+      String root = binding.root();
+      if (!binding.isMisplaced()) {
         return new Result(root, root, false);
       }
       if (!takeOver) {
-        bond.refuseShared();
+        binding.refuseShared();
       }
       try (Lease lease = Lease.acquire(lake.database(), settings.engine().progress())) {
-        bond.migrate(lease);
-        String from = bond.recordedRoot();
+        binding.migrate(lease);
+        String from = binding.recordedRoot();
         settings.engine().progress().step("Rewriting the tables' paths");
-        lake.iceberg().relocateFrom(from).apply(lease, () -> bond.adopt());
-        bond.mark();
+        lake.iceberg().relocateFrom(from).apply(lease, () -> binding.adopt());
+        binding.mark();
         return new Result(from, root, true);
       }
     }

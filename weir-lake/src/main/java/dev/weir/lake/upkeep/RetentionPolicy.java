@@ -30,10 +30,7 @@ public record RetentionPolicy(long keep, Duration olderThan, boolean keepsLandma
   private static final RetentionPolicy OF_STREAMS =
       new RetentionPolicy(100, Duration.ofMinutes(5), true);
 
-  /**
-   * Returns a follower's policy: that of {@code weir.yml}, or else a default, which is shorter with
-   * a topic.
-   */
+  /** Returns the policy in {@code weir.yml}, or else a default, which is shorter with a topic. */
   public static RetentionPolicy whileFollowing(Project project) {
     return project.settings().file().get("retention").isEmpty()
             && project.contracts().values().stream()
@@ -42,9 +39,7 @@ public record RetentionPolicy(long keep, Duration olderThan, boolean keepsLandma
         : of(project.settings(), Optional.empty(), Optional.empty());
   }
 
-  /**
-   * Returns the policy of these options if either is given, and otherwise that of {@code weir.yml}.
-   */
+  /** Returns the policy of these options or, if neither is given, that of {@code weir.yml}. */
   public static RetentionPolicy of(
       Settings settings, Optional<Node> keep, Optional<Node> olderThan) {
     Optional<Node> setting = settings.file().get("retention");

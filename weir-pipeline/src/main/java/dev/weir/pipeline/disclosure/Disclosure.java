@@ -119,13 +119,13 @@ public final class Disclosure {
   /** Hides them in a kept outcome, which may be from before a column became sensitive. */
   public Outcome ofKept(Outcome outcome) {
     // The reason of an aligned product has the watermark as of which it was built.
-    boolean hidesMark =
+    boolean hidesWatermark =
         outcome.path() == null
             && outcome.state() == DeliveryState.PUBLISHED
             && alignsByHidden(outcome.table());
     return changed(
         outcome,
-        hidesMark ? "" : outcome.reason(),
+        hidesWatermark ? "" : outcome.reason(),
         check ->
             check.sources() != null ? sensitivity.apply(check) : ofFormat1(outcome.table(), check));
   }

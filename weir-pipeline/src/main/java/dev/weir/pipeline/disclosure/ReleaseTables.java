@@ -11,10 +11,12 @@ import dev.weir.core.sql.Sql;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.LoadRecord;
 import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.iceberg.TableContents;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -35,31 +37,26 @@ public final class ReleaseTables {
         project.contracts().keySet(),
         name -> {
           Contract contract = guarded.contract(name);
-          TableState table = tables.get(name);
-          if (table == null) {
+          TableContents found =
+              tables.containsKey(name)
+                  ? lake.iceberg().read(TableName.of(name), release).orElse(null)
+                  : null;
+          if (found == null) {
             return contract.declared();
           }
-
           Expr isLeftOut =
               leftOut.isEmpty()
                   ? Sql.FALSE
                   : isOf(leftOut, lake.loads().of(name, release).values());
-          return lake.iceberg()
-              .read(TableName.of(name), release)
-              .map(
-                  contents ->
-                      new Dataset(
-                          contents.without(isLeftOut),
-                          contents.schema(),
-                          contract.hiddenAmong(contents.schema().names())))
-              .or(contract::declared);
+          Map<String, String> hidden = contract.hiddenAmong(found.schema().names());
+          return Optional.of(new Dataset(found.without(isLeftOut), found.schema(), hidden));
         });
   }
 
   /** A delivery's rows have its rank, or one between that and the rank of the one before it. */
-  private static Expr isOf(Set<Long> deliveries, Collection<LoadRecord> tallies) {
+  private static Expr isOf(Set<Long> deliveries, Collection<LoadRecord> loads) {
     List<LoadRecord> loaded =
-        tallies.stream()
+        loads.stream()
             .filter(LoadRecord::isLoaded)
             .sorted(Comparator.comparingLong(LoadRecord::rank))
             .toList();

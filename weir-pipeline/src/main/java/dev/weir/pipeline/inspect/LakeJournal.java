@@ -34,7 +34,7 @@ public final class LakeJournal implements Journal {
   private final TableDependencies dependencies;
   private final Lake lake;
   private final Lease lease;
-  private final EngineSession bench;
+  private final EngineSession session;
   private final Supplier<ProjectStatus> reader;
   private @Nullable RunResult made;
   private @Nullable ProjectStatus status;
@@ -48,13 +48,13 @@ public final class LakeJournal implements Journal {
       TableDependencies dependencies,
       Lake lake,
       Lease lease,
-      EngineSession bench,
+      EngineSession session,
       Supplier<ProjectStatus> status) {
     this.project = project;
     this.dependencies = dependencies;
     this.lake = lake;
     this.lease = lease;
-    this.bench = bench;
+    this.session = session;
     this.reader = status;
   }
 
@@ -186,7 +186,7 @@ public final class LakeJournal implements Journal {
 
   @Override
   public Set<String> surveyTables(TableStatistics.Effort effort) {
-    return new TableStatisticsCollector(this, lake, lease, bench, effort).survey();
+    return new TableStatisticsCollector(this, lake, lease, session, effort).survey();
   }
 
   @Override

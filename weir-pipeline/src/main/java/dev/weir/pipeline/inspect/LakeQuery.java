@@ -28,13 +28,13 @@ import org.jspecify.annotations.Nullable;
 public final class LakeQuery {
   private final Settings settings;
   private final Lake lake;
-  private final EngineSession bench;
+  private final EngineSession session;
   private final long release;
 
-  private LakeQuery(Settings settings, Lake lake, EngineSession bench, long release) {
+  private LakeQuery(Settings settings, Lake lake, EngineSession session, long release) {
     this.settings = settings;
     this.lake = lake;
-    this.bench = bench;
+    this.session = session;
     this.release = release;
   }
 
@@ -42,17 +42,17 @@ public final class LakeQuery {
   public static void execute(
       Settings settings, String sql, @Nullable Long release, Function<Schema, RowSink> sinks) {
     try (Lake lake = Lake.require(settings);
-        EngineSession bench = settings.engine().open(Scratch::temporary)) {
+        EngineSession session = settings.engine().open(Scratch::temporary)) {
       long latest = lake.history().latestRelease();
       if (release != null) {
         lake.history().requireKept(release);
       }
-      new LakeQuery(settings, lake, bench, release == null ? latest : release).run(sql, sinks);
+      new LakeQuery(settings, lake, session, release == null ? latest : release).run(sql, sinks);
     }
   }
 
   private void run(String sql, Function<Schema, RowSink> sinks) {
-    Engine engine = bench.engine();
+    Engine engine = session.engine();
     QueryReferences reads = engine.inspect(sql);
     Map<String, TableName> known = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     lake.history().tables().keySet().stream()
@@ -85,7 +85,7 @@ public final class LakeQuery {
         engine.bind(name, find(name).orElseThrow(() -> TableLookup.notIn(name, release)));
       }
     }
-    bench.progress().step("Querying");
+    session.progress().step("Querying");
     Relation query = new Relation.UserQuery(reads.statement());
     Schema columns = engine.describe(query);
     // The sink starts with the first row, so that a query which fails before then prints nothing.
@@ -107,7 +107,7 @@ public final class LakeQuery {
 
   private Optional<Relation> find(TableName name) {
     if (name.namespace().equals(QualityTables.NAMESPACE)) {
-      return Optional.of(new QualityTables(settings, lake, bench.scratch()).read(name.name()));
+      return Optional.of(new QualityTables(settings, lake, session.scratch()).read(name.name()));
     }
     Optional<TableContents> rows = read(name);
     Optional<TableContents> waiting =

@@ -73,17 +73,16 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
   }
 
   private void deliveries(Consumer<List<? extends @Nullable Object>> rows) {
-    Map<Long, LoadRecord> tallies = lake.loads().all(Long.MAX_VALUE);
-    Map<String, Boolean> hidesMark = new HashMap<>();
+    Map<Long, LoadRecord> loads = lake.loads().all(Long.MAX_VALUE);
+    Map<String, Boolean> hidesWatermark = new HashMap<>();
     for (Delivery delivery : lake.deliveries().all()) {
       Optional<ManifestStore.Listing> listing = lake.manifests().of(delivery);
-      Optional<LoadRecord> tally =
-          Optional.ofNullable(tallies.get(delivery.id()))
-              .filter(unused -> delivery.loaded() != null);
+      Optional<LoadRecord> load =
+          Optional.ofNullable(loads.get(delivery.id())).filter(unused -> delivery.loaded() != null);
       String watermark = listing.map(ManifestStore.Listing::watermark).orElse(null);
       boolean isHidden =
           watermark != null
-              && hidesMark.computeIfAbsent(
+              && hidesWatermark.computeIfAbsent(
                   delivery.table(), table -> disclosure().hidesWatermark(table));
       rows.accept(
           Arrays.asList(
@@ -102,8 +101,8 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
               delivery.arrivedAt(),
               listing.map(found -> found.manifest().raw()).orElse(null),
               isHidden ? Sample.HIDDEN : watermark,
-              tally.map(LoadRecord::waiting).orElse(null),
-              tally.map(LoadRecord::superseded).orElse(null)));
+              load.map(LoadRecord::waiting).orElse(null),
+              load.map(LoadRecord::superseded).orElse(null)));
     }
   }
 
@@ -114,8 +113,7 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
 
   private void results(Consumer<List<? extends @Nullable Object>> rows) {
     Disclosure disclosure = disclosure();
-    lake.history()
-        .forEachOutcome(judged -> results(judged.run(), disclosure.ofKept(judged.outcome()), rows));
+    lake.history().forEachOutcome((outcome, run) -> results(run, disclosure.ofKept(outcome), rows));
   }
 
   private static void results(

@@ -58,7 +58,10 @@ record RunSummariser(Lake lake, Lease lease) {
     }
     byKind.forEach(
         (kind, alike) -> {
-          alike.stream().limit(MOST_UNJUDGED).map(RunSummariser::withoutMarks).forEach(kept::add);
+          alike.stream()
+              .limit(MOST_UNJUDGED)
+              .map(RunSummariser::withoutWatermarks)
+              .forEach(kept::add);
           int more = alike.size() - MOST_UNJUDGED;
           if (more > 0) {
             notices.add("Also " + kind + ": " + Plural.of(more, "later delivery") + ".");
@@ -68,7 +71,7 @@ record RunSummariser(Lake lake, Lease lease) {
   }
 
   /** An aligned product's reason can hold watermarks, whose column may yet become sensitive. */
-  private static Outcome withoutMarks(Outcome outcome) {
+  private static Outcome withoutWatermarks(Outcome outcome) {
     String reason = "It waits for the watermark of an input.";
     return outcome.path() == null && outcome.state() == DeliveryState.WAITING
         ? new Outcome(
@@ -94,25 +97,25 @@ record RunSummariser(Lake lake, Lease lease) {
         });
   }
 
-  private void add(VerdictSummary digest) {
-    SummaryStore digests = lake.summaries();
-    VerdictSummary before = digests.of(digest.table(), digest.delivery()).orElse(null);
+  private void add(VerdictSummary summary) {
+    SummaryStore summaries = lake.summaries();
+    VerdictSummary before = summaries.of(summary.table(), summary.delivery()).orElse(null);
     boolean wasPublished = before != null && before.state() == DeliveryState.PUBLISHED;
     // Each build of a product is a new one, but for the blocked one that every run makes again.
-    if (digest.delivery() == null
+    if (summary.delivery() == null
         && before != null
-        && before.run() < digest.run()
-        && (wasPublished || digest.state() == DeliveryState.PUBLISHED)) {
+        && before.run() < summary.run()
+        && (wasPublished || summary.state() == DeliveryState.PUBLISHED)) {
       before = null;
-    } else if (wasPublished && digest.state() != DeliveryState.PUBLISHED) {
+    } else if (wasPublished && summary.state() != DeliveryState.PUBLISHED) {
       // A rollback says nothing about the data.
       return;
     }
     if (before != null) {
-      digests.remove(before);
+      summaries.remove(before);
     }
-    digests.add(digest);
-    count(digest, before);
+    summaries.add(summary);
+    count(summary, before);
   }
 
   private void count(VerdictSummary now, @Nullable VerdictSummary before) {

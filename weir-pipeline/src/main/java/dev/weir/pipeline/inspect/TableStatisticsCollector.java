@@ -40,7 +40,7 @@ import java.util.function.Predicate;
 
 /** Profiles published tables, and groups their quarantine by reason. */
 record TableStatisticsCollector(
-    Journal journal, Lake lake, Lease lease, EngineSession bench, TableStatistics.Effort effort) {
+    Journal journal, Lake lake, Lease lease, EngineSession session, TableStatistics.Effort effort) {
   /** Each column costs a query or two, whatever the size of its table. */
   private static final int QUICK_COLUMNS = 30;
 
@@ -59,7 +59,7 @@ record TableStatisticsCollector(
         TableContents contents = read(TableNamespace.TABLES, table, rows);
         int columns = contents.schema().fields().size();
         if (columns <= columnsLeft || made.isEmpty()) {
-          bench.progress().step("Profiling " + table.name());
+          session.progress().step("Profiling " + table.name());
           made.put(table.name(), survey(table, contents, columnsLeft));
         }
         columnsLeft -= columns;
@@ -82,15 +82,15 @@ record TableStatisticsCollector(
 
   /** Returns the longest unprofiled tables first, so that a few in each run reach them all. */
   private List<TableState> due() {
-    Map<String, Long> surveyed = lake.summaries().statisticsReleases(journal.secrecy());
+    Map<String, Long> profiledIn = lake.summaries().statisticsReleases(journal.secrecy());
     return lake.history().tables().values().stream()
         .filter(table -> journal.project().contracts().containsKey(table.name()))
         .filter(table -> !lake.damage().isStopped(table.name()))
         .filter(
             table ->
-                surveyed.getOrDefault(table.name(), 0L) != table.release()
+                profiledIn.getOrDefault(table.name(), 0L) != table.release()
                     || (!isQuick() && !journal.survey(table.name()).orElseThrow().isWhole()))
-        .sorted(Comparator.comparing(table -> surveyed.getOrDefault(table.name(), 0L)))
+        .sorted(Comparator.comparing(table -> profiledIn.getOrDefault(table.name(), 0L)))
         .limit(isQuick() ? QUICK_TABLES : Long.MAX_VALUE)
         .toList();
   }
@@ -121,11 +121,13 @@ record TableStatisticsCollector(
         table.release(),
         profile(table, data),
         schema.equals(contents.schema()),
-        aside.isEmpty() ? List.of() : reasons(Sql.union(aside), keyed(table, contents.schema())),
+        aside.isEmpty()
+            ? List.of()
+            : reasons(Sql.union(aside), hidesReasons(table, contents.schema())),
         table.quarantined(),
         refused + waiting,
         EntityStatisticsCollector.of(
-            lake, bench.engine(), table, contents.schema(), hidden.keySet()));
+            lake, session.engine(), table, contents.schema(), hidden.keySet()));
   }
 
   private static Relation errors(Relation quarantine, long records) {
@@ -139,8 +141,8 @@ record TableStatisticsCollector(
   private Profile profile(TableState table, Dataset data) {
     Profile profile =
         isQuick()
-            ? DatasetProfiler.find().quick(bench, data, table.rows())
-            : DatasetProfiler.find().profile(bench.engine(), data);
+            ? DatasetProfiler.find().quick(session, data, table.rows())
+            : DatasetProfiler.find().profile(session.engine(), data);
     if (data.hidden().isEmpty()) {
       return profile;
     }
@@ -160,7 +162,7 @@ record TableStatisticsCollector(
   }
 
   /** Tells whether the reasons for a column may spell a type whose fields are hidden keys. */
-  private Predicate<String> keyed(TableState table, Schema schema) {
+  private Predicate<String> hidesReasons(TableState table, Schema schema) {
     Contract contract = journal.project().contract(table.name());
     return column -> {
       Optional<Type> type = schema.find(column).map(Field::type);
@@ -170,7 +172,7 @@ record TableStatisticsCollector(
     };
   }
 
-  private List<TableStatistics.Reason> reasons(Relation errors, Predicate<String> keyed) {
+  private List<TableStatistics.Reason> reasons(Relation errors, Predicate<String> hidesReasons) {
     Expr column = Sql.field(Sql.column("error"), "column");
     Expr reason = Sql.field(Sql.column("error"), "reason");
     Relation counted =
@@ -179,12 +181,12 @@ record TableStatisticsCollector(
             .groupBy(List.of(column, reason));
     Expr mostFirst = Sql.call(Fn.SUBTRACT, Sql.literal(0L), Sql.column("records"));
     List<Expr> order = List.of(mostFirst, Sql.column("reason"));
-    return bench.engine().rows(Select.from(counted).orderBy(order).first(MOST_REASONS)).stream()
+    return session.engine().rows(Select.from(counted).orderBy(order).first(MOST_REASONS)).stream()
         .map(
             row ->
                 new TableStatistics.Reason(
                     (String) row.get("column"),
-                    row.get("column") instanceof String name && keyed.test(name)
+                    row.get("column") instanceof String name && hidesReasons.test(name)
                         ? Sample.HIDDEN
                         : String.valueOf(row.get("reason")),
                     row.count("records")))

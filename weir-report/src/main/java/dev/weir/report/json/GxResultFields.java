@@ -16,9 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Builds the {@code result} of one check, with the fields that Great Expectations gives its kind.
- */
+/** Builds a check's {@code result}, with the fields that Great Expectations gives its kind. */
 final class GxResultFields {
   private GxResultFields() {}
 

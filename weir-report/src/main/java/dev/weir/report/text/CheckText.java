@@ -23,7 +23,7 @@ public final class CheckText {
           case DATA_FAILED -> style.bad("FAILED");
           case COULD_NOT_RUN, INVALID -> style.bad("INCOMPLETE");
         };
-    out.append(word + " " + style.bold(Printable.of(data)) + ": " + tally(verdict) + "\n");
+    out.append(word + " " + style.bold(Printable.of(data)) + ": " + countsByStatus(verdict) + "\n");
     if (verdict.isCounted()) {
       out.append(
               verdict.rejected() == 0
@@ -43,7 +43,7 @@ public final class CheckText {
         .collect(Collectors.joining("", "Plan:\n", "\n"));
   }
 
-  private static String tally(Verdict verdict) {
+  private static String countsByStatus(Verdict verdict) {
     Map<String, Long> counts = new LinkedHashMap<>();
     for (CheckResult check : verdict.failuresFirst()) {
       Status status = check.status();

@@ -131,7 +131,7 @@ public final class CatalogBinding {
     }
   }
 
-  /** Records this folder in the catalog. Call it in the transaction that repoints the tables. */
+  /** Records this folder in the catalog. Call it in the transaction that relocates the tables. */
   public void adopt() {
     CatalogSchema.setRoot(database, root());
   }

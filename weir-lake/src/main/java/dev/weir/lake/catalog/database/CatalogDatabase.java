@@ -22,10 +22,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Holds one connection to the catalog, and runs SQL on it. That SQL must suit both SQLite and
- * PostgreSQL.
- */
+/** Runs SQL on one connection to the catalog. The SQL must suit SQLite and PostgreSQL. */
 public final class CatalogDatabase implements AutoCloseable {
   private static final int FETCH_ROWS = 1000;
 
@@ -139,6 +136,13 @@ public final class CatalogDatabase implements AutoCloseable {
     update("INSERT INTO " + table + " VALUES (" + placeholders(values.length) + ")", values);
   }
 
+  /** Inserts a row or, if one has the same {@code key} columns, sets its {@code other} columns. */
+  public void upsert(String table, String key, String other, Object... values) {
+    String insert = "INSERT INTO " + table + " VALUES (" + placeholders(values.length) + ")";
+    String set = other.replaceAll("\\w+", "$0 = excluded.$0");
+    update(insert + " ON CONFLICT (" + key + ") DO UPDATE SET " + set, values);
+  }
+
   public static String placeholders(int count) {
     return String.join(", ", Collections.nCopies(count, "?"));
   }
@@ -171,9 +175,9 @@ public final class CatalogDatabase implements AutoCloseable {
         .flatMap(text -> text);
   }
 
-  /** Returns a reader of the record that a row's first column holds as JSON. */
-  public static <T> RowReader<T> json(Class<T> type) {
-    return row -> Json.read(row.getString(1), type);
+  /** Returns the records that the first column of the rows holds as JSON. */
+  public <T> List<T> records(Class<T> type, String sql, Object... parameters) {
+    return query(sql, row -> Json.read(row.getString(1), type), parameters);
   }
 
   /** Returns a value for each row, by its key and in the order of the rows. */

@@ -16,9 +16,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Connects to a lake's catalog, or creates it, and refuses one that does not belong to the lake.
- */
+/** Connects to a lake's catalog or creates it, and refuses the catalog of another lake. */
 public final class CatalogOpener {
   private final Settings settings;
   private final Path root;

@@ -108,10 +108,7 @@ final class CatalogSchema {
     return database.number(database.backend().tablesNamed(), "weir_lake") > 0;
   }
 
-  /**
-   * Creates the tables, unless another process was first, and tells whether it did. Call it in a
-   * transaction.
-   */
+  /** Creates the tables within a transaction. Returns false if another process was first. */
   static boolean create(CatalogDatabase database, String root) {
     database.number(database.backend().lockOut());
     if (exists(database)) {

@@ -6,10 +6,7 @@ import java.nio.file.Path;
 
 /** Tells whether a process has died, if it ran on this machine where this process can see it. */
 final class LocalProcesses {
-  /**
-   * This id is equal for processes that see each other's process ids. It is empty if that is
-   * unknown.
-   */
+  /** This is equal for processes that see each other's ids, and empty where that is unknown. */
   static final String HERE = identify();
 
   private LocalProcesses() {}
@@ -22,9 +19,7 @@ final class LocalProcesses {
     return !HERE.isEmpty() && HERE.equals(machine);
   }
 
-  /**
-   * Containers share a kernel but not their process ids, and users may be hidden from each other.
-   */
+  /** Containers share a kernel but not process ids, and users may be hidden from each other. */
   private static String identify() {
     try {
       return String.join(
