@@ -70,7 +70,7 @@ final class SeparatorDetector {
     if (singlesAbove == 0 || (head.isCertain() && fitting > 0)) {
       return true;
     }
-    boolean regular = fitting * 5 >= head.rows().size() * 4;
+    boolean regular = fitting * 5 >= head.rows().size() * 4L;
     return regular && (header.afterBlank() || (!header.spaced() && fitting >= singlesAbove));
   }
 
