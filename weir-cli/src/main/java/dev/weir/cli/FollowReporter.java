@@ -161,7 +161,8 @@ final class FollowReporter implements Follower.Listener {
   }
 
   @Override
-  public void problems(List<String> problems) {
+  public void problems(List<WeirException> errors) {
+    List<String> problems = errors.stream().map(WeirException::getMessage).toList();
     problems.stream()
         .filter(problem -> !reportedProblems.contains(problem))
         .flatMap(String::lines)
@@ -171,7 +172,7 @@ final class FollowReporter implements Follower.Listener {
     }
     // An alert is sent only when the cause changes, because sending may take long.
     if (!problems.isEmpty() && !problems.equals(reportedProblems)) {
-      RunCommand.tellFailure(weir, problems.get(0));
+      RunCommand.tellFailure(weir, errors.get(0));
     } else if (problems.isEmpty()
         && (isFirstLook || !reportedProblems.isEmpty())
         && notifier != null) {

@@ -86,10 +86,12 @@ final class RunCommand implements Subcommand {
     } catch (SparkLauncher.Needed e) {
       throw e;
     } catch (RuntimeException | VirtualMachineError e) {
-      String message =
-          e instanceof WeirException known ? known.getMessage() : e.getClass().getName();
-      weir.save(junit, () -> JunitXml.ofFailure(message, Clock.systemUTC()));
-      tellFailure(weir, message);
+      WeirException failure =
+          e instanceof WeirException known
+              ? known
+              : WeirException.couldNotRun(e.getClass().getName());
+      weir.save(junit, () -> JunitXml.ofFailure(failure.getMessage(), Clock.systemUTC()));
+      tellFailure(weir, failure);
       throw e;
     }
   }
@@ -104,9 +106,9 @@ final class RunCommand implements Subcommand {
     }
   }
 
-  static void tellFailure(WeirCommand weir, String message) {
+  static void tellFailure(WeirCommand weir, WeirException failure) {
     try {
-      Notifier.fail(weir.settings(), message, Clock.systemUTC(), weir::warn);
+      Notifier.fail(weir.settings(), failure, Clock.systemUTC(), weir::warn);
     } catch (WeirException | SparkLauncher.Needed unusableSettings) {
       // The command's own message says what is wrong with them.
     }

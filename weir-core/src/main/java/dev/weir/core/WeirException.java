@@ -11,6 +11,7 @@ public class WeirException extends RuntimeException {
   private final ExitCode exitCode;
   private final boolean mayQuoteData;
   private final @Nullable WeirException plain;
+  private String location = "";
 
   public WeirException(ExitCode exitCode, String message, @Nullable Throwable cause) {
     this(exitCode, message, cause, false, null);
@@ -31,6 +32,22 @@ public class WeirException extends RuntimeException {
   /** The command or a contract is wrong. */
   public static WeirException invalid(String message) {
     return new WeirException(ExitCode.INVALID, message, null);
+  }
+
+  /** A settings file or a contract is wrong at a place such as {@code weir.yml:3}. */
+  public static WeirException invalidAt(String location, String message) {
+    return invalid(location + ": " + message).at(location);
+  }
+
+  /** Sets {@link #location}, and returns this error. */
+  public WeirException at(String place) {
+    location = place;
+    return this;
+  }
+
+  /** Returns the file and line at fault, or an empty text. It never holds a value. */
+  public String location() {
+    return location;
   }
 
   /** The data is wrong. The message must hold no value from it, which could be sensitive. */
@@ -65,7 +82,7 @@ public class WeirException extends RuntimeException {
       return this;
     }
     WeirException second = plain == null ? null : plain.reworded(change);
-    return new WeirException(exitCode, message, null, mayQuoteData(), second);
+    return new WeirException(exitCode, message, null, mayQuoteData(), second).at(location);
   }
 
   /** Marks the message as quoting names that may be data, and adds a wording without them. */

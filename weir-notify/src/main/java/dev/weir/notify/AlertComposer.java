@@ -8,6 +8,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.project.BlockAdvice;
 import dev.weir.core.project.Project;
+import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.ProjectStatus;
@@ -85,16 +86,9 @@ record AlertComposer(Set<Event> events, Set<String> tables, @Nullable String doc
   String alert(
       Event event, String project, String summary, @Nullable Long release, List<Alert.Item> items) {
     String id = UUID.randomUUID().toString();
-    return Json.compact(
-        new Alert(
-            id,
-            event,
-            project,
-            project + ": " + summary,
-            Outcome.now(clock),
-            release,
-            docs,
-            items));
+    String title = project + ": " + summary;
+    String at = Outcome.now(clock);
+    return Json.compact(new Alert(id, event, project, title, at, release, docs, items));
   }
 
   private List<Alert.Item> items(Event event, UnreportedEvents news, Project project) {
@@ -118,13 +112,9 @@ record AlertComposer(Set<Event> events, Set<String> tables, @Nullable String doc
     List<Alert.Item> items = new ArrayList<>();
     for (Outcome outcome : outcomes) {
       Verdict verdict = outcome.verdict();
+      List<CheckResult> all = verdict == null ? List.of() : verdict.failuresFirst();
       List<Alert.Failure> checks =
-          verdict == null
-              ? List.of()
-              : verdict.failuresFirst().stream()
-                  .filter(check -> told.test(check.status()))
-                  .map(Alert.Failure::of)
-                  .toList();
+          all.stream().filter(check -> told.test(check.status())).map(Alert.Failure::of).toList();
       if (tables.contains(outcome.table())
           && (!checks.isEmpty() || outcome.state() != DeliveryState.PUBLISHED)) {
         items.add(

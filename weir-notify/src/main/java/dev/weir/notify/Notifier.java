@@ -22,7 +22,6 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Carries out the {@code notify} entries of {@code weir.yml}. None of them changes a verdict. */
 public final class Notifier {
@@ -65,20 +64,23 @@ public final class Notifier {
   /** Returns the files that {@code notify} has a run write. */
   public static OutputFileGuard outputs(Settings settings) {
     OutputFileGuard outputs = new OutputFileGuard(settings.root(), settings.environment());
-    settings.file().get("notify").stream()
-        .flatMap(
-            notify -> notify.kind() == Node.Kind.LIST ? notify.items().stream() : Stream.of(notify))
-        .flatMap(
-            entry -> Stream.of("junit", "prometheus").flatMap(kind -> entry.get(kind).stream()))
-        .forEach(
-            target -> {
-              try {
-                outputs.setting(target, settings.root().resolve(target.filled()));
-              } catch (WeirException reportedWhenWritten) {
-                // A report that cannot be written stops no run.
-              }
-            });
+    Node notify = entries(settings);
+    for (Node entry : notify.kind() == Node.Kind.LIST ? notify.items() : List.of(notify)) {
+      for (String kind : List.of("junit", "prometheus")) {
+        try {
+          entry
+              .get(kind)
+              .ifPresent(to -> outputs.setting(to, settings.root().resolve(to.filled())));
+        } catch (WeirException reportedWhenWritten) {
+          // A report that cannot be written stops no run.
+        }
+      }
+    }
     return outputs;
+  }
+
+  private static Node entries(Settings settings) {
+    return settings.file().get("notify").orElse(Node.list("", List.of()));
   }
 
   private static String kindOf(Node entry) {
@@ -161,16 +163,16 @@ public final class Notifier {
   }
 
   /** Reports a run that failed as a whole. It needs neither the contracts nor the catalog. */
-  public static void fail(Settings settings, String message, Clock clock, Consumer<String> warn) {
+  public static void fail(
+      Settings settings, WeirException error, Clock clock, Consumer<String> warn) {
     Notifier all;
     try {
-      Node notify = settings.file().get("notify").orElse(Node.list("", List.of()));
-      all = read(notify, new Project(settings, Map.of()), clock);
+      all = read(entries(settings), new Project(settings, Map.of()), clock);
     } catch (WeirException reportedByTheRun) {
       return;
     }
-    all.failureFiles.forEach(file -> attempt(() -> file.accept(message), warn));
-    all.failureAlerters.forEach(alerter -> attempt(() -> alerter.begin(message), warn));
+    all.failureFiles.forEach(file -> attempt(() -> file.accept(error.getMessage()), warn));
+    all.failureAlerters.forEach(alerter -> attempt(() -> alerter.begin(error.location()), warn));
   }
 
   /** Tells each channel that was alerted of a failure that runs work again. */

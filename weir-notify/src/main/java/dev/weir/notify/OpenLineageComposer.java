@@ -1,7 +1,5 @@
 package dev.weir.notify;
 
-import static java.util.Map.entry;
-
 import dev.weir.core.Json;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.journal.Journal;
@@ -94,18 +92,15 @@ record OpenLineageComposer(String namespace) implements NotificationChannel.Comp
   private Stream<Map<String, Object>> run(
       String job, Outcome outcome, List<?> inputs, List<?> outputs) {
     String id = UUID.randomUUID().toString();
-    return Stream.of("START", outcome.state() == DeliveryState.PUBLISHED ? "COMPLETE" : "FAIL")
-        .map(
-            type ->
-                Map.ofEntries(
-                    entry("eventType", type),
-                    entry("eventTime", outcome.at()),
-                    entry("producer", PRODUCER),
-                    entry("schemaURL", SPEC + "2-0-2/OpenLineage.json#/$defs/RunEvent"),
-                    entry("run", Map.of("runId", id)),
-                    entry("job", Map.of("namespace", namespace, "name", job)),
-                    entry("inputs", type.equals("START") ? List.of() : inputs),
-                    entry("outputs", type.equals("START") ? List.of() : outputs)));
+    Map<String, Object> start = new LinkedHashMap<>(Map.of("eventType", "START"));
+    start.putAll(Map.of("eventTime", outcome.at(), "producer", PRODUCER));
+    start.put("schemaURL", SPEC + "2-0-2/OpenLineage.json#/$defs/RunEvent");
+    start.put("job", Map.of("namespace", namespace, "name", job));
+    start.putAll(Map.of("run", Map.of("runId", id), "inputs", List.of(), "outputs", List.of()));
+    Map<String, Object> end = new LinkedHashMap<>(start);
+    end.put("eventType", outcome.state() == DeliveryState.PUBLISHED ? "COMPLETE" : "FAIL");
+    end.putAll(Map.of("inputs", inputs, "outputs", outputs));
+    return Stream.of(start, end);
   }
 
   private static Map<String, Object> table(String name, Settings settings) {

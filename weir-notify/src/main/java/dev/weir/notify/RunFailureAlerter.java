@@ -8,21 +8,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Alerts one channel when runs fail as a whole, and when they work again. The catalog may be the
  * cause, so what was sent is remembered in a file, and nothing goes through the outbox.
  */
 record RunFailureAlerter(NotificationChannel channel, AlertComposer alerts, Settings settings) {
-  private static final Pattern PLACE =
-      Pattern.compile("(?:weir|tables/[\\p{L}\\p{N}_-]+)\\.ya?ml(?::[0-9]+)?(?=:)");
+  /** Only the project's own files are named, since another path may hold a variable's value. */
+  private static final String PROJECT_FILE = "(weir|tables/[\\p{L}\\p{N}_-]+)\\.ya?ml(:[0-9]+)?";
 
   /** Sends only the error's file and line, because its text may quote a value or an address. */
-  void begin(String message) {
-    Matcher place = PLACE.matcher(message);
-    String cause = place.lookingAt() ? " because of " + place.group() : "";
+  void begin(String location) {
+    String cause = location.matches(PROJECT_FILE) ? " because of " + location : "";
     if (alerts.events().contains(Alert.Event.FAILURE) && !told().equals(Optional.of(cause))) {
       send(Alert.Event.FAILURE, Alert.Event.FAILURE.words + cause);
       // Only a run may create the folder, which is for its owner alone.

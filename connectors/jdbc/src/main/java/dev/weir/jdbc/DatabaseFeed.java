@@ -6,6 +6,7 @@ import dev.weir.core.gate.DatabaseCheck.Selection;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.origin.Feed;
 import dev.weir.core.origin.Load;
+import dev.weir.core.result.Outcome;
 import dev.weir.core.settings.Settings;
 import dev.weir.jdbc.file.SnapshotFile;
 import java.util.List;
@@ -33,6 +34,11 @@ record DatabaseFeed(
         rows.isQuery()
             ? new Name(null, group() + "/" + table)
             : LineageNames.of(group(), settings.orElse(connection), rows.text()));
+  }
+
+  @Override
+  public String adviceOnBlock(Outcome block, String contractFile) {
+    return "Correct the rows in the database or change " + contractFile + ", then run again.";
   }
 
   @Override

@@ -135,6 +135,7 @@ class DatabaseSourceTest extends DatabaseFixture {
   }
 
   @Test
+  @Tag("slow")
   void noReleaseHasAChildWithoutItsParentWhileAWriterWorks() throws Exception {
     shop.execute(
         "create table a_parents (id serial primary key)",

@@ -50,6 +50,7 @@ class DatabaseTimeoutTest extends DatabaseFixture {
   }
 
   @Test
+  @Tag("slow")
   void aLockInPostgres() throws SQLException {
     assertGivesUpOnALock(shop.jdbcUrlWithLogin(), "begin; lock table orders");
   }
@@ -80,6 +81,7 @@ class DatabaseTimeoutTest extends DatabaseFixture {
 
   @ParameterizedTest
   @CsvSource({"'', no answer within 1 second", "COPY, stopped answering"})
+  @Tag("slow")
   void aServerThatHangs(String lastWords, String message) throws IOException {
     query("select 1 as id");
     try (SilentProxy proxy = new SilentProxy(shop.port(), lastWords)) {
@@ -90,6 +92,7 @@ class DatabaseTimeoutTest extends DatabaseFixture {
   }
 
   @Test
+  @Tag("slow")
   void aCheckWithoutEndIsCancelled() {
     connectTo(shop.jdbcUrlWithLogin(), "query_timeout: 1s");
     query("select pg_sleep(100)::text as id");
@@ -108,6 +111,7 @@ class DatabaseTimeoutTest extends DatabaseFixture {
   }
 
   @Test
+  @Tag("slow")
   void aQueryWithoutEndInAnEmbeddedDatabase() {
     connectTo("jdbc:sqlite::memory:", "query_timeout: 1s");
     query("with recursive n(i) as (select 1 union all select i from n) select max(i) as id from n");
@@ -115,6 +119,7 @@ class DatabaseTimeoutTest extends DatabaseFixture {
   }
 
   @Test
+  @Tag("slow")
   void aReadGoesOnWhileRowsArriveOrTheServerIsThere() {
     // Each row is longer than the server's buffer, so it is sent at once.
     String rows =
@@ -130,6 +135,7 @@ class DatabaseTimeoutTest extends DatabaseFixture {
   }
 
   @Test
+  @Tag("slow")
   void aCatalogThatHangs() throws IOException {
     project.contract("files", "from: {files: 'inbox/*/files.csv'}");
     try (SilentProxy proxy = new SilentProxy(shop.port(), "BEGIN")) {

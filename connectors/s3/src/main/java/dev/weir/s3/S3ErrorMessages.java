@@ -24,18 +24,13 @@ final class S3ErrorMessages {
     while (cause.getCause() != null) {
       cause = cause.getCause();
     }
-    return cause instanceof SocketException
-            || cause instanceof SocketTimeoutException
-            || cause instanceof UnknownHostException
-        ? "there was no answer from the store ("
-            + cause.getClass().getSimpleName()
-            + ": "
-            + cause.getMessage()
-            + "). Check the endpoint, and that the server is running."
-            + (cause instanceof SocketTimeoutException
-                ? " If it is only slow, raise 'timeout' under s3 in weir.yml."
-                : "")
-        : String.valueOf(cause.getMessage());
+    boolean isSlow = cause instanceof SocketTimeoutException;
+    if (!isSlow && !(cause instanceof SocketException || cause instanceof UnknownHostException)) {
+      return String.valueOf(cause.getMessage());
+    }
+    return "there was no answer from the store (%s: %s). Check the endpoint, and that the server is running."
+            .formatted(cause.getClass().getSimpleName(), cause.getMessage())
+        + (isSlow ? " If it is only slow, raise 'timeout' under s3 in weir.yml." : "");
   }
 
   /** Removes the keys from a server's or a library's message. */

@@ -32,13 +32,10 @@ record WriteTimeoutHttpClient(SdkHttpClient client, Duration timeout) implements
       return client.prepareRequest(request);
     }
     Watchdog watchdog = new Watchdog(timeout);
-    ExecutableHttpRequest upload =
-        client.prepareRequest(
-            HttpExecuteRequest.builder()
-                .request(request.httpRequest())
-                .contentStreamProvider(
-                    () -> reporting(request.contentStreamProvider().get().newStream(), watchdog))
-                .build());
+    var watched = HttpExecuteRequest.builder().request(request.httpRequest());
+    watched.contentStreamProvider(
+        () -> reporting(request.contentStreamProvider().get().newStream(), watchdog));
+    ExecutableHttpRequest upload = client.prepareRequest(watched.build());
     return new ExecutableHttpRequest() {
       @Override
       public HttpExecuteResponse call() throws IOException {

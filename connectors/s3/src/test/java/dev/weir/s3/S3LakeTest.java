@@ -24,6 +24,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -232,6 +233,7 @@ class S3LakeTest {
   }
 
   @Test
+  @Tag("slow")
   void machinesThatShareAServersCatalogNeedNoCommonFolder() throws IOException {
     project.usePostgres();
     project.write(

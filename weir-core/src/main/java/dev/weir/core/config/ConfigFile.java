@@ -19,21 +19,21 @@ public final class ConfigFile {
   /** Reads a file that errors call {@code name}. */
   public static String read(Path file, String name) {
     if (!Files.exists(file) || Files.isDirectory(file)) {
-      throw WeirException.invalid(name + ": no such file.");
+      throw WeirException.invalidAt(name, "no such file.");
     }
     // It may be a pipe, which has no size.
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(MAX_BYTES + 1);
       if (bytes.length == 0 && !Files.isRegularFile(file)) {
-        throw WeirException.invalid(name + ": nothing came through the pipe. Check its command.");
+        throw WeirException.invalidAt(name, "nothing came through the pipe. Check its command.");
       }
       if (bytes.length > MAX_BYTES) {
-        throw WeirException.invalid(
-            name + ": the file is over " + (MAX_BYTES >> 20) + " MiB, too large for a contract.");
+        throw WeirException.invalidAt(
+            name, "the file is over " + (MAX_BYTES >> 20) + " MiB, too large for a contract.");
       }
       return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
     } catch (CharacterCodingException e) {
-      throw WeirException.invalid(name + ": the file is not UTF-8 text. Save it as UTF-8.");
+      throw WeirException.invalidAt(name, "the file is not UTF-8 text. Save it as UTF-8.");
     } catch (IOException e) {
       throw WeirException.cannot("read " + name, e);
     }

@@ -139,7 +139,7 @@ public final class Node {
   /** Returns an error at this location. A secret that the message quotes is taken out. */
   public WeirException error(String message) {
     String shown = mayBeSecret() ? message.replace("'" + text + "'", NOT_SHOWN) : message;
-    return WeirException.invalid(location + ": " + hideVariables(shown));
+    return WeirException.invalidAt(location, hideVariables(shown));
   }
 
   /** Returns a message with the names of this value's variables in place of their values. */

@@ -69,16 +69,16 @@ public final class YamlParser {
           e.getContextMark()
               .map(mark -> " (" + e.getContext() + " from line " + (mark.getLine() + 1) + ")")
               .orElse("");
-      throw WeirException.invalid(
-          location(name, e.getProblemMark())
-              + ": this is not valid YAML"
+      throw WeirException.invalidAt(
+          location(name, e.getProblemMark()),
+          "this is not valid YAML"
               + (quotes ? ": " + e.getProblem() : "")
               + context
               + ". Check the indentation, and put text that holds : # [ ] { } or starts with * in"
               + " single quotes.");
     } catch (YamlEngineException e) {
-      throw WeirException.invalid(
-          name + ": this is not valid YAML" + (quotes ? ": " + e.getMessage() : "."));
+      throw WeirException.invalidAt(
+          name, "this is not valid YAML" + (quotes ? ": " + e.getMessage() : "."));
     }
   }
 
@@ -87,9 +87,9 @@ public final class YamlParser {
     while (events.hasNext()) {
       if (events.next() instanceof DocumentStartEvent start) {
         if (root != null) {
-          throw WeirException.invalid(
-              location(name, start.getStartMark())
-                  + ": a second YAML document starts here. Keep one in a file.");
+          throw WeirException.invalidAt(
+              location(name, start.getStartMark()),
+              "a second YAML document starts here. Keep one in a file.");
         }
         root = node(events.next(), 0, isSettings);
       }
@@ -103,15 +103,14 @@ public final class YamlParser {
     if (depth > ConfigFile.MAX_DEPTH || nodes > MAX_NODES) {
       String limits =
           ConfigFile.MAX_DEPTH + " levels or expands to over " + Plural.of(MAX_NODES, "value");
-      throw WeirException.invalid(location + ": the file is nested deeper than " + limits + ".");
+      throw WeirException.invalidAt(location, "the file is nested deeper than " + limits + ".");
     }
     if (event instanceof AliasEvent alias) {
       Anchored target = anchors.get(alias.getAlias().getValue());
       if (target == null) {
-        throw WeirException.invalid(
-            location
-                + ": "
-                + (isSecret || isSettings ? "a value that starts with *" : "*" + alias.getAlias())
+        throw WeirException.invalidAt(
+            location,
+            (isSecret || isSettings ? "a value that starts with *" : "*" + alias.getAlias())
                 + " names no earlier anchor. If it is text, put it in single quotes.");
       }
       nodes += target.size();

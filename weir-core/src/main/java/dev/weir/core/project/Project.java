@@ -49,7 +49,7 @@ public record Project(
   private static Project read(Settings settings, Node.Filling variables) {
     Map<String, String> files = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     Map<String, Contract> contracts = new TreeMap<>();
-    List<String> errors = new ArrayList<>();
+    List<WeirException> errors = new ArrayList<>();
     Map<String, CheckType> types = settings.checkTypes();
     for (Path file : ContractFiles.of(settings)) {
       try {
@@ -64,11 +64,12 @@ public record Project(
         requireOrigin(contract, name);
         contracts.put(contract.table(), contract);
       } catch (WeirException e) {
-        errors.add(e.getMessage());
+        errors.add(e);
       }
     }
     if (!errors.isEmpty()) {
-      throw WeirException.invalid(String.join("\n", errors));
+      List<String> messages = errors.stream().map(WeirException::getMessage).toList();
+      throw WeirException.invalid(String.join("\n", messages)).at(errors.get(0).location());
     }
     if (contracts.isEmpty()) {
       throw WeirException.invalid(
@@ -141,27 +142,28 @@ public record Project(
 
   private static void claim(Map<String, String> files, String table, String name) {
     if (!TABLE_NAME.matcher(table).matches()) {
-      throw WeirException.invalid(
-          name
-              + ": the file's name is the table's name, which may have up to 100 letters, digits, _"
+      throw WeirException.invalidAt(
+          name,
+          "the file's name is the table's name, which may have up to 100 letters, digits, _"
               + " and -. Rename the file.");
     }
     String other = files.putIfAbsent(table, name);
     if (other != null) {
-      throw WeirException.invalid(
-          String.format(
-              "%s: another contract, %s, is also for the table '%s'. Remove or rename one.",
-              name, other, table));
+      throw WeirException.invalidAt(
+          name,
+          "another contract, %s, is also for the table '%s'. Remove or rename one."
+              .formatted(other, table));
     }
   }
 
   private static void requireOrigin(Contract contract, String name) {
     if (contract.origin().equals(Origin.none())) {
-      throw WeirException.invalid(
+      throw WeirException.invalidAt(
+          name + ":1",
           String.format(
-              "%s:1: 'from' is missing. Say where the table comes from, such as from: {files:"
+              "'from' is missing. Say where the table comes from, such as from: {files:"
                   + " 'inbox/*/%s.csv'}. If the file is no table's contract, move it out of %s/.",
-              name, contract.table(), Settings.TABLES));
+              contract.table(), Settings.TABLES));
     }
   }
 }

@@ -82,7 +82,7 @@ public final class Follower {
     void batch(RunResult run, RunResult news, Journal journal, Map<String, Long> lags);
 
     /** Hears, after each look, why it could not run or could not take up a change, if so. */
-    void problems(List<String> problems);
+    void problems(List<WeirException> problems);
 
     /** Hears that it has stopped, unless another run had the lock just then. */
     void end();
@@ -113,7 +113,7 @@ public final class Follower {
           runs.memory.close();
           runs = next;
         }
-        List<String> problems = new ArrayList<>(watcher.problem().stream().toList());
+        List<WeirException> problems = new ArrayList<>(watcher.problem().stream().toList());
         try {
           boolean isBehind = runs.step();
           pause =
@@ -127,7 +127,7 @@ public final class Follower {
           if (e.exitCode() == ExitCode.INVALID && runs.project.equals(first) && runs.isFresh) {
             throw e;
           }
-          problems.add(e.getMessage());
+          problems.add(e);
           pause = RETRY;
         }
         listener.problems(problems);

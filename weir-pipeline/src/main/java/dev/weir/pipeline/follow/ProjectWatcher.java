@@ -22,7 +22,7 @@ final class ProjectWatcher {
   private List<String> settled;
   private List<String> seen;
   private Instant due;
-  private @Nullable String problem;
+  private @Nullable WeirException problem;
 
   ProjectWatcher(Supplier<Project> reader, Project project, Clock clock) {
     this.reader = reader;
@@ -55,14 +55,16 @@ final class ProjectWatcher {
       return adopted;
     } catch (WeirException e) {
       if (seen.equals(before)) {
-        problem = e.getMessage() + "\nUntil that is corrected, the project is followed as it was.";
+        problem =
+            e.reworded(
+                why -> why + "\nUntil that is corrected, the project is followed as it was.");
       }
       return Optional.empty();
     }
   }
 
   /** Returns why the files as they are now cannot be used. */
-  Optional<String> problem() {
+  Optional<WeirException> problem() {
     return Optional.ofNullable(problem);
   }
 

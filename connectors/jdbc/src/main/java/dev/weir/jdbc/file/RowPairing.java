@@ -1,6 +1,7 @@
 package dev.weir.jdbc.file;
 
 import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.Row;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -86,13 +88,10 @@ public final class RowPairing {
       parts.add(bench.materialize(Sql.union(some)).rows());
     }
     Map<Integer, BitSet> left = new HashMap<>();
-    bench
-        .engine()
-        .query(
-            unpaired(Sql.union(parts)),
-            row ->
-                left.computeIfAbsent((int) row.count(FILE), file -> new BitSet())
-                    .set((int) row.count(Position.COLUMN)));
+    Function<Row, BitSet> ofFile =
+        row -> left.computeIfAbsent((int) row.count(FILE), file -> new BitSet());
+    Relation unpaired = unpaired(Sql.union(parts));
+    bench.engine().query(unpaired, row -> ofFile.apply(row).set((int) row.count(Position.COLUMN)));
     read = new SnapshotRows(read.file(), left.getOrDefault(READ, new BitSet()));
     for (int file : files) {
       earlier.set(

@@ -184,14 +184,9 @@ public final class SnapshotRecords {
   }
 
   private Type measure(Expr number, Relation kept) {
-    Row most =
-        bench
-            .engine()
-            .rows(
-                kept.select(
-                    longestWithout(number, "^-?0*|[^0-9].*").as("whole"),
-                    longestWithout(number, "^[^.]*[.]?|0+$").as("fraction")))
-            .get(0);
+    Select.Item whole = longestWithout(number, "^-?0*|[^0-9].*").as("whole");
+    Select.Item fraction = longestWithout(number, "^[^.]*[.]?|0+$").as("fraction");
+    Row most = bench.engine().rows(kept.select(whole, fraction)).get(0);
     return OpenDecimal.holding(most.count("whole"), most.count("fraction"));
   }
 

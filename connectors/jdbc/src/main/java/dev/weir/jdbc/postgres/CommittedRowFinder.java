@@ -37,7 +37,7 @@ record CommittedRowFinder(
     long xmax = now.xmax();
     // Stored cursors depend on this text, and so on the names in the record PostgresColumn.
     String identity = ColumnDefinitionQuery.digest(now.server() + " " + columns);
-    String databaseId = now.database();
+
     List<String> defined =
         table.layouts().stream()
             .map(layout -> ColumnDefinitionQuery.digest(layout + definitions.version()))
@@ -47,7 +47,7 @@ record CommittedRowFinder(
             .filter(
                 last ->
                     last.identity().equals(identity)
-                        && (last.database().isEmpty() || last.database().equals(databaseId))
+                        && (last.database().isEmpty() || last.database().equals(now.database()))
                         && last.xmax() <= xmax
                         && xmax - last.xmin() < IDS / 2)
             .orElse(null);
@@ -72,37 +72,34 @@ record CommittedRowFinder(
         counts.get("writers") instanceof String list
             ? Stream.of(list.split(",")).map(Long::valueOf).toList()
             : List.of();
-    long total = counts.count("total");
-    long open = counts.count("open");
-    String next =
+    CommitCursor next =
         new CommitCursor(
-                identity,
-                databaseId,
-                table.parts(),
-                defined,
-                appends,
-                xmin,
-                xmax,
-                total,
-                writers,
-                open)
-            .text();
+            identity,
+            now.database(),
+            table.parts(),
+            defined,
+            appends,
+            xmin,
+            xmax,
+            counts.count("total"),
+            writers,
+            counts.count("open"));
     if (before == null) {
-      return Increment.allRows(definitions, next);
+      return Increment.allRows(definitions, next.text());
     }
 
     // A frozen row may have lent its id to a transaction that was still running, and has added
     // rows.
     boolean isSeenAsBefore = counts.count("seen") == before.seenRows();
     long due = counts.count("recent") - (isSeenAsBefore ? before.seenRows() : 0);
-    boolean hasLostRows = total - due != before.rows();
+    boolean hasLostRows = next.rows() - due != before.rows();
     String condition = due == 0 ? "false" : isSeenAsBefore ? recent + " AND NOT " + seen : recent;
     return new Increment(
         condition,
         hasLostRows && due > 0,
         appends && (hasLostRows || !before.appends()) ? otherRows(condition) : null,
         definitions,
-        next);
+        next.text());
   }
 
   /** A key is enough to tell which rows are still there. */

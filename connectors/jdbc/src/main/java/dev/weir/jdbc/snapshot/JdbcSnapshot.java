@@ -30,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -201,13 +202,12 @@ public class JdbcSnapshot extends DatabaseSnapshot {
             value instanceof java.sql.Timestamp
                 ? row.getObject(index, time)
                 : value instanceof java.sql.Time ? row.getObject(index, LocalTime.class) : value);
-    return plain == null
-        ? null
-        : plain instanceof BigDecimal number
-            ? number.toPlainString()
-            : plain instanceof List || plain instanceof Map
-                ? Json.compact(plain)
-                : plain.toString();
+    if (plain instanceof List || plain instanceof Map) {
+      return Json.compact(plain);
+    }
+    return plain instanceof BigDecimal exact
+        ? exact.toPlainString()
+        : Objects.toString(plain, null);
   }
 
   private static @Nullable Object plain(@Nullable Object value) throws SQLException {

@@ -4,7 +4,6 @@ import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Node;
-import dev.weir.core.origin.Topic;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Sql;
 import java.util.Arrays;
@@ -27,10 +26,6 @@ record KafkaClientFactory(KafkaTopic topic, Settings project) {
   private static final int HELD_BYTES = 16 << 20;
   private static final int USUAL_FETCH = 1 << 20;
   private static final int LEAST_FETCH = 16 << 10;
-
-  static Topic.Connection tap(KafkaTopic topic, Settings project) {
-    return new KafkaConnection(new KafkaClientFactory(topic, project));
-  }
 
   Admin admin() {
     return Admin.create(settings(Map.of()));

@@ -44,6 +44,6 @@ public record KafkaTopic(
 
   @Override
   public Connection open(Settings project) {
-    return KafkaClientFactory.tap(this, project);
+    return new KafkaConnection(new KafkaClientFactory(this, project));
   }
 }

@@ -26,6 +26,11 @@ import org.jspecify.annotations.Nullable;
 record TopicOffsets(KafkaConnection tap, String topicId, List<Long> starts, List<Long> ends)
     implements Topic.Extent {
   private static final long MOST_BYTES = 128 << 20;
+  private static final String REPLACED =
+      "the topic %s is not the one that was read before (its id is %s, and was %s): it was made"
+          + " anew, or 'topic' or 'servers' changed. What the old one held beyond the last delivery"
+          + " is unknown. If this is a mistake, put the settings back. Skipping this delivery reads"
+          + " the new topic from its beginning";
   private static final String REMOVED =
       "offsets %s to %s of partition %s were removed before Weir read them, by retention or by"
           + " hand";
@@ -96,16 +101,7 @@ record TopicOffsets(KafkaConnection tap, String topicId, List<Long> starts, List
 
   private Topic.Range restart(TopicCursor from, RawCopyWriter copy) throws IOException {
     String name = tap.topic().name();
-    copy.loss(
-        "the topic "
-            + name
-            + " is not the one that was read before (its id is "
-            + topicId
-            + ", and was "
-            + from.topicId()
-            + "): it was made anew, or 'topic' or 'servers' changed. What the old one held beyond"
-            + " the last delivery is unknown. If this is a mistake, put the settings back. Skipping"
-            + " this delivery reads the new topic from its beginning");
+    copy.loss(REPLACED.formatted(name, topicId, from.topicId()));
     String id = Fingerprint.of(List.of(from.text(), topicId)).substring(0, 8);
     String path = name + "/" + Topic.RESTART + id + "." + Topic.EXTENSION;
     return new Topic.Range(Topic.Kind.RESTART, path, at(starts, from.ranges()).text());

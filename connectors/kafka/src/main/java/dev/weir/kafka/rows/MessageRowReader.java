@@ -274,14 +274,9 @@ final class MessageRowReader implements KeyedRecordReader {
   public String raw() {
     KafkaMessage latest = requireNonNull(message);
     byte[] bytes = latest.value() != null ? latest.value() : latest.key();
-    String text =
-        decoded != null
-            ? Json.compact(decoded)
-            : bytes == null
-                ? ""
-                : KafkaMessage.text(
-                    Arrays.copyOfRange(
-                        bytes, jsonStart, Math.min(bytes.length, Utf8Buffer.MOST_RECORD_BYTES)));
+    int end = bytes == null ? 0 : Math.min(bytes.length, Utf8Buffer.MOST_RECORD_BYTES);
+    byte[] shown = bytes == null ? new byte[0] : Arrays.copyOfRange(bytes, jsonStart, end);
+    String text = decoded != null ? Json.compact(decoded) : KafkaMessage.text(shown);
     return text.length() <= MOST_RAW_CHARACTERS
         ? text
         : text.substring(

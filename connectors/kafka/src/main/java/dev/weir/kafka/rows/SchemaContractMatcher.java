@@ -68,12 +68,9 @@ final class SchemaContractMatcher {
     return contract.load().key().contains(column)
         || column.equals(contract.load().watermark())
         || contract.checks().stream()
+            .filter(check -> check.type().name().equals("not_null") && check.where() == null)
             .anyMatch(
-                check ->
-                    check.type().name().equals("not_null")
-                        && check.onFail() != OnFail.WARN
-                        && check.where() == null
-                        && check.columns().equals(List.of(column)));
+                check -> check.onFail() != OnFail.WARN && check.columns().equals(List.of(column)));
   }
 
   private void undeclared(String field, List<String> known) {
