@@ -254,7 +254,8 @@ class WaitingRecordsTest extends OrdersFixture {
     project.contract("orders", contract);
     orders(1, "1,2,1");
     String first = since(timed.stopped().run(0));
-    timed.pass(Duration.ofSeconds(2));
+    assertThat(first + "Z").isEqualTo(TimedProject.START.toString());
+timed.pass(Duration.ofSeconds(2));
     orders(isSnapshot ? 2 : 1, "1,2,1", "2,3,1");
     assertThat(since(timed.stopped().run(0))).isEqualTo(first);
 
