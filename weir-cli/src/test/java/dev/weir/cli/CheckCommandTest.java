@@ -2,7 +2,7 @@ package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.cli.TempProject.Result;
+import dev.weir.cli.CommandLineProject.Result;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,11 +16,11 @@ class CheckCommandTest {
       "expectations: [{type: expect_column_values_to_be_unique, kwargs: {column: id}}]";
 
   @TempDir Path temp;
-  private TempProject folder;
+  private CommandLineProject folder;
 
   @BeforeEach
   void createFolder() {
-    folder = new TempProject(temp);
+    folder = new CommandLineProject(temp);
   }
 
   private Result check(Path data, String suite, String... options) {
@@ -29,12 +29,12 @@ class CheckCommandTest {
             List.of(
                 "check", data.toString(), "--json", "--suite=" + folder.write("suite.yml", suite)));
     args.addAll(List.of(options));
-    return TempProject.command(args.toArray(String[]::new));
+    return CommandLineProject.command(args.toArray(String[]::new));
   }
 
   private Path parquet(String query) {
     Path file = temp.resolve("data.parquet");
-    TempProject.execute("jdbc:duckdb:", "copy (" + query + ") to '" + file + "'");
+    CommandLineProject.execute("jdbc:duckdb:", "copy (" + query + ") to '" + file + "'");
     return file;
   }
 
@@ -44,7 +44,7 @@ class CheckCommandTest {
   }
 
   private Result checkWith(String csv, String contract) {
-    return TempProject.command(
+    return CommandLineProject.command(
         "check",
         folder.write("data.csv", csv).toString(),
         "--suite=" + folder.write("data.yml", contract));
@@ -62,7 +62,7 @@ class CheckCommandTest {
   @Test
   void manySmallFilesKeepTheirNamesAndRows() {
     Path parts = temp.resolve("parts");
-    TempProject.execute(
+    CommandLineProject.execute(
         "jdbc:duckdb:",
         "copy (select if(i = 95, 3, i) as id, i // 5 + 10 as part from range(100) t(i)) to '"
             + parts
@@ -100,11 +100,11 @@ class CheckCommandTest {
 
   @Test
   void tableThatNoCheckReadsIsRefused() {
-    TempProject project = new TempProject(temp.resolve("shop"));
-    project.contract("orders", TempProject.ORDERS);
+    CommandLineProject project = new CommandLineProject(temp.resolve("shop"));
+    project.contract("orders", CommandLineProject.ORDERS);
     project.orders(1, "1,10");
     String data = project.root().resolve("inbox/1/orders.csv").toString();
-    project.contract("customers", TempProject.ORDERS);
+    project.contract("customers", CommandLineProject.ORDERS);
     String suite =
         project
             .write(

@@ -13,32 +13,34 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests what all commands share: help, exit codes, JSON and variables. */
-class CommandTest extends ProjectTest {
+class CommandTest extends CommandLineFixture {
   @ParameterizedTest
   @ValueSource(strings = {"init", "check", "run", "status", "sql", "skip"})
   void helpHasExamples(String command) {
-    TempProject.command(command, "--help").exits(0).says("Examples:", "\n  weir " + command);
-    TempProject.command("--help").exits(0).says("Examples:", "\n  " + command + " ");
+    CommandLineProject.command(command, "--help").exits(0).says("Examples:", "\n  weir " + command);
+    CommandLineProject.command("--help").exits(0).says("Examples:", "\n  " + command + " ");
   }
 
   @Test
   void projectFromInitRunsAndIsNeverOverwritten() {
-    TempProject fresh = new TempProject(temp.resolve("new one"));
-    TempProject.command("init", fresh.root().toString()).exits(0).says("Next: weir run -C '");
+    CommandLineProject fresh = new CommandLineProject(temp.resolve("new one"));
+    CommandLineProject.command("init", fresh.root().toString())
+        .exits(0)
+        .says("Next: weir run -C '");
     fresh.run(0).says("PUBLISHED", "daily_sales");
-    TempProject.command("init", fresh.root().toString()).exits(2).says("overwrites nothing");
+    CommandLineProject.command("init", fresh.root().toString()).exits(2).says("overwrites nothing");
   }
 
   @Test
   void mistakesExitWithTwoAndSayWhatToDo() {
-    TempProject.command("rnu").exits(2).says("'run'");
-    TempProject.command("run", "-C", temp.toString()).exits(2).says("weir init");
+    CommandLineProject.command("rnu").exits(2).says("'run'");
+    CommandLineProject.command("run", "-C", temp.toString()).exits(2).says("weir init");
     project.weir("sql", "select 1").exits(2).says("weir run");
     project.orders(1, "1,10");
     project.run(0);
     project.weir("sql", "from ordres").exits(2).says("'orders'");
     project.weir("sql", "delete from orders").exits(2);
-    project.contract("orders", TempProject.ORDERS + "max_invalld: 1");
+    project.contract("orders", CommandLineProject.ORDERS + "max_invalld: 1");
     project.run(2).says("tables/orders.yml:5", "max_invalid");
   }
 
@@ -110,7 +112,8 @@ class CommandTest extends ProjectTest {
   void backlogIsSummedUp() {
     project.contract(
         "orders",
-        TempProject.ORDERS.replace("{min: 0}", "{min: 0}, on_fail: quarantine, max_failures: 1"));
+        CommandLineProject.ORDERS.replace(
+            "{min: 0}", "{min: 0}, on_fail: quarantine, max_failures: 1"));
     IntStream.rangeClosed(1, 7)
         .forEach(
             night -> project.orders(night, night + ",1", "1" + night + (night < 4 ? ",-1" : ",1")));
@@ -127,7 +130,7 @@ class CommandTest extends ProjectTest {
   @Test
   void variablesWorkInSettingsAndUnderFromWithTheirDefaults() {
     Map<String, String> variables = new HashMap<>(Map.of("EMPTY", ""));
-    project = new TempProject(project.root(), variables);
+    project = new CommandLineProject(project.root(), variables);
     project.orders(1, "1,10", "2,20");
     variables.putAll(Map.of("LAKE", "trial", "INBOX", "inbox", "KEEP", "1", "LEAST", "5"));
     project.write(

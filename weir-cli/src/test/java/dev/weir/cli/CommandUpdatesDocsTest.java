@@ -6,7 +6,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Each command that changes the lake brings the Data Docs up to date. */
-class CommandUpdatesDocsTest extends ProjectTest {
+class CommandUpdatesDocsTest extends CommandLineFixture {
   private static final String INDEX = "lake/docs/index.html";
 
   @BeforeEach

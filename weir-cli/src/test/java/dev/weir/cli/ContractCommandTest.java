@@ -13,19 +13,19 @@ import org.junit.jupiter.api.io.TempDir;
 /** Tests the options and the output of {@code weir contract}. */
 class ContractCommandTest {
   @TempDir Path root;
-  private TempProject project;
+  private CommandLineProject project;
 
   @BeforeEach
   void start() {
-    project = new TempProject(root);
+    project = new CommandLineProject(root);
   }
 
-  private TempProject.Result compat(String old, String next, String... options) {
+  private CommandLineProject.Result compat(String old, String next, String... options) {
     List<String> args = new ArrayList<>(List.of("contract", "compat"));
     args.add(project.write("old.yml", old).toString());
     args.add(project.write("new.yml", next).toString());
     args.addAll(List.of(options));
-    return TempProject.command(args.toArray(String[]::new));
+    return CommandLineProject.command(args.toArray(String[]::new));
   }
 
   @Test
@@ -51,8 +51,8 @@ class ContractCommandTest {
   void wrongArgumentsAreNoVerdict() {
     compat("columns: {a: int}", "columns: {a: itn}").exits(2).says("new.yml:1");
     compat("columns: {a: int}", "columns: {a: int}", "--require", "both").exits(2);
-    TempProject.command("contract").exits(2).says("compat", "export");
-    TempProject.command("contract", "compt").exits(2).says("Unknown command", "compat");
+    CommandLineProject.command("contract").exits(2).says("compat", "export");
+    CommandLineProject.command("contract", "compt").exits(2).says("Unknown command", "compat");
     project.contract("orders", "from: {files: o.csv}\ncolumns: {a: bigint}");
     project.weir("contract", "compat", root.resolve("old.yml").toString(), "orders").exits(0);
     project.weir("contract", "compat", "order", "orders").exits(2).says("no file or table 'order'");
@@ -67,13 +67,13 @@ class ContractCommandTest {
         new ProcessBuilder("sh", "-c", "echo 'columns: {v: bigint}' > \"$0\"", pipe.toString())
             .start();
     try {
-      TempProject.command("contract", "compat", pipe.toString(), next.toString())
+      CommandLineProject.command("contract", "compat", pipe.toString(), next.toString())
           .exits(1)
           .says("bigint");
     } finally {
       writer.destroy();
     }
-    TempProject.command("contract", "compat", next.toString(), "/dev/null")
+    CommandLineProject.command("contract", "compat", next.toString(), "/dev/null")
         .exits(2)
         .says("nothing came");
   }
@@ -82,7 +82,7 @@ class ContractCommandTest {
   void exportPrintsTheContractAndWarnsOfWhatItLeavesOut() {
     project.contract(
         "orders", "from: {files: o.csv}\ncolumns: {id: {type: int, checks: [unique]}}");
-    TempProject.Result result =
+    CommandLineProject.Result result =
         project.weir("contract", "export", "orders", "--format", "json-schema").exits(0);
     assertThat(result.json().get("title").asText()).isEqualTo("orders");
     assertThat(result.err()).contains("left out id_unique");
@@ -90,7 +90,7 @@ class ContractCommandTest {
 
   @Test
   void exportRefusesWhatItCannotDo() {
-    project.contract("orders", TempProject.ORDERS);
+    project.contract("orders", CommandLineProject.ORDERS);
     String contract = root.resolve("tables/orders.yml").toString();
     project
         .weir("contract", "export", "orders", "--format", "odcs", "--out", contract)

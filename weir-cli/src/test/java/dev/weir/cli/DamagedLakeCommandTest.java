@@ -10,7 +10,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Every command that reads a table refuses a damaged one. */
-class DamagedLakeCommandTest extends ProjectTest {
+class DamagedLakeCommandTest extends CommandLineFixture {
   private static final String DAMAGED = "The table orders is damaged";
 
   @BeforeEach

@@ -13,15 +13,15 @@ import org.junit.jupiter.api.io.TempDir;
 /** Runs the commands on a database. The tests of weir-jdbc cover the rest. */
 class DatabaseCommandTest {
   private final PostgresServer.Database shop = PostgresServer.newDatabase();
-  private TempProject project;
+  private CommandLineProject project;
 
   @BeforeEach
   void connect(@TempDir Path folder) {
-    project = new TempProject(folder);
+    project = new CommandLineProject(folder);
     project.write("weir.yml", "connections: {shop: '" + shop.jdbcUrlWithLogin() + "'}");
   }
 
-  private TempProject.Result check(String contract, String... data) {
+  private CommandLineProject.Result check(String contract, String... data) {
     String[] target = data.length > 0 ? data : new String[] {"shop", "--db-table", "sales.orders"};
     return project.weir(
         Stream.concat(
@@ -62,7 +62,7 @@ class DatabaseCommandTest {
         .doesNotContain("wrong/one");
   }
 
-  private static void assertInPlace(TempProject.Result result) {
+  private static void assertInPlace(CommandLineProject.Result result) {
     assertThat(result.out()).contains("checked inside PostgreSQL").doesNotContain("came out");
   }
 

@@ -11,19 +11,19 @@ import org.junit.jupiter.api.io.TempDir;
 /** Tests the options and the output of {@code weir diff}. */
 class DiffCommandTest {
   @TempDir Path folder;
-  private TempProject project;
+  private CommandLineProject project;
 
   @BeforeEach
   void start() {
-    project = new TempProject(folder);
+    project = new CommandLineProject(folder);
   }
 
   private String file(String name, String text) {
     return project.write(name, text).toString();
   }
 
-  private static TempProject.Result diff(String... args) {
-    return TempProject.command(
+  private static CommandLineProject.Result diff(String... args) {
+    return CommandLineProject.command(
         Stream.concat(Stream.of("diff"), Stream.of(args)).toArray(String[]::new));
   }
 

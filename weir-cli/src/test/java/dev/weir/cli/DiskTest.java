@@ -2,7 +2,7 @@ package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.pipeline.fixture.Shop;
+import dev.weir.pipeline.fixture.NightlyDeliveries;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
@@ -26,14 +26,14 @@ class DiskTest {
   private static final long UNLIMITED = -1;
 
   private final Path disk = Path.of(System.getenv("FAULTY_DISK"));
-  private TempProject project;
-  private Shop shop;
+  private CommandLineProject project;
+  private NightlyDeliveries shop;
   private Path lake;
 
   @BeforeEach
   void createShop() throws IOException {
-    project = new TempProject(Files.createTempDirectory(disk.resolve("files"), "project"));
-    shop = new Shop(project, project::run);
+    project = new CommandLineProject(Files.createTempDirectory(disk.resolve("files"), "project"));
+    shop = new NightlyDeliveries(project, project::run);
     lake = project.root().resolve("lake");
   }
 
@@ -57,7 +57,7 @@ class DiskTest {
     int reports = 5;
     for (long room = 0, left = 0; left == 0 && reports > 0; room += 4) {
       setRoom(room);
-      TempProject.Result result = project.weir("run");
+      CommandLineProject.Result result = project.weir("run");
       left = setRoom(UNLIMITED);
       int published = shop.publishedNights();
       if (result.exit() == 0) {

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** How the commands write, publish and open the Data Docs. */
-class DocsCommandTest extends ProjectTest {
+class DocsCommandTest extends CommandLineFixture {
   private static final String PEOPLE =
       """
       from: {files: 'inbox/*/orders.csv'}
@@ -106,11 +106,11 @@ class DocsCommandTest extends ProjectTest {
                 + seen
                 + "'\n");
     String[] command = {"docs", "--open", "-C=" + project.root()};
-    TempProject.command(Map.of("BROWSER", browser.toString()), command)
+    CommandLineProject.command(Map.of("BROWSER", browser.toString()), command)
         .exits(3)
         .says("Set BROWSER");
     assertThat(browser.toFile().setExecutable(true)).isTrue();
-    TempProject.command(Map.of("BROWSER", browser.toString()), command).exits(0);
+    CommandLineProject.command(Map.of("BROWSER", browser.toString()), command).exits(0);
     ProcessHandle.current()
         .children()
         .filter(child -> child.info().commandLine().orElse("").contains(browser.toString()))

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Pause;
 import dev.weir.kafka.fixture.KafkaBroker;
-import dev.weir.pipeline.fixture.Waiting;
+import dev.weir.pipeline.fixture.Poll;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 /** Kills followers and the broker while messages come. {@code .ci/streams} runs it. */
 @Tag("slow")
 @Tag("streams")
-class ExactlyOnceTest extends TopicTest {
+class ExactlyOnceTest extends FollowerFixture {
   private static final int MESSAGES = Integer.getInteger("weir.messages", 20_000);
   private static final int KILLS = Integer.getInteger("weir.kills", 2);
   private static final int BAD_EVERY = 1_000;
@@ -60,15 +60,15 @@ class ExactlyOnceTest extends TopicTest {
       int middle = from + MESSAGES / KILLS / 2;
       produce(from, middle);
       follow("--listen", "off");
-      Waiting.until(() -> log().contains(" clicks ") || !follower.isAlive());
+      Poll.until(() -> log().contains(" clicks ") || !follower.isAlive());
       if (round % 10 == 1) {
         broker.kill();
-        Waiting.until(() -> log().contains("did not answer"));
+        Poll.until(() -> log().contains("did not answer"));
         broker.start();
       }
       produce(middle, round == KILLS - 1 ? MESSAGES : from + MESSAGES / KILLS);
       if (round % 10 == 1) {
-        Waiting.until(() -> log().contains("Nothing is blocked any longer"));
+        Poll.until(() -> log().contains("Nothing is blocked any longer"));
       }
       Pause.of(Duration.ofMillis(random.nextInt(700)));
       assertThat(follower.isAlive()).as(log()).isTrue();

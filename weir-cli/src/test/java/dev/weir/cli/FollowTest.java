@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.notify.fixture.WebhookReceiver;
-import dev.weir.pipeline.fixture.Waiting;
+import dev.weir.pipeline.fixture.Poll;
 import dev.weir.testkit.PostgresServer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Tests {@code weir run --follow} as a process of its own. */
-class FollowTest extends TopicTest {
+class FollowTest extends FollowerFixture {
   private final WebhookReceiver hook = new WebhookReceiver();
 
   @AfterEach
@@ -28,7 +28,7 @@ class FollowTest extends TopicTest {
   }
 
   private void awaitLog(String text) {
-    Waiting.until(() -> log().contains(text) || !follower.isAlive());
+    Poll.until(() -> log().contains(text) || !follower.isAlive());
     assertThat(log()).contains(text);
   }
 
@@ -51,13 +51,13 @@ class FollowTest extends TopicTest {
   void followsTopicsFilesAndContractsUntilItIsStopped() throws IOException {
     project.write("weir.yml", "retention: {keep: 1}\nnotify: {webhook: '" + hook.url() + "'}");
     project.contract("clicks", topic.from() + CLICKS);
-    project.contract("orders", TempProject.ORDERS);
+    project.contract("orders", CommandLineProject.ORDERS);
     project.orders(1, "1,1");
     project.run(0);
     topic.send("{'id': 1}");
     follow("--listen", "0");
     awaitLog("release 2 clicks");
-    Waiting.until(() -> get("/health").startsWith("200 {\"status\":\"ok\",\"release\":2"));
+    Poll.until(() -> get("/health").startsWith("200 {\"status\":\"ok\",\"release\":2"));
     assertThat(get("/metrics"))
         .contains(
             "weir_table_rows{project=\"project\",table=\"clicks\"} 1", "weir_topic_lag_messages");
@@ -74,11 +74,11 @@ class FollowTest extends TopicTest {
         .containsExactly("1");
     project.weir("sql", "from orders", "--release", "1").exits(2).says("has expired");
 
-    project.contract("orders", TempProject.ORDERS + "colums: 1");
+    project.contract("orders", CommandLineProject.ORDERS + "colums: 1");
     awaitLog("the project is followed as it was");
     topic.send("{'id': 6}");
     awaitLog("release 6 clicks");
-    project.contract("orders", TempProject.ORDERS.replace("min: 0", "min: -1"));
+    project.contract("orders", CommandLineProject.ORDERS.replace("min: 0", "min: -1"));
     awaitLog("release 7 orders");
 
     topic.send("{'id': 8}");
@@ -111,10 +111,10 @@ class FollowTest extends TopicTest {
     awaitLog("release 1 stock");
     project.alterCatalog("ALTER TABLE weir_lock RENAME TO away");
     topic.send("{'id': 1}");
-    Waiting.until(() -> get("/health").contains("failing"));
+    Poll.until(() -> get("/health").contains("failing"));
     project.alterCatalog("ALTER TABLE away RENAME TO weir_lock; INSERT INTO stock VALUES (2)");
     awaitLog("That has passed");
-    Waiting.until(() -> project.rows("select count(*) from stock").equals(List.of("2")));
+    Poll.until(() -> project.rows("select count(*) from stock").equals(List.of("2")));
     assertThat(clicks()).containsExactly("1|null");
   }
 

@@ -21,7 +21,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** How the command line reaches the formats: through pipes, options, the help and the registry. */
-class FormatCommandTest extends ProjectTest {
+class FormatCommandTest extends CommandLineFixture {
   private static final String COLUMNS = "columns: {id: {type: int}, amount: {type: int}}\n";
   private static final String GOOD = "id,amount\n1,10\n";
 
@@ -81,7 +81,7 @@ class FormatCommandTest extends ProjectTest {
   }
 
   private String withPlugin(String... args) throws Exception {
-    ProcessBuilder weir = Java.process(Main.class, args);
+    ProcessBuilder weir = JavaProcess.process(Main.class, args);
     List<String> command = new ArrayList<>(weir.command());
     int classPath = command.indexOf("-cp") + 1;
     command.set(classPath, command.get(classPath) + File.pathSeparator + "plugin");
@@ -92,18 +92,18 @@ class FormatCommandTest extends ProjectTest {
     return output;
   }
 
-  private TempProject.Result check(String name, byte[] bytes, String... options) {
+  private CommandLineProject.Result check(String name, byte[] bytes, String... options) {
     return checkAt(project.write("loose/" + name, bytes).toString(), COLUMNS, options);
   }
 
-  private TempProject.Result checkAt(String data, String contract, String... options) {
+  private CommandLineProject.Result checkAt(String data, String contract, String... options) {
     List<String> args = new ArrayList<>(List.of("check", data, "--suite"));
     args.add(project.write("suite.yml", contract).toString());
     args.addAll(List.of(options));
-    return TempProject.command(args.toArray(String[]::new));
+    return CommandLineProject.command(args.toArray(String[]::new));
   }
 
-  private TempProject.Result pipe(byte[] bytes, String... options) {
+  private CommandLineProject.Result pipe(byte[] bytes, String... options) {
     InputStream original = System.in;
     System.setIn(new ByteArrayInputStream(bytes));
     try {

@@ -12,11 +12,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Tests the commands with suites of Great Expectations. */
 class GxCommandTest {
-  private TempProject folder;
+  private CommandLineProject folder;
 
   @BeforeEach
   void start(@TempDir Path temp) {
-    folder = new TempProject(temp);
+    folder = new CommandLineProject(temp);
   }
 
   private static String amountAtMost(Object max) {
@@ -32,17 +32,21 @@ class GxCommandTest {
     String data = folder.write("data.csv", "amount\n5\n50\n").toString();
     String suite =
         "--suite=" + folder.write("suite.json", amountAtMost("{\"$PARAMETER\": \"most\"}"));
-    TempProject.command("check", data, suite).exits(2).says("suite.json:2", "--param most=VALUE");
-    TempProject.command("check", data, suite, "--param", "most=50").exits(0);
+    CommandLineProject.command("check", data, suite)
+        .exits(2)
+        .says("suite.json:2", "--param most=VALUE");
+    CommandLineProject.command("check", data, suite, "--param", "most=50").exits(0);
     JsonNode result =
-        TempProject.command("check", data, suite, "--param=most=10", "--json").exits(1).json();
+        CommandLineProject.command("check", data, suite, "--param=most=10", "--json")
+            .exits(1)
+            .json();
     assertThat(result.at("/results/0/result/partial_unexpected_list")).hasToString("[50]");
   }
 
   @ParameterizedTest
   @CsvSource({"gx/orders.json", "tables/gx/orders.json"})
   void contractAppliesItsSuiteAndAChangeToItLiftsABlock(String path) {
-    folder.contract("orders", TempProject.ORDERS + "suite: gx/orders.json\n");
+    folder.contract("orders", CommandLineProject.ORDERS + "suite: gx/orders.json\n");
     folder.orders(1, "1,5", "2,50");
     folder.weir("run").exits(2).says("tables/orders.yml:5", "there is no file gx/orders.json");
     folder.write(path, amountAtMost(10));

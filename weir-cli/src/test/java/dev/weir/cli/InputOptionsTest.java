@@ -1,6 +1,6 @@
 package dev.weir.cli;
 
-import static dev.weir.cli.TempProject.command;
+import static dev.weir.cli.CommandLineProject.command;
 import static dev.weir.formats.fixture.TestArchives.gzip;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,12 +16,12 @@ class InputOptionsTest {
   private static final String CSV = "id;city\n1;Тверь\n2;Омск\n";
   private static final String ENCODING = "--encoding=windows-1251";
 
-  private TempProject project;
+  private CommandLineProject project;
   private String file;
 
   @BeforeEach
   void save(@TempDir Path folder) {
-    project = new TempProject(folder);
+    project = new CommandLineProject(folder);
     file = project.write("in/towns.csv", CSV.getBytes(Charset.forName("windows-1251"))).toString();
   }
 

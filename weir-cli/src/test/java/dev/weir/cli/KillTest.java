@@ -3,7 +3,7 @@ package dev.weir.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Pause;
-import dev.weir.pipeline.fixture.Shop;
+import dev.weir.pipeline.fixture.NightlyDeliveries;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,14 +34,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests real processes that die or stall. {@code .ci/faults} runs far more of them. */
 @Timeout(1200)
-class KillTest extends ProjectTest {
+class KillTest extends CommandLineFixture {
 
   private static final int KILLS = Integer.getInteger("weir.kills", 1);
   private static final long SEED = Long.getLong("weir.seed", 1);
   private static final int KILLED = 128 + 9;
 
   private final Map<Process, Path> started = new HashMap<>();
-  private Shop shop;
+  private NightlyDeliveries shop;
   private Connection catalog;
 
   /** How far a run has come. */
@@ -56,7 +56,7 @@ class KillTest extends ProjectTest {
     if (isOnPostgres) {
       project.usePostgres();
     }
-    shop = new Shop(project, project::run);
+    shop = new NightlyDeliveries(project, project::run);
     shop.deliver();
     shop.finish();
     catalog = DriverManager.getConnection(project.catalogUrl());
@@ -70,13 +70,13 @@ class KillTest extends ProjectTest {
 
   private Process start(String... args) throws IOException {
     Path log = temp.resolve(started.size() + ".log");
-    Process process = Java.weir(project, log, args);
+    Process process = JavaProcess.weir(project, log, args);
     started.put(process, log);
     return process;
   }
 
-  private TempProject.Result resultOf(Process process) throws IOException {
-    return new TempProject.Result(
+  private CommandLineProject.Result resultOf(Process process) throws IOException {
+    return new CommandLineProject.Result(
         process.onExit().join().exitValue(), Files.readString(started.get(process)), "");
   }
 
@@ -176,7 +176,7 @@ class KillTest extends ProjectTest {
           Phase phase = isOpen() ? drawn : Phase.REPORTING;
           Process victim = reach(phase, rivals);
           victim.waitFor(random.nextLong(lengths.get(phase) + 1), TimeUnit.MILLISECONDS);
-          TempProject.Result result = resultOf(victim.destroyForcibly());
+          CommandLineProject.Result result = resultOf(victim.destroyForcibly());
           if (result.exit() == KILLED) {
             kills.merge(isOpen() ? phase : Phase.REPORTING, 1, Integer::sum);
           } else {
@@ -227,7 +227,7 @@ class KillTest extends ProjectTest {
       if (moves) {
         Path there = Files.move(project.root(), temp.resolve("moved" + round));
         catalog.close();
-        project = new TempProject(there);
+        project = new CommandLineProject(there);
         shop = shop.at(project, project::run);
         catalog = DriverManager.getConnection(project.catalogUrl());
       }

@@ -91,7 +91,7 @@ record ManualFixture(Map<String, String> elsewhere, List<Scenario> scenarios) {
   private static <T> T read(String name, Class<T> type) {
     Object yaml =
         new Load(LoadSettings.builder().setLabel(name).build())
-            .loadFromString(new TempProject(FOLDER).read(name));
+            .loadFromString(new CommandLineProject(FOLDER).read(name));
     return new ObjectMapper()
         .enable(DeserializationFeature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
         .convertValue(yaml, type);

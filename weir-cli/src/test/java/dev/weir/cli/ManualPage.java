@@ -46,7 +46,8 @@ record ManualPage(Path path, Document html) {
         HtmlRenderer.builder()
             .extensions(List.of(HeadingAnchorExtension.create()))
             .build()
-            .render(Parser.builder().build().parse(new TempProject(ROOT).read(path.toString())));
+            .render(
+                Parser.builder().build().parse(new CommandLineProject(ROOT).read(path.toString())));
     return new ManualPage(path, Jsoup.parse(html));
   }
 

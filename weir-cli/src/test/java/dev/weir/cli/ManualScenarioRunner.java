@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.weir.cli.CommandLineProject.Result;
 import dev.weir.cli.ManualFixture.Scenario;
 import dev.weir.cli.ManualFixture.Step;
 import dev.weir.cli.ManualPage.Block;
-import dev.weir.cli.TempProject.Result;
 import dev.weir.core.sql.Sql;
 import dev.weir.s3.fixture.S3Server;
 import java.io.IOException;
@@ -37,7 +37,7 @@ final class ManualScenarioRunner {
   private final ManualFixture fixture;
   private final ManualShell shell;
   private final ManualServers servers;
-  private final TempProject project;
+  private final CommandLineProject project;
   private final Map<String, String> replacements = new LinkedHashMap<>();
   private final Map<String, String> environment = new HashMap<>();
 
@@ -47,7 +47,7 @@ final class ManualScenarioRunner {
     this.fixture = fixture;
     this.shell = shell;
     this.servers = servers;
-    this.project = new TempProject(shell.folder);
+    this.project = new CommandLineProject(shell.folder);
   }
 
   void play(Scenario scenario) throws IOException {
@@ -143,7 +143,7 @@ final class ManualScenarioRunner {
 
   private byte[] parquet(String csv) {
     Path file = project.write("../converted", csv);
-    TempProject.execute(
+    CommandLineProject.execute(
         "jdbc:duckdb:",
         "copy (from read_csv('%s', auto_type_candidates = ['bigint', 'decimal(12,2)'])) to '%1$s.parquet'"
             .formatted(file));

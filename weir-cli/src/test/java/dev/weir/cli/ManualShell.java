@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.weir.cli.TempProject.Result;
-import dev.weir.pipeline.fixture.Waiting;
+import dev.weir.cli.CommandLineProject.Result;
+import dev.weir.pipeline.fixture.Poll;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -50,7 +50,7 @@ final class ManualShell implements AutoCloseable {
       Call call = JSON.readValue(line, Call.class);
       System.out.write(
           JSON.writeValueAsBytes(
-              TempProject.command(call.environment(), call.args().toArray(String[]::new))));
+              CommandLineProject.command(call.environment(), call.args().toArray(String[]::new))));
       System.out.println();
     }
     System.exit(0);
@@ -63,7 +63,7 @@ final class ManualShell implements AutoCloseable {
     assertThat(line).as("a pipe needs 'slow: true'").doesNotContain("<(", " | ", " && ");
     if (resident == null) {
       resident =
-          Java.process(ManualShell.class)
+          JavaProcess.process(ManualShell.class)
               .directory(folder.toFile())
               .redirectError(ProcessBuilder.Redirect.INHERIT)
               .start();
@@ -96,14 +96,14 @@ final class ManualShell implements AutoCloseable {
     Process process = builder.start();
     process.getOutputStream().close();
     if (line.contains(" --follow")) {
-      Waiting.until(() -> !process.isAlive() || output().contains("/metrics"));
+      Poll.until(() -> !process.isAlive() || output().contains("/metrics"));
       process.destroy();
     }
     return new Result(process.onExit().join().exitValue(), output(), "");
   }
 
   private String output() {
-    return new TempProject(log.getParent()).read("log");
+    return new CommandLineProject(log.getParent()).read("log");
   }
 
   @Override

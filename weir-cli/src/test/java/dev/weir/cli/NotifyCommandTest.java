@@ -13,12 +13,12 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** Tests how the commands call weir-notify, whose own tests cover the rest. */
-class NotifyCommandTest extends ProjectTest {
+class NotifyCommandTest extends CommandLineFixture {
   @AutoClose private final WebhookReceiver hook = new WebhookReceiver();
 
   @Test
   void aRunThatCannotStartAlertsOnceForEachCauseAndLeavesNoGreenReport() throws IOException {
-    project.contract("orders", "owner: shop-team\n" + TempProject.ORDERS);
+    project.contract("orders", "owner: shop-team\n" + CommandLineProject.ORDERS);
     project.write(
         "weir.yml",
         "notify: [{webhook: 'U', owners: shop-team}, {webhook: 'U', on: block}, {junit: j.xml}]"
@@ -26,7 +26,7 @@ class NotifyCommandTest extends ProjectTest {
     project.orders(1, "1,5");
     project.run(0);
 
-    project.contract("returns", TempProject.ORDERS + "zanzibar: 1");
+    project.contract("returns", CommandLineProject.ORDERS + "zanzibar: 1");
     hook.answer(404);
     project.run(2).says("zanzibar", "status 404");
     project.run(2);
@@ -56,7 +56,7 @@ class NotifyCommandTest extends ProjectTest {
   void junitTellsFailuresFromErrorsAndSkipsWhatWasHeld() throws Exception {
     project.contract(
         "orders",
-        TempProject.ORDERS
+        CommandLineProject.ORDERS
             + """
             checks:
               - {name: "a <b> & \\"c\\" \\x01 \\uFFFF", holds: "('x' || id)::int > 0"}

@@ -17,12 +17,12 @@ import org.junit.jupiter.params.provider.CsvSource;
  * folder.
  */
 class OutputsTest {
-  private final TempProject project;
+  private final CommandLineProject project;
 
   OutputsTest(@TempDir Path folder) throws IOException {
-    project = new TempProject(folder);
+    project = new CommandLineProject(folder);
     project.write("weir.yml", "");
-    project.contract("orders", TempProject.ORDERS + "suite: gx.json\n");
+    project.contract("orders", CommandLineProject.ORDERS + "suite: gx.json\n");
     project.write(
         "gx.json",
         "{\"expectations\":[{\"type\":\"expect_column_to_exist\",\"kwargs\":{\"column\":\"id\"}}]}");
@@ -34,8 +34,8 @@ class OutputsTest {
     Files.createSymbolicLink(folder.resolve("dangling"), Path.of("inbox/2/orders.csv"));
   }
 
-  private TempProject.Result command(String line) {
-    return TempProject.command(
+  private CommandLineProject.Result command(String line) {
+    return CommandLineProject.command(
         Stream.of(line.split(" ", -1))
             .map(word -> word.replace("~", project.root().toString()))
             .toArray(String[]::new));
@@ -70,7 +70,7 @@ class OutputsTest {
 
   @Test
   void reportOfABrokenProjectSparesItsDeliveries() {
-    project.contract("orders", TempProject.ORDERS + "lod: merge\n");
+    project.contract("orders", CommandLineProject.ORDERS + "lod: merge\n");
     command("run -C ~ --junit ~/inbox/1/orders.csv").exits(2);
     project.write("weir.yml", "notify: [{junit: inbox/1/orders.csv}]");
     project.run(2);

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.notify.fixture.WebhookReceiver;
 import org.junit.jupiter.api.Test;
 
-class PostgresCatalogTest extends ProjectTest {
+class PostgresCatalogTest extends CommandLineFixture {
   @Test
   void historyDocsAndAlertsKeepTheirStateThere() {
     project.usePostgres();
     project.contract(
-        "orders", TempProject.ORDERS + "checks: [{change: {metric: row_count, max: 1}}]");
+        "orders", CommandLineProject.ORDERS + "checks: [{change: {metric: row_count, max: 1}}]");
     project.contract("copy", "from: {sql: select * from orders}\nchecks: [anomaly: row_count]");
     try (WebhookReceiver hook = new WebhookReceiver()) {
       project.write(

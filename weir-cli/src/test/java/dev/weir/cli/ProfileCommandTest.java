@@ -22,11 +22,11 @@ class ProfileCommandTest {
       """;
 
   @TempDir Path folder;
-  private TempProject project;
+  private CommandLineProject project;
 
   @BeforeEach
   void start() {
-    project = new TempProject(folder);
+    project = new CommandLineProject(folder);
   }
 
   private static String orders(int first, int last) {
@@ -35,7 +35,7 @@ class ProfileCommandTest {
 
   private String copy(String query, String name) {
     Path file = project.write(name, "");
-    TempProject.execute("jdbc:duckdb:", "COPY (" + query + ") TO '" + file + "'");
+    CommandLineProject.execute("jdbc:duckdb:", "COPY (" + query + ") TO '" + file + "'");
     file.toFile().setLastModified(0);
     return file.toString();
   }
@@ -44,8 +44,10 @@ class ProfileCommandTest {
   void aDraftIsWrittenToAFileThatCheckReads() {
     String data = copy(orders(1, 400), "orders.csv");
     String draft = folder + "/draft.yml";
-    TempProject.command("profile", data, "--out", draft, "--force").exits(0).says("399 rows");
-    TempProject.command("check", data, "--suite", draft).exits(0);
+    CommandLineProject.command("profile", data, "--out", draft, "--force")
+        .exits(0)
+        .says("399 rows");
+    CommandLineProject.command("check", data, "--suite", draft).exits(0);
   }
 
   @Test
@@ -60,8 +62,8 @@ class ProfileCommandTest {
             """,
             "people.parquet");
 
-    TempProject.Result result =
-        TempProject.command("profile", data, "--json", "--sensitive", "hunch").exits(0);
+    CommandLineProject.Result result =
+        CommandLineProject.command("profile", data, "--json", "--sensitive", "hunch").exits(0);
     // The folder's name has random digits.
     assertThat((result.out() + result.err()).replace(folder.toString(), ""))
         .doesNotContainIgnoringCase("zelda")
@@ -74,10 +76,12 @@ class ProfileCommandTest {
                 .filter(column -> !column.get("sensitive").asBoolean())
                 .map(column -> column.get("name").asText()))
         .containsExactly("email_verified", "product_name");
-    TempProject.command("profile", data, "--sensitive", "hunhc")
+    CommandLineProject.command("profile", data, "--sensitive", "hunhc")
         .exits(2)
         .says("Did you mean 'hunch'?");
-    TempProject.command("profile", data, "--out", data).exits(2).says("will not write there");
+    CommandLineProject.command("profile", data, "--out", data)
+        .exits(2)
+        .says("will not write there");
   }
 
   @Test
@@ -142,7 +146,7 @@ class ProfileCommandTest {
   @Test
   void aBrokenFileGetsNoAllowance() {
     project.write("sites.csv", "id,street\n" + "1,Main\n2,Main\n3,5, Main\n".repeat(10));
-    TempProject.command("init", folder.toString()).exits(0).says("10 malformed records");
+    CommandLineProject.command("init", folder.toString()).exits(0).says("10 malformed records");
     project.run(1).says("beyond max_invalid: 0");
   }
 
@@ -152,7 +156,7 @@ class ProfileCommandTest {
     copy(trips, "day1/trips.csv");
     copy("SELECT trip_id, 1 AS seen FROM (" + trips + ")", "day1/LiveTrips.csv");
     copy("SELECT i % 9 AS trip_id FROM range(30) t(i)", "day1/stops.csv");
-    TempProject.command("init", folder.toString()).exits(0).says("live_trips");
+    CommandLineProject.command("init", folder.toString()).exits(0).says("live_trips");
     assertThat(project.read("tables/stops.yml")).contains("references: trips.trip_id");
     project.run(0);
     assertThat(project.rows("select count(sign) from trips")).containsExactly("6");

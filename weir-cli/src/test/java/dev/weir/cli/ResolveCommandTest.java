@@ -22,17 +22,17 @@ class ResolveCommandTest {
       007,Щукин Илья,01.01.1900,0000000000,Мира 77,06.06.2025
       """;
 
-  private TempProject files;
+  private CommandLineProject files;
 
   @BeforeEach
   void writeFamily(@TempDir Path temp) {
-    files = new TempProject(temp);
+    files = new CommandLineProject(temp);
     files.write("in.csv", FAMILY);
   }
 
   /** Words that end in .csv or .yml are files of the test. */
-  private TempProject.Result command(String line) {
-    return TempProject.command(
+  private CommandLineProject.Result command(String line) {
+    return CommandLineProject.command(
         Stream.of(("resolve " + line).split(" ", -1))
             .map(
                 word ->
@@ -40,7 +40,7 @@ class ResolveCommandTest {
             .toArray(String[]::new));
   }
 
-  private TempProject.Result resolve(String options) {
+  private CommandLineProject.Result resolve(String options) {
     return command(("in.csv --id id --out out.csv " + options).strip());
   }
 

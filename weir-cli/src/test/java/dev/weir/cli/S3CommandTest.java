@@ -15,13 +15,13 @@ import org.junit.jupiter.api.io.TempDir;
 class S3CommandTest {
   private final String bucket = S3Server.newBucket();
   private final String lake = bucket + "/shop/lake";
-  private TempProject project;
+  private CommandLineProject project;
 
   @BeforeEach
   void createProject(@TempDir Path temp) {
-    project = new TempProject(temp.resolve("project"), S3Server.environment());
+    project = new CommandLineProject(temp.resolve("project"), S3Server.environment());
     project.write("weir.yml", "lake: " + lake + "/\n");
-    project.contract("orders", TempProject.ORDERS);
+    project.contract("orders", CommandLineProject.ORDERS);
     project.orders(1, "1,10");
   }
 

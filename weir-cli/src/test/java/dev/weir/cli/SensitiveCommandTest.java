@@ -8,7 +8,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The commands keep sensitive values out of profiles, checks of files, errors and old pages. */
-class SensitiveCommandTest extends ProjectTest {
+class SensitiveCommandTest extends CommandLineFixture {
   private static final String SECRET = "73519";
 
   @Test
@@ -61,7 +61,7 @@ class SensitiveCommandTest extends ProjectTest {
   void profileTestsEachValueThatItPrints(String value) {
     Path file = project.write("a.csv", "n,comment\n" + "1,ok\n".repeat(600) + "2," + value + "\n");
     assertThat(
-            TempProject.command("profile", file.toString(), "--json")
+            CommandLineProject.command("profile", file.toString(), "--json")
                 .exits(0)
                 .says("likely personal")
                 .out())
@@ -89,7 +89,7 @@ class SensitiveCommandTest extends ProjectTest {
   void errorInTheSettingsQuotesNoSecret(String settings) {
     project.write("weir.yml", settings);
     project.contract("people", "from: {database: {connection: shop, table: people}}");
-    TempProject.Result result = project.weir("run").says("weir.yml:1");
+    CommandLineProject.Result result = project.weir("run").says("weir.yml:1");
     assertThat(result.exit()).isEqualTo(2);
     assertThat(result.toString()).doesNotContain("pw73519");
   }

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * A careless sender and a careless operator take turns. Every value of one column has a marker, and
  * once that column has been declared sensitive, no output may have the marker.
  */
-class SensitiveHistoryTest extends ProjectTest {
+class SensitiveHistoryTest extends CommandLineFixture {
   private static final String MARKER = "qzx";
 
   private static final List<String> CHECKS =
@@ -96,7 +96,8 @@ class SensitiveHistoryTest extends ProjectTest {
         search(readers());
       }
       deliver();
-      TempProject.Result run = project.weir("run", random.nextBoolean() ? "--json" : "--no-docs");
+      CommandLineProject.Result run =
+          project.weir("run", random.nextBoolean() ? "--json" : "--no-docs");
       search(run + readers() + files("out") + files("lake/docs") + files("site") + files("once"));
       if (random.nextBoolean()) {
         project

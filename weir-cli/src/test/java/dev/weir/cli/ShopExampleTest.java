@@ -17,7 +17,7 @@ class ShopExampleTest {
       "select (select count(*) from orders), (select count(*) from order_lines), (select count(*)"
           + " from customers)";
 
-  private TempProject shop;
+  private CommandLineProject shop;
 
   private void copy(String from, String to) throws IOException {
     try (Stream<Path> files = Files.walk(SHOP.resolve(from))) {
@@ -29,7 +29,7 @@ class ShopExampleTest {
 
   @BeforeEach
   void publishThenAddTheBadNight(@TempDir Path temp) throws IOException {
-    shop = new TempProject(temp);
+    shop = new CommandLineProject(temp);
     copy("tables", "tables");
     copy("inbox", "inbox");
     shop.run(0).says("14 records went to quarantine");

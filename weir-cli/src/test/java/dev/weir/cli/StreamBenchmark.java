@@ -3,7 +3,7 @@ package dev.weir.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Pause;
-import dev.weir.pipeline.fixture.Waiting;
+import dev.weir.pipeline.fixture.Poll;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 /** The figures in docs/performance.md. Only {@code .ci/streams benchmark} runs it. */
 @org.junit.jupiter.api.Timeout(7200)
-class StreamBenchmark extends TopicTest {
+class StreamBenchmark extends FollowerFixture {
   private static final int MESSAGES = Integer.getInteger("weir.messages", 3_000_000);
   private static final int BATCHES = Integer.getInteger("weir.batches", 2_000);
   private static final int PER_BATCH = 100;
@@ -69,7 +69,7 @@ class StreamBenchmark extends TopicTest {
   }
 
   private void awaitRelease(int release) {
-    Waiting.until(() -> new TempProject(temp).read("log").contains("release " + release + " "));
+    Poll.until(() -> new CommandLineProject(temp).read("log").contains("release " + release + " "));
   }
 
   private double cpuSeconds() {
@@ -85,7 +85,7 @@ class StreamBenchmark extends TopicTest {
     produce(MESSAGES);
     project.contract("clicks", topic.from() + COLUMNS);
     long start = System.nanoTime();
-    weir = Java.weir(project, temp.resolve("log"), "run");
+    weir = JavaProcess.weir(project, temp.resolve("log"), "run");
     double cpu = 0;
     while (weir.isAlive()) {
       cpu = weir.info().totalCpuDuration().map(time -> time.toMillis() / 1e3).orElse(cpu);
@@ -106,7 +106,7 @@ class StreamBenchmark extends TopicTest {
   void latency() throws IOException {
     project.contract("clicks", topic.from() + COLUMNS);
     produce(1);
-    weir = Java.weir(project, temp.resolve("log"), "run", "--follow", "--listen", "0");
+    weir = JavaProcess.weir(project, temp.resolve("log"), "run", "--follow", "--listen", "0");
     awaitRelease(1);
     List<Double> seconds = new ArrayList<>();
     for (int release = 2; release <= 16; release++) {
@@ -151,7 +151,8 @@ class StreamBenchmark extends TopicTest {
       }
       produce(batches * PER_BATCH);
       weir =
-          Java.weir(project, temp.resolve("log"), "run", "--follow", "--listen", "0", "--no-docs");
+          JavaProcess.weir(
+              project, temp.resolve("log"), "run", "--follow", "--listen", "0", "--no-docs");
       awaitRelease(release + batches / 4);
       double cpu = cpuSeconds();
       awaitRelease(release + batches);
@@ -184,7 +185,7 @@ class StreamBenchmark extends TopicTest {
     project.write("weir.yml", "retention: {keep: " + Math.min(300, BATCHES / PARTS) + "}");
     project.contract("clicks", topic.from("max_messages: " + PER_BATCH) + COLUMNS);
     produce((BATCHES + 10) * PER_BATCH);
-    weir = Java.weir(project, temp.resolve("log"), "run", "--follow", "--listen", "0");
+    weir = JavaProcess.weir(project, temp.resolve("log"), "run", "--follow", "--listen", "0");
     int batches = BATCHES / PARTS;
     for (int part = 0; part < PARTS; part++) {
       long start = System.nanoTime();

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The options and the wording of {@code weir clean} and {@code weir relocate}. */
-class UpkeepCommandsTest extends ProjectTest {
+class UpkeepCommandsTest extends CommandLineFixture {
   private void publish(int releases) {
     project.orders(1, "1,10");
     project.run(0);
@@ -48,7 +48,8 @@ class UpkeepCommandsTest extends ProjectTest {
   void relocateSaysWhetherTheLakeWasMoved() throws IOException {
     project.run(0);
     project.weir("relocate").exits(0).says("was not moved");
-    TempProject moved = new TempProject(Files.move(project.root(), temp.resolve("moved")));
+    CommandLineProject moved =
+        new CommandLineProject(Files.move(project.root(), temp.resolve("moved")));
 
     moved.weir("relocate").exits(0).says("now usable at " + moved.root());
   }
@@ -57,7 +58,7 @@ class UpkeepCommandsTest extends ProjectTest {
   void relocateTakesASharedCatalogOnlyWhenTold() {
     project.usePostgres();
     project.run(0);
-    TempProject copy = new TempProject(temp.resolve("copy"));
+    CommandLineProject copy = new CommandLineProject(temp.resolve("copy"));
     Stream.of("weir.yml", "lake/catalog.id").forEach(name -> copy.write(name, project.read(name)));
 
     copy.weir("relocate").exits(2).says("--take-over");

@@ -11,8 +11,8 @@ import dev.weir.core.origin.Topic;
 import dev.weir.core.project.Project;
 import dev.weir.kafka.fixture.KafkaBroker;
 import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.Poll;
 import dev.weir.pipeline.fixture.ProjectFolder;
-import dev.weir.pipeline.fixture.Waiting;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -163,7 +163,7 @@ class KafkaTest extends TopicFixture {
       project.run(0).says("Nothing new");
       producer.commitTransaction();
     }
-    Waiting.until(
+    Poll.until(
         () ->
             await(
                         broker
@@ -269,7 +269,7 @@ class KafkaTest extends TopicFixture {
       topic.put("same", "{'id': " + id + "}");
     }
     Path first = broker.data.resolve("cleaner-offset-checkpoint");
-    Waiting.until(
+    Poll.until(
         () ->
             Files.exists(first)
                 && new PipelineProject(broker.data)

@@ -255,7 +255,7 @@ class WaitingRecordsTest extends OrdersFixture {
     orders(1, "1,2,1");
     String first = since(timed.stopped().run(0));
     assertThat(first + "Z").isEqualTo(TimedProject.START.toString());
-timed.pass(Duration.ofSeconds(2));
+    timed.pass(Duration.ofSeconds(2));
     orders(isSnapshot ? 2 : 1, "1,2,1", "2,3,1");
     assertThat(since(timed.stopped().run(0))).isEqualTo(first);
 

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.pipeline.fixture.CallResult;
 import dev.weir.pipeline.fixture.CuttingProxy;
+import dev.weir.pipeline.fixture.NightlyDeliveries;
 import dev.weir.pipeline.fixture.OrdersFixture;
-import dev.weir.pipeline.fixture.Shop;
 import dev.weir.testkit.PostgresServer;
 import java.io.IOException;
 import java.util.List;
@@ -21,7 +21,7 @@ class LostConnectionTest extends OrdersFixture {
   private static final int STRIDE = 5;
 
   private CuttingProxy proxy;
-  private Shop shop;
+  private NightlyDeliveries shop;
 
   @BeforeEach
   void publishThroughAProxy() throws IOException {
@@ -33,7 +33,7 @@ class LostConnectionTest extends OrdersFixture {
         "catalog: "
             + new PostgresServer.Database(proxy.port(), database.name()).jdbcUrlWithLogin()
             + "&sslmode=disable&prepareThreshold=0");
-    shop = new Shop(project, project::run);
+    shop = new NightlyDeliveries(project, project::run);
     shop.deliver();
     shop.finish();
   }

@@ -16,25 +16,26 @@ import org.junit.jupiter.api.io.TempDir;
  * them.
  */
 @Timeout(600)
-abstract class TopicTest {
+abstract class FollowerFixture {
   static final String CLICKS = "columns: {id: int, page: text}\n";
 
   @TempDir Path temp;
   final KafkaBroker broker = KafkaBroker.get();
   KafkaBroker.Stream topic;
-  TempProject project;
+  CommandLineProject project;
   Process follower;
 
   @BeforeEach
   void createProject() {
     topic = broker.newTopic(2);
-    project = new TempProject(temp.resolve("project"), Map.of("SECRET", KafkaBroker.PASSWORD));
+    project =
+        new CommandLineProject(temp.resolve("project"), Map.of("SECRET", KafkaBroker.PASSWORD));
   }
 
   void follow(String... options) throws IOException {
     List<String> command =
         Sql.concat(List.of("run", "--follow", "--interval", "100ms"), List.of(options));
-    follower = Java.weir(project, temp.resolve("log"), command.toArray(String[]::new));
+    follower = JavaProcess.weir(project, temp.resolve("log"), command.toArray(String[]::new));
   }
 
   @AfterEach
@@ -45,7 +46,7 @@ abstract class TopicTest {
   }
 
   String log() {
-    return new TempProject(temp).read("log");
+    return new CommandLineProject(temp).read("log");
   }
 
   List<String> clicks() {

@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Starts other processes on the tests' class path. */
-final class Java {
-  private Java() {}
+final class JavaProcess {
+  private JavaProcess() {}
 
   static ProcessBuilder process(Class<?> main, String... args) {
     return new ProcessBuilder(
@@ -25,7 +25,7 @@ final class Java {
   }
 
   /** Starts Weir in a project, through the launcher if {@code -Dweir.launcher} names one. */
-  static Process weir(TempProject project, Path log, String... args) throws IOException {
+  static Process weir(CommandLineProject project, Path log, String... args) throws IOException {
     String launcher = System.getProperty("weir.launcher");
     ProcessBuilder builder =
         launcher == null

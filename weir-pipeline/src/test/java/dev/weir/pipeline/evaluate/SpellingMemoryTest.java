@@ -1,4 +1,4 @@
-package dev.weir.cli;
+package dev.weir.pipeline.evaluate;
 
 import static dev.weir.formats.fixture.TestWorkbooks.book;
 import static dev.weir.formats.fixture.TestWorkbooks.number;

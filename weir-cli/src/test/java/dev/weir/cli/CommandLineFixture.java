@@ -5,14 +5,14 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test a project with an {@code orders} table. */
-abstract class ProjectTest {
+abstract class CommandLineFixture {
   @TempDir Path temp;
-  TempProject project;
+  CommandLineProject project;
 
   @BeforeEach
   void createProject() {
-    project = new TempProject(temp.resolve("project"));
-    project.contract("orders", TempProject.ORDERS);
+    project = new CommandLineProject(temp.resolve("project"));
+    project.contract("orders", CommandLineProject.ORDERS);
     chooseCatalog();
   }
 

@@ -12,12 +12,12 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A project in a temporary folder, on which tests run command lines in this process. */
-final class TempProject extends ProjectFolder {
-  TempProject(Path root) {
+final class CommandLineProject extends ProjectFolder {
+  CommandLineProject(Path root) {
     this(root, Map.of());
   }
 
-  TempProject(Path root, Map<String, String> environment) {
+  CommandLineProject(Path root, Map<String, String> environment) {
     super(root, environment);
   }
 
