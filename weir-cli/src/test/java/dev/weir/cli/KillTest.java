@@ -65,7 +65,9 @@ class KillTest extends CommandLineFixture {
   @AfterEach
   void endProcesses() throws SQLException {
     started.keySet().forEach(process -> process.destroyForcibly().onExit().join());
-    catalog.close();
+    if (catalog != null) {
+      catalog.close();
+    }
   }
 
   private Process start(String... args) throws IOException {

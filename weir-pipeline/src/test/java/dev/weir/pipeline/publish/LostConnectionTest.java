@@ -6,6 +6,7 @@ import dev.weir.pipeline.fixture.CallResult;
 import dev.weir.pipeline.fixture.CuttingProxy;
 import dev.weir.pipeline.fixture.NightlyDeliveries;
 import dev.weir.pipeline.fixture.OrdersFixture;
+import dev.weir.testkit.NeedsPostgres;
 import dev.weir.testkit.PostgresServer;
 import java.io.IOException;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Tests runs that lose the connection to their PostgreSQL catalog. */
+@NeedsPostgres
 class LostConnectionTest extends OrdersFixture {
   private static final int STRIDE = 5;
 
