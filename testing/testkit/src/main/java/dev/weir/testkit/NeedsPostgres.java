@@ -7,9 +7,9 @@ import java.lang.annotation.Target;
 import org.junit.jupiter.api.condition.EnabledIf;
 
 /**
- * Skips a test class where PostgreSQL is not installed. Only a class that asks for a database in a
- * static field or in {@code @BeforeAll} needs this, because {@link PostgresServer#newDatabase}
- * skips any other test that calls it.
+ * Skips a test class where PostgreSQL is not installed. {@link PostgresServer#newDatabase} already
+ * skips the test that calls it, so a class needs this only if it asks for a database in a static
+ * member, or if its clean-up relies on a finished set-up.
  */
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)

@@ -69,7 +69,7 @@ final class LakeInMemory implements DeliveryInspector {
   }
 
   private Delivery add(String table, String day, String text, DeliveryState state, Long release) {
-    long id = deliveries.size() + 1;
+    long id = deliveries.size() + 1L;
     String path = "inbox/" + day + "/" + table + ".csv";
     String at = NOW.toString();
     deliveries.add(
@@ -163,7 +163,7 @@ final class LakeInMemory implements DeliveryInspector {
   @Override
   public Optional<Shortfall> shortfall(Delivery earlier, Delivery later) {
     long lines = text(later).lines().count();
-    return hasGrown(later, earlier)
+    return hasGrown(/* earlier= */ later, /* later= */ earlier)
         ? Optional.of(
             new Shortfall(
                 lines, text(earlier).lines().count() - lines, !text(later).endsWith("\n")))
