@@ -165,6 +165,18 @@ class ArchitectureTest {
   }
 
   @Test
+  void theGuidedWalkNamesOnlyClassesThatExist() {
+    List<String> named =
+        ManualPage.read(Path.of("docs/architecture.md")).inlineCode().stream()
+            .filter(code -> code.matches("[A-Z][a-z]\\w*(\\.\\w+)?"))
+            .map(code -> code.replaceFirst("\\..*", ""))
+            .toList();
+    Set<String> known = new HashSet<>(Set.of("Clock", "ArchitectureTest"));
+    CODE.classes.forEach(type -> known.add(type.getSimpleName()));
+    assertThat(named).isNotEmpty().filteredOn(name -> !known.contains(name)).isEmpty();
+  }
+
+  @Test
   void nothingIsMadeAccessibleByReflection() {
     assertThat(
             accesses()

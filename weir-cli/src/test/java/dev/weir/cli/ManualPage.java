@@ -37,7 +37,7 @@ record ManualPage(Path path, Document html) {
             .filter(name -> name.endsWith(".md"))
             .sorted()
             .map(name -> "docs/" + name);
-    return Stream.concat(Stream.of("README.md", "examples/shop/README.md"), docs)
+    return Stream.concat(Stream.of("README.md", "CONTRIBUTING.md", "examples/shop/README.md"), docs)
         .map(name -> read(Path.of(name)));
   }
 
