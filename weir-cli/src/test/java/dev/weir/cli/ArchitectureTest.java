@@ -18,6 +18,7 @@ import dev.weir.core.engine.EngineWriter;
 import dev.weir.lake.catalog.ReleaseHistory;
 import dev.weir.lake.iceberg.MultiTableCommit;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
