@@ -1,5 +1,6 @@
 package dev.weir.entities;
 
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.Names;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.lineage.ColumnName;
@@ -107,7 +108,7 @@ final class ColumnSynonyms {
         items.add(Sql.column(field.name()).as(field.name()));
       }
     }
-    Map<String, String> hidden = new HashMap<>(data.hidden());
+    Map<String, HidingReason> hidden = new HashMap<>(data.hidden());
     parts.stream()
         .filter(data.hidden()::containsKey)
         .forEach(part -> hidden.put(JOINED, data.hidden().get(part)));

@@ -1,5 +1,6 @@
 package dev.weir.entities;
 
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
@@ -90,7 +91,7 @@ final class RecordPool {
   private static Dataset union(
       List<EntityInput> inputs, @Nullable Node source, Map<String, String> aliases) {
     Map<String, Field> fields = new LinkedHashMap<>();
-    Map<String, String> hidden = new HashMap<>();
+    Map<String, HidingReason> hidden = new HashMap<>();
     Map<String, Set<ColumnName>> lineage = new HashMap<>();
     List<Map<String, Expr>> values = new ArrayList<>();
     for (EntityInput input : inputs) {

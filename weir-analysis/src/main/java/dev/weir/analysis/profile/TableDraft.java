@@ -1,5 +1,6 @@
 package dev.weir.analysis.profile;
 
+import dev.weir.core.result.HidingReason;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Parallel;
@@ -57,7 +58,7 @@ public final class TableDraft {
     Map<String, String> personal = new HashMap<>();
     PersonalDataDetector.of(table, data.schema(), sampled)
         .forEach((column, why) -> personal.put(column, "likely personal: " + why));
-    data.hidden().forEach(personal::put);
+    personal.putAll(HidingReason.texts(data.hidden()));
     this.table = table;
     this.reading = reading;
     this.missing = missing;

@@ -1,5 +1,6 @@
 package dev.weir.core.diff;
 
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.diff.Difference.Column;
@@ -58,8 +59,8 @@ record AlignedSides(
     pairs.forEach(
         (x, y) -> {
           if (hidden.contains(x.name())) {
-            String theirs = b.data().hidden().getOrDefault(y.name(), "it is marked as sensitive");
-            reasons.put(x.name(), a.data().hidden().getOrDefault(x.name(), theirs));
+            HidingReason theirs = b.data().hidden().getOrDefault(y.name(), HidingReason.MARKED);
+            reasons.put(x.name(), a.data().hidden().getOrDefault(x.name(), theirs).text());
           }
         });
     pairs.keySet().removeIf(field -> ignored.contains(field.name()));

@@ -1,5 +1,6 @@
 package dev.weir.core.check;
 
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.sql.Expr;
@@ -97,7 +98,7 @@ public record ColumnPath(String root, List<String> steps) {
                 : result
                     .rows()
                     .columns(Sql.concat(result.schema().names(), carried), value.as(name));
-        Map<String, String> hidden = new HashMap<>(result.hidden());
+        Map<String, HidingReason> hidden = new HashMap<>(result.hidden());
         hidden.computeIfAbsent(name, unused -> data.hidden().get(root));
         result = new Dataset(rows, schema, hidden);
       }

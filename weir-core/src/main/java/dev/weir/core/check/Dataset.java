@@ -1,5 +1,6 @@
 package dev.weir.core.check;
 
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.lineage.ColumnName;
@@ -30,16 +31,16 @@ import java.util.stream.Collectors;
 public record Dataset(
     Relation rows,
     Schema schema,
-    Map<String, String> hidden,
+    Map<String, HidingReason> hidden,
     Map<String, Set<ColumnName>> lineage) {
-  private static final String MARKED = "it is marked as sensitive";
+  
 
-  public Dataset(Relation rows, Schema schema, Map<String, String> hidden) {
+  public Dataset(Relation rows, Schema schema, Map<String, HidingReason> hidden) {
     this(rows, schema, hidden, Map.of());
   }
 
   public Dataset(Relation rows, Schema schema, Set<String> sensitive) {
-    this(rows, schema, sensitive.stream().collect(Collectors.toMap(name -> name, name -> MARKED)));
+    this(rows, schema, sensitive.stream().collect(Collectors.toMap(name -> name, name -> HidingReason.MARKED)));
   }
 
   /** Wraps a product's new rows. A column that the lineage lacks may hold any input's values. */
@@ -52,9 +53,9 @@ public record Dataset(
   }
 
   /** Says why one of its columns, or any of them, is hidden. */
-  public Optional<String> whyHidden(ColumnName column) {
+  public Optional<HidingReason> whyHidden(ColumnName column) {
     return column.isAny()
-        ? SensitiveValueFilter.anyOf(hidden)
+        ? HidingReason.anyOf(hidden)
         : Optional.ofNullable(hidden.get(ColumnPath.rootOf(column.column(), schema.names())));
   }
 
@@ -69,22 +70,22 @@ public record Dataset(
 
   /** Marks further columns as sensitive, and refuses one that does not exist. */
   public Dataset hiding(Set<String> columns) {
-    Map<String, String> all = new HashMap<>(hidden);
+    Map<String, HidingReason> all = new HashMap<>(hidden);
     for (String name : columns) {
       if (schema.find(name).isEmpty()) {
         throw WeirException.invalid(
             "There is no column '" + name + "' to hide. " + Names.suggest(name, schema.names()));
       }
-      all.putIfAbsent(name, MARKED);
+      all.putIfAbsent(name, HidingReason.MARKED);
     }
     return new Dataset(rows, schema, all);
   }
 
   /** Hides the columns that have one of these names, whatever their case and punctuation. */
-  public Dataset hidingAny(Map<String, String> reasons) {
-    Map<String, String> loose = new HashMap<>();
+  public Dataset hidingAny(Map<String, HidingReason> reasons) {
+    Map<String, HidingReason> loose = new HashMap<>();
     new TreeMap<>(reasons).forEach((name, why) -> loose.putIfAbsent(Names.loose(name), why));
-    Map<String, String> all = new HashMap<>(hidden);
+    Map<String, HidingReason> all = new HashMap<>(hidden);
     for (String name : schema.names()) {
       all.computeIfAbsent(
           name, unused -> loose.getOrDefault(Names.loose(name), loose.get(ColumnName.ANY)));

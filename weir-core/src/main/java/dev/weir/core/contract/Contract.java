@@ -1,5 +1,6 @@
 package dev.weir.core.contract;
 
+import dev.weir.core.result.HidingReason;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
@@ -49,7 +50,7 @@ public record Contract(
     List<Check> checks,
     String definition,
     String terms,
-    Map<String, String> inherited) {
+    Map<String, HidingReason> inherited) {
   static final Duration DEFAULT_MAX_WAIT = Duration.ofDays(7);
 
   /** Says what to do with a delivered column that the contract does not declare. */
@@ -94,11 +95,11 @@ public record Contract(
     return with(otherLoad, checks, inherited);
   }
 
-  public Contract inheriting(Map<String, String> hidden) {
+  public Contract inheriting(Map<String, HidingReason> hidden) {
     return with(load, checks, hidden);
   }
 
-  private Contract with(Load otherLoad, List<Check> otherChecks, Map<String, String> hidden) {
+  private Contract with(Load otherLoad, List<Check> otherChecks, Map<String, HidingReason> hidden) {
     return new Contract(
         table,
         description,
@@ -153,17 +154,17 @@ public record Contract(
   }
 
   /** Returns the hidden columns with their reasons. The table need not have them all. */
-  public Map<String, String> hidden() {
+  public Map<String, HidingReason> hidden() {
     return hidden(inherited);
   }
 
   /** What the contract says of a column overrides what that has from elsewhere. */
-  public Map<String, String> hidden(Map<String, String> fromElsewhere) {
-    Map<String, String> hidden = new TreeMap<>(fromElsewhere);
+  public Map<String, HidingReason> hidden(Map<String, HidingReason> fromElsewhere) {
+    Map<String, HidingReason> hidden = new TreeMap<>(fromElsewhere);
     for (ColumnSpec column : columns) {
       if (Boolean.TRUE.equals(column.sensitive())) {
         hidden.put(
-            column.name(), SensitiveValueFilter.reasonFor(new ColumnName(table, column.name())));
+            column.name(), HidingReason.comesFrom(new ColumnName(table, column.name())));
       } else if (column.sensitive() != null) {
         hidden.remove(column.name());
       }
@@ -172,9 +173,9 @@ public record Contract(
   }
 
   /** Returns which of these columns are {@link #hidden}, however their names are spelled. */
-  public Map<String, String> hiddenAmong(Collection<String> names) {
-    Map<String, String> all = hidden();
-    Map<String, String> found = new TreeMap<>();
+  public Map<String, HidingReason> hiddenAmong(Collection<String> names) {
+    Map<String, HidingReason> all = hidden();
+    Map<String, HidingReason> found = new TreeMap<>();
     for (String name : all.isEmpty() ? List.<String>of() : names) {
       if (!isPublic(name)) {
         whyHidden(all, name).ifPresent(why -> found.put(name, why));
@@ -188,7 +189,7 @@ public record Contract(
    * do not count, as when a file's columns are matched, and {@code address.city} stands for its
    * column.
    */
-  public static Optional<String> whyHidden(Map<String, String> hidden, String column) {
+  public static Optional<HidingReason> whyHidden(Map<String, HidingReason> hidden, String column) {
     if (hidden.isEmpty() || hidden.containsKey(column)) {
       return Optional.ofNullable(hidden.get(column));
     }

@@ -1,5 +1,6 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.SensitiveStructKeys;
@@ -192,13 +193,13 @@ public record Batch(
 
   /** Returns the rows with the {@link #shiftedColumns} hidden too, if any column is hidden. */
   public Dataset hidingShifted(Dataset rows, Predicate<String> isPublic) {
-    Map<String, String> hidden = new HashMap<>(rows.hidden());
-    SensitiveValueFilter.anyOf(rows.hidden())
+    Map<String, HidingReason> hidden = new HashMap<>(rows.hidden());
+    HidingReason.anyOf(rows.hidden())
         .ifPresent(
             why ->
                 shiftedColumns().stream()
                     .filter(isPublic.negate())
-                    .forEach(name -> hidden.putIfAbsent(name, why + Sensitivity.SHIFTED)));
+                    .forEach(name -> hidden.putIfAbsent(name, why.shifted())));
     return new Dataset(rows.rows(), rows.schema(), hidden);
   }
 

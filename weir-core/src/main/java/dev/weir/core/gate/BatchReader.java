@@ -1,5 +1,6 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.CheckScope;
@@ -222,7 +223,7 @@ public final class BatchReader {
       List<String> expected,
       Schema known,
       UnaryOperator<Type> undeclared,
-      Map<String, String> inherited,
+      Map<String, HidingReason> inherited,
       List<String> files) {
     return type(records, expected, known, undeclared, inherited, files, null);
   }
@@ -232,7 +233,7 @@ public final class BatchReader {
       List<String> expected,
       Schema known,
       UnaryOperator<Type> undeclared,
-      Map<String, String> inherited,
+      Map<String, HidingReason> inherited,
       List<String> files,
       @Nullable MessageRecords messages) {
     ColumnMatch match = new ColumnMatch(contract, expected, records);

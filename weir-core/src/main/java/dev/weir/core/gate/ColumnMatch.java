@@ -1,5 +1,6 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.contract.Contract;
@@ -147,12 +148,12 @@ final class ColumnMatch {
    *
    * @param inherited those of a product that are built from hidden ones
    */
-  Map<String, String> hidden(Schema typed, Map<String, String> inherited) {
-    Map<String, String> hidden = contract.hidden(inherited);
+  Map<String, HidingReason> hidden(Schema typed, Map<String, HidingReason> inherited) {
+    Map<String, HidingReason> hidden = contract.hidden(inherited);
     hidden.putAll(contract.hiddenAmong(Sql.concat(typed.names(), extra)));
     if (mayBeData || !contract.hiddenAmong(missing).isEmpty()) {
       // A sensitive column may have come under another name.
-      String why = SensitiveValueFilter.anyOf(contract.hidden()).orElseThrow();
+      HidingReason why = HidingReason.anyOf(contract.hidden()).orElseThrow();
       hidden.put(ColumnName.ANY, why);
       typed.names().stream()
           .filter(name -> contract.column(name).isEmpty())

@@ -1,5 +1,6 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckScope;
@@ -156,7 +157,7 @@ public record Gate(EngineSession bench, Contract contract, FailureListener witne
         tables.stream().map(table -> ColumnName.anyOf(table.table())).toList();
     Verdict traced = verdict.map(check -> check.from(Map.of(CheckResult.FINDING, sources)));
     for (Contract table : tables) {
-      SensitiveValueFilter filter = column -> SensitiveValueFilter.anyOf(table.hidden());
+      SensitiveValueFilter filter = column -> HidingReason.anyOf(table.hidden());
       traced = filter.apply(traced);
     }
     return traced;

@@ -17,28 +17,12 @@ public interface SensitiveValueFilter {
   String HIDDEN_MESSAGE =
       "its message is hidden because it could quote a value of a sensitive column";
 
-  /** Results store reasons as text, so {@link #anyOf} softens one by this opening. */
-  String COMES_FROM = "comes from ";
-
   /** Returns a reason such as "comes from people.email", or nothing if the column may be shown. */
-  Optional<String> whyHidden(ColumnName column);
+  Optional<HidingReason> whyHidden(ColumnName column);
 
   /** Returns the reason for the first of these columns that is hidden. */
-  default Optional<String> whyHidden(Collection<ColumnName> columns) {
+  default Optional<HidingReason> whyHidden(Collection<ColumnName> columns) {
     return columns.stream().flatMap(column -> whyHidden(column).stream()).findFirst();
-  }
-
-  /** Returns the reason for hiding a value that comes from a sensitive column. */
-  static String reasonFor(ColumnName sensitive) {
-    return COMES_FROM + sensitive;
-  }
-
-  /** Returns the reason for hiding a value that may come from any of these hidden columns. */
-  static Optional<String> anyOf(Map<String, String> hidden) {
-    return hidden.values().stream()
-        .sorted()
-        .findFirst()
-        .map(reason -> reason.replaceFirst("^" + COMES_FROM, "may come from "));
   }
 
   default Verdict apply(Verdict verdict) {
@@ -49,7 +33,7 @@ public interface SensitiveValueFilter {
     Map<String, String> reasons = new LinkedHashMap<>();
     check
         .knownSources()
-        .forEach((key, columns) -> whyHidden(columns).ifPresent(why -> reasons.put(key, why)));
+        .forEach((key, columns) -> whyHidden(columns).ifPresent(why -> reasons.put(key, why.text())));
     if (reasons.remove(CheckResult.LABELS) == null) {
       return check.hiding(reasons);
     }

@@ -1,5 +1,6 @@
 package dev.weir.core.sensitivity;
 
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.Fingerprint;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
@@ -24,16 +25,12 @@ import java.util.TreeMap;
  * sensitive: false}.
  */
 public final class Sensitivity implements SensitiveValueFilter {
-  /** Ends the reason for a column into which another's value may have slipped. */
-  public static final String SHIFTED =
-      ", as records with differing numbers of fields were delivered";
-
   private static final ColumnName EVERYTHING = ColumnName.anyOf(ColumnName.ANY);
 
   private final SensitivityMemory memory;
 
   /** This holds each table's hidden columns with their reasons. */
-  private final Map<String, Map<String, String>> hidden = new TreeMap<>();
+  private final Map<String, Map<String, HidingReason>> hidden = new TreeMap<>();
 
   /** The memory must be {@link SensitivityMemory#with} today's contracts. */
   public Sensitivity(SensitivityMemory memory) {
@@ -46,17 +43,17 @@ public final class Sensitivity implements SensitiveValueFilter {
     for (Map.Entry<ColumnName, Marking> marked : memory.markings().entrySet()) {
       if (marked.getValue().hides()) {
         String past = marked.getValue() == Marking.SENSITIVE ? "" : ", which was sensitive";
-        hide(marked.getKey(), SensitiveValueFilter.reasonFor(marked.getKey()) + past);
+        hide(marked.getKey(), HidingReason.comesFrom(marked.getKey()).followedBy(past));
       }
     }
-    untraced.forEach(this::hide);
+    untraced.forEach((column, why) -> hide(column, HidingReason.of(why)));
     for (boolean spreads = !hidden.isEmpty(); spreads; ) {
       spreads = false;
       for (Map.Entry<ColumnName, Set<ColumnName>> column : memory.lineage().entrySet()) {
         boolean isShifted = column.getValue().contains(ColumnName.anyOf(column.getKey().table()));
         spreads |=
             whyHidden(column.getValue())
-                .map(why -> hide(column.getKey(), isShifted ? why + SHIFTED : why))
+                .map(why -> hide(column.getKey(), isShifted ? why.shifted() : why))
                 .orElse(false);
       }
     }
@@ -68,7 +65,7 @@ public final class Sensitivity implements SensitiveValueFilter {
   }
 
   /** Hides a column unless it is public, and tells whether that changed anything. */
-  private boolean hide(ColumnName column, String why) {
+  private boolean hide(ColumnName column, HidingReason why) {
     return memory.markings().get(column) != Marking.PUBLIC
         && hidden
                 .computeIfAbsent(column.table(), unused -> new TreeMap<>())
@@ -81,10 +78,10 @@ public final class Sensitivity implements SensitiveValueFilter {
   }
 
   @Override
-  public Optional<String> whyHidden(ColumnName column) {
-    Map<String, String> columns = hidden.getOrDefault(column.table(), Map.of());
+  public Optional<HidingReason> whyHidden(ColumnName column) {
+    Map<String, HidingReason> columns = hidden.getOrDefault(column.table(), Map.of());
     if (column.isAny()) {
-      return SensitiveValueFilter.anyOf(columns);
+      return HidingReason.anyOf(columns);
     }
     return memory.markings().get(column) == Marking.PUBLIC
         ? Optional.empty()
@@ -103,8 +100,8 @@ public final class Sensitivity implements SensitiveValueFilter {
   }
 
   /** Returns the hidden columns of all tables by name, for a file that may belong to any. */
-  public Map<String, String> byName() {
-    Map<String, String> all = new TreeMap<>();
+  public Map<String, HidingReason> byName() {
+    Map<String, HidingReason> all = new TreeMap<>();
     hidden.values().forEach(columns -> columns.forEach(all::putIfAbsent));
     if (!hidden.containsKey(EVERYTHING.table())) {
       all.remove(ColumnName.ANY);
@@ -114,7 +111,7 @@ public final class Sensitivity implements SensitiveValueFilter {
 
   /** Makes a suite hide those names too, and the columns that reference hidden ones. */
   public Contract applyTo(Contract suite) {
-    Map<String, String> all = byName();
+    Map<String, HidingReason> all = byName();
     SensitivityMemory.EMPTY
         .with(List.of(suite))
         .lineage()
@@ -125,9 +122,9 @@ public final class Sensitivity implements SensitiveValueFilter {
 
   /** Returns a hash that changes whenever other columns are hidden. */
   public String fingerprint() {
-    return Fingerprint.of(
-        List.of(
-            hidden,
+    Map<String, Map<String, String>> texts = new TreeMap<>();
+hidden.forEach((table, columns) -> texts.put(table, HidingReason.texts(columns)));
+return Fingerprint.of(List.of(texts,
             memory.markings().entrySet().stream()
                 .filter(entry -> entry.getValue() == Marking.PUBLIC)
                 .map(Map.Entry::getKey)
@@ -144,7 +141,7 @@ public final class Sensitivity implements SensitiveValueFilter {
             .add(Names.loose(each.column()));
       }
     }
-    Map<String, String> all = byName();
+    Map<String, HidingReason> all = byName();
     if (all.isEmpty()) {
       return rows;
     }
@@ -180,7 +177,7 @@ public final class Sensitivity implements SensitiveValueFilter {
                   .map(Names::loose)
                   .anyMatch(name -> columns.contains(name) && !names.contains(name))) {
             strangers.forEach(
-                name -> all.put(name, SensitiveValueFilter.anyOf(reasons).orElseThrow()));
+                name -> all.put(name, HidingReason.anyOf(reasons).orElseThrow()));
           }
         });
     return rows.hidingAny(all);

@@ -1,5 +1,6 @@
 package dev.weir.pipeline.disclosure;
 
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
@@ -48,7 +49,7 @@ public final class ReleaseTables {
               leftOut.isEmpty()
                   ? Sql.FALSE
                   : isOf(leftOut, lake.loads().of(name, release).values());
-          Map<String, String> hidden = contract.hiddenAmong(found.schema().names());
+          Map<String, HidingReason> hidden = contract.hiddenAmong(found.schema().names());
           return Optional.of(new Dataset(found.without(isLeftOut), found.schema(), hidden));
         });
   }

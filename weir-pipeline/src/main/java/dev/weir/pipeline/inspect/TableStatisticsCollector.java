@@ -1,5 +1,6 @@
 package dev.weir.pipeline.inspect;
 
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.check.ColumnPath;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.SensitiveStructKeys;
@@ -103,7 +104,7 @@ record TableStatisticsCollector(
 
   private TableStatistics survey(TableState table, TableContents contents, int mostColumns) {
     Schema schema = new Schema(contents.schema().fields().stream().limit(mostColumns).toList());
-    Map<String, String> hidden =
+    Map<String, HidingReason> hidden =
         journal.project().contract(table.name()).hiddenAmong(contents.schema().names());
     Dataset data = new Dataset(contents.rows(), schema, hidden);
     long most = isQuick() ? QUICK_QUARANTINE : Long.MAX_VALUE;

@@ -1,5 +1,6 @@
 package dev.weir.report.docs;
 
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.Plural;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
@@ -110,7 +111,7 @@ final class TableView {
   }
 
   private Optional<String> whyHidden(String column) {
-    return Optional.ofNullable(contract.hiddenAmong(List.of(column)).get(column));
+    return Optional.ofNullable(contract.hiddenAmong(List.of(column)).get(column)).map(HidingReason::text);
   }
 
   /** Says which rows the profile is of. */

@@ -1,5 +1,6 @@
 package dev.weir.pipeline.evaluate.draft;
 
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
@@ -64,7 +65,7 @@ public final class DraftTable {
   private final TableSpellings spellings;
 
   /** The columns that were hidden in the batches that it has taken. */
-  private final Map<String, String> hidden = new TreeMap<>();
+  private final Map<String, HidingReason> hidden = new TreeMap<>();
 
   private final Set<String> shifted = new TreeSet<>();
 
@@ -150,8 +151,8 @@ public final class DraftTable {
         .map(contents -> new Dataset(contents.rows(), contents.schema(), hidden()));
   }
 
-  private Map<String, String> hidden() {
-    Map<String, String> all = contract.hiddenAmong(schema().names());
+  private Map<String, HidingReason> hidden() {
+    Map<String, HidingReason> all = contract.hiddenAmong(schema().names());
     all.putAll(hidden);
     return all;
   }

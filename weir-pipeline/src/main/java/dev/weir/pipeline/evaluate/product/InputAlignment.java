@@ -1,5 +1,6 @@
 package dev.weir.pipeline.evaluate.product;
 
+import dev.weir.core.result.HidingReason;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
@@ -161,7 +162,7 @@ public record InputAlignment(
                     .hidden(
                         states.apply(table).sensitive().stream()
                             .filter(name -> contract.isProduct())
-                            .collect(Collectors.toMap(name -> name, name -> "")))
+                            .collect(Collectors.toMap(name -> name, name -> HidingReason.MARKED)))
                     .containsKey(column)))
         || dependencies.aligned(table).stream()
             .anyMatch(input -> hasSensitiveMark(input, project, dependencies, states));

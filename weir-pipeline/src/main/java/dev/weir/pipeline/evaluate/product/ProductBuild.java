@@ -1,5 +1,6 @@
 package dev.weir.pipeline.evaluate.product;
 
+import dev.weir.core.result.HidingReason;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.WeirException;
@@ -115,7 +116,7 @@ public final class ProductBuild {
   /** Notes where its columns come from, and hides those that come from hidden ones. */
   private Dataset traced(Dataset rows) {
     refuseKeysAsNames(rows);
-    Map<String, String> hidden = new HashMap<>(rows.hidden());
+    Map<String, HidingReason> hidden = new HashMap<>(rows.hidden());
     Set<ColumnName> anyInput =
         view.dependencies().inputs(contract.table()).stream()
             .map(ColumnName::anyOf)
