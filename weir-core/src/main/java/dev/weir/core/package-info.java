@@ -6,7 +6,7 @@
  *   <li>basics: sql, config, text, lineage, store, http
  *   <li>data: engine, input, parquet, plan, typing, result
  *   <li>checks: check, catalog, builtin, validation
- *   <li>definitions: settings, origin, contract, project, sensitivity, reference, compat
+ *   <li>definitions: settings, origin, contract, project, sensitivity, compat
  *   <li>work on a table, and its record: gate, history, pushdown, profile, journal
  * </ol>
  */

@@ -87,7 +87,7 @@ record AlertComposer(Set<Event> events, Set<String> tables, @Nullable String doc
       Event event, String project, String summary, @Nullable Long release, List<Alert.Item> items) {
     String id = UUID.randomUUID().toString();
     String title = project + ": " + summary;
-    String at = Outcome.now(clock);
+    String at = Outcome.timestamp(clock);
     return Json.compact(new Alert(id, event, project, title, at, release, docs, items));
   }
 

@@ -47,7 +47,7 @@ public final class JunitXml {
 
   /** Reports the result of {@code weir check}. */
   public static String of(String data, Verdict verdict, Clock clock) {
-    return write(List.of(new Suite(data, Outcome.now(clock), cases(verdict))));
+    return write(List.of(new Suite(data, Outcome.timestamp(clock), cases(verdict))));
   }
 
   public static String of(RunResult run, Clock clock) {
@@ -75,7 +75,7 @@ public final class JunitXml {
   }
 
   private static String ofRun(Case only, Clock clock) {
-    return write(List.of(new Suite("weir run", Outcome.now(clock), List.of(only))));
+    return write(List.of(new Suite("weir run", Outcome.timestamp(clock), List.of(only))));
   }
 
   /** A contract without checks has still matched its columns and types. */

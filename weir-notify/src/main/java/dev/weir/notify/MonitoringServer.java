@@ -65,7 +65,7 @@ public final class MonitoringServer implements AutoCloseable {
 
   public void update(RunResult run, Journal journal, Map<String, Long> lags) {
     metrics = PrometheusMetrics.of(journal, lags, clock);
-    lastAt = Outcome.now(clock);
+    lastAt = Outcome.timestamp(clock);
     last = run;
   }
 

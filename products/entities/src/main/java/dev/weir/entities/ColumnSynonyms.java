@@ -1,9 +1,9 @@
 package dev.weir.entities;
 
-import dev.weir.core.result.HidingReason;
 import dev.weir.core.Names;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;

@@ -1,12 +1,12 @@
 package dev.weir.entities;
 
-import dev.weir.core.result.HidingReason;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;

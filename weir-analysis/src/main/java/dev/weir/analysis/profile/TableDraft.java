@@ -1,6 +1,5 @@
 package dev.weir.analysis.profile;
 
-import dev.weir.core.result.HidingReason;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Parallel;
@@ -15,6 +14,7 @@ import dev.weir.core.gate.InferredBatch;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.InputHints;
 import dev.weir.core.profile.Profile;
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import java.util.HashMap;

@@ -1,12 +1,12 @@
 package dev.weir.core.diff;
 
-import dev.weir.core.result.HidingReason;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.diff.Difference.Column;
 import dev.weir.core.diff.Difference.ColumnChange;
 import dev.weir.core.diff.Difference.Kind;
 import dev.weir.core.engine.Engine;
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;

@@ -1,8 +1,8 @@
 package dev.weir.core.check;
 
-import dev.weir.core.result.HidingReason;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;

@@ -1,10 +1,9 @@
 package dev.weir.core.check;
 
-import dev.weir.core.result.HidingReason;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.lineage.ColumnName;
-import dev.weir.core.result.SensitiveValueFilter;
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
@@ -33,14 +32,16 @@ public record Dataset(
     Schema schema,
     Map<String, HidingReason> hidden,
     Map<String, Set<ColumnName>> lineage) {
-  
 
   public Dataset(Relation rows, Schema schema, Map<String, HidingReason> hidden) {
     this(rows, schema, hidden, Map.of());
   }
 
   public Dataset(Relation rows, Schema schema, Set<String> sensitive) {
-    this(rows, schema, sensitive.stream().collect(Collectors.toMap(name -> name, name -> HidingReason.MARKED)));
+    this(
+        rows,
+        schema,
+        sensitive.stream().collect(Collectors.toMap(name -> name, name -> HidingReason.MARKED)));
   }
 
   /** Wraps a product's new rows. A column that the lineage lacks may hold any input's values. */

@@ -1,6 +1,5 @@
 package dev.weir.core.contract;
 
-import dev.weir.core.result.HidingReason;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
@@ -11,7 +10,7 @@ import dev.weir.core.check.Margin;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.origin.Load;
 import dev.weir.core.origin.Origin;
-import dev.weir.core.result.SensitiveValueFilter;
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -163,8 +162,7 @@ public record Contract(
     Map<String, HidingReason> hidden = new TreeMap<>(fromElsewhere);
     for (ColumnSpec column : columns) {
       if (Boolean.TRUE.equals(column.sensitive())) {
-        hidden.put(
-            column.name(), HidingReason.comesFrom(new ColumnName(table, column.name())));
+        hidden.put(column.name(), HidingReason.comesFrom(new ColumnName(table, column.name())));
       } else if (column.sensitive() != null) {
         hidden.remove(column.name());
       }

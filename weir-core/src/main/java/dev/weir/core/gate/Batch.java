@@ -1,6 +1,5 @@
 package dev.weir.core.gate;
 
-import dev.weir.core.result.HidingReason;
 import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.SensitiveStructKeys;
@@ -11,9 +10,8 @@ import dev.weir.core.engine.Materialized;
 import dev.weir.core.input.Records;
 import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
-import dev.weir.core.result.SensitiveValueFilter;
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.sensitivity.Sensitivity;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;

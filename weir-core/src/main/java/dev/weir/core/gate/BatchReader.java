@@ -1,6 +1,5 @@
 package dev.weir.core.gate;
 
-import dev.weir.core.result.HidingReason;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.CheckScope;
@@ -18,6 +17,7 @@ import dev.weir.core.input.Records;
 import dev.weir.core.input.Unpacker;
 import dev.weir.core.origin.Topic;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.result.Status;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Expr;

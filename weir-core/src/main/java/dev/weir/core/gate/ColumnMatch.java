@@ -1,13 +1,12 @@
 package dev.weir.core.gate;
 
-import dev.weir.core.result.HidingReason;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.input.Records;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.CheckResult;
-import dev.weir.core.result.SensitiveValueFilter;
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.result.Status;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;

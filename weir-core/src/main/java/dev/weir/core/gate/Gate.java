@@ -1,6 +1,5 @@
 package dev.weir.core.gate;
 
-import dev.weir.core.result.HidingReason;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckScope;
@@ -11,6 +10,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.result.SensitiveValueFilter;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;

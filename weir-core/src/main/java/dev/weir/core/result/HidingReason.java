@@ -1,10 +1,11 @@
 package dev.weir.core.result;
 
-import java.util.Optional;
-import java.util.Map;
-import java.util.Comparator;
-import java.util.TreeMap;
 import dev.weir.core.lineage.ColumnName;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
 /**
  * Says why a column's values are hidden. Results and reports keep only its text.
  *
@@ -30,13 +31,13 @@ public record HidingReason(String text, String hedged) {
   }
 
   /** Returns the texts of these reasons, sorted by column. */
-public static Map<String, String> texts(Map<String, HidingReason> hidden) {
-Map<String, String> texts = new TreeMap<>();
-hidden.forEach((column, why) -> texts.put(column, why.text));
-return texts;
-}
+  public static Map<String, String> texts(Map<String, HidingReason> hidden) {
+    Map<String, String> texts = new TreeMap<>();
+    hidden.forEach((column, why) -> texts.put(column, why.text));
+    return texts;
+  }
 
-/** Returns the reason for a column into which this one's value may have slipped. */
+  /** Returns the reason for a column into which this one's value may have slipped. */
   public HidingReason shifted() {
     return followedBy(", as records with differing numbers of fields were delivered");
   }

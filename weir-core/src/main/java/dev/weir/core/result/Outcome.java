@@ -2,7 +2,6 @@ package dev.weir.core.result;
 
 import dev.weir.core.ExitCode;
 import java.time.Clock;
-import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -30,15 +29,6 @@ public record Outcome(
   public static Outcome ofTable(
       String table, DeliveryState state, String reason, @Nullable Verdict verdict, Clock clock) {
     return new Outcome(table, null, null, state, reason, verdict, null, timestamp(clock));
-  }
-
-  /** The present moment, as results write it. */
-  public static String now(java.time.Clock clock) {
-    return clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
-  }
-
-  public static String now() {
-    return Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
   }
 
   /** This outcome, as part of a release. */

@@ -33,7 +33,8 @@ public interface SensitiveValueFilter {
     Map<String, String> reasons = new LinkedHashMap<>();
     check
         .knownSources()
-        .forEach((key, columns) -> whyHidden(columns).ifPresent(why -> reasons.put(key, why.text())));
+        .forEach(
+            (key, columns) -> whyHidden(columns).ifPresent(why -> reasons.put(key, why.text())));
     if (reasons.remove(CheckResult.LABELS) == null) {
       return check.hiding(reasons);
     }

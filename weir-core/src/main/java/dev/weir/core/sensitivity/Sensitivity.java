@@ -1,6 +1,5 @@
 package dev.weir.core.sensitivity;
 
-import dev.weir.core.result.HidingReason;
 import dev.weir.core.Fingerprint;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
@@ -8,6 +7,7 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.project.Project;
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.result.SensitiveValueFilter;
 import dev.weir.core.sensitivity.SensitivityMemory.Marking;
 import java.util.ArrayList;
@@ -123,8 +123,10 @@ public final class Sensitivity implements SensitiveValueFilter {
   /** Returns a hash that changes whenever other columns are hidden. */
   public String fingerprint() {
     Map<String, Map<String, String>> texts = new TreeMap<>();
-hidden.forEach((table, columns) -> texts.put(table, HidingReason.texts(columns)));
-return Fingerprint.of(List.of(texts,
+    hidden.forEach((table, columns) -> texts.put(table, HidingReason.texts(columns)));
+    return Fingerprint.of(
+        List.of(
+            texts,
             memory.markings().entrySet().stream()
                 .filter(entry -> entry.getValue() == Marking.PUBLIC)
                 .map(Map.Entry::getKey)
@@ -176,8 +178,7 @@ return Fingerprint.of(List.of(texts,
               && reasons.keySet().stream()
                   .map(Names::loose)
                   .anyMatch(name -> columns.contains(name) && !names.contains(name))) {
-            strangers.forEach(
-                name -> all.put(name, HidingReason.anyOf(reasons).orElseThrow()));
+            strangers.forEach(name -> all.put(name, HidingReason.anyOf(reasons).orElseThrow()));
           }
         });
     return rows.hidingAny(all);

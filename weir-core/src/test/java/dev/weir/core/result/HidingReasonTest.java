@@ -1,11 +1,14 @@
 package dev.weir.core.result;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
+
 import dev.weir.core.lineage.ColumnName;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
+
 class HidingReasonTest {
-  private static final HidingReason EMAIL = HidingReason.comesFrom(new ColumnName("people", "email"));
+  private static final HidingReason EMAIL =
+      HidingReason.comesFrom(new ColumnName("people", "email"));
 
   @Test
   void aValueFromAnyOfSeveralColumnsOnlyMayComeFromTheFirst() {

@@ -36,7 +36,7 @@ public record Delivery(
     @Nullable Long quarantined) {
   /** Returns the delivery of a file that has been kept, but is not in the catalog yet. */
   public static Delivery unnumbered(String table, Source.Arrival file, RawCopy copy, Clock clock) {
-    String now = Outcome.now(clock);
+    String now = Outcome.timestamp(clock);
     return new Delivery(
         0,
         table,
@@ -57,7 +57,7 @@ public record Delivery(
   }
 
   public Outcome outcome(DeliveryState now, String why, @Nullable Verdict verdict, Clock clock) {
-    return new Outcome(table, id, path, now, why, verdict, null, Outcome.now(clock));
+    return new Outcome(table, id, path, now, why, verdict, null, Outcome.timestamp(clock));
   }
 
   /** Returns its outcome as the catalog has it now. */

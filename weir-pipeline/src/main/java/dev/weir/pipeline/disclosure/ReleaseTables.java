@@ -1,12 +1,12 @@
 package dev.weir.pipeline.disclosure;
 
-import dev.weir.core.result.HidingReason;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.project.Project;
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.Lake;

@@ -1,6 +1,5 @@
 package dev.weir.pipeline.inspect;
 
-import dev.weir.core.result.HidingReason;
 import dev.weir.core.check.ColumnPath;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.SensitiveStructKeys;
@@ -12,6 +11,7 @@ import dev.weir.core.journal.TableStatistics;
 import dev.weir.core.profile.ColumnProfile;
 import dev.weir.core.profile.DatasetProfiler;
 import dev.weir.core.profile.Profile;
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.result.Sample;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;

@@ -125,7 +125,7 @@ final class RunView {
             verdict.reason(),
             verdict,
             null,
-            Outcome.now(clock));
+            Outcome.timestamp(clock));
     return new RunView(
         new SiteLinks(contract.table(), null, Set.of(), 0),
         0,

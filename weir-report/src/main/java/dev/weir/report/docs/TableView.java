@@ -1,6 +1,5 @@
 package dev.weir.report.docs;
 
-import dev.weir.core.result.HidingReason;
 import dev.weir.core.Plural;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
@@ -9,6 +8,7 @@ import dev.weir.core.journal.TableStatistics;
 import dev.weir.core.journal.VerdictSummary;
 import dev.weir.core.profile.ColumnProfile;
 import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.TableStatus;
 import java.util.IdentityHashMap;
@@ -111,7 +111,8 @@ final class TableView {
   }
 
   private Optional<String> whyHidden(String column) {
-    return Optional.ofNullable(contract.hiddenAmong(List.of(column)).get(column)).map(HidingReason::text);
+    return Optional.ofNullable(contract.hiddenAmong(List.of(column)).get(column))
+        .map(HidingReason::text);
   }
 
   /** Says which rows the profile is of. */

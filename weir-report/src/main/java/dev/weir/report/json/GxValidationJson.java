@@ -59,7 +59,8 @@ public final class GxValidationJson {
             "accepted", verdict.accepted(),
             "rejected", verdict.rejected(),
             "notes", verdict.notes());
-    var meta = object("batch_spec", object("path", data), "validation_time", Outcome.now(clock));
+    var meta =
+        object("batch_spec", object("path", data), "validation_time", Outcome.timestamp(clock));
     return object(
         "success", passed == all,
         "results", results,

@@ -24,7 +24,7 @@ public final class FollowerText {
       String command,
       TerminalStyle style,
       Clock clock) {
-    String now = style.dim(Outcome.now(clock)) + " ";
+    String now = style.dim(Outcome.timestamp(clock)) + " ";
     if (news.outcomes().stream().anyMatch(outcome -> outcome.state() == DeliveryState.BLOCKED)) {
       return now + RunText.of(project, news, docs, command, style);
     }

@@ -58,7 +58,7 @@ public final class CatalogDatabase implements AutoCloseable {
 
   /** Returns the present moment as the catalog stores it. */
   public String now() {
-    return Outcome.now(clock);
+    return Outcome.timestamp(clock);
   }
 
   CatalogBackend backend() {

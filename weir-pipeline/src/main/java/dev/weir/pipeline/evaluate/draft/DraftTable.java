@@ -1,6 +1,5 @@
 package dev.weir.pipeline.evaluate.draft;
 
-import dev.weir.core.result.HidingReason;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
@@ -14,6 +13,7 @@ import dev.weir.core.gate.ScreenedBatch;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.origin.EntitySideTable;
 import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Relation;

@@ -1,6 +1,5 @@
 package dev.weir.pipeline.evaluate.product;
 
-import dev.weir.core.result.HidingReason;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
@@ -9,6 +8,7 @@ import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.project.Project;
 import dev.weir.core.project.TableDependencies;
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.result.Sample;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.catalog.Watermark;

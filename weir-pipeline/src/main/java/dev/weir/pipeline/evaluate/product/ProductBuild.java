@@ -1,6 +1,5 @@
 package dev.weir.pipeline.evaluate.product;
 
-import dev.weir.core.result.HidingReason;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.WeirException;
@@ -16,6 +15,7 @@ import dev.weir.core.gate.Gate;
 import dev.weir.core.gate.ScreenedBatch;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.HidingReason;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Agg;
