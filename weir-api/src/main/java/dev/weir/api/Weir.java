@@ -38,21 +38,21 @@ public final class Weir {
   public static Validation check(Path data, Suite suite, Map<String, Path> tables) {
     Map<String, String> files = new LinkedHashMap<>();
     tables.forEach((name, file) -> files.put(name, file.toString()));
-    try (EngineSession bench = EngineSettings.DEFAULT.open(Scratch::temporary)) {
-      Tables others = FileCheck.withFiles(bench, files, Tables.NONE);
+    try (EngineSession session = EngineSettings.DEFAULT.open(Scratch::temporary)) {
+      Tables others = FileCheck.withFiles(session, files, Tables.NONE);
       return new Validation(
           suite.contract().table(),
-          FileCheck.run(bench, data.toString(), suite.contract(), others));
+          FileCheck.run(session, data.toString(), suite.contract(), others));
     }
   }
 
   /** Compares two files, folders or globs, as {@code weir diff} does. */
   public static Difference diff(Path first, Path second, DiffOptions options) {
-    try (EngineSession bench = EngineSettings.DEFAULT.open(Scratch::temporary)) {
+    try (EngineSession session = EngineSettings.DEFAULT.open(Scratch::temporary)) {
       return DiffInput.compare(
-          bench,
-          DiffInput.files(bench, first.toString(), InputHints.NONE, UnaryOperator.identity()),
-          DiffInput.files(bench, second.toString(), InputHints.NONE, UnaryOperator.identity()),
+          session,
+          DiffInput.files(session, first.toString(), InputHints.NONE, UnaryOperator.identity()),
+          DiffInput.files(session, second.toString(), InputHints.NONE, UnaryOperator.identity()),
           options,
           note -> {});
     }
@@ -85,12 +85,12 @@ public final class Weir {
   }
 
   private static Validation check(Node connection, DatabaseCheck.Selection rows, Suite suite) {
-    try (EngineSession bench = EngineSettings.DEFAULT.open(Scratch::temporary)) {
+    try (EngineSession session = EngineSettings.DEFAULT.open(Scratch::temporary)) {
       return new Validation(
           suite.contract().table(),
           DatabaseCheck.find()
               .run(
-                  bench,
+                  session,
                   connection,
                   new Environment(System.getenv()),
                   rows,

@@ -53,18 +53,13 @@ record EntitiesProduct(
   }
 
   @Override
-  public Dataset build(EngineSession bench, Tables tables, ProductHistory past) {
+  public Dataset build(EngineSession session, Tables tables, ProductHistory past) {
     List<EntityInput> inputs =
         of.stream().map(table -> input(table, tables.find(table.text()).orElseThrow())).toList();
-    EntityResolution resolution =
-        new EntityResolution(
-            bench,
-            inputs,
-            rules,
-            decisions == null ? null : tables.find(decisions.text()).orElseThrow(),
-            past.published().flatMap(EntityTables::asPrevious).orElse(null),
-            note -> {});
-    return new EntityTables(bench, resolution).publish(past);
+    Dataset decided = decisions == null ? null : tables.find(decisions.text()).orElseThrow();
+    Dataset previous = past.published().flatMap(EntityTables::asPrevious).orElse(null);
+    var resolution = new EntityResolution(session, inputs, rules, decided, previous, note -> {});
+    return new EntityTables(session, resolution).publish(past);
   }
 
   private EntityInput input(Node table, Dataset data) {

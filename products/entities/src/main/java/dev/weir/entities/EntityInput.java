@@ -44,15 +44,15 @@ public record EntityInput(String name, Dataset data, String id) {
 
   /** Reads files with their text as it was delivered, so that an id of 007 stays 007. */
   public static Dataset read(
-      EngineSession bench, String data, InputHints hints, Consumer<String> notes) {
-    bench.progress().step("Reading " + data);
+      EngineSession session, String data, InputHints hints, Consumer<String> notes) {
+    session.progress().step("Reading " + data);
     Consumer<String> noted = note -> notes.accept(data + ": " + note);
-    List<DataFile> files = Unpacker.plain(FileCheck.find(bench, data, hints), bench, noted);
-    Records records = Format.ofAll(files).read(files, hints.over(ReadOptions.NONE), bench);
+    List<DataFile> files = Unpacker.plain(FileCheck.find(session, data, hints), session, noted);
+    Records records = Format.ofAll(files).read(files, hints.over(ReadOptions.NONE), session);
     records.notes().forEach(noted);
     if (records.malformedCount() > 0) {
       Select malformed = Select.from(records.malformed()).orderBy(List.of(Position.VALUE));
-      Row first = bench.engine().rows(malformed.first(1)).get(0);
+      Row first = session.engine().rows(malformed.first(1)).get(0);
       long position = first.count(Position.COLUMN);
       String count = Plural.of(records.malformedCount(), "malformed record");
       String place =

@@ -74,15 +74,15 @@ public final class EntityResolution {
    * @param previous an earlier result: its {@link #COLUMNS}, and its source if it has one
    */
   public EntityResolution(
-      EngineSession bench,
+      EngineSession session,
       List<EntityInput> inputs,
       EntityRules rules,
       @Nullable Dataset decisions,
       @Nullable Dataset previous,
       Consumer<String> notes) {
     this.rules = rules;
-    this.pool = new RecordPool(bench.engine(), inputs, rules.source());
-    bench.progress().step("Normalising " + Plural.of(pool.size(), "record"));
+    this.pool = new RecordPool(session.engine(), inputs, rules.source());
+    session.progress().step("Normalising " + Plural.of(pool.size(), "record"));
     Map<String, ValueKind> chosen = new HashMap<>();
     rules.kinds().forEach((name, kind) -> chosen.put(pool.column(name).name(), kind));
     this.values = new NormalisedColumns(pool.columns, chosen, pool.sources);
@@ -90,9 +90,9 @@ public final class EntityResolution {
     UserDecisions decided =
         decisions == null
             ? UserDecisions.NONE
-            : UserDecisions.read(bench.engine(), decisions, pool, notes);
+            : UserDecisions.read(session.engine(), decisions, pool, notes);
     Set<String> used = new HashSet<>();
-    EncodedColumn earlier = earlier(bench.engine(), previous, used, notes);
+    EncodedColumn earlier = earlier(session.engine(), previous, used, notes);
     List<MatchField> attributes = MatchFieldBuilder.of(values);
     if (attributes.isEmpty() && pool.size() > 1) {
       notes.accept("No column has values to compare, so only rules and decisions join records.");
@@ -104,7 +104,7 @@ public final class EntityResolution {
     MatchConstraints constraints =
         new MatchConstraints(
             decided.together(), decided.apart(), normalised(rules.neverMatch()), binding);
-    this.matching = RecordMatcher.run(bench, records, constraints);
+    this.matching = RecordMatcher.run(session, records, constraints);
     decided.requireObeyed(matching, pool);
     this.members = matching.members();
     int[] entities = new int[pool.size()];
@@ -176,10 +176,8 @@ public final class EntityResolution {
             }
           });
       if (ambiguous.get() > 0) {
-        notes.accept(
-            "The earlier result names no sources, so it was not used for "
-                + Plural.of(ambiguous.get(), "id")
-                + " that several now have.");
+        String start = "The earlier result names no sources, so it was not used for ";
+        notes.accept(start + Plural.of(ambiguous.get(), "id") + " that several now have.");
       }
     }
     return EncodedColumn.of(ENTITY_ID, earlier.length, record -> earlier[record]);
@@ -228,23 +226,21 @@ public final class EntityResolution {
   /** Lists each entity with its values, and then with the record that each value came from. */
   public ResultRows golden() {
     List<GoldenValuePicker> pickers = pickers();
-    List<String> names = goldenColumns(List.of(ENTITY_ID));
-    return new ResultRows(
-        Sql.concat(List.of(ENTITY_ID), names),
-        Arrays.stream(members)
-            .map(
-                records -> {
-                  List<@Nullable Object> row = ResultRows.row(new Object[1 + names.size()]);
-                  row.set(0, ids.of(records[0]));
-                  for (int i = 0; i < pickers.size(); i++) {
-                    int record = pickers.get(i).pick(records);
-                    if (record != GoldenValuePicker.NONE) {
-                      row.set(1 + i, pool.columns.get(i).get(record));
-                      row.set(1 + pickers.size() + i, pool.reference(record));
-                    }
-                  }
-                  return row;
-                }));
+    List<String> names = Sql.concat(List.of(ENTITY_ID), goldenColumns(List.of(ENTITY_ID)));
+    return new ResultRows(names, Arrays.stream(members).map(records -> golden(records, pickers)));
+  }
+
+  private List<@Nullable Object> golden(int[] records, List<GoldenValuePicker> pickers) {
+    List<@Nullable Object> row = ResultRows.row(new Object[1 + 2 * pickers.size()]);
+    row.set(0, ids.of(records[0]));
+    for (int i = 0; i < pickers.size(); i++) {
+      int record = pickers.get(i).pick(records);
+      if (record != GoldenValuePicker.NONE) {
+        row.set(1 + i, pool.columns.get(i).get(record));
+        row.set(1 + pickers.size() + i, pool.reference(record));
+      }
+    }
+    return row;
   }
 
   /** Lists the merges and splits since the previous result. */

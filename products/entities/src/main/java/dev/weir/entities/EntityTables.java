@@ -28,7 +28,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Turns a resolution into the tables of a lake, in which golden values keep their types. */
-record EntityTables(EngineSession bench, EntityResolution resolution) {
+record EntityTables(EngineSession session, EntityResolution resolution) {
   private static final String RECORD_ID = "record_id";
   private static final String ENTITY = Position.RESERVED_PREFIX + "entity";
   private static final String REFERENCE = Position.RESERVED_PREFIX + "reference";
@@ -58,14 +58,12 @@ record EntityTables(EngineSession bench, EntityResolution resolution) {
         IntStream.range(0, columns.size())
             .mapToObj(i -> new Field(names.get(i), columns.get(i).type()))
             .toList();
-    Relation picks = bench.materialize(picks()).rows();
-    Relation golden = bench.materialize(golden(picks, names)).rows();
+    Relation picks = session.materialize(picks()).rows();
+    Relation golden = session.materialize(golden(picks, names)).rows();
     Expr entity = Sql.column(ENTITY_ID);
+    List<Field> sources = texts(names.subList(values.size(), names.size()));
     Schema goldenSchema =
-        new Schema(
-            Sql.concat(
-                texts(OWN.subList(0, 1)),
-                Sql.concat(values, texts(names.subList(values.size(), names.size())))));
+        new Schema(Sql.concat(texts(List.of(ENTITY_ID)), Sql.concat(values, sources)));
     past.attach(
         EntitySideTable.GOLDEN,
         accepted ->
@@ -80,7 +78,7 @@ record EntityTables(EngineSession bench, EntityResolution resolution) {
     past.attach(EntitySideTable.DOUBTS, accepted -> doubts);
     Dataset changes =
         stage(
-            resolution.changes(bench.now()),
+            resolution.changes(session.now()),
             Map.of("changed_at", Type.TIMESTAMPTZ, "records", Type.BIGINT));
     past.attach(EntitySideTable.CHANGES, accepted -> changes);
 
@@ -117,7 +115,7 @@ record EntityTables(EngineSession bench, EntityResolution resolution) {
         Sql.concat(
             List.of(ENTITY, RecordPool.SOURCE, RecordPool.ID, REFERENCE),
             IntStream.range(0, pickers.size()).mapToObj(EntityTables::flag).toList());
-    try (StagingWriter out = new StagingWriter(bench.scratch(), names)) {
+    try (StagingWriter out = new StagingWriter(session.scratch(), names)) {
       for (int[] members : resolution.members) {
         int[] picked = pickers.stream().mapToInt(picker -> picker.pick(members)).toArray();
         for (int record : members) {
@@ -154,7 +152,7 @@ record EntityTables(EngineSession bench, EntityResolution resolution) {
         listing.columns().stream()
             .map(name -> new Field(name, types.getOrDefault(name, Type.TEXT)))
             .toList();
-    try (StagingWriter out = new StagingWriter(bench.scratch(), listing.columns())) {
+    try (StagingWriter out = new StagingWriter(session.scratch(), listing.columns())) {
       listing.rows().forEach(row -> out.add(0, row));
       List<Select.Item> items =
           fields.stream()

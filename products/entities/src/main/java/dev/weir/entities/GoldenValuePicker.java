@@ -49,15 +49,11 @@ final class GoldenValuePicker {
   /** Returns a picker for each of the pool's columns. */
   static List<GoldenValuePicker> of(RecordPool pool, NormalisedColumns values, EntityRules rules) {
     Map<String, GoldenRule> chosen = new HashMap<>();
-    rules
-        .golden()
-        .forEach(
-            (name, rule) ->
-                chosen.put(
-                    name.text().equals(EntityRules.OTHERS)
-                        ? EntityRules.OTHERS
-                        : pool.column(name).name(),
-                    rule));
+    for (Map.Entry<Node, GoldenRule> rule : rules.golden().entrySet()) {
+      Node name = rule.getKey();
+      boolean isDefault = name.text().equals(EntityRules.OTHERS);
+      chosen.put(isDefault ? EntityRules.OTHERS : pool.column(name).name(), rule.getValue());
+    }
     GoldenRule others = chosen.getOrDefault(EntityRules.OTHERS, GoldenRule.DEFAULT);
     return pool.columns.stream()
         .map(

@@ -280,10 +280,10 @@ class FileResolutionTest {
     files.write("in.csv", Population.named("companies", 3).grow(1_000).csv());
     List<List<?>> results = new ArrayList<>();
     for (int threads : List.of(1, 8)) {
-      try (EngineSession bench = EngineSettings.DEFAULT.open(Scratch::temporary)) {
-        bench.engine().rows(new Relation.UserQuery("SET threads = " + threads + "; SELECT 1"));
+      try (EngineSession session = EngineSettings.DEFAULT.open(Scratch::temporary)) {
+        session.engine().rows(new Relation.UserQuery("SET threads = " + threads + "; SELECT 1"));
         assertThat(
-                bench
+                session
                     .engine()
                     .rows(new Relation.UserQuery("SELECT current_setting('threads') AS n"))
                     .get(0)
@@ -291,10 +291,10 @@ class FileResolutionTest {
             .isEqualTo(threads);
         Dataset data =
             EntityInput.read(
-                bench, files.root().resolve("in.csv").toString(), InputHints.NONE, note -> {});
+                session, files.root().resolve("in.csv").toString(), InputHints.NONE, note -> {});
         EntityResolution resolution =
             new EntityResolution(
-                bench,
+                session,
                 List.of(new EntityInput("in", data, "id")),
                 EntityRules.NONE,
                 null,

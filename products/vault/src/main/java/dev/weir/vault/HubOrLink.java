@@ -33,7 +33,7 @@ final class HubOrLink extends VaultTable {
   }
 
   @Override
-  Dataset additions(EngineSession bench, ProductHistory past) {
+  Dataset additions(EngineSession session, ProductHistory past) {
     List<Dataset> offered =
         feeds.stream().map(feed -> sourceKeys(feed, past.log(feed.table().text()))).toList();
     List<Field> fields = new ArrayList<>(offered.get(0).schema().fields());
@@ -55,7 +55,7 @@ final class HubOrLink extends VaultTable {
     Schema schema = new Schema(fields);
     List<Expr> hash = List.of(Sql.column(fields.get(0).name()));
     Relation all =
-        bench
+        session
             .materialize(Sql.union(offered.stream().map(rows -> renamed(rows, schema)).toList()))
             .rows();
     Dataset published = publishedRows(past).orElse(null);

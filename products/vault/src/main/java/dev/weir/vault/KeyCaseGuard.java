@@ -21,15 +21,15 @@ final class KeyCaseGuard {
 
   private final VaultTable.SourceTable feed;
   private final ProductHistory.Log log;
-  private final EngineSession bench;
+  private final EngineSession session;
   private final HashKeys keys;
   private final List<Operand> columns;
   private final List<String> names;
 
-  KeyCaseGuard(VaultTable.SourceTable feed, ProductHistory.Log log, EngineSession bench) {
+  KeyCaseGuard(VaultTable.SourceTable feed, ProductHistory.Log log, EngineSession session) {
     this.feed = feed;
     this.log = log;
-    this.bench = bench;
+    this.session = session;
     this.keys = feed.keys().orKeyOf(log.load(), feed.table());
     this.columns = keys.columns(log.versions());
     this.names = columns.stream().map(Operand::name).distinct().toList();
@@ -48,7 +48,7 @@ final class KeyCaseGuard {
             .toList();
     Expr isShared = Sql.aggregate(Agg.COUNT, Sql.TRUE).gt(Sql.literal(1));
     Relation groups = distinctKeys().select(isShared.as(OTHER)).groupBy(folded);
-    long shared = bench.engine().count(groups.where(Sql.column(OTHER)));
+    long shared = session.engine().count(groups.where(Sql.column(OTHER)));
     if (shared > 0) {
       throw WeirException.badData(
           feed.table()
@@ -68,7 +68,10 @@ final class KeyCaseGuard {
                 keys.hash(log.versions()).value().as(OWN),
                 keys.withOtherCase().hash(log.versions()).value().as(OTHER));
     Relation differing =
-        bench.materialize(hashes).rows().where(Sql.call(Fn.NE, Sql.column(OWN), Sql.column(OTHER)));
+        session
+            .materialize(hashes)
+            .rows()
+            .where(Sql.call(Fn.NE, Sql.column(OWN), Sql.column(OTHER)));
     // Where case is kept, the hash of 'AB' is also the other hash of 'ab'.
     return isAnyIn(published, differing, OTHER)
         && !(keys.keepsCase() && isAnyIn(published, differing, OWN));
@@ -77,7 +80,7 @@ final class KeyCaseGuard {
   private boolean isAnyIn(Dataset published, Relation hashes, String column) {
     List<Expr> stored = List.of(Sql.column(HashKeys.hashColumn(keys.name())));
     Expr found = Sql.foundIn(List.of(Sql.column(column)), published.rows(), stored);
-    return bench.engine().count(hashes.where(found)) > 0;
+    return session.engine().count(hashes.where(found)) > 0;
   }
 
   private Relation distinctKeys() {

@@ -18,7 +18,7 @@ import java.util.List;
  * @param order the order of a key's versions: by load time, and then by {@code effective}
  */
 record LateVersionRepair(
-    EngineSession bench, Schema schema, String hash, String effective, List<Expr> order) {
+    EngineSession session, Schema schema, String hash, String effective, List<Expr> order) {
   private static final String TIME = VaultTable.LOAD_TIME.name();
   private static final String NEWEST = Position.RESERVED_PREFIX + "newest";
   private static final String NEXT = Position.RESERVED_PREFIX + "next";
@@ -26,7 +26,7 @@ record LateVersionRepair(
 
   /** Adds, after each late delivery of a key, a copy of the newest version before it. */
   Relation withRepeats(Relation versions) {
-    Materialized late = bench.materialize(lateDeliveries(versions));
+    Materialized late = session.materialize(lateDeliveries(versions));
     if (late.count() == 0) {
       return versions;
     }

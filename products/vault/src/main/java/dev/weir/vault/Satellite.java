@@ -50,7 +50,7 @@ final class Satellite extends VaultTable {
   }
 
   @Override
-  Dataset additions(EngineSession bench, ProductHistory past) {
+  Dataset additions(EngineSession session, ProductHistory past) {
     SourceTable feed = feeds.get(0);
     ProductHistory.Log log = past.log(feed.table().text());
     HashKeys keys = feed.keys().orKeyOf(log.load(), feed.table());
@@ -86,7 +86,7 @@ final class Satellite extends VaultTable {
         withoutOvertaken(source, hash).select(columns.stream().map(Operand::item).toList());
     if (log.load().mode() == Load.Mode.APPEND && !effective.isEmpty()) {
       versions =
-          new LateVersionRepair(bench, schema, hash.name(), EFFECTIVE_AT, order(schema))
+          new LateVersionRepair(session, schema, hash.name(), EFFECTIVE_AT, order(schema))
               .withRepeats(versions);
     }
     Dataset published = publishedRows(past).orElse(null);
@@ -103,12 +103,12 @@ final class Satellite extends VaultTable {
                   .equals(Set.copyOf(log.load().key()));
       versions =
           followsMerge
-              ? unseenOrAdmitted(versions, schema, published, bench.engine())
+              ? unseenOrAdmitted(versions, schema, published, session.engine())
               : versions.where(isUnseen());
     }
-    Relation newer = bench.materialize(versions).rows();
+    Relation newer = session.materialize(versions).rows();
     List<Expr> key = List.of(Sql.column(hash.name()));
-    requireOrder(newer, Sql.concat(key, order(schema)), bench.engine(), feed);
+    requireOrder(newer, Sql.concat(key, order(schema)), session.engine(), feed);
     Expr previous = neighbour(Agg.PREVIOUS, Sql.column(HASH_DIFF), key, order(schema));
     Expr before =
         published == null ? previous : Sql.call(Fn.COALESCE, previous, Sql.column(LAST_DIFF));

@@ -45,12 +45,9 @@ record VaultHash(String algorithm, Texts texts, List<Type.Kind> kinds) implement
 
   static Expr of(String algorithm, Texts texts, List<Operand> values) {
     // Engines agree on a JSON list of texts, in what it means if not in how they spell it.
-    Expr list =
-        new Expr.Call(
-            Fn.LIST,
-            values.stream()
-                .map(value -> portable(value.value(), value.type(), 0).cast(Type.TEXT))
-                .toList());
+    List<Expr> spelled =
+        values.stream().map(one -> portable(one.value(), one.type(), 0).cast(Type.TEXT)).toList();
+    Expr list = new Expr.Call(Fn.LIST, spelled);
     VaultHash digest =
         new VaultHash(algorithm, texts, values.stream().map(value -> value.type().kind()).toList());
     return Sql.call(Fn.APPLY, Sql.call(Fn.TO_JSON, list).cast(Type.TEXT), Sql.literal(digest));

@@ -44,7 +44,7 @@ abstract class VaultTable implements Product {
   }
 
   /** Returns the rows that the published ones lack. Their first column is the hash key. */
-  abstract Dataset additions(EngineSession bench, ProductHistory past);
+  abstract Dataset additions(EngineSession session, ProductHistory past);
 
   @Override
   public final List<String> inputs(Engine engine, Set<String> known) {
@@ -57,20 +57,20 @@ abstract class VaultTable implements Product {
   }
 
   @Override
-  public final Dataset build(EngineSession bench, Tables tables, ProductHistory past) {
+  public final Dataset build(EngineSession session, Tables tables, ProductHistory past) {
     Dataset published = publishedRows(past).orElse(null);
     past.products().forEach(this::requireJoinable);
     if (published != null) {
-      requireSameKeys(published, bench.engine());
+      requireSameKeys(published, session.engine());
     }
     for (SourceTable feed : feeds) {
-      KeyCaseGuard letters = new KeyCaseGuard(feed, past.log(feed.table().text()), bench);
+      KeyCaseGuard letters = new KeyCaseGuard(feed, past.log(feed.table().text()), session);
       letters.requireDecided();
       if (published != null && past.isRedefined() && letters.differsFrom(published)) {
         throw changed("case_sensitive");
       }
     }
-    Dataset added = additions(bench, past);
+    Dataset added = additions(session, past);
     Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (String name : added.schema().names()) {
       if (!seen.add(name)) {

@@ -32,10 +32,10 @@ final class MixedSpellingResolver {
   private MixedSpellingResolver() {}
 
   static Dataset resolve(
-      EngineSession bench, Dataset joint, List<DataFile> files, List<String> missing) {
+      EngineSession session, Dataset joint, List<DataFile> files, List<String> missing) {
     List<String> suspects =
         joint.schema().fields().stream()
-            .filter(field -> field.type().isText() && looksTyped(bench.engine(), joint, field))
+            .filter(field -> field.type().isText() && looksTyped(session.engine(), joint, field))
             .map(Field::name)
             .toList();
     if (suspects.isEmpty()) {
@@ -43,12 +43,13 @@ final class MixedSpellingResolver {
     }
     List<Dataset> parts =
         files.stream()
-            .map(file -> InferredBatch.of(bench, List.of(file), List.of(), missing).batch().data())
+            .map(
+                file -> InferredBatch.of(session, List.of(file), List.of(), missing).batch().data())
             .map(part -> renamed(part, suspects))
             .toList();
     Map<String, Type> types = new LinkedHashMap<>();
     suspects.forEach(
-        name -> commonType(bench.engine(), parts, name).ifPresent(type -> types.put(name, type)));
+        name -> commonType(session.engine(), parts, name).ifPresent(type -> types.put(name, type)));
     if (types.isEmpty()) {
       return joint;
     }
@@ -69,7 +70,7 @@ final class MixedSpellingResolver {
             .map(field -> new Field(field.name(), types.getOrDefault(field.name(), field.type())))
             .toList();
     Relation rows =
-        bench.materialize(new Relation.LeftJoin(others, Sql.union(typed), position)).rows();
+        session.materialize(new Relation.LeftJoin(others, Sql.union(typed), position)).rows();
     return new Dataset(rows, new Schema(fields), joint.sensitive());
   }
 

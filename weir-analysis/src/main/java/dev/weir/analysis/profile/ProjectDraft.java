@@ -46,13 +46,13 @@ public record ProjectDraft(List<DraftedTable> tables, List<String> skipped) {
             .toList();
   }
 
-  public static ProjectDraft of(EngineSession bench, List<DataFile> files) {
+  public static ProjectDraft of(EngineSession session, List<DataFile> files) {
     Map<TableFileGroup, TableDraft> drafts = new LinkedHashMap<>();
     List<String> skipped = new ArrayList<>();
-    for (TableFileGroup group : TableFileGroup.of(files, few -> haveOneHeader(bench, few))) {
+    for (TableFileGroup group : TableFileGroup.of(files, few -> haveOneHeader(session, few))) {
       try {
         TableDraft draft =
-            TableDraft.of(bench, group.table(), group.files(), UnaryOperator.identity(), true);
+            TableDraft.of(session, group.table(), group.files(), UnaryOperator.identity(), true);
         drafts.put(group, draft);
         if (draft.isBroken()) {
           String advice = ". It will be blocked until it is mended, or max_invalid allows them.";
@@ -80,17 +80,17 @@ public record ProjectDraft(List<DraftedTable> tables, List<String> skipped) {
   }
 
   /** Compares only the first and the last file, because reading thousands would take long. */
-  private static boolean haveOneHeader(EngineSession bench, List<DataFile> files) {
+  private static boolean haveOneHeader(EngineSession session, List<DataFile> files) {
     try {
-      return header(bench, files.get(0)).equals(header(bench, files.get(files.size() - 1)));
+      return header(session, files.get(0)).equals(header(session, files.get(files.size() - 1)));
     } catch (WeirException unreadable) {
       return false;
     }
   }
 
-  private static Set<String> header(EngineSession bench, DataFile file) {
+  private static Set<String> header(EngineSession session, DataFile file) {
     return Set.copyOf(
-        InferredBatch.of(bench, List.of(file), List.of()).batch().data().schema().names());
+        InferredBatch.of(session, List.of(file), List.of()).batch().data().schema().names());
   }
 
   private static String delivery(TableFileGroup group, TableDraft draft) {

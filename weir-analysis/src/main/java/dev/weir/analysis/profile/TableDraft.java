@@ -8,6 +8,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.config.YamlWriter;
+import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.InferredBatch;
@@ -45,16 +46,16 @@ public final class TableDraft {
   private final SensitiveStructKeys keys;
 
   private TableDraft(
-      EngineSession bench,
+      EngineSession session,
       String table,
       Dataset data,
       @Nullable InferredBatch reading,
       List<String> missing,
       Map<String, StrayTexts> strays,
       boolean separately) {
-    bench.progress().step("Profiling " + table);
+    session.progress().step("Profiling " + table);
     data.requireNamesAreNoValues(table);
-    Map<String, FormatShares> sampled = FormatShares.of(bench.engine(), data);
+    Map<String, FormatShares> sampled = FormatShares.of(session.engine(), data);
     Map<String, String> personal = new HashMap<>();
     PersonalDataDetector.of(table, data.schema(), sampled)
         .forEach((column, why) -> personal.put(column, "likely personal: " + why));
@@ -63,15 +64,12 @@ public final class TableDraft {
     this.reading = reading;
     this.missing = missing;
     this.separately = separately;
+    int files = reading == null ? 0 : fileCount(reading);
+    Engine engine = session.engine();
     Supplier<ProfiledTable> examine =
         () -> {
           Dataset hidden = new Dataset(data.rows(), data.schema(), personal.keySet());
-          return new ProfiledTable(
-              bench.engine(),
-              hidden,
-              Profiler.of(bench.engine(), hidden),
-              sampled,
-              reading == null ? 0 : fileCount(reading));
+          return new ProfiledTable(engine, hidden, Profiler.of(engine, hidden), sampled, files);
         };
     ProfiledTable first = examine.get();
     Map<String, String> printed = PersonalDataDetector.inPrinted(first);
@@ -106,37 +104,37 @@ public final class TableDraft {
   }
 
   /** Drafts from rows that are typed already. */
-  public static TableDraft of(EngineSession bench, String table, Dataset data) {
-    return new TableDraft(bench, table, data, null, List.of(), Map.of(), false);
+  public static TableDraft of(EngineSession session, String table, Dataset data) {
+    return new TableDraft(session, table, data, null, List.of(), Map.of(), false);
   }
 
   /** Drafts from files that form one table. The function marks its sensitive columns. */
   public static TableDraft of(
-      EngineSession bench, List<DataFile> files, UnaryOperator<Dataset> hide) {
-    return of(bench, TableFileGroup.tableName(files.get(0).name()), files, hide, false);
+      EngineSession session, List<DataFile> files, UnaryOperator<Dataset> hide) {
+    return of(session, TableFileGroup.tableName(files.get(0).name()), files, hide, false);
   }
 
   /** With {@code separately}, each file will be a delivery of its own. */
   static TableDraft of(
-      EngineSession bench,
+      EngineSession session,
       String table,
       List<DataFile> files,
       UnaryOperator<Dataset> hide,
       boolean separately) {
-    InferredBatch reading = InferredBatch.of(bench, files, List.of());
+    InferredBatch reading = InferredBatch.of(session, files, List.of());
     boolean untyped = reading.batch().records().untyped();
     List<String> missing =
-        untyped ? NullMarkerDetector.of(bench.engine(), reading.batch().data()) : List.of();
+        untyped ? NullMarkerDetector.of(session.engine(), reading.batch().data()) : List.of();
 
     if (!missing.isEmpty()) {
-      reading = InferredBatch.of(bench, files, List.of(), missing);
+      reading = InferredBatch.of(session, files, List.of(), missing);
     }
     Map<String, StrayTexts> strays =
-        untyped ? StrayTexts.in(bench.engine(), reading.batch().data()) : Map.of();
+        untyped ? StrayTexts.in(session.engine(), reading.batch().data()) : Map.of();
     if (!strays.isEmpty()) {
       Map<String, Type> types = new LinkedHashMap<>();
       strays.forEach((name, found) -> types.put(name, found.type()));
-      reading = InferredBatch.typed(bench, files, types, missing);
+      reading = InferredBatch.typed(session, files, types, missing);
     }
     Dataset data = reading.batch().data();
     if (data.schema().fields().isEmpty()) {
@@ -144,7 +142,7 @@ public final class TableDraft {
     }
     boolean isOneBatchEach = separately && files.size() > 1 && files.size() == fileCount(reading);
     if (isOneBatchEach && untyped) {
-      data = MixedSpellingResolver.resolve(bench, data, files, missing);
+      data = MixedSpellingResolver.resolve(session, data, files, missing);
     }
     Dataset rows = reading.batch().hidingShifted(hide.apply(data), name -> false);
     if (!rows.hidden().isEmpty()
@@ -154,7 +152,7 @@ public final class TableDraft {
       String found = files.get(0).name() + " has " + reading.invalidRecords();
       throw WeirException.badData(found + " and no others. Check its header.");
     }
-    return new TableDraft(bench, table, rows, reading, missing, strays, separately);
+    return new TableDraft(session, table, rows, reading, missing, strays, separately);
   }
 
   private static int fileCount(InferredBatch reading) {

@@ -51,13 +51,13 @@ public final class DiffInput {
    * @param hide marks its sensitive columns
    */
   public static DiffInput files(
-      EngineSession bench, String name, InputHints hints, UnaryOperator<Dataset> hide) {
-    return read(bench, name, FileCheck.find(bench, name, hints), Set.of(), hide);
+      EngineSession session, String name, InputHints hints, UnaryOperator<Dataset> hide) {
+    return read(session, name, FileCheck.find(session, name, hints), Set.of(), hide);
   }
 
   /** Compares two inputs; {@code notes} hears what their readers decided or passed over. */
   public static Difference compare(
-      EngineSession bench,
+      EngineSession session,
       DiffInput first,
       DiffInput second,
       DiffOptions options,
@@ -67,19 +67,19 @@ public final class DiffInput {
     Stream.of(ours, theirs)
         .forEach(
             input -> input.notes.forEach(note -> notes.accept(input.side.name() + ": " + note)));
-    bench.progress().step("Comparing");
-    return Diff.of(bench.engine(), ours.side, theirs.side, options);
+    session.progress().step("Comparing");
+    return Diff.of(session.engine(), ours.side, theirs.side, options);
   }
 
   private static DiffInput read(
-      EngineSession bench,
+      EngineSession session,
       String name,
       List<DataFile> files,
       Set<String> asText,
       UnaryOperator<Dataset> hide) {
     InferredBatch reading;
     try {
-      reading = InferredBatch.of(bench, files, asText);
+      reading = InferredBatch.of(session, files, asText);
     } catch (WeirException e) {
       // Exit code 1 would say that the sides differ.
       throw e.exitCode() == ExitCode.DATA_FAILED
@@ -95,7 +95,7 @@ public final class DiffInput {
     }
     return new DiffInput(
         new DiffSide(name, data, typing(batch.records())),
-        columns -> read(bench, name, files, columns, hide),
+        columns -> read(session, name, files, columns, hide),
         column -> reading.spelling(column).isPresent(),
         batch.notes().stream().map(keys::hideIn).toList());
   }

@@ -124,11 +124,8 @@ public final class DiffLines {
   }
 
   private static String cut(String text, int start) {
-    int[] points = text.codePoints().toArray();
-    int count = Math.min(LONGEST_VALUE, points.length - start);
     return (start > 0 ? "…" : "")
-        + new String(points, start, count)
-        + (start + count < points.length ? "…" : "");
+        + Names.cut(text.substring(text.offsetByCodePoints(0, start)), LONGEST_VALUE);
   }
 
   private static String extent(Difference.Extent extent) {

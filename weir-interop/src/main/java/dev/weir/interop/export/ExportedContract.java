@@ -21,10 +21,8 @@ public record ExportedContract(String text, List<String> notes) {
       case "odcs" -> OdcsExporter.of(contract);
       default ->
           throw WeirException.invalid(
-              "There is no format '"
-                  + format
-                  + "' to export to. "
-                  + Names.suggest(format, FORMATS));
+              "There is no format '%s' to export to. %s"
+                  .formatted(format, Names.suggest(format, FORMATS)));
     };
   }
 }

@@ -57,12 +57,9 @@ final class ExpectationTable {
     // Version 0.18 has capitals in expect_column_pair_values_A_to_be_greater_than_B.
     String name = type.text().toLowerCase(Locale.ROOT);
     if (UNUSABLE.containsKey(name)) {
-      throw type.error(
-          "Great Expectations lists "
-              + name
-              + " but cannot run it, and neither can Weir. Use "
-              + UNUSABLE.get(name)
-              + ".");
+      String start =
+          "Great Expectations lists " + name + " but cannot run it, and neither can Weir.";
+      throw type.error(start + " Use " + UNUSABLE.get(name) + ".");
     }
     return requireNonNull(
         TABLE.get(TABLE.containsKey(name) ? name : type.oneOf("expectation", TABLE.keySet())));

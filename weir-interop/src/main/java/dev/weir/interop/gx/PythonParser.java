@@ -214,12 +214,8 @@ final class PythonParser {
 
   private void requireSmall(int levels, long terms) {
     if (levels > MAX_DEPTH || terms > MAX_TERMS) {
-      throw tokens.error(
-          "it is nested deeper than "
-              + MAX_DEPTH
-              + " levels or has over "
-              + Plural.of(MAX_TERMS, "term")
-              + ". Simplify it.");
+      String limits = MAX_DEPTH + " levels or has over " + Plural.of(MAX_TERMS, "term");
+      throw tokens.error("it is nested deeper than " + limits + ". Simplify it.");
     }
   }
 }

@@ -102,13 +102,10 @@ public final class OdcsFormat implements SuiteFormat {
     }
 
     if (found.size() != 1) {
-      throw place.error(
-          (found.isEmpty() ? "no object" : "more than one object")
-              + " is named '"
-              + dataName
-              + "', as the data is. Name the data after one of: "
-              + Names.list(objects.stream().map(SchemaElement::name).toList())
-              + ".");
+      String problem =
+          (found.isEmpty() ? "no object" : "more than one object") + " is named '" + dataName;
+      String known = Names.list(objects.stream().map(SchemaElement::name).toList());
+      throw place.error(problem + "', as the data is. Name the data after one of: " + known + ".");
     }
     return found.get(0);
   }

@@ -101,24 +101,21 @@ final class QualityRuleReader {
             List.of("metric", "rule", "arguments", "validValues"), QualityOperator.OPERATORS));
     boolean isOld = rule.has("rule") && !rule.has("metric");
     Node name = rule.require(isOld ? "rule" : "metric");
-    String given =
-        name.oneOf(
-            "metric",
-            isOld ? Sql.concat(METRICS, OLD_RULES.keySet().stream().sorted().toList()) : METRICS);
+    List<String> older = isOld ? OLD_RULES.keySet().stream().sorted().toList() : List.of();
+    String given = name.oneOf("metric", Sql.concat(METRICS, older));
     String metric = OLD_RULES.getOrDefault(given, given);
-    boolean isPercent =
-        rule.get("unit")
-            .map(unit -> unit.oneOf("unit", List.of("rows", "percent")).equals("percent"))
-            .orElse(false);
-    if (isOld && QualityOperator.in(rule).isEmpty() && metric.equals("rowCount")) {
+    Optional<String> unit =
+        rule.get("unit").map(one -> one.oneOf("unit", List.of("rows", "percent")));
+    boolean isPercent = unit.equals(Optional.of("percent"));
+    boolean meansNone = isOld && QualityOperator.in(rule).isEmpty();
+    if (meansNone && metric.equals("rowCount")) {
       builder.cannotRun(
           name, given, "the rule has no operator, such as mustBeGreaterThan", options);
       return;
     }
     List<QualityOperator> conditions =
-        isOld && QualityOperator.in(rule).isEmpty()
-            ? List.of(new QualityOperator("mustBe", rule.withValue(0)))
-            : conditions();
+        meansNone ? List.of(new QualityOperator("mustBe", rule.withValue(0))) : conditions();
+
     for (QualityOperator condition : conditions) {
       switch (metric) {
         case "rowCount" -> rowCount(condition, isPercent);
@@ -166,14 +163,13 @@ final class QualityRuleReader {
 
   private void duplicates(QualityOperator condition, boolean isPercent) {
     Node listed = arguments("properties").get("properties");
-    Map<String, Object> args =
-        Map.of(
-            "columns",
-            listed == null
-                ? List.of(column("duplicateValues without the argument 'properties'"))
-                : listed.oneOrMore().stream()
-                    .map(name -> element.property(name.text(), name).path())
-                    .toList());
+    List<String> columns =
+        listed == null
+            ? List.of(column("duplicateValues without the argument 'properties'"))
+            : listed.oneOrMore().stream()
+                .map(name -> element.property(name.text(), name).path())
+                .toList();
+    Map<String, Object> args = Map.of("columns", columns);
     if (condition.ceiling(isPercent).filter(most -> most.signum() == 0).isPresent()) {
       builder.add(rule, builder.type("unique"), args, options);
     } else {

@@ -31,10 +31,8 @@ record RelationshipReader(
           "Weir does not open other contracts to look up ids. Write the target as object.property",
           Map.of());
     } else {
-      builder.add(
-          link,
-          "references",
-          Map.of("columns", from, "to", to.stream().map(this::target).toList()));
+      List<Node> targets = to.stream().map(this::target).toList();
+      builder.add(link, "references", Map.of("columns", from, "to", targets));
     }
   }
 

@@ -106,10 +106,8 @@ record TypeOptionsReader(ContractBuilder builder, SchemaElement property, Proper
     } else if (!format.text().matches("password|binary")) {
       // The standard allows any word here, so the contract is not wrong.
       List<String> known = Sql.concat(ours, TEXT_PATTERNS.keySet().stream().sorted().toList());
-      cannotRun(
-          format,
-          "format",
-          "Weir cannot check the format '" + format + "'. " + Names.suggest(format.text(), known));
+      String why = "Weir cannot check the format '" + format + "'. ";
+      cannotRun(format, "format", why + Names.suggest(format.text(), known));
     }
   }
 

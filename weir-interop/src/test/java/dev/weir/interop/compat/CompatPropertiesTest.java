@@ -190,7 +190,8 @@ class CompatPropertiesTest {
   void aCompatibleContractLoadsAllThatTheOtherDid(@ForAll long seed) throws IOException {
     Random random = new Random(seed);
     int compared = 0;
-    try (EngineSession bench = new EngineSettings(null, 0, Progress.NONE).open(Scratch::temporary);
+    try (EngineSession session =
+            new EngineSettings(null, 0, Progress.NONE).open(Scratch::temporary);
         Scratch scratch = Scratch.temporary()) {
       Map<Theme, List<Path>> files = new HashMap<>();
       for (Theme theme : THEMES) {
@@ -198,7 +199,7 @@ class CompatPropertiesTest {
         Choice varied = theme.checks().size() > 1 ? Choice.CHECK : Choice.TYPE;
         compared +=
             compare(
-                bench,
+                session,
                 versions(theme, varied, options -> options.get(0)),
                 files.get(theme),
                 random);
@@ -208,7 +209,7 @@ class CompatPropertiesTest {
         Choice varied = Choice.values()[family % Choice.values().length];
         compared +=
             compare(
-                bench,
+                session,
                 versions(theme, varied, options -> pick(options, random)),
                 files.get(theme),
                 random);
@@ -218,10 +219,10 @@ class CompatPropertiesTest {
   }
 
   private static int compare(
-      EngineSession bench, List<Contract> versions, List<Path> files, Random random)
+      EngineSession session, List<Contract> versions, List<Path> files, Random random)
       throws IOException {
     IdentityHashMap<Contract, List<Verdict>> verdicts = new IdentityHashMap<>();
-    versions.forEach(version -> verdicts.put(version, check(bench, version, files)));
+    versions.forEach(version -> verdicts.put(version, check(session, version, files)));
     int compared = 0;
     for (Contract old : versions) {
       for (Contract next : versions) {
@@ -247,7 +248,7 @@ class CompatPropertiesTest {
     assertThat(
             outcomes(
                 check(
-                    bench,
+                    session,
                     new OdcsFormat()
                         .read(
                             YamlParser.parse(odcs, "odcs"),
@@ -262,9 +263,9 @@ class CompatPropertiesTest {
     return compared;
   }
 
-  private static List<Verdict> check(EngineSession bench, Contract contract, List<Path> files) {
+  private static List<Verdict> check(EngineSession session, Contract contract, List<Path> files) {
     return files.stream()
-        .map(file -> FileCheck.run(bench, file.toString(), contract, Tables.NONE))
+        .map(file -> FileCheck.run(session, file.toString(), contract, Tables.NONE))
         .toList();
   }
 

@@ -43,7 +43,7 @@ final class CandidatePairFinder {
   private static final int STEM = 5;
   private static final long KEYS_AT_ONCE = 8_000_000;
 
-  private final EngineSession bench;
+  private final EngineSession session;
   private final MatchRecords input;
 
   /** A block has at most this many records. A small table can afford larger blocks. */
@@ -52,8 +52,8 @@ final class CandidatePairFinder {
   /** These are the attributes with the most distinct values. */
   private final List<Integer> fields;
 
-  private CandidatePairFinder(EngineSession bench, MatchRecords input) {
-    this.bench = bench;
+  private CandidatePairFinder(EngineSession session, MatchRecords input) {
+    this.session = session;
     this.input = input;
     this.limit = (int) Math.max(8, Math.min(60, 4_500 / Math.sqrt(input.size)));
     this.fields =
@@ -65,8 +65,8 @@ final class CandidatePairFinder {
   }
 
   /** Returns each pair once, as a {@link PackedPair} in the column {@link #PAIR}. */
-  static Materialized candidates(EngineSession bench, MatchRecords input) {
-    return new CandidatePairFinder(bench, input).candidates();
+  static Materialized candidates(EngineSession session, MatchRecords input) {
+    return new CandidatePairFinder(session, input).candidates();
   }
 
   private EncodedColumn column(int field) {
@@ -74,7 +74,7 @@ final class CandidatePairFinder {
   }
 
   private Materialized candidates() {
-    Relation codes = bench.materialize(codes()).rows();
+    Relation codes = session.materialize(codes()).rows();
     List<Expr> keys = keys();
     List<Relation> found = new ArrayList<>();
     int atOnce = (int) Math.max(1, KEYS_AT_ONCE / input.size);
@@ -91,7 +91,7 @@ final class CandidatePairFinder {
       }
     }
     Expr pair = Sql.column(PAIR);
-    return bench.materialize(Sql.union(found).select(pair.as(PAIR)).groupBy(List.of(pair)));
+    return session.materialize(Sql.union(found).select(pair.as(PAIR)).groupBy(List.of(pair)));
   }
 
   private static Expr code(int field) {
@@ -101,7 +101,7 @@ final class CandidatePairFinder {
   private Relation codes() {
     List<String> names =
         Sql.concat(List.of(SOURCE), fields.stream().map(field -> "field" + field).toList());
-    try (StagingWriter out = new StagingWriter(bench.scratch(), names)) {
+    try (StagingWriter out = new StagingWriter(session.scratch(), names)) {
       List<@Nullable Integer> row = new ArrayList<>();
       for (int record = 0; record < input.size; record++) {
         row.clear();
@@ -168,15 +168,13 @@ final class CandidatePairFinder {
             .groupBy(List.of(key))
             .where(Sql.and(size.gt(Sql.literal(1)), Sql.call(Fn.LE, size, Sql.literal(limit))));
     Expr isSmall = new Expr.Lookup(List.of(key), small.select(Sql.asKeys(List.of(key))));
-    Relation members = bench.materialize(present.where(isSmall)).rows();
+    Relation members = session.materialize(present.where(isSmall)).rows();
     Relation others =
         members.select(key.as(KEY), RECORD.as(OTHER), Sql.column(SOURCE).as(OTHER_SOURCE));
-    return bench
-        .materialize(
-            new Relation.LeftJoin(members, others, List.of(KEY))
-                .where(Sql.and(Sql.column(OTHER).gt(RECORD), fromTwoSources()))
-                .select(pair(RECORD, Sql.column(OTHER))))
-        .rows();
+    Relation pairs =
+        new Relation.LeftJoin(members, others, List.of(KEY))
+            .where(Sql.and(Sql.column(OTHER).gt(RECORD), fromTwoSources()));
+    return session.materialize(pairs.select(pair(RECORD, Sql.column(OTHER)))).rows();
   }
 
   private static Expr fromTwoSources() {
@@ -218,7 +216,7 @@ final class CandidatePairFinder {
   /** Blocks by words. A few records of each value are enough, as the rest share the whole value. */
   private Relation words() {
     List<String> names = List.of(SOURCE, KEY);
-    try (StagingWriter out = new StagingWriter(bench.scratch(), names)) {
+    try (StagingWriter out = new StagingWriter(session.scratch(), names)) {
       for (int field = 0; field < input.attributes.length; field++) {
         ValueKind kind = input.attributes[field].kind();
         String[] values = column(field).values();

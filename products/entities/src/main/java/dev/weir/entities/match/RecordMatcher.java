@@ -55,21 +55,21 @@ public final class RecordMatcher {
   }
 
   public static RecordMatcher run(
-      EngineSession bench, MatchRecords input, MatchConstraints constraints) {
+      EngineSession session, MatchRecords input, MatchConstraints constraints) {
     if (input.size < 2 || input.attributes.length == 0) {
       RecordMatcher matching =
           new RecordMatcher(ModelTrainer.fit(input, new long[0], 0), constraints);
       matching.obey(constraints);
       return matching;
     }
-    bench.progress().step("Finding candidates");
-    Materialized candidates = CandidatePairFinder.candidates(bench, input);
-    bench.progress().step("Training");
+    session.progress().step("Finding candidates");
+    Materialized candidates = CandidatePairFinder.candidates(session, input);
+    session.progress().step("Training");
     MatchModel model =
-        ModelTrainer.fit(input, sample(bench, candidates, input), candidates.count());
-    bench.progress().step("Scoring " + Plural.of(candidates.count(), "pair"));
-    List<Link> links = score(bench, candidates.rows(), model);
-    bench.progress().step("Merging");
+        ModelTrainer.fit(input, sample(session, candidates, input), candidates.count());
+    session.progress().step("Scoring " + Plural.of(candidates.count(), "pair"));
+    List<Link> links = score(session, candidates.rows(), model);
+    session.progress().step("Merging");
     RecordMatcher matching = new RecordMatcher(model, constraints);
     matching.obey(constraints);
     matching.noteDoubts(links, ClusterMerger.merge(matching.clusters, links), constraints);
@@ -94,16 +94,14 @@ public final class RecordMatcher {
     }
   }
 
-  private static long[] sample(EngineSession bench, Materialized candidates, MatchRecords input) {
+  private static long[] sample(EngineSession session, Materialized candidates, MatchRecords input) {
     long step =
         1 + candidates.count() * Math.max(3, input.attributes.length) / TRAINING_COMPARISONS;
+    Expr pair = Sql.column(PAIR).cast(Type.TEXT);
     Expr isTaken =
-        step == 1
-            ? Sql.TRUE
-            : Sql.call(
-                Fn.TEST, Sql.column(PAIR).cast(Type.TEXT), Sql.literal(new OneIn(step, input)));
+        step == 1 ? Sql.TRUE : Sql.call(Fn.TEST, pair, Sql.literal(new OneIn(step, input)));
     LongStream.Builder pairs = LongStream.builder();
-    bench.engine().query(candidates.rows().where(isTaken), row -> pairs.add(row.count(PAIR)));
+    session.engine().query(candidates.rows().where(isTaken), row -> pairs.add(row.count(PAIR)));
     return pairs.build().sorted().toArray();
   }
 
@@ -117,14 +115,14 @@ public final class RecordMatcher {
     }
   }
 
-  private static List<Link> score(EngineSession bench, Relation candidates, MatchModel model) {
+  private static List<Link> score(EngineSession session, Relation candidates, MatchModel model) {
     Expr pair = Sql.column(PAIR);
     Expr odds = Sql.call(Fn.APPLY, pair.cast(Type.TEXT), Sql.literal(new Scorer(model)));
     // The scores are stored first, or the filter would call the function a second time.
     Relation asked = candidates.select(pair.as(PAIR), odds.cast(Type.BIGINT).as(ODDS));
-    Relation hopeful = bench.materialize(asked).rows().where(Sql.column(ODDS).isNotNull());
+    Relation hopeful = session.materialize(asked).rows().where(Sql.column(ODDS).isNotNull());
     List<Link> links = new ArrayList<>();
-    bench.engine().query(hopeful, row -> links.add(link(row.count(PAIR), row.count(ODDS))));
+    session.engine().query(hopeful, row -> links.add(link(row.count(PAIR), row.count(ODDS))));
 
     return links;
   }
@@ -183,11 +181,10 @@ public final class RecordMatcher {
       }
     }
     Set<Long> decided = new HashSet<>(constraints.together());
-    closest.forEach(
-        (entities, link) ->
-            doubts.add(
-                new Doubt(
-                    link.a(), link.b(), probability(requireNonNull(near.get(entities))), false)));
+    for (Map.Entry<Long, Link> one : closest.entrySet()) {
+      double chance = probability(requireNonNull(near.get(one.getKey())));
+      doubts.add(new Doubt(one.getValue().a(), one.getValue().b(), chance, false));
+    }
     Arrays.stream(best)
         .filter(link -> link != null && link.odds() < DOUBT && !decided.contains(link.pair()))
         .filter(link -> constraints.binding().stream().noneMatch(column -> agree(column, link)))
