@@ -92,7 +92,7 @@ final class EmailSender implements MessageSender {
         return addresses;
       }
     } catch (AddressException | IOException | IllegalArgumentException notAnAddress) {
-      // Reported below.
+      // The error below names the setting.
     }
     throw setting.expected("an e-mail address");
   }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Reads a table under {@code load: append}, and delivers the rows that the previous read did not
  * see. That read saw all delivered rows except those found removed, so each read reports these too.
  */
-record AppendReader(DatabaseSnapshot snapshot, Selection rows, EngineSession bench) {
+record AppendReader(DatabaseSnapshot snapshot, Selection rows, EngineSession session) {
   Feed.Removed write(Increment increment, Feed.@Nullable Past past, SnapshotWriter out)
       throws IOException {
     out.define(increment.definitions());
@@ -47,7 +47,7 @@ record AppendReader(DatabaseSnapshot snapshot, Selection rows, EngineSession ben
       List<String> key = snapshot.primaryKey(rows);
       hasChangedRows = !key.isEmpty() && shareAKey(unpaired, key);
       out.doubt(hasChangedRows ? key : List.of());
-      unpaired.read().copyTo(out, bench);
+      unpaired.read().copyTo(out, session);
     } else {
       snapshot.write(rows, increment.condition(), out);
     }
@@ -61,14 +61,14 @@ record AppendReader(DatabaseSnapshot snapshot, Selection rows, EngineSession ben
   }
 
   private SnapshotRows save(Selection from, String condition, Increment increment) {
-    SnapshotRows read = SnapshotRows.all(snapshot.save(from, condition, bench));
+    SnapshotRows read = SnapshotRows.all(snapshot.save(from, condition, session));
     return new SnapshotRows(read.file().under(increment.definitions()), read.numbers());
   }
 
   private RowPairing.Unpaired pair(
       SnapshotRows read, List<SnapshotRows> earlier, Predicate<String> isCompared) {
-    bench.progress().step("Finding the new rows of " + DatabaseSnapshot.name(rows));
-    return RowPairing.pair(read, earlier, isCompared, bench);
+    session.progress().step("Finding the new rows of " + DatabaseSnapshot.name(rows));
+    return RowPairing.pair(read, earlier, isCompared, session);
   }
 
   /** A new row with the key of a removed one is that row, changed. */

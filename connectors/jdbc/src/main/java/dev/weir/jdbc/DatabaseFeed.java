@@ -90,11 +90,11 @@ record DatabaseFeed(
   }
 
   @Override
-  public Session open(Settings project, List<Feed> group, EngineSession bench) {
-    bench.progress().step("Connecting to " + group());
+  public Session open(Settings project, List<Feed> group, EngineSession session) {
+    session.progress().step("Connecting to " + group());
     List<Selection> selections = group.stream().map(feed -> ((DatabaseFeed) feed).rows()).toList();
     Node settings = project.connection(connection);
     return new DatabaseSession(
-        DatabaseSession.snapshotOf(settings, project.environment(), selections), bench);
+        DatabaseSession.snapshotOf(settings, project.environment(), selections), session);
   }
 }

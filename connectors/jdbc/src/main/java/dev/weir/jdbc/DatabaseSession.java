@@ -20,7 +20,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the deliveries of a connection's tables from one snapshot. */
-record DatabaseSession(DatabaseSnapshot snapshot, EngineSession bench) implements Feed.Session {
+record DatabaseSession(DatabaseSnapshot snapshot, EngineSession session) implements Feed.Session {
   /** Starts a snapshot of the right kind for a connection's URL. */
   static DatabaseSnapshot snapshotOf(
       Node connection, Environment environment, List<Selection> toRead) {
@@ -48,7 +48,7 @@ record DatabaseSession(DatabaseSnapshot snapshot, EngineSession bench) implement
     SnapshotWriter writer = new SnapshotWriter(out);
     Feed.Removed removed = Feed.Removed.NONE;
     if (appends) {
-      removed = new AppendReader(snapshot, feed.rows(), bench).write(increment, past, writer);
+      removed = new AppendReader(snapshot, feed.rows(), session).write(increment, past, writer);
     } else {
       snapshot.write(feed.rows(), increment.condition(), writer);
     }

@@ -46,7 +46,7 @@ public final class JdbcCheck implements DatabaseCheck {
 
   @Override
   public Verdict run(
-      EngineSession bench,
+      EngineSession session,
       Node connection,
       Environment environment,
       Selection rows,
@@ -64,11 +64,11 @@ public final class JdbcCheck implements DatabaseCheck {
         if (pushdown != null
             && snapshot instanceof PostgresSnapshot postgres
             && postgres.isUnicode()) {
-          return inPlace(pushdown, postgres, bench, rows, contract, others);
+          return inPlace(pushdown, postgres, session, rows, contract, others);
         }
-        Records records = stream(snapshot, rows, bench);
-        Tables beside = others.apply(table -> other(snapshot, table, bench));
-        return judge(bench, contract, records, beside, () -> "streamed through the engine");
+        Records records = stream(snapshot, rows, session);
+        Tables beside = others.apply(table -> other(snapshot, table, session));
+        return judge(session, contract, records, beside, () -> "streamed through the engine");
       } catch (WeirException e) {
         if (e.exitCode() == ExitCode.INVALID) {
           throw e;
@@ -94,8 +94,8 @@ public final class JdbcCheck implements DatabaseCheck {
       Function<Function<Selection, Dataset>, Tables> others) {
     PostgresPushdown database = new PostgresPushdown(postgres, local);
     PushdownEngine engine = pushdown.open(database, local.engine());
-    // The shortcuts are for columnar files, and move keys out of the engine.
-    EngineSession bench =
+    // The planner's shortcuts suit columnar files, and would move keys out of the database.
+    EngineSession session =
         new EngineSession(
             engine,
             local.scratch(),
@@ -110,18 +110,19 @@ public final class JdbcCheck implements DatabaseCheck {
     String why = "streamed through the engine, because values must be converted or rows set aside";
     return engine
         .records(checked, database.rowId(rows), contract)
-        .map(records -> judge(bench, contract, records, tables, engine::note))
-        .orElseGet(() -> judge(bench, contract, stream(postgres, rows, local), tables, () -> why));
+        .map(records -> judge(session, contract, records, tables, engine::note))
+        .orElseGet(
+            () -> judge(session, contract, stream(postgres, rows, local), tables, () -> why));
   }
 
   private static Verdict judge(
-      EngineSession bench,
+      EngineSession session,
       Contract contract,
       Records records,
       Tables others,
       Supplier<String> note) {
     Verdict verdict =
-        new Gate(bench, contract).judge(new BatchReader(bench, contract).read(records), others);
+        new Gate(session, contract).judge(new BatchReader(session, contract).read(records), others);
     return new Verdict(
         verdict.delivered(),
         verdict.accepted(),
@@ -130,15 +131,15 @@ public final class JdbcCheck implements DatabaseCheck {
         verdict.checks());
   }
 
-  private static Records stream(DatabaseSnapshot snapshot, Selection rows, EngineSession bench) {
-    bench.progress().step("Reading " + DatabaseSnapshot.name(rows));
-    return SnapshotRecords.read(snapshot.save(rows, "", bench), bench);
+  private static Records stream(DatabaseSnapshot snapshot, Selection rows, EngineSession session) {
+    session.progress().step("Reading " + DatabaseSnapshot.name(rows));
+    return SnapshotRecords.read(snapshot.save(rows, "", session), session);
   }
 
-  private static Dataset other(DatabaseSnapshot snapshot, Selection table, EngineSession bench) {
+  private static Dataset other(DatabaseSnapshot snapshot, Selection table, EngineSession session) {
     Batch batch =
-        new BatchReader(bench, Contract.of(table.text(), List.of()))
-            .read(stream(snapshot, table, bench));
+        new BatchReader(session, Contract.of(table.text(), List.of()))
+            .read(stream(snapshot, table, session));
     if (batch.invalid() > 0) {
       throw WeirException.couldNotRun(
           table.text()

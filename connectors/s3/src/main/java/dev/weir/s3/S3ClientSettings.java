@@ -139,7 +139,7 @@ record S3ClientSettings(
         return new URI(endpoint);
       }
     } catch (URISyntaxException quotesTheText) {
-      // Reported below, without what may be a password.
+      // The error below leaves out the text, which may hold a password.
     }
     throw new IOException(
         "the endpoint is not an address such as https://host:9000. Correct AWS_ENDPOINT_URL, or"

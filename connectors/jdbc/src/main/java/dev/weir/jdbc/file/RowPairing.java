@@ -41,14 +41,14 @@ public final class RowPairing {
    */
   public record Unpaired(SnapshotRows read, List<SnapshotRows> earlier) {}
 
-  private final EngineSession bench;
+  private final EngineSession session;
   private final List<SnapshotRows> earlier;
   private SnapshotRows read;
 
-  private RowPairing(SnapshotRows read, List<SnapshotRows> earlier, EngineSession bench) {
+  private RowPairing(SnapshotRows read, List<SnapshotRows> earlier, EngineSession session) {
     this.read = read;
     this.earlier = new ArrayList<>(earlier);
-    this.bench = bench;
+    this.session = session;
   }
 
   /**
@@ -59,7 +59,7 @@ public final class RowPairing {
       SnapshotRows read,
       List<SnapshotRows> earlier,
       Predicate<String> isCompared,
-      EngineSession bench) {
+      EngineSession session) {
     Map<List<String>, List<Integer>> filesByColumns = new LinkedHashMap<>();
     for (int i = earlier.size() - 1; i >= 0; i--) {
       if (!earlier.get(i).isEmpty()) {
@@ -68,7 +68,7 @@ public final class RowPairing {
         filesByColumns.computeIfAbsent(columns, shared -> new ArrayList<>()).add(i);
       }
     }
-    RowPairing pairing = new RowPairing(read, earlier, bench);
+    RowPairing pairing = new RowPairing(read, earlier, session);
     filesByColumns.entrySet().stream()
         .sorted(Comparator.comparingInt(group -> -group.getKey().size()))
         .forEachOrdered(group -> pairing.pairWith(group.getValue(), group.getKey()));
@@ -85,13 +85,15 @@ public final class RowPairing {
           files.subList(from, Math.min(files.size(), from + FILES_AT_ONCE)).stream()
               .map(file -> digests(earlier.get(file), file, columns))
               .toList();
-      parts.add(bench.materialize(Sql.union(some)).rows());
+      parts.add(session.materialize(Sql.union(some)).rows());
     }
     Map<Integer, BitSet> left = new HashMap<>();
     Function<Row, BitSet> ofFile =
         row -> left.computeIfAbsent((int) row.count(FILE), file -> new BitSet());
     Relation unpaired = unpaired(Sql.union(parts));
-    bench.engine().query(unpaired, row -> ofFile.apply(row).set((int) row.count(Position.COLUMN)));
+    session
+        .engine()
+        .query(unpaired, row -> ofFile.apply(row).set((int) row.count(Position.COLUMN)));
     read = new SnapshotRows(read.file(), left.getOrDefault(READ, new BitSet()));
     for (int file : files) {
       earlier.set(
@@ -133,6 +135,6 @@ public final class RowPairing {
     }
     var place =
         List.of(Sql.literal(file).cast(Type.BIGINT).as(FILE), Position.VALUE.as(Position.COLUMN));
-    return rows.texts(bench).select(Sql.concat(Sql.asKeys(halves), place));
+    return rows.texts(session).select(Sql.concat(Sql.asKeys(halves), place));
   }
 }

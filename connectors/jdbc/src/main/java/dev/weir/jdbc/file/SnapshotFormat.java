@@ -22,10 +22,10 @@ public final class SnapshotFormat implements Format {
   }
 
   @Override
-  public Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
+  public Records read(List<DataFile> files, ReadOptions options, EngineSession session) {
     if (files.size() > 1) {
       throw WeirException.invalid("Snapshots of a database are read one at a time. Name one file.");
     }
-    return SnapshotRecords.read(files.get(0), bench);
+    return SnapshotRecords.read(files.get(0), session);
   }
 }

@@ -38,16 +38,16 @@ public final class SnapshotRecords {
   private static final Expr ELEMENT = Sql.column(Position.RESERVED_PREFIX + "element");
 
   private final SnapshotFile file;
-  private final EngineSession bench;
+  private final EngineSession session;
   private final Set<Integer> asText = new HashSet<>();
 
-  private SnapshotRecords(SnapshotFile file, EngineSession bench) {
+  private SnapshotRecords(SnapshotFile file, EngineSession session) {
     this.file = file;
-    this.bench = bench;
+    this.session = session;
   }
 
-  public static Records read(DataFile file, EngineSession bench) {
-    return new SnapshotRecords(SnapshotFile.read(file), bench).read();
+  public static Records read(DataFile file, EngineSession session) {
+    return new SnapshotRecords(SnapshotFile.read(file), session).read();
   }
 
   public static void requireUsable(List<String> names) {
@@ -115,7 +115,7 @@ public final class SnapshotRecords {
         output.add(isUnfit(text, typed, type).as(UNFIT + i));
       }
     }
-    Materialized kept = bench.materialize(file.texts().select(attempts).select(output));
+    Materialized kept = session.materialize(file.texts().select(attempts).select(output));
     if (kept.count() != file.count()) {
       throw WeirException.couldNotRun(
           "The engine read "
@@ -164,7 +164,7 @@ public final class SnapshotRecords {
       return false;
     }
     var counted = cast.stream().map(i -> Sql.countIf(Sql.column(UNFIT + i)).as(UNFIT + i));
-    Row counts = bench.engine().rows(kept.select(counted.toList())).get(0);
+    Row counts = session.engine().rows(kept.select(counted.toList())).get(0);
     return asText.addAll(cast.stream().filter(i -> counts.count(UNFIT + i) > 0).toList());
   }
 
@@ -186,7 +186,7 @@ public final class SnapshotRecords {
   private Type measure(Expr number, Relation kept) {
     Select.Item whole = longestWithout(number, "^-?0*|[^0-9].*").as("whole");
     Select.Item fraction = longestWithout(number, "^[^.]*[.]?|0+$").as("fraction");
-    Row most = bench.engine().rows(kept.select(whole, fraction)).get(0);
+    Row most = session.engine().rows(kept.select(whole, fraction)).get(0);
     return OpenDecimal.holding(most.count("whole"), most.count("fraction"));
   }
 

@@ -40,12 +40,12 @@ public record SnapshotRows(SnapshotFile file, BitSet numbers) {
   }
 
   /** Filters {@link SnapshotFile#texts} by a list of these rows, or of the others if fewer. */
-  Relation texts(EngineSession bench) {
+  Relation texts(EngineSession session) {
     if (numbers.cardinality() == file.count()) {
       return file.texts();
     }
     boolean areFew = numbers.cardinality() <= file.count() / 2;
-    Path list = bench.scratch().newFile("numbers.csv");
+    Path list = session.scratch().newFile("numbers.csv");
     try (Writer out = Files.newBufferedWriter(list)) {
       for (int number = 1; number <= file.count(); number++) {
         if (numbers.get(number) == areFew) {
@@ -64,15 +64,15 @@ public record SnapshotRows(SnapshotFile file, BitSet numbers) {
   }
 
   /** Adds the rows to a writer, in their order, and finishes it. */
-  public void copyTo(SnapshotWriter out, EngineSession bench) throws IOException {
+  public void copyTo(SnapshotWriter out, EngineSession session) throws IOException {
     List<Expr> values =
         IntStream.range(0, file.columns().size()).mapToObj(i -> SnapshotFile.text(i)).toList();
     try {
       if (!isEmpty()) {
-        bench
+        session
             .engine()
             .query(
-                texts(bench).select(Sql.asKeys(values)).orderBy(List.of(Position.VALUE)),
+                texts(session).select(Sql.asKeys(values)).orderBy(List.of(Position.VALUE)),
                 row -> {
                   try {
                     out.add(row.values());

@@ -128,7 +128,7 @@ public final class SnapshotWriter {
     buffer.clear();
   }
 
-  /** See {@link Feed#keyInDoubt}. */
+  /** Records the key for {@link Feed#keyInDoubt}. */
   public void doubt(List<String> key) {
     keyInDoubt = key;
   }

@@ -94,7 +94,7 @@ public final class PostgresSnapshot extends DatabaseSnapshot {
       if (e.fault() == EngineException.Fault.MACHINE) {
         throw e;
       }
-      // Whoever reads it decides what a wrong query means.
+      // A wrong query is reported when its rows are read.
       return List.of();
     } finally {
       connection.rollback();

@@ -95,8 +95,8 @@ public abstract class DatabaseSnapshot implements AutoCloseable {
   }
 
   /** Writes the rows to a scratch file, as {@link #write} does. */
-  public final DataFile save(Selection rows, String condition, EngineSession bench) {
-    Path file = bench.scratch().newFile("rows." + Feed.SNAPSHOT);
+  public final DataFile save(Selection rows, String condition, EngineSession session) {
+    Path file = session.scratch().newFile("rows." + Feed.SNAPSHOT);
     try (OutputStream out = new WriteBehindOutputStream(file)) {
       write(rows, condition, new SnapshotWriter(out));
     } catch (IOException e) {

@@ -250,7 +250,7 @@ public class JdbcSnapshot extends DatabaseSnapshot {
       return members;
     }
     if (value instanceof LocalTime time) {
-      // Its own text leaves out seconds that are zero.
+      // LocalTime.toString leaves out seconds that are zero.
       return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
     }
     return value instanceof LocalDateTime || value instanceof OffsetDateTime

@@ -120,7 +120,7 @@ record KafkaClientFactory(KafkaTopic topic, Settings project) {
 
   private String withoutSecrets(Throwable cause) {
     if (isJaasError(cause)) {
-      // Its parser quotes the piece at which it stopped, which may be half a password.
+      // The JAAS parser quotes the piece at which it stopped, which may be half a password.
       return "sasl.jaas.config must be a login module, its options in double quotes, and a final"
           + " ';'";
     }

@@ -7,7 +7,6 @@ import com.google.protobuf.DescriptorProtos.DescriptorProto;
 import com.google.protobuf.DescriptorProtos.EnumDescriptorProto;
 import com.google.protobuf.DescriptorProtos.FieldDescriptorProto;
 import com.google.protobuf.DescriptorProtos.FieldDescriptorProto.Label;
-import com.google.protobuf.DescriptorProtos.FieldDescriptorProto.Type;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.TextFormat;
 import com.squareup.wire.Syntax;
@@ -140,7 +139,7 @@ final class ProtobufDescriptors {
       var field =
           field(
               ProtoType.get(name), name.toLowerCase(Locale.ROOT), group.getTag(), group.getLabel());
-      fields.put(group.getLocation(), field.setType(Type.TYPE_GROUP));
+      fields.put(group.getLocation(), field.setType(FieldDescriptorProto.Type.TYPE_GROUP));
     }
     return fields;
   }
@@ -153,7 +152,8 @@ final class ProtobufDescriptors {
       field.setProto3Optional(label.name().equals("OPTIONAL") && file.getSyntax().equals("proto3"));
     }
     return type.isScalar()
-        ? field.setType(Type.valueOf("TYPE_" + type.toString().toUpperCase(Locale.ROOT)))
+        ? field.setType(
+            FieldDescriptorProto.Type.valueOf("TYPE_" + type.toString().toUpperCase(Locale.ROOT)))
         : field.setTypeName(type.toString());
   }
 }

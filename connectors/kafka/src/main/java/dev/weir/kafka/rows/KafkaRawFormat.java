@@ -37,9 +37,9 @@ public final class KafkaRawFormat implements TopicRangeFormat {
   }
 
   @Override
-  public Records read(List<DataFile> files, ReadOptions options, EngineSession bench) {
+  public Records read(List<DataFile> files, ReadOptions options, EngineSession session) {
     return new Rows(TargetTable.of(Contract.of("", List.of()), List.of(), Set.of()), Map.of())
-        .read(files, options, bench);
+        .read(files, options, session);
   }
 
   @Override
@@ -49,7 +49,7 @@ public final class KafkaRawFormat implements TopicRangeFormat {
       List<String> expected,
       Set<String> removed,
       @Nullable Settings project,
-      EngineSession bench) {
+      EngineSession session) {
     TargetTable target = TargetTable.of(contract, expected, removed);
     LateRegisteredSchemas late =
         project != null && contract.origin() instanceof KafkaTopic topic
@@ -68,7 +68,7 @@ public final class KafkaRawFormat implements TopicRangeFormat {
     }
     Records read =
         new Rows(target, late.found())
-            .read(List.of(file), ReadOptions.NONE.expecting(expected), bench);
+            .read(List.of(file), ReadOptions.NONE.expecting(expected), session);
     Map<String, ColumnShape> shapes = new HashMap<>(read.shapes());
     found.types().forEach((column, type) -> shapes.put(column, ColumnShape.of(type)));
     Records records =
@@ -82,7 +82,7 @@ public final class KafkaRawFormat implements TopicRangeFormat {
             Sql.concat(found.notes(), late.notes()),
             read.rawText(),
             shapes);
-    MessageLocator places = new MessageLocator(file, bench);
+    MessageLocator places = new MessageLocator(file, session);
     return new MessageRecords(
         records,
         found.hasTombstones() ? places.tombstones() : new Relation.Empty(Schema.NONE),

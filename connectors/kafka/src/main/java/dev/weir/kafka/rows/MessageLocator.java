@@ -20,10 +20,10 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 
 /** Finds the partition and offset of messages from their positions in a raw copy. */
-record MessageLocator(DataFile file, EngineSession bench) implements MessageRecords.Locator {
+record MessageLocator(DataFile file, EngineSession session) implements MessageRecords.Locator {
   @Override
   public Relation places(Relation positions) {
-    return bench
+    return session
         .runOnWorker(positions, this::write)
         .select(
             Position.VALUE.as(Position.COLUMN),
@@ -34,7 +34,7 @@ record MessageLocator(DataFile file, EngineSession bench) implements MessageReco
   private Relation write(WorkerTask.Positions positions) {
     try (StagingWriter out =
         new StagingWriter(
-            bench.scratch(), List.of(MessageRecords.PARTITION, MessageRecords.OFFSET))) {
+            session.scratch(), List.of(MessageRecords.PARTITION, MessageRecords.OFFSET))) {
       find(
           positions,
           (position, message) -> out.add(position, List.of(message.partition(), message.offset())));
@@ -68,10 +68,10 @@ record MessageLocator(DataFile file, EngineSession bench) implements MessageReco
 
   /** Returns the positions of the messages without a value. */
   Relation tombstones() {
-    return bench.runOnWorker(
+    return session.runOnWorker(
         unused -> {
           try (StagingWriter out =
-                  new StagingWriter(bench.scratch(), List.of(MessageRecords.OFFSET));
+                  new StagingWriter(session.scratch(), List.of(MessageRecords.OFFSET));
               RawCopyReader range = new RawCopyReader(file)) {
             for (KafkaMessage message = range.next(); message != null; message = range.next()) {
               if (message.value() == null) {

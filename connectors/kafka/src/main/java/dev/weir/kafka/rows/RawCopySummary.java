@@ -48,7 +48,7 @@ final class RawCopySummary {
             fit(frame.id(), codec, contract, target);
           }
         } catch (UnfitValueException quarantinedWhenRead) {
-          // One message's fault, and not its schema's.
+          // The fault is this one message's, so it is quarantined and the schema is not refused.
         }
       }
     }

@@ -50,7 +50,7 @@ final class SchemaContractMatcher {
       }
     }
     if (codec.isJson()) {
-      // Its messages may have properties that it does not list.
+      // JSON messages may have properties that their schema does not list.
       lacking.clear();
     }
     lacking.stream()
