@@ -157,7 +157,11 @@ final class ProtobufDecoder implements MessageDecoder {
 
   private static String date(Object date) {
     return String.format(
-        Locale.ROOT, "%04d-%02d-%02d", part(date, 1), part(date, 2), part(date, 3));
+        Locale.ROOT,
+        "%04d-%02d-%02d",
+        (int) part(date, 1),
+        (int) part(date, 2),
+        (int) part(date, 3));
   }
 
   private static String decimal(Object decimal) {
