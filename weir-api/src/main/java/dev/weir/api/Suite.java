@@ -112,7 +112,7 @@ public final class Suite {
         ? root
         : Node.map(
             root.location(),
-            root.entries().stream().filter(entry -> !entry.key().text().equals("from")).toList());
+            root.entries().stream().filter(entry -> !entry.name().equals("from")).toList());
   }
 
   /** Returns a line for each part of an ODCS contract that is only words, and gives no check. */

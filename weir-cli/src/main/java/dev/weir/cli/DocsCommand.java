@@ -72,11 +72,8 @@ final class DocsCommand implements Subcommand {
           .start();
     } catch (IOException e) {
       throw WeirException.couldNotRun(
-          "Cannot start "
-              + browser
-              + ". Set BROWSER to your browser's program, or open "
-              + page
-              + " yourself.");
+          "Cannot start %s. Set BROWSER to your browser's program, or open %s yourself.",
+          browser, page);
     }
   }
 }

@@ -85,9 +85,7 @@ final class SparkLauncher {
       int code = driver.onExit().join().exitValue();
       if (code < EXIT_OFFSET || code > EXIT_OFFSET + ExitCode.COULD_NOT_RUN.number()) {
         throw WeirException.couldNotRun(
-            "Spark's driver ended with exit code "
-                + code
-                + ". Set WEIR_DEBUG=1 for Spark's own log.");
+            "Spark's driver ended with exit code %s. Set WEIR_DEBUG=1 for Spark's own log.", code);
       }
       return code - EXIT_OFFSET;
     } catch (IOException e) {

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -81,6 +82,10 @@ public final class Names {
     return items.size() > MOST_LISTED
         ? first + " and " + (items.size() - MOST_LISTED) + " more"
         : first;
+  }
+
+  public static <T> String list(Collection<T> items, Function<T, ?> name) {
+    return list(Lists.map(items, name));
   }
 
   /** Cuts a long text short, and ends it with an ellipsis. */

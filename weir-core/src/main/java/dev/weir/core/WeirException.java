@@ -1,5 +1,6 @@
 package dev.weir.core;
 
+import com.google.errorprone.annotations.FormatMethod;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
@@ -50,13 +51,28 @@ public class WeirException extends RuntimeException {
     return location;
   }
 
+  @FormatMethod
+  public static WeirException invalid(String format, @Nullable Object... values) {
+    return invalid(String.format(format, values));
+  }
+
   /** The data is wrong. The message must hold no value from it, which could be sensitive. */
   public static WeirException badData(String message) {
     return new WeirException(ExitCode.DATA_FAILED, message, null);
   }
 
+  @FormatMethod
+  public static WeirException badData(String format, @Nullable Object... values) {
+    return badData(String.format(format, values));
+  }
+
   public static WeirException couldNotRun(String message) {
     return new WeirException(ExitCode.COULD_NOT_RUN, message, null);
+  }
+
+  @FormatMethod
+  public static WeirException couldNotRun(String format, @Nullable Object... values) {
+    return couldNotRun(String.format(format, values));
   }
 
   /** Reports a failed file operation; {@code action} completes "Cannot ...". */

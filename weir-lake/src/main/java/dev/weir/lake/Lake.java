@@ -105,12 +105,9 @@ public final class Lake implements AutoCloseable {
     // The catalog is looked for last, because another run may be creating the lake just now.
     if (other.isPresent() && !CatalogOpener.isLake(folder)) {
       throw WeirException.invalid(
-          "Cannot start a lake in "
-              + folder
-              + ": it holds '"
-              + other.get()
-              + "' and no catalog. Set 'lake' in weir.yml to an empty or new folder, or restore the"
-              + " catalog if this was a lake.");
+          "Cannot start a lake in %s: it holds '%s' and no catalog. Set 'lake' in weir.yml to an"
+              + " empty or new folder, or restore the catalog if this was a lake.",
+          folder, other.get());
     }
   }
 

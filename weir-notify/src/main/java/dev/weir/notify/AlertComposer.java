@@ -39,12 +39,12 @@ record AlertComposer(Set<Event> events, Set<String> tables, @Nullable String doc
     Set<String> tables = new HashSet<>();
     // A run that fails as a whole may have no contracts, and concerns every table.
     if (!contracts.isEmpty()) {
-      for (Node name : values(entry, "tables")) {
+      for (Node name : entry.oneOrMore("tables")) {
         tables.add(name.oneOf("table", project.contracts().keySet()));
       }
       List<String> owners =
           contracts.stream().map(Contract::owner).filter(Objects::nonNull).distinct().toList();
-      for (Node name : values(entry, "owners")) {
+      for (Node name : entry.oneOrMore("owners")) {
         String owner = name.oneOf("owner", owners);
         contracts.stream()
             .filter(contract -> owner.equals(contract.owner()))
@@ -52,7 +52,7 @@ record AlertComposer(Set<Event> events, Set<String> tables, @Nullable String doc
       }
     }
     Set<Event> chosen =
-        values(entry, "on").stream()
+        entry.oneOrMore("on").stream()
             .map(event -> event.oneOf("event", Event.class))
             .collect(Collectors.toSet());
     Optional<Node> docs = project.settings().file().get("docs").flatMap(map -> map.get("url"));
@@ -61,10 +61,6 @@ record AlertComposer(Set<Event> events, Set<String> tables, @Nullable String doc
         tables.isEmpty() ? project.contracts().keySet() : tables,
         docs.map(Node::text).orElse(null),
         clock);
-  }
-
-  private static List<Node> values(Node entry, String key) {
-    return entry.get(key).map(Node::oneOrMore).orElse(List.of());
   }
 
   @Override

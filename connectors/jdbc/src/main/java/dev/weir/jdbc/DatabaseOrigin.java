@@ -35,9 +35,8 @@ public final class DatabaseOrigin implements OriginType {
     if (!connection.text().matches("[\\p{L}\\p{N}_][\\p{L}\\p{N}_. -]*")) {
       // The value is not quoted, because it may be a URL with a password.
       throw connection.error(
-          "'connection' is the name of an entry of 'connections' in "
-              + Settings.FILE
-              + ". Put the URL there.");
+          "'connection' is the name of an entry of 'connections' in %s. Put the URL there.",
+          Settings.FILE);
     }
     Selection rows =
         database

@@ -142,10 +142,8 @@ public final class JdbcCheck implements DatabaseCheck {
             .read(stream(snapshot, table, session));
     if (batch.invalid() > 0) {
       throw WeirException.couldNotRun(
-          table.text()
-              + " has "
-              + Plural.of(batch.invalid(), "row")
-              + " with a value that does not fit its column's type, so no check can read it.");
+          "%s has %s with a value that does not fit its column's type, so no check can read it.",
+          table.text(), Plural.of(batch.invalid(), "row"));
     }
     return batch.data();
   }

@@ -54,7 +54,7 @@ public final class KafkaOrigin implements OriginType {
       throw kafka.expected("a map such as {servers: 'host:9092', topic: clicks}");
     }
     for (Node.Entry entry : kafka.entries()) {
-      if (entry.key().text().contains(".")) {
+      if (entry.name().contains(".")) {
         Node key = entry.key();
         throw key.error("'" + key + "' is a setting of Kafka's client. Put it under 'properties'.");
       }
@@ -72,7 +72,7 @@ public final class KafkaOrigin implements OriginType {
         kafka.get("properties").map(KafkaOrigin::properties).orElse(List.of()),
         kafka.get("schema_registry").map(SchemaRegistrySettings::read).orElse(null),
         kafka.get("start").filter(KafkaOrigin::isLatest).isPresent(),
-        kafka.get("integer_keys").map(Node::bool).orElse(false),
+        kafka.bool("integer_keys", false),
         kafka.get("max_messages").map(KafkaOrigin::messages).orElse(USUAL_MESSAGES),
         kafka.get("timeout").map(KafkaOrigin::timeout).orElse(USUAL_TIMEOUT));
   }

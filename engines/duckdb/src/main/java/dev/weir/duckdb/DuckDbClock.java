@@ -80,7 +80,7 @@ final class DuckDbClock {
       name = parts.get(parts.size() - 1).text().toLowerCase(Locale.ROOT);
       reads = KEYWORDS.contains(name);
     } else if (name.equals("age")) {
-      reads = DuckDbQueryTrees.items(node, "children").size() < 2;
+      reads = node.items("children").size() < 2;
     }
     return !reads ? ClockUse.NONE : DAILY.contains(name) ? ClockUse.DAY : ClockUse.MOMENT;
   }

@@ -28,7 +28,7 @@ final class DuckDbQueryInspector {
   /** Inspects a query, given a way to have DuckDB parse one into JSON. */
   static QueryReferences inspect(String query, UnaryOperator<String> parser) {
     Node tree = JsonConfigParser.parse(parser.apply(query), "SQL");
-    List<Node> statements = DuckDbQueryTrees.items(tree, "statements");
+    List<Node> statements = tree.items("statements");
     if (statements.size() != 1) {
       boolean isSyntax =
           tree.get("error_type").filter(type -> type.text().equals("parser")).isPresent();
@@ -67,7 +67,7 @@ final class DuckDbQueryInspector {
       }
       note(node, ctes);
       node.entries().stream()
-          .filter(entry -> !entry.key().text().equals("cte_map"))
+          .filter(entry -> !entry.name().equals("cte_map"))
           .forEach(entry -> visit(entry.value(), ctes));
     }
   }

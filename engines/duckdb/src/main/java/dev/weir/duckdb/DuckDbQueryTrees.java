@@ -48,7 +48,7 @@ final class DuckDbQueryTrees {
 
   private static QueryTree query(Node node) {
     QueryTree tree = body(node);
-    List<Node> ctes = node.get("cte_map").map(map -> items(map, "map")).orElse(List.of());
+    List<Node> ctes = node.get("cte_map").map(map -> map.items("map")).orElse(List.of());
     for (int i = ctes.size() - 1; i >= 0; i--) {
       Node cte = ctes.get(i).require("value");
       tree =
@@ -65,7 +65,7 @@ final class DuckDbQueryTrees {
       case "SELECT_NODE" ->
           new QueryTree.Project(
               relation(node.require("from_table")),
-              items(node, "select_list").stream()
+              node.items("select_list").stream()
                   .map(item -> new QueryTree.Item(expression(item), text(item, "alias")))
                   .toList(),
               expressions(node, "where_clause", "having", "qualify"));
@@ -106,7 +106,7 @@ final class DuckDbQueryTrees {
       case "EXPRESSION_LIST" ->
           inner =
               new QueryTree.Values(
-                  items(node, "values").stream()
+                  node.items("values").stream()
                       .map(row -> row.items().stream().map(DuckDbQueryTrees::expression).toList())
                       .toList());
       case "TABLE_FUNCTION" -> {
@@ -122,14 +122,14 @@ final class DuckDbQueryTrees {
   private static QueryTree pivot(Node node) {
     List<QueryTerm> keys = new ArrayList<>();
     List<QueryTerm> values = new ArrayList<>(expressions(node, "aggregates"));
-    for (Node pivot : items(node, "pivots")) {
+    for (Node pivot : node.items("pivots")) {
       keys.addAll(expressions(pivot, "pivot_expressions"));
       for (Node entry :
           node.has("aggregates") || !pivot.has("unpivot_names")
               ? List.<Node>of()
-              : items(pivot, "entries")) {
+              : pivot.items("entries")) {
         // UNPIVOT has its columns as texts, or else as an expression.
-        items(entry, "values").forEach(name -> values.add(name(text(name, "value"))));
+        entry.items("values").forEach(name -> values.add(name(text(name, "value"))));
         for (Node chosen : entry.get("star_expr").stream().toList()) {
           QueryTerm term = expression(chosen);
           values.add(
@@ -174,7 +174,7 @@ final class DuckDbQueryTrees {
       case "CASE" ->
           new QueryTerm.Call(
               Sql.concat(
-                  items(node, "case_checks").stream()
+                  node.items("case_checks").stream()
                       .flatMap(branch -> terms(branch, "when_expr", "then_expr").stream())
                       .toList(),
                   terms(node, "else_expr")));
@@ -225,7 +225,7 @@ final class DuckDbQueryTrees {
     QueryTerm filter = new QueryTerm.Count(call(node, "filter", "filter_expr"));
     // In percentile_disc(0.5) WITHIN GROUP (ORDER BY x), the order is the argument.
     List<QueryTerm> order =
-        node.get("order_bys").map(by -> items(by, "orders")).orElse(List.of()).stream()
+        node.get("order_bys").map(by -> by.items("orders")).orElse(List.of()).stream()
             .map(key -> term(key.require("expression")))
             .toList();
     return COUNTS.contains(text(node, "function_name").toLowerCase(Locale.ROOT))
@@ -268,7 +268,7 @@ final class DuckDbQueryTrees {
   private QueryTerm lambda(Node node) {
     Node head = node.require("lhs");
     List<String> parameters =
-        Sql.concat(List.of(head), items(head, "children")).stream()
+        Sql.concat(List.of(head), head.items("children")).stream()
             .map(parameter -> texts(parameter, "column_names"))
             .filter(parts -> parts.size() == 1)
             .map(parts -> parts.get(0))
@@ -298,13 +298,13 @@ final class DuckDbQueryTrees {
   private static QueryTerm.Star star(Node node) {
     List<List<String>> excluded = new ArrayList<>();
     texts(node, "exclude_list").forEach(name -> excluded.add(List.of(name)));
-    items(node, "qualified_exclude_list")
+    node.items("qualified_exclude_list")
         .forEach(name -> excluded.add(List.of(text(name, "table"), text(name, "column"))));
     Map<String, QueryTerm> replaced = new HashMap<>();
-    items(node, "replace_list")
+    node.items("replace_list")
         .forEach(entry -> replaced.put(text(entry, "key"), expression(entry.require("value"))));
     Map<List<String>, String> renamed = new HashMap<>();
-    for (Node entry : items(node, "rename_list")) {
+    for (Node entry : node.items("rename_list")) {
       Node name = entry.require("key");
       renamed.put(
           Stream.of("table", "column").filter(name::has).map(key -> text(name, key)).toList(),
@@ -325,12 +325,8 @@ final class DuckDbQueryTrees {
         .toList();
   }
 
-  static List<Node> items(Node node, String key) {
-    return node.get(key).map(Node::items).orElse(List.of());
-  }
-
   private static List<String> texts(Node node, String key) {
-    return items(node, key).stream().map(Node::text).toList();
+    return node.items(key).stream().map(Node::text).toList();
   }
 
   private static String text(Node node, String key) {

@@ -18,19 +18,11 @@ import java.util.function.Function;
 
 /**
  * Rewrites a relation for the embedded engine, fetching as little from the database as that needs.
+ *
+ * @param fetcher gives the local copy of a relation, if the database can compute it
  */
-final class LocalFallback {
-  private final PostgresEngine remote;
-  private final Engine local;
-  private final Function<Relation, Optional<Relation>> fetcher;
-
-  /** The fetcher gives the local copy of a relation, if the database can compute it. */
-  LocalFallback(
-      PostgresEngine remote, Engine local, Function<Relation, Optional<Relation>> fetcher) {
-    this.remote = remote;
-    this.local = local;
-    this.fetcher = fetcher;
-  }
+record LocalFallback(
+    PostgresEngine remote, Engine local, Function<Relation, Optional<Relation>> fetcher) {
 
   Relation of(Relation relation) {
     return remote.readsDatabase(relation)

@@ -2,10 +2,10 @@ package dev.weir.postgres;
 
 import static dev.weir.postgres.PostgresSyntax.computed;
 import static dev.weir.postgres.PostgresSyntax.join;
-import static dev.weir.postgres.PostgresSyntax.list;
 import static dev.weir.postgres.PostgresSyntax.quoted;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.pushdown.RemoteDatabase;
 import dev.weir.core.pushdown.RemoteDatabase.Column;
@@ -44,7 +44,8 @@ final class PostgresDialect {
     /** Returns the query with each column converted to its {@link Column#type}. */
     Query converted() {
       String items =
-          list(
+          Lists.join(
+              ", ",
               columns,
               each -> TypedSql.read(each, quoted(each.name())) + " AS " + quoted(each.name()));
       return new Query(
@@ -87,7 +88,8 @@ final class PostgresDialect {
     if (relation instanceof Relation.Empty empty) {
       List<Field> fields = empty.schema().fields();
       String nulls =
-          list(
+          Lists.join(
+              ", ",
               fields,
               field -> "NULL::" + TypedSql.name(field.type()) + " AS " + quoted(field.name()));
       return new Query(
@@ -115,10 +117,10 @@ final class PostgresDialect {
     return new Query(
         "SELECT %s FROM (%s) AS l LEFT JOIN (%s) AS r USING (%s)"
             .formatted(
-                list(columns, column -> quoted(column.name())),
+                Lists.join(", ", columns, column -> quoted(column.name())),
                 left.sql(),
                 right.sql(),
-                list(using, PostgresSyntax::quoted)),
+                Lists.join(", ", using, PostgresSyntax::quoted)),
         columns);
   }
 
@@ -130,7 +132,8 @@ final class PostgresDialect {
       String name = taken.add(column.name()) ? column.name() : column.name() + "_" + columns.size();
       columns.add(new Column(name, column.type(), column.conversion()));
     }
-    return new Query(sql + "(" + list(columns, column -> quoted(column.name())) + ")", columns);
+    return new Query(
+        sql + "(" + Lists.join(", ", columns, column -> quoted(column.name())) + ")", columns);
   }
 
   /** Binds tables for one piece of a user's SQL, since a read-only transaction can make no view. */

@@ -76,7 +76,7 @@ final class PostgresEngine implements PushdownEngine {
   @Override
   public Dataset dataset(RemoteDatabase.Table table) {
     Relation rows = dialect.adopt(new Query("SELECT * FROM " + table.source(), table.columns()));
-    return new Dataset(rows, describe(rows), Set.of());
+    return new Dataset(rows, describe(rows));
   }
 
   @Override

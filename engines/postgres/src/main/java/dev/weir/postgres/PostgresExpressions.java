@@ -18,8 +18,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Prints expressions over one relation's rows, or throws {@link PostgresLimitException}. */
-final class PostgresExpressions implements Expr.Visitor<TypedSql> {
-  private final Input input;
+record PostgresExpressions(Input input) implements Expr.Visitor<TypedSql> {
 
   /** Supplies what expressions read: columns, users' SQL and other relations. */
   interface Input {
@@ -31,10 +30,6 @@ final class PostgresExpressions implements Expr.Visitor<TypedSql> {
 
     /** Returns an aggregate of the rows that share these keys with a row. */
     TypedSql ofGroup(Expr aggregate, List<Expr> keys);
-  }
-
-  PostgresExpressions(Input input) {
-    this.input = input;
   }
 
   TypedSql print(Expr expr) {

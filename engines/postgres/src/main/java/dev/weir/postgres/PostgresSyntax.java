@@ -3,7 +3,6 @@ package dev.weir.postgres;
 import dev.weir.core.pushdown.RemoteDatabase.Column;
 import dev.weir.core.sql.Type;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Spells names, texts and lists in PostgreSQL's SQL. */
@@ -27,9 +26,5 @@ final class PostgresSyntax {
   static Column computed(String name, Type type) {
     String cast = type.isText() ? "::text" : type.equals(Type.list(Type.TEXT)) ? "::text[]" : "";
     return new Column(name, type, sql -> sql + cast);
-  }
-
-  static <T> String list(List<T> items, Function<T, String> printer) {
-    return items.stream().map(printer).collect(Collectors.joining(", "));
   }
 }

@@ -64,12 +64,11 @@ final class DataFrameChecker implements AutoCloseable {
     for (String name : frame.columns()) {
       if (Position.isReserved(name) || !seen.add(name.toLowerCase(Locale.ROOT))) {
         throw WeirException.invalid(
-            "The frame's column '"
-                + name
-                + (Position.isReserved(name)
-                    ? "' has a name that Weir reserves."
-                    : "' has the name of another, whatever their case.")
-                + " Rename it.");
+            "The frame's column '%s%s Rename it.",
+            name,
+            Position.isReserved(name)
+                ? "' has a name that Weir reserves."
+                : "' has the name of another, whatever their case.");
       }
     }
     return frame.withColumn(Position.COLUMN, monotonically_increasing_id());
@@ -90,7 +89,7 @@ final class DataFrameChecker implements AutoCloseable {
     Schema own =
         new Schema(
             all.fields().stream().filter(field -> !Position.isReserved(field.name())).toList());
-    return new dev.weir.core.check.Dataset(engine.adopt(numbered), own, Set.of());
+    return new dev.weir.core.check.Dataset(engine.adopt(numbered), own);
   }
 
   Judged judge(Dataset<Row> numbered, Contract contract, Map<String, ? extends Dataset<?>> tables) {

@@ -264,7 +264,7 @@ final class SparkDialect extends Dialect {
   }
 
   private static Expr neverOrdinal(Expr key) {
-    return key instanceof Expr.Literal ? Sql.call(Fn.COALESCE, key, key) : key;
+    return key instanceof Expr.Literal ? key.orElse(key) : key;
   }
 
   private String withLookups(Relation source) {

@@ -157,9 +157,8 @@ final class SparkParquetReader {
       return spark.read().parquet(folder).schema();
     } catch (Exception e) {
       throw WeirException.couldNotRun(
-          "Spark cannot read a column of this Parquet file ("
-              + SparkErrors.translate(e).getMessage()
-              + "). Use --engine duckdb.");
+          "Spark cannot read a column of this Parquet file (%s). Use --engine duckdb.",
+          SparkErrors.translate(e).getMessage());
     }
   }
 

@@ -76,10 +76,10 @@ public final class WeirSpark {
     }
     split.close();
     throw WeirException.badData(
-        validation.orThrow()
-            + "\n"
+        "%s\n"
             + "WeirSpark.gate would lose the rejected rows. Use WeirSpark.split, and write both of"
-            + " its frames.");
+            + " its frames.",
+        validation.orThrow());
   }
 
   /** Returns what differs between two frames, as {@code weir diff} finds it. */

@@ -102,7 +102,7 @@ final class ColumnSynonyms {
     for (Field field : data.schema().fields()) {
       if (field.name().equals(parts.get(0))) {
         fields.add(new Field(JOINED, Type.TEXT));
-        items.add(Sql.call(Fn.COALESCE, date, whole(field.name())).as(JOINED));
+        items.add(date.orElse(whole(field.name())).as(JOINED));
       } else if (!parts.contains(field.name())) {
         fields.add(field);
         items.add(Sql.column(field.name()).as(field.name()));
@@ -120,6 +120,6 @@ final class ColumnSynonyms {
 
   /** Data frames write the numbers of a column with gaps as 7.0. */
   private static Expr whole(String column) {
-    return Sql.call(Fn.REMOVE_MATCHES, Sql.column(column).cast(Type.TEXT), Sql.literal("[.]0+$"));
+    return Sql.column(column).cast(Type.TEXT).without("[.]0+$");
   }
 }

@@ -21,7 +21,6 @@ public final class EntitiesOrigin implements OriginType {
 
   @Override
   public Origin configure(Node from) {
-    return EntitiesProduct.read(
-        from.require(key()), from.get("align").map(Node::oneOrMore).orElse(List.of()));
+    return EntitiesProduct.read(from.require(key()), from.oneOrMore("align"));
   }
 }

@@ -62,7 +62,7 @@ public record EntityInput(String name, Dataset data, String id) {
               .formatted(data, count, place, first.get(Records.REASON)));
     }
 
-    return new Dataset(records.rows(), records.schema(), Set.of());
+    return new Dataset(records.rows(), records.schema());
   }
 
   /** Names each file as a source: by its bare name, unless two files have the same one. */

@@ -155,7 +155,7 @@ public final class EntityResolution {
         throw WeirException.invalid(
             "An earlier result must have the columns " + Names.list(COLUMNS) + ".");
       }
-      boolean hasSource = previous.schema().find(SOURCE).isPresent();
+      boolean hasSource = previous.schema().has(SOURCE);
       AtomicInteger ambiguous = new AtomicInteger();
       engine.query(
           previous

@@ -50,19 +50,15 @@ public record EntityRules(
         .forEach(entry -> golden.put(entry.key(), GoldenRule.read(entry.value())));
     return new EntityRules(
         kinds,
-        list(node, "must_match").stream().map(Node::oneOrMore).toList(),
-        list(node, "never_match"),
+        node.oneOrMore("must_match").stream().map(Node::oneOrMore).toList(),
+        node.oneOrMore("never_match"),
         golden,
         node.get("source").orElse(null),
-        node.get("deduplicated").map(Node::bool).orElse(false));
+        node.bool("deduplicated", false));
   }
 
   private static Collection<Node.Entry> entries(Node node, String key) {
     return node.get(key).map(Node::entries).orElse(List.of());
-  }
-
-  private static List<Node> list(Node node, String key) {
-    return node.get(key).map(Node::oneOrMore).orElse(List.of());
   }
 
   public EntityRules withSource(Node column) {

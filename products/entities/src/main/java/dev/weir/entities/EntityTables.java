@@ -9,7 +9,6 @@ import dev.weir.core.input.StagingWriter;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.origin.EntitySideTable;
 import dev.weir.core.origin.ProductHistory;
-import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
@@ -42,7 +41,7 @@ record EntityTables(EngineSession session, EntityResolution resolution) {
     List<Select.Item> items =
         Sql.concat(List.of(Sql.column(RECORD_ID).as("id")), Sql.keep(OWN.subList(0, 2)));
     Schema schema = new Schema(texts(Sql.concat(EntityResolution.COLUMNS, List.of(SOURCE))));
-    return Optional.of(new Dataset(published.rows().select(items), schema, Set.of()));
+    return Optional.of(new Dataset(published.rows().select(items), schema));
   }
 
   private static List<Field> texts(List<String> names) {
@@ -69,8 +68,7 @@ record EntityTables(EngineSession session, EntityResolution resolution) {
         accepted ->
             new Dataset(
                 golden.where(Sql.foundIn(List.of(entity), accepted.rows(), List.of(entity))),
-                goldenSchema,
-                Set.of()));
+                goldenSchema));
     Dataset doubts =
         stage(
             resolution.doubts(pool::qualified),
@@ -138,8 +136,7 @@ record EntityTables(EngineSession session, EntityResolution resolution) {
     for (int i = 0; i < names.size(); i++) {
       Expr value = Sql.column(i < columns.size() ? columns.get(i) : REFERENCE);
       items.add(
-          Sql.aggregate(Agg.MAX, value.onlyIf(Sql.column(flag(i % columns.size())).isNotNull()))
-              .as(names.get(i)));
+          Sql.max(value.onlyIf(Sql.column(flag(i % columns.size())).isNotNull())).as(names.get(i)));
     }
     return new Relation.LeftJoin(
             picks, resolution.pool.data.rows(), List.of(RecordPool.SOURCE, RecordPool.ID))
@@ -158,7 +155,7 @@ record EntityTables(EngineSession session, EntityResolution resolution) {
           fields.stream()
               .map(field -> Sql.column(field.name()).cast(field.type()).as(field.name()))
               .toList();
-      return new Dataset(out.relation().select(items), new Schema(fields), Set.of());
+      return new Dataset(out.relation().select(items), new Schema(fields));
     }
   }
 }

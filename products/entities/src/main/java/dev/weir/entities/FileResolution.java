@@ -104,7 +104,7 @@ public record FileResolution(
       return null;
     }
     Dataset file = EntityInput.read(session, path.toString(), hints, notes);
-    var columns = new ArrayList<>(List.of(Position.VALUE.as(Position.COLUMN)));
+    var columns = new ArrayList<>(List.of(Position.ITEM));
     for (Field field : file.schema().fields()) {
       Expr value = Sql.column(field.name());
       columns.add(

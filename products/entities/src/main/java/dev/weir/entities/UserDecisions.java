@@ -6,7 +6,6 @@ import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Row;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
@@ -37,8 +36,7 @@ record UserDecisions(List<Long> together, List<Long> apart) {
         throw WeirException.invalid(
             "The decisions have no column '" + name + "'. They need: " + Names.list(COLUMNS) + ".");
       }
-      items.add(
-          Sql.call(Fn.COALESCE, Sql.column(column).cast(Type.TEXT), Sql.literal("")).as(name));
+      items.add(Sql.column(column).cast(Type.TEXT).orElse(Sql.literal("")).as(name));
     }
     UserDecisions decisions = new UserDecisions(new ArrayList<>(), new ArrayList<>());
     int gone = 0;

@@ -80,7 +80,7 @@ final class HubOrLink extends VaultTable {
     Dataset source = log.versions();
     List<Operand> read = keys.columns(source);
     List<String> names = read.stream().map(Operand::name).distinct().toList();
-    Expr firstLoad = Sql.aggregate(Agg.MIN, Sql.column(ProductHistory.LOADED_AT));
+    Expr firstLoad = Sql.min(Sql.column(ProductHistory.LOADED_AT));
     Relation distinct =
         source
             .rows()

@@ -51,12 +51,11 @@ final class KeyCaseGuard {
     long shared = session.engine().count(groups.where(Sql.column(OTHER)));
     if (shared > 0) {
       throw WeirException.badData(
-          feed.table()
-              + " has keys that differ only in letter case, and they would become "
-              + Plural.of(shared, "key")
-              + " here. If they mean the same, set 'case_sensitive: false' under 'vault'."
-              + " Otherwise set it to true in each table with this hash key, and give those that"
-              + " are published a new file name.");
+          "%s has keys that differ only in letter case, and they would become %s here. If they mean"
+              + " the same, set 'case_sensitive: false' under 'vault'. Otherwise set it to true in"
+              + " each table with this hash key, and give those that are published a new file"
+              + " name.",
+          feed.table(), Plural.of(shared, "key"));
     }
   }
 
@@ -68,10 +67,7 @@ final class KeyCaseGuard {
                 keys.hash(log.versions()).value().as(OWN),
                 keys.withOtherCase().hash(log.versions()).value().as(OTHER));
     Relation differing =
-        session
-            .materialize(hashes)
-            .rows()
-            .where(Sql.call(Fn.NE, Sql.column(OWN), Sql.column(OTHER)));
+        session.materialize(hashes).rows().where(Sql.column(OWN).ne(Sql.column(OTHER)));
     // Where case is kept, the hash of 'AB' is also the other hash of 'ab'.
     return isAnyIn(published, differing, OTHER)
         && !(keys.keepsCase() && isAnyIn(published, differing, OWN));

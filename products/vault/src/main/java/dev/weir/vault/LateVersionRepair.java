@@ -59,8 +59,7 @@ record LateVersionRepair(
             Sql.column(hash).as(hash),
             time.as(TIME),
             own.as(effective),
-            new Expr.Window(Sql.aggregate(Agg.MAX, own), key, order, Expr.Window.Frame.UP_TO_ROW)
-                .as(NEWEST),
+            new Expr.Window(Sql.max(own), key, order, Expr.Window.Frame.UP_TO_ROW).as(NEWEST),
             VaultTable.neighbour(Agg.NEXT, time, key, order).as(NEXT))
         .where(
             Sql.and(

@@ -110,8 +110,7 @@ final class Satellite extends VaultTable {
     List<Expr> key = List.of(Sql.column(hash.name()));
     requireOrder(newer, Sql.concat(key, order(schema)), session.engine(), feed);
     Expr previous = neighbour(Agg.PREVIOUS, Sql.column(HASH_DIFF), key, order(schema));
-    Expr before =
-        published == null ? previous : Sql.call(Fn.COALESCE, previous, Sql.column(LAST_DIFF));
+    Expr before = published == null ? previous : previous.orElse(Sql.column(LAST_DIFF));
     Expr isChange = Sql.not(Sql.call(Fn.SAME, Sql.column(HASH_DIFF), Sql.column(NEIGHBOUR)));
     Relation changes = newer.columns(schema.names(), before.as(NEIGHBOUR)).where(isChange);
     return Dataset.built(changes.columns(schema.names()), schema, lineage);
@@ -125,7 +124,7 @@ final class Satellite extends VaultTable {
     Expr place = Sql.column(ProductHistory.PLACE);
     Expr furthest =
         new Expr.Window(
-            Sql.aggregate(Agg.MAX, place),
+            Sql.max(place),
             List.of(hash.value()),
             List.of(Sql.column(ProductHistory.LOADED_AT), place),
             Expr.Window.Frame.UP_TO_ROW);
@@ -144,7 +143,7 @@ final class Satellite extends VaultTable {
   private static Relation unseenOrAdmitted(
       Relation versions, Schema schema, Dataset published, Engine engine) {
     String time = LOAD_TIME.name();
-    Relation newest = published.rows().select(Sql.aggregate(Agg.MAX, Sql.column(time)).as(time));
+    Relation newest = published.rows().select(Sql.max(Sql.column(time)).as(time));
     OffsetDateTime latest = (OffsetDateTime) requireNonNull(engine.rows(newest).get(0).get(time));
     Expr effective = Sql.column(EFFECTIVE_AT);
     Expr before = Sql.column(LAST_EFFECTIVE);
@@ -216,21 +215,16 @@ final class Satellite extends VaultTable {
   private static void requireOrder(
       Relation versions, List<Expr> moment, Engine engine, SourceTable feed) {
     Expr diff = Sql.column(HASH_DIFF);
-    Expr differs = Sql.call(Fn.NE, Sql.aggregate(Agg.MIN, diff), Sql.aggregate(Agg.MAX, diff));
+    Expr differs = Sql.min(diff).ne(Sql.max(diff));
     long unclear =
         engine.count(
             versions.select(differs.as(NEIGHBOUR)).groupBy(moment).where(Sql.column(NEIGHBOUR)));
     if (unclear > 0) {
       throw WeirException.badData(
-          "one delivery of "
-              + feed.table()
-              + " has different attributes for the same key ("
-              + Plural.of(unclear, "key")
-              + "), and nothing tells which are newer. "
-              + "Use a key that identifies a row, or give "
-              + feed.table()
-              + " a 'watermark'. Keys ignore case and spaces around them, unless the vault has"
-              + " case_sensitive: true.");
+          "one delivery of %s has different attributes for the same key (%s), and nothing tells"
+              + " which are newer. Use a key that identifies a row, or give %s a 'watermark'. Keys"
+              + " ignore case and spaces around them, unless the vault has case_sensitive: true.",
+          feed.table(), Plural.of(unclear, "key"), feed.table());
     }
   }
 }

@@ -72,8 +72,7 @@ public final class VaultOrigin implements OriginType {
       throw of.error("each source of a link must name the same hubs.");
     }
     return kind.equals("satellite")
-        ? new Satellite(
-            vault, feeds.get(0), vault.get("attributes").map(Node::oneOrMore).orElse(List.of()))
+        ? new Satellite(vault, feeds.get(0), vault.oneOrMore("attributes"))
         : new HubOrLink(vault, feeds, byHubs);
   }
 
@@ -88,7 +87,7 @@ public final class VaultOrigin implements OriginType {
             "two hubs or more with their key columns, such as {order: order_id, customer:"
                 + " customer_id}");
       }
-      hubs.entries().forEach(hub -> parts.put(hub.key().text(), hub.value().oneOrMore()));
+      hubs.entries().forEach(hub -> parts.put(hub.name(), hub.value().oneOrMore()));
     } else {
       key.filter(columns -> !columns.isNull())
           .ifPresent(columns -> parts.put(name, columns.oneOrMore()));
@@ -98,7 +97,7 @@ public final class VaultOrigin implements OriginType {
             .get("hash")
             .map(node -> node.withValue(Names.loose(node.text())).oneOf("hash", HASHES.keySet()))
             .orElse("md5");
-    boolean keepsCase = vault.get("case_sensitive").map(Node::bool).orElse(false);
+    boolean keepsCase = vault.bool("case_sensitive", false);
     return new VaultTable.SourceTable(
         table,
         new HashKeys(

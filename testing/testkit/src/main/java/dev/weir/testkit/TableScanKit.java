@@ -95,7 +95,7 @@ public interface TableScanKit {
 
   private static StoredSchema columns(Field... more) {
     return new StoredSchema(
-        new Schema(List.of(new Field("id", Type.BIGINT), new Field("tag", Type.TEXT))).with(more),
+        Schema.of(new Field("id", Type.BIGINT), new Field("tag", Type.TEXT)).with(more),
         Map.of(List.of("id"), 1, List.of("tag"), 2, List.of("day"), 3));
   }
 

@@ -6,7 +6,6 @@ import dev.weir.core.config.YamlWriter;
 import dev.weir.core.profile.ColumnProfile;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import java.math.BigDecimal;
@@ -134,8 +133,7 @@ record ColumnDraft(
       return type;
     }
     long longest =
-        profiled.count(
-            Sql.call(Fn.NE, value.cast(Type.decimal(type.precision(), type.scale() - 1)), value));
+        profiled.count(value.cast(Type.decimal(type.precision(), type.scale() - 1)).ne(value));
     boolean isFixed = longest * 2 > column.values() && longest * 10 >= ENOUGH_ROWS;
     int more = isFixed ? 0 : type.scale() < MONEY_SCALE ? 1 : MONEY_SCALE;
     boolean staysShort =

@@ -8,7 +8,6 @@ import dev.weir.core.gate.InferredBatch;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -55,7 +54,7 @@ final class MixedSpellingResolver {
     }
     List<Relation> typed = new ArrayList<>();
     for (Dataset part : parts) {
-      Expr position = Sql.call(Fn.ADD, Position.VALUE, Sql.literal(Position.of(typed.size(), 0)));
+      Expr position = Position.VALUE.plus(Sql.literal(Position.of(typed.size(), 0)));
       List<Select.Item> items = new ArrayList<>(List.of(position.as(Position.COLUMN)));
 
       types.forEach((name, type) -> items.add(Sql.column(name).cast(type).as(name)));
@@ -85,7 +84,7 @@ final class MixedSpellingResolver {
         fields.add(new Field(name, part.column(own.get(0)).type()));
       }
     }
-    return new Dataset(part.rows().select(items), new Schema(fields), Set.of());
+    return new Dataset(part.rows().select(items), new Schema(fields));
   }
 
   private static boolean looksTyped(Engine engine, Dataset data, Field field) {

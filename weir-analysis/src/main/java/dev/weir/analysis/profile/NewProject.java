@@ -73,9 +73,8 @@ public record NewProject(Set<String> files, List<DraftedTable> drafted) {
     for (String name : names) {
       if (Files.exists(folder.resolve(name))) {
         throw WeirException.invalid(
-            folder.resolve(name)
-                + " exists already, and weir init overwrites nothing. Name an empty or new"
-                + " folder.");
+            "%s exists already, and weir init overwrites nothing. Name an empty or new folder.",
+            folder.resolve(name));
       }
     }
   }

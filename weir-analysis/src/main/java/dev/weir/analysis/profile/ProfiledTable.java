@@ -5,10 +5,8 @@ import dev.weir.core.engine.Engine;
 import dev.weir.core.plan.KeyFrequencies;
 import dev.weir.core.profile.ColumnProfile;
 import dev.weir.core.profile.Profile;
-import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
@@ -95,15 +93,12 @@ record ProfiledTable(
     Relation counted =
         column.distinct() < column.values() / 10
             ? KeyFrequencies.of(present, keys)
-            : present.select(
-                Sql.concat(
-                    Sql.asKeys(keys), List.of(Sql.literal(1).as(KeyFrequencies.COPIES_NAME))));
+            : present.select(Sql.asKeys(keys), Sql.literal(1).as(KeyFrequencies.COPIES_NAME));
     Relation byFile =
         counted
             .select(
-                Sql.aggregate(Agg.SUM, KeyFrequencies.COPIES.onlyIf(Sql.not(test.apply(value))))
-                    .as("failed"),
-                Sql.aggregate(Agg.SUM, KeyFrequencies.COPIES).as("all"))
+                Sql.sum(KeyFrequencies.COPIES.onlyIf(Sql.not(test.apply(value)))).as("failed"),
+                Sql.sum(KeyFrequencies.COPIES).as("all"))
             .groupBy(List.of(file));
     return engine.rows(byFile).stream()
         .mapToDouble(row -> (double) row.count("failed") / row.count("all"))
@@ -126,7 +121,7 @@ record ProfiledTable(
   long repeats(List<Expr> key) {
     Relation repeated =
         KeyFrequencies.of(data.rows(), key).where(KeyFrequencies.COPIES.gt(Sql.literal(1)));
-    return total(repeated, Sql.aggregate(Agg.SUM, KeyFrequencies.COPIES));
+    return total(repeated, Sql.sum(KeyFrequencies.COPIES));
   }
 
   /** Returns whether all of the column's values occur in the first half of the rows. */
@@ -135,11 +130,9 @@ record ProfiledTable(
       return true;
     }
     Relation firsts =
-        data.rows()
-            .select(Sql.aggregate(Agg.MIN, Position.VALUE).as("first"))
-            .groupBy(List.of(column.value()));
-    long last = total(firsts, Sql.aggregate(Agg.MAX, Sql.column("first")));
-    return count(Sql.call(Fn.LT, Position.VALUE, Sql.literal(last))) * 2 < profile.rows();
+        data.rows().select(Sql.min(Position.VALUE).as("first")).groupBy(List.of(column.value()));
+    long last = total(firsts, Sql.max(Sql.column("first")));
+    return count(Position.VALUE.lt(Sql.literal(last))) * 2 < profile.rows();
   }
 
   Expr file() {

@@ -58,7 +58,7 @@ public final class Profiler {
     @Nullable Expr finite(Agg agg) {
       return sensitive || !type().isFloating()
           ? ordered(agg)
-          : Sql.aggregate(agg, operand.value().onlyIf(Sql.call(Fn.IS_FINITE, operand.value())));
+          : Sql.aggregate(agg, operand.value().onlyIf(operand.value().isFinite()));
     }
 
     @Nullable Expr mean() {

@@ -5,10 +5,8 @@ import dev.weir.core.Plural;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Row;
-import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
@@ -86,17 +84,14 @@ record StrayTexts(Type type, List<String> texts) {
   }
 
   private static Expr digits(Expr text, String without, Expr isNumber) {
-    return Sql.aggregate(
-        Agg.MAX,
-        Sql.call(Fn.LENGTH, Sql.call(Fn.REMOVE_MATCHES, text, Sql.literal(without)))
-            .onlyIf(isNumber));
+    return Sql.max(text.without(without).length().onlyIf(isNumber));
   }
 
   /** Anything but a short word may have slipped in from a personal column, and is not shown. */
   String note(boolean isSensitive) {
     String named =
         !isSensitive && texts.stream().allMatch(StrayTexts::isShortWord)
-            ? Names.list(texts.stream().map(text -> "'" + text + "'").toList())
+            ? Names.list(texts, text -> "'" + text + "'")
             : Plural.of(texts.size(), "stray text");
     return "numbers but for " + named + "; add to 'missing' what means null";
   }

@@ -8,9 +8,7 @@ import dev.weir.core.engine.Row;
 import dev.weir.core.plan.KeyFrequencies;
 import dev.weir.core.profile.ColumnProfile.Bin;
 import dev.weir.core.profile.ColumnProfile.Common;
-import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.ValueOrder;
@@ -36,7 +34,7 @@ record ValueDistribution(long distinct, List<Common> common, List<Bin> histogram
       Engine engine, Relation rows, Operand column, long values, List<Object> edges) {
     Expr bin = edges.isEmpty() ? Sql.literal(NO_BIN) : bin(edges, 0, edges.size() - 1);
     if (column.type().isFloating()) {
-      bin = Sql.ifElse(Sql.call(Fn.IS_FINITE, VALUE), bin, Sql.literal(NO_BIN));
+      bin = Sql.ifElse(VALUE.isFinite(), bin, Sql.literal(NO_BIN));
     }
     // At most a thousand values are this frequent, so the result is small and needs no sort.
     Expr isCommon = KeyFrequencies.COPIES.gt(Sql.literal((values - 1) / ROWS_PER_COMMON_VALUE));
@@ -51,7 +49,7 @@ record ValueDistribution(long distinct, List<Common> common, List<Bin> histogram
                     Sql.column("value").as("value"),
                     Sql.column("bin").as("bin"),
                     Sql.COUNT_ROWS.as("distinct"),
-                    Sql.aggregate(Agg.SUM, Sql.column("copies")).as("rows"))
+                    Sql.sum(Sql.column("copies")).as("rows"))
                 .groupBy(Sql.columns(List.of("value", "bin"))));
     long distinct = groups.stream().mapToLong(group -> group.count("distinct")).sum();
     List<Common> common = common(groups, "value", "rows");
@@ -77,7 +75,7 @@ record ValueDistribution(long distinct, List<Common> common, List<Bin> histogram
     return to - from == 1
         ? Sql.literal(from)
         : Sql.ifElse(
-            Sql.call(Fn.LT, VALUE, Sql.literal(edges.get(middle))),
+            VALUE.lt(Sql.literal(edges.get(middle))),
             bin(edges, from, middle),
             bin(edges, middle, to));
   }

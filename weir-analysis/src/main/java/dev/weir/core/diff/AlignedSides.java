@@ -9,7 +9,6 @@ import dev.weir.core.engine.Engine;
 import dev.weir.core.result.HidingReason;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -173,7 +172,7 @@ record AlignedSides(
   private static Expr value(Field field, DiffSide other) {
     Expr value = Sql.column(field.name());
     return field.type().isText() && other.typing() == DiffSide.Typing.FIELDS
-        ? value.onlyIf(Sql.call(Fn.NE, value, Sql.literal("")))
+        ? value.onlyIf(value.ne(Sql.literal("")))
         : value;
   }
 

@@ -55,7 +55,7 @@ public final class DataAssertions {
   }
 
   private static DiffSide side(Schema schema) {
-    return DiffSide.of("", new Dataset(new Relation.Empty(schema), schema, Set.of()));
+    return DiffSide.of("", new Dataset(new Relation.Empty(schema), schema));
   }
 
   private static AssertionError failure(Stream<String> lines) {

@@ -8,9 +8,7 @@ import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Row;
 import dev.weir.core.result.SensitiveValueFilter;
-import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
@@ -81,13 +79,12 @@ public final class Diff {
   /** Where only equal rows are partners, the engine counts, and only the examples leave it. */
   private void count(Relation rows) {
     List<Expr> side = List.of(SURPLUS.gt(Sql.literal(0)));
-    Expr total = Expr.Window.over(Sql.aggregate(Agg.SUM, Sql.call(Fn.ABS, SURPLUS)), side);
+    Expr total = Expr.Window.over(Sql.sum(SURPLUS.abs()), side);
     List<Expr> order = Sql.keyColumns(sides.slots().size());
     Expr rank = new Expr.Window(Sql.COUNT_ROWS, side, order, Expr.Window.Frame.UP_TO_ROW);
-    Relation unequal = rows.where(Sql.call(Fn.NE, SURPLUS, Sql.literal(0)));
+    Relation unequal = rows.where(SURPLUS.ne(Sql.literal(0)));
     Select ranked = Select.from(with(unequal, total.as("total"), rank.as("rank")));
-    Expr isListed =
-        Sql.call(Fn.LE, Sql.column("rank"), Sql.literal(Math.max(1, options.examples())));
+    Expr isListed = Sql.column("rank").le(Sql.literal(Math.max(1, options.examples())));
     List<Row> first = engine.rows(ranked.filter(isListed).orderBy(List.of(Sql.column("rank"))));
 
     for (Row row : first) {
@@ -103,9 +100,7 @@ public final class Diff {
     List<Slot> others = sides.slots().stream().filter(slot -> !together.contains(slot)).toList();
     Slot axis = keyed ? null : mostSelective(others);
     Expr imbalance =
-        Expr.Window.over(
-            Sql.aggregate(Agg.MAX, Sql.call(Fn.ABS, SURPLUS)),
-            together.stream().map(Slot::value).toList());
+        Expr.Window.over(Sql.max(SURPLUS.abs()), together.stream().map(Slot::value).toList());
     List<Expr> order =
         Stream.of(together.stream(), Stream.ofNullable(axis), others.stream())
             .flatMap(slots -> slots)
@@ -126,7 +121,7 @@ public final class Diff {
         Sql.concat(
             Sql.asKeys(Sql.keyColumns(sides.slots().size())),
             Sql.keep(List.of(DifferingRowFinder.IN_FIRST, DifferingRowFinder.IN_SECOND)));
-    return rows.select(Sql.concat(kept, List.of(more)));
+    return rows.select(kept, more);
   }
 
   /** Picks the numeric column that best tells rows apart. Only speed depends on the choice. */

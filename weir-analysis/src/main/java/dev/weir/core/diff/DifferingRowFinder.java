@@ -2,7 +2,6 @@ package dev.weir.core.diff;
 
 import dev.weir.core.diff.AlignedSides.Slot;
 import dev.weir.core.engine.Engine;
-import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
@@ -24,7 +23,7 @@ final class DifferingRowFinder {
   static final String IN_FIRST = Position.RESERVED_PREFIX + "first";
   static final String IN_SECOND = Position.RESERVED_PREFIX + "second";
 
-  static final Expr SURPLUS = Sql.call(Fn.SUBTRACT, Sql.column(IN_FIRST), Sql.column(IN_SECOND));
+  static final Expr SURPLUS = Sql.column(IN_FIRST).minus(Sql.column(IN_SECOND));
   private static final int BUCKET_BITS = 18;
 
   /** Beyond this, a list of buckets would cost more than it spares. */
@@ -41,8 +40,7 @@ final class DifferingRowFinder {
   static Optional<Relation> of(Engine engine, AlignedSides sides, List<Slot> together) {
     Expr hash = new Expr.Call(Fn.HASH, together.stream().map(Slot::value).toList());
     Expr width = Sql.literal(1L << (Long.SIZE - 1 - BUCKET_BITS));
-    Expr bucket =
-        together.isEmpty() ? Sql.literal(0) : Sql.call(Fn.DIVIDE, hash, width).cast(Type.BIGINT);
+    Expr bucket = together.isEmpty() ? Sql.literal(0) : hash.dividedBy(width).cast(Type.BIGINT);
     List<Expr> differing = differingBuckets(engine, sides, bucket);
     if (differing.isEmpty()) {
       return Optional.empty();
@@ -58,18 +56,16 @@ final class DifferingRowFinder {
 
   private static List<Expr> differingBuckets(Engine engine, AlignedSides sides, Expr bucket) {
     Expr digest = Sql.column("digest");
-    Expr signed = Sql.call(Fn.MULTIPLY, digest, SURPLUS).cast(Type.decimal(Type.MAX_PRECISION, 0));
+    Expr signed = digest.times(SURPLUS).cast(Type.decimal(Type.MAX_PRECISION, 0));
     Relation sums =
         both(sides, List.of(bucket.as("bucket"), digest(sides.slots()).as("digest")))
             .select(
                 Sql.column("bucket").as("bucket"),
-                Sql.aggregate(Agg.SUM, SURPLUS).as("surplus"),
-                Sql.aggregate(Agg.SUM, signed).as("balance"))
+                Sql.sum(SURPLUS).as("surplus"),
+                Sql.sum(signed).as("balance"))
             .groupBy(List.of(Sql.column("bucket")));
     Expr differs =
-        Sql.or(
-            Stream.of("surplus", "balance")
-                .map(sum -> Sql.call(Fn.NE, Sql.column(sum), Sql.literal(0))));
+        Sql.or(Stream.of("surplus", "balance").map(sum -> Sql.column(sum).ne(Sql.literal(0))));
     return engine
         .rows(sums.columns(List.of("bucket")).filter(differs).first(MOST_LISTED + 1))
         .stream()
@@ -86,7 +82,7 @@ final class DifferingRowFinder {
   }
 
   private static Expr copies(String side) {
-    return Sql.aggregate(Agg.SUM, Sql.column(side)).cast(Type.BIGINT);
+    return Sql.sum(Sql.column(side)).cast(Type.BIGINT);
   }
 
   private static Expr digest(List<Slot> slots) {

@@ -166,25 +166,19 @@ final class CrossTableChecks {
     Expr zero = Sql.literal(0);
     return new Relation.Union(
         List.of(
-            ours.select(
-                Sql.concat(Sql.asKeys(ourKeys), List.of(ourWeight.as(OURS), zero.as(THEIRS)))),
-            theirs.select(
-                Sql.concat(
-                    Sql.asKeys(theirKeys), List.of(zero.as(OURS), theirWeight.as(THEIRS))))));
+            ours.select(Sql.asKeys(ourKeys), ourWeight.as(OURS), zero.as(THEIRS)),
+            theirs.select(Sql.asKeys(theirKeys), zero.as(OURS), theirWeight.as(THEIRS))));
   }
 
   /** Returns one row for each key, with its weight on either side. */
   private static Relation byKey(Relation stacked, int keys) {
     return stacked
-        .select(
-            Sql.concat(
-                Sql.asKeys(Sql.keyColumns(keys)),
-                List.of(sum(OURS).as(OURS), sum(THEIRS).as(THEIRS))))
+        .select(Sql.asKeys(Sql.keyColumns(keys)), sum(OURS).as(OURS), sum(THEIRS).as(THEIRS))
         .groupBy(Sql.keyColumns(keys));
   }
 
   private static Expr sum(String column) {
-    return Sql.aggregate(Agg.SUM, Sql.column(column));
+    return Sql.sum(Sql.column(column));
   }
 
   private static Rule.Measure reconcile(
@@ -235,9 +229,9 @@ final class CrossTableChecks {
                         sum(side), groups, Sql.keyColumns(1), Expr.Window.Frame.UP_TO_ROW)
                     : Sql.column(side),
                 Expr.Window.over(sum(side), groups));
-    Expr apart = Sql.call(Fn.ABS, Sql.call(Fn.SUBTRACT, share.apply(OURS), share.apply(THEIRS)));
+    Expr apart = share.apply(OURS).minus(share.apply(THEIRS)).abs();
     List<Select.Item> keys = Sql.asKeys(Sql.keyColumns(1 + groups.size()));
-    Relation gaps = counts.select(Sql.concat(keys, List.of(apart.as("gap"))));
+    Relation gaps = counts.select(keys, apart.as("gap"));
     Metric gap =
         new Metric(gaps, groups, Sql.aggregate(isOrdered ? Agg.MAX : Agg.SUM, Sql.column("gap")));
     Function<Rule.Measured, Rule.Observation> judge =
@@ -284,7 +278,7 @@ final class CrossTableChecks {
         Sql.ifElse(Sql.column(OURS).gt(Sql.column(THEIRS)), Sql.column(THEIRS), Sql.column(OURS));
     Metric self = new Metric(counts, List.of(), sum(OURS));
     Metric other = new Metric(counts, List.of(), sum(THEIRS));
-    Metric shared = new Metric(counts, List.of(), Sql.aggregate(Agg.SUM, fewer));
+    Metric shared = new Metric(counts, List.of(), Sql.sum(fewer));
     return new Rule.Measure(
         List.of(self, other, shared),
         measured ->

@@ -156,11 +156,9 @@ final class DistributionChecks {
             on.rows().where(Sql.not(column.isMissing())),
             Sql.concat(List.of(column.value()), on.groups()));
     Expr isFirst =
-        KeyFrequencies.COPIES.eq(
-            Expr.Window.over(Sql.aggregate(Agg.MAX, KeyFrequencies.COPIES), groups));
+        KeyFrequencies.COPIES.eq(Expr.Window.over(Sql.max(KeyFrequencies.COPIES), groups));
     List<Select.Item> keys = Sql.asKeys(Sql.keyColumns(1 + groups.size()));
-    Relation winners =
-        counts.select(Sql.concat(keys, List.of(isFirst.as("first")))).where(Sql.column("first"));
+    Relation winners = counts.select(keys, isFirst.as("first")).where(Sql.column("first"));
     Metric count = new Metric(winners, groups, Sql.COUNT_ROWS);
     Metric listed = new Metric(winners, groups, Sql.countIf(ValueChecks.isListed(on, value)));
     Expr distinct = Sql.aggregate(Agg.DISTINCT_VALUES, value.value(), Sql.literal(MOST_LISTED));

@@ -14,9 +14,7 @@ import dev.weir.core.check.Ref;
 import dev.weir.core.check.Rule;
 import dev.weir.core.plan.KeyFrequencies;
 import dev.weir.core.plan.Metric;
-import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
@@ -145,10 +143,7 @@ public final class KeyChecks {
     Rule.PerRow rule = on.rule(judged, accepted, columns);
     return taken instanceof Relation.Empty && isSound.equals(Sql.TRUE)
         ? rule.countedBy(
-            new Metric(
-                repeated,
-                on.groupsAfter(own.size()),
-                Sql.aggregate(Agg.SUM, KeyFrequencies.COPIES)))
+            new Metric(repeated, on.groupsAfter(own.size()), Sql.sum(KeyFrequencies.COPIES)))
         : rule;
   }
 
@@ -187,10 +182,10 @@ public final class KeyChecks {
     List<Operand> all = Sql.concat(deciding, List.of(on.column())).stream().distinct().toList();
     List<Expr> keys = Sql.concat(deciding.stream().map(Operand::value).toList(), on.groups());
     Expr value = on.column().value();
-    Expr varies = Sql.call(Fn.NE, Sql.aggregate(Agg.MIN, value), Sql.aggregate(Agg.MAX, value));
+    Expr varies = Sql.min(value).ne(Sql.max(value));
     Relation conflicts =
         on.withEarlier(all)
-            .select(Sql.concat(Sql.asKeys(keys), List.of(varies.as("varies"))))
+            .select(Sql.asKeys(keys), varies.as("varies"))
             .groupBy(keys)
             .where(Sql.column("varies"));
     return on.rule(

@@ -85,7 +85,7 @@ final class KlDivergenceCheck {
       node.allowing(List.of("values", "bins", "weights", "tail_weights"));
       Expected expected =
           new Expected(
-              node.get("values").map(Node::items).orElse(List.of()),
+              node.items("values"),
               numbers(node, "bins"),
               numbers(node, "weights"),
               numbers(node, "tail_weights"));
@@ -110,7 +110,7 @@ final class KlDivergenceCheck {
     }
 
     private static List<Double> numbers(Node node, String key) {
-      return node.get(key).map(Node::items).orElse(List.of()).stream()
+      return node.items(key).stream()
           .map(item -> item.asDouble().orElseThrow(() -> item.expected("a number")))
           .toList();
     }

@@ -19,7 +19,6 @@ import dev.weir.core.result.GroupResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.ValueOrder;
 import java.math.BigDecimal;
@@ -198,7 +197,7 @@ public final class MeasureChecks {
     if (!column.type().isFloating()) {
       return aggregated(on, column, Agg.STDEV);
     }
-    Expr isFinite = Sql.call(Fn.IS_FINITE, column.value());
+    Expr isFinite = column.value().isFinite();
     Metric stdev = on.aggregate(Agg.STDEV, column.value().onlyIf(isFinite));
     Metric infinite = on.count(Sql.not(Sql.or(isFinite, column.isNaN())));
     return bounded(
@@ -246,7 +245,7 @@ public final class MeasureChecks {
   private static Rule.Measure freshness(Binding on) {
     Operand column = on.column().temporal();
     Instant now = on.now();
-    Expr isDue = Sql.call(Fn.LE, column.value(), column.literal(now.plus(Duration.ofDays(1))));
+    Expr isDue = column.value().le(column.literal(now.plus(Duration.ofDays(1))));
     Metric latest = on.aggregate(Agg.MAX, column.value().onlyIf(isDue));
     Instant oldest = now.minus(on.get(MAX_AGE));
     return parsed(

@@ -70,8 +70,7 @@ final class OutlierChecks {
   private OutlierChecks() {}
 
   private static Expr isBelow(boolean twoSided, Expr score, BigDecimal limit) {
-    return Sql.call(
-        Fn.LT, twoSided ? Sql.call(Fn.ABS, score) : score, Sql.literal(limit.doubleValue()));
+    return Sql.call(Fn.LT, twoSided ? score.abs() : score, Sql.literal(limit.doubleValue()));
   }
 
   private static Rule.PerRow byStd(Binding on) {
@@ -81,8 +80,7 @@ final class OutlierChecks {
 
   private static Rule.PerRow byDeviation(Binding on, UnaryOperator<Expr> accepts) {
     Expr value = value(on);
-    Expr score =
-        Sql.call(Fn.DIVIDE, Sql.call(Fn.SUBTRACT, value, Sql.column(FIRST)), Sql.column(SECOND));
+    Expr score = value.minus(Sql.column(FIRST)).dividedBy(Sql.column(SECOND));
     return rule(
         on,
         Sql.aggregate(Agg.MEAN, finite(value)),
@@ -95,11 +93,8 @@ final class OutlierChecks {
     Expr value = value(on);
     Expr low = Sql.column(FIRST);
     Expr high = Sql.column(SECOND);
-    Expr reach = Sql.call(Fn.MULTIPLY, multiplier, Sql.call(Fn.SUBTRACT, high, low));
-    Expr within =
-        Sql.and(
-            Sql.call(Fn.GE, value, Sql.call(Fn.SUBTRACT, low, reach)),
-            Sql.call(Fn.LE, value, Sql.call(Fn.ADD, high, reach)));
+    Expr reach = multiplier.times(high.minus(low));
+    Expr within = Sql.and(value.ge(low.minus(reach)), value.le(high.plus(reach)));
     return rule(on, quantile(value, "0.25"), quantile(value, "0.75"), within);
   }
 
@@ -113,7 +108,7 @@ final class OutlierChecks {
   }
 
   private static Expr finite(Expr value) {
-    return value.onlyIf(Sql.call(Fn.IS_FINITE, value));
+    return value.onlyIf(value.isFinite());
   }
 
   private static Rule.PerRow rule(Binding on, Expr first, Expr second, Expr accepted) {
@@ -125,6 +120,6 @@ final class OutlierChecks {
         on.rows().where(on.column().value().isNotNull()),
         List.of(on.column()),
         spread,
-        Sql.and(Sql.call(Fn.IS_FINITE, value(on)), accepted));
+        Sql.and(value(on).isFinite(), accepted));
   }
 }

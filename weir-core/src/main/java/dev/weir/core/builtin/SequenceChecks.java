@@ -159,19 +159,19 @@ public final class SequenceChecks {
     Expr step;
     if (column.type().isTime()) {
       Expr micros = Sql.call(Fn.EPOCH_MICROS, column.value());
-      distance = Sql.call(Fn.SUBTRACT, micros, Sql.call(Fn.EPOCH_MICROS, before));
+      distance = micros.minus(Sql.call(Fn.EPOCH_MICROS, before));
       step =
           Sql.literal(
               on.get(STEP).map(Node::duration).orElse(Duration.ofDays(1)).toMillis() * 1000);
     } else {
       BigDecimal given = on.get(STEP).map(Node::number).orElse(BigDecimal.ONE);
-      distance = Sql.call(Fn.SUBTRACT, widened(column.value(), column.type()), before);
+      distance = widened(column.value(), column.type()).minus(before);
       step = withRounding(Sql.literal(given), column, before);
     }
     List<Operand> shown = shown(on, on.column());
     Expr value = column.value();
-    Expr isValid = column.type().isFloating() ? Sql.call(Fn.IS_FINITE, value) : value.isNotNull();
-    Expr isNear = Sql.or(before.isNull(), Sql.call(Fn.LE, distance, step));
+    Expr isValid = column.type().isFloating() ? value.isFinite() : value.isNotNull();
+    Expr isNear = Sql.or(before.isNull(), distance.le(step));
     Relation rows = on.withEarlier(shown).where(on.column().value().isNotNull());
     Rule.PerRow rule = on.rule(rows, shown, List.of(previous), Sql.and(isValid, isNear));
     return on.showing(rule, before.as("previous " + column.name()), column);
@@ -183,8 +183,8 @@ public final class SequenceChecks {
       return step;
     }
     double precision = column.type().equals(Type.DOUBLE) ? Math.ulp(1.0) : Math.ulp(1.0f);
-    Expr size = Sql.call(Fn.ADD, Sql.call(Fn.ABS, column.value()), Sql.call(Fn.ABS, before));
-    return Sql.call(Fn.ADD, step, Sql.call(Fn.MULTIPLY, size, Sql.literal(precision)));
+    Expr size = column.value().abs().plus(before.abs());
+    return step.plus(size.times(Sql.literal(precision)));
   }
 
   /** The distance between two integers may not fit their type. */
@@ -197,9 +197,7 @@ public final class SequenceChecks {
     Operand to = on.column(on.get(TO));
     Expr start = from.comparableTo(to).present();
     Expr end = to.comparableTo(from).present();
-    Expr isRange =
-        Sql.and(
-            start.isNotNull(), Sql.or(to.value().isNull(), Sql.call(Fn.LE, start, end).isTrue()));
+    Expr isRange = Sql.and(start.isNotNull(), Sql.or(to.value().isNull(), start.le(end).isTrue()));
     // An invalid range fails by itself, and is kept apart so that no other row fails with it.
     List<Expr> partition = Sql.concat(sequence(on), List.of(isRange));
     List<Expr> order = List.of(start, end, Position.VALUE);
@@ -207,10 +205,8 @@ public final class SequenceChecks {
         (aggregate, frame) -> new Expr.Window(aggregate, partition, order, frame);
     List<Select.Item> neighbours =
         List.of(
-            window.apply(Sql.aggregate(Agg.MAX, end), Expr.Window.Frame.BEFORE_ROW).as(BEFORE),
-            window
-                .apply(Sql.aggregate(Agg.MAX, end.isNull()), Expr.Window.Frame.BEFORE_ROW)
-                .as(ENDLESS),
+            window.apply(Sql.max(end), Expr.Window.Frame.BEFORE_ROW).as(BEFORE),
+            window.apply(Sql.max(end.isNull()), Expr.Window.Frame.BEFORE_ROW).as(ENDLESS),
             window.apply(Sql.aggregate(Agg.NEXT, start), Expr.Window.Frame.ALL).as(AFTER));
     Fn clear = on.get(INCLUSIVE) ? Fn.LT : Fn.LE;
     Expr before = Sql.column(BEFORE);

@@ -10,7 +10,6 @@ import dev.weir.core.check.Param;
 import dev.weir.core.check.Ref;
 import dev.weir.core.check.Rule;
 import dev.weir.core.plan.Metric;
-import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Sql;
@@ -117,7 +116,7 @@ public final class SqlChecks {
         field.type().isNumber()
             ? new Operand(field.name(), column, field.type()).present()
             : column.cast(Type.BIGINT);
-    Metric value = new Metric(query.violations(), List.of(), Sql.aggregate(Agg.MIN, number));
+    Metric value = new Metric(query.violations(), List.of(), Sql.min(number));
     return new Rule.Measure(
         List.of(rows, value),
         measured -> {

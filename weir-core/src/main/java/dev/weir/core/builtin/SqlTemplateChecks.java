@@ -42,7 +42,7 @@ public final class SqlTemplateChecks {
       Map<String, CheckType> known, Optional<Node> definitions) {
     Map<String, CheckType> types = new LinkedHashMap<>(known);
     for (Node.Entry entry : definitions.map(Node::entries).orElse(List.of())) {
-      String name = entry.key().text();
+      String name = entry.name();
       if (!NAME.matcher(name).matches()
           || Check.OPTIONS.contains(name)
           || types.putIfAbsent(name, define(name, entry.value())) != null) {
@@ -67,12 +67,11 @@ public final class SqlTemplateChecks {
       params.put(Param.COLUMN.name(), Param.COLUMN);
     }
     for (Node.Entry param : node.get("params").map(Node::entries).orElse(List.of())) {
-      if (param.key().text().equals(BATCH)) {
+      if (param.name().equals(BATCH)) {
         throw param.key().error("{batch} stands for the rows being checked. Choose another name.");
       }
       params.put(
-          param.key().text(),
-          param(param.key().text(), param.value().oneOf("kind of parameter", Kind.class)));
+          param.name(), param(param.name(), param.value().oneOf("kind of parameter", Kind.class)));
     }
     verifyPlaceholders(template.node(), params.keySet());
     Function<Args, Map<String, Object>> values =
@@ -107,10 +106,9 @@ public final class SqlTemplateChecks {
       for (String param : params) {
         if (used == null && found.group().contains("{" + param + "}")) {
           throw sql.error(
-              String.format(
-                  "{%1$s} stands inside quotes or a comment. Weir quotes it itself: write, for"
-                      + " example, {%1$s} || '%%'.",
-                  param));
+              "{%1$s} stands inside quotes or a comment. Weir quotes it itself: write, for"
+                  + " example, {%1$s} || '%%'.",
+              param);
         }
       }
     }
@@ -132,8 +130,7 @@ public final class SqlTemplateChecks {
     String doc = "It is a " + Names.of(kind) + ".";
     return switch (kind) {
       case COLUMN -> Param.column(name, doc);
-      case TABLE ->
-          Param.of(name, doc, Param.Shape.TEXT, node -> new Ref.Other(node, node.text(), null));
+      case TABLE -> Param.table(name, doc);
       case VALUE -> Param.value(name, doc);
       case VALUES ->
           Param.of(name, "It is a list of values.", Param.Shape.VALUES, SqlTemplateChecks::present);

@@ -150,7 +150,7 @@ final class TextChecks {
               (on, column) ->
                   Sql.not(
                       Sql.in(
-                          Sql.call(Fn.LOWER, Sql.call(Fn.TRIM, column.text())),
+                          Sql.call(Fn.LOWER, column.text().trim()),
                           Sql.concat(PLACEHOLDERS, on.get(ALSO)).stream()
                               .map(word -> Sql.literal(word.strip().toLowerCase(Locale.ROOT)))
                               .toList())));
@@ -162,7 +162,7 @@ final class TextChecks {
 
   private static Operand length(Operand column) {
     boolean isList = column.type().kind() == Type.Kind.LIST;
-    Expr length = isList ? Sql.call(Fn.SIZE, column.value()) : Sql.call(Fn.LENGTH, column.text());
+    Expr length = isList ? Sql.call(Fn.SIZE, column.value()) : column.text().length();
     return new Operand(column.name(), length, Type.BIGINT);
   }
 

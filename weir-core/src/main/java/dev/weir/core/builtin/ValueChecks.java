@@ -12,7 +12,6 @@ import dev.weir.core.check.Param;
 import dev.weir.core.check.Ref;
 import dev.weir.core.config.Node;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
 import java.time.Duration;
 import java.time.Instant;
@@ -78,10 +77,10 @@ final class ValueChecks {
           .expires((args, result, moment) -> result.failedRows() == 0 ? Instant.MAX : moment)
           .perValue(
               (on, column) ->
-                  Sql.call(
-                      Fn.LE,
-                      column.temporal().value(),
-                      column.temporal().literal(on.now().plus(on.get(GRACE)))));
+                  column
+                      .temporal()
+                      .value()
+                      .le(column.temporal().literal(on.now().plus(on.get(GRACE)))));
 
   static final List<CheckType> ALL = List.of(NOT_NULL, IS_NULL, BETWEEN, IN, NOT_IN, NOT_IN_FUTURE);
 

@@ -158,12 +158,12 @@ public final class Binding {
   /** Selects columns and groups from new and earlier rows. Only new rows have a position. */
   public Relation withEarlier(List<Operand> columns) {
     List<Select.Item> items = carried(columns);
-    Relation fresh = rows().select(Sql.concat(items, List.of(Position.VALUE.as(Position.COLUMN))));
+    Relation fresh = rows().select(items, Position.ITEM);
     if (earlier() instanceof Relation.Empty) {
       return fresh;
     }
     Select.Item noPosition = Sql.NULL.cast(Type.BIGINT).as(Position.COLUMN);
-    return Sql.union(List.of(fresh, earlier().select(Sql.concat(items, List.of(noPosition)))));
+    return Sql.union(List.of(fresh, earlier().select(items, noPosition)));
   }
 
   private List<Select.Item> carried(List<Operand> columns) {

@@ -101,8 +101,7 @@ public record Bounds(@Nullable Node min, @Nullable Node max, boolean strictMin, 
   /** Tests that a column's value lies in the range. */
   public Expr contain(Operand column) {
     if (column.type().isText() && isNumeric()) {
-      return Sql.call(
-          Fn.COALESCE, onlyNumbers(column.parsedAs(EXACT)), onlyNumbers(column.numeric()));
+      return onlyNumbers(column.parsedAs(EXACT)).orElse(onlyNumbers(column.numeric()));
     }
     if (column.type().equals(Type.BOOLEAN) && isNumeric()) {
       return contain(column.numeric());

@@ -80,10 +80,7 @@ public record Check(
     List<Check> named = new ArrayList<>();
     for (Check check : checks) {
       String stem = String.join("_", Sql.concat(check.columns(), List.of(check.type.name())));
-      String name = check.name.isEmpty() ? stem : check.name;
-      for (int copy = 2; check.name.isEmpty() && !taken.add(name); copy++) {
-        name = stem + "_" + copy;
-      }
+      String name = check.name.isEmpty() ? Names.firstFree(stem, taken::add) : check.name;
       named.add(check.copy(name, check, check.tolerance, check.onFail));
     }
     return named;

@@ -46,7 +46,7 @@ public record CheckScope(
 
   /** Adds a column for each of the names that is a {@link ColumnPath}. */
   CheckScope withPaths(List<String> names) {
-    if (names.stream().allMatch(name -> batch.schema().find(name).isPresent())) {
+    if (names.stream().allMatch(name -> batch.schema().has(name))) {
       return this;
     }
     List<String> carried =

@@ -33,6 +33,11 @@ public record Dataset(
     Map<String, HidingReason> hidden,
     Map<String, Set<ColumnName>> lineage) {
 
+  /** Wraps rows of which no column is hidden. */
+  public Dataset(Relation rows, Schema schema) {
+    this(rows, schema, Map.of(), Map.of());
+  }
+
   public Dataset(Relation rows, Schema schema, Map<String, HidingReason> hidden) {
     this(rows, schema, hidden, Map.of());
   }
@@ -100,10 +105,9 @@ public record Dataset(
       Optional<String> kind = PersonalText.in(schema.fields().get(i).name());
       if (kind.isPresent()) {
         throw WeirException.invalid(
-            String.format(
-                "The name of column %s of %s holds %s, so a record seems to stand in place of the"
-                    + " header. Add a header.",
-                i + 1, source, kind.get()));
+            "The name of column %s of %s holds %s, so a record seems to stand in place of the"
+                + " header. Add a header.",
+            i + 1, source, kind.get());
       }
     }
   }

@@ -60,10 +60,9 @@ final class MapEntries {
     }
     if (types.stream().anyMatch(Type::isNested)) {
       throw WeirException.couldNotRun(
-          "the values of "
-              + struct.name()
-              + " differ in their fields or types, so they cannot be checked as those of one map."
-              + " Declare its type, or deliver it as a Parquet or Avro map.");
+          "the values of %s differ in their fields or types, so they cannot be checked as those of"
+              + " one map. Declare its type, or deliver it as a Parquet or Avro map.",
+          struct.name());
     }
     return types.stream().allMatch(Type::isInteger)
         ? Type.BIGINT

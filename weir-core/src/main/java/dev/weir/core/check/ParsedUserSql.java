@@ -44,9 +44,8 @@ public final class ParsedUserSql {
     if (!reads.externalFunctions().isEmpty()) {
       throw code.node()
           .error(
-              "SQL in a contract can read only the project's tables, not "
-                  + Names.list(reads.externalFunctions())
-                  + "().");
+              "SQL in a contract can read only the project's tables, not %s().",
+              Names.list(reads.externalFunctions()));
     }
     return new ParsedUserSql(code, reads);
   }

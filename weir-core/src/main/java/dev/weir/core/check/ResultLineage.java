@@ -121,8 +121,7 @@ public final class ResultLineage {
       found.add(labels.get(label));
     } else if (isOfRow || queried.isEmpty()) {
       ColumnName column = own(label);
-      found.addAll(
-          scope.batch().schema().find(column.column()).isPresent() ? List.of(column) : inputs());
+      found.addAll(scope.batch().schema().has(column.column()) ? List.of(column) : inputs());
     }
     if (!isOfRow) {
       // A group may come from the other table alone.

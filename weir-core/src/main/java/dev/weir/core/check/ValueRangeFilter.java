@@ -2,9 +2,7 @@ package dev.weir.core.check;
 
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Row;
-import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
@@ -29,14 +27,12 @@ public final class ValueRangeFilter {
       return Sql.TRUE;
     }
     Expr value = column.value();
-    Select.Item least = Sql.aggregate(Agg.MIN, value).as("low");
-    Row span = engine.rows(rows.select(least, Sql.aggregate(Agg.MAX, value).as("high"))).get(0);
+    Select.Item least = Sql.min(value).as("low");
+    Row span = engine.rows(rows.select(least, Sql.max(value).as("high"))).get(0);
     Object low = span.get("low");
     Object high = span.get("high");
     return isPlain(low) && isPlain(high)
-        ? Sql.and(
-            Sql.call(Fn.GE, other, new Expr.Literal(low)),
-            Sql.call(Fn.LE, other, new Expr.Literal(high)))
+        ? Sql.and(other.ge(new Expr.Literal(low)), other.le(new Expr.Literal(high)))
         : Sql.TRUE;
   }
 

@@ -47,10 +47,9 @@ public final class Environment {
     for (MatchResult found : VARIABLE.matcher(written).results().toList()) {
       if (found.group(2) == null && value(setting, found).isEmpty()) {
         throw setting.error(
-            String.format(
-                "the environment variable %1$s is empty. Give it a value, or write ${env:%1$s:-} if"
-                    + " it may be empty.",
-                found.group(1)));
+            "the environment variable %1$s is empty. Give it a value, or write ${env:%1$s:-} if"
+                + " it may be empty.",
+            found.group(1));
       }
     }
     return resolve(setting);

@@ -1,5 +1,6 @@
 package dev.weir.core.config;
 
+import com.google.errorprone.annotations.FormatMethod;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import java.math.BigDecimal;
@@ -28,7 +29,9 @@ public final class Node {
     MAP
   }
 
-  /** Says when {@link #text} gives the values of environment variables in place of their names. */
+  /**
+   * Says when {@link #text()} gives the values of environment variables in place of their names.
+   */
   public enum Filling {
     ALWAYS,
     /** The variables are filled in only if all of them are set. */
@@ -53,7 +56,11 @@ public final class Node {
 
   private boolean isSecret;
 
-  public record Entry(Node key, Node value) {}
+  public record Entry(Node key, Node value) {
+    public String name() {
+      return key.text();
+    }
+  }
 
   private Node(
       String location, Kind kind, String text, List<Node> items, Map<String, Entry> entries) {
@@ -142,6 +149,11 @@ public final class Node {
     return WeirException.invalidAt(location, hideVariables(shown));
   }
 
+  @FormatMethod
+  public WeirException error(String format, @Nullable Object... values) {
+    return error(String.format(format, values));
+  }
+
   /** Returns a message with the names of this value's variables in place of their values. */
   public String hideVariables(String message) {
     return environment == null ? message : environment.hideQuoted(this, message);
@@ -200,7 +212,7 @@ public final class Node {
     return text;
   }
 
-  /** Works as {@link #text}, but takes a word such as {@code null} as text too. */
+  /** Works as {@link #text()}, but takes a word such as {@code null} as text too. */
   public String spelling() {
     return isNull() ? text : text();
   }
@@ -317,6 +329,29 @@ public final class Node {
   /** Returns the value of a key, unless the key is absent or null. */
   public Optional<Node> get(String key) {
     return Optional.ofNullable(entries.get(key)).map(Entry::value).filter(value -> !value.isNull());
+  }
+
+  /** Returns the text under a key, or the fallback if the key is absent or null. */
+  public String text(String key, String fallback) {
+    return get(key).map(Node::text).orElse(fallback);
+  }
+
+  public boolean bool(String key, boolean fallback) {
+    return get(key).map(Node::bool).orElse(fallback);
+  }
+
+  public <E extends Enum<E>> E choice(String key, E fallback) {
+    return get(key).map(value -> value.oneOf(key, fallback.getDeclaringClass())).orElse(fallback);
+  }
+
+  /** Returns the items of the list under a key, which are none if the key is absent. */
+  public List<Node> items(String key) {
+    return get(key).map(Node::items).orElse(List.of());
+  }
+
+  /** Works as {@link #items(String)}, but takes a single value for a list of itself. */
+  public List<Node> oneOrMore(String key) {
+    return get(key).map(Node::oneOrMore).orElse(List.of());
   }
 
   public Node require(String key) {

@@ -35,7 +35,7 @@ final class CheckReader {
     for (Node entry : list.kind() == Node.Kind.TEXT ? List.of(list) : list.items()) {
       Check check =
           entry.kind() == Node.Kind.MAP ? withOptions(entry, column) : bare(entry, column);
-      if (entry.get("enabled").map(Node::bool).orElse(true)) {
+      if (entry.bool("enabled", true)) {
         checks.add(check);
       }
     }
@@ -68,12 +68,10 @@ final class CheckReader {
   /** Returns the one member of an entry that names its check. */
   private Node.Entry kindOf(Node entry) {
     List<Node.Entry> kinds =
-        entry.entries().stream()
-            .filter(each -> !Check.OPTIONS.contains(each.key().text()))
-            .toList();
-    boolean hasKind = kinds.stream().anyMatch(kind -> types.containsKey(kind.key().text()));
+        entry.entries().stream().filter(each -> !Check.OPTIONS.contains(each.name())).toList();
+    boolean hasKind = kinds.stream().anyMatch(kind -> types.containsKey(kind.name()));
     for (Node.Entry kind : kinds) {
-      if (!types.containsKey(kind.key().text())) {
+      if (!types.containsKey(kind.name())) {
         kind.key().oneOf(hasKind ? "key" : "check", hasKind ? Check.OPTIONS : types.keySet());
       }
     }
@@ -90,9 +88,8 @@ final class CheckReader {
 
   private Check withOptions(Node entry, @Nullable Node column) {
     Node.Entry kind = kindOf(entry);
-    CheckType type = requireNonNull(types.get(kind.key().text()));
-    OnFail onFail =
-        entry.get("on_fail").map(node -> node.oneOf("on_fail", OnFail.class)).orElse(OnFail.BLOCK);
+    CheckType type = requireNonNull(types.get(kind.name()));
+    OnFail onFail = entry.choice("on_fail", OnFail.BLOCK);
     Tolerance tolerance =
         new Tolerance(
             entry.get("mostly").map(Tolerance::share).orElse(null),
@@ -111,7 +108,7 @@ final class CheckReader {
                   + " quarantine.");
     }
     return new Check(
-        entry.get("name").map(Node::text).orElse(""),
+        entry.text("name", ""),
         type,
         args(type, kind.value(), column),
         entry.get("description").map(Node::text).orElse(null),

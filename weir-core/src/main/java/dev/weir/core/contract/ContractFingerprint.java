@@ -38,8 +38,7 @@ final class ContractFingerprint {
   private static List<?> column(Node.Entry column) {
     Node spec = column.value();
     return Arrays.asList(
-        column.key().text(),
-        spec.kind() == Node.Kind.TEXT ? Map.of("type", spec.text()) : keys(spec));
+        column.name(), spec.kind() == Node.Kind.TEXT ? Map.of("type", spec.text()) : keys(spec));
   }
 
   private static Map<String, @Nullable Object> keys(Node map) {

@@ -69,8 +69,7 @@ public final class ContractReader {
 
   private static Node without(Node map, String key) {
     return Node.map(
-        map.location(),
-        map.entries().stream().filter(entry -> !entry.key().text().equals(key)).toList());
+        map.location(), map.entries().stream().filter(entry -> !entry.name().equals(key)).toList());
   }
 
   /** Returns the table's name, which is the file's name without its extension. */
@@ -97,7 +96,7 @@ public final class ContractReader {
       SuiteReader.Finder suites) {
     List<OriginType> origins = OriginType.all();
     for (Node.Entry entry : root.entries()) {
-      if (origins.stream().anyMatch(type -> keysOf(type).contains(entry.key().text()))) {
+      if (origins.stream().anyMatch(type -> keysOf(type).contains(entry.name()))) {
         throw entry.key().error("'" + entry.key() + "' belongs under 'from'. Indent it there.");
       }
     }
@@ -137,13 +136,12 @@ public final class ContractReader {
             origin,
             load,
             columns,
-            choice(root, "extra_columns", isProduct ? ExtraColumns.KEEP : ExtraColumns.BLOCK),
+            root.choice("extra_columns", isProduct ? ExtraColumns.KEEP : ExtraColumns.BLOCK),
             root.get("missing")
                 .map(node -> node.oneOrMore().stream().map(Node::spelling).toList())
                 .orElse(List.of()),
             root.get("max_invalid").map(Margin::of).orElse(isTopic ? Margin.ALL : Margin.NONE),
-            choice(
-                root,
+            root.choice(
                 "redelivery",
                 load.mode() == Load.Mode.APPEND ? Redelivery.BLOCK : Redelivery.APPEND),
             root.get("max_wait").map(Node::duration).orElse(Contract.DEFAULT_MAX_WAIT),
@@ -182,10 +180,6 @@ public final class ContractReader {
         : check;
   }
 
-  private static <E extends Enum<E>> E choice(Node root, String key, E usual) {
-    return root.get(key).map(node -> node.oneOf(key, usual.getDeclaringClass())).orElse(usual);
-  }
-
   private static void refuseForProduct(Contract product) {
     for (Check check : product.checks()) {
       if (check.onFail() == OnFail.WAIT) {
@@ -206,10 +200,7 @@ public final class ContractReader {
     List<OriginType> chosen = types.stream().filter(type -> from.has(type.key())).toList();
     if (chosen.size() != 1) {
       from.allowing(types.stream().flatMap(type -> keysOf(type).stream()).toList());
-      throw from.error(
-          "'from' needs exactly one of: "
-              + Names.list(types.stream().map(OriginType::key).toList())
-              + ".");
+      throw from.error("'from' needs exactly one of: %s.", Names.list(types, OriginType::key));
     }
     return chosen.get(0).configure(from.allowing(keysOf(chosen.get(0))));
   }
@@ -217,7 +208,7 @@ public final class ContractReader {
   private static List<ColumnSpec> columns(Node map, CheckReader checks) {
     Map<String, ColumnSpec> columns = new LinkedHashMap<>();
     for (Node.Entry entry : map.entries()) {
-      String name = entry.key().text();
+      String name = entry.name();
       if (name.isBlank() || Position.isReserved(name)) {
         String prefix = Position.RESERVED_PREFIX;
         throw entry.key().error("a column's name cannot be empty or start with " + prefix + ".");

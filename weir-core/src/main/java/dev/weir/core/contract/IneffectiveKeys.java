@@ -13,7 +13,7 @@ final class IneffectiveKeys {
 
   static void refuse(Node contract, Origin origin) {
     contract.entries().stream()
-        .filter(entry -> !entry.key().text().equals("from"))
+        .filter(entry -> !entry.name().equals("from"))
         .forEach(IneffectiveKeys::refuseVariables);
     if (origin.deliversMessages()) {
       refuse(contract, "redelivery", "a topic, whose offsets keep a message from coming twice");
@@ -40,7 +40,7 @@ final class IneffectiveKeys {
 
   private static void refuseVariables(Node.Entry entry) {
     // The values of an `in` check are data, and one that was meant as a variable fails loudly.
-    if (!List.of("description", "in").contains(entry.key().text())) {
+    if (!List.of("description", "in").contains(entry.name())) {
       refuseVariables(entry.value());
     }
   }

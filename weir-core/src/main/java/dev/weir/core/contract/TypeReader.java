@@ -58,12 +58,11 @@ final class TypeReader {
     String name = next().toLowerCase(Locale.ROOT);
     if (!Type.NAMES.contains(name)) {
       throw node.error(
-          "unknown type '"
-              + name
-              + "'. "
-              + (ELSEWHERE.containsKey(name)
-                  ? "Did you mean '" + ELSEWHERE.get(name) + "'?"
-                  : Names.suggest(name, Type.NAMES)));
+          "unknown type '%s'. %s",
+          name,
+          ELSEWHERE.containsKey(name)
+              ? "Did you mean '" + ELSEWHERE.get(name) + "'?"
+              : Names.suggest(name, Type.NAMES));
     }
     if (depth > MAX_NESTING) {
       throw node.error("the type is nested deeper than " + MAX_NESTING + " levels.");
@@ -87,9 +86,8 @@ final class TypeReader {
     int scale = Integer.parseInt(sizes.get(1));
     if (precision < 1 || precision > Type.MAX_PRECISION || scale > precision) {
       throw node.error(
-          "a decimal(p,s) has 1 to "
-              + Type.MAX_PRECISION
-              + " digits in all (p), of which s come after the point.");
+          "a decimal(p,s) has 1 to %s digits in all (p), of which s come after the point.",
+          Type.MAX_PRECISION);
     }
     return Type.decimal(precision, scale);
   }

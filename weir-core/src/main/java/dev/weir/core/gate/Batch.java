@@ -114,7 +114,7 @@ public record Batch(
 
   boolean hasColumnsOf(Load load) {
     return data.schema().names().containsAll(load.key())
-        && (load.watermark() == null || data.schema().find(load.watermark()).isPresent());
+        && (load.watermark() == null || data.schema().has(load.watermark()));
   }
 
   /** Moves the rows that have one of these errors to the invalid records. */

@@ -73,9 +73,8 @@ public final class CheckTarget {
       // DATA is not repeated, because it may be a mistyped URL with a password.
       throw WeirException.invalid(
           "--db-table, --query and a --table without =FILE need a database as DATA: a postgresql://"
-              + " or jdbc: URL, or a name under 'connections' in "
-              + Settings.FILE
-              + ".");
+              + " or jdbc: URL, or a name under 'connections' in %s.",
+          Settings.FILE);
     }
   }
 
@@ -132,10 +131,8 @@ public final class CheckTarget {
     read.remove(contract.table());
     if (!read.isEmpty()) {
       throw WeirException.invalid(
-          problem
-              + " The checks read "
-              + Names.list(read)
-              + ". Correct the name, or remove the option.");
+          "%s The checks read %s. Correct the name, or remove the option.",
+          problem, Names.list(read));
     }
     // A script may offer the same tables to several suites, and no verdict can be wrong for it.
     warn.accept(problem);

@@ -139,7 +139,7 @@ final class ColumnMatch {
   }
 
   private String citeExtra() {
-    return Names.list(extra.stream().map(this::cite).toList());
+    return Names.list(extra, this::cite);
   }
 
   /**
@@ -180,15 +180,13 @@ final class ColumnMatch {
       problems.add(
           "missing: "
               + Names.list(
-                  missing.stream()
-                      .map(
-                          name ->
-                              name
-                                  + Names.nearest(name, extra)
-                                      .filter(near -> cite(near).equals(near))
-                                      .map(near -> " (the nearest is '" + near + "')")
-                                      .orElse(""))
-                      .toList()));
+                  missing,
+                  name ->
+                      name
+                          + Names.nearest(name, extra)
+                              .filter(near -> cite(near).equals(near))
+                              .map(near -> " (the nearest is '" + near + "')")
+                              .orElse("")));
     }
     if (mayBeData && !missing.isEmpty() && delivered.fields().size() == extra.size()) {
       problems.add("the header is not there, or has other names");

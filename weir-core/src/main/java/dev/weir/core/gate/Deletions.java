@@ -2,7 +2,6 @@ package dev.weir.core.gate;
 
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
-import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
@@ -51,8 +50,7 @@ public record Deletions(List<String> key, Relation rows, long count) {
   }
 
   private Relation before(Relation versions, Expr theirs, Expr own) {
-    Relation last =
-        rows.columns(key, Sql.aggregate(Agg.MAX, own).as(LAST)).groupBy(Sql.columns(key));
+    Relation last = rows.columns(key, Sql.max(own).as(LAST)).groupBy(Sql.columns(key));
     return new Relation.LeftJoin(versions, last, key).where(Sql.column(LAST).gt(theirs));
   }
 }

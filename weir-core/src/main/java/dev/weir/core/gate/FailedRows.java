@@ -38,7 +38,7 @@ public record FailedRows(Relation rows, Schema schema, boolean positioned) {
   private static final String ERRORS = "errors";
 
   public static final Schema UNPARSED =
-      new Schema(List.of(new Field(Records.RAW, Type.TEXT), new Field(ERRORS, RecordErrors.TYPE)));
+      Schema.of(new Field(Records.RAW, Type.TEXT), new Field(ERRORS, RecordErrors.TYPE));
 
   /** Returns the records that did not parse, with their text and their errors. */
   public static FailedRows unparsed(Gate gate, Batch batch) {
@@ -47,7 +47,7 @@ public record FailedRows(Relation rows, Schema schema, boolean positioned) {
             .screen(batch, null, Tables.NONE)
             .quarantine()
             .select(
-                Position.VALUE.as(Position.COLUMN),
+                Position.ITEM,
                 Sql.column(Records.RAW).as(Records.RAW),
                 RecordErrors.LIST.as(ERRORS));
     return new FailedRows(records, UNPARSED, true).inOrder();
@@ -138,10 +138,9 @@ public record FailedRows(Relation rows, Schema schema, boolean positioned) {
 
   public static WeirException measure(Check check) {
     return WeirException.invalid(
-        check.name()
-            + " judges one measured value ("
-            + check.sentence()
-            + "), so it has no failing rows. Its values are in quality.results.");
+        "%s judges one measured value (%s), so it has no failing rows. Its values are in"
+            + " quality.results.",
+        check.name(), check.sentence());
   }
 
   private static void requireRun(CheckResult result) {

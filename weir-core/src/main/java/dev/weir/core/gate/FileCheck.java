@@ -76,12 +76,8 @@ public final class FileCheck {
                       .read(find(bench, requireNonNull(files.get(name)), InputHints.NONE));
               if (batch.invalid() > 0) {
                 throw WeirException.couldNotRun(
-                    files.get(name)
-                        + " has "
-                        + Plural.of(batch.invalid(), "malformed record")
-                        + ", so it cannot stand for "
-                        + name
-                        + ".");
+                    "%s has %s, so it cannot stand for %s.",
+                    files.get(name), Plural.of(batch.invalid(), "malformed record"), name);
               }
               return Optional.of(batch.data());
             }));
@@ -92,11 +88,8 @@ public final class FileCheck {
     String format = hints.format();
     if (format != null && !Format.allExtensions().contains(format)) {
       throw WeirException.invalid(
-          "There is no format '"
-              + format
-              + "'. Give one of: "
-              + Names.list(Format.allExtensions())
-              + ". Compression is found without help.");
+          "There is no format '%s'. Give one of: %s. Compression is found without help.",
+          format, Names.list(Format.allExtensions()));
     }
     List<DataFile> files =
         PipedInput.isPipe(data) ? List.of(PipedInput.drain(data, bench)) : find(bench, data);

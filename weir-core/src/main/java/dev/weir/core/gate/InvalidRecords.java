@@ -66,7 +66,7 @@ record InvalidRecords(Engine engine, Contract contract, Batch batch) {
    * A record that does not parse may have its fields out of place, unless the format types them.
    */
   private List<ColumnName> sourceOf(String column) {
-    boolean isKnown = !batch.records().untyped() && batch.data().schema().find(column).isPresent();
+    boolean isKnown = !batch.records().untyped() && batch.data().schema().has(column);
     return List.of(
         isKnown ? new ColumnName(contract.table(), column) : ColumnName.anyOf(contract.table()));
   }

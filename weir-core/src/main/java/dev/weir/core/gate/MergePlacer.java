@@ -145,9 +145,7 @@ public final class MergePlacer implements LoadStrategy.Placer {
         repeated instanceof Relation.Empty
             ? Position.NONE
             : live.where(isAmong(key, repeated))
-                .select(
-                    Position.VALUE.as(Position.COLUMN),
-                    hasBetter(load, rank, Position.KEY).as(BETTER))
+                .select(Position.ITEM, hasBetter(load, rank, Position.KEY).as(BETTER))
                 .where(Sql.column(BETTER))
                 .columns(List.of(Position.COLUMN));
     Relation losers = keep(bench, Sql.union(List.of(beaten, ended, outranked(live))));

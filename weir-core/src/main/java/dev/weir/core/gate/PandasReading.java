@@ -11,7 +11,6 @@ import dev.weir.core.input.PlainValues;
 import dev.weir.core.input.Records;
 import dev.weir.core.origin.Origin;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
@@ -134,7 +133,7 @@ record PandasReading(List<String> gappy, List<String> padded, Map<String, String
     if (!padded.contains(column)) {
       return text;
     }
-    Expr stripped = Sql.call(Fn.REMOVE_MATCHES, text, Sql.literal("^0+"));
+    Expr stripped = text.without("^0+");
     return Sql.ifElse(
         text.fullMatch("0+"),
         Sql.literal("0"),

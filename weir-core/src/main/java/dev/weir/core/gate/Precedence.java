@@ -1,7 +1,6 @@
 package dev.weir.core.gate;
 
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +47,7 @@ public record Precedence(List<Long> ranks, Expr isRepeated) {
             runs.add(new Run(first, shift));
           }
         });
-    return runs.isEmpty() ? rank : Sql.call(Fn.ADD, rank, shift(rank, runs));
+    return runs.isEmpty() ? rank : rank.plus(shift(rank, runs));
   }
 
   /** Halves the runs, so that the expression stays shallow however many files were late. */
@@ -57,7 +56,7 @@ public record Precedence(List<Long> ranks, Expr isRepeated) {
     return middle == 0
         ? Sql.literal(runs.get(0).shift())
         : Sql.ifElse(
-            Sql.call(Fn.LT, rank, Sql.literal(runs.get(middle).first())),
+            rank.lt(Sql.literal(runs.get(middle).first())),
             shift(rank, runs.subList(0, middle)),
             shift(rank, runs.subList(middle, runs.size())));
   }

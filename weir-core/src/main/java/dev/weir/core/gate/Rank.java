@@ -3,13 +3,11 @@ package dev.weir.core.gate;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
-import java.util.Set;
 
 /**
  * Names the hidden column with a row's place in the order of loading, counted from 1. The rows of a
@@ -24,7 +22,7 @@ public final class Rank {
   public static final Expr LAST = Sql.literal(Long.MAX_VALUE);
 
   /** The rank of the delivery that follows a row's own. */
-  public static final Expr NEXT = Sql.call(Fn.ADD, VALUE, Sql.literal(1));
+  public static final Expr NEXT = VALUE.plus(Sql.literal(1));
 
   /**
    * The column of a superseded version that has the rank which ended it, or 0 if the table never
@@ -43,7 +41,6 @@ public final class Rank {
         rows instanceof Relation.Empty
             ? new Relation.Empty(addTo(schema))
             : rows.columns(schema.names(), rank.cast(Type.BIGINT).as(COLUMN)),
-        addTo(schema),
-        Set.of());
+        addTo(schema));
   }
 }

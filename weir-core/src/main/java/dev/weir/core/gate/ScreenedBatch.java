@@ -342,7 +342,7 @@ public final class ScreenedBatch {
             .records()
             .malformed()
             .select(
-                Position.VALUE.as(Position.COLUMN),
+                Position.ITEM,
                 Sql.column(Records.RAW).as(Records.RAW),
                 structural.as(RecordErrors.COLUMN));
     Relation rejects =

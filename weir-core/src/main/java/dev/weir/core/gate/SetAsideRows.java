@@ -52,7 +52,7 @@ final class SetAsideRows {
                         rule.getKey()
                             .where(RecordErrors.any(rule.getValue()))
                             .select(
-                                Position.VALUE.as(Position.COLUMN),
+                                Position.ITEM,
                                 RecordErrors.list(rule.getValue()).as(RecordErrors.COLUMN)))
                 .toList());
     // A record can fail in several relations, and in several elements of a list.
@@ -62,7 +62,7 @@ final class SetAsideRows {
                 ? errors
                 : errors
                     .select(
-                        Position.VALUE.as(Position.COLUMN),
+                        Position.ITEM,
                         Sql.aggregate(Agg.CONCAT_LISTS, RecordErrors.LIST).as(RecordErrors.COLUMN))
                     .groupBy(Position.KEY));
     rounds.add(failing.rows());

@@ -29,11 +29,9 @@ record HistoryBaseline(TrackedMetric metric, LocalDate day) {
       return "too little history: nothing from a " + weekday() + " yet";
     }
     String need = Plural.of(needed(), "earlier value") + " that it needs";
-    return "too little history: "
-        + known
-        + " of the "
-        + need
-        + (isByWeekday() ? " from a " + weekday() : "");
+    return String.format(
+        "too little history: %s of the %s%s",
+        known, need, isByWeekday() ? " from a " + weekday() : "");
   }
 
   private Optional<ExpectedRange> usual(List<MetricPoint> past, TrackedMetric.Value now) {

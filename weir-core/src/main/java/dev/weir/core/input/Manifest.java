@@ -68,7 +68,7 @@ public record Manifest(Map<String, Entry> files, @Nullable String watermark) {
     for (Node file : root.require("files").items()) {
       // Senders add keys of their own, but a misspelt one of ours would turn a test off.
       for (Node.Entry key : file.entries()) {
-        String name = key.key().text();
+        String name = key.name();
         for (String known : List.of("sha256", "md5", "rows")) {
           if (!name.equals(known) && Names.loose(name).equals(known)) {
             throw key.key().error("write '" + name + "' as '" + known + "'.");

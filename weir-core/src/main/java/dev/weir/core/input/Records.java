@@ -40,8 +40,7 @@ public record Records(
   public static final String REASON = "reason";
   public static final Relation NONE_MALFORMED =
       new Relation.Empty(
-          new Schema(
-              List.of(Position.FIELD, new Field(RAW, Type.TEXT), new Field(REASON, Type.TEXT))));
+          Schema.of(Position.FIELD, new Field(RAW, Type.TEXT), new Field(REASON, Type.TEXT)));
 
   /** Whether some records have more fields than others, so values may be in the wrong column. */
   public boolean mayBeShifted() {
@@ -82,10 +81,7 @@ public record Records(
     Expr json =
         Sql.call(Fn.TO_JSON, new Expr.Struct(schema.names(), Sql.columns(schema.names())))
             .cast(Type.TEXT);
-    RawText raw =
-        wanted ->
-            rows.where(Position.isIn(wanted))
-                .select(Position.VALUE.as(Position.COLUMN), json.as(RAW));
+    RawText raw = wanted -> rows.where(Position.isIn(wanted)).select(Position.ITEM, json.as(RAW));
     return new Records(rows, schema, count, NONE_MALFORMED, 0, false, List.of(), raw, Map.of());
   }
 

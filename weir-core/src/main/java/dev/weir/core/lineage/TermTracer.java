@@ -15,21 +15,13 @@ import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 
 /** Finds the columns whose values an expression may hold. */
-final class TermTracer {
+record TermTracer(BiFunction<QueryTree, NameScope, List<TracedColumn>> queries, ValueFlow unknown) {
   /** Parsers take these for the names of columns. */
   private static final Set<String> KEYWORDS =
       Set.of("current_date", "current_time", "current_timestamp", "localtime", "localtimestamp");
 
   /** {@link QueryTerm.Each} finds its column under this alias, which no SQL can spell. */
   private static final String EACH = "\0";
-
-  private final BiFunction<QueryTree, NameScope, List<TracedColumn>> queries;
-  private final ValueFlow unknown;
-
-  TermTracer(BiFunction<QueryTree, NameScope, List<TracedColumn>> queries, ValueFlow unknown) {
-    this.queries = queries;
-    this.unknown = unknown;
-  }
 
   /** Returns the columns that one entry of a select list makes. */
   List<TracedColumn> outputs(QueryTree.Item item, NameScope names) {

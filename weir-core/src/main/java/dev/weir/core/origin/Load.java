@@ -56,7 +56,7 @@ public record Load(
   }
 
   public static Load read(Node contract, Mode usual) {
-    Mode mode = contract.get("load").map(node -> node.oneOf("load", Mode.class)).orElse(usual);
+    Mode mode = contract.choice("load", usual);
     if (mode == Mode.MERGE && contract.get("key").isEmpty()) {
       throw contract
           .require("load")
@@ -72,18 +72,14 @@ public record Load(
     }
     return new Load(
         mode,
-        entries(contract, "key").stream().map(Node::text).distinct().toList(),
+        contract.oneOrMore("key").stream().map(Node::text).distinct().toList(),
         contract.get("watermark").map(Node::text).orElse(null),
-        entries(contract, "partition_by").stream().map(Partition::read).toList(),
-        contract.get("allow_loss").map(Node::bool).orElse(false));
+        contract.oneOrMore("partition_by").stream().map(Partition::read).toList(),
+        contract.bool("allow_loss", false));
   }
 
   /** Returns a load with the same key and partitions, and another mode and watermark. */
   public Load as(Mode otherMode, @Nullable String otherWatermark) {
     return new Load(otherMode, key, otherWatermark, partitions, false);
-  }
-
-  private static List<Node> entries(Node contract, String key) {
-    return contract.get(key).map(Node::oneOrMore).orElse(List.of());
   }
 }

@@ -25,9 +25,7 @@ public final class SqlOrigin implements OriginType {
 
   @Override
   public Origin configure(Node from) {
-    return new SqlProduct(
-        Ref.Code.of(from.require(key()), true),
-        from.get("align").map(Node::oneOrMore).orElse(List.of()));
+    return new SqlProduct(Ref.Code.of(from.require(key()), true), from.oneOrMore("align"));
   }
 
   private record SqlProduct(Ref.Code code, List<Node> aligned) implements Product {

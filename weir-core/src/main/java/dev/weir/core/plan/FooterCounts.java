@@ -13,21 +13,13 @@ import java.util.stream.Stream;
  * Settles a count from Parquet's footers, without reading the column: it evaluates the condition
  * once for a null, and once for all values between the column's bounds.
  */
-final class FooterCounts {
+record FooterCounts(ColumnStatistics column, boolean forNull) {
   /** Says what a condition gives for every row in question. */
   private enum Truth {
     TRUE,
     FALSE,
     NULL,
     VARIES
-  }
-
-  private final ColumnStatistics column;
-  private final boolean forNull;
-
-  private FooterCounts(ColumnStatistics column, boolean forNull) {
-    this.column = column;
-    this.forNull = forNull;
   }
 
   /** Returns the value of an aggregate of this column alone, if the footers tell it. */

@@ -17,7 +17,7 @@ public final class KeyFrequencies {
   public static Relation of(Relation rows, List<Expr> keys) {
     List<Expr> named = Sql.keyColumns(keys.size());
     return rows.select(Sql.asKeys(keys))
-        .select(Sql.concat(Sql.asKeys(named), List.of(Sql.COUNT_ROWS.as(COPIES_NAME))))
+        .select(Sql.asKeys(named), Sql.COUNT_ROWS.as(COPIES_NAME))
         .groupBy(named);
   }
 

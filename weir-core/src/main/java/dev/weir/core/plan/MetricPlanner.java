@@ -1,5 +1,6 @@
 package dev.weir.core.plan;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.Parallel;
 import dev.weir.core.Plural;
@@ -20,7 +21,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -93,11 +93,8 @@ public final class MetricPlanner {
   }
 
   public Measurements measure(Collection<Metric> metrics) {
-    Map<Source, Set<Metric>> bySource = new LinkedHashMap<>();
-    for (Metric metric : metrics) {
-      Source source = new Source(metric.rows(), metric.groups());
-      bySource.computeIfAbsent(source, unused -> new LinkedHashSet<>()).add(metric);
-    }
+    Map<Source, List<Metric>> bySource =
+        Lists.groupBy(new LinkedHashSet<>(metrics), each -> new Source(each.rows(), each.groups()));
     Measurements measured = new Measurements();
     Parallel.forEach(
         bySource.entrySet().stream()
@@ -107,7 +104,7 @@ public final class MetricPlanner {
     return measured;
   }
 
-  private List<MetricQuery> steps(Source source, Set<Metric> metrics, Measurements measured) {
+  private List<MetricQuery> steps(Source source, List<Metric> metrics, Measurements measured) {
     if (engine.cluster().isPresent()) {
       // Only the number of the base rows is known, so any others count as many.
       boolean isLarge = shortcuts != null || base.size() == 0 || !source.rows().equals(base.rows());
@@ -125,11 +122,8 @@ public final class MetricPlanner {
 
   /** Plans scans for metrics of one source, and keeps the metrics of a column together. */
   static List<MetricQuery> scans(Collection<Metric> metrics, Function<Metric, Expr> output) {
-    Map<String, List<Metric>> byColumn = new LinkedHashMap<>();
-    for (Metric metric : metrics) {
-      String column = MetricQuery.columnsOf(metric).findFirst().orElse("");
-      byColumn.computeIfAbsent(column, unused -> new ArrayList<>()).add(metric);
-    }
+    Map<String, List<Metric>> byColumn =
+        Lists.groupBy(metrics, metric -> MetricQuery.columnsOf(metric).findFirst().orElse(""));
     List<MetricQuery> steps = new ArrayList<>();
     Map<Metric, Expr> outputs = new LinkedHashMap<>();
     for (Metric metric : byColumn.values().stream().flatMap(List::stream).toList()) {
@@ -168,9 +162,8 @@ public final class MetricPlanner {
     if (rows.size() > MAX_GROUPS) {
       WeirException tooMany =
           WeirException.couldNotRun(
-              "'by' gives more than "
-                  + Plural.of(MAX_GROUPS, "group")
-                  + ". Group by fewer values, or write the rule as a sql check.");
+              "'by' gives more than %s. Group by fewer values, or write the rule as a sql check.",
+              Plural.of(MAX_GROUPS, "group"));
       metrics.forEach(metric -> measured.fail(metric, tooMany));
       return;
     }

@@ -23,10 +23,9 @@ import java.util.Optional;
 record RepeatedKeyFinder(EngineSession session, long size) {
   private static final int MOST_REPEATED = 500_000;
   private static final Schema REPEATS =
-      new Schema(
-          List.of(
-              new Field(Sql.keyName(0), Type.BIGINT),
-              new Field(KeyFrequencies.COPIES_NAME, Type.BIGINT)));
+      Schema.of(
+          new Field(Sql.keyName(0), Type.BIGINT),
+          new Field(KeyFrequencies.COPIES_NAME, Type.BIGINT));
 
   /** Computes {@link KeyFrequencies#repeated} now. A lone integer key must never be null. */
   Relation find(Relation rows, List<Expr> keys, boolean isInteger) {

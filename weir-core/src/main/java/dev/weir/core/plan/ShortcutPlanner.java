@@ -144,8 +144,8 @@ final class ShortcutPlanner {
             .select(
                 Sql.COUNT_ROWS.as("rows"),
                 Sql.countIf(column.isNull()).as("nulls"),
-                Sql.aggregate(Agg.MIN, value).as("low"),
-                Sql.aggregate(Agg.MAX, value).as("high"));
+                Sql.min(value).as("low"),
+                Sql.max(value).as("high"));
     Row found = engine.rows(summary).get(0);
     return new ColumnStatistics(
         found.count("rows"), found.count("nulls"), found.get("low"), found.get("high"));

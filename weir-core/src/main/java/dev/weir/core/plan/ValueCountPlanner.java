@@ -110,7 +110,11 @@ final class ValueCountPlanner {
           case COUNT -> total(weight);
           case SUM ->
               multiplies
-                  ? sum(times(column.type().isFloating() ? value.cast(Type.DOUBLE) : value, COPIES))
+                  ? Sql.sum(
+                      Sql.call(
+                          Fn.MULTIPLY,
+                          column.type().isFloating() ? value.cast(Type.DOUBLE) : value,
+                          COPIES))
                   : null;
           case STDEV -> stdev(value.cast(Type.DOUBLE), weight);
           case QUANTILES ->
@@ -122,29 +126,24 @@ final class ValueCountPlanner {
 
   private Expr least(Expr value, Expr limit) {
     Expr rank = helper(upToRow(Sql.aggregate(Agg.COUNT, value), value));
-    return Sql.aggregate(Agg.DISTINCT_VALUES, value.onlyIf(Sql.call(Fn.LE, rank, limit)), limit);
+    return Sql.aggregate(Agg.DISTINCT_VALUES, value.onlyIf(rank.le(limit)), limit);
   }
 
   private Expr stdev(Expr value, Expr weight) {
-    Expr mean =
-        helper(Sql.call(Fn.DIVIDE, overAll(sum(times(value, COPIES))), overAll(sum(weight))));
-    Expr deviation = Sql.call(Fn.SUBTRACT, value, mean);
-    Expr squares = sum(times(times(deviation, deviation), COPIES));
-    return Sql.call(
-        Fn.SQRT, Sql.call(Fn.DIVIDE, squares, Sql.call(Fn.SUBTRACT, sum(weight), Sql.literal(1))));
+    Expr mean = helper(overAll(Sql.sum(value.times(COPIES))).dividedBy(overAll(Sql.sum(weight))));
+    Expr deviation = value.minus(mean);
+    Expr squares = Sql.sum(deviation.times(deviation).times(COPIES));
+    return Sql.call(Fn.SQRT, squares.dividedBy(Sql.sum(weight).minus(Sql.literal(1))));
   }
 
   private Expr quantiles(Expr value, Expr weight, List<Expr> fractions) {
-    Expr rank = helper(upToRow(sum(weight), value).cast(Type.BIGINT));
-    Expr rows = helper(overAll(sum(weight)).cast(Type.BIGINT));
+    Expr rank = helper(upToRow(Sql.sum(weight), value).cast(Type.BIGINT));
+    Expr rows = helper(overAll(Sql.sum(weight)).cast(Type.BIGINT));
     List<Expr> values =
         fractions.stream()
-            .map(
-                fraction ->
-                    Sql.aggregate(
-                        Agg.MIN, value.onlyIf(Sql.call(Fn.GE, rank, times(fraction, rows)))))
+            .map(fraction -> Sql.min(value.onlyIf(rank.ge(fraction.times(rows)))))
             .toList();
-    return new Expr.Call(Fn.LIST, values).onlyIf(sum(weight).isNotNull());
+    return new Expr.Call(Fn.LIST, values).onlyIf(Sql.sum(weight).isNotNull());
   }
 
   private Expr helper(Expr windowed) {
@@ -162,14 +161,6 @@ final class ValueCountPlanner {
   }
 
   private static Expr total(Expr weights) {
-    return Sql.call(Fn.COALESCE, sum(weights), Sql.literal(0));
-  }
-
-  private static Expr sum(Expr value) {
-    return Sql.aggregate(Agg.SUM, value);
-  }
-
-  private static Expr times(Expr a, Expr b) {
-    return Sql.call(Fn.MULTIPLY, a, b);
+    return Sql.sum(weights).orElse(Sql.literal(0));
   }
 }

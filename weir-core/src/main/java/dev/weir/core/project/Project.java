@@ -73,10 +73,9 @@ public record Project(
     }
     if (contracts.isEmpty()) {
       throw WeirException.invalid(
-          settings.root()
-              + " has no contracts. Write one for each table as "
-              + Settings.TABLES
-              + "/NAME.yml; weir init shows an example.");
+          "%s has no contracts. Write one for each table as %s/NAME.yml; weir init shows an"
+              + " example.",
+          settings.root(), Settings.TABLES);
     }
     Set<String> reports = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (Contract contract : contracts.values()) {

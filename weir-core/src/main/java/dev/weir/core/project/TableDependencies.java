@@ -2,6 +2,7 @@ package dev.weir.core.project;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.builtin.KeyChecks;
 import dev.weir.core.check.Check;
@@ -16,12 +17,10 @@ import dev.weir.core.sql.Sql;
 import dev.weir.core.validation.Validator;
 import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -118,13 +117,8 @@ public final class TableDependencies {
         groupOf.replaceAll((member, group) -> group.equals(from) ? to : group);
       }
     }
-    Map<String, List<Contract>> groups = new LinkedHashMap<>();
-    for (String table : sources) {
-      groups
-          .computeIfAbsent(groupOf.get(table), unused -> new ArrayList<>())
-          .add(project.contract(table));
-    }
-    return List.copyOf(groups.values());
+    List<Contract> contracts = Lists.map(sources, project::contract);
+    return List.copyOf(Lists.groupBy(contracts, each -> groupOf.get(each.table())).values());
   }
 
   /** Returns what a table reads, and the tables upstream of it that read it in turn. */
@@ -165,10 +159,9 @@ public final class TableDependencies {
     Contract input = project.contract(aligned.oneOf("input of the query", built));
     if (input.load().watermark() == null && input.origin().manifestOf(input.table()).isEmpty()) {
       throw aligned.error(
-          aligned
-              + " has no watermark to align by. In "
-              + project.fileOf(input.table())
-              + ", name a column as 'watermark', or declare a manifest that has one.");
+          "%s has no watermark to align by. In %s, name a column as 'watermark', or declare a"
+              + " manifest that has one.",
+          aligned, project.fileOf(input.table()));
     }
   }
 
@@ -178,10 +171,8 @@ public final class TableDependencies {
           String.join(
               " -> ", Sql.concat(path.subList(path.indexOf(table), path.size()), List.of(table)));
       throw WeirException.invalid(
-          project.fileOf(table)
-              + ": products are built from each other in a cycle: "
-              + cycle
-              + ". Change one of their queries.");
+          "%s: products are built from each other in a cycle: %s. Change one of their queries.",
+          project.fileOf(table), cycle);
     }
     if (sound.add(table)) {
       inputs(table).forEach(input -> refuseCycle(input, Sql.concat(path, List.of(table)), sound));

@@ -90,7 +90,7 @@ public record Verdict(
       return "";
     }
     return (blocking.get(0).status().couldNotRun() ? "Could not pass: " : "Failed: ")
-        + Names.list(blocking.stream().map(CheckResult::name).toList())
+        + Names.list(blocking, CheckResult::name)
         + ".";
   }
 

@@ -166,11 +166,10 @@ public final class Sensitivity implements SensitiveValueFilter {
               ? shared <= 1 && !columns.isEmpty() && Math.abs(columns.size() - names.size()) <= 1
               : strangers.size() == names.size() && columns.size() == names.size()) {
             throw WeirException.invalid(
-                file
-                    + " has about as many columns as "
-                    + table
-                    + " but not their names, so its first line may be a record with sensitive"
-                    + " values. Add a header, or run this outside the project.");
+                "%s has about as many columns as %s but not their names, so its first line may be a"
+                    + " record with sensitive values. Add a header, or run this outside the"
+                    + " project.",
+                file, table);
           }
           // A sensitive column may have come under another name.
           if (shared > 0

@@ -49,10 +49,9 @@ public record Settings(
     Path root = folder.toAbsolutePath().normalize();
     if (!isProject(root)) {
       throw WeirException.invalid(
-          root
-              + " is not a Weir project: it has no "
-              + FILE
-              + ". Name the project with -C DIR, or start one with: weir init");
+          "%s is not a Weir project: it has no %s. Name the project with -C DIR, or start one with:"
+              + " weir init",
+          root, FILE);
     }
     String text = Files.exists(root.resolve(FILE)) ? ConfigFile.read(root.resolve(FILE), FILE) : "";
     Node written = YamlParser.parseSettings(text, FILE).allowing(KEYS);

@@ -55,9 +55,7 @@ public final class VariableExpansion {
     }
     List<Node.Entry> entries =
         map.entries().stream()
-            .map(
-                entry ->
-                    new Node.Entry(entry.key(), change.apply(entry.key().text(), entry.value())))
+            .map(entry -> new Node.Entry(entry.key(), change.apply(entry.name(), entry.value())))
             .toList();
     return Node.map(map.location(), entries);
   }

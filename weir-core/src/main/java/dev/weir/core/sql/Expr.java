@@ -199,6 +199,51 @@ public sealed interface Expr {
     return Sql.call(Fn.GT, this, other);
   }
 
+  default Expr ne(Expr other) {
+    return Sql.call(Fn.NE, this, other);
+  }
+
+  default Expr lt(Expr other) {
+    return Sql.call(Fn.LT, this, other);
+  }
+
+  default Expr le(Expr other) {
+    return Sql.call(Fn.LE, this, other);
+  }
+
+  default Expr ge(Expr other) {
+    return Sql.call(Fn.GE, this, other);
+  }
+
+  default Expr plus(Expr other) {
+    return Sql.call(Fn.ADD, this, other);
+  }
+
+  default Expr minus(Expr other) {
+    return Sql.call(Fn.SUBTRACT, this, other);
+  }
+
+  default Expr times(Expr other) {
+    return Sql.call(Fn.MULTIPLY, this, other);
+  }
+
+  default Expr dividedBy(Expr other) {
+    return Sql.call(Fn.DIVIDE, this, other);
+  }
+
+  /** Returns this value, or the other where this one is null. */
+  default Expr orElse(Expr other) {
+    return Sql.call(Fn.COALESCE, this, other);
+  }
+
+  default Expr abs() {
+    return Sql.call(Fn.ABS, this);
+  }
+
+  default Expr isFinite() {
+    return Sql.call(Fn.IS_FINITE, this);
+  }
+
   default Expr isNull() {
     return Sql.call(Fn.IS_NULL, this);
   }
@@ -225,6 +270,23 @@ public sealed interface Expr {
 
   default Expr fullMatch(String regex) {
     return Sql.call(Fn.FULL_MATCH, this, Sql.literal(regex));
+  }
+
+  default Expr length() {
+    return Sql.call(Fn.LENGTH, this);
+  }
+
+  default Expr trim() {
+    return Sql.call(Fn.TRIM, this);
+  }
+
+  /** Removes all matches of a regex from this text. */
+  default Expr without(String regex) {
+    return Sql.call(Fn.REMOVE_MATCHES, this, Sql.literal(regex));
+  }
+
+  default Expr replace(String text, String by) {
+    return Sql.call(Fn.REPLACE, this, Sql.literal(text), Sql.literal(by));
   }
 
   default Select.Item as(String name) {

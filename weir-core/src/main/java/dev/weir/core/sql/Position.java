@@ -11,19 +11,20 @@ public final class Position {
 
   public static final String COLUMN = RESERVED_PREFIX + "position";
   public static final Expr VALUE = new Expr.Column(COLUMN);
+  public static final Select.Item ITEM = VALUE.as(COLUMN);
   public static final Field FIELD = new Field(COLUMN, Type.BIGINT);
 
   /** Records are ordered or grouped by this key. */
   public static final List<Expr> KEY = List.of(VALUE);
 
   /** Holds the positions of no records. */
-  public static final Relation NONE = new Relation.Empty(new Schema(List.of(FIELD)));
+  public static final Relation NONE = new Relation.Empty(Schema.of(FIELD));
 
   public static final long LINES_PER_FILE = 1L << 40;
 
   /** Gives a record's {@link #fileIndex}. No file is so long that the cast would round up. */
   public static final Expr FILE_INDEX =
-      Sql.call(Fn.DIVIDE, VALUE, Sql.literal(LINES_PER_FILE)).cast(Type.BIGINT);
+      VALUE.dividedBy(Sql.literal(LINES_PER_FILE)).cast(Type.BIGINT);
 
   // Once two records share a line, a position holds a line and a place in that line. Its top bits
   // give a tier, and each tier leaves more bits for the place, so positions still rise.
@@ -60,7 +61,7 @@ public final class Position {
     }
     int middle = (from + to) / 2;
     return Sql.ifElse(
-        Sql.call(Fn.LT, VALUE, Sql.literal(of(middle, 0))),
+        VALUE.lt(Sql.literal(of(middle, 0))),
         chooseByFile(from, middle, value),
         chooseByFile(middle, to, value));
   }
@@ -71,10 +72,10 @@ public final class Position {
 
   /** Gives the {@link #line} of each record. */
   public static Expr line(int files) {
-    Expr offset = Sql.call(Fn.SUBTRACT, VALUE, byFile(0, files, index -> of(index, 0)));
+    Expr offset = VALUE.minus(byFile(0, files, index -> of(index, 0)));
     Expr shared = Sql.call(Fn.APPLY, VALUE.cast(Type.TEXT), Sql.literal(new LineOf()));
     return Sql.ifElse(
-        Sql.call(Fn.LT, offset, Sql.literal(1L << TIER_SHIFT)),
+        offset.lt(Sql.literal(1L << TIER_SHIFT)),
         offset.cast(Type.BIGINT),
         shared.cast(Type.BIGINT));
   }

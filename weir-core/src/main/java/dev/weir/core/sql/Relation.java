@@ -106,8 +106,8 @@ public sealed interface Relation
     return condition.equals(Sql.TRUE) ? this : Select.from(this).filter(condition);
   }
 
-  default Select select(List<Select.Item> items) {
-    return Select.from(this).withItems(items);
+  default Select select(List<Select.Item> items, Select.Item... more) {
+    return Select.from(this).withItems(Sql.concat(items, List.of(more)));
   }
 
   default Select select(Select.Item... items) {
@@ -121,6 +121,6 @@ public sealed interface Relation
 
   /** Selects the named columns, and then one that is computed. */
   default Select columns(List<String> names, Select.Item computed) {
-    return select(Sql.concat(Sql.keep(names), List.of(computed)));
+    return select(Sql.keep(names), computed);
   }
 }

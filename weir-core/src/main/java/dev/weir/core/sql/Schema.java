@@ -11,6 +11,14 @@ public record Schema(List<Field> fields) {
     fields = List.copyOf(fields);
   }
 
+  public static Schema of(Field... fields) {
+    return new Schema(List.of(fields));
+  }
+
+  public boolean has(String name) {
+    return find(name).isPresent();
+  }
+
   public List<String> names() {
     return fields.stream().map(Field::name).toList();
   }

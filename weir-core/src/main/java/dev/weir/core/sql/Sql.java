@@ -37,6 +37,18 @@ public final class Sql {
     return new Expr.Aggregate(agg, List.of(operands));
   }
 
+  public static Expr min(Expr value) {
+    return aggregate(Agg.MIN, value);
+  }
+
+  public static Expr max(Expr value) {
+    return aggregate(Agg.MAX, value);
+  }
+
+  public static Expr sum(Expr value) {
+    return aggregate(Agg.SUM, value);
+  }
+
   public static Expr countIf(Expr condition) {
     return condition.equals(TRUE) ? COUNT_ROWS : aggregate(Agg.COUNT_IF, condition);
   }

@@ -31,7 +31,7 @@ public record TableScan(
     implements Relation {
   /** Position deletes have Iceberg's columns: a file's location, and a row of it from 0. */
   public static final Schema DELETES =
-      new Schema(List.of(new Field("file_path", Type.TEXT), new Field("pos", Type.BIGINT)));
+      Schema.of(new Field("file_path", Type.TEXT), new Field("pos", Type.BIGINT));
 
   /**
    * Describes one data file of the table.
@@ -89,14 +89,14 @@ public record TableScan(
     List<Select.Item> items = new ArrayList<>();
     schema.schema().fields().forEach(field -> items.add(value(field).as(field.name())));
     if (numbered) {
-      items.add(Position.VALUE.as(Position.COLUMN));
+      items.add(Position.ITEM);
     }
     List<Integer> byLocation =
         IntStream.range(0, files.size())
             .boxed()
             .sorted((a, b) -> ValueOrder.compare(locations.get(a), locations.get(b)))
             .toList();
-    Expr deleted = Sql.call(Fn.ADD, firstPosition(byLocation), Sql.column("pos"));
+    Expr deleted = firstPosition(byLocation).plus(Sql.column("pos"));
     return of(schema, locations, true, storage)
         .where(Sql.not(Sql.foundIn(Position.KEY, deletes, List.of(deleted))))
         .select(items)
@@ -125,7 +125,7 @@ public record TableScan(
     return middle == 0
         ? Sql.literal(Position.of(sorted.get(0), 1)).onlyIf(path.eq(pivot))
         : Sql.ifElse(
-            Sql.call(Fn.LT, path, pivot),
+            path.lt(pivot),
             firstPosition(sorted.subList(0, middle)),
             firstPosition(sorted.subList(middle, sorted.size())));
   }

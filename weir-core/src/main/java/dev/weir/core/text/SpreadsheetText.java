@@ -2,7 +2,6 @@ package dev.weir.core.text;
 
 import dev.weir.core.Json;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -57,7 +56,7 @@ public final class SpreadsheetText {
   public static Expr unescape(Expr field) {
     return Sql.ifElse(
         Sql.and(field.fullMatch("'+" + FORMULA), Sql.not(field.fullMatch("'+" + NUMBER))),
-        Sql.call(Fn.REMOVE_MATCHES, field, Sql.literal("^'")),
+        field.without("^'"),
         field);
   }
 }

@@ -87,7 +87,7 @@ public enum TextFormat {
     return switch (this) {
       case EMAIL ->
           Sql.ifElse(
-              Sql.call(Fn.LE, Sql.call(Fn.LENGTH, text), Sql.literal(LONGEST_EMAIL)),
+              text.length().le(Sql.literal(LONGEST_EMAIL)),
               Sql.and(
                   matches(text, AddressPatterns.EMAIL),
                   matches(text, AddressPatterns.SHORT_MAILBOX)),
@@ -125,7 +125,7 @@ public enum TextFormat {
   }
 
   private static Expr matches(Expr text, String regex) {
-    return Sql.call(Fn.FULL_MATCH, text, Sql.literal("(?:" + regex + ")"));
+    return text.fullMatch("(?:" + regex + ")");
   }
 
   /** Returns a condition that a test in Java accepts the text. */

@@ -56,12 +56,9 @@ public record Conversion(
 
   /** Reads text by its spelling. Text that does not print as written must meet the condition. */
   static Conversion spelled(Expr text, Spelling spelling, Type type, Expr condition) {
-    Expr trimmed = Sql.call(Fn.TRIM, text);
+    Expr trimmed = text.trim();
     // Some locales write a true minus sign.
-    Expr signed =
-        type.isNumber()
-            ? Sql.call(Fn.REPLACE, trimmed, Sql.literal("\u2212"), Sql.literal("-"))
-            : trimmed;
+    Expr signed = type.isNumber() ? trimmed.replace("\u2212", "-") : trimmed;
     Expr careful = spelling.value(signed, type).onlyIf(condition);
     String note = spelling.isPlain() ? null : spelling.label();
     boolean printsAsRead =
@@ -92,8 +89,8 @@ public record Conversion(
     return !type.isTime()
         ? Sql.TRUE
         : Sql.and(
-            Sql.call(Fn.GE, typed, Sql.literal(LocalDate.of(1, 1, 1))),
-            Sql.call(Fn.LT, typed, Sql.literal(LocalDate.of(9999, 12, 31))));
+            typed.ge(Sql.literal(LocalDate.of(1, 1, 1))),
+            typed.lt(Sql.literal(LocalDate.of(9999, 12, 31))));
   }
 
   /** Uses the values that the format has parsed already, if they are what this would give. */
@@ -120,7 +117,7 @@ public record Conversion(
         ? Sql.FALSE
         : Sql.ifElse(
             Sql.and(typed.isNull(), source.isNotNull()),
-            Sql.call(Fn.NE, Sql.call(Fn.TRIM, source.cast(Type.TEXT)), Sql.literal("")),
+            source.cast(Type.TEXT).trim().ne(Sql.literal("")),
             Sql.FALSE);
   }
 }

@@ -1,7 +1,6 @@
 package dev.weir.core.typing;
 
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 
@@ -39,24 +38,19 @@ public record JsonNumberSpelling() implements Spelling {
 
   @Override
   public Expr value(Expr text, Type type) {
-    Expr fraction = Sql.call(Fn.LENGTH, without(text, "^[^.]*[.]?|0*(?:[eE].*)?$"));
+    Expr fraction = text.without("^[^.]*[.]?|0*(?:[eE].*)?$").length();
     Expr exponent =
         Sql.ifElse(
-            text.fullMatch(".*[eE].*"), without(text, "^.*[eE]").cast(Type.INT), Sql.literal(0));
+            text.fullMatch(".*[eE].*"), text.without("^.*[eE]").cast(Type.INT), Sql.literal(0));
     Expr typed = text.cast(type);
     Expr exact =
         typed.onlyIf(
             Sql.and(
-                Sql.call(
-                    Fn.LE, Sql.call(Fn.SUBTRACT, fraction, exponent), Sql.literal(type.scale())),
+                fraction.minus(exponent).le(Sql.literal(type.scale())),
                 // Engines shift digits by an exponent in their own ways.
                 typed.cast(Type.TEXT).cast(Type.DOUBLE).eq(text.cast(Type.DOUBLE))));
     // A message may have a string in its place.
     return Sql.ifElse(text.fullMatch(GRAMMAR), exact, NumberSpelling.PLAIN.value(text, type));
-  }
-
-  private static Expr without(Expr text, String regex) {
-    return Sql.call(Fn.REMOVE_MATCHES, text, Sql.literal(regex));
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.weir.core.typing;
 
 import dev.weir.core.Plural;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import java.util.Optional;
@@ -81,13 +80,11 @@ public enum NumberSpelling implements Spelling {
     if (isPlain()) {
       return text;
     }
-    return withPoint(Sql.call(Fn.REMOVE_MATCHES, text, Sql.literal("[" + groupMarks + "]")));
+    return withPoint(text.without("[" + groupMarks + "]"));
   }
 
   private Expr withPoint(Expr ungrouped) {
-    return mark == '.'
-        ? ungrouped
-        : Sql.call(Fn.REPLACE, ungrouped, Sql.literal(","), Sql.literal("."));
+    return mark == '.' ? ungrouped : ungrouped.replace(",", ".");
   }
 
   @Override
@@ -97,7 +94,7 @@ public enum NumberSpelling implements Spelling {
     if (type.isFloating()) {
       Expr underflow =
           Sql.ifElse(typed.eq(Sql.literal(0)), digits.fullMatch("[^eE]*[1-9].*"), Sql.FALSE);
-      return typed.onlyIf(Sql.and(fits(text), Sql.call(Fn.IS_FINITE, typed), Sql.not(underflow)));
+      return typed.onlyIf(Sql.and(fits(text), typed.isFinite(), Sql.not(underflow)));
     }
     // 5.0 is whole, but 5.000 could be five thousand.
     String exact =
@@ -115,8 +112,7 @@ public enum NumberSpelling implements Spelling {
         "-?(?:0|[1-9][0-9]{0,17}"
             + (isPlain() ? "" : "|[1-9][0-9]{0,2}(?:[" + group + "][0-9]{3}){1,5}")
             + (places == 0 ? ")" : ")(?:[" + mark + "][0-9]{1," + places + "})?");
-    Expr digits =
-        isPlain() ? text : Sql.call(Fn.REPLACE, text, Sql.literal(group), Sql.literal(""));
+    Expr digits = isPlain() ? text : text.replace(group, "");
     return Optional.of(withPoint(digits).cast(type).onlyIf(text.fullMatch(usual)));
   }
 

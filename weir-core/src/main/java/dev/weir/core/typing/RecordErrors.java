@@ -19,7 +19,7 @@ public final class RecordErrors {
   public static final Type TYPE =
       Type.list(Type.struct(MEMBERS.stream().map(name -> new Field(name, Type.TEXT)).toList()));
   public static final Relation NONE =
-      new Relation.Empty(new Schema(List.of(Position.FIELD, new Field(COLUMN, TYPE))));
+      new Relation.Empty(Schema.of(Position.FIELD, new Field(COLUMN, TYPE)));
 
   private static final Expr ERROR = Sql.column("error");
   public static final Expr FAILED_COLUMN = Sql.field(ERROR, "column");

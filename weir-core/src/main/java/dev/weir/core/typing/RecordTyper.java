@@ -78,8 +78,7 @@ public final class RecordTyper {
   /** Types the columns. Each extra item is a column's source, kept unless it stays text. */
   public static Typed type(
       EngineSession bench, Records records, List<TargetColumn> columns, List<Select.Item> extra) {
-    return new RecordTyper(bench, records, columns)
-        .type(Sql.concat(List.of(Position.VALUE.as(Position.COLUMN)), extra));
+    return new RecordTyper(bench, records, columns).type(Sql.concat(List.of(Position.ITEM), extra));
   }
 
   private Typed type(List<Select.Item> carried) {

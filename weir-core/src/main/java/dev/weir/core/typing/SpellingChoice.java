@@ -5,7 +5,6 @@ import static dev.weir.core.typing.TextValueCounter.countIf;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.core.typing.SpellingMemory.Earlier;
@@ -136,7 +135,7 @@ record SpellingChoice(
 
   private static Expr disputed(Spelling one, Spelling other, Type type) {
     Type wide = type.isNumber() ? Type.DOUBLE : Type.TIMESTAMP;
-    return Sql.countIf(Sql.call(Fn.NE, one.value(TEXT, wide), other.value(TEXT, wide)));
+    return Sql.countIf(one.value(TEXT, wide).ne(other.value(TEXT, wide)));
   }
 
   /** Says why the column cannot be read, and how to settle it. */

@@ -66,11 +66,11 @@ record TextValueCounter(Engine engine, Relation rows, boolean lists) {
             .select(
                 Sql.field(cell, "col").as("col"),
                 (lists ? Sql.call(Fn.EXPLODE, text) : text).as("text"))
-            .select(COLUMN.as("col"), Sql.call(Fn.TRIM, TEXT).as("text"));
+            .select(COLUMN.as("col"), TEXT.trim().as("text"));
     Select counted =
         stacked
             .select(Sql.concat(List.of(COLUMN.as("col")), Sql.asKeys(aggregates)))
-            .filter(Sql.call(Fn.NE, TEXT, Sql.literal("")))
+            .filter(TEXT.ne(Sql.literal("")))
             .groupBy(List.of(COLUMN));
     List<Counts> columnCounts =
         new ArrayList<>(Collections.nCopies(columns.size(), Counts.NO_VALUES));

@@ -81,11 +81,7 @@ record TimeSpelling(String label, List<TimePattern> patterns) implements Spellin
     Expr time =
         !isPlain()
             ? patterned(text)
-            : iso(
-                type.equals(Type.DATE)
-                    ? Sql.call(Fn.REMOVE_MATCHES, text, Sql.literal(UTC_MIDNIGHT))
-                    : text,
-                type);
+            : iso(type.equals(Type.DATE) ? text.without(UTC_MIDNIGHT) : text, type);
     // A date may come with a time only if that is midnight.
     return type.equals(Type.DATE)
         ? time.cast(type).onlyIf(time.cast(type).eq(time))
@@ -119,9 +115,9 @@ record TimeSpelling(String label, List<TimePattern> patterns) implements Spellin
   }
 
   private static Expr joinZone(Expr text) {
-    Expr joined = Sql.call(Fn.REPLACE, text, Sql.literal(" UTC"), Sql.literal("Z"));
+    Expr joined = text.replace(" UTC", "Z");
     for (String sign : List.of("+", "-")) {
-      joined = Sql.call(Fn.REPLACE, joined, Sql.literal(" " + sign), Sql.literal(sign));
+      joined = joined.replace(" " + sign, sign);
     }
     return joined;
   }

@@ -6,7 +6,6 @@ import static dev.weir.core.typing.TextValueCounter.countIf;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.core.typing.TextValueCounter.Counts;
@@ -161,10 +160,7 @@ final class TypeInference {
     }
 
     private static Expr longest(Expr text, String without, Expr isNumber) {
-      return Sql.aggregate(
-          Agg.MAX,
-          Sql.call(Fn.LENGTH, Sql.call(Fn.REMOVE_MATCHES, text, Sql.literal(without)))
-              .onlyIf(isNumber));
+      return Sql.max(text.without(without).length().onlyIf(isNumber));
     }
 
     List<Expr> all() {

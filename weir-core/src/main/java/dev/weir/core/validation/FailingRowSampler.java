@@ -29,19 +29,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches the first failing rows of many checks in a few queries that stop early. */
-final class FailingRowSampler {
+record FailingRowSampler(Engine engine, MetricPlanner planner, CheckScope scope) {
   private static final int CHECKS_PER_QUERY = 50;
   private static final int SIMILAR_RATE = 4;
-
-  private final Engine engine;
-  private final MetricPlanner planner;
-  private final CheckScope scope;
-
-  FailingRowSampler(Engine engine, MetricPlanner planner, CheckScope scope) {
-    this.engine = engine;
-    this.planner = planner;
-    this.scope = scope;
-  }
 
   /** Holds one check's request for samples, and the rows found for it. */
   static final class Request {
@@ -115,8 +105,7 @@ final class FailingRowSampler {
     try {
       List<Row> rows =
           planner.timed(
-              "fetch examples for "
-                  + Names.list(requests.stream().map(request -> request.check).toList()),
+              "fetch examples for " + Names.list(requests, request -> request.check),
               () -> find(requests));
       List<Request> wanting = distribute(rows, requests);
       if (wanting.size() < requests.size()) {

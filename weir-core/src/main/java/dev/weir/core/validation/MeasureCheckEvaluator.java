@@ -88,9 +88,7 @@ final class MeasureCheckEvaluator extends CheckEvaluator {
       return BigDecimal.valueOf(small).stripTrailingZeros().toPlainString();
     }
     return value instanceof List<?> items
-        ? items.isEmpty()
-            ? "no values"
-            : Names.list(items.stream().map(MeasureCheckEvaluator::member).toList())
+        ? items.isEmpty() ? "no values" : Names.list(items, MeasureCheckEvaluator::member)
         : value instanceof BigDecimal exact && exact.scale() > SHOWN_DECIMALS
             ? "about " + exact.setScale(SHOWN_DECIMALS, RoundingMode.HALF_EVEN).toPlainString()
             : Json.text(value);

@@ -46,7 +46,7 @@ final class RowCheckEvaluator extends CheckEvaluator {
     CheckScope scope = binding.scope();
     List<Operand> shared =
         query.schema().names().stream()
-            .filter(name -> scope.batch().schema().find(name).isPresent())
+            .filter(name -> scope.batch().schema().has(name))
             .map(scope.batch()::column)
             .toList();
     if (shared.isEmpty() || !check.by().isEmpty()) {

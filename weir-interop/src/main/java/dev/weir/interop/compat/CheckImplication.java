@@ -110,8 +110,7 @@ record CheckImplication(ContractVersion writer, Check wanted) {
               : value.items().stream().map(CheckImplication::spelled).toList();
       case MAP ->
           value.entries().stream()
-              .collect(
-                  Collectors.toMap(entry -> entry.key().text(), entry -> spelled(entry.value())));
+              .collect(Collectors.toMap(entry -> entry.name(), entry -> spelled(entry.value())));
       default -> List.of(value.kind(), value.spelling());
     };
   }

@@ -40,10 +40,9 @@ final class ChecksToExport {
   static ChecksToExport ofRecords(Contract contract) {
     if (contract.columns().isEmpty()) {
       throw WeirException.invalid(
-          "The contract '"
-              + contract.table()
-              + "' declares no columns, so it has no schema. Declare them; weir profile drafts them"
-              + " from data.");
+          "The contract '%s' declares no columns, so it has no schema. Declare them; weir profile"
+              + " drafts them from data.",
+          contract.table());
     }
     return new ChecksToExport(contract, check -> check.isStrict() || check.onFail().setsAside());
   }

@@ -85,7 +85,7 @@ public final class GxSuiteReader {
     GxSuiteReader suite = new GxSuiteReader(root.allowing(SUITE_KEYS), given, types);
     Instant now = Instant.now();
     List<Check> checks = new ArrayList<>();
-    for (Node entry : root.get("expectations").map(Node::items).orElse(List.of())) {
+    for (Node entry : root.items("expectations")) {
       checks.add(suite.check(entry, now));
     }
     if (checks.isEmpty()) {
@@ -143,7 +143,7 @@ public final class GxSuiteReader {
       known.add(RowConditionReader.KEY);
     }
     for (Node.Entry kwarg : kwargs.entries()) {
-      String key = kwarg.key().text();
+      String key = kwarg.name();
       boolean isOff = OLD_SWITCHES.contains(key) && kwarg.value().toString().equals("false");
       if (!isOff && !IGNORED_KWARGS.contains(key)) {
         requireKnown(kwarg, "argument of " + mapping.expectation, known);
@@ -152,7 +152,7 @@ public final class GxSuiteReader {
   }
 
   private static void requireKnown(Node.Entry member, String what, Collection<String> known) {
-    String key = member.key().text();
+    String key = member.name();
     if (!member.value().isNull() && !known.contains(key) && !LABELS.contains(key)) {
       member.key().oneOf(what, Sql.concat(List.copyOf(known), LABELS));
     }

@@ -239,7 +239,7 @@ final class RowCondition implements RowFilter {
       return found;
     }
     Expr ifMissing = Sql.literal(isOn(call, "na"));
-    return found.andThen(result -> Sql.call(Fn.COALESCE, result, ifMissing));
+    return found.andThen(result -> result.orElse(ifMissing));
   }
 
   private Expr not(Expr test) {

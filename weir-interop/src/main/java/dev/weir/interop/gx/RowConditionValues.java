@@ -143,8 +143,7 @@ final class RowConditionValues {
     return switch (term.text()) {
       case "abs" -> absolute(receiver);
       case "str.len" ->
-          text(receiver)
-              .andThen(text -> new Operand("a length", Sql.call(Fn.LENGTH, text), Type.BIGINT));
+          text(receiver).andThen(text -> new Operand("a length", text.length(), Type.BIGINT));
       default ->
           text(receiver)
               .andThen(text -> new Operand("a text", Sql.call(Fn.LOWER, text), Type.TEXT));
@@ -154,7 +153,7 @@ final class RowConditionValues {
   private Function<Binding, Operand> absolute(PythonTerm term) {
     return of(term)
         .andThen(Operand::numeric)
-        .andThen(value -> new Operand(value.name(), Sql.call(Fn.ABS, value.value()), value.type()));
+        .andThen(value -> new Operand(value.name(), value.value().abs(), value.type()));
   }
 
   private Function<Binding, Operand> arithmetic(PythonTerm term) {

@@ -17,9 +17,7 @@ import dev.weir.core.check.Rule;
 import dev.weir.core.config.Node;
 import dev.weir.core.plan.KeyFrequencies;
 import dev.weir.core.plan.Metric;
-import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import java.math.BigDecimal;
@@ -78,8 +76,7 @@ final class OdcsChecks {
             return new Metric(
                 on.repeatedKeys(keys, Sql.or(keys.stream().map(Expr::isNotNull))),
                 List.of(),
-                Sql.aggregate(
-                    Agg.SUM, Sql.call(Fn.SUBTRACT, KeyFrequencies.COPIES, Sql.literal(1))));
+                Sql.sum(KeyFrequencies.COPIES.minus(Sql.literal(1))));
           });
 
   private OdcsChecks() {}
@@ -145,7 +142,7 @@ final class OdcsChecks {
             column -> column + " must be in the range of " + format)
         .perRow(
             on -> {
-              Expr size = Sql.call(Fn.ABS, on.column().numeric().value().cast(Type.DOUBLE));
+              Expr size = on.column().numeric().value().cast(Type.DOUBLE).abs();
               Expr fits = Sql.not(size.gt(Sql.literal(greatest)));
               return rule(
                   on, size.isNotNull(), Sql.or(fits, size.gt(Sql.literal(Double.MAX_VALUE))));

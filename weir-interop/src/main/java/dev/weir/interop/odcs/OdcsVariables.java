@@ -60,7 +60,7 @@ record OdcsVariables(Map<String, String> parameters, Consumer<String> notes) {
   private Node fillInKeys(Node map, Predicate<String> keys) {
     List<Node.Entry> entries = new ArrayList<>(map.entries());
     entries.replaceAll(
-        one -> keys.test(one.key().text()) ? new Node.Entry(one.key(), fillIn(one.value())) : one);
+        one -> keys.test(one.name()) ? new Node.Entry(one.key(), fillIn(one.value())) : one);
     return Node.map(map.location(), entries);
   }
 

@@ -71,8 +71,7 @@ final class PropertyType {
   /** Version 3.0 has {@code date} for timestamps and times of day too. */
   PropertyType(SchemaElement property, boolean isVersion30) {
     this.property = property;
-    this.physical =
-        property.node().get("physicalType").map(Node::text).orElse("").toLowerCase(Locale.ROOT);
+    this.physical = property.node().text("physicalType", "").toLowerCase(Locale.ROOT);
     Optional<Logical> implied = Stream.of(Logical.values()).filter(this::isPhysically).findFirst();
     Optional<Logical> stated =
         property.node().get("logicalType").map(node -> node.oneOf("logicalType", Logical.class));

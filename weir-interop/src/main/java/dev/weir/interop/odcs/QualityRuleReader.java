@@ -137,7 +137,7 @@ final class QualityRuleReader {
   private Map<String, Node> arguments(String... names) {
     Map<String, Node> given = new LinkedHashMap<>();
     Sql.concat(
-            rule.entries().stream().filter(one -> one.key().text().equals("validValues")).toList(),
+            rule.entries().stream().filter(one -> one.name().equals("validValues")).toList(),
             rule.get("arguments").map(node -> List.copyOf(node.entries())).orElse(List.of()))
         .forEach(one -> given.put(one.key().oneOf("argument", List.of(names)), one.value()));
     return given;
@@ -203,7 +203,7 @@ final class QualityRuleReader {
   /** The examples of 3.0 give the bounds as custom properties. */
   private CheckType between(Map<String, Object> args) {
     args.putAll(arguments("min", "max"));
-    for (Node custom : rule.get("customProperties").map(Node::items).orElse(List.of())) {
+    for (Node custom : rule.items("customProperties")) {
       String name = custom.require("property").text();
       if (name.matches("min|max")) {
         args.put(name, custom.require("value"));

@@ -97,11 +97,11 @@ record SchemaElement(Node node, String path, String parent) {
   }
 
   boolean flag(String key) {
-    return node.get(key).map(Node::bool).orElse(false);
+    return node.bool(key, false);
   }
 
   List<Node> list(String key) {
-    return node.get(key).map(Node::items).orElse(List.of());
+    return node.items(key);
   }
 
   /** Returns the keys of Weir's own contracts that the custom property {@code weir} holds. */

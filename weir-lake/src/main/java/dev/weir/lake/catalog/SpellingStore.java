@@ -86,7 +86,7 @@ public record SpellingStore(CatalogDatabase database) {
     for (Node.Entry column : JsonConfigParser.parse(json, "the catalog").entries()) {
       Node entry = column.value();
       columns.put(
-          column.key().text(),
+          column.name(),
           new SpellingMemory.Entry(
               entry.require("label").text(),
               entry.require("certain").bool(),

@@ -52,7 +52,7 @@ public record TableState(
     for (Node.Entry rule :
         JsonConfigParser.parse(row.getString("rules"), "the catalog").entries()) {
       rules.put(
-          rule.key().text(),
+          rule.name(),
           new Ruling(
               rule.value().require("version").text(), rule.value().require("release").count()));
     }

@@ -112,13 +112,8 @@ public record Watermark(BigDecimal value, boolean isTime) implements Comparable<
   public Expr covers(Operand watermark) {
     if (watermark.type().isTime() != isTime) {
       throw WeirException.invalid(
-          "the watermark "
-              + watermark.name()
-              + " is "
-              + watermark.type()
-              + ", and cannot be aligned with a "
-              + (isTime ? "time" : "number")
-              + ". Use watermarks of one kind.");
+          "the watermark %s is %s, and cannot be aligned with a %s. Use watermarks of one kind.",
+          watermark.name(), watermark.type(), isTime ? "time" : "number");
     }
     return Sql.not(
         watermark.value().gt(isTime ? watermark.literal(instant()) : Sql.literal(value)).isTrue());

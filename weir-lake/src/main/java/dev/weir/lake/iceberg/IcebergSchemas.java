@@ -89,9 +89,7 @@ final class IcebergSchemas {
       case STRUCT -> Type.struct(members);
       default ->
           throw WeirException.couldNotRun(
-              "A table has a column of type "
-                  + type
-                  + ", which Weir did not write and cannot read.");
+              "A table has a column of type %s, which Weir did not write and cannot read.", type);
     };
   }
 }

@@ -62,10 +62,9 @@ final class MetadataRelocation {
       }
     } catch (DamageException e) {
       throw WeirException.couldNotRun(
-          e.damage().finding()
-              + " Nothing was changed. Copy the lake and its catalog again, while no run is going"
-              + " on. If the original is damaged too, first rebuild the table there with weir"
-              + " replay.");
+          "%s Nothing was changed. Copy the lake and its catalog again, while no run is going on."
+              + " If the original is damaged too, first rebuild the table there with weir replay.",
+          e.damage().finding());
     }
     return commit;
   }

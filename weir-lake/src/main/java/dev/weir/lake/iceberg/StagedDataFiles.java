@@ -9,7 +9,6 @@ import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Row;
 import dev.weir.core.engine.TableWriteSpec;
 import dev.weir.core.engine.WrittenFile;
-import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
@@ -114,8 +113,7 @@ final class StagedDataFiles {
     long staying = 0;
     Relation byFile =
         found
-            .select(
-                Sql.aggregate(Agg.MIN, Position.VALUE).as(Position.COLUMN), Sql.COUNT_ROWS.as("n"))
+            .select(Sql.min(Position.VALUE).as(Position.COLUMN), Sql.COUNT_ROWS.as("n"))
             .groupBy(List.of(Position.FILE_INDEX))
             .orderBy(List.of(Position.VALUE));
     for (Row row : session.engine().rows(byFile)) {
@@ -154,7 +152,7 @@ final class StagedDataFiles {
     if (isPartitioned) {
       partitions.requireFew(typed, session.engine());
       var label = partitions.label().as(TableWriteSpec.PARTITION);
-      typed = typed.select(Sql.concat(Sql.keep(stored.schema().names()), List.of(label)));
+      typed = typed.select(Sql.keep(stored.schema().names()), label);
     }
     TableWriteSpec spec =
         new TableWriteSpec(session.scratch().newFile("part"), stored, isPartitioned, count);

@@ -17,7 +17,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.iceberg.DataFile;
 
 /** Holds a table's schema and data files at one moment, and fetches files only to read rows. */
@@ -77,8 +76,7 @@ public final class TableContents {
   /** Returns the rows, each with its {@link Rank} and its {@link Position} among these files. */
   public Dataset ranked() {
     Schema all = Rank.addTo(schema()).with(new Field(Position.COLUMN, Type.BIGINT));
-    return new Dataset(
-        count() == 0 ? new Relation.Empty(all) : scan(withRank(stored), true), all, Set.of());
+    return new Dataset(count() == 0 ? new Relation.Empty(all) : scan(withRank(stored), true), all);
   }
 
   /** Returns the rows, except those of {@link #ranked} that meet a condition. */

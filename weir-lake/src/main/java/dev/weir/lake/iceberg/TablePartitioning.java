@@ -117,9 +117,8 @@ record TablePartitioning(PartitionSpec spec) {
     return switch (grain(field)) {
       case VALUE -> column;
       case DAY -> day;
-      case MONTH -> Sql.call(Fn.REMOVE_MATCHES, day.cast(Type.TEXT), Sql.literal("-[0-9]{2}$"));
-      case YEAR ->
-          Sql.call(Fn.REMOVE_MATCHES, day.cast(Type.TEXT), Sql.literal("-[0-9]{2}-[0-9]{2}$"));
+      case MONTH -> day.cast(Type.TEXT).without("-[0-9]{2}$");
+      case YEAR -> day.cast(Type.TEXT).without("-[0-9]{2}-[0-9]{2}$");
     };
   }
 
@@ -128,22 +127,19 @@ record TablePartitioning(PartitionSpec spec) {
     long count = engine.rows(labels).get(0).count("n");
     if (count > MOST_IN_ONE_WRITE) {
       throw WeirException.invalid(
-          "partition_by divides these rows into "
-              + Plural.of(count, "partition")
-              + ", and the limit is "
-              + Plural.number(MOST_IN_ONE_WRITE)
-              + ". Choose fewer or coarser ones, such as month(COLUMN).");
+          "partition_by divides these rows into %s, and the limit is %s. Choose fewer or coarser"
+              + " ones, such as month(COLUMN).",
+          Plural.of(count, "partition"), Plural.number(MOST_IN_ONE_WRITE));
     }
   }
 
   /** Returns each file's partition. Readers trust it, so it is computed from the file's rows. */
   List<StructLike> of(List<Path> files, StoredSchema stored, Engine engine) {
-    List<Select.Item> items =
-        new ArrayList<>(List.of(Sql.aggregate(Agg.MIN, Position.VALUE).as(Position.COLUMN)));
+    List<Select.Item> items = new ArrayList<>(List.of(Sql.min(Position.VALUE).as(Position.COLUMN)));
     for (PartitionField field : spec.fields()) {
       Expr column = Sql.column(column(field));
-      items.add(Sql.aggregate(Agg.MIN, column).as("low" + field.fieldId()));
-      items.add(Sql.aggregate(Agg.MAX, column).as("high" + field.fieldId()));
+      items.add(Sql.min(column).as("low" + field.fieldId()));
+      items.add(Sql.max(column).as("high" + field.fieldId()));
       items.add(Sql.countIf(column.isNull()).as("nulls" + field.fieldId()));
     }
     List<String> paths = files.stream().map(Path::toString).toList();

@@ -21,10 +21,9 @@ public final class FolderPermissions {
       }
     } catch (IOException e) {
       throw WeirException.couldNotRun(
-          "Cannot start a lake in "
-              + folder
-              + ": Weir cannot keep other users out of it, as only its owner may"
-              + " change its permissions. Set 'lake' in weir.yml to a new folder inside it.");
+          "Cannot start a lake in %s: Weir cannot keep other users out of it, as only its owner may"
+              + " change its permissions. Set 'lake' in weir.yml to a new folder inside it.",
+          folder);
     }
   }
 

@@ -90,11 +90,8 @@ public final class SitePublisher {
     if (!isMarked()) {
       if (!there.isEmpty()) {
         throw WeirException.invalid(
-            "Cannot publish to "
-                + location
-                + ": it has "
-                + there.get(0)
-                + ", which Weir did not write. Choose an empty place.");
+            "Cannot publish to %s: it has %s, which Weir did not write. Choose an empty place.",
+            location, there.get(0));
       }
       AtomicFiles.write(
           site.resolve(MARK),

@@ -122,9 +122,7 @@ record VerdictText(
 
   private static String values(Map<String, @Nullable Object> values) {
     return Names.list(
-        values.entrySet().stream()
-            .map(entry -> Printable.of(entry.getKey()) + " = " + value(entry.getValue()))
-            .toList());
+        values.entrySet(), entry -> Printable.of(entry.getKey()) + " = " + value(entry.getValue()));
   }
 
   /** Text is quoted, so that spaces at its ends and the word null show for what they are. */

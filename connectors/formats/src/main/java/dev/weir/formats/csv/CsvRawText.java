@@ -61,10 +61,9 @@ record CsvRawText(
       while (records.line != line) {
         if (!records.next() || records.line > line) {
           throw WeirException.couldNotRun(
-              files.get(index).name()
-                  + " changed while it was being read: no record starts on line "
-                  + line
-                  + " now. Run again once it is complete.");
+              "%s changed while it was being read: no record starts on line %s now. Run again once"
+                  + " it is complete.",
+              files.get(index).name(), line);
         }
       }
       out.add(position, List.of(records.raw()));

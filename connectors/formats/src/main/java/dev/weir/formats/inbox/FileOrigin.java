@@ -56,7 +56,7 @@ public final class FileOrigin implements OriginType {
           "a path or pattern, such as inbox/*/orders.csv or s3://bucket/inbox/*/orders.csv");
     }
     for (Node.Entry entry : from.entries()) {
-      String key = entry.key().text();
+      String key = entry.name();
       // With a variable, the same contract may take other formats elsewhere.
       if (!entry.value().isNull() && !ReadOptions.mayApply(key, files.written())) {
         String problem =
@@ -71,6 +71,6 @@ public final class FileOrigin implements OriginType {
         from.get("settle").map(Node::duration).orElse(DEFAULT_SETTLE),
         manifest.filter(name -> !name.equals(NO_MANIFEST)).orElse(null),
         manifest.equals(Optional.of(NO_MANIFEST)),
-        from.get("order").map(node -> node.oneOf("order", FileOrder.class)).orElse(FileOrder.AUTO));
+        from.choice("order", FileOrder.AUTO));
   }
 }

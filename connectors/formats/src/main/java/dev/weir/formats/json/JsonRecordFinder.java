@@ -146,7 +146,7 @@ final class JsonRecordFinder {
     String problem =
         "the records could be in any of %s. Set `record` to one of them, or to $ if the whole"
             + " object is one record.";
-    String named = Names.list(parts.stream().map(Part::label).toList());
+    String named = Names.list(parts, Part::label);
     String counted =
         Plural.of(parts.size(), "place") + ", whose keys are not shown as they may be sensitive";
     return buffer

@@ -10,7 +10,6 @@ import dev.weir.core.input.PlainValues;
 import dev.weir.core.parquet.ParquetFooter;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
@@ -150,7 +149,7 @@ public final class ParquetStaging implements RecordStaging {
       awaitOldest();
     }
     List<Field> stored = new ArrayList<>(List.of(Position.FIELD));
-    List<Select.Item> items = new ArrayList<>(List.of(Position.VALUE.as(Position.COLUMN)));
+    List<Select.Item> items = new ArrayList<>(List.of(Position.ITEM));
     for (int column = 0; column < names.size(); column++) {
       ColumnShape shape = shapes.get(names.get(column));
       Type type = plainTypes.get(column);
@@ -158,8 +157,7 @@ public final class ParquetStaging implements RecordStaging {
         stored.add(new Field(RowGroupEncoder.textName(column), Type.TEXT));
         Expr text = Sql.column(RowGroupEncoder.textName(column));
         Expr printed = Sql.column(RowGroupEncoder.plainName(column)).cast(Type.TEXT);
-        items.add(
-            (type == null ? text : Sql.call(Fn.COALESCE, text, printed)).as(names.get(column)));
+        items.add((type == null ? text : text.orElse(printed)).as(names.get(column)));
       }
       if (shape != null && type != null) {
         PlainValues plain = plainValues(column, type);

@@ -73,7 +73,7 @@ public final class TypedBatch {
       }
       staged = out.relation();
     }
-    List<Select.Item> items = new ArrayList<>(List.of(Position.VALUE.as(Position.COLUMN)));
+    List<Select.Item> items = new ArrayList<>(List.of(Position.ITEM));
     for (Field field : ColumnDecoder.fields(columns)) {
       items.add(typed(field, marked.get(items.size() - 1)).as(field.name()));
     }
@@ -130,8 +130,8 @@ public final class TypedBatch {
   private static Expr typed(Field field, boolean marked) {
     Expr text = Sql.column(field.name());
     if (marked) {
-      text = Sql.call(Fn.REPLACE, text, Sql.literal(EMPTY), Sql.literal(""));
-      text = Sql.call(Fn.REPLACE, text, Sql.literal(ESCAPED_MARK), Sql.literal(MARK));
+      text = text.replace(EMPTY, "");
+      text = text.replace(ESCAPED_MARK, MARK);
     }
     Type type = field.type();
     return (type.isNested() ? Sql.call(Fn.FROM_JSON, text, Sql.literal(type.ofTexts())) : text)
@@ -146,9 +146,7 @@ public final class TypedBatch {
       WrittenFile kept = session.writer().writeWorkingFile(part.rows());
       if (kept.rows() != part.count()) {
         throw WeirException.couldNotRun(
-            "The engine lost rows of "
-                + part.name()
-                + ". This is a fault in Weir; please report it.");
+            "The engine lost rows of %s. This is a fault in Weir; please report it.", part.name());
       }
       files.add(kept.path());
       count += kept.rows();

@@ -2,7 +2,6 @@ package dev.weir.formats.xlsx;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import java.io.IOException;
@@ -77,8 +76,8 @@ final class SheetCsvWriter implements AutoCloseable {
   }
 
   static Select.Item withBreaks(String column) {
-    Expr lf = Sql.call(Fn.REPLACE, Sql.column(column), Sql.literal("" + FOR_LF), Sql.literal("\n"));
-    return Sql.call(Fn.REPLACE, lf, Sql.literal("" + FOR_CR), Sql.literal("\r")).as(name(column));
+    Expr lf = Sql.column(column).replace("" + FOR_LF, "\n");
+    return lf.replace("" + FOR_CR, "\r").as(name(column));
   }
 
   /** A header that wraps in its cell names a column on one line. */

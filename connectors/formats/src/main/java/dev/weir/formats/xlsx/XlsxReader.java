@@ -210,7 +210,7 @@ final class XlsxReader implements Serializable {
   }
 
   private Relation withBreaks(Relation relation, List<String> columns) {
-    List<Select.Item> items = new ArrayList<>(List.of(Position.VALUE.as(Position.COLUMN)));
+    List<Select.Item> items = new ArrayList<>(List.of(Position.ITEM));
     columns.forEach(column -> items.add(SheetCsvWriter.withBreaks(column)));
     return hasBreaks ? relation.select(items) : relation;
   }

@@ -215,7 +215,7 @@ final class XmlOutline {
   }
 
   private static WeirException ambiguous(List<XmlOutline> candidates, XmlEvents events) {
-    String paths = Names.list(candidates.stream().map(one -> String.join(".", one.path)).toList());
+    String paths = Names.list(candidates, one -> String.join(".", one.path));
     String advice = "with * in place of a name to take elements of any name there.";
     return events.buffer.refusal(
         1, "the records could be any of " + paths + ". Set `record` to one of them, " + advice);

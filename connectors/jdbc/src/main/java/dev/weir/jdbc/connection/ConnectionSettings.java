@@ -101,7 +101,7 @@ public final class ConnectionSettings {
     set("user", Optional.ofNullable(postgres).map(PostgresUrl::user));
     set("password", Optional.ofNullable(postgres).map(PostgresUrl::password));
     for (Node.Entry entry : map.get("properties").map(Node::entries).orElse(List.of())) {
-      properties.setProperty(entry.key().text(), environment.resolve(entry.value()));
+      properties.setProperty(entry.name(), environment.resolve(entry.value()));
     }
     set("user", first(map, USER).map(environment::resolve));
     set("password", map.get("password").map(environment::resolve));
@@ -220,10 +220,9 @@ public final class ConnectionSettings {
       return isPostgres() ? new Driver() : DriverManager.getDriver(url);
     } catch (SQLException e) {
       throw WeirException.couldNotRun(
-          setting.location()
-              + ": no JDBC driver takes this URL ("
-              + url.replaceFirst("(?s)(jdbc:\\w*).*", "$1")
-              + ":...). Check it, or name the driver's jar in WEIR_CLASSPATH.");
+          "%s: no JDBC driver takes this URL (%s:...). Check it, or name the driver's jar in"
+              + " WEIR_CLASSPATH.",
+          setting.location(), url.replaceFirst("(?s)(jdbc:\\w*).*", "$1"));
     }
   }
 

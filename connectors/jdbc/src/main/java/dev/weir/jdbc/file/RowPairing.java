@@ -2,7 +2,6 @@ package dev.weir.jdbc.file;
 
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Row;
-import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
@@ -111,17 +110,16 @@ public final class RowPairing {
     List<Expr> digest = Sql.keyColumns(2);
     Expr excessOfEarlier =
         new Expr.Window(
-            Sql.aggregate(Agg.SUM, Sql.ifElse(isRead, Sql.literal(-1), Sql.literal(1))),
+            Sql.sum(Sql.ifElse(isRead, Sql.literal(-1), Sql.literal(1))),
             digest,
-            List.of(Sql.call(Fn.SUBTRACT, Sql.literal(0), file), Position.VALUE),
+            List.of(Sql.literal(0).minus(file), Position.VALUE),
             Expr.Window.Frame.UP_TO_ROW);
     Expr readInAll =
-        Expr.Window.over(
-            Sql.aggregate(Agg.SUM, Sql.ifElse(isRead, Sql.literal(1), Sql.literal(0))), digest);
+        Expr.Window.over(Sql.sum(Sql.ifElse(isRead, Sql.literal(1), Sql.literal(0))), digest);
     Expr isLeft =
         Sql.ifElse(isRead, Sql.literal(0).gt(excessOfEarlier), excessOfEarlier.gt(readInAll));
     return digests
-        .select(file.as(FILE), Position.VALUE.as(Position.COLUMN), isLeft.as(IS_LEFT))
+        .select(file.as(FILE), Position.ITEM, isLeft.as(IS_LEFT))
         .where(Sql.column(IS_LEFT));
   }
 
@@ -133,8 +131,7 @@ public final class RowPairing {
       List<Expr> salted = List.of(Sql.literal(salt), Sql.literal(texts.size() + 1));
       halves.add(new Expr.Call(Fn.DIGEST, Sql.concat(texts, salted)));
     }
-    var place =
-        List.of(Sql.literal(file).cast(Type.BIGINT).as(FILE), Position.VALUE.as(Position.COLUMN));
+    var place = List.of(Sql.literal(file).cast(Type.BIGINT).as(FILE), Position.ITEM);
     return rows.texts(session).select(Sql.concat(Sql.asKeys(halves), place));
   }
 }

@@ -97,7 +97,7 @@ public record SnapshotFile(
   private static Expr unmarked(Expr text) {
     return Sql.ifElse(
         Sql.call(Fn.STARTS_WITH, text, Sql.literal(String.valueOf(MARK))),
-        Sql.call(Fn.REMOVE_MATCHES, text, Sql.literal("^" + MARK)),
+        text.without("^" + MARK),
         text);
   }
 

@@ -8,7 +8,6 @@ import dev.weir.core.engine.Row;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Records;
-import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;
@@ -118,11 +117,8 @@ public final class SnapshotRecords {
     Materialized kept = session.materialize(file.texts().select(attempts).select(output));
     if (kept.count() != file.count()) {
       throw WeirException.couldNotRun(
-          "The engine read "
-              + Plural.of(kept.count(), "row")
-              + " of a snapshot's "
-              + Plural.number(file.count())
-              + ". This is a fault in Weir; please report it.");
+          "The engine read %s of a snapshot's %s. This is a fault in Weir; please report it.",
+          Plural.of(kept.count(), "row"), Plural.number(file.count()));
     }
     return kept.rows();
   }
@@ -191,7 +187,6 @@ public final class SnapshotRecords {
   }
 
   private static Expr longestWithout(Expr text, String pattern) {
-    return Sql.aggregate(
-        Agg.MAX, Sql.call(Fn.LENGTH, Sql.call(Fn.REMOVE_MATCHES, text, Sql.literal(pattern))));
+    return Sql.max(text.without(pattern).length());
   }
 }

@@ -57,10 +57,9 @@ public final class SnapshotWriter {
   public void add(byte[] row) throws IOException {
     if (row.length > LONGEST_ROW) {
       throw WeirException.badData(
-          "row "
-              + Plural.number(rows + 1)
-              + " is longer than the limit of 8 MiB. Leave out or shorten its longest column with a"
-              + " 'query'.");
+          "row %s is longer than the limit of 8 MiB. Leave out or shorten its longest column with a"
+              + " 'query'.",
+          Plural.number(rows + 1));
     }
     digest(row);
     put(++rows, isPlain(row) ? row : marked(row));

@@ -39,13 +39,13 @@ public record CommitCursor(
     return Optional.of(
         new CommitCursor(
             json.require("identity").text(),
-            json.get("database").map(Node::text).orElse(""),
+            json.text("database", ""),
             numbers(json.require("parts")),
             json.get("definitions").stream()
                 .flatMap(list -> list.items().stream())
                 .map(Node::text)
                 .toList(),
-            json.get("appends").map(Node::bool).orElse(false),
+            json.bool("appends", false),
             json.require("xmin").count(),
             json.require("xmax").count(),
             json.require("rows").count(),

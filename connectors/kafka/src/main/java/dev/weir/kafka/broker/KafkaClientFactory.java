@@ -57,7 +57,7 @@ record KafkaClientFactory(KafkaTopic topic, Settings project) {
     all.put("enable.metrics.push", "false");
     all.put("metric.reporters", "");
     for (Node.Entry property : topic.properties()) {
-      String key = property.key().text();
+      String key = property.name();
       String value = resolve(property.value().oneOrMore());
       all.put(key, key.endsWith(".location") ? project.root().resolve(value).toString() : value);
     }
@@ -84,11 +84,9 @@ record KafkaClientFactory(KafkaTopic topic, Settings project) {
     String where = "Kafka at " + Names.list(topic.servers());
     if (root instanceof TimeoutException) {
       return WeirException.couldNotRun(
-          where
-              + " did not answer within "
-              + Plural.of(topic.timeout())
-              + ". See that it is up, and that 'servers' and any security.protocol under"
-              + " 'properties' are right.");
+          "%s did not answer within %s. See that it is up, and that 'servers' and any"
+              + " security.protocol under 'properties' are right.",
+          where, Plural.of(topic.timeout()));
     }
     if (root instanceof UnknownTopicOrPartitionException) {
       return WeirException.couldNotRun(
@@ -98,11 +96,9 @@ record KafkaClientFactory(KafkaTopic topic, Settings project) {
     String said = withoutSecrets(root);
     if (root instanceof AuthenticationException || root instanceof AuthorizationException) {
       return WeirException.couldNotRun(
-          where
-              + " refused access: "
-              + said
-              + ". Correct the settings under 'properties', or allow Describe and Read on the"
-              + " topic.");
+          "%s refused access: %s. Correct the settings under 'properties', or allow Describe and"
+              + " Read on the topic.",
+          where, said);
     }
     // A host that cannot be found may be an outage of DNS.
     boolean isWrong =

@@ -203,9 +203,8 @@ record TopicOffsets(KafkaConnection tap, String topicId, List<Long> starts, List
   private WeirException changed() {
     tap.dropConsumer();
     return WeirException.couldNotRun(
-        "Messages left the topic "
-            + tap.topic().name()
-            + " while it was being read. The next run says which.");
+        "Messages left the topic %s while it was being read. The next run says which.",
+        tap.topic().name());
   }
 
   private Topic.Range range(Topic.Kind kind, TopicCursor from, List<TopicCursor.Point> reached) {

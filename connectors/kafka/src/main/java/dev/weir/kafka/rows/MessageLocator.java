@@ -26,7 +26,7 @@ record MessageLocator(DataFile file, EngineSession session) implements MessageRe
     return session
         .runOnWorker(positions, this::write)
         .select(
-            Position.VALUE.as(Position.COLUMN),
+            Position.ITEM,
             Sql.column(MessageRecords.PARTITION).cast(Type.INT).as(MessageRecords.PARTITION),
             Sql.column(MessageRecords.OFFSET).cast(Type.BIGINT).as(MessageRecords.OFFSET));
   }

@@ -109,10 +109,9 @@ final class MessageRowReader implements KeyedRecordReader {
     if (target.extra() == Contract.ExtraColumns.BLOCK && !isOfKey) {
       if (TargetTable.match(key, List.copyOf(target.removed())).isPresent()) {
         throw WeirException.badData(
-            "the messages have '"
-                + key
-                + "', which the contract no longer declares. To leave it out, set extra_columns:"
-                + " ignore.");
+            "the messages have '%s', which the contract no longer declares. To leave it out, set"
+                + " extra_columns: ignore.",
+            key);
       }
       row.fail("has the key '" + Sample.shortened(key) + "', which the contract does not declare");
     }

@@ -146,11 +146,11 @@ final class CandidatePairFinder {
   }
 
   private static Expr times(Expr a, Object factor) {
-    return Sql.call(Fn.MULTIPLY, a, Sql.literal(factor));
+    return a.times(Sql.literal(factor));
   }
 
   private static Expr plus(Expr a, Expr b) {
-    return Sql.call(Fn.ADD, a, b);
+    return a.plus(b);
   }
 
   private static Select.Item pair(Expr lower, Expr higher) {
@@ -166,7 +166,7 @@ final class CandidatePairFinder {
         present
             .select(key.as(KEY), Sql.COUNT_ROWS.as("size"))
             .groupBy(List.of(key))
-            .where(Sql.and(size.gt(Sql.literal(1)), Sql.call(Fn.LE, size, Sql.literal(limit))));
+            .where(Sql.and(size.gt(Sql.literal(1)), size.le(Sql.literal(limit))));
     Expr isSmall = new Expr.Lookup(List.of(key), small.select(Sql.asKeys(List.of(key))));
     Relation members = session.materialize(present.where(isSmall)).rows();
     Relation others =
@@ -178,7 +178,7 @@ final class CandidatePairFinder {
   }
 
   private static Expr fromTwoSources() {
-    return Sql.call(Fn.NE, Sql.column(SOURCE), Sql.column(OTHER_SOURCE));
+    return Sql.column(SOURCE).ne(Sql.column(OTHER_SOURCE));
   }
 
   private boolean isSelective(int field) {

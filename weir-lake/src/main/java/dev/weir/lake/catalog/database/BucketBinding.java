@@ -65,10 +65,9 @@ final class BucketBinding {
             + database.number("SELECT count(*) FROM weir_releases")
         > 0) {
       throw WeirException.couldNotRun(
-          "This catalog's lake is not at "
-              + bucket.root()
-              + ", or has lost its mark. Check the endpoint. If the lake's files are there: "
-              + CatalogBinding.RELOCATE);
+          "This catalog's lake is not at %s, or has lost its mark. Check the endpoint. If the"
+              + " lake's files are there: %s",
+          bucket.root(), CatalogBinding.RELOCATE);
     }
     requireEmpty();
     mark();

@@ -122,12 +122,11 @@ public final class CatalogBinding {
     boolean isThere = markAt(Path.of(old)).equals(markOf());
     if (isThere || !Lease.wasLastHeldHere(database)) {
       throw WeirException.invalid(
-          "This lake shares its catalog with the one at "
-              + old
-              + (isThere ? ", which still exists" : ", which may still exist on another machine")
-              + ". If this is a copy, copy the catalog's database too, name that under 'catalog' in"
-              + " weir.yml, and run this again."
-              + TAKE_OVER);
+          "This lake shares its catalog with the one at %s%s. If this is a copy, copy the catalog's"
+              + " database too, name that under 'catalog' in weir.yml, and run this again.%s",
+          old,
+          isThere ? ", which still exists" : ", which may still exist on another machine",
+          TAKE_OVER);
     }
   }
 

@@ -90,10 +90,9 @@ public final class CatalogOpener {
   private CatalogBinding connect() {
     if (server == null && Files.exists(root.resolve(MARK))) {
       throw WeirException.invalid(
-          "The lake at "
-              + root
-              + " has its catalog in PostgreSQL, but weir.yml names none. Put 'catalog' back, or"
-              + " set 'lake' to a new folder.");
+          "The lake at %s has its catalog in PostgreSQL, but weir.yml names none. Put 'catalog'"
+              + " back, or set 'lake' to a new folder.",
+          root);
     }
     if (server != null && Files.exists(root.resolve(SQLITE))) {
       throw server.error(
@@ -116,12 +115,9 @@ public final class CatalogOpener {
   private void refuseEmpty(CatalogDatabase database, boolean hasData) {
     if (hasData) {
       throw WeirException.invalid(
-          "The lake at "
-              + root
-              + " has data, but "
-              + database.backend().name()
-              + " is empty. Name or restore the lake's own catalog, or set 'lake' to a new"
-              + " folder.");
+          "The lake at %s has data, but %s is empty. Name or restore the lake's own catalog, or set"
+              + " 'lake' to a new folder.",
+          root, database.backend().name());
     }
   }
 

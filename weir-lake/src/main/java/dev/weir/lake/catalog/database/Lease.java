@@ -119,10 +119,9 @@ public final class Lease implements AutoCloseable {
 
   private static WeirException lost() {
     return WeirException.couldNotRun(
-        "This run stalled for over "
-            + TERM.toSeconds()
-            + " seconds, and another took over the lake, so it can commit nothing more. Run"
-            + " again.");
+        "This run stalled for over %s seconds, and another took over the lake, so it can commit"
+            + " nothing more. Run again.",
+        TERM.toSeconds());
   }
 
   private String renewal() {
