@@ -51,6 +51,8 @@
     <excludedGroups>slow</excludedGroups>
     <!-- Only the modules that users compile against turn this off. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
+    <!-- A module whose fixtures serve other modules' tests turns this off, and so gets a test-jar. -->
+    <fixtures.skip>true</fixtures.skip>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
   </properties>
 
@@ -104,6 +106,12 @@
       </dependency>
       <dependency>
         <groupId>dev.weir</groupId>
+        <artifactId>weir-formats</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
         <artifactId>weir-interop</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -119,6 +127,12 @@
       </dependency>
       <dependency>
         <groupId>dev.weir</groupId>
+        <artifactId>weir-kafka</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
         <artifactId>weir-lake</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -126,6 +140,12 @@
         <groupId>dev.weir</groupId>
         <artifactId>weir-notify</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-notify</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
       </dependency>
       <dependency>
         <groupId>dev.weir</groupId>
@@ -152,6 +172,12 @@
         <groupId>dev.weir</groupId>
         <artifactId>weir-s3</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-s3</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
       </dependency>
       <dependency>
         <groupId>dev.weir</groupId>
@@ -265,24 +291,6 @@
         <artifactId>kafka_2.13</artifactId>
         <version>${kafka.version}</version>
       </dependency>
-      <dependency>
-        <groupId>dev.weir</groupId>
-        <artifactId>weir-kafka</artifactId>
-        <version>${project.version}</version>
-        <type>test-jar</type>
-      </dependency>
-      <dependency>
-        <groupId>dev.weir</groupId>
-        <artifactId>weir-s3</artifactId>
-        <version>${project.version}</version>
-        <type>test-jar</type>
-      </dependency>
-      <dependency>
-        <groupId>dev.weir</groupId>
-        <artifactId>weir-notify</artifactId>
-        <version>${project.version}</version>
-        <type>test-jar</type>
-      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -321,6 +329,28 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <executions>
+            <!--
+              Maven resolves a test-jar even in a build that skips tests, so it is made then too. It
+              does not pass on what the fixtures depend on, so their users must declare that.
+            -->
+            <execution>
+              <id>fixtures</id>
+              <goals>
+                <goal>test-jar</goal>
+              </goals>
+              <configuration>
+                <skip>${fixtures.skip}</skip>
+                <includes>
+                  <include>**/fixture/**</include>
+                  <include>dev/weir/core/reference/**</include>
+                </includes>
+                <excludes>
+                  <exclude>**/*Test.class</exclude>
+                </excludes>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>

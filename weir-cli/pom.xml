@@ -180,7 +180,6 @@
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-formats</artifactId>
-      <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>

@@ -11,6 +11,7 @@
   <description>Contracts, checks, the SQL tree, the planner and the interfaces that other modules implement</description>
 
   <properties>
+    <fixtures.skip>false</fixtures.skip>
     <maven.javadoc.skip>false</maven.javadoc.skip>
   </properties>
 
@@ -65,30 +66,4 @@
       <scope>provided</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <!-- Other modules' tests generate the manual's reference with this package. -->
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>test-jar</goal>
-            </goals>
-            <configuration>
-              <includes>
-                <include>dev/weir/core/reference/**</include>
-              </includes>
-              <excludes>
-                <exclude>**/*Test.class</exclude>
-              </excludes>
-              <!-- Maven resolves the jar even in a build that skips tests, so it must exist. -->
-              <skip>false</skip>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -28,7 +28,6 @@
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-report</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

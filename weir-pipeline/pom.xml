@@ -11,6 +11,7 @@
   <description>The four steps of a run: collect, plan, evaluate and publish</description>
 
   <properties>
+    <fixtures.skip>false</fixtures.skip>
     <!-- Most of the tests are here, and the modules that use the fixture wait for them. -->
     <forkCount>2</forkCount>
   </properties>
@@ -43,7 +44,6 @@
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-formats</artifactId>
-      <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
@@ -58,30 +58,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <!--
-        Other modules' tests use the fixture package. They depend on this test-jar, and on
-        weir-pipeline, weir-report and weir-testkit, which Maven does not pass on with it.
-      -->
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>test-jar</goal>
-            </goals>
-            <configuration>
-              <includes>
-                <include>dev/weir/pipeline/fixture/**</include>
-              </includes>
-              <!-- Maven resolves the jar even in a build that skips tests, so it must exist. -->
-              <skip>false</skip>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

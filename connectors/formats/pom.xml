@@ -11,6 +11,10 @@
   <artifactId>weir-formats</artifactId>
   <description>Files as a source, and bytes to records</description>
 
+  <properties>
+    <fixtures.skip>false</fixtures.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
@@ -50,31 +54,7 @@
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-engine-duckdb</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <!-- Other modules' tests use the fixture package. -->
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>test-jar</goal>
-            </goals>
-            <configuration>
-              <includes>
-                <include>dev/weir/formats/fixture/**</include>
-              </includes>
-              <!-- Maven resolves the jar even in a build that skips tests, so it must exist. -->
-              <skip>false</skip>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

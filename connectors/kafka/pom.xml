@@ -11,6 +11,10 @@
   <artifactId>weir-kafka</artifactId>
   <description>Kafka topics as deliveries</description>
 
+  <properties>
+    <fixtures.skip>false</fixtures.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
@@ -101,27 +105,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <!-- The command's tests use the fixture package. -->
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>test-jar</goal>
-            </goals>
-            <configuration>
-              <includes>
-                <include>dev/weir/kafka/fixture/**</include>
-              </includes>
-              <!-- Maven resolves the jar even in a build that skips tests, so it must exist. -->
-              <skip>false</skip>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

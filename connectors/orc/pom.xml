@@ -15,7 +15,6 @@
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-core</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
@@ -45,13 +44,11 @@
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-engine-duckdb</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-formats</artifactId>
-      <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>

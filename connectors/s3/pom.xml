@@ -12,6 +12,7 @@
   <description>Objects in S3 and in stores that speak its protocol</description>
 
   <properties>
+    <fixtures.skip>false</fixtures.skip>
     <aws.version>2.59.7</aws.version>
   </properties>
 
@@ -137,27 +138,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <!-- The command's tests use the fixture package. -->
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>test-jar</goal>
-            </goals>
-            <configuration>
-              <includes>
-                <include>dev/weir/s3/fixture/**</include>
-              </includes>
-              <!-- Maven resolves the jar even in a build that skips tests, so it must exist. -->
-              <skip>false</skip>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -23,7 +23,6 @@
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-analysis</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>

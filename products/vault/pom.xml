@@ -18,26 +18,22 @@
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-pipeline</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-pipeline</artifactId>
-      <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-report</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-testkit</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
