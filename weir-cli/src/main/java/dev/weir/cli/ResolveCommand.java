@@ -9,7 +9,7 @@ import dev.weir.core.project.OutputFileGuard;
 import dev.weir.entities.EntityInput;
 import dev.weir.entities.EntityResolution;
 import dev.weir.entities.EntityRules;
-import dev.weir.entities.FileResolution;
+import dev.weir.entities.ResolutionFiles;
 import dev.weir.entities.match.MatchExplanation;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -117,7 +117,7 @@ final class ResolveCommand implements Subcommand {
           "--changes lists what changed since an earlier result. Name that result with --out or"
               + " --previous.");
     }
-    FileResolution files = new FileResolution(out, golden, doubts, changes, decisions, previous);
+    ResolutionFiles files = new ResolutionFiles(out, golden, doubts, changes, decisions, previous);
     verifyOutputs(weir, files.changeLog());
     input.hints().requireEffect(data);
     EntityResolution resolution = resolve(weir, files);
@@ -160,7 +160,7 @@ final class ResolveCommand implements Subcommand {
         .verify();
   }
 
-  private EntityResolution resolve(WeirCommand weir, FileResolution files) {
+  private EntityResolution resolve(WeirCommand weir, ResolutionFiles files) {
     EntityRules given = rules == null ? EntityRules.NONE : EntityRules.read(rules);
     ProjectOrFiles argument = ProjectOrFiles.of(weir);
     try (EngineSession session = argument.open()) {

@@ -2,7 +2,7 @@ package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.project.Project;
-import dev.weir.pipeline.status.FailingRows;
+import dev.weir.pipeline.status.FailedRowFinder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,7 +40,7 @@ final class RowsCommand implements Subcommand {
 
   @Override
   public ExitCode run(WeirCommand weir) {
-    FailingRows.execute(Project.read(weir.settings()), table, check, delivery, output.to(weir))
+    FailedRowFinder.execute(Project.read(weir.settings()), table, check, delivery, output.to(weir))
         .forEach(weir::warn);
     return ExitCode.PASSED;
   }

@@ -15,13 +15,13 @@ import dev.weir.pipeline.collect.Collector;
 import dev.weir.pipeline.disclosure.Disclosure;
 import dev.weir.pipeline.evaluate.Evaluator;
 import dev.weir.pipeline.inspect.LakeJournal;
-import dev.weir.pipeline.plan.Collected;
+import dev.weir.pipeline.plan.CollectResult;
 import dev.weir.pipeline.plan.RunPlan;
 import dev.weir.pipeline.publish.Candidate;
 import dev.weir.pipeline.publish.Publisher;
 import dev.weir.pipeline.read.DamagedTables;
 import dev.weir.pipeline.read.DeliveryReader;
-import dev.weir.pipeline.read.LakeSnapshots;
+import dev.weir.pipeline.read.LakeSnapshotReader;
 import dev.weir.pipeline.read.LakeView;
 import dev.weir.pipeline.read.ReplayedTables;
 import dev.weir.pipeline.status.StatusReader;
@@ -95,7 +95,7 @@ public final class Pipeline {
       view = LakeView.of(project, lake, session);
       damaged.recheck();
       view.refuseConflicts();
-      Collected collected = Collector.collect(view, lease, request, memory.topics());
+      CollectResult collected = Collector.collect(view, lease, request, memory.topics());
       // The clock stops only now, so that no row which has just been taken lies in its future.
       LakeView frozen = view.at(session.now());
       result =
@@ -103,7 +103,8 @@ public final class Pipeline {
               () -> {
                 DeliveryReader reader = new DeliveryReader(frozen);
                 RunPlan plan =
-                    LakeSnapshots.planner(frozen, reader, collected, Set.of(), memory.blocked())
+                    LakeSnapshotReader.planner(
+                            frozen, reader, collected, Set.of(), memory.blocked())
                         .planRun(damaged.blocks(project), notices);
                 Candidate candidate =
                     new Evaluator(frozen, reader, memory.blocked(), plan).evaluate();
@@ -148,7 +149,7 @@ public final class Pipeline {
               DeliveryReader reader = new DeliveryReader(view);
               BlockedTableCache cache = new BlockedTableCache(lake.clock());
               RunPlan plan =
-                  LakeSnapshots.planner(
+                  LakeSnapshotReader.planner(
                           view,
                           reader,
                           Collector.lastFound(project, lake),

@@ -5,7 +5,7 @@ import dev.weir.pipeline.cache.BlockedTableCache;
 import dev.weir.pipeline.cache.RepeatFilter;
 import dev.weir.pipeline.collect.TopicConnections;
 
-/** What a follower keeps from one run to the next. A single run starts with an empty one. */
+/** Holds what {@code weir run --follow} keeps between runs. A single run starts with none. */
 public record RunMemory(TopicConnections topics, BlockedTableCache blocked, RepeatFilter repeats)
     implements AutoCloseable {
   public RunMemory(Project project) {

@@ -4,7 +4,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.DatabaseCheck.Selection;
 import dev.weir.core.origin.Feed;
-import dev.weir.jdbc.file.RowPairing;
+import dev.weir.jdbc.file.DeliveredRowMatcher;
 import dev.weir.jdbc.file.SnapshotRows;
 import dev.weir.jdbc.file.SnapshotWriter;
 import dev.weir.jdbc.snapshot.DatabaseSnapshot;
@@ -18,8 +18,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a table under {@code load: append}, and delivers the rows that the previous read did not
- * see. That read saw all delivered rows except those found removed, so each read reports these too.
+ * Reads a database table under {@code load: append}. It delivers the rows that are new since the
+ * last read, and reports the delivered rows that have gone, which the next read must know.
  */
 record AppendReader(DatabaseSnapshot snapshot, Selection rows, EngineSession session) {
   Feed.Removed write(Increment increment, Feed.@Nullable Past past, SnapshotWriter out)
@@ -42,7 +42,7 @@ record AppendReader(DatabaseSnapshot snapshot, Selection rows, EngineSession ses
     if (increment.mayRepeat()) {
       SnapshotRows read = save(rows, increment.condition(), increment);
       requireComparable(read, missing);
-      RowPairing.Unpaired unpaired = pair(read, missing, column -> true);
+      DeliveredRowMatcher.Unpaired unpaired = pair(read, missing, column -> true);
       missing = unpaired.earlier();
       List<String> key = snapshot.primaryKey(rows);
       hasChangedRows = !key.isEmpty() && shareAKey(unpaired, key);
@@ -65,14 +65,14 @@ record AppendReader(DatabaseSnapshot snapshot, Selection rows, EngineSession ses
     return new SnapshotRows(read.file().under(increment.definitions()), read.numbers());
   }
 
-  private RowPairing.Unpaired pair(
+  private DeliveredRowMatcher.Unpaired pair(
       SnapshotRows read, List<SnapshotRows> earlier, Predicate<String> isCompared) {
     session.progress().step("Finding the new rows of " + DatabaseSnapshot.name(rows));
-    return RowPairing.pair(read, earlier, isCompared, session);
+    return DeliveredRowMatcher.pair(read, earlier, isCompared, session);
   }
 
   /** A new row with the key of a removed one is that row, changed. */
-  private boolean shareAKey(RowPairing.Unpaired rest, List<String> key) {
+  private boolean shareAKey(DeliveredRowMatcher.Unpaired rest, List<String> key) {
     return !pair(rest.read(), rest.earlier(), key::contains).read().equals(rest.read());
   }
 

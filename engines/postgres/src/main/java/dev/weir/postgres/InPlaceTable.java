@@ -12,13 +12,13 @@ import dev.weir.core.input.Records;
 import dev.weir.core.pushdown.RemoteDatabase;
 import dev.weir.core.pushdown.RemoteDatabase.Column;
 import dev.weir.core.sql.Field;
-import dev.weir.core.sql.OpenDecimal;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.core.sql.UnboundedDecimal;
 import dev.weir.postgres.PostgresDialect.Query;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,11 +53,11 @@ record InPlaceTable(RemoteDatabase database, RemoteDatabase.Table table, Contrac
       long whole = isOpen(column) ? survey.count("whole" + index) : 0;
       Type own =
           isOpen(column)
-              ? OpenDecimal.holding(whole, survey.count("scale" + index))
+              ? UnboundedDecimal.holding(whole, survey.count("scale" + index))
               : column.type();
       Type type = declared(column).orElse(own);
       // The survey does not count places up to the least scale, and so long a number may need them.
-      boolean isTooLong = whole > Type.MAX_PRECISION - OpenDecimal.LEAST_SCALE;
+      boolean isTooLong = whole > Type.MAX_PRECISION - UnboundedDecimal.LEAST_SCALE;
       if (survey.count("unfit" + index) > 0 || isTooLong || (isOpen(column) && type.isText())) {
         return Optional.empty();
       }
@@ -77,7 +77,7 @@ record InPlaceTable(RemoteDatabase database, RemoteDatabase.Table table, Contrac
   }
 
   private static boolean isOpen(Column column) {
-    return column.type().equals(OpenDecimal.TYPE);
+    return column.type().equals(UnboundedDecimal.TYPE);
   }
 
   private Optional<ColumnSpec> spec(Column column) {
@@ -114,7 +114,7 @@ record InPlaceTable(RemoteDatabase database, RemoteDatabase.Table table, Contrac
         items.add("length(ltrim(trunc(max(abs(%s)))::text, '0')) AS whole%d".formatted(value, i));
         items.add(
             "max(CASE WHEN %s <> trunc(%1$s, %d) THEN length(rtrim(split_part(%1$s::text, '.', 2), '0')) END) AS scale%d"
-                .formatted(value, OpenDecimal.LEAST_SCALE, i));
+                .formatted(value, UnboundedDecimal.LEAST_SCALE, i));
       }
     }
     return database.rows("SELECT " + items + " FROM " + table.source()).get(0);
@@ -130,7 +130,7 @@ record InPlaceTable(RemoteDatabase database, RemoteDatabase.Table table, Contrac
       return "array_ndims(%s) > 1 OR EXISTS (SELECT FROM unnest(%<s) AS element WHERE %s)"
           .formatted(value, unfit(new TypedSql("element", element), element));
     }
-    boolean isOpen = type.equals(OpenDecimal.TYPE);
+    boolean isOpen = type.equals(UnboundedDecimal.TYPE);
     boolean isConverted = !wanted.equals(type) && (isOpen || mayLose(type, wanted));
     if (isConverted
         && !(type.isNumber() && wanted.isNumber())

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.Names;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.OpenDecimal;
 import dev.weir.core.sql.Type;
+import dev.weir.core.sql.UnboundedDecimal;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -35,7 +35,9 @@ final class PostgresAggregates {
                   "sum(" + value + ")" + over,
                   type.equals(Type.INT)
                       ? Type.BIGINT
-                      : type.isInteger() ? Type.decimal(Type.MAX_PRECISION, 0) : OpenDecimal.TYPE);
+                      : type.isInteger()
+                          ? Type.decimal(Type.MAX_PRECISION, 0)
+                          : UnboundedDecimal.TYPE);
       case MIN ->
           new TypedSql(
               (type.equals(Type.BOOLEAN) ? "bool_and(" : "min(") + value + ")" + over, type);

@@ -17,12 +17,12 @@ import dev.weir.core.pushdown.PushdownEngine;
 import dev.weir.core.pushdown.RemoteDatabase;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
-import dev.weir.core.sql.OpenDecimal;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.core.sql.UnboundedDecimal;
 import dev.weir.postgres.PostgresDialect.Query;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -142,7 +142,7 @@ final class PostgresEngine implements PushdownEngine {
   static Type visible(Type type) {
     return type.kind() == Type.Kind.LIST
         ? Type.list(visible(type.element()))
-        : type.equals(OpenDecimal.TYPE)
+        : type.equals(UnboundedDecimal.TYPE)
             ? COMPUTED_DECIMAL
             : type.equals(TypedSql.UNKNOWN) ? Type.TEXT : type;
   }

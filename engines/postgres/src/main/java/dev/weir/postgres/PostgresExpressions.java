@@ -8,10 +8,10 @@ import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Dialect;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
-import dev.weir.core.sql.OpenDecimal;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.core.sql.UnboundedDecimal;
 import java.math.BigDecimal;
 import java.util.BitSet;
 import java.util.List;
@@ -55,7 +55,7 @@ record PostgresExpressions(Input input) implements Expr.Visitor<TypedSql> {
     if (value instanceof BigDecimal number) {
       BigDecimal plain = number.setScale(Math.max(0, number.scale()));
       Type type =
-          OpenDecimal.decimalOrOpen(Math.max(plain.precision(), plain.scale()), plain.scale());
+          UnboundedDecimal.decimalOrOpen(Math.max(plain.precision(), plain.scale()), plain.scale());
       return plain.scale() == 0 && plain.precision() < 19
           ? print(Sql.literal(plain.longValue()))
           : new TypedSql(plain.toPlainString(), type).as(type);
@@ -175,7 +175,7 @@ record PostgresExpressions(Input input) implements Expr.Visitor<TypedSql> {
     }
     return new TypedSql(
         "(" + infix(call, operands) + ")",
-        type.kind() == Type.Kind.DECIMAL ? OpenDecimal.TYPE : type);
+        type.kind() == Type.Kind.DECIMAL ? UnboundedDecimal.TYPE : type);
   }
 
   @Override

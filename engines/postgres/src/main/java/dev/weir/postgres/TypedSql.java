@@ -1,8 +1,8 @@
 package dev.weir.postgres;
 
 import dev.weir.core.pushdown.RemoteDatabase.Column;
-import dev.weir.core.sql.OpenDecimal;
 import dev.weir.core.sql.Type;
+import dev.weir.core.sql.UnboundedDecimal;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -39,7 +39,7 @@ record TypedSql(String sql, Type type) {
       case TEXT, BOOLEAN, INT, BIGINT, DATE, TIMESTAMP, TIMESTAMPTZ -> type.toString();
       case DOUBLE -> "float8";
       case FLOAT -> "float4";
-      case DECIMAL -> type.equals(OpenDecimal.TYPE) ? "numeric" : type.toString();
+      case DECIMAL -> type.equals(UnboundedDecimal.TYPE) ? "numeric" : type.toString();
       case LIST -> name(type.element()) + "[]";
       case STRUCT, TIMESTAMP_NS, FOREIGN -> throw new PostgresLimitException("hold a " + type);
     };
@@ -72,7 +72,7 @@ record TypedSql(String sql, Type type) {
     return Stream.of(Type.DOUBLE, Type.of(Type.Kind.FLOAT), Type.TIMESTAMPTZ, Type.TIMESTAMP)
         .filter(wide -> wide.equals(one) || wide.equals(other))
         .findFirst()
-        .orElse(one.isInteger() && other.isInteger() ? Type.BIGINT : OpenDecimal.TYPE);
+        .orElse(one.isInteger() && other.isInteger() ? Type.BIGINT : UnboundedDecimal.TYPE);
   }
 
   /** Converts by a plain cast, which may fail. */
@@ -87,17 +87,17 @@ record TypedSql(String sql, Type type) {
       return this;
     }
     if (type.isText() && target.isNumber()) {
-      Type read = target.isFloating() ? target : OpenDecimal.TYPE;
+      Type read = target.isFloating() ? target : UnboundedDecimal.TYPE;
       return as(read).onlyIf(sql + " ~ " + NUMBER).cast(target);
     }
     if (type.isNumber()
         && target.isExact()
-        && !target.equals(OpenDecimal.TYPE)
+        && !target.equals(UnboundedDecimal.TYPE)
         && !(type.isInteger() && type.widensTo(target))) {
       return as(target).onlyIf(fits(target));
     }
     boolean isSpelledAlike =
-        !type.isFloating() && !type.isNested() && !type.equals(OpenDecimal.TYPE);
+        !type.isFloating() && !type.isNested() && !type.equals(UnboundedDecimal.TYPE);
     if (type.equals(UNKNOWN)
         || (target.isText() && isSpelledAlike)
         || (type.isNumber() && target.isNumber())

@@ -19,8 +19,8 @@ import org.apache.spark.sql.types.StructType;
 import scala.Tuple2;
 
 /**
- * Finds the bigints that repeat. They are shuffled as blocks of bare numbers, which is several
- * times cheaper than Spark's grouping where nearly all are distinct.
+ * Finds duplicate 64-bit keys on Spark. They are shuffled as blocks of bare numbers, which is
+ * several times cheaper than Spark's grouping where nearly all are distinct.
  */
 final class RepeatedKeyJob {
   private static final int KEYS_PER_TASK = 4 << 20;

@@ -34,8 +34,8 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Reads Parquet files through links whose names are their first positions. So Spark takes no name
- * for a pattern, a partition or a hidden file, and a row's position follows from its file's name.
+ * Reads Parquet files through links, each named after the position of its first row. So Spark takes
+ * no name for a pattern, a partition or a hidden file, and each row's position is known.
  */
 final class SparkParquetReader {
   private static final int POSITION_DIGITS = 19;

@@ -8,7 +8,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.jspecify.annotations.Nullable;
 
-/** Looks into Spark's plans by the names and parts of their nodes, which all versions share. */
+/** Inspects Spark's query plans by node names, so that it works on every version of Spark. */
 final class SparkPlans {
   private static final Set<String> NARROW = Set.of("Project", "Filter", "Union");
   private static final Set<String> STORED =

@@ -26,7 +26,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a stretch of a {@link Relation.TextFile}. Spark's own CSV reader drops NUL characters. */
+/** Reads a byte range of a {@link Relation.TextFile}, since Spark's CSV reader drops NULs. */
 final class StagedTextReader implements Iterator<Row> {
   private static final long BYTES_PER_TASK = 32 << 20;
 

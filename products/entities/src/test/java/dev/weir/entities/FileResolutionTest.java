@@ -78,8 +78,8 @@ class FileResolutionTest {
           EntityInput.read(SESSION, file(name + ".csv").toString(), InputHints.NONE, notes::add);
       inputs.add(EntityInput.of(name, rows, Node.of("--id", id)));
     }
-    FileResolution outputs =
-        new FileResolution(
+    ResolutionFiles outputs =
+        new ResolutionFiles(
             file("out.csv"),
             file("golden.csv"),
             file("doubts.csv"),

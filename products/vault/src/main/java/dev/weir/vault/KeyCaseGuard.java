@@ -14,7 +14,7 @@ import dev.weir.core.sql.Sql;
 import java.util.List;
 import java.util.Set;
 
-/** Keeps letter case from merging or forking the keys of one source unnoticed. */
+/** Refuses a source whose business keys would merge or split unnoticed by their letter case. */
 final class KeyCaseGuard {
   private static final String OWN = "own";
   private static final String OTHER = "other";

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Gives a declaration its arguments and data, with {@code where} and {@code by} applied. */
+/** Gives a {@link CheckType} one check's arguments and rows, after its where and by options. */
 public final class Binding {
   /** Says what becomes of a listed value that the column's type cannot hold. */
   public enum Values {

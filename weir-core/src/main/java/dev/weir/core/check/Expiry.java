@@ -3,7 +3,7 @@ package dev.weir.core.check;
 import dev.weir.core.result.CheckResult;
 import java.time.Instant;
 
-/** Tells how long the result of a built-in check that reads the clock holds. */
+/** Says until when the result of a check that reads the clock, such as freshness, is valid. */
 public interface Expiry {
   /**
    * Returns the first moment at which the same rows may give another result than they gave at

@@ -9,7 +9,7 @@ import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import org.jspecify.annotations.Nullable;
 
-/** Filters by the range of a column's values, so that an engine skips most of a table's files. */
+/** Builds a filter from a batch's least and greatest value, so that a scan can skip files. */
 public final class ValueRangeFilter {
   private ValueRangeFilter() {}
 

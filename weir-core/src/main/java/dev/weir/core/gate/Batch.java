@@ -47,7 +47,7 @@ public record Batch(
     List<CheckResult> findings,
     Reading reading,
     @Nullable MessageRecords messages,
-    Deletions deletions,
+    Tombstones deletions,
     @Nullable Relation repeatedKeys) {
   /**
    * How a batch was read.
@@ -88,14 +88,14 @@ public record Batch(
    */
   Batch of(MessageRecords read, EngineSession bench, Load load) {
     Expr isTombstone = Position.isIn(read.tombstones());
-    Deletions found = Deletions.NONE;
+    Tombstones found = Tombstones.NONE;
     if (!isTombstone.equals(Sql.FALSE) && hasColumnsOf(load)) {
       Materialized keys =
           bench.materialize(
               data.rows()
                   .where(isTombstone)
                   .columns(Sql.concat(load.key(), List.of(Position.COLUMN))));
-      found = keys.count() == 0 ? found : new Deletions(load.key(), keys.rows(), keys.count());
+      found = keys.count() == 0 ? found : new Tombstones(load.key(), keys.rows(), keys.count());
     }
     Dataset live = data.with(data.rows().where(Sql.not(isTombstone)));
     return new Batch(
@@ -149,7 +149,7 @@ public record Batch(
         List.of(),
         new Reading(List.of(), Set.of(), Map.of(), SpellingMemory.NONE),
         null,
-        Deletions.NONE,
+        Tombstones.NONE,
         null);
   }
 

@@ -313,7 +313,7 @@ public final class BatchReader {
             findings,
             new Batch.Reading(files, spelled, typed.readAs(), typed.after(memory)),
             null,
-            Deletions.NONE,
+            Tombstones.NONE,
             null);
     batch = LoadColumns.withoutFutureWatermarks(bench, contract, batch);
     batch = LoadStrategy.of(contract).rejectUnplaceable(bench, batch, messages != null);

@@ -22,9 +22,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/**
- * Works out which rows of a batch, and which of the table, lose to another version of their key.
- */
+/** Finds the rows of a batch, and of its table, that lose a merge to a newer version. */
 public final class MergePlacer implements LoadStrategy.Placer {
   private static final String BETTER = Position.RESERVED_PREFIX + "better";
   private static final String RIVAL_MARK = Position.RESERVED_PREFIX + "rival_mark";
@@ -38,7 +36,7 @@ public final class MergePlacer implements LoadStrategy.Placer {
   private final Relation repeated;
   private final Relation rivals;
   private final Expr isNear;
-  private final Deletions deletions;
+  private final Tombstones deletions;
 
   MergePlacer(
       EngineSession bench,

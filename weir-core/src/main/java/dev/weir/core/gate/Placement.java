@@ -6,7 +6,7 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
 
 /**
- * What some rows of a batch do to their table.
+ * Says which rows of a batch a table gains, and which of its own rows it loses.
  *
  * @param added those that the table takes
  * @param losers the others, which a newer version of their key supersedes

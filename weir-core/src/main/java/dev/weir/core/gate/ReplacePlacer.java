@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * Removes all of the table's rows, except those whose new version was set aside.
+ * Finds the rows that {@code load: replace} removes: all but those whose new version was set aside.
  *
  * @param earlier the table's rows, with {@link Position}
  */

@@ -74,7 +74,7 @@ public final class ScreenedBatch {
     return rank;
   }
 
-  public Deletions deletions() {
+  public Tombstones deletions() {
     return batch.deletions();
   }
 

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** What the lake knows for a product beyond the rows that its inputs have now. */
+/** Gives a product its own published rows, and the earlier versions of its inputs' rows. */
 public interface ProductHistory {
   /** The column of a {@link Log} that says when a version was loaded. */
   String LOADED_AT = Position.RESERVED_PREFIX + "loaded_at";

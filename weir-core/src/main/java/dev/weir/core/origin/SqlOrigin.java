@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
+/** Declares {@code from: sql}, a product that a query builds from other tables. */
 public final class SqlOrigin implements OriginType {
   @Override
   public List<Key> keys() {

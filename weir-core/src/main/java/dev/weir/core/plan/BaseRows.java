@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Describes the rows that most metrics are about.
+ * Describes the batch or table on which most of a plan's metrics are measured.
  *
  * @param size their number, or somewhat more
  */

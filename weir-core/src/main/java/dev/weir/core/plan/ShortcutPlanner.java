@@ -21,7 +21,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Chooses, from what the data looks like, cheaper ways to the same metrics. */
+/** Finds cheaper ways to compute metrics, such as from Parquet's footers or value counts. */
 final class ShortcutPlanner {
 
   private static final int LEAST_ROWS_PER_VALUE = 20;

@@ -28,7 +28,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Works out which tables each table reads, and so the order in which to work on them. */
+/** Works out which tables each table reads, and sorts them so that inputs come first. */
 public final class TableDependencies {
   private final Project project;
   private final Map<String, List<String>> inputs = new HashMap<>();

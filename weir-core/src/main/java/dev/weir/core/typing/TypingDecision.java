@@ -17,7 +17,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides from some rows how a column is to be read.
+ * Holds the type and spelling that some rows suggest for a column, and whether that is final.
  *
  * @param doubt a sentence for the user if the spelling is ambiguous, and otherwise null
  * @param settled false if further rows could change it though they all convert

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Stores the fingerprints of builds and checks, and as of when each delivery was judged. */
+/** Stores each {@link InputFingerprint}, and the time that each delivery's checks took as now. */
 public record FingerprintStore(CatalogDatabase database) {
   /**
    * Returns the fingerprints of one version of a table, so that a rollback finds the earlier ones

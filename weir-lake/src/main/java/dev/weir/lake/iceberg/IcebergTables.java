@@ -95,7 +95,7 @@ public final class IcebergTables {
     if (found == null) {
       return Optional.empty();
     }
-    var schema = SnapshotReader.schema(found.table(), found.snapshot());
+    var schema = IcebergManifestReader.schema(found.table(), found.snapshot());
     return Optional.of(
         new TableContents(schema, chosen.apply(found.dataFiles()), tables.verifier(), Map.of()));
   }

@@ -37,7 +37,7 @@ final class PublishedTables {
   private final ReleaseHistory history;
   private final DamageLog log;
   private final LakeFiles files;
-  private final SnapshotReader snapshots;
+  private final IcebergManifestReader snapshots;
   private final DataFileVerifier verifier;
   private final Map<String, TableMetadata> parsed = new ConcurrentHashMap<>();
   private final Map<Long, Map<String, TableState>> states = new ConcurrentHashMap<>();
@@ -51,7 +51,7 @@ final class PublishedTables {
     this.history = new ReleaseHistory(database);
     this.log = log;
     this.files = new LakeFiles(storage, recordedRoot, new ChecksumStore(database), this::damaged);
-    this.snapshots = new SnapshotReader(files);
+    this.snapshots = new IcebergManifestReader(files);
     this.verifier = new DataFileVerifier(files);
   }
 
@@ -67,7 +67,7 @@ final class PublishedTables {
     return log;
   }
 
-  SnapshotReader snapshots() {
+  IcebergManifestReader snapshots() {
     return snapshots;
   }
 
@@ -148,7 +148,7 @@ final class PublishedTables {
             location,
             () -> {
               TableMetadata read = TableMetadataParser.read(files, location);
-              read.snapshots().forEach(snapshot -> SnapshotReader.schema(read, snapshot));
+              read.snapshots().forEach(snapshot -> IcebergManifestReader.schema(read, snapshot));
               return read;
             });
     if (!files.locations().path(table.location()).equals(Optional.of(key.folder()))) {
@@ -199,7 +199,8 @@ final class PublishedTables {
     }
     Version version = new Version(table, snapshot, snapshots.dataFiles(table, snapshot));
     if (rows.isPresent() && rows.getAsLong() != version.rows()) {
-      throw files.damaged(location, SnapshotReader.miscount(version.rows(), rows.getAsLong()));
+      throw files.damaged(
+          location, IcebergManifestReader.miscount(version.rows(), rows.getAsLong()));
     }
     return Optional.of(version);
   }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes every table's metadata for a new release. Unchanged tables get its tag too, which is what
- * makes a release one state. A stopped table goes without if its metadata cannot take the tag.
+ * makes a release one state. A table whose metadata is known to be damaged goes without.
  */
 record ReleaseWriter(PublishedTables tables, MultiTableCommit commit, long release) {
   MultiTableCommit write(Map<TableKey, StagedTable> staged) {

@@ -10,7 +10,7 @@ import dev.weir.pipeline.plan.NotReady;
 import java.time.Instant;
 
 /**
- * What the collectors share.
+ * Holds the project, the lake and the lock, which all collectors of one run share.
  *
  * @param lease lets them enter deliveries in the catalog
  * @param arrival the number for all deliveries that this run is the first to see

@@ -3,7 +3,7 @@ package dev.weir.pipeline.collect;
 import java.util.function.Predicate;
 
 /**
- * How much the collect step takes.
+ * Says which sources the collect step reads, and whether it waits for them.
  *
  * @param reads whether to look at a table's source; if not, what the last run found there stands
  * @param waitsForSources whether to wait for uploads and brokers, and to read each topic to its

@@ -7,7 +7,7 @@ import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.database.Lease;
-import dev.weir.pipeline.plan.Collected;
+import dev.weir.pipeline.plan.CollectResult;
 import dev.weir.pipeline.plan.NotReady;
 import dev.weir.pipeline.read.LakeView;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ import java.util.function.Consumer;
 public final class Collector {
   private Collector() {}
 
-  public static Collected collect(
+  public static CollectResult collect(
       LakeView view, Lease lease, CollectRequest request, TopicConnections topics) {
     DeliveryStore deliveries = view.lake().deliveries();
     CollectContext context =
@@ -59,11 +59,11 @@ public final class Collector {
     deliveries.open().stream()
         .filter(Delivery::isUndone)
         .forEach(undone -> notReady.put(undone.id(), NotReady.UNDONE));
-    return new Collected(context.arrival(), Map.copyOf(notReady), stalls, List.copyOf(notices));
+    return new CollectResult(context.arrival(), Map.copyOf(notReady), stalls, List.copyOf(notices));
   }
 
   /** Returns what the last run found at the sources, for a command that does not look at them. */
-  public static Collected lastFound(Project project, Lake lake) {
+  public static CollectResult lastFound(Project project, Lake lake) {
     Map<String, Outcome> stalls = new TreeMap<>();
     project
         .contracts()
@@ -97,6 +97,6 @@ public final class Collector {
                 .orElse(new NotReady(reason, null)));
       }
     }
-    return new Collected(0, Map.copyOf(notReady), stalls, List.of());
+    return new CollectResult(0, Map.copyOf(notReady), stalls, List.of());
   }
 }

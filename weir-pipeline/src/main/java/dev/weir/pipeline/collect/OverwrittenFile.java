@@ -10,7 +10,7 @@ import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.plan.DeliveryInspector;
 import dev.weir.pipeline.plan.DeliveryOrder;
 import dev.weir.pipeline.plan.RecordOverlap;
-import dev.weir.pipeline.read.LakeSnapshots;
+import dev.weir.pipeline.read.LakeSnapshotReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -82,7 +82,7 @@ final class OverwrittenFile {
       return true;
     }
     // The next drop may come under a new manifest, which has not been read yet.
-    DeliveryOrder order = LakeSnapshots.order(lake, contract);
+    DeliveryOrder order = LakeSnapshotReader.order(lake, contract);
     if (order.path(open).isStated()
         && order.namesOneDrop(open)
         && (loaded == null || compare(loaded, RecordOverlap::isCorrection).orElse(false))) {

@@ -13,9 +13,9 @@ import dev.weir.lake.iceberg.StagedTable;
 import dev.weir.pipeline.evaluate.checks.DeliveryClock;
 import dev.weir.pipeline.evaluate.delivery.GroupLoader;
 import dev.weir.pipeline.evaluate.delivery.WaitingRecords;
-import dev.weir.pipeline.evaluate.draft.Changes;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
-import dev.weir.pipeline.evaluate.draft.Evaluation;
+import dev.weir.pipeline.evaluate.draft.EvaluationContext;
+import dev.weir.pipeline.evaluate.draft.PendingChanges;
 import dev.weir.pipeline.publish.Candidate;
 import dev.weir.pipeline.publish.CatalogUpdate;
 import dev.weir.pipeline.publish.StagedRelease;
@@ -32,15 +32,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finishes the drafts, and turns all that has been decided into the value that the publisher takes.
- */
+/** Turns the {@link PendingChanges} into the {@link Candidate} that the publisher takes. */
 final class CandidateBuilder {
-  private final Evaluation evaluation;
+  private final EvaluationContext evaluation;
   private final LakeView view;
-  private final Changes changes;
+  private final PendingChanges changes;
 
-  CandidateBuilder(Evaluation evaluation, Changes changes) {
+  CandidateBuilder(EvaluationContext evaluation, PendingChanges changes) {
     this.evaluation = evaluation;
     this.view = evaluation.view();
     this.changes = changes;

@@ -4,8 +4,8 @@ import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.cache.BlockedTableCache;
 import dev.weir.pipeline.evaluate.checks.PublishedRowReview;
 import dev.weir.pipeline.evaluate.delivery.GroupLoader;
-import dev.weir.pipeline.evaluate.draft.Changes;
-import dev.weir.pipeline.evaluate.draft.Evaluation;
+import dev.weir.pipeline.evaluate.draft.EvaluationContext;
+import dev.weir.pipeline.evaluate.draft.PendingChanges;
 import dev.weir.pipeline.evaluate.product.ProductUpdater;
 import dev.weir.pipeline.plan.LoadGroup;
 import dev.weir.pipeline.plan.RunPlan;
@@ -22,17 +22,17 @@ import java.util.TreeMap;
  */
 public final class Evaluator {
   private final LakeView view;
-  private final Evaluation evaluation;
+  private final EvaluationContext evaluation;
   private final RunPlan plan;
 
   public Evaluator(LakeView view, DeliveryReader reader, BlockedTableCache cache, RunPlan plan) {
     this.view = view;
-    this.evaluation = new Evaluation(view, plan.scope(), reader, cache, new TreeMap<>());
+    this.evaluation = new EvaluationContext(view, plan.scope(), reader, cache, new TreeMap<>());
     this.plan = plan;
   }
 
   public Candidate evaluate() {
-    Changes changes = Changes.NONE.withOutcomes(plan.blocks());
+    PendingChanges changes = PendingChanges.NONE.withOutcomes(plan.blocks());
     for (RunPlan.Step step : plan.steps()) {
       if (step instanceof RunPlan.VerifyRawCopies verify) {
         verify.deliveries().forEach(this::verify);
@@ -56,7 +56,7 @@ public final class Evaluator {
     view.lake().raw().verify(delivery);
   }
 
-  private Changes load(Changes soFar, LoadGroup group) {
+  private PendingChanges load(PendingChanges soFar, LoadGroup group) {
     // A delivery's state is left out, because it changes when the first block is recorded.
     List<?> inputs =
         List.of(
@@ -69,14 +69,14 @@ public final class Evaluator {
     return evaluation
         .cache()
         .get(
-            Changes.class,
+            PendingChanges.class,
             group.names(),
             inputs,
             () -> GroupLoader.load(evaluation, soFar, group),
-            Changes::areOnlyBlocks);
+            PendingChanges::areOnlyBlocks);
   }
 
-  private static boolean areRebuilt(Changes changes, List<String> tables) {
+  private static boolean areRebuilt(PendingChanges changes, List<String> tables) {
     return tables.stream()
         .allMatch(table -> changes.drafts().containsKey(table) && !changes.isStuck(table));
   }

@@ -5,7 +5,7 @@ import dev.weir.core.check.CheckType;
 import dev.weir.core.engine.ClockUse;
 import dev.weir.core.engine.Engine;
 
-/** The part of a delivered table that a check speaks about, once its deliveries are published. */
+/** Says which rows a check covers when it is run again on a published table. */
 public enum CheckExtent {
   /** It judges the table as a whole and as of now: a query, a reconciliation, or freshness. */
   TABLE,

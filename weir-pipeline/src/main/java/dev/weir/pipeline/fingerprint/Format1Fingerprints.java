@@ -25,11 +25,12 @@ import java.util.Objects;
 import java.util.TreeMap;
 
 /**
- * Works out the fingerprints of a table that format 1 published, since that format kept none. What
- * was current by its rules stays current, unless the last verdict shows that a check has been
- * edited since.
+ * Works out the fingerprints of a table in a lake of stored format 1, which kept none. What was
+ * current by its rules stays current, unless the last verdict shows that a check has been edited
+ * since.
  */
-record Format1Fingerprints(Fingerprints fingerprints, Lake lake, Engine engine, TableState table) {
+record Format1Fingerprints(
+    FingerprintTracker fingerprints, Lake lake, Engine engine, TableState table) {
   private static final int RECENT = 10;
 
   Map<String, InputFingerprint> of(Contract contract) {
@@ -57,7 +58,8 @@ record Format1Fingerprints(Fingerprints fingerprints, Lake lake, Engine engine, 
                 .equals(table.definition())
             && (verdict.checks().isEmpty()
                 || product.checks().stream().allMatch(check -> isJudged(check, verdict.checks())));
-    return Map.of(Fingerprints.BUILD, isSame ? fingerprint : InputFingerprint.of("", Map.of()));
+    return Map.of(
+        FingerprintTracker.BUILD, isSame ? fingerprint : InputFingerprint.of("", Map.of()));
   }
 
   private Map<String, InputFingerprint> ofDelivered(Contract contract) {

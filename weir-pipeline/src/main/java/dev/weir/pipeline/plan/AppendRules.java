@@ -8,10 +8,7 @@ import dev.weir.pipeline.plan.path.PathWords;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * The rules for files under {@code load: append}, where a file that is loaded twice doubles its
- * rows.
- */
+/** Plans the files under {@code load: append}, where loading one twice would double its rows. */
 final class AppendRules extends FileRules {
   private final Contract.Redelivery redelivery;
 

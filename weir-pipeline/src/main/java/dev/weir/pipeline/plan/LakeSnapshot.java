@@ -8,8 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What the planner knows about a lake. It is read once, after the sources have been collected, and
- * never changes.
+ * Holds what the planner knows of a lake. It is read after collecting, and never changes.
  *
  * @param clock stands at the moment of reading
  * @param tables the state of each table in the latest release

@@ -6,10 +6,7 @@ import dev.weir.pipeline.plan.path.PathPosition;
 import dev.weir.pipeline.plan.path.RelativeOrder;
 import java.util.List;
 
-/**
- * The rules for files under {@code load: merge}, where a file in the wrong place undoes newer
- * changes.
- */
+/** Plans the files under {@code load: merge}, where a wrong order would undo newer changes. */
 final class MergeRules extends FileRules {
   MergeRules(TablePlan plan, DeliveryInspector files) {
     super(plan, files);

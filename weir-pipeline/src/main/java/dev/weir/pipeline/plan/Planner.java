@@ -22,8 +22,8 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * The plan step. It decides what to load, build and judge, and what must wait and why. It uses no
- * engine and no disk, and changes nothing.
+ * The plan step. It decides what to load, build and judge, in which order, and what must wait and
+ * why. It uses no engine and no disk, and changes nothing.
  *
  * @param tablePlanner gives the plan of one table; see {@link TablePlan#of}
  */
@@ -31,8 +31,8 @@ public record Planner(
     Project project,
     TableDependencies dependencies,
     LakeSnapshot lake,
-    Collected collected,
-    Function<TableInput, TablePlan> tablePlanner) {
+    CollectResult collected,
+    Function<TablePlanInput, TablePlan> tablePlanner) {
 
   /** Plans a run, which loads all open deliveries and brings all tables up to date. */
   public RunPlan planRun(List<Outcome> damage, List<String> firstNotices) {
@@ -127,7 +127,7 @@ public record Planner(
     }
     Outcome stall = collected.stalls().get(contract.table());
     return tablePlanner.apply(
-        new TableInput(
+        new TablePlanInput(
             contract,
             deliveries,
             lake.logs().getOrDefault(contract.table(), DeliveryLog.EMPTY),

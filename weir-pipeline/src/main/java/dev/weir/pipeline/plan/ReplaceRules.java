@@ -5,10 +5,7 @@ import dev.weir.pipeline.plan.path.PathPosition;
 import dev.weir.pipeline.plan.path.RelativeOrder;
 import java.util.List;
 
-/**
- * The rules for files under {@code load: replace}, where only the newest whole snapshot may be
- * loaded last.
- */
+/** Plans the files under {@code load: replace}, so that the newest whole snapshot loads last. */
 final class ReplaceRules extends FileRules {
   ReplaceRules(TablePlan plan, DeliveryInspector files) {
     super(plan, files);

@@ -3,8 +3,8 @@ package dev.weir.pipeline.plan;
 import java.util.Set;
 
 /**
- * The tables that a plan answers for. Any other table is built or judged only if the release
- * changes something that it reads.
+ * Lists the tables that a run must update or rebuild. Any other table is built or judged only if
+ * the release changes something that it reads.
  *
  * @param refreshed the tables to bring up to date, and whose {@code max_wait} may run out
  * @param rebuilt the tables that start empty

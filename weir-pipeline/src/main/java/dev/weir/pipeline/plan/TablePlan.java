@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 public final class TablePlan {
   private static final int MOST_NOTICES = 5;
 
-  private final TableInput input;
+  private final TablePlanInput input;
   private final Clock clock;
   private final DeliveryOrder order;
   private final List<Delivery> deliveries = new ArrayList<>();
@@ -51,7 +51,7 @@ public final class TablePlan {
   public record Report(
       List<Outcome> outcomes, List<String> notices, DeliveryIdentityStore.Findings identities) {}
 
-  private TablePlan(TableInput input, DeliveryOrder order, Clock clock) {
+  private TablePlan(TablePlanInput input, DeliveryOrder order, Clock clock) {
     this.input = input;
     this.order = order;
     this.clock = clock;
@@ -62,7 +62,7 @@ public final class TablePlan {
    * Plans a table. Only files need rules, because a cursor keeps other deliveries in order and from
    * coming twice.
    */
-  public static TablePlan of(TableInput input, DeliveryInspector files, Clock clock) {
+  public static TablePlan of(TablePlanInput input, DeliveryInspector files, Clock clock) {
     Origin origin = input.contract().origin();
     TablePlan plan = new TablePlan(input, new DeliveryOrder(origin.order(), input.log()), clock);
     plan.deliveries.addAll(input.deliveries());
@@ -91,7 +91,7 @@ public final class TablePlan {
     return copy;
   }
 
-  public TableInput input() {
+  public TablePlanInput input() {
     return input;
   }
 

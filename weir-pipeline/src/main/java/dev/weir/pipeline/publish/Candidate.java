@@ -7,8 +7,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the evaluate step hands to the publisher. Its outcomes have not passed the filter for
- * sensitive values yet.
+ * A release that is ready to publish, with its outcomes. Sensitive values are not hidden yet.
  *
  * @param release null if no table changes
  * @param lineage the sources of the columns that were built or loaded

@@ -12,16 +12,14 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Optional;
 
-/**
- * Tells which day a delivery belongs to, so that a backfill does not all fall on the day it came.
- */
+/** Tells which day a delivery is about, so that a backfill is spread over its own days. */
 public record DeliveryDays(Lake lake) {
   /** Returns the date in its path, or else in its manifest's watermark. */
   private Optional<LocalDate> stated(Delivery delivery) {
     PathPosition path = PathPosition.of(delivery);
     if (path.readings().size() > 1) {
       path =
-          new DeliveryOrder(FileOrder.AUTO, LakeSnapshots.log(lake, delivery.table()))
+          new DeliveryOrder(FileOrder.AUTO, LakeSnapshotReader.log(lake, delivery.table()))
               .path(delivery);
     }
     return (path.readings().size() == 1 ? path.day() : Optional.<LocalDate>empty())

@@ -17,7 +17,7 @@ import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.catalog.Watermark;
 import dev.weir.pipeline.disclosure.Disclosure;
 import dev.weir.pipeline.disclosure.ReleaseTables;
-import dev.weir.pipeline.fingerprint.Fingerprints;
+import dev.weir.pipeline.fingerprint.FingerprintTracker;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
@@ -40,7 +40,7 @@ public record LakeView(
     Tables published,
     Map<String, TableState> states,
     Map<String, Outcome> holds,
-    Fingerprints fingerprints) {
+    FingerprintTracker fingerprints) {
 
   public static LakeView of(Project project, Lake lake, EngineSession session) {
     return of(project, TableDependencies.of(project, session.engine()), lake, session);
@@ -58,7 +58,7 @@ public record LakeView(
         ReleaseTables.of(lake, project),
         states,
         lake.loads().holds(),
-        new Fingerprints(project, dependencies, session.engine(), lake, states));
+        new FingerprintTracker(project, dependencies, session.engine(), lake, states));
   }
 
   /** Returns a view of the lake as it is now, for use after a release. */

@@ -14,11 +14,11 @@ import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.pipeline.evaluate.checks.PublishedRowJudge;
 import dev.weir.pipeline.evaluate.checks.PublishedRowReview;
-import dev.weir.pipeline.evaluate.draft.Changes;
-import dev.weir.pipeline.evaluate.draft.Evaluation;
+import dev.weir.pipeline.evaluate.draft.EvaluationContext;
+import dev.weir.pipeline.evaluate.draft.PendingChanges;
 import dev.weir.pipeline.evaluate.product.ProductBuild;
 import dev.weir.pipeline.fingerprint.CheckExtent;
-import dev.weir.pipeline.fingerprint.Fingerprints;
+import dev.weir.pipeline.fingerprint.FingerprintTracker;
 import dev.weir.pipeline.read.LakeView;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +48,7 @@ record Staleness(LakeView view, boolean followsClock) {
             .anyMatch(other -> change(view.contract(other)).isPresent());
   }
 
-  private Optional<Fingerprints.Change> change(Contract product) {
+  private Optional<FingerprintTracker.Change> change(Contract product) {
     return view.fingerprints()
         .change(product, view.fingerprints().published(), view.session().now());
   }
@@ -73,9 +73,9 @@ record Staleness(LakeView view, boolean followsClock) {
   }
 
   private boolean isCurrent(Contract product) {
-    Changes none = Changes.NONE.visiting(view.project().contracts().keySet());
+    PendingChanges none = PendingChanges.NONE.visiting(view.project().contracts().keySet());
     try {
-      return new ProductBuild(Evaluation.readOnly(view), none, product).isCurrent();
+      return new ProductBuild(EvaluationContext.readOnly(view), none, product).isCurrent();
     } catch (WeirException reportedByTheNextRun) {
       return false;
     }
@@ -86,7 +86,7 @@ record Staleness(LakeView view, boolean followsClock) {
     if (!PublishedRowReview.hasDeliveries(view.states().get(contract.table()))) {
       return Optional.empty();
     }
-    Fingerprints fingerprints = view.fingerprints();
+    FingerprintTracker fingerprints = view.fingerprints();
     Map<String, InputFingerprint> recorded = fingerprints.recorded(contract.table());
     List<Check> unmet = new ArrayList<>();
     List<Check> timed = new ArrayList<>();
@@ -95,13 +95,13 @@ record Staleness(LakeView view, boolean followsClock) {
         continue;
       }
       InputFingerprint fingerprint = recorded.get(check.name());
-      Fingerprints.Change change =
-          Fingerprints.change(
+      FingerprintTracker.Change change =
+          FingerprintTracker.change(
                   fingerprint,
                   fingerprints.ofCheck(contract, check, fingerprints.published()),
                   view.session().now())
               .orElse(null);
-      if (change != null && change.cause() != Fingerprints.Cause.CLOCK) {
+      if (change != null && change.cause() != FingerprintTracker.Cause.CLOCK) {
         return Optional.of(new Reason(unjudged(check, change), RUN));
       } else if (change != null && followsClock) {
         timed.add(check);
@@ -113,7 +113,7 @@ record Staleness(LakeView view, boolean followsClock) {
     return unmet.isEmpty() ? Optional.empty() : Optional.of(unmet(contract, unmet));
   }
 
-  private static String unjudged(Check check, Fingerprints.Change change) {
+  private static String unjudged(Check check, FingerprintTracker.Change change) {
     return change.tables().isEmpty()
         ? check.name() + " is new or has changed, and has not judged its published rows."
         : Names.list(change.tables()) + " changed after " + check.name() + " was judged.";
@@ -125,7 +125,8 @@ record Staleness(LakeView view, boolean followsClock) {
     }
     try {
       List<CheckResult> results =
-          new PublishedRowJudge(view, Changes.NONE, contract).judge(checks, FailureListener.NONE);
+          new PublishedRowJudge(view, PendingChanges.NONE, contract)
+              .judge(checks, FailureListener.NONE);
       return checks.stream()
           .filter(
               check ->

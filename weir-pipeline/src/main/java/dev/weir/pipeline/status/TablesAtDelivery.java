@@ -14,11 +14,11 @@ import dev.weir.lake.catalog.LoadRecord;
 import dev.weir.pipeline.cache.BlockedTableCache;
 import dev.weir.pipeline.collect.Collector;
 import dev.weir.pipeline.disclosure.ReleaseTables;
-import dev.weir.pipeline.plan.Collected;
+import dev.weir.pipeline.plan.CollectResult;
 import dev.weir.pipeline.plan.Planner;
 import dev.weir.pipeline.plan.TablePlan;
 import dev.weir.pipeline.read.DeliveryReader;
-import dev.weir.pipeline.read.LakeSnapshots;
+import dev.weir.pipeline.read.LakeSnapshotReader;
 import dev.weir.pipeline.read.LakeView;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -73,11 +73,12 @@ record TablesAtDelivery(
 
   /** Returns the latest release, with the open deliveries that a run loads before this one. */
   private Tables unpublished(Delivery delivery) {
-    Collected found =
-        new Collected(
+    CollectResult found =
+        new CollectResult(
             0, Map.of(), Collector.lastFound(view.project(), view.lake()).stalls(), List.of());
     Planner planner =
-        LakeSnapshots.planner(view, reader, found, Set.of(), new BlockedTableCache(view.clock()));
+        LakeSnapshotReader.planner(
+            view, reader, found, Set.of(), new BlockedTableCache(view.clock()));
     Set<Long> replaced = new HashSet<>();
     Map<Delivery, Batch> ahead = new LinkedHashMap<>();
     for (Contract linked : linkedTo(contract)) {

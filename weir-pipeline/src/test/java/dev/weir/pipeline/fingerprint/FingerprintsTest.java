@@ -71,17 +71,17 @@ class FingerprintsTest {
     InputFingerprint recorded = basis(before, 1).validBetween(NOON, clock.expiry(NOON));
     boolean clockMoves =
         clock == ClockUse.DAY ? hours < 0 || hours >= 12 : clock == ClockUse.MOMENT && hours != 0;
-    Fingerprints.Cause expected =
+    FingerprintTracker.Cause expected =
         edited < now.size()
-            ? Fingerprints.Cause.DEFINITION
+            ? FingerprintTracker.Cause.DEFINITION
             : inputChanges
-                ? Fingerprints.Cause.TABLES
-                : clockMoves ? Fingerprints.Cause.CLOCK : null;
+                ? FingerprintTracker.Cause.TABLES
+                : clockMoves ? FingerprintTracker.Cause.CLOCK : null;
 
     assertThat(
-            Fingerprints.change(
+            FingerprintTracker.change(
                     recorded, basis(now, inputChanges ? 2 : 1), NOON.plus(Duration.ofHours(hours)))
-                .map(Fingerprints.Change::cause))
+                .map(FingerprintTracker.Change::cause))
         .isEqualTo(Optional.ofNullable(expected));
   }
 
@@ -92,6 +92,6 @@ class FingerprintsTest {
                 .mapToObj(i -> SPELLINGS.get(i).get(choices.get(i)))
                 .toArray());
     Contract product = ContractReader.read("report", YamlParser.parse(text, "report.yml"), text);
-    return InputFingerprint.of(Fingerprints.definition(product, ""), Map.of("t", version));
+    return InputFingerprint.of(FingerprintTracker.definition(product, ""), Map.of("t", version));
   }
 }

@@ -126,7 +126,7 @@ final class LakeInMemory implements DeliveryInspector {
         project,
         TableDependencies.of(project, NO_ENGINE),
         snapshot,
-        new Collected(arrival, notReady, stalls, List.of()),
+        new CollectResult(arrival, notReady, stalls, List.of()),
         input -> TablePlan.of(input, this, clock));
   }
 

@@ -8,7 +8,7 @@ import dev.weir.core.compat.Compatibility;
 import dev.weir.core.compat.CompatibilityLevel;
 import dev.weir.core.compat.ContractChange;
 
-/** Words the changes to a contract, for {@code weir compat}. */
+/** Words the changes to a contract, for {@code weir contract compat}. */
 public final class CompatibilityText {
   private static final String INDENT = " ".repeat(10);
 

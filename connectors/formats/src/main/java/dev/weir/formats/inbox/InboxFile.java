@@ -10,7 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
-/** A file in the inbox, which its sender may still be writing or may have removed. */
+/** A file in the inbox, which waits until its sender has stopped writing it. */
 abstract class InboxFile implements Source.Arrival {
   /** A run waits this long beyond {@code settle} for a file that keeps changing. */
   private static final Duration PATIENCE = Duration.ofSeconds(30);

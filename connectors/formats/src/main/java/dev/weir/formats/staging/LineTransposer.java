@@ -4,9 +4,7 @@ import dev.weir.core.sql.Type;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/**
- * Turns lines, as {@link RecordStaging} takes them, into columns. It copies eight bytes at a time.
- */
+/** Splits staged CSV lines into column buffers. It copies eight bytes at a time. */
 final class LineTransposer {
   private static final long EACH = 0x0101010101010101L;
   private static final long TOP = EACH << 7;

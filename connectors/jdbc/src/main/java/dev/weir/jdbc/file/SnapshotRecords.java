@@ -11,13 +11,13 @@ import dev.weir.core.input.Records;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;
-import dev.weir.core.sql.OpenDecimal;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.core.sql.UnboundedDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,9 +28,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Types a snapshot's columns. One is cast at once if all its values are sure to survive that. Any
- * other is handed over as text with its type, to be converted strictly and as the contract
- * declares.
+ * Reads a {@link SnapshotFile} as records. A column is cast at once if all its values are sure to
+ * survive that. Any other stays text, to be converted strictly and as the contract declares.
  */
 public final class SnapshotRecords {
   private static final String UNFIT = Position.RESERVED_PREFIX + "unfit";
@@ -68,7 +67,7 @@ public final class SnapshotRecords {
     List<SnapshotColumn> columns = file.columns();
     requireUsable(columns.stream().map(SnapshotColumn::name).toList());
     for (int i = 0; i < columns.size(); i++) {
-      if (!columns.get(i).isEnforced() || columns.get(i).scalar().equals(OpenDecimal.TYPE)) {
+      if (!columns.get(i).isEnforced() || columns.get(i).scalar().equals(UnboundedDecimal.TYPE)) {
         asText.add(i);
       }
     }
@@ -166,10 +165,10 @@ public final class SnapshotRecords {
 
   private ColumnShape shape(SnapshotColumn column, Relation kept) {
     Type type = column.type();
-    if (column.scalar().equals(OpenDecimal.TYPE)) {
+    if (column.scalar().equals(UnboundedDecimal.TYPE)) {
       type =
           type.isNested()
-              ? Type.list(OpenDecimal.holding(0, 0))
+              ? Type.list(UnboundedDecimal.holding(0, 0))
               : measure(Sql.column(column.name()), kept);
     }
     ColumnShape shape = ColumnShape.of(type);
@@ -183,7 +182,7 @@ public final class SnapshotRecords {
     Select.Item whole = longestWithout(number, "^-?0*|[^0-9].*").as("whole");
     Select.Item fraction = longestWithout(number, "^[^.]*[.]?|0+$").as("fraction");
     Row most = session.engine().rows(kept.select(whole, fraction)).get(0);
-    return OpenDecimal.holding(most.count("whole"), most.count("fraction"));
+    return UnboundedDecimal.holding(most.count("whole"), most.count("fraction"));
   }
 
   private static Expr longestWithout(Expr text, String pattern) {

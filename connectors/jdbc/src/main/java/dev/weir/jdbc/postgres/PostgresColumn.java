@@ -1,7 +1,7 @@
 package dev.weir.jdbc.postgres;
 
-import dev.weir.core.sql.OpenDecimal;
 import dev.weir.core.sql.Type;
+import dev.weir.core.sql.UnboundedDecimal;
 import dev.weir.jdbc.file.SnapshotColumn;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -23,8 +23,8 @@ public record PostgresColumn(String name, String stored, Type type) {
           case "float4" -> isArray ? Type.DOUBLE : Type.of(Type.Kind.FLOAT);
           case "float8" -> Type.DOUBLE;
           case "numeric" ->
-              OpenDecimal.decimalOrOpen(columns.getPrecision(index), columns.getScale(index));
-          case "money" -> OpenDecimal.TYPE;
+              UnboundedDecimal.decimalOrOpen(columns.getPrecision(index), columns.getScale(index));
+          case "money" -> UnboundedDecimal.TYPE;
           case "date" -> Type.DATE;
           case "timestamp" -> Type.TIMESTAMP;
           case "timestamptz" -> Type.TIMESTAMPTZ;

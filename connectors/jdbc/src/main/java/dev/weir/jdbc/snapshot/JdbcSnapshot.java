@@ -2,8 +2,8 @@ package dev.weir.jdbc.snapshot;
 
 import dev.weir.core.Json;
 import dev.weir.core.gate.DatabaseCheck.Selection;
-import dev.weir.core.sql.OpenDecimal;
 import dev.weir.core.sql.Type;
+import dev.weir.core.sql.UnboundedDecimal;
 import dev.weir.jdbc.connection.ConnectionSettings;
 import dev.weir.jdbc.file.SnapshotColumn;
 import dev.weir.jdbc.file.SnapshotWriter;
@@ -182,7 +182,8 @@ public class JdbcSnapshot extends DatabaseSnapshot {
       case Types.NUMERIC, Types.DECIMAL ->
           isHuge
               ? Type.decimal(Type.MAX_PRECISION, 0)
-              : OpenDecimal.decimalOrOpen(columns.getPrecision(index), columns.getScale(index));
+              : UnboundedDecimal.decimalOrOpen(
+                  columns.getPrecision(index), columns.getScale(index));
       // SQLite reports a DATETIME as a date.
       case Types.DATE ->
           columns.getColumnTypeName(index).contains("TIME") ? Type.TIMESTAMP : Type.DATE;

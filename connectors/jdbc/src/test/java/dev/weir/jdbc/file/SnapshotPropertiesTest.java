@@ -52,7 +52,7 @@ class SnapshotPropertiesTest {
     DataFile unseen =
         file(
             writer ->
-                RowPairing.pair(
+                DeliveredRowMatcher.pair(
                         SnapshotRows.all(write(now)),
                         List.of(SnapshotRows.all(write(old))),
                         column -> true,

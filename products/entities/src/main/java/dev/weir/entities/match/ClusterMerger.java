@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /**
- * Merges clusters, the surest first. Each round asks for less, and judges profiles that the rounds
- * before have filled out, so that one record which resembles two entities cannot chain them.
+ * Merges clusters of records, the surest first. Each round lowers the threshold and compares whole
+ * clusters, so that one record which resembles two entities cannot chain them.
  */
 final class ClusterMerger {
   private static final double[] ODDS = {1 << 16, 1 << 10, 1 << 6, 1 << 3, 2, 1, 1, 1};

@@ -4,7 +4,7 @@ import dev.weir.entities.values.EncodedColumn;
 import java.util.List;
 
 /**
- * Holds the users' rules and decisions. They outrank the model, and each outranks the next.
+ * Holds the users' rules and decisions. All outrank the model, and earlier components win.
  *
  * @param together {@link PackedPair} that were decided to match
  * @param apart those that were decided not to

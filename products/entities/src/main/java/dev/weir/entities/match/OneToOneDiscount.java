@@ -5,8 +5,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Makes a record's candidates compete. Where no source has duplicates, a record has at most one
- * partner in each other source, and belief propagation turns separate odds into such chances.
+ * Lowers the odds of a pair whose records have other candidates, by belief propagation. Where no
+ * source has duplicates, a record has at most one partner in each other source.
  */
 final class OneToOneDiscount {
   private static final int ROUNDS = 6;

@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Names a reason for two records to share some values and not others. Each limits how often it
- * makes them share a kind of value, or training could not tell it from a match.
+ * Lists the reasons, such as one household, why two records agree only in part. Each limits how
+ * often it makes them share a kind of value, or training could not tell it from a match.
  */
 enum PairRelation {
   /** They are relatives, or firms in one office. Some are twins, or named after a parent. */

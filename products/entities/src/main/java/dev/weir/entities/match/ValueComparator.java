@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Grades how well two values of one attribute agree. Several threads may call it at once. */
+/** Grades how well two names, addresses or other values agree. It is thread-safe. */
 final class ValueComparator {
   private static final int SHORTEST_FOR_TWO_EDITS = 5;
   private static final Pattern DIGIT = Pattern.compile("[0-9]");

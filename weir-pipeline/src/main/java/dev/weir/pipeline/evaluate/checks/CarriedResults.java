@@ -14,8 +14,8 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.catalog.InputFingerprint;
-import dev.weir.pipeline.evaluate.draft.Changes;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
+import dev.weir.pipeline.evaluate.draft.PendingChanges;
 import dev.weir.pipeline.fingerprint.CheckExtent;
 import dev.weir.pipeline.read.LakeView;
 import java.time.Instant;
@@ -26,13 +26,12 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of a delivered table's checks once a run's deliveries are in. A result is carried
- * over to the new versions of the tables where the gate has already proved it, so that a small
- * delivery does not cost a pass over a large table.
+ * Reuses the results of checks that the gate has already proved for a table's new version, so that
+ * a small delivery does not cost a pass over a large table.
  */
 final class CarriedResults {
   private final LakeView view;
-  private final Changes changes;
+  private final PendingChanges changes;
   private final Contract contract;
   private final Engine engine;
   private final Map<String, InputFingerprint> recorded;
@@ -43,7 +42,7 @@ final class CarriedResults {
 
   private record Judged(@Nullable Long delivery, CheckResult result) {}
 
-  CarriedResults(LakeView view, Changes changes, Contract contract, boolean isRebuilt) {
+  CarriedResults(LakeView view, PendingChanges changes, Contract contract, boolean isRebuilt) {
     this.view = view;
     this.changes = changes;
     this.contract = contract;

@@ -24,9 +24,9 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.LoadRecord;
-import dev.weir.pipeline.evaluate.draft.Changes;
 import dev.weir.pipeline.evaluate.draft.DraftLoads;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
+import dev.weir.pipeline.evaluate.draft.PendingChanges;
 import dev.weir.pipeline.fingerprint.CheckExtent;
 import dev.weir.pipeline.read.LakeView;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ import java.util.stream.Collectors;
  *
  * @param changes what the release being made changes, which is nothing outside a run
  */
-public record PublishedRowJudge(LakeView view, Changes changes, Contract contract) {
+public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract contract) {
   /** A check that cannot be judged on these rows has no result. */
   public List<CheckResult> judge(List<Check> checks, FailureListener witness) {
     Tables tables = DraftTable.over(view.published(), changes.drafts());

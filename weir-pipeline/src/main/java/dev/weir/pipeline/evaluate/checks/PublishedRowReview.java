@@ -20,12 +20,12 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.validation.Validator;
 import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.lake.catalog.TableState;
-import dev.weir.pipeline.evaluate.draft.Changes;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
-import dev.weir.pipeline.evaluate.draft.Evaluation;
+import dev.weir.pipeline.evaluate.draft.EvaluationContext;
+import dev.weir.pipeline.evaluate.draft.PendingChanges;
 import dev.weir.pipeline.evaluate.draft.ViolationCollector;
 import dev.weir.pipeline.evaluate.draft.ViolationTables;
-import dev.weir.pipeline.fingerprint.Fingerprints;
+import dev.weir.pipeline.fingerprint.FingerprintTracker;
 import dev.weir.pipeline.read.LakeView;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,11 +38,11 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Judges a delivered table's checks again, on its published rows, where their {@link Fingerprints}
- * have changed. No delivery is at fault then, so a failure warns and blocks nothing; the table is
- * not ready until the check passes.
+ * Judges a delivered table's checks again, on its published rows, where their fingerprints have
+ * changed. No delivery is at fault then, so a failure warns and blocks nothing; the table is not
+ * ready until the check passes.
  */
-public record PublishedRowReview(LakeView view, Changes changes, Contract contract) {
+public record PublishedRowReview(LakeView view, PendingChanges changes, Contract contract) {
   /** Judges checks of a whole table, and keeps their violations unless they block. */
   public static Verdict judge(LakeView view, DraftTable draft, List<Check> checks, Tables tables) {
     ViolationCollector seen = new ViolationCollector(view.session(), check -> true);
@@ -75,10 +75,10 @@ public record PublishedRowReview(LakeView view, Changes changes, Contract contra
   /**
    * Reviews the tables that the plan refreshes, and those that read something which has changed.
    */
-  public static Changes reviewAll(Evaluation evaluation, Changes before) {
+  public static PendingChanges reviewAll(EvaluationContext evaluation, PendingChanges before) {
     LakeView view = evaluation.view();
     Set<String> changed = before.drafts().keySet();
-    Changes changes = before;
+    PendingChanges changes = before;
     for (Contract contract : view.project().contracts().values()) {
       String table = contract.table();
       boolean isConcerned =
@@ -95,29 +95,29 @@ public record PublishedRowReview(LakeView view, Changes changes, Contract contra
     return changes;
   }
 
-  private Changes update(Evaluation evaluation) {
+  private PendingChanges update(EvaluationContext evaluation) {
     CarriedResults standing =
         new CarriedResults(
             view, changes, contract, evaluation.scope().rebuilt().contains(contract.table()));
     Map<String, InputFingerprint> fingerprints = new TreeMap<>();
-    Map<Check, Fingerprints.Cause> due = new LinkedHashMap<>();
+    Map<Check, FingerprintTracker.Cause> due = new LinkedHashMap<>();
     for (Check check : contract.checks()) {
       InputFingerprint known = standing.of(check);
       if (known != null) {
         fingerprints.put(check.name(), known);
       }
-      Fingerprints.change(known, present(check), view.session().now())
+      FingerprintTracker.change(known, present(check), view.session().now())
           .ifPresent(change -> due.put(check, change.cause()));
     }
     boolean isOnlyClock =
         !changes.drafts().containsKey(contract.table())
-            && due.values().stream().allMatch(Fingerprints.Cause.CLOCK::equals);
+            && due.values().stream().allMatch(FingerprintTracker.Cause.CLOCK::equals);
     boolean isDue =
         !due.isEmpty()
             && (!isOnlyClock
                 || evaluation.cache().isClockDue(contract.table(), view.session().now()));
-    Changes found =
-        (isDue ? review(due, standing, fingerprints) : Changes.NONE)
+    PendingChanges found =
+        (isDue ? review(due, standing, fingerprints) : PendingChanges.NONE)
             .withFingerprints(contract.table(), fingerprints);
     List<String> unmet =
         fingerprints.keySet().stream()
@@ -140,8 +140,8 @@ public record PublishedRowReview(LakeView view, Changes changes, Contract contra
    * Judges the checks that are due, updates their fingerprints, and reports the results that have
    * changed.
    */
-  private Changes review(
-      Map<Check, Fingerprints.Cause> due,
+  private PendingChanges review(
+      Map<Check, FingerprintTracker.Cause> due,
       CarriedResults standing,
       Map<String, InputFingerprint> fingerprints) {
     ViolationCollector seen =
@@ -166,7 +166,7 @@ public record PublishedRowReview(LakeView view, Changes changes, Contract contra
                   .orElse(null);
           InputFingerprint present = present(check);
           InputFingerprint before = fingerprints.put(check.name(), present);
-          boolean isEdited = cause.compareTo(Fingerprints.Cause.DEFINITION) <= 0;
+          boolean isEdited = cause.compareTo(FingerprintTracker.Cause.DEFINITION) <= 0;
           if (result == null) {
             if (isEdited && !check.type().needsHistory() && !standing.isDelivered(check)) {
               postponed.add(check.name());
@@ -179,7 +179,7 @@ public record PublishedRowReview(LakeView view, Changes changes, Contract contra
           // A rule's violations are kept for each release that changes what it reads.
           boolean isKept =
               keepsViolations(check)
-                  && cause != Fingerprints.Cause.CLOCK
+                  && cause != FingerprintTracker.Cause.CLOCK
                   && !standing.isDelivered(check);
           if (isKept
               || !after.findings().equals(before == null || isEdited ? "" : before.findings())) {
@@ -187,10 +187,10 @@ public record PublishedRowReview(LakeView view, Changes changes, Contract contra
             news.add(result.status() == Status.FAILED ? result.as(Status.WARNED) : result);
           }
         });
-    Changes found =
+    PendingChanges found =
         postponed.isEmpty()
-            ? Changes.NONE
-            : Changes.NONE.withNotice(
+            ? PendingChanges.NONE
+            : PendingChanges.NONE.withNotice(
                 contract.table()
                     + ": "
                     + Names.list(postponed)
@@ -206,7 +206,7 @@ public record PublishedRowReview(LakeView view, Changes changes, Contract contra
     return news.isEmpty() ? found : found.plus(report(told, verdict, seen));
   }
 
-  private Changes report(List<Check> told, Verdict verdict, ViolationCollector seen) {
+  private PendingChanges report(List<Check> told, Verdict verdict, ViolationCollector seen) {
     Verdict kept = verdict;
     List<DraftTable> drafts = List.of();
     if (told.stream().anyMatch(check -> seen.of(check).isPresent())) {
@@ -218,13 +218,13 @@ public record PublishedRowReview(LakeView view, Changes changes, Contract contra
       kept = drafts.get(0).violations().keep(verdict, seen);
     }
     String reason = "Its published rows were judged again.";
-    return Changes.of(
+    return PendingChanges.of(
             Outcome.ofTable(contract.table(), DeliveryState.PUBLISHED, reason, kept, view.clock()))
         .withDrafts(drafts);
   }
 
-  private Changes blocked(Verdict verdict) {
-    return Changes.of(Outcome.blocked(contract.table(), verdict, view.clock()));
+  private PendingChanges blocked(Verdict verdict) {
+    return PendingChanges.of(Outcome.blocked(contract.table(), verdict, view.clock()));
   }
 
   private boolean keepsViolations(Check check) {

@@ -9,9 +9,9 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.evaluate.checks.OrphanFinder;
-import dev.weir.pipeline.evaluate.draft.Changes;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
-import dev.weir.pipeline.evaluate.draft.Evaluation;
+import dev.weir.pipeline.evaluate.draft.EvaluationContext;
+import dev.weir.pipeline.evaluate.draft.PendingChanges;
 import dev.weir.pipeline.plan.LoadGroup;
 import dev.weir.pipeline.plan.NotReady;
 import dev.weir.pipeline.plan.RunScope;
@@ -26,8 +26,8 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * Loads the deliveries of linked tables. After each block it throws the drafts away, narrows the
- * plan by the delivery at fault and by those that it holds, and tries again.
+ * Loads the deliveries of a {@link LoadGroup}. If one is blocked, it discards what it has staged,
+ * and tries again without that delivery and those that must wait for it.
  */
 public final class GroupLoader {
   /**
@@ -37,13 +37,13 @@ public final class GroupLoader {
 
   private final LakeView view;
   private final RunScope scope;
-  private final LoadAttempts attempts;
+  private final LoadAttemptRunner attempts;
   private LoadGroup group;
 
-  private GroupLoader(Evaluation evaluation, Changes soFar, LoadGroup group) {
+  private GroupLoader(EvaluationContext evaluation, PendingChanges soFar, LoadGroup group) {
     this.view = evaluation.view();
     this.scope = evaluation.scope();
-    this.attempts = new LoadAttempts(evaluation, soFar);
+    this.attempts = new LoadAttemptRunner(evaluation, soFar);
     this.group = group;
   }
 
@@ -51,26 +51,27 @@ public final class GroupLoader {
    * Returns what a group adds to the changes so far. Its checks see the products that have been
    * built.
    */
-  public static Changes load(Evaluation evaluation, Changes soFar, LoadGroup group) {
+  public static PendingChanges load(
+      EvaluationContext evaluation, PendingChanges soFar, LoadGroup group) {
     LakeView view = evaluation.view();
     Map<String, DraftTable> products = new HashMap<>(soFar.drafts());
     products.values().removeIf(draft -> !draft.contract().isProduct());
     GroupLoader loader =
         new GroupLoader(
             evaluation.on(view.with(DraftTable.over(view.published(), products))), soFar, group);
-    Changes changes = loader.loadWhatPasses();
+    PendingChanges changes = loader.loadWhatPasses();
     for (TablePlan table : loader.group.tables()) {
       changes = changes.plus(table.report(changes.outcomes()));
     }
     return changes;
   }
 
-  private Changes loadWhatPasses() {
+  private PendingChanges loadWhatPasses() {
     Map<String, Verdict> overdue = new TreeMap<>();
     while (true) {
-      LoadAttempts.Result result = attempts.load(group, group.ready());
+      LoadAttemptRunner.Result result = attempts.load(group, group.ready());
       LoadAttempt attempt = result.attempt();
-      Block block = result.block().orElse(null);
+      LoadFailure block = result.block().orElse(null);
       if (block == null) {
         if (!holdOverdue(attempt, overdue)) {
           // The last attempt's verdict names no delivery that has been held since.
@@ -94,7 +95,7 @@ public final class GroupLoader {
       } else if (scope.rebuilt().contains(block.table())) {
         return allFailures(block);
       } else {
-        Block first = block.together() ? orParent(earliest(block)) : block;
+        LoadFailure first = block.together() ? orParent(earliest(block)) : block;
         group = group.holding(requireNonNull(first.delivery()), outcomeOf(first));
       }
     }
@@ -106,7 +107,7 @@ public final class GroupLoader {
             Outcome.ofTable(table, DeliveryState.BLOCKED, reason, verdict, view.clock()));
   }
 
-  private Outcome outcomeOf(Block block) {
+  private Outcome outcomeOf(LoadFailure block) {
     return NotReady.blocked(block.verdict())
         .outcomeOf(requireNonNull(block.delivery()), view.clock());
   }
@@ -142,9 +143,9 @@ public final class GroupLoader {
    * A table that cannot be rebuilt publishes nothing, so its other deliveries are judged only to
    * report them too.
    */
-  private Changes allFailures(Block first) {
+  private PendingChanges allFailures(LoadFailure first) {
     List<Outcome> failures = new ArrayList<>();
-    Optional<Block> block = Optional.of(first);
+    Optional<LoadFailure> block = Optional.of(first);
     while (block.isPresent()) {
       failures.add(outcomeOf(block.get()));
       group = group.without(requireNonNull(block.get().delivery()));
@@ -158,10 +159,10 @@ public final class GroupLoader {
                   // A failure of the end state means nothing once a delivery has been left out.
                   .filter(next -> !next.together());
     }
-    return Changes.NONE.withOutcomes(failures);
+    return PendingChanges.NONE.withOutcomes(failures);
   }
 
-  private Optional<Block> blockBefore(Delivery cut) {
+  private Optional<LoadFailure> blockBefore(Delivery cut) {
     return attempts.load(group, group.before(cut)).block();
   }
 
@@ -169,13 +170,13 @@ public final class GroupLoader {
    * A check across tables judges only the end state, so the delivery at fault is found by
    * bisection.
    */
-  private Block earliest(Block last) {
+  private LoadFailure earliest(LoadFailure last) {
     List<Delivery> own = group.ready(last.table());
-    Block block = last;
+    LoadFailure block = last;
     int sound = 0;
     while (sound < own.indexOf(block.delivery())) {
       int middle = (sound + own.indexOf(block.delivery()) + 1) / 2;
-      Optional<Block> sooner =
+      Optional<LoadFailure> sooner =
           blockBefore(own.get(middle))
               .filter(found -> found.delivery() != null && own.contains(found.delivery()));
       if (sooner.isPresent()) {
@@ -191,7 +192,7 @@ public final class GroupLoader {
    * If rows had their parent until a later snapshot dropped it, that snapshot is at fault and they
    * are not.
    */
-  private Block orParent(Block block) {
+  private LoadFailure orParent(LoadFailure block) {
     Delivery child = requireNonNull(block.delivery());
     Check reference =
         new OrphanFinder(view, view.published())
@@ -207,10 +208,10 @@ public final class GroupLoader {
       return block;
     }
     int sound = 0;
-    Block failure = block;
+    LoadFailure failure = block;
     for (int failing = suspects.size(); sound + 1 < failing; ) {
       int middle = (sound + failing) / 2;
-      Block found = blockBefore(suspects.get(middle)).orElse(null);
+      LoadFailure found = blockBefore(suspects.get(middle)).orElse(null);
       if (found == null) {
         sound = middle;
       } else {
@@ -232,7 +233,7 @@ public final class GroupLoader {
     return attempts
         .parsed(parent)
         .filter(batch -> isToBlame)
-        .map(batch -> new Block(parent, batch.unchecked().with(finding)))
+        .map(batch -> new LoadFailure(parent, batch.unchecked().with(finding)))
         .orElse(block);
   }
 }

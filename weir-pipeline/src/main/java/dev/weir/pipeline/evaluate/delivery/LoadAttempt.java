@@ -26,9 +26,9 @@ import dev.weir.pipeline.evaluate.checks.DeliveryClock;
 import dev.weir.pipeline.evaluate.checks.HistoryCheckJudge;
 import dev.weir.pipeline.evaluate.checks.OrphanFinder;
 import dev.weir.pipeline.evaluate.checks.PublishedRowReview;
-import dev.weir.pipeline.evaluate.draft.Changes;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
-import dev.weir.pipeline.evaluate.draft.Evaluation;
+import dev.weir.pipeline.evaluate.draft.EvaluationContext;
+import dev.weir.pipeline.evaluate.draft.PendingChanges;
 import dev.weir.pipeline.evaluate.draft.ViolationCollector;
 import dev.weir.pipeline.evaluate.draft.ViolationTables;
 import dev.weir.pipeline.evaluate.product.TrialBuilds;
@@ -54,7 +54,7 @@ final class LoadAttempt {
 
   private final LakeView view;
   private final Engine engine;
-  private final Changes soFar;
+  private final PendingChanges soFar;
   private final LoadGroup group;
   private final List<String> tables;
   private final Set<String> emptied;
@@ -88,8 +88,8 @@ final class LoadAttempt {
    * rows.
    */
   LoadAttempt(
-      Evaluation evaluation,
-      Changes soFar,
+      EvaluationContext evaluation,
+      PendingChanges soFar,
       LoadGroup group,
       Set<String> emptied,
       Set<String> barred,
@@ -109,7 +109,7 @@ final class LoadAttempt {
   }
 
   /** Returns what to publish, if {@link #load} found no block. */
-  Changes changes() {
+  PendingChanges changes() {
     List<Outcome> outcomes = new ArrayList<>();
     loaded.forEach(staged -> outcomes.add(requireNonNull(passed.get(staged.delivery()))));
     outcomes.addAll(admitted);
@@ -120,13 +120,13 @@ final class LoadAttempt {
           .forEach(
               old -> outcomes.add(old.outcome(DeliveryState.REPLACED, reason, null, view.clock())));
     }
-    return Changes.of(
+    return PendingChanges.of(
         drafts.values().stream().filter(DraftTable::isChanged).toList(),
         outcomes,
         historyChecks.measured());
   }
 
-  Optional<Block> load(List<Delivery> deliveries) {
+  Optional<LoadFailure> load(List<Delivery> deliveries) {
     taken = deliveries;
     deliveries.forEach(delivery -> last.put(delivery.table(), delivery));
     Set<String> toCome = new HashSet<>(last.keySet());
@@ -134,7 +134,7 @@ final class LoadAttempt {
     List<Loaded> deferred = new ArrayList<>();
     for (String table : tables) {
       // Waiting rows are older than the new deliveries. A replay starts without them.
-      Optional<Block> block = emptied.contains(table) ? Optional.empty() : admit(table);
+      Optional<LoadFailure> block = emptied.contains(table) ? Optional.empty() : admit(table);
       toCome.remove(table);
       for (Delivery delivery : deliveries) {
         if (block.isEmpty() && delivery.table().equals(table)) {
@@ -178,9 +178,10 @@ final class LoadAttempt {
         : Optional.empty();
   }
 
-  private static <T> Optional<Block> first(List<T> items, Function<T, Optional<Block>> step) {
+  private static <T> Optional<LoadFailure> first(
+      List<T> items, Function<T, Optional<LoadFailure>> step) {
     for (T item : items) {
-      Optional<Block> block = step.apply(item);
+      Optional<LoadFailure> block = step.apply(item);
       if (block.isPresent()) {
         return block;
       }
@@ -188,20 +189,21 @@ final class LoadAttempt {
     return Optional.empty();
   }
 
-  private Optional<Block> guarded(
-      String table, @Nullable Delivery delivery, Supplier<Optional<Block>> step) {
-    Optional<Block> block;
+  private Optional<LoadFailure> guarded(
+      String table, @Nullable Delivery delivery, Supplier<Optional<LoadFailure>> step) {
+    Optional<LoadFailure> block;
     try {
       block = step.get();
     } catch (WeirException e) {
       block =
           Optional.of(
-              new Block(table, delivery, Gate.stopped(e, view.contract(table)), false, List.of()));
+              new LoadFailure(
+                  table, delivery, Gate.stopped(e, view.contract(table)), false, List.of()));
     }
     return block.map(this::withDamagedFileNamed);
   }
 
-  private Block withDamagedFileNamed(Block block) {
+  private LoadFailure withDamagedFileNamed(LoadFailure block) {
     Delivery delivery = block.delivery();
     if (delivery == null || block.verdict().exitCode() != ExitCode.COULD_NOT_RUN) {
       return block;
@@ -215,7 +217,7 @@ final class LoadAttempt {
     return block.with(verdict);
   }
 
-  private Optional<Block> stage(Delivery delivery) {
+  private Optional<LoadFailure> stage(Delivery delivery) {
     Contract contract = view.contract(delivery.table());
     DraftTable draft = draft(contract.table());
     boolean restarts = emptied.contains(contract.table()) && !draft.isChanged();
@@ -226,7 +228,7 @@ final class LoadAttempt {
             restarts || draft.isBlank() ? Schema.NONE : draft.schema(),
             () -> restarts ? Optional.empty() : draft.current());
     if (read.isHopeless(contract)) {
-      return Optional.of(new Block(delivery, read.batch().unchecked()));
+      return Optional.of(new LoadFailure(delivery, read.batch().unchecked()));
     }
     if (restarts) {
       draft.restart(read.batch().data().schema());
@@ -247,13 +249,13 @@ final class LoadAttempt {
           new Gate(new DeliveryClock(view).sessionFor(delivery), contract)
               .conclude(screened, others, check -> !spansTables(check, contract));
       return Optional.of(
-          new Block(
+          new LoadFailure(
               delivery,
               historyChecks.judge(delivery, read.replaced(), screened, tables(), verdict)));
     }
     if (draft.holdsRowsOf(read.replaced())) {
       retraction = delivery;
-      return Optional.of(new Block(delivery, read.batch().unchecked()));
+      return Optional.of(new LoadFailure(delivery, read.batch().unchecked()));
     }
     parents.add(delivery, draft);
     loaded.add(new Loaded(delivery, gate, seen, screened, read.replaced()));
@@ -264,7 +266,7 @@ final class LoadAttempt {
    * Runs the remaining checks at once if nothing to come can change the verdict, so that no work
    * goes into deliveries that will be held.
    */
-  private Optional<Block> concludeOrDefer(Set<String> toCome, List<Loaded> deferred) {
+  private Optional<LoadFailure> concludeOrDefer(Set<String> toCome, List<Loaded> deferred) {
     Loaded staged = loaded.get(loaded.size() - 1);
     String table = staged.delivery().table();
     if (Collections.disjoint(view.dependencies().reads(table), toCome)
@@ -276,7 +278,7 @@ final class LoadAttempt {
     return Optional.empty();
   }
 
-  private Optional<Block> conclude(Loaded staged) {
+  private Optional<LoadFailure> conclude(Loaded staged) {
     Delivery delivery = staged.delivery();
     Contract contract = staged.gate().contract();
     Function<Gate, Verdict> judge =
@@ -308,7 +310,7 @@ final class LoadAttempt {
               || contract.checks().stream()
                   .anyMatch(check -> failed.contains(check.name()) && awaitsEnd(check, contract));
       return Optional.of(
-          new Block(
+          new LoadFailure(
               delivery.table(),
               delivery,
               trials.explain(delivery.table(), verdict),
@@ -352,7 +354,7 @@ final class LoadAttempt {
         : published != null && published.waiting() > 0;
   }
 
-  private Optional<Block> admit(String table) {
+  private Optional<LoadFailure> admit(String table) {
     return barred.contains(table) || !hasWaiting(table)
         ? Optional.empty()
         : guarded(
@@ -374,8 +376,8 @@ final class LoadAttempt {
    * Loads waiting rows until none moves. A parent may come after its children, in their own table
    * or in a cycle of tables.
    */
-  private Optional<Block> admitUntilSettled() {
-    Optional<Block> block = Optional.empty();
+  private Optional<LoadFailure> admitUntilSettled() {
+    Optional<LoadFailure> block = Optional.empty();
     for (long before = -1;
         block.isEmpty()
             && before != waiting()
@@ -391,7 +393,7 @@ final class LoadAttempt {
   }
 
   /** Runs the checks of the whole table after waiting rows have joined it. */
-  private Optional<Block> review(String table) {
+  private Optional<LoadFailure> review(String table) {
     WaitingRowLoader admission = admissions.get(table);
     if (admission == null || admission.sentence().isEmpty()) {
       return Optional.empty();
@@ -412,7 +414,7 @@ final class LoadAttempt {
         Outcome.ofTable(
             table, DeliveryState.PUBLISHED, admission.sentence(), verdict, view.clock()));
     return verdict.blocked()
-        ? Optional.of(new Block(table, null, verdict, false, List.of()))
+        ? Optional.of(new LoadFailure(table, null, verdict, false, List.of()))
         : Optional.empty();
   }
 

@@ -11,10 +11,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Keeps the counts of a draft's deliveries on top of those in a release. It reads the catalog only
- * if it must.
- */
+/** Counts each delivery's loaded, quarantined and waiting records for a {@link DraftTable}. */
 public final class DraftLoads {
   private final LoadHistory loads;
   private final String table;

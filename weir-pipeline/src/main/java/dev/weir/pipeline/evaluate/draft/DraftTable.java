@@ -27,7 +27,7 @@ import dev.weir.lake.iceberg.StagedTable;
 import dev.weir.lake.iceberg.TableContents;
 import dev.weir.lake.iceberg.TableNamespace;
 import dev.weir.pipeline.plan.DeliveryOrder;
-import dev.weir.pipeline.read.LakeSnapshots;
+import dev.weir.pipeline.read.LakeSnapshotReader;
 import dev.weir.pipeline.read.LakeView;
 import dev.weir.pipeline.read.TableSpellings;
 import java.time.Instant;
@@ -45,10 +45,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One table with its quarantine, history and violations, as the release being made would leave
- * them.
- */
+/** Holds the unpublished changes to one table, and to its quarantine, history and violations. */
 public final class DraftTable {
   private final LakeView view;
   private final Contract contract;
@@ -80,7 +77,7 @@ public final class DraftTable {
   private boolean updatesRows;
 
   public DraftTable(LakeView view, Contract contract) {
-    this(view, contract, () -> LakeSnapshots.order(view.lake(), contract));
+    this(view, contract, () -> LakeSnapshotReader.order(view.lake(), contract));
   }
 
   public DraftTable(LakeView view, Contract contract, Supplier<DeliveryOrder> order) {

@@ -16,7 +16,7 @@ import dev.weir.lake.catalog.Watermark;
 import dev.weir.lake.iceberg.TableContents;
 import dev.weir.lake.iceberg.TableNamespace;
 import dev.weir.pipeline.plan.DeliveryOrder;
-import dev.weir.pipeline.read.LakeSnapshots;
+import dev.weir.pipeline.read.LakeSnapshotReader;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,7 +45,9 @@ public record TableTimeline(
         deliveries,
         () ->
             precedence(
-                contract, () -> byRank(deliveries), () -> LakeSnapshots.order(lake, contract)));
+                contract,
+                () -> byRank(deliveries),
+                () -> LakeSnapshotReader.order(lake, contract)));
   }
 
   /** Only files can come late, and only a merge must then let earlier rows win. */

@@ -2,9 +2,9 @@ package dev.weir.pipeline.evaluate.draft;
 
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.gate.Deletions;
 import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.gate.Rank;
+import dev.weir.core.gate.Tombstones;
 import dev.weir.core.origin.Load;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
@@ -126,7 +126,7 @@ final class VersionHistory {
    * Deletes the versions that tombstones end. A tombstone has no watermark, so no read may find
    * them.
    */
-  void delete(Deletions deletions, Expr rankOfRow) {
+  void delete(Tombstones deletions, Expr rankOfRow) {
     if (deletions.count() > 0 && history.rows() > 0) {
       history.delete(
           deletions.ends(

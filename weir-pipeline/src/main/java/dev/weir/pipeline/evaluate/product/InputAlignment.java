@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The moment as of which a product reads its aligned inputs.
+ * Works out the watermark as of which a product reads the inputs that {@code align} names.
  *
  * @param cutoff the lowest of their watermarks; null if it aligns none, or must wait
  * @param lagging the input that has that watermark, while another is ahead

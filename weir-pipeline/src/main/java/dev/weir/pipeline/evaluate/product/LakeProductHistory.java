@@ -20,7 +20,7 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.pipeline.evaluate.draft.TableTimeline;
-import dev.weir.pipeline.read.LakeSnapshots;
+import dev.weir.pipeline.read.LakeSnapshotReader;
 import dev.weir.pipeline.read.LakeView;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -31,7 +31,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** A product's {@link ProductHistory}, for a build from these tables. */
+/** Gives a product's build its own published rows and its inputs' earlier row versions. */
 public record LakeProductHistory(
     LakeView view,
     String product,
@@ -76,7 +76,7 @@ public record LakeProductHistory(
           && !LoadStrategy.of(contract).displacesRows()
           && contract.load().watermark() == null) {
         Expr place =
-            LakeSnapshots.order(view.lake(), contract)
+            LakeSnapshotReader.order(view.lake(), contract)
                 .precedence(TableTimeline.byRank(timeline.deliveries()))
                 .place(Rank.VALUE);
         rows = timed.columns(schema.names(), place.as(PLACE));

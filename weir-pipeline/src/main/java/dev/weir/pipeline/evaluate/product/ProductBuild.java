@@ -28,12 +28,12 @@ import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.pipeline.evaluate.checks.HistoryCheckJudge;
 import dev.weir.pipeline.evaluate.checks.OrphanFinder;
 import dev.weir.pipeline.evaluate.checks.StoredSchemaCheck;
-import dev.weir.pipeline.evaluate.draft.Changes;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
-import dev.weir.pipeline.evaluate.draft.Evaluation;
+import dev.weir.pipeline.evaluate.draft.EvaluationContext;
+import dev.weir.pipeline.evaluate.draft.PendingChanges;
 import dev.weir.pipeline.evaluate.draft.TableTimeline;
 import dev.weir.pipeline.evaluate.draft.ViolationCollector;
-import dev.weir.pipeline.fingerprint.Fingerprints;
+import dev.weir.pipeline.fingerprint.FingerprintTracker;
 import dev.weir.pipeline.read.LakeView;
 import java.time.Duration;
 import java.time.Instant;
@@ -52,9 +52,9 @@ public final class ProductBuild {
   /** How long a product counts as current if no two of its builds have the same rows. */
   private static final Duration GRACE = Duration.ofMinutes(10);
 
-  private final Evaluation evaluation;
+  private final EvaluationContext evaluation;
   private final LakeView view;
-  private final Changes changes;
+  private final PendingChanges changes;
   private final Contract contract;
   private final TrialBuilds trials;
   private final InputAlignment alignment;
@@ -64,7 +64,7 @@ public final class ProductBuild {
   private final Gate gate;
   private @Nullable ScreenedBatch screened;
 
-  public ProductBuild(Evaluation evaluation, Changes changes, Contract contract) {
+  public ProductBuild(EvaluationContext evaluation, PendingChanges changes, Contract contract) {
     this.evaluation = evaluation;
     this.view = evaluation.view();
     Tables tables = DraftTable.over(view.published(), changes.drafts());
@@ -177,7 +177,7 @@ public final class ProductBuild {
   }
 
   /** Judges the build, and returns its outcome with its draft, unless it is blocked. */
-  Changes evaluate() {
+  PendingChanges evaluate() {
     ScreenedBatch rows = screened();
     DraftTable early =
         trials.isNeededBy(contract.table()) && !rows.isBlocked() ? draftOf(rows) : null;
@@ -202,23 +202,26 @@ public final class ProductBuild {
     Outcome outcome =
         Outcome.ofTable(
             contract.table(), DeliveryState.PUBLISHED, alignment.sentence(), kept, view.clock());
-    return Changes.of(List.of(draft), List.of(outcome), history.measured())
+    return PendingChanges.of(List.of(draft), List.of(outcome), history.measured())
         .withFingerprints(
             contract.table(),
-            Map.of(Fingerprints.BUILD, fingerprint(verdict, changes.withDrafts(List.of(draft)))));
+            Map.of(
+                FingerprintTracker.BUILD,
+                fingerprint(verdict, changes.withDrafts(List.of(draft)))));
   }
 
-  private Changes blocked(Verdict verdict) {
-    return Changes.of(Outcome.blocked(contract.table(), verdict, view.clock()));
+  private PendingChanges blocked(Verdict verdict) {
+    return PendingChanges.of(Outcome.blocked(contract.table(), verdict, view.clock()));
   }
 
-  private InputFingerprint fingerprint(Verdict verdict, Changes release) {
+  private InputFingerprint fingerprint(Verdict verdict, PendingChanges release) {
     return view.fingerprints()
         .built(contract, verdict, release.versions(view), view.session().now());
   }
 
   private InputFingerprint recorded() {
-    return requireNonNull(view.fingerprints().recorded(contract.table()).get(Fingerprints.BUILD));
+    return requireNonNull(
+        view.fingerprints().recorded(contract.table()).get(FingerprintTracker.BUILD));
   }
 
   /**

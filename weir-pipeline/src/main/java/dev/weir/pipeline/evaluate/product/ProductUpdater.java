@@ -13,9 +13,9 @@ import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.pipeline.disclosure.Disclosure;
 import dev.weir.pipeline.evaluate.checks.OrphanFinder;
-import dev.weir.pipeline.evaluate.draft.Changes;
-import dev.weir.pipeline.evaluate.draft.Evaluation;
-import dev.weir.pipeline.fingerprint.Fingerprints;
+import dev.weir.pipeline.evaluate.draft.EvaluationContext;
+import dev.weir.pipeline.evaluate.draft.PendingChanges;
+import dev.weir.pipeline.fingerprint.FingerprintTracker;
 import dev.weir.pipeline.plan.NotReady;
 import dev.weir.pipeline.plan.RunScope;
 import dev.weir.pipeline.read.LakeView;
@@ -33,11 +33,11 @@ import org.jspecify.annotations.Nullable;
  * Builds and checks the products that are out of date, from the tables as they would be published.
  */
 public final class ProductUpdater {
-  private final Evaluation evaluation;
+  private final EvaluationContext evaluation;
   private final LakeView view;
   private final RunScope scope;
 
-  public ProductUpdater(Evaluation evaluation) {
+  public ProductUpdater(EvaluationContext evaluation) {
     this.evaluation = evaluation;
     this.view = evaluation.view();
     this.scope = evaluation.scope();
@@ -47,22 +47,26 @@ public final class ProductUpdater {
    * Updates products before the tables whose checks read them. It stops at one that would leave
    * orphans, because those rows may yet leave with the coming deliveries.
    */
-  public Changes updateParents(Changes before, List<Contract> products) {
+  public PendingChanges updateParents(PendingChanges before, List<Contract> products) {
     return update(before, products, outcome -> outcome.failed(OrphanFinder.CHECK));
   }
 
   /** Updates all products that have not had their turn. */
-  public Changes updateAll(Changes before) {
-    Changes changes = update(before, view.dependencies().products(), outcome -> false);
+  public PendingChanges updateAll(PendingChanges before) {
+    PendingChanges changes = update(before, view.dependencies().products(), outcome -> false);
     // A product's checks have seen later products only on trial, and those now have their versions.
     for (Contract product : view.dependencies().products()) {
       InputFingerprint built =
-          changes.fingerprints().getOrDefault(product.table(), Map.of()).get(Fingerprints.BUILD);
+          changes
+              .fingerprints()
+              .getOrDefault(product.table(), Map.of())
+              .get(FingerprintTracker.BUILD);
       if (built != null && changes.drafts().containsKey(product.table())) {
         InputFingerprint last = view.fingerprints().ofBuild(product, changes.versions(view));
         changes =
             changes.withFingerprints(
-                product.table(), Map.of(Fingerprints.BUILD, built.withVersions(last.versions())));
+                product.table(),
+                Map.of(FingerprintTracker.BUILD, built.withVersions(last.versions())));
       }
     }
     return changes;
@@ -71,12 +75,13 @@ public final class ProductUpdater {
   /**
    * Updates in order those of these products that have not had their turn, until one is postponed.
    */
-  Changes update(Changes before, List<Contract> products, Predicate<Outcome> isPostponed) {
-    Changes changes = before;
+  PendingChanges update(
+      PendingChanges before, List<Contract> products, Predicate<Outcome> isPostponed) {
+    PendingChanges changes = before;
     for (Contract product : products) {
       if (!changes.visited().contains(product.table())) {
-        Changes started = changes.visiting(Set.of(product.table()));
-        Changes built = update(started, product);
+        PendingChanges started = changes.visiting(Set.of(product.table()));
+        PendingChanges built = update(started, product);
         if (built.outcomes().stream().anyMatch(isPostponed)) {
           break;
         }
@@ -87,19 +92,19 @@ public final class ProductUpdater {
   }
 
   /** Returns what one product adds, which is nothing if it is up to date or lacks an input. */
-  private Changes update(Changes changes, Contract product) {
+  private PendingChanges update(PendingChanges changes, Contract product) {
     String table = product.table();
     boolean isRebuilt = scope.rebuilt().contains(table);
     boolean readsChange =
         !Collections.disjoint(view.dependencies().upstream(table), changes.drafts().keySet());
     if (view.lake().damage().isStopped(table)
         || !(isRebuilt || readsChange || scope.refreshed().contains(table))) {
-      return Changes.NONE;
+      return PendingChanges.NONE;
     }
     List<String> inputs = view.dependencies().inputs(table);
     List<String> stuck = inputs.stream().filter(input -> holds(changes, input, table)).toList();
     if (!stuck.isEmpty()) {
-      return Changes.of(
+      return PendingChanges.of(
           Outcome.ofTable(
               table,
               DeliveryState.HELD,
@@ -108,44 +113,46 @@ public final class ProductUpdater {
               view.clock()));
     }
     if (inputs.stream().anyMatch(input -> changes.state(input, view) == null)) {
-      return Changes.NONE;
+      return PendingChanges.NONE;
     }
-    Fingerprints.Cause cause = isRebuilt ? Fingerprints.Cause.TABLES : cause(changes, product);
+    FingerprintTracker.Cause cause =
+        isRebuilt ? FingerprintTracker.Cause.TABLES : cause(changes, product);
     // After a block, only a published build shows that the product has recovered.
-    boolean mayStay = cause == Fingerprints.Cause.CLOCK && !wasBlocked(table);
+    boolean mayStay = cause == FingerprintTracker.Cause.CLOCK && !wasBlocked(table);
     if (cause == null || (mayStay && !evaluation.cache().isClockDue(table, view.session().now()))) {
-      return Changes.NONE;
+      return PendingChanges.NONE;
     }
-    Supplier<Changes> build = () -> build(changes, product, mayStay);
+    Supplier<PendingChanges> build = () -> build(changes, product, mayStay);
     return readsChange
         ? build.get()
         : evaluation
             .cache()
             .get(
-                Changes.class,
+                PendingChanges.class,
                 List.of(table),
                 changes.versionsReadBy(List.of(table), view),
                 build,
-                Changes::areOnlyBlocks);
+                PendingChanges::areOnlyBlocks);
   }
 
   /** Returns why a product must be built, counting the later products that its checks read. */
-  private Fingerprints.@Nullable Cause cause(Changes changes, Contract product) {
-    Fingerprints.Cause own = ownCause(changes, product);
+  private FingerprintTracker.@Nullable Cause cause(PendingChanges changes, Contract product) {
+    FingerprintTracker.Cause own = ownCause(changes, product);
     TrialBuilds trials = new TrialBuilds(evaluation, changes);
-    if ((own != null && own != Fingerprints.Cause.CLOCK) || !trials.isNeededBy(product.table())) {
+    if ((own != null && own != FingerprintTracker.Cause.CLOCK)
+        || !trials.isNeededBy(product.table())) {
       return own;
     }
     // The status makes no trial builds, so only a new build tells it that the block is over.
     return wasBlocked(product.table())
-        ? Fingerprints.Cause.TABLES
+        ? FingerprintTracker.Cause.TABLES
         : ownCause(trials.changes(product.table(), Map.of()), product);
   }
 
-  private Fingerprints.@Nullable Cause ownCause(Changes changes, Contract product) {
+  private FingerprintTracker.@Nullable Cause ownCause(PendingChanges changes, Contract product) {
     return view.fingerprints()
         .change(product, changes.versions(view), view.session().now())
-        .map(Fingerprints.Change::cause)
+        .map(FingerprintTracker.Change::cause)
         .orElse(null);
   }
 
@@ -155,7 +162,7 @@ public final class ProductUpdater {
   }
 
   /** Tells whether an input keeps a product from being built. */
-  private boolean holds(Changes changes, String input, String product) {
+  private boolean holds(PendingChanges changes, String input, String product) {
     boolean isStuck =
         changes.isStuck(input)
             || (scope.standingBlocks().contains(input) && !changes.drafts().containsKey(input));
@@ -167,7 +174,7 @@ public final class ProductUpdater {
    * Tells whether this release publishes deliveries that passed against the product as built with
    * them. The product must then be built, although a later delivery of its input is blocked.
    */
-  private boolean mustFollow(Changes changes, String input, String product) {
+  private boolean mustFollow(PendingChanges changes, String input, String product) {
     return view.dependencies().linkedSources().stream()
         .map(group -> group.stream().map(Contract::table).toList())
         .filter(group -> group.contains(input))
@@ -179,20 +186,21 @@ public final class ProductUpdater {
   }
 
   /** A product that {@code mayStay} is not published again if the build gives what it has. */
-  private Changes build(Changes changes, Contract product, boolean mayStay) {
+  private PendingChanges build(PendingChanges changes, Contract product, boolean mayStay) {
     try {
       ProductBuild build = new ProductBuild(evaluation, changes, product);
       String obstacle = build.alignment().obstacle();
       if (obstacle != null) {
-        return Changes.of(waiting(product, obstacle));
+        return PendingChanges.of(waiting(product, obstacle));
       }
       return (mayStay ? build.unchanged() : Optional.<InputFingerprint>empty())
           .map(
               same ->
-                  Changes.NONE.withFingerprints(product.table(), Map.of(Fingerprints.BUILD, same)))
+                  PendingChanges.NONE.withFingerprints(
+                      product.table(), Map.of(FingerprintTracker.BUILD, same)))
           .orElseGet(build::evaluate);
     } catch (WeirException e) {
-      return Changes.of(
+      return PendingChanges.of(
           Outcome.blocked(product.table(), Gate.stopped(e, withInputs(product)), view.clock()));
     }
   }

@@ -9,9 +9,9 @@ import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
-import dev.weir.pipeline.evaluate.draft.Changes;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
-import dev.weir.pipeline.evaluate.draft.Evaluation;
+import dev.weir.pipeline.evaluate.draft.EvaluationContext;
+import dev.weir.pipeline.evaluate.draft.PendingChanges;
 import dev.weir.pipeline.read.LakeView;
 import java.util.HashMap;
 import java.util.List;
@@ -25,14 +25,14 @@ import java.util.TreeMap;
  * The check then sees that product as the release will have it. The builds are thrown away.
  */
 public final class TrialBuilds {
-  private final Evaluation evaluation;
+  private final EvaluationContext evaluation;
   private final LakeView view;
-  private final Changes soFar;
+  private final PendingChanges soFar;
   private final Map<String, Trial> trials = new HashMap<>();
 
-  private record Trial(List<?> inputs, Changes changes) {}
+  private record Trial(List<?> inputs, PendingChanges changes) {}
 
-  public TrialBuilds(Evaluation evaluation, Changes soFar) {
+  public TrialBuilds(EvaluationContext evaluation, PendingChanges soFar) {
     this.evaluation = evaluation;
     this.view = evaluation.view();
     this.soFar = soFar;
@@ -64,8 +64,8 @@ public final class TrialBuilds {
    * Returns what the run would have decided once it had built the products that a table's checks
    * read.
    */
-  Changes changes(String table, Map<String, DraftTable> drafts) {
-    Changes start =
+  PendingChanges changes(String table, Map<String, DraftTable> drafts) {
+    PendingChanges start =
         soFar.withDrafts(drafts.values().stream().filter(DraftTable::isChanged).toList());
     List<?> inputs =
         view.dependencies().upstream(table).stream()
@@ -77,7 +77,7 @@ public final class TrialBuilds {
     if (last != null && last.inputs().equals(inputs)) {
       return last.changes();
     }
-    Changes trial =
+    PendingChanges trial =
         new ProductUpdater(evaluation.withEmptyCache())
             .update(start.visiting(Set.of(table)), productsAhead(table), outcome -> false);
     trials.put(table, new Trial(inputs, trial));
@@ -143,7 +143,7 @@ public final class TrialBuilds {
   }
 
   /** Returns an evaluation in which all delivered tables have such contracts. */
-  public Evaluation withoutAnyCircularChecks() {
+  public EvaluationContext withoutAnyCircularChecks() {
     Map<String, Contract> contracts = new TreeMap<>(view.project().contracts());
     contracts.replaceAll(
         (table, contract) -> contract.isProduct() ? contract : withoutCircularChecks(contract));

@@ -18,7 +18,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 
-/** How finely a table tells the time of its rows, which decides where it can be cut. */
+/** Says whether a table's watermark is a day or a time, and so where its rows can be cut off. */
 enum WatermarkGrain {
   /** Its rows or its manifests have dates, and its mark stands for the whole of that day. */
   WHOLE_DAYS,

@@ -10,12 +10,12 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * What stays the same throughout one evaluation of a plan.
+ * Holds what all parts of the evaluate step share: the lake, the raw copies and a cache.
  *
  * @param lineage collects the sources of each product's columns. Failed and trial builds add to it
  *     too, because results may quote their values.
  */
-public record Evaluation(
+public record EvaluationContext(
     LakeView view,
     RunScope scope,
     DeliveryReader reader,
@@ -23,8 +23,8 @@ public record Evaluation(
     Map<ColumnName, Set<ColumnName>> lineage) {
 
   /** Returns an evaluation for a command that publishes nothing. */
-  public static Evaluation readOnly(LakeView view) {
-    return new Evaluation(
+  public static EvaluationContext readOnly(LakeView view) {
+    return new EvaluationContext(
         view,
         RunScope.NONE,
         new DeliveryReader(view),
@@ -32,14 +32,14 @@ public record Evaluation(
         new TreeMap<>());
   }
 
-  public Evaluation on(LakeView other) {
-    return new Evaluation(other, scope, reader, cache, lineage);
+  public EvaluationContext on(LakeView other) {
+    return new EvaluationContext(other, scope, reader, cache, lineage);
   }
 
   /**
    * Returns an evaluation for a trial, whose results must not be taken for those of the real build.
    */
-  public Evaluation withEmptyCache() {
-    return new Evaluation(view, scope, reader, new BlockedTableCache(view.clock()), lineage);
+  public EvaluationContext withEmptyCache() {
+    return new EvaluationContext(view, scope, reader, new BlockedTableCache(view.clock()), lineage);
   }
 }

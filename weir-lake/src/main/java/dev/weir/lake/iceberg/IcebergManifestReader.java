@@ -24,10 +24,10 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.CloseableIterable;
 
 /**
- * Reads the manifests and data files of snapshots. It compares them with the counts that the level
- * above states, which is all the proof that a file without a checksum has.
+ * Lists the data files of Iceberg snapshots. It compares each manifest with the counts that its
+ * parent states, which is all the proof that a file without a checksum has.
  */
-final class SnapshotReader {
+final class IcebergManifestReader {
   /** These are all fields except the columns' bounds, which only other engines use. */
   private static final List<String> FIELDS =
       List.of("file_path", "file_format", "partition", "record_count", "file_size_in_bytes");
@@ -37,7 +37,7 @@ final class SnapshotReader {
   /** This keeps the data files of each manifest list. */
   private final Map<String, List<DataFile>> dataFiles = new ConcurrentHashMap<>();
 
-  SnapshotReader(LakeFiles files) {
+  IcebergManifestReader(LakeFiles files) {
     this.files = files;
   }
 
@@ -73,7 +73,8 @@ final class SnapshotReader {
           List<ManifestFile> all = snapshot.allManifests(files);
           all.forEach(manifest -> requireBeside(table, manifest.path(), list));
           String stated = snapshot.summary().get(SnapshotSummary.TOTAL_RECORDS_PROP);
-          long rows = snapshot.dataManifests(files).stream().mapToLong(SnapshotReader::rows).sum();
+          long rows =
+              snapshot.dataManifests(files).stream().mapToLong(IcebergManifestReader::rows).sum();
           if (stated != null && rows != Long.parseLong(stated)) {
             throw files.damaged(list, miscount(rows, Long.parseLong(stated)));
           }

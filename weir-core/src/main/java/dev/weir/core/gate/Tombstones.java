@@ -9,13 +9,13 @@ import dev.weir.core.sql.Sql;
 import java.util.List;
 
 /**
- * The tombstones of a batch. Each ends every version of its key that came before it, whatever the
- * watermarks, so that it makes no difference where a stream is cut into batches.
+ * Holds the keys that a batch of messages deletes. Each ends all earlier versions of its key,
+ * whatever the watermarks, so that it makes no difference where a stream is cut into batches.
  *
  * @param rows the key and the {@link Position} of each
  */
-public record Deletions(List<String> key, Relation rows, long count) {
-  public static final Deletions NONE = new Deletions(List.of(), Position.NONE, 0);
+public record Tombstones(List<String> key, Relation rows, long count) {
+  public static final Tombstones NONE = new Tombstones(List.of(), Position.NONE, 0);
 
   private static final String LAST = Position.RESERVED_PREFIX + "deleted_at";
 

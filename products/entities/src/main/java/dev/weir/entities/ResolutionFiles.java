@@ -25,12 +25,12 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The CSV files that {@code weir resolve} reads and writes beside its data. Any may be left out.
+ * Reads and writes the CSV files of {@code weir resolve}. Any of them may be left out.
  *
  * @param out gets each record's entity, and is the earlier result unless {@code previous} is given
  * @param changes gets merges and splits; by default they go to a file beside {@code out}
  */
-public record FileResolution(
+public record ResolutionFiles(
     @Nullable Path out,
     @Nullable Path golden,
     @Nullable Path doubts,

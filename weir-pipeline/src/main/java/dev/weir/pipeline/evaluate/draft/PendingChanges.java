@@ -6,7 +6,7 @@ import dev.weir.lake.catalog.BaselineStore;
 import dev.weir.lake.catalog.DeliveryIdentityStore;
 import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.lake.catalog.TableState;
-import dev.weir.pipeline.fingerprint.Fingerprints;
+import dev.weir.pipeline.fingerprint.FingerprintTracker;
 import dev.weir.pipeline.plan.TablePlan;
 import dev.weir.pipeline.read.LakeView;
 import java.util.Collection;
@@ -22,15 +22,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What evaluating has decided so far. Each piece of work takes one of these and returns another.
+ * Holds the tables and outcomes that the evaluate step has prepared so far. It is immutable.
  *
  * @param drafts the tables to publish, by name
  * @param baselines what history checks have measured
  * @param identities what planning has found out about files
- * @param fingerprints by table, what its rows were built or judged on; see {@link Fingerprints}
+ * @param fingerprints by table, what its rows were built or judged on; see {@link
+ *     FingerprintTracker}
  * @param visited the products that have had their turn, whether or not they were built
  */
-public record Changes(
+public record PendingChanges(
     Map<String, DraftTable> drafts,
     List<Outcome> outcomes,
     List<String> notices,
@@ -39,17 +40,17 @@ public record Changes(
     Map<String, Map<String, InputFingerprint>> fingerprints,
     Set<String> visited) {
 
-  public static final Changes NONE = of(List.of(), List.of(), List.of());
+  public static final PendingChanges NONE = of(List.of(), List.of(), List.of());
 
-  public static Changes of(Outcome outcome) {
+  public static PendingChanges of(Outcome outcome) {
     return of(List.of(), List.of(outcome), List.of());
   }
 
-  public static Changes of(
+  public static PendingChanges of(
       Collection<DraftTable> drafts, List<Outcome> outcomes, List<BaselineStore.Entry> baselines) {
     Map<String, DraftTable> byName = new TreeMap<>();
     drafts.forEach(draft -> byName.put(draft.contract().table(), draft));
-    return new Changes(
+    return new PendingChanges(
         Collections.unmodifiableMap(byName),
         List.copyOf(outcomes),
         List.of(),
@@ -59,8 +60,8 @@ public record Changes(
         Set.of());
   }
 
-  public Changes plus(Changes more) {
-    return new Changes(
+  public PendingChanges plus(PendingChanges more) {
+    return new PendingChanges(
         merged(drafts, more.drafts),
         Sql.concat(outcomes, more.outcomes),
         Sql.concat(notices, more.notices),
@@ -73,9 +74,9 @@ public record Changes(
                 .collect(Collectors.toUnmodifiableSet()));
   }
 
-  public Changes plus(TablePlan.Report report) {
+  public PendingChanges plus(TablePlan.Report report) {
     return plus(
-        new Changes(
+        new PendingChanges(
             Map.of(),
             report.outcomes(),
             report.notices(),
@@ -85,16 +86,16 @@ public record Changes(
             Set.of()));
   }
 
-  public Changes withDrafts(Collection<DraftTable> more) {
+  public PendingChanges withDrafts(Collection<DraftTable> more) {
     return plus(of(more, List.of(), List.of()));
   }
 
-  public Changes withOutcomes(List<Outcome> more) {
+  public PendingChanges withOutcomes(List<Outcome> more) {
     return plus(of(List.of(), more, List.of()));
   }
 
-  public Changes withNotice(String notice) {
-    return new Changes(
+  public PendingChanges withNotice(String notice) {
+    return new PendingChanges(
         drafts,
         outcomes,
         Sql.concat(notices, List.of(notice)),
@@ -104,8 +105,8 @@ public record Changes(
         visited);
   }
 
-  public Changes withFingerprints(String table, Map<String, InputFingerprint> own) {
-    return new Changes(
+  public PendingChanges withFingerprints(String table, Map<String, InputFingerprint> own) {
+    return new PendingChanges(
         drafts,
         outcomes,
         notices,
@@ -115,9 +116,10 @@ public record Changes(
         visited);
   }
 
-  public Changes visiting(Set<String> products) {
+  public PendingChanges visiting(Set<String> products) {
     return plus(
-        new Changes(Map.of(), List.of(), List.of(), List.of(), List.of(), Map.of(), products));
+        new PendingChanges(
+            Map.of(), List.of(), List.of(), List.of(), List.of(), Map.of(), products));
   }
 
   /** Returns a table as the new release would leave it, or null if it has never been published. */
@@ -127,7 +129,7 @@ public record Changes(
   }
 
   /** Returns the versions that the tables would have in the new release. */
-  public Fingerprints.TableVersions versions(LakeView view) {
+  public FingerprintTracker.TableVersions versions(LakeView view) {
     return table -> Optional.ofNullable(state(table, view)).map(TableState::release).orElse(0L);
   }
 
@@ -135,7 +137,7 @@ public record Changes(
   public Map<String, Long> versionsReadBy(List<String> tables, LakeView view) {
     Set<String> read = new HashSet<>(tables);
     tables.forEach(table -> read.addAll(view.dependencies().upstream(table)));
-    return Fingerprints.select(read, versions(view));
+    return FingerprintTracker.select(read, versions(view));
   }
 
   /**

@@ -1,14 +1,14 @@
 package dev.weir.core.sql;
 
-/** Types a database's number whose digits are not limited to what a decimal holds. */
-public final class OpenDecimal {
+/** Chooses a type for a database's NUMERIC that has no precision, or more than a decimal has. */
+public final class UnboundedDecimal {
   /** Stands for such a number until its values have been measured. */
   public static final Type TYPE = Type.decimal(0, 0);
 
   /** Leaves room for later snapshots, since a table's scale cannot change in place. */
   public static final int LEAST_SCALE = 9;
 
-  private OpenDecimal() {}
+  private UnboundedDecimal() {}
 
   /** Returns the decimal type of this size, or {@link #TYPE} if there is none. */
   public static Type decimalOrOpen(int precision, int scale) {

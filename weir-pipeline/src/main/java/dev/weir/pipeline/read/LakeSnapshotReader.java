@@ -10,14 +10,14 @@ import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.LoadRecord;
 import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.pipeline.cache.BlockedTableCache;
-import dev.weir.pipeline.plan.Collected;
+import dev.weir.pipeline.plan.CollectResult;
 import dev.weir.pipeline.plan.DeliveryInspector;
 import dev.weir.pipeline.plan.DeliveryLog;
 import dev.weir.pipeline.plan.DeliveryOrder;
 import dev.weir.pipeline.plan.LakeSnapshot;
 import dev.weir.pipeline.plan.Planner;
-import dev.weir.pipeline.plan.TableInput;
 import dev.weir.pipeline.plan.TablePlan;
+import dev.weir.pipeline.plan.TablePlanInput;
 import java.time.Clock;
 import java.time.ZoneOffset;
 import java.util.Comparator;
@@ -30,8 +30,8 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Reads from the catalog the values that the planner works on. */
-public final class LakeSnapshots {
-  private LakeSnapshots() {}
+public final class LakeSnapshotReader {
+  private LakeSnapshotReader() {}
 
   /**
    * Returns a planner for the lake as it is now. It knows the published deliveries of the {@code
@@ -40,14 +40,14 @@ public final class LakeSnapshots {
   public static Planner planner(
       LakeView view,
       DeliveryReader reader,
-      Collected collected,
+      CollectResult collected,
       Set<String> replayed,
       BlockedTableCache cache) {
     LakeSnapshot snapshot = read(view, replayed);
     DeliveryInspector files = new RawCopyInspector(view, reader);
     // Planning may parse files, which a follower must not do for the same blocked ones in every
     // batch.
-    Function<TableInput, TablePlan> plans =
+    Function<TablePlanInput, TablePlan> plans =
         input ->
             cache.get(
                 TablePlan.class,

@@ -28,12 +28,12 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells whether a product, or a check's result on a delivered table, is still current.
+ * Tells whether a product must be rebuilt, or a check must judge a published table again.
  *
  * <p>Each has a {@link InputFingerprint}: its definition, the versions of the tables that it reads,
  * and the time for which the clock cannot change it. It is current for as long as all three hold.
  */
-public final class Fingerprints {
+public final class FingerprintTracker {
   /** The key of a product's one fingerprint. A delivered table has one under each check's name. */
   public static final String BUILD = "";
 
@@ -61,7 +61,7 @@ public final class Fingerprints {
     long of(String table);
   }
 
-  public Fingerprints(
+  public FingerprintTracker(
       Project project,
       TableDependencies dependencies,
       Engine engine,

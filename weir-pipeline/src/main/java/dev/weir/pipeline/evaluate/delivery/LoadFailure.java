@@ -7,23 +7,23 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The failure that has ended an attempt.
+ * The blocking verdict that has ended a {@link LoadAttempt}.
  *
  * @param delivery null if the table's waiting records have failed
  * @param together whether the fault may as well lie in an earlier open delivery of its table
  * @param orphans those of the verdict's findings that are about rows without parents
  */
-record Block(
+record LoadFailure(
     String table,
     @Nullable Delivery delivery,
     Verdict verdict,
     boolean together,
     List<OrphanFinder.Finding> orphans) {
-  Block(Delivery delivery, Verdict verdict) {
+  LoadFailure(Delivery delivery, Verdict verdict) {
     this(delivery.table(), delivery, verdict, false, List.of());
   }
 
-  Block with(Verdict other) {
-    return new Block(table, delivery, other, together, orphans);
+  LoadFailure with(Verdict other) {
+    return new LoadFailure(table, delivery, other, together, orphans);
   }
 }

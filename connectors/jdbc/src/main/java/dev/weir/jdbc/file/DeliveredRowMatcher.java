@@ -23,7 +23,7 @@ import java.util.function.Predicate;
  * alone. That is sound on any database. Of three equal rows that were delivered as two, one is
  * left.
  */
-public final class RowPairing {
+public final class DeliveredRowMatcher {
   /** An engine holds buffers for each file of a query. */
   private static final int FILES_AT_ONCE = 16;
 
@@ -44,7 +44,8 @@ public final class RowPairing {
   private final List<SnapshotRows> earlier;
   private SnapshotRows read;
 
-  private RowPairing(SnapshotRows read, List<SnapshotRows> earlier, EngineSession session) {
+  private DeliveredRowMatcher(
+      SnapshotRows read, List<SnapshotRows> earlier, EngineSession session) {
     this.read = read;
     this.earlier = new ArrayList<>(earlier);
     this.session = session;
@@ -67,7 +68,7 @@ public final class RowPairing {
         filesByColumns.computeIfAbsent(columns, shared -> new ArrayList<>()).add(i);
       }
     }
-    RowPairing pairing = new RowPairing(read, earlier, session);
+    DeliveredRowMatcher pairing = new DeliveredRowMatcher(read, earlier, session);
     filesByColumns.entrySet().stream()
         .sorted(Comparator.comparingInt(group -> -group.getKey().size()))
         .forEachOrdered(group -> pairing.pairWith(group.getValue(), group.getKey()));

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param confirmed the deliveries that a manifest has proved whole
  * @param unfinishedPath the path of a file that is still being written, if there is one
  */
-public record TableInput(
+public record TablePlanInput(
     Contract contract,
     List<Delivery> deliveries,
     DeliveryLog log,

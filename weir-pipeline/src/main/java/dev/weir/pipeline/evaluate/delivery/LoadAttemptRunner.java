@@ -5,8 +5,8 @@ import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.pipeline.evaluate.draft.Changes;
-import dev.weir.pipeline.evaluate.draft.Evaluation;
+import dev.weir.pipeline.evaluate.draft.EvaluationContext;
+import dev.weir.pipeline.evaluate.draft.PendingChanges;
 import dev.weir.pipeline.plan.LoadGroup;
 import dev.weir.pipeline.plan.TablePlan;
 import java.util.HashMap;
@@ -20,20 +20,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes attempts at loading linked tables. If a correction takes back rows that a merge has loaded,
- * the versions that those displaced exist only in the raw copies. The attempt then rebuilds that
- * table as a replay would.
+ * Runs each {@link LoadAttempt}. If a correction takes back rows that a merge has loaded, the
+ * versions that those displaced exist only in the raw copies. The attempt then rebuilds that table
+ * as a replay would.
  */
-final class LoadAttempts {
-  private final Evaluation evaluation;
-  private final Changes soFar;
+final class LoadAttemptRunner {
+  private final EvaluationContext evaluation;
+  private final PendingChanges soFar;
   private final Set<String> barred = new HashSet<>();
   private final Map<Delivery, Batch> parsed = new HashMap<>();
   private final Set<Delivery> retractions = new HashSet<>();
 
-  record Result(LoadAttempt attempt, Optional<Block> block) {}
+  record Result(LoadAttempt attempt, Optional<LoadFailure> block) {}
 
-  LoadAttempts(Evaluation evaluation, Changes soFar) {
+  LoadAttemptRunner(EvaluationContext evaluation, PendingChanges soFar) {
     this.evaluation = evaluation;
     this.soFar = soFar;
   }
@@ -56,7 +56,7 @@ final class LoadAttempts {
     Set<String> emptied = new HashSet<>(evaluation.scope().rebuilt());
     emptied.addAll(rebuilt.keySet());
     LoadAttempt attempt = new LoadAttempt(evaluation, soFar, group, emptied, barred, parsed);
-    Optional<Block> block =
+    Optional<LoadFailure> block =
         attempt.load(
             group.tables().stream()
                 .flatMap(
@@ -87,12 +87,12 @@ final class LoadAttempts {
    * A published delivery cannot be blocked, so the correction that caused the rebuild is blocked in
    * its place.
    */
-  private static Block blaming(@Nullable Delivery correction, Block block) {
+  private static LoadFailure blaming(@Nullable Delivery correction, LoadFailure block) {
     Delivery failed = block.delivery();
     if (correction == null || (failed != null && failed.state().isOpen())) {
       return block;
     }
-    return new Block(
+    return new LoadFailure(
         correction,
         block
             .verdict()

@@ -34,12 +34,12 @@ import dev.weir.lake.catalog.TableState;
 import dev.weir.pipeline.disclosure.ReleaseTables;
 import dev.weir.pipeline.evaluate.checks.DeliveryClock;
 import dev.weir.pipeline.evaluate.checks.PublishedRowJudge;
-import dev.weir.pipeline.evaluate.draft.Changes;
+import dev.weir.pipeline.evaluate.draft.PendingChanges;
 import dev.weir.pipeline.evaluate.draft.TableTimeline;
 import dev.weir.pipeline.evaluate.product.InputAlignment;
 import dev.weir.pipeline.evaluate.product.LakeProductHistory;
 import dev.weir.pipeline.fingerprint.CheckExtent;
-import dev.weir.pipeline.fingerprint.Fingerprints;
+import dev.weir.pipeline.fingerprint.FingerprintTracker;
 import dev.weir.pipeline.read.DeliveryReader;
 import dev.weir.pipeline.read.LakeView;
 import java.time.Instant;
@@ -54,11 +54,8 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finds all the rows that failed one check again, from the raw copies. It takes no lock and writes
- * nothing to the lake.
- */
-public final class FailingRows {
+/** Answers {@code weir rows}: finds all the rows that failed a check, from the raw copies. */
+public final class FailedRowFinder {
   private final LakeView view;
   private final Contract contract;
   private final String name;
@@ -67,7 +64,7 @@ public final class FailingRows {
   private final FailureOutput output;
   private final List<String> notices = new ArrayList<>();
 
-  private FailingRows(
+  private FailedRowFinder(
       LakeView view, Contract contract, String name, Function<Schema, RowSink> sinks) {
     this.view = view;
     this.contract = contract;
@@ -89,7 +86,7 @@ public final class FailingRows {
     requireRows(contract, check);
     try (Lake lake = Lake.require(project.settings());
         EngineSession session = project.settings().engine().open(Scratch::temporary)) {
-      return new FailingRows(LakeView.of(project, lake, session), contract, check, sinks)
+      return new FailedRowFinder(LakeView.of(project, lake, session), contract, check, sinks)
           .find(delivery);
     }
   }
@@ -126,7 +123,7 @@ public final class FailingRows {
                   && isSettled()
                   && isFoundByReview(check)
                   && !judgesEachRowAlone()
-              ? new PublishedRowJudge(view, Changes.NONE, contract).failures(check)
+              ? new PublishedRowJudge(view, PendingChanges.NONE, contract).failures(check)
               : Optional.empty();
       if (reviewed.isPresent()) {
         var unused = output.add(reviewed.get(), null, List.of());
@@ -318,7 +315,8 @@ public final class FailingRows {
                 input -> states.getOrDefault(input, TableState.empty(input, release, false)),
                 published)
             .apply(published, timelines);
-    InputFingerprint built = view.fingerprints().recorded(contract.table()).get(Fingerprints.BUILD);
+    InputFingerprint built =
+        view.fingerprints().recorded(contract.table()).get(FingerprintTracker.BUILD);
     boolean isPast =
         builds.get(0).release() != null && built != null && !built.until().equals(Instant.MAX);
     EngineSession then =
