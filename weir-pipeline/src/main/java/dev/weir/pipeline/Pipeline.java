@@ -33,8 +33,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * Puts the four steps together: {@link Collector}, {@link Planner}, {@link Evaluator} and {@link
- * Publisher}. Start here to follow a run.
+ * Puts the four steps together: {@link Collector}, {@link dev.weir.pipeline.plan.Planner}, {@link
+ * Evaluator} and {@link Publisher}. Start here to follow a run.
  */
 public final class Pipeline {
   private final Lake lake;

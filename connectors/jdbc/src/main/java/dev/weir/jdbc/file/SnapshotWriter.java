@@ -127,7 +127,7 @@ public final class SnapshotWriter {
     buffer.clear();
   }
 
-  /** Records the key for {@link Feed#keyInDoubt}. */
+  /** Records the key for {@link dev.weir.core.origin.Feed#keyInDoubt}. */
   public void doubt(List<String> key) {
     keyInDoubt = key;
   }

@@ -7,8 +7,8 @@ import java.util.stream.Stream;
 
 /**
  * Converts between the three names of a lake's file: the URI in Iceberg's metadata, the location
- * that {@link LakeStorage} knows, and the path within the lake. Iceberg does not escape its URIs,
- * and format 1 wrote local ones without a scheme.
+ * that {@link dev.weir.lake.store.LakeStorage} knows, and the path within the lake. Iceberg does
+ * not escape its URIs, and format 1 wrote local ones without a scheme.
  *
  * @param recordedRoot where the metadata says that the lake is, which differs until a lake that was
  *     moved has been relocated
