@@ -10,7 +10,8 @@ for jar in "$lib"/*.jar; do
 done
 [ -z "${WEIR_CLASSPATH:-}" ] || jars=$jars,${WEIR_CLASSPATH//:/,}
 
-driver=(-Dweir.driver=true -Duser.timezone=UTC "-Djava.io.tmpdir=${TMPDIR:-/tmp}" "${properties[@]}")
+driver=(-Dweir.driver=true -Duser.timezone=UTC -Dsun.net.http.allowRestrictedHeaders=true
+  "-Djava.io.tmpdir=${TMPDIR:-/tmp}" "${properties[@]}")
 [ -n "${WEIR_DEBUG:-}" ] && [ "$WEIR_DEBUG" != sql ] ||
   driver+=("-Dlog4j2.configurationFile=$home/libexec/spark-log4j2.properties")
 

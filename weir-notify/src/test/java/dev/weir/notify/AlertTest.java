@@ -115,7 +115,7 @@ class AlertTest extends NotifyFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"Host", "Origin", "'a b'"})
+  @ValueSource(strings = {"Host", "Transfer-Encoding", "'a b'"})
   void aHeaderThatCannotBeSentIsRefusedAndNotDropped(String name) {
     notify("webhook", "headers: {" + name + ": x}");
     project.orders(1, "1,-5");

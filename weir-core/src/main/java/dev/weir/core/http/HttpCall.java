@@ -24,10 +24,9 @@ import javax.net.ssl.SSLContext;
  * host with an underscore, which containers' names often have.
  */
 public final class HttpCall {
-  /** The JDK drops most of these without a word, and the others would change the protocol. */
+  /** These would change the protocol. The launcher has Java send all others as they are. */
   private static final String RESERVED_HEADERS =
-      "(?i)access-control-request-(headers|method)|connection|content-length|expect|host|keep-alive"
-          + "|origin|sec-.*|trailer|(content-)?transfer-encoding|upgrade|via";
+      "(?i)connection|content-length|expect|host|transfer-encoding|upgrade";
 
   private final HttpURLConnection connection;
   private final Duration timeout;
