@@ -2,6 +2,7 @@ package dev.weir.postgres;
 
 import static dev.weir.postgres.PostgresSyntax.quoted;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.contract.ColumnSpec;
@@ -81,13 +82,10 @@ record InPlaceTable(RemoteDatabase database, RemoteDatabase.Table table, Contrac
   }
 
   private Optional<ColumnSpec> spec(Column column) {
+    String loose = Names.loose(column.name());
     return contract
         .column(column.name())
-        .or(
-            () ->
-                contract.columns().stream()
-                    .filter(spec -> Names.loose(spec.name()).equals(Names.loose(column.name())))
-                    .findFirst());
+        .or(() -> Lists.find(contract.columns(), spec -> Names.loose(spec.name()).equals(loose)));
   }
 
   private Optional<Type> declared(Column column) {

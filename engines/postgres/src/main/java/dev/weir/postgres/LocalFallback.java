@@ -38,18 +38,16 @@ record LocalFallback(
     if (!(relation instanceof Select select)) {
       return RelationRewriter.withInputs(relation, this::of);
     }
+    Optional<Select> narrow = overNeededRows(select, select.filter());
+    if (narrow.isEmpty() && !select.filter().equals(Sql.TRUE)) {
+      narrow = overNeededRows(select, Sql.TRUE);
+    }
     Select moved =
-        overNeededRows(select, select.filter())
-            .or(
-                () ->
-                    select.filter().equals(Sql.TRUE)
-                        ? Optional.empty()
-                        : overNeededRows(select, Sql.TRUE))
-            .orElseGet(
-                () ->
-                    remote.readsDatabase(select.source())
-                        ? select.withSource(withLocalLastStep(select.source()))
-                        : select);
+        narrow.orElseGet(
+            () ->
+                remote.readsDatabase(select.source())
+                    ? select.withSource(withLocalLastStep(select.source()))
+                    : select);
     moved
         .expressions()
         .filter(Expr.UserSql.class::isInstance)
@@ -69,15 +67,11 @@ record LocalFallback(
       return Optional.empty();
     }
     Map<Expr, String> computed = new LinkedHashMap<>();
+    Expr here = filter.equals(Sql.TRUE) ? select.filter() : Sql.TRUE;
     Select rest =
         RelationRewriter.rewrite(
             new Select(
-                source,
-                select.items(),
-                filter.equals(Sql.TRUE) ? select.filter() : Sql.TRUE,
-                select.groups(),
-                select.order(),
-                select.limit()),
+                source, select.items(), here, select.groups(), select.order(), select.limit()),
             expr ->
                 expr instanceof Expr.UserSql
                         && remote.schemaInDatabase(source.select(expr.as("value"))).isPresent()

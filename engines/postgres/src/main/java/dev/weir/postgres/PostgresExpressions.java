@@ -210,12 +210,8 @@ record PostgresExpressions(Input input) implements Expr.Visitor<TypedSql> {
       return input.ofGroup(aggregate, window.partition());
     }
 
-    String over =
-        " OVER ("
-            + clause("PARTITION BY", window.partition())
-            + clause("ORDER BY", window.order())
-            + window.frame().sql
-            + ")";
+    String keys = clause("PARTITION BY", window.partition()) + clause("ORDER BY", window.order());
+    String over = " OVER (" + keys + window.frame().sql + ")";
     return PostgresAggregates.print(aggregate, print(aggregate.operands()), over);
   }
 

@@ -14,18 +14,12 @@ import java.util.stream.Stream;
  * Translates a {@link UserRegex} to PostgreSQL's syntax. Character classes there depend on the
  * locale, so each is spelled out as the code points that match it in Java.
  */
-final class PostgresRegex {
+record PostgresRegex(boolean isForAscii) {
   private static final int MOST_REPEATS = 255;
   private static final int LAST_ASCII = 127;
   private static final Pattern ONE_CHARACTER =
       Pattern.compile("(?s)\\[.+]|\\\\[pPx]\\{.*|\\\\[^0-9A-Za-z]|\\\\[wWdDsStnrfva]|[^\\\\]");
   private static final Map<String, String> CLASSES = new ConcurrentHashMap<>();
-
-  private final boolean isForAscii;
-
-  private PostgresRegex(boolean isForAscii) {
-    this.isForAscii = isForAscii;
-  }
 
   /** Prints a search for the regex. Large classes are slow, so ASCII text gets its own pattern. */
   static TypedSql search(TypedSql text, String regex) {

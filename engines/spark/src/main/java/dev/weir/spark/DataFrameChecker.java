@@ -103,12 +103,12 @@ final class DataFrameChecker implements AutoCloseable {
       Gate gate = new Gate(session, contract);
       ScreenedBatch sifting = gate.screen(batch, null, others);
       Relation rejects =
-          batch.rejects() instanceof Relation.Empty
+          batch.rejects().isKnownEmpty()
               ? RecordErrors.NONE
               : batch.rejects().columns(List.of(Position.COLUMN, RecordErrors.COLUMN));
       return new Judged(
           new Validation(contract.table(), gate.conclude(sifting, others, check -> true)),
-          Sql.union(List.of(rejects, sifting.failures(), sifting.waits())));
+          Sql.union(rejects, sifting.failures(), sifting.waits()));
     } catch (WeirException e) {
       if (e.exitCode() == ExitCode.INVALID && !(e instanceof EngineException)) {
         throw e;

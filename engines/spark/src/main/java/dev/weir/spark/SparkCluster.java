@@ -47,7 +47,7 @@ record SparkCluster(SparkEngine engine) implements Cluster {
         engine.with(
             positions.columns(List.of(Position.COLUMN)),
             frame ->
-                positions instanceof Relation.Empty
+                positions.isKnownEmpty()
                     ? JavaSparkContext.fromSparkContext(frame.sparkSession().sparkContext())
                         .parallelize(List.<Long>of(), 1)
                     : frame

@@ -101,13 +101,10 @@ public final class SparkProvider implements EngineProvider {
     try {
       return SparkSession.builder().config(conf).getOrCreate();
     } catch (Exception e) {
-      throw new EngineException(
-          EngineException.Fault.MACHINE,
-          "Cannot start Spark at "
-              + conf.get("spark.master", "no master")
-              + ": "
-              + SparkErrors.translate(e).getMessage(),
-          e);
+      String master = conf.get("spark.master", "no master");
+      String message =
+          "Cannot start Spark at " + master + ": " + SparkErrors.translate(e).getMessage();
+      throw new EngineException(EngineException.Fault.MACHINE, message, e);
     }
   }
 }

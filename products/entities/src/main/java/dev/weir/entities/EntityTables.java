@@ -61,14 +61,11 @@ record EntityTables(EngineSession session, EntityResolution resolution) {
     Relation golden = session.materialize(golden(picks, names)).rows();
     Expr entity = Sql.column(ENTITY_ID);
     List<Field> sources = texts(names.subList(values.size(), names.size()));
-    Schema goldenSchema =
-        new Schema(Sql.concat(texts(List.of(ENTITY_ID)), Sql.concat(values, sources)));
+    Schema goldenSchema = new Schema(Sql.concat(texts(List.of(ENTITY_ID)), values, sources));
     past.attach(
         EntitySideTable.GOLDEN,
         accepted ->
-            new Dataset(
-                golden.where(Sql.foundIn(List.of(entity), accepted.rows(), List.of(entity))),
-                goldenSchema));
+            new Dataset(golden.where(Sql.foundIn(List.of(entity), accepted.rows())), goldenSchema));
     Dataset doubts =
         stage(
             resolution.doubts(pool::qualified),

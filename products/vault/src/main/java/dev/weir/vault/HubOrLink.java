@@ -63,7 +63,7 @@ final class HubOrLink extends VaultTable {
       throw changed("key");
     }
     Relation fresh =
-        published == null ? all : all.where(Sql.not(Sql.foundIn(hash, published.rows(), hash)));
+        published == null ? all : all.where(Sql.not(Sql.foundIn(hash, published.rows())));
     // Every column breaks ties, so that the spelling which is kept does not depend on row order.
     List<String> keys = schema.names().subList(1, fields.size() - 2);
     List<Expr> order =

@@ -45,7 +45,7 @@ record LateVersionRepair(
                 schema.names().stream()
                     .map(name -> (name.equals(TIME) ? lateTime : Sql.column(name)).as(name))
                     .toList());
-    return Sql.union(List.of(versions, repeats));
+    return Sql.union(versions, repeats);
   }
 
   /** Finds each key's loads that hold only older versions, with the newest watermark before. */
@@ -59,7 +59,7 @@ record LateVersionRepair(
             Sql.column(hash).as(hash),
             time.as(TIME),
             own.as(effective),
-            new Expr.Window(Sql.max(own), key, order, Expr.Window.Frame.UP_TO_ROW).as(NEWEST),
+            Sql.max(own).upToRow(key, order).as(NEWEST),
             VaultTable.neighbour(Agg.NEXT, time, key, order).as(NEXT))
         .where(
             Sql.and(

@@ -67,9 +67,7 @@ final class Satellite extends VaultTable {
             .map(column -> new Operand(EFFECTIVE_AT, column.value(), column.type()))
             .toList();
     List<Operand> columns =
-        Stream.of(List.of(hash), origin(feed), effective, List.of(diff), attributes)
-            .flatMap(List::stream)
-            .toList();
+        Sql.concat(List.of(hash), origin(feed), effective, List.of(diff), attributes);
     Schema schema = schemaOf(columns);
     Map<String, Set<ColumnName>> lineage = newLineage();
     lineage.put(hash.name(), sourcesOf(feed, keys.columns(source)));
@@ -123,11 +121,8 @@ final class Satellite extends VaultTable {
     }
     Expr place = Sql.column(ProductHistory.PLACE);
     Expr furthest =
-        new Expr.Window(
-            Sql.max(place),
-            List.of(hash.value()),
-            List.of(Sql.column(ProductHistory.LOADED_AT), place),
-            Expr.Window.Frame.UP_TO_ROW);
+        Sql.max(place)
+            .upToRow(List.of(hash.value()), List.of(Sql.column(ProductHistory.LOADED_AT), place));
     return source
         .rows()
         .columns(source.schema().names(), furthest.as(NEIGHBOUR))

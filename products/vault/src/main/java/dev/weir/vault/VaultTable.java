@@ -88,11 +88,11 @@ abstract class VaultTable implements Product {
         .forEach(field -> fields.merge(field.name(), field, Field::holdingAlso));
     Schema schema = new Schema(List.copyOf(fields.values()));
     return Dataset.built(
-        Sql.union(List.of(published.as(schema), added.as(schema))), schema, added.lineage());
+        Sql.union(published.as(schema), added.as(schema)), schema, added.lineage());
   }
 
   static Optional<Dataset> publishedRows(ProductHistory past) {
-    return past.published().filter(rows -> !(rows.rows() instanceof Relation.Empty));
+    return past.published().filter(rows -> !rows.rows().isKnownEmpty());
   }
 
   private void requireJoinable(String table, Product product) {
@@ -141,7 +141,7 @@ abstract class VaultTable implements Product {
 
   /** Returns a value from the previous or the next row of the same key. */
   static Expr neighbour(Agg side, Expr value, List<Expr> key, List<Expr> order) {
-    return new Expr.Window(Sql.aggregate(side, value), key, order, Expr.Window.Frame.ALL);
+    return Sql.aggregate(side, value).over(key, order);
   }
 
   static Schema schemaOf(List<Operand> columns) {

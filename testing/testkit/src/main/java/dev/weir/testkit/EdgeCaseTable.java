@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Holds a few random rows of the values and names on which engines tend to disagree. */
 final class EdgeCaseTable {
@@ -71,9 +70,7 @@ final class EdgeCaseTable {
   static final List<Column> NUMBERS = List.of(SMALL, LARGE, MONEY, WIDE, REAL, SINGLE);
   static final List<Column> TIMES = List.of(DAY, LOCAL, INSTANT);
   static final List<Column> ALL =
-      Stream.of(List.of(GROUP, FLAG, KEPT, ENDLESS, WORDS, DIGITS), NUMBERS, TIMES)
-          .flatMap(List::stream)
-          .toList();
+      Sql.concat(List.of(GROUP, FLAG, KEPT, ENDLESS, WORDS, DIGITS), NUMBERS, TIMES);
 
   private static final int MOST_ROWS = 40;
   private static final int ONE_NULL_IN = 6;

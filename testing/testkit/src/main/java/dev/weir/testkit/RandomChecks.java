@@ -117,7 +117,7 @@ final class RandomChecks {
     for (String measure : List.of("sum", "mean", "median", "stdev")) {
       add(measure, "column", pick(Sql.concat(NUMBERS, List.of(DIGITS))), "min", 0.123);
     }
-    Column ordered = pick(Sql.concat(NUMBERS, Sql.concat(TIMES, List.of(WORDS))));
+    Column ordered = pick(Sql.concat(NUMBERS, TIMES, List.of(WORDS)));
     add(pick(List.of("min", "max")), "column", ordered, "min", value(ordered));
     add("distinct_count", "column", pick(ALL), "min", 4);
     add("present_share", "column", pick(ALL), "min", 0.8);
@@ -158,7 +158,7 @@ final class RandomChecks {
         "to",
         List.of("other." + key.name(), "other." + GROUP.name()));
     add("depends_on", "column", key, "on", GROUP);
-    add("increasing", "column", pick(Sql.concat(NUMBERS, Sql.concat(TIMES, List.of(WORDS)))));
+    add("increasing", "column", pick(Sql.concat(NUMBERS, TIMES, List.of(WORDS))));
     add("no_gaps", "column", pick(Sql.concat(NUMBERS, TIMES)));
   }
 

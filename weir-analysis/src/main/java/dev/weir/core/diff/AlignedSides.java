@@ -178,10 +178,6 @@ record AlignedSides(
 
   private static Expr rowNumber(Engine engine, DiffSide side) {
     boolean isNumbered = engine.describe(side.data().rows()).find(Position.COLUMN).isPresent();
-    return new Expr.Window(
-        Sql.COUNT_ROWS,
-        List.of(),
-        isNumbered ? Position.KEY : List.of(),
-        Expr.Window.Frame.UP_TO_ROW);
+    return Sql.COUNT_ROWS.upToRow(List.of(), isNumbered ? Position.KEY : List.of());
   }
 }

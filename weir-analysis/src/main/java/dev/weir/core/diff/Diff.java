@@ -79,9 +79,9 @@ public final class Diff {
   /** Where only equal rows are partners, the engine counts, and only the examples leave it. */
   private void count(Relation rows) {
     List<Expr> side = List.of(SURPLUS.gt(Sql.literal(0)));
-    Expr total = Expr.Window.over(Sql.sum(SURPLUS.abs()), side);
+    Expr total = Sql.sum(SURPLUS.abs()).over(side, List.of());
     List<Expr> order = Sql.keyColumns(sides.slots().size());
-    Expr rank = new Expr.Window(Sql.COUNT_ROWS, side, order, Expr.Window.Frame.UP_TO_ROW);
+    Expr rank = Sql.COUNT_ROWS.upToRow(side, order);
     Relation unequal = rows.where(SURPLUS.ne(Sql.literal(0)));
     Select ranked = Select.from(with(unequal, total.as("total"), rank.as("rank")));
     Expr isListed = Sql.column("rank").le(Sql.literal(Math.max(1, options.examples())));
@@ -100,7 +100,7 @@ public final class Diff {
     List<Slot> others = sides.slots().stream().filter(slot -> !together.contains(slot)).toList();
     Slot axis = keyed ? null : mostSelective(others);
     Expr imbalance =
-        Expr.Window.over(Sql.max(SURPLUS.abs()), together.stream().map(Slot::value).toList());
+        Sql.max(SURPLUS.abs()).over(together.stream().map(Slot::value).toList(), List.of());
     List<Expr> order =
         Stream.of(together.stream(), Stream.ofNullable(axis), others.stream())
             .flatMap(slots -> slots)

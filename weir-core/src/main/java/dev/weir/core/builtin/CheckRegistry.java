@@ -3,35 +3,33 @@ package dev.weir.core.builtin;
 import dev.weir.core.WeirException;
 import dev.weir.core.catalog.CheckProvider;
 import dev.weir.core.check.CheckType;
+import dev.weir.core.sql.Sql;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists every kind of check by name: the built-in ones, and those from users' jars. */
 public final class CheckRegistry {
   private static final List<CheckType> BUILT_IN =
-      Stream.of(
-              ValueChecks.ALL,
-              TextChecks.ALL,
-              FormatChecks.ALL,
-              RowChecks.ALL,
-              KeyChecks.ALL,
-              SequenceChecks.ALL,
-              OutlierChecks.ALL,
-              MeasureChecks.ALL,
-              DistributionChecks.ALL,
-              List.of(KlDivergenceCheck.TYPE),
-              TableChecks.ALL,
-              HistoryChecks.ALL,
-              CrossTableChecks.ALL,
-              SqlChecks.ALL)
-          .flatMap(List::stream)
-          .toList();
+      Sql.concat(
+          ValueChecks.ALL,
+          TextChecks.ALL,
+          FormatChecks.ALL,
+          RowChecks.ALL,
+          KeyChecks.ALL,
+          SequenceChecks.ALL,
+          OutlierChecks.ALL,
+          MeasureChecks.ALL,
+          DistributionChecks.ALL,
+          List.of(KlDivergenceCheck.TYPE),
+          TableChecks.ALL,
+          HistoryChecks.ALL,
+          CrossTableChecks.ALL,
+          SqlChecks.ALL);
 
   private static @Nullable Map<String, CheckType> types;
 

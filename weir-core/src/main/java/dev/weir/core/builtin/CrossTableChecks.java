@@ -17,7 +17,6 @@ import dev.weir.core.check.Rule;
 import dev.weir.core.plan.Metric;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
@@ -222,13 +221,8 @@ final class CrossTableChecks {
     boolean isOrdered = ours.type().isNumber() || ours.type().isTime();
     Function<String, Expr> share =
         side ->
-            Sql.call(
-                Fn.DIVIDE,
-                isOrdered
-                    ? new Expr.Window(
-                        sum(side), groups, Sql.keyColumns(1), Expr.Window.Frame.UP_TO_ROW)
-                    : Sql.column(side),
-                Expr.Window.over(sum(side), groups));
+            (isOrdered ? sum(side).upToRow(groups, Sql.keyColumns(1)) : Sql.column(side))
+                .dividedBy(sum(side).over(groups, List.of()));
     Expr apart = share.apply(OURS).minus(share.apply(THEIRS)).abs();
     List<Select.Item> keys = Sql.asKeys(Sql.keyColumns(1 + groups.size()));
     Relation gaps = counts.select(keys, apart.as("gap"));

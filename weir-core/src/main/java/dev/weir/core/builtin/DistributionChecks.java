@@ -155,8 +155,7 @@ final class DistributionChecks {
         KeyFrequencies.of(
             on.rows().where(Sql.not(column.isMissing())),
             Sql.concat(List.of(column.value()), on.groups()));
-    Expr isFirst =
-        KeyFrequencies.COPIES.eq(Expr.Window.over(Sql.max(KeyFrequencies.COPIES), groups));
+    Expr isFirst = KeyFrequencies.COPIES.eq(Sql.max(KeyFrequencies.COPIES).over(groups, List.of()));
     List<Select.Item> keys = Sql.asKeys(Sql.keyColumns(1 + groups.size()));
     Relation winners = counts.select(keys, isFirst.as("first")).where(Sql.column("first"));
     Metric count = new Metric(winners, groups, Sql.COUNT_ROWS);

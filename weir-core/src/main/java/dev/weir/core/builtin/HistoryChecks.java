@@ -10,10 +10,10 @@ import dev.weir.core.check.Param;
 import dev.weir.core.check.Ref;
 import dev.weir.core.check.Rule;
 import dev.weir.core.config.Node;
+import dev.weir.core.sql.Sql;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -79,11 +79,10 @@ public final class HistoryChecks {
               HistoryChecks::date)
           .optional();
   public static final Param<List<LocalDate>> EXCEPT =
-      Param.of(
+      Param.several(
               "except",
               "Days that are neither judged nor history, such as holidays.",
-              Param.Shape.TEXTS,
-              node -> node.oneOrMore().stream().map(HistoryChecks::date).toList())
+              HistoryChecks::date)
           .orElse(List.of());
 
   public static final Param<BigDecimal> SENSITIVITY =
@@ -192,12 +191,10 @@ public final class HistoryChecks {
         .forEach(other -> others.put(other.name(), other));
     Check underColumn = column.map(name -> others.get(name + "_" + metric)).orElse(null);
     List<String> known =
-        Stream.of(
-                List.of(ROW_COUNT, QUARANTINE_RATE),
-                OF_COLUMN.stream().map(CheckType::name).toList(),
-                others.keySet())
-            .flatMap(Collection::stream)
-            .toList();
+        Sql.concat(
+            List.of(ROW_COUNT, QUARANTINE_RATE),
+            OF_COLUMN.stream().map(CheckType::name).toList(),
+            others.keySet());
     return underColumn != null
         ? underColumn
         : requireNonNull(others.get(metric.oneOf("metric or check", known)));

@@ -23,11 +23,8 @@ import java.util.List;
 /** Declares the checks of keys, which judge the table as it would be published. */
 public final class KeyChecks {
   public static final Param<List<Ref.Other>> TO =
-      Param.of(
-          "to",
-          "The parent's key as `table.column`, once for each column.",
-          Param.Shape.TEXTS,
-          node -> node.oneOrMore().stream().map(Ref.Other::column).toList());
+      Param.several(
+          "to", "The parent's key as `table.column`, once for each column.", Ref.Other::column);
   private static final Param<List<Ref.Column>> EXCEPT =
       Param.columns("except", "Columns to leave out, such as a load time.").orElse(List.of());
   private static final Param<List<Ref.Column>> ON =
@@ -127,21 +124,21 @@ public final class KeyChecks {
     Relation repeated = on.repeatedKeys(own, judged);
     // Read only the published keys that the delivery also has, so that a large table costs little.
     Relation taken =
-        on.earlier() instanceof Relation.Empty
+        on.earlier().isKnownEmpty()
             ? on.earlier()
             : on.earlier()
                 .where(
                     judged.equals(Sql.TRUE) || columns.size() > 1
                         ? Sql.or(values.get(0).isNull(), on.span(columns.get(0), values.get(0)))
                         : on.span(columns.get(0), values.get(0)))
-                .where(Sql.foundIn(keys, on.rows(), keys));
+                .where(Sql.foundIn(keys, on.rows()));
     Expr accepted =
         Sql.and(
             isSound,
             Sql.not(Sql.foundIn(keys, repeated, Sql.keyColumns(keys.size()))),
-            Sql.not(Sql.foundIn(keys, taken, keys)));
+            Sql.not(Sql.foundIn(keys, taken)));
     Rule.PerRow rule = on.rule(judged, accepted, columns);
-    return taken instanceof Relation.Empty && isSound.equals(Sql.TRUE)
+    return taken.isKnownEmpty() && isSound.equals(Sql.TRUE)
         ? rule.countedBy(
             new Metric(repeated, on.groupsAfter(own.size()), Sql.sum(KeyFrequencies.COPIES)))
         : rule;

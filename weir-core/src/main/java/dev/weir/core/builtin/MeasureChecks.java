@@ -323,12 +323,8 @@ public final class MeasureChecks {
           Rule.Observation observed = measure.judge().apply(measured);
           long count = measured.count(unparsed);
           String kind = seen.type().isNumber() ? "a number" : "a time";
-          String finding =
-              column.name()
-                  + " has "
-                  + Plural.of(count, "value")
-                  + " that cannot be read as "
-                  + kind;
+          String values = Plural.of(count, "value");
+          String finding = column.name() + " has " + values + " that cannot be read as " + kind;
           return count == 0
               ? observed
               : Rule.Observation.of(false, observed.value()).saying(finding);

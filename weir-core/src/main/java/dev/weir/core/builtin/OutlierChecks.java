@@ -114,8 +114,8 @@ final class OutlierChecks {
   private static Rule.PerRow rule(Binding on, Expr first, Expr second, Expr accepted) {
     List<Select.Item> spread =
         List.of(
-            Expr.Window.over(first, on.groups()).as(FIRST),
-            Expr.Window.over(second, on.groups()).as(SECOND));
+            first.over(on.groups(), List.of()).as(FIRST),
+            second.over(on.groups(), List.of()).as(SECOND));
     return on.rule(
         on.rows().where(on.column().value().isNotNull()),
         List.of(on.column()),

@@ -124,12 +124,7 @@ public final class SequenceChecks {
   }
 
   private static Select.Item previous(Binding on, Operand column, List<Expr> order) {
-    return new Expr.Window(
-            Sql.aggregate(Agg.PREVIOUS, column.present()),
-            sequence(on),
-            order,
-            Expr.Window.Frame.ALL)
-        .as(BEFORE);
+    return Sql.aggregate(Agg.PREVIOUS, column.present()).over(sequence(on), order).as(BEFORE);
   }
 
   private static List<Operand> shown(Binding on, Operand... columns) {

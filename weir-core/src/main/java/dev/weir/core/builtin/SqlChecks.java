@@ -66,14 +66,7 @@ public final class SqlChecks {
           .params(VALUE_QUERY, SUBJECT)
           .bounded()
           .params(OUTSIDE)
-          .derives(
-              VALUE_QUERY,
-              args ->
-                  args.get(VALUE_QUERY)
-                      .with(
-                          args.get(SUBJECT)
-                              .map(column -> Map.<String, Object>of("column", column))
-                              .orElse(Map.of())))
+          .derives(VALUE_QUERY, SqlChecks::withColumn)
           .says(args -> "the query's value" + demand(args))
           .example(
               "sql_value: {query: 'select max(b) - min(a) from {batch}', max: 5}",
@@ -93,6 +86,11 @@ public final class SqlChecks {
   /** Words a range that may be {@link #OUTSIDE}, after its subject. */
   public static String demand(Args args) {
     return (args.get(OUTSIDE) ? " must not be " : " must be ") + Bounds.of(args);
+  }
+
+  private static Ref.Code withColumn(Args args) {
+    Ref.Code query = args.get(VALUE_QUERY);
+    return args.get(SUBJECT).map(column -> query.with(Map.of("column", column))).orElse(query);
   }
 
   private static Rule.Measure value(Binding on) {

@@ -79,13 +79,11 @@ public final class SqlTemplateChecks {
             params.values().stream()
                 .collect(Collectors.toMap(Param::name, param -> args.get(param)));
     Param<Ref.Code> code = Param.of(TEMPLATE, "", Param.Shape.TEXT, unused -> template);
-    String wording =
-        node.get("description")
-            .map(Node::text)
-            .orElse(
-                template.isQuery()
-                    ? "the query of " + name + " must find no rows"
-                    : template + " must hold");
+    String usual =
+        template.isQuery()
+            ? "the query of " + name + " must find no rows"
+            : template + " must hold";
+    String wording = node.text("description", usual);
     CheckType.Builder builder =
         CheckType.named(name, wording)
             .params(params.values().toArray(Param<?>[]::new))

@@ -46,12 +46,11 @@ final class TableChecks {
               Relationship.class)
           .orElse(Relationship.EQUAL);
   private static final Param<List<Node>> TYPES =
-      Param.of(
+      Param.several(
           "types",
           "One or more types, as Weir, SQL databases, pandas or Spark name them. Sizes are"
               + " ignored.",
-          Param.Shape.TEXTS,
-          node -> node.oneOrMore().stream().map(TypeFamily::verified).toList());
+          TypeFamily::verified);
 
   static final CheckType ROW_COUNT =
       CheckType.builtIn("row_count", "The number of rows lies in a range.")

@@ -26,11 +26,8 @@ final class TextChecks {
   }
 
   private static final Param<List<String>> REGEX =
-      Param.of(
-          "regex",
-          "One or more regular expressions, in Python's syntax.",
-          Param.Shape.TEXTS,
-          node -> node.oneOrMore().stream().map(TextChecks::regex).toList());
+      Param.several(
+          "regex", "One or more regular expressions, in Python's syntax.", TextChecks::regex);
   private static final Param<List<String>> PATTERN =
       Param.texts(
           "pattern", "One or more patterns, in which `%` is any text and `_` any one character.");

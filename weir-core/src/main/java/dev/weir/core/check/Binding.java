@@ -16,7 +16,6 @@ import dev.weir.core.sql.Type;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Gives a {@link CheckType} one check's arguments and rows, after its where and by options. */
 public final class Binding {
@@ -150,20 +149,18 @@ public final class Binding {
 
   /** Returns the rows that the table already has and that pass {@code where}. */
   public Relation earlier() {
-    return scope.earlier() instanceof Relation.Empty
-        ? scope.earlier()
-        : scope.earlier().where(included);
+    return scope.earlier().isKnownEmpty() ? scope.earlier() : scope.earlier().where(included);
   }
 
   /** Selects columns and groups from new and earlier rows. Only new rows have a position. */
   public Relation withEarlier(List<Operand> columns) {
     List<Select.Item> items = carried(columns);
     Relation fresh = rows().select(items, Position.ITEM);
-    if (earlier() instanceof Relation.Empty) {
+    if (earlier().isKnownEmpty()) {
       return fresh;
     }
     Select.Item noPosition = Sql.NULL.cast(Type.BIGINT).as(Position.COLUMN);
-    return Sql.union(List.of(fresh, earlier().select(items, noPosition)));
+    return Sql.union(fresh, earlier().select(items, noPosition));
   }
 
   private List<Select.Item> carried(List<Operand> columns) {
@@ -193,9 +190,7 @@ public final class Binding {
   public Rule.PerRow rule(
       Relation rows, List<Operand> shown, List<Select.Item> windows, Expr accepted) {
     List<Select.Item> items =
-        Stream.of(carried(shown), Sql.keep(List.of(Position.COLUMN)), windows)
-            .flatMap(List::stream)
-            .toList();
+        Sql.concat(carried(shown), Sql.keep(List.of(Position.COLUMN)), windows);
     Relation fresh = rows.select(items).where(Position.VALUE.isNotNull());
     return new Rule.PerRow(fresh, Sql.TRUE, Sql.TRUE, accepted, items(shown), null);
   }

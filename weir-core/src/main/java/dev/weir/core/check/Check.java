@@ -190,15 +190,11 @@ public record Check(
   public String version() {
     CRC32 digest = new CRC32();
     GxExpectation.Timed timed = timed();
-    digest.update(
-        Json.compact(
-                Arrays.asList(
-                    type.name(),
-                    timed != null ? timed.kwargs().plain() : args.definition(),
-                    timed != null ? "" : sentence(),
-                    tolerance.mostly(),
-                    tolerance.maxFailures()))
-            .getBytes(UTF_8));
+    Object given = timed != null ? timed.kwargs().plain() : args.definition();
+    String wording = timed != null ? "" : sentence();
+    List<@Nullable Object> parts =
+        Arrays.asList(type.name(), given, wording, tolerance.mostly(), tolerance.maxFailures());
+    digest.update(Json.compact(parts).getBytes(UTF_8));
     return HexFormat.of().toHexDigits((int) digest.getValue());
   }
 

@@ -50,18 +50,13 @@ public record CheckScope(
       return this;
     }
     List<String> carried =
-        batch.rows() instanceof Relation.Empty
+        batch.rows().isKnownEmpty()
             ? List.of()
             : Sql.concat(
                 List.of(Position.COLUMN), spelled.stream().map(CheckScope::textColumn).toList());
-    return new CheckScope(
-        table,
-        batch.withPaths(names, carried),
-        size,
-        batch.with(earlier).withPaths(names).rows(),
-        others,
-        files,
-        spelled);
+    Dataset fresh = batch.withPaths(names, carried);
+    Relation kept = batch.with(earlier).withPaths(names).rows();
+    return new CheckScope(table, fresh, size, kept, others, files, spelled);
   }
 
   public BaseRows base() {
@@ -70,7 +65,7 @@ public record CheckScope(
 
   /** Returns the table as it would be published. */
   public Dataset whole() {
-    return batch.with(Sql.union(List.of(earlier, batch.visible())));
+    return batch.with(Sql.union(earlier, batch.visible()));
   }
 
   /** Returns all tables by name, this one as it would be published. */

@@ -93,7 +93,7 @@ public record ColumnPath(String root, List<String> steps) {
             new Schema(
                 Sql.concat(result.schema().fields(), List.of(new Field(name, member.type()))));
         Relation rows =
-            result.rows() instanceof Relation.Empty && carried.isEmpty()
+            result.rows().isKnownEmpty() && carried.isEmpty()
                 ? new Relation.Empty(schema)
                 : result
                     .rows()

@@ -114,14 +114,12 @@ public record Dataset(
 
   /** Returns the schema's columns alone, without any that Weir added. */
   public Relation visible() {
-    return rows instanceof Relation.Empty
-        ? new Relation.Empty(schema)
-        : rows.columns(schema.names());
+    return rows.isKnownEmpty() ? new Relation.Empty(schema) : rows.columns(schema.names());
   }
 
   /** Returns these rows under a later schema, which may have added and widened columns. */
   public Relation as(Schema later) {
-    if (rows instanceof Relation.Empty) {
+    if (rows.isKnownEmpty()) {
       return new Relation.Empty(later);
     }
     List<Select.Item> items = new ArrayList<>();

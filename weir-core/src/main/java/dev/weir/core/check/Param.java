@@ -1,5 +1,6 @@
 package dev.weir.core.check;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.config.Node;
 import java.math.BigDecimal;
@@ -49,17 +50,17 @@ public record Param<T>(
     return new Param<>(name, doc, shape, List.of(), reader, null);
   }
 
+  /** Declares an argument that is one text or a list of them. */
+  public static <T> Param<List<T>> several(String name, String doc, Function<Node, T> item) {
+    return of(name, doc, Shape.TEXTS, node -> Lists.map(node.oneOrMore(), item));
+  }
+
   public static Param<Ref.Column> column(String name, String doc) {
     return of(name, doc, Shape.TEXT, node -> new Ref.Column(single(node), false));
   }
 
   public static Param<List<Ref.Column>> columns(String name, String doc) {
-    return of(
-        name,
-        doc,
-        Shape.TEXTS,
-        node ->
-            node.oneOrMore().stream().map(item -> new Ref.Column(single(item), false)).toList());
+    return several(name, doc, item -> new Ref.Column(single(item), false));
   }
 
   /** Declares a number, text, date or boolean, which is read once the column's type is known. */
@@ -76,7 +77,7 @@ public record Param<T>(
   }
 
   public static Param<List<String>> texts(String name, String doc) {
-    return of(name, doc, Shape.TEXTS, node -> node.oneOrMore().stream().map(Node::text).toList());
+    return several(name, doc, Node::text);
   }
 
   /** Declares a SELECT in the engine's SQL. */
@@ -115,13 +116,8 @@ public record Param<T>(
   }
 
   public static <E extends Enum<E>> Param<E> choice(String name, String doc, Class<E> choices) {
-    return new Param<>(
-        name,
-        doc,
-        Shape.CHOICE,
-        Names.all(choices),
-        node -> node.oneOf("'" + name + "'", choices),
-        null);
+    Function<Node, E> reader = node -> node.oneOf("'" + name + "'", choices);
+    return new Param<>(name, doc, Shape.CHOICE, Names.all(choices), reader, null);
   }
 
   private static Node single(Node node) {

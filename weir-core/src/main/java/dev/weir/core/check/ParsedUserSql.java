@@ -1,5 +1,6 @@
 package dev.weir.core.check;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Node;
@@ -82,9 +83,7 @@ public final class ParsedUserSql {
         .filter(name -> !name.equals(Ref.Code.BATCH_TABLE))
         .map(
             name ->
-                known.stream()
-                    .filter(name::equalsIgnoreCase)
-                    .findFirst()
+                Lists.find(known, name::equalsIgnoreCase)
                     .orElseThrow(() -> unknownTable(code.node(), name, known)))
         .toList();
   }

@@ -59,12 +59,8 @@ public final class ContractReader {
   public static Contract read(
       Path file, String name, Map<String, CheckType> types, UnaryOperator<Node> withVariables) {
     String text = ConfigFile.read(file, name);
-    return read(
-        tableOf(file),
-        withVariables.apply(YamlParser.parse(text, name)),
-        text,
-        types,
-        new SuiteReader.Finder(file, Map.of()));
+    Node root = withVariables.apply(YamlParser.parse(text, name));
+    return read(tableOf(file), root, text, types, new SuiteReader.Finder(file, Map.of()));
   }
 
   private static Node without(Node map, String key) {

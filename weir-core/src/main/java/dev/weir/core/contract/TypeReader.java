@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Reads a contract's {@code type}. */
 final class TypeReader {
@@ -33,16 +32,11 @@ final class TypeReader {
   private static final Pattern TOKEN = Pattern.compile("[\\p{L}\\p{N}_]+|[^\\s:]");
 
   private final Node node;
-  private final Deque<String> tokens;
+  private final Deque<String> tokens = new ArrayDeque<>();
 
   private TypeReader(Node node) {
     this.node = node;
-    this.tokens =
-        TOKEN
-            .matcher(node.text())
-            .results()
-            .map(java.util.regex.MatchResult::group)
-            .collect(Collectors.toCollection(ArrayDeque::new));
+    TOKEN.matcher(node.text()).results().forEach(token -> tokens.add(token.group()));
   }
 
   static Type read(Node node) {

@@ -29,7 +29,7 @@ public interface Engine extends AutoCloseable {
   List<Row> rows(Relation relation);
 
   default long count(Relation relation) {
-    return relation instanceof Relation.Empty
+    return relation.isKnownEmpty()
         ? 0
         : rows(relation.select(Sql.COUNT_ROWS.as("n"))).get(0).count("n");
   }

@@ -56,25 +56,18 @@ public record EngineSettings(
 
   /** Returns these settings, with what they leave open taken from the others. */
   public EngineSettings or(EngineSettings others) {
-    return new EngineSettings(
-        name != null ? name : others.name,
-        memoryBytes != 0 ? memoryBytes : others.memoryBytes,
-        progress,
-        objects,
-        clock);
+    String engine = name != null ? name : others.name;
+    long memory = memoryBytes != 0 ? memoryBytes : others.memoryBytes;
+    return new EngineSettings(engine, memory, progress, objects, clock);
   }
 
   /** Opens a session in a scratch folder. Closing the session removes the folder. */
   public EngineSession open(Supplier<Scratch> folder) {
     EngineProvider provider = EngineProvider.named(name == null ? EngineProvider.DEFAULT : name);
     Scratch scratch = folder.get();
-    return new EngineSession(
-        new LazyEngine(() -> provider.open(scratch, memoryBytes, progress), provider.isCluster()),
-        scratch,
-        progress,
-        PlannerSettings.DEFAULT,
-        objects,
-        clock);
+    Engine engine =
+        new LazyEngine(() -> provider.open(scratch, memoryBytes, progress), provider.isCluster());
+    return new EngineSession(engine, scratch, progress, PlannerSettings.DEFAULT, objects, clock);
   }
 
   public static long memory(Node size) {

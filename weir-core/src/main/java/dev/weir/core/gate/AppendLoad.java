@@ -6,7 +6,6 @@ import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
-import java.util.List;
 
 /** {@code load: append}: each delivery adds its rows to those that the table has. */
 record AppendLoad(Load load) implements LoadStrategy {
@@ -30,12 +29,11 @@ record AppendLoad(Load load) implements LoadStrategy {
   @Override
   public Relation asOf(RowVersions versions) {
     Expr isWritten = versions.isWritten();
-    return versions.present() instanceof Relation.Empty
+    return versions.present().isKnownEmpty()
         ? versions.present()
         : Sql.union(
-            List.of(
-                versions.present().where(isWritten),
-                versions.superseded(Sql.and(isWritten, Sql.not(isObsolete(versions))))));
+            versions.present().where(isWritten),
+            versions.superseded(Sql.and(isWritten, Sql.not(isObsolete(versions)))));
   }
 
   @Override

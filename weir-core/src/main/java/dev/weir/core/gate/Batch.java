@@ -129,12 +129,12 @@ public record Batch(
       return this;
     }
     Relation earlier =
-        rejects instanceof Relation.Empty
+        rejects.isKnownEmpty()
             ? rejects
             : rejects.columns(Sql.concat(columns, List.of(RecordErrors.COLUMN)));
     return withRows(
         data.with(data.rows().where(Sql.not(Position.isIn(more.rows())))),
-        Sql.union(List.of(earlier, more.rows())),
+        Sql.union(earlier, more.rows()),
         invalid + more.count());
   }
 

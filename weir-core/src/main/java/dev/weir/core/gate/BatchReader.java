@@ -40,7 +40,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns files, or a product's rows, into a typed batch under a contract. */
@@ -294,15 +293,13 @@ public final class BatchReader {
               String.join("; ", typed.doubts())));
     }
     List<String> notes =
-        Stream.of(
-                records.notes(),
-                match.notes(),
-                pandas.notes(),
-                typed.readAs().entrySet().stream()
-                    .map(each -> each.getKey() + " read as " + each.getValue())
-                    .toList())
-            .flatMap(List::stream)
-            .toList();
+        Sql.concat(
+            records.notes(),
+            match.notes(),
+            pandas.notes(),
+            typed.readAs().entrySet().stream()
+                .map(each -> each.getKey() + " read as " + each.getValue())
+                .toList());
     Batch batch =
         new Batch(
             new Dataset(typed.rows(), typed.schema(), match.hidden(typed.schema(), inherited)),

@@ -120,18 +120,18 @@ public record FailedRows(Relation rows, Schema schema, boolean positioned) {
 
   /** Computes the rows now, so that they stay the same once other tables are bound. */
   public FailedRows kept(EngineSession bench) {
-    return rows instanceof Relation.Empty
+    return rows.isKnownEmpty()
         ? this
         : new FailedRows(bench.materialize(rows).rows(), schema, positioned);
   }
 
   /** Adds the rows of a further round of the same check. */
   public FailedRows plus(FailedRows more) {
-    return new FailedRows(Sql.union(List.of(rows, more.rows)), schema, positioned);
+    return new FailedRows(Sql.union(rows, more.rows), schema, positioned);
   }
 
   private FailedRows inOrder() {
-    return positioned && !(rows instanceof Relation.Empty)
+    return positioned && !rows.isKnownEmpty()
         ? new FailedRows(Select.from(rows).orderBy(Position.KEY), schema, true)
         : this;
   }

@@ -120,7 +120,7 @@ record InvalidRecords(Engine engine, Contract contract, Batch batch) {
   }
 
   private List<Row> first(Relation records) {
-    return records instanceof Relation.Empty
+    return records.isKnownEmpty()
         ? List.of()
         : engine.rows(Select.from(records).orderBy(Position.KEY).first(SAMPLES));
   }

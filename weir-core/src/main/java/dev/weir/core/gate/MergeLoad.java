@@ -47,26 +47,25 @@ record MergeLoad(Load load) implements LoadStrategy {
    * Puts in place of each row that is newer than the watermark the version that its key had then.
    */
   Relation rewind(Relation rows, RowVersions versions) {
-    if (rows instanceof Relation.Empty) {
+    if (rows.isKnownEmpty()) {
       return rows;
     }
     Expr isWritten = versions.isWritten();
     Relation superseded = versions.superseded(Sql.TRUE);
-    if (load.key().isEmpty() || superseded instanceof Relation.Empty) {
+    if (load.key().isEmpty() || superseded.isKnownEmpty()) {
       return rows.where(isWritten);
     }
     List<Expr> key = Sql.columns(load.key());
     Relation older =
-        superseded.where(Sql.and(isWritten, Sql.foundIn(key, rows.where(Sql.not(isWritten)), key)));
+        superseded.where(Sql.and(isWritten, Sql.foundIn(key, rows.where(Sql.not(isWritten)))));
     return Sql.union(
-        List.of(
-            rows.where(isWritten),
-            MergePlacer.newest(load, older, versions.schema(), versions.precedence())));
+        rows.where(isWritten),
+        MergePlacer.newest(load, older, versions.schema(), versions.precedence()));
   }
 
   @Override
   public Expr isObsolete(RowVersions versions) {
     List<Expr> key = Sql.columns(load.key());
-    return Sql.not(Sql.foundIn(key, versions.present().where(Sql.not(versions.isWritten())), key));
+    return Sql.not(Sql.foundIn(key, versions.present().where(Sql.not(versions.isWritten()))));
   }
 }

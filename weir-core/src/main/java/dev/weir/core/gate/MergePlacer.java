@@ -56,9 +56,8 @@ public final class MergePlacer implements LoadStrategy.Placer {
         deletions.count() == 0
             ? batch.data().rows()
             : Sql.union(
-                List.of(
-                    batch.data().rows().columns(load.key()), deletions.rows().columns(load.key())));
-    if (earlier instanceof Relation.Empty) {
+                batch.data().rows().columns(load.key()), deletions.rows().columns(load.key()));
+    if (earlier.isKnownEmpty()) {
       this.isNear = Sql.FALSE;
       this.rivals = Position.NONE;
     } else {
@@ -70,7 +69,7 @@ public final class MergePlacer implements LoadStrategy.Placer {
               .distinct()
               .toList();
       this.rivals =
-          keep(bench, earlier.where(isNear).where(Sql.foundIn(key, rows, key)).columns(columns));
+          keep(bench, earlier.where(isNear).where(Sql.foundIn(key, rows)).columns(columns));
     }
   }
 
@@ -85,13 +84,10 @@ public final class MergePlacer implements LoadStrategy.Placer {
     Dataset data = batch.data();
     List<RecordErrors.Cause> causes = new ArrayList<>(nullKeys(load));
     Relation repeated = repeatedKeys(bench, load, batch);
-    if (!(repeated instanceof Relation.Empty)) {
+    if (!repeated.isKnownEmpty()) {
       List<Expr> key = Sql.columns(load.key());
       // A further key makes a null watermark equal another.
-      List<Expr> version =
-          Stream.of(key, Sql.columns(watermark(load)), List.of(Sql.TRUE))
-              .flatMap(List::stream)
-              .toList();
+      List<Expr> version = Sql.concat(key, Sql.columns(watermark(load)), List.of(Sql.TRUE));
       List<String> names = data.schema().names();
       Relation distinct =
           data.rows().where(isAmong(key, repeated)).columns(names).groupBy(Sql.columns(names));
@@ -140,31 +136,31 @@ public final class MergePlacer implements LoadStrategy.Placer {
     Relation ended = keep(bench, deletions.ended(rows));
     Relation live = rows.where(Sql.not(Position.isIn(ended)));
     Relation beaten =
-        repeated instanceof Relation.Empty
+        repeated.isKnownEmpty()
             ? Position.NONE
             : live.where(isAmong(key, repeated))
                 .select(Position.ITEM, hasBetter(load, rank, Position.KEY).as(BETTER))
                 .where(Sql.column(BETTER))
                 .columns(List.of(Position.COLUMN));
-    Relation losers = keep(bench, Sql.union(List.of(beaten, ended, outranked(live))));
+    Relation losers = keep(bench, Sql.union(beaten, ended, outranked(live)));
     Expr loses = Position.isIn(losers);
     Relation added = rows.where(Sql.not(loses));
     Relation displaced =
-        rivals instanceof Relation.Empty
+        rivals.isKnownEmpty()
             ? rivals
-            : keep(bench, rivals.where(Sql.or(Sql.foundIn(key, added, key), deletions.touches())));
-    Relation lost = losers instanceof Relation.Empty ? losers : rows.where(loses);
+            : keep(bench, rivals.where(Sql.or(Sql.foundIn(key, added), deletions.touches())));
+    Relation lost = losers.isKnownEmpty() ? losers : rows.where(loses);
     return new Placement(
         added,
         lost,
         bench.engine().count(lost),
-        Sql.and(isNear, Sql.foundIn(key, displaced, key)),
+        Sql.and(isNear, Sql.foundIn(key, displaced)),
         displaced);
   }
 
   @Override
   public Relation outranked(Relation rows) {
-    if (rivals instanceof Relation.Empty) {
+    if (rivals.isKnownEmpty()) {
       return Position.NONE;
     }
     List<Select.Item> theirs = new ArrayList<>(Sql.keep(load.key()));
@@ -205,12 +201,7 @@ public final class MergePlacer implements LoadStrategy.Placer {
       order.add(rank);
     }
     order.addAll(lastly);
-    return new Expr.Window(
-            Sql.aggregate(Agg.NEXT, Sql.TRUE),
-            Sql.columns(load.key()),
-            order,
-            Expr.Window.Frame.ALL)
-        .isNotNull();
+    return Sql.aggregate(Agg.NEXT, Sql.TRUE).over(Sql.columns(load.key()), order).isNotNull();
   }
 
   private static List<String> watermark(Load load) {
@@ -226,7 +217,7 @@ public final class MergePlacer implements LoadStrategy.Placer {
    * join.
    */
   private static Relation keep(EngineSession bench, Relation rows) {
-    if (rows instanceof Relation.Empty) {
+    if (rows.isKnownEmpty()) {
       return rows;
     }
     Materialized kept = bench.materialize(rows);

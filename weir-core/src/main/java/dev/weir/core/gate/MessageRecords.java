@@ -38,7 +38,7 @@ public record MessageRecords(Records records, Relation tombstones, Locator locat
   /** Returns the rows, each with the {@link #PARTITION} and {@link #OFFSET} of its position. */
   public Relation located(Relation rows) {
     List<String> position = List.of(Position.COLUMN);
-    return rows instanceof Relation.Empty
+    return rows.isKnownEmpty()
         ? rows
         : new Relation.LeftJoin(rows, locator.places(rows.columns(position)), position);
   }

@@ -38,7 +38,7 @@ public final class Rank {
 
   public static Dataset of(Relation rows, Schema schema, Expr rank) {
     return new Dataset(
-        rows instanceof Relation.Empty
+        rows.isKnownEmpty()
             ? new Relation.Empty(addTo(schema))
             : rows.columns(schema.names(), rank.cast(Type.BIGINT).as(COLUMN)),
         addTo(schema));

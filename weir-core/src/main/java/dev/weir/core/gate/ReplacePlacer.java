@@ -22,24 +22,22 @@ record ReplacePlacer(EngineSession bench, Load load, Relation earlier)
     implements LoadStrategy.Placer {
   @Override
   public Placement place(Relation rows, Supplier<Relation> keys) {
-    if (earlier instanceof Relation.Empty) {
+    if (earlier.isKnownEmpty()) {
       return Placement.appending(rows);
     }
     List<Expr> key = Sql.columns(load.key());
     Relation aside = key.isEmpty() ? Position.NONE : keys.get();
     Expr stays =
-        aside instanceof Relation.Empty
+        aside.isKnownEmpty()
             ? Sql.FALSE
             : Sql.foundIn(
-                key,
-                bench.materialize(aside.where(Sql.not(Sql.foundIn(key, rows, key)))).rows(),
-                key);
+                key, bench.materialize(aside.where(Sql.not(Sql.foundIn(key, rows)))).rows());
     return new Placement(rows, Position.NONE, 0, Sql.not(stays), earlier.where(Sql.not(stays)));
   }
 
   @Override
   public Optional<CheckResult> loss(ScreenedBatch sifting) {
-    if (load.allowsLoss() || earlier instanceof Relation.Empty) {
+    if (load.allowsLoss() || earlier.isKnownEmpty()) {
       return Optional.empty();
     }
     if (sifting.delivered() == 0) {
@@ -47,7 +45,7 @@ record ReplacePlacer(EngineSession bench, Load load, Relation earlier)
     }
     long unknown = sifting.rejected();
     Relation keys = load.key().isEmpty() ? Position.NONE : sifting.keysSetAside();
-    if (!(keys instanceof Relation.Empty)) {
+    if (!keys.isKnownEmpty()) {
       unknown -=
           bench
               .engine()

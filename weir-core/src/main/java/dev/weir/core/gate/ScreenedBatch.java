@@ -193,7 +193,7 @@ public final class ScreenedBatch {
   }
 
   private CheckScope scope(Relation rows, Expr isDisplaced, Tables others) {
-    boolean keepsNone = earlier instanceof Relation.Empty || isDisplaced.equals(Sql.TRUE);
+    boolean keepsNone = earlier.isKnownEmpty() || isDisplaced.equals(Sql.TRUE);
     Schema schema = batch.data().schema();
     Relation kept =
         keepsNone
@@ -284,13 +284,10 @@ public final class ScreenedBatch {
   Relation keysSetAside() {
     Expr isAside = Sql.or(quarantined.holds(), waiting.holds());
     return Sql.union(
-        List.of(
-            batch.rejects() instanceof Relation.Empty
-                ? batch.rejects()
-                : batch.rejects().columns(load.key()),
-            isAside.equals(Sql.FALSE)
-                ? Position.NONE
-                : batch.data().rows().where(isAside).columns(load.key())));
+        batch.rejects().isKnownEmpty() ? batch.rejects() : batch.rejects().columns(load.key()),
+        isAside.equals(Sql.FALSE)
+            ? Position.NONE
+            : batch.data().rows().where(isAside).columns(load.key()));
   }
 
   public long delivered() {
@@ -346,13 +343,11 @@ public final class ScreenedBatch {
                 Sql.column(Records.RAW).as(Records.RAW),
                 structural.as(RecordErrors.COLUMN));
     Relation rejects =
-        batch.rejects() instanceof Relation.Empty
+        batch.rejects().isKnownEmpty()
             ? RecordErrors.NONE
             : batch.rejects().columns(List.of(Position.COLUMN, RecordErrors.COLUMN));
-    Relation failed = Sql.union(List.of(rejects, quarantined.errors()));
-    return failed instanceof Relation.Empty
-        ? malformed
-        : Sql.union(List.of(malformed, withRaw(failed)));
+    Relation failed = Sql.union(rejects, quarantined.errors());
+    return failed.isKnownEmpty() ? malformed : Sql.union(malformed, withRaw(failed));
   }
 
   private Relation withRaw(Relation failed) {

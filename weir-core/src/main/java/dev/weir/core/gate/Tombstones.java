@@ -21,7 +21,7 @@ public record Tombstones(List<String> key, Relation rows, long count) {
 
   /** Tells whether a row has a key that is deleted at some point of the batch. */
   Expr touches() {
-    return Sql.foundIn(Sql.columns(key), rows, Sql.columns(key));
+    return Sql.foundIn(Sql.columns(key), rows);
   }
 
   /** Returns the positions of those of the batch's rows that a later tombstone ends. */
@@ -38,15 +38,13 @@ public record Tombstones(List<String> key, Relation rows, long count) {
    * @param rank that of a row of the batch
    */
   public Expr ends(EngineSession bench, Relation versions, Expr rank) {
-    if (count == 0 || versions instanceof Relation.Empty) {
+    if (count == 0 || versions.isKnownEmpty()) {
       return Sql.FALSE;
     }
     List<String> version = Sql.concat(key, List.of(Rank.COLUMN));
     Materialized ended =
         bench.materialize(before(versions.columns(version), Rank.VALUE, rank).columns(version));
-    return ended.count() == 0
-        ? Sql.FALSE
-        : Sql.foundIn(Sql.columns(version), ended.rows(), Sql.columns(version));
+    return ended.count() == 0 ? Sql.FALSE : Sql.foundIn(Sql.columns(version), ended.rows());
   }
 
   private Relation before(Relation versions, Expr theirs, Expr own) {

@@ -2,6 +2,7 @@ package dev.weir.core.lineage;
 
 import static dev.weir.core.lineage.TracedColumn.anyOf;
 import static dev.weir.core.lineage.TracedColumn.flows;
+import static dev.weir.core.lineage.TracedColumn.listed;
 import static dev.weir.core.lineage.TracedColumn.named;
 import static dev.weir.core.lineage.TracedColumn.several;
 
@@ -139,10 +140,6 @@ public final class ColumnTracer {
     return TracedColumn.numbered(columns).stream()
         .map(column -> column.in(aliased.alias()))
         .toList();
-  }
-
-  private static List<TracedColumn> listed(List<TracedColumn> columns) {
-    return columns.stream().filter(column -> column.kind() != TracedColumn.Kind.MERGED).toList();
   }
 
   private List<TracedColumn> project(QueryTree.Project project, NameScope from) {

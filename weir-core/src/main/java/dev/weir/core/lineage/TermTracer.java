@@ -147,9 +147,7 @@ record TermTracer(BiFunction<QueryTree, NameScope, List<TracedColumn>> queries, 
   private List<TracedColumn> expand(QueryTerm.Star star, NameScope names) {
     List<TracedColumn> all =
         star.qualifier().isEmpty()
-            ? names.columns().stream()
-                .filter(each -> each.kind() != TracedColumn.Kind.MERGED)
-                .toList()
+            ? TracedColumn.listed(names.columns())
             : names.of(star.qualifier());
     if (all.isEmpty() && !star.qualifier().isEmpty()) {
       // The qualifier names a struct, or the row of an outer query.

@@ -1,5 +1,6 @@
 package dev.weir.core.lineage;
 
+import dev.weir.core.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -69,6 +70,11 @@ record TracedColumn(String relation, String name, ValueFlow flow, Kind kind) {
 
   static List<ValueFlow> flows(List<TracedColumn> columns) {
     return columns.stream().map(TracedColumn::flow).toList();
+  }
+
+  /** Returns the columns that an unqualified {@code *} lists. */
+  static List<TracedColumn> listed(List<TracedColumn> columns) {
+    return Lists.filter(columns, column -> column.kind != Kind.MERGED);
   }
 
   /** Counts the leading columns whose position is known. */

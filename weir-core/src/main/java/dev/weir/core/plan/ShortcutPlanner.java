@@ -1,5 +1,6 @@
 package dev.weir.core.plan;
 
+import dev.weir.core.Lists;
 import dev.weir.core.engine.ColumnStatistics;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.PlannerSettings;
@@ -107,18 +108,12 @@ final class ShortcutPlanner {
 
   private List<Field> worthGrouping() {
     List<Field> candidates =
-        byColumn.keySet().stream()
-            .filter(
-                column ->
-                    openOf(column).stream()
-                        .anyMatch(metric -> ValueCountPlanner.gains(metric, column)))
-            .toList();
-    double[] distinct =
-        CardinalityEstimator.of(
-            engine,
-            base.rows(),
-            base.size(),
-            Sql.columns(candidates.stream().map(Field::name).toList()));
+        Lists.filter(
+            byColumn.keySet(),
+            column ->
+                openOf(column).stream().anyMatch(each -> ValueCountPlanner.gains(each, column)));
+    List<Expr> values = Lists.map(candidates, column -> Sql.column(column.name()));
+    double[] distinct = CardinalityEstimator.of(engine, base.rows(), base.size(), values);
     double few = Math.min(MOST_GROUPED_VALUES, (double) base.size() / LEAST_ROWS_PER_VALUE);
     return IntStream.range(0, candidates.size())
         .filter(i -> distinct[i] <= few || needsToSpill(candidates.get(i)))

@@ -81,13 +81,10 @@ final class ValueCountPlanner {
         rows.select(named)
             .columns(names, Sql.COUNT_ROWS.as(KeyFrequencies.COPIES_NAME))
             .groupBy(Sql.concat(Sql.columns(names), spread));
+    List<Select.Item> counted = Sql.keep(Sql.concat(names, List.of(KeyFrequencies.COPIES_NAME)));
     return new MetricQuery(
         "count each value once",
-        helpers.isEmpty()
-            ? grouped
-            : grouped.select(
-                Sql.concat(
-                    Sql.keep(Sql.concat(names, List.of(KeyFrequencies.COPIES_NAME))), helpers)),
+        helpers.isEmpty() ? grouped : grouped.select(Sql.concat(counted, helpers)),
         groups,
         outputs);
   }
@@ -111,10 +108,7 @@ final class ValueCountPlanner {
           case SUM ->
               multiplies
                   ? Sql.sum(
-                      Sql.call(
-                          Fn.MULTIPLY,
-                          column.type().isFloating() ? value.cast(Type.DOUBLE) : value,
-                          COPIES))
+                      (column.type().isFloating() ? value.cast(Type.DOUBLE) : value).times(COPIES))
                   : null;
           case STDEV -> stdev(value.cast(Type.DOUBLE), weight);
           case QUANTILES ->
@@ -153,11 +147,11 @@ final class ValueCountPlanner {
   }
 
   private Expr upToRow(Expr aggregate, Expr order) {
-    return new Expr.Window(aggregate, groups, List.of(order), Expr.Window.Frame.UP_TO_ROW);
+    return aggregate.upToRow(groups, List.of(order));
   }
 
   private Expr overAll(Expr aggregate) {
-    return Expr.Window.over(aggregate, groups);
+    return aggregate.over(groups, List.of());
   }
 
   private static Expr total(Expr weights) {

@@ -1,6 +1,7 @@
 package dev.weir.core.sensitivity;
 
 import dev.weir.core.Fingerprint;
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
@@ -66,11 +67,15 @@ public final class Sensitivity implements SensitiveValueFilter {
 
   /** Hides a column unless it is public, and tells whether that changed anything. */
   private boolean hide(ColumnName column, HidingReason why) {
-    return memory.markings().get(column) != Marking.PUBLIC
+    return !isPublic(column)
         && hidden
                 .computeIfAbsent(column.table(), unused -> new TreeMap<>())
                 .putIfAbsent(column.column(), why)
             == null;
+  }
+
+  private boolean isPublic(ColumnName column) {
+    return memory.markings().get(column) == Marking.PUBLIC;
   }
 
   public SensitivityMemory memory() {
@@ -83,9 +88,7 @@ public final class Sensitivity implements SensitiveValueFilter {
     if (column.isAny()) {
       return HidingReason.anyOf(columns);
     }
-    return memory.markings().get(column) == Marking.PUBLIC
-        ? Optional.empty()
-        : Contract.whyHidden(columns, column.column());
+    return isPublic(column) ? Optional.empty() : Contract.whyHidden(columns, column.column());
   }
 
   /** Returns the project with each contract told all the hidden columns of its table. */
@@ -124,13 +127,7 @@ public final class Sensitivity implements SensitiveValueFilter {
   public String fingerprint() {
     Map<String, Map<String, String>> texts = new TreeMap<>();
     hidden.forEach((table, columns) -> texts.put(table, HidingReason.texts(columns)));
-    return Fingerprint.of(
-        List.of(
-            texts,
-            memory.markings().entrySet().stream()
-                .filter(entry -> entry.getValue() == Marking.PUBLIC)
-                .map(Map.Entry::getKey)
-                .toList()));
+    return Fingerprint.of(List.of(texts, Lists.filter(memory.markings().keySet(), this::isPublic)));
   }
 
   /** Hides those names in a file, and refuses a file that is a table's without its header. */

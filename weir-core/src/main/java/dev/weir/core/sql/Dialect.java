@@ -132,12 +132,8 @@ public abstract class Dialect implements Expr.Visitor<String>, Relation.Visitor<
   @Override
   public String leftJoin(Relation.LeftJoin join) {
     String using = function("USING ", Sql.columns(join.using()));
-    return "SELECT * FROM "
-        + nested(join.left(), "l")
-        + " LEFT JOIN "
-        + nested(join.right(), "r")
-        + " "
-        + using;
+    return "SELECT * FROM %s LEFT JOIN %s %s"
+        .formatted(nested(join.left(), "l"), nested(join.right(), "r"), using);
   }
 
   @Override

@@ -157,10 +157,6 @@ public sealed interface Expr {
       }
     }
 
-    public static Window over(Expr aggregate, List<Expr> partition) {
-      return new Window(aggregate, partition, List.of(), Frame.ALL);
-    }
-
     @Override
     public <T> T accept(Visitor<T> visitor) {
       return visitor.window(this);
@@ -168,7 +164,7 @@ public sealed interface Expr {
 
     @Override
     public List<Expr> operands() {
-      return Sql.concat(List.of(aggregate), Sql.concat(partition, order));
+      return Sql.concat(List.of(aggregate), partition, order);
     }
   }
 
@@ -287,6 +283,16 @@ public sealed interface Expr {
 
   default Expr replace(String text, String by) {
     return Sql.call(Fn.REPLACE, this, Sql.literal(text), Sql.literal(by));
+  }
+
+  /** Computes this aggregate over all rows of each partition. */
+  default Expr over(List<Expr> partition, List<Expr> order) {
+    return new Window(this, partition, order, Window.Frame.ALL);
+  }
+
+  /** Computes this aggregate over the rows of each partition up to the present one. */
+  default Expr upToRow(List<Expr> partition, List<Expr> order) {
+    return new Window(this, partition, order, Window.Frame.UP_TO_ROW);
   }
 
   default Select.Item as(String name) {

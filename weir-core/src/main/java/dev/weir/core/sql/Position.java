@@ -39,7 +39,7 @@ public final class Position {
 
   /** Tests whether a record is one of those in a relation. */
   public static Expr isIn(Relation records) {
-    return Sql.foundIn(KEY, records, KEY);
+    return Sql.foundIn(KEY, records);
   }
 
   public static long of(int fileIndex, long line) {

@@ -102,6 +102,11 @@ public sealed interface Relation
     }
   }
 
+  /** Tells whether it is known to have no rows, without reading any. */
+  default boolean isKnownEmpty() {
+    return this instanceof Empty;
+  }
+
   default Relation where(Expr condition) {
     return condition.equals(Sql.TRUE) ? this : Select.from(this).filter(condition);
   }

@@ -1,5 +1,8 @@
 package dev.weir.core.sql;
 
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -102,9 +105,12 @@ public final class Sql {
     return call(Fn.FIELD, struct, literal(name));
   }
 
+  public static Relation union(Relation... parts) {
+    return union(List.of(parts));
+  }
+
   public static Relation union(List<Relation> parts) {
-    List<Relation> filled =
-        parts.stream().filter(part -> !(part instanceof Relation.Empty)).toList();
+    List<Relation> filled = parts.stream().filter(part -> !part.isKnownEmpty()).toList();
     return filled.isEmpty()
         ? parts.get(0)
         : filled.size() == 1 ? filled.get(0) : new Relation.Union(filled);
@@ -127,12 +133,20 @@ public final class Sql {
 
   /** Tests whether {@code keys} equal {@code others} in some row of the relation. */
   public static Expr foundIn(List<Expr> keys, Relation relation, List<Expr> others) {
-    return relation instanceof Relation.Empty
-        ? FALSE
-        : new Expr.Lookup(keys, relation.select(asKeys(others)));
+    return relation.isKnownEmpty() ? FALSE : new Expr.Lookup(keys, relation.select(asKeys(others)));
   }
 
-  public static <T> List<T> concat(List<? extends T> first, List<? extends T> second) {
-    return Stream.<T>concat(first.stream(), second.stream()).toList();
+  /** Tests whether some row of the relation has the same values of these keys. */
+  public static Expr foundIn(List<Expr> keys, Relation relation) {
+    return foundIn(keys, relation, keys);
+  }
+
+  @SafeVarargs
+  public static <T> List<T> concat(Collection<? extends T>... parts) {
+    List<T> all = new ArrayList<>();
+    for (Collection<? extends T> part : parts) {
+      all.addAll(part);
+    }
+    return Collections.unmodifiableList(all);
   }
 }

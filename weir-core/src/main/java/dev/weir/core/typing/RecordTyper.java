@@ -192,12 +192,10 @@ public final class RecordTyper {
     bench.engine().rows(names).forEach(row -> rejected.add(row.get("name")));
     TextValueCounter counter = new TextValueCounter(bench.engine(), errors);
     return open.stream()
-        .filter(column -> rejected.contains(column.name()))
+        .filter(each -> rejected.contains(each.name()))
         .filter(
-            column ->
-                column.type() == null
-                    || column.isNested()
-                    || fitsAnother(counter, column, column.type()))
+            each ->
+                each.type() == null || each.isNested() || fitsAnother(counter, each, each.type()))
         .toList();
   }
 
@@ -264,14 +262,8 @@ public final class RecordTyper {
     Relation rows =
         (rejected == 0 ? staged.rows() : staged.rows().where(clean))
             .columns(direct.stream().map(Select.Item::name).toList());
-    return new Typed(
-        rows,
-        schema,
-        rejected == 0 ? RecordErrors.NONE : rejects,
-        rejected,
-        notes,
-        ambiguous,
-        spellings);
+    Relation setAside = rejected == 0 ? RecordErrors.NONE : rejects;
+    return new Typed(rows, schema, setAside, rejected, notes, ambiguous, spellings);
   }
 
   /** Parquet files are cheap to read again and again. */

@@ -61,11 +61,7 @@ final class QueryCheckEvaluator extends CheckEvaluator {
         engine.rows(Select.from(query.violations()).first(MAX_SAMPLES)).stream()
             .map(row -> new Sample(null, null, shown(query.schema().names(), row.values()), null))
             .toList();
-    return result(
-        groups,
-        inGroups("the query found " + Plural.of(found, "row"), groups) + againstLimit(groups),
-        null,
-        found,
-        samples);
+    String finding = inGroups("the query found " + Plural.of(found, "row"), groups);
+    return result(groups, finding + againstLimit(groups), null, found, samples);
   }
 }

@@ -58,7 +58,7 @@ final class RowCheckEvaluator extends CheckEvaluator {
     }
     // A second key makes a null match a null.
     List<Expr> keys = Sql.concat(shared.stream().map(Operand::value).toList(), List.of(Sql.TRUE));
-    Expr accepted = Sql.not(Sql.foundIn(keys, query.violations(), keys));
+    Expr accepted = Sql.not(Sql.foundIn(keys, query.violations()));
     List<Select.Item> shown = shared.stream().map(Operand::item).toList();
     return new RowCheckEvaluator(
         binding, new Rule.PerRow(scope.batch().rows(), Sql.TRUE, Sql.TRUE, accepted, shown, null));

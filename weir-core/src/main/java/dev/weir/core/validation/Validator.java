@@ -25,14 +25,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Runs checks together. One that is broken is reported as such, and does not sink the others. */
-public final class Validator {
-  private final EngineSession bench;
-  private final Engine engine;
-
-  public Validator(EngineSession bench) {
-    this.bench = bench;
-    this.engine = bench.engine();
-  }
+public record Validator(EngineSession bench) {
 
   /**
    * Pairs a check with its result.
@@ -43,6 +36,7 @@ public final class Validator {
 
   /** Returns one result for each check, in their order. */
   public List<Judged> judge(List<Check> checks, CheckScope scope) {
+    Engine engine = bench.engine();
     Instant now = bench.now();
     if (checks.stream().anyMatch(Check::mayReadClockInSql)) {
       bench.at(now).setSqlClock();
@@ -97,7 +91,7 @@ public final class Validator {
     try {
       return new Judged(
           assessment.check,
-          assessment.binding.sources().label(assessment.judge(measured, engine)),
+          assessment.binding.sources().label(assessment.judge(measured, bench.engine())),
           assessment instanceof RowCheckEvaluator rows ? rows.rule : null);
     } catch (RuntimeException e) {
       return broken(assessment.check, e, assessment.binding.sources());

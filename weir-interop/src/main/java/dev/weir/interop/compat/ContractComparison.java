@@ -2,8 +2,7 @@ package dev.weir.interop.compat;
 
 import dev.weir.core.compat.Compatibility;
 import dev.weir.core.contract.Contract;
-import java.util.List;
-import java.util.stream.Stream;
+import dev.weir.core.sql.Sql;
 
 /** Compares two versions of a contract from their text alone, without any data. */
 public final class ContractComparison {
@@ -13,11 +12,9 @@ public final class ContractComparison {
     ContractVersion old = new ContractVersion(before);
     ContractVersion next = new ContractVersion(after);
     return new Compatibility(
-        Stream.of(
-                ColumnChanges.of(old, next),
-                new TableChanges(old, next).all(),
-                CheckChanges.of(old, next))
-            .flatMap(List::stream)
-            .toList());
+        Sql.concat(
+            ColumnChanges.of(old, next),
+            new TableChanges(old, next).all(),
+            CheckChanges.of(old, next)));
   }
 }

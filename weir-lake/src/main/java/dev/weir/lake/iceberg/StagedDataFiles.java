@@ -104,7 +104,7 @@ final class StagedDataFiles {
 
   /** Rewrites only the files that have both rows that go and rows that stay. */
   long delete(Table table, Relation found, Expr condition, EngineSession session) {
-    if (found instanceof Relation.Empty) {
+    if (found.isKnownEmpty()) {
       return 0;
     }
     List<DataFile> touched = new ArrayList<>();

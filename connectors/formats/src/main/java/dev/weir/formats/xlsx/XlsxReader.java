@@ -178,7 +178,7 @@ final class XlsxReader implements Serializable {
     return records.with(
         session.materialize(sound).rows(),
         records.count() - count,
-        Sql.union(List.of(records.malformed(), malformed)),
+        Sql.union(records.malformed(), malformed),
         records.malformedCount() + count);
   }
 

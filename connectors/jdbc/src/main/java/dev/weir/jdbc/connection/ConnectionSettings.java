@@ -10,6 +10,7 @@ import dev.weir.core.config.Node;
 import dev.weir.core.config.PostgresUrl;
 import dev.weir.core.config.TimeoutSetting;
 import dev.weir.core.engine.EngineException;
+import dev.weir.core.sql.Sql;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -26,7 +27,6 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.postgresql.Driver;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
@@ -38,14 +38,12 @@ public final class ConnectionSettings {
   private static final List<String> USER = List.of("user", "username");
   private static final List<String> DATABASE = List.of("database", "dbname");
   private static final List<String> KEYS =
-      Stream.of(
-              URL,
-              USER,
-              List.of("password", "properties", "type", "host", "port"),
-              DATABASE,
-              List.of("timeout", "query_timeout"))
-          .flatMap(List::stream)
-          .toList();
+      Sql.concat(
+          URL,
+          USER,
+          List.of("password", "properties", "type", "host", "port"),
+          DATABASE,
+          List.of("timeout", "query_timeout"));
 
   /** Matches a password before the host, up to any sign at which a driver may split it. */
   private static final Pattern LOGIN = Pattern.compile("//[^/:@?;]*:([^:/?,@]++)[^?;]*@");

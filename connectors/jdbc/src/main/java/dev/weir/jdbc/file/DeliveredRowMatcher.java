@@ -110,13 +110,10 @@ public final class DeliveredRowMatcher {
     Expr isRead = file.eq(Sql.literal(READ));
     List<Expr> digest = Sql.keyColumns(2);
     Expr excessOfEarlier =
-        new Expr.Window(
-            Sql.sum(Sql.ifElse(isRead, Sql.literal(-1), Sql.literal(1))),
-            digest,
-            List.of(Sql.literal(0).minus(file), Position.VALUE),
-            Expr.Window.Frame.UP_TO_ROW);
+        Sql.sum(Sql.ifElse(isRead, Sql.literal(-1), Sql.literal(1)))
+            .upToRow(digest, List.of(Sql.literal(0).minus(file), Position.VALUE));
     Expr readInAll =
-        Expr.Window.over(Sql.sum(Sql.ifElse(isRead, Sql.literal(1), Sql.literal(0))), digest);
+        Sql.sum(Sql.ifElse(isRead, Sql.literal(1), Sql.literal(0))).over(digest, List.of());
     Expr isLeft =
         Sql.ifElse(isRead, Sql.literal(0).gt(excessOfEarlier), excessOfEarlier.gt(readInAll));
     return digests

@@ -56,10 +56,7 @@ public record SnapshotRows(SnapshotFile file, BitSet numbers) {
       throw WeirException.cannot("write " + list, e);
     }
     Expr isListed =
-        Sql.foundIn(
-            List.of(Position.VALUE),
-            new Relation.TextFile(list, ',', List.of(), false),
-            List.of(Position.VALUE));
+        Sql.foundIn(List.of(Position.VALUE), new Relation.TextFile(list, ',', List.of(), false));
     return file.texts().where(areFew ? isListed : Sql.not(isListed));
   }
 

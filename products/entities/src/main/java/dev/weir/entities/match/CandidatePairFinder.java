@@ -197,9 +197,7 @@ final class CandidatePairFinder {
             fields.stream().filter(other -> other != field).map(CandidatePairFinder::code).toList(),
             List.of(RECORD));
     Function<Expr, Expr> next =
-        value ->
-            new Expr.Window(
-                Sql.aggregate(Agg.NEXT, value), List.of(code(field)), order, Expr.Window.Frame.ALL);
+        value -> Sql.aggregate(Agg.NEXT, value).over(List.of(code(field)), order);
     Expr other = Sql.column(OTHER);
     Expr isLower = other.gt(RECORD);
     return codes

@@ -34,8 +34,7 @@ record PersonName(String given, String middle, String family) {
       return middle.isEmpty() ? parsed : new PersonName(parsed.given, middle, parsed.family);
     }
     List<String> givens = LatinText.split(given);
-    List<String> parts =
-        Sql.concat(givens, Sql.concat(LatinText.split(middle), LatinText.split(family)));
+    List<String> parts = Sql.concat(givens, LatinText.split(middle), LatinText.split(family));
     boolean isInOneColumn =
         whole.isEmpty()
             && middle.isEmpty()
