@@ -31,7 +31,7 @@ public final class Names {
   public static List<String> matching(String name, List<String> known) {
     return known.contains(name)
         ? List.of(name)
-        : known.stream().filter(other -> loose(other).equals(loose(name))).toList();
+        : Lists.filter(known, other -> loose(other).equals(loose(name)));
   }
 
   /** Returns the first of {@code stem}, {@code stem_2}, {@code stem_3}... that can be claimed. */

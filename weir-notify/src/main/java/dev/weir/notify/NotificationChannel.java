@@ -2,6 +2,7 @@ package dev.weir.notify;
 
 import dev.weir.core.Fingerprint;
 import dev.weir.core.Json;
+import dev.weir.core.Lists;
 import dev.weir.core.Pause;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
@@ -95,9 +96,7 @@ final class NotificationChannel {
     List<AlertOutbox.Message> pending = new ArrayList<>(outbox.pending(id()));
     Instant oldest = clock.instant().minus(KEPT);
     List<AlertOutbox.Message> expired =
-        pending.stream()
-            .filter(message -> Instant.parse(message.queuedAt()).isBefore(oldest))
-            .toList();
+        Lists.filter(pending, message -> Instant.parse(message.queuedAt()).isBefore(oldest));
     if (!expired.isEmpty()) {
       expired.forEach(outbox::remove);
       pending.removeAll(Set.copyOf(expired));

@@ -1,5 +1,6 @@
 package dev.weir.formats;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import java.util.Collection;
 import java.util.Collections;
@@ -27,11 +28,9 @@ public final class RecordLookalikes {
     Set<String> columns = loose(expected);
     List<String> all =
         fields.stream().map(Names::loose).filter(name -> !name.isEmpty()).distinct().toList();
-    List<String> wanted = all.stream().filter(columns::contains).toList();
+    List<String> wanted = Lists.filter(all, columns::contains);
     this.names =
-        !wanted.isEmpty()
-            ? wanted
-            : all.isEmpty() ? expected.stream().map(Names::loose).toList() : all;
+        !wanted.isEmpty() ? wanted : all.isEmpty() ? Lists.map(expected, Names::loose) : all;
     names.stream().findFirst().ifPresent(ids::add);
     expected.stream().findFirst().map(Names::loose).filter(names::contains).ifPresent(ids::add);
   }

@@ -50,7 +50,7 @@ final class PostgresDialect {
               each -> TypedSql.read(each, quoted(each.name())) + " AS " + quoted(each.name()));
       return new Query(
           "SELECT " + items + " FROM (" + sql + ") AS " + SOURCE,
-          columns.stream().map(column -> computed(column.name(), column.type())).toList());
+          Lists.map(columns, column -> computed(column.name(), column.type())));
     }
   }
 
@@ -79,7 +79,7 @@ final class PostgresDialect {
       return isAdopted(query) ? requireNonNull(own.get(query)) : userQuery(query.text());
     }
     if (relation instanceof Relation.Union union) {
-      return union(union.parts().stream().map(part -> print(part).converted()).toList());
+      return union(Lists.map(union.parts(), part -> print(part).converted()));
     }
     if (relation instanceof Relation.LeftJoin join) {
       return leftJoin(
@@ -94,7 +94,7 @@ final class PostgresDialect {
               field -> "NULL::" + TypedSql.name(field.type()) + " AS " + quoted(field.name()));
       return new Query(
           "SELECT " + nulls + " WHERE false",
-          fields.stream().map(field -> computed(field.name(), field.type())).toList());
+          Lists.map(fields, field -> computed(field.name(), field.type())));
     }
     throw new PostgresLimitException("read a table that is not in the database");
   }
@@ -106,14 +106,14 @@ final class PostgresDialect {
       columns.add(computed(first.name(), types.reduce(TypedSql::common).orElseThrow()));
     }
     return new Query(
-        join(" UNION ALL ", parts.stream().map(part -> "(" + part.sql() + ")").toList()), columns);
+        join(" UNION ALL ", Lists.map(parts, part -> "(" + part.sql() + ")")), columns);
   }
 
   private static Query leftJoin(Query left, Query right, List<String> using) {
     List<Column> columns =
         Sql.concat(
             left.columns(),
-            right.columns().stream().filter(column -> !using.contains(column.name())).toList());
+            Lists.filter(right.columns(), column -> !using.contains(column.name())));
     return new Query(
         "SELECT %s FROM (%s) AS l LEFT JOIN (%s) AS r USING (%s)"
             .formatted(
@@ -192,9 +192,7 @@ final class PostgresDialect {
               + expressions.clause("GROUP BY", select.groups())
               + expressions.clause(
                   "ORDER BY",
-                  select.order().stream()
-                      .map(key -> RelationRewriter.unaliased(key, select))
-                      .toList())
+                  Lists.map(select.order(), key -> RelationRewriter.unaliased(key, select)))
               + (select.limit() < 0 ? "" : " LIMIT " + select.limit());
       return new Query("SELECT " + items + " FROM " + from() + joins + rest, columns);
     }
@@ -204,9 +202,7 @@ final class PostgresDialect {
     }
 
     private Column find(String name) {
-      return source.columns().stream()
-          .filter(column -> column.name().equals(name))
-          .findFirst()
+      return Lists.find(source.columns(), column -> column.name().equals(name))
           .orElseThrow(() -> new PostgresLimitException("find the column " + name));
     }
 
@@ -239,7 +235,7 @@ final class PostgresDialect {
               .select(Sql.asKeys(Sql.concat(keys, List.of(aggregate))))
               .groupBy(keys);
       return new TypedSql(
-          joined(keys.stream().map(expressions::print).toList(), groups) + "_" + keys.size(),
+          joined(Lists.map(keys, expressions::print), groups) + "_" + keys.size(),
           expressions.print(aggregate).type());
     }
 

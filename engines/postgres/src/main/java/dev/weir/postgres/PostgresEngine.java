@@ -2,6 +2,7 @@ package dev.weir.postgres;
 
 import static dev.weir.postgres.RelationRewriter.pruned;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Contract;
@@ -134,9 +135,7 @@ final class PostgresEngine implements PushdownEngine {
 
   private static Schema schema(Query query) {
     return new Schema(
-        query.columns().stream()
-            .map(column -> new Field(column.name(), visible(column.type())))
-            .toList());
+        Lists.map(query.columns(), column -> new Field(column.name(), visible(column.type()))));
   }
 
   static Type visible(Type type) {
@@ -229,9 +228,8 @@ final class PostgresEngine implements PushdownEngine {
     if (inDatabase.containsValue(List.of())) {
       return Optional.empty();
     }
-    List<List<Row>> parts =
-        inDatabase.values().stream().map(items -> rows(select.withItems(items))).toList();
-    List<String> names = select.items().stream().map(Select.Item::name).toList();
+    List<List<Row>> parts = Lists.map(inDatabase.values(), items -> rows(select.withItems(items)));
+    List<String> names = Lists.map(select.items(), Select.Item::name);
     Map<String, Integer> indexes = Row.indexesOf(names);
     List<Row> rows = new ArrayList<>();
     for (int i = 0; i < parts.get(0).size(); i++) {

@@ -2,6 +2,7 @@ package dev.weir.spark;
 
 import static dev.weir.spark.SparkDialect.quoted;
 
+import dev.weir.core.Lists;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Type;
@@ -79,9 +80,7 @@ record SparkCasts(SparkFunctions functions) {
     for (Field field : to.members()) {
       members.add(SparkDialect.text(field.name()));
       Field own =
-          from.members().stream()
-              .filter(each -> each.name().equalsIgnoreCase(field.name()))
-              .findFirst()
+          Lists.find(from.members(), each -> each.name().equalsIgnoreCase(field.name()))
               .orElse(null);
       members.add(
           own == null

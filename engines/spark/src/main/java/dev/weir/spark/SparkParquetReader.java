@@ -3,6 +3,7 @@ package dev.weir.spark;
 import static org.apache.spark.sql.functions.expr;
 import static org.apache.spark.sql.functions.substring;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineException;
@@ -92,9 +93,7 @@ final class SparkParquetReader {
         files.numbered(),
         files.outside() ? NO_STATISTICS : Map.of(),
         footer ->
-            footer.columns().stream()
-                .map(column -> expr(value(column)).as(column.top().getName()))
-                .toList());
+            Lists.map(footer.columns(), column -> expr(value(column)).as(column.top().getName())));
   }
 
   Dataset<Row> read(TableScan files) {

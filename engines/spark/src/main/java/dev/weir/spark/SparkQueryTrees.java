@@ -3,6 +3,7 @@ package dev.weir.spark;
 import static dev.weir.spark.SparkPlans.kind;
 import static dev.weir.spark.SparkPlans.parts;
 
+import dev.weir.core.Lists;
 import dev.weir.core.lineage.QueryTerm;
 import dev.weir.core.lineage.QueryTree;
 import dev.weir.core.sql.Sql;
@@ -74,7 +75,7 @@ final class SparkQueryTrees {
     List<Object> filter = parts(source);
     return new QueryTree.Project(
         query(isFiltered ? filter.get(1) : source, List.of()),
-        parts(list).stream().map(SparkQueryTrees::item).toList(),
+        Lists.map(parts(list), SparkQueryTrees::item),
         Sql.concat(having, isFiltered ? List.of(term(filter.get(0))) : List.<QueryTerm>of()));
   }
 
@@ -143,9 +144,7 @@ final class SparkQueryTrees {
       case "WindowExpression", "UnresolvedWindowExpression" -> term(parts.get(0));
       case "LambdaFunction" ->
           new QueryTerm.Lambda(
-              parts(parts.get(1)).stream()
-                  .map(variable -> names(parts(variable).get(0)).get(0))
-                  .toList(),
+              Lists.map(parts(parts.get(1)), variable -> names(parts(variable).get(0)).get(0)),
               term(parts.get(0)));
       case "EqualTo", "EqualNullSafe", "Like", "ILike" ->
           new QueryTerm.Match(term(parts.get(0)), term(parts.get(1)));
@@ -172,7 +171,7 @@ final class SparkQueryTrees {
   }
 
   private static List<QueryTerm> terms(List<Object> nodes) {
-    return nodes.stream().map(SparkQueryTrees::term).toList();
+    return Lists.map(nodes, SparkQueryTrees::term);
   }
 
   /** Uses reflection, because the method returns another kind of Seq in each version of Scala. */
@@ -185,6 +184,6 @@ final class SparkQueryTrees {
   }
 
   private static List<String> names(Object sequence) {
-    return parts(sequence).stream().map(Object::toString).toList();
+    return Lists.map(parts(sequence), Object::toString);
   }
 }

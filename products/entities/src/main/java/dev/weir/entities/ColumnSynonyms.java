@@ -1,5 +1,6 @@
 package dev.weir.entities;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.lineage.ColumnName;
@@ -57,23 +58,21 @@ final class ColumnSynonyms {
   }
 
   private static List<String> named(List<String> columns, String names) {
-    return columns.stream().filter(column -> Names.loose(column).matches(names)).toList();
+    return Lists.filter(columns, column -> Names.loose(column).matches(names));
   }
 
   /** Joins a year, month and day of birth, if another input has them in one column. */
   static List<EntityInput> withWholeBirthDates(List<EntityInput> inputs) {
     boolean someHasOne =
         inputs.stream().anyMatch(input -> parts(input).isEmpty() && hasBirthDate(input, List.of()));
-    return inputs.stream()
-        .map(
-            input -> {
-              List<String> parts = parts(input);
-              return someHasOne && !parts.isEmpty() && !hasBirthDate(input, parts)
-                  ? new EntityInput(
-                      input.name(), joined(input.name(), input.data(), parts), input.id())
-                  : input;
-            })
-        .toList();
+    return Lists.map(
+        inputs,
+        input -> {
+          List<String> parts = parts(input);
+          return someHasOne && !parts.isEmpty() && !hasBirthDate(input, parts)
+              ? new EntityInput(input.name(), joined(input.name(), input.data(), parts), input.id())
+              : input;
+        });
   }
 
   private static boolean hasBirthDate(EntityInput input, List<String> except) {

@@ -1,5 +1,6 @@
 package dev.weir.entities;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
@@ -100,7 +101,7 @@ public final class EntityResolution {
     boolean hasSources = rules.source() != null || rules.deduplicated();
     MatchRecords records =
         new MatchRecords(pool.size(), attributes, hasSources ? pool.sources : null);
-    List<EncodedColumn> binding = rules.mustMatch().stream().map(this::together).toList();
+    List<EncodedColumn> binding = Lists.map(rules.mustMatch(), this::together);
     MatchConstraints constraints =
         new MatchConstraints(
             decided.together(), decided.apart(), normalised(rules.neverMatch()), binding);
@@ -125,14 +126,14 @@ public final class EntityResolution {
           var unused = pool.column(operand);
         } else if (rules.source() == null) {
           // A column's sources come and go with the data, but the inputs are known.
-          operand.oneOf(SOURCE, inputs.stream().map(EntityInput::name).toList());
+          operand.oneOf(SOURCE, Lists.map(inputs, EntityInput::name));
         }
       }
     }
   }
 
   private List<EncodedColumn> normalised(List<Node> names) {
-    return names.stream().map(name -> values.normalised(pool.column(name))).toList();
+    return Lists.map(names, name -> values.normalised(pool.column(name)));
   }
 
   /** Joins the values of several columns into one, which is missing if any of them is. */
@@ -144,7 +145,7 @@ public final class EntityResolution {
         record ->
             parts.stream().anyMatch(part -> part.get(record).isEmpty())
                 ? ""
-                : parts.stream().map(part -> part.codes()[record]).toList().toString());
+                : Lists.map(parts, part -> part.codes()[record]).toString());
   }
 
   private EncodedColumn earlier(
@@ -217,10 +218,8 @@ public final class EntityResolution {
   List<String> goldenColumns(List<String> taken) {
     Set<String> names = new HashSet<>(taken);
     Predicate<String> claim = name -> names.add(name.toLowerCase(Locale.ROOT));
-    List<String> own =
-        pool.columns.stream().map(column -> Names.firstFree(column.name(), claim)).toList();
-    return Sql.concat(
-        own, own.stream().map(name -> Names.firstFree(name + "_from", claim)).toList());
+    List<String> own = Lists.map(pool.columns, column -> Names.firstFree(column.name(), claim));
+    return Sql.concat(own, Lists.map(own, name -> Names.firstFree(name + "_from", claim)));
   }
 
   /** Lists each entity with its values, and then with the record that each value came from. */

@@ -3,6 +3,7 @@ package dev.weir.entities;
 import static dev.weir.entities.EntityResolution.ENTITY_ID;
 import static dev.weir.entities.EntityResolution.SOURCE;
 
+import dev.weir.core.Lists;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.StagingWriter;
@@ -45,7 +46,7 @@ record EntityTables(EngineSession session, EntityResolution resolution) {
   }
 
   private static List<Field> texts(List<String> names) {
-    return names.stream().map(name -> new Field(name, Type.TEXT)).toList();
+    return Lists.map(names, name -> new Field(name, Type.TEXT));
   }
 
   /** Attaches the other tables, and returns each record with its entity's golden values. */
@@ -143,15 +144,11 @@ record EntityTables(EngineSession session, EntityResolution resolution) {
 
   private Dataset stage(ResultRows listing, Map<String, Type> types) {
     List<Field> fields =
-        listing.columns().stream()
-            .map(name -> new Field(name, types.getOrDefault(name, Type.TEXT)))
-            .toList();
+        Lists.map(listing.columns(), name -> new Field(name, types.getOrDefault(name, Type.TEXT)));
     try (StagingWriter out = new StagingWriter(session.scratch(), listing.columns())) {
       listing.rows().forEach(row -> out.add(0, row));
       List<Select.Item> items =
-          fields.stream()
-              .map(field -> Sql.column(field.name()).cast(field.type()).as(field.name()))
-              .toList();
+          Lists.map(fields, field -> Sql.column(field.name()).cast(field.type()).as(field.name()));
       return new Dataset(out.relation().select(items), new Schema(fields));
     }
   }

@@ -1,5 +1,6 @@
 package dev.weir.vault;
 
+import dev.weir.core.Lists;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Operand;
 import dev.weir.core.config.Node;
@@ -38,7 +39,7 @@ record HashKeys(
               + " has no 'key' in its contract. Name the business key here, such as key:"
               + " [customer_id]");
     }
-    List<Node> columns = source.key().stream().map(place::withValue).toList();
+    List<Node> columns = Lists.map(source.key(), place::withValue);
     return new HashKeys(name, Map.of(name, columns), algorithm, texts, statesCase);
   }
 
@@ -63,9 +64,8 @@ record HashKeys(
   }
 
   static List<Operand> columns(Dataset source, List<Node> names) {
-    List<String> known =
-        source.schema().names().stream().filter(name -> !Position.isReserved(name)).toList();
-    return names.stream().map(name -> source.column(name.oneOf("column", known))).toList();
+    List<String> known = Lists.filter(source.schema().names(), name -> !Position.isReserved(name));
+    return Lists.map(names, name -> source.column(name.oneOf("column", known)));
   }
 
   /** Hashes all the parts together. */
@@ -75,9 +75,7 @@ record HashKeys(
 
   /** Hashes each hub of a link. */
   List<Operand> hubHashes(Dataset source) {
-    return parts.entrySet().stream()
-        .map(hub -> hash(hub.getKey(), columns(source, hub.getValue())))
-        .toList();
+    return Lists.map(parts.entrySet(), hub -> hash(hub.getKey(), columns(source, hub.getValue())));
   }
 
   private Operand hash(String of, List<Operand> columns) {

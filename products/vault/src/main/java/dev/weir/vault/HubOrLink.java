@@ -1,5 +1,6 @@
 package dev.weir.vault;
 
+import dev.weir.core.Lists;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Operand;
 import dev.weir.core.config.Node;
@@ -35,7 +36,7 @@ final class HubOrLink extends VaultTable {
   @Override
   Dataset additions(EngineSession session, ProductHistory past) {
     List<Dataset> offered =
-        feeds.stream().map(feed -> sourceKeys(feed, past.log(feed.table().text()))).toList();
+        Lists.map(feeds, feed -> sourceKeys(feed, past.log(feed.table().text())));
     List<Field> fields = new ArrayList<>(offered.get(0).schema().fields());
     Map<String, Set<ColumnName>> lineage = new HashMap<>();
     for (int feed = 0; feed < offered.size(); feed++) {
@@ -55,9 +56,7 @@ final class HubOrLink extends VaultTable {
     Schema schema = new Schema(fields);
     List<Expr> hash = List.of(Sql.column(fields.get(0).name()));
     Relation all =
-        session
-            .materialize(Sql.union(offered.stream().map(rows -> renamed(rows, schema)).toList()))
-            .rows();
+        session.materialize(Sql.union(Lists.map(offered, rows -> renamed(rows, schema)))).rows();
     Dataset published = publishedRows(past).orElse(null);
     if (published != null && !published.schema().names().containsAll(schema.names())) {
       throw changed("key");
@@ -89,7 +88,7 @@ final class HubOrLink extends VaultTable {
     List<Operand> made =
         Sql.concat(List.of(keys.hash(source)), isLink ? keys.hubHashes(source) : read);
     List<Operand> columns = Sql.concat(made, origin(feed));
-    List<Select.Item> items = Sql.asKeys(columns.stream().map(Operand::value).toList());
+    List<Select.Item> items = Sql.asKeys(Lists.map(columns, Operand::value));
     Map<String, Set<ColumnName>> lineage = newLineage();
     lineage.put(made.get(0).name(), sourcesOf(feed, read));
     if (isLink) {

@@ -2,6 +2,7 @@ package dev.weir.vault;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
@@ -63,9 +64,7 @@ final class Satellite extends VaultTable {
     List<Operand> watermark =
         Stream.ofNullable(log.load().watermark()).map(source::column).toList();
     List<Operand> effective =
-        watermark.stream()
-            .map(column -> new Operand(EFFECTIVE_AT, column.value(), column.type()))
-            .toList();
+        Lists.map(watermark, column -> new Operand(EFFECTIVE_AT, column.value(), column.type()));
     List<Operand> columns =
         Sql.concat(List.of(hash), origin(feed), effective, List.of(diff), attributes);
     Schema schema = schemaOf(columns);
@@ -80,8 +79,7 @@ final class Satellite extends VaultTable {
       return Dataset.built(new Relation.Empty(schema), schema, lineage);
     }
 
-    Relation versions =
-        withoutOvertaken(source, hash).select(columns.stream().map(Operand::item).toList());
+    Relation versions = withoutOvertaken(source, hash).select(Lists.map(columns, Operand::item));
     if (log.load().mode() == Load.Mode.APPEND && !effective.isEmpty()) {
       versions =
           new LateVersionRepair(session, schema, hash.name(), EFFECTIVE_AT, order(schema))

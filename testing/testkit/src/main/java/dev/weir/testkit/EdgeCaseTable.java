@@ -2,6 +2,7 @@ package dev.weir.testkit;
 
 import static dev.weir.testkit.ReferenceEngine.SESSION;
 
+import dev.weir.core.Lists;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Select;
@@ -80,14 +81,12 @@ final class EdgeCaseTable {
   EdgeCaseTable(SplittableRandom random) {
     for (int left = 1 + random.nextInt(MOST_ROWS); left > 0; left--) {
       rows.add(
-          ALL.stream()
-              .map(
-                  column ->
-                      random.nextInt(ONE_NULL_IN) == 0
-                          ? Sql.NULL
-                          : Sql.literal(
-                              column.values().get(random.nextInt(column.values().size()))))
-              .toList());
+          Lists.map(
+              ALL,
+              column ->
+                  random.nextInt(ONE_NULL_IN) == 0
+                      ? Sql.NULL
+                      : Sql.literal(column.values().get(random.nextInt(column.values().size())))));
     }
   }
 

@@ -9,6 +9,7 @@ import static dev.weir.testkit.EdgeCaseTable.TIMES;
 import static dev.weir.testkit.EdgeCaseTable.WORDS;
 
 import dev.weir.core.Json;
+import dev.weir.core.Lists;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.testkit.EdgeCaseTable.Column;
@@ -136,7 +137,7 @@ final class RandomChecks {
 
   private void ofPairs(List<Column> family) {
     Column one = pick(family);
-    Column other = pick(family.stream().filter(column -> !column.equals(one)).toList());
+    Column other = pick(Lists.filter(family, column -> !column.equals(one)));
     add("equal", "columns", List.of(one.name(), other.name()));
     add("greater", "column", one, "than", other);
     add("all_different", "columns", List.of(one.name(), other.name()));
@@ -144,10 +145,7 @@ final class RandomChecks {
 
   private void ofKeys() {
     Column key =
-        pick(
-            ALL.stream()
-                .filter(column -> !column.equals(GROUP) && !column.name().contains("."))
-                .toList());
+        pick(Lists.filter(ALL, column -> !column.equals(GROUP) && !column.name().contains(".")));
     add("unique", "columns", key);
     add("unique", "columns", List.of(key.name(), GROUP.name()));
     add("references", "columns", key, "to", "other." + key.name());
@@ -182,8 +180,7 @@ final class RandomChecks {
   }
 
   private Object value(Column column) {
-    String value =
-        pick(column.values().stream().filter(text -> !text.matches("NaN|-?Infinity")).toList());
+    String value = pick(Lists.filter(column.values(), text -> !text.matches("NaN|-?Infinity")));
     return column.type().isNumber() ? new BigDecimal(value) : value;
   }
 

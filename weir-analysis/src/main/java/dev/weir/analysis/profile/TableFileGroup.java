@@ -1,5 +1,6 @@
 package dev.weir.analysis.profile;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.FilePattern;
@@ -78,10 +79,7 @@ record TableFileGroup(String table, String pattern, List<DataFile> files) {
             && all.stream().filter(file -> finder.matches(file.name())).count() > own.size();
     List<String> names = names(own.get(0).name(), numbers);
     String table =
-        names.stream()
-            .filter(taken::add)
-            .findFirst()
-            .orElseGet(() -> Names.firstFree(names.get(0), taken::add));
+        Lists.find(names, taken::add).orElseGet(() -> Names.firstFree(names.get(0), taken::add));
     boolean isOneFile = tight.equals(escaped(own.get(0).name()));
     return new TableFileGroup(
         table, isOneFile ? own.get(0).name() : findsOthers ? tight : loose, own);

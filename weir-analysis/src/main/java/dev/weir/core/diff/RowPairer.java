@@ -1,5 +1,6 @@
 package dev.weir.core.diff;
 
+import dev.weir.core.Lists;
 import dev.weir.core.diff.AlignedSides.Slot;
 import dev.weir.core.engine.Row;
 import dev.weir.core.engine.RowSink;
@@ -91,9 +92,7 @@ final class RowPairer implements RowSink {
 
   private Candidate candidate(CountedRow a, CountedRow b) {
     return new Candidate(
-        a,
-        b,
-        others.stream().filter(slot -> !tolerance.holds(a.value(slot), b.value(slot))).toList());
+        a, b, Lists.filter(others, slot -> !tolerance.holds(a.value(slot), b.value(slot))));
   }
 
   /** Reports the unpaired rows that one key has on both sides as changed. */

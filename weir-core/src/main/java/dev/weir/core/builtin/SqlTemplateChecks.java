@@ -1,5 +1,6 @@
 package dev.weir.core.builtin;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.check.Args;
 import dev.weir.core.check.Check;
@@ -115,9 +116,7 @@ public final class SqlTemplateChecks {
   /** After IN, a null or an empty list makes a mismatch NULL, and so the check could not fail. */
   private static List<Node> present(Node list) {
     List<Node> values =
-        Param.values("", "").reader().apply(list).stream()
-            .filter(value -> !value.isNull())
-            .toList();
+        Lists.filter(Param.values("", "").reader().apply(list), value -> !value.isNull());
     if (values.isEmpty()) {
       throw list.error("the list is empty. Give at least one value.");
     }

@@ -1,5 +1,6 @@
 package dev.weir.core.check;
 
+import dev.weir.core.Lists;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.PlannerSettings;
@@ -50,8 +51,7 @@ public final class Binding {
     this.now = now;
     this.check = check;
     this.tables = given.tables();
-    this.scope =
-        given.withPaths(check.refs(Ref.Column.class).stream().map(Ref.Column::name).toList());
+    this.scope = given.withPaths(Lists.map(check.refs(Ref.Column.class), Ref.Column::name));
     this.engine = engine;
     this.planner = planner;
     this.values = values;
@@ -103,7 +103,7 @@ public final class Binding {
   }
 
   public List<Operand> columns(List<Ref.Column> refs) {
-    return refs.stream().map(this::column).toList();
+    return Lists.map(refs, this::column);
   }
 
   /** Tells whether a column's type was only inferred from its delivered text. */
@@ -128,14 +128,12 @@ public final class Binding {
 
   /** Returns the values of the {@code by} columns. */
   public List<Expr> groups() {
-    return groups.stream().map(Operand::value).toList();
+    return Lists.map(groups, Operand::value);
   }
 
   /** Returns the {@code by} columns of another table. */
   public List<Expr> groupsIn(Dataset other) {
-    return groups.stream()
-        .map(group -> other.column(group.name()).comparableTo(group).value())
-        .toList();
+    return Lists.map(groups, group -> other.column(group.name()).comparableTo(group).value());
   }
 
   public boolean isFiltered() {
@@ -196,7 +194,7 @@ public final class Binding {
   }
 
   private static List<Select.Item> items(List<Operand> shown) {
-    return shown.stream().map(Operand::item).toList();
+    return Lists.map(shown, Operand::item);
   }
 
   /** Adds a value to a rule's samples. It is as sensitive as the column that it comes from. */
@@ -262,9 +260,7 @@ public final class Binding {
 
   /** Returns the columns that a user's SQL names. */
   public List<Operand> mentioned(Ref.Code code) {
-    return ParsedUserSql.inspect(engine, code).mentioned(schema()).stream()
-        .map(this::column)
-        .toList();
+    return Lists.map(ParsedUserSql.inspect(engine, code).mentioned(schema()), this::column);
   }
 
   /** Binds a user's query. If the query is the check itself, {@code where} filters its rows. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.Fingerprint;
 import dev.weir.core.Json;
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.ClockUse;
@@ -154,11 +155,9 @@ public record Check(
         Arrays.asList(
             type.name(),
             timed != null ? timed.kwargs().plain() : given,
-            refs(Ref.Code.class).stream()
-                .map(code -> SqlText.withoutComments(code.node().text()))
-                .toList(),
+            Lists.map(refs(Ref.Code.class), code -> SqlText.withoutComments(code.node().text())),
             kwargs == null ? null : kwargs.get("row_condition").map(Node::plain).orElse(null),
-            by.stream().map(Ref.Column::name).toList(),
+            Lists.map(by, Ref.Column::name),
             tolerance,
             onFail));
   }

@@ -73,7 +73,7 @@ public record Param<T>(
         name,
         doc,
         Shape.VALUES,
-        node -> node.items().stream().map(item -> item.isNull() ? item : single(item)).toList());
+        node -> Lists.map(node.items(), item -> item.isNull() ? item : single(item)));
   }
 
   public static Param<List<String>> texts(String name, String doc) {

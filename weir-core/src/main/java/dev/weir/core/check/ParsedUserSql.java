@@ -97,9 +97,8 @@ public final class ParsedUserSql {
 
   /** Returns those columns of a schema that the SQL names. */
   public List<String> mentioned(Schema schema) {
-    return schema.names().stream()
-        .filter(name -> reads.columns().contains(name.toLowerCase(Locale.ROOT)))
-        .toList();
+    return Lists.filter(
+        schema.names(), name -> reads.columns().contains(name.toLowerCase(Locale.ROOT)));
   }
 
   /** Binds the tables that it reads, and the rows being checked. */
@@ -127,7 +126,7 @@ public final class ParsedUserSql {
     inputs.put(table, data);
     bound.put(
         name.toLowerCase(Locale.ROOT),
-        data.schema().names().stream().map(column -> new ColumnName(table, column)).toList());
+        Lists.map(data.schema().names(), column -> new ColumnName(table, column)));
   }
 
   Map<String, Dataset> inputs() {

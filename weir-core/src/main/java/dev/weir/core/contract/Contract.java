@@ -2,6 +2,7 @@ package dev.weir.core.contract;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.ColumnPath;
@@ -131,7 +132,7 @@ public record Contract(
   }
 
   public Optional<ColumnSpec> column(String name) {
-    return columns.stream().filter(column -> column.name().equals(name)).findFirst();
+    return Lists.find(columns, column -> column.name().equals(name));
   }
 
   public boolean listsAllColumns() {
@@ -145,9 +146,7 @@ public record Contract(
     }
     Schema schema =
         new Schema(
-            columns.stream()
-                .map(column -> new Field(column.name(), requireNonNull(column.type())))
-                .toList());
+            Lists.map(columns, column -> new Field(column.name(), requireNonNull(column.type()))));
     return Optional.of(
         new Dataset(new Relation.Empty(schema), schema, hiddenAmong(schema.names())));
   }

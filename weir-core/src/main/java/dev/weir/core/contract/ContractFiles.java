@@ -1,5 +1,6 @@
 package dev.weir.core.contract;
 
+import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.ConfigFile;
 import dev.weir.core.config.Node;
@@ -56,9 +57,7 @@ public final class ContractFiles {
             .filter(folder -> folder.endsWith(Settings.TABLES))
             .map(folder -> folder.resolveSibling(""))
             .toList();
-    return projects.stream()
-        .filter(project -> Files.exists(project.resolve(Settings.FILE)))
-        .findFirst()
+    return Lists.find(projects, project -> Files.exists(project.resolve(Settings.FILE)))
         .or(() -> projects.stream().findFirst());
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.Lists;
 import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.SensitiveStructKeys;
@@ -208,9 +209,7 @@ public record Batch(
   Batch guarded(Contract contract) {
     SensitiveStructKeys keys = SensitiveStructKeys.of(List.of(data), contract.definition());
     return withRows(hidingShifted(data, contract::isPublic), rejects, invalid)
-        .withText(
-            notes.stream().map(keys::hideIn).toList(),
-            findings.stream().map(keys::hideIn).toList());
+        .withText(Lists.map(notes, keys::hideIn), Lists.map(findings, keys::hideIn));
   }
 
   public Batch noting(List<String> first) {

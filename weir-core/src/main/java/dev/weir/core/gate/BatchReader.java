@@ -1,5 +1,6 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.CheckScope;
@@ -82,7 +83,7 @@ public final class BatchReader {
   public Batch read(Records records) {
     return type(
         records,
-        contract.columns().stream().map(ColumnSpec::name).toList(),
+        Lists.map(contract.columns(), ColumnSpec::name),
         Schema.NONE,
         UnaryOperator.identity(),
         Map.of(),
@@ -142,7 +143,7 @@ public final class BatchReader {
   }
 
   private List<String> expected(Schema known) {
-    List<String> declared = contract.columns().stream().map(ColumnSpec::name).toList();
+    List<String> declared = Lists.map(contract.columns(), ColumnSpec::name);
     return contract.listsAllColumns()
         ? declared
         : Sql.concat(known.names(), declared).stream().distinct().toList();
@@ -171,7 +172,7 @@ public final class BatchReader {
         known,
         undeclared,
         Map.of(),
-        files.stream().map(DataFile::name).toList());
+        Lists.map(files, DataFile::name));
   }
 
   /** Computes a product's rows once, so that what is checked is what is published. */
@@ -180,26 +181,25 @@ public final class BatchReader {
     // An engine's 128-bit sum of integers may have a digit more than its type, and a cast would
     // make that null. As text it is typed strictly, like a delivered value.
     List<Field> wide =
-        product.schema().fields().stream()
-            .filter(field -> field.type().equals(Type.decimal(Type.MAX_PRECISION, 0)))
-            .toList();
+        Lists.filter(
+            product.schema().fields(),
+            field -> field.type().equals(Type.decimal(Type.MAX_PRECISION, 0)));
     Schema written =
         new Schema(
-            product.schema().fields().stream()
-                .map(field -> wide.contains(field) ? new Field(field.name(), Type.TEXT) : field)
-                .toList());
+            Lists.map(
+                product.schema().fields(),
+                field -> wide.contains(field) ? new Field(field.name(), Type.TEXT) : field));
     Relation typed =
         product
             .rows()
             .select(
-                written.fields().stream()
-                    .map(
-                        field ->
-                            (field.type().stored().isPresent()
-                                    ? Sql.column(field.name()).cast(field.type())
-                                    : Sql.column(field.name()))
-                                .as(field.name()))
-                    .toList());
+                Lists.map(
+                    written.fields(),
+                    field ->
+                        (field.type().stored().isPresent()
+                                ? Sql.column(field.name()).cast(field.type())
+                                : Sql.column(field.name()))
+                            .as(field.name())));
     WrittenFile file;
     try {
       file = bench.writer().writeWorkingFile(typed);
@@ -210,7 +210,7 @@ public final class BatchReader {
         Records.typed(new Relation.ParquetFiles(List.of(file.path()), true), written, file.rows());
     return type(
         records,
-        contract.columns().stream().map(ColumnSpec::name).toList(),
+        Lists.map(contract.columns(), ColumnSpec::name),
         new Schema(wide),
         BatchReader::storable,
         product.hidden(),
@@ -297,9 +297,8 @@ public final class BatchReader {
             records.notes(),
             match.notes(),
             pandas.notes(),
-            typed.readAs().entrySet().stream()
-                .map(each -> each.getKey() + " read as " + each.getValue())
-                .toList());
+            Lists.map(
+                typed.readAs().entrySet(), each -> each.getKey() + " read as " + each.getValue()));
     Batch batch =
         new Batch(
             new Dataset(typed.rows(), typed.schema(), match.hidden(typed.schema(), inherited)),
@@ -338,6 +337,6 @@ public final class BatchReader {
     Expr value = Sql.column(source.name());
     return !source.type().isText() || missing.isEmpty()
         ? value
-        : value.onlyIf(Sql.not(Sql.in(value, missing.stream().map(Sql::literal).toList())));
+        : value.onlyIf(Sql.not(Sql.in(value, Lists.map(missing, Sql::literal))));
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.Lists;
 import dev.weir.core.input.Records;
 import dev.weir.core.result.Sample;
 import dev.weir.core.result.Verdict;
@@ -58,9 +59,7 @@ public record MessageRecords(Records records, Relation tombstones, Locator locat
     return verdict.map(
         check ->
             check.with(
-                check.samples().stream()
-                    .map(sample -> at(places.get(sample.line()), sample))
-                    .toList()));
+                Lists.map(check.samples(), sample -> at(places.get(sample.line()), sample))));
   }
 
   private static Sample at(@Nullable Place place, Sample sample) {

@@ -1,5 +1,6 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.builtin.KeyChecks;
 import dev.weir.core.check.Check;
@@ -85,9 +86,7 @@ public final class ScreenedBatch {
   void run(Tables others) {
     List<Check> checks = gate.contract().checks();
     if (checks.stream().anyMatch(check -> check.onFail().setsAside())) {
-      judge(
-          checks.stream().filter(check -> check.type().judges() == CheckType.Judges.ROWS).toList(),
-          others);
+      judge(Lists.filter(checks, check -> check.type().judges() == CheckType.Judges.ROWS), others);
       // Uniqueness comes last, because a key is no duplicate once its other copy has gone for
       // another reason.
       screenRelated(
@@ -109,12 +108,11 @@ public final class ScreenedBatch {
   private void screenRelated(List<Check> related, Tables others) {
     // Where rows have versions, setting one aside brings back another, which may break the rule.
     List<Check> recursive =
-        related.stream()
-            .filter(
-                check ->
-                    readsOwnTable(check)
-                        || (strategy.displacesRows() && check.type() != KeyChecks.REFERENCES))
-            .toList();
+        Lists.filter(
+            related,
+            check ->
+                readsOwnTable(check)
+                    || (strategy.displacesRows() && check.type() != KeyChecks.REFERENCES));
     long before = rejected();
     related.forEach(check -> judge(List.of(check), others));
     for (int round = 0; rejected() > before && !recursive.isEmpty(); round++) {

@@ -2,6 +2,7 @@ package dev.weir.core.history;
 
 import dev.weir.core.Fingerprint;
 import dev.weir.core.Json;
+import dev.weir.core.Lists;
 import dev.weir.core.builtin.HistoryChecks;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
@@ -49,7 +50,7 @@ public record TrackedMetric(Check check, Check source) {
     return Fingerprint.of(
         List.of(
             source.type().judges().isOneValue() ? kind() : source.sentence(),
-            source.refs(Ref.class).stream().map(Ref::toString).toList(),
+            Lists.map(source.refs(Ref.class), Ref::toString),
             check.args().get(HistoryChecks.DAY).map(Node::text).orElse("")));
   }
 
@@ -87,9 +88,7 @@ public record TrackedMetric(Check check, Check source) {
   }
 
   Optional<CheckResult> resultIn(Verdict verdict) {
-    return verdict.checks().stream()
-        .filter(result -> result.name().equals(source.name()))
-        .findFirst();
+    return Lists.find(verdict.checks(), result -> result.name().equals(source.name()));
   }
 
   public boolean isInEarlierVerdicts() {

@@ -2,6 +2,7 @@ package dev.weir.core.journal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Verdict;
@@ -27,7 +28,7 @@ public record RunSummary(
 
   /** Sums up a run from those of its outcomes that have a verdict. */
   public static RunSummary of(long run, List<Outcome> judged) {
-    List<Outcome> published = judged.stream().filter(outcome -> outcome.release() != null).toList();
+    List<Outcome> published = Lists.filter(judged, outcome -> outcome.release() != null);
     return new RunSummary(
         run,
         judged.stream().map(Outcome::at).max(Comparator.naturalOrder()).orElse(""),
@@ -41,9 +42,7 @@ public record RunSummary(
   /** Returns the outcomes whose records count. A product would count its inputs' records again. */
   public static List<Outcome> deliveriesOrBuilds(List<Outcome> outcomes) {
     List<Outcome> deliveries =
-        outcomes.stream()
-            .filter(outcome -> outcome.path() != null && outcome.verdict() != null)
-            .toList();
+        Lists.filter(outcomes, outcome -> outcome.path() != null && outcome.verdict() != null);
     return deliveries.isEmpty() ? outcomes : deliveries;
   }
 

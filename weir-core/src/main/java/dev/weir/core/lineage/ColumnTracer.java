@@ -6,6 +6,7 @@ import static dev.weir.core.lineage.TracedColumn.listed;
 import static dev.weir.core.lineage.TracedColumn.named;
 import static dev.weir.core.lineage.TracedColumn.several;
 
+import dev.weir.core.Lists;
 import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -46,7 +47,7 @@ public final class ColumnTracer {
       QueryTree query, Map<String, List<ColumnName>> tables, List<String> result) {
     ColumnTracer tracer = new ColumnTracer(tables);
     List<TracedColumn> columns = tracer.trace(query, NameScope.EMPTY);
-    return tracer.align(columns, result).stream().map(ValueFlow::sources).toList();
+    return Lists.map(tracer.align(columns, result), ValueFlow::sources);
   }
 
   /** If the engine's columns are not those that were expected, nothing is known of any. */
@@ -69,7 +70,7 @@ public final class ColumnTracer {
       fits = result.get(i).regionMatches(true, 0, column.name(), 0, column.name().length());
       flows.add(column.flow());
     }
-    return fits ? flows : result.stream().map(name -> unknown).toList();
+    return fits ? flows : Lists.map(result, name -> unknown);
   }
 
   private List<TracedColumn> trace(QueryTree query, NameScope names) {
@@ -112,9 +113,7 @@ public final class ColumnTracer {
     List<ColumnName> stored = tables.get(key);
     return stored == null
         ? List.of(several(unknown))
-        : stored.stream()
-            .map(column -> named(column.column(), ValueFlow.reading(List.of(column))))
-            .toList();
+        : Lists.map(stored, column -> named(column.column(), ValueFlow.reading(List.of(column))));
   }
 
   private static NameScope defining(NameScope names, String table, List<TracedColumn> columns) {
@@ -137,9 +136,7 @@ public final class ColumnTracer {
     for (int i = 0; i < Math.min(given.size(), columns.size()); i++) {
       columns.set(i, columns.get(i).as(given.get(i)));
     }
-    return TracedColumn.numbered(columns).stream()
-        .map(column -> column.in(aliased.alias()))
-        .toList();
+    return Lists.map(TracedColumn.numbered(columns), column -> column.in(aliased.alias()));
   }
 
   private List<TracedColumn> project(QueryTree.Project project, NameScope from) {
@@ -149,7 +146,7 @@ public final class ColumnTracer {
       List<TracedColumn> made = terms.outputs(item, names);
       columns.addAll(made);
       if (!item.alias().isEmpty()) {
-        names = names.withAliases(made.stream().map(each -> each.as(item.alias())).toList());
+        names = names.withAliases(Lists.map(made, each -> each.as(item.alias())));
       }
     }
     terms.noteMatches(project.conditions(), names);
@@ -207,9 +204,9 @@ public final class ColumnTracer {
   private static List<TracedColumn> opened(List<TracedColumn> columns) {
     return TracedColumn.positioned(columns) < columns.size()
         ? List.of(several(anyOf(columns)))
-        : columns.stream()
-            .map(column -> named(column.name(), ValueFlow.computedFrom(List.of(column.flow()))))
-            .toList();
+        : Lists.map(
+            columns,
+            column -> named(column.name(), ValueFlow.computedFrom(List.of(column.flow()))));
   }
 
   private static List<TracedColumn> unite(List<TracedColumn> opened, List<TracedColumn> branch) {
@@ -241,7 +238,7 @@ public final class ColumnTracer {
 
   private List<TracedColumn> values(List<List<QueryTerm>> rows, NameScope names) {
     return IntStream.range(0, rows.stream().mapToInt(List::size).min().orElse(0))
-        .mapToObj(i -> new QueryTerm.Call(rows.stream().map(row -> row.get(i)).toList()))
+        .mapToObj(i -> new QueryTerm.Call(Lists.map(rows, row -> row.get(i))))
         .map(column -> named("", terms.flow(column, names)))
         .toList();
   }

@@ -5,6 +5,7 @@ import static dev.weir.core.lineage.TracedColumn.flows;
 import static dev.weir.core.lineage.TracedColumn.named;
 import static dev.weir.core.lineage.TracedColumn.several;
 
+import dev.weir.core.Lists;
 import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,15 +33,14 @@ record TermTracer(BiFunction<QueryTree, NameScope, List<TracedColumn>> queries, 
     }
     if (term instanceof QueryTerm.ForEach each) {
       boolean keepsNames = item.alias().isEmpty() && each.body() instanceof QueryTerm.Each;
-      return expand(each.columns(), names).stream()
-          .map(
-              column ->
-                  new TracedColumn(
-                      "",
-                      keepsNames ? column.name() : "",
-                      flow(each.body(), names.withAliases(List.of(column.as(EACH)))),
-                      keepsNames || column.isSeveral() ? column.kind() : TracedColumn.Kind.RENAMED))
-          .toList();
+      return Lists.map(
+          expand(each.columns(), names),
+          column ->
+              new TracedColumn(
+                  "",
+                  keepsNames ? column.name() : "",
+                  flow(each.body(), names.withAliases(List.of(column.as(EACH)))),
+                  keepsNames || column.isSeveral() ? column.kind() : TracedColumn.Kind.RENAMED));
     }
     if (term instanceof QueryTerm.Spread) {
       return List.of(several(flow(term, names)));
@@ -94,9 +94,7 @@ record TermTracer(BiFunction<QueryTree, NameScope, List<TracedColumn>> queries, 
     } else if (term instanceof QueryTerm.Lambda lambda) {
       // A parameter gets its values from the call's other arguments, which count already.
       List<TracedColumn> parameters =
-          lambda.parameters().stream()
-              .map(name -> named(name, ValueFlow.computedFrom(List.of())))
-              .toList();
+          Lists.map(lambda.parameters(), name -> named(name, ValueFlow.computedFrom(List.of())));
       found.addAll(read(lambda.body(), names.withAliases(parameters), withCounted));
     } else if (term instanceof QueryTerm.Star star) {
       found.addAll(expand(star, names));
@@ -126,12 +124,10 @@ record TermTracer(BiFunction<QueryTree, NameScope, List<TracedColumn>> queries, 
 
   private List<List<TracedColumn>> members(QueryTerm term, NameScope names) {
     if (term instanceof QueryTerm.Tuple tuple) {
-      return tuple.members().stream().map(member -> read(member, names, false)).toList();
+      return Lists.map(tuple.members(), member -> read(member, names, false));
     }
     List<TracedColumn> columns = read(term, names, false);
-    return term instanceof QueryTerm.Subquery
-        ? columns.stream().map(List::of).toList()
-        : List.of(columns);
+    return term instanceof QueryTerm.Subquery ? Lists.map(columns, List::of) : List.of(columns);
   }
 
   /** Notes that the two sides of a comparison hold the same values. */

@@ -69,7 +69,7 @@ record TracedColumn(String relation, String name, ValueFlow flow, Kind kind) {
   }
 
   static List<ValueFlow> flows(List<TracedColumn> columns) {
-    return columns.stream().map(TracedColumn::flow).toList();
+    return Lists.map(columns, TracedColumn::flow);
   }
 
   /** Returns the columns that an unqualified {@code *} lists. */

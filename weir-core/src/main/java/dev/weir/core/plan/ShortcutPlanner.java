@@ -103,7 +103,7 @@ final class ShortcutPlanner {
   }
 
   private List<Metric> openOf(Field column) {
-    return byColumn.getOrDefault(column, List.of()).stream().filter(open::contains).toList();
+    return Lists.filter(byColumn.getOrDefault(column, List.of()), open::contains);
   }
 
   private List<Field> worthGrouping() {

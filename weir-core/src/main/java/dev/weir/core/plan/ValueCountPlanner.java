@@ -1,5 +1,6 @@
 package dev.weir.core.plan;
 
+import dev.weir.core.Lists;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -74,7 +75,7 @@ final class ValueCountPlanner {
         (metric, aggregate) ->
             weighted(aggregate).ifPresent(weighted -> outputs.put(metric, weighted)));
     List<Select.Item> named = Sql.concat(Sql.asKeys(keys), List.of(value.as(column.name())));
-    List<String> names = named.stream().map(Select.Item::name).toList();
+    List<String> names = Lists.map(named, Select.Item::name);
     // Spark's fast table gives up on most texts and doubles, whose bits it hardly mixes.
     List<Expr> spread = ranks ? List.of(Sql.call(Fn.HASH, Sql.column(column.name()))) : List.of();
     Relation grouped =
@@ -134,9 +135,7 @@ final class ValueCountPlanner {
     Expr rank = helper(upToRow(Sql.sum(weight), value).cast(Type.BIGINT));
     Expr rows = helper(overAll(Sql.sum(weight)).cast(Type.BIGINT));
     List<Expr> values =
-        fractions.stream()
-            .map(fraction -> Sql.min(value.onlyIf(rank.ge(fraction.times(rows)))))
-            .toList();
+        Lists.map(fractions, fraction -> Sql.min(value.onlyIf(rank.ge(fraction.times(rows)))));
     return new Expr.Call(Fn.LIST, values).onlyIf(Sql.sum(weight).isNotNull());
   }
 

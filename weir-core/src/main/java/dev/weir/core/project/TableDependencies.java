@@ -83,7 +83,7 @@ public final class TableDependencies {
 
   /** Returns the inputs that a product reads as of one moment. */
   public List<String> aligned(String table) {
-    return project.contract(table).origin().aligned().stream().map(Node::text).toList();
+    return Lists.map(project.contract(table).origin().aligned(), Node::text);
   }
 
   /** Returns the products that read each version of a table's rows. */
@@ -96,7 +96,7 @@ public final class TableDependencies {
 
   /** Returns the products that list a table under {@code align}. */
   public List<String> aligning(String table) {
-    return order.stream().filter(product -> aligned(product).contains(table)).toList();
+    return Lists.filter(order, product -> aligned(product).contains(table));
   }
 
   /** Returns the products, each after its inputs. */
@@ -106,8 +106,7 @@ public final class TableDependencies {
 
   /** Groups the delivered tables that checks link, each after those that it references. */
   public List<List<Contract>> linkedSources() {
-    List<String> sources =
-        order.stream().filter(table -> !project.contract(table).isProduct()).toList();
+    List<String> sources = Lists.filter(order, table -> !project.contract(table).isProduct());
     Map<String, String> groupOf = new HashMap<>();
     sources.forEach(table -> groupOf.put(table, table));
     for (String table : sources) {

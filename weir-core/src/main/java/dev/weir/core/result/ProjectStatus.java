@@ -1,6 +1,7 @@
 package dev.weir.core.result;
 
 import dev.weir.core.ExitCode;
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import java.util.ArrayDeque;
@@ -37,9 +38,7 @@ public record ProjectStatus(String project, List<TableStatus> tables, List<Relea
       }
     }
     return new ProjectStatus(
-        project,
-        tables.stream().filter(table -> chosen.contains(table.table())).toList(),
-        releases);
+        project, Lists.filter(tables, table -> chosen.contains(table.table())), releases);
   }
 
   /** Works as {@link #exitCode}, but a table that waits or is stale fails too. */

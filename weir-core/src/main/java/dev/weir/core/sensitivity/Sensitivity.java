@@ -148,11 +148,9 @@ public final class Sensitivity implements SensitiveValueFilter {
     Set<String> everyName = new HashSet<>();
     known.values().forEach(everyName::addAll);
     all.keySet().forEach(name -> everyName.add(Names.loose(name)));
-    List<String> names = rows.schema().names().stream().map(Names::loose).toList();
+    List<String> names = Lists.map(rows.schema().names(), Names::loose);
     List<String> strangers =
-        rows.schema().names().stream()
-            .filter(name -> !everyName.contains(Names.loose(name)))
-            .toList();
+        Lists.filter(rows.schema().names(), name -> !everyName.contains(Names.loose(name)));
     boolean hasNumber = strangers.stream().anyMatch(name -> name.matches("[-+]?[0-9].*"));
     hidden.forEach(
         (table, reasons) -> {

@@ -1,5 +1,6 @@
 package dev.weir.core.sql;
 
+import dev.weir.core.Lists;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -124,9 +125,7 @@ public abstract class Dialect implements Expr.Visitor<String>, Relation.Visitor<
 
   @Override
   public String union(Relation.Union union) {
-    return union.parts().stream()
-        .map(part -> "(" + print(part) + ")")
-        .collect(Collectors.joining(" UNION ALL "));
+    return Lists.join(" UNION ALL ", union.parts(), part -> "(" + print(part) + ")");
   }
 
   @Override

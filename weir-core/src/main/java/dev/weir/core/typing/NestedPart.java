@@ -1,5 +1,6 @@
 package dev.weir.core.typing;
 
+import dev.weir.core.Lists;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -117,21 +118,19 @@ sealed interface NestedPart {
     @Override
     public Typed type(Expr texts, Function<Leaf, TextConverter> converters) {
       List<Typed> typed =
-          members.stream()
-              .map(member -> member.part().type(Sql.field(texts, member.name()), converters))
-              .toList();
+          Lists.map(
+              members, member -> member.part().type(Sql.field(texts, member.name()), converters));
       return new Typed(
           Type.struct(
               IntStream.range(0, members.size())
                   .mapToObj(i -> new Field(members.get(i).name(), typed.get(i).type()))
                   .toList()),
-          struct(texts, typed.stream().map(Typed::value).toList()),
+          struct(texts, Lists.map(typed, Typed::value)),
           Sql.or(typed.stream().map(Typed::fails)));
     }
 
     private Expr struct(Expr source, List<Expr> values) {
-      return new Expr.Struct(members.stream().map(Member::name).toList(), values)
-          .onlyIf(source.isNotNull());
+      return new Expr.Struct(Lists.map(members, Member::name), values).onlyIf(source.isNotNull());
     }
   }
 

@@ -4,6 +4,7 @@ import static dev.weir.core.typing.TextValueCounter.TEXT;
 import static dev.weir.core.typing.TextValueCounter.countIf;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
@@ -47,9 +48,8 @@ record SpellingChoice(
         candidates.stream().flatMap(each -> Stream.of(fitting(each), proving(each), showing(each)));
     Counts counts = counter.count(column, wanted.toList());
     List<? extends Spelling> seen =
-        candidates.stream()
-            .filter(spelling -> counts.of(proving(spelling)) > 0 || agrees(spelling, earlier))
-            .toList();
+        Lists.filter(
+            candidates, spelling -> counts.of(proving(spelling)) > 0 || agrees(spelling, earlier));
     Spelling settled = earlier != null && earlier.certain() ? earlier.spelling() : null;
     Spelling best = best(counts, candidates.get(0), seen, settled);
     boolean fitsAll = counts.isAll(fitting(best));
@@ -62,8 +62,7 @@ record SpellingChoice(
     if (isOther && requireNonNull(earlier).assumed()) {
       return new SpellingChoice(best, fitsAll, settled, false, true, true);
     }
-    List<? extends Spelling> others =
-        seen.stream().filter(spelling -> !spelling.equals(best)).toList();
+    List<? extends Spelling> others = Lists.filter(seen, spelling -> !spelling.equals(best));
     if (others.isEmpty()) {
       return new SpellingChoice(best, fitsAll, null, true, false, isShown);
     }
@@ -88,10 +87,7 @@ record SpellingChoice(
             .filter(other -> !isSettled || pairs.of(only(other, best)) > 0)
             .toList();
     Spelling rival =
-        likely.stream()
-            .filter(other -> pairs.of(disputed(best, other, type)) > 0)
-            .findFirst()
-            .orElse(null);
+        Lists.find(likely, other -> pairs.of(disputed(best, other, type)) > 0).orElse(null);
     return new SpellingChoice(best, fitsAll, rival, likely.isEmpty() && !isOther, false, isShown);
   }
 

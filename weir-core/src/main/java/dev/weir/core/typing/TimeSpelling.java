@@ -1,5 +1,6 @@
 package dev.weir.core.typing;
 
+import dev.weir.core.Lists;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Sql;
@@ -7,7 +8,6 @@ import dev.weir.core.sql.TimePattern;
 import dev.weir.core.sql.Type;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +44,7 @@ record TimeSpelling(String label, List<TimePattern> patterns) implements Spellin
   }
 
   private static TimeSpelling withAnyTime(String date) {
-    return new TimeSpelling(date, TIMES.stream().map(time -> TimePattern.of(date + time)).toList());
+    return new TimeSpelling(date, Lists.map(TIMES, time -> TimePattern.of(date + time)));
   }
 
   @Override
@@ -71,9 +71,7 @@ record TimeSpelling(String label, List<TimePattern> patterns) implements Spellin
   @Override
   public Expr fits(Expr text) {
     return text.fullMatch(
-        isPlain()
-            ? ISO_LOCAL + "|" + ISO_ZONED
-            : patterns.stream().map(TimePattern::regex).collect(Collectors.joining("|")));
+        isPlain() ? ISO_LOCAL + "|" + ISO_ZONED : Lists.join("|", patterns, TimePattern::regex));
   }
 
   @Override
@@ -90,9 +88,7 @@ record TimeSpelling(String label, List<TimePattern> patterns) implements Spellin
 
   @Override
   public Optional<Expr> usualValue(Expr text, Type type) {
-    return patterns.stream()
-        .filter(pattern -> hasTime(pattern) != type.equals(Type.DATE))
-        .findFirst()
+    return Lists.find(patterns, pattern -> hasTime(pattern) != type.equals(Type.DATE))
         .map(pattern -> parsed(text, pattern, Sql.NULL).cast(type));
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.core.validation;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.check.Binding;
 import dev.weir.core.check.Rule;
@@ -28,9 +29,7 @@ final class QueryCheckEvaluator extends CheckEvaluator {
     this.query = query;
     List<String> names = query.schema().names();
     List<Expr> groups =
-        check.by().stream()
-            .map(by -> Sql.column(by.node().oneOf("column of the query", names)))
-            .toList();
+        Lists.map(check.by(), by -> Sql.column(by.node().oneOf("column of the query", names)));
     this.violations = new Metric(query.violations(), groups, Sql.COUNT_ROWS);
     this.tableRows = new Metric(scope.whole().rows(), List.of(), Sql.COUNT_ROWS);
   }

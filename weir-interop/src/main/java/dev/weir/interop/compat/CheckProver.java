@@ -1,5 +1,6 @@
 package dev.weir.interop.compat;
 
+import dev.weir.core.Lists;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.check.Ref;
@@ -12,7 +13,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Tries to show that a reader's check passes on all that a writer accepts. */
 record CheckProver(ContractVersion writer, ContractVersion reader) {
@@ -65,11 +65,10 @@ record CheckProver(ContractVersion writer, ContractVersion reader) {
       return ChangeEffect.unproved("it may judge " + changed.get() + " differently");
     }
     CheckImplication demand = new CheckImplication(writer, check);
-    List<Check> covering =
-        writer.contract().checks().stream().filter(known -> covers(known, check)).toList();
-    List<Check> alike = covering.stream().filter(demand::followsFrom).toList();
+    List<Check> covering = Lists.filter(writer.contract().checks(), known -> covers(known, check));
+    List<Check> alike = Lists.filter(covering, demand::followsFrom);
     if (alike.stream().anyMatch(known -> isAsLenient(check, known))
-        || demand.followsFromAll(covering.stream().filter(Check::isStrict).toList())) {
+        || demand.followsFromAll(Lists.filter(covering, Check::isStrict))) {
       return ChangeEffect.accepts("the other contract asks at least as much");
     }
 
@@ -116,9 +115,8 @@ record CheckProver(ContractVersion writer, ContractVersion reader) {
   /** Finds an input of the check to which the two contracts give different values. */
   private Optional<String> changedInput(Check check) {
     String sql =
-        check.refs(Ref.Code.class).stream()
-            .map(code -> code.node().text().toLowerCase(Locale.ROOT))
-            .collect(Collectors.joining(" "));
+        Lists.join(
+            " ", check.refs(Ref.Code.class), code -> code.node().text().toLowerCase(Locale.ROOT));
     boolean seesAll =
         OF_ALL_COLUMNS.contains(check.type().name())
             || sql.matches("(?s).*(?:(?:select|distinct|[.,])\\s*\\*|columns\\s*\\().*");
@@ -132,7 +130,7 @@ record CheckProver(ContractVersion writer, ContractVersion reader) {
     Sql.concat(writer.names(), reader.names()).stream()
         .filter(name -> seesAll || sql.contains(name.toLowerCase(Locale.ROOT)))
         .forEach(inputs::add);
-    return inputs.stream().filter(path -> !isSameTo(check, path, sql.isEmpty())).findFirst();
+    return Lists.find(inputs, path -> !isSameTo(check, path, sql.isEmpty()));
   }
 
   private boolean isSameTo(Check check, String path, boolean hasNoSql) {

@@ -1,5 +1,6 @@
 package dev.weir.interop.odcs;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.config.Node;
@@ -73,8 +74,7 @@ public final class OdcsFormat implements SuiteFormat {
     if (root.get("schema").map(Node::items).orElse(List.of()).isEmpty()) {
       throw root.error("the contract has no objects under 'schema', so there is nothing to check.");
     }
-    List<SchemaElement> objects =
-        root.require("schema").items().stream().map(SchemaElement::object).toList();
+    List<SchemaElement> objects = Lists.map(root.require("schema").items(), SchemaElement::object);
     SchemaElement object = choose(objects, dataName, root.require("schema"));
     ContractBuilder builder = new ContractBuilder(object, types, notes);
     new PropertyReader(builder, version.text().matches("v?3\\.0.*")).read(object);
@@ -104,15 +104,13 @@ public final class OdcsFormat implements SuiteFormat {
     if (found.size() != 1) {
       String problem =
           (found.isEmpty() ? "no object" : "more than one object") + " is named '" + dataName;
-      String known = Names.list(objects.stream().map(SchemaElement::name).toList());
+      String known = Names.list(Lists.map(objects, SchemaElement::name));
       throw place.error(problem + "', as the data is. Name the data after one of: " + known + ".");
     }
     return found.get(0);
   }
 
   private static List<SchemaElement> named(List<SchemaElement> objects, Predicate<String> name) {
-    return objects.stream()
-        .filter(one -> name.test(one.name()) || name.test(one.physicalName()))
-        .toList();
+    return Lists.filter(objects, one -> name.test(one.name()) || name.test(one.physicalName()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.interop.odcs;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.config.Node;
@@ -137,7 +138,7 @@ final class QualityRuleReader {
   private Map<String, Node> arguments(String... names) {
     Map<String, Node> given = new LinkedHashMap<>();
     Sql.concat(
-            rule.entries().stream().filter(one -> one.name().equals("validValues")).toList(),
+            Lists.filter(rule.entries(), one -> one.name().equals("validValues")),
             rule.get("arguments").map(node -> List.copyOf(node.entries())).orElse(List.of()))
         .forEach(one -> given.put(one.key().oneOf("argument", List.of(names)), one.value()));
     return given;
@@ -166,9 +167,7 @@ final class QualityRuleReader {
     List<String> columns =
         listed == null
             ? List.of(column("duplicateValues without the argument 'properties'"))
-            : listed.oneOrMore().stream()
-                .map(name -> element.property(name.text(), name).path())
-                .toList();
+            : Lists.map(listed.oneOrMore(), name -> element.property(name.text(), name).path());
     Map<String, Object> args = Map.of("columns", columns);
     if (condition.ceiling(isPercent).filter(most -> most.signum() == 0).isPresent()) {
       builder.add(rule, builder.type("unique"), args, options);

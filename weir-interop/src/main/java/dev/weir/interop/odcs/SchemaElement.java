@@ -2,6 +2,7 @@ package dev.weir.interop.odcs;
 
 import static dev.weir.core.check.ColumnPath.EACH;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.config.Node;
 import dev.weir.core.sql.Sql;
@@ -120,12 +121,10 @@ record SchemaElement(Node node, String path, String parent) {
 
   List<SchemaElement> properties() {
     String prefix = isObject() ? "" : path + ".";
-    return list("properties").stream()
-        .map(
-            child ->
-                new SchemaElement(
-                    child.allowing(PROPERTY_KEYS), prefix + physicalName(child), path))
-        .toList();
+    return Lists.map(
+        list("properties"),
+        child ->
+            new SchemaElement(child.allowing(PROPERTY_KEYS), prefix + physicalName(child), path));
   }
 
   Optional<SchemaElement> items() {
@@ -168,7 +167,7 @@ record SchemaElement(Node node, String path, String parent) {
   static SchemaElement among(List<SchemaElement> elements, String name, String what, Node place) {
     Optional<SchemaElement> found = find(elements, name);
     if (found.isEmpty()) {
-      List<String> known = elements.stream().map(SchemaElement::name).toList();
+      List<String> known = Lists.map(elements, SchemaElement::name);
       throw place.error("unknown " + what + " '" + name + "'. " + Names.suggest(name, known));
     }
     return found.get();

@@ -1,5 +1,6 @@
 package dev.weir.lake.iceberg;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Parallel;
 import dev.weir.core.store.ObjectStore;
 import dev.weir.lake.catalog.TableKey;
@@ -105,13 +106,10 @@ record TableVerifier(PublishedTables tables) {
 
   private void record(List<DataFile> entries, Map<String, Long> present) {
     requirePresent(entries, present);
-    List<String> uris = entries.stream().map(DataFile::location).toList();
+    List<String> uris = Lists.map(entries, DataFile::location);
     tables.files().lookUp(uris);
     if (!tables.files().isRemote()) {
-      verify(
-          entries.stream()
-              .filter(entry -> tables.files().checksum(entry.location()).isEmpty())
-              .toList());
+      verify(Lists.filter(entries, entry -> tables.files().checksum(entry.location()).isEmpty()));
     }
     Parallel.forEach(uris, ObjectStore.TRANSFERS, tables.files()::record);
   }

@@ -1,6 +1,7 @@
 package dev.weir.report.docs;
 
 import dev.weir.core.Fingerprint;
+import dev.weir.core.Lists;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
@@ -99,7 +100,7 @@ public final class DataDocs {
         List.of(
             journal.latestRun(),
             journal.openDeliveries(),
-            journal.project().contracts().values().stream().map(Contract::definition).toList()));
+            Lists.map(journal.project().contracts().values(), Contract::definition)));
   }
 
   /**
@@ -223,9 +224,7 @@ public final class DataDocs {
             table.condition(),
             table.reason(),
             table.release(),
-            table.outcomes().stream()
-                .map(outcome -> outcome.delivery() + " " + outcome.state())
-                .toList(),
+            Lists.map(table.outcomes(), outcome -> outcome.delivery() + " " + outcome.state()),
             TableView.readers(table, journal)));
   }
 

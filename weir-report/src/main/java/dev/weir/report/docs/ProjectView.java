@@ -2,6 +2,7 @@ package dev.weir.report.docs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.check.Check;
 import dev.weir.core.contract.ColumnSpec;
@@ -58,7 +59,7 @@ final class ProjectView {
   }
 
   String headline() {
-    List<String> names = in(worst()).stream().map(TableStatus::table).toList();
+    List<String> names = Lists.map(in(worst()), TableStatus::table);
     return worst() == Condition.PUBLISHED && names.size() > 1
         ? "All " + Plural.of(names.size(), "table") + " are published"
         : DisplayText.subject(names) + " " + worst();
@@ -70,7 +71,7 @@ final class ProjectView {
   }
 
   List<TableStatus> in(Condition condition) {
-    return tables.stream().filter(table -> table.condition() == condition).toList();
+    return Lists.filter(tables, table -> table.condition() == condition);
   }
 
   long sum(java.util.function.ToLongFunction<TableStatus> count) {
@@ -91,9 +92,7 @@ final class ProjectView {
 
   /** Returns the page of the run that last judged a table's block. */
   @Nullable String blockingRun(TableStatus table) {
-    return runs.stream()
-        .filter(run -> run.blocked().contains(table.table()))
-        .findFirst()
+    return Lists.find(runs, run -> run.blocked().contains(table.table()))
         .map(run -> site.run(run.run()))
         .orElse(null);
   }

@@ -1,6 +1,7 @@
 package dev.weir.report.docs;
 
 import dev.weir.core.Json;
+import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
@@ -45,7 +46,7 @@ record RuleView(
   static Optional<RuleView> of(
       Check rule, List<VerdictSummary> digests, Function<VerdictSummary, Outcome> outcomes) {
     List<VerdictSummary> judged =
-        digests.stream().filter(digest -> digest.point(rule.name()).isPresent()).toList();
+        Lists.filter(digests, digest -> digest.point(rule.name()).isPresent());
     if (judged.isEmpty()) {
       return Optional.empty();
     }
@@ -62,7 +63,7 @@ record RuleView(
             ? List.of()
             : judged.subList(Math.max(0, judged.size() - GRID_BATCHES), judged.size());
     List<Group> groups =
-        grid(batches.stream().map(result).toList(), rule.type().judges() == CheckType.Judges.QUERY);
+        grid(Lists.map(batches, result), rule.type().judges() == CheckType.Judges.QUERY);
     return Optional.of(
         new RuleView(
             last,
@@ -107,9 +108,7 @@ record RuleView(
 
   /** Hidden labels are all alike, and would put different groups in one row. */
   private static List<GroupResult> visibleGroups(CheckResult result) {
-    return result.groups().stream()
-        .filter(each -> !each.key().containsValue(Sample.HIDDEN))
-        .toList();
+    return Lists.filter(result.groups(), each -> !each.key().containsValue(Sample.HIDDEN));
   }
 
   private static List<Cell> absent(List<CheckResult> results, boolean isQuery) {

@@ -4,6 +4,7 @@ import static dev.weir.report.json.GxValidationJson.object;
 import static dev.weir.report.json.GxValidationJson.percent;
 
 import dev.weir.core.Json;
+import dev.weir.core.Lists;
 import dev.weir.core.check.Check;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.RowCounts;
@@ -37,9 +38,7 @@ final class GxResultFields {
     }
     Map<String, @Nullable Object> fields = object("observed_value", result.observed());
     if (result.check().equals("sql")) {
-      fields.put(
-          "details",
-          object("unexpected_rows", result.samples().stream().map(Sample::values).toList()));
+      fields.put("details", object("unexpected_rows", Lists.map(result.samples(), Sample::values)));
     }
     return fields;
   }
@@ -55,7 +54,7 @@ final class GxResultFields {
       Map<String, @Nullable Object> row = sample.values();
       values.add(
           isPair
-              ? result.columns().stream().map(row::get).toList()
+              ? Lists.map(result.columns(), row::get)
               : row.size() == 1 ? row.values().iterator().next() : row);
     }
     Map<String, @Nullable Object> fields =
@@ -77,9 +76,7 @@ final class GxResultFields {
         && result.samples().stream().allMatch(sample -> sample.file() == null)) {
       fields.put(
           "partial_unexpected_index_list",
-          result.samples().stream()
-              .map(sample -> sample.line() == null ? null : sample.line() - 1)
-              .toList());
+          Lists.map(result.samples(), sample -> sample.line() == null ? null : sample.line() - 1));
     }
     return fields;
   }

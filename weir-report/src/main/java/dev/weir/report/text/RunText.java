@@ -3,6 +3,7 @@ package dev.weir.report.text;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.ExitCode;
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.Printable;
@@ -84,8 +85,7 @@ public final class RunText {
       int width =
           published.stream().map(RunText::subject).mapToInt(TerminalStyle::width).max().orElse(0);
       for (List<Outcome> ofTable : byTable(published)) {
-        List<Outcome> deliveries =
-            ofTable.stream().filter(outcome -> outcome.path() != null).toList();
+        List<Outcome> deliveries = Lists.filter(ofTable, outcome -> outcome.path() != null);
         boolean isBacklog = deliveries.size() > MOST_LISTED;
         if (isBacklog) {
           backlog(deliveries);
@@ -101,9 +101,7 @@ public final class RunText {
     run.notices().forEach(notice -> line(note(notice, style)));
     if (!run.outcomes().isEmpty() && !isUnpublished) {
       out.append('\n');
-      published.stream()
-          .filter(outcome -> sum(List.of(outcome), Verdict::rejected) > 0)
-          .findFirst()
+      Lists.find(published, outcome -> sum(List.of(outcome), Verdict::rejected) > 0)
           .map(
               outcome ->
                   ShellCommands.addressed(ShellCommands.quarantine(outcome.table()), command))
@@ -260,7 +258,7 @@ public final class RunText {
   }
 
   private static List<Outcome> in(RunResult run, DeliveryState state) {
-    return run.outcomes().stream().filter(outcome -> outcome.state() == state).toList();
+    return Lists.filter(run.outcomes(), outcome -> outcome.state() == state);
   }
 
   private static long sum(List<Outcome> outcomes, ToLongFunction<Verdict> count) {

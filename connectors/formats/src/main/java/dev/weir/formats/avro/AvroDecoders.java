@@ -1,5 +1,6 @@
 package dev.weir.formats.avro;
 
+import dev.weir.core.Lists;
 import dev.weir.core.sql.Type;
 import dev.weir.formats.typed.ColumnDecoder;
 import dev.weir.formats.typed.SchemaLimits;
@@ -37,9 +38,7 @@ record AvroDecoders(SchemaLimits limits) {
   }
 
   private static List<Schema> branches(Schema union) {
-    return union.getTypes().stream()
-        .filter(branch -> branch.getType() != Schema.Type.NULL)
-        .toList();
+    return Lists.filter(union.getTypes(), branch -> branch.getType() != Schema.Type.NULL);
   }
 
   /** A branch goes by its short name, unless two share one. */
@@ -50,7 +49,7 @@ record AvroDecoders(SchemaLimits limits) {
   }
 
   private Map<String, ColumnDecoder<Object>> members(Schema record, int depth) {
-    limits.admit(record.getFields().stream().map(Schema.Field::name).toList());
+    limits.admit(Lists.map(record.getFields(), Schema.Field::name));
     Map<String, ColumnDecoder<Object>> members = new LinkedHashMap<>();
     for (Schema.Field field : record.getFields()) {
       members.put(
@@ -85,8 +84,7 @@ record AvroDecoders(SchemaLimits limits) {
 
   private static ColumnDecoder<Object> list(
       ColumnDecoder<Object> element, Function<Object, Collection<?>> items) {
-    return ColumnDecoder.list(
-        element, value -> items.apply(value).stream().map(element::read).toList());
+    return ColumnDecoder.list(element, value -> Lists.map(items.apply(value), element::read));
   }
 
   private ColumnDecoder<Object> entry(Schema map, int depth) {
@@ -101,7 +99,7 @@ record AvroDecoders(SchemaLimits limits) {
     if (branches.size() == 1) {
       return decoder(branches.get(0), depth);
     }
-    limits.admit(branches.stream().map(Schema::getFullName).toList());
+    limits.admit(Lists.map(branches, Schema::getFullName));
     Function<Schema, String> names = branchNames(branches);
     Map<String, ColumnDecoder<Object>> members = new LinkedHashMap<>();
     for (Schema branch : branches) {

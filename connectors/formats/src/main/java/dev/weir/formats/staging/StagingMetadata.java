@@ -9,6 +9,7 @@ import static org.apache.parquet.format.Type.BYTE_ARRAY;
 import static org.apache.parquet.format.Type.INT32;
 import static org.apache.parquet.format.Type.INT64;
 
+import dev.weir.core.Lists;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Type;
 import java.nio.ByteBuffer;
@@ -44,8 +45,7 @@ final class StagingMetadata {
     schema.add(new SchemaElement("schema").setNum_children(columns.size()));
     columns.forEach(column -> schema.add(element(column)));
     long rows = groups.stream().mapToLong(Group::rows).sum();
-    return new FileMetaData(
-            1, schema, rows, groups.stream().map(each -> group(each, columns)).toList())
+    return new FileMetaData(1, schema, rows, Lists.map(groups, each -> group(each, columns)))
         .setCreated_by("weir version 1")
         .setColumn_orders(
             Collections.nCopies(columns.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
@@ -85,9 +85,7 @@ final class StagingMetadata {
 
   private static RowGroup group(Group group, List<Field> columns) {
     List<ColumnChunk> chunks =
-        columns.stream()
-            .map(column -> new ColumnChunk(0).setMeta_data(chunk(group, column)))
-            .toList();
+        Lists.map(columns, column -> new ColumnChunk(0).setMeta_data(chunk(group, column)));
     long bytes =
         chunks.stream().mapToLong(chunk -> chunk.getMeta_data().getTotal_compressed_size()).sum();
     return new RowGroup(chunks, bytes, group.rows());

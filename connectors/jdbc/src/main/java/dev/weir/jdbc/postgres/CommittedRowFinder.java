@@ -1,11 +1,11 @@
 package dev.weir.jdbc.postgres;
 
+import dev.weir.core.Lists;
 import dev.weir.core.engine.Row;
 import dev.weir.core.gate.DatabaseCheck.Selection;
 import dev.weir.jdbc.file.ColumnDefinitions;
 import dev.weir.jdbc.snapshot.Increment;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -39,9 +39,9 @@ record CommittedRowFinder(
     String identity = ColumnDefinitionQuery.digest(now.server() + " " + columns);
 
     List<String> defined =
-        table.layouts().stream()
-            .map(layout -> ColumnDefinitionQuery.digest(layout + definitions.version()))
-            .toList();
+        Lists.map(
+            table.layouts(),
+            layout -> ColumnDefinitionQuery.digest(layout + definitions.version()));
     CommitCursor before =
         CommitCursor.read(cursor)
             .filter(
@@ -105,9 +105,7 @@ record CommittedRowFinder(
   /** A key is enough to tell which rows are still there. */
   private Selection otherRows(String condition) {
     String identifying =
-        table.key().isEmpty()
-            ? "*"
-            : table.key().stream().map(PostgresColumn::quoted).collect(Collectors.joining(", "));
+        table.key().isEmpty() ? "*" : Lists.join(", ", table.key(), PostgresColumn::quoted);
     return Selection.query(
         "SELECT " + identifying + " FROM " + table.sql() + " WHERE NOT (" + condition + ")");
   }
@@ -119,7 +117,7 @@ record CommittedRowFinder(
   }
 
   private static String among(String value, List<Long> numbers) {
-    String list = numbers.stream().map(String::valueOf).collect(Collectors.joining(","));
+    String list = Lists.join(",", numbers, String::valueOf);
     return numbers.isEmpty() ? "false" : value + " = ANY ('{" + list + "}'::int8[])";
   }
 }

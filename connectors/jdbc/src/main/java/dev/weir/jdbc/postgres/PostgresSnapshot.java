@@ -1,5 +1,6 @@
 package dev.weir.jdbc.postgres;
 
+import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Row;
@@ -89,7 +90,7 @@ public final class PostgresSnapshot extends DatabaseSnapshot {
           locked.stream()
               .map(row -> row.get("nspname") + "." + row.get("relname"))
               .collect(Collectors.toSet());
-      return tables.stream().filter(table -> names.contains(table.toString())).toList();
+      return Lists.filter(tables, table -> names.contains(table.toString()));
     } catch (EngineException e) {
       if (e.fault() == EngineException.Fault.MACHINE) {
         throw e;
@@ -207,15 +208,13 @@ public final class PostgresSnapshot extends DatabaseSnapshot {
   @Override
   public void write(Selection rows, String condition, SnapshotWriter out) throws IOException {
     List<PostgresColumn> columns = columns(rows);
-    SnapshotRecords.requireUsable(columns.stream().map(PostgresColumn::name).toList());
+    SnapshotRecords.requireUsable(Lists.map(columns, PostgresColumn::name));
     String values =
-        columns.stream()
-            .map(column -> column.copied(PostgresColumn.quoted(column.name())))
-            .collect(Collectors.joining(", "));
+        Lists.join(", ", columns, column -> column.copied(PostgresColumn.quoted(column.name())));
     String from = source(rows) + (condition.isEmpty() ? "" : " WHERE " + condition);
     String sql = "COPY (SELECT " + values + " FROM " + from + ") TO STDOUT (FORMAT csv)";
     stream("read " + name(rows), () -> runNow(sql, statement -> copy(sql, out)));
-    out.finish(columns.stream().map(PostgresColumn::described).toList());
+    out.finish(Lists.map(columns, PostgresColumn::described));
   }
 
   private boolean copy(String sql, SnapshotWriter out) throws SQLException, IOException {

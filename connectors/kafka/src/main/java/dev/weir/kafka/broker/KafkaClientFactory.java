@@ -1,5 +1,6 @@
 package dev.weir.kafka.broker;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
@@ -10,7 +11,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
@@ -65,9 +65,8 @@ record KafkaClientFactory(KafkaTopic topic, Settings project) {
   }
 
   private String resolve(List<Node> values) {
-    return values.stream()
-        .map(value -> value.isNull() ? "" : project.environment().resolve(value))
-        .collect(Collectors.joining(","));
+    return Lists.join(
+        ",", values, value -> value.isNull() ? "" : project.environment().resolve(value));
   }
 
   WeirException failure(Throwable thrown) {
@@ -126,7 +125,7 @@ record KafkaClientFactory(KafkaTopic topic, Settings project) {
       message += " (" + cause.getCause().getMessage() + ")";
     }
     for (Node setting :
-        Sql.concat(topic.servers(), topic.properties().stream().map(Node.Entry::value).toList())) {
+        Sql.concat(topic.servers(), Lists.map(topic.properties(), Node.Entry::value))) {
       message = project.environment().hide(setting, message);
     }
     return message.replaceFirst("\\.$", "");

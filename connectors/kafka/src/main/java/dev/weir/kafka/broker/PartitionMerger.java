@@ -1,5 +1,6 @@
 package dev.weir.kafka.broker;
 
+import dev.weir.core.Lists;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -67,7 +68,7 @@ final class PartitionMerger {
           new Lane(new TopicPartition(topic.name(), number), from.of(number), ends.get(number)));
     }
     lanes.forEach(this::enqueue);
-    this.assigned = drained.stream().map(lane -> lane.partition).toList();
+    this.assigned = Lists.map(drained, lane -> lane.partition);
     if (!assigned.isEmpty()) {
       consumer.get().assign(assigned);
       drained.forEach(lane -> seek(consumer.get(), lane.partition, lane.position));
@@ -125,7 +126,7 @@ final class PartitionMerger {
       List<Lane> asked = List.copyOf(drained);
       drained.clear();
       client.pause(assigned);
-      client.resume(asked.stream().map(lane -> lane.partition).toList());
+      client.resume(Lists.map(asked, lane -> lane.partition));
       ConsumerRecords<byte[], byte[]> polled = client.poll(POLL);
       for (Lane lane : asked) {
         lane.fetched.addAll(polled.records(lane.partition));
@@ -149,8 +150,6 @@ final class PartitionMerger {
     if (!assigned.isEmpty()) {
       consumer.get().assign(List.of());
     }
-    return lanes.stream()
-        .map(lane -> new TopicCursor.Point(lane.next(), lane.position.epoch()))
-        .toList();
+    return Lists.map(lanes, lane -> new TopicCursor.Point(lane.next(), lane.position.epoch()));
   }
 }

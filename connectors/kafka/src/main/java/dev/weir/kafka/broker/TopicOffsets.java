@@ -1,6 +1,7 @@
 package dev.weir.kafka.broker;
 
 import dev.weir.core.Fingerprint;
+import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.origin.Topic;
 import java.io.IOException;
@@ -66,9 +67,7 @@ record TopicOffsets(KafkaConnection tap, String topicId, List<Long> starts, List
 
   private TopicCursor at(List<Long> offsets, long ranges) {
     return new TopicCursor(
-        topicId,
-        ranges,
-        offsets.stream().map(offset -> new TopicCursor.Point(offset, null)).toList());
+        topicId, ranges, Lists.map(offsets, offset -> new TopicCursor.Point(offset, null)));
   }
 
   @Override

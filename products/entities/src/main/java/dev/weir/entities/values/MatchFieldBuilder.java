@@ -2,6 +2,7 @@ package dev.weir.entities.values;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -11,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Turns columns into the attributes that are compared, so that no fact counts twice. */
@@ -44,9 +44,7 @@ public final class MatchFieldBuilder {
     }
     attributes.put(ValueKind.PHONE, attributes.pooled(attributes.take(ValueKind.PHONE), true));
     attributes.put(ValueKind.EMAIL, attributes.pooled(attributes.take(ValueKind.EMAIL), true));
-    return attributes.all.stream()
-        .filter(attribute -> attribute.column().values().length > 0)
-        .toList();
+    return Lists.filter(attributes.all, attribute -> attribute.column().values().length > 0);
   }
 
   /** Two columns of a kind that no record has both of are one, as two sources name it. */
@@ -81,7 +79,7 @@ public final class MatchFieldBuilder {
       return columns.get(0);
     }
     return EncodedColumn.of(
-        columns.stream().map(EncodedColumn::name).collect(Collectors.joining(" + ")),
+        Lists.join(" + ", columns, EncodedColumn::name),
         size,
         record -> {
           Set<String> words = sorted ? new TreeSet<>() : new LinkedHashSet<>();
@@ -156,8 +154,7 @@ public final class MatchFieldBuilder {
 
   /** A number whose holders mostly have different given names is a family's or an employer's. */
   private void demoteSharedNumbers() {
-    MatchField given =
-        all.stream().filter(one -> one.kind() == ValueKind.GIVEN_NAME).findFirst().orElse(null);
+    MatchField given = Lists.find(all, one -> one.kind() == ValueKind.GIVEN_NAME).orElse(null);
     all.replaceAll(
         one ->
             given != null
