@@ -17,13 +17,8 @@ public record ContractChange(
     @Nullable String replay) {
   public static ContractChange of(
       String subject, String change, ChangeEffect backward, ChangeEffect forward) {
-    return new ContractChange(
-        subject,
-        change,
-        CompatibilityLevel.of(backward.isCompatible(), forward.isCompatible()),
-        backward,
-        forward,
-        null);
+    var level = CompatibilityLevel.of(backward.isCompatible(), forward.isCompatible());
+    return new ContractChange(subject, change, level, backward, forward, null);
   }
 
   public ContractChange replaying(@Nullable String why) {

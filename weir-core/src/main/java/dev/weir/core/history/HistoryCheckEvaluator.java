@@ -7,6 +7,7 @@ import dev.weir.core.builtin.HistoryChecks;
 import dev.weir.core.check.Args;
 import dev.weir.core.check.Check;
 import dev.weir.core.config.JsonConfigParser;
+import dev.weir.core.config.Node;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.GroupResult;
@@ -187,9 +188,8 @@ public final class HistoryCheckEvaluator {
 
   private static Map<String, @Nullable Object> label(String group) {
     Map<String, @Nullable Object> label = new LinkedHashMap<>();
-    JsonConfigParser.parse(group, "the catalog")
-        .entries()
-        .forEach(entry -> label.put(entry.key().text(), entry.value().plain()));
+    Node stored = JsonConfigParser.parse(group, "the catalog");
+    stored.members().forEach((column, value) -> label.put(column, value.plain()));
     return label;
   }
 

@@ -2,6 +2,7 @@ package dev.weir.core.journal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
@@ -64,7 +65,7 @@ public record VerdictSummary(
         verdict.delivered(),
         verdict.accepted(),
         verdict.rejected(),
-        verdict.checks().stream().map(Point::of).toList());
+        Lists.map(verdict.checks(), Point::of));
   }
 
   public long count(Predicate<Status> status) {
@@ -72,11 +73,6 @@ public record VerdictSummary(
   }
 
   public Optional<Point> point(String check) {
-    for (Point point : points) {
-      if (point.check().equals(check)) {
-        return Optional.of(point);
-      }
-    }
-    return Optional.empty();
+    return Lists.find(points, point -> point.check().equals(check));
   }
 }

@@ -41,11 +41,8 @@ public record ColumnProfile(
   /** Names the first personal or secret value that it shows. Even its type may show keys. */
   public Optional<String> personal() {
     return Stream.concat(Stream.of(min, max, type), common.stream().map(Common::value))
-        .flatMap(
-            value ->
-                value instanceof String text
-                    ? PersonalText.in(text).stream()
-                    : Stream.<String>empty())
+        .filter(String.class::isInstance)
+        .flatMap(text -> PersonalText.in((String) text).stream())
         .findFirst();
   }
 }

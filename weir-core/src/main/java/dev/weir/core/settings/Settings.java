@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Holds a project's folder and its {@code weir.yml}, which is all that reading its lake needs.
@@ -62,12 +63,8 @@ public record Settings(
             file.get("engine").map(Node::text).orElse(null),
             file.get("memory").map(EngineSettings::memory).orElse(0L),
             Progress.NONE);
-    return new Settings(
-        root,
-        lake,
-        overrides.or(engine).with(() -> ObjectStore.open(environment, file.get("s3").orElse(null))),
-        file,
-        environment);
+    Supplier<ObjectStore> store = () -> ObjectStore.open(environment, file.get("s3").orElse(null));
+    return new Settings(root, lake, overrides.or(engine).with(store), file, environment);
   }
 
   /** Returns the location of a lake in S3, without a final slash. It also has a local folder. */

@@ -2,6 +2,7 @@ package dev.weir.interop.gx;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.check.Args;
 import dev.weir.core.check.Bounds;
 import dev.weir.core.check.Check;
@@ -12,7 +13,6 @@ import dev.weir.core.check.Tolerance;
 import dev.weir.core.config.Node;
 import dev.weir.core.sql.Sql;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -84,10 +84,7 @@ public final class GxSuiteReader {
   public static List<Check> read(Node root, Map<String, Node> given, Map<String, CheckType> types) {
     GxSuiteReader suite = new GxSuiteReader(root.allowing(SUITE_KEYS), given, types);
     Instant now = Instant.now();
-    List<Check> checks = new ArrayList<>();
-    for (Node entry : root.items("expectations")) {
-      checks.add(suite.check(entry, now));
-    }
+    List<Check> checks = Lists.map(root.items("expectations"), entry -> suite.check(entry, now));
     if (checks.isEmpty()) {
       throw root.error("the suite has no expectations, so nothing could fail. Add some.");
     }

@@ -1,5 +1,6 @@
 package dev.weir.interop.gx;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Node;
@@ -40,11 +41,7 @@ final class SuiteParameters {
       return value(node);
     }
     if (node.kind() == Node.Kind.LIST) {
-      List<Node> items = new ArrayList<>();
-      for (Node item : node.items()) {
-        items.add(fill(item));
-      }
-      return node.withValue(items);
+      return node.withValue(Lists.map(node.items(), this::fill));
     }
     if (node.kind() == Node.Kind.MAP) {
       List<Node.Entry> entries = new ArrayList<>();
