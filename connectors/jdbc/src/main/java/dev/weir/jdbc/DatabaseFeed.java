@@ -9,6 +9,7 @@ import dev.weir.core.origin.Load;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.settings.Settings;
 import dev.weir.jdbc.file.SnapshotFile;
+import dev.weir.jdbc.file.SnapshotFormat;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +49,7 @@ record DatabaseFeed(
 
   @Override
   public String extension() {
-    return SNAPSHOT;
+    return SnapshotFormat.EXTENSION;
   }
 
   @Override
@@ -84,7 +85,7 @@ record DatabaseFeed(
 
   @Override
   public List<String> keyInDoubt(DataFile delivery) {
-    return delivery.extension().equals(SNAPSHOT)
+    return delivery.extension().equals(SnapshotFormat.EXTENSION)
         ? SnapshotFile.read(delivery).keyInDoubt()
         : List.of();
   }

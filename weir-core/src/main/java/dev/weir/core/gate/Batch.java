@@ -87,12 +87,12 @@ public record Batch(
    * Returns the batch as a range of messages. Its tombstones are taken out of the rows that checks
    * judge.
    */
-  Batch of(MessageRecords read, EngineSession bench, Load load) {
+  Batch of(MessageRecords read, EngineSession session, Load load) {
     Expr isTombstone = Position.isIn(read.tombstones());
     Tombstones found = Tombstones.NONE;
     if (!isTombstone.equals(Sql.FALSE) && hasColumnsOf(load)) {
       Materialized keys =
-          bench.materialize(
+          session.materialize(
               data.rows()
                   .where(isTombstone)
                   .columns(Sql.concat(load.key(), List.of(Position.COLUMN))));
@@ -119,10 +119,10 @@ public record Batch(
   }
 
   /** Moves the rows that have one of these errors to the invalid records. */
-  Batch rejecting(EngineSession bench, List<RecordErrors.Cause> causes) {
+  Batch rejecting(EngineSession session, List<RecordErrors.Cause> causes) {
     List<String> columns = Sql.concat(List.of(Position.COLUMN), data.schema().names());
     Materialized more =
-        bench.materialize(
+        session.materialize(
             data.rows()
                 .where(RecordErrors.any(causes))
                 .columns(columns, RecordErrors.list(causes).as(RecordErrors.COLUMN)));

@@ -45,29 +45,29 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns files, or a product's rows, into a typed batch under a contract. */
 public final class BatchReader {
-  private final EngineSession bench;
+  private final EngineSession session;
   private final Contract contract;
   private final @Nullable SchemaBackfill backfill;
   private final SpellingMemory memory;
 
-  public BatchReader(EngineSession bench, Contract contract) {
-    this(bench, contract, null);
+  public BatchReader(EngineSession session, Contract contract) {
+    this(session, contract, null);
   }
 
   /** A {@code backfill} fits a delivery that has been published before to today's columns. */
-  public BatchReader(EngineSession bench, Contract contract, @Nullable SchemaBackfill backfill) {
-    this(bench, contract, backfill, SpellingMemory.NONE);
+  public BatchReader(EngineSession session, Contract contract, @Nullable SchemaBackfill backfill) {
+    this(session, contract, backfill, SpellingMemory.NONE);
   }
 
   /** The {@code memory} has the spellings that the table's earlier deliveries have settled. */
   public BatchReader(
-      EngineSession bench,
+      EngineSession session,
       Contract contract,
       @Nullable SchemaBackfill backfill,
       SpellingMemory memory) {
     this.memory = memory;
     this.backfill = backfill;
-    this.bench = bench;
+    this.session = session;
     this.contract = contract;
   }
 
@@ -103,11 +103,11 @@ public final class BatchReader {
     DataFile file = files.get(0);
     if (file.extension().equals(Topic.EXTENSION)
         && Format.of(file) instanceof TopicRangeFormat format) {
-      bench.progress().step("Reading " + file.name());
+      session.progress().step("Reading " + file.name());
       List<String> expected = expected(known);
       Set<String> removed = new HashSet<>(backfill == null ? Set.of() : backfill.stored());
       expected.forEach(removed::remove);
-      MessageRecords messages = format.read(file, contract, expected, removed, project, bench);
+      MessageRecords messages = format.read(file, contract, expected, removed, project, session);
       return type(
           messages.records(),
           expected,
@@ -127,7 +127,7 @@ public final class BatchReader {
   private Batch read(List<DataFile> files, Schema known, UnaryOperator<Type> undeclared) {
     List<String> notes = new ArrayList<>();
     ReadOptions options = files.get(0).hints().over(contract.origin().readOptions());
-    return readPlain(Unpacker.plain(files, bench, notes::add), options, known, undeclared)
+    return readPlain(Unpacker.plain(files, session, notes::add), options, known, undeclared)
         .noting(notes);
   }
 
@@ -160,12 +160,13 @@ public final class BatchReader {
                 .distinct()
                 .toList()
             : expected;
-    bench
+    session
         .progress()
         .step(
             "Reading "
                 + (files.size() == 1 ? files.get(0).name() : Plural.of(files.size(), "file")));
-    Records records = format.read(files, options.expecting(hints).withDates(dateColumns()), bench);
+    Records records =
+        format.read(files, options.expecting(hints).withDates(dateColumns()), session);
     return type(
         backfill == null ? records : backfill.fit(records, contract, expected),
         expected,
@@ -177,7 +178,7 @@ public final class BatchReader {
 
   /** Computes a product's rows once, so that what is checked is what is published. */
   public Batch build(Dataset product) {
-    bench.progress().step("Building " + contract.table());
+    session.progress().step("Building " + contract.table());
     // An engine's 128-bit sum of integers may have a digit more than its type, and a cast would
     // make that null. As text it is typed strictly, like a delivered value.
     List<Field> wide =
@@ -202,7 +203,7 @@ public final class BatchReader {
                             .as(field.name())));
     WrittenFile file;
     try {
-      file = bench.writer().writeWorkingFile(typed);
+      file = session.writer().writeWorkingFile(typed);
     } catch (WeirException e) {
       throw e.reworded(contract.origin()::hideVariables);
     }
@@ -236,7 +237,7 @@ public final class BatchReader {
       List<String> files,
       @Nullable MessageRecords messages) {
     ColumnMatch match = new ColumnMatch(contract, expected, records);
-    PandasReading pandas = PandasReading.of(bench.engine(), contract, records);
+    PandasReading pandas = PandasReading.of(session.engine(), contract, records);
     Set<String> readAsText =
         contract.checks().stream()
             .flatMap(check -> check.refs(Ref.Column.class).stream())
@@ -279,7 +280,7 @@ public final class BatchReader {
                 texts.add(value.as(CheckScope.textColumn(name)));
               }
             });
-    RecordTyper.Typed typed = RecordTyper.type(bench, records, wanted, texts);
+    RecordTyper.Typed typed = RecordTyper.type(session, records, wanted, texts);
     typed.schema().fields().stream()
         .filter(field -> field.type().isText())
         .forEach(field -> spelled.remove(field.name()));
@@ -311,16 +312,16 @@ public final class BatchReader {
             null,
             Tombstones.NONE,
             null);
-    batch = LoadColumns.withoutFutureWatermarks(bench, contract, batch);
-    batch = LoadStrategy.of(contract).rejectUnplaceable(bench, batch, messages != null);
+    batch = LoadColumns.withoutFutureWatermarks(session, contract, batch);
+    batch = LoadStrategy.of(contract).rejectUnplaceable(session, batch, messages != null);
     if (messages != null) {
-      batch = batch.of(messages, bench, contract.load());
+      batch = batch.of(messages, session, contract.load());
     }
     batch = batch.with(LoadColumns.misfit(contract, batch).stream().toList());
     batch = batch.guarded(contract);
     return batch.invalid() == 0
         ? batch
-        : batch.with(List.of(new InvalidRecords(bench.engine(), contract, batch).result()));
+        : batch.with(List.of(new InvalidRecords(session.engine(), contract, batch).result()));
   }
 
   /**

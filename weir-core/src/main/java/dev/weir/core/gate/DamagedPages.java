@@ -23,17 +23,17 @@ public final class DamagedPages {
 
   /** Returns a verdict that names the damaged file, or the same verdict if none is damaged. */
   public static Verdict judge(
-      EngineSession bench, Contract contract, List<DataFile> files, Verdict verdict) {
+      EngineSession session, Contract contract, List<DataFile> files, Verdict verdict) {
     if (verdict.exitCode() != ExitCode.COULD_NOT_RUN) {
       return verdict;
     }
     for (DataFile file : files) {
       try {
-        List<DataFile> plain = Unpacker.plain(List.of(file), bench, note -> {});
+        List<DataFile> plain = Unpacker.plain(List.of(file), session, note -> {});
         Format format = Format.ofAll(plain);
         if (format.isReadByEngine()) {
-          Records records = format.read(plain, ReadOptions.NONE, bench);
-          var unused = bench.materialize(records.rows());
+          Records records = format.read(plain, ReadOptions.NONE, session);
+          var unused = session.materialize(records.rows());
         }
       } catch (WeirException e) {
         if (e instanceof EngineException failure && failure.fault() == EngineException.Fault.DATA) {

@@ -25,7 +25,7 @@ public interface DatabaseCheck {
    * @param connection as {@code weir.yml} spells one; see {@link #connection}
    */
   Verdict run(
-      EngineSession bench,
+      EngineSession session,
       Node connection,
       Environment environment,
       Selection rows,

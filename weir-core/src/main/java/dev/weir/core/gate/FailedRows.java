@@ -43,7 +43,7 @@ public record FailedRows(Relation rows, Schema schema, boolean positioned) {
   /** Returns the records that did not parse, with their text and their errors. */
   public static FailedRows unparsed(Gate gate, Batch batch) {
     Relation records =
-        new Gate(gate.bench(), gate.contract().with(List.of()))
+        new Gate(gate.session(), gate.contract().with(List.of()))
             .screen(batch, null, Tables.NONE)
             .quarantine()
             .select(
@@ -57,7 +57,7 @@ public record FailedRows(Relation rows, Schema schema, boolean positioned) {
   public static FailedRows of(
       Check check, Gate gate, Batch batch, @Nullable Dataset earlier, Tables others) {
     List<FailedRows> rounds = new ArrayList<>();
-    FailureListener witness =
+    FailureListener listener =
         new FailureListener() {
           @Override
           public boolean wants(Check other) {
@@ -66,18 +66,18 @@ public record FailedRows(Relation rows, Schema schema, boolean positioned) {
 
           @Override
           public void onFailures(Check other, FailedRows failures) {
-            rounds.add(failures.kept(gate.bench()));
+            rounds.add(failures.kept(gate.session()));
           }
         };
     // Rules for single rows see every row; the others see those that were not set aside.
     boolean isFirst = check.type().judges() == CheckType.Judges.ROWS;
     Gate watched =
         new Gate(
-            gate.bench(),
+            gate.session(),
             isFirst ? gate.contract().with(List.of(check)) : gate.contract(),
-            witness);
+            listener);
     watched
-        .conclude(watched.screen(batch, earlier, others), others, witness::wants)
+        .conclude(watched.screen(batch, earlier, others), others, listener::wants)
         .checks()
         .stream()
         .filter(result -> result.name().equals(check.name()))
@@ -91,7 +91,7 @@ public record FailedRows(Relation rows, Schema schema, boolean positioned) {
   /**
    * Returns the rows behind a result, or nothing for a measure and for a check that could not run.
    */
-  static Optional<FailedRows> of(Validator.Judged judged, CheckScope scope, EngineSession bench) {
+  static Optional<FailedRows> of(Validator.Judged judged, CheckScope scope, EngineSession session) {
     Rule.PerRow rule = judged.rule();
     Dataset data = scope.batch();
     FailedRows found;
@@ -106,7 +106,7 @@ public record FailedRows(Relation rows, Schema schema, boolean positioned) {
               true);
     } else if (!judged.result().stopped()
         && judged.check().type().judges() == CheckType.Judges.QUERY
-        && Validator.bind(bench.engine(), judged.check(), scope, bench.now())
+        && Validator.bind(session.engine(), judged.check(), scope, session.now())
             instanceof Rule.Query query) {
       found = new FailedRows(query.violations(), query.schema(), false);
     } else {
@@ -119,10 +119,10 @@ public record FailedRows(Relation rows, Schema schema, boolean positioned) {
   }
 
   /** Computes the rows now, so that they stay the same once other tables are bound. */
-  public FailedRows kept(EngineSession bench) {
+  public FailedRows kept(EngineSession session) {
     return rows.isKnownEmpty()
         ? this
-        : new FailedRows(bench.materialize(rows).rows(), schema, positioned);
+        : new FailedRows(session.materialize(rows).rows(), schema, positioned);
   }
 
   /** Adds the rows of a further round of the same check. */

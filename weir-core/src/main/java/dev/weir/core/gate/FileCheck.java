@@ -30,21 +30,22 @@ public final class FileCheck {
   private FileCheck() {}
 
   /** Checks a file, a folder or a glob, relative to the current folder, or a pipe. */
-  public static Verdict run(EngineSession bench, String data, Contract contract, Tables others) {
-    return run(bench, data, InputHints.NONE, contract, others);
+  public static Verdict run(EngineSession session, String data, Contract contract, Tables others) {
+    return run(session, data, InputHints.NONE, contract, others);
   }
 
   public static Verdict run(
-      EngineSession bench, String data, InputHints hints, Contract contract, Tables others) {
+      EngineSession session, String data, InputHints hints, Contract contract, Tables others) {
     requireChecks(contract);
-    List<DataFile> files = find(bench, data, hints);
-    return DamagedPages.judge(bench, contract, files, judge(bench, files, contract, others));
+    List<DataFile> files = find(session, data, hints);
+    return DamagedPages.judge(session, contract, files, judge(session, files, contract, others));
   }
 
   private static Verdict judge(
-      EngineSession bench, List<DataFile> files, Contract contract, Tables others) {
+      EngineSession session, List<DataFile> files, Contract contract, Tables others) {
     try {
-      return new Gate(bench, contract).judge(new BatchReader(bench, contract).read(files), others);
+      return new Gate(session, contract)
+          .judge(new BatchReader(session, contract).read(files), others);
     } catch (WeirException e) {
       if (e.exitCode() == ExitCode.INVALID && !(e instanceof EngineException)) {
         throw e;
@@ -61,19 +62,19 @@ public final class FileCheck {
   }
 
   /** Adds tables read from files, each when it is first needed, to others. */
-  public static Tables withFiles(EngineSession bench, Map<String, String> files, Tables others) {
-    return withFiles(bench, files, Contract.of("", List.of()), others);
+  public static Tables withFiles(EngineSession session, Map<String, String> files, Tables others) {
+    return withFiles(session, files, Contract.of("", List.of()), others);
   }
 
   public static Tables withFiles(
-      EngineSession bench, Map<String, String> files, Contract suite, Tables others) {
+      EngineSession session, Map<String, String> files, Contract suite, Tables others) {
     return others.with(
         Tables.lazy(
             files.keySet(),
             name -> {
               Batch batch =
-                  new BatchReader(bench, Contract.of(name, List.of()).inheriting(suite.hidden()))
-                      .read(find(bench, requireNonNull(files.get(name)), InputHints.NONE));
+                  new BatchReader(session, Contract.of(name, List.of()).inheriting(suite.hidden()))
+                      .read(find(session, requireNonNull(files.get(name)), InputHints.NONE));
               if (batch.invalid() > 0) {
                 throw WeirException.couldNotRun(
                     "%s has %s, so it cannot stand for %s.",
@@ -84,7 +85,7 @@ public final class FileCheck {
   }
 
   /** Returns the files that a command line names. A pipe is drained into one. */
-  public static List<DataFile> find(EngineSession bench, String data, InputHints hints) {
+  public static List<DataFile> find(EngineSession session, String data, InputHints hints) {
     String format = hints.format();
     if (format != null && !Format.allExtensions().contains(format)) {
       throw WeirException.invalid(
@@ -92,14 +93,14 @@ public final class FileCheck {
           format, Names.list(Format.allExtensions()));
     }
     List<DataFile> files =
-        PipedInput.isPipe(data) ? List.of(PipedInput.drain(data, bench)) : find(bench, data);
+        PipedInput.isPipe(data) ? List.of(PipedInput.drain(data, session)) : find(session, data);
     return files.stream().map(file -> file.with(hints)).toList();
   }
 
-  private static List<DataFile> find(EngineSession bench, String data) {
+  private static List<DataFile> find(EngineSession session, String data) {
     List<DataFile> files =
         ObjectStore.isRemote(data)
-            ? S3Downloads.of(data, bench)
+            ? S3Downloads.of(data, session)
             : new FilePattern(data).find(Path.of(""), null);
     if (files.isEmpty()) {
       throw WeirException.invalid(

@@ -32,9 +32,9 @@ import org.jspecify.annotations.Nullable;
  * #conclude} runs the remaining checks. All linked tables are screened before any is concluded, so
  * that each check sees the others as they would be published.
  */
-public record Gate(EngineSession bench, Contract contract, FailureListener witness) {
-  public Gate(EngineSession bench, Contract contract) {
-    this(bench, contract, FailureListener.NONE);
+public record Gate(EngineSession session, Contract contract, FailureListener listener) {
+  public Gate(EngineSession session, Contract contract) {
+    this(session, contract, FailureListener.NONE);
   }
 
   /**
@@ -51,39 +51,39 @@ public record Gate(EngineSession bench, Contract contract, FailureListener witne
    */
   public ScreenedBatch screen(
       Batch batch, @Nullable Dataset earlier, Expr rank, Precedence precedence, Tables others) {
-    bench.progress().step("Checking " + contract.table());
-    ScreenedBatch sifting = new ScreenedBatch(this, batch, earlier, rank, precedence);
-    sifting.run(others);
-    return sifting;
+    session.progress().step("Checking " + contract.table());
+    ScreenedBatch screened = new ScreenedBatch(this, batch, earlier, rank, precedence);
+    screened.run(others);
+    return screened;
   }
 
   public List<Validator.Judged> judge(List<Check> checks, CheckScope scope) {
-    List<Validator.Judged> all = new Validator(bench).judge(checks, scope);
+    List<Validator.Judged> all = new Validator(session).judge(checks, scope);
     for (Validator.Judged judged : all) {
-      if (witness.wants(judged.check())) {
-        FailedRows.of(judged, scope, bench)
-            .ifPresent(failures -> witness.onFailures(judged.check(), failures));
+      if (listener.wants(judged.check())) {
+        FailedRows.of(judged, scope, session)
+            .ifPresent(failures -> listener.onFailures(judged.check(), failures));
       }
     }
     return all;
   }
 
   /** Runs the remaining checks, of those selected, on the rows that were not set aside. */
-  public Verdict conclude(ScreenedBatch sifting, Tables others, Predicate<Check> selected) {
-    Map<String, CheckResult> results = new HashMap<>(sifting.results());
+  public Verdict conclude(ScreenedBatch screened, Tables others, Predicate<Check> selected) {
+    Map<String, CheckResult> results = new HashMap<>(screened.results());
     Map<CheckScope, List<Check>> remaining = new LinkedHashMap<>();
     contract.checks().stream()
         .filter(check -> !results.containsKey(check.name()) && selected.test(check))
         .forEach(
             check ->
                 remaining
-                    .computeIfAbsent(sifting.scope(check, others), unused -> new ArrayList<>())
+                    .computeIfAbsent(screened.scope(check, others), unused -> new ArrayList<>())
                     .add(check));
     remaining.forEach(
         (scope, checks) ->
             judge(checks, scope)
                 .forEach(judged -> results.put(judged.check().name(), judged.result())));
-    Batch batch = sifting.batch();
+    Batch batch = screened.batch();
     // SQL that names a column which the delivery lacks is not the contract's fault.
     boolean lacksColumns = batch.lacksColumnOf(contract);
     List<CheckResult> inOrder =
@@ -101,12 +101,12 @@ public record Gate(EngineSession bench, Contract contract, FailureListener witne
         .located(
             new Verdict(
                 batch.delivered(),
-                batch.delivered() - sifting.rejected(),
-                sifting.rejected(),
-                sifting.waiting(),
-                sifting.placement().superseded(),
+                batch.delivered() - screened.rejected(),
+                screened.rejected(),
+                screened.waiting(),
+                screened.placement().superseded(),
                 batch.notes(),
-                Sql.concat(sifting.findings(), inOrder)))
+                Sql.concat(screened.findings(), inOrder)))
         .map(keys::hideIn)
         .map(result -> batch.records().mayBeShifted() ? fromAnyColumn(result) : result);
   }

@@ -24,14 +24,17 @@ import java.util.stream.Collectors;
 public record InferredBatch(Batch batch) {
   /** Reads the named columns as the text that was delivered. */
   public static InferredBatch of(
-      EngineSession bench, List<DataFile> files, Collection<String> asText) {
-    return of(bench, files, asText, List.of());
+      EngineSession session, List<DataFile> files, Collection<String> asText) {
+    return of(session, files, asText, List.of());
   }
 
   public static InferredBatch of(
-      EngineSession bench, List<DataFile> files, Collection<String> asText, List<String> missing) {
+      EngineSession session,
+      List<DataFile> files,
+      Collection<String> asText,
+      List<String> missing) {
     return typed(
-        bench,
+        session,
         files,
         asText.stream().distinct().collect(Collectors.toMap(name -> name, name -> Type.TEXT)),
         missing);
@@ -39,7 +42,7 @@ public record InferredBatch(Batch batch) {
 
   /** Reads some columns as the given types, and leaves out the records that do not fit them. */
   public static InferredBatch typed(
-      EngineSession bench, List<DataFile> files, Map<String, Type> types, List<String> missing) {
+      EngineSession session, List<DataFile> files, Map<String, Type> types, List<String> missing) {
     Map<String, String> columns = new LinkedHashMap<>();
     types.forEach((name, type) -> columns.put(name, type.toString()));
     Map<String, Object> keys = new HashMap<>(Map.of("extra_columns", "keep", "columns", columns));
@@ -49,7 +52,7 @@ public record InferredBatch(Batch batch) {
     String json = Json.compact(keys);
     Contract contract =
         ContractReader.read("data", JsonConfigParser.parse(json, "the data's columns"), json);
-    return new InferredBatch(new BatchReader(bench, contract).read(files));
+    return new InferredBatch(new BatchReader(session, contract).read(files));
   }
 
   /**

@@ -88,7 +88,7 @@ final class LoadColumns {
    * Rejects the rows with a watermark far in the future. One mistyped year would outrank every
    * later version of its key.
    */
-  static Batch withoutFutureWatermarks(EngineSession bench, Contract contract, Batch batch) {
+  static Batch withoutFutureWatermarks(EngineSession session, Contract contract, Batch batch) {
     String name = contract.load().watermark();
     if (name == null
         || contract.isProduct()
@@ -96,9 +96,9 @@ final class LoadColumns {
       return batch;
     }
     Operand column = batch.data().column(name);
-    Instant limit = bench.now().plus(Load.FAR_AHEAD).truncatedTo(ChronoUnit.DAYS);
+    Instant limit = session.now().plus(Load.FAR_AHEAD).truncatedTo(ChronoUnit.DAYS);
     return batch.rejecting(
-        bench,
+        session,
         List.of(
             new RecordErrors.Cause(
                 column.value().gt(column.literal(limit)).isTrue(),

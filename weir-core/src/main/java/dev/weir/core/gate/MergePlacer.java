@@ -28,7 +28,7 @@ public final class MergePlacer implements LoadStrategy.Placer {
   private static final String RIVAL_MARK = Position.RESERVED_PREFIX + "rival_mark";
   private static final String RIVAL_RANK = Position.RESERVED_PREFIX + "rival_rank";
 
-  private final EngineSession bench;
+  private final EngineSession session;
   private final Load load;
   private final List<Expr> key;
   private final Expr rank;
@@ -39,18 +39,18 @@ public final class MergePlacer implements LoadStrategy.Placer {
   private final Tombstones deletions;
 
   MergePlacer(
-      EngineSession bench,
+      EngineSession session,
       Load load,
       Batch batch,
       Relation earlier,
       Expr rank,
       Precedence precedence) {
-    this.bench = bench;
+    this.session = session;
     this.precedence = precedence;
     this.load = load;
     this.key = Sql.columns(load.key());
     this.rank = precedence.place(rank);
-    this.repeated = repeatedKeys(bench, load, batch);
+    this.repeated = repeatedKeys(session, load, batch);
     this.deletions = batch.deletions();
     Relation rows =
         deletions.count() == 0
@@ -62,14 +62,14 @@ public final class MergePlacer implements LoadStrategy.Placer {
       this.rivals = Position.NONE;
     } else {
       this.isNear =
-          ValueRangeFilter.of(bench.engine(), rows, batch.data().column(load.key().get(0)));
+          ValueRangeFilter.of(session.engine(), rows, batch.data().column(load.key().get(0)));
       List<String> columns =
           Stream.of(load.key(), watermark(load), List.of(Rank.COLUMN, Position.COLUMN))
               .flatMap(List::stream)
               .distinct()
               .toList();
       this.rivals =
-          keep(bench, earlier.where(isNear).where(Sql.foundIn(key, rows)).columns(columns));
+          keep(session, earlier.where(isNear).where(Sql.foundIn(key, rows)).columns(columns));
     }
   }
 
@@ -77,13 +77,13 @@ public final class MergePlacer implements LoadStrategy.Placer {
    * Rejects the records with no key, and those that tie with other values. Records that are in
    * order never tie.
    */
-  static Batch rejectUnplaceable(EngineSession bench, Load load, Batch batch, boolean isInOrder) {
+  static Batch rejectUnplaceable(EngineSession session, Load load, Batch batch, boolean isInOrder) {
     if (isInOrder) {
-      return batch.rejecting(bench, nullKeys(load));
+      return batch.rejecting(session, nullKeys(load));
     }
     Dataset data = batch.data();
     List<RecordErrors.Cause> causes = new ArrayList<>(nullKeys(load));
-    Relation repeated = repeatedKeys(bench, load, batch);
+    Relation repeated = repeatedKeys(session, load, batch);
     if (!repeated.isKnownEmpty()) {
       List<Expr> key = Sql.columns(load.key());
       // A further key makes a null watermark equal another.
@@ -93,7 +93,7 @@ public final class MergePlacer implements LoadStrategy.Placer {
           data.rows().where(isAmong(key, repeated)).columns(names).groupBy(Sql.columns(names));
       Relation ties =
           keep(
-              bench,
+              session,
               KeyFrequencies.of(distinct, version).where(KeyFrequencies.COPIES.gt(Sql.literal(1))));
       causes.add(
           new RecordErrors.Cause(
@@ -107,7 +107,7 @@ public final class MergePlacer implements LoadStrategy.Placer {
                       + load.watermark()
                       + ", but other values"));
     }
-    return batch.withRepeatedKeys(repeated).rejecting(bench, causes);
+    return batch.withRepeatedKeys(repeated).rejecting(session, causes);
   }
 
   private static List<RecordErrors.Cause> nullKeys(Load load) {
@@ -119,41 +119,43 @@ public final class MergePlacer implements LoadStrategy.Placer {
         .toList();
   }
 
-  private static Relation repeatedKeys(EngineSession bench, Load load, Batch batch) {
+  private static Relation repeatedKeys(EngineSession session, Load load, Batch batch) {
     if (batch.repeatedKeys() != null) {
       return batch.repeatedKeys();
     }
     Dataset data = batch.data();
     List<Expr> key = Sql.columns(load.key());
     return keep(
-        bench,
-        new MetricPlanner(bench, new BaseRows(data.rows(), data.schema(), batch.records().count()))
+        session,
+        new MetricPlanner(
+                session, new BaseRows(data.rows(), data.schema(), batch.records().count()))
             .repeatedKeys(data.rows().where(Sql.and(key.stream().map(Expr::isNotNull))), key));
   }
 
   @Override
   public Placement place(Relation rows, Supplier<Relation> keys) {
-    Relation ended = keep(bench, deletions.ended(rows));
+    Relation ended = keep(session, deletions.ended(rows));
     Relation live = rows.where(Sql.not(Position.isIn(ended)));
     Relation beaten =
         repeated.isKnownEmpty()
             ? Position.NONE
             : live.where(isAmong(key, repeated))
                 .select(Position.ITEM, hasBetter(load, rank, Position.KEY).as(BETTER))
-                .where(Sql.column(BETTER))
+        .where(Sql.column(BETTER))
                 .columns(List.of(Position.COLUMN));
-    Relation losers = keep(bench, Sql.union(beaten, ended, outranked(live)));
+    Relation losers = keep(session, Sql.union(beaten, ended, outranked(live)));
     Expr loses = Position.isIn(losers);
     Relation added = rows.where(Sql.not(loses));
     Relation displaced =
         rivals.isKnownEmpty()
             ? rivals
-            : keep(bench, rivals.where(Sql.or(Sql.foundIn(key, added), deletions.touches())));
+            : keep(
+                session, rivals.where(Sql.or(Sql.foundIn(key, added), deletions.touches())));
     Relation lost = losers.isKnownEmpty() ? losers : rows.where(loses);
     return new Placement(
         added,
         lost,
-        bench.engine().count(lost),
+        session.engine().count(lost),
         Sql.and(isNear, Sql.foundIn(key, displaced)),
         displaced);
   }
@@ -216,11 +218,11 @@ public final class MergePlacer implements LoadStrategy.Placer {
    * Computes a relation once. If it has no rows the result is empty, which spares later queries a
    * join.
    */
-  private static Relation keep(EngineSession bench, Relation rows) {
+  private static Relation keep(EngineSession session, Relation rows) {
     if (rows.isKnownEmpty()) {
       return rows;
     }
-    Materialized kept = bench.materialize(rows);
+    Materialized kept = session.materialize(rows);
     return kept.count() == 0 ? Position.NONE : kept.rows();
   }
 }

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
  *
  * @param earlier the table's rows, with {@link Position}
  */
-record ReplacePlacer(EngineSession bench, Load load, Relation earlier)
+record ReplacePlacer(EngineSession session, Load load, Relation earlier)
     implements LoadStrategy.Placer {
   @Override
   public Placement place(Relation rows, Supplier<Relation> keys) {
@@ -31,23 +31,24 @@ record ReplacePlacer(EngineSession bench, Load load, Relation earlier)
         aside.isKnownEmpty()
             ? Sql.FALSE
             : Sql.foundIn(
-                key, bench.materialize(aside.where(Sql.not(Sql.foundIn(key, rows)))).rows());
+                key,
+                session.materialize(aside.where(Sql.not(Sql.foundIn(key, rows)))).rows());
     return new Placement(rows, Position.NONE, 0, Sql.not(stays), earlier.where(Sql.not(stays)));
   }
 
   @Override
-  public Optional<CheckResult> loss(ScreenedBatch sifting) {
+  public Optional<CheckResult> loss(ScreenedBatch screened) {
     if (load.allowsLoss() || earlier.isKnownEmpty()) {
       return Optional.empty();
     }
-    if (sifting.delivered() == 0) {
+    if (screened.delivered() == 0) {
       return finding("the delivery is empty, so the table would be too");
     }
-    long unknown = sifting.rejected();
-    Relation keys = load.key().isEmpty() ? Position.NONE : sifting.keysSetAside();
+    long unknown = screened.rejected();
+    Relation keys = load.key().isEmpty() ? Position.NONE : screened.keysSetAside();
     if (!keys.isKnownEmpty()) {
       unknown -=
-          bench
+          session
               .engine()
               .count(keys.where(Sql.and(Sql.columns(load.key()).stream().map(Expr::isNotNull))));
     }

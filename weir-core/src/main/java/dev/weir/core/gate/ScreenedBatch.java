@@ -41,7 +41,7 @@ public final class ScreenedBatch {
   private static final int MAX_ROUNDS = 100;
 
   private final Gate gate;
-  private final EngineSession bench;
+  private final EngineSession session;
   private final Load load;
   private final Batch batch;
   private final Expr rank;
@@ -56,7 +56,7 @@ public final class ScreenedBatch {
 
   ScreenedBatch(Gate gate, Batch batch, @Nullable Dataset table, Expr rank, Precedence precedence) {
     this.gate = gate;
-    this.bench = gate.bench();
+    this.session = gate.session();
     this.batch = batch;
     this.rank = rank;
     this.findings = new ArrayList<>(batch.findings());
@@ -64,7 +64,7 @@ public final class ScreenedBatch {
     Schema stored = Rank.addTo(batch.data().schema()).with(Position.FIELD);
     this.earlier = table == null ? new Relation.Empty(stored) : table.as(stored);
     this.strategy = LoadStrategy.of(load);
-    this.placer = strategy.placer(bench, batch, earlier, rank, precedence);
+    this.placer = strategy.placer(session, batch, earlier, rank, precedence);
   }
 
   public List<String> files() {
@@ -154,10 +154,10 @@ public final class ScreenedBatch {
     if (!failed.isEmpty()) {
       placement = null;
       if (failed.get(0).check().onFail() == OnFail.WAIT) {
-        waiting.add(failed, scope, bench);
+        waiting.add(failed, scope, session);
       } else {
-        quarantined.add(failed, scope, bench);
-        waiting.removeAll(quarantined, bench);
+        quarantined.add(failed, scope, session);
+        waiting.removeAll(quarantined, session);
       }
     }
   }

@@ -33,7 +33,7 @@ final class SetAsideRows {
   private long count;
 
   /** Adds the rows that fail, which must not be here yet. */
-  void add(List<Validator.Judged> failed, CheckScope scope, EngineSession bench) {
+  void add(List<Validator.Judged> failed, CheckScope scope, EngineSession session) {
     Map<Relation, List<RecordErrors.Cause>> byRows = new LinkedHashMap<>();
     for (Validator.Judged judged : failed) {
       Rule.PerRow rule = requireNonNull(judged.rule());
@@ -57,7 +57,7 @@ final class SetAsideRows {
                 .toList());
     // A record can fail in several relations, and in several elements of a list.
     Materialized failing =
-        bench.materialize(
+        session.materialize(
             byRows.keySet().equals(Set.of(scope.batch().rows()))
                 ? errors
                 : errors
@@ -70,9 +70,9 @@ final class SetAsideRows {
   }
 
   /** Drops the records that the other collection has too. */
-  void removeAll(SetAsideRows other, EngineSession bench) {
+  void removeAll(SetAsideRows other, EngineSession session) {
     if (count > 0 && other.count > 0) {
-      Materialized rest = bench.materialize(errors().where(Sql.not(other.holds())));
+      Materialized rest = session.materialize(errors().where(Sql.not(other.holds())));
       rounds.clear();
       count = rest.count();
       if (count > 0) {

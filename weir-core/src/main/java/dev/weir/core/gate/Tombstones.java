@@ -37,14 +37,16 @@ public record Tombstones(List<String> key, Relation rows, long count) {
    * @param versions rows that are stored, with their {@link Rank}
    * @param rank that of a row of the batch
    */
-  public Expr ends(EngineSession bench, Relation versions, Expr rank) {
+  public Expr ends(EngineSession session, Relation versions, Expr rank) {
     if (count == 0 || versions.isKnownEmpty()) {
       return Sql.FALSE;
     }
     List<String> version = Sql.concat(key, List.of(Rank.COLUMN));
     Materialized ended =
-        bench.materialize(before(versions.columns(version), Rank.VALUE, rank).columns(version));
-    return ended.count() == 0 ? Sql.FALSE : Sql.foundIn(Sql.columns(version), ended.rows());
+        session.materialize(before(versions.columns(version), Rank.VALUE, rank).columns(version));
+    return ended.count() == 0
+        ? Sql.FALSE
+        : Sql.foundIn(Sql.columns(version), ended.rows());
   }
 
   private Relation before(Relation versions, Expr theirs, Expr own) {

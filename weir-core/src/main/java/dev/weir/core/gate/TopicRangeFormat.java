@@ -26,5 +26,5 @@ public interface TopicRangeFormat extends Format {
       List<String> expected,
       Set<String> removed,
       @Nullable Settings project,
-      EngineSession bench);
+      EngineSession session);
 }

@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * writes is kept and parsed as any delivery is, and the cursor is kept with it.
  */
 public non-sealed interface Feed extends Origin {
-  /** The extension of a delivery from a database. */
-  String SNAPSHOT = "snapshot";
 
   /** Feeds of one group are read in one session, and publish together or not at all. */
   String group();
@@ -57,7 +55,7 @@ public non-sealed interface Feed extends Origin {
   }
 
   /** Starts reading the feeds of this one's group. */
-  Session open(Settings project, List<Feed> group, EngineSession bench);
+  Session open(Settings project, List<Feed> group, EngineSession session);
 
   /** One consistent view of a group's source. */
   interface Session extends AutoCloseable {

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** Declares {@code from: sql}, a product that a query builds from other tables. */
+/** Reads {@code from: sql}, which builds a product with one query. */
 public final class SqlOrigin implements OriginType {
   @Override
   public List<Key> keys() {
@@ -46,13 +46,13 @@ public final class SqlOrigin implements OriginType {
     }
 
     @Override
-    public Dataset build(EngineSession bench, Tables tables, ProductHistory past) {
-      if (clockUse(bench.engine()) != ClockUse.NONE) {
-        bench.setSqlClock();
+    public Dataset build(EngineSession session, Tables tables, ProductHistory past) {
+      if (clockUse(session.engine()) != ClockUse.NONE) {
+        session.setSqlClock();
       }
-      ParsedUserSql query = ParsedUserSql.inspect(bench.engine(), code);
-      query.bind(bench.engine(), tables);
-      Schema schema = query.describe(bench.engine(), query.query());
+      ParsedUserSql query = ParsedUserSql.inspect(session.engine(), code);
+      query.bind(session.engine(), tables);
+      Schema schema = query.describe(session.engine(), query.query());
       Set<String> seen = new HashSet<>();
       for (String name : schema.names()) {
         if (!seen.add(name.toLowerCase(Locale.ROOT)) || Position.isReserved(name)) {

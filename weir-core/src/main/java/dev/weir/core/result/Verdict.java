@@ -5,6 +5,7 @@ import dev.weir.core.Names;
 import dev.weir.core.sql.Sql;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -45,7 +46,7 @@ public record Verdict(
 
   /** Returns the verdict on a delivery that failed before it was read. */
   public static Verdict unread(CheckResult finding) {
-    return new Verdict(0, 0, 0, List.of(), List.of(finding));
+    return of(List.of(finding));
   }
 
   /** Returns the verdict on a batch that was stopped before its records could be counted. */
@@ -105,5 +106,19 @@ public record Verdict(
   /** Returns the results with the worst first, and otherwise in the contract's order. */
   public List<CheckResult> failuresFirst() {
     return checks.stream().sorted(Comparator.comparing(CheckResult::status).reversed()).toList();
+  }
+
+  /** Returns a verdict on rows that are no delivery, and so have no counts. */
+  public static Verdict of(List<CheckResult> results) {
+    return new Verdict(0, 0, 0, List.of(), results);
+  }
+
+  /** Returns the result of the check with this name. */
+  public Optional<CheckResult> result(String name) {
+    return checks.stream().filter(result -> result.name().equals(name)).findFirst();
+  }
+
+  public List<CheckResult> blockers() {
+    return checks.stream().filter(result -> result.status().blocks()).toList();
   }
 }

@@ -75,6 +75,16 @@ public record Delivery(
     return release != null && state.isOpen();
   }
 
+  /** Tells whether it is open and has never been published. */
+  public boolean awaitsFirstLoad() {
+    return release == null && state.isOpen();
+  }
+
+  /** Tells whether its records are in the table, on their own or as a part of an export. */
+  public boolean isLoaded() {
+    return state == DeliveryState.PUBLISHED || state == DeliveryState.JOINED;
+  }
+
   /** Names the delivery in a message. */
   @Override
   public String toString() {

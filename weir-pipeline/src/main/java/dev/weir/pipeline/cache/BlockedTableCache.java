@@ -6,7 +6,8 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -29,20 +30,26 @@ public final class BlockedTableCache {
   }
 
   /**
-   * Returns the result that some tables had for equal inputs. Otherwise it does the work, and keeps
-   * the result if that is a block.
+   * Returns what was kept for some tables with equal inputs. Otherwise it does the work, and keeps
+   * what {@code toKeep} gives for the result.
    */
   public <T> T get(
-      Class<T> type, List<String> tables, Object inputs, Supplier<T> work, Predicate<T> isBlock) {
+      Class<T> type,
+      List<String> tables,
+      Object inputs,
+      Supplier<T> work,
+      Function<T, Optional<T>> toKeep) {
     List<?> key = List.of(type, tables);
     Entry entry = entries.get(key);
     if (entry != null && clock.instant().isBefore(entry.until()) && entry.inputs().equals(inputs)) {
       return type.cast(entry.result());
     }
+    entries.remove(key);
     T result = work.get();
-    if (isBlock.test(result)) {
-      entries.put(key, new Entry(inputs, clock.instant().plus(LIFETIME), result));
-    }
+    toKeep
+        .apply(result)
+        .ifPresent(
+            kept -> entries.put(key, new Entry(inputs, clock.instant().plus(LIFETIME), kept)));
     return result;
   }
 

@@ -2,27 +2,70 @@ package dev.weir.pipeline.collect;
 
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.project.Project;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.database.Lease;
 import dev.weir.pipeline.plan.NotReady;
+import dev.weir.pipeline.read.LakeView;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /**
- * Holds the project, the lake and the lock, which all collectors of one run share.
+ * What the collectors share, and where they note what they have found.
  *
- * @param lease lets them enter deliveries in the catalog
  * @param arrival the number for all deliveries that this run is the first to see
+ * @param stalls by table, why its source could not be read to the end
  */
 record CollectContext(
-    Project project, Lake lake, EngineSession session, Lease lease, long arrival) {
-  Instant now() {
-    return lake.clock().instant();
+    LakeView view,
+    Lease lease,
+    CollectRequest request,
+    long arrival,
+    Map<String, Outcome> stalls,
+    List<String> notices) {
+  Project project() {
+    return view.project();
   }
 
-  /** Returns the outcome of a table whose source could not be read. */
-  Outcome unreadable(String table, String place, Verdict verdict) {
-    return NotReady.blocked(verdict).stall(table, place, Outcome.timestamp(lake.clock()));
+  Lake lake() {
+    return view.lake();
+  }
+
+  DeliveryStore deliveries() {
+    return lake().deliveries();
+  }
+
+  EngineSession session() {
+    return view.session();
+  }
+
+  void write(Runnable transaction) {
+    lease.write(transaction);
+  }
+
+  Instant now() {
+    return view.clock().instant();
+  }
+
+  /** Blocks a table whose source could not be read. */
+  void unreadable(String table, String place, Verdict verdict) {
+    stalls.put(
+        table, NotReady.blocked(verdict).stall(table, place, Outcome.timestamp(view.clock())));
+  }
+
+  void supersede(Delivery old, String reason) {
+    deliveries().update(old.outcome(DeliveryState.SUPERSEDED, reason, null, view.clock()));
+  }
+
+  /** Returns the deliveries at a path that have not been superseded, the oldest first. */
+  Stream<Delivery> standingAt(String table, String path) {
+    return deliveries().atPath(table, path).stream()
+        .filter(delivery -> delivery.state() != DeliveryState.SUPERSEDED);
   }
 }

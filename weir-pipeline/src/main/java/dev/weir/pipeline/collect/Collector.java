@@ -14,9 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 
 /**
  * The collect step. It keeps a raw copy of whatever is new at each table's source, and enters it in
@@ -28,62 +26,45 @@ public final class Collector {
   public static CollectResult collect(
       LakeView view, Lease lease, CollectRequest request, TopicConnections topics) {
     DeliveryStore deliveries = view.lake().deliveries();
+    Map<String, Outcome> stalls = new TreeMap<>();
     CollectContext context =
         new CollectContext(
-            view.project(), view.lake(), view.session(), lease, deliveries.nextArrival());
-    List<String> notices = new ArrayList<>();
-    Map<String, Outcome> stalls = new TreeMap<>();
-    Consumer<Outcome> stall = outcome -> stalls.put(outcome.table(), outcome);
-    FileCollector files = new FileCollector(context, request, view, notices::add);
+            view, lease, request, deliveries.nextArrival(), stalls, new ArrayList<>());
+    FileCollector files = new FileCollector(context);
     ManifestFiles manifests = new ManifestFiles(context);
-
-    files.forEachSource(files::collect).forEach(stall);
-    new FeedCollector(context, notices::add).collect(request.reads()).forEach(stall);
-    new TopicCollector(context, request, topics).collect().forEach(stall);
-    files
-        .forEachSource(
-            (table, source) -> {
-              manifests.discover(table, source);
-              return Optional.empty();
-            })
-        .forEach(stall);
-
+    files.forEachSource(files::collect);
+    new FeedCollector(context).collect();
+    new TopicCollector(context, topics).collect();
+    files.forEachSource(manifests::discover);
     for (String table : view.project().contracts().keySet()) {
       if (!request.reads().test(table)) {
-        deliveries.stall(table).ifPresent(stall);
+        deliveries.stall(table).ifPresent(stall -> stalls.put(table, stall));
       } else if (stalls.containsKey(table) || deliveries.stall(table).isPresent()) {
         lease.write(() -> deliveries.setStall(table, stalls.get(table)));
       }
     }
-    Map<Long, NotReady> notReady = new HashMap<>(new ManifestMatcher(context, manifests).apply());
+    Map<Long, NotReady> notReady = new ManifestMatcher(context, manifests).apply();
     deliveries.open().stream()
         .filter(Delivery::isUndone)
         .forEach(undone -> notReady.put(undone.id(), NotReady.UNDONE));
-    return new CollectResult(context.arrival(), Map.copyOf(notReady), stalls, List.copyOf(notices));
+    return new CollectResult(context.arrival(), notReady, stalls, context.notices());
   }
 
   /** Returns what the last run found at the sources, for a command that does not look at them. */
   public static CollectResult lastFound(Project project, Lake lake) {
     Map<String, Outcome> stalls = new TreeMap<>();
-    project
-        .contracts()
-        .keySet()
-        .forEach(
-            table -> lake.deliveries().stall(table).ifPresent(stall -> stalls.put(table, stall)));
+    for (String table : project.contracts().keySet()) {
+      lake.deliveries().stall(table).ifPresent(stall -> stalls.put(table, stall));
+    }
     Map<Long, NotReady> notReady = new HashMap<>();
     for (Delivery delivery : lake.deliveries().open()) {
-      boolean isUnconfirmed =
-          lake.manifests()
-              .of(delivery)
-              .map(listing -> !listing.confirmed())
-              .orElseGet(
-                  () ->
-                      delivery.isAbsent()
-                          || project
-                              .originOf(delivery.table())
-                              .manifestOf(delivery.path())
-                              .isPresent());
-      if (isUnconfirmed) {
+      boolean needsManifest =
+          delivery.isAbsent()
+              || project.originOf(delivery.table()).manifestOf(delivery.path()).isPresent();
+      if (lake.manifests()
+          .of(delivery)
+          .map(listing -> !listing.confirmed())
+          .orElse(needsManifest)) {
         String reason =
             delivery.reason().isEmpty()
                 ? "It waits for a run to compare it with its manifest."
@@ -97,6 +78,6 @@ public final class Collector {
                 .orElse(new NotReady(reason, null)));
       }
     }
-    return new CollectResult(0, Map.copyOf(notReady), stalls, List.of());
+    return new CollectResult(0, notReady, stalls, List.of());
   }
 }

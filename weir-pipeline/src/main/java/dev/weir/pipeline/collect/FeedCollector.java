@@ -8,7 +8,6 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.origin.Feed;
 import dev.weir.core.result.DeliveryState;
-import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.RawStore;
 import dev.weir.lake.catalog.Delivery;
@@ -20,8 +19,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -29,54 +27,39 @@ import org.jspecify.annotations.Nullable;
  * Takes what is new from feeds. A group's deliveries and cursors are entered in one transaction, so
  * a run that is killed has taken all of a snapshot or none.
  */
-public final class FeedCollector {
-  private final CollectContext context;
-  private final DeliveryStore deliveries;
-  private final Consumer<String> notices;
-
-  FeedCollector(CollectContext context, Consumer<String> notices) {
-    this.context = context;
-    this.deliveries = context.lake().deliveries();
-    this.notices = notices;
-  }
+record FeedCollector(CollectContext context) {
 
   private static Feed feed(Contract contract) {
     return contract.origin().asFeed().orElseThrow();
   }
 
-  /** Returns why a group could not be read, for each of its tables. Other groups go on. */
-  List<Outcome> collect(Predicate<String> isRead) {
-    List<Outcome> stalls = new ArrayList<>();
+  /** A group that cannot be read blocks its own tables, and the other groups go on. */
+  void collect() {
     for (List<Contract> group : Drops.feedGroups(context.project())) {
-      if (!isRead.test(group.get(0).table())) {
+      if (!context.request().reads().test(group.get(0).table())) {
         continue;
       }
       List<Reading> readings = group.stream().map(Reading::new).toList();
+      List<Feed> feeds = group.stream().map(FeedCollector::feed).toList();
       try (Feed.Session session =
-          feed(group.get(0))
-              .open(
-                  context.project().settings(),
-                  group.stream().map(FeedCollector::feed).toList(),
-                  context.session())) {
+          feeds.get(0).open(context.project().settings(), feeds, context.session())) {
         readings.forEach(reading -> reading.take(session));
       } catch (WeirException e) {
         WeirException told = e;
-        for (Contract contract : group) {
-          told = told.reworded(feed(contract)::hideVariables);
+        for (Feed feed : feeds) {
+          told = told.reworded(feed::hideVariables);
         }
         Verdict verdict = Gate.stopped(told, group);
-        group.forEach(
-            contract ->
-                stalls.add(context.unreadable(contract.table(), feed(contract).group(), verdict)));
+        group.forEach(each -> context.unreadable(each.table(), feed(each).group(), verdict));
         continue;
       }
-      context.lease().write(() -> readings.forEach(Reading::enter));
+      context.write(() -> readings.forEach(Reading::enter));
     }
-    return stalls;
   }
 
   /** Reads one table within its group's session, and enters what it has read. */
   private final class Reading {
+    private final DeliveryStore deliveries = context.deliveries();
     private final String table;
     private final Feed feed;
     private final String path;
@@ -100,8 +83,7 @@ public final class FeedCollector {
         if (delivery.state() != DeliveryState.SUPERSEDED
             && delivery.path().endsWith("." + feed.extension())) {
           boolean isRetaken =
-              delivery.state().isOpen()
-                  && !delivery.isUndone()
+              delivery.awaitsFirstLoad()
                   && (feed.isWhole()
                       || delivery.state() == DeliveryState.BLOCKED
                       || !retaken.isEmpty());
@@ -132,10 +114,8 @@ public final class FeedCollector {
 
     /** A delivery whose rows are all gone from the source is left out, and so is never fetched. */
     private List<Feed.Delivered> delivered() {
-      Map<Long, BitSet> removed =
-          deliveries
-              .removedRows()
-              .of(table, standing.stream().map(Delivery::id).collect(Collectors.toSet()));
+      Set<Long> ids = standing.stream().map(Delivery::id).collect(Collectors.toSet());
+      Map<Long, BitSet> removed = deliveries.removedRows().of(table, ids);
       List<Feed.Delivered> delivered = new ArrayList<>();
       for (Delivery delivery : standing) {
         BitSet gone = removed.getOrDefault(delivery.id(), new BitSet());
@@ -178,14 +158,7 @@ public final class FeedCollector {
         noteRemoved(now.removed(), retaken.get(0).path());
         return;
       }
-      retaken.forEach(
-          old ->
-              deliveries.update(
-                  old.outcome(
-                      DeliveryState.SUPERSEDED,
-                      "Its source was read again.",
-                      null,
-                      context.lake().clock())));
+      retaken.forEach(old -> context.supersede(old, "Its source was read again."));
       if (copy != null) {
         deliveries.recordSeen(table, path, new DeliveryStore.Seen(version(now), now.fingerprint()));
         deliveries.add(table, path, "", context.arrival(), copy);
@@ -193,26 +166,22 @@ public final class FeedCollector {
         Delivery last = standing.get(standing.size() - 1);
         advance(last, now);
         if (followsSkip()) {
-          notices.accept(
-              table
-                  + ": the database still has the rows of "
-                  + last
-                  + ", which was skipped. The table stays as it is until they or its contract"
-                  + " change.");
+          String text =
+              "%s: the database still has the rows of %s, which was skipped. The table stays as it"
+                  + " is until they or its contract change.";
+          context.notices().add(text.formatted(table, last));
         }
       }
       noteRemoved(now.removed(), path);
     }
 
     private void noteRemoved(Feed.Removed removed, String readAs) {
-      removed
-          .rows()
-          .forEach(
-              (delivery, rows) -> {
-                long notedWith =
-                    removed.areChanged() ? deliveries.atPath(table, readAs).get(0).id() : delivery;
-                deliveries.removedRows().add(table, delivery, notedWith, rows);
-              });
+      for (var rows : removed.rows().entrySet()) {
+        long delivery = rows.getKey();
+        long notedWith =
+            removed.areChanged() ? deliveries.atPath(table, readAs).get(0).id() : delivery;
+        deliveries.removedRows().add(table, delivery, notedWith, rows.getValue());
+      }
     }
 
     private void advance(Delivery last, Feed.Taken now) {

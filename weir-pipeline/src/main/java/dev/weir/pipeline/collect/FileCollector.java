@@ -4,63 +4,45 @@ import dev.weir.core.WeirException;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.origin.Origin;
 import dev.weir.core.origin.Source;
-import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.store.RawCopy;
 import dev.weir.pipeline.plan.NotReady;
-import dev.weir.pipeline.read.DeliveryReader;
 import dev.weir.pipeline.read.LakeView;
-import dev.weir.pipeline.read.RawCopyInspector;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /** Takes the new and changed files of the tables that are delivered as files. */
-record FileCollector(
-    CollectContext context, CollectRequest request, LakeView view, Consumer<String> notices) {
+record FileCollector(CollectContext context) {
 
-  /**
-   * Does a step for each source of files, and returns the outcomes of those that it could not
-   * finish.
-   */
-  List<Outcome> forEachSource(BiFunction<String, Source, Optional<Outcome>> step) {
-    List<Outcome> stalls = new ArrayList<>();
-    context
-        .project()
-        .origins(Origin::asSource)
-        .forEach(
-            (table, source) -> {
-              try {
-                if (request.reads().test(table)) {
-                  step.apply(table, source).ifPresent(stalls::add);
-                }
-              } catch (WeirException e) {
-                if (!(e.getCause() instanceof IOException)) {
-                  throw e;
-                }
-                stalls.add(context.unreadable(table, source.location(), Gate.stopped(e)));
-              }
-            });
-    return stalls;
+  /** Does a step for each source of files. One that cannot be read stops only its own table. */
+  void forEachSource(BiConsumer<String, Source> step) {
+    for (var source : context.project().origins(Origin::asSource).entrySet()) {
+      try {
+        if (context.request().reads().test(source.getKey())) {
+          step.accept(source.getKey(), source.getValue());
+        }
+      } catch (WeirException e) {
+        if (!(e.getCause() instanceof IOException)) {
+          throw e;
+        }
+        context.unreadable(source.getKey(), source.getValue().location(), Gate.stopped(e));
+      }
+    }
   }
 
-  /**
-   * Stops at a file that is still being written, since later files would overtake it, and returns
-   * its outcome.
-   */
-  Optional<Outcome> collect(String table, Source source) {
-    DeliveryStore deliveries = context.lake().deliveries();
+  /** Stops at a file that is still being written, since later files would overtake it. */
+  void collect(String table, Source source) {
+    DeliveryStore deliveries = context.deliveries();
     Map<String, DeliveryStore.Seen> seen = deliveries.seen(table);
     List<Source.Arrival> offered = source.arrivals(context.project().settings());
     if (offered.isEmpty() && seen.isEmpty()) {
-      notices.accept(table + ": nothing has been delivered at " + source.location() + " yet.");
+      notice(table, "nothing has been delivered at " + source.location() + " yet.");
     }
     for (Source.Arrival file : offered) {
       DeliveryStore.Seen before = seen.get(file.path());
@@ -68,40 +50,37 @@ record FileCollector(
         continue;
       }
       RawCopy copy =
-          (request.waitsForSources() || file.seemsComplete())
+          (context.request().waitsForSources() || file.seemsComplete())
                   && file.awaitComplete(context.session().progress())
               ? context.lake().raw().keep(table, file, context.session()).orElse(null)
               : null;
       if (copy == null) {
-        notices.accept(
-            table + ": " + file.path() + " is still being written. A later run takes it.");
-        return Optional.of(unfinished(table, file.path()));
+        notice(table, file.path() + " is still being written. A later run takes it.");
+        context.stalls().put(table, unfinished(table, file.path()));
+        return;
       }
       Runnable entry =
           before != null && before.sha256().equals(copy.sha256())
               ? () -> {}
               : entry(table, file, copy);
-      context
-          .lease()
-          .write(
-              () -> {
-                deliveries.recordSeen(
-                    table, file.path(), new DeliveryStore.Seen(file.version(), copy.sha256()));
-                entry.run();
-              });
+      DeliveryStore.Seen now = new DeliveryStore.Seen(file.version(), copy.sha256());
+      context.write(
+          () -> {
+            deliveries.recordSeen(table, file.path(), now);
+            entry.run();
+          });
     }
-    return Optional.empty();
+  }
+
+  private void notice(String table, String text) {
+    context.notices().add(table + ": " + text);
   }
 
   private Outcome unfinished(String table, String path) {
-    String since =
-        context
-            .lake()
-            .deliveries()
-            .stall(table)
-            .filter(stall -> path.equals(stall.path()))
-            .map(Outcome::at)
-            .orElse(Outcome.timestamp(view.clock()));
+    LakeView view = context.view();
+    Optional<Outcome> earlier =
+        context.deliveries().stall(table).filter(stall -> path.equals(stall.path()));
+    String since = earlier.map(Outcome::at).orElse(Outcome.timestamp(view.clock()));
     return NotReady.waiting("the rest of " + path, since, view.contract(table), context.now())
         .stall(table, path, since);
   }
@@ -119,26 +98,17 @@ record FileCollector(
         return () -> deliveries.fill(announced, copy);
       }
     }
-    OverwrittenFile overwritten =
-        new OverwrittenFile(
-            lake,
-            view.contract(table),
-            new RawCopyInspector(view, new DeliveryReader(view)),
-            earlier,
-            Delivery.unnumbered(table, file, copy, lake.clock()));
+    Delivery next = Delivery.unnumbered(table, file, copy, lake.clock());
+    OverwrittenFile overwritten = new OverwrittenFile(context.view(), earlier, next);
     return () -> {
       for (Delivery old : overwritten.superseded()) {
-        deliveries.update(
-            old.outcome(
-                DeliveryState.SUPERSEDED, "A newer file took its path.", null, lake.clock()));
-        notices.accept(
-            table + ": a newer file took the place of " + old + ", which was never published.");
+        context.supersede(old, "A newer file took its path.");
+        notice(table, "a newer file took the place of " + old + ", which was never published.");
       }
       if (overwritten.isNewDelivery()) {
         Optional<Delivery> first = overwritten.superseded().stream().findFirst();
-        long id =
-            deliveries.add(
-                table, file, first.map(Delivery::arrival).orElse(context.arrival()), copy);
+        long arrival = first.map(Delivery::arrival).orElse(context.arrival());
+        long id = deliveries.add(table, file, arrival, copy);
         file.modified().ifPresent(time -> lake.identities().setModified(id, time));
         first.ifPresent(old -> lake.identities().setCorrection(id, old.id()));
       }

@@ -8,6 +8,7 @@ import dev.weir.core.settings.Settings;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.ManifestStore;
+import dev.weir.lake.store.RawCopy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +27,7 @@ final class ManifestFiles {
   private final CollectContext context;
 
   private final Settings settings;
+  private final ManifestStore catalog;
   private final Map<String, ManifestStore.Kept> current = new HashMap<>();
   private final Map<String, Map<String, String>> spellings = new HashMap<>();
   private final Map<ManifestStore.Kept, Optional<Manifest>> parsed = new HashMap<>();
@@ -34,6 +36,7 @@ final class ManifestFiles {
 
   ManifestFiles(CollectContext context) {
     this.context = context;
+    this.catalog = context.lake().manifests();
 
     this.settings = context.project().settings();
   }
@@ -82,60 +85,45 @@ final class ManifestFiles {
    * being copied.
    */
   ManifestStore.Kept current(String table, Source source, String path) {
-    return current.computeIfAbsent(
-        path,
-        unused -> {
-          Source.Arrival offer = source.at(settings, path);
-          ManifestStore.Kept kept =
-              last(offer).or(() -> keep(table, offer)).orElse(ManifestStore.Kept.absent(path));
-          if (!kept.isAbsent()) {
-            context
-                .lease()
-                .write(
-                    () -> {
-                      context.lake().manifests().recordSeen(kept);
-                      paths(kept).forEach(this::announce);
-                    });
-          }
-          return kept;
-        });
+    return current.computeIfAbsent(path, unused -> record(table, source.at(settings, path)));
+  }
+
+  private ManifestStore.Kept record(String table, Source.Arrival offer) {
+    ManifestStore.Kept kept = last(offer).orElseGet(() -> keep(table, offer));
+    if (!kept.isAbsent()) {
+      context.write(
+          () -> {
+            catalog.recordSeen(kept);
+            paths(kept).forEach(this::announce);
+          });
+    }
+    return kept;
   }
 
   private Optional<ManifestStore.Kept> last(Source.Arrival offer) {
-    return context
-        .lake()
-        .manifests()
-        .last(offer.path())
-        .filter(kept -> offer.hasVersion(kept.version()));
+    return catalog.last(offer.path()).filter(kept -> offer.hasVersion(kept.version()));
   }
 
-  private Optional<ManifestStore.Kept> keep(String table, Source.Arrival offer) {
-    return !offer.exists()
-        ? Optional.empty()
-        : context
-            .lake()
-            .raw()
-            .keep(table, offer, context.session())
-            .map(
-                copy ->
-                    new ManifestStore.Kept(
-                        offer.path(), offer.version(), copy.sha256(), copy.path()));
+  private ManifestStore.Kept keep(String table, Source.Arrival offer) {
+    RawCopy copy =
+        offer.exists()
+            ? context.lake().raw().keep(table, offer, context.session()).orElse(null)
+            : null;
+    return copy == null
+        ? ManifestStore.Kept.absent(offer.path())
+        : new ManifestStore.Kept(offer.path(), offer.version(), copy.sha256(), copy.path());
   }
 
   private void announce(String path) {
-    DeliveryStore deliveries = context.lake().deliveries();
-    context
-        .project()
-        .origins(Origin::asSource)
-        .forEach(
-            (table, source) -> {
-              if (source.takes(path)
-                  && seen.computeIfAbsent(
-                          table, unused -> new HashSet<>(deliveries.seen(table).keySet()))
-                      .add(path)) {
-                deliveries.announce(table, source.at(settings, path), context.arrival());
-              }
-            });
+    DeliveryStore deliveries = context.deliveries();
+    for (var source : context.project().origins(Origin::asSource).entrySet()) {
+      String table = source.getKey();
+      if (source.getValue().takes(path)
+          && seen.computeIfAbsent(table, unused -> new HashSet<>(deliveries.seen(table).keySet()))
+              .add(path)) {
+        deliveries.announce(table, source.getValue().at(settings, path), context.arrival());
+      }
+    }
   }
 
   /** Returns the files that a manifest lists, or nothing if it cannot be read. */

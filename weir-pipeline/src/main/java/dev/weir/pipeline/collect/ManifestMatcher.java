@@ -3,6 +3,7 @@ package dev.weir.pipeline.collect;
 import dev.weir.core.WeirException;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.input.Manifest;
+import dev.weir.core.origin.Origin;
 import dev.weir.core.origin.Source;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Verdict;
@@ -11,7 +12,6 @@ import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.pipeline.plan.NotReady;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,22 +39,22 @@ final class ManifestMatcher {
   Map<Long, NotReady> apply() {
     Map<Long, NotReady> notReady = new HashMap<>();
     Map<Long, ManifestStore.Kept> own = new HashMap<>();
-    Set<Long> unread = new HashSet<>();
+
     for (Delivery delivery : open()) {
-      files
-          .pathFor(delivery, comparison.source(delivery))
-          .or(() -> sharedManifest(delivery))
-          .ifPresent(
-              path -> {
-                try {
-                  own.put(delivery.id(), choose(delivery, path));
-                } catch (WeirException e) {
-                  own.put(delivery.id(), ManifestStore.Kept.absent(path));
-                  unread.add(delivery.id());
-                  notReady.put(delivery.id(), NotReady.blocked(Gate.stopped(e)));
-                }
-              });
+      Source source = context.view().source(delivery.table());
+      String path =
+          files.pathFor(delivery, source).or(() -> sharedManifest(delivery, source)).orElse(null);
+      if (path == null) {
+        continue;
+      }
+      try {
+        own.put(delivery.id(), choose(delivery, path));
+      } catch (WeirException e) {
+        own.put(delivery.id(), ManifestStore.Kept.absent(path));
+        notReady.put(delivery.id(), NotReady.blocked(Gate.stopped(e)));
+      }
     }
+
     // A table that declares no manifest still belongs to one that lists its file.
     Map<String, ManifestStore.Kept> listing = new HashMap<>();
     Set.copyOf(own.values())
@@ -64,7 +64,7 @@ final class ManifestMatcher {
     for (Delivery delivery : open()) {
       ManifestStore.Kept kept = own.getOrDefault(delivery.id(), listing.get(delivery.path()));
       ManifestStore.Listing before = catalog.of(delivery).orElse(null);
-      if (before != null && unread.contains(delivery.id())) {
+      if (before != null && notReady.containsKey(delivery.id())) {
         // A source that is down must not cost a delivery the manifest that it came with.
         continue;
       }
@@ -84,13 +84,11 @@ final class ManifestMatcher {
       }
     }
     if (!changed.isEmpty() || !withdrawn.isEmpty()) {
-      context
-          .lease()
-          .write(
-              () -> {
-                changed.forEach(catalog::set);
-                withdrawn.forEach(context.lake().deliveries()::withdraw);
-              });
+      context.write(
+          () -> {
+            changed.forEach(catalog::set);
+            withdrawn.forEach(context.lake().deliveries()::withdraw);
+          });
     }
     return notReady;
   }
@@ -99,8 +97,7 @@ final class ManifestMatcher {
    * Another table's manifest covers a file in its folder, unless it has come and lists none of that
    * file's table. Otherwise a file that came first would publish alone.
    */
-  private Optional<String> sharedManifest(Delivery delivery) {
-    Source source = comparison.source(delivery);
+  private Optional<String> sharedManifest(Delivery delivery, Source source) {
     List<String> undecided = new ArrayList<>();
     for (String path : files.pathsBeside(delivery, source)) {
       try {
@@ -118,18 +115,16 @@ final class ManifestMatcher {
   }
 
   private List<Delivery> open() {
-    return context.lake().deliveries().open().stream()
-        .filter(delivery -> context.project().contracts().containsKey(delivery.table()))
-        .filter(
-            delivery ->
-                context.project().contract(delivery.table()).origin().asSource().isPresent())
+    Set<String> tables = context.project().origins(Origin::asSource).keySet();
+    return context.deliveries().open().stream()
+        .filter(each -> tables.contains(each.table()))
         .toList();
   }
 
   private boolean isWithdrawn(Delivery absent, ManifestStore.@Nullable Kept kept) {
     return kept == null
         || (!files.paths(kept).isEmpty() && !files.paths(kept).contains(absent.path()))
-        || !comparison.source(absent).takes(absent.path());
+        || !context.view().source(absent.table()).takes(absent.path());
   }
 
   /**
@@ -137,7 +132,8 @@ final class ManifestMatcher {
    * manifest has taken that path.
    */
   private ManifestStore.Kept choose(Delivery delivery, String path) {
-    ManifestStore.Kept now = files.current(delivery.table(), comparison.source(delivery), path);
+    ManifestStore.Kept now =
+        files.current(delivery.table(), context.view().source(delivery.table()), path);
     ManifestStore.Listing before =
         catalog.of(delivery).filter(old -> old.manifest().path().equals(path)).orElse(null);
     if (before == null || before.manifest().equals(now)) {
@@ -149,10 +145,7 @@ final class ManifestMatcher {
     Manifest.Entry entry = entry(now, delivery).orElse(null);
     boolean corrects =
         entry != null
-            && comparison
-                .latest(delivery.table(), delivery.path())
-                .filter(delivery::equals)
-                .isPresent()
+            && comparison.latest(delivery.table(), delivery.path()).equals(Optional.of(delivery))
             && (entry.digest() == null
                 ? wasDisputed(before.manifest())
                 : entry.digest().equals(comparison.digest(delivery, entry)));

@@ -10,7 +10,10 @@ import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.plan.DeliveryInspector;
 import dev.weir.pipeline.plan.DeliveryOrder;
 import dev.weir.pipeline.plan.RecordOverlap;
+import dev.weir.pipeline.read.DeliveryReader;
 import dev.weir.pipeline.read.LakeSnapshotReader;
+import dev.weir.pipeline.read.LakeView;
+import dev.weir.pipeline.read.RawCopyInspector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -20,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what a new file means at a path that has had deliveries. It supersedes an open delivery
- * only if it corrects it. If each night's file has the same path, a blocked night must not be lost
- * to the next one.
+ * only if it corrects it. If the sender always uses the same path, a blocked delivery must not be
+ * lost to the next one.
  */
 final class OverwrittenFile {
   private final Lake lake;
@@ -33,18 +36,13 @@ final class OverwrittenFile {
   private @Nullable Delivery standing;
 
   /** The {@code earlier} deliveries are those at the same path, the oldest first. */
-  OverwrittenFile(
-      Lake lake,
-      Contract contract,
-      DeliveryInspector contents,
-      List<Delivery> earlier,
-      Delivery file) {
-    this.lake = lake;
-    this.contract = contract;
-    this.contents = contents;
+  OverwrittenFile(LakeView view, List<Delivery> earlier, Delivery file) {
+    this.lake = view.lake();
+    this.contract = view.contract(file.table());
+    this.contents = new RawCopyInspector(view, new DeliveryReader(view));
     this.file = file;
     for (Delivery delivery : earlier) {
-      if (delivery.state() == DeliveryState.PUBLISHED || delivery.state() == DeliveryState.JOINED) {
+      if (delivery.isLoaded()) {
         loaded = delivery;
         standing = delivery;
       } else if (delivery.state().isOpen() && supersedes(delivery)) {
@@ -96,8 +94,7 @@ final class OverwrittenFile {
   private Optional<Boolean> isMended(Delivery blocked) {
     long failed =
         lake.history().verdict(blocked).stream()
-            .flatMap(verdict -> verdict.checks().stream())
-            .filter(result -> result.status().blocks())
+            .flatMap(verdict -> verdict.blockers().stream())
             .mapToLong(CheckResult::failedRows)
             .sum();
     return compare(blocked, overlap -> overlap.mends(failed));
@@ -125,13 +122,12 @@ final class OverwrittenFile {
   }
 
   private static boolean isUnjudged(Verdict verdict) {
-    return verdict.checks().stream()
-        .filter(result -> result.status().blocks())
+    return verdict.blockers().stream()
         .allMatch(result -> List.of(Verdict.REDELIVERY, Verdict.DAMAGED).contains(result.check()));
   }
 
   private boolean restoresLoaded() {
-    // Every night's file starts with the header, so one without records proves nothing.
+    // Every file starts with the header, so one without records proves nothing.
     return loaded != null
         && !Objects.equals(loaded.delivered(), 0L)
         && (contents.content(loaded).sha256().equals(contents.content(file).sha256())

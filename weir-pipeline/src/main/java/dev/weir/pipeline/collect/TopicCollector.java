@@ -7,14 +7,12 @@ import dev.weir.core.gate.Gate;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.origin.Topic;
 import dev.weir.core.result.DeliveryState;
-import dev.weir.core.result.Outcome;
 import dev.weir.lake.RawStore;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.store.RawCopy;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Takes what is new from topics. A range's delivery and the cursor after it are entered in one
  * transaction, once its copy is safe, so that no crash repeats or loses a message.
  */
-record TopicCollector(CollectContext context, CollectRequest request, TopicConnections topics) {
+record TopicCollector(CollectContext context, TopicConnections topics) {
   /**
    * While a table is blocked, its messages are still kept before they expire, but at most this
    * often.
@@ -34,24 +32,18 @@ record TopicCollector(CollectContext context, CollectRequest request, TopicConne
   /** Each connection has a shorter time-out of its own. */
   private static final Duration NO_LIMIT = Duration.ofDays(1);
 
-  /** Returns an outcome for each table whose topic could not be read. */
-  List<Outcome> collect() {
-    if (request.waitsForSources()) {
+  /** A topic that cannot be read blocks its own table. */
+  void collect() {
+    if (context.request().waitsForSources()) {
       topics.look(NO_LIMIT);
     }
-    List<Outcome> stalls = new ArrayList<>();
-    topics
-        .watches()
-        .forEach(
-            (table, watch) -> {
-              String topic = context.project().originOf(table).asTopic().orElseThrow().name();
-              watch.extent().ifPresent(extent -> collect(table, topic, watch, extent));
-              watch
-                  .failure()
-                  .ifPresent(
-                      cause -> stalls.add(context.unreadable(table, topic, Gate.stopped(cause))));
-            });
-    return stalls;
+    for (var entry : topics.watches().entrySet()) {
+      String table = entry.getKey();
+      TopicConnections.Watch watch = entry.getValue();
+      String topic = context.project().originOf(table).asTopic().orElseThrow().name();
+      watch.extent().ifPresent(extent -> collect(table, topic, watch, extent));
+      watch.failure().ifPresent(cause -> context.unreadable(table, topic, Gate.stopped(cause)));
+    }
   }
 
   private void collect(
@@ -61,14 +53,14 @@ record TopicCollector(CollectContext context, CollectRequest request, TopicConne
     boolean isHeldUp =
         open.stream().anyMatch(delivery -> delivery.state() != DeliveryState.PENDING);
     boolean rests =
-        !request.waitsForSources()
+        !context.request().waitsForSources()
             && isHeldUp
             && Instant.parse(open.get(open.size() - 1).arrivedAt())
                 .plus(REST)
                 .isAfter(context.now());
     String cursor = deliveries.cursor(table).orElse(null);
-    Optional<Delivery> doubt = open.stream().filter(TopicCollector::isRestart).findFirst();
-    boolean goesOn = doubt.isPresent() || (!rests && extent.isBeyond(cursor));
+    boolean goesOn =
+        open.stream().anyMatch(TopicCollector::isRestart) || (!rests && extent.isBeyond(cursor));
     while (goesOn) {
       Taken taken = new Taken();
       Instant start = context.now();
@@ -78,13 +70,13 @@ record TopicCollector(CollectContext context, CollectRequest request, TopicConne
         watch.fail(e, Duration.between(start, context.now()));
         break;
       }
-      context.lease().write(() -> taken.enter(table));
+      context.write(() -> taken.enter(table));
       String before = cursor;
       cursor = deliveries.cursor(table).orElse(null);
       goesOn =
           !Objects.equals(cursor, before)
               && extent.isBeyond(cursor)
-              && (request.waitsForSources() || isHeldUp);
+              && (context.request().waitsForSources() || isHeldUp);
     }
     watch.recordCursor(cursor, isHeldUp);
   }
@@ -111,9 +103,7 @@ record TopicCollector(CollectContext context, CollectRequest request, TopicConne
     }
 
     private Optional<Delivery> entered(String table, Topic.Range restart) {
-      return context.lake().deliveries().atPath(table, restart.path()).stream()
-          .filter(delivery -> delivery.state() != DeliveryState.SUPERSEDED)
-          .findFirst();
+      return context.standingAt(table, restart.path()).findFirst();
     }
 
     void enter(String table) {
@@ -121,12 +111,7 @@ record TopicCollector(CollectContext context, CollectRequest request, TopicConne
       DeliveryStore deliveries = context.lake().deliveries();
       for (Delivery open : deliveries.open(table)) {
         if (isRestart(open) && !open.path().equals(taken.path())) {
-          deliveries.update(
-              open.outcome(
-                  DeliveryState.SUPERSEDED,
-                  "The topic is no longer that one.",
-                  null,
-                  context.lake().clock()));
+          context.supersede(open, "The topic is no longer that one.");
         }
       }
       if (copy != null) {

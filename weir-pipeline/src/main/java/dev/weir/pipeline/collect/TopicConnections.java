@@ -51,12 +51,12 @@ public final class TopicConnections implements AutoCloseable {
 
   @Override
   public void close() {
-    watches.values().forEach(watch -> watch.tap.close());
+    watches.values().forEach(watch -> watch.connection.close());
   }
 
   /** What is known of one topic. */
   public final class Watch {
-    private final Topic.Connection tap;
+    private final Topic.Connection connection;
     private @Nullable Future<Topic.Extent> asked;
     private Topic.@Nullable Extent extent;
     private @Nullable WeirException failure;
@@ -64,14 +64,14 @@ public final class TopicConnections implements AutoCloseable {
     private @Nullable String cursor;
     private boolean isResting;
 
-    private Watch(Topic.Connection tap) {
-      this.tap = tap;
+    private Watch(Topic.Connection connection) {
+      this.connection = connection;
     }
 
     private void ask() {
       if (asked == null && clock.instant().isAfter(retry)) {
         extent = null;
-        asked = CompletableFuture.supplyAsync(tap::look, Watch::start);
+        asked = CompletableFuture.supplyAsync(connection::look, Watch::start);
       }
     }
 

@@ -6,6 +6,7 @@ import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Sql;
+import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.lake.catalog.LoadRecord;
 import dev.weir.lake.catalog.TableState;
@@ -21,6 +22,7 @@ import dev.weir.pipeline.publish.CatalogUpdate;
 import dev.weir.pipeline.publish.StagedRelease;
 import dev.weir.pipeline.read.DamagedTables;
 import dev.weir.pipeline.read.LakeView;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -33,29 +35,17 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the {@link PendingChanges} into the {@link Candidate} that the publisher takes. */
-final class CandidateBuilder {
-  private final EvaluationContext evaluation;
-  private final LakeView view;
-  private final PendingChanges changes;
-
-  CandidateBuilder(EvaluationContext evaluation, PendingChanges changes) {
-    this.evaluation = evaluation;
-    this.view = evaluation.view();
-    this.changes = changes;
-  }
+record CandidateBuilder(EvaluationContext evaluation, LakeView view, PendingChanges changes) {
 
   Candidate build(List<String> notices) {
     view.lake().damage().requireNoNewDamage();
     Map<ColumnName, Set<ColumnName>> lineage = new TreeMap<>(evaluation.lineage());
-    changes.drafts().values().forEach(draft -> lineage.putAll(draft.lineageOfShifted()));
+    changes.drafts().values().forEach(draft -> draft.addLineageOfShifted(lineage));
     StagedRelease release = changes.drafts().isEmpty() ? null : stage();
+    List<Outcome> outcomes = changes.outcomes();
+    Map<Delivery, Instant> moments = new DeliveryClock(view).changedMoments(outcomes);
     CatalogUpdate update =
-        new CatalogUpdate(
-            changes.outcomes(),
-            holds(),
-            newFingerprints(),
-            changes.identities(),
-            new DeliveryClock(view).changedMoments(changes.outcomes()));
+        new CatalogUpdate(outcomes, holds(), newFingerprints(), changes.identities(), moments);
     return new Candidate(
         release, update, lineage, Sql.concat(notices, waitingRecords()), changes.notices(), false);
   }
@@ -71,10 +61,10 @@ final class CandidateBuilder {
           .filter(damage -> view.dependencies().upstream(table).contains(damage.table()))
           .forEach(damage -> stopped.add(DamagedTables.outcome(damage, view.clock())));
     }
+    long failed = stopped.stream().filter(Outcome::holdsProducts).count();
     List<String> notices =
-        stopped.stream().filter(Outcome::holdsProducts).count() == GroupLoader.MOST_FAILURES
-            ? List.of(
-                "The replay stopped after " + GroupLoader.MOST_FAILURES + " deliveries had failed.")
+        failed == GroupLoader.MOST_FAILURES
+            ? List.of("The replay stopped after " + failed + " deliveries had failed.")
             : List.of();
     return new Candidate(
         null, CatalogUpdate.of(stopped, null), evaluation.lineage(), notices, List.of(), true);

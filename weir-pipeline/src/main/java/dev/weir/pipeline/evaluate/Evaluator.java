@@ -9,6 +9,7 @@ import dev.weir.pipeline.evaluate.draft.PendingChanges;
 import dev.weir.pipeline.evaluate.product.ProductUpdater;
 import dev.weir.pipeline.plan.LoadGroup;
 import dev.weir.pipeline.plan.RunPlan;
+import dev.weir.pipeline.plan.TablePlan;
 import dev.weir.pipeline.publish.Candidate;
 import dev.weir.pipeline.read.DeliveryReader;
 import dev.weir.pipeline.read.LakeView;
@@ -33,22 +34,23 @@ public final class Evaluator {
 
   public Candidate evaluate() {
     PendingChanges changes = PendingChanges.NONE.withOutcomes(plan.blocks());
+    ProductUpdater products = new ProductUpdater(evaluation);
     for (RunPlan.Step step : plan.steps()) {
       if (step instanceof RunPlan.VerifyRawCopies verify) {
         verify.deliveries().forEach(this::verify);
       } else if (step instanceof RunPlan.BuildParents parents) {
-        changes = new ProductUpdater(evaluation).updateParents(changes, parents.products());
+        changes = products.updateParents(changes, parents.products());
       } else if (step instanceof RunPlan.LoadTables load) {
         changes = changes.plus(load(changes, load.group()));
       } else if (step instanceof RunPlan.BuildProducts) {
-        changes = new ProductUpdater(evaluation).updateAll(changes);
+        changes = products.updateAll(changes);
       } else if (step instanceof RunPlan.ReviewTables) {
         changes = PublishedRowReview.reviewAll(evaluation, changes);
       } else if (!areRebuilt(changes, ((RunPlan.RequireRebuilt) step).tables())) {
-        return new CandidateBuilder(evaluation, changes).abandoned();
+        return new CandidateBuilder(evaluation, view, changes).abandoned();
       }
     }
-    return new CandidateBuilder(evaluation, changes).build(plan.notices());
+    return new CandidateBuilder(evaluation, view, changes).build(plan.notices());
   }
 
   private void verify(Delivery delivery) {
@@ -63,17 +65,11 @@ public final class Evaluator {
             group.offered().stream()
                 .map(each -> Arrays.asList(each.id(), each.sha256(), each.release()))
                 .toList(),
-            group.tables().stream().map(table -> table.input().notReady()).toList(),
+            group.tables().stream().map(TablePlan::decisions).toList(),
             soFar.versionsReadBy(group.names(), view),
             view.lake().loads().abandoned());
-    return evaluation
-        .cache()
-        .get(
-            PendingChanges.class,
-            group.names(),
-            inputs,
-            () -> GroupLoader.load(evaluation, soFar, group),
-            PendingChanges::areOnlyBlocks);
+    return evaluation.unlessStillBlocked(
+        group.names(), inputs, () -> GroupLoader.load(evaluation, soFar, group));
   }
 
   private static boolean areRebuilt(PendingChanges changes, List<String> tables) {

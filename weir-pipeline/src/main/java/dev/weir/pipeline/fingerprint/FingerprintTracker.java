@@ -153,9 +153,9 @@ public final class FingerprintTracker {
   public InputFingerprint judged(
       InputFingerprint fingerprint, Check check, CheckResult result, Instant moment) {
     InputFingerprint found = fingerprint.withResult(result.status(), findings(List.of(result)));
-    CheckExtent reach = CheckExtent.of(check, engine);
-    return reach == CheckExtent.TABLE
-            || (reach == CheckExtent.ROWS && result.status() == Status.FAILED)
+    CheckExtent extent = CheckExtent.of(check, engine);
+    return extent == CheckExtent.TABLE
+            || (extent == CheckExtent.ROWS && result.status() == Status.FAILED)
         ? found.validBetween(moment, check.expiry(engine, result, moment))
         : found;
   }

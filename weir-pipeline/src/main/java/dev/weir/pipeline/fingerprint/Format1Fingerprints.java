@@ -73,7 +73,7 @@ record Format1Fingerprints(
             .flatMap(delivery -> lake.history().verdict(delivery).stream())
             .flatMap(verdict -> verdict.checks().stream())
             .toList();
-    Map<String, InputFingerprint> bases = new TreeMap<>();
+    Map<String, InputFingerprint> found = new TreeMap<>();
     for (Check check : contract.checks()) {
       TableState.Ruling ruling = table.rules().get(check.name());
       if (isJudged(check, results)
@@ -87,14 +87,14 @@ record Format1Fingerprints(
         // Format 1 let another table's change break any check but a reference, and stayed ready.
         boolean followsOthers =
             fingerprint.versions().size() > 1 && check.type() != KeyChecks.REFERENCES;
-        bases.put(
+        found.put(
             check.name(),
             followsClock || followsOthers
                 ? fingerprint.validBetween(Instant.EPOCH, Instant.EPOCH)
                 : fingerprint);
       }
     }
-    return bases;
+    return found;
   }
 
   /** Format 1 gave a check with a suite's {@code now()} a new version each time. */

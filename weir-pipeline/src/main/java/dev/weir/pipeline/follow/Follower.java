@@ -116,11 +116,8 @@ public final class Follower {
         List<WeirException> problems = new ArrayList<>(watcher.problem().stream().toList());
         try {
           boolean isBehind = runs.step();
-          pause =
-              isBehind
-                  ? GAP
-                  : Collections.max(
-                      List.of(GAP, Duration.between(clock.instant(), start.plus(pace.interval()))));
+          Duration rest = Duration.between(clock.instant(), start.plus(pace.interval()));
+          pause = isBehind ? GAP : Collections.max(List.of(GAP, rest));
         } catch (CancellationException whileWaitingForTheLock) {
           return;
         } catch (WeirException e) {
@@ -216,21 +213,16 @@ public final class Follower {
       isFresh = false;
       listings = listed;
       failing = failing();
-      sweep =
-          sweeps ? clock.instant().plus(Collections.max(List.of(IDLE, pace.interval()))) : sweep;
+      Duration idle = Collections.max(List.of(IDLE, pace.interval()));
+      sweep = sweeps ? clock.instant().plus(idle) : sweep;
       poll = polls ? clock.instant().plus(pace.poll()) : poll;
       if (result.release() != null) {
         releases++;
-        topics
-            .watches()
-            .forEach(
-                (table, watch) -> {
-                  if (result.outcomes().stream()
-                      .noneMatch(
-                          outcome -> outcome.table().equals(table) && outcome.state().isOpen())) {
-                    watch.wake();
-                  }
-                });
+        Map<String, TopicConnections.Watch> free = new HashMap<>(topics.watches());
+        result.outcomes().stream()
+            .filter(outcome -> outcome.state().isOpen())
+            .forEach(open -> free.remove(open.table()));
+        free.values().forEach(TopicConnections.Watch::wake);
       }
       expire();
       return result.release() != null && hasMessages();
@@ -270,21 +262,19 @@ public final class Follower {
     private Map<String, Integer> listings() {
       Map<String, Integer> hashes = new HashMap<>();
       Settings settings = project.settings();
-      project
-          .origins(Origin::asSource)
-          .forEach(
-              (table, source) -> {
-                try {
-                  hashes.put(
-                      table,
-                      Sql.concat(source.arrivals(settings), source.manifests(settings)).stream()
-                          .filter(Source.Arrival::seemsComplete)
-                          .mapToInt(file -> Objects.hash(file.path(), file.version()))
-                          .sum());
-                } catch (WeirException reportedByTheRun) {
-                  hashes.remove(table);
-                }
-              });
+      for (var entry : project.origins(Origin::asSource).entrySet()) {
+        Source source = entry.getValue();
+        try {
+          hashes.put(
+              entry.getKey(),
+              Sql.concat(source.arrivals(settings), source.manifests(settings)).stream()
+                  .filter(Source.Arrival::seemsComplete)
+                  .mapToInt(file -> Objects.hash(file.path(), file.version()))
+                  .sum());
+        } catch (WeirException reportedByTheRun) {
+          hashes.remove(entry.getKey());
+        }
+      }
       return hashes;
     }
   }

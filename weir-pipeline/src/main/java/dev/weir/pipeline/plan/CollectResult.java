@@ -1,6 +1,8 @@
 package dev.weir.pipeline.plan;
 
 import dev.weir.core.result.Outcome;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -12,7 +14,10 @@ import java.util.Map;
  * @param stalls by table, why its source could not be read to the end
  */
 public record CollectResult(
-    long arrival,
-    Map<Long, NotReady> notReady,
-    Map<String, Outcome> stalls,
-    List<String> notices) {}
+    long arrival, Map<Long, NotReady> notReady, Map<String, Outcome> stalls, List<String> notices) {
+  public CollectResult {
+    notices = List.copyOf(notices);
+    notReady = Map.copyOf(notReady);
+    stalls = Collections.unmodifiableMap(new LinkedHashMap<>(stalls));
+  }
+}

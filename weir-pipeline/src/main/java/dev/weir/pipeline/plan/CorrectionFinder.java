@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
  * Compares each open delivery with the earlier versions of its file. It may have grown, correct one
  * of them, be cut off, or be a further batch under the same name.
  */
-final class CorrectionFinder {
+public final class CorrectionFinder {
 
   /** The most files to compare a delivery with, since each must be read. */
   private static final int MOST_COMPARED = 3;
@@ -43,18 +43,30 @@ final class CorrectionFinder {
     this.inspector = rules.files;
     this.order = plan.order();
 
-    this.cuts = new TruncatedFiles(rules);
+    this.cuts = rules.cuts;
+  }
+
+  /**
+   * Returns the first of the deliveries at its path that a delivery corrects, going by the path
+   * alone. A path without a date may bring the next day's data, unless its file was never
+   * published.
+   */
+  public static Optional<Delivery> firstVersion(Delivery delivery, List<Delivery> atPath) {
+    boolean isDated = PathPosition.of(delivery).isDated();
+    Delivery first = null;
+    for (Delivery earlier : atPath) {
+      if (earlier.id() < delivery.id()) {
+        boolean isCorrected = isDated || earlier.state() == DeliveryState.SUPERSEDED;
+        first = !isCorrected ? null : first == null ? earlier : first;
+      }
+    }
+    return Optional.ofNullable(first);
   }
 
   void find() {
     List<Delivery> open = plan.open().stream().sorted(order.sorted()).toList();
     if (!open.isEmpty()) {
-      order.all().stream()
-          .filter(
-              each ->
-                  each.state() == DeliveryState.PUBLISHED || each.state() == DeliveryState.JOINED)
-          .sorted(order.sorted())
-          .forEach(this::add);
+      order.all().stream().filter(Delivery::isLoaded).sorted(order.sorted()).forEach(this::add);
     }
     for (Delivery delivery : open) {
       compare(delivery);
@@ -111,23 +123,7 @@ final class CorrectionFinder {
           return;
         }
       } else if (corrects(delivery, earlier)) {
-        if (earlier.state().isOpen() && !earlier.isUndone()) {
-          remove(earlier);
-          plan.close(earlier, DeliveryState.SUPERSEDED, "It was corrected by " + delivery + ".");
-          plan.place(delivery, earlier);
-          // It takes over what the superseded file would have replaced.
-          plan.replace(delivery, plan.replaced(earlier));
-          if (plan.replaced(delivery).isEmpty()) {
-            compare(delivery);
-          } else {
-            cuts.doubtLastLine(delivery, standing);
-          }
-        } else {
-          plan.place(delivery, earlier);
-          plan.replace(delivery, List.of(earlier));
-          cuts.doubtLastLine(delivery, standing);
-          rules.onCorrection(delivery, earlier, standing);
-        }
+        correct(earlier, delivery);
         return;
       }
     }
@@ -135,13 +131,30 @@ final class CorrectionFinder {
     cuts.doubtLastLine(delivery, standing);
   }
 
+  private void correct(Delivery earlier, Delivery delivery) {
+    plan.place(delivery, earlier);
+    if (!earlier.awaitsFirstLoad()) {
+      plan.replace(delivery, List.of(earlier));
+      cuts.doubtLastLine(delivery, standing);
+      rules.onCorrection(delivery, earlier, standing);
+      return;
+    }
+    remove(earlier);
+    plan.close(earlier, DeliveryState.SUPERSEDED, "It was corrected by " + delivery + ".");
+    // It takes over what the superseded file would have replaced.
+    plan.replace(delivery, plan.replaced(earlier));
+    if (plan.replaced(delivery).isEmpty()) {
+      compare(delivery);
+    } else {
+      cuts.doubtLastLine(delivery, standing);
+    }
+  }
+
   /** Returns the deliveries of the same drop under a similar name, the latest first. */
   private List<Delivery> namesakes(Delivery delivery) {
     return sameDrop(
         delivery,
-        other ->
-            order.withCopies(other).stream()
-                .anyMatch(name -> order.words(name).resembles(order.words(delivery))));
+        other -> order.withCopies(other).stream().anyMatch(name -> resemble(name, delivery)));
   }
 
   private List<Delivery> sameDrop(Delivery delivery, Predicate<Delivery> isWanted) {
@@ -174,9 +187,7 @@ final class CorrectionFinder {
     return earlier.arrival() < delivery.arrival()
         && !rules.namesOtherThing(delivery, earlier)
         && order.withCopies(earlier).stream()
-            .anyMatch(
-                name ->
-                    order.words(name).resembles(order.words(delivery)) && inspector.isGone(name));
+            .anyMatch(name -> resemble(name, delivery) && inspector.isGone(name));
   }
 
   private boolean corrects(Delivery delivery, Delivery earlier) {
@@ -189,7 +200,8 @@ final class CorrectionFinder {
     }
     boolean isRevision = !isSamePath && isRevision(delivery, earlier);
     boolean isSameFile = isSamePath || order.words(delivery).namesSameFile(order.words(earlier));
-    // A path with no date or number may serve every night, with the last few days' records in it.
+    // A path with no date or number may be used for every delivery, with the last few days' records
+    // in it.
     if (rules.load.isSnapshot()
         || rules.addsEveryFile()
         || !(isRevision
@@ -198,7 +210,8 @@ final class CorrectionFinder {
                 && (isSameFile || isRenamed(delivery, earlier))))) {
       return false;
     }
-    // A path that names only a month may do so too, and its keys then move on from night to night.
+    // A path that names only a month may do so too, and its keys then move on from one delivery to
+    // the next.
     PathPosition path = order.path(earlier);
     boolean mayExchangeKeys = isRevision || path.hasDay() || path.isCounted();
     return inspector
@@ -224,16 +237,19 @@ final class CorrectionFinder {
         || !order.path(delivery).hasDay()) {
       return revised;
     }
-    return sameDrop(
-            delivery,
-            other ->
-                other.arrival() < delivery.arrival()
-                    && !rules.namesOtherThing(other, delivery)
-                    && (PathWords.ofName(other.path()).resembles(PathWords.ofName(delivery.path()))
-                        || PathWords.ofName(other.path())
-                            .differsOnlyInNumbers(PathWords.ofName(delivery.path()))))
-        .stream()
+    PathWords own = PathWords.ofName(delivery.path());
+    Predicate<PathWords> isAlike = name -> name.resembles(own) || name.differsOnlyInNumbers(own);
+    Predicate<Delivery> isRival =
+        other ->
+            other.arrival() < delivery.arrival()
+                && !rules.namesOtherThing(other, delivery)
+                && isAlike.test(PathWords.ofName(other.path()));
+    return sameDrop(delivery, isRival).stream()
         .filter(other -> rules.shares(other, delivery, RecordOverlap::repeatsMost))
         .findFirst();
+  }
+
+  private boolean resemble(Delivery one, Delivery other) {
+    return order.words(one).resembles(order.words(other));
   }
 }

@@ -23,6 +23,14 @@ public record DeliveryLog(
     Map<Long, Long> corrections,
     Map<Long, List<Long>> parts,
     Map<Long, String> manifests) {
+  public DeliveryLog {
+    all = List.copyOf(all);
+    watermarks = Map.copyOf(watermarks);
+    modified = Map.copyOf(modified);
+    corrections = Map.copyOf(corrections);
+    parts = Map.copyOf(parts);
+    manifests = Map.copyOf(manifests);
+  }
 
   public static final DeliveryLog EMPTY =
       new DeliveryLog(List.of(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of());

@@ -216,13 +216,13 @@ public final class DeliveryOrder {
 
   /** Returns where one delivery stands against another. */
   public RelativeOrder compare(Delivery one, Delivery other) {
-    RelativeOrder byMark = byMark(one, other);
+    RelativeOrder byWatermark = byWatermark(one, other);
     RelativeOrder byPath = position(one).comparedTo(position(other));
     RelativeOrder stated =
-        (byMark == RelativeOrder.UNRELATED
-                || (byMark == RelativeOrder.SAME && byPath != RelativeOrder.UNRELATED))
+        (byWatermark == RelativeOrder.UNRELATED
+                || (byWatermark == RelativeOrder.SAME && byPath != RelativeOrder.UNRELATED))
             ? byPath
-            : byMark;
+            : byWatermark;
     return stated == RelativeOrder.SAME ? byRevision(one, other) : stated;
   }
 
@@ -239,29 +239,29 @@ public final class DeliveryOrder {
     return words.computeIfAbsent(delivery.id(), unused -> PathWords.of(delivery.path()));
   }
 
-  RelativeOrder byMark(Delivery one, Delivery other) {
-    Watermark own = believedMark(one);
-    Watermark theirs = believedMark(other);
+  RelativeOrder byWatermark(Delivery one, Delivery other) {
+    Watermark own = believedWatermark(one);
+    Watermark theirs = believedWatermark(other);
     return own == null || theirs == null || own.isTime() != theirs.isTime()
         ? RelativeOrder.UNRELATED
         : RelativeOrder.of(own.compareTo(theirs));
   }
 
-  private @Nullable Watermark believedMark(Delivery delivery) {
-    Watermark mark = log.watermarks().get(delivery.id());
-    return mark != null && mark.isTime() && isAhead(mark.instant(), delivery, Load.FAR_AHEAD)
+  private @Nullable Watermark believedWatermark(Delivery delivery) {
+    Watermark stated = log.watermarks().get(delivery.id());
+    return stated != null && stated.isTime() && isAhead(stated.instant(), delivery, Load.FAR_AHEAD)
         ? null
-        : mark;
+        : stated;
   }
 
   /** Tells whether both state that they are from one day or drop, whatever else their paths add. */
   public boolean statesSameDrop(Delivery one, Delivery other) {
-    RelativeOrder byMark = byMark(one, other);
-    if (byMark != RelativeOrder.UNRELATED && byMark != RelativeOrder.SAME) {
+    RelativeOrder byWatermark = byWatermark(one, other);
+    if (byWatermark != RelativeOrder.UNRELATED && byWatermark != RelativeOrder.SAME) {
       return false;
     }
     boolean bothState = path(one).isStated() && path(other).isStated();
-    return bothState ? drop(one).equals(drop(other)) : byMark == RelativeOrder.SAME;
+    return bothState ? drop(one).equals(drop(other)) : byWatermark == RelativeOrder.SAME;
   }
 
   /**
@@ -290,12 +290,13 @@ public final class DeliveryOrder {
 
   /** Tells whether both state a position, and these differ. */
   public boolean statesOtherPosition(Delivery one, Delivery other) {
-    RelativeOrder byMark = byMark(one, other);
+    RelativeOrder byWatermark = byWatermark(one, other);
     boolean isOtherPath =
         path(one).isStated()
             && path(other).isStated()
             && path(one).comparedTo(path(other)) != RelativeOrder.SAME;
-    return isOtherPath || (byMark != RelativeOrder.UNRELATED && byMark != RelativeOrder.SAME);
+    return isOtherPath
+        || (byWatermark != RelativeOrder.UNRELATED && byWatermark != RelativeOrder.SAME);
   }
 
   /**
@@ -303,19 +304,16 @@ public final class DeliveryOrder {
    */
   public Sorted sorted() {
     if (sorted == null) {
+      Stream<Delivery> kept = all().stream().filter(each -> !leftOut.contains(each.id()));
       sorted =
-          new DeliverySorter(this, declared)
-              .sort(
-                  all().stream()
-                      .filter(delivery -> !leftOut.contains(delivery.id()))
-                      .filter(
-                          delivery ->
-                              delivery.state().isOpen()
-                                  || delivery.state() == DeliveryState.PUBLISHED
-                                  || delivery.state() == DeliveryState.REPLACED)
-                      .toList());
+          new DeliverySorter(this, declared).sort(kept.filter(DeliveryOrder::applies).toList());
     }
     return sorted;
+  }
+
+  private static boolean applies(Delivery delivery) {
+    DeliveryState state = delivery.state();
+    return state.isOpen() || state == DeliveryState.PUBLISHED || state == DeliveryState.REPLACED;
   }
 
   /**
@@ -346,20 +344,14 @@ public final class DeliveryOrder {
 
   /** Returns why the moment that it states must be mistyped, if it is far ahead of its arrival. */
   public Optional<String> doubtAboutFuture(Delivery delivery) {
+    String source = watermark(delivery).filter(Watermark::isTime).isPresent() ? "manifest" : "path";
+    String doubt =
+        "its %s dates it %s, more than %s days after it came, so it would outrank all that follows."
+            + " Correct that date. If dates in paths mean something else, set 'order: arrival'"
+            + " under 'from' in the contract";
     return time(delivery)
         .filter(time -> isAhead(time, delivery, Load.FAR_AHEAD))
-        .map(
-            time ->
-                "its "
-                    + (watermark(delivery).filter(Watermark::isTime).isPresent()
-                        ? "manifest"
-                        : "path")
-                    + " dates it "
-                    + LocalDate.ofInstant(time, ZoneOffset.UTC)
-                    + ", more than "
-                    + Load.FAR_AHEAD.toDays()
-                    + " days after it came, so it would outrank all that follows. Correct that"
-                    + " date. If dates in paths mean something else, set 'order: arrival' under"
-                    + " 'from' in the contract");
+        .map(time -> LocalDate.ofInstant(time, ZoneOffset.UTC))
+        .map(day -> doubt.formatted(source, day, Load.FAR_AHEAD.toDays()));
   }
 }

@@ -110,7 +110,7 @@ record DeliverySorter(DeliveryOrder order, FileOrder declared) {
     PathPosition theirs = order.position(next);
     boolean isFar =
         !own.isDated()
-            && order.byMark(late, next) != RelativeOrder.EARLIER
+            && order.byWatermark(late, next) != RelativeOrder.EARLIER
             && order.original(late).equals(late)
             && own.gapTo(theirs) > (isFirst ? WIDEST_FIRST_GAP : PathPosition.WIDEST_GAP);
     return isFar

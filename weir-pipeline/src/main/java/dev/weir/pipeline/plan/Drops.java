@@ -75,7 +75,7 @@ public final class Drops {
         .toList();
   }
 
-  /** One path may serve night after night, and then the manifests' bytes tell the drops apart. */
+  /** One path may be used again and again, and then the manifests' bytes tell the drops apart. */
   private boolean isSameDrop(Delivery one, Delivery other) {
     String first = requireNonNull(manifests.get(one)).sha256();
     String second = requireNonNull(manifests.get(other)).sha256();
@@ -91,10 +91,9 @@ public final class Drops {
   public List<List<Contract>> groups() {
     List<List<Contract>> groups = new ArrayList<>(dependencies.linkedSources());
     List<Set<String>> together = new ArrayList<>(feeds);
-    byPath
-        .values()
-        .forEach(
-            drop -> together.add(drop.stream().map(Delivery::table).collect(Collectors.toSet())));
+    for (List<Delivery> drop : byPath.values()) {
+      together.add(drop.stream().map(Delivery::table).collect(Collectors.toSet()));
+    }
     for (Set<String> tables : together) {
       List<List<Contract>> joined =
           groups.stream()
@@ -111,13 +110,10 @@ public final class Drops {
   /** Returns the tables of each group of feeds, which are read in one snapshot. */
   public static Collection<List<Contract>> feedGroups(Project project) {
     Map<String, List<Contract>> groups = new TreeMap<>();
-    project
-        .origins(Origin::asFeed)
-        .forEach(
-            (table, feed) ->
-                groups
-                    .computeIfAbsent(feed.group(), unused -> new ArrayList<>())
-                    .add(project.contract(table)));
+    for (var feed : project.origins(Origin::asFeed).entrySet()) {
+      Contract contract = project.contract(feed.getKey());
+      groups.computeIfAbsent(feed.getValue().group(), unused -> new ArrayList<>()).add(contract);
+    }
     return groups.values();
   }
 
@@ -134,11 +130,9 @@ public final class Drops {
   }
 
   private static boolean cameBefore(Delivery other, Delivery cut, List<Delivery> earlier) {
-    if (other.state() == DeliveryState.PUBLISHED
-        || earlier.stream().anyMatch(free -> cameTogether(free, other))) {
-      return true;
-    }
-    return isOfEarlierDrop(other, cut);
+    return other.state() == DeliveryState.PUBLISHED
+        || earlier.stream().anyMatch(free -> cameTogether(free, other))
+        || isOfEarlierDrop(other, cut);
   }
 
   public static boolean isOfEarlierDrop(Delivery other, Delivery cut) {

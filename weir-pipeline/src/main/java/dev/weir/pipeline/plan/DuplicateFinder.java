@@ -13,18 +13,8 @@ import java.util.Set;
  * Finds the open deliveries whose content has come before. A file that was renamed, moved, copied
  * or compressed is the same delivery. The same content under a later date or number is a new one.
  */
-final class DuplicateFinder {
-  private final FileRules rules;
-  private final TablePlan plan;
-  private final DeliveryInspector inspector;
-  private final DeliveryOrder order;
-
-  DuplicateFinder(FileRules rules) {
-    this.rules = rules;
-    this.plan = rules.plan;
-    this.inspector = rules.files;
-    this.order = plan.order();
-  }
+record DuplicateFinder(
+    FileRules rules, TablePlan plan, DeliveryInspector inspector, DeliveryOrder order) {
 
   void find() {
     Set<Delivery> open = Set.copyOf(plan.open());
@@ -55,7 +45,7 @@ final class DuplicateFinder {
           lastAtPath.put(delivery.path(), delivery);
         }
       }
-      if (delivery.state() == DeliveryState.PUBLISHED || delivery.state() == DeliveryState.JOINED) {
+      if (delivery.isLoaded()) {
         loadedAtPath.put(delivery.path(), delivery);
       }
     }
@@ -74,20 +64,12 @@ final class DuplicateFinder {
     Delivery original =
         elsewhere.stream().filter(twin -> isCopy(delivery, twin)).findFirst().orElse(null);
     if (original == null) {
-      elsewhere.stream()
-          .filter(FileRules::isLoadedOrOpen)
-          .findFirst()
-          .filter(twin -> inspector.count(twin) > 0)
-          .ifPresent(
-              twin ->
-                  rules.onRepeatedContent(
-                      delivery,
-                      twin,
-                      "the same bytes were "
-                          + (twin.release() == null ? "sent" : "loaded")
-                          + " as "
-                          + twin));
-    } else if (original.state().isOpen() && !original.isUndone() && inspector.isGone(original)) {
+      Delivery twin = elsewhere.stream().filter(FileRules::isLoadedOrOpen).findFirst().orElse(null);
+      if (twin != null && inspector.count(twin) > 0) {
+        String how = twin.release() == null ? "sent" : "loaded";
+        rules.onRepeatedContent(delivery, twin, "the same bytes were " + how + " as " + twin);
+      }
+    } else if (original.awaitsFirstLoad() && inspector.isGone(original)) {
       plan.close(original, DeliveryState.SUPERSEDED, "Its file is now " + delivery + ".");
       twins.remove(original);
       if (!order.path(delivery).isStated()) {
@@ -110,10 +92,7 @@ final class DuplicateFinder {
           && order.statesSameDrop(change, copy)
           && order.words(change).resembles(order.words(copy))
           && order.namesOneDrop(change)
-          && order
-              .modified(copy)
-              .flatMap(own -> order.modified(change).map(own::isAfter))
-              .orElse(false)
+          && wasWrittenBefore(change, copy)
           && inspector.isGone(change)) {
         plan.close(change, DeliveryState.SUPERSEDED, "The loaded file came again as " + copy + ".");
       }
@@ -147,7 +126,7 @@ final class DuplicateFinder {
             .toList();
     List<Delivery> loaded = new ArrayList<>();
     for (Delivery twin : known) {
-      if (twin.state().isOpen() && !twin.isUndone() && inspector.isGone(twin)) {
+      if (twin.awaitsFirstLoad() && inspector.isGone(twin)) {
         plan.close(twin, DeliveryState.SUPERSEDED, "Its file is now in " + archive + ".");
       } else {
         loaded.add(twin);
@@ -211,19 +190,21 @@ final class DuplicateFinder {
    * is newly written.
    */
   private void doubtIfRestored(Delivery delivery, Delivery atPath, List<Delivery> twins) {
-    boolean isOlder =
-        order
-            .modified(delivery)
-            .flatMap(own -> order.modified(atPath).map(own::isBefore))
-            .orElse(false);
-    if (isOlder && rules.load.displacesRows() && !order.statesSameDrop(delivery, atPath)) {
+    if (wasWrittenBefore(delivery, atPath)
+        && rules.load.displacesRows()
+        && !order.statesSameDrop(delivery, atPath)) {
       twins.stream()
           .filter(twin -> order.modified(twin).equals(order.modified(delivery)))
+          .map(twin -> "it is the file of " + twin + " again, with its old time")
           .findFirst()
-          .ifPresent(
-              twin ->
-                  rules.doubtIfOld(
-                      delivery, "it is the file of " + twin + " again, with its old time"));
+          .ifPresent(finding -> rules.doubtIfOld(delivery, finding));
     }
+  }
+
+  private boolean wasWrittenBefore(Delivery one, Delivery other) {
+    return order
+        .modified(one)
+        .flatMap(own -> order.modified(other).filter(own::isBefore))
+        .isPresent();
   }
 }

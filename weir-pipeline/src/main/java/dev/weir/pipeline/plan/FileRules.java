@@ -18,6 +18,7 @@ abstract sealed class FileRules permits AppendRules, MergeRules, ReplaceRules {
   final DeliveryOrder order;
   final Contract contract;
   final LoadStrategy load;
+  final TruncatedFiles cuts;
 
   FileRules(TablePlan plan, DeliveryInspector files) {
     this.plan = plan;
@@ -25,6 +26,7 @@ abstract sealed class FileRules permits AppendRules, MergeRules, ReplaceRules {
     this.order = plan.order();
     this.contract = plan.contract();
     this.load = LoadStrategy.of(contract);
+    this.cuts = new TruncatedFiles(this, plan, files);
   }
 
   static FileRules of(TablePlan plan, DeliveryInspector files) {
@@ -36,7 +38,7 @@ abstract sealed class FileRules permits AppendRules, MergeRules, ReplaceRules {
   }
 
   final void apply() {
-    new DuplicateFinder(this).find();
+    new DuplicateFinder(this, plan, files, order).find();
     new CorrectionFinder(this).find();
     settleOrder();
   }

@@ -4,6 +4,8 @@ import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.lake.catalog.TableState;
 import java.time.Clock;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -24,6 +26,13 @@ public record LakeSnapshot(
     Map<Long, ManifestStore.Listing> manifests,
     Map<String, DeliveryLog> logs,
     Map<String, List<Delivery>> loaded) {
+  public LakeSnapshot {
+    open = List.copyOf(open);
+    manifests = Map.copyOf(manifests);
+    logs = Map.copyOf(logs);
+    loaded = Map.copyOf(loaded);
+    tables = Collections.unmodifiableMap(new LinkedHashMap<>(tables));
+  }
 
   public List<Delivery> open(String table) {
     return open.stream().filter(delivery -> delivery.table().equals(table)).toList();

@@ -1,14 +1,11 @@
 package dev.weir.pipeline.plan;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
 import java.time.Clock;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +24,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record LoadGroup(
     List<TablePlan> tables, List<Delivery> ready, List<Outcome> stopped, Drops drops, Clock clock) {
+  public LoadGroup {
+    tables = List.copyOf(tables);
+    ready = List.copyOf(ready);
+    stopped = List.copyOf(stopped);
+  }
 
   static LoadGroup of(List<TablePlan> tables, Drops drops, Clock clock) {
     Map<Long, NotReady> notReady = new HashMap<>();
@@ -34,31 +36,31 @@ public record LoadGroup(
     List<Delivery> all = tables.stream().flatMap(table -> table.deliveries().stream()).toList();
     LoadGroup group = new LoadGroup(tables, all, List.of(), drops, clock);
     // Blocks come first, so that none hides behind a file that is merely late.
-    for (Delivery delivery :
-        all.stream()
-            .filter(each -> notReady.containsKey(each.id()))
-            .sorted(
-                Comparator.comparing(
-                    each -> requireNonNull(notReady.get(each.id())).verdict() == null))
-            .toList()) {
-      Outcome own = requireNonNull(notReady.get(delivery.id())).outcomeOf(delivery, clock);
-      group =
-          group.ready.contains(delivery)
-              ? group.holding(delivery, own)
-              : group.with(
-                  group.ready,
-                  group.stopped.stream()
-                      .map(held -> Objects.equals(held.delivery(), delivery.id()) ? own : held)
-                      .toList());
+    for (DeliveryState state : List.of(DeliveryState.BLOCKED, DeliveryState.WAITING)) {
+      for (Delivery delivery : all) {
+        NotReady why = notReady.get(delivery.id());
+        if (why != null && why.state() == state) {
+          group = group.stopping(delivery, why);
+        }
+      }
     }
     for (Delivery torn = group.torn(group.ready); torn != null; torn = group.torn(group.ready)) {
       group =
-          group.holding(
-              torn,
-              new NotReady("It waits for the other files of its manifest.", null)
-                  .outcomeOf(torn, clock));
+          group.stopping(torn, new NotReady("It waits for the other files of its manifest.", null));
     }
     return group;
+  }
+
+  /** Stops a delivery for its own reason, even if it is already held for another delivery. */
+  public LoadGroup stopping(Delivery delivery, NotReady why) {
+    Outcome own = why.outcomeOf(delivery, clock);
+    return ready.contains(delivery)
+        ? holding(delivery, own)
+        : with(
+            ready,
+            stopped.stream()
+                .map(held -> Objects.equals(held.delivery(), delivery.id()) ? own : held)
+                .toList());
   }
 
   public List<String> names() {
@@ -118,14 +120,8 @@ public record LoadGroup(
   /** Returns a plan in which a delivery is closed as superseded. */
   public LoadGroup superseding(Delivery delivery, String reason) {
     TablePlan own = plan(delivery.table());
-    List<TablePlan> plans =
-        tables.stream()
-            .map(
-                plan ->
-                    plan.equals(own)
-                        ? own.closing(delivery, DeliveryState.SUPERSEDED, reason)
-                        : plan)
-            .toList();
+    List<TablePlan> plans = new ArrayList<>(tables);
+    plans.set(plans.indexOf(own), own.closing(delivery, DeliveryState.SUPERSEDED, reason));
     return new LoadGroup(plans, without(delivery).ready, stopped, drops, clock);
   }
 
@@ -141,7 +137,7 @@ public record LoadGroup(
   }
 
   private LoadGroup with(List<Delivery> deliveries, List<Outcome> outcomes) {
-    return new LoadGroup(tables, deliveries, List.copyOf(outcomes), drops, clock);
+    return new LoadGroup(tables, deliveries, outcomes, drops, clock);
   }
 
   /** Returns the first of these deliveries that would publish without another of its drop. */
@@ -159,11 +155,10 @@ public record LoadGroup(
   private List<Delivery> earlierThan(Delivery cut) {
     List<Delivery> own = ready(cut.table());
     List<Delivery> earlier = own.subList(0, own.indexOf(cut));
-    return names().stream()
-        .flatMap(
-            table ->
-                (table.equals(cut.table()) ? earlier : Drops.before(cut, earlier, ready(table)))
-                    .stream())
-        .toList();
+    List<Delivery> all = new ArrayList<>();
+    for (String table : names()) {
+      all.addAll(table.equals(cut.table()) ? earlier : Drops.before(cut, earlier, ready(table)));
+    }
+    return all;
   }
 }

@@ -66,7 +66,7 @@ public record NotReady(String reason, @Nullable Verdict verdict) {
     return new Outcome(table, null, path, state(), reason, verdict, null, since);
   }
 
-  private DeliveryState state() {
+  DeliveryState state() {
     return verdict == null ? DeliveryState.WAITING : DeliveryState.BLOCKED;
   }
 }

@@ -45,20 +45,15 @@ public record Planner(
     while (!toCome.isEmpty()) {
       List<Contract> group = next(toCome);
       List<Contract> unloaded = toCome.stream().flatMap(List::stream).toList();
+      Predicate<Contract> isParent =
+          product -> reads(group, List.of(product)) && !reads(List.of(product), unloaded);
       steps.add(
-          new RunPlan.BuildParents(
-              dependencies.products().stream()
-                  .filter(
-                      product ->
-                          reads(group, List.of(product)) && !reads(List.of(product), unloaded))
-                  .toList()));
+          new RunPlan.BuildParents(dependencies.products().stream().filter(isParent).toList()));
       steps.add(load(group, drops, lake::open));
       if (!isWhole(group)
           && group.stream().anyMatch(table -> !lake.open(table.table()).isEmpty())) {
-        notices.add(
-            "The new files of "
-                + Names.list(group.stream().map(Contract::table).toList())
-                + " publish together, so they all wait.");
+        String names = Names.list(group.stream().map(Contract::table).toList());
+        notices.add("The new files of " + names + " publish together, so they all wait.");
       }
       toCome.remove(group);
     }
@@ -67,11 +62,8 @@ public record Planner(
         collected.stalls().values().stream()
             .filter(stall -> stall.state() == DeliveryState.BLOCKED)
             .toList();
-    return new RunPlan(
-        List.copyOf(steps),
-        new RunScope(project.contracts().keySet(), Set.of(), Set.of()),
-        Sql.concat(damage, stalls),
-        List.copyOf(notices));
+    RunScope scope = new RunScope(project.contracts().keySet(), Set.of(), Set.of());
+    return new RunPlan(steps, scope, Sql.concat(damage, stalls), notices);
   }
 
   /**
@@ -110,8 +102,7 @@ public record Planner(
             .filter(delivery -> delivery.state() == DeliveryState.BLOCKED)
             .map(Delivery::table)
             .collect(Collectors.toSet());
-    return new RunPlan(
-        List.copyOf(steps), new RunScope(Set.of(), rebuilt, blocked), List.of(), notices);
+    return new RunPlan(steps, new RunScope(Set.of(), rebuilt, blocked), List.of(), notices);
   }
 
   /** Plans these deliveries of one table. */
@@ -163,14 +154,11 @@ public record Planner(
             isWhole
                 || delivery.state() != DeliveryState.PENDING
                 || delivery.arrival() < collected.arrival();
-    List<TablePlan> plans =
-        group.stream()
-            .map(
-                table ->
-                    planTable(
-                        table,
-                        deliveries.apply(table.table()).stream().takeWhile(isReady).toList()))
-            .toList();
+    List<TablePlan> plans = new ArrayList<>();
+    for (Contract table : group) {
+      plans.add(
+          planTable(table, deliveries.apply(table.table()).stream().takeWhile(isReady).toList()));
+    }
     return new RunPlan.LoadTables(LoadGroup.of(plans, drops, lake.clock()));
   }
 

@@ -14,20 +14,19 @@ final class ReplaceRules extends FileRules {
   @Override
   void settleOrder() {
     SnapshotGroups groups = new SnapshotGroups(this);
-    new SnapshotAssembler(this, groups).join();
+    SnapshotVersions versions = new SnapshotVersions(plan, files, order, groups);
+    new SnapshotAssembler(this, groups, versions).join();
     super.settleOrder();
     DeliveryOrder.Sorted sorted = order.sorted();
-    plan.published().stream()
-        .max(sorted)
-        .ifPresent(
-            current -> {
-              for (Delivery delivery : plan.open()) {
-                if (plan.doubts(delivery).isEmpty() && sorted.compare(delivery, current) < 0) {
-                  plan.closeOutdated(delivery, current);
-                }
-              }
-            });
-    new SnapshotVersions(this, groups).doubtNeighbours();
+    Delivery current = plan.published().stream().max(sorted).orElse(null);
+    for (Delivery delivery : plan.open()) {
+      if (current != null
+          && plan.doubts(delivery).isEmpty()
+          && sorted.compare(delivery, current) < 0) {
+        plan.closeOutdated(delivery, current);
+      }
+    }
+    versions.doubtNeighbours();
   }
 
   @Override
@@ -38,7 +37,7 @@ final class ReplaceRules extends FileRules {
       return;
     }
     PathPosition path = order.path(delivery);
-    if (new TruncatedFiles(this).isCutOff(delivery, current, false)
+    if (cuts.isCutOff(delivery, current, false)
         || atPath.isEmpty()
         || path.isDated()
         || path.part() != null
@@ -62,14 +61,11 @@ final class ReplaceRules extends FileRules {
     if (fromOld < fromCurrent) {
       plan.place(delivery, old);
     } else if (fromOld == fromCurrent && !contract.load().allowsLoss()) {
-      plan.doubtOrder(
-          delivery,
-          "it has the path of "
-              + old
-              + ", which is older than "
-              + current
-              + ". If it corrects that old snapshot, skip it. If it is the newest, deliver it under"
-              + " a new name or set 'allow_loss: true' in the contract");
+      String finding =
+          "it has the path of %s, which is older than %s. If it corrects that old snapshot, skip"
+              + " it. If it is the newest, deliver it under a new name or set 'allow_loss: true' in"
+              + " the contract";
+      plan.doubtOrder(delivery, finding.formatted(old, current));
     }
   }
 

@@ -12,6 +12,11 @@ import java.util.List;
  */
 public record RunPlan(
     List<Step> steps, RunScope scope, List<Outcome> blocks, List<String> notices) {
+  public RunPlan {
+    steps = List.copyOf(steps);
+    blocks = List.copyOf(blocks);
+    notices = List.copyOf(notices);
+  }
 
   /** One piece of work for the evaluate step. */
   public sealed interface Step {}

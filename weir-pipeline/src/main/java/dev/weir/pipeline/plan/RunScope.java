@@ -1,5 +1,7 @@
 package dev.weir.pipeline.plan;
 
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.Set;
 
 /**
@@ -12,5 +14,11 @@ import java.util.Set;
  *     them
  */
 public record RunScope(Set<String> refreshed, Set<String> rebuilt, Set<String> standingBlocks) {
+  public RunScope {
+    standingBlocks = Set.copyOf(standingBlocks);
+    refreshed = Collections.unmodifiableSet(new LinkedHashSet<>(refreshed));
+    rebuilt = Collections.unmodifiableSet(new LinkedHashSet<>(rebuilt));
+  }
+
   public static final RunScope NONE = new RunScope(Set.of(), Set.of(), Set.of());
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * later one is a new version of an earlier one.
  */
 final class SnapshotAssembler {
+  private final FileRules rules;
   private final TablePlan plan;
   private final DeliveryInspector inspector;
   private final DeliveryOrder order;
@@ -29,25 +31,26 @@ final class SnapshotAssembler {
   private final Map<String, List<Delivery>> byPath;
   private final SnapshotVersions versions;
 
-  SnapshotAssembler(FileRules rules, SnapshotGroups groups) {
+  SnapshotAssembler(FileRules rules, SnapshotGroups groups, SnapshotVersions versions) {
+    this.rules = rules;
     this.plan = rules.plan;
     this.inspector = rules.files;
     this.order = plan.order();
 
     this.groups = groups;
     this.byPath = order.all().stream().collect(Collectors.groupingBy(Delivery::path));
-    this.versions = new SnapshotVersions(rules, groups);
+    this.versions = versions;
   }
 
   void join() {
     Map<List<?>, List<Delivery>> open = new LinkedHashMap<>();
-    plan.deliveries().stream()
-        .filter(delivery -> delivery.state().isOpen() && !delivery.isUndone())
-        .sorted(order.sorted())
-        .forEach(
-            delivery ->
-                open.computeIfAbsent(groups.snapshot(delivery), unused -> new ArrayList<>())
-                    .add(delivery));
+    for (Delivery delivery :
+        plan.deliveries().stream()
+            .filter(Delivery::awaitsFirstLoad)
+            .sorted(order.sorted())
+            .toList()) {
+      open.computeIfAbsent(groups.snapshot(delivery), unused -> new ArrayList<>()).add(delivery);
+    }
     Map<List<?>, Delivery> previous = new HashMap<>();
     for (Delivery delivery : open.isEmpty() ? List.<Delivery>of() : order.all()) {
       if (delivery.state() == DeliveryState.PUBLISHED
@@ -75,17 +78,13 @@ final class SnapshotAssembler {
     }
     List<Delivery> parts = new ArrayList<>();
     for (String path : paths) {
-      open.stream()
-          .filter(file -> file.path().equals(path))
+      Stream<Delivery> earlier =
+          atPath(path).stream()
+              .filter(
+                  file -> isSkippedMate(file, last) || (file.id() < last.id() && !file.isAbsent()));
+      // An open file at the path comes last, and so is chosen over any other.
+      Stream.concat(earlier, open.stream().filter(file -> file.path().equals(path)))
           .reduce((older, newer) -> newer)
-          .or(
-              () ->
-                  atPath(path).stream()
-                      .filter(
-                          file ->
-                              isSkippedMate(file, last)
-                                  || (file.id() < last.id() && !file.isAbsent()))
-                      .reduce((older, newer) -> newer))
           .filter(file -> !file.equals(last))
           .ifPresent(parts::add);
     }
@@ -118,11 +117,11 @@ final class SnapshotAssembler {
             .map(Delivery::path)
             .findFirst()
             .or(() -> beingWritten(snapshot));
-    unfinished.ifPresent(
-        path ->
-            deliveries.stream()
-                .filter(delivery -> !delivery.path().equals(path))
-                .forEach(delivery -> await(delivery, path + ", which is of the same snapshot")));
+    for (Delivery delivery : deliveries) {
+      unfinished
+          .filter(path -> !delivery.path().equals(path))
+          .ifPresent(path -> await(delivery, path + ", which is of the same snapshot"));
+    }
     return unfinished.isPresent();
   }
 
@@ -130,12 +129,7 @@ final class SnapshotAssembler {
     Contract contract = plan.contract();
     return Optional.ofNullable(plan.input().unfinishedPath())
         .filter(contract.origin().asSource().orElseThrow()::takes)
-        .filter(
-            path ->
-                SnapshotGroups.snapshot(
-                        order.position(path, inspector.batchOf(contract.table(), path), plan.now()),
-                        plan.now())
-                    .equals(snapshot));
+        .filter(path -> groups.snapshotAt(path).equals(snapshot));
   }
 
   /** Returns the deliveries that have had a path, the oldest first. */
@@ -212,13 +206,11 @@ final class SnapshotAssembler {
     }
     List<Delivery> parts = files.stream().filter(file -> !file.equals(last)).toList();
     plan.join(last, parts);
-    if (previous != null && previous.id() < last.id() && !parts.stream().allMatch(this::isNew)) {
+    if (previous != null
+        && previous.id() < last.id()
+        && !parts.stream().allMatch(file -> file.state().isOpen())) {
       plan.place(last, previous);
     }
-  }
-
-  private boolean isNew(Delivery file) {
-    return file.state().isOpen();
   }
 
   /**
@@ -240,8 +232,7 @@ final class SnapshotAssembler {
       return gone;
     }
     long rewritten = fresh.stream().filter(file -> atPath(file.path()).size() > 1).count();
-    // One part of a dated export may be corrected alone, while an undated one comes anew each
-    // night.
+    // One part of a dated export may be corrected alone, while an undated one comes anew each time.
     boolean isNewExport = rewritten > (order.path(gone.get(0)).isStated() ? 1 : 0);
     if (isNewExport) {
       return gone;
@@ -250,15 +241,9 @@ final class SnapshotAssembler {
       // While parts are only being added, loaded ones may be cleared away one after another.
       return gone.stream().filter(file -> rewritten > 0 || file.state().isOpen()).toList();
     }
-    return rewritten == 0
-        ? List.of()
-        : gone.stream()
-            .filter(
-                file ->
-                    inspector
-                        .overlap(List.of(file), fresh.get(0))
-                        .filter(RecordOverlap::sharesKeys)
-                        .isPresent())
-            .toList();
+    return gone.stream()
+        .filter(
+            file -> rewritten > 0 && rules.shares(file, fresh.get(0), RecordOverlap::sharesKeys))
+        .toList();
   }
 }

@@ -65,15 +65,21 @@ final class SnapshotGroups {
     if (job.isPresent()) {
       return List.of(job.get());
     }
-    List<?> stated = snapshot(order.path(delivery), plan.now());
-    Optional<Watermark> mark = order.watermark(delivery);
-    if (mark.isPresent()) {
-      return List.of(mark.get(), stated);
+    List<?> stated = snapshot(order.path(delivery));
+    Optional<Watermark> watermark = order.watermark(delivery);
+    if (watermark.isPresent()) {
+      return List.of(watermark.get(), stated);
     }
     return stated.isEmpty() ? Stream.ofNullable(manifests.get(delivery.id())).toList() : stated;
   }
 
-  static List<?> snapshot(PathPosition path, Instant now) {
+  /** Returns the same value for a file that is no delivery yet. */
+  List<?> snapshotAt(String path) {
+    return snapshot(
+        order.position(path, inspector.batchOf(plan.contract().table(), path), plan.now()));
+  }
+
+  private List<?> snapshot(PathPosition path) {
     List<BigInteger> numbers = path.numbers().subList(0, path.certain());
     PathPosition.Part part = path.part();
     if (!path.isDated()) {
@@ -84,7 +90,7 @@ final class SnapshotGroups {
     }
     // A time behind the number of a part may be the moment at which that part was written.
     Instant time = path.earliest().orElseThrow();
-    boolean isOfFolder = PathTimes.dayIn(part.export(), now).isPresent();
+    boolean isOfFolder = PathTimes.dayIn(part.export(), plan.now()).isPresent();
     return List.of(Set.of(List.of(isOfFolder ? time : time.truncatedTo(ChronoUnit.DAYS))), numbers);
   }
 

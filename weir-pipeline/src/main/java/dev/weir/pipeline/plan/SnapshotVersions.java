@@ -17,20 +17,9 @@ import java.util.stream.Collectors;
  * Tells a new version of a snapshot's file from a further part of that snapshot, and blocks a file
  * that may be either.
  */
-final class SnapshotVersions {
+record SnapshotVersions(
+    TablePlan plan, DeliveryInspector inspector, DeliveryOrder order, SnapshotGroups groups) {
   private static final String RULE = "a replacement must be the whole table";
-
-  private final TablePlan plan;
-  private final DeliveryInspector inspector;
-  private final DeliveryOrder order;
-  private final SnapshotGroups groups;
-
-  SnapshotVersions(FileRules rules, SnapshotGroups groups) {
-    this.plan = rules.plan;
-    this.inspector = rules.files;
-    this.order = plan.order();
-    this.groups = groups;
-  }
 
   /** Returns the files of a snapshot of which a delivery is a new version. */
   List<Delivery> endedBy(Delivery delivery, List<Delivery> files) {

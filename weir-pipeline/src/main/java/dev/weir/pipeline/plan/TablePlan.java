@@ -104,6 +104,15 @@ public final class TablePlan {
     return order;
   }
 
+  /** Returns a value that is equal for two plans that load, close and block the same deliveries. */
+  public List<?> decisions() {
+    return List.of(
+        deliveries.stream().map(Delivery::id).toList(),
+        Set.copyOf(closed.keySet()),
+        Map.copyOf(notReady),
+        Map.copyOf(doubts));
+  }
+
   /** Returns the deliveries to load, in their order. */
   public List<Delivery> deliveries() {
     return List.copyOf(deliveries);
@@ -190,14 +199,13 @@ public final class TablePlan {
   }
 
   private Outcome outcomeOfPart(Delivery part, Delivery whole, DeliveryState state) {
-    return state == DeliveryState.PUBLISHED
-        ? part.outcome(
-            DeliveryState.JOINED, "It was loaded as a part of " + whole + ".", null, clock)
-        : part.outcome(
-            state == DeliveryState.WAITING ? state : DeliveryState.HELD,
-            "It is a part of " + whole + ", which is " + state + ".",
-            null,
-            clock);
+    if (state == DeliveryState.PUBLISHED) {
+      return part.outcome(
+          DeliveryState.JOINED, "It was loaded as a part of " + whole + ".", null, clock);
+    }
+    String reason = "It is a part of " + whole + ", which is " + state + ".";
+    return part.outcome(
+        state == DeliveryState.WAITING ? state : DeliveryState.HELD, reason, null, clock);
   }
 
   Instant now() {
@@ -274,7 +282,7 @@ public final class TablePlan {
   void join(Delivery delivery, List<Delivery> parts) {
     joined.put(delivery.id(), parts.stream().map(Delivery::id).toList());
     for (Delivery part : parts) {
-      if (part.state().isOpen() && !part.isUndone() && !isSettled(part)) {
+      if (part.awaitsFirstLoad() && !isSettled(part)) {
         deliveries.remove(part);
         order.leaveOut(part);
         openParts.add(part.id());

@@ -21,4 +21,10 @@ public record TablePlanInput(
     DeliveryLog log,
     Map<Long, NotReady> notReady,
     Set<Long> confirmed,
-    @Nullable String unfinishedPath) {}
+    @Nullable String unfinishedPath) {
+  public TablePlanInput {
+    deliveries = List.copyOf(deliveries);
+    notReady = Map.copyOf(notReady);
+    confirmed = Set.copyOf(confirmed);
+  }
+}

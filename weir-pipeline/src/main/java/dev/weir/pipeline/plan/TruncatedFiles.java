@@ -4,26 +4,17 @@ import dev.weir.core.Plural;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryIdentityStore;
+import dev.weir.lake.catalog.DeliveryIdentityStore.Ending;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
 /** Blocks the files that look cut off, unless a manifest proves them whole. */
-final class TruncatedFiles {
+record TruncatedFiles(FileRules rules, TablePlan plan, DeliveryInspector inspector) {
   /** A snapshot may lose fewer records than this at its end without looking cut off. */
   private static final int FEW_RECORDS = 10;
 
   private static final int SMALL_FILE_BYTES = 512;
-
-  private final FileRules rules;
-  private final TablePlan plan;
-  private final DeliveryInspector inspector;
-
-  TruncatedFiles(FileRules rules) {
-    this.rules = rules;
-    this.plan = rules.plan;
-    this.inspector = rules.files;
-  }
 
   /** Blocks a delivery that is only the beginning of an earlier one, unless that may be meant. */
   boolean isCutOff(Delivery delivery, Delivery earlier, boolean isSameDrop) {
@@ -45,14 +36,11 @@ final class TruncatedFiles {
     if (!losesMany || cut.lines() < 2 || setting.isEmpty()) {
       return false;
     }
+    String advice =
+        "lacks the last %s. Have the whole file sent again. If those records are meant to go, set"
+            + " '%s' in the contract";
     doubtCut(
-        delivery,
-        found
-            + "lacks the last "
-            + Plural.of(cut.missingLines(), "line")
-            + ". Have the whole file sent again. If those records are meant to go, set '"
-            + setting.get()
-            + "' in the contract");
+        delivery, found + advice.formatted(Plural.of(cut.missingLines(), "line"), setting.get()));
     return true;
   }
 
@@ -63,11 +51,9 @@ final class TruncatedFiles {
   void doubtLastLine(Delivery delivery, List<Delivery> earlier) {
     DeliveryIdentityStore.Content own = inspector.content(delivery);
     List<Delivery> before = earlier.subList(Math.max(0, earlier.size() - 2), earlier.size());
-    if (own.ending() != DeliveryIdentityStore.Ending.NO_LINE_BREAK
+    if (own.ending() != Ending.NO_LINE_BREAK
         || before.isEmpty()
-        || before.stream()
-            .anyMatch(
-                file -> inspector.content(file).ending() != DeliveryIdentityStore.Ending.LINE_BREAK)
+        || before.stream().anyMatch(file -> inspector.content(file).ending() != Ending.LINE_BREAK)
         || isConfirmed(delivery)
         || plan.contract().load().allowsLoss()) {
       return;

@@ -1,6 +1,8 @@
 package dev.weir.pipeline.publish;
 
 import dev.weir.core.lineage.ColumnName;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,4 +23,10 @@ public record Candidate(
     Map<ColumnName, Set<ColumnName>> lineage,
     List<String> notices,
     List<String> releaseNotices,
-    boolean isAbandoned) {}
+    boolean isAbandoned) {
+  public Candidate {
+    notices = List.copyOf(notices);
+    releaseNotices = List.copyOf(releaseNotices);
+    lineage = Collections.unmodifiableMap(new LinkedHashMap<>(lineage));
+  }
+}

@@ -24,9 +24,20 @@ public record CatalogUpdate(
     Map<TableState, Map<String, InputFingerprint>> fingerprints,
     List<DeliveryIdentityStore.Findings> identities,
     Map<Delivery, Instant> moments) {
+  public CatalogUpdate {
+    outcomes = List.copyOf(outcomes);
+    holds = holds == null ? null : List.copyOf(holds);
+    identities = List.copyOf(identities);
+    fingerprints = Map.copyOf(fingerprints);
+    moments = Map.copyOf(moments);
+  }
 
   public static CatalogUpdate of(List<Outcome> outcomes, @Nullable List<Outcome> holds) {
     return new CatalogUpdate(outcomes, holds, Map.of(), List.of(), Map.of());
+  }
+
+  CatalogUpdate with(List<Outcome> shownOutcomes, @Nullable List<Outcome> shownHolds) {
+    return new CatalogUpdate(shownOutcomes, shownHolds, fingerprints, identities, moments);
   }
 
   boolean isEmpty() {

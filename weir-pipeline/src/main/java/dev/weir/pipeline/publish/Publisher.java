@@ -8,11 +8,12 @@ import dev.weir.core.result.RunResult;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.database.Lease;
 import dev.weir.pipeline.disclosure.Disclosure;
+import dev.weir.pipeline.read.TableSpellings;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,41 +38,27 @@ public record Publisher(Lake lake, Lease lease, Progress progress) {
     if (release != null || !update.isEmpty()) {
       List<Outcome> holds =
           update.holds() == null ? null : update.holds().stream().map(disclosure::ofNew).toList();
-      commit(
-          release,
-          new CatalogUpdate(
-              outcomes.stream().filter(isNew).toList(),
-              holds,
-              update.fingerprints(),
-              update.identities(),
-              update.moments()));
+      commit(release, update.with(outcomes.stream().filter(isNew).toList(), holds));
     }
     notices.addAll(candidate.releaseNotices());
-    return new RunResult(
-        release == null ? null : release.number(),
-        lake.history().latestRelease(),
-        outcomes,
-        notices);
+    Long number = release == null ? null : release.number();
+    return new RunResult(number, lake.history().latestRelease(), outcomes, notices);
   }
 
   /** Returns a candidate's outcomes as they may be shown, and changes nothing. */
   public RunResult preview(Candidate candidate, Project project) {
     Disclosure disclosure = Disclosure.of(project, lake, candidate.lineage());
-    return new RunResult(
-        null,
-        lake.history().latestRelease(),
-        candidate.update().outcomes().stream().map(disclosure::ofNew).toList(),
-        candidate.notices());
+    List<Outcome> shown = candidate.update().outcomes().stream().map(disclosure::ofNew).toList();
+    return new RunResult(null, lake.history().latestRelease(), shown, candidate.notices());
   }
 
   private static Outcome in(@Nullable StagedRelease release, Outcome outcome) {
-    return release != null
-            && outcome.state() == DeliveryState.PUBLISHED
-            && (outcome.delivery() != null
-                || release.tables().stream()
-                    .anyMatch(table -> table.name().equals(outcome.table())))
-        ? outcome.in(release.number())
-        : outcome;
+    if (release == null || outcome.state() != DeliveryState.PUBLISHED) {
+      return outcome;
+    }
+    boolean isChanged =
+        release.tables().stream().anyMatch(its -> its.name().equals(outcome.table()));
+    return isChanged || outcome.delivery() != null ? outcome.in(release.number()) : outcome;
   }
 
   void commit(@Nullable StagedRelease release, CatalogUpdate update) {
@@ -93,11 +80,9 @@ public record Publisher(Lake lake, Lease lease, Progress progress) {
   private void record(StagedRelease release) {
     long number = release.number();
     lake.history().addRelease(number, release.tables(), release.restores());
-    release
-        .spellings()
-        .forEach(
-            table ->
-                lake.spellings().add(number, table.table(), table.afterEach(), table.latest()));
+    for (TableSpellings.Update table : release.spellings()) {
+      lake.spellings().add(number, table.table(), table.afterEach(), table.latest());
+    }
     release.baselines().forEach(entry -> lake.baselines().add(number, entry));
     release.loads().forEach(load -> lake.loads().add(number, load));
   }
@@ -108,18 +93,16 @@ public record Publisher(Lake lake, Lease lease, Progress progress) {
     if (update.holds() != null) {
       lake.loads().setHolds(update.holds());
     }
-    List<Outcome> ofDeliveries =
-        update.outcomes().stream().filter(outcome -> outcome.delivery() != null).toList();
-    ofDeliveries.forEach(lake.deliveries()::update);
-    Set<Long> recorded = ofDeliveries.stream().map(Outcome::delivery).collect(Collectors.toSet());
-    update
-        .moments()
-        .forEach(
-            (delivery, moment) -> {
-              if (recorded.contains(delivery.id())) {
-                lake.fingerprints().setJudgedAsOf(delivery, moment);
-              }
-            });
+    Set<Long> recorded = new HashSet<>();
+    for (Outcome outcome : update.outcomes()) {
+      if (outcome.delivery() != null) {
+        lake.deliveries().update(outcome);
+        recorded.add(outcome.delivery());
+      }
+    }
+    update.moments().entrySet().stream()
+        .filter(moment -> recorded.contains(moment.getKey().id()))
+        .forEach(moment -> lake.fingerprints().setJudgedAsOf(moment.getKey(), moment.getValue()));
     lake.history().addRun(update.outcomes());
   }
 }

@@ -112,12 +112,9 @@ public final class Rollback {
 
   private Outcome outcomeOf(LoadRecord load) {
     Delivery delivery = lake.deliveries().byId(load.delivery());
+    String reason = load.isLoaded() ? "" : "A later delivery took its place.";
     return load.state() == DeliveryState.BLOCKED
         ? NotReady.UNDONE.outcomeOf(delivery, lake.clock())
-        : delivery.outcome(
-            load.state(),
-            load.isLoaded() ? "" : "A later delivery took its place.",
-            null,
-            lake.clock());
+        : delivery.outcome(load.state(), reason, null, lake.clock());
   }
 }

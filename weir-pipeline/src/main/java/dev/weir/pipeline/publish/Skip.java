@@ -46,15 +46,11 @@ public final class Skip {
   private static Outcome skip(Delivery delivery, Lake lake) {
     if (delivery.state() == DeliveryState.PUBLISHED) {
       lake.loads().abandon(delivery);
-      return delivery.outcome(
-          DeliveryState.PUBLISHED,
-          "Its waiting records stay in quarantine for good.",
-          null,
-          lake.clock());
+      String reason = "Its waiting records stay in quarantine for good.";
+      return delivery.outcome(DeliveryState.PUBLISHED, reason, null, lake.clock());
     }
-    Outcome skipped =
-        delivery.outcome(
-            DeliveryState.SKIPPED, "It was skipped with weir skip.", null, lake.clock());
+    String reason = "It was skipped with weir skip.";
+    Outcome skipped = delivery.outcome(DeliveryState.SKIPPED, reason, null, lake.clock());
     lake.deliveries().update(skipped);
     return skipped;
   }
@@ -62,20 +58,16 @@ public final class Skip {
   private static Delivery find(String which, List<Delivery> open, Path project) {
     List<Delivery> named =
         open.stream()
-            .filter(
-                delivery ->
-                    which.equals(String.valueOf(delivery.id())) || isPath(which, project, delivery))
+            .filter(each -> which.equals(String.valueOf(each.id())) || isPath(which, project, each))
             .toList();
-    if (named.size() != 1) {
+    if (named.isEmpty()) {
+      String others = open.isEmpty() ? "There are none." : "These are: " + Names.list(open) + ".";
       throw WeirException.invalid(
-          named.isEmpty()
-              ? "'"
-                  + which
-                  + "' is not a delivery that is blocked or waiting. "
-                  + (open.isEmpty() ? "There are none." : "These are: " + Names.list(open) + ".")
-              : "Several deliveries have that path. Give the number of one: "
-                  + Names.list(named)
-                  + ".");
+          "'" + which + "' is not a delivery that is blocked or waiting. " + others);
+    }
+    if (named.size() > 1) {
+      throw WeirException.invalid(
+          "Several deliveries have that path. Give the number of one: " + Names.list(named) + ".");
     }
     return named.get(0);
   }

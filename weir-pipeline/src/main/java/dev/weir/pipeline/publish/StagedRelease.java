@@ -6,6 +6,8 @@ import dev.weir.lake.catalog.LoadRecord;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.iceberg.StagedTable;
 import dev.weir.pipeline.read.TableSpellings;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,4 +27,12 @@ public record StagedRelease(
     Map<TableName, StagedTable> files,
     List<LoadRecord> loads,
     List<TableSpellings.Update> spellings,
-    List<BaselineStore.Entry> baselines) {}
+    List<BaselineStore.Entry> baselines) {
+  public StagedRelease {
+    tables = List.copyOf(tables);
+    loads = List.copyOf(loads);
+    spellings = List.copyOf(spellings);
+    baselines = List.copyOf(baselines);
+    files = Collections.unmodifiableMap(new LinkedHashMap<>(files));
+  }
+}

@@ -58,27 +58,19 @@ public final class DamagedTables {
         (table, damage) ->
             suspects.computeIfAbsent(table, unused -> new HashSet<>()).add(damage.path()));
     Map<String, TableDamage> found = new TreeMap<>();
+    var repair = lake.iceberg().repair();
     suspects.forEach(
         (table, paths) ->
-            lake.iceberg()
-                .repair()
-                .inspect(table, paths)
-                .ifPresent(damage -> found.put(table, damage)));
+            repair.inspect(table, paths).ifPresent(damage -> found.put(table, damage)));
     return found;
   }
 
   public static Outcome outcome(TableDamage damage, Clock clock) {
-    return Outcome.ofTable(
-        damage.table(),
-        DeliveryState.BLOCKED,
-        damage.finding(),
-        Verdict.unread(
-            CheckResult.builtIn(
-                Verdict.DAMAGED,
-                "a table's files must be as Weir wrote them",
-                Status.ERROR,
-                damage.finding().replaceFirst("\\.$", ""))),
-        clock);
+    String rule = "a table's files must be as Weir wrote them";
+    String finding = damage.finding().replaceFirst("\\.$", "");
+    Verdict verdict =
+        Verdict.unread(CheckResult.builtIn(Verdict.DAMAGED, rule, Status.ERROR, finding));
+    return Outcome.ofTable(damage.table(), DeliveryState.BLOCKED, damage.finding(), verdict, clock);
   }
 
   /** Stops the tables that are still damaged, and lets the others go on. */
@@ -100,12 +92,9 @@ public final class DamagedTables {
   /** Looks again at the damage that a replay or a rollback may have left behind. */
   public void afterRepair() {
     Map<String, TableDamage> all = new TreeMap<>(recorded);
-    lake.iceberg()
-        .repair()
-        .takeDiscarded()
-        .forEach(damage -> all.putIfAbsent(damage.table(), damage));
-    all.values()
-        .forEach(damage -> lake.iceberg().repair().inspect(damage.table(), Set.of(damage.path())));
+    var repair = lake.iceberg().repair();
+    repair.takeDiscarded().forEach(damage -> all.putIfAbsent(damage.table(), damage));
+    all.values().forEach(damage -> repair.inspect(damage.table(), Set.of(damage.path())));
     stop();
     all.keySet().removeIf(log::isStopped);
     if (!all.isEmpty()) {

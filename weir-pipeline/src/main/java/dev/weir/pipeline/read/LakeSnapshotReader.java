@@ -1,6 +1,7 @@
 package dev.weir.pipeline.read;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 
 import dev.weir.core.contract.Contract;
 import dev.weir.core.origin.Origin;
@@ -20,14 +21,14 @@ import dev.weir.pipeline.plan.TablePlan;
 import dev.weir.pipeline.plan.TablePlanInput;
 import java.time.Clock;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** Reads from the catalog the values that the planner works on. */
 public final class LakeSnapshotReader {
@@ -43,7 +44,7 @@ public final class LakeSnapshotReader {
       CollectResult collected,
       Set<String> replayed,
       BlockedTableCache cache) {
-    LakeSnapshot snapshot = read(view, replayed);
+    LakeSnapshot snapshot = read(view, replayed, cache);
     DeliveryInspector files = new RawCopyInspector(view, reader);
     // Planning may parse files, which a follower must not do for the same blocked ones in every
     // batch.
@@ -54,31 +55,44 @@ public final class LakeSnapshotReader {
                 List.of(input.contract().table()),
                 input,
                 () -> TablePlan.of(input, files, snapshot.clock()),
-                plan ->
-                    input.deliveries().stream()
-                        .anyMatch(delivery -> delivery.state() != DeliveryState.PENDING));
+                plan -> ifHeldUp(input.deliveries(), plan));
     return new Planner(view.project(), view.dependencies(), snapshot, collected, plans);
   }
 
-  private static LakeSnapshot read(LakeView view, Set<String> replayed) {
+  private static <T> Optional<T> ifHeldUp(List<Delivery> deliveries, T value) {
+    return deliveries.stream()
+        .filter(each -> each.state() != DeliveryState.PENDING)
+        .findAny()
+        .map(unused -> value);
+  }
+
+  private static LakeSnapshot read(LakeView view, Set<String> replayed, BlockedTableCache cache) {
     Lake lake = view.lake();
     List<Delivery> open = lake.deliveries().open();
     Map<Long, ManifestStore.Listing> manifests = new HashMap<>();
-    Set<String> toLoad = new HashSet<>(replayed);
-    for (Delivery delivery : open) {
-      lake.manifests().of(delivery).ifPresent(listing -> manifests.put(delivery.id(), listing));
-      toLoad.add(delivery.table());
+    open.forEach(each -> lake.manifests().of(each).ifPresent(its -> manifests.put(each.id(), its)));
+    Map<String, List<Delivery>> byTable = open.stream().collect(groupingBy(Delivery::table));
+    Map<String, DeliveryLog> logs = new HashMap<>();
+    for (String table : view.project().origins(Origin::asSource).keySet()) {
+      List<Delivery> own = byTable.getOrDefault(table, List.of());
+      if (!own.isEmpty() || replayed.contains(table)) {
+        // A log grows with the table's age, so a follower does not read it in every batch either.
+        List<?> listings = own.stream().map(each -> manifests.get(each.id())).toList();
+        List<?> inputs = Arrays.asList(own, listings, view.states().get(table));
+        logs.put(
+            table,
+            cache.get(
+                DeliveryLog.class,
+                List.of(table),
+                inputs,
+                () -> log(lake, table),
+                log -> ifHeldUp(own, log)));
+      }
     }
-    toLoad.retainAll(view.project().origins(Origin::asSource).keySet());
-    return new LakeSnapshot(
-        Clock.fixed(lake.clock().instant(), ZoneOffset.UTC),
-        view.states(),
-        open,
-        Map.copyOf(manifests),
-        toLoad.stream()
-            .collect(Collectors.toUnmodifiableMap(table -> table, table -> log(lake, table))),
-        replayed.stream()
-            .collect(Collectors.toUnmodifiableMap(table -> table, table -> loaded(lake, table))));
+    Map<String, List<Delivery>> loaded = new HashMap<>();
+    replayed.forEach(table -> loaded.put(table, loaded(lake, table)));
+    Clock now = Clock.fixed(lake.clock().instant(), ZoneOffset.UTC);
+    return new LakeSnapshot(now, view.states(), open, manifests, logs, loaded);
   }
 
   /** Reads the order of a table's deliveries as the catalog has it. */

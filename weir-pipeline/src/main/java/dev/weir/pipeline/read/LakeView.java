@@ -1,15 +1,20 @@
 package dev.weir.pipeline.read;
 
 import dev.weir.core.WeirException;
+import dev.weir.core.check.Check;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineSession;
+import dev.weir.core.origin.Source;
 import dev.weir.core.project.Project;
 import dev.weir.core.project.TableDependencies;
 import dev.weir.core.result.Outcome;
+import dev.weir.core.sql.Agg;
+import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.ManifestStore;
@@ -21,6 +26,7 @@ import dev.weir.pipeline.fingerprint.FingerprintTracker;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,6 +126,37 @@ public record LakeView(
         .orElse(null);
   }
 
+  /** Computes one aggregate of a column, such as its greatest value. */
+  public @Nullable Object aggregate(Agg which, Dataset rows, String column) {
+    Relation query = rows.rows().select(Sql.aggregate(which, Sql.column(column)).as("found"));
+    return engine().rows(query).get(0).get("found");
+  }
+
+  /** Returns the greatest or the least value of a watermark column, or null if it has none. */
+  public @Nullable Watermark watermarkIn(Agg which, Dataset rows, String column) {
+    Object found = aggregate(which, rows, column);
+    return found == null ? null : Watermark.of(found);
+  }
+
+  /** Returns the source of a table that is delivered as files. */
+  public Source source(String table) {
+    return project.originOf(table).asSource().orElseThrow();
+  }
+
+  public Source.Arrival fileAt(String table, String path) {
+    return source(table).at(project.settings(), path);
+  }
+
+  /** Returns the project's tables that a check reads. */
+  public Set<String> tablesReadBy(Check check) {
+    return check.tables(engine(), project.contracts().keySet());
+  }
+
+  /** Tells whether a check reads a product that is built from a table. */
+  public boolean readsProductOf(Check check, String table) {
+    return tablesReadBy(check).stream().anyMatch(other -> dependencies.isBuiltFrom(other, table));
+  }
+
   /** Refuses a contract that cannot be the one of the published table of its name. */
   public void refuseConflicts() {
     for (Contract contract : project.contracts().values()) {
@@ -128,13 +165,10 @@ public record LakeView(
         if (table.name().equals(contract.table())
             ? contract.isProduct() != isProduct
             : table.name().equalsIgnoreCase(contract.table())) {
+          String kind = isProduct ? "product" : "delivered table";
           throw WeirException.invalid(
-              project.fileOf(contract.table())
-                  + ": the lake has a "
-                  + (isProduct ? "product" : "delivered table")
-                  + " named "
-                  + table.name()
-                  + ". Give this table another name.");
+              "%s: the lake has a %s named %s. Give this table another name."
+                  .formatted(project.fileOf(contract.table()), kind, table.name()));
         }
       }
     }

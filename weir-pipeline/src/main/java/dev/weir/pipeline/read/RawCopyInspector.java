@@ -8,7 +8,6 @@ import dev.weir.core.gate.Batch;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Manifest;
 import dev.weir.core.input.Unpacker;
-import dev.weir.core.origin.Source;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryIdentityStore.Content;
 import dev.weir.lake.catalog.DeliveryIdentityStore.Ending;
@@ -19,11 +18,10 @@ import dev.weir.pipeline.plan.RecordOverlap;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -69,21 +67,13 @@ public final class RawCopyInspector implements DeliveryInspector {
 
   @Override
   public boolean isGone(Delivery delivery) {
-    return DeliveryReader.ifReadable(() -> !atSource(delivery.table(), delivery.path()).exists())
+    return DeliveryReader.ifReadable(() -> !view.fileAt(delivery.table(), delivery.path()).exists())
         .orElse(false);
   }
 
   @Override
   public String batchOf(String table, String path) {
-    return atSource(table, path).batch();
-  }
-
-  private Source.Arrival atSource(String table, String path) {
-    return view.contract(table)
-        .origin()
-        .asSource()
-        .orElseThrow()
-        .at(view.project().settings(), path);
+    return view.fileAt(table, path).batch();
   }
 
   @Override
@@ -187,13 +177,10 @@ public final class RawCopyInspector implements DeliveryInspector {
       return false;
     }
     MessageDigest digest = FileHashes.sha256();
-    try (FileChannel in = FileChannel.open(file)) {
-      ByteBuffer buffer = ByteBuffer.allocate(1 << 16);
-      for (long left = start.bytes(); left > 0; left -= buffer.limit()) {
-        if (in.read(buffer.clear().limit((int) Math.min(left, buffer.capacity()))) < 0) {
-          return false;
-        }
-        digest.update(buffer.flip());
+    try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
+      byte[] buffer = new byte[1 << 16];
+      for (long left = start.bytes(); left > 0; left -= buffer.length) {
+        in.readNBytes(buffer, 0, (int) Math.min(left, buffer.length));
       }
     } catch (IOException e) {
       throw WeirException.cannot("compare " + later + " with " + earlier, e);

@@ -19,6 +19,7 @@ import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.BatchReader;
 import dev.weir.core.gate.FailedRows;
 import dev.weir.core.gate.Gate;
+import dev.weir.core.origin.ProductHistory;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
@@ -47,7 +48,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -153,7 +153,11 @@ public final class FailedRowFinder {
   private boolean isSettled() {
     return view.states().containsKey(contract.table())
         && view.lake().deliveries().open(contract.table()).stream()
-            .noneMatch(open -> open.state() == DeliveryState.BLOCKED && !open.isUndone());
+            .noneMatch(FailedRowFinder::isBlocked);
+  }
+
+  private static boolean isBlocked(Delivery open) {
+    return open.state() == DeliveryState.BLOCKED && !open.isUndone();
   }
 
   /**
@@ -170,8 +174,7 @@ public final class FailedRowFinder {
 
   private boolean judgesEachRowAlone() {
     return check == null
-        || (check.type().judges() == CheckType.Judges.ROWS
-            && check.tables(view.engine(), view.project().contracts().keySet()).isEmpty());
+        || (check.type().judges() == CheckType.Judges.ROWS && view.tablesReadBy(check).isEmpty());
   }
 
   /**
@@ -181,13 +184,9 @@ public final class FailedRowFinder {
   private void ofWholeTable(Check query) {
     Dataset table = view.published().find(contract.table()).orElseThrow();
     view.session().setSqlClock();
+    CheckScope scope = CheckScope.of(contract.table(), table, view.published());
     Rule.Query rule =
-        (Rule.Query)
-            Validator.bind(
-                view.engine(),
-                query,
-                CheckScope.of(contract.table(), table, view.published()),
-                view.session().now());
+        (Rule.Query) Validator.bind(view.engine(), query, scope, view.session().now());
     Long last =
         view.lake().deliveries().published(contract.table()).stream()
             .map(Delivery::id)
@@ -203,28 +202,19 @@ public final class FailedRowFinder {
         view.lake().deliveries().all(contract.table()).stream()
             .filter(delivery -> !delivery.isAbsent())
             .toList();
+    String known = own.isEmpty() ? "It has none." : "It has: " + Names.list(own) + ".";
+    String error = contract.table() + " has no delivery " + number + ". " + known;
     return own.stream()
         .filter(delivery -> delivery.id() == number)
         .findFirst()
-        .orElseThrow(
-            () ->
-                WeirException.invalid(
-                    contract.table()
-                        + " has no delivery "
-                        + number
-                        + ". "
-                        + (own.isEmpty() ? "It has none." : "It has: " + Names.list(own) + ".")));
+        .orElseThrow(() -> WeirException.invalid(error));
   }
 
   /** Returns the blocked delivery, or else the published ones in which the check found rows. */
   private List<Delivery> judged() {
     Optional<Delivery> blocked =
         view.lake().deliveries().open(contract.table()).stream()
-            .filter(
-                delivery ->
-                    delivery.state() == DeliveryState.BLOCKED
-                        && !delivery.isAbsent()
-                        && !delivery.isUndone())
+            .filter(open -> isBlocked(open) && !open.isAbsent())
             .findFirst();
     if (blocked.isPresent()) {
       if (result(blocked.get()).filter(result -> result.failedRows() > 0).isEmpty()) {
@@ -255,10 +245,7 @@ public final class FailedRowFinder {
   }
 
   private Optional<CheckResult> result(Delivery delivery) {
-    return view.lake().history().verdict(delivery).stream()
-        .flatMap(verdict -> verdict.checks().stream())
-        .filter(result -> result.name().equals(name))
-        .findFirst();
+    return view.lake().history().verdict(delivery).flatMap(verdict -> verdict.result(name));
   }
 
   private void ofDelivery(Delivery delivery) {
@@ -268,20 +255,13 @@ public final class FailedRowFinder {
     Batch batch = reader.read(delivery, earlier == null ? Schema.NONE : earlier.schema());
     EngineSession then = view.session().at(new DeliveryClock(view).recorded(delivery));
     long found = output.add(failures(then, batch, earlier, tables), delivery.id(), batch);
-    result(delivery)
-        .filter(result -> !result.stopped() && result.failedRows() != found)
-        .ifPresent(
-            result ->
-                notices.add(
-                    "In "
-                        + delivery
-                        + ", "
-                        + name
-                        + " counted "
-                        + Plural.of(result.failedRows(), "failure")
-                        + "; today's contract finds "
-                        + Plural.of(found, "row")
-                        + "."));
+    CheckResult result = result(delivery).orElse(null);
+    if (result != null && !result.stopped() && result.failedRows() != found) {
+      String counted = Plural.of(result.failedRows(), "failure");
+      notices.add(
+          "In %s, %s counted %s; today's contract finds %s."
+              .formatted(delivery, name, counted, Plural.of(found, "row")));
+    }
   }
 
   private FailedRows failures(
@@ -299,42 +279,28 @@ public final class FailedRowFinder {
       notices.add(contract.table() + " has not been built yet.");
       return;
     }
+    Long builtIn = builds.get(0).release();
     long release =
         pastTables(new DeliveryReader(view))
-            .nearestKeptRelease(
-                Objects.requireNonNullElseGet(
-                    builds.get(0).release(), view.lake().history()::latestRelease));
+            .nearestKeptRelease(builtIn != null ? builtIn : view.lake().history().latestRelease());
     Map<String, TableState> states = view.lake().history().tables(release);
     Function<String, TableTimeline> timelines =
         input -> TableTimeline.of(view.lake(), view.contract(input), release);
     Tables published = ReleaseTables.of(view.lake(), view.project(), release, Set.of());
+    Function<String, TableState> stateOf =
+        input -> states.getOrDefault(input, TableState.empty(input, release, false));
     Tables tables =
-        InputAlignment.of(
-                contract.table(),
-                view,
-                input -> states.getOrDefault(input, TableState.empty(input, release, false)),
-                published)
-            .apply(published, timelines);
+        InputAlignment.of(contract.table(), view, stateOf, published).apply(published, timelines);
     InputFingerprint built =
         view.fingerprints().recorded(contract.table()).get(FingerprintTracker.BUILD);
-    boolean isPast =
-        builds.get(0).release() != null && built != null && !built.until().equals(Instant.MAX);
+    boolean isPast = builtIn != null && built != null && !built.until().equals(Instant.MAX);
     EngineSession then =
         view.session().at(isPast ? requireNonNull(built).from() : view.session().now());
-    Dataset rows =
-        contract
-            .origin()
-            .asProduct()
-            .orElseThrow()
-            .build(
-                then,
-                tables,
-                new LakeProductHistory(view, contract.table(), tables, timelines, new TreeMap<>()));
-    var unused =
-        output.add(
-            failures(then, new BatchReader(view.session(), contract).build(rows), null, tables),
-            null,
-            List.of());
+    ProductHistory past =
+        new LakeProductHistory(view, contract.table(), tables, timelines, new TreeMap<>());
+    Dataset rows = contract.origin().asProduct().orElseThrow().build(then, tables, past);
+    Batch batch = new BatchReader(view.session(), contract).build(rows);
+    var unused = output.add(failures(then, batch, null, tables), null, List.of());
   }
 
   private TablesAtDelivery pastTables(DeliveryReader reader) {

@@ -10,6 +10,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.FailureListener;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
 import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.pipeline.evaluate.checks.PublishedRowJudge;
@@ -91,16 +92,13 @@ record Staleness(LakeView view, boolean followsClock) {
     List<Check> unmet = new ArrayList<>();
     List<Check> timed = new ArrayList<>();
     for (Check check : contract.checks()) {
-      if (check.onFail() == OnFail.WARN || reachOf(check) == CheckExtent.NONE) {
+      if (check.onFail() == OnFail.WARN || extentOf(check) == CheckExtent.NONE) {
         continue;
       }
       InputFingerprint fingerprint = recorded.get(check.name());
+      InputFingerprint present = fingerprints.ofCheck(contract, check, fingerprints.published());
       FingerprintTracker.Change change =
-          FingerprintTracker.change(
-                  fingerprint,
-                  fingerprints.ofCheck(contract, check, fingerprints.published()),
-                  view.session().now())
-              .orElse(null);
+          FingerprintTracker.change(fingerprint, present, view.session().now()).orElse(null);
       if (change != null && change.cause() != FingerprintTracker.Cause.CLOCK) {
         return Optional.of(new Reason(unjudged(check, change), RUN));
       } else if (change != null && followsClock) {
@@ -124,16 +122,11 @@ record Staleness(LakeView view, boolean followsClock) {
       return checks;
     }
     try {
-      List<CheckResult> results =
+      Verdict verdict =
           new PublishedRowJudge(view, PendingChanges.NONE, contract)
               .judge(checks, FailureListener.NONE);
-      return checks.stream()
-          .filter(
-              check ->
-                  results.stream()
-                      .anyMatch(
-                          result -> result.name().equals(check.name()) && result.status().blocks()))
-          .toList();
+      List<String> failed = verdict.blockers().stream().map(CheckResult::name).toList();
+      return checks.stream().filter(check -> failed.contains(check.name())).toList();
     } catch (WeirException reportedByTheNextRun) {
       return checks;
     }
@@ -142,28 +135,23 @@ record Staleness(LakeView view, boolean followsClock) {
   private Reason unmet(Contract contract, List<Check> checks) {
     String table = contract.table();
     Check first = checks.get(0);
+    List<String> others = checks.stream().skip(1).map(Check::name).toList();
     String why =
-        "Its published rows do not meet "
-            + first.name()
-            + " ("
-            + first.sentence()
-            + ")"
-            + (checks.size() == 1
-                ? "."
-                : ", nor " + Names.list(checks.stream().skip(1).map(Check::name).toList()) + ".");
-    if (reachOf(first) != CheckExtent.ROWS) {
+        "Its published rows do not meet %s (%s)%s."
+            .formatted(
+                first.name(),
+                first.sentence(),
+                others.isEmpty() ? "" : ", nor " + Names.list(others));
+    if (extentOf(first) != CheckExtent.ROWS) {
       return new Reason(why, "Deliver what is missing or change the check, then run: weir run");
     }
-    return new Reason(
-        why,
+    String step =
         "Correct the rows, or limit the check to newer ones with 'where'. With on_fail: quarantine,"
-            + " a replay sets them aside. To see them: weir rows "
-            + table
-            + " "
-            + first.name());
+            + " a replay sets them aside. To see them: weir rows ";
+    return new Reason(why, step + table + " " + first.name());
   }
 
-  private CheckExtent reachOf(Check check) {
+  private CheckExtent extentOf(Check check) {
     return CheckExtent.of(check, view.engine());
   }
 }

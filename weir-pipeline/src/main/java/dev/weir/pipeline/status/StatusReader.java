@@ -21,8 +21,10 @@ import dev.weir.core.result.TableStatus.Condition;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.TableState;
+import dev.weir.lake.catalog.Watermark;
 import dev.weir.lake.damage.TableDamage;
 import dev.weir.pipeline.disclosure.Disclosure;
 import dev.weir.pipeline.evaluate.delivery.WaitingRecords;
@@ -38,7 +40,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,7 @@ import org.jspecify.annotations.Nullable;
 public final class StatusReader {
   private static final int RECENT = 10;
   private static final String RUN = Staleness.RUN;
+  private static final String CLEAR_BLOCK = "Clear that block, then run: weir run";
 
   private final Project project;
   private final TableDependencies dependencies;
@@ -62,17 +64,16 @@ public final class StatusReader {
     static final Standing PUBLISHED = new Standing(Condition.PUBLISHED, "", "");
 
     static Standing blocked(Outcome outcome, Project project) {
-      return new Standing(
-          Condition.BLOCKED,
+      String which =
           outcome.delivery() == null
-              ? outcome.reason()
-              : "Delivery "
-                  + outcome.delivery()
-                  + " ("
-                  + outcome.path()
-                  + ") is blocked. "
-                  + outcome.reason(),
-          BlockAdvice.nextStep(outcome, project));
+              ? ""
+              : "Delivery " + outcome.delivery() + " (" + outcome.path() + ") is blocked. ";
+      return new Standing(
+          Condition.BLOCKED, which + outcome.reason(), BlockAdvice.nextStep(outcome, project));
+    }
+
+    static Standing waiting(String reason, String nextStep) {
+      return new Standing(Condition.WAITING, reason, nextStep);
     }
   }
 
@@ -116,10 +117,8 @@ public final class StatusReader {
     for (Contract contract : project.contracts().values()) {
       if (damage.containsKey(contract.table())) {
         Outcome block = DamagedTables.outcome(damage.get(contract.table()), clock());
-        add(
-            contract,
-            Standing.blocked(block, project),
-            Sql.concat(List.of(block), deliveries(contract.table())));
+        List<Outcome> outcomes = Sql.concat(List.of(block), deliveries(contract.table()));
+        add(contract, Standing.blocked(block, project), outcomes);
       } else if (!contract.isProduct()) {
         addDelivered(contract, contract.origin().asSource().orElse(null));
       }
@@ -140,7 +139,7 @@ public final class StatusReader {
 
   /** A feed has no {@code source} to look at: only a run asks it what is new. */
   private void addDelivered(Contract contract, @Nullable Source source) {
-    List<Outcome> outcomes = new ArrayList<>(deliveries(contract.table()));
+    List<Outcome> outcomes = deliveries(contract.table());
     if (lake != null) {
       lake.deliveries().stall(contract.table()).ifPresent(stall -> outcomes.add(0, stall));
       Optional.ofNullable(holds.get(contract.table())).ifPresent(hold -> outcomes.add(0, hold));
@@ -160,21 +159,17 @@ public final class StatusReader {
   }
 
   private List<Outcome> deliveries(String table) {
-    Lake open = lake;
-    if (open == null) {
-      return List.of();
+    List<Outcome> outcomes = new ArrayList<>();
+    if (lake != null) {
+      for (Delivery delivery : lake.deliveries().recent(table, isBrief ? 1 : RECENT)) {
+        DeliveryState state = delivery.state();
+        boolean hasVerdict = state.isOpen() ? state == DeliveryState.BLOCKED : !isBrief;
+        outcomes.add(
+            delivery.currentOutcome(
+                hasVerdict ? lake.history().verdict(delivery).orElse(null) : null));
+      }
     }
-    return open.deliveries().recent(table, isBrief ? 1 : RECENT).stream()
-        .map(
-            delivery ->
-                delivery.currentOutcome(
-                    delivery.state() == DeliveryState.HELD
-                            || delivery.state() == DeliveryState.WAITING
-                            || delivery.state() == DeliveryState.PENDING
-                            || (isBrief && !delivery.state().isOpen())
-                        ? null
-                        : open.history().verdict(delivery).orElse(null)))
-        .toList();
+    return outcomes;
   }
 
   private Standing standing(Contract contract, @Nullable Source source, List<Outcome> newestFirst) {
@@ -188,16 +183,12 @@ public final class StatusReader {
     }
     if (!open.isEmpty()) {
       Outcome first = open.get(open.size() - 1);
-      return new Standing(
-          Condition.WAITING,
-          Plural.of(open.size(), "delivery")
-              + " not published yet, from "
-              + first.path()
-              + " on. "
-              + first.reason(),
-          first.state() == DeliveryState.HELD
-              ? "Clear that block, then run: weir run"
-              : first.state() == DeliveryState.WAITING ? "When it has come, run: weir run" : RUN);
+      String count = Plural.of(open.size(), "delivery");
+      String step =
+          first.state() == DeliveryState.WAITING ? "When it has come, run: weir run" : RUN;
+      return Standing.waiting(
+          count + " not published yet, from " + first.path() + " on. " + first.reason(),
+          first.state() == DeliveryState.HELD ? CLEAR_BLOCK : step);
     }
     Map<String, DeliveryStore.Seen> seen =
         lake == null || isBrief ? Map.of() : lake.deliveries().seen(contract.table());
@@ -211,15 +202,12 @@ public final class StatusReader {
             .map(Source.Arrival::path)
             .toList();
     if (!fresh.isEmpty()) {
-      return new Standing(
-          Condition.WAITING,
-          Plural.of(fresh.size(), "new file") + ", from " + fresh.get(0) + " on.",
-          RUN);
+      return Standing.waiting(
+          Plural.of(fresh.size(), "new file") + ", from " + fresh.get(0) + " on.", RUN);
     }
     TableState table = tables.get(contract.table());
     if (lake != null && table != null && table.waiting() > 0) {
-      return new Standing(
-          Condition.WAITING,
+      return Standing.waiting(
           WaitingRecords.of(contract, lake.loads().waiting(contract.table()).values()).sentence()
               + ".",
           "When the parents have come, run: weir run");
@@ -229,8 +217,7 @@ public final class StatusReader {
             .ofDelivered(contract)
             .map(stale -> new Standing(Condition.STALE, stale.why(), stale.nextStep()))
             .orElse(Standing.PUBLISHED)
-        : new Standing(
-            Condition.WAITING,
+        : Standing.waiting(
             "Nothing has been published yet.",
             source == null
                 ? RUN
@@ -241,14 +228,10 @@ public final class StatusReader {
     List<Outcome> builds =
         lake == null ? List.of() : lake.history().builds(product.table(), isBrief ? 1 : RECENT);
 
+    List<String> inputs = dependencies.inputs(product.table());
     List<String> stuck =
-        dependencies.inputs(product.table()).stream()
-            .filter(input -> isStuck(requireNonNull(statuses.get(input))))
-            .toList();
-    List<String> absent =
-        dependencies.inputs(product.table()).stream()
-            .filter(input -> !tables.containsKey(input))
-            .toList();
+        inputs.stream().filter(input -> isStuck(requireNonNull(statuses.get(input)))).toList();
+    List<String> absent = inputs.stream().filter(input -> !tables.containsKey(input)).toList();
     Outcome hold = holds.get(product.table());
     boolean waitsAgain = hold != null && hold.state() == DeliveryState.WAITING;
     boolean isBlocked =
@@ -259,29 +242,20 @@ public final class StatusReader {
             && staleness != null
             && staleness.isDue(product);
     // A failed build is history once a later one has come, or none is needed any longer.
-    List<Outcome> outcomes =
-        new ArrayList<>(
-            IntStream.range(0, builds.size())
-                .filter(
-                    i -> builds.get(i).state() != DeliveryState.BLOCKED || (i == 0 && isBlocked))
-                .mapToObj(builds::get)
-                .toList());
+    List<Outcome> outcomes = new ArrayList<>(builds);
+    outcomes
+        .subList(isBlocked ? 1 : 0, builds.size())
+        .removeIf(build -> build.state() == DeliveryState.BLOCKED);
     Standing standing;
     if (isBlocked) {
       standing = Standing.blocked(builds.get(0), project);
     } else if (!stuck.isEmpty()) {
-      standing =
-          new Standing(
-              Condition.WAITING,
-              "It waits for " + Names.list(stuck) + ".",
-              "Clear that block, then run: weir run");
+      standing = Standing.waiting("It waits for " + Names.list(stuck) + ".", CLEAR_BLOCK);
       outcomes.add(
           0,
           Outcome.ofTable(product.table(), DeliveryState.HELD, standing.reason(), null, clock()));
     } else if (!absent.isEmpty()) {
-      standing =
-          new Standing(
-              Condition.WAITING, "It waits for the first rows of " + Names.list(absent) + ".", "");
+      standing = Standing.waiting("It waits for the first rows of " + Names.list(absent) + ".", "");
     } else {
       standing = built(product);
     }
@@ -299,15 +273,12 @@ public final class StatusReader {
         InputAlignment.of(product.table(), view, this::state, view.published());
     TableState lagging = alignment.lagging();
     String since =
-        lagging == null || lake == null
+        lagging == null
             ? ""
-            : " "
-                + lagging.name()
-                + " last changed at "
-                + lake.history().publishedAt(lagging.release())
-                + ".";
+            : " %s last changed at %s."
+                .formatted(lagging.name(), view.lake().history().publishedAt(lagging.release()));
     if (alignment.obstacle() != null && stale.isPresent()) {
-      return new Standing(Condition.WAITING, alignment.obstacle() + since, "");
+      return Standing.waiting(alignment.obstacle() + since, "");
     }
     return stale
         .map(why -> new Standing(Condition.STALE, why, RUN))
@@ -328,6 +299,9 @@ public final class StatusReader {
 
   private void add(Contract contract, Standing standing, List<Outcome> outcomes) {
     TableState table = tables.get(contract.table());
+    Watermark watermark = table == null ? null : table.watermark();
+    boolean hides =
+        watermark != null && disclosure != null && disclosure.hidesWatermark(contract.table());
     statuses.put(
         contract.table(),
         new TableStatus(
@@ -342,11 +316,7 @@ public final class StatusReader {
             table == null ? 0 : table.rows(),
             table == null ? 0 : table.quarantined(),
             table == null ? 0 : table.waiting(),
-            table == null || table.watermark() == null
-                ? null
-                : InputAlignment.shown(
-                    table.watermark(),
-                    disclosure != null && disclosure.hidesWatermark(table.name())),
+            watermark == null ? null : InputAlignment.shown(watermark, hides),
             table == null ? null : table.release(),
             disclosure == null ? outcomes : outcomes.stream().map(disclosure::ofKept).toList()));
   }

@@ -82,12 +82,9 @@ record TablesAtDelivery(
     Set<Long> replaced = new HashSet<>();
     Map<Delivery, Batch> ahead = new LinkedHashMap<>();
     for (Contract linked : linkedTo(contract)) {
+      List<Delivery> all = view.lake().deliveries().open(linked.table());
       TablePlan plan =
-          planner.planTable(
-              linked,
-              view.lake().deliveries().open(linked.table()).stream()
-                  .takeWhile(open -> !open.isAbsent())
-                  .toList());
+          planner.planTable(linked, all.stream().takeWhile(open -> !open.isAbsent()).toList());
       boolean isOwn = linked.table().equals(contract.table());
       for (Delivery open : plan.deliveries()) {
         if (!isOwn && !isReady(open)) {
@@ -112,20 +109,20 @@ record TablesAtDelivery(
     return tables;
   }
 
-  /** Only the tables that the contract's checks can reach, with parents first. */
+  /** Returns the tables that the contract's checks can reach, with parents first. */
   private List<Contract> linkedTo(Contract own) {
+    if (isAlone) {
+      return List.of();
+    }
     Set<String> reached = new HashSet<>(Set.of(own.table()));
-
-    for (int size = 0; !isAlone && size < reached.size(); ) {
+    for (int size = 0; size < reached.size(); ) {
       size = reached.size();
       List.copyOf(reached).forEach(table -> reached.addAll(view.dependencies().reads(table)));
     }
-    return isAlone
-        ? List.of()
-        : view.dependencies().linkedSources().stream()
-            .flatMap(List::stream)
-            .filter(other -> reached.contains(other.table()))
-            .toList();
+    return view.dependencies().linkedSources().stream()
+        .flatMap(List::stream)
+        .filter(other -> reached.contains(other.table()))
+        .toList();
   }
 
   private boolean isReady(Delivery open) {
@@ -139,14 +136,10 @@ record TablesAtDelivery(
     // The rows are computed now, because the SQL of its checks holds only until other tables are
     // bound.
     Relation added = view.session().materialize(accepted.visible()).rows();
-    return tables.with(
-        Tables.of(
-            Map.of(
-                other.table(),
-                accepted.with(
-                    before
-                        .filter(rows -> !LoadStrategy.of(other).isSnapshot())
-                        .map(rows -> Sql.union(List.of(rows.as(accepted.schema()), added)))
-                        .orElse(added)))));
+    Relation all =
+        before.isEmpty() || LoadStrategy.of(other).isSnapshot()
+            ? added
+            : Sql.union(List.of(before.get().as(accepted.schema()), added));
+    return tables.with(Tables.of(Map.of(other.table(), accepted.with(all))));
   }
 }

@@ -6,14 +6,16 @@ import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
-import dev.weir.core.origin.Feed;
 import java.util.List;
 
 /** Registers the format that {@code from: database} delivers, without loading its reader. */
 public final class SnapshotFormat implements Format {
+  /** The extension of a delivery from a database. */
+  public static final String EXTENSION = "snapshot";
+
   @Override
   public List<String> extensions() {
-    return List.of(Feed.SNAPSHOT);
+    return List.of(EXTENSION);
   }
 
   @Override

@@ -6,9 +6,9 @@ import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.DatabaseCheck.Selection;
 import dev.weir.core.input.DataFile;
-import dev.weir.core.origin.Feed;
 import dev.weir.jdbc.connection.ConnectionSettings;
 import dev.weir.jdbc.connection.TimedCalls;
+import dev.weir.jdbc.file.SnapshotFormat;
 import dev.weir.jdbc.file.SnapshotWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -96,13 +96,13 @@ public abstract class DatabaseSnapshot implements AutoCloseable {
 
   /** Writes the rows to a scratch file, as {@link #write} does. */
   public final DataFile save(Selection rows, String condition, EngineSession session) {
-    Path file = session.scratch().newFile("rows." + Feed.SNAPSHOT);
+    Path file = session.scratch().newFile("rows." + SnapshotFormat.EXTENSION);
     try (OutputStream out = new WriteBehindOutputStream(file)) {
       write(rows, condition, new SnapshotWriter(out));
     } catch (IOException e) {
       throw WeirException.cannot("write " + file, e);
     }
-    return new DataFile(file, name(rows)).as(Feed.SNAPSHOT);
+    return new DataFile(file, name(rows)).as(SnapshotFormat.EXTENSION);
   }
 
   public static String name(Selection rows) {

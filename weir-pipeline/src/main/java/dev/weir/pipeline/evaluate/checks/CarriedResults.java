@@ -1,7 +1,5 @@
 package dev.weir.pipeline.evaluate.checks;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.core.builtin.KeyChecks;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
@@ -21,7 +19,6 @@ import dev.weir.pipeline.read.LakeView;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -51,12 +48,11 @@ final class CarriedResults {
     this.recorded = isAllNew ? Map.of() : view.fingerprints().recorded(contract.table());
     for (Outcome outcome : changes.outcomes()) {
       Verdict verdict = outcome.verdict();
-      if (outcome.table().equals(contract.table())
-          && outcome.state() == DeliveryState.PUBLISHED
-          && verdict != null) {
+      boolean isOwn = outcome.table().equals(contract.table());
+      if (isOwn && outcome.state() == DeliveryState.PUBLISHED && verdict != null) {
         verdict
             .checks()
-            .forEach(result -> latest.put(result.name(), new Judged(outcome.delivery(), result)));
+            .forEach(each -> latest.put(each.name(), new Judged(outcome.delivery(), each)));
       }
     }
   }
@@ -70,17 +66,17 @@ final class CarriedResults {
    */
   @Nullable InputFingerprint of(Check check) {
     InputFingerprint present = view.fingerprints().ofCheck(contract, check, changes.versions(view));
-    CheckExtent reach = CheckExtent.of(check, engine);
+    CheckExtent extent = CheckExtent.of(check, engine);
     Judged judged = latest.get(check.name());
     InputFingerprint known = recorded.get(check.name());
-    if (judged != null && reach != CheckExtent.ROWS) {
+    if (judged != null && extent != CheckExtent.ROWS) {
       known = byVerdict(present, check, judged);
-    } else if (reach == CheckExtent.ROWS && isAllNew) {
+    } else if (extent == CheckExtent.ROWS && isAllNew) {
       known = present.withResult(Status.PASSED, "");
-    } else if (reach == CheckExtent.ROWS && known != null && holdsForOldRows(known)) {
+    } else if (extent == CheckExtent.ROWS && known != null && holdsForOldRows(known)) {
       known = known.withVersions(carried(check, known, present));
     }
-    return known != null && judged != null && sawLessThanTheRelease(check, reach)
+    return known != null && judged != null && sawLessThanTheRelease(check, extent)
         ? known.withVersions(Map.of())
         : known;
   }
@@ -107,15 +103,13 @@ final class CarriedResults {
    */
   private Map<String, Long> carried(Check check, InputFingerprint known, InputFingerprint present) {
     Map<String, Long> versions = new TreeMap<>(known.versions());
-    present
-        .versions()
-        .forEach(
-            (table, version) -> {
-              DraftTable draft = changes.drafts().get(table);
-              if (draft != null && isHarmless(check, draft)) {
-                versions.replace(table, view.fingerprints().published().of(table), version);
-              }
-            });
+    for (var version : present.versions().entrySet()) {
+      String table = version.getKey();
+      DraftTable draft = changes.drafts().get(table);
+      if (draft != null && isHarmless(check, draft)) {
+        versions.replace(table, view.fingerprints().published().of(table), version.getValue());
+      }
+    }
     return versions;
   }
 
@@ -123,34 +117,26 @@ final class CarriedResults {
     String table = changed.contract().table();
     if (check.type() == KeyChecks.REFERENCES && OrphanFinder.parentOf(check).equals(table)) {
       // Unless it only warns, a parent that would leave orphans has been blocked.
-      return check.onFail() != OnFail.WARN
-          || !changed.mayLose(
-              check.args().get(KeyChecks.TO).stream()
-                  .map(key -> requireNonNull(key.column()))
-                  .toList());
+      return check.onFail() != OnFail.WARN || !OrphanFinder.mayLoseKeys(changed, check);
     }
     // New rows were judged as they came, but a subquery on them may turn against old ones.
     return table.equals(contract.table())
-        && !(check.type().judges() == CheckType.Judges.ROWS && reads(check).contains(table));
+        && !(check.type().judges() == CheckType.Judges.ROWS
+            && view.tablesReadBy(check).contains(table));
   }
 
   /** Tells whether the verdict on this run's deliveries saw less than the release will hold. */
-  private boolean sawLessThanTheRelease(Check check, CheckExtent reach) {
+  private boolean sawLessThanTheRelease(Check check, CheckExtent extent) {
     boolean sawSomeGroups =
-        reach == CheckExtent.TABLE
+        extent == CheckExtent.TABLE
             && check.type().judges() == CheckType.Judges.MEASURE
             && !check.by().isEmpty();
     // The check may have seen a trial build of a product that the release builds anew.
     boolean sawTrial =
-        (reach == CheckExtent.TABLE
+        (extent == CheckExtent.TABLE
                 || check.type() != KeyChecks.REFERENCES
                 || check.onFail().setsAside())
-            && reads(check).stream()
-                .anyMatch(other -> view.dependencies().isBuiltFrom(other, contract.table()));
+            && view.readsProductOf(check, contract.table());
     return sawSomeGroups || sawTrial;
-  }
-
-  private Set<String> reads(Check check) {
-    return check.tables(engine, view.project().contracts().keySet());
   }
 }

@@ -3,12 +3,11 @@ package dev.weir.pipeline.evaluate.checks;
 import dev.weir.core.check.Check;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.result.CheckResult;
-import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.pipeline.plan.path.PathPosition;
+import dev.weir.pipeline.plan.CorrectionFinder;
 import dev.weir.pipeline.read.LakeView;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -78,14 +77,11 @@ public record DeliveryClock(LakeView view) {
     if (first == null) {
       return verdict;
     }
-    List<CheckResult> then = judge.apply(view.session().at(first)).checks();
+    Verdict then = judge.apply(view.session().at(first));
     return verdict.map(
         result ->
-            then.stream()
-                .filter(
-                    other -> other.name().equals(result.name()) && other.status() == Status.PASSED)
-                .filter(other -> isLate.test(result))
-                .findFirst()
+            then.result(result.name())
+                .filter(other -> isLate.test(result) && other.status() == Status.PASSED)
                 .orElse(result));
   }
 
@@ -96,16 +92,8 @@ public record DeliveryClock(LakeView view) {
 
   /** Returns the arrival of the file that a delivery corrects, or nothing if it corrects none. */
   private Optional<Instant> firstArrival(Delivery delivery) {
-    // A path without a date may bring the next day's data, unless its file was never published.
-    boolean isDated = PathPosition.of(delivery).isDated();
-    Delivery first = null;
-    for (Delivery earlier : view.lake().deliveries().atPath(delivery.table(), delivery.path())) {
-      if (earlier.id() < delivery.id()) {
-        boolean isCorrected = isDated || earlier.state() == DeliveryState.SUPERSEDED;
-        first = !isCorrected ? null : first == null ? earlier : first;
-      }
-    }
-    return Optional.ofNullable(first).map(DeliveryClock::arrival);
+    List<Delivery> atPath = view.lake().deliveries().atPath(delivery.table(), delivery.path());
+    return CorrectionFinder.firstVersion(delivery, atPath).map(DeliveryClock::arrival);
   }
 
   /**

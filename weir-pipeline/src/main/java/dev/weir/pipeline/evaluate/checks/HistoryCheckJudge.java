@@ -19,7 +19,6 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Agg;
-import dev.weir.core.sql.Sql;
 import dev.weir.core.validation.Validator;
 import dev.weir.lake.catalog.BaselineStore;
 import dev.weir.lake.catalog.Delivery;
@@ -87,12 +86,7 @@ public final class HistoryCheckJudge {
       replaces.forEach(old -> replaced.add(old.id()));
     }
     return judge(
-        new Subject(
-            contract,
-            delivery,
-            () -> new DeliveryDays(view.lake()).of(delivery),
-            screened.accepted(),
-            tables),
+        new Subject(contract, delivery, () -> dayOf(delivery), screened.accepted(), tables),
         verdict);
   }
 
@@ -106,13 +100,11 @@ public final class HistoryCheckJudge {
     Supplier<LocalDate> day =
         () ->
             before.stream()
-                .filter(
-                    outcome ->
-                        outcome.state() == DeliveryState.PUBLISHED
-                            && feeds(outcome.table(), product.table()))
+                .filter(outcome -> outcome.state() == DeliveryState.PUBLISHED)
+                .filter(outcome -> feeds(outcome.table(), product.table()))
                 .map(Outcome::delivery)
                 .filter(Objects::nonNull)
-                .map(id -> new DeliveryDays(view.lake()).of(view.lake().deliveries().byId(id)))
+                .map(id -> dayOf(view.lake().deliveries().byId(id)))
                 .max(Comparator.naturalOrder())
                 .orElseGet(() -> LocalDate.ofInstant(view.clock().instant(), ZoneOffset.UTC));
     return judge(new Subject(product, null, day, screened.accepted(), tables), verdict);
@@ -123,36 +115,34 @@ public final class HistoryCheckJudge {
         .anyMatch(input -> input.equals(table) || feeds(table, input));
   }
 
+  private LocalDate dayOf(Delivery delivery) {
+    return new DeliveryDays(view.lake()).of(delivery);
+  }
+
   private Verdict judge(Subject subject, Verdict verdict) {
     Map<String, Check> checks =
         subject.contract().checks().stream()
             .filter(check -> check.type().needsHistory())
             .collect(Collectors.toMap(Check::name, check -> check));
-    return checks.isEmpty()
-        ? verdict
-        : verdict.map(
-            result ->
-                checks.containsKey(result.name())
-                    ? judge(
-                        subject,
-                        TrackedMetric.of(checks.get(result.name()), subject.contract()),
-                        result,
-                        verdict)
-                    : result);
+    return verdict.map(
+        result -> {
+          Check check = checks.get(result.name());
+          return check == null ? result : judge(subject, check, result, verdict);
+        });
   }
 
-  private CheckResult judge(
-      Subject subject, TrackedMetric gauge, CheckResult result, Verdict verdict) {
+  private CheckResult judge(Subject subject, Check rule, CheckResult result, Verdict verdict) {
+    TrackedMetric metric = TrackedMetric.of(rule, subject.contract());
+    String table = subject.contract().table();
     HistoryCheckEvaluator judge =
-        new HistoryCheckEvaluator(gauge, result, verdict, check -> unhidden(subject, check));
+        new HistoryCheckEvaluator(metric, result, verdict, check -> unhidden(subject, check));
     Delivery delivery = subject.delivery();
     long own = delivery == null ? Long.MAX_VALUE : delivery.id();
     LocalDate day =
-        judge.values().flatMap(unused -> dayInData(subject, gauge)).orElseGet(subject.day());
+        judge.values().flatMap(unused -> dayInData(subject, metric)).orElseGet(subject.day());
     Map<Long, RecordedMetric> all =
         known.computeIfAbsent(
-            List.of(subject.contract().table(), gauge.id()),
-            unused -> stored(subject.contract(), gauge));
+            List.of(table, metric.id()), unused -> stored(subject.contract(), metric));
     Comparator<Map.Entry<Long, RecordedMetric>> inOrder =
         Comparator.<Map.Entry<Long, RecordedMetric>, String>comparing(
                 entry -> entry.getValue().day())
@@ -160,23 +150,18 @@ public final class HistoryCheckJudge {
     RecordedMetric now = new RecordedMetric(day.toString(), judge.values().orElse(Map.of()));
     List<RecordedMetric> earlier =
         all.entrySet().stream()
-            .filter(
-                entry ->
-                    entry.getKey() != own
-                        && !replaced.contains(entry.getKey())
-                        && inOrder.compare(entry, Map.entry(own, now)) < 0)
+            .filter(entry -> entry.getKey() != own && !replaced.contains(entry.getKey()))
+            .filter(entry -> inOrder.compare(entry, Map.entry(own, now)) < 0)
             .sorted(inOrder)
             .map(Map.Entry::getValue)
             .toList();
     if (judge.values().isPresent()) {
       all.put(own, now);
-      measured.add(
-          new BaselineStore.Entry(
-              subject.contract().table(), gauge.id(), delivery == null ? null : own, now));
+      measured.add(new BaselineStore.Entry(table, metric.id(), delivery == null ? null : own, now));
     }
     // What was once accepted as unusual must not make a table impossible to replay.
     boolean onlyWarns =
-        gauge.check().onFail() == OnFail.WARN
+        metric.check().onFail() == OnFail.WARN
             || (delivery != null && delivery.state() == DeliveryState.PUBLISHED);
     return judge.judge(day, earlier, onlyWarns ? Status.WARNED : Status.FAILED);
   }
@@ -189,60 +174,45 @@ public final class HistoryCheckJudge {
         .result();
   }
 
-  private Optional<LocalDate> dayInData(Subject subject, TrackedMetric gauge) {
-    return gauge
+  private Optional<LocalDate> dayInData(Subject subject, TrackedMetric metric) {
+    return metric
         .check()
         .args()
         .get(HistoryChecks.DAY)
-        .map(
-            column ->
-                subject
-                    .rows()
-                    .rows()
-                    .select(Sql.aggregate(Agg.MAX, Sql.column(column.text())).as("latest")))
-        .map(latest -> view.engine().rows(latest).get(0).get("latest"))
+        .map(column -> view.aggregate(Agg.MAX, subject.rows(), column.text()))
         .flatMap(latest -> PathTimes.dayIn(Json.text(latest), view.clock().instant()));
   }
 
-  private Map<Long, RecordedMetric> stored(Contract contract, TrackedMetric gauge) {
+  private Map<Long, RecordedMetric> stored(Contract contract, TrackedMetric metric) {
     BaselineStore baselines = view.lake().baselines();
     if (contract.isProduct()) {
-      return baselines.ofBuilds(contract.table(), gauge.id());
+      return baselines.ofBuilds(contract.table(), metric.id());
     }
     Map<Long, RecordedMetric> found = new HashMap<>();
     int age = 0;
-    for (var entry :
-        baselines
-            .ofDeliveries(
-                contract.table(),
-                gauge.id(),
-                LoadStrategy.of(contract).isSnapshot()
-                    ? DeliveryState.REPLACED
-                    : DeliveryState.PUBLISHED)
-            .entrySet()) {
-      boolean recalls = age++ < MOST_RECALLED && gauge.isInEarlierVerdicts();
+    boolean isSnapshot = LoadStrategy.of(contract).isSnapshot();
+    DeliveryState state = isSnapshot ? DeliveryState.REPLACED : DeliveryState.PUBLISHED;
+    for (var entry : baselines.ofDeliveries(contract.table(), metric.id(), state).entrySet()) {
+      boolean recalls = age++ < MOST_RECALLED && metric.isInEarlierVerdicts();
       entry
           .getValue()
-          .or(() -> recalls ? recalled(entry.getKey(), gauge) : Optional.empty())
+          .or(() -> recalls ? recalled(entry.getKey(), metric) : Optional.empty())
           .ifPresent(each -> found.put(entry.getKey(), each));
     }
     return found;
   }
 
-  private Optional<RecordedMetric> recalled(long id, TrackedMetric gauge) {
+  private Optional<RecordedMetric> recalled(long id, TrackedMetric metric) {
     Delivery delivery = view.lake().deliveries().byId(id);
     Optional<RecordedMetric> recalled =
         view.lake()
             .history()
             .verdict(delivery)
-            .map(gauge::recalled)
+            .map(metric::recalled)
             .filter(values -> !values.isEmpty())
-            .map(
-                values ->
-                    new RecordedMetric(
-                        new DeliveryDays(view.lake()).of(delivery).toString(), values));
+            .map(values -> new RecordedMetric(dayOf(delivery).toString(), values));
     recalled.ifPresent(
-        each -> measured.add(new BaselineStore.Entry(delivery.table(), gauge.id(), id, each)));
+        each -> measured.add(new BaselineStore.Entry(delivery.table(), metric.id(), id, each)));
     return recalled;
   }
 }

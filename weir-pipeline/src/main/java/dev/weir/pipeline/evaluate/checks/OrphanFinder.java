@@ -9,6 +9,7 @@ import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.OnFail;
+import dev.weir.core.check.Ref;
 import dev.weir.core.check.Rule;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
@@ -50,17 +51,12 @@ public record OrphanFinder(LakeView view, Tables after) {
   public List<Finding> leftBy(DraftTable parent) {
     List<Finding> findings = new ArrayList<>();
     for (Link link : links(parent)) {
-      after
-          .find(link.child().table())
-          .map(
-              rows ->
-                  rows.rows()
-                      .where(
-                          Sql.and(
-                              fails(link.check(), rows, after),
-                              Sql.not(failed(link.check(), rows)))))
-          .flatMap(orphans -> finding(link, orphans))
-          .ifPresent(findings::add);
+      Dataset rows = after.find(link.child().table()).orElse(null);
+      if (rows != null) {
+        Expr isNewOrphan =
+            Sql.and(fails(link.check(), rows, after), Sql.not(failed(link.check(), rows)));
+        finding(link, rows.rows().where(isNewOrphan)).ifPresent(findings::add);
+      }
     }
     return findings;
   }
@@ -98,17 +94,15 @@ public record OrphanFinder(LakeView view, Tables after) {
   public List<Finding> amongNewRows(DraftTable child, long lastPublishedRank) {
     Contract contract = child.contract();
     Expr isNew = Rank.VALUE.gt(Sql.literal(lastPublishedRank));
-    return contract.checks().stream()
-        .filter(check -> holdsInTheEnd(check, contract))
-        .flatMap(
-            check -> {
-              Dataset rows = child.ranked().orElseThrow();
-              return finding(
-                  new Link(contract, check),
-                  rows.rows().where(isNew).where(fails(check, rows, after)))
-                  .stream();
-            })
-        .toList();
+    List<Finding> findings = new ArrayList<>();
+    for (Check check : contract.checks()) {
+      if (holdsInTheEnd(check, contract)) {
+        Dataset rows = child.ranked().orElseThrow();
+        Relation orphans = rows.rows().where(isNew).where(fails(check, rows, after));
+        finding(new Link(contract, check), orphans).ifPresent(findings::add);
+      }
+    }
+    return findings;
   }
 
   private List<Link> links(DraftTable parent) {
@@ -120,11 +114,14 @@ public record OrphanFinder(LakeView view, Tables after) {
                 link.check().type() == KeyChecks.REFERENCES
                     && link.check().onFail() != OnFail.WARN
                     && parentOf(link.check()).equals(parent.contract().table())
-                    && parent.mayLose(
-                        link.check().args().get(KeyChecks.TO).stream()
-                            .map(key -> requireNonNull(key.column()))
-                            .toList()))
+                    && mayLoseKeys(parent, link.check()))
         .toList();
+  }
+
+  /** Tells whether a parent's change may take away values that a reference points to. */
+  static boolean mayLoseKeys(DraftTable parent, Check reference) {
+    List<Ref.Other> keys = reference.args().get(KeyChecks.TO);
+    return parent.mayLose(keys.stream().map(key -> requireNonNull(key.column())).toList());
   }
 
   /**
@@ -137,11 +134,10 @@ public record OrphanFinder(LakeView view, Tables after) {
         .filter(
             check ->
                 orphans.stream().anyMatch(found -> found.reference().equals(check))
-                    || verdict.checks().stream()
-                        .anyMatch(
-                            result ->
-                                result.status() == Status.FAILED
-                                    && result.name().equals(check.name())))
+                    || verdict
+                        .result(check.name())
+                        .filter(its -> its.status() == Status.FAILED)
+                        .isPresent())
         .findFirst();
   }
 
@@ -151,12 +147,10 @@ public record OrphanFinder(LakeView view, Tables after) {
 
   private Optional<Finding> finding(Link link, Relation orphans) {
     long count = view.engine().count(orphans);
+    String rows = Plural.of(count, "row") + " of " + link.child().table();
     return count == 0
         ? Optional.empty()
-        : Optional.of(
-            new Finding(
-                link.check(),
-                finding(Plural.of(count, "row") + " of " + link.child().table(), link.check())));
+        : Optional.of(new Finding(link.check(), finding(rows, link.check())));
   }
 
   public static CheckResult finding(String rows, Check reference) {
@@ -181,12 +175,8 @@ public record OrphanFinder(LakeView view, Tables after) {
   private Expr fails(Check check, Dataset children, Tables parents) {
     // The rows are bound under a reserved name, so that a table that references itself sees its
     // earlier state.
-    return ((Rule.PerRow)
-            Validator.bind(
-                view.engine(),
-                check,
-                CheckScope.of(Position.RESERVED_PREFIX, children, parents),
-                view.session().now()))
+    CheckScope scope = CheckScope.of(Position.RESERVED_PREFIX, children, parents);
+    return ((Rule.PerRow) Validator.bind(view.engine(), check, scope, view.session().now()))
         .fails();
   }
 }

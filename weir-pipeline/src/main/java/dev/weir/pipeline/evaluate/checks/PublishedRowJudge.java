@@ -18,11 +18,14 @@ import dev.weir.core.gate.Gate;
 import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
 import dev.weir.lake.catalog.LoadRecord;
 import dev.weir.pipeline.evaluate.draft.DraftLoads;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
@@ -45,25 +48,26 @@ import java.util.stream.Collectors;
  */
 public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract contract) {
   /** A check that cannot be judged on these rows has no result. */
-  public List<CheckResult> judge(List<Check> checks, FailureListener witness) {
+  public Verdict judge(List<Check> checks, FailureListener listener) {
     Tables tables = DraftTable.over(view.published(), changes.drafts());
     Dataset table = tables.find(contract.table()).orElseThrow();
     List<CheckResult> results = new ArrayList<>();
-    for (CheckExtent reach :
+    for (CheckExtent extent :
         List.of(CheckExtent.TABLE, CheckExtent.ROWS, CheckExtent.LATEST_DELIVERY)) {
       List<Check> alike =
           checks.stream()
-              .filter(check -> reachOf(check) == reach && !needsDeliveredText(check, table))
+              .filter(check -> extentOf(check) == extent && !needsDeliveredText(check, table))
               .toList();
       if (!alike.isEmpty()) {
         results.addAll(
-            reach == CheckExtent.LATEST_DELIVERY
+            extent == CheckExtent.LATEST_DELIVERY
                 ? ofLatestDelivery(alike, table, tables)
-                : judge(view.session(), alike, scope(table, Sql.TRUE, tables), witness));
+                : judge(view.session(), alike, scope(table, Sql.TRUE, tables), listener));
       }
     }
     // A check may name a column, or need a type, that comes only with the next delivery.
-    return results.stream().filter(result -> !result.stopped() || hasColumns(table)).toList();
+    results.removeIf(result -> result.stopped() && !hasColumns(table));
+    return Verdict.of(results);
   }
 
   /**
@@ -91,15 +95,15 @@ public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract 
         .map(rows -> new FailedRows(rows.rows(), rows.schema(), false));
   }
 
-  private CheckExtent reachOf(Check check) {
+  private CheckExtent extentOf(Check check) {
     return CheckExtent.of(check, view.engine());
   }
 
   private List<CheckResult> judge(
-      EngineSession session, List<Check> checks, CheckScope scope, FailureListener witness) {
+      EngineSession session, List<Check> checks, CheckScope scope, FailureListener listener) {
     Map<String, String> versions =
         checks.stream().collect(Collectors.toMap(Check::name, Check::version));
-    return new Gate(session, contract, witness)
+    return new Gate(session, contract, listener)
         .judge(checks.stream().map(this::forPublishedRows).toList(), scope).stream()
             .map(judged -> judged.result().under(versions.get(judged.check().name())))
             .toList();
@@ -116,7 +120,7 @@ public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract 
       return check.with(new Tolerance(null, 0L), check.onFail());
     }
     Long most = check.tolerance().maxFailures();
-    if (most == null || reachOf(check) != CheckExtent.ROWS || isSnapshot()) {
+    if (most == null || extentOf(check) != CheckExtent.ROWS || isSnapshot()) {
       return check;
     }
     long deliveries = Math.max(1, deliveries().size());
@@ -146,12 +150,13 @@ public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract 
 
   private CheckScope scope(Dataset table, Expr isJudged, Tables tables) {
     DraftTable draft = changes.drafts().get(contract.table());
+    long release = view.lake().history().latestRelease();
     Dataset ranked =
         draft != null
             ? draft.ranked().orElseThrow()
             : view.lake()
                 .iceberg()
-                .read(TableName.of(contract.table()), view.lake().history().latestRelease())
+                .read(TableName.of(contract.table()), release)
                 .orElseThrow()
                 .ranked();
     Schema schema = table.schema();
@@ -182,27 +187,21 @@ public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract 
   }
 
   private boolean hasColumns(Dataset table) {
-    return contract.columns().stream()
-        .allMatch(
-            column ->
-                table
-                    .schema()
-                    .find(column.name())
-                    .filter(field -> column.type() == null || column.type().equals(field.type()))
-                    .isPresent());
+    for (ColumnSpec column : contract.columns()) {
+      Type stored = table.schema().find(column.name()).map(Field::type).orElse(null);
+      if (stored == null || (column.type() != null && !column.type().equals(stored))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** A column whose type was inferred is checked as text in the spelling that its file had. */
   private boolean needsDeliveredText(Check check, Dataset table) {
     return check.refs(Ref.Column.class).stream()
-        .anyMatch(
-            column ->
-                column.asText()
-                    && contract.column(column.name()).map(ColumnSpec::type).isEmpty()
-                    && table
-                        .schema()
-                        .find(column.name())
-                        .filter(field -> !field.type().isText() && !field.type().isNested())
-                        .isPresent());
+        .filter(Ref.Column::asText)
+        .filter(column -> contract.column(column.name()).map(ColumnSpec::type).isEmpty())
+        .flatMap(column -> table.schema().find(column.name()).stream())
+        .anyMatch(field -> !field.type().isText() && !field.type().isNested());
   }
 }

@@ -5,9 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
-import dev.weir.core.check.CheckScope;
-import dev.weir.core.check.Dataset;
-import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.result.CheckResult;
@@ -15,9 +12,6 @@ import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.sql.Position;
-import dev.weir.core.sql.Relation;
-import dev.weir.core.validation.Validator;
 import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
@@ -32,7 +26,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -43,29 +36,6 @@ import org.jspecify.annotations.Nullable;
  * ready until the check passes.
  */
 public record PublishedRowReview(LakeView view, PendingChanges changes, Contract contract) {
-  /** Judges checks of a whole table, and keeps their violations unless they block. */
-  public static Verdict judge(LakeView view, DraftTable draft, List<Check> checks, Tables tables) {
-    ViolationCollector seen = new ViolationCollector(view.session(), check -> true);
-    Dataset table = draft.current().orElseThrow();
-    CheckScope scope =
-        new CheckScope(
-            draft.contract().table(),
-            table.with(new Relation.Empty(table.schema().with(Position.FIELD))),
-            0,
-            table.rows(),
-            tables,
-            List.of(),
-            Set.of());
-    Verdict verdict =
-        verdictOf(
-            new Gate(view.session(), draft.contract(), seen)
-                .judge(checks, scope).stream().map(Validator.Judged::result).toList());
-    return verdict.blocked() ? verdict : draft.violations().keep(verdict, seen);
-  }
-
-  private static Verdict verdictOf(List<CheckResult> results) {
-    return new Verdict(0, 0, 0, List.of(), results);
-  }
 
   /** Tells whether a table holds any delivery. One that a rollback has emptied does not. */
   public static boolean hasDeliveries(@Nullable TableState table) {
@@ -96,9 +66,8 @@ public record PublishedRowReview(LakeView view, PendingChanges changes, Contract
   }
 
   private PendingChanges update(EvaluationContext evaluation) {
-    CarriedResults standing =
-        new CarriedResults(
-            view, changes, contract, evaluation.scope().rebuilt().contains(contract.table()));
+    boolean isRebuilt = evaluation.scope().rebuilt().contains(contract.table());
+    CarriedResults standing = new CarriedResults(view, changes, contract, isRebuilt);
     Map<String, InputFingerprint> fingerprints = new TreeMap<>();
     Map<Check, FingerprintTracker.Cause> due = new LinkedHashMap<>();
     for (Check check : contract.checks()) {
@@ -123,13 +92,8 @@ public record PublishedRowReview(LakeView view, PendingChanges changes, Contract
         fingerprints.keySet().stream()
             .filter(name -> requireNonNull(fingerprints.get(name)).status() == Status.FAILED)
             .toList();
-    return unmet.isEmpty()
-        ? found
-        : found.withNotice(
-            contract.table()
-                + " is not ready, because its published rows do not meet "
-                + Names.list(unmet)
-                + ".");
+    String notice = contract.table() + " is not ready, because its published rows do not meet ";
+    return unmet.isEmpty() ? found : found.withNotices(List.of(notice + Names.list(unmet) + "."));
   }
 
   private InputFingerprint present(Check check) {
@@ -146,7 +110,7 @@ public record PublishedRowReview(LakeView view, PendingChanges changes, Contract
       Map<String, InputFingerprint> fingerprints) {
     ViolationCollector seen =
         new ViolationCollector(view.session(), check -> keepsViolations(check));
-    List<CheckResult> results;
+    Verdict results;
     try {
       results =
           new PublishedRowJudge(view, changes, contract).judge(List.copyOf(due.keySet()), seen);
@@ -157,47 +121,40 @@ public record PublishedRowReview(LakeView view, PendingChanges changes, Contract
     List<Check> told = new ArrayList<>();
     List<CheckResult> news = new ArrayList<>();
     List<String> postponed = new ArrayList<>();
-    due.forEach(
-        (check, cause) -> {
-          CheckResult result =
-              results.stream()
-                  .filter(each -> each.name().equals(check.name()))
-                  .findAny()
-                  .orElse(null);
-          InputFingerprint present = present(check);
-          InputFingerprint before = fingerprints.put(check.name(), present);
-          boolean isEdited = cause.compareTo(FingerprintTracker.Cause.DEFINITION) <= 0;
-          if (result == null) {
-            if (isEdited && !check.type().needsHistory() && !standing.isDelivered(check)) {
-              postponed.add(check.name());
-            }
-            return;
-          }
-          InputFingerprint after =
-              view.fingerprints().judged(present, check, result, view.session().now());
-          fingerprints.put(check.name(), after);
-          // A rule's violations are kept for each release that changes what it reads.
-          boolean isKept =
-              keepsViolations(check)
-                  && cause != FingerprintTracker.Cause.CLOCK
-                  && !standing.isDelivered(check);
-          if (isKept
-              || !after.findings().equals(before == null || isEdited ? "" : before.findings())) {
-            told.add(check);
-            news.add(result.status() == Status.FAILED ? result.as(Status.WARNED) : result);
-          }
-        });
+    for (Check check : due.keySet()) {
+      FingerprintTracker.Cause cause = requireNonNull(due.get(check));
+      CheckResult result = results.result(check.name()).orElse(null);
+      InputFingerprint present = present(check);
+      InputFingerprint before = fingerprints.put(check.name(), present);
+      boolean isEdited = cause.compareTo(FingerprintTracker.Cause.DEFINITION) <= 0;
+      if (result == null) {
+        if (isEdited && !check.type().needsHistory() && !standing.isDelivered(check)) {
+          postponed.add(check.name());
+        }
+        continue;
+      }
+      InputFingerprint after =
+          view.fingerprints().judged(present, check, result, view.session().now());
+      fingerprints.put(check.name(), after);
+      // A rule's violations are kept for each release that changes what it reads.
+      boolean isKept =
+          keepsViolations(check)
+              && cause != FingerprintTracker.Cause.CLOCK
+              && !standing.isDelivered(check);
+      if (isKept || !after.findings().equals(before == null || isEdited ? "" : before.findings())) {
+        told.add(check);
+        news.add(result.status() == Status.FAILED ? result.as(Status.WARNED) : result);
+      }
+    }
+    String notice =
+        "%s: %s will judge the next delivery. To judge the earlier ones: weir replay %1$s"
+            + " --dry-run";
     PendingChanges found =
         postponed.isEmpty()
             ? PendingChanges.NONE
-            : PendingChanges.NONE.withNotice(
-                contract.table()
-                    + ": "
-                    + Names.list(postponed)
-                    + " will judge the next delivery. To judge the earlier ones: weir replay "
-                    + contract.table()
-                    + " --dry-run");
-    Verdict verdict = verdictOf(news);
+            : PendingChanges.NONE.withNotices(
+                List.of(notice.formatted(contract.table(), Names.list(postponed))));
+    Verdict verdict = Verdict.of(news);
     if (verdict.blocked()) {
       // A check without a fingerprint is tried again by the next run.
       told.forEach(check -> fingerprints.remove(check.name()));
@@ -211,10 +168,8 @@ public record PublishedRowReview(LakeView view, PendingChanges changes, Contract
     List<DraftTable> drafts = List.of();
     if (told.stream().anyMatch(check -> seen.of(check).isPresent())) {
       seen.retain(told);
-      drafts =
-          List.of(
-              Objects.requireNonNullElseGet(
-                  changes.drafts().get(contract.table()), () -> new DraftTable(view, contract)));
+      DraftTable draft = changes.drafts().get(contract.table());
+      drafts = List.of(draft != null ? draft : new DraftTable(view, contract));
       kept = drafts.get(0).violations().keep(verdict, seen);
     }
     String reason = "Its published rows were judged again.";

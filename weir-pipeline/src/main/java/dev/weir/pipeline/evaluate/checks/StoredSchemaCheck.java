@@ -29,20 +29,14 @@ public final class StoredSchemaCheck {
               ? SensitiveStructKeys::outline
               : Type::toString;
       if (field.type().stored().isEmpty()) {
-        problems.add(
-            field.name()
-                + " is "
-                + spelled.apply(field.type())
-                + ", which no table stores; declare it as text, or leave it out with extra_columns:"
-                + " ignore");
+        String problem =
+            "%s is %s, which no table stores; declare it as text, or leave it out with"
+                + " extra_columns: ignore";
+        problems.add(problem.formatted(field.name(), spelled.apply(field.type())));
       } else if (!before.widensTo(field.type())) {
         changes.add(
-            field.name()
-                + " is published as "
-                + spelled.apply(before)
-                + " and cannot become "
-                + spelled.apply(field.type())
-                + " in place");
+            "%s is published as %s and cannot become %s in place"
+                .formatted(field.name(), spelled.apply(before), spelled.apply(field.type())));
       }
     }
     if (contract.listsAllColumns()) {
@@ -52,26 +46,20 @@ public final class StoredSchemaCheck {
               name ->
                   changes.add(name + " is published and cannot be removed or renamed in place"));
     }
-    if (problems.isEmpty() && !changes.isEmpty()) {
-      return batch.with(
-          List.of(
-              CheckResult.builtIn(
-                  Verdict.COLUMNS_CHANGED,
-                  "a contract may only add and widen columns, unless the table is replayed",
-                  Status.INVALID,
-                  String.join("; ", changes)
-                      + "; weir replay "
-                      + contract.table()
-                      + " can do it")));
+    if (!problems.isEmpty()) {
+      String rule = "the contract must fit the stored table";
+      return invalid(batch, "schema", rule, problems);
     }
-    return problems.isEmpty()
-        ? batch
-        : batch.with(
-            List.of(
-                CheckResult.builtIn(
-                    "schema",
-                    "the contract must fit the stored table",
-                    Status.INVALID,
-                    String.join("; ", problems))));
+    if (changes.isEmpty()) {
+      return batch;
+    }
+    changes.add("weir replay " + contract.table() + " can do it");
+    String rule = "a contract may only add and widen columns, unless the table is replayed";
+    return invalid(batch, Verdict.COLUMNS_CHANGED, rule, changes);
+  }
+
+  private static Batch invalid(Batch batch, String check, String rule, List<String> findings) {
+    return batch.with(
+        List.of(CheckResult.builtIn(check, rule, Status.INVALID, String.join("; ", findings))));
   }
 }

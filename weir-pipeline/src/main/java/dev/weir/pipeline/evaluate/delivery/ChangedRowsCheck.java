@@ -4,7 +4,6 @@ import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.Engine;
 import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
@@ -13,7 +12,9 @@ import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.read.LakeView;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -22,42 +23,27 @@ import java.util.function.Supplier;
  */
 record ChangedRowsCheck(LakeView view, Contract contract) {
   List<CheckResult> findings(Delivery delivery, Dataset batch, Supplier<Optional<Dataset>> table) {
-    Engine engine = view.engine();
-    boolean mayDoubt =
-        !LoadStrategy.of(contract).displacesRows()
-            && contract.redelivery() != Contract.Redelivery.APPEND
-            && delivery.release() == null;
+    if (LoadStrategy.of(contract).displacesRows()
+        || contract.redelivery() == Contract.Redelivery.APPEND
+        || delivery.release() != null) {
+      return List.of();
+    }
     List<String> source =
-        mayDoubt
-            ? contract.origin().asFeed().orElseThrow().keyInDoubt(view.lake().raw().file(delivery))
-            : List.of();
-    List<String> key =
-        source.stream()
-            .flatMap(
-                column ->
-                    batch.schema().names().stream()
-                        .filter(name -> Names.loose(name).equals(Names.loose(column)))
-                        .limit(1))
-            .toList();
+        contract.origin().asFeed().orElseThrow().keyInDoubt(view.lake().raw().file(delivery));
+    Map<String, String> names = new HashMap<>();
+    batch.schema().names().forEach(name -> names.putIfAbsent(Names.loose(name), name));
+    List<String> key = source.stream().map(Names::loose).map(names::get).toList();
+    Dataset loaded = key.isEmpty() || key.contains(null) ? null : table.get().orElse(null);
+    if (loaded == null) {
+      return List.of();
+    }
     List<Expr> values = Sql.columns(key);
-    long changed =
-        key.isEmpty() || key.size() < source.size()
-            ? 0
-            : table
-                .get()
-                .map(
-                    rows ->
-                        engine.count(
-                            batch
-                                .rows()
-                                .where(Sql.foundIn(values, rows.as(batch.schema()), values))))
-                .orElse(0L);
+    Expr isLoaded = Sql.foundIn(values, loaded.as(batch.schema()), values);
+    long changed = view.engine().count(batch.rows().where(isLoaded));
     String found =
-        Plural.of(changed, "row")
-            + " of the source changed after being loaded. In the contract, set 'load: merge' and"
-            + " 'key: ["
-            + String.join(", ", key)
-            + "]' to keep the latest version of each, or 'redelivery: append' to keep all";
+        ("%s of the source changed after being loaded. In the contract, set 'load: merge' and 'key:"
+             + " [%s]' to keep the latest version of each, or 'redelivery: append' to keep all")
+            .formatted(Plural.of(changed, "row"), String.join(", ", key));
     return changed == 0
         ? List.of()
         : List.of(

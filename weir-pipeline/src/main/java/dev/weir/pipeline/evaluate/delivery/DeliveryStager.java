@@ -1,7 +1,5 @@
 package dev.weir.pipeline.evaluate.delivery;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
@@ -40,23 +38,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
-/** Reads deliveries, sets their failing rows aside, and writes them into their tables' drafts. */
-final class DeliveryStager {
-  private final LakeView view;
-  private final Map<Delivery, Batch> parsed;
-  private final DeliveryReader reader;
-  private final LoadGroup group;
-
-  /** Attempts share {@code parsed}, so that no file is read twice. */
-  DeliveryStager(
-      LakeView view, DeliveryReader reader, LoadGroup group, Map<Delivery, Batch> parsed) {
-    this.reader = reader;
-    this.group = group;
-    this.view = view;
-    this.parsed = parsed;
-  }
+/**
+ * Reads deliveries, sets their failing rows aside, and writes them into their tables' drafts.
+ *
+ * @param parsed the batches that attempts share, so that no file is read twice
+ */
+record DeliveryStager(
+    LakeView view, DeliveryReader reader, LoadGroup group, Map<Delivery, Batch> parsed) {
 
   /**
    * A delivery that has been read.
@@ -96,14 +85,11 @@ final class DeliveryStager {
       doubts =
           contract.origin().asFeed().isPresent()
               ? new ChangedRowsCheck(view, contract).findings(delivery, batch.data(), table)
-              : new SnapshotAgeCheck(view.engine(), plan).findings(delivery, batch.data(), table);
+              : new SnapshotAgeCheck(view, plan).findings(delivery, batch.data(), table);
     }
     List<CheckResult> manifest = manifestFindings(plan.files(delivery), delivery, batch);
-    return new Read(
-        delivery,
-        batch.with(manifest.isEmpty() ? doubts : manifest),
-        plan.replaced(delivery),
-        !doubts.isEmpty());
+    Batch judged = batch.with(manifest.isEmpty() ? doubts : manifest);
+    return new Read(delivery, judged, plan.replaced(delivery), !doubts.isEmpty());
   }
 
   /** Screens a delivery, and writes it into the draft unless that blocks it. */
@@ -157,11 +143,11 @@ final class DeliveryStager {
   private Expr isRepeated(Read read, TablePlan plan, Collection<Long> loaded) {
     DeliveryOrder order = plan.order();
     Delivery delivery = read.delivery();
-    Map<Boolean, List<Delivery>> bySamePath =
+    List<Delivery> atPath =
         loaded.stream()
             .map(order::byId)
-            .collect(Collectors.partitioningBy(other -> other.path().equals(delivery.path())));
-    List<Delivery> atPath = requireNonNull(bySamePath.get(true));
+            .filter(other -> other.path().equals(delivery.path()))
+            .toList();
     if (atPath.isEmpty()
         || atPath.size() == loaded.size()
         || !read.replaced().isEmpty()
@@ -170,48 +156,39 @@ final class DeliveryStager {
         || order.watermark(delivery).isPresent()) {
       return Sql.FALSE;
     }
+    Optional<Batch> previous = reader.records(atPath.get(atPath.size() - 1));
     return RecordComparison.of(
-            view.engine(),
-            plan.contract(),
-            List.of(reader.records(atPath.get(atPath.size() - 1))),
-            Optional.of(read.batch()))
+            view.engine(), plan.contract(), List.of(previous), Optional.of(read.batch()))
         .filter(RecordOverlap::isCorrection)
         .map(RecordOverlap::isRepeated)
         .orElse(Sql.FALSE);
   }
 
   private List<CheckResult> manifestFindings(List<Delivery> files, Delivery delivery, Batch batch) {
-    ManifestStore.Listing listing = view.lake().manifests().of(delivery).orElse(null);
+    ManifestStore manifests = view.lake().manifests();
+    ManifestStore.Listing listing = manifests.of(delivery).orElse(null);
     if (listing == null) {
       return List.of();
     }
     String manifest = listing.manifest().path();
     List<Long> listed =
         files.stream()
-            .flatMap(
-                file -> view.lake().manifests().of(file).map(ManifestStore.Listing::rows).stream())
+            .flatMap(file -> manifests.of(file).map(ManifestStore.Listing::rows).stream())
             .toList();
     long rows = listed.stream().mapToLong(Long::longValue).sum();
     if (listed.size() == files.size() && rows != batch.delivered()) {
-      return List.of(
-          ManifestComparison.finding(
-              Names.list(files.stream().map(Delivery::path).toList())
-                  + (files.size() == 1 ? " has " : " have ")
-                  + Plural.of(batch.delivered(), "record")
-                  + ", but "
-                  + manifest
-                  + " says "
-                  + Plural.number(rows)));
+      String paths = Names.list(files.stream().map(Delivery::path).toList());
+      String found =
+          (files.size() == 1 ? " has " : " have ") + Plural.of(batch.delivered(), "record");
+      String said = ", but " + manifest + " says " + Plural.number(rows);
+      return List.of(ManifestComparison.finding(paths + found + said));
     }
     boolean isAligned = !view.dependencies().aligning(delivery.table()).isEmpty();
+    String finding =
+        "the watermark of %s is '%s', which is neither a time such as 2026-03-04T06:00:00Z nor a"
+            + " number";
     return isAligned && listing.watermark() != null && view.statedWatermark(delivery) == null
-        ? List.of(
-            ManifestComparison.finding(
-                "the watermark of "
-                    + manifest
-                    + " is '"
-                    + listing.watermark()
-                    + "', which is neither a time such as 2026-03-04T06:00:00Z nor a number"))
+        ? List.of(ManifestComparison.finding(finding.formatted(manifest, listing.watermark())))
         : List.of();
   }
 }

@@ -56,12 +56,16 @@ public final class GroupLoader {
     LakeView view = evaluation.view();
     Map<String, DraftTable> products = new HashMap<>(soFar.drafts());
     products.values().removeIf(draft -> !draft.contract().isProduct());
-    GroupLoader loader =
-        new GroupLoader(
-            evaluation.on(view.with(DraftTable.over(view.published(), products))), soFar, group);
+    LakeView withProducts = view.with(DraftTable.over(view.published(), products));
+    GroupLoader loader = new GroupLoader(evaluation.on(withProducts), soFar, group);
     PendingChanges changes = loader.loadWhatPasses();
     for (TablePlan table : loader.group.tables()) {
-      changes = changes.plus(table.report(changes.outcomes()));
+      TablePlan.Report report = table.report(changes.outcomes());
+      changes =
+          changes
+              .withOutcomes(report.outcomes())
+              .withNotices(report.notices())
+              .withIdentities(report.identities());
     }
     return changes;
   }
@@ -75,20 +79,14 @@ public final class GroupLoader {
       if (block == null) {
         if (!holdOverdue(attempt, overdue)) {
           // The last attempt's verdict names no delivery that has been held since.
-          overdue.forEach(
-              (table, first) ->
-                  block(
-                      table,
-                      "Its records have waited too long.",
-                      attempt.overdue(table).orElse(first)));
+          overdue.replaceAll((table, first) -> attempt.overdue(table).orElse(first));
+          overdue.forEach((table, last) -> block(table, "Its records have waited too long.", last));
           return attempt.changes().withOutcomes(group.stopped());
         }
       } else if (block.delivery() == null) {
         attempts.bar(block.table());
-        block(
-            block.table(),
-            "Its waiting records cannot be loaded. " + block.verdict().reason(),
-            block.verdict());
+        String reason = "Its waiting records cannot be loaded. " + block.verdict().reason();
+        block(block.table(), reason, block.verdict());
       } else if (block.verdict().failed(SnapshotAgeCheck.OUTDATED)) {
         group =
             group.superseding(block.delivery(), "Its watermarks show it to be an older snapshot.");
@@ -127,13 +125,11 @@ public final class GroupLoader {
         overdue.put(table, verdict.get());
         String reason =
             "It waits for earlier records of " + table + ", which have waited too long.";
-        group.ready(table).stream()
-            .findFirst()
-            .ifPresent(
-                next ->
-                    group =
-                        group.holding(
-                            next, next.outcome(DeliveryState.HELD, reason, null, view.clock())));
+        List<Delivery> own = group.ready(table);
+        if (!own.isEmpty()) {
+          Outcome held = own.get(0).outcome(DeliveryState.HELD, reason, null, view.clock());
+          group = group.holding(own.get(0), held);
+        }
       }
     }
     return group.ready().size() < before;
@@ -223,11 +219,8 @@ public final class GroupLoader {
     boolean isToBlame =
         group.before(parent).contains(child)
             || (child.equals(failure.delivery())
-                && failure.verdict().checks().stream()
-                    .allMatch(
-                        result ->
-                            !result.status().blocks()
-                                || result.check().equals(OrphanFinder.CHECK)));
+                && failure.verdict().blockers().stream()
+                    .allMatch(result -> result.check().equals(OrphanFinder.CHECK)));
     List<CheckResult> finding =
         List.of(OrphanFinder.finding("rows of " + child.table(), reference));
     return attempts

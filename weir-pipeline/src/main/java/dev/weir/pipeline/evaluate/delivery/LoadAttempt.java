@@ -2,16 +2,13 @@ package dev.weir.pipeline.evaluate.delivery;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
-import dev.weir.core.WeirException;
 import dev.weir.core.builtin.MeasureChecks;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.Batch;
-import dev.weir.core.gate.DamagedPages;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.gate.ScreenedBatch;
@@ -25,7 +22,6 @@ import dev.weir.lake.catalog.TableState;
 import dev.weir.pipeline.evaluate.checks.DeliveryClock;
 import dev.weir.pipeline.evaluate.checks.HistoryCheckJudge;
 import dev.weir.pipeline.evaluate.checks.OrphanFinder;
-import dev.weir.pipeline.evaluate.checks.PublishedRowReview;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
 import dev.weir.pipeline.evaluate.draft.EvaluationContext;
 import dev.weir.pipeline.evaluate.draft.PendingChanges;
@@ -45,35 +41,27 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One try at loading deliveries of linked tables together. It ends at the first block. */
 final class LoadAttempt {
 
   private final LakeView view;
-  private final Engine engine;
-  private final PendingChanges soFar;
-  private final LoadGroup group;
-  private final List<String> tables;
-  private final Set<String> emptied;
-  private final Set<String> barred;
+  private final Task task;
   private final DeliveryStager stager;
   private final Map<String, DraftTable> drafts = new TreeMap<>();
-  private final Map<String, WaitingRowLoader> admissions = new HashMap<>();
+  private final Map<String, WaitingRowLoader> waitingRows = new HashMap<>();
   private final Map<String, Delivery> last = new HashMap<>();
   private final Map<Delivery, Outcome> passed = new HashMap<>();
   private final List<Loaded> loaded = new ArrayList<>();
-  // The tables with formerly waiting rows that no verdict on a delivery has seen.
-  private final Set<String> unreviewed = new HashSet<>();
-  private final List<Outcome> admitted = new ArrayList<>();
+  private final List<Outcome> ofWaitingRows = new ArrayList<>();
   private final HistoryCheckJudge historyChecks;
   private final ParentHistory parents;
   private final TrialBuilds trials;
 
-  private List<Delivery> taken = List.of();
-  private @Nullable Map<String, DraftTable> unsifted;
+  private @Nullable Map<String, DraftTable> unscreened;
   private @Nullable Delivery retraction;
 
   private record Loaded(
@@ -84,81 +72,76 @@ final class LoadAttempt {
       List<Delivery> replaced) {}
 
   /**
-   * The {@code emptied} tables start without rows, and the {@code barred} ones load no waiting
-   * rows.
+   * What an attempt loads.
+   *
+   * @param emptied the tables that start without rows
+   * @param barred the tables that load no waiting rows
    */
-  LoadAttempt(
-      EvaluationContext evaluation,
+  record Task(
       PendingChanges soFar,
       LoadGroup group,
+      List<Delivery> deliveries,
       Set<String> emptied,
-      Set<String> barred,
-      Map<Delivery, Batch> parsed) {
+      Set<String> barred) {}
 
+  LoadAttempt(EvaluationContext evaluation, Task task, Map<Delivery, Batch> parsed) {
     this.view = evaluation.view();
-    this.engine = view.engine();
-    this.soFar = soFar;
-    this.group = group;
-    this.tables = group.names();
-    this.emptied = emptied;
-    this.barred = barred;
+    this.task = task;
     this.historyChecks = new HistoryCheckJudge(view);
-    this.parents = new ParentHistory(view, emptied);
-    this.trials = new TrialBuilds(evaluation, soFar);
-    this.stager = new DeliveryStager(view, evaluation.reader(), group, parsed);
+    this.parents = new ParentHistory(view, task.emptied());
+    this.trials = new TrialBuilds(evaluation, task.soFar());
+    this.stager = new DeliveryStager(view, evaluation.reader(), task.group(), parsed);
   }
 
   /** Returns what to publish, if {@link #load} found no block. */
   PendingChanges changes() {
     List<Outcome> outcomes = new ArrayList<>();
     loaded.forEach(staged -> outcomes.add(requireNonNull(passed.get(staged.delivery()))));
-    outcomes.addAll(admitted);
+    outcomes.addAll(ofWaitingRows);
     for (Loaded staged : loaded) {
       String reason = "Delivery " + staged.delivery().id() + " took its place.";
-      staged
-          .replaced()
-          .forEach(
-              old -> outcomes.add(old.outcome(DeliveryState.REPLACED, reason, null, view.clock())));
+      for (Delivery old : staged.replaced()) {
+        outcomes.add(old.outcome(DeliveryState.REPLACED, reason, null, view.clock()));
+      }
     }
-    return PendingChanges.of(
-        drafts.values().stream().filter(DraftTable::isChanged).toList(),
-        outcomes,
-        historyChecks.measured());
+    List<DraftTable> changed = drafts.values().stream().filter(DraftTable::isChanged).toList();
+    return PendingChanges.NONE
+        .withDrafts(changed)
+        .withOutcomes(outcomes)
+        .withBaselines(historyChecks.measured());
   }
 
-  Optional<LoadFailure> load(List<Delivery> deliveries) {
-    taken = deliveries;
-    deliveries.forEach(delivery -> last.put(delivery.table(), delivery));
+  Optional<LoadFailure> load() {
+    List<String> tables = task.group().names();
+    task.deliveries().forEach(delivery -> last.put(delivery.table(), delivery));
     Set<String> toCome = new HashSet<>(last.keySet());
     tables.stream().filter(this::hasWaiting).forEach(toCome::add);
     List<Loaded> deferred = new ArrayList<>();
     for (String table : tables) {
       // Waiting rows are older than the new deliveries. A replay starts without them.
-      Optional<LoadFailure> block = emptied.contains(table) ? Optional.empty() : admit(table);
+      Optional<LoadFailure> block =
+          task.emptied().contains(table) ? Optional.empty() : loadWaiting(table);
       toCome.remove(table);
-      for (Delivery delivery : deliveries) {
+      for (Delivery delivery : task.deliveries()) {
         if (block.isEmpty() && delivery.table().equals(table)) {
           block =
-              guarded(
-                  table,
-                  delivery,
-                  () -> stage(delivery).or(() -> concludeOrDefer(toCome, deferred)));
-          unreviewed.remove(table);
+              catching(delivery, () -> stage(delivery).or(() -> concludeOrDefer(toCome, deferred)));
+          Optional.ofNullable(waitingRows.get(table)).ifPresent(WaitingRowLoader::markReviewed);
         }
       }
       if (block.isPresent()) {
         return block;
       }
     }
-    return admitUntilSettled()
+    return loadWaitingUntilSettled(tables)
         .or(
             () ->
-                first(
-                    deferred,
-                    staged ->
-                        guarded(
-                            staged.delivery().table(), staged.delivery(), () -> conclude(staged))))
-        .or(() -> first(tables, table -> guarded(table, null, () -> review(table))));
+                LoadFailure.first(
+                    deferred, each -> catching(each.delivery(), () -> conclude(each))))
+        .or(
+            () ->
+                LoadFailure.first(
+                    tables, each -> LoadFailure.catching(view, each, null, () -> review(each))));
   }
 
   /**
@@ -172,55 +155,20 @@ final class LoadAttempt {
    * Returns the verdict on a table's records that have waited too long, once the others are loaded.
    */
   Optional<Verdict> overdue(String table) {
-    return hasWaiting(table) && !barred.contains(table)
+    return hasWaiting(table) && !task.barred().contains(table)
         ? WaitingRecords.of(view.contract(table), draft(table).loads().waiting())
             .overdue(view.clock().instant())
         : Optional.empty();
   }
 
-  private static <T> Optional<LoadFailure> first(
-      List<T> items, Function<T, Optional<LoadFailure>> step) {
-    for (T item : items) {
-      Optional<LoadFailure> block = step.apply(item);
-      if (block.isPresent()) {
-        return block;
-      }
-    }
-    return Optional.empty();
-  }
-
-  private Optional<LoadFailure> guarded(
-      String table, @Nullable Delivery delivery, Supplier<Optional<LoadFailure>> step) {
-    Optional<LoadFailure> block;
-    try {
-      block = step.get();
-    } catch (WeirException e) {
-      block =
-          Optional.of(
-              new LoadFailure(
-                  table, delivery, Gate.stopped(e, view.contract(table)), false, List.of()));
-    }
-    return block.map(this::withDamagedFileNamed);
-  }
-
-  private LoadFailure withDamagedFileNamed(LoadFailure block) {
-    Delivery delivery = block.delivery();
-    if (delivery == null || block.verdict().exitCode() != ExitCode.COULD_NOT_RUN) {
-      return block;
-    }
-    Verdict verdict =
-        DamagedPages.judge(
-            view.session(),
-            view.contract(block.table()),
-            List.of(view.lake().raw().file(delivery)),
-            block.verdict());
-    return block.with(verdict);
+  private Optional<LoadFailure> catching(Delivery delivery, Supplier<Optional<LoadFailure>> step) {
+    return LoadFailure.catching(view, delivery.table(), delivery, step);
   }
 
   private Optional<LoadFailure> stage(Delivery delivery) {
     Contract contract = view.contract(delivery.table());
     DraftTable draft = draft(contract.table());
-    boolean restarts = emptied.contains(contract.table()) && !draft.isChanged();
+    boolean restarts = task.emptied().contains(contract.table()) && !draft.isChanged();
     DeliveryStager.Read read =
         stager.read(
             delivery,
@@ -233,25 +181,20 @@ final class LoadAttempt {
     if (restarts) {
       draft.restart(read.batch().data().schema());
     }
-    ViolationCollector seen =
-        new ViolationCollector(
-            view.session(),
-            rule -> isLast(delivery) || !ViolationTables.isWhole(contract, rule, engine));
+    Predicate<Check> isKept =
+        rule -> isLast(delivery) || !ViolationTables.isWhole(contract, rule, view.engine());
+    ViolationCollector seen = new ViolationCollector(view.session(), isKept);
+    EngineSession session = new DeliveryClock(view).sessionFor(delivery);
     Gate gate =
-        new Gate(
-            new DeliveryClock(view).sessionFor(delivery),
-            isLast(delivery) ? contract : parents.lenient(delivery, contract),
-            seen);
-    Tables others = tablesForSifting(contract);
+        new Gate(session, isLast(delivery) ? contract : parents.lenient(delivery, contract), seen);
+    Tables others = tablesForScreening(contract);
     ScreenedBatch screened = stager.stage(read, draft, gate, parents.of(delivery, others));
     if (screened.isBlocked()) {
       Verdict verdict =
-          new Gate(new DeliveryClock(view).sessionFor(delivery), contract)
-              .conclude(screened, others, check -> !spansTables(check, contract));
-      return Optional.of(
-          new LoadFailure(
-              delivery,
-              historyChecks.judge(delivery, read.replaced(), screened, tables(), verdict)));
+          new Gate(session, contract)
+              .conclude(screened, others, each -> !spansTables(each, contract));
+      verdict = historyChecks.judge(delivery, read.replaced(), screened, tables(), verdict);
+      return Optional.of(new LoadFailure(delivery, verdict));
     }
     if (draft.holdsRowsOf(read.replaced())) {
       retraction = delivery;
@@ -281,49 +224,33 @@ final class LoadAttempt {
   private Optional<LoadFailure> conclude(Loaded staged) {
     Delivery delivery = staged.delivery();
     Contract contract = staged.gate().contract();
+    String table = delivery.table();
+    Predicate<Check> isDue =
+        check -> (isLast(delivery) || !awaitsEnd(check, contract)) && !isWaived(check, staged);
     Function<Gate, Verdict> judge =
-        gate ->
-            gate.conclude(
-                staged.screened(),
-                trials.tables(delivery.table(), drafts),
-                check ->
-                    (isLast(delivery) || !awaitsEnd(check, contract)) && !isWaived(check, staged));
-    Verdict verdict =
+        gate -> gate.conclude(staged.screened(), trials.tables(table, drafts), isDue);
+    Verdict verdict = judge.apply(staged.gate());
+    verdict =
         new DeliveryClock(view)
-            .allowingForDelay(
-                delivery,
-                judge.apply(staged.gate()),
-                then -> judge.apply(new Gate(then, contract)));
+            .allowingForDelay(delivery, verdict, then -> judge.apply(new Gate(then, contract)));
     verdict =
         historyChecks.judge(delivery, staged.replaced(), staged.screened(), tables(), verdict);
     List<OrphanFinder.Finding> orphans =
         isLast(delivery) ? orphansAfter(delivery, verdict) : List.of();
     verdict = OrphanFinder.addTo(verdict, orphans);
     if (verdict.blocked()) {
-      Set<String> failed =
-          verdict.checks().stream()
-              .filter(result -> result.status().blocks())
-              .map(CheckResult::name)
-              .collect(Collectors.toSet());
+      List<String> failed = verdict.blockers().stream().map(CheckResult::name).toList();
       boolean together =
           failed.contains(OrphanFinder.CHECK)
               || contract.checks().stream()
                   .anyMatch(check -> failed.contains(check.name()) && awaitsEnd(check, contract));
       return Optional.of(
-          new LoadFailure(
-              delivery.table(),
-              delivery,
-              trials.explain(delivery.table(), verdict),
-              together,
-              orphans));
+          new LoadFailure(table, delivery, trials.explain(table, verdict), together, orphans));
     }
-    passed.put(
-        delivery,
-        delivery.outcome(
-            DeliveryState.PUBLISHED,
-            staged.replaced().isEmpty() ? "" : "It replaces " + Names.list(staged.replaced()) + ".",
-            draft(delivery.table()).violations().keep(verdict, staged.seen()),
-            view.lake().clock()));
+    String reason =
+        staged.replaced().isEmpty() ? "" : "It replaces " + Names.list(staged.replaced()) + ".";
+    Verdict kept = draft(table).violations().keep(verdict, staged.seen());
+    passed.put(delivery, delivery.outcome(DeliveryState.PUBLISHED, reason, kept, view.clock()));
     return Optional.empty();
   }
 
@@ -342,7 +269,7 @@ final class LoadAttempt {
     if (!left.isEmpty() || verdict.blocked() || !mayHaveOwn) {
       return left;
     }
-    TableState before = emptied.contains(table) ? null : view.states().get(table);
+    TableState before = task.emptied().contains(table) ? null : view.states().get(table);
     return orphans().amongNewRows(draft(table), before == null ? 0 : before.rank());
   }
 
@@ -354,36 +281,32 @@ final class LoadAttempt {
         : published != null && published.waiting() > 0;
   }
 
-  private Optional<LoadFailure> admit(String table) {
-    return barred.contains(table) || !hasWaiting(table)
-        ? Optional.empty()
-        : guarded(
-            table,
-            null,
-            () -> {
-              WaitingRowLoader admission =
-                  admissions.computeIfAbsent(
-                      table, unused -> new WaitingRowLoader(view, draft(table)));
-              // Rows that it admits may supersede others that wait.
-              while (admission.admit(trials.tables(table, drafts))) {
-                unreviewed.add(table);
-              }
-              return Optional.empty();
-            });
+  private Optional<LoadFailure> loadWaiting(String table) {
+    if (task.barred().contains(table) || !hasWaiting(table)) {
+      return Optional.empty();
+    }
+    Supplier<Optional<LoadFailure>> step =
+        () -> {
+          waitingRows
+              .computeIfAbsent(table, unused -> new WaitingRowLoader(view, draft(table)))
+              .load(() -> trials.tables(table, drafts));
+          return Optional.empty();
+        };
+    return LoadFailure.catching(view, table, null, step);
   }
 
   /**
    * Loads waiting rows until none moves. A parent may come after its children, in their own table
    * or in a cycle of tables.
    */
-  private Optional<LoadFailure> admitUntilSettled() {
+  private Optional<LoadFailure> loadWaitingUntilSettled(List<String> tables) {
     Optional<LoadFailure> block = Optional.empty();
     for (long before = -1;
         block.isEmpty()
             && before != waiting()
             && drafts.values().stream().anyMatch(DraftTable::isChanged); ) {
       before = waiting();
-      block = first(tables, this::admit);
+      block = LoadFailure.first(tables, this::loadWaiting);
     }
     return block;
   }
@@ -394,32 +317,19 @@ final class LoadAttempt {
 
   /** Runs the checks of the whole table after waiting rows have joined it. */
   private Optional<LoadFailure> review(String table) {
-    WaitingRowLoader admission = admissions.get(table);
-    if (admission == null || admission.sentence().isEmpty()) {
+    WaitingRowLoader loader = waitingRows.get(table);
+    if (loader == null || loader.sentence().isEmpty()) {
       return Optional.empty();
     }
-    DraftTable draft = draft(table);
-    Verdict verdict = new Verdict(0, 0, 0, List.of(), List.of());
-    if (unreviewed.contains(table)) {
-      List<Check> whole =
-          draft.contract().checks().stream()
-              .filter(check -> check.judgesWholeTable(engine))
-              .toList();
-      verdict =
-          OrphanFinder.addTo(
-              PublishedRowReview.judge(view, draft, whole, trials.tables(table, drafts)),
-              orphans().leftBy(draft));
-    }
-    admitted.add(
-        Outcome.ofTable(
-            table, DeliveryState.PUBLISHED, admission.sentence(), verdict, view.clock()));
-    return verdict.blocked()
-        ? Optional.of(new LoadFailure(table, null, verdict, false, List.of()))
-        : Optional.empty();
+    Verdict verdict = loader.review(() -> trials.tables(table, drafts), orphans());
+    ofWaitingRows.add(
+        Outcome.ofTable(table, DeliveryState.PUBLISHED, loader.sentence(), verdict, view.clock()));
+    return Optional.of(new LoadFailure(table, null, verdict, false, List.of()))
+        .filter(unused -> verdict.blocked());
   }
 
   private DraftTable draft(String table) {
-    TablePlan plan = group.plan(table);
+    TablePlan plan = task.group().plan(table);
     return drafts.computeIfAbsent(
         table,
         unused ->
@@ -439,7 +349,7 @@ final class LoadAttempt {
             && staged.replaced().isEmpty()
             && !LoadStrategy.of(staged.gate().contract()).isSnapshot();
     return check.type() == MeasureChecks.FRESHNESS
-        && (changesNothing || group.plan(delivery.table()).isBackfill(delivery));
+        && (changesNothing || task.group().plan(delivery.table()).isBackfill(delivery));
   }
 
   private boolean isLast(Delivery delivery) {
@@ -452,28 +362,26 @@ final class LoadAttempt {
   }
 
   private boolean spansTables(Check check, Contract contract) {
-    return check.spansTables(engine, contract.table(), view.project().contracts().keySet());
+    return check.spansTables(view.engine(), contract.table(), view.project().contracts().keySet());
   }
 
   private OrphanFinder orphans() {
     return new OrphanFinder(view, tables());
   }
 
-  private Tables tablesForSifting(Contract contract) {
+  private Tables tablesForScreening(Contract contract) {
     String table = contract.table();
     if (!trials.hasCircularCheck(contract)) {
       return contract.checks().stream().anyMatch(check -> check.onFail().setsAside())
           ? trials.tables(table, drafts)
           : tables();
     }
-    if (unsifted == null) {
-      LoadAttempt trial =
-          new LoadAttempt(
-              trials.withoutAnyCircularChecks(), soFar, group, emptied, barred, new HashMap<>());
-      var unused = trial.load(taken);
-      unsifted = trial.drafts;
+    if (unscreened == null) {
+      LoadAttempt trial = new LoadAttempt(trials.withoutAnyCircularChecks(), task, new HashMap<>());
+      var unused = trial.load();
+      unscreened = trial.drafts;
     }
-    return DraftTable.over(trials.tables(table, unsifted), drafts);
+    return DraftTable.over(trials.tables(table, unscreened), drafts);
   }
 
   private Tables tables() {

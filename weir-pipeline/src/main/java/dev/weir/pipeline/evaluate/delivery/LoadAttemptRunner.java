@@ -9,6 +9,7 @@ import dev.weir.pipeline.evaluate.draft.EvaluationContext;
 import dev.weir.pipeline.evaluate.draft.PendingChanges;
 import dev.weir.pipeline.plan.LoadGroup;
 import dev.weir.pipeline.plan.TablePlan;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -55,13 +56,14 @@ final class LoadAttemptRunner {
         .forEach(correction -> rebuilt.putIfAbsent(correction.table(), correction));
     Set<String> emptied = new HashSet<>(evaluation.scope().rebuilt());
     emptied.addAll(rebuilt.keySet());
-    LoadAttempt attempt = new LoadAttempt(evaluation, soFar, group, emptied, barred, parsed);
-    Optional<LoadFailure> block =
-        attempt.load(
-            group.tables().stream()
-                .flatMap(
-                    plan -> toLoad(plan, deliveries, rebuilt.containsKey(plan.contract().table())))
-                .toList());
+    List<Delivery> all = new ArrayList<>();
+    for (TablePlan plan : group.tables()) {
+      toLoad(plan, deliveries, rebuilt.containsKey(plan.contract().table())).forEach(all::add);
+    }
+    LoadAttempt attempt =
+        new LoadAttempt(
+            evaluation, new LoadAttempt.Task(soFar, group, all, emptied, barred), parsed);
+    Optional<LoadFailure> block = attempt.load();
     if (attempt.retraction().filter(retractions::add).isPresent()) {
       return load(group, deliveries);
     }
@@ -92,19 +94,12 @@ final class LoadAttemptRunner {
     if (correction == null || (failed != null && failed.state().isOpen())) {
       return block;
     }
-    return new LoadFailure(
-        correction,
-        block
-            .verdict()
-            .with(
-                List.of(
-                    CheckResult.builtIn(
-                        "rebuild",
-                        "a table must pass its checks when a correction takes rows back",
-                        Status.FAILED,
-                        "the table was rebuilt with this correction, and the other findings here"
-                            + " are about "
-                            + (failed == null ? "its waiting records" : failed)
-                            + ". Correct that too, or change the contract"))));
+    String rule = "a table must pass its checks when a correction takes rows back";
+    String finding =
+        ("the table was rebuilt with this correction, and the other findings here are about %s."
+                + " Correct that too, or change the contract")
+            .formatted(failed == null ? "its waiting records" : failed);
+    CheckResult cause = CheckResult.builtIn("rebuild", rule, Status.FAILED, finding);
+    return new LoadFailure(correction, block.verdict().with(List.of(cause)));
   }
 }

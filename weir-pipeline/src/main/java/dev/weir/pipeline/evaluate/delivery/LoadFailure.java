@@ -1,9 +1,18 @@
 package dev.weir.pipeline.evaluate.delivery;
 
+import dev.weir.core.ExitCode;
+import dev.weir.core.WeirException;
+import dev.weir.core.gate.DamagedPages;
+import dev.weir.core.gate.Gate;
+import dev.weir.core.input.DataFile;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.evaluate.checks.OrphanFinder;
+import dev.weir.pipeline.read.LakeView;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +32,35 @@ record LoadFailure(
     this(delivery.table(), delivery, verdict, false, List.of());
   }
 
-  LoadFailure with(Verdict other) {
-    return new LoadFailure(table, delivery, other, together, orphans);
+  /**
+   * Does a step, and turns an error into a block of this delivery or of the table's waiting rows.
+   */
+  static Optional<LoadFailure> catching(
+      LakeView view,
+      String table,
+      @Nullable Delivery delivery,
+      Supplier<Optional<LoadFailure>> step) {
+    Optional<LoadFailure> block;
+    try {
+      block = step.get();
+    } catch (WeirException e) {
+      Verdict verdict = Gate.stopped(e, view.contract(table));
+      block = Optional.of(new LoadFailure(table, delivery, verdict, false, List.of()));
+    }
+    return block.map(found -> found.withDamagedFileNamed(view));
+  }
+
+  /** Does a step for each item, until one gives a block. */
+  static <T> Optional<LoadFailure> first(List<T> items, Function<T, Optional<LoadFailure>> step) {
+    return items.stream().map(step).filter(Optional::isPresent).findFirst().flatMap(block -> block);
+  }
+
+  private LoadFailure withDamagedFileNamed(LakeView view) {
+    if (delivery == null || verdict.exitCode() != ExitCode.COULD_NOT_RUN) {
+      return this;
+    }
+    List<DataFile> files = List.of(view.lake().raw().file(delivery));
+    Verdict named = DamagedPages.judge(view.session(), view.contract(table), files, verdict);
+    return new LoadFailure(table, delivery, named, together, orphans);
   }
 }

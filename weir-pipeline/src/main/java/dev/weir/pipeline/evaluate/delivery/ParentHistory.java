@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * Remembers the states through which parent tables pass in one attempt. A row must not be set aside
@@ -51,14 +52,12 @@ final class ParentHistory {
     for (Check check : contract.checks()) {
       if (setsAside(check, contract)) {
         String parent = OrphanFinder.parentOf(check);
-        atDropOf(child, parent)
-            .ifPresent(
-                then -> {
-                  Dataset now = tables.find(parent).orElseThrow();
-                  parents.put(
-                      parent, now.with(Sql.union(List.of(now.visible(), then.as(now.schema())))));
-                  hasUsedPastParents.add(child.table());
-                });
+        Dataset then = atDropOf(child, parent).orElse(null);
+        if (then != null) {
+          Dataset now = tables.find(parent).orElseThrow();
+          parents.put(parent, now.with(Sql.union(List.of(now.visible(), then.as(now.schema())))));
+          hasUsedPastParents.add(child.table());
+        }
       }
     }
     return tables.with(Tables.of(parents));
@@ -90,17 +89,14 @@ final class ParentHistory {
    * gone.
    */
   Contract lenient(Delivery delivery, Contract contract) {
-    return delivery.state() != DeliveryState.PUBLISHED
-        ? contract
-        : contract.with(
-            contract.checks().stream()
-                .map(
-                    check ->
-                        setsAside(check, contract)
-                                && !emptied.contains(OrphanFinder.parentOf(check))
-                            ? check.unlimited(check.onFail())
-                            : check)
-                .toList());
+    UnaryOperator<Check> lift =
+        check ->
+            setsAside(check, contract) && !emptied.contains(OrphanFinder.parentOf(check))
+                ? check.unlimited(check.onFail())
+                : check;
+    return delivery.state() == DeliveryState.PUBLISHED
+        ? contract.with(contract.checks().stream().map(lift).toList())
+        : contract;
   }
 
   private boolean setsAside(Check check, Contract child) {

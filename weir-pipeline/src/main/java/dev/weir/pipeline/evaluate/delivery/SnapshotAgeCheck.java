@@ -1,7 +1,6 @@
 package dev.weir.pipeline.evaluate.delivery;
 
 import dev.weir.core.check.Dataset;
-import dev.weir.core.engine.Engine;
 import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
@@ -16,6 +15,7 @@ import dev.weir.lake.catalog.Watermark;
 import dev.weir.pipeline.plan.DeliveryOrder;
 import dev.weir.pipeline.plan.TablePlan;
 import dev.weir.pipeline.plan.path.RelativeOrder;
+import dev.weir.pipeline.read.LakeView;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells by the watermark column whether a snapshot is older than the one in its table. */
-record SnapshotAgeCheck(Engine engine, TablePlan plan) {
+record SnapshotAgeCheck(LakeView view, TablePlan plan) {
   /**
    * The name of the finding on a snapshot that is surely older. Such a snapshot is superseded and
    * blocks nothing.
@@ -65,36 +65,34 @@ record SnapshotAgeCheck(Engine engine, TablePlan plan) {
     if (age == Age.NOT_OLDER || (load.allowsLoss() && !isBackfill)) {
       return List.of();
     }
+    String finding =
+        ("its greatest %s is below the table's, so it %s older than the published snapshot. Skip it"
+                + " or, to publish it all the same, set 'allow_loss: true' in the contract")
+            .formatted(column, age == Age.OLDER ? "is" : "may be");
+    String rule = "a replacement must be the latest snapshot";
     return List.of(
-        CheckResult.builtIn(
-            isBackfill ? OUTDATED : Verdict.ORDER,
-            "a replacement must be the latest snapshot",
-            Status.FAILED,
-            "its greatest "
-                + column
-                + " is below the table's, so it "
-                + (age == Age.OLDER ? "is" : "may be")
-                + " older than the published snapshot. Skip it or, to publish it all the same, set"
-                + " 'allow_loss: true' in the contract"));
+        CheckResult.builtIn(isBackfill ? OUTDATED : Verdict.ORDER, rule, Status.FAILED, finding));
   }
 
   private Age of(Dataset snapshot, Dataset table, String name) {
     if (Stream.of(snapshot, table).anyMatch(rows -> rows.schema().find(name).isEmpty())) {
       return Age.NOT_OLDER;
     }
-    Watermark newest = extreme(Agg.MAX, snapshot, name);
-    if (!isBefore(newest, extreme(Agg.MAX, table, name))) {
+    Watermark newest = view.watermarkIn(Agg.MAX, snapshot, name);
+    if (!isBefore(newest, view.watermarkIn(Agg.MAX, table, name))) {
       return Age.NOT_OLDER;
     }
     List<String> key = plan.contract().load().key();
     if (key.isEmpty() || !snapshot.schema().names().containsAll(key)) {
-      return isBefore(newest, extreme(Agg.MIN, table, name)) ? Age.OLDER : Age.MAY_BE_OLDER;
+      return isBefore(newest, view.watermarkIn(Agg.MIN, table, name))
+          ? Age.OLDER
+          : Age.MAY_BE_OLDER;
     }
     Relation stored = table.as(snapshot.schema()).columns(key, Sql.column(name).as(STORED));
     Relation setBack =
         new Relation.LeftJoin(snapshot.rows(), stored, key)
             .where(Sql.column(STORED).gt(Sql.column(name)));
-    return engine.count(setBack) > 0 ? Age.OLDER : Age.MAY_BE_OLDER;
+    return view.engine().count(setBack) > 0 ? Age.OLDER : Age.MAY_BE_OLDER;
   }
 
   private static boolean isBefore(@Nullable Watermark one, @Nullable Watermark other) {
@@ -102,14 +100,5 @@ record SnapshotAgeCheck(Engine engine, TablePlan plan) {
         && other != null
         && one.isTime() == other.isTime()
         && one.compareTo(other) < 0;
-  }
-
-  private @Nullable Watermark extreme(Agg which, Dataset rows, String column) {
-    Object found =
-        engine
-            .rows(rows.rows().select(Sql.aggregate(which, Sql.column(column)).as("mark")))
-            .get(0)
-            .get("mark");
-    return found == null ? null : Watermark.of(found);
   }
 }

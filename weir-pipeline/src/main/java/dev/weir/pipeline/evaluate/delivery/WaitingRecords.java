@@ -1,5 +1,7 @@
 package dev.weir.pipeline.evaluate.delivery;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.builtin.KeyChecks;
@@ -14,7 +16,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** Describes what a table's waiting records wait for, and since when. */
 public record WaitingRecords(Contract contract, List<LoadRecord> deliveries) {
@@ -52,17 +53,13 @@ public record WaitingRecords(Contract contract, List<LoadRecord> deliveries) {
         deliveries.stream()
             .filter(load -> NotReady.isOverdue(load.since(), contract, now))
             .toList();
-    return late.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            NotReady.overdue(
-                "a record's parent must come",
-                contract,
-                new WaitingRecords(contract, late).sentence()
-                    + ". To leave them in quarantine: weir skip "
-                    + late.stream()
-                        .map(load -> String.valueOf(load.delivery()))
-                        .limit(20)
-                        .collect(Collectors.joining(" "))));
+    if (late.isEmpty()) {
+      return Optional.empty();
+    }
+    String ids =
+        late.stream().limit(20).map(load -> String.valueOf(load.delivery())).collect(joining(" "));
+    String finding =
+        new WaitingRecords(contract, late).sentence() + ". To leave them in quarantine: weir skip ";
+    return Optional.of(NotReady.overdue("a record's parent must come", contract, finding + ids));
   }
 }

@@ -5,6 +5,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.builtin.KeyChecks;
 import dev.weir.core.builtin.SequenceChecks;
 import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.OnFail;
@@ -28,26 +29,34 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.typing.RecordErrors;
+import dev.weir.core.validation.Validator;
 import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.pipeline.evaluate.checks.OrphanFinder;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
 import dev.weir.pipeline.evaluate.draft.Quarantine;
+import dev.weir.pipeline.evaluate.draft.ViolationCollector;
 import dev.weir.pipeline.read.LakeView;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * Judges a table's waiting rows again. A row is loaded if its parents have come, and superseded if
  * a newer version has. It is quarantined if it now breaks a rule or was given up. Otherwise it goes
  * on waiting.
  */
-public final class WaitingRowLoader {
+final class WaitingRowLoader {
 
   private final LakeView view;
   private final DraftTable draft;
+  private final Quarantine quarantine;
   private final Engine engine;
   private long loaded;
   private long superseded;
   private long refused;
+  private boolean isUnreviewed;
 
   /** What becomes of a row that stops waiting. A superseded one counts as loaded too. */
   private enum Fate {
@@ -56,9 +65,10 @@ public final class WaitingRowLoader {
     REFUSED
   }
 
-  public WaitingRowLoader(LakeView view, DraftTable draft) {
+  WaitingRowLoader(LakeView view, DraftTable draft) {
     this.view = view;
     this.draft = draft;
+    this.quarantine = draft.quarantine();
     this.engine = view.engine();
   }
 
@@ -79,18 +89,50 @@ public final class WaitingRowLoader {
         : "Of its waiting records: "
             + String.join(", ", parts)
             + ", "
-            + Plural.number(draft.quarantine().waiting())
+            + Plural.number(quarantine.waiting())
             + " still waiting.";
   }
 
-  /** Judges the waiting rows once, and tells whether any has stopped waiting. */
-  boolean admit(Tables tables) {
-    if (draft.quarantine().waiting() == 0) {
+  /** Judges the waiting rows until none moves, since rows that it loads may supersede others. */
+  void load(Supplier<Tables> tables) {
+    while (judgeOnce(tables.get())) {
+      isUnreviewed = true;
+    }
+  }
+
+  /** Notes that the verdict on a delivery has seen the rows that were loaded so far. */
+  void markReviewed() {
+    isUnreviewed = false;
+  }
+
+  /** Runs the checks of the whole table, if rows have joined it that no verdict has seen. */
+  Verdict review(Supplier<Tables> tables, OrphanFinder orphans) {
+    if (!isUnreviewed) {
+      return Verdict.of(List.of());
+    }
+    Contract contract = draft.contract();
+    List<Check> whole =
+        contract.checks().stream().filter(check -> check.judgesWholeTable(engine)).toList();
+    ViolationCollector seen = new ViolationCollector(view.session(), check -> true);
+    Dataset table = draft.current().orElseThrow();
+    Dataset none = table.with(new Relation.Empty(table.schema().with(Position.FIELD)));
+    CheckScope scope =
+        new CheckScope(contract.table(), none, 0, table.rows(), tables.get(), List.of(), Set.of());
+    List<Validator.Judged> judged = new Gate(view.session(), contract, seen).judge(whole, scope);
+    Verdict verdict = Verdict.of(judged.stream().map(Validator.Judged::result).toList());
+    return OrphanFinder.addTo(
+        verdict.blocked() ? verdict : draft.violations().keep(verdict, seen),
+        orphans.leftBy(draft));
+  }
+
+  /** Tells whether any row has stopped waiting. */
+  private boolean judgeOnce(Tables tables) {
+    if (quarantine.waiting() == 0) {
       return false;
     }
     Schema table = withGainedColumns(draft.schema());
-    Schema columns = Rank.addTo(draft.quarantine().waitingSchema(table)).with(Position.FIELD);
-    Relation all = view.session().materialize(draft.quarantine().waitingRows().as(columns)).rows();
+    Schema columns = Rank.addTo(quarantine.waitingSchema(table)).with(Position.FIELD);
+    Relation all = view.session().materialize(quarantine.waitingRows().as(columns)).rows();
     Expr isAbandoned =
         Sql.in(
             Quarantine.DELIVERY,
@@ -101,8 +143,8 @@ public final class WaitingRowLoader {
             ? Sql.and(Sql.not(isAbandoned), Sql.literal(draft.rank()).gt(Rank.VALUE))
             : Sql.FALSE;
     Relation open = all.where(Sql.not(Sql.or(isAbandoned, isOutdated)));
-    Contract rules = rules(draft.contract(), table, draft.quarantine().waitingRows().schema());
-    ScreenedBatch screened = sift(open, table, rules, tables);
+    Contract rules = rules(draft.contract(), table, quarantine.waitingRows().schema());
+    ScreenedBatch screened = screen(open, table, rules, tables);
     Relation waits = withErrors(open, screened.waits(), columns);
     // An aligned product may yet read an earlier snapshot, so that snapshot's rows go on waiting.
     Expr isWanted =
@@ -111,7 +153,7 @@ public final class WaitingRowLoader {
             : Sql.and(isOutdated, Sql.not(draft.isObsoleteWhileWaiting()));
     Expr waitsOn = Sql.FALSE;
     if (!isWanted.equals(Sql.FALSE)) {
-      ScreenedBatch earlier = sift(all.where(isWanted), table, references(rules), tables);
+      ScreenedBatch earlier = screen(all.where(isWanted), table, references(rules), tables);
       draft.addToEarlierSnapshots(earlier.accepted());
       waitsOn = Position.isIn(earlier.waits());
     }
@@ -127,45 +169,30 @@ public final class WaitingRowLoader {
         Sql.union(List.of(all.where(isAbandoned), withErrors(open, screened.failures(), columns)));
     long moved = count(screened, outdated, failing);
     if (moved > 0) {
-      draft.place(
-          screened,
-          Rank.VALUE,
-          draft.contract().load().watermark() == null || hasStatedMark()
-              ? draft.state().watermark()
-              : null);
-      draft.quarantine().refuse(failing, engine.count(failing));
-      draft
-          .quarantine()
-          .keepWaiting(
-              table,
-              Sql.union(List.of(waits.where(Sql.not(isOutranked)), all.where(waitsOn))),
-              draft.quarantine().waiting() - moved);
+      boolean isStated = draft.contract().load().watermark() == null || hasStatedWatermark();
+      draft.place(screened, Rank.VALUE, isStated ? draft.state().watermark() : null);
+      quarantine.refuse(failing, engine.count(failing));
+      quarantine.keepWaiting(
+          table,
+          Sql.union(List.of(waits.where(Sql.not(isOutranked)), all.where(waitsOn))),
+          quarantine.waiting() - moved);
       // The oldest of a delivery's rows may have gone.
-      draft
-          .quarantine()
-          .waitingSince()
-          .forEach(
-              (delivery, since) -> {
-                LoadRecord load = draft.loads().of(delivery);
-                if (!load.since().equals(since)) {
-                  draft.loads().put(load.waitingSince(since));
-                }
-              });
+      for (var since : quarantine.waitingSince().entrySet()) {
+        LoadRecord load = draft.loads().of(since.getKey());
+        if (!load.since().equals(since.getValue())) {
+          draft.loads().put(load.waitingSince(since.getValue()));
+        }
+      }
     }
     return moved > 0;
   }
 
-  private ScreenedBatch sift(Relation rows, Schema table, Contract rules, Tables tables) {
+  private ScreenedBatch screen(Relation rows, Schema table, Contract rules, Tables tables) {
     Gate gate = new Gate(view.session(), rules);
+    Dataset data = new Dataset(rows, table, draft.contract().hiddenAmong(table.names()));
+    Batch batch = Batch.of(data, engine.count(rows));
     ScreenedBatch screened =
-        gate.screen(
-            Batch.of(
-                new Dataset(rows, table, draft.contract().hiddenAmong(table.names())),
-                engine.count(rows)),
-            draft.ranked().orElseThrow(),
-            Rank.VALUE,
-            draft.precedence(),
-            tables);
+        gate.screen(batch, draft.ranked().orElseThrow(), Rank.VALUE, draft.precedence(), tables);
     if (screened.isBlocked()) {
       Verdict verdict = gate.conclude(screened, tables, check -> false);
       CheckResult worst = verdict.failuresFirst().get(0);
@@ -186,15 +213,15 @@ public final class WaitingRowLoader {
   }
 
   /** Supersedes the waiting rows that a batch's tombstones end, or they would come back later. */
-  public void delete(ScreenedBatch screened) {
-    if (screened.deletions().count() == 0 || draft.quarantine().waiting() == 0) {
+  void delete(ScreenedBatch screened) {
+    if (screened.deletions().count() == 0 || quarantine.waiting() == 0) {
       return;
     }
-    Relation waiting = draft.quarantine().waitingRows().rows();
+    Relation waiting = quarantine.waitingRows().rows();
     Expr isEnded = screened.deletions().ends(view.session(), waiting, screened.rank());
     if (!isEnded.equals(Sql.FALSE)) {
       enter(waiting.where(isEnded), Fate.SUPERSEDED);
-      draft.quarantine().stopWaiting(isEnded);
+      quarantine.stopWaiting(isEnded);
     }
   }
 
@@ -212,7 +239,7 @@ public final class WaitingRowLoader {
   /**
    * Tells whether the table's watermark comes from manifests, in which case rows do not move it.
    */
-  private boolean hasStatedMark() {
+  private boolean hasStatedWatermark() {
     return view.lake().deliveries().recent(draft.contract().table(), 1).stream()
         .anyMatch(delivery -> view.statedWatermark(delivery) != null);
   }
@@ -262,21 +289,16 @@ public final class WaitingRowLoader {
    * could clear that block.
    */
   private static Contract rules(Contract contract, Schema table, Schema waiting) {
+    Predicate<String> isGained =
+        name -> contract.column(name).isPresent() && waiting.find(name).isEmpty();
     List<Check> checks =
         contract.checks().stream()
-            .filter(
-                check ->
-                    check.type().judges() == CheckType.Judges.RELATED_ROWS
-                        && check.onFail() != OnFail.WARN)
+            .filter(check -> check.type().judges() == CheckType.Judges.RELATED_ROWS)
+            .filter(check -> check.onFail() != OnFail.WARN)
             // The rows that still wait would look like gaps.
             .filter(check -> check.type() != SequenceChecks.NO_GAPS)
             // A column that the contract has just gained is null in all of them.
-            .filter(
-                check ->
-                    check.columns().stream()
-                        .noneMatch(
-                            name ->
-                                contract.column(name).isPresent() && waiting.find(name).isEmpty()))
+            .filter(check -> check.columns().stream().noneMatch(isGained))
             .map(
                 check ->
                     check.unlimited(

@@ -3,6 +3,9 @@ package dev.weir.pipeline.evaluate.draft;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.lake.catalog.LoadHistory;
 import dev.weir.lake.catalog.LoadRecord;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -18,6 +21,7 @@ public final class DraftLoads {
   private final long release;
   private final Map<Long, LoadRecord> changed = new TreeMap<>();
   private @Nullable Map<Long, LoadRecord> known;
+  private @Nullable Instant lastLoadTime;
 
   public DraftLoads(LoadHistory loads, String table, long release) {
     this.loads = loads;
@@ -32,7 +36,7 @@ public final class DraftLoads {
 
   /** Returns the deliveries of which records wait. The release must be the latest. */
   public List<LoadRecord> waiting() {
-    return over(loads.waiting(table)).filter(tally -> tally.waiting() > 0).toList();
+    return over(loads.waiting(table)).filter(load -> load.waiting() > 0).toList();
   }
 
   /** Returns the deliveries that the table holds, in their order. */
@@ -47,19 +51,27 @@ public final class DraftLoads {
   List<LoadRecord> timeline() {
     TreeMap<Long, LoadRecord> byRank = new TreeMap<>();
     over(known())
-        .filter(tally -> tally.state() == DeliveryState.REPLACED)
-        .forEach(tally -> byRank.put(tally.rank(), tally));
+        .filter(load -> load.state() == DeliveryState.REPLACED)
+        .forEach(load -> byRank.put(load.rank(), load));
     // A replay or a rollback gives ranks out anew.
     long last = 0;
-    for (LoadRecord tally : loaded()) {
-      byRank.put(tally.rank(), tally);
-      last = tally.rank();
+    for (LoadRecord load : loaded()) {
+      byRank.put(load.rank(), load);
+      last = load.rank();
     }
     return List.copyOf(byRank.headMap(last, true).values());
   }
 
-  public void put(LoadRecord tally) {
-    changed.put(tally.delivery(), tally);
+  /** Returns a time later than any before it, even if the clock has been set back. */
+  Instant nextLoadTime(Clock clock) {
+    Instant last = lastLoadTime != null ? lastLoadTime : loads.lastLoadTime(table);
+    Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
+    lastLoadTime = now.isAfter(last) ? now : last.plus(1, ChronoUnit.MICROS);
+    return lastLoadTime;
+  }
+
+  public void put(LoadRecord load) {
+    changed.put(load.delivery(), load);
   }
 
   public Collection<LoadRecord> changes() {

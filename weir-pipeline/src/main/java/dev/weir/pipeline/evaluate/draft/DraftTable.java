@@ -31,8 +31,6 @@ import dev.weir.pipeline.read.LakeSnapshotReader;
 import dev.weir.pipeline.read.LakeView;
 import dev.weir.pipeline.read.TableSpellings;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,13 +40,13 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the unpublished changes to one table, and to its quarantine, history and violations. */
 public final class DraftTable {
   private final LakeView view;
   private final Contract contract;
+  private final LoadStrategy strategy;
   private final EngineSession session;
   private final long release;
   private final TableState before;
@@ -68,7 +66,7 @@ public final class DraftTable {
 
   private @Nullable String definition;
   private @Nullable Watermark cutoff;
-  private @Nullable Instant lastLoadTime;
+
   private @Nullable Dataset repeatedWaits;
   private long rank;
   private boolean isChanged;
@@ -85,6 +83,7 @@ public final class DraftTable {
     String table = contract.table();
     this.view = view;
     this.contract = contract;
+    this.strategy = LoadStrategy.of(contract);
     this.session = view.session();
     this.release = view.lake().history().latestRelease() + 1;
     this.before = view.states().getOrDefault(table, TableState.empty(table, release, false));
@@ -160,12 +159,9 @@ public final class DraftTable {
   }
 
   public TableTimeline timeline() {
+    TableContents present = rows.contents().orElseThrow();
     return new TableTimeline(
-        contract.load(),
-        rows.contents().orElseThrow(),
-        versions.history(),
-        loads.timeline(),
-        this::precedence);
+        contract.load(), present, versions.history(), loads.timeline(), this::precedence);
   }
 
   public Precedence precedence() {
@@ -186,7 +182,7 @@ public final class DraftTable {
   public boolean holdsRowsOf(List<Delivery> replaced) {
     List<Expr> ranks =
         replaced.stream()
-            .filter(delivery -> LoadStrategy.of(contract).comparesVersions() && isLoaded(delivery))
+            .filter(delivery -> strategy.comparesVersions() && isLoaded(delivery))
             .map(delivery -> Sql.literal(loads.of(delivery.id()).rank()))
             .toList();
     return !ranks.isEmpty()
@@ -213,11 +209,8 @@ public final class DraftTable {
    */
   public void addToEarlierSnapshots(Dataset late) {
     Schema schema = late.schema();
-    versions.supersede(
-        Rank.of(late.rows(), schema, Rank.VALUE),
-        session.engine().count(late.rows()),
-        Rank.NEXT,
-        schema);
+    long count = session.engine().count(late.rows());
+    versions.supersede(Rank.of(late.rows(), schema, Rank.VALUE), count, Rank.NEXT, schema);
   }
 
   public long rank() {
@@ -249,11 +242,11 @@ public final class DraftTable {
    */
   public long withdraw(List<Delivery> replaced) {
     long next = rank + 1;
-    boolean repeats = !replaced.isEmpty() || LoadStrategy.of(contract).isSnapshot();
+    boolean repeats = !replaced.isEmpty() || strategy.isSnapshot();
     repeatedWaits = repeats && quarantine.waiting() > 0 ? quarantine.waitingRows() : null;
     for (Delivery delivery : replaced) {
       LoadRecord old = loads.of(delivery.id());
-      if (!LoadStrategy.of(contract).displacesRows() && isLoaded(delivery)) {
+      if (!strategy.displacesRows() && isLoaded(delivery)) {
         Expr isOld = Rank.VALUE.eq(Sql.literal(old.rank()));
         Dataset earlier = ranked().orElseThrow();
         long gone = rows.delete(isOld, session);
@@ -280,7 +273,7 @@ public final class DraftTable {
     if (repeatedWaits != null) {
       since = quarantine.waitingSince().getOrDefault(delivery.id(), since);
     }
-    Instant loadedAt = replayed != null ? replayed.loadedAt() : nextLoadTime();
+    Instant loadedAt = replayed != null ? replayed.loadedAt() : loads.nextLoadTime(view.clock());
     loads.put(
         new LoadRecord(
             delivery.id(),
@@ -300,23 +293,7 @@ public final class DraftTable {
   /** Returns the watermark from which an aligned product reads a delivery. */
   private @Nullable Watermark watermarkOf(@Nullable Watermark stated) {
     // A late or corrected delivery counts from its own watermark. Snapshots are never loaded late.
-    return stated != null && !LoadStrategy.of(contract).isSnapshot()
-        ? stated
-        : versions.watermark();
-  }
-
-  /**
-   * Returns a time later than any before it, whatever the clocks of the machines that run Weir say.
-   */
-  private Instant nextLoadTime() {
-    Instant last =
-        lastLoadTime != null ? lastLoadTime : view.lake().loads().lastLoadTime(contract.table());
-    lastLoadTime =
-        Collections.max(
-            List.of(
-                view.clock().instant().truncatedTo(ChronoUnit.MICROS),
-                last.plus(1, ChronoUnit.MICROS)));
-    return lastLoadTime;
+    return stated != null && !strategy.isSnapshot() ? stated : versions.watermark();
   }
 
   public void build(ScreenedBatch screened, String newDefinition, @Nullable Watermark asOf) {
@@ -344,8 +321,8 @@ public final class DraftTable {
       String since) {
     session.progress().step("Writing " + contract.table());
     place(screened, rankOfRow, stated);
-    quarantine.add(
-        delivery, rankOfRow, screened, new WaitStart(since, repeatedWaits, contract.load().key()));
+    WaitStart start = new WaitStart(since, repeatedWaits, contract.load().key());
+    quarantine.add(delivery, rankOfRow, screened, start);
     hidden.putAll(screened.accepted().hidden());
     shifted.addAll(screened.shiftedColumns());
   }
@@ -366,33 +343,22 @@ public final class DraftTable {
     }
     // A snapshot is as new as its newest row, whether or not that row's parent has come.
     versions.advance(
-        stated,
-        LoadStrategy.of(contract).isSnapshot() ? screened.unquarantined() : screened.accepted());
+        stated, strategy.isSnapshot() ? screened.unquarantined() : screened.accepted());
     if (!(placement.displaced() instanceof Relation.Empty)) {
       Dataset earlier = ranked().orElseThrow();
       long displaced = rows.delete(placement.displaced(), placement.isDisplaced(), session);
-      versions.supersede(
-          earlier.with(earlier.rows().where(placement.isDisplaced())),
-          displaced,
-          Sql.literal(rank),
-          schema);
+      Dataset gone = earlier.with(earlier.rows().where(placement.isDisplaced()));
+      versions.supersede(gone, displaced, Sql.literal(rank), schema);
       updatesRows |= displaced > 0;
-      losesKeys |=
-          displaced > 0
-              && (LoadStrategy.of(contract).isSnapshot() || screened.deletions().count() > 0);
+      losesKeys |= displaced > 0 && (strategy.isSnapshot() || screened.deletions().count() > 0);
     }
-    versions.supersede(
-        Rank.of(placement.losers(), schema, rankOfRow),
-        placement.superseded(),
-        Sql.literal(0),
-        schema);
+    Dataset losers = Rank.of(placement.losers(), schema, rankOfRow);
+    versions.supersede(losers, placement.superseded(), Sql.literal(0), schema);
     versions.delete(screened.deletions(), rankOfRow);
+    long added = screened.delivered() - screened.rejected() - placement.superseded();
     rows.add(
         Rank.of(placement.added(), schema, rankOfRow),
-        screened.delivered()
-            - screened.rejected()
-            - placement.superseded()
-            - screened.deletions().count(),
+        added - screened.deletions().count(),
         session);
   }
 
@@ -404,15 +370,13 @@ public final class DraftTable {
   }
 
   /**
-   * Returns the lineage of the columns that may hold another column's values. Any column of the
-   * table may be their source.
+   * Adds the lineage of the columns that may hold another column's values. Any column of the table
+   * may be their source.
    */
-  public Map<ColumnName, Set<ColumnName>> lineageOfShifted() {
-    return shifted.stream()
-        .collect(
-            Collectors.toMap(
-                name -> new ColumnName(contract.table(), name),
-                name -> Set.of(ColumnName.anyOf(contract.table()))));
+  public void addLineageOfShifted(Map<ColumnName, Set<ColumnName>> lineage) {
+    String table = contract.table();
+    shifted.forEach(
+        name -> lineage.put(new ColumnName(table, name), Set.of(ColumnName.anyOf(table))));
   }
 
   public Map<TableName, StagedTable> staged() {
@@ -435,7 +399,7 @@ public final class DraftTable {
         violations.rulings());
   }
 
-  /** Tables as these drafts would leave them, and the others as they are. */
+  /** Returns the tables as these drafts would leave them, and the others as they are. */
   public static Tables over(Tables published, Map<String, DraftTable> drafts) {
     return Tables.lazy(
         published.names(),

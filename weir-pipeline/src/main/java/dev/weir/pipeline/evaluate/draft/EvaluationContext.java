@@ -5,9 +5,11 @@ import dev.weir.pipeline.cache.BlockedTableCache;
 import dev.weir.pipeline.plan.RunScope;
 import dev.weir.pipeline.read.DeliveryReader;
 import dev.weir.pipeline.read.LakeView;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /**
  * Holds what all parts of the evaluate step share: the lake, the raw copies and a cache.
@@ -24,12 +26,15 @@ public record EvaluationContext(
 
   /** Returns an evaluation for a command that publishes nothing. */
   public static EvaluationContext readOnly(LakeView view) {
+    BlockedTableCache cache = new BlockedTableCache(view.clock());
     return new EvaluationContext(
-        view,
-        RunScope.NONE,
-        new DeliveryReader(view),
-        new BlockedTableCache(view.clock()),
-        new TreeMap<>());
+        view, RunScope.NONE, new DeliveryReader(view), cache, new TreeMap<>());
+  }
+
+  /** Does some tables' work, unless it ended in a block a moment ago with equal inputs. */
+  public PendingChanges unlessStillBlocked(
+      List<String> tables, Object inputs, Supplier<PendingChanges> work) {
+    return cache.get(PendingChanges.class, tables, inputs, work, PendingChanges::ifOnlyBlocks);
   }
 
   public EvaluationContext on(LakeView other) {

@@ -1,5 +1,7 @@
 package dev.weir.pipeline.evaluate.draft;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.weir.core.result.Outcome;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.BaselineStore;
@@ -7,7 +9,6 @@ import dev.weir.lake.catalog.DeliveryIdentityStore;
 import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.pipeline.fingerprint.FingerprintTracker;
-import dev.weir.pipeline.plan.TablePlan;
 import dev.weir.pipeline.read.LakeView;
 import java.util.Collection;
 import java.util.Collections;
@@ -17,8 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,24 +39,11 @@ public record PendingChanges(
     Map<String, Map<String, InputFingerprint>> fingerprints,
     Set<String> visited) {
 
-  public static final PendingChanges NONE = of(List.of(), List.of(), List.of());
+  public static final PendingChanges NONE =
+      new PendingChanges(Map.of(), List.of(), List.of(), List.of(), List.of(), Map.of(), Set.of());
 
   public static PendingChanges of(Outcome outcome) {
-    return of(List.of(), List.of(outcome), List.of());
-  }
-
-  public static PendingChanges of(
-      Collection<DraftTable> drafts, List<Outcome> outcomes, List<BaselineStore.Entry> baselines) {
-    Map<String, DraftTable> byName = new TreeMap<>();
-    drafts.forEach(draft -> byName.put(draft.contract().table(), draft));
-    return new PendingChanges(
-        Collections.unmodifiableMap(byName),
-        List.copyOf(outcomes),
-        List.of(),
-        List.copyOf(baselines),
-        List.of(),
-        Map.of(),
-        Set.of());
+    return NONE.withOutcomes(List.of(outcome));
   }
 
   public PendingChanges plus(PendingChanges more) {
@@ -68,58 +54,52 @@ public record PendingChanges(
         Sql.concat(baselines, more.baselines),
         Sql.concat(identities, more.identities),
         merged(fingerprints, more.fingerprints),
-        more.visited.isEmpty()
-            ? visited
-            : Stream.concat(visited.stream(), more.visited.stream())
-                .collect(Collectors.toUnmodifiableSet()));
-  }
-
-  public PendingChanges plus(TablePlan.Report report) {
-    return plus(
-        new PendingChanges(
-            Map.of(),
-            report.outcomes(),
-            report.notices(),
-            List.of(),
-            List.of(report.identities()),
-            Map.of(),
-            Set.of()));
+        visiting(more.visited).visited);
   }
 
   public PendingChanges withDrafts(Collection<DraftTable> more) {
-    return plus(of(more, List.of(), List.of()));
+    Map<String, DraftTable> all =
+        merged(
+            drafts,
+            more.stream().collect(toMap(draft -> draft.contract().table(), draft -> draft)));
+    return new PendingChanges(all, outcomes, notices, baselines, identities, fingerprints, visited);
   }
 
   public PendingChanges withOutcomes(List<Outcome> more) {
-    return plus(of(List.of(), more, List.of()));
+    List<Outcome> all = Sql.concat(outcomes, more);
+    return new PendingChanges(drafts, all, notices, baselines, identities, fingerprints, visited);
   }
 
-  public PendingChanges withNotice(String notice) {
-    return new PendingChanges(
-        drafts,
-        outcomes,
-        Sql.concat(notices, List.of(notice)),
-        baselines,
-        identities,
-        fingerprints,
-        visited);
+  public PendingChanges withNotices(List<String> more) {
+    List<String> all = Sql.concat(notices, more);
+    return new PendingChanges(drafts, outcomes, all, baselines, identities, fingerprints, visited);
+  }
+
+  public PendingChanges withBaselines(List<BaselineStore.Entry> more) {
+    List<BaselineStore.Entry> all = Sql.concat(baselines, more);
+    return new PendingChanges(drafts, outcomes, notices, all, identities, fingerprints, visited);
+  }
+
+  public PendingChanges withIdentities(DeliveryIdentityStore.Findings found) {
+    List<DeliveryIdentityStore.Findings> all = Sql.concat(identities, List.of(found));
+    return new PendingChanges(drafts, outcomes, notices, baselines, all, fingerprints, visited);
   }
 
   public PendingChanges withFingerprints(String table, Map<String, InputFingerprint> own) {
-    return new PendingChanges(
-        drafts,
-        outcomes,
-        notices,
-        baselines,
-        identities,
-        merged(fingerprints, Map.of(table, own)),
-        visited);
+    var all = merged(fingerprints, Map.of(table, Collections.unmodifiableMap(new TreeMap<>(own))));
+    return new PendingChanges(drafts, outcomes, notices, baselines, identities, all, visited);
+  }
+
+  public PendingChanges withBuild(String product, InputFingerprint built) {
+    return withFingerprints(product, Map.of(FingerprintTracker.BUILD, built));
   }
 
   public PendingChanges visiting(Set<String> products) {
-    return plus(
-        new PendingChanges(
-            Map.of(), List.of(), List.of(), List.of(), List.of(), Map.of(), products));
+    Set<String> all =
+        products.isEmpty()
+            ? visited
+            : Set.copyOf(Sql.concat(List.copyOf(visited), List.copyOf(products)));
+    return new PendingChanges(drafts, outcomes, notices, baselines, identities, fingerprints, all);
   }
 
   /** Returns a table as the new release would leave it, or null if it has never been published. */
@@ -148,11 +128,12 @@ public record PendingChanges(
         .anyMatch(outcome -> outcome.table().equals(table) && outcome.holdsProducts());
   }
 
-  /** Tells whether these changes publish nothing and close no delivery. */
-  public boolean areOnlyBlocks() {
-    return drafts.isEmpty()
-        && fingerprints.isEmpty()
-        && outcomes.stream().allMatch(outcome -> outcome.state().isOpen());
+  /** Returns the outcomes alone, if these changes publish nothing and close no delivery. */
+  public Optional<PendingChanges> ifOnlyBlocks() {
+    boolean areOpen = outcomes.stream().allMatch(outcome -> outcome.state().isOpen());
+    return areOpen && drafts.isEmpty() && fingerprints.isEmpty()
+        ? Optional.of(NONE.withOutcomes(outcomes))
+        : Optional.empty();
   }
 
   private static <T> Map<String, T> merged(Map<String, T> first, Map<String, T> second) {

@@ -2,6 +2,7 @@ package dev.weir.pipeline.evaluate.draft;
 
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.Row;
 import dev.weir.core.gate.MessageRecords;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.gate.ScreenedBatch;
@@ -57,7 +58,7 @@ public final class Quarantine {
     this.waiting = waiting;
   }
 
-  /** Waiting rows in the columns that every {@code quarantine.TABLE} has. */
+  /** Returns waiting rows in the columns that every {@code quarantine.TABLE} has. */
   public static Relation records(Relation waitingRows) {
     return records(waitingRows, SCHEMA);
   }
@@ -161,17 +162,11 @@ public final class Quarantine {
   public Map<Long, String> waitingSince() {
     Map<Long, String> since = new HashMap<>();
     if (waiting() > 0) {
-      Relation oldest =
-          waitingRows()
-              .rows()
-              .select(
-                  DELIVERY.as("delivery"),
-                  Sql.aggregate(Agg.MIN, Sql.column(SINCE.name())).as("since"))
-              .groupBy(List.of(DELIVERY));
-      session
-          .engine()
-          .rows(oldest)
-          .forEach(row -> since.put(row.count("delivery"), String.valueOf(row.get("since"))));
+      Expr first = Sql.aggregate(Agg.MIN, Sql.column(SINCE.name()));
+      Select oldest = waitingRows().rows().select(DELIVERY.as("delivery"), first.as("since"));
+      for (Row row : session.engine().rows(oldest.groupBy(List.of(DELIVERY)))) {
+        since.put(row.count("delivery"), String.valueOf(row.get("since")));
+      }
     }
     return since;
   }

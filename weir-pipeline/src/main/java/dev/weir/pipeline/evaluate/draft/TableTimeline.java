@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 
 /**
  * A table's present and superseded rows, which can be read as of a watermark.
@@ -62,13 +63,13 @@ public record TableTimeline(
 
   public static Map<Long, Long> byRank(List<LoadRecord> deliveries) {
     Map<Long, Long> byRank = new TreeMap<>();
-    deliveries.forEach(tally -> byRank.put(tally.rank(), tally.delivery()));
+    deliveries.forEach(load -> byRank.put(load.rank(), load.delivery()));
     return byRank;
   }
 
   /** Returns each row in the version that it had at a watermark. */
-  public Relation asOf(Watermark mark) {
-    Relation then = LoadStrategy.of(load).asOf(new At(this, mark));
+  public Relation asOf(Watermark watermark) {
+    Relation then = LoadStrategy.of(load).asOf(new At(this, watermark));
     return then instanceof Relation.Empty
         ? new Relation.Empty(rows.schema())
         : then.columns(rows.schema().names());
@@ -81,13 +82,13 @@ public record TableTimeline(
   }
 
   /** See {@link LoadStrategy#isObsolete}. */
-  Expr isObsolete(Watermark mark) {
-    return LoadStrategy.of(load).isObsolete(new At(this, mark));
+  Expr isObsolete(Watermark watermark) {
+    return LoadStrategy.of(load).isObsolete(new At(this, watermark));
   }
 
   /** See {@link LoadStrategy#isObsoleteWhileWaiting}. */
-  Expr isObsoleteWhileWaiting(Watermark mark) {
-    return LoadStrategy.of(load).isObsoleteWhileWaiting(new At(this, mark));
+  Expr isObsoleteWhileWaiting(Watermark watermark) {
+    return LoadStrategy.of(load).isObsoleteWhileWaiting(new At(this, watermark));
   }
 
   private Relation present() {
@@ -123,7 +124,7 @@ public record TableTimeline(
   }
 
   /** The timeline as seen from one watermark. */
-  private record At(TableTimeline table, Watermark mark) implements LoadStrategy.RowVersions {
+  private record At(TableTimeline table, Watermark watermark) implements LoadStrategy.RowVersions {
     @Override
     public Relation present() {
       return table.present();
@@ -152,15 +153,11 @@ public record TableTimeline(
       long last = lastRank();
       boolean isExact =
           table.deliveries.stream()
-              .anyMatch(load -> load.watermark() != null && load.watermark().compareTo(mark) == 0);
-      long rank =
-          isExact || table.load.watermark() == null
-              ? last
-              : table.deliveries.stream()
-                  .mapToLong(LoadRecord::rank)
-                  .filter(later -> later > last)
-                  .min()
-                  .orElse(last);
+              .anyMatch(
+                  load -> load.watermark() != null && load.watermark().compareTo(watermark) == 0);
+      LongStream later =
+          table.deliveries.stream().mapToLong(LoadRecord::rank).filter(its -> its > last);
+      long rank = isExact || table.load.watermark() == null ? last : later.min().orElse(last);
       return table.deliveries.isEmpty() ? Optional.empty() : Optional.of(table.snapshot(rank));
     }
 
@@ -170,7 +167,7 @@ public record TableTimeline(
       String column = table.load.watermark();
       return column == null || table.rows.schema().find(column).isEmpty()
           ? isDelivered(Rank.VALUE)
-          : mark.covers(table.rows.ranked().column(column));
+          : watermark.covers(table.rows.ranked().column(column));
     }
 
     @Override
@@ -186,7 +183,7 @@ public record TableTimeline(
     }
 
     private boolean covers(LoadRecord delivery) {
-      return delivery.watermark() == null || delivery.watermark().compareTo(mark) <= 0;
+      return delivery.watermark() == null || delivery.watermark().compareTo(watermark) <= 0;
     }
 
     private long lastRank() {

@@ -37,7 +37,7 @@ final class VersionHistory {
   private final List<String> following;
   private @Nullable Watermark watermark;
   private @Nullable Watermark horizon;
-  private @Nullable Watermark reach;
+  private @Nullable Watermark highest;
 
   VersionHistory(LakeView view, Contract contract, TableState before, StagedTable history) {
     this.view = view;
@@ -78,17 +78,10 @@ final class VersionHistory {
     boolean isFirst = watermark == null;
     Watermark greatest = null;
     if (load.watermark() != null && rows.schema().find(load.watermark()).isPresent()) {
-      Object found =
-          view.engine()
-              .rows(
-                  rows.rows()
-                      .select(Sql.aggregate(Agg.MAX, Sql.column(load.watermark())).as("mark")))
-              .get(0)
-              .get("mark");
-      greatest = found == null ? null : Watermark.of(found);
+      greatest = view.watermarkIn(Agg.MAX, rows, load.watermark());
     }
     watermark = Watermark.greatest(watermark, stated != null ? stated : greatest);
-    reach = Watermark.greatest(Watermark.greatest(reach, greatest), watermark);
+    highest = Watermark.greatest(Watermark.greatest(highest, greatest), watermark);
     if (isFirst && LoadStrategy.of(load).isSnapshot() && load.watermark() == null) {
       // Nothing tells what the table held before its first snapshot.
       horizon = watermark;
@@ -109,17 +102,14 @@ final class VersionHistory {
       return;
     }
     if (aligning.isEmpty() && following.isEmpty()) {
-      horizon = Watermark.greatest(horizon, reach);
+      horizon = Watermark.greatest(horizon, highest);
       return;
     }
-    Schema stored = schema.with(Rank.UNTIL);
-    history.reshape(stored);
+    history.reshape(schema.with(Rank.UNTIL));
+    Schema ranked = Rank.addTo(schema);
     Relation rows =
-        versions
-            .as(Rank.addTo(schema))
-            .columns(Rank.addTo(schema).names(), until.cast(Type.BIGINT).as(Rank.UNTIL.name()));
-    history.add(
-        new Dataset(rows, Rank.addTo(schema).with(Rank.UNTIL), Set.of()), count, view.session());
+        versions.as(ranked).columns(ranked.names(), until.cast(Type.BIGINT).as(Rank.UNTIL.name()));
+    history.add(new Dataset(rows, ranked.with(Rank.UNTIL), Set.of()), count, view.session());
   }
 
   /**
@@ -128,10 +118,8 @@ final class VersionHistory {
    */
   void delete(Tombstones deletions, Expr rankOfRow) {
     if (deletions.count() > 0 && history.rows() > 0) {
-      history.delete(
-          deletions.ends(
-              view.session(), history.contents().orElseThrow().ranked().rows(), rankOfRow),
-          view.session());
+      Relation versions = history.contents().orElseThrow().ranked().rows();
+      history.delete(deletions.ends(view.session(), versions, rankOfRow), view.session());
     }
   }
 
@@ -166,22 +154,16 @@ final class VersionHistory {
     List<Watermark> cutoffs = cutoffs(products);
     boolean isFollowed =
         following.stream()
-            .allMatch(
-                product ->
-                    products
-                        .apply(product)
-                        .filter(built -> built.release() >= table.release())
-                        .isPresent());
+            .map(products)
+            .allMatch(built -> built.isPresent() && built.get().release() >= table.release());
     if (history.rows() == 0 || cutoffs.size() < aligning.size() || !isFollowed) {
       return;
     }
     Watermark oldest = cutoffs.isEmpty() ? null : Collections.min(cutoffs);
-    if (history.delete(
-            oldest == null ? Sql.TRUE : timeline.get().isObsolete(oldest), view.session())
-        > 0) {
-      horizon =
-          Watermark.greatest(
-              horizon, oldest == null ? Watermark.greatest(reach, watermark) : oldest);
+    Expr isObsolete = oldest == null ? Sql.TRUE : timeline.get().isObsolete(oldest);
+    if (history.delete(isObsolete, view.session()) > 0) {
+      Watermark lost = oldest == null ? Watermark.greatest(highest, watermark) : oldest;
+      horizon = Watermark.greatest(horizon, lost);
     }
   }
 }

@@ -110,19 +110,13 @@ public final class ViolationTables {
     }
     Expr identity = identity(found.schema(), stored.schema());
     Relation open = stored.rows().where(Sql.column(RELEASE.name()).eq(Sql.literal(last.release())));
-    Relation before =
-        open.select(
-                identity.as(IDENTITY), Sql.column(FIRST_RELEASE.name()).as(FIRST_RELEASE.name()))
-            .select(
-                Sql.column(IDENTITY).as(IDENTITY),
-                Sql.aggregate(Agg.MIN, Sql.column(FIRST_RELEASE.name())).as(FIRST_RELEASE.name()))
-            .groupBy(List.of(Sql.column(IDENTITY)));
-    Relation matched =
-        new Relation.LeftJoin(
-            found.rows().columns(found.schema().names(), identity.as(IDENTITY)),
-            before,
-            List.of(IDENTITY));
     Expr first = Sql.column(FIRST_RELEASE.name());
+    Relation before =
+        open.select(identity.as(IDENTITY), first.as(FIRST_RELEASE.name()))
+            .columns(List.of(IDENTITY), Sql.aggregate(Agg.MIN, first).as(FIRST_RELEASE.name()))
+            .groupBy(List.of(Sql.column(IDENTITY)));
+    Relation identified = found.rows().columns(found.schema().names(), identity.as(IDENTITY));
+    Relation matched = new Relation.LeftJoin(identified, before, List.of(IDENTITY));
     parts.add(
         stamped(count == 0 ? found : found.with(matched), rule, Sql.call(Fn.COALESCE, first, now)));
     long stillOpen = engine.count(matched.where(first.isNotNull()));
@@ -134,22 +128,15 @@ public final class ViolationTables {
 
   /** Returns what identifies a violation: its key, or else all the columns that it still has. */
   private Expr identity(Schema found, Schema stored) {
-    List<Field> shared =
-        found.fields().stream().filter(field -> stored.find(field.name()).isPresent()).toList();
+    List<String> shared =
+        found.names().stream().filter(name -> stored.find(name).isPresent()).toList();
     List<String> key = contract.load().key();
-    boolean hasKey = !key.isEmpty() && new Schema(shared).names().containsAll(key);
-    List<Field> fields =
-        shared.stream().filter(field -> !hasKey || key.contains(field.name())).toList();
-    return fields.isEmpty()
+    boolean hasKey = !key.isEmpty() && shared.containsAll(key);
+    List<String> names = shared.stream().filter(name -> !hasKey || key.contains(name)).toList();
+    List<Expr> texts = names.stream().map(name -> Sql.column(name).cast(Type.TEXT)).toList();
+    return names.isEmpty()
         ? Sql.literal("")
-        : Sql.call(
-                Fn.TO_JSON,
-                new Expr.Struct(
-                    new Schema(fields).names(),
-                    fields.stream()
-                        .map(field -> Sql.column(field.name()).cast(Type.TEXT))
-                        .toList()))
-            .cast(Type.TEXT);
+        : Sql.call(Fn.TO_JSON, new Expr.Struct(names, texts)).cast(Type.TEXT);
   }
 
   /**
@@ -168,13 +155,13 @@ public final class ViolationTables {
       items.add(Sql.column(field.name()).as(name));
       fields.add(new Field(name, field.type()));
     }
-    Schema schema = new Schema(fields);
+    return selected(seen, items, new Schema(fields));
+  }
+
+  private static Dataset selected(Dataset from, List<Select.Item> items, Schema schema) {
+    boolean isEmpty = from.rows() instanceof Relation.Empty;
     return new Dataset(
-        seen.rows() instanceof Relation.Empty
-            ? new Relation.Empty(schema)
-            : seen.rows().select(items),
-        schema,
-        Set.of());
+        isEmpty ? new Relation.Empty(schema) : from.rows().select(items), schema, Set.of());
   }
 
   private Dataset stamped(Dataset found, Check rule, Expr firstRelease) {
@@ -184,12 +171,7 @@ public final class ViolationTables {
             Sql.literal(release).as(RELEASE.name()),
             firstRelease.as(FIRST_RELEASE.name()),
             Sql.literal(rule.version()).as(VERSION.name()));
-    return new Dataset(
-        found.rows() instanceof Relation.Empty
-            ? new Relation.Empty(schema)
-            : found.rows().select(Sql.concat(Sql.keep(found.schema().names()), stamps)),
-        schema,
-        Set.of());
+    return selected(found, Sql.concat(Sql.keep(found.schema().names()), stamps), schema);
   }
 
   void write() {

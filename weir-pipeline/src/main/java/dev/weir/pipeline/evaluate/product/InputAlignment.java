@@ -6,10 +6,9 @@ import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.project.Project;
-import dev.weir.core.project.TableDependencies;
 import dev.weir.core.result.HidingReason;
 import dev.weir.core.result.Sample;
+import dev.weir.core.sql.Relation;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.catalog.Watermark;
 import dev.weir.pipeline.evaluate.draft.TableTimeline;
@@ -21,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,37 +33,29 @@ import org.jspecify.annotations.Nullable;
 public record InputAlignment(
     List<String> inputs,
     @Nullable Watermark cutoff,
-    Map<String, Watermark> marks,
+    Map<String, Watermark> cutoffs,
     @Nullable TableState lagging,
     @Nullable String obstacle,
     boolean isSensitive) {
   public static InputAlignment of(
       String product, LakeView view, Function<String, TableState> states, Tables rows) {
     List<String> inputs = view.dependencies().aligned(product);
-    boolean hides =
-        inputs.stream()
-            .anyMatch(
-                input -> hasSensitiveMark(input, view.project(), view.dependencies(), states));
+    boolean hides = inputs.stream().anyMatch(input -> isSensitive(input, view, states));
     List<TableState> tables = inputs.stream().map(states).toList();
     for (TableState table : tables) {
       if (table.watermark() == null) {
-        return new InputAlignment(
-            inputs,
-            null,
-            Map.of(),
-            null,
+        String remedy =
+            " If its contract has just gained one, its next delivery gives it that, or: weir replay"
+                + " ";
+        String obstacle =
             "It waits for "
                 + table.name()
                 + " to have a watermark."
-                + (table.rows() > 0 && table.definition() == null
-                    ? " If its contract has just gained one, its next delivery gives it that, or:"
-                        + " weir replay "
-                        + table.name()
-                    : ""),
-            hides);
+                + (table.rows() > 0 && table.definition() == null ? remedy + table.name() : "");
+        return new InputAlignment(inputs, null, Map.of(), null, obstacle, hides);
       }
     }
-    if (tables.stream().map(table -> markOf(table).isTime()).distinct().count() > 1) {
+    if (tables.stream().map(table -> watermarkOf(table).isTime()).distinct().count() > 1) {
       throw WeirException.invalid(
           "the watermarks of "
               + Names.list(inputs)
@@ -78,40 +68,30 @@ public record InputAlignment(
     Function<TableState, Watermark> reached =
         table -> {
           WatermarkGrain grain = grains.get(table.name());
-          return grain == null ? markOf(table) : grain.lastWholeDay(markOf(table));
+          return grain == null ? watermarkOf(table) : grain.lastWholeDay(watermarkOf(table));
         };
     TableState lowest = Collections.min(tables, Comparator.comparing(reached));
     Watermark cutoff = reached.apply(lowest);
-    Map<String, Watermark> marks = new HashMap<>();
+    Map<String, Watermark> cutoffs = new HashMap<>();
     for (TableState table : tables) {
       WatermarkGrain grain = grains.get(table.name());
       Watermark own = grain == null ? cutoff : grain.through(cutoff);
-      marks.put(table.name(), own);
+      cutoffs.put(table.name(), own);
       if (table.horizon() != null
           && table.horizon().compareTo(Collections.max(List.of(cutoff, own))) > 0) {
-        return new InputAlignment(
-            inputs,
-            null,
-            Map.of(),
-            lowest,
-            "It waits for "
-                + lowest.name()
-                + " to go from "
-                + shown(cutoff, hides)
-                + " to "
-                + shown(table.horizon(), hides)
-                + ", the earliest state of "
-                + table.name()
-                + " that the lake has. If "
-                + table.name()
-                + " had earlier deliveries, weir replay "
-                + table.name()
-                + " recovers their states.",
-            hides);
+        String obstacle =
+            ("It waits for %s to go from %s to %s, the earliest state of %s that the lake has. If"
+                    + " %4$s had earlier deliveries, weir replay %4$s recovers their states.")
+                .formatted(
+                    lowest.name(),
+                    shown(cutoff, hides),
+                    shown(table.horizon(), hides),
+                    table.name());
+        return new InputAlignment(inputs, null, Map.of(), lowest, obstacle, hides);
       }
     }
     boolean lags = tables.stream().anyMatch(table -> reached.apply(table).compareTo(cutoff) > 0);
-    return new InputAlignment(inputs, cutoff, marks, lags ? lowest : null, null, hides);
+    return new InputAlignment(inputs, cutoff, cutoffs, lags ? lowest : null, null, hides);
   }
 
   /**
@@ -124,11 +104,11 @@ public record InputAlignment(
     // Tables that only have manifests, all of which name midnights, agree however they spell them.
     boolean areAlike =
         tables.size() == 1
-            || !markOf(tables.get(0)).isTime()
+            || !watermarkOf(tables.get(0)).isTime()
             || tables.stream()
                 .allMatch(
                     table ->
-                        markOf(table).isMidnight()
+                        watermarkOf(table).isMidnight()
                             && view.contract(table.name()).load().watermark() == null);
     if (areAlike) {
       return Map.of();
@@ -136,7 +116,8 @@ public record InputAlignment(
     Map<String, WatermarkGrain> grains = new HashMap<>();
     for (TableState table : tables) {
       grains.put(
-          table.name(), WatermarkGrain.of(view, view.contract(table.name()), markOf(table), rows));
+          table.name(),
+          WatermarkGrain.of(view, view.contract(table.name()), watermarkOf(table), rows));
     }
     Set<WatermarkGrain> kinds = Set.copyOf(grains.values());
     return kinds.size() > 1
@@ -146,50 +127,40 @@ public record InputAlignment(
         : Map.of();
   }
 
-  /** Tells whether a published table's mark may be a value of a sensitive column. */
-  static boolean hasSensitiveMark(
-      String table,
-      Project project,
-      TableDependencies dependencies,
-      Function<String, TableState> states) {
-    Contract contract = project.contract(table);
+  /** Tells whether a published table's watermark may be a value of a sensitive column. */
+  private static boolean isSensitive(
+      String table, LakeView view, Function<String, TableState> states) {
+    Contract contract = view.contract(table);
     String column = contract.load().watermark();
+    // A product that this run has built may have a column that its contract does not know of yet.
+    Map<String, HidingReason> built = new HashMap<>();
+    if (column != null && contract.isProduct()) {
+      states.apply(table).sensitive().forEach(name -> built.put(name, HidingReason.MARKED));
+    }
     return (column != null
             && (!contract.hiddenAmong(List.of(column)).isEmpty()
-                // A product that this run has built may have a column that its contract does not
-                // know of yet.
-                || contract
-                    .hidden(
-                        states.apply(table).sensitive().stream()
-                            .filter(name -> contract.isProduct())
-                            .collect(Collectors.toMap(name -> name, name -> HidingReason.MARKED)))
-                    .containsKey(column)))
-        || dependencies.aligned(table).stream()
-            .anyMatch(input -> hasSensitiveMark(input, project, dependencies, states));
+                || contract.hidden(built).containsKey(column)))
+        || view.dependencies().aligned(table).stream()
+            .anyMatch(input -> isSensitive(input, view, states));
   }
 
-  public static String shown(Watermark mark, boolean isSensitive) {
-    return isSensitive ? Sample.HIDDEN : mark.toString();
+  public static String shown(Watermark watermark, boolean isSensitive) {
+    return isSensitive ? Sample.HIDDEN : watermark.toString();
   }
 
-  private static Watermark markOf(TableState table) {
+  private static Watermark watermarkOf(TableState table) {
     return requireNonNull(table.watermark());
   }
 
   /** Returns the tables, with the aligned ones as of the cutoff. */
   public Tables apply(Tables tables, Function<String, TableTimeline> timelines) {
-    return cutoff == null
-        ? tables
-        : tables.with(
-            Tables.lazy(
-                Set.copyOf(inputs),
-                name ->
-                    tables
-                        .find(name)
-                        .map(
-                            table ->
-                                table.with(
-                                    timelines.apply(name).asOf(requireNonNull(marks.get(name)))))));
+    Function<String, Relation> rows =
+        name -> timelines.apply(name).asOf(requireNonNull(cutoffs.get(name)));
+    Tables aligned =
+        Tables.lazy(
+            Set.copyOf(inputs),
+            name -> tables.find(name).map(table -> table.with(rows.apply(name))));
+    return cutoff == null ? tables : tables.with(aligned);
   }
 
   /**
@@ -197,12 +168,10 @@ public record InputAlignment(
    * none.
    */
   public String sentence() {
-    return cutoff == null
-        ? ""
-        : "It reads "
-            + Names.list(inputs)
-            + " as of "
-            + shown(cutoff, isSensitive)
-            + (lagging == null ? "." : ", because " + lagging.name() + " lags.");
+    if (cutoff == null) {
+      return "";
+    }
+    String cause = lagging == null ? "." : ", because " + lagging.name() + " lags.";
+    return "It reads " + Names.list(inputs) + " as of " + shown(cutoff, isSensitive) + cause;
   }
 }

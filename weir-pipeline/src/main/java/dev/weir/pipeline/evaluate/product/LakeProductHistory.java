@@ -19,6 +19,7 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.lake.catalog.LoadRecord;
 import dev.weir.pipeline.evaluate.draft.TableTimeline;
 import dev.weir.pipeline.read.LakeSnapshotReader;
 import dev.weir.pipeline.read.LakeView;
@@ -64,10 +65,7 @@ public record LakeProductHistory(
       Expr now =
           Sql.literal(
               view.clock().instant().truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC));
-      rows =
-          table
-              .rows()
-              .select(Sql.concat(Sql.keep(table.schema().names()), List.of(now.as(LOADED_AT))));
+      rows = table.rows().columns(table.schema().names(), now.as(LOADED_AT));
     } else {
       TableTimeline timeline = timelines.apply(input);
       Relation timed =
@@ -96,12 +94,14 @@ public record LakeProductHistory(
   private Relation loadTimes(TableTimeline timeline) {
     try (StagingWriter times = new StagingWriter(view.session().scratch(), List.of(LOADED_AT))) {
       TreeMap<Long, String> byLastRank = new TreeMap<>();
-      timeline
-          .deliveries()
-          .forEach(load -> byLastRank.put(load.rank(), load.loadedAt().toString()));
+      for (LoadRecord load : timeline.deliveries()) {
+        byLastRank.put(load.rank(), load.loadedAt().toString());
+      }
+      Relation ranks =
+          timeline.versions().columns(List.of(Rank.COLUMN)).groupBy(List.of(Rank.VALUE));
       view.engine()
           .query(
-              timeline.versions().columns(List.of(Rank.COLUMN)).groupBy(List.of(Rank.VALUE)),
+              ranks,
               row -> {
                 long rank = row.count(Rank.COLUMN);
                 times.add(rank, List.of(requireNonNull(byLastRank.ceilingEntry(rank)).getValue()));

@@ -169,10 +169,8 @@ public final class ProductBuild {
     if (!trials.isNeededBy(contract.table())) {
       return inputs;
     }
-    Map<String, DraftTable> drafts = new HashMap<>(changes.drafts());
-    if (own != null) {
-      drafts.put(contract.table(), own);
-    }
+    Map<String, DraftTable> drafts =
+        (own == null ? changes : changes.withDrafts(List.of(own))).drafts();
     return alignment.apply(trials.tables(contract.table(), drafts), this::timeline);
   }
 
@@ -190,9 +188,8 @@ public final class ProductBuild {
       return blocked(trials.explain(contract.table(), verdict));
     }
     DraftTable draft = early != null ? early : draftOf(rows);
-    Tables after =
-        DraftTable.over(
-            DraftTable.over(view.published(), changes.drafts()), Map.of(contract.table(), draft));
+    PendingChanges release = changes.withDrafts(List.of(draft));
+    Tables after = DraftTable.over(view.published(), release.drafts());
     List<OrphanFinder.Finding> orphans = new OrphanFinder(view, after).leftBy(draft);
     if (!orphans.isEmpty()) {
       return blocked(OrphanFinder.addTo(verdict, orphans));
@@ -202,12 +199,10 @@ public final class ProductBuild {
     Outcome outcome =
         Outcome.ofTable(
             contract.table(), DeliveryState.PUBLISHED, alignment.sentence(), kept, view.clock());
-    return PendingChanges.of(List.of(draft), List.of(outcome), history.measured())
-        .withFingerprints(
-            contract.table(),
-            Map.of(
-                FingerprintTracker.BUILD,
-                fingerprint(verdict, changes.withDrafts(List.of(draft)))));
+    return PendingChanges.of(outcome)
+        .withDrafts(List.of(draft))
+        .withBaselines(history.measured())
+        .withBuild(contract.table(), fingerprint(verdict, release));
   }
 
   private PendingChanges blocked(Verdict verdict) {
@@ -239,9 +234,7 @@ public final class ProductBuild {
         new Gate(view.session(), contract)
             .conclude(screened(), inputs, check -> !check.type().needsHistory());
     return Optional.of(fingerprint(verdict, changes))
-        .filter(
-            fingerprint ->
-                !verdict.blocked() && fingerprint.findings().equals(recorded().findings()));
+        .filter(now -> !verdict.blocked() && now.findings().equals(recorded().findings()));
   }
 
   /**

@@ -19,6 +19,7 @@ import dev.weir.pipeline.fingerprint.FingerprintTracker;
 import dev.weir.pipeline.plan.NotReady;
 import dev.weir.pipeline.plan.RunScope;
 import dev.weir.pipeline.read.LakeView;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,10 +63,7 @@ public final class ProductUpdater {
               .get(FingerprintTracker.BUILD);
       if (built != null && changes.drafts().containsKey(product.table())) {
         InputFingerprint last = view.fingerprints().ofBuild(product, changes.versions(view));
-        changes =
-            changes.withFingerprints(
-                product.table(),
-                Map.of(FingerprintTracker.BUILD, built.withVersions(last.versions())));
+        changes = changes.withBuild(product.table(), built.withVersions(last.versions()));
       }
     }
     return changes;
@@ -104,13 +101,9 @@ public final class ProductUpdater {
     List<String> inputs = view.dependencies().inputs(table);
     List<String> stuck = inputs.stream().filter(input -> holds(changes, input, table)).toList();
     if (!stuck.isEmpty()) {
+      String reason = "It waits for " + Names.list(stuck) + ".";
       return PendingChanges.of(
-          Outcome.ofTable(
-              table,
-              DeliveryState.HELD,
-              "It waits for " + Names.list(stuck) + ".",
-              null,
-              view.clock()));
+          Outcome.ofTable(table, DeliveryState.HELD, reason, null, view.clock()));
     }
     if (inputs.stream().anyMatch(input -> changes.state(input, view) == null)) {
       return PendingChanges.NONE;
@@ -123,16 +116,10 @@ public final class ProductUpdater {
       return PendingChanges.NONE;
     }
     Supplier<PendingChanges> build = () -> build(changes, product, mayStay);
+    List<String> own = List.of(table);
     return readsChange
         ? build.get()
-        : evaluation
-            .cache()
-            .get(
-                PendingChanges.class,
-                List.of(table),
-                changes.versionsReadBy(List.of(table), view),
-                build,
-                PendingChanges::areOnlyBlocks);
+        : evaluation.unlessStillBlocked(own, changes.versionsReadBy(own, view), build);
   }
 
   /** Returns why a product must be built, counting the later products that its checks read. */
@@ -194,23 +181,14 @@ public final class ProductUpdater {
         return PendingChanges.of(waiting(product, obstacle));
       }
       return (mayStay ? build.unchanged() : Optional.<InputFingerprint>empty())
-          .map(
-              same ->
-                  PendingChanges.NONE.withFingerprints(
-                      product.table(), Map.of(FingerprintTracker.BUILD, same)))
+          .map(same -> PendingChanges.NONE.withBuild(product.table(), same))
           .orElseGet(build::evaluate);
     } catch (WeirException e) {
-      return PendingChanges.of(
-          Outcome.blocked(product.table(), Gate.stopped(e, withInputs(product)), view.clock()));
+      List<Contract> inputs =
+          view.dependencies().inputs(product.table()).stream().map(view::contract).toList();
+      Verdict verdict = Gate.stopped(e, Sql.concat(List.of(product), inputs));
+      return PendingChanges.of(Outcome.blocked(product.table(), verdict, view.clock()));
     }
-  }
-
-  private List<Contract> withInputs(Contract product) {
-    return Sql.concat(
-        List.of(product),
-        view.dependencies().inputs(product.table()).stream()
-            .map(view.project()::contract)
-            .toList());
   }
 
   /**
@@ -233,17 +211,13 @@ public final class ProductUpdater {
 
   /** Returns the columns whose values an obstacle quotes, which may yet become sensitive. */
   private List<ColumnName> shownWatermarks(Contract product) {
-    List<Contract> aligned =
-        view.dependencies().aligned(product.table()).stream()
-            .map(view.project()::contract)
-            .toList();
+    List<ColumnName> columns = new ArrayList<>();
+    for (String input : view.dependencies().aligned(product.table())) {
+      Optional.ofNullable(view.contract(input).load().watermark())
+          .ifPresent(column -> columns.add(new ColumnName(input, column)));
+    }
     return Disclosure.of(view.project(), view.lake()).hidesWatermark(product.table())
         ? List.of()
-        : aligned.stream()
-            .flatMap(
-                input ->
-                    Stream.ofNullable(input.load().watermark())
-                        .map(column -> new ColumnName(input.table(), column)))
-            .toList();
+        : columns;
   }
 }

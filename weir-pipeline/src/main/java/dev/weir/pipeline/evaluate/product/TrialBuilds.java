@@ -1,7 +1,6 @@
 package dev.weir.pipeline.evaluate.product;
 
 import dev.weir.core.ExitCode;
-import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
@@ -94,16 +93,15 @@ public final class TrialBuilds {
         trial.changes().outcomes().stream()
             .skip(soFar.outcomes().size())
             .filter(outcome -> outcome.state().isOpen())
-            .map(
-                outcome ->
-                    CheckResult.builtIn(
-                        "product " + outcome.table(),
-                        "a product that its checks read should follow its rows",
-                        Status.WARNED,
-                        outcome.table()
-                            + " would keep its last rows. "
-                            + why(outcome).replaceAll("\\.$", "")))
+            .map(TrialBuilds::warning)
             .toList());
+  }
+
+  private static CheckResult warning(Outcome build) {
+    String rule = "a product that its checks read should follow its rows";
+    String finding =
+        build.table() + " would keep its last rows. " + why(build).replaceAll("\\.$", "");
+    return CheckResult.builtIn("product " + build.table(), rule, Status.WARNED, finding);
   }
 
   /** Only a mistake in a contract is quoted, since any other finding may hold values. */
@@ -128,7 +126,7 @@ public final class TrialBuilds {
             .anyMatch(
                 check ->
                     (check.onFail().setsAside() || check.type().judges() == CheckType.Judges.ROWS)
-                        && isCircular(contract, check));
+                        && view.readsProductOf(check, contract.table()));
   }
 
   /**
@@ -137,7 +135,9 @@ public final class TrialBuilds {
   Contract withoutCircularChecks(Contract contract) {
     return contract.with(
         contract.checks().stream()
-            .filter(check -> check.onFail().setsAside() && !isCircular(contract, check))
+            .filter(
+                check ->
+                    check.onFail().setsAside() && !view.readsProductOf(check, contract.table()))
             .map(check -> check.unlimited(check.onFail()))
             .toList());
   }
@@ -148,10 +148,5 @@ public final class TrialBuilds {
     contracts.replaceAll(
         (table, contract) -> contract.isProduct() ? contract : withoutCircularChecks(contract));
     return evaluation.on(view.under(contracts));
-  }
-
-  private boolean isCircular(Contract contract, Check check) {
-    return check.tables(view.engine(), view.project().contracts().keySet()).stream()
-        .anyMatch(other -> view.dependencies().isBuiltFrom(other, contract.table()));
   }
 }

@@ -17,10 +17,11 @@ import dev.weir.pipeline.read.LakeView;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Says whether a table's watermark is a day or a time, and so where its rows can be cut off. */
 enum WatermarkGrain {
-  /** Its rows or its manifests have dates, and its mark stands for the whole of that day. */
+  /** Its rows or its manifests have dates, and its watermark stands for the whole of that day. */
   WHOLE_DAYS,
   /** Its rows have dates, and its manifests give a time, so the last day may be incomplete. */
   DAYS_UP_TO_A_TIME,
@@ -35,7 +36,7 @@ enum WatermarkGrain {
 
   private static final int RECENT = 10;
 
-  static WatermarkGrain of(LakeView view, Contract contract, Watermark mark, Tables tables) {
+  static WatermarkGrain of(LakeView view, Contract contract, Watermark watermark, Tables tables) {
     Lake lake = view.lake();
     String column = contract.load().watermark();
     Optional<Boolean> statesDays =
@@ -48,22 +49,16 @@ enum WatermarkGrain {
     if (column == null) {
       return statesDays.orElse(false) ? WHOLE_DAYS : DELIVERY_TIMES;
     }
-    boolean hasDates =
-        contract
-            .column(column)
-            .map(ColumnSpec::type)
-            .or(
-                () ->
-                    tables
-                        .find(contract.table())
-                        .flatMap(table -> table.schema().find(column))
-                        .map(Field::type))
-            .filter(Type.DATE::equals)
-            .isPresent();
-    if (hasDates) {
+    Supplier<Optional<Type>> stored =
+        () ->
+            tables
+                .find(contract.table())
+                .flatMap(its -> its.schema().find(column))
+                .map(Field::type);
+    if (contract.column(column).map(ColumnSpec::type).or(stored).equals(Optional.of(Type.DATE))) {
       return statesDays.orElse(true) ? WHOLE_DAYS : DAYS_UP_TO_A_TIME;
     }
-    if (!mark.isMidnight() || !statesDays.orElse(true)) {
+    if (!watermark.isMidnight() || !statesDays.orElse(true)) {
       return ROW_TIMES;
     }
     Dataset table = tables.find(contract.table()).orElseThrow();
@@ -78,7 +73,7 @@ enum WatermarkGrain {
     }
     // Some senders name the day before which the rows end, and only the rows tell which is meant.
     return statesDays.isPresent()
-            && engine.count(table.rows().where(Sql.not(mark.covers(time)))) > 0
+            && engine.count(table.rows().where(Sql.not(watermark.covers(time)))) > 0
         ? ROW_TIMES_OF_WHOLE_DAYS
         : ROW_TIMES;
   }
@@ -87,13 +82,13 @@ enum WatermarkGrain {
     return this == WHOLE_DAYS || this == DAYS_UP_TO_A_TIME;
   }
 
-  /** Returns the end of the last day that a table with this mark has in full. */
-  Watermark lastWholeDay(Watermark mark) {
+  /** Returns the end of the last day that a table with this watermark has in full. */
+  Watermark lastWholeDay(Watermark watermark) {
     // Senders end a day at 23:59:59 as well as at the next midnight.
     return (this == WHOLE_DAYS || this == MIDNIGHTS || this == ROW_TIMES_OF_WHOLE_DAYS)
-            && mark.isMidnight()
-        ? mark.endOfDay()
-        : mark.plus(Duration.ofSeconds(1)).plus(Duration.ofDays(-1)).endOfDay();
+            && watermark.isMidnight()
+        ? watermark.endOfDay()
+        : watermark.plus(Duration.ofSeconds(1)).plus(Duration.ofDays(-1)).endOfDay();
   }
 
   /** Returns the watermark as of which such a table has all days up to one, and no more. */
