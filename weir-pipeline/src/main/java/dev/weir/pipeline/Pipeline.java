@@ -16,6 +16,7 @@ import dev.weir.pipeline.disclosure.Disclosure;
 import dev.weir.pipeline.evaluate.Evaluator;
 import dev.weir.pipeline.inspect.LakeJournal;
 import dev.weir.pipeline.plan.CollectResult;
+import dev.weir.pipeline.plan.Planner;
 import dev.weir.pipeline.plan.RunPlan;
 import dev.weir.pipeline.publish.Candidate;
 import dev.weir.pipeline.publish.Publisher;
@@ -33,8 +34,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * Puts the four steps together: {@link Collector}, {@link dev.weir.pipeline.plan.Planner}, {@link
- * Evaluator} and {@link Publisher}. Start here to follow a run.
+ * Puts the four steps together: {@link Collector}, {@link Planner}, {@link Evaluator} and {@link
+ * Publisher}. Start here to follow a run.
  */
 public final class Pipeline {
   private final Lake lake;
@@ -53,13 +54,9 @@ public final class Pipeline {
 
   /** Takes what is new, checks it, builds products, and publishes at most one release. */
   public static RunResult run(Project project, RunListener listener) {
+    Progress progress = project.settings().engine().progress();
     try (RunMemory memory = new RunMemory(project)) {
-      return run(
-          project,
-          CollectRequest.EVERYTHING,
-          memory,
-          project.settings().engine().progress(),
-          listener);
+      return run(project, CollectRequest.EVERYTHING, memory, progress, listener);
     }
   }
 
@@ -73,12 +70,9 @@ public final class Pipeline {
       RunMemory memory,
       Progress lockWait,
       RunListener listener) {
-    Settings settings = project.settings();
-    return locked(
-        settings,
-        Lake.create(settings),
-        lockWait,
-        pipeline -> pipeline.run(project, request, memory, listener));
+    Function<Pipeline, RunResult> work =
+        pipeline -> pipeline.run(project, request, memory, listener);
+    return locked(project.settings(), Lake.create(project.settings()), lockWait, work);
   }
 
   private RunResult run(
@@ -102,10 +96,10 @@ public final class Pipeline {
           damaged.retryAround(
               () -> {
                 DeliveryReader reader = new DeliveryReader(frozen);
-                RunPlan plan =
+                Planner planner =
                     LakeSnapshotReader.planner(
-                            frozen, reader, collected, Set.of(), memory.blocked())
-                        .planRun(damaged.blocks(project), notices);
+                        frozen, reader, collected, Set.of(), memory.blocked());
+                RunPlan plan = planner.planRun(damaged.blocks(project), notices);
                 Candidate candidate =
                     new Evaluator(frozen, reader, memory.blocked(), plan).evaluate();
                 return publisher.publish(candidate, frozen.project(), memory.repeats()::isNew);
@@ -143,19 +137,15 @@ public final class Pipeline {
     ReplayedTables rebuilds = ReplayedTables.of(project, tables, lake, session);
     LakeView view = LakeView.of(project, lake, session).at(session.now());
     view.refuseConflicts();
+    CollectResult found = Collector.lastFound(project, lake);
     RunResult result =
         damaged.retryAround(
             () -> {
               DeliveryReader reader = new DeliveryReader(view);
               BlockedTableCache cache = new BlockedTableCache(lake.clock());
-              RunPlan plan =
-                  LakeSnapshotReader.planner(
-                          view,
-                          reader,
-                          Collector.lastFound(project, lake),
-                          rebuilds.tables(),
-                          cache)
-                      .planReplay(rebuilds.tables(), rebuilds.notices());
+              Planner planner =
+                  LakeSnapshotReader.planner(view, reader, found, rebuilds.tables(), cache);
+              RunPlan plan = planner.planReplay(rebuilds.tables(), rebuilds.notices());
               Candidate candidate = new Evaluator(view, reader, cache, plan).evaluate();
               return isToPublish.test(candidate)
                   ? publisher.publish(candidate, view.project(), outcome -> true)

@@ -1,5 +1,6 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Tables;
@@ -122,7 +123,7 @@ public final class CheckTarget {
     } catch (WeirException reportedByThatCheck) {
       return;
     }
-    List<String> unread = files.keySet().stream().filter(name -> !read.contains(name)).toList();
+    List<String> unread = Lists.filter(files.keySet(), name -> !read.contains(name));
     if (unread.isEmpty()) {
       return;
     }

@@ -3,6 +3,7 @@ package dev.weir.core.gate;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.ExitCode;
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
@@ -94,7 +95,7 @@ public final class FileCheck {
     }
     List<DataFile> files =
         PipedInput.isPipe(data) ? List.of(PipedInput.drain(data, session)) : find(session, data);
-    return files.stream().map(file -> file.with(hints)).toList();
+    return Lists.map(files, file -> file.with(hints));
   }
 
   private static List<DataFile> find(EngineSession session, String data) {

@@ -1,5 +1,6 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckScope;
@@ -153,8 +154,7 @@ public record Gate(EngineSession session, Contract contract, FailureListener lis
   }
 
   static Verdict quoting(Verdict verdict, List<Contract> tables) {
-    List<ColumnName> sources =
-        tables.stream().map(table -> ColumnName.anyOf(table.table())).toList();
+    List<ColumnName> sources = Lists.map(tables, table -> ColumnName.anyOf(table.table()));
     Verdict traced = verdict.map(check -> check.from(Map.of(CheckResult.FINDING, sources)));
     for (Contract table : tables) {
       SensitiveValueFilter filter = column -> HidingReason.anyOf(table.hidden());

@@ -1,5 +1,6 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.Lists;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.ValueRangeFilter;
 import dev.weir.core.engine.EngineSession;
@@ -111,12 +112,11 @@ public final class MergePlacer implements LoadStrategy.Placer {
   }
 
   private static List<RecordErrors.Cause> nullKeys(Load load) {
-    return load.key().stream()
-        .map(
-            name ->
-                new RecordErrors.Cause(
-                    Sql.column(name).isNull(), name, Sql.NULL, "a key must not be null"))
-        .toList();
+    return Lists.map(
+        load.key(),
+        name ->
+            new RecordErrors.Cause(
+                Sql.column(name).isNull(), name, Sql.NULL, "a key must not be null"));
   }
 
   private static Relation repeatedKeys(EngineSession session, Load load, Batch batch) {
@@ -141,7 +141,7 @@ public final class MergePlacer implements LoadStrategy.Placer {
             ? Position.NONE
             : live.where(isAmong(key, repeated))
                 .select(Position.ITEM, hasBetter(load, rank, Position.KEY).as(BETTER))
-        .where(Sql.column(BETTER))
+                .where(Sql.column(BETTER))
                 .columns(List.of(Position.COLUMN));
     Relation losers = keep(session, Sql.union(beaten, ended, outranked(live)));
     Expr loses = Position.isIn(losers);
@@ -149,8 +149,7 @@ public final class MergePlacer implements LoadStrategy.Placer {
     Relation displaced =
         rivals.isKnownEmpty()
             ? rivals
-            : keep(
-                session, rivals.where(Sql.or(Sql.foundIn(key, added), deletions.touches())));
+            : keep(session, rivals.where(Sql.or(Sql.foundIn(key, added), deletions.touches())));
     Relation lost = losers.isKnownEmpty() ? losers : rows.where(loses);
     return new Placement(
         added,

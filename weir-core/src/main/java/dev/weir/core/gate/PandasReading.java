@@ -1,5 +1,6 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.check.Check;
 import dev.weir.core.config.Node;
@@ -49,9 +50,8 @@ record PandasReading(List<String> gappy, List<String> padded, Map<String, String
     List<String> wordless = wordless(engine, records);
     return new PandasReading(
         where(engine, records.rows(), wordless, PandasReading::isMissing),
-        wordless.stream()
-            .filter(name -> contract.checks().stream().anyMatch(one -> listsNumbers(one, name)))
-            .toList(),
+        Lists.filter(
+            wordless, name -> contract.checks().stream().anyMatch(one -> listsNumbers(one, name))),
         names(contract.checks(), records.schema().names()));
   }
 
@@ -92,16 +92,16 @@ record PandasReading(List<String> gappy, List<String> padded, Map<String, String
    */
   private static List<String> wordless(Engine engine, Records records) {
     List<String> texts =
-        records.schema().names().stream().filter(name -> isUntypedText(records, name)).toList();
+        Lists.filter(records.schema().names(), name -> isUntypedText(records, name));
     List<String> withWords =
         where(engine, Select.from(records.rows()).first(FIRST_ROWS), texts, PandasReading::isWord);
     // One word anywhere decides, so the first rows can rule a column out but never in.
-    List<String> rest = texts.stream().filter(name -> !withWords.contains(name)).toList();
+    List<String> rest = Lists.filter(texts, name -> !withWords.contains(name));
     List<String> withLateWords =
         records.count() <= FIRST_ROWS
             ? List.of()
             : where(engine, records.rows(), rest, PandasReading::isWord);
-    return rest.stream().filter(name -> !withLateWords.contains(name)).toList();
+    return Lists.filter(rest, name -> !withLateWords.contains(name));
   }
 
   private static Expr isWord(Expr text) {
@@ -115,7 +115,7 @@ record PandasReading(List<String> gappy, List<String> padded, Map<String, String
   }
 
   private static Expr isMissing(Expr text) {
-    return Sql.in(text, MISSING.stream().map(Sql::literal).toList());
+    return Sql.in(text, Lists.map(MISSING, Sql::literal));
   }
 
   private static List<String> where(
@@ -124,9 +124,9 @@ record PandasReading(List<String> gappy, List<String> padded, Map<String, String
       return List.of();
     }
     List<Select.Item> counts =
-        columns.stream().map(name -> Sql.countIf(test.apply(Sql.column(name))).as(name)).toList();
+        Lists.map(columns, name -> Sql.countIf(test.apply(Sql.column(name))).as(name));
     Row found = engine.rows(rows.select(counts)).get(0);
-    return columns.stream().filter(name -> found.count(name) > 0).toList();
+    return Lists.filter(columns, name -> found.count(name) > 0);
   }
 
   Expr unpadded(String column, Expr text) {

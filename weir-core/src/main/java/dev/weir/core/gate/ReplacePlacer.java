@@ -31,8 +31,7 @@ record ReplacePlacer(EngineSession session, Load load, Relation earlier)
         aside.isKnownEmpty()
             ? Sql.FALSE
             : Sql.foundIn(
-                key,
-                session.materialize(aside.where(Sql.not(Sql.foundIn(key, rows)))).rows());
+                key, session.materialize(aside.where(Sql.not(Sql.foundIn(key, rows)))).rows());
     return new Placement(rows, Position.NONE, 0, Sql.not(stays), earlier.where(Sql.not(stays)));
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.contract.ColumnSpec;
@@ -29,9 +30,9 @@ public record SchemaBackfill(Set<String> stored, Set<String> added) {
    */
   Records fit(Records records, Contract contract, List<String> expected) {
     Map<String, Field> pairs = new ColumnMatch(contract, expected, records).pairs();
-    List<String> missing = expected.stream().filter(name -> !pairs.containsKey(name)).toList();
+    List<String> missing = Lists.filter(expected, name -> !pairs.containsKey(name));
     List<Field> extra =
-        records.schema().fields().stream().filter(field -> !pairs.containsValue(field)).toList();
+        Lists.filter(records.schema().fields(), field -> !pairs.containsValue(field));
     Set<String> loose = stored.stream().map(Names::loose).collect(Collectors.toSet());
     boolean looksRenamed =
         !stored.containsAll(missing)

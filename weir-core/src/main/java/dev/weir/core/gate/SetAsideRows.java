@@ -2,6 +2,7 @@ package dev.weir.core.gate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.OnFail;
@@ -82,8 +83,8 @@ final class SetAsideRows {
   }
 
   private static RecordErrors.Cause cause(Check check, Rule.PerRow rule) {
-    List<String> names = rule.shown().stream().map(Select.Item::name).toList();
-    List<Expr> values = rule.shown().stream().map(Select.Item::value).toList();
+    List<String> names = Lists.map(rule.shown(), Select.Item::name);
+    List<Expr> values = Lists.map(rule.shown(), Select.Item::value);
     Expr value =
         values.isEmpty()
             ? Sql.NULL

@@ -44,9 +44,7 @@ public record Tombstones(List<String> key, Relation rows, long count) {
     List<String> version = Sql.concat(key, List.of(Rank.COLUMN));
     Materialized ended =
         session.materialize(before(versions.columns(version), Rank.VALUE, rank).columns(version));
-    return ended.count() == 0
-        ? Sql.FALSE
-        : Sql.foundIn(Sql.columns(version), ended.rows());
+    return ended.count() == 0 ? Sql.FALSE : Sql.foundIn(Sql.columns(version), ended.rows());
   }
 
   private Relation before(Relation versions, Expr theirs, Expr own) {

@@ -67,6 +67,11 @@ public record ManifestStore(CatalogDatabase database) {
     return watermarks;
   }
 
+  /** Returns the watermark that a delivery's manifest states, as it is written there. */
+  public Optional<String> watermark(Delivery delivery) {
+    return of(delivery).map(Listing::watermark);
+  }
+
   /** Returns the SHA-256 of each delivery's manifest. */
   public Map<Long, String> hashes(String table) {
     return byDelivery("sha256", table);

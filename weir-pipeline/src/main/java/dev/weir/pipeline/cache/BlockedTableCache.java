@@ -1,5 +1,7 @@
 package dev.weir.pipeline.cache;
 
+import dev.weir.core.result.DeliveryState;
+import dev.weir.lake.catalog.Delivery;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -51,6 +53,14 @@ public final class BlockedTableCache {
         .ifPresent(
             kept -> entries.put(key, new Entry(inputs, clock.instant().plus(LIFETIME), kept)));
     return result;
+  }
+
+  /** Keeps a result for the deliveries of one table, if an earlier run has stopped any of them. */
+  public <T> T whileHeldUp(Class<T> type, List<Delivery> own, Object inputs, Supplier<T> work) {
+    boolean isHeldUp = own.stream().anyMatch(each -> each.state() != DeliveryState.PENDING);
+    return isHeldUp
+        ? get(type, List.of(own.get(0).table()), inputs, work, Optional::of)
+        : work.get();
   }
 
   /**

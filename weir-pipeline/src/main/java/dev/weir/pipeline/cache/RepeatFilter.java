@@ -1,5 +1,6 @@
 package dev.weir.pipeline.cache;
 
+import dev.weir.core.Lists;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.result.Verdict;
@@ -25,8 +26,8 @@ public final class RepeatFilter {
     return new RunResult(
         result.release(),
         result.latestRelease(),
-        result.outcomes().stream().filter(this::isNew).toList(),
-        result.notices().stream().filter(notice -> !notices.contains(notice)).toList());
+        Lists.filter(result.outcomes(), this::isNew),
+        Lists.filter(result.notices(), notice -> !notices.contains(notice)));
   }
 
   public void remember(RunResult result) {

@@ -3,6 +3,7 @@ package dev.weir.pipeline.collect;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Fingerprint;
+import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Gate;
@@ -39,8 +40,8 @@ record FeedCollector(CollectContext context) {
       if (!context.request().reads().test(group.get(0).table())) {
         continue;
       }
-      List<Reading> readings = group.stream().map(Reading::new).toList();
-      List<Feed> feeds = group.stream().map(FeedCollector::feed).toList();
+      List<Reading> readings = Lists.map(group, Reading::new);
+      List<Feed> feeds = Lists.map(group, FeedCollector::feed);
       try (Feed.Session session =
           feeds.get(0).open(context.project().settings(), feeds, context.session())) {
         readings.forEach(reading -> reading.take(session));

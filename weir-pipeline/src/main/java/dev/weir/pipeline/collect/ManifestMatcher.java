@@ -1,5 +1,6 @@
 package dev.weir.pipeline.collect;
 
+import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.input.Manifest;
@@ -20,19 +21,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and records the manifest of each open delivery, before any of them is parsed. */
-final class ManifestMatcher {
-  private final CollectContext context;
-
-  private final ManifestFiles files;
-  private final ManifestComparison comparison;
-  private final ManifestStore catalog;
-
+record ManifestMatcher(
+    CollectContext context,
+    ManifestFiles files,
+    ManifestComparison comparison,
+    ManifestStore catalog) {
   ManifestMatcher(CollectContext context, ManifestFiles files) {
-    this.context = context;
-
-    this.files = files;
-    this.comparison = new ManifestComparison(context, files);
-    this.catalog = context.lake().manifests();
+    this(context, files, new ManifestComparison(context, files), context.lake().manifests());
   }
 
   /** Records each open delivery's manifest, and returns those that cannot be judged, by number. */
@@ -116,9 +111,7 @@ final class ManifestMatcher {
 
   private List<Delivery> open() {
     Set<String> tables = context.project().origins(Origin::asSource).keySet();
-    return context.deliveries().open().stream()
-        .filter(each -> tables.contains(each.table()))
-        .toList();
+    return Lists.filter(context.deliveries().open(), each -> tables.contains(each.table()));
   }
 
   private boolean isWithdrawn(Delivery absent, ManifestStore.@Nullable Kept kept) {

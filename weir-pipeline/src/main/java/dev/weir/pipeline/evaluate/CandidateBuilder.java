@@ -1,5 +1,6 @@
 package dev.weir.pipeline.evaluate;
 
+import dev.weir.core.Lists;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.DeliveryState;
@@ -54,8 +55,7 @@ record CandidateBuilder(EvaluationContext evaluation, LakeView view, PendingChan
   Candidate abandoned() {
     view.lake().damage().requireNoNewDamage();
     List<Outcome> stopped =
-        new ArrayList<>(
-            changes.outcomes().stream().filter(outcome -> outcome.state().isOpen()).toList());
+        new ArrayList<>(Lists.filter(changes.outcomes(), outcome -> outcome.state().isOpen()));
     for (String table : evaluation.scope().rebuilt()) {
       view.lake().damage().all().values().stream()
           .filter(damage -> view.dependencies().upstream(table).contains(damage.table()))
@@ -81,7 +81,7 @@ record CandidateBuilder(EvaluationContext evaluation, LakeView view, PendingChan
     return new StagedRelease(
         view.lake().history().latestRelease() + 1,
         null,
-        drafts.stream().map(DraftTable::state).toList(),
+        Lists.map(drafts, DraftTable::state),
         files,
         drafts.stream().flatMap(draft -> draft.loads().changes().stream()).toList(),
         drafts.stream().flatMap(draft -> draft.spellings().update().stream()).toList(),

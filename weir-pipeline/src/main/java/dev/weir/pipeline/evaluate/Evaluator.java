@@ -1,5 +1,6 @@
 package dev.weir.pipeline.evaluate;
 
+import dev.weir.core.Lists;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.cache.BlockedTableCache;
 import dev.weir.pipeline.evaluate.checks.PublishedRowReview;
@@ -62,10 +63,9 @@ public final class Evaluator {
     // A delivery's state is left out, because it changes when the first block is recorded.
     List<?> inputs =
         List.of(
-            group.offered().stream()
-                .map(each -> Arrays.asList(each.id(), each.sha256(), each.release()))
-                .toList(),
-            group.tables().stream().map(TablePlan::decisions).toList(),
+            Lists.map(
+                group.offered(), each -> Arrays.asList(each.id(), each.sha256(), each.release())),
+            Lists.map(group.tables(), TablePlan::decisions),
             soFar.versionsReadBy(group.names(), view),
             view.lake().loads().abandoned());
     return evaluation.unlessStillBlocked(

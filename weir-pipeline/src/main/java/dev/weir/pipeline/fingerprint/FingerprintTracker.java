@@ -1,6 +1,7 @@
 package dev.weir.pipeline.fingerprint;
 
 import dev.weir.core.Fingerprint;
+import dev.weir.core.Lists;
 import dev.weir.core.check.Check;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Engine;
@@ -83,11 +84,10 @@ public final class FingerprintTracker {
       return Optional.of(new Change(recorded == null ? Cause.NEW : Cause.DEFINITION, List.of()));
     }
     List<String> changed =
-        present.versions().keySet().stream()
-            .filter(
-                table ->
-                    !Objects.equals(present.versions().get(table), recorded.versions().get(table)))
-            .toList();
+        Lists.filter(
+            present.versions().keySet(),
+            table ->
+                !Objects.equals(present.versions().get(table), recorded.versions().get(table)));
     if (!changed.isEmpty()) {
       return Optional.of(new Change(Cause.TABLES, changed));
     }
@@ -180,9 +180,9 @@ public final class FingerprintTracker {
     return Fingerprint.of(
         List.of(
             product.terms(),
-            product.checks().stream()
-                .map(check -> List.of(check.name(), check.named(), check.fingerprint()))
-                .toList(),
+            Lists.map(
+                product.checks(),
+                check -> List.of(check.name(), check.named(), check.fingerprint())),
             sensitiveInputs));
   }
 
@@ -198,14 +198,9 @@ public final class FingerprintTracker {
     if (state == null) {
       return Map.of();
     }
+    Format1Fingerprints old = new Format1Fingerprints(this, lake, engine, state);
     return stored(state)
-        .orElseGet(
-            () ->
-                inferred.computeIfAbsent(
-                    table,
-                    unused ->
-                        new Format1Fingerprints(this, lake, engine, state)
-                            .of(project.contract(table))));
+        .orElseGet(() -> inferred.computeIfAbsent(table, key -> old.of(project.contract(table))));
   }
 
   /** Tells whether the catalog has exactly these fingerprints for this version of a table. */

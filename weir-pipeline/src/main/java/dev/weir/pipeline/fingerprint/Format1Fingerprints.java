@@ -44,7 +44,7 @@ record Format1Fingerprints(
             .map(Outcome::verdict)
             .filter(Objects::nonNull)
             .findFirst()
-            .orElse(new Verdict(0, 0, 0, List.of(), List.of()));
+            .orElse(Verdict.of(List.of()));
     InputFingerprint fingerprint =
         fingerprints.built(
             product,
@@ -100,9 +100,8 @@ record Format1Fingerprints(
   /** Format 1 gave a check with a suite's {@code now()} a new version each time. */
   private static boolean isJudged(Check check, List<CheckResult> newestFirst) {
     boolean isTimed = check.expectation() != null && check.expectation().timed() != null;
-    return newestFirst.stream()
-        .filter(result -> result.name().equals(check.name()))
-        .findFirst()
+    return Verdict.of(newestFirst)
+        .result(check.name())
         .filter(result -> isTimed || check.version().equals(result.version()))
         .isPresent();
   }

@@ -13,6 +13,7 @@ import dev.weir.core.sql.Sql;
 import dev.weir.lake.upkeep.Cleanup;
 import dev.weir.lake.upkeep.RetentionPolicy;
 import dev.weir.pipeline.Pipeline;
+import dev.weir.pipeline.RunListener;
 import dev.weir.pipeline.RunMemory;
 import dev.weir.pipeline.collect.CollectRequest;
 import dev.weir.pipeline.collect.TopicConnections;
@@ -202,14 +203,10 @@ public final class Follower {
                   : !files.contains(table)
                       || sweeps
                       || !Objects.equals(listed.get(table), listings.get(table));
-      RunResult result =
-          Pipeline.run(
-              project,
-              new CollectRequest(reads, false),
-              memory,
-              new LockWait(),
-              (batch, journal) ->
-                  listener.batch(batch, memory.repeats().news(batch), journal, lags()));
+      RunListener reports =
+          (batch, journal) -> listener.batch(batch, memory.repeats().news(batch), journal, lags());
+      CollectRequest request = new CollectRequest(reads, false);
+      RunResult result = Pipeline.run(project, request, memory, new LockWait(), reports);
       isFresh = false;
       listings = listed;
       failing = failing();

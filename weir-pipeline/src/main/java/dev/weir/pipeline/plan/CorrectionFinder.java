@@ -1,5 +1,6 @@
 package dev.weir.pipeline.plan;
 
+import dev.weir.core.Lists;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
@@ -226,12 +227,11 @@ public final class CorrectionFinder {
   /** Another file of the same day that mostly repeats an earlier one may be its correction. */
   Optional<Delivery> nearCopy(Delivery delivery) {
     Optional<Delivery> revised =
-        namesakes(delivery).stream()
-            .filter(
-                other ->
-                    isRevision(delivery, other)
-                        && rules.shares(other, delivery, RecordOverlap::sharesKeys))
-            .findFirst();
+        Lists.find(
+            namesakes(delivery),
+            other ->
+                isRevision(delivery, other)
+                    && rules.shares(other, delivery, RecordOverlap::sharesKeys));
     if (revised.isPresent()
         || order.path(delivery).part() != null
         || !order.path(delivery).hasDay()) {
@@ -244,9 +244,9 @@ public final class CorrectionFinder {
             other.arrival() < delivery.arrival()
                 && !rules.namesOtherThing(other, delivery)
                 && isAlike.test(PathWords.ofName(other.path()));
-    return sameDrop(delivery, isRival).stream()
-        .filter(other -> rules.shares(other, delivery, RecordOverlap::repeatsMost))
-        .findFirst();
+    return Lists.find(
+        sameDrop(delivery, isRival),
+        other -> rules.shares(other, delivery, RecordOverlap::repeatsMost));
   }
 
   private boolean resemble(Delivery one, Delivery other) {

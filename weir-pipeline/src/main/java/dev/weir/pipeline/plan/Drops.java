@@ -2,6 +2,7 @@ package dev.weir.pipeline.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.NaturalOrder;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.origin.Origin;
@@ -50,8 +51,7 @@ public final class Drops {
       feeds.add(tables);
       // A table that this snapshot left unchanged still has its rows from an earlier one, so no
       // table goes ahead alone.
-      List<Delivery> drop =
-          open.stream().filter(delivery -> tables.contains(delivery.table())).toList();
+      List<Delivery> drop = Lists.filter(open, delivery -> tables.contains(delivery.table()));
       drop.stream()
           .filter(delivery -> !delivery.isUndone())
           .forEach(delivery -> fed.put(delivery, drop));
@@ -70,9 +70,9 @@ public final class Drops {
     if (own == null) {
       return fed.getOrDefault(delivery, List.of());
     }
-    return requireNonNull(byPath.get(own.path())).stream()
-        .filter(other -> !other.equals(delivery) && isSameDrop(delivery, other))
-        .toList();
+    return Lists.filter(
+        requireNonNull(byPath.get(own.path())),
+        other -> !other.equals(delivery) && isSameDrop(delivery, other));
   }
 
   /** One path may be used again and again, and then the manifests' bytes tell the drops apart. */
@@ -96,9 +96,8 @@ public final class Drops {
     }
     for (Set<String> tables : together) {
       List<List<Contract>> joined =
-          groups.stream()
-              .filter(group -> group.stream().map(Contract::table).anyMatch(tables::contains))
-              .toList();
+          Lists.filter(
+              groups, group -> group.stream().map(Contract::table).anyMatch(tables::contains));
       if (joined.size() > 1) {
         groups.set(groups.indexOf(joined.get(0)), joined.stream().flatMap(List::stream).toList());
         groups.removeAll(joined);

@@ -1,5 +1,6 @@
 package dev.weir.pipeline.plan;
 
+import dev.weir.core.Lists;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.plan.path.PathWords;
@@ -61,10 +62,9 @@ record DuplicateFinder(
             .filter(
                 twin -> FileRules.isLoadedOrOpen(twin) || delivery.state() == DeliveryState.PENDING)
             .toList();
-    Delivery original =
-        elsewhere.stream().filter(twin -> isCopy(delivery, twin)).findFirst().orElse(null);
+    Delivery original = Lists.find(elsewhere, twin -> isCopy(delivery, twin)).orElse(null);
     if (original == null) {
-      Delivery twin = elsewhere.stream().filter(FileRules::isLoadedOrOpen).findFirst().orElse(null);
+      Delivery twin = Lists.find(elsewhere, FileRules::isLoadedOrOpen).orElse(null);
       if (twin != null && inspector.count(twin) > 0) {
         String how = twin.release() == null ? "sent" : "loaded";
         rules.onRepeatedContent(delivery, twin, "the same bytes were " + how + " as " + twin);

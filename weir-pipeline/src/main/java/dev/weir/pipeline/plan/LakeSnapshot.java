@@ -1,5 +1,6 @@
 package dev.weir.pipeline.plan;
 
+import dev.weir.core.Lists;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.lake.catalog.TableState;
@@ -35,6 +36,6 @@ public record LakeSnapshot(
   }
 
   public List<Delivery> open(String table) {
-    return open.stream().filter(delivery -> delivery.table().equals(table)).toList();
+    return Lists.filter(open, delivery -> delivery.table().equals(table));
   }
 }

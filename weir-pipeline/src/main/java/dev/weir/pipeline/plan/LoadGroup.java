@@ -1,5 +1,6 @@
 package dev.weir.pipeline.plan;
 
+import dev.weir.core.Lists;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.sql.Sql;
@@ -58,20 +59,16 @@ public record LoadGroup(
         ? holding(delivery, own)
         : with(
             ready,
-            stopped.stream()
-                .map(held -> Objects.equals(held.delivery(), delivery.id()) ? own : held)
-                .toList());
+            Lists.map(
+                stopped, held -> Objects.equals(held.delivery(), delivery.id()) ? own : held));
   }
 
   public List<String> names() {
-    return tables.stream().map(table -> table.contract().table()).toList();
+    return Lists.map(tables, table -> table.contract().table());
   }
 
   public TablePlan plan(String table) {
-    return tables.stream()
-        .filter(plan -> plan.contract().table().equals(table))
-        .findFirst()
-        .orElseThrow();
+    return Lists.find(tables, plan -> plan.contract().table().equals(table)).orElseThrow();
   }
 
   /** Returns all deliveries that were planned, including those that will not be loaded. */
@@ -80,7 +77,7 @@ public record LoadGroup(
   }
 
   public List<Delivery> ready(String table) {
-    return ready.stream().filter(delivery -> delivery.table().equals(table)).toList();
+    return Lists.filter(ready, delivery -> delivery.table().equals(table));
   }
 
   /**
@@ -104,7 +101,7 @@ public record LoadGroup(
             other.outcome(waits ? DeliveryState.WAITING : DeliveryState.HELD, reason, null, clock));
       }
     }
-    return with(ready.stream().filter(free::contains).toList(), outcomes);
+    return with(Lists.filter(ready, free::contains), outcomes);
   }
 
   /** Returns a plan that also reports an outcome of a whole table. */
@@ -114,7 +111,7 @@ public record LoadGroup(
 
   /** Returns a plan that leaves a delivery out, and holds no other for it. */
   public LoadGroup without(Delivery delivery) {
-    return with(ready.stream().filter(other -> !other.equals(delivery)).toList(), stopped);
+    return with(Lists.filter(ready, other -> !other.equals(delivery)), stopped);
   }
 
   /** Returns a plan in which a delivery is closed as superseded. */
@@ -143,12 +140,11 @@ public record LoadGroup(
   /** Returns the first of these deliveries that would publish without another of its drop. */
   private @Nullable Delivery torn(List<Delivery> deliveries) {
     Set<Delivery> all = Set.copyOf(deliveries);
-    return deliveries.stream()
-        .filter(
+    return Lists.find(
+            deliveries,
             delivery ->
                 drops.mates(delivery).stream()
                     .anyMatch(mate -> !all.contains(mate) && !plan(mate.table()).isSettled(mate)))
-        .findFirst()
         .orElse(null);
   }
 

@@ -21,12 +21,10 @@ public record NotReady(String reason, @Nullable Verdict verdict) {
   /** A delivery that a rollback undid stays blocked until it is replayed or skipped. */
   public static final NotReady UNDONE =
       blocked(
-          Verdict.unread(
-              CheckResult.builtIn(
-                  Verdict.UNDONE,
-                  "a delivery that was undone must be replayed or skipped",
-                  Status.FAILED,
-                  "weir rollback took its records out of the table")));
+          failed(
+              Verdict.UNDONE,
+              "a delivery that was undone must be replayed or skipped",
+              "weir rollback took its records out of the table"));
 
   /**
    * Waits until {@code max_wait} is over, and then blocks. {@code what} completes "It has waited
@@ -45,12 +43,11 @@ public record NotReady(String reason, @Nullable Verdict verdict) {
 
   /** Returns the verdict on something that has not met a demand within {@code max_wait}. */
   public static Verdict overdue(String demand, Contract contract, String finding) {
-    return Verdict.unread(
-        CheckResult.builtIn(
-            Verdict.MAX_WAIT,
-            demand + " within " + Plural.of(contract.maxWait()),
-            Status.FAILED,
-            finding));
+    return failed(Verdict.MAX_WAIT, demand + " within " + Plural.of(contract.maxWait()), finding);
+  }
+
+  private static Verdict failed(String check, String rule, String finding) {
+    return Verdict.unread(CheckResult.builtIn(check, rule, Status.FAILED, finding));
   }
 
   public static boolean isOverdue(String since, Contract contract, Instant now) {

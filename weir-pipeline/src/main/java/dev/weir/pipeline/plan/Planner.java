@@ -1,5 +1,6 @@
 package dev.weir.pipeline.plan;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
@@ -47,21 +48,18 @@ public record Planner(
       List<Contract> unloaded = toCome.stream().flatMap(List::stream).toList();
       Predicate<Contract> isParent =
           product -> reads(group, List.of(product)) && !reads(List.of(product), unloaded);
-      steps.add(
-          new RunPlan.BuildParents(dependencies.products().stream().filter(isParent).toList()));
+      steps.add(new RunPlan.BuildParents(Lists.filter(dependencies.products(), isParent)));
       steps.add(load(group, drops, lake::open));
       if (!isWhole(group)
           && group.stream().anyMatch(table -> !lake.open(table.table()).isEmpty())) {
-        String names = Names.list(group.stream().map(Contract::table).toList());
+        String names = Names.list(group, Contract::table);
         notices.add("The new files of " + names + " publish together, so they all wait.");
       }
       toCome.remove(group);
     }
     steps.addAll(List.of(new RunPlan.BuildProducts(), new RunPlan.ReviewTables()));
     List<Outcome> stalls =
-        collected.stalls().values().stream()
-            .filter(stall -> stall.state() == DeliveryState.BLOCKED)
-            .toList();
+        Lists.filter(collected.stalls().values(), stall -> stall.state() == DeliveryState.BLOCKED);
     RunScope scope = new RunScope(project.contracts().keySet(), Set.of(), Set.of());
     return new RunPlan(steps, scope, Sql.concat(damage, stalls), notices);
   }
@@ -84,19 +82,18 @@ public record Planner(
         RunPlan.LoadTables load = load(group, drops, deliveries);
         steps.add(
             new RunPlan.VerifyRawCopies(
-                load.group().offered().stream()
-                    .filter(delivery -> rebuilt.contains(delivery.table()) && !delivery.isAbsent())
-                    .toList()));
+                Lists.filter(
+                    load.group().offered(),
+                    delivery -> rebuilt.contains(delivery.table()) && !delivery.isAbsent())));
         steps.add(load);
       }
     }
-    steps.addAll(
-        List.of(
-            new RunPlan.RequireRebuilt(
-                rebuilt.stream().filter(table -> !project.contract(table).isProduct()).toList()),
-            new RunPlan.BuildProducts(),
-            new RunPlan.RequireRebuilt(List.copyOf(rebuilt)),
-            new RunPlan.ReviewTables()));
+    steps.add(
+        new RunPlan.RequireRebuilt(
+            Lists.filter(rebuilt, table -> !project.contract(table).isProduct())));
+    steps.add(new RunPlan.BuildProducts());
+    steps.add(new RunPlan.RequireRebuilt(List.copyOf(rebuilt)));
+    steps.add(new RunPlan.ReviewTables());
     Set<String> blocked =
         lake.open().stream()
             .filter(delivery -> delivery.state() == DeliveryState.BLOCKED)
@@ -117,14 +114,10 @@ public record Planner(
           .ifPresent(unused -> confirmed.add(delivery.id()));
     }
     Outcome stall = collected.stalls().get(contract.table());
+    DeliveryLog log = lake.logs().getOrDefault(contract.table(), DeliveryLog.EMPTY);
+    String unfinished = stall == null ? null : stall.path();
     return tablePlanner.apply(
-        new TablePlanInput(
-            contract,
-            deliveries,
-            lake.logs().getOrDefault(contract.table(), DeliveryLog.EMPTY),
-            notReady,
-            confirmed,
-            stall == null ? null : stall.path()));
+        new TablePlanInput(contract, deliveries, log, notReady, confirmed, unfinished));
   }
 
   /**
@@ -132,11 +125,10 @@ public record Planner(
    * children.
    */
   private List<Contract> next(List<List<Contract>> groups) {
-    return groups.stream()
-        .filter(
+    return Lists.find(
+            groups,
             group ->
                 groups.stream().noneMatch(other -> !other.equals(group) && reads(group, other)))
-        .findFirst()
         .orElse(groups.get(0));
   }
 

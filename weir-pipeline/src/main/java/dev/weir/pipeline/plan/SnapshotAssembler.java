@@ -1,5 +1,6 @@
 package dev.weir.pipeline.plan;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.result.DeliveryState;
@@ -12,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +38,7 @@ final class SnapshotAssembler {
     this.order = plan.order();
 
     this.groups = groups;
-    this.byPath = order.all().stream().collect(Collectors.groupingBy(Delivery::path));
+    this.byPath = Lists.groupBy(order.all(), Delivery::path);
     this.versions = versions;
   }
 
@@ -88,8 +88,7 @@ final class SnapshotAssembler {
           .filter(file -> !file.equals(last))
           .ifPresent(parts::add);
     }
-    Delivery skipped =
-        parts.stream().filter(file -> isSkippedMate(file, last)).findFirst().orElse(null);
+    Delivery skipped = Lists.find(parts, file -> isSkippedMate(file, last)).orElse(null);
     if (skipped != null) {
       open.forEach(file -> closeAsPartOf(file, skipped));
     } else {
@@ -155,9 +154,7 @@ final class SnapshotAssembler {
       }
       List<Delivery> ended = versions.endedBy(delivery, files);
       Delivery newer =
-          ended.stream()
-              .filter(file -> order.compare(delivery, file) == RelativeOrder.EARLIER)
-              .findFirst()
+          Lists.find(ended, file -> order.compare(delivery, file) == RelativeOrder.EARLIER)
               .orElse(null);
       if (newer != null) {
         plan.closeOutdated(delivery, newer);
@@ -204,7 +201,7 @@ final class SnapshotAssembler {
     if (part != null && files.size() < part.total()) {
       await(last, Plural.of(part.total() - files.size(), "further part") + " of its export");
     }
-    List<Delivery> parts = files.stream().filter(file -> !file.equals(last)).toList();
+    List<Delivery> parts = Lists.filter(files, file -> !file.equals(last));
     plan.join(last, parts);
     if (previous != null
         && previous.id() < last.id()
@@ -218,16 +215,13 @@ final class SnapshotAssembler {
    * inbox was only emptied.
    */
   private List<Delivery> removed(List<Delivery> files) {
-    List<Delivery> fresh =
-        files.stream().filter(file -> file.state() == DeliveryState.PENDING).toList();
-    List<Delivery> earlier =
-        files.stream().filter(file -> file.state() != DeliveryState.PENDING).toList();
+    List<Delivery> fresh = Lists.filter(files, file -> file.state() == DeliveryState.PENDING);
+    List<Delivery> earlier = Lists.filter(files, file -> file.state() != DeliveryState.PENDING);
     List<Delivery> gone =
         files.size() == 1
             ? List.of()
-            : earlier.stream()
-                .filter(file -> order.withCopies(file).stream().allMatch(inspector::isGone))
-                .toList();
+            : Lists.filter(
+                earlier, file -> order.withCopies(file).stream().allMatch(inspector::isGone));
     if (gone.isEmpty()) {
       return gone;
     }
@@ -239,11 +233,9 @@ final class SnapshotAssembler {
     }
     if (gone.size() < earlier.size()) {
       // While parts are only being added, loaded ones may be cleared away one after another.
-      return gone.stream().filter(file -> rewritten > 0 || file.state().isOpen()).toList();
+      return Lists.filter(gone, file -> rewritten > 0 || file.state().isOpen());
     }
-    return gone.stream()
-        .filter(
-            file -> rewritten > 0 && rules.shares(file, fresh.get(0), RecordOverlap::sharesKeys))
-        .toList();
+    return Lists.filter(
+        gone, file -> rewritten > 0 && rules.shares(file, fresh.get(0), RecordOverlap::sharesKeys));
   }
 }

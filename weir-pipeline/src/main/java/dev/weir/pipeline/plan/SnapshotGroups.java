@@ -2,6 +2,7 @@ package dev.weir.pipeline.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.input.DataFile;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Watermark;
@@ -103,9 +104,9 @@ final class SnapshotGroups {
     return listings.computeIfAbsent(
         digest,
         unused ->
-            inspector.listedPaths(delivery).stream()
-                .filter(plan.contract().origin().asSource().orElseThrow()::takes)
-                .toList());
+            Lists.filter(
+                inspector.listedPaths(delivery),
+                plan.contract().origin().asSource().orElseThrow()::takes));
   }
 
   /** Returns a value that all parts of one output share, going by their manifest or their names. */

@@ -1,17 +1,16 @@
 package dev.weir.pipeline.plan;
 
+import dev.weir.core.Lists;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.origin.FileOrder;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.plan.path.PathPosition;
 import dev.weir.pipeline.plan.path.PathWords;
 import java.math.BigInteger;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /**
  * Tells a new version of a snapshot's file from a further part of that snapshot, and blocks a file
@@ -25,19 +24,15 @@ record SnapshotVersions(
   List<Delivery> endedBy(Delivery delivery, List<Delivery> files) {
     PathWords words = order.words(delivery);
     List<Delivery> namesakes =
-        files.stream()
-            .filter(
-                file ->
-                    order.withCopies(file).stream()
-                        .anyMatch(name -> order.words(name).namesSameFile(words)))
-            .toList();
+        Lists.filter(
+            files,
+            file ->
+                order.withCopies(file).stream()
+                    .anyMatch(name -> order.words(name).namesSameFile(words)));
     if (!namesakes.isEmpty()) {
       return namesakes;
     }
-    Map<String, List<Delivery>> outputs =
-        files.stream()
-            .collect(
-                Collectors.groupingBy(groups::output, LinkedHashMap::new, Collectors.toList()));
+    Map<String, List<Delivery>> outputs = Lists.groupBy(files, groups::output);
     List<Delivery> siblings =
         Objects.requireNonNullElse(outputs.remove(groups.output(delivery)), List.of());
     if (!siblings.isEmpty()
@@ -60,9 +55,9 @@ record SnapshotVersions(
   /** A part's number that comes again under another name starts a new output. */
   private List<Delivery> rewritten(Delivery delivery, List<Delivery> siblings) {
     Delivery twin =
-        siblings.stream()
-            .filter(file -> partName(file).isPresent() && partName(file).equals(partName(delivery)))
-            .findFirst()
+        Lists.find(
+                siblings,
+                file -> partName(file).isPresent() && partName(file).equals(partName(delivery)))
             .orElse(null);
     if (twin == null) {
       return List.of();
@@ -71,7 +66,7 @@ record SnapshotVersions(
       doubt(delivery, twin, "are the same part of two exports. Skip the older export's files");
       return List.of();
     }
-    return siblings.stream().filter(file -> file.arrival() <= twin.arrival()).toList();
+    return Lists.filter(siblings, file -> file.arrival() <= twin.arrival());
   }
 
   private Optional<String> partName(Delivery file) {

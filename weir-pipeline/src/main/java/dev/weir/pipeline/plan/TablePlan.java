@@ -1,5 +1,6 @@
 package dev.weir.pipeline.plan;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.LoadStrategy;
@@ -107,7 +108,7 @@ public final class TablePlan {
   /** Returns a value that is equal for two plans that load, close and block the same deliveries. */
   public List<?> decisions() {
     return List.of(
-        deliveries.stream().map(Delivery::id).toList(),
+        Lists.map(deliveries, Delivery::id),
         Set.copyOf(closed.keySet()),
         Map.copyOf(notReady),
         Map.copyOf(doubts));
@@ -128,7 +129,7 @@ public final class TablePlan {
   }
 
   public List<Delivery> published() {
-    return order.all().stream().filter(each -> each.state() == DeliveryState.PUBLISHED).toList();
+    return Lists.filter(order.all(), each -> each.state() == DeliveryState.PUBLISHED);
   }
 
   /** Tells whether a file of a later position had come by the time that this one did. */
@@ -229,8 +230,9 @@ public final class TablePlan {
 
   List<Delivery> parts(Delivery delivery) {
     boolean isStored = delivery.release() != null || !planned.contains(delivery.id());
-    return (isStored ? input.log().parts() : joined)
-        .getOrDefault(delivery.id(), List.of()).stream().map(order::byId).toList();
+    return Lists.map(
+        (isStored ? input.log().parts() : joined).getOrDefault(delivery.id(), List.of()),
+        order::byId);
   }
 
   /** Tells whether an open delivery will not be loaded on its own, and so holds back no other. */
@@ -280,7 +282,7 @@ public final class TablePlan {
 
   /** Makes a delivery load the other files of its export together with its own. */
   void join(Delivery delivery, List<Delivery> parts) {
-    joined.put(delivery.id(), parts.stream().map(Delivery::id).toList());
+    joined.put(delivery.id(), Lists.map(parts, Delivery::id));
     for (Delivery part : parts) {
       if (part.awaitsFirstLoad() && !isSettled(part)) {
         deliveries.remove(part);

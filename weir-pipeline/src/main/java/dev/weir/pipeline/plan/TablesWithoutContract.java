@@ -1,5 +1,6 @@
 package dev.weir.pipeline.plan;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.TableStatus;
@@ -22,9 +23,9 @@ public final class TablesWithoutContract {
   }
 
   public static List<String> notices(Project project, Collection<TableState> published) {
-    return of(project, published).stream()
-        .map(table -> table.table() + " is stale. " + table.reason() + " " + table.nextStep())
-        .toList();
+    return Lists.map(
+        of(project, published),
+        table -> table.table() + " is stale. " + table.reason() + " " + table.nextStep());
   }
 
   private static TableStatus status(TableState table) {

@@ -1,5 +1,6 @@
 package dev.weir.pipeline.publish;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Progress;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.DeliveryState;
@@ -37,8 +38,8 @@ public record Publisher(Lake lake, Lease lease, Progress progress) {
             .toList();
     if (release != null || !update.isEmpty()) {
       List<Outcome> holds =
-          update.holds() == null ? null : update.holds().stream().map(disclosure::ofNew).toList();
-      commit(release, update.with(outcomes.stream().filter(isNew).toList(), holds));
+          update.holds() == null ? null : Lists.map(update.holds(), disclosure::ofNew);
+      commit(release, update.with(Lists.filter(outcomes, isNew), holds));
     }
     notices.addAll(candidate.releaseNotices());
     Long number = release == null ? null : release.number();
@@ -48,7 +49,7 @@ public record Publisher(Lake lake, Lease lease, Progress progress) {
   /** Returns a candidate's outcomes as they may be shown, and changes nothing. */
   public RunResult preview(Candidate candidate, Project project) {
     Disclosure disclosure = Disclosure.of(project, lake, candidate.lineage());
-    List<Outcome> shown = candidate.update().outcomes().stream().map(disclosure::ofNew).toList();
+    List<Outcome> shown = Lists.map(candidate.update().outcomes(), disclosure::ofNew);
     return new RunResult(null, lake.history().latestRelease(), shown, candidate.notices());
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.pipeline.publish;
 
+import dev.weir.core.Lists;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
@@ -63,12 +64,11 @@ public final class Rollback {
     }
     Map<TableName, StagedTable> staged = restoreTables(changed);
     List<LoadRecord> loads = restoreLoads();
-    List<Outcome> outcomes = loads.stream().map(this::outcomeOf).toList();
+    List<Outcome> outcomes = Lists.map(loads, this::outcomeOf);
     publisher.commit(
         new StagedRelease(release, target, changed, staged, loads, List.of(), List.of()),
         CatalogUpdate.of(outcomes, List.of()));
-    return new Result(
-        release, target, outcomes.stream().filter(outcome -> outcome.state().isOpen()).toList());
+    return new Result(release, target, Lists.filter(outcomes, outcome -> outcome.state().isOpen()));
   }
 
   /** A damaged table that has not changed since the target stays as it is, and stops no other. */

@@ -1,5 +1,6 @@
 package dev.weir.pipeline.publish;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.result.DeliveryState;
@@ -57,9 +58,8 @@ public final class Skip {
 
   private static Delivery find(String which, List<Delivery> open, Path project) {
     List<Delivery> named =
-        open.stream()
-            .filter(each -> which.equals(String.valueOf(each.id())) || isPath(which, project, each))
-            .toList();
+        Lists.filter(
+            open, each -> which.equals(String.valueOf(each.id())) || isPath(which, project, each));
     if (named.isEmpty()) {
       String others = open.isEmpty() ? "There are none." : "These are: " + Names.list(open) + ".";
       throw WeirException.invalid(

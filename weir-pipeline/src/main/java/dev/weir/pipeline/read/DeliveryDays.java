@@ -3,7 +3,6 @@ package dev.weir.pipeline.read;
 import dev.weir.core.origin.FileOrder;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.pipeline.plan.DeliveryOrder;
 import dev.weir.pipeline.plan.path.PathPosition;
 import dev.weir.pipeline.plan.path.PathTimes;
@@ -22,13 +21,10 @@ public record DeliveryDays(Lake lake) {
           new DeliveryOrder(FileOrder.AUTO, LakeSnapshotReader.log(lake, delivery.table()))
               .path(delivery);
     }
-    return (path.readings().size() == 1 ? path.day() : Optional.<LocalDate>empty())
-        .or(
-            () ->
-                lake.manifests()
-                    .of(delivery)
-                    .map(ManifestStore.Listing::watermark)
-                    .flatMap(watermark -> PathTimes.dayIn(watermark, lake.clock().instant())));
+    Optional<LocalDate> day = path.readings().size() == 1 ? path.day() : Optional.empty();
+    Instant now = lake.clock().instant();
+    return day.or(
+        () -> lake.manifests().watermark(delivery).flatMap(its -> PathTimes.dayIn(its, now)));
   }
 
   /** Returns the day that it states, or else the one on which it came. */

@@ -1,7 +1,9 @@
 package dev.weir.pipeline.read;
 
+import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.BatchReader;
 import dev.weir.core.gate.SchemaBackfill;
@@ -33,7 +35,7 @@ public final class DeliveryReader {
   private final Map<Long, Unpacked> unpacked = new HashMap<>();
   private final Map<Long, Optional<Batch>> records = new HashMap<>();
 
-  private record Unpacked(List<DataFile> files, List<String> notes) {}
+  record Unpacked(List<DataFile> files, List<String> notes) {}
 
   public DeliveryReader(LakeView view) {
     this.view = view;
@@ -46,24 +48,23 @@ public final class DeliveryReader {
   public Batch read(Delivery delivery, Schema known) {
     Lake lake = view.lake();
     List<Delivery> parts =
-        lake.identities().parts(delivery.table()).getOrDefault(delivery.id(), List.of()).stream()
-            .map(lake.deliveries()::byId)
-            .toList();
+        Lists.map(
+            lake.identities().parts(delivery.table()).getOrDefault(delivery.id(), List.of()),
+            lake.deliveries()::byId);
     return read(Sql.concat(parts, List.of(delivery)), known, spellings(delivery));
   }
 
   /** Parses the files of several deliveries as one batch, which is that of the last. */
   public Batch read(List<Delivery> parts, Schema known, TableSpellings spellings) {
-    List<Unpacked> all = parts.stream().map(this::unpacked).toList();
+    List<Unpacked> all = Lists.map(parts, this::unpacked);
     Delivery delivery = parts.get(parts.size() - 1);
     Contract contract = view.contract(delivery.table());
-    return new BatchReader(
-            view.session().at(dateOf(delivery, contract)),
-            contract,
-            delivery.release() == null ? null : backfill(contract),
-            spellings.before(delivery))
+    EngineSession session = view.session().at(dateOf(delivery, contract));
+    SchemaBackfill backfill = delivery.release() == null ? null : backfill(contract);
+    List<DataFile> files = all.stream().flatMap(each -> each.files().stream()).toList();
+    return new BatchReader(session, contract, backfill, spellings.before(delivery))
         .load(
-            all.stream().flatMap(each -> each.files().stream()).toList(),
+            files,
             known,
             delivery.state() == DeliveryState.PENDING ? null : view.project().settings())
         .noting(all.stream().flatMap(each -> each.notes().stream()).toList());
@@ -74,16 +75,6 @@ public final class DeliveryReader {
     return records.computeIfAbsent(
         delivery.id(),
         unused -> ifReadable(() -> read(List.of(delivery), Schema.NONE, spellings(delivery))));
-  }
-
-  /** Returns a delivery's files after unpacking, which stay in the scratch folder. */
-  List<DataFile> files(Delivery delivery) {
-    return unpacked(delivery).files();
-  }
-
-  /** Unpacks a delivery anew, for a caller that deletes the files afterwards. */
-  List<DataFile> unpackOnce(Delivery delivery) {
-    return unpack(delivery).files();
   }
 
   /**
@@ -102,11 +93,13 @@ public final class DeliveryReader {
     return new TableSpellings(view.lake().spellings(), view.contract(delivery.table()));
   }
 
-  private Unpacked unpacked(Delivery delivery) {
+  /** Returns its files after unpacking, which stay in the scratch folder. */
+  Unpacked unpacked(Delivery delivery) {
     return unpacked.computeIfAbsent(delivery.id(), unused -> unpack(delivery));
   }
 
-  private Unpacked unpack(Delivery delivery) {
+  /** Unpacks a delivery anew, for a caller that deletes the files afterwards. */
+  Unpacked unpack(Delivery delivery) {
     List<DataFile> kept = List.of(view.lake().raw().file(delivery));
     List<String> notes = new ArrayList<>();
     boolean mayBePacked = view.contract(delivery.table()).origin().asSource().isPresent();

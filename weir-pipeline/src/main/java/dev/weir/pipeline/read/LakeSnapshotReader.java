@@ -1,11 +1,10 @@
 package dev.weir.pipeline.read;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
 
+import dev.weir.core.Lists;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.origin.Origin;
-import dev.weir.core.result.DeliveryState;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.LoadRecord;
@@ -26,9 +25,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Reads from the catalog the values that the planner works on. */
 public final class LakeSnapshotReader {
@@ -49,21 +48,11 @@ public final class LakeSnapshotReader {
     // Planning may parse files, which a follower must not do for the same blocked ones in every
     // batch.
     Function<TablePlanInput, TablePlan> plans =
-        input ->
-            cache.get(
-                TablePlan.class,
-                List.of(input.contract().table()),
-                input,
-                () -> TablePlan.of(input, files, snapshot.clock()),
-                plan -> ifHeldUp(input.deliveries(), plan));
+        input -> {
+          Supplier<TablePlan> plan = () -> TablePlan.of(input, files, snapshot.clock());
+          return cache.whileHeldUp(TablePlan.class, input.deliveries(), input, plan);
+        };
     return new Planner(view.project(), view.dependencies(), snapshot, collected, plans);
-  }
-
-  private static <T> Optional<T> ifHeldUp(List<Delivery> deliveries, T value) {
-    return deliveries.stream()
-        .filter(each -> each.state() != DeliveryState.PENDING)
-        .findAny()
-        .map(unused -> value);
   }
 
   private static LakeSnapshot read(LakeView view, Set<String> replayed, BlockedTableCache cache) {
@@ -71,22 +60,15 @@ public final class LakeSnapshotReader {
     List<Delivery> open = lake.deliveries().open();
     Map<Long, ManifestStore.Listing> manifests = new HashMap<>();
     open.forEach(each -> lake.manifests().of(each).ifPresent(its -> manifests.put(each.id(), its)));
-    Map<String, List<Delivery>> byTable = open.stream().collect(groupingBy(Delivery::table));
+    Map<String, List<Delivery>> byTable = Lists.groupBy(open, Delivery::table);
     Map<String, DeliveryLog> logs = new HashMap<>();
     for (String table : view.project().origins(Origin::asSource).keySet()) {
       List<Delivery> own = byTable.getOrDefault(table, List.of());
       if (!own.isEmpty() || replayed.contains(table)) {
         // A log grows with the table's age, so a follower does not read it in every batch either.
-        List<?> listings = own.stream().map(each -> manifests.get(each.id())).toList();
+        List<?> listings = Lists.map(own, each -> manifests.get(each.id()));
         List<?> inputs = Arrays.asList(own, listings, view.states().get(table));
-        logs.put(
-            table,
-            cache.get(
-                DeliveryLog.class,
-                List.of(table),
-                inputs,
-                () -> log(lake, table),
-                log -> ifHeldUp(own, log)));
+        logs.put(table, cache.whileHeldUp(DeliveryLog.class, own, inputs, () -> log(lake, table)));
       }
     }
     Map<String, List<Delivery>> loaded = new HashMap<>();

@@ -17,7 +17,6 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.catalog.Watermark;
 import dev.weir.pipeline.disclosure.Disclosure;
@@ -119,11 +118,7 @@ public record LakeView(
 
   /** Returns the watermark that a delivery's manifest gives, if it is a time or a number. */
   public @Nullable Watermark statedWatermark(Delivery delivery) {
-    return lake.manifests()
-        .of(delivery)
-        .map(ManifestStore.Listing::watermark)
-        .flatMap(Watermark::parse)
-        .orElse(null);
+    return lake.manifests().watermark(delivery).flatMap(Watermark::parse).orElse(null);
   }
 
   /** Computes one aggregate of a column, such as its greatest value. */

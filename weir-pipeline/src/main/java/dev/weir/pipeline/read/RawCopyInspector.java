@@ -2,8 +2,10 @@ package dev.weir.pipeline.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
+import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Manifest;
@@ -51,11 +53,9 @@ public final class RawCopyInspector implements DeliveryInspector {
 
   @Override
   public Optional<RecordOverlap> overlap(List<Delivery> earlier, Delivery later) {
+    Contract contract = view.contract(later.table());
     return RecordComparison.of(
-        view.engine(),
-        view.contract(later.table()),
-        earlier.stream().map(reader::records).toList(),
-        reader.records(later));
+        view.engine(), contract, Lists.map(earlier, reader::records), reader.records(later));
   }
 
   @Override
@@ -122,7 +122,7 @@ public final class RawCopyInspector implements DeliveryInspector {
 
   private Content measure(Delivery delivery) {
     boolean isOpen = delivery.state().isOpen();
-    List<DataFile> files = isOpen ? reader.files(delivery) : reader.unpackOnce(delivery);
+    List<DataFile> files = (isOpen ? reader.unpacked(delivery) : reader.unpack(delivery)).files();
     // Only a file that was unpacked is in the scratch folder, and the raw copy's digest is known.
     Path kept = view.lake().raw().file(delivery).path();
     List<String> digests = new ArrayList<>();
@@ -138,13 +138,9 @@ public final class RawCopyInspector implements DeliveryInspector {
     }
     Collections.sort(digests);
     entries.put(delivery.id(), digests);
-    return new Content(
-        digests.size() == 1
-            ? digests.get(0)
-            : HexFormat.of()
-                .formatHex(FileHashes.sha256().digest(digests.toString().getBytes(UTF_8))),
-        bytes,
-        ending);
+    String all =
+        HexFormat.of().formatHex(FileHashes.sha256().digest(digests.toString().getBytes(UTF_8)));
+    return new Content(digests.size() == 1 ? digests.get(0) : all, bytes, ending);
   }
 
   private static Ending ending(DataFile file) {
@@ -244,7 +240,7 @@ public final class RawCopyInspector implements DeliveryInspector {
   }
 
   private Optional<Path> single(Delivery delivery) {
-    return DeliveryReader.ifReadable(() -> reader.files(delivery))
+    return DeliveryReader.ifReadable(() -> reader.unpacked(delivery).files())
         .filter(files -> files.size() == 1)
         .map(files -> files.get(0).path());
   }

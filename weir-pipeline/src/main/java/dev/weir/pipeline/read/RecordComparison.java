@@ -1,5 +1,6 @@
 package dev.weir.pipeline.read;
 
+import dev.weir.core.Lists;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.gate.Batch;
@@ -27,13 +28,13 @@ public final class RecordComparison {
     if (later.isEmpty() || earlier.stream().anyMatch(Optional::isEmpty)) {
       return Optional.empty();
     }
-    List<Batch> before = earlier.stream().map(Optional::orElseThrow).toList();
+    List<Batch> before = Lists.map(earlier, Optional::orElseThrow);
     List<String> columns = new ArrayList<>(later.get().data().schema().names());
     before.forEach(batch -> columns.retainAll(batch.data().schema().names()));
     if (columns.isEmpty()) {
       return Optional.empty();
     }
-    Relation old = Sql.union(before.stream().map(batch -> asText(batch, columns)).toList());
+    Relation old = Sql.union(Lists.map(before, batch -> asText(batch, columns)));
     Relation now = asText(later.get(), columns);
     List<String> declared = RecordOverlap.declaredKey(contract);
     List<String> first = columns.subList(0, 1);
@@ -68,8 +69,7 @@ public final class RecordComparison {
    * file.
    */
   private static Relation asText(Batch batch, List<String> columns) {
-    List<Select.Item> items =
-        columns.stream().map(name -> Sql.column(name).cast(Type.TEXT).as(name)).toList();
+    List<Select.Item> items = Lists.map(columns, name -> Sql.column(name).cast(Type.TEXT).as(name));
     Relation rows = batch.data().rows().select(items);
     return batch.rejects() instanceof Relation.Empty
         ? rows

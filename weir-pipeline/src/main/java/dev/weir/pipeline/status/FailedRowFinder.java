@@ -2,6 +2,7 @@ package dev.weir.pipeline.status;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.Scratch;
@@ -69,8 +70,7 @@ public final class FailedRowFinder {
     this.view = view;
     this.contract = contract;
     this.name = name;
-    this.check =
-        contract.checks().stream().filter(own -> own.name().equals(name)).findFirst().orElse(null);
+    this.check = Lists.find(contract.checks(), own -> own.name().equals(name)).orElse(null);
 
     this.output = new FailureOutput(view.engine(), sinks);
   }
@@ -93,15 +93,10 @@ public final class FailedRowFinder {
 
   private static void requireRows(Contract contract, String name) {
     List<String> known =
-        Sql.concat(
-            contract.checks().stream().map(Check::name).toList(), List.of(FailedRows.RECORDS));
+        Sql.concat(Lists.map(contract.checks(), Check::name), List.of(FailedRows.RECORDS));
     if (!known.contains(name)) {
       throw WeirException.invalid(
-          contract.table()
-              + " has no check '"
-              + name
-              + "' with rows. "
-              + Names.suggest(name, known));
+          "%s has no check '%s' with rows. %s", contract.table(), name, Names.suggest(name, known));
     }
     for (Check check : contract.checks()) {
       if (check.name().equals(name) && check.type().judges().isOneValue()) {
@@ -113,17 +108,14 @@ public final class FailedRowFinder {
   private List<String> find(@Nullable Long number) {
     Schema stored = view.schemaOf(contract.table());
     if (!contract.isProduct()) {
-      if (number == null && check != null && queriesWholeTable() && isSettled()) {
-        ofWholeTable(check);
+      Check ofTable = number == null && check != null && isSettled() ? check : null;
+      if (ofTable != null && ofTable.judgesWholeTable(view.engine())) {
+        ofWholeTable(ofTable);
         return notices;
       }
       Optional<FailedRows> reviewed =
-          number == null
-                  && check != null
-                  && isSettled()
-                  && isFoundByReview(check)
-                  && !judgesEachRowAlone()
-              ? new PublishedRowJudge(view, PendingChanges.NONE, contract).failures(check)
+          ofTable != null && isFoundByReview(ofTable) && !judgesEachRowAlone()
+              ? new PublishedRowJudge(view, PendingChanges.NONE, contract).failures(ofTable)
               : Optional.empty();
       if (reviewed.isPresent()) {
         var unused = output.add(reviewed.get(), null, List.of());
@@ -187,11 +179,8 @@ public final class FailedRowFinder {
     CheckScope scope = CheckScope.of(contract.table(), table, view.published());
     Rule.Query rule =
         (Rule.Query) Validator.bind(view.engine(), query, scope, view.session().now());
-    Long last =
-        view.lake().deliveries().published(contract.table()).stream()
-            .map(Delivery::id)
-            .reduce((earlier, later) -> later)
-            .orElse(null);
+    List<Delivery> published = view.lake().deliveries().published(contract.table());
+    Long last = published.isEmpty() ? null : published.get(published.size() - 1).id();
     var unused =
         output.add(new FailedRows(rule.violations(), rule.schema(), false), last, List.of());
     output.finish(rule.schema(), false);
@@ -199,23 +188,20 @@ public final class FailedRowFinder {
 
   private Delivery numbered(long number) {
     List<Delivery> own =
-        view.lake().deliveries().all(contract.table()).stream()
-            .filter(delivery -> !delivery.isAbsent())
-            .toList();
+        Lists.filter(
+            view.lake().deliveries().all(contract.table()), delivery -> !delivery.isAbsent());
     String known = own.isEmpty() ? "It has none." : "It has: " + Names.list(own) + ".";
     String error = contract.table() + " has no delivery " + number + ". " + known;
-    return own.stream()
-        .filter(delivery -> delivery.id() == number)
-        .findFirst()
+    return Lists.find(own, delivery -> delivery.id() == number)
         .orElseThrow(() -> WeirException.invalid(error));
   }
 
   /** Returns the blocked delivery, or else the published ones in which the check found rows. */
   private List<Delivery> judged() {
     Optional<Delivery> blocked =
-        view.lake().deliveries().open(contract.table()).stream()
-            .filter(open -> isBlocked(open) && !open.isAbsent())
-            .findFirst();
+        Lists.find(
+            view.lake().deliveries().open(contract.table()),
+            open -> isBlocked(open) && !open.isAbsent());
     if (blocked.isPresent()) {
       if (result(blocked.get()).filter(result -> result.failedRows() > 0).isEmpty()) {
         notices.add(
@@ -227,7 +213,7 @@ public final class FailedRowFinder {
     if (check != null && isFoundByReview(check)) {
       return published;
     }
-    List<Delivery> checked = published.stream().filter(each -> result(each).isPresent()).toList();
+    List<Delivery> checked = Lists.filter(published, each -> result(each).isPresent());
     if (check != null && checked.isEmpty() && !published.isEmpty()) {
       notices.add(
           name
@@ -235,13 +221,7 @@ public final class FailedRowFinder {
               + contract.table()
               + " --dry-run");
     }
-    return checked.stream()
-        .filter(delivery -> result(delivery).orElseThrow().failedRows() > 0)
-        .toList();
-  }
-
-  private boolean queriesWholeTable() {
-    return check != null && check.judgesWholeTable(view.engine());
+    return Lists.filter(checked, delivery -> result(delivery).orElseThrow().failedRows() > 0);
   }
 
   private Optional<CheckResult> result(Delivery delivery) {

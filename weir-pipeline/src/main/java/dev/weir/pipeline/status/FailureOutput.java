@@ -1,5 +1,6 @@
 package dev.weir.pipeline.status;
 
+import dev.weir.core.Lists;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.Row;
 import dev.weir.core.engine.RowSink;
@@ -81,10 +82,9 @@ final class FailureOutput {
   long add(FailedRows failures, @Nullable Long delivery, List<String> files) {
     boolean hasLine = delivery != null && failures.positioned();
     List<Field> later =
-        expected.fields().stream()
-            .filter(
-                field -> failures.positioned() && failures.schema().find(field.name()).isEmpty())
-            .toList();
+        Lists.filter(
+            expected.fields(),
+            field -> failures.positioned() && failures.schema().find(field.name()).isEmpty());
     RowSink out =
         start(
             new Schema(Sql.concat(failures.schema().fields(), later)),

@@ -2,6 +2,7 @@ package dev.weir.pipeline.status;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
@@ -92,7 +93,8 @@ record Staleness(LakeView view, boolean followsClock) {
     List<Check> unmet = new ArrayList<>();
     List<Check> timed = new ArrayList<>();
     for (Check check : contract.checks()) {
-      if (check.onFail() == OnFail.WARN || extentOf(check) == CheckExtent.NONE) {
+      if (check.onFail() == OnFail.WARN
+          || CheckExtent.of(check, view.engine()) == CheckExtent.NONE) {
         continue;
       }
       InputFingerprint fingerprint = recorded.get(check.name());
@@ -125,8 +127,8 @@ record Staleness(LakeView view, boolean followsClock) {
       Verdict verdict =
           new PublishedRowJudge(view, PendingChanges.NONE, contract)
               .judge(checks, FailureListener.NONE);
-      List<String> failed = verdict.blockers().stream().map(CheckResult::name).toList();
-      return checks.stream().filter(check -> failed.contains(check.name())).toList();
+      List<String> failed = Lists.map(verdict.blockers(), CheckResult::name);
+      return Lists.filter(checks, check -> failed.contains(check.name()));
     } catch (WeirException reportedByTheNextRun) {
       return checks;
     }
@@ -142,16 +144,12 @@ record Staleness(LakeView view, boolean followsClock) {
                 first.name(),
                 first.sentence(),
                 others.isEmpty() ? "" : ", nor " + Names.list(others));
-    if (extentOf(first) != CheckExtent.ROWS) {
+    if (CheckExtent.of(first, view.engine()) != CheckExtent.ROWS) {
       return new Reason(why, "Deliver what is missing or change the check, then run: weir run");
     }
     String step =
         "Correct the rows, or limit the check to newer ones with 'where'. With on_fail: quarantine,"
             + " a replay sets them aside. To see them: weir rows ";
     return new Reason(why, step + table + " " + first.name());
-  }
-
-  private CheckExtent extentOf(Check check) {
-    return CheckExtent.of(check, view.engine());
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.pipeline.status;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.Scratch;
@@ -40,7 +41,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Works out where each table stands, without taking the lock. */
@@ -173,7 +174,7 @@ public final class StatusReader {
   }
 
   private Standing standing(Contract contract, @Nullable Source source, List<Outcome> newestFirst) {
-    List<Outcome> open = newestFirst.stream().filter(outcome -> outcome.state().isOpen()).toList();
+    List<Outcome> open = Lists.filter(newestFirst, outcome -> outcome.state().isOpen());
     Optional<Outcome> blocked =
         open.stream()
             .filter(outcome -> outcome.state() == DeliveryState.BLOCKED)
@@ -190,17 +191,7 @@ public final class StatusReader {
           count + " not published yet, from " + first.path() + " on. " + first.reason(),
           first.state() == DeliveryState.HELD ? CLEAR_BLOCK : step);
     }
-    Map<String, DeliveryStore.Seen> seen =
-        lake == null || isBrief ? Map.of() : lake.deliveries().seen(contract.table());
-    List<String> fresh =
-        Stream.ofNullable(isBrief ? null : source)
-            .flatMap(files -> files.arrivals(project.settings()).stream())
-            .filter(
-                offer ->
-                    !seen.containsKey(offer.path())
-                        || !offer.hasVersion(seen.get(offer.path()).version()))
-            .map(Source.Arrival::path)
-            .toList();
+    List<String> fresh = isBrief || source == null ? List.of() : newFiles(contract.table(), source);
     if (!fresh.isEmpty()) {
       return Standing.waiting(
           Plural.of(fresh.size(), "new file") + ", from " + fresh.get(0) + " on.", RUN);
@@ -224,14 +215,24 @@ public final class StatusReader {
                 : "Deliver a file at " + source.location() + ", then run: weir run");
   }
 
+  private List<String> newFiles(String table, Source source) {
+    Map<String, DeliveryStore.Seen> seen = lake == null ? Map.of() : lake.deliveries().seen(table);
+    Predicate<Source.Arrival> isSeen =
+        file -> seen.containsKey(file.path()) && file.hasVersion(seen.get(file.path()).version());
+    return source.arrivals(project.settings()).stream()
+        .filter(isSeen.negate())
+        .map(Source.Arrival::path)
+        .toList();
+  }
+
   private void addProduct(Contract product) {
     List<Outcome> builds =
         lake == null ? List.of() : lake.history().builds(product.table(), isBrief ? 1 : RECENT);
 
     List<String> inputs = dependencies.inputs(product.table());
     List<String> stuck =
-        inputs.stream().filter(input -> isStuck(requireNonNull(statuses.get(input)))).toList();
-    List<String> absent = inputs.stream().filter(input -> !tables.containsKey(input)).toList();
+        Lists.filter(inputs, input -> isStuck(requireNonNull(statuses.get(input))));
+    List<String> absent = Lists.filter(inputs, input -> !tables.containsKey(input));
     Outcome hold = holds.get(product.table());
     boolean waitsAgain = hold != null && hold.state() == DeliveryState.WAITING;
     boolean isBlocked =
@@ -318,6 +319,6 @@ public final class StatusReader {
             table == null ? 0 : table.waiting(),
             watermark == null ? null : InputAlignment.shown(watermark, hides),
             table == null ? null : table.release(),
-            disclosure == null ? outcomes : outcomes.stream().map(disclosure::ofKept).toList()));
+            disclosure == null ? outcomes : Lists.map(outcomes, disclosure::ofKept)));
   }
 }

@@ -115,9 +115,9 @@ final class CarriedResults {
 
   private boolean isHarmless(Check check, DraftTable changed) {
     String table = changed.contract().table();
-    if (check.type() == KeyChecks.REFERENCES && OrphanFinder.parentOf(check).equals(table)) {
+    if (OrphanFinder.refersTo(check, table)) {
       // Unless it only warns, a parent that would leave orphans has been blocked.
-      return check.onFail() != OnFail.WARN || !OrphanFinder.mayLoseKeys(changed, check);
+      return check.onFail() != OnFail.WARN || !OrphanFinder.mayOrphan(changed, check);
     }
     // New rows were judged as they came, but a subquery on them may turn against old ones.
     return table.equals(contract.table())

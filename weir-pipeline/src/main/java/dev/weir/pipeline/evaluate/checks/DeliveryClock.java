@@ -1,5 +1,6 @@
 package dev.weir.pipeline.evaluate.checks;
 
+import dev.weir.core.Lists;
 import dev.weir.core.check.Check;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.result.CheckResult;
@@ -117,9 +118,7 @@ public record DeliveryClock(LakeView view) {
   }
 
   private List<Check> timedChecks(String table) {
-    return view.contract(table).checks().stream()
-        .filter(check -> check.readsClock(view.engine()))
-        .toList();
+    return Lists.filter(view.contract(table).checks(), check -> check.readsClock(view.engine()));
   }
 
   /**

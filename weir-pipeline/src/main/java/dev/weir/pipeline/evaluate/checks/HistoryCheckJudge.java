@@ -167,7 +167,7 @@ public final class HistoryCheckJudge {
   }
 
   private CheckResult unhidden(Subject subject, Check check) {
-    Dataset open = new Dataset(subject.rows().rows(), subject.rows().schema(), Set.of());
+    Dataset open = new Dataset(subject.rows().rows(), subject.rows().schema());
     return new Validator(view.session())
         .judge(List.of(check), CheckScope.of(subject.contract().table(), open, subject.tables()))
         .get(0)

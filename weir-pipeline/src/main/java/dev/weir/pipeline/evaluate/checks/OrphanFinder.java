@@ -2,6 +2,7 @@ package dev.weir.pipeline.evaluate.checks;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.builtin.KeyChecks;
@@ -28,6 +29,7 @@ import dev.weir.pipeline.read.LakeView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Finds the rows that would have no parent in the tables as they are {@code after} a change. */
 public record OrphanFinder(LakeView view, Tables after) {
@@ -39,7 +41,7 @@ public record OrphanFinder(LakeView view, Tables after) {
   public record Finding(Check reference, CheckResult result) {}
 
   public static Verdict addTo(Verdict verdict, List<Finding> findings) {
-    return verdict.with(findings.stream().map(Finding::result).toList());
+    return verdict.with(Lists.map(findings, Finding::result));
   }
 
   /** Tells whether a table's change could take a parent from any row. */
@@ -109,19 +111,17 @@ public record OrphanFinder(LakeView view, Tables after) {
     return view.project().contracts().values().stream()
         .filter(child -> !child.isProduct())
         .flatMap(child -> child.checks().stream().map(check -> new Link(child, check)))
-        .filter(
-            link ->
-                link.check().type() == KeyChecks.REFERENCES
-                    && link.check().onFail() != OnFail.WARN
-                    && parentOf(link.check()).equals(parent.contract().table())
-                    && mayLoseKeys(parent, link.check()))
+        .filter(link -> link.check().onFail() != OnFail.WARN && mayOrphan(parent, link.check()))
         .toList();
   }
 
-  /** Tells whether a parent's change may take away values that a reference points to. */
-  static boolean mayLoseKeys(DraftTable parent, Check reference) {
+  /** Tells whether a check refers to a table whose change may take away values that it needs. */
+  static boolean mayOrphan(DraftTable parent, Check reference) {
+    if (!refersTo(reference, parent.contract().table())) {
+      return false;
+    }
     List<Ref.Other> keys = reference.args().get(KeyChecks.TO);
-    return parent.mayLose(keys.stream().map(key -> requireNonNull(key.column())).toList());
+    return parent.mayLose(Lists.map(keys, key -> requireNonNull(key.column())));
   }
 
   /**
@@ -129,16 +129,15 @@ public record OrphanFinder(LakeView view, Tables after) {
    * own rows or by these orphans.
    */
   public Optional<Check> broken(Contract child, Verdict verdict, List<Finding> orphans) {
-    return child.checks().stream()
-        .filter(check -> holdsInTheEnd(check, child))
-        .filter(
-            check ->
-                orphans.stream().anyMatch(found -> found.reference().equals(check))
-                    || verdict
-                        .result(check.name())
-                        .filter(its -> its.status() == Status.FAILED)
-                        .isPresent())
-        .findFirst();
+    Predicate<Check> hasFailed =
+        check ->
+            verdict.result(check.name()).filter(its -> its.status() == Status.FAILED).isPresent();
+    Predicate<Check> isBroken = hasFailed.or(Lists.map(orphans, Finding::reference)::contains);
+    return Lists.find(child.checks(), check -> holdsInTheEnd(check, child) && isBroken.test(check));
+  }
+
+  static boolean refersTo(Check check, String table) {
+    return check.type() == KeyChecks.REFERENCES && parentOf(check).equals(table);
   }
 
   public static String parentOf(Check reference) {

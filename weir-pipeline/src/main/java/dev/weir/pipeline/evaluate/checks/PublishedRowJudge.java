@@ -2,6 +2,7 @@ package dev.weir.pipeline.evaluate.checks;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.Dataset;
@@ -26,7 +27,9 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.lake.iceberg.TableContents;
 import dev.weir.pipeline.evaluate.draft.DraftLoads;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
 import dev.weir.pipeline.evaluate.draft.PendingChanges;
@@ -55,9 +58,11 @@ public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract 
     for (CheckExtent extent :
         List.of(CheckExtent.TABLE, CheckExtent.ROWS, CheckExtent.LATEST_DELIVERY)) {
       List<Check> alike =
-          checks.stream()
-              .filter(check -> extentOf(check) == extent && !needsDeliveredText(check, table))
-              .toList();
+          Lists.filter(
+              checks,
+              check ->
+                  CheckExtent.of(check, view.engine()) == extent
+                      && !needsDeliveredText(check, table));
       if (!alike.isEmpty()) {
         results.addAll(
             extent == CheckExtent.LATEST_DELIVERY
@@ -95,16 +100,12 @@ public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract 
         .map(rows -> new FailedRows(rows.rows(), rows.schema(), false));
   }
 
-  private CheckExtent extentOf(Check check) {
-    return CheckExtent.of(check, view.engine());
-  }
-
   private List<CheckResult> judge(
       EngineSession session, List<Check> checks, CheckScope scope, FailureListener listener) {
     Map<String, String> versions =
         checks.stream().collect(Collectors.toMap(Check::name, Check::version));
     return new Gate(session, contract, listener)
-        .judge(checks.stream().map(this::forPublishedRows).toList(), scope).stream()
+        .judge(Lists.map(checks, this::forPublishedRows), scope).stream()
             .map(judged -> judged.result().under(versions.get(judged.check().name())))
             .toList();
   }
@@ -120,7 +121,7 @@ public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract 
       return check.with(new Tolerance(null, 0L), check.onFail());
     }
     Long most = check.tolerance().maxFailures();
-    if (most == null || extentOf(check) != CheckExtent.ROWS || isSnapshot()) {
+    if (most == null || CheckExtent.of(check, view.engine()) != CheckExtent.ROWS || isSnapshot()) {
       return check;
     }
     long deliveries = Math.max(1, deliveries().size());
@@ -139,26 +140,16 @@ public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract 
     }
     CheckScope scope =
         scope(table, isSnapshot() ? Sql.TRUE : Rank.VALUE.eq(Sql.literal(latest.rank())), tables);
-    return view.engine().count(scope.batch().rows()) != latest.loaded()
-        ? List.of()
-        : judge(
-            new DeliveryClock(view).sessionFor(view.lake().deliveries().byId(latest.delivery())),
-            checks,
-            scope,
-            FailureListener.NONE);
+    if (view.engine().count(scope.batch().rows()) != latest.loaded()) {
+      return List.of();
+    }
+    Delivery delivery = view.lake().deliveries().byId(latest.delivery());
+    return judge(new DeliveryClock(view).sessionFor(delivery), checks, scope, FailureListener.NONE);
   }
 
   private CheckScope scope(Dataset table, Expr isJudged, Tables tables) {
     DraftTable draft = changes.drafts().get(contract.table());
-    long release = view.lake().history().latestRelease();
-    Dataset ranked =
-        draft != null
-            ? draft.ranked().orElseThrow()
-            : view.lake()
-                .iceberg()
-                .read(TableName.of(contract.table()), release)
-                .orElseThrow()
-                .ranked();
+    Dataset ranked = draft != null ? draft.ranked().orElseThrow() : published().ranked();
     Schema schema = table.schema();
     boolean isEmpty = ranked.rows() instanceof Relation.Empty;
     Relation judged =
@@ -172,6 +163,11 @@ public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract 
     long size = requireNonNull(changes.state(contract.table(), view)).rows();
     return new CheckScope(
         contract.table(), table.with(judged), size, others, tables, List.of(), Set.of());
+  }
+
+  private TableContents published() {
+    long release = view.lake().history().latestRelease();
+    return view.lake().iceberg().read(TableName.of(contract.table()), release).orElseThrow();
   }
 
   private Collection<LoadRecord> deliveries() {

@@ -2,6 +2,7 @@ package dev.weir.pipeline.evaluate.checks;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
@@ -89,9 +90,9 @@ public record PublishedRowReview(LakeView view, PendingChanges changes, Contract
         (isDue ? review(due, standing, fingerprints) : PendingChanges.NONE)
             .withFingerprints(contract.table(), fingerprints);
     List<String> unmet =
-        fingerprints.keySet().stream()
-            .filter(name -> requireNonNull(fingerprints.get(name)).status() == Status.FAILED)
-            .toList();
+        Lists.filter(
+            fingerprints.keySet(),
+            name -> requireNonNull(fingerprints.get(name)).status() == Status.FAILED);
     String notice = contract.table() + " is not ready, because its published rows do not meet ";
     return unmet.isEmpty() ? found : found.withNotices(List.of(notice + Names.list(unmet) + "."));
   }

@@ -16,7 +16,6 @@ import dev.weir.core.gate.ScreenedBatch;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
@@ -32,7 +31,6 @@ import dev.weir.pipeline.plan.TablePlan;
 import dev.weir.pipeline.read.DeliveryReader;
 import dev.weir.pipeline.read.LakeView;
 import dev.weir.pipeline.read.RecordComparison;
-import dev.weir.pipeline.read.TableSpellings;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -67,19 +65,20 @@ record DeliveryStager(
     }
   }
 
-  Read read(
-      Delivery delivery,
-      TableSpellings spellings,
-      Schema known,
-      Supplier<Optional<Dataset>> table) {
-    Contract contract = view.contract(delivery.table());
+  /**
+   * Reads a delivery for a draft. One that {@code restarts} counts as having no rows or columns.
+   */
+  Read read(Delivery delivery, DraftTable draft, boolean restarts) {
+    Contract contract = draft.contract();
+    Schema known = restarts || draft.isBlank() ? Schema.NONE : draft.schema();
+    Supplier<Optional<Dataset>> table = () -> restarts ? Optional.empty() : draft.current();
     TablePlan plan = group.plan(delivery.table());
-    Batch batch =
-        parsed.computeIfAbsent(
-            delivery,
-            unused ->
-                StoredSchemaCheck.checked(
-                    reader.read(plan.files(delivery), known, spellings), known, contract));
+    Batch batch = parsed.get(delivery);
+    if (batch == null) {
+      batch = reader.read(plan.files(delivery), known, draft.spellings());
+      batch = StoredSchemaCheck.checked(batch, known, contract);
+      parsed.put(delivery, batch);
+    }
     List<CheckResult> doubts = plan.doubts(delivery);
     if (doubts.isEmpty() && !batch.unchecked().blocked()) {
       doubts =
@@ -107,15 +106,10 @@ record DeliveryStager(
                         !check.refs(Ref.Code.class).isEmpty()
                             || !check.refs(Ref.Other.class).isEmpty()
                             || check.type().judges() == CheckType.Judges.RELATED_ROWS);
+    Dataset earlier = readsTable ? draft.ranked().orElse(null) : null;
+    Expr rankOfRow = ranksEach ? Sql.literal(first - 1).plus(Position.VALUE) : Sql.literal(rank);
     ScreenedBatch screened =
-        gate.screen(
-            read.batch(),
-            readsTable ? draft.ranked().orElse(null) : null,
-            ranksEach
-                ? Sql.call(Fn.ADD, Sql.literal(first - 1), Position.VALUE)
-                : Sql.literal(rank),
-            precedence(read, draft, rank),
-            tables);
+        gate.screen(read.batch(), earlier, rankOfRow, precedence(read, draft, rank), tables);
     if (!screened.isBlocked()) {
       draft.spellings().add(read.delivery(), read.batch().spellings());
       draft.add(read.delivery(), rank, view.statedWatermark(read.delivery()), screened);
@@ -177,7 +171,7 @@ record DeliveryStager(
             .toList();
     long rows = listed.stream().mapToLong(Long::longValue).sum();
     if (listed.size() == files.size() && rows != batch.delivered()) {
-      String paths = Names.list(files.stream().map(Delivery::path).toList());
+      String paths = Names.list(files, Delivery::path);
       String found =
           (files.size() == 1 ? " has " : " have ") + Plural.of(batch.delivered(), "record");
       String said = ", but " + manifest + " says " + Plural.number(rows);

@@ -2,6 +2,7 @@ package dev.weir.pipeline.evaluate.delivery;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.builtin.MeasureChecks;
 import dev.weir.core.check.Check;
@@ -16,7 +17,6 @@ import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.sql.Schema;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.pipeline.evaluate.checks.DeliveryClock;
@@ -104,7 +104,7 @@ final class LoadAttempt {
         outcomes.add(old.outcome(DeliveryState.REPLACED, reason, null, view.clock()));
       }
     }
-    List<DraftTable> changed = drafts.values().stream().filter(DraftTable::isChanged).toList();
+    List<DraftTable> changed = Lists.filter(drafts.values(), DraftTable::isChanged);
     return PendingChanges.NONE
         .withDrafts(changed)
         .withOutcomes(outcomes)
@@ -169,12 +169,7 @@ final class LoadAttempt {
     Contract contract = view.contract(delivery.table());
     DraftTable draft = draft(contract.table());
     boolean restarts = task.emptied().contains(contract.table()) && !draft.isChanged();
-    DeliveryStager.Read read =
-        stager.read(
-            delivery,
-            draft.spellings(),
-            restarts || draft.isBlank() ? Schema.NONE : draft.schema(),
-            () -> restarts ? Optional.empty() : draft.current());
+    DeliveryStager.Read read = stager.read(delivery, draft, restarts);
     if (read.isHopeless(contract)) {
       return Optional.of(new LoadFailure(delivery, read.batch().unchecked()));
     }
@@ -239,7 +234,7 @@ final class LoadAttempt {
         isLast(delivery) ? orphansAfter(delivery, verdict) : List.of();
     verdict = OrphanFinder.addTo(verdict, orphans);
     if (verdict.blocked()) {
-      List<String> failed = verdict.blockers().stream().map(CheckResult::name).toList();
+      List<String> failed = Lists.map(verdict.blockers(), CheckResult::name);
       boolean together =
           failed.contains(OrphanFinder.CHECK)
               || contract.checks().stream()

@@ -1,5 +1,6 @@
 package dev.weir.pipeline.evaluate.delivery;
 
+import dev.weir.core.Lists;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
@@ -72,8 +73,7 @@ final class LoadAttemptRunner {
 
   /** A table that starts empty does not load again the deliveries that others replace. */
   private static Stream<Delivery> toLoad(TablePlan plan, List<Delivery> all, boolean isRebuilt) {
-    List<Delivery> own =
-        all.stream().filter(each -> each.table().equals(plan.contract().table())).toList();
+    List<Delivery> own = Lists.filter(all, each -> each.table().equals(plan.contract().table()));
     Set<Delivery> replaced =
         own.stream()
             .flatMap(delivery -> plan.replaced(delivery).stream())

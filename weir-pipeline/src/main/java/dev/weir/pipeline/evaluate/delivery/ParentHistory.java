@@ -1,5 +1,6 @@
 package dev.weir.pipeline.evaluate.delivery;
 
+import dev.weir.core.Lists;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
@@ -95,7 +96,7 @@ final class ParentHistory {
                 ? check.unlimited(check.onFail())
                 : check;
     return delivery.state() == DeliveryState.PUBLISHED
-        ? contract.with(contract.checks().stream().map(lift).toList())
+        ? contract.with(Lists.map(contract.checks(), lift))
         : contract;
   }
 

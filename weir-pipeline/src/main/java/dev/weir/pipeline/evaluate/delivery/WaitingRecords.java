@@ -2,6 +2,7 @@ package dev.weir.pipeline.evaluate.delivery;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.builtin.KeyChecks;
@@ -39,20 +40,15 @@ public record WaitingRecords(Contract contract, List<LoadRecord> deliveries) {
             .filter(check -> check.onFail() == OnFail.WAIT)
             .flatMap(check -> check.args().get(KeyChecks.TO).stream())
             .toList();
-    return Plural.of(count, "record")
-        + (count == 1 ? " has" : " have")
-        + " waited for "
-        + (parents.isEmpty() ? "a run" : Names.list(parents))
-        + " since "
-        + deliveries.get(0).since();
+    String subject = Plural.of(count, "record") + (count == 1 ? " has" : " have");
+    String what = parents.isEmpty() ? "a run" : Names.list(parents);
+    return subject + " waited for " + what + " since " + deliveries.get(0).since();
   }
 
   /** Returns the verdict on those that have waited longer than {@code max_wait}, if any has. */
   Optional<Verdict> overdue(Instant now) {
     List<LoadRecord> late =
-        deliveries.stream()
-            .filter(load -> NotReady.isOverdue(load.since(), contract, now))
-            .toList();
+        Lists.filter(deliveries, load -> NotReady.isOverdue(load.since(), contract, now));
     if (late.isEmpty()) {
       return Optional.empty();
     }

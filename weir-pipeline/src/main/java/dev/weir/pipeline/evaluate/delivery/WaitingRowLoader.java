@@ -1,5 +1,6 @@
 package dev.weir.pipeline.evaluate.delivery;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.builtin.KeyChecks;
@@ -84,13 +85,8 @@ final class WaitingRowLoader {
     if (refused > 0) {
       parts.add(Plural.number(refused) + " quarantined for good");
     }
-    return parts.isEmpty()
-        ? ""
-        : "Of its waiting records: "
-            + String.join(", ", parts)
-            + ", "
-            + Plural.number(quarantine.waiting())
-            + " still waiting.";
+    String rest = ", " + Plural.number(quarantine.waiting()) + " still waiting.";
+    return parts.isEmpty() ? "" : "Of its waiting records: " + String.join(", ", parts) + rest;
   }
 
   /** Judges the waiting rows until none moves, since rows that it loads may supersede others. */
@@ -111,15 +107,14 @@ final class WaitingRowLoader {
       return Verdict.of(List.of());
     }
     Contract contract = draft.contract();
-    List<Check> whole =
-        contract.checks().stream().filter(check -> check.judgesWholeTable(engine)).toList();
+    List<Check> whole = Lists.filter(contract.checks(), check -> check.judgesWholeTable(engine));
     ViolationCollector seen = new ViolationCollector(view.session(), check -> true);
     Dataset table = draft.current().orElseThrow();
     Dataset none = table.with(new Relation.Empty(table.schema().with(Position.FIELD)));
     CheckScope scope =
         new CheckScope(contract.table(), none, 0, table.rows(), tables.get(), List.of(), Set.of());
     List<Validator.Judged> judged = new Gate(view.session(), contract, seen).judge(whole, scope);
-    Verdict verdict = Verdict.of(judged.stream().map(Validator.Judged::result).toList());
+    Verdict verdict = Verdict.of(Lists.map(judged, Validator.Judged::result));
     return OrphanFinder.addTo(
         verdict.blocked() ? verdict : draft.violations().keep(verdict, seen),
         orphans.leftBy(draft));
@@ -134,9 +129,7 @@ final class WaitingRowLoader {
     Schema columns = Rank.addTo(quarantine.waitingSchema(table)).with(Position.FIELD);
     Relation all = view.session().materialize(quarantine.waitingRows().as(columns)).rows();
     Expr isAbandoned =
-        Sql.in(
-            Quarantine.DELIVERY,
-            view.lake().loads().abandoned().stream().map(Sql::literal).toList());
+        Sql.in(Quarantine.DELIVERY, Lists.map(view.lake().loads().abandoned(), Sql::literal));
     // A snapshot is the whole table, so the waiting rows of an earlier one are out of date.
     Expr isOutdated =
         LoadStrategy.of(draft.contract()).isSnapshot()
@@ -207,8 +200,7 @@ final class WaitingRowLoader {
   /** Rows of earlier snapshots never join today's, so they need only their parents. */
   private static Contract references(Contract rules) {
     return rules
-        .with(
-            rules.checks().stream().filter(check -> check.type() == KeyChecks.REFERENCES).toList())
+        .with(Lists.filter(rules.checks(), check -> check.type() == KeyChecks.REFERENCES))
         .with(Load.APPEND);
   }
 
@@ -277,8 +269,7 @@ final class WaitingRowLoader {
 
   /** Returns the rows that have errors, with these errors in place of their earlier ones. */
   private static Relation withErrors(Relation rows, Relation errors, Schema columns) {
-    List<String> others =
-        columns.names().stream().filter(name -> !name.equals(RecordErrors.COLUMN)).toList();
+    List<String> others = Lists.filter(columns.names(), name -> !name.equals(RecordErrors.COLUMN));
     return new Relation.LeftJoin(errors, rows.columns(others), List.of(Position.COLUMN))
         .columns(columns.names());
   }

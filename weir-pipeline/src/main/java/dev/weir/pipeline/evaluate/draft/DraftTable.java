@@ -1,5 +1,6 @@
 package dev.weir.pipeline.evaluate.draft;
 
+import dev.weir.core.Lists;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
@@ -171,9 +172,7 @@ public final class DraftTable {
   /** Returns by rank the deliveries that it holds or has replaced. */
   public Map<Long, Long> deliveriesByRank() {
     return TableTimeline.byRank(
-        isRestarted
-            ? loads.changes().stream().filter(LoadRecord::isLoaded).toList()
-            : loads.timeline());
+        isRestarted ? Lists.filter(loads.changes(), LoadRecord::isLoaded) : loads.timeline());
   }
 
   /**
@@ -335,9 +334,9 @@ public final class DraftTable {
     rows.reshape(schema);
     // Waiting rows are older than a column that the contract has gained.
     rows.partitionBy(
-        contract.load().partitions().stream()
-            .filter(partition -> schema.find(partition.column()).isPresent())
-            .toList());
+        Lists.filter(
+            contract.load().partitions(),
+            partition -> schema.find(partition.column()).isPresent()));
     if (stated == null && versions.watermark() == null && rows.rows() > 0) {
       versions.begin(current().orElseThrow());
     }

@@ -1,5 +1,6 @@
 package dev.weir.pipeline.evaluate.draft;
 
+import dev.weir.core.Lists;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Row;
@@ -22,7 +23,6 @@ import dev.weir.lake.iceberg.TableContents;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,24 +67,23 @@ public final class Quarantine {
   public static Relation records(TableContents refused, TableContents waiting) {
     Schema columns = refused.schema();
     Relation origins =
-        new Dataset(waiting.rows(), waiting.schema(), Set.of()).as(new Schema(origin(columns)));
+        new Dataset(waiting.rows(), waiting.schema()).as(new Schema(origin(columns)));
     return Sql.union(List.of(refused.rows(), records(origins, columns)));
   }
 
   /** Returns the columns that a waiting row has beside those of its table. */
   private static List<Field> origin(Schema columns) {
-    return columns.fields().stream()
-        .map(field -> new Field(Position.RESERVED_PREFIX + field.name(), field.type()))
-        .toList();
+    return Lists.map(
+        columns.fields(),
+        field -> new Field(Position.RESERVED_PREFIX + field.name(), field.type()));
   }
 
   private static Relation records(Relation waitingRows, Schema columns) {
     return waitingRows instanceof Relation.Empty
         ? new Relation.Empty(columns)
         : waitingRows.select(
-            columns.names().stream()
-                .map(name -> Sql.column(Position.RESERVED_PREFIX + name).as(name))
-                .toList());
+            Lists.map(
+                columns.names(), name -> Sql.column(Position.RESERVED_PREFIX + name).as(name)));
   }
 
   public Schema waitingSchema(Schema table) {
@@ -151,7 +150,7 @@ public final class Quarantine {
 
   /** Quarantines rows that have the columns of waiting ones. */
   public void refuse(Relation rows, long count) {
-    refused.add(new Dataset(records(rows, schema), schema, Set.of()), count, session);
+    refused.add(new Dataset(records(rows, schema), schema), count, session);
   }
 
   public Dataset waitingRows() {
@@ -173,7 +172,7 @@ public final class Quarantine {
 
   public void keepWaiting(Schema table, Relation rows, long count) {
     waiting.replace(waitingSchema(table));
-    waiting.add(new Dataset(rows, Rank.addTo(waitingSchema(table)), Set.of()), count, session);
+    waiting.add(new Dataset(rows, Rank.addTo(waitingSchema(table))), count, session);
   }
 
   public void stopWaiting(Expr condition) {

@@ -39,16 +39,12 @@ public record TableTimeline(
   public static TableTimeline of(Lake lake, Contract contract, long release) {
     String table = contract.table();
     List<LoadRecord> deliveries = new DraftLoads(lake.loads(), table, release).timeline();
-    return new TableTimeline(
-        contract.load(),
-        lake.iceberg().read(TableName.of(table), release).orElseThrow(),
-        lake.iceberg().read(TableNamespace.HISTORY.of(table), release),
-        deliveries,
-        () ->
-            precedence(
-                contract,
-                () -> byRank(deliveries),
-                () -> LakeSnapshotReader.order(lake, contract)));
+    TableContents rows = lake.iceberg().read(TableName.of(table), release).orElseThrow();
+    Optional<TableContents> history =
+        lake.iceberg().read(TableNamespace.HISTORY.of(table), release);
+    Supplier<DeliveryOrder> order = () -> LakeSnapshotReader.order(lake, contract);
+    Supplier<Precedence> wins = () -> precedence(contract, () -> byRank(deliveries), order);
+    return new TableTimeline(contract.load(), rows, history, deliveries, wins);
   }
 
   /** Only files can come late, and only a merge must then let earlier rows win. */
@@ -107,11 +103,8 @@ public record TableTimeline(
   /** Returns the table as the delivery of this rank left it. */
   private Relation snapshot(long rank) {
     Expr isIn = Sql.not(Rank.VALUE.gt(Sql.literal(rank)));
-    Relation all =
-        Sql.union(
-            List.of(
-                present().where(isIn),
-                superseded(Sql.and(isIn, Sql.column(Rank.UNTIL.name()).gt(Sql.literal(rank))))));
+    Expr wasHeld = Sql.and(isIn, Sql.column(Rank.UNTIL.name()).gt(Sql.literal(rank)));
+    Relation all = Sql.union(List.of(present().where(isIn), superseded(wasHeld)));
     if (load.key().isEmpty()) {
       return all;
     }

@@ -20,7 +20,6 @@ import dev.weir.pipeline.read.LakeView;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -109,7 +108,7 @@ final class VersionHistory {
     Schema ranked = Rank.addTo(schema);
     Relation rows =
         versions.as(ranked).columns(ranked.names(), until.cast(Type.BIGINT).as(Rank.UNTIL.name()));
-    history.add(new Dataset(rows, ranked.with(Rank.UNTIL), Set.of()), count, view.session());
+    history.add(new Dataset(rows, ranked.with(Rank.UNTIL)), count, view.session());
   }
 
   /**

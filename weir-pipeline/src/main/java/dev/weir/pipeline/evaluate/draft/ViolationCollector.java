@@ -1,5 +1,6 @@
 package dev.weir.pipeline.evaluate.draft;
 
+import dev.weir.core.Lists;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.EngineSession;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /** Keeps the rows that break named rules while one batch is judged. */
@@ -44,16 +44,16 @@ public final class ViolationCollector implements FailureListener {
           new Field(field.name(), field.type().stored().orElse(Type.TEXT)));
     }
     Schema schema = new Schema(List.copyOf(fields.values()));
-    Relation typed = new Dataset(failures.rows(), failures.schema(), Set.of()).as(schema);
+    Relation typed = new Dataset(failures.rows(), failures.schema()).as(schema);
     Relation rows = new FailedRows(typed, schema, false).kept(session).rows();
     byRule.merge(
         check.name(),
-        new Dataset(rows, schema, Set.of()),
+        new Dataset(rows, schema),
         (first, more) -> first.with(Sql.union(List.of(first.rows(), more.rows()))));
   }
 
   public void retain(List<Check> rules) {
-    byRule.keySet().retainAll(rules.stream().map(Check::name).toList());
+    byRule.keySet().retainAll(Lists.map(rules, Check::name));
   }
 
   /** Returns the rows that broke a rule, or nothing if it was not judged or has no rows. */

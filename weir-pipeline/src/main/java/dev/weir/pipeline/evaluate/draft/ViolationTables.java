@@ -2,6 +2,7 @@ package dev.weir.pipeline.evaluate.draft;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Contract;
@@ -31,7 +32,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 
@@ -128,12 +128,11 @@ public final class ViolationTables {
 
   /** Returns what identifies a violation: its key, or else all the columns that it still has. */
   private Expr identity(Schema found, Schema stored) {
-    List<String> shared =
-        found.names().stream().filter(name -> stored.find(name).isPresent()).toList();
+    List<String> shared = Lists.filter(found.names(), name -> stored.find(name).isPresent());
     List<String> key = contract.load().key();
     boolean hasKey = !key.isEmpty() && shared.containsAll(key);
-    List<String> names = shared.stream().filter(name -> !hasKey || key.contains(name)).toList();
-    List<Expr> texts = names.stream().map(name -> Sql.column(name).cast(Type.TEXT)).toList();
+    List<String> names = Lists.filter(shared, name -> !hasKey || key.contains(name));
+    List<Expr> texts = Lists.map(names, name -> Sql.column(name).cast(Type.TEXT));
     return names.isEmpty()
         ? Sql.literal("")
         : Sql.call(Fn.TO_JSON, new Expr.Struct(names, texts)).cast(Type.TEXT);
@@ -151,7 +150,7 @@ public final class ViolationTables {
           OWN.stream().anyMatch(taken -> taken.name().equalsIgnoreCase(field.name()))
               ? "row_" + field.name()
               : field.name();
-      String name = stored.names().stream().filter(own::equalsIgnoreCase).findFirst().orElse(own);
+      String name = Lists.find(stored.names(), own::equalsIgnoreCase).orElse(own);
       items.add(Sql.column(field.name()).as(name));
       fields.add(new Field(name, field.type()));
     }
@@ -160,8 +159,7 @@ public final class ViolationTables {
 
   private static Dataset selected(Dataset from, List<Select.Item> items, Schema schema) {
     boolean isEmpty = from.rows() instanceof Relation.Empty;
-    return new Dataset(
-        isEmpty ? new Relation.Empty(schema) : from.rows().select(items), schema, Set.of());
+    return new Dataset(isEmpty ? new Relation.Empty(schema) : from.rows().select(items), schema);
   }
 
   private Dataset stamped(Dataset found, Check rule, Expr firstRelease) {

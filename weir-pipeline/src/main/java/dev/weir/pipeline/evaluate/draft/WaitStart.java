@@ -11,7 +11,6 @@ import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +43,6 @@ record WaitStart(String own, @Nullable Dataset earlier, List<String> key) {
     }
     List<Select.Item> items = new ArrayList<>(Sql.keep(columns.names()));
     items.set(columns.names().indexOf(name), since.as(name));
-    return new Dataset(matched.select(items), columns, Set.of());
+    return new Dataset(matched.select(items), columns);
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.pipeline.evaluate.product;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Tables;
@@ -41,7 +42,7 @@ public record InputAlignment(
       String product, LakeView view, Function<String, TableState> states, Tables rows) {
     List<String> inputs = view.dependencies().aligned(product);
     boolean hides = inputs.stream().anyMatch(input -> isSensitive(input, view, states));
-    List<TableState> tables = inputs.stream().map(states).toList();
+    List<TableState> tables = Lists.map(inputs, states);
     for (TableState table : tables) {
       if (table.watermark() == null) {
         String remedy =

@@ -1,5 +1,6 @@
 package dev.weir.pipeline.evaluate.product;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
@@ -56,11 +57,8 @@ public final class ProductUpdater {
     PendingChanges changes = update(before, view.dependencies().products(), outcome -> false);
     // A product's checks have seen later products only on trial, and those now have their versions.
     for (Contract product : view.dependencies().products()) {
-      InputFingerprint built =
-          changes
-              .fingerprints()
-              .getOrDefault(product.table(), Map.of())
-              .get(FingerprintTracker.BUILD);
+      var own = changes.fingerprints().getOrDefault(product.table(), Map.of());
+      InputFingerprint built = own.get(FingerprintTracker.BUILD);
       if (built != null && changes.drafts().containsKey(product.table())) {
         InputFingerprint last = view.fingerprints().ofBuild(product, changes.versions(view));
         changes = changes.withBuild(product.table(), built.withVersions(last.versions()));
@@ -99,7 +97,7 @@ public final class ProductUpdater {
       return PendingChanges.NONE;
     }
     List<String> inputs = view.dependencies().inputs(table);
-    List<String> stuck = inputs.stream().filter(input -> holds(changes, input, table)).toList();
+    List<String> stuck = Lists.filter(inputs, input -> holds(changes, input, table));
     if (!stuck.isEmpty()) {
       String reason = "It waits for " + Names.list(stuck) + ".";
       return PendingChanges.of(
@@ -163,7 +161,7 @@ public final class ProductUpdater {
    */
   private boolean mustFollow(PendingChanges changes, String input, String product) {
     return view.dependencies().linkedSources().stream()
-        .map(group -> group.stream().map(Contract::table).toList())
+        .map(group -> Lists.map(group, Contract::table))
         .filter(group -> group.contains(input))
         .flatMap(List::stream)
         .anyMatch(
@@ -185,7 +183,7 @@ public final class ProductUpdater {
           .orElseGet(build::evaluate);
     } catch (WeirException e) {
       List<Contract> inputs =
-          view.dependencies().inputs(product.table()).stream().map(view::contract).toList();
+          Lists.map(view.dependencies().inputs(product.table()), view::contract);
       Verdict verdict = Gate.stopped(e, Sql.concat(List.of(product), inputs));
       return PendingChanges.of(Outcome.blocked(product.table(), verdict, view.clock()));
     }

@@ -1,6 +1,7 @@
 package dev.weir.pipeline.evaluate.product;
 
 import dev.weir.core.ExitCode;
+import dev.weir.core.Lists;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
@@ -64,8 +65,7 @@ public final class TrialBuilds {
    * read.
    */
   PendingChanges changes(String table, Map<String, DraftTable> drafts) {
-    PendingChanges start =
-        soFar.withDrafts(drafts.values().stream().filter(DraftTable::isChanged).toList());
+    PendingChanges start = soFar.withDrafts(Lists.filter(drafts.values(), DraftTable::isChanged));
     List<?> inputs =
         view.dependencies().upstream(table).stream()
             .map(start.drafts()::get)

@@ -11,11 +11,9 @@ import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.lake.catalog.Watermark;
 import dev.weir.pipeline.read.LakeView;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -41,9 +39,7 @@ enum WatermarkGrain {
     String column = contract.load().watermark();
     Optional<Boolean> statesDays =
         lake.deliveries().recent(contract.table(), RECENT).stream()
-            .flatMap(delivery -> lake.manifests().of(delivery).stream())
-            .map(ManifestStore.Listing::watermark)
-            .filter(Objects::nonNull)
+            .flatMap(delivery -> lake.manifests().watermark(delivery).stream())
             .findFirst()
             .map(Watermark::isDate);
     if (column == null) {

@@ -1,5 +1,6 @@
 package dev.weir.pipeline.plan.path;
 
+import dev.weir.core.Lists;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Unpacker;
 import java.util.ArrayList;
@@ -64,7 +65,7 @@ public record PathWords(List<String> words, List<String> revision) {
   }
 
   private List<String> select(boolean numbers) {
-    return words.stream().filter(word -> Character.isDigit(word.charAt(0)) == numbers).toList();
+    return Lists.filter(words, word -> Character.isDigit(word.charAt(0)) == numbers);
   }
 
   /** Returns the words of a file's name, without those of its folders. */
