@@ -27,7 +27,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
-/** The {@code weir} command, and the options that all its subcommands share. */
+/**
+ * The root command. It holds the options that all subcommands share, and gives them their settings
+ * and their output.
+ */
 @Command(
     name = "weir",
     description =
@@ -42,10 +45,6 @@ import picocli.CommandLine.ScopeType;
       "Exit codes: 0 passed, 1 the data failed, 2 the command or a contract is wrong,",
       "3 could not run."
     })
-/**
- * The root command. It holds the options that all subcommands share, and gives them their settings
- * and their output.
- */
 final class WeirCommand {
   @Option(
       names = "-C",

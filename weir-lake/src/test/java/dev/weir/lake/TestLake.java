@@ -208,7 +208,7 @@ public final class TestLake {
         isSqlite
             ? trigger + "BEGIN SELECT RAISE(ABORT, 'disk full'); END"
             : "CREATE FUNCTION fail() RETURNS trigger AS $$BEGIN RAISE 'disk full'; END$$ LANGUAGE"
-                  + " plpgsql; "
+                + " plpgsql; "
                 + trigger
                 + "EXECUTE FUNCTION fail()");
     assertRefused(work, COULD_NOT_RUN, "disk full");

@@ -28,14 +28,14 @@ import java.util.regex.Pattern;
  *
  * @param skipped a sentence for each table that could not be read, or only in part
  */
-public record ProjectDraft(List<DraftedTable> tables, List<String> skipped) {
+record ProjectDraft(List<DraftedTable> tables, List<String> skipped) {
   private static final String MANIFEST = "manifest.json";
   private static final Pattern NOT_DATA =
       Pattern.compile(
           "(?i)(?:.*/)?(?:node_modules/.*|(?:readme|license|notice|changelog|requirements)[^/]*|manifest\\.json|(?:package|package-lock|tsconfig|datapackage)\\.json|pom\\.xml)|tables/.*");
 
   /** Finds the files below a folder that could be data. */
-  public static List<DataFile> dataIn(Path folder) {
+  static List<DataFile> dataIn(Path folder) {
     List<String> extensions = Sql.concat(Format.allExtensions(), Unpacker.EXTENSIONS);
     return new FilePattern("**")
         .find(folder, folder.resolve("lake").toAbsolutePath().normalize()).stream()
@@ -46,7 +46,7 @@ public record ProjectDraft(List<DraftedTable> tables, List<String> skipped) {
             .toList();
   }
 
-  public static ProjectDraft of(EngineSession session, List<DataFile> files) {
+  static ProjectDraft of(EngineSession session, List<DataFile> files) {
     Map<TableFileGroup, TableDraft> drafts = new LinkedHashMap<>();
     List<String> skipped = new ArrayList<>();
     for (TableFileGroup group : TableFileGroup.of(files, few -> haveOneHeader(session, few))) {

@@ -2,6 +2,7 @@ package dev.weir.lake.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.lake.catalog.DamageStore;
 import dev.weir.lake.catalog.TableKey;
 import dev.weir.lake.damage.DamageException;
 import dev.weir.lake.damage.TableDamage;
@@ -73,8 +74,7 @@ record TableRollback(PublishedTables tables, TableRepair repair) {
   }
 
   private Set<String> suspects() {
-    return TableDamage.recorded(tables.pointers().database()).values().stream()
-        .map(TableDamage::path)
-        .collect(Collectors.toSet());
+    return new DamageStore(tables.pointers().database())
+        .recorded().values().stream().map(TableDamage::path).collect(Collectors.toSet());
   }
 }

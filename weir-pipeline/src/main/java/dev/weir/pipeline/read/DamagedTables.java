@@ -10,6 +10,7 @@ import dev.weir.core.result.RunResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.DamageStore;
 import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.damage.DamageException;
 import dev.weir.lake.damage.DamageLog;
@@ -41,7 +42,7 @@ public final class DamagedTables {
     this.lake = lake;
     this.lease = lease;
     this.log = lake.damage();
-    this.recorded = TableDamage.recorded(lake.database());
+    this.recorded = new DamageStore(lake.database()).recorded();
   }
 
   /**
@@ -49,7 +50,7 @@ public final class DamagedTables {
    * afresh.
    */
   public static Map<String, TableDamage> find(Lake lake) {
-    Map<String, TableDamage> recorded = TableDamage.recorded(lake.database());
+    Map<String, TableDamage> recorded = new DamageStore(lake.database()).recorded();
     if (lake.storage() instanceof BucketStorage) {
       return recorded;
     }
@@ -112,7 +113,7 @@ public final class DamagedTables {
     log.stopAll();
     Map<String, TableDamage> found = log.all();
     if (!found.equals(recorded)) {
-      lease.write(() -> TableDamage.record(lake.database(), found.values()));
+      lease.write(() -> new DamageStore(lake.database()).record(found.values()));
       recorded = found;
     }
   }
