@@ -41,7 +41,7 @@ class FormatCommandTest extends CommandLineFixture {
   }
 
   @Test
-  void theRehearsalsSamplesAreRead() throws IOException {
+  void theTrainingRunsSamplesAreRead() throws IOException {
     for (Map.Entry<String, byte[]> sample : SampleFiles.all().entrySet()) {
       checkAt(project.write(sample.getKey(), sample.getValue()).toString(), SampleFiles.CONTRACT)
           .exits(0)
